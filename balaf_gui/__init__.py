@@ -1,0 +1,1 @@
+"""BALAF: active learning when the labeller may say "I don't know"."""

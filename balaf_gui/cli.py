@@ -1,0 +1,148 @@
+"""The commands. Each imports what it needs late, so that `balaf run` never loads Qt."""
+
+import argparse
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from balaf_gui.core.errors import BalafError, nearest
+
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # The matrices are small: more threads make the fits slower, and their rounding machine-specific.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    command = _COMMANDS[words.pop(0)] if words and words[0] in _COMMANDS else _window
+    try:
+        return command(words)
+    except BalafError as error:
+        print(f"balaf: {error}", file=sys.stderr)
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:  # As in `balaf run … | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _window(words: list[str]) -> int:
+    """Active learning when the labeller may say "I don't know". Opens the window."""
+    others = "\n".join(f"  balaf {name:7}{each.__doc__}" for name, each in _COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "balaf",
+        description=_window.__doc__,
+        epilog=f"other commands, each with its own --help:\n{others}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a scenario")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    if len(words) > 1 and words[0].isalpha() and not Path(words[0]).exists():
+        raise BalafError(f'there is no command "{words[0]}". {nearest(words[0], _COMMANDS)}')
+    options = parser.parse_args(words)
+    if options.version:
+        from importlib.metadata import version
+
+        print(f"balaf {version('balaf-gui')}")
+        return 0
+
+    from balaf_gui.core.system import require_window
+    from balaf_gui.scenario.document import Document
+    from balaf_gui.scenario.gallery import gallery
+
+    document = Document.open(options.file or gallery()[0])
+    require_window()
+    from balaf_gui.ui.app import show
+
+    return show(document)
+
+
+def _run(words: list[str]) -> int:
+    """Run a scenario with no display."""
+    parser = argparse.ArgumentParser("balaf run", description=_run.__doc__)
+    parser.add_argument("file", type=Path, metavar="FILE", help="a scenario")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="PATH=VALUE",
+        help="change a value, as in oracle.beta=0.5 or learners.0.epsilon=0.01",
+    )
+    parser.add_argument(
+        "--json", action="store_true", help="print one JSON object, with every query"
+    )
+    options = parser.parse_args(words)
+
+    from balaf_gui.engine.report import report
+    from balaf_gui.engine.run import Run
+    from balaf_gui.scenario.build import build, build_data
+    from balaf_gui.scenario.document import Document
+
+    original = Document.open(options.file)
+    scenario = original.with_settings(options.set).scenario
+    try:
+        experiment = build(scenario, build_data(scenario, original.folder, _TerminalProgress()))
+    except BalafError as error:
+        raise original.locate(error) from None
+    notices = experiment.notices()
+    for notice in notices:
+        print(f"balaf: note: {notice}", file=sys.stderr)
+    reports = []
+    for index, spec in enumerate(scenario.learners):
+        run = Run.of(experiment, index)
+        reports.append(report(spec, run, run.finish()))
+    if options.json:
+        print(json.dumps({"runs": reports, "notices": notices}))
+    else:
+        print(f"{scenario.title}\n\n{_table(reports)}")
+    return 0
+
+
+def _fetch(words: list[str]) -> int:
+    """Download a dataset into BALAF_DATA_DIR, or else into the user's data folder."""
+    from balaf_gui.datasets import DOWNLOADS
+
+    parser = argparse.ArgumentParser("balaf fetch", description=_fetch.__doc__)
+    parser.add_argument("name", choices=DOWNLOADS)
+    download = DOWNLOADS[parser.parse_args(words).name]
+    download.fetch(_TerminalProgress())
+    print(*download.paths(), sep="\n")
+    return 0
+
+
+_COMMANDS: dict[str, Callable[[list[str]], int]] = {"run": _run, "fetch": _fetch}
+
+
+def _table(reports: list[dict[str, Any]]) -> str:
+    width = max(len("learner"), *(len(each["learner"]) for each in reports))
+    lines = [f"{'learner':{width}}  queries  wasted  epiphanies  accuracy   AUAC  stopped"]
+    row = (
+        "{learner:{width}}  {queries:7}  {abstentions:6}  {epiphanies:10}  {accuracy:8.1%}  "
+        "{auac:5.1f}  {stopped}: {reason}"
+    )
+    return "\n".join(lines + [row.format(width=width, **each) for each in reports])
+
+
+class _TerminalProgress:
+    """A percentage on standard error, when that is a terminal."""
+
+    def __init__(self) -> None:
+        self._shown = ""
+
+    def __call__(self, task: str, share: float | None) -> None:
+        if (
+            share is not None
+            and sys.stderr.isatty()
+            and (line := f"{task}: {share:.0%}") != self._shown
+        ):
+            self._shown = line
+            print(f"\r{line}", end="\n" if line.endswith("100%") else "", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""What every other layer shares: protocols, events, errors and randomness."""

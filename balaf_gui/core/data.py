@@ -1,0 +1,100 @@
+"""A dataset, in two halves: `Features` for the learner, `Dataset` for the oracle and the views.
+
+Items are numbered from 0, and the pool is the first of them. A stream visits a finite pool once,
+in a seeded order. Generated data goes on past the pool without end.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Final, NamedTuple
+
+from balaf_gui.core.arrays import Floats, Ints, Points
+
+NO_CLASS: Final = -1
+"""The true label of an item that is unrelated to the task. Not a reply: that is `ABSTAIN`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    """Consecutive items with their truth, the first of them numbered `first`."""
+
+    points: Points
+    positions: Floats | None
+    """Coordinates in the user's own units, for data of one or two features."""
+    labels: Ints
+    groups: Ints
+    first: int = 0
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+
+class Card(NamedTuple):
+    """An item as a person sees it. It does not give the label away."""
+
+    title: str
+    text: str = ""
+    image: Floats | None = None
+    """Ink from 0 to 1."""
+    cells: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Features:
+    """All that a learner may see of the data. Each part is made when it is first asked for."""
+
+    classes: int
+    dimension: int
+    is_unit_line: bool
+    """The data is uniform on [0, 1], so the mass of an interval is its length."""
+    pool: Callable[[], Points]
+    sample: Callable[[], Points]
+    """A large fixed sample of the distribution, for measuring mass."""
+    point: Callable[[int], Floats]
+    upcoming: Callable[[int], tuple[Sequence[int], Floats]]
+    """The next few items of the stream after this many, with their points. None at its end."""
+
+
+class Dataset(ABC):
+    classes: tuple[str, ...]
+    groups: tuple[str, ...]
+    """Named sets of items, such as the digits. They need not be the classes."""
+    axes: tuple[str, ...]
+    """The names of the coordinates. Empty when there are more than two features."""
+    notices: tuple[str, ...] = ()
+    is_generated = False
+    """Drawn from a distribution, so that an item is best told by its position."""
+    true_span: tuple[float, float] | None = None
+    """Where the second class lies, on the uniform line."""
+
+    @property
+    @abstractmethod
+    def features(self) -> Features: ...
+
+    @property
+    @abstractmethod
+    def pool(self) -> Items: ...
+
+    @property
+    @abstractmethod
+    def test(self) -> Items: ...
+
+    @abstractmethod
+    def block_of(self, item: int) -> Items:
+        """The items that were made together with this one."""
+
+    @abstractmethod
+    def card(self, item: int) -> Card: ...
+
+    def embed(self, positions: Floats) -> Points:
+        """The features of an item that stood at these coordinates."""
+        return Points(positions)
+
+    def true_scores(self, positions: Floats) -> Floats | None:
+        """A score for each class, the largest being the best possible prediction, if known."""
+        return None
+
+    def position(self, item: int) -> Floats | None:
+        block = self.block_of(item)
+        return None if block.positions is None else block.positions[item - block.first]

@@ -1,0 +1,83 @@
+"""Errors whose text is meant for the user."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+Place: TypeAlias = tuple[str | int, ...]
+"""A path into a scenario, such as ("learners", 0, "epsilon")."""
+
+
+class Fix(NamedTuple):
+    """A way out: one edit of the scenario. A value of None removes the place."""
+
+    label: str
+    place: Place
+    value: object
+
+
+class BalafError(Exception):
+    """Bad input. Each layer that it passes adds what it knows about the place."""
+
+    def __init__(
+        self,
+        cause: str,
+        *,
+        place: Place = (),
+        file: Path | None = None,
+        line: int | None = None,
+        fix: Fix | None = None,
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.place = place
+        self.file = file
+        self.line = line
+        self.fix = fix
+
+    def __str__(self) -> str:
+        where = [str(self.file or ""), f"line {self.line}" if self.line else "", dotted(self.place)]
+        prefix = ", ".join(filter(None, where))
+        return f"{prefix}: {self.cause}" if prefix else self.cause
+
+
+class MissingDataError(BalafError):
+    """A dataset has to be downloaded first. `name` is what `balaf fetch` takes."""
+
+    def __init__(self, cause: str, name: str) -> None:
+        super().__init__(cause)
+        self.name = name
+
+
+@contextmanager
+def inside(*place: str | int) -> Iterator[None]:
+    """Errors raised here lie under this place of the scenario, unless they name their own file."""
+    try:
+        yield
+    except BalafError as error:
+        if error.file is None:
+            error.place = (*place, *error.place)
+        if error.fix is not None:
+            error.fix = error.fix._replace(place=(*place, *error.fix.place))
+        raise
+
+
+def dotted(place: Place) -> str:
+    return ".".join(map(str, place))
+
+
+def nearest(wrong: object, valid: Iterable[str]) -> str:
+    """A sentence that offers the nearest valid name, or lists them when none is near."""
+    names = {name.casefold(): name for name in valid}
+    close = get_close_matches(str(wrong).casefold(), names, n=1, cutoff=0.55)
+    if close:
+        return f'Did you mean "{names[close[0]]}"?'
+    return f"Choose from: {listed(names.values(), most=20)}."
+
+
+def listed(names: Iterable[str], most: int = 6) -> str:
+    everything = list(names)
+    more = f" and {len(everything) - most} more" if len(everything) > most else ""
+    return ", ".join(everything[:most]) + more

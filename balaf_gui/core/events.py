@@ -1,0 +1,53 @@
+"""What learners and oracles say to each other.
+
+A reply is a class index or `ABSTAIN`. An item that was not asked has no event at all.
+"""
+
+from enum import Enum, StrEnum
+from typing import Final, NamedTuple, TypeAlias
+
+
+class Abstain(Enum):
+    """The reply ⊥, "I don't know"."""
+
+    ABSTAIN = "⊥"
+
+
+ABSTAIN: Final = Abstain.ABSTAIN
+Reply: TypeAlias = int | Abstain
+
+
+class Stopped(StrEnum):
+    BUDGET = "budget"
+    EXHAUSTED = "exhausted"
+    CONVERGED = "converged"
+    WAITING = "waiting"
+
+
+class Ask(NamedTuple):
+    item: int
+
+
+class Pass(NamedTuple):
+    """Let the next items of the stream go by unasked."""
+
+    items: int
+
+
+class Stop(NamedTuple):
+    kind: Stopped
+    reason: str
+
+
+Move: TypeAlias = Ask | Pass | Stop
+
+
+class Query(NamedTuple):
+    """An item and the oracle's reply. `epiphany` is the index of the region that it unlocked."""
+
+    item: int
+    reply: Reply
+    epiphany: int | None = None
+
+
+Event: TypeAlias = Query | Pass

@@ -1,0 +1,77 @@
+"""Where files live, and how they are read and written."""
+
+import codecs
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import platformdirs
+
+from balaf_gui.core.errors import BalafError
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def shipped(folder: str) -> Path:
+    """`resources` or `scenarios`: inside the package in a wheel, beside it in a checkout."""
+    inside = _PACKAGE / folder
+    return inside if inside.is_dir() else _PACKAGE.parent / folder
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("BALAF_DATA_DIR")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("balaf", False)
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("BALAF_CACHE_DIR")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("balaf", False)
+
+
+def read_text(path: Path) -> str:
+    """The text of a UTF-8 file, or of a UTF-16 one that has a byte-order mark."""
+    try:
+        raw = path.read_bytes()
+    except (OSError, ValueError) as error:
+        raise BalafError(f"cannot be read: {why(error)}.", file=path) from error
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = raw.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise BalafError("is not UTF-8 text. Save it as UTF-8.", file=path, line=line) from error
+    if "\0" in text:
+        raise BalafError("is not UTF-8 text. Save it as UTF-8.", file=path)
+    return text
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write a file atomically: after any failure or crash it is wholly old or wholly new."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def why(error: Exception) -> str:
+    """An operating-system error without its number and path."""
+    text = getattr(error, "strerror", None) or str(error)
+    return text[:1].lower() + text[1:]
+
+
+def beside(folder: Path, name: str) -> Path:
+    """A path as a scenario gives it. Backslashes count as slashes, so it works on any system."""
+    return folder / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 (never raises)

@@ -1,0 +1,57 @@
+"""What a learner shows of itself at a set of points. Views draw these and know no learner."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from balaf_gui.core.arrays import Floats
+
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    probabilities: Floats
+    """(points, classes). For a version space: 0 or 1 where it agrees, ½ where it does not."""
+    scores: Floats
+    """(points, classes). The largest is the prediction."""
+    is_probability: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Disagreement:
+    depth: Floats
+    """Positive inside the region, and continuous, so that its zero contour is the edge."""
+    name: str
+    mass: float | None = None
+    spans: tuple[Span, ...] | None = None
+    """The region itself, where it is known exactly on a line."""
+
+
+class Source(Enum):
+    LEARNED = "learned from the replies"
+    KNOWN = "known in advance"
+    ONLOOKER = "not used by this learner"
+
+
+@dataclass(frozen=True, eq=False)
+class Abstention:
+    rate: Floats
+    source: Source
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    values: Floats
+    symbol: str
+    least_wanted: float
+    most_wanted: float
+    """The fixed range of the score. A criterion that is minimised has the smaller value here."""
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    belief: Belief
+    disagreement: Disagreement
+    abstention: Abstention | None
+    score: Score

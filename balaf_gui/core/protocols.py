@@ -1,0 +1,67 @@
+"""The two sides of the loop."""
+
+from collections.abc import Sequence
+from typing import Protocol, Self
+
+from balaf_gui.core.arrays import Bools, Floats, Points
+from balaf_gui.core.data import Items
+from balaf_gui.core.events import Move, Query, Reply
+from balaf_gui.core.layers import Layers, Span
+
+
+class Classifier(Protocol):
+    """An immutable predictor: the same object always predicts the same."""
+
+    def scores(self, points: Points) -> Floats:
+        """(points, classes). The largest is the prediction."""
+
+    @property
+    def span(self) -> Span | None:
+        """On a line, exactly where it predicts the second class, if it can tell."""
+
+
+class Learner(Protocol):
+    @property
+    def classifier(self) -> Classifier: ...
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory that a copy keeps alive."""
+
+    def propose(self) -> Move:
+        """The next move. This changes nothing, so a run can be replayed without it."""
+
+    def learn(self, item: int, reply: Reply) -> None: ...
+
+    def let_pass(self, items: int) -> None: ...
+
+    def layers(self, points: Points) -> Layers: ...
+
+    def copy(self) -> Self: ...
+
+
+class BlindSpot(Protocol):
+    """A part of the data where the oracle abstains."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def is_shape(self) -> bool:
+        """Whether it has an outline between the items, or is only a set of items."""
+
+    def depth(self, items: Items) -> Floats:
+        """At least 0 inside and negative outside."""
+
+
+class Oracle(Protocol):
+    @property
+    def blind_spots(self) -> Sequence[BlindSpot]: ...
+
+    def answer(self, item: int) -> Query | None:
+        """The reply, or None while a person has not given it yet. Never blocks."""
+
+    def pattern(self) -> Bools:
+        """On which items of the pool it abstains, before any epiphany."""
+
+    def copy(self) -> Self: ...

@@ -1,0 +1,169 @@
+"""Parameters, declared once.
+
+A parameter is a field of a frozen `Spec`, with its bounds, title and help. The markers below go
+into its `Annotated` type. Forms, validation, `--set` and the reference page all read from here.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from types import UnionType
+from typing import Any, ClassVar, Generic, Literal, TypeVar, Union, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
+from pydantic_core import PydanticCustomError, core_schema
+
+from balaf_gui.core.errors import nearest
+
+
+@dataclass(frozen=True)
+class Symbol:
+    text: str
+
+
+@dataclass(frozen=True)
+class Slider:
+    """Edited with a slider. A logarithmic one runs from `log_from`, with a stop at 0 if allowed."""
+
+    log_from: float | None = None
+
+
+@dataclass(frozen=True)
+class Advanced:
+    """Folded away in the forms until asked for."""
+
+
+@dataclass(frozen=True)
+class DataFile:
+    """A path, relative to the scenario."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The names that a list may hold. Left empty, they are the groups of the data."""
+
+    names: tuple[str, ...] = ()
+
+
+class Spec(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _true_is_not_one(cls, value: object, info: ValidationInfo) -> object:
+        if isinstance(value, bool) and parameters(cls)[info.field_name or ""].type in (int, float):
+            raise ValueError("must be a number, not true or false")
+        return value
+
+
+class Kind(Spec):
+    """A spec that a scenario picks from a catalogue with `kind = "…"`. Its docstring is its help."""
+
+    kind: ClassVar[str]
+    title: ClassVar[str]
+
+
+K = TypeVar("K", bound=Kind)
+M = TypeVar("M")
+
+
+class Catalogue(Mapping[str, type[K]], Generic[K]):
+    """The kinds that may stand at one place. As an `Annotated` marker, it validates that place."""
+
+    def __init__(self, *kinds: type[K]) -> None:
+        self._kinds = {kind.kind: kind for kind in kinds}
+
+    def __getitem__(self, kind: str) -> type[K]:
+        return self._kinds[kind]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._kinds)
+
+    def __len__(self) -> int:
+        return len(self._kinds)
+
+    __hash__ = object.__hash__
+
+    def __get_pydantic_core_schema__(self, source: object, handler: object) -> Any:
+        return core_schema.no_info_plain_validator_function(self._validate)
+
+    def _validate(self, table: object) -> Kind:
+        if isinstance(table, tuple(self.values())):
+            return table
+        if not isinstance(table, Mapping):
+            raise ValueError('must be a table with a "kind"')
+        kind = table.get("kind")
+        if not isinstance(kind, str) or kind.casefold() not in self:
+            problem = "is missing." if kind is None else f'there is no kind "{kind}".'
+            raise PydanticCustomError(
+                "kind", "{cause}", {"cause": f"{problem} {nearest(kind, self)}"}
+            )
+        return self[kind.casefold()].model_validate({k: v for k, v in table.items() if k != "kind"})
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A field of a spec, taken apart. For a list, `type` is the type of its entries."""
+
+    name: str
+    title: str
+    help: str
+    default: object
+    type: Any
+    optional: bool
+    is_list: bool
+    markers: tuple[object, ...]
+
+    def marker(self, kind: "type[M]") -> M | None:
+        return next((marker for marker in self.markers if isinstance(marker, kind)), None)
+
+    def bound(self, name: Literal["ge", "gt", "le", "lt"]) -> float | None:
+        return next((getattr(each, name) for each in self.markers if hasattr(each, name)), None)
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return get_args(self.type) if get_origin(self.type) is Literal else ()
+
+    @property
+    def label(self) -> str:
+        symbol = self.marker(Symbol)
+        return f"{self.title} {symbol.text}" if symbol else self.title
+
+
+_PARAMETERS: dict[type[Spec], dict[str, Parameter]] = {}
+
+
+def parameters(spec: type[Spec]) -> dict[str, Parameter]:
+    if spec not in _PARAMETERS:
+        _PARAMETERS[spec] = {name: _take_apart(spec, name) for name in spec.model_fields}
+    return _PARAMETERS[spec]
+
+
+def _take_apart(spec: type[Spec], name: str) -> Parameter:
+    field = spec.model_fields[name]
+    kind: Any = field.annotation
+    markers = tuple(field.metadata)
+    optional = get_origin(kind) in (Union, UnionType)
+    if optional:
+        kind = get_args(kind)[0]
+    is_list = get_origin(kind) is tuple
+    if is_list:
+        kind = get_args(kind)[0]
+    if hasattr(kind, "__metadata__"):
+        kind, markers = kind.__origin__, markers + kind.__metadata__
+    default = ... if field.is_required() else field.get_default(call_default_factory=True)
+    return Parameter(
+        name,
+        field.title or name,
+        field.description or "",
+        default,
+        kind,
+        optional,
+        is_list,
+        markers,
+    )

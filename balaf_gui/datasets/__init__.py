@@ -1,0 +1,21 @@
+"""The catalogue of datasets, and of the data that has to be downloaded."""
+
+from balaf_gui.core.spec import Catalogue
+from balaf_gui.datasets import newsgroups
+from balaf_gui.datasets.base import DatasetSpec
+from balaf_gui.datasets.bundled import BreastCancer, Digits, Wine
+from balaf_gui.datasets.plane import Plane
+from balaf_gui.datasets.table import Table
+from balaf_gui.datasets.uniform_line import UniformLine
+
+DATASETS: Catalogue[DatasetSpec] = Catalogue(
+    Plane,
+    UniformLine,
+    Digits,
+    Wine,
+    BreastCancer,
+    newsgroups.Newsgroups,
+    Table,
+)
+
+DOWNLOADS = {download.name: download for download in (newsgroups.DOWNLOAD,)}

@@ -1,0 +1,104 @@
+"""A public collection of named groups, from which a scenario picks its classes and its pool."""
+
+from abc import abstractmethod
+from typing import Annotated, ClassVar
+
+import numpy as np
+from pydantic import Field, field_validator
+
+from balaf_gui.core.arrays import Bools, Ints
+from balaf_gui.core.data import NO_CLASS
+from balaf_gui.core.dice import Dice
+from balaf_gui.core.errors import BalafError, nearest
+from balaf_gui.core.spec import Advanced, Choices, Slider
+from balaf_gui.datasets.base import DatasetSpec, Request
+from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, distinct
+
+
+class CollectionSpec(DatasetSpec):
+    standardized: ClassVar[bool] = False
+
+    classes: Annotated[tuple[str, ...] | None, Choices()] = Field(
+        default=None,
+        min_length=2,
+        title="Classes",
+        description="The groups to tell apart. Left out: all of them.",
+    )
+    unrelated_fraction: Annotated[float, Slider()] = Field(
+        default=0.0,
+        ge=0,
+        le=0.95,
+        title="Unrelated share",
+        description="The share of the pool that is drawn from the other groups.",
+    )
+    positive: Annotated[tuple[str, ...] | None, Choices(), Advanced()] = Field(
+        default=None,
+        min_length=1,
+        title="Positive",
+        description="Makes two classes: these groups against the rest of the classes.",
+    )
+    pool_size: Annotated[int | None, Advanced()] = Field(
+        default=None,
+        ge=1,
+        le=100_000,
+        title="Pool size",
+        description="Left out: every training item of the classes, and the unrelated share on top.",
+    )
+
+    _distinct = field_validator("classes", "positive")(distinct)
+
+    @abstractmethod
+    def load(self, request: Request) -> tuple[Rows, Ints, Ints]:
+        """All rows, and which of them are for training and for testing."""
+
+    def build(self, request: Request) -> Finite:
+        rows, training, test = self.load(request)
+        classes, class_of_group = self._name_classes(rows.group_names)
+        related = class_of_group[rows.groups] != NO_CLASS
+        pool, notices = self._draw_pool(training, related, request.seed)
+        chosen = Selection(classes, class_of_group, pool, test[related[test]], notices)
+        return Finite(rows, chosen, request.seed, standardize=self.standardized)
+
+    def _name_classes(self, groups: tuple[str, ...]) -> tuple[tuple[str, ...], Ints]:
+        classes = self.classes or groups
+        _require_among("classes", classes, groups)
+        class_of_group = classes_of_groups(groups, classes)
+        if self.positive is None:
+            return classes, class_of_group
+        _require_among("positive", self.positive, classes)
+        if len(self.positive) == len(classes):
+            raise BalafError(
+                "lists every class, which leaves no negative one.", place=("positive",)
+            )
+        name = " or ".join(self.positive)
+        two = np.where(class_of_group == NO_CLASS, NO_CLASS, np.isin(groups, self.positive))
+        return (f"not {name}", name), two
+
+    def _draw_pool(
+        self, training: Ints, is_related: Bools, seed: int
+    ) -> tuple[Ints, tuple[str, ...]]:
+        """The share is kept exactly. If the items run short for it, the pool is made smaller."""
+        shuffled = Dice(seed, "pool").shuffled(training)
+        related, others = shuffled[is_related[shuffled]], shuffled[~is_related[shuffled]]
+        share, notices = self.unrelated_fraction, []
+        if share and not len(others):
+            share = 0.0
+            notices.append("Every group is a class, so none is left to be unrelated.")
+        wanted = self.pool_size or round(len(related) / (1 - share))
+        size = min(wanted, round(len(related) / (1 - share)))
+        if share:
+            size = min(size, round(len(others) / share))
+        if size < wanted:
+            notices.append(
+                f"The pool has {size:,} items, not {wanted:,}: the data has no more for an "
+                f"unrelated share of {share:.0%}."
+            )
+        count = round(share * size)
+        pool = np.concatenate([related[: size - count], others[:count]])
+        return np.sort(pool), tuple(notices)
+
+
+def _require_among(key: str, names: tuple[str, ...], valid: tuple[str, ...]) -> None:
+    for name in names:
+        if name not in valid:
+            raise BalafError(f'there is no class "{name}". {nearest(name, valid)}', place=(key,))

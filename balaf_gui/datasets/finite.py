@@ -1,0 +1,123 @@
+"""Data that is a fixed set of rows: a pool and a test set chosen from them."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
+from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items
+from balaf_gui.core.dice import Dice
+from balaf_gui.core.errors import BalafError
+
+_BLOCK = 512
+
+
+class Rows(NamedTuple):
+    """Everything that a source holds, training and test rows alike."""
+
+    matrix: Matrix
+    groups: Ints
+    group_names: tuple[str, ...]
+    card: Callable[[int], Card]
+    columns: tuple[str, ...] = ()
+
+
+class Selection(NamedTuple):
+    classes: tuple[str, ...]
+    class_of_group: Ints
+    pool: Ints
+    test: Ints
+    notices: tuple[str, ...] = ()
+
+
+class Finite(Dataset):
+    def __init__(self, rows: Rows, chosen: Selection, seed: int, *, standardize: bool) -> None:
+        if not len(chosen.pool):
+            raise BalafError("the pool is empty.")
+        if not len(chosen.test):
+            raise BalafError("there is no test item of any class, so accuracy cannot be measured.")
+        self.classes = chosen.classes
+        self.groups = rows.group_names
+        self.axes = rows.columns if len(rows.columns) <= 2 else ()
+        self.notices = chosen.notices
+        self._rows = rows
+        self._chosen = chosen
+        self._seed = seed
+        self._scaling: tuple[Floats, Floats] | None = None
+        if standardize:
+            pool = rows.matrix[chosen.pool]
+            constant = pool.min(axis=0) == pool.max(axis=0)
+            self._scaling = pool.mean(axis=0), np.where(constant, 1.0, pool.std(axis=0))
+
+    @cached_property
+    def features(self) -> Features:
+        points = self.pool.points
+        return Features(
+            len(self.classes),
+            points.dimension,
+            False,
+            lambda: points,
+            lambda: points,
+            lambda item: points.matrix[item],
+            self._upcoming,
+        )
+
+    @cached_property
+    def pool(self) -> Items:
+        return self._items(self._chosen.pool)
+
+    @cached_property
+    def test(self) -> Items:
+        return self._items(self._chosen.test)
+
+    def block_of(self, item: int) -> Items:
+        return self.pool
+
+    def card(self, item: int) -> Card:
+        return self._rows.card(int(self._chosen.pool[item]))
+
+    def embed(self, positions: Floats) -> Points:
+        if self._scaling is None:
+            return Points(positions)
+        centre, scale = self._scaling
+        return Points((positions - centre) / scale)
+
+    def _items(self, rows: Ints) -> Items:
+        raw, groups = self._rows.matrix[rows], self._rows.groups[rows]
+        labels = self._chosen.class_of_group[groups]
+        return Items(self.embed(raw), raw if self.axes else None, labels, groups)
+
+    @cached_property
+    def _order(self) -> Ints:
+        return Dice(self._seed, "order").shuffled(np.arange(len(self.pool)))
+
+    def _upcoming(self, seen: int) -> tuple[Sequence[int], Floats]:
+        items = self._order[seen : seen + _BLOCK]
+        return items.tolist(), self.pool.points.matrix[items]
+
+
+def split(groups: Ints, test_fraction: float, seed: int) -> tuple[Ints, Ints]:
+    """Training and test rows, stratified by group. A group of one row stays in training."""
+    shuffled = Dice(seed, "split").shuffled(np.arange(len(groups)))
+    is_test = np.zeros(len(groups), dtype=bool)
+    for group in np.unique(groups):
+        members = shuffled[groups[shuffled] == group]
+        count = min(max(round(test_fraction * len(members)), 1), len(members) - 1)
+        is_test[members[:count]] = True
+    return np.flatnonzero(~is_test), np.flatnonzero(is_test)
+
+
+def classes_of_groups(groups: Sequence[str], classes: Sequence[str]) -> Ints:
+    """For each group, the class of the same name."""
+    index = {name: label for label, name in enumerate(classes)}
+    return np.array([index.get(name, NO_CLASS) for name in groups], dtype=np.intp)
+
+
+def distinct(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+    """A validator for lists of names."""
+    for index, name in enumerate(names or ()):
+        if names and name in names[:index]:
+            raise ValueError(f'lists "{name}" twice')
+    return names

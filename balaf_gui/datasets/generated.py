@@ -1,0 +1,87 @@
+"""Data drawn from a known distribution: an endless stream, whose first items are the pool.
+
+An item depends only on the seed and its number, so a larger pool extends a smaller one, and a
+parameter moves the points instead of redrawing them.
+"""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items
+from balaf_gui.core.dice import Dice
+
+TEST_SIZE = 2000
+SAMPLE_SIZE = 20_000
+_BLOCK = 512
+
+
+class Generated(Dataset):
+    is_generated = True
+    draws_per_item: ClassVar[int]
+
+    def __init__(self, seed: int, pool_size: int) -> None:
+        self._seed = seed
+        self._pool_size = pool_size
+        self._recent: Items | None = None
+
+    @abstractmethod
+    def shape(self, draws: Floats, *, related_only: bool) -> tuple[Floats, Ints]:
+        """Positions and labels from uniform draws, (items, draws_per_item)."""
+
+    @cached_property
+    def features(self) -> Features:
+        return Features(
+            len(self.classes),
+            len(self.axes),
+            self.true_span is not None,
+            lambda: self.pool.points,
+            lambda: self._sample,
+            self._point,
+            self._upcoming,
+        )
+
+    @cached_property
+    def pool(self) -> Items:
+        return self._draw("items", 0, self._pool_size)
+
+    @cached_property
+    def test(self) -> Items:
+        return self._draw("test", 0, TEST_SIZE, related_only=True)
+
+    @cached_property
+    def _sample(self) -> Points:
+        return self._draw("sample", 0, SAMPLE_SIZE).points
+
+    def block_of(self, item: int) -> Items:
+        if item < self._pool_size:
+            return self.pool
+        block = self._recent
+        if block is None or not 0 <= item - block.first < _BLOCK:
+            first = item - (item - self._pool_size) % _BLOCK
+            block = self._recent = self._draw("items", first, _BLOCK)
+        return block
+
+    def card(self, item: int) -> Card:
+        values = (f"{value:.3f}" for value in self._point(item))
+        return Card(f"Point {item:,}", cells=tuple(zip(self.axes, values, strict=True)))
+
+    def _point(self, item: int) -> Floats:
+        block = self.block_of(item)
+        return np.asarray(block.points.matrix[item - block.first])
+
+    def _upcoming(self, seen: int) -> tuple[Sequence[int], Floats]:
+        block = self.block_of(seen)
+        x = block.points.matrix[seen - block.first : seen - block.first + _BLOCK]
+        return range(seen, seen + len(x)), x
+
+    def _draw(self, role: str, first: int, count: int, *, related_only: bool = False) -> Items:
+        width = self.draws_per_item
+        draws = Dice(self._seed, role).uniforms(count * width, first * width).reshape(count, width)
+        positions, labels = self.shape(draws, related_only=related_only)
+        groups = np.where(labels == NO_CLASS, len(self.classes), labels)
+        return Items(Points(positions), positions, labels, groups, first)

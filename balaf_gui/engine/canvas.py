@@ -1,0 +1,138 @@
+"""Where the items of a dataset are drawn, and the points at which a learner is looked at."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from balaf_gui.core.arrays import Bools, Floats, Points
+from balaf_gui.core.data import NO_CLASS, Dataset, Items
+from balaf_gui.core.layers import Span
+from balaf_gui.core.protocols import Oracle
+
+_LINE_CELLS = 600
+_PLANE_CELLS = (128, 96)
+
+
+class Space(Enum):
+    LINE = auto()
+    PLANE = auto()
+    PROJECTION = auto()
+    """More than two features. There is no grid: only the items have values."""
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    data: Dataset
+    space: Space
+    x_range: Span
+    y_range: Span
+    pool: Floats
+    """(items, 2). On the line, the second coordinate is 0."""
+    xs: Floats
+    ys: Floats
+    grid: Items | None
+    """The centres of len(ys) × len(xs) cells, row by row."""
+
+    @classmethod
+    def of(cls, data: Dataset) -> "Canvas":
+        own = data.pool.positions
+        if own is None:
+            flat, none = project(data.pool.points), np.empty(0)
+            return cls(
+                data,
+                Space.PROJECTION,
+                _range(flat[:, 0]),
+                _range(flat[:, 1]),
+                flat,
+                none,
+                none,
+                None,
+            )
+        seen = own
+        if data.is_generated and data.test.positions is not None:  # The stream goes past the pool.
+            seen = np.vstack([own, data.test.positions])
+        x_range = (0.0, 1.0) if data.features.is_unit_line else _range(seen[:, 0])
+        if own.shape[1] == 1:
+            space, y_range = Space.LINE, (0.0, 1.0)
+            xs, ys = _centres(x_range, _LINE_CELLS), np.zeros(1)
+            cells, own = xs[:, None], np.pad(own, ((0, 0), (0, 1)))
+        else:
+            space, y_range = Space.PLANE, _range(seen[:, 1])
+            xs, ys = _centres(x_range, _PLANE_CELLS[0]), _centres(y_range, _PLANE_CELLS[1])
+            cells = np.column_stack([axis.ravel() for axis in np.meshgrid(xs, ys)])
+        unknown = np.full(len(cells), NO_CLASS)
+        return cls(
+            data,
+            space,
+            x_range,
+            y_range,
+            own,
+            xs,
+            ys,
+            Items(data.embed(cells), cells, unknown, unknown),
+        )
+
+    def position(self, item: int) -> tuple[float, float]:
+        own = None if item < len(self.pool) else self.data.position(item)
+        x, y = self.pool[item] if own is None else (*own, 0.0)[:2]
+        return float(x), float(y)
+
+    def spans(self, depth: Floats) -> tuple[Span, ...]:
+        """On the line, the intervals in which a field on the grid is positive."""
+        edges = np.linspace(*self.x_range, len(self.xs) + 1)
+        changes = edges[np.diff(depth > 0, prepend=False, append=False)].tolist()
+        return tuple(zip(changes[::2], changes[1::2], strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    name: str
+    depth: Floats | None
+    """On the grid, where it has an outline."""
+    members: Bools
+    """The items of the pool that it owns."""
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """What no learner sees."""
+
+    scores: Floats | None
+    spots: tuple[Spot, ...]
+
+    @classmethod
+    def of(cls, canvas: Canvas, oracle: Oracle) -> "Truth":
+        grid, pool = canvas.grid, canvas.data.pool
+        taken, spots = np.zeros(len(pool), dtype=bool), []
+        for spot in oracle.blind_spots:
+            inside = spot.depth(pool) >= 0
+            depth = spot.depth(grid) if grid and spot.is_shape else None
+            spots.append(Spot(spot.name, depth, inside & ~taken))
+            taken |= inside
+        cells = grid.positions if grid else None
+        return cls(None if cells is None else canvas.data.true_scores(cells), tuple(spots))
+
+
+def project(points: Points) -> Floats:
+    """The first two principal components. Word counts are weighted by TF-IDF first."""
+    if len(points) < 4 or points.total_variance < 1e-200:
+        return np.repeat(np.arange(len(points), dtype=float)[:, None], 2, axis=1)
+    from sklearn.decomposition import PCA
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    matrix = points.matrix
+    if points.is_sparse:
+        matrix = TfidfTransformer(sublinear_tf=True).fit_transform(matrix)
+    solver = "arpack" if points.is_sparse else "auto"
+    return np.asarray(PCA(2, svd_solver=solver, random_state=0).fit_transform(matrix))
+
+
+def _range(values: Floats) -> Span:
+    low, high = float(values.min()), float(values.max())
+    margin = 0.04 * (high - low) or max(0.5, 0.1 * abs(low))
+    return low - margin, high + margin
+
+
+def _centres(extent: Span, cells: int) -> Floats:
+    return extent[0] + (np.arange(cells) + 0.5) * ((extent[1] - extent[0]) / cells)

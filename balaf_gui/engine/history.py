@@ -1,0 +1,66 @@
+"""A run that can be looked at as it was after any query.
+
+The past is the event log and checkpoints of the learner, thinned to a memory budget. Going back
+replays events from the checkpoint before. It never touches the run, and never chooses again.
+"""
+
+from balaf_gui.core.events import Event, Query, Stop
+from balaf_gui.core.progress import Progress, silent
+from balaf_gui.core.protocols import Learner
+from balaf_gui.engine.run import Run, apply
+
+_MOST_CHECKPOINTS = 2048
+
+
+class History:
+    def __init__(self, run: Run, memory: int = 32 << 20) -> None:
+        self.run = run
+        self._memory = memory
+        self._ends = [0]
+        """Entry q is the length of the log after q queries."""
+        self._stride = 1
+        self._checkpoints = [run.learner.copy()]
+        """Entry k is the learner after k × stride queries."""
+        self._bytes = 0
+        self._latest = (0, self._checkpoints[0])
+
+    def __len__(self) -> int:
+        """The number of queries so far."""
+        return len(self.run.queries)
+
+    def step(self) -> Event | Stop:
+        outcome = self.run.step()
+        if isinstance(outcome, Query):
+            self._ends.append(len(self.run.events))
+            if len(self) % self._stride == 0:
+                self._checkpoint()
+        return outcome
+
+    def extend(self, queries: int, progress: Progress = silent) -> None:
+        """Run until there are this many queries, or the run stops or waits."""
+        while len(self) < queries:
+            progress("Running", len(self) / queries)
+            if isinstance(self.step(), Stop):
+                return
+
+    def learner_at(self, query: int) -> Learner:
+        """The learner after this many queries. Do not change it."""
+        start = query - query % self._stride
+        learner = self._checkpoints[start // self._stride]
+        if start < self._latest[0] <= query:
+            start, learner = self._latest
+        if start < query:
+            learner = learner.copy()
+            for event in self.run.events[self._ends[start] : self._ends[query]]:
+                apply(event, learner)
+        self._latest = (query, learner)
+        return learner
+
+    def _checkpoint(self) -> None:
+        self._checkpoints.append(self.run.learner.copy())
+        self._bytes += self.run.learner.nbytes
+        count = len(self._checkpoints)
+        if count > _MOST_CHECKPOINTS or (self._bytes > self._memory and count > 2):
+            self._checkpoints = self._checkpoints[::2]
+            self._stride *= 2
+            self._bytes = sum(learner.nbytes for learner in self._checkpoints)

@@ -1,0 +1,34 @@
+"""A finished run as plain values, for `balaf run`."""
+
+from typing import Any
+
+from balaf_gui.core.data import Dataset
+from balaf_gui.core.events import ABSTAIN, Query, Stop
+from balaf_gui.engine.metrics import auac
+from balaf_gui.engine.run import Run
+from balaf_gui.learners.base import LearnerSpec
+
+
+def report(spec: LearnerSpec, run: Run, stop: Stop) -> dict[str, Any]:
+    return {
+        "learner": spec.name or spec.kind,
+        "queries": len(run.queries),
+        "abstentions": len(run.queries) - run.labels,
+        "epiphanies": sum(query.epiphany is not None for query in run.queries),
+        "accuracy": run.accuracies[-1],
+        "auac": auac(run.accuracies),
+        "stopped": stop.kind.value,
+        "reason": stop.reason,
+        "seen": run.seen,
+        "events": [event(query, run.data) for query in run.queries],
+    }
+
+
+def event(query: Query, data: Dataset) -> dict[str, Any]:
+    answer = None if query.reply is ABSTAIN else data.classes[query.reply]
+    entry: dict[str, Any] = {"item": query.item, "answer": answer}
+    if query.epiphany is not None:
+        entry["epiphany"] = query.epiphany
+    if data.is_generated and (position := data.position(query.item)) is not None:
+        entry["position"] = position.tolist()
+    return entry

@@ -1,0 +1,19 @@
+"""The catalogue of learners."""
+
+from balaf_gui.core.spec import Catalogue
+from balaf_gui.learners.balaf_average import BalafAverage
+from balaf_gui.learners.balaf_worst import BalafWorst
+from balaf_gui.learners.base import LearnerSpec
+from balaf_gui.learners.epical import Epical
+from balaf_gui.learners.gibbs import Gibbs
+from balaf_gui.learners.passive import Passive
+from balaf_gui.learners.passive_version_space import PassiveVersionSpace
+
+LEARNERS: Catalogue[LearnerSpec] = Catalogue(
+    BalafAverage,
+    BalafWorst,
+    Gibbs,
+    Passive,
+    Epical,
+    PassiveVersionSpace,
+)

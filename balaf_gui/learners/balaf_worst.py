@@ -1,0 +1,27 @@
+"""ALw in Nguyen et al. (2019), section 4.2."""
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.learners.base import Briefing
+from balaf_gui.learners.pool import BalafSpec, Criterion, PoolLearner
+
+
+def likeliest_reply(p: Floats, r: Floats) -> Floats:
+    """Eq. 6: max(r̃, (1 − r̃) max p(y|x)), to be minimised. p is (points, classes), r (points)."""
+    return np.maximum(r, (1 - r) * p.max(axis=1))
+
+
+CRITERION = Criterion(
+    likeliest_reply, "max(r̃, (1−r̃) max p)", lambda classes: (1.0, 1 / (classes + 1))
+)
+
+
+class BalafWorst(BalafSpec):
+    """Learns where the oracle abstains, and asks where even the dullest reply teaches most."""
+
+    kind = "balaf-worst"
+    title = "BALAF worst case"
+
+    def build(self, briefing: Briefing) -> PoolLearner:
+        return PoolLearner(briefing, CRITERION, models_abstention=True)

@@ -1,0 +1,23 @@
+"""ALg in Nguyen et al. (2019)."""
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.learners.base import Briefing, LearnerSpec
+from balaf_gui.learners.pool import Criterion, PoolLearner
+
+
+def gibbs_error(p: Floats, r: Floats) -> Floats:
+    """1 − Σ p(y|x)², to be maximised. p is (points, classes)."""
+    return 1 - (p**2).sum(axis=1)
+
+
+CRITERION = Criterion(gibbs_error, "1 − Σp²", lambda classes: (0.0, 1 - 1 / classes))
+
+
+class Gibbs(LearnerSpec):
+    """Uncertainty sampling: asks where the label is least sure, and takes no notice of ⊥."""
+
+    kind = "gibbs"
+    title = "Gibbs"
+
+    def build(self, briefing: Briefing) -> PoolLearner:
+        return PoolLearner(briefing, CRITERION, models_abstention=False)

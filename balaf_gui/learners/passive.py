@@ -1,0 +1,25 @@
+"""PL in Nguyen et al. (2019)."""
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.learners.base import Briefing, LearnerSpec
+from balaf_gui.learners.pool import Criterion, PoolLearner
+
+
+def indifference(p: Floats, r: Floats) -> Floats:
+    """Every item ties, so the seeded order of ties makes a uniform draw."""
+    return np.full(len(p), 0.5)
+
+
+CRITERION = Criterion(indifference, "constant", lambda _: (0.0, 1.0), "any item, at random")
+
+
+class Passive(LearnerSpec):
+    """Asks about an item drawn uniformly from the pool."""
+
+    kind = "passive"
+    title = "Passive"
+
+    def build(self, briefing: Briefing) -> PoolLearner:
+        return PoolLearner(briefing, CRITERION, models_abstention=False)

@@ -1,0 +1,109 @@
+"""Pool-based learning with abstention feedbacks: Algorithm 1 of Nguyen et al. (2019).
+
+Two independent models: p(y|x) for the label and r̃(x) for the chance of ⊥. A label updates both,
+⊥ updates only r̃. An item is asked once. The learners differ only in their `Criterion`.
+
+Attributes are replaced and never changed in place, so a shallow copy is a checkpoint.
+"""
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from pydantic import Field
+
+from balaf_gui.core.arrays import Floats, Points
+from balaf_gui.core.dice import Dice
+from balaf_gui.core.events import ABSTAIN, Ask, Move, Reply, Stop, Stopped
+from balaf_gui.core.layers import Abstention, Belief, Disagreement, Layers, Score, Source
+from balaf_gui.learners.base import Briefing, LearnerSpec
+from balaf_gui.models.logistic import Logistic, Posterior
+
+UNCERTAIN_GAP = 0.3
+"""The uncertain band is where the two likeliest classes are closer than this in probability."""
+_TIE = 1e-12
+
+
+@dataclass(frozen=True)
+class Criterion:
+    formula: Callable[[Floats, Floats], Floats]
+    """The score of each point, from p (points, classes) and r̃ (points)."""
+    symbol: str
+    limits: Callable[[int], tuple[float, float]]
+    """The least and the most wanted score that is possible with this many classes."""
+    note: str = ""
+
+
+class PoolLearner:
+    def __init__(
+        self, briefing: Briefing, criterion: Criterion, *, models_abstention: bool
+    ) -> None:
+        self.criterion = criterion
+        self.pool = pool = briefing.features.pool()
+        classes = briefing.features.classes
+        self.limits = criterion.limits(classes)
+        self.classifier = Posterior.prior(briefing.model.label_kernel(pool), pool, classes)
+        self.abstention: Logistic | None = briefing.known_abstention
+        if models_abstention and self.abstention is None:
+            self.abstention = Posterior.prior(briefing.model.rate_kernel(pool), pool, 2)
+        # Ties go to the first in this order, which comes from the seed and not from the file.
+        self.unasked = Dice(briefing.seed, "order").shuffled(np.arange(len(pool)))
+
+    def propose(self) -> Move:
+        if not len(self.unasked):
+            return Stop(Stopped.EXHAUSTED, "every item of the pool has been asked")
+        scores = self.criterion.formula(*self._predict(self.pool))[self.unasked]
+        least_wanted, most_wanted = self.limits
+        merit = scores if most_wanted > least_wanted else -scores
+        return Ask(int(self.unasked[np.argmax(merit >= merit.max() - _TIE)]))
+
+    def learn(self, item: int, reply: Reply) -> None:
+        self.unasked = self.unasked[self.unasked != item]
+        if reply is not ABSTAIN:
+            self.classifier = self.classifier.given(item, reply)
+        if isinstance(self.abstention, Posterior):
+            self.abstention = self.abstention.given(item, int(reply is ABSTAIN))
+
+    def let_pass(self, items: int) -> None:
+        """A pool does not go by."""
+
+    def layers(self, points: Points) -> Layers:
+        p, r = self._predict(points)
+        second, first = np.sort(p, axis=1)[:, -2:].T
+        source = Source.LEARNED if isinstance(self.abstention, Posterior) else Source.KNOWN
+        criterion = self.criterion
+        return Layers(
+            Belief(p, p, is_probability=True),
+            Disagreement(UNCERTAIN_GAP - (first - second), "uncertain band"),
+            None if self.abstention is None else Abstention(r, source),
+            Score(criterion.formula(p, r), criterion.symbol, *self.limits, criterion.note),
+        )
+
+    def _predict(self, points: Points) -> tuple[Floats, Floats]:
+        p = self.classifier.probabilities(points)
+        if self.abstention is None:
+            return p, np.zeros(len(points))
+        return p, self.abstention.probabilities(points)[:, 1]
+
+    def copy(self) -> Self:
+        return copy.copy(self)
+
+    @property
+    def nbytes(self) -> int:
+        rates = self.abstention.nbytes if isinstance(self.abstention, Posterior) else 0
+        return self.unasked.nbytes + self.classifier.nbytes + rates
+
+
+class BalafSpec(LearnerSpec):
+    known_abstention: bool = Field(
+        default=False,
+        title="Knows the abstention rates",
+        description="The paper's dashed lines: r̃ is fitted once to the whole pool's true "
+        "abstention pattern, and stays fixed.",
+    )
+
+    @property
+    def knows_abstention(self) -> bool:
+        return self.known_abstention

@@ -1,0 +1,1 @@
+"""The mathematics: logistic fits, kernels and hypothesis classes."""

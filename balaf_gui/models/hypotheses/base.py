@@ -1,0 +1,65 @@
+"""A version space V: the hypotheses of a class that agree with every label so far."""
+
+from abc import ABC, abstractmethod
+from typing import Self
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.layers import Span
+
+
+class VersionSpace(ABC):
+    """Immutable and never empty. Labels are 0 and 1, and `x` is (points, features)."""
+
+    @abstractmethod
+    def disagreement(self, x: Floats) -> Floats:
+        """Positive exactly where two hypotheses of V disagree: the region D."""
+
+    @abstractmethod
+    def margin(self, x: Floats) -> Floats:
+        """Positive where a central hypothesis of V says 1, negative where it says 0.
+
+        Outside D it is never 0, and its sign is the label that all of V gives.
+        """
+
+    @abstractmethod
+    def _cut(self, point: Floats, label: int) -> Self:
+        """V after the label of a point in D."""
+
+    @property
+    def spans(self) -> tuple[Span, ...] | None:
+        """D as intervals, for a class on the line."""
+        return None
+
+    @property
+    def span(self) -> Span | None:
+        """Where the central hypothesis says 1, for a class on the line."""
+        return None
+
+    def given(self, point: Floats, label: int) -> Self | None:
+        """{h ∈ V : h(point) = label}, or None if that is empty."""
+        if self.disagreement(point[None])[0] > 0:
+            return self._cut(point, label)
+        return self if (self.margin(point[None])[0] > 0) == label else None
+
+    def scores(self, points: Points) -> Floats:
+        margin = self.margin(points.matrix)
+        return np.column_stack([-margin, margin])
+
+    def can_fit(self, x: Floats, labels: Ints) -> bool:
+        """Whether some hypothesis gives all these labels. Quick when they are in random order."""
+        space = self
+        pick = int(labels.argmax()) if len(labels) else 0  # Until a 1, boxes rule nothing out.
+        while len(labels):
+            space = space.given(x[pick], int(labels[pick])) or space
+            unsure = space.disagreement(x) > 0
+            if np.any((space.margin(x[~unsure]) > 0) != labels[~unsure]):
+                return False
+            unsure[pick] = False
+            x, labels, pick = x[unsure], labels[unsure], 0
+        return True
+
+
+TINY = 1e-300
+"""Added to a margin so that a point on the edge of a closed set counts as inside."""

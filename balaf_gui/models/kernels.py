@@ -1,0 +1,73 @@
+"""The prior covariance of a logistic model, σ²(k(x, x′) + 1), and a cache of its rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats, Ints, Points
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """k is the inner product, or exp(−γ‖x − x′‖²) if `gamma` is given. The 1 is the intercept."""
+
+    variance: float
+    gamma: float | None = None
+
+    @property
+    def is_linear(self) -> bool:
+        return self.gamma is None
+
+    def between(self, left: Points, right: Points) -> Floats:
+        return self._from_dots(left.dots(right), left.squared_norms[:, None], right)
+
+    def row(self, left: Points, row: int, right: Points) -> Floats:
+        return self._from_dots(left.row_dots(row, right), left.squared_norms[row], right)
+
+    def _from_dots(self, values: Floats, left_norms: Floats, right: Points) -> Floats:
+        if self.gamma is not None:
+            values *= 2
+            values -= left_norms
+            values -= right.squared_norms
+            values *= self.gamma
+            np.exp(np.clip(values, -60, 0, out=values), out=values)
+        values += 1
+        values *= self.variance
+        return values
+
+
+class KernelRows:
+    """The kernel between asked items of a pool and a fixed set of points.
+
+    A row is computed when its item is first needed, so the pool × pool matrix is never built.
+    """
+
+    def __init__(self, kernel: Kernel, pool: Points, width: int) -> None:
+        self._kernel = kernel
+        self._pool = pool
+        self._slot_of = np.full(len(pool), -1, dtype=np.int32)
+        self._rows = np.empty((16, width))
+        self._filled = 0
+
+    def gram(self, items: Ints) -> Floats:
+        """The kernel among `items`, when the fixed points are the pool itself."""
+        slots = self._slots(items, self._pool)
+        return self._rows.take(slots[:, None] * self._rows.shape[1] + items)
+
+    def combine(self, items: Ints, coefficients: Floats, points: Points) -> Floats:
+        """Σᵢ coefficients[i] · kernel(items[i], x) at each of the fixed points."""
+        slots = self._slots(items, points)
+        spread = np.zeros((slots.max(initial=-1) + 1, coefficients.shape[1]))
+        spread[slots] = coefficients
+        return self._rows[: len(spread)].T @ spread
+
+    def _slots(self, items: Ints, points: Points) -> Ints:
+        for item in items[self._slot_of[items] < 0]:
+            if self._filled == len(self._rows):
+                grown = np.empty((2 * self._filled, self._rows.shape[1]))
+                grown[: self._filled] = self._rows
+                self._rows = grown
+            self._rows[self._filled] = self._kernel.row(self._pool, item, points)
+            self._slot_of[item] = self._filled
+            self._filled += 1
+        return self._slot_of[items].astype(np.intp)

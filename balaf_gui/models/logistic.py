@@ -1,0 +1,164 @@
+"""Logistic models: `Posterior` grows one answer at a time, `fit_all` takes a whole set at once.
+
+Every parameter, the intercept too, has an independent N(0, σ²) prior, and predictions use the MAP
+estimate. So a model exists before any answer, and after answers of one class.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy import linalg, sparse
+
+from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
+from balaf_gui.models.kernels import Kernel, KernelRows
+from balaf_gui.models.newton import encode, link, solve_dual, solve_primal
+
+_FEW_UNKNOWNS = 128
+"""Up to here the primal form is cheap, and it is the steadier one on unscaled features."""
+_FEW_POINTS = 400
+_MOST_ANCHORS = 2000
+_CHUNK = 2048
+
+
+class Logistic(ABC):
+    span = None
+
+    @abstractmethod
+    def logits(self, points: Points) -> Floats:
+        """(points, 1) for two classes, else (points, classes)."""
+
+    def scores(self, points: Points) -> Floats:
+        logits = self.logits(points)
+        return np.hstack([np.zeros_like(logits), logits]) if logits.shape[1] == 1 else logits
+
+    def probabilities(self, points: Points) -> Floats:
+        """(points, classes)."""
+        logits = self.logits(points)
+        return np.hstack([link(-logits), link(logits)]) if logits.shape[1] == 1 else link(logits)
+
+
+@dataclass(frozen=True, eq=False)
+class Weights(Logistic):
+    """A linear model. The last row is the intercept."""
+
+    weights: Floats
+
+    def logits(self, points: Points) -> Floats:
+        return np.asarray(points.matrix @ self.weights[:-1] + self.weights[-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion(Logistic):
+    """A weighted sum of kernels around anchor points."""
+
+    kernel: Kernel
+    anchors: Points
+    coefficients: Floats
+
+    def logits(self, points: Points) -> Floats:
+        chunks = (
+            Points(points.matrix[at : at + _CHUNK]) for at in range(0, len(points) or 1, _CHUNK)
+        )
+        return np.vstack([self.kernel.between(c, self.anchors) @ self.coefficients for c in chunks])
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior(Logistic):
+    """The MAP model given some items of a pool. Immutable: `given` returns the next one."""
+
+    kernel: Kernel
+    pool: Points
+    classes: int
+    items: Ints
+    labels: Ints
+    unknowns: Floats
+    """Weights in primal form. In dual form, a coefficient for each answered item."""
+    is_primal: bool
+    _rows: WeakKeyDictionary[Points, KernelRows] = field(default_factory=WeakKeyDictionary)
+
+    @classmethod
+    def prior(cls, kernel: Kernel, pool: Points, classes: int) -> "Posterior":
+        nothing = np.empty(0, dtype=np.intp)
+        return cls(kernel, pool, classes, nothing, nothing, encode(nothing, classes), False)
+
+    def given(self, item: int, label: int) -> "Posterior":
+        """Refit with one more answer, starting from this solution."""
+        items, labels = np.append(self.items, item), np.append(self.labels, label)
+        targets = encode(labels, self.classes)
+        is_primal = _suits_primal(self.kernel, self.pool, targets)
+        start = self.unknowns
+        if not self.is_primal:
+            start = np.vstack([start, np.zeros((1, targets.shape[1]))])
+        if is_primal:
+            design = _with_intercept(self.pool.matrix[items])
+            if not self.is_primal:
+                start = self.kernel.variance * (design.T @ start)
+            unknowns = solve_primal(design, targets, self.kernel.variance, start)
+        else:
+            unknowns = solve_dual(self._rows_at(self.pool).gram(items), targets, start)
+        return replace(self, items=items, labels=labels, unknowns=unknowns, is_primal=is_primal)
+
+    def logits(self, points: Points) -> Floats:
+        if self.is_primal:
+            return Weights(self.unknowns).logits(points)
+        return self._rows_at(points).combine(self.items, self.unknowns, points)
+
+    @property
+    def nbytes(self) -> int:
+        return self.items.nbytes + self.labels.nbytes + self.unknowns.nbytes
+
+    def _rows_at(self, points: Points) -> KernelRows:
+        if points not in self._rows:
+            self._rows[points] = KernelRows(self.kernel, self.pool, len(points))
+        return self._rows[points]
+
+
+def fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logistic:
+    """The MAP model given all these points, in memory that grows in step with their number."""
+    targets = encode(labels, classes)
+    outputs = targets.shape[1]
+    if not len(points):
+        return Weights(np.zeros((points.dimension + 1, outputs)))
+    if len(points) <= _FEW_POINTS and not _suits_primal(kernel, points, targets):
+        alpha = solve_dual(kernel.between(points, points), targets, np.zeros_like(targets))
+        if kernel.is_linear:
+            return Weights(kernel.variance * (_with_intercept(points.matrix).T @ alpha))
+        return Expansion(kernel, points, alpha)
+    if kernel.is_linear:
+        design = _with_intercept(points.matrix)
+        start = np.zeros((design.shape[1], outputs))
+        return Weights(solve_primal(design, targets, kernel.variance, start))
+    anchors, factor = _low_rank_factor(kernel, points)
+    weights = solve_primal(factor, targets, 1.0, np.zeros((len(anchors), outputs)))
+    coefficients = linalg.solve_triangular(factor[anchors].T, weights, lower=False)
+    return Expansion(kernel, points.take(anchors), coefficients)
+
+
+def _suits_primal(kernel: Kernel, points: Points, targets: Floats) -> bool:
+    answers, outputs = targets.shape
+    width = points.dimension + 1
+    return kernel.is_linear and (answers >= width or width * outputs <= _FEW_UNKNOWNS)
+
+
+def _with_intercept(matrix: Matrix) -> Matrix:
+    ones = np.ones((matrix.shape[0], 1))
+    if sparse.issparse(matrix):
+        return sparse.hstack([matrix, ones], format="csr")
+    return np.hstack([matrix, ones])
+
+
+def _low_rank_factor(kernel: Kernel, points: Points) -> tuple[Ints, Floats]:
+    """Pivoted Cholesky of an RBF kernel: F with F Fᵀ ≈ K, and the pivots, from few rows of K."""
+    residual = np.full(len(points), 2 * kernel.variance)
+    factor = np.empty((min(len(points), _MOST_ANCHORS), len(points)))
+    anchors: list[int] = []
+    while len(anchors) < len(factor) and residual.max() > 1e-11 * kernel.variance:
+        pivot, rank = int(residual.argmax()), len(anchors)
+        row = kernel.row(points, pivot, points) - factor[:rank, pivot] @ factor[:rank]
+        factor[rank] = row / np.sqrt(residual[pivot])
+        residual -= factor[rank] ** 2
+        residual[pivot] = 0
+        anchors.append(pivot)
+    return np.array(anchors), np.ascontiguousarray(factor[: len(anchors)].T)

@@ -1,0 +1,148 @@
+"""MAP logistic regression by Newton's method with a line search, in primal and dual form.
+
+`targets` is (answers, outputs): one column of 0 and 1 for two classes, one-hot for more. The
+Gaussian prior makes the objective strictly convex, so the optimum exists for any answers.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.linalg import lapack
+from scipy.special import expit
+
+from balaf_gui.core.arrays import Floats, Ints, Matrix
+
+_SETTLED = 1e-5
+"""A Newton step that moves no logit by more than this leaves an error of about its square."""
+_MOST_STEPS = 200
+_MOST_DIRECT_UNKNOWNS = 256
+
+
+def encode(labels: Ints, classes: int) -> Floats:
+    return np.eye(classes)[labels][:, 1:] if classes == 2 else np.eye(classes)[labels]
+
+
+def link(logits: Floats) -> Floats:
+    """The sigmoid of one column, or the softmax of several."""
+    if logits.shape[1] == 1:
+        return np.asarray(expit(logits))
+    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def solve_primal(design: Matrix, targets: Floats, variance: float, start: Floats) -> Floats:
+    """The weights w, (features, outputs), for logits `design @ w` and the prior N(0, variance)."""
+    direct = isinstance(design, np.ndarray) and start.size <= _MOST_DIRECT_UNKNOWNS
+    solve = _hessian_solve if direct else _conjugate_gradients
+
+    def direction(weights: Floats, fitted: Floats) -> Floats:
+        slope = design.T @ (targets - fitted) - weights / variance
+        return solve(design, fitted, variance, slope)
+
+    return _minimise(design, targets, start, direction, lambda w, _: np.vdot(w, w) / variance)
+
+
+def solve_dual(gram: Floats, targets: Floats, start: Floats) -> Floats:
+    """The coefficients α, (answers, outputs), for logits `gram @ α` and the prior N(0, gram).
+
+    The step is (I + WK)⁻¹ g = g − (K + W⁻¹)⁻¹ K g, where W is the Hessian of the loss. It is
+    factored through I + W^½ K W^½, which stays well conditioned when K is singular or W is tiny.
+    """
+
+    def direction(alpha: Floats, fitted: Floats) -> Floats:
+        slope = targets - fitted - alpha
+        pull = gram @ slope
+        if fitted.shape[1] == 1:
+            root = np.sqrt(fitted * (1 - fitted))
+            return slope - root * _solve(_whitened(gram, root), root * pull)
+        # For the softmax, W = D − ΠΠᵀ: invert class by class, then correct for the low-rank part.
+        roots = np.sqrt(fitted.T)[:, :, None]
+        parts = np.array([r * _solve(_whitened(gram, r), np.diagflat(r)) for r in roots])
+        separate = np.einsum("cij,jc->ic", parts, pull)
+        shared = _solve(parts.sum(axis=0), separate.sum(axis=1, keepdims=True))
+        return np.asarray(slope - separate + (parts @ shared)[:, :, 0].T)
+
+    return _minimise(gram, targets, start, direction, np.vdot)
+
+
+def _minimise(
+    matrix: Matrix,
+    targets: Floats,
+    start: Floats,
+    direction: Callable[[Floats, Floats], Floats],
+    squared_norm: Callable[[Floats, Floats], float],
+) -> Floats:
+    def objective(unknowns: Floats, logits: Floats) -> float:
+        if logits.shape[1] == 1:
+            normaliser = np.logaddexp(0, logits).sum()
+        else:
+            normaliser = np.logaddexp.reduce(logits, axis=1).sum()
+        return float(normaliser - np.vdot(targets, logits) + squared_norm(unknowns, logits) / 2)
+
+    unknowns, logits = start, matrix @ start
+    value = objective(unknowns, logits)
+    for _ in range(_MOST_STEPS):
+        step = direction(unknowns, link(logits))
+        shift = matrix @ step
+        reach = np.abs(shift).max(initial=0.0)
+        if reach < _SETTLED:
+            return unknowns + step
+        length = 1.0
+        rounding = 1e-11 * (1 + abs(value))
+        while (
+            new := objective(unknowns + length * step, logits + length * shift)
+        ) > value + rounding:
+            length /= 2
+            if length * reach < _SETTLED**2:
+                return unknowns
+        unknowns, logits, value = unknowns + length * step, logits + length * shift, new
+    return unknowns
+
+
+def _whitened(gram: Floats, root: Floats) -> Floats:
+    matrix = gram * root
+    matrix *= root.T
+    matrix.flat[:: len(matrix) + 1] += 1
+    return matrix
+
+
+def _solve(symmetric: Floats, right: Floats) -> Floats:
+    _, solution, failed = lapack.dposv(symmetric.T, right, lower=True)
+    if failed:  # Features so large that the prior is lost in rounding.
+        solution = np.linalg.lstsq(symmetric, right, rcond=None)[0]
+    return np.asarray(solution)
+
+
+def _hessian_solve(design: Floats, fitted: Floats, variance: float, slope: Floats) -> Floats:
+    width, outputs = slope.shape
+    if outputs == 1:
+        hessian = design.T @ (design * (fitted * (1 - fitted)))
+    else:
+        weighted = (fitted[:, :, None] * design[:, None, :]).reshape(len(design), -1)
+        hessian = -weighted.T @ weighted
+        for start in range(0, width * outputs, width):
+            own = slice(start, start + width)
+            hessian[own, own] += design.T @ weighted[:, own]
+    hessian.flat[:: len(hessian) + 1] += 1 / variance
+    return _solve(hessian, slope.T.reshape(-1, 1)).reshape(outputs, width).T
+
+
+def _conjugate_gradients(design: Matrix, fitted: Floats, variance: float, slope: Floats) -> Floats:
+    """The Newton step without forming the Hessian, for many features."""
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    transposed = design.T
+    curvature = fitted * (1 - fitted)
+
+    def hessian_times(flat: Floats) -> Floats:
+        vector = flat.reshape(slope.shape)
+        shift = design @ vector
+        if fitted.shape[1] == 1:
+            bent = curvature * shift
+        else:
+            bent = fitted * (shift - (fitted * shift).sum(axis=1, keepdims=True))
+        return np.asarray(transposed @ bent + vector / variance).ravel()
+
+    hessian = LinearOperator((slope.size, slope.size), matvec=hessian_times, dtype=float)
+    step, _ = cg(hessian, slope.ravel(), rtol=1e-4, maxiter=2000)
+    return np.asarray(step).reshape(slope.shape)

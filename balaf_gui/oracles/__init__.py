@@ -1,0 +1,18 @@
+"""The catalogue of oracles."""
+
+from balaf_gui.core.spec import Catalogue
+from balaf_gui.oracles.base import OracleSpec
+from balaf_gui.oracles.difficulty import Easy, Hard
+from balaf_gui.oracles.epiphany import Epiphany
+from balaf_gui.oracles.perfect import Perfect
+from balaf_gui.oracles.regions import Regions
+from balaf_gui.oracles.unrelated import Unrelated
+
+ORACLES: Catalogue[OracleSpec] = Catalogue(
+    Perfect,
+    Unrelated,
+    Easy,
+    Hard,
+    Regions,
+    Epiphany,
+)

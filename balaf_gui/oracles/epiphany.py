@@ -1,0 +1,67 @@
+"""The oracle epiphany model: section 2 of Huang et al. (2016).
+
+Each query of a new item in a region that is still unknown gives an epiphany on that region with
+probability β. The query that causes it is answered, and the region stays known.
+
+The coin is keyed by the region and the number of the attempt. So every learner of a scenario needs
+the same number of attempts, and a larger β never delays an epiphany.
+"""
+
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from balaf_gui.core.arrays import Bools
+from balaf_gui.core.data import NO_CLASS, Dataset
+from balaf_gui.core.dice import Dice
+from balaf_gui.core.events import ABSTAIN, Query
+from balaf_gui.core.spec import Slider, Symbol
+from balaf_gui.oracles.base import SimulatedOracle
+from balaf_gui.oracles.shapes import RegionalSpec
+
+
+class Epiphany(RegionalSpec):
+    """Abstains in each of its regions until, by chance, it suddenly understands that region."""
+
+    kind = "epiphany"
+    title = "Has epiphanies"
+
+    beta: Annotated[float, Symbol("β"), Slider(log_from=2**-10)] = Field(
+        default=0.125,
+        ge=0,
+        le=1,
+        title="Epiphany chance",
+        description="For each new item asked in an unknown region. 1 is the ordinary oracle, and "
+        "with 0 it never learns.",
+    )
+
+    def build(self, data: Dataset, seed: int) -> "EpiphanyOracle":
+        return EpiphanyOracle(self, data, seed)
+
+
+class EpiphanyOracle(SimulatedOracle):
+    def __init__(self, spec: Epiphany, data: Dataset, seed: int) -> None:
+        super().__init__(data, seed, spec.noise, spec.blind_spots(data))
+        self._beta = spec.beta
+        self._coins = [Dice(seed, f"epiphany {k}") for k in range(len(spec.regions))]
+        self._tried: list[set[int]] = [set() for _ in spec.regions]
+        self._known: set[int] = set()
+
+    def _in_blind_spot(self, item: int, label: int, spot: int) -> Query:
+        if spot in self._known:
+            return Query(item, label)
+        tried = self._tried[spot]
+        if item not in tried and self._coins[spot].toss(len(tried)) < self._beta:
+            self._known.add(spot)
+            return Query(item, label, epiphany=spot)
+        tried.add(item)
+        return Query(item, ABSTAIN)
+
+    def pattern(self) -> Bools:
+        return self._data.pool.labels == NO_CLASS if self._beta == 1 else super().pattern()
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin._tried = [set(tried) for tried in self._tried]
+        twin._known = set(self._known)
+        return twin

@@ -1,0 +1,14 @@
+"""The ordinary oracle of active learning."""
+
+from balaf_gui.core.data import Dataset
+from balaf_gui.oracles.base import OracleSpec, SimulatedOracle
+
+
+class Perfect(OracleSpec):
+    """Labels every item that has a class."""
+
+    kind = "perfect"
+    title = "Always answers"
+
+    def build(self, data: Dataset, seed: int) -> SimulatedOracle:
+        return SimulatedOracle(data, seed, self.noise)

@@ -1,0 +1,203 @@
+"""The regions that a scenario can give an oracle. Coordinates are in the data's own units."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.data import NO_CLASS, Dataset, Items
+from balaf_gui.core.errors import BalafError, Fix, inside, nearest
+from balaf_gui.core.spec import Advanced, Catalogue, Choices, Kind
+from balaf_gui.oracles.base import OracleSpec
+
+
+@dataclass(frozen=True)
+class Region:
+    name: str
+    is_shape: bool
+    depth: Callable[[Items], Floats]
+
+
+class RegionSpec(Kind):
+    name: Annotated[str | None, Advanced()] = Field(
+        default=None, min_length=1, max_length=80, title="Name", description="What to call it."
+    )
+
+    @abstractmethod
+    def build(self, data: Dataset) -> Region: ...
+
+
+class Shape(RegionSpec):
+    least_axes: ClassVar[int] = 2
+
+    @abstractmethod
+    def depth(self, positions: Floats) -> Floats:
+        """At least 0 inside and negative outside."""
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+    def build(self, data: Dataset) -> Region:
+        if len(data.axes) < self.least_axes:
+            has = "one feature" if data.axes else f"{data.features.dimension:,} features"
+            fitting = suggested_region(data)
+            raise BalafError(
+                f'a region of kind "{self.kind}" has no meaning in data with {has}. '
+                f'Use one of kind "{fitting["kind"]}".',
+                fix=Fix("Use a region that fits", (), fitting),
+            )
+
+        def depth(items: Items) -> Floats:
+            assert items.positions is not None
+            return self.depth(items.positions)
+
+        return Region(self.name or self.describe(), True, depth)
+
+    def _require_order(self, *pairs: tuple[str, str]) -> Self:
+        for low, high in pairs:
+            if getattr(self, low) > getattr(self, high):
+                values = f"{low} ({getattr(self, low):g}) is above {high} ({getattr(self, high):g})"
+                raise ValueError(values)
+        return self
+
+
+class Interval(Shape):
+    """A closed interval of the first feature. In the plane it is an upright band."""
+
+    kind = "interval"
+    title = "Interval"
+    least_axes = 1
+
+    low: float = Field(title="From", description="The lower end.")
+    high: float = Field(title="To", description="The upper end.")
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        return self._require_order(("low", "high"))
+
+    def depth(self, positions: Floats) -> Floats:
+        return np.minimum(positions[:, 0] - self.low, self.high - positions[:, 0])
+
+    def describe(self) -> str:
+        return f"[{self.low:g}, {self.high:g}]"
+
+
+class Disc(Shape):
+    """A disc in the plane."""
+
+    kind = "disc"
+    title = "Disc"
+
+    x: float = Field(title="Centre x", description="The first coordinate of the centre.")
+    y: float = Field(title="Centre y", description="The second coordinate of the centre.")
+    radius: float = Field(gt=0, title="Radius", description="The radius.")
+
+    def depth(self, positions: Floats) -> Floats:
+        return self.radius - np.hypot(positions[:, 0] - self.x, positions[:, 1] - self.y)
+
+    def describe(self) -> str:
+        return f"the disc at ({self.x:g}, {self.y:g})"
+
+
+class Rectangle(Shape):
+    """An axis-aligned rectangle in the plane."""
+
+    kind = "rectangle"
+    title = "Rectangle"
+
+    left: float = Field(title="Left", description="The least first coordinate.")
+    right: float = Field(title="Right", description="The greatest first coordinate.")
+    bottom: float = Field(title="Bottom", description="The least second coordinate.")
+    top: float = Field(title="Top", description="The greatest second coordinate.")
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        return self._require_order(("left", "right"), ("bottom", "top"))
+
+    def depth(self, positions: Floats) -> Floats:
+        low, high = np.array([self.left, self.bottom]), np.array([self.right, self.top])
+        return np.asarray(np.minimum(positions - low, high - positions).min(axis=1))
+
+    def describe(self) -> str:
+        return f"the rectangle from ({self.left:g}, {self.bottom:g})"
+
+
+class Group(RegionSpec):
+    """All items of some groups: digits, newsgroups, or else the classes of the data."""
+
+    kind = "group"
+    title = "Group"
+
+    groups: Annotated[tuple[str, ...], Choices()] = Field(
+        min_length=1, title="Groups", description="The names of the groups."
+    )
+
+    def build(self, data: Dataset) -> Region:
+        for name in self.groups:
+            if name not in data.groups:
+                raise BalafError(
+                    f'the data has no group "{name}". {nearest(name, data.groups)}',
+                    place=("groups",),
+                    fix=Fix("Use a region that fits", (), suggested_region(data)),
+                )
+        members = [data.groups.index(name) for name in self.groups]
+        return Region(
+            self.name or " and ".join(f"“{name}”" for name in self.groups),
+            False,
+            lambda items: np.where(np.isin(items.groups, members), 1.0, -1.0),
+        )
+
+
+REGIONS: Catalogue[RegionSpec] = Catalogue(Interval, Disc, Rectangle, Group)
+
+
+class RegionalSpec(OracleSpec):
+    """An oracle whose blind spots are listed in the scenario."""
+
+    regions: tuple[Annotated[RegionSpec, REGIONS], ...] = Field(
+        default=(),
+        max_length=32,
+        title="Regions",
+        description="Where it does not know. Where they overlap, the first listed owns the item.",
+    )
+
+    def blind_spots(self, data: Dataset) -> list[Region]:
+        built = []
+        for index, region in enumerate(self.regions):
+            with inside("regions", index):
+                built.append(region.build(data))
+        return built
+
+    def notices(self, data: Dataset) -> list[str]:
+        empty = [spot.name for spot in self.blind_spots(data) if spot.depth(data.pool).max() < 0]
+        own = [f"No item of the pool lies in {name}." for name in empty]
+        if not self.regions:
+            own = ["The oracle has no regions, so it knows everywhere."]
+        return own + super().notices(data)
+
+
+def suggested_region(data: Dataset, kind: str | None = None, number: int = 0) -> dict[str, object]:
+    """A region that lies in this data, as a scenario's table. Each `number` gives another."""
+    kind = kind or ("group", "interval", "disc")[len(data.axes)]
+    pool = data.pool
+    if kind == "group":
+        present = np.unique(pool.groups[pool.labels != NO_CLASS]).tolist() or [0]
+        return {"kind": kind, "groups": [data.groups[present[number % len(present)]]]}
+    positions = np.array([[0.0], [1.0]]) if pool.positions is None else pool.positions
+    low, high = positions.min(axis=0)[[0, -1]], positions.max(axis=0)[[0, -1]]
+    size = np.where(high > low, high - low, 1.0)
+    x, y = low + size * (0.5, 0.8, 0.2, 0.65, 0.35)[number % 5]
+    dx, dy = size / 10
+    numbers = {
+        "interval": {"low": x - dx, "high": x + dx},
+        "disc": {"x": x, "y": y, "radius": dx + dy},
+        "rectangle": {"left": x - dx, "right": x + dx, "bottom": y - dy, "top": y + dy},
+    }[kind]
+    digits = 1 - int(np.floor(np.log10(size.min() * 0.9)))
+    return {"kind": kind} | {
+        key: round(float(value), digits) + 0.0 for key, value in numbers.items()
+    }

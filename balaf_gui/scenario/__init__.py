@@ -1,0 +1,1 @@
+"""Scenarios: their schema, their TOML files, and the parts that are built from them."""

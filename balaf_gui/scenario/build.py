@@ -1,0 +1,74 @@
+"""From a scenario to the data, the oracle and the learners that it names."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from balaf_gui.core.data import NO_CLASS, Dataset
+from balaf_gui.core.dice import Dice
+from balaf_gui.core.errors import inside
+from balaf_gui.core.progress import Progress, silent
+from balaf_gui.core.protocols import Learner, Oracle
+from balaf_gui.datasets.base import Request
+from balaf_gui.learners.base import Briefing
+from balaf_gui.models.hypotheses import whole_class
+from balaf_gui.models.logistic import fit_all
+from balaf_gui.scenario.schema import Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Everything at query 0. A run works on copies of the oracle and of its learner."""
+
+    scenario: Scenario
+    data: Dataset
+    oracle: Oracle
+    learners: tuple[Learner, ...]
+
+    def notices(self) -> list[str]:
+        """What is unusual here, in words. It runs all the same."""
+        oracle = self.scenario.oracle
+        notices = [*self.data.notices, *oracle.notices(self.data)]
+        assumed = (spec.hypothesis_class(self.data.features) for spec in self.scenario.learners)
+        for name in dict.fromkeys(filter(None, assumed)):
+            if oracle.noise:
+                why = "the oracle's labels are noisy"
+            elif not self._realizable(name):
+                why = "none of them gives every true label"
+            else:
+                continue
+            notices.append(
+                f"The data is not realizable by {name}: {why}. A version-space learner may settle "
+                "on a wrong answer, and its error need not be within ε."
+            )
+        return notices
+
+    def _realizable(self, hypotheses: str) -> bool:
+        pool, test = self.data.pool, self.data.test
+        x = np.vstack([pool.points.matrix, test.points.matrix])
+        labels = np.concatenate([pool.labels, test.labels])
+        rows = Dice(0, "realizable").shuffled(np.flatnonzero(labels != NO_CLASS))
+        return whole_class(hypotheses, self.data.features).can_fit(x[rows], labels[rows])
+
+
+def build_data(scenario: Scenario, folder: Path, progress: Progress = silent) -> Dataset:
+    with inside("dataset"):
+        return scenario.dataset.build(Request(scenario.seed, folder, progress))
+
+
+def build(scenario: Scenario, data: Dataset) -> Experiment:
+    with inside("oracle"):
+        oracle = scenario.oracle.build(data, scenario.seed)
+    known = None
+    if any(spec.knows_abstention for spec in scenario.learners):
+        pool = data.pool.points
+        known = fit_all(scenario.model.rate_kernel(pool), pool, oracle.pattern().astype(np.intp), 2)
+    learners = []
+    for index, spec in enumerate(scenario.learners):
+        rates = known if spec.knows_abstention else None
+        with inside("learners", index):
+            learners.append(
+                spec.build(Briefing(data.features, scenario.model, scenario.seed, rates))
+            )
+    return Experiment(scenario, data, oracle, tuple(learners))

@@ -1,0 +1,180 @@
+"""A scenario file: its text, with the user's comments, and the valid scenario that it states.
+
+A `Document` is immutable. An edit gives a new one or raises, so undo is a list of documents.
+"""
+
+import contextlib
+import os
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT, Table
+
+from balaf_gui.core.errors import BalafError, Place
+from balaf_gui.core.files import beside, read_text, replacing, why
+from balaf_gui.core.spec import DataFile, parameters
+from balaf_gui.scenario.edits import assign, parse_place, parse_setting
+from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.validation import validate
+
+_MARK = "balaf-4f1c9e-mark"
+_MOST_CHARACTERS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    scenario: Scenario
+    path: Path | None = None
+    newline: str = "\n"
+
+    @classmethod
+    def open(cls, path: Path) -> "Document":
+        return cls.parse(read_text(path), path)
+
+    @classmethod
+    def parse(cls, text: str, path: Path | None = None) -> "Document":
+        newline = "\r\n" if "\r\n" in text else "\n"
+        text = text.replace("\r\n", "\n")
+        try:
+            tables = _tables(text)
+            scenario = validate(tables)
+            _check_axes(text, scenario)
+        except BalafError as error:
+            raise _located(error, text, path) from None
+        return cls(text, scenario, path, newline)
+
+    @property
+    def folder(self) -> Path:
+        """What the paths in the scenario are relative to."""
+        return self.path.parent if self.path else Path()
+
+    def edited(self, changes: Iterable[tuple[Place, object]]) -> "Document":
+        """With these places set, or removed where the value is None. Comments are kept."""
+        tree = tomlkit.parse(self.text if self.text.endswith("\n") else f"{self.text}\n")
+        for place, value in changes:
+            assign(tree, place, value)
+        text = tree.as_string()
+        return replace(self, text=text, scenario=validate(_tables(text)))
+
+    def with_settings(self, settings: Iterable[str]) -> "Document":
+        """With each `PATH=VALUE` of the command line applied."""
+        if not (settings := list(settings)):
+            return self
+        try:
+            return self.edited(map(parse_setting, settings))
+        except BalafError as error:
+            error.file = self.path
+            error.cause += f" (with --set {' --set '.join(settings)})"
+            raise
+
+    def saved_as(self, path: Path) -> "Document":
+        """Write it atomically. In another folder, its paths are changed to reach the same files."""
+        moved = self.edited(changes) if (changes := self._paths_from(path.parent)) else self
+        try:
+            if path.exists() and not os.access(path, os.W_OK):
+                raise PermissionError(13, "It is read-only")
+            with replacing(path) as file:
+                file.write(moved.text.replace("\n", self.newline).encode())
+        except OSError as error:
+            raise BalafError(f"could not be saved: {why(error)}.", file=path) from error
+        return replace(moved, path=path)
+
+    def locate(self, error: BalafError) -> BalafError:
+        """Add this file and the line of the error's place, unless it is about another file."""
+        return _located(error, self.text, self.path)
+
+    def name_for(self, file: Path) -> str:
+        """How this scenario should refer to a data file."""
+        return _relative(file, self.folder) if self.path else file.resolve().as_posix()
+
+    def _paths_from(self, folder: Path) -> list[tuple[Place, object]]:
+        if folder.resolve() == self.folder.resolve():
+            return []
+        dataset = self.scenario.dataset
+        keys = (p.name for p in parameters(type(dataset)).values() if p.marker(DataFile))
+        named = ((key, getattr(dataset, key)) for key in keys)
+        return [
+            (("dataset", key), _relative(beside(self.folder, name), folder))
+            for key, name in named
+            if name and (self.path is None or not beside(Path(), name).is_absolute())
+        ]
+
+
+def _relative(file: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # On Windows, another drive.
+        return file.resolve().as_posix()
+
+
+def _tables(text: str) -> dict[str, Any]:
+    if len(text) > _MOST_CHARACTERS:
+        raise BalafError(f"is too long for a scenario: over {_MOST_CHARACTERS:,} characters.")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
+        cause, line = (found[1], int(found[2])) if found else (str(error), None)
+        source = text.split("\n")[line - 1].strip() if line else ""
+        hint = f" The line reads: {source[:80]}" if source else ""
+        if re.search(r"=\s*\d+,\d+\s*(#|$)", source):
+            hint = " Write a decimal point, as in 0.5."
+        elif "\\" in source:
+            hint = " Write / in a path, or put the path in 'single quotes'."
+        elif re.search("[“”‘’„]", source):
+            hint = ' Write straight quotes, as in "plane".'
+        raise BalafError(
+            f"is not valid TOML: {cause[:1].lower()}{cause[1:]}.{hint}", line=line
+        ) from None
+
+
+def _check_axes(text: str, scenario: Scenario) -> None:
+    """The first value of every axis must make a valid scenario."""
+    if scenario.sweep is None:
+        return
+    tables = _tables(text)
+    try:
+        for path, values in scenario.sweep.axes.items():
+            assign(tables, parse_place(path), values[0])
+        validate(tables)
+    except BalafError as error:
+        raise BalafError(str(error), place=("sweep", "axes")) from None
+
+
+def _located(error: BalafError, text: str, path: Path | None) -> BalafError:
+    if error.file is None:
+        error.file = path
+        error.line = error.line or _line_of(text, error.place)
+    return error
+
+
+def _line_of(text: str, place: Place) -> int | None:
+    """The line of a place, or of the nearest table around it. TOML parsers keep no positions, so
+    this marks the place and looks where the mark comes out."""
+    with contextlib.suppress(TOMLKitError, RecursionError):
+        tree: Any = tomlkit.parse(text)
+        parent, key, item = None, None, tree
+        for step in place:
+            in_table = isinstance(item, Mapping) and step in item
+            if not in_table and not (
+                isinstance(item, list) and isinstance(step, int) and step < len(item)
+            ):
+                break
+            parent, key, item = item, step, item[step]
+        if isinstance(item, AoT):
+            item = item[0]
+        if isinstance(item, Table):
+            item.comment(_MARK)
+        elif parent is not None:
+            parent[key] = _MARK
+        before, found, _ = tree.as_string().partition(_MARK)
+        if found:
+            return int(before.count("\n")) + 1
+    return None

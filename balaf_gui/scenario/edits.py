@@ -1,0 +1,109 @@
+"""Changes to a scenario's tables. They work on plain tables and on tomlkit's, which keep comments."""
+
+import re
+import tomllib
+from collections.abc import Mapping, MutableMapping
+from typing import Any
+
+import tomlkit
+from tomlkit.items import AoT, Array, InlineTable
+
+from balaf_gui.core.errors import BalafError, Place, dotted, nearest
+from balaf_gui.core.spec import parameters
+from balaf_gui.scenario.validation import spec_at
+
+Tables = MutableMapping[str, Any]
+
+
+def parse_place(path: str) -> Place:
+    """`learners.0.epsilon` or `learners[0].epsilon`."""
+    keys = re.sub(r"\[(\d+)\]", r".\1", path.strip()).split(".")
+    if not all(keys):
+        raise BalafError(f'"{path}" is not a path such as oracle.beta.')
+    return tuple(int(key) if re.fullmatch(r"[0-9]{1,9}", key) else key for key in keys)
+
+
+def parse_setting(setting: str) -> tuple[Place, object]:
+    """`PATH=VALUE`, where the value is TOML, or else a plain string."""
+    path, equals, text = setting.partition("=")
+    if not equals:
+        raise BalafError("write it as PATH=VALUE, such as oracle.beta=0.5.")
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        value = text
+    return parse_place(path), value
+
+
+def assign(tables: Tables, place: Place, value: object) -> None:
+    """Set a place, or remove it if the value is None. The index after a list's last one appends.
+
+    A new `kind` drops the keys of the old one that it does not have.
+    """
+    parent: Any = tables
+    for depth in range(len(place) - 1):
+        _require_room(tables, parent, place[: depth + 1], appending=value is not None)
+        key = place[depth]
+        if key not in parent if isinstance(key, str) else key == len(parent):
+            if value is None:
+                return
+            _put(parent, key, [] if isinstance(place[depth + 1], int) else {})
+        parent = parent[key]
+    _require_room(tables, parent, place, appending=value is not None)
+    key = place[-1]
+    if value is None:
+        if isinstance(key, int) or key in parent:
+            del parent[key]
+        return
+    before = spec_at(tables, place[:-1])
+    _put(parent, key, value)
+    if key == "kind" and before and (after := spec_at(tables, place[:-1])):
+        for name in parameters(before).keys() - parameters(after).keys():
+            parent.pop(name, None)
+
+
+def _require_room(tables: Tables, parent: object, place: Place, *, appending: bool) -> None:
+    key, outer = place[-1], dotted(place[:-1])
+    if isinstance(parent, list):
+        if isinstance(key, str):
+            raise BalafError(
+                f"{outer} is a list. Number its entry, as in {outer}.0.{key}.", place=place
+            )
+        if key >= len(parent) + appending:
+            raise BalafError(f"{outer} has {len(parent)} entries, counted from 0.", place=place)
+    elif not isinstance(parent, Mapping):
+        raise BalafError(f"{outer} is a value, not a table.", place=place)
+    elif isinstance(key, int):
+        spec = spec_at(tables, place[:-1])
+        hint = nearest(key, parameters(spec)) if spec else ""
+        raise BalafError(f"{outer or 'the scenario'} is not a list. {hint}".strip(), place=place)
+
+
+def _put(parent: Any, key: str | int, value: object) -> None:
+    if isinstance(parent, Array | InlineTable) or (
+        isinstance(parent, tomlkit.items.Table) and isinstance(value, list)
+    ):
+        value = _inline(value)
+    elif isinstance(parent, AoT) and isinstance(value, Mapping):
+        value = tomlkit.item(value)
+        if len(parent) == key and not parent[-1].as_string().endswith("\n\n"):
+            value.trivia.indent = "\n"
+        if parent[-1].as_string().endswith("\n\n"):
+            value.add(tomlkit.nl())
+    if isinstance(parent, list) and key == len(parent):
+        parent.append(value)
+    else:
+        parent[key] = value
+
+
+def _inline(value: object) -> Any:
+    """A value that tomlkit writes on one line."""
+    if isinstance(value, Mapping):
+        table = tomlkit.inline_table()
+        table.update({key: _inline(entry) for key, entry in value.items()})
+        return table
+    if isinstance(value, list):
+        array = tomlkit.array()
+        array.extend(_inline(entry) for entry in value)
+        return array
+    return value

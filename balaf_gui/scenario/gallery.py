@@ -1,0 +1,35 @@
+"""The scenarios that come with BALAF. The first is the one that it opens on."""
+
+from pathlib import Path
+
+from balaf_gui.core.files import shipped
+from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.schema import FORMAT
+
+_BLANK = f"""\
+format = {FORMAT}
+title = "Untitled"
+seed = 0
+budget = 60
+
+[dataset]
+kind = "plane"
+
+[oracle]
+kind = "perfect"
+
+[[learners]]
+kind = "balaf-average"
+"""
+
+
+def gallery() -> list[Path]:
+    return sorted(shipped("scenarios").glob("*.toml"))
+
+
+def is_shipped(path: Path) -> bool:
+    return path.resolve().is_relative_to(shipped("scenarios"))
+
+
+def blank() -> Document:
+    return Document.parse(_BLANK)

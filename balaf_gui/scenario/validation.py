@@ -1,0 +1,98 @@
+"""From plain tables to a `Scenario`, or to an error in words with its place."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from balaf_gui.core.errors import BalafError, Place, nearest
+from balaf_gui.core.spec import Catalogue, Kind, Spec, parameters
+from balaf_gui.scenario.schema import FORMAT, Scenario
+
+_CAUSES = {
+    "greater_than_equal": "must be at least {ge:,.12g}",
+    "greater_than": "must be more than {gt:,.12g}",
+    "less_than_equal": "must be at most {le:,.12g}",
+    "too_short": "must list at least {min_length}",
+    "too_long": "must list at most {max_length}",
+    "string_too_short": "must not be empty",
+    "string_too_long": "must have at most {max_length} characters",
+    "value_error": "{error}",
+}
+_EXPECTED = {
+    "int": "a whole number",
+    "float": "a number such as 0.5",
+    "finite": "a finite number",
+    "bool": "true or false",
+    "string": "text in quotes",
+    "tuple": "a list in [brackets]",
+    "model": "a table",
+    "dict": "a table",
+}
+
+
+def validate(tables: Mapping[str, Any]) -> Scenario:
+    version = tables.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        cause = (
+            f"this file has format {version}, and this BALAF reads up to {FORMAT}. Update BALAF."
+        )
+        raise BalafError(cause, place=("format",))
+    try:
+        return Scenario.model_validate(tables)
+    except ValidationError as failure:
+        # A misspelt key also makes the right one missing. The misspelling is the one to report.
+        first = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        raise _in_words(first, tables) from None
+
+
+def spec_at(tables: Mapping[str, Any], place: Place) -> type[Spec] | None:
+    """The spec that governs the table at this place, if there is such a table."""
+    spec: Any = Scenario
+    table: Any = tables
+    for key in place:
+        if isinstance(key, str):
+            if not is_spec(spec) or key not in parameters(spec):
+                return None
+            parameter = parameters(spec)[key]
+            spec = parameter.marker(Catalogue) or parameter.type
+            table = table.get(key, {})
+        elif isinstance(table, list) and key < len(table):
+            table = table[key]
+        else:
+            return None
+        if isinstance(spec, Catalogue) and isinstance(table, Mapping):
+            spec = spec.get(str(table.get("kind")).casefold())
+    return spec if is_spec(spec) and isinstance(table, Mapping) else None
+
+
+def is_spec(candidate: object) -> bool:
+    return isinstance(candidate, type) and issubclass(candidate, Spec)
+
+
+def _in_words(error: ErrorDetails, tables: Mapping[str, Any]) -> BalafError:
+    place, problem, given = error["loc"], error["type"], error["input"]
+    if problem == "kind":
+        if isinstance(given, Mapping) and "kind" not in given:
+            return BalafError(f"kind {error['msg']}", place=place)
+        return BalafError(error["msg"], place=(*place, "kind"))
+    if problem == "missing":
+        hint = f" Start the file with: format = {FORMAT}" if place == ("format",) else ""
+        return BalafError(f"is missing.{hint}", place=place)
+    spec = spec_at(tables, place[:-1])
+    if problem == "extra_forbidden" and spec:
+        owner = f'"{spec.kind}" has' if issubclass(spec, Kind) else "there is"
+        cause = f'{owner} no key "{place[-1]}". {nearest(place[-1], parameters(spec))}'
+        return BalafError(cause, place=place)
+    if problem == "literal_error" and spec:
+        options = parameters(spec)[str(place[-1])].options
+        return BalafError(f'cannot be "{given}". {nearest(given, options)}', place=place)
+    cause = error["msg"]
+    if problem in _CAUSES:
+        cause = _CAUSES[problem].format(**error.get("ctx", {}))
+    elif expected := _EXPECTED.get(problem.partition("_")[0]):
+        cause = f"must be {expected}"
+    if problem != "value_error" and isinstance(given, str | int | float) and given != "":
+        cause += f', not "{given[:40]}"' if isinstance(given, str) else f", not {given}".lower()
+    return BalafError(f"{cause}.", place=place)
