@@ -62,7 +62,7 @@ class Spec(BaseModel):
 
 
 class Kind(Spec):
-    """A spec that a scenario picks from a catalogue with `kind = "…"`. Its docstring is its help."""
+    """A spec that is picked from a catalogue with `kind = "…"`. Its docstring is its help."""
 
     kind: ClassVar[str]
     title: ClassVar[str]
@@ -93,7 +93,7 @@ class Catalogue(Mapping[str, type[K]], Generic[K]):
         return core_schema.no_info_plain_validator_function(self._validate)
 
     def _validate(self, table: object) -> Kind:
-        if isinstance(table, tuple(self.values())):
+        if isinstance(table, Kind) and type(table) in self.values():
             return table
         if not isinstance(table, Mapping):
             raise ValueError('must be a table with a "kind"')
@@ -122,7 +122,7 @@ class Parameter:
     def marker(self, kind: "type[M]") -> M | None:
         return next((marker for marker in self.markers if isinstance(marker, kind)), None)
 
-    def bound(self, name: Literal["ge", "gt", "le", "lt"]) -> float | None:
+    def bound(self, name: Literal["ge", "gt", "le", "min_length", "max_length"]) -> float | None:
         return next((getattr(each, name) for each in self.markers if hasattr(each, name)), None)
 
     @property

@@ -24,7 +24,7 @@ class Download:
     files: tuple[RemoteFile, ...]
 
     def paths(self) -> list[Path]:
-        """Where the files are. If one is missing, the error says what to get and where to put it."""
+        """Where the files are. If one is missing, the error says what to get and where it goes."""
         missing = [file for file in self.files if not (data_folder() / file.name).is_file()]
         if missing:
             by_hand = "; ".join(f"{file.url} as {data_folder() / file.name}" for file in missing)

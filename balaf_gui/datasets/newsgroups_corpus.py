@@ -37,6 +37,7 @@ _SHOWN_CHARACTERS = 3000
 _MEMBER = re.compile(r"(?:^|/)20news-bydate-(train|test)/([^/]+)/(\d{1,9})$")
 _WORD = re.compile(r"[a-z]{2,}")
 _SUBJECT = re.compile(r"^Subject:(.*)$", re.MULTILINE)
+_SOFT_BREAK = re.compile(r"(?<=[^\n]{50}) ?\n(?=[^\n>|:-])")
 _ADDRESS = re.compile(r"[\w.%+!=$/-]*@[\w.-]+|(?:[\w.-]+!){2,}[\w.-]+")
 
 
@@ -55,7 +56,8 @@ class Corpus:
         raw = self.text[start : self.text_ends[post]].tobytes().decode("latin-1")
         subject, _, body = _ADDRESS.sub("[address]", raw).partition("\n")
         more = " …" if len(raw) == _SHOWN_CHARACTERS else ""
-        return Card(subject.strip() or "(no subject)", text=body.strip() + more)
+        flowed = _SOFT_BREAK.sub(" ", re.sub(r"[ \t]+", " ", body).replace("\n ", "\n"))
+        return Card(subject.strip() or "(no subject)", text=(flowed.strip() or "(no text)") + more)
 
 
 _loaded: dict[str, Corpus] = {}

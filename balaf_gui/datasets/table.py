@@ -120,8 +120,8 @@ class Table(DatasetSpec):
                 raise BalafError(cause, place=("classes",))
         if self.classes is None and not 2 <= len(found) <= MOST_CLASSES:
             raise BalafError(
-                f'column "{label}" has {len(found):,} different labels, and 2 to {MOST_CLASSES} are '
-                "needed. Name the label column, or list the classes.",
+                f'column "{label}" has {len(found):,} different labels, and 2 to {MOST_CLASSES} '
+                "are needed. Name the label column, or list the classes.",
                 place=("label",),
             )
         classes = self.classes or found

@@ -11,7 +11,8 @@ from balaf_gui.core.layers import Span
 from balaf_gui.core.protocols import Oracle
 
 _LINE_CELLS = 600
-_PLANE_CELLS = (128, 96)
+_PLANE_CELLS = (138, 92)
+_ASPECT = 1.5
 
 
 class Space(Enum):
@@ -59,6 +60,10 @@ class Canvas:
             cells, own = xs[:, None], np.pad(own, ((0, 0), (0, 1)))
         else:
             space, y_range = Space.PLANE, _range(seen[:, 1])
+            if data.is_generated:  # Both axes have one unit, so a disc should look round.
+                width, height = x_range[1] - x_range[0], y_range[1] - y_range[0]
+                x_range = _widened(x_range, height * _ASPECT)
+                y_range = _widened(y_range, width / _ASPECT)
             xs, ys = _centres(x_range, _PLANE_CELLS[0]), _centres(y_range, _PLANE_CELLS[1])
             cells = np.column_stack([axis.ravel() for axis in np.meshgrid(xs, ys)])
         unknown = np.full(len(cells), NO_CLASS)
@@ -132,6 +137,11 @@ def _range(values: Floats) -> Span:
     low, high = float(values.min()), float(values.max())
     margin = 0.04 * (high - low) or max(0.5, 0.1 * abs(low))
     return low - margin, high + margin
+
+
+def _widened(extent: Span, length: float) -> Span:
+    extra = max(length - (extent[1] - extent[0]), 0) / 2
+    return extent[0] - extra, extent[1] + extra
 
 
 def _centres(extent: Span, cells: int) -> Floats:

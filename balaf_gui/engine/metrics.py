@@ -15,7 +15,7 @@ def accuracy(classifier: Classifier, data: Dataset) -> float:
     A tie between classes earns what a guess among them would, so class order never matters.
     """
     if data.true_span is not None and (span := classifier.span) is not None:
-        a, b = max(span[0], 0.0), min(span[1], 1.0)
+        a, b = min(span[0], 1.0), min(span[1], 1.0)
         c, d = data.true_span[0], min(data.true_span[1], 1.0)
         shared = max(min(b, d) - max(a, c), 0.0)
         return 1 - (b - a) - (d - c) + 2 * shared

@@ -35,6 +35,11 @@ class Snapshot:
     notices: tuple[str, ...]
 
     @property
+    def has_epiphanies(self) -> bool:
+        """Whether the oracle can have any."""
+        return self.scenario.oracle.has_epiphanies
+
+    @property
     def is_over(self) -> bool:
         return all(frame.stop for frame in self.frames)
 

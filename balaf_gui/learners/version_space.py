@@ -69,7 +69,7 @@ class VersionSpaceLearner(ABC):
         self.mass = 1.0
         self.contradicted = False
         self._disputed: Floats | None = None
-        """What is left of the fixed sample in D. Since D only shrinks, the rest is never retested."""
+        """What is left of the fixed sample in D. D only shrinks, so the rest is not retested."""
 
     @abstractmethod
     def to_skip(self, x: Floats) -> int:

@@ -62,7 +62,7 @@ def solve_dual(gram: Floats, targets: Floats, start: Floats) -> Floats:
         shared = _solve(parts.sum(axis=0), separate.sum(axis=1, keepdims=True))
         return np.asarray(slope - separate + (parts @ shared)[:, :, 0].T)
 
-    return _minimise(gram, targets, start, direction, np.vdot)
+    return _minimise(gram, targets, start, direction, lambda alpha, f: float(np.vdot(alpha, f)))
 
 
 def _minimise(

@@ -7,7 +7,7 @@ item of no class has no label to give, so every oracle abstains on it.
 import copy
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, ClassVar, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -24,6 +24,8 @@ OUTSIDE = -1
 
 
 class OracleSpec(Kind):
+    has_epiphanies: ClassVar[bool] = False
+
     noise: Annotated[float, Slider(), Advanced()] = Field(
         default=0.0,
         ge=0,

@@ -25,6 +25,7 @@ class Epiphany(RegionalSpec):
 
     kind = "epiphany"
     title = "Has epiphanies"
+    has_epiphanies = True
 
     beta: Annotated[float, Symbol("β"), Slider(log_from=2**-10)] = Field(
         default=0.125,

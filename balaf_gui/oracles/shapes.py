@@ -180,14 +180,18 @@ class RegionalSpec(OracleSpec):
         return own + super().notices(data)
 
 
-def suggested_region(data: Dataset, kind: str | None = None, number: int = 0) -> dict[str, object]:
+def suggested_region(
+    data: Dataset | None, kind: str | None = None, number: int = 0
+) -> dict[str, object]:
     """A region that lies in this data, as a scenario's table. Each `number` gives another."""
-    kind = kind or ("group", "interval", "disc")[len(data.axes)]
-    pool = data.pool
+    kind = kind or ("group", "interval", "disc")[len(data.axes) if data else 1]
     if kind == "group":
-        present = np.unique(pool.groups[pool.labels != NO_CLASS]).tolist() or [0]
-        return {"kind": kind, "groups": [data.groups[present[number % len(present)]]]}
-    positions = np.array([[0.0], [1.0]]) if pool.positions is None else pool.positions
+        related = data.pool.groups[data.pool.labels != NO_CLASS] if data else []
+        names = [data.groups[group] for group in np.unique(related) if data] or ["0"]
+        return {"kind": kind, "groups": [names[number % len(names)]]}
+    positions = data.pool.positions if data else None
+    if positions is None:
+        positions = np.array([[0.0], [1.0]])
     low, high = positions.min(axis=0)[[0, -1]], positions.max(axis=0)[[0, -1]]
     size = np.where(high > low, high - low, 1.0)
     x, y = low + size * (0.5, 0.8, 0.2, 0.65, 0.35)[number % 5]

@@ -74,9 +74,14 @@ class Document:
             error.cause += f" (with --set {' --set '.join(settings)})"
             raise
 
+    def moved_to(self, path: Path) -> "Document":
+        """In another folder, its paths are changed so that they reach the same files."""
+        changes = self._paths_from(path.parent)
+        return replace(self.edited(changes) if changes else self, path=path)
+
     def saved_as(self, path: Path) -> "Document":
-        """Write it atomically. In another folder, its paths are changed to reach the same files."""
-        moved = self.edited(changes) if (changes := self._paths_from(path.parent)) else self
+        """Move it there and write it, atomically."""
+        moved = self.moved_to(path)
         try:
             if path.exists() and not os.access(path, os.W_OK):
                 raise PermissionError(13, "It is read-only")
@@ -84,7 +89,7 @@ class Document:
                 file.write(moved.text.replace("\n", self.newline).encode())
         except OSError as error:
             raise BalafError(f"could not be saved: {why(error)}.", file=path) from error
-        return replace(moved, path=path)
+        return moved
 
     def locate(self, error: BalafError) -> BalafError:
         """Add this file and the line of the error's place, unless it is about another file."""

@@ -1,4 +1,4 @@
-"""Changes to a scenario's tables. They work on plain tables and on tomlkit's, which keep comments."""
+"""Changes to a scenario's tables: to plain ones, and to tomlkit's, which keep comments."""
 
 import re
 import tomllib
@@ -85,7 +85,9 @@ def _put(parent: Any, key: str | int, value: object) -> None:
     ):
         value = _inline(value)
     elif isinstance(parent, AoT) and isinstance(value, Mapping):
-        value = tomlkit.item(value)
+        table = tomlkit.table()
+        table.update(value)
+        value = table
         if len(parent) == key and not parent[-1].as_string().endswith("\n\n"):
             value.trivia.indent = "\n"
         if parent[-1].as_string().endswith("\n\n"):

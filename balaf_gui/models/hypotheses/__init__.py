@@ -15,10 +15,8 @@ def whole_class(name: str, features: Features) -> VersionSpace:
     """The version space before any label."""
     if name in ("intervals", "rectangles"):
         return Boxes(np.empty((0, features.dimension)))
-    if features.is_unit_line:
-        return Thresholds((0.0, 1.0))
-    pool = features.pool().matrix
     if name == "thresholds":
-        return Thresholds((float(pool.min()), float(pool.max())))
+        return Thresholds()
+    pool = features.pool().matrix
     spread = pool.std(axis=0)
     return HalfPlanes(pool.mean(axis=0), np.where(spread > 0, spread, 1.0))

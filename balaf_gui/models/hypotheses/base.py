@@ -18,7 +18,7 @@ class VersionSpace(ABC):
 
     @abstractmethod
     def margin(self, x: Floats) -> Floats:
-        """Positive where a central hypothesis of V says 1, negative where it says 0.
+        """Positive where the hypothesis of V that it predicts with says 1, and negative for 0.
 
         Outside D it is never 0, and its sign is the label that all of V gives.
         """
@@ -34,7 +34,7 @@ class VersionSpace(ABC):
 
     @property
     def span(self) -> Span | None:
-        """Where the central hypothesis says 1, for a class on the line."""
+        """Where it predicts 1, for a class on the line."""
         return None
 
     def given(self, point: Floats, label: int) -> Self | None:

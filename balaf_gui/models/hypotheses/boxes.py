@@ -16,7 +16,7 @@ from balaf_gui.models.hypotheses.base import TINY, VersionSpace
 
 @dataclass(frozen=True, eq=False)
 class Boxes(VersionSpace):
-    """The central hypothesis is the hull itself."""
+    """It predicts with the hull itself."""
 
     zeros: Floats
     hull: tuple[Floats, Floats] | None = None

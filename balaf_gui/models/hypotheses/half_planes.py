@@ -20,7 +20,7 @@ _OCTANTS = tuple(np.diag(signs) for signs in product((1.0, -1.0), repeat=3))
 
 @dataclass(frozen=True, eq=False)
 class HalfPlanes(VersionSpace):
-    """`centre` and `scale` bring the data near the origin. They do not change the class."""
+    """It predicts with the mean ray. `centre` and `scale` only bring the data near the origin."""
 
     centre: Floats
     scale: Floats

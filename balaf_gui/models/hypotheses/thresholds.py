@@ -9,27 +9,29 @@ from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import Span
 from balaf_gui.models.hypotheses.base import TINY, VersionSpace
 
+_FAR = 1e30
+
 
 @dataclass(frozen=True, slots=True)
 class Thresholds(VersionSpace):
-    """V is the thresholds in (low, high], and D is the open interval between them."""
+    """V is the thresholds in (low, high], and D is the open interval between them.
 
-    extent: Span
-    """Where the data lies. It only places the central hypothesis while a side is open."""
+    It predicts with `high`, the least 1 seen. The middle would be right by luck about a threshold
+    of 0.5 before any label.
+    """
+
     low: float = -inf
     high: float = inf
 
     def disagreement(self, x: Floats) -> Floats:
-        return np.minimum(np.minimum(x[:, 0] - self.low, self.high - x[:, 0]), 1e30)
+        return np.minimum(np.minimum(x[:, 0] - self.low, self.high - x[:, 0]), _FAR)
 
     def margin(self, x: Floats) -> Floats:
-        return x[:, 0] - self.span[0] + TINY
+        return x[:, 0] - min(self.high, _FAR) + TINY
 
     def _cut(self, point: Floats, label: int) -> "Thresholds":
         x = float(point[0])
-        return (
-            Thresholds(self.extent, self.low, x) if label else Thresholds(self.extent, x, self.high)
-        )
+        return Thresholds(self.low, x) if label else Thresholds(x, self.high)
 
     @property
     def spans(self) -> tuple[Span, ...]:
@@ -37,7 +39,4 @@ class Thresholds(VersionSpace):
 
     @property
     def span(self) -> Span:
-        left = self.low if self.low > -inf else min(self.extent[0], self.high)
-        right = self.high if self.high < inf else max(self.extent[1], left)
-        middle = (left + right) / 2
-        return (middle if middle > self.low else float(np.nextafter(self.low, inf)), inf)
+        return (self.high, inf)

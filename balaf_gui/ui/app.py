@@ -1,0 +1,52 @@
+"""Starting the application."""
+
+import gc
+import itertools
+import signal
+import sys
+import traceback
+from types import TracebackType
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+from balaf_gui.scenario.document import Document
+from balaf_gui.ui import theme
+from balaf_gui.ui.window import Window
+
+
+def show(document: Document) -> int:
+    app = QApplication.instance() or QApplication(["balaf"])
+    window = open_window(document)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    return app.exec()
+
+
+def open_window(document: Document) -> Window:
+    QApplication.setApplicationName("BALAF")
+    QApplication.setWindowIcon(theme.icon("balaf"))
+    # Pure Python on the worker would otherwise hold the interpreter for 5 ms at every Qt call.
+    sys.setswitchinterval(0.0002)
+    gc.disable()
+    gc.freeze()
+    settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "balaf", "window")
+    window = Window(document, settings)
+    _collect_on_this_thread(window)
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        traceback.print_exception(error)
+        window.centre.alert.display(error)
+
+    sys.excepthook = report
+    window.show()
+    return window
+
+
+def _collect_on_this_thread(window: Window) -> None:
+    """A collection that starts on the worker thread would destroy Qt objects there, and crash."""
+    rounds = itertools.count(1)
+    timer = QTimer(window, interval=500)
+    timer.timeout.connect(lambda: gc.collect(1 if next(rounds) % 20 else 2))
+    timer.start()

@@ -1,0 +1,125 @@
+"""New, open, save and the recent files. Nothing replaces unsaved work without a question."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.gallery import blank, is_shipped
+from balaf_gui.scenario.starters import switch_kind
+from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.widgets import menu_text
+
+_FILTER = "Scenarios (*.toml);;All files (*)"
+_MOST_RECENT = 8
+Button = QMessageBox.StandardButton
+
+
+class Files(QObject):
+    failed = Signal(object)
+
+    def __init__(self, editor: Editor, settings: QSettings, window: QWidget) -> None:
+        super().__init__(window)
+        self._editor, self._settings, self._window = editor, settings, window
+        self._remember()
+
+    @property
+    def recent(self) -> list[Path]:
+        stored = self._settings.value("recent", [], list)
+        return [Path(name) for name in stored] if isinstance(stored, list) else []
+
+    def fill_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self.recent:
+            menu.addAction(menu_text(f"{path.name}  ({path.parent})"), partial(self.open, path))
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
+
+    def new(self) -> None:
+        if self.may_discard():
+            self._editor.open(blank())
+
+    def browse(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, "Open a scenario", str(self._folder), _FILTER
+        )
+        if name:
+            self.open(Path(name))
+
+    def open(self, path: Path) -> None:
+        """A scenario takes the place of this one. A CSV file becomes its dataset."""
+        try:
+            if path.suffix.lower() == ".csv":
+                document = self._editor.document
+                table = switch_kind(document.scenario, ("dataset",), "table", None)
+                self._editor.edit(*table, (("dataset", "path"), document.name_for(path)))
+                return
+            Document.open(path)  # A bad file is reported before any question about unsaved work.
+            if self.may_discard():
+                self._editor.open(Document.open(path))  # The answer may have saved over it.
+                self._remember()
+        except BalafError as error:
+            self.failed.emit(error)
+
+    def save(self) -> bool:
+        self._finish_typing()
+        return self._write(self._own_path) if self._own_path else self.save_as()
+
+    def save_as(self) -> bool:
+        self._finish_typing()
+        path = self._editor.document.path
+        dialog = QFileDialog(self._window, "Save the scenario", str(self._folder), _FILTER)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("toml")
+        dialog.selectFile(path.name if path else "scenario.toml")
+        chosen = dialog.selectedFiles() if dialog.exec() else []
+        dialog.deleteLater()
+        return bool(chosen) and self._write(Path(chosen[0]))
+
+    def may_discard(self) -> bool:
+        self._finish_typing()
+        if not self._editor.is_modified:
+            return True
+        question = QMessageBox(self._window)
+        question.setWindowTitle("Unsaved changes")
+        question.setTextFormat(Qt.TextFormat.PlainText)
+        question.setText(f"Save the changes to “{self._editor.document.scenario.title}”?")
+        question.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
+        question.setDefaultButton(Button.Save)
+        question.button(Button.Discard).setText("Don't save")
+        answer = question.exec()
+        question.deleteLater()
+        return self.save() if answer == Button.Save else answer == Button.Discard
+
+    @property
+    def _own_path(self) -> Path | None:
+        """A shipped scenario is never saved over."""
+        path = self._editor.document.path
+        return None if path is None or is_shipped(path) else path
+
+    @property
+    def _folder(self) -> Path:
+        known = [self._own_path] if self._own_path else self.recent
+        return known[0].parent if known else Path.home()
+
+    def _finish_typing(self) -> None:
+        """What is still in an input counts as entered."""
+        if focused := self._window.focusWidget():
+            focused.clearFocus()
+
+    def _write(self, path: Path) -> bool:
+        try:
+            self._editor.save_as(path)
+        except BalafError as error:
+            self.failed.emit(error)
+            return False
+        self._remember()
+        return True
+
+    def _remember(self) -> None:
+        if path := self._own_path:
+            paths = [path, *(other for other in self.recent if other != path)]
+            self._settings.setValue("recent", [str(each) for each in paths[:_MOST_RECENT]])

@@ -1,0 +1,138 @@
+"""Forms for a spec, for a choice among kinds, and for a list of such choices.
+
+`refresh` makes a form show the scenario. Inputs are rebuilt only when a kind changes, so a slider
+survives the edits that it makes.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
+
+from balaf_gui.core.errors import Place
+from balaf_gui.core.spec import Advanced, Catalogue, Kind, Parameter, Spec, parameters
+from balaf_gui.scenario.starters import switch_kind, table_for
+from balaf_gui.ui.forms.fields import Context, Field, combo, field_for
+from balaf_gui.ui.widgets import button, column, discard, frame, icon_button, row
+
+
+class SpecForm(QWidget):
+    def __init__(self, context: Context, place: Place, shown: Sequence[Parameter]) -> None:
+        super().__init__()
+        self.parts: dict[str, Field | ListForm] = {}
+        box, self._more = column(on=self), QWidget()
+        folded = column(on=self._more)
+        for parameter in shown:
+            own = (*place, parameter.name)
+            is_list = parameter.marker(Catalogue) is not None
+            part = (
+                ListForm(context, own, parameter) if is_list else field_for(context, own, parameter)
+            )
+            self.parts[parameter.name] = part
+            (folded if parameter.marker(Advanced) else box).addWidget(part)
+        titles = [each.title for each in shown if each.marker(Advanced)]
+        self._offer = f"{titles[0]}…" if len(titles) == 1 else "More…"
+        self.toggle = button("", lambda: self.unfold(self._more.isHidden()), "link")
+        box.addWidget(self._more)
+        box.addWidget(self.toggle)
+        self.toggle.setVisible(bool(folded.count()))
+        self.unfold(False)
+
+    def unfold(self, shown: bool) -> None:
+        self._more.setVisible(shown)
+        self.toggle.setText("Less" if shown else self._offer)
+
+    def refresh(self, spec: Spec) -> None:
+        for name, part in self.parts.items():
+            part.refresh(getattr(spec, name))
+
+
+class KindForm(QWidget):
+    def __init__(
+        self, context: Context, place: Place, catalogue: Catalogue[Any], name: str
+    ) -> None:
+        super().__init__()
+        self._context, self._place = context, place
+        self.kinds = combo()
+        self.kinds.setProperty("role", "kind")
+        self.kinds.setAccessibleName(name)
+        for index, kind in enumerate(catalogue.values()):
+            self.kinds.addItem(kind.title, kind.kind)
+            self.kinds.setItemData(index, f"<p>{kind.__doc__}</p>", Qt.ItemDataRole.ToolTipRole)
+        self.kinds.currentIndexChanged.connect(self._switch)
+        self.top = row(self.kinds, gap=2)
+        self._box = column(self.top, on=self)
+        self._kind: type[Kind] | None = None
+        self.form: SpecForm | None = None
+
+    def refresh(self, spec: Kind) -> None:
+        if type(spec) is not self._kind or self.form is None:
+            self._kind = type(spec)
+            with QSignalBlocker(self.kinds):
+                self.kinds.setCurrentIndex(self.kinds.findData(spec.kind))
+            self.kinds.setToolTip(f"<p>{spec.__doc__}</p>")
+            if self.form:
+                discard(self.form)
+            shown = sorted(
+                parameters(type(spec)).values(), key=lambda each: bool(each.marker(Catalogue))
+            )
+            self.form = SpecForm(self._context, self._place, shown)
+            self._box.insertWidget(1, self.form)
+        self.form.refresh(spec)
+
+    def _switch(self) -> None:
+        editor, player, _ = self._context
+        scenario = editor.document.scenario
+        editor.edit(*switch_kind(scenario, self._place, self.kinds.currentData(), player.data))
+
+
+class ListForm(QWidget):
+    def __init__(self, context: Context, place: Place, parameter: Parameter) -> None:
+        super().__init__()
+        catalogue = parameter.marker(Catalogue)
+        assert catalogue is not None
+        self._context: Context = context
+        self._place: Place = place
+        self._catalogue: Catalogue[Any] = catalogue
+        self._noun: str = parameter.name.removesuffix("s")
+        self._least: float = parameter.bound("min_length") or 0
+        self._most: float = parameter.bound("max_length") or 0
+        self.entries: list[KindForm] = []
+        self._cards: list[tuple[QWidget, QWidget]] = []
+        self.add: QPushButton = button(f"+ Add a {self._noun}", role="link")
+        self.menu = QMenu(self)
+        for kind in catalogue.values():
+            self.menu.addAction(kind.title, partial(self._add, kind.kind))
+        self.add.setMenu(self.menu)
+        self._box: QVBoxLayout = column(self.add, on=self)
+
+    def refresh(self, specs: Any) -> None:
+        while len(self.entries) > len(specs):
+            self.entries.pop()
+            discard(self._cards.pop()[0])
+        while len(self.entries) < len(specs):
+            self._grow()
+        for entry, spec, (_, remove) in zip(self.entries, specs, self._cards, strict=True):
+            entry.refresh(spec)
+            remove.setVisible(len(specs) > self._least)
+        self.add.setEnabled(len(specs) < self._most)
+
+    def _grow(self) -> None:
+        index = len(self.entries)
+        place = (*self._place, index)
+        entry = KindForm(self._context, place, self._catalogue, f"{self._noun} {index + 1}")
+        remove = icon_button(
+            "close", f"Remove this {self._noun}", lambda: self._context.editor.edit((place, None))
+        )
+        entry.top.addWidget(remove)
+        card = frame("card")
+        column(entry, on=card).setContentsMargins(8, 8, 8, 5)
+        self._box.insertWidget(index, card)
+        self.entries.append(entry)
+        self._cards.append((card, remove))
+
+    def _add(self, kind: str) -> None:
+        place = (*self._place, len(self.entries))
+        self._context.editor.edit((place, table_for(place, kind, self._context.player.data)))

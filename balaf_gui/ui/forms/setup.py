@@ -1,0 +1,70 @@
+"""The set-up panel: the whole scenario as forms."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from balaf_gui.core.spec import parameters
+from balaf_gui.datasets import DATASETS
+from balaf_gui.models.spec import ModelSpec
+from balaf_gui.oracles import ORACLES
+from balaf_gui.scenario.schema import Scenario
+from balaf_gui.ui import theme
+from balaf_gui.ui.forms.fields import Context
+from balaf_gui.ui.forms.forms import KindForm, ListForm, SpecForm
+from balaf_gui.ui.widgets import button, column, frame, scrolling
+
+
+class Setup(QFrame):
+    def __init__(self, context: Context, open_gallery: Callable[[], None]) -> None:
+        super().__init__()
+        self.setObjectName("side")
+        self.setMinimumWidth(250)
+        self._editor = context.editor
+        top = parameters(Scenario)
+        self.gallery = button("Gallery of scenarios…", open_gallery)
+        self.run = SpecForm(context, (), [top["budget"], top["seed"]])
+        self.dataset = KindForm(context, ("dataset",), DATASETS, "Dataset")
+        self.oracle = KindForm(context, ("oracle",), ORACLES, "Oracle")
+        self.learners = ListForm(context, ("learners",), top["learners"])
+        self.model = SpecForm(context, ("model",), list(parameters(ModelSpec).values()))
+        self.about = SpecForm(context, (), [top["title"], top["description"]])
+        body = QWidget()
+        box = column(self.gallery, self.run, on=body, gap=7)
+        box.setContentsMargins(12, 12, 12, 12)
+        self.sections = {
+            "Dataset": Section("Dataset", self.dataset),
+            "Oracle": Section("Oracle", self.oracle),
+            "Learners": Section("Learners", self.learners),
+            "Model": Section("Model", self.model, is_open=False),
+            "About": Section("Title and description", self.about, is_open=False),
+        }
+        for section in self.sections.values():
+            box.addWidget(section)
+        box.addStretch(1)
+        self.area = scrolling(body)
+        column(self.area, on=self)
+        self._editor.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        scenario = self._editor.document.scenario
+        self.run.refresh(scenario)
+        self.about.refresh(scenario)
+        self.dataset.refresh(scenario.dataset)
+        self.oracle.refresh(scenario.oracle)
+        self.learners.refresh(scenario.learners)
+        self.model.refresh(scenario.model)
+
+
+class Section(QWidget):
+    def __init__(self, title: str, body: QWidget, *, is_open: bool = True) -> None:
+        super().__init__()
+        self._body = body
+        self.heading = button(title, lambda: self.unfold(body.isHidden()), "heading")
+        column(frame("rule"), self.heading, body, on=self, gap=5)
+        self.unfold(is_open)
+
+    def unfold(self, shown: bool) -> None:
+        self._body.setVisible(shown)
+        self.heading.setIcon(theme.icon("open" if shown else "forward"))

@@ -1,0 +1,193 @@
+"""The item that was just asked, or the one under the pointer, and each learner's numbers for it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.data import NO_CLASS, Card
+from balaf_gui.core.events import ABSTAIN, Query
+from balaf_gui.core.layers import Source
+from balaf_gui.engine.frames import Reading
+from balaf_gui.engine.session import Snapshot
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting
+from balaf_gui.ui.widgets import column, frame, label, scrolling
+
+Line = tuple[str, str | None]
+"""A name and its value, or a heading."""
+_LINE = 19
+_MOST_CELLS = 60
+
+
+class Figures(QWidget):
+    """Names and values in two columns."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[Line] = []
+
+    def display(self, lines: Sequence[Line]) -> None:
+        self.lines = list(lines)
+        self.setFixedHeight(_LINE * len(lines))
+        self.setVisible(bool(lines))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, font = theme.current(), theme.font(12)
+        with QPainter(self) as painter:
+            for index, (name, value) in enumerate(self.lines):
+                line = QRectF(0, index * _LINE, self.width(), _LINE)
+                if value is None:
+                    painting.write(painter, line, name, theme.font(12, bold=True), colours.ink)
+                    continue
+                room = max(self.width() - painting.width_of(name, font) - 8, self.width() / 2)
+                right = line.adjusted(self.width() - room, 0, 0, 0)
+                used = painting.write(painter, right, value, font, colours.ink, painting.RIGHT)
+                painting.write(
+                    painter, line.adjusted(0, 0, -used - 8, 0), name, font, colours.quiet
+                )
+
+
+class Picture(QWidget):
+    """A small image, enlarged with its pixels kept square."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(128)
+        self._image = QImage()
+
+    def display(self, ink: Floats | None) -> None:
+        self.setVisible(ink is not None)
+        if ink is not None:
+            grey = np.ascontiguousarray(255 - 255 * ink, dtype=np.uint8)
+            height, width = grey.shape
+            self._image = QImage(
+                grey.data, width, height, width, QImage.Format.Format_Grayscale8
+            ).copy()
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            square = QRectF((self.width() - self.height()) // 2, 0, self.height(), self.height())
+            painter.drawImage(square, self._image)
+            painter.setPen(QColor(theme.current().line))
+            painter.drawRect(square.adjusted(0, 0, -1, -1))
+
+
+class Inspector(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("side")
+        self.setMinimumWidth(200)
+        self.heading = label(role="heading")
+        self.title = label(role="strong", wrap=True)
+        self.picture = Picture()
+        self.text = QPlainTextEdit()
+        self.text.setAccessibleName("The text of the item")
+        self.text.setReadOnly(True)
+        self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.text.setFont(theme.font(12))
+        self.text.setStyleSheet("border: none; padding: 0;")
+        self.text.document().setDocumentMargin(0)
+        self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.text.setFixedHeight(220)
+        self.cells, self.figures = Figures(), Figures()
+        self.hint = label("Point at a map to see any item.", "small", wrap=True)
+        self.card = frame("card")
+        parts = column(self.title, self.picture, self.text, self.cells, on=self.card)
+        parts.setContentsMargins(10, 9, 10, 9)
+        self._body = body = QWidget()
+        self._column = column(
+            self.heading, self.card, self.figures, self.hint, None, on=body, gap=10
+        )
+        self._column.setContentsMargins(12, 12, 12, 12)
+        column(scrolling(body), on=self)
+        self.display(None, 0, None)
+
+    def display(self, snapshot: Snapshot | None, learner: int, pointed: int | None) -> None:
+        own = snapshot.frames[learner] if snapshot and learner < len(snapshot.frames) else None
+        lines: list[Line] = []
+        item = pointed
+        if snapshot and pointed is not None:
+            self.heading.setText("Under the pointer")
+            lines = _every_learner(snapshot, pointed)
+        elif snapshot and own and own.picture and own.picture.when_asked:
+            self.heading.setText(f"Query {len(own.queries):,}")
+            item = own.queries[-1].item
+            lines = [
+                (snapshot.scenario.captions[learner], None),
+                _reply(snapshot, own.queries[-1]),
+                ("Before the reply", None),
+                *_numbers(snapshot, own.picture.when_asked),
+            ]
+        else:
+            self.heading.setText("The item")
+        self.card.setVisible(item is not None)
+        self.hint.setVisible(pointed is None and snapshot is not None)
+        if snapshot and item is not None:
+            self._show_card(snapshot.canvas.data.card(item))
+            lines += _truth(snapshot, item) if snapshot.truth else []
+        self.figures.display(lines)
+
+    def _show_card(self, card: Card) -> None:
+        self.title.setText(card.title)
+        self.picture.display(card.image)
+        self.text.setVisible(bool(card.text))
+        if card.text:
+            self.text.setPlainText(card.text)
+        hidden = len(card.cells) - _MOST_CELLS
+        self.cells.display(
+            [*card.cells[:_MOST_CELLS], *([(f"and {hidden:,} more", "")] if hidden > 0 else [])]
+        )
+        # A long row would push the numbers out of sight, so then they come first.
+        self._column.insertWidget(1, self.figures if len(card.cells) > 8 else self.card)
+
+
+def _every_learner(snapshot: Snapshot, item: int) -> list[Line]:
+    lines: list[Line] = []
+    for caption, own in zip(snapshot.scenario.captions, snapshot.frames, strict=True):
+        if own.picture and len(rows := np.flatnonzero(own.picture.items == item)):
+            asked = [_reply(snapshot, query) for query in own.queries if query.item == item]
+            lines += [
+                (caption, None),
+                *asked,
+                *_numbers(snapshot, Reading(own.picture.at_items, rows[0])),
+            ]
+    return lines
+
+
+def _reply(snapshot: Snapshot, query: Query) -> Line:
+    classes = snapshot.canvas.data.classes
+    return "Reply", "I don't know (⊥)" if query.reply is ABSTAIN else classes[query.reply]
+
+
+def _numbers(snapshot: Snapshot, reading: Reading) -> list[Line]:
+    layers, row = reading
+    p, classes = layers.belief.probabilities[row], snapshot.canvas.data.classes
+    likeliest = int(p.argmax())
+    if layers.belief.is_probability:
+        lines: list[Line] = [(f"p({classes[likeliest]} | x)", f"{p[likeliest]:.3f}")]
+        lines.append(("Score", f"{layers.score.values[row]:.3f}"))
+    else:
+        lines = [
+            ("V says", "either: in D" if layers.disagreement.depth[row] > 0 else classes[likeliest])
+        ]
+    if layers.abstention:
+        name = "r̃(x), not used" if layers.abstention.source is Source.ONLOOKER else "r̃(x)"
+        lines.insert(1, (name, f"{layers.abstention.rate[row]:.3f}"))
+    return lines
+
+
+def _truth(snapshot: Snapshot, item: int) -> list[Line]:
+    data = snapshot.canvas.data
+    block = data.block_of(item)
+    true_label, group = (
+        block.labels[item - block.first],
+        data.groups[block.groups[item - block.first]],
+    )
+    name = "none" if true_label == NO_CLASS else data.classes[true_label]
+    return [("The truth", None), ("Class", name), *([("Group", group)] if group != name else [])]

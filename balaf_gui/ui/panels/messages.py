@@ -1,0 +1,157 @@
+"""What the window has to say: notices, alerts, progress, and why there is nothing on stage."""
+
+import traceback
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+
+from balaf_gui.core.errors import BalafError, MissingDataError, Place
+from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.player import Player
+from balaf_gui.ui.widgets import button, capitalised, column, icon_button, label, row
+
+
+def in_words(error: BaseException) -> str:
+    if isinstance(error, BalafError):
+        return str(error) if error.file else capitalised(error.cause)
+    if isinstance(error, MemoryError):
+        return "This needs more memory than there is. Try a smaller pool or budget."
+    return (
+        f"Something went wrong inside BALAF ({type(error).__name__}). Your scenario is unchanged."
+    )
+
+
+def copy_details(error: BaseException | None) -> None:
+    QGuiApplication.clipboard().setText("".join(traceback.format_exception(error)))
+
+
+class Notices(QFrame):
+    """Things to know about a scenario that runs all the same."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "notice")
+        self.text = label(wrap=True)
+        row(self.text, on=self).setContentsMargins(10, 5, 10, 5)
+        self.hide()
+
+    def display(self, notices: tuple[str, ...]) -> None:
+        self.text.setText(" ".join(notices))
+        self.setVisible(bool(notices))
+
+
+class Alert(QFrame):
+    """Something that the user tried has failed, and nothing was changed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "alert")
+        self._error: BaseException | None = None
+        self.text = label(wrap=True)
+        self._copy = button("Copy details", lambda: copy_details(self._error))
+        line = row(self.text, self._copy, icon_button("close", "Dismiss", self.hide), on=self)
+        line.setContentsMargins(10, 5, 6, 5)
+        line.setStretch(0, 1)
+        self.hide()
+
+    def display(self, error: BaseException) -> None:
+        self._error = error
+        self.text.setText(in_words(error))
+        self._copy.setVisible(not isinstance(error, BalafError))
+        self.show()
+
+
+class Busy(QFrame):
+    """Floats over the stage once work has taken a moment."""
+
+    def __init__(self, player: Player, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setProperty("role", "card")
+        self.setFixedSize(440, 64)
+        self._player = player
+        self.text = label()
+        self.bar = QProgressBar(textVisible=False)
+        self.cancel = button("Cancel", player.cancel)
+        row(column(self.text, self.bar), self.cancel, on=self, gap=14).setContentsMargins(
+            14, 12, 12, 12
+        )
+        self._delay = QTimer(self, singleShot=True, interval=500)
+        self._delay.timeout.connect(self._appear)
+        player.worker.progressed.connect(self._report, Qt.ConnectionType.QueuedConnection)
+        player.moved.connect(self._watch)
+        player.drawn.connect(self._reset)
+        self._reset()
+
+    def _report(self, task: str, share: float | None) -> None:
+        self.text.setText(f"{task}…")
+        self.bar.setRange(0, 0 if share is None else 1000)
+        self.bar.setValue(round(1000 * (share or 0)))
+
+    def _watch(self) -> None:
+        if self._player.is_busy and not self._delay.isActive():
+            self._delay.start()
+
+    def _reset(self) -> None:
+        self._delay.stop()
+        self.hide()
+        self._report("Working", None)
+        self._watch()
+
+    def _appear(self) -> None:
+        parent = self.parentWidget()
+        if parent and self._player.is_busy:
+            self.move(parent.rect().center() - self.rect().center())
+            self.raise_()
+            self.show()
+
+
+class Problem(QWidget):
+    """Stands in for the stage when the scenario cannot run, with a way out."""
+
+    def __init__(self, editor: Editor, player: Player, open_gallery: Callable[[], None]) -> None:
+        super().__init__()
+        self._editor, self._player = editor, player
+        self.heading = label(role="title", wrap=True)
+        self.text = label(role="sentence", wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.way_out = button("", self._take_way_out, "primary")
+        self.undo = button("Undo", editor.undo)
+        self._copy = button("Copy details", lambda: copy_details(player.problem))
+        buttons = row(
+            self.way_out, self.undo, self._copy, button("Other scenarios…", open_gallery), None
+        )
+        column(
+            None, self.heading, self.text, buttons, None, None, on=self, gap=14
+        ).setContentsMargins(48, 12, 48, 12)
+
+    def display(self, error: Exception) -> None:
+        known = error if isinstance(error, BalafError) else None
+        if isinstance(error, MissingDataError):
+            heading, way_out = "This scenario needs a download", "Download"
+        else:
+            heading = self._about(known.place if known and not known.file else ())
+            way_out = known.fix.label if known and known.fix else "Try again"
+        self.heading.setText(heading)
+        self.text.setText(in_words(error))
+        self.way_out.setText(way_out)
+        self.undo.setVisible(self._editor.can_undo)
+        self._copy.setVisible(known is None)
+
+    def _about(self, place: Place) -> str:
+        match place:
+            case ("learners", int(index), *_):
+                return f"Learner {index + 1} does not fit this data"
+            case ("oracle", *_):
+                return "The oracle does not fit this data"
+            case ("dataset", *_):
+                return "The dataset is not ready"
+        return "This scenario is not running"
+
+    def _take_way_out(self) -> None:
+        error = self._player.problem
+        if isinstance(error, BalafError) and error.fix:
+            self._editor.edit((error.fix.place, error.fix.value))
+        else:
+            self._player.retry()

@@ -1,0 +1,110 @@
+"""The timeline: a lane of replies for each learner. It scrubs to any query, and shows no future."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
+
+from balaf_gui.core.events import ABSTAIN
+from balaf_gui.engine.frames import Frame
+from balaf_gui.engine.session import Snapshot
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting
+
+_NAMES = 150
+_EDGE = 8
+_LEAST_HEIGHT = 44
+
+
+class Timeline(QAbstractSlider):
+    scrubbed = Signal(int)
+    chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Timeline")
+        self.setOrientation(Qt.Orientation.Horizontal)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFixedHeight(_LEAST_HEIGHT)
+        self.actionTriggered.connect(lambda: self.scrubbed.emit(self.sliderPosition()))
+        self._snapshot: Snapshot | None = None
+        self._focus = 0
+        self._lane = 16
+
+    def display(self, snapshot: Snapshot | None, query: int, horizon: int, focus: int) -> None:
+        self._snapshot, self._focus = snapshot, focus
+        self.setRange(0, horizon)
+        self.setValue(query)
+        if snapshot:
+            self._lane = 16 if len(snapshot.frames) < 4 else 13
+            self.setFixedHeight(max(_LEAST_HEIGHT, self._lane * len(snapshot.frames) + 8))
+        self.update()
+
+    def x_of(self, query: float) -> float:
+        return _NAMES + _EDGE + query * self._spacing
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        self.setSliderDown(point.x() >= _NAMES)
+        if self.isSliderDown():
+            self.mouseMoveEvent(event)
+        elif self._snapshot:
+            lanes = range(len(self._snapshot.frames))
+            self.chosen.emit(min(lanes, key=lambda lane: abs(self._y_of(lane) - point.y())))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self.scrubbed.emit(round((event.position().x() - self.x_of(0)) / self._spacing))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._snapshot is None:
+            return
+        colours = theme.current()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            captions = self._snapshot.scenario.captions
+            for lane, frame in enumerate(self._snapshot.frames):
+                y, followed = self._y_of(lane), lane == self._focus
+                painting.line_sample(painter, 2, y, lane)
+                name = QRectF(25, y - 8, _NAMES - 25, 16)
+                font = theme.font(11, bold=followed)
+                painting.write(
+                    painter, name, captions[lane], font, colours.ink if followed else colours.quiet
+                )
+                self._paint_lane(painter, frame, y)
+            x = self.x_of(self.value())
+            painter.setPen(painting.pen(colours.link, 2))
+            painter.setBrush(QColor(colours.link))
+            painter.drawLine(QPointF(x, 2), QPointF(x, self.height()))
+            painter.drawEllipse(QPointF(x, 4), 3, 3)
+
+    def _paint_lane(self, painter: QPainter, frame: Frame, y: float) -> None:
+        colours, spacing = theme.current(), self._spacing
+        end = len(frame.queries) if frame.stop else self.maximum()
+        painter.fillRect(QRectF(self.x_of(0), y - 1.5, end * spacing, 3), QColor(colours.line))
+        for reply, indices in frame.by_reply.items():
+            xs = self.x_of(0) + (indices + 0.5) * spacing
+            if spacing >= 7:
+                painting.marks(
+                    painter, reply, np.column_stack([xs, np.full(len(xs), y)]), min(spacing, 9)
+                )
+                continue
+            # Too close for shapes: a label is a tick above the lane's middle, and ⊥ one below it.
+            colour = QColor(colours.abstain if reply is ABSTAIN else colours.of_class(reply))
+            width, top = max(int(spacing - 0.5), 1), round(y) - (0 if reply is ABSTAIN else 5)
+            for x in np.unique((xs - width / 2).astype(int)).tolist():
+                painter.fillRect(x, top, width, 5, colour)
+        for index in frame.epiphanies.values():
+            painting.star(painter, self.x_of(index + 0.5), y, 16)
+
+    @property
+    def _spacing(self) -> float:
+        return max(self.width() - _NAMES - 2 * _EDGE, 1) / max(self.maximum(), 1)
+
+    def _y_of(self, lane: int) -> float:
+        assert self._snapshot is not None
+        return self.height() / 2 + 2 + (lane - (len(self._snapshot.frames) - 1) / 2) * self._lane

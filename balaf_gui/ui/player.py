@@ -1,0 +1,173 @@
+"""Where in the run the user is, and what is on stage. It asks the worker for what to draw."""
+
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
+
+from balaf_gui.core.data import Dataset
+from balaf_gui.core.errors import BalafError, MissingDataError
+from balaf_gui.engine.session import Snapshot, View
+from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.worker import Job, Worker
+
+STAGE_SEATS = 4
+SPEEDS = (1, 2, 4, 8, 15, 30, 60, 200, 1000)
+"""Queries a second."""
+_SHORTEST_TICK = 25
+
+
+class Player(QObject):
+    drawn = Signal()
+    """There is a new `snapshot`, or a new `problem`, or neither while a file opens."""
+    moved = Signal()
+    """The query, the horizon, the focus, the seats or the play state has changed."""
+
+    def __init__(self, editor: Editor, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.snapshot: Snapshot | None = None
+        self.problem: Exception | None = None
+        self.query = 0
+        self.horizon = 0
+        self.focus = 0
+        self.on_stage: tuple[int, ...] = ()
+        self.truth = False
+        self.speed = 8
+        self.is_busy = False
+        self.worker = Worker(self)
+        self.worker.finished.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+        self.worker.horizon_found.connect(self._set_horizon, Qt.ConnectionType.QueuedConnection)
+        self._editor = editor
+        self._serial = self._opening = self._learners = 0
+        self._clock = QElapsedTimer()
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+        editor.opened.connect(self._rewind)
+        editor.changed.connect(self._rerun)
+        self._rerun()
+
+    @property
+    def is_playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def data(self) -> Dataset | None:
+        return self.snapshot.canvas.data if self.snapshot else None
+
+    def toggle(self) -> None:
+        if self.is_playing:
+            self.pause()
+        elif self.problem is None:
+            at_end = self.snapshot is not None and self.query >= self.horizon
+            self._clock.start()
+            self._timer.start(max(1000 // self.speed, _SHORTEST_TICK))
+            self._go(0 if at_end else self.query + 1)
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self.moved.emit()
+
+    def seek(self, query: int) -> None:
+        self._timer.stop()
+        self._go(query)
+
+    def step(self, queries: int) -> None:
+        self.seek(min(self.query, self.horizon) + queries)
+
+    def set_speed(self, speed: int) -> None:
+        self.speed = speed
+        self._timer.setInterval(max(1000 // speed, _SHORTEST_TICK))
+
+    def show_truth(self, shown: bool) -> None:
+        self.truth = shown
+        self._submit()
+
+    def set_focus(self, learner: int) -> None:
+        """The sentence and the item panel follow it. If off stage, it takes the last seat."""
+        if learner < self._learners:
+            self.focus = learner
+            if learner not in self.on_stage:
+                self.on_stage = tuple(sorted((*self.on_stage[:-1], learner)))
+            self._submit()
+
+    def follow_next(self) -> None:
+        self.set_focus((self.focus + 1) % self._learners)
+
+    def cancel(self) -> None:
+        self.worker.cancel()
+        self._serial += 1
+        self.is_busy = False
+        if self.snapshot and self.snapshot.scenario == self._editor.document.scenario:
+            self.query = self.snapshot.query
+        else:
+            self.snapshot, self.problem = None, BalafError("cancelled before it was ready.")
+        self.pause()
+        self.drawn.emit()
+
+    def retry(self) -> None:
+        """Read the data again, after downloading it if that is what was missing."""
+        self._opening += 1
+        missing = self.problem.name if isinstance(self.problem, MissingDataError) else None
+        self.problem = None
+        self._submit(missing)
+        self.drawn.emit()
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._opening += 1
+        self.worker.close()
+
+    def _go(self, query: int) -> None:
+        self.query = max(0, min(query, self.horizon))
+        self._submit()
+
+    def _tick(self) -> None:
+        if not self.is_busy:  # A slow engine slows the play down. It does not build a queue.
+            due = round(self.speed * min(self._clock.restart(), 200) / 1000)
+            self._go(self.query + (max(due, 1) if self.speed > 15 else 1))
+
+    def _rewind(self) -> None:
+        self._timer.stop()
+        self._opening += 1
+        self.snapshot = self.problem = None
+        self.query = self.focus = self._learners = 0
+        self.drawn.emit()
+
+    def _rerun(self) -> None:
+        scenario = self._editor.document.scenario
+        count = len(scenario.learners)
+        if count != self._learners:
+            self.on_stage = tuple(range(min(count, STAGE_SEATS)))
+            self._learners = count
+        if self.snapshot is None:
+            self.horizon = scenario.budget
+        self._submit()
+
+    def _submit(self, download: str | None = None) -> None:
+        if self.focus not in self.on_stage:
+            self.focus = self.on_stage[0]
+        self._serial += 1
+        self.is_busy = True
+        document, view = self._editor.document, View(self.query, self.on_stage, self.truth)
+        self.worker.submit(
+            Job(self._serial, self._opening, document.scenario, document.folder, view, download)
+        )
+        self.moved.emit()
+
+    def _receive(self, job: Job, outcome: Snapshot | Exception) -> None:
+        is_newest = job.serial == self._serial
+        # While a slider is dragged, an older picture beats none. Other old ones are dropped.
+        is_useful = self.is_busy and job.opening == self._opening and isinstance(outcome, Snapshot)
+        if not (is_newest or is_useful) or (is_newest and job.opening != self._opening):
+            return
+        self.is_busy = not is_newest
+        if isinstance(outcome, Snapshot):
+            self.snapshot, self.problem, self.horizon = outcome, None, outcome.horizon
+        else:
+            self.snapshot, self.problem = None, outcome
+        if is_newest and (self.snapshot is None or self.snapshot.is_over):
+            self._timer.stop()
+        self.drawn.emit()
+        self.moved.emit()
+
+    def _set_horizon(self, job: Job, horizon: int) -> None:
+        if job.serial == self._serial and horizon != self.horizon:
+            self.horizon = horizon
+            self.moved.emit()

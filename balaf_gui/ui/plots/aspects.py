@@ -1,0 +1,130 @@
+"""The three things that a map can show, each with its title and its fixed colour scale."""
+
+from abc import ABC, abstractmethod
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QColor, QImage
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.layers import Layers, Source
+from balaf_gui.ui import theme
+
+Colours: TypeAlias = NDArray[np.uint32]
+"""0xAARRGGBB."""
+_LEVELS = 256
+
+
+class Scale(NamedTuple):
+    symbol: str
+    low: str
+    high: str
+    ramp: Colours
+    note: str = ""
+
+
+class Aspect(ABC):
+    titles: tuple[str, ...]
+    """From the longest to the shortest."""
+
+    @abstractmethod
+    def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> Scale:
+        """A surface is paler than `dots`, so that marks stand out on it."""
+
+    @abstractmethod
+    def shares(self, layers: Layers) -> Floats:
+        """Where on the scale each point lies, from 0 to 1."""
+
+    def colours(self, layers: Layers, scale: Scale, *, dots: bool) -> Colours:
+        return scale.ramp[_levels(self.shares(layers), len(scale.ramp))]
+
+
+class BeliefAspect(Aspect):
+    titles = ("What it believes", "Belief")
+
+    def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> Scale:
+        colours = theme.current()
+        if len(classes) > 2:
+            return Scale(
+                "p(likeliest class | x)", f"1/{len(classes)}", "1", _ramp(colours.quiet, dots, 0.55)
+            )
+        first, second = (_ramp(colours.of_class(label), dots, 0.55) for label in (0, 1))
+        both = np.concatenate([first[::-1], second[1:]])
+        if layers.belief.is_probability:
+            return Scale(f"p({classes[1]} | x)", "0", "1", both)
+        return Scale(f"V says {classes[1]}", "no", "yes", both)
+
+    def shares(self, layers: Layers) -> Floats:
+        p = layers.belief.probabilities
+        chance = 1 / p.shape[1]
+        return p[:, 1] if p.shape[1] == 2 else (p.max(axis=1) - chance) / (1 - chance)
+
+    def colours(self, layers: Layers, scale: Scale, *, dots: bool) -> Colours:
+        p = layers.belief.probabilities
+        if p.shape[1] == 2:
+            return super().colours(layers, scale, dots=dots)
+        ramps = np.array(
+            [_ramp(theme.current().of_class(c), dots, 0.55) for c in range(p.shape[1])]
+        )
+        return np.asarray(ramps[p.argmax(axis=1), _levels(self.shares(layers), _LEVELS)])
+
+
+class AbstentionAspect(Aspect):
+    titles = ("Where it expects ⊥", "Expects ⊥")
+
+    def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> Scale:
+        assert layers.abstention is not None
+        source = layers.abstention.source
+        note = "" if source is Source.LEARNED else source.value
+        return Scale("r̃(x)", "0", "1", _ramp(theme.current().abstain, dots, 0.62), note)
+
+    def shares(self, layers: Layers) -> Floats:
+        assert layers.abstention is not None
+        return layers.abstention.rate
+
+
+class ScoreAspect(Aspect):
+    titles = ("What it wants to ask", "Wants to ask")
+
+    def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> Scale:
+        score = layers.score
+        # Most points score nearly as well as the best, so the contrast is spent at the top.
+        ramp = _ramp(theme.current().score, dots, 0.8, power=3)
+        return Scale(
+            score.symbol, f"{score.least_wanted:.2g}", f"{score.most_wanted:.2g}", ramp, score.note
+        )
+
+    def shares(self, layers: Layers) -> Floats:
+        score = layers.score
+        return (score.values - score.least_wanted) / (score.most_wanted - score.least_wanted)
+
+
+BELIEF, ABSTENTION, SCORE = ASPECTS = BeliefAspect(), AbstentionAspect(), ScoreAspect()
+
+
+def packed(colour: str) -> int:
+    return QColor(colour).rgba()
+
+
+def image(pixels: Colours, kind: QImage.Format = QImage.Format.Format_RGB32) -> QImage:
+    rows = np.ascontiguousarray(pixels)
+    return QImage(rows.data, rows.shape[1], rows.shape[0], rows.strides[0], kind).copy()
+
+
+def _levels(shares: Floats, count: int) -> NDArray[np.intp]:
+    return np.clip(shares * (count - 1) + 0.5, 0, count - 1).astype(np.intp)
+
+
+def _ramp(colour: str, dots: bool, strength: float, power: int = 1) -> Colours:
+    colours = theme.current()
+    return _blend(colours.line if dots else colours.paper, colour, 1.0 if dots else strength, power)
+
+
+@lru_cache(maxsize=128)
+def _blend(start: str, end: str, strength: float, power: int) -> Colours:
+    a, b = (np.array([c.red(), c.green(), c.blue()]) for c in (QColor(start), QColor(end)))
+    weights = strength * np.linspace(0, 1, _LEVELS)[:, None] ** power
+    red, green, blue = np.rint(a + weights * (b - a)).astype(np.uint32).T
+    return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, dtype=np.uint32)

@@ -1,0 +1,231 @@
+"""Plots against the query number: accuracy, wasted queries, and the funnel of the line."""
+
+from collections.abc import Callable
+from itertools import groupby
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.layers import Span
+from balaf_gui.engine.frames import Frame
+from balaf_gui.engine.session import Snapshot
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots.layout import KEY_LINE, TITLE
+from balaf_gui.ui.plots.maps import Subject, paint_spot, true_crossings, truth_pen
+
+_MOST_DRAWN_POINTS = 600
+
+
+def query_axis_end(query: int, horizon: int) -> int:
+    """The whole run, unless that would squeeze what has happened into a corner."""
+    end = 50 if horizon > 100 else horizon
+    while end < query:
+        end *= 2
+    return max(min(end, horizon), 1)
+
+
+class Chart(pg.PlotItem):
+    """Axes over the query number. `decorate` paints inside them, in pixels."""
+
+    least_step = 1.0
+    """Between the ticks of the upright axis."""
+
+    def __init__(self, suffix: str = "") -> None:
+        super().__init__(enableMenu=False)
+        self.hideButtons()
+        self.setMouseEnabled(False, False)
+        self.disableAutoRange()
+        self.layout.setContentsMargins(0, 6, 10, 0)
+        self._suffix = suffix
+        self._ranges: tuple[Span, Span] = ((0, 1), (0, 1))
+        for side in ("left", "bottom"):
+            self.getAxis(side).setStyle(
+                tickFont=theme.font(11), tickLength=3, hideOverlappingLabels=False
+            )
+        self.getAxis("left").setWidth(38)
+        self.getAxis("bottom").setHeight(20)
+        self.overlay = painting.Painted(self.decorate, self.vb)
+        self.overlay.setZValue(10)
+        self.vb.sigResized.connect(self._fit)
+        self.restyle()
+
+    def decorate(self, painter: QPainter, area: QRectF) -> None:
+        """Nothing, for a bare chart."""
+
+    def restyle(self) -> None:
+        for side in ("left", "bottom"):
+            self.getAxis(side).setPen(theme.current().faint)
+            self.getAxis(side).setTextPen(theme.current().quiet)
+
+    def set_ranges(self, last_query: int, values: Span) -> None:
+        ranges = ((0.0, last_query * 1.015), values)
+        if ranges != self._ranges:
+            self._ranges = ranges
+            self.setRange(xRange=ranges[0], yRange=values, padding=0)
+            self._fit()
+        self.overlay.update()
+
+    def pixels(self, queries: Floats, values: Floats) -> Floats:
+        (_, right), (bottom, top) = self._ranges
+        area = self.overlay.rect()
+        return np.column_stack(
+            [queries / right * area.width(), (top - values) / (top - bottom) * area.height()]
+        )
+
+    def _fit(self) -> None:
+        area = self.vb.rect()
+        self.overlay.setGeometry(area)
+        queries, values = self._ranges
+        self.getAxis("bottom").setTicks([_ticks(queries, area.width() / 55, 1, "")])
+        self.getAxis("left").setTicks(
+            [_ticks(values, min(area.height() / 26, 7), self.least_step, self._suffix)]
+        )
+
+
+def _ticks(extent: Span, most: float, least_step: float, suffix: str) -> list[tuple[float, str]]:
+    rough = max((extent[1] - extent[0]) / max(most, 2), least_step)
+    power = 10 ** np.floor(np.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    counts = range(int(np.ceil(extent[0] / step)), int(np.floor(extent[1] / step + 1e-9)) + 1)
+    return [(count * step, f"{count * step:,.6g}{suffix}") for count in counts]
+
+
+class Curves(Chart):
+    """A curve for each learner, with its epiphanies."""
+
+    def __init__(
+        self,
+        values: Callable[[Frame], Floats],
+        extent: Callable[[Snapshot, int], Span],
+        suffix: str = "",
+    ) -> None:
+        self._curves: list[pg.PlotCurveItem] = []
+        super().__init__(suffix)
+        self._values, self._extent = values, extent
+        self._snapshot: Snapshot | None = None
+
+    def display(self, snapshot: Snapshot, last_query: int) -> None:
+        self._snapshot = snapshot
+        if len(self._curves) < len(snapshot.frames):
+            for _ in range(len(snapshot.frames) - len(self._curves)):
+                self._curves.append(pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
+                self.addItem(self._curves[-1])
+            self.restyle()
+        for index, curve in enumerate(self._curves):
+            curve.setVisible(index < len(snapshot.frames))
+        for curve, frame in zip(self._curves, snapshot.frames, strict=False):
+            values = self._values(frame)
+            kept = np.unique(np.linspace(0, len(values) - 1, _MOST_DRAWN_POINTS).round()).astype(
+                np.intp
+            )
+            curve.setData(kept.astype(float), values[kept])
+        self.set_ranges(last_query, self._extent(snapshot, last_query))
+
+    def restyle(self) -> None:
+        super().restyle()
+        for index, curve in enumerate(self._curves):
+            stroke = painting.learner_pen(index)
+            stroke.setCosmetic(True)
+            curve.setPen(stroke)
+
+    def decorate(self, painter: QPainter, area: QRectF) -> None:
+        if self._snapshot is None:
+            return
+        for index, frame in enumerate(self._snapshot.frames):
+            values = self._values(frame)
+            shown = np.array([len(values) - 1, *(query + 1 for query in frame.epiphanies.values())])
+            head, *stars = self.pixels(shown.astype(float), values[shown]).tolist()
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.current().of_learner(index)))
+            painter.drawEllipse(QPointF(*head), 3, 3)
+            for x, y in stars:
+                painting.star(painter, x, y, 15)
+
+
+def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
+    """Which curve is whose, with its AUAC."""
+    font, bold, colours = theme.font(12), theme.font(13, bold=True), theme.current()
+    heading = QRectF(0, 0, area.width(), TITLE)
+    painting.write(painter, heading, "Learner", bold, colours.quiet)
+    painting.write(painter, heading, "AUAC", bold, colours.quiet, painting.RIGHT)
+    step = min(KEY_LINE, (area.height() - TITLE) / len(snapshot.frames))
+    for index, name in enumerate(snapshot.scenario.captions):
+        line = QRectF(24, TITLE + index * step, area.width() - 24, step)
+        painting.line_sample(painter, 0, line.center().y(), index)
+        painting.write(painter, line.adjusted(0, 0, -32, 0), name, font, colours.ink)
+        painting.write(
+            painter, line, f"{snapshot.frames[index].auac:.1f}", font, colours.ink, painting.RIGHT
+        )
+
+
+def accuracy_chart() -> Curves:
+    def extent(snapshot: Snapshot, last_query: int) -> Span:
+        lowest = min(float(frame.accuracies.min()) for frame in snapshot.frames)
+        chance = 1 / len(snapshot.canvas.data.classes)
+        return max(10 * np.floor(10 * min(lowest, chance - 0.1) + 1e-9), 0), 104
+
+    return Curves(lambda frame: 100 * frame.accuracies, extent, "%")
+
+
+def wasted_chart() -> Curves:
+    def extent(snapshot: Snapshot, last_query: int) -> Span:
+        most, top = max(int(frame.wasted[-1]) for frame in snapshot.frames), float(last_query)
+        while top / 2 >= max(most, 25):
+            top /= 2
+        return -0.03 * top, 1.04 * top
+
+    return Curves(lambda frame: frame.wasted.astype(float), extent)
+
+
+class Funnel(Chart):
+    """The disagreement region on the line against the query number, with the asked items."""
+
+    least_step = 1e-12
+    _subject: Subject | None = None
+
+    def display(self, subject: Subject, last_query: int) -> None:
+        self._subject = subject
+        low, high = subject.canvas.x_range
+        self.set_ranges(last_query, (low - 0.02 * (high - low), high + 0.02 * (high - low)))
+
+    def decorate(self, painter: QPainter, area: QRectF) -> None:
+        if self._subject is None:
+            return
+        canvas, frame, picture, truth = self._subject
+        end = self._ranges[0][1]
+        region, start = QPainterPath(), 0
+        for spans, same in groupby(picture.funnel):
+            length = len(list(same))
+            for span in spans:
+                region.addPath(self._box(start, start + length, span))
+            start += length
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.fillPath(region, theme.translucent(theme.current().ink, 0.13))
+        painter.fillPath(region, painting.hatch())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if truth:
+            for index, spot in enumerate(truth.spots):
+                lifted = frame.epiphanies.get(index, end) + 1
+                for span in canvas.spans(spot.depth) if spot.depth is not None else ():
+                    paint_spot(painter, self._box(-1, lifted, span), known=False)
+                    paint_spot(painter, self._box(lifted, end + 2, span), known=True)
+            for x in true_crossings(canvas, truth):
+                ends = self.pixels(np.array([0, end]), np.array([x, x]))
+                painter.strokePath(painting.polyline(ends[:, 0], ends[:, 1]), truth_pen())
+        asked = self.pixels(
+            np.arange(1, len(frame.queries) + 1, dtype=float), frame.positions[:, 0]
+        )
+        for reply, indices in frame.by_reply.items():
+            painting.marks(painter, reply, asked[indices], 7 if area.width() / end > 2.5 else 5)
+        for x, y in asked[list(frame.epiphanies.values())].tolist():
+            painting.star(painter, x, y, 17)
+
+    def _box(self, start: float, end: float, span: Span) -> QPainterPath:
+        (left, bottom), (right, top) = self.pixels(np.array([start, end]), np.array(span)).tolist()
+        path = QPainterPath()
+        path.addRect(left, top, right - left, max(bottom - top, 1))
+        return path

@@ -1,0 +1,45 @@
+"""A pool as an image of dots.
+
+Which item owns which pixel is worked out once for a size. Recolouring every dot is then one array
+lookup, however many there are. Where dots overlap, a pixel goes to the nearest.
+"""
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.ui.plots.aspects import Colours, image
+
+
+class Dots:
+    def __init__(
+        self, centres: Floats, width: int, height: int, radius: float, ratio: float
+    ) -> None:
+        self._shape = (max(round(height * ratio), 1), max(round(width * ratio), 1))
+        self._ratio = ratio
+        centres, radius = centres * ratio, radius * ratio
+        steps = np.arange(-int(radius + 1), int(radius + 1) + 1)
+        columns = np.floor(centres[:, 0]).astype(np.intp)[:, None, None] + steps[None, None, :]
+        rows = np.floor(centres[:, 1]).astype(np.intp)[:, None, None] + steps[None, :, None]
+        distance = np.hypot(
+            columns + 0.5 - centres[:, 0, None, None], rows + 0.5 - centres[:, 1, None, None]
+        )
+        on_image = (
+            (columns >= 0) & (columns < self._shape[1]) & (rows >= 0) & (rows < self._shape[0])
+        )
+        covered = on_image & (distance < radius + 0.5)
+        nearest_first = np.argsort(distance[covered])
+        pixels = (rows * self._shape[1] + columns)[covered][nearest_first]
+        self._pixels, first = np.unique(pixels, return_index=True)
+        self._owners = np.nonzero(covered)[0][nearest_first[first]]
+        distance = distance[covered][nearest_first[first]]
+        self._coverage = np.clip(radius + 0.5 - distance, 0, 1)
+
+    def image(self, colours: Colours, opacity: float = 1.0) -> QImage:
+        pixels = np.zeros(self._shape[0] * self._shape[1], dtype=np.uint32)
+        own = colours[self._owners]
+        alpha = (self._coverage * opacity * (own >> 24)).astype(np.uint32)
+        pixels[self._pixels] = own & 0xFFFFFF | alpha << 24
+        made = image(pixels.reshape(self._shape), QImage.Format.Format_ARGB32)
+        made.setDevicePixelRatio(self._ratio)
+        return made

@@ -1,0 +1,76 @@
+"""How the stage divides its room. The curves go below or beside the maps, whichever leaves more."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+
+TITLE = 22
+HEADER = 22
+FOOTER = 19
+KEY_LINE = 18
+_GAP = 10
+_FUNNEL_WIDTH = 1.75
+"""In maps."""
+_WIDEST, _TALLEST = 1.75, 1.1
+"""The limits of a map's width ÷ height."""
+
+
+class RowPlace(NamedTuple):
+    header: QRectF
+    maps: list[QRectF]
+    funnel: QRectF
+
+
+class Places(NamedTuple):
+    titles: list[QRectF]
+    """Of the three maps and the funnel."""
+    rows: list[RowPlace]
+    charts: list[QRectF]
+    """Each with its title at the top."""
+    key: QRectF
+
+
+def arrange(room: QRectF, rows: int, learners: int, *, funnel: bool) -> Places:
+    columns = 3 + (_FUNNEL_WIDTH if funnel else 0)
+    gaps = _GAP * (3 if funnel else 2)
+
+    def map_size(width: float, height: float) -> tuple[int, int]:
+        across = (width - gaps) / columns
+        down = min((height - TITLE) / rows - HEADER - FOOTER, across / _TALLEST)
+        return max(int(across), 20), max(int(down), 20)
+
+    def merit(size: tuple[int, int]) -> float:
+        return min(size[0], size[1] * _WIDEST) * size[1]
+
+    below = map_size(room.width(), room.height() - min(max(0.27 * room.height(), 135), 280))
+    beside = map_size(room.width() - min(max(0.3 * room.width(), 220), 440), room.height())
+    is_beside = merit(beside) > merit(below)
+    width, height = beside if is_beside else below
+
+    lefts = [room.left() + column * (width + _GAP) for column in range(4)]
+    funnel_width = int(width * _FUNNEL_WIDTH)
+    right = lefts[3] + (funnel_width if funnel else -_GAP)
+    titles = [QRectF(left, room.top(), width, TITLE) for left in lefts]
+    titles[3].setWidth(funnel_width)
+    places, top = [], room.top() + TITLE
+    for _ in range(rows):
+        header = QRectF(room.left(), top, right - room.left(), HEADER)
+        maps = [QRectF(left, top + HEADER, width, height) for left in lefts[:3]]
+        places.append(
+            RowPlace(
+                header, maps, QRectF(lefts[3], top + HEADER - 6, funnel_width, height + FOOTER + 6)
+            )
+        )
+        top += HEADER + height + FOOTER
+
+    if is_beside:
+        side = QRectF(right + 18, room.top(), room.right() - right - 18, room.height())
+        key_height = TITLE + KEY_LINE * learners + 4
+        first = side.adjusted(0, 0, 0, -(side.height() + key_height) / 2)
+        key = side.adjusted(0, side.height() - key_height, 0, 0)
+        return Places(titles, places, [first, first.translated(0, first.height())], key)
+    strip = QRectF(room.left(), top + 4, room.width(), room.bottom() - top - 4)
+    key_width = min(max(0.26 * strip.width(), 150), 250)
+    first = strip.adjusted(0, 0, -(strip.width() + key_width) / 2 - _GAP, 0)
+    key = strip.adjusted(strip.width() - key_width, 0, 0, 0)
+    return Places(titles, places, [first, first.translated(first.width() + _GAP, 0)], key)

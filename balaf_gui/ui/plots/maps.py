@@ -1,0 +1,275 @@
+"""One map: an aspect of one learner's frame, with the asked items on it."""
+
+from abc import ABC, abstractmethod
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.data import NO_CLASS
+from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.engine.canvas import Canvas, Space, Truth
+from balaf_gui.engine.frames import Frame, Picture
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots.aspects import BELIEF, SCORE, Aspect, Colours, Scale, image, packed
+from balaf_gui.ui.plots.dots import Dots
+from balaf_gui.ui.plots.painting import pen
+
+TRUE_DASHES = (0.1, 1.9)
+
+
+class Subject(NamedTuple):
+    canvas: Canvas
+    frame: Frame
+    picture: Picture
+    truth: Truth | None
+
+
+def truth_pen() -> QPen:
+    made = pen(theme.current().ink, 2.4, TRUE_DASHES)
+    made.setCapStyle(Qt.PenCapStyle.RoundCap)
+    return made
+
+
+def paint_spot(painter: QPainter, path: QPainterPath, *, known: bool) -> None:
+    """A blind region is dashed in the colour of ⊥ until its epiphany, and solid gold after."""
+    colours = theme.current()
+    painter.strokePath(
+        path, pen(colours.epiphany, 2.4) if known else pen(colours.abstain, 1.6, (3, 2))
+    )
+
+
+class Map(ABC):
+    """Made for one paint. Coordinates are pixels from the map's top left corner."""
+
+    dots = False
+
+    def __init__(self, subject: Subject, aspect: Aspect, area: QRectF) -> None:
+        self.canvas, self.frame, self.picture, self.truth = subject
+        if aspect is SCORE:
+            self.truth = None
+        self.aspect = aspect
+        self.area = area
+        self.layers = self.picture.on_grid or self.picture.at_items
+        self.scale: Scale = aspect.scale(self.layers, self.canvas.data.classes, dots=self.dots)
+
+    def pixels(self, positions: Floats, reply: Reply | None = None) -> Floats:
+        return _pixels(self.canvas, positions, self.area.width(), self.area.height())
+
+    @abstractmethod
+    def paint_layers(self, painter: QPainter) -> None: ...
+
+    def paint(self, painter: QPainter) -> None:
+        colours = theme.current()
+        painter.fillRect(self.area, QColor(colours.paper))
+        self.paint_layers(painter)
+        self._paint_queries(painter)
+        if self.scale.note:
+            self._paint_note(painter)
+        painter.setPen(pen(colours.line))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(self.area.adjusted(0.5, 0.5, -0.5, -0.5))
+
+    def _paint_queries(self, painter: QPainter) -> None:
+        frame = self.frame
+        room = (self.area.width() * self.area.height()) ** 0.5
+        size = min(max(room / 24, 6), 11)
+        crowded = max(room / 2.6 / max(len(frame.queries), 1) ** 0.5, 4)  # They cover a seventh.
+        if self.aspect is not SCORE:
+            for reply in sorted(frame.by_reply, key=lambda reply: reply is not ABSTAIN):
+                painting.marks(
+                    painter,
+                    reply,
+                    self.pixels(frame.positions[frame.by_reply[reply]], reply),
+                    min(size, crowded),
+                )
+        elif self.picture.upcoming:
+            x, y = self.pixels(np.array([self.picture.upcoming]))[0]
+            painting.ring(painter, x, y, size, dashed=True)
+        for index in frame.epiphanies.values():
+            x, y = self._asked_at(index)
+            painting.star(painter, x, y, size * 2)
+        if frame.queries and not frame.stop and self.aspect is not SCORE:
+            x, y = self._asked_at(-1)
+            painting.ring(painter, x, y, size)
+
+    def _asked_at(self, index: int) -> Floats:
+        return np.asarray(
+            self.pixels(self.frame.positions[[index]], self.frame.queries[index].reply)[0]
+        )
+
+    def _paint_note(self, painter: QPainter) -> None:
+        font, colours = theme.font(11), theme.current()
+        width = min(painting.width_of(self.scale.note, font) + 10, self.area.width() - 2)
+        chip = QRectF(1, 1, width, 16)
+        painter.fillRect(chip, theme.translucent(colours.paper, 0.85))
+        painting.write(painter, chip.adjusted(5, 0, -3, 0), self.scale.note, font, colours.ink)
+
+    def _paint_surface(self, painter: QPainter) -> None:
+        cells = self.aspect.colours(self.layers, self.scale, dots=False)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(self.area, image(cells.reshape(len(self.canvas.ys), -1)[::-1]))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+    def _dots(self, painter: QPainter, radius: float) -> Dots:
+        size = round(self.area.width()), round(self.area.height())
+        return _dots_of(self.canvas, *size, round(radius, 1), painter.device().devicePixelRatioF())
+
+    def _true_colours(self) -> Colours:
+        """For each item its class, or on the map of r̃ whether the oracle is blind to it."""
+        assert self.truth is not None
+        colours, data = theme.current(), self.canvas.data
+        if self.aspect is BELIEF:
+            table = [
+                *(packed(colours.of_class(c)) for c in range(len(data.classes))),
+                packed(colours.abstain),
+            ]
+            return np.array(table, dtype=np.uint32)[data.pool.labels]
+        result = np.full(len(data.pool), packed(colours.faint), dtype=np.uint32)
+        for index, spot in enumerate(self.truth.spots):
+            result[spot.members] = packed(
+                colours.epiphany if index in self.frame.epiphanies else colours.abstain
+            )
+        result[data.pool.labels == NO_CLASS] = packed(colours.abstain)
+        return result
+
+
+class PlaneMap(Map):
+    def paint_layers(self, painter: QPainter) -> None:
+        colours = theme.current()
+        self._paint_surface(painter)
+        if self.aspect is BELIEF:
+            region = self._outline(self.layers.disagreement.depth, closed=True)
+            painter.fillPath(region, painting.hatch())
+            painter.strokePath(region, pen(theme.translucent(colours.ink, 0.3)))
+        radius = min(max(self.area.width() / 220, 1.0), 1.7) * (
+            1 if len(self.canvas.pool) < 3000 else 0.6
+        )
+        if self.truth:
+            pool = self._dots(painter, radius + 0.3).image(self._true_colours(), 0.9)
+        else:
+            pool = _plain_pool(self._dots(painter, radius), len(self.canvas.pool), colours.ink)
+        painter.drawImage(QPointF(), pool)
+        if self.aspect is BELIEF:
+            for lead in painting.leads(self.layers.belief.scores):
+                painter.strokePath(self._outline(lead), pen(colours.ink, 1.4))
+        if self.truth:
+            for index, spot in enumerate(self.truth.spots):
+                if spot.depth is not None:
+                    paint_spot(
+                        painter,
+                        self._outline(spot.depth, closed=True),
+                        known=index in self.frame.epiphanies,
+                    )
+            if self.aspect is BELIEF and self.truth.scores is not None:
+                for lead in painting.leads(self.truth.scores):
+                    painter.strokePath(self._outline(lead), truth_pen())
+
+    def _outline(self, depth: Floats, *, closed: bool = False) -> QPainterPath:
+        columns, rows = len(self.canvas.xs), len(self.canvas.ys)
+        xs = (np.arange(columns) + 0.5) * self.area.width() / columns
+        ys = (rows - 0.5 - np.arange(rows)) * self.area.height() / rows
+        return painting.outline(xs, ys, depth, closed=closed)
+
+
+class ProjectionMap(Map):
+    """Each dot is the real model's value at that item. Nothing is drawn between them."""
+
+    dots = True
+
+    def paint_layers(self, painter: QPainter) -> None:
+        spacing = (self.area.width() * self.area.height() / len(self.canvas.pool)) ** 0.5
+        radius = min(max(spacing * 0.36, 1.0), 4.5)
+        if self.truth:
+            painter.drawImage(
+                QPointF(), self._dots(painter, radius + 0.8).image(self._true_colours())
+            )
+            radius *= 0.7
+        values = self.aspect.colours(self.layers, self.scale, dots=True)
+        painter.drawImage(QPointF(), self._dots(painter, radius).image(values))
+
+
+class LineMap(Map):
+    """The value is a colour and the height of a curve. A mark stands at the value it teaches."""
+
+    def pixels(self, positions: Floats, reply: Reply | None = None) -> Floats:
+        if reply is None or self.aspect is SCORE:
+            share = 0.5
+        elif self.aspect is not BELIEF:
+            share = float(reply is ABSTAIN)
+        else:
+            share = 0.5 if reply is ABSTAIN else reply / (len(self.canvas.data.classes) - 1)
+        xs = super().pixels(positions)[:, 0]
+        return np.column_stack([xs, self._height(np.full(len(xs), share))])
+
+    def paint_layers(self, painter: QPainter) -> None:
+        colours, canvas = theme.current(), self.canvas
+        self._paint_surface(painter)
+        if self.aspect is BELIEF:
+            for span in self.picture.funnel[-1]:
+                painter.fillPath(self._band(*span), painting.hatch())
+        if self.truth:
+            for index, spot in enumerate(self.truth.spots):
+                for span in canvas.spans(spot.depth) if spot.depth is not None else ():
+                    paint_spot(painter, self._band(*span), known=index in self.frame.epiphanies)
+            if self.aspect is BELIEF:
+                painter.setPen(truth_pen())
+                for x in map(self._x, true_crossings(canvas, self.truth)):
+                    painter.drawLine(QPointF(x, 0), QPointF(x, self.area.height()))
+        xs = (np.arange(len(canvas.xs)) + 0.5) * self.area.width() / len(canvas.xs)
+        painter.strokePath(
+            painting.polyline(xs, self._height(self.aspect.shares(self.layers))),
+            pen(colours.ink, 1.4),
+        )
+        axis = QRectF(4, self.area.height() - 16, self.area.width() - 8, 15)
+        low, high = (f"{end:.3g}" for end in canvas.x_range)
+        for words, align in (
+            (f"{canvas.data.axes[0]} = {low}", painting.LEFT),
+            (high, painting.RIGHT),
+        ):
+            painting.write(painter, axis, words, theme.font(11), colours.ink, align)
+
+    def _height(self, shares: Floats) -> Floats:
+        margin = min(26, self.area.height() * 0.28)
+        return self.area.height() - margin - shares * (self.area.height() - 2 * margin)
+
+    def _x(self, x: float) -> float:
+        return float(np.interp(x, self.canvas.x_range, (0, self.area.width())))
+
+    def _band(self, low: float, high: float) -> QPainterPath:
+        path = QPainterPath()
+        path.addRect(self._x(low), -4, self._x(high) - self._x(low), self.area.height() + 8)
+        return path
+
+
+MAPS: dict[Space, type[Map]] = {
+    Space.LINE: LineMap,
+    Space.PLANE: PlaneMap,
+    Space.PROJECTION: ProjectionMap,
+}
+
+
+def true_crossings(canvas: Canvas, truth: Truth) -> list[float]:
+    """On the line, where the true class changes."""
+    spans = () if truth.scores is None else canvas.spans(painting.leads(truth.scores)[0])
+    return [end for span in spans for end in span if end not in canvas.x_range]
+
+
+def _pixels(canvas: Canvas, positions: Floats, width: float, height: float) -> Floats:
+    (left, right), (bottom, top) = canvas.x_range, canvas.y_range
+    return np.asarray((positions - (left, top)) * (width / (right - left), height / (bottom - top)))
+
+
+@lru_cache(maxsize=3)
+def _dots_of(canvas: Canvas, width: int, height: int, radius: float, ratio: float) -> Dots:
+    return Dots(_pixels(canvas, canvas.pool, width, height), width, height, radius, ratio)
+
+
+@lru_cache(maxsize=1)
+def _plain_pool(dots: Dots, count: int, ink: str) -> QImage:
+    made = dots.image(np.full(count, packed(ink), dtype=np.uint32), 0.3)
+    return made.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)

@@ -1,0 +1,217 @@
+"""What the pictures are painted with: text, marks, contours, and an item to paint on."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from math import cos, pi, sin
+
+import numpy as np
+import pyqtgraph as pg
+from contourpy import contour_generator
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.ui import theme
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+DASHES = ((), (3.0, 1.5), (1.0, 1.2), (5.0, 1.2, 1.0, 1.2))
+_MOST_MARKS = 1500
+_CORNERS = (
+    (32, 0),
+    (4, 0.5),
+    (3, 0),
+    (4, 0),
+    (3, 0.5),
+    (5, 0),
+    (3, 0.25),
+    (6, 0),
+    (3, 0.75),
+    (5, 0.5),
+)
+"""The mark of each class: its number of corners, and its turn as a share of one side."""
+
+
+class Painted(QGraphicsWidget):
+    """An item that a function paints, in pixels. It is repainted only after `update`."""
+
+    def __init__(
+        self, paint: Callable[[QPainter, QRectF], None], parent: QGraphicsItem | None = None
+    ) -> None:
+        super().__init__(parent)
+        self._paint = paint
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(self.rect())
+        self._paint(painter, self.rect())
+
+
+def width_of(words: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(words)
+
+
+def write(
+    painter: QPainter,
+    area: QRectF,
+    words: str,
+    font: QFont,
+    colour: str,
+    align: Qt.AlignmentFlag = LEFT,
+) -> float:
+    """One line of plain text, shortened with … if it must be. Returns its width."""
+    shown = QFontMetricsF(font).elidedText(
+        " ".join(words.split()), Qt.TextElideMode.ElideRight, area.width() + 1
+    )
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(area, int(align) | int(Qt.TextFlag.TextDontClip), shown)
+    return width_of(shown, font)
+
+
+def first_fitting(choices: Iterable[str], font: QFont, width: float) -> str:
+    """The first wording that fits, or else the last."""
+    words = ""
+    for words in choices:
+        if width_of(words, font) <= width:
+            break
+    return words
+
+
+def pen(colour: str | QColor, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
+    made = QPen(QColor(colour), width)
+    made.setCapStyle(Qt.PenCapStyle.FlatCap)
+    made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dashes:
+        made.setDashPattern(list(dashes))
+    return made
+
+
+def learner_pen(index: int) -> QPen:
+    return pen(theme.current().of_learner(index), 2.0, DASHES[index % len(DASHES)])
+
+
+def line_sample(painter: QPainter, left: float, y: float, learner: int) -> None:
+    painter.setPen(learner_pen(learner))
+    painter.drawLine(QPointF(left, y), QPointF(left + 18, y))
+
+
+def marks(painter: QPainter, reply: Reply, pixels: Floats, size: float) -> None:
+    """The mark of a reply at each of these points: a shape for each class, and × for ⊥."""
+    if len(pixels) > _MOST_MARKS:  # Marks that cover each other need drawing only once.
+        pixels = np.unique(np.round(pixels / (size / 2)), axis=0) * (size / 2)
+    ratio = painter.device().devicePixelRatioF()
+    stamp = _stamp(reply, round(size), ratio, theme.current())
+    for x, y in (pixels - stamp.width() / ratio / 2).tolist():
+        painter.drawPixmap(QPointF(x, y), stamp)
+
+
+def mark(painter: QPainter, reply: Reply, x: float, y: float, size: float) -> None:
+    marks(painter, reply, np.array([[x, y]]), size)
+
+
+@lru_cache(maxsize=256)
+def _stamp(reply: Reply, size: int, ratio: float, colours: theme.Theme) -> QPixmap:
+    side = size + 8
+    stamp = QPixmap(round(side * ratio), round(side * ratio))
+    stamp.setDevicePixelRatio(ratio)
+    stamp.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamp) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        if reply is ABSTAIN:
+            arm, stroke = size * 0.36, max(size / 4.5, 1.1)
+            for colour, width in (
+                (colours.paper, stroke + min(size / 5, 1.8)),
+                (colours.abstain, stroke),
+            ):
+                painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap))
+                painter.drawLine(QPointF(-arm, -arm), QPointF(arm, arm))
+                painter.drawLine(QPointF(-arm, arm), QPointF(arm, -arm))
+        else:
+            corners, turn = _CORNERS[reply % len(_CORNERS)]
+            painter.setPen(pen(colours.paper, min(size / 8, 1.1)))
+            painter.setBrush(QColor(colours.of_class(reply)))
+            painter.drawPolygon(_polygon([size * (0.5 + 1.9 / corners**2)] * corners, turn))
+    return stamp
+
+
+def star(painter: QPainter, x: float, y: float, size: float) -> None:
+    """The mark of an epiphany."""
+    painter.setPen(pen("#5c4400", 1.0))
+    painter.setBrush(QColor(theme.current().epiphany))
+    painter.drawPolygon(_polygon([size / 2, size / 4.4] * 5).translated(x, y))
+
+
+def ring(painter: QPainter, x: float, y: float, radius: float, *, dashed: bool = False) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    colours = theme.current()
+    for stroke in (pen(colours.paper, 3.2), pen(colours.ink, 1.6, (1.6, 1.3) if dashed else ())):
+        painter.setPen(stroke)
+        painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+def _polygon(radii: list[float], turn: float = 0.0) -> QPolygonF:
+    angles = (2 * pi * (corner + turn) / len(radii) for corner in range(len(radii)))
+    return QPolygonF([QPointF(r * sin(a), -r * cos(a)) for r, a in zip(radii, angles, strict=True)])
+
+
+def hatch() -> QBrush:
+    """The fill of a disagreement region."""
+    return _hatch(theme.current().ink)
+
+
+@cache
+def _hatch(ink: str) -> QBrush:
+    tile = QPixmap(6, 6)
+    tile.fill(Qt.GlobalColor.transparent)
+    with QPainter(tile) as painter:
+        painter.setPen(theme.translucent(ink, 0.3))
+        for step in range(6):
+            painter.drawPoint(step, 5 - step)
+    return QBrush(tile)
+
+
+def polyline(xs: Floats, ys: Floats) -> QPainterPath:
+    path: QPainterPath = pg.arrayToQPath(xs, ys, finiteCheck=False)
+    return path
+
+
+def outline(xs: Floats, ys: Floats, depth: Floats, *, closed: bool) -> QPainterPath:
+    """Where a field on the grid crosses 0. If closed, it runs on outside the grid, to be filled."""
+    field = depth.reshape(len(ys), len(xs))
+    # The grid holds the centres of cells, so the field is extended to the edge and beyond.
+    rings = 2 if closed else 1
+    field = np.pad(field, rings, mode="edge")
+    if closed:
+        field[[0, -1], :] = field[:, [0, -1]] = -1
+    xs, ys = (np.pad(axis, rings, mode="reflect", reflect_type="odd") for axis in (xs, ys))
+    path = QPainterPath()
+    for line in contour_generator(xs, ys, field, line_type="Separate").lines(0.0):
+        points = np.asarray(line)
+        path.addPath(polyline(points[:, 0], points[:, 1]))
+    return path
+
+
+def leads(scores: Floats) -> list[Floats]:
+    """Fields whose zero contours are together the boundary between the predicted classes."""
+    classes = scores.shape[1]
+    if classes == 2:
+        return [scores[:, 1] - scores[:, 0]]
+    return [scores[:, c] - np.delete(scores, c, axis=1).max(axis=1) for c in range(classes - 1)]

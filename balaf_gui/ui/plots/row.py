@@ -1,0 +1,171 @@
+"""One learner's row of the stage: its name and figures, three maps with colour bars, a funnel."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget
+
+from balaf_gui.engine.canvas import Space
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots.aspects import ASPECTS, image
+from balaf_gui.ui.plots.charts import Funnel
+from balaf_gui.ui.plots.layout import FOOTER, RowPlace
+from balaf_gui.ui.plots.maps import MAPS, Map, Subject
+from balaf_gui.ui.plots.painting import Painted
+
+_REACH = 14
+"""How near, in pixels, the pointer must come to an item."""
+_RING = 26
+
+
+class Row(QGraphicsWidget):
+    def __init__(self, parent: QGraphicsItem) -> None:
+        super().__init__(parent)
+        self.subject: Subject | None = None
+        self.learner = 0
+        self.caption = ""
+        self._is_followed = False
+        self._footer_key: object = None
+        self._header = Painted(self._paint_header, self)
+        self.maps = [Painted(partial(self._paint_map, k), self) for k in range(len(ASPECTS))]
+        self._footers = [Painted(partial(self._paint_scale, k), self) for k in range(len(ASPECTS))]
+        self._rings = [Painted(_paint_ring, each) for each in self.maps]
+        self.funnel: Funnel | None = None
+        self._funnel_place = QRectF()
+        self.point_at(None)
+
+    def place(self, places: RowPlace) -> None:
+        self._header.setGeometry(places.header)
+        for item, footer, area in zip(self.maps, self._footers, places.maps, strict=True):
+            item.setGeometry(area)
+            footer.setGeometry(area.left(), area.bottom(), area.width(), FOOTER)
+        self._funnel_place = places.funnel
+        if self.funnel:
+            self.funnel.setGeometry(places.funnel)
+
+    def display(self, subject: Subject, learner: int, caption: str, *, followed: bool) -> None:
+        self.subject, self.learner, self.caption, self._is_followed = (
+            subject,
+            learner,
+            caption,
+            followed,
+        )
+        for item in (self._header, *self.maps):
+            item.update()
+        key = (
+            theme.current(),
+            subject.canvas,
+            [self._map(k).scale[:3] for k in range(len(ASPECTS))],
+        )
+        if key != self._footer_key:
+            self._footer_key = key
+            for footer in self._footers:
+                footer.update()
+        on_line = subject.canvas.space is Space.LINE
+        if on_line and self.funnel is None:
+            self.funnel = Funnel()
+            self.funnel.setParentItem(self)
+            self.funnel.setGeometry(self._funnel_place)
+        if self.funnel:
+            self.funnel.setVisible(on_line)
+
+    def covers(self, point: QPointF) -> bool:
+        return self._header.geometry().united(self._footers[0].geometry()).contains(point)
+
+    def item_at(self, point: QPointF) -> int | None:
+        """The item nearest to a point of the stage. An asked one is a little easier to hit."""
+        hit = next((k for k, item in enumerate(self.maps) if item.geometry().contains(point)), None)
+        if hit is None or self.subject is None:
+            return None
+        picture, local = self.subject.picture, point - self.maps[hit].pos()
+        offsets = self._map(hit).pixels(picture.positions) - (local.x(), local.y())
+        on_line = self.subject.canvas.space is Space.LINE
+        distances = np.abs(offsets[:, 0]) if on_line else np.hypot(*offsets.T)
+        distances -= 3 * np.isin(
+            picture.items, [query.item for query in self.subject.frame.queries]
+        )
+        nearest = int(distances.argmin())
+        return int(picture.items[nearest]) if distances[nearest] <= _REACH else None
+
+    def point_at(self, position: tuple[float, float] | None) -> None:
+        for k, ring in enumerate(self._rings):
+            ring.setVisible(position is not None)
+            if position is not None:
+                x, y = self._map(k).pixels(np.array([position]))[0]
+                ring.setGeometry(round(x - _RING / 2), round(y - _RING / 2), _RING, _RING)
+                ring.update()
+
+    def _map(self, column: int) -> Map:
+        assert self.subject is not None
+        return MAPS[self.subject.canvas.space](
+            self.subject, ASPECTS[column], self.maps[column].rect()
+        )
+
+    def _paint_map(self, column: int, painter: QPainter, area: QRectF) -> None:
+        self._map(column).paint(painter)
+
+    def _paint_scale(self, column: int, painter: QPainter, area: QRectF) -> None:
+        scale, font, colours = self._map(column).scale, theme.font(11), theme.current()
+        line = QRectF(0, 1, area.width(), 16)
+        low, high, symbol = (
+            painting.width_of(words, font) for words in (scale.low, scale.high, scale.symbol)
+        )
+        length = min(max(area.width() - symbol - low - high - 14, 18), 90)
+        bar = QRectF(area.width() - high - 3 - length, 5, length, 8)
+        painter.drawImage(bar, image(scale.ramp[None]))
+        painter.setPen(painting.pen(colours.line))
+        painter.drawRect(bar)
+        painting.write(painter, line, scale.high, font, colours.quiet, painting.RIGHT)
+        line.setRight(bar.left() - 3)
+        painting.write(painter, line, scale.low, font, colours.quiet, painting.RIGHT)
+        line.setRight(line.right() - low - 4)
+        size = next(
+            (
+                size
+                for size in (11, 10)
+                if painting.width_of(scale.symbol, theme.font(size)) <= line.width()
+            ),
+            9,
+        )
+        painting.write(painter, line, scale.symbol, theme.font(size), colours.ink)
+
+    def _paint_header(self, painter: QPainter, area: QRectF) -> None:
+        assert self.subject is not None
+        frame, colours = self.subject.frame, theme.current()
+        line = area.adjusted(25, 1, 0, -1)
+        bold, font = theme.font(13, bold=True), theme.font(12)
+        name = QRectF(line.topLeft(), line.size())
+        name.setWidth(min(painting.width_of(self.caption, bold), 0.45 * area.width()))
+        if self._is_followed:
+            chip = name.adjusted(-25, 0, 7, -1)
+            painter.setPen(painting.pen(colours.hover))
+            painter.setBrush(theme.translucent(colours.hover, 1))
+            painter.drawRoundedRect(chip, 4, 4)
+        painting.line_sample(painter, 3, line.center().y(), self.learner)
+        painting.write(painter, name, self.caption, bold, colours.ink)
+        line.setLeft(name.right() + 14)
+        wasted = f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
+        figures = f"{frame.accuracies[-1]:.1%} accurate · {wasted}"
+        mass = self.subject.picture.at_items.disagreement.mass
+        wordings = [figures if mass is None else f"{figures} · D holds {mass:.1%}"]
+        if frame.stop:
+            brief = f"{figures} · stopped: {frame.stop.kind}"
+            wordings = [
+                f"{figures} · stopped: {frame.stop.reason}",
+                brief,
+                f"stopped: {frame.stop.kind}",
+            ]
+        painting.write(
+            painter, line, painting.first_fitting(wordings, font, line.width()), font, colours.quiet
+        )
+
+
+def _paint_ring(painter: QPainter, area: QRectF) -> None:
+    centre = area.center()
+    for colour, width in ((theme.current().paper, 4.0), (theme.current().ink, 2.0)):
+        painter.setPen(painting.pen(colour, width))
+        for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+            painter.drawLine(centre + QPointF(dx, dy) * 4, centre + QPointF(dx, dy) * 12)

@@ -1,0 +1,125 @@
+"""Colours, fonts and icons. Everything that is painted by hand reads `current()` when it paints."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from balaf_gui.core.files import shipped
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    paper: str
+    panel: str
+    hover: str
+    line: str
+    faint: str
+    quiet: str
+    ink: str
+    accent: str
+    link: str
+    error: str
+    notice: str
+    alert: str
+    abstain: str
+    epiphany: str
+    score: str
+    classes: tuple[str, ...]
+    learners: tuple[str, ...]
+
+    def of_class(self, label: int) -> str:
+        return self.classes[label % len(self.classes)]
+
+    def of_learner(self, index: int) -> str:
+        return self.learners[index % len(self.learners)]
+
+
+# The classes start from Okabe and Ito's palette. Shapes and dashes say the same as the colours.
+LIGHT = Theme(
+    "light",
+    paper="#ffffff", panel="#f5f6f8", hover="#e9edf3", line="#d9dde4", faint="#a5acb8",
+    quiet="#5b6472", ink="#1b2330", accent="#33527d", link="#27548f", error="#b3261e",
+    notice="#fbf3d9", alert="#fde7e4", abstain="#b0206e", epiphany="#ffcc14", score="#0b6e75",
+    classes=("#1878c4", "#ee8a12", "#16a37a", "#56b4e9", "#8c5a2b", "#6a51c9", "#9aa513",
+             "#d9482b", "#4d5866", "#e78ac3"),
+    learners=("#1b2330", "#0d9aa5", "#8a5cf0", "#a06a2c", "#6f9a1c", "#7d8594", "#d9482b",
+              "#33527d"),
+)  # fmt: skip
+DARK = Theme(
+    "dark",
+    paper="#161a21", panel="#1d222b", hover="#2b323f", line="#363e4c", faint="#677183",
+    quiet="#a3acbb", ink="#e9edf3", accent="#4a78b8", link="#8db6ee", error="#ff9c93",
+    notice="#3b3520", alert="#472624", abstain="#f062ae", epiphany="#ffd633", score="#3fc4c9",
+    classes=("#4aa3ec", "#f59a3c", "#2fc498", "#9fd8f7", "#c08a55", "#9b86f0", "#c3cf35",
+             "#f2705a", "#a3acbb", "#f3b3da"),
+    learners=("#e9edf3", "#2cc6d1", "#ab8cff", "#d29a58", "#9bc940", "#8d96a6", "#f2705a",
+              "#8db6ee"),
+)  # fmt: skip
+THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+
+_applied: list[Theme] = []
+
+
+def current() -> Theme:
+    return _applied[0] if _applied else LIGHT
+
+
+def apply(theme: Theme) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if _applied == [theme]:
+        return
+    if not _applied:
+        for file in sorted(shipped("resources").glob("fonts/*.?tf")):
+            QFontDatabase.addApplicationFont(str(file))
+        app.setStyle("Fusion")
+        app.setFont(font())
+    _applied[:] = [theme]
+    palette = QPalette(QColor(theme.panel), QColor(theme.paper))
+    role = QPalette.ColorRole
+    for colour, roles in (
+        (theme.ink, (role.WindowText, role.Text, role.ButtonText)),
+        (theme.paper, (role.Base,)),
+        (theme.quiet, (role.PlaceholderText,)),
+        (theme.accent, (role.Highlight,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    app.setPalette(palette)
+    resources = shipped("resources")
+    sheet = Template((resources / "style.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(sheet.safe_substitute(asdict(theme), icons=(resources / "icons").as_posix()))
+
+
+@cache
+def font(pixels: int = 13, *, bold: bool = False) -> QFont:
+    """Inter, with DejaVu Sans for the signs that it lacks, such as ⊥. Both are shipped."""
+    made = QFont(["Inter", "DejaVu Sans"])
+    made.setPixelSize(pixels)
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return made
+
+
+@cache
+def icon(name: str, colour: str = "#7d8594") -> QIcon:
+    """The default grey reads on both themes."""
+    source = (shipped("resources") / "icons" / f"{name}.svg").read_bytes()
+    picture = QPixmap(96, 96)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        QSvgRenderer(QByteArray(source.replace(b"currentColor", colour.encode()))).render(painter)
+    return QIcon(picture)
+
+
+def translucent(colour: str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made

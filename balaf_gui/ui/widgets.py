@@ -1,0 +1,112 @@
+"""Small widgets in the house style. A label made here shows markup as typed."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from balaf_gui.ui import theme
+
+Box = TypeVar("Box", bound=QBoxLayout)
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    if wrap:
+        made.setMinimumWidth(1)  # A long word must not widen the window.
+    return made
+
+
+def button(text: str, action: Callable[[], object] | None = None, role: str = "") -> QPushButton:
+    """A click leaves the focus where it was, so that Space goes on playing and pausing."""
+    made = QPushButton(text)
+    made.setProperty("role", role)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    if action:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def icon_button(
+    icon: str, name: str, action: Callable[[], object] | None = None, size: int = 16
+) -> QToolButton:
+    made = QToolButton()
+    made.setIcon(theme.icon(icon))
+    made.setIconSize(QSize(size, size))
+    made.setToolTip(name)
+    made.setAccessibleName(name)
+    if action:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def frame(role: str) -> QFrame:
+    made = QFrame()
+    made.setProperty("role", role)
+    return made
+
+
+def row(
+    *parts: QWidget | QBoxLayout | None, on: QWidget | None = None, gap: int = 6
+) -> QHBoxLayout:
+    """None is stretch."""
+    return _fill(QHBoxLayout(on) if on else QHBoxLayout(), parts, gap)
+
+
+def column(
+    *parts: QWidget | QBoxLayout | None, on: QWidget | None = None, gap: int = 6
+) -> QVBoxLayout:
+    return _fill(QVBoxLayout(on) if on else QVBoxLayout(), parts, gap)
+
+
+def _fill(box: Box, parts: tuple[QWidget | QBoxLayout | None, ...], gap: int) -> Box:
+    box.setContentsMargins(0, 0, 0, 0)
+    box.setSpacing(gap)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QWidget):
+            box.addWidget(part)
+        else:
+            box.addLayout(part)
+    return box
+
+
+def scrolling(body: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    body.setObjectName("sideBody")
+    area.setWidget(body)
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
+
+
+def discard(widget: QWidget) -> None:
+    """Safe to call from one of the widget's own signals."""
+    widget.hide()
+    widget.deleteLater()
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

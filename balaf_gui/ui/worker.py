@@ -1,0 +1,130 @@
+"""The one thread that builds and advances the runs, so that the window never waits.
+
+Only the newest job counts. It cancels the one before, after a moment's grace so that a dragged
+slider still gets pictures. With nothing to do, the worker runs ahead of what is shown.
+"""
+
+import threading
+from pathlib import Path
+from time import monotonic
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from balaf_gui.core.progress import Cancelled
+from balaf_gui.datasets import DOWNLOADS
+from balaf_gui.engine.canvas import Canvas
+from balaf_gui.engine.session import Session, View
+from balaf_gui.scenario.build import build, build_data
+from balaf_gui.scenario.schema import Scenario
+
+_GRACE = 0.25
+_LOOK_AHEAD = 4.0
+_QUIET = 0.35
+"""Work that takes less than this reports no progress. All three are in seconds."""
+
+
+class Job(NamedTuple):
+    serial: int
+    opening: int
+    """Counts the files opened. A new opening reads its data afresh."""
+    scenario: Scenario
+    folder: Path
+    view: View
+    download: str | None = None
+
+
+class Worker(QObject):
+    finished = Signal(object, object)
+    """The job, and a `Snapshot` or an exception."""
+    progressed = Signal(str, object)
+    horizon_found = Signal(object, int)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._changed = threading.Condition()
+        self._pending: Job | None = None
+        self._cancelled = False
+        self._closing = False
+        self._data: tuple[object, Canvas] | None = None
+        self._session: Session | None = None
+        self._thread = threading.Thread(target=self._serve, name="balaf-worker", daemon=True)
+        self._thread.start()
+
+    def submit(self, job: Job) -> None:
+        with self._changed:
+            self._pending = job
+            self._changed.notify()
+
+    def cancel(self) -> None:
+        with self._changed:
+            self._pending, self._cancelled = None, True
+
+    def close(self) -> None:
+        with self._changed:
+            self._closing = self._cancelled = True
+            self._changed.notify()
+        self._thread.join(
+            2.0
+        )  # A stalled download cannot be interrupted. It ends with the process.
+
+    def _serve(self) -> None:
+        while job := self._next():
+            try:
+                outcome: object = self._work(job)
+            except Cancelled:
+                continue
+            except Exception as error:
+                self._session, outcome = None, error
+            if not self._closing:
+                self.finished.emit(job, outcome)
+                self._look_ahead(job)
+
+    def _next(self) -> Job | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._pending or self._closing)
+            job, self._pending, self._cancelled = self._pending, None, self._closing
+            return None if self._closing else job
+
+    def _work(self, job: Job) -> object:
+        started = reported = monotonic()
+        loading = True
+
+        def progress(task: str, share: float | None) -> None:
+            nonlocal reported
+            now, newer = monotonic(), self._pending
+            # A download or a first read of the data would only have to be done again.
+            still_needed = (
+                loading and newer and newer.scenario.dataset.kind == job.scenario.dataset.kind
+            )
+            if self._cancelled or (newer and not still_needed and now - started > _GRACE):
+                raise Cancelled
+            if share is None or (now - started > _QUIET and now - reported > 0.05):
+                reported = now
+                self.progressed.emit(task, share)
+
+        if job.download:
+            DOWNLOADS[job.download].fetch(progress)
+        scenario = job.scenario
+        key = (job.opening, scenario.dataset, scenario.seed, job.folder)
+        if self._data is None or self._data[0] != key:
+            self._data = self._session = None
+            self._data = key, Canvas.of(build_data(scenario, job.folder, progress))
+        loading = False
+        canvas = self._data[1]
+        if self._session is None or self._session.experiment.scenario != scenario:
+            self._session = Session(build(scenario, canvas.data), canvas)
+        return self._session.snapshot(job.view, progress)
+
+    def _look_ahead(self, job: Job) -> None:
+        """Find where the runs end, so that the timeline has its true length."""
+        deadline = monotonic() + _LOOK_AHEAD
+        while self._session and not (self._pending or self._cancelled) and monotonic() < deadline:
+            try:
+                more = self._session.look_ahead()
+            except Exception:  # It is reported when the user gets to that query.
+                self._session = None
+                return
+            if not more:
+                self.horizon_found.emit(job, self._session.horizon)
+                return

@@ -1,0 +1,84 @@
+#!/usr/bin/env python3
+"""Start BALAF from a checkout, on a machine that has only Python.
+
+    python3 launch.py [ARGUMENTS]    the same as `balaf [ARGUMENTS]`
+    python3 launch.py --test [...]   run the tests, with no display; the rest goes to pytest
+
+It keeps its own environment in .venv, and needs the network only when pyproject.toml has changed.
+"""
+
+import hashlib
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def main(arguments: "list[str]") -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"BALAF needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    from balaf_gui.core import system
+
+    testing = arguments[:1] == ["--test"]
+    if testing or arguments[:1] not in (["run"], ["fetch"], ["--help"], ["-h"], ["--version"]):
+        missing = system.missing_libraries(window=not testing and system.uses_x11())
+        if missing and not install_packages(list(missing.values())):
+            sys.exit(system.advice(missing))
+    prepare_environment("[test]" if testing else "")
+    try:
+        if testing:
+            return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "balaf_gui", *arguments])
+    except KeyboardInterrupt:
+        return 130
+
+
+def install_packages(packages: "list[str]") -> bool:
+    """Install Debian packages. Unless this is root, it asks first."""
+    if not shutil.which("apt-get"):
+        return False
+    sudo = [] if hasattr(os, "geteuid") and os.geteuid() == 0 else ["sudo"]
+    if sudo:
+        if not (sys.stdin.isatty() and shutil.which("sudo")):
+            return False
+        question = f"BALAF needs {' '.join(packages)}.\nInstall them with sudo apt-get? [y/N] "
+        if input(question).strip().lower() not in ("y", "yes"):
+            return False
+    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    run([*apt, "update"])
+    return run([*apt, "install", "-y", "--no-install-recommends", *packages])
+
+
+def prepare_environment(extras: str) -> None:
+    stamp = ENVIRONMENT / f"balaf-ready{extras}"
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Setting up {ENVIRONMENT}. This takes a minute or two, once.", file=sys.stderr)
+    if not (PYTHON.exists() and run([str(PYTHON), "-c", "import pip"])):
+        package = f"python3.{sys.version_info.minor}-venv"
+        if not (importlib.util.find_spec("ensurepip") or install_packages([package])):
+            sys.exit(
+                f"Python's venv is missing. On Debian or Ubuntu: sudo apt-get install {package}"
+            )
+        if not run([sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)]):
+            sys.exit(f"{ENVIRONMENT} could not be made. Is this folder writable?")
+    if not run([str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}{extras}"]):
+        sys.exit("The Python packages could not be installed. The first start needs the network.")
+    stamp.write_text(wanted)
+    (ENVIRONMENT / "balaf-ready").write_text(wanted)
+
+
+def run(command: "list[str]") -> bool:
+    """Standard output is left to BALAF."""
+    return subprocess.call(command, stdout=sys.stderr) == 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
