@@ -124,11 +124,14 @@ def project(points: Points) -> Floats:
     if len(points) < 4 or points.total_variance < 1e-200:
         return np.repeat(np.arange(len(points), dtype=float)[:, None], 2, axis=1)
     from sklearn.decomposition import PCA
-    from sklearn.feature_extraction.text import TfidfTransformer
+    from sklearn.preprocessing import normalize
 
     matrix = points.matrix
     if points.is_sparse:
-        matrix = TfidfTransformer(sublinear_tf=True).fit_transform(matrix)
+        posts_with_word = np.bincount(matrix.indices, minlength=points.dimension)
+        # Plain IDF, with no 1 added: otherwise the first component only measures a post's length.
+        rarity = np.log((len(points) + 1) / np.maximum(posts_with_word, 1)) * (posts_with_word > 1)
+        matrix = normalize((matrix.sqrt() * rarity).tocsr())
     solver = "arpack" if points.is_sparse else "auto"
     return np.asarray(PCA(2, svd_solver=solver, random_state=0).fit_transform(matrix))
 

@@ -78,7 +78,7 @@ class Map(ABC):
         frame = self.frame
         room = (self.area.width() * self.area.height()) ** 0.5
         size = min(max(room / 24, 6), 11)
-        crowded = max(room / 2.6 / max(len(frame.queries), 1) ** 0.5, 4)  # They cover a seventh.
+        crowded = max(room / 2.6 / max(len(frame.queries), 1) ** 0.5, 5)  # They cover a seventh.
         if self.aspect is not SCORE:
             for reply in sorted(frame.by_reply, key=lambda reply: reply is not ABSTAIN):
                 painting.marks(
@@ -86,6 +86,7 @@ class Map(ABC):
                     reply,
                     self.pixels(frame.positions[frame.by_reply[reply]], reply),
                     min(size, crowded),
+                    among_dots=self.dots,
                 )
         elif self.picture.upcoming:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]

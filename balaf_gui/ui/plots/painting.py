@@ -112,12 +112,17 @@ def line_sample(painter: QPainter, left: float, y: float, learner: int) -> None:
     painter.drawLine(QPointF(left, y), QPointF(left + 18, y))
 
 
-def marks(painter: QPainter, reply: Reply, pixels: Floats, size: float) -> None:
-    """The mark of a reply at each of these points: a shape for each class, and × for ⊥."""
+def marks(
+    painter: QPainter, reply: Reply, pixels: Floats, size: float, *, among_dots: bool = False
+) -> None:
+    """The mark of a reply at each of these points: a shape for each class, and × for ⊥.
+
+    Among dots of the same colours, a shape is edged in ink.
+    """
     if len(pixels) > _MOST_MARKS:  # Marks that cover each other need drawing only once.
         pixels = np.unique(np.round(pixels / (size / 2)), axis=0) * (size / 2)
     ratio = painter.device().devicePixelRatioF()
-    stamp = _stamp(reply, round(size), ratio, theme.current())
+    stamp = _stamp(reply, round(size), among_dots, ratio, theme.current())
     for x, y in (pixels - stamp.width() / ratio / 2).tolist():
         painter.drawPixmap(QPointF(x, y), stamp)
 
@@ -127,7 +132,7 @@ def mark(painter: QPainter, reply: Reply, x: float, y: float, size: float) -> No
 
 
 @lru_cache(maxsize=256)
-def _stamp(reply: Reply, size: int, ratio: float, colours: theme.Theme) -> QPixmap:
+def _stamp(reply: Reply, size: int, inked: bool, ratio: float, colours: theme.Theme) -> QPixmap:
     side = size + 8
     stamp = QPixmap(round(side * ratio), round(side * ratio))
     stamp.setDevicePixelRatio(ratio)
@@ -146,7 +151,7 @@ def _stamp(reply: Reply, size: int, ratio: float, colours: theme.Theme) -> QPixm
                 painter.drawLine(QPointF(-arm, arm), QPointF(arm, -arm))
         else:
             corners, turn = _CORNERS[reply % len(_CORNERS)]
-            painter.setPen(pen(colours.paper, min(size / 8, 1.1)))
+            painter.setPen(pen(colours.ink if inked else colours.paper, min(size / 7, 1.1)))
             painter.setBrush(QColor(colours.of_class(reply)))
             painter.drawPolygon(_polygon([size * (0.5 + 1.9 / corners**2)] * corners, turn))
     return stamp

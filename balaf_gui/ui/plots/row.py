@@ -109,11 +109,11 @@ class Row(QGraphicsWidget):
 
     def _paint_scale(self, column: int, painter: QPainter, area: QRectF) -> None:
         scale, font, colours = self._map(column).scale, theme.font(11), theme.current()
-        line = QRectF(0, 1, area.width(), 16)
+        line = QRectF(2, 1, area.width() - 2, 16)
         low, high, symbol = (
             painting.width_of(words, font) for words in (scale.low, scale.high, scale.symbol)
         )
-        length = min(max(area.width() - symbol - low - high - 14, 18), 90)
+        length = min(max(area.width() - 1.2 * symbol - low - high - 16, 22), 90)
         bar = QRectF(area.width() - high - 3 - length, 5, length, 8)
         painter.drawImage(bar, image(scale.ramp[None]))
         painter.setPen(painting.pen(colours.line))
@@ -125,7 +125,7 @@ class Row(QGraphicsWidget):
         size = next(
             (
                 size
-                for size in (11, 10)
+                for size in (13, 12, 11, 10)
                 if painting.width_of(scale.symbol, theme.font(size)) <= line.width()
             ),
             9,
