@@ -38,7 +38,8 @@ class Run:
         if self.stop is not None:
             return self.stop
         move = self.learner.propose()
-        if isinstance(move, Ask | Pass) and len(self.queries) >= self.budget:
+        converged = isinstance(move, Stop) and move.kind is Stopped.CONVERGED
+        if len(self.queries) >= self.budget and not converged:
             move = Stop(Stopped.BUDGET, f"the budget of {self.budget:,} is spent")
         if isinstance(move, Stop):
             self.stop = move

@@ -1,6 +1,7 @@
 """From plain tables to a `Scenario`, or to an error in words with its place."""
 
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Any
 
 from pydantic import ValidationError
@@ -75,6 +76,10 @@ def _in_words(error: ErrorDetails, tables: Mapping[str, Any]) -> BalafError:
     place, problem, given = error["loc"], error["type"], error["input"]
     if problem == "kind":
         if isinstance(given, Mapping) and "kind" not in given:
+            for typo in get_close_matches("kind", given, n=1, cutoff=0.7):
+                return BalafError(
+                    f'there is no key "{typo}". Did you mean "kind"?', place=(*place, typo)
+                )
             return BalafError(f"kind {error['msg']}", place=place)
         return BalafError(error["msg"], place=(*place, "kind"))
     if problem == "missing":

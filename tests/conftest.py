@@ -1,0 +1,37 @@
+import os
+import tempfile
+
+for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"):
+    os.environ[variable] = "1"
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import pytest  # noqa: E402
+from hypothesis import settings  # noqa: E402
+
+from balaf_gui.core.errors import MissingDataError  # noqa: E402
+from balaf_gui.datasets import DOWNLOADS  # noqa: E402
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_cache():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["BALAF_CACHE_DIR"] = folder
+        yield
+
+
+@pytest.fixture(scope="session")
+def needs_download():
+    """Skips without the data. In CI the data must be there."""
+
+    def check(name):
+        try:
+            DOWNLOADS[name].paths()
+        except MissingDataError:
+            if os.environ.get("BALAF_REQUIRE_DATA"):
+                raise
+            pytest.skip(f"{name} is not in BALAF_DATA_DIR")
+
+    return check

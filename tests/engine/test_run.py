@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+
+from balaf_gui.core.events import Query
+from balaf_gui.engine.history import History
+from balaf_gui.engine.metrics import auac
+from balaf_gui.engine.run import WAITING, Run
+from balaf_gui.learners import LEARNERS
+from tests.helpers import LINE, MOONS, epiphany, experiment, finished, wasted
+
+
+@pytest.mark.parametrize("kind", LEARNERS)
+@pytest.mark.parametrize("oracle", [{"kind": "easy", "fraction": 1}, epiphany(0, 0, 1)])
+def test_an_oracle_that_always_abstains_spends_the_budget(kind, oracle):
+    (run,) = finished(experiment(LINE, oracle, [kind], budget=30))
+    assert (wasted(run), run.labels, run.stop.kind) == (30, 0, "budget")
+    assert auac(run.accuracies) == 50
+
+
+@pytest.mark.parametrize("kind", ["passive", "gibbs", "balaf-average", "balaf-worst"])
+def test_a_budget_larger_than_the_pool_asks_each_item_once(kind):
+    (run,) = finished(experiment(MOONS | {"pool_size": 35}, "unrelated", [kind], budget=1000))
+    assert sorted(query.item for query in run.queries) == list(range(35))
+    assert run.stop.kind == "exhausted"
+
+
+def test_a_budget_equal_to_the_pool_is_spent():
+    assert finished(experiment(MOONS | {"pool_size": 20}, budget=20))[0].stop.kind == "budget"
+
+
+def test_other_learners_and_the_budget_change_nothing():
+    oracle = epiphany(0.2, -0.5, 1) | {"noise": 0.1}
+    (alone,) = finished(experiment(MOONS, oracle, ["balaf-average"], budget=15))
+    _, first, _, second = finished(
+        experiment(MOONS, oracle, ["epical", "balaf-average", "gibbs", "balaf-average"], budget=30)
+    )
+    assert first.events == second.events
+    assert first.events[:15] == alone.events
+    assert first.accuracies[:16] == alone.accuracies
+
+
+def test_the_three_clocks():
+    (run,) = finished(experiment(LINE, epiphany(0.1), ["epical"], budget=500))
+    assert run.seen == run.queries[-1].item + 1 > len(run.queries) > run.labels
+    assert run.labels == len(run.queries) - wasted(run)
+
+
+def test_auac_is_the_mean_after_each_query():
+    assert auac([0.0, 0.5, 1.0]) == 75
+    assert auac([0.5]) == 50
+
+
+def test_an_oracle_that_has_not_answered_makes_the_step_wait():
+    run, answers = Run.of(experiment(), 0), {}
+
+    class Person:
+        answer = staticmethod(answers.get)
+
+    run.oracle = Person()
+    assert run.finish() == run.step() == WAITING
+    assert (run.events, run.stop) == ([], None)
+    item = run.learner.propose().item
+    answers[item] = Query(item, 1)
+    assert run.step() == answers[item]
+
+
+@pytest.mark.parametrize("kind", ["balaf-average", "epical"])
+def test_a_thinned_history_gives_back_every_past_exactly(kind):
+    made = experiment(MOONS | {"shape": "half-plane"}, epiphany(0.05), [kind], budget=45)
+    full, thin = History(Run.of(made, 0)), History(Run.of(made, 0), memory=8000)
+    points = made.data.pool.points
+    for history in (full, thin):
+        history.extend(45)
+    assert len(thin._checkpoints) < len(full._checkpoints) / 4
+    for query in np.random.default_rng(0).permutation(len(full) + 1):
+        expected, found = (history.learner_at(query).layers(points) for history in (full, thin))
+        assert np.array_equal(found.belief.scores, expected.belief.scores)
+        assert np.array_equal(found.score.values, expected.score.values)
+    assert thin.run.events == full.run.events

@@ -1,0 +1,82 @@
+"""Scenarios for tests, and the independent implementations that they are checked against."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics.pairwise import rbf_kernel
+
+from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.files import shipped
+from balaf_gui.engine.run import Run
+from balaf_gui.scenario.build import build, build_data
+from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.validation import validate
+
+FORMATS = Path(__file__).parent / "formats"
+MOONS = {"kind": "plane", "unrelated_fraction": 0.4, "pool_size": 120}
+LINE = {"kind": "uniform-line"}
+
+
+def epiphany(beta, low=0.4, high=0.6):
+    return {
+        "kind": "epiphany",
+        "beta": beta,
+        "regions": [{"kind": "interval", "low": low, "high": high}],
+    }
+
+
+def table_of(kind):
+    return {"kind": kind} if isinstance(kind, str) else kind
+
+
+def scenario(dataset=MOONS, oracle="unrelated", learners=("balaf-average",), **top):
+    parts = {"dataset": table_of(dataset), "oracle": table_of(oracle)}
+    return validate(
+        {"format": 1, "budget": 20, **parts, "learners": [*map(table_of, learners)], **top}
+    )
+
+
+def experiment(*args, folder=Path(), **top):
+    return built(scenario(*args, **top), folder)
+
+
+def built(made, folder=Path()):
+    return build(made, build_data(made, folder))
+
+
+def finished(made):
+    runs = [Run.of(made, index) for index in range(len(made.learners))]
+    for run in runs:
+        run.finish()
+    return runs
+
+
+def wasted(run):
+    return sum(query.reply is ABSTAIN for query in run.queries)
+
+
+def from_gallery(prefix):
+    (path,) = shipped("scenarios").glob(f"{prefix}*.toml")
+    return Document.open(path)
+
+
+def reference_probabilities(x, labels, classes, at, variance, gamma=None):
+    """scikit-learn's primal fit, with the intercept as an ordinary, penalised feature."""
+    if gamma is not None:  # Explicit features whose inner products are the RBF kernel.
+        values, vectors = np.linalg.eigh(rbf_kernel(np.vstack([x, at]), gamma=gamma))
+        features = (vectors * np.sqrt(values.clip(0)))[:, values > 1e-13]
+        x, at = features[: len(x)], features[len(x) :]
+    x, at = (
+        sparse.hstack([sparse.csr_array(m), np.ones((m.shape[0], 1))]).tocsr() for m in (x, at)
+    )
+    # An all-zero row of each class adds only a constant to the loss, and makes every class present.
+    x = sparse.vstack([x, sparse.csr_array((classes, x.shape[1]))]).tocsr()
+    labels = np.concatenate([labels, np.arange(classes)])
+    model = LogisticRegression(
+        C=variance, fit_intercept=False, solver="newton-cg", tol=1e-11, max_iter=500
+    )
+    logits = model.fit(x, labels).decision_function(at)
+    return softmax(np.column_stack([0 * logits, logits]) if classes == 2 else logits, axis=1)

@@ -1,0 +1,133 @@
+"""What each shipped scenario tells its reader to watch, over many seeds."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from balaf_gui.core.events import ABSTAIN
+from balaf_gui.engine.metrics import auac
+from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.gallery import gallery
+from tests.helpers import built, finished, from_gallery, wasted
+
+
+class Trials(NamedTuple):
+    runs: tuple
+
+    def mean(self, measure):
+        return np.mean([measure(run) for run in self.runs])
+
+    @property
+    def wasted(self):
+        return self.mean(wasted)
+
+    @property
+    def queries(self):
+        return self.mean(lambda run: len(run.queries))
+
+    @property
+    def accuracy(self):
+        return self.mean(lambda run: run.accuracies[-1])
+
+    def unlocks(self, region):
+        return self.mean(lambda run: any(query.epiphany == region for query in run.queries))
+
+
+def trials(prefix, seeds=30, *settings):
+    scenario = from_gallery(prefix).with_settings(settings).scenario
+    runs = [finished(built(scenario.model_copy(update={"seed": seed}))) for seed in range(seeds)]
+    return [Trials(own) for own in zip(*runs, strict=True)]
+
+
+@pytest.mark.parametrize("path", gallery(), ids=lambda path: path.stem)
+def test_each_has_two_sentences_and_a_test(path):
+    assert len(re.findall(r"\.( |$)", Document.open(path).scenario.description)) == 2
+    assert any(name.startswith(f"test_{path.name[:2]}_") for name in globals())
+
+
+def test_01_unrelated():
+    balaf, gibbs = trials("01", 60)
+    assert (balaf.wasted, gibbs.wasted) == pytest.approx((14, 55), abs=2)
+    assert balaf.accuracy == pytest.approx(0.975, abs=0.005)
+    assert gibbs.accuracy == pytest.approx(0.702, abs=0.08)
+
+
+def test_02_easy():
+    balaf, gibbs, passive = trials("02")
+    assert gibbs.wasted > 55
+    assert balaf.wasted < passive.wasted - 10
+
+
+def test_03_hard():
+    average, worst, gibbs, passive = trials("03")
+    assert gibbs.wasted > 45
+    assert (average.wasted / gibbs.wasted, worst.wasted / gibbs.wasted) == pytest.approx(
+        (0.5, 0.5), abs=0.07
+    )
+    assert passive.wasted < min(average.wasted, worst.wasted) - 5
+
+
+def test_04_balaf_loses():
+    balaf, passive = trials("04")
+    assert balaf.accuracy < passive.accuracy - 0.1
+    assert (
+        balaf.mean(lambda run: len({query.reply for query in run.queries} - {ABSTAIN}) == 1) > 0.3
+    )
+
+
+def test_05_on_the_boundary():
+    epical, _ = trials("05", 400)
+    assert epical.unlocks(0) == 1
+    assert epical.wasted == pytest.approx(15, abs=2.5)
+
+
+def test_06_off_the_boundary():
+    assert trials("06", 200)[0].unlocks(0) < 0.1
+    assert trials("06", 200, "oracle.beta=0")[0].queries == pytest.approx(8, abs=0.7)
+
+
+def test_07_three_regions():
+    epical, _ = trials("07")
+    assert min(epical.unlocks(0), epical.unlocks(1)) > 0.75
+    assert epical.unlocks(2) < 0.2
+
+
+def test_08_balaf_and_an_epiphany():
+    balaf, gibbs = trials("08", 40)
+    assert gibbs.accuracy > balaf.accuracy + 0.01
+
+    def rate_at_old_abstentions(run):
+        rate = run.learner.layers(run.data.pool.points).abstention.rate
+        return rate[[query.item for query in run.queries if query.reply is ABSTAIN]]
+
+    lifted = [run for run in balaf.runs if any(query.epiphany == 0 for query in run.queries)]
+    assert np.concatenate([*map(rate_at_old_abstentions, lifted)]).mean() > 0.5
+
+
+def test_09_digits():
+    balaf, gibbs, _ = trials("09")
+    assert gibbs.wasted > 60
+    assert balaf.wasted / gibbs.wasted == pytest.approx(0.5, abs=0.07)
+
+
+def test_10_newsgroups(needs_download):
+    needs_download("newsgroups")
+    balaf, *others = trials("10", 10)
+    for other in others:
+        assert balaf.wasted < other.wasted
+        assert (
+            balaf.mean(lambda run: auac(run.accuracies))
+            > other.mean(lambda run: auac(run.accuracies)) + 2
+        )
+
+
+def test_11_three_classes():
+    learned, gibbs, known = trials("11", 20)
+    assert max(learned.wasted, known.wasted) < gibbs.wasted - 4
+
+
+def test_12_rectangle():
+    cal, passive = trials("12")
+    assert cal.queries / passive.queries == pytest.approx(0.2, abs=0.04)

@@ -1,0 +1,110 @@
+"""One contract for every dataset, oracle and learner."""
+
+import numpy as np
+import pytest
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.spec import Slider, parameters
+from balaf_gui.datasets import DATASETS, DOWNLOADS
+from balaf_gui.engine.canvas import Canvas
+from balaf_gui.engine.session import Session, View
+from balaf_gui.learners import LEARNERS
+from balaf_gui.oracles import ORACLES
+from balaf_gui.oracles.shapes import REGIONS, suggested_region
+from balaf_gui.scenario.build import build, build_data
+from tests.helpers import LINE, built, finished, scenario
+
+KINDS = [
+    kind for catalogue in (DATASETS, ORACLES, LEARNERS, REGIONS) for kind in catalogue.values()
+]
+
+
+@pytest.fixture
+def dataset_table(tmp_path, needs_download):
+    def table(kind):
+        if kind in DOWNLOADS:
+            needs_download(kind)
+            return {"kind": kind, "pool_size": 150}
+        if kind != "table":
+            return {"kind": kind}
+        rows = np.random.default_rng(0).normal(size=(40, 2))
+        (tmp_path / "t.csv").write_text("a,b,c\n" + "".join(f"{a},{b},{a > b}\n" for a, b in rows))
+        return {"kind": kind, "path": str(tmp_path / "t.csv")}
+
+    return table
+
+
+def oracle_table(kind, data):
+    regions = (
+        {"regions": [suggested_region(data)]} if "regions" in parameters(ORACLES[kind]) else {}
+    )
+    return {"kind": kind} | regions
+
+
+def assert_ends_cleanly(run):
+    items = [query.item for query in run.queries]
+    assert len(items) == len(set(items)) <= run.budget
+    assert run.stop.reason
+    assert all(0 <= accuracy <= 1 for accuracy in run.accuracies)
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.kind)
+def test_every_kind_and_parameter_is_explained(kind):
+    assert kind.title
+    assert kind.__doc__
+    assert all(each.help and each.title != each.name for each in parameters(kind).values())
+
+
+@pytest.mark.parametrize("dataset", DATASETS)
+def test_every_pairing_runs_or_offers_a_way_out(dataset, dataset_table, tmp_path):
+    table = dataset_table(dataset)
+    data = build_data(scenario(table), tmp_path)
+    canvas, ran = Canvas.of(data), set()
+    for oracle in ORACLES:
+        for learner in LEARNERS:
+            refusal = None
+            try:
+                made = build(scenario(table, oracle_table(oracle, data), [learner], budget=6), data)
+            except BalafError as error:
+                refusal = error
+            if refusal:
+                assert refusal.fix
+                continue
+            ran.add(learner)
+            session = Session(made, canvas)
+            (frame,) = session.snapshot(View(6, truth=True)).frames
+            assert_ends_cleanly(session.histories[0].run)
+            assert session.histories[0].run.events == finished(made)[0].events
+            layers = frame.picture.at_items
+            assert np.allclose(layers.belief.probabilities.sum(axis=1), 1)
+            low, high = sorted((layers.score.least_wanted, layers.score.most_wanted))
+            assert (
+                low - 1e-9 <= layers.score.values.min() <= layers.score.values.max() <= high + 1e-9
+            )
+            assert data.card(frame.queries[-1].item).title
+    assert ran >= {"passive", "gibbs", "balaf-average", "balaf-worst"}
+    assert ("epical" in ran) == bool(data.axes)
+
+
+@pytest.mark.parametrize("limit", ["ge", "le"])
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [
+        (kind, each.name)
+        for kind in KINDS
+        for each in parameters(kind).values()
+        if each.marker(Slider)
+    ],
+    ids=lambda value: getattr(value, "kind", value),
+)
+def test_every_slider_at_either_limit_ends_cleanly(kind, name, limit, dataset_table):
+    value = {name: parameters(kind)[name].bound(limit)}
+    if kind in DATASETS.values():
+        few = {"classes": ["1", "2"]} if kind.kind == "digits" else {}
+        made = scenario(dataset_table(kind.kind) | few | value, "unrelated", ["balaf-average"])
+    elif kind in ORACLES.values():
+        made = scenario(LINE, oracle_table(kind.kind, None) | value, LEARNERS)
+    else:
+        made = scenario(LINE, oracle_table("epiphany", None), [{"kind": kind.kind} | value])
+    for run in finished(built(made)):
+        assert_ends_cleanly(run)

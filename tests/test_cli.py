@@ -1,0 +1,59 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from balaf_gui.cli import main
+from tests.helpers import FORMATS
+
+SAMPLE = str(FORMATS / "scenario-1.toml")
+
+
+def test_json_is_one_object_with_the_promised_fields(capsys):
+    assert main(["run", SAMPLE, "--json", "--set", "budget=9"]) == 0
+    runs = json.loads(capsys.readouterr().out)["runs"]
+    assert [run["learner"] for run in runs] == ["known", "epical"]
+    for run in runs:
+        assert run["queries"] == len(run["events"]) == 9
+        assert run["abstentions"] == sum(event["answer"] is None for event in run["events"])
+        assert run["epiphanies"] == sum("epiphany" in event for event in run["events"])
+        assert {event["answer"] for event in run["events"]} <= {"A", "B", None}
+        assert run["stopped"] == "budget"
+        assert 0 <= run["accuracy"] <= 1 < run["auac"] <= 100
+
+
+def test_the_plain_output_gives_the_reason_for_stopping(capsys):
+    assert main(["run", SAMPLE, "--set", "budget=3"]) == 0
+    assert capsys.readouterr().out.count("the budget of 3 is spent") == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["run", "gone.toml"], "gone.toml: cannot be read"),
+        (["gone.toml"], "gone.toml: cannot be read"),
+        (["rnu", SAMPLE], 'Did you mean "run"'),
+        (
+            ["run", SAMPLE, "--json", "--set", "oracle.beta=7"],
+            "scenario-1.toml, oracle.beta: must be",
+        ),
+        (
+            ["run", SAMPLE, "--set", "learners.1.hypotheses=intervals"],
+            "line 41, learners.1.hypotheses",
+        ),
+    ],
+)
+def test_bad_input_exits_with_2_and_says_why(capsys, arguments, words):
+    assert main(arguments) == 2
+    output = capsys.readouterr()
+    assert not output.out
+    assert words in output.err
+
+
+def test_running_loads_neither_qt_nor_scikit_learn():
+    script = (
+        f"import sys; from balaf_gui.cli import main; main(['run', {SAMPLE!r}]);"
+        "sys.exit('PySide6' in sys.modules or 'sklearn' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0

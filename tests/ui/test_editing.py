@@ -1,0 +1,112 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QLabel
+
+from balaf_gui.datasets import DATASETS
+from balaf_gui.learners import LEARNERS
+from balaf_gui.oracles import ORACLES
+from tests.helpers import built, finished, from_gallery
+from tests.newsgroups_mock import archive, served
+
+Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
+
+
+def choose(form, kind):
+    form.kinds.setCurrentIndex(form.kinds.findData(kind))
+
+
+def type_into(app, field, text):
+    field.line.setFocus()
+    field.line.selectAll()
+    app.qtbot.keyClicks(field.line, text)
+    return app.press(Key.Key_Return)
+
+
+def test_a_dragged_slider_reruns_to_the_same_query_and_is_one_undo(show, qtbot):
+    app = show("05")
+    app.press(*[Key.Key_Right] * 12)
+    slider = app.window.setup.oracle.form.parts["beta"].slider
+    handle = QPoint(
+        7 + round((slider.width() - 14) * slider.value() / slider.maximum()), slider.height() // 2
+    )
+    qtbot.mousePress(slider, LEFT, pos=handle)
+    for x in (100, 50, -20):
+        qtbot.mouseMove(slider, QPoint(x, handle.y()))
+    qtbot.mouseRelease(slider, LEFT, pos=QPoint(-20, handle.y()))
+    snapshot = app.settle()
+    assert (snapshot.scenario.oracle.beta, snapshot.query) == (0, 12)
+    assert list(snapshot.frames[0].queries) == finished(built(snapshot.scenario))[0].queries[:12]
+    assert "budget of 10,000 is spent" in app.press(Key.Key_End).frames[0].stop.reason
+    assert app.press(Key.Key_Z, modifier=CTRL).scenario.oracle.beta == 0.0625
+    assert not app.editor.can_undo
+    assert not app.window.isWindowModified()
+    assert app.press(Key.Key_Y, modifier=CTRL).scenario.oracle.beta == 0
+
+
+def test_a_bad_value_is_explained_in_place_and_a_good_one_gives_the_keys_back(show):
+    app = show("05")
+    field = app.window.setup.oracle.form.parts["beta"]
+    assert type_into(app, field, "7").scenario.oracle.beta == 0.0625
+    assert field.error.isVisible()
+    assert "must be at most 1" in field.error.text()
+    assert type_into(app, field, "0.3").scenario.oracle.beta == 0.3
+    assert not field.error.isVisible()
+    assert app.press(Key.Key_Right).query == 1
+
+
+@pytest.mark.parametrize(
+    "dataset", [kind for kind in DATASETS if kind not in ("table", "newsgroups", "mnist")]
+)
+def test_every_kind_can_be_chosen_and_runs_after_the_offered_fixes(show, qtbot, dataset):
+    app = show("07")
+    setup = app.window.setup
+    app.press(Key.Key_Right, Key.Key_Right, Key.Key_T)
+    choices = [(setup.dataset, dataset), *((setup.oracle, kind) for kind in ORACLES)]
+    for form, kind in [*choices, *((setup.learners.entries[0], kind) for kind in LEARNERS)]:
+        choose(form, kind)
+        for _ in range(6):
+            if app.settle() is None:
+                qtbot.mouseClick(app.window.centre.problem.way_out, LEFT)
+        assert app.settle().scenario == app.scenario
+    assert app.scenario.dataset.kind == dataset
+
+
+def test_learners_and_regions_are_added_and_removed(show):
+    app = show()
+    setup = app.window.setup
+    setup.learners.menu.actions()[3].trigger()
+    choose(setup.oracle, "epiphany")
+    app.settle()
+    setup.oracle.form.parts["regions"].menu.actions()[2].trigger()
+    setup.learners._cards[0][1].click()
+    snapshot = app.settle()
+    assert [learner.kind for learner in snapshot.scenario.learners] == ["gibbs", "passive"]
+    assert [region.kind for region in snapshot.scenario.oracle.regions] == ["disc", "rectangle"]
+    assert not any("No item" in notice for notice in snapshot.notices)
+
+
+def test_unrealizable_data_is_announced(show):
+    app = show(from_gallery("12").with_settings(["dataset.shape=moons"]))
+    assert app.window.centre.notices.isVisible()
+    assert "not realizable by rectangles" in app.window.centre.notices.text.text()
+
+
+def test_markup_is_shown_as_typed(show):
+    app = show(from_gallery("01").with_settings(["title=<b>x</b>", "learners.0.name=<i>y"]))
+    app.press(Key.Key_Right)
+    showing = [label for label in app.window.findChildren(QLabel) if "<" in label.text()]
+    assert len(showing) == 2
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
+
+
+def test_missing_posts_are_offered_downloaded_and_shown(show, qtbot, monkeypatch, tmp_path):
+    monkeypatch.setenv("BALAF_DATA_DIR", str(tmp_path))
+    with served(monkeypatch, archive()):
+        app = show("10")
+        problem = app.window.centre.problem
+        assert str(tmp_path) in problem.text.text()
+        assert problem.way_out.text() == "Download"
+        qtbot.mouseClick(problem.way_out, LEFT)
+        app.settle()
+    app.press(Key.Key_Right)
+    assert "[address]" in app.window.inspector.text.toPlainText()

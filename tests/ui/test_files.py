@@ -1,0 +1,110 @@
+import shutil
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from balaf_gui.scenario.document import Document
+from balaf_gui.ui.panels.gallery import Gallery
+from tests.helpers import FORMATS, from_gallery
+
+Key, CTRL, Button = Qt.Key, Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
+
+
+@pytest.fixture
+def own(tmp_path):
+    return shutil.copy(FORMATS / "scenario-1.toml", tmp_path / "own.toml")
+
+
+def answer_next_question(button):
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().button(button).click())
+
+
+def drop(app, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    for kind in (QDragEnterEvent, QDropEvent):
+        details = (
+            Qt.DropAction.CopyAction,
+            data,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+        QApplication.sendEvent(app.window, kind(QPoint(600, 300), *details))
+    app.qtbot.wait(20)
+    return app.settle()
+
+
+def test_save_writes_the_edit_and_keeps_the_comments(show, own):
+    before = own.read_text()
+    app = show(Document.open(own))
+    app.editor.edit((("seed",), 8))
+    assert app.window.isWindowModified()
+    app.press(Key.Key_S, modifier=CTRL)
+    assert own.read_text() == before.replace("seed = 7", "seed = 8")
+    assert not app.window.isWindowModified()
+    app.press(Key.Key_Z, modifier=CTRL)
+    assert app.window.isWindowModified()
+
+
+def test_a_shipped_scenario_is_saved_under_a_new_name(show, tmp_path, monkeypatch):
+    app = show()
+    monkeypatch.setattr(QFileDialog, "exec", lambda dialog: 1)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda dialog: [str(tmp_path / "mine.toml")])
+    app.editor.edit((("budget",), 9))
+    app.press(Key.Key_S, modifier=CTRL)
+    assert (
+        Document.open(tmp_path / "mine.toml").scenario.budget,
+        from_gallery("01").scenario.budget,
+    ) == (9, 60)
+    assert app.window.files.recent == [tmp_path / "mine.toml"]
+
+
+@pytest.mark.parametrize("action", ["New", "Quit"])
+@pytest.mark.parametrize("answer", [Button.Cancel, Button.Discard, Button.Save])
+def test_unsaved_work_gets_a_question(show, own, action, answer):
+    app = show(Document.open(own))
+    app.editor.edit((("seed",), 8))
+    answer_next_question(answer)
+    app.window.commands[action].trigger()
+    assert (app.window.isVisible() and app.scenario.seed == 8) == (answer == Button.Cancel)
+    assert Document.open(own).scenario.seed == (8 if answer == Button.Save else 7)
+
+
+def test_a_failed_save_keeps_the_window_and_the_work(show, tmp_path, own):
+    app = show(Document.parse(own.read_text(), tmp_path / "gone" / "a.toml"))
+    app.editor.edit((("seed",), 8))
+    answer_next_question(Button.Save)
+    assert not app.window.close()
+    assert "could not be saved" in app.window.centre.alert.text.text()
+
+
+def test_a_dropped_file_opens_and_is_remembered(show, own):
+    assert drop(show(), own).scenario.title == "Format 1"
+    later = show()
+    later.window.recent.aboutToShow.emit()
+    later.window.recent.actions()[0].trigger()
+    assert later.settle().scenario.title == "Format 1"
+
+
+def test_a_bad_file_is_explained_and_changes_nothing(show, own):
+    own.write_text(own.read_text().replace("beta =", "bta ="))
+    app = show()
+    assert drop(app, own).scenario == from_gallery("01").scenario
+    assert app.window.centre.alert.isVisible()
+    assert "line 18" in app.window.centre.alert.text.text()
+
+
+def test_a_dropped_table_becomes_the_dataset(show, tmp_path):
+    (tmp_path / "t.csv").write_text("a,kind\n1,cat\n2,cat\n4,cat\n8,dog\n9,dog\n7,dog\n")
+    assert drop(show(), tmp_path / "t.csv").canvas.data.classes == ("cat", "dog")
+
+
+def test_the_gallery_opens_its_scenarios(show, qtbot):
+    app = show()
+    app.press(Key.Key_Right)
+    qtbot.mouseClick(app.window.setup.gallery, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(app.window.findChild(Gallery).cards[4], Qt.MouseButton.LeftButton)
+    snapshot = app.settle()
+    assert (snapshot.scenario, snapshot.query) == (from_gallery("05").scenario, 0)
