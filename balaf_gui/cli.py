@@ -92,7 +92,7 @@ def _run(words: list[str]) -> int:
     try:
         experiment = build(scenario, build_data(scenario, original.folder, _TerminalProgress()))
     except BalafError as error:
-        raise original.locate(error) from None
+        raise original.locate(error, options.set) from None
     notices = experiment.notices()
     for notice in notices:
         print(f"balaf: note: {notice}", file=sys.stderr)

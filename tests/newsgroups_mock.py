@@ -19,7 +19,8 @@ def posts():
                 topic = "abcdefghijklmnopqrst"[index] * 3
                 text = (
                     f"From: someone@example.org\nSubject: On {topic} <b>\n\n"
-                    f"Café {topic} {'more ' * number}I x9. Write to a.b@example.org {part}{topic}{'z' * number}\n"
+                    f"Café {topic} {'more ' * number}I x9. "
+                    f"Write to a.b@example.org {part}{topic}{'z' * number}\n"
                 )
                 yield f"20news-bydate-{part}/{group}/{number + 8}", text
 

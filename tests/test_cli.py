@@ -39,7 +39,7 @@ def test_the_plain_output_gives_the_reason_for_stopping(capsys):
             "scenario-1.toml, oracle.beta: must be",
         ),
         (
-            ["run", SAMPLE, "--set", "learners.1.hypotheses=intervals"],
+            ["run", SAMPLE, "--set", "dataset={kind='uniform-line'}", "--set", "oracle.kind=easy"],
             "line 41, learners.1.hypotheses",
         ),
     ],

@@ -46,8 +46,9 @@ class BalafError(Exception):
 class MissingDataError(BalafError):
     """A dataset has to be downloaded first. `name` is what `balaf fetch` takes."""
 
-    def __init__(self, cause: str, name: str) -> None:
-        super().__init__(cause)
+    def __init__(self, by_hand: str, name: str) -> None:
+        super().__init__(f"{by_hand} To download it, run: balaf fetch {name}")
+        self.by_hand = by_hand
         self.name = name
 
 
@@ -71,6 +72,9 @@ def dotted(place: Place) -> str:
 def nearest(wrong: object, valid: Iterable[str]) -> str:
     """A sentence that offers the nearest valid name, or lists them when none is near."""
     names = {name.casefold(): name for name in valid}
+    longer = [f'"{names[n]}"' for n in names if n.startswith(f"{wrong}-".casefold())]
+    if longer:
+        return f"Did you mean {' or '.join(longer)}?"
     close = get_close_matches(str(wrong).casefold(), names, n=1, cutoff=0.55)
     if close:
         return f'Did you mean "{names[close[0]]}"?'

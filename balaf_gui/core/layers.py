@@ -1,7 +1,7 @@
 """What a learner shows of itself at a set of points. Views draw these and know no learner."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 
 from balaf_gui.core.arrays import Floats
 
@@ -28,9 +28,10 @@ class Disagreement:
 
 
 class Source(Enum):
-    LEARNED = "learned from the replies"
-    KNOWN = "known in advance"
-    ONLOOKER = "not used by this learner"
+    LEARNED = auto()
+    KNOWN = auto()
+    ONLOOKER = auto()
+    """Fitted to the replies for the picture. The learner has no r̃."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,7 @@ class Score:
     most_wanted: float
     """The fixed range of the score. A criterion that is minimised has the smaller value here."""
     note: str = ""
+    """For a learner that draws at random: from what."""
 
 
 @dataclass(frozen=True, eq=False)

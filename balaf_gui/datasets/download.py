@@ -29,8 +29,8 @@ class Download:
         if missing:
             by_hand = "; ".join(f"{file.url} as {data_folder() / file.name}" for file in missing)
             raise MissingDataError(
-                f"{self.title} is not on this computer. Download it ({self.megabytes} MB) with "
-                f"`balaf fetch {self.name}`, or save {by_hand}. BALAF_DATA_DIR chooses the folder.",
+                f"{self.title} ({self.megabytes} MB) is not on this computer. You can save "
+                f"{by_hand} yourself. BALAF_DATA_DIR chooses that folder.",
                 self.name,
             )
         return [data_folder() / file.name for file in self.files]

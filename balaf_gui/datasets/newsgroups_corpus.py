@@ -38,7 +38,7 @@ _MEMBER = re.compile(r"(?:^|/)20news-bydate-(train|test)/([^/]+)/(\d{1,9})$")
 _WORD = re.compile(r"[a-z]{2,}")
 _SUBJECT = re.compile(r"^Subject:(.*)$", re.MULTILINE)
 _SOFT_BREAK = re.compile(r"(?<=[^\n]{50}) ?\n(?=[^\n>|:-])")
-_ADDRESS = re.compile(r"[\w.%+!=$/-]*@[\w.-]+|(?:[\w.-]+!){2,}[\w.-]+")
+_ADDRESS = re.compile(r"[\w.%+!=$/-]*@[\w.-]*|(?:[\w.-]+!){2,}[\w.-]+")
 
 
 @dataclass(frozen=True, eq=False)

@@ -98,6 +98,12 @@ class Table(DatasetSpec):
         notices = _label_notices(names, classes) + _id_notices(
             rows.matrix[: len(files[0].rows)], columns
         )
+        offset = np.abs(rows.matrix.mean(axis=0)) > 3 * rows.matrix.std(axis=0)
+        if not self.standardize and offset.any():
+            notices.append(
+                "The features lie far from 0 and are not standardized, which can mislead a linear "
+                "model for many queries. Try standardize."
+            )
         chosen = Selection(classes, class_of_group, pool, test, tuple(notices))
         return Finite(rows, chosen, request.seed, standardize=self.standardize)
 

@@ -12,7 +12,6 @@ from balaf_gui.core.progress import Progress
 from balaf_gui.core.protocols import Learner
 from balaf_gui.engine.canvas import Canvas, Space
 from balaf_gui.engine.history import History
-from balaf_gui.engine.metrics import auac
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.logistic import Logistic, fit_all
 
@@ -56,7 +55,6 @@ class Frame:
     accuracies: Floats
     wasted: Ints
     """Both of these have an entry for each query, from query 0."""
-    auac: float
     stop: Stop | None
     picture: Picture | None
 
@@ -82,15 +80,13 @@ class Framer:
         by_reply: dict[Reply, list[int]] = {}
         for index, each in enumerate(queries):
             by_reply.setdefault(each.reply, []).append(index)
-        accuracies = run.accuracies[: query + 1]
         return Frame(
             queries,
             np.array(self._positions[:query]).reshape(query, 2),
             {reply: np.array(indices) for reply, indices in by_reply.items()},
             {q.epiphany: index for index, q in enumerate(queries) if q.epiphany is not None},
-            np.array(accuracies),
+            np.array(run.accuracies[: query + 1]),
             np.cumsum([0, *(each.reply is ABSTAIN for each in queries)]),
-            auac(accuracies),
             run.stop if query == len(history) else None,
             self._picture(queries, progress) if with_picture else None,
         )

@@ -25,7 +25,12 @@ def accuracy(classifier: Classifier, data: Dataset) -> float:
     return float(np.mean(is_top[labels, np.arange(len(labels))] / is_top.sum(axis=0)))
 
 
-def auac(accuracies: Sequence[float]) -> float:
-    """100 × the mean accuracy after each query, ⊥ included. The first entry is before any query."""
+def auac(accuracies: Sequence[float], queries: int = 0) -> float:
+    """100 × the mean accuracy after each query, ⊥ included. The first entry is before any query.
+
+    A run that is shorter than `queries` keeps its last accuracy until then. Otherwise stopping
+    early would count against a learner.
+    """
     after = accuracies[1:] or accuracies
-    return 100 * fsum(after) / len(after)
+    rest = max(queries - len(after), 0)
+    return 100 * (fsum(after) + rest * after[-1]) / (len(after) + rest)

@@ -4,7 +4,6 @@ from typing import Any
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Query, Stop
-from balaf_gui.engine.metrics import auac
 from balaf_gui.engine.run import Run
 from balaf_gui.learners.base import LearnerSpec
 
@@ -16,7 +15,7 @@ def report(spec: LearnerSpec, run: Run, stop: Stop) -> dict[str, Any]:
         "abstentions": len(run.queries) - run.labels,
         "epiphanies": sum(query.epiphany is not None for query in run.queries),
         "accuracy": run.accuracies[-1],
-        "auac": auac(run.accuracies),
+        "auac": run.auac,
         "stopped": stop.kind.value,
         "reason": stop.reason,
         "seen": run.seen,

@@ -6,7 +6,7 @@ It does no I/O and never blocks. It keeps three clocks: items seen, queries and 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Ask, Event, Pass, Query, Stop, Stopped
 from balaf_gui.core.protocols import Learner, Oracle
-from balaf_gui.engine.metrics import accuracy
+from balaf_gui.engine.metrics import accuracy, auac
 from balaf_gui.scenario.build import Experiment
 
 WAITING = Stop(Stopped.WAITING, "it is waiting for the oracle")
@@ -32,6 +32,12 @@ class Run:
     def of(cls, experiment: Experiment, learner: int) -> "Run":
         copies = experiment.learners[learner].copy(), experiment.oracle.copy()
         return cls(*copies, experiment.data, experiment.scenario.budget)
+
+    @property
+    def auac(self) -> float:
+        """Over the queries made, or over the whole budget if the learner chose to stop."""
+        converged = self.stop is not None and self.stop.kind is Stopped.CONVERGED
+        return auac(self.accuracies, self.budget if converged else 0)
 
     def step(self) -> Event | Stop:
         """Make one move, and return what was logged, or why nothing was."""

@@ -8,6 +8,7 @@ from balaf_gui.core.progress import Progress, silent
 from balaf_gui.engine.canvas import Canvas, Truth
 from balaf_gui.engine.frames import Frame, Framer
 from balaf_gui.engine.history import History
+from balaf_gui.engine.metrics import auac
 from balaf_gui.engine.run import Run
 from balaf_gui.scenario.build import Experiment
 from balaf_gui.scenario.schema import Scenario
@@ -38,6 +39,10 @@ class Snapshot:
     def has_epiphanies(self) -> bool:
         """Whether the oracle can have any."""
         return self.scenario.oracle.has_epiphanies
+
+    def auac(self, learner: int) -> float:
+        """Up to this query, for a learner that stopped sooner too."""
+        return auac(self.frames[learner].accuracies.tolist(), self.query)
 
     @property
     def is_over(self) -> bool:

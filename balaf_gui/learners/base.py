@@ -46,4 +46,4 @@ class LearnerSpec(Kind):
 
     @property
     def caption(self) -> str:
-        return self.name or self.title + (", known r̃" if self.knows_abstention else "")
+        return self.name or self.title + (", known rates" if self.knows_abstention else "")

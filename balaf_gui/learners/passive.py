@@ -12,7 +12,7 @@ def indifference(p: Floats, r: Floats) -> Floats:
     return np.full(len(p), 0.5)
 
 
-CRITERION = Criterion(indifference, "constant", lambda _: (0.0, 1.0), "any item, at random")
+CRITERION = Criterion(indifference, "score", lambda _: (0.0, 1.0), "any item, at random")
 
 
 class Passive(LearnerSpec):

@@ -13,9 +13,7 @@ class PassiveVersionSpaceLearner(VersionSpaceLearner):
         return 0
 
     def score(self, in_disagreement: Floats) -> Score:
-        return Score(
-            np.full_like(in_disagreement, 0.5), "constant", 0.0, 1.0, "any item, at random"
-        )
+        return Score(np.full_like(in_disagreement, 0.5), "score", 0.0, 1.0, "any item, at random")
 
 
 class PassiveVersionSpace(VersionSpaceSpec):

@@ -72,8 +72,8 @@ class Interval(Shape):
     title = "Interval"
     least_axes = 1
 
-    low: float = Field(title="From", description="The lower end.")
-    high: float = Field(title="To", description="The upper end.")
+    low: float = Field(title="Low", description="The lower end.")
+    high: float = Field(title="High", description="The upper end.")
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:

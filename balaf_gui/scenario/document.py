@@ -7,7 +7,7 @@ import contextlib
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,8 @@ from tomlkit.items import AoT, Table
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside, read_text, replacing, why
 from balaf_gui.core.spec import DataFile, parameters
-from balaf_gui.scenario.edits import assign, parse_place, parse_setting
+from balaf_gui.scenario import comments
+from balaf_gui.scenario.edits import assign, parse_place, parse_setting, put, steps
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.scenario.validation import validate
 
@@ -57,10 +58,13 @@ class Document:
 
     def edited(self, changes: Iterable[tuple[Place, object]]) -> "Document":
         """With these places set, or removed where the value is None. Comments are kept."""
-        tree = tomlkit.parse(self.text if self.text.endswith("\n") else f"{self.text}\n")
-        for place, value in changes:
-            assign(tree, place, value)
-        text = tree.as_string()
+        text, leads = comments.fold(self.text)
+        for change in changes:
+            for place, value in steps(tomllib.loads(text), *change):
+                tree = tomlkit.parse(text)  # Afresh: with dotted keys, a tree bears one deletion.
+                put(tree, place, value)
+                text = tree.as_string()
+        text = comments.unfold(text, leads)
         return replace(self, text=text, scenario=validate(_tables(text)))
 
     def with_settings(self, settings: Iterable[str]) -> "Document":
@@ -70,9 +74,7 @@ class Document:
         try:
             return self.edited(map(parse_setting, settings))
         except BalafError as error:
-            error.file = self.path
-            error.cause += f" (with --set {' --set '.join(settings)})"
-            raise
+            raise self.locate(error, settings, blame_all=True) from None
 
     def moved_to(self, path: Path) -> "Document":
         """In another folder, its paths are changed so that they reach the same files."""
@@ -91,25 +93,48 @@ class Document:
             raise BalafError(f"could not be saved: {why(error)}.", file=path) from error
         return moved
 
-    def locate(self, error: BalafError) -> BalafError:
-        """Add this file and the line of the error's place, unless it is about another file."""
-        return _located(error, self.text, self.path)
+    def locate(
+        self, error: BalafError, settings: Sequence[str] = (), *, blame_all: bool = False
+    ) -> BalafError:
+        """Add this file and the line of the error's place, or the `--set` that changed it."""
+        blamed = [
+            each for each in settings if blame_all or _overlap(parse_setting(each)[0], error.place)
+        ]
+        if not blamed or error.file:
+            return _located(error, self.text, self.path)
+        error.file = self.path
+        error.cause += f" (with --set {' --set '.join(blamed)})"
+        return error
+
+    def differs_on_disk(self) -> bool:
+        """Whether its file now holds another text. A file that is gone does not."""
+        try:
+            return self.path is not None and read_text(self.path).replace("\r\n", "\n") != self.text
+        except BalafError:
+            return False
 
     def name_for(self, file: Path) -> str:
-        """How this scenario should refer to a data file."""
-        return _relative(file, self.folder) if self.path else file.resolve().as_posix()
+        """How this scenario should refer to a data file: relatively, if they can move together."""
+        near = self.path and file.resolve().is_relative_to(self.folder.resolve())
+        return _relative(file, self.folder) if near else file.resolve().as_posix()
 
     def _paths_from(self, folder: Path) -> list[tuple[Place, object]]:
-        if folder.resolve() == self.folder.resolve():
+        if self.path and folder.resolve() == self.folder.resolve():
             return []
+        changes: list[tuple[Place, object]] = []
         dataset = self.scenario.dataset
-        keys = (p.name for p in parameters(type(dataset)).values() if p.marker(DataFile))
-        named = ((key, getattr(dataset, key)) for key in keys)
-        return [
-            (("dataset", key), _relative(beside(self.folder, name), folder))
-            for key, name in named
-            if name and (self.path is None or not beside(Path(), name).is_absolute())
-        ]
+        for parameter in parameters(type(dataset)).values():
+            if parameter.marker(DataFile) and (name := getattr(dataset, parameter.name)):
+                file = beside(self.folder, name)
+                if not beside(Path(), name).is_absolute() or file.resolve().is_relative_to(
+                    folder.resolve()
+                ):
+                    changes.append((("dataset", parameter.name), _relative(file, folder)))
+        return changes
+
+
+def _overlap(a: Place, b: Place) -> bool:
+    return all(left == right for left, right in zip(a, b, strict=False))
 
 
 def _relative(file: Path, folder: Path) -> str:
@@ -131,6 +156,10 @@ def _tables(text: str) -> dict[str, Any]:
         hint = f" The line reads: {source[:80]}" if source else ""
         if re.search(r"=\s*\d+,\d+\s*(#|$)", source):
             hint = " Write a decimal point, as in 0.5."
+        elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", source):
+            hint = " Write true and false in lower case."
+        elif bare := re.search(r"=\s*([A-Za-z][\w. -]*?)\s*(#|$)", source):
+            hint = f' Text needs quotes, as in "{bare[1]}".'
         elif "\\" in source:
             hint = " Write / in a path, or put the path in 'single quotes'."
         elif re.search("[“”‘’„]", source):

@@ -1,12 +1,13 @@
 """Changes to a scenario's tables: to plain ones, and to tomlkit's, which keep comments."""
 
+import copy
 import re
 import tomllib
 from collections.abc import Mapping, MutableMapping
 from typing import Any
 
 import tomlkit
-from tomlkit.items import AoT, Array, InlineTable
+from tomlkit.items import Array, InlineTable
 
 from balaf_gui.core.errors import BalafError, Place, dotted, nearest
 from balaf_gui.core.spec import parameters
@@ -36,10 +37,26 @@ def parse_setting(setting: str) -> tuple[Place, object]:
 
 
 def assign(tables: Tables, place: Place, value: object) -> None:
-    """Set a place, or remove it if the value is None. The index after a list's last one appends.
+    for step in steps(tables, place, value):
+        put(tables, *step)
 
-    A new `kind` drops the keys of the old one that it does not have.
-    """
+
+def steps(tables: Tables, place: Place, value: object) -> list[tuple[Place, object]]:
+    """A change with its consequences: a new `kind` drops the old one's keys that it lacks."""
+    owner = place[:-1]
+    if place[-1] != "kind" or not (before := spec_at(tables, owner)):
+        return [(place, value)]
+    changed = copy.deepcopy(tables)
+    put(changed, place, value)
+    kept = parameters(spec_at(changed, owner) or before)
+    return [
+        *(((*owner, name), None) for name in parameters(before) if name not in kept),
+        (place, value),
+    ]
+
+
+def put(tables: Tables, place: Place, value: object) -> None:
+    """Set a place, or remove it if the value is None. The index after a list's last one appends."""
     parent: Any = tables
     for depth in range(len(place) - 1):
         _require_room(tables, parent, place[: depth + 1], appending=value is not None)
@@ -47,19 +64,15 @@ def assign(tables: Tables, place: Place, value: object) -> None:
         if key not in parent if isinstance(key, str) else key == len(parent):
             if value is None:
                 return
-            _put(parent, key, [] if isinstance(place[depth + 1], int) else {})
+            _store(parent, key, [] if isinstance(place[depth + 1], int) else {})
         parent = parent[key]
     _require_room(tables, parent, place, appending=value is not None)
     key = place[-1]
     if value is None:
         if isinstance(key, int) or key in parent:
             del parent[key]
-        return
-    before = spec_at(tables, place[:-1])
-    _put(parent, key, value)
-    if key == "kind" and before and (after := spec_at(tables, place[:-1])):
-        for name in parameters(before).keys() - parameters(after).keys():
-            parent.pop(name, None)
+    else:
+        _store(parent, key, value)
 
 
 def _require_room(tables: Tables, parent: object, place: Place, *, appending: bool) -> None:
@@ -79,19 +92,11 @@ def _require_room(tables: Tables, parent: object, place: Place, *, appending: bo
         raise BalafError(f"{outer or 'the scenario'} is not a list. {hint}".strip(), place=place)
 
 
-def _put(parent: Any, key: str | int, value: object) -> None:
+def _store(parent: Any, key: str | int, value: object) -> None:
     if isinstance(parent, Array | InlineTable) or (
         isinstance(parent, tomlkit.items.Table) and isinstance(value, list)
     ):
         value = _inline(value)
-    elif isinstance(parent, AoT) and isinstance(value, Mapping):
-        table = tomlkit.table()
-        table.update(value)
-        value = table
-        if len(parent) == key and not parent[-1].as_string().endswith("\n\n"):
-            value.trivia.indent = "\n"
-        if parent[-1].as_string().endswith("\n\n"):
-            value.add(tomlkit.nl())
     if isinstance(parent, list) and key == len(parent):
         parent.append(value)
     else:

@@ -93,6 +93,8 @@ def _in_words(error: ErrorDetails, tables: Mapping[str, Any]) -> BalafError:
     if problem == "literal_error" and spec:
         options = parameters(spec)[str(place[-1])].options
         return BalafError(f'cannot be "{given}". {nearest(given, options)}', place=place)
+    if place == ("learners",) and isinstance(given, Mapping):
+        return BalafError("needs double brackets: [[learners]].", place=place)
     cause = error["msg"]
     if problem in _CAUSES:
         cause = _CAUSES[problem].format(**error.get("ctx", {}))

@@ -15,6 +15,8 @@ class Editor(QObject):
     changed = Signal()
     """After any change, an opening too."""
 
+    saved: Document
+    """As it was last read or written."""
     _versions: list[Document]
     _at: int
     _gesture: Hashable
@@ -29,7 +31,7 @@ class Editor(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return self.document.scenario != self._saved.scenario
+        return self.document.scenario != self.saved.scenario
 
     @property
     def can_undo(self) -> bool:
@@ -62,7 +64,7 @@ class Editor(QObject):
         self._move(self.can_redo)
 
     def save_as(self, path: Path) -> None:
-        self._saved = self.document.saved_as(path)
+        self.saved = self.document.saved_as(path)
         self._versions = [version.moved_to(path) for version in self._versions]
         self.changed.emit()
 
@@ -76,5 +78,5 @@ class Editor(QObject):
             document = replace(document, path=document.path.absolute())
         self._versions = [document]
         self._at = 0
-        self._saved = document
+        self.saved = document
         self._gesture = None

@@ -54,7 +54,7 @@ class Files(QObject):
         try:
             if path.suffix.lower() == ".csv":
                 document = self._editor.document
-                table = switch_kind(document.scenario, ("dataset",), "table", None)
+                table = switch_kind(document, ("dataset",), "table", None)
                 self._editor.edit(*table, (("dataset", "path"), document.name_for(path)))
                 return
             Document.open(path)  # A bad file is reported before any question about unsaved work.
@@ -66,7 +66,20 @@ class Files(QObject):
 
     def save(self) -> bool:
         self._finish_typing()
-        return self._write(self._own_path) if self._own_path else self.save_as()
+        path = self._own_path
+        if path and self._editor.saved.differs_on_disk():
+            words = f"{path.name} was changed by another program. Save over those changes?"
+            answer = self._ask(
+                words,
+                {
+                    Button.Cancel: "Cancel",
+                    Button.Save: "Save as…",
+                    Button.Discard: "Save over them",
+                },
+            )
+            if answer != Button.Discard:
+                return answer == Button.Save and self.save_as()
+        return self._write(path) if path else self.save_as()
 
     def save_as(self) -> bool:
         self._finish_typing()
@@ -83,16 +96,24 @@ class Files(QObject):
         self._finish_typing()
         if not self._editor.is_modified:
             return True
+        words = f"Save the changes to “{self._editor.document.scenario.title}”?"
+        answer = self._ask(
+            words, {Button.Save: "Save", Button.Discard: "Don't save", Button.Cancel: "Cancel"}
+        )
+        return self.save() if answer == Button.Save else answer == Button.Discard
+
+    def _ask(self, words: str, buttons: dict[Button, str]) -> int:
+        """The first button is the default."""
         question = QMessageBox(self._window)
-        question.setWindowTitle("Unsaved changes")
+        question.setWindowTitle("BALAF")
         question.setTextFormat(Qt.TextFormat.PlainText)
-        question.setText(f"Save the changes to “{self._editor.document.scenario.title}”?")
-        question.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
-        question.setDefaultButton(Button.Save)
-        question.button(Button.Discard).setText("Don't save")
+        question.setText(words)
+        for kind, text in buttons.items():
+            question.addButton(kind).setText(text)
+        question.setDefaultButton(next(iter(buttons)))
         answer = question.exec()
         question.deleteLater()
-        return self.save() if answer == Button.Save else answer == Button.Discard
+        return answer
 
     @property
     def _own_path(self) -> Path | None:

@@ -50,6 +50,15 @@ def test_auac_is_the_mean_after_each_query():
     assert auac([0.5]) == 50
 
 
+def test_converging_early_does_not_count_against_a_learner():
+    active, passive = finished(
+        experiment(LINE, epiphany(0.1), ["epical", "passive-version-space"], budget=1000)
+    )
+    held = active.accuracies[1:] + active.accuracies[-1:] * (1000 - len(active.queries))
+    assert active.auac == pytest.approx(100 * np.mean(held))
+    assert active.auac > passive.auac
+
+
 def test_an_oracle_that_has_not_answered_makes_the_step_wait():
     run, answers = Run.of(experiment(), 0), {}
 

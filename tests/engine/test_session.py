@@ -69,5 +69,6 @@ def test_the_sentence_says_what_happened():
     )
     first = frame.by_reply[ABSTAIN][0]
     assert sentence(looked_at.snapshot(View(first + 1)), 0) == (
-        f"Query {first + 1}: asked about x = {frame.positions[first, 0]:.3g}. The oracle didn't know. 1 of {first + 1} wasted."
+        f"Query {first + 1}: asked about x = {frame.positions[first, 0]:.3g}. "
+        f"The oracle didn't know. 1 of {first + 1} wasted."
     )

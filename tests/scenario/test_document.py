@@ -181,3 +181,32 @@ def test_saving_elsewhere_still_reaches_the_data(tmp_path):
 def test_damage_gives_a_scenario_or_our_own_error(at, cut, insert):
     with contextlib.suppress(BalafError):
         assert Document.parse(TEXT[:at] + insert + TEXT[at + cut :]).scenario.format == 1
+
+
+def test_a_comment_stays_above_its_own_table():
+    text = TEXT.replace("[sweep]", "# Many.\n[sweep]").replace(
+        '  { kind = "int', '  # Band.\n  { kind = "int'
+    )
+    document = Document.parse(text.replace("noise = 0.2\n", ""))
+    assert (
+        "noise = 0.3\n\n# The labeller.\n[oracle]"
+        in document.edited([(("dataset", "noise"), 0.3)]).text
+    )
+    added = document.edited([(("learners", 2), {"kind": "gibbs"})]).text
+    assert 'epsilon = 0.1\n\n[[learners]]\nkind = "gibbs"\n\n# Many.\n[sweep]' in added
+    assert (
+        "gamma = 2.0\n\n# The second paper.\n[[learners]]"
+        in document.edited([(("learners", 0), None)]).text
+    )
+    assert "# Band." not in document.edited([(("oracle", "regions", 2), None)]).text
+    assert (
+        '  # Band.\n  { kind = "interval"'
+        in document.edited([(("oracle", "regions", 1), None)]).text
+    )
+
+
+def test_text_that_looks_like_a_table_survives_an_edit():
+    document = Document.parse(
+        TEXT.replace('"One of nearly everything."', '"""a\n\n# b\n[c]\n{d"""')
+    )
+    assert document.edited([(("seed",), 1)]).scenario.description == "a\n\n# b\n[c]\n{d"

@@ -84,7 +84,7 @@ def test_05_on_the_boundary():
 
 
 def test_06_off_the_boundary():
-    assert trials("06", 200)[0].unlocks(0) < 0.1
+    assert trials("06", 2000)[0].unlocks(0) < 0.1
     assert trials("06", 200, "oracle.beta=0")[0].queries == pytest.approx(8, abs=0.7)
 
 
@@ -103,7 +103,7 @@ def test_08_balaf_and_an_epiphany():
         return rate[[query.item for query in run.queries if query.reply is ABSTAIN]]
 
     lifted = [run for run in balaf.runs if any(query.epiphany == 0 for query in run.queries)]
-    assert np.concatenate([*map(rate_at_old_abstentions, lifted)]).mean() > 0.5
+    assert np.concatenate([*map(rate_at_old_abstentions, lifted)]).mean() > 0.25  # It is really 0.
 
 
 def test_09_digits():

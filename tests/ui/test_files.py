@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
@@ -31,7 +31,7 @@ def drop(app, path):
             Qt.MouseButton.LeftButton,
             Qt.KeyboardModifier.NoModifier,
         )
-        QApplication.sendEvent(app.window, kind(QPoint(600, 300), *details))
+        QApplication.sendEvent(app.window, kind(QPointF(600, 300), *details))
     app.qtbot.wait(20)
     return app.settle()
 
@@ -108,3 +108,13 @@ def test_the_gallery_opens_its_scenarios(show, qtbot):
     qtbot.mouseClick(app.window.findChild(Gallery).cards[4], Qt.MouseButton.LeftButton)
     snapshot = app.settle()
     assert (snapshot.scenario, snapshot.query) == (from_gallery("05").scenario, 0)
+
+
+@pytest.mark.parametrize("answer", [Button.Cancel, Button.Discard])
+def test_another_programs_changes_are_not_overwritten_unasked(show, own, answer):
+    app = show(Document.open(own))
+    app.editor.edit((("seed",), 8))
+    own.write_text(own.read_text() + "# from an editor\n")
+    answer_next_question(answer)
+    app.window.commands["Save"].trigger()
+    assert ("from an editor" in own.read_text()) == (answer == Button.Cancel)

@@ -29,7 +29,10 @@ def test_the_window_and_balaf_run_give_the_same_events(show, path, capsys, needs
         snapshot.frames, json.loads(capsys.readouterr().out)["runs"], strict=True
     ):
         assert [event(query, snapshot.canvas.data) for query in frame.queries] == run["events"]
-        assert (frame.auac, frame.accuracies[-1]) == (run["auac"], run["accuracy"])
+        assert frame.accuracies[-1] == run["accuracy"]
+        assert (
+            run["stopped"] != "budget" or snapshot.auac(snapshot.frames.index(frame)) == run["auac"]
+        )
 
 
 @pytest.mark.parametrize("prefix", ["01", "05", "09"])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.spec import Choices, DataFile, Parameter, Slider
+from balaf_gui.scenario.gallery import is_shipped
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.player import Player
 from balaf_gui.ui.widgets import capitalised, column, icon_button, label, menu_text, row
@@ -119,12 +120,9 @@ class Counter(Field):
         self._spin.setKeyboardTracking(False)
         ignore_wheel(self._spin)
         self._spin.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._spin.setRange(
-            int(self.parameter.bound("ge") or 0),
-            int(min(self.parameter.bound("le") or 0, _LARGEST_SPIN)),
-        )
+        self._spin.setRange(-_LARGEST_SPIN, _LARGEST_SPIN)  # The schema refuses, and says why.
         self._spin.valueChanged.connect(self._changed)
-        self._spin.lineEdit().returnPressed.connect(self.context.leave)
+        self._spin.lineEdit().returnPressed.connect(self._leave, Qt.ConnectionType.QueuedConnection)
         self.beside_label(self._spin)
         return self._spin
 
@@ -134,7 +132,11 @@ class Counter(Field):
     def _changed(self, value: int) -> None:
         self.submit(value)
         if self._spin.underMouse():  # After a click on its arrows, Space should play.
-            self.context.leave()
+            QTimer.singleShot(0, self, self._leave)
+
+    def _leave(self) -> None:
+        self._spin.lineEdit().deselect()
+        self.context.leave()
 
 
 class Typed(Field):
@@ -142,7 +144,7 @@ class Typed(Field):
 
     def build(self) -> QWidget:
         self.line = QLineEdit()
-        self.line.setPlaceholderText("default" if self.parameter.optional else "")
+        self.line.setPlaceholderText("auto" if self.parameter.optional else "")
         self.line.editingFinished.connect(self._finish)
         self.line.returnPressed.connect(self._enter)
         self.lay_out()
@@ -250,15 +252,21 @@ class Names(Typed):
 class File(Typed):
     def helpers(self) -> list[QWidget]:
         self.line.setPlaceholderText("")
-        return [icon_button("more", "Browse…", self._browse)]
+        return [
+            icon_button(
+                "more", "Browse…", lambda: browse_for(self.context.editor, self.place, self)
+            )
+        ]
 
-    def _browse(self) -> None:
-        document = self.context.editor.document
-        name, _ = QFileDialog.getOpenFileName(
-            self, self.parameter.title, str(document.folder), "Tables (*.csv);;All files (*)"
-        )
-        if name:
-            self.submit(document.name_for(Path(name)))
+
+def browse_for(editor: Editor, place: Place, parent: QWidget) -> None:
+    document = editor.document
+    folder = Path.home() if not document.path or is_shipped(document.path) else document.folder
+    name, _ = QFileDialog.getOpenFileName(
+        parent, "Choose a table", str(folder), "Tables (*.csv);;All files (*)"
+    )
+    if name:
+        editor.edit((place, document.name_for(Path(name))))
 
 
 def field_for(context: Context, place: Place, parameter: Parameter) -> Field:

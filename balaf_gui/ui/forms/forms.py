@@ -84,8 +84,9 @@ class KindForm(QWidget):
 
     def _switch(self) -> None:
         editor, player, _ = self._context
-        scenario = editor.document.scenario
-        editor.edit(*switch_kind(scenario, self._place, self.kinds.currentData(), player.data))
+        editor.edit(
+            *switch_kind(editor.document, self._place, self.kinds.currentData(), player.data)
+        )
 
 
 class ListForm(QWidget):

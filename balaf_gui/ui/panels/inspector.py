@@ -94,7 +94,6 @@ class Inspector(QFrame):
         self.text.setStyleSheet("border: none; padding: 0;")
         self.text.document().setDocumentMargin(0)
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.text.setFixedHeight(220)
         self.cells, self.figures = Figures(), Figures()
         self.hint = label("Point at a map to see any item.", "small", wrap=True)
         self.card = frame("card")
@@ -132,6 +131,7 @@ class Inspector(QFrame):
             self._show_card(snapshot.canvas.data.card(item))
             lines += _truth(snapshot, item) if snapshot.truth else []
         self.figures.display(lines)
+        self.text.setFixedHeight(min(max(self.height() - 130 - _LINE * len(lines), 70), 360))
 
     def _show_card(self, card: Card) -> None:
         self.title.setText(card.title)
@@ -169,13 +169,13 @@ def _numbers(snapshot: Snapshot, reading: Reading) -> list[Line]:
     layers, row = reading
     p, classes = layers.belief.probabilities[row], snapshot.canvas.data.classes
     likeliest = int(p.argmax())
+    shown = 1 if len(classes) == 2 else likeliest  # As on the map.
     if layers.belief.is_probability:
-        lines: list[Line] = [(f"p({classes[likeliest]} | x)", f"{p[likeliest]:.3f}")]
+        lines: list[Line] = [(f"p({classes[shown]} | x)", f"{p[shown]:.3f}")]
         lines.append(("Score", f"{layers.score.values[row]:.3f}"))
     else:
-        lines = [
-            ("V says", "either: in D" if layers.disagreement.depth[row] > 0 else classes[likeliest])
-        ]
+        disputed = layers.disagreement.depth[row] > 0
+        lines = [("Hypotheses", "disagree" if disputed else f"all say {classes[likeliest]}")]
     if layers.abstention:
         name = "r̃(x), not used" if layers.abstention.source is Source.ONLOOKER else "r̃(x)"
         lines.insert(1, (name, f"{layers.abstention.rate[row]:.3f}"))

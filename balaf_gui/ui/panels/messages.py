@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from balaf_gui.core.errors import BalafError, MissingDataError, Place
 from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.forms.fields import browse_for
 from balaf_gui.ui.player import Player
 from balaf_gui.ui.widgets import button, capitalised, column, icon_button, label, row
 
@@ -21,6 +22,11 @@ def in_words(error: BaseException) -> str:
     return (
         f"Something went wrong inside BALAF ({type(error).__name__}). Your scenario is unchanged."
     )
+
+
+def _missing_file(error: Exception | None) -> Place | None:
+    places = (("dataset", "path"), ("dataset", "test_path"))
+    return error.place if isinstance(error, BalafError) and error.place in places else None
 
 
 def copy_details(error: BaseException | None) -> None:
@@ -133,8 +139,10 @@ class Problem(QWidget):
         else:
             heading = self._about(known.place if known and not known.file else ())
             way_out = known.fix.label if known and known.fix else "Try again"
+        if _missing_file(error):
+            way_out = "Choose a file…"
         self.heading.setText(heading)
-        self.text.setText(in_words(error))
+        self.text.setText(error.by_hand if isinstance(error, MissingDataError) else in_words(error))
         self.way_out.setText(way_out)
         self.undo.setVisible(self._editor.can_undo)
         self._copy.setVisible(known is None)
@@ -153,5 +161,7 @@ class Problem(QWidget):
         error = self._player.problem
         if isinstance(error, BalafError) and error.fix:
             self._editor.edit((error.fix.place, error.fix.value))
+        elif place := _missing_file(error):
+            browse_for(self._editor, place, self)
         else:
             self._player.retry()

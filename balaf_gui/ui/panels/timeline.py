@@ -11,7 +11,7 @@ from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 
-_NAMES = 150
+_NAMES = 184
 _EDGE = 8
 _LEAST_HEIGHT = 44
 

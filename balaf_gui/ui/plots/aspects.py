@@ -15,14 +15,24 @@ from balaf_gui.ui import theme
 Colours: TypeAlias = NDArray[np.uint32]
 """0xAARRGGBB."""
 _LEVELS = 256
+_NOTES = {
+    Source.LEARNED: (),
+    Source.KNOWN: ("known in advance", "known"),
+    Source.ONLOOKER: (
+        "an onlooker's estimate, not used by this learner",
+        "not used by this learner",
+        "not used",
+    ),
+}
 
 
 class Scale(NamedTuple):
-    symbol: str
+    symbols: tuple[str, ...]
+    """From the longest to the shortest, like the notes."""
     low: str
     high: str
     ramp: Colours
-    note: str = ""
+    notes: tuple[str, ...] = ()
 
 
 class Aspect(ABC):
@@ -48,13 +58,20 @@ class BeliefAspect(Aspect):
         colours = theme.current()
         if len(classes) > 2:
             return Scale(
-                "p(likeliest class | x)", f"1/{len(classes)}", "1", _ramp(colours.quiet, dots, 0.55)
+                ("p(likeliest class | x)", "max p"),
+                f"1/{len(classes)}",
+                "1",
+                _ramp(colours.quiet, dots, 0.55),
             )
         first, second = (_ramp(colours.of_class(label), dots, 0.55) for label in (0, 1))
         both = np.concatenate([first[::-1], second[1:]])
         if layers.belief.is_probability:
-            return Scale(f"p({classes[1]} | x)", "0", "1", both)
-        return Scale(f"V says {classes[1]}", "no", "yes", both)
+            return Scale(
+                (f"p({classes[1]} | x)", f"p(…{classes[1][-8:]} | x)", "p(y|x)"), "0", "1", both
+            )
+        return Scale(
+            (f"all hypotheses say {classes[1]}", f"{classes[1]}?", "vote"), "no", "yes", both
+        )
 
     def shares(self, layers: Layers) -> Floats:
         p = layers.belief.probabilities
@@ -77,8 +94,8 @@ class AbstentionAspect(Aspect):
     def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> Scale:
         assert layers.abstention is not None
         source = layers.abstention.source
-        note = "" if source is Source.LEARNED else source.value
-        return Scale("r̃(x)", "0", "1", _ramp(theme.current().abstain, dots, 0.62), note)
+        notes = _NOTES[source]
+        return Scale(("r̃(x)",), "0", "1", _ramp(theme.current().abstain, dots, 0.62), notes)
 
     def shares(self, layers: Layers) -> Floats:
         assert layers.abstention is not None
@@ -92,9 +109,9 @@ class ScoreAspect(Aspect):
         score = layers.score
         # Most points score nearly as well as the best, so the contrast is spent at the top.
         ramp = _ramp(theme.current().score, dots, 0.8, power=3)
-        return Scale(
-            score.symbol, f"{score.least_wanted:.2g}", f"{score.most_wanted:.2g}", ramp, score.note
-        )
+        ends = f"{score.least_wanted:.2g}", f"{score.most_wanted:.2g}"
+        notes = (score.note, "at random") if score.note else ()
+        return Scale((score.symbol, "score"), *ends, ramp, notes)
 
     def shares(self, layers: Layers) -> Floats:
         score = layers.score

@@ -158,8 +158,13 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
         painting.line_sample(painter, 0, line.center().y(), index)
         painting.write(painter, line.adjusted(0, 0, -32, 0), name, font, colours.ink)
         painting.write(
-            painter, line, f"{snapshot.frames[index].auac:.1f}", font, colours.ink, painting.RIGHT
+            painter, line, f"{snapshot.auac(index):.1f}", font, colours.ink, painting.RIGHT
         )
+    below = QRectF(0, TITLE + len(snapshot.frames) * step + 2, area.width(), 14)
+    if below.bottom() <= area.height():
+        wordings = ("AUAC: the mean accuracy up to this query", "AUAC: mean accuracy so far")
+        words = painting.first_fitting(wordings, theme.font(11), area.width())
+        painting.write(painter, below, words, theme.font(11), colours.quiet)
 
 
 def accuracy_chart() -> Curves:
@@ -205,7 +210,7 @@ class Funnel(Chart):
             start += length
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.fillPath(region, theme.translucent(theme.current().ink, 0.13))
-        painter.fillPath(region, painting.hatch())
+        painter.fillPath(region, painting.hatch(picture.at_items.disagreement))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if truth:
             for index, spot in enumerate(truth.spots):

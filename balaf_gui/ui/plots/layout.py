@@ -44,7 +44,7 @@ def arrange(room: QRectF, rows: int, learners: int, *, funnel: bool) -> Places:
 
     below = map_size(room.width(), room.height() - min(max(0.27 * room.height(), 135), 280))
     beside = map_size(room.width() - min(max(0.3 * room.width(), 220), 440), room.height())
-    is_beside = merit(beside) > merit(below)
+    is_beside = merit(beside) > 1.25 * merit(below) and beside[0] >= 130
     width, height = beside if is_beside else below
 
     lefts = [room.left() + column * (width + _GAP) for column in range(4)]
@@ -65,7 +65,7 @@ def arrange(room: QRectF, rows: int, learners: int, *, funnel: bool) -> Places:
 
     if is_beside:
         side = QRectF(right + 18, room.top(), room.right() - right - 18, room.height())
-        key_height = TITLE + KEY_LINE * learners + 4
+        key_height = TITLE + KEY_LINE * learners + 18
         first = side.adjusted(0, 0, 0, -(side.height() + key_height) / 2)
         key = side.adjusted(0, side.height() - key_height, 0, 0)
         return Places(titles, places, [first, first.translated(0, first.height())], key)

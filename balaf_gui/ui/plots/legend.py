@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.core.layers import Disagreement
 from balaf_gui.engine.canvas import Space
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
@@ -35,16 +36,18 @@ def entries(snapshot: Snapshot) -> list[Entry]:
     found.append(
         Entry("next", lambda painter, x, y: painting.ring(painter, x, y, 5.5, dashed=True))
     )
+    if not all(frame.picture for frame in snapshot.frames):
+        found.append(
+            Entry("Press L, or click a name by the timeline, for the other learners.", None)
+        )
     if canvas.space is Space.PROJECTION:
         found.append(Entry("Dots: the model's value at each item, placed by PCA", None))
         if truth:
             found.append(Entry("Rims: the true class, or where the oracle is blind", None))
         return found
     pictures = (frame.picture for frame in snapshot.frames if frame.picture)
-    for name in dict.fromkeys(picture.at_items.disagreement.name for picture in pictures):
-        found.append(
-            Entry(name, lambda painter, x, y: painter.fillPath(_box(x, y), painting.hatch()))
-        )
+    regions = {each.name: each for each in (picture.at_items.disagreement for picture in pictures)}
+    found += [Entry(name, partial(_region, region)) for name, region in regions.items()]
     if canvas.space is Space.PLANE:
         found.append(Entry("its boundary", partial(_line, painting.pen(theme.current().ink, 1.4))))
         if not canvas.data.is_generated:
@@ -83,6 +86,10 @@ def paint(painter: QPainter, area: QRectF, found: list[Entry]) -> None:
 
 def _reply(reply: Reply, painter: QPainter, x: float, y: float) -> None:
     painting.mark(painter, reply, x, y, 10)
+
+
+def _region(region: Disagreement, painter: QPainter, x: float, y: float) -> None:
+    painter.fillPath(_box(x, y), painting.hatch(region))
 
 
 def _line(stroke: QPen, painter: QPainter, x: float, y: float) -> None:

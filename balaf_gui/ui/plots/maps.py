@@ -68,7 +68,7 @@ class Map(ABC):
         painter.fillRect(self.area, QColor(colours.paper))
         self.paint_layers(painter)
         self._paint_queries(painter)
-        if self.scale.note:
+        if self.scale.notes:
             self._paint_note(painter)
         painter.setPen(pen(colours.line))
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -105,10 +105,11 @@ class Map(ABC):
 
     def _paint_note(self, painter: QPainter) -> None:
         font, colours = theme.font(11), theme.current()
-        width = min(painting.width_of(self.scale.note, font) + 10, self.area.width() - 2)
+        note = painting.first_fitting(self.scale.notes, font, 0.85 * self.area.width() - 10)
+        width = min(painting.width_of(note, font) + 10, self.area.width() - 2)
         chip = QRectF(1, 1, width, 16)
         painter.fillRect(chip, theme.translucent(colours.paper, 0.85))
-        painting.write(painter, chip.adjusted(5, 0, -3, 0), self.scale.note, font, colours.ink)
+        painting.write(painter, chip.adjusted(5, 0, -3, 0), note, font, colours.ink)
 
     def _paint_surface(self, painter: QPainter) -> None:
         cells = self.aspect.colours(self.layers, self.scale, dots=False)
@@ -145,7 +146,7 @@ class PlaneMap(Map):
         self._paint_surface(painter)
         if self.aspect is BELIEF:
             region = self._outline(self.layers.disagreement.depth, closed=True)
-            painter.fillPath(region, painting.hatch())
+            painter.fillPath(region, painting.hatch(self.layers.disagreement))
             painter.strokePath(region, pen(theme.translucent(colours.ink, 0.3)))
         radius = min(max(self.area.width() / 220, 1.0), 1.7) * (
             1 if len(self.canvas.pool) < 3000 else 0.6
@@ -212,7 +213,7 @@ class LineMap(Map):
         self._paint_surface(painter)
         if self.aspect is BELIEF:
             for span in self.picture.funnel[-1]:
-                painter.fillPath(self._band(*span), painting.hatch())
+                painter.fillPath(self._band(*span), painting.hatch(self.layers.disagreement))
         if self.truth:
             for index, spot in enumerate(self.truth.spots):
                 for span in canvas.spans(spot.depth) if spot.depth is not None else ():

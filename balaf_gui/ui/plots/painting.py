@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QStyleOptionGraphi
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.core.layers import Disagreement
 from balaf_gui.ui import theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -177,18 +178,18 @@ def _polygon(radii: list[float], turn: float = 0.0) -> QPolygonF:
     return QPolygonF([QPointF(r * sin(a), -r * cos(a)) for r, a in zip(radii, angles, strict=True)])
 
 
-def hatch() -> QBrush:
-    """The fill of a disagreement region."""
-    return _hatch(theme.current().ink)
+def hatch(region: Disagreement) -> QBrush:
+    """Stripes for the disagreement region of a version space, and dots for an uncertain band."""
+    return _hatch(theme.current().ink, region.mass is not None)
 
 
 @cache
-def _hatch(ink: str) -> QBrush:
+def _hatch(ink: str, striped: bool) -> QBrush:
     tile = QPixmap(6, 6)
     tile.fill(Qt.GlobalColor.transparent)
     with QPainter(tile) as painter:
-        painter.setPen(theme.translucent(ink, 0.3))
-        for step in range(6):
+        painter.setPen(theme.translucent(ink, 0.3 if striped else 0.4))
+        for step in range(0, 6, 1 if striped else 3):
             painter.drawPoint(step, 5 - step)
     return QBrush(tile)
 

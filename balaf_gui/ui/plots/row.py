@@ -110,10 +110,10 @@ class Row(QGraphicsWidget):
     def _paint_scale(self, column: int, painter: QPainter, area: QRectF) -> None:
         scale, font, colours = self._map(column).scale, theme.font(11), theme.current()
         line = QRectF(2, 1, area.width() - 2, 16)
-        low, high, symbol = (
-            painting.width_of(words, font) for words in (scale.low, scale.high, scale.symbol)
-        )
-        length = min(max(area.width() - 1.2 * symbol - low - high - 16, 22), 90)
+        low, high = (painting.width_of(words, font) for words in (scale.low, scale.high))
+        room = area.width() - low - high - 14
+        symbol = painting.first_fitting(scale.symbols, theme.font(12), room - 22)
+        length = min(max(room - painting.width_of(symbol, theme.font(12)), 16), 90)
         bar = QRectF(area.width() - high - 3 - length, 5, length, 8)
         painter.drawImage(bar, image(scale.ramp[None]))
         painter.setPen(painting.pen(colours.line))
@@ -122,15 +122,7 @@ class Row(QGraphicsWidget):
         line.setRight(bar.left() - 3)
         painting.write(painter, line, scale.low, font, colours.quiet, painting.RIGHT)
         line.setRight(line.right() - low - 4)
-        size = next(
-            (
-                size
-                for size in (13, 12, 11, 10)
-                if painting.width_of(scale.symbol, theme.font(size)) <= line.width()
-            ),
-            9,
-        )
-        painting.write(painter, line, scale.symbol, theme.font(size), colours.ink)
+        painting.write(painter, line, symbol, theme.font(12), colours.ink)
 
     def _paint_header(self, painter: QPainter, area: QRectF) -> None:
         assert self.subject is not None

@@ -51,7 +51,6 @@ class Stage(pg.GraphicsView):
         for chart in self.curves:
             chart.setParentItem(self._root)
         self._key = Painted(self._paint_key, self._root)
-        self._key.setToolTip("AUAC is 100 × the mean test accuracy over the queries made so far.")
         self._rows: list[Row] = []
         self.rows: list[Row] = []
         """Those in use."""

@@ -1,0 +1,80 @@
+"""The scenario reference, made from the specs: `python -m balaf_gui.scenario.reference FILE`."""
+
+import inspect
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from balaf_gui.core.spec import Catalogue, Parameter, Spec, parameters
+from balaf_gui.datasets import DATASETS
+from balaf_gui.learners import LEARNERS
+from balaf_gui.oracles import ORACLES
+from balaf_gui.oracles.shapes import REGIONS
+from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.validation import is_spec
+
+_CATALOGUES: dict[str, Catalogue[Any]] = {
+    "`[dataset]`": DATASETS,
+    "`[oracle]`": ORACLES,
+    "An oracle's `regions`": REGIONS,
+    "`[[learners]]`": LEARNERS,
+}
+_TYPES = {bool: "true or false", int: "whole number", float: "number", str: "text"}
+
+
+def reference() -> str:
+    parts = [
+        "# Scenario reference\n\nMade from the schema by "
+        "`python -m balaf_gui.scenario.reference docs/reference.md`.\n",
+        _section("## Top level", Scenario),
+    ]
+    for title, catalogue in _CATALOGUES.items():
+        parts.append(f"## {title}\n")
+        parts += [_section(f'### `kind = "{kind}"`', spec) for kind, spec in catalogue.items()]
+    for parameter in parameters(Scenario).values():
+        if is_spec(parameter.type) and parameter.marker(Catalogue) is None:
+            parts.append(_section(f"## `[{parameter.name}]`", parameter.type))
+    return "\n".join(parts)
+
+
+def _section(heading: str, spec: type[Spec]) -> str:
+    rows = [_row(each) for each in parameters(spec).values() if each.help]
+    about = " ".join(inspect.cleandoc(spec.__doc__ or "").split())
+    return "\n".join(
+        [
+            heading,
+            "",
+            about,
+            "",
+            "| key | values | default | meaning |",
+            "| --- | --- | --- | --- |",
+            *rows,
+            "",
+        ]
+    )
+
+
+def _row(parameter: Parameter) -> str:
+    values = ", ".join(f"`{option}`" for option in parameter.options) or _TYPES.get(
+        parameter.type, "table"
+    )
+    if parameter.is_list:
+        values = f"list of {values}"
+    for bound, words in (("ge", "from"), ("gt", "above"), ("le", "up to")):
+        if (limit := parameter.bound(bound)) is not None:  # type: ignore[arg-type]
+            values += f" {words} {limit:,}"
+    default = parameter.default
+    shown = (
+        "required"
+        if default is ...
+        else ""
+        if default in (None, (), {}, "")
+        else f"`{json.dumps(default)}`"
+    )
+    meaning = parameter.help.replace("|", "\\|")
+    return f"| `{parameter.name}` | {values} | {shown} | {meaning} |"
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_text(reference(), encoding="utf-8")

@@ -1,0 +1,194 @@
+"""The window's speed and memory: `python -m tests.benchmarks.window`, on a screen or under Xvfb."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+SIZE = (1600, 900)
+BARE = """
+import os
+from PySide6.QtWidgets import QApplication
+import pyqtgraph as pg
+class Bare(pg.PlotWidget):
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        os._exit(0)
+app = QApplication([])
+window = Bare()
+window.resize(1600, 900)
+window.plot([1, 2, 3])
+window.show()
+app.exec()
+"""
+FIRST_MAPS = """
+import os
+from balaf_gui.cli import main
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+from balaf_gui.ui.plots.stage import Stage
+paint = Stage.paintEvent
+def painted(stage, event):
+    paint(stage, event)
+    if stage.snapshot:
+        os._exit(0)
+Stage.paintEvent = painted
+main([])
+"""
+
+
+def first_paint():
+    def seconds(script):
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-c", script], check=True)
+        return time.perf_counter() - start
+
+    pairs = [(seconds(BARE), seconds(FIRST_MAPS)) for _ in range(7)]
+    bare, ours = (statistics.median(column) for column in zip(*pairs, strict=True))
+    print(
+        f"first paint, maps included: {ours:.2f} s, bare pyqtgraph {bare:.2f} s: {ours / bare:.2f}×"
+    )
+
+
+def opened(prefix, *settings):
+    from PySide6.QtWidgets import QApplication
+
+    from balaf_gui.scenario.document import Document
+    from balaf_gui.scenario.gallery import gallery
+    from balaf_gui.ui.app import open_window
+
+    app = QApplication([])
+    path = next(path for path in gallery() if path.name.startswith(prefix))
+    window = open_window(Document.open(path).with_settings(settings))
+    window.resize(*SIZE)
+    return app, window
+
+
+def settle(app, window):
+    from PySide6.QtCore import QEventLoop
+
+    while window.player.is_busy:
+        app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    for _ in range(3):  # The scene's update, then the paint that it asks for.
+        app.processEvents()
+
+
+def drawn_step():
+    app, window = opened("01", "dataset.pool_size=1000")
+    settle(app, window)
+    time.sleep(1)
+    settle(app, window)
+    snapshots, walls, drawing = [], [], []
+    for _ in range(60):
+        wall, cpu = time.perf_counter(), time.thread_time()
+        window.player.step(1)
+        settle(app, window)
+        walls.append(time.perf_counter() - wall)
+        drawing.append(time.thread_time() - cpu)
+        snapshots.append(window.player.snapshot)
+    size = window.centre.stage.size().toTuple()
+    window.close()
+    ours, whole, theirs = (
+        1000 * statistics.median(t) for t in (drawing, walls, matplotlib_steps(snapshots, size))
+    )
+    print(f"drawn step: {ours:.1f} ms, matplotlib {theirs:.1f} ms: {ours / theirs:.2f}×")
+    print(f"  from key to pixels, engine included: {whole:.1f} ms: {whole / theirs:.2f}×")
+
+
+def matplotlib_steps(snapshots, size):
+    """The same stage, reusing every artist that can be reused. No panels, no copy to screen."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    figure = Figure((size[0] / 100, size[1] / 100), dpi=100)
+    agg, canvas = FigureCanvasAgg(figure), snapshots[0].canvas
+    axes, shape = figure.subplots(3, 3), (len(canvas.ys), len(canvas.xs))
+    images, marks, contours = {}, {}, []
+    for row in range(2):
+        for column, plot in enumerate(axes[row]):
+            extent = (*canvas.x_range, *canvas.y_range)
+            images[row, column] = plot.imshow(
+                [[0]],
+                extent=extent,
+                origin="lower",
+                vmin=0,
+                vmax=1,
+                aspect="auto",
+                interpolation="bilinear",
+            )
+            figure.colorbar(images[row, column], ticks=[0, 1])
+            plot.scatter(*canvas.pool.T, s=4, c="grey", linewidths=0)
+            plot.set(title="What it believes", xticks=[], yticks=[])
+            marks[row, column] = [plot.plot([], [], marker)[0] for marker in "osx"]
+    axes[2, 2].axis("off")
+    curves = [[plot.plot([], [], linewidth=1.5)[0] for _ in range(2)] for plot in axes[2, :2]]
+    axes[2, 0].set(xlim=(0, 60), ylim=(0.4, 1), title="Test accuracy")
+    axes[2, 1].set(xlim=(0, 60), ylim=(0, 60), title="Wasted queries")
+    times = []
+    for snapshot in snapshots:
+        start = time.thread_time()
+        while contours:
+            contours.pop().remove()
+        for row, frame in enumerate(snapshot.frames):
+            layers = frame.picture.on_grid
+            belief = layers.belief.probabilities[:, 1]
+            for column, values in enumerate((belief, layers.abstention.rate, layers.score.values)):
+                images[row, column].set_data(values.reshape(shape))
+                for line, indices in zip(marks[row, column], frame.by_reply.values(), strict=False):
+                    line.set_data(*frame.positions[indices if column < 2 else []].T)
+            grid, plot = (canvas.xs, canvas.ys, belief.reshape(shape)), axes[row, 0]
+            contours += [
+                plot.contour(*grid, [0.5]),
+                plot.contourf(*grid, [0.35, 0.65], colors="none", hatches=["."]),
+            ]
+            for chart, values in zip(curves, (frame.accuracies, frame.wasted), strict=True):
+                chart[row].set_data(range(len(values)), values)
+        agg.draw()
+        times.append(time.thread_time() - start)
+    return times
+
+
+def peak_memory(name, prefix, *settings):
+    import resource
+
+    from PySide6.QtCore import QTimer
+
+    app, window = opened(prefix, *settings)
+    beats, timer = [time.perf_counter()], QTimer(interval=5)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
+    settle(app, window)
+    assert window.player.snapshot, window.player.problem
+    for share in (*range(1, 31), 3, 20, 11, 30):
+        window.player.seek(window.player.horizon * share // 30)
+        settle(app, window)
+    assert window.player.snapshot.is_over
+    window.close()
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
+    pause = max(later - earlier for earlier, later in zip(beats, beats[1:], strict=False))  # noqa: RUF007
+    print(f"{name}: peak {megabytes:.0f} MB; the window's longest pause {1000 * pause:.0f} ms")
+
+
+def newsgroups():
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["BALAF_CACHE_DIR"] = empty
+        more = (
+            'learners.3.kind="balaf-worst"',
+            'learners.4={kind="balaf-average", known_abstention=true}',
+        )
+        peak_memory("newsgroups, five learners, nothing cached", "10", *more)
+
+
+BENCHMARKS = {each.__name__: each for each in (first_paint, drawn_step, newsgroups)}
+
+if __name__ == "__main__":
+    if len(sys.argv) > 1:
+        BENCHMARKS[sys.argv[1]]()
+    else:
+        for name in BENCHMARKS:  # Each in a process of its own.
+            subprocess.run([sys.executable, "-m", "tests.benchmarks.window", name], check=True)
