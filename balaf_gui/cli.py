@@ -4,12 +4,16 @@ import argparse
 import io
 import json
 import os
+import signal
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from balaf_gui.core.errors import BalafError, nearest
+
+if TYPE_CHECKING:
+    from balaf_gui.sweeps.results import Results
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
@@ -66,9 +70,8 @@ def _window(words: list[str]) -> int:
     return show(document)
 
 
-def _run(words: list[str]) -> int:
-    """Run a scenario with no display."""
-    parser = argparse.ArgumentParser("balaf run", description=_run.__doc__)
+def _scenario_parser(command: str, description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(f"balaf {command}", description=description)
     parser.add_argument("file", type=Path, metavar="FILE", help="a scenario")
     parser.add_argument(
         "--set",
@@ -77,6 +80,12 @@ def _run(words: list[str]) -> int:
         metavar="PATH=VALUE",
         help="change a value, as in oracle.beta=0.5 or learners.0.epsilon=0.01",
     )
+    return parser
+
+
+def _run(words: list[str]) -> int:
+    """Run a scenario with no display."""
+    parser = _scenario_parser("run", _run.__doc__)
     parser.add_argument(
         "--json", action="store_true", help="print one JSON object, with every query"
     )
@@ -107,6 +116,79 @@ def _run(words: list[str]) -> int:
     return 0
 
 
+def _sweep(words: list[str]) -> int:
+    """Run many trials of a scenario into a folder. The same command resumes."""
+    parser = _scenario_parser("sweep", _sweep.__doc__)
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="the folder to write"
+    )
+    parser.add_argument(
+        "--jobs", type=int, metavar="N", help="processes to use (default: all cores)"
+    )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    parser.add_argument("--preview", action="store_true", help="only the scenario's quick preview")
+    options = parser.parse_args(words)
+    if options.jobs is not None and not (options.jobs == -1 or 1 <= options.jobs <= 1024):
+        parser.error("--jobs must be from 1 to 1024")
+
+    from tqdm import tqdm
+
+    from balaf_gui.scenario.document import Document
+    from balaf_gui.sweeps.execute import sweep
+    from balaf_gui.sweeps.plan import Plan
+
+    document = Document.open(options.file).with_settings(options.set)
+    plan = Plan.preview(document) if options.preview else Plan.full(document)
+    seen: list[Results] = []
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with tqdm(total=plan.units, unit="trial", disable=None, smoothing=0.05) as bar:
+
+        def watch(results: "Results", seconds_left: float | None) -> None:
+            if not seen:
+                seen.append(results)
+                bar.initial = bar.n = bar.last_print_n = results.finished
+                if results.finished:
+                    bar.write(
+                        f"balaf: resuming after {results.finished:,} of {plan.units:,} trials.",
+                        sys.stderr,
+                    )
+            bar.update(results.finished - bar.n)
+
+        try:
+            sweep(
+                plan,
+                options.out,
+                watch,
+                jobs=options.jobs,
+                scheduler=options.scheduler,
+                progress=_TerminalProgress(),
+            )
+        except KeyboardInterrupt:
+            bar.write("balaf: cancelled. The same command resumes.", sys.stderr)
+            if seen:
+                _draw(seen[0], options.out)
+            raise
+    (results,) = seen
+    _draw(results, options.out)
+    print(f"{results.finished - len(results.failures):,} trials are in {options.out}")
+    if results.failures:
+        print(f"balaf: {results.describe_failures()} See failures.csv.", file=sys.stderr)
+    return 1 if results.failures else 0
+
+
+def _draw(results: "Results", folder: Path) -> None:
+    from balaf_gui.core.system import advice, missing_libraries
+    from balaf_gui.sweeps.folder import FIGURE
+    from balaf_gui.sweeps.summary import Summary
+
+    if missing := missing_libraries(window=False):
+        print(f"balaf: note: there is no figure. {advice(missing)}", file=sys.stderr)
+        return
+    from balaf_gui.ui.sweep.export import save_figure
+
+    save_figure(Summary.of(results, results.plan.document.scenario.sweep), folder / FIGURE)
+
+
 def _fetch(words: list[str]) -> int:
     """Download a dataset into BALAF_DATA_DIR, or else into the user's data folder."""
     from balaf_gui.datasets import DOWNLOADS
@@ -119,7 +201,7 @@ def _fetch(words: list[str]) -> int:
     return 0
 
 
-_COMMANDS: dict[str, Callable[[list[str]], int]] = {"run": _run, "fetch": _fetch}
+_COMMANDS: dict[str, Callable[[list[str]], int]] = {"run": _run, "sweep": _sweep, "fetch": _fetch}
 
 
 def _table(reports: list[dict[str, Any]]) -> str:

@@ -2,16 +2,21 @@
 
 from functools import cached_property
 from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+
+from balaf_gui.core.sparse_rows import ByFeature
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 Bools: TypeAlias = NDArray[np.bool_]
 Matrix: TypeAlias = Any
 """A 2-D float ndarray or a `scipy.sparse.csr_array`."""
+
+_MOST_REMEMBERED = 4_000_000
 
 
 class Points:
@@ -25,7 +30,18 @@ class Points:
         return int(self.matrix.shape[0])
 
     def take(self, rows: Ints) -> "Points":
+        """These rows. A long run of consecutive sparse ones shares its memory with this matrix."""
+        if self.is_sparse and len(rows) > 1000 and np.all(np.diff(rows) == 1):
+            ends = self.matrix.indptr[rows[0] : rows[-1] + 2]
+            cells = slice(ends[0], ends[-1])
+            part = sparse.csr_array((len(rows), self.dimension))
+            part.data, part.indices = self.matrix.data[cells], self.matrix.indices[cells]
+            part.indptr = ends - ends[0]
+            return Points(part)
         return Points(self.matrix[rows])
+
+    def dense(self) -> Floats:
+        return np.asarray(self.matrix.toarray() if self.is_sparse else self.matrix)
 
     @cached_property
     def is_sparse(self) -> bool:
@@ -46,17 +62,27 @@ class Points:
     def dots(self, other: "Points") -> Floats:
         """All inner products, shaped (len(self), len(other))."""
         if self.is_sparse:
-            return np.asarray((self.matrix @ other._by_feature).toarray())
+            return np.asarray((self.matrix @ other._by_feature.columns).toarray())
         return np.asarray(self.matrix @ other.matrix.T)
 
     def row_dots(self, row: int, other: "Points") -> Floats:
         """The inner products of one row with every point of `other`."""
         if not self.is_sparse:
             return np.asarray(other.matrix @ self.matrix[row])
-        start, end = self.matrix.indptr[row : row + 2]
-        shared = other._by_feature[self.matrix.indices[start:end]]
-        return np.asarray(self.matrix.data[start:end] @ shared)
+        known = self._row_dots.setdefault(other, {})
+        if row not in known:
+            if len(known) * len(other) > _MOST_REMEMBERED:
+                known.clear()
+            start, end = self.matrix.indptr[row : row + 2]
+            cells = self.matrix.indices[start:end], self.matrix.data[start:end]
+            known[row] = other._by_feature.dots(*cells)
+        return known[row].copy()
 
     @cached_property
-    def _by_feature(self) -> Matrix:
-        return self.matrix.T.tocsr()
+    def _row_dots(self) -> WeakKeyDictionary["Points", dict[int, Floats]]:
+        """Sparse products are slow enough to keep, for other models, learners and trials."""
+        return WeakKeyDictionary()
+
+    @cached_property
+    def _by_feature(self) -> ByFeature:
+        return ByFeature(self.matrix)

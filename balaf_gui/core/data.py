@@ -7,7 +7,10 @@ in a seeded order. Generated data goes on past the pool without end.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Final, NamedTuple
+
+import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 
@@ -40,6 +43,29 @@ class Card(NamedTuple):
     cells: tuple[tuple[str, str], ...] = ()
 
 
+class Stretch:
+    """Consecutive items of the stream, from position `start`, with their points as dense rows."""
+
+    def __init__(self, start: int, items: Sequence[int], points: Floats) -> None:
+        self.start = start
+        self.items = items
+        self.points = points
+        self.length = len(items)
+
+    @cached_property
+    def line(self) -> list[float]:
+        """The first feature. A Python loop reads a list much faster than an array."""
+        return list(self.points[:, 0].tolist())
+
+    @cached_property
+    def with_ones(self) -> Floats:
+        return np.hstack([self.points, np.ones((self.length, 1))])
+
+    @cached_property
+    def squares(self) -> Floats:
+        return self.with_ones**2
+
+
 @dataclass(frozen=True)
 class Features:
     """All that a learner may see of the data. Each part is made when it is first asked for."""
@@ -52,8 +78,8 @@ class Features:
     sample: Callable[[], Points]
     """A large fixed sample of the distribution, for measuring mass."""
     point: Callable[[int], Floats]
-    upcoming: Callable[[int], tuple[Sequence[int], Floats]]
-    """The next few items of the stream after this many, with their points. None at its end."""
+    stretch: Callable[[int], Stretch]
+    """The part of the stream that holds the item after this many. Past its end, none does."""
 
 
 class Dataset(ABC):
@@ -63,6 +89,8 @@ class Dataset(ABC):
     axes: tuple[str, ...]
     """The names of the coordinates. Empty when there are more than two features."""
     notices: tuple[str, ...] = ()
+    image_shape: tuple[int, int] | None = None
+    """If the features are pixels."""
     is_generated = False
     """Drawn from a distribution, so that an item is best told by its position."""
     true_span: tuple[float, float] | None = None

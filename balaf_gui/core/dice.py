@@ -37,4 +37,5 @@ class Dice:
         return ((word >> (64 - _BITS)) + 0.5) * _UNIT
 
     def shuffled(self, values: Ints) -> Ints:
-        return values[np.argsort(self.uniforms(len(values)), kind="stable")]
+        """Two equal draws of 52 bits are too rare to pay for a stable sort."""
+        return values[np.argsort(self.uniforms(len(values)))]

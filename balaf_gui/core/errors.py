@@ -1,7 +1,6 @@
 """Errors whose text is meant for the user."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -52,17 +51,21 @@ class MissingDataError(BalafError):
         self.name = name
 
 
-@contextmanager
-def inside(*place: str | int) -> Iterator[None]:
-    """Errors raised here lie under this place of the scenario, unless they name their own file."""
-    try:
-        yield
-    except BalafError as error:
-        if error.file is None:
-            error.place = (*place, *error.place)
-        if error.fix is not None:
-            error.fix = error.fix._replace(place=(*place, *error.fix.place))
-        raise
+class inside:  # noqa: N801
+    """Errors raised in this block lie under this place of the scenario, unless they name a file."""
+
+    def __init__(self, *place: str | int) -> None:
+        self._place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, BalafError):
+            if error.file is None:
+                error.place = (*self._place, *error.place)
+            if error.fix is not None:
+                error.fix = error.fix._replace(place=(*self._place, *error.fix.place))
 
 
 def dotted(place: Place) -> str:

@@ -21,11 +21,18 @@ class Stopped(StrEnum):
     BUDGET = "budget"
     EXHAUSTED = "exhausted"
     CONVERGED = "converged"
+    TARGET = "target"
     WAITING = "waiting"
+
+
+DONE: Final = (Stopped.CONVERGED, Stopped.TARGET)
+"""The ends at which a learner has reached its goal."""
 
 
 class Ask(NamedTuple):
     item: int
+    after: int = 0
+    """The items of the stream to let pass first."""
 
 
 class Pass(NamedTuple):

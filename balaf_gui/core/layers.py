@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
-from balaf_gui.core.arrays import Floats
+from balaf_gui.core.arrays import Bools, Floats
+from balaf_gui.core.events import Reply
 
 Span = tuple[float, float]
 
@@ -22,6 +24,8 @@ class Disagreement:
     depth: Floats
     """Positive inside the region, and continuous, so that its zero contour is the edge."""
     name: str
+    is_exact: bool
+    """A version space's region, and not a stand-in for one."""
     mass: float | None = None
     spans: tuple[Span, ...] | None = None
     """The region itself, where it is known exactly on a line."""
@@ -57,3 +61,35 @@ class Layers:
     disagreement: Disagreement
     abstention: Abstention | None
     score: Score
+
+
+Seen = tuple[int, Reply, bool]
+"""An item of the stream, its label or ⊥, and whether that was asked for and not imputed."""
+
+
+class Term(NamedTuple):
+    cause: str
+    formula: str
+    value: float
+
+
+class Errors(NamedTuple):
+    """Each hypothesis on a line: where it starts to say 1, its error, and whether it is in V."""
+
+    places: Floats
+    errors: Floats
+    alive: Bools
+    cutoff: float
+
+
+@dataclass(frozen=True, eq=False)
+class Workings:
+    """What a stream learner shows of itself apart from the maps."""
+
+    seen: int
+    recent: tuple[Seen, ...]
+    summary: str = ""
+    terms: tuple[Term, ...] = ()
+    """They add up to Δ_t."""
+    errors: Errors | None = None
+    weights: Floats | None = None

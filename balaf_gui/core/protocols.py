@@ -1,12 +1,12 @@
 """The two sides of the loop."""
 
 from collections.abc import Sequence
-from typing import Protocol, Self
+from typing import Protocol, Self, TypeVar
 
 from balaf_gui.core.arrays import Bools, Floats, Points
 from balaf_gui.core.data import Items
 from balaf_gui.core.events import Move, Query, Reply
-from balaf_gui.core.layers import Layers, Span
+from balaf_gui.core.layers import Layers, Span, Workings
 
 
 class Classifier(Protocol):
@@ -37,6 +37,8 @@ class Learner(Protocol):
 
     def layers(self, points: Points) -> Layers: ...
 
+    def workings(self) -> Workings | None: ...
+
     def copy(self) -> Self: ...
 
 
@@ -65,3 +67,14 @@ class Oracle(Protocol):
         """On which items of the pool it abstains, before any epiphany."""
 
     def copy(self) -> Self: ...
+
+
+T = TypeVar("T")
+
+
+def shallow_copy(original: T) -> T:
+    """`copy.copy` for a plain object. It is quicker, and so are the copy's attributes afterwards."""
+    twin = object.__new__(type(original))
+    for name, value in vars(original).items():
+        setattr(twin, name, value)
+    return twin

@@ -1,7 +1,7 @@
 """The catalogue of datasets, and of the data that has to be downloaded."""
 
 from balaf_gui.core.spec import Catalogue
-from balaf_gui.datasets import newsgroups
+from balaf_gui.datasets import mnist, newsgroups
 from balaf_gui.datasets.base import DatasetSpec
 from balaf_gui.datasets.bundled import BreastCancer, Digits, Wine
 from balaf_gui.datasets.plane import Plane
@@ -15,7 +15,8 @@ DATASETS: Catalogue[DatasetSpec] = Catalogue(
     Wine,
     BreastCancer,
     newsgroups.Newsgroups,
+    mnist.Mnist,
     Table,
 )
 
-DOWNLOADS = {download.name: download for download in (newsgroups.DOWNLOAD,)}
+DOWNLOADS = {download.name: download for download in (newsgroups.DOWNLOAD, mnist.DOWNLOAD)}

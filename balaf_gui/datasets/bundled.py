@@ -58,7 +58,7 @@ class Digits(BundledSpec):
         def card(row: int) -> Card:
             return Card(f"Image {row + 1:,}", image=pixels[row].reshape(8, 8))
 
-        return Rows(pixels, bunch.target, tuple("0123456789"), card)
+        return Rows(pixels, bunch.target, tuple("0123456789"), card, image_shape=(8, 8))
 
 
 class Wine(BundledSpec):

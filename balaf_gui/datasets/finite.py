@@ -1,5 +1,6 @@
 """Data that is a fixed set of rows: a pool and a test set chosen from them."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -7,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
-from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items
+from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items, Stretch
 from balaf_gui.core.dice import Dice
 from balaf_gui.core.errors import BalafError
 
-_BLOCK = 512
+_MOST_SHARED_CELLS = 2_000_000
+_STRETCH_CELLS = 60_000
 
 
 class Rows(NamedTuple):
@@ -22,6 +24,7 @@ class Rows(NamedTuple):
     group_names: tuple[str, ...]
     card: Callable[[int], Card]
     columns: tuple[str, ...] = ()
+    image_shape: tuple[int, int] | None = None
 
 
 class Selection(NamedTuple):
@@ -41,6 +44,7 @@ class Finite(Dataset):
         self.classes = chosen.classes
         self.groups = rows.group_names
         self.axes = rows.columns if len(rows.columns) <= 2 else ()
+        self.image_shape = rows.image_shape
         self.notices = chosen.notices
         self._rows = rows
         self._chosen = chosen
@@ -60,8 +64,8 @@ class Finite(Dataset):
             False,
             lambda: points,
             lambda: points,
-            lambda item: points.matrix[item],
-            self._upcoming,
+            lambda item: points.take(np.array([item])).dense()[0],
+            self._stretch,
         )
 
     @cached_property
@@ -85,17 +89,36 @@ class Finite(Dataset):
         return Points((positions - centre) / scale)
 
     def _items(self, rows: Ints) -> Items:
-        raw, groups = self._rows.matrix[rows], self._rows.groups[rows]
+        groups = self._rows.groups[rows]
         labels = self._chosen.class_of_group[groups]
+        if not self.axes and self._scaling is None:
+            return Items(_shared_points(self._rows.matrix, rows), None, labels, groups)
+        raw = self._rows.matrix[rows]
         return Items(self.embed(raw), raw if self.axes else None, labels, groups)
 
     @cached_property
     def _order(self) -> Ints:
         return Dice(self._seed, "order").shuffled(np.arange(len(self.pool)))
 
-    def _upcoming(self, seen: int) -> tuple[Sequence[int], Floats]:
-        items = self._order[seen : seen + _BLOCK]
-        return items.tolist(), self.pool.points.matrix[items]
+    def _stretch(self, seen: int) -> Stretch:
+        length = min(max(_STRETCH_CELLS // self.pool.points.dimension, 1), 512)
+        start = seen - seen % length
+        items = self._order[start : start + length]
+        return Stretch(start, items.tolist(), self.pool.points.take(items).dense())
+
+
+_chosen_before: deque[tuple[Matrix, Ints, Points]] = deque(maxlen=10)
+
+
+def _shared_points(matrix: Matrix, rows: Ints) -> Points:
+    """Trials that choose the same rows get the same object, and share what is cached on it."""
+    for entry in _chosen_before:
+        if entry[0] is matrix and np.array_equal(entry[1], rows):
+            return entry[2]
+    points = Points(matrix).take(rows)
+    if points.matrix.size <= _MOST_SHARED_CELLS:
+        _chosen_before.append((matrix, rows, points))
+    return points
 
 
 def split(groups: Ints, test_fraction: float, seed: int) -> tuple[Ints, Ints]:

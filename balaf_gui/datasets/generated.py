@@ -5,14 +5,13 @@ parameter moves the points instead of redrawing them.
 """
 
 from abc import abstractmethod
-from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
-from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items
+from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items, Stretch
 from balaf_gui.core.dice import Dice
 
 TEST_SIZE = 2000
@@ -27,6 +26,7 @@ class Generated(Dataset):
     def __init__(self, seed: int, pool_size: int) -> None:
         self._seed = seed
         self._pool_size = pool_size
+        self._latest: Stretch | None = None
         self._recent: Items | None = None
 
     @abstractmethod
@@ -42,7 +42,7 @@ class Generated(Dataset):
             lambda: self.pool.points,
             lambda: self._sample,
             self._point,
-            self._upcoming,
+            self._stretch,
         )
 
     @cached_property
@@ -74,10 +74,14 @@ class Generated(Dataset):
         block = self.block_of(item)
         return np.asarray(block.points.matrix[item - block.first])
 
-    def _upcoming(self, seen: int) -> tuple[Sequence[int], Floats]:
-        block = self.block_of(seen)
-        x = block.points.matrix[seen - block.first : seen - block.first + _BLOCK]
-        return range(seen, seen + len(x)), x
+    def _stretch(self, seen: int) -> Stretch:
+        stretch = self._latest
+        if stretch is None or not 0 <= seen - stretch.start < stretch.length:
+            block = self.block_of(seen)
+            offset = (seen - block.first) // _BLOCK * _BLOCK
+            x, start = block.points.matrix[offset : offset + _BLOCK], block.first + offset
+            stretch = self._latest = Stretch(start, range(start, start + len(x)), x)
+        return stretch
 
     def _draw(self, role: str, first: int, count: int, *, related_only: bool = False) -> Items:
         width = self.draws_per_item

@@ -4,10 +4,10 @@ The past is the event log and checkpoints of the learner, thinned to a memory bu
 replays events from the checkpoint before. It never touches the run, and never chooses again.
 """
 
-from balaf_gui.core.events import Event, Query, Stop
+from balaf_gui.core.events import Event, Pass, Query, Stop
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Learner
-from balaf_gui.engine.run import Run, apply
+from balaf_gui.engine.run import Run
 
 _MOST_CHECKPOINTS = 2048
 
@@ -50,11 +50,14 @@ class History:
         if start < self._latest[0] <= query:
             start, learner = self._latest
         if start < query:
-            learner = learner.copy()
-            for event in self.run.events[self._ends[start] : self._ends[query]]:
-                apply(event, learner)
+            learner = _replayed(learner, self.run.events[self._ends[start] : self._ends[query]])
         self._latest = (query, learner)
         return learner
+
+    def learner_asking(self, query: int) -> Learner:
+        """The learner as it asked query number `query`, after any items that it let pass."""
+        passes = self.run.events[self._ends[query - 1] : self._ends[query] - 1]
+        return _replayed(self.learner_at(query - 1), passes)
 
     def _checkpoint(self) -> None:
         self._checkpoints.append(self.run.learner.copy())
@@ -64,3 +67,13 @@ class History:
             self._checkpoints = self._checkpoints[::2]
             self._stride *= 2
             self._bytes = sum(learner.nbytes for learner in self._checkpoints)
+
+
+def _replayed(learner: Learner, events: list[Event]) -> Learner:
+    learner = learner.copy()
+    for event in events:
+        if isinstance(event, Pass):
+            learner.let_pass(event.items)
+        else:
+            learner.learn(event.item, event.reply)
+    return learner.copy()

@@ -5,8 +5,13 @@ from math import fsum
 
 import numpy as np
 
+from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.protocols import Classifier
+from balaf_gui.models.adagrad import AdaGrad
+from balaf_gui.models.logistic import Weights
+
+_BATCH = 32
 
 
 def accuracy(classifier: Classifier, data: Dataset) -> float:
@@ -15,14 +20,20 @@ def accuracy(classifier: Classifier, data: Dataset) -> float:
     A tie between classes earns what a guess among them would, so class order never matters.
     """
     if data.true_span is not None and (span := classifier.span) is not None:
-        a, b = min(span[0], 1.0), min(span[1], 1.0)
-        c, d = data.true_span[0], min(data.true_span[1], 1.0)
-        shared = max(min(b, d) - max(a, c), 0.0)
-        return 1 - (b - a) - (d - c) + 2 * shared
-    scores = np.ascontiguousarray(classifier.scores(data.test.points).T)
-    is_top = scores == scores.max(axis=0)
-    labels = data.test.labels
-    return float(np.mean(is_top[labels, np.arange(len(labels))] / is_top.sum(axis=0)))
+        (a, b), (c, d) = span, data.true_span
+        # Two intervals differ between their starts and between their ends, unless they are apart.
+        a, b, d = a if a < 1 else 1.0, b if b < 1 else 1.0, d if d < 1 else 1.0
+        return 1 - (abs(a - c) + abs(b - d) if a <= d and c <= b else (b - a) + (d - c))
+    scores, labels = classifier.scores(data.test.points), data.test.labels
+    if scores.shape[1] == 2:
+        return float(_right(scores[:, 1] - scores[:, 0], labels)) / len(labels)
+    is_top = scores == scores.max(axis=1, keepdims=True)
+    return float(np.mean(is_top[np.arange(len(labels)), labels] / is_top.sum(axis=1)))
+
+
+def _right(margins: Floats, labels: Ints) -> Floats:
+    """For two classes, the number of right predictions of each column of margins."""
+    return len(labels) / 2 + (labels - 0.5) @ np.sign(margins)
 
 
 def auac(accuracies: Sequence[float], queries: int = 0) -> float:
@@ -34,3 +45,67 @@ def auac(accuracies: Sequence[float], queries: int = 0) -> float:
     after = accuracies[1:] or accuracies
     rest = max(queries - len(after), 0)
     return 100 * (fsum(after) + rest * after[-1]) / (len(after) + rest)
+
+
+class Meter:
+    """The accuracy of one run after each query. It is exact, and puts off what it can.
+
+    Online models on a sparse test set are scored many at a time, in one product. Whether one meets
+    a target is mostly settled before that, by the items that earlier ones found hardest.
+    """
+
+    def __init__(self, data: Dataset, classifier: Classifier) -> None:
+        self._data = data
+        self._curve: list[float] = []
+        self._waiting: list[tuple[int, Weights]] = []
+        self._suspects: tuple[Points, Ints] | None = None
+        self._margins: Floats | None = None
+        self._latest = classifier
+        self._value = accuracy(classifier, data)
+
+    def note(self, query: int, classifier: Classifier) -> None:
+        """From this query on, this is the classifier."""
+        if classifier is self._latest:
+            return
+        self._latest = classifier
+        if type(classifier) is AdaGrad and self._data.test.points.is_sparse:
+            self._waiting.append((query, classifier))
+            if len(self._waiting) == _BATCH:
+                self._settle()
+        else:
+            self._set(query, accuracy(classifier, self._data))
+
+    def curve(self, queries: int) -> list[float]:
+        """Entry q is the accuracy after q queries."""
+        self._settle()
+        return (self._curve + [self._value] * (queries + 1 - len(self._curve)))[: queries + 1]
+
+    def error_if_within(self, limit: float) -> float | None:
+        """The latest classifier's test error, if it is at most `limit`."""
+        test = self._data.test
+        allowed = limit * len(test) + 1e-9
+        if self._waiting and self._margins is not None:
+            if self._suspects is None:
+                rows = np.argsort(self._margins * (test.labels - 0.5))[: int(3 * allowed) + 50]
+                self._suspects = test.points.take(rows), test.labels[rows]
+            points, labels = self._suspects
+            if len(labels) - _right(self._waiting[-1][1].logits(points)[:, 0], labels) > allowed:
+                return None
+        self._settle()
+        return 1 - self._value if (1 - self._value) * len(test) <= allowed else None
+
+    def _set(self, query: int, value: float) -> None:
+        self._curve += [self._value] * (query - len(self._curve))
+        self._value = value
+
+    def _settle(self) -> None:
+        if self._waiting:
+            test = self._data.test
+            margins = Weights(np.hstack([model.weights for _, model in self._waiting])).logits(
+                test.points
+            )
+            for (query, _), right in zip(
+                self._waiting, _right(margins, test.labels).tolist(), strict=True
+            ):
+                self._set(query, right / len(test))
+            self._waiting, self._margins, self._suspects = [], margins[:, -1].copy(), None

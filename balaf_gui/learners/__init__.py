@@ -6,6 +6,8 @@ from balaf_gui.learners.balaf_worst import BalafWorst
 from balaf_gui.learners.base import LearnerSpec
 from balaf_gui.learners.epical import Epical
 from balaf_gui.learners.gibbs import Gibbs
+from balaf_gui.learners.online import OracularEpicalOnline, PassiveOnline
+from balaf_gui.learners.oracular_epical import OracularCal, OracularEpical
 from balaf_gui.learners.passive import Passive
 from balaf_gui.learners.passive_version_space import PassiveVersionSpace
 
@@ -16,4 +18,8 @@ LEARNERS: Catalogue[LearnerSpec] = Catalogue(
     Passive,
     Epical,
     PassiveVersionSpace,
+    OracularEpical,
+    OracularCal,
+    OracularEpicalOnline,
+    PassiveOnline,
 )

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -25,6 +25,9 @@ class Briefing:
 
 
 class LearnerSpec(Kind):
+    converges: ClassVar[bool] = False
+    """It stops by itself, so its measure is the number of queries that it needs."""
+
     name: Annotated[str | None, Advanced()] = Field(
         default=None,
         min_length=1,
@@ -39,6 +42,9 @@ class LearnerSpec(Kind):
     @property
     def knows_abstention(self) -> bool:
         return False
+
+    def notices(self) -> list[str]:
+        return []
 
     def hypothesis_class(self, features: Features) -> str | None:
         """The class in which this learner assumes the truth to lie, if it assumes one."""

@@ -6,7 +6,6 @@ Two independent models: p(y|x) for the label and r̃(x) for the chance of ⊥. A
 Attributes are replaced and never changed in place, so a shallow copy is a checkpoint.
 """
 
-import copy
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
@@ -18,6 +17,7 @@ from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.dice import Dice
 from balaf_gui.core.events import ABSTAIN, Ask, Move, Reply, Stop, Stopped
 from balaf_gui.core.layers import Abstention, Belief, Disagreement, Layers, Score, Source
+from balaf_gui.core.protocols import shallow_copy
 from balaf_gui.learners.base import Briefing, LearnerSpec
 from balaf_gui.models.logistic import Logistic, Posterior
 
@@ -34,6 +34,11 @@ class Criterion:
     limits: Callable[[int], tuple[float, float]]
     """The least and the most wanted score that is possible with this many classes."""
     note: str = ""
+
+
+def uncertain_band(p: Floats) -> Disagreement:
+    second, first = np.sort(p, axis=1)[:, -2:].T
+    return Disagreement(UNCERTAIN_GAP - (first - second), "uncertain band", is_exact=False)
 
 
 class PoolLearner:
@@ -71,12 +76,11 @@ class PoolLearner:
 
     def layers(self, points: Points) -> Layers:
         p, r = self._predict(points)
-        second, first = np.sort(p, axis=1)[:, -2:].T
         source = Source.LEARNED if isinstance(self.abstention, Posterior) else Source.KNOWN
         criterion = self.criterion
         return Layers(
             Belief(p, p, is_probability=True),
-            Disagreement(UNCERTAIN_GAP - (first - second), "uncertain band"),
+            uncertain_band(p),
             None if self.abstention is None else Abstention(r, source),
             Score(criterion.formula(p, r), criterion.symbol, *self.limits, criterion.note),
         )
@@ -87,8 +91,11 @@ class PoolLearner:
             return p, np.zeros(len(points))
         return p, self.abstention.probabilities(points)[:, 1]
 
+    def workings(self) -> None:
+        return None
+
     def copy(self) -> Self:
-        return copy.copy(self)
+        return shallow_copy(self)
 
     @property
     def nbytes(self) -> int:

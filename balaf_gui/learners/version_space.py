@@ -2,28 +2,27 @@
 
 Keep the version space V and its disagreement region D. A label shrinks V, ⊥ changes nothing. Stop
 when the mass of D is at most ε.
-
-Attributes are replaced and never changed in place, so a shallow copy is a checkpoint.
 """
 
-import copy
-from abc import ABC, abstractmethod
-from typing import Annotated, Literal, Self
+from abc import abstractmethod
+from typing import Annotated, Literal
 
-import numpy as np
 from pydantic import Field
 
 from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Features
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.events import ABSTAIN, Ask, Move, Pass, Reply, Stop, Stopped
-from balaf_gui.core.layers import Belief, Disagreement, Layers, Score
+from balaf_gui.core.events import ABSTAIN, Reply, Stop, Stopped
+from balaf_gui.core.layers import Disagreement, Layers, Score
 from balaf_gui.core.spec import Slider, Symbol
 from balaf_gui.learners.base import LearnerSpec
+from balaf_gui.learners.stream import StreamLearner, vote
 from balaf_gui.models.hypotheses import DIMENSIONS, whole_class
 
 
 class VersionSpaceSpec(LearnerSpec):
+    converges = True
+
     hypotheses: Literal["auto", "thresholds", "intervals", "rectangles", "half-planes"] = Field(
         default="auto",
         title="Hypotheses",
@@ -39,78 +38,64 @@ class VersionSpaceSpec(LearnerSpec):
     )
 
     def hypothesis_class(self, features: Features) -> str:
-        if features.classes != 2 or features.dimension > 2:
-            raise BalafError(
-                f"{self.title} keeps an exact version space, which needs two classes and one or "
-                f"two features. This data has {features.classes} classes and "
-                f"{features.dimension:,} features. Use a pool learner, or other data.",
-                fix=Fix("Use BALAF instead", ("kind",), "balaf-average"),
-            )
-        usual = "thresholds" if features.dimension == 1 else "half-planes"
-        if self.hypotheses == "auto":
-            return usual
-        if DIMENSIONS[self.hypotheses] != features.dimension:
-            where = "on a line" if features.dimension == 1 else "in the plane"
-            raise BalafError(
-                f"{self.hypotheses} do not fit data {where}. Use {usual}.",
-                place=("hypotheses",),
-                fix=Fix(f"Use {usual}", ("hypotheses",), "auto"),
-            )
-        return self.hypotheses
+        return choose_class(self.title, self.hypotheses, features)
 
 
-class VersionSpaceLearner(ABC):
+def choose_class(title: str, hypotheses: str, features: Features) -> str:
+    """The class that a learner's `hypotheses` means on this data."""
+    if features.classes != 2 or features.dimension > 2:
+        raise BalafError(
+            f"{title} keeps an exact version space, which needs two classes and one or "
+            f"two features. This data has {features.classes} classes and "
+            f"{features.dimension:,} features. Use a pool learner, or other data.",
+            fix=Fix("Use BALAF instead", ("kind",), "balaf-average"),
+        )
+    usual = "thresholds" if features.dimension == 1 else "half-planes"
+    if hypotheses == "auto":
+        return usual
+    if DIMENSIONS[hypotheses] != features.dimension:
+        where = "on a line" if features.dimension == 1 else "in the plane"
+        raise BalafError(
+            f"{hypotheses} do not fit data {where}. Use {usual}.",
+            place=("hypotheses",),
+            fix=Fix(f"Use {usual}", ("hypotheses",), "auto"),
+        )
+    return hypotheses
+
+
+class VersionSpaceLearner(StreamLearner):
     def __init__(self, spec: VersionSpaceSpec, features: Features) -> None:
-        self.features = features
+        super().__init__(features)
         self.epsilon = spec.epsilon
         self.hypotheses = spec.hypothesis_class(features)
         self.classifier = whole_class(self.hypotheses, features)
-        self.seen = 0
         self.mass = 1.0
-        self.contradicted = False
         self._disputed: Floats | None = None
         """What is left of the fixed sample in D. D only shrinks, so the rest is not retested."""
 
     @abstractmethod
-    def to_skip(self, x: Floats) -> int:
-        """How many of these upcoming points go by before the first that it asks about."""
-
-    @abstractmethod
-    def score(self, in_disagreement: Floats) -> Score: ...
-
-    def propose(self) -> Move:
-        if self.contradicted:
-            reason = (
-                f"none of the {self.hypotheses} fits all the labels: the data is not realizable"
-            )
-            return Stop(Stopped.EXHAUSTED, reason)
-        if self.mass <= self.epsilon:
-            reason = f"the disagreement region has mass {self.mass:.2g} ≤ ε = {self.epsilon:g}"
-            return Stop(Stopped.CONVERGED, reason)
-        items, x = self.features.upcoming(self.seen)
-        if not len(items):
-            return Stop(Stopped.EXHAUSTED, "every item of the pool has gone by")
-        skipped = self.to_skip(x)
-        return Pass(skipped) if skipped else Ask(items[0])
-
-    def let_pass(self, items: int) -> None:
-        self.seen += items
+    def score(self, depth: Floats) -> Score: ...
 
     def learn(self, item: int, reply: Reply) -> None:
+        if reply is not ABSTAIN:
+            stretch, offset = self.here()
+            space = self.classifier.given(stretch.points[offset], reply)
+            if space is None:
+                reason = f"none of the {self.hypotheses} fits all the labels"
+                self.stop = Stop(Stopped.EXHAUSTED, f"{reason}: the data is not realizable")
+            elif space is not self.classifier:
+                self.classifier = space
+                self._measure()
+                if self.mass <= self.epsilon:
+                    reason = f"the disagreement region has mass {self.mass:.2g}"
+                    self.stop = Stop(Stopped.CONVERGED, f"{reason} ≤ ε = {self.epsilon:g}")
         self.seen += 1
-        if reply is ABSTAIN:
-            return
-        space = self.classifier.given(self.features.point(item), reply)
-        if space is None:
-            self.contradicted = True
-        elif space is not self.classifier:
-            self.classifier = space
-            self._measure()
 
     def _measure(self) -> None:
         if self.features.is_unit_line:
-            spans = self.classifier.spans or ()
-            self.mass = sum(min(high, 1.0) - max(low, 0.0) for low, high in spans)
+            self.mass = 0.0
+            for low, high in self.classifier.spans or ():
+                self.mass += (high if high < 1 else 1.0) - (low if low > 0 else 0.0)
             return
         sample = self.features.sample()
         x = sample.matrix if self._disputed is None else self._disputed
@@ -119,17 +104,9 @@ class VersionSpaceLearner(ABC):
 
     def layers(self, points: Points) -> Layers:
         space = self.classifier
-        depth, scores = space.disagreement(points.matrix), space.scores(points)
-        vote = np.where(depth > 0, 0.5, scores[:, 1] > 0)
-        return Layers(
-            Belief(np.column_stack([1 - vote, vote]), scores, is_probability=False),
-            Disagreement(depth, "disagreement region D", self.mass, space.spans),
-            None,
-            self.score((depth > 0).astype(float)),
-        )
-
-    def copy(self) -> Self:
-        return copy.copy(self)
+        depth = space.disagreement(points.matrix)
+        region = Disagreement(depth, "disagreement region D", True, self.mass, space.spans)
+        return Layers(vote(depth, space.scores(points)), region, None, self.score(depth))
 
     @property
     def nbytes(self) -> int:

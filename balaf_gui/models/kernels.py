@@ -48,18 +48,33 @@ class KernelRows:
         self._slot_of = np.full(len(pool), -1, dtype=np.int32)
         self._rows = np.empty((16, width))
         self._filled = 0
+        self._gram = np.empty((0, 0))
+        self._gram_items = np.empty(0, dtype=np.intp)
+        self._combined: tuple[Floats, Floats] | None = None
 
     def gram(self, items: Ints) -> Floats:
-        """The kernel among `items`, when the fixed points are the pool itself."""
+        """The kernel among `items`, when the fixed points are the pool itself. Valid until the next."""
+        known, count = self._gram_items, len(items)
         slots = self._slots(items, self._pool)
-        return self._rows.take(slots[:, None] * self._rows.shape[1] + items)
+        if count <= len(self._gram) and np.array_equal(known, items[:-1]):
+            self._gram[count - 1, :count] = self._gram[:count, count - 1] = self._rows[
+                slots[-1], items
+            ]
+        else:  # Either way, an entry comes from the row of the later of its two items.
+            lower = np.tril(self._rows[slots[:, None], items])
+            self._gram = np.empty((count + 32, count + 32))
+            self._gram[:count, :count] = lower + np.tril(lower, -1).T
+        self._gram_items = items
+        return self._gram[:count, :count]
 
     def combine(self, items: Ints, coefficients: Floats, points: Points) -> Floats:
         """Σᵢ coefficients[i] · kernel(items[i], x) at each of the fixed points."""
-        slots = self._slots(items, points)
-        spread = np.zeros((slots.max(initial=-1) + 1, coefficients.shape[1]))
-        spread[slots] = coefficients
-        return self._rows[: len(spread)].T @ spread
+        if self._combined is None or self._combined[0] is not coefficients:
+            slots = self._slots(items, points)
+            spread = np.zeros((slots.max(initial=-1) + 1, coefficients.shape[1]))
+            spread[slots] = coefficients
+            self._combined = coefficients, self._rows[: len(spread)].T @ spread
+        return self._combined[1]
 
     def _slots(self, items: Ints, points: Points) -> Ints:
         for item in items[self._slot_of[items] < 0]:

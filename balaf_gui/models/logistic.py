@@ -10,16 +10,19 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import linalg, sparse
+from scipy.special import expit
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
 from balaf_gui.models.kernels import Kernel, KernelRows
-from balaf_gui.models.newton import encode, link, solve_dual, solve_primal
+from balaf_gui.models.newton import absorb_last, encode, link, solve_dual, solve_primal
 
 _FEW_UNKNOWNS = 128
 """Up to here the primal form is cheap, and it is the steadier one on unscaled features."""
 _FEW_POINTS = 400
 _MOST_ANCHORS = 2000
+_BOTH_SIDES = np.array([-1.0, 1.0])
 _CHUNK = 2048
+_MOST_REMEMBERED = 32
 
 
 class Logistic(ABC):
@@ -31,12 +34,13 @@ class Logistic(ABC):
 
     def scores(self, points: Points) -> Floats:
         logits = self.logits(points)
-        return np.hstack([np.zeros_like(logits), logits]) if logits.shape[1] == 1 else logits
+        return (logits.T * _BOTH_SIDES[:, None] / 2).T if logits.shape[1] == 1 else logits
 
     def probabilities(self, points: Points) -> Floats:
         """(points, classes)."""
         logits = self.logits(points)
-        return np.hstack([link(-logits), link(logits)]) if logits.shape[1] == 1 else link(logits)
+        # Built class by class, so that sums over the classes run along memory.
+        return expit(logits.T * _BOTH_SIDES[:, None]).T if logits.shape[1] == 1 else link(logits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,12 +96,15 @@ class Posterior(Logistic):
         if not self.is_primal:
             start = np.vstack([start, np.zeros((1, targets.shape[1]))])
         if is_primal:
-            design = _with_intercept(self.pool.matrix[items])
+            design = with_intercept(self.pool.matrix[items])
             if not self.is_primal:
                 start = self.kernel.variance * (design.T @ start)
             unknowns = solve_primal(design, targets, self.kernel.variance, start)
         else:
-            unknowns = solve_dual(self._rows_at(self.pool).gram(items), targets, start)
+            gram = self._rows_at(self.pool).gram(items)
+            if self.classes == 2 and len(self.items):
+                start = absorb_last(gram, label, self.unknowns)
+            unknowns = solve_dual(gram, targets, start)
         return replace(self, items=items, labels=labels, unknowns=unknowns, is_primal=is_primal)
 
     def logits(self, points: Points) -> Floats:
@@ -115,8 +122,23 @@ class Posterior(Logistic):
         return self._rows[points]
 
 
+_fitted: WeakKeyDictionary[Points, dict[object, Logistic]] = WeakKeyDictionary()
+
+
 def fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logistic:
-    """The MAP model given all these points, in memory that grows in step with their number."""
+    """The MAP model given all these points, in memory that grows in step with their number.
+
+    It is remembered for as long as the points live, so that trials on one pool fit it once.
+    """
+    known, key = _fitted.setdefault(points, {}), (kernel, labels.tobytes(), classes)
+    if key not in known:
+        if len(known) >= _MOST_REMEMBERED:
+            known.clear()
+        known[key] = _fit_all(kernel, points, labels, classes)
+    return known[key]
+
+
+def _fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logistic:
     targets = encode(labels, classes)
     outputs = targets.shape[1]
     if not len(points):
@@ -124,10 +146,10 @@ def fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logis
     if len(points) <= _FEW_POINTS and not _suits_primal(kernel, points, targets):
         alpha = solve_dual(kernel.between(points, points), targets, np.zeros_like(targets))
         if kernel.is_linear:
-            return Weights(kernel.variance * (_with_intercept(points.matrix).T @ alpha))
-        return Expansion(kernel, points, alpha)
+            return Weights(kernel.variance * (with_intercept(points.matrix).T @ alpha))
+        return Expansion(kernel, Points(points.matrix), alpha)  # No reference back to the key.
     if kernel.is_linear:
-        design = _with_intercept(points.matrix)
+        design = with_intercept(points.matrix)
         start = np.zeros((design.shape[1], outputs))
         return Weights(solve_primal(design, targets, kernel.variance, start))
     anchors, factor = _low_rank_factor(kernel, points)
@@ -142,7 +164,7 @@ def _suits_primal(kernel: Kernel, points: Points, targets: Floats) -> bool:
     return kernel.is_linear and (answers >= width or width * outputs <= _FEW_UNKNOWNS)
 
 
-def _with_intercept(matrix: Matrix) -> Matrix:
+def with_intercept(matrix: Matrix) -> Matrix:
     ones = np.ones((matrix.shape[0], 1))
     if sparse.issparse(matrix):
         return sparse.hstack([matrix, ones], format="csr")

@@ -5,6 +5,7 @@ Gaussian prior makes the objective strictly convex, so the optimum exists for an
 """
 
 from collections.abc import Callable
+from math import exp, log1p
 
 import numpy as np
 from scipy.linalg import lapack
@@ -12,14 +13,16 @@ from scipy.special import expit
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix
 
-_SETTLED = 1e-5
+_SETTLED = 5e-4
 """A Newton step that moves no logit by more than this leaves an error of about its square."""
+_SAFE = 0.5
+"""A Newton step that moves no logit by more than this always lowers the logistic objective."""
 _MOST_STEPS = 200
 _MOST_DIRECT_UNKNOWNS = 256
 
 
 def encode(labels: Ints, classes: int) -> Floats:
-    return np.eye(classes)[labels][:, 1:] if classes == 2 else np.eye(classes)[labels]
+    return labels[:, None].astype(float) if classes == 2 else np.eye(classes)[labels]
 
 
 def link(logits: Floats) -> Floats:
@@ -65,6 +68,35 @@ def solve_dual(gram: Floats, targets: Floats, start: Floats) -> Floats:
     return _minimise(gram, targets, start, direction, lambda alpha, f: float(np.vdot(alpha, f)))
 
 
+def absorb_last(gram: Floats, label: int, alpha: Floats) -> Floats:
+    """A start for two classes, from the solution α without the last answer.
+
+    The earlier answers are replaced by their quadratic approximation, which leaves an equation in
+    one unknown for the new one. That saves most of the steps that a surprising answer would need.
+    """
+    old, cross = gram[:-1, :-1], gram[:-1, -1:]
+    fitted = link(old @ alpha)
+    root = np.sqrt(fitted * (1 - fitted))
+    explained = root * _solve(_whitened(old, root), root * cross)
+    variance = max(gram[-1, -1] - np.vdot(cross, explained), 0.0)
+    sign = 2 * label - 1
+    margin = sign * np.vdot(cross, alpha)
+    own = sign * _own_weight(float(margin), float(variance))
+    return np.vstack([alpha - own * explained, [[own]]])
+
+
+def _own_weight(margin: float, variance: float) -> float:
+    """The a with a = sigmoid(−margin − variance · a), by bisection of its logarithm."""
+    low, high = -40.0, 0.0
+    for _ in range(16):
+        middle = (low + high) / 2
+        if middle - log1p(-exp(middle)) > -margin - variance * exp(middle):
+            high = middle
+        else:
+            low = middle
+    return exp(low)
+
+
 def _minimise(
     matrix: Matrix,
     targets: Floats,
@@ -80,36 +112,34 @@ def _minimise(
         return float(normaliser - np.vdot(targets, logits) + squared_norm(unknowns, logits) / 2)
 
     unknowns, logits = start, matrix @ start
-    value = objective(unknowns, logits)
     for _ in range(_MOST_STEPS):
         step = direction(unknowns, link(logits))
         shift = matrix @ step
         reach = np.abs(shift).max(initial=0.0)
         if reach < _SETTLED:
             return unknowns + step
-        length = 1.0
-        rounding = 1e-11 * (1 + abs(value))
-        while (
-            new := objective(unknowns + length * step, logits + length * shift)
-        ) > value + rounding:
-            length /= 2
-            if length * reach < _SETTLED**2:
-                return unknowns
-        unknowns, logits, value = unknowns + length * step, logits + length * shift, new
+        if reach > _SAFE:
+            value = objective(unknowns, logits)
+            while reach > _SAFE and objective(unknowns + step, logits + shift) > value:
+                step, shift, reach = step / 2, shift / 2, reach / 2
+        unknowns, logits = unknowns + step, logits + shift
     return unknowns
 
 
 def _whitened(gram: Floats, root: Floats) -> Floats:
     matrix = gram * root
     matrix *= root.T
-    matrix.flat[:: len(matrix) + 1] += 1
+    matrix.ravel()[:: len(matrix) + 1] += 1
     return matrix
 
 
 def _solve(symmetric: Floats, right: Floats) -> Floats:
-    _, solution, failed = lapack.dposv(symmetric.T, right, lower=True)
+    """Overwrites the upper triangle of the matrix."""
+    diagonal = symmetric.diagonal().copy()
+    _, solution, failed = lapack.dposv(symmetric.T, right, lower=True, overwrite_a=True)
     if failed:  # Features so large that the prior is lost in rounding.
-        solution = np.linalg.lstsq(symmetric, right, rcond=None)[0]
+        lower = np.tril(symmetric, -1)
+        solution = np.linalg.lstsq(lower + lower.T + np.diag(diagonal), right, rcond=None)[0]
     return np.asarray(solution)
 
 

@@ -4,7 +4,6 @@ Its luck is keyed by the item, so every learner meets the same noise and the sam
 item of no class has no label to give, so every oracle abstains on it.
 """
 
-import copy
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Annotated, ClassVar, NamedTuple, Self
@@ -16,7 +15,7 @@ from balaf_gui.core.arrays import Bools, Floats, Ints
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
 from balaf_gui.core.dice import Dice
 from balaf_gui.core.events import ABSTAIN, Query
-from balaf_gui.core.protocols import BlindSpot, Oracle
+from balaf_gui.core.protocols import BlindSpot, Oracle, shallow_copy
 from balaf_gui.core.spec import Advanced, Kind, Slider
 
 OUTSIDE = -1
@@ -91,7 +90,7 @@ class SimulatedOracle:
         return np.asarray((pool.labels == NO_CLASS) | (self._owners(pool) != OUTSIDE))
 
     def copy(self) -> Self:
-        return copy.copy(self)
+        return shallow_copy(self)
 
     def _owners(self, items: Items) -> Ints:
         """The blind spot of each item. Where they overlap, the first listed owns it."""

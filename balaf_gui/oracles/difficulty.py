@@ -66,8 +66,8 @@ class MarginBand:
         self._pool = pool = data.pool
         related = np.flatnonzero(pool.labels != NO_CLASS)
         kernel = ModelSpec(kernel=spec.kernel, prior_variance=0.5).label_kernel(pool.points)
-        points, labels = pool.points.take(related), pool.labels[related]
-        self._model = fit_all(kernel, points, labels, len(data.classes))
+        points = pool.points if len(related) == len(pool) else pool.points.take(related)
+        self._model = fit_all(kernel, points, pool.labels[related], len(data.classes))
 
         urge = self._urge(pool)
         shuffled = Dice(seed, "difficulty ties").shuffled(related)

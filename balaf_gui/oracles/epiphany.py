@@ -3,10 +3,11 @@
 Each query of a new item in a region that is still unknown gives an epiphany on that region with
 probability β. The query that causes it is answered, and the region stays known.
 
-The coin is keyed by the region and the number of the attempt. So every learner of a scenario needs
-the same number of attempts, and a larger β never delays an epiphany.
+The number of failed attempts is geometric, and is drawn once for each region. So every learner of a
+scenario needs the same number, and a larger β never delays an epiphany.
 """
 
+from math import inf, log, log1p
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -44,16 +45,17 @@ class EpiphanyOracle(SimulatedOracle):
     def __init__(self, spec: Epiphany, data: Dataset, seed: int) -> None:
         super().__init__(data, seed, spec.noise, spec.blind_spots(data))
         self._beta = spec.beta
-        self._coins = [Dice(seed, f"epiphany {k}") for k in range(len(spec.regions))]
-        self._tried: list[set[int]] = [set() for _ in spec.regions]
-        self._known: set[int] = set()
+        regions = range(len(spec.regions))
+        self._waits = [_failures(spec.beta, Dice(seed, "epiphany").toss(k)) for k in regions]
+        self._tried: list[set[int] | None] = [set() for _ in regions]
+        """For each region, the items that got ⊥. None once it is known."""
 
     def _in_blind_spot(self, item: int, label: int, spot: int) -> Query:
-        if spot in self._known:
-            return Query(item, label)
         tried = self._tried[spot]
-        if item not in tried and self._coins[spot].toss(len(tried)) < self._beta:
-            self._known.add(spot)
+        if tried is None:
+            return Query(item, label)
+        if len(tried) >= self._waits[spot] and item not in tried:
+            self._tried[spot] = None
             return Query(item, label, epiphany=spot)
         tried.add(item)
         return Query(item, ABSTAIN)
@@ -63,6 +65,12 @@ class EpiphanyOracle(SimulatedOracle):
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin._tried = [set(tried) for tried in self._tried]
-        twin._known = set(self._known)
+        twin._tried = [None if tried is None else set(tried) for tried in self._tried]
         return twin
+
+
+def _failures(beta: float, draw: float) -> float:
+    """How many coins of chance β fail before the first succeeds."""
+    if beta == 1:
+        return 0
+    return (log(draw) / log1p(-beta)) // 1 if beta > 1e-300 else inf

@@ -30,6 +30,7 @@ class Experiment:
         """What is unusual here, in words. It runs all the same."""
         oracle = self.scenario.oracle
         notices = [*self.data.notices, *oracle.notices(self.data)]
+        notices += dict.fromkeys(each for spec in self.scenario.learners for each in spec.notices())
         assumed = (spec.hypothesis_class(self.data.features) for spec in self.scenario.learners)
         for name in dict.fromkeys(filter(None, assumed)):
             if oracle.noise:

@@ -20,7 +20,7 @@ from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside, read_text, replacing, why
 from balaf_gui.core.spec import DataFile, parameters
 from balaf_gui.scenario import comments
-from balaf_gui.scenario.edits import assign, parse_place, parse_setting, put, steps
+from balaf_gui.scenario.edits import parse_setting, put, steps
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.scenario.validation import validate
 
@@ -46,7 +46,6 @@ class Document:
         try:
             tables = _tables(text)
             scenario = validate(tables)
-            _check_axes(text, scenario)
         except BalafError as error:
             raise _located(error, text, path) from None
         return cls(text, scenario, path, newline)
@@ -167,19 +166,6 @@ def _tables(text: str) -> dict[str, Any]:
         raise BalafError(
             f"is not valid TOML: {cause[:1].lower()}{cause[1:]}.{hint}", line=line
         ) from None
-
-
-def _check_axes(text: str, scenario: Scenario) -> None:
-    """The first value of every axis must make a valid scenario."""
-    if scenario.sweep is None:
-        return
-    tables = _tables(text)
-    try:
-        for path, values in scenario.sweep.axes.items():
-            assign(tables, parse_place(path), values[0])
-        validate(tables)
-    except BalafError as error:
-        raise BalafError(str(error), place=("sweep", "axes")) from None
 
 
 def _located(error: BalafError, text: str, path: Path | None) -> BalafError:

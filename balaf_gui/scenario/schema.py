@@ -1,10 +1,10 @@
 """The scenario: the whole experiment as one value."""
 
-from typing import Annotated, Any, Final
+from typing import Annotated, Any, Final, Literal
 
 from pydantic import Field
 
-from balaf_gui.core.spec import Spec
+from balaf_gui.core.spec import Advanced, Spec
 from balaf_gui.datasets import DATASETS
 from balaf_gui.datasets.base import DatasetSpec
 from balaf_gui.learners import LEARNERS
@@ -17,14 +17,76 @@ FORMAT: Final = 1
 MOST_LEARNERS: Final = 8
 
 
+Axes = dict[str, Annotated[tuple[Any, ...], Field(min_length=1)]]
+
+
+class Target(Spec):
+    """Stop a learner at a test error. Accuracy is then measured only every `every` queries."""
+
+    error: float = Field(
+        default=0.04, ge=0, le=1, title="Test error", description="Stop at or below this."
+    )
+    first: int = Field(
+        default=1,
+        ge=1,
+        le=1_000_000,
+        title="First check",
+        description="The query of the first check.",
+    )
+    every: int = Field(
+        default=1, ge=1, le=1_000_000, title="Check every", description="Queries between checks."
+    )
+
+
 class SweepSpec(Spec):
-    """Many trials over a grid of settings. A single run checks this table and does not use it."""
+    """Many paired trials over a grid of settings. A single run does not use this table."""
 
     trials: int = Field(
-        default=10, ge=1, le=1_000_000, title="Trials", description="Of each setting."
+        default=10,
+        ge=1,
+        le=1_000_000,
+        title="Trials",
+        description="Of each setting. Trial k has the scenario's seed plus k.",
     )
-    axes: dict[str, Annotated[tuple[Any, ...], Field(min_length=1)]] = Field(
-        default_factory=dict, title="Axes", description="For each path, the values that it takes."
+    axes: Axes = Field(
+        default_factory=dict,
+        title="Axes",
+        description="For each path, its values. The first runs across the plot, and the others make panels.",
+    )
+    measure: Literal["auto", "auac", "accuracy", "queries", "abstentions"] = Field(
+        default="auto",
+        title="Measure",
+        description="What is plotted. auto is queries if there is a target or every learner converges, else auac.",
+    )
+    summary: Literal["auto", "mean", "median"] = Field(
+        default="auto",
+        title="Summary",
+        description="Means with 95% confidence bands, or medians with quartiles. auto is median if there is a target.",
+    )
+    x_scale: Literal["auto", "linear", "log", "reciprocal"] = Field(
+        default="auto",
+        title="Across",
+        description="reciprocal plots against 1 ÷ the value. auto is log if the values span a factor of 30.",
+    )
+    y_scale: Literal["linear", "log"] = Field(
+        default="linear", title="Up", description="The scale of the measure."
+    )
+    baseline: Annotated[float | None, Advanced()] = Field(
+        default=None,
+        title="Baseline",
+        description="A value of the first axis. Each learner's result there is subtracted in the plot.",
+    )
+    preview_trials: Annotated[int | None, Advanced()] = Field(
+        default=None,
+        ge=1,
+        le=1_000_000,
+        title="Preview trials",
+        description="For a quick preview. Left out: a tenth of the trials.",
+    )
+    preview_axes: Axes = Field(
+        default_factory=dict,
+        title="Preview axes",
+        description="Fewer values for some axes, in a preview.",
     )
 
 
@@ -54,7 +116,8 @@ class Scenario(Spec):
     learners: tuple[Annotated[LearnerSpec, LEARNERS], ...] = Field(
         min_length=1, max_length=MOST_LEARNERS, title="Learners"
     )
-    sweep: SweepSpec | None = None
+    target: Target | None = None
+    sweep: SweepSpec = Field(default_factory=SweepSpec)
 
     @property
     def captions(self) -> list[str]:

@@ -52,7 +52,6 @@ def test_format_1_still_gives_its_frozen_events():
         ("gamma = 2.0", "gama = 2.0", 'model.gama: there is no key "gama". Did you mean "gamma"?'),
         ("[oracle]", "[oracel]", 'Did you mean "oracle"?'),
         ('kind = "plane"', 'knd = "plane"', 'Did you mean "kind"?'),
-        ('"oracle.beta"', '"oracle.bta"', 'Did you mean "beta"?'),
         ("format = 1", "format = 2", "Update BALAF"),
     ],
 )

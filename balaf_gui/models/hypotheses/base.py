@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.data import Stretch
 from balaf_gui.core.layers import Span
 
 
@@ -24,8 +25,8 @@ class VersionSpace(ABC):
         """
 
     @abstractmethod
-    def _cut(self, point: Floats, label: int) -> Self:
-        """V after the label of a point in D."""
+    def given(self, point: Floats, label: int) -> Self | None:
+        """{h ∈ V : h(point) = label}, or None if that is empty."""
 
     @property
     def spans(self) -> tuple[Span, ...] | None:
@@ -37,11 +38,10 @@ class VersionSpace(ABC):
         """Where it predicts 1, for a class on the line."""
         return None
 
-    def given(self, point: Floats, label: int) -> Self | None:
-        """{h ∈ V : h(point) = label}, or None if that is empty."""
-        if self.disagreement(point[None])[0] > 0:
-            return self._cut(point, label)
-        return self if (self.margin(point[None])[0] > 0) == label else None
+    def agreed_run(self, stretch: Stretch, offset: int) -> int:
+        """How many items in a row, from this one on, lie outside D."""
+        disputed = self.disagreement(stretch.points[offset:]) > 0
+        return int(disputed.argmax()) if disputed.any() else len(disputed)
 
     def scores(self, points: Points) -> Floats:
         margin = self.margin(points.matrix)
@@ -59,6 +59,17 @@ class VersionSpace(ABC):
             unsure[pick] = False
             x, labels, pick = x[unsure], labels[unsure], 0
         return True
+
+
+class Cuttable(VersionSpace):
+    @abstractmethod
+    def _cut(self, point: Floats, label: int) -> Self:
+        """V after the label of a point in D."""
+
+    def given(self, point: Floats, label: int) -> Self | None:
+        if self.disagreement(point[None])[0] > 0:
+            return self._cut(point, label)
+        return self if (self.margin(point[None])[0] > 0) == label else None
 
 
 TINY = 1e-300

@@ -11,11 +11,11 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import Span
-from balaf_gui.models.hypotheses.base import TINY, VersionSpace
+from balaf_gui.models.hypotheses.base import TINY, Cuttable
 
 
 @dataclass(frozen=True, eq=False)
-class Boxes(VersionSpace):
+class Boxes(Cuttable):
     """It predicts with the hull itself."""
 
     zeros: Floats

@@ -12,14 +12,14 @@ from itertools import product
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.models.hypotheses.base import VersionSpace
+from balaf_gui.models.hypotheses.base import Cuttable
 
 _ROUNDING = 1e-12
 _OCTANTS = tuple(np.diag(signs) for signs in product((1.0, -1.0), repeat=3))
 
 
 @dataclass(frozen=True, eq=False)
-class HalfPlanes(VersionSpace):
+class HalfPlanes(Cuttable):
     """It predicts with the mean ray. `centre` and `scale` only bring the data near the origin."""
 
     centre: Floats

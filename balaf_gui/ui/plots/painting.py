@@ -180,7 +180,7 @@ def _polygon(radii: list[float], turn: float = 0.0) -> QPolygonF:
 
 def hatch(region: Disagreement) -> QBrush:
     """Stripes for the disagreement region of a version space, and dots for an uncertain band."""
-    return _hatch(theme.current().ink, region.mass is not None)
+    return _hatch(theme.current().ink, region.is_exact)
 
 
 @cache

@@ -1,0 +1,87 @@
+"""What the learners that read a stream share: a position in it, and the choice to ask or pass.
+
+Attributes are replaced and never changed in place, so a shallow copy is a checkpoint.
+"""
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.data import Features, Stretch
+from balaf_gui.core.events import Ask, Move, Pass, Reply, Stop, Stopped
+from balaf_gui.core.layers import Belief, Score, Seen, Workings
+from balaf_gui.core.protocols import shallow_copy
+
+RECENT = 80
+
+
+class StreamLearner(ABC):
+    def __init__(self, features: Features, length: int = sys.maxsize) -> None:
+        self.features = features
+        self.seen = 0
+        self.stop: Stop | None = None
+        self._length = length
+        self._stretch: Stretch | None = None
+
+    @abstractmethod
+    def to_skip(self, stretch: Stretch, offset: int) -> int | Pass:
+        """How many items, from this one on, go by before the one that it asks about.
+
+        If it looked at some and wants none of them, it passes those.
+        """
+
+    def propose(self) -> Move:
+        if self.stop is not None:
+            return self.stop
+        stretch, offset = self.here()
+        left = self._length - self.seen
+        if offset >= stretch.length or not left:
+            return Stop(Stopped.EXHAUSTED, f"all {self.seen:,} items of the stream have gone by")
+        skipped = self.to_skip(stretch, offset)
+        if isinstance(skipped, Pass):
+            return Pass(min(skipped.items, left))
+        return Ask(stretch.items[offset + skipped], skipped) if skipped < left else Pass(left)
+
+    def here(self) -> tuple[Stretch, int]:
+        """The stretch that holds the next item, and that item's offset in it."""
+        stretch = self._stretch
+        if stretch is None or self.seen - stretch.start >= stretch.length:
+            stretch = self._stretch = self.features.stretch(self.seen)
+        return stretch, self.seen - stretch.start
+
+    def let_pass(self, items: int) -> None:
+        self.seen += items
+
+    def workings(self) -> Workings | None:
+        return None
+
+    def copy(self) -> Self:
+        twin = shallow_copy(self)
+        twin._stretch = None  # A checkpoint must not keep a block of images alive.
+        return twin
+
+
+def remember(
+    recent: tuple[Seen, ...], items: Sequence[int], replies: Sequence[Reply], *, asked: bool = False
+) -> tuple[Seen, ...]:
+    """The latest items of the stream, with these added."""
+    latest = zip(items[-RECENT:], replies[-RECENT:], strict=True)
+    return (*recent, *[(item, reply, asked) for item, reply in latest])[-RECENT:]
+
+
+def vote(depth: Floats, scores: Floats) -> Belief:
+    """A version space's belief, from its disagreement and the scores of one of its hypotheses."""
+    second = np.where(depth > 0, 0.5, scores[:, 1] > 0)
+    return Belief(np.column_stack([1 - second, second]), scores, is_probability=False)
+
+
+def score_in(depth: Floats) -> Score:
+    return Score((depth > 0).astype(float), "x ∈ D", 0.0, 1.0, "any item in D, at random")
+
+
+def score_everywhere(points: int) -> Score:
+    return Score(np.full(points, 0.5), "score", 0.0, 1.0, "any item, at random")

@@ -1,0 +1,1 @@
+"""Many paired trials over a grid of settings: plan, execute, keep, summarise."""

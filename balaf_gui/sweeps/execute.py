@@ -1,0 +1,96 @@
+"""Running a plan into a folder."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import joblib
+
+from balaf_gui.core.errors import BalafError, MissingDataError
+from balaf_gui.core.progress import Progress, silent
+from balaf_gui.scenario.build import build, build_data
+from balaf_gui.sweeps.folder import Folder, open_folder
+from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.results import Results
+from balaf_gui.sweeps.trials import run_batch
+from balaf_gui.sweeps.workers import workers
+
+Watcher = Callable[[Results, float | None], None]
+"""Called at the start and after each batch, with the seconds left. It may raise `Cancelled`."""
+
+_BATCH_SECONDS = 0.4
+_TABLE_SECONDS = 3.0
+"""The tables are rewritten this often, or less if that takes over a thirtieth of the time."""
+
+
+def sweep(
+    plan: Plan,
+    path: Path,
+    watch: Watcher,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Results:
+    """Run what the folder lacks. However it ends, the tables hold all that has finished."""
+    _require_runnable(plan, progress)
+    with open_folder(path, plan) as folder:
+        try:
+            watch(folder.results, None)
+            if pending := folder.results.pending:
+                with workers(jobs, scheduler) as parallel:
+                    _run(pending, folder, parallel, watch)
+        except BrokenExecutor as error:
+            cause = "a worker died, perhaps for want of memory. Run it again to resume, with fewer jobs."
+            raise BalafError(cause) from error
+        finally:
+            folder.write_tables()
+    return folder.results
+
+
+def _require_runnable(plan: Plan, progress: Progress) -> None:
+    """A fault of every setting is bad input, not failed trials. This also fills the data's cache."""
+    first = None
+    for setting in plan.settings:
+        try:
+            build(setting.scenario, build_data(setting.scenario, plan.document.folder, progress))
+        except MissingDataError:
+            raise
+        except BalafError as error:
+            first = first or error
+        else:
+            return
+    assert first is not None
+    raise plan.document.locate(first)
+
+
+def _run(pending: list[int], folder: Folder, parallel: Any, watch: Watcher) -> None:
+    plan = folder.results.plan
+    count, data_folder = len(plan.settings), plan.document.folder.absolute()
+    size, done, worked = 1, 0, 0.0
+
+    def tasks() -> Iterator[Any]:
+        start = 0
+        while units := pending[start : start + size]:
+            start += len(units)
+            scenarios = {s: plan.settings[s].scenario for s in {unit % count for unit in units}}
+            yield joblib.delayed(run_batch)(units, count, scenarios, data_folder)
+
+    started = monotonic()
+    tables_due = started + _TABLE_SECONDS
+    with warnings.catch_warnings(), closing(parallel(tasks())) as batches:
+        warnings.filterwarnings("ignore", ".*tasks.*cancelled|.*tasks have been", UserWarning)
+        for batch in batches:
+            folder.add(batch)
+            done, worked = done + len(batch.results), worked + batch.seconds
+            size = max(
+                1, min(int(_BATCH_SECONDS * done / max(worked, 1e-9)), 8 * len(batch.results))
+            )
+            if (now := monotonic()) > tables_due:
+                folder.write_tables()
+                tables_due = now + max(_TABLE_SECONDS, 30 * (monotonic() - now))
+            watch(folder.results, (now - started) / done * (len(pending) - done))

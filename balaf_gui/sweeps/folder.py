@@ -1,0 +1,177 @@
+"""A sweep's folder. `journal.jsonl` is the record, and the other files are made from it.
+
+Its first line gives the format and the plan's fingerprint. Each further line is one finished batch,
+on disk before the next is taken. A torn line is skipped, and its batch runs again.
+"""
+
+import contextlib
+import csv
+import io
+import json
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from math import isnan
+from pathlib import Path
+from typing import BinaryIO
+
+import filelock
+import numpy as np
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.files import replacing, why
+from balaf_gui.sweeps.plan import Plan, shown
+from balaf_gui.sweeps.results import MEASURES, STOPS, Results
+from balaf_gui.sweeps.summary import Statistics, statistics
+from balaf_gui.sweeps.trials import Batch
+
+FORMAT = 1
+JOURNAL = "journal.jsonl"
+FIGURE = "figure.png"
+_MADE = ("trials.csv", "summary.csv", "failures.csv", FIGURE)
+
+
+class Folder:
+    def __init__(self, path: Path, results: Results, journal: BinaryIO) -> None:
+        self.path = path
+        self.results = results
+        self._journal = journal
+
+    def add(self, batch: Batch) -> None:
+        """Failures are not kept, so that resuming tries them again."""
+        if succeeded := [entry for entry in batch.results if not isinstance(entry[1], str)]:
+            self._journal.write(json.dumps(succeeded, separators=(",", ":")).encode() + b"\n")
+            self._journal.flush()
+            os.fsync(self._journal.fileno())
+        self.results.add(batch.results)
+
+    def write_tables(self) -> None:
+        results, axes = self.results, list(self.results.plan.axes)
+        _write(
+            self.path / "trials.csv",
+            [*axes, "learner", "trial", *MEASURES, "stopped"],
+            _trial_rows(results),
+        )
+        columns = [f"{measure}_{name}" for measure in MEASURES for name in Statistics._fields[1:]]
+        _write(
+            self.path / "summary.csv",
+            [*axes, "learner", "trials", "capped", *columns],
+            _summary_rows(results),
+        )
+        if results.failures:
+            _write(self.path / "failures.csv", [*axes, "trial", "error"], _failure_rows(results))
+        else:
+            (self.path / "failures.csv").unlink(missing_ok=True)
+
+
+@contextmanager
+def open_folder(path: Path, plan: Plan) -> Iterator[Folder]:
+    """The folder of this plan, with what it already holds. Any other sweep's is refused untouched."""
+    results, journal = Results(plan), path / JOURNAL
+    try:
+        _require_own(path, plan)
+        path.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(path / ".lock", blocking=False):
+            _require_own(path, plan)
+            if not journal.exists():
+                header = {
+                    "format": FORMAT,
+                    "fingerprint": plan.fingerprint,
+                    "axes": plan.axes,
+                    "scenario": plan.document.text,
+                }
+                with replacing(journal) as file:
+                    file.write(json.dumps(header, default=str).encode() + b"\n")
+            with journal.open("r+b") as file:
+                line = next(file)
+                for line in file:
+                    with contextlib.suppress(ValueError, TypeError, KeyError, IndexError):
+                        results.add(json.loads(line))
+                if not line.endswith(b"\n"):
+                    file.write(b"\n")
+                yield Folder(path, results, file)
+    except filelock.Timeout as error:
+        raise BalafError("another sweep is writing to this folder.", file=path) from error
+    except OSError as error:
+        raise BalafError(
+            f"cannot be written: {why(error)}. Finished batches are kept.", file=path
+        ) from error
+
+
+def _require_own(path: Path, plan: Plan) -> None:
+    if not (path / JOURNAL).exists():
+        for name in _MADE:
+            if (path / name).exists():
+                raise BalafError(
+                    f"has a {name} that this sweep did not write. Choose another folder.", file=path
+                )
+        return
+    try:
+        with (path / JOURNAL).open("rb") as file:
+            header = json.loads(file.readline())
+        is_newer, fingerprint = header["format"] > FORMAT, header["fingerprint"]
+    except (ValueError, TypeError, KeyError) as error:
+        raise BalafError(
+            f"its {JOURNAL} is not a sweep's. Choose another folder.", file=path
+        ) from error
+    if is_newer:
+        raise BalafError("was written by a later BALAF. Update BALAF.", file=path)
+    if fingerprint != plan.fingerprint:
+        raise BalafError(
+            "holds a sweep of another scenario, other axes or other data. Choose another folder.",
+            file=path,
+        )
+
+
+def _text(cell: str) -> str:
+    """A spreadsheet must not take a user's text for a formula."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def _setting_cells(plan: Plan, setting: int) -> list[str]:
+    return [
+        _text(value) if isinstance(value, str) else shown(value)
+        for value in plan.settings[setting].values
+    ]
+
+
+def _series(plan: Plan) -> Iterator[tuple[int, int, list[str]]]:
+    for index, setting in enumerate(plan.settings):
+        for learner, spec in enumerate(setting.scenario.learners):
+            yield index, learner, [*_setting_cells(plan, index), _text(spec.name or spec.kind)]
+
+
+def _trial_rows(results: Results) -> Iterator[Sequence[object]]:
+    for setting, learner, cells in _series(results.plan):
+        for trial, (queries, wasted, accuracy, auac, stop) in enumerate(
+            results.table[:, setting, learner].tolist()
+        ):
+            if not isnan(stop):
+                yield (*cells, trial, int(queries), int(wasted), accuracy, auac, STOPS[int(stop)])
+
+
+def _summary_rows(results: Results) -> Iterator[Sequence[object]]:
+    measured = [results.measure(name) for name in MEASURES]
+    found, capped = (
+        np.array([statistics(values) for values, _ in measured]),
+        measured[0][1].sum(axis=0),
+    )
+    for setting, learner, cells in _series(results.plan):
+        own = found[:, :, setting, learner]
+        numbers = ("" if isnan(number) else f"{number:.10g}" for number in own[:, 1:].ravel())
+        yield (*cells, int(own[0, 0]), capped[setting, learner], *numbers)
+
+
+def _failure_rows(results: Results) -> Iterator[Sequence[object]]:
+    for unit, error in sorted(results.failures.items()):
+        trial, setting = divmod(unit, len(results.plan.settings))
+        yield (*_setting_cells(results.plan, setting), trial, _text(error))
+
+
+def _write(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> None:
+    with replacing(path) as file:
+        text = io.TextIOWrapper(file, encoding="utf-8", newline="")
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows(rows)
+        text.detach()

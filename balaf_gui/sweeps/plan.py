@@ -1,0 +1,156 @@
+"""What a sweep will run. A unit of work is one trial of one setting, with all its learners.
+
+Units are numbered trial by trial, so any first part of them covers the settings evenly. Trial k has
+the seed plus k in every setting, so trials are paired across settings as well as across learners.
+"""
+
+import copy
+import hashlib
+import json
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from math import prod
+from typing import Any
+
+from balaf_gui.core.errors import BalafError, Place
+from balaf_gui.core.files import beside
+from balaf_gui.core.spec import DataFile, Kind, Spec, parameters
+from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.edits import assign, parse_place
+from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.validation import validate
+
+MOST_SETTINGS = 10_000
+MOST_RUNS = 5_000_000
+_NOT_RESULTS = ("format", "title", "description", "sweep")
+
+
+@dataclass(frozen=True)
+class Setting:
+    values: tuple[Any, ...]
+    scenario: Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    document: Document
+    trials: int
+    axes: dict[str, tuple[Any, ...]]
+
+    @classmethod
+    def full(cls, document: Document) -> "Plan":
+        return cls(document, document.scenario.sweep.trials, document.scenario.sweep.axes)
+
+    @classmethod
+    def preview(cls, document: Document) -> "Plan":
+        spec = document.scenario.sweep
+        axes = {path: spec.preview_axes.get(path, values) for path, values in spec.axes.items()}
+        return cls(
+            document, min(spec.preview_trials or max(spec.trials // 10, 2), spec.trials), axes
+        )
+
+    @classmethod
+    def repeats(cls, document: Document, trials: int) -> "Plan":
+        return cls(document, trials, {})
+
+    @cached_property
+    def settings(self) -> tuple[Setting, ...]:
+        """Every combination of the axes' values, the last axis changing fastest."""
+        try:
+            return tuple(self._settings())
+        except BalafError as error:
+            raise self.document.locate(error) from None
+
+    @property
+    def units(self) -> int:
+        return self.trials * len(self.settings)
+
+    @cached_property
+    def learners(self) -> int:
+        return max(len(setting.scenario.learners) for setting in self.settings)
+
+    def changes(self, setting: int, trial: int) -> list[tuple[Place, object]]:
+        """The edits that turn the scenario into one of its trials."""
+        chosen = self.settings[setting]
+        return [*self._changes(chosen.values), (("seed",), chosen.scenario.seed + trial)]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that decides a unit's result. More trials, comments or plot options leave it."""
+        scenarios = [setting.scenario for setting in self.settings]
+        files = sorted({name for scenario in scenarios for name in _data_files(scenario)})
+        stated = [
+            {k: v for k, v in _stated(each).items() if k not in _NOT_RESULTS} for each in scenarios
+        ]
+        contents = [_digest(self.document, name) for name in files]
+        return hashlib.sha256(
+            json.dumps([list(self.axes), stated, contents], sort_keys=True).encode()
+        ).hexdigest()
+
+    def _changes(self, values: Iterable[Any]) -> list[tuple[Place, object]]:
+        changes = [
+            (parse_place(path), value) for path, value in zip(self.axes, values, strict=True)
+        ]
+        # A table or its kind comes before the keys in it.
+        return sorted(changes, key=lambda change: len(change[0]) - (change[0][-1] == "kind"))
+
+    def _settings(self) -> Iterable[Setting]:
+        count = prod(map(len, self.axes.values()))
+        runs = count * self.trials * len(self.document.scenario.learners)
+        if count > MOST_SETTINGS or runs > MOST_RUNS:
+            raise BalafError(
+                f"this is {count:,} settings and {runs:,} runs. The limits are {MOST_SETTINGS:,} and {MOST_RUNS:,}.",
+                place=("sweep",),
+            )
+        for path, values in self.axes.items():
+            if any(value in values[:index] for index, value in enumerate(values)):
+                raise BalafError(f"{path} has the same value twice.", place=("sweep", "axes"))
+            if path.partition(".")[0] in _NOT_RESULTS:
+                raise BalafError(f"{path} changes no result.", place=("sweep", "axes"))
+        base = tomllib.loads(self.document.text)
+        base.pop("sweep", None)
+        for values in product(*self.axes.values()):
+            tables = copy.deepcopy(base)
+            try:
+                for place, value in self._changes(copy.deepcopy(values)):
+                    assign(tables, place, value)
+                yield Setting(values, validate(tables))
+            except BalafError as error:
+                raise BalafError(str(error), place=("sweep", "axes")) from None
+
+
+def _stated(value: Any) -> Any:
+    """Without defaults, so that a parameter added by a later release changes no fingerprint."""
+    if isinstance(value, tuple):
+        return [_stated(entry) for entry in value]
+    if not isinstance(value, Spec):
+        return value
+    stated: dict[str, Any] = {"kind": value.kind} if isinstance(value, Kind) else {}
+    for name, parameter in parameters(type(value)).items():
+        if getattr(value, name) != parameter.default and not parameter.marker(DataFile):
+            stated[name] = _stated(getattr(value, name))
+    return stated
+
+
+def _data_files(scenario: Scenario) -> list[str]:
+    dataset = scenario.dataset
+    names = (
+        getattr(dataset, p.name) for p in parameters(type(dataset)).values() if p.marker(DataFile)
+    )
+    return [name for name in names if name]
+
+
+def _digest(document: Document, name: str) -> str:
+    try:
+        with beside(document.folder, name).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except (OSError, ValueError):
+        return "missing"
+
+
+def shown(value: object) -> str:
+    """An axis value as text."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)

@@ -1,0 +1,78 @@
+"""What a sweep has found so far."""
+
+import numpy as np
+
+from balaf_gui.core.arrays import Bools, Floats
+from balaf_gui.core.events import DONE, Stopped
+from balaf_gui.sweeps.plan import Plan, shown
+from balaf_gui.sweeps.trials import Outcome
+
+MEASURES = ("queries", "abstentions", "accuracy", "auac")
+STOPS = tuple(kind.value for kind in Stopped)
+_STOP_CODES = {name: code for code, name in enumerate(STOPS)}
+
+
+class Results:
+    """Arrays over (trial, setting, learner). A run that has not finished is NaN."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self._table = np.full((plan.units, plan.learners, len(MEASURES) + 1), np.nan)
+        self.failures: dict[int, str] = {}
+
+    def add(self, results: list[tuple[int, list[Outcome] | str]]) -> None:
+        places, rows = [], []
+        for unit, outcomes in results:
+            if isinstance(outcomes, str):
+                self.failures[unit] = outcomes
+            elif unit < len(self._table):  # A folder may hold more trials than are asked for now.
+                for learner, (*numbers, stopped) in enumerate(outcomes):
+                    places.append((unit, learner))
+                    rows.append((*numbers, _STOP_CODES[stopped]))
+        if rows:
+            self._table[tuple(np.array(places).T)] = rows
+
+    @property
+    def pending(self) -> list[int]:
+        return list(np.flatnonzero(np.isnan(self._table[:, 0, 0])).tolist())
+
+    @property
+    def finished(self) -> int:
+        """The number of units with a result or a failure."""
+        return int(np.count_nonzero(~np.isnan(self._table[:, 0, 0]))) + len(self.failures)
+
+    @property
+    def table(self) -> Floats:
+        """(trial, setting, learner, the measures and then the index into `STOPS`)."""
+        return self._table.reshape(
+            self.plan.trials, len(self.plan.settings), self.plan.learners, -1
+        )
+
+    def measure(self, name: str) -> tuple[Floats, Bools]:
+        """The values, and which runs were capped: they had a goal, and stopped short.
+
+        A capped run needed more queries than it made, so in `queries` it counts as the budget.
+        """
+        table, plan = self.table, self.plan
+        has_goal = np.zeros(table.shape[1:3], dtype=bool)
+        for index, setting in enumerate(plan.settings):
+            own = [
+                bool(setting.scenario.target) or each.converges
+                for each in setting.scenario.learners
+            ]
+            has_goal[index, : len(own)] = own
+        stops = table[..., -1]
+        capped = has_goal & ~np.isnan(stops) & ~np.isin(stops, [STOPS.index(kind) for kind in DONE])
+        values = table[..., MEASURES.index(name)].copy()
+        if name == "queries":
+            budgets = np.array([setting.scenario.budget for setting in plan.settings])
+            values = np.where(capped, budgets[:, None], values)
+        return values, capped
+
+    def describe_failures(self) -> str:
+        """The first failure, and how many there are."""
+        unit = min(self.failures)
+        trial, setting = divmod(unit, len(self.plan.settings))
+        values = zip(self.plan.axes, self.plan.settings[setting].values, strict=True)
+        where = "".join(f", {path} = {shown(value)}" for path, value in values)
+        return f"{len(self.failures):,} of {self.plan.units:,} trials failed. The first, trial {trial}{where}: {self.failures[unit]}"

@@ -1,0 +1,99 @@
+"""Statistics over the trials, for the plot and for summary.csv."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from balaf_gui.core.arrays import Bools, Floats
+from balaf_gui.scenario.schema import SweepSpec
+from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.results import Results
+
+
+class Statistics(NamedTuple):
+    """Each is (setting, learner), and NaN where there are too few trials."""
+
+    trials: Floats
+    mean: Floats
+    low: Floats
+    high: Floats
+    """The ends of Student's 95% confidence interval for the mean."""
+    lower_quartile: Floats
+    median: Floats
+    upper_quartile: Floats
+
+
+def statistics(values: Floats) -> Statistics:
+    """Over the first axis, leaving out NaN."""
+    count = np.count_nonzero(~np.isnan(values), axis=0)
+    some, several = np.where(count > 0, count, np.nan), np.where(count > 1, count - 1, np.nan)
+    mean = np.nansum(values, axis=0) / some
+    half = stdtrit(several, 0.975) * np.sqrt(
+        np.nansum((values - mean) ** 2, axis=0) / several / some
+    )
+    ordered = np.sort(values, axis=0)
+
+    def quantile(share: float) -> Floats:
+        at = share * np.maximum(count - 1, 0)
+        below, above = (
+            np.take_along_axis(ordered, end(at).astype(int)[None], 0)[0]
+            for end in (np.floor, np.ceil)
+        )
+        return below + (above - below) * (at % 1)
+
+    return Statistics(
+        count.astype(float), mean, mean - half, mean + half, *map(quantile, (0.25, 0.5, 0.75))
+    )
+
+
+def wins(values: Floats, capped: Bools, measure: str) -> Floats:
+    """(setting, learner): the share of trials in which it alone was best. The rest are ties."""
+    merit = values if measure in ("auac", "accuracy") else -values
+    merit = np.where(np.isnan(merit) | (capped & (measure == "queries")), -np.inf, merit)
+    is_best = (merit >= merit.max(axis=2, keepdims=True) - 1e-9) & np.isfinite(merit)
+    alone = is_best & (is_best.sum(axis=2, keepdims=True) == 1)
+    return alone.sum(axis=0) / np.maximum(np.count_nonzero(~np.isnan(values), axis=0), 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """One measure of a sweep, as it is plotted. It shares nothing with the running sweep."""
+
+    plan: Plan
+    spec: SweepSpec
+    measure: str
+    by_median: bool
+    values: Floats
+    capped: Bools
+    """Both are (trial, setting, learner)."""
+    centre: Floats
+    low: Floats
+    high: Floats
+    wins: Floats
+    """These four are (setting, learner)."""
+
+    @classmethod
+    def of(cls, results: Results, spec: SweepSpec) -> "Summary":
+        scenario = results.plan.settings[0].scenario
+        to_a_goal = scenario.target or all(learner.converges for learner in scenario.learners)
+        measure = spec.measure if spec.measure != "auto" else "queries" if to_a_goal else "auac"
+        by_median = spec.summary == "median" or (
+            spec.summary == "auto" and scenario.target is not None
+        )
+        values, capped = results.measure(measure)
+        found = statistics(values)
+        band = (
+            (found.median, found.lower_quartile, found.upper_quartile) if by_median else found[1:4]
+        )
+        return cls(
+            results.plan,
+            spec,
+            measure,
+            by_median,
+            values,
+            capped,
+            *band,
+            wins(values, capped, measure),
+        )

@@ -1,0 +1,57 @@
+"""Running a batch of units. This is all that a worker process does."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
+
+from balaf_gui.core.data import Dataset
+from balaf_gui.core.errors import BalafError
+from balaf_gui.engine.run import Run
+from balaf_gui.scenario.build import build, build_data
+from balaf_gui.scenario.schema import Scenario
+
+Outcome = tuple[int, int, float, float, str]
+"""Of one learner: queries, abstentions, accuracy, AUAC, and why it stopped."""
+
+
+class Batch(NamedTuple):
+    results: list[tuple[int, list[Outcome] | str]]
+    """Each unit with its learners' outcomes, or with why it failed."""
+    seconds: float
+
+
+def run_batch(
+    units: Sequence[int], settings: int, scenarios: dict[int, Scenario], folder: Path
+) -> Batch:
+    started = perf_counter()
+    results: list[tuple[int, list[Outcome] | str]] = []
+    data: tuple[Scenario, Dataset] | None = None
+    for unit in units:
+        trial, setting = divmod(unit, settings)
+        scenario = scenarios[setting]
+        scenario = scenario.model_copy(update={"seed": scenario.seed + trial})
+        try:
+            if data is None or not _same_data(data[0], scenario):
+                data = scenario, build_data(scenario, folder)
+            results.append((unit, _outcomes(scenario, data[1])))
+        except BalafError as error:
+            results.append((unit, str(error)))
+        except Exception as error:  # One trial's fault must not cost the others.
+            results.append((unit, f"{type(error).__name__}: {error}"))
+    return Batch(results, perf_counter() - started)
+
+
+def _same_data(a: Scenario, b: Scenario) -> bool:
+    return a.seed == b.seed and a.dataset == b.dataset
+
+
+def _outcomes(scenario: Scenario, data: Dataset) -> list[Outcome]:
+    experiment, outcomes = build(scenario, data), []
+    for learner in range(len(scenario.learners)):
+        run = Run.of(experiment, learner)
+        stop, queries = run.finish(), len(run.queries)
+        outcomes.append(
+            (queries, queries - run.labels, run.accuracies[-1], run.auac, stop.kind.value)
+        )
+    return outcomes
