@@ -83,7 +83,8 @@ def test_every_pairing_runs_or_offers_a_way_out(dataset, dataset_table, tmp_path
             )
             assert data.card(frame.queries[-1].item).title
     assert ran >= {"passive", "gibbs", "balaf-average", "balaf-worst"}
-    assert ("epical" in ran) == bool(data.axes)
+    assert ("epical" in ran) == ("oracular-epical" in ran) == bool(data.axes)
+    assert ("oracular-epical-online" in ran) == (len(data.classes) == 2)
 
 
 @pytest.mark.parametrize("limit", ["ge", "le"])
@@ -100,7 +101,7 @@ def test_every_pairing_runs_or_offers_a_way_out(dataset, dataset_table, tmp_path
 def test_every_slider_at_either_limit_ends_cleanly(kind, name, limit, dataset_table):
     value = {name: parameters(kind)[name].bound(limit)}
     if kind in DATASETS.values():
-        few = {"classes": ["1", "2"]} if kind.kind == "digits" else {}
+        few = {"classes": ["1", "2"]} if kind.kind in ("digits", "mnist") else {}
         made = scenario(dataset_table(kind.kind) | few | value, "unrelated", ["balaf-average"])
     elif kind in ORACLES.values():
         made = scenario(LINE, oracle_table(kind.kind, None) | value, LEARNERS)

@@ -112,7 +112,7 @@ _chosen_before: deque[tuple[Matrix, Ints, Points]] = deque(maxlen=10)
 
 def _shared_points(matrix: Matrix, rows: Ints) -> Points:
     """Trials that choose the same rows get the same object, and share what is cached on it."""
-    for entry in _chosen_before:
+    for entry in tuple(_chosen_before):
         if entry[0] is matrix and np.array_equal(entry[1], rows):
             return entry[2]
     points = Points(matrix).take(rows)

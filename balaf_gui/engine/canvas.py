@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
-from balaf_gui.core.arrays import Bools, Floats, Points
+from balaf_gui.core.arrays import Bools, Floats, Ints, Points
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
 from balaf_gui.core.layers import Span
 from balaf_gui.core.protocols import Oracle
@@ -13,6 +14,7 @@ from balaf_gui.core.protocols import Oracle
 _LINE_CELLS = 600
 _PLANE_CELLS = (138, 92)
 _ASPECT = 1.5
+_MOST_DOTS = 3000
 
 
 class Space(Enum):
@@ -35,11 +37,23 @@ class Canvas:
     grid: Items | None
     """The centres of len(ys) × len(xs) cells, row by row."""
 
+    @cached_property
+    def drawn(self) -> Ints:
+        """The items of the pool that get a dot: of a large projected pool, an even sample."""
+        return (
+            _sample(len(self.pool)) if self.space is Space.PROJECTION else np.arange(len(self.pool))
+        )
+
+    @cached_property
+    def drawn_points(self) -> Points:
+        pool = self.data.pool.points
+        return pool if len(self.drawn) == len(pool) else pool.take(self.drawn)
+
     @classmethod
     def of(cls, data: Dataset) -> "Canvas":
         own = data.pool.positions
         if own is None:
-            flat, none = project(data.pool.points), np.empty(0)
+            flat, none = project(data.pool.points, are_words=data.image_shape is None), np.empty(0)
             return cls(
                 data,
                 Space.PROJECTION,
@@ -119,21 +133,26 @@ class Truth:
         return cls(None if cells is None else canvas.data.true_scores(cells), tuple(spots))
 
 
-def project(points: Points) -> Floats:
-    """The first two principal components. Word counts are weighted by TF-IDF first."""
-    if len(points) < 4 or points.total_variance < 1e-200:
+def _sample(count: int) -> Ints:
+    return np.linspace(0, count - 1, min(count, _MOST_DOTS)).astype(np.intp)
+
+
+def project(points: Points, *, are_words: bool) -> Floats:
+    """The first two principal components. Sparse word counts are weighted by TF-IDF first."""
+    if len(points) < 4 or points.take(_sample(len(points))).total_variance < 1e-200:
         return np.repeat(np.arange(len(points), dtype=float)[:, None], 2, axis=1)
     from sklearn.decomposition import PCA
     from sklearn.preprocessing import normalize
 
     matrix = points.matrix
-    if points.is_sparse:
+    if points.is_sparse and are_words:
         posts_with_word = np.bincount(matrix.indices, minlength=points.dimension)
         # Plain IDF, with no 1 added: otherwise the first component only measures a post's length.
         rarity = np.log((len(points) + 1) / np.maximum(posts_with_word, 1)) * (posts_with_word > 1)
         matrix = normalize((matrix.sqrt() * rarity).tocsr())
     solver = "arpack" if points.is_sparse else "auto"
-    return np.asarray(PCA(2, svd_solver=solver, random_state=0).fit_transform(matrix))
+    fitted = PCA(2, svd_solver=solver, random_state=0).fit(matrix[_sample(len(points))])
+    return np.asarray(matrix @ fitted.components_.T)
 
 
 def _range(values: Floats) -> Span:

@@ -7,7 +7,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.events import ABSTAIN, Query, Reply, Stop
-from balaf_gui.core.layers import Abstention, Layers, Source, Span
+from balaf_gui.core.layers import Abstention, Layers, Source, Span, Workings
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.protocols import Learner
 from balaf_gui.engine.canvas import Canvas, Space
@@ -17,7 +17,8 @@ from balaf_gui.models.logistic import Logistic, fit_all
 
 ONLOOKER_MEMORY = 200
 """An onlooker fits r̃ to this many of the latest replies."""
-_MOST_STRAYS = 500
+LATEST = 300
+"""This many of the latest asked items can be pointed at even if they have no dot."""
 
 
 class Reading(NamedTuple):
@@ -33,7 +34,7 @@ class Picture:
 
     on_grid: Layers | None
     items: Ints
-    """The pool, followed by the latest asked items from beyond it."""
+    """Those with a dot, followed by the latest asked items that have none."""
     positions: Floats
     at_items: Layers
     when_asked: Reading | None
@@ -41,6 +42,7 @@ class Picture:
     upcoming: tuple[float, float] | None
     funnel: tuple[tuple[Span, ...], ...]
     """On the line, the disagreement region after each query, from query 0."""
+    workings: Workings | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +100,7 @@ class Framer:
         when_asked = None
         if queries:
             row = int(np.flatnonzero(items == queries[-1].item)[0])
-            when_asked = Reading(history.learner_at(query - 1).layers(points), row)
+            when_asked = Reading(history.learner_asking(query).layers(points), row)
         learner = history.learner_at(query)
         at_items = learner.layers(points)
         on_grid = learner.layers(canvas.grid.points) if canvas.grid else None
@@ -108,16 +110,24 @@ class Framer:
             if on_grid and canvas.grid:
                 on_grid = _with_onlooker(on_grid, onlooker, canvas.grid.points)
         upcoming = self._positions[query] if query < len(history) else None
-        return Picture(on_grid, items, positions, at_items, when_asked, upcoming, funnel)
+        return Picture(
+            on_grid, items, positions, at_items, when_asked, upcoming, funnel, learner.workings()
+        )
 
     def _items(self, queries: tuple[Query, ...]) -> tuple[Ints, Floats, Points]:
         canvas, pool = self._canvas, self._canvas.data.pool.points
-        strays = [index for index, q in enumerate(queries) if q.item >= len(pool)][-_MOST_STRAYS:]
-        if not strays:
-            return np.arange(len(pool)), canvas.pool, pool
-        items = np.concatenate([np.arange(len(pool)), [queries[index].item for index in strays]])
-        positions = np.vstack([canvas.pool, [self._positions[index] for index in strays]])
-        return items, positions, canvas.data.embed(positions[:, : pool.dimension])
+        latest = np.arange(max(len(queries) - LATEST, 0), len(queries))
+        asked = np.array([query.item for query in queries[-LATEST:]], dtype=np.intp)
+        is_stray = ~np.isin(asked, canvas.drawn)
+        if not is_stray.any():
+            return canvas.drawn, canvas.pool[canvas.drawn], canvas.drawn_points
+        items = np.concatenate([canvas.drawn, asked[is_stray]])
+        positions = np.vstack(
+            [canvas.pool[canvas.drawn], [self._positions[index] for index in latest[is_stray]]]
+        )
+        if canvas.data.is_generated:
+            return items, positions, canvas.data.embed(positions[:, : pool.dimension])
+        return items, positions, pool.take(items)
 
     def _onlook(self, queries: tuple[Query, ...]) -> Logistic:
         """The r̃ that BALAF would have learned from these replies."""
@@ -131,13 +141,9 @@ class Framer:
         return fit_all(self._onlooker, points, abstained, 2)
 
     def _funnel_to(self, query: int, progress: Progress) -> tuple[tuple[Span, ...], ...]:
-        before: Learner | None = None
         while len(self._funnel) <= query:
             progress("Running", len(self._funnel) / (query + 1))
-            learner = self._history.learner_at(len(self._funnel))
-            unchanged = before is not None and learner.classifier is before.classifier
-            self._funnel.append(self._funnel[-1] if unchanged else self._spans(learner))
-            before = learner
+            self._funnel.append(self._spans(self._history.learner_at(len(self._funnel))))
         return tuple(self._funnel[: query + 1])
 
     def _spans(self, learner: Learner) -> tuple[Span, ...]:

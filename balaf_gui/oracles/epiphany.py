@@ -46,7 +46,7 @@ class EpiphanyOracle(SimulatedOracle):
         super().__init__(data, seed, spec.noise, spec.blind_spots(data))
         self._beta = spec.beta
         regions = range(len(spec.regions))
-        self._waits = [_failures(spec.beta, Dice(seed, "epiphany").toss(k)) for k in regions]
+        self._waits = [_failures(spec.beta, Dice(seed, "epiphany wait").toss(k)) for k in regions]
         self._tried: list[set[int] | None] = [set() for _ in regions]
         """For each region, the items that got ⊥. None once it is known."""
 

@@ -3,7 +3,7 @@
 import copy
 import re
 import tomllib
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Mapping, MutableMapping, Sequence
 from typing import Any
 
 import tomlkit
@@ -29,11 +29,26 @@ def parse_setting(setting: str) -> tuple[Place, object]:
     path, equals, text = setting.partition("=")
     if not equals:
         raise BalafError("write it as PATH=VALUE, such as oracle.beta=0.5.")
+    return parse_place(path), _value(text)
+
+
+def parse_values(text: str) -> list[object]:
+    """Values with commas between them."""
+    values = _value(f"[{text}]")
+    return (
+        values if isinstance(values, list) else [_value(each.strip()) for each in text.split(",")]
+    )
+
+
+def format_values(values: Sequence[object]) -> str:
+    return str(_inline(list(values)).as_string())[1:-1]
+
+
+def _value(text: str) -> object:
     try:
-        value = tomllib.loads(f"value = {text}")["value"]
+        return tomllib.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
-        value = text
-    return parse_place(path), value
+        return text
 
 
 def assign(tables: Tables, place: Place, value: object) -> None:
@@ -44,6 +59,12 @@ def assign(tables: Tables, place: Place, value: object) -> None:
 def steps(tables: Tables, place: Place, value: object) -> list[tuple[Place, object]]:
     """A change with its consequences: a new `kind` drops the old one's keys that it lacks."""
     owner = place[:-1]
+    if len(place) == 3 and place[:2] == ("learners", "*"):  # Every learner that has the key.
+        each = [("learners", index) for index in range(len(tables["learners"]))]
+        having = [
+            at for at in each if (spec := spec_at(tables, at)) and place[2] in parameters(spec)
+        ]
+        return [step for at in having or each for step in steps(tables, (*at, place[2]), value)]
     if place[-1] != "kind" or not (before := spec_at(tables, owner)):
         return [(place, value)]
     changed = copy.deepcopy(tables)

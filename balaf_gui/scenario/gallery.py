@@ -27,6 +27,11 @@ def gallery() -> list[Path]:
     return sorted(shipped("scenarios").glob("*.toml"))
 
 
+def papers() -> list[Path]:
+    """The papers' figures, as sweeps."""
+    return sorted(shipped("scenarios").glob("papers/*.toml"))
+
+
 def is_shipped(path: Path) -> bool:
     return path.resolve().is_relative_to(shipped("scenarios"))
 

@@ -1,11 +1,17 @@
 """Edits that put a new kind into a scenario, with values that make it do something at once."""
 
+from typing import Any
+
+import numpy as np
+
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import Place
+from balaf_gui.core.spec import Parameter, Slider, Spec, parameters
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import RegionalSpec, suggested_region
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import is_shipped
+from balaf_gui.scenario.schema import Scenario
 
 
 def table_for(place: Place, kind: str, data: Dataset | None) -> dict[str, object]:
@@ -33,3 +39,44 @@ def switch_kind(
         if not has_regions:
             changes.append((("oracle", "regions"), [suggested_region(data)]))
     return changes
+
+
+def possible_axes(scenario: Scenario) -> list[tuple[str, str, list[object]]]:
+    """The path, the title and some values of each parameter that a sweep could vary."""
+    owners: list[tuple[str, str, Spec]] = [
+        ("dataset.", "Dataset: ", scenario.dataset),
+        ("oracle.", "Oracle: ", scenario.oracle),
+    ]
+    owners += [("learners.*.", "Learners: ", learner) for learner in scenario.learners]
+    owners += [("model.", "Model: ", scenario.model)]
+    found: dict[str, tuple[str, list[Any]]] = {
+        "budget": (
+            "Budget",
+            [max(scenario.budget // 2, 1), scenario.budget + (scenario.budget == 1)],
+        )
+    }
+    axes: dict[str, tuple[str, list[Any]]] = {}
+    for prefix, heading, spec in owners:
+        for parameter in parameters(type(spec)).values():
+            if values := _some_values(parameter, getattr(spec, parameter.name)):
+                axes[prefix + parameter.name] = heading + parameter.label, values
+    return [(path, title, values) for path, (title, values) in (axes | found).items()]
+
+
+def _some_values(parameter: Parameter, now: Any) -> list[Any]:
+    low, high = parameter.bound("ge") or parameter.bound("gt") or 0, parameter.bound("le")
+    if parameter.type is bool:
+        return [False, True]
+    if parameter.type not in (int, float) or high is None:
+        return [option for option in parameter.options if option not in ("auto", "same")]
+    if slider := parameter.marker(Slider):
+        spread = (
+            np.geomspace(max(slider.log_from, high / 64), high, 7)
+            if slider.log_from
+            else np.linspace(0.1, 0.9, 5) * round(high, 1)
+        )
+    else:
+        spread = np.array([0.25, 1, 4]) * (now or (100 if parameter.type is int else 1))
+    return list(
+        dict.fromkeys(parameter.type(float(f"{value:.3g}")) for value in spread.clip(low, high))
+    )

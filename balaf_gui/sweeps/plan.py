@@ -11,7 +11,7 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 from math import prod
 from typing import Any
 
@@ -77,18 +77,29 @@ class Plan:
         chosen = self.settings[setting]
         return [*self._changes(chosen.values), (("seed",), chosen.scenario.seed + trial)]
 
+    def find(self, scenario: Scenario) -> tuple[int, int] | None:
+        """The setting and the trial that this scenario is, if it is one."""
+        wanted = _results_of(scenario) | {"seed": 0}
+        for index, (setting, stated) in enumerate(zip(self.settings, self._stated, strict=True)):
+            trial = scenario.seed - setting.scenario.seed
+            if 0 <= trial < self.trials and stated | {"seed": 0} == wanted:
+                return index, trial
+        return None
+
+    def is_about(self, scenario: Scenario) -> bool:
+        return _results_of(scenario) == _results_of(self.document.scenario)
+
+    @cached_property
+    def _stated(self) -> list[dict[str, Any]]:
+        return [_results_of(setting.scenario) for setting in self.settings]
+
     @cached_property
     def fingerprint(self) -> str:
         """Of all that decides a unit's result. More trials, comments or plot options leave it."""
-        scenarios = [setting.scenario for setting in self.settings]
-        files = sorted({name for scenario in scenarios for name in _data_files(scenario)})
-        stated = [
-            {k: v for k, v in _stated(each).items() if k not in _NOT_RESULTS} for each in scenarios
-        ]
-        contents = [_digest(self.document, name) for name in files]
-        return hashlib.sha256(
-            json.dumps([list(self.axes), stated, contents], sort_keys=True).encode()
-        ).hexdigest()
+        names = [_data_files(setting.scenario) for setting in self.settings]
+        digests = {name: _digest(self.document, name) for name in set(chain(*names))}
+        whole = [list(self.axes), self._stated, [[digests[name] for name in own] for own in names]]
+        return hashlib.sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()
 
     def _changes(self, values: Iterable[Any]) -> list[tuple[Place, object]]:
         changes = [
@@ -122,6 +133,10 @@ class Plan:
                 raise BalafError(str(error), place=("sweep", "axes")) from None
 
 
+def _results_of(scenario: Scenario) -> dict[str, Any]:
+    return {key: value for key, value in _stated(scenario).items() if key not in _NOT_RESULTS}
+
+
 def _stated(value: Any) -> Any:
     """Without defaults, so that a parameter added by a later release changes no fingerprint."""
     if isinstance(value, tuple):
@@ -130,7 +145,7 @@ def _stated(value: Any) -> Any:
         return value
     stated: dict[str, Any] = {"kind": value.kind} if isinstance(value, Kind) else {}
     for name, parameter in parameters(type(value)).items():
-        if getattr(value, name) != parameter.default and not parameter.marker(DataFile):
+        if getattr(value, name) != parameter.default:
             stated[name] = _stated(getattr(value, name))
     return stated
 

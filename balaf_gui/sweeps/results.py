@@ -1,11 +1,14 @@
 """What a sweep has found so far."""
 
+import copy
+from math import isnan
+
 import numpy as np
 
 from balaf_gui.core.arrays import Bools, Floats
 from balaf_gui.core.events import DONE, Stopped
 from balaf_gui.sweeps.plan import Plan, shown
-from balaf_gui.sweeps.trials import Outcome
+from balaf_gui.sweeps.trials import Batch, Outcome
 
 MEASURES = ("queries", "abstentions", "accuracy", "auac")
 STOPS = tuple(kind.value for kind in Stopped)
@@ -31,6 +34,28 @@ class Results:
                     rows.append((*numbers, _STOP_CODES[stopped]))
         if rows:
             self._table[tuple(np.array(places).T)] = rows
+
+    def copy(self) -> "Results":
+        twin = copy.copy(self)
+        twin._table, twin.failures = self._table.copy(), dict(self.failures)
+        return twin
+
+    def lacking_in(self, other: "Results") -> Batch:
+        """What this has and the other, of the same plan, has not."""
+        units = np.flatnonzero(~np.isnan(self._table[:, 0, 0]) & np.isnan(other._table[:, 0, 0]))
+        found: list[tuple[int, list[Outcome] | str]] = [*self.failures.items()]
+        for unit, rows in zip(units.tolist(), self._table[units].tolist(), strict=True):
+            found.append(
+                (
+                    unit,
+                    [
+                        (int(q), int(w), a, b, STOPS[int(s)])
+                        for q, w, a, b, s in rows
+                        if not isnan(s)
+                    ],
+                )
+            )
+        return Batch(found, 0.0)
 
     @property
     def pending(self) -> list[int]:

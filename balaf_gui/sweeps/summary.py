@@ -74,6 +74,11 @@ class Summary:
     wins: Floats
     """These four are (setting, learner)."""
 
+    @property
+    def trials_done(self) -> int:
+        """Of the setting that is furthest on."""
+        return int(np.count_nonzero(~np.isnan(self.values[:, :, 0]), axis=0).max())
+
     @classmethod
     def of(cls, results: Results, spec: SweepSpec) -> "Summary":
         scenario = results.plan.settings[0].scenario

@@ -32,6 +32,10 @@ def workers(jobs: int | None, scheduler: str | None) -> Iterator[Any]:
             end_local_workers()
 
 
+def cores() -> int:
+    return int(joblib.cpu_count())
+
+
 def end_local_workers() -> None:
     """joblib keeps its workers for reuse. This ends them at once, and may be called from any thread."""
     from joblib.externals.loky import reusable_executor

@@ -48,7 +48,12 @@ class Editor(QObject):
 
     def edit(self, *changes: tuple[Place, object], gesture: Hashable = None) -> None:
         """Raises `BalafError`, and then nothing has changed. One gesture is one step of undo."""
-        edited = self.document.edited(changes)
+        self.adopt(self.document.edited(changes), gesture)
+
+    def adopt(self, edited: Document, gesture: Hashable = None) -> None:
+        """Make another version of this scenario the current one."""
+        if self.document.path and edited.path != self.document.path:
+            edited = edited.moved_to(self.document.path)
         if edited.scenario == self.document.scenario:
             return
         if gesture is None or gesture != self._gesture:

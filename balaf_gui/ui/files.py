@@ -49,20 +49,22 @@ class Files(QObject):
         if name:
             self.open(Path(name))
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path) -> bool:
         """A scenario takes the place of this one. A CSV file becomes its dataset."""
         try:
             if path.suffix.lower() == ".csv":
                 document = self._editor.document
                 table = switch_kind(document, ("dataset",), "table", None)
                 self._editor.edit(*table, (("dataset", "path"), document.name_for(path)))
-                return
+                return True
             Document.open(path)  # A bad file is reported before any question about unsaved work.
             if self.may_discard():
                 self._editor.open(Document.open(path))  # The answer may have saved over it.
                 self._remember()
+                return True
         except BalafError as error:
             self.failed.emit(error)
+        return False
 
     def save(self) -> bool:
         self._finish_typing()

@@ -1,6 +1,7 @@
 """The main window: it joins the panels, and owns the menus and keys."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
@@ -12,10 +13,13 @@ from PySide6.QtWidgets import (
     QMenu,
     QSlider,
     QSplitter,
+    QStackedWidget,
     QWidget,
 )
 
 from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.gallery import papers
+from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui import theme
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.files import Files
@@ -26,6 +30,8 @@ from balaf_gui.ui.panels.gallery import Gallery
 from balaf_gui.ui.panels.inspector import Inspector
 from balaf_gui.ui.panels.transport import Transport
 from balaf_gui.ui.player import Player
+from balaf_gui.ui.sweep.form import SweepForm
+from balaf_gui.ui.sweep.page import REPEATS
 from balaf_gui.ui.widgets import column
 
 Key = Qt.Key
@@ -41,18 +47,21 @@ class Window(QMainWindow):
         self.player = Player(self.editor, self)
         self.files = Files(self.editor, settings, self)
         self.centre = Centre(self.editor, self.player, self.open_gallery)
-        self.setup = Setup(
-            Context(self.editor, self.player, self.centre.stage.setFocus), self.open_gallery
-        )
+        context = Context(self.editor, self.player, self.centre.stage.setFocus)
+        self.setup = Setup(context, self.open_gallery)
+        self.sweep_form = SweepForm(context)
         self.inspector = Inspector()
         self.transport = Transport(self.player)
         self.commands: dict[str, QAction] = {}
+        self._right = QStackedWidget()
         self._lay_out()
         self._add_menus()
         self.files.failed.connect(self.centre.alert.display)
         self.editor.changed.connect(self._describe)
         self.player.drawn.connect(self._inspect)
         self.centre.stage.pointed.connect(self._inspect)
+        self.centre.turned.connect(self._turn)
+        self.editor.opened.connect(lambda: self.centre.turn(False))
         self.setAcceptDrops(True)
         self._describe()
         self.centre.stage.setFocus()
@@ -61,6 +70,15 @@ class Window(QMainWindow):
         gallery = Gallery(self)
         gallery.picked.connect(self.files.open)
         gallery.open()
+
+    def reproduce(self, path: Path, planned: Callable[[Document], Plan]) -> None:
+        if self.files.open(path):
+            self.centre.turn(True)
+            self.centre.sweep.start(planned)
+
+    def repeat(self) -> None:
+        self.centre.turn(True)
+        self.centre.sweep.start_repeats()
 
     def set_dark(self, dark: bool) -> None:
         theme.apply(theme.DARK if dark else theme.LIGHT)
@@ -94,10 +112,13 @@ class Window(QMainWindow):
         event.setAccepted(self.files.may_discard())
         if event.isAccepted():
             self.player.close()
+            self.centre.sweep.runner.close()
 
     def _lay_out(self) -> None:
         panes = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for pane in (self.setup, self.centre, self.inspector):
+        self._right.addWidget(self.inspector)
+        self._right.addWidget(self.sweep_form)
+        for pane in (self.setup, self.centre, self._right):
             panes.addWidget(pane)
         panes.setStretchFactor(1, 1)
         panes.setSizes([262, 700, 224])
@@ -132,12 +153,20 @@ class Window(QMainWindow):
         self._add(menu, "Run to the end", lambda: player.seek(player.horizon), "End")
         menu.addSeparator()
         self._add(menu, "Follow the next learner", player.follow_next, "L")
+        self._stage_commands = menu.actions()
+        self._add(menu, f"Repeat {REPEATS} times", self.repeat, "Ctrl+R")
+
+        self.papers = self.menuBar().addMenu("&Papers")
+        self.papers.aboutToShow.connect(self._list_papers)
 
         menu = self.menuBar().addMenu("&View")
+        self._add(
+            menu, "Stage or sweep", lambda: self.centre.turn(not self.centre.is_on_sweep), "Ctrl+E"
+        )
         truth = self._switch(menu, "Show the truth", self.centre.truth.setChecked, "T", on=False)
         self.centre.truth.toggled.connect(truth.setChecked)
         self._switch(menu, "Set-up panel", self.setup.setVisible, "Ctrl+1", on=True)
-        self._switch(menu, "Item panel", self.inspector.setVisible, "Ctrl+2", on=True)
+        self._switch(menu, "Item panel", self._right.setVisible, "Ctrl+2", on=True)
         self._switch(menu, "Dark theme", self.set_dark, "Ctrl+D", on=theme.current() is theme.DARK)
 
     def _add(
@@ -155,6 +184,22 @@ class Window(QMainWindow):
         command.setCheckable(True)
         command.setChecked(on)
         return command
+
+    def _list_papers(self) -> None:
+        for path in papers() if self.papers.isEmpty() else ():
+            scenario = Document.open(path).scenario
+            figure = self.papers.addMenu(scenario.title)
+            figure.addAction("Quick preview", partial(self.reproduce, path, Plan.preview))
+            full = f"The paper's protocol: {scenario.sweep.trials:,} trials"
+            figure.addAction(full, partial(self.reproduce, path, Plan.full))
+
+    def _turn(self, to_sweep: bool) -> None:
+        self._right.setCurrentIndex(int(to_sweep))
+        self.transport.setVisible(not to_sweep)
+        for command in self._stage_commands:
+            command.setEnabled(not to_sweep)
+        if not to_sweep:
+            self.centre.stage.setFocus()
 
     def _describe(self) -> None:
         document = self.editor.document

@@ -131,3 +131,26 @@ def test_11_three_classes():
 def test_12_rectangle():
     cal, passive = trials("12")
     assert cal.queries / passive.queries == pytest.approx(0.2, abs=0.04)
+
+
+def test_13_noisy_line():
+    (learner,) = trials("13")
+    assert learner.mean(lambda run: run.learner.alive[50]) == 1
+
+    def asked_between(start, end):
+        return learner.mean(lambda run: sum(start <= query.item < end for query in run.queries))
+
+    assert asked_between(0, 200) > 2 * asked_between(200, 400) > 4 * asked_between(1000, 1200)
+
+
+def test_14_why_count_abstentions():
+    epical, cal = trials("14", 16)
+    assert epical.mean(lambda run: run.learner.alive[30]) == 1
+    assert epical.mean(lambda run: run.accuracies[-1] > 0.78) > 0.8
+    assert cal.mean(lambda run: run.accuracies[-1] < 0.55 and not run.learner.alive[30]) > 0.5
+
+
+def test_15_online_digits():
+    active, passive = trials("15", 20)
+    assert active.queries < 0.5 * passive.queries
+    assert active.accuracy == pytest.approx(passive.accuracy, abs=0.005)

@@ -107,7 +107,7 @@ class Options(Field):
         self._combo = combo()
         self._combo.addItems(self.parameter.options)
         self._combo.currentTextChanged.connect(self.submit)
-        self.beside_label(self._combo, 124)
+        self.beside_label(self._combo, 118)
         return self._combo
 
     def show_value(self, value: str) -> None:
@@ -176,14 +176,14 @@ class Typed(Field):
     def _finish(self) -> None:
         if self.line.isModified():
             self.line.setModified(False)
-            self.submit(self._parse(self.line.text().strip()) if self.line.text().strip() else None)
+            self.submit(self.parse(self.line.text().strip()) if self.line.text().strip() else None)
 
     def _enter(self) -> None:
         self._finish()
         if self.error.isHidden():
             self.context.leave()
 
-    def _parse(self, text: str) -> object:
+    def parse(self, text: str) -> object:
         if self.parameter.is_list:
             return [
                 name.strip()

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from balaf_gui.core.spec import parameters
 from balaf_gui.datasets import DATASETS
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles import ORACLES
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import Scenario, Target
 from balaf_gui.ui import theme
 from balaf_gui.ui.forms.fields import Context
 from balaf_gui.ui.forms.forms import KindForm, ListForm, SpecForm
@@ -28,9 +29,15 @@ class Setup(QFrame):
         self.oracle = KindForm(context, ("oracle",), ORACLES, "Oracle")
         self.learners = ListForm(context, ("learners",), top["learners"])
         self.model = SpecForm(context, ("model",), list(parameters(ModelSpec).values()))
+        self.target = SpecForm(context, ("target",), list(parameters(Target).values()))
+        self.has_target = QCheckBox("Stop at a test error")
+        self.has_target.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.has_target.clicked.connect(
+            lambda on: self._editor.edit((("target",), {"error": 0.05} if on else None))
+        )
         self.about = SpecForm(context, (), [top["title"], top["description"]])
         body = QWidget()
-        box = column(self.gallery, self.run, on=body, gap=7)
+        box = column(self.gallery, self.run, self.has_target, self.target, on=body, gap=7)
         box.setContentsMargins(12, 12, 12, 12)
         self.sections = {
             "Dataset": Section("Dataset", self.dataset),
@@ -50,6 +57,9 @@ class Setup(QFrame):
     def _refresh(self) -> None:
         scenario = self._editor.document.scenario
         self.run.refresh(scenario)
+        self.has_target.setChecked(scenario.target is not None)
+        self.target.setVisible(scenario.target is not None)
+        self.target.refresh(scenario.target or Target())
         self.about.refresh(scenario)
         self.dataset.refresh(scenario.dataset)
         self.oracle.refresh(scenario.oracle)

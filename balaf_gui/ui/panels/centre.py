@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QStackedWidget
 
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.panels.messages import Alert, Busy, Notices, Problem
 from balaf_gui.ui.player import Player
 from balaf_gui.ui.plots.stage import Stage
-from balaf_gui.ui.widgets import column, label, row
+from balaf_gui.ui.sweep.page import SweepPage
+from balaf_gui.ui.widgets import button, column, label, row
 
 
 class Centre(QFrame):
+    turned = Signal(bool)
+    """Whether the sweep page is now in front."""
+
     def __init__(self, editor: Editor, player: Player, open_gallery: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("centre")
@@ -29,8 +33,18 @@ class Centre(QFrame):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.stage)
         self._pages.addWidget(self.problem)
+        self.sweep = SweepPage(editor)
+        self.sweep.trial_opened.connect(self._show_trial)
+        self._pages.addWidget(self.sweep)
+        self.tabs = [
+            button("Stage", lambda: self.turn(False), "tab"),
+            button("Sweep", lambda: self.turn(True), "tab"),
+        ]
+        for tab in self.tabs:
+            tab.setCheckable(True)
+        self.is_on_sweep = False
         self.busy = Busy(player, self)
-        heading = row(self.title, self.truth)
+        heading = row(self.title, self.truth, row(*self.tabs, gap=0), gap=14)
         heading.setStretch(0, 1)
         top = column(heading, self.description, self.alert, self.notices, gap=3)
         top.setContentsMargins(14, 8, 14, 0)
@@ -40,14 +54,32 @@ class Centre(QFrame):
         player.drawn.connect(self.draw)
         player.moved.connect(self._stretch)
         self._name()
+        self.turn(False)
+
+    def turn(self, to_sweep: bool) -> None:
+        self.is_on_sweep = to_sweep
+        self.tabs[0].setChecked(not to_sweep)
+        self.tabs[1].setChecked(to_sweep)
+        self.truth.setVisible(not to_sweep)
+        self._player.pause()
+        self.draw()
+        self.turned.emit(to_sweep)
 
     def draw(self) -> None:
         player = self._player
-        self.notices.display(player.snapshot.notices if player.snapshot else ())
+        self.notices.display(
+            player.snapshot.notices if player.snapshot and not self.is_on_sweep else ()
+        )
         self.stage.display(player.snapshot, player.horizon, player.focus)
         if player.problem:
             self.problem.display(player.problem)
-        self._pages.setCurrentWidget(self.problem if player.problem else self.stage)
+        page = self.sweep if self.is_on_sweep else self.stage
+        self._pages.setCurrentWidget(self.problem if player.problem else page)
+
+    def _show_trial(self, learner: int) -> None:
+        self.turn(False)
+        self._player.set_focus(learner)
+        self._player.seek(0)
 
     def _stretch(self) -> None:
         self.stage.set_horizon(self._player.horizon)

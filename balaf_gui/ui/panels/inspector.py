@@ -14,7 +14,9 @@ from balaf_gui.core.layers import Source
 from balaf_gui.engine.frames import Reading
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
+from balaf_gui.ui.panels.workings import WorkingsView
 from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots.aspects import ink_image
 from balaf_gui.ui.widgets import column, frame, label, scrolling
 
 Line = tuple[str, str | None]
@@ -57,17 +59,12 @@ class Picture(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedHeight(128)
         self._image = QImage()
 
     def display(self, ink: Floats | None) -> None:
         self.setVisible(ink is not None)
         if ink is not None:
-            grey = np.ascontiguousarray(255 - 255 * ink, dtype=np.uint8)
-            height, width = grey.shape
-            self._image = QImage(
-                grey.data, width, height, width, QImage.Format.Format_Grayscale8
-            ).copy()
+            self._image = ink_image(ink)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -95,13 +92,14 @@ class Inspector(QFrame):
         self.text.document().setDocumentMargin(0)
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.cells, self.figures = Figures(), Figures()
+        self.workings = WorkingsView()
         self.hint = label("Point at a map to see any item.", "small", wrap=True)
         self.card = frame("card")
         parts = column(self.title, self.picture, self.text, self.cells, on=self.card)
         parts.setContentsMargins(10, 9, 10, 9)
         self._body = body = QWidget()
         self._column = column(
-            self.heading, self.card, self.figures, self.hint, None, on=body, gap=10
+            self.heading, self.card, self.figures, self.workings, self.hint, None, on=body, gap=10
         )
         self._column.setContentsMargins(12, 12, 12, 12)
         column(scrolling(body), on=self)
@@ -131,6 +129,9 @@ class Inspector(QFrame):
             self._show_card(snapshot.canvas.data.card(item))
             lines += _truth(snapshot, item) if snapshot.truth else []
         self.figures.display(lines)
+        workings = own.picture.workings if own and own.picture and pointed is None else None
+        self.workings.display(workings, snapshot.canvas.data if snapshot else None)
+        self.picture.setFixedHeight(56 if workings else 112)
         self.text.setFixedHeight(min(max(self.height() - 130 - _LINE * len(lines), 70), 360))
 
     def _show_card(self, card: Card) -> None:

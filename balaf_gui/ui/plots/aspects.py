@@ -63,8 +63,7 @@ class BeliefAspect(Aspect):
                 "1",
                 _ramp(colours.quiet, dots, 0.55),
             )
-        first, second = (_ramp(colours.of_class(label), dots, 0.55) for label in (0, 1))
-        both = np.concatenate([first[::-1], second[1:]])
+        both = class_ramp(dots=dots)
         if layers.belief.is_probability:
             return Scale(
                 (f"p({classes[1]} | x)", f"p(…{classes[1][-8:]} | x)", "p(y|x)"), "0", "1", both
@@ -110,7 +109,7 @@ class ScoreAspect(Aspect):
         # Most points score nearly as well as the best, so the contrast is spent at the top.
         ramp = _ramp(theme.current().score, dots, 0.8, power=3)
         ends = f"{score.least_wanted:.2g}", f"{score.most_wanted:.2g}"
-        notes = (score.note, "at random") if score.note else ()
+        notes = (score.note, score.note.partition(",")[0]) if score.note else ()
         return Scale((score.symbol, "score"), *ends, ramp, notes)
 
     def shares(self, layers: Layers) -> Floats:
@@ -119,6 +118,16 @@ class ScoreAspect(Aspect):
 
 
 BELIEF, ABSTENTION, SCORE = ASPECTS = BeliefAspect(), AbstentionAspect(), ScoreAspect()
+
+
+def class_ramp(*, dots: bool) -> Colours:
+    """From the first of two classes to the second."""
+    first, second = (_ramp(theme.current().of_class(label), dots, 0.55) for label in (0, 1))
+    return np.concatenate([first[::-1], second[1:]])
+
+
+def ink_image(ink: Floats) -> QImage:
+    return image((0xFF000000 + np.rint(255 - 255 * ink) * 0x010101).astype(np.uint32))
 
 
 def packed(colour: str) -> int:

@@ -5,8 +5,8 @@ from itertools import groupby
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPainterPath
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import Span
@@ -16,6 +16,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.layout import KEY_LINE, TITLE
 from balaf_gui.ui.plots.maps import Subject, paint_spot, true_crossings, truth_pen
+from balaf_gui.ui.plots.scales import round_ticks
 
 _MOST_DRAWN_POINTS = 600
 
@@ -80,18 +81,10 @@ class Chart(pg.PlotItem):
         area = self.vb.rect()
         self.overlay.setGeometry(area)
         queries, values = self._ranges
-        self.getAxis("bottom").setTicks([_ticks(queries, area.width() / 55, 1, "")])
+        self.getAxis("bottom").setTicks([round_ticks(queries, area.width() / 55, 1, "")])
         self.getAxis("left").setTicks(
-            [_ticks(values, min(area.height() / 26, 7), self.least_step, self._suffix)]
+            [round_ticks(values, min(area.height() / 26, 7), self.least_step, self._suffix)]
         )
-
-
-def _ticks(extent: Span, most: float, least_step: float, suffix: str) -> list[tuple[float, str]]:
-    rough = max((extent[1] - extent[0]) / max(most, 2), least_step)
-    power = 10 ** np.floor(np.log10(rough))
-    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
-    counts = range(int(np.ceil(extent[0] / step)), int(np.floor(extent[1] / step + 1e-9)) + 1)
-    return [(count * step, f"{count * step:,.6g}{suffix}") for count in counts]
 
 
 class Curves(Chart):
@@ -139,9 +132,7 @@ class Curves(Chart):
             values = self._values(frame)
             shown = np.array([len(values) - 1, *(query + 1 for query in frame.epiphanies.values())])
             head, *stars = self.pixels(shown.astype(float), values[shown]).tolist()
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(theme.current().of_learner(index)))
-            painter.drawEllipse(QPointF(*head), 3, 3)
+            painting.dot(painter, head[0], head[1], 3, theme.current().of_learner(index))
             for x, y in stars:
                 painting.star(painter, x, y, 15)
 

@@ -8,6 +8,7 @@ TITLE = 22
 HEADER = 22
 FOOTER = 19
 KEY_LINE = 18
+RIBBON = 32
 _GAP = 10
 _FUNNEL_WIDTH = 1.75
 """In maps."""
@@ -19,6 +20,7 @@ class RowPlace(NamedTuple):
     header: QRectF
     maps: list[QRectF]
     funnel: QRectF
+    ribbon: QRectF
 
 
 class Places(NamedTuple):
@@ -30,13 +32,14 @@ class Places(NamedTuple):
     key: QRectF
 
 
-def arrange(room: QRectF, rows: int, learners: int, *, funnel: bool) -> Places:
+def arrange(room: QRectF, rows: int, learners: int, *, funnel: bool, ribbon: bool) -> Places:
+    below_maps = FOOTER + (RIBBON if ribbon else 0)
     columns = 3 + (_FUNNEL_WIDTH if funnel else 0)
     gaps = _GAP * (3 if funnel else 2)
 
     def map_size(width: float, height: float) -> tuple[int, int]:
         across = (width - gaps) / columns
-        down = min((height - TITLE) / rows - HEADER - FOOTER, across / _TALLEST)
+        down = min((height - TITLE) / rows - HEADER - below_maps, across / _TALLEST)
         return max(int(across), 20), max(int(down), 20)
 
     def merit(size: tuple[int, int]) -> float:
@@ -56,12 +59,10 @@ def arrange(room: QRectF, rows: int, learners: int, *, funnel: bool) -> Places:
     for _ in range(rows):
         header = QRectF(room.left(), top, right - room.left(), HEADER)
         maps = [QRectF(left, top + HEADER, width, height) for left in lefts[:3]]
-        places.append(
-            RowPlace(
-                header, maps, QRectF(lefts[3], top + HEADER - 6, funnel_width, height + FOOTER + 6)
-            )
-        )
-        top += HEADER + height + FOOTER
+        funnel_place = QRectF(lefts[3], top + HEADER - 6, funnel_width, height + FOOTER + 6)
+        ribbon_place = QRectF(room.left(), maps[0].bottom() + FOOTER, header.width(), RIBBON)
+        places.append(RowPlace(header, maps, funnel_place, ribbon_place))
+        top += HEADER + height + below_maps
 
     if is_beside:
         side = QRectF(right + 18, room.top(), room.right() - right - 18, room.height())

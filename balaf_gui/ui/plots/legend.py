@@ -10,13 +10,15 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.core.layers import Disagreement
 from balaf_gui.engine.canvas import Space
+from balaf_gui.engine.frames import LATEST
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.maps import paint_spot, truth_pen
+from balaf_gui.ui.plots.ribbon import imputed_mark
 
 LINE_HEIGHT = 18
-_SAMPLE, _GAP, _WIDEST = 20, 11, 260
+_SAMPLE, _GAP, _WIDEST = 22, 10, 320
 
 Sample = Callable[[QPainter, float, float], None]
 
@@ -30,18 +32,27 @@ def entries(snapshot: Snapshot) -> list[Entry]:
     canvas, truth = snapshot.canvas, snapshot.truth
     found = [Entry(name, partial(_reply, label)) for label, name in enumerate(canvas.data.classes)]
     found.append(Entry("“I don't know” (⊥)", partial(_reply, ABSTAIN)))
+    if any(frame.picture and frame.picture.workings for frame in snapshot.frames):
+        found.append(Entry("imputed, not asked", lambda p, x, y: imputed_mark(p, ABSTAIN, x, y)))
     if snapshot.has_epiphanies:
         found.append(Entry("epiphany", lambda painter, x, y: painting.star(painter, x, y, 15)))
     found.append(Entry("last query", lambda painter, x, y: painting.ring(painter, x, y, 5.5)))
     found.append(
         Entry("next", lambda painter, x, y: painting.ring(painter, x, y, 5.5, dashed=True))
     )
+    if snapshot.query > LATEST:
+        found.append(Entry(f"The maps mark the latest {LATEST} queries.", None))
     if not all(frame.picture for frame in snapshot.frames):
         found.append(
             Entry("Press L, or click a name by the timeline, for the other learners.", None)
         )
     if canvas.space is Space.PROJECTION:
-        found.append(Entry("Dots: the model's value at each item, placed by PCA", None))
+        items = (
+            "each item"
+            if len(canvas.drawn) == len(canvas.pool)
+            else f"{len(canvas.drawn):,} of the items"
+        )
+        found.append(Entry(f"Dots: the model's value at {items}, placed by PCA", None))
         if truth:
             found.append(Entry("Rims: the true class, or where the oracle is blind", None))
         return found

@@ -12,7 +12,7 @@ from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.engine.canvas import Canvas, Space, Truth
-from balaf_gui.engine.frames import Frame, Picture
+from balaf_gui.engine.frames import LATEST, Frame, Picture
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.aspects import BELIEF, SCORE, Aspect, Colours, Scale, image, packed
@@ -38,6 +38,7 @@ def truth_pen() -> QPen:
 def paint_spot(painter: QPainter, path: QPainterPath, *, known: bool) -> None:
     """A blind region is dashed in the colour of ⊥ until its epiphany, and solid gold after."""
     colours = theme.current()
+    painter.fillPath(path, theme.translucent(colours.epiphany if known else colours.abstain, 0.06))
     painter.strokePath(
         path, pen(colours.epiphany, 2.4) if known else pen(colours.abstain, 1.6, (3, 2))
     )
@@ -78,16 +79,13 @@ class Map(ABC):
         frame = self.frame
         room = (self.area.width() * self.area.height()) ** 0.5
         size = min(max(room / 24, 6), 11)
-        crowded = max(room / 2.6 / max(len(frame.queries), 1) ** 0.5, 5)  # They cover a seventh.
+        oldest = max(len(frame.queries) - LATEST, 0)  # More marks than these would hide the map.
+        crowded = max(room / 2.6 / max(len(frame.queries) - oldest, 1) ** 0.5, 5)
         if self.aspect is not SCORE:
             for reply in sorted(frame.by_reply, key=lambda reply: reply is not ABSTAIN):
-                painting.marks(
-                    painter,
-                    reply,
-                    self.pixels(frame.positions[frame.by_reply[reply]], reply),
-                    min(size, crowded),
-                    among_dots=self.dots,
-                )
+                indices = frame.by_reply[reply]
+                pixels = self.pixels(frame.positions[indices[indices >= oldest]], reply)
+                painting.marks(painter, reply, pixels, min(size, crowded), among_dots=self.dots)
         elif self.picture.upcoming:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]
             painting.ring(painter, x, y, size, dashed=True)
@@ -124,20 +122,20 @@ class Map(ABC):
     def _true_colours(self) -> Colours:
         """For each item its class, or on the map of r̃ whether the oracle is blind to it."""
         assert self.truth is not None
-        colours, data = theme.current(), self.canvas.data
+        colours, data, drawn = theme.current(), self.canvas.data, self.canvas.drawn
         if self.aspect is BELIEF:
             table = [
                 *(packed(colours.of_class(c)) for c in range(len(data.classes))),
                 packed(colours.abstain),
             ]
-            return np.array(table, dtype=np.uint32)[data.pool.labels]
+            return np.array(table, dtype=np.uint32)[data.pool.labels[drawn]]
         result = np.full(len(data.pool), packed(colours.faint), dtype=np.uint32)
         for index, spot in enumerate(self.truth.spots):
             result[spot.members] = packed(
                 colours.epiphany if index in self.frame.epiphanies else colours.abstain
             )
         result[data.pool.labels == NO_CLASS] = packed(colours.abstain)
-        return result
+        return result[drawn]
 
 
 class PlaneMap(Map):
@@ -148,9 +146,8 @@ class PlaneMap(Map):
             region = self._outline(self.layers.disagreement.depth, closed=True)
             painter.fillPath(region, painting.hatch(self.layers.disagreement))
             painter.strokePath(region, pen(theme.translucent(colours.ink, 0.3)))
-        radius = min(max(self.area.width() / 220, 1.0), 1.7) * (
-            1 if len(self.canvas.pool) < 3000 else 0.6
-        )
+        radius = min(max(self.area.width() / 220, 1.0), 1.7)
+        radius *= min(max((600 / len(self.canvas.pool)) ** 0.25, 0.6), 2)
         if self.truth:
             pool = self._dots(painter, radius + 0.3).image(self._true_colours(), 0.9)
         else:
@@ -184,7 +181,7 @@ class ProjectionMap(Map):
     dots = True
 
     def paint_layers(self, painter: QPainter) -> None:
-        spacing = (self.area.width() * self.area.height() / len(self.canvas.pool)) ** 0.5
+        spacing = (self.area.width() * self.area.height() / len(self.canvas.drawn)) ** 0.5
         radius = min(max(spacing * 0.36, 1.0), 4.5)
         if self.truth:
             painter.drawImage(
@@ -268,7 +265,9 @@ def _pixels(canvas: Canvas, positions: Floats, width: float, height: float) -> F
 
 @lru_cache(maxsize=3)
 def _dots_of(canvas: Canvas, width: int, height: int, radius: float, ratio: float) -> Dots:
-    return Dots(_pixels(canvas, canvas.pool, width, height), width, height, radius, ratio)
+    return Dots(
+        _pixels(canvas, canvas.pool[canvas.drawn], width, height), width, height, radius, ratio
+    )
 
 
 @lru_cache(maxsize=1)

@@ -165,6 +165,12 @@ def star(painter: QPainter, x: float, y: float, size: float) -> None:
     painter.drawPolygon(_polygon([size / 2, size / 4.4] * 5).translated(x, y))
 
 
+def dot(painter: QPainter, x: float, y: float, radius: float, colour: str | QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
 def ring(painter: QPainter, x: float, y: float, radius: float, *, dashed: bool = False) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
     colours = theme.current()

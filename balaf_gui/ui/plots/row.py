@@ -15,6 +15,7 @@ from balaf_gui.ui.plots.charts import Funnel
 from balaf_gui.ui.plots.layout import FOOTER, RowPlace
 from balaf_gui.ui.plots.maps import MAPS, Map, Subject
 from balaf_gui.ui.plots.painting import Painted
+from balaf_gui.ui.plots.ribbon import paint_ribbon
 
 _REACH = 14
 """How near, in pixels, the pointer must come to an item."""
@@ -33,6 +34,7 @@ class Row(QGraphicsWidget):
         self.maps = [Painted(partial(self._paint_map, k), self) for k in range(len(ASPECTS))]
         self._footers = [Painted(partial(self._paint_scale, k), self) for k in range(len(ASPECTS))]
         self._rings = [Painted(_paint_ring, each) for each in self.maps]
+        self.ribbon = Painted(self._paint_ribbon, self)
         self.funnel: Funnel | None = None
         self._funnel_place = QRectF()
         self.point_at(None)
@@ -42,6 +44,7 @@ class Row(QGraphicsWidget):
         for item, footer, area in zip(self.maps, self._footers, places.maps, strict=True):
             item.setGeometry(area)
             footer.setGeometry(area.left(), area.bottom(), area.width(), FOOTER)
+        self.ribbon.setGeometry(places.ribbon)
         self._funnel_place = places.funnel
         if self.funnel:
             self.funnel.setGeometry(places.funnel)
@@ -53,7 +56,8 @@ class Row(QGraphicsWidget):
             caption,
             followed,
         )
-        for item in (self._header, *self.maps):
+        self.ribbon.setVisible(subject.picture.workings is not None)
+        for item in (self._header, self.ribbon, *self.maps):
             item.update()
         key = (
             theme.current(),
@@ -106,6 +110,10 @@ class Row(QGraphicsWidget):
 
     def _paint_map(self, column: int, painter: QPainter, area: QRectF) -> None:
         self._map(column).paint(painter)
+
+    def _paint_ribbon(self, painter: QPainter, area: QRectF) -> None:
+        if self.subject and self.subject.picture.workings:
+            paint_ribbon(painter, area, self.subject.picture.workings, self.subject.canvas.data)
 
     def _paint_scale(self, column: int, painter: QPainter, area: QRectF) -> None:
         scale, font, colours = self._map(column).scale, theme.font(11), theme.current()

@@ -142,7 +142,8 @@ class Stage(pg.GraphicsView):
             return
         on_line = self.snapshot.canvas.space is Space.LINE
         learners = len(self.snapshot.frames)
-        key = (self.size(), learners, on_line, [entry.words for entry in self._entries])
+        ribbon = any(row.ribbon.isVisible() for row in self.rows)
+        key = (self.size(), ribbon, learners, on_line, [entry.words for entry in self._entries])
         if key == self._arranged:
             return
         self._arranged = key
@@ -151,7 +152,7 @@ class Stage(pg.GraphicsView):
         self._legend.setGeometry(room.left(), 0, room.width(), height)
         self._legend.update()
         room.setTop(height + 4)
-        places = layout.arrange(room, len(self.rows), learners, funnel=on_line)
+        places = layout.arrange(room, len(self.rows), learners, funnel=on_line, ribbon=ribbon)
         self._key.setGeometry(QRectF(places.key.toRect()))
         for row, place in zip(self.rows, places.rows, strict=True):
             row.place(place)

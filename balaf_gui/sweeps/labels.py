@@ -1,0 +1,86 @@
+"""A sweep in words."""
+
+import tomllib
+
+import numpy as np
+
+from balaf_gui.core.spec import parameters
+from balaf_gui.scenario.edits import parse_place
+from balaf_gui.scenario.validation import spec_at
+from balaf_gui.sweeps.plan import Plan, shown
+from balaf_gui.sweeps.summary import Summary
+
+MEASURE_NAMES = {
+    "auac": "AUAC",
+    "accuracy": "Final test accuracy",
+    "queries": "Queries",
+    "abstentions": "Wasted queries (⊥)",
+}
+
+
+def axis_name(plan: Plan, path: str) -> str:
+    *owner, name = parse_place(path)
+    if name == "kind":
+        return " ".join(map(str, owner)).capitalize()
+    spec = spec_at(
+        tomllib.loads(plan.document.text), tuple(0 if key == "*" else key for key in owner)
+    )
+    return (
+        parameters(spec)[name].label
+        if spec and isinstance(name, str) and name in parameters(spec)
+        else path
+    )
+
+
+def value_name(plan: Plan, path: str, value: object) -> list[str]:
+    """One line, or one for each of two classes."""
+    if isinstance(value, list) and len(value) == 2 and path.endswith("classes"):
+        return [str(value[0]), f"vs {value[1]}"]
+    return [f"{axis_name(plan, path)}: {shown(value)}"]
+
+
+def setting_name(plan: Plan, setting: int) -> str:
+    pairs = zip(plan.axes, plan.settings[setting].values, strict=True)
+    return ", ".join(" ".join(value_name(plan, path, value)) for path, value in pairs)
+
+
+def caption(summary: Summary) -> str:
+    done, planned = summary.trials_done, summary.plan.trials
+    trials = (
+        f"{done:,} of {planned:,} trials"
+        if done < planned
+        else f"{done:,} trial{'s' * (done != 1)}"
+    )
+    return (
+        f"Medians and quartiles of {trials}."
+        if summary.by_median
+        else f"Means and 95% confidence bands of {trials}."
+    )
+
+
+def standing(summary: Summary, setting: int, trial: int, learner: int) -> str:
+    """Where one run falls among the other trials."""
+    values = summary.values[:, setting, learner]
+    others = np.delete(values, trial)
+    others = others[~np.isnan(others)]
+    if np.isnan(values[trial]) or not len(others):
+        return ""
+    return (
+        f"on stage: {short(values[trial])}, above {np.mean(others < values[trial]):.0%} of the rest"
+    )
+
+
+def short(value: float) -> str:
+    return (
+        f"{value:,.0f}"
+        if abs(value) >= 1000 or value == round(value)
+        else f"{value:.1f}"
+        if abs(value) > 1
+        else f"{value:.3g}"
+    )
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(round(seconds), 1)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

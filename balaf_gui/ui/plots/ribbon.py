@@ -1,0 +1,61 @@
+"""The stream going by: its latest items, newest on the right."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from balaf_gui.core.data import Dataset
+from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.core.layers import Workings
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots.aspects import ink_image
+
+_CAPTION = 96
+
+
+def imputed_mark(painter: QPainter, reply: Reply, x: float, y: float) -> None:
+    """A label that the learner gave itself: hollow, where an asked one is filled."""
+    colours = theme.current()
+    painter.setPen(
+        painting.pen(colours.quiet if reply is ABSTAIN else colours.of_class(reply), 1.2)
+    )
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if reply == 1:
+        painter.drawRect(QRectF(x - 2.5, y - 2.5, 5, 5))
+    else:
+        painter.drawEllipse(QPointF(x, y), 2.8, 2.8)
+
+
+def paint_ribbon(painter: QPainter, area: QRectF, workings: Workings, data: Dataset) -> None:
+    colours, has_images = theme.current(), data.image_shape is not None
+    top, bottom = (
+        QRectF(2, 0, _CAPTION, area.height() / 2),
+        QRectF(2, area.height() / 2, _CAPTION, area.height() / 2),
+    )
+    painting.write(painter, top, "The stream", theme.font(11, bold=True), colours.quiet)
+    painting.write(painter, bottom, f"{workings.seen:,} seen", theme.font(11), colours.quiet)
+    step = area.height() - 10 if has_images else 13
+    count = int((area.width() - _CAPTION) / step)
+    for back, (item, reply, asked) in enumerate(reversed(workings.recent[-count:])):
+        x, y = area.width() - (back + 0.5) * step, area.height() / 2
+        if has_images:
+            painter.setOpacity(1 if asked else 0.3)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(
+                QRectF(x - step / 2 + 1, 0, step - 2, step - 2), _thumbnail(data, item)
+            )
+            painter.setOpacity(1)
+            y = area.height() - 6
+        if asked:
+            painting.mark(painter, reply, x, y, 10)
+        else:
+            imputed_mark(painter, reply, x, y)
+
+
+@lru_cache(maxsize=128)
+def _thumbnail(data: Dataset, item: int) -> QImage:
+    ink = data.card(item).image
+    assert ink is not None
+    return ink_image(ink)

@@ -1,0 +1,1 @@
+"""Sweeps in the window, and their figures."""

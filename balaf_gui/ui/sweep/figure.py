@@ -1,0 +1,233 @@
+"""A sweep's figure: a curve for each learner over the first axis, a panel for each of the rest."""
+
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.sweeps.labels import MEASURE_NAMES, axis_name, caption, value_name
+from balaf_gui.sweeps.plan import shown
+from balaf_gui.sweeps.summary import Summary
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import legend, painting
+from balaf_gui.ui.plots.scales import Axis
+
+MOST_PANELS = 16
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+class Hit(NamedTuple):
+    """Something that can be clicked."""
+
+    x: float
+    y: float
+    setting: int
+    learner: int
+    trial: int | None = None
+
+
+def capped_mark(painter: QPainter, x: float, y: float, colour: str) -> None:
+    painter.setPen(painting.pen(colour, 1.5))
+    painter.setBrush(QColor(theme.current().paper))
+    painter.drawPolygon(
+        QPolygonF([QPointF(x, y - 6), QPointF(x + 5, y + 3), QPointF(x - 5, y + 3)])
+    )
+
+
+class Figure:
+    def __init__(self, summary: Summary) -> None:
+        self.summary = summary
+        values = next(iter(summary.plan.axes.values()))
+        self._panels = len(summary.plan.settings) // len(values)
+        self._across, self._labels = _across(values, summary.spec.x_scale)
+        shape = (3, len(values), self._panels, -1)
+        self._bands = np.array([summary.centre, summary.low, summary.high]).reshape(shape)
+        self._is_excess = summary.spec.baseline in values
+        if self._is_excess:
+            self._bands = self._bands - self._bands[0, values.index(summary.spec.baseline)]
+        self._capped = summary.capped.sum(axis=0).reshape(shape[1:])
+        # The band of two or three trials is so wide that it would flatten the curves.
+        ranged = self._bands if summary.trials_done >= 5 else self._bands[0]
+        self._up = Axis.around(ranged, log=summary.spec.y_scale == "log")
+
+    def paint(self, painter: QPainter, area: QRectF, selected: int | None = None) -> list[Hit]:
+        summary, colours = self.summary, theme.current()
+        room = area.adjusted(20, self._paint_key(painter, area) + 4, 0, -20)
+        path = next(iter(summary.plan.axes))
+        across = axis_name(summary.plan, path)
+        across = (
+            f"1 ÷ {across[:1].lower()}{across[1:]}"
+            if summary.spec.x_scale == "reciprocal"
+            else across
+        )
+        painting.write(
+            painter,
+            QRectF(room.left(), room.bottom(), room.width(), 20),
+            across,
+            theme.font(13),
+            colours.ink,
+            _CENTRED,
+        )
+        up = MEASURE_NAMES[summary.measure]
+        if self._is_excess:
+            up += f" beyond those at {summary.spec.baseline:g}"
+        painter.save()
+        painter.translate(area.left(), room.bottom())
+        painter.rotate(-90)
+        painting.write(
+            painter, QRectF(0, 0, room.height(), 18), up, theme.font(13), colours.ink, _CENTRED
+        )
+        painter.restore()
+        panels, sizes = min(self._panels, MOST_PANELS), [len(v) for v in summary.plan.axes.values()]
+        columns = (
+            sizes[-1]
+            if len(sizes) > 2 and 1 < sizes[-1] <= 5
+            else min(panels, max(3, ceil(panels**0.5)))
+        )
+        width, height = room.width() / columns, room.height() / ceil(panels / columns)
+        hits = []
+        for panel in range(panels):
+            row, column = divmod(panel, columns)
+            cell = QRectF(room.left() + column * width, room.top() + row * height, width, height)
+            hits += self._paint_panel(painter, cell, panel, selected)
+        return hits
+
+    def _paint_key(self, painter: QPainter, area: QRectF) -> float:
+        def sample(learner: int) -> legend.Sample:
+            return lambda painter, x, y: painting.line_sample(painter, x - 8, y, learner)
+
+        names = self.summary.plan.settings[0].scenario.captions
+        found = [legend.Entry(name, sample(learner)) for learner, name in enumerate(names)]
+        if self._capped.any():
+            words = "some trials were capped"
+            words += ": they count as the budget" if self.summary.measure == "queries" else ""
+            found.append(
+                legend.Entry(words, lambda p, x, y: capped_mark(p, x, y + 1, theme.current().quiet))
+            )
+        found.append(legend.Entry(caption(self.summary), None))
+        if self._panels > MOST_PANELS:
+            found.append(legend.Entry(f"The first {MOST_PANELS} of {self._panels:,} panels.", None))
+        painter.save()
+        painter.translate(area.topLeft())
+        legend.paint(painter, area, found)
+        painter.restore()
+        return legend.flow(found, area.width())[-1].bottom()
+
+    def _paint_panel(
+        self, painter: QPainter, cell: QRectF, panel: int, selected: int | None
+    ) -> list[Hit]:
+        colours, plan = theme.current(), self.summary.plan
+        named = list(zip(plan.axes, plan.settings[panel].values, strict=True))[1:]
+        lines = [line for path, value in named for line in value_name(plan, path, value)][:3]
+        for index, line in enumerate(lines):
+            place = QRectF(cell.left() + 8, cell.top() + 14 * index, cell.width() - 8, 14)
+            painting.write(
+                painter, place, line, theme.font(11, bold=index == 0), colours.ink, _CENTRED
+            )
+        ticks = self._up.ticks((cell.height() - 14 * len(lines) - 26) / 34)
+        left = max((painting.width_of(words, theme.font(11)) for _, words in ticks), default=0) + 10
+        plot = cell.adjusted(left, 14 * len(lines) + 4, -8, -22)
+        xs = plot.left() + plot.width() * self._across
+        for value, words in ticks:
+            y = round(plot.bottom() - plot.height() * float(self._up.share(value))) + 0.5
+            painter.setPen(painting.pen(colours.hover))
+            painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
+            painting.write(
+                painter,
+                QRectF(cell.left(), y - 8, left - 5, 16),
+                words,
+                theme.font(11),
+                colours.quiet,
+                painting.RIGHT,
+            )
+        if selected is not None and selected % self._panels == panel:
+            painter.fillRect(
+                QRectF(xs[selected // self._panels] - 7, plot.top(), 14, plot.height()),
+                QColor(colours.hover),
+            )
+        self._paint_across(painter, plot, xs)
+        painter.save()
+        painter.setClipRect(plot.adjusted(0, -4, 0, 0))
+        ys = plot.bottom() - plot.height() * self._up.share(self._bands[:, :, panel])
+        hits = [
+            hit
+            for learner in range(ys.shape[2])
+            for hit in self._paint_series(painter, xs, ys[..., learner], panel, learner)
+        ]
+        painter.restore()
+        return hits
+
+    def _paint_across(self, painter: QPainter, plot: QRectF, xs: Floats) -> None:
+        colours, font, free = theme.current(), theme.font(11), -np.inf
+        painter.setPen(painting.pen(colours.faint))
+        painter.drawLine(plot.bottomLeft(), plot.bottomRight())
+        for index in np.argsort(xs):
+            x, words = xs[index], self._labels[index]
+            painter.setPen(painting.pen(colours.faint))
+            painter.drawLine(QPointF(x, plot.bottom()), QPointF(x, plot.bottom() + 3))
+            width = min(painting.width_of(words, font), max(plot.width() / len(xs) - 8, 50))
+            if x - width / 2 >= free:
+                free = x + width / 2 + 7
+                painting.write(
+                    painter,
+                    QRectF(x - width / 2, plot.bottom() + 4, width, 15),
+                    words,
+                    font,
+                    colours.quiet,
+                )
+
+    def _paint_series(
+        self, painter: QPainter, xs: Floats, ys: Floats, panel: int, learner: int
+    ) -> list[Hit]:
+        colour, (centre, low, high) = theme.current().of_learner(learner), ys
+        known = np.array(
+            [index for index in np.argsort(xs) if np.isfinite(centre[index])], dtype=np.intp
+        )
+        banded = known[np.isfinite(low[known])]
+        if len(banded) > 1:
+            edge = (
+                np.concatenate([xs[banded], xs[banded][::-1]]),
+                np.concatenate([low[banded], high[banded][::-1]]),
+            )
+            painter.fillPath(painting.polyline(*edge), theme.translucent(colour, 0.13))
+        elif len(banded):
+            painter.strokePath(
+                painting.polyline(xs[banded.repeat(2)], ys[1:, banded[0]]), painting.pen(colour)
+            )
+        if len(known) > 1:
+            painter.strokePath(
+                painting.polyline(xs[known], centre[known]), painting.learner_pen(learner)
+            )
+        for index in known:
+            if self._capped[index, panel, learner]:
+                capped_mark(painter, xs[index], centre[index], colour)
+            else:
+                painting.dot(
+                    painter, xs[index], centre[index], 2.6 if self._panels > 2 else 3.6, colour
+                )
+        return [Hit(xs[i], centre[i], int(i) * self._panels + panel, learner) for i in known]
+
+
+def _across(values: tuple[object, ...], scale: str) -> tuple[Floats, list[str]]:
+    """Where each value stands, as a share of the width, and its label."""
+    numbers = np.array(
+        [v for v in values if isinstance(v, int | float) and not isinstance(v, bool)], dtype=float
+    )
+    if len(numbers) < len(values):
+        names = [" vs ".join(map(shown, v)) if isinstance(v, list) else shown(v) for v in values]
+        return (np.arange(len(values)) + 0.5) / len(values), names
+    positive = numbers[numbers > 0]
+    if scale == "reciprocal" and len(positive) == len(numbers):
+        numbers = 1 / numbers
+    places = numbers
+    spans_far = len(positive) > 1 and positive.max() >= 30 * positive.min()
+    if len(positive) and numbers.min() >= 0 and (scale == "log" or (scale == "auto" and spans_far)):
+        logs = np.log(positive)  # 0 has no logarithm, and stands one step before the rest.
+        places = np.full(len(numbers), logs.min() - (np.ptp(logs) / max(len(logs) - 1, 1) or 1))
+        places[numbers > 0] = logs
+    return Axis.around(places).share(places), [
+        f"{number:,.6g}" if number >= 1 else f"{number:.3g}" for number in numbers
+    ]

@@ -1,0 +1,97 @@
+"""The side panel of the sweep page: the scenario's `[sweep]` table."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
+
+from balaf_gui.core.spec import Parameter, parameters
+from balaf_gui.scenario.edits import format_values, parse_values
+from balaf_gui.scenario.schema import SweepSpec
+from balaf_gui.scenario.starters import possible_axes
+from balaf_gui.ui.forms.fields import Context, Typed
+from balaf_gui.ui.forms.forms import SpecForm
+from balaf_gui.ui.widgets import button, column, discard, frame, icon_button, label, scrolling
+
+
+class AxisField(Typed):
+    def helpers(self) -> list[QWidget]:
+        return [
+            icon_button(
+                "close", "Remove this axis", lambda: self.context.editor.edit((self.place, None))
+            )
+        ]
+
+    def show_value(self, value: Any) -> None:
+        self.line.setText(format_values(value))
+        self.line.setCursorPosition(0)
+
+    def parse(self, text: str) -> object:
+        return parse_values(text)
+
+
+class SweepForm(QFrame):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setObjectName("side")
+        self._context = context
+        own = parameters(SweepSpec)
+        self.trials = SpecForm(context, ("sweep",), [own["trials"]])
+        self.plot = SpecForm(
+            context,
+            ("sweep",),
+            [own[name] for name in ("measure", "summary", "x_scale", "y_scale", "baseline")],
+        )
+        self.axes: dict[str, AxisField] = {}
+        self._axes = column()
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._offer)
+        add = button("+ Add an axis", role="link")
+        add.setMenu(self.menu)
+        hint = label(
+            "Values with commas between them. The first axis runs across the plot, and the others make panels.",
+            "small",
+            wrap=True,
+        )
+        body = QWidget()
+        column(
+            label("Sweep", "heading"),
+            self.trials,
+            frame("rule"),
+            label("Axes", "heading"),
+            self._axes,
+            add,
+            hint,
+            frame("rule"),
+            label("Plot", "heading"),
+            self.plot,
+            None,
+            on=body,
+            gap=7,
+        ).setContentsMargins(12, 12, 12, 12)
+        column(scrolling(body), on=self)
+        context.editor.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        spec = self._context.editor.document.scenario.sweep
+        self.trials.refresh(spec)
+        self.plot.refresh(spec)
+        if list(self.axes) != list(spec.axes):
+            while self.axes:
+                discard(self.axes.popitem()[1])
+            for path in spec.axes:
+                parameter = Parameter(
+                    path, path, "The values that it takes.", (), str, False, True, ()
+                )
+                self.axes[path] = AxisField(self._context, ("sweep", "axes", path), parameter)
+                self._axes.addWidget(self.axes[path])
+        for path, values in spec.axes.items():
+            self.axes[path].refresh(values)
+
+    def _offer(self) -> None:
+        editor = self._context.editor
+        self.menu.clear()
+        for path, title, values in possible_axes(editor.document.scenario):
+            if path not in self.axes:
+                self.menu.addAction(title, partial(editor.edit, (("sweep", "axes", path), values)))

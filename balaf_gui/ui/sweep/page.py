@@ -1,0 +1,200 @@
+"""The sweep page: its controls, the figure, and the trials of the chosen setting."""
+
+from collections.abc import Callable
+from math import hypot
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.scenario.document import Document
+from balaf_gui.sweeps.labels import duration
+from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.summary import Summary
+from balaf_gui.ui import theme
+from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.panels.messages import Alert
+from balaf_gui.ui.sweep.export import save_figure
+from balaf_gui.ui.sweep.figure import Figure, Hit
+from balaf_gui.ui.sweep.runner import Runner
+from balaf_gui.ui.sweep.spread import MARGINS, paint_spread
+from balaf_gui.ui.widgets import button, column, label, row
+
+REPEATS = 100
+_REACH = 12
+_INTRODUCTION = (
+    "One run may be luck. Repeat it to see where it falls among a hundred others, or add an axis on "
+    "the right to see how a parameter matters."
+)
+
+
+class ResultsView(QWidget):
+    """A click on the figure chooses a setting. A click on a trial, or a double click, opens one."""
+
+    opened = Signal(int, int, int)
+    """The setting, the trial and the learner."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Sweep results")
+        self.setMouseTracking(True)
+        self.summary: Summary | None = None
+        self.setting = 0
+        self.on_stage: tuple[int, int] | None = None
+        self.hits: list[Hit] = []
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        summary, area = self.summary, QRectF(self.rect())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.hits = []
+            if summary is None:
+                painter.setPen(theme.current().quiet)
+                painter.setFont(theme.font(15))
+                flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
+                painter.drawText(
+                    area.adjusted(area.width() / 5, 0, -area.width() / 5, -60), flags, _INTRODUCTION
+                )
+                return
+            if summary.plan.axes:
+                learners = summary.plan.learners
+                height = MARGINS + learners * min(max(0.22 * area.height() / learners, 17), 54)
+                self.hits = Figure(summary).paint(
+                    painter, area.adjusted(0, 0, 0, -height - 4), self.setting
+                )
+                area.setTop(area.bottom() - height)
+            trial = self.on_stage[1] if self.on_stage and self.on_stage[0] == self.setting else None
+            self.hits += paint_spread(painter, area, summary, self.setting, trial)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.setCursor(
+            Qt.CursorShape.PointingHandCursor if self._hit(event) else Qt.CursorShape.ArrowCursor
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if hit := self._hit(event):
+            self.setting = hit.setting
+            self.update()
+            if hit.trial is not None:
+                self.opened.emit(hit.setting, hit.trial, hit.learner)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (hit := self._hit(event)) and self.summary and hit.trial is None:
+            values = self.summary.values[:, hit.setting, hit.learner]
+            typical = np.nanargmin(np.abs(values - self.summary.centre[hit.setting, hit.learner]))
+            self.opened.emit(hit.setting, int(typical), hit.learner)
+
+    def _hit(self, event: QMouseEvent) -> Hit | None:
+        def distance(hit: Hit) -> float:
+            return hypot(hit.x - event.position().x(), hit.y - event.position().y())
+
+        nearest = min(self.hits, key=distance, default=None)
+        return nearest if nearest and distance(nearest) <= _REACH else None
+
+
+class SweepPage(QWidget):
+    trial_opened = Signal(int)
+    """With the learner that was clicked."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        self.runner = Runner(self)
+        self.run = button("Run the sweep", lambda: self.start(Plan.full), "primary")
+        self.preview = button("Preview", lambda: self.start(Plan.preview))
+        self.repeat = button(f"Repeat {REPEATS} times", self.start_repeats)
+        self.cancel = button("Cancel", self.runner.cancel)
+        self.save = button("Save results…", self._save)
+        self.bar = QProgressBar(textVisible=False)
+        self.status = label(role="quiet", wrap=True)
+        self.alert = Alert()
+        self.view = ResultsView()
+        self.view.opened.connect(self._open_trial)
+        controls = row(self.run, self.preview, self.repeat, self.cancel, self.bar, None, self.save)
+        controls.setStretch(4, 20)
+        box = column(controls, self.status, self.alert, self.view, on=self)
+        box.setContentsMargins(14, 2, 14, 8)
+        box.setStretch(3, 1)
+        self.runner.changed.connect(self._refresh)
+        editor.opened.connect(self.runner.clear)
+        editor.changed.connect(self._refresh)
+        self._refresh()
+
+    def start(self, planned: Callable[[Document], Plan]) -> None:
+        if focused := self.window().focusWidget():
+            focused.clearFocus()  # What is still in an input counts.
+        self.alert.hide()
+        self.runner.start(planned(self._editor.document))
+
+    def start_repeats(self) -> None:
+        self.start(lambda document: Plan.repeats(document, REPEATS))
+
+    def _refresh(self) -> None:
+        runner, view, scenario = self.runner, self.view, self._editor.document.scenario
+        for idle in (self.run, self.preview, self.repeat):
+            idle.setVisible(not runner.is_running)
+        self.cancel.setVisible(runner.is_running)
+        self.bar.setVisible(runner.is_running)
+        self.save.setVisible(runner.report is not None and not runner.is_running)
+        if runner.error:
+            self.alert.display(runner.error)
+            runner.error = None
+        view.update()
+        if runner.report is None:
+            view.summary = None
+            self.bar.setRange(0, 0)
+            self.status.setText("Starting…" if runner.is_running else "")
+            return
+        results, seconds_left = runner.report
+        plan, finished = results.plan, results.finished
+        view.on_stage = plan.find(scenario)
+        if view.summary is None or view.summary.plan is not plan:
+            view.setting = view.on_stage[0] if view.on_stage else 0
+        view.summary = Summary.of(results, scenario.sweep)
+        self.bar.setRange(0, plan.units)
+        self.bar.setValue(finished)
+        words = [f"{finished:,} of {plan.units:,} trials."]
+        if runner.is_running:
+            words += [f"About {duration(seconds_left)} left."] if seconds_left else []
+        elif finished < plan.units:
+            words.append("Stopped: the same button resumes.")
+        if view.on_stage is None and not plan.is_about(scenario):
+            words.append("The scenario has changed since.")
+        words.append(
+            "Click a point for its trials, and a trial to open it on the stage."
+            if plan.axes
+            else "Click a trial to open it on the stage."
+        )
+        self.status.setText(" ".join(words))
+        if results.failures and not runner.is_running:
+            self.alert.display(BalafError(results.describe_failures()))
+
+    def _open_trial(self, setting: int, trial: int, learner: int) -> None:
+        assert self.view.summary is not None
+        plan = self.view.summary.plan
+        self._editor.adopt(plan.document.edited(plan.changes(setting, trial)))
+        self.trial_opened.emit(learner)
+
+    def _save(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "Choose a folder for the results"):
+            self.save_to(Path(name))
+
+    def save_to(self, path: Path) -> None:
+        """As `balaf sweep` would have written it."""
+        from balaf_gui.sweeps.folder import FIGURE, open_folder
+
+        assert self.runner.report is not None
+        assert self.view.summary is not None
+        results = self.runner.report.results
+        try:
+            with open_folder(path, results.plan) as folder:
+                folder.add(results.lacking_in(folder.results))
+                folder.write_tables()
+                save_figure(self.view.summary, path / FIGURE)
+        except BalafError as error:
+            self.alert.display(error)
+        else:
+            self.status.setText(f"Saved in {path}")

@@ -1,0 +1,111 @@
+"""Every trial of one setting as a dot, with how often each learner wins."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from balaf_gui.sweeps.labels import MEASURE_NAMES, setting_name, short, standing
+from balaf_gui.sweeps.summary import Summary
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots.scales import Axis
+from balaf_gui.ui.sweep.figure import Hit, capped_mark
+
+MARGINS = 46
+"""The height that is not lanes."""
+_MOST_DOTS = 500
+_GOLDEN = 0.6180339887
+
+
+def paint_spread(
+    painter: QPainter, area: QRectF, summary: Summary, setting: int, on_stage: int | None = None
+) -> list[Hit]:
+    colours, font = theme.current(), theme.font(12)
+    names = summary.plan.settings[setting].scenario.captions
+    values = summary.values[:, setting, : len(names)]
+    drawn = np.flatnonzero(~np.isnan(values[:, 0]))
+    count, drawn = len(drawn), drawn[:_MOST_DOTS]
+    title = f"{MEASURE_NAMES[summary.measure]} of {'each' if count == len(drawn) else f'the first {len(drawn)}'} of {count:,} trials"
+    title = " · ".join(filter(None, (title, setting_name(summary.plan, setting))))
+    painting.write(
+        painter,
+        QRectF(area.left(), area.top(), area.width(), 20),
+        title,
+        theme.font(13, bold=True),
+        colours.quiet,
+    )
+    notes = [_notes(summary, setting, learner, on_stage) for learner in range(len(names))]
+    lane = min((area.height() - MARGINS) / len(names), 130)
+    if lane < 50:
+        notes = [own[:1] for own in notes]
+    left = min(max(painting.width_of(name, font) for name in names) + 34, area.width() / 4)
+    right = min(
+        max((painting.width_of(n, font) for own in notes for n in own), default=0) + 14,
+        area.width() / 3,
+    )
+    plot = QRectF(
+        area.left() + left, area.top() + 24, area.width() - left - right, lane * len(names)
+    )
+    shown = values[drawn] if on_stage is None else values[[*drawn, on_stage]]
+    axis = Axis.around(shown, log=summary.spec.y_scale == "log")
+    for value, words in axis.ticks(plot.width() / 70):
+        x = round(plot.left() + plot.width() * float(axis.share(value))) + 0.5
+        painter.setPen(painting.pen(colours.line))
+        painter.drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()))
+        painting.write(
+            painter,
+            QRectF(x - 35, plot.bottom() + 2, 70, 16),
+            words,
+            theme.font(11),
+            colours.quiet,
+            Qt.AlignmentFlag.AlignCenter,
+        )
+
+    hits = []
+    for learner, name in enumerate(names):
+        middle, colour = plot.top() + (learner + 0.5) * lane, colours.of_learner(learner)
+        painting.line_sample(painter, area.left(), middle, learner)
+        painting.write(
+            painter, QRectF(area.left() + 24, middle - 9, left - 28, 18), name, font, colours.ink
+        )
+        for index, words in enumerate(notes[learner]):
+            place = QRectF(
+                plot.right() + 12, middle + 16 * (index - len(notes[learner]) / 2), right - 12, 16
+            )
+            painting.write(painter, place, words, font, colours.quiet if index else colours.ink)
+        xs = plot.left() + plot.width() * axis.share(values[:, learner])
+        ys = middle + ((np.arange(len(xs)) * _GOLDEN + 0.5) % 1 - 0.5) * 0.62 * lane
+        for trial in drawn.tolist():
+            if summary.capped[trial, setting, learner]:
+                capped_mark(painter, xs[trial], ys[trial], colour)
+            else:
+                painting.dot(
+                    painter,
+                    xs[trial],
+                    ys[trial],
+                    2.2 if lane < 30 or len(drawn) > 150 else 3.5,
+                    theme.translucent(colour, 0.3 if len(drawn) > 150 else 0.55),
+                )
+            hits.append(Hit(xs[trial], ys[trial], setting, learner, trial))
+        if on_stage is not None and np.isfinite(xs[on_stage]):
+            painting.dot(painter, xs[on_stage], ys[on_stage], 3.5, colour)
+            painting.ring(painter, xs[on_stage], ys[on_stage], 7)
+    return hits
+
+
+def _notes(summary: Summary, setting: int, learner: int, on_stage: int | None) -> list[str]:
+    centre, capped = (
+        summary.centre[setting, learner],
+        int(summary.capped[:, setting, learner].sum()),
+    )
+    if np.isnan(centre):
+        return []
+    first = [f"{'median' if summary.by_median else 'mean'} {short(centre)}"]
+    if len(summary.plan.settings[setting].scenario.learners) > 1:
+        first.append(f"wins {summary.wins[setting, learner]:.0%}")
+    if capped:
+        first.append(f"{capped:,} capped")
+    return [
+        " · ".join(first),
+        *([] if on_stage is None else [standing(summary, setting, on_stage, learner)]),
+    ]

@@ -1,0 +1,97 @@
+"""`balaf sweep` as a real command, with real workers."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from PySide6.QtGui import QImage
+
+from tests.helpers import FORMATS, from_gallery
+
+ROOT = FORMATS.parent.parent
+
+
+def command(path, out, *more):
+    return [sys.executable, "-m", "balaf_gui", "sweep", str(path), "--out", str(out), *more]
+
+
+def finish(*parts):
+    bare = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "QT_QPA_PLATFORM")
+    }
+    done = subprocess.run(
+        command(*parts), cwd=ROOT, env=bare, capture_output=True, text=True, timeout=200
+    )
+    assert done.returncode == 0, done.stderr
+    return (parts[1] / "trials.csv").read_text()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_results_depend_on_neither_the_jobs_nor_the_backend(tmp_path):
+    from distributed import LocalCluster
+
+    sample, more = FORMATS / "scenario-1.toml", "--set=sweep.trials=12"
+    alone = finish(sample, tmp_path / "1", more, "--jobs=1")
+    assert alone.count("\n") == 1 + 48
+    assert finish(sample, tmp_path / "2", more, "--jobs=2") == alone
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+    }
+    with LocalCluster(**options) as cluster:
+        assert (
+            finish(sample, tmp_path / "dask", more, "--scheduler", cluster.scheduler_address)
+            == alone
+        )
+        assert cluster.scheduler.n_tasks > 0
+    figure = QImage(str(tmp_path / "1" / "figure.png"))
+    assert len({figure.pixel(x, figure.height() // 2) for x in range(figure.width())}) > 5
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM"])
+def test_a_killed_sweep_leaves_no_worker_and_resumes(tmp_path, name):
+    path, journal = from_gallery("05").path, tmp_path / "a" / "journal.jsonl"
+    with subprocess.Popen(
+        command(path, tmp_path / "a", "--jobs=2", "--set=sweep.trials=500000"),
+        cwd=ROOT,
+        stderr=subprocess.PIPE,
+    ) as process:
+        try:
+            wait_until(lambda: journal.exists() and journal.read_bytes().count(b"\n") > 4)
+            children = psutil.Process(process.pid).children(recursive=True)
+        finally:
+            process.send_signal(getattr(signal, name))
+        errors = process.communicate(timeout=90)[1].decode()
+    assert len(children) >= 2
+    wait_until(lambda: all(map(is_gone, children)))
+    if name == "SIGTERM":
+        assert (process.returncode, errors) == (
+            130,
+            "balaf: cancelled. The same command resumes.\n",
+        )
+    before = journal.read_bytes()
+    more = ("--jobs=1", "--set=sweep.trials=400")
+    assert finish(path, tmp_path / "a", *more) == finish(path, tmp_path / "b", *more)
+    assert journal.read_bytes().startswith(before)
