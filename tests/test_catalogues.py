@@ -104,7 +104,10 @@ def test_every_slider_at_either_limit_ends_cleanly(kind, name, limit, dataset_ta
         few = {"classes": ["1", "2"]} if kind.kind in ("digits", "mnist") else {}
         made = scenario(dataset_table(kind.kind) | few | value, "unrelated", ["balaf-average"])
     elif kind in ORACLES.values():
-        made = scenario(LINE, oracle_table(kind.kind, None) | value, LEARNERS)
+        oracle = oracle_table(kind.kind, None) | value
+        for learner in LEARNERS:
+            assert_ends_cleanly(finished(built(scenario(LINE, oracle, [learner])))[0])
+        return
     else:
         made = scenario(LINE, oracle_table("epiphany", None), [{"kind": kind.kind} | value])
     for run in finished(built(made)):

@@ -3,6 +3,7 @@
 A reply is a class index or `ABSTAIN`. An item that was not asked has no event at all.
 """
 
+from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import Final, NamedTuple, TypeAlias
 
@@ -29,7 +30,10 @@ DONE: Final = (Stopped.CONVERGED, Stopped.TARGET)
 """The ends at which a learner has reached its goal."""
 
 
-class Ask(NamedTuple):
+@dataclass(slots=True)
+class Ask:
+    """Never logged, and made at every step: a slotted class is quicker to make than a tuple."""
+
     item: int
     after: int = 0
     """The items of the stream to let pass first."""

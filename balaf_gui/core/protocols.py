@@ -73,7 +73,7 @@ T = TypeVar("T")
 
 
 def shallow_copy(original: T) -> T:
-    """`copy.copy` for a plain object. It is quicker, and so are the copy's attributes afterwards."""
+    """`copy.copy` for a plain object. Quicker, and the copy's attributes are quicker to read."""
     twin = object.__new__(type(original))
     for name, value in vars(original).items():
         setattr(twin, name, value)

@@ -77,8 +77,9 @@ class Meter:
 
     def curve(self, queries: int) -> list[float]:
         """Entry q is the accuracy after q queries."""
-        self._settle()
-        return (self._curve + [self._value] * (queries + 1 - len(self._curve)))[: queries + 1]
+        if self._waiting:
+            self._settle()
+        return self._curve + [self._value] * (queries + 1 - len(self._curve))
 
     def error_if_within(self, limit: float) -> float | None:
         """The latest classifier's test error, if it is at most `limit`."""
@@ -95,7 +96,8 @@ class Meter:
         return 1 - self._value if (1 - self._value) * len(test) <= allowed else None
 
     def _set(self, query: int, value: float) -> None:
-        self._curve += [self._value] * (query - len(self._curve))
+        while len(self._curve) < query:
+            self._curve.append(self._value)
         self._value = value
 
     def _settle(self) -> None:

@@ -3,14 +3,17 @@
 It does no I/O and never blocks. It keeps three clocks: items seen, queries and labels.
 """
 
+from functools import cache
+
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.events import ABSTAIN, DONE, Event, Move, Pass, Query, Stop, Stopped
+from balaf_gui.core.events import ABSTAIN, DONE, Ask, Event, Move, Pass, Query, Stop, Stopped
 from balaf_gui.core.protocols import Learner, Oracle
 from balaf_gui.engine.metrics import Meter, auac
 from balaf_gui.scenario.build import Experiment
 from balaf_gui.scenario.schema import Target
 
 WAITING = Stop(Stopped.WAITING, "it is waiting for the oracle")
+_pass = cache(Pass)
 
 
 class Run:
@@ -29,8 +32,7 @@ class Run:
         self.target = target
         self.events: list[Event] = []
         self.queries: list[Query] = []
-        self.seen = 0
-        self.labels = 0
+        self._passed = 0
         self.stop: Stop | None = None
         """Why it ended. Waiting is not an end."""
         self._meter = Meter(data, learner.classifier)
@@ -40,6 +42,14 @@ class Run:
         copies = experiment.learners[learner].copy(), experiment.oracle.copy()
         scenario = experiment.scenario
         return cls(*copies, experiment.data, scenario.budget, scenario.target)
+
+    @property
+    def seen(self) -> int:
+        return self._passed + len(self.queries)
+
+    @property
+    def labels(self) -> int:
+        return len([query for query in self.queries if query.reply is not ABSTAIN])
 
     @property
     def accuracies(self) -> list[float]:
@@ -55,42 +65,38 @@ class Run:
         """Make one move, and return what was logged, or why nothing was."""
         if self.stop is not None:
             return self.stop
-        learner = self.learner
+        learner, queries = self.learner, self.queries
         move = learner.propose()
-        if isinstance(move, Stop) or len(self.queries) >= self.budget:
+        if len(queries) >= self.budget:
             return self._end(move)
-        if isinstance(move, Pass):
-            return self._let_pass(move)
-        item, after = move
-        if after:
-            self._let_pass(Pass(after))
-        query = self.oracle.answer(item)
+        if not isinstance(move, Ask):
+            return self._end(move) if isinstance(move, Stop) else self._let_pass(move.items)
+        if move.after:
+            self._let_pass(move.after)
+        query = self.oracle.answer(move.item)
         if query is None:
             return WAITING
         before = learner.classifier
-        learner.learn(item, query.reply)
+        learner.learn(move.item, query.reply)
         self.events.append(query)
-        self.queries.append(query)
-        self.seen += 1
-        self.labels += query.reply is not ABSTAIN
+        queries.append(query)
         if self.target is not None:
             self._check(self.target)
         elif learner.classifier is not before:
-            self._meter.note(len(self.queries), learner.classifier)
+            self._meter.note(len(queries), learner.classifier)
         return query
 
     def finish(self) -> Stop:
         """Step until it ends or waits."""
-        step = self.step
-        while not isinstance(outcome := step(), Stop):
+        while self.stop is None and self.step() is not WAITING:
             pass
-        return outcome
+        return self.stop or WAITING
 
-    def _let_pass(self, passed: Pass) -> Pass:
-        self.learner.let_pass(passed.items)
-        self.events.append(passed)
-        self.seen += passed.items
-        return passed
+    def _let_pass(self, items: int) -> Pass:
+        self.learner.let_pass(items)
+        self.events.append(event := _pass(items))
+        self._passed += items
+        return event
 
     def _check(self, target: Target) -> None:
         since_first = len(self.queries) - target.first

@@ -38,7 +38,8 @@ class OracularEpical(LearnerSpec):
     hypotheses: Literal["auto", "thresholds", "intervals", "half-planes"] = Field(
         default="auto",
         title="Hypotheses",
-        description="The class H, on an even grid. auto is thresholds on a line and half-planes in the plane.",
+        description="The class H, on an even grid. auto is thresholds on a line "
+        "and half-planes in the plane.",
     )
     slack: Annotated[float, Slider(log_from=0.0001)] = Field(
         default=1.0,
@@ -109,7 +110,7 @@ class OracularLearner(StreamLearner):
         )
 
     def version_spaces(self, mistakes: Ints) -> Bools:
-        """V now and after each further item, from the mistakes (times, hypotheses) at those times."""
+        """V now and after each further item, from the mistakes (times, hypotheses) then."""
         t = np.maximum(self.seen + np.arange(len(mistakes)), 1).astype(float)
         regret = (mistakes - self.mistakes[self.classifier.index]) / t[:, None]
         return np.asarray(regret <= np.sum(self.terms(t), axis=0)[:, None])

@@ -37,7 +37,9 @@ class StreamLearner(ABC):
     def propose(self) -> Move:
         if self.stop is not None:
             return self.stop
-        stretch, offset = self.here()
+        stretch = self._stretch
+        if stretch is None or (offset := self.seen - stretch.start) >= stretch.length:
+            stretch, offset = self.here()
         left = self._length - self.seen
         if offset >= stretch.length or not left:
             return Stop(Stopped.EXHAUSTED, f"all {self.seen:,} items of the stream have gone by")

@@ -1,4 +1,4 @@
-"""Logistic regression that takes one AdaGrad step for each label. Every x ends with a constant 1."""
+"""Logistic regression with one AdaGrad step for each label. Every x ends with a constant 1."""
 
 from dataclasses import dataclass
 from math import tanh

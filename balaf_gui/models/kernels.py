@@ -53,7 +53,7 @@ class KernelRows:
         self._combined: tuple[Floats, Floats] | None = None
 
     def gram(self, items: Ints) -> Floats:
-        """The kernel among `items`, when the fixed points are the pool itself. Valid until the next."""
+        """The kernel among `items`, if the fixed points are the pool. The next call reuses it."""
         known, count = self._gram_items, len(items)
         slots = self._slots(items, self._pool)
         if count <= len(self._gram) and np.array_equal(known, items[:-1]):

@@ -7,6 +7,7 @@ item of no class has no label to give, so every oracle abstains on it.
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Annotated, ClassVar, NamedTuple, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import Field
@@ -54,6 +55,9 @@ class Verdicts(NamedTuple):
     owners: list[int]
 
 
+_JUDGED: WeakKeyDictionary[Items, tuple[object, Verdicts]] = WeakKeyDictionary()
+
+
 class SimulatedOracle:
     def __init__(
         self,
@@ -73,10 +77,7 @@ class SimulatedOracle:
     def answer(self, item: int) -> Query:
         first, labels, owners = self._verdicts
         if not 0 <= item - first < len(labels):
-            block = self._data.block_of(item)
-            first, labels, owners = self._verdicts = Verdicts(
-                block.first, self._labels(block).tolist(), self._owners(block).tolist()
-            )
+            first, labels, owners = self._verdicts = self._judge(self._data.block_of(item))
         label, owner = labels[item - first], owners[item - first]
         if label == NO_CLASS:
             return Query(item, ABSTAIN)
@@ -91,6 +92,17 @@ class SimulatedOracle:
 
     def copy(self) -> Self:
         return shallow_copy(self)
+
+    def _judge(self, block: Items) -> Verdicts:
+        """Copies of an oracle, and oracles that differ only in β, share the verdicts on a block."""
+        key = (self.blind_spots, self._seed, self._noise, self._rate)
+        known = _JUDGED.get(block)
+        if known is None or known[0] != key:
+            verdicts = Verdicts(
+                block.first, self._labels(block).tolist(), self._owners(block).tolist()
+            )
+            known = _JUDGED[block] = key, verdicts
+        return known[1]
 
     def _owners(self, items: Items) -> Ints:
         """The blind spot of each item. Where they overlap, the first listed owns it."""

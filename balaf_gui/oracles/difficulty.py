@@ -4,6 +4,7 @@ A logistic model with σ² = 0.5 is fitted to the whole pool. Items are ranked b
 top two logits, because probabilities saturate and tie.
 """
 
+import weakref
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
@@ -63,7 +64,8 @@ class MarginBand:
     def __init__(self, spec: DifficultySpec, data: Dataset, seed: int) -> None:
         self.name = f"{spec.kind} items"
         self._direction = spec.direction
-        self._pool = pool = data.pool
+        pool = data.pool
+        self._pool = weakref.ref(pool)  # Verdicts that name this band are cached on the pool.
         related = np.flatnonzero(pool.labels != NO_CLASS)
         kernel = ModelSpec(kernel=spec.kernel, prior_variance=0.5).label_kernel(pool.points)
         points = pool.points if len(related) == len(pool) else pool.points.take(related)
@@ -81,7 +83,7 @@ class MarginBand:
             self._cutoff = -1e30 if count else 1e30
 
     def depth(self, items: Items) -> Floats:
-        return self._pool_depth if items is self._pool else self._urge(items) - self._cutoff
+        return self._pool_depth if items is self._pool() else self._urge(items) - self._cutoff
 
     def _urge(self, items: Items) -> Floats:
         second, first = np.sort(self._model.scores(items.points), axis=1)[:, -2:].T

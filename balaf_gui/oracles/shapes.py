@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -155,6 +156,10 @@ class Group(RegionSpec):
 REGIONS: Catalogue[RegionSpec] = Catalogue(Interval, Disc, Rectangle, Group)
 
 
+_BUILT: WeakKeyDictionary[Dataset, tuple[object, list[Region]]] = WeakKeyDictionary()
+"""The regions last built for each dataset. The settings of a sweep often repeat them."""
+
+
 class RegionalSpec(OracleSpec):
     """An oracle whose blind spots are listed in the scenario."""
 
@@ -166,11 +171,14 @@ class RegionalSpec(OracleSpec):
     )
 
     def blind_spots(self, data: Dataset) -> list[Region]:
-        built = []
-        for index, region in enumerate(self.regions):
-            with inside("regions", index):
-                built.append(region.build(data))
-        return built
+        known = _BUILT.get(data)
+        if known is None or known[0] != self.regions:
+            built = []
+            for index, region in enumerate(self.regions):
+                with inside("regions", index):
+                    built.append(region.build(data))
+            known = _BUILT[data] = self.regions, built
+        return known[1]
 
     def notices(self, data: Dataset) -> list[str]:
         empty = [spot.name for spot in self.blind_spots(data) if spot.depth(data.pool).max() < 0]

@@ -51,22 +51,26 @@ class SweepSpec(Spec):
     axes: Axes = Field(
         default_factory=dict,
         title="Axes",
-        description="For each path, its values. The first runs across the plot, and the others make panels.",
+        description="For each path, its values. The first runs across the plot, and the "
+        "others make panels.",
     )
     measure: Literal["auto", "auac", "accuracy", "queries", "abstentions"] = Field(
         default="auto",
         title="Measure",
-        description="What is plotted. auto is queries if there is a target or every learner converges, else auac.",
+        description="What is plotted. auto is queries if there is a target or every "
+        "learner converges, else auac.",
     )
     summary: Literal["auto", "mean", "median"] = Field(
         default="auto",
         title="Summary",
-        description="Means with 95% confidence bands, or medians with quartiles. auto is median if there is a target.",
+        description="Means with 95% confidence bands, or medians with quartiles. "
+        "auto is median if there is a target.",
     )
     x_scale: Literal["auto", "linear", "log", "reciprocal"] = Field(
         default="auto",
         title="Across",
-        description="reciprocal plots against 1 ÷ the value. auto is log if the values span a factor of 30.",
+        description="reciprocal plots against 1 ÷ the value. auto is log if the "
+        "values span a factor of 30.",
     )
     y_scale: Literal["linear", "log"] = Field(
         default="linear", title="Up", description="The scale of the measure."
@@ -74,7 +78,8 @@ class SweepSpec(Spec):
     baseline: Annotated[float | None, Advanced()] = Field(
         default=None,
         title="Baseline",
-        description="A value of the first axis. Each learner's result there is subtracted in the plot.",
+        description="A value of the first axis. Each learner's result there is "
+        "subtracted in the plot.",
     )
     preview_trials: Annotated[int | None, Advanced()] = Field(
         default=None,

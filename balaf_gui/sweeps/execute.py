@@ -45,7 +45,7 @@ def sweep(
                 with workers(jobs, scheduler) as parallel:
                     _run(pending, folder, parallel, watch)
         except BrokenExecutor as error:
-            cause = "a worker died, perhaps for want of memory. Run it again to resume, with fewer jobs."
+            cause = "a worker died, perhaps for want of memory. Resume with fewer jobs."
             raise BalafError(cause) from error
         finally:
             folder.write_tables()
@@ -53,7 +53,7 @@ def sweep(
 
 
 def _require_runnable(plan: Plan, progress: Progress) -> None:
-    """A fault of every setting is bad input, not failed trials. This also fills the data's cache."""
+    """A fault of every setting is bad input, not failed trials. This fills the data's cache."""
     first = None
     for setting in plan.settings:
         try:

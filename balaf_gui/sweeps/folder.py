@@ -66,7 +66,7 @@ class Folder:
 
 @contextmanager
 def open_folder(path: Path, plan: Plan) -> Iterator[Folder]:
-    """The folder of this plan, with what it already holds. Any other sweep's is refused untouched."""
+    """The folder of this plan, with what it holds. Any other sweep's is refused untouched."""
     results, journal = Results(plan), path / JOURNAL
     try:
         _require_own(path, plan)

@@ -113,7 +113,8 @@ class Plan:
         runs = count * self.trials * len(self.document.scenario.learners)
         if count > MOST_SETTINGS or runs > MOST_RUNS:
             raise BalafError(
-                f"this is {count:,} settings and {runs:,} runs. The limits are {MOST_SETTINGS:,} and {MOST_RUNS:,}.",
+                f"this is {count:,} settings and {runs:,} runs. "
+                f"The limits are {MOST_SETTINGS:,} and {MOST_RUNS:,}.",
                 place=("sweep",),
             )
         for path, values in self.axes.items():

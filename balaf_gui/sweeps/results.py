@@ -100,4 +100,5 @@ class Results:
         trial, setting = divmod(unit, len(self.plan.settings))
         values = zip(self.plan.axes, self.plan.settings[setting].values, strict=True)
         where = "".join(f", {path} = {shown(value)}" for path, value in values)
-        return f"{len(self.failures):,} of {self.plan.units:,} trials failed. The first, trial {trial}{where}: {self.failures[unit]}"
+        count = f"{len(self.failures):,} of {self.plan.units:,} trials failed"
+        return f"{count}. The first, trial {trial}{where}: {self.failures[unit]}"

@@ -37,7 +37,7 @@ def cores() -> int:
 
 
 def end_local_workers() -> None:
-    """joblib keeps its workers for reuse. This ends them at once, and may be called from any thread."""
+    """joblib keeps its workers for reuse. This ends them at once, from any thread."""
     from joblib.externals.loky import reusable_executor
 
     if executor := reusable_executor._executor:
@@ -59,7 +59,7 @@ def _client(address: str) -> Any:
 
 
 def _follow(parent: int) -> None:
-    """In a worker: leave when the parent does, even if it is killed. Ctrl+C is the parent's to handle."""
+    """In a worker: leave when the parent does, even if it is killed. Ctrl+C is for the parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:

@@ -83,7 +83,8 @@ def mnist():
             seconds, (run,) = timed(lambda made: finished(built(made)), made)
             ours, theirs = ours + seconds, theirs + timed(sgd_trial, run, *dense)[0]
         print(
-            f"MNIST {kind}: {ours / 5:.3f} s, SGDClassifier {theirs / 5:.2f} s: {theirs / ours:.1f}× as fast"
+            f"MNIST {kind}: {ours / 5:.3f} s, SGDClassifier {theirs / 5:.2f} s: "
+            f"{theirs / ours:.1f}× as fast"
         )
 
 
@@ -108,12 +109,12 @@ def sgd_trial(run, pool, test):
 
 
 def line():
-    betas, trials = [2.0**-k for k in range(7)], 3000
+    betas, trials = [2.0**-k for k in range(7)], 1500
     scenarios = {
         k: scenario(LINE, epiphany(beta), ["epical"], budget=10_000) for k, beta in enumerate(betas)
     }
     ours, bare = [], []
-    for _ in range(5):
+    for _ in range(9):
         ours.append(timed(run_batch, range(7 * trials), 7, scenarios, Path()))
         bare.append(
             timed(lambda: [bare_epical(seed, beta) for seed in range(trials) for beta in betas])
@@ -127,7 +128,8 @@ def line():
         for side in (ours, bare)
     )
     print(
-        f"EPICAL trial on the line: {ours:.0f} µs, bare Python {bare:.1f} µs: {ours / bare:.1f}× as slow"
+        f"EPICAL trial on the line: {ours:.0f} µs, bare Python {bare:.1f} µs: "
+        f"{ours / bare:.1f}× as slow"
     )
     print("  mean queries {:.1f} and {:.1f}".format(*queries))
 

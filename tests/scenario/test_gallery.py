@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.engine.metrics import auac
@@ -95,8 +96,9 @@ def test_07_three_regions():
 
 
 def test_08_balaf_and_an_epiphany():
-    balaf, gibbs = trials("08", 40)
-    assert gibbs.accuracy > balaf.accuracy + 0.01
+    balaf, gibbs = trials("08", 120)
+    final = ([run.accuracies[-1] for run in each.runs] for each in (gibbs, balaf))
+    assert stats.ttest_rel(*final, alternative="greater").pvalue < 0.01
 
     def rate_at_old_abstentions(run):
         rate = run.learner.layers(run.data.pool.points).abstention.rate

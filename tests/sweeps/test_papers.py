@@ -1,4 +1,4 @@
-"""Reduced, seeded versions of the papers' figures, against an independent implementation's results."""
+"""Reduced, seeded versions of the papers' figures, against an independent implementation."""
 
 import numpy as np
 import pytest
@@ -11,7 +11,7 @@ from balaf_gui.sweeps.execute import sweep
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.summary import Summary
 
-# Mean AUAC of 20 trials on rec.motorcycles against rec.sport.baseball: PL, ALg, ALa, ALw, then known.
+# Mean AUAC of 20 trials on motorcycles against baseball: PL, ALg, ALa, ALw, then known.
 AUAC = {
     ("unrelated", 0.2): [85.4, 88.4, 83.8, 83.7, 86.5, 87.4],
     ("unrelated", 0.8): [72.0, 72.7, 79.5, 78.9, 87.5, 88.0],
@@ -52,16 +52,19 @@ def test_each_file_has_the_papers_protocol_and_a_smaller_preview(path):
 @pytest.mark.parametrize(("oracle", "share"), AUAC)
 def test_balaf_figures_2_and_3(oracle, share, tmp_path, needs_download):
     needs_download("newsgroups")
+    # At hard 70% BALAF stays at chance in most trials, and a few decide the mean.
+    trials = 20 if oracle == "hard" else 6
     if oracle == "unrelated":
-        summary = reduced("balaf-2", tmp_path, 6, {"dataset.unrelated_fraction": (share,)})
+        summary = reduced("balaf-2", tmp_path, trials, {"dataset.unrelated_fraction": (share,)})
     else:
         summary = reduced(
-            "balaf-3", tmp_path, 6, {"oracle.fraction": (share,), "oracle.kind": (oracle,)}
+            "balaf-3", tmp_path, trials, {"oracle.fraction": (share,), "oracle.kind": (oracle,)}
         )
-    # Six trials estimate their own spread poorly, so it is taken as at least the reference's least.
+    # Few trials estimate their spread poorly, so it is at least the reference's least.
     spread = np.maximum(summary.values[:, 0].std(axis=0, ddof=1), [1, 1, 1, 1, 0.5, 0.5])
     assert np.all(
-        np.abs(summary.centre[0] - AUAC[oracle, share]) < 3.5 * spread * np.sqrt(1 / 6 + 1 / 20)
+        np.abs(summary.centre[0] - AUAC[oracle, share])
+        < 3.5 * spread * np.sqrt(1 / trials + 1 / 20)
     )
 
 

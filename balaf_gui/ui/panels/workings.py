@@ -1,4 +1,4 @@
-"""What a stream learner has in mind: Δ_t in its terms, and its hypotheses' errors or its weights."""
+"""What a stream learner has in mind: Δ_t in its terms, its hypotheses' errors or its weights."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt

@@ -49,7 +49,8 @@ class SweepForm(QFrame):
         add = button("+ Add an axis", role="link")
         add.setMenu(self.menu)
         hint = label(
-            "Values with commas between them. The first axis runs across the plot, and the others make panels.",
+            "Values with commas between them. The first axis runs across the plot, "
+            "and the others make panels.",
             "small",
             wrap=True,
         )

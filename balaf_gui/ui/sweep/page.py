@@ -26,8 +26,8 @@ from balaf_gui.ui.widgets import button, column, label, row
 REPEATS = 100
 _REACH = 12
 _INTRODUCTION = (
-    "One run may be luck. Repeat it to see where it falls among a hundred others, or add an axis on "
-    "the right to see how a parameter matters."
+    "One run may be luck. Repeat it to see where it falls among a hundred others, or add an axis "
+    "on the right to see how a parameter matters."
 )
 
 

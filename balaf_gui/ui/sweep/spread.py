@@ -25,7 +25,8 @@ def paint_spread(
     values = summary.values[:, setting, : len(names)]
     drawn = np.flatnonzero(~np.isnan(values[:, 0]))
     count, drawn = len(drawn), drawn[:_MOST_DOTS]
-    title = f"{MEASURE_NAMES[summary.measure]} of {'each' if count == len(drawn) else f'the first {len(drawn)}'} of {count:,} trials"
+    which = "each" if count == len(drawn) else f"the first {len(drawn)}"
+    title = f"{MEASURE_NAMES[summary.measure]} in {which} of {count:,} trials"
     title = " · ".join(filter(None, (title, setting_name(summary.plan, setting))))
     painting.write(
         painter,
