@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from balaf_gui.core.errors import BalafError, nearest
 
 if TYPE_CHECKING:
+    from balaf_gui.sweeps.plan import Plan
     from balaf_gui.sweeps.results import Results
 
 _BAD_INPUT = 2
@@ -131,31 +132,41 @@ def _sweep(words: list[str]) -> int:
     if options.jobs is not None and not (options.jobs == -1 or 1 <= options.jobs <= 1024):
         parser.error("--jobs must be from 1 to 1024")
 
-    from tqdm import tqdm
-
     from balaf_gui.scenario.document import Document
-    from balaf_gui.sweeps.execute import sweep
     from balaf_gui.sweeps.plan import Plan
 
-    document = Document.open(options.file).with_settings(options.set)
+    original = Document.open(options.file)
+    document = original.with_settings(options.set)
     plan = Plan.preview(document) if options.preview else Plan.full(document)
-    seen: list[Results] = []
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        results = _sweep_with_a_bar(plan, options)
+    except BalafError as error:
+        raise original.locate(error, options.set) if error.place else error from None
+    print(f"{results.finished - len(results.failures):,} trials are in {options.out}")
+    if results.failures:
+        print(f"balaf: {results.describe_failures()} See failures.csv.", file=sys.stderr)
+    return 1 if results.failures else 0
+
+
+def _sweep_with_a_bar(plan: "Plan", options: argparse.Namespace) -> "Results":
+    from tqdm import tqdm
+
+    from balaf_gui.sweeps.execute import sweep
+
+    latest = None
     with tqdm(total=plan.units, unit="trial", disable=None, smoothing=0.05) as bar:
 
         def watch(results: "Results", seconds_left: float | None) -> None:
-            if not seen:
-                seen.append(results)
-                bar.initial = bar.n = bar.last_print_n = results.finished
-                if results.finished:
-                    bar.write(
-                        f"balaf: resuming after {results.finished:,} of {plan.units:,} trials.",
-                        sys.stderr,
-                    )
+            nonlocal latest
+            if latest is None and (done := results.finished):
+                bar.initial = bar.n = bar.last_print_n = done
+                bar.write(f"balaf: resuming after {done:,} of {plan.units:,} trials.", sys.stderr)
+            latest = results
             bar.update(results.finished - bar.n)
 
         try:
-            sweep(
+            results = sweep(
                 plan,
                 options.out,
                 watch,
@@ -165,15 +176,11 @@ def _sweep(words: list[str]) -> int:
             )
         except KeyboardInterrupt:
             bar.write("balaf: cancelled. The same command resumes.", sys.stderr)
-            if seen:
-                _draw(seen[0], options.out)
+            if latest:
+                _draw(latest, options.out)
             raise
-    (results,) = seen
     _draw(results, options.out)
-    print(f"{results.finished - len(results.failures):,} trials are in {options.out}")
-    if results.failures:
-        print(f"balaf: {results.describe_failures()} See failures.csv.", file=sys.stderr)
-    return 1 if results.failures else 0
+    return results
 
 
 def _draw(results: "Results", folder: Path) -> None:

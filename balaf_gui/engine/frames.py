@@ -102,6 +102,9 @@ class Framer:
             row = int(np.flatnonzero(items == queries[-1].item)[0])
             when_asked = Reading(history.learner_asking(query).layers(points), row)
         learner = history.learner_at(query)
+        if query == len(history) and history.run.stop:  # Items may have gone by since.
+            learner = history.run.learner
+            funnel = (*funnel[:-1], self._spans(learner)) if funnel else ()
         at_items = learner.layers(points)
         on_grid = learner.layers(canvas.grid.points) if canvas.grid else None
         if at_items.abstention is None:

@@ -158,10 +158,10 @@ class OracularOnlineLearner(OnlineLearner):
         return Layers(super().layers(points).belief, region, None, score_in(depth))
 
     def workings(self) -> Workings:
-        names = (("mistakes", "c₁√(M ln t)"), ("few items", "c₂ ln t"), ("⊥", "A"))
+        names = (("mistakes", "c₁√(M ln t)"), ("few items", "c₂ ln t"), ("⊥", "their number"))
         terms = (
             Term(*name, value) for name, value in zip(names, self.terms(self.seen + 1), strict=True)
         )
         return replace(
-            super().workings(), summary="It asks if a weight of Δ would flip it", terms=tuple(terms)
+            super().workings(), summary="The larger Δ is, the more it asks.", terms=tuple(terms)
         )

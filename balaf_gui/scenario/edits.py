@@ -19,6 +19,8 @@ Tables = MutableMapping[str, Any]
 def parse_place(path: str) -> Place:
     """`learners.0.epsilon` or `learners[0].epsilon`."""
     keys = re.sub(r"\[(\d+)\]", r".\1", path.strip()).split(".")
+    if keys[:2] in (["sweep", "axes"], ["sweep", "preview_axes"]) and len(keys) > 2:
+        return (*keys[:2], ".".join(keys[2:]).strip("\"'"))  # An axis's name is itself a path.
     if not all(keys):
         raise BalafError(f'"{path}" is not a path such as oracle.beta.')
     return tuple(int(key) if re.fullmatch(r"[0-9]{1,9}", key) else key for key in keys)
@@ -36,7 +38,9 @@ def parse_values(text: str) -> list[object]:
     """Values with commas between them."""
     values = _value(f"[{text}]")
     return (
-        values if isinstance(values, list) else [_value(each.strip()) for each in text.split(",")]
+        values
+        if isinstance(values, list)
+        else [_value(each.strip()) for each in re.split(r"[,;]|(?<=\d)\s+(?=[\d.-])", text)]
     )
 
 

@@ -68,16 +68,16 @@ class SweepSpec(Spec):
     )
     x_scale: Literal["auto", "linear", "log", "reciprocal"] = Field(
         default="auto",
-        title="Across",
+        title="x axis",
         description="reciprocal plots against 1 ÷ the value. auto is log if the "
         "values span a factor of 30.",
     )
     y_scale: Literal["linear", "log"] = Field(
-        default="linear", title="Up", description="The scale of the measure."
+        default="linear", title="y axis", description="The scale of the measure."
     )
     baseline: Annotated[float | None, Advanced()] = Field(
         default=None,
-        title="Baseline",
+        title="Subtract result at",
         description="A value of the first axis. Each learner's result there is "
         "subtracted in the plot.",
     )

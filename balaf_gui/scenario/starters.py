@@ -71,9 +71,9 @@ def _some_values(parameter: Parameter, now: Any) -> list[Any]:
         return [option for option in parameter.options if option not in ("auto", "same")]
     if slider := parameter.marker(Slider):
         spread = (
-            np.geomspace(max(slider.log_from, high / 64), high, 7)
+            np.geomspace(max(slider.log_from, high / 64), high, 4)
             if slider.log_from
-            else np.linspace(0.1, 0.9, 5) * round(high, 1)
+            else np.linspace(0.1, 0.9, 5) * (high if high <= 0.5 else 1)
         )
     else:
         spread = np.array([0.25, 1, 4]) * (now or (100 if parameter.type is int else 1))

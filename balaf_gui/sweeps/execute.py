@@ -35,10 +35,11 @@ def sweep(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
+    may_shrink: bool = False,
 ) -> Results:
     """Run what the folder lacks. However it ends, the tables hold all that has finished."""
     _require_runnable(plan, progress)
-    with open_folder(path, plan) as folder:
+    with open_folder(path, plan, may_shrink=may_shrink) as folder:
         try:
             watch(folder.results, None)
             if pending := folder.results.pending:
@@ -65,7 +66,7 @@ def _require_runnable(plan: Plan, progress: Progress) -> None:
         else:
             return
     assert first is not None
-    raise plan.document.locate(first)
+    raise first
 
 
 def _run(pending: list[int], folder: Folder, parallel: Any, watch: Watcher) -> None:
@@ -80,8 +81,8 @@ def _run(pending: list[int], folder: Folder, parallel: Any, watch: Watcher) -> N
             scenarios = {s: plan.settings[s].scenario for s in {unit % count for unit in units}}
             yield joblib.delayed(run_batch)(units, count, scenarios, data_folder)
 
-    started = monotonic()
-    tables_due = started + _TABLE_SECONDS
+    tables_due = monotonic() + _TABLE_SECONDS
+    first: tuple[float, int] | None = None
     with warnings.catch_warnings(), closing(parallel(tasks())) as batches:
         warnings.filterwarnings("ignore", ".*tasks.*cancelled|.*tasks have been", UserWarning)
         for batch in batches:
@@ -93,4 +94,6 @@ def _run(pending: list[int], folder: Folder, parallel: Any, watch: Watcher) -> N
             if (now := monotonic()) > tables_due:
                 folder.write_tables()
                 tables_due = now + max(_TABLE_SECONDS, 30 * (monotonic() - now))
-            watch(folder.results, (now - started) / done * (len(pending) - done))
+            first = first or (now, done)  # Starting the workers says nothing about the pace.
+            pace = (now - first[0]) / (done - first[1]) if now > first[0] + 1 else None
+            watch(folder.results, pace and pace * (len(pending) - done))

@@ -65,7 +65,7 @@ class Folder:
 
 
 @contextmanager
-def open_folder(path: Path, plan: Plan) -> Iterator[Folder]:
+def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator[Folder]:
     """The folder of this plan, with what it holds. Any other sweep's is refused untouched."""
     results, journal = Results(plan), path / JOURNAL
     try:
@@ -87,6 +87,12 @@ def open_folder(path: Path, plan: Plan) -> Iterator[Folder]:
                 for line in file:
                     with contextlib.suppress(ValueError, TypeError, KeyError, IndexError):
                         results.add(json.loads(line))
+                if results.trials_held and not may_shrink:
+                    raise BalafError(
+                        f"holds {results.trials_held:,} trials, and its tables would shrink to "
+                        f"{plan.trials:,}. Ask for at least as many, or choose another folder.",
+                        file=path,
+                    )
                 if not line.endswith(b"\n"):
                     file.write(b"\n")
                 yield Folder(path, results, file)
@@ -99,6 +105,8 @@ def open_folder(path: Path, plan: Plan) -> Iterator[Folder]:
 
 
 def _require_own(path: Path, plan: Plan) -> None:
+    if path.exists() and not path.is_dir():
+        raise BalafError("is a file, and a folder is needed.", file=path)
     if not (path / JOURNAL).exists():
         for name in _MADE:
             if (path / name).exists():

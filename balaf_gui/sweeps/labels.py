@@ -4,12 +4,16 @@ import tomllib
 
 import numpy as np
 
+from balaf_gui.core.errors import BalafError
 from balaf_gui.core.spec import parameters
+from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
 from balaf_gui.scenario.validation import spec_at
 from balaf_gui.sweeps.plan import Plan, shown
 from balaf_gui.sweeps.summary import Summary
 
+FEWEST_FOR_A_BAND = 5
+"""With fewer trials, a band is so wide that it would flatten the curves."""
 MEASURE_NAMES = {
     "auac": "AUAC",
     "accuracy": "Final test accuracy",
@@ -18,13 +22,14 @@ MEASURE_NAMES = {
 }
 
 
-def axis_name(plan: Plan, path: str) -> str:
-    *owner, name = parse_place(path)
+def axis_name(document: Document, path: str) -> str:
+    try:
+        *owner, name = parse_place(path)
+    except BalafError:
+        return path
     if name == "kind":
         return " ".join(map(str, owner)).capitalize()
-    spec = spec_at(
-        tomllib.loads(plan.document.text), tuple(0 if key == "*" else key for key in owner)
-    )
+    spec = spec_at(tomllib.loads(document.text), tuple(0 if key == "*" else key for key in owner))
     return (
         parameters(spec)[name].label
         if spec and isinstance(name, str) and name in parameters(spec)
@@ -36,7 +41,7 @@ def value_name(plan: Plan, path: str, value: object) -> list[str]:
     """One line, or one for each of two classes."""
     if isinstance(value, list) and len(value) == 2 and path.endswith("classes"):
         return [str(value[0]), f"vs {value[1]}"]
-    return [f"{axis_name(plan, path)}: {shown(value)}"]
+    return [f"{axis_name(plan.document, path)}: {shown(value)}"]
 
 
 def setting_name(plan: Plan, setting: int) -> str:
@@ -51,6 +56,8 @@ def caption(summary: Summary) -> str:
         if done < planned
         else f"{done:,} trial{'s' * (done != 1)}"
     )
+    if done < FEWEST_FOR_A_BAND:
+        return f"{'Medians' if summary.by_median else 'Means'} of {trials}, too few for a band."
     return (
         f"Medians and quartiles of {trials}."
         if summary.by_median

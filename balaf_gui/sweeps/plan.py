@@ -59,10 +59,7 @@ class Plan:
     @cached_property
     def settings(self) -> tuple[Setting, ...]:
         """Every combination of the axes' values, the last axis changing fastest."""
-        try:
-            return tuple(self._settings())
-        except BalafError as error:
-            raise self.document.locate(error) from None
+        return tuple(self._settings())
 
     @property
     def units(self) -> int:

@@ -22,13 +22,17 @@ class Results:
         self.plan = plan
         self._table = np.full((plan.units, plan.learners, len(MEASURES) + 1), np.nan)
         self.failures: dict[int, str] = {}
+        self.trials_held = 0
+        """If results from beyond the plan were added: how many trials they reach."""
 
     def add(self, results: list[tuple[int, list[Outcome] | str]]) -> None:
         places, rows = [], []
         for unit, outcomes in results:
             if isinstance(outcomes, str):
                 self.failures[unit] = outcomes
-            elif unit < len(self._table):  # A folder may hold more trials than are asked for now.
+            elif unit >= len(self._table):
+                self.trials_held = max(self.trials_held, unit // len(self.plan.settings) + 1)
+            else:
                 for learner, (*numbers, stopped) in enumerate(outcomes):
                     places.append((unit, learner))
                     rows.append((*numbers, _STOP_CODES[stopped]))

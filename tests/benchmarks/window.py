@@ -184,7 +184,17 @@ def newsgroups():
         peak_memory("newsgroups, five learners, nothing cached", "10", *more)
 
 
-BENCHMARKS = {each.__name__: each for each in (first_paint, drawn_step, newsgroups)}
+def mnist():
+    everything = (
+        "dataset.kind=mnist",
+        "budget=13000",
+        "oracle.beta=0",
+        "target={error=0, every=10}",
+    )
+    peak_memory("MNIST, two learners, 13,000 queries each", "15", *everything)
+
+
+BENCHMARKS = {each.__name__: each for each in (first_paint, drawn_step, newsgroups, mnist)}
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:

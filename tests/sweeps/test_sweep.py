@@ -141,9 +141,11 @@ def test_a_cancelled_sweep_is_even_and_resumes_without_redoing_anything(tmp_path
     assert rows(tmp_path / "a" / "trials.csv") == rows(tmp_path / "b" / "trials.csv")
 
 
-def test_more_trials_extend_a_folder(tmp_path):
+def test_more_trials_extend_a_folder_and_fewer_do_not_shrink_it(tmp_path):
     run(plan("sweep.trials=3"), tmp_path)
     run(plan("sweep.trials=5"), tmp_path)
+    with pytest.raises(BalafError, match="holds 5 trials"):
+        run(plan("sweep.trials=2"), tmp_path)
     assert len(rows(tmp_path / "trials.csv")) == 5 * 12
 
 
@@ -194,7 +196,7 @@ def test_a_failing_trial_is_reported_and_the_rest_run(tmp_path):
     ("setting", "words"),
     [
         ('sweep.axes={"oracle.bta" = [0.1]}', 'Did you mean "beta"'),
-        ('sweep.axes={"oracle.beta" = [0.1, 2]}', "must be at most 1"),
+        ("sweep.axes.oracle.beta=[0.1, 2]", "must be at most 1"),
         ('sweep.axes={"oracle.beta" = [1, 1.0]}', "same value twice"),
         ("sweep.trials=1000000", "limits"),
         ("dataset.kind=wine", "no meaning"),

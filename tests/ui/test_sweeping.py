@@ -34,6 +34,7 @@ def workers():
 
 def test_an_axis_is_added_swept_and_a_clicked_trial_opens_on_stage(show, qtbot, tmp_path):
     app = show("05")
+    app.editor.edit((("budget",), 400))
     app.press(Key.Key_E, modifier=CTRL)
     form, page = app.window.sweep_form, app.window.centre.sweep
     form.menu.aboutToShow.emit()
@@ -41,8 +42,10 @@ def test_an_axis_is_added_swept_and_a_clicked_trial_opens_on_stage(show, qtbot, 
     line = form.axes["oracle.beta"].line
     line.setFocus()
     line.selectAll()
+    qtbot.keyClicks(line, "0.2 1.5\r")
+    assert "at most 1" in form.axes["oracle.beta"].error.text()
+    line.selectAll()
     qtbot.keyClicks(line, "0, 0.05, 1")
-    app.editor.edit((("budget",), 400))
     qtbot.mouseClick(page.run, LEFT)
     summary = finished(app)
     assert summary.plan.axes == {"oracle.beta": (0, 0.05, 1)}

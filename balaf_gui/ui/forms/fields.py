@@ -61,6 +61,9 @@ class Field(QWidget):
     def show_value(self, value: Any) -> None:
         """Put the scenario's value into the input."""
 
+    def check(self, value: object) -> None:
+        """Raise `BalafError` for a value that is wrong although the schema would take it."""
+
     def refresh(self, value: object) -> None:
         if value != self.value or not self.error.isHidden():
             self.value = value
@@ -70,6 +73,7 @@ class Field(QWidget):
 
     def submit(self, value: object, gesture: Hashable = None) -> bool:
         try:
+            self.check(value)
             self.context.editor.edit((self.place, value), gesture=gesture)
         except BalafError as error:
             named = error.place[: len(self.place)] == self.place

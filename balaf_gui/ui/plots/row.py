@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget
 
+from balaf_gui.core.events import Stopped
 from balaf_gui.engine.canvas import Space
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
@@ -20,6 +21,12 @@ from balaf_gui.ui.plots.ribbon import paint_ribbon
 _REACH = 14
 """How near, in pixels, the pointer must come to an item."""
 _RING = 26
+_ENDS = {
+    Stopped.BUDGET: "budget spent",
+    Stopped.EXHAUSTED: "nothing left to ask",
+    Stopped.CONVERGED: "converged",
+    Stopped.TARGET: "target met",
+}
 
 
 class Row(QGraphicsWidget):
@@ -152,11 +159,11 @@ class Row(QGraphicsWidget):
         mass = self.subject.picture.at_items.disagreement.mass
         wordings = [figures if mass is None else f"{figures} · D holds {mass:.1%}"]
         if frame.stop:
-            brief = f"{figures} · stopped: {frame.stop.kind}"
+            brief = f"{figures} · {_ENDS[frame.stop.kind]}"
             wordings = [
                 f"{figures} · stopped: {frame.stop.reason}",
                 brief,
-                f"stopped: {frame.stop.kind}",
+                f"{_ENDS[frame.stop.kind]}",
             ]
         painting.write(
             painter, line, painting.first_fitting(wordings, font, line.width()), font, colours.quiet

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.sweeps.labels import MEASURE_NAMES, axis_name, caption, value_name
+from balaf_gui.sweeps.labels import FEWEST_FOR_A_BAND, MEASURE_NAMES, axis_name, caption, value_name
 from balaf_gui.sweeps.plan import shown
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
@@ -42,27 +42,35 @@ class Figure:
         self.summary = summary
         values = next(iter(summary.plan.axes.values()))
         self._panels = len(summary.plan.settings) // len(values)
-        self._across, self._labels = _across(values, summary.spec.x_scale)
+        spec, self._notes = summary.spec, [caption(summary)]
+        scale = spec.x_scale
+        if scale == "reciprocal" and not all(isinstance(v, int | float) and v > 0 for v in values):
+            scale = "auto"
+            self._notes.append("No reciprocal axis: it needs numbers above 0.")
+        self._is_reciprocal = scale == "reciprocal"
+        self._across, self._labels = _across(values, scale)
         shape = (3, len(values), self._panels, -1)
         self._bands = np.array([summary.centre, summary.low, summary.high]).reshape(shape)
-        self._is_excess = summary.spec.baseline in values
+        if summary.trials_done < FEWEST_FOR_A_BAND:
+            self._bands[1:] = np.nan
+        self._is_excess = spec.baseline in values
         if self._is_excess:
-            self._bands = self._bands - self._bands[0, values.index(summary.spec.baseline)]
+            self._bands = self._bands - self._bands[0, values.index(spec.baseline)]
+        elif spec.baseline is not None:
+            self._notes.append(f"No baseline: {spec.baseline:g} is not on the first axis.")
         self._capped = summary.capped.sum(axis=0).reshape(shape[1:])
-        # The band of two or three trials is so wide that it would flatten the curves.
-        ranged = self._bands if summary.trials_done >= 5 else self._bands[0]
-        self._up = Axis.around(ranged, log=summary.spec.y_scale == "log")
+        self._up = Axis.around(
+            self._bands, log=spec.y_scale == "log" and not np.any(self._bands[0] <= 0)
+        )
+        if spec.y_scale == "log" and not self._up.is_log and summary.trials_done:
+            self._notes.append("No log scale: some results are not above 0.")
 
     def paint(self, painter: QPainter, area: QRectF, selected: int | None = None) -> list[Hit]:
         summary, colours = self.summary, theme.current()
         room = area.adjusted(20, self._paint_key(painter, area) + 4, 0, -20)
         path = next(iter(summary.plan.axes))
-        across = axis_name(summary.plan, path)
-        across = (
-            f"1 ÷ {across[:1].lower()}{across[1:]}"
-            if summary.spec.x_scale == "reciprocal"
-            else across
-        )
+        across = axis_name(summary.plan.document, path)
+        across = f"1 ÷ {across[:1].lower()}{across[1:]}" if self._is_reciprocal else across
         painting.write(
             painter,
             QRectF(room.left(), room.bottom(), room.width(), 20),
@@ -107,7 +115,7 @@ class Figure:
             found.append(
                 legend.Entry(words, lambda p, x, y: capped_mark(p, x, y + 1, theme.current().quiet))
             )
-        found.append(legend.Entry(caption(self.summary), None))
+        found += [legend.Entry(note, None) for note in self._notes]
         if self._panels > MOST_PANELS:
             found.append(legend.Entry(f"The first {MOST_PANELS} of {self._panels:,} panels.", None))
         painter.save()
@@ -168,7 +176,10 @@ class Figure:
             x, words = xs[index], self._labels[index]
             painter.setPen(painting.pen(colours.faint))
             painter.drawLine(QPointF(x, plot.bottom()), QPointF(x, plot.bottom() + 3))
-            width = min(painting.width_of(words, font), max(plot.width() / len(xs) - 8, 50))
+            width = min(
+                painting.width_of(words, font),
+                max(plot.width() / len(xs) - 8, 50 if any(map(str.isdigit, words)) else 24),
+            )
             if x - width / 2 >= free:
                 free = x + width / 2 + 7
                 painting.write(
@@ -220,7 +231,7 @@ def _across(values: tuple[object, ...], scale: str) -> tuple[Floats, list[str]]:
         names = [" vs ".join(map(shown, v)) if isinstance(v, list) else shown(v) for v in values]
         return (np.arange(len(values)) + 0.5) / len(values), names
     positive = numbers[numbers > 0]
-    if scale == "reciprocal" and len(positive) == len(numbers):
+    if scale == "reciprocal":
         numbers = 1 / numbers
     places = numbers
     spans_far = len(positive) > 1 and positive.max() >= 30 * positive.min()

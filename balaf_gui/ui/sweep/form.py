@@ -9,6 +9,8 @@ from balaf_gui.core.spec import Parameter, parameters
 from balaf_gui.scenario.edits import format_values, parse_values
 from balaf_gui.scenario.schema import SweepSpec
 from balaf_gui.scenario.starters import possible_axes
+from balaf_gui.sweeps.labels import axis_name
+from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui.forms.fields import Context, Typed
 from balaf_gui.ui.forms.forms import SpecForm
 from balaf_gui.ui.widgets import button, column, discard, frame, icon_button, label, scrolling
@@ -25,6 +27,12 @@ class AxisField(Typed):
     def show_value(self, value: Any) -> None:
         self.line.setText(format_values(value))
         self.line.setCursorPosition(0)
+
+    def check(self, value: object) -> None:
+        if isinstance(value, list) and value:
+            document = self.context.editor.document
+            others = {path: values[:1] for path, values in document.scenario.sweep.axes.items()}
+            _ = Plan(document, 1, others | {self.parameter.name: tuple(value)}).settings
 
     def parse(self, text: str) -> object:
         return parse_values(text)
@@ -83,7 +91,14 @@ class SweepForm(QFrame):
                 discard(self.axes.popitem()[1])
             for path in spec.axes:
                 parameter = Parameter(
-                    path, path, "The values that it takes.", (), str, False, True, ()
+                    path,
+                    axis_name(self._context.editor.document, path),
+                    "The values that it takes.",
+                    (),
+                    str,
+                    False,
+                    True,
+                    (),
                 )
                 self.axes[path] = AxisField(self._context, ("sweep", "axes", path), parameter)
                 self._axes.addWidget(self.axes[path])

@@ -113,13 +113,14 @@ class SweepPage(QWidget):
         self.alert = Alert()
         self.view = ResultsView()
         self.view.opened.connect(self._open_trial)
-        controls = row(self.run, self.preview, self.repeat, self.cancel, self.bar, None, self.save)
-        controls.setStretch(4, 20)
+        controls = row(self.run, self.preview, self.repeat, self.bar, self.cancel, None, self.save)
+        controls.setStretch(3, 20)
         box = column(controls, self.status, self.alert, self.view, on=self)
         box.setContentsMargins(14, 2, 14, 8)
         box.setStretch(3, 1)
         self.runner.changed.connect(self._refresh)
         editor.opened.connect(self.runner.clear)
+        editor.changed.connect(self.alert.hide)
         editor.changed.connect(self._refresh)
         self._refresh()
 
@@ -135,10 +136,10 @@ class SweepPage(QWidget):
     def _refresh(self) -> None:
         runner, view, scenario = self.runner, self.view, self._editor.document.scenario
         for idle in (self.run, self.preview, self.repeat):
-            idle.setVisible(not runner.is_running)
+            idle.setEnabled(not runner.is_running)
         self.cancel.setVisible(runner.is_running)
         self.bar.setVisible(runner.is_running)
-        self.save.setVisible(runner.report is not None and not runner.is_running)
+        self.save.setEnabled(runner.report is not None and not runner.is_running)
         if runner.error:
             self.alert.display(runner.error)
             runner.error = None
@@ -160,7 +161,7 @@ class SweepPage(QWidget):
         if runner.is_running:
             words += [f"About {duration(seconds_left)} left."] if seconds_left else []
         elif finished < plan.units:
-            words.append("Stopped: the same button resumes.")
+            words.append("Stopped. The same sweep resumes from here.")
         if view.on_stage is None and not plan.is_about(scenario):
             words.append("The scenario has changed since.")
         words.append(

@@ -24,10 +24,14 @@ def paint_spread(
     names = summary.plan.settings[setting].scenario.captions
     values = summary.values[:, setting, : len(names)]
     drawn = np.flatnonzero(~np.isnan(values[:, 0]))
+    if not len(drawn):
+        return []
     count, drawn = len(drawn), drawn[:_MOST_DOTS]
     which = "each" if count == len(drawn) else f"the first {len(drawn)}"
     title = f"{MEASURE_NAMES[summary.measure]} in {which} of {count:,} trials"
-    title = " · ".join(filter(None, (title, setting_name(summary.plan, setting))))
+    ties = 1 - summary.wins[setting].sum()
+    tied = f"no sole winner in {ties:.0%}" if len(names) > 1 and ties >= 0.005 else ""
+    title = " · ".join(filter(None, (title, setting_name(summary.plan, setting), tied)))
     painting.write(
         painter,
         QRectF(area.left(), area.top(), area.width(), 20),
@@ -48,7 +52,7 @@ def paint_spread(
         area.left() + left, area.top() + 24, area.width() - left - right, lane * len(names)
     )
     shown = values[drawn] if on_stage is None else values[[*drawn, on_stage]]
-    axis = Axis.around(shown, log=summary.spec.y_scale == "log")
+    axis = Axis.around(shown, log=summary.spec.y_scale == "log" and bool(np.nanmin(shown) > 0))
     for value, words in axis.ticks(plot.width() / 70):
         x = round(plot.left() + plot.width() * float(axis.share(value))) + 0.5
         painter.setPen(painting.pen(colours.line))
