@@ -26,15 +26,27 @@ def main(arguments: "list[str]") -> int:
     from balaf_gui.core import system
 
     testing = arguments[:1] == ["--test"]
-    if testing or arguments[:1] not in (["run"], ["fetch"], ["--help"], ["-h"], ["--version"]):
-        missing = system.missing_libraries(window=not testing and system.uses_x11())
-        if missing and not install_packages(list(missing.values())):
+    command = arguments[0] if arguments else ""
+    if command not in ("run", "fetch", "--help", "-h", "--version"):
+        missing = system.missing_libraries(
+            window=not testing and command != "sweep" and system.uses_x11()
+        )
+        # A sweep needs them only for its figure.
+        if missing and not install_packages(list(missing.values())) and command != "sweep":
             sys.exit(system.advice(missing))
     prepare_environment("[test]" if testing else "")
+    if testing:
+        os.chdir(ROOT)
+        return become(["-m", "pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:]])
+    return become(["-m", "balaf_gui", *arguments])
+
+
+def become(arguments: "list[str]") -> int:
+    """Hand this process over to the environment's Python, so that signals reach BALAF itself."""
+    if os.name == "posix":
+        os.execv(PYTHON, [str(PYTHON), *arguments])
     try:
-        if testing:
-            return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
-        return subprocess.call([PYTHON, "-m", "balaf_gui", *arguments])
+        return subprocess.call([PYTHON, *arguments])
     except KeyboardInterrupt:
         return 130
 

@@ -7,6 +7,7 @@ import numpy as np
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import Place
 from balaf_gui.core.spec import Parameter, Slider, Spec, parameters
+from balaf_gui.learners import LEARNERS
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import RegionalSpec, suggested_region
 from balaf_gui.scenario.document import Document
@@ -34,6 +35,11 @@ def switch_kind(
         changes += [(("model", key), None) for key in scenario.model.model_fields_set]
         if document.path and is_shipped(document.path):
             changes += [(("title",), "Untitled"), (("description",), None)]
+    if place[0] == "learners":  # A key of the same name may mean another thing there.
+        learner, new = scenario.learners[int(place[1])], parameters(LEARNERS[kind])
+        for name, old in parameters(type(learner)).items():
+            if name in new and new[name] != old and getattr(learner, name) not in new[name].options:
+                changes.insert(0, ((*place, name), None))
     if place == ("oracle",) and issubclass(ORACLES[kind], RegionalSpec):
         has_regions = isinstance(scenario.oracle, RegionalSpec) and scenario.oracle.regions
         if not has_regions:

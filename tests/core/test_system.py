@@ -19,7 +19,7 @@ def debian_without_a_library(monkeypatch):
     commands = []
     monkeypatch.setattr(launch, "run", lambda command: commands.append(command) or True)
     monkeypatch.setattr(launch, "prepare_environment", lambda extras: None)
-    monkeypatch.setattr("subprocess.call", lambda *args, **options: 0)
+    monkeypatch.setattr(launch, "become", lambda arguments: 0)
     return commands
 
 

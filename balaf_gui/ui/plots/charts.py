@@ -205,10 +205,11 @@ class Funnel(Chart):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if truth:
             for index, spot in enumerate(truth.spots):
-                lifted = frame.epiphanies.get(index, end) + 1
+                lifted = frame.epiphanies.get(index, 2 * end) + 1
                 for span in canvas.spans(spot.depth) if spot.depth is not None else ():
                     paint_spot(painter, self._box(-1, lifted, span), known=False)
-                    paint_spot(painter, self._box(lifted, end + 2, span), known=True)
+                    if index in frame.epiphanies:
+                        paint_spot(painter, self._box(lifted, 2 * end, span), known=True)
             for x in true_crossings(canvas, truth):
                 ends = self.pixels(np.array([0, end]), np.array([x, x]))
                 painter.strokePath(painting.polyline(ends[:, 0], ends[:, 1]), truth_pen())

@@ -40,7 +40,7 @@ def paint_spread(
         colours.quiet,
     )
     notes = [_notes(summary, setting, learner, on_stage) for learner in range(len(names))]
-    lane = min((area.height() - MARGINS) / len(names), 130)
+    lane = min((area.height() - MARGINS) / len(names), 230)
     if lane < 50:
         notes = [own[:1] for own in notes]
     left = min(max(painting.width_of(name, font) for name in names) + 34, area.width() / 4)
