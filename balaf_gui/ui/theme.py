@@ -7,7 +7,7 @@ from string import Template
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from balaf_gui.core.files import shipped
 
@@ -71,6 +71,7 @@ def current() -> Theme:
 
 
 def apply(theme: Theme) -> None:
+    """Choose the fonts and colours. Widgets also need `style_widgets`."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     if _applied == [theme]:
@@ -92,9 +93,15 @@ def apply(theme: Theme) -> None:
         for each in roles:
             palette.setColor(each, QColor(colour))
     app.setPalette(palette)
+
+
+def style_widgets(window: QWidget) -> None:
+    """Call this once they are made: under a style sheet, each move of a widget restyles it."""
     resources = shipped("resources")
     sheet = Template((resources / "style.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.safe_substitute(asdict(theme), icons=(resources / "icons").as_posix()))
+    window.setStyleSheet(
+        sheet.safe_substitute(asdict(current()), icons=(resources / "icons").as_posix())
+    )
 
 
 @cache

@@ -64,6 +64,7 @@ class Window(QMainWindow):
         self.editor.opened.connect(lambda: self.centre.turn(False))
         self.setAcceptDrops(True)
         self._describe()
+        theme.style_widgets(self)
         self.centre.stage.setFocus()
 
     def open_gallery(self) -> None:
@@ -82,6 +83,7 @@ class Window(QMainWindow):
 
     def set_dark(self, dark: bool) -> None:
         theme.apply(theme.DARK if dark else theme.LIGHT)
+        theme.style_widgets(self)
         self._settings.setValue("theme", theme.current().name)
         self.centre.stage.restyle()
         self.centre.draw()
