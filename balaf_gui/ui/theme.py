@@ -7,7 +7,7 @@ from string import Template
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from balaf_gui.core.files import shipped
 
@@ -95,11 +95,13 @@ def apply(theme: Theme) -> None:
     app.setPalette(palette)
 
 
-def style_widgets(window: QWidget) -> None:
+def style_widgets() -> None:
     """Call this once they are made: under a style sheet, each move of a widget restyles it."""
     resources = shipped("resources")
     sheet = Template((resources / "style.qss").read_text(encoding="utf-8"))
-    window.setStyleSheet(
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    app.setStyleSheet(
         sheet.safe_substitute(asdict(current()), icons=(resources / "icons").as_posix())
     )
 

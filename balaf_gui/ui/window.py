@@ -40,9 +40,9 @@ Standard = QKeySequence.StandardKey
 
 class Window(QMainWindow):
     def __init__(self, document: Document, settings: QSettings) -> None:
+        theme.apply(theme.THEMES.get(str(settings.value("theme")), theme.LIGHT))
         super().__init__()
         self._settings = settings
-        theme.apply(theme.THEMES.get(str(settings.value("theme")), theme.LIGHT))
         self.editor = Editor(document, self)
         self.player = Player(self.editor, self)
         self.files = Files(self.editor, settings, self)
@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.editor.opened.connect(lambda: self.centre.turn(False))
         self.setAcceptDrops(True)
         self._describe()
-        theme.style_widgets(self)
+        theme.style_widgets()
         self.centre.stage.setFocus()
 
     def open_gallery(self) -> None:
@@ -83,7 +83,7 @@ class Window(QMainWindow):
 
     def set_dark(self, dark: bool) -> None:
         theme.apply(theme.DARK if dark else theme.LIGHT)
-        theme.style_widgets(self)
+        theme.style_widgets()
         self._settings.setValue("theme", theme.current().name)
         self.centre.stage.restyle()
         self.centre.draw()

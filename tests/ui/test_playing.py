@@ -121,6 +121,11 @@ def test_everything_on_stage_fits_in_both_themes(show, prefix, size):
     light = app.stage.grab().toImage().pixelColor(2, 2)
     app.press(Key.Key_D, modifier=Qt.KeyboardModifier.ControlModifier)
     assert app.stage.grab().toImage().pixelColor(2, 2).lightness() < 60 < light.lightness()
+    assert (
+        app.window.centre.title.font().family()
+        == app.window.setup.gallery.font().family()
+        == "Inter"
+    )
     assert app.window.size().toTuple() == size
     boxes = [item.geometry() for row in app.stage.rows for item in row.maps] + [
         c.geometry() for c in app.stage.curves
