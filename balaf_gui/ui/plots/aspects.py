@@ -117,7 +117,8 @@ class ScoreAspect(Aspect):
         return (score.values - score.least_wanted) / (score.most_wanted - score.least_wanted)
 
 
-BELIEF, ABSTENTION, SCORE = ASPECTS = BeliefAspect(), AbstentionAspect(), ScoreAspect()
+BELIEF, SCORE = BeliefAspect(), ScoreAspect()
+ASPECTS = (BELIEF, AbstentionAspect(), SCORE)
 
 
 def class_ramp(*, dots: bool) -> Colours:
