@@ -76,4 +76,4 @@ def _replayed(learner: Learner, events: list[Event]) -> Learner:
             learner.let_pass(event.items)
         else:
             learner.learn(event.item, event.reply)
-    return learner.copy()
+    return learner.copy()  # A copy lets go of the part of the stream that the replay read.

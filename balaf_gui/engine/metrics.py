@@ -77,8 +77,7 @@ class Meter:
 
     def curve(self, queries: int) -> list[float]:
         """Entry q is the accuracy after q queries."""
-        if self._waiting:
-            self._settle()
+        self._settle()
         return self._curve + [self._value] * (queries + 1 - len(self._curve))
 
     def error_if_within(self, limit: float) -> float | None:

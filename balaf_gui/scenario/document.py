@@ -18,7 +18,6 @@ from tomlkit.items import AoT, Table
 
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside, read_text, replacing, why
-from balaf_gui.core.spec import DataFile, parameters
 from balaf_gui.scenario import comments
 from balaf_gui.scenario.edits import parse_setting, put, steps
 from balaf_gui.scenario.schema import Scenario
@@ -121,14 +120,11 @@ class Document:
         if self.path and folder.resolve() == self.folder.resolve():
             return []
         changes: list[tuple[Place, object]] = []
-        dataset = self.scenario.dataset
-        for parameter in parameters(type(dataset)).values():
-            if parameter.marker(DataFile) and (name := getattr(dataset, parameter.name)):
-                file = beside(self.folder, name)
-                if not beside(Path(), name).is_absolute() or file.resolve().is_relative_to(
-                    folder.resolve()
-                ):
-                    changes.append((("dataset", parameter.name), _relative(file, folder)))
+        for key, name in self.scenario.dataset.data_files.items():
+            file = beside(self.folder, name)
+            is_near = file.resolve().is_relative_to(folder.resolve())
+            if is_near or not beside(Path(), name).is_absolute():
+                changes.append((("dataset", key), _relative(file, folder)))
         return changes
 
 

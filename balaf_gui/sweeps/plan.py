@@ -17,7 +17,7 @@ from typing import Any
 
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside
-from balaf_gui.core.spec import DataFile, Kind, Spec, parameters
+from balaf_gui.core.spec import Kind, Spec, parameters
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import assign, parse_place
 from balaf_gui.scenario.schema import Scenario
@@ -93,7 +93,7 @@ class Plan:
     @cached_property
     def fingerprint(self) -> str:
         """Of all that decides a unit's result. More trials, comments or plot options leave it."""
-        names = [_data_files(setting.scenario) for setting in self.settings]
+        names = [setting.scenario.dataset.data_files.values() for setting in self.settings]
         digests = {name: _digest(self.document, name) for name in set(chain(*names))}
         whole = [list(self.axes), self._stated, [[digests[name] for name in own] for own in names]]
         return hashlib.sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()
@@ -146,14 +146,6 @@ def _stated(value: Any) -> Any:
         if getattr(value, name) != parameter.default:
             stated[name] = _stated(getattr(value, name))
     return stated
-
-
-def _data_files(scenario: Scenario) -> list[str]:
-    dataset = scenario.dataset
-    names = (
-        getattr(dataset, p.name) for p in parameters(type(dataset)).values() if p.marker(DataFile)
-    )
-    return [name for name in names if name]
 
 
 def _digest(document: Document, name: str) -> str:

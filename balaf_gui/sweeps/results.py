@@ -46,7 +46,7 @@ class Results:
 
     def lacking_in(self, other: "Results") -> Batch:
         """What this has and the other, of the same plan, has not."""
-        units = np.flatnonzero(~np.isnan(self._table[:, 0, 0]) & np.isnan(other._table[:, 0, 0]))
+        units = np.flatnonzero(self._done & ~other._done)
         found: list[tuple[int, list[Outcome] | str]] = [*self.failures.items()]
         for unit, rows in zip(units.tolist(), self._table[units].tolist(), strict=True):
             found.append(
@@ -62,13 +62,18 @@ class Results:
         return Batch(found, 0.0)
 
     @property
+    def _done(self) -> Bools:
+        """For each unit, whether it has a result."""
+        return ~np.isnan(self._table[:, 0, 0])
+
+    @property
     def pending(self) -> list[int]:
-        return list(np.flatnonzero(np.isnan(self._table[:, 0, 0])).tolist())
+        return list(np.flatnonzero(~self._done).tolist())
 
     @property
     def finished(self) -> int:
         """The number of units with a result or a failure."""
-        return int(np.count_nonzero(~np.isnan(self._table[:, 0, 0]))) + len(self.failures)
+        return int(np.count_nonzero(self._done)) + len(self.failures)
 
     @property
     def table(self) -> Floats:
