@@ -39,7 +39,7 @@ class Card(NamedTuple):
     title: str
     text: str = ""
     image: Floats | None = None
-    """Ink from 0 to 1."""
+    """From 0 to 1: ink if it is (height, width), and red, green and blue if it has a third axis."""
     cells: tuple[tuple[str, str], ...] = ()
 
 
@@ -88,6 +88,12 @@ class Dataset(ABC):
     """Named sets of items, such as the digits. They need not be the classes."""
     axes: tuple[str, ...]
     """The names of the coordinates. Empty when there are more than two features."""
+    feature_names: Sequence[str] = ()
+    """Words or columns. Empty if the features have no names."""
+    question: str = ""
+    """What to ask a person about each item, if the names of the classes do not say it."""
+    examples: tuple[tuple[int, Card], ...] = ()
+    """Labelled items, outside the pool, from which a person is meant to work out the task."""
     notices: tuple[str, ...] = ()
     image_shape: tuple[int, int] | None = None
     """If the features are pixels."""
@@ -118,6 +124,10 @@ class Dataset(ABC):
     def embed(self, positions: Floats) -> Points:
         """The features of an item that stood at these coordinates."""
         return Points(positions)
+
+    def unscaled(self, points: Points) -> Points:
+        """The inverse of `embed`."""
+        return points
 
     def true_scores(self, positions: Floats) -> Floats | None:
         """A score for each class, the largest being the best possible prediction, if known."""

@@ -44,6 +44,7 @@ class Finite(Dataset):
         self.classes = chosen.classes
         self.groups = rows.group_names
         self.axes = rows.columns if len(rows.columns) <= 2 else ()
+        self.feature_names = rows.columns
         self.image_shape = rows.image_shape
         self.notices = chosen.notices
         self._rows = rows
@@ -87,6 +88,12 @@ class Finite(Dataset):
             return Points(positions)
         centre, scale = self._scaling
         return Points((positions - centre) / scale)
+
+    def unscaled(self, points: Points) -> Points:
+        if self._scaling is None:
+            return points
+        centre, scale = self._scaling
+        return Points(points.matrix * scale + centre)
 
     def _items(self, rows: Ints) -> Items:
         groups = self._rows.groups[rows]

@@ -128,7 +128,9 @@ def class_ramp(*, dots: bool) -> Colours:
 
 
 def ink_image(ink: Floats) -> QImage:
-    return image((0xFF000000 + np.rint(255 - 255 * ink) * 0x010101).astype(np.uint32))
+    """A card's picture, grey or in colour."""
+    light = np.rint(255 * (ink if ink.ndim == 3 else np.repeat(1 - ink[..., None], 3, axis=2)))
+    return image((0xFF000000 + light @ (0x10000, 0x100, 1)).astype(np.uint32))
 
 
 def packed(colour: str) -> int:
