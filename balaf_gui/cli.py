@@ -49,7 +49,19 @@ def _window(words: list[str]) -> int:
         epilog=f"other commands, each with its own --help:\n{others}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a scenario")
+    parser.add_argument(
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="a scenario, a recording, or a folder of recordings",
+    )
+    parser.add_argument(
+        "--record",
+        type=Path,
+        metavar="OUT.balaf",
+        help="where a human's answers are kept; a file that exists is continued",
+    )
     parser.add_argument("--version", action="store_true", help="print the version")
     if len(words) > 1 and words[0].isalpha() and not Path(words[0]).exists():
         raise BalafError(f'there is no command "{words[0]}". {nearest(words[0], _COMMANDS)}')
@@ -61,19 +73,24 @@ def _window(words: list[str]) -> int:
         return 0
 
     from balaf_gui.core.system import require_window
-    from balaf_gui.scenario.document import Document
+    from balaf_gui.recordings.recorder import open_file, recording_to
     from balaf_gui.scenario.gallery import gallery
 
-    document = Document.open(options.file or gallery()[0])
+    folder = options.file if options.file and os.path.isdir(options.file) else None  # noqa: PTH112
+    file = None if folder else options.file
+    if options.record:
+        document, recorder = recording_to(options.record, file, gallery()[0])
+    else:
+        document, recorder = open_file(file or gallery()[0])
     require_window()
     from balaf_gui.ui.app import show
 
-    return show(document)
+    return show(document, recorder, folder)
 
 
 def _scenario_parser(command: str, description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(f"balaf {command}", description=description)
-    parser.add_argument("file", type=Path, metavar="FILE", help="a scenario")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a scenario or a recording")
     parser.add_argument(
         "--set",
         action="append",
@@ -85,31 +102,34 @@ def _scenario_parser(command: str, description: str | None) -> argparse.Argument
 
 
 def _run(words: list[str]) -> int:
-    """Run a scenario with no display."""
+    """Run a scenario, or replay a recording, with no display."""
     parser = _scenario_parser("run", _run.__doc__)
     parser.add_argument(
         "--json", action="store_true", help="print one JSON object, with every query"
     )
+    parser.add_argument("--out", type=Path, metavar="OUT.balaf", help="save the run as a recording")
     options = parser.parse_args(words)
 
     from balaf_gui.engine.report import report
     from balaf_gui.engine.run import Run
-    from balaf_gui.scenario.build import build, build_data
-    from balaf_gui.scenario.document import Document
+    from balaf_gui.recordings.journal import save
+    from balaf_gui.recordings.opening import explained, load
+    from balaf_gui.recordings.recording import Recording
 
-    original = Document.open(options.file)
-    scenario = original.with_settings(options.set).scenario
-    try:
-        experiment = build(scenario, build_data(scenario, original.folder, _TerminalProgress()))
-    except BalafError as error:
-        raise original.locate(error, options.set) from None
+    loaded = load(options.file, options.set, _TerminalProgress())
+    experiment, scenario = loaded.experiment, loaded.document.scenario
     notices = experiment.notices()
     for notice in notices:
         print(f"balaf: note: {notice}", file=sys.stderr)
-    reports = []
-    for index, spec in enumerate(scenario.learners):
-        run = Run.of(experiment, index)
-        reports.append(report(spec, run, run.finish()))
+    runs = [Run.of(experiment, index, loaded.past) for index in range(len(scenario.learners))]
+    with explained(options.file):
+        reports = [
+            report(spec, run, run.finish())
+            for spec, run in zip(scenario.learners, runs, strict=True)
+        ]
+    if options.out:
+        by_hand = loaded.recording if scenario.oracle.is_human else None
+        save(by_hand or Recording.of(loaded.document, experiment.data, runs), options.out)
     if options.json:
         print(json.dumps({"runs": reports, "notices": notices}))
     else:
@@ -132,10 +152,10 @@ def _sweep(words: list[str]) -> int:
     if options.jobs is not None and not (options.jobs == -1 or 1 <= options.jobs <= 1024):
         parser.error("--jobs must be from 1 to 1024")
 
-    from balaf_gui.scenario.document import Document
+    from balaf_gui.recordings.recorder import open_file
     from balaf_gui.sweeps.plan import Plan
 
-    original = Document.open(options.file)
+    original = open_file(options.file)[0]
     document = original.with_settings(options.set)
     plan = Plan.preview(document) if options.preview else Plan.full(document)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

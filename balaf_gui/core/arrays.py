@@ -40,6 +40,11 @@ class Points:
             return Points(part)
         return Points(self.matrix[rows])
 
+    def followed_by(self, other: "Points") -> "Points":
+        if self.is_sparse:
+            return Points(sparse.vstack([self.matrix, sparse.csr_array(other.matrix)], "csr"))
+        return Points(np.vstack([self.matrix, other.dense()]))
+
     def dense(self) -> Floats:
         return np.asarray(self.matrix.toarray() if self.is_sparse else self.matrix)
 

@@ -61,4 +61,20 @@ class Query(NamedTuple):
     epiphany: int | None = None
 
 
-Event: TypeAlias = Query | Pass
+class Insight(NamedTuple):
+    """A person's own epiphany: labels for items that had got ⊥. It spends no budget."""
+
+    number: int
+    labels: tuple[tuple[int, int], ...]
+    """Each item with its class."""
+
+
+Event: TypeAlias = Query | Pass | Insight
+
+
+class Step(NamedTuple):
+    """A query as it is recorded: with the items let pass before it, and the insights after it."""
+
+    after: int
+    query: Query
+    insights: tuple[Insight, ...] = ()

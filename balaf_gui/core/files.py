@@ -1,10 +1,13 @@
 """Where files live, and how they are read and written."""
 
 import codecs
+import csv
+import io
 import os
+import re
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -30,6 +33,13 @@ def data_folder() -> Path:
 def cache_folder() -> Path:
     chosen = os.environ.get("BALAF_CACHE_DIR")
     return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("balaf", False)
+
+
+def answers_folder() -> Path:
+    """Where a person's answers are kept when no file was named for them."""
+    chosen = os.environ.get("BALAF_ANSWERS_DIR")
+    usual = platformdirs.user_data_path("balaf", False) / "answers"
+    return Path(chosen).expanduser() if chosen else usual
 
 
 def read_text(path: Path) -> str:
@@ -64,6 +74,31 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Atomically, or with the reason in words."""
+    try:
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError(13, "It is read-only")
+        with replacing(path) as file:
+            file.write(content)
+    except OSError as error:
+        raise BalafError(f"could not be saved: {why(error)}.", file=path) from error
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """For a spreadsheet: marked as UTF-8, and with no text that it would take for a formula."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [inert(cell) if isinstance(cell, str) else cell for cell in row] for row in [header, *rows]
+    )
+    write_file(path, text.getvalue().encode("utf-8-sig", "replace"))
+
+
+def inert(cell: str) -> str:
+    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
+    return f"'{cell}" if is_formula and not re.fullmatch(r"[+-]\d+\.?\d*", cell) else cell
 
 
 def why(error: Exception) -> str:

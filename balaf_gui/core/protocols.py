@@ -5,7 +5,7 @@ from typing import Protocol, Self, TypeVar
 
 from balaf_gui.core.arrays import Bools, Floats, Points
 from balaf_gui.core.data import Items
-from balaf_gui.core.events import Move, Query, Reply
+from balaf_gui.core.events import Ask, Move, Query, Reply
 from balaf_gui.core.layers import Layers, Span, Workings
 
 
@@ -35,6 +35,12 @@ class Learner(Protocol):
 
     def let_pass(self, items: int) -> None: ...
 
+    def learn_late(self, item: int, label: int) -> None:
+        """An item that got ⊥ has a label after all."""
+
+    def may_ask(self, move: Ask) -> bool:
+        """Whether this move is open to it, whatever it would choose. Recordings are checked so."""
+
     def layers(self, points: Points) -> Layers: ...
 
     def workings(self) -> Workings | None: ...
@@ -63,8 +69,8 @@ class Oracle(Protocol):
     def answer(self, item: int) -> Query | None:
         """The reply, or None while a person has not given it yet. Never blocks."""
 
-    def pattern(self) -> Bools:
-        """On which items of the pool it abstains, before any epiphany."""
+    def pattern(self) -> Bools | None:
+        """On which items of the pool it abstains, before any epiphany, if that can be known."""
 
     def copy(self) -> Self: ...
 

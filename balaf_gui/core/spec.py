@@ -36,6 +36,9 @@ class Advanced:
 class DataFile:
     """A path, relative to the scenario."""
 
+    filter: str = "Tables (*.csv)"
+    """For the dialog that chooses it."""
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -59,6 +62,12 @@ class Spec(BaseModel):
         if isinstance(value, bool) and parameters(cls)[info.field_name or ""].type in (int, float):
             raise ValueError("must be a number, not true or false")
         return value
+
+    @property
+    def data_files(self) -> dict[str, str]:
+        """The files that it names, by key."""
+        keys = (each.name for each in parameters(type(self)).values() if each.marker(DataFile))
+        return {key: name for key in keys if (name := getattr(self, key))}
 
 
 class Kind(Spec):

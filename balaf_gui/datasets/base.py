@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.progress import Progress, silent
-from balaf_gui.core.spec import DataFile, Kind, parameters
+from balaf_gui.core.spec import Kind
 
 
 class Request(NamedTuple):
@@ -19,9 +19,3 @@ class Request(NamedTuple):
 class DatasetSpec(Kind):
     @abstractmethod
     def build(self, request: Request) -> Dataset: ...
-
-    @property
-    def data_files(self) -> dict[str, str]:
-        """The files that it names, by key."""
-        keys = (each.name for each in parameters(type(self)).values() if each.marker(DataFile))
-        return {key: name for key in keys if (name := getattr(self, key))}

@@ -1,11 +1,13 @@
 """Frames: read-only pictures of one run after some query, computed on demand."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Query, Reply, Stop
 from balaf_gui.core.layers import Abstention, Layers, Source, Span, Workings
 from balaf_gui.core.progress import Progress
@@ -14,6 +16,7 @@ from balaf_gui.engine.canvas import Canvas, Space
 from balaf_gui.engine.history import History
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.logistic import Logistic, fit_all
+from balaf_gui.models.prior import Replies
 
 ONLOOKER_MEMORY = 200
 """An onlooker fits r̃ to this many of the latest replies."""
@@ -52,8 +55,14 @@ class Frame:
     """(queries, 2)."""
     by_reply: dict[Reply, Ints]
     """For each reply that was given, the indices of its queries."""
+    standing: tuple[Query, ...]
+    by_standing: dict[Reply, Ints]
+    """The same, with the labels that a person's epiphanies have given since."""
     epiphanies: dict[int, int]
     """For each region that had one, the index of its query."""
+    starred: tuple[int, ...]
+    """For each epiphany, the index of a query that shows where it was."""
+    upcoming: Query | None
     accuracies: Floats
     wasted: Ints
     """Both of these have an entry for each query, from query 0."""
@@ -65,7 +74,7 @@ class Framer:
     """Makes the frames of one history."""
 
     def __init__(self, history: History, canvas: Canvas, onlooker: Kernel) -> None:
-        self._history = history
+        self.history = history
         self._canvas = canvas
         self._onlooker = onlooker
         self._positions: list[tuple[float, float]] = []
@@ -73,28 +82,40 @@ class Framer:
 
     def frame(self, query: int, progress: Progress, *, with_picture: bool) -> Frame:
         """After this many queries, or at the end of a run that stopped sooner."""
-        history, run = self._history, self._history.run
+        history, run = self.history, self.history.run
         history.extend(query + 1, progress)  # One more tells what it asks next, or that it stops.
         query = min(query, len(history))
         queries = tuple(run.queries[:query])
         unplaced = run.queries[len(self._positions) : query + 1]
         self._positions += [self._canvas.position(each.item) for each in unplaced]
-        by_reply: dict[Reply, list[int]] = {}
-        for index, each in enumerate(queries):
-            by_reply.setdefault(each.reply, []).append(index)
+        standing = tuple(run.standing(query)) if run.insights else queries
+        epiphanies = {q.epiphany: n for n, q in enumerate(queries) if q.epiphany is not None}
+        starred = list(epiphanies.values())
+        waste = np.array([0, *(each.reply is ABSTAIN for each in queries)])
+        for index, insight in run.insights:
+            if index < query:
+                epiphanies[insight.number] = index
+                waste[index + 1] -= len(insight.labels)
+                labelled = dict(insight.labels)
+                starred.append(max(n for n, q in enumerate(queries) if q.item in labelled))
+        by_reply = _by_reply(queries)
         return Frame(
             queries,
             np.array(self._positions[:query]).reshape(query, 2),
-            {reply: np.array(indices) for reply, indices in by_reply.items()},
-            {q.epiphany: index for index, q in enumerate(queries) if q.epiphany is not None},
+            by_reply,
+            standing,
+            by_reply if standing is queries else _by_reply(standing),
+            epiphanies,
+            tuple(starred),
+            run.queries[query] if query < len(history) else None,
             np.array(run.accuracies[: query + 1]),
-            np.cumsum([0, *(each.reply is ABSTAIN for each in queries)]),
+            np.cumsum(waste),
             run.stop if query == len(history) else None,
-            self._picture(queries, progress) if with_picture else None,
+            self._picture(standing, progress) if with_picture else None,
         )
 
     def _picture(self, queries: tuple[Query, ...], progress: Progress) -> Picture:
-        canvas, history, query = self._canvas, self._history, len(queries)
+        canvas, history, query = self._canvas, self.history, len(queries)
         funnel = self._funnel_to(query, progress) if canvas.space is Space.LINE else ()
         items, positions, points = self._items(queries)
         when_asked = None
@@ -108,11 +129,13 @@ class Framer:
         at_items = learner.layers(points)
         on_grid = learner.layers(canvas.grid.points) if canvas.grid else None
         if at_items.abstention is None:
-            onlooker = self._onlook(queries[-ONLOOKER_MEMORY:])
+            onlooker = onlook(self._onlooker, canvas.data, queries[-ONLOOKER_MEMORY:])
             at_items = _with_onlooker(at_items, onlooker, points)
             if on_grid and canvas.grid:
                 on_grid = _with_onlooker(on_grid, onlooker, canvas.grid.points)
         upcoming = self._positions[query] if query < len(history) else None
+        if upcoming is None and history.run.waiting_for is not None:
+            upcoming = canvas.position(history.run.waiting_for)
         return Picture(
             on_grid, items, positions, at_items, when_asked, upcoming, funnel, learner.workings()
         )
@@ -132,21 +155,10 @@ class Framer:
             return items, positions, canvas.data.embed(positions[:, : pool.dimension])
         return items, positions, pool.take(items)
 
-    def _onlook(self, queries: tuple[Query, ...]) -> Logistic:
-        """The r̃ that BALAF would have learned from these replies."""
-        data = self._canvas.data
-        items = np.array([query.item for query in queries], dtype=np.intp)
-        if items.max(initial=0) < len(data.pool):
-            points = data.pool.points.take(items)
-        else:
-            points = Points(np.array([data.features.point(item) for item in items.tolist()]))
-        abstained = np.array([query.reply is ABSTAIN for query in queries], dtype=np.intp)
-        return fit_all(self._onlooker, points, abstained, 2)
-
     def _funnel_to(self, query: int, progress: Progress) -> tuple[tuple[Span, ...], ...]:
         while len(self._funnel) <= query:
             progress("Running", len(self._funnel) / (query + 1))
-            self._funnel.append(self._spans(self._history.learner_at(len(self._funnel))))
+            self._funnel.append(self._spans(self.history.learner_at(len(self._funnel))))
         return tuple(self._funnel[: query + 1])
 
     def _spans(self, learner: Learner) -> tuple[Span, ...]:
@@ -159,6 +171,30 @@ class Framer:
         features = self._canvas.data.embed(drawn[:, None]).matrix[:, 0]
         ends = np.interp(region.spans, features, drawn)
         return tuple((low, high) for low, high in ends.tolist())
+
+
+def points_of(data: Dataset, items: Sequence[int]) -> Points:
+    if max(items, default=0) < len(data.pool):
+        return data.pool.points.take(np.array(items, dtype=np.intp))
+    return Points(np.array([data.features.point(item) for item in items]))
+
+
+def replies_of(data: Dataset, queries: Sequence[Query]) -> Replies:
+    abstained = np.array([query.reply is ABSTAIN for query in queries], dtype=bool)
+    return Replies(points_of(data, [query.item for query in queries]), abstained)
+
+
+def onlook(kernel: Kernel, data: Dataset, queries: Sequence[Query]) -> Logistic:
+    """The r̃ that BALAF would have learned from these replies."""
+    points, abstained = replies_of(data, queries)
+    return fit_all(kernel, points, abstained.astype(np.intp), 2)
+
+
+def _by_reply(queries: Sequence[Query]) -> dict[Reply, Ints]:
+    found: dict[Reply, list[int]] = {}
+    for index, query in enumerate(queries):
+        found.setdefault(query.reply, []).append(index)
+    return {reply: np.array(indices) for reply, indices in found.items()}
 
 
 def _with_onlooker(layers: Layers, onlooker: Logistic, points: Points) -> Layers:

@@ -4,7 +4,7 @@ The past is the event log and checkpoints of the learner, thinned to a memory bu
 replays events from the checkpoint before. It never touches the run, and never chooses again.
 """
 
-from balaf_gui.core.events import Event, Pass, Query, Stop
+from balaf_gui.core.events import Event, Insight, Pass, Query, Stop
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Learner
 from balaf_gui.engine.run import Run
@@ -56,8 +56,8 @@ class History:
 
     def learner_asking(self, query: int) -> Learner:
         """The learner as it asked query number `query`, after any items that it let pass."""
-        passes = self.run.events[self._ends[query - 1] : self._ends[query] - 1]
-        return _replayed(self.learner_at(query - 1), passes)
+        events = self.run.events[self._ends[query - 1] : self._ends[query]]
+        return _replayed(self.learner_at(query - 1), [e for e in events if isinstance(e, Pass)])
 
     def _checkpoint(self) -> None:
         self._checkpoints.append(self.run.learner.copy())
@@ -74,6 +74,9 @@ def _replayed(learner: Learner, events: list[Event]) -> Learner:
     for event in events:
         if isinstance(event, Pass):
             learner.let_pass(event.items)
+        elif isinstance(event, Insight):
+            for item, label in event.labels:
+                learner.learn_late(item, label)
         else:
             learner.learn(event.item, event.reply)
     return learner.copy()  # A copy lets go of the part of the stream that the replay read.

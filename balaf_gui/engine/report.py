@@ -9,17 +9,21 @@ from balaf_gui.learners.base import LearnerSpec
 
 
 def report(spec: LearnerSpec, run: Run, stop: Stop) -> dict[str, Any]:
+    events = [event(query, run.data) for query in run.queries]
+    for entry, query, now in zip(events, run.queries, run.standing(), strict=True):
+        if now.reply is not ABSTAIN and query.reply is ABSTAIN:
+            entry["later"] = run.data.classes[now.reply]
     return {
         "learner": spec.name or spec.kind,
         "queries": len(run.queries),
         "abstentions": len(run.queries) - run.labels,
-        "epiphanies": sum(query.epiphany is not None for query in run.queries),
+        "epiphanies": sum(query.epiphany is not None for query in run.queries) + len(run.insights),
         "accuracy": run.accuracies[-1],
         "auac": run.auac,
         "stopped": stop.kind.value,
         "reason": stop.reason,
         "seen": run.seen,
-        "events": [event(query, run.data) for query in run.queries],
+        "events": events,
     }
 
 

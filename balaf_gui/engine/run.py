@@ -1,14 +1,33 @@
 """The one loop: the learner proposes, the oracle replies, the learner learns, an event is logged.
 
 It does no I/O and never blocks. It keeps three clocks: items seen, queries and labels.
+A recorded step takes the place of the proposal and the reply.
 """
 
+from collections import deque
+from collections.abc import Sequence
 from functools import cache
+from itertools import takewhile
 
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.events import ABSTAIN, DONE, Ask, Event, Move, Pass, Query, Stop, Stopped
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.events import (
+    ABSTAIN,
+    DONE,
+    Ask,
+    Event,
+    Insight,
+    Move,
+    Pass,
+    Query,
+    Step,
+    Stop,
+    Stopped,
+)
 from balaf_gui.core.protocols import Learner, Oracle
 from balaf_gui.engine.metrics import Meter, auac
+from balaf_gui.engine.past import NO_PAST, Past
+from balaf_gui.oracles.human import HumanOracle
 from balaf_gui.scenario.build import Experiment
 from balaf_gui.scenario.schema import Target
 
@@ -32,16 +51,60 @@ class Run:
         self.target = target
         self.events: list[Event] = []
         self.queries: list[Query] = []
+        self.insights: Sequence[tuple[int, Insight]] = ()
+        """Each with the index of the query that it followed."""
+        self.waiting_for: int | None = None
         self._passed = 0
+        self._recorded: deque[Step] | None = None
         self.stop: Stop | None = None
         """Why it ended. Waiting is not an end."""
         self._meter = Meter(data, learner.classifier)
 
     @classmethod
-    def of(cls, experiment: Experiment, learner: int) -> "Run":
+    def of(cls, experiment: Experiment, learner: int, past: Past = NO_PAST) -> "Run":
         copies = experiment.learners[learner].copy(), experiment.oracle.copy()
         scenario = experiment.scenario
-        return cls(*copies, experiment.data, scenario.budget, scenario.target)
+        run = cls(*copies, experiment.data, scenario.budget, scenario.target)
+        if past is not NO_PAST:
+            run.follow(past.log(learner), past)
+        return run
+
+    def follow(self, log: Sequence[Step], past: Past) -> None:
+        """Replay the rest of a log that begins with this run's steps, and then go on."""
+        self._recorded = deque(log[len(self.queries) : self.budget])
+        if isinstance(self.oracle, HumanOracle):
+            self.oracle = HumanOracle(past.answers)
+
+    @property
+    def log(self) -> tuple[Step, ...]:
+        steps: list[Step] = []
+        after = 0
+        for event in self.events:
+            if isinstance(event, Pass):
+                after += event.items
+            elif isinstance(event, Query):
+                steps.append(Step(after, event))
+                after = 0
+            else:
+                steps[-1] = steps[-1]._replace(insights=(*steps[-1].insights, event))
+        return tuple(steps)
+
+    @property
+    def passed_since(self) -> int:
+        """The items that have gone by since the last query."""
+        passes = takewhile(lambda event: isinstance(event, Pass), reversed(self.events))
+        return sum(event[0] for event in passes)
+
+    def standing(self, count: int | None = None) -> list[Query]:
+        """The first queries, or all, with the labels that insights had given them by then."""
+        queries = self.queries[:count]
+        late = {
+            item: label
+            for index, insight in self.insights
+            if index < len(queries)
+            for item, label in insight.labels
+        }
+        return [q._replace(reply=late[q.item]) if q.item in late else q for q in queries]
 
     @property
     def seen(self) -> int:
@@ -63,6 +126,8 @@ class Run:
 
     def step(self) -> Event | Stop:
         """Make one move, and return what was logged, or why nothing was."""
+        if self._recorded:
+            return self._replay(self._recorded.popleft())
         if self.stop is not None:
             return self.stop
         learner, queries = self.learner, self.queries
@@ -75,7 +140,9 @@ class Run:
             self._let_pass(move.after)
         query = self.oracle.answer(move.item)
         if query is None:
+            self.waiting_for = move.item
             return WAITING
+        self.waiting_for = None
         before = learner.classifier
         learner.learn(move.item, query.reply)
         self.events.append(query)
@@ -91,6 +158,32 @@ class Run:
         while self.stop is None and self.step() is not WAITING:
             pass
         return self.stop or WAITING
+
+    def _replay(self, step: Step) -> Query:
+        query, move = step.query, Ask(step.query.item, step.after - self.passed_since)
+        if move.after < 0 or not self.learner.may_ask(move):
+            raise BalafError(
+                f"the recording is damaged: its learner cannot have asked about item {move.item} "
+                f"in query {len(self.queries) + 1:,}."
+            )
+        if move.after:
+            self._let_pass(move.after)
+        self.oracle.answer(query.item)  # A simulated one counts its chances of an epiphany.
+        self.learner.learn(query.item, query.reply)
+        self.events += [query, *step.insights]
+        for insight in step.insights:
+            self.insights = [*self.insights, (len(self.queries), insight)]
+            for item, label in insight.labels:
+                self.learner.learn_late(item, label)
+        self.queries.append(query)
+        self.stop = self.waiting_for = None
+        if self.target is not None:
+            self._check(self.target)
+        else:
+            self._meter.note(len(self.queries), self.learner.classifier)
+        if self._recorded:  # With other answers it may have met its target sooner.
+            self.stop = None
+        return query
 
     def _let_pass(self, items: int) -> Pass:
         self.learner.let_pass(items)

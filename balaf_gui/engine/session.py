@@ -9,7 +9,9 @@ from balaf_gui.engine.canvas import Canvas, Truth
 from balaf_gui.engine.frames import Frame, Framer
 from balaf_gui.engine.history import History
 from balaf_gui.engine.metrics import auac
+from balaf_gui.engine.past import NO_PAST, Past
 from balaf_gui.engine.run import Run
+from balaf_gui.engine.seat import Seat
 from balaf_gui.scenario.build import Experiment
 from balaf_gui.scenario.schema import Scenario
 
@@ -34,6 +36,8 @@ class Snapshot:
     truth: Truth | None
     region_names: tuple[str, ...]
     notices: tuple[str, ...]
+    seat: Seat | None
+    """If the oracle is a person."""
 
     @property
     def has_epiphanies(self) -> bool:
@@ -50,13 +54,39 @@ class Snapshot:
 
 
 class Session:
-    def __init__(self, experiment: Experiment, canvas: Canvas) -> None:
+    def __init__(self, experiment: Experiment, canvas: Canvas, past: Past = NO_PAST) -> None:
         self.experiment = experiment
-        self.histories = [History(Run.of(experiment, k)) for k in range(len(experiment.learners))]
-        self._canvas = canvas
-        onlooker = experiment.scenario.model.rate_kernel(experiment.data.pool.points)
-        self._framers = [Framer(history, canvas, onlooker) for history in self.histories]
+        self.canvas = canvas
+        self.past = past
+        self._onlooker = experiment.scenario.model.rate_kernel(experiment.data.pool.points)
+        self._framers = [self._start(learner) for learner in range(len(experiment.learners))]
         self._notices = tuple(experiment.notices())
+        self._seat: Seat | None = None
+
+    @property
+    def histories(self) -> list[History]:
+        return [framer.history for framer in self._framers]
+
+    def follow(self, past: Past) -> None:
+        """After one more answer the runs go on. After any other change they learn afresh."""
+        self.past, self._seat = past, None
+        for learner, history in enumerate(self.histories):
+            log = past.log(learner)
+            has_passed_it = any(s.after < history.run.passed_since for s in log[len(history) :][:1])
+            if log[: len(history)] == history.run.log and not has_passed_it:
+                history.run.follow(log, past)
+            else:
+                self._framers[learner] = self._start(learner)
+
+    def finish(self, progress: Progress = silent) -> list[Run]:
+        """Take every run to its end, or as far as a person's answers go."""
+        for history in self.histories:
+            history.extend(history.run.budget + 1, progress)
+        return [history.run for history in self.histories]
+
+    def _start(self, learner: int) -> Framer:
+        history = History(Run.of(self.experiment, learner, self.past))
+        return Framer(history, self.canvas, self._onlooker)
 
     @property
     def horizon(self) -> int:
@@ -68,6 +98,8 @@ class Session:
 
     def snapshot(self, view: View, progress: Progress = silent) -> Snapshot:
         count = len(self._framers)
+        if self.experiment.scenario.oracle.is_human and self._seat is None:
+            self._seat = Seat.of(self.experiment, self.finish(progress), self.past)
 
         def frame(index: int) -> Frame:
             def overall(task: str, share: float | None) -> None:
@@ -80,22 +112,23 @@ class Session:
         frames = tuple(map(frame, range(count)))
         return Snapshot(
             self.experiment.scenario,
-            self._canvas,
+            self.canvas,
             max(len(frame.queries) for frame in frames),
             frames,
             self.horizon,
             self._truth if view.truth else None,
-            tuple(spot.name for spot in self.experiment.oracle.blind_spots),
+            tuple(spot.name for spot in self.experiment.oracle.blind_spots) or self.past.epiphanies,
             self._notices,
+            self._seat,
         )
 
     def look_ahead(self) -> bool:
-        """Make one move of the run that is furthest behind. False once all have stopped."""
-        running = [history for history in self.histories if not history.run.stop]
+        """Make one move of the run that is furthest behind. False once all stop or wait."""
+        running = [h for h in self.histories if not h.run.stop and h.run.waiting_for is None]
         if running:
             min(running, key=len).step()
         return bool(running)
 
     @cached_property
     def _truth(self) -> Truth:
-        return Truth.of(self._canvas, self.experiment.oracle)
+        return Truth.of(self.canvas, self.experiment.oracle)

@@ -10,6 +10,7 @@ from balaf_gui.core.data import Features
 from balaf_gui.core.protocols import Learner
 from balaf_gui.core.spec import Advanced, Kind
 from balaf_gui.models.logistic import Logistic
+from balaf_gui.models.prior import Replies
 from balaf_gui.models.spec import ModelSpec
 
 
@@ -22,6 +23,8 @@ class Briefing:
     seed: int
     known_abstention: Logistic | None = None
     """Given only to a learner whose spec says `knows_abstention`."""
+    earlier: Replies | None = None
+    """What the labeller did in an earlier run, if the spec names an `abstention_prior`."""
 
 
 class LearnerSpec(Kind):
@@ -42,6 +45,10 @@ class LearnerSpec(Kind):
     @property
     def knows_abstention(self) -> bool:
         return False
+
+    @property
+    def prior_file(self) -> str | None:
+        return None
 
     def notices(self) -> list[str]:
         return []

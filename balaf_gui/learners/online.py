@@ -15,7 +15,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from balaf_gui.core.arrays import Points
+from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Features, Stretch
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, Pass, Reply
@@ -96,12 +96,18 @@ class OnlineLearner(StreamLearner):
         self.recent = remember(self.recent, [item], [reply], asked=True)
         if reply is ABSTAIN:
             self.abstentions += 1
-            return
-        self.classes_seen |= {reply}
-        x = stretch.with_ones[offset]
+        else:
+            self._step(stretch.with_ones[offset], reply)
+
+    def learn_late(self, item: int, label: int) -> None:
+        self.abstentions -= 1
+        self._step(np.append(self.features.point(item), 1.0), label)
+
+    def _step(self, x: Floats, label: int) -> None:
+        self.classes_seen |= {label}
         margin = self.classifier.margin(x)
-        self.mistakes += (margin > 0) != reply
-        self.classifier = self.classifier.stepped(x, margin, reply)
+        self.mistakes += (margin > 0) != label
+        self.classifier = self.classifier.stepped(x, margin, label)
 
     def layers(self, points: Points) -> Layers:
         p = self.classifier.probabilities(points)
@@ -144,11 +150,10 @@ class OracularOnlineLearner(OnlineLearner):
         return Pass(stretch.length - offset)
 
     def let_pass(self, items: int) -> None:
-        stretch, offset = self.here()
-        latest = slice(offset + max(items - RECENT, 0), offset + items)
-        imputed = [int(self.classifier.margin(x) > 0) for x in stretch.with_ones[latest]]
-        self.recent = remember(self.recent, stretch.items[latest], imputed)
-        self.seen += items
+        for stretch, part in self.passing(items):
+            latest = stretch.with_ones[part][-RECENT:]
+            imputed = [int(self.classifier.margin(x) > 0) for x in latest]
+            self.recent = remember(self.recent, stretch.items[part], imputed)
 
     def layers(self, points: Points) -> Layers:
         depth = sum(self.terms(self.seen + 1)) - self.classifier.flipping_weights(points)

@@ -127,22 +127,26 @@ class OracularLearner(StreamLearner):
         return Pass(len(differs))
 
     def let_pass(self, items: int) -> None:
-        stretch, offset = self.here()
-        imputed, differs = self._against_best(stretch.points[offset : offset + items])
-        self.mistakes = self.mistakes + differs.sum(axis=0)
-        self.recent = remember(
-            self.recent, stretch.items[offset : offset + items], imputed.tolist()
-        )
-        self.seen += items
+        for stretch, part in self.passing(items):
+            imputed, differs = self._against_best(stretch.points[part])
+            self.mistakes = self.mistakes + differs.sum(axis=0)
+            self.recent = remember(self.recent, stretch.items[part], imputed.tolist())
 
     def learn(self, item: int, reply: Reply) -> None:
         self.seen += 1
         self.recent = remember(self.recent, [item], [reply], asked=True)
         if reply is ABSTAIN:
             self.abstentions += 1
-            return
+        else:
+            self._keep(item, reply)
+
+    def learn_late(self, item: int, label: int) -> None:
+        self.abstentions -= 1
+        self._keep(item, label)
+
+    def _keep(self, item: int, label: int) -> None:
         says = self.hypotheses.margins(self.features.point(item)[None], slice(None))[0] > 0
-        self.mistakes = self.mistakes + (says != reply)
+        self.mistakes = self.mistakes + (says != label)
         if self.mistakes.min() < self.mistakes[self.classifier.index]:
             self.classifier = Hypothesis(self.hypotheses, int(self.mistakes.argmin()))
 

@@ -8,7 +8,7 @@ Attributes are replaced and never changed in place, so a shallow copy is a check
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field
@@ -18,8 +18,10 @@ from balaf_gui.core.dice import Dice
 from balaf_gui.core.events import ABSTAIN, Ask, Move, Reply, Stop, Stopped
 from balaf_gui.core.layers import Abstention, Belief, Disagreement, Layers, Score, Source
 from balaf_gui.core.protocols import shallow_copy
+from balaf_gui.core.spec import Advanced, DataFile
 from balaf_gui.learners.base import Briefing, LearnerSpec
 from balaf_gui.models.logistic import Logistic, Posterior
+from balaf_gui.models.prior import rate_prior
 
 UNCERTAIN_GAP = 0.3
 """The uncertain band is where the two likeliest classes are closer than this in probability."""
@@ -52,7 +54,7 @@ class PoolLearner:
         self.classifier = Posterior.prior(briefing.model.label_kernel(pool), pool, classes)
         self.abstention: Logistic | None = briefing.known_abstention
         if models_abstention and self.abstention is None:
-            self.abstention = Posterior.prior(briefing.model.rate_kernel(pool), pool, 2)
+            self.abstention = rate_prior(briefing.model.rate_kernel(pool), pool, briefing.earlier)
         # Ties go to the first in this order, which comes from the seed and not from the file.
         self.unasked = Dice(briefing.seed, "order").shuffled(np.arange(len(pool)))
 
@@ -73,6 +75,14 @@ class PoolLearner:
 
     def let_pass(self, items: int) -> None:
         """A pool does not go by."""
+
+    def learn_late(self, item: int, label: int) -> None:
+        self.classifier = self.classifier.given(item, label)
+        if isinstance(rates := self.abstention, Posterior):
+            self.abstention = rates.refitted(rates.items, rates.labels * (rates.items != item))
+
+    def may_ask(self, move: Ask) -> bool:
+        return not move.after and move.item in self.unasked
 
     def layers(self, points: Points) -> Layers:
         p, r = self._predict(points)
@@ -110,6 +120,18 @@ class BalafSpec(LearnerSpec):
         description="The paper's dashed lines: r̃ is fitted once to the whole pool's true "
         "abstention pattern, and stays fixed.",
     )
+    abstention_prior: Annotated[str | None, DataFile("Abstention models (*.json)"), Advanced()] = (
+        Field(
+            default=None,
+            title="Prior of r̃",
+            description="An abstention model that an earlier run saved. r̃ starts from it and "
+            "goes on learning. Not used with known rates.",
+        )
+    )
+
+    @property
+    def prior_file(self) -> str | None:
+        return None if self.known_abstention else self.abstention_prior
 
     @property
     def knows_abstention(self) -> bool:

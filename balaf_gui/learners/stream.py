@@ -5,7 +5,7 @@ Attributes are replaced and never changed in place, so a shallow copy is a check
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 import numpy as np
@@ -57,6 +57,20 @@ class StreamLearner(ABC):
 
     def let_pass(self, items: int) -> None:
         self.seen += items
+
+    def passing(self, items: int) -> Iterator[tuple[Stretch, slice]]:
+        """Let these go by, a part of a stretch at a time."""
+        while items:
+            stretch, offset = self.here()
+            count = min(items, stretch.length - offset)
+            yield stretch, slice(offset, offset + count)
+            self.seen, items = self.seen + count, items - count
+
+    def may_ask(self, move: Ask) -> bool:
+        position = self.seen + move.after
+        stretch = self.features.stretch(position)
+        offset = position - stretch.start
+        return offset < stretch.length and stretch.items[offset] == move.item
 
     def workings(self) -> Workings | None:
         return None

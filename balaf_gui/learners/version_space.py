@@ -79,17 +79,23 @@ class VersionSpaceLearner(StreamLearner):
     def learn(self, item: int, reply: Reply) -> None:
         if reply is not ABSTAIN:
             stretch, offset = self.here()
-            space = self.classifier.given(stretch.points[offset], reply)
-            if space is None:
-                reason = f"none of the {self.hypotheses} fits all the labels"
-                self.stop = Stop(Stopped.EXHAUSTED, f"{reason}: the data is not realizable")
-            elif space is not self.classifier:
-                self.classifier = space
-                self._measure()
-                if self.mass <= self.epsilon:
-                    reason = f"the disagreement region has mass {self.mass:.2g}"
-                    self.stop = Stop(Stopped.CONVERGED, f"{reason} ≤ ε = {self.epsilon:g}")
+            self._cut(stretch.points[offset], reply)
         self.seen += 1
+
+    def learn_late(self, item: int, label: int) -> None:
+        self._cut(self.features.point(item), label)
+
+    def _cut(self, point: Floats, label: int) -> None:
+        space = self.classifier.given(point, label)
+        if space is None:
+            reason = f"none of the {self.hypotheses} fits all the labels"
+            self.stop = Stop(Stopped.EXHAUSTED, f"{reason}: the data is not realizable")
+        elif space is not self.classifier:
+            self.classifier = space
+            self._measure()
+            if self.mass <= self.epsilon and self.stop is None:
+                reason = f"the disagreement region has mass {self.mass:.2g}"
+                self.stop = Stop(Stopped.CONVERGED, f"{reason} ≤ ε = {self.epsilon:g}")
 
     def _measure(self) -> None:
         if self.features.is_unit_line:

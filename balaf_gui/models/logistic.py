@@ -89,12 +89,16 @@ class Posterior(Logistic):
 
     def given(self, item: int, label: int) -> "Posterior":
         """Refit with one more answer, starting from this solution."""
-        items, labels = np.append(self.items, item), np.append(self.labels, label)
+        return self.refitted(np.append(self.items, item), np.append(self.labels, label))
+
+    def refitted(self, items: Ints, labels: Ints) -> "Posterior":
+        """Given these answers instead. Their items must begin with this model's."""
+        added = len(items) - len(self.items)
         targets = encode(labels, self.classes)
         is_primal = _suits_primal(self.kernel, self.pool, targets)
         start = self.unknowns
         if not self.is_primal:
-            start = np.vstack([start, np.zeros((1, targets.shape[1]))])
+            start = np.vstack([start, np.zeros((added, targets.shape[1]))])
         if is_primal:
             design = with_intercept(self.pool.matrix[items])
             if not self.is_primal:
@@ -102,8 +106,8 @@ class Posterior(Logistic):
             unknowns = solve_primal(design, targets, self.kernel.variance, start)
         else:
             gram = self._rows_at(self.pool).gram(items)
-            if self.classes == 2 and len(self.items):
-                start = absorb_last(gram, label, self.unknowns)
+            if self.classes == 2 and len(self.items) and added == 1:
+                start = absorb_last(gram, int(labels[-1]), self.unknowns)
             unknowns = solve_dual(gram, targets, start)
         return replace(self, items=items, labels=labels, unknowns=unknowns, is_primal=is_primal)
 

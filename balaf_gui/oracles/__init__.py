@@ -4,6 +4,7 @@ from balaf_gui.core.spec import Catalogue
 from balaf_gui.oracles.base import OracleSpec
 from balaf_gui.oracles.difficulty import Easy, Hard
 from balaf_gui.oracles.epiphany import Epiphany
+from balaf_gui.oracles.human import Human
 from balaf_gui.oracles.perfect import Perfect
 from balaf_gui.oracles.regions import Regions
 from balaf_gui.oracles.unrelated import Unrelated
@@ -15,4 +16,5 @@ ORACLES: Catalogue[OracleSpec] = Catalogue(
     Hard,
     Regions,
     Epiphany,
+    Human,
 )

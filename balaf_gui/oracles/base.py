@@ -25,7 +25,17 @@ OUTSIDE = -1
 
 class OracleSpec(Kind):
     has_epiphanies: ClassVar[bool] = False
+    is_human: ClassVar[bool] = False
 
+    @abstractmethod
+    def build(self, data: Dataset, seed: int) -> Oracle: ...
+
+    def notices(self, data: Dataset) -> list[str]:
+        """What a user should know about this oracle on this data."""
+        return []
+
+
+class SimulatedSpec(OracleSpec):
     noise: Annotated[float, Slider(), Advanced()] = Field(
         default=0.0,
         ge=0,
@@ -34,11 +44,7 @@ class OracleSpec(Kind):
         description="The chance that a label is replaced by another class. Fixed for each item.",
     )
 
-    @abstractmethod
-    def build(self, data: Dataset, seed: int) -> Oracle: ...
-
     def notices(self, data: Dataset) -> list[str]:
-        """What a user should know about this oracle on this data."""
         unrelated = np.count_nonzero(data.pool.labels == NO_CLASS)
         if not unrelated:
             return []

@@ -16,10 +16,10 @@ from balaf_gui.core.dice import Dice
 from balaf_gui.core.spec import Advanced, Slider
 from balaf_gui.models.logistic import fit_all
 from balaf_gui.models.spec import ModelSpec
-from balaf_gui.oracles.base import OracleSpec, SimulatedOracle
+from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
 
 
-class DifficultySpec(OracleSpec):
+class DifficultySpec(SimulatedSpec):
     direction: ClassVar[int]
     """+1 to abstain on the widest margins, −1 on the narrowest."""
 

@@ -1,10 +1,10 @@
 """The ordinary oracle of active learning."""
 
 from balaf_gui.core.data import Dataset
-from balaf_gui.oracles.base import OracleSpec, SimulatedOracle
+from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
 
 
-class Perfect(OracleSpec):
+class Perfect(SimulatedSpec):
     """Labels every item that has a class."""
 
     kind = "perfect"

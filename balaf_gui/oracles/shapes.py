@@ -13,7 +13,7 @@ from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
 from balaf_gui.core.errors import BalafError, Fix, inside, nearest
 from balaf_gui.core.spec import Advanced, Catalogue, Choices, Kind
-from balaf_gui.oracles.base import OracleSpec
+from balaf_gui.oracles.base import SimulatedSpec
 
 
 @dataclass(frozen=True)
@@ -160,7 +160,7 @@ _BUILT: WeakKeyDictionary[Dataset, tuple[object, list[Region]]] = WeakKeyDiction
 """The regions last built for each dataset. The settings of a sweep often repeat them."""
 
 
-class RegionalSpec(OracleSpec):
+class RegionalSpec(SimulatedSpec):
     """An oracle whose blind spots are listed in the scenario."""
 
     regions: tuple[Annotated[RegionSpec, REGIONS], ...] = Field(

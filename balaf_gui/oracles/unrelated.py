@@ -3,10 +3,10 @@
 import numpy as np
 
 from balaf_gui.core.data import NO_CLASS, Dataset
-from balaf_gui.oracles.base import OracleSpec, SimulatedOracle
+from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
 
 
-class Unrelated(OracleSpec):
+class Unrelated(SimulatedSpec):
     """Abstains on items that belong to none of the classes. The dataset sets their share."""
 
     kind = "unrelated"

@@ -7,13 +7,17 @@ import numpy as np
 
 from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.dice import Dice
-from balaf_gui.core.errors import inside
+from balaf_gui.core.errors import BalafError, Fix, inside
+from balaf_gui.core.files import beside
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Learner, Oracle
 from balaf_gui.datasets.base import Request
 from balaf_gui.learners.base import Briefing
 from balaf_gui.models.hypotheses import whole_class
-from balaf_gui.models.logistic import fit_all
+from balaf_gui.models.logistic import Logistic, fit_all
+from balaf_gui.models.prior import Replies
+from balaf_gui.oracles.base import SimulatedSpec
+from balaf_gui.scenario.prior_file import load_prior
 from balaf_gui.scenario.schema import Scenario
 
 
@@ -33,7 +37,7 @@ class Experiment:
         notices += dict.fromkeys(each for spec in self.scenario.learners for each in spec.notices())
         assumed = (spec.hypothesis_class(self.data.features) for spec in self.scenario.learners)
         for name in dict.fromkeys(filter(None, assumed)):
-            if oracle.noise:
+            if isinstance(oracle, SimulatedSpec) and oracle.noise:
                 why = "the oracle's labels are noisy"
             elif not self._realizable(name):
                 why = "none of them gives every true label"
@@ -58,18 +62,34 @@ def build_data(scenario: Scenario, folder: Path, progress: Progress = silent) ->
         return scenario.dataset.build(Request(scenario.seed, folder, progress))
 
 
-def build(scenario: Scenario, data: Dataset) -> Experiment:
+def build(scenario: Scenario, data: Dataset, folder: Path = Path()) -> Experiment:
     with inside("oracle"):
         oracle = scenario.oracle.build(data, scenario.seed)
-    known = None
-    if any(spec.knows_abstention for spec in scenario.learners):
-        pool = data.pool.points
-        known = fit_all(scenario.model.rate_kernel(pool), pool, oracle.pattern().astype(np.intp), 2)
     learners = []
     for index, spec in enumerate(scenario.learners):
-        rates = known if spec.knows_abstention else None
         with inside("learners", index):
-            learners.append(
-                spec.build(Briefing(data.features, scenario.model, scenario.seed, rates))
-            )
+            rates = _known_rates(scenario, data, oracle) if spec.knows_abstention else None
+            earlier = _earlier(beside(folder, spec.prior_file), data) if spec.prior_file else None
+            briefing = Briefing(data.features, scenario.model, scenario.seed, rates, earlier)
+            learners.append(spec.build(briefing))
     return Experiment(scenario, data, oracle, tuple(learners))
+
+
+def _known_rates(scenario: Scenario, data: Dataset, oracle: Oracle) -> Logistic:
+    pool, pattern = data.pool.points, oracle.pattern()
+    if pattern is None:
+        raise BalafError(
+            "nobody knows in advance where a person will abstain. Let the learner find out, or "
+            "give it an abstention model from an earlier run as its prior.",
+            place=("known_abstention",),
+            fix=Fix("Let it find out", ("known_abstention",), None),
+        )
+    return fit_all(scenario.model.rate_kernel(pool), pool, pattern.astype(np.intp), 2)
+
+
+def _earlier(path: Path, data: Dataset) -> Replies:
+    try:
+        return load_prior(path, data)
+    except BalafError as error:
+        place = ("abstention_prior",)
+        raise BalafError(str(error), place=place, fix=Fix("Do without it", place, None)) from None

@@ -17,7 +17,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Table
 
 from balaf_gui.core.errors import BalafError, Place
-from balaf_gui.core.files import beside, read_text, replacing, why
+from balaf_gui.core.files import beside, read_text, write_file
 from balaf_gui.scenario import comments
 from balaf_gui.scenario.edits import parse_setting, put, steps
 from balaf_gui.scenario.schema import Scenario
@@ -82,13 +82,7 @@ class Document:
     def saved_as(self, path: Path) -> "Document":
         """Move it there and write it, atomically."""
         moved = self.moved_to(path)
-        try:
-            if path.exists() and not os.access(path, os.W_OK):
-                raise PermissionError(13, "It is read-only")
-            with replacing(path) as file:
-                file.write(moved.text.replace("\n", self.newline).encode())
-        except OSError as error:
-            raise BalafError(f"could not be saved: {why(error)}.", file=path) from error
+        write_file(path, moved.text.replace("\n", self.newline).encode())
         return moved
 
     def locate(
@@ -120,11 +114,11 @@ class Document:
         if self.path and folder.resolve() == self.folder.resolve():
             return []
         changes: list[tuple[Place, object]] = []
-        for key, name in self.scenario.dataset.data_files.items():
+        for place, name in self.scenario.files.items():
             file = beside(self.folder, name)
             is_near = file.resolve().is_relative_to(folder.resolve())
             if is_near or not beside(Path(), name).is_absolute():
-                changes.append((("dataset", key), _relative(file, folder)))
+                changes.append((place, _relative(file, folder)))
         return changes
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import Field
 
+from balaf_gui.core.errors import Place
 from balaf_gui.core.spec import Advanced, Spec
 from balaf_gui.datasets import DATASETS
 from balaf_gui.datasets.base import DatasetSpec
@@ -123,6 +124,17 @@ class Scenario(Spec):
     )
     target: Target | None = None
     sweep: SweepSpec = Field(default_factory=SweepSpec)
+
+    @property
+    def files(self) -> dict[Place, str]:
+        """Every file that it names."""
+        owners: dict[Place, Spec] = {("dataset",): self.dataset}
+        owners |= {("learners", index): spec for index, spec in enumerate(self.learners)}
+        return {
+            (*place, key): name
+            for place, spec in owners.items()
+            for key, name in spec.data_files.items()
+        }
 
     @property
     def captions(self) -> list[str]:

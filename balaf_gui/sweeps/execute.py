@@ -58,7 +58,8 @@ def _require_runnable(plan: Plan, progress: Progress) -> None:
     first = None
     for setting in plan.settings:
         try:
-            build(setting.scenario, build_data(setting.scenario, plan.document.folder, progress))
+            scenario, folder = setting.scenario, plan.document.folder
+            build(scenario, build_data(scenario, folder, progress), folder)
         except MissingDataError:
             raise
         except BalafError as error:

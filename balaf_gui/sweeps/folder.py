@@ -19,7 +19,7 @@ import filelock
 import numpy as np
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.files import replacing, why
+from balaf_gui.core.files import inert, replacing, why
 from balaf_gui.sweeps.plan import Plan, shown
 from balaf_gui.sweeps.results import MEASURES, STOPS, Results
 from balaf_gui.sweeps.summary import Statistics, statistics
@@ -131,14 +131,9 @@ def _require_own(path: Path, plan: Plan) -> None:
         )
 
 
-def _text(cell: str) -> str:
-    """A spreadsheet must not take a user's text for a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
-
-
 def _setting_cells(plan: Plan, setting: int) -> list[str]:
     return [
-        _text(value) if isinstance(value, str) else shown(value)
+        inert(value) if isinstance(value, str) else shown(value)
         for value in plan.settings[setting].values
     ]
 
@@ -146,7 +141,7 @@ def _setting_cells(plan: Plan, setting: int) -> list[str]:
 def _series(plan: Plan) -> Iterator[tuple[int, int, list[str]]]:
     for index, setting in enumerate(plan.settings):
         for learner, spec in enumerate(setting.scenario.learners):
-            yield index, learner, [*_setting_cells(plan, index), _text(spec.name or spec.kind)]
+            yield index, learner, [*_setting_cells(plan, index), inert(spec.name or spec.kind)]
 
 
 def _trial_rows(results: Results) -> Iterator[Sequence[object]]:
@@ -173,7 +168,7 @@ def _summary_rows(results: Results) -> Iterator[Sequence[object]]:
 def _failure_rows(results: Results) -> Iterator[Sequence[object]]:
     for unit, error in sorted(results.failures.items()):
         trial, setting = divmod(unit, len(results.plan.settings))
-        yield (*_setting_cells(results.plan, setting), trial, _text(error))
+        yield (*_setting_cells(results.plan, setting), trial, inert(error))
 
 
 def _write(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> None:

@@ -93,7 +93,7 @@ class Plan:
     @cached_property
     def fingerprint(self) -> str:
         """Of all that decides a unit's result. More trials, comments or plot options leave it."""
-        names = [setting.scenario.dataset.data_files.values() for setting in self.settings]
+        names = [setting.scenario.files.values() for setting in self.settings]
         digests = {name: _digest(self.document, name) for name in set(chain(*names))}
         whole = [list(self.axes), self._stated, [[digests[name] for name in own] for own in names]]
         return hashlib.sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()
@@ -126,9 +126,13 @@ class Plan:
             try:
                 for place, value in self._changes(copy.deepcopy(values)):
                     assign(tables, place, value)
-                yield Setting(values, validate(tables))
+                scenario = validate(tables)
             except BalafError as error:
                 raise BalafError(str(error), place=("sweep", "axes")) from None
+            if scenario.oracle.is_human:
+                cause = "a sweep needs a simulated oracle: nobody is there to answer its trials."
+                raise BalafError(cause, place=("oracle", "kind"))
+            yield Setting(values, scenario)
 
 
 def _results_of(scenario: Scenario) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
 from balaf_gui.engine.run import Run
-from balaf_gui.scenario.build import build, build_data
+from balaf_gui.scenario.build import Experiment, build, build_data
 from balaf_gui.scenario.schema import Scenario
 
 Outcome = tuple[int, int, float, float, str]
@@ -34,7 +34,7 @@ def run_batch(
         try:
             if data is None or not _same_data(data[0], scenario):
                 data = scenario, build_data(scenario, folder)
-            results.append((unit, _outcomes(scenario, data[1])))
+            results.append((unit, _outcomes(build(scenario, data[1], folder))))
         except BalafError as error:
             results.append((unit, str(error)))
         except Exception as error:  # One trial's fault must not cost the others.
@@ -46,9 +46,9 @@ def _same_data(a: Scenario, b: Scenario) -> bool:
     return a.seed == b.seed and a.dataset == b.dataset
 
 
-def _outcomes(scenario: Scenario, data: Dataset) -> list[Outcome]:
-    experiment, outcomes = build(scenario, data), []
-    for learner in range(len(scenario.learners)):
+def _outcomes(experiment: Experiment) -> list[Outcome]:
+    outcomes = []
+    for learner in range(len(experiment.learners)):
         run = Run.of(experiment, learner)
         stop, queries = run.finish(), len(run.queries)
         outcomes.append(

@@ -15,7 +15,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.window import Window
 
 
-def show(document: Document) -> int:
+def show(document: Document, recorder: object, folder: object) -> int:
     app = QApplication.instance() or QApplication(["balaf"])
     window = open_window(document)
     signal.signal(signal.SIGINT, lambda *_: window.close())

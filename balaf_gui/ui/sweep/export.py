@@ -6,8 +6,7 @@ from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from balaf_gui.core.errors import BalafError
-from balaf_gui.core.files import replacing, why
+from balaf_gui.core.files import write_file
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
@@ -45,8 +44,4 @@ def save_figure(summary: Summary, path: Path) -> None:
             paint_spread(painter, area, summary, 0)
     encoded = QBuffer()
     image.save(encoded, "PNG")  # type: ignore[call-overload]
-    try:
-        with replacing(path) as file:
-            file.write(encoded.data().data())
-    except OSError as error:
-        raise BalafError(f"could not be saved: {why(error)}.", file=path) from error
+    write_file(path, bytes(encoded.data().data()))

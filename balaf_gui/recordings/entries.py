@@ -1,0 +1,54 @@
+"""The entries of a recording, and their lines. An answer is a class's name, or None for ⊥."""
+
+from typing import Annotated, Literal, NamedTuple, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from balaf_gui.scenario.document import Document
+
+Item = Annotated[int, Field(ge=0, le=10**9)]
+
+
+class Line(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
+
+
+class Asked(Line):
+    event: Literal["query"] = "query"
+    learner: int = Field(ge=0)
+    item: Item
+    answer: str | None
+    after: Item = 0
+    """The items of the stream that went by first."""
+    epiphany: int | None = Field(default=None, ge=0)
+    seconds: float | None = Field(default=None, ge=0, le=1e9)
+    """How long a person took. None if nobody had to be asked."""
+
+
+class Changed(Line):
+    event: Literal["change"] = "change"
+    item: Item
+    answer: str | None
+
+
+class Realised(Line):
+    """A person's epiphany."""
+
+    event: Literal["epiphany"] = "epiphany"
+    name: str
+    answers: tuple[tuple[Item, str], ...]
+
+
+class Turned(Line):
+    event: Literal["undo", "redo"]
+
+
+class Setup(NamedTuple):
+    """The scenario from here on."""
+
+    document: Document
+    fingerprint: str
+
+
+Act: TypeAlias = Asked | Changed | Realised | Turned
+Entry: TypeAlias = Setup | Act

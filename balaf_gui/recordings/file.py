@@ -1,0 +1,142 @@
+"""A recording as a file: JSON, an entry a line, with the format and the scenario in the first.
+
+A line that a crash has torn is skipped if it is the last, or if a "resumed" line follows it.
+"""
+
+import codecs
+import json
+import os
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from balaf_gui.core.errors import BalafError, Place
+from balaf_gui.core.files import beside, why
+from balaf_gui.recordings.entries import Act, Entry, Line, Setup
+from balaf_gui.recordings.recording import Recording
+from balaf_gui.scenario.document import Document
+
+FORMAT = 1
+SUFFIX = ".balaf"
+RESUMED = b'{"event": "resumed"}\n'
+MOST_BYTES = 1 << 30
+
+
+class _Header(Line):
+    balaf: Literal["recording"]
+    format: int = Field(ge=1)
+
+
+class _SetupLine(Line):
+    event: Literal["scenario"] = "scenario"
+    text: str
+    data: str
+    files: tuple[str, ...] = ()
+    """Where the scenario's files were, in case the recording is moved without them."""
+
+
+class _Resumed(Line):
+    event: Literal["resumed"]
+
+
+@cache
+def _parser() -> TypeAdapter[Act | _SetupLine | _Resumed]:
+    return TypeAdapter(Annotated[Act | _SetupLine | _Resumed, Field(discriminator="event")])
+
+
+def is_recording(path: Path) -> bool:
+    """By its ending, or by its start if it was renamed."""
+    if path.suffix.lower() == SUFFIX:
+        return True
+    try:
+        with path.open("rb") as file:
+            return b'{"balaf": "recording"' in file.read(30)
+    except (OSError, ValueError):
+        return False
+
+
+def encode(entries: Sequence[Entry], path: Path, *, from_the_start: bool) -> bytes:
+    lines = []
+    for entry in entries:
+        line = _setup_line(entry, path) if isinstance(entry, Setup) else entry
+        lines.append({"event": line.event} | line.model_dump(exclude_defaults=True))
+    if from_the_start:
+        lines[0] = {"balaf": "recording", "format": FORMAT} | lines[0]
+    return "".join(json.dumps(line) + "\n" for line in lines).encode()
+
+
+def read(path: Path) -> tuple[Recording, int]:
+    """The recording, and the size of the file as it was read."""
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise BalafError("is too large for a recording: over 1 GB.", file=path)
+        raw = path.read_bytes()
+    except (OSError, ValueError) as error:
+        raise BalafError(f"cannot be read: {why(error)}.", file=path) from error
+    lines = raw.removeprefix(codecs.BOM_UTF8).split(b"\n")
+    try:
+        header = _Header.model_validate_json(lines[0])
+    except ValidationError:
+        raise BalafError("is not a recording of BALAF's.", file=path, line=1) from None
+    if header.format > FORMAT:
+        raise BalafError("was written by a later BALAF. Update BALAF.", file=path)
+    entries = tuple(_entries(lines, path))
+    if not entries or not isinstance(entries[0], Setup):
+        raise BalafError("is damaged: it does not begin with a scenario.", file=path, line=1)
+    return Recording(entries), len(raw)
+
+
+def _entries(lines: list[bytes], path: Path) -> Iterator[Entry]:
+    torn = 0
+    for number, raw in enumerate(lines, 1):
+        if not raw.strip():
+            continue
+        try:
+            line = _parser().validate_json(raw)
+        except ValidationError as error:
+            if error.errors()[0]["type"] != "json_invalid":
+                raise BalafError("is damaged: this is no event.", file=path, line=number) from None
+            torn = torn or number
+            continue
+        if isinstance(line, _Resumed):
+            torn = 0
+        elif torn:
+            raise BalafError("is damaged: this line cannot be read.", file=path, line=torn)
+        else:
+            yield _setup(line, path, number) if isinstance(line, _SetupLine) else line
+
+
+def _setup_line(setup: Setup, path: Path) -> _SetupLine:
+    document = setup.document
+    files = (beside(document.folder, name).resolve() for name in document.scenario.files.values())
+    return _SetupLine(
+        text=document.moved_to(path).text,
+        data=setup.fingerprint,
+        files=tuple(file.as_posix() for file in files),
+    )
+
+
+def _setup(line: _SetupLine, path: Path, number: int) -> Setup:
+    try:
+        document = Document.parse(line.text, path.absolute())
+        moved: list[tuple[Place, object]] = []
+        for (place, name), origin in zip(document.scenario.files.items(), line.files, strict=False):
+            found = next(filter(os.path.exists, _places(path.parent, name, origin)), None)
+            if found and found != beside(path.parent, name):
+                moved.append((place, document.name_for(found)))
+        return Setup(document.edited(moved) if moved else document, line.data)
+    except BalafError as error:
+        error.file, error.line = path, number
+        raise
+
+
+def _places(folder: Path, name: str, origin: str) -> Iterator[Path]:
+    """Where the recording says; beside it, or beside its folder; and where it once was."""
+    yield beside(folder, name)
+    parts = PurePosixPath(origin).parts[1:]
+    for near in (folder, folder.absolute().parent):
+        yield from (near.joinpath(*parts[-depth:]) for depth in (1, 2, 3) if parts)
+    yield Path(origin)

@@ -1,0 +1,49 @@
+"""From a file, whether a scenario or a recording, to what is ready to run."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.progress import Progress, silent
+from balaf_gui.engine.past import NO_PAST, Past
+from balaf_gui.recordings import file
+from balaf_gui.recordings.recording import Recording
+from balaf_gui.scenario.build import Experiment, build, build_data
+from balaf_gui.scenario.document import Document
+
+
+class Loaded(NamedTuple):
+    document: Document
+    experiment: Experiment
+    recording: Recording | None
+    past: Past
+
+
+def load(path: Path, settings: Sequence[str] = (), progress: Progress = silent) -> Loaded:
+    recording = file.read(path)[0] if file.is_recording(path) else None
+    original = recording.document if recording else Document.open(path)
+    document = original.with_settings(settings)
+    scenario, folder = document.scenario, document.folder
+    try:
+        if recording and not recording.fits(scenario):
+            raise BalafError("a recording cannot be replayed with other data or another seed.")
+        experiment = build(scenario, build_data(scenario, folder, progress), folder)
+        recording = recording and recording.under(document)
+        past = recording.past(experiment.data) if recording else NO_PAST
+    except BalafError as error:
+        if recording and error.file is None:  # The lines of its scenario are not the file's.
+            error.file = path
+        raise original.locate(error, settings) from None
+    return Loaded(document, experiment, recording, past)
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Name the file in the errors of a replay."""
+    try:
+        yield
+    except BalafError as error:
+        error.file = error.file or path
+        raise

@@ -1,0 +1,182 @@
+"""The recordings of one opened file, each kept on disk as it grows.
+
+There is one for each set of items that the scenario's edits have led to, so undoing a change of
+data brings its answers back. If a file cannot be written, the answers stay in memory and go to a
+file in the answers folder as well.
+"""
+
+import contextlib
+import os
+import re
+import uuid
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from balaf_gui.core.data import Dataset
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.files import answers_folder, why
+from balaf_gui.recordings import file, unfinished
+from balaf_gui.recordings.entries import Act, Setup
+from balaf_gui.recordings.fingerprint import fingerprint
+from balaf_gui.recordings.journal import Journal, TakenError, save
+from balaf_gui.recordings.recording import Recording
+from balaf_gui.scenario.document import Document
+
+
+@dataclass
+class Tape:
+    recording: Recording
+    journal: Journal | None
+    """The file that the user named or opened."""
+    spare: Journal | None = None
+    """One in the answers folder."""
+    kept_in: Path | None = None
+    """Where all of it is on disk."""
+    warning: str = ""
+    is_finished: bool = False
+
+    def write(self) -> None:
+        faults, before, self.kept_in = [], self.kept_in, None
+        for journal in (self.journal, None):
+            journal = journal or self._spare()
+            try:
+                if journal is self.spare:
+                    journal.path.parent.mkdir(parents=True, exist_ok=True)
+                journal.write(self.recording)
+                self.kept_in = journal.path
+                break
+            except TakenError as error:
+                faults.append(f"{journal.path} {error.cause}")
+            except OSError as error:
+                faults.append(f"{journal.path} cannot be written: {why(error)}.")
+        if self.kept_in is None:
+            self.warning = f"{faults[0]} Your answers are only in memory: save the recording."
+            return
+        self.warning = f"{faults[0]} Your answers are kept in {self.kept_in}." if faults else ""
+        if before and before != self.kept_in:
+            unfinished.forget(before)
+        unfinished.mark(self.kept_in)
+
+    def close(self) -> None:
+        if self.is_finished and self.kept_in:
+            unfinished.forget(self.kept_in)
+        for journal in filter(None, (self.journal, self.spare)):
+            journal.close()
+
+    def _spare(self) -> Journal:
+        if self.spare is None:
+            title = "-".join(re.findall(r"\w+", self.recording.document.scenario.title))[:40]
+            name = f"{datetime.now():%Y-%m-%d-%H%M}-{title}-{uuid.uuid4().hex[:4]}{file.SUFFIX}"
+            self.spare = Journal(answers_folder() / name)
+        return self.spare
+
+
+class Recorder:
+    def __init__(self, tape: Tape | None = None, destination: Journal | None = None) -> None:
+        self.tapes = [tape] if tape else []
+        self._destination = destination
+        """For the first answers, whatever the scenario is by then."""
+        self._latest: tuple[Recording, Recording] | None = None
+
+    def tape(self, document: Document) -> Tape | None:
+        return next((tape for tape in self.tapes if tape.recording.fits(document.scenario)), None)
+
+    def recording(self, document: Document) -> Recording | None:
+        """The same object for as long as nothing changes. An edit is written with the next act."""
+        tape = self.tape(document)
+        if tape is None:
+            return None
+        base, edited = self._latest or (None, None)
+        if (
+            base is not tape.recording
+            or not edited
+            or edited.document.scenario != document.scenario
+        ):
+            edited = tape.recording.under(document)
+            self._latest = tape.recording, edited
+        return edited
+
+    @property
+    def is_only_in_memory(self) -> bool:
+        return any(tape.kept_in is None and tape.recording.answers for tape in self.tapes)
+
+    def begin(self, document: Document, data: Dataset) -> None:
+        """A file that was named for the answers is made at once, so that a fault shows early."""
+        if self._destination:
+            self.add(document, data)
+
+    def add(self, document: Document, data: Dataset, *acts: Act) -> None:
+        blank = next((tape for tape in self.tapes if tape.recording.is_blank), None)
+        tape, setup = self.tape(document) or blank, Setup(document, fingerprint(data))
+        if tape is None:
+            tape = Tape(Recording((setup,)), self._destination)
+            self.tapes.append(tape)
+            self._destination = None
+        before = tape.recording.setup
+        is_same = (before.document.scenario, before.fingerprint) == (document.scenario, setup[1])
+        tape.recording = tape.recording.plus(*([] if is_same else [setup]), *acts)
+        tape.write()
+
+    def save_as(self, document: Document, path: Path) -> None:
+        """From now on the answers go there."""
+        tape, recording = self.tape(document), self.recording(document)
+        assert tape is not None
+        assert recording is not None
+        if tape.kept_in and os.path.realpath(tape.kept_in) == os.path.realpath(path):
+            return
+        size = save(recording, path)
+        is_finished, tape.is_finished = tape.is_finished, True
+        tape.close()
+        journal = Journal(path, len(recording.entries), size)
+        moved = Tape(recording, journal, kept_in=journal.path, is_finished=is_finished)
+        self.tapes[self.tapes.index(tape)] = moved
+        unfinished.mark(journal.path)
+
+    def set_aside(self, document: Document) -> None:
+        """Start afresh. The file stays as it is."""
+        if tape := self.tape(document):
+            tape.close()
+            self.tapes.remove(tape)
+
+    def close(self) -> None:
+        for tape in self.tapes:
+            tape.close()
+        if self._destination:
+            self._destination.close()
+
+
+def open_file(path: Path) -> tuple[Document, Recorder]:
+    """A scenario or a recording. Further answers are added to a recording's own file."""
+    if not file.is_recording(path):
+        return Document.open(path), Recorder()
+    recording, size = file.read(path)
+    journal = Journal(path, len(recording.entries), size)
+    return recording.document, Recorder(Tape(recording, journal, kept_in=journal.path))
+
+
+def recording_to(path: Path, source: Path | None, default: Path) -> tuple[Document, Recorder]:
+    """For `--record`: a file that exists is continued."""
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        raise BalafError("is a folder. Name a file for the answers.", file=path)
+    if not (os.path.isfile(path) and path.stat().st_size):  # noqa: PTH113
+        document, opened = open_file(source or default)
+        journal = Journal(path)
+        recorder = Recorder(destination=journal)
+        if opened.tapes:
+            recorder = Recorder(Tape(opened.tapes[0].recording, journal))
+            recorder.tapes[0].write()
+    else:
+        recording, size = file.read(path)
+        document, first = open_file(source or path)[0], recording.entries[0]
+        assert isinstance(first, Setup)
+        if document.moved_to(path).scenario == first.document.scenario:
+            document = recording.document
+        if not (recording.fits(document.scenario) or recording.is_blank):
+            cause = "was recorded with other data or another seed. Choose another name."
+            raise BalafError(cause, file=path)
+        journal = Journal(path, len(recording.entries), size)
+        recorder = Recorder(Tape(recording, journal, kept_in=journal.path))
+    with contextlib.suppress(OSError):  # The window warns of that.
+        journal.claim()
+    return document, recorder

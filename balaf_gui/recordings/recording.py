@@ -1,0 +1,139 @@
+"""A recording: a scenario, a fingerprint of its data, and entries that are only ever added to.
+
+What stands is worked out from the entries. A change keeps every later query and its answer, and an
+undo takes back the latest thing that the person did.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from balaf_gui.core.data import Dataset
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.events import ABSTAIN, Reply, Step
+from balaf_gui.engine.past import Past
+from balaf_gui.engine.run import Run
+from balaf_gui.recordings.entries import Asked, Changed, Entry, Realised, Setup, Turned
+from balaf_gui.recordings.fingerprint import fingerprint
+from balaf_gui.recordings.ledger import Ledger
+from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.schema import Scenario
+
+
+class OtherDataError(BalafError):
+    """The data is not the one that was recorded."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    entries: tuple[Entry, ...]
+    """The first is a `Setup`."""
+
+    @classmethod
+    def of(cls, document: Document, data: Dataset, runs: Sequence[Run] = ()) -> "Recording":
+        """Of a simulated oracle's runs, or of none yet."""
+        steps = ((learner, step) for learner, run in enumerate(runs) for step in run.log)
+        return cls((Setup(document, fingerprint(data)), *asked(steps, data)))
+
+    @cached_property
+    def setup(self) -> Setup:
+        return next(entry for entry in reversed(self.entries) if isinstance(entry, Setup))
+
+    @property
+    def document(self) -> Document:
+        return self.setup.document
+
+    @property
+    def is_blank(self) -> bool:
+        return all(isinstance(entry, Setup) for entry in self.entries)
+
+    @property
+    def answers(self) -> int:
+        """How many items a person has answered."""
+        return len(self._ledger.seconds)
+
+    @property
+    def can_undo(self) -> bool:
+        return any(map(_is_by_hand, self._standing[0]))
+
+    @property
+    def can_redo(self) -> bool:
+        return self._standing[1]
+
+    def plus(self, *entries: Entry) -> "Recording":
+        return Recording(self.entries + entries)
+
+    def fits(self, scenario: Scenario) -> bool:
+        """Whether that has the same items, as far as can be told without reading them."""
+        return _items_of(scenario) == _items_of(self.document.scenario)
+
+    def under(self, document: Document) -> "Recording":
+        """Going on with another scenario that it `fits`."""
+        if document.scenario == self.document.scenario:
+            return self
+        return self.plus(self.setup._replace(document=document))
+
+    def past(self, data: Dataset) -> Past:
+        if fingerprint(data) != self.setup.fingerprint and not self.is_blank:
+            raise OtherDataError(
+                "the data has changed since this was recorded, so its answers would land on the "
+                "wrong items. Put back the data as it was.",
+                place=("dataset",),
+            )
+        return self._ledger.past(data)
+
+    @cached_property
+    def _standing(self) -> tuple[list[Entry], bool]:
+        """The entries that are not undone, and whether any can be redone."""
+        kept: list[Entry] = []
+        undone: list[list[Entry]] = []
+        for entry in self.entries:
+            if not isinstance(entry, Turned):
+                kept.append(entry)
+                undone.clear()
+            elif entry.event == "redo":
+                kept += undone.pop() if undone else []
+            elif start := next((n for n in reversed(range(len(kept))) if _is_by_hand(kept[n])), 0):
+                setups = [each for each in kept[start:] if isinstance(each, Setup)]
+                undone = [] if setups else [*undone, kept[start:]]
+                kept[start:] = setups
+        return kept, bool(undone)
+
+    @cached_property
+    def _ledger(self) -> Ledger:
+        first, *rest = self._standing[0]
+        assert isinstance(first, Setup)
+        scenario = first.document.scenario
+        ledger = Ledger(scenario, [[] for _ in scenario.learners])
+        for clock, entry in enumerate(rest):
+            ledger.enter(clock, entry)
+        return ledger
+
+
+def asked(steps: Iterable[tuple[int, Step]], data: Dataset) -> list[Asked]:
+    return [
+        Asked(
+            learner=learner,
+            item=query.item,
+            answer=name_of(query.reply, data),
+            after=after,
+            epiphany=query.epiphany,
+        )
+        for learner, (after, query, _) in steps
+    ]
+
+
+def name_of(reply: Reply, data: Dataset) -> str | None:
+    return None if reply is ABSTAIN else data.classes[reply]
+
+
+def _is_by_hand(entry: Entry) -> bool:
+    is_answer = isinstance(entry, Asked) and entry.seconds is not None
+    return is_answer or isinstance(entry, Changed | Realised)
+
+
+def _items_of(scenario: Scenario) -> object:
+    """Files may move. Their contents are for the fingerprint to judge."""
+    dataset = scenario.dataset
+    keys = dataset.model_dump(exclude=set(dataset.data_files))
+    return dataset.kind, keys, scenario.seed, scenario.oracle.is_human
