@@ -4,13 +4,17 @@ from balaf_gui.core.spec import Catalogue
 from balaf_gui.datasets import mnist, newsgroups
 from balaf_gui.datasets.base import DatasetSpec
 from balaf_gui.datasets.bundled import BreastCancer, Digits, Wine
+from balaf_gui.datasets.deck import Deck
 from balaf_gui.datasets.plane import Plane
+from balaf_gui.datasets.shapes import Shapes
 from balaf_gui.datasets.table import Table
 from balaf_gui.datasets.uniform_line import UniformLine
 
 DATASETS: Catalogue[DatasetSpec] = Catalogue(
     Plane,
     UniformLine,
+    Deck,
+    Shapes,
     Digits,
     Wine,
     BreastCancer,

@@ -8,10 +8,11 @@ from pydantic import Field
 
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.data import Card
-from balaf_gui.core.spec import Advanced
+from balaf_gui.core.spec import Advanced, Slider
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.collection import CollectionSpec
 from balaf_gui.datasets.finite import Rows, split
+from balaf_gui.datasets.spoil import blurred, covered
 
 
 @cache
@@ -34,16 +35,17 @@ class BundledSpec(CollectionSpec):
 
     def load(self, request: Request) -> tuple[Rows, Ints, Ints]:
         request.progress(f"Loading {self.title}", None)
-        rows = self.rows(_bunch(self.source))
+        rows = self.rows(_bunch(self.source), request.seed)
         return rows, *split(rows.groups, self.test_fraction, request.seed)
 
-    def rows(self, bunch: Any) -> Rows:
+    def rows(self, bunch: Any, seed: int) -> Rows:
+        names = tuple(str(name).replace("_", " ") for name in bunch.feature_names)
+
         def card(row: int) -> Card:
             values = (f"{value:g}" for value in bunch.data[row])
-            names = (str(name).replace("_", " ") for name in bunch.feature_names)
             return Card(f"Row {row + 1}", cells=tuple(zip(names, values, strict=True)))
 
-        return Rows(bunch.data, bunch.target, tuple(map(str, bunch.target_names)), card)
+        return Rows(bunch.data, bunch.target, tuple(map(str, bunch.target_names)), card, names)
 
 
 class Digits(BundledSpec):
@@ -52,11 +54,28 @@ class Digits(BundledSpec):
     kind = source = "digits"
     title = "Digits"
 
-    def rows(self, bunch: Any) -> Rows:
-        pixels = np.asarray(bunch.data) / 16
+    blur: Annotated[float, Slider()] = Field(
+        default=0.0,
+        ge=0,
+        le=2,
+        title="Blur",
+        description="The mean width of a Gaussian blur, in pixels. It varies from image to image.",
+    )
+    cover: Annotated[float, Slider()] = Field(
+        default=0.0,
+        ge=0,
+        le=0.8,
+        title="Covered share",
+        description="The share of each image that lies under a grey blot, placed by the seed.",
+    )
+
+    def rows(self, bunch: Any, seed: int) -> Rows:
+        images = np.asarray(bunch.data).reshape(-1, 8, 8) / 16
+        images = covered(blurred(images, self.blur, seed), self.cover, seed)
+        pixels = images.reshape(len(images), -1)
 
         def card(row: int) -> Card:
-            return Card(f"Image {row + 1:,}", image=pixels[row].reshape(8, 8))
+            return Card(f"Image {row + 1:,}", image=images[row])
 
         return Rows(pixels, bunch.target, tuple("0123456789"), card, image_shape=(8, 8))
 

@@ -43,5 +43,5 @@ class Newsgroups(CollectionSpec):
 
     def load(self, request: Request) -> tuple[Rows, Ints, Ints]:
         corpus = newsgroups_corpus.load(DOWNLOAD.paths()[0], request.progress)
-        rows = Rows(corpus.counts, corpus.groups, GROUPS, corpus.card)
+        rows = Rows(corpus.counts, corpus.groups, GROUPS, corpus.card, corpus.words)
         return rows, np.flatnonzero(~corpus.is_test), np.flatnonzero(corpus.is_test)

@@ -32,7 +32,7 @@ GROUPS = (
     "sci.space", "soc.religion.christian", "talk.politics.guns", "talk.politics.mideast",
     "talk.politics.misc", "talk.religion.misc",
 )  # fmt: skip
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 _SHOWN_CHARACTERS = 3000
 _MEMBER = re.compile(r"(?:^|/)20news-bydate-(train|test)/([^/]+)/(\d{1,9})$")
 _WORD = re.compile(r"[a-z]{2,}")
@@ -50,6 +50,7 @@ class Corpus:
     is_test: Bools
     text: NDArray[np.uint8]
     text_ends: Ints
+    words: tuple[str, ...]
 
     def card(self, post: int) -> Card:
         start = self.text_ends[post - 1] if post else 0
@@ -115,14 +116,14 @@ def _count_words(archive: Path, progress: Progress) -> Corpus:
 
     order = sorted(range(len(keys)), key=keys.__getitem__)
     in_posts = np.bincount(indices, minlength=len(columns))
-    kept = [column for _, column in sorted(columns.items()) if in_posts[column] >= 2]
+    words = tuple(sorted(word for word, column in columns.items() if in_posts[column] >= 2))
     matrix = sparse.csr_array((values, indices, ends), shape=(len(keys), len(columns)))
-    matrix = matrix[order][:, kept].astype(float)
+    matrix = matrix[order][:, [columns[word] for word in words]].astype(float)
     matrix.sort_indices()
     is_test, groups, _ = np.array(keys, dtype=np.intp)[order].T
     text = np.frombuffer(b"".join(texts[post] for post in order), dtype=np.uint8)
     text_ends = np.cumsum([len(texts[post]) for post in order])
-    return Corpus(matrix, groups, is_test.astype(bool), text, text_ends)
+    return Corpus(matrix, groups, is_test.astype(bool), text, text_ends, words)
 
 
 def _not_the_archive(archive: Path, reason: str) -> BalafError:
@@ -146,6 +147,7 @@ def _write_cache(path: Path, corpus: Corpus) -> None:
             is_test=corpus.is_test,
             text=corpus.text,
             text_ends=corpus.text_ends,
+            words=np.frombuffer(" ".join(corpus.words).encode(), dtype=np.uint8),
         )
 
 
@@ -154,7 +156,7 @@ def _read_cache(path: Path) -> Corpus | None:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as saved:
             parts = (saved["values"].astype(float), saved["indices"], saved["ends"])
             counts = sparse.csr_array(parts, shape=tuple(saved["shape"]))
-            rest = (saved[key] for key in ("groups", "is_test", "text", "text_ends"))
-            return Corpus(counts, *rest)
+            rest = {key: saved[key] for key in ("groups", "is_test", "text", "text_ends")}
+            return Corpus(counts, words=tuple(saved["words"].tobytes().decode().split()), **rest)
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return None

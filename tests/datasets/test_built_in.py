@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
-from sklearn.datasets import make_moons
+from scipy.ndimage import gaussian_filter
+from sklearn.datasets import load_digits, make_moons
 
+from balaf_gui.core.dice import Dice
 from balaf_gui.core.errors import BalafError
+from balaf_gui.datasets.spoil import blurred, covered
 from tests.helpers import MOONS, experiment
 
 
@@ -61,3 +64,42 @@ def test_scaling_is_fitted_on_the_pool():
 def test_a_misspelt_class_gets_the_nearest():
     with pytest.raises(BalafError, match='Did you mean "benign"'):
         experiment({"kind": "breast-cancer", "classes": ["benin", "malignant"]})
+
+
+@pytest.mark.parametrize(("kind", "first"), [("wine", "alcohol"), ("breast-cancer", "mean radius")])
+def test_measurements_have_names(kind, first):
+    data = experiment(kind).data
+    assert (data.feature_names[0], len(data.feature_names)) == (first, data.features.dimension)
+
+
+def test_digits_are_unspoiled_by_default():
+    data = experiment("digits").data
+    rows = np.vstack([data.pool.points.matrix, data.test.points.matrix])
+    assert sorted(map(bytes, rows)) == sorted(map(bytes, load_digits().data / 16))
+
+
+def test_the_learner_and_the_person_see_the_same_spoiled_digit():
+    table = {"kind": "digits", "blur": 0.6, "cover": 0.2}
+    data, again = experiment(table).data, experiment(table).data
+    assert np.array_equal(data.pool.points.matrix, again.pool.points.matrix)
+    assert np.array_equal(data.card(7).image.ravel(), data.pool.points.matrix[7])
+    assert np.array_equal(data.pool.labels, experiment("digits").data.pool.labels)
+
+
+def test_blur_is_gaussian_and_varies_by_image():
+    images = load_digits().images[:20] / 16
+    widths = 0.8 * (0.5 + Dice(3, "blur").uniforms(20))
+    for image, width, ours in zip(images, widths, blurred(images, 0.8, 3), strict=True):
+        theirs = gaussian_filter(image, width, mode="constant", radius=8)
+        assert np.allclose(ours, theirs / theirs.max() * image.max())
+
+
+def test_a_blot_covers_its_share_and_grows_in_place():
+    small, large, elsewhere = (
+        covered(np.zeros((200, 8, 8)), share, seed) > 0
+        for share, seed in ((0.25, 0), (0.5, 0), (0.25, 1))
+    )
+    assert np.all(small.sum(axis=(1, 2)) == 16)
+    assert np.all(large[small])
+    assert small.any(axis=0).all()
+    assert not np.array_equal(small, elsewhere)

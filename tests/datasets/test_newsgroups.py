@@ -31,9 +31,12 @@ def test_without_it_the_message_says_what_to_get_and_where_to_put_it(home):
 def test_counts_agree_with_scikit_learn_and_cards_hide_addresses(home):
     home.write_bytes(archive())
     corpus = newsgroups_corpus.load(home, silent)
-    expected = CountVectorizer(token_pattern="[a-z]{2,}", min_df=2).fit_transform(
-        text for _, text in posts()
-    )
+    counter = CountVectorizer(token_pattern="[a-z]{2,}", min_df=2)
+    expected = counter.fit_transform(text for _, text in posts())
+    words = tuple(counter.get_feature_names_out())
+    assert corpus.words == words
+    newsgroups_corpus._loaded.clear()
+    assert experiment("newsgroups").data.feature_names == words
     assert np.array_equal(corpus.counts.toarray(), expected.toarray())
     card = corpus.card(1)
     assert card.title == "On aaa <b>"

@@ -1,0 +1,72 @@
+"""Texts as sparse bags of words: the square roots of the counts, with every row of one length.
+
+Rare words get no extra weight. From a few dozen short texts, a model learns by the frequent ones.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from balaf_gui.core.arrays import Matrix
+
+_LENGTH = 3.0
+"""Of every row. At length 1, the default prior of the linear model lets an answer teach little."""
+_COMMON = frozenset((
+    "about", "after", "all", "also", "an", "and", "any", "are", "as", "at", "be", "because", "been",
+    "before", "both", "but", "by", "can", "do", "does", "each", "every", "for", "from", "had",
+    "has", "have", "he", "her", "him", "his", "how", "if", "in", "into", "is", "it", "its", "just",
+    "may", "me", "more", "most", "my", "of", "off", "on", "or", "our", "out", "she", "so", "than",
+    "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to",
+    "until", "up", "was", "we", "were", "what", "when", "where", "which", "while", "who", "why",
+    "will", "with", "would", "you", "your",
+))  # fmt: skip
+
+
+@cache
+def _word() -> re.Pattern[str]:
+    """`\\w` leaves out combining marks, which many scripts use for their vowels."""
+    marks = "".join(c for c in map(chr, range(0x10000)) if unicodedata.category(c)[0] == "M")
+    return re.compile(rf"[^\W\d_](?:[^\W\d_]|[{marks}])+")
+
+
+def words(text: str) -> list[str]:
+    """Runs of two or more letters of any script, in lower case, without the commonest English."""
+    found = _word().findall(unicodedata.normalize("NFKC", text).casefold())
+    return [word for word in found if word not in _COMMON]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: tuple[str, ...]
+
+    @classmethod
+    def fit(cls, texts: Iterable[str], least_texts: int = 2) -> Self:
+        """The words that occur in at least so many of the texts, in alphabetical order."""
+        in_texts = Counter(word for text in texts for word in set(words(text)))
+        return cls(tuple(sorted(word for word, count in in_texts.items() if count >= least_texts)))
+
+    def transform(self, texts: Iterable[str]) -> Matrix:
+        """A row for each text. It is all zero if the text has no word of the vocabulary."""
+        indices: list[int] = []
+        values: list[float] = []
+        ends = [0]
+        for text in texts:
+            counts = Counter(self._columns[word] for word in words(text) if word in self._columns)
+            columns = sorted(counts)
+            row = np.sqrt([counts[column] for column in columns])
+            indices += columns
+            values += (row * (_LENGTH / (np.linalg.norm(row) or 1))).tolist()
+            ends.append(len(indices))
+        parts = np.array(values), np.array(indices, np.int32), np.array(ends, np.int32)
+        return sparse.csr_array(parts, shape=(len(ends) - 1, len(self.words)))
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {word: column for column, word in enumerate(self.words)}
