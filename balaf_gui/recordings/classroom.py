@@ -1,0 +1,359 @@
+"""A folder of students' recordings, read together. The files are only ever read."""
+
+import hashlib
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.events import ABSTAIN, Reply, Stop
+from balaf_gui.core.files import beside, why, write_csv
+from balaf_gui.core.progress import Cancelled, Progress, silent
+from balaf_gui.engine.canvas import Canvas
+from balaf_gui.engine.past import Past
+from balaf_gui.engine.run import Run
+from balaf_gui.recordings import file
+from balaf_gui.recordings.entries import Realised
+from balaf_gui.recordings.recording import Recording
+from balaf_gui.recordings.tables import describe
+from balaf_gui.scenario.build import build, build_data
+from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.schema import Scenario
+
+_UNKNOWN = "did not know"
+
+
+@dataclass(frozen=True, eq=False)
+class Student:
+    name: str
+    path: Path
+    scenario: Scenario
+    past: Past
+    realised: Mapping[int, str]
+    """For each item that an epiphany labelled, the epiphany's name."""
+    accuracies: Floats
+    """Entry q is after q queries of the first learner, as in `abstentions`."""
+    abstentions: Floats
+    stars: tuple[int, ...]
+    """The queries after which the epiphanies came."""
+
+    def replies(self, *, at_first: bool = False) -> Mapping[int, Reply]:
+        return self.past.first_replies if at_first else self.past.answers
+
+    def abstained(self, *, at_first: bool = False) -> float:
+        replies = list(self.replies(at_first=at_first).values())
+        return replies.count(ABSTAIN) / len(replies)
+
+    @property
+    def median_seconds(self) -> float:
+        return median(self.past.seconds.values())
+
+
+class Split(NamedTuple):
+    """How the students who were asked about an item answered."""
+
+    item: int
+    labels: tuple[int, ...]
+    """How many gave each class."""
+    abstained: int
+
+    @property
+    def asked(self) -> int:
+        return sum(self.labels) + self.abstained
+
+    @property
+    def share(self) -> float:
+        return self.abstained / self.asked
+
+    @property
+    def pairs(self) -> int:
+        """The pairs of students whose answers differ. ⊥ is an answer."""
+        return (self.asked**2 - sum(count**2 for count in (*self.labels, self.abstained))) // 2
+
+
+class Group(NamedTuple):
+    """The answers about one of the data's groups, and how many of them are ⊥."""
+
+    name: str
+    answers: int
+    abstained: int
+    at_first: int
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """The students who had the same items."""
+
+    canvas: Canvas
+    students: tuple[Student, ...]
+
+    @property
+    def scenario(self) -> Scenario:
+        """That of the first student with the commonest title."""
+        titles = Counter(student.scenario.title for student in self.students)
+        return max((each.scenario for each in self.students), key=lambda s: titles[s.title])
+
+    @cached_property
+    def has_accuracy(self) -> bool:
+        return all(np.isfinite(student.accuracies).all() for student in self.students)
+
+    @cached_property
+    def curves(self) -> list[Floats]:
+        """Accuracies, or counts of ⊥ if the data has no labels."""
+        return [s.accuracies if self.has_accuracy else s.abstentions for s in self.students]
+
+    @cached_property
+    def mean(self) -> Floats:
+        """A student who stopped early keeps the last value, so that leaving moves nothing."""
+        length = max(map(len, self.curves))
+        return np.mean([np.pad(c, (0, length - len(c)), "edge") for c in self.curves], axis=0)
+
+    def splits(self, *, at_first: bool = False) -> list[Split]:
+        """Of every item that anybody answered, in the order of the items."""
+        counts: dict[int, Counter[Reply]] = {}
+        for student in self.students:
+            for item, reply in student.replies(at_first=at_first).items():
+                counts.setdefault(item, Counter())[reply] += 1
+        labels = range(len(self.canvas.data.classes))
+        return [
+            Split(item, tuple(count[label] for label in labels), count[ABSTAIN])
+            for item, count in sorted(counts.items())
+        ]
+
+    def group_of(self, item: int) -> str:
+        data = self.canvas.data
+        block = data.block_of(item)
+        group = int(block.groups[item - block.first])
+        return data.groups[group] if 0 <= group < len(data.groups) else ""
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """Those that anybody was asked about, with the greatest share of ⊥ at first on top."""
+        sums = {name: np.zeros(3, dtype=int) for name in self.canvas.data.groups}
+        for now, first in zip(self.splits(), self.splits(at_first=True), strict=True):
+            if name := self.group_of(now.item):
+                sums[name] += now.asked, now.abstained, first.abstained
+        found = [Group(name, *counts.tolist()) for name, counts in sums.items() if counts[0]]
+        return sorted(found, key=lambda group: -group.at_first / group.answers)
+
+
+class LeftOut(NamedTuple):
+    name: str
+    reason: str
+
+
+class Classroom(NamedTuple):
+    cohorts: tuple[Cohort, ...]
+    """The largest first."""
+    left_out: tuple[LeftOut, ...]
+    sources: frozenset[str]
+    """The real paths of the recordings and of their data."""
+
+    def check_target(self, path: Path) -> None:
+        if os.path.realpath(path) in self.sources or file.is_recording(path):
+            raise BalafError("is a recording or its data. Choose another name.", file=path)
+
+
+def disputed(splits: Iterable[Split]) -> list[Split]:
+    return sorted((split for split in splits if split.pairs), key=lambda split: -split.pairs)
+
+
+def skipped(splits: Iterable[Split]) -> list[Split]:
+    found = (split for split in splits if split.abstained)
+    return sorted(found, key=lambda split: (-split.abstained, split.asked))
+
+
+def read_class(folder: Path, progress: Progress = silent) -> Classroom:
+    paths, left_out = _find(folder, progress)
+    shelf = _Shelf()
+    cohorts: dict[object, tuple[Canvas, list[Student]]] = {}
+    originals: dict[bytes | Path, str] = {}
+    for index, (path, name) in enumerate(zip(paths, _names(paths, folder), strict=True)):
+        shown = path.relative_to(folder).as_posix()
+
+        def report(*_: object, index: int = index) -> None:
+            progress(f"Reading recording {index + 1:,} of {len(paths):,}", index / len(paths))
+
+        report()
+        try:
+            recording = _answered(path)
+            if (original := originals.get(content := _content(path))) is not None:
+                raise BalafError(f"is an exact copy of {original}.")
+            canvas = shelf.canvas(recording.document, report)
+            student = _replay(name, path, recording, canvas, report)
+        except Cancelled:
+            raise
+        except Exception as error:  # Whatever is wrong with one file, the rest are shown.
+            left_out.append(LeftOut(shown, _reason(error, path)))
+            continue
+        originals[content] = shown
+        key = recording.setup.fingerprint, canvas.data.classes
+        cohorts.setdefault(key, (canvas, []))[1].append(student)
+    found = [Cohort(canvas, tuple(students)) for canvas, students in cohorts.values()]
+    found.sort(key=lambda cohort: -len(cohort.students))
+    sources = frozenset(map(os.path.realpath, [*paths, *shelf.contents]))
+    return Classroom(tuple(found), tuple(left_out), sources)
+
+
+def save_answers(cohort: Cohort, path: Path) -> None:
+    """A row for each student and answered item."""
+    data = cohort.canvas.data
+    descriptions = {split.item: describe(data.card(split.item)) for split in cohort.splits()}
+
+    def words(reply: Reply) -> str:
+        return _UNKNOWN if reply is ABSTAIN else data.classes[reply]
+
+    rows = (
+        (
+            student.name,
+            item,
+            descriptions[item],
+            order,
+            words(student.past.first_replies[item]),
+            words(reply),
+            student.realised.get(item, ""),
+            round(student.past.seconds[item], 3),
+        )
+        for student in cohort.students
+        for order, (item, reply) in enumerate(student.past.answers.items(), 1)
+    )
+    header = ("student", "item", "description", "order", "first answer", "standing answer")
+    write_csv(path, (*header, "epiphany", "seconds"), rows)
+
+
+def save_items(cohort: Cohort, path: Path) -> None:
+    """A row for each answered item, with its counts."""
+    data = cohort.canvas.data
+    rows = (
+        (
+            now.item,
+            describe(data.card(now.item)),
+            cohort.group_of(now.item),
+            now.asked,
+            *now.labels,
+            now.abstained,
+            first.abstained,
+            now.pairs,
+        )
+        for now, first in zip(cohort.splits(), cohort.splits(at_first=True), strict=True)
+    )
+    header = ("item", "description", "group", "asked", *(f"said {name}" for name in data.classes))
+    write_csv(path, (*header, _UNKNOWN, f"{_UNKNOWN} at first", "differing pairs"), rows)
+
+
+class _Shelf:
+    """Builds data once, even if each student has a copy of its file."""
+
+    def __init__(self) -> None:
+        self.contents: dict[Path, bytes | Path] = {}
+        self._canvases: dict[object, Canvas] = {}
+
+    def canvas(self, document: Document, progress: Progress) -> Canvas:
+        scenario, spec = document.scenario, document.scenario.dataset
+        files = {key: beside(document.folder, name) for key, name in spec.data_files.items()}
+        for path in files.values():
+            if path not in self.contents:
+                self.contents[path] = _content(path)
+        contents = tuple((key, self.contents[path]) for key, path in files.items())
+        key = spec.kind, spec.model_dump_json(exclude=set(files)), scenario.seed, contents
+        if key not in self._canvases:
+            self._canvases[key] = Canvas.of(build_data(scenario, document.folder, progress))
+        return self._canvases[key]
+
+
+def _content(path: Path) -> bytes | Path:
+    """A digest of a file. Anything else is known by its place."""
+    if os.path.isfile(path) and os.access(path, os.R_OK):  # noqa: PTH113 (never raises)
+        with path.open("rb") as opened:
+            return hashlib.file_digest(opened, "sha256").digest()
+    return Path(os.path.realpath(path))
+
+
+def _find(folder: Path, progress: Progress) -> tuple[list[Path], list[LeftOut]]:
+    paths: list[Path] = []
+    faults: list[OSError] = []
+    for parent, _, names in os.walk(folder, onerror=faults.append):
+        progress("Looking for recordings", None)
+        # Archives that were made on macOS have a "._" file beside each real one.
+        real = (name for name in names if not name.startswith("._"))
+        paths += [Path(parent, name) for name in real if name.lower().endswith(file.SUFFIX)]
+    paths.sort(key=lambda path: (_natural(path.with_suffix("").as_posix()), path))
+    return paths, [LeftOut(Path(f.filename).name, f"cannot be read: {why(f)}.") for f in faults]
+
+
+def _natural(name: str) -> list[str | int]:
+    """So that 2 comes before 10."""
+    parts = re.split(r"(\d+)", name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def _names(paths: list[Path], folder: Path) -> list[str]:
+    """The shortest form that tells them all apart."""
+    inside = [path.relative_to(folder) for path in paths]
+    for names in ([p.stem for p in inside], [p.with_suffix("").as_posix() for p in inside]):
+        if len(set(names)) == len(names):
+            return names
+    return [path.as_posix() for path in inside]
+
+
+def _answered(path: Path) -> Recording:
+    if path.exists() and not path.is_file():
+        raise BalafError("is not an ordinary file.")
+    recording = file.read(path)[0]
+    if not recording.document.scenario.oracle.is_human:
+        raise BalafError("is a run with a simulated oracle, and not a person's answers.")
+    if not recording.answers:
+        raise BalafError("has no answers.")
+    return recording
+
+
+def _replay(
+    name: str, path: Path, recording: Recording, canvas: Canvas, progress: Progress
+) -> Student:
+    document, past = recording.document, recording.past(canvas.data)
+    run = Run.of(build(document.scenario, canvas.data, document.folder), 0, past)
+    while not isinstance(run.step(), Stop):
+        progress("Replaying", None)
+    counts = accumulate((query.reply is ABSTAIN for query in run.queries), initial=0)
+    return Student(
+        name,
+        path,
+        document.scenario,
+        past,
+        _realised(recording, past),
+        np.array(run.accuracies),
+        np.array(list(counts), dtype=float),
+        tuple(index + 1 for index, _ in run.insights),
+    )
+
+
+def _realised(recording: Recording, past: Past) -> dict[int, str]:
+    """From the logs. An item whose learner was since removed is found only in the entries."""
+    entries = (entry for entry in recording.entries if isinstance(entry, Realised))
+    names = {item: entry.name for entry in entries for item, _ in entry.answers}
+    insights = (insight for log in past.logs for step in log for insight in step.insights)
+    names |= {item: past.epiphanies[each.number] for each in insights for item, _ in each.labels}
+    return {
+        i: name for i, name in names.items() if past.answers.get(i) != past.first_replies.get(i)
+    }
+
+
+def _reason(error: Exception, path: Path) -> str:
+    if not isinstance(error, BalafError):
+        return f"could not be replayed ({type(error).__name__}: {why(error)})."
+    if error.file is None:
+        return error.cause
+    line = f" (line {error.line})" if error.line else ""
+    if error.file.absolute() == path.absolute():
+        return f"{error.cause.removesuffix('.')}{line}."
+    return f"needs {error.file.name}{line}: {error.cause}"

@@ -1,0 +1,1 @@
+"""The class view: a folder of students' recordings, seen together."""

@@ -1,0 +1,179 @@
+"""Where the class said ⊥: on a map of the pool, and in each of the data's groups."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QLinearGradient, QPainter
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.engine.canvas import Canvas, Space
+from balaf_gui.recordings.classroom import Group, Split
+from balaf_gui.recordings.tables import describe
+from balaf_gui.ui import theme
+from balaf_gui.ui.classroom.chart import Chart
+from balaf_gui.ui.classroom.words import counted, split_words, tip
+from balaf_gui.ui.plots import legend, painting
+from balaf_gui.ui.plots.aspects import packed
+from balaf_gui.ui.plots.dots import Dots
+from balaf_gui.ui.plots.scales import Axis
+
+_SMALLEST, _LARGEST = 2.6, 8.0
+_ROW = 32
+
+
+class AbstentionMap(Chart):
+    """Its things are items. On a line, height shows the share too."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__("Map of the items, coloured by the share of ⊥")
+        self.setMinimumSize(250, 180)
+        self._canvas = canvas
+        self._splits: dict[int, Split] = {}
+        self._places = np.empty((0, 2))
+        self._dots: tuple[object, Dots] | None = None
+
+    def display(self, splits: list[Split]) -> None:
+        ordered = sorted(splits, key=lambda split: (split.share > 0, -split.asked))
+        self._splits = {split.item: split for split in ordered}
+        self._places = np.array([self._canvas.position(item) for item in self._splits])
+        if self._canvas.space is Space.LINE:
+            self._places[:, 1] = [split.share for split in ordered]
+        skipped = sum(split.abstained > 0 for split in splits)
+        self.setAccessibleDescription(f"{skipped:,} of {counted(len(splits), 'item')} got ⊥.")
+        self.update()
+
+    def paint(self, painter: QPainter) -> None:
+        colours, plot = theme.current(), self._plot()
+        legend.paint(painter, QRectF(self.rect()), self._key())
+        self._paint_pool(painter, plot)
+        painter.setPen(painting.pen(colours.line))
+        painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))
+        most = max(2, *(split.asked for split in self._splits.values()))
+        largest = min(_LARGEST, _SMALLEST * most**0.5 + 1, plot.width() / 42)
+        ring = None
+        for split, (x, y) in zip(self._splits.values(), self._pixels(self._places), strict=True):
+            radius = _SMALLEST + (largest - _SMALLEST) * ((split.asked - 1) / (most - 1)) ** 0.5
+            _disc(painter, x, y, radius, split.share)
+            if split.item == self.selected:
+                ring = x, y, radius, split.share
+        if ring:
+            _disc(painter, *ring)
+            painting.ring(painter, ring[0], ring[1], ring[2] + 3.5)
+        self._paint_scale(painter, plot)
+
+    def place_of(self, item: int) -> QPointF:
+        return QPointF(*self._pixels(self._places)[list(self._splits).index(item)])
+
+    def thing_at(self, point: QPointF) -> int | None:
+        gaps = np.hypot(*(self._pixels(self._places) - (point.x(), point.y())).T)
+        return list(self._splits)[gaps.argmin()] if gaps.min() <= _LARGEST + 2 else None
+
+    def tip_of(self, thing: int) -> str:
+        data = self._canvas.data
+        return tip(describe(data.card(thing)), split_words(self._splits[thing], data.classes))
+
+    def _key(self) -> list[legend.Entry]:
+        faint = theme.current().faint
+        return [
+            legend.Entry("larger if more were asked", lambda p, x, y: _disc(p, x, y, 5, 0.5)),
+            legend.Entry("not asked", lambda p, x, y: painting.dot(p, x + 4, y, 1.6, faint)),
+        ]
+
+    def _plot(self) -> QRectF:
+        return self.under(self._key()).adjusted(0, 6, 0, -36)
+
+    def _pixels(self, places: Floats) -> Floats:
+        canvas, room = self._canvas, self._plot().adjusted(6, 9, -6, -9)
+        xs = room.left() + room.width() * Axis(*canvas.x_range).share(places[:, 0])
+        ys = room.bottom() - room.height() * Axis(*canvas.y_range).share(places[:, 1])
+        return np.column_stack([xs.clip(room.left(), room.right()), ys.clip(room.top(), None)])
+
+    def _paint_pool(self, painter: QPainter, plot: QRectF) -> None:
+        canvas, ratio = self._canvas, self.devicePixelRatioF()
+        if self._dots is None or self._dots[0] != (plot, ratio):
+            centres = self._pixels(canvas.pool[canvas.drawn])
+            self._dots = (plot, ratio), Dots(centres, self.width(), self.height(), 1.3, ratio)
+        grey = np.full(len(canvas.drawn), packed(theme.current().faint), dtype=np.uint32)
+        painter.drawImage(0, 0, self._dots[1].image(grey, 0.7))
+
+    def _paint_scale(self, painter: QPainter, plot: QRectF) -> None:
+        colours, font, top = theme.current(), theme.font(11), plot.bottom() + 3
+        width = min(plot.width() - 180, 120)
+        bar = QRectF(plot.right() - 34 - width, top + 4.5, width, 8)
+        ramp = QLinearGradient(bar.topLeft(), bar.topRight())
+        ramp.setStops([(0.0, _colour(0)), (1.0, _colour(1))])
+        painter.setPen(painting.pen(colours.line))
+        painter.setBrush(ramp)
+        painter.drawRect(bar)
+        line = QRectF(0, top, bar.left() - 4, 16)
+        painting.write(painter, line, "⊥ among those asked", theme.font(12), colours.ink)
+        painting.write(painter, line, "0%", font, colours.quiet, painting.RIGHT)
+        line.setWidth(plot.width())
+        painting.write(painter, line, "100%", font, colours.quiet, painting.RIGHT)
+        painting.write(painter, line.translated(0, 16), self._axes(), theme.font(12), colours.quiet)
+
+    def _axes(self) -> str:
+        axes = self._canvas.data.axes
+        if self._canvas.space is Space.PROJECTION or not axes:
+            return "Similar items lie together, placed by PCA"
+        return "Across: {}. Up: {}".format(*axes, "the share of ⊥")
+
+
+class GroupBars(Chart):
+    """Its things are rows."""
+
+    def __init__(self, groups: list[Group]) -> None:
+        super().__init__("The share of ⊥ in each group of items")
+        self._groups, self._at_first = groups, False
+        self.setMinimumHeight(_ROW * len(groups))
+
+    def display(self, *, at_first: bool) -> None:
+        self._at_first = at_first
+        self.setAccessibleDescription(
+            ". ".join(f"{group.name}: {self._figures(group)}" for group in self._groups)
+        )
+        self.update()
+
+    def paint(self, painter: QPainter) -> None:
+        colours, font = theme.current(), theme.font(12)
+        for row, group in enumerate(self._groups):
+            line = QRectF(0, row * _ROW, self.width() - 2, 17)
+            figures = self._figures(group)
+            used = painting.write(painter, line, figures, font, colours.quiet, painting.RIGHT)
+            painting.write(
+                painter, line.adjusted(0, 0, -used - 8, 0), group.name, font, colours.ink
+            )
+            for count, colour in (
+                (group.answers, colours.hover),
+                (group.at_first, colours.epiphany),
+                (self._abstained(group), colours.abstain),
+            ):
+                width = round(line.width() * count / group.answers)
+                painter.fillRect(QRectF(0, line.bottom() + 1, width, 7), QColor(colour))
+
+    def thing_at(self, point: QPointF) -> int | None:
+        row = int(point.y() // _ROW)
+        return row if 0 <= row < len(self._groups) else None
+
+    def tip_of(self, thing: int) -> str:
+        name, answers, abstained, at_first = self._groups[thing]
+        late = f"{at_first - abstained:,} more were ⊥ until an epiphany" * (at_first > abstained)
+        return tip(name, f"{abstained:,} of {counted(answers, 'answer')} stand as ⊥", late)
+
+    def _abstained(self, group: Group) -> int:
+        return group.at_first if self._at_first else group.abstained
+
+    def _figures(self, group: Group) -> str:
+        return f"{self._abstained(group) / group.answers:.0%} of {group.answers:,}"
+
+
+def _colour(share: float) -> QColor:
+    ends = (QColor(theme.current().paper), QColor(theme.current().abstain))
+    low, high = (np.array([end.red(), end.green(), end.blue()]) for end in ends)
+    return QColor(*np.rint(low + share * (high - low)).astype(int).tolist())
+
+
+def _disc(painter: QPainter, x: float, y: float, radius: float, share: float) -> None:
+    colours = theme.current()
+    painter.setPen(painting.pen(colours.abstain if share else colours.quiet, 0.8))
+    painter.setBrush(_colour(share))
+    painter.drawEllipse(QPointF(x, y), radius, radius)

@@ -1,0 +1,55 @@
+"""What the charts of the class view have in common."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+
+from balaf_gui.ui.plots import legend
+
+CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+class Chart(QWidget):
+    """Painted by hand, with numbered things that can be pointed at and clicked."""
+
+    clicked = Signal(int)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMouseTracking(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.selected: int | None = None
+
+    def paint(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def thing_at(self, point: QPointF) -> int | None:
+        raise NotImplementedError
+
+    def tip_of(self, thing: int) -> str:
+        raise NotImplementedError
+
+    def select(self, thing: int | None) -> None:
+        self.selected = thing
+        self.update()
+
+    def under(self, key: list[legend.Entry]) -> QRectF:
+        """The room that a key at the top leaves."""
+        return QRectF(self.rect()).adjusted(0, legend.flow(key, self.width())[-1].bottom(), 0, 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint(painter)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (thing := self.thing_at(event.position())) is not None:
+            self.clicked.emit(thing)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            thing = self.thing_at(QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), "" if thing is None else self.tip_of(thing), self)
+            return True
+        return super().event(event)

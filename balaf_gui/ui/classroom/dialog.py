@@ -1,0 +1,254 @@
+"""The window of the class view."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from string import Template
+
+from PySide6.QtCore import QEvent, QMargins, QSize, Qt, QTimer, Signal
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QFrame,
+    QMenu,
+    QPlainTextEdit,
+    QProgressBar,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.files import shipped
+from balaf_gui.recordings.classroom import Classroom, Cohort, LeftOut, save_answers, save_items
+from balaf_gui.ui import theme
+from balaf_gui.ui.classroom.page import CohortPage
+from balaf_gui.ui.classroom.reader import Reader
+from balaf_gui.ui.classroom.words import counted
+from balaf_gui.ui.panels.messages import Alert
+from balaf_gui.ui.widgets import button, column, discard, frame, label, row
+
+_SIZE, _ROOM = QSize(1360, 820), QMargins(0, 40, 0, 0)
+_STYLE = Template("""
+QTreeView { background: $paper; color: $ink; border: 1px solid $line; border-radius: 5px; }
+QTreeView:focus { border-color: $accent; }
+QTreeView::item { padding: 3px 2px; border: none; }
+QTreeView::item:selected { background: $hover; color: $ink; }
+QHeaderView { background: transparent; font-size: 12px; font-weight: 600; }
+QHeaderView::section {
+    background: transparent; color: $quiet; border: none; border-bottom: 1px solid $line;
+    padding: 7px 5px 4px 5px;
+}
+QHeaderView::up-arrow, QHeaderView::down-arrow {
+    subcontrol-origin: border; subcontrol-position: top center; width: 10px; height: 10px;
+}
+QHeaderView::up-arrow { image: url("$icons/arrow-up.svg"); }
+QHeaderView::down-arrow { image: url("$icons/arrow-down.svg"); }
+#side QListView { background: $panel; border: none; }
+""")
+
+
+class LeftOutFiles(QFrame):
+    """The files that are not shown, and why."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "notice")
+        self.count, self.reasons = label(), QPlainTextEdit()
+        self.reasons.setAccessibleName("The files that were left out, and why")
+        self.reasons.setReadOnly(True)
+        self.reasons.setTabChangesFocus(True)
+        self.reasons.setFixedHeight(96)
+        self.toggle = button("Show why", role="link")
+        self.toggle.setCheckable(True)
+        self.toggle.toggled.connect(self._unfold)
+        top = row(self.count, self.toggle, None, gap=10)
+        column(top, self.reasons, on=self, gap=2).setContentsMargins(10, 3, 10, 3)
+        self.reasons.hide()
+        self.hide()
+
+    def display(self, files: tuple[LeftOut, ...]) -> None:
+        self.count.setText(f"{counted(len(files), 'file')} left out.")
+        self.reasons.setPlainText("\n".join(f"{name}: {reason}" for name, reason in files))
+        self.setVisible(bool(files))
+
+    def _unfold(self, is_open: bool) -> None:
+        self.reasons.setVisible(is_open)
+        self.toggle.setText("Hide why" if is_open else "Show why")
+
+
+class ClassDialog(QDialog):
+    picked = Signal(Path)
+    """The lecturer asks to see this recording on the stage."""
+
+    def __init__(self, folder: Path, parent: QWidget) -> None:
+        self._theme: theme.Theme | None = None
+        super().__init__(parent)
+        self._folder = folder = folder.resolve()
+        self.classroom: Classroom | None = None
+        self.page: CohortPage | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
+        self.setWindowTitle(f"Class: {folder.name}")
+        self.setAccessibleName("A class's recordings")
+        self.resize(self.screen().availableSize().shrunkBy(_ROOM).boundedTo(_SIZE))
+        self._column = column(self._head(), frame("rule"), self._waiting(), on=self, gap=0)
+        self._column.setStretch(2, 1)
+        self._no_default_button()
+        self._restyle()
+        self._reader = reader = Reader(folder)
+        self.finished.connect(lambda: reader.close())
+        self.destroyed.connect(lambda: reader.close())
+        self._timer = QTimer(self, interval=50)
+        self._timer.timeout.connect(self._poll)
+        self._timer.start()
+
+    def save_to(self, path: Path, save: Callable[[Cohort, Path], None]) -> None:
+        assert self.classroom is not None
+        assert self.page is not None
+        try:
+            self.classroom.check_target(path)
+            save(self.page.cohort, path)
+        except BalafError as error:
+            self.saved.clear()
+            self.alert.display(error)
+        else:
+            self.alert.hide()
+            name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 160)
+            self.saved.setText(f"Saved {name}")
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self._theme not in (None, theme.current()):
+            QTimer.singleShot(0, self, self._restyle)  # Not while Qt is restyling.
+        super().changeEvent(event)
+
+    def _head(self) -> QWidget:
+        self.title, self.summary = label(self._folder.name, "title"), label(role="quiet", wrap=True)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.saved = label(role="small")
+        self.sets = QComboBox()
+        self.sets.setAccessibleName("Set of recordings with the same items")
+        self.sets.setToolTip("Recordings with other data or another seed are shown apart")
+        self.sets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.sets.setMaximumWidth(440)
+        self.save = button("Save as CSV…", role="primary")
+        menu = QMenu(self.save)
+        menu.addAction("A row for each &answer…", partial(self._browse, "answers", save_answers))
+        menu.addAction("A row for each &item…", partial(self._browse, "items", save_items))
+        self.save.setMenu(menu)
+        self.alert, self.left_out = Alert(), LeftOutFiles()
+        top = row(self.title, self.saved, self.sets, self.save, gap=10)
+        top.setStretch(0, 1)
+        head = QWidget()
+        parts = column(top, self.summary, self.left_out, self.alert, on=head, gap=4)
+        parts.setContentsMargins(16, 10, 12, 8)
+        for widget in (self.sets, self.save, self.summary):
+            widget.hide()
+        return head
+
+    def _waiting(self) -> QWidget:
+        self.heading, self.message = label(role="heading"), label(role="quiet", wrap=True)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Progress")
+        self.cancel = button("Cancel", self.close)
+        box, self._body = QWidget(), QWidget()
+        box.setFixedWidth(440)
+        column(self.heading, self.message, self.bar, row(self.cancel, None), on=box, gap=10)
+        column(None, row(None, box, None), None, on=self._body)
+        self.message.hide()
+        return self._body
+
+    def _poll(self) -> None:
+        outcome, (task, share) = self._reader.outcome, self._reader.progress
+        if outcome is None:
+            self.heading.setText(f"{task}…")
+            self.bar.setRange(0, 0 if share is None else 1000)
+            self.bar.setValue(round(1000 * (share or 0)))
+            return
+        self._timer.stop()
+        self._reader.close()
+        if isinstance(outcome, Exception):
+            self.alert.display(outcome)
+            self._say("The folder could not be read", "Nothing in it was changed.")
+            return
+        self.classroom = outcome
+        self.left_out.display(outcome.left_out)
+        if outcome.cohorts:
+            self.sets.addItems([_caption(cohort) for cohort in outcome.cohorts])
+            self.sets.setVisible(len(outcome.cohorts) > 1)
+            self.sets.currentIndexChanged.connect(self._show_cohort)
+            self._show_cohort(0)
+        elif outcome.left_out:
+            self.left_out.toggle.setChecked(True)
+            self._say("No recording here can be shown", "The reasons are listed above.")
+        else:
+            self._say(
+                "There are no recordings in this folder",
+                "Put the students' .balaf files in it, or in its subfolders, and open it again. "
+                "If they came in a zip file, unpack that first.",
+            )
+
+    def _say(self, heading: str, message: str) -> None:
+        self.heading.setText(heading)
+        self.message.setText(message)
+        self.message.show()
+        self.bar.hide()
+        self.cancel.setText("Close")
+
+    def _show_cohort(self, index: int) -> None:
+        assert self.classroom is not None
+        cohort, is_first = self.classroom.cohorts[index], self.page is None
+        self.page = page = CohortPage(cohort)
+        page.picked.connect(self.picked)
+        self._column.replaceWidget(self._body, page)
+        discard(self._body)
+        self._body = page
+        self.summary.setText(_summary(cohort, len(self.classroom.cohorts)))
+        self.saved.clear()
+        for widget in (self.summary, self.save, page):
+            widget.show()
+        self._no_default_button()
+        if is_first:
+            page.table.setFocus()
+
+    def _no_default_button(self) -> None:
+        """Enter on the table or the list must not press one."""
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(False)
+
+    def _browse(self, name: str, save: Callable[[Cohort, Path], None]) -> None:
+        folder = self._folder
+        dialog = QFileDialog(self, "Save as CSV", str(folder.parent), "CSV files (*.csv)")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("csv")
+        number = f"-{self.sets.currentIndex() + 1}" if self.sets.count() > 1 else ""
+        dialog.selectFile(f"{folder.name}-{name}{number}.csv")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(lambda chosen: self.save_to(Path(chosen), save))
+        dialog.open()
+
+    def _restyle(self) -> None:
+        self._theme = theme.current()
+        icons = (shipped("resources") / "icons").as_posix()
+        self.setStyleSheet(_STYLE.substitute(asdict(self._theme), icons=icons))
+
+
+def _caption(cohort: Cohort) -> str:
+    scenario = cohort.scenario
+    students = counted(len(cohort.students), "student")
+    return f"{students} · {scenario.dataset.title} · seed {scenario.seed}"
+
+
+def _summary(cohort: Cohort, sets: int) -> str:
+    answers = sum(len(student.past.answers) for student in cohort.students)
+    realised = sum(bool(student.past.epiphanies) for student in cohort.students)
+    parts = (
+        cohort.scenario.title,
+        cohort.canvas.data.question[:200],
+        counted(len(cohort.students), "student") + f", in one of {sets} sets" * (sets > 1),
+        counted(answers, "answer"),
+        f"{realised:,} had an epiphany" * (realised > 0),
+    )
+    return " · ".join(" ".join(part.split()) for part in dict.fromkeys(parts) if part)

@@ -1,0 +1,225 @@
+import csv
+import random
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.events import Stop
+from balaf_gui.core.progress import Cancelled
+from balaf_gui.engine import metrics
+from balaf_gui.engine.run import Run
+from balaf_gui.recordings import classroom
+from balaf_gui.recordings.classroom import disputed, read_class, save_answers, save_items, skipped
+from balaf_gui.recordings.entries import Asked, Changed, Realised, Turned
+from balaf_gui.recordings.journal import save
+from balaf_gui.recordings.opening import load
+from balaf_gui.recordings.recording import Recording
+from balaf_gui.scenario.build import build, build_data
+from balaf_gui.scenario.document import Document
+
+MOONS = 'kind = "plane"\nunrelated_fraction = 0.4\npool_size = 24'
+TABLE = 'kind = "table"\npath = "data.csv"\nlabel = "kind"'
+
+
+def document_at(path, dataset=MOONS, seed=0, oracle="human", learners=("gibbs",)):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    text = f'format = 1\nseed = {seed}\n[dataset]\n{dataset}\n[oracle]\nkind = "{oracle}"\n'
+    return Document.parse(text + "".join(f'[[learners]]\nkind = "{k}"\n' for k in learners), path)
+
+
+def write_table(folder, classes=("a", "b"), shift=0):
+    folder.mkdir(parents=True, exist_ok=True)
+    rows = "".join(f"{n + shift},{n * 7 % 11},{classes[n % 2]}\n" for n in range(24))
+    (folder / "data.csv").write_text(f"x,y,kind\n{rows}", encoding="utf-8")
+
+
+def hand_in(path, habit, count=8, epiphany="", **scenario):
+    """Scripted answers, with a change and an undo. Returns the first and the standing ones."""
+    document, dice = document_at(path, **scenario), random.Random(habit)
+    data = build_data(document.scenario, document.folder)
+    experiment, recording = build(document.scenario, data), Recording.of(document, data)
+    first, late, run = {}, {}, Run.of(experiment, 0)
+    for turn in range(count):
+        run.follow(recording.past(data).log(0), recording.past(data))
+        while not isinstance(run.step(), Stop):
+            pass
+        item = run.waiting_for
+        first[item] = None if turn == 1 else dice.choice([*data.classes, None][: 2 + bool(turn)])
+        asked = Asked(
+            learner=0, item=item, answer=first[item], after=run.passed_since, seconds=turn + 1.0
+        )
+        recording = recording.plus(asked)
+        if epiphany and turn == 4:
+            late = {item: data.classes[0] for item, answer in first.items() if answer is None}
+            recording = recording.plus(Realised(name=epiphany, answers=tuple(late.items())))
+            run = Run.of(experiment, 0)
+    item = next(iter(first))
+    first[item] = dice.choice(data.classes)
+    undone = Changed(item=item, answer=None), Turned(event="undo")
+    save(recording.plus(Changed(item=item, answer=first[item]), *undone), path)
+    return first, first | late
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.fixture(scope="module")
+def handed_in(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    scripts = {
+        f"student-{n}/answers": hand_in(
+            folder / f"student-{n}" / "answers.balaf", n, n, "=strays" * (n % 2)
+        )
+        for n in range(7, 12)
+    }
+    before = contents(folder)
+    (cohort,) = read_class(folder).cohorts
+    assert contents(folder) == before
+    return cohort, scripts
+
+
+@pytest.mark.parametrize("at_first", [False, True])
+def test_counts_and_rankings_match_a_tally_of_the_scripts(handed_in, at_first):
+    cohort, scripts = handed_in
+    assert [student.name for student in cohort.students] == list(scripts)
+    data, given = cohort.canvas.data, {}
+    for student, both in zip(cohort.students, scripts.values(), strict=True):
+        answers = both[not at_first]
+        share = list(answers.values()).count(None) / len(answers)
+        assert student.abstained(at_first=at_first) == share
+        assert student.median_seconds == (len(answers) + 1) / 2
+        for item, answer in answers.items():
+            given.setdefault(item, []).append(answer)
+    splits = cohort.splits(at_first=at_first)
+    assert {split.item: (*split.labels, split.abstained) for split in splits} == {
+        item: tuple(map(answers.count, (*data.classes, None))) for item, answers in given.items()
+    }
+    pairs = {item: sum(a != b for a, b in combinations(all_, 2)) for item, all_ in given.items()}
+    expected = sorted(filter(pairs.get, pairs), key=lambda item: (-pairs[item], item))
+    assert len(expected) > 3
+    assert [split.item for split in disputed(splits)] == expected
+    counts = [answers.count(None) for answers in given.values() if None in answers]
+    assert [split.abstained for split in skipped(splits)] == sorted(counts, reverse=True)
+    assert cohort.groups
+    for group in cohort.groups:
+        members = [item for item in given if data.groups[data.pool.groups[item]] == group.name]
+        answers = [answer for item in members for answer in given[item]]
+        assert (group.answers, group[2 + at_first]) == (len(answers), answers.count(None))
+
+
+def test_curves_are_those_of_the_stage_and_the_mean_keeps_those_who_stopped(handed_in):
+    cohort, _ = handed_in
+    for student in cohort.students:
+        loaded = load(student.path)
+        run = Run.of(loaded.experiment, 0, loaded.past)
+        run.finish()
+        assert student.accuracies.tolist() == run.accuracies
+        assert student.stars == (5,) * len(student.past.epiphanies)
+    assert len(cohort.mean) == 12
+    assert cohort.mean[-1] == pytest.approx(np.mean([s.accuracies[-1] for s in cohort.students]))
+
+
+def test_both_tables(handed_in, tmp_path):
+    cohort, scripts = handed_in
+    save_answers(cohort, tmp_path / "answers.csv")
+    save_items(cohort, tmp_path / "items.csv")
+    rows = rows_of(tmp_path / "answers.csv")
+    assert all(row.pop("description").startswith("Point") for row in rows)
+    assert [tuple(row.values()) for row in rows] == [
+        (
+            *(name, str(item), str(order), first[item] or "did not know", answer or "did not know"),
+            *("'=strays" * (answer != first[item]), f"{order}.0"),
+        )
+        for name, (first, standing) in scripts.items()
+        for order, (item, answer) in enumerate(standing.items(), 1)
+    ]
+    now = Counter((row["item"], row["standing answer"]) for row in rows)
+    first = Counter((row["item"], row["first answer"]) for row in rows)
+    items = rows_of(tmp_path / "items.csv")
+    assert sum(int(row["asked"]) for row in items) == len(rows)
+    for row in items:
+        assert int(row["said A"]) == now[row["item"], "A"]
+        assert int(row["did not know"]) == now[row["item"], "did not know"]
+        assert int(row["did not know at first"]) == first[row["item"], "did not know"]
+
+
+def test_bad_files_are_listed_and_other_seeds_kept_apart(tmp_path):
+    hand_in(tmp_path / "another seed.balaf", 0, 2, seed=1)
+    for n in (1, 2):
+        hand_in(tmp_path / f"student-0{n}.balaf", n, n + 1)
+    good = (tmp_path / "student-01.balaf").read_bytes()
+    (tmp_path / "student-01 (1).balaf").write_bytes(good)
+    (tmp_path / "._student-01.balaf").write_bytes(b"\0")
+    (tmp_path / "torn.balaf").write_bytes(good.replace(b'"item"', b"", 1))
+    (tmp_path / "empty.BALAF").touch()
+    for name, oracle in (("simulated", "unrelated"), ("blank", "human")):
+        document = document_at(tmp_path / f"{name}.balaf", oracle=oracle)
+        save(Recording.of(document, build_data(document.scenario, tmp_path)), document.path)
+    for name in ("changed", "missing"):
+        write_table(tmp_path / name)
+        hand_in(tmp_path / name / f"{name}.balaf", 0, 2, dataset=TABLE)
+    write_table(tmp_path / "changed", shift=1)
+    (tmp_path / "missing" / "data.csv").unlink()
+    room = read_class(tmp_path)
+    names = [[student.name for student in cohort.students] for cohort in room.cohorts]
+    assert names == [["student-01", "student-02"], ["another seed"]]
+    expected = {
+        "blank.balaf": "no answers",
+        "changed/changed.balaf": "data has changed",
+        "empty.BALAF": "not a recording",
+        "missing/missing.balaf": "data.csv",
+        "simulated.balaf": "simulated",
+        "student-01 (1).balaf": "copy of student-01.balaf",
+        "torn.balaf": "damaged: this line cannot be read (line 2)",
+    }
+    assert [name for name, _ in room.left_out] == list(expected)
+    for name, reason in room.left_out:
+        assert expected[name] in reason
+
+
+def test_copies_of_the_data_are_built_once_and_never_saved_over(tmp_path, monkeypatch):
+    for n in (1, 2, 3):
+        write_table(tmp_path / str(n))
+        hand_in(tmp_path / str(n) / "answers.balaf", n, n + 1, dataset=TABLE)
+    built = []
+    monkeypatch.setattr(classroom, "build_data", lambda *a: built.append(a) or build_data(*a))
+    room = read_class(tmp_path)
+    assert (len(built), len(room.cohorts[0].students)) == (1, 3)
+    for name in ("data.csv", "answers.balaf"):
+        with pytest.raises(BalafError, match="another name"):
+            room.check_target(tmp_path / "3" / name)
+    room.check_target(tmp_path / "class.csv")
+
+
+def test_without_accuracy_the_curves_count_abstentions(tmp_path, monkeypatch):
+    first, _ = hand_in(tmp_path / "student-01.balaf", 1)
+    monkeypatch.setattr(metrics, "accuracy", lambda *_: float("nan"))
+    (cohort,) = read_class(tmp_path).cohorts
+    assert cohort.mean.tolist() == [list(first.values())[:q].count(None) for q in range(9)]
+
+
+def test_a_cancel_is_not_taken_for_a_bad_file(tmp_path):
+    hand_in(tmp_path / "student-01.balaf", 1)
+    calls = iter(range(4))
+
+    def progress(task, share):
+        if next(calls, None) is None:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        read_class(tmp_path, progress)
+
+
+def test_a_folder_that_is_not_there_is_reported(tmp_path):
+    room = read_class(tmp_path / "gone")
+    assert not room.cohorts
+    assert room.left_out[0].reason.startswith("cannot be read")
