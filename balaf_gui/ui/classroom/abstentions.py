@@ -1,7 +1,7 @@
 """Where the class said ⊥: on a map of the pool, and in each of the data's groups."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
 from balaf_gui.core.arrays import Floats
@@ -46,6 +46,7 @@ class AbstentionMap(Chart):
         legend.paint(painter, QRectF(self.rect()), self._key())
         self._paint_pool(painter, plot)
         painter.setPen(painting.pen(colours.line))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))
         most = max(2, *(split.asked for split in self._splits.values()))
         largest = min(_LARGEST, _SMALLEST * most**0.5 + 1, plot.width() / 42)
@@ -97,7 +98,7 @@ class AbstentionMap(Chart):
 
     def _paint_scale(self, painter: QPainter, plot: QRectF) -> None:
         colours, font, top = theme.current(), theme.font(11), plot.bottom() + 3
-        width = min(plot.width() - 180, 120)
+        width = min(plot.width() - 195, 120)
         bar = QRectF(plot.right() - 34 - width, top + 4.5, width, 8)
         ramp = QLinearGradient(bar.topLeft(), bar.topRight())
         ramp.setStops([(0.0, _colour(0)), (1.0, _colour(1))])
@@ -124,7 +125,7 @@ class GroupBars(Chart):
     def __init__(self, groups: list[Group]) -> None:
         super().__init__("The share of ⊥ in each group of items")
         self._groups, self._at_first = groups, False
-        self.setMinimumHeight(_ROW * len(groups))
+        self.setFixedHeight(_ROW * len(groups))
 
     def display(self, *, at_first: bool) -> None:
         self._at_first = at_first
@@ -167,13 +168,13 @@ class GroupBars(Chart):
 
 
 def _colour(share: float) -> QColor:
-    ends = (QColor(theme.current().paper), QColor(theme.current().abstain))
+    ends = (QColor(theme.current().hover), QColor(theme.current().abstain))
     low, high = (np.array([end.red(), end.green(), end.blue()]) for end in ends)
     return QColor(*np.rint(low + share * (high - low)).astype(int).tolist())
 
 
 def _disc(painter: QPainter, x: float, y: float, radius: float, share: float) -> None:
     colours = theme.current()
-    painter.setPen(painting.pen(colours.abstain if share else colours.quiet, 0.8))
+    painter.setPen(painting.pen(colours.quiet, 0.7))
     painter.setBrush(_colour(share))
     painter.drawEllipse(QPointF(x, y), radius, radius)

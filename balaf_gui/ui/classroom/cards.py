@@ -69,7 +69,7 @@ class CardLayout:
 
 
 def _entry(reply: Reply, count: int, classes: tuple[str, ...]) -> legend.Entry:
-    words = f"{reply_name(reply, classes)}: {count:,}"
+    words = f"{count:,} said {reply_name(reply, classes)}"
     return legend.Entry(words, lambda painter, x, y: painting.mark(painter, reply, x + 2, y, 9))
 
 

@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.recordings.classroom import Cohort
@@ -39,11 +39,11 @@ class Curves(Chart):
         pale = painting.pen(theme.translucent(colours.quiet, 0.55 * strength))
         for curve in cohort.curves:
             self._stroke(painter, plot, curve, pale)
+        self._paint_bold(painter, plot, cohort.mean, _mean_pen())
         painter.setOpacity(max(strength, 0.45))
         for student in range(len(cohort.students)):
             self._paint_stars(painter, plot, student, 7 + 5 * strength)
         painter.setOpacity(1.0)
-        self._paint_bold(painter, plot, cohort.mean, _mean_pen())
         if self.selected is not None:
             self._paint_bold(painter, plot, cohort.curves[self.selected], _selected_pen())
             self._paint_stars(painter, plot, self.selected, 18)
@@ -79,8 +79,10 @@ class Curves(Chart):
         ]
         if any(student.stars for student in students):
             key.append(legend.Entry("epiphany", lambda p, x, y: painting.star(p, x, y, 15)))
-        if self.selected is not None:
-            name = students[self.selected].name
+        if self.selected is not None:  # Shortened to the line, so that the plot stays still.
+            room = self.width() - legend.flow(key, self.width())[-1].right() - 36
+            metrics, name = QFontMetricsF(theme.font(12)), students[self.selected].name
+            name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, max(room, 60))
             key.append(legend.Entry(name, partial(_sample, _selected_pen())))
         return key
 

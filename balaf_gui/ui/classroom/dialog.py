@@ -60,7 +60,6 @@ class LeftOutFiles(QFrame):
         self.reasons.setAccessibleName("The files that were left out, and why")
         self.reasons.setReadOnly(True)
         self.reasons.setTabChangesFocus(True)
-        self.reasons.setFixedHeight(96)
         self.toggle = button("Show why", role="link")
         self.toggle.setCheckable(True)
         self.toggle.toggled.connect(self._unfold)
@@ -72,6 +71,7 @@ class LeftOutFiles(QFrame):
     def display(self, files: tuple[LeftOut, ...]) -> None:
         self.count.setText(f"{counted(len(files), 'file')} left out.")
         self.reasons.setPlainText("\n".join(f"{name}: {reason}" for name, reason in files))
+        self.reasons.setFixedHeight(min(max(len(files), 2), 5) * 16 + 20)
         self.setVisible(bool(files))
 
     def _unfold(self, is_open: bool) -> None:
@@ -210,6 +210,7 @@ class ClassDialog(QDialog):
         for widget in (self.summary, self.save, page):
             widget.show()
         self._no_default_button()
+        page.table.doItemsLayout()  # Its rows were measured before it had a style.
         if is_first:
             page.table.setFocus()
 
@@ -243,12 +244,13 @@ def _caption(cohort: Cohort) -> str:
 
 def _summary(cohort: Cohort, sets: int) -> str:
     answers = sum(len(student.past.answers) for student in cohort.students)
+    unknown = sum(split.abstained for split in cohort.splits())
     realised = sum(bool(student.past.epiphanies) for student in cohort.students)
     parts = (
         cohort.scenario.title,
         cohort.canvas.data.question[:200],
         counted(len(cohort.students), "student") + f", in one of {sets} sets" * (sets > 1),
-        counted(answers, "answer"),
+        f"{counted(answers, 'answer')}, {unknown / answers:.0%} “I don't know” (⊥)",
         f"{realised:,} had an epiphany" * (realised > 0),
     )
     return " · ".join(" ".join(part.split()) for part in dict.fromkeys(parts) if part)

@@ -1,7 +1,5 @@
 """The side panel: items ranked by disagreement, or by ⊥."""
 
-from functools import partial
-
 from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
@@ -114,8 +112,9 @@ class ItemPanel(QFrame):
         self._splits: list[Split] = []
         self.tabs = QButtonGroup(self)
         for number, (name, *_) in enumerate(_RANKINGS):
-            self.tabs.addButton(tab := button(name, partial(self._rank, number), "tab"), number)
+            self.tabs.addButton(tab := button(name, role="tab"), number)
             tab.setCheckable(True)
+        self.tabs.idClicked.connect(self._rank)
         self.note, self._whose = label(role="small", wrap=True), label(role="small", wrap=True)
         self._whose.hide()
         self.ranking, self.list = _Ranking(data, self), QListView()

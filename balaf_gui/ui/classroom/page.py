@@ -1,9 +1,10 @@
 """One set of students: the charts, the table and the items, each following the others."""
 
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QVBoxLayout, QWidget
 
 from balaf_gui.recordings.classroom import Cohort
 from balaf_gui.ui.classroom.abstentions import AbstentionMap, GroupBars
@@ -39,38 +40,36 @@ class CohortPage(QWidget):
         self._display()
 
     def _lay_out(self) -> None:
-        charts = QWidget()
-        grid = QGridLayout(charts)
-        grid.setContentsMargins(16, 10, 16, 12)
-        grid.setHorizontalSpacing(20)
-        grid.setVerticalSpacing(4)
-        grid.addWidget(label(f"{self.curves.title}, query by query", "heading"), 0, 0)
-        grid.addLayout(row(label("Where they said ⊥", "heading"), None, self.at_first), 0, 1)
-        grid.addWidget(self.curves, 1, 0)
-        grid.setRowMinimumHeight(2, 4)
-        grid.addLayout(row(label("Students", "heading"), None, self.open), 3, 0)
-        grid.addWidget(self.table, 4, 0)
-        if self.cohort.groups:
-            bars = scrolling(self.groups)
-            bars.setAccessibleName("Groups")
-            bars.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            self.groups.setObjectName("")
-            for widget in (self.groups, bars.viewport()):
-                widget.setAutoFillBackground(False)
-            grid.addWidget(self.map, 1, 1)
-            grid.addWidget(label("The share of ⊥ in each group", "heading"), 3, 1)
-            grid.addLayout(column(self._key, bars), 4, 1)
-        else:
-            grid.addWidget(self.map, 1, 1, 4, 1)
-        for place, stretch in ((1, 6), (4, 5)):
-            grid.setRowStretch(place, stretch)
-        for place, stretch in ((0, 3), (1, 2)):
-            grid.setColumnStretch(place, stretch)
+        title = f"{self.curves.title}, query by query"
+        top = row(_titled(title, self.curves), gap=20)
+        top.addLayout(_titled("Where they said ⊥", self.map, self.at_first), 2)
+        top.setStretch(0, 3)
+        bottom = row(_titled("Students", self.table, self.open), gap=20)
+        bottom.setStretch(0, 8)
+        groups = [self._scrolling_groups()] if self.cohort.groups else []
+        for area in groups:
+            bottom.addLayout(_titled("Share of ⊥ by group", area), 3)
+        charts = column(top, bottom, gap=8)
+        charts.setContentsMargins(16, 6, 16, 12)
+        charts.setStretch(0, 7)
+        charts.setStretch(1, 5)
         whole = row(charts, self.items, on=self, gap=0)
         whole.setStretch(0, 3)
         whole.setStretch(1, 1)
+        ends = *self.items.tabs.buttons(), self.items.list
+        for before, after in pairwise((self.at_first, self.table, self.open, *groups, *ends)):
+            self.setTabOrder(before, after)
         if not any(student.realised for student in self.cohort.students):
             self.at_first.hide()
+
+    def _scrolling_groups(self) -> QScrollArea:
+        body = QWidget()
+        column(self.groups, self._key, None, on=body, gap=2)
+        area = scrolling(body)
+        area.setAccessibleName("Groups")
+        area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        body.setObjectName("centre")
+        return area
 
     def _display(self) -> None:
         at_first = self.at_first.isChecked()
@@ -80,7 +79,8 @@ class CohortPage(QWidget):
         self.groups.display(at_first=at_first)
         self.table.display(at_first=at_first)
         has_late = not at_first and any(g.at_first > g.abstained for g in self.cohort.groups)
-        self._key.setText("Of all the answers." + " Yellow: ⊥ until an epiphany." * has_late)
+        late = " Yellow was ⊥ until an epiphany." * has_late
+        self._key.setText(f"Of the answers about each group's items.{late}")
 
     def _follow(self, student: int) -> None:
         self.curves.select(student)
@@ -90,3 +90,9 @@ class CohortPage(QWidget):
     def _pick(self) -> None:
         if self.table.student is not None:
             self.picked.emit(self.cohort.students[self.table.student].path)
+
+
+def _titled(title: str, body: QWidget, *controls: QWidget) -> QVBoxLayout:
+    heading = label(title, "heading")
+    heading.setFixedHeight(28)
+    return column(row(heading, None, *controls), body, gap=3)

@@ -93,14 +93,14 @@ class StudentTable(QTreeView):
         student = self._students[index]
         answers, accuracy = len(student.past.answers), float(student.accuracies[-1])
         names = [name or "unnamed" for name in student.past.epiphanies]
-        listed = " ".join(", ".join(names).split())
+        listed = " ".join("; ".join(names).split())
         values: tuple[tuple[str, float, *tuple[str, ...]], ...] = (
             (student.name, index, student.name),
             (f"{answers:,}", answers),
             ("", 0),
             (f"{accuracy:.1%}", accuracy) if isfinite(accuracy) else ("", 0),
             (f"{student.median_seconds:,.1f}", student.median_seconds),
-            (f"{len(names)}: {listed}" if len(names) > 1 else listed, len(names), *names),
+            (f"({len(names)}) {listed}" if len(names) > 1 else listed, len(names), *names),
         )
         cells = [_cell(column, *value) for column, value in enumerate(values)]
         if names:

@@ -1,0 +1,161 @@
+import gc
+import threading
+import time
+
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QWidget
+from shiboken6 import isValid
+
+from balaf_gui.engine import metrics
+from balaf_gui.recordings.classroom import disputed, save_items
+from balaf_gui.ui import theme
+from balaf_gui.ui.classroom import reader
+from balaf_gui.ui.classroom.dialog import ClassDialog
+from tests.recordings.test_classroom import TABLE, hand_in, rows_of, write_table
+
+LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
+
+
+def readers():
+    return [thread for thread in threading.enumerate() if thread.name == "balaf-class"]
+
+
+def delete_closed():
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    made = tmp_path_factory.mktemp("class")
+    write_table(made, ("R&D", "<b>b"))
+    for n in (1, 2, 3, 4):
+        hand_in(made / f"student-0{n}.balaf", n, 6 + n, "<i>odd" * (n % 2), dataset=TABLE)
+    hand_in(made / "line.balaf", 0, 2, dataset='kind = "uniform-line"')
+    (made / "torn.balaf").write_text("{")
+    return made
+
+
+@pytest.fixture
+def open_class(qtbot):
+    theme.apply(theme.LIGHT)
+    parent = QWidget()
+
+    def opened(folder, wait=True):
+        dialog = ClassDialog(folder, parent)
+        dialog.resize(1024, 700)
+        with qtbot.waitActive(dialog):
+            dialog.show()
+            dialog.activateWindow()
+        if wait:
+            qtbot.waitUntil(lambda: dialog.classroom is not None, timeout=30_000)
+            QApplication.processEvents()
+        return dialog
+
+    gc.disable()
+    yield opened
+    parent.deleteLater()
+    delete_closed()
+    gc.collect()
+    gc.enable()
+    assert not readers()
+
+
+def test_the_keyboard_sorts_the_students_and_opens_one(qtbot, open_class, folder):
+    dialog = open_class(folder)
+    picked = []
+    dialog.picked.connect(picked.append)
+    for key in (Key.Key_2, Key.Key_2, Key.Key_Home, Key.Key_Down, Key.Key_Return):
+        qtbot.keyClick(dialog.focusWidget(), key)
+    assert picked == [folder.resolve() / "student-03.balaf"]
+    assert dialog.page.curves.selected == 2
+    page = dialog.page
+    reached = []
+    for _ in range(10):
+        qtbot.keyClick(dialog.focusWidget(), Key.Key_Tab)
+        reached.append(dialog.focusWidget())
+    assert reached[0] is page.open
+    assert {page.items.list, page.at_first, dialog.sets, dialog.save} <= set(reached)
+    page.items.tabs.button(0).setFocus()
+    qtbot.keyClick(dialog.focusWidget(), Key.Key_Right)
+    assert page.items.list.accessibleName() == "Items: Most ⊥"
+
+
+def test_clicks_link_the_charts_with_the_table_and_the_items(qtbot, open_class, folder):
+    page = open_class(folder).page
+    xs, ys = page.curves.pixels(page.cohort.curves[3])
+    qtbot.mouseClick(page.curves, LEFT, pos=QPoint(round(xs[-1]), round(ys[-1])))
+    assert page.items.student.name == "student-04"
+    item = disputed(page.cohort.splits())[1].item
+    qtbot.mouseClick(page.map, LEFT, pos=page.map.place_of(item).toPoint())
+    assert (page.items.list.currentIndex().row(), page.map.selected) == (1, item)
+    qtbot.mouseClick(page.items.tabs.button(1), LEFT)
+    qtbot.keyClick(page.at_first, Key.Key_Space)
+    at_first = sum(group.at_first for group in page.cohort.groups)
+    assert at_first > sum(group.abstained for group in page.cohort.groups)
+    assert sum(split.abstained for split in page.items.ranking.splits) == at_first
+
+
+def test_every_set_fits_has_names_and_shows_markup_as_typed(open_class, folder):
+    dialog = open_class(folder)
+    assert "torn.balaf: is not a recording" in dialog.left_out.reasons.toPlainText()
+    page = dialog.page
+    assert "&lt;i&gt;odd" in page.curves.tip_of(0)
+    assert "&lt;i&gt;odd" in page.table.model().item(0, 5).toolTip()
+    assert "said &lt;b&gt;b" in page.items.ranking.index(0).data(Qt.ItemDataRole.ToolTipRole)
+    for index, students in enumerate((4, 1)):
+        dialog.sets.setCurrentIndex(index)
+        assert dialog.page.table.model().rowCount() == students
+        assert dialog.grab().size().toTuple() == (1024, 700)
+        for widget in filter(QWidget.isVisible, dialog.findChildren(QWidget)):
+            if isinstance(widget, QLabel):
+                assert widget.textFormat() == Qt.TextFormat.PlainText
+            elif widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                assert widget.accessibleName() or QAbstractButton.text(widget)
+    assert "No item got different answers" in dialog.page.items.note.text()
+
+
+def test_saving_asks_for_a_file_and_spares_the_data(open_class, folder, tmp_path):
+    dialog = open_class(folder)
+    dialog.save.menu().actions()[0].trigger()
+    chooser = dialog.findChild(QFileDialog)
+    chooser.fileSelected.emit(str(tmp_path / "class.csv"))
+    chooser.reject()
+    assert len(rows_of(tmp_path / "class.csv")) == 7 + 8 + 9 + 10
+    dialog.save_to(folder / "data.csv", save_items)
+    assert dialog.alert.isVisible()
+    assert list(rows_of(folder / "data.csv")[0]) == ["x", "y", "kind"]
+
+
+def test_data_without_accuracy_plots_abstentions(open_class, folder, monkeypatch):
+    monkeypatch.setattr(metrics, "accuracy", lambda *_: float("nan"))
+    page = open_class(folder).page
+    assert "⊥" in page.curves.title
+    assert page.table.isColumnHidden(3)
+
+
+def test_an_empty_folder_says_so(open_class, tmp_path):
+    dialog = open_class(tmp_path)
+    assert "no recordings" in dialog.heading.text()
+    assert not dialog.save.isVisible()
+
+
+@pytest.mark.parametrize("way", ["cancel", "escape", "deleted"])
+def test_leaving_while_it_reads_ends_the_thread(qtbot, open_class, tmp_path, monkeypatch, way):
+    def endless(folder, progress):
+        while True:
+            progress("Reading", 0.5)
+            time.sleep(0.005)
+
+    monkeypatch.setattr(reader, "read_class", endless)
+    dialog = open_class(tmp_path, wait=False)
+    qtbot.waitUntil(lambda: dialog.bar.value() == 500)
+    if way == "cancel":
+        qtbot.mouseClick(dialog.cancel, LEFT)
+    elif way == "escape":
+        qtbot.keyClick(dialog, Key.Key_Escape)
+    else:
+        dialog.deleteLater()
+    delete_closed()
+    assert not isValid(dialog)
+    assert not readers()
