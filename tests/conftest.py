@@ -1,5 +1,6 @@
 import os
 import tempfile
+import uuid
 
 for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"):
     os.environ[variable] = "1"
@@ -20,6 +21,12 @@ def _own_cache():
     with tempfile.TemporaryDirectory() as folder:
         os.environ["BALAF_CACHE_DIR"] = folder
         yield
+
+
+@pytest.fixture(autouse=True)
+def _own_answers(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.getbasetemp() / f"answers-{uuid.uuid4().hex}"
+    monkeypatch.setenv("BALAF_ANSWERS_DIR", str(folder))
 
 
 @pytest.fixture(scope="session")

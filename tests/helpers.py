@@ -44,7 +44,7 @@ def experiment(*args, folder=Path(), **top):
 
 
 def built(made, folder=Path()):
-    return build(made, build_data(made, folder))
+    return build(made, build_data(made, folder), folder)
 
 
 def finished(made):

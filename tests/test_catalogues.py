@@ -7,12 +7,14 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.spec import Slider, parameters
 from balaf_gui.datasets import DATASETS, DOWNLOADS
 from balaf_gui.engine.canvas import Canvas
+from balaf_gui.engine.debrief import debrief
 from balaf_gui.engine.session import Session, View
 from balaf_gui.learners import LEARNERS
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import REGIONS, suggested_region
 from balaf_gui.scenario.build import build, build_data
 from tests.helpers import LINE, built, finished, scenario
+from tests.person import Person
 
 KINDS = [
     kind for catalogue in (DATASETS, ORACLES, LEARNERS, REGIONS) for kind in catalogue.values()
@@ -48,6 +50,17 @@ def assert_ends_cleanly(run):
     assert all(0 <= accuracy <= 1 for accuracy in run.accuracies)
 
 
+def assert_takes_answers_and_an_epiphany(made, canvas):
+    person = Person(made, canvas)
+    first, second = person.answer(None), person.answer(None)
+    person.answer(0)
+    person.realise("both", {first: 0, second: 1})
+    (frame,) = person.look().frames
+    assert [query.reply for query in frame.standing] == [0, 1, 0]
+    assert (frame.wasted.tolist(), frame.epiphanies) == ([0, 1, 2, 0], {0: 2})
+    assert debrief(person.session, 0).beta.value == 0.5
+
+
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.kind)
 def test_every_kind_and_parameter_is_explained(kind):
     assert kind.title
@@ -71,6 +84,9 @@ def test_every_pairing_runs_or_offers_a_way_out(dataset, dataset_table, tmp_path
                 assert refusal.fix
                 continue
             ran.add(learner)
+            if oracle == "human":
+                assert_takes_answers_and_an_epiphany(made, canvas)
+                continue
             session = Session(made, canvas)
             (frame,) = session.snapshot(View(6, truth=True)).frames
             assert_ends_cleanly(session.histories[0].run)

@@ -6,29 +6,44 @@ from balaf_gui.engine.session import Snapshot
 
 
 def sentence(snapshot: Snapshot, learner: int) -> str:
-    frame = snapshot.frames[learner]
+    frame, by_hand = snapshot.frames[learner], snapshot.seat is not None
     ending = f" Stopped: {frame.stop.reason}." if frame.stop else ""
     if not frame.queries:
-        return ending.strip() or "Nothing asked yet. Press Space to play, or → for one query."
+        keys = (
+            "Answer with the number keys."
+            if by_hand
+            else "Press Space to play, or → for one query."
+        )
+        return ending.strip() or f"Nothing {'answered' if by_hand else 'asked'} yet. {keys}"
     query, count = frame.queries[-1], len(frame.queries)
+    who = "You" if by_hand else "The oracle"
     if query.reply is ABSTAIN:
-        reply = "The oracle didn't know."
+        reply = f"{who} didn't know."
     else:
-        reply = f"The oracle said “{snapshot.canvas.data.classes[query.reply]}”."
-    if query.epiphany is not None:
-        reply += f" Epiphany: it now knows {snapshot.region_names[query.epiphany]}."
+        reply = f"{who} said “{snapshot.canvas.data.classes[query.reply]}”."
+    for region, index in frame.epiphanies.items():
+        if index == count - 1:
+            name = snapshot.region_names[region]
+            reply += (
+                f" Epiphany: {f'you now know “{name}”' if by_hand else f'it now knows {name}'}."
+            )
     wasted = f"{frame.wasted[-1]:,} of {count:,} wasted."
-    return f"Query {count:,}: asked about {_item(snapshot, query.item)}. {reply} {wasted}{ending}"
+    return f"Query {count:,}: asked about {mention(snapshot, query.item)}. {reply} {wasted}{ending}"
 
 
-def _item(snapshot: Snapshot, item: int) -> str:
+def mention(snapshot: Snapshot, item: int) -> str:
+    """An item in a few words."""
     canvas = snapshot.canvas
     x, y = canvas.position(item)
     if canvas.space is Space.LINE:
         return f"{canvas.data.axes[0]} = {x:.3g}"
     if canvas.data.is_generated:
         return f"({x:.2f}, {y:.2f})".replace("-", "−")
-    card = canvas.data.card(item)
+    card = snapshot.card(item)
     if card.text:
-        return f"“{card.title[:50].rstrip()}{'…' if len(card.title) > 50 else ''}”"
-    return card.title[:1].lower() + card.title[1:]
+        words = card.title or " ".join(card.text[:200].split())
+        return f"“{words[:50].rstrip()}{'…' if len(words) > 50 else ''}”"
+    if card.title:
+        return card.title[:1].lower() + card.title[1:]
+    cells = ", ".join(f"{name} {value}" for name, value in card.cells[:2])
+    return cells + (", …" if len(card.cells) > 2 else "") if cells else "a picture"

@@ -16,8 +16,8 @@ from balaf_gui.engine.run import Run
 from balaf_gui.models.hypotheses import whole_class
 from balaf_gui.scenario.build import Experiment
 
-_NEAR = 0.25
-"""Items are together in the tray if they are nearer than this share of the pool's pairs."""
+_NEAR_TEXTS, _NEAR_POINTS, _NEAR_ROWS = 0.82, 0.5, 0.65
+"""Items are together in the tray if they are within this share of the pool's usual distance."""
 _SAMPLE = 300
 _near: WeakKeyDictionary[Dataset, float] = WeakKeyDictionary()
 
@@ -76,7 +76,10 @@ def alike(data: Dataset, items: Sequence[int]) -> tuple[tuple[int, ...], ...]:
     if data not in _near:
         sample = np.unique(np.linspace(0, len(data.pool) - 1, _SAMPLE).astype(np.intp))
         usual = _distances(data.pool.points.take(sample))
-        _near[data] = 0.999 * float(np.quantile(usual, _NEAR)) if len(usual) else 0.0
+        share = (
+            _NEAR_TEXTS if data.pool.points.is_sparse else _NEAR_POINTS if data.axes else _NEAR_ROWS
+        )
+        _near[data] = share * float(np.median(usual)) if len(usual) else 0.0
     tree = hierarchy.linkage(_distances(points_of(data, items)), "average")
     groups: dict[int, list[int]] = {}
     for item, group in zip(items, hierarchy.fcluster(tree, _near[data], "distance"), strict=True):
@@ -85,9 +88,9 @@ def alike(data: Dataset, items: Sequence[int]) -> tuple[tuple[int, ...], ...]:
 
 
 def _distances(points: Points) -> Floats:
-    """Of all pairs. Texts are compared by direction, so that their length does not count."""
+    """Of all pairs. Past two features, by direction: a text's length should not count."""
     dots, squares = points.dots(points), points.squared_norms
-    if points.is_sparse:
+    if points.dimension > 2:
         lengths = np.sqrt(np.maximum(squares, 1e-300))
         apart = 1 - dots / lengths / lengths[:, None]
     else:

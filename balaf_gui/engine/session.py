@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from balaf_gui.core.data import Card
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.engine.canvas import Canvas, Truth
 from balaf_gui.engine.frames import Frame, Framer
@@ -43,6 +44,11 @@ class Snapshot:
     def has_epiphanies(self) -> bool:
         """Whether the oracle can have any."""
         return self.scenario.oracle.has_epiphanies
+
+    def card(self, item: int) -> Card:
+        """For a person who answers, without its row or file: data is often sorted by class."""
+        card = self.canvas.data.card(item)
+        return card._replace(title="") if self.seat and not (self.truth or card.text) else card
 
     def auac(self, learner: int) -> float:
         """Up to this query, for a learner that stopped sooner too."""

@@ -12,12 +12,13 @@ import uuid
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import answers_folder, why
 from balaf_gui.recordings import file, unfinished
-from balaf_gui.recordings.entries import Act, Setup
+from balaf_gui.recordings.entries import Act, Setup, Turned
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.journal import Journal, TakenError, save
 from balaf_gui.recordings.recording import Recording
@@ -35,9 +36,12 @@ class Tape:
     """Where all of it is on disk."""
     warning: str = ""
     is_finished: bool = False
+    is_written_to: bool = False
+    """Since it was opened. Looking at a recording changes nothing."""
 
     def write(self) -> None:
         faults, before, self.kept_in = [], self.kept_in, None
+        self.is_written_to = True
         for journal in (self.journal, None):
             journal = journal or self._spare()
             try:
@@ -98,8 +102,8 @@ class Recorder:
         return edited
 
     @property
-    def is_only_in_memory(self) -> bool:
-        return any(tape.kept_in is None and tape.recording.answers for tape in self.tapes)
+    def only_in_memory(self) -> list[Tape]:
+        return [tape for tape in self.tapes if tape.kept_in is None and tape.recording.answers]
 
     def begin(self, document: Document, data: Dataset) -> None:
         """A file that was named for the answers is made at once, so that a fault shows early."""
@@ -117,6 +121,11 @@ class Recorder:
         is_same = (before.document.scenario, before.fingerprint) == (document.scenario, setup[1])
         tape.recording = tape.recording.plus(*([] if is_same else [setup]), *acts)
         tape.write()
+
+    def turn(self, document: Document, way: Literal["undo", "redo"]) -> None:
+        if tape := self.tape(document):
+            tape.recording = tape.recording.plus(Turned(event=way))
+            tape.write()
 
     def save_as(self, document: Document, path: Path) -> None:
         """From now on the answers go there."""

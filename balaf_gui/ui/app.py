@@ -5,24 +5,28 @@ import itertools
 import signal
 import sys
 import traceback
+from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
+from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui import theme
 from balaf_gui.ui.window import Window
 
 
-def show(document: Document, recorder: object, folder: object) -> int:
+def show(document: Document, recorder: Recorder, class_folder: Path | None = None) -> int:
     app = QApplication.instance() or QApplication(["balaf"])
-    window = open_window(document)
+    window = open_window(document, recorder)
+    if class_folder:
+        window.open_class(class_folder)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     return app.exec()
 
 
-def open_window(document: Document) -> Window:
+def open_window(document: Document, recorder: Recorder | None = None) -> Window:
     QApplication.setApplicationName("BALAF")
     QApplication.setWindowIcon(theme.icon("balaf"))
     # Pure Python on the worker would otherwise hold the interpreter for 5 ms at every Qt call.
@@ -30,7 +34,7 @@ def open_window(document: Document) -> Window:
     gc.disable()
     gc.freeze()
     settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "balaf", "window")
-    window = Window(document, settings)
+    window = Window(document, settings, recorder)
     _collect_on_this_thread(window)
 
     def report(

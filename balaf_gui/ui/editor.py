@@ -1,12 +1,17 @@
-"""The open scenario, with its undo history. Every change to it goes through here."""
+"""The open scenario and a person's answers, with their undo. Every change goes through here."""
 
 from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
+from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import Place
+from balaf_gui.recordings.entries import Act
+from balaf_gui.recordings.recorder import Recorder, Tape
+from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.document import Document
 
 
@@ -14,6 +19,8 @@ class Editor(QObject):
     opened = Signal()
     changed = Signal()
     """After any change, an opening too."""
+    recorded = Signal()
+    """The answers have changed."""
 
     saved: Document
     """As it was last read or written."""
@@ -21,8 +28,11 @@ class Editor(QObject):
     _at: int
     _gesture: Hashable
 
-    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+    def __init__(
+        self, document: Document, recorder: Recorder, parent: QObject | None = None
+    ) -> None:
         super().__init__(parent)
+        self.recorder = recorder
         self._reset(document)
 
     @property
@@ -35,13 +45,32 @@ class Editor(QObject):
 
     @property
     def can_undo(self) -> bool:
-        return self._at > 0
+        return self._at > 0 or self._turns_answers("undo")
 
     @property
     def can_redo(self) -> bool:
-        return self._at + 1 < len(self._versions)
+        return self._at + 1 < len(self._versions) or self._turns_answers("redo")
 
-    def open(self, document: Document) -> None:
+    @property
+    def recording(self) -> Recording | None:
+        return self.recorder.recording(self.document)
+
+    @property
+    def tape(self) -> Tape | None:
+        return self.recorder.tape(self.document)
+
+    def record(self, data: Dataset, *acts: Act) -> None:
+        """They are on disk, or the tape has a warning, before anything else hears of them."""
+        self.recorder.add(self.document, data, *acts)
+        self.recorded.emit()
+
+    def start_afresh(self) -> None:
+        self.recorder.set_aside(self.document)
+        self.recorded.emit()
+
+    def open(self, document: Document, recorder: Recorder | None = None) -> None:
+        self.recorder.close()
+        self.recorder = recorder or Recorder()
         self._reset(document)
         self.opened.emit()
         self.changed.emit()
@@ -63,17 +92,28 @@ class Editor(QObject):
         self.changed.emit()
 
     def undo(self) -> None:
-        self._move(-self.can_undo)
+        self._turn("undo", -(self._at > 0))
 
     def redo(self) -> None:
-        self._move(self.can_redo)
+        self._turn("redo", self._at + 1 < len(self._versions))
 
     def save_as(self, path: Path) -> None:
         self.saved = self.document.saved_as(path)
         self._versions = [version.moved_to(path) for version in self._versions]
         self.changed.emit()
 
-    def _move(self, steps: int) -> None:
+    def _turns_answers(self, way: Literal["undo", "redo"]) -> bool:
+        """An edit that was made since the last answer is undone first."""
+        tape = self.tape
+        if tape is None or tape.recording.document.scenario != self.document.scenario:
+            return False
+        return tape.recording.can_undo if way == "undo" else tape.recording.can_redo
+
+    def _turn(self, way: Literal["undo", "redo"], steps: int) -> None:
+        if self._turns_answers(way):
+            self.recorder.turn(self.document, way)
+            self.recorded.emit()
+            return
         self._at += steps
         self._gesture = None
         self.changed.emit()

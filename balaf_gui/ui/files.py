@@ -1,5 +1,6 @@
 """New, open, save and the recent files. Nothing replaces unsaved work without a question."""
 
+import os
 from functools import partial
 from pathlib import Path
 
@@ -7,19 +8,23 @@ from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.scenario.document import Document
+from balaf_gui.core.files import answers_folder
+from balaf_gui.recordings.file import is_recording
+from balaf_gui.recordings.recorder import Tape, open_file
 from balaf_gui.scenario.gallery import blank, is_shipped
 from balaf_gui.scenario.starters import switch_kind
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.widgets import menu_text
 
-_FILTER = "Scenarios (*.toml);;All files (*)"
+_FILTER = "Scenarios and recordings (*.toml *.balaf);;All files (*)"
 _MOST_RECENT = 8
 Button = QMessageBox.StandardButton
 
 
 class Files(QObject):
     failed = Signal(object)
+    class_chosen = Signal(Path)
+    """A folder of recordings."""
 
     def __init__(self, editor: Editor, settings: QSettings, window: QWidget) -> None:
         super().__init__(window)
@@ -42,24 +47,32 @@ class Files(QObject):
         if self.may_discard():
             self._editor.open(blank())
 
-    def browse(self) -> None:
+    def browse(self, folder: Path | None = None) -> None:
         name, _ = QFileDialog.getOpenFileName(
-            self._window, "Open a scenario", str(self._folder), _FILTER
+            self._window, "Open", str(folder or self._folder), _FILTER
         )
         if name:
             self.open(Path(name))
 
+    def browse_class(self) -> None:
+        title = "Choose a folder of recordings"
+        if name := QFileDialog.getExistingDirectory(self._window, title, str(self._folder)):
+            self.class_chosen.emit(Path(name))
+
     def open(self, path: Path) -> bool:
-        """A scenario takes the place of this one. A CSV file becomes its dataset."""
+        """A scenario or a recording takes the place of this one. A table becomes its dataset."""
         try:
+            if os.path.isdir(path):  # noqa: PTH112 (never raises)
+                self.class_chosen.emit(path)
+                return True
             if path.suffix.lower() == ".csv":
                 document = self._editor.document
                 table = switch_kind(document, ("dataset",), "table", None)
                 self._editor.edit(*table, (("dataset", "path"), document.name_for(path)))
                 return True
-            Document.open(path)  # A bad file is reported before any question about unsaved work.
+            open_file(path)  # A bad file is reported before any question about unsaved work.
             if self.may_discard():
-                self._editor.open(Document.open(path))  # The answer may have saved over it.
+                self._editor.open(*open_file(path))  # The answer may have saved over it.
                 self._remember()
                 return True
         except BalafError as error:
@@ -85,17 +98,41 @@ class Files(QObject):
 
     def save_as(self) -> bool:
         self._finish_typing()
-        path = self._editor.document.path
-        dialog = QFileDialog(self._window, "Save the scenario", str(self._folder), _FILTER)
+        path = self.choose("Save the scenario", ".toml")
+        return path is not None and self._write(path)
+
+    def save_answers(self, tape: Tape) -> Path | None:
+        path, editor = self.choose("Save the recording", ".balaf"), self._editor
+        try:
+            if path:
+                document = editor.document if tape is editor.tape else tape.recording.document
+                editor.recorder.save_as(document, path)
+                editor.recorded.emit()
+        except BalafError as error:
+            self.failed.emit(error)
+            return None
+        return path
+
+    def choose(self, title: str, ending: str, kinds: str = "") -> Path | None:
+        """A file to write. The name that is offered is the scenario's with this ending."""
+        path, suffix = self._editor.document.path, ending.rpartition(".")[2]
+        dialog = QFileDialog(self._window, title, str(self._folder), kinds or f"*.{suffix}")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("toml")
-        dialog.selectFile(path.name if path else "scenario.toml")
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile((path.stem if path else "scenario") + ending)
         chosen = dialog.selectedFiles() if dialog.exec() else []
         dialog.deleteLater()
-        return bool(chosen) and self._write(Path(chosen[0]))
+        return Path(chosen[0]) if chosen else None
 
     def may_discard(self) -> bool:
         self._finish_typing()
+        for tape in self._editor.recorder.only_in_memory:
+            answer = self._ask(
+                "Your answers could not be written to disk. Save them somewhere else?",
+                {Button.Save: "Save as…", Button.Discard: "Lose them", Button.Cancel: "Cancel"},
+            )
+            if answer != Button.Discard and not (answer == Button.Save and self.save_answers(tape)):
+                return False
         if not self._editor.is_modified:
             return True
         words = f"Save the changes to “{self._editor.document.scenario.title}”?"
@@ -119,13 +156,15 @@ class Files(QObject):
 
     @property
     def _own_path(self) -> Path | None:
-        """A shipped scenario is never saved over."""
+        """A shipped scenario or a recording is never saved over."""
         path = self._editor.document.path
-        return None if path is None or is_shipped(path) else path
+        return None if path is None or is_shipped(path) or is_recording(path) else path
 
     @property
     def _folder(self) -> Path:
-        known = [self._own_path] if self._own_path else self.recent
+        path = self._editor.document.path
+        known = [path] if path and not is_shipped(path) else self.recent
+        known = [each for each in known if each.parent != answers_folder()]
         return known[0].parent if known else Path.home()
 
     def _finish_typing(self) -> None:
@@ -143,6 +182,7 @@ class Files(QObject):
         return True
 
     def _remember(self) -> None:
-        if path := self._own_path:
+        path = self._editor.document.path
+        if path and not is_shipped(path):
             paths = [path, *(other for other in self.recent if other != path)]
             self._settings.setValue("recent", [str(each) for each in paths[:_MOST_RECENT]])

@@ -1,17 +1,22 @@
 """Where in the run the user is, and what is on stage. It asks the worker for what to draw."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, MissingDataError
-from balaf_gui.engine.session import Snapshot, View
+from balaf_gui.core.progress import Progress
+from balaf_gui.engine.session import Session, Snapshot, View
 from balaf_gui.ui.editor import Editor
-from balaf_gui.ui.worker import Job, Worker
+from balaf_gui.ui.worker import Errand, Job, Worker
 
 STAGE_SEATS = 4
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 200, 1000)
 """Queries a second."""
 _SHORTEST_TICK = 25
+T = TypeVar("T")
 
 
 class Player(QObject):
@@ -19,6 +24,8 @@ class Player(QObject):
     """There is a new `snapshot`, or a new `problem`, or neither while a file opens."""
     moved = Signal()
     """The query, the horizon, the focus, the seats or the play state has changed."""
+    failed = Signal(object)
+    """An errand has."""
 
     def __init__(self, editor: Editor, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -31,9 +38,14 @@ class Player(QObject):
         self.truth = False
         self.speed = 8
         self.is_busy = False
+        self.errands: list[Errand] = []
+        self._is_live = True
+        """With a person as the oracle: at the latest question, wherever that is."""
+        self._shown: Job | None = None
         self.worker = Worker(self)
         self.worker.finished.connect(self._receive, Qt.ConnectionType.QueuedConnection)
         self.worker.horizon_found.connect(self._set_horizon, Qt.ConnectionType.QueuedConnection)
+        self.worker.returned.connect(self._return, Qt.ConnectionType.QueuedConnection)
         self._editor = editor
         self._serial = self._opening = self._learners = 0
         self._clock = QElapsedTimer()
@@ -41,7 +53,30 @@ class Player(QObject):
         self._timer.timeout.connect(self._tick)
         editor.opened.connect(self._rewind)
         editor.changed.connect(self._rerun)
+        editor.recorded.connect(self.go_live)
         self._rerun()
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the snapshot is of this scenario, these answers and this query."""
+        shown, editor = self._shown, self._editor
+        return (
+            self.snapshot is not None
+            and shown is not None
+            and shown.scenario == editor.document.scenario
+            and shown.recording is editor.recording
+            and self.snapshot.query == min(self._wanted, self._end)
+        )
+
+    @property
+    def _wanted(self) -> int:
+        scenario = self._editor.document.scenario
+        return scenario.budget if self._is_live and scenario.oracle.is_human else self.query
+
+    @property
+    def _end(self) -> int:
+        seat = self.snapshot and self.snapshot.seat
+        return seat.edge if seat else self.horizon
 
     @property
     def is_playing(self) -> bool:
@@ -55,7 +90,7 @@ class Player(QObject):
         if self.is_playing:
             self.pause()
         elif self.problem is None:
-            at_end = self.snapshot is not None and self.query >= self.horizon
+            at_end = self.snapshot is not None and self.query >= self._end
             self._clock.start()
             self._timer.start(max(1000 // self.speed, _SHORTEST_TICK))
             self._go(0 if at_end else self.query + 1)
@@ -70,6 +105,17 @@ class Player(QObject):
 
     def step(self, queries: int) -> None:
         self.seek(min(self.query, self.horizon) + queries)
+
+    def go_live(self) -> None:
+        self._timer.stop()
+        self._is_live = True
+        self._submit()
+
+    def send(self, task: Callable[[Session, Progress], T], then: Callable[[T], object]) -> None:
+        """Do something with the runs on the worker, and then with its result here."""
+        self.errands.append(Errand(task, then))
+        self.worker.send(self.errands[-1])
+        self.moved.emit()
 
     def set_speed(self, speed: int) -> None:
         self.speed = speed
@@ -92,9 +138,13 @@ class Player(QObject):
 
     def cancel(self) -> None:
         self.worker.cancel()
+        self.errands.clear()
         self._serial += 1
         self.is_busy = False
-        if self.snapshot and self.snapshot.scenario == self._editor.document.scenario:
+        shown, editor = self._shown, self._editor
+        now = (editor.document.scenario, editor.recording)
+        if self.snapshot and shown and (shown.scenario, shown.recording) == now:
+            self._is_live = not self.snapshot.seat or self.snapshot.query >= self._end
             self.query = self.snapshot.query
         else:
             self.snapshot, self.problem = None, BalafError("cancelled before it was ready.")
@@ -115,7 +165,8 @@ class Player(QObject):
         self.worker.close()
 
     def _go(self, query: int) -> None:
-        self.query = max(0, min(query, self.horizon))
+        self.query = max(0, min(query, self._end))
+        self._is_live = not (self.snapshot and self.snapshot.seat) or self.query >= self._end
         self._submit()
 
     def _tick(self) -> None:
@@ -128,6 +179,7 @@ class Player(QObject):
         self._opening += 1
         self.snapshot = self.problem = None
         self.query = self.focus = self._learners = 0
+        self._is_live = True
         self.drawn.emit()
 
     def _rerun(self) -> None:
@@ -145,9 +197,17 @@ class Player(QObject):
             self.focus = self.on_stage[0]
         self._serial += 1
         self.is_busy = True
-        document, view = self._editor.document, View(self.query, self.on_stage, self.truth)
+        document, view = self._editor.document, View(self._wanted, self.on_stage, self.truth)
         self.worker.submit(
-            Job(self._serial, self._opening, document.scenario, document.folder, view, download)
+            Job(
+                self._serial,
+                self._opening,
+                document.scenario,
+                document.folder,
+                view,
+                self._editor.recording,
+                download,
+            )
         )
         self.moved.emit()
 
@@ -160,12 +220,23 @@ class Player(QObject):
         self.is_busy = not is_newest
         if isinstance(outcome, Snapshot):
             self.snapshot, self.problem, self.horizon = outcome, None, outcome.horizon
+            self._shown = job
+            if outcome.seat and is_newest:
+                self.query = outcome.query
+                self._is_live = self.query >= outcome.seat.edge
         else:
             self.snapshot, self.problem = None, outcome
-        if is_newest and (self.snapshot is None or self.snapshot.is_over):
+        shown = self.snapshot
+        if is_newest and (shown is None or shown.is_over or (shown.seat and self._is_live)):
             self._timer.stop()
         self.drawn.emit()
         self.moved.emit()
+
+    def _return(self, errand: Errand, outcome: object) -> None:
+        if errand in self.errands:
+            self.errands.remove(errand)
+            self.moved.emit()
+            (self.failed.emit if isinstance(outcome, Exception) else errand.then)(outcome)
 
     def _set_horizon(self, job: Job, horizon: int) -> None:
         if job.serial == self._serial and horizon != self.horizon:

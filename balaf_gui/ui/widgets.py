@@ -6,6 +6,7 @@ from typing import TypeVar
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -40,6 +41,13 @@ def button(text: str, action: Callable[[], object] | None = None, role: str = ""
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     if action:
         made.clicked.connect(lambda: action())
+    return made
+
+
+def tick_box(text: str, tip: str = "") -> QCheckBox:
+    made = QCheckBox(text)
+    made.setToolTip(tip)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return made
 
 

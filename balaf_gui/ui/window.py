@@ -1,71 +1,113 @@
-"""The main window: it joins the panels, and owns the menus and keys."""
+"""The main window: it joins the panels."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractItemView,
     QComboBox,
+    QDialog,
     QMainWindow,
-    QMenu,
     QSlider,
     QSplitter,
     QStackedWidget,
     QWidget,
 )
 
+from balaf_gui.recordings import unfinished
+from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
-from balaf_gui.scenario.gallery import papers
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui import theme
 from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.exports import Exports
 from balaf_gui.ui.files import Files
 from balaf_gui.ui.forms.fields import Context
 from balaf_gui.ui.forms.setup import Setup
-from balaf_gui.ui.panels.centre import Centre
+from balaf_gui.ui.menus import Menus
+from balaf_gui.ui.panels.centre import Centre, Page
 from balaf_gui.ui.panels.gallery import Gallery
 from balaf_gui.ui.panels.inspector import Inspector
 from balaf_gui.ui.panels.transport import Transport
 from balaf_gui.ui.player import Player
+from balaf_gui.ui.seat.answering import Answering
+from balaf_gui.ui.seat.tray import Tray
 from balaf_gui.ui.sweep.form import SweepForm
-from balaf_gui.ui.sweep.page import REPEATS
 from balaf_gui.ui.widgets import column
 
 Key = Qt.Key
-Standard = QKeySequence.StandardKey
 
 
 class Window(QMainWindow):
-    def __init__(self, document: Document, settings: QSettings) -> None:
+    def __init__(
+        self, document: Document, settings: QSettings, recorder: Recorder | None = None
+    ) -> None:
         theme.apply(theme.THEMES.get(str(settings.value("theme")), theme.LIGHT))
         super().__init__()
         self._settings = settings
-        self.editor = Editor(document, self)
+        self.editor = Editor(document, recorder or Recorder(), self)
         self.player = Player(self.editor, self)
+        self.answering = Answering(self.editor, self.player, self)
         self.files = Files(self.editor, settings, self)
-        self.centre = Centre(self.editor, self.player, self.open_gallery)
-        context = Context(self.editor, self.player, self.centre.stage.setFocus)
+        self.exports = Exports(self.editor, self.player, self.files)
+        self.centre = Centre(
+            self.editor, self.player, self.answering, self.exports, self.open_gallery
+        )
+        context = Context(self.editor, self.player, self.give_keys_back)
         self.setup = Setup(context, self.open_gallery)
         self.sweep_form = SweepForm(context)
         self.inspector = Inspector()
         self.transport = Transport(self.player)
-        self.commands: dict[str, QAction] = {}
         self._right = QStackedWidget()
         self._lay_out()
-        self._add_menus()
-        self.files.failed.connect(self.centre.alert.display)
+        self.menus = Menus(self)
+        self.commands = self.menus.commands
+        for failed in (self.files.failed, self.player.failed):
+            failed.connect(self.centre.alert.display)
+        self.files.class_chosen.connect(self.open_class)
         self.editor.changed.connect(self._describe)
+        self.editor.recorded.connect(self._describe)
         self.player.drawn.connect(self._inspect)
         self.centre.stage.pointed.connect(self._inspect)
+        self.centre.set_up.toggled.connect(self.setup.setVisible)
         self.centre.turned.connect(self._turn)
-        self.editor.opened.connect(lambda: self.centre.turn(False))
+        self.editor.opened.connect(self._arrange)
         self.setAcceptDrops(True)
+        self._was_human = False
         self._describe()
+        self._arrange()
         theme.style_widgets()
-        self.centre.stage.setFocus()
+        QTimer.singleShot(0, self, self._offer_to_continue)
+
+    @cached_property
+    def tray(self) -> Tray:
+        tray = Tray(self.player, self.answering)
+        self._right.addWidget(tray)
+        return tray
+
+    def give_keys_back(self) -> None:
+        self.centre.setFocus()
+
+    def show_side(self) -> None:
+        self._inspect()
+
+    def open_class(self, folder: Path) -> None:
+        from balaf_gui.ui.classroom.dialog import ClassDialog
+
+        dialog = ClassDialog(folder, self)
+        dialog.picked.connect(self.files.open)
+        dialog.show()
+
+    def start_afresh(self) -> None:
+        tape = self.editor.tape
+        if tape and (tape.kept_in or self.files.save_answers(tape)):
+            kept = self.editor.tape and self.editor.tape.kept_in
+            self.editor.start_afresh()
+            self.centre.news.say(f"Your earlier answers stay in {kept}.")
 
     def open_gallery(self) -> None:
         gallery = Gallery(self)
@@ -74,11 +116,11 @@ class Window(QMainWindow):
 
     def reproduce(self, path: Path, planned: Callable[[Document], Plan]) -> None:
         if self.files.open(path):
-            self.centre.turn(True)
+            self.centre.turn(Page.SWEEP)
             self.centre.sweep.start(planned)
 
     def repeat(self) -> None:
-        self.centre.turn(True)
+        self.centre.turn(Page.SWEEP)
         self.centre.sweep.start_repeats()
 
     def set_dark(self, dark: bool) -> None:
@@ -86,13 +128,15 @@ class Window(QMainWindow):
         theme.style_widgets()
         self._settings.setValue("theme", theme.current().name)
         self.centre.stage.restyle()
-        self.centre.draw()
+        self.answering.changed.emit()
 
     def event(self, event: QEvent) -> bool:
         """A control that was reached with Tab keeps the keys that work it."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             focused, key = self.focusWidget(), event.key()
-            presses = key == Key.Key_Space and isinstance(focused, QAbstractButton | QComboBox)
+            presses = key == Key.Key_Space and isinstance(
+                focused, QAbstractButton | QComboBox | QAbstractItemView
+            )
             slides = key in (Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End)
             if presses or (slides and isinstance(focused, QSlider)):
                 event.accept()
@@ -106,14 +150,16 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         event.acceptProposedAction()
-        QTimer.singleShot(
-            0, self, lambda: self.files.open(path)
-        )  # A question must not hold the drag.
+        # A question must not hold the drag.
+        QTimer.singleShot(0, self, lambda: self.files.open(path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.may_discard())
         if event.isAccepted():
+            for dialog in self.findChildren(QDialog):
+                dialog.close()
             self.player.close()
+            self.editor.recorder.close()
             self.centre.sweep.runner.close()
 
     def _lay_out(self) -> None:
@@ -129,79 +175,35 @@ class Window(QMainWindow):
         self.setCentralWidget(whole)
         self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize()))
 
-    def _add_menus(self) -> None:
-        files, editor, player = self.files, self.editor, self.player
-        menu = self.menuBar().addMenu("&File")
-        self._add(menu, "New", files.new, Standard.New)
-        self._add(menu, "Open…", files.browse, Standard.Open)
-        self.recent = menu.addMenu("Open recent")
-        self.recent.aboutToShow.connect(lambda: files.fill_recent(self.recent))
-        self._add(menu, "Gallery…", self.open_gallery, "Ctrl+G")
-        menu.addSeparator()
-        self._add(menu, "Save", files.save, Standard.Save)
-        self._add(menu, "Save as…", files.save_as, "Ctrl+Shift+S")
-        menu.addSeparator()
-        self._add(menu, "Quit", self.close, "Ctrl+Q")
+    def _arrange(self) -> None:
+        """A newly opened scenario is on stage. A person who answers needs the set-up's room."""
+        self.centre.turn(Page.STAGE)
+        if self.centre.is_human:
+            self.centre.truth.setChecked(False)
+        if self.centre.is_human or self._was_human:
+            self.centre.set_up.setChecked(not self.centre.is_human)
+        self._was_human = self.centre.is_human
 
-        menu = self.menuBar().addMenu("&Edit")
-        self._add(menu, "Undo", editor.undo, "Ctrl+Z")
-        self._add(menu, "Redo", editor.redo, "Ctrl+Shift+Z", "Ctrl+Y")
-
-        menu = self.menuBar().addMenu("&Run")
-        self._add(menu, "Play or pause", player.toggle, "Space").setAutoRepeat(False)
-        self._add(menu, "Step", lambda: player.step(1), "Right", "PgDown")
-        self._add(menu, "Step back", lambda: player.step(-1), "Left", "PgUp")
-        self._add(menu, "Back to the start", lambda: player.seek(0), "Home")
-        self._add(menu, "Run to the end", lambda: player.seek(player.horizon), "End")
-        menu.addSeparator()
-        self._add(menu, "Follow the next learner", player.follow_next, "L")
-        self._stage_commands = menu.actions()
-        self._add(menu, f"Repeat {REPEATS} times", self.repeat, "Ctrl+R")
-
-        self.papers = self.menuBar().addMenu("&Papers")
-        self.papers.aboutToShow.connect(self._list_papers)
-
-        menu = self.menuBar().addMenu("&View")
-        self._add(
-            menu, "Stage or sweep", lambda: self.centre.turn(not self.centre.is_on_sweep), "Ctrl+E"
+    def _offer_to_continue(self) -> None:
+        found, tape = unfinished.latest(), self.editor.tape
+        if found is None or (tape and tape.kept_in == found[0]):
+            return
+        path, recording = found
+        count, title = recording.answers, recording.document.scenario.title
+        self.centre.news.say(
+            f"You left “{title}” after {count:,} answer{'s' * (count != 1)}.",
+            "Continue",
+            lambda: self.files.open(path),
+            lambda: unfinished.forget(path),
         )
-        truth = self._switch(menu, "Show the truth", self.centre.truth.setChecked, "T", on=False)
-        self.centre.truth.toggled.connect(truth.setChecked)
-        self._switch(menu, "Set-up panel", self.setup.setVisible, "Ctrl+1", on=True)
-        self._switch(menu, "Item panel", self._right.setVisible, "Ctrl+2", on=True)
-        self._switch(menu, "Dark theme", self.set_dark, "Ctrl+D", on=theme.current() is theme.DARK)
 
-    def _add(
-        self, menu: QMenu, name: str, action: Callable[[], object], *keys: str | Standard
-    ) -> QAction:
-        self.commands[name] = command = menu.addAction(name)
-        command.setShortcuts([QKeySequence(key) for key in keys])
-        command.triggered.connect(lambda: action())
-        return command
-
-    def _switch(
-        self, menu: QMenu, name: str, action: Callable[[bool], None], key: str, *, on: bool
-    ) -> QAction:
-        command = self._add(menu, name, lambda: action(command.isChecked()), key)
-        command.setCheckable(True)
-        command.setChecked(on)
-        return command
-
-    def _list_papers(self) -> None:
-        for path in papers() if self.papers.isEmpty() else ():
-            scenario = Document.open(path).scenario
-            figure = self.papers.addMenu(scenario.title)
-            figure.addAction("Quick preview", partial(self.reproduce, path, Plan.preview))
-            full = f"The paper's protocol: {scenario.sweep.trials:,} trials"
-            figure.addAction(full, partial(self.reproduce, path, Plan.full))
-
-    def _turn(self, to_sweep: bool) -> None:
-        self._right.setCurrentIndex(int(to_sweep))
-        self.transport.setVisible(not to_sweep)
-        for command in self._stage_commands:
-            command.setEnabled(not to_sweep)
-        if not to_sweep:
-            self.centre.stage.setFocus()
+    def _turn(self) -> None:
+        on_stage = self.centre.page is Page.STAGE
+        self.transport.setVisible(on_stage)
+        self.menus.enable_playing(on_stage)
+        self._inspect()
+        if on_stage:
+            self.give_keys_back()
 
     def _describe(self) -> None:
         document = self.editor.document
@@ -212,4 +214,11 @@ class Window(QMainWindow):
         self.commands["Redo"].setEnabled(self.editor.can_redo)
 
     def _inspect(self, pointed: int | None = None) -> None:
-        self.inspector.display(self.player.snapshot, self.player.focus, pointed)
+        page = self.centre.page
+        side: QWidget = self.sweep_form if page is Page.SWEEP else self.inspector
+        if self.centre.is_human and pointed is None:
+            side = self.tray
+        else:
+            self.inspector.display(self.player.snapshot, self.player.focus, pointed)
+        self._right.setCurrentWidget(side)
+        self._right.setVisible(page is not Page.DEBRIEF and self.commands["Item panel"].isChecked())

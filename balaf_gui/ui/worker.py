@@ -5,16 +5,22 @@ slider still gets pictures. With nothing to do, the worker runs ahead of what is
 """
 
 import threading
+from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from balaf_gui.core.progress import Cancelled
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.progress import Cancelled, Progress
 from balaf_gui.datasets import DOWNLOADS
 from balaf_gui.engine.canvas import Canvas
+from balaf_gui.engine.past import NO_PAST
 from balaf_gui.engine.session import Session, View
+from balaf_gui.recordings.fingerprint import fingerprint
+from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.build import build, build_data
 from balaf_gui.scenario.schema import Scenario
 
@@ -31,12 +37,22 @@ class Job(NamedTuple):
     scenario: Scenario
     folder: Path
     view: View
+    recording: Recording | None
     download: str | None = None
+
+
+class Errand(NamedTuple):
+    """Other work on the runs, such as an export. No job cancels it."""
+
+    task: Callable[[Session, Progress], Any]
+    then: Callable[[Any], object]
 
 
 class Worker(QObject):
     finished = Signal(object, object)
     """The job, and a `Snapshot` or an exception."""
+    returned = Signal(object, object)
+    """The errand, and its result or an exception."""
     progressed = Signal(str, object)
     horizon_found = Signal(object, int)
 
@@ -44,6 +60,8 @@ class Worker(QObject):
         super().__init__(parent)
         self._changed = threading.Condition()
         self._pending: Job | None = None
+        self._errands: deque[Errand] = deque()
+        self._recording: Recording | None = None
         self._cancelled = False
         self._closing = False
         self._data: tuple[object, Canvas] | None = None
@@ -56,20 +74,28 @@ class Worker(QObject):
             self._pending = job
             self._changed.notify()
 
+    def send(self, errand: Errand) -> None:
+        with self._changed:
+            self._errands.append(errand)
+            self._changed.notify()
+
     def cancel(self) -> None:
         with self._changed:
+            self._errands.clear()
             self._pending, self._cancelled = None, True
 
     def close(self) -> None:
         with self._changed:
             self._closing = self._cancelled = True
             self._changed.notify()
-        self._thread.join(
-            2.0
-        )  # A stalled download cannot be interrupted. It ends with the process.
+        # A stalled download cannot be interrupted. It ends with the process.
+        self._thread.join(2.0)
 
     def _serve(self) -> None:
         while job := self._next():
+            if isinstance(job, Errand):
+                self._run(job)
+                continue
             try:
                 outcome: object = self._work(job)
             except Cancelled:
@@ -80,11 +106,33 @@ class Worker(QObject):
                 self.finished.emit(job, outcome)
                 self._look_ahead(job)
 
-    def _next(self) -> Job | None:
+    def _next(self) -> Job | Errand | None:
         with self._changed:
-            self._changed.wait_for(lambda: self._pending or self._closing)
+            self._changed.wait_for(lambda: self._pending or self._errands or self._closing)
             job, self._pending, self._cancelled = self._pending, None, self._closing
-            return None if self._closing else job
+            return None if self._closing else job or self._errands.popleft()
+
+    def _run(self, errand: Errand) -> None:
+        reported = monotonic()
+
+        def progress(task: str, share: float | None) -> None:
+            nonlocal reported
+            if self._cancelled:
+                raise Cancelled
+            if monotonic() - reported > 0.05:
+                reported = monotonic()
+                self.progressed.emit(task, share)
+
+        try:
+            if self._session is None:
+                raise BalafError("the scenario is not running.")
+            outcome = errand.task(self._session, progress)
+        except Cancelled:
+            return
+        except Exception as error:
+            outcome = error
+        if not self._closing:
+            self.returned.emit(errand, outcome)
 
     def _work(self, job: Job) -> object:
         started = reported = monotonic()
@@ -112,14 +160,25 @@ class Worker(QObject):
             self._data = key, Canvas.of(build_data(scenario, job.folder, progress))
         loading = False
         canvas = self._data[1]
-        if self._session is None or self._session.experiment.scenario != scenario:
-            self._session = Session(build(scenario, canvas.data), canvas)
+        if scenario.oracle.is_human:
+            fingerprint(canvas.data)  # Now, so that the first answer does not wait for it.
+        is_new = self._session is None or self._session.experiment.scenario != scenario
+        if is_new or job.recording is not self._recording:
+            past = job.recording.past(canvas.data) if job.recording else NO_PAST
+            if is_new or self._session is None or past is NO_PAST:
+                self._session = Session(build(scenario, canvas.data, job.folder), canvas, past)
+            else:
+                self._session.follow(past)
+            self._recording = job.recording
+        assert self._session is not None
         return self._session.snapshot(job.view, progress)
 
     def _look_ahead(self, job: Job) -> None:
         """Find where the runs end, so that the timeline has its true length."""
         deadline = monotonic() + _LOOK_AHEAD
-        while self._session and not (self._pending or self._cancelled) and monotonic() < deadline:
+        while self._session and monotonic() < deadline:
+            if self._pending or self._errands or self._cancelled:
+                return
             try:
                 more = self._session.look_ahead()
             except Exception:  # It is reported when the user gets to that query.

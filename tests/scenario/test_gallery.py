@@ -8,10 +8,12 @@ import pytest
 from scipy import stats
 
 from balaf_gui.core.events import ABSTAIN
+from balaf_gui.engine.debrief import debrief
 from balaf_gui.engine.metrics import auac
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
 from tests.helpers import built, finished, from_gallery, wasted
+from tests.person import Person
 
 
 class Trials(NamedTuple):
@@ -156,3 +158,51 @@ def test_15_online_digits():
     active, passive = trials("15", 20)
     assert active.queries < 0.5 * passive.queries
     assert active.accuracy == pytest.approx(passive.accuracy, abs=0.005)
+
+
+def played(prefix, seeds=12):
+    """By a person who labels what has a class, and does not know the rest or the ambiguous."""
+    document = from_gallery(prefix)
+    for seed in range(seeds):
+        person = Person(built(document.scenario.model_copy(update={"seed": seed})))
+        data = person.data
+        while question := person.seat.question:
+            group = data.groups[data.pool.groups[question.item]]
+            person.answer(None if group == "ambiguous" else person.truth())
+        yield person
+
+
+def assert_the_tray_gathers_a_group(prefix):
+    purities = []
+    for person in played(prefix, 6):
+        data, largest = person.data, person.seat.tray[0]
+        assert len(largest) >= 2
+        purities.append(np.bincount(data.pool.groups[list(largest)]).max() / len(largest))
+        assert set(data.test.groups).isdisjoint(data.pool.groups[data.pool.labels < 0])
+    assert np.mean(purities) > 0.85
+
+
+def test_16_basketball():
+    assert_the_tray_gathers_a_group("16")
+
+
+def test_17_sandwiches():
+    assert_the_tray_gathers_a_group("17")
+
+
+def test_18_an_epiphany_on_the_open_family_mends_the_accuracy():
+    gains = []
+    for person in played("18", 6):
+        before, labels = person.look().frames[0].accuracies[-1], person.data.pool.labels
+        person.realise("family", {i: labels[i] for group in person.seat.tray for i in group})
+        gains.append(person.look().frames[0].accuracies[-1] - before)
+    assert min(gains) > 0.1
+
+
+def test_19_the_debrief_has_a_weight_for_each_pixel():
+    person = Person(built(from_gallery("19").scenario))
+    for _ in range(30):
+        ink = person.data.card(person.seat.question.item).image
+        person.answer(None if ink[3, 3] > 0.55 else person.truth())
+    weights = debrief(person.session, 0).weights.reshape(8, 8)
+    assert weights[3, 3] > np.quantile(weights, 0.9)

@@ -22,7 +22,9 @@ class Driver:
         return self.editor.document.scenario
 
     def settle(self):
-        self.qtbot.waitUntil(lambda: not self.player.is_busy, timeout=90_000)
+        self.qtbot.waitUntil(
+            lambda: not (self.player.is_busy or self.player.errands), timeout=90_000
+        )
         QApplication.processEvents()
         return self.player.snapshot
 
@@ -37,10 +39,12 @@ def show(qtbot, tmp_path):
     """Collects garbage on this thread only, as the application does, and catches leaked threads."""
     windows = []
 
-    def opened(document="01", size=(1280, 720)):
+    def opened(document="01", size=(1280, 720), recorder=None):
         settings = QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
         window = Window(
-            document if isinstance(document, Document) else from_gallery(document), settings
+            document if isinstance(document, Document) else from_gallery(document),
+            settings,
+            recorder,
         )
         windows.append(window)
         window.resize(*size)

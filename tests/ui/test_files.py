@@ -83,8 +83,8 @@ def test_a_failed_save_keeps_the_window_and_the_work(show, tmp_path, own):
 def test_a_dropped_file_opens_and_is_remembered(show, own):
     assert drop(show(), own).scenario.title == "Format 1"
     later = show()
-    later.window.recent.aboutToShow.emit()
-    later.window.recent.actions()[0].trigger()
+    later.window.menus.recent.aboutToShow.emit()
+    later.window.menus.recent.actions()[0].trigger()
     assert later.settle().scenario.title == "Format 1"
 
 

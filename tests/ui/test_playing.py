@@ -20,6 +20,14 @@ def test_the_window_and_balaf_run_give_the_same_events(show, path, capsys, needs
     if document.scenario.dataset.kind == "newsgroups":
         needs_download("newsgroups")
     app = show(document)
+    if document.scenario.oracle.is_human:
+        for key in (Key.Key_1, Key.Key_0, Key.Key_2):
+            snapshot = app.press(key)
+        main(["run", str(app.editor.tape.kept_in), "--json"])
+        (run,) = json.loads(capsys.readouterr().out)["runs"]
+        assert [event(q, snapshot.canvas.data) for q in snapshot.frames[0].queries] == run["events"]
+        assert (run["queries"], run["stopped"]) == (3, "waiting")
+        return
     app.press(Key.Key_Right, Key.Key_T, Key.Key_PageDown, Key.Key_Left)
     snapshot = app.press(Key.Key_End)
     assert snapshot.is_over

@@ -81,7 +81,7 @@ def test_repeating_places_the_run_on_stage_among_the_others(show):
 
 def test_the_plot_fills_in_and_a_cancelled_sweep_resumes(show, qtbot):
     app = show(from_gallery("05").with_settings(["sweep.trials=200000"]))
-    app.window.centre.turn(True)
+    app.window.centre.turn_over()
     page = app.window.centre.sweep
     qtbot.mouseClick(page.run, LEFT)
     qtbot.waitUntil(lambda: "left" in page.status.text(), timeout=60_000)
@@ -100,8 +100,8 @@ def test_the_plot_fills_in_and_a_cancelled_sweep_resumes(show, qtbot):
 
 def test_a_papers_figure_is_one_click(show):
     app = show()
-    app.window.papers.aboutToShow.emit()
-    figure = next(each for each in app.window.papers.actions() if "1(c)" in each.text())
+    app.window.menus.papers.aboutToShow.emit()
+    figure = next(each for each in app.window.menus.papers.actions() if "1(c)" in each.text())
     figure.menu().actions()[0].trigger()
     assert finished(app).values.shape == (300, 7, 1)
 

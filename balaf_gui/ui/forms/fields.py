@@ -2,6 +2,7 @@
 
 import csv
 import io
+import tomllib
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import (
-    QCheckBox,
     QComboBox,
     QFileDialog,
     QLineEdit,
@@ -21,11 +21,12 @@ from PySide6.QtWidgets import (
 )
 
 from balaf_gui.core.errors import BalafError, Place
-from balaf_gui.core.spec import Choices, DataFile, Parameter, Slider
+from balaf_gui.core.spec import Choices, DataFile, Parameter, Slider, parameters
 from balaf_gui.scenario.gallery import is_shipped
+from balaf_gui.scenario.validation import spec_at
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.player import Player
-from balaf_gui.ui.widgets import capitalised, column, icon_button, label, menu_text, row
+from balaf_gui.ui.widgets import capitalised, column, icon_button, label, menu_text, row, tick_box
 
 _INPUT_WIDTH = 112
 _LARGEST_SPIN = 2**31 - 1
@@ -96,8 +97,7 @@ class Field(QWidget):
 
 class Switch(Field):
     def build(self) -> QWidget:
-        self._box = QCheckBox(self.parameter.label)
-        self._box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._box = tick_box(self.parameter.label)
         self._box.toggled.connect(self.submit)
         self.box.addWidget(self._box)
         return self._box
@@ -266,8 +266,10 @@ class File(Typed):
 def browse_for(editor: Editor, place: Place, parent: QWidget) -> None:
     document = editor.document
     folder = Path.home() if not document.path or is_shipped(document.path) else document.folder
+    spec = spec_at(tomllib.loads(document.text), place[:-1])
+    wanted = (spec and parameters(spec)[str(place[-1])].marker(DataFile)) or DataFile()
     name, _ = QFileDialog.getOpenFileName(
-        parent, "Choose a table", str(folder), "Tables (*.csv);;All files (*)"
+        parent, "Choose a file", str(folder), f"{wanted.filter};;All files (*)"
     )
     if name:
         editor.edit((place, document.name_for(Path(name))))

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from balaf_gui.core.spec import parameters
 from balaf_gui.datasets import DATASETS
@@ -13,7 +12,7 @@ from balaf_gui.scenario.schema import Scenario, Target
 from balaf_gui.ui import theme
 from balaf_gui.ui.forms.fields import Context
 from balaf_gui.ui.forms.forms import KindForm, ListForm, SpecForm
-from balaf_gui.ui.widgets import button, column, frame, scrolling
+from balaf_gui.ui.widgets import button, column, frame, scrolling, tick_box
 
 
 class Setup(QFrame):
@@ -30,8 +29,7 @@ class Setup(QFrame):
         self.learners = ListForm(context, ("learners",), top["learners"])
         self.model = SpecForm(context, ("model",), list(parameters(ModelSpec).values()))
         self.target = SpecForm(context, ("target",), list(parameters(Target).values()))
-        self.has_target = QCheckBox("Stop at a test error")
-        self.has_target.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.has_target = tick_box("Stop at a test error")
         self.has_target.clicked.connect(
             lambda on: self._editor.edit((("target",), {"error": 0.05} if on else None))
         )

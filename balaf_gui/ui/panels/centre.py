@@ -1,83 +1,166 @@
-"""The middle of the window: the scenario's title, any messages, and the stage."""
+"""The middle of the window: the scenario's title, any messages, and one of the pages."""
 
 from collections.abc import Callable
+from enum import Enum
+from functools import cached_property, partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFrame, QStackedWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from balaf_gui.engine.debrief import debrief
 from balaf_gui.ui.editor import Editor
-from balaf_gui.ui.panels.messages import Alert, Busy, Notices, Problem
+from balaf_gui.ui.exports import Exports
+from balaf_gui.ui.panels.messages import Alert, Banner, Busy, Notices, Problem
 from balaf_gui.ui.player import Player
 from balaf_gui.ui.plots.stage import Stage
+from balaf_gui.ui.seat.answering import Answering
+from balaf_gui.ui.seat.debrief import DebriefView
+from balaf_gui.ui.seat.desk import Desk
 from balaf_gui.ui.sweep.page import SweepPage
-from balaf_gui.ui.widgets import button, column, label, row
+from balaf_gui.ui.widgets import button, column, label, row, tick_box
+
+
+class Page(Enum):
+    STAGE = "Stage"
+    SWEEP = "Sweep"
+    DEBRIEF = "Debrief"
 
 
 class Centre(QFrame):
-    turned = Signal(bool)
-    """Whether the sweep page is now in front."""
+    turned = Signal()
 
-    def __init__(self, editor: Editor, player: Player, open_gallery: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        editor: Editor,
+        player: Player,
+        answering: Answering,
+        exports: Exports,
+        open_gallery: Callable[[], None],
+    ) -> None:
         super().__init__()
         self.setObjectName("centre")
-        self._editor, self._player = editor, player
+        self._editor, self._player, self._answering, self._exports = (
+            editor,
+            player,
+            answering,
+            exports,
+        )
         self.title = label(role="title", wrap=True)
         self.description = label(role="quiet", wrap=True)
-        self.truth = QCheckBox("Show the truth")
-        self.truth.setToolTip("The true boundary and the oracle's blind regions (T)")
-        self.truth.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.truth = tick_box(
+            "Show the truth", "The true classes and the oracle's blind regions (T)"
+        )
         self.truth.toggled.connect(player.show_truth)
-        self.alert, self.notices = Alert(), Notices()
+        self.maps = tick_box("Maps", "Hide them to answer without seeing what it believes (M)")
+        self.maps.setChecked(True)
+        self.set_up = tick_box("Set-up", "The dataset, the learners and the budget (Ctrl+1)")
+        self.set_up.setChecked(True)
+        self.maps.toggled.connect(self.draw)
+        self.alert, self.warning = Alert(), Banner("alert")
+        self.news, self.notices = Banner(), Notices()
         self.stage, self.problem = Stage(), Problem(editor, player, open_gallery)
         self.stage.chosen.connect(player.set_focus)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.stage)
-        self._pages.addWidget(self.problem)
+        self._front = QWidget()
+        self._beside = row(self.stage, on=self._front, gap=0)
+        self._beside.setStretch(0, 5)
         self.sweep = SweepPage(editor)
         self.sweep.trial_opened.connect(self._show_trial)
-        self._pages.addWidget(self.sweep)
-        self.tabs = [
-            button("Stage", lambda: self.turn(False), "tab"),
-            button("Sweep", lambda: self.turn(True), "tab"),
-        ]
-        for tab in self.tabs:
+        self._pages = QStackedWidget()
+        for page in (self._front, self.problem, self.sweep):
+            self._pages.addWidget(page)
+        self.tabs = {page: button(page.value, partial(self.turn, page), "tab") for page in Page}
+        for tab in self.tabs.values():
             tab.setCheckable(True)
-        self.is_on_sweep = False
+        self.page = Page.STAGE
+        self._debriefed: object = None
         self.busy = Busy(player, self)
-        heading = row(self.title, self.truth, row(*self.tabs, gap=0), gap=14)
+        heading = row(
+            self.title, self.set_up, self.maps, self.truth, row(*self.tabs.values(), gap=0), gap=14
+        )
         heading.setStretch(0, 1)
-        top = column(heading, self.description, self.alert, self.notices, gap=3)
+        messages = (self.alert, self.warning, self.news, self.notices)
+        top = column(heading, self.description, *messages, gap=3)
         top.setContentsMargins(14, 8, 14, 0)
         column(top, self._pages, on=self).setStretch(1, 1)
         editor.changed.connect(self._name)
         editor.opened.connect(self.alert.hide)
-        player.drawn.connect(self.draw)
+        editor.opened.connect(self.news.hide)
+        exports.saved.connect(self.news.say)
+        answering.changed.connect(self.draw)
         player.moved.connect(self._stretch)
+        self._was_human = False
         self._name()
-        self.turn(False)
+        self.turn(Page.STAGE)
 
-    def turn(self, to_sweep: bool) -> None:
-        self.is_on_sweep = to_sweep
-        self.tabs[0].setChecked(not to_sweep)
-        self.tabs[1].setChecked(to_sweep)
-        self.truth.setVisible(not to_sweep)
+    @property
+    def is_human(self) -> bool:
+        return self._editor.document.scenario.oracle.is_human
+
+    @cached_property
+    def desk(self) -> Desk:
+        """Made when a person first takes the seat, like the debrief: most starts need neither."""
+        desk = Desk(self._editor, self._player, self._answering, partial(self.turn, Page.DEBRIEF))
+        self._beside.insertWidget(0, desk, 3)
+        desk.refresh()
+        return desk
+
+    @cached_property
+    def debrief(self) -> DebriefView:
+        view, page, exports = DebriefView(), QWidget(), self._exports
+        buttons = row(
+            button("Save the recording…", exports.recording, "primary"),
+            button("Save your abstention model…", exports.abstention_model),
+            button("Export the labels…", exports.labels),
+            None,
+        )
+        box = column(label("What the learner thinks of you", "heading"), view, buttons, on=page)
+        box.setContentsMargins(14, 2, 14, 10)
+        box.setStretch(1, 1)
+        self._pages.addWidget(page)
+        return view
+
+    def turn(self, page: Page) -> None:
+        self.page = page
         self._player.pause()
         self.draw()
-        self.turned.emit(to_sweep)
+        self.turned.emit()
+
+    def turn_over(self) -> None:
+        other = Page.DEBRIEF if self.is_human else Page.SWEEP
+        self.turn(other if self.page is Page.STAGE else Page.STAGE)
 
     def draw(self) -> None:
-        player = self._player
-        self.notices.display(
-            player.snapshot.notices if player.snapshot and not self.is_on_sweep else ()
-        )
-        self.stage.display(player.snapshot, player.horizon, player.focus)
+        player, on_stage, snapshot = self._player, self.page is Page.STAGE, self._player.snapshot
+        for page, tab in self.tabs.items():
+            tab.setChecked(page is self.page)
+        self.truth.setVisible(on_stage)
+        for box in (self.maps, self.set_up):
+            box.setVisible(on_stage and self.is_human)
+        self.notices.display(snapshot.notices if snapshot and on_stage else ())
+        tape = self._editor.tape
+        self.warning.say(tape.warning if tape else "", "Save as…", self._exports.recording)
+        seat = snapshot.seat if snapshot else None
+        has_maps = self.maps.isChecked() or not seat
+        self.stage.setVisible(has_maps)
+        self.stage.display(snapshot if has_maps else None, player.horizon, player.focus)
+        if seat or "desk" in vars(self):
+            self.desk.setVisible(seat is not None)
+            self.desk.setMaximumWidth(480 if has_maps else 720)
+        front: QWidget | None = self.sweep if self.page is Page.SWEEP else self._front
+        if self.page is Page.DEBRIEF:
+            front = self.debrief.parentWidget()
+            if seat and self._debriefed != (seat, player.focus):
+                self._debriefed, learner = (seat, player.focus), player.focus
+                self.debrief.display(None)
+                player.send(lambda s, progress: debrief(s, learner, progress), self.debrief.display)
+        else:
+            self._debriefed = None
         if player.problem:
             self.problem.display(player.problem)
-        page = self.sweep if self.is_on_sweep else self.stage
-        self._pages.setCurrentWidget(self.problem if player.problem else page)
+        self._pages.setCurrentWidget(self.problem if player.problem else front or self._front)
 
     def _show_trial(self, learner: int) -> None:
-        self.turn(False)
+        self.turn(Page.STAGE)
         self._player.set_focus(learner)
         self._player.seek(0)
 
@@ -89,3 +172,10 @@ class Centre(QFrame):
         self.title.setText(scenario.title)
         self.description.setText(scenario.description)
         self.description.setVisible(bool(scenario.description))
+        self.tabs[Page.SWEEP].setVisible(not self.is_human)
+        self.tabs[Page.DEBRIEF].setVisible(self.is_human)
+        if self.is_human != self._was_human:
+            self._was_human = self.is_human
+            if self.is_human:
+                self.truth.setChecked(False)
+            self.turn(Page.STAGE)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from balaf_gui.core.arrays import Floats
@@ -28,21 +28,22 @@ _MOST_CELLS = 60
 class Figures(QWidget):
     """Names and values in two columns."""
 
-    def __init__(self) -> None:
+    def __init__(self, pixels: int = 12) -> None:
         super().__init__()
         self.lines: list[Line] = []
+        self._pixels, self._step = pixels, round(pixels * _LINE / 12)
 
     def display(self, lines: Sequence[Line]) -> None:
         self.lines = list(lines)
-        self.setFixedHeight(_LINE * len(lines))
+        self.setFixedHeight(self._step * len(lines))
         self.setVisible(bool(lines))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, font = theme.current(), theme.font(12)
+        colours, font = theme.current(), theme.font(self._pixels)
         with QPainter(self) as painter:
             for index, (name, value) in enumerate(self.lines):
-                line = QRectF(0, index * _LINE, self.width(), _LINE)
+                line = QRectF(0, index * self._step, self.width(), self._step)
                 if value is None:
                     painting.write(painter, line, name, theme.font(12, bold=True), colours.ink)
                     continue
@@ -69,10 +70,7 @@ class Picture(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            square = QRectF((self.width() - self.height()) // 2, 0, self.height(), self.height())
-            painter.drawImage(square, self._image)
-            painter.setPen(QColor(theme.current().line))
-            painter.drawRect(square.adjusted(0, 0, -1, -1))
+            painting.picture(painter, QRectF(self.rect()), self._image)
 
 
 class Inspector(QFrame):
@@ -126,8 +124,8 @@ class Inspector(QFrame):
         self.card.setVisible(item is not None)
         self.hint.setVisible(pointed is None and snapshot is not None)
         if snapshot and item is not None:
-            self._show_card(snapshot.canvas.data.card(item))
-            lines += _truth(snapshot, item) if snapshot.truth else []
+            self._show_card(snapshot.card(item))
+            lines += truth_of(snapshot, item) if snapshot.truth else []
         self.figures.display(lines)
         workings = own.picture.workings if own and own.picture and pointed is None else None
         self.workings.display(workings, snapshot.canvas.data if snapshot else None)
@@ -136,6 +134,7 @@ class Inspector(QFrame):
 
     def _show_card(self, card: Card) -> None:
         self.title.setText(card.title)
+        self.title.setVisible(bool(card.title))
         self.picture.display(card.image)
         self.text.setVisible(bool(card.text))
         if card.text:
@@ -152,7 +151,7 @@ def _every_learner(snapshot: Snapshot, item: int) -> list[Line]:
     lines: list[Line] = []
     for caption, own in zip(snapshot.scenario.captions, snapshot.frames, strict=True):
         if own.picture and len(rows := np.flatnonzero(own.picture.items == item)):
-            asked = [_reply(snapshot, query) for query in own.queries if query.item == item]
+            asked = [_reply(snapshot, query) for query in own.standing if query.item == item]
             lines += [
                 (caption, None),
                 *asked,
@@ -183,7 +182,7 @@ def _numbers(snapshot: Snapshot, reading: Reading) -> list[Line]:
     return lines
 
 
-def _truth(snapshot: Snapshot, item: int) -> list[Line]:
+def truth_of(snapshot: Snapshot, item: int) -> list[Line]:
     data = snapshot.canvas.data
     block = data.block_of(item)
     true_label, group = (

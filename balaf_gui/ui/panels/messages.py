@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from balaf_gui.core.errors import BalafError, MissingDataError, Place
+from balaf_gui.recordings.recording import OtherDataError
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.forms.fields import browse_for
 from balaf_gui.ui.player import Player
@@ -48,25 +49,55 @@ class Notices(QFrame):
         self.setVisible(bool(notices))
 
 
-class Alert(QFrame):
-    """Something that the user tried has failed, and nothing was changed."""
+class Banner(QFrame):
+    """A line of news, perhaps with something to do about it."""
 
-    def __init__(self) -> None:
+    def __init__(self, role: str = "notice") -> None:
         super().__init__()
-        self.setProperty("role", "alert")
-        self._error: BaseException | None = None
+        self.setProperty("role", role)
         self.text = label(wrap=True)
-        self._copy = button("Copy details", lambda: copy_details(self._error))
-        line = row(self.text, self._copy, icon_button("close", "Dismiss", self.hide), on=self)
+        self.action = button("", self._act)
+        self.dismiss = icon_button("close", "Dismiss", self._dismiss)
+        self._then: Callable[[], object] | None = None
+        self._otherwise: Callable[[], object] | None = None
+        line = row(self.text, self.action, self.dismiss, on=self)
         line.setContentsMargins(10, 5, 6, 5)
         line.setStretch(0, 1)
         self.hide()
 
+    def say(
+        self,
+        words: str,
+        action: str = "",
+        then: Callable[[], object] | None = None,
+        otherwise: Callable[[], object] | None = None,
+    ) -> None:
+        """No words hide it."""
+        self.text.setText(words)
+        self.action.setText(action)
+        self.action.setVisible(bool(action))
+        self._then, self._otherwise = then, otherwise
+        self.setVisible(bool(words))
+
+    def _act(self) -> None:
+        if self._then:
+            self._then()
+
+    def _dismiss(self) -> None:
+        self.hide()
+        if self._otherwise:
+            self._otherwise()
+
+
+class Alert(Banner):
+    """Something that the user tried has failed, and nothing was changed."""
+
+    def __init__(self) -> None:
+        super().__init__("alert")
+
     def display(self, error: BaseException) -> None:
-        self._error = error
-        self.text.setText(in_words(error))
-        self._copy.setVisible(not isinstance(error, BalafError))
-        self.show()
+        details = "" if isinstance(error, BalafError) else "Copy details"
+        self.say(in_words(error), details, lambda: copy_details(error))
 
 
 class Busy(QFrame):
@@ -96,7 +127,9 @@ class Busy(QFrame):
         self.bar.setValue(round(1000 * (share or 0)))
 
     def _watch(self) -> None:
-        if self._player.is_busy and not self._delay.isActive():
+        if not (self._player.is_busy or self._player.errands):
+            self.hide()
+        elif not self._delay.isActive():
             self._delay.start()
 
     def _reset(self) -> None:
@@ -107,7 +140,7 @@ class Busy(QFrame):
 
     def _appear(self) -> None:
         parent = self.parentWidget()
-        if parent and self._player.is_busy:
+        if parent and (self._player.is_busy or self._player.errands):
             self.move(parent.rect().center() - self.rect().center())
             self.raise_()
             self.show()
@@ -139,6 +172,11 @@ class Problem(QWidget):
         else:
             heading = self._about(known.place if known and not known.file else ())
             way_out = known.fix.label if known and known.fix else "Try again"
+        if isinstance(error, OtherDataError):
+            heading, way_out = (
+                "The data has changed",
+                "Start afresh, and leave the recording as it is",
+            )
         if _missing_file(error):
             way_out = "Choose a file…"
         self.heading.setText(heading)
@@ -161,6 +199,8 @@ class Problem(QWidget):
         error = self._player.problem
         if isinstance(error, BalafError) and error.fix:
             self._editor.edit((error.fix.place, error.fix.value))
+        elif isinstance(error, OtherDataError):
+            self._editor.start_afresh()
         elif place := _missing_file(error):
             browse_for(self._editor, place, self)
         else:

@@ -117,14 +117,16 @@ class ScoreAspect(Aspect):
         return (score.values - score.least_wanted) / (score.most_wanted - score.least_wanted)
 
 
-BELIEF, SCORE = BeliefAspect(), ScoreAspect()
-ASPECTS = (BELIEF, AbstentionAspect(), SCORE)
+ASPECTS = BELIEF, ABSTENTION, SCORE = BeliefAspect(), AbstentionAspect(), ScoreAspect()
 
 
 def class_ramp(*, dots: bool) -> Colours:
     """From the first of two classes to the second."""
-    first, second = (_ramp(theme.current().of_class(label), dots, 0.55) for label in (0, 1))
-    return np.concatenate([first[::-1], second[1:]])
+    return two_way_ramp(theme.current().of_class(0), theme.current().of_class(1), dots=dots)
+
+
+def two_way_ramp(low: str, high: str, *, dots: bool = True) -> Colours:
+    return np.concatenate([_ramp(low, dots, 0.55)[::-1], _ramp(high, dots, 0.55)[1:]])
 
 
 def ink_image(ink: Floats) -> QImage:

@@ -169,7 +169,7 @@ def accuracy_chart() -> Curves:
 
 def wasted_chart() -> Curves:
     def extent(snapshot: Snapshot, last_query: int) -> Span:
-        most, top = max(int(frame.wasted[-1]) for frame in snapshot.frames), float(last_query)
+        most, top = max(int(frame.wasted.max()) for frame in snapshot.frames), float(last_query)
         while top / 2 >= max(most, 25):
             top /= 2
         return -0.03 * top, 1.04 * top
@@ -218,7 +218,8 @@ class Funnel(Chart):
         )
         for reply, indices in frame.by_reply.items():
             painting.marks(painter, reply, asked[indices], 7 if area.width() / end > 2.5 else 5)
-        for x, y in asked[list(frame.epiphanies.values())].tolist():
+        when = np.array([*frame.epiphanies.values()]) + 1.0
+        for x, y in self.pixels(when, frame.positions[list(frame.starred), 0]).tolist():
             painting.star(painter, x, y, 17)
 
     def _box(self, start: float, end: float, span: Span) -> QPainterPath:

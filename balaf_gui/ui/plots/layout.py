@@ -64,13 +64,21 @@ def arrange(room: QRectF, rows: int, learners: int, *, funnel: bool, ribbon: boo
         places.append(RowPlace(header, maps, funnel_place, ribbon_place))
         top += HEADER + height + below_maps
 
+    key_height = TITLE + KEY_LINE * learners + 18
     if is_beside:
         side = QRectF(right + 18, room.top(), room.right() - right - 18, room.height())
-        key_height = TITLE + KEY_LINE * learners + 18
         first = side.adjusted(0, 0, 0, -(side.height() + key_height) / 2)
         key = side.adjusted(0, side.height() - key_height, 0, 0)
         return Places(titles, places, [first, first.translated(0, first.height())], key)
     strip = QRectF(room.left(), top + 4, room.width(), room.bottom() - top - 4)
+    if strip.height() - key_height > max(0.25 * strip.width(), 150):  # Then the key goes below.
+        key = QRectF(strip.left(), strip.bottom() - key_height, min(strip.width(), 260), key_height)
+        first = strip.adjusted(0, 0, 0, -key_height)
+        if first.height() > 0.7 * first.width():
+            first.setHeight(first.height() / 2)
+            return Places(titles, places, [first, first.translated(0, first.height())], key)
+        first.setWidth((first.width() - _GAP) / 2)
+        return Places(titles, places, [first, first.translated(first.width() + _GAP, 0)], key)
     key_width = min(max(0.26 * strip.width(), 150), 250)
     first = strip.adjusted(0, 0, -(strip.width() + key_width) / 2 - _GAP, 0)
     key = strip.adjusted(strip.width() - key_width, 0, 0, 0)

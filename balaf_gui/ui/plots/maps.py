@@ -82,14 +82,14 @@ class Map(ABC):
         oldest = max(len(frame.queries) - LATEST, 0)  # More marks than these would hide the map.
         crowded = max(room / 2.6 / max(len(frame.queries) - oldest, 1) ** 0.5, 5)
         if self.aspect is not SCORE:
-            for reply in sorted(frame.by_reply, key=lambda reply: reply is not ABSTAIN):
-                indices = frame.by_reply[reply]
+            for reply in sorted(frame.by_standing, key=lambda reply: reply is not ABSTAIN):
+                indices = frame.by_standing[reply]
                 pixels = self.pixels(frame.positions[indices[indices >= oldest]], reply)
                 painting.marks(painter, reply, pixels, min(size, crowded), among_dots=self.dots)
         elif self.picture.upcoming:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]
             painting.ring(painter, x, y, size, dashed=True)
-        for index in frame.epiphanies.values():
+        for index in frame.starred:
             x, y = self._asked_at(index)
             painting.star(painter, x, y, size * 2)
         if frame.queries and not frame.stop and self.aspect is not SCORE:
@@ -98,7 +98,7 @@ class Map(ABC):
 
     def _asked_at(self, index: int) -> Floats:
         return np.asarray(
-            self.pixels(self.frame.positions[[index]], self.frame.queries[index].reply)[0]
+            self.pixels(self.frame.positions[[index]], self.frame.standing[index].reply)[0]
         )
 
     def _paint_note(self, painter: QPainter) -> None:

@@ -7,12 +7,13 @@ from math import cos, pi, sin
 import numpy as np
 import pyqtgraph as pg
 from contourpy import contour_generator
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
     QFont,
     QFontMetricsF,
+    QImage,
     QPainter,
     QPainterPath,
     QPen,
@@ -156,6 +157,20 @@ def _stamp(reply: Reply, size: int, inked: bool, ratio: float, colours: theme.Th
             painter.setBrush(QColor(colours.of_class(reply)))
             painter.drawPolygon(_polygon([size * (0.5 + 1.9 / corners**2)] * corners, turn))
     return stamp
+
+
+def picture(painter: QPainter, area: QRectF, image: QImage) -> QRectF:
+    """As large as fits, and framed. A few pixels stay square, and many are smoothed."""
+    size = QSizeF(image.size()).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
+    place = QRectF(QPointF(), size)
+    place.moveCenter(area.center())
+    place = QRectF(place.toRect())
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, image.width() > 40)
+    painter.drawImage(place, image)
+    painter.setPen(pen(theme.current().line))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(place.adjusted(0.5, 0.5, -0.5, -0.5))
+    return place
 
 
 def star(painter: QPainter, x: float, y: float, size: float) -> None:

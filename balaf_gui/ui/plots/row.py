@@ -11,7 +11,7 @@ from balaf_gui.core.events import Stopped
 from balaf_gui.engine.canvas import Space
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
-from balaf_gui.ui.plots.aspects import ASPECTS, image
+from balaf_gui.ui.plots.aspects import ASPECTS, Scale, image
 from balaf_gui.ui.plots.charts import Funnel
 from balaf_gui.ui.plots.layout import FOOTER, RowPlace
 from balaf_gui.ui.plots.maps import MAPS, Map, Subject
@@ -123,21 +123,7 @@ class Row(QGraphicsWidget):
             paint_ribbon(painter, area, self.subject.picture.workings, self.subject.canvas.data)
 
     def _paint_scale(self, column: int, painter: QPainter, area: QRectF) -> None:
-        scale, font, colours = self._map(column).scale, theme.font(11), theme.current()
-        line = QRectF(2, 1, area.width() - 2, 16)
-        low, high = (painting.width_of(words, font) for words in (scale.low, scale.high))
-        room = area.width() - low - high - 14
-        symbol = painting.first_fitting(scale.symbols, theme.font(12), room - 22)
-        length = min(max(room - painting.width_of(symbol, theme.font(12)), 16), 90)
-        bar = QRectF(area.width() - high - 3 - length, 5, length, 8)
-        painter.drawImage(bar, image(scale.ramp[None]))
-        painter.setPen(painting.pen(colours.line))
-        painter.drawRect(bar)
-        painting.write(painter, line, scale.high, font, colours.quiet, painting.RIGHT)
-        line.setRight(bar.left() - 3)
-        painting.write(painter, line, scale.low, font, colours.quiet, painting.RIGHT)
-        line.setRight(line.right() - low - 4)
-        painting.write(painter, line, symbol, theme.font(12), colours.ink)
+        paint_scale(painter, area, self._map(column).scale)
 
     def _paint_header(self, painter: QPainter, area: QRectF) -> None:
         assert self.subject is not None
@@ -168,6 +154,25 @@ class Row(QGraphicsWidget):
         painting.write(
             painter, line, painting.first_fitting(wordings, font, line.width()), font, colours.quiet
         )
+
+
+def paint_scale(painter: QPainter, area: QRectF, scale: Scale) -> None:
+    """A map's symbol and its colour bar."""
+    font, colours = theme.font(11), theme.current()
+    line = QRectF(2, 1, area.width() - 2, 16)
+    low, high = (painting.width_of(words, font) for words in (scale.low, scale.high))
+    room = area.width() - low - high - 14
+    symbol = painting.first_fitting(scale.symbols, theme.font(12), room - 22)
+    length = min(max(room - painting.width_of(symbol, theme.font(12)), 16), 90)
+    bar = QRectF(area.width() - high - 3 - length, 5, length, 8)
+    painter.drawImage(bar, image(scale.ramp[None]))
+    painter.setPen(painting.pen(colours.line))
+    painter.drawRect(bar)
+    painting.write(painter, line, scale.high, font, colours.quiet, painting.RIGHT)
+    line.setRight(bar.left() - 3)
+    painting.write(painter, line, scale.low, font, colours.quiet, painting.RIGHT)
+    line.setRight(line.right() - low - 4)
+    painting.write(painter, line, symbol, theme.font(12), colours.ink)
 
 
 def _paint_ring(painter: QPainter, area: QRectF) -> None:

@@ -37,7 +37,7 @@ class Stage(pg.GraphicsView):
         self.snapshot: Snapshot | None = None
         super().__init__(background=theme.current().paper)
         self.setAccessibleName("Stage")
-        self.setMinimumSize(420, 260)
+        self.setMinimumSize(300, 260)
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self._root = QGraphicsWidget()

@@ -1,0 +1,73 @@
+"""Saving what a run has made: its recording, its labels and its abstention model."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.progress import Progress
+from balaf_gui.engine.debrief import standing_replies
+from balaf_gui.engine.session import Session
+from balaf_gui.recordings.journal import save
+from balaf_gui.recordings.recording import Recording
+from balaf_gui.recordings.tables import save_labels
+from balaf_gui.scenario.prior_file import save_prior
+from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.files import Files
+from balaf_gui.ui.player import Player
+
+
+class Exports(QObject):
+    saved = Signal(str)
+    """In words."""
+
+    def __init__(self, editor: Editor, player: Player, files: Files) -> None:
+        super().__init__(files)
+        self._editor, self._player, self._files = editor, player, files
+
+    def recording(self) -> None:
+        """A simulated run is taken to its end first."""
+        document = self._editor.document
+        if not document.scenario.oracle.is_human:
+
+            def write(session: Session, progress: Progress, path: Path) -> None:
+                save(
+                    Recording.of(document, session.experiment.data, session.finish(progress)), path
+                )
+
+            self._export("Save the recording", ".balaf", write)
+        elif self._editor.tape is None:
+            self._files.failed.emit(BalafError("there is no answer to save yet."))
+        elif path := self._files.save_answers(self._editor.tape):
+            self.saved.emit(f"Saved as {path}. Further answers go there too.")
+
+    def labels(self) -> None:
+        learner, query = self._player.focus, self._player.query
+        self._export(
+            "Export the labels and predictions",
+            "-labels.csv",
+            lambda session, _, path: save_labels(session, learner, query, path),
+        )
+
+    def abstention_model(self) -> None:
+        learner, query = self._player.focus, self._player.query
+
+        def write(session: Session, progress: Progress, path: Path) -> None:
+            save_prior(standing_replies(session, learner, query), session.experiment.data, path)
+
+        advice = " To start a run from it, choose it as a BALAF learner's “Prior of r̃”, under More."
+        self._export("Save the abstention model", "-abstention.json", write, advice)
+
+    def _export(
+        self,
+        title: str,
+        ending: str,
+        write: Callable[[Session, Progress, Path], object],
+        advice: str = "",
+    ) -> None:
+        if path := self._files.choose(title, ending):
+            self._player.send(
+                lambda session, progress: write(session, progress, path),
+                lambda _: self.saved.emit(f"Saved as {path}.{advice}"),
+            )

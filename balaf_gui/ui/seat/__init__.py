@@ -1,0 +1,1 @@
+"""The oracle's seat: the card to answer, the tray, and the debrief."""

@@ -1,0 +1,160 @@
+"""An item, large."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy, QWidget
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.data import Dataset
+from balaf_gui.engine.canvas import Space
+from balaf_gui.engine.session import Snapshot
+from balaf_gui.ui import theme
+from balaf_gui.ui.panels.inspector import Figures, Picture
+from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots.aspects import ink_image
+from balaf_gui.ui.widgets import column, label, scrolling
+
+_MOST_CELLS = 500
+_MOST_DOTS = 1500
+_HINTS = 4
+_SHORT = 220
+
+
+class CardView(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.setAccessibleName("The item to answer")
+        self.title = label(role="title", wrap=True)
+        self.text = QPlainTextEdit(readOnly=True)
+        self.text.setAccessibleName("The text of the item")
+        self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.text.document().setDocumentMargin(0)
+        self.picture, self.point, self.cells = Picture(), PointView(), Figures(17)
+        body = QWidget()
+        column(None, self.cells, None, on=body).setContentsMargins(0, 0, 6, 0)
+        self._rows = scrolling(body)
+        body.setObjectName("cardBody")
+        for part in (self.text, self.picture, self.point, self._rows):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._box = column(
+            self.title, self.text, self.picture, self.point, self._rows, on=self, gap=8
+        )
+        self._box.setContentsMargins(16, 14, 16, 14)
+        for index in range(1, 5):
+            self._box.setStretch(index, 1)
+        self.setMinimumHeight(110)
+
+    def display(self, snapshot: Snapshot, item: int) -> None:
+        card, is_point = snapshot.card(item), bool(snapshot.canvas.data.axes)
+        values = ",  ".join(f"{name}\xa0=\xa0{value}" for name, value in card.cells[:2])
+        self.title.setText(values if is_point else card.title)
+        self.title.setVisible(bool(self.title.text()))
+        self.text.setVisible(bool(card.text))
+        if card.text != self.text.toPlainText():
+            pixels = 19 if len(card.text) < _SHORT else 15
+            self.text.setStyleSheet(f"border: none; padding: 0; font-size: {pixels}px;")
+            self.text.setPlainText(card.text)
+        self.picture.display(card.image)
+        usual = _usual_values(snapshot.canvas.data) if self.point.shows_hints else {}
+        self.cells.display(
+            [line for cell in card.cells[:_MOST_CELLS] for line in (cell, *usual.get(cell[0], ()))]
+        )
+        self._rows.setVisible(bool(card.cells) and not is_point)
+        self.point.setVisible(is_point)
+        self.point.display(snapshot, item)
+
+
+def _usual_values(data: Dataset) -> dict[str, list[tuple[str, str]]]:
+    """For each feature, its median in each class of the test set."""
+    if data.test.points.is_sparse:
+        return {}
+    raw, labels = data.unscaled(data.test.points).matrix, data.test.labels
+    medians = {data.classes[c]: np.median(raw[labels == c], axis=0) for c in np.unique(labels)}
+    return {
+        feature: [(f"· usual for {name}", f"{own[index]:.4g}") for name, own in medians.items()]
+        for index, feature in enumerate(data.feature_names[:_MOST_CELLS])
+    }
+
+
+class PointView(QWidget):
+    """A point among the pool and the answers so far."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shows_hints = False
+        self._shown: tuple[Snapshot, int] | None = None
+
+    def display(self, snapshot: Snapshot, item: int) -> None:
+        self._shown = snapshot, item
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._shown is None or (seat := self._shown[0].seat) is None:
+            return
+        canvas, colours = self._shown[0].canvas, theme.current()
+        (left, right), (bottom, top) = canvas.x_range, canvas.y_range
+        width, height = self.width() - 28, self.height() - 28
+        across = width / (right - left)
+        up = min(height, width) / (top - bottom) if canvas.space is Space.PLANE else 0
+        if up and canvas.data.is_generated:
+            across = up = min(across, up)
+        scale = (across, -up)
+
+        def pixels(positions: Floats) -> Floats:
+            middle = ((left + right) / 2, (bottom + top) / 2)
+            return (positions - middle) * scale + (self.width() / 2, self.height() / 2)
+
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for x, y in pixels(canvas.pool[:_MOST_DOTS]).tolist():
+                painting.dot(painter, x, y, 1.7, colours.faint)
+            if canvas.space is Space.LINE:
+                axis = QRectF(10, self.height() / 2 + 14, self.width() - 20, 18)
+                for end, align in ((left, painting.LEFT), (right, painting.RIGHT)):
+                    painting.write(painter, axis, f"{end:.3g}", theme.font(), colours.quiet, align)
+            for item, reply in seat.past.answers.items():
+                painting.marks(painter, reply, pixels(np.array([canvas.position(item)])), 11)
+            if self.shows_hints and (known := canvas.data.test.positions) is not None:
+                known = np.pad(known, ((0, 0), (0, 2 - known.shape[1])))
+                for each in range(len(canvas.data.classes)):
+                    own = pixels(known[canvas.data.test.labels == each][:_HINTS])
+                    painting.marks(painter, each, own, 17, among_dots=True)
+            x, y = pixels(np.array([canvas.position(self._shown[1])]))[0]
+            painting.ring(painter, x, y, 12)
+            painting.dot(painter, x, y, 5, colours.ink)
+
+
+class Examples(QWidget):
+    """The labelled pictures from which a rule is to be worked out: a line for each class."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Examples")
+        self._data: Dataset | None = None
+
+    def display(self, data: Dataset, room: int) -> None:
+        self._data = data
+        self.setFixedHeight(min(max(room // 11, 44), 90) * len(data.classes))
+        self.setVisible(bool(data.examples))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._data is None:
+            return
+        step = self.height() / len(self._data.classes)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for label_, name in enumerate(self._data.classes):
+                corner = QPointF(0, label_ * step)
+                painting.mark(painter, label_, 7, corner.y() + step / 2, 11)
+                words = QRectF(18, corner.y(), 50, step)
+                painting.write(painter, words, name, theme.font(bold=True), theme.current().ink)
+                images = [
+                    c.image for n, c in self._data.examples if n == label_ and c.image is not None
+                ]
+                side = min(step, (self.width() - 68) / max(len(images), 1))
+                for index, ink in enumerate(images):
+                    place = QRectF(68 + index * side, corner.y(), side - 4, step - 4)
+                    painting.picture(painter, place, ink_image(ink))

@@ -1,0 +1,54 @@
+"""A scripted person in the oracle's seat, with no window."""
+
+from balaf_gui.engine.canvas import Canvas
+from balaf_gui.engine.session import Session, View
+from balaf_gui.recordings.entries import Asked, Changed, Realised, Turned
+from balaf_gui.recordings.recording import Recording, asked
+from balaf_gui.scenario.document import Document
+
+
+class Person:
+    """Answers are class numbers, or None for ⊥."""
+
+    def __init__(self, experiment, canvas=None, document=None):
+        self.data = experiment.data
+        self.session = Session(experiment, canvas or Canvas.of(self.data))
+        self.recording = Recording.of(document or Document("", experiment.scenario), self.data)
+
+    def look(self):
+        return self.session.snapshot(View(self.session.experiment.scenario.budget))
+
+    @property
+    def seat(self):
+        return self.look().seat
+
+    def truth(self):
+        """Of the item that is being asked."""
+        item = self.seat.question.item
+        block = self.data.block_of(item)
+        return int(label) if (label := block.labels[item - block.first]) >= 0 else None
+
+    def answer(self, label, seconds=1.0):
+        learner, item, after = self.seat.question
+        name = self._name(label)
+        self._do(Asked(learner=learner, item=item, answer=name, after=after, seconds=seconds))
+        return item
+
+    def change(self, item, label):
+        self._do(Changed(item=item, answer=self._name(label)))
+
+    def realise(self, name, labels):
+        self._do(Realised(name=name, answers=tuple((i, self._name(c)) for i, c in labels.items())))
+
+    def turn(self, way):
+        self._add(Turned(event=way))
+
+    def _name(self, label):
+        return None if label is None else self.data.classes[label]
+
+    def _do(self, act):
+        self._add(*asked(self.seat.unrecorded, self.data), act)
+
+    def _add(self, *entries):
+        self.recording = self.recording.plus(*entries)
+        self.session.follow(self.recording.past(self.data))

@@ -1,0 +1,124 @@
+import errno
+import io
+import os
+
+import pytest
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.files import answers_folder
+from balaf_gui.recordings import file, journal, unfinished
+from balaf_gui.recordings.entries import Asked
+from balaf_gui.recordings.recorder import Recorder, open_file, recording_to
+from balaf_gui.scenario.build import build_data
+from tests.helpers import from_gallery
+
+DOCUMENT = from_gallery("01").with_settings(["oracle.kind=human"])
+DATA = build_data(DOCUMENT.scenario, DOCUMENT.folder)
+
+
+@pytest.fixture
+def record(tmp_path):
+    DOCUMENT.saved_as(tmp_path / "s.toml")
+    made = []
+
+    def opened(name="r.balaf"):
+        made.append(recording_to(tmp_path / name, tmp_path / "s.toml", tmp_path)[1])
+        return made[-1]
+
+    yield opened
+    for recorder in made:
+        recorder.close()
+
+
+def answer(recorder, *items):
+    for item in items:
+        recorder.add(DOCUMENT, DATA, Asked(learner=0, item=item, answer="A", seconds=1.0))
+    return recorder.tape(DOCUMENT)
+
+
+def items_in(path):
+    return list(file.read(path)[0].past(DATA).answers)
+
+
+def test_an_existing_file_is_continued_past_a_torn_line(record, tmp_path):
+    path, first = tmp_path / "r.balaf", record()
+    answer(first, 1, 2, 3)
+    first.close()
+    path.write_bytes(torn := path.read_bytes()[:-9])
+    answer(record(), 4)
+    assert path.read_bytes().startswith(torn)
+    assert items_in(path) == [1, 2, 4]
+
+
+def test_two_windows_cannot_write_one_file(record, tmp_path):
+    path, first = tmp_path / "r.balaf", record()
+    answer(first, 1)
+    (tmp_path / "link.balaf").symlink_to(path)
+    for name in ("r.balaf", "link.balaf"):
+        with pytest.raises(BalafError, match="another window"):
+            record(name)
+    onlooker = open_file(path)[1]
+    answer(first, 2)
+    assert "another window" in answer(onlooker, 7).warning
+    first.close()
+    tape = answer(onlooker, 8)
+    assert (items_in(path), items_in(tape.kept_in)) == ([1, 2], [1, 7, 8])
+    onlooker.close()
+
+
+def test_another_scenario_or_another_kind_of_file_is_left_alone(record, tmp_path):
+    first = record()
+    answer(first, 1)
+    first.close()
+    DOCUMENT.with_settings(["seed=5"]).saved_as(tmp_path / "s.toml")
+    with pytest.raises(BalafError, match="another seed"):
+        record()
+    with pytest.raises(BalafError, match="not a recording"):
+        record("s.toml")
+
+
+def test_a_full_disk_warns_keeps_the_answers_and_catches_up(record, tmp_path, monkeypatch):
+    room = [10**6]
+
+    class Filling(io.FileIO):
+        def write(self, content):
+            if not room[0]:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            room[0] -= (done := super().write(content[: room[0]]))
+            return done
+
+    monkeypatch.setattr(journal.io, "FileIO", Filling)
+    recorder = record()
+    answer(recorder, 1)
+    room[0] = 20
+    tape = answer(recorder, 2, 3)
+    assert "no space left" in tape.warning
+    assert (recorder.only_in_memory, tape.recording.answers) == ([tape], 3)
+    assert items_in(tmp_path / "r.balaf") == [1]
+    room[0] = 10**6
+    assert not answer(recorder, 4).warning
+    assert items_in(tmp_path / "r.balaf") == [1, 2, 3, 4]
+
+
+def test_a_folder_that_cannot_be_written_sends_the_answers_to_the_answers_folder(record):
+    tape = answer(record("missing/r.balaf"), 1, 2)
+    assert "cannot be written" in tape.warning
+    assert (tape.kept_in.parent, items_in(tape.kept_in)) == (answers_folder(), [1, 2])
+
+
+def test_a_deleted_file_is_written_again(record, tmp_path):
+    recorder = record()
+    answer(recorder, 1)
+    (tmp_path / "r.balaf").unlink()
+    answer(recorder, 2)
+    assert items_in(tmp_path / "r.balaf") == [1, 2]
+
+
+@pytest.mark.parametrize("is_finished", [False, True])
+def test_only_unfinished_answers_that_no_window_has_are_offered(is_finished):
+    recorder = Recorder()
+    tape = answer(recorder, 1, 2)
+    tape.is_finished = is_finished
+    assert unfinished.latest() is None
+    recorder.close()
+    assert (unfinished.latest() or [None])[0] == (None if is_finished else tape.kept_in)

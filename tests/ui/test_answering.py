@@ -1,0 +1,194 @@
+import json
+
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
+
+from balaf_gui.core.events import ABSTAIN
+from balaf_gui.recordings import file
+from balaf_gui.ui.panels.centre import Page
+from tests.helpers import from_gallery
+
+Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
+MOONS = from_gallery("01").with_settings(["oracle.kind=human"]).edited([(("learners", 1), None)])
+
+
+def answer(app, keys):
+    for key in keys:
+        app.press(key)
+    return standing(app)
+
+
+def standing(app):
+    answers = app.settle().seat.past.answers.values()
+    return "".join("0" if reply is ABSTAIN else str(reply + 1) for reply in answers)
+
+
+def click_line(app, view, number):
+    app.qtbot.mouseClick(view.viewport(), LEFT, pos=view.visualItemRect(view.item(number)).center())
+
+
+def test_keys_and_clicks_answer_and_each_is_on_disk_before_the_next_card(show, qtbot):
+    app, seen = show(MOONS), []
+    app.player.drawn.connect(lambda: seen.append(file.read(app.editor.tape.kept_in)[0].answers))
+    assert answer(app, "1207") == "120"
+    qtbot.mouseClick(app.window.centre.desk.buttons[1], LEFT)
+    assert (standing(app), seen) == ("1202", [1, 2, 3, 4])
+
+
+def test_quick_keys_wait_for_their_cards(show, qtbot):
+    app = show(MOONS)
+    qtbot.keyClicks(app.window, "12021")
+    qtbot.waitUntil(lambda: standing(app) == "12021")
+
+
+def test_undo_redo_and_two_ways_to_change_an_answer(show):
+    app = show(MOONS)
+    answer(app, "1201")
+    items = list(app.settle().seat.past.answers)
+    assert answer(app, [Key.Key_Backspace]) == "120"
+    assert app.window.answering.shown.item == items[3]
+    app.press(Key.Key_Y, modifier=CTRL)
+    assert answer(app, [Key.Key_Left, Key.Key_Left, "2"]) == "1221"
+    app.window.tray.turn(1)
+    click_line(app, app.window.tray.answers, 3)
+    assert answer(app, "01") == "02211"
+    assert list(app.settle().seat.past.answers)[:4] == items
+
+
+@pytest.mark.parametrize("one_by_one", [False, True])
+def test_an_epiphany_from_the_tray_is_on_the_timeline(show, qtbot, one_by_one):
+    app = show(MOONS)
+    answer(app, "0010")
+    tray = app.window.tray
+    for number in range(tray.unknown.count()):
+        if tray.unknown.item(number).checkState() != Qt.CheckState.Checked:
+            click_line(app, tray.unknown, number)
+    tray.name.setFocus()
+    qtbot.keyClicks(tray.name, "<b>top 10")
+    tray.label.setCurrentIndex(3 if one_by_one else 2)
+
+    def choose():
+        dialog = QApplication.activeModalWidget()
+        for choice, index in zip(dialog.choices.values(), (1, 2, 0), strict=True):
+            choice.setCurrentIndex(index)
+        dialog.accept()
+
+    if one_by_one:
+        QTimer.singleShot(0, choose)
+    qtbot.mouseClick(tray.know, LEFT)
+    assert standing(app) == ("1210" if one_by_one else "2212")
+    assert app.settle().frames[0].epiphanies == {0: 3}
+    assert "you now know “<b>top 10”" in app.window.transport.sentence.text()
+    app.window.activateWindow()
+    qtbot.waitUntil(app.window.isActiveWindow)
+    assert len(answer(app, "1")) == 5
+
+
+def test_nothing_gives_the_label_away_until_asked(show):
+    app = show(from_gallery("19"))
+    app.press(Key.Key_T)
+    app.window.files.open(from_gallery("19").path)
+    app.settle()
+    answer(app, "10")
+
+    def words():
+        return " ".join(each.text() for each in app.window.findChildren(QLabel) if each.isVisible())
+
+    assert "Image" not in words()
+    assert "Class:" not in words()
+    app.press(Key.Key_M)
+    assert not app.stage.isVisible()
+    assert answer(app, "2") == "102"
+    app.press(Key.Key_M, Key.Key_T)
+    assert app.stage.isVisible()
+    assert "Class:" in words()
+
+
+def test_a_conflict_names_its_answers_and_shows_them(show, qtbot):
+    app = show(from_gallery("05").with_settings(["oracle.kind=human", "learners.*.epsilon=1e-6"]))
+    while not app.settle().seat.conflict:
+        answer(
+            app,
+            "1" if app.settle().canvas.position(app.window.answering.shown.item)[0] > 0.5 else "2",
+        )
+    banner = app.window.centre.desk.conflict
+    assert "None of the thresholds fits these together: answer" in banner.text.text()
+    qtbot.mouseClick(banner.action, LEFT)
+    assert app.window.answering.shown.item in app.settle().seat.conflict.items
+
+
+def test_an_edit_keeps_the_answers_and_other_data_sets_them_aside(show):
+    app = show(MOONS)
+    answer(app, "120")
+    app.editor.edit((("learners", 1), {"kind": "passive"}), (("model", "gamma"), 2.0))
+    assert answer(app, "1") == "1201"
+    assert len(file.read(app.editor.tape.kept_in)[0].document.scenario.learners) == 2
+    app.editor.edit((("seed",), 3))
+    assert standing(app) == ""
+    app.press(Key.Key_Z, modifier=CTRL)
+    assert standing(app) == "1201"
+
+
+def test_the_debrief_and_its_exports(show, tmp_path, monkeypatch):
+    app = show(MOONS)
+    answer(app, "10201")
+    app.press(Key.Key_E, modifier=CTRL)
+    centre = app.window.centre
+    assert (centre.page, centre.debrief.debrief.abstentions) == (Page.DEBRIEF, 2)
+    assert answer(app, "1") == "10201"
+    assert "40%" in centre.debrief.accessibleDescription()
+    centre.debrief.grab()
+    monkeypatch.setattr(app.window.files, "choose", lambda _, ending: tmp_path / f"a{ending}")
+    for name in ("Abstention model…", "Labels and predictions…", "Save the recording…"):
+        app.window.commands[name].trigger()
+        app.settle()
+    assert len(json.loads((tmp_path / "a-abstention.json").read_text())["replies"]) == 5
+    assert (tmp_path / "a-labels.csv").read_text().count("did not know") == 2
+    app.press(Key.Key_E, modifier=CTRL)
+    answer(app, "2")
+    assert file.read(tmp_path / "a.balaf")[0].answers == 6
+    app.window.commands["Answer afresh"].trigger()
+    app.editor.edit((("learners", 0, "abstention_prior"), str(tmp_path / "a-abstention.json")))
+    (frame,) = app.settle().frames
+    assert (frame.queries, frame.picture.at_items.abstention.rate.std() > 0.02) == ((), True)
+
+
+def test_a_simulated_run_is_saved_whole_and_scrubs_like_the_live_one(show, tmp_path, monkeypatch):
+    app = show("05")
+    app.press(Key.Key_End, Key.Key_Home, *[Key.Key_Right] * 9)
+    live = app.stage.grab().toImage()
+    monkeypatch.setattr(app.window.files, "choose", lambda *_: tmp_path / "r.balaf")
+    app.window.commands["Save the recording…"].trigger()
+    app.settle()
+    app.window.files.open(tmp_path / "r.balaf")
+    app.settle()
+    app.press(Key.Key_End, Key.Key_Home, *[Key.Key_Right] * 9)
+    assert app.stage.grab().toImage() == live
+    assert len(app.editor.recording.entries) > 100
+
+
+def test_answers_that_are_only_in_memory_warn_and_are_not_dropped_unasked(
+    show, tmp_path, monkeypatch
+):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("BALAF_ANSWERS_DIR", str(tmp_path / "file" / "answers"))
+    app = show(MOONS)
+    assert answer(app, "12") == "12"
+    assert "only in memory" in app.window.centre.warning.text.text()
+    monkeypatch.setattr(app.window.files, "choose", lambda *_: tmp_path / "r.balaf")
+    save = QMessageBox.StandardButton.Save
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().button(save).click())
+    assert app.window.close()
+    assert file.read(tmp_path / "r.balaf")[0].answers == 2
+
+
+def test_the_next_start_offers_to_continue(show, qtbot):
+    first = show(MOONS)
+    answer(first, "120")
+    first.window.close()
+    app = show()
+    assert "after 3 answers" in app.window.centre.news.text.text()
+    qtbot.mouseClick(app.window.centre.news.action, LEFT)
+    assert standing(app) == "120"
+    assert answer(app, "2") == "1202"
