@@ -94,6 +94,12 @@ class Dataset(ABC):
     """What to ask a person about each item, if the names of the classes do not say it."""
     examples: tuple[tuple[int, Card], ...] = ()
     """Labelled items, outside the pool, from which a person is meant to work out the task."""
+    preparation: tuple[str, ...] = ()
+    """What was done to a user's data to make the features, a sentence for each step."""
+    abstention: Floats | None = None
+    """For each item of the pool, the chance of ⊥ that the data itself gives."""
+    has_labels = True
+    """If not, no item has a class and the test set is empty."""
     notices: tuple[str, ...] = ()
     image_shape: tuple[int, int] | None = None
     """If the features are pixels."""

@@ -39,7 +39,8 @@ class Finite(Dataset):
     def __init__(self, rows: Rows, chosen: Selection, seed: int, *, standardize: bool) -> None:
         if not len(chosen.pool):
             raise BalafError("the pool is empty.")
-        if not len(chosen.test):
+        self.has_labels = bool(np.any(chosen.class_of_group != NO_CLASS))
+        if self.has_labels and not len(chosen.test):
             raise BalafError("there is no test item of any class, so accuracy cannot be measured.")
         self.classes = chosen.classes
         self.groups = rows.group_names
