@@ -131,7 +131,8 @@ def _run(words: list[str]) -> int:
         by_hand = loaded.recording if scenario.oracle.is_human else None
         save(by_hand or Recording.of(loaded.document, experiment.data, runs), options.out)
     if options.json:
-        print(json.dumps({"runs": reports, "notices": notices}))
+        steps = experiment.data.preparation
+        print(json.dumps({"runs": reports, "notices": notices, "preparation": steps}))
     else:
         print(f"{scenario.title}\n\n{_table(reports)}")
     return 0
@@ -235,10 +236,15 @@ def _table(reports: list[dict[str, Any]]) -> str:
     width = max(len("learner"), *(len(each["learner"]) for each in reports))
     lines = [f"{'learner':{width}}  queries  wasted  epiphanies  accuracy   AUAC  stopped"]
     row = (
-        "{learner:{width}}  {queries:7}  {abstentions:6}  {epiphanies:10}  {accuracy:8.1%}  "
-        "{auac:5.1f}  {stopped}: {reason}"
+        "{learner:{width}}  {queries:7}  {abstentions:6}  {epiphanies:10}  {measures}  "
+        "{stopped}: {reason}"
     )
-    return "\n".join(lines + [row.format(width=width, **each) for each in reports])
+    for each in reports:
+        measures = f"{'-':>8}  {'-':>5}"
+        if each["accuracy"] is not None:
+            measures = f"{each['accuracy']:8.1%}  {each['auac']:5.1f}"
+        lines.append(row.format(width=width, measures=measures, **each))
+    return "\n".join(lines)
 
 
 class _TerminalProgress:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from scipy import sparse
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
@@ -80,3 +81,15 @@ def reference_probabilities(x, labels, classes, at, variance, gamma=None):
     )
     logits = model.fit(x, labels).decision_function(at)
     return softmax(np.column_stack([0 * logits, logits]) if classes == 2 else logits, axis=1)
+
+
+def pictures(folder):
+    """Ten noisy pictures that are dark on the left, and ten that are dark on the right."""
+    noise = np.random.default_rng(0)
+    for name, half in (("left", slice(0, 10)), ("right", slice(10, 20))):
+        (folder / name).mkdir(parents=True)
+        for number in range(10):
+            light = noise.integers(150, 256, (24, 20, 3), dtype=np.uint8)
+            light[:, half] -= 140
+            Image.fromarray(light).save(folder / name / f"{number}.png")
+    return folder

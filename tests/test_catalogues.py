@@ -13,7 +13,7 @@ from balaf_gui.learners import LEARNERS
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import REGIONS, suggested_region
 from balaf_gui.scenario.build import build, build_data
-from tests.helpers import LINE, built, finished, scenario
+from tests.helpers import LINE, built, finished, pictures, scenario
 from tests.person import Person
 
 KINDS = [
@@ -27,6 +27,8 @@ def dataset_table(tmp_path, needs_download):
         if kind in DOWNLOADS:
             needs_download(kind)
             return {"kind": kind, "pool_size": 150}
+        if kind == "folder":
+            return {"kind": kind, "path": str(pictures(tmp_path))}
         if kind != "table":
             return {"kind": kind}
         rows = np.random.default_rng(0).normal(size=(40, 2))
@@ -76,8 +78,9 @@ def test_every_pairing_runs_or_offers_a_way_out(dataset, dataset_table, tmp_path
     for oracle in ORACLES:
         for learner in LEARNERS:
             refusal = None
+            own = {"kind": learner} | ({"items": [4, 2, 7, 1]} if learner == "by-hand" else {})
             try:
-                made = build(scenario(table, oracle_table(oracle, data), [learner], budget=6), data)
+                made = build(scenario(table, oracle_table(oracle, data), [own], budget=6), data)
             except BalafError as error:
                 refusal = error
             if refusal:

@@ -105,6 +105,8 @@ class Dataset(ABC):
     """If the features are pixels."""
     is_generated = False
     """Drawn from a distribution, so that an item is best told by its position."""
+    least_extent: Floats | None = None
+    """Two corners that a picture of it should hold, wherever the items are."""
     true_span: tuple[float, float] | None = None
     """Where the second class lies, on the uniform line."""
 

@@ -6,6 +6,7 @@ import io
 import os
 import re
 import shutil
+import unicodedata
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from typing import BinaryIO
 import platformdirs
 
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.limits import MOST_FILE_BYTES, MOST_ROWS
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -42,9 +44,11 @@ def answers_folder() -> Path:
     return Path(chosen).expanduser() if chosen else usual
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MOST_FILE_BYTES) -> str:
     """The text of a UTF-8 file, or of a UTF-16 one that has a byte-order mark."""
     try:
+        if path.stat().st_size > most_bytes:
+            raise BalafError(f"is too large: over {most_bytes / 1e6:,.0f} MB.", file=path)
         raw = path.read_bytes()
     except (OSError, ValueError) as error:
         raise BalafError(f"cannot be read: {why(error)}.", file=path) from error
@@ -110,3 +114,15 @@ def why(error: Exception) -> str:
 def beside(folder: Path, name: str) -> Path:
     """A path as a scenario gives it. Backslashes count as slashes, so it works on any system."""
     return folder / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 (never raises)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """At any depth, in the same order on every system, without what systems hide there."""
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        shown = (n for n in names if n[0] != "." and n.lower() not in ("thumbs.db", "desktop.ini"))
+        found += filter(os.path.isfile, (Path(parent, name) for name in shown))
+        if len(found) > MOST_ROWS:
+            raise BalafError(f"holds more than {MOST_ROWS:,} files.", file=folder)
+    return sorted(found, key=lambda file: unicodedata.normalize("NFC", file.as_posix()))

@@ -11,3 +11,7 @@ MOST_CELLS: Final = 25_000_000
 """Of a table, and of a dense matrix of features."""
 MOST_FEATURES: Final = 100_000
 MOST_CLASSES: Final = 20
+MOST_KERNEL_ANSWERS: Final = 5_000
+"""A model in dual form solves a system of this size at each query."""
+MOST_KERNEL_CELLS: Final = 50_000_000
+"""Answers × pool: such a model keeps a number for each pair."""

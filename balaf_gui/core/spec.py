@@ -4,6 +4,8 @@ A parameter is a field of a frozen `Spec`, with its bounds, title and help. The 
 into its `Annotated` type. Forms, validation, `--set` and the reference page all read from here.
 """
 
+import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from types import UnionType
@@ -13,6 +15,14 @@ from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
 from pydantic_core import PydanticCustomError, core_schema
 
 from balaf_gui.core.errors import nearest
+
+DECIMAL_COMMA = re.compile(r"[+-]?(?![1-9]\d{0,2},\d{3}\b)\d+,\d+(?:[eE][+-]?\d+)?")
+"""0,5 is a half. 1,000 could be one or a thousand, and is not taken."""
+
+
+def keyword(typed: object) -> str:
+    """A kind or an option, whatever its letter case, and with spaces or _ for its hyphens."""
+    return re.sub(r"[\s_]+", "-", unicodedata.normalize("NFKC", str(typed)).strip().casefold())
 
 
 @dataclass(frozen=True)
@@ -33,11 +43,17 @@ class Advanced:
 
 
 @dataclass(frozen=True)
+class Drawn:
+    """Set by hand on the stage, and left out of the forms."""
+
+
+@dataclass(frozen=True)
 class DataFile:
     """A path, relative to the scenario."""
 
     filter: str = "Tables (*.csv)"
     """For the dialog that chooses it."""
+    is_folder: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,9 +74,18 @@ class Spec(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _true_is_not_one(cls, value: object, info: ValidationInfo) -> object:
-        if isinstance(value, bool) and parameters(cls)[info.field_name or ""].type in (int, float):
-            raise ValueError("must be a number, not true or false")
+    def _as_meant(cls, value: object, info: ValidationInfo) -> object:
+        if not isinstance(value, bool | str):
+            return value
+        parameter = parameters(cls)[info.field_name or ""]
+        if isinstance(value, bool):
+            if parameter.type in (int, float):
+                raise ValueError("must be a number, not true or false")
+        elif parameter.type is float:
+            number = value.strip().replace("\N{MINUS SIGN}", "-")
+            return number.replace(",", ".") if DECIMAL_COMMA.fullmatch(number) else number
+        elif keyword(value) in parameter.options:
+            return keyword(value)
         return value
 
     @property
@@ -107,12 +132,12 @@ class Catalogue(Mapping[str, type[K]], Generic[K]):
         if not isinstance(table, Mapping):
             raise ValueError('must be a table with a "kind"')
         kind = table.get("kind")
-        if not isinstance(kind, str) or kind.casefold() not in self:
+        if not isinstance(kind, str) or keyword(kind) not in self:
             problem = "is missing." if kind is None else f'there is no kind "{kind}".'
             raise PydanticCustomError(
                 "kind", "{cause}", {"cause": f"{problem} {nearest(kind, self)}"}
             )
-        return self[kind.casefold()].model_validate({k: v for k, v in table.items() if k != "kind"})
+        return self[keyword(kind)].model_validate({k: v for k, v in table.items() if k != "kind"})
 
 
 @dataclass(frozen=True)

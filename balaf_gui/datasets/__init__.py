@@ -5,6 +5,7 @@ from balaf_gui.datasets import mnist, newsgroups
 from balaf_gui.datasets.base import DatasetSpec
 from balaf_gui.datasets.bundled import BreastCancer, Digits, Wine
 from balaf_gui.datasets.deck import Deck
+from balaf_gui.datasets.folder import Folder
 from balaf_gui.datasets.plane import Plane
 from balaf_gui.datasets.shapes import Shapes
 from balaf_gui.datasets.table import Table
@@ -21,6 +22,7 @@ DATASETS: Catalogue[DatasetSpec] = Catalogue(
     newsgroups.Newsgroups,
     mnist.Mnist,
     Table,
+    Folder,
 )
 
 DOWNLOADS = {download.name: download for download in (newsgroups.DOWNLOAD, mnist.DOWNLOAD)}

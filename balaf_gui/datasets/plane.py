@@ -8,8 +8,9 @@ from pydantic import Field
 from scipy.special import logsumexp, ndtri
 
 from balaf_gui.core.arrays import Floats, Ints
+from balaf_gui.core.dabs import Dabs, centres
 from balaf_gui.core.data import NO_CLASS
-from balaf_gui.core.spec import Advanced, Slider
+from balaf_gui.core.spec import Advanced, Drawn, Slider, Spec
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.generated import Generated
 
@@ -50,7 +51,20 @@ _SHAPES = {
         ((-1.8, 0.6), (1.8, -0.6)), rule=lambda x: ((0.6, 0.5) - abs(x - (0.1, 0.0))).min(axis=1)
     ),
 }
+_SHAPES["painted"] = _SHAPES["blobs"]
 _CLUSTER_DEVIATION = 0.25
+_SHAPE_DABS = 80
+"""A shape holds as many points as this many dabs of paint."""
+
+
+class Stroke(Spec):
+    """Points that a brush adds to the plane: a normal cloud of the same weight at each dab."""
+
+    paint: Literal["A", "B", "C", "unrelated"] = Field(title="Paint", description="Their class.")
+    dabs: Dabs = Field(title="Dabs", description="The centres: x, y, x, y, …")
+    radius: float = Field(
+        default=0.2, ge=0.001, le=10, title="Radius", description="Twice a cloud's deviation."
+    )
 
 
 class Plane(DatasetSpec):
@@ -59,10 +73,13 @@ class Plane(DatasetSpec):
     kind = "plane"
     title = "Plane"
 
-    shape: Literal["moons", "blobs", "circles", "three-classes", "half-plane", "rectangle"] = Field(
+    shape: Literal[
+        "moons", "blobs", "circles", "three-classes", "half-plane", "rectangle", "painted"
+    ] = Field(
         default="moons",
         title="Shape",
-        description="half-plane and rectangle label the square [−1, 1]² without noise.",
+        description="half-plane and rectangle label the square [−1, 1]² without noise. painted is "
+        "the strokes alone, and blobs until there is one of a class.",
     )
     unrelated_fraction: Annotated[float, Slider()] = Field(
         default=0.0,
@@ -86,6 +103,10 @@ class Plane(DatasetSpec):
         description="How far points stray. No effect on half-plane and rectangle.",
     )
 
+    strokes: Annotated[tuple[Stroke, ...], Drawn()] = Field(
+        default=(), max_length=200, title="Strokes", description="See [a stroke](#a-stroke)."
+    )
+
     def build(self, request: Request) -> "PlaneData":
         return PlaneData(self, request.seed)
 
@@ -99,8 +120,21 @@ class PlaneData(Generated):
         self._shape = _SHAPES[spec.shape]
         self._deviation = spec.noise * self._shape.blur
         self._unrelated_fraction = spec.unrelated_fraction
-        self.classes = tuple("ABC"[: len(self._shape.curves) or 2])
+        has_third = len(self._shape.curves) == 3 or any(s.paint == "C" for s in spec.strokes)
+        self.classes = tuple("ABC"[: 2 + has_third])
         self.groups = (*self.classes, "unrelated")
+        self._dabs = np.array(
+            [
+                (x, y, stroke.radius / 2, "ABC".find(stroke.paint))
+                for stroke in spec.strokes
+                for x, y in centres(stroke.dabs)
+            ]
+        ).reshape(-1, 4)
+        """Centre, deviation and label."""
+        is_alone = spec.shape == "painted" and np.any(self._dabs[:, 3] != NO_CLASS)
+        self._shape_dabs = 0 if is_alone else _SHAPE_DABS
+        if spec.shape == "painted":
+            self.least_extent = np.array([[-2.2, -1.45], [2.2, 1.45]])
 
     def shape(self, draws: Floats, *, related_only: bool) -> tuple[Floats, Ints]:
         stray, which, along, free = draws[:, 0], draws[:, 1], draws[:, 2], draws[:, 3:]
@@ -112,15 +146,24 @@ class PlaneData(Generated):
             labels = (which * len(shape.curves)).astype(np.intp)
             on_curves = np.array([curve(along) for curve in shape.curves])
             positions = on_curves[labels, np.arange(len(labels))] + self._deviation * ndtri(free)
+        dabs = self._dabs[self._dabs[:, 3] != NO_CLASS] if related_only else self._dabs
+        if len(dabs):
+            # The late digits of a draw are as good as another, which would move every item.
+            pick = ((along * 65536) % 1 * (len(dabs) + self._shape_dabs)).astype(np.intp)
+            own = dabs[pick[painted := pick < len(dabs)]]
+            positions[painted] = own[:, :2] + own[:, 2:3] * ndtri(free[painted])
+            labels[painted] = own[:, 3]
         if not related_only:
             unrelated = stray < self._unrelated_fraction
-            centres = np.array(shape.clusters)[(which[unrelated] * 2).astype(np.intp)]
-            positions[unrelated] = centres + _CLUSTER_DEVIATION * ndtri(free[unrelated])
+            middles = np.array(shape.clusters)[(which[unrelated] * 2).astype(np.intp)]
+            positions[unrelated] = middles + _CLUSTER_DEVIATION * ndtri(free[unrelated])
             labels[unrelated] = NO_CLASS
         return positions, labels
 
-    def true_scores(self, positions: Floats) -> Floats:
+    def true_scores(self, positions: Floats) -> Floats | None:
         """For blurred curves, the log density of each class: its largest is Bayes-optimal."""
+        if len(self._dabs):
+            return None
         if self._shape.rule is not None:
             depth = self._shape.rule(positions)
             return np.column_stack([-depth, depth])

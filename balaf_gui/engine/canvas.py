@@ -67,6 +67,8 @@ class Canvas:
         seen = own
         if data.is_generated and data.test.positions is not None:  # The stream goes past the pool.
             seen = np.vstack([own, data.test.positions])
+        if data.least_extent is not None:
+            seen = np.vstack([seen, data.least_extent])
         x_range = (0.0, 1.0) if data.features.is_unit_line else _range(seen[:, 0])
         if own.shape[1] == 1:
             space, y_range = Space.LINE, (0.0, 1.0)

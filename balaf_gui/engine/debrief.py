@@ -101,7 +101,7 @@ def debrief(session: Session, learner: int, progress: Progress = silent) -> Debr
         (median(times[0]) if times[0] else None, median(times[1]) if times[1] else None),
         epiphany_chance(len(past.epiphanies), len(times[1])),
         _towards_abstention(data, replies_of(data, queries)),
-        _rivals(session, learner, len(frame.queries), progress),
+        _rivals(session, learner, len(frame.queries), progress) if data.has_labels else {},
     )
 
 

@@ -64,6 +64,7 @@ class Frame:
     """For each epiphany, the index of a query that shows where it was."""
     upcoming: Query | None
     accuracies: Floats
+    """With no labels to test on: the share of the labels so far that it foresaw."""
     wasted: Ints
     """Both of these have an entry for each query, from query 0."""
     stop: Stop | None
@@ -78,6 +79,7 @@ class Framer:
         self._canvas = canvas
         self._onlooker = onlooker
         self._positions: list[tuple[float, float]] = []
+        self._foreseen: list[tuple[float, int]] = [(0.0, 0)]
         self._funnel: list[tuple[Span, ...]] = []
 
     def frame(self, query: int, progress: Progress, *, with_picture: bool) -> Frame:
@@ -97,7 +99,8 @@ class Framer:
                 epiphanies[insight.number] = index
                 waste[index + 1] -= len(insight.labels)
                 labelled = dict(insight.labels)
-                starred.append(max(n for n, q in enumerate(queries) if q.item in labelled))
+                own = (n for n, each in enumerate(queries) if each.item in labelled)
+                starred.append(max(own, default=index))
         by_reply = _by_reply(queries)
         return Frame(
             queries,
@@ -108,11 +111,27 @@ class Framer:
             epiphanies,
             tuple(starred),
             run.queries[query] if query < len(history) else None,
-            np.array(run.accuracies[: query + 1]),
+            np.array(run.accuracies[: query + 1])
+            if run.data.has_labels
+            else self._foresight(query),
             np.cumsum(waste),
             run.stop if query == len(history) else None,
             self._picture(standing, progress) if with_picture else None,
         )
+
+    def _foresight(self, query: int) -> Floats:
+        """Each label is tested on the model from before it. A tie earns what a guess would."""
+        history, data = self.history, self._canvas.data
+        for item, reply, _ in history.run.queries[len(self._foreseen) - 1 : query]:
+            right, labels = self._foreseen[-1]
+            if reply is not ABSTAIN:
+                classifier = history.learner_asking(len(self._foreseen)).classifier
+                scores = classifier.scores(points_of(data, [item]))[0]
+                is_top = scores == scores.max()
+                right, labels = right + is_top[reply] / is_top.sum(), labels + 1
+            self._foreseen.append((right, labels))
+        chance = 1 / len(data.classes)
+        return np.array([right / n if n else chance for right, n in self._foreseen[: query + 1]])
 
     def _picture(self, queries: tuple[Query, ...], progress: Progress) -> Picture:
         canvas, history, query = self._canvas, self.history, len(queries)

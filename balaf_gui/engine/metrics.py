@@ -1,7 +1,7 @@
 """How good a classifier is."""
 
 from collections.abc import Sequence
-from math import fsum
+from math import fsum, nan
 
 import numpy as np
 
@@ -18,7 +18,10 @@ def accuracy(classifier: Classifier, data: Dataset) -> float:
     """On the test set, or exactly on the uniform line where the classifier allows it.
 
     A tie between classes earns what a guess among them would, so class order never matters.
+    Data with no labels has no accuracy: NaN.
     """
+    if not data.has_labels:
+        return nan
     if data.true_span is not None and (span := classifier.span) is not None:
         (a, b), (c, d) = span, data.true_span
         # Two intervals differ between their starts and between their ends, unless they are apart.
@@ -60,6 +63,7 @@ class Meter:
         self._waiting: list[tuple[int, Weights]] = []
         self._suspects: tuple[Points, Ints] | None = None
         self._margins: Floats | None = None
+        self._in_batches = not data.is_generated and data.has_labels and data.test.points.is_sparse
         self._latest = classifier
         self._value = accuracy(classifier, data)
 
@@ -68,7 +72,7 @@ class Meter:
         if classifier is self._latest:
             return
         self._latest = classifier
-        if type(classifier) is AdaGrad and self._data.test.points.is_sparse:
+        if type(classifier) is AdaGrad and self._in_batches:
             self._waiting.append((query, classifier))
             if len(self._waiting) == _BATCH:
                 self._settle()

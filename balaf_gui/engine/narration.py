@@ -1,6 +1,6 @@
 """What just happened, in plain words."""
 
-from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.events import ABSTAIN, Stopped
 from balaf_gui.engine.canvas import Space
 from balaf_gui.engine.session import Snapshot
 
@@ -8,6 +8,8 @@ from balaf_gui.engine.session import Snapshot
 def sentence(snapshot: Snapshot, learner: int) -> str:
     frame, by_hand = snapshot.frames[learner], snapshot.seat is not None
     ending = f" Stopped: {frame.stop.reason}." if frame.stop else ""
+    if frame.stop and frame.stop.kind is Stopped.WAITING:
+        ending = f" Now {frame.stop.reason}."
     if not frame.queries:
         keys = (
             "Answer with the number keys."

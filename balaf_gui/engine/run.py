@@ -27,6 +27,9 @@ from balaf_gui.core.events import (
 from balaf_gui.core.protocols import Learner, Oracle
 from balaf_gui.engine.metrics import Meter, auac
 from balaf_gui.engine.past import NO_PAST, Past
+from balaf_gui.learners.base import ForkSpec
+from balaf_gui.oracles.base import SimulatedOracle
+from balaf_gui.oracles.epiphany import EpiphanyOracle
 from balaf_gui.oracles.human import HumanOracle
 from balaf_gui.scenario.build import Experiment
 from balaf_gui.scenario.schema import Target
@@ -64,7 +67,10 @@ class Run:
     def of(cls, experiment: Experiment, learner: int, past: Past = NO_PAST) -> "Run":
         copies = experiment.learners[learner].copy(), experiment.oracle.copy()
         scenario = experiment.scenario
-        run = cls(*copies, experiment.data, scenario.budget, scenario.target)
+        fork = scenario.learners[learner].fork
+        run = (Fork if fork else Run)(*copies, experiment.data, scenario.budget, scenario.target)
+        if fork and isinstance(run, Fork):
+            run.spec, run.parent = fork, Run.of(experiment, fork.of, past)
         if past is not NO_PAST:
             run.follow(past.log(learner), past)
         return run
@@ -208,3 +214,49 @@ class Run:
         else:
             self.stop = Stop(Stopped.BUDGET, f"the budget of {self.budget:,} is spent")
         return self.stop
+
+
+class Fork(Run):
+    """A second future: it replays its parent's first queries, and then something differs."""
+
+    spec: ForkSpec
+    parent: Run | None
+    """A run of its own. None once they have parted, or it has ended sooner."""
+
+    def step(self) -> Event | Stop:
+        parent, count = self.parent, len(self.queries)
+        if parent is None or self._recorded or count >= min(self.spec.at, self.budget):
+            return super().step()
+        while len(parent.queries) <= count:
+            if isinstance(parent.step(), Stop):
+                self.parent = None
+                return super().step()
+        insights = tuple(insight for index, insight in parent.insights if index == count)
+        return self._replay(Step(parent.seen - self.seen - 1, parent.queries[count], insights))
+
+    def _replay(self, step: Step) -> Query:
+        spec, oracle = self.spec, self.oracle
+        if len(self.queries) + 1 != spec.at:
+            return super()._replay(step)
+        query = step.query
+        if spec.reply:
+            classes = self.data.classes
+            query = query._replace(
+                reply=classes.index(spec.reply) if spec.reply in classes else ABSTAIN
+            )
+        had = {each.epiphany for each in (*self.queries, query)} | {
+            i.number for _, i in self.insights
+        }
+        forced = [
+            Insight(region, ()) for region in dict.fromkeys(spec.epiphanies) if region not in had
+        ]
+        unknown = {q.item for q in (*self.standing(), query) if q.reply is ABSTAIN}
+        kept = [
+            i._replace(labels=tuple(p for p in i.labels if p[0] in unknown)) for i in step.insights
+        ]
+        super()._replay(Step(step.after, query, (*kept, *forced)))
+        if isinstance(oracle, SimulatedOracle):
+            oracle.lift(spec.epiphanies)
+        if isinstance(oracle, EpiphanyOracle) and spec.beta is not None:
+            oracle.change_beta(spec.beta)
+        return query

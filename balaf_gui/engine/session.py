@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from balaf_gui.core.data import Card
+from balaf_gui.core.events import Stopped
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.engine.canvas import Canvas, Truth
 from balaf_gui.engine.frames import Frame, Framer
@@ -43,7 +44,8 @@ class Snapshot:
     @property
     def has_epiphanies(self) -> bool:
         """Whether the oracle can have any."""
-        return self.scenario.oracle.has_epiphanies
+        forks = (learner.fork for learner in self.scenario.learners)
+        return self.scenario.oracle.has_epiphanies or any(f and f.epiphanies for f in forks)
 
     def card(self, item: int) -> Card:
         """For a person who answers, without its row or file: data is often sorted by class."""
@@ -100,7 +102,8 @@ class Session:
         most = experiment.scenario.budget
         if not experiment.data.is_generated:
             most = min(most, len(experiment.data.pool))
-        return max(len(history) if history.run.stop else most for history in self.histories)
+        stops = [(history.run.stop, len(history)) for history in self.histories]
+        return max(n if stop and stop.kind is not Stopped.WAITING else most for stop, n in stops)
 
     def snapshot(self, view: View, progress: Progress = silent) -> Snapshot:
         count = len(self._framers)
@@ -122,7 +125,7 @@ class Session:
             max(len(frame.queries) for frame in frames),
             frames,
             self.horizon,
-            self._truth if view.truth else None,
+            self._truth if view.truth and self.canvas.data.has_labels else None,
             tuple(spot.name for spot in self.experiment.oracle.blind_spots) or self.past.epiphanies,
             self._notices,
             self._seat,

@@ -4,6 +4,7 @@ from balaf_gui.core.spec import Catalogue
 from balaf_gui.learners.balaf_average import BalafAverage
 from balaf_gui.learners.balaf_worst import BalafWorst
 from balaf_gui.learners.base import LearnerSpec
+from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.learners.epical import Epical
 from balaf_gui.learners.gibbs import Gibbs
 from balaf_gui.learners.online import OracularEpicalOnline, PassiveOnline
@@ -22,4 +23,5 @@ LEARNERS: Catalogue[LearnerSpec] = Catalogue(
     OracularCal,
     OracularEpicalOnline,
     PassiveOnline,
+    ByHand,
 )

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from balaf_gui.core.data import Features
 from balaf_gui.core.protocols import Learner
-from balaf_gui.core.spec import Advanced, Kind
+from balaf_gui.core.spec import Advanced, Drawn, Kind, Spec
 from balaf_gui.models.logistic import Logistic
 from balaf_gui.models.prior import Replies
 from balaf_gui.models.spec import ModelSpec
@@ -27,9 +27,40 @@ class Briefing:
     """What the labeller did in an earlier run, if the spec names an `abstention_prior`."""
 
 
+class ForkSpec(Spec):
+    """Makes this learner a second future of another: it shares that one's first queries."""
+
+    of: int = Field(ge=0, title="Parent", description="An earlier learner, counted from 0.")
+    at: int = Field(
+        ge=1, le=1_000_000, title="Query", description="The last query that they share."
+    )
+    reply: str | None = Field(
+        default=None,
+        title="Reply",
+        description='Replaces the reply to that query: a class, or "⊥".',
+    )
+    epiphanies: tuple[Annotated[int, Field(ge=0)], ...] = Field(
+        default=(), title="Epiphanies", description="Blind regions, counted from 0, that lift then."
+    )
+    beta: float | None = Field(
+        default=None,
+        ge=0,
+        le=1,
+        title="Epiphany chance",
+        description="The oracle's β from then on.",
+    )
+
+    def describe(self) -> str:
+        changes = [f"“{self.reply}”"] if self.reply else []
+        changes += ["epiphany"] if self.epiphanies else []
+        changes += [] if self.beta is None else [f"β = {self.beta:g}"]
+        return f"{', '.join(changes)} at {self.at:,}" if changes else f"from {self.at:,}"
+
+
 class LearnerSpec(Kind):
     converges: ClassVar[bool] = False
     """It stops by itself, so its measure is the number of queries that it needs."""
+    reads_a_stream: ClassVar[bool] = True
 
     name: Annotated[str | None, Advanced()] = Field(
         default=None,
@@ -37,6 +68,9 @@ class LearnerSpec(Kind):
         max_length=80,
         title="Name",
         description="Shown in place of the kind.",
+    )
+    fork: Annotated[ForkSpec | None, Drawn()] = Field(
+        default=None, title="Fork", description="See [a learner's fork](#a-learners-fork)."
     )
 
     @abstractmethod
@@ -50,6 +84,10 @@ class LearnerSpec(Kind):
     def prior_file(self) -> str | None:
         return None
 
+    def most_queries(self, briefing: Briefing) -> int | None:
+        """The largest budget that fits into time and memory, if there is a limit."""
+        return None
+
     def notices(self) -> list[str]:
         return []
 
@@ -59,4 +97,5 @@ class LearnerSpec(Kind):
 
     @property
     def caption(self) -> str:
-        return self.name or self.title + (", known rates" if self.knows_abstention else "")
+        own = self.title + (", known rates" if self.knows_abstention else "")
+        return self.name or (f"{own}, {self.fork.describe()}" if self.fork else own)

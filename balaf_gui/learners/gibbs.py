@@ -1,8 +1,8 @@
 """ALg in Nguyen et al. (2019)."""
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.learners.base import Briefing, LearnerSpec
-from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.base import Briefing
+from balaf_gui.learners.pool import Criterion, PoolLearner, PoolSpec
 
 
 def gibbs_error(p: Floats, r: Floats) -> Floats:
@@ -13,7 +13,7 @@ def gibbs_error(p: Floats, r: Floats) -> Floats:
 CRITERION = Criterion(gibbs_error, "1 − Σp²", lambda classes: (0.0, 1 - 1 / classes))
 
 
-class Gibbs(LearnerSpec):
+class Gibbs(PoolSpec):
     """Uncertainty sampling: asks where the label is least sure, and takes no notice of ⊥."""
 
     kind = "gibbs"

@@ -3,8 +3,8 @@
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.learners.base import Briefing, LearnerSpec
-from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.base import Briefing
+from balaf_gui.learners.pool import Criterion, PoolLearner, PoolSpec
 
 
 def indifference(p: Floats, r: Floats) -> Floats:
@@ -15,7 +15,7 @@ def indifference(p: Floats, r: Floats) -> Floats:
 CRITERION = Criterion(indifference, "score", lambda _: (0.0, 1.0), "any item, at random")
 
 
-class Passive(LearnerSpec):
+class Passive(PoolSpec):
     """Asks about an item drawn uniformly from the pool."""
 
     kind = "passive"

@@ -17,6 +17,7 @@ from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.dice import Dice
 from balaf_gui.core.events import ABSTAIN, Ask, Move, Reply, Stop, Stopped
 from balaf_gui.core.layers import Abstention, Belief, Disagreement, Layers, Score, Source
+from balaf_gui.core.limits import MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS
 from balaf_gui.core.protocols import shallow_copy
 from balaf_gui.core.spec import Advanced, DataFile
 from balaf_gui.learners.base import Briefing, LearnerSpec
@@ -113,7 +114,18 @@ class PoolLearner:
         return self.unasked.nbytes + self.classifier.nbytes + rates
 
 
-class BalafSpec(LearnerSpec):
+class PoolSpec(LearnerSpec):
+    reads_a_stream = False
+
+    def most_queries(self, briefing: Briefing) -> int | None:
+        """A linear model takes its primal form once it has more answers than features."""
+        pool, model = briefing.features.pool(), briefing.model
+        most = min(MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS // len(pool))
+        are_linear = model.label_kernel(pool).is_linear and model.rate_kernel(pool).is_linear
+        return None if len(pool) <= most or (are_linear and pool.dimension < most) else most
+
+
+class BalafSpec(PoolSpec):
     known_abstention: bool = Field(
         default=False,
         title="Knows the abstention rates",

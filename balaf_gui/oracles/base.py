@@ -5,7 +5,7 @@ item of no class has no label to give, so every oracle abstains on it.
 """
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated, ClassVar, NamedTuple, Self
 from weakref import WeakKeyDictionary
 
@@ -79,6 +79,11 @@ class SimulatedOracle:
         self._noise = noise
         self._rate = rate
         self._verdicts = Verdicts(0, [], [])
+        self._lifted: Collection[int] = ()
+
+    def lift(self, spots: Collection[int]) -> None:
+        """From now on it knows these blind spots."""
+        self._lifted = {*self._lifted, *spots}
 
     def answer(self, item: int) -> Query:
         first, labels, owners = self._verdicts
@@ -87,7 +92,9 @@ class SimulatedOracle:
         label, owner = labels[item - first], owners[item - first]
         if label == NO_CLASS:
             return Query(item, ABSTAIN)
-        return Query(item, label) if owner == OUTSIDE else self._in_blind_spot(item, label, owner)
+        if owner == OUTSIDE or owner in self._lifted:
+            return Query(item, label)
+        return self._in_blind_spot(item, label, owner)
 
     def _in_blind_spot(self, item: int, label: int, spot: int) -> Query:
         return Query(item, ABSTAIN)

@@ -50,6 +50,13 @@ class EpiphanyOracle(SimulatedOracle):
         self._tried: list[set[int] | None] = [set() for _ in regions]
         """For each region, the items that got ⊥. None once it is known."""
 
+    def change_beta(self, beta: float) -> None:
+        """The wait has no memory, so what is left of it can be drawn afresh."""
+        dice = Dice(self._seed, "epiphany wait after a fork")
+        self._waits = [
+            len(tried or ()) + _failures(beta, dice.toss(k)) for k, tried in enumerate(self._tried)
+        ]
+
     def _in_blind_spot(self, item: int, label: int, spot: int) -> Query:
         tried = self._tried[spot]
         if tried is None:

@@ -10,9 +10,10 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.dabs import Dabs, centres
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
 from balaf_gui.core.errors import BalafError, Fix, inside, nearest
-from balaf_gui.core.spec import Advanced, Catalogue, Choices, Kind
+from balaf_gui.core.spec import Advanced, Catalogue, Choices, Drawn, Kind
 from balaf_gui.oracles.base import SimulatedSpec
 
 
@@ -127,6 +128,29 @@ class Rectangle(Shape):
         return f"the rectangle from ({self.left:g}, {self.bottom:g})"
 
 
+class Painted(Shape):
+    """A brush stroke in the plane."""
+
+    kind = "painted"
+    title = "Painted"
+
+    dabs: Annotated[Dabs, Drawn()] = Field(title="Dabs", description="Their centres: x, y, x, y, …")
+    radius: float = Field(gt=0, title="Radius", description="Of each dab, along x.")
+    stretch: Annotated[float, Drawn()] = Field(
+        default=1.0, gt=0, title="Stretch", description="A dab's height ÷ its width."
+    )
+
+    def depth(self, positions: Floats) -> Floats:
+        nearest = np.full(len(positions), np.inf)
+        for x, y in centres(self.dabs):
+            apart = np.hypot(positions[:, 0] - x, (positions[:, 1] - y) / self.stretch)
+            np.minimum(nearest, apart, out=nearest)
+        return self.radius - nearest
+
+    def describe(self) -> str:
+        return "the stroke from ({:g}, {:g})".format(*self.dabs)
+
+
 class Group(RegionSpec):
     """All items of some groups: digits, newsgroups, or else the classes of the data."""
 
@@ -153,7 +177,7 @@ class Group(RegionSpec):
         )
 
 
-REGIONS: Catalogue[RegionSpec] = Catalogue(Interval, Disc, Rectangle, Group)
+REGIONS: Catalogue[RegionSpec] = Catalogue(Interval, Disc, Rectangle, Painted, Group)
 
 
 _BUILT: WeakKeyDictionary[Dataset, tuple[object, list[Region]]] = WeakKeyDictionary()
@@ -204,6 +228,9 @@ def suggested_region(
     size = np.where(high > low, high - low, 1.0)
     x, y = low + size * (0.5, 0.8, 0.2, 0.65, 0.35)[number % 5]
     dx, dy = size / 10
+    if kind == "painted":
+        disc = suggested_region(data, "disc", number)
+        return {"kind": kind, "dabs": [disc["x"], disc["y"]], "radius": disc["radius"]}
     numbers = {
         "interval": {"low": x - dx, "high": x + dx},
         "disc": {"x": x, "y": y, "radius": dx + dy},

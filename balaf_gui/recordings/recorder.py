@@ -42,7 +42,7 @@ class Tape:
     def write(self) -> None:
         faults, before, self.kept_in = [], self.kept_in, None
         self.is_written_to = True
-        for journal in (self.journal, None):
+        for journal in (self.journal, None) if self.journal else (None,):
             journal = journal or self._spare()
             try:
                 if journal is self.spare:
@@ -155,13 +155,13 @@ class Recorder:
             self._destination.close()
 
 
-def open_file(path: Path) -> tuple[Document, Recorder]:
-    """A scenario or a recording. Further answers are added to a recording's own file."""
+def open_file(path: Path, *, as_copy: bool = False) -> tuple[Document, Recorder]:
+    """A scenario or a recording. Further answers are added to a recording's own file, or a copy."""
     if not file.is_recording(path):
         return Document.open(path), Recorder()
     recording, size = file.read(path)
-    journal = Journal(path, len(recording.entries), size)
-    return recording.document, Recorder(Tape(recording, journal, kept_in=journal.path))
+    journal = None if as_copy else Journal(path, len(recording.entries), size)
+    return recording.document, Recorder(Tape(recording, journal, kept_in=path.absolute()))
 
 
 def recording_to(path: Path, source: Path | None, default: Path) -> tuple[Document, Recorder]:

@@ -136,4 +136,6 @@ def _items_of(scenario: Scenario) -> object:
     """Files may move. Their contents are for the fingerprint to judge."""
     dataset = scenario.dataset
     keys = dataset.model_dump(exclude=set(dataset.data_files))
+    if keys.get("unlabelled"):  # The person may name more classes as they go.
+        del keys["classes"]
     return dataset.kind, keys, scenario.seed, scenario.oracle.is_human

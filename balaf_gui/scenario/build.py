@@ -7,7 +7,7 @@ import numpy as np
 
 from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.dice import Dice
-from balaf_gui.core.errors import BalafError, Fix, inside
+from balaf_gui.core.errors import BalafError, Fix, inside, nearest
 from balaf_gui.core.files import beside
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Learner, Oracle
@@ -17,6 +17,7 @@ from balaf_gui.models.hypotheses import whole_class
 from balaf_gui.models.logistic import Logistic, fit_all
 from balaf_gui.models.prior import Replies
 from balaf_gui.oracles.base import SimulatedSpec
+from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.scenario.prior_file import load_prior
 from balaf_gui.scenario.schema import Scenario
 
@@ -50,6 +51,8 @@ class Experiment:
         return notices
 
     def _realizable(self, hypotheses: str) -> bool:
+        if not self.data.has_labels:
+            return True
         pool, test = self.data.pool, self.data.test
         x = np.vstack([pool.points.matrix, test.points.matrix])
         labels = np.concatenate([pool.labels, test.labels])
@@ -63,6 +66,8 @@ def build_data(scenario: Scenario, folder: Path, progress: Progress = silent) ->
 
 
 def build(scenario: Scenario, data: Dataset, folder: Path = Path()) -> Experiment:
+    if not data.has_labels:
+        _require_no_truth(scenario)
     with inside("oracle"):
         oracle = scenario.oracle.build(data, scenario.seed)
     learners = []
@@ -72,7 +77,45 @@ def build(scenario: Scenario, data: Dataset, folder: Path = Path()) -> Experimen
             earlier = _earlier(beside(folder, spec.prior_file), data) if spec.prior_file else None
             briefing = Briefing(data.features, scenario.model, scenario.seed, rates, earlier)
             learners.append(spec.build(briefing))
+            if spec.fork and (fault := _fork_fault(scenario, index, data, oracle)):
+                raise BalafError(fault, place=("fork",), fix=Fix("Remove the fork", (), None))
+        if (most := spec.most_queries(briefing)) and scenario.budget > most:
+            raise BalafError(
+                f"{spec.title} can make at most {most:,} queries in a pool of {len(data.pool):,} "
+                "with this model. Lower the budget, or use a linear model with few features.",
+                place=("budget",),
+                fix=Fix(f"Set the budget to {most:,}", ("budget",), most),
+            )
     return Experiment(scenario, data, oracle, tuple(learners))
+
+
+def _fork_fault(scenario: Scenario, index: int, data: Dataset, oracle: Oracle) -> str | None:
+    spec = scenario.learners[index]
+    assert spec.fork is not None
+    fork = spec.fork
+    if fork.of >= index:
+        return "a fork must be of a learner that is listed before it."
+    if scenario.learners[fork.of].reads_a_stream != spec.reads_a_stream:
+        return "a pool learner and a stream learner cannot share their queries."
+    if fork.reply and fork.reply not in (*data.classes, "⊥"):
+        return f'the reply cannot be "{fork.reply}". {nearest(fork.reply, (*data.classes, "⊥"))}'
+    if max(fork.epiphanies, default=-1) >= len(oracle.blind_spots):
+        return f"the oracle has {len(oracle.blind_spots)} blind regions, counted from 0."
+    if fork.beta is not None and not isinstance(scenario.oracle, Epiphany):
+        return "only an oracle that has epiphanies has a β to change."
+    return None
+
+
+def _require_no_truth(scenario: Scenario) -> None:
+    if not scenario.oracle.is_human:
+        raise BalafError(
+            'the data has no labels, so only a person can answer: kind = "human".',
+            place=("oracle", "kind"),
+            fix=Fix("Answer yourself", ("oracle", "kind"), "human"),
+        )
+    if scenario.target:
+        cause = "the data has no labels, so there is no test error to stop at."
+        raise BalafError(cause, place=("target",), fix=Fix("Drop the target", ("target",), None))
 
 
 def _known_rates(scenario: Scenario, data: Dataset, oracle: Oracle) -> Logistic:

@@ -20,6 +20,7 @@ from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside, read_text, write_file
 from balaf_gui.scenario import comments
 from balaf_gui.scenario.edits import parse_setting, put, steps
+from balaf_gui.scenario.mending import mended
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.scenario.validation import validate
 
@@ -36,13 +37,13 @@ class Document:
 
     @classmethod
     def open(cls, path: Path) -> "Document":
-        return cls.parse(read_text(path), path)
+        return cls.parse(read_text(path, 4 * _MOST_CHARACTERS), path)
 
     @classmethod
     def parse(cls, text: str, path: Path | None = None) -> "Document":
         newline = "\r\n" if "\r\n" in text else "\n"
-        text = text.replace("\r\n", "\n")
         try:
+            text = _as_read(text)
             tables = _tables(text)
             scenario = validate(tables)
         except BalafError as error:
@@ -101,7 +102,7 @@ class Document:
     def differs_on_disk(self) -> bool:
         """Whether its file now holds another text. A file that is gone does not."""
         try:
-            return self.path is not None and read_text(self.path).replace("\r\n", "\n") != self.text
+            return self.path is not None and _as_read(read_text(self.path)) != self.text
         except BalafError:
             return False
 
@@ -133,9 +134,13 @@ def _relative(file: Path, folder: Path) -> str:
         return file.resolve().as_posix()
 
 
-def _tables(text: str) -> dict[str, Any]:
+def _as_read(text: str) -> str:
     if len(text) > _MOST_CHARACTERS:
         raise BalafError(f"is too long for a scenario: over {_MOST_CHARACTERS:,} characters.")
+    return mended(re.sub(r"\r\n?", "\n", text))
+
+
+def _tables(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -144,9 +149,7 @@ def _tables(text: str) -> dict[str, Any]:
         source = text.split("\n")[line - 1].strip() if line else ""
         hint = f" The line reads: {source[:80]}" if source else ""
         if re.search(r"=\s*\d+,\d+\s*(#|$)", source):
-            hint = " Write a decimal point, as in 0.5."
-        elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", source):
-            hint = " Write true and false in lower case."
+            hint = " Write a thousand as 1000, and a decimal with a point, as in 1.125."
         elif bare := re.search(r"=\s*([A-Za-z][\w. -]*?)\s*(#|$)", source):
             hint = f' Text needs quotes, as in "{bare[1]}".'
         elif "\\" in source:

@@ -11,6 +11,7 @@ from tomlkit.items import Array, InlineTable
 
 from balaf_gui.core.errors import BalafError, Place, dotted, nearest
 from balaf_gui.core.spec import parameters
+from balaf_gui.scenario.mending import mended
 from balaf_gui.scenario.validation import spec_at
 
 Tables = MutableMapping[str, Any]
@@ -31,7 +32,9 @@ def parse_setting(setting: str) -> tuple[Place, object]:
     path, equals, text = setting.partition("=")
     if not equals:
         raise BalafError("write it as PATH=VALUE, such as oracle.beta=0.5.")
-    return parse_place(path), _value(text)
+    place = parse_place(path)
+    key = f"{place[-1]} = "
+    return place, _value(mended(key + text)[len(key) :] if text.startswith('"') else text)
 
 
 def parse_values(text: str) -> list[object]:
@@ -69,6 +72,8 @@ def steps(tables: Tables, place: Place, value: object) -> list[tuple[Place, obje
             at for at in each if (spec := spec_at(tables, at)) and place[2] in parameters(spec)
         ]
         return [step for at in having or each for step in steps(tables, (*at, place[2]), value)]
+    if owner == ("learners",) and value is None and isinstance(place[1], int):
+        return _without_learner(tables, place[1])
     if place[-1] != "kind" or not (before := spec_at(tables, owner)):
         return [(place, value)]
     changed = copy.deepcopy(tables)
@@ -78,6 +83,19 @@ def steps(tables: Tables, place: Place, value: object) -> list[tuple[Place, obje
         *(((*owner, name), None) for name in parameters(before) if name not in kept),
         (place, value),
     ]
+
+
+def _without_learner(tables: Tables, index: int) -> list[tuple[Place, object]]:
+    """Its forks go with it, and the others' parents are renumbered."""
+    gone = [index]
+    renumbered: list[tuple[Place, object]] = []
+    for other, learner in enumerate(tables["learners"]):
+        parent = learner.get("fork", {}).get("of", -1)
+        if other != index and parent in gone:
+            gone.append(other)
+        elif other != index and (shift := sum(each < parent for each in gone)):
+            renumbered.append((("learners", other, "fork", "of"), parent - shift))
+    return [*renumbered, *((("learners", each), None) for each in reversed(gone))]
 
 
 def put(tables: Tables, place: Place, value: object) -> None:

@@ -8,7 +8,9 @@ from typing import Any
 
 from balaf_gui.core.spec import Catalogue, Parameter, Spec, parameters
 from balaf_gui.datasets import DATASETS
+from balaf_gui.datasets.plane import Stroke
 from balaf_gui.learners import LEARNERS
+from balaf_gui.learners.base import ForkSpec
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import REGIONS
 from balaf_gui.scenario.schema import Scenario
@@ -32,6 +34,7 @@ def reference() -> str:
     for title, catalogue in _CATALOGUES.items():
         parts.append(f"## {title}\n")
         parts += [_section(f'### `kind = "{kind}"`', spec) for kind, spec in catalogue.items()]
+    parts += [_section("## A learner's fork", ForkSpec), _section("## A stroke", Stroke)]
     for parameter in parameters(Scenario).values():
         if is_spec(parameter.type) and parameter.marker(Catalogue) is None:
             parts.append(_section(f"## `[{parameter.name}]`", parameter.type))

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from balaf_gui.core.errors import BalafError, Place, nearest
-from balaf_gui.core.spec import Catalogue, Kind, Spec, parameters
+from balaf_gui.core.spec import Catalogue, Kind, Spec, keyword, parameters
 from balaf_gui.scenario.schema import FORMAT, Scenario
 
 _CAUSES = {
@@ -64,7 +64,7 @@ def spec_at(tables: Mapping[str, Any], place: Place) -> type[Spec] | None:
         else:
             return None
         if isinstance(spec, Catalogue) and isinstance(table, Mapping):
-            spec = spec.get(str(table.get("kind")).casefold())
+            spec = spec.get(keyword(table.get("kind")))
     return spec if is_spec(spec) and isinstance(table, Mapping) else None
 
 

@@ -16,7 +16,7 @@ from math import prod
 from typing import Any
 
 from balaf_gui.core.errors import BalafError, Place
-from balaf_gui.core.files import beside
+from balaf_gui.core.files import beside, files_in
 from balaf_gui.core.spec import Kind, Spec, parameters
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import assign, parse_place
@@ -153,8 +153,12 @@ def _stated(value: Any) -> Any:
 
 
 def _digest(document: Document, name: str) -> str:
+    path = beside(document.folder, name)
     try:
-        with beside(document.folder, name).open("rb") as file:
+        if path.is_dir():
+            inner = [file.relative_to(path).as_posix() for file in files_in(path)]
+            return json.dumps([(each, _digest(document, f"{name}/{each}")) for each in inner])
+        with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except (OSError, ValueError):
         return "missing"

@@ -59,7 +59,7 @@ class Files(QObject):
         if name := QFileDialog.getExistingDirectory(self._window, title, str(self._folder)):
             self.class_chosen.emit(Path(name))
 
-    def open(self, path: Path) -> bool:
+    def open(self, path: Path, *, as_copy: bool = False) -> bool:
         """A scenario or a recording takes the place of this one. A table becomes its dataset."""
         try:
             if os.path.isdir(path):  # noqa: PTH112 (never raises)
@@ -72,12 +72,15 @@ class Files(QObject):
                 return True
             open_file(path)  # A bad file is reported before any question about unsaved work.
             if self.may_discard():
-                self._editor.open(*open_file(path))  # The answer may have saved over it.
+                self._editor.open(*open_file(path, as_copy=as_copy))  # It may be saved anew.
                 self._remember()
                 return True
         except BalafError as error:
             self.failed.emit(error)
         return False
+
+    def reimport(self) -> None:
+        pass
 
     def save(self) -> bool:
         self._finish_typing()

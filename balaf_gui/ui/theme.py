@@ -1,5 +1,6 @@
 """Colours, fonts and icons. Everything that is painted by hand reads `current()` when it paints."""
 
+import re
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
@@ -64,10 +65,26 @@ DARK = Theme(
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 
 _applied: list[Theme] = []
+_zoom = [1.0]
 
 
 def current() -> Theme:
     return _applied[0] if _applied else LIGHT
+
+
+def zoom() -> float:
+    """How much larger than usual text, lines and marks are drawn."""
+    return _zoom[0]
+
+
+def set_zoom(factor: float) -> None:
+    """Widgets also need `style_widgets`."""
+    _zoom[0] = factor
+    QApplication.setFont(font(round(13 * factor)))
+
+
+def zoomed(pixels: float) -> int:
+    return round(pixels * zoom())
 
 
 def apply(theme: Theme) -> None:
@@ -98,7 +115,8 @@ def apply(theme: Theme) -> None:
 def style_widgets() -> None:
     """Call this once they are made: under a style sheet, each move of a widget restyles it."""
     resources = shipped("resources")
-    sheet = Template((resources / "style.qss").read_text(encoding="utf-8"))
+    rules = (resources / "style.qss").read_text(encoding="utf-8")
+    sheet = Template(re.sub(r"(\d+)px", lambda size: f"{zoomed(int(size[1]))}px", rules))
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     app.setStyleSheet(

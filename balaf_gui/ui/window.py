@@ -58,7 +58,7 @@ class Window(QMainWindow):
             self.editor, self.player, self.answering, self.exports, self.open_gallery
         )
         context = Context(self.editor, self.player, self.give_keys_back)
-        self.setup = Setup(context, self.open_gallery)
+        self.setup = Setup(context, self.open_gallery, self.files.reimport)
         self.sweep_form = SweepForm(context)
         self.inspector = Inspector()
         self.transport = Transport(self.player)
@@ -99,7 +99,7 @@ class Window(QMainWindow):
         from balaf_gui.ui.classroom.dialog import ClassDialog
 
         dialog = ClassDialog(folder, self)
-        dialog.picked.connect(self.files.open)
+        dialog.picked.connect(lambda path: self.files.open(path, as_copy=True))
         dialog.show()
 
     def start_afresh(self) -> None:

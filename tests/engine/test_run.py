@@ -12,7 +12,8 @@ from tests.helpers import LINE, MOONS, epiphany, experiment, finished, wasted
 @pytest.mark.parametrize("kind", LEARNERS)
 @pytest.mark.parametrize("oracle", [{"kind": "easy", "fraction": 1}, epiphany(0, 0, 1)])
 def test_an_oracle_that_always_abstains_spends_the_budget(kind, oracle):
-    (run,) = finished(experiment(LINE, oracle, [kind], budget=30))
+    learner = {"kind": kind} | ({"items": list(range(40))} if kind == "by-hand" else {})
+    (run,) = finished(experiment(LINE, oracle, [learner], budget=30))
     assert (wasted(run), run.labels, run.stop.kind) == (30, 0, "budget")
     assert auac(run.accuracies) == 50
 

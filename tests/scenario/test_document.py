@@ -37,7 +37,7 @@ def test_format_1_still_gives_its_frozen_events():
         ),
         ("beta = 0.25", "beta = 2", "oracle.beta: must be at most 1, not 2."),
         ("beta = 0.25", "beta = nan", "oracle.beta: must be a finite number"),
-        ("beta = 0.25", "beta = 0,25", "Write a decimal point"),
+        ("budget = 25", "budget = 1,000", "Write a thousand as 1000"),
         ("budget = 25", "budget = true", "budget: must be a number"),
         ("budget = 25", "budget = 2.5", "budget: must be a whole number, not 2.5."),
         ("budget = 25", "budgit = 25", 'Did you mean "budget"?'),

@@ -26,5 +26,7 @@ def test_a_new_learner_keeps_only_the_values_that_mean_the_same(prefix, kind, na
 @pytest.mark.parametrize("path", gallery(), ids=lambda path: path.stem)
 def test_every_offered_axis_is_valid(path):
     document = Document.open(path)
+    if document.scenario.oracle.is_human:
+        document = document.with_settings(["oracle.kind=perfect"])
     for axis, _, values in possible_axes(document.scenario):
         assert len(Plan(document, 1, {axis: tuple(values)}).settings) == len(values) > 1

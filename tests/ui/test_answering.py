@@ -2,7 +2,7 @@ import json
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMessageBox
 
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.recordings import file
@@ -192,3 +192,19 @@ def test_the_next_start_offers_to_continue(show, qtbot):
     qtbot.mouseClick(app.window.centre.news.action, LEFT)
     assert standing(app) == "120"
     assert answer(app, "2") == "1202"
+
+
+def test_a_students_recording_opens_from_the_class_as_a_copy(show, qtbot):
+    student = show(MOONS)
+    answer(student, "120")
+    path = student.editor.tape.kept_in
+    student.window.close()
+    app, before = show(), path.read_bytes()
+    app.window.files.open(path.parent)
+    dialog = app.window.findChild(QDialog)
+    dialog.picked.emit(path)
+    dialog.close()
+    app.window.activateWindow()
+    qtbot.waitUntil(app.window.isActiveWindow)
+    app.settle()
+    assert (answer(app, "1"), path.read_bytes()) == ("1201", before)

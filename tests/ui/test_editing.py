@@ -55,7 +55,7 @@ def test_a_bad_value_is_explained_in_place_and_a_good_one_gives_the_keys_back(sh
 
 
 @pytest.mark.parametrize(
-    "dataset", [kind for kind in DATASETS if kind not in ("table", "newsgroups", "mnist")]
+    "dataset", [kind for kind in DATASETS if kind not in ("table", "folder", "newsgroups", "mnist")]
 )
 def test_every_kind_can_be_chosen_and_runs_after_the_offered_fixes(show, qtbot, dataset):
     app = show("07")

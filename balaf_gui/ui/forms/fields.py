@@ -155,7 +155,7 @@ class Typed(Field):
         return self.line
 
     def lay_out(self) -> None:
-        if self.parameter.type is str:
+        if self.parameter.type is str or self.parameter.is_list:
             self.box.addWidget(label(self.parameter.label))
             self.box.addLayout(row(self.line, *self.helpers(), gap=2))
         else:
@@ -173,7 +173,11 @@ class Typed(Field):
                 )
             value = text.getvalue()
         self.line.setText(
-            "" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)
+            ""
+            if value in (None, ())
+            else f"{value:.10g}"
+            if isinstance(value, float)
+            else str(value)
         )
         self.line.setCursorPosition(0)
 
@@ -189,11 +193,11 @@ class Typed(Field):
 
     def parse(self, text: str) -> object:
         if self.parameter.is_list:
-            return [
-                name.strip()
-                for name in next(csv.reader([text], skipinitialspace=True))
-                if name.strip()
-            ]
+            names = map(str.strip, next(csv.reader([text], skipinitialspace=True)))
+            return [self._entry(name) for name in names if name]
+        return self._entry(text)
+
+    def _entry(self, text: str) -> object:
         try:
             return self.parameter.type(text)
         except ValueError:
@@ -268,9 +272,11 @@ def browse_for(editor: Editor, place: Place, parent: QWidget) -> None:
     folder = Path.home() if not document.path or is_shipped(document.path) else document.folder
     spec = spec_at(tomllib.loads(document.text), place[:-1])
     wanted = (spec and parameters(spec)[str(place[-1])].marker(DataFile)) or DataFile()
-    name, _ = QFileDialog.getOpenFileName(
-        parent, "Choose a file", str(folder), f"{wanted.filter};;All files (*)"
-    )
+    if wanted.is_folder:
+        name = QFileDialog.getExistingDirectory(parent, "Choose a folder", str(folder))
+    else:
+        kinds = f"{wanted.filter};;All files (*)"
+        name, _ = QFileDialog.getOpenFileName(parent, "Choose a file", str(folder), kinds)
     if name:
         editor.edit((place, document.name_for(Path(name))))
 
@@ -281,7 +287,7 @@ def field_for(context: Context, place: Place, parameter: Parameter) -> Field:
         kind = Switch
     elif parameter.options:
         kind = Options
-    elif parameter.type is int and not parameter.optional:
+    elif parameter.type is int and not (parameter.optional or parameter.is_list):
         kind = Counter
     for marker, marked in ((Slider, Slid), (Choices, Names), (DataFile, File)):
         if parameter.marker(marker):

@@ -12,7 +12,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
 
 from balaf_gui.core.errors import Place
-from balaf_gui.core.spec import Advanced, Catalogue, Kind, Parameter, Spec, parameters
+from balaf_gui.core.spec import Advanced, Catalogue, Drawn, Kind, Parameter, Spec, parameters
 from balaf_gui.scenario.starters import switch_kind, table_for
 from balaf_gui.ui.forms.fields import Context, Field, combo, field_for
 from balaf_gui.ui.widgets import button, column, discard, frame, icon_button, row
@@ -24,7 +24,7 @@ class SpecForm(QWidget):
         self.parts: dict[str, Field | ListForm] = {}
         box, self._more = column(on=self), QWidget()
         folded = column(on=self._more)
-        for parameter in shown:
+        for parameter in (each for each in shown if not each.marker(Drawn)):
             own = (*place, parameter.name)
             is_list = parameter.marker(Catalogue) is not None
             part = (

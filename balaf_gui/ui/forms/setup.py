@@ -6,17 +6,20 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from balaf_gui.core.spec import parameters
 from balaf_gui.datasets import DATASETS
+from balaf_gui.datasets.table import Table
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles import ORACLES
 from balaf_gui.scenario.schema import Scenario, Target
 from balaf_gui.ui import theme
 from balaf_gui.ui.forms.fields import Context
 from balaf_gui.ui.forms.forms import KindForm, ListForm, SpecForm
-from balaf_gui.ui.widgets import button, column, frame, scrolling, tick_box
+from balaf_gui.ui.widgets import button, column, frame, label, scrolling, tick_box
 
 
 class Setup(QFrame):
-    def __init__(self, context: Context, open_gallery: Callable[[], None]) -> None:
+    def __init__(
+        self, context: Context, open_gallery: Callable[[], None], reimport: Callable[[], object]
+    ) -> None:
         super().__init__()
         self.setObjectName("side")
         self.setMinimumWidth(250)
@@ -25,6 +28,10 @@ class Setup(QFrame):
         self.gallery = button("Gallery of scenarios…", open_gallery)
         self.run = SpecForm(context, (), [top["budget"], top["seed"]])
         self.dataset = KindForm(context, ("dataset",), DATASETS, "Dataset")
+        self.preparation = label(role="small", wrap=True)
+        self.reimport = button("How the table is read…", reimport, "link")
+        data = QWidget()
+        column(self.dataset, self.reimport, self.preparation, on=data)
         self.oracle = KindForm(context, ("oracle",), ORACLES, "Oracle")
         self.learners = ListForm(context, ("learners",), top["learners"])
         self.model = SpecForm(context, ("model",), list(parameters(ModelSpec).values()))
@@ -38,7 +45,7 @@ class Setup(QFrame):
         box = column(self.gallery, self.run, self.has_target, self.target, on=body, gap=7)
         box.setContentsMargins(12, 12, 12, 12)
         self.sections = {
-            "Dataset": Section("Dataset", self.dataset),
+            "Dataset": Section("Dataset", data),
             "Oracle": Section("Oracle", self.oracle),
             "Learners": Section("Learners", self.learners),
             "Model": Section("Model", self.model, is_open=False),
@@ -50,7 +57,15 @@ class Setup(QFrame):
         self.area = scrolling(body)
         column(self.area, on=self)
         self._editor.changed.connect(self._refresh)
+        self._player = context.player
+        self._player.drawn.connect(self._describe_data)
         self._refresh()
+        self._describe_data()
+
+    def _describe_data(self) -> None:
+        steps = self._player.data.preparation if self._player.data else ()
+        self.preparation.setText("\n".join(steps))
+        self.preparation.setVisible(bool(steps))
 
     def _refresh(self) -> None:
         scenario = self._editor.document.scenario
@@ -60,6 +75,9 @@ class Setup(QFrame):
         self.target.refresh(scenario.target or Target())
         self.about.refresh(scenario)
         self.dataset.refresh(scenario.dataset)
+        self.reimport.setVisible(
+            isinstance(scenario.dataset, Table) and bool(scenario.dataset.path)
+        )
         self.oracle.refresh(scenario.oracle)
         self.learners.refresh(scenario.learners)
         self.model.refresh(scenario.model)

@@ -133,7 +133,7 @@ class Centre(QFrame):
         player, on_stage, snapshot = self._player, self.page is Page.STAGE, self._player.snapshot
         for page, tab in self.tabs.items():
             tab.setChecked(page is self.page)
-        self.truth.setVisible(on_stage)
+        self.truth.setVisible(on_stage and (player.data is None or player.data.has_labels))
         for box in (self.maps, self.set_up):
             box.setVisible(on_stage and self.is_human)
         self.notices.display(snapshot.notices if snapshot and on_stage else ())

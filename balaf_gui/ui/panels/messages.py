@@ -178,7 +178,7 @@ class Problem(QWidget):
                 "Start afresh, and leave the recording as it is",
             )
         if _missing_file(error):
-            way_out = "Choose a file…"
+            way_out = "Find it…"
         self.heading.setText(heading)
         self.text.setText(error.by_hand if isinstance(error, MissingDataError) else in_words(error))
         self.way_out.setText(way_out)

@@ -142,18 +142,23 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
     font, bold, colours = theme.font(12), theme.font(13, bold=True), theme.current()
     heading = QRectF(0, 0, area.width(), TITLE)
     painting.write(painter, heading, "Learner", bold, colours.quiet)
-    painting.write(painter, heading, "AUAC", bold, colours.quiet, painting.RIGHT)
+    has_labels = snapshot.canvas.data.has_labels
+    painting.write(
+        painter, heading, "AUAC" if has_labels else "Foresaw", bold, colours.quiet, painting.RIGHT
+    )
     step = min(KEY_LINE, (area.height() - TITLE) / len(snapshot.frames))
     for index, name in enumerate(snapshot.scenario.captions):
         line = QRectF(24, TITLE + index * step, area.width() - 24, step)
         painting.line_sample(painter, 0, line.center().y(), index)
         painting.write(painter, line.adjusted(0, 0, -32, 0), name, font, colours.ink)
-        painting.write(
-            painter, line, f"{snapshot.auac(index):.1f}", font, colours.ink, painting.RIGHT
-        )
+        latest = snapshot.frames[index].accuracies[-1]
+        figure = f"{snapshot.auac(index):.1f}" if has_labels else f"{latest:.0%}"
+        painting.write(painter, line, figure, font, colours.ink, painting.RIGHT)
     below = QRectF(0, TITLE + len(snapshot.frames) * step + 2, area.width(), 14)
     if below.bottom() <= area.height():
         wordings = ("AUAC: the mean accuracy up to this query", "AUAC: mean accuracy so far")
+        if not has_labels:
+            wordings = ("With no labels, there is no test accuracy", "No labels, so no accuracy")
         words = painting.first_fitting(wordings, theme.font(11), area.width())
         painting.write(painter, below, words, theme.font(11), colours.quiet)
 

@@ -26,6 +26,7 @@ _ENDS = {
     Stopped.EXHAUSTED: "nothing left to ask",
     Stopped.CONVERGED: "converged",
     Stopped.TARGET: "target met",
+    Stopped.WAITING: "your turn",
 }
 
 
@@ -142,6 +143,9 @@ class Row(QGraphicsWidget):
         line.setLeft(name.right() + 14)
         wasted = f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
         figures = f"{frame.accuracies[-1]:.1%} accurate · {wasted}"
+        if not self.subject.canvas.data.has_labels:
+            sure = np.mean(self.subject.picture.at_items.disagreement.depth <= 0)
+            figures = f"sure of {sure:.0%} of the pool · {wasted}"
         mass = self.subject.picture.at_items.disagreement.mass
         wordings = [figures if mass is None else f"{figures} · D holds {mass:.1%}"]
         if frame.stop:

@@ -25,6 +25,7 @@ _TITLES = (
     ("Test accuracy, query by query", "Test accuracy"),
     ("Wasted queries (⊥), query by query", "Wasted queries (⊥)"),
 )
+_FORESEEN = ("Your labels that it foresaw, so far", "Labels foreseen")
 _MARGIN = 14
 
 
@@ -46,7 +47,9 @@ class Stage(pg.GraphicsView):
         self._legend = Painted(
             lambda painter, area: legend.paint(painter, area, self._entries), self._root
         )
-        self._titles = [Painted(partial(_paint_title, titles), self._root) for titles in _TITLES]
+        self._titles = [
+            Painted(partial(self._paint_title, titles), self._root) for titles in _TITLES
+        ]
         self.curves = [charts.accuracy_chart(), charts.wasted_chart()]
         for chart in self.curves:
             chart.setParentItem(self._root)
@@ -119,6 +122,13 @@ class Stage(pg.GraphicsView):
     def leaveEvent(self, event: QEvent) -> None:
         self._point(None)
 
+    def _paint_title(self, wordings: tuple[str, ...], painter: QPainter, area: QRectF) -> None:
+        if wordings is _TITLES[-2] and self.snapshot and not self.snapshot.canvas.data.has_labels:
+            wordings = _FORESEEN
+        font = theme.font(13, bold=True)
+        words = painting.first_fitting(wordings, font, area.width())
+        painting.write(painter, area, words, font, theme.current().quiet)
+
     def _paint_key(self, painter: QPainter, area: QRectF) -> None:
         if self.snapshot:
             charts.paint_key(painter, area, self.snapshot)
@@ -143,7 +153,13 @@ class Stage(pg.GraphicsView):
         on_line = self.snapshot.canvas.space is Space.LINE
         learners = len(self.snapshot.frames)
         ribbon = any(row.ribbon.isVisible() for row in self.rows)
-        key = (self.size(), ribbon, learners, on_line, [entry.words for entry in self._entries])
+        key = (
+            self.size(),
+            ribbon,
+            learners,
+            self.snapshot.canvas,
+            [entry.words for entry in self._entries],
+        )
         if key == self._arranged:
             return
         self._arranged = key
@@ -161,17 +177,7 @@ class Stage(pg.GraphicsView):
         ]
         for title, area in zip(self._titles, places.titles + tops, strict=True):
             title.setGeometry(QRectF(area.toRect()))
+            title.update()
         self._titles[len(ASPECTS)].setVisible(on_line)
         for chart, area in zip(self.curves, places.charts, strict=True):
             chart.setGeometry(QRectF(area.adjusted(0, layout.TITLE - 4, 0, 0).toRect()))
-
-
-def _paint_title(wordings: tuple[str, ...], painter: QPainter, area: QRectF) -> None:
-    font = theme.font(13, bold=True)
-    painting.write(
-        painter,
-        area,
-        painting.first_fitting(wordings, font, area.width()),
-        font,
-        theme.current().quiet,
-    )

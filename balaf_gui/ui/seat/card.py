@@ -30,6 +30,7 @@ class CardView(QFrame):
         self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName("The text of the item")
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text.document().setDocumentMargin(0)
         self.picture, self.point, self.cells = Picture(), PointView(), Figures(17)
         body = QWidget()

@@ -175,13 +175,18 @@ def _paint_bars(painter: QPainter, room: QRectF, debrief: Debrief, weights: Floa
 
 def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
     colours, small = theme.current(), theme.font(11)
-    room = _titled(
-        painter,
-        area,
+    titles = (
         "You beside simulated oracles",
         "Test accuracy by query: the same learner, one run each",
         "Test accuracy by query, one run each",
     )
+    if not debrief.rivals:
+        titles = (
+            "Your labels that it foresaw",
+            "With no true labels, no oracle can be simulated",
+            "No true labels to compare with",
+        )
+    room = _titled(painter, area, *titles)
     curves = {"You": debrief.frame.accuracies, **debrief.rivals}
     plot = room.adjusted(38, 4, -6, -24 - 18 * len(curves))
     up = Axis(min(10 * np.floor(10 * min(map(np.min, curves.values()))), 50) - 2, 102)

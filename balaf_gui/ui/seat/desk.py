@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QInputDialog, QPushButton, QSizePolicy, QWidget
 
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.engine.narration import mention
@@ -23,7 +23,7 @@ from balaf_gui.ui.seat.card import CardView, Examples
 from balaf_gui.ui.seat.held import HeldKeys
 from balaf_gui.ui.widgets import button, column, discard, label, menu_text, row
 
-CLASS_KEYS = "123456789ABCDEFGIJKN"
+CLASS_KEYS = "123456789ABCDEFGHIJK"
 """Letters that no other command has."""
 DONT_KNOW = "I don't know"
 
@@ -66,8 +66,9 @@ class Desk(QFrame):
         self.undo = button("Undo (Backspace)", editor.undo, "link")
         self.back = button("Back to the question (Esc)", answering.resume, "link")
         self.hints = button("Show examples", self._toggle_hints, "link")
+        self.more = button("+ Add a class", self._add_class, "link")
         self.kept = label(role="small")
-        links = row(self.undo, self.back, None, self.kept, gap=12)
+        links = row(self.undo, self.back, self.more, None, self.kept, gap=12)
         box = column(
             self.heading, self.question, self.examples, self.conflict, self.card, self.hints,
             self._end, self.truth, self._choices, links,
@@ -99,6 +100,7 @@ class Desk(QFrame):
         self.examples.display(data, self.window().height())
         self.hints.setVisible(bool(shown and snapshot.card(shown.item).cells and len(data.test)))
         self.truth.setVisible(bool(shown and snapshot.truth))
+        self.more.setVisible(not data.has_labels and len(data.classes) < len(CLASS_KEYS))
         self.back.setVisible(is_review)
         self.back.setText("Back to the question (Esc)" if seat.question else "Leave it (Esc)")
         self.undo.setVisible(not is_review)
@@ -128,6 +130,12 @@ class Desk(QFrame):
         if each := self.buttons.get(reply):
             each.setChecked(False)
             self._answering.answer(reply)
+
+    def _add_class(self) -> None:
+        name, _ = QInputDialog.getText(self, "Add a class", "Its name")
+        data = self._player.data
+        if data and name.strip() and name.strip() not in data.classes:
+            self._editor.edit((("dataset", "classes"), [*data.classes, name.strip()]))
 
     def _toggle_hints(self) -> None:
         point = self.card.point

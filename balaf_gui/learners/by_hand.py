@@ -1,0 +1,46 @@
+"""A person's own choice of queries, with BALAF's two models, to race against the algorithms."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from balaf_gui.core.errors import BalafError, Fix
+from balaf_gui.core.events import Ask, Move, Stop, Stopped
+from balaf_gui.core.spec import Advanced
+from balaf_gui.learners.base import Briefing
+from balaf_gui.learners.passive import CRITERION
+from balaf_gui.learners.pool import PoolLearner, PoolSpec
+
+
+class ByHandLearner(PoolLearner):
+    def __init__(self, briefing: Briefing, items: tuple[int, ...]) -> None:
+        super().__init__(briefing, replace(CRITERION, note="you choose"), models_abstention=True)
+        self.items = items
+
+    def propose(self) -> Move:
+        move = next(filter(self.may_ask, map(Ask, self.items)), None)
+        return move or Stop(Stopped.WAITING, "it is your turn to choose an item")
+
+
+class ByHand(PoolSpec):
+    """Asks about the items that you click on the maps."""
+
+    kind = "by-hand"
+    title = "Your choices"
+
+    items: Annotated[tuple[Annotated[int, Field(ge=0)], ...], Advanced()] = Field(
+        default=(),
+        max_length=1000,
+        title="Items",
+        description="Their numbers, in the order to ask.",
+    )
+
+    def build(self, briefing: Briefing) -> ByHandLearner:
+        if max(self.items, default=0) >= len(briefing.features.pool()):
+            raise BalafError(
+                f"the pool has no item {max(self.items)}.",
+                place=("items",),
+                fix=Fix("Forget the choices", ("items",), None),
+            )
+        return ByHandLearner(briefing, self.items)

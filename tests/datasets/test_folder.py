@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.datasets.media import read_picture
+from balaf_gui.sweeps.plan import Plan
+from tests.helpers import experiment, finished, from_gallery, pictures
+
+
+def made(folder, oracle="unrelated", **keys):
+    return experiment({"kind": "folder", "path": str(folder)} | keys, oracle, budget=10)
+
+
+def test_pictures_are_learned_and_other_files_are_named(tmp_path):
+    pictures(tmp_path)
+    for name in ("notes.docx", "left/.DS_Store", "Thumbs.db"):
+        (tmp_path / name).write_text("x")
+    own = made(tmp_path)
+    data = own.data
+    assert (data.classes, len(data.pool), len(data.test)) == (("left", "right"), 14, 6)
+    assert data.notices == ("Left out, as they are not pictures: notes.docx.",)
+    assert np.abs(data.pool.points.matrix.mean(axis=0)).max() < 1e-12
+    assert all(data.classes[data.pool.labels[n]] in data.card(n).title for n in range(14))
+    assert finished(own)[0].accuracies[-1] == 1
+
+
+def test_transparency_sixteen_bits_and_a_turned_photo_give_the_same_pixels(tmp_path):
+    grey = np.array([[0, 255, 255], [100, 255, 0]], dtype=np.uint8)
+    clear = np.dstack([grey * (grey < 255)] * 3 + [(grey < 255) * np.uint8(255)])
+    turned = Image.fromarray(np.rot90(grey))
+    (exif := turned.getexif())[0x0112] = 6
+    turned.save(tmp_path / "turned.png", exif=exif)
+    Image.fromarray(clear).save(tmp_path / "clear.png")
+    Image.fromarray(grey.astype(np.uint16) * 257).save(tmp_path / "deep.png")
+    for file in tmp_path.iterdir():
+        assert read_picture(file, 10)[..., 1] == pytest.approx(grey / 255), file.name
+
+
+def test_texts_in_any_encoding_have_the_pools_words_only(tmp_path):
+    for name, words in (("café", "un café crème très chaud"), ("NA", "green tea leaves")):
+        (tmp_path / name).mkdir()
+        for number, encoding in enumerate(["utf-8", "utf-8-sig", "utf-16", "cp1252"] * 2):
+            (tmp_path / name / f"{number}.txt").write_bytes(words.encode(encoding))
+    data = made(tmp_path).data
+    assert set(data.feature_names) == {
+        "un",
+        "café",
+        "crème",
+        "très",
+        "chaud",
+        "green",
+        "tea",
+        "leaves",
+    }
+    assert len(np.unique(data.pool.points.dense(), axis=0)) == 2
+    assert data.card(0).title == ""
+
+
+def test_a_damaged_picture_and_a_wrong_class_are_named(tmp_path):
+    pictures(tmp_path)
+    with pytest.raises(BalafError, match='Did you mean "left"'):
+        made(tmp_path, classes=["lft", "right"])
+    (tmp_path / "left" / "3.png").write_bytes(b"\x89PNG nonsense")
+    with pytest.raises(BalafError, match=r"3\.png: is no readable picture"):
+        made(tmp_path)
+
+
+def test_a_changed_file_changes_a_sweeps_fingerprint(tmp_path):
+    pictures(tmp_path / "data")
+    folder = {"kind": "folder", "path": str(tmp_path / "data")}
+    document = from_gallery("09").edited([(("dataset",), folder)])
+    before = Plan.full(document).fingerprint
+    (tmp_path / "data" / "left" / "0.png").rename(tmp_path / "data" / "right" / "a.png")
+    assert Plan.full(document).fingerprint != before
