@@ -1,6 +1,6 @@
 """Data that is a fixed set of rows: a pool and a test set chosen from them."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -133,8 +133,8 @@ def split(groups: Ints, test_fraction: float, seed: int) -> tuple[Ints, Ints]:
     """Training and test rows, stratified by group. A group of one row stays in training."""
     shuffled = Dice(seed, "split").shuffled(np.arange(len(groups)))
     is_test = np.zeros(len(groups), dtype=bool)
-    for group in np.unique(groups):
-        members = shuffled[groups[shuffled] == group]
+    by_group = shuffled[np.argsort(groups[shuffled], kind="stable")]
+    for members in np.split(by_group, np.flatnonzero(np.diff(groups[by_group])) + 1):
         count = min(max(round(test_fraction * len(members)), 1), len(members) - 1)
         is_test[members[:count]] = True
     return np.flatnonzero(~is_test), np.flatnonzero(is_test)
@@ -148,7 +148,7 @@ def classes_of_groups(groups: Sequence[str], classes: Sequence[str]) -> Ints:
 
 def distinct(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
     """A validator for lists of names."""
-    for index, name in enumerate(names or ()):
-        if names and name in names[:index]:
+    for name, count in Counter(names or ()).items():
+        if count > 1:
             raise ValueError(f'lists "{name}" twice')
     return names

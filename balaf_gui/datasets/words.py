@@ -5,8 +5,9 @@ Rare words get no extra weight. From a few dozen short texts, a model learns by 
 
 import re
 import unicodedata
+from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Self
@@ -14,7 +15,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from balaf_gui.core.arrays import Matrix
+from balaf_gui.core.arrays import Ints, Matrix
 
 _LENGTH = 3.0
 """Of every row. At length 1, the default prior of the linear model lets an answer teach little."""
@@ -70,3 +71,37 @@ class Vocabulary:
     @cached_property
     def _columns(self) -> dict[str, int]:
         return {word: column for column, word in enumerate(self.words)}
+
+
+@dataclass(frozen=True)
+class WordCounts:
+    """Every word of some texts, counted once. A vocabulary for any of them is then quick to fit."""
+
+    words: tuple[str, ...]
+    counts: Matrix
+
+    @classmethod
+    def of(cls, texts: Sequence[str], progress: Callable[[float], None]) -> Self:
+        index: dict[str, int] = {}
+        found, ends = array("i"), [0]
+        for number, text in enumerate(texts):
+            if number % 200 == 0:
+                progress(number / len(texts))
+            found.extend([index.setdefault(word, len(index)) for word in words(text)])
+            ends.append(len(found))
+        ordered = sorted(index)
+        place = np.argsort([index[word] for word in ordered]).astype(np.int32)
+        parts = np.ones(len(found)), place[np.asarray(found)], np.array(ends, np.int32)
+        counts = sparse.csr_array(parts, shape=(len(texts), len(index)))
+        counts.sum_duplicates()
+        return cls(tuple(ordered), counts)
+
+    def bags(self, fitted: Ints, least_texts: int, most: int) -> tuple[tuple[str, ...], Matrix]:
+        """What a `Vocabulary` of these texts makes of them all, with its `most` commonest words."""
+        in_texts = np.bincount(self.counts[fitted].indices, minlength=len(self.words))
+        commonest = np.argsort(-in_texts, kind="stable")[:most]
+        kept = np.sort(commonest[in_texts[commonest] >= least_texts])
+        matrix = self.counts[:, kept]
+        totals = np.repeat(matrix.sum(axis=1), np.diff(matrix.indptr))
+        matrix.data = _LENGTH * np.sqrt(matrix.data / totals)
+        return tuple(self.words[column] for column in kept), matrix

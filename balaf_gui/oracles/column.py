@@ -1,0 +1,38 @@
+"""A labeller whose abstentions are written in the data."""
+
+import weakref
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.data import Dataset, Items
+from balaf_gui.core.dice import Dice
+from balaf_gui.core.errors import BalafError, Fix
+from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
+from balaf_gui.oracles.shapes import Region
+
+
+class Column(SimulatedSpec):
+    """Abstains where a table's abstention column says so. A chance is tossed once for each row."""
+
+    kind = "column"
+    title = "Skips marked rows"
+
+    def build(self, data: Dataset, seed: int) -> SimulatedOracle:
+        if data.abstention is None:
+            raise BalafError(
+                "this oracle needs a table with an abstention column, and the data has none.",
+                fix=Fix("Skip unrelated items instead", ("kind",), "unrelated"),
+            )
+        marked = Dice(seed, "abstention").uniforms(len(data.pool)) < data.abstention
+        pool = weakref.ref(data.pool)  # Verdicts that name this region are cached on the pool.
+
+        def depth(items: Items) -> Floats:
+            return np.where(marked, 1.0, -1.0) if items is pool() else np.full(len(items), -1.0)
+
+        return SimulatedOracle(data, seed, self.noise, [Region("marked rows", False, depth)])
+
+    def notices(self, data: Dataset) -> list[str]:
+        is_blank = data.abstention is not None and not data.abstention.any()
+        own = ["The abstention column marks no row of the pool."] if is_blank else []
+        return own + super().notices(data)
