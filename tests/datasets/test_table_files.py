@@ -89,6 +89,7 @@ FORMS = {
     "totals": f"{CLEAN}Total,1273.75,\n",
     "workbook": BOOK,
     "workbook with a title": workbook([["Fruit"], [], *([None, *row] for row in ROWS)]),
+    "workbook with a cover": workbook([["Fruit"], ["By Jo"]], ROWS),
     "everything": f"sep=;\nFruit\n\n{GERMAN}".replace("\n", ";\r\n").encode("cp1252"),
 }
 
@@ -145,10 +146,12 @@ def test_a_first_row_of_data_is_not_lost(tmp_path):
     assert (len(data.pool), data.axes) == (6, ("column 1", "column 2"))
     assert "no header" in data.notices[0]
     assert load(tmp_path, f"2019,2020,kind\n{table}", None).axes == ("2019", "2020")
+    spam = "text,spam\nwin a big prize,spam\nsee you at six,ham\nwin it all now,spam\n"
+    assert len(load(tmp_path, spam, spam).pool) == 3
 
 
 def test_a_workbook_gives_its_labels_as_shown(tmp_path):
-    rows = [["a", "kind"], *([n * n, (2, 9)[n % 2]] for n in range(6))]
+    rows = [["a", "kind"], *([n * n, (2, 9)[n % 2]] for n in range(12))]
     data = load(tmp_path, workbook(rows, ROWS), None)
     assert data.classes == ("2", "9")
     assert 'and not "S1"' in data.notices[0]
@@ -167,7 +170,7 @@ def test_the_key_settles_what_a_comma_marks(tmp_path, decimal, first):
 
 FAULTS = [
     (written(with_cell("x")), {}, r't.csv, line 3: column "größe" holds "x", which is not a'),
-    (written(with_cell("3,5")), {}, "line 3: .* have a decimal point"),
+    (written(with_cell("3,5")), {}, "line 3: .* with a decimal point"),
     (written(with_cell("inf")), {}, "line 3: .* not a number"),
     (written(with_cell("1e999")), {}, "line 3: .* beyond"),
     (written(with_cell("#DIV/0!")), {}, "line 3: .* spreadsheet's error"),

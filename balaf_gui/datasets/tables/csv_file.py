@@ -11,7 +11,7 @@ from pathlib import Path
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
-from balaf_gui.datasets.tables.grid import Layout, Record, Source, require_room, shortened
+from balaf_gui.datasets.tables.grid import Layout, Record, Source, require_room
 from balaf_gui.datasets.tables.numbers import is_number
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
@@ -104,8 +104,8 @@ def _encoding_notices(
         return ()
     if asked.encoding and _encoding(raw) != "utf-8":
         return ()
-    found = re.search(r"\w{0,12}[^\0-\x7f]\w{0,12}", text[max(_first_beyond_ascii(raw) - 12, 0) :])
-    example = shortened(found[0]) if found else ""
+    at = next(re.finditer(r"[^\0-\x7f]", text)).start()
+    (example, *_) = re.findall(r"\w*[^\0-\x7f]\w*", text[max(at - 15, 0) : at + 15])
     return (
         f'{path.name} was read as {encoding}, which gives "{example}". If that is wrong, set its '
         "encoding.",

@@ -12,6 +12,7 @@ from balaf_gui.datasets.tables.numbers import is_missing, is_number
 NO_HEADER = 0
 _MOST_TITLES = 50
 _MOST_COMPARED = 200
+_USUAL_NAMES = {"text", "title", "review", "comment", "message", "sentence", "name", "id"}
 
 
 def header_line(path: Path, records: Sequence[Record], expected: Sequence[str] = ()) -> int:
@@ -60,7 +61,7 @@ def header_line(path: Path, records: Sequence[Record], expected: Sequence[str] =
 
 
 def _likeness(row: list[str], below: Sequence[list[str]]) -> str:
-    """ "names" or "data" if the rows below show which it is. Else "numbers" or "unknown"."""
+    """If the rows below show which it is, "names" or "data". Else "numbers" or "unknown"."""
     over_numbers, among_numbers, recurring, new = 0, 0, 0, 0
     others = [other for other in below if other[: len(row)] != row]
     for index, cell in enumerate(row):
@@ -73,7 +74,7 @@ def _likeness(row: list[str], below: Sequence[list[str]]) -> str:
             over_numbers += not (is_number(cell) or is_missing(cell))
         elif folded(cell) in set(map(folded, set(cells))):
             recurring += 1
-        elif 2 * len(set(cells)) <= len(cells):
+        elif 2 * len(set(cells)) <= len(cells) or folded(cell) in _USUAL_NAMES:
             new += 1
     if over_numbers > among_numbers or (over_numbers and not recurring):
         return "names"
@@ -86,5 +87,4 @@ def _counts_up(row: list[str]) -> bool:
     numbers = [cell for cell in row if is_number(cell)]
     if not all(cell.isdecimal() for cell in numbers):
         return False
-    steps = {int(after) - int(before) for before, after in pairwise(numbers)}
-    return len(steps) == 1 and min(steps) > 0
+    return all(int(before) < int(after) for before, after in pairwise(numbers))

@@ -13,7 +13,8 @@ from balaf_gui.datasets.tables.grid import Layout
 from balaf_gui.datasets.tables.numbers import MARKS
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm")
-_FILE = DataFile(f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})")
+TABLE_FILTER = f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})"
+_FILE = DataFile(TABLE_FILTER)
 _Rare = Annotated[str | None, Advanced()]
 _Columns = Annotated[tuple[str, ...] | None, Advanced()]
 
@@ -111,7 +112,7 @@ class TableKeys(DatasetSpec):
     sheet: _Rare = Field(
         default=None,
         title="Sheet",
-        description="Of a workbook. Left out: the first that is neither empty nor hidden.",
+        description="Of a workbook. Left out: the first that holds a table and is not hidden.",
     )
     test_sheet: _Rare = Field(
         default=None, title="Test sheet", description="The same, for the test file."

@@ -179,11 +179,11 @@ def _read(grid: Grid, column: Column, mark: str, way_out: Callable[[int], Fix | 
     counts, sorts, unit = shapes(column)
     wrong = {s for s in counts if not is_missing(s) and mark not in _marks(s)}
     if grid.sheets and mark == ",":  # A workbook's own numbers come with a point.
-        wrong |= {s for s in counts if "." in s and not is_missing(s)}
+        wrong |= {s for s in counts if "." in s and "." in _marks(s)}
     if wrong:
         row = _first_row(column, wrong)
         what = {
-            Sort.NUMBER: f"but the table's numbers have a decimal {MARKS[mark]}",
+            Sort.NUMBER: f"but the table is read with a decimal {MARKS[mark]}",
             Sort.DATE: "which is a date or a time and not a number",
         }.get(sort(column[row].translate(_SIGNS)), f"which is not a number such as 1234{mark}5")
         advice = "Correct it, empty it if the value is missing, or give the column another role."

@@ -98,9 +98,10 @@ def _assemble(path: Path, source: Source, asked_line: int | None, names: Sequenc
         fix = Fix("Detect the header", ("header_row",), None)
         raise BalafError(f"this line {cause}", file=path, line=line, fix=fix)
     else:
+        is_plain = all(sum(map(bool, cells)) == 1 for _, cells in head[:above])
         header, head = head[above][1], head[above + 1 :]
         header = _widened(header if source.sheets else header[: _extent(header)], head)
-        if asked_line is None and (above > 1 or any(map(is_number, header))):
+        if asked_line is None and (not is_plain or any(map(is_number, header))):
             notices.append(f"Line {line} of {path.name} was taken as its header.")
     rows = _checked(path, header, chain(head, source.records))
     parts, lines = _gathered(path, rows, len(header), notices)
@@ -116,7 +117,7 @@ def _extent(cells: list[str]) -> int:
 def _widened(header: list[str], rows: list[Record]) -> list[str]:
     """R's write.table puts no cell at all above the row numbers."""
     is_short = any(_extent(cells) == len(header) + 1 for _, cells in rows)
-    counts = all(cells[0] == str(number) for number, (_, cells) in enumerate(rows, 1))
+    counts = all(row[0] == str(n) and len(row) > len(header) for n, (_, row) in enumerate(rows, 1))
     return ["", *header] if is_short and counts else header
 
 

@@ -89,8 +89,8 @@ def find_roles(grid: Grid, keys: TableKeys, progress: Progress) -> Roles:
     return Roles(roles, tuple(notices))
 
 
-def could_be_label(column: Column) -> bool:
-    return 2 <= different_names(column, MOST_CLASSES) <= MOST_CLASSES
+def _could_be_label(column: Column) -> bool:
+    return 2 <= different_names(column, MOST_CLASSES) <= min(MOST_CLASSES, len(column.coded[1]) - 1)
 
 
 def _named_by(grid: Grid, keys: TableKeys, key: str) -> list[str]:
@@ -111,9 +111,10 @@ def _guess_label(free: list[Column], given: dict[str, Role]) -> list[str]:
         return []
     label, notices = free[-1], []
     named = [c for c in free if _LABEL_NAME.fullmatch(_words(c.name))]
-    if different_names(label, MOST_CLASSES) > MOST_CLASSES and label not in named:
+    different = different_names(label, MOST_CLASSES)
+    if (different > MOST_CLASSES or different == len(label.coded[1])) and label not in named:
         fitting = [c for c in named or free if shapes(c).sorts[Sort.WORD] or named]
-        if len(fitting := [c for c in fitting if could_be_label(c)]) == 1:
+        if len(fitting := [c for c in fitting if _could_be_label(c)]) == 1:
             label = fitting[0]
             notices.append(f'Column "{label.name}" was taken as the label.')
     elif named and label not in named:
@@ -159,6 +160,6 @@ def _kind_of(column: Column) -> Role:
 
 
 def _words(name: str) -> str:
-    """ "StudentID" and "student_id" are both "student id"."""
+    """Both StudentID and student_id give: student id."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])
     return " ".join(re.findall(r"[^\W_]+|#", spaced)).casefold()

@@ -22,6 +22,7 @@ from balaf_gui.datasets.tables.grid import Layout, Record, Source, folded, quote
 NO_RESULT = "#UNCALCULATED!"
 """Stands for a formula that no spreadsheet program has worked out yet."""
 _ROOM_FOR_TITLES = 100
+_COVER_CELLS = 20
 _PIECE = 1_000_000
 _PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>/]*+>""")
 _UNPLACED = re.compile(rb"<c(?![\w:]|[^<>]*\sr\s*=)")
@@ -41,7 +42,8 @@ def open_workbook(path: Path, raw: bytes, asked: Layout, progress: Progress) -> 
             cause = f"unpacks to more than {MOST_FILE_BYTES // 10**6} MB, which is the limit."
             raise BalafError(f"{cause} Save the sheet as CSV.", file=path)
         parts, shown = _sheets(archive)
-        filled = [name for name in shown if _has_cells(archive, parts[name])]
+        sizes = {name: _first_cells(archive, parts[name]) for name in shown}
+        filled = sorted(filter(sizes.get, shown), key=lambda name: -sizes[name])
         name = _chosen(path, asked.sheet, list(parts), filled)
         marks = _survey(path, archive.read(parts[name]), progress)
         progress(f"Reading {path.name}", None)
@@ -82,9 +84,10 @@ def _sheets(archive: zipfile.ZipFile) -> tuple[dict[str, str], list[str]]:
     return parts, shown
 
 
-def _has_cells(archive: zipfile.ZipFile, part: str) -> bool:
+def _first_cells(archive: zipfile.ZipFile, part: str) -> int:
+    """How many cells it has, up to more than a cover sheet would."""
     with archive.open(part) as file:
-        return re.search(rb"[<:](v|is|f)>", file.read(_PIECE)) is not None
+        return min(len(re.findall(rb"<(\w+:)?(v|is)>", file.read(_PIECE))), _COVER_CELLS)
 
 
 def _chosen(path: Path, asked: str | None, names: list[str], filled: list[str]) -> str:

@@ -1,0 +1,1 @@
+"""The dialog that brings a table into a scenario."""

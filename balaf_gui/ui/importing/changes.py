@@ -1,0 +1,117 @@
+"""The keys of a table, and the edits that make it a scenario's dataset."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from balaf_gui.core.data import NO_CLASS, Dataset
+from balaf_gui.core.errors import BalafError, Place
+from balaf_gui.core.files import beside
+from balaf_gui.datasets.table import Table
+from balaf_gui.datasets.tables.csv_file import SEPARATORS
+from balaf_gui.datasets.tables.files import Files
+from balaf_gui.datasets.tables.names import EMPTY
+from balaf_gui.datasets.tables.numbers import MARKS
+from balaf_gui.datasets.tables.roles import SINGLE, Role
+from balaf_gui.scenario.build import build
+from balaf_gui.scenario.document import Document
+
+_MOST_LISTED = 40
+"""More columns of one role, such as pixels, are left to be detected again."""
+
+
+def starting_keys(document: Document, path: Path) -> dict[str, Any]:
+    if _has_table(document, path):
+        return document.scenario.dataset.model_dump(mode="json", exclude_defaults=True)
+    return {"path": document.name_for(path)}
+
+
+def with_role(
+    keys: Mapping[str, Any], roles: Mapping[str, Role], name: str, role: Role
+) -> dict[str, Any]:
+    """A column that had the role of label, abstention or group gives it up, and is detected."""
+    keys = dict(keys)
+    if keys.pop("features", None):
+        keys["ignore"] = [each for each in roles if roles[each] == Role.IGNORED]
+    for key in Role:
+        if key not in SINGLE:
+            keys[key.value] = [each for each in keys.get(key) or () if each != name] or None
+        elif keys.get(key) == name:
+            keys[key.value] = None
+    was_label = roles.get(name) == Role.LABEL
+    if role == Role.LABEL and not was_label:
+        keys |= {"unlabelled": None, "classes": None}
+    elif was_label and role != Role.LABEL and not keys.get("unlabelled"):
+        keys["classes"] = None
+    elif not keys.get("unlabelled"):
+        keys["label"] = next((each for each in roles if roles[each] == Role.LABEL), None)
+    keys[role.value] = name if role in SINGLE else [*(keys.get(role) or ()), name]
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def changes_for(document: Document, files: Files, data: Dataset) -> list[tuple[Place, object]]:
+    """The scenario's own table keeps its title, and as much else as still runs."""
+    path = files.first.path
+    dataset: list[tuple[Place, object]] = [(("dataset",), _dataset(files))]
+    oracle: tuple[Place, object] = ("oracle",), _oracle(document, files, data)
+    kinds = ["balaf-average"] if files.keys.unlabelled else ["balaf-average", "gibbs"]
+    fresh: list[tuple[Place, object]] = [
+        oracle,
+        (("learners",), [{"kind": kind} for kind in kinds]),
+        *(((key,), None) for key in ("model", "target", "sweep")),
+    ]
+    old = document.scenario.dataset
+    if not (isinstance(old, Table) and _has_table(document, path)):
+        title = path.stem.replace("_", " ")[:200]
+        return [*dataset, *fresh, (("title",), title), (("description",), None), (("budget",), 60)]
+    sources = [
+        (getattr(old, role), files.roles.one(role)) for role in (Role.GROUP, Role.ABSTENTION)
+    ]
+    has_new_source = any(new and not before for before, new in sources)
+    for changes in ([dataset] if not has_new_source else []) + [[*dataset, oracle]]:
+        with suppress(BalafError):
+            files.progress("Checking the scenario", None)
+            build(document.edited(changes).scenario, data, document.folder)
+            return changes
+    return [*dataset, *fresh]
+
+
+def _has_table(document: Document, path: Path) -> bool:
+    dataset = document.scenario.dataset
+    if not isinstance(dataset, Table) or not dataset.path:
+        return False
+    return os.path.realpath(beside(document.folder, dataset.path)) == os.path.realpath(path)
+
+
+def _dataset(files: Files) -> dict[str, object]:
+    layout, roles = files.first.layout, files.roles
+    keys = files.keys.model_dump(mode="json", exclude_defaults=True) | {
+        "encoding": layout.encoding,
+        "separator": SEPARATORS.get(layout.separator or ""),
+        "decimal": MARKS[files.mark],
+        "header_row": layout.header_row,
+        "sheet": layout.sheet,
+    }
+    for role in Role:
+        names = roles.having(role)
+        if role in SINGLE:
+            keys[role.value] = roles.one(role)
+        elif len(names) <= _MOST_LISTED:
+            keys[role.value] = names or None
+    return {"kind": Table.kind} | {
+        key: keys[key] for key in Table.model_fields if keys.get(key) is not None
+    }
+
+
+def _oracle(document: Document, files: Files, data: Dataset) -> dict[str, object]:
+    if files.keys.unlabelled:
+        return {"kind": "human"}
+    if data.abstention is not None:
+        return {"kind": "column"}
+    if files.roles.one(Role.GROUP) and (groups := [g for g in data.groups if g != EMPTY]):
+        return {"kind": "epiphany", "regions": [{"kind": "group", "groups": [g]} for g in groups]}
+    if document.scenario.oracle.is_human:
+        return {"kind": "human"}
+    return {"kind": "unrelated" if NO_CLASS in data.pool.labels else "perfect"}

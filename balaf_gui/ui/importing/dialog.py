@@ -1,0 +1,238 @@
+"""A table's preview. The dialog holds keys of the `table` spec, and shows what they give."""
+
+import csv
+import io
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QProgressBar, QPushButton, QWidget
+
+from balaf_gui.core.errors import BalafError, Place, listed
+from balaf_gui.datasets.tables.grid import shortened
+from balaf_gui.datasets.tables.keys import TABLE_FILTER
+from balaf_gui.datasets.tables.roles import Role
+from balaf_gui.scenario.document import Document
+from balaf_gui.ui.importing.changes import starting_keys, with_role
+from balaf_gui.ui.importing.form import LayoutForm
+from balaf_gui.ui.importing.preview import Looking, Preview
+from balaf_gui.ui.importing.sheet import PAGE, Sheet
+from balaf_gui.ui.panels.messages import Banner, Notices, in_words
+from balaf_gui.ui.widgets import (
+    button,
+    capitalised,
+    column,
+    icon_button,
+    label,
+    menu_text,
+    row,
+    scrolling,
+    tick_box,
+)
+
+
+class ImportDialog(QDialog):
+    def __init__(self, document: Document, path: Path, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._document, self._path = document, path
+        self._keys = starting_keys(document, path)
+        self._jobs: list[Looking] = []
+        self._first_column = 0
+        self.preview = Preview(self._keys)
+        self._timer = QTimer(self, interval=30)
+        self._timer.timeout.connect(self._poll)
+        self.setWindowTitle("Import a table")
+        self.setModal(True)
+        self._build()
+        self.resize(1000, 660)
+        self._read()
+
+    def changes(self) -> list[tuple[Place, object]]:
+        return self.preview.changes
+
+    @property
+    def is_busy(self) -> bool:
+        return self._timer.isActive()
+
+    def accept(self) -> None:
+        self._take_classes()
+        if self.go.isEnabled():
+            super().accept()
+
+    def done(self, result: int) -> None:
+        self._timer.stop()
+        for job in self._jobs:
+            job.cancel()
+            job.thread.join(0.3)  # A step that takes longer ends by itself, unheard.
+        super().done(result)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, and else Import."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and isinstance(focused := self.focusWidget(), QPushButton):
+            focused.click()
+        else:
+            super().keyPressEvent(event)
+
+    def _build(self) -> None:
+        self.form = LayoutForm()
+        self.form.chosen.connect(self._lay_out_anew)
+        self.test = button("", self._choose_test)
+        self.test.setAccessibleName("Choose a test file")
+        self.no_test = icon_button("close", "No test file", lambda: self._set(test_path=None))
+        self.sheet = Sheet()
+        self.sheet.role_chosen.connect(self._give_role)
+        self.earlier = icon_button("back", "Earlier columns", lambda: self._turn(-PAGE))
+        self.later = icon_button("forward", "Later columns", lambda: self._turn(PAGE))
+        self._page = label(role="small")
+        self.unlabelled = tick_box("It has no labels: I will give them")
+        self.unlabelled.toggled.connect(self._switch_labels)
+        self.classes = QLineEdit()
+        self.classes.setAccessibleName("Classes, with commas between them")
+        self.classes.editingFinished.connect(self._take_classes)
+        self.error, self.notices = Banner("alert"), Notices()
+        self.error.dismiss.hide()
+        self.summary = label(role="quiet", wrap=True)
+        self.status = label(role="quiet")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(160)
+        self.go = button("Import", self.accept, "primary")
+        self.again = button("Read the file again", self._read)
+        self.again.hide()
+        cancel = button("Cancel", self.reject)
+        report = QWidget()
+        column(self.notices, self.summary, None, on=report, gap=8).setContentsMargins(0, 0, 6, 0)
+        self._report = scrolling(report)
+        self._report.setFixedHeight(150)
+        self._report.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._report.setAccessibleName("What is done to the table")
+        report.setObjectName("cardBody")
+        test = column(label("Test set", "small"), row(self.test, self.no_test, gap=2), gap=3)
+        pages = self.earlier, self._page, self.later
+        box = column(
+            row(label(shortened(self._path.name, 60), "title"), None, *pages),
+            row(self.form, None, test),
+            self.sheet,
+            row(label("Classes"), self.classes, self.unlabelled, gap=10),
+            self.error,
+            self._report,
+            row(self._bar, self.status, None, self.again, cancel, self.go, gap=8),
+            on=self,
+            gap=10,
+        )
+        box.setContentsMargins(18, 14, 18, 14)
+        box.setStretchFactor(self.sheet, 1)
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(False)
+        self.go.setDefault(True)
+        self._show_table()
+        self.sheet.setFocus()
+
+    def _set(self, **changes: Any) -> None:
+        self._keys = {k: value for k, value in (self._keys | changes).items() if value is not None}
+        self._read()
+
+    def _lay_out_anew(self, key: str, value: object) -> None:
+        """Another sheet or separator has its own header and decimal mark."""
+        stale = ("header_row", "decimal") if key in ("sheet", "separator") else ()
+        self._set(**dict.fromkeys(stale), **{key: value})
+
+    def _give_role(self, name: str, role: str) -> None:
+        self._keys = with_role(self._keys, self.preview.roles, name, Role(role))
+        self._read()
+
+    def _switch_labels(self, is_unlabelled: bool) -> None:
+        classes = ["yes", "no"] if is_unlabelled else None
+        self._set(unlabelled=is_unlabelled or None, label=None, classes=classes)
+
+    def _take_classes(self) -> None:
+        if self.classes.isModified():
+            self.classes.setModified(False)
+            names = next(csv.reader([self.classes.text()], skipinitialspace=True), [])
+            self._set(classes=[name.strip() for name in names if name.strip()] or None)
+
+    def _choose_test(self) -> None:
+        folder, kinds = str(self._path.parent), f"{TABLE_FILTER};;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Choose a test file", folder, kinds)[0]:
+            self._set(test_path=self._document.name_for(Path(name)), test_sheet=None)
+
+    def _take_way_out(self) -> None:
+        if isinstance(error := self.preview.error, BalafError) and error.fix:
+            if error.fix.place == ("unlabelled",):
+                self.unlabelled.setChecked(True)
+            else:
+                self._set(**{str(error.fix.place[0]): error.fix.value})
+
+    def _turn(self, columns: int) -> None:
+        self._first_column += columns
+        self._show_table()
+
+    def _read(self) -> None:
+        for job in self._jobs:
+            job.cancel()
+        self._jobs = [job for job in self._jobs if job.thread.is_alive()]
+        self._jobs.append(Looking(self._document, self._keys))
+        self.go.setEnabled(False)
+        self._timer.start()
+
+    def _poll(self) -> None:
+        job = self._jobs[-1]
+        task, share = job.progress
+        self._bar.setVisible(job.outcome is None)
+        self._bar.setRange(0, 0 if share is None else 1000)
+        self._bar.setValue(round(1000 * (share or 0)))
+        self.status.setText(f"{shortened(task, 60)}…")
+        if job.outcome is not None:
+            self._timer.stop()
+            self.preview, self._keys = job.outcome, job.outcome.keys
+            self.form.display(self.preview)
+            self._show_table()
+            self._show_outcome()
+
+    def _show_table(self) -> None:
+        count, test = len(self.preview.names), self._keys.get("test_path")
+        first = self._first_column = self._first_column if self._first_column < count else 0
+        self.sheet.display(self.preview, first)
+        self._page.setText(f"Columns {first + 1:,} to {min(first + PAGE, count):,} of {count:,}")
+        self.earlier.setEnabled(first > 0)
+        self.later.setEnabled(first + PAGE < count)
+        for part in (self.earlier, self._page, self.later):
+            part.setVisible(count > PAGE)
+        name = shortened(Path(test).name, 28) if test else "Held-out rows, or choose a file…"
+        self.test.setText(menu_text(name))
+        self.test.setEnabled(not self._keys.get("unlabelled"))
+        self.no_test.setVisible(bool(test))
+
+    def _show_outcome(self) -> None:
+        data, error = self.preview.data, self.preview.error
+        with QSignalBlocker(self.unlabelled):
+            self.unlabelled.setChecked(bool(self._keys.get("unlabelled")))
+        if not self.classes.isModified():
+            self.classes.setText(_with_commas(self._keys.get("classes", ())))
+        every = f"Every label: {listed(map(shortened, data.classes), 10)}" if data else ""
+        self.classes.setPlaceholderText(every or "Names, with commas between them")
+        fix = error.fix if isinstance(error, BalafError) else None
+        self.error.say(_in_words(error), fix.label if fix else "", self._take_way_out)
+        self.notices.display(data.notices if data else ())
+        self.summary.setText("\n".join(data.preparation if data else ()))
+        self._report.setVisible(error is None)
+        self.again.setVisible(error is not None)
+        self.status.setText("")
+        self.go.setEnabled(error is None)
+
+
+def _with_commas(names: list[str]) -> str:
+    text = io.StringIO()
+    for name in names:
+        csv.writer(text, lineterminator=", ").writerow([name])
+    return text.getvalue().removesuffix(", ")
+
+
+def _in_words(error: Exception | None) -> str:
+    if not isinstance(error, BalafError):
+        return in_words(error) if error else ""
+    if error.file is None:
+        return capitalised(error.cause)
+    line = f", line {error.line:,}" if error.line else ""
+    return f"{error.file.name}{line}: {error.cause}"

@@ -1,0 +1,155 @@
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QSpinBox
+
+from balaf_gui.scenario.document import Document
+from balaf_gui.ui.importing.dialog import ImportDialog
+from tests.helpers import built, finished, from_gallery
+
+KINDS = ("pêche", "<i>pear</i> & co")
+FRUIT = "Survey\n\nid;weight;topic;skip;<b>fruit</b>\n" + "".join(
+    f"{n};{n * 7 % 11},5;{('', 'odd', 'far')[n % 3]};{n % 4 == 0};{KINDS[n % 2]}\n"
+    for n in range(24)
+)
+
+
+@pytest.fixture
+def importing(qtbot, tmp_path):
+    def opened(content=FRUIT, document=None, *, wait=True):
+        (path := tmp_path / "fruit.csv").write_bytes(content.encode("cp1252"))
+        document = document or from_gallery("01").moved_to(tmp_path / "s.toml")
+        dialog = ImportDialog(document, path, None)
+        qtbot.addWidget(dialog)
+        dialog.settle = lambda: qtbot.waitUntil(lambda: not dialog.is_busy)
+        dialog.document = document
+        dialog.show()
+        if wait:
+            dialog.settle()
+        return dialog
+
+    yield opened
+    assert not [thread for thread in threading.enumerate() if thread.name == "balaf-import"]
+
+
+def choose(dialog, chooser, text):
+    chooser.setCurrentIndex(chooser.findText(text))
+    dialog.settle()
+
+
+def imported(dialog):
+    dialog.go.click()
+    assert dialog.result() == ImportDialog.DialogCode.Accepted
+    document = dialog.document.edited(dialog.changes())
+    made = built(document.scenario, document.folder)
+    if not document.scenario.oracle.is_human:
+        assert all(run.queries for run in finished(made))
+    return Document.parse(document.text, document.path)
+
+
+def test_what_was_detected_is_shown_and_written(importing):
+    dialog = importing()
+    roles = [chooser.currentText() for chooser in dialog.sheet.choosers.values()]
+    assert roles == ["Ignore", "Number", "Category", "Category", "Label"]
+    assert (dialog.form.separator.currentText(), dialog.form.header.value()) == ("Semicolon", 3)
+    scenario = imported(dialog).scenario
+    assert (scenario.title, scenario.oracle.kind) == ("fruit", "perfect")
+    assert scenario.dataset.model_dump(exclude_defaults=True) == {
+        "path": "fruit.csv", "label": "<b>fruit</b>", "numbers": ("weight",), "ignore": ("id",),
+        "categories": ("topic", "skip"), "encoding": "windows-1252", "separator": "semicolon",
+        "decimal": "comma", "header_row": 3,
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("name", "role", "oracle"), [("skip", "Abstention", "column"), ("topic", "Group", "epiphany")]
+)
+def test_a_role_brings_its_oracle(importing, name, role, oracle):
+    dialog = importing(document=imported(importing()))
+    choose(dialog, dialog.sheet.choosers[name], role)
+    scenario = imported(dialog).scenario
+    assert scenario.oracle.kind == oracle
+    if role == "Group":
+        assert [region.groups for region in scenario.oracle.regions] == [("far",), ("odd",)]
+
+
+def test_the_scenarios_own_table_starts_from_its_keys(importing):
+    changes = [
+        (("title",), "Mine"),
+        (("dataset", "test_fraction"), 0.5),
+        (("oracle", "kind"), "hard"),
+    ]
+    document = imported(importing()).edited(changes)
+    assert imported(importing(document=document)).scenario == document.scenario
+
+
+def test_another_label_frees_the_old_one(importing):
+    dialog = importing()
+    choose(dialog, dialog.sheet.choosers["skip"], "Label")
+    assert dialog.sheet.choosers["<b>fruit</b>"].currentText() == "Category"
+    assert imported(dialog).scenario.dataset.label == "skip"
+
+
+def test_a_table_with_no_labels_is_for_a_person(importing, qtbot):
+    dialog = importing("text\n" + "".join(f"Some words about item {n}\n" for n in range(30)))
+    assert not dialog.go.isEnabled()
+    dialog.error.action.click()
+    dialog.settle()
+    dialog.classes.selectAll()
+    qtbot.keyClicks(dialog.classes, 'spam, "a, b", ham')
+    qtbot.keyClick(dialog.classes, Qt.Key.Key_Return)
+    assert dialog.isVisible()
+    dialog.settle()
+    scenario = imported(dialog).scenario
+    assert (scenario.oracle.kind, scenario.dataset.classes) == ("human", ("spam", "a, b", "ham"))
+
+
+def test_an_error_is_shown_in_place_with_its_row_and_a_way_out(importing):
+    dialog = importing("a;kind\n" + "1;x\n2;y\n" * 40 + "1,234;x\n")
+    assert 'line 82: column "a" holds "1,234"' in dialog.error.text.text()
+    assert dialog.sheet.item(dialog.sheet.rowCount() - 1, 0).text() == "1,234"
+    dialog.accept()
+    assert dialog.isVisible()
+    dialog.error.action.click()
+    dialog.settle()
+    assert imported(dialog).scenario.dataset.decimal == "comma"
+
+
+def test_a_wrong_correction_can_be_taken_back(importing):
+    dialog = importing()
+    choose(dialog, dialog.form.separator, "Comma")
+    assert dialog.error.isVisible()
+    assert dialog.sheet.item(0, 0).text() == "Survey"
+    choose(dialog, dialog.form.separator, "Semicolon")
+    assert dialog.go.isEnabled()
+
+
+def test_markup_is_shown_as_typed_and_every_input_has_a_name(importing):
+    dialog = importing()
+    assert dialog.sheet.horizontalHeaderItem(4).text() == "<b>fruit</b>"
+    assert "&lt;i&gt;pear" in dialog.sheet.item(2, 4).toolTip()
+    assert {each.textFormat() for each in dialog.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+    inputs = [
+        each for kind in (QComboBox, QSpinBox, QLineEdit) for each in dialog.findChildren(kind)
+    ]
+    assert all(each.accessibleName() or each.parent().accessibleName() for each in inputs)
+    assert dialog.minimumSizeHint().width() <= dialog.width() <= 1024
+    assert dialog.minimumSizeHint().height() <= dialog.height() <= 700
+
+
+def test_a_wide_table_is_shown_a_page_at_a_time(importing):
+    rows = [[f"p{n}" for n in range(90)], *([row % 3] * 90 for row in range(9))]
+    dialog = importing("\n".join(",".join(map(str, row)) for row in rows))
+    dialog.later.click()
+    dialog.later.click()
+    assert dialog.sheet.choosers["p89"].currentText() == "Label"
+    assert imported(dialog).scenario.dataset.numbers is None
+
+
+def test_a_large_file_can_be_given_up_while_it_is_read(importing, qtbot):
+    dialog = importing("a,b,kind\n" + "1.5,2.5,x\n3.5,4.5,y\n" * 90_000, wait=False)
+    assert dialog.is_busy
+    qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    qtbot.waitUntil(lambda: all(t.name != "balaf-import" for t in threading.enumerate()))
+    assert dialog.changes() == []
