@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
 from balaf_gui.core.arrays import Floats
@@ -40,7 +40,7 @@ class Chart(pg.PlotItem):
         self.hideButtons()
         self.setMouseEnabled(False, False)
         self.disableAutoRange()
-        self.layout.setContentsMargins(0, 6, 10, 0)
+        self.layout.setContentsMargins(0, 5, 10, 0)
         self._suffix = suffix
         self._ranges: tuple[Span, Span] = ((0, 1), (0, 1))
         for side in ("left", "bottom"):
@@ -59,8 +59,9 @@ class Chart(pg.PlotItem):
 
     def restyle(self) -> None:
         for side in ("left", "bottom"):
-            self.getAxis(side).setPen(theme.current().faint)
+            self.getAxis(side).setPen(painting.pen(theme.current().faint))
             self.getAxis(side).setTextPen(theme.current().quiet)
+        self.overlay.update()
 
     def set_ranges(self, last_query: int, values: Span) -> None:
         ranges = ((0.0, last_query * 1.015), values)
@@ -88,46 +89,33 @@ class Chart(pg.PlotItem):
 
 
 class Curves(Chart):
-    """A curve for each learner, with its epiphanies."""
+    """A curve for each learner, with its epiphanies and its fork."""
 
     def __init__(
         self,
         values: Callable[[Frame], Floats],
         extent: Callable[[Snapshot, int], Span],
         suffix: str = "",
+        *,
+        rises_early: bool = False,
     ) -> None:
-        self._curves: list[pg.PlotCurveItem] = []
         super().__init__(suffix)
-        self._values, self._extent = values, extent
+        self._values, self._extent, self._rises_early = values, extent, rises_early
         self._snapshot: Snapshot | None = None
 
     def display(self, snapshot: Snapshot, last_query: int) -> None:
         self._snapshot = snapshot
-        if len(self._curves) < len(snapshot.frames):
-            for _ in range(len(snapshot.frames) - len(self._curves)):
-                self._curves.append(pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
-                self.addItem(self._curves[-1])
-            self.restyle()
-        for index, curve in enumerate(self._curves):
-            curve.setVisible(index < len(snapshot.frames))
-        for curve, frame in zip(self._curves, snapshot.frames, strict=False):
-            values = self._values(frame)
-            kept = np.unique(np.linspace(0, len(values) - 1, _MOST_DRAWN_POINTS).round()).astype(
-                np.intp
-            )
-            curve.setData(kept.astype(float), values[kept])
         self.set_ranges(last_query, self._extent(snapshot, last_query))
-
-    def restyle(self) -> None:
-        super().restyle()
-        for index, curve in enumerate(self._curves):
-            stroke = painting.learner_pen(index)
-            stroke.setCosmetic(True)
-            curve.setPen(stroke)
 
     def decorate(self, painter: QPainter, area: QRectF) -> None:
         if self._snapshot is None:
             return
+        self._paint_forks(painter, area, self._snapshot)
+        for index, frame in enumerate(self._snapshot.frames):
+            values = self._values(frame)
+            kept = np.unique(np.linspace(0, len(values) - 1, _MOST_DRAWN_POINTS).round())
+            points = self.pixels(kept, values[kept.astype(np.intp)])
+            painting.curve(painter, points, painting.learner_pen(index))
         for index, frame in enumerate(self._snapshot.frames):
             values = self._values(frame)
             shown = np.array([len(values) - 1, *(query + 1 for query in frame.epiphanies.values())])
@@ -135,6 +123,21 @@ class Curves(Chart):
             painting.dot(painter, head[0], head[1], 3, theme.current().of_learner(index))
             for x, y in stars:
                 painting.star(painter, x, y, 15)
+
+    def _paint_forks(self, painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
+        """Each label stands at the edge that the curves keep away from, if there is room."""
+        font, colour, end = theme.font(11), theme.current().quiet, self._ranges[0][1]
+        forks = {spec.fork.at for spec in snapshot.scenario.learners if spec.fork}
+        top, free = area.height() - 15 if self._rises_early else 0, 0.0
+        for at in sorted(at for at in forks if at <= end):
+            x, words = at / end * area.width(), f"fork at {at:,}"
+            painter.setPen(painting.pen(colour, 1.0, (2.0, 2.0)))
+            painter.drawLine(QPointF(x, 0), QPointF(x, area.height()))
+            width = painting.width_of(words, font)
+            left = x + 4 if x + 4 + width <= area.width() else x - 4 - width
+            if left >= free:
+                painting.write(painter, QRectF(left, top, width, 14), words, font, colour)
+                free = left + width + 4
 
 
 def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
@@ -146,8 +149,13 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
     painting.write(
         painter, heading, "AUAC" if has_labels else "Foresaw", bold, colours.quiet, painting.RIGHT
     )
-    step = min(KEY_LINE, (area.height() - TITLE) / len(snapshot.frames))
-    for index, name in enumerate(snapshot.scenario.captions):
+    names, most = snapshot.scenario.captions, max(int((area.height() - TITLE) / 13), 1)
+    step = min(KEY_LINE, (area.height() - TITLE) / min(len(names), most))
+    if len(names) > most:
+        rest = QRectF(24, TITLE + (most - 1) * step, area.width() - 24, step)
+        painting.write(painter, rest, f"{len(names) - most + 1} more", font, colours.quiet)
+        names = names[: most - 1]
+    for index, name in enumerate(names):
         line = QRectF(24, TITLE + index * step, area.width() - 24, step)
         painting.line_sample(painter, 0, line.center().y(), index)
         painting.write(painter, line.adjusted(0, 0, -32, 0), name, font, colours.ink)
@@ -156,7 +164,11 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
         painting.write(painter, line, figure, font, colours.ink, painting.RIGHT)
     below = QRectF(0, TITLE + len(snapshot.frames) * step + 2, area.width(), 14)
     if below.bottom() <= area.height():
-        wordings = ("AUAC: the mean accuracy up to this query", "AUAC: mean accuracy so far")
+        wordings: tuple[str, ...] = (
+            "AUAC: the mean accuracy up to this query",
+            "AUAC: mean accuracy so far",
+            "AUAC: mean accuracy",
+        )
         if not has_labels:
             wordings = ("With no labels, there is no test accuracy", "No labels, so no accuracy")
         words = painting.first_fitting(wordings, theme.font(11), area.width())
@@ -169,7 +181,7 @@ def accuracy_chart() -> Curves:
         chance = 1 / len(snapshot.canvas.data.classes)
         return max(10 * np.floor(10 * min(lowest, chance - 0.1) + 1e-9), 0), 104
 
-    return Curves(lambda frame: 100 * frame.accuracies, extent, "%")
+    return Curves(lambda frame: 100 * frame.accuracies, extent, "%", rises_early=True)
 
 
 def wasted_chart() -> Curves:
@@ -206,7 +218,7 @@ class Funnel(Chart):
             start += length
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.fillPath(region, theme.translucent(theme.current().ink, 0.13))
-        painter.fillPath(region, painting.hatch(picture.at_items.disagreement))
+        painting.fill_hatched(painter, region, picture.at_items.disagreement)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if truth:
             for index, spot in enumerate(truth.spots):
@@ -221,8 +233,10 @@ class Funnel(Chart):
         asked = self.pixels(
             np.arange(1, len(frame.queries) + 1, dtype=float), frame.positions[:, 0]
         )
+        step = area.width() / end
+        size = 9 if step > 8 and area.height() > 240 else 7 if step > 2.5 else 5
         for reply, indices in frame.by_reply.items():
-            painting.marks(painter, reply, asked[indices], 7 if area.width() / end > 2.5 else 5)
+            painting.marks(painter, reply, asked[indices], size)
         when = np.array([*frame.epiphanies.values()]) + 1.0
         for x, y in self.pixels(when, frame.positions[list(frame.starred), 0]).tolist():
             painting.star(painter, x, y, 17)

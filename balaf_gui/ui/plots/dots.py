@@ -5,10 +5,15 @@ lookup, however many there are. Where dots overlap, a pixel goes to the nearest.
 """
 
 import numpy as np
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.ui.plots.aspects import Colours, image
+
+MOST_CIRCLES = 3000
+"""A larger pool is an image in SVG and PDF too."""
+_ROUNDS = 4
 
 
 class Dots:
@@ -43,3 +48,19 @@ class Dots:
         made = image(pixels.reshape(self._shape), QImage.Format.Format_ARGB32)
         made.setDevicePixelRatio(self._ratio)
         return made
+
+
+def draw_circles(
+    painter: QPainter, centres: Floats, colours: Colours, radius: float, opacity: float
+) -> None:
+    """The same as vectors. They go by colour, in a few rounds so that no colour covers the rest."""
+    rounded = colours & 0xFFF8F8F8 | 0x040404
+    painter.setPen(Qt.PenStyle.NoPen)
+    for first in range(_ROUNDS):
+        own, places = rounded[first::_ROUNDS], centres[first::_ROUNDS].round(1)
+        for value in np.unique(own).tolist():
+            colour = QColor(value)
+            colour.setAlphaF(opacity)
+            painter.setBrush(colour)
+            for x, y in places[own == value].tolist():
+                painter.drawEllipse(QPointF(x, y), radius, radius)

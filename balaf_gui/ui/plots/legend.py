@@ -1,6 +1,6 @@
 """The key to the marks and lines of the maps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -15,10 +15,14 @@ from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.maps import paint_spot, truth_pen
+from balaf_gui.ui.plots.names import MAP_KINDS, PLOTS
 from balaf_gui.ui.plots.ribbon import imputed_mark
 
 LINE_HEIGHT = 18
 _SAMPLE, _GAP, _WIDEST = 22, 10, 320
+_MARKED_MAPS = ("belief", "abstention")
+_MARKED = (*_MARKED_MAPS, "funnel")
+_BOUNDED = ("belief", "funnel")
 
 Sample = Callable[[QPainter, float, float], None]
 
@@ -28,50 +32,72 @@ class Entry(NamedTuple):
     sample: Sample | None
 
 
-def entries(snapshot: Snapshot) -> list[Entry]:
+_ABSTAINED = Entry("“I don't know” (⊥)", lambda painter, x, y: _reply(ABSTAIN, painter, x, y))
+_LAST = Entry("last query", lambda painter, x, y: painting.ring(painter, x, y, 5.5))
+_NEXT = Entry("next", lambda painter, x, y: painting.ring(painter, x, y, 5.5, dashed=True))
+
+
+def entries(snapshot: Snapshot, kind: str | None = None, *, on_slide: bool = False) -> list[Entry]:
+    """For the whole stage, or for one kind of plot."""
+    return [entry for entry, kinds in _entries(snapshot, on_slide) if kind in (None, *kinds)]
+
+
+def fitted(found: list[Entry], width: float, lines: int) -> list[Entry]:
+    """Without what matters least, if they need more lines: notes, rings, and then the last."""
+    kept = list(found)
+    spare = [entry for entry in reversed(found) if entry.sample is None]
+    spare += [entry for entry in (_NEXT, _LAST) if entry in found]
+    while kept and flow(kept, width)[-1].bottom() > lines * LINE_HEIGHT:
+        if spare:
+            kept.remove(spare.pop(0))
+        elif _ABSTAINED in kept:
+            kept[kept.index(_ABSTAINED)] = _ABSTAINED._replace(words="⊥")
+        else:
+            kept.pop()
+    return kept
+
+
+def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[Entry, Iterable[str]]]:
+    """Each with the kinds of plot that it explains."""
     canvas, truth = snapshot.canvas, snapshot.truth
-    found = [Entry(name, partial(_reply, label)) for label, name in enumerate(canvas.data.classes)]
-    found.append(Entry("“I don't know” (⊥)", partial(_reply, ABSTAIN)))
-    if any(frame.picture and frame.picture.workings for frame in snapshot.frames):
-        found.append(Entry("imputed, not asked", lambda p, x, y: imputed_mark(p, ABSTAIN, x, y)))
+    pictures = [frame.picture for frame in snapshot.frames if frame.picture]
+    for label, name in enumerate(canvas.data.classes):
+        yield Entry(name, partial(_reply, label)), _MARKED
+    yield _ABSTAINED, _MARKED
+    if any(picture.workings for picture in pictures):
+        yield Entry("imputed, not asked", lambda p, x, y: imputed_mark(p, ABSTAIN, x, y)), ()
     if snapshot.has_epiphanies:
-        found.append(Entry("epiphany", lambda painter, x, y: painting.star(painter, x, y, 15)))
-    found.append(Entry("last query", lambda painter, x, y: painting.ring(painter, x, y, 5.5)))
-    found.append(
-        Entry("next", lambda painter, x, y: painting.ring(painter, x, y, 5.5, dashed=True))
-    )
+        yield Entry("epiphany", lambda painter, x, y: painting.star(painter, x, y, 15)), PLOTS
+    yield _LAST, _MARKED_MAPS
+    yield _NEXT, ("score",)
     if snapshot.query > LATEST:
-        found.append(Entry(f"The maps mark the latest {LATEST} queries.", None))
-    if not all(frame.picture for frame in snapshot.frames):
-        found.append(
-            Entry("Press L, or click a name by the timeline, for the other learners.", None)
-        )
+        yield Entry(f"The maps mark the latest {LATEST} queries.", None), _MARKED_MAPS
+    if len(pictures) < len(snapshot.frames):
+        words = "Press L, or click a name by the timeline, for the other learners."
+        if on_slide:
+            words = f"{len(pictures)} of the {len(snapshot.frames)} learners have maps here."
+        yield Entry(words, None), ()
     if canvas.space is Space.PROJECTION:
-        items = (
-            "each item"
-            if len(canvas.drawn) == len(canvas.pool)
-            else f"{len(canvas.drawn):,} of the items"
-        )
-        found.append(Entry(f"Dots: the model's value at {items}, placed by PCA", None))
+        is_whole = len(canvas.drawn) == len(canvas.pool)
+        items = "each item" if is_whole else f"{len(canvas.drawn):,} of the items"
+        yield Entry(f"Dots: the model's value at {items}, placed by PCA", None), MAP_KINDS
         if truth:
-            found.append(Entry("Rims: the true class, or where the oracle is blind", None))
-        return found
-    pictures = (frame.picture for frame in snapshot.frames if frame.picture)
+            yield Entry("Rims: the true class, or where the oracle is blind", None), _MARKED_MAPS
+        return
     regions = {each.name: each for each in (picture.at_items.disagreement for picture in pictures)}
-    found += [Entry(name, partial(_region, region)) for name, region in regions.items()]
+    for name, region in regions.items():
+        yield Entry(name, partial(_region, region)), _BOUNDED
     if canvas.space is Space.PLANE:
-        found.append(Entry("its boundary", partial(_line, painting.pen(theme.current().ink, 1.4))))
+        stroke = painting.pen(theme.current().ink, 1.4)
+        yield Entry("its boundary", partial(_line, stroke)), _BOUNDED
         if not canvas.data.is_generated:
-            found.append(Entry("Across: {}. Up: {}".format(*canvas.data.axes), None))
+            yield Entry("Across: {}. Up: {}".format(*canvas.data.axes), None), MAP_KINDS
     if truth and truth.scores is not None:
-        found.append(Entry("true boundary", partial(_line, truth_pen())))
+        yield Entry("true boundary", partial(_line, truth_pen())), _BOUNDED
     if truth and truth.spots:
-        found.append(
-            Entry("oracle is blind", lambda p, x, y: paint_spot(p, _box(x, y), known=False))
-        )
+        yield Entry("oracle is blind", partial(_spot, False)), _MARKED
         if snapshot.has_epiphanies:
-            found.append(Entry("now known", lambda p, x, y: paint_spot(p, _box(x, y), known=True)))
-    return found
+            yield Entry("now known", partial(_spot, True)), _MARKED
 
 
 def flow(found: list[Entry], width: float) -> list[QRectF]:
@@ -100,7 +126,11 @@ def _reply(reply: Reply, painter: QPainter, x: float, y: float) -> None:
 
 
 def _region(region: Disagreement, painter: QPainter, x: float, y: float) -> None:
-    painter.fillPath(_box(x, y), painting.hatch(region))
+    painting.fill_hatched(painter, _box(x, y), region)
+
+
+def _spot(known: bool, painter: QPainter, x: float, y: float) -> None:
+    paint_spot(painter, _box(x, y), known=known)
 
 
 def _line(stroke: QPen, painter: QPainter, x: float, y: float) -> None:

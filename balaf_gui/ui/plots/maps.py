@@ -16,10 +16,11 @@ from balaf_gui.engine.frames import LATEST, Frame, Picture
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.aspects import BELIEF, SCORE, Aspect, Colours, Scale, image, packed
-from balaf_gui.ui.plots.dots import Dots
+from balaf_gui.ui.plots.dots import MOST_CIRCLES, Dots, draw_circles
 from balaf_gui.ui.plots.painting import pen
 
 TRUE_DASHES = (0.1, 1.9)
+_PRINT_SHARPNESS = 3.0
 
 
 class Subject(NamedTuple):
@@ -78,7 +79,7 @@ class Map(ABC):
     def _paint_queries(self, painter: QPainter) -> None:
         frame = self.frame
         room = (self.area.width() * self.area.height()) ** 0.5
-        size = min(max(room / 24, 6), 11)
+        size = max(min(max(room / 24, 6), 11), min(room / 40, 15))
         oldest = max(len(frame.queries) - LATEST, 0)  # More marks than these would hide the map.
         crowded = max(room / 2.6 / max(len(frame.queries) - oldest, 1) ** 0.5, 5)
         if self.aspect is not SCORE:
@@ -115,9 +116,23 @@ class Map(ABC):
         painter.drawImage(self.area, image(cells.reshape(len(self.canvas.ys), -1)[::-1]))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
-    def _dots(self, painter: QPainter, radius: float) -> Dots:
+    def _paint_dots(
+        self, painter: QPainter, radius: float, colours: Colours | None, opacity: float = 1.0
+    ) -> None:
+        """With no colours, in ink."""
+        canvas, ink, ratio = self.canvas, theme.current().ink, painting.sharpness(painter)
+        if painting.is_vector(painter):
+            ratio = _PRINT_SHARPNESS
+            if len(canvas.drawn) <= MOST_CIRCLES:
+                own = _all_in(ink, len(canvas.drawn)) if colours is None else colours
+                draw_circles(painter, self.pixels(canvas.pool[canvas.drawn]), own, radius, opacity)
+                return
         size = round(self.area.width()), round(self.area.height())
-        return _dots_of(self.canvas, *size, round(radius, 1), painter.device().devicePixelRatioF())
+        dots = _dots_of(canvas, *size, round(radius, 1), ratio)
+        if colours is None:
+            painter.drawImage(QPointF(), _plain_pool(dots, len(canvas.drawn), ink, opacity))
+        else:
+            painter.drawImage(QPointF(), dots.image(colours, opacity))
 
     def _true_colours(self) -> Colours:
         """For each item its class, or on the map of r̃ whether the oracle is blind to it."""
@@ -144,15 +159,14 @@ class PlaneMap(Map):
         self._paint_surface(painter)
         if self.aspect is BELIEF:
             region = self._outline(self.layers.disagreement.depth, closed=True)
-            painter.fillPath(region, painting.hatch(self.layers.disagreement))
+            painting.fill_hatched(painter, region, self.layers.disagreement)
             painter.strokePath(region, pen(theme.translucent(colours.ink, 0.3)))
-        radius = min(max(self.area.width() / 220, 1.0), 1.7)
+        radius = max(min(max(self.area.width() / 220, 1.0), 1.7), min(self.area.width() / 360, 2.4))
         radius *= min(max((600 / len(self.canvas.pool)) ** 0.25, 0.6), 2)
         if self.truth:
-            pool = self._dots(painter, radius + 0.3).image(self._true_colours(), 0.9)
+            self._paint_dots(painter, radius + 0.3, self._true_colours(), 0.9)
         else:
-            pool = _plain_pool(self._dots(painter, radius), len(self.canvas.pool), colours.ink)
-        painter.drawImage(QPointF(), pool)
+            self._paint_dots(painter, radius, None, 0.3)
         if self.aspect is BELIEF:
             for lead in painting.leads(self.layers.belief.scores):
                 painter.strokePath(self._outline(lead), pen(colours.ink, 1.4))
@@ -184,12 +198,10 @@ class ProjectionMap(Map):
         spacing = (self.area.width() * self.area.height() / len(self.canvas.drawn)) ** 0.5
         radius = min(max(spacing * 0.36, 1.0), 4.5)
         if self.truth:
-            painter.drawImage(
-                QPointF(), self._dots(painter, radius + 0.8).image(self._true_colours())
-            )
+            self._paint_dots(painter, radius + 0.8, self._true_colours())
             radius *= 0.7
         values = self.aspect.colours(self.layers, self.scale, dots=True)
-        painter.drawImage(QPointF(), self._dots(painter, radius).image(values))
+        self._paint_dots(painter, radius, values)
 
 
 class LineMap(Map):
@@ -210,7 +222,7 @@ class LineMap(Map):
         self._paint_surface(painter)
         if self.aspect is BELIEF:
             for span in self.picture.funnel[-1]:
-                painter.fillPath(self._band(*span), painting.hatch(self.layers.disagreement))
+                painting.fill_hatched(painter, self._band(*span), self.layers.disagreement)
         if self.truth:
             for index, spot in enumerate(self.truth.spots):
                 for span in canvas.spans(spot.depth) if spot.depth is not None else ():
@@ -220,17 +232,19 @@ class LineMap(Map):
                 for x in map(self._x, true_crossings(canvas, self.truth)):
                     painter.drawLine(QPointF(x, 0), QPointF(x, self.area.height()))
         xs = (np.arange(len(canvas.xs)) + 0.5) * self.area.width() / len(canvas.xs)
-        painter.strokePath(
-            painting.polyline(xs, self._height(self.aspect.shares(self.layers))),
-            pen(colours.ink, 1.4),
-        )
+        heights = self._height(self.aspect.shares(self.layers))
+        painter.strokePath(painting.polyline(xs, heights), pen(colours.ink, 1.4))
+        if self.area.height() >= 76:  # Else the words would lie on the curve.
+            self._paint_ends(painter)
+
+    def _paint_ends(self, painter: QPainter) -> None:
+        font, ink = theme.font(11), theme.current().ink
         axis = QRectF(4, self.area.height() - 16, self.area.width() - 8, 15)
-        low, high = (f"{end:.3g}" for end in canvas.x_range)
-        for words, align in (
-            (f"{canvas.data.axes[0]} = {low}", painting.LEFT),
-            (high, painting.RIGHT),
-        ):
-            painting.write(painter, axis, words, theme.font(11), colours.ink, align)
+        low, high = (f"{end:.3g}" for end in self.canvas.x_range)
+        axis.setRight(axis.right() - painting.write(painter, axis, high, font, ink, painting.RIGHT))
+        wordings = (f"{self.canvas.data.axes[0]} = {low}", low)
+        words = painting.first_fitting(wordings, font, axis.width() - 6)
+        painting.write(painter, axis, words, font, ink)
 
     def _height(self, shares: Floats) -> Floats:
         margin = min(26, self.area.height() * 0.28)
@@ -271,6 +285,10 @@ def _dots_of(canvas: Canvas, width: int, height: int, radius: float, ratio: floa
 
 
 @lru_cache(maxsize=1)
-def _plain_pool(dots: Dots, count: int, ink: str) -> QImage:
-    made = dots.image(np.full(count, packed(ink), dtype=np.uint32), 0.3)
+def _plain_pool(dots: Dots, count: int, ink: str, opacity: float) -> QImage:
+    made = dots.image(_all_in(ink, count), opacity)
     return made.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def _all_in(colour: str, count: int) -> Colours:
+    return np.full(count, packed(colour), dtype=np.uint32)

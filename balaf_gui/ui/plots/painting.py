@@ -1,8 +1,10 @@
 """What the pictures are painted with: text, marks, contours, and an item to paint on."""
 
-from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
-from math import cos, pi, sin
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import product
+from math import cos, hypot, pi, sin
 
 import numpy as np
 import pyqtgraph as pg
@@ -14,11 +16,13 @@ from PySide6.QtGui import (
     QFont,
     QFontMetricsF,
     QImage,
+    QPaintEngine,
     QPainter,
     QPainterPath,
     QPen,
     QPixmap,
     QPolygonF,
+    QTransform,
 )
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 
@@ -31,6 +35,8 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 DASHES = ((), (3.0, 1.5), (1.0, 1.2), (5.0, 1.2, 1.0, 1.2))
 _MOST_MARKS = 1500
+_HATCH = 6
+_PIECE = 24
 _CORNERS = (
     (32, 0),
     (4, 0.5),
@@ -63,6 +69,40 @@ class Painted(QGraphicsWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipRect(self.rect())
         self._paint(painter, self.rect())
+
+
+def put(item: QGraphicsWidget, area: QRectF) -> None:
+    """An item with no area is hidden."""
+    item.setVisible(not area.isEmpty())
+    if not area.isEmpty():
+        item.setGeometry(QRectF(area.toRect()))
+        item.update()
+
+
+def holds(item: QGraphicsWidget, point: QPointF) -> bool:
+    return item.isVisible() and item.geometry().contains(point)
+
+
+def is_vector(painter: QPainter) -> bool:
+    return painter.paintEngine().type() in (QPaintEngine.Type.SVG, QPaintEngine.Type.Pdf)
+
+
+def sharpness(painter: QPainter) -> float:
+    """The device's pixels to one of the painter's: the zoom times the screen's scaling."""
+    matrix = painter.deviceTransform()
+    return hypot(matrix.m11(), matrix.m12())
+
+
+@contextmanager
+def unscaled(painter: QPainter) -> Iterator[float]:
+    """Paint in the device's own pixels, where a ready picture is only copied. Gives the ratio."""
+    ratio = sharpness(painter)
+    painter.save()
+    painter.scale(1 / ratio, 1 / ratio)
+    try:
+        yield ratio
+    finally:
+        painter.restore()
 
 
 def width_of(words: str, font: QFont) -> float:
@@ -109,6 +149,19 @@ def learner_pen(index: int) -> QPen:
     return pen(theme.current().of_learner(index), 2.0, DASHES[index % len(DASHES)])
 
 
+def curve(painter: QPainter, points: Floats, stroke: QPen) -> None:
+    """With an opaque pen. Short pieces are many times as fast as one thick, jagged line."""
+    if is_vector(painter):
+        painter.strokePath(polyline(*points.T), stroke)
+        return
+    stroke = QPen(stroke)
+    along = np.cumsum([0, *np.hypot(*np.diff(points, axis=0).T)]) / stroke.widthF()
+    for start in range(0, len(points) - 1, _PIECE):
+        if stroke.style() != Qt.PenStyle.SolidLine:
+            stroke.setDashOffset(along[start])
+        painter.strokePath(polyline(*points[start : start + _PIECE + 2].T), stroke)
+
+
 def line_sample(painter: QPainter, left: float, y: float, learner: int) -> None:
     painter.setPen(learner_pen(learner))
     painter.drawLine(QPointF(left, y), QPointF(left + 18, y))
@@ -123,10 +176,13 @@ def marks(
     """
     if len(pixels) > _MOST_MARKS:  # Marks that cover each other need drawing only once.
         pixels = np.unique(np.round(pixels / (size / 2)), axis=0) * (size / 2)
-    ratio = painter.device().devicePixelRatioF()
-    stamp = _stamp(reply, round(size), among_dots, ratio, theme.current())
-    for x, y in (pixels - stamp.width() / ratio / 2).tolist():
-        painter.drawPixmap(QPointF(x, y), stamp)
+    if is_vector(painter):
+        _shapes(painter, reply, pixels, round(size), among_dots)
+        return
+    with unscaled(painter) as ratio:
+        stamp = _stamp(reply, round(size), among_dots, ratio, theme.current())
+        for x, y in np.rint(pixels * ratio - stamp.width() / 2).tolist():
+            painter.drawPixmap(QPointF(x, y), stamp)
 
 
 def mark(painter: QPainter, reply: Reply, x: float, y: float, size: float) -> None:
@@ -135,28 +191,38 @@ def mark(painter: QPainter, reply: Reply, x: float, y: float, size: float) -> No
 
 @lru_cache(maxsize=256)
 def _stamp(reply: Reply, size: int, inked: bool, ratio: float, colours: theme.Theme) -> QPixmap:
-    side = size + 8
-    stamp = QPixmap(round(side * ratio), round(side * ratio))
-    stamp.setDevicePixelRatio(ratio)
+    side = round((size + 8) * ratio)
+    stamp = QPixmap(side, side)
     stamp.fill(Qt.GlobalColor.transparent)
     with QPainter(stamp) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(side / 2, side / 2)
-        if reply is ABSTAIN:
-            arm, stroke = size * 0.36, max(size / 4.5, 1.1)
-            for colour, width in (
-                (colours.paper, stroke + min(size / 5, 1.8)),
-                (colours.abstain, stroke),
-            ):
-                painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap))
-                painter.drawLine(QPointF(-arm, -arm), QPointF(arm, arm))
-                painter.drawLine(QPointF(-arm, arm), QPointF(arm, -arm))
-        else:
-            corners, turn = _CORNERS[reply % len(_CORNERS)]
-            painter.setPen(pen(colours.ink if inked else colours.paper, min(size / 7, 1.1)))
-            painter.setBrush(QColor(colours.of_class(reply)))
-            painter.drawPolygon(_polygon([size * (0.5 + 1.9 / corners**2)] * corners, turn))
+        painter.scale(ratio, ratio)
+        _shapes(painter, reply, np.full((1, 2), side / ratio / 2), size, inked)
     return stamp
+
+
+def _shapes(painter: QPainter, reply: Reply, pixels: Floats, size: int, inked: bool) -> None:
+    colours = theme.current()
+    painter.save()
+    if reply is ABSTAIN:
+        arm, stroke = size * 0.36, max(size / 4.5, 1.1)
+        cross = QPainterPath()
+        for rise in (arm, -arm):
+            cross.moveTo(-arm, -rise)
+            cross.lineTo(arm, rise)
+        layers = ((colours.paper, stroke + min(size / 5, 1.8)), (colours.abstain, stroke))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for (x, y), (colour, width) in product(pixels.tolist(), layers):
+            painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap))
+            painter.drawPath(cross.translated(x, y))
+    else:
+        corners, turn = _CORNERS[reply % len(_CORNERS)]
+        shape = _polygon([size * (0.5 + 1.9 / corners**2)] * corners, turn)
+        painter.setPen(pen(colours.ink if inked else colours.paper, min(size / 7, 1.1)))
+        painter.setBrush(QColor(colours.of_class(reply)))
+        for x, y in pixels.tolist():
+            painter.drawPolygon(shape.translated(x, y))
+    painter.restore()
 
 
 def picture(painter: QPainter, area: QRectF, image: QImage) -> QRectF:
@@ -199,20 +265,50 @@ def _polygon(radii: list[float], turn: float = 0.0) -> QPolygonF:
     return QPolygonF([QPointF(r * sin(a), -r * cos(a)) for r, a in zip(radii, angles, strict=True)])
 
 
-def hatch(region: Disagreement) -> QBrush:
+def hatch(region: Disagreement, ratio: float = 1.0) -> QBrush:
     """Stripes for the disagreement region of a version space, and dots for an uncertain band."""
-    return _hatch(theme.current().ink, region.is_exact)
+    return _hatch(theme.current().ink, region.is_exact, ratio)
 
 
-@cache
-def _hatch(ink: str, striped: bool) -> QBrush:
-    tile = QPixmap(6, 6)
+def fill_hatched(painter: QPainter, path: QPainterPath, region: Disagreement) -> None:
+    if not is_vector(painter):
+        painter.fillPath(path, hatch(region, sharpness(painter)))
+    elif not path.isEmpty():
+        painter.save()
+        painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
+        _rule(painter, path.boundingRect(), theme.current().ink, region.is_exact)
+        painter.restore()
+
+
+@lru_cache(maxsize=16)
+def _hatch(ink: str, striped: bool, ratio: float) -> QBrush:
+    side = round(_HATCH * ratio)
+    tile = QPixmap(side, side)
     tile.fill(Qt.GlobalColor.transparent)
     with QPainter(tile) as painter:
-        painter.setPen(theme.translucent(ink, 0.3 if striped else 0.4))
-        for step in range(0, 6, 1 if striped else 3):
-            painter.drawPoint(step, 5 - step)
-    return QBrush(tile)
+        if ratio == 1:
+            painter.setPen(theme.translucent(ink, 0.3 if striped else 0.4))
+            for step in range(0, _HATCH, 1 if striped else 3):
+                painter.drawPoint(step, _HATCH - 1 - step)
+        else:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(side / _HATCH, side / _HATCH)
+            _rule(painter, QRectF(-_HATCH, -_HATCH, 3 * _HATCH, 3 * _HATCH), ink, striped)
+    brush = QBrush(tile)
+    brush.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
+    return brush
+
+
+def _rule(painter: QPainter, area: QRectF, ink: str, striped: bool) -> None:
+    """Diagonal lines all over the area, whole or dotted."""
+    stroke = pen(theme.translucent(ink, 0.3), 0.8)
+    if not striped:
+        stroke = pen(theme.translucent(ink, 0.4), 1.0, (1.0, _HATCH / 2**0.5 - 1))
+    lines = QPainterPath()
+    for x in np.arange(area.left(), area.right() + area.height(), _HATCH).tolist():
+        lines.moveTo(x, area.top())
+        lines.lineTo(x - area.height(), area.bottom())
+    painter.strokePath(lines, stroke)
 
 
 def polyline(xs: Floats, ys: Floats) -> QPainterPath:

@@ -13,9 +13,9 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.aspects import ASPECTS, Scale, image
 from balaf_gui.ui.plots.charts import Funnel
-from balaf_gui.ui.plots.layout import FOOTER, RowPlace
+from balaf_gui.ui.plots.layout import RowPlace
 from balaf_gui.ui.plots.maps import MAPS, Map, Subject
-from balaf_gui.ui.plots.painting import Painted
+from balaf_gui.ui.plots.painting import Painted, holds, put
 from balaf_gui.ui.plots.ribbon import paint_ribbon
 
 _REACH = 14
@@ -44,18 +44,17 @@ class Row(QGraphicsWidget):
         self._rings = [Painted(_paint_ring, each) for each in self.maps]
         self.ribbon = Painted(self._paint_ribbon, self)
         self.funnel: Funnel | None = None
-        self._funnel_place = QRectF()
         self.point_at(None)
 
     def place(self, places: RowPlace) -> None:
-        self._header.setGeometry(places.header)
+        self.setVisible(not places.header.isEmpty())
+        put(self._header, places.header)
         for item, footer, area in zip(self.maps, self._footers, places.maps, strict=True):
-            item.setGeometry(area)
-            footer.setGeometry(area.left(), area.bottom(), area.width(), FOOTER)
-        self.ribbon.setGeometry(places.ribbon)
-        self._funnel_place = places.funnel
+            put(item, area)
+            put(footer, QRectF(area.left(), area.bottom(), area.width(), places.footer))
+        put(self.ribbon, places.ribbon)
         if self.funnel:
-            self.funnel.setGeometry(places.funnel)
+            put(self.funnel, places.funnel)
 
     def display(self, subject: Subject, learner: int, caption: str, *, followed: bool) -> None:
         self.subject, self.learner, self.caption, self._is_followed = (
@@ -64,7 +63,6 @@ class Row(QGraphicsWidget):
             caption,
             followed,
         )
-        self.ribbon.setVisible(subject.picture.workings is not None)
         for item in (self._header, self.ribbon, *self.maps):
             item.update()
         key = (
@@ -76,20 +74,20 @@ class Row(QGraphicsWidget):
             self._footer_key = key
             for footer in self._footers:
                 footer.update()
-        on_line = subject.canvas.space is Space.LINE
-        if on_line and self.funnel is None:
+        if subject.canvas.space is Space.LINE and self.funnel is None:
             self.funnel = Funnel()
             self.funnel.setParentItem(self)
-            self.funnel.setGeometry(self._funnel_place)
-        if self.funnel:
-            self.funnel.setVisible(on_line)
 
     def covers(self, point: QPointF) -> bool:
-        return self._header.geometry().united(self._footers[0].geometry()).contains(point)
+        area = QRectF()
+        for item in (self._header, *self.maps, *self._footers, self.funnel):
+            if item and item.isVisible():
+                area = area.united(item.geometry())
+        return area.contains(point)
 
     def item_at(self, point: QPointF) -> int | None:
         """The item nearest to a point of the stage. An asked one is a little easier to hit."""
-        hit = next((k for k, item in enumerate(self.maps) if item.geometry().contains(point)), None)
+        hit = next((k for k, item in enumerate(self.maps) if holds(item, point)), None)
         if hit is None or self.subject is None:
             return None
         picture, local = self.subject.picture, point - self.maps[hit].pos()
@@ -132,7 +130,8 @@ class Row(QGraphicsWidget):
         line = area.adjusted(25, 1, 0, -1)
         bold, font = theme.font(13, bold=True), theme.font(12)
         name = QRectF(line.topLeft(), line.size())
-        name.setWidth(min(painting.width_of(self.caption, bold), 0.45 * area.width()))
+        most = min(max(0.45 * area.width(), 160), line.width() - 7)
+        name.setWidth(min(painting.width_of(self.caption, bold), most))
         if self._is_followed:
             chip = name.adjusted(-25, 0, 7, -1)
             painter.setPen(painting.pen(colours.hover))
@@ -142,19 +141,18 @@ class Row(QGraphicsWidget):
         painting.write(painter, name, self.caption, bold, colours.ink)
         line.setLeft(name.right() + 14)
         wasted = f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
-        figures = f"{frame.accuracies[-1]:.1%} accurate · {wasted}"
+        share, measure = f"{frame.accuracies[-1]:.1%} accurate", f"{frame.accuracies[-1]:.1%}"
         if not self.subject.canvas.data.has_labels:
             sure = np.mean(self.subject.picture.at_items.disagreement.depth <= 0)
-            figures = f"sure of {sure:.0%} of the pool · {wasted}"
+            share, measure = f"sure of {sure:.0%} of the pool", f"{sure:.0%} sure"
+        figures, brief = f"{share} · {wasted}", f"{measure} · {frame.wasted[-1]:,} wasted"
         mass = self.subject.picture.at_items.disagreement.mass
-        wordings = [figures if mass is None else f"{figures} · D holds {mass:.1%}"]
+        wordings = [figures if mass is None else f"{figures} · D holds {mass:.1%}", figures]
+        wordings += [brief, measure, ""]
         if frame.stop:
-            brief = f"{figures} · {_ENDS[frame.stop.kind]}"
-            wordings = [
-                f"{figures} · stopped: {frame.stop.reason}",
-                brief,
-                f"{_ENDS[frame.stop.kind]}",
-            ]
+            end = _ENDS[frame.stop.kind]
+            wordings = [f"{figures} · stopped: {frame.stop.reason}", f"{figures} · {end}"]
+            wordings += [f"{brief} · {end}", end, ""]
         painting.write(
             painter, line, painting.first_fitting(wordings, font, line.width()), font, colours.quiet
         )
@@ -166,7 +164,7 @@ def paint_scale(painter: QPainter, area: QRectF, scale: Scale) -> None:
     line = QRectF(2, 1, area.width() - 2, 16)
     low, high = (painting.width_of(words, font) for words in (scale.low, scale.high))
     room = area.width() - low - high - 14
-    symbol = painting.first_fitting(scale.symbols, theme.font(12), room - 22)
+    symbol = painting.first_fitting((*scale.symbols, ""), theme.font(12), room - 16)
     length = min(max(room - painting.width_of(symbol, theme.font(12)), 16), 90)
     bar = QRectF(area.width() - high - 3 - length, 5, length, 8)
     painter.drawImage(bar, image(scale.ramp[None]))

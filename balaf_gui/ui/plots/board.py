@@ -1,0 +1,149 @@
+"""All that is on stage, as one item: a row of maps for each learner, the curves and the legend.
+
+Its items are made once and reused, so no discarded plot is left for a garbage collector.
+"""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsWidget
+
+from balaf_gui.engine.canvas import Space
+from balaf_gui.engine.session import Snapshot
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import charts, layout, legend, painting
+from balaf_gui.ui.plots.aspects import ASPECTS
+from balaf_gui.ui.plots.maps import Subject
+from balaf_gui.ui.plots.names import COLUMNS, CURVE_KINDS, PLOTS, Plot
+from balaf_gui.ui.plots.painting import Painted, put
+from balaf_gui.ui.plots.row import Row
+
+MARGIN = 14
+_TITLES = (
+    *(aspect.titles for aspect in ASPECTS),
+    ("Where it is still unsure, query by query", "Still unsure, by query", "Still unsure"),
+    ("Test accuracy, query by query", "Test accuracy"),
+    ("Wasted queries (⊥), query by query", "Wasted queries (⊥)", "Wasted (⊥)"),
+)
+_FORESEEN = ("Your labels that it foresaw, so far", "Labels foreseen")
+
+
+class Board(QGraphicsWidget):
+    def __init__(self, *, on_slide: bool = False) -> None:
+        super().__init__()
+        self.snapshot: Snapshot | None = None
+        self._on_slide = on_slide
+        self._entries: list[legend.Entry] = []
+        self._legend = Painted(
+            lambda painter, area: legend.paint(painter, area, self._entries), self
+        )
+        self._titles = [Painted(partial(self._paint_title, titles), self) for titles in _TITLES]
+        self.curves = [charts.accuracy_chart(), charts.wasted_chart()]
+        for chart in self.curves:
+            chart.setParentItem(self)
+        self._key = Painted(self._paint_key, self)
+        self._rows: list[Row] = []
+        self.rows: list[Row] = []
+        """Those in use."""
+        self._arranged: object = None
+        self._last_query = 0
+        self.hide()
+
+    def display(self, snapshot: Snapshot | None, focus: int | None) -> None:
+        """Follow it with `arrange` and `set_last_query`."""
+        self.snapshot = snapshot
+        self.setVisible(snapshot is not None)
+        if snapshot is None:
+            return
+        seated = [
+            (k, frame, frame.picture) for k, frame in enumerate(snapshot.frames) if frame.picture
+        ]
+        self._rows += [Row(self) for _ in range(len(seated) - len(self._rows))]
+        self.rows = self._rows[: len(seated)]
+        for row in self._rows[len(seated) :]:
+            row.hide()
+        captions = snapshot.scenario.captions
+        for row, (learner, frame, picture) in zip(self.rows, seated, strict=True):
+            subject = Subject(snapshot.canvas, frame, picture, snapshot.truth)
+            row.display(
+                subject, learner, captions[learner], followed=learner == focus and len(seated) > 1
+            )
+        self._key.update()
+        self._last_query = 0
+
+    def set_last_query(self, last_query: int) -> None:
+        """Where the query axes end."""
+        if self.snapshot and last_query != self._last_query:
+            self._last_query = last_query
+            for chart in self.curves:
+                chart.display(self.snapshot, last_query)
+            for row in self.rows:
+                if row.funnel and row.subject and self.snapshot.canvas.space is Space.LINE:
+                    row.funnel.display(row.subject, last_query)
+
+    def restyle(self) -> None:
+        self._arranged = None
+        for chart in (*self.curves, *(row.funnel for row in self._rows if row.funnel)):
+            chart.restyle()
+
+    def arrange(self, size: QSizeF, plot: Plot | None) -> None:
+        """One plot alone, or everything if that is None or does not apply."""
+        snapshot = self.snapshot
+        if snapshot is None:
+            return
+        plot = plot if plot and plot.applies(snapshot) else None
+        found = legend.entries(snapshot, plot and plot.kind, on_slide=self._on_slide)
+        learners, seated = len(snapshot.frames), [row.learner for row in self.rows]
+        ribbon = any(frame.picture and frame.picture.workings for frame in snapshot.frames)
+        words = [entry.words for entry in found]
+        key = (size, plot, ribbon, learners, seated, snapshot.canvas, words)
+        if key == self._arranged:
+            return
+        self._arranged = key
+        room = QRectF(MARGIN, 0, int(size.width()) - 2 * MARGIN, int(size.height()) - 4)
+        lines = int(room.height() / (75 if self._on_slide or plot else 125))
+        self._entries = legend.fitted(found, room.width(), max(lines, 1))
+        height = max(
+            (each.bottom() for each in legend.flow(self._entries, room.width())), default=0
+        )
+        put(self._legend, QRectF(room.left(), 0, room.width(), height))
+        room.setTop(height + 4)
+        if plot is None:
+            on_line = snapshot.canvas.space is Space.LINE
+            places = layout.arrange(room, len(seated), learners, funnel=on_line, ribbon=ribbon)
+        elif plot.kind in COLUMNS:
+            shown = [plot.learner in (None, learner) for learner in seated]
+            places = layout.columns_alone(room, plot.kind, shown)
+        else:
+            places = layout.chart_alone(room, plot.kind, len(seated), learners)
+        for row, place in zip(self.rows, places.rows, strict=True):
+            row.place(place)
+        items: list[QGraphicsWidget] = [self._key, *self._titles, *self.curves]
+        for item, area in zip(items, (places.key, *places.titles, *places.charts), strict=True):
+            put(item, area)
+
+    def plot_at(self, point: QPointF) -> str | None:
+        """Its name. A column's title stands for the plots of every learner."""
+        named: list[tuple[str, QGraphicsWidget]] = [
+            *zip(PLOTS, self._titles, strict=True),
+            *zip(CURVE_KINDS, self.curves, strict=True),
+            *(
+                (f"{kind}.{row.learner}", item)
+                for row in self.rows
+                for kind, item in zip(COLUMNS, (*row.maps, row.funnel), strict=True)
+                if item
+            ),
+        ]
+        return next((name for name, item in named if painting.holds(item, point)), None)
+
+    def _paint_title(self, wordings: tuple[str, ...], painter: QPainter, area: QRectF) -> None:
+        if wordings is _TITLES[-2] and self.snapshot and not self.snapshot.canvas.data.has_labels:
+            wordings = _FORESEEN
+        font = theme.font(13, bold=True)
+        words = painting.first_fitting(wordings, font, area.width())
+        painting.write(painter, area, words, font, theme.current().quiet)
+
+    def _paint_key(self, painter: QPainter, area: QRectF) -> None:
+        if self.snapshot:
+            charts.paint_key(painter, area, self.snapshot)

@@ -1,0 +1,36 @@
+"""The names by which a plot is enlarged or exported: "belief", or "belief.0" for one learner's."""
+
+from typing import NamedTuple
+
+from balaf_gui.engine.canvas import Space
+from balaf_gui.engine.session import Snapshot
+from balaf_gui.ui.plots.aspects import ASPECTS
+
+MAP_KINDS = ("belief", "abstention", "score")
+COLUMNS = (*MAP_KINDS, "funnel")
+CURVE_KINDS = ("accuracy", "wasted")
+PLOTS = {
+    **{kind: aspect.titles[0] for kind, aspect in zip(MAP_KINDS, ASPECTS, strict=True)},
+    "funnel": "Where it is still unsure",
+    "accuracy": "Test accuracy",
+    "wasted": "Wasted queries (⊥)",
+}
+
+
+class Plot(NamedTuple):
+    kind: str
+    learner: int | None = None
+    """None for every learner on stage."""
+
+    @classmethod
+    def named(cls, name: str | None) -> "Plot | None":
+        kind, dot, number = (name or "").partition(".")
+        if not dot:
+            return cls(kind) if kind in PLOTS else None
+        is_index = number.isdecimal() and len(number) < 4
+        return cls(kind, int(number)) if kind in COLUMNS and is_index else None
+
+    def applies(self, snapshot: Snapshot) -> bool:
+        seated = [k for k, frame in enumerate(snapshot.frames) if frame.picture]
+        has_kind = self.kind != "funnel" or snapshot.canvas.space is Space.LINE
+        return has_kind and self.learner in (None, *seated)
