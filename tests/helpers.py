@@ -1,6 +1,7 @@
 """Scenarios for tests, and the independent implementations that they are checked against."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -93,3 +94,39 @@ def pictures(folder):
             light[:, half] -= 140
             Image.fromarray(light).save(folder / name / f"{number}.png")
     return folder
+
+
+class Trials(NamedTuple):
+    runs: tuple
+
+    def mean(self, measure):
+        return np.mean([measure(run) for run in self.runs])
+
+    @property
+    def wasted(self):
+        return self.mean(wasted)
+
+    @property
+    def queries(self):
+        return self.mean(lambda run: len(run.queries))
+
+    @property
+    def accuracy(self):
+        return self.mean(lambda run: run.accuracies[-1])
+
+    def unlocks(self, region):
+        return self.mean(lambda run: any(query.epiphany == region for query in run.queries))
+
+
+_TRIALS = {}
+
+
+def trials_of(made, seeds):
+    """For each learner, its runs from the scenario's seed on. The gallery and the lessons share."""
+    key = made.model_copy(update={"title": "", "description": "", "sweep": None})
+    for other in [each for each in _TRIALS if each != key and each.budget < 1000]:
+        del _TRIALS[other]  # Pool learners' runs are large, and quick to make again.
+    runs = _TRIALS.setdefault(key, [])
+    for seed in range(made.seed + len(runs), made.seed + seeds):
+        runs.append(finished(built(made.model_copy(update={"seed": seed}))))
+    return [Trials(own) for own in zip(*runs[:seeds], strict=True)]

@@ -28,7 +28,11 @@ def read_picture(path: Path, size: int, *, squeeze: bool = False) -> Floats:
             image = Image.fromarray((np.asarray(image) // 257).astype(np.uint8))
         image = image.convert("RGBA")
     except Exception as error:  # Pillow's decoders raise many kinds.
-        reason = why(error) if isinstance(error, OSError) and error.strerror else "it is damaged or too large"
+        reason = (
+            why(error)
+            if isinstance(error, OSError) and error.strerror
+            else "it is damaged or too large"
+        )
         raise BalafError(f"is no readable picture: {reason}. Remove it.", file=path) from error
     image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
     if squeeze:

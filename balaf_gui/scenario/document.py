@@ -3,29 +3,21 @@
 A `Document` is immutable. An edit gives a new one or raises, so undo is a list of documents.
 """
 
-import contextlib
 import os
-import re
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import tomlkit
-from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, Table
 
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside, read_text, write_file
 from balaf_gui.scenario import comments
 from balaf_gui.scenario.edits import parse_setting, put, steps
-from balaf_gui.scenario.mending import mended
 from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.toml_text import MOST_CHARACTERS, as_read, located, tables_of
 from balaf_gui.scenario.validation import validate
-
-_MARK = "balaf-4f1c9e-mark"
-_MOST_CHARACTERS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -37,17 +29,17 @@ class Document:
 
     @classmethod
     def open(cls, path: Path) -> "Document":
-        return cls.parse(read_text(path, 4 * _MOST_CHARACTERS), path)
+        return cls.parse(read_text(path, 4 * MOST_CHARACTERS), path)
 
     @classmethod
     def parse(cls, text: str, path: Path | None = None) -> "Document":
         newline = "\r\n" if "\r\n" in text else "\n"
         try:
-            text = _as_read(text)
-            tables = _tables(text)
+            text = as_read(text)
+            tables = tables_of(text)
             scenario = validate(tables)
         except BalafError as error:
-            raise _located(error, text, path) from None
+            raise located(error, text, path) from None
         return cls(text, scenario, path, newline)
 
     @property
@@ -64,7 +56,7 @@ class Document:
                 put(tree, place, value)
                 text = tree.as_string()
         text = comments.unfold(text, leads)
-        return replace(self, text=text, scenario=validate(_tables(text)))
+        return replace(self, text=text, scenario=validate(tables_of(text)))
 
     def with_settings(self, settings: Iterable[str]) -> "Document":
         """With each `PATH=VALUE` of the command line applied."""
@@ -94,7 +86,7 @@ class Document:
             each for each in settings if blame_all or _overlap(parse_setting(each)[0], error.place)
         ]
         if not blamed or error.file:
-            return _located(error, self.text, self.path)
+            return located(error, self.text, self.path)
         error.file = self.path
         error.cause += f" (with --set {' --set '.join(blamed)})"
         return error
@@ -102,7 +94,7 @@ class Document:
     def differs_on_disk(self) -> bool:
         """Whether its file now holds another text. A file that is gone does not."""
         try:
-            return self.path is not None and _as_read(read_text(self.path)) != self.text
+            return self.path is not None and as_read(read_text(self.path)) != self.text
         except BalafError:
             return False
 
@@ -132,62 +124,3 @@ def _relative(file: Path, folder: Path) -> str:
         return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
     except ValueError:  # On Windows, another drive.
         return file.resolve().as_posix()
-
-
-def _as_read(text: str) -> str:
-    if len(text) > _MOST_CHARACTERS:
-        raise BalafError(f"is too long for a scenario: over {_MOST_CHARACTERS:,} characters.")
-    return mended(re.sub(r"\r\n?", "\n", text))
-
-
-def _tables(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
-        cause, line = (found[1], int(found[2])) if found else (str(error), None)
-        source = text.split("\n")[line - 1].strip() if line else ""
-        hint = f" The line reads: {source[:80]}" if source else ""
-        if re.search(r"=\s*\d+,\d+\s*(#|$)", source):
-            hint = " Write a thousand as 1000, and a decimal with a point, as in 1.125."
-        elif bare := re.search(r"=\s*([A-Za-z][\w. -]*?)\s*(#|$)", source):
-            hint = f' Text needs quotes, as in "{bare[1]}".'
-        elif "\\" in source:
-            hint = " Write / in a path, or put the path in 'single quotes'."
-        elif re.search("[“”‘’„]", source):
-            hint = ' Write straight quotes, as in "plane".'
-        raise BalafError(
-            f"is not valid TOML: {cause[:1].lower()}{cause[1:]}.{hint}", line=line
-        ) from None
-
-
-def _located(error: BalafError, text: str, path: Path | None) -> BalafError:
-    if error.file is None:
-        error.file = path
-        error.line = error.line or _line_of(text, error.place)
-    return error
-
-
-def _line_of(text: str, place: Place) -> int | None:
-    """The line of a place, or of the nearest table around it. TOML parsers keep no positions, so
-    this marks the place and looks where the mark comes out."""
-    with contextlib.suppress(TOMLKitError, RecursionError):
-        tree: Any = tomlkit.parse(text)
-        parent, key, item = None, None, tree
-        for step in place:
-            in_table = isinstance(item, Mapping) and step in item
-            if not in_table and not (
-                isinstance(item, list) and isinstance(step, int) and step < len(item)
-            ):
-                break
-            parent, key, item = item, step, item[step]
-        if isinstance(item, AoT):
-            item = item[0]
-        if isinstance(item, Table):
-            item.comment(_MARK)
-        elif parent is not None:
-            parent[key] = _MARK
-        before, found, _ = tree.as_string().partition(_MARK)
-        if found:
-            return int(before.count("\n")) + 1
-    return None

@@ -33,7 +33,7 @@ def papers() -> list[Path]:
 
 
 def is_shipped(path: Path) -> bool:
-    return path.resolve().is_relative_to(shipped("scenarios"))
+    return any(path.resolve().is_relative_to(shipped(each)) for each in ("scenarios", "resources"))
 
 
 def blank() -> Document:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -33,24 +33,35 @@ _EXPECTED = {
 }
 
 
+S = TypeVar("S", bound=Spec)
+
+
 def validate(tables: Mapping[str, Any]) -> Scenario:
+    if "scenes" in tables:
+        raise BalafError("is a lesson, not a scenario. `balaf FILE` opens it in the window.")
+    return validate_as(Scenario, tables, FORMAT)
+
+
+def validate_as(root: type[S], tables: Mapping[str, Any], latest: int) -> S:
     version = tables.get("format")
-    if isinstance(version, int) and version > FORMAT:
+    if isinstance(version, int) and version > latest:
         cause = (
-            f"this file has format {version}, and this BALAF reads up to {FORMAT}. Update BALAF."
+            f"this file has format {version}, and this BALAF reads up to {latest}. Update BALAF."
         )
         raise BalafError(cause, place=("format",))
     try:
-        return Scenario.model_validate(tables)
+        return root.model_validate(tables)
     except ValidationError as failure:
         # A misspelt key also makes the right one missing. The misspelling is the one to report.
         first = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
-        raise _in_words(first, tables) from None
+        raise _in_words(first, tables, root) from None
 
 
-def spec_at(tables: Mapping[str, Any], place: Place) -> type[Spec] | None:
+def spec_at(
+    tables: Mapping[str, Any], place: Place, root: type[Spec] = Scenario
+) -> type[Spec] | None:
     """The spec that governs the table at this place, if there is such a table."""
-    spec: Any = Scenario
+    spec: Any = root
     table: Any = tables
     for key in place:
         if isinstance(key, str):
@@ -72,7 +83,7 @@ def is_spec(candidate: object) -> bool:
     return isinstance(candidate, type) and issubclass(candidate, Spec)
 
 
-def _in_words(error: ErrorDetails, tables: Mapping[str, Any]) -> BalafError:
+def _in_words(error: ErrorDetails, tables: Mapping[str, Any], root: type[Spec]) -> BalafError:
     place, problem, given = error["loc"], error["type"], error["input"]
     if problem == "kind":
         if isinstance(given, Mapping) and "kind" not in given:
@@ -85,7 +96,7 @@ def _in_words(error: ErrorDetails, tables: Mapping[str, Any]) -> BalafError:
     if problem == "missing":
         hint = f" Start the file with: format = {FORMAT}" if place == ("format",) else ""
         return BalafError(f"is missing.{hint}", place=place)
-    spec = spec_at(tables, place[:-1])
+    spec = spec_at(tables, place[:-1], root)
     if problem == "extra_forbidden" and spec:
         owner = f'"{spec.kind}" has' if issubclass(spec, Kind) else "there is"
         cause = f'{owner} no key "{place[-1]}". {nearest(place[-1], parameters(spec))}'
@@ -93,8 +104,8 @@ def _in_words(error: ErrorDetails, tables: Mapping[str, Any]) -> BalafError:
     if problem == "literal_error" and spec:
         options = parameters(spec)[str(place[-1])].options
         return BalafError(f'cannot be "{given}". {nearest(given, options)}', place=place)
-    if place == ("learners",) and isinstance(given, Mapping):
-        return BalafError("needs double brackets: [[learners]].", place=place)
+    if place in (("learners",), ("scenes",)) and isinstance(given, Mapping):
+        return BalafError(f"needs double brackets: [[{place[0]}]].", place=place)
     cause = error["msg"]
     if problem in _CAUSES:
         cause = _CAUSES[problem].format(**error.get("ctx", {}))

@@ -16,6 +16,7 @@ STAGE_SEATS = 4
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 200, 1000)
 """Queries a second."""
 _SHORTEST_TICK = 25
+_LONGEST_REVEAL = 5
 T = TypeVar("T")
 
 
@@ -48,6 +49,7 @@ class Player(QObject):
         self.worker.returned.connect(self._return, Qt.ConnectionType.QueuedConnection)
         self._editor = editor
         self._serial = self._opening = self._learners = 0
+        self._goal: tuple[int, int] | None = None
         self._clock = QElapsedTimer()
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
@@ -91,6 +93,7 @@ class Player(QObject):
             self.pause()
         elif self.problem is None:
             at_end = self.snapshot is not None and self.query >= self._end
+            self._goal = None
             self._clock.start()
             self._timer.start(max(1000 // self.speed, _SHORTEST_TICK))
             self._go(0 if at_end else self.query + 1)
@@ -99,8 +102,19 @@ class Player(QObject):
         self._timer.stop()
         self.moved.emit()
 
-    def seek(self, query: int) -> None:
+    def play_to(self, start: int, goal: int) -> None:
+        """In a few seconds at most, whatever the speed."""
+        self.seek(start, beyond_the_end=True)
+        if goal > start:
+            self._goal = start, goal
+            self._clock.start()
+            self._timer.start(_SHORTEST_TICK)
+
+    def seek(self, query: int, *, beyond_the_end: bool = False) -> None:
+        """The end may be about to move, with an edit that has not been drawn yet."""
         self._timer.stop()
+        if beyond_the_end:
+            self.horizon = max(self.horizon, query)
         self._go(query)
 
     def step(self, queries: int) -> None:
@@ -132,6 +146,10 @@ class Player(QObject):
             if learner not in self.on_stage:
                 self.on_stage = tuple(sorted((*self.on_stage[:-1], learner)))
             self._submit()
+
+    def seat_only(self, *learners: int) -> None:
+        self.on_stage = tuple(k for k in learners if k < self._learners)[:STAGE_SEATS] or (0,)
+        self.set_focus(self.on_stage[-1])
 
     def follow_next(self) -> None:
         self.set_focus((self.focus + 1) % self._learners)
@@ -170,7 +188,14 @@ class Player(QObject):
         self._submit()
 
     def _tick(self) -> None:
-        if not self.is_busy:  # A slow engine slows the play down. It does not build a queue.
+        if self._goal and not self.is_busy:
+            start, goal = self._goal[0], min(self._goal[1], self.horizon)
+            pace = max(self.speed, (goal - start) / _LONGEST_REVEAL)
+            if (query := min(start + int(pace * self._clock.elapsed() / 1000), goal)) >= goal:
+                self._timer.stop()
+            if query != self.query or query >= goal:
+                self._go(query)
+        elif not self.is_busy:  # A slow engine slows the play down. It does not build a queue.
             due = round(self.speed * min(self._clock.restart(), 200) / 1000)
             self._go(self.query + (max(due, 1) if self.speed > 15 else 1))
 

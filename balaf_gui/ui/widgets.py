@@ -1,15 +1,19 @@
 """Small widgets in the house style. A label made here shows markup as typed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QBoxLayout,
     QCheckBox,
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QPushButton,
     QScrollArea,
     QToolButton,
@@ -19,6 +23,7 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.ui import theme
 
+W = TypeVar("W", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 
 
@@ -56,12 +61,41 @@ def icon_button(
 ) -> QToolButton:
     made = QToolButton()
     made.setIcon(theme.icon(icon))
-    made.setIconSize(QSize(size, size))
+    sized(made, icon=size)
     made.setToolTip(name)
     made.setAccessibleName(name)
     if action:
         made.clicked.connect(lambda: action())
     return made
+
+
+def sized(widget: W, **sizes: int) -> W:
+    """A fixed `width` or `height`, a `least` width or an `icon` size that follows the zoom."""
+    sizes = (widget.property("sizes") or {}) | sizes
+    widget.setProperty("sizes", sizes)
+    for name, base in sizes.items():
+        size = theme.zoomed(base)
+        if name == "icon" and isinstance(widget, QAbstractButton):
+            widget.setIconSize(QSize(size, size))
+        else:
+            setters = {"width": widget.setFixedWidth, "height": widget.setFixedHeight}
+            setters.get(name, widget.setMinimumWidth)(size)
+    return widget
+
+
+def follow_zoom(root: QWidget) -> None:
+    for widget in root.findChildren(QWidget):
+        if widget.property("sizes"):
+            sized(widget)
+
+
+@contextmanager
+def zoomed_painter(widget: QWidget) -> Iterator[tuple[QPainter, QRectF]]:
+    """A painter and the widget's area, in pixels as they are without zoom."""
+    with QPainter(widget) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(theme.zoom(), theme.zoom())
+        yield painter, QRectF(0, 0, widget.width() / theme.zoom(), widget.height() / theme.zoom())
 
 
 def frame(role: str) -> QFrame:
@@ -78,12 +112,12 @@ def row(
 
 
 def column(
-    *parts: QWidget | QBoxLayout | None, on: QWidget | None = None, gap: int = 6
+    *parts: QWidget | QLayout | None, on: QWidget | None = None, gap: int = 6
 ) -> QVBoxLayout:
     return _fill(QVBoxLayout(on) if on else QVBoxLayout(), parts, gap)
 
 
-def _fill(box: Box, parts: tuple[QWidget | QBoxLayout | None, ...], gap: int) -> Box:
+def _fill(box: Box, parts: tuple[QWidget | QLayout | None, ...], gap: int) -> Box:
     box.setContentsMargins(0, 0, 0, 0)
     box.setSpacing(gap)
     for part in parts:

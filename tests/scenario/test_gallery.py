@@ -1,7 +1,6 @@
 """What each shipped scenario tells its reader to watch, over many seeds."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -12,36 +11,14 @@ from balaf_gui.engine.debrief import debrief
 from balaf_gui.engine.metrics import auac
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
-from tests.helpers import built, finished, from_gallery, wasted
+from tests.helpers import built, from_gallery, trials_of
 from tests.person import Person
 
-
-class Trials(NamedTuple):
-    runs: tuple
-
-    def mean(self, measure):
-        return np.mean([measure(run) for run in self.runs])
-
-    @property
-    def wasted(self):
-        return self.mean(wasted)
-
-    @property
-    def queries(self):
-        return self.mean(lambda run: len(run.queries))
-
-    @property
-    def accuracy(self):
-        return self.mean(lambda run: run.accuracies[-1])
-
-    def unlocks(self, region):
-        return self.mean(lambda run: any(query.epiphany == region for query in run.queries))
+pytestmark = pytest.mark.xdist_group("claims")
 
 
 def trials(prefix, seeds=30, *settings):
-    scenario = from_gallery(prefix).with_settings(settings).scenario
-    runs = [finished(built(scenario.model_copy(update={"seed": seed}))) for seed in range(seeds)]
-    return [Trials(own) for own in zip(*runs, strict=True)]
+    return trials_of(from_gallery(prefix).with_settings(settings).scenario, seeds)
 
 
 @pytest.mark.parametrize("path", gallery(), ids=lambda path: path.stem)

@@ -26,7 +26,16 @@ from balaf_gui.scenario.gallery import is_shipped
 from balaf_gui.scenario.validation import spec_at
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.player import Player
-from balaf_gui.ui.widgets import capitalised, column, icon_button, label, menu_text, row, tick_box
+from balaf_gui.ui.widgets import (
+    capitalised,
+    column,
+    icon_button,
+    label,
+    menu_text,
+    row,
+    sized,
+    tick_box,
+)
 
 _INPUT_WIDTH = 112
 _LARGEST_SPIN = 2**31 - 1
@@ -89,7 +98,7 @@ class Field(QWidget):
         return True
 
     def beside_label(self, widget: QWidget, width: int = _INPUT_WIDTH) -> None:
-        widget.setFixedWidth(width)
+        sized(widget, width=width)
         line = row(label(self.parameter.label, wrap=True), widget)
         line.setStretch(0, 1)
         self.box.addLayout(line)

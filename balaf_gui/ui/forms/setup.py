@@ -13,7 +13,7 @@ from balaf_gui.scenario.schema import Scenario, Target
 from balaf_gui.ui import theme
 from balaf_gui.ui.forms.fields import Context
 from balaf_gui.ui.forms.forms import KindForm, ListForm, SpecForm
-from balaf_gui.ui.widgets import button, column, frame, label, scrolling, tick_box
+from balaf_gui.ui.widgets import button, column, frame, label, row, scrolling, sized, tick_box
 
 
 class Setup(QFrame):
@@ -22,10 +22,11 @@ class Setup(QFrame):
     ) -> None:
         super().__init__()
         self.setObjectName("side")
-        self.setMinimumWidth(250)
+        sized(self, least=250)
         self._editor = context.editor
         top = parameters(Scenario)
-        self.gallery = button("Gallery of scenarios…", open_gallery)
+        self.gallery = button("Gallery…", open_gallery)
+        self.lessons = button("Lessons…")
         self.run = SpecForm(context, (), [top["budget"], top["seed"]])
         self.dataset = KindForm(context, ("dataset",), DATASETS, "Dataset")
         self.preparation = label(role="small", wrap=True)
@@ -42,7 +43,9 @@ class Setup(QFrame):
         )
         self.about = SpecForm(context, (), [top["title"], top["description"]])
         body = QWidget()
-        box = column(self.gallery, self.run, self.has_target, self.target, on=body, gap=7)
+        box = column(
+            row(self.gallery, self.lessons), self.run, self.has_target, self.target, on=body, gap=7
+        )
         box.setContentsMargins(12, 12, 12, 12)
         self.sections = {
             "Dataset": Section("Dataset", data),

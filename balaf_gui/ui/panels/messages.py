@@ -12,7 +12,7 @@ from balaf_gui.recordings.recording import OtherDataError
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.forms.fields import browse_for
 from balaf_gui.ui.player import Player
-from balaf_gui.ui.widgets import button, capitalised, column, icon_button, label, row
+from balaf_gui.ui.widgets import button, capitalised, column, icon_button, label, row, sized
 
 
 def in_words(error: BaseException) -> str:
@@ -106,7 +106,7 @@ class Busy(QFrame):
     def __init__(self, player: Player, parent: QWidget) -> None:
         super().__init__(parent)
         self.setProperty("role", "card")
-        self.setFixedSize(440, 64)
+        sized(self, width=440, height=64)
         self._player = player
         self.text = label()
         self.bar = QProgressBar(textVisible=False)

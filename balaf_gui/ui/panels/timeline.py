@@ -5,11 +5,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
-from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.events import ABSTAIN, Stopped
 from balaf_gui.engine.frames import Frame
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
+from balaf_gui.ui.widgets import zoomed_painter
 
 _NAMES = 184
 _EDGE = 8
@@ -38,14 +39,15 @@ class Timeline(QAbstractSlider):
         self.setValue(query)
         if snapshot:
             self._lane = 16 if len(snapshot.frames) < 4 else 13
-            self.setFixedHeight(max(_LEAST_HEIGHT, self._lane * len(snapshot.frames) + 8))
+            height = max(_LEAST_HEIGHT, self._lane * len(snapshot.frames) + 8)
+            self.setFixedHeight(theme.zoomed(height))
         self.update()
 
     def x_of(self, query: float) -> float:
         return _NAMES + _EDGE + query * self._spacing
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        point = event.position()
+        point = event.position() / theme.zoom()
         self.setSliderDown(point.x() >= _NAMES)
         if self.isSliderDown():
             self.mouseMoveEvent(event)
@@ -55,7 +57,9 @@ class Timeline(QAbstractSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            self.scrubbed.emit(round((event.position().x() - self.x_of(0)) / self._spacing))
+            self.scrubbed.emit(
+                round((event.position().x() / theme.zoom() - self.x_of(0)) / self._spacing)
+            )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
@@ -64,8 +68,7 @@ class Timeline(QAbstractSlider):
         if self._snapshot is None:
             return
         colours = theme.current()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with zoomed_painter(self) as (painter, area):
             captions = self._snapshot.scenario.captions
             for lane, frame in enumerate(self._snapshot.frames):
                 y, followed = self._y_of(lane), lane == self._focus
@@ -79,12 +82,13 @@ class Timeline(QAbstractSlider):
             x = self.x_of(self.value())
             painter.setPen(painting.pen(colours.link, 2))
             painter.setBrush(QColor(colours.link))
-            painter.drawLine(QPointF(x, 2), QPointF(x, self.height()))
+            painter.drawLine(QPointF(x, 2), QPointF(x, area.height()))
             painter.drawEllipse(QPointF(x, 4), 3, 3)
 
     def _paint_lane(self, painter: QPainter, frame: Frame, y: float) -> None:
         colours, spacing = theme.current(), self._spacing
-        end = len(frame.queries) if frame.stop else self.maximum()
+        has_ended = frame.stop and frame.stop.kind is not Stopped.WAITING
+        end = len(frame.queries) if has_ended else self.maximum()
         painter.fillRect(QRectF(self.x_of(0), y - 1.5, end * spacing, 3), QColor(colours.line))
         for reply, indices in frame.by_reply.items():
             xs = self.x_of(0) + (indices + 0.5) * spacing
@@ -103,8 +107,12 @@ class Timeline(QAbstractSlider):
 
     @property
     def _spacing(self) -> float:
-        return max(self.width() - _NAMES - 2 * _EDGE, 1) / max(self.maximum(), 1)
+        return max(self.width() / theme.zoom() - _NAMES - 2 * _EDGE, 1) / max(self.maximum(), 1)
 
     def _y_of(self, lane: int) -> float:
         assert self._snapshot is not None
-        return self.height() / 2 + 2 + (lane - (len(self._snapshot.frames) - 1) / 2) * self._lane
+        return (
+            self.height() / theme.zoom() / 2
+            + 2
+            + (lane - (len(self._snapshot.frames) - 1) / 2) * self._lane
+        )

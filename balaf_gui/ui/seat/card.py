@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy, QWidget
 
 from balaf_gui.core.arrays import Floats
@@ -13,7 +13,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.panels.inspector import Figures, Picture
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.aspects import ink_image
-from balaf_gui.ui.widgets import column, label, scrolling
+from balaf_gui.ui.widgets import column, label, scrolling, zoomed_painter
 
 _MOST_CELLS = 500
 _MOST_DOTS = 1500
@@ -54,9 +54,10 @@ class CardView(QFrame):
         self.title.setVisible(bool(self.title.text()))
         self.text.setVisible(bool(card.text))
         if card.text != self.text.toPlainText():
-            pixels = 19 if len(card.text) < _SHORT else 15
-            self.text.setStyleSheet(f"border: none; padding: 0; font-size: {pixels}px;")
             self.text.setPlainText(card.text)
+        pixels = theme.zoomed(19 if len(card.text) < _SHORT else 15)
+        if self.text.styleSheet() != (look := f"border: none; padding: 0; font-size: {pixels}px;"):
+            self.text.setStyleSheet(look)
         self.picture.display(card.image)
         usual = _usual_values(snapshot.canvas.data) if self.point.shows_hints else {}
         self.cells.display(
@@ -96,7 +97,8 @@ class PointView(QWidget):
             return
         canvas, colours = self._shown[0].canvas, theme.current()
         (left, right), (bottom, top) = canvas.x_range, canvas.y_range
-        width, height = self.width() - 28, self.height() - 28
+        room = self.size().toSizeF() / theme.zoom()
+        width, height = room.width() - 28, room.height() - 28
         across = width / (right - left)
         up = min(height, width) / (top - bottom) if canvas.space is Space.PLANE else 0
         if up and canvas.data.is_generated:
@@ -105,14 +107,13 @@ class PointView(QWidget):
 
         def pixels(positions: Floats) -> Floats:
             middle = ((left + right) / 2, (bottom + top) / 2)
-            return (positions - middle) * scale + (self.width() / 2, self.height() / 2)
+            return (positions - middle) * scale + (room.width() / 2, room.height() / 2)
 
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with zoomed_painter(self) as (painter, _):
             for x, y in pixels(canvas.pool[:_MOST_DOTS]).tolist():
                 painting.dot(painter, x, y, 1.7, colours.faint)
             if canvas.space is Space.LINE:
-                axis = QRectF(10, self.height() / 2 + 14, self.width() - 20, 18)
+                axis = QRectF(10, room.height() / 2 + 14, room.width() - 20, 18)
                 for end, align in ((left, painting.LEFT), (right, painting.RIGHT)):
                     painting.write(painter, axis, f"{end:.3g}", theme.font(), colours.quiet, align)
             for item, reply in seat.past.answers.items():
@@ -137,16 +138,15 @@ class Examples(QWidget):
 
     def display(self, data: Dataset, room: int) -> None:
         self._data = data
-        self.setFixedHeight(min(max(room // 11, 44), 90) * len(data.classes))
+        self.setFixedHeight(min(max(room // 11, 44), theme.zoomed(90)) * len(data.classes))
         self.setVisible(bool(data.examples))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._data is None:
             return
-        step = self.height() / len(self._data.classes)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with zoomed_painter(self) as (painter, area):
+            step = area.height() / len(self._data.classes)
             for label_, name in enumerate(self._data.classes):
                 corner = QPointF(0, label_ * step)
                 painting.mark(painter, label_, 7, corner.y() + step / 2, 11)
@@ -155,7 +155,7 @@ class Examples(QWidget):
                 images = [
                     c.image for n, c in self._data.examples if n == label_ and c.image is not None
                 ]
-                side = min(step, (self.width() - 68) / max(len(images), 1))
+                side = min(step, (area.width() - 68) / max(len(images), 1))
                 for index, ink in enumerate(images):
                     place = QRectF(68 + index * side, corner.y(), side - 4, step - 4)
                     painting.picture(painter, place, ink_image(ink))

@@ -14,6 +14,7 @@ from balaf_gui.ui.plots.aspects import ABSTENTION, image, two_way_ramp
 from balaf_gui.ui.plots.maps import MAPS, Subject
 from balaf_gui.ui.plots.row import paint_scale
 from balaf_gui.ui.plots.scales import Axis, round_ticks
+from balaf_gui.ui.widgets import zoomed_painter
 
 _TILE = 78
 _GAP = 22
@@ -57,11 +58,10 @@ class DebriefView(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        debrief, area = self.debrief, QRectF(self.rect())
+        debrief = self.debrief
         if debrief is None:
             return
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with zoomed_painter(self) as (painter, area):
             if not debrief.answers:
                 _remark(painter, area, "Answer a few questions first.")
                 return

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QInputDialog, QPushButton, QSizePolicy, QWidget
 
@@ -21,7 +21,7 @@ from balaf_gui.ui.plots import painting
 from balaf_gui.ui.seat.answering import Answering
 from balaf_gui.ui.seat.card import CardView, Examples
 from balaf_gui.ui.seat.held import HeldKeys
-from balaf_gui.ui.widgets import button, column, discard, label, menu_text, row
+from balaf_gui.ui.widgets import button, column, discard, label, menu_text, row, sized
 
 CLASS_KEYS = "123456789ABCDEFGHIJK"
 """Letters that no other command has."""
@@ -45,7 +45,7 @@ class Desk(QFrame):
         self, editor: Editor, player: Player, answering: Answering, debrief: Callable[[], None]
     ) -> None:
         super().__init__()
-        self.setMinimumWidth(250)
+        sized(self, least=250)
         self._editor, self._player, self._answering = editor, player, answering
         self._held = HeldKeys(self)
         self.heading = label(role="quiet", wrap=True)
@@ -81,7 +81,6 @@ class Desk(QFrame):
             self._bind(key, partial(self._press, reply))
         self._bind("0", partial(self._press, ABSTAIN))
         self._bind("Backspace", editor.undo)
-        self._bind("Esc", answering.resume)
         answering.changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -158,10 +157,9 @@ class Desk(QFrame):
             made = button(menu_text(f" {name}"), partial(self._press, reply), "answer")
             made.setAccessibleName(f"{name}, key {key}")
             made.setIcon(reply_icon(reply))
-            made.setIconSize(QSize(18, 18))
             made.setCheckable(True)
             made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            made.setFixedHeight(42 if len(classes) < 7 else 30)
+            sized(made, icon=18, height=42 if len(classes) < 7 else 30)
             cap = row(None, label(key, "key"), on=made)
             cap.setContentsMargins(0, 0, 8, 0)
             cap.setAlignment(Qt.AlignmentFlag.AlignVCenter)

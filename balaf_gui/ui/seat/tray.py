@@ -23,7 +23,7 @@ from balaf_gui.ui.player import Player
 from balaf_gui.ui.plots.aspects import ink_image
 from balaf_gui.ui.seat.answering import Answering
 from balaf_gui.ui.seat.desk import reply_icon, reply_name
-from balaf_gui.ui.widgets import button, column, label, row, scrolling
+from balaf_gui.ui.widgets import button, column, label, row, scrolling, sized
 
 _ITEMS = Qt.ItemDataRole.UserRole
 Check = Qt.CheckState
@@ -66,13 +66,12 @@ class Tray(QFrame):
     def __init__(self, player: Player, answering: Answering) -> None:
         super().__init__()
         self.setObjectName("side")
-        self.setMinimumWidth(200)
+        sized(self, least=180)
         self._player, self._answering = player, answering
         self.chosen: set[int] = set()
         self._listed: object = None
         self.unknown = _list(Ticks(), "The items that you did not know")
         self.unknown.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-        self.unknown.setIconSize(QSize(48, 48))
         self.unknown.itemChanged.connect(self._tick)
         self.help = label(role="small", wrap=True)
         self.name = QLineEdit(maxLength=60, placeholderText="Name the group")
@@ -110,9 +109,14 @@ class Tray(QFrame):
 
     def _refresh(self) -> None:
         snapshot, seat = self._player.snapshot, self._answering.seat
-        if snapshot is None or seat is None or self._listed == (seat, theme.current()):
+        if (
+            snapshot is None
+            or seat is None
+            or self._listed == (seat, theme.current(), theme.zoom())
+        ):
             return
-        self._listed = seat, theme.current()
+        self._listed = seat, theme.current(), theme.zoom()
+        self.unknown.setIconSize(QSize(48, 48) * theme.zoom())
         classes, unknown = snapshot.canvas.data.classes, {i for group in seat.tray for i in group}
         self.chosen &= unknown
         self.tabs[0].setText(f"Tray {len(unknown)}")
@@ -143,7 +147,7 @@ class Tray(QFrame):
             for title, group in groups:
                 if title:
                     heading = QListWidgetItem(title, self.unknown)
-                    heading.setFont(theme.font(bold=True))
+                    heading.setFont(theme.font(theme.zoomed(13), bold=True))
                     heading.setBackground(QColor(theme.current().hover))
                     heading.setData(_ITEMS, group)
                 for item in group:

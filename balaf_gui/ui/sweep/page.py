@@ -5,8 +5,8 @@ from math import hypot
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from balaf_gui.core.errors import BalafError
@@ -21,7 +21,7 @@ from balaf_gui.ui.sweep.export import save_figure
 from balaf_gui.ui.sweep.figure import Figure, Hit
 from balaf_gui.ui.sweep.runner import Runner
 from balaf_gui.ui.sweep.spread import MARGINS, paint_spread
-from balaf_gui.ui.widgets import button, column, label, row
+from balaf_gui.ui.widgets import button, column, label, row, zoomed_painter
 
 REPEATS = 100
 _REACH = 12
@@ -47,9 +47,8 @@ class ResultsView(QWidget):
         self.hits: list[Hit] = []
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        summary, area = self.summary, QRectF(self.rect())
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        summary = self.summary
+        with zoomed_painter(self) as (painter, area):
             self.hits = []
             if summary is None:
                 painter.setPen(theme.current().quiet)
@@ -88,8 +87,10 @@ class ResultsView(QWidget):
             self.opened.emit(hit.setting, int(typical), hit.learner)
 
     def _hit(self, event: QMouseEvent) -> Hit | None:
+        point = event.position() / theme.zoom()
+
         def distance(hit: Hit) -> float:
-            return hypot(hit.x - event.position().x(), hit.y - event.position().y())
+            return hypot(hit.x - point.x(), hit.y - point.y())
 
         nearest = min(self.hits, key=distance, default=None)
         return nearest if nearest and distance(nearest) <= _REACH else None
@@ -115,7 +116,9 @@ class SweepPage(QWidget):
         self.view.opened.connect(self._open_trial)
         controls = row(self.run, self.preview, self.repeat, self.bar, self.cancel, None, self.save)
         controls.setStretch(3, 20)
-        box = column(controls, self.status, self.alert, self.view, on=self)
+        self.controls = QWidget()
+        self.controls.setLayout(controls)
+        box = column(self.controls, self.status, self.alert, self.view, on=self)
         box.setContentsMargins(14, 2, 14, 8)
         box.setStretch(3, 1)
         self.runner.changed.connect(self._refresh)

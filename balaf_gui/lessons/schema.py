@@ -1,0 +1,89 @@
+"""What a lesson's file may say."""
+
+from typing import Final, Literal
+
+from pydantic import Field
+
+from balaf_gui.core.spec import Spec
+
+FORMAT: Final = 1
+PANELS: Final = {
+    "timeline": "the timeline and play buttons",
+    "truth": "“Show the truth”",
+    "why": "“Why this query”",
+    "tools": "the hands-on tools",
+    "setup": "the whole set-up",
+}
+
+
+class Scene(Spec):
+    """One view of one scenario, with what to say about it."""
+
+    title: str = Field(
+        default="", max_length=200, title="Title", description="The scene's heading."
+    )
+    text: str = Field(default="", max_length=2000, title="Text", description="A few sentences.")
+    question: str = Field(
+        default="",
+        max_length=1000,
+        title="Question",
+        description="To predict. It is shown at `start`, and the text and the step wait for the reveal.",
+    )
+    notes: str = Field(default="", max_length=5000, title="Notes", description="For the speaker.")
+    scenario: str = Field(
+        min_length=1,
+        title="Scenario",
+        description="A file, relative to the lesson; a name in the gallery, without .toml; or a "
+        "scenario's whole text.",
+    )
+    set: tuple[str, ...] = Field(
+        default=(), title="Changes", description="Each is PATH=VALUE, as for `--set`."
+    )
+    step: int = Field(
+        default=0, ge=0, le=1_000_000, title="Step", description="The query to run to."
+    )
+    start: int | None = Field(
+        default=None,
+        ge=0,
+        le=1_000_000,
+        title="Start",
+        description="The query to play from. Left out: 0 with a question, else no playing.",
+    )
+    controls: tuple[str, ...] = Field(
+        default=("timeline",),
+        title="Controls",
+        description=f"What is visible: {', '.join(PANELS)}, or a parameter's path such as oracle.beta.",
+    )
+    truth: bool = Field(
+        default=False, title="Truth", description="Show the truth, from the reveal on."
+    )
+    learners: tuple[int, ...] = Field(
+        default=(),
+        max_length=4,
+        title="Learners",
+        description="Those on stage, counted from 0. Left out: the first four.",
+    )
+    follow: int = Field(
+        default=0, ge=0, title="Follow", description="The learner that the sentence is about."
+    )
+    enlarge: str | None = Field(
+        default=None,
+        title="Enlarge",
+        description="One plot alone, named as for `balaf render --plot`.",
+    )
+    slow: bool = Field(default=False, title="Slow", description="Turn slow mode on.")
+    page: Literal["stage", "sweep", "repeats", "debrief"] = Field(
+        default="stage",
+        title="Page",
+        description="From the reveal on. sweep runs the scenario's preview, and repeats runs it 100 times.",
+    )
+
+
+class LessonSpec(Spec):
+    """The top level of a lesson's file."""
+
+    format: int = Field(ge=1, le=FORMAT, title="Format", description="The version of this format.")
+    lesson: str = Field(
+        min_length=1, max_length=200, title="Title", description="The lesson's title."
+    )
+    scenes: tuple[Scene, ...] = Field(min_length=1, max_length=200, title="Scenes")

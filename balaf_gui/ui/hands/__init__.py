@@ -1,0 +1,1 @@
+"""Hands on the picture: asking, dragging and painting, and forking a run."""

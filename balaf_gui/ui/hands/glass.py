@@ -1,0 +1,110 @@
+"""A clear sheet over the stage while a tool is held. It takes the pointer, or a keyboard cursor."""
+
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from balaf_gui.engine.canvas import Space
+from balaf_gui.ui import theme
+from balaf_gui.ui.hands.tools import BLIND, ERASER, Gesture, Hands, Tool
+from balaf_gui.ui.plots import painting
+
+Shape = Qt.CursorShape
+_CURSORS = {
+    (): Shape.SizeAllCursor,
+    ("bottom",): Shape.SizeVerCursor,
+    ("top",): Shape.SizeVerCursor,
+    ("bottom", "left"): Shape.SizeBDiagCursor,
+    ("right", "top"): Shape.SizeBDiagCursor,
+    ("bottom", "right"): Shape.SizeFDiagCursor,
+    ("left", "top"): Shape.SizeFDiagCursor,
+}
+
+
+class Glass(QWidget):
+    def __init__(self, hands: Hands) -> None:
+        super().__init__(hands.stage)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._hands, self._viewport = hands, hands.stage.viewport()
+        self._point: QPointF | None = None
+        self._viewport.installEventFilter(self)
+        for key, way in (("Left", (-1, 0)), ("Right", (1, 0)), ("Up", (0, -1)), ("Down", (0, 1))):
+            QShortcut(QKeySequence(f"Shift+{key}"), self, lambda way=way: self._nudge(*way))
+        QShortcut(QKeySequence("Shift+Return"), self, self._enter)
+        hands.changed.connect(self._refresh)
+        self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        hands, kind = self._hands, event.type()
+        if kind == QEvent.Type.Resize:
+            self.setGeometry(self._viewport.geometry())
+        if hands.tool is None or not isinstance(event, QMouseEvent):
+            return False
+        if kind == QEvent.Type.MouseMove:
+            self._move_to(event.position())
+            return hands.tool is not Tool.ASK
+        if event.button() == Qt.MouseButton.LeftButton:
+            if kind == QEvent.Type.MouseButtonRelease:
+                hands.release()
+            elif kind == QEvent.Type.MouseButtonPress or hands.tool is not Tool.ASK:
+                hands.press(event.position())
+        return True
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        hands, colours, point = self._hands, theme.current(), self._point
+        gesture = hands.gesture or (point and hands.over(point))
+        if not (gesture and point):
+            return
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipRect(gesture.area)
+            painting.ring(painter, point.x(), point.y(), theme.zoomed(2))
+            if hands.tool is Tool.PAINT:
+                self._paint_stroke(painter, gesture, point)
+            elif hands.gesture and not gesture.grip:
+                box = QRectF(gesture.points[0], point).normalized()
+                if gesture.canvas.space is Space.LINE:
+                    box.setTop(gesture.area.top())
+                    box.setBottom(gesture.area.bottom())
+                painter.setPen(painting.pen(colours.abstain, 1.6 * theme.zoom(), (3, 2)))
+                painter.drawRect(box)
+
+    def _paint_stroke(self, painter: QPainter, gesture: Gesture, point: QPointF) -> None:
+        hands, colours = self._hands, theme.current()
+        others = {BLIND: colours.abstain, ERASER: colours.faint, "unrelated": colours.quiet}
+        colour = others.get(hands.paint) or colours.of_class("ABC".index(hands.paint))
+        radius = hands.brush * gesture.area.width()
+        for dab in gesture.points:
+            painting.dot(painter, dab.x(), dab.y(), radius, theme.translucent(colour, 0.25))
+        painting.ring(painter, point.x(), point.y(), radius)
+
+    def _refresh(self) -> None:
+        self.setGeometry(self._viewport.geometry())
+        self.setVisible(self._hands.tool is not None)
+        self.update()
+        if self._hands.tool is None:
+            self._viewport.unsetCursor()
+
+    def _move_to(self, point: QPointF) -> None:
+        self._point = point
+        self._hands.move(point)
+        over = self._hands.gesture or self._hands.over(point)
+        shape = Shape.CrossCursor if over else Shape.ArrowCursor
+        if over and over.grip:
+            shape = _CURSORS.get(over.grip.edges, Shape.SizeHorCursor)
+        self._viewport.setCursor(shape)
+        self.update()
+
+    def _nudge(self, across: int, down: int) -> None:
+        over = self._point and self._hands.over(self._point)
+        if self._point and over:
+            moved = self._point + QPointF(across, down) * (over.area.width() / 50)
+            self._move_to(moved if over.area.contains(moved) else self._point)
+        elif shown := self._hands.stage.maps_shown():
+            self._move_to(shown[0].area.center())
+
+    def _enter(self) -> None:
+        if self._hands.gesture:
+            self._hands.release()
+        elif self._point:
+            self._hands.press(self._point)

@@ -1,0 +1,1 @@
+"""Giving a lesson, and writing one."""

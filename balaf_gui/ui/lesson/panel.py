@@ -1,0 +1,130 @@
+"""A scene's words and inputs, beside the stage. The speaker's notes have a window of their own."""
+
+from functools import reduce
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QDialog, QFrame, QWidget
+
+from balaf_gui.lessons.lesson import control_of
+from balaf_gui.lessons.schema import PANELS
+from balaf_gui.ui.forms.fields import Context, Field, field_for
+from balaf_gui.ui.lesson.course import Course
+from balaf_gui.ui.widgets import button, column, discard, icon_button, label, row, scrolling, sized
+
+
+class LessonPanel(QFrame):
+    def __init__(self, course: Course, context: Context) -> None:
+        super().__init__()
+        self.setObjectName("side")
+        sized(self, least=240)
+        self._course, self._context = course, context
+        self.place = label(role="small", wrap=True)
+        self.title = label(role="title", wrap=True)
+        self.question, self.text = (
+            label(role="question", wrap=True),
+            label(role="lesson", wrap=True),
+        )
+        self.notes = label(role="small", wrap=True)
+        self.shows_notes = True
+        self.fields: list[Field] = []
+        self._built: object = None
+        self._inputs, body = column(), QWidget()
+        words = column(
+            self.place,
+            self.title,
+            self.question,
+            self.text,
+            self._inputs,
+            None,
+            self.notes,
+            on=body,
+            gap=9,
+        )
+        words.setContentsMargins(14, 10, 12, 4)
+        self.area = scrolling(body)
+        self.back = icon_button("back", "Back (Page Up)", course.back, 22)
+        self.forward = button("", course.forward, "primary")
+        self.forward.setToolTip("Page Down")
+        buttons = row(
+            self.back, self.forward, icon_button("close", "Leave the lesson", course.leave)
+        )
+        buttons.setStretch(1, 1)
+        buttons.setContentsMargins(10, 0, 10, 8)
+        column(self.area, buttons, on=self)
+        course.changed.connect(self.refresh)
+        context.editor.changed.connect(self._show_values)
+
+    def refresh(self) -> None:
+        course, lesson, scene = self._course, self._course.lesson, self._course.scene
+        if lesson is None or scene is None:
+            return
+        count, is_revealed = len(lesson.scenes), course.is_revealed
+        self.place.setText(f"{lesson.title} · {course.index + 1} of {count}")
+        for part, words in (
+            (self.title, scene.title),
+            (self.question, "" if is_revealed else scene.question),
+            (self.text, scene.text if is_revealed else ""),
+            (
+                self.notes,
+                f"Notes: {scene.notes}" if scene.notes and self.shows_notes and is_revealed else "",
+            ),
+        ):
+            part.setText(words.strip())
+            part.setVisible(bool(words))
+        is_last = is_revealed and course.index + 1 == count
+        self.forward.setText("The end" if is_last else "Next" if is_revealed else "Reveal")
+        self.forward.setEnabled(not is_last)
+        self.area.verticalScrollBar().setValue(0)
+        if self._built is not scene:
+            self._built = scene
+            for field in self.fields:
+                discard(field)
+            document = lesson.documents[course.index]
+            named = (control_of(document, name) for name in scene.controls if name not in PANELS)
+            self.fields = [field_for(self._context, *each) for each in named if each]
+            for field in self.fields:
+                self._inputs.addWidget(field)
+        self._show_values()
+
+    def _show_values(self) -> None:
+        def inner(owner: Any, key: str | int) -> Any:
+            return owner[key] if isinstance(key, int) else getattr(owner, key)
+
+        for field in self.fields:
+            try:
+                field.refresh(reduce(inner, field.place, self._context.editor.document.scenario))
+                field.setEnabled(True)
+            except (AttributeError, IndexError):  # An edit has taken its parameter away.
+                field.setEnabled(False)
+
+
+class Notes(QDialog):
+    """For the speaker's own screen. It leaves the keys with the stage."""
+
+    def __init__(self, course: Course, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Tool | Qt.WindowType.WindowDoesNotAcceptFocus)
+        self.setWindowTitle("Speaker's notes")
+        self._course = course
+        self.text, body = label(role="lesson", wrap=True), QWidget()
+        column(self.text, None, on=body).setContentsMargins(14, 12, 14, 12)
+        column(scrolling(body), on=self)
+        self.resize(520, 360)
+        others = [screen for screen in QApplication.screens() if screen is not parent.screen()]
+        if others:
+            self.move(others[0].availableGeometry().topLeft())
+        course.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        course, scene = self._course, self._course.scene
+        if course.lesson is None or scene is None:
+            self.hide()
+            return
+        parts = [
+            scene.title,
+            "" if course.is_revealed else f"The answer: {scene.text}",
+            scene.notes,
+        ]
+        parts += [f"Next: {each.title}" for each in course.lesson.scenes[course.index + 1 :][:1]]
+        self.text.setText("\n\n".join(part.strip() for part in parts if part))
