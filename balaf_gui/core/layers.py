@@ -1,7 +1,8 @@
 """What a learner shows of itself at a set of points. Views draw these and know no learner."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from balaf_gui.core.arrays import Bools, Floats
@@ -44,6 +45,52 @@ class Abstention:
     source: Source
 
 
+class Quantity(NamedTuple):
+    """A number that a `Formula` calls $name."""
+
+    name: str
+    symbol: str
+    value: float | Floats | Callable[[int], float]
+    """One for all points, or one for each. A function of the row is called only when shown."""
+    meaning: str = ""
+    worked: str = ""
+    """How it follows from the other quantities."""
+
+    def at(self, row: int) -> float:
+        value = self.value
+        if callable(value):
+            return float(value(row))
+        return float(value if isinstance(value, int | float) else value[row])
+
+
+class Formula(NamedTuple):
+    r"""How a learner chooses. The markup is x^2, x_{ab}, \frac{a}{b}, √{a} and line breaks."""
+
+    written: str
+    worked: str = ""
+    """The score from $r (r̃), $squares (Σp²), $top (max p) and the score's own quantities."""
+    words: str = ""
+    source: str = ""
+    asks_if: tuple[str, str] | None = None
+    """The names of two quantities: it asks where the first is at most the second."""
+
+
+class Phase(IntEnum):
+    SCORE = 0
+    ASK = 1
+    REPLY = 2
+    UPDATE = 3
+
+
+class Instruction(NamedTuple):
+    """A line of pseudocode, in the markup of `Formula`."""
+
+    phase: Phase
+    text: str
+    if_label: bool | None = None
+    """True if only a label leads here, and False if only ⊥ does."""
+
+
 @dataclass(frozen=True, eq=False)
 class Score:
     values: Floats
@@ -53,6 +100,11 @@ class Score:
     """The fixed range of the score. A criterion that is minimised has the smaller value here."""
     note: str = ""
     """For a learner that draws at random: from what."""
+    formula: Formula | None = None
+    quantities: tuple[Quantity, ...] = ()
+    surface: Callable[[Floats, Floats], Floats] | None = None
+    """The score from p (points, classes) and r̃ (points), if it depends on nothing else."""
+    pseudocode: tuple[Instruction, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

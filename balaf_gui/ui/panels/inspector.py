@@ -17,6 +17,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.panels.workings import WorkingsView
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.aspects import ink_image
+from balaf_gui.ui.why.slow import SlowMode
 from balaf_gui.ui.widgets import column, frame, label, scrolling
 
 Line = tuple[str, str | None]
@@ -102,6 +103,9 @@ class Inspector(QFrame):
         self._column.setContentsMargins(12, 12, 12, 12)
         column(scrolling(body), on=self)
         self.display(None, 0, None)
+
+    def follow(self, slow: SlowMode) -> None:
+        self._slow = slow
 
     def display(self, snapshot: Snapshot | None, learner: int, pointed: int | None) -> None:
         own = snapshot.frames[learner] if snapshot and learner < len(snapshot.frames) else None

@@ -1,0 +1,1 @@
+"""Pictures, animations and curves for slides, from the window and from `balaf render`."""
