@@ -51,7 +51,8 @@ class Quantity(NamedTuple):
     name: str
     symbol: str
     value: float | Floats | Callable[[int], float]
-    """One for all points, or one for each. A function of the row is called only when shown."""
+    """One for all points, or one for each. A function of the row is called only when shown, on
+    any thread, so it must not read the learner. An int is shown whole."""
     meaning: str = ""
     worked: str = ""
     """How it follows from the other quantities."""
@@ -59,12 +60,15 @@ class Quantity(NamedTuple):
     def at(self, row: int) -> float:
         value = self.value
         if callable(value):
-            return float(value(row))
-        return float(value if isinstance(value, int | float) else value[row])
+            return value(row)
+        return value if isinstance(value, int | float) else float(value[row])
 
 
 class Formula(NamedTuple):
-    r"""How a learner chooses. The markup is x^2, x_{ab}, \frac{a}{b}, √{a} and line breaks."""
+    r"""How a learner chooses. The markup is x^2, x_{ab}, \frac{a}{b}, √{a} and line breaks.
+
+    [a ≤ b] is 1 if that holds, and else 0.
+    """
 
     written: str
     worked: str = ""
@@ -105,6 +109,8 @@ class Score:
     surface: Callable[[Floats, Floats], Floats] | None = None
     """The score from p (points, classes) and r̃ (points), if it depends on nothing else."""
     pseudocode: tuple[Instruction, ...] = ()
+    runner_up: Callable[[int], int | None] | None = None
+    """The item of the pool that it would ask about, were this one not there."""
 
 
 @dataclass(frozen=True, eq=False)

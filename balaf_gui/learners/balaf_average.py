@@ -1,6 +1,7 @@
 """ALa in Nguyen et al. (2019), section 4.1."""
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.layers import Formula
 from balaf_gui.learners.base import Briefing
 from balaf_gui.learners.pool import BalafSpec, Criterion, PoolLearner
 
@@ -11,7 +12,15 @@ def expected_gain(p: Floats, r: Floats) -> Floats:
 
 
 CRITERION = Criterion(
-    expected_gain, "1 − r̃² − (1−r̃)²Σp²", lambda classes: (0.0, 1 - 1 / (classes + 1))
+    expected_gain,
+    "1 − r̃² − (1−r̃)²Σp²",
+    lambda classes: (0.0, 1 - 1 / (classes + 1)),
+    explained=Formula(
+        "1 − r̃^2 − (1 − r̃)^2 Σ_y p(y|x)^2",
+        "1 − $r^2 − (1 − $r)^2 × $squares",
+        "The chance that a guess at the reply, ⊥ included, is wrong. The largest is asked.",
+        "Nguyen et al. (2019), Eq. 3",
+    ),
 )
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.layers import Formula
 from balaf_gui.learners.base import Briefing
 from balaf_gui.learners.pool import BalafSpec, Criterion, PoolLearner
 
@@ -13,7 +14,15 @@ def likeliest_reply(p: Floats, r: Floats) -> Floats:
 
 
 CRITERION = Criterion(
-    likeliest_reply, "max(r̃, (1−r̃) max p)", lambda classes: (1.0, 1 / (classes + 1))
+    likeliest_reply,
+    "max(r̃, (1−r̃) max p)",
+    lambda classes: (1.0, 1 / (classes + 1)),
+    explained=Formula(
+        "max(r̃, (1 − r̃) max_y p(y|x))",
+        "max($r, (1 − $r) × $top)",
+        "The chance of the likeliest reply, ⊥ included. The smallest is asked.",
+        "Nguyen et al. (2019), Eq. 6",
+    ),
 )
 
 

@@ -1,6 +1,5 @@
 """A person's own choice of queries, with BALAF's two models, to race against the algorithms."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -9,13 +8,15 @@ from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import Ask, Move, Stop, Stopped
 from balaf_gui.core.spec import Advanced
 from balaf_gui.learners.base import Briefing
-from balaf_gui.learners.passive import CRITERION
-from balaf_gui.learners.pool import PoolLearner, PoolSpec
+from balaf_gui.learners.passive import indifference
+from balaf_gui.learners.pool import Criterion, PoolLearner, PoolSpec
+
+CRITERION = Criterion(indifference, "score", lambda _: (0.0, 1.0), "you choose")
 
 
 class ByHandLearner(PoolLearner):
     def __init__(self, briefing: Briefing, items: tuple[int, ...]) -> None:
-        super().__init__(briefing, replace(CRITERION, note="you choose"), models_abstention=True)
+        super().__init__(briefing, CRITERION, models_abstention=True)
         self.items = items
 
     def propose(self) -> Move:

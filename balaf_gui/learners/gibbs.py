@@ -1,6 +1,7 @@
 """ALg in Nguyen et al. (2019)."""
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.layers import Formula
 from balaf_gui.learners.base import Briefing
 from balaf_gui.learners.pool import Criterion, PoolLearner, PoolSpec
 
@@ -10,7 +11,17 @@ def gibbs_error(p: Floats, r: Floats) -> Floats:
     return 1 - (p**2).sum(axis=1)
 
 
-CRITERION = Criterion(gibbs_error, "1 − Σp²", lambda classes: (0.0, 1 - 1 / classes))
+CRITERION = Criterion(
+    gibbs_error,
+    "1 − Σp²",
+    lambda classes: (0.0, 1 - 1 / classes),
+    explained=Formula(
+        "1 − Σ_y p(y|x)^2",
+        "1 − $squares",
+        "The chance that a guess at the label is wrong. ⊥ plays no part. The largest is asked.",
+        "Nguyen et al. (2019), ALg",
+    ),
+)
 
 
 class Gibbs(PoolSpec):

@@ -23,8 +23,9 @@ from balaf_gui.core.layers import Belief, Disagreement, Layers, Seen, Term, Work
 from balaf_gui.core.spec import Advanced
 from balaf_gui.learners.base import Briefing, LearnerSpec
 from balaf_gui.learners.oracular_epical import C1, C2
+from balaf_gui.learners.oracular_why import online_score, passive_score
 from balaf_gui.learners.pool import uncertain_band
-from balaf_gui.learners.stream import RECENT, StreamLearner, remember, score_everywhere, score_in
+from balaf_gui.learners.stream import RECENT, StreamLearner, remember
 from balaf_gui.models.adagrad import AdaGrad
 
 SCALE = 0.005
@@ -112,7 +113,7 @@ class OnlineLearner(StreamLearner):
     def layers(self, points: Points) -> Layers:
         p = self.classifier.probabilities(points)
         return Layers(
-            Belief(p, p, is_probability=True), uncertain_band(p), None, score_everywhere(len(p))
+            Belief(p, p, is_probability=True), uncertain_band(p), None, passive_score(len(p))
         )
 
     def workings(self) -> Workings:
@@ -156,11 +157,11 @@ class OracularOnlineLearner(OnlineLearner):
             self.recent = remember(self.recent, stretch.items[part], imputed)
 
     def layers(self, points: Points) -> Layers:
-        depth = sum(self.terms(self.seen + 1)) - self.classifier.flipping_weights(points)
-        if self.asks_everything:
-            depth = np.ones(len(points))
+        flipping, limit = self.classifier.flipping_weights(points), sum(self.terms(self.seen + 1))
+        depth = np.ones(len(points)) if self.asks_everything else limit - flipping
         region = Disagreement(depth, "region D, approximately", is_exact=False)
-        return Layers(super().layers(points).belief, region, None, score_in(depth))
+        score = online_score(self, points, depth, flipping, (SCALE, C1, C2, PER_ABSTENTION))
+        return Layers(super().layers(points).belief, region, None, score)
 
     def workings(self) -> Workings:
         names = (("mistakes", "c₁√(M ln t)"), ("few items", "c₂ ln t"), ("⊥", "their number"))

@@ -19,7 +19,8 @@ from balaf_gui.core.events import ABSTAIN, Pass, Reply
 from balaf_gui.core.layers import Disagreement, Errors, Layers, Seen, Term, Workings
 from balaf_gui.core.spec import Advanced, Slider, Symbol
 from balaf_gui.learners.base import Briefing, LearnerSpec
-from balaf_gui.learners.stream import StreamLearner, remember, score_in, vote
+from balaf_gui.learners.oracular_why import finite_score
+from balaf_gui.learners.stream import StreamLearner, remember, vote
 from balaf_gui.learners.version_space import choose_class
 from balaf_gui.models.hypotheses.finite import STEPS, Hypothesis, finite_class
 
@@ -97,10 +98,13 @@ class OracularLearner(StreamLearner):
         """The best hypothesis. In a tie it stays, or else the first one takes over."""
         self.recent: tuple[Seen, ...] = ()
 
+    def eta(self, t: Floats) -> Floats:
+        size, delta = self.hypotheses.size, self.spec.delta
+        return 12 / t * np.log(32 * t * size * np.maximum(np.log(t), 1) / delta)
+
     def terms(self, t: Floats) -> tuple[Floats, Floats, Floats]:
         """The three terms of Δ_t, were nothing more asked until time t ≥ 1."""
-        spec = self.spec
-        eta = 12 / t * np.log(32 * t * self.hypotheses.size * np.maximum(np.log(t), 1) / spec.delta)
+        spec, eta = self.spec, self.eta(t)
         best_error = self.mistakes[self.classifier.index] / t
         b = self.abstentions / t * spec.counts_abstentions
         return (
@@ -119,7 +123,7 @@ class OracularLearner(StreamLearner):
         # An imputed label is never a mistake of the best hypothesis, which therefore stays best.
         # So V can be followed exactly through a block of skipped items at once.
         for count in (1, _LOOK_AHEAD):
-            _, differs = self._against_best(stretch.points[offset : offset + count])
+            _, differs = self.against_best(stretch.points[offset : offset + count])
             before_each = self.mistakes + np.cumsum(differs, axis=0) - differs
             disputed = (self.version_spaces(before_each) & differs).any(axis=1)
             if disputed.any():
@@ -128,7 +132,7 @@ class OracularLearner(StreamLearner):
 
     def let_pass(self, items: int) -> None:
         for stretch, part in self.passing(items):
-            imputed, differs = self._against_best(stretch.points[part])
+            imputed, differs = self.against_best(stretch.points[part])
             self.mistakes = self.mistakes + differs.sum(axis=0)
             self.recent = remember(self.recent, stretch.items[part], imputed.tolist())
 
@@ -150,7 +154,7 @@ class OracularLearner(StreamLearner):
         if self.mistakes.min() < self.mistakes[self.classifier.index]:
             self.classifier = Hypothesis(self.hypotheses, int(self.mistakes.argmin()))
 
-    def _against_best(self, x: Floats) -> tuple[Ints, Bools]:
+    def against_best(self, x: Floats) -> tuple[Ints, Bools]:
         """The best hypothesis's labels, and where each hypothesis gives another."""
         says = self.hypotheses.margins(x, slice(None)) > 0
         best = says[:, self.classifier.index]
@@ -163,7 +167,8 @@ class OracularLearner(StreamLearner):
     def layers(self, points: Points) -> Layers:
         depth = self.hypotheses.disagreement(points.matrix, self.alive)
         region = Disagreement(depth, "disagreement region D", is_exact=True)
-        return Layers(vote(depth, self.classifier.scores(points)), region, None, score_in(depth))
+        score = finite_score(self.copy(), points, depth, (C1, C2))
+        return Layers(vote(depth, self.classifier.scores(points)), region, None, score)
 
     def workings(self) -> Workings:
         t = max(self.seen, 1)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.layers import Formula, Quantity
 from balaf_gui.learners.base import Briefing
 from balaf_gui.learners.pool import Criterion, PoolLearner, PoolSpec
 
@@ -12,7 +13,27 @@ def indifference(p: Floats, r: Floats) -> Floats:
     return np.full(len(p), 0.5)
 
 
-CRITERION = Criterion(indifference, "score", lambda _: (0.0, 1.0), "any item, at random")
+def _chance(unasked: int) -> tuple[Quantity, ...]:
+    if not unasked:
+        return ()
+    return (
+        Quantity("n", "n", unasked, "unasked items"),
+        Quantity("chance", "P(x)", 1 / unasked, "chance of each", r"\frac{1}{$n}"),
+    )
+
+
+CRITERION = Criterion(
+    indifference,
+    "score",
+    lambda _: (0.0, 1.0),
+    "any item, at random",
+    Formula(
+        r"P(x) = \frac{1}{n}",
+        words="Luck alone: each unasked item is as likely as any other.",
+        source="Nguyen et al. (2019), PL",
+    ),
+    _chance,
+)
 
 
 class Passive(PoolSpec):

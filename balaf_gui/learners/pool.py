@@ -13,10 +13,21 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field
 
-from balaf_gui.core.arrays import Floats, Points
+from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.dice import Dice
 from balaf_gui.core.events import ABSTAIN, Ask, Move, Reply, Stop, Stopped
-from balaf_gui.core.layers import Abstention, Belief, Disagreement, Layers, Score, Source
+from balaf_gui.core.layers import (
+    Abstention,
+    Belief,
+    Disagreement,
+    Formula,
+    Instruction,
+    Layers,
+    Phase,
+    Quantity,
+    Score,
+    Source,
+)
 from balaf_gui.core.limits import MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS
 from balaf_gui.core.protocols import shallow_copy
 from balaf_gui.core.spec import Advanced, DataFile
@@ -27,6 +38,21 @@ from balaf_gui.models.prior import rate_prior
 UNCERTAIN_GAP = 0.3
 """The uncertain band is where the two likeliest classes are closer than this in probability."""
 _TIE = 1e-12
+_CHOOSE = (
+    Instruction(Phase.SCORE, "score each unasked item x"),
+    Instruction(Phase.ASK, "x^* ← the one that it wants most"),
+    Instruction(Phase.REPLY, "y^* ← the oracle's reply to x^*"),
+)
+_FIXED_RATES = (
+    *_CHOOSE,
+    Instruction(Phase.UPDATE, "if a label: refit p with (x^*, y^*)", if_label=True),
+    Instruction(Phase.UPDATE, "if ⊥: learn nothing", if_label=False),
+)
+_LEARNED_RATES = (
+    *_CHOOSE,
+    Instruction(Phase.UPDATE, "if a label: refit p with (x^*, y^*), and r̃ with (x^*, 0)", True),
+    Instruction(Phase.UPDATE, "if ⊥: refit only r̃, with (x^*, 1)", False),
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +63,8 @@ class Criterion:
     limits: Callable[[int], tuple[float, float]]
     """The least and the most wanted score that is possible with this many classes."""
     note: str = ""
+    explained: Formula | None = None
+    quantities: Callable[[int], tuple[Quantity, ...]] = lambda unasked: ()
 
 
 def uncertain_band(p: Floats) -> Disagreement:
@@ -62,10 +90,17 @@ class PoolLearner:
     def propose(self) -> Move:
         if not len(self.unasked):
             return Stop(Stopped.EXHAUSTED, "every item of the pool has been asked")
-        scores = self.criterion.formula(*self._predict(self.pool))[self.unasked]
+        return Ask(self._best(self.unasked))
+
+    def _best(self, items: Ints) -> int:
+        scores = self.criterion.formula(*self._predict(self.pool))[items]
         least_wanted, most_wanted = self.limits
         merit = scores if most_wanted > least_wanted else -scores
-        return Ask(int(self.unasked[np.argmax(merit >= merit.max() - _TIE)]))
+        return int(items[np.argmax(merit >= merit.max() - _TIE)])
+
+    def _runner_up(self, item: int) -> int | None:
+        others = self.unasked[self.unasked != item]
+        return self._best(others) if len(others) else None
 
     def learn(self, item: int, reply: Reply) -> None:
         self.unasked = self.unasked[self.unasked != item]
@@ -88,12 +123,22 @@ class PoolLearner:
     def layers(self, points: Points) -> Layers:
         p, r = self._predict(points)
         source = Source.LEARNED if isinstance(self.abstention, Posterior) else Source.KNOWN
-        criterion = self.criterion
+        criterion, has_ranking = self.criterion, not self.criterion.note
         return Layers(
             Belief(p, p, is_probability=True),
             uncertain_band(p),
             None if self.abstention is None else Abstention(r, source),
-            Score(criterion.formula(p, r), criterion.symbol, *self.limits, criterion.note),
+            Score(
+                criterion.formula(p, r),
+                criterion.symbol,
+                *self.limits,
+                criterion.note,
+                criterion.explained,
+                criterion.quantities(len(self.unasked)),
+                surface=criterion.formula if has_ranking else None,
+                pseudocode=_LEARNED_RATES if source is Source.LEARNED else _FIXED_RATES,
+                runner_up=self.copy()._runner_up if has_ranking else None,
+            ),
         )
 
     def _predict(self, points: Points) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ import numpy as np
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Features, Stretch
 from balaf_gui.core.events import Ask, Move, Pass, Reply, Stop, Stopped
-from balaf_gui.core.layers import Belief, Score, Seen, Workings
+from balaf_gui.core.layers import Belief, Formula, Instruction, Quantity, Score, Seen, Workings
 from balaf_gui.core.protocols import shallow_copy
 
 RECENT = 80
@@ -95,9 +95,21 @@ def vote(depth: Floats, scores: Floats) -> Belief:
     return Belief(np.column_stack([1 - second, second]), scores, is_probability=False)
 
 
-def score_in(depth: Floats) -> Score:
-    return Score((depth > 0).astype(float), "x ∈ D", 0.0, 1.0, "any item in D, at random")
+def score_in(
+    depth: Floats,
+    formula: Formula | None = None,
+    quantities: tuple[Quantity, ...] = (),
+    pseudocode: tuple[Instruction, ...] = (),
+) -> Score:
+    values, note = (depth > 0).astype(float), "any item in D, at random"
+    return Score(values, "x ∈ D", 0.0, 1.0, note, formula, quantities, pseudocode=pseudocode)
 
 
-def score_everywhere(points: int) -> Score:
-    return Score(np.full(points, 0.5), "score", 0.0, 1.0, "any item, at random")
+def score_everywhere(
+    points: int,
+    formula: Formula | None = None,
+    quantities: tuple[Quantity, ...] = (),
+    pseudocode: tuple[Instruction, ...] = (),
+) -> Score:
+    values, note = np.full(points, 0.5), "any item, at random"
+    return Score(values, "score", 0.0, 1.0, note, formula, quantities, pseudocode=pseudocode)

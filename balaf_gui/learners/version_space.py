@@ -13,11 +13,18 @@ from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Features
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, Reply, Stop, Stopped
-from balaf_gui.core.layers import Disagreement, Layers, Score
+from balaf_gui.core.layers import Disagreement, Instruction, Layers, Phase, Quantity, Score
 from balaf_gui.core.spec import Slider, Symbol
 from balaf_gui.learners.base import LearnerSpec
 from balaf_gui.learners.stream import StreamLearner, vote
 from balaf_gui.models.hypotheses import DIMENSIONS, whole_class
+
+AFTER_THE_DRAW = (
+    Instruction(Phase.REPLY, "y ← the oracle's reply to x"),
+    Instruction(Phase.UPDATE, "if a label: keep in V each h with h(x) = y, and shrink D", True),
+    Instruction(Phase.UPDATE, "if ⊥: V and D stay as they are", False),
+    Instruction(Phase.UPDATE, "stop if μ(D) ≤ ε"),
+)
 
 
 class VersionSpaceSpec(LearnerSpec):
@@ -74,7 +81,13 @@ class VersionSpaceLearner(StreamLearner):
         """What is left of the fixed sample in D. D only shrinks, so the rest is not retested."""
 
     @abstractmethod
-    def score(self, depth: Floats) -> Score: ...
+    def score(self, points: Points, depth: Floats) -> Score: ...
+
+    def stopping(self) -> tuple[Quantity, ...]:
+        return (
+            Quantity("mass", "μ(D)", self.mass, "share of data in D"),
+            Quantity("epsilon", "ε", self.epsilon, "where it stops"),
+        )
 
     def learn(self, item: int, reply: Reply) -> None:
         if reply is not ABSTAIN:
@@ -112,7 +125,7 @@ class VersionSpaceLearner(StreamLearner):
         space = self.classifier
         depth = space.disagreement(points.matrix)
         region = Disagreement(depth, "disagreement region D", True, self.mass, space.spans)
-        return Layers(vote(depth, space.scores(points)), region, None, self.score(depth))
+        return Layers(vote(depth, space.scores(points)), region, None, self.score(points, depth))
 
     @property
     def nbytes(self) -> int:
