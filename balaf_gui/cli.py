@@ -54,7 +54,7 @@ def _window(words: list[str]) -> int:
         nargs="?",
         type=Path,
         metavar="FILE",
-        help="a scenario, a recording, or a folder of recordings",
+        help="a scenario, lesson, recording or table, or a folder of recordings or of data",
     )
     parser.add_argument(
         "--record",
@@ -76,8 +76,8 @@ def _window(words: list[str]) -> int:
     from balaf_gui.recordings.recorder import open_file, recording_to
     from balaf_gui.scenario.gallery import gallery
 
-    folder = options.file if options.file and os.path.isdir(options.file) else None  # noqa: PTH112
-    file = None if folder else options.file
+    then = options.file if options.file and _opens_in_the_window(options.file) else None
+    file = None if then else options.file
     if options.record:
         document, recorder = recording_to(options.record, file, gallery()[0])
     else:
@@ -85,7 +85,17 @@ def _window(words: list[str]) -> int:
     require_window()
     from balaf_gui.ui.app import show
 
-    return show(document, recorder, folder)
+    return show(document, recorder, then)
+
+
+def _opens_in_the_window(path: Path) -> bool:
+    """Whether it is something else than a scenario or a recording. A bad lesson raises."""
+    from balaf_gui.datasets.tables.keys import TABLE_SUFFIXES
+    from balaf_gui.lessons.lesson import Lesson, is_lesson
+
+    if os.path.isfile(path) and path.suffix.lower() in TABLE_SUFFIXES:  # noqa: PTH113
+        return True
+    return os.path.isdir(path) or (is_lesson(path) and bool(Lesson.open(path)))  # noqa: PTH112
 
 
 def _scenario_parser(command: str, description: str | None) -> argparse.ArgumentParser:

@@ -8,6 +8,7 @@ import numpy as np
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import why
+from balaf_gui.datasets.encodings import encoding_of
 
 PICTURES = frozenset((".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"))
 TEXTS = frozenset((".txt", ".md", ".text"))
@@ -44,6 +45,7 @@ def read_picture(path: Path, size: int, *, squeeze: bool = False) -> Floats:
 
 def read_words(path: Path) -> str:
     try:
-        return path.read_text("utf-8-sig", "replace")
+        raw = path.read_bytes()
     except OSError as error:
         raise BalafError(f"cannot be read: {why(error)}.", file=path) from error
+    return raw.decode(encoding_of(raw), "replace").removeprefix("\ufeff").replace("\r\n", "\n")

@@ -3,9 +3,7 @@
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.tables.dataset import TableData
 from balaf_gui.datasets.tables.files import Files
-from balaf_gui.datasets.tables.keys import TABLE_SUFFIXES, TableKeys
-
-__all__ = ["TABLE_SUFFIXES", "Table"]
+from balaf_gui.datasets.tables.keys import TableKeys
 
 
 class Table(TableKeys):

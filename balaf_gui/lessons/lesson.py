@@ -50,8 +50,10 @@ def lessons() -> list[Path]:
     return sorted(shipped("resources").glob("lessons/*.toml"))
 
 
-def title_of(path: Path) -> str:
-    return str(tomllib.loads(read_text(path))["lesson"])
+def outline(path: Path) -> tuple[str, list[str]]:
+    """The titles of a shipped lesson and of its scenes, without the cost of checking it."""
+    tables = tomllib.loads(read_text(path))
+    return tables["lesson"], [scene["title"] for scene in tables["scenes"]]
 
 
 def is_lesson(path: Path) -> bool:
@@ -120,6 +122,8 @@ def _document(scene: Scene, path: Path) -> Document:
     for key, values in (("learners", scene.learners), ("follow", (scene.follow,))):
         if not all(0 <= value < count for value in values):
             raise BalafError(f"the scenario has {count} learners, counted from 0.", place=(key,))
+    if scene.page == "trees" and document.scenario.dataset.kind != "tiny":
+        raise BalafError('policy trees need the dataset "tiny".', place=("page",))
     if scene.page != "stage" and (scene.page == "debrief") != document.scenario.oracle.is_human:
         cause = "a debrief needs a human oracle, and a sweep or repeats a simulated one."
         raise BalafError(cause, place=("page",))

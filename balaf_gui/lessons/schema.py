@@ -2,11 +2,13 @@
 
 from typing import Final, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from balaf_gui.core.errors import nearest
 from balaf_gui.core.spec import Spec
 
 FORMAT: Final = 1
+PLOTS: Final = ("belief", "abstention", "score", "funnel", "accuracy", "wasted")
 PANELS: Final = {
     "timeline": "the timeline and play buttons",
     "truth": "“Show the truth”",
@@ -27,7 +29,8 @@ class Scene(Spec):
         default="",
         max_length=1000,
         title="Question",
-        description="To predict. It is shown at `start`, and the text and the step wait for the reveal.",
+        description="To predict. It is shown at `start`. The text and the step wait for the "
+        "reveal.",
     )
     notes: str = Field(default="", max_length=5000, title="Notes", description="For the speaker.")
     scenario: str = Field(
@@ -52,11 +55,10 @@ class Scene(Spec):
     controls: tuple[str, ...] = Field(
         default=("timeline",),
         title="Controls",
-        description=f"What is visible: {', '.join(PANELS)}, or a parameter's path such as oracle.beta.",
+        description=f"What is visible: {', '.join(PANELS)}, or a parameter's path such as "
+        "oracle.beta.",
     )
-    truth: bool = Field(
-        default=False, title="Truth", description="Show the truth, from the reveal on."
-    )
+    truth: bool = Field(default=False, title="Truth", description="Show the truth.")
     learners: tuple[int, ...] = Field(
         default=(),
         max_length=4,
@@ -72,11 +74,20 @@ class Scene(Spec):
         description="One plot alone, named as for `balaf render --plot`.",
     )
     slow: bool = Field(default=False, title="Slow", description="Turn slow mode on.")
-    page: Literal["stage", "sweep", "repeats", "debrief"] = Field(
+    page: Literal["stage", "sweep", "repeats", "debrief", "trees"] = Field(
         default="stage",
         title="Page",
-        description="From the reveal on. sweep runs the scenario's preview, and repeats runs it 100 times.",
+        description="From the reveal on. sweep runs the scenario's preview, repeats runs it "
+        "100 times, and trees shows a tiny pool's policies.",
     )
+
+    @field_validator("enlarge")
+    @classmethod
+    def _is_a_plot(cls, name: str | None) -> str | None:
+        kind, dot, learner = (name or PLOTS[0]).partition(".")
+        if kind not in PLOTS or (dot and not learner.isdecimal()):
+            raise ValueError(f'there is no plot "{name}". {nearest(name, PLOTS)}')
+        return name
 
 
 class LessonSpec(Spec):

@@ -1,11 +1,13 @@
 """Edits that put a new kind into a scenario, with values that make it do something at once."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import Place
+from balaf_gui.core.files import files_in
 from balaf_gui.core.spec import Parameter, Slider, Spec, parameters
 from balaf_gui.learners import LEARNERS
 from balaf_gui.oracles import ORACLES
@@ -47,6 +49,22 @@ def switch_kind(
     return changes
 
 
+def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
+    """A fresh scenario on these files. Without subfolders they have no labels."""
+    dataset: dict[str, object] = {"kind": "folder", "path": document.name_for(folder)}
+    has_classes = len({file.parent for file in files_in(folder)}) > 1
+    if not has_classes:
+        dataset |= {"unlabelled": True, "classes": ["yes", "no"]}
+    kinds = ["balaf-average", "gibbs"] if has_classes else ["balaf-average"]
+    return [
+        (("dataset",), dataset),
+        (("oracle",), {"kind": "perfect" if has_classes else "human"}),
+        (("learners",), [{"kind": kind} for kind in kinds]),
+        (("title",), folder.resolve().name[:200]),
+        *(((key,), None) for key in ("description", "model", "target", "sweep", "budget")),
+    ]
+
+
 def possible_axes(scenario: Scenario) -> list[tuple[str, str, list[object]]]:
     """The path, the title and some values of each parameter that a sweep could vary."""
     owners: list[tuple[str, str, Spec]] = [
@@ -72,7 +90,7 @@ def possible_axes(scenario: Scenario) -> list[tuple[str, str, list[object]]]:
 def _some_values(parameter: Parameter, now: Any) -> list[Any]:
     low, high = parameter.bound("ge") or parameter.bound("gt") or 0, parameter.bound("le")
     if parameter.type is bool:
-        return [False, True]
+        return [] if parameter.name == "unlabelled" else [False, True]
     if parameter.type not in (int, float) or high is None:
         return [option for option in parameter.options if option not in ("auto", "same")]
     if slider := parameter.marker(Slider):

@@ -17,11 +17,12 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.window import Window
 
 
-def show(document: Document, recorder: Recorder, class_folder: Path | None = None) -> int:
+def show(document: Document, recorder: Recorder, then: Path | None = None) -> int:
+    """`then` is opened in the window: a lesson, a table or a folder."""
     app = QApplication.instance() or QApplication(["balaf"])
     window = open_window(document, recorder)
-    if class_folder:
-        window.open_class(class_folder)
+    if then:
+        QTimer.singleShot(0, window, lambda: window.files.open(then))
     signal.signal(signal.SIGINT, lambda *_: window.close())
     return app.exec()
 

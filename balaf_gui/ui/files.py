@@ -8,15 +8,17 @@ from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.files import answers_folder
-from balaf_gui.recordings.file import is_recording
+from balaf_gui.core.files import answers_folder, beside
+from balaf_gui.datasets.tables.keys import TABLE_FILTER, TABLE_SUFFIXES
+from balaf_gui.lessons.lesson import Lesson, is_lesson
+from balaf_gui.recordings.file import SUFFIX, is_recording
 from balaf_gui.recordings.recorder import Tape, open_file
 from balaf_gui.scenario.gallery import blank, is_shipped
-from balaf_gui.scenario.starters import switch_kind
+from balaf_gui.scenario.starters import with_folder
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.widgets import menu_text
 
-_FILTER = "Scenarios and recordings (*.toml *.balaf);;All files (*)"
+_FILTER = "Scenarios, lessons and recordings (*.toml *.balaf);;All files (*)"
 _MOST_RECENT = 8
 Button = QMessageBox.StandardButton
 
@@ -25,6 +27,7 @@ class Files(QObject):
     failed = Signal(object)
     class_chosen = Signal(Path)
     """A folder of recordings."""
+    lesson_chosen = Signal(Lesson)
 
     def __init__(self, editor: Editor, settings: QSettings, window: QWidget) -> None:
         super().__init__(window)
@@ -49,27 +52,44 @@ class Files(QObject):
 
     def browse(self, folder: Path | None = None) -> None:
         name, _ = QFileDialog.getOpenFileName(
-            self._window, "Open", str(folder or self._folder), _FILTER
+            self._window, "Open", str(folder or self.folder), _FILTER
         )
         if name:
             self.open(Path(name))
 
     def browse_class(self) -> None:
         title = "Choose a folder of recordings"
-        if name := QFileDialog.getExistingDirectory(self._window, title, str(self._folder)):
+        if name := QFileDialog.getExistingDirectory(self._window, title, str(self.folder)):
             self.class_chosen.emit(Path(name))
 
+    def browse_table(self) -> None:
+        kinds = f"{TABLE_FILTER};;All files (*)"
+        if name := QFileDialog.getOpenFileName(self._window, "Import", str(self.folder), kinds)[0]:
+            self._import(Path(name))
+
+    def browse_folder(self) -> None:
+        title = "Choose a folder with a subfolder for each class"
+        if name := QFileDialog.getExistingDirectory(self._window, title, str(self.folder)):
+            self.open(Path(name))
+
     def open(self, path: Path, *, as_copy: bool = False) -> bool:
-        """A scenario or a recording takes the place of this one. A table becomes its dataset."""
+        """A scenario, lesson or recording takes this one's place. Data becomes its dataset."""
         try:
             if os.path.isdir(path):  # noqa: PTH112 (never raises)
-                self.class_chosen.emit(path)
+                if any(path.rglob(f"*{SUFFIX}")):
+                    self.class_chosen.emit(path)
+                else:
+                    self._editor.edit(*with_folder(self._editor.document, path))
                 return True
-            if path.suffix.lower() == ".csv":
-                document = self._editor.document
-                table = switch_kind(document, ("dataset",), "table", None)
-                self._editor.edit(*table, (("dataset", "path"), document.name_for(path)))
-                return True
+            if path.suffix.lower() in TABLE_SUFFIXES:
+                return self._import(path)
+            if is_lesson(path):
+                lesson = Lesson.open(path)
+                if self.may_discard():
+                    self.lesson_chosen.emit(lesson)
+                    self._remember()
+                    return True
+                return False
             open_file(path)  # A bad file is reported before any question about unsaved work.
             if self.may_discard():
                 self._editor.open(*open_file(path, as_copy=as_copy))  # It may be saved anew.
@@ -80,7 +100,9 @@ class Files(QObject):
         return False
 
     def reimport(self) -> None:
-        pass
+        document = self._editor.document
+        if name := document.scenario.files.get(("dataset", "path")):
+            self._import(beside(document.folder, name))
 
     def save(self) -> bool:
         self._finish_typing()
@@ -119,7 +141,7 @@ class Files(QObject):
     def choose(self, title: str, ending: str, kinds: str = "") -> Path | None:
         """A file to write. The name that is offered is the scenario's with this ending."""
         path, suffix = self._editor.document.path, ending.rpartition(".")[2]
-        dialog = QFileDialog(self._window, title, str(self._folder), kinds or f"*.{suffix}")
+        dialog = QFileDialog(self._window, title, str(self.folder), kinds or f"*.{suffix}")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
         dialog.selectFile((path.stem if path else "scenario") + ending)
@@ -144,6 +166,15 @@ class Files(QObject):
         )
         return self.save() if answer == Button.Save else answer == Button.Discard
 
+    def _import(self, path: Path) -> bool:
+        from balaf_gui.ui.importing.dialog import ImportDialog
+
+        dialog = ImportDialog(self._editor.document, path, self._window)
+        changes = dialog.changes() if dialog.exec() else []
+        dialog.deleteLater()
+        self._editor.edit(*changes)
+        return bool(changes)
+
     def _ask(self, words: str, buttons: dict[Button, str]) -> int:
         """The first button is the default."""
         question = QMessageBox(self._window)
@@ -159,12 +190,13 @@ class Files(QObject):
 
     @property
     def _own_path(self) -> Path | None:
-        """A shipped scenario or a recording is never saved over."""
+        """A shipped scenario, a lesson or a recording is never saved over."""
         path = self._editor.document.path
-        return None if path is None or is_shipped(path) or is_recording(path) else path
+        is_other = path is None or is_shipped(path) or is_recording(path) or is_lesson(path)
+        return None if is_other else path
 
     @property
-    def _folder(self) -> Path:
+    def folder(self) -> Path:
         path = self._editor.document.path
         known = [path] if path and not is_shipped(path) else self.recent
         known = [each for each in known if each.parent != answers_folder()]

@@ -12,6 +12,7 @@ from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import papers
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui import theme
+from balaf_gui.ui.hands.bar import KEYS
 from balaf_gui.ui.sweep.page import REPEATS
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ class Menus:
         self._fill_file(bar.addMenu("&File"))
         self._fill_edit(bar.addMenu("&Edit"))
         self._fill_run(bar.addMenu("&Run"))
+        self._fill_tools(bar.addMenu("&Tools"))
+        self._fill_lessons(bar.addMenu("&Lessons"))
         self.papers = bar.addMenu("&Papers")
         self.papers.aboutToShow.connect(self._list_papers)
         self._fill_view(bar.addMenu("&View"))
@@ -45,6 +48,8 @@ class Menus:
         self._add(menu, "Open…", files.browse, Standard.Open)
         self.recent = menu.addMenu("Open recent")
         self.recent.aboutToShow.connect(lambda: files.fill_recent(self.recent))
+        self._add(menu, "Import a table…", files.browse_table, "Ctrl+I")
+        self._add(menu, "Import a folder of pictures or texts…", files.browse_folder)
         self._add(menu, "Open your earlier answers…", lambda: files.browse(answers_folder()))
         self._add(menu, "Open a class's recordings…", files.browse_class)
         self._add(menu, "Gallery…", window.open_gallery, "Ctrl+G")
@@ -53,6 +58,11 @@ class Menus:
         self._add(menu, "Save as…", files.save_as, "Ctrl+Shift+S")
         self._add(menu, "Save the recording…", exports.recording, "Ctrl+Shift+R")
         self.export = menu.addMenu("Export")
+        slides = window.slides
+        self._add(self.export, "Picture…", slides.save_picture, "Ctrl+Shift+E")
+        self._add(self.export, "Copy the picture", slides.copy_picture, "Ctrl+Shift+C")
+        self._add(self.export, "Animation…", slides.save_animation)
+        self._add(self.export, "Curves…", slides.save_curves)
         self._add(self.export, "Labels and predictions…", exports.labels)
         self._add(self.export, "Abstention model…", exports.abstention_model)
         menu.addSeparator()
@@ -65,24 +75,55 @@ class Menus:
         self._add(menu, "Answer afresh", self._window.start_afresh)
 
     def _fill_run(self, menu: QMenu) -> None:
-        player = self._window.player
-        self._add(menu, "Play or pause", player.toggle, "Space").setAutoRepeat(False)
-        self._add(menu, "Step", lambda: player.step(1), "Right", "PgDown")
-        self._add(menu, "Step back", lambda: player.step(-1), "Left", "PgUp")
+        player, slow = self._window.player, self._window.slow
+        self._add(menu, "Play or pause", slow.toggle, "Space").setAutoRepeat(False)
+        self._add(menu, "Step", lambda: slow.step(1), "Right")
+        self._add(menu, "Step back", lambda: slow.step(-1), "Left")
         self._add(menu, "Back to the start", lambda: player.seek(0), "Home")
         self._add(menu, "Run to the end", lambda: player.seek(player.horizon), "End")
         menu.addSeparator()
+        slowly = self._switch(menu, "Slow mode", slow.set_on, "S", on=False)
+        slow.changed.connect(lambda: slowly.setChecked(slow.is_on))
         self._add(menu, "Follow the next learner", player.follow_next, "L")
         self._playing = menu.actions()
         self._repeat = self._add(menu, f"Repeat {REPEATS} times", self._window.repeat, "Ctrl+R")
 
+    def _fill_tools(self, menu: QMenu) -> None:
+        for tool, key in KEYS.items():
+            self._add(menu, tool.value, partial(self._window.hands.take, tool), key)
+        self._add(menu, "What if…", self._window.what_if, "W")
+        self._playing += menu.actions()
+
+    def _fill_lessons(self, menu: QMenu) -> None:
+        teaching, course = self._window.teaching, self._window.course
+        self._add(menu, "Lessons…", teaching.choose, "Ctrl+L")
+        self._add(menu, "Next lesson", teaching.next_lesson, "Ctrl+PgDown")
+        menu.addSeparator()
+        self._add(menu, "Forward", lambda: teaching.turn_page(1), "PgDown")
+        self._add(menu, "Back", lambda: teaching.turn_page(-1), "PgUp")
+        inside = (
+            self._add(menu, "Speaker's notes", teaching.toggle_notes, "N"),
+            self._add(menu, "Leave the lesson", course.leave, "Ctrl+W"),
+        )
+        for command in inside:
+            command.setEnabled(False)
+            course.changed.connect(lambda each=command: each.setEnabled(bool(course.lesson)))
+        menu.addSeparator()
+        self._add(menu, "Add this view as a scene…", teaching.add_scene, "Ctrl+K")
+
     def _fill_view(self, menu: QMenu) -> None:
         window, centre = self._window, self._window.centre
-        self._add(menu, "Stage, or sweep or debrief", centre.turn_over, "Ctrl+E")
+        self._switch(
+            menu, "Presenter mode", lambda on: window.arrangement.present(on), "F5", on=False
+        )
+        self._add(menu, "Next tab", centre.turn_over, "Ctrl+E")
+        self._add(menu, "Enlarge the next plot", centre.stage.enlarge_next, "Z")
+        self._add(menu, "Back out", window.escape, "Esc")
+        menu.addSeparator()
         self._mirror(menu, "Show the truth", centre.truth, "T")
         self._mirror(menu, "Maps while answering", centre.maps, "M")
         self._mirror(menu, "Set-up panel", centre.set_up, "Ctrl+1")
-        self._switch(menu, "Item panel", lambda _: window.show_side(), "Ctrl+2", on=True)
+        self._switch(menu, "Why this query", lambda _: None, "Ctrl+2", on=True)
         self._switch(
             menu, "Dark theme", window.set_dark, "Ctrl+D", on=theme.current() is theme.DARK
         )
@@ -92,6 +133,7 @@ class Menus:
     ) -> QAction:
         self.commands[name] = command = menu.addAction(name)
         command.setShortcuts([QKeySequence(key) for key in keys])
+        self._window.addAction(command)  # Its key must work while the menu bar is hidden.
         command.triggered.connect(lambda: action())
         return command
 

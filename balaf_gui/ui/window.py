@@ -1,11 +1,11 @@
-"""The main window: it joins the panels."""
+"""The main window: it makes the panels and joins them."""
 
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -18,28 +18,40 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from balaf_gui.core.errors import BalafError
 from balaf_gui.recordings import unfinished
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui import theme
+from balaf_gui.ui.arrangement import Arrangement
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.exports import Exports
 from balaf_gui.ui.files import Files
 from balaf_gui.ui.forms.fields import Context
 from balaf_gui.ui.forms.setup import Setup
+from balaf_gui.ui.hands.bar import ToolBar
+from balaf_gui.ui.hands.glass import Glass
+from balaf_gui.ui.hands.tools import Hands
+from balaf_gui.ui.hands.what_if import fork
+from balaf_gui.ui.lesson.course import Course
+from balaf_gui.ui.lesson.panel import LessonPanel
+from balaf_gui.ui.lesson.teaching import Teaching
 from balaf_gui.ui.menus import Menus
 from balaf_gui.ui.panels.centre import Centre, Page
-from balaf_gui.ui.panels.gallery import Gallery
+from balaf_gui.ui.panels.gallery import Gallery, scenario_cards
 from balaf_gui.ui.panels.inspector import Inspector
 from balaf_gui.ui.panels.transport import Transport
 from balaf_gui.ui.player import Player
 from balaf_gui.ui.seat.answering import Answering
 from balaf_gui.ui.seat.tray import Tray
+from balaf_gui.ui.slides.slides import Slides
 from balaf_gui.ui.sweep.form import SweepForm
-from balaf_gui.ui.widgets import column
+from balaf_gui.ui.why.slow import SlowMode
+from balaf_gui.ui.widgets import column, follow_zoom
 
 Key = Qt.Key
+_PANES = (256, 256, 700, 250)
 
 
 class Window(QMainWindow):
@@ -49,51 +61,49 @@ class Window(QMainWindow):
         theme.apply(theme.THEMES.get(str(settings.value("theme")), theme.LIGHT))
         super().__init__()
         self._settings = settings
-        self.editor = Editor(document, recorder or Recorder(), self)
-        self.player = Player(self.editor, self)
-        self.answering = Answering(self.editor, self.player, self)
-        self.files = Files(self.editor, settings, self)
-        self.exports = Exports(self.editor, self.player, self.files)
-        self.centre = Centre(
-            self.editor, self.player, self.answering, self.exports, self.open_gallery
-        )
-        context = Context(self.editor, self.player, self.give_keys_back)
-        self.setup = Setup(context, self.open_gallery, self.files.reimport)
+        self.editor = editor = Editor(document, recorder or Recorder(), self)
+        self.player = player = Player(editor, self)
+        self.slow = SlowMode(player, self)
+        self.answering = Answering(editor, player, self)
+        self.course = Course(editor, player, self)
+        self.files = Files(editor, settings, self)
+        self.exports = Exports(editor, player, self.files)
+        self.centre = Centre(editor, player, self.answering, self.exports, self.open_gallery)
+        self.slides = Slides(editor, player, self.files, self.centre)
+        self.hands = Hands(editor, player, self.centre.stage)
+        self.glass = Glass(self.hands)
+        self.teaching = Teaching(self)
+        context = Context(editor, player, self.give_keys_back)
+        self.setup = Setup(context, self.open_gallery, self.teaching.choose, self.files.reimport)
+        self.lesson_panel = LessonPanel(self.course, context)
         self.sweep_form = SweepForm(context)
         self.inspector = Inspector()
-        self.transport = Transport(self.player)
-        self._right = QStackedWidget()
+        self.inspector.follow(self.slow)
+        self.transport = Transport(player, self.slow, ToolBar(self.hands, player, self.what_if))
+        self.side = QStackedWidget()
+        self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._lay_out()
         self.menus = Menus(self)
         self.commands = self.menus.commands
-        for failed in (self.files.failed, self.player.failed):
-            failed.connect(self.centre.alert.display)
-        self.files.class_chosen.connect(self.open_class)
-        self.editor.changed.connect(self._describe)
-        self.editor.recorded.connect(self._describe)
-        self.player.drawn.connect(self._inspect)
-        self.centre.stage.pointed.connect(self._inspect)
-        self.centre.set_up.toggled.connect(self.setup.setVisible)
-        self.centre.turned.connect(self._turn)
-        self.editor.opened.connect(self._arrange)
+        self._connect()
+        self.arrangement = Arrangement(self)
         self.setAcceptDrops(True)
-        self._was_human = False
         self._describe()
-        self._arrange()
         theme.style_widgets()
         QTimer.singleShot(0, self, self._offer_to_continue)
 
     @cached_property
     def tray(self) -> Tray:
         tray = Tray(self.player, self.answering)
-        self._right.addWidget(tray)
+        self.side.addWidget(tray)
         return tray
+
+    @property
+    def sides_shown(self) -> int:
+        return sum(not each.isHidden() for each in (self.lesson_panel, self.setup, self.side))
 
     def give_keys_back(self) -> None:
         self.centre.setFocus()
-
-    def show_side(self) -> None:
-        self._inspect()
 
     def open_class(self, folder: Path) -> None:
         from balaf_gui.ui.classroom.dialog import ClassDialog
@@ -110,7 +120,7 @@ class Window(QMainWindow):
             self.centre.news.say(f"Your earlier answers stay in {kept}.")
 
     def open_gallery(self) -> None:
-        gallery = Gallery(self)
+        gallery = Gallery("Gallery", scenario_cards(), self)
         gallery.picked.connect(self.files.open)
         gallery.open()
 
@@ -123,12 +133,45 @@ class Window(QMainWindow):
         self.centre.turn(Page.SWEEP)
         self.centre.sweep.start_repeats()
 
+    def what_if(self) -> None:
+        try:
+            fork(self.editor, self.player, self)
+        except BalafError as error:
+            self.centre.alert.display(error)
+
+    def escape(self) -> None:
+        """One step back towards the plain window."""
+        centre, shown = self.centre, self.answering.shown
+        if self.hands.tool:
+            self.hands.take(None)
+        elif centre.alert.isVisible() or centre.news.isVisible():
+            centre.alert.hide()
+            centre.news.hide()
+        elif shown and shown.answer is not None:
+            self.answering.resume()
+        elif centre.stage.enlarged and not self.course.lesson:
+            centre.stage.enlarge(None)
+        elif self.focusWidget() not in (None, centre, centre.stage):
+            self.give_keys_back()
+        else:
+            self.arrangement.present(False)
+
     def set_dark(self, dark: bool) -> None:
         theme.apply(theme.DARK if dark else theme.LIGHT)
-        theme.style_widgets()
         self._settings.setValue("theme", theme.current().name)
+        self.restyle()
+
+    def restyle(self) -> None:
+        """After a change of the theme or the zoom."""
+        theme.style_widgets()
+        follow_zoom(self)
+        self._panes.setSizes([theme.zoomed(size) for size in _PANES])
         self.centre.stage.restyle()
         self.answering.changed.emit()
+        self.player.drawn.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        QTimer.singleShot(0, self, self.arrangement.fit)
 
     def event(self, event: QEvent) -> bool:
         """A control that was reached with Tab keeps the keys that work it."""
@@ -161,28 +204,33 @@ class Window(QMainWindow):
             self.player.close()
             self.editor.recorder.close()
             self.centre.sweep.runner.close()
+            self.arrangement.is_presenting = False
+            theme.set_zoom(1.0)
 
     def _lay_out(self) -> None:
-        panes = QSplitter(handleWidth=1, childrenCollapsible=False)
-        self._right.addWidget(self.inspector)
-        self._right.addWidget(self.sweep_form)
-        for pane in (self.setup, self.centre, self._right):
-            panes.addWidget(pane)
-        panes.setStretchFactor(1, 1)
-        panes.setSizes([262, 700, 224])
+        self.side.addWidget(self.inspector)
+        self.side.addWidget(self.sweep_form)
+        for pane in (self.lesson_panel, self.setup, self.centre, self.side):
+            self._panes.addWidget(pane)
+        self._panes.setStretchFactor(2, 1)
+        self._panes.setSizes(_PANES)
         whole = QWidget()
-        column(panes, self.transport, on=whole, gap=0).setStretch(0, 1)
+        column(self._panes, self.transport, on=whole, gap=0).setStretch(0, 1)
         self.setCentralWidget(whole)
+        self.setMinimumSize(800, 520)  # Not the layout's, which presenter mode would enlarge.
         self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize()))
 
-    def _arrange(self) -> None:
-        """A newly opened scenario is on stage. A person who answers needs the set-up's room."""
-        self.centre.turn(Page.STAGE)
-        if self.centre.is_human:
-            self.centre.truth.setChecked(False)
-        if self.centre.is_human or self._was_human:
-            self.centre.set_up.setChecked(not self.centre.is_human)
-        self._was_human = self.centre.is_human
+    def _connect(self) -> None:
+        for failed in (self.files.failed, self.player.failed, self.hands.failed):
+            failed.connect(self.centre.alert.display)
+        self.files.class_chosen.connect(self.open_class)
+        self.files.lesson_chosen.connect(self.course.begin)
+        self.slides.saved.connect(self.centre.news.say)
+        self.editor.changed.connect(self._describe)
+        self.editor.recorded.connect(self._describe)
+        self.player.drawn.connect(self._inspect)
+        self.centre.stage.pointed.connect(self._inspect)
+        self.centre.turned.connect(self._turn)
 
     def _offer_to_continue(self) -> None:
         found, tape = unfinished.latest(), self.editor.tape
@@ -199,7 +247,6 @@ class Window(QMainWindow):
 
     def _turn(self) -> None:
         on_stage = self.centre.page is Page.STAGE
-        self.transport.setVisible(on_stage)
         self.menus.enable_playing(on_stage)
         self._inspect()
         if on_stage:
@@ -214,11 +261,9 @@ class Window(QMainWindow):
         self.commands["Redo"].setEnabled(self.editor.can_redo)
 
     def _inspect(self, pointed: int | None = None) -> None:
-        page = self.centre.page
-        side: QWidget = self.sweep_form if page is Page.SWEEP else self.inspector
+        side: QWidget = self.sweep_form if self.centre.page is Page.SWEEP else self.inspector
         if self.centre.is_human and pointed is None:
             side = self.tray
         else:
             self.inspector.display(self.player.snapshot, self.player.focus, pointed)
-        self._right.setCurrentWidget(side)
-        self._right.setVisible(page is not Page.DEBRIEF and self.commands["Item panel"].isChecked())
+        self.side.setCurrentWidget(side)

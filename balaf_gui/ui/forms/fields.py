@@ -252,6 +252,8 @@ class Names(Typed):
     def _fill(self) -> None:
         choices, data = self.parameter.marker(Choices), self.context.player.data
         names = (choices and choices.names) or (data.groups if data else ())
+        if data and self.place[0] == "dataset" and not {*data.classes} & {*names}:
+            names = data.classes  # A table's groups are another column's.
         # Left out, `classes` means every class, so taking one away starts from all of them.
         means_all = self.value is None and self.parameter.name == "classes"
         chosen = list(names if means_all else self.value or ())

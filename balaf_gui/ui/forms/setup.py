@@ -18,7 +18,11 @@ from balaf_gui.ui.widgets import button, column, frame, label, row, scrolling, s
 
 class Setup(QFrame):
     def __init__(
-        self, context: Context, open_gallery: Callable[[], None], reimport: Callable[[], object]
+        self,
+        context: Context,
+        open_gallery: Callable[[], None],
+        open_lessons: Callable[[], None],
+        reimport: Callable[[], object],
     ) -> None:
         super().__init__()
         self.setObjectName("side")
@@ -26,7 +30,7 @@ class Setup(QFrame):
         self._editor = context.editor
         top = parameters(Scenario)
         self.gallery = button("Gallery…", open_gallery)
-        self.lessons = button("Lessons…")
+        self.lessons = button("Lessons…", open_lessons)
         self.run = SpecForm(context, (), [top["budget"], top["seed"]])
         self.dataset = KindForm(context, ("dataset",), DATASETS, "Dataset")
         self.preparation = label(role="small", wrap=True)

@@ -12,8 +12,24 @@ from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.scenario.schema import MOST_LEARNERS
 from balaf_gui.ui import theme
+from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.forms.fields import combo
+from balaf_gui.ui.player import Player
 from balaf_gui.ui.widgets import button, column, label, row
+
+
+def fork(editor: Editor, player: Player, parent: QWidget) -> None:
+    """Ask what is to differ, and put both futures on stage."""
+    player.pause()
+    if player.snapshot is None or not player.is_current:
+        return
+    learner, count = player.focus, len(player.snapshot.frames)
+    dialog = WhatIf(player.snapshot, learner, parent)
+    table = dialog.table() if dialog.exec() else None
+    dialog.deleteLater()
+    if table:
+        editor.edit((("learners", count), table))
+        player.seat_only(learner, count)
 
 
 class WhatIf(QDialog):

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from balaf_gui.engine.debrief import debrief
+from balaf_gui.ui import theme
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.exports import Exports
 from balaf_gui.ui.panels.messages import Alert, Banner, Busy, Notices, Problem
@@ -24,6 +25,7 @@ class Page(Enum):
     STAGE = "Stage"
     SWEEP = "Sweep"
     DEBRIEF = "Debrief"
+    TREES = "Policy trees"
 
 
 class Centre(QFrame):
@@ -74,10 +76,10 @@ class Centre(QFrame):
         self.page = Page.STAGE
         self._debriefed: object = None
         self.busy = Busy(player, self)
-        heading = row(
-            self.title, self.set_up, self.maps, self.truth, row(*self.tabs.values(), gap=0), gap=14
-        )
-        heading.setStretch(0, 1)
+        self._has_heading = self._has_truth = self._has_extras = True
+        tabs = row(*self.tabs.values(), gap=0)
+        heading = row(self.title, None, self.set_up, self.maps, self.truth, tabs, gap=14)
+        heading.setStretch(0, 1000)
         messages = (self.alert, self.warning, self.news, self.notices)
         top = column(heading, self.description, *messages, gap=3)
         top.setContentsMargins(14, 8, 14, 0)
@@ -119,6 +121,22 @@ class Centre(QFrame):
         self._pages.addWidget(page)
         return view
 
+    @cached_property
+    def trees(self) -> QWidget:
+        from balaf_gui.ui.policies.page import PolicyPage
+
+        page = PolicyPage(self._editor)
+        self._pages.addWidget(page)
+        return page
+
+    def show_parts(self, *, heading: bool, truth: bool, extras: bool) -> None:
+        """The extras are what a class need not see: the description, the tabs and the ticks."""
+        if (heading, truth, extras) != (self._has_heading, self._has_truth, self._has_extras):
+            self._has_heading, self._has_truth, self._has_extras = heading, truth, extras
+            self.sweep.controls.setVisible(heading)
+            self._name()
+            self.draw()
+
     def turn(self, page: Page) -> None:
         self.page = page
         self._player.pause()
@@ -126,17 +144,19 @@ class Centre(QFrame):
         self.turned.emit()
 
     def turn_over(self) -> None:
-        other = Page.DEBRIEF if self.is_human else Page.SWEEP
-        self.turn(other if self.page is Page.STAGE else Page.STAGE)
+        pages = self._possible_pages
+        self.turn(pages[(pages.index(self.page) + 1) % len(pages)])
 
     def draw(self) -> None:
         player, on_stage, snapshot = self._player, self.page is Page.STAGE, self._player.snapshot
         for page, tab in self.tabs.items():
             tab.setChecked(page is self.page)
-        self.truth.setVisible(on_stage and (player.data is None or player.data.has_labels))
+        has_truth = self._has_truth and (player.data is None or player.data.has_labels)
+        self.truth.setVisible(on_stage and has_truth)
         for box in (self.maps, self.set_up):
-            box.setVisible(on_stage and self.is_human)
-        self.notices.display(snapshot.notices if snapshot and on_stage else ())
+            box.setVisible(on_stage and self.is_human and self._has_extras)
+        has_notices = on_stage and self._has_heading
+        self.notices.display(snapshot.notices if snapshot and has_notices else ())
         tape = self._editor.tape
         self.warning.say(tape.warning if tape else "", "Save as…", self._exports.recording)
         seat = snapshot.seat if snapshot else None
@@ -145,8 +165,10 @@ class Centre(QFrame):
         self.stage.display(snapshot if has_maps else None, player.horizon, player.focus)
         if seat or "desk" in vars(self):
             self.desk.setVisible(seat is not None)
-            self.desk.setMaximumWidth(480 if has_maps else 720)
+            self.desk.setMaximumWidth(theme.zoomed(480 if has_maps else 720))
         front: QWidget | None = self.sweep if self.page is Page.SWEEP else self._front
+        if self.page is Page.TREES:
+            front = self.trees
         if self.page is Page.DEBRIEF:
             front = self.debrief.parentWidget()
             if seat and self._debriefed != (seat, player.focus):
@@ -158,6 +180,11 @@ class Centre(QFrame):
         if player.problem:
             self.problem.display(player.problem)
         self._pages.setCurrentWidget(self.problem if player.problem else front or self._front)
+
+    @property
+    def _possible_pages(self) -> list[Page]:
+        trees = [Page.TREES] if self._editor.document.scenario.dataset.kind == "tiny" else []
+        return [Page.STAGE, *trees, Page.DEBRIEF if self.is_human else Page.SWEEP]
 
     def _show_trial(self, learner: int) -> None:
         self.turn(Page.STAGE)
@@ -171,9 +198,12 @@ class Centre(QFrame):
         scenario = self._editor.document.scenario
         self.title.setText(scenario.title)
         self.description.setText(scenario.description)
-        self.description.setVisible(bool(scenario.description))
-        self.tabs[Page.SWEEP].setVisible(not self.is_human)
-        self.tabs[Page.DEBRIEF].setVisible(self.is_human)
+        self.title.setVisible(self._has_heading)
+        self.description.setVisible(bool(scenario.description) and self._has_extras)
+        for page, tab in self.tabs.items():
+            tab.setVisible(page in self._possible_pages and self._has_extras)
+        if self.page not in self._possible_pages:
+            self.turn(Page.STAGE)
         if self.is_human != self._was_human:
             self._was_human = self.is_human
             if self.is_human:

@@ -1,41 +1,66 @@
-"""The shipped scenarios, each with what to watch."""
+"""The shipped scenarios or lessons, as cards."""
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QDialog, QGridLayout, QPushButton, QSizePolicy, QWidget
 
+from balaf_gui.lessons.lesson import lessons, outline
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.ui import theme
 from balaf_gui.ui.widgets import column, label, scrolling
 
 _COLUMNS = 3
 
 
+class Entry(NamedTuple):
+    path: Path
+    title: str
+    text: str
+    footer: str
+
+
+def scenario_cards() -> list[Entry]:
+    scenarios = {path: Document.open(path).scenario for path in gallery()}
+    return [
+        Entry(path, each.title, each.description, f"{each.dataset.title} · {each.oracle.title}")
+        for path, each in scenarios.items()
+    ]
+
+
+def lesson_cards() -> list[Entry]:
+    outlines = {path: outline(path) for path in lessons()}
+    return [
+        Entry(path, f"{number}. {title}", "\n".join(scenes), f"{len(scenes)} scenes")
+        for number, (path, (title, scenes)) in enumerate(outlines.items(), 1)
+    ]
+
+
 class Gallery(QDialog):
     picked = Signal(Path)
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, title: str, entries: list[Entry], parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Gallery")
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.cards = []
         body = QWidget()
         grid = QGridLayout(body)
         grid.setContentsMargins(14, 14, 14, 14)
         grid.setSpacing(10)
-        for index, path in enumerate(gallery()):
-            card = _Card(Document.open(path).scenario)
-            card.clicked.connect(partial(self._pick, path))
+        for index, entry in enumerate(entries):
+            card = _Card(entry)
+            card.clicked.connect(partial(self._pick, entry.path))
             grid.addWidget(card, *divmod(index, _COLUMNS))
             grid.setColumnStretch(index % _COLUMNS, 1)
             self.cards.append(card)
         area = scrolling(body)
         self.setObjectName("side")
         column(area, on=self)
-        self.resize(QSize(1120, 660).boundedTo(parent.size() - QSize(40, 40)))
+        self.resize((QSize(1120, 660) * theme.zoom()).boundedTo(parent.size() - QSize(40, 40)))
 
     def _pick(self, path: Path) -> None:
         self.accept()
@@ -43,19 +68,19 @@ class Gallery(QDialog):
 
 
 class _Card(QPushButton):
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, entry: Entry) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.setAccessibleName(scenario.title)
+        self.setAccessibleName(entry.title)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         self._parts = column(
-            label(scenario.title, "heading", wrap=True),
-            label(scenario.description, wrap=True),
+            label(entry.title, "heading", wrap=True),
+            label(entry.text, wrap=True),
             None,
-            label(f"{scenario.dataset.title} · {scenario.oracle.title}", "small"),
+            label(entry.footer, "small"),
             on=self,
             gap=4,
         )

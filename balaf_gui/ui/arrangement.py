@@ -1,0 +1,129 @@
+"""Which parts of the window show, and how large: as usual, in presenter mode, and in a scene."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from balaf_gui.lessons.schema import PANELS, Scene
+from balaf_gui.sweeps.plan import Plan
+from balaf_gui.ui import theme
+from balaf_gui.ui.panels.centre import Page
+
+if TYPE_CHECKING:
+    from balaf_gui.ui.window import Window
+
+_PRESENTED = ("timeline", "truth")
+_STAGE, _SIDE, _LEAST_WIDTH, _LEAST_HEIGHT = 400, 230, 900, 580
+"""The room that the parts need without zoom. Presenter mode zooms until it is just left."""
+_PAGES = {"sweep": Page.SWEEP, "repeats": Page.SWEEP, "debrief": Page.DEBRIEF, "trees": Page.TREES}
+
+
+class Arrangement(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self.is_presenting = False
+        self._usual = window.windowState()
+        window.course.changed.connect(self._set_scene)
+        window.editor.opened.connect(self._set_stage)
+        window.centre.turned.connect(self.show_panels)
+        window.hands.changed.connect(self.show_panels)
+        window.slow.changed.connect(self._explain_slow_mode)
+        self._was_slow = False
+        for box in (window.centre.set_up, window.menus.commands["Why this query"]):
+            box.toggled.connect(self.show_panels)
+        self._set_stage()
+
+    @property
+    def parts(self) -> Collection[str]:
+        """Of `PANELS`, those that are called for."""
+        if scene := self._window.course.scene:
+            return scene.controls
+        return _PRESENTED if self.is_presenting else PANELS
+
+    def present(self, on: bool) -> None:
+        window = self._window
+        if on == self.is_presenting:
+            return
+        self.is_presenting = on
+        window.commands["Presenter mode"].setChecked(on)
+        window.menuBar().setVisible(not on)
+        window.lesson_panel.shows_notes = not on
+        window.lesson_panel.refresh()
+        self._choose_panels()
+        if on:
+            self._usual = window.windowState()
+            window.showFullScreen()
+        else:
+            window.setWindowState(self._usual)
+        window.give_keys_back()
+
+    def fit(self) -> None:
+        """Presenter mode is as large as the window allows."""
+        window, zoom = self._window, 1.0
+        if self.is_presenting:
+            sides = window.sides_shown + window.centre.is_human
+            width = max(_LEAST_WIDTH, _STAGE + _SIDE * sides)
+            zoom = round(max(min(window.width() / width, window.height() / _LEAST_HEIGHT), 1), 2)
+        if zoom != theme.zoom():
+            theme.set_zoom(zoom)
+            window.restyle()
+
+    def show_panels(self) -> None:
+        window, parts = self._window, self.parts
+        centre, is_plain = window.centre, parts is PANELS
+        on_stage, has_set_up = centre.page is Page.STAGE, centre.set_up.isChecked()
+        window.lesson_panel.setVisible(window.course.lesson is not None)
+        window.setup.setVisible(has_set_up)
+        has_side = on_stage or (centre.page is Page.SWEEP and (is_plain or has_set_up))
+        window.side.setVisible(has_side and window.commands["Why this query"].isChecked())
+        window.transport.setVisible(on_stage)
+        window.transport.show_parts(
+            timeline="timeline" in parts, tools="tools" in parts or window.hands.tool is not None
+        )
+        centre.show_parts(
+            heading=window.course.lesson is None, truth="truth" in parts, extras=is_plain
+        )
+        self.fit()
+
+    def _choose_panels(self) -> None:
+        """A person who answers needs the set-up's room, and the tray."""
+        window, parts = self._window, self.parts
+        is_human = window.centre.is_human
+        window.centre.set_up.setChecked("setup" in parts and not (is_human and parts is PANELS))
+        has_why = "why" in parts or is_human or window.slow.is_on
+        window.commands["Why this query"].setChecked(has_why)
+        self.show_panels()
+
+    def _set_stage(self) -> None:
+        window = self._window
+        window.centre.turn(Page.STAGE)
+        if window.centre.is_human:
+            window.centre.truth.setChecked(False)
+        if window.course.lesson is None:
+            window.centre.stage.enlarge(None)
+            self._choose_panels()
+
+    def _set_scene(self) -> None:
+        window, course = self._window, self._window.course
+        centre, scene = window.centre, course.scene or Scene(scenario="none")
+        centre.truth.setChecked(scene.truth)
+        centre.stage.enlarge(scene.enlarge)
+        window.slow.set_on(scene.slow)
+        window.hands.take(None)
+        page = scene.page if course.is_revealed else "stage"
+        centre.turn(_PAGES.get(page, Page.STAGE))
+        if page == "sweep":
+            centre.sweep.start(Plan.preview)
+        elif page == "repeats":
+            centre.sweep.start_repeats()
+        self._choose_panels()
+        window.give_keys_back()
+
+    def _explain_slow_mode(self) -> None:
+        """Its pseudocode is in the panel."""
+        is_on = self._window.slow.is_on
+        if is_on and not self._was_slow:
+            self._window.commands["Why this query"].setChecked(True)
+        self._was_slow = is_on

@@ -1,0 +1,91 @@
+"""The window's commands for giving lessons and for writing them."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from balaf_gui.lessons.lesson import Lesson, lessons
+from balaf_gui.scenario.gallery import is_shipped
+from balaf_gui.ui.lesson.new_scene import NewScene
+from balaf_gui.ui.lesson.panel import Notes
+from balaf_gui.ui.panels.centre import Page
+from balaf_gui.ui.panels.gallery import Gallery, lesson_cards
+
+if TYPE_CHECKING:
+    from balaf_gui.ui.window import Window
+
+
+class Teaching(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._course = window, window.course
+        self._written: Path | None = None
+
+    @cached_property
+    def notes(self) -> Notes:
+        return Notes(self._course, self._window)
+
+    def choose(self) -> None:
+        gallery = Gallery("Lessons", lesson_cards(), self._window)
+        gallery.picked.connect(self._window.files.open)
+        gallery.open()
+
+    def turn_page(self, direction: int) -> None:
+        """A clicker's two keys. In a slow scene they walk through one query first."""
+        course, scene, window = self._course, self._course.scene, self._window
+        if scene is None:
+            if window.centre.page is Page.STAGE:
+                window.slow.step(direction)
+        elif direction < 0:
+            course.back()
+        elif scene.slow and course.is_revealed and self._is_in_its_query(scene.step):
+            window.slow.step(1)
+        else:
+            course.forward()
+
+    def next_lesson(self) -> None:
+        """After a shipped lesson the next one, and else the first."""
+        paths, lesson = lessons(), self._course.lesson
+        index = paths.index(lesson.path) + 1 if lesson and lesson.path in paths else 0
+        self._window.files.open(paths[index % len(paths)])
+
+    def toggle_notes(self) -> None:
+        self.notes.setVisible(self._course.lesson is not None and not self.notes.isVisible())
+
+    def add_scene(self) -> None:
+        window, lesson = self._window, self._course.lesson
+        own = lesson.path if lesson and not is_shipped(lesson.path) else None
+        path = own or self._written or window.files.folder / "my-lesson.toml"
+        window.player.pause()
+        dialog = NewScene(window.editor.document, self._view(), path, window)
+        if dialog.exec() and dialog.lesson:
+            self._offer(dialog.lesson)
+        dialog.deleteLater()
+
+    def _is_in_its_query(self, step: int) -> bool:
+        player = self._window.player
+        return player.query == step < player.horizon
+
+    def _view(self) -> dict[str, object]:
+        window, player, centre = self._window, self._window.player, self._window.centre
+        pages = {Page.DEBRIEF: "debrief", Page.TREES: "trees", Page.SWEEP: "sweep"}
+        page, has_axes = pages.get(centre.page, "stage"), window.editor.document.scenario.sweep.axes
+        return {
+            "step": player.query,
+            "truth": player.truth,
+            "learners": player.on_stage,
+            "follow": player.focus,
+            "enlarge": centre.stage.enlarged,
+            "slow": window.slow.is_on,
+            "page": "repeats" if page == "sweep" and not has_axes else page,
+        }
+
+    def _offer(self, lesson: Lesson) -> None:
+        self._written = lesson.path
+        self._window.centre.news.say(
+            f"Added as scene {len(lesson.scenes)} of {lesson.path}.",
+            "Show it",
+            lambda: self._course.begin(lesson, len(lesson.scenes) - 1),
+        )
