@@ -9,6 +9,7 @@ from balaf_gui.datasets.folder import Folder
 from balaf_gui.datasets.plane import Plane
 from balaf_gui.datasets.shapes import Shapes
 from balaf_gui.datasets.table import Table
+from balaf_gui.datasets.tiny import Tiny
 from balaf_gui.datasets.uniform_line import UniformLine
 
 DATASETS: Catalogue[DatasetSpec] = Catalogue(
@@ -23,6 +24,7 @@ DATASETS: Catalogue[DatasetSpec] = Catalogue(
     mnist.Mnist,
     Table,
     Folder,
+    Tiny,
 )
 
 DOWNLOADS = {download.name: download for download in (newsgroups.DOWNLOAD, mnist.DOWNLOAD)}

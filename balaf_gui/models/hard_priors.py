@@ -1,0 +1,74 @@
+"""Random priors, and a search for those on which BALAF falls furthest short of the best policy.
+
+Both use round numbers, so that a result can be read and typed in again.
+"""
+
+from collections.abc import Iterator
+from itertools import count
+from math import log
+
+import numpy as np
+
+from balaf_gui.core.dice import Dice
+from balaf_gui.models.policies import Belief, Case, ratio
+
+_WEIGHTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 30, 50, 100, 200)
+_RATES = (0, 0, 0, 0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1, 1)
+_ROUND = 1000
+_HEAT = 0.006
+
+
+def random_prior(items: int, labellings: int, rates: int, seed: int) -> Belief:
+    def draws(role: str, *shape: int) -> np.ndarray:
+        return Dice(seed, role).uniforms(int(np.prod(shape))).reshape(shape)
+
+    return Belief(
+        (draws("labellings", labellings, items) < 0.5).astype(np.intp),
+        np.ceil(9 * draws("label weights", labellings)),
+        np.floor(10 * draws("rates", rates, items) ** 2) / 10,
+        np.ceil(9 * draws("rate weights", rates)),
+    )
+
+
+def harder(start: Belief, budget: int, case: Case, seed: int) -> Iterator[tuple[Belief, float]]:
+    """After each try, the hardest prior so far and its ratio. Sizes are kept.
+
+    Simulated annealing, in rounds. Every other round begins afresh, with one labelling far likelier
+    than the rest and no ⊥: asking is then maximum coverage, where greed is known to do worst.
+    """
+    best = now = start, ratio(start, budget, case)
+    dice = Dice(seed, "harder")
+    for step in count():
+        rounds, within = divmod(step, _ROUND)
+        if within == 0:
+            fresh = _lopsided(start, seed + rounds) if rounds % 2 else best[0]
+            now = fresh, ratio(fresh, budget, case)
+        *move, luck = (dice.toss(5 * step + k) for k in range(5))
+        tried = _moved(now[0], *move)
+        found = ratio(tried, budget, case)
+        if found <= now[1] - _HEAT * (1 - within / _ROUND) * log(luck):
+            now = tried, found
+        if now[1] < best[1] - 1e-9:
+            best = now
+        yield best
+
+
+def _lopsided(like: Belief, seed: int) -> Belief:
+    drawn = random_prior(like.items, len(like.labellings), len(like.rates), seed)
+    weights = np.array([_WEIGHTS[-1], *drawn.label_weights[1:]])
+    return Belief(drawn.labellings, weights, 0 * drawn.rates, drawn.rate_weights)
+
+
+def _moved(prior: Belief, what: float, row: float, item: float, value: float) -> Belief:
+    """With one number changed. The arguments are uniform draws."""
+    f, p = prior.labellings.copy(), prior.label_weights.copy()
+    r, q = prior.rates.copy(), prior.rate_weights.copy()
+    if what < 0.55:
+        f[int(row * len(f)), int(item * prior.items)] ^= 1
+    elif what < 0.8:
+        p[int(row * len(p))] = _WEIGHTS[int(value * len(_WEIGHTS))]
+    elif what < 0.96:
+        r[int(row * len(r)), int(item * prior.items)] = _RATES[int(value * len(_RATES))]
+    else:
+        q[int(row * len(q))] = _WEIGHTS[int(value * len(_WEIGHTS))]
+    return Belief(f, p, r, q)

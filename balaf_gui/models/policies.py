@@ -1,0 +1,188 @@
+"""Policies on a tiny pool with exact priors: Theorems 1 and 2 of Nguyen et al. (2019).
+
+The utility of a path is 1 − P(its replies), with ⊥ as one reply: Eq. 3 and 6 are greedy for that.
+Eq. 4, read to the letter, also counts the label hidden behind a ⊥.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from math import e
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats, Ints
+from balaf_gui.core.events import ABSTAIN, Reply
+
+GUARANTEE: Final = 1 - 1 / e
+REPLIES: Final[tuple[Reply, ...]] = (0, 1, ABSTAIN)
+_UNASKED = len(REPLIES)
+_TIE = 1e-12
+_NOTHING = 1e-9
+
+Path = tuple[tuple[int, Reply], ...]
+"""The items asked so far, each with its reply."""
+
+
+class Case(Enum):
+    AVERAGE = "Average case"
+    WORST = "Worst case"
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    """Independent distributions over labellings and over rates of ⊥. Weights need not sum to 1."""
+
+    labellings: Ints
+    """(hypotheses, items), of 0 and 1."""
+    label_weights: Floats
+    rates: Floats
+    """(hypotheses, items)."""
+    rate_weights: Floats
+
+    @property
+    def items(self) -> int:
+        return int(self.labellings.shape[1])
+
+    def given(self, item: int, reply: Reply) -> "Belief":
+        """Algorithm 1's update: a label changes both distributions, and ⊥ only that of rates."""
+        labels, rates = self.label_weights, self.rate_weights
+        if reply is ABSTAIN:
+            rates = rates * self.rates[:, item]
+        else:
+            labels = labels * (self.labellings[:, item] == reply)
+            rates = rates * (1 - self.rates[:, item])
+        return Belief(self.labellings, labels, self.rates, rates)
+
+    @cached_property
+    def chances(self) -> Floats:
+        """(items, `REPLIES`): (1 − r̃) p(y|x) for each label, and r̃. What cannot happen is 0."""
+        labels, rates = (each / each.sum() for each in (self.label_weights, self.rate_weights))
+        answered = rates @ (1 - self.rates)
+        zero, one = labels @ (1 - self.labellings), labels @ self.labellings
+        return np.array([answered * zero, answered * one, rates @ self.rates]).T
+
+
+class Tree(NamedTuple):
+    """A policy from some path on. It ends when the budget is spent or no reply is in doubt."""
+
+    path: Path
+    chance: float
+    """Of the path."""
+    belief: Belief
+    item: int | None = None
+    branches: tuple["Tree", ...] = ()
+    """One for each reply that can happen."""
+    is_greedy: bool = True
+    """Whether the criterion rates no other item above this one."""
+
+    def leaves(self) -> Iterator["Tree"]:
+        if not self.branches:
+            yield self
+        for branch in self.branches:
+            yield from branch.leaves()
+
+    def utility(self, case: Case) -> float:
+        """Eq. 5 or Eq. 7."""
+        chances = [leaf.chance for leaf in self.leaves()]
+        return 1 - (sum(p * p for p in chances) if case is Case.AVERAGE else max(chances))
+
+
+def gains(belief: Belief, case: Case) -> Floats:
+    """For each item Eq. 3, or 1 minus Eq. 6, so that in both cases the largest is asked."""
+    chances = belief.chances
+    return np.asarray(1 - ((chances**2).sum(1) if case is Case.AVERAGE else chances.max(1)))
+
+
+def greedy(prior: Belief, budget: int, case: Case) -> Tree:
+    """BALAF. Of items that tie, it asks the first."""
+    return _grow(prior, budget, case, lambda path, items: items)
+
+
+def optimal(prior: Belief, budget: int, case: Case) -> Tree:
+    """A best policy. Among equally good items it asks the one that BALAF prefers."""
+    losses = _least_losses(prior, budget, case)
+
+    def best(path: Path, items: list[int]) -> list[int]:
+        state: list[int | slice] = [_UNASKED] * prior.items
+        for item, reply in path:
+            state[item] = REPLIES.index(reply)
+        after = losses[-len(path) - 2]
+        found = [
+            float(_over_replies(after[(*state[:item], slice(None), *state[item + 1 :])], case))
+            for item in items
+        ]
+        least = min(found) * (1 + _TIE)
+        return [item for item, loss in zip(items, found, strict=True) if loss <= least]
+
+    return _grow(prior, budget, case, best)
+
+
+def ratio(prior: Belief, budget: int, case: Case) -> float:
+    """Greedy ÷ optimal utility, which the theorems put above `GUARANTEE`."""
+    best = 1 - float(_least_losses(prior, budget, case)[-1].flat[-1])
+    return share(greedy(prior, budget, case).utility(case), best)
+
+
+def share(utility: float, best: float) -> float:
+    """1 if there is nothing to learn."""
+    return utility / best if best > _NOTHING else 1.0
+
+
+def _grow(
+    prior: Belief, budget: int, case: Case, allowed: Callable[[Path, list[int]], list[int]]
+) -> Tree:
+    def grown(path: Path, chance: float, belief: Belief) -> Tree:
+        if len(path) == budget:
+            return Tree(path, chance, belief)
+        asked, gain = dict(path), gains(belief, case).tolist()
+        in_doubt = [x for x in range(prior.items) if x not in asked and gain[x] > _TIE]
+        if not in_doubt:
+            return Tree(path, chance, belief)
+        items = allowed(path, in_doubt)
+        most = max(gain[x] for x in items)
+        item = next(x for x in items if gain[x] >= most - _TIE)
+        branches = tuple(
+            grown((*path, (item, reply)), chance * p, belief.given(item, reply))
+            for reply, p in zip(REPLIES, belief.chances[item].tolist(), strict=True)
+            if p > _TIE
+        )
+        is_greedy = most >= max(gain[x] for x in in_doubt) - _TIE
+        return Tree(path, chance, belief, item, branches, is_greedy)
+
+    return grown((), 1.0, prior)
+
+
+def _least_losses(prior: Belief, budget: int, case: Case) -> list[Floats]:
+    """For 0, 1, … queries to go: the least that each state can take off a utility of 1.
+
+    A state has an axis for each item, which holds its reply or `_UNASKED`. The order in which
+    replies came does not matter, so this covers every policy.
+    """
+    f, r = prior.labellings, prior.rates
+    chance = _mixture(prior.label_weights, np.stack([1 - f, f, f**0, f**0], axis=2))
+    chance *= _mixture(prior.rate_weights, np.stack([1 - r, 1 - r, r, r**0], axis=2))
+    losses = [chance**2 if case is Case.AVERAGE else chance]
+    for _ in range(min(budget, prior.items)):
+        least = losses[-1].copy()
+        for item in range(prior.items):
+            unasked = least.swapaxes(0, item)[_UNASKED:]
+            np.minimum(unasked, _over_replies(losses[-1].swapaxes(0, item), case), out=unasked)
+        losses.append(least)
+    return losses
+
+
+def _mixture(weights: Floats, likelihoods: Floats) -> Floats:
+    """The chance of every state, from (hypotheses, items, what an item's axis holds)."""
+    hypotheses, items, sides = likelihoods.shape
+    joint = (weights / weights.sum())[:, None]
+    for item in range(items):
+        joint = (joint[:, :, None] * likelihoods[:, item, None]).reshape(hypotheses, -1)
+    return np.asarray(joint.sum(axis=0).reshape((sides,) * items))
+
+
+def _over_replies(losses: Floats, case: Case) -> Floats:
+    replies = losses[:_UNASKED]
+    return np.asarray(replies.sum(axis=0) if case is Case.AVERAGE else replies.max(axis=0))

@@ -1,0 +1,1 @@
+"""The tiny-pool explorer: greedy and optimal policy trees."""
