@@ -227,6 +227,49 @@ def _draw(results: "Results", folder: Path) -> None:
     save_figure(Summary.of(results, results.plan.document.scenario.sweep), folder / FIGURE)
 
 
+def _render(words: list[str]) -> int:
+    """Draw the stage, one plot or the whole run into a file, with no display."""
+    parser = _scenario_parser("render", _render.__doc__)
+    parser.add_argument(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="PICTURE",
+        help="the ending picks .png, .svg, .pdf, .gif, .mp4, or .csv for the curves",
+    )
+    parser.add_argument("--step", type=int, metavar="N", help="up to this query (default: the end)")
+    parser.add_argument(
+        "--plot", metavar="NAME", help="only belief, abstention, score, funnel, accuracy or wasted"
+    )
+    parser.add_argument(
+        "--learner",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="only these learners, by name or by number from 0",
+    )
+    parser.add_argument(
+        "--size", metavar="WxH", help="in pixels (default: 1920x1080, or 1280x720 if it moves)"
+    )
+    parser.add_argument("--truth", action="store_true", help="show the truth")
+    parser.add_argument("--dark", action="store_true", help="use the dark theme")
+    given = parser.parse_args(words)
+
+    from balaf_gui.core.system import advice, missing_libraries
+
+    if missing := missing_libraries(window=False):
+        raise BalafError(advice(missing))
+    from balaf_gui.ui.slides.render import Options, render
+
+    options = Options(
+        given.set, given.step, given.plot, given.learner, given.size, given.truth, given.dark
+    )
+    for note in render(given.file, given.out, options, _TerminalProgress()):
+        print(f"balaf: note: {note}", file=sys.stderr)
+    return 0
+
+
 def _fetch(words: list[str]) -> int:
     """Download a dataset into BALAF_DATA_DIR, or else into the user's data folder."""
     from balaf_gui.datasets import DOWNLOADS
@@ -239,7 +282,12 @@ def _fetch(words: list[str]) -> int:
     return 0
 
 
-_COMMANDS: dict[str, Callable[[list[str]], int]] = {"run": _run, "sweep": _sweep, "fetch": _fetch}
+_COMMANDS: dict[str, Callable[[list[str]], int]] = {
+    "run": _run,
+    "sweep": _sweep,
+    "render": _render,
+    "fetch": _fetch,
+}
 
 
 def _table(reports: list[dict[str, Any]]) -> str:

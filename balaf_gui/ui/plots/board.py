@@ -3,6 +3,8 @@
 Its items are made once and reused, so no discarded plot is left for a garbage collector.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -48,17 +50,20 @@ class Board(QGraphicsWidget):
         """Those in use."""
         self._arranged: object = None
         self._last_query = 0
+        self._learners: tuple[int, ...] = ()
         self.hide()
 
-    def display(self, snapshot: Snapshot | None, focus: int | None) -> None:
-        """Follow it with `arrange` and `set_last_query`."""
+    def display(
+        self, snapshot: Snapshot | None, focus: int | None, only: Sequence[int] | None = None
+    ) -> None:
+        """Every learner, or only these. Follow it with `arrange` and `set_last_query`."""
         self.snapshot = snapshot
         self.setVisible(snapshot is not None)
         if snapshot is None:
             return
-        seated = [
-            (k, frame, frame.picture) for k, frame in enumerate(snapshot.frames) if frame.picture
-        ]
+        self._learners = tuple(only or range(len(snapshot.frames)))
+        frames = [(learner, snapshot.frames[learner]) for learner in self._learners]
+        seated = [(learner, frame, frame.picture) for learner, frame in frames if frame.picture]
         self._rows += [Row(self) for _ in range(len(seated) - len(self._rows))]
         self.rows = self._rows[: len(seated)]
         for row in self._rows[len(seated) :]:
@@ -77,7 +82,7 @@ class Board(QGraphicsWidget):
         if self.snapshot and last_query != self._last_query:
             self._last_query = last_query
             for chart in self.curves:
-                chart.display(self.snapshot, last_query)
+                chart.display(self.snapshot, last_query, self._learners)
             for row in self.rows:
                 if row.funnel and row.subject and self.snapshot.canvas.space is Space.LINE:
                     row.funnel.display(row.subject, last_query)
@@ -93,9 +98,10 @@ class Board(QGraphicsWidget):
         if snapshot is None:
             return
         plot = plot if plot and plot.applies(snapshot) else None
-        found = legend.entries(snapshot, plot and plot.kind, on_slide=self._on_slide)
-        learners, seated = len(snapshot.frames), [row.learner for row in self.rows]
-        ribbon = any(frame.picture and frame.picture.workings for frame in snapshot.frames)
+        shown = replace(snapshot, frames=tuple(snapshot.frames[k] for k in self._learners))
+        found = legend.entries(shown, plot and plot.kind, on_slide=self._on_slide)
+        learners, seated = len(shown.frames), [row.learner for row in self.rows]
+        ribbon = any(frame.picture and frame.picture.workings for frame in shown.frames)
         words = [entry.words for entry in found]
         key = (size, plot, ribbon, learners, seated, snapshot.canvas, words)
         if key == self._arranged:
@@ -113,8 +119,8 @@ class Board(QGraphicsWidget):
             on_line = snapshot.canvas.space is Space.LINE
             places = layout.arrange(room, len(seated), learners, funnel=on_line, ribbon=ribbon)
         elif plot.kind in COLUMNS:
-            shown = [plot.learner in (None, learner) for learner in seated]
-            places = layout.columns_alone(room, plot.kind, shown)
+            wanted = [plot.learner in (None, learner) for learner in seated]
+            places = layout.columns_alone(room, plot.kind, wanted)
         else:
             places = layout.chart_alone(room, plot.kind, len(seated), learners)
         for row, place in zip(self.rows, places.rows, strict=True):
@@ -146,4 +152,4 @@ class Board(QGraphicsWidget):
 
     def _paint_key(self, painter: QPainter, area: QRectF) -> None:
         if self.snapshot:
-            charts.paint_key(painter, area, self.snapshot)
+            charts.paint_key(painter, area, self.snapshot, self._learners)

@@ -1,6 +1,6 @@
 """Plots against the query number: accuracy, wasted queries, and the funnel of the line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -29,6 +29,16 @@ def query_axis_end(query: int, horizon: int) -> int:
     return max(min(end, horizon), 1)
 
 
+class _Axis(pg.AxisItem):
+    """Painted directly. pyqtgraph replays a recording, whose text depends on the device's dpi."""
+
+    def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
+        painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
+        painter.setFont(self.style["tickFont"])
+        if specs := self.generateDrawSpecs(painter):
+            self.drawPicture(painter, *specs)
+
+
 class Chart(pg.PlotItem):
     """Axes over the query number. `decorate` paints inside them, in pixels."""
 
@@ -36,17 +46,17 @@ class Chart(pg.PlotItem):
     """Between the ticks of the upright axis."""
 
     def __init__(self, suffix: str = "") -> None:
-        super().__init__(enableMenu=False)
+        axes = {side: _Axis(side) for side in ("left", "bottom")}
+        super().__init__(enableMenu=False, axisItems=axes)
         self.hideButtons()
         self.setMouseEnabled(False, False)
         self.disableAutoRange()
         self.layout.setContentsMargins(0, 5, 10, 0)
         self._suffix = suffix
         self._ranges: tuple[Span, Span] = ((0, 1), (0, 1))
-        for side in ("left", "bottom"):
-            self.getAxis(side).setStyle(
-                tickFont=theme.font(11), tickLength=3, hideOverlappingLabels=False
-            )
+        for axis in axes.values():
+            axis.setStyle(tickFont=theme.font(11), tickLength=3, hideOverlappingLabels=False)
+            axis.setCacheMode(axis.CacheMode.DeviceCoordinateCache)
         self.getAxis("left").setWidth(38)
         self.getAxis("bottom").setHeight(20)
         self.overlay = painting.Painted(self.decorate, self.vb)
@@ -102,21 +112,23 @@ class Curves(Chart):
         super().__init__(suffix)
         self._values, self._extent, self._rises_early = values, extent, rises_early
         self._snapshot: Snapshot | None = None
+        self._learners: Sequence[int] = ()
 
-    def display(self, snapshot: Snapshot, last_query: int) -> None:
-        self._snapshot = snapshot
+    def display(self, snapshot: Snapshot, last_query: int, learners: Sequence[int]) -> None:
+        self._snapshot, self._learners = snapshot, learners
         self.set_ranges(last_query, self._extent(snapshot, last_query))
 
     def decorate(self, painter: QPainter, area: QRectF) -> None:
         if self._snapshot is None:
             return
         self._paint_forks(painter, area, self._snapshot)
-        for index, frame in enumerate(self._snapshot.frames):
+        frames = [(index, self._snapshot.frames[index]) for index in self._learners]
+        for index, frame in frames:
             values = self._values(frame)
             kept = np.unique(np.linspace(0, len(values) - 1, _MOST_DRAWN_POINTS).round())
             points = self.pixels(kept, values[kept.astype(np.intp)])
             painting.curve(painter, points, painting.learner_pen(index))
-        for index, frame in enumerate(self._snapshot.frames):
+        for index, frame in frames:
             values = self._values(frame)
             shown = np.array([len(values) - 1, *(query + 1 for query in frame.epiphanies.values())])
             head, *stars = self.pixels(shown.astype(float), values[shown]).tolist()
@@ -127,7 +139,7 @@ class Curves(Chart):
     def _paint_forks(self, painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
         """Each label stands at the edge that the curves keep away from, if there is room."""
         font, colour, end = theme.font(11), theme.current().quiet, self._ranges[0][1]
-        forks = {spec.fork.at for spec in snapshot.scenario.learners if spec.fork}
+        forks = {fork.at for k in self._learners if (fork := snapshot.scenario.learners[k].fork)}
         top, free = area.height() - 15 if self._rises_early else 0, 0.0
         for at in sorted(at for at in forks if at <= end):
             x, words = at / end * area.width(), f"fork at {at:,}"
@@ -140,7 +152,7 @@ class Curves(Chart):
                 free = left + width + 4
 
 
-def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
+def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Sequence[int]) -> None:
     """Which curve is whose, with its AUAC."""
     font, bold, colours = theme.font(12), theme.font(13, bold=True), theme.current()
     heading = QRectF(0, 0, area.width(), TITLE)
@@ -150,19 +162,19 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
         painter, heading, "AUAC" if has_labels else "Foresaw", bold, colours.quiet, painting.RIGHT
     )
     names, most = snapshot.scenario.captions, max(int((area.height() - TITLE) / 13), 1)
-    step = min(KEY_LINE, (area.height() - TITLE) / min(len(names), most))
-    if len(names) > most:
+    step = min(KEY_LINE, (area.height() - TITLE) / min(len(learners), most))
+    below = QRectF(0, TITLE + len(learners) * step + 2, area.width(), 14)
+    if len(learners) > most:
         rest = QRectF(24, TITLE + (most - 1) * step, area.width() - 24, step)
-        painting.write(painter, rest, f"{len(names) - most + 1} more", font, colours.quiet)
-        names = names[: most - 1]
-    for index, name in enumerate(names):
-        line = QRectF(24, TITLE + index * step, area.width() - 24, step)
+        painting.write(painter, rest, f"{len(learners) - most + 1} more", font, colours.quiet)
+        learners = learners[: most - 1]
+    for place, index in enumerate(learners):
+        line = QRectF(24, TITLE + place * step, area.width() - 24, step)
         painting.line_sample(painter, 0, line.center().y(), index)
-        painting.write(painter, line.adjusted(0, 0, -32, 0), name, font, colours.ink)
+        painting.write(painter, line.adjusted(0, 0, -32, 0), names[index], font, colours.ink)
         latest = snapshot.frames[index].accuracies[-1]
         figure = f"{snapshot.auac(index):.1f}" if has_labels else f"{latest:.0%}"
         painting.write(painter, line, figure, font, colours.ink, painting.RIGHT)
-    below = QRectF(0, TITLE + len(snapshot.frames) * step + 2, area.width(), 14)
     if below.bottom() <= area.height():
         wordings: tuple[str, ...] = (
             "AUAC: the mean accuracy up to this query",

@@ -112,8 +112,12 @@ class Map(ABC):
 
     def _paint_surface(self, painter: QPainter) -> None:
         cells = self.aspect.colours(self.layers, self.scale, dots=False)
+        surface = image(cells.reshape(len(self.canvas.ys), -1)[::-1])
+        if painting.is_vector(painter):  # Some viewers would show the cells as blocks.
+            smoothly = Qt.TransformationMode.SmoothTransformation
+            surface = surface.scaled(surface.size() * _PRINT_SHARPNESS, mode=smoothly)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(self.area, image(cells.reshape(len(self.canvas.ys), -1)[::-1]))
+        painter.drawImage(self.area, surface)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
     def _paint_dots(

@@ -121,10 +121,14 @@ def write(
     shown = QFontMetricsF(font).elidedText(
         " ".join(words.split()), Qt.TextElideMode.ElideRight, area.width() + 1
     )
+    width = width_of(shown, font)
+    if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+        font = QFont(font)  # In one piece, or a viewer with other fonts would leave gaps.
+        font.setStyleStrategy(QFont.StyleStrategy.NoFontMerging)
     painter.setFont(font)
     painter.setPen(QColor(colour))
     painter.drawText(area, int(align) | int(Qt.TextFlag.TextDontClip), shown)
-    return width_of(shown, font)
+    return width
 
 
 def first_fitting(choices: Iterable[str], font: QFont, width: float) -> str:
@@ -274,10 +278,13 @@ def fill_hatched(painter: QPainter, path: QPainterPath, region: Disagreement) ->
     if not is_vector(painter):
         painter.fillPath(path, hatch(region, sharpness(painter)))
     elif not path.isEmpty():
-        painter.save()
-        painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
-        _rule(painter, path.boundingRect(), theme.current().ink, region.is_exact)
-        painter.restore()
+        # In an SVG, `restore` does not bring an outer clip back, and `IntersectClip` is jagged.
+        was_clipped, outer = painter.hasClipping(), painter.clipPath()
+        inner = path.intersected(outer) if was_clipped else path
+        painter.setClipPath(inner)
+        _rule(painter, inner.boundingRect(), theme.current().ink, region.is_exact)
+        painter.setClipPath(outer)
+        painter.setClipping(was_clipped)
 
 
 @lru_cache(maxsize=16)

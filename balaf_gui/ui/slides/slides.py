@@ -1,23 +1,187 @@
 """The window's commands that export what it shows."""
 
-from PySide6.QtCore import QObject, Signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from functools import cached_property, partial
+from pathlib import Path
+from typing import NamedTuple
 
+from PySide6.QtCore import QObject, QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QImage, QPainter, QRegion
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.progress import Progress
+from balaf_gui.engine.session import Session, Snapshot, View
+from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.files import Files
-from balaf_gui.ui.panels.centre import Centre
+from balaf_gui.ui.panels.centre import Centre, Page
 from balaf_gui.ui.player import Player
+from balaf_gui.ui.plots.names import Plot
+from balaf_gui.ui.slides import animation, curves, formats
+from balaf_gui.ui.slides.dialog import ExportDialog
+from balaf_gui.ui.slides.easel import Choice, Easel
+from balaf_gui.ui.slides.formats import Drawing, Size
+from balaf_gui.ui.sweep.export import drawing_of
+from balaf_gui.ui.widgets import button
+
+
+class Order(NamedTuple):
+    choice: Choice
+    size: Size
+    path: Path
 
 
 class Slides(QObject):
     saved = Signal(str)
+    _wanted = Signal(object, object)
+    """By the worker: something to draw on this thread, and the future for it."""
 
     def __init__(self, editor: Editor, player: Player, files: Files, centre: Centre) -> None:
         super().__init__(files)
+        self._editor, self._player, self._files, self._centre = editor, player, files, centre
+        self._wanted.connect(self._fulfil, Qt.ConnectionType.QueuedConnection)
 
-    def save_picture(self) -> None: ...
+    def save_picture(self) -> None:
+        with self._reporting():
+            draw, title = self._shown(), "Save a picture"
+            snapshot = self._snapshot if self._centre.page is Page.STAGE else None
+            dialog = ExportDialog(title, [*formats.PICTURES], formats.WIDE, draw, self._centre)
 
-    def copy_picture(self) -> None: ...
+            def copy() -> None:
+                self._copy(draw(dialog.choice), dialog.chosen_size)
+                dialog.reject()
 
-    def save_animation(self) -> None: ...
+            dialog.buttons.insertWidget(2, copier := button("Copy", copy))
+            dialog.setTabOrder(copier, dialog.save)
+            if order := self._ask(dialog, snapshot):
+                formats.save_picture(draw(order.choice), order.size, order.path)
+                self.saved.emit(f"Saved as {order.path}.")
 
-    def save_curves(self) -> None: ...
+    def copy_picture(self) -> None:
+        with self._reporting():
+            self._copy(self._shown()(self._choice), formats.WIDE)
+
+    def save_animation(self) -> None:
+        """Of the whole run. The worker runs it and encodes, and this thread only paints."""
+        with self._reporting():
+            snapshot, endings = self._snapshot, animation.ANIMATIONS
+            draw = partial(self._easel.drawing, snapshot)
+            dialog = ExportDialog("Save an animation", endings, formats.SMALL, draw, self._centre)
+            dialog.note.setText("It plays the run from its first query to its last.")
+            if order := self._ask(dialog, snapshot):
+                animation.check(order.path)
+                seats = order.choice.learners or self._player.on_stage
+                view = View(snapshot.scenario.budget, seats, self._player.truth)
+                self._player.send(
+                    partial(self._animate, view, order),
+                    lambda _: self.saved.emit(f"Saved as {order.path}."),
+                )
+
+    def save_curves(self) -> None:
+        """Of the whole run, or of the sweep if that is showing."""
+        with self._reporting():
+            summary = self._summary if self._centre.page is Page.SWEEP else None
+            view = View(0 if summary else self._snapshot.scenario.budget, ())
+            path = self._files.choose("Save the curves", "-curves.csv")
+            if path and summary:
+                curves.save_sweep_curves(summary, path)
+                self.saved.emit(f"Saved as {path}.")
+            elif path:
+                self._player.send(
+                    lambda runs, progress: curves.save_curves(runs.snapshot(view, progress), path),
+                    lambda _: self.saved.emit(f"Saved as {path}."),
+                )
+
+    @cached_property
+    def _easel(self) -> Easel:
+        return Easel(self._centre)
+
+    @property
+    def _snapshot(self) -> Snapshot:
+        if self._player.snapshot is None:
+            raise BalafError("there is nothing to export: the scenario is not running.")
+        return self._player.snapshot
+
+    @property
+    def _summary(self) -> Summary:
+        if self._centre.sweep.view.summary is None:
+            raise BalafError("there is nothing to export yet: run the sweep first.")
+        return self._centre.sweep.view.summary
+
+    @property
+    def _choice(self) -> Choice:
+        plot, snapshot = Plot.named(self._centre.stage.enlarged), self._player.snapshot
+        if not (plot and snapshot and plot.applies(snapshot)):
+            return Choice()
+        return Choice(plot.kind, None if plot.learner is None else (plot.learner,))
+
+    def _shown(self) -> Callable[[Choice], Drawing]:
+        if self._centre.page is Page.STAGE:
+            return partial(self._easel.drawing, self._snapshot)
+        if self._centre.page is Page.SWEEP:
+            drawing = drawing_of(self._summary)
+        else:
+            pages = self._centre.findChild(QStackedWidget)
+            page = (pages.currentWidget() if pages else None) or self._centre
+            drawing = _grabbed(page, self._editor.document.scenario.title)
+        return lambda _: drawing
+
+    def _ask(self, dialog: ExportDialog, snapshot: Snapshot | None) -> Order | None:
+        self._player.pause()
+        try:
+            dialog.offer(snapshot, self._choice)
+            if not dialog.exec():
+                return None
+            choice, size, ending = dialog.choice, dialog.chosen_size, dialog.endings.currentData()
+        finally:
+            dialog.deleteLater()
+        if ending == ".mp4":
+            animation.video_library()
+        name = f"-{choice.kind}{ending}" if choice.kind else ending
+        path = self._files.choose(dialog.windowTitle(), name)
+        return Order(choice, size, path) if path else None
+
+    def _copy(self, drawing: Drawing, size: Size) -> None:
+        QGuiApplication.clipboard().setImage(formats.image(drawing, size))
+        self.saved.emit("The picture is on the clipboard.")
+
+    def _animate(self, view: View, order: Order, session: Session, progress: Progress) -> None:
+        def draw(snapshot: Snapshot, end: int, tick: Callable[[], None]) -> QImage:
+            def paint() -> QImage:
+                return formats.image(self._easel.drawing(snapshot, order.choice, end), order.size)
+
+            future: Future[QImage] = Future()
+            self._wanted.emit(paint, future)
+            while wait([future], timeout=0.05).not_done:
+                tick()  # A window that is closing paints no more.
+            return future.result()
+
+        animation.save_animation(session, view, draw, order.path, progress)
+
+    def _fulfil(self, paint: Callable[[], QImage], future: Future[QImage]) -> None:
+        try:
+            future.set_result(paint())
+        except Exception as error:
+            future.set_exception(error)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except BalafError as error:
+            self._files.failed.emit(error)
+
+
+def _grabbed(page: QWidget, title: str) -> Drawing:
+    """A page as it is laid out in the window."""
+
+    def paint(painter: QPainter, area: QRectF) -> None:
+        scale = min(area.width() / page.width(), area.height() / page.height())
+        painter.translate((area.width() - scale * page.width()) / 2, 0)
+        painter.scale(scale, scale)
+        page.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+
+    return Drawing(title, "", paint, (1060, 600), (480, 300))

@@ -1,0 +1,56 @@
+"""The curves of a run or of a sweep as a table."""
+
+from collections.abc import Iterator, Sequence
+from math import isfinite
+from pathlib import Path
+
+from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.files import write_csv
+from balaf_gui.engine.session import Snapshot
+from balaf_gui.scenario.schema import Scenario
+from balaf_gui.sweeps.plan import shown
+from balaf_gui.sweeps.summary import Summary
+
+
+def learner_names(scenario: Scenario) -> list[str]:
+    """As `balaf run` gives them, and numbered where they would be the same."""
+    names = [spec.name or spec.kind for spec in scenario.learners]
+    return [
+        f"{name} {names[: index + 1].count(name)}" if names.count(name) > 1 else name
+        for index, name in enumerate(names)
+    ]
+
+
+def save_curves(snapshot: Snapshot, path: Path, learners: Sequence[int] | None = None) -> None:
+    """A row for each learner and query, from query 0."""
+    data, names = snapshot.canvas.data, learner_names(snapshot.scenario)
+
+    def rows(learner: int) -> Iterator[tuple[object, ...]]:
+        frame, epiphanies = snapshot.frames[learner], 0
+        yield names[learner], 0, float(frame.accuracies[0]), 0, 0, "", ""
+        lifted = [*frame.epiphanies.values()]
+        for query, asked in enumerate(frame.queries, 1):
+            epiphanies += lifted.count(query - 1)
+            answer = "⊥" if asked.reply is ABSTAIN else data.classes[asked.reply]
+            measures = float(frame.accuracies[query]), int(frame.wasted[query])
+            yield names[learner], query, *measures, epiphanies, asked.item, answer
+
+    measure = "accuracy" if data.has_labels else "foreseen"
+    header = ("learner", "query", measure, "wasted", "epiphanies", "item", "answer")
+    chosen = learners or range(len(names))
+    write_csv(path, header, (row for learner in chosen for row in rows(learner)))
+
+
+def save_sweep_curves(summary: Summary, path: Path) -> None:
+    """A row for each setting and learner: the figure's point and its band."""
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for index, setting in enumerate(summary.plan.settings):
+            values = [v if isinstance(v, int | float) else shown(v) for v in setting.values]
+            for learner, name in enumerate(learner_names(setting.scenario)):
+                band = (
+                    each[index, learner] for each in (summary.centre, summary.low, summary.high)
+                )
+                yield *values, name, *(float(x) if isfinite(x) else "" for x in band)
+
+    write_csv(path, (*summary.plan.axes, "learner", summary.measure, "low", "high"), rows())

@@ -1,0 +1,106 @@
+"""`balaf render`: from a file and options to a picture, an animation or a table."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtGui import QImage
+
+from balaf_gui.core.errors import BalafError, nearest
+from balaf_gui.core.progress import Progress
+from balaf_gui.engine.canvas import Canvas, Space
+from balaf_gui.engine.session import Session, Snapshot, View
+from balaf_gui.recordings.opening import explained, load
+from balaf_gui.scenario.schema import Scenario
+from balaf_gui.ui import theme
+from balaf_gui.ui.player import STAGE_SEATS
+from balaf_gui.ui.plots.names import PLOTS
+from balaf_gui.ui.slides import animation, formats
+from balaf_gui.ui.slides.curves import learner_names, save_curves
+from balaf_gui.ui.slides.easel import Choice, Easel
+
+_LEAST_SIDE, _MOST_SIDE, _MOST_MOVING_SIDE = 100, 8000, 4096
+
+
+class Options(NamedTuple):
+    """As typed."""
+
+    settings: Sequence[str] = ()
+    step: int | None = None
+    plot: str | None = None
+    learners: Sequence[str] = ()
+    size: str | None = None
+    truth: bool = False
+    dark: bool = False
+
+
+def render(file: Path, out: Path, options: Options, progress: Progress) -> list[str]:
+    """Gives what the user should also know."""
+    ending = formats.ending(out, *formats.PICTURES, *animation.ANIMATIONS, ".csv")
+    moves = ending in animation.ANIMATIONS
+    usual = formats.SMALL if moves else formats.WIDE
+    size = usual if options.size is None else _size(options.size, moves)
+    if options.step is not None and options.step < 0:
+        raise BalafError(f"--step {options.step}: it counts queries, so it must be 0 or more.")
+    if options.plot is not None and options.plot not in PLOTS:
+        raise BalafError(f'--plot: there is no "{options.plot}". {nearest(options.plot, PLOTS)}')
+    if moves:
+        animation.check(out)
+    loaded = load(file, options.settings, progress)
+    scenario, canvas = loaded.document.scenario, Canvas.of(loaded.experiment.data)
+    if options.plot == "funnel" and canvas.space is not Space.LINE:
+        raise BalafError("--plot funnel needs data with one feature.", file=file)
+    if options.truth and not canvas.data.has_labels:
+        raise BalafError("--truth needs data with labels.", file=file)
+    chosen = tuple(sorted({_learner(name, scenario, file) for name in options.learners}))
+    choice = Choice(options.plot, chosen or None)
+    seats = chosen or tuple(range(len(scenario.learners)))[:STAGE_SEATS]
+    step = scenario.budget if options.step is None else min(options.step, scenario.budget)
+    view = View(step, () if ending == ".csv" else seats, options.truth)
+    session = Session(loaded.experiment, canvas, loaded.past)
+    with explained(file):
+        snapshot = session.snapshot(view, progress)
+        notes = [*snapshot.notices]
+        if options.step is not None and options.step > snapshot.query:
+            notes.append(f"the run ends at query {snapshot.query:,}, before --step {options.step}.")
+        if ending == ".csv":
+            save_curves(snapshot, out, chosen)
+            return notes
+        formats.start_unseen(theme.DARK if options.dark else theme.LIGHT)
+
+        def draw(snapshot: Snapshot, end: int, tick: object) -> QImage:
+            return formats.image(_easel().drawing(snapshot, choice, end), size)
+
+        if moves:
+            animation.save_animation(session, view, draw, out, progress)
+        else:
+            formats.save_picture(_easel().drawing(snapshot, choice), size, out)
+    return notes
+
+
+@cache
+def _easel() -> Easel:
+    return Easel()
+
+
+def _size(words: str, moves: bool) -> formats.Size:
+    found = re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", words)
+    if not found:
+        raise BalafError(f'--size "{words}": give a width and a height, as in 1920x1080.')
+    size, most = (int(found[1]), int(found[2])), _MOST_MOVING_SIDE if moves else _MOST_SIDE
+    if min(size) < _LEAST_SIDE or max(size) > most:
+        raise BalafError(f"--size {words}: each side must be from {_LEAST_SIDE} to {most} pixels.")
+    return size
+
+
+def _learner(name: str, scenario: Scenario, file: Path) -> int:
+    numbers = [str(index) for index in range(len(scenario.learners))]
+    for names in (learner_names(scenario), scenario.captions, numbers):
+        if name in names:
+            return names.index(name)
+    advice = (
+        f"{nearest(name, learner_names(scenario))} A number from 0 to {numbers[-1]} will do too."
+    )
+    raise BalafError(f'--learner: there is no "{name}". {advice}', file=file)
