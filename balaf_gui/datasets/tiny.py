@@ -53,10 +53,11 @@ class Tiny(DatasetSpec):
 
     labellings: Annotated[tuple[Labelling, ...], Drawn()] = Field(
         default=(
-            {"labels": "AAAAA", "weight": 3},
-            {"labels": "AAABB", "weight": 1},
-            {"labels": "ABBAA", "weight": 1},
-            {"labels": "BBBAB", "weight": 1},
+            {"labels": "AAAAB", "weight": 10},
+            {"labels": "AAABA", "weight": 12},
+            {"labels": "AABBA", "weight": 4},
+            {"labels": "BBBBA", "weight": 4},
+            {"labels": "BBBBB", "weight": 1},
         ),
         validate_default=True,
         min_length=1,
@@ -67,8 +68,8 @@ class Tiny(DatasetSpec):
     )
     abstention: Annotated[tuple[Rates, ...], Drawn()] = Field(
         default=(
-            {"rates": (0, 0, 0, 0, 0), "weight": 3},
-            {"rates": (0, 0, 0.9, 0.9, 0), "weight": 1},
+            {"rates": (0.7, 0, 0, 0, 0.8), "weight": 4},
+            {"rates": (0, 0.2, 0, 1, 1), "weight": 7},
         ),
         validate_default=True,
         min_length=1,

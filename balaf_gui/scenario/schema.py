@@ -5,7 +5,7 @@ from typing import Annotated, Any, Final, Literal
 from pydantic import Field
 
 from balaf_gui.core.errors import Place
-from balaf_gui.core.spec import Advanced, Spec
+from balaf_gui.core.spec import Advanced, Spec, Symbol
 from balaf_gui.datasets import DATASETS
 from balaf_gui.datasets.base import DatasetSpec
 from balaf_gui.learners import LEARNERS
@@ -81,6 +81,19 @@ class SweepSpec(Spec):
         title="Subtract result at",
         description="A value of the first axis. Each learner's result there is "
         "subtracted in the plot.",
+    )
+    bound: bool = Field(
+        default=False,
+        title="Theorem 1's bound",
+        description="Ours: draws the three terms of the epiphany paper's bound behind EPICAL's "
+        "queries, or says why it does not apply.",
+    )
+    delta: Annotated[float, Symbol("δ"), Advanced()] = Field(
+        default=0.05,
+        ge=1e-6,
+        le=0.5,
+        title="Bound's risk",
+        description="The bound may fail in this share of the trials.",
     )
     preview_trials: Annotated[int | None, Advanced()] = Field(
         default=None,

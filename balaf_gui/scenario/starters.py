@@ -9,6 +9,7 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import Place
 from balaf_gui.core.files import files_in
 from balaf_gui.core.spec import Parameter, Slider, Spec, parameters
+from balaf_gui.datasets.tiny import USUAL_BUDGET, Tiny
 from balaf_gui.learners import LEARNERS
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import RegionalSpec, suggested_region
@@ -35,6 +36,7 @@ def switch_kind(
         # Keys such as `classes`, a model's scales and a shipped description belong to the old data.
         changes[:0] = [((*place, key), None) for key in scenario.dataset.model_fields_set]
         changes += [(("model", key), None) for key in scenario.model.model_fields_set]
+        changes += _for_a_tiny_pool(scenario, kind)
         if document.path and is_shipped(document.path):
             changes += [(("title",), "Untitled"), (("description",), None)]
     if place[0] == "learners":  # A key of the same name may mean another thing there.
@@ -63,6 +65,16 @@ def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
         (("title",), folder.resolve().name[:200]),
         *(((key,), None) for key in ("description", "model", "target", "sweep", "budget")),
     ]
+
+
+def _for_a_tiny_pool(scenario: Scenario, kind: str) -> list[tuple[Place, object]]:
+    """Its budget, and the oracle that follows its rates, come and go with it."""
+    if scenario.oracle.is_human or (kind == Tiny.kind) == isinstance(scenario.dataset, Tiny):
+        return []
+    if kind == Tiny.kind:
+        return [(("budget",), USUAL_BUDGET), (("oracle", "kind"), "column")]
+    oracle = "perfect" if scenario.oracle.kind == "column" else scenario.oracle.kind
+    return [(("budget",), None), (("oracle", "kind"), oracle)]
 
 
 def possible_axes(scenario: Scenario) -> list[tuple[str, str, list[object]]]:

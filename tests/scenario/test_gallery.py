@@ -9,8 +9,11 @@ from scipy import stats
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.engine.debrief import debrief
 from balaf_gui.engine.metrics import auac
+from balaf_gui.models.policies import GUARANTEE, Case, greedy, optimal, ratio
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
+from balaf_gui.sweeps.bound import bounds
+from balaf_gui.sweeps.plan import Plan
 from tests.helpers import built, from_gallery, trials_of
 from tests.person import Person
 
@@ -183,3 +186,20 @@ def test_19_the_debrief_has_a_weight_for_each_pixel():
         person.answer(None if ink[3, 3] > 0.55 else person.truth())
     weights = debrief(person.session, 0).weights.reshape(8, 8)
     assert weights[3, 3] > np.quantile(weights, 0.9)
+
+
+@pytest.mark.parametrize("case", Case)
+def test_20_tiny_pool(case):
+    made = from_gallery("20").scenario
+    problem = made.dataset.prior, made.budget, case
+    assert (greedy(*problem).item, optimal(*problem).item) == (0, 3)
+    assert GUARANTEE + 0.2 < ratio(*problem) < 0.9
+
+
+def test_21_theorem_bound():
+    plan = Plan.full(from_gallery("21"))
+    for setting, bound in zip(plan.settings, bounds(plan, 0.05), strict=True):
+        (epical,) = trials_of(setting.scenario, 200)
+        measured = np.quantile([len(run.queries) for run in epical.runs], 0.95)
+        assert 3 < sum(bound.terms) / measured < 9
+        assert (bound.terms[2] > sum(bound.terms[:2])) == (setting.values[0] <= 1 / 8)

@@ -1,6 +1,6 @@
 """The tiny-pool explorer: BALAF's policy beside the best one, on priors that the user edits."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from functools import partial
 from itertools import count
 from time import perf_counter
@@ -35,7 +35,7 @@ class PolicyPage(QWidget):
         self._editor = editor
         self.case = Case.AVERAGE
         self._seeds = count()
-        self._search: Iterator[tuple[int, tuple[Belief, float]]] | None = None
+        self._search: enumerate[tuple[Belief, float]] | None = None
         self._found: Belief | None = None
         self._is_editing = False
         self._shown: object = None
@@ -194,6 +194,7 @@ class PolicyPage(QWidget):
 
 
 def _counter(name: str, least: int, most: int) -> QSpinBox:
-    made = QSpinBox(minimum=least, maximum=most, keyboardTracking=False)
+    made = QSpinBox(minimum=least, maximum=most)
+    made.setKeyboardTracking(False)
     made.setAccessibleName(name)
     return sized(made, width=56)

@@ -21,7 +21,8 @@ class Number(QDoubleSpinBox):
     """Typed with a point or a comma, or stepped with Up and Down."""
 
     def __init__(self, most: float, step: float, width: int) -> None:
-        super().__init__(decimals=6, maximum=most, singleStep=step, keyboardTracking=False)
+        super().__init__(decimals=6, maximum=most, singleStep=step)
+        self.setKeyboardTracking(False)
         self.setLocale(QLocale.c())
         self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -32,11 +33,8 @@ class Number(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
         return f"{value:f}".rstrip("0").rstrip(".")
 
-    def validate(self, text: str, position: int) -> object:
-        checked: tuple[QValidator.State, str, int] = super().validate(  # type: ignore[assignment]
-            text.replace(",", "."), position
-        )
-        return checked
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return super().validate(text.replace(",", "."), position)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -133,9 +131,11 @@ class Table(QWidget):
 
     def _set(self, index: int, item: int | None, value: float) -> None:
         def change(tables: Tables) -> None:
-            own = tables[self._key][index]
-            holder, key = (own, "weight") if item is None else (own["rates"], item)
-            holder[key] = tiny.plain(round(value, 6))
+            own, number = tables[self._key][index], tiny.plain(round(value, 6))
+            if item is None:
+                own["weight"] = number
+            else:
+                own["rates"][item] = number
 
         self._change(change)
 

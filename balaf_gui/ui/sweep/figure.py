@@ -14,6 +14,7 @@ from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import legend, painting
 from balaf_gui.ui.plots.scales import Axis
+from balaf_gui.ui.sweep.overlay import Overlay, paint_bound
 
 MOST_PANELS = 16
 _CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -59,8 +60,10 @@ class Figure:
         elif spec.baseline is not None:
             self._notes.append(f"No baseline: {spec.baseline:g} is not on the first axis.")
         self._capped = summary.capped.sum(axis=0).reshape(shape[1:])
+        self.overlay = Overlay(summary, is_excess=self._is_excess)
         self._up = Axis.around(
-            self._bands, log=spec.y_scale == "log" and not np.any(self._bands[0] <= 0)
+            np.append(self._bands, self.overlay.extent()),
+            log=spec.y_scale == "log" and not np.any(self._bands[0] <= 0),
         )
         if spec.y_scale == "log" and not self._up.is_log and summary.trials_done:
             self._notes.append("No log scale: some results are not above 0.")
@@ -116,6 +119,7 @@ class Figure:
                 legend.Entry(words, lambda p, x, y: capped_mark(p, x, y + 1, theme.current().quiet))
             )
         found += [legend.Entry(note, None) for note in self._notes]
+        found += self.overlay.key
         if self._panels > MOST_PANELS:
             found.append(legend.Entry(f"The first {MOST_PANELS} of {self._panels:,} panels.", None))
         painter.save()
@@ -159,7 +163,13 @@ class Figure:
         self._paint_across(painter, plot, xs)
         painter.save()
         painter.setClipRect(plot.adjusted(0, -4, 0, 0))
-        ys = plot.bottom() - plot.height() * self._up.share(self._bands[:, :, panel])
+
+        def up(values: Floats) -> Floats:
+            return plot.bottom() - plot.height() * self._up.share(values)
+
+        own, floor = slice(panel, None, self._panels), float(up(np.zeros(1))[0])
+        paint_bound(painter, xs, up(self.overlay.tops[own]), up(self.overlay.measured[own]), floor)
+        ys = up(self._bands[:, :, panel])
         hits = [
             hit
             for learner in range(ys.shape[2])

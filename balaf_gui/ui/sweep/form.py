@@ -15,6 +15,8 @@ from balaf_gui.ui.forms.fields import Context, Typed
 from balaf_gui.ui.forms.forms import SpecForm
 from balaf_gui.ui.widgets import button, column, discard, frame, icon_button, label, scrolling
 
+_PLOT = ("measure", "summary", "x_scale", "y_scale", "bound", "baseline", "delta")
+
 
 class AxisField(Typed):
     def helpers(self) -> list[QWidget]:
@@ -48,7 +50,7 @@ class SweepForm(QFrame):
         self.plot = SpecForm(
             context,
             ("sweep",),
-            [own[name] for name in ("measure", "summary", "x_scale", "y_scale", "baseline")],
+            [own[name] for name in _PLOT],
         )
         self.axes: dict[str, AxisField] = {}
         self._axes = column()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.scenario.document import Document
+from balaf_gui.sweeps.bound import bounds, in_words
 from balaf_gui.sweeps.labels import duration
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.summary import Summary
@@ -36,6 +37,7 @@ class ResultsView(QWidget):
 
     opened = Signal(int, int, int)
     """The setting, the trial and the learner."""
+    chosen = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -76,6 +78,7 @@ class ResultsView(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if hit := self._hit(event):
             self.setting = hit.setting
+            self.chosen.emit()
             self.update()
             if hit.trial is not None:
                 self.opened.emit(hit.setting, hit.trial, hit.learner)
@@ -114,11 +117,13 @@ class SweepPage(QWidget):
         self.alert = Alert()
         self.view = ResultsView()
         self.view.opened.connect(self._open_trial)
+        self.bound = label(role="quiet", wrap=True)
+        self.view.chosen.connect(self._tell_bound)
         controls = row(self.run, self.preview, self.repeat, self.bar, self.cancel, None, self.save)
         controls.setStretch(3, 20)
         self.controls = QWidget()
         self.controls.setLayout(controls)
-        box = column(self.controls, self.status, self.alert, self.view, on=self)
+        box = column(self.controls, self.status, self.alert, self.view, self.bound, on=self)
         box.setContentsMargins(14, 2, 14, 8)
         box.setStretch(3, 1)
         self.runner.changed.connect(self._refresh)
@@ -149,6 +154,7 @@ class SweepPage(QWidget):
         view.update()
         if runner.report is None:
             view.summary = None
+            self._tell_bound()
             self.bar.setRange(0, 0)
             self.status.setText("Starting…" if runner.is_running else "")
             return
@@ -158,6 +164,7 @@ class SweepPage(QWidget):
         if view.summary is None or view.summary.plan is not plan:
             view.setting = view.on_stage[0] if view.on_stage else 0
         view.summary = Summary.of(results, scenario.sweep)
+        self._tell_bound()
         self.bar.setRange(0, plan.units)
         self.bar.setValue(finished)
         words = [f"{finished:,} of {plan.units:,} trials."]
@@ -175,6 +182,13 @@ class SweepPage(QWidget):
         self.status.setText(" ".join(words))
         if results.failures and not runner.is_running:
             self.alert.display(BalafError(results.describe_failures()))
+
+    def _tell_bound(self) -> None:
+        summary, words = self.view.summary, ""
+        if summary and summary.spec.bound:
+            words = in_words(bounds(summary.plan, summary.spec.delta)[self.view.setting])
+        self.bound.setText(words)
+        self.bound.setVisible(bool(words))
 
     def _open_trial(self, setting: int, trial: int, learner: int) -> None:
         assert self.view.summary is not None

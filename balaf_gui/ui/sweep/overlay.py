@@ -1,0 +1,98 @@
+"""Theorem 1's bound behind a sweep's curves: its three terms, stacked."""
+
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.sweeps.bound import Bound, bounds
+from balaf_gui.sweeps.summary import Summary
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import legend, painting
+
+_TERMS = ("CAL's own queries", "+ CAL on the known part", "+ the wait, (3/β) ln(4/δ)")
+_LONE = 9
+"""Half the width of a stack that has no neighbour."""
+
+
+class Overlay:
+    """Empty unless the sweep asks for the bound."""
+
+    def __init__(self, summary: Summary, *, is_excess: bool) -> None:
+        plan, delta = summary.plan, summary.spec.delta
+        self.tops = np.full((len(plan.settings), len(_TERMS)), np.nan)
+        self.measured = np.full(len(plan.settings), np.nan)
+        """The number of queries that a share 1 − δ of the trials kept to: what the bound is on."""
+        self.key: list[legend.Entry] = []
+        if not summary.spec.bound:
+            return
+        found = bounds(plan, delta)
+        drawn = {k: each for k, each in enumerate(found) if isinstance(each, Bound)}
+        reasons = list(dict.fromkeys(each for each in found if isinstance(each, str)))
+        if drawn and (summary.measure != "queries" or is_excess):
+            drawn, reasons = {}, ["it needs queries as the measure, with nothing subtracted"]
+        for setting, bound in drawn.items():
+            self.tops[setting] = np.cumsum(bound.terms)
+            values = summary.values[:, setting, bound.learner]
+            if len(values := values[~np.isnan(values)]) * delta >= 1:
+                self.measured[setting] = np.quantile(values, 1 - delta, method="inverted_cdf")
+        if drawn:
+            setting, first = next(iter(drawn.items()))
+            name = plan.settings[setting].scenario.captions[first.learner]
+            if np.isfinite(self.measured).any():
+                words = f"{name}: {100 * (1 - delta):g}% of trials needed at most this"
+                self.key.append(legend.Entry(words, _measured_mark))
+            is_exact = all(each.coefficients.is_exact for each in drawn.values())
+            theta = "exact" if is_exact else "estimated"
+            words = f"Theorem 1's bound on {name} (our overlay; δ = {delta:g}, θ {theta}):"
+            self.key.append(legend.Entry(words, None))
+            self.key += [legend.Entry(term, partial(_swatch, k)) for k, term in enumerate(_TERMS)]
+        where = " at some settings" if drawn else ""
+        self.key += [legend.Entry(f"No bound{where}: {why}.", None) for why in reasons[:3]]
+
+    def extent(self) -> Floats:
+        """What the y axis has to hold. The stack stands on 0."""
+        return np.concatenate([self.tops.ravel(), self.measured, 0 * self.tops[:, 0]])
+
+
+def paint_bound(
+    painter: QPainter, xs: Floats, tops: Floats, measured: Floats, floor: float
+) -> None:
+    """In pixels. `tops` is (settings, terms), and NaN where there is no bound."""
+    for is_bounded, group in groupby(np.argsort(xs), lambda k: bool(np.isfinite(tops[k, 0]))):
+        if not is_bounded:
+            continue
+        run = list(group)
+        across = xs[run] if len(run) > 1 else xs[run] + np.array([-_LONE, _LONE])
+        below = np.full(len(across), floor)
+        for term, above in enumerate(tops[run if len(run) > 1 else run * 2].T):
+            edge = np.concatenate([across, across[::-1]]), np.concatenate([above, below[::-1]])
+            painter.fillPath(painting.polyline(*edge), _fill(term))
+            is_total = term == len(_TERMS) - 1
+            stroke = painting.pen(theme.current().quiet, 1.5 if is_total else 0.5)
+            painter.strokePath(painting.polyline(across, above), stroke)
+            below = above
+    for x, y in zip(xs, measured, strict=True):
+        if np.isfinite(y):
+            _measured_mark(painter, x, y)
+
+
+def _fill(term: int) -> QColor:
+    colours = theme.current()
+    return theme.translucent(
+        (colours.faint, colours.accent, colours.epiphany)[term], (0.2, 0.32, 0.24)[term]
+    )
+
+
+def _swatch(term: int, painter: QPainter, x: float, y: float) -> None:
+    painter.setPen(painting.pen(theme.current().quiet, 0.5))
+    painter.setBrush(_fill(term))
+    painter.drawRect(QRectF(x - 7, y - 6, 14, 12))
+
+
+def _measured_mark(painter: QPainter, x: float, y: float) -> None:
+    painter.setPen(painting.pen(theme.current().ink, 2))
+    painter.drawLine(QPointF(x - 6, y), QPointF(x + 6, y))
