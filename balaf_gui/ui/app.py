@@ -16,6 +16,8 @@ from balaf_gui.scenario.document import Document
 from balaf_gui.ui import theme
 from balaf_gui.ui.window import Window
 
+_TITLE_BAR = 40
+
 
 def show(document: Document, recorder: Recorder, then: Path | None = None) -> int:
     """`then` is opened in the window: a lesson, a table or a folder."""
@@ -45,7 +47,11 @@ def open_window(document: Document, recorder: Recorder | None = None) -> Window:
         window.centre.alert.display(error)
 
     sys.excepthook = report
-    window.show()
+    room = window.screen().availableSize()
+    if window.height() < room.height() - _TITLE_BAR:
+        window.show()
+    else:
+        window.showMaximized()
     return window
 
 

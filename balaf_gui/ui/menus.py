@@ -97,7 +97,6 @@ class Menus:
     def _fill_lessons(self, menu: QMenu) -> None:
         teaching, course = self._window.teaching, self._window.course
         self._add(menu, "Lessons…", teaching.choose, "Ctrl+L")
-        self._add(menu, "Next lesson", teaching.next_lesson, "Ctrl+PgDown")
         menu.addSeparator()
         self._add(menu, "Forward", lambda: teaching.turn_page(1), "PgDown")
         self._add(menu, "Back", lambda: teaching.turn_page(-1), "PgUp")

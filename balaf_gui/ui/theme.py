@@ -116,12 +116,18 @@ def style_widgets() -> None:
     """Call this once they are made: under a style sheet, each move of a widget restyles it."""
     resources = shipped("resources")
     rules = (resources / "style.qss").read_text(encoding="utf-8")
-    sheet = Template(re.sub(r"(\d+)px", lambda size: f"{zoomed(int(size[1]))}px", rules))
+    sheet = Template(re.sub(r"(radius: )?(\d+)px", _zoomed_size, rules))
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     app.setStyleSheet(
         sheet.safe_substitute(asdict(current()), icons=(resources / "icons").as_posix())
     )
+
+
+def _zoomed_size(found: re.Match[str]) -> str:
+    """Qt ignores a radius that rounding has made larger than half its box."""
+    size = zoomed(int(found[2]))
+    return f"{found[1]}{size - (zoom() != 1)}px" if found[1] else f"{size}px"
 
 
 @cache

@@ -1,11 +1,13 @@
 """Where in a lesson the class is. A scene with a question has two beats: asked, and revealed."""
 
+from itertools import pairwise
+from pathlib import Path
+
 from PySide6.QtCore import QObject, Signal
 
-from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.recordings.recorder import Recorder
-from balaf_gui.scenario.document import Document
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.player import Player
 
@@ -19,7 +21,7 @@ class Course(QObject):
         self.lesson: Lesson | None = None
         self.index = 0
         self.is_revealed = True
-        self._recorders: dict[Document, Recorder] = {}
+        self._recorders: dict[str, Recorder] = {}
         """A person's answers last through the lesson."""
         self._is_turning = False
         editor.opened.connect(self._on_opened)
@@ -27,6 +29,11 @@ class Course(QObject):
     @property
     def scene(self) -> Scene | None:
         return self.lesson.scenes[self.index] if self.lesson else None
+
+    @property
+    def sequel(self) -> Path | None:
+        """The shipped lesson that follows this one."""
+        return dict(pairwise(lessons())).get(self.lesson.path) if self.lesson else None
 
     def begin(self, lesson: Lesson, index: int = 0) -> None:
         self.lesson, self._recorders = lesson, {}
@@ -47,6 +54,8 @@ class Course(QObject):
             self._player.seek(scene.step)
         elif self.index + 1 < len(lesson.scenes):
             self._show(self.index + 1, is_revealed=not lesson.scenes[self.index + 1].question)
+        elif self.sequel:
+            self.begin(Lesson.open(self.sequel))
 
     def back(self) -> None:
         if self.scene and self.is_revealed and self.scene.question:
@@ -67,7 +76,7 @@ class Course(QObject):
         if not (keeps_edits or (document == self._editor.document and self._recorders)):
             self._is_turning = True
             try:
-                self._editor.open(document, self._recorders.setdefault(document, Recorder()))
+                self._editor.open(document, self._recorders.setdefault(document.text, Recorder()))
             finally:
                 self._is_turning = False
         player.seat_only(*(scene.learners or range(len(document.scenario.learners))))

@@ -25,6 +25,7 @@ class LessonPanel(QFrame):
             label(role="question", wrap=True),
             label(role="lesson", wrap=True),
         )
+        self.asked = label(role="quiet", wrap=True)
         self.notes = label(role="small", wrap=True)
         self.shows_notes = True
         self.fields: list[Field] = []
@@ -34,6 +35,7 @@ class LessonPanel(QFrame):
             self.place,
             self.title,
             self.question,
+            self.asked,
             self.text,
             self._inputs,
             None,
@@ -64,6 +66,7 @@ class LessonPanel(QFrame):
         for part, words in (
             (self.title, scene.title),
             (self.question, "" if is_revealed else scene.question),
+            (self.asked, scene.question if is_revealed else ""),
             (self.text, scene.text if is_revealed else ""),
             (
                 self.notes,
@@ -73,8 +76,9 @@ class LessonPanel(QFrame):
             part.setText(words.strip())
             part.setVisible(bool(words))
         is_last = is_revealed and course.index + 1 == count
-        self.forward.setText("The end" if is_last else "Next" if is_revealed else "Reveal")
-        self.forward.setEnabled(not is_last)
+        ending = "Next lesson" if course.sequel else "The end"
+        self.forward.setText(ending if is_last else "Next" if is_revealed else "Reveal")
+        self.forward.setEnabled(not is_last or course.sequel is not None)
         self.area.verticalScrollBar().setValue(0)
         if self._built is not scene:
             self._built = scene

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from balaf_gui.lessons.lesson import Lesson, lessons
+from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.scenario.gallery import is_shipped
 from balaf_gui.ui.lesson.new_scene import NewScene
 from balaf_gui.ui.lesson.panel import Notes
@@ -44,12 +44,6 @@ class Teaching(QObject):
             window.slow.step(1)
         else:
             course.forward()
-
-    def next_lesson(self) -> None:
-        """After a shipped lesson the next one, and else the first."""
-        paths, lesson = lessons(), self._course.lesson
-        index = paths.index(lesson.path) + 1 if lesson and lesson.path in paths else 0
-        self._window.files.open(paths[index % len(paths)])
 
     def toggle_notes(self) -> None:
         self.notes.setVisible(self._course.lesson is not None and not self.notes.isVisible())
