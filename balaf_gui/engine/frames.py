@@ -8,7 +8,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.events import ABSTAIN, Query, Reply, Stop
+from balaf_gui.core.events import ABSTAIN, Ask, Query, Reply, Stop
 from balaf_gui.core.layers import Abstention, Layers, Source, Span, Workings
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.protocols import Learner
@@ -31,6 +31,13 @@ class Reading(NamedTuple):
     row: int
 
 
+class Choice(NamedTuple):
+    """A query's item and then its runner-up, if it has one, as the learner saw them in choosing."""
+
+    items: tuple[int, ...]
+    layers: Layers
+
+
 @dataclass(frozen=True, eq=False)
 class Picture:
     """What the learner thinks."""
@@ -46,6 +53,8 @@ class Picture:
     funnel: tuple[tuple[Span, ...], ...]
     """On the line, the disagreement region after each query, from query 0."""
     workings: Workings | None
+    last_choice: Choice | None
+    next_choice: Choice | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +90,7 @@ class Framer:
         self._positions: list[tuple[float, float]] = []
         self._foreseen: list[tuple[float, int]] = [(0.0, 0)]
         self._funnel: list[tuple[Span, ...]] = []
+        self._chosen: tuple[int, Learner, Choice] | None = None
 
     def frame(self, query: int, progress: Progress, *, with_picture: bool) -> Frame:
         """After this many queries, or at the end of a run that stopped sooner."""
@@ -137,10 +147,11 @@ class Framer:
         canvas, history, query = self._canvas, self.history, len(queries)
         funnel = self._funnel_to(query, progress) if canvas.space is Space.LINE else ()
         items, positions, points = self._items(queries)
-        when_asked = None
+        when_asked = last_choice = None
         if queries:
             row = int(np.flatnonzero(items == queries[-1].item)[0])
-            when_asked = Reading(history.learner_asking(query).layers(points), row)
+            asker, last_choice = self._choice(query)
+            when_asked = Reading(asker.layers(points), row)
         learner = history.learner_at(query)
         if query == len(history) and history.run.stop:  # Items may have gone by since.
             learner = history.run.learner
@@ -156,8 +167,25 @@ class Framer:
         if upcoming is None and history.run.waiting_for is not None:
             upcoming = canvas.position(history.run.waiting_for)
         return Picture(
-            on_grid, items, positions, at_items, when_asked, upcoming, funnel, learner.workings()
+            on_grid,
+            items,
+            positions,
+            at_items,
+            when_asked,
+            upcoming,
+            funnel,
+            learner.workings(),
+            last_choice,
+            self._choice(query + 1)[1] if query < len(history) else None,
         )
+
+    def _choice(self, query: int) -> tuple[Learner, Choice]:
+        """The latest is kept: one frame's next choice is the last one of the frame after it."""
+        if self._chosen is None or self._chosen[0] != query:
+            data, learner = self._canvas.data, self.history.learner_asking(query)
+            choice = _choice_of(learner, data, self.history.run.queries[:query])
+            self._chosen = query, learner, choice
+        return self._chosen[1:]
 
     def _items(self, queries: tuple[Query, ...]) -> tuple[Ints, Floats, Points]:
         canvas, pool = self._canvas, self._canvas.data.pool.points
@@ -196,6 +224,23 @@ def points_of(data: Dataset, items: Sequence[int]) -> Points:
     if max(items, default=0) < len(data.pool):
         return data.pool.points.take(np.array(items, dtype=np.intp))
     return Points(np.array([data.features.point(item) for item in items]))
+
+
+def _choice_of(learner: Learner, data: Dataset, queries: Sequence[Query]) -> Choice:
+    item = queries[-1].item
+    layers = learner.layers(points_of(data, [item]))
+    score, second = layers.score, None
+    if score.runner_up:
+        second = score.runner_up(item)
+    elif not score.note and item < len(data.pool):
+        values = learner.layers(data.pool.points).score.values
+        merit = values * float(score.most_wanted - score.least_wanted)
+        merit[[query.item for query in queries if query.item < len(merit)]] = -np.inf
+        best = int(merit.argmax())
+        second = best if best != item and learner.may_ask(Ask(best)) else None
+    if second is None:
+        return Choice((item,), layers)
+    return Choice((item, second), learner.layers(points_of(data, [item, second])))
 
 
 def replies_of(data: Dataset, queries: Sequence[Query]) -> Replies:

@@ -37,8 +37,8 @@ class EpicalLearner(VersionSpaceLearner):
             formula = FORMULA._replace(worked="[$low < $x < $high]")
             own: tuple[Quantity, ...] = (
                 Quantity("x", "x", x[:, 0], "the item"),
-                Quantity("low", "a", low, "where D starts"),
-                Quantity("high", "b", high, "where D ends"),
+                Quantity("low", "x_0", low, "where D starts"),
+                Quantity("high", "x_1", high, "where D ends"),
             )
         else:
 

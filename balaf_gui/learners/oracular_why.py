@@ -23,7 +23,7 @@ _ONLINE = (
     Instruction(Phase.UPDATE, f"{_STEP.text}, and add 1 to M if y was not foreseen", True),
     Instruction(Phase.UPDATE, "if ⊥: add 1 to A, which widens Δ", False),
 )
-_OURS = "Our own version of the outline in Huang et al. (2016)"
+_OURS = "Our own, after Huang et al. (2016)"
 
 
 def finite_score(
@@ -57,7 +57,7 @@ def finite_score(
         Quantity("H", "|H|", learner.hypotheses.size, "hypotheses"),
         Quantity("delta", "δ", spec.delta, "failure chance"),
         Quantity("slack", "slack", spec.slack),
-        *([Quantity("A", "b t", learner.abstentions, "replies of ⊥")] if counts else []),
+        *([Quantity("A", "A", learner.abstentions, "replies of ⊥; b = A ÷ t")] if counts else []),
         Quantity("least", "m^*", least, "mistakes of h*"),
         Quantity("rival", "m′", rival, "mistakes of h′"),
         Quantity("eta", "η", float(learner.eta(now)[0]), worked=eta),

@@ -38,21 +38,6 @@ from balaf_gui.models.prior import rate_prior
 UNCERTAIN_GAP = 0.3
 """The uncertain band is where the two likeliest classes are closer than this in probability."""
 _TIE = 1e-12
-_CHOOSE = (
-    Instruction(Phase.SCORE, "score each unasked item x"),
-    Instruction(Phase.ASK, "x^* ← the one that it wants most"),
-    Instruction(Phase.REPLY, "y^* ← the oracle's reply to x^*"),
-)
-_FIXED_RATES = (
-    *_CHOOSE,
-    Instruction(Phase.UPDATE, "if a label: refit p with (x^*, y^*)", if_label=True),
-    Instruction(Phase.UPDATE, "if ⊥: learn nothing", if_label=False),
-)
-_LEARNED_RATES = (
-    *_CHOOSE,
-    Instruction(Phase.UPDATE, "if a label: refit p with (x^*, y^*), and r̃ with (x^*, 0)", True),
-    Instruction(Phase.UPDATE, "if ⊥: refit only r̃, with (x^*, 1)", False),
-)
 
 
 @dataclass(frozen=True)
@@ -65,6 +50,19 @@ class Criterion:
     note: str = ""
     explained: Formula | None = None
     quantities: Callable[[int], tuple[Quantity, ...]] = lambda unasked: ()
+
+
+def _pseudocode(note: str, *, learns_rates: bool) -> tuple[Instruction, ...]:
+    on_label, on_abstention = "refit p with (x^*, y^*)", "learn nothing"
+    if learns_rates:
+        on_label, on_abstention = f"{on_label}, and r̃ with (x^*, 0)", "refit only r̃, with (x^*, 1)"
+    return (
+        Instruction(Phase.SCORE, "prefer no item" if note else "score each unasked item x"),
+        Instruction(Phase.ASK, f"x^* ← {note or 'the best of them'}"),
+        Instruction(Phase.REPLY, "y^* ← the oracle's reply to x^*"),
+        Instruction(Phase.UPDATE, f"if a label: {on_label}", if_label=True),
+        Instruction(Phase.UPDATE, f"if ⊥: {on_abstention}", if_label=False),
+    )
 
 
 def uncertain_band(p: Floats) -> Disagreement:
@@ -136,7 +134,7 @@ class PoolLearner:
                 criterion.explained,
                 criterion.quantities(len(self.unasked)),
                 surface=criterion.formula if has_ranking else None,
-                pseudocode=_LEARNED_RATES if source is Source.LEARNED else _FIXED_RATES,
+                pseudocode=_pseudocode(criterion.note, learns_rates=source is Source.LEARNED),
                 runner_up=self.copy()._runner_up if has_ranking else None,
             ),
         )

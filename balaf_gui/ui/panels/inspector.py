@@ -1,4 +1,4 @@
-"""The item that was just asked, or the one under the pointer, and each learner's numbers for it."""
+"""Why the followed learner asked what it did, or what each learner makes of the item pointed at."""
 
 from collections.abc import Sequence
 
@@ -10,15 +10,18 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS, Card
 from balaf_gui.core.events import ABSTAIN, Query
-from balaf_gui.core.layers import Source
+from balaf_gui.core.layers import Phase, Source
 from balaf_gui.engine.frames import Reading
 from balaf_gui.engine.session import Snapshot
+from balaf_gui.engine.why import explain
 from balaf_gui.ui import theme
 from balaf_gui.ui.panels.workings import WorkingsView
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.aspects import ink_image
+from balaf_gui.ui.why import sheets
+from balaf_gui.ui.why.landscape import Landscape
 from balaf_gui.ui.why.slow import SlowMode
-from balaf_gui.ui.widgets import column, frame, label, scrolling
+from balaf_gui.ui.widgets import column, frame, label, scrolling, sized, zoomed_painter
 
 Line = tuple[str, str | None]
 """A name and its value, or a heading."""
@@ -36,20 +39,20 @@ class Figures(QWidget):
 
     def display(self, lines: Sequence[Line]) -> None:
         self.lines = list(lines)
-        self.setFixedHeight(self._step * len(lines))
+        sized(self, height=self._step * len(lines))
         self.setVisible(bool(lines))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, font = theme.current(), theme.font(self._pixels)
-        with QPainter(self) as painter:
+        with zoomed_painter(self) as (painter, area):
             for index, (name, value) in enumerate(self.lines):
-                line = QRectF(0, index * self._step, self.width(), self._step)
+                line = QRectF(0, index * self._step, area.width(), self._step)
                 if value is None:
                     painting.write(painter, line, name, theme.font(12, bold=True), colours.ink)
                     continue
-                room = max(self.width() - painting.width_of(name, font) - 8, self.width() / 2)
-                right = line.adjusted(self.width() - room, 0, 0, 0)
+                room = max(area.width() - painting.width_of(name, font) - 8, area.width() / 2)
+                right = line.adjusted(area.width() - room, 0, 0, 0)
                 used = painting.write(painter, right, value, font, colours.ink, painting.RIGHT)
                 painting.write(
                     painter, line.adjusted(0, 0, -used - 8, 0), name, font, colours.quiet
@@ -78,7 +81,7 @@ class Inspector(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("side")
-        self.setMinimumWidth(200)
+        sized(self, least=200)
         self.heading = label(role="heading")
         self.title = label(role="strong", wrap=True)
         self.picture = Picture()
@@ -86,11 +89,15 @@ class Inspector(QFrame):
         self.text.setAccessibleName("The text of the item")
         self.text.setReadOnly(True)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.text.setFont(theme.font(12))
         self.text.setStyleSheet("border: none; padding: 0;")
         self.text.document().setDocumentMargin(0)
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.cells, self.figures = Figures(), Figures()
+        self.outcome = Figures()
+        self.pseudocode = sheets.Sheet("The algorithm", sheets.pseudocode)
+        self.formula = sheets.Sheet("The formula", sheets.formula)
+        self.numbers = sheets.Sheet("The formula with its numbers", sheets.numbers)
+        self.landscape = Landscape()
         self.workings = WorkingsView()
         self.hint = label("Point at a map to see any item.", "small", wrap=True)
         self.card = frame("card")
@@ -98,47 +105,70 @@ class Inspector(QFrame):
         parts.setContentsMargins(10, 9, 10, 9)
         self._body = body = QWidget()
         self._column = column(
-            self.heading, self.card, self.figures, self.workings, self.hint, None, on=body, gap=10
+            self.heading,
+            self.outcome,
+            self.pseudocode,
+            self.formula,
+            self.numbers,
+            self.landscape,
+            self.workings,
+            self.figures,
+            self.card,
+            self.hint,
+            None,
+            on=body,
+            gap=8,
         )
-        self._column.setContentsMargins(12, 12, 12, 12)
-        column(scrolling(body), on=self)
-        self.display(None, 0, None)
+        self._column.setContentsMargins(12, 10, 12, 10)
+        self.scroller = scrolling(body)
+        self.scroller.setAccessibleName("Why this query")
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        column(self.scroller, on=self)
+        self._slow: SlowMode | None = None
+        self._phase: Phase | None = None
+        self._shown: tuple[Snapshot | None, int, int | None] = (None, 0, None)
+        self.display(*self._shown)
 
     def follow(self, slow: SlowMode) -> None:
         self._slow = slow
+        slow.changed.connect(self._follow_phase)
+
+    def _follow_phase(self) -> None:
+        if self._slow and self._slow.phase is not self._phase:
+            self.display(*self._shown)
 
     def display(self, snapshot: Snapshot | None, learner: int, pointed: int | None) -> None:
+        self._shown = snapshot, learner, pointed
+        self._phase = self._slow.phase if self._slow else None
         own = snapshot.frames[learner] if snapshot and learner < len(snapshot.frames) else None
+        why = explain(snapshot, learner, self._phase, pointed) if snapshot and own else None
+        heading, item = "Why this query?", pointed
+        outcome: list[Line] = []
         lines: list[Line] = []
-        item = pointed
+        if snapshot and why:
+            caption = snapshot.scenario.captions[learner]
+            outcome = [(caption, "")]
+            if pointed is None and why.cases:
+                heading, item = f"Why query {why.number:,}?", why.cases[0].item
+                outcome = [(caption, _said(snapshot, why.query) if why.query else "")]
         if snapshot and pointed is not None:
-            self.heading.setText("Under the pointer")
-            lines = _every_learner(snapshot, pointed)
-        elif snapshot and own and own.picture and own.picture.when_asked:
-            self.heading.setText(f"Query {len(own.queries):,}")
-            item = own.queries[-1].item
-            lines = [
-                (snapshot.scenario.captions[learner], None),
-                _reply(snapshot, own.queries[-1]),
-                ("Before the reply", None),
-                *_numbers(snapshot, own.picture.when_asked),
-            ]
-        else:
-            self.heading.setText("The item")
+            heading, lines = "Under the pointer", _every_learner(snapshot, pointed)
+        self.heading.setText(heading)
+        self.outcome.display(outcome)
+        for part in (self.pseudocode, self.formula, self.numbers, self.landscape):
+            part.display(why)
         self.card.setVisible(item is not None)
         self.hint.setVisible(pointed is None and snapshot is not None)
         if snapshot and item is not None:
-            self._show_card(snapshot.card(item))
-            lines += truth_of(snapshot, item) if snapshot.truth else []
+            self._show_card(snapshot.card(item), is_pointed=pointed is not None)
+            outcome += truth_of(snapshot, item) if snapshot.truth else []
         self.figures.display(lines)
         workings = own.picture.workings if own and own.picture and pointed is None else None
         self.workings.display(workings, snapshot.canvas.data if snapshot else None)
-        self.picture.setFixedHeight(56 if workings else 112)
-        self.text.setFixedHeight(min(max(self.height() - 130 - _LINE * len(lines), 70), 360))
 
-    def _show_card(self, card: Card) -> None:
+    def _show_card(self, card: Card, *, is_pointed: bool) -> None:
         self.title.setText(card.title)
-        self.title.setVisible(bool(card.title))
+        self.title.setVisible(bool(card.title) and (is_pointed or card.image is None))
         self.picture.display(card.image)
         self.text.setVisible(bool(card.text))
         if card.text:
@@ -147,8 +177,16 @@ class Inspector(QFrame):
         self.cells.display(
             [*card.cells[:_MOST_CELLS], *([(f"and {hidden:,} more", "")] if hidden > 0 else [])]
         )
-        # A long row would push the numbers out of sight, so then they come first.
-        self._column.insertWidget(1, self.figures if len(card.cells) > 8 else self.card)
+        sized(self.picture, height=84 if is_pointed else 56)
+        sized(self.text, height=112 if is_pointed else 64)
+        # A picture or a text says what the item is. A row of cells would push the numbers away.
+        comes_first = (
+            card.image is not None or bool(card.text) or (is_pointed and 2 < len(card.cells) <= 8)
+        )
+        place = 3 if comes_first else self._column.count() - 3
+        if self._column.indexOf(self.card) != place:
+            self._column.removeWidget(self.card)
+            self._column.insertWidget(place, self.card)
 
 
 def _every_learner(snapshot: Snapshot, item: int) -> list[Line]:
@@ -162,6 +200,10 @@ def _every_learner(snapshot: Snapshot, item: int) -> list[Line]:
                 *_numbers(snapshot, Reading(own.picture.at_items, rows[0])),
             ]
     return lines
+
+
+def _said(snapshot: Snapshot, query: Query) -> str:
+    return f"reply: {'⊥' if query.reply is ABSTAIN else snapshot.canvas.data.classes[query.reply]}"
 
 
 def _reply(snapshot: Snapshot, query: Query) -> Line:

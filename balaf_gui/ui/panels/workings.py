@@ -11,6 +11,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.aspects import class_ramp, image
 from balaf_gui.ui.plots.scales import Axis
+from balaf_gui.ui.widgets import sized, zoomed_painter
 
 _LINE = 18
 _PLOT = 132
@@ -19,15 +20,20 @@ _PLOT = 132
 class WorkingsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self.setAccessibleName("What the learner has in mind now")
         self.workings: Workings | None = None
         self._data: Dataset | None = None
 
     def display(self, workings: Workings | None, data: Dataset | None) -> None:
         self.workings, self._data = workings, data
         height = self._terms_height + (_LINE + _PLOT + _LINE if self._has_plot else 0)
-        self.setFixedHeight(height)
+        sized(self, height=height)
         self.setVisible(height > 0)
         self.update()
+
+    @property
+    def _width(self) -> float:
+        return self.width() / theme.zoom()
 
     @property
     def _terms_height(self) -> int:
@@ -45,8 +51,7 @@ class WorkingsView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.workings is None:
             return
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with zoomed_painter(self) as (painter, _):
             if self.workings.terms:
                 self._paint_terms(painter, self.workings)
             painter.translate(0, self._terms_height)
@@ -56,7 +61,7 @@ class WorkingsView(QWidget):
                 self._paint_weights(painter, self.workings)
 
     def _line(self, number: float, left: float = 0) -> QRectF:
-        return QRectF(left, number * _LINE, self.width() - left, _LINE)
+        return QRectF(left, number * _LINE, self._width - left, _LINE)
 
     def _paint_terms(self, painter: QPainter, workings: Workings) -> None:
         colours, font = theme.current(), theme.font(12)
@@ -66,7 +71,7 @@ class WorkingsView(QWidget):
         for index, (term, colour) in enumerate(
             zip(workings.terms, (colours.score, colours.faint, colours.abstain), strict=False)
         ):
-            width = self.width() * term.value / total if total else 0
+            width = self._width * term.value / total if total else 0
             painter.fillRect(QRectF(x, _LINE + 3, width, 11), QColor(colour))
             x += width
             line = self._line(2 + index, 14)
@@ -96,7 +101,7 @@ class WorkingsView(QWidget):
             theme.font(12, bold=True),
             colours.ink,
         )
-        plot = QRectF(28, _LINE + 2, self.width() - 29, _PLOT - 4)
+        plot = QRectF(28, _LINE + 2, self._width - 29, _PLOT - 4)
         painter.fillRect(plot, QColor(colours.paper))
         top = max(float(errors.errors.max()), min(errors.cutoff, 1.0), 0.01) * 1.08
         up, across = Axis(-0.04 * top, top), Axis.around(errors.places)
@@ -151,9 +156,9 @@ class WorkingsView(QWidget):
         )
         largest = float(np.abs(workings.weights).max()) or 1.0
         levels = np.rint((workings.weights / largest + 1) / 2 * (len(ramp) - 1)).astype(int)
-        square = QRectF((self.width() - _PLOT) // 2, _LINE + 2, _PLOT - 4, _PLOT - 4)
+        square = QRectF((self._width - _PLOT) // 2, _LINE + 2, _PLOT - 4, _PLOT - 4)
         painter.drawImage(square, image(ramp[levels].reshape(self._data.image_shape)))
-        key = QRectF(0, square.bottom() + 3, self.width(), _LINE)
+        key = QRectF(0, square.bottom() + 3, self._width, _LINE)
         bar = QRectF(key.center().x() - 24, key.top() + 5, 48, 8)
         painter.drawImage(bar, image(ramp[None]))
         first, second = self._data.classes

@@ -1,0 +1,177 @@
+"""The criterion over (p, r̃), with the pool on it. For a learner with no r̃, a curve over p."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QTransform
+from PySide6.QtWidgets import QWidget
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.layers import Layers, Source
+from balaf_gui.engine.why import Explanation
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots.aspects import ScoreAspect, image
+from balaf_gui.ui.why.sheets import case_mark
+from balaf_gui.ui.widgets import sized, zoomed_painter
+
+Surface = Callable[[Floats, Floats], Floats]
+_CELLS = 120
+_LINE = 15
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+class Terrain(NamedTuple):
+    shares: Floats
+    """(r̃, p), each from its least to 1: how much is wanted there, from 0 to 1."""
+    peak: tuple[float, float]
+    """As shares of the two axes."""
+    contours: QPainterPath
+
+
+@lru_cache(maxsize=16)
+def terrain(surface: Surface, classes: int, least: float, most: float) -> Terrain:
+    """With more than two classes, p is the likeliest one's, and the others share the rest."""
+    steps = np.linspace(0, 1, _CELLS + 1)
+    first, r = (a.ravel() for a in np.meshgrid(np.interp(steps, (0, 1), (_low(classes), 1)), steps))
+    p = np.column_stack([*[(1 - first) / (classes - 1)] * (classes - 1), first])
+    shares = ((surface(p, r) - least) / (most - least)).clip(0, 1).reshape(len(steps), -1)
+    row, column = divmod(int(shares.argmax()), len(steps))
+    contours = QPainterPath()
+    for level in (0.25, 0.5, 0.75, 0.9, 0.97):
+        contours.addPath(painting.outline(steps, steps, shares - level, closed=False))
+    # The grid only brackets the best r̃.
+    fine = np.linspace(steps[max(row - 1, 0)], steps[min(row + 1, _CELLS)], 2001)
+    best = fine[(surface(np.tile(p[column], (len(fine), 1)), fine) * (most - least)).argmax()]
+    return Terrain(shares, (float(steps[column]), float(best)), contours)
+
+
+def places(layers: Layers, rows: slice = slice(None)) -> Floats:
+    """Where these points lie, as shares of the two axes."""
+    p, score = layers.belief.probabilities[rows], layers.score
+    low = _low(p.shape[1])
+    across = p[:, 1] if p.shape[1] == 2 else (p.max(axis=1) - low) / (1 - low)
+    if layers.abstention and _has_rates(layers):
+        return np.column_stack([across, layers.abstention.rate[rows]])
+    bottom, top = sorted((score.least_wanted, score.most_wanted))
+    return np.column_stack([across, (score.values[rows] - bottom) / (top - bottom)])
+
+
+class Landscape(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("The criterion, with the pool on it")
+        sized(self, height=176)
+        self._why: Explanation | None = None
+
+    def display(self, why: Explanation | None) -> None:
+        self._why = why if why and why.among.score.surface else None
+        self.setVisible(self._why is not None)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (why := self._why) is None or (surface := why.among.score.surface) is None:
+            return
+        layers, colours = why.among, theme.current()
+        score, classes = layers.score, layers.belief.probabilities.shape[1]
+        ground = terrain(surface, classes, score.least_wanted, score.most_wanted)
+        with zoomed_painter(self) as (painter, area):
+            plot = area.adjusted(28, _LINE + 9, -6, -_LINE - 3)
+            onto = QTransform(plot.width(), 0, 0, -plot.height(), plot.left(), plot.bottom())
+            if _has_rates(layers):
+                self._paint_surface(painter, plot, onto, ground, layers)
+            else:
+                self._paint_curve(painter, plot, layers, ground)
+            self._paint_axes(painter, area, plot, layers, ground)
+            size, corner = (plot.width(), -plot.height()), (plot.left(), plot.bottom())
+            cells = np.rint(places(layers)[why.unasked].clip(0, 1) * size).astype(np.intp)
+            xs, ys = np.divmod(np.unique(cells[:, 0] * 4096 - cells[:, 1]), 4096)
+            painter.setPen(QPen(theme.translucent(colours.ink, 0.55), 2.0))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.drawPointsNp(corner[0] + xs.astype(float), corner[1] - ys.astype(float))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, case in enumerate(why.cases):
+                own, row = case.reading
+                x, y = places(own, slice(row, row + 1))[0] * size + corner
+                case_mark(painter, index, x, y)
+
+    def _paint_surface(
+        self, painter: QPainter, plot: QRectF, onto: QTransform, ground: Terrain, layers: Layers
+    ) -> None:
+        colours = theme.current()
+        ramp = ScoreAspect().scale(layers, (), dots=False).ramp
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        levels = (ground.shares[::-1] * (len(ramp) - 1)).astype(np.intp)
+        painter.drawImage(plot, image(ramp[levels]))
+        painter.save()
+        painter.setClipRect(plot)
+        painter.strokePath(
+            onto.map(ground.contours), painting.pen(theme.translucent(colours.paper, 0.7), 0.8)
+        )
+        painter.restore()
+        peak = onto.map(QPointF(*ground.peak))
+        painter.setPen(painting.pen(colours.ink, 0.8, (4, 4)))
+        painter.drawLine(QPointF(plot.left(), peak.y()), QPointF(plot.right(), peak.y()))
+
+    def _paint_curve(
+        self, painter: QPainter, plot: QRectF, layers: Layers, ground: Terrain
+    ) -> None:
+        colours, score = theme.current(), layers.score
+        painter.fillRect(plot, QColor(colours.paper))
+        up = ground.shares[0] if score.most_wanted > score.least_wanted else 1 - ground.shares[0]
+        xs = np.linspace(plot.left(), plot.right(), len(up))
+        path = painting.polyline(xs, plot.bottom() - plot.height() * up)
+        painter.strokePath(path, painting.pen(theme.translucent(colours.score, 0.45), 4))
+
+    def _paint_axes(
+        self, painter: QPainter, area: QRectF, plot: QRectF, layers: Layers, ground: Terrain
+    ) -> None:
+        colours, small, bold = theme.current(), theme.font(11), theme.font(12, bold=True)
+        classes, score = layers.belief.probabilities.shape[1], layers.score
+        low, name = _low(classes), "p" if classes == 2 else "max p"
+        best = f"{name} = {_fraction(low + (1 - low) * ground.peak[0])}"
+        ends = sorted((score.least_wanted, score.most_wanted))
+        ticks = [(0.0, _fraction(ends[0])), (0.5, "score"), (1.0, _fraction(ends[1]))]
+        if _has_rates(layers):
+            rate = ground.peak[1]
+            best += f", r̃ = {_fraction(rate)}"
+            ticks = [(0.0, "0"), (0.7, "r̃"), (1.0, "1")]
+            ticks += [(rate, _fraction(rate))] if 0.12 < rate < 0.58 else []
+        top = QRectF(0, 0, area.width(), _LINE)
+        used = painting.write(painter, top, f"Best at {best}", bold, colours.ink)
+        key = painting.first_fitting(
+            ("dots: unasked items", "dots: unasked", "dots: pool", ""),
+            small,
+            area.width() - used - 8,
+        )
+        painting.write(painter, top, key, small, colours.quiet, painting.RIGHT)
+        for share, words in ticks:
+            place = QRectF(-3, plot.bottom() - share * plot.height() - 8, plot.left(), 16)
+            font = theme.font(9) if len(words) > 4 else small
+            painting.write(painter, place, words, font, colours.quiet, painting.RIGHT)
+        axis = QRectF(plot.left(), plot.bottom() + 3, plot.width(), _LINE)
+        title = "p(y|x)" if classes == 2 else "max p, the rest even"
+        for words, align in (
+            (_fraction(low), painting.LEFT),
+            (title, _CENTRE),
+            ("1", painting.RIGHT),
+        ):
+            painting.write(painter, axis, words, small, colours.quiet, align)
+
+
+def _has_rates(layers: Layers) -> bool:
+    return layers.abstention is not None and layers.abstention.source is not Source.ONLOOKER
+
+
+def _low(classes: int) -> float:
+    return 0.0 if classes == 2 else 1 / classes
+
+
+def _fraction(value: float) -> str:
+    near = Fraction(value).limit_denominator(24)
+    text = str(near) if abs(near - value) < 2e-5 else f"{value:.2g}"
+    return {"1/2": "½", "1/3": "⅓", "1/4": "¼"}.get(text, text)
