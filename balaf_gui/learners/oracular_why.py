@@ -1,6 +1,6 @@
 """How the Oracular learners explain a query. Nothing here takes part in choosing it."""
 
-from math import inf
+from math import e, inf
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -50,7 +50,8 @@ def finite_score(
         "Huang et al. (2016), Algorithm 2" + ("" if counts else ", without b"),
         ("gap", "Delta"),
     )
-    eta = r"\frac{12}{$t} × ln(\frac{32 × $t × $H × max(ln($t), 1)}{$delta})"
+    ln_t = "ln($t)" if t > e else "1"  # It is held to at least 1.
+    eta = rf"\frac{{12}}{{$t}} × ln(\frac{{32 × $t × $H × {ln_t}}}{{$delta}})"
     limit = rf"$slack × ({c1:g} × √{{$eta × \frac{{$least}}{{$t}}}} + {c2:.5f} × {worked})"
     quantities = (
         Quantity("t", "t", t, "items so far"),

@@ -1,4 +1,4 @@
-"""Sets the markup of `Formula` in the shipped fonts. Markup that is not closed is set as it is."""
+"""Sets the markup of `Formula` in the shipped fonts. Faulty markup loses no text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -51,7 +51,10 @@ class Box(NamedTuple):
 
 @lru_cache(maxsize=512)
 def typeset(markup: str, size: int) -> Box:
-    return _row(_TOKEN.findall(markup)[::-1], size)
+    tokens, box = _TOKEN.findall(markup)[::-1], Box()
+    while tokens:  # A stray closing brace ends a row early.
+        box = box.with_(_row(tokens, size), box.width)
+    return box
 
 
 @lru_cache(maxsize=1024)

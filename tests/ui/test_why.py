@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from balaf_gui.core.layers import Phase
+from balaf_gui.learners import balaf_average, balaf_worst
+from balaf_gui.ui import theme
+from balaf_gui.ui.why import slow
+from balaf_gui.ui.why.landscape import terrain
+from balaf_gui.ui.why.typeset import broken, typeset
+from tests.helpers import from_gallery
+
+Key = Qt.Key
+
+
+def text_of(lines):
+    return "".join(run[2] for line in lines for run in line.box.runs)
+
+
+def lit(app):
+    return text_of(line for line in app.window.inspector.pseudocode.lines if line.fill == "accent")
+
+
+def test_slow_mode_walks_a_query_forwards_and_back(show):
+    app = show("01")
+    inspector, mode = app.window.inspector, app.window.slow
+    app.press(Key.Key_Right)
+    assert not inspector.pseudocode.isVisible()
+    app.press(Key.Key_S)
+    walk = [(Phase.SCORE, 1), (Phase.ASK, 1), (Phase.REPLY, 1), (Phase.UPDATE, 2)]
+    for key, stops in ((Key.Key_Right, walk), (Key.Key_Left, walk[-2::-1])):
+        for phase, query in stops:
+            assert (app.press(key).query, mode.phase) == (query, phase)
+            assert lit(app).startswith(phase.name.lower())
+            assert mode.sentence.startswith(f"Query 2, {phase.name.lower()}:")
+            assert inspector.heading.text() == "Why query 2?"
+            assert inspector.outcome.lines[0][1].startswith("reply") == (phase >= Phase.REPLY)
+    app.player.seek(9)
+    assert (app.settle().query, mode.phase) == (9, Phase.UPDATE)
+    app.press(Key.Key_S)
+    assert not inspector.pseudocode.isVisible()
+    assert app.press(Key.Key_Right).query == 10
+
+
+def test_slow_mode_plays_every_phase_and_stops_at_the_end(show, qtbot, monkeypatch):
+    monkeypatch.setattr(slow, "PHASE_MILLISECONDS", 5)
+    app = show(from_gallery("01").with_settings(["budget=2"]))
+    mode, seen = app.window.slow, []
+    mode.changed.connect(lambda: seen.append((app.player.snapshot.query, mode.phase)))
+    app.press(Key.Key_S, Key.Key_Space)
+    qtbot.waitUntil(lambda: not mode.is_playing, timeout=20_000)
+    app.settle()
+    expected = [(query + (phase is Phase.UPDATE), phase) for query in (0, 1) for phase in Phase]
+    assert list(dict.fromkeys(seen)) == [(0, Phase.UPDATE), *expected]
+
+
+def test_steps_that_outrun_the_worker_are_not_lost(show):
+    app = show("01")
+    app.press(Key.Key_S)
+    for _ in range(10):
+        app.window.slow.step(+1)
+    assert (app.settle().query, app.window.slow.phase) == (2, Phase.ASK)
+
+
+@pytest.mark.parametrize(("prefix", "query"), [("01", 12), ("13", 120)])
+def test_nothing_is_clipped_when_narrow_or_zoomed(show, qtbot, prefix, query):
+    app = show(prefix)
+    app.player.seek(query)
+    app.press(Key.Key_S)
+    inspector, heights = app.window.inspector, []
+    try:
+        for zoom in (1.0, 1.5):
+            theme.set_zoom(zoom)
+            theme.style_widgets()
+            inspector.setFixedWidth(theme.zoomed(240))
+            qtbot.wait(30)
+            for sheet in (inspector.pseudocode, inspector.formula, inspector.numbers):
+                assert sheet.geometry().right() < inspector.scroller.viewport().width()
+                assert max(e.left + e.box.width for e in sheet.lines) * zoom <= sheet.width() + 1
+                assert sum(line.height for line in sheet.lines) * zoom <= sheet.height() + 1
+            heights.append(inspector.numbers.height())
+    finally:
+        theme.set_zoom(1.0)
+        theme.style_widgets()
+    assert heights[1] > 1.3 * heights[0]
+
+
+def test_a_person_who_answers_is_not_told_the_label(show):
+    app = show("19")
+    snapshot = app.press(Key.Key_0)
+    inspector, data = app.window.inspector, snapshot.canvas.data
+    for item in (None, int(snapshot.frames[0].picture.items[5])):
+        inspector.display(snapshot, 0, item)
+        lines = inspector.outcome.lines + inspector.figures.lines
+        assert "The truth" not in [name for name, _ in lines]
+        assert not inspector.title.text()
+        names = [line.aside for line in inspector.numbers.lines if line.case is not None]
+        assert set(names) == {"a picture"}  # No row or file, which may be sorted by class.
+    assert data.has_labels
+
+
+@pytest.mark.parametrize("classes", [2, 3, 10])
+@pytest.mark.parametrize("criterion", [balaf_average.CRITERION, balaf_worst.CRITERION])
+def test_the_plot_finds_the_peak_where_every_reply_is_as_likely(qapp, criterion, classes):
+    ground = terrain(criterion.formula, classes, *criterion.limits(classes))
+    assert ground.peak == pytest.approx((0.5 if classes == 2 else 0, 1 / (classes + 1)), abs=1e-5)
+    assert np.max(ground.shares) == pytest.approx(1, abs=0.01)
+
+
+def test_markup_is_set_above_and_below_the_line(qapp):
+    heights = {text: y for _, y, text, _ in typeset(r"x^2 + \frac{7}{9} + c_1", 14).runs}
+    assert max(heights["2"], heights["7"]) < heights["x"] == 0 < min(heights["9"], heights["1"])
+
+
+@pytest.mark.parametrize("markup", ["x^", "{x", r"\frac{x}", "√ x", "} x", "x_{"])
+def test_unfinished_markup_keeps_its_letters(qapp, markup):
+    assert "x" in [run[2] for line in broken(markup, 12, 200) for run in line.runs]
