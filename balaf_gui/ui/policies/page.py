@@ -6,13 +6,14 @@ from itertools import count
 from time import perf_counter
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.datasets.tiny import FEWEST_ITEMS, MOST_ITEMS, Tiny, tables_of
 from balaf_gui.models.hard_priors import harder, random_prior
 from balaf_gui.models.policies import Belief, Case, Tree, greedy, optimal
+from balaf_gui.ui import theme
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.policies.gauge import Gauge
@@ -24,8 +25,8 @@ TRIES = 4000
 _SLICE = 0.03
 _SEARCH = "Search for a hard one"
 _HINT = (
-    "This explorer is ours; the theorems are the paper's. Edit the priors, and try to push a bar "
-    "below the line. Point at a node for its numbers."
+    "This explorer is ours; the theorems are the paper's. Edit the priors, and try to push greedy "
+    "below the line. Point at a node for its scores and its posterior."
 )
 
 
@@ -53,7 +54,7 @@ class PolicyPage(QWidget):
         self.tables = {key: Table(key, self._change) for key in ("labellings", "abstention")}
         self.greedy, self.optimal = TreeView("Greedy policy tree"), TreeView("Optimal policy tree")
         self.gauge, self.alert = Gauge(), Alert()
-        self.status = sized(label(_HINT, "small", wrap=True), height=32)
+        self.status = label(_HINT, "small", wrap=True)
         for view in (self.greedy, self.optimal):
             view.picked.connect(self._tell)
         self._lay_out()
@@ -65,8 +66,10 @@ class PolicyPage(QWidget):
         side.setObjectName("side")
         sizes = row(label("Items"), self.items, None, label("Budget N"), self.budget)
         column(sizes, *self.tables.values(), None, on=body).setContentsMargins(8, 8, 8, 4)
-        column(scrolling(body), on=sized(side, width=316))
-        controls = row(row(*self.tabs.values(), gap=0), None, self.random, self.search)
+        aids = row(self.random, self.search)
+        aids.setContentsMargins(8, 8, 8, 0)
+        column(aids, scrolling(body), on=sized(side, width=322), gap=0)
+        controls = row(*self.tabs.values(), None, gap=0)
         trees = row(self.greedy, self.optimal, gap=14)
         right = column(controls, self.alert, trees, self.gauge, self.status, gap=4)
         right.setStretch(2, 1)
@@ -122,6 +125,10 @@ class PolicyPage(QWidget):
         self._timer.stop()
         self._search = None
         self.search.setText(_SEARCH)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The status has room for its longest text, or the trees would move under the pointer."""
+        sized(self.status, height=32 if self.width() > theme.zoomed(850) else 48)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -191,6 +198,8 @@ class PolicyPage(QWidget):
 
     def _tell(self, node: Tree | None) -> None:
         self.status.setText(in_words(node, self.case) if node else _HINT)
+        self.tables["labellings"].show_posterior(node.belief.label_weights if node else None)
+        self.tables["abstention"].show_posterior(node.belief.rate_weights if node else None)
 
 
 def _counter(name: str, least: int, most: int) -> QSpinBox:

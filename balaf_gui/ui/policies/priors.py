@@ -6,8 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt
 from PySide6.QtGui import QPaintEvent, QValidator, QWheelEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QLabel, QPushButton, QWidget
 
+from balaf_gui.core.arrays import Floats
 from balaf_gui.datasets import tiny
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
@@ -84,6 +85,8 @@ class Table(QWidget):
         self.cells: list[list[Letter | Number]] = []
         self.weights: list[Number] = []
         self.removers: list[QWidget] = []
+        self.posteriors: list[QLabel] = []
+        self._rows = 0
         for index in range(tiny.MOST_LABELLINGS if is_labels else tiny.MOST_RATES):
             name = f"{noun} {index + 1}"
             self.cells.append([self._cell(index, item, name) for item in range(tiny.MOST_ITEMS)])
@@ -94,6 +97,8 @@ class Table(QWidget):
             self.removers.append(remove)
             for place, part in enumerate((*self.cells[-1], weight, remove)):
                 grid.addWidget(part, index + 1, place)
+            self.posteriors.append(label(role="small"))
+            grid.addWidget(self.posteriors[-1], index + 1, tiny.MOST_ITEMS + 1)
         self.add = button(f"+ Add a {noun}", lambda: change(self._copy_last), "link")
         title = "Prior over labellings" if is_labels else "Prior over labellers: the chance of ⊥"
         column(label(title, "strong"), grid, row(self.add, None), on=self, gap=2)
@@ -110,10 +115,19 @@ class Table(QWidget):
                 if is_used and item < items:
                     cell.refresh(rows[index][self._field][item])
             self.weights[index].setVisible(is_used)
-            self.removers[index].setVisible(is_used and len(rows) > 1)
             if is_used:
                 self.weights[index].refresh(rows[index]["weight"])
         self.add.setVisible(len(rows) < len(self.cells))
+        self._rows = len(rows)
+        self.show_posterior(None)
+
+    def show_posterior(self, weights: Floats | None) -> None:
+        """In place of the buttons that remove rows, until it is given None."""
+        for index, (remove, share) in enumerate(zip(self.removers, self.posteriors, strict=True)):
+            remove.setVisible(weights is None and max(index, 1) < self._rows)
+            share.setVisible(weights is not None and index < len(weights))
+            if weights is not None and index < len(weights):
+                share.setText(f"{weights[index] / weights.sum():.0%}")
 
     def _cell(self, index: int, item: int, name: str) -> Letter | Number:
         cell = Letter() if self._field == "labels" else Number(1, 0.05, _CELL)

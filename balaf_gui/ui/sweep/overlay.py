@@ -13,7 +13,7 @@ from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import legend, painting
 
-_TERMS = ("CAL's own queries", "+ CAL on the known part", "+ the wait, (3/β) ln(4/δ)")
+_TERMS = ("CAL", "+ CAL on the known part", "+ (3/β) ln(4/δ)")
 _LONE = 9
 """Half the width of a stack that has no neighbour."""
 
@@ -94,5 +94,7 @@ def _swatch(term: int, painter: QPainter, x: float, y: float) -> None:
 
 
 def _measured_mark(painter: QPainter, x: float, y: float) -> None:
-    painter.setPen(painting.pen(theme.current().ink, 2))
-    painter.drawLine(QPointF(x - 6, y), QPointF(x + 6, y))
+    painter.setPen(painting.pen(theme.current().ink, 1.4))
+    painter.setBrush(QColor(theme.current().paper))
+    corners = (x, y - 5), (x + 5, y), (x, y + 5), (x - 5, y)
+    painter.drawPolygon([QPointF(*corner) for corner in corners])

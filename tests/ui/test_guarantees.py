@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint, Qt
+
+from balaf_gui.models.policies import Case, share
+from balaf_gui.scenario.document import Document
+from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.results import Results
+from balaf_gui.sweeps.summary import Summary
+from balaf_gui.ui.panels.centre import Page
+from balaf_gui.ui.policies import page as explorer
+from balaf_gui.ui.sweep.export import save_figure
+from balaf_gui.ui.sweep.figure import Figure
+from tests.helpers import from_gallery
+
+Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def opened(show):
+    app = show("20")
+    app.window.centre.turn(Page.TREES)
+    app.settle()
+    return app, app.window.findChild(explorer.PolicyPage)
+
+
+def enter(qtbot, number, text):
+    number.setFocus()
+    number.selectAll()
+    qtbot.keyClicks(number, text + "\r")
+
+
+def test_edits_reach_the_trees_the_file_and_undo(opened, qtbot, tmp_path):
+    app, page = opened
+    before, labels, rates = page.gauge.utilities, *page.tables.values()
+    qtbot.mouseClick(labels.cells[0][1], LEFT)
+    enter(qtbot, rates.cells[0][0], "0,25")
+    assert '    { labels = "AAABA", weight = 12 },\n' in app.editor.document.text
+    qtbot.mouseClick(labels.removers[4], LEFT)
+    qtbot.mouseClick(rates.add, LEFT)
+    enter(qtbot, page.items, "3")
+    assert page.gauge.utilities != before
+    app.editor.save_as(tmp_path / "mine.toml")
+    saved = Document.open(tmp_path / "mine.toml").scenario.dataset
+    assert [row.labels for row in saved.labellings] == ["ABA", "AAA", "AAB", "BBB"]
+    assert [row.rates for row in saved.abstention] == [(0.25, 0, 0), (0, 0.2, 0), (0, 0.2, 0)]
+    for _ in range(5):
+        app.editor.undo()
+    assert (page.gauge.utilities, labels.cells[0][1].text()) == (before, "A")
+    enter(qtbot, rates.weights[0], "0")
+    enter(qtbot, rates.weights[1], "0")
+    assert "above 0" in page.alert.text.text()
+    assert rates.weights[1].value() == 7
+
+
+def test_a_node_tells_its_scores_and_posterior(opened, qtbot):
+    app, page = opened
+    page.greedy.repaint()
+    page.greedy.setFocus()
+    app.press(Key.Key_Down)
+    assert page.status.text().startswith("After x₁ = A (chance 0.625) it asks x₂")
+    shown = [each.text() for each in page.tables["labellings"].posteriors if each.isVisible()]
+    assert shown == ["38%", "46%", "15%", "0%", "0%"]
+    _, x, y = page.optimal.places[()]
+    qtbot.mouseMove(page.optimal, QPoint(round(x), round(y)))
+    qtbot.waitUntil(lambda: page.status.text().startswith("At the start it asks x₄"))
+
+
+def test_a_search_is_one_step_of_undo_and_yields_to_an_edit(opened, qtbot, monkeypatch):
+    app, page = opened
+    monkeypatch.setattr(explorer, "TRIES", 400)
+    qtbot.mouseClick(page.tabs[Case.WORST], LEFT)
+    qtbot.mouseClick(page.random, LEFT)
+    start, easy = app.scenario, share(*page.gauge.utilities[Case.WORST])
+    assert app.editor.is_modified
+    qtbot.mouseClick(page.search, LEFT)
+    qtbot.waitUntil(lambda: not page.is_searching, timeout=60_000)
+    assert share(*page.gauge.utilities[Case.WORST]) < easy
+    app.editor.undo()
+    assert app.scenario == start
+    qtbot.mouseClick(page.search, LEFT)
+    page.budget.setValue(5)
+    assert not page.is_searching
+    qtbot.mouseClick(page.search, LEFT)
+    assert "always optimal" in page.status.text()
+
+
+def summary(*settings):
+    document = from_gallery("21").with_settings(["sweep.axes.oracle.beta=[0, 0.1, 1]", *settings])
+    results = Results(Plan.full(document))
+    results.add([(unit, [(unit // 3 + 1, 0, 1.0, 1.0, "converged")]) for unit in range(300)])
+    return Summary.of(results, document.scenario.sweep)
+
+
+def test_the_figure_stacks_the_bound_where_it_applies_and_says_where_not(show, tmp_path):
+    show("21")
+    overlay = Figure(summary()).overlay
+    assert overlay.measured.tolist()[1:] == [95, 95]
+    assert np.isnan(overlay.tops).any(axis=1).tolist() == [True, False, False]
+    assert overlay.key[-1].words == "No bound at some settings: it is infinite at β = 0."
+    for setting in ("sweep.measure=accuracy", "sweep.baseline=1"):
+        (note,) = Figure(summary(setting)).overlay.key
+        assert "needs queries" in note.words
+    for is_on in (True, False):
+        save_figure(summary(f"sweep.bound={is_on}".lower()), tmp_path / "figure.png")
+        red, _, blue = np.array(Image.open(tmp_path / "figure.png").convert("RGB"), dtype=int).T
+        assert (np.mean(red - blue > 40) > 0.01) == is_on
