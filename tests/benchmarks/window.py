@@ -98,6 +98,49 @@ def drawn_step():
     print(f"  from key to pixels, engine included: {whole:.1f} ms: {whole / theirs:.2f}×")
 
 
+def presenter_step():
+    """The stylings take turns on the same steps, so that a busy machine slows them alike."""
+    from tests.helpers import from_gallery
+
+    app, window = opened("01", "dataset.pool_size=1000")
+    stylings = {"usual": (1.0, False), "zoomed": (1.8, False), "panels hidden too": (1.8, True)}
+    for prefix, first in (("01", 0), ("05", 100), ("09", 40), ("15", 500)):
+        if prefix != "01":
+            window.editor.open(from_gallery(prefix))
+        times = {name: [] for name in stylings}
+        for name in [*stylings] * 2:
+            restyle(app, window, *stylings[name])
+            window.player.seek(first)
+            settle(app, window)
+            for _ in range(30):
+                start = time.thread_time()
+                window.player.step(1)
+                settle(app, window)
+                times[name].append(time.thread_time() - start)
+        usual, *large = (1000 * statistics.median(each) for each in times.values())
+        figures = (
+            f"{name} {ms:.1f} ms: {ms / usual:.2f}×"
+            for name, ms in zip([*stylings][1:], large, strict=True)
+        )
+        print(f"presenter's step, scenario {prefix}: usual {usual:.1f} ms", *figures, sep="; ")
+    window.close()
+
+
+def restyle(app, window, zoom, presenting):
+    from balaf_gui.ui import theme
+
+    window.arrangement.present(presenting)
+    for _ in range(2):
+        window.showNormal()
+        window.resize(*SIZE)
+        time.sleep(0.3)
+        settle(app, window)
+    theme.set_zoom(zoom)
+    window.restyle()
+    settle(app, window)
+    assert (window.size().toTuple(), theme.zoom()) == (SIZE, zoom)
+
+
 def matplotlib_steps(snapshots, size):
     """The same stage, reusing every artist that can be reused. No panels, no copy to screen."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -194,7 +237,9 @@ def mnist():
     peak_memory("MNIST, two learners, 13,000 queries each", "15", *everything)
 
 
-BENCHMARKS = {each.__name__: each for each in (first_paint, drawn_step, newsgroups, mnist)}
+BENCHMARKS = {
+    each.__name__: each for each in (first_paint, drawn_step, presenter_step, newsgroups, mnist)
+}
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:

@@ -3,21 +3,22 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
 from balaf_gui.engine.session import Snapshot
+from balaf_gui.ui import theme
 from balaf_gui.ui.plots.names import PLOTS, Plot
 from balaf_gui.ui.slides.easel import Choice
-from balaf_gui.ui.slides.formats import Drawing, Size, image
+from balaf_gui.ui.slides.formats import SMALL, WIDE, Drawing, Size, image
 from balaf_gui.ui.widgets import button, column, label, row
 
 SIZES = {
-    (1920, 1080): "wide slide",
-    (1280, 720): "wide, small",
-    (3840, 2160): "wide, large",
-    (1600, 1200): "4:3 slide",
-    (1200, 1200): "square",
+    WIDE: "16:9",
+    SMALL: "16:9",
+    (3840, 2160): "16:9",
+    (1600, 1200): "4:3",
+    (1200, 1200): "1:1",
 }
 _FORMATS = {
     ".png": "PNG",
@@ -44,7 +45,7 @@ class ExportDialog(QDialog):
         self.plots, self.learners = self._field("Plot"), self._field("Learner")
         self.sizes, self.endings = self._field("Size"), self._field("Format")
         for each, use in SIZES.items():
-            self.sizes.addItem(f"{each[0]} × {each[1]}, {use}")
+            self.sizes.addItem(f"{each[0]} × {each[1]} ({use})")
         self.sizes.setCurrentIndex(list(SIZES).index(size))
         for ending in endings:
             self.endings.addItem(_FORMATS[ending], ending)
@@ -94,7 +95,7 @@ class ExportDialog(QDialog):
         return list(SIZES)[self.sizes.currentIndex()]
 
     def _field(self, name: str) -> QComboBox:
-        box, whole = QComboBox(minimumContentsLength=15), QWidget()
+        box, whole = QComboBox(minimumContentsLength=16), QWidget()
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.setAccessibleName(name)
         column(label(name, "quiet"), box, on=whole, gap=3)
@@ -108,5 +109,8 @@ class ExportDialog(QDialog):
             Qt.AspectRatioMode.KeepAspectRatio,
             Qt.TransformationMode.SmoothTransformation,
         )
+        with QPainter(picture) as painter:
+            painter.setPen(theme.current().faint)
+            painter.drawRect(picture.rect().adjusted(0, 0, -1, -1))
         picture.setDevicePixelRatio(ratio)
         self.preview.setPixmap(QPixmap.fromImage(picture))

@@ -21,6 +21,10 @@ HEADING = 42
 _MARGIN = 14
 _DOTS_PER_INCH = 96
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_SPLIT_LINE = re.compile(
+    r'(<text [^>]*( y="[^"]*")[^>]*>[^<]*)</text>\s*<text [^>]*\2[^>]*>(?=[^\W\d])'
+)
+"""Qt begins a new element where the alphabet changes, which leaves a gap in another font."""
 
 
 class Drawing(NamedTuple):
@@ -71,6 +75,9 @@ def svg(drawing: Drawing, size: Size) -> bytes:
     device.setDescription(drawing.note)
     _paint(device, drawing, size)
     text = _NOT_IN_XML.sub("", bytes(encoded.data().data()).decode())
+    pieces = 1
+    while pieces:
+        text, pieces = _SPLIT_LINE.subn(r"\1", text)
     fonts = "Inter, Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif"
     return re.sub('font-family="[^"]*"', f'font-family="{fonts}"', text).encode()
 
