@@ -37,6 +37,8 @@ class Ask:
     item: int
     after: int = 0
     """The items of the stream to let pass first."""
+    shown: tuple[int, ...] = ()
+    """A screenful, which ends with the item, to show without asking. It costs the query."""
 
 
 class Pass(NamedTuple):
@@ -59,6 +61,8 @@ class Query(NamedTuple):
     item: int
     reply: Reply
     epiphany: int | None = None
+    shown: tuple[int, ...] = ()
+    """If the query went on a screenful. The reply is then ⊥, for nothing was asked."""
 
 
 class Insight(NamedTuple):

@@ -18,6 +18,8 @@ class Belief:
     scores: Floats
     """(points, classes). The largest is the prediction."""
     is_probability: bool
+    draws: Floats | None = None
+    """Scores of models drawn from a posterior, (draws, points, classes)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,8 @@ class Source(Enum):
 class Abstention:
     rate: Floats
     source: Source
+    deviation: Floats | None = None
+    """The posterior standard deviation of the rate, if it has a posterior."""
 
 
 class Quantity(NamedTuple):
@@ -111,6 +115,8 @@ class Score:
     pseudocode: tuple[Instruction, ...] = ()
     runner_up: Callable[[int], int | None] | None = None
     """The item of the pool that it would ask about, were this one not there."""
+    is_crowded: bool = True
+    """Most points score nearly as well as the best."""
 
 
 @dataclass(frozen=True, eq=False)

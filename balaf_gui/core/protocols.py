@@ -69,6 +69,9 @@ class Oracle(Protocol):
     def answer(self, item: int) -> Query | None:
         """The reply, or None while a person has not given it yet. Never blocks."""
 
+    def look_at(self, items: tuple[int, ...]) -> Query | None:
+        """A screenful, of which nothing is asked."""
+
     def pattern(self) -> Bools | None:
         """On which items of the pool it abstains, before any epiphany, if that can be known."""
 

@@ -9,7 +9,7 @@ import numpy as np
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Ask, Query, Reply, Stop
-from balaf_gui.core.layers import Abstention, Layers, Source, Span, Workings
+from balaf_gui.core.layers import Abstention, Layers, Score, Source, Span, Workings
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.protocols import Learner
 from balaf_gui.engine.canvas import Canvas, Space
@@ -31,11 +31,8 @@ class Reading(NamedTuple):
     row: int
 
 
-class Choice(NamedTuple):
-    """A query's item and then its runner-up, if it has one, as the learner saw them in choosing."""
-
-    items: tuple[int, ...]
-    layers: Layers
+Choice = tuple[tuple[int, Reading], ...]
+"""A query's item and then its runner-up, if it has one, as the learner saw them in choosing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +50,8 @@ class Picture:
     funnel: tuple[tuple[Span, ...], ...]
     """On the line, the disagreement region after each query, from query 0."""
     workings: Workings | None
-    last_choice: Choice | None
-    next_choice: Choice | None
+    last_choice: Choice
+    next_choice: Choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +75,8 @@ class Frame:
     """Both of these have an entry for each query, from query 0."""
     stop: Stop | None
     picture: Picture | None
+    screenfuls: dict[int, Floats]
+    """For each query that went on one, where its items are."""
 
 
 class Framer:
@@ -88,9 +87,10 @@ class Framer:
         self._canvas = canvas
         self._onlooker = onlooker
         self._positions: list[tuple[float, float]] = []
+        self._screenfuls: dict[int, Floats] = {}
         self._foreseen: list[tuple[float, int]] = [(0.0, 0)]
         self._funnel: list[tuple[Span, ...]] = []
-        self._chosen: tuple[int, Learner, Choice] | None = None
+        self._runners_up: dict[int, int | None] = {}
 
     def frame(self, query: int, progress: Progress, *, with_picture: bool) -> Frame:
         """After this many queries, or at the end of a run that stopped sooner."""
@@ -99,6 +99,9 @@ class Framer:
         query = min(query, len(history))
         queries = tuple(run.queries[:query])
         unplaced = run.queries[len(self._positions) : query + 1]
+        for index, each in enumerate(unplaced, len(self._positions)):
+            if each.shown:
+                self._screenfuls[index] = np.array([*map(self._canvas.position, each.shown)])
         self._positions += [self._canvas.position(each.item) for each in unplaced]
         standing = tuple(run.standing(query)) if run.insights else queries
         epiphanies = {q.epiphany: n for n, q in enumerate(queries) if q.epiphany is not None}
@@ -127,12 +130,13 @@ class Framer:
             np.cumsum(waste),
             run.stop if query == len(history) else None,
             self._picture(standing, progress) if with_picture else None,
+            {index: each for index, each in self._screenfuls.items() if index < query},
         )
 
     def _foresight(self, query: int) -> Floats:
         """Each label is tested on the model from before it. A tie earns what a guess would."""
         history, data = self.history, self._canvas.data
-        for item, reply, _ in history.run.queries[len(self._foreseen) - 1 : query]:
+        for item, reply, *_ in history.run.queries[len(self._foreseen) - 1 : query]:
             right, labels = self._foreseen[-1]
             if reply is not ABSTAIN:
                 classifier = history.learner_asking(len(self._foreseen)).classifier
@@ -147,11 +151,13 @@ class Framer:
         canvas, history, query = self._canvas, self.history, len(queries)
         funnel = self._funnel_to(query, progress) if canvas.space is Space.LINE else ()
         items, positions, points = self._items(queries)
-        when_asked = last_choice = None
+        when_asked: Reading | None = None
+        last_choice: Choice = ()
         if queries:
             row = int(np.flatnonzero(items == queries[-1].item)[0])
-            asker, last_choice = self._choice(query)
+            asker = history.learner_asking(query)
             when_asked = Reading(asker.layers(points), row)
+            last_choice = self._choice(query, asker, items, when_asked.layers)
         learner = history.learner_at(query)
         if query == len(history) and history.run.stop:  # Items may have gone by since.
             learner = history.run.learner
@@ -176,16 +182,30 @@ class Framer:
             funnel,
             learner.workings(),
             last_choice,
-            self._choice(query + 1)[1] if query < len(history) else None,
+            self._next_choice(query, learner, items, at_items),
         )
 
-    def _choice(self, query: int) -> tuple[Learner, Choice]:
-        """The latest is kept: one frame's next choice is the last one of the frame after it."""
-        if self._chosen is None or self._chosen[0] != query:
-            data, learner = self._canvas.data, self.history.learner_asking(query)
-            choice = _choice_of(learner, data, self.history.run.queries[:query])
-            self._chosen = query, learner, choice
-        return self._chosen[1:]
+    def _next_choice(self, query: int, learner: Learner, items: Ints, at_items: Layers) -> Choice:
+        if query == len(self.history):
+            return ()
+        item = self.history.run.queries[query].item
+        if not learner.may_ask(Ask(item)):  # It lets part of the stream go by first.
+            learner, items = self.history.learner_asking(query + 1), np.array([item])
+            at_items = learner.layers(points_of(self._canvas.data, [item]))
+        return self._choice(query + 1, learner, items, at_items)
+
+    def _choice(self, query: int, learner: Learner, items: Ints, at_items: Layers) -> Choice:
+        data, queries = self._canvas.data, self.history.run.queries
+        if query not in self._runners_up:
+            self._runners_up[query] = _runner_up(learner, at_items.score, data, queries[:query])
+
+        def reading(item: int) -> Reading:
+            if len(rows := np.flatnonzero(items == item)):
+                return Reading(at_items, int(rows[0]))
+            return Reading(learner.layers(points_of(data, [item])), 0)
+
+        both = queries[query - 1].item, self._runners_up[query]
+        return tuple((item, reading(item)) for item in both if item is not None)
 
     def _items(self, queries: tuple[Query, ...]) -> tuple[Ints, Floats, Points]:
         canvas, pool = self._canvas, self._canvas.data.pool.points
@@ -226,24 +246,24 @@ def points_of(data: Dataset, items: Sequence[int]) -> Points:
     return Points(np.array([data.features.point(item) for item in items]))
 
 
-def _choice_of(learner: Learner, data: Dataset, queries: Sequence[Query]) -> Choice:
-    item = queries[-1].item
-    layers = learner.layers(points_of(data, [item]))
-    score, second = layers.score, None
+def _runner_up(
+    learner: Learner, score: Score, data: Dataset, queries: Sequence[Query]
+) -> int | None:
+    """For the last of these queries. If the learner does not say: the best other unasked item."""
     if score.runner_up:
-        second = score.runner_up(item)
-    elif not score.note and item < len(data.pool):
-        values = learner.layers(data.pool.points).score.values
-        merit = values * float(score.most_wanted - score.least_wanted)
-        merit[[query.item for query in queries if query.item < len(merit)]] = -np.inf
-        best = int(merit.argmax())
-        second = best if best != item and learner.may_ask(Ask(best)) else None
-    if second is None:
-        return Choice((item,), layers)
-    return Choice((item, second), learner.layers(points_of(data, [item, second])))
+        return score.runner_up(queries[-1].item)
+    if score.note:
+        return None
+    merit = learner.layers(data.pool.points).score.values * float(
+        score.most_wanted - score.least_wanted
+    )
+    merit[[query.item for query in queries if query.item < len(merit)]] = -np.inf
+    best = int(merit.argmax())
+    return best if merit[best] > -np.inf and learner.may_ask(Ask(best)) else None
 
 
 def replies_of(data: Dataset, queries: Sequence[Query]) -> Replies:
+    queries = [query for query in queries if not query.shown]
     abstained = np.array([query.reply is ABSTAIN for query in queries], dtype=bool)
     return Replies(points_of(data, [query.item for query in queries]), abstained)
 
@@ -257,7 +277,8 @@ def onlook(kernel: Kernel, data: Dataset, queries: Sequence[Query]) -> Logistic:
 def _by_reply(queries: Sequence[Query]) -> dict[Reply, Ints]:
     found: dict[Reply, list[int]] = {}
     for index, query in enumerate(queries):
-        found.setdefault(query.reply, []).append(index)
+        if not query.shown:
+            found.setdefault(query.reply, []).append(index)
     return {reply: np.array(indices) for reply, indices in found.items()}
 
 

@@ -19,7 +19,12 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
         return ending.strip() or f"Nothing {'answered' if by_hand else 'asked'} yet. {keys}"
     query, count = frame.queries[-1], len(frame.queries)
     who = "You" if by_hand else "The oracle"
-    if query.reply is ABSTAIN:
+    deed = f"asked about {mention(snapshot, query.item)}"
+    if any(earlier.item == query.item for earlier in frame.queries[:-1]):
+        deed += " again"
+    if query.shown:
+        deed, reply = f"showed a screenful of {len(query.shown)} items", "No label was asked for."
+    elif query.reply is ABSTAIN:
         reply = f"{who} didn't know."
     else:
         reply = f"{who} said “{snapshot.canvas.data.classes[query.reply]}”."
@@ -30,7 +35,7 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
                 f" Epiphany: {f'you now know “{name}”' if by_hand else f'it now knows {name}'}."
             )
     wasted = f"{frame.wasted[-1]:,} of {count:,} wasted."
-    return f"Query {count:,}: asked about {mention(snapshot, query.item)}. {reply} {wasted}{ending}"
+    return f"Query {count:,}: {deed}. {reply} {wasted}{ending}"
 
 
 def mention(snapshot: Snapshot, item: int) -> str:

@@ -32,6 +32,8 @@ def event(query: Query, data: Dataset) -> dict[str, Any]:
     entry: dict[str, Any] = {"item": query.item, "answer": answer}
     if query.epiphany is not None:
         entry["epiphany"] = query.epiphany
+    if query.shown:
+        entry["shown"] = list(query.shown)
     if data.is_generated and (position := data.position(query.item)) is not None:
         entry["position"] = position.tolist()
     return entry

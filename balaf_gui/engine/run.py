@@ -144,7 +144,7 @@ class Run:
             return self._end(move) if isinstance(move, Stop) else self._let_pass(move.items)
         if move.after:
             self._let_pass(move.after)
-        query = self.oracle.answer(move.item)
+        query = self.oracle.look_at(move.shown) if move.shown else self.oracle.answer(move.item)
         if query is None:
             self.waiting_for = move.item
             return WAITING
@@ -174,7 +174,10 @@ class Run:
             )
         if move.after:
             self._let_pass(move.after)
-        self.oracle.answer(query.item)  # A simulated one counts its chances of an epiphany.
+        if query.shown:  # A simulated oracle counts its chances of an epiphany.
+            self.oracle.look_at(query.shown)
+        else:
+            self.oracle.answer(query.item)
         self.learner.learn(query.item, query.reply)
         self.events += [query, *step.insights]
         for insight in step.insights:

@@ -103,7 +103,9 @@ class Session:
         if not experiment.data.is_generated:
             most = min(most, len(experiment.data.pool))
         stops = [(history.run.stop, len(history)) for history in self.histories]
-        return max(n if stop and stop.kind is not Stopped.WAITING else most for stop, n in stops)
+        return max(
+            n if stop and stop.kind is not Stopped.WAITING else max(most, n) for stop, n in stops
+        )
 
     def snapshot(self, view: View, progress: Progress = silent) -> Snapshot:
         count = len(self._framers)

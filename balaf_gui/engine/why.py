@@ -104,7 +104,7 @@ def phase_sentence(snapshot: Snapshot, learner: int, phase: Phase) -> str:
         if not frame.queries or frame.stop or not (change := _change(snapshot, frame)):
             return sentence(snapshot, learner)
         return f"Query {len(frame.queries):,}, update: {change}"
-    score = choice.layers.score
+    score = choice[0][1].layers.score
     if phase is Phase.SCORE:
         words = f"it wants the {_end(score)} score."
         if score.note:
@@ -120,11 +120,8 @@ def phase_sentence(snapshot: Snapshot, learner: int, phase: Phase) -> str:
     return f"Query {len(frame.queries) + 1:,}, {phase.name.lower()}: {words}"
 
 
-def _entries(choice: Choice | None, *roles: str) -> list[tuple[str, int, Reading]]:
-    if choice is None:
-        return []
-    pairs = enumerate(zip(roles, choice.items, strict=False))
-    return [(role, item, Reading(choice.layers, row)) for row, (role, item) in pairs]
+def _entries(choice: Choice, *roles: str) -> list[tuple[str, int, Reading]]:
+    return [(role, *entry) for role, entry in zip(roles, choice, strict=False)]
 
 
 def _lit(

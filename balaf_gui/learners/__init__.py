@@ -2,10 +2,12 @@
 
 from balaf_gui.core.spec import Catalogue
 from balaf_gui.learners.balaf_average import BalafAverage
+from balaf_gui.learners.balaf_robust import BalafRobust
 from balaf_gui.learners.balaf_worst import BalafWorst
 from balaf_gui.learners.base import LearnerSpec
 from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.learners.epical import Epical
+from balaf_gui.learners.epical_showing import EpicalShowing
 from balaf_gui.learners.gibbs import Gibbs
 from balaf_gui.learners.online import OracularEpicalOnline, PassiveOnline
 from balaf_gui.learners.oracular_epical import OracularCal, OracularEpical
@@ -15,6 +17,7 @@ from balaf_gui.learners.passive_version_space import PassiveVersionSpace
 LEARNERS: Catalogue[LearnerSpec] = Catalogue(
     BalafAverage,
     BalafWorst,
+    BalafRobust,
     Gibbs,
     Passive,
     Epical,
@@ -23,5 +26,6 @@ LEARNERS: Catalogue[LearnerSpec] = Catalogue(
     OracularCal,
     OracularEpicalOnline,
     PassiveOnline,
+    EpicalShowing,
     ByHand,
 )

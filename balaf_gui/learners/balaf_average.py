@@ -3,7 +3,8 @@
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import Formula
 from balaf_gui.learners.base import Briefing
-from balaf_gui.learners.pool import BalafSpec, Criterion, PoolLearner
+from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.pool_spec import BalafSpec
 
 
 def expected_gain(p: Floats, r: Floats) -> Floats:
@@ -30,5 +31,5 @@ class BalafAverage(BalafSpec):
     kind = "balaf-average"
     title = "BALAF average"
 
-    def build(self, briefing: Briefing) -> PoolLearner:
+    def learner(self, briefing: Briefing) -> PoolLearner:
         return PoolLearner(briefing, CRITERION, models_abstention=True)

@@ -5,7 +5,8 @@ import numpy as np
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import Formula
 from balaf_gui.learners.base import Briefing
-from balaf_gui.learners.pool import BalafSpec, Criterion, PoolLearner
+from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.pool_spec import BalafSpec
 
 
 def likeliest_reply(p: Floats, r: Floats) -> Floats:
@@ -32,5 +33,5 @@ class BalafWorst(BalafSpec):
     kind = "balaf-worst"
     title = "BALAF worst case"
 
-    def build(self, briefing: Briefing) -> PoolLearner:
+    def learner(self, briefing: Briefing) -> PoolLearner:
         return PoolLearner(briefing, CRITERION, models_abstention=True)

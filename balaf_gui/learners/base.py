@@ -25,6 +25,8 @@ class Briefing:
     """Given only to a learner whose spec says `knows_abstention`."""
     earlier: Replies | None = None
     """What the labeller did in an earlier run, if the spec names an `abstention_prior`."""
+    is_person: bool = False
+    """The oracle is."""
 
 
 class ForkSpec(Spec):

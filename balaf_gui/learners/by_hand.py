@@ -9,7 +9,8 @@ from balaf_gui.core.events import Ask, Move, Stop, Stopped
 from balaf_gui.core.spec import Advanced
 from balaf_gui.learners.base import Briefing
 from balaf_gui.learners.passive import indifference
-from balaf_gui.learners.pool import Criterion, PoolLearner, PoolSpec
+from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.pool_spec import PoolSpec
 
 CRITERION = Criterion(indifference, "score", lambda _: (0.0, 1.0), "you choose")
 
@@ -37,7 +38,7 @@ class ByHand(PoolSpec):
         description="Their numbers, in the order to ask.",
     )
 
-    def build(self, briefing: Briefing) -> ByHandLearner:
+    def learner(self, briefing: Briefing) -> ByHandLearner:
         if max(self.items, default=0) >= len(briefing.features.pool()):
             raise BalafError(
                 f"the pool has no item {max(self.items)}.",

@@ -5,7 +5,8 @@ import numpy as np
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import Formula, Quantity
 from balaf_gui.learners.base import Briefing
-from balaf_gui.learners.pool import Criterion, PoolLearner, PoolSpec
+from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.pool_spec import PoolSpec
 
 
 def indifference(p: Floats, r: Floats) -> Floats:
@@ -42,5 +43,5 @@ class Passive(PoolSpec):
     kind = "passive"
     title = "Passive"
 
-    def build(self, briefing: Briefing) -> PoolLearner:
+    def learner(self, briefing: Briefing) -> PoolLearner:
         return PoolLearner(briefing, CRITERION, models_abstention=False)

@@ -8,10 +8,9 @@ Attributes are replaced and never changed in place, so a shallow copy is a check
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
-from pydantic import Field
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.dice import Dice
@@ -28,11 +27,10 @@ from balaf_gui.core.layers import (
     Score,
     Source,
 )
-from balaf_gui.core.limits import MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS
 from balaf_gui.core.protocols import shallow_copy
-from balaf_gui.core.spec import Advanced, DataFile
-from balaf_gui.learners.base import Briefing, LearnerSpec
-from balaf_gui.models.logistic import Logistic, Posterior
+from balaf_gui.learners.base import Briefing
+from balaf_gui.models.laplace import Laplace
+from balaf_gui.models.logistic import Logistic, Posterior, as_scores
 from balaf_gui.models.prior import rate_prior
 
 UNCERTAIN_GAP = 0.3
@@ -78,10 +76,13 @@ class PoolLearner:
         self.pool = pool = briefing.features.pool()
         classes = briefing.features.classes
         self.limits = criterion.limits(classes)
-        self.classifier = Posterior.prior(briefing.model.label_kernel(pool), pool, classes)
+        model = briefing.model
+        self.classifier = model.inference.prior(model.label_kernel(pool), pool, classes)
         self.abstention: Logistic | None = briefing.known_abstention
         if models_abstention and self.abstention is None:
-            self.abstention = rate_prior(briefing.model.rate_kernel(pool), pool, briefing.earlier)
+            self.abstention = rate_prior(
+                model.rate_kernel(pool), pool, briefing.earlier, model.inference
+            )
         # Ties go to the first in this order, which comes from the seed and not from the file.
         self.unasked = Dice(briefing.seed, "order").shuffled(np.arange(len(pool)))
 
@@ -90,8 +91,11 @@ class PoolLearner:
             return Stop(Stopped.EXHAUSTED, "every item of the pool has been asked")
         return Ask(self._best(self.unasked))
 
+    def scores(self, points: Points) -> Floats:
+        return self.criterion.formula(*self._predict(points))
+
     def _best(self, items: Ints) -> int:
-        scores = self.criterion.formula(*self._predict(self.pool))[items]
+        scores = self.scores(self.pool)[items]
         least_wanted, most_wanted = self.limits
         merit = scores if most_wanted > least_wanted else -scores
         return int(items[np.argmax(merit >= merit.max() - _TIE)])
@@ -115,6 +119,12 @@ class PoolLearner:
         if isinstance(rates := self.abstention, Posterior):
             self.abstention = rates.refitted(rates.items, rates.labels * (rates.items != item))
 
+    def reopen(self, items: Ints) -> None:
+        """Take back the ⊥ that these got."""
+        self.unasked = np.append(self.unasked, items)
+        if isinstance(self.abstention, Posterior):
+            self.abstention = self.abstention.without(items)
+
     def may_ask(self, move: Ask) -> bool:
         return not move.after and move.item in self.unasked
 
@@ -122,10 +132,15 @@ class PoolLearner:
         p, r = self._predict(points)
         source = Source.LEARNED if isinstance(self.abstention, Posterior) else Source.KNOWN
         criterion, has_ranking = self.criterion, not self.criterion.note
+        draws = deviation = None
+        if isinstance(self.classifier, Laplace) and points.dimension <= 2 and not points.is_sparse:
+            draws = np.array([as_scores(each) for each in self.classifier.draws(points)])
+        if isinstance(self.abstention, Laplace):
+            deviation = self.abstention.deviations(points)
         return Layers(
-            Belief(p, p, is_probability=True),
+            Belief(p, p, is_probability=True, draws=draws),
             uncertain_band(p),
-            None if self.abstention is None else Abstention(r, source),
+            None if self.abstention is None else Abstention(r, source, deviation),
             Score(
                 criterion.formula(p, r),
                 criterion.symbol,
@@ -155,39 +170,3 @@ class PoolLearner:
     def nbytes(self) -> int:
         rates = self.abstention.nbytes if isinstance(self.abstention, Posterior) else 0
         return self.unasked.nbytes + self.classifier.nbytes + rates
-
-
-class PoolSpec(LearnerSpec):
-    reads_a_stream = False
-
-    def most_queries(self, briefing: Briefing) -> int | None:
-        """A linear model takes its primal form once it has more answers than features."""
-        pool, model = briefing.features.pool(), briefing.model
-        most = min(MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS // len(pool))
-        are_linear = model.label_kernel(pool).is_linear and model.rate_kernel(pool).is_linear
-        return None if len(pool) <= most or (are_linear and pool.dimension < most) else most
-
-
-class BalafSpec(PoolSpec):
-    known_abstention: bool = Field(
-        default=False,
-        title="Knows the abstention rates",
-        description="The paper's dashed lines: r̃ is fitted once to the whole pool's true "
-        "abstention pattern, and stays fixed.",
-    )
-    abstention_prior: Annotated[str | None, DataFile("Abstention models (*.json)"), Advanced()] = (
-        Field(
-            default=None,
-            title="Prior of r̃",
-            description="An abstention model that an earlier run saved. r̃ starts from it and "
-            "goes on learning. Not used with known rates.",
-        )
-    )
-
-    @property
-    def prior_file(self) -> str | None:
-        return None if self.known_abstention else self.abstention_prior
-
-    @property
-    def knows_abstention(self) -> bool:
-        return self.known_abstention

@@ -15,7 +15,9 @@ from balaf_gui.models.policies import Belief, Case, ratio
 _WEIGHTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 30, 50, 100, 200)
 _RATES = (0, 0, 0, 0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1, 1)
 _ROUND = 1000
-_HEAT = 0.006
+_HEAT = 0.015
+_LABELS = 0.8
+"""The share of moves that change the prior over labellings."""
 
 
 def random_prior(items: int, labellings: int, rates: int, seed: int) -> Belief:
@@ -37,14 +39,17 @@ def harder(start: Belief, budget: int, case: Case, seed: int) -> Iterator[tuple[
     than the rest and no ⊥: asking is then maximum coverage, where greed is known to do worst.
     """
     best = now = start, ratio(start, budget, case)
-    dice = Dice(seed, "harder")
+    dice, rows = Dice(seed, "harder"), len(start.labellings)
     for step in count():
         rounds, within = divmod(step, _ROUND)
+        is_lopsided = rounds % 2 == 1 and rows > 1
         if within == 0:
-            fresh = _lopsided(start, seed + rounds) if rounds % 2 else best[0]
+            fresh = _lopsided(start, seed + rounds) if is_lopsided else best[0]
             now = fresh, ratio(fresh, budget, case)
-        *move, luck = (dice.toss(5 * step + k) for k in range(5))
-        tried = _moved(now[0], *move)
+        what, row, item, value, luck = (dice.toss(5 * step + k) for k in range(5))
+        if is_lopsided:  # Only the unlikely labellings move.
+            what, row = what * _LABELS, (1 + row * (rows - 1)) / rows
+        tried = _moved(now[0], what, row, item, value)
         found = ratio(tried, budget, case)
         if found <= now[1] - _HEAT * (1 - within / _ROUND) * log(luck):
             now = tried, found
@@ -65,7 +70,7 @@ def _moved(prior: Belief, what: float, row: float, item: float, value: float) ->
     r, q = prior.rates.copy(), prior.rate_weights.copy()
     if what < 0.55:
         f[int(row * len(f)), int(item * prior.items)] ^= 1
-    elif what < 0.8:
+    elif what < _LABELS:
         p[int(row * len(p))] = _WEIGHTS[int(value * len(_WEIGHTS))]
     elif what < 0.96:
         r[int(row * len(r)), int(item * prior.items)] = _RATES[int(value * len(_RATES))]

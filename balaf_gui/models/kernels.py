@@ -67,6 +67,11 @@ class KernelRows:
         self._gram_items = items
         return self._gram[:count, :count]
 
+    def of(self, items: Ints, points: Points) -> Floats:
+        """(items, points)."""
+        slots = self._slots(items, points)  # It may replace the rows.
+        return self._rows[slots]
+
     def combine(self, items: Ints, coefficients: Floats, points: Points) -> Floats:
         """Σᵢ coefficients[i] · kernel(items[i], x) at each of the fixed points."""
         if self._combined is None or self._combined[0] is not coefficients:

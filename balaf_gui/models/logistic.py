@@ -25,6 +25,11 @@ _CHUNK = 2048
 _MOST_REMEMBERED = 32
 
 
+def as_scores(logits: Floats) -> Floats:
+    """A column for each class, also where there are two."""
+    return (logits.T * _BOTH_SIDES[:, None] / 2).T if logits.shape[1] == 1 else logits
+
+
 class Logistic(ABC):
     span = None
 
@@ -33,8 +38,7 @@ class Logistic(ABC):
         """(points, 1) for two classes, else (points, classes)."""
 
     def scores(self, points: Points) -> Floats:
-        logits = self.logits(points)
-        return (logits.T * _BOTH_SIDES[:, None] / 2).T if logits.shape[1] == 1 else logits
+        return as_scores(self.logits(points))
 
     def probabilities(self, points: Points) -> Floats:
         """(points, classes)."""
@@ -110,6 +114,12 @@ class Posterior(Logistic):
                 start = absorb_last(gram, int(labels[-1]), self.unknowns)
             unknowns = solve_dual(gram, targets, start)
         return replace(self, items=items, labels=labels, unknowns=unknowns, is_primal=is_primal)
+
+    def without(self, items: Ints) -> "Posterior":
+        """As if these had never been answered."""
+        kept = ~np.isin(self.items, items)
+        blank = replace(self.prior(self.kernel, self.pool, self.classes), _rows=self._rows)
+        return blank.refitted(self.items[kept], self.labels[kept]) if kept.any() else blank
 
     def logits(self, points: Points) -> Floats:
         if self.is_primal:

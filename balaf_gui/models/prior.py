@@ -18,11 +18,13 @@ class Replies(NamedTuple):
     abstained: Bools
 
 
-def rate_prior(kernel: Kernel, pool: Points, earlier: Replies | None) -> Posterior:
+def rate_prior(
+    kernel: Kernel, pool: Points, earlier: Replies | None, kind: type[Posterior] = Posterior
+) -> Posterior:
     """r̃ before the first query of a run on this pool."""
     if earlier is None:
-        return Posterior.prior(kernel, pool, 2)
+        return kind.prior(kernel, pool, 2)
     both = pool.followed_by(earlier.points)
-    return Posterior.prior(kernel, both, 2).refitted(
+    return kind.prior(kernel, both, 2).refitted(
         np.arange(len(pool), len(both)), earlier.abstained.astype(np.intp)
     )

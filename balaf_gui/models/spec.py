@@ -7,6 +7,8 @@ from pydantic import Field
 from balaf_gui.core.arrays import Points
 from balaf_gui.core.spec import Spec, Symbol
 from balaf_gui.models.kernels import Kernel
+from balaf_gui.models.laplace import Laplace
+from balaf_gui.models.logistic import Posterior
 
 
 class ModelSpec(Spec):
@@ -37,6 +39,16 @@ class ModelSpec(Spec):
         description="k = exp(−γ‖x − x′‖²). Left out: 3 ÷ the pool's total variance for one or two "
         "features, else 1 ÷ it.",
     )
+    posterior: Literal["map", "laplace"] = Field(
+        default="map",
+        title="Posterior",
+        description="map is the paper's point estimate. laplace is ours: p and r̃ are posterior "
+        "means, and the maps show sampled boundaries and where r̃ is unsure.",
+    )
+
+    @property
+    def inference(self) -> type[Posterior]:
+        return Laplace if self.posterior == "laplace" else Posterior
 
     def label_kernel(self, pool: Points) -> Kernel:
         return self._kernel(self.kernel, pool)

@@ -96,6 +96,9 @@ class SimulatedOracle:
             return Query(item, label)
         return self._in_blind_spot(item, label, owner)
 
+    def look_at(self, items: tuple[int, ...]) -> Query:
+        return Query(items[-1], ABSTAIN, shown=items)
+
     def _in_blind_spot(self, item: int, label: int, spot: int) -> Query:
         return Query(item, ABSTAIN)
 

@@ -16,8 +16,8 @@ from balaf_gui.core.arrays import Bools
 from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.dice import Dice
 from balaf_gui.core.events import ABSTAIN, Query
-from balaf_gui.core.spec import Slider, Symbol
-from balaf_gui.oracles.base import SimulatedOracle
+from balaf_gui.core.spec import Advanced, Slider, Symbol
+from balaf_gui.oracles.base import OUTSIDE, SimulatedOracle
 from balaf_gui.oracles.shapes import RegionalSpec
 
 
@@ -36,6 +36,14 @@ class Epiphany(RegionalSpec):
         description="For each new item asked in an unknown region. 1 is the ordinary oracle, and "
         "with 0 it never learns.",
     )
+    glance: Annotated[float, Slider(), Advanced()] = Field(
+        default=0.25,
+        ge=0,
+        le=1,
+        title="Worth of a glance (ours)",
+        description="For a learner that shows screenfuls: an item that is only shown counts as "
+        "this share of a query towards an epiphany.",
+    )
 
     def build(self, data: Dataset, seed: int) -> "EpiphanyOracle":
         return EpiphanyOracle(self, data, seed)
@@ -44,9 +52,9 @@ class Epiphany(RegionalSpec):
 class EpiphanyOracle(SimulatedOracle):
     def __init__(self, spec: Epiphany, data: Dataset, seed: int) -> None:
         super().__init__(data, seed, spec.noise, spec.blind_spots(data))
-        self._beta = spec.beta
+        self._beta, self._glance = spec.beta, spec.glance
         regions = range(len(spec.regions))
-        self._waits = [_failures(spec.beta, Dice(seed, "epiphany wait").toss(k)) for k in regions]
+        self._waits = [_wait(spec.beta, Dice(seed, "epiphany wait").toss(k)) for k in regions]
         self._tried: list[set[int] | None] = [set() for _ in regions]
         """For each region, the items that got ⊥. None once it is known."""
 
@@ -54,14 +62,31 @@ class EpiphanyOracle(SimulatedOracle):
         """The wait has no memory, so what is left of it can be drawn afresh."""
         dice = Dice(self._seed, "epiphany wait after a fork")
         self._waits = [
-            len(tried or ()) + _failures(beta, dice.toss(k)) for k, tried in enumerate(self._tried)
+            len(tried or ()) + _wait(beta, dice.toss(k)) for k, tried in enumerate(self._tried)
         ]
+
+    def look_at(self, items: tuple[int, ...]) -> Query:
+        """Each shortens the wait in its region. A screenful brings at most one epiphany."""
+        self._waits = waits = list(self._waits)
+        for item in items:
+            block = self._data.block_of(item)
+            spot = self._judge(block).owners[item - block.first]
+            if (
+                spot != OUTSIDE
+                and spot not in self._lifted
+                and (tried := self._tried[spot]) is not None
+            ):
+                waits[spot] -= self._glance
+                if len(tried) > waits[spot]:
+                    self._tried[spot] = None
+                    return Query(items[-1], ABSTAIN, spot, items)
+        return super().look_at(items)
 
     def _in_blind_spot(self, item: int, label: int, spot: int) -> Query:
         tried = self._tried[spot]
         if tried is None:
             return Query(item, label)
-        if len(tried) >= self._waits[spot] and item not in tried:
+        if len(tried) + 1 > self._waits[spot] and item not in tried:
             self._tried[spot] = None
             return Query(item, label, epiphany=spot)
         tried.add(item)
@@ -76,8 +101,8 @@ class EpiphanyOracle(SimulatedOracle):
         return twin
 
 
-def _failures(beta: float, draw: float) -> float:
-    """How many coins of chance β fail before the first succeeds."""
+def _wait(beta: float, draw: float) -> float:
+    """Exponential. Its whole part is how many coins of chance β fail before one succeeds."""
     if beta == 1:
         return 0
-    return (log(draw) / log1p(-beta)) // 1 if beta > 1e-300 else inf
+    return log(draw) / log1p(-beta) if beta > 1e-300 else inf

@@ -30,6 +30,9 @@ class HumanOracle:
     def answer(self, item: int) -> Query | None:
         return Query(item, self.answers[item]) if item in self.answers else None
 
+    def look_at(self, items: tuple[int, ...]) -> None:
+        """No learner that shows screenfuls takes a person."""
+
     def pattern(self) -> None:
         return None
 

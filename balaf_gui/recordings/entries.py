@@ -21,6 +21,7 @@ class Asked(Line):
     after: Item = 0
     """The items of the stream that went by first."""
     epiphany: int | None = Field(default=None, ge=0)
+    shown: tuple[Item, ...] = Field(default=(), max_length=200)
     seconds: float | None = Field(default=None, ge=0, le=1e9)
     """How long a person took. None if nobody had to be asked."""
 

@@ -91,9 +91,15 @@ class Ledger:
             for clock, move in moves:
                 if move.epiphany is not None and move.epiphany >= regions:
                     raise _damaged(f"its oracle has no region {move.epiphany}")
+                if max(move.shown, default=0) > (
+                    move.item if data.is_generated else len(data.pool) - 1
+                ):
+                    raise _damaged(f"item {max(move.shown)} cannot have been shown")
                 since, answer = late.get(move.item, (clock, None))
                 answer = answer if since < clock else self.replies.get(move.item, move.answer)
-                steps.append(Step(move.after, Query(move.item, reply(answer), move.epiphany)))
+                steps.append(
+                    Step(move.after, Query(move.item, reply(answer), move.epiphany, move.shown))
+                )
             for number, (clock, _, labels) in enumerate(epiphanies):
                 before = bisect(moves, clock, key=lambda move: move[0])
                 items = [move.item for _, move in moves[:before] if move.item in labels]

@@ -118,6 +118,7 @@ def asked(steps: Iterable[tuple[int, Step]], data: Dataset) -> list[Asked]:
             answer=name_of(query.reply, data),
             after=after,
             epiphany=query.epiphany,
+            shown=query.shown,
         )
         for learner, (after, query, _) in steps
     ]

@@ -75,7 +75,14 @@ def build(scenario: Scenario, data: Dataset, folder: Path = Path()) -> Experimen
         with inside("learners", index):
             rates = _known_rates(scenario, data, oracle) if spec.knows_abstention else None
             earlier = _earlier(beside(folder, spec.prior_file), data) if spec.prior_file else None
-            briefing = Briefing(data.features, scenario.model, scenario.seed, rates, earlier)
+            briefing = Briefing(
+                data.features,
+                scenario.model,
+                scenario.seed,
+                rates,
+                earlier,
+                scenario.oracle.is_human,
+            )
             learners.append(spec.build(briefing))
             if spec.fork and (fault := _fork_fault(scenario, index, data, oracle)):
                 raise BalafError(fault, place=("fork",), fix=Fix("Remove the fork", (), None))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
@@ -27,6 +27,8 @@ Line = tuple[str, str | None]
 """A name and its value, or a heading."""
 _LINE = 19
 _MOST_CELLS = 60
+_REST_MILLISECONDS = 110
+"""In play, the panel is set afresh no more often than this. Nobody reads faster."""
 
 
 class Figures(QWidget):
@@ -127,18 +129,26 @@ class Inspector(QFrame):
         self._slow: SlowMode | None = None
         self._phase: Phase | None = None
         self._shown: tuple[Snapshot | None, int, int | None] = (None, 0, None)
+        self._is_behind = False
+        self._rest = QTimer(self)
+        self._rest.setSingleShot(True)
+        self._rest.timeout.connect(self._catch_up)
         self.display(*self._shown)
 
     def follow(self, slow: SlowMode) -> None:
         self._slow = slow
-        slow.changed.connect(self._follow_phase)
+        slow.changed.connect(self._catch_up)
 
-    def _follow_phase(self) -> None:
-        if self._slow and self._slow.phase is not self._phase:
+    def _catch_up(self) -> None:
+        if self._is_behind or (self._slow and self._slow.phase is not self._phase):
             self.display(*self._shown)
 
     def display(self, snapshot: Snapshot | None, learner: int, pointed: int | None) -> None:
         self._shown = snapshot, learner, pointed
+        self._is_behind = bool(self._slow and self._slow.is_playing and self._rest.isActive())
+        if self._is_behind:
+            return
+        self._rest.start(_REST_MILLISECONDS)
         self._phase = self._slow.phase if self._slow else None
         own = snapshot.frames[learner] if snapshot and learner < len(snapshot.frames) else None
         why = explain(snapshot, learner, self._phase, pointed) if snapshot and own else None

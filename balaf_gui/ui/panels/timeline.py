@@ -102,6 +102,8 @@ class Timeline(QAbstractSlider):
             width, top = max(int(spacing - 0.5), 1), round(y) - (0 if reply is ABSTAIN else 5)
             for x in np.unique((xs - width / 2).astype(int)).tolist():
                 painter.fillRect(x, top, width, 5, colour)
+        shown = np.unique((self.x_of(0) + (np.array([*frame.screenfuls]) + 0.5) * spacing).round())
+        painting.glances(painter, np.column_stack([shown, np.full(len(shown), y)]), 3)
         for index in frame.epiphanies.values():
             painting.star(painter, self.x_of(index + 0.5), y, 16)
 

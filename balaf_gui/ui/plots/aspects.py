@@ -106,8 +106,7 @@ class ScoreAspect(Aspect):
 
     def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> Scale:
         score = layers.score
-        # Most points score nearly as well as the best, so the contrast is spent at the top.
-        ramp = _ramp(theme.current().score, dots, 0.8, power=3)
+        ramp = _ramp(theme.current().score, dots, 0.8, power=3 if score.is_crowded else 1)
         ends = f"{score.least_wanted:.2g}", f"{score.most_wanted:.2g}"
         notes = (score.note, score.note.partition(",")[0]) if score.note else ()
         return Scale((score.symbol, "score"), *ends, ramp, notes)

@@ -19,6 +19,7 @@ from balaf_gui.ui.plots.maps import Subject, paint_spot, true_crossings, truth_p
 from balaf_gui.ui.plots.scales import round_ticks
 
 _MOST_DRAWN_POINTS = 600
+_MOST_SCREENFULS = 100
 
 
 def query_axis_end(query: int, horizon: int) -> int:
@@ -249,6 +250,9 @@ class Funnel(Chart):
         size = 9 if step > 8 and area.height() > 240 else 7 if step > 2.5 else 5
         for reply, indices in frame.by_reply.items():
             painting.marks(painter, reply, asked[indices], size)
+        for index, shown in list(frame.screenfuls.items())[-_MOST_SCREENFULS:]:
+            places = self.pixels(np.full(len(shown), index + 1.0), shown[:, 0])
+            painting.glances(painter, places, size / 4)
         when = np.array([*frame.epiphanies.values()]) + 1.0
         for x, y in self.pixels(when, frame.positions[list(frame.starred), 0]).tolist():
             painting.star(painter, x, y, 17)

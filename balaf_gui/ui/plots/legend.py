@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
@@ -14,7 +15,7 @@ from balaf_gui.engine.frames import LATEST
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
-from balaf_gui.ui.plots.maps import paint_spot, truth_pen
+from balaf_gui.ui.plots.maps import draw_pen, paint_spot, truth_pen, unsure_rate
 from balaf_gui.ui.plots.names import MAP_KINDS, PLOTS
 from balaf_gui.ui.plots.ribbon import imputed_mark
 
@@ -66,6 +67,11 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[Entry, Iterab
     yield _ABSTAINED, _MARKED
     if any(picture.workings for picture in pictures):
         yield Entry("imputed, not asked", lambda p, x, y: imputed_mark(p, ABSTAIN, x, y)), ()
+    if any(frame.screenfuls for frame in snapshot.frames):
+        glance = Entry(
+            "shown, not asked", lambda p, x, y: painting.glances(p, np.array([[x, y]]), 3)
+        )
+        yield glance, _MARKED
     if snapshot.has_epiphanies:
         yield Entry("epiphany", lambda painter, x, y: painting.star(painter, x, y, 15)), PLOTS
     yield _LAST, _MARKED_MAPS
@@ -87,6 +93,12 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[Entry, Iterab
     regions = {each.name: each for each in (picture.at_items.disagreement for picture in pictures)}
     for name, region in regions.items():
         yield Entry(name, partial(_region, region)), _BOUNDED
+    layers = [picture.at_items for picture in pictures]
+    if any(each.belief.draws is not None for each in layers):
+        yield Entry("drawn from the posterior", partial(_line, draw_pen())), ("belief",)
+    if any(each.abstention and each.abstention.deviation is not None for each in layers):
+        unsure = unsure_rate(np.empty(0))
+        yield Entry(unsure.name, partial(_region, unsure)), ("abstention",)
     if canvas.space is Space.PLANE:
         stroke = painting.pen(theme.current().ink, 1.4)
         yield Entry("its boundary", partial(_line, stroke)), _BOUNDED

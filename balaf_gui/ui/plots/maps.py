@@ -1,26 +1,39 @@
 """One map: an aspect of one learner's frame, with the asked items on it."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from scipy.special import softmax
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.core.layers import Belief, Disagreement
 from balaf_gui.engine.canvas import Canvas, Space, Truth
 from balaf_gui.engine.frames import LATEST, Frame, Picture
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
-from balaf_gui.ui.plots.aspects import BELIEF, SCORE, Aspect, Colours, Scale, image, packed
+from balaf_gui.ui.plots.aspects import (
+    ABSTENTION,
+    BELIEF,
+    SCORE,
+    Aspect,
+    Colours,
+    Scale,
+    image,
+    packed,
+)
 from balaf_gui.ui.plots.dots import MOST_CIRCLES, Dots, draw_circles
 from balaf_gui.ui.plots.painting import pen
 
 TRUE_DASHES = (0.1, 1.9)
 _PRINT_SHARPNESS = 3.0
+UNSURE = 0.25
 
 
 class Subject(NamedTuple):
@@ -34,6 +47,14 @@ def truth_pen() -> QPen:
     made = pen(theme.current().ink, 2.4, TRUE_DASHES)
     made.setCapStyle(Qt.PenCapStyle.RoundCap)
     return made
+
+
+def draw_pen() -> QPen:
+    return pen(theme.translucent(theme.current().ink, 0.33))
+
+
+def unsure_rate(deviation: Floats) -> Disagreement:
+    return Disagreement(deviation - UNSURE, f"r̃ is unsure (SD > {UNSURE})", is_exact=True)
 
 
 def paint_spot(painter: QPainter, path: QPainterPath, *, known: bool) -> None:
@@ -76,6 +97,12 @@ class Map(ABC):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(self.area.adjusted(0.5, 0.5, -0.5, -0.5))
 
+    @property
+    def _deviation(self) -> Floats | None:
+        """Of r̃, on its own map."""
+        abstention = self.layers.abstention
+        return abstention.deviation if abstention and self.aspect is ABSTENTION else None
+
     def _paint_queries(self, painter: QPainter) -> None:
         frame = self.frame
         room = (self.area.width() * self.area.height()) ** 0.5
@@ -87,6 +114,8 @@ class Map(ABC):
                 indices = frame.by_standing[reply]
                 pixels = self.pixels(frame.positions[indices[indices >= oldest]], reply)
                 painting.marks(painter, reply, pixels, min(size, crowded), among_dots=self.dots)
+            if (screenful := frame.screenfuls.get(len(frame.queries) - 1)) is not None:
+                painting.glances(painter, self.pixels(screenful), size / 3)
         elif self.picture.upcoming:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]
             painting.ring(painter, x, y, size, dashed=True)
@@ -165,6 +194,12 @@ class PlaneMap(Map):
             region = self._outline(self.layers.disagreement.depth, closed=True)
             painting.fill_hatched(painter, region, self.layers.disagreement)
             painter.strokePath(region, pen(theme.translucent(colours.ink, 0.3)))
+            for scores in () if self.layers.belief.draws is None else self.layers.belief.draws:
+                for lead in painting.leads(scores):
+                    painter.strokePath(self._outline(lead), draw_pen())
+        if self._deviation is not None:
+            unsure = unsure_rate(self._deviation)
+            painting.fill_hatched(painter, self._outline(unsure.depth, closed=True), unsure)
         radius = max(min(max(self.area.width() / 220, 1.0), 1.7), min(self.area.width() / 360, 2.4))
         radius *= min(max((600 / len(self.canvas.pool)) ** 0.25, 0.6), 2)
         if self.truth:
@@ -236,6 +271,15 @@ class LineMap(Map):
                 for x in map(self._x, true_crossings(canvas, self.truth)):
                     painter.drawLine(QPointF(x, 0), QPointF(x, self.area.height()))
         xs = (np.arange(len(canvas.xs)) + 0.5) * self.area.width() / len(canvas.xs)
+        if self._deviation is not None:
+            unsure = unsure_rate(self._deviation)
+            for span in canvas.spans(unsure.depth):
+                painting.fill_hatched(painter, self._band(*span), unsure)
+        if self.aspect is BELIEF and self.layers.belief.draws is not None:
+            for scores in self.layers.belief.draws:
+                p = softmax(scores, axis=1)
+                shares = BELIEF.shares(replace(self.layers, belief=Belief(p, p, True)))
+                painter.strokePath(painting.polyline(xs, self._height(shares)), draw_pen())
         heights = self._height(self.aspect.shares(self.layers))
         painter.strokePath(painting.polyline(xs, heights), pen(colours.ink, 1.4))
         if self.area.height() >= 76:  # Else the words would lie on the curve.

@@ -256,6 +256,14 @@ def dot(painter: QPainter, x: float, y: float, radius: float, colour: str | QCol
     painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
+def glances(painter: QPainter, pixels: Floats, radius: float) -> None:
+    """Items that were shown and not asked about."""
+    painter.setPen(pen(theme.current().quiet))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for x, y in pixels.tolist():
+        painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
 def ring(painter: QPainter, x: float, y: float, radius: float, *, dashed: bool = False) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
     colours = theme.current()

@@ -1,0 +1,131 @@
+"""A pool learner for a labeller of whom nothing is known. This is ours, not a paper's.
+
+It predicts with the same classifier p as the paper's learners, and differs only in what it asks:
+the item that is likeliest to bring a label that p gets wrong. For that it keeps two Bayesian side
+models, r̃ for ⊥ and a second opinion q on the label. It sets no value on a ⊥, so it does not chase
+them, and q leads it out of the places where p is wrong and sure.
+
+The weights were tuned on rec.motorcycles against rec.sport.baseball, and on nothing else.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.core.layers import Abstention, Formula, Instruction, Layers, Phase, Quantity, Source
+from balaf_gui.core.limits import MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS
+from balaf_gui.learners.base import Briefing
+from balaf_gui.learners.gibbs import gibbs_error
+from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.pool_spec import PoolSpec
+from balaf_gui.models.likeness import ByDistance, ByParts, Weights
+from balaf_gui.models.probit import Covariance, Probit
+
+RATE_WEIGHTS = Weights(direction=10, topic=0, length=1, constant=1)
+OPINION_WEIGHTS = Weights(direction=8, topic=2, length=0, constant=0.2)
+
+
+def useful_reply(p: Floats, q: Floats, r: Floats) -> Floats:
+    """(1 − r̃)(1 − Σ p(y|x) q(y|x)), to be maximised. p and q are (points, classes)."""
+    return (1 - r) * (1 - (p * q).sum(axis=1))
+
+
+CRITERION = Criterion(
+    gibbs_error,
+    "(1−r̃)(1−Σpq)",
+    lambda _: (0.0, 1.0),
+    explained=Formula(
+        "(1 − r̃)(1 − Σ_y p(y|x) q(y|x))",
+        "(1 − $r) × (1 − $agree)",
+        "The chance of a label, times the chance that a guess by p misses it. q is a second "
+        "opinion on the label. The largest is asked.",
+        "Ours, not from a paper",
+    ),
+)
+_UPDATES = (
+    Instruction(Phase.UPDATE, "if a label: update p and q with (x^*, y^*), and r̃ with 0", True),
+    Instruction(Phase.UPDATE, "if ⊥: update only r̃, with (x^*, 1)", False),
+)
+
+
+class RobustLearner(PoolLearner):
+    def __init__(self, briefing: Briefing) -> None:
+        super().__init__(briefing, CRITERION, models_abstention=False)
+        pool, classes = self.pool, briefing.features.classes
+        self.rates = Probit.prior(_covariance(briefing, RATE_WEIGHTS), pool)
+        labels, opinion = range(classes == 2, classes), _covariance(briefing, OPINION_WEIGHTS)
+        self.opinions = {label: Probit.prior(opinion, pool) for label in labels}
+        """Each of one class against the rest."""
+
+    def scores(self, points: Points) -> Floats:
+        p = self.classifier.probabilities(points)
+        return useful_reply(p, self._second_opinion(points), self.rates.chances(points))
+
+    def learn(self, item: int, reply: Reply) -> None:
+        super().learn(item, reply)
+        self.rates = self.rates.given(item, reply is ABSTAIN)
+        if reply is not ABSTAIN:
+            self._tell(item, reply)
+
+    def learn_late(self, item: int, label: int) -> None:
+        super().learn_late(item, label)
+        self.rates = self.rates.revised({item: False})
+        self._tell(item, label)
+
+    def reopen(self, items: Ints) -> None:
+        super().reopen(items)
+        self.rates = self.rates.revised(dict.fromkeys(items.tolist()))
+
+    def layers(self, points: Points) -> Layers:
+        layers, q, r = (
+            super().layers(points),
+            self._second_opinion(points),
+            self.rates.chances(points),
+        )
+        p = layers.belief.probabilities
+        score = replace(
+            layers.score,
+            values=useful_reply(p, q, r),
+            quantities=(Quantity("agree", "Σpq", (p * q).sum(axis=1), "p and q agree"),),
+            surface=None,
+            pseudocode=(*layers.score.pseudocode[:3], *_UPDATES),
+            is_crowded=False,
+        )
+        return replace(layers, abstention=Abstention(r, Source.LEARNED), score=score)
+
+    def _tell(self, item: int, label: int) -> None:
+        self.opinions = {own: q.given(item, own == label) for own, q in self.opinions.items()}
+
+    def _second_opinion(self, points: Points) -> Floats:
+        q = np.array([model.chances(points) for model in self.opinions.values()])
+        return (np.vstack([1 - q, q]) if len(q) == 1 else q / (q.sum(axis=0) + 1e-300)).T
+
+    @property
+    def nbytes(self) -> int:
+        return super().nbytes + (1 + len(self.opinions)) * self.rates.nbytes
+
+
+def _covariance(briefing: Briefing, weights: Weights) -> Covariance:
+    pool = briefing.features.pool()
+    if pool.dimension > 2:
+        return ByParts(pool, weights)
+    smooth = briefing.model.model_copy(update={"kernel": "rbf"})
+    return ByDistance(pool, smooth.label_kernel(pool))
+
+
+class BalafRobust(PoolSpec):
+    """Ours: asks where it most expects a label that its classifier would get wrong."""
+
+    kind = "balaf-robust"
+    title = "BALAF robust (ours)"
+
+    def learner(self, briefing: Briefing) -> RobustLearner:
+        return RobustLearner(briefing)
+
+    def most_queries(self, briefing: Briefing) -> int | None:
+        """Each side model keeps a number for each answer and item."""
+        size, classes = len(briefing.features.pool()), briefing.features.classes
+        most = min(MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS // (size * (classes + (classes > 2))))
+        return None if size <= most else most

@@ -1,0 +1,70 @@
+"""What the specs of the pool learners share."""
+
+from abc import abstractmethod
+from typing import Annotated
+
+from pydantic import Field
+
+from balaf_gui.core.errors import BalafError, Fix
+from balaf_gui.core.limits import MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS
+from balaf_gui.core.protocols import Learner
+from balaf_gui.core.spec import Advanced, DataFile
+from balaf_gui.learners.base import Briefing, LearnerSpec
+from balaf_gui.learners.pool import PoolLearner
+from balaf_gui.learners.revisiting import Revisiting
+
+
+class PoolSpec(LearnerSpec):
+    reads_a_stream = False
+
+    revisits: Annotated[bool, Advanced()] = Field(
+        default=False,
+        title="Notices epiphanies (ours)",
+        description="After a label where it expected ⊥, it asks about an old ⊥ again. If that "
+        "gets a label too, it discounts the ⊥ nearby, and may ask those items again.",
+    )
+
+    @abstractmethod
+    def learner(self, briefing: Briefing) -> PoolLearner: ...
+
+    def build(self, briefing: Briefing) -> Learner:
+        if self.revisits and briefing.is_person:
+            raise BalafError(
+                "a person tells of an epiphany through the tray, so there is none to notice.",
+                place=("revisits",),
+                fix=Fix("Do not ask again", ("revisits",), None),
+            )
+        learner = self.learner(briefing)
+        return Revisiting(learner, briefing) if self.revisits else learner
+
+    def most_queries(self, briefing: Briefing) -> int | None:
+        """A linear model takes its primal form once it has more answers than features."""
+        pool, model = briefing.features.pool(), briefing.model
+        most = min(MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS // len(pool))
+        are_linear = model.label_kernel(pool).is_linear and model.rate_kernel(pool).is_linear
+        return None if len(pool) <= most or (are_linear and pool.dimension < most) else most
+
+
+class BalafSpec(PoolSpec):
+    known_abstention: bool = Field(
+        default=False,
+        title="Knows the abstention rates",
+        description="The paper's dashed lines: r̃ is fitted once to the whole pool's true "
+        "abstention pattern, and stays fixed.",
+    )
+    abstention_prior: Annotated[str | None, DataFile("Abstention models (*.json)"), Advanced()] = (
+        Field(
+            default=None,
+            title="Prior of r̃",
+            description="An abstention model that an earlier run saved. r̃ starts from it and "
+            "goes on learning. Not used with known rates.",
+        )
+    )
+
+    @property
+    def prior_file(self) -> str | None:
+        return None if self.known_abstention else self.abstention_prior
+
+    @property
+    def knows_abstention(self) -> bool:
+        return self.known_abstention

@@ -1,0 +1,137 @@
+"""How alike items are, for the side models of `balaf-robust`. It uses no reply.
+
+Raw counts make long texts look important, so past two features an item is taken apart into its
+direction, its length, and its place among the pool's main directions, which for texts are topics.
+"""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
+from balaf_gui.core.dice import Dice
+from balaf_gui.models.kernels import Kernel
+
+_TOPICS = 20
+_ROUNDS = 4
+
+
+class Weights(NamedTuple):
+    """The prior variance that each part adds, on the probit scale."""
+
+    direction: float
+    topic: float
+    length: float
+    constant: float
+
+
+class Parts(NamedTuple):
+    unit: Points
+    towards_centre: Floats
+    topics: Floats
+    length: Floats
+    """Its logarithm, in standard deviations of the pool."""
+
+
+class Anatomy:
+    """Takes points apart, in the pool's terms."""
+
+    def __init__(self, pool: Points) -> None:
+        x = pool.matrix
+        self._offset = 0.0 if pool.is_sparse else x.mean(axis=0)
+        self._rarity = np.ones(pool.dimension)
+        if pool.is_sparse:
+            found = np.bincount(x.indices, minlength=pool.dimension)
+            self._rarity = np.log((1 + len(pool)) / (1 + found)) * (found > 1)
+            self._rarity[x.indices[x.data < 0]] = 1.0  # A measurement, and not a count.
+        unit, lengths = self._unit(pool), self._log_length(pool)
+        self._usual, self._spread = lengths.mean(), max(lengths.std(), 0.1)
+        self.centre: Floats = np.asarray(unit.mean(axis=0))
+        self._axes = _main_directions(unit)
+        self._parts: WeakKeyDictionary[Points, Parts] = WeakKeyDictionary()
+
+    def parts(self, points: Points) -> Parts:
+        if points not in self._parts:
+            unit = self._unit(points)
+            topics = unit @ self._axes - self.centre @ self._axes
+            topics /= np.linalg.norm(topics, axis=1, keepdims=True) + 1e-9
+            length = (self._log_length(points) - self._usual) / self._spread
+            self._parts[points] = Parts(Points(unit), unit @ self.centre, topics, length)
+        return self._parts[points]
+
+    def _unit(self, points: Points) -> Matrix:
+        if not points.is_sparse:
+            x = points.matrix - self._offset
+            return x / (np.linalg.norm(x, axis=1, keepdims=True) + 1e-12)
+        x = points.matrix.astype(float)
+        x.data = np.sign(x.data) * np.log1p(np.abs(x.data)) * self._rarity[x.indices]
+        x.data /= np.repeat(np.sqrt(Points(x).squared_norms) + 1e-12, np.diff(x.indptr))
+        return x
+
+    def _log_length(self, points: Points) -> Floats:
+        centred = points if points.is_sparse else Points(points.matrix - self._offset)
+        return np.log1p(centred.squared_norms)
+
+
+def _main_directions(unit: Matrix) -> Floats:
+    """The leading principal axes, (features, topics), by subspace iteration."""
+    count = min(_TOPICS + 8, *unit.shape)
+    basis = Dice(0, "topics").uniforms(unit.shape[0] * count).reshape(-1, count) - 0.5
+    transposed = unit.T
+    for _ in range(_ROUNDS):
+        spread = unit @ (transposed @ (basis - basis.mean(axis=0)))
+        basis = np.linalg.qr(spread - spread.mean(axis=0))[0]
+    axes = transposed @ (basis - basis.mean(axis=0))
+    values, vectors = np.linalg.eigh(axes.T @ axes)
+    kept = np.flatnonzero(values > 1e-9)[-_TOPICS:]
+    return axes @ (vectors[:, kept] / np.sqrt(values[kept]))
+
+
+_anatomies: WeakKeyDictionary[Points, Anatomy] = WeakKeyDictionary()
+
+
+class ByParts:
+    """The cosine of centred directions, the cosine of topics, and a bump over the length."""
+
+    def __init__(self, pool: Points, weights: Weights) -> None:
+        if pool not in _anatomies:
+            _anatomies[pool] = Anatomy(pool)
+        self._anatomy, self._weights = _anatomies[pool], weights
+        self._pool = self._anatomy.parts(pool)
+        self._centre = float(self._anatomy.centre @ self._anatomy.centre)
+
+    def between(self, items: Ints, points: Points) -> Floats:
+        own, other, weights = self._pool, self._anatomy.parts(points), self._weights
+        dots = np.array([own.unit.row_dots(item, other.unit) for item in items])
+        dots += self._centre - own.towards_centre[items, None] - other.towards_centre
+        values = weights.direction * dots + weights.constant
+        if weights.topic:
+            values += weights.topic * own.topics[items] @ other.topics.T
+        if weights.length:
+            values += weights.length * np.exp(-((own.length[items, None] - other.length) ** 2) / 4)
+        return values
+
+    def own(self, points: Points) -> Floats:
+        parts, weights = self._anatomy.parts(points), self._weights
+        direction = parts.unit.squared_norms - 2 * parts.towards_centre + self._centre
+        topic = (parts.topics**2).sum(axis=1)
+        return (
+            weights.direction * direction
+            + weights.topic * topic
+            + weights.length
+            + weights.constant
+        )
+
+
+class ByDistance:
+    """An RBF kernel, brought from the logit scale to the probit scale."""
+
+    def __init__(self, pool: Points, kernel: Kernel) -> None:
+        self._pool, self._kernel = pool, Kernel(kernel.variance * np.pi / 8, kernel.gamma)
+
+    def between(self, items: Ints, points: Points) -> Floats:
+        return self._kernel.between(self._pool.take(items), points)
+
+    def own(self, points: Points) -> Floats:
+        return np.full(len(points), 2 * self._kernel.variance)

@@ -1,0 +1,108 @@
+"""A Gaussian-process probit classifier that takes in each answer once (assumed density filtering).
+
+An answer costs one pass over answers × pool, and keeps the posterior mean and variance of every
+item up to date. A `Probit` is immutable: `given` returns the next one.
+"""
+
+from dataclasses import dataclass, replace
+from math import exp, log, pi, sqrt
+from typing import Protocol
+
+import numpy as np
+from scipy import linalg
+from scipy.special import log_ndtr, ndtr
+
+from balaf_gui.core.arrays import Floats, Ints, Points
+
+
+class Covariance(Protocol):
+    def between(self, items: Ints, points: Points) -> Floats:
+        """Of items of the pool with any points."""
+
+    def own(self, points: Points) -> Floats: ...
+
+
+class _Rows:
+    """Row s is what answer s took from the covariance. Successive models share them."""
+
+    def __init__(self, first: Floats) -> None:
+        self.count = len(first)
+        self.values = np.empty((2 * self.count + 16, first.shape[1]))
+        self.values[: self.count] = first
+
+    def extended(self, count: int, row: Floats) -> "_Rows":
+        """The first `count` and then this one. A second future gets rows of its own."""
+        if count < self.count and np.array_equal(self.values[count], row):
+            return self
+        rows = self if count == self.count < len(self.values) else _Rows(self.values[:count])
+        rows.values[count], rows.count = row, count + 1
+        return rows
+
+
+@dataclass(frozen=True, eq=False)
+class Probit:
+    covariance: Covariance
+    pool: Points
+    answers: tuple[tuple[int, bool], ...]
+    means: Floats
+    variances: Floats
+    """Of the latent function, at each item of the pool."""
+    _sites: tuple[tuple[float, float], ...]
+    """For each answer: the scale of its row, and that row's weight in the mean."""
+    _rows: _Rows
+
+    @classmethod
+    def prior(cls, covariance: Covariance, pool: Points) -> "Probit":
+        nothing = _Rows(np.empty((0, len(pool))))
+        return cls(covariance, pool, (), np.zeros(len(pool)), covariance.own(pool), (), nothing)
+
+    def given(self, item: int, yes: bool) -> "Probit":
+        """The Gaussian that has the true posterior's mean and variance at this item."""
+        count, sign = len(self.answers), 1 if yes else -1
+        earlier = self._rows.values[:count]
+        shared = self.covariance.between(np.array([item]), self.pool)[0]
+        shared -= earlier[:, item] @ earlier
+        width = sqrt(1 + self.variances[item])
+        z = min(sign * self.means[item] / width, 8.0)
+        surprise = exp(-(z * z + log(2 * pi)) / 2 - log_ndtr(z))
+        scale, weight = (
+            sqrt(surprise * (surprise + z)) / width,
+            sign * sqrt(surprise / (surprise + z)),
+        )
+        row = scale * shared
+        return replace(
+            self,
+            answers=(*self.answers, (item, yes)),
+            means=self.means + weight * row,
+            variances=np.maximum(self.variances - row**2, 0),
+            _sites=(*self._sites, (scale, weight)),
+            _rows=self._rows.extended(count, row),
+        )
+
+    def revised(self, changes: dict[int, bool | None]) -> "Probit":
+        """With these items' answers changed, or taken back where the change is None."""
+        model = self.prior(self.covariance, self.pool)
+        for item, old in self.answers:
+            if (yes := changes.get(item, old)) is not None:
+                model = model.given(item, yes)
+        return model
+
+    def chances(self, points: Points) -> Floats:
+        """The posterior mean of the chance of a yes."""
+        if points is self.pool:
+            return ndtr(self.means / np.sqrt(1 + self.variances))
+        if not self.answers:
+            return np.full(len(points), 0.5)
+        items = np.array([item for item, _ in self.answers])
+        scales, weights = np.array(self._sites).T
+        system = self._rows.values[: len(items), items].T
+        np.fill_diagonal(system, 1 / scales)
+        rows = linalg.solve_triangular(
+            system, self.covariance.between(items, points), lower=True, check_finite=False
+        )
+        variances = np.maximum(self.covariance.own(points) - (rows**2).sum(axis=0), 0)
+        return ndtr(weights @ rows / np.sqrt(1 + variances))
+
+    @property
+    def nbytes(self) -> int:
+        return 2 * self.means.nbytes + 16 * len(self.answers)
