@@ -41,7 +41,7 @@ def test_a_hypothesis_of_no_weight_is_never_the_truth():
 
 
 def test_its_budget_and_oracle_come_and_go_with_it():
-    document = from_gallery("07")
+    document = from_gallery("08")
     for kind, expected in (("tiny", (2, "column")), ("plane", (60, "perfect"))):
         document = document.edited(switch_kind(document, ("dataset",), kind, None))
         made = built(document.scenario).scenario

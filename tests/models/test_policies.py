@@ -20,7 +20,7 @@ def problem(seed, items):
     return Belief(
         draw.integers(0, 2, (labellings, items)),
         draw.lognormal(0, 1.5, labellings),
-        draw.normal(0.1, 0.5, (rates, items)).clip(0, 1),
+        draw.normal(draw.choice([-0.7, 0.1]), 0.5, (rates, items)).clip(0, 1),
         draw.lognormal(0, 1.5, rates),
     )
 
