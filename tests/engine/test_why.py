@@ -152,7 +152,9 @@ def test_each_phase_lights_its_lines_and_keeps_the_reply_until_its_turn(kind):
             assert (why.number, why.cases[0].item) == (query, asked.item)
             assert why.query == (asked if phase >= Phase.REPLY else None)
             assert phase_sentence(snapshot, 0, phase).startswith(f"Query {query}")
-        assert any(line.text.startswith("if ⊥") for line in lit) == (asked.reply is ABSTAIN)
+        for line, is_lit in why.pseudocode:
+            if line.text.startswith(("if ⊥", "if a label")):
+                assert is_lit == (line.text.startswith("if ⊥") == (asked.reply is ABSTAIN))
 
 
 def test_the_update_tells_how_the_rate_moved():

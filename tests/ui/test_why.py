@@ -54,6 +54,16 @@ def test_slow_mode_plays_every_phase_and_stops_at_the_end(show, qtbot, monkeypat
     assert list(dict.fromkeys(seen)) == [(0, Phase.UPDATE), *expected]
 
 
+def test_the_panel_catches_up_with_fast_play(show, qtbot):
+    app = show("01")
+    app.player.set_speed(30)
+    app.player.toggle()
+    qtbot.waitUntil(lambda: app.player.query > 6, timeout=20_000)
+    app.player.pause()
+    query = app.settle().query
+    qtbot.waitUntil(lambda: app.window.inspector.heading.text() == f"Why query {query}?")
+
+
 def test_steps_that_outrun_the_worker_are_not_lost(show):
     app = show("01")
     app.press(Key.Key_S)

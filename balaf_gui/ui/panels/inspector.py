@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
@@ -134,6 +134,13 @@ class Inspector(QFrame):
         self._rest.setSingleShot(True)
         self._rest.timeout.connect(self._catch_up)
         self.display(*self._shown)
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Under a style sheet, the application's zoomed font does not reach these."""
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            self.title.setFont(theme.font(theme.zoomed(13), bold=True))
+            self.text.setFont(theme.font(theme.zoomed(12)))
 
     def follow(self, slow: SlowMode) -> None:
         self._slow = slow

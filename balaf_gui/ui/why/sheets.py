@@ -1,6 +1,7 @@
 """The typeset parts of the panel: the pseudocode, the formula, and the numbers put into it."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QRectF
@@ -64,9 +65,11 @@ class Sheet(QWidget):
 
     def _set(self) -> None:
         why = self._why
-        self.lines = list(self._compose(why, self.width() / theme.zoom())) if why else []
-        self.setFixedHeight(theme.zoomed(sum(line.height for line in self.lines)))
-        self.update()
+        lines = list(self._compose(why, self.width() / theme.zoom())) if why else []
+        self.setFixedHeight(theme.zoomed(sum(line.height for line in lines)))
+        if lines != self.lines:
+            self.lines = lines
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, y = theme.current(), 0.0
@@ -154,5 +157,6 @@ def _equation(equation: Equation, width: float) -> Iterator[Line]:
     yield Line(last, aside=equation.meaning)
 
 
+@lru_cache(maxsize=32)
 def _prose(text: str, size: int, width: float) -> list[Box]:
     return poured((plain(word, size) for word in text.split()), size, width)

@@ -11,7 +11,9 @@ from PySide6.QtGui import QFont, QPainter
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 
-_TOKEN = re.compile(r"\\frac|[\^_√{}]|[A-Za-z']+\u0303?|[\d.]+|.", re.DOTALL)
+_TOKEN = re.compile(
+    r"\\frac|[\^_√{}]|(?<=[\^_√])(?:[\d.]+|.)|[A-Za-z']+\u0303?|[^A-Za-z\\^_√{}]+|.", re.DOTALL
+)
 _BREAKS_BEFORE = frozenset("=−+×≤<⇔")
 _INDENT = 12
 
