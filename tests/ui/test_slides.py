@@ -71,7 +71,7 @@ def rows(path):
 
 def test_the_command_needs_no_display(tmp_path):
     bare = {k: v for k, v in os.environ.items() if "DISPLAY" not in k and k != "QT_QPA_PLATFORM"}
-    command = ["render", MOONS, "--out", tmp_path / "a.PNG", "--step", "3", "--dark"]
+    command = ["render", LINE, "--out", tmp_path / "a.PNG", "--plot", "funnel", "--dark"]
     done = subprocess.run([sys.executable, "-m", "balaf_gui", *command], env=bare)
     picture = Image.open(tmp_path / "a.PNG")
     assert (done.returncode, picture.format, picture.size) == (0, "PNG", (1920, 1080))
@@ -232,3 +232,12 @@ def test_on_the_sweep_page_the_figure_and_its_numbers_are_saved(show, save, tmp_
     table, summary = rows(save(slides.save_curves, "a.csv")), view.summary
     assert [row["oracle.beta"] for row in table] == ["0.5", "0.5", "1.0", "1.0"]
     assert [float(row[summary.measure]) for row in table] == summary.centre.ravel().tolist()
+
+
+def test_another_page_is_saved_as_it_is_laid_out(show, save):
+    app = show("20")
+    app.window.centre.turn(Page.TREES)
+    app.settle()
+    assert {app.scenario.title, "Worst case"} <= set(
+        words(save(app.window.slides.save_picture, "a.svg"))
+    )

@@ -25,7 +25,7 @@ class Choice(NamedTuple):
 
 
 class Easel(pg.GraphicsView):  # type: ignore[misc]
-    """For the window's thread only. Keep one: a discarded plot must not meet another thread."""
+    """For the window's thread only. Give it a parent, or `discard` it."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent, background=None)
@@ -46,6 +46,11 @@ class Easel(pg.GraphicsView):  # type: ignore[misc]
         last_query = end or query_axis_end(snapshot.query, snapshot.horizon)
         paint = partial(self._paint, snapshot, choice, last_query)
         return Drawing(snapshot.scenario.title, note, paint, usual, least)
+
+    def discard(self) -> None:
+        """Now and whole. At exit Python destroys what is left in any order, which can crash."""
+        self.deleteLater()
+        QApplication.sendPostedEvents(self, QEvent.Type.DeferredDelete)
 
     def _paint(
         self, snapshot: Snapshot, choice: Choice, last_query: int, painter: QPainter, area: QRectF

@@ -37,6 +37,8 @@ class Drawing(NamedTuple):
     """A picture with more room than this is magnified."""
     least: Size
     """One with less is reduced, so that nothing is left out."""
+    clips: bool = True
+    """In an SVG. Qt misplaces the clips of widgets there, so they do better without."""
 
     def scale(self, size: Size) -> float:
         (width, height), usual, least = size, self.usual, self.least
@@ -66,7 +68,11 @@ def png(drawing: Drawing, size: Size) -> bytes:
 
 def svg(drawing: Drawing, size: Size) -> bytes:
     """Text stays text, so it names fonts to fall back on, none of them wider than ours."""
-    encoded, device = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # 1.1 can clip.
+    version = QSvgGenerator.SvgVersion
+    encoded, device = (
+        QBuffer(),
+        QSvgGenerator(version.Svg11 if drawing.clips else version.SvgTiny12),
+    )
     device.setOutputDevice(encoded)
     device.setResolution(_DOTS_PER_INCH)
     device.setSize(QSize(*size))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,20 +68,19 @@ def render(file: Path, out: Path, options: Options, progress: Progress) -> list[
             save_curves(snapshot, out, chosen)
             return notes
         formats.start_unseen(theme.DARK if options.dark else theme.LIGHT)
+        easel = Easel()
 
         def draw(snapshot: Snapshot, end: int, tick: object) -> QImage:
-            return formats.image(_easel().drawing(snapshot, choice, end), size)
+            return formats.image(easel.drawing(snapshot, choice, end), size)
 
-        if moves:
-            animation.save_animation(session, view, draw, out, progress)
-        else:
-            formats.save_picture(_easel().drawing(snapshot, choice), size, out)
+        try:
+            if moves:
+                animation.save_animation(session, view, draw, out, progress)
+            else:
+                formats.save_picture(easel.drawing(snapshot, choice), size, out)
+        finally:
+            easel.discard()
     return notes
-
-
-@cache
-def _easel() -> Easel:
-    return Easel()
 
 
 def _size(words: str, moves: bool) -> formats.Size:

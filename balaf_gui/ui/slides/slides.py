@@ -184,4 +184,4 @@ def _grabbed(page: QWidget, title: str) -> Drawing:
         painter.scale(scale, scale)
         page.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
 
-    return Drawing(title, "", paint, (1060, 600), (480, 300))
+    return Drawing(title, "", paint, (1060, 600), (480, 300), clips=False)
