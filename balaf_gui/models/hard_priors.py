@@ -15,7 +15,8 @@ from balaf_gui.models.policies import Belief, Case, ratio
 _WEIGHTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 30, 50, 100, 200)
 _RATES = (0, 0, 0, 0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1, 1)
 _ROUND = 1000
-_HEAT = 0.015
+_HEAT = {False: 0.004, True: 0.015}
+"""By whether the round is lopsided: there a move changes the ratio more."""
 _LABELS = 0.8
 """The share of moves that change the prior over labellings."""
 
@@ -48,10 +49,10 @@ def harder(start: Belief, budget: int, case: Case, seed: int) -> Iterator[tuple[
             now = fresh, ratio(fresh, budget, case)
         what, row, item, value, luck = (dice.toss(5 * step + k) for k in range(5))
         if is_lopsided:  # Only the unlikely labellings move.
-            what, row = what * _LABELS, (1 + row * (rows - 1)) / rows
+            what, row, value = what * _LABELS, (1 + row * (rows - 1)) / rows, value / 2
         tried = _moved(now[0], what, row, item, value)
         found = ratio(tried, budget, case)
-        if found <= now[1] - _HEAT * (1 - within / _ROUND) * log(luck):
+        if found <= now[1] - _HEAT[is_lopsided] * (1 - within / _ROUND) * log(luck):
             now = tried, found
         if now[1] < best[1] - 1e-9:
             best = now
@@ -61,7 +62,9 @@ def harder(start: Belief, budget: int, case: Case, seed: int) -> Iterator[tuple[
 def _lopsided(like: Belief, seed: int) -> Belief:
     drawn = random_prior(like.items, len(like.labellings), len(like.rates), seed)
     weights = np.array([_WEIGHTS[-1], *drawn.label_weights[1:]])
-    return Belief(drawn.labellings, weights, 0 * drawn.rates, drawn.rate_weights)
+    labellings = drawn.labellings & np.roll(drawn.labellings, 1, axis=0)
+    labellings[0] = 0
+    return Belief(labellings, weights, 0 * drawn.rates, drawn.rate_weights)
 
 
 def _moved(prior: Belief, what: float, row: float, item: float, value: float) -> Belief:

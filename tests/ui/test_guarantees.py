@@ -86,10 +86,10 @@ def test_a_search_is_one_step_of_undo_and_yields_to_an_edit(opened, qtbot, monke
     assert "always optimal" in page.status.text()
 
 
-def summary(*settings):
+def summary(*settings, stop="converged"):
     document = from_gallery("21").with_settings(["sweep.axes.oracle.beta=[0, 0.1, 1]", *settings])
     results = Results(Plan.full(document))
-    results.add([(unit, [(unit // 3 + 1, 0, 1.0, 1.0, "converged")]) for unit in range(300)])
+    results.add([(unit, [(unit // 3 + 1, 0, 1.0, 1.0, stop)]) for unit in range(300)])
     return Summary.of(results, document.scenario.sweep)
 
 
@@ -97,6 +97,7 @@ def test_the_figure_stacks_the_bound_where_it_applies_and_says_where_not(show, t
     show("21")
     overlay = Figure(summary()).overlay
     assert overlay.measured.tolist()[1:] == [95, 95]
+    assert not np.isfinite(Figure(summary(stop="budget")).overlay.measured).any()
     assert np.isnan(overlay.tops).any(axis=1).tolist() == [True, False, False]
     assert overlay.key[-1].words == "No bound at some settings: it is infinite at β = 0."
     for setting in ("sweep.measure=accuracy", "sweep.baseline=1"):

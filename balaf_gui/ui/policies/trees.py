@@ -124,7 +124,7 @@ class TreeView(QWidget):
     def _paint_bars(self, painter: QPainter, room: QRectF, tree: Tree) -> None:
         colours, leaves = theme.current(), list(tree.leaves())
         slot, font = room.width() / len(leaves), theme.font(11)
-        width, worst = min(0.7 * slot, 26), max(leaf.chance for leaf in leaves)
+        width, worst = min(max(0.7 * slot, 1.2), 26), max(leaf.chance for leaf in leaves)
         for index, leaf in enumerate(leaves):
             x, height = room.left() + slot * (index + 0.5), room.height() - 15
             height *= leaf.chance / self._tallest

@@ -25,7 +25,10 @@ class Overlay:
         plan, delta = summary.plan, summary.spec.delta
         self.tops = np.full((len(plan.settings), len(_TERMS)), np.nan)
         self.measured = np.full(len(plan.settings), np.nan)
-        """The number of queries that a share 1 − δ of the trials kept to: what the bound is on."""
+        """The number of queries that a share 1 − δ of the trials kept to: what the bound is on.
+
+        Not finite if there are too few trials, or too many were capped.
+        """
         self.key: list[legend.Entry] = []
         if not summary.spec.bound:
             return
@@ -36,7 +39,8 @@ class Overlay:
             drawn, reasons = {}, ["it needs queries as the measure, with nothing subtracted"]
         for setting, bound in drawn.items():
             self.tops[setting] = np.cumsum(bound.terms)
-            values = summary.values[:, setting, bound.learner]
+            own = slice(None), setting, bound.learner
+            values = np.where(summary.capped[own], np.inf, summary.values[own])
             if len(values := values[~np.isnan(values)]) * delta >= 1:
                 self.measured[setting] = np.quantile(values, 1 - delta, method="inverted_cdf")
         if drawn:
