@@ -5,7 +5,8 @@ the item that is likeliest to bring a label that p gets wrong. For that it keeps
 models, r̃ for ⊥ and a second opinion q on the label. It sets no value on a ⊥, so it does not chase
 them, and q leads it out of the places where p is wrong and sure.
 
-The weights were tuned on rec.motorcycles against rec.sport.baseball, and on nothing else.
+It scores with a hopeful r̃, so that a few ⊥ do not write off a whole class. Hope pays only where one
+reply tells about many items, so it grows with the compactness of the pool: texts get hardly any.
 """
 
 from dataclasses import replace
@@ -21,24 +22,26 @@ from balaf_gui.learners.gibbs import gibbs_error
 from balaf_gui.learners.pool import Criterion, PoolLearner
 from balaf_gui.learners.pool_spec import PoolSpec
 from balaf_gui.models.likeness import ByDistance, ByParts, Weights
-from balaf_gui.models.probit import Covariance, Probit
+from balaf_gui.models.probit import Probit
 
 RATE_WEIGHTS = Weights(direction=10, topic=0, length=1, constant=1)
 OPINION_WEIGHTS = Weights(direction=8, topic=2, length=0, constant=0.2)
+HOPE = 2.0
+"""In standard deviations."""
 
 
 def useful_reply(p: Floats, q: Floats, r: Floats) -> Floats:
-    """(1 − r̃)(1 − Σ p(y|x) q(y|x)), to be maximised. p and q are (points, classes)."""
+    """(1 − r)(1 − Σ p(y|x) q(y|x)), to be maximised. p and q are (points, classes)."""
     return (1 - r) * (1 - (p * q).sum(axis=1))
 
 
 CRITERION = Criterion(
     gibbs_error,
-    "(1−r̃)(1−Σpq)",
+    "(1−r)(1−Σpq)",
     lambda _: (0.0, 1.0),
     explained=Formula(
-        "(1 − r̃)(1 − Σ_y p(y|x) q(y|x))",
-        "(1 − $r) × (1 − $agree)",
+        "(1 − r_{low})(1 − Σ_y p(y|x) q(y|x))",
+        "(1 − $low) × (1 − $agree)",
         "The chance of a label, times the chance that a guess by p misses it. q is a second "
         "opinion on the label. The largest is asked.",
         "Ours, not from a paper",
@@ -54,14 +57,15 @@ class RobustLearner(PoolLearner):
     def __init__(self, briefing: Briefing) -> None:
         super().__init__(briefing, CRITERION, models_abstention=False)
         pool, classes = self.pool, briefing.features.classes
-        self.rates = Probit.prior(_covariance(briefing, RATE_WEIGHTS), pool)
+        likeness = _covariance(briefing, RATE_WEIGHTS)
+        self.rates, self.hope = Probit.prior(likeness, pool), HOPE * likeness.compactness
         labels, opinion = range(classes == 2, classes), _covariance(briefing, OPINION_WEIGHTS)
         self.opinions = {label: Probit.prior(opinion, pool) for label in labels}
         """Each of one class against the rest."""
 
     def scores(self, points: Points) -> Floats:
         p = self.classifier.probabilities(points)
-        return useful_reply(p, self._second_opinion(points), self.rates.chances(points))
+        return useful_reply(p, self._second_opinion(points), self.rates.chances(points, -self.hope))
 
     def learn(self, item: int, reply: Reply) -> None:
         super().learn(item, reply)
@@ -84,11 +88,14 @@ class RobustLearner(PoolLearner):
             self._second_opinion(points),
             self.rates.chances(points),
         )
-        p = layers.belief.probabilities
+        p, low = layers.belief.probabilities, self.rates.chances(points, -self.hope)
         score = replace(
             layers.score,
-            values=useful_reply(p, q, r),
-            quantities=(Quantity("agree", "Σpq", (p * q).sum(axis=1), "p and q agree"),),
+            values=useful_reply(p, q, low),
+            quantities=(
+                Quantity("low", "r_{low}", low, "r̃, at its most hopeful"),
+                Quantity("agree", "Σpq", (p * q).sum(axis=1), "p and q agree"),
+            ),
             surface=None,
             pseudocode=(*layers.score.pseudocode[:3], *_UPDATES),
             is_crowded=False,
@@ -107,7 +114,7 @@ class RobustLearner(PoolLearner):
         return super().nbytes + (1 + len(self.opinions)) * self.rates.nbytes
 
 
-def _covariance(briefing: Briefing, weights: Weights) -> Covariance:
+def _covariance(briefing: Briefing, weights: Weights) -> ByParts | ByDistance:
     pool = briefing.features.pool()
     if pool.dimension > 2:
         return ByParts(pool, weights)

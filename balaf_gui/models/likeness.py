@@ -49,6 +49,10 @@ class Anatomy:
         self._usual, self._spread = lengths.mean(), max(lengths.std(), 0.1)
         self.centre: Floats = np.asarray(unit.mean(axis=0))
         self._axes = _main_directions(unit)
+        held = ((unit @ self._axes - self.centre @ self._axes) ** 2).sum(axis=1).mean()
+        whole = Points(unit).squared_norms.mean() - self.centre @ self.centre
+        self.compactness = float(held / max(whole, 1e-12))
+        """The share of the variance that the main directions hold."""
         self._parts: WeakKeyDictionary[Points, Parts] = WeakKeyDictionary()
 
     def parts(self, points: Points) -> Parts:
@@ -99,6 +103,7 @@ class ByParts:
             _anatomies[pool] = Anatomy(pool)
         self._anatomy, self._weights = _anatomies[pool], weights
         self._pool = self._anatomy.parts(pool)
+        self.compactness = self._anatomy.compactness
         self._centre = float(self._anatomy.centre @ self._anatomy.centre)
 
     def between(self, items: Ints, points: Points) -> Floats:
@@ -126,6 +131,8 @@ class ByParts:
 
 class ByDistance:
     """An RBF kernel, brought from the logit scale to the probit scale."""
+
+    compactness = 1.0
 
     def __init__(self, pool: Points, kernel: Kernel) -> None:
         self._pool, self._kernel = pool, Kernel(kernel.variance * np.pi / 8, kernel.gamma)

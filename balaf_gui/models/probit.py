@@ -87,12 +87,16 @@ class Probit:
                 model = model.given(item, yes)
         return model
 
-    def chances(self, points: Points) -> Floats:
-        """The posterior mean of the chance of a yes."""
+    def chances(self, points: Points, shift: float = 0.0) -> Floats:
+        """The posterior mean of the chance of a yes, were it so many deviations likelier."""
+        means, variances = self._latent(points)
+        return ndtr((means + shift * np.sqrt(variances)) / np.sqrt(1 + variances))
+
+    def _latent(self, points: Points) -> tuple[Floats, Floats]:
         if points is self.pool:
-            return ndtr(self.means / np.sqrt(1 + self.variances))
+            return self.means, self.variances
         if not self.answers:
-            return np.full(len(points), 0.5)
+            return np.zeros(len(points)), self.covariance.own(points)
         items = np.array([item for item, _ in self.answers])
         scales, weights = np.array(self._sites).T
         system = self._rows.values[: len(items), items].T
@@ -100,8 +104,7 @@ class Probit:
         rows = linalg.solve_triangular(
             system, self.covariance.between(items, points), lower=True, check_finite=False
         )
-        variances = np.maximum(self.covariance.own(points) - (rows**2).sum(axis=0), 0)
-        return ndtr(weights @ rows / np.sqrt(1 + variances))
+        return weights @ rows, np.maximum(self.covariance.own(points) - (rows**2).sum(axis=0), 0)
 
     @property
     def nbytes(self) -> int:
