@@ -32,9 +32,7 @@ _ENDS = {
 
 class Row(QGraphicsWidget):
     def __init__(self, parent: QGraphicsItem) -> None:
-        super().__init__()
-        # Only this hands it to Qt. At exit Python would destroy it before its funnel, and crash.
-        self.setParentItem(parent)
+        super().__init__(parent)
         self.subject: Subject | None = None
         self.learner = 0
         self.caption = ""

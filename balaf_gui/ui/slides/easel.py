@@ -48,7 +48,7 @@ class Easel(pg.GraphicsView):  # type: ignore[misc]
         return Drawing(snapshot.scenario.title, note, paint, usual, least)
 
     def discard(self) -> None:
-        """Now and whole. At exit Python destroys what is left in any order, which can crash."""
+        """Now, and not when a garbage collector comes by."""
         self.deleteLater()
         QApplication.sendPostedEvents(self, QEvent.Type.DeferredDelete)
 
