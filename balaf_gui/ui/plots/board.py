@@ -3,13 +3,16 @@
 Its items are made once and reused, so no discarded plot is left for a garbage collector.
 """
 
+import atexit
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from weakref import WeakSet
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsWidget
+from shiboken6 import Shiboken
 
 from balaf_gui.engine.canvas import Space
 from balaf_gui.engine.session import Snapshot
@@ -29,11 +32,22 @@ _TITLES = (
     ("Wasted queries (⊥), query by query", "Wasted queries (⊥)", "Wasted (⊥)"),
 )
 _FORESEEN = ("Your labels that it foresaw, so far", "Labels foreseen")
+_boards: "WeakSet[Board]" = WeakSet()
+
+
+@atexit.register
+def _destroy_views() -> None:
+    """Before PySide's own clean-up, which may take a board apart inside its scene, and crash."""
+    for board in list(_boards):
+        if Shiboken.isValid(board) and (scene := board.scene()):
+            for view in scene.views():
+                Shiboken.delete(view)
 
 
 class Board(QGraphicsWidget):
     def __init__(self, *, on_slide: bool = False) -> None:
         super().__init__()
+        _boards.add(self)
         self.snapshot: Snapshot | None = None
         self._on_slide = on_slide
         self._entries: list[legend.Entry] = []
