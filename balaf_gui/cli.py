@@ -120,10 +120,8 @@ def _run(words: list[str]) -> int:
     parser.add_argument("--out", type=Path, metavar="OUT.balaf", help="save the run as a recording")
     options = parser.parse_args(words)
 
-    from balaf_gui.engine.report import report
-    from balaf_gui.engine.run import Run
     from balaf_gui.recordings.journal import save
-    from balaf_gui.recordings.opening import explained, load
+    from balaf_gui.recordings.opening import finish, load
     from balaf_gui.recordings.recording import Recording
 
     loaded = load(options.file, options.set, _TerminalProgress())
@@ -131,12 +129,7 @@ def _run(words: list[str]) -> int:
     notices = experiment.notices()
     for notice in notices:
         print(f"balaf: note: {notice}", file=sys.stderr)
-    runs = [Run.of(experiment, index, loaded.past) for index in range(len(scenario.learners))]
-    with explained(options.file):
-        reports = [
-            report(spec, run, run.finish())
-            for spec, run in zip(scenario.learners, runs, strict=True)
-        ]
+    runs, reports = finish(loaded, options.file)
     if options.out:
         by_hand = loaded.recording if scenario.oracle.is_human else None
         save(by_hand or Recording.of(loaded.document, experiment.data, runs), options.out)

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from balaf_gui.lessons.reference import reference
 from balaf_gui.scenario.document import Document
-from balaf_gui.scenario.reference import reference
 from tests.helpers import built
 
 ROOT = Path(__file__).parent.parent

@@ -6,8 +6,9 @@ into its `Annotated` type. Forms, validation, `--set` and the reference page all
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from types import UnionType
 from typing import Any, ClassVar, Generic, Literal, TypeVar, Union, get_args, get_origin
 
@@ -109,11 +110,16 @@ M = TypeVar("M")
 class Catalogue(Mapping[str, type[K]], Generic[K]):
     """The kinds that may stand at one place. As an `Annotated` marker, it validates that place."""
 
-    def __init__(self, *kinds: type[K]) -> None:
-        self._kinds = {kind.kind: kind for kind in kinds}
+    def __init__(self, *kinds: type[K], more: Callable[[], Iterable[type[K]]] = tuple) -> None:
+        """`more` is called only when the catalogue is listed, or lacks a kind."""
+        self._own, self._more = {kind.kind: kind for kind in kinds}, more
+
+    @cached_property
+    def _kinds(self) -> dict[str, type[K]]:
+        return self._own | {each.kind: each for each in self._more() if each.kind not in self._own}
 
     def __getitem__(self, kind: str) -> type[K]:
-        return self._kinds[kind]
+        return self._own.get(kind) or self._kinds[kind]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._kinds)

@@ -25,6 +25,8 @@ class View(NamedTuple):
     on_stage: tuple[int, ...] = (0,)
     """The learners whose maps are drawn."""
     truth: bool = False
+    is_exclusive: bool = False
+    """The other learners have no curves and no lanes either."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,8 @@ class Snapshot:
     notices: tuple[str, ...]
     seat: Seat | None
     """If the oracle is a person."""
+    listed: tuple[int, ...]
+    """The learners that are shown at all."""
 
     @property
     def has_epiphanies(self) -> bool:
@@ -58,7 +62,7 @@ class Snapshot:
 
     @property
     def is_over(self) -> bool:
-        return all(frame.stop for frame in self.frames)
+        return all(self.frames[learner].stop for learner in self.listed)
 
 
 class Session:
@@ -70,6 +74,7 @@ class Session:
         self._framers = [self._start(learner) for learner in range(len(experiment.learners))]
         self._notices = tuple(experiment.notices())
         self._seat: Seat | None = None
+        self._listed = tuple(range(len(self._framers)))
 
     @property
     def histories(self) -> list[History]:
@@ -102,7 +107,7 @@ class Session:
         most = experiment.scenario.budget
         if not experiment.data.is_generated:
             most = min(most, len(experiment.data.pool))
-        stops = [(history.run.stop, len(history)) for history in self.histories]
+        stops = [(h.run.stop, len(h)) for k, h in enumerate(self.histories) if k in self._listed]
         return max(
             n if stop and stop.kind is not Stopped.WAITING else max(most, n) for stop, n in stops
         )
@@ -121,16 +126,18 @@ class Session:
             )
 
         frames = tuple(map(frame, range(count)))
+        self._listed = view.on_stage if view.is_exclusive else tuple(range(count))
         return Snapshot(
             self.experiment.scenario,
             self.canvas,
-            max(len(frame.queries) for frame in frames),
+            max(len(frames[learner].queries) for learner in self._listed),
             frames,
             self.horizon,
             self._truth if view.truth and self.canvas.data.has_labels else None,
             tuple(spot.name for spot in self.experiment.oracle.blind_spots) or self.past.epiphanies,
             self._notices,
             self._seat,
+            self._listed,
         )
 
     def look_ahead(self) -> bool:

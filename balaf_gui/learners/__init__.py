@@ -6,6 +6,7 @@ from balaf_gui.learners.balaf_robust import BalafRobust
 from balaf_gui.learners.balaf_worst import BalafWorst
 from balaf_gui.learners.base import LearnerSpec
 from balaf_gui.learners.by_hand import ByHand
+from balaf_gui.learners.custom import installed
 from balaf_gui.learners.epical import Epical
 from balaf_gui.learners.epical_showing import EpicalShowing
 from balaf_gui.learners.gibbs import Gibbs
@@ -28,4 +29,5 @@ LEARNERS: Catalogue[LearnerSpec] = Catalogue(
     PassiveOnline,
     EpicalShowing,
     ByHand,
+    more=installed,
 )

@@ -63,7 +63,7 @@ class Scene(Spec):
         default=(),
         max_length=4,
         title="Learners",
-        description="Those on stage, counted from 0. Left out: the first four.",
+        description="Those to show, counted from 0. Left out: all, with maps for the first four.",
     )
     follow: int = Field(
         default=0, ge=0, title="Follow", description="The learner that the sentence is about."

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.engine.past import NO_PAST, Past
+from balaf_gui.engine.report import report
+from balaf_gui.engine.run import Run
 from balaf_gui.recordings import file
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.build import Experiment, build, build_data
@@ -37,6 +39,16 @@ def load(path: Path, settings: Sequence[str] = (), progress: Progress = silent) 
             error.file = path
         raise original.locate(error, settings) from None
     return Loaded(document, experiment, recording, past)
+
+
+def finish(loaded: Loaded, path: Path) -> tuple[list[Run], list[dict[str, Any]]]:
+    """Each learner's run to its end, and its report."""
+    specs = loaded.document.scenario.learners
+    runs = [Run.of(loaded.experiment, index, loaded.past) for index in range(len(specs))]
+    with explained(path):
+        return runs, [
+            report(spec, run, run.finish()) for spec, run in zip(specs, runs, strict=True)
+        ]
 
 
 @contextmanager

@@ -1,9 +1,7 @@
-"""The scenario reference, made from the specs: `python -m balaf_gui.scenario.reference FILE`."""
+"""The scenario reference, made from the specs."""
 
 import inspect
 import json
-import sys
-from pathlib import Path
 from typing import Any
 
 from balaf_gui.core.spec import Catalogue, Parameter, Spec, parameters
@@ -25,10 +23,10 @@ _CATALOGUES: dict[str, Catalogue[Any]] = {
 _TYPES = {bool: "true or false", int: "whole number", float: "number", str: "text"}
 
 
-def reference() -> str:
+def reference(*more: tuple[str, type[Spec]]) -> str:
     parts = [
         "# Scenario reference\n\nMade from the schema by "
-        "`python -m balaf_gui.scenario.reference docs/reference.md`.\n",
+        "`python -m balaf_gui.lessons.reference docs/reference.md`.\n",
         _section("## Top level", Scenario),
     ]
     for title, catalogue in _CATALOGUES.items():
@@ -38,7 +36,7 @@ def reference() -> str:
     for parameter in parameters(Scenario).values():
         if is_spec(parameter.type) and parameter.marker(Catalogue) is None:
             parts.append(_section(f"## `[{parameter.name}]`", parameter.type))
-    return "\n".join(parts)
+    return "\n".join([*parts, *(_section(*each) for each in more)])
 
 
 def _section(heading: str, spec: type[Spec]) -> str:
@@ -77,7 +75,3 @@ def _row(parameter: Parameter) -> str:
     )
     meaning = parameter.help.replace("|", "\\|")
     return f"| `{parameter.name}` | {values} | {shown} | {meaning} |"
-
-
-if __name__ == "__main__":
-    Path(sys.argv[1]).write_text(reference(), encoding="utf-8")

@@ -26,6 +26,7 @@ from balaf_gui.sweeps.summary import Statistics, statistics
 from balaf_gui.sweeps.trials import Batch
 
 FORMAT = 1
+_OF_A_TRIAL = ("trial", *MEASURES, "stopped")
 JOURNAL = "journal.jsonl"
 FIGURE = "figure.png"
 _MADE = ("trials.csv", "summary.csv", "failures.csv", FIGURE)
@@ -49,7 +50,7 @@ class Folder:
         results, axes = self.results, list(self.results.plan.axes)
         _write(
             self.path / "trials.csv",
-            [*axes, "learner", "trial", *MEASURES, "stopped"],
+            [*axes, "learner", *_OF_A_TRIAL],
             _trial_rows(results),
         )
         columns = [f"{measure}_{name}" for measure in MEASURES for name in Statistics._fields[1:]]
@@ -146,11 +147,25 @@ def _series(plan: Plan) -> Iterator[tuple[int, int, list[str]]]:
 
 def _trial_rows(results: Results) -> Iterator[Sequence[object]]:
     for setting, learner, cells in _series(results.plan):
-        for trial, (queries, wasted, accuracy, auac, stop) in enumerate(
-            results.table[:, setting, learner].tolist()
-        ):
-            if not isnan(stop):
-                yield (*cells, trial, int(queries), int(wasted), accuracy, auac, STOPS[int(stop)])
+        yield from ((*cells, *row) for row in _trials_of(results, setting, learner))
+
+
+def _trials_of(results: Results, setting: int, learner: int) -> Iterator[Sequence[object]]:
+    rows = results.table[:, setting, learner].tolist()
+    for trial, (queries, wasted, accuracy, auac, stop) in enumerate(rows):
+        if not isnan(stop):
+            yield trial, int(queries), int(wasted), accuracy, auac, STOPS[int(stop)]
+
+
+def trial_records(results: Results) -> Iterator[dict[str, object]]:
+    """The rows of trials.csv, with values and names as they were given, and not as text."""
+    plan = results.plan
+    for setting, learner, _ in _series(plan):
+        chosen = plan.settings[setting]
+        spec, axes = chosen.scenario.learners[learner], zip(plan.axes, chosen.values, strict=True)
+        same = dict(axes, learner=spec.name or spec.kind)
+        for row in _trials_of(results, setting, learner):
+            yield same | dict(zip(_OF_A_TRIAL, row, strict=True))
 
 
 def _summary_rows(results: Results) -> Iterator[Sequence[object]]:

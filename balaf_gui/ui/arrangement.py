@@ -98,7 +98,8 @@ class Arrangement(QObject):
 
     def _set_stage(self) -> None:
         window = self._window
-        window.centre.turn(Page.STAGE)
+        is_tiny = window.editor.document.scenario.dataset.kind == "tiny"
+        window.centre.turn(Page.TREES if is_tiny and not window.course.lesson else Page.STAGE)
         if window.centre.is_human:
             window.centre.truth.setChecked(False)
         if window.course.lesson is None:

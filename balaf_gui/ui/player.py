@@ -36,6 +36,7 @@ class Player(QObject):
         self.horizon = 0
         self.focus = 0
         self.on_stage: tuple[int, ...] = ()
+        self._is_exclusive = False
         self.truth = False
         self.speed = 8
         self.is_busy = False
@@ -147,7 +148,8 @@ class Player(QObject):
                 self.on_stage = tuple(sorted((*self.on_stage[:-1], learner)))
             self._submit()
 
-    def seat_only(self, *learners: int) -> None:
+    def seat_only(self, *learners: int, hide_others: bool = False) -> None:
+        self._is_exclusive = hide_others
         self.on_stage = tuple(k for k in learners if k < self._learners)[:STAGE_SEATS] or (0,)
         self.set_focus(self.on_stage[-1])
 
@@ -212,7 +214,7 @@ class Player(QObject):
         count = len(scenario.learners)
         if count != self._learners:
             self.on_stage = tuple(range(min(count, STAGE_SEATS)))
-            self._learners = count
+            self._learners, self._is_exclusive = count, False
         if self.snapshot is None:
             self.horizon = scenario.budget
         self._submit()
@@ -222,7 +224,8 @@ class Player(QObject):
             self.focus = self.on_stage[0]
         self._serial += 1
         self.is_busy = True
-        document, view = self._editor.document, View(self._wanted, self.on_stage, self.truth)
+        document = self._editor.document
+        view = View(self._wanted, self.on_stage, self.truth, self._is_exclusive)
         self.worker.submit(
             Job(
                 self._serial,

@@ -12,7 +12,10 @@ from balaf_gui.engine.run import Run
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
 from balaf_gui.lessons.lesson import Lesson, lessons
-from tests.helpers import built, trials_of, wasted
+from balaf_gui.models.policies import Case, greedy, optimal, ratio
+from balaf_gui.sweeps.bound import bounds
+from balaf_gui.sweeps.plan import Plan
+from tests.helpers import built, from_gallery, trials_of, wasted
 from tests.person import Person
 
 approx = pytest.approx
@@ -294,3 +297,41 @@ def a_hidden_rule(many):
         person.realise("curved", {item: 0 for group in person.seat.tray for item in group})
         after.append(person.look().frames[0].accuracies[-1])
     assert (np.mean(before), np.mean(after)) == (approx(0.8, abs=0.02), approx(1, abs=0.02))
+
+
+def greedy_against_the_best(many):
+    problem = many.scenario.dataset.prior, many.scenario.budget, Case.AVERAGE
+    assert greedy(*problem).item != optimal(*problem).item
+    assert ratio(*problem) == approx(0.89, abs=0.005)
+
+
+def how_loose_is_the_bound(many):
+    assert many(300)[0].queries == approx(18, abs=1)
+    found = bounds(Plan.full(from_gallery("21")), 0.05)
+    assert sum(found[3].terms) == approx(190, abs=2)
+    assert found[0].terms[2] > 0.9 * sum(found[0].terms)
+
+
+def really_bayesian(many):
+    for run in many(5)[0].runs:
+        draws = run.learner.layers(run.data.pool.points).belief.draws.argmax(axis=2)
+        spread, is_stray = draws.std(axis=0), run.data.pool.labels < 0
+        assert spread[~is_stray].mean() < 0.6 * spread[is_stray].mean()
+
+
+def no_collapse(many):
+    balaf, robust = many(30)
+    assert np.median([last_accuracy(run) for run in balaf.runs]) < 0.6 < 0.9 < robust.accuracy
+
+
+def noticing_an_epiphany(many):
+    plain, noticing = many(30)
+    assert better(plain, noticing, lambda run: rates(run).mean())
+    assert abs(noticing.mean(lambda run: run.auac) - plain.mean(lambda run: run.auac)) < 1
+
+
+def show_it_a_screenful(many):
+    asking, showing = many(300)
+    assert 1 - showing.queries / asking.queries == approx(0.4, abs=0.06)
+    asking, showing = many(300, "oracle.glance=0.02")
+    assert better(showing, asking, lambda run: len(run.queries))

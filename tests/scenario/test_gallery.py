@@ -203,3 +203,37 @@ def test_21_theorem_bound():
         measured = np.quantile([len(run.queries) for run in epical.runs], 0.95)
         assert 3 < sum(bound.terms) / measured < 9
         assert (bound.terms[2] > sum(bound.terms[:2])) == (setting.values[0] <= 1 / 8)
+
+
+def test_22_laplace():
+    def spread(run):
+        draws = run.learner.layers(run.data.test.points).belief.draws.argmax(axis=2)
+        return draws.std(axis=0).mean()
+
+    (early,), (late,) = trials("22", 10, "budget=10"), trials("22", 10)
+    assert late.mean(spread) < 0.7 * early.mean(spread)
+    assert late.accuracy == pytest.approx(trials("01", 10)[0].accuracy, abs=0.01)
+
+
+def test_23_robust():
+    balaf, robust = trials("23")
+    assert np.median([run.accuracies[-1] for run in balaf.runs]) < 0.6
+    assert robust.accuracy > 0.9
+
+
+def test_24_noticing():
+    def rate(run):
+        return run.learner.layers(run.data.pool.points).abstention.rate.mean()
+
+    plain, noticing = trials("24")
+    assert noticing.mean(rate) < 0.9 * plain.mean(rate)
+    assert 0 < noticing.mean(lambda run: run.auac) - plain.mean(lambda run: run.auac) < 1
+
+
+def test_25_showing():
+    def saving(beta, glance):
+        asking, showing = trials("25", 150, f"oracle.beta={beta}", f"oracle.glance={glance}")
+        return 1 - showing.queries / asking.queries
+
+    assert saving(1 / 64, 0.5) > saving(1 / 64, 0.1) > 0 > saving(1 / 64, 0.02)
+    assert saving(1 / 2, 0.1) < 0

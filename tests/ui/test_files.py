@@ -98,7 +98,33 @@ def test_a_bad_file_is_explained_and_changes_nothing(show, own):
 
 def test_a_dropped_table_becomes_the_dataset(show, tmp_path):
     (tmp_path / "t.csv").write_text("a,kind\n1,cat\n2,cat\n4,cat\n8,dog\n9,dog\n7,dog\n")
-    assert drop(show(), tmp_path / "t.csv").canvas.data.classes == ("cat", "dog")
+    app = show()
+
+    def accept():
+        dialog = QApplication.activeModalWidget()
+        if dialog and dialog.go.isEnabled():
+            dialog.go.click()
+
+    timer = QTimer(app.window, interval=20)
+    timer.timeout.connect(accept)
+    timer.start()
+    assert drop(app, tmp_path / "t.csv").canvas.data.classes == ("cat", "dog")
+    assert (app.scenario.dataset.label, app.scenario.dataset.separator) == ("kind", "comma")
+    app.editor.undo()
+    assert app.scenario == from_gallery("01").scenario
+
+
+def test_a_dropped_folder_is_sorted_by_its_subfolders_or_else_by_a_person(show, tmp_path):
+    app = show()
+    assert drop(app, pictures(tmp_path / "p")).canvas.data.classes == ("left", "right")
+    assert not drop(app, tmp_path / "p" / "left").canvas.data.has_labels
+    for key in (Key.Key_1, Key.Key_0, Key.Key_2):
+        app.press(key)
+    assert app.player.snapshot.frames[0].wasted.tolist() == [0, 0, 1, 1]
+    app.window.commands["Next tab"].trigger()
+    app.settle()
+    app.window.grab()
+    assert app.window.centre.alert.isHidden()
 
 
 def test_the_gallery_opens_its_scenarios(show, qtbot):

@@ -42,6 +42,7 @@ class Course(QObject):
     def leave(self) -> None:
         """The scene's scenario stays open."""
         self.lesson = None
+        self._player.seat_only(*self._player.on_stage)
         self.changed.emit()
 
     def forward(self) -> None:
@@ -79,7 +80,8 @@ class Course(QObject):
                 self._editor.open(document, self._recorders.setdefault(document.text, Recorder()))
             finally:
                 self._is_turning = False
-        player.seat_only(*(scene.learners or range(len(document.scenario.learners))))
+        everyone = range(len(document.scenario.learners))
+        player.seat_only(*(scene.learners or everyone), hide_others=bool(scene.learners))
         player.set_focus(scene.follow if scene.follow in player.on_stage else player.on_stage[0])
         self.changed.emit()
         if document.scenario.oracle.is_human:

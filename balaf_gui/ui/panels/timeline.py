@@ -38,8 +38,8 @@ class Timeline(QAbstractSlider):
         self.setRange(0, horizon)
         self.setValue(query)
         if snapshot:
-            self._lane = 16 if len(snapshot.frames) < 4 else 13
-            height = max(_LEAST_HEIGHT, self._lane * len(snapshot.frames) + 8)
+            self._lane = 16 if len(snapshot.listed) < 4 else 13
+            height = max(_LEAST_HEIGHT, self._lane * len(snapshot.listed) + 8)
             self.setFixedHeight(theme.zoomed(height))
         self.update()
 
@@ -52,7 +52,7 @@ class Timeline(QAbstractSlider):
         if self.isSliderDown():
             self.mouseMoveEvent(event)
         elif self._snapshot:
-            lanes = range(len(self._snapshot.frames))
+            lanes = self._snapshot.listed
             self.chosen.emit(min(lanes, key=lambda lane: abs(self._y_of(lane) - point.y())))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -70,7 +70,7 @@ class Timeline(QAbstractSlider):
         colours = theme.current()
         with zoomed_painter(self) as (painter, area):
             captions = self._snapshot.scenario.captions
-            for lane, frame in enumerate(self._snapshot.frames):
+            for lane in self._snapshot.listed:
                 y, followed = self._y_of(lane), lane == self._focus
                 painting.line_sample(painter, 2, y, lane)
                 name = QRectF(25, y - 8, _NAMES - 25, 16)
@@ -78,7 +78,7 @@ class Timeline(QAbstractSlider):
                 painting.write(
                     painter, name, captions[lane], font, colours.ink if followed else colours.quiet
                 )
-                self._paint_lane(painter, frame, y)
+                self._paint_lane(painter, self._snapshot.frames[lane], y)
             x = self.x_of(self.value())
             painter.setPen(painting.pen(colours.link, 2))
             painter.setBrush(QColor(colours.link))
@@ -113,8 +113,6 @@ class Timeline(QAbstractSlider):
 
     def _y_of(self, lane: int) -> float:
         assert self._snapshot is not None
-        return (
-            self.height() / theme.zoom() / 2
-            + 2
-            + (lane - (len(self._snapshot.frames) - 1) / 2) * self._lane
-        )
+        listed = self._snapshot.listed
+        offset = listed.index(lane) - (len(listed) - 1) / 2
+        return self.height() / theme.zoom() / 2 + 2 + offset * self._lane

@@ -70,6 +70,6 @@ class Transport(QFrame):
         words = " "
         if snapshot and player.focus < len(snapshot.frames):
             words = self._slow.sentence or sentence(snapshot, player.focus)
-            if len(snapshot.frames) > 1 and snapshot.query:
+            if len(snapshot.listed) > 1 and snapshot.query:
                 words = f"{snapshot.scenario.captions[player.focus]} · {words}"
         self.sentence.setText(words)

@@ -75,7 +75,7 @@ class Board(QGraphicsWidget):
         self.setVisible(snapshot is not None)
         if snapshot is None:
             return
-        self._learners = tuple(only or range(len(snapshot.frames)))
+        self._learners = tuple(only or snapshot.listed)
         frames = [(learner, snapshot.frames[learner]) for learner in self._learners]
         seated = [(learner, frame, frame.picture) for learner, frame in frames if frame.picture]
         self._rows += [Row(self) for _ in range(len(seated) - len(self._rows))]

@@ -1,0 +1,15 @@
+"""The reference of scenarios and lessons: `python -m balaf_gui.lessons.reference FILE`."""
+
+import sys
+from pathlib import Path
+
+from balaf_gui.lessons.schema import LessonSpec, Scene
+from balaf_gui.scenario import reference as scenarios
+
+
+def reference() -> str:
+    return scenarios.reference(("## A lesson", LessonSpec), ("## A lesson's `[[scenes]]`", Scene))
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_text(reference(), encoding="utf-8")

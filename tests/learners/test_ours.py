@@ -1,0 +1,100 @@
+"""The learners and options that go beyond the papers."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.events import ABSTAIN
+from balaf_gui.engine.canvas import Canvas
+from balaf_gui.engine.history import History
+from balaf_gui.engine.narration import sentence
+from balaf_gui.engine.run import Run
+from balaf_gui.engine.session import Session, View
+from balaf_gui.recordings.journal import save
+from balaf_gui.recordings.opening import finish, load
+from balaf_gui.recordings.recording import Recording
+from tests.helpers import (
+    LINE,
+    built,
+    epiphany,
+    experiment,
+    finished,
+    from_gallery,
+    reference_probabilities,
+    scenario,
+    trials_of,
+)
+
+
+def test_robust_predicts_with_the_papers_classifier():
+    (run,) = finished(
+        experiment({"kind": "digits", "classes": ["3", "8"]}, "hard", ["balaf-robust"])
+    )
+    items, labels = np.array([q[:2] for q in run.queries if q.reply is not ABSTAIN]).T
+    x = run.data.pool.points.matrix
+    expected = reference_probabilities(x[items], labels, 2, x, 0.5)
+    assert run.learner.classifier.probabilities(run.data.pool.points) == pytest.approx(
+        expected, abs=1e-4
+    )
+
+
+@pytest.mark.parametrize("kind", ["balaf-average", "gibbs", "passive", "balaf-robust"])
+def test_only_an_item_that_got_no_label_is_asked_again_and_only_once(kind):
+    document = from_gallery("24").edited([(("learners",), [{"kind": kind, "revisits": True}])])
+    again = 0
+    for run in trials_of(document.scenario, 6)[0].runs:
+        first = {query.item: query.reply for query in reversed(run.queries)}
+        counts = Counter(query.item for query in run.queries)
+        assert all(n == 1 or (n == 2 and first[item] is ABSTAIN) for item, n in counts.items())
+        again += len(run.queries) - len(counts)
+    assert again
+
+
+def test_without_an_epiphany_no_abstention_is_discounted():
+    for run in trials_of(from_gallery("24").with_settings(["oracle.beta=0"]).scenario, 5)[1].runs:
+        rates = run.learner.learner.abstention
+        refused = {query.item for query in run.queries if query.reply is ABSTAIN}
+        assert sorted(rates.items[rates.labels == 1]) == sorted(refused)
+
+
+@pytest.mark.parametrize("learner", [{"kind": "gibbs", "revisits": True}, "epical-showing"])
+def test_a_person_is_refused_with_a_way_out(learner):
+    with pytest.raises(BalafError) as refusal:
+        experiment(LINE, "human", [learner])
+    assert refusal.value.fix
+
+
+def test_a_screenful_has_the_stated_chance_of_an_epiphany():
+    """Everything is unknown, so the first ⊥ is followed by a screenful of unknown items."""
+    oracle = epiphany(0.1, 0, 1) | {"glance": 0.25}
+    runs = trials_of(scenario(LINE, oracle, ["epical-showing"], budget=2), 1500)[0].runs
+    screenfuls = [run.queries[1] for run in runs if run.queries[0].reply is ABSTAIN]
+    assert {len(set(each.shown)) for each in screenfuls} == {20}
+    share = np.mean([each.epiphany is not None for each in screenfuls])
+    assert share == pytest.approx(1 - 0.9 ** (20 * 0.25), abs=0.035)
+
+
+def test_a_screenful_is_told_apart_from_a_question():
+    made = built(from_gallery("25").scenario)
+    session = Session(made, Canvas.of(made.data))
+    count = next(n for n, q in enumerate(session.finish()[1].queries, 1) if q.shown)
+    snapshot = session.snapshot(View(count, (1,)))
+    assert "showed a screenful of 20 items" in sentence(snapshot, 1)
+    assert count - 1 not in snapshot.frames[1].by_reply[ABSTAIN]
+    low, high = snapshot.frames[1].picture.funnel[-1][0]
+    assert all(low < x < high for x in snapshot.frames[1].screenfuls[count - 1][:, 0])
+
+
+@pytest.mark.parametrize("prefix", ["22", "23", "24", "25"])
+def test_they_rewind_and_replay_from_a_recording(prefix, tmp_path):
+    document = from_gallery(prefix)
+    made = built(document.scenario)
+    runs, path = finished(made), tmp_path / "run.balaf"
+    save(Recording.of(document, made.data, runs), path)
+    assert [run.log for run in finish(load(path), path)[0]] == [run.log for run in runs]
+    history = History(Run.of(made, len(runs) - 1), memory=1)
+    history.extend(document.scenario.budget)
+    for count in reversed(range(0, len(history), 3)):
+        assert history.learner_asking(count + 1).propose().item == runs[-1].queries[count].item

@@ -1,0 +1,86 @@
+"""The API and a learner from another package, by the examples in docs/python.md."""
+
+import csv
+import json
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from balaf_gui import api
+from balaf_gui.cli import main
+from tests.helpers import from_gallery
+
+ROOT = Path(__file__).parent.parent
+PAGE = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+SCRIPT, PLUG_IN = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+IN_THE_FORMS = """
+from PySide6.QtWidgets import QApplication
+from balaf_gui.scenario.gallery import blank
+from balaf_gui.ui.app import open_window
+app, window = QApplication([]), open_window(blank())
+kinds = window.setup.learners.entries[0].kinds
+kinds.setCurrentText("Discounted")
+window.setup.learners.entries[0].form.parts["power"].submit(2)
+while window.player.is_busy:
+    app.processEvents()
+print(window.player.snapshot.scenario.learners[0].power)
+window.player.close()
+"""
+
+
+def python(folder, *words):
+    paths = os.pathsep.join(map(str, (ROOT, folder)))
+    own = os.environ | {"PYTHONPATH": paths, "XDG_CONFIG_HOME": str(folder)}
+    done = subprocess.run(
+        [sys.executable, *map(str, words)], cwd=folder, env=own, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_the_names_are_those_in_the_manual():
+    assert sorted(api.__all__) == sorted(re.findall(r"^\| `(\w+)[(`]", PAGE, re.MULTILINE))
+
+
+def test_the_script_repeats_a_trial_of_its_sweep(tmp_path):
+    (tmp_path / "scenarios").symlink_to(ROOT / "scenarios")
+    swept, repeated = python(tmp_path, "-c", SCRIPT).stdout.split()
+    assert swept == repeated
+
+
+def test_it_gives_what_the_commands_give(tmp_path, capsys):
+    path = from_gallery("05").path
+    scenario = api.load(path).changed({"oracle.beta": np.float64(0.5), "title": 'A="b"'})
+    main(["run", str(path), "--json", "--set", "oracle.beta=0.5"])
+    runs = api.run(scenario)
+    assert [len(each.pop("accuracies")) - 1 for each in runs] == [e["queries"] for e in runs]
+    assert (runs, scenario.title) == (json.loads(capsys.readouterr().out)["runs"], 'A="b"')
+    axes = {"sweep": {"trials": 3, "axes": {"oracle.beta": [0.25, 1.0]}}}
+    rows = api.sweep(scenario.changed(axes), tmp_path, jobs=1)
+    with (tmp_path / "trials.csv").open() as file:
+        assert [{k: str(v) for k, v in row.items()} for row in rows] == list(csv.DictReader(file))
+    with pytest.raises(api.BalafError, match=r"oracle\.beta.*at most 1"):
+        scenario.changed({"oracle.beta": 2})
+
+
+def test_an_installed_learner_runs_sweeps_and_is_in_the_forms_beside_a_broken_one(tmp_path):
+    project = tomllib.loads(re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1])["project"]
+    ((group, entries),) = project["entry-points"].items()
+    (tmp_path / "my_learner.py").write_text(PLUG_IN, encoding="utf-8")
+    (record := tmp_path / "my_learner-1.0.dist-info").mkdir()
+    (record / "METADATA").write_text("Name: my-learner\nVersion: 1.0\n")
+    lines = [f"{name} = {target}" for name, target in entries.items()]
+    (record / "entry_points.txt").write_text("\n".join([f"[{group}]", "broken = gone:X", *lines]))
+    words = from_gallery("01").path, "--set", "learners.1.kind=discounted"
+    done = python(tmp_path, "-m", "balaf_gui", "run", *words, "--json")
+    assert json.loads(done.stdout)["runs"][1]["abstentions"] < 30
+    assert 'The learner "broken" is left out' in done.stderr
+    python(tmp_path, "-m", "balaf_gui", "sweep", *words, "--out", "out", "--jobs", 2)
+    assert (tmp_path / "out" / "trials.csv").read_text().count("discounted") == 10
+    assert python(tmp_path, "-c", IN_THE_FORMS).stdout.strip() == "2.0"
