@@ -62,7 +62,7 @@ def run(scenario: Scenario) -> list[dict[str, Any]]:
 def sweep(
     scenario: Scenario, out: str | os.PathLike[str], *, jobs: int | None = None
 ) -> list[dict[str, Any]]:
-    """Write or resume a folder as `balaf sweep` does, without its figure. The rows of trials.csv."""
+    """Write or resume a folder as `balaf sweep` does, but no figure. The rows of trials.csv."""
     with threadpool_limits(1):
         results = execute.sweep(
             Plan.full(scenario._document), Path(out), lambda *_: None, jobs=jobs

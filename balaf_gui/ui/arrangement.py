@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from balaf_gui.ui.window import Window
 
 _PRESENTED = ("timeline", "truth")
-_STAGE, _SIDE, _LEAST_WIDTH, _LEAST_HEIGHT = 400, 230, 900, 580
+_STAGE, _SIDE, _LEAST_WIDTH, _LEAST_HEIGHT = 400, 230, 840, 550
 """The room that the parts need without zoom. Presenter mode zooms until it is just left."""
 _PAGES = {"sweep": Page.SWEEP, "repeats": Page.SWEEP, "debrief": Page.DEBRIEF, "trees": Page.TREES}
 
@@ -63,7 +63,8 @@ class Arrangement(QObject):
         """Presenter mode is as large as the window allows."""
         window, zoom = self._window, 1.0
         if self.is_presenting:
-            sides = window.sides_shown + window.centre.is_human
+            centre = window.centre
+            sides = window.sides_shown + centre.is_human + 2 * (centre.page is Page.TREES)
             width = max(_LEAST_WIDTH, _STAGE + _SIDE * sides)
             zoom = round(max(min(window.width() / width, window.height() / _LEAST_HEIGHT), 1), 2)
         if zoom != theme.zoom():

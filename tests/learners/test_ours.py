@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.events import ABSTAIN, Pass
 from balaf_gui.engine.canvas import Canvas
 from balaf_gui.engine.history import History
 from balaf_gui.engine.narration import sentence
@@ -97,4 +97,7 @@ def test_they_rewind_and_replay_from_a_recording(prefix, tmp_path):
     history = History(Run.of(made, len(runs) - 1), memory=1)
     history.extend(document.scenario.budget)
     for count in reversed(range(0, len(history), 3)):
-        assert history.learner_asking(count + 1).propose().item == runs[-1].queries[count].item
+        learner = history.learner_at(count).copy()
+        while isinstance(move := learner.propose(), Pass):
+            learner.let_pass(move.items)
+        assert move.item == runs[-1].queries[count].item

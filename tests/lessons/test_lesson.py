@@ -39,7 +39,7 @@ def test_the_frozen_lesson_opens_whole():
         ("learners = [1]", "learners = [2]", "line 15.*has 2 learners"),
         ('"funnel"', '"funel"', 'line 17.*Did you mean "funnel"'),
         ('"repeats"', '"trees"', "line 22.*tiny"),
-        ("format = 1\nlesson", "format = 2\nlesson", "newer"),
+        ("format = 1\nlesson", "format = 2\nlesson", "Update BALAF"),
     ],
 )
 def test_a_fault_is_named_with_its_line(right, wrong, words):

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication
@@ -52,12 +53,14 @@ def test_a_disc_is_moved_and_resized(show):
 
 def test_paint_is_saved_with_the_scenario_and_can_be_erased(show, tmp_path):
     app = show("01")
-    size, tools = len(app.press(Key.Key_P).canvas.pool), app.window.transport.tools
+    app.press(Key.Key_P)
+    tools = app.window.transport.tools
     stroke = (-0.6, 0.6), (0.0, 1.0), (0.6, 0.8)
     drag(app, *stroke)
     tools.paints.setCurrentIndex(1)
     tools.paints.activated.emit(1)
-    assert len(drag(app, (1.5, -0.8), (1.0, -0.9)).canvas.pool) > size
+    pool = drag(app, (1.9, -1.2), (1.5, -1.2)).canvas.data.pool
+    assert (pool.labels[np.hypot(*(pool.positions - (1.7, -1.2)).T) < 0.35] == 0).sum() > 3
     assert [each.kind for each in app.scenario.oracle.regions] == ["painted"]
     app.editor.save_as(tmp_path / "painted.toml")
     assert Document.open(tmp_path / "painted.toml").scenario == app.scenario

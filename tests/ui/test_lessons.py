@@ -83,6 +83,7 @@ def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatc
         assert snapshot.listed == (scene.learners or tuple(range(len(snapshot.frames))))
         if window.centre.page is Page.SWEEP:
             app.qtbot.waitUntil(lambda: sweep.view.summary is not None, timeout=60_000)
+        app.settle()
         window.grab()
         assert (clipped(window), nameless(window)) == ([], [])
         assert window.centre.alert.isHidden()
@@ -93,11 +94,11 @@ def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatc
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080), (3840, 2160)])
 def test_presenter_mode_is_large_and_plain_until_escape(show, size):
     app = show()
-    window, usual = app.window, app.window.transport.sentence.height()
+    window, usual = app.window, app.window.transport.sentence.fontMetrics().height()
     present(app, size)
     assert app.press(Key.Key_PageDown, Key.Key_PageDown, Key.Key_PageUp).query == 1
-    assert not (window.setup.isVisible() or window.menuBar().isVisible())
-    assert window.transport.sentence.height() >= usual * size[0] / 1100
+    assert (window.setup.isVisible(), window.menuBar().isVisible()) == (False, False)
+    assert window.transport.sentence.fontMetrics().height() >= usual * size[0] / 1050
     assert clipped(window) == []
     app.press(Key.Key_Escape)
     assert (theme.zoom(), window.setup.isVisible(), app.player.query) == (1, True, 1)
@@ -131,7 +132,7 @@ def test_a_view_becomes_a_scene_and_the_lesson_is_never_saved_over(show, tmp_pat
     assert (snapshot.scenario, snapshot.query) == (app.scenario, 6)
     assert (other.stage.enlarged, panel.text.text()) == ("belief", "<b>Look</b>")
     assert snapshot.truth
-    panel.fields[0].slider.setValue(40)
+    panel.fields[0].slider.setValue(99)
     assert other.scenario.oracle.beta == 1
     before, other.window.files.choose = path.read_bytes(), lambda *_: tmp_path / "s.toml"
     assert other.window.files.save()

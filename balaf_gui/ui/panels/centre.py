@@ -98,6 +98,10 @@ class Centre(QFrame):
     def is_human(self) -> bool:
         return self._editor.document.scenario.oracle.is_human
 
+    @property
+    def front(self) -> QWidget:
+        return self._pages.currentWidget() or self
+
     @cached_property
     def desk(self) -> Desk:
         """Made when a person first takes the seat, like the debrief: most starts need neither."""

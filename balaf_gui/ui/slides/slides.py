@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QRegion
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
@@ -124,9 +124,7 @@ class Slides(QObject):
         if self._centre.page is Page.SWEEP:
             drawing = drawing_of(self._summary)
         else:
-            pages = self._centre.findChild(QStackedWidget)
-            page = (pages.currentWidget() if pages else None) or self._centre
-            drawing = _grabbed(page, self._editor.document.scenario.title)
+            drawing = _grabbed(self._centre.front, self._editor.document.scenario.title)
         return lambda _: drawing
 
     def _ask(self, dialog: ExportDialog, snapshot: Snapshot | None) -> Order | None:

@@ -1,0 +1,237 @@
+"""A seeded user who does anything at any moment, in the real window."""
+
+import faulthandler
+import gc
+import random
+import sys
+import threading
+import time
+import traceback
+from collections import Counter
+
+from PySide6.QtCore import QEvent, QPoint, QSettings, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QMessageBox,
+    QSlider,
+    QWidget,
+)
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.lessons.lesson import lessons
+from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.gallery import gallery
+from balaf_gui.ui.window import Window
+from tests.helpers import pictures
+
+Key, Left = Qt.Key, Qt.MouseButton.LeftButton
+KEYS = [
+    *[Key.Key_Space, Key.Key_Right, Key.Key_PageDown, Key.Key_1, Key.Key_2, Key.Key_0] * 3,
+    *(Key.Key_Left, Key.Key_PageUp, Key.Key_Home, Key.Key_End, Key.Key_Backspace),
+    *(Key.Key_Escape, Key.Key_Tab, Key.Key_Up, Key.Key_Down, Key.Key_L, Key.Key_W),
+]
+WORDS = ("", "0", "3", "0.3", "0,5", "-1", "40", "1e999", "A, B", "<b>x</b>", "=1+1", "⊥")
+HANG = 120
+"""Seconds."""
+
+
+class Monkey:
+    def __init__(self, seed, folder, *, is_quick):
+        """A quick one keeps off downloaded data, sweeps and animations."""
+        self.random, self.folder, self.is_quick = random.Random(seed), folder, is_quick
+        self.faults, self.done = [], Counter()
+        self.scenarios = [
+            path for path in gallery() if not (is_quick and path.name[:2] in ("10", "15"))
+        ]
+        rows = (f"{n % 7},{n % 5},{'ab'[n % 7 > 3]}\n" for n in range(40))
+        (folder / "table.csv").write_text("x,y,label\n" + "".join(rows))
+        self.own = [folder / "table.csv", pictures(folder / "pictures")]
+        self.shunned = ["Download", "Quit", "Browse", "Choose a test"]
+        self.shunned += ["Repeat", "sweep", "Preview", "Animation", "MNIST", "Newsg"] * is_quick
+        self._timer = QTimer(interval=5)
+        self._timer.timeout.connect(self._deal_with_a_dialog)
+
+    def __enter__(self):
+        self._hook, sys.excepthook = sys.excepthook, lambda _, error, __: self._note(error)
+        gc.disable()
+        self._timer.start()
+        self._open()
+        return self
+
+    def __exit__(self, *_):
+        self._close()
+        self._timer.stop()
+        faulthandler.cancel_dump_traceback_later()
+        sys.excepthook = self._hook
+        gc.enable()
+
+    def act(self):
+        weights = {
+            self.key: 30, self.command: 14, self.control: 24, self.drag: 9, self.undo: 5,
+            self.wait: 8, self.settle: 4, self.switch: 2, self.cancel: 1.5, self.lesson: 0.5,
+            self.own_file: 0.7, self.resize: 0.5, self.close_while_busy: 0.3,
+        }  # fmt: skip
+        (action,) = self.random.choices(list(weights), list(weights.values()))
+        self.do(action)
+
+    def do(self, action):
+        faulthandler.dump_traceback_later(HANG, exit=True, file=sys.__stderr__)
+        self.done[action.__name__] += 1
+        action()
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if self.done.total() % 50 == 0:
+            gc.collect()
+
+    def key(self):
+        self.window.activateWindow()
+        QTest.keyClick(self.window.focusWidget() or self.window, self.random.choice(KEYS))
+
+    def command(self):
+        name = self.random.choice(sorted(self.window.commands))
+        if self._may(name):
+            self.window.commands[name].trigger()
+
+    def undo(self):
+        self.window.commands[self.random.choice(["Undo", "Undo", "Redo"])].trigger()
+
+    def control(self, within=None):
+        kinds = QAbstractButton, QComboBox, QSlider, QAbstractSpinBox, QLineEdit
+        shown = (within or self.window).findChildren(QWidget)
+        shown = [w for w in shown if isinstance(w, kinds) and w.isVisible() and w.isEnabled()]
+        widget, pick = shown and self.random.choice(shown), self.random.randint
+        if isinstance(widget, QComboBox) and widget.count():
+            if self._may(widget.itemText(index := pick(0, widget.count() - 1))):
+                widget.setCurrentIndex(index)
+                widget.activated.emit(index)
+        elif isinstance(widget, QSlider):
+            widget.setValue(pick(widget.minimum(), widget.maximum()))
+        elif isinstance(widget, QAbstractSpinBox):
+            widget.stepBy(pick(-4, 4))
+        elif isinstance(widget, QLineEdit):
+            widget.selectAll()
+            widget.insert(self.random.choice(WORDS))
+            widget.editingFinished.emit()
+        elif isinstance(widget, QAbstractButton) and self._may(widget.text() + widget.toolTip()):
+            if menu := getattr(widget, "menu", lambda: None)():
+                menu.aboutToShow.emit()
+                for entry in self.random.sample(menu.actions(), min(len(menu.actions()), 1)):
+                    entry.trigger()
+            else:
+                widget.click()
+
+    def drag(self):
+        centre = self.window.centre
+        places = centre.stage.viewport(), self.window.transport.timeline, centre.sweep.view
+        if shown := [widget for widget in places if widget.isVisible()]:
+            widget, pick = self.random.choice(shown), self.random.randint
+            points = [QPoint(pick(1, widget.width()), pick(1, widget.height())) for _ in range(3)]
+            QTest.mousePress(widget, Left, pos=points[0])
+            QTest.mouseMove(widget, points[1])
+            QTest.mouseRelease(widget, Left, pos=points[2])
+
+    def wait(self):
+        until = time.monotonic() + self.random.uniform(0, 0.06)
+        self._until(lambda: time.monotonic() > until)
+
+    def settle(self):
+        """Long work is cancelled, as a person would. The worker must then be free again."""
+        player, until = self.window.player, time.monotonic() + 3
+        self._until(lambda: not (player.is_busy or player.errands) or time.monotonic() > until)
+        if player.is_busy or player.errands:
+            self.switch()
+            player.cancel()
+            player.retry()
+            self._until(lambda: not player.is_busy)
+
+    def switch(self):
+        self.window.files.open(self.random.choice(self.scenarios))
+
+    def lesson(self):
+        self.window.files.open(self.random.choice(lessons()[:1] if self.is_quick else lessons()))
+
+    def own_file(self):
+        saved = sorted(path for path in self.folder.glob("saved*") if path.suffix != ".csv")
+        self.window.files.open(self.random.choice(self.own + saved))
+
+    def cancel(self):
+        self.window.player.cancel()
+        self.window.centre.sweep.runner.cancel()
+
+    def resize(self):
+        self.window.resize(self.random.randint(800, 1900), self.random.randint(520, 1100))
+
+    def close_while_busy(self):
+        self.window.player.seek(self.window.player.horizon)
+        self._close()
+        self._open()
+
+    def _may(self, words):
+        return not any(each in words for each in self.shunned)
+
+    def _until(self, condition):
+        while not condition():
+            QApplication.processEvents()
+            time.sleep(0.001)
+
+    def _note(self, error):
+        """Bad input is to be told in place, so it is a fault too if it escapes as an exception."""
+        self.faults.append("".join(traceback.format_exception(error)))
+
+    def _shown(self, error):
+        if error is not None and not isinstance(error, BalafError):
+            self._note(error)
+
+    def _open(self):
+        settings = QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat)
+        self.window = window = Window(Document.open(self.random.choice(self.scenarios)), settings)
+        window.player.drawn.connect(lambda: self._shown(window.player.problem))
+        for failed in (window.player.failed, window.files.failed):
+            failed.connect(self._shown)
+        window.resize(1280, 720)
+        window.show()
+
+    def _close(self):
+        self.window.files.may_discard = lambda: True
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        self.faults += [f"{t.name} leaked" for t in threading.enumerate() if "balaf" in t.name]
+
+    def _deal_with_a_dialog(self):
+        if dialog := QApplication.activeModalWidget():
+            QTimer.singleShot(0, dialog, lambda: self._answer(dialog))  # It may open another.
+
+    def _answer(self, dialog):
+        if dialog is not QApplication.activeModalWidget():
+            return
+        chance = self.random.random()
+        if isinstance(dialog, QMessageBox):
+            lose = dialog.button(QMessageBox.StandardButton.Discard)
+            (lose if lose and chance < 0.7 else self.random.choice(dialog.buttons())).click()
+        elif isinstance(dialog, QFileDialog):
+            if dialog.defaultSuffix() and chance < 0.7:
+                name = f"saved{self.done.total()}.{dialog.defaultSuffix()}"
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self.folder / name))
+                dialog.accept()
+            else:
+                dialog.reject()
+        elif isinstance(dialog, QInputDialog):
+            dialog.setTextValue(self.random.choice(WORDS))
+            dialog.accept()
+        elif hasattr(dialog, "file") and dialog.file.text() != str(self.folder / "saved.toml"):
+            dialog.file.setText(str(self.folder / "saved.toml"))
+            dialog.file.setEnabled(False)
+        elif chance < 0.03:
+            dialog.reject()
+        elif isinstance(dialog, QDialog) and chance < 0.5:
+            self.control(dialog)
