@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.progress import Cancelled, listening
 from balaf_gui.core.spec import Slider, parameters
 from balaf_gui.datasets import DATASETS, DOWNLOADS
 from balaf_gui.engine.canvas import Canvas
@@ -131,3 +132,19 @@ def test_every_slider_at_either_limit_ends_cleanly(kind, name, limit, dataset_ta
         made = scenario(LINE, oracle_table("epiphany", None), [{"kind": kind.kind} | value])
     for run in finished(built(made)):
         assert_ends_cleanly(run)
+
+
+def test_fitting_an_oracle_to_the_pool_can_be_cancelled():
+    def cancel(task, share):
+        raise Cancelled
+
+    with listening(cancel), pytest.raises(Cancelled):
+        built(scenario("digits", "hard"))
+
+
+def test_a_budget_past_the_limit_is_refused_with_the_limit_as_its_way_out():
+    plane = {"kind": "plane", "pool_size": 20_000}
+    for kind, most in (("gibbs", 2500), ("balaf-robust", 1250)):
+        with pytest.raises(BalafError, match=f"at most {most:,} queries") as refusal:
+            built(scenario(plane, "perfect", [kind], budget=most + 1))
+        assert built(scenario(plane, "perfect", [kind], budget=refusal.value.fix.value)).learners

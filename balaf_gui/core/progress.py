@@ -1,6 +1,8 @@
 """How long work reports its progress and learns that it was cancelled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeAlias
 
 Progress: TypeAlias = Callable[[str, float | None], None]
@@ -13,3 +15,21 @@ class Cancelled(Exception):  # noqa: N818
 
 def silent(task: str, share: float | None) -> None:
     """The progress of work that nobody watches."""
+
+
+_listener: ContextVar[Progress] = ContextVar("listener", default=silent)
+
+
+@contextmanager
+def listening(progress: Progress) -> Iterator[None]:
+    """In this block, on this thread, `pulse` reports here. Only for work that may be dropped."""
+    token = _listener.set(progress)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def pulse(task: str) -> None:
+    """For a solver that lies too deep to be handed a `Progress`."""
+    _listener.get()(task, None)

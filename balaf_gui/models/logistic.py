@@ -13,6 +13,7 @@ from scipy import linalg, sparse
 from scipy.special import expit
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
+from balaf_gui.core.progress import pulse
 from balaf_gui.models.kernels import Kernel, KernelRows
 from balaf_gui.models.newton import absorb_last, encode, link, solve_dual, solve_primal
 
@@ -191,6 +192,7 @@ def _low_rank_factor(kernel: Kernel, points: Points) -> tuple[Ints, Floats]:
     factor = np.empty((min(len(points), _MOST_ANCHORS), len(points)))
     anchors: list[int] = []
     while len(anchors) < len(factor) and residual.max() > 1e-11 * kernel.variance:
+        pulse("Fitting a model")
         pivot, rank = int(residual.argmax()), len(anchors)
         row = kernel.row(points, pivot, points) - factor[:rank, pivot] @ factor[:rank]
         factor[rank] = row / np.sqrt(residual[pivot])

@@ -12,6 +12,7 @@ from scipy.linalg import lapack
 from scipy.special import expit
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix
+from balaf_gui.core.progress import pulse
 
 _SETTLED = 5e-4
 """A Newton step that moves no logit by more than this leaves an error of about its square."""
@@ -39,6 +40,7 @@ def solve_primal(design: Matrix, targets: Floats, variance: float, start: Floats
     solve = _hessian_solve if direct else _conjugate_gradients
 
     def direction(weights: Floats, fitted: Floats) -> Floats:
+        pulse("Fitting a model")
         slope = design.T @ (targets - fitted) - weights / variance
         return solve(design, fitted, variance, slope)
 
@@ -165,6 +167,7 @@ def _conjugate_gradients(design: Matrix, fitted: Floats, variance: float, slope:
     curvature = fitted * (1 - fitted)
 
     def hessian_times(flat: Floats) -> Floats:
+        pulse("Fitting a model")
         vector = flat.reshape(slope.shape)
         shift = design @ vector
         if fitted.shape[1] == 1:

@@ -11,7 +11,7 @@ from typing import Any
 import joblib
 
 from balaf_gui.core.errors import BalafError, MissingDataError
-from balaf_gui.core.progress import Progress, silent
+from balaf_gui.core.progress import Progress, listening, silent
 from balaf_gui.scenario.build import build, build_data
 from balaf_gui.sweeps.folder import Folder, open_folder
 from balaf_gui.sweeps.plan import Plan
@@ -59,7 +59,8 @@ def _require_runnable(plan: Plan, progress: Progress) -> None:
     for setting in plan.settings:
         try:
             scenario, folder = setting.scenario, plan.document.folder
-            build(scenario, build_data(scenario, folder, progress), folder)
+            with listening(progress):
+                build(scenario, build_data(scenario, folder, progress), folder)
         except MissingDataError:
             raise
         except BalafError as error:

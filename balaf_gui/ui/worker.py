@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.progress import Cancelled, Progress
+from balaf_gui.core.progress import Cancelled, Progress, listening
 from balaf_gui.datasets import DOWNLOADS
 from balaf_gui.engine.canvas import Canvas
 from balaf_gui.engine.past import NO_PAST
@@ -147,7 +147,7 @@ class Worker(QObject):
             )
             if self._cancelled or (newer and not still_needed and now - started > _GRACE):
                 raise Cancelled
-            if share is None or (now - started > _QUIET and now - reported > 0.05):
+            if (share is None and loading) or (now - started > _QUIET and now - reported > 0.05):
                 reported = now
                 self.progressed.emit(task, share)
 
@@ -166,7 +166,9 @@ class Worker(QObject):
         if is_new or job.recording is not self._recording:
             past = job.recording.past(canvas.data) if job.recording else NO_PAST
             if is_new or self._session is None or past is NO_PAST:
-                self._session = Session(build(scenario, canvas.data, job.folder), canvas, past)
+                with listening(progress):
+                    experiment = build(scenario, canvas.data, job.folder)
+                self._session = Session(experiment, canvas, past)
             else:
                 self._session.follow(past)
             self._recording = job.recording
