@@ -1,8 +1,12 @@
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 
+from balaf_gui.cli import main
+from balaf_gui.datasets import DOWNLOADS
+from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.reference import reference
 from balaf_gui.scenario.document import Document
 from tests.helpers import built
@@ -21,4 +25,39 @@ def test_links_lead_somewhere_and_scenarios_build(page):
     for target in re.findall(r"\]\((?!https:)([^)#]+)", text):
         assert (page.parent / target).exists(), target
     for example in re.findall(r"```toml\n(format = .*?)```", text, re.DOTALL):
-        assert built(Document.parse(example).scenario).learners
+        if "[[scenes]]" in example:
+            assert Lesson.parse(example, page).documents
+        else:
+            assert built(Document.parse(example).scenario).learners
+
+
+COMMANDS = sorted(
+    {
+        command
+        for page in PAGES
+        for command in re.findall(
+            r"(?:^|`)(?:balaf|python3 launch.py) ((?:run|sweep|render) scenarios/[^`#\n]+)",
+            page.read_text(encoding="utf-8").replace("\\\n", ""),
+            re.MULTILINE,
+        )
+    }
+)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_manuals_commands_run(command, tmp_path, monkeypatch, needs_download, qapp):
+    """Sweeps and animations are cut short."""
+    words = shlex.split(command)
+    document = Document.open(ROOT / words[1])
+    if document.scenario.dataset.kind in DOWNLOADS:
+        needs_download(document.scenario.dataset.kind)
+    words[1] = str(document.path)
+    if words[0] == "sweep":
+        words += ["--jobs", "1", "--set", "sweep.trials=1", "--set", "budget=5"]
+        words += ["--preview"] * bool(document.scenario.sweep.preview_axes)
+    elif words[0] == "render":
+        words += ["--step", "3"]
+        (tmp_path / words[words.index("--out") + 1]).parent.mkdir(parents=True, exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    assert main(words) == 0
+    assert words[0] == "run" or any(tmp_path.iterdir())

@@ -24,6 +24,10 @@ class Loaded(NamedTuple):
 
 
 def load(path: Path, settings: Sequence[str] = (), progress: Progress = silent) -> Loaded:
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        raise BalafError(
+            "is a table, not a scenario. `balaf FILE` imports it, and saves one.", file=path
+        )
     recording = file.read(path)[0] if file.is_recording(path) else None
     original = recording.document if recording else Document.open(path)
     document = original.with_settings(settings)
