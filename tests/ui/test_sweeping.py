@@ -147,3 +147,16 @@ def test_awkward_figures_are_drawn_at_every_stage(qtbot, tmp_path, settings):
 
     sweep(Plan.full(document), tmp_path / "out", draw, jobs=1)
     assert {hit.setting for hit in view.hits} == set(range(len(view.summary.plan.settings)))
+
+
+def test_a_trial_is_opened_by_keyboard(show, qtbot):
+    app = show(from_gallery("21").with_settings(["sweep.trials=9"]))
+    page = app.window.centre.sweep
+    app.window.commands["Next tab"].trigger()
+    page.run.click()
+    qtbot.waitUntil(lambda: not page.runner.is_running, timeout=90_000)
+    page.view.setFocus()
+    app.press(Qt.Key.Key_Left, Qt.Key.Key_End)
+    longest = page.view.summary.values[:, 2, 0].max()
+    app.player.seek(1000, beyond_the_end=True)
+    assert (app.settle().query, app.scenario.oracle.beta) == (longest, 0.0625)

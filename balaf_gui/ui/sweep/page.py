@@ -1,12 +1,9 @@
-"""The sweep page: its controls, the figure, and the trials of the chosen setting."""
+"""The sweep page: its controls and its progress, above the results."""
 
 from collections.abc import Callable
-from math import hypot
 from pathlib import Path
 
-import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPaintEvent
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from balaf_gui.core.errors import BalafError
@@ -15,88 +12,14 @@ from balaf_gui.sweeps.bound import bounds, in_words
 from balaf_gui.sweeps.labels import duration
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.summary import Summary
-from balaf_gui.ui import theme
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.sweep.export import save_figure
-from balaf_gui.ui.sweep.figure import Figure, Hit
+from balaf_gui.ui.sweep.results import ResultsView
 from balaf_gui.ui.sweep.runner import Runner
-from balaf_gui.ui.sweep.spread import MARGINS, paint_spread
-from balaf_gui.ui.widgets import button, column, label, row, zoomed_painter
+from balaf_gui.ui.widgets import button, column, label, row
 
 REPEATS = 100
-_REACH = 12
-_INTRODUCTION = (
-    "One run may be luck. Repeat it to see where it falls among a hundred others, or add an axis "
-    "on the right to see how a parameter matters."
-)
-
-
-class ResultsView(QWidget):
-    """A click on the figure chooses a setting. A click on a trial, or a double click, opens one."""
-
-    opened = Signal(int, int, int)
-    """The setting, the trial and the learner."""
-    chosen = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Sweep results")
-        self.setMouseTracking(True)
-        self.summary: Summary | None = None
-        self.setting = 0
-        self.on_stage: tuple[int, int] | None = None
-        self.hits: list[Hit] = []
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        summary = self.summary
-        with zoomed_painter(self) as (painter, area):
-            self.hits = []
-            if summary is None:
-                painter.setPen(theme.current().quiet)
-                painter.setFont(theme.font(15))
-                flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
-                painter.drawText(
-                    area.adjusted(area.width() / 5, 0, -area.width() / 5, -60), flags, _INTRODUCTION
-                )
-                return
-            if summary.plan.axes:
-                learners = summary.plan.learners
-                height = MARGINS + learners * min(max(0.22 * area.height() / learners, 17), 54)
-                self.hits = Figure(summary).paint(
-                    painter, area.adjusted(0, 0, 0, -height - 4), self.setting
-                )
-                area.setTop(area.bottom() - height)
-            trial = self.on_stage[1] if self.on_stage and self.on_stage[0] == self.setting else None
-            self.hits += paint_spread(painter, area, summary, self.setting, trial)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.setCursor(
-            Qt.CursorShape.PointingHandCursor if self._hit(event) else Qt.CursorShape.ArrowCursor
-        )
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if hit := self._hit(event):
-            self.setting = hit.setting
-            self.chosen.emit()
-            self.update()
-            if hit.trial is not None:
-                self.opened.emit(hit.setting, hit.trial, hit.learner)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if (hit := self._hit(event)) and self.summary and hit.trial is None:
-            values = self.summary.values[:, hit.setting, hit.learner]
-            typical = np.nanargmin(np.abs(values - self.summary.centre[hit.setting, hit.learner]))
-            self.opened.emit(hit.setting, int(typical), hit.learner)
-
-    def _hit(self, event: QMouseEvent) -> Hit | None:
-        point = event.position() / theme.zoom()
-
-        def distance(hit: Hit) -> float:
-            return hypot(hit.x - point.x(), hit.y - point.y())
-
-        nearest = min(self.hits, key=distance, default=None)
-        return nearest if nearest and distance(nearest) <= _REACH else None
 
 
 class SweepPage(QWidget):

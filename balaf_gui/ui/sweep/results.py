@@ -1,0 +1,109 @@
+"""The figure of a sweep, and under it the trials of the chosen setting."""
+
+from math import hypot
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from balaf_gui.sweeps.summary import Summary
+from balaf_gui.ui import theme
+from balaf_gui.ui.sweep.figure import Figure, Hit
+from balaf_gui.ui.sweep.spread import MARGINS, paint_spread
+from balaf_gui.ui.widgets import zoomed_painter
+
+Key = Qt.Key
+_REACH = 12
+_INTRODUCTION = (
+    "One run may be luck. Repeat it to see where it falls among a hundred others, or add an axis "
+    "on the right to see how a parameter matters."
+)
+
+
+class ResultsView(QWidget):
+    """A click on the figure chooses a setting. A click on a trial, or a double click, opens one."""
+
+    opened = Signal(int, int, int)
+    """The setting, the trial and the learner."""
+    chosen = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Sweep results")
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.summary: Summary | None = None
+        self.setting = 0
+        self.on_stage: tuple[int, int] | None = None
+        self.hits: list[Hit] = []
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        summary = self.summary
+        with zoomed_painter(self) as (painter, area):
+            self.hits = []
+            if summary is None:
+                painter.setPen(theme.current().quiet)
+                painter.setFont(theme.font(15))
+                flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
+                painter.drawText(
+                    area.adjusted(area.width() / 5, 0, -area.width() / 5, -60), flags, _INTRODUCTION
+                )
+                return
+            if self.hasFocus():
+                painter.setPen(theme.current().accent)
+                painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+            if summary.plan.axes:
+                learners = summary.plan.learners
+                height = MARGINS + learners * min(max(0.22 * area.height() / learners, 17), 54)
+                self.hits = Figure(summary).paint(
+                    painter, area.adjusted(0, 0, 0, -height - 4), self.setting
+                )
+                area.setTop(area.bottom() - height)
+            trial = self.on_stage[1] if self.on_stage and self.on_stage[0] == self.setting else None
+            self.hits += paint_spread(painter, area, summary, self.setting, trial)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.setCursor(
+            Qt.CursorShape.PointingHandCursor if self._hit(event) else Qt.CursorShape.ArrowCursor
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if hit := self._hit(event):
+            self.setting = hit.setting
+            self.chosen.emit()
+            self.update()
+            if hit.trial is not None:
+                self.opened.emit(hit.setting, hit.trial, hit.learner)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (hit := self._hit(event)) and self.summary and hit.trial is None:
+            self._open_nearest(self.summary.centre[hit.setting, hit.learner], hit.learner)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        summary, key = self.summary, Qt.Key(event.key())
+        if summary and key in (Key.Key_Left, Key.Key_Right):
+            step = 1 if key == Key.Key_Right else -1
+            self.setting = (self.setting + step) % len(summary.plan.settings)
+            self.chosen.emit()
+            self.update()
+        elif summary and key in (Key.Key_Return, Key.Key_Enter):
+            self._open_nearest(summary.centre[self.setting, 0], 0)
+        elif key in (Key.Key_Home, Key.Key_End):
+            self._open_nearest(0 if key == Key.Key_Home else 1e9, 0)
+        else:
+            super().keyPressEvent(event)
+
+    def _open_nearest(self, value: float, learner: int) -> None:
+        values = self.summary.values[:, self.setting, learner] if self.summary else np.empty(0)
+        if np.isfinite(values - value).any():
+            self.opened.emit(self.setting, int(np.nanargmin(np.abs(values - value))), learner)
+
+    def _hit(self, event: QMouseEvent) -> Hit | None:
+        point = event.position() / theme.zoom()
+
+        def distance(hit: Hit) -> float:
+            return hypot(hit.x - point.x(), hit.y - point.y())
+
+        nearest = min(self.hits, key=distance, default=None)
+        return nearest if nearest and distance(nearest) <= _REACH else None
