@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 import uuid
@@ -27,6 +28,18 @@ def _own_cache():
 def _own_answers(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.getbasetemp() / f"answers-{uuid.uuid4().hex}"
     monkeypatch.setenv("BALAF_ANSWERS_DIR", str(folder))
+
+
+@pytest.fixture(autouse=True)
+def _collect_on_this_thread(request):
+    """As the application does. Any other thread, pytest's too, would crash on Qt's objects."""
+    if "qapp" not in request.fixturenames:
+        yield
+        return
+    gc.disable()
+    yield
+    gc.collect()
+    gc.enable()
 
 
 @pytest.fixture(scope="session")

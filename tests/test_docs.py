@@ -9,6 +9,7 @@ from balaf_gui.datasets import DOWNLOADS
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.reference import reference
 from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.edits import format_values
 from tests.helpers import built
 
 ROOT = Path(__file__).parent.parent
@@ -54,7 +55,8 @@ def test_the_manuals_commands_run(command, tmp_path, monkeypatch, needs_download
     words[1] = str(document.path)
     if words[0] == "sweep":
         words += ["--jobs", "1", "--set", "sweep.trials=1", "--set", "budget=5"]
-        words += ["--preview"] * bool(document.scenario.sweep.preview_axes)
+        first = {path: values[:1] for path, values in document.scenario.sweep.axes.items()}
+        words += ["--set", f"sweep.axes={format_values([first])}"]
     elif words[0] == "render":
         words += ["--step", "3"]
         (tmp_path / words[words.index("--out") + 1]).parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,3 @@
-import gc
 import threading
 
 import pytest
@@ -36,7 +35,7 @@ class Driver:
 
 @pytest.fixture
 def show(qtbot, tmp_path):
-    """Collects garbage on this thread only, as the application does, and catches leaked threads."""
+    """Closes its windows, and catches leaked threads."""
     windows = []
 
     def opened(document="01", size=(1280, 720), recorder=None):
@@ -55,13 +54,10 @@ def show(qtbot, tmp_path):
         driver.settle()
         return driver
 
-    gc.disable()
     yield opened
     for window in windows:
         window.files.may_discard = lambda: True
         window.close()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect()
-    gc.enable()
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("balaf")]

@@ -1,6 +1,5 @@
 import pytest
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
@@ -47,7 +46,7 @@ def clipped(window):
 
 def nameless(window):
     def name(widget):
-        return QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
+        return widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())
 
     return [
         each
