@@ -18,7 +18,7 @@ from balaf_gui.scenario.gallery import gallery, papers
 from balaf_gui.scenario.toml_text import as_read, located, tables_of
 from balaf_gui.scenario.validation import is_spec, spec_at, validate_as
 
-_MARK = re.compile(r"^\s*(lesson\s*=|\[\[\s*scenes\s*\]\])", re.MULTILINE)
+_MARK = re.compile(r"(^|\r)\s*(lesson\s*=|\[\[\s*scenes\s*\]\])", re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,7 @@ from typing import Final, Literal
 
 from pydantic import Field, field_validator
 
-from balaf_gui.core.errors import nearest
-from balaf_gui.core.spec import Spec
+from balaf_gui.core.spec import Spec, keyword
 
 FORMAT: Final = 1
 PLOTS: Final = ("belief", "abstention", "score", "funnel", "accuracy", "wasted")
@@ -84,10 +83,12 @@ class Scene(Spec):
     @field_validator("enlarge")
     @classmethod
     def _is_a_plot(cls, name: str | None) -> str | None:
-        kind, dot, learner = (name or PLOTS[0]).partition(".")
+        if name is None:
+            return None
+        kind, dot, learner = keyword(name).partition(".")
         if kind not in PLOTS or (dot and not learner.isdecimal()):
-            raise ValueError(f'there is no plot "{name}". {nearest(name, PLOTS)}')
-        return name
+            raise ValueError(f"must be one of {', '.join(PLOTS)}")
+        return keyword(name)
 
 
 class LessonSpec(Spec):

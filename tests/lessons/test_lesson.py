@@ -37,7 +37,7 @@ def test_the_frozen_lesson_opens_whole():
         ("oracle.beta=0.25", "oracle.beta=7", "line 7.*at most 1"),
         ('"why"', '"wy"', 'line 13.*Did you mean "why"'),
         ("learners = [1]", "learners = [2]", "line 15.*has 2 learners"),
-        ('"funnel"', '"funel"', 'line 17.*Did you mean "funnel"'),
+        ('"funnel"', '"funel"', "line 17.*one of.*funnel"),
         ('"repeats"', '"trees"', "line 22.*tiny"),
         ("format = 1\nlesson", "format = 2\nlesson", "Update BALAF"),
     ],

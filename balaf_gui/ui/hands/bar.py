@@ -33,7 +33,7 @@ class ToolBar(QWidget):
             each.setToolTip(f"{_HINTS[tool]} ({KEYS[tool]})")
         self.what_if = button("What if…", what_if, "tool")
         self.what_if.setToolTip("Fork the run at this query (W)")
-        self.buttons_row = row(*self.buttons.values(), self.what_if, on=self, gap=2)
+        row(*self.buttons.values(), self.what_if, on=self, gap=2)
         self.hint = label(role="small", wrap=True)
         self.paints, self.brushes = sized(combo(), width=170), sized(combo(), width=140)
         self.paints.setAccessibleName("Paint")
