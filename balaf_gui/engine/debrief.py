@@ -21,6 +21,7 @@ from balaf_gui.models.logistic import Weights, fit_all
 from balaf_gui.models.prior import Replies
 from balaf_gui.oracles.difficulty import Easy, Hard
 from balaf_gui.oracles.perfect import Perfect
+from balaf_gui.oracles.unrelated import Unrelated
 
 _LEAST_SHARE = 0.2
 
@@ -130,7 +131,7 @@ def _rivals(session: Session, learner: int, queries: int, progress: Progress) ->
     share = round(min(max(sum(on_classes) / max(len(on_classes), 1), _LEAST_SHARE), 0.9), 2)
     skips_some = np.any(data.pool.labels == NO_CLASS)
     oracles = {
-        "Skips only items of no class" if skips_some else Perfect.title: Perfect(),
+        Unrelated.title if skips_some else Perfect.title: Perfect(),
         f"Skips the easiest {share:.0%}": Easy(fraction=share),
         f"Skips the hardest {share:.0%}": Hard(fraction=share),
     }

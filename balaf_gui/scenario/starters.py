@@ -52,7 +52,7 @@ def switch_kind(
 
 
 def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
-    """A fresh scenario on these files. Without subfolders they have no labels."""
+    """For a blank scenario. Without subfolders they have no labels."""
     dataset: dict[str, object] = {"kind": "folder", "path": document.name_for(folder)}
     has_classes = len({file.parent for file in files_in(folder)}) > 1
     if not has_classes:
@@ -63,7 +63,6 @@ def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
         (("oracle",), {"kind": "perfect" if has_classes else "human"}),
         (("learners",), [{"kind": kind} for kind in kinds]),
         (("title",), folder.resolve().name[:200]),
-        *(((key,), None) for key in ("description", "model", "target", "sweep", "budget")),
     ]
 
 

@@ -29,12 +29,12 @@ def axis_name(document: Document, path: str) -> str:
         return path
     if name == "kind":
         return " ".join(map(str, owner)).capitalize()
-    spec = spec_at(tomllib.loads(document.text), tuple(0 if key == "*" else key for key in owner))
-    return (
-        parameters(spec)[name].label
-        if spec and isinstance(name, str) and name in parameters(spec)
-        else path
-    )
+    tables = tomllib.loads(document.text)
+    for index in range(len(document.scenario.learners)):
+        spec = spec_at(tables, tuple(index if key == "*" else key for key in owner))
+        if spec and isinstance(name, str) and name in parameters(spec):
+            return parameters(spec)[name].label
+    return path
 
 
 def value_name(plan: Plan, path: str, value: object) -> list[str]:

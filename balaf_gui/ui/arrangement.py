@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from balaf_gui.lessons.schema import PANELS, Scene
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui import theme
+from balaf_gui.ui.hands.tools import Tool
 from balaf_gui.ui.panels.centre import Page
 
 if TYPE_CHECKING:
@@ -28,9 +29,10 @@ class Arrangement(QObject):
         window.course.changed.connect(self._set_scene)
         window.editor.opened.connect(self._set_stage)
         window.centre.turned.connect(self.show_panels)
-        window.hands.changed.connect(self.show_panels)
+        window.hands.changed.connect(self._follow_the_tool)
         window.slow.changed.connect(self._explain_slow_mode)
         self._was_slow = False
+        self._tool: Tool | None = None
         for box in (window.centre.set_up, window.menus.commands["Why this query"]):
             box.toggled.connect(self.show_panels)
         self._set_stage()
@@ -80,8 +82,9 @@ class Arrangement(QObject):
         has_side = on_stage or (centre.page is Page.SWEEP and (is_plain or has_set_up))
         window.side.setVisible(has_side and window.commands["Why this query"].isChecked())
         window.transport.setVisible(on_stage)
-        window.transport.show_parts(
-            timeline="timeline" in parts, tools="tools" in parts or window.hands.tool is not None
+        window.transport.show_parts(  # The timeline's length would give an answer away.
+            timeline="timeline" in parts and window.course.is_revealed,
+            tools="tools" in parts or window.hands.tool is not None,
         )
         centre.show_parts(
             heading=window.course.lesson is None, truth="truth" in parts, extras=is_plain
@@ -122,6 +125,15 @@ class Arrangement(QObject):
             centre.sweep.start_repeats()
         self._choose_panels()
         window.give_keys_back()
+
+    def _follow_the_tool(self) -> None:
+        """The regions are part of the truth, and nobody can drag what is hidden."""
+        tool = self._window.hands.tool
+        if tool is not self._tool:
+            self._tool = tool
+            if tool in (Tool.REGIONS, Tool.PAINT):
+                self._window.centre.truth.setChecked(True)
+            self.show_panels()
 
     def _explain_slow_mode(self) -> None:
         """Its pseudocode is in the panel."""

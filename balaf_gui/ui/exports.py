@@ -26,6 +26,18 @@ class Exports(QObject):
         super().__init__(files)
         self._editor, self._player, self._files = editor, player, files
 
+    def save(self) -> None:
+        """What a person most wants kept is their answers, and a scenario's file has none."""
+        tape = self._editor.tape
+        has_answers = self._editor.document.scenario.oracle.is_human and tape is not None
+        if not has_answers or self._editor.is_modified:
+            if self._files.save() and has_answers:
+                self.saved.emit("That is the scenario alone. Ctrl+S again saves your answers.")
+        elif tape and tape.journal and tape.kept_in == tape.journal.path:
+            self.saved.emit(f"Your answers are in {tape.kept_in}.")
+        else:
+            self.recording()
+
     def recording(self) -> None:
         """A simulated run is taken to its end first."""
         document = self._editor.document

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
-from balaf_gui.core.errors import BalafError
+from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import answers_folder, beside
 from balaf_gui.datasets.tables.keys import TABLE_FILTER, TABLE_SUFFIXES
 from balaf_gui.lessons.lesson import Lesson, is_lesson
@@ -73,14 +73,13 @@ class Files(QObject):
             self.open(Path(name))
 
     def open(self, path: Path, *, as_copy: bool = False) -> bool:
-        """A scenario, lesson or recording takes this one's place. Data becomes its dataset."""
+        """A scenario, lesson or recording takes this one's place. So does one for new data."""
         try:
             if os.path.isdir(path):  # noqa: PTH112 (never raises)
                 if any(path.rglob(f"*{SUFFIX}")):
                     self.class_chosen.emit(path)
-                else:
-                    self._editor.edit(*with_folder(self._editor.document, path))
-                return True
+                    return True
+                return self._start_with(with_folder(blank(), path))
             if path.suffix.lower() in TABLE_SUFFIXES:
                 return self._import(path)
             if is_lesson(path):
@@ -167,13 +166,24 @@ class Files(QObject):
         return self.save() if answer == Button.Save else answer == Button.Discard
 
     def _import(self, path: Path) -> bool:
+        from balaf_gui.ui.importing.changes import has_table
         from balaf_gui.ui.importing.dialog import ImportDialog
 
-        dialog = ImportDialog(self._editor.document, path, self._window)
+        is_own = has_table(self._editor.document, path)
+        dialog = ImportDialog(self._editor.document if is_own else blank(), path, self._window)
         changes = dialog.changes() if dialog.exec() else []
         dialog.deleteLater()
+        if is_own:
+            self._editor.edit(*changes)
+        return bool(changes) and (is_own or self._start_with(changes))
+
+    def _start_with(self, changes: list[tuple[Place, object]]) -> bool:
+        """New data is a new scenario, so that Save cannot put it over the one that was open."""
+        if not self.may_discard():
+            return False
+        self._editor.open(blank())
         self._editor.edit(*changes)
-        return bool(changes)
+        return True
 
     def _ask(self, words: str, buttons: dict[Button, str]) -> int:
         """The first button is the default."""

@@ -54,7 +54,7 @@ class Menus:
         self._add(menu, "Open a class's recordings…", files.browse_class)
         self._add(menu, "Gallery…", window.open_gallery, "Ctrl+G")
         menu.addSeparator()
-        self._add(menu, "Save", files.save, Standard.Save)
+        self._add(menu, "Save", exports.save, Standard.Save)
         self._add(menu, "Save as…", files.save_as, "Ctrl+Shift+S")
         self._add(menu, "Save the recording…", exports.recording, "Ctrl+Shift+R")
         self.export = menu.addMenu("Export")
@@ -72,6 +72,7 @@ class Menus:
         editor = self._window.editor
         self._add(menu, "Undo", editor.undo, "Ctrl+Z")
         self._add(menu, "Redo", editor.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self._add(menu, "Go to the tray", lambda: self._window.tray.take_keys(), "Ctrl+T")
         self._add(menu, "Answer afresh", self._window.start_afresh)
 
     def _fill_run(self, menu: QMenu) -> None:
@@ -152,7 +153,7 @@ class Menus:
     def _follow_oracle(self) -> None:
         is_human = self._window.centre.is_human
         self._repeat.setEnabled(not is_human)
-        for name in ("Answer afresh", "Maps while answering"):
+        for name in ("Go to the tray", "Answer afresh", "Maps while answering"):
             self.commands[name].setEnabled(is_human)
 
     def _list_papers(self) -> None:

@@ -230,6 +230,7 @@ class Window(QMainWindow):
         self.editor.recorded.connect(self._describe)
         self.player.drawn.connect(self._inspect)
         self.centre.stage.pointed.connect(self._inspect)
+        self.slow.changed.connect(lambda: self.centre.stage.mark(self.slow.asked))
         self.centre.turned.connect(self._turn)
 
     def _offer_to_continue(self) -> None:

@@ -87,6 +87,10 @@ FORMS = {
     "row numbers with no cell above": written(NUMBERED)[1:],
     "letter case": CLEAN.replace("9,crème", "9,CRÈME "),
     "totals": f"{CLEAN}Total,1273.75,\n",
+    "totals with a unit": f"{CLEAN}Total,1273.75 g,\n",
+    "IDs with a point": written(
+        [["id", *ROWS[0]], *([f"{7 * n}.0", *r] for n, r in enumerate(ROWS[1:]))]
+    ),
     "workbook": BOOK,
     "workbook with a title": workbook([["Fruit"], [], *([None, *row] for row in ROWS)]),
     "workbook with a cover": workbook([["Fruit"], ["By Jo"]], ROWS),

@@ -101,7 +101,7 @@ def in_the_plane(many):
 
 
 def ask_where_you_are_least_sure(many):
-    passive, gibbs = many(30)
+    _, gibbs, passive = many(30)
     assert better(gibbs, passive, last_accuracy)
 
 
@@ -150,7 +150,7 @@ def skipping_the_easy_ones(many):
 
 
 def skipping_the_hard_ones(many):
-    average, worst, gibbs, passive = many(30)
+    average, gibbs, passive, worst = many(30)
     assert passive.wasted + 5 < min(average.wasted, worst.wasted)
     assert (gibbs.wasted > 45, average.wasted / gibbs.wasted) == (True, approx(0.5, abs=0.07))
 
@@ -159,7 +159,7 @@ def average_case_worst_case(many):
     p, r = (axis.ravel() for axis in np.meshgrid(*[np.linspace(0, 1, 61)] * 2))
     best = likeliest_reply(np.column_stack([p, 1 - p]), r).argmin()
     assert (p[best], r[best]) == approx((1 / 2, 1 / 3))
-    average, worst, *_ = many(20)
+    average, *_, worst = many(20)
     assert average.wasted == approx(worst.wasted, rel=0.15)
 
 

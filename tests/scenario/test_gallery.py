@@ -44,7 +44,7 @@ def test_02_easy():
 
 
 def test_03_hard():
-    average, worst, gibbs, passive = trials("03")
+    average, gibbs, passive, worst = trials("03")
     assert gibbs.wasted > 45
     assert (average.wasted / gibbs.wasted, worst.wasted / gibbs.wasted) == pytest.approx(
         (0.5, 0.5), abs=0.07

@@ -110,17 +110,21 @@ def test_a_dropped_table_becomes_the_dataset(show, tmp_path):
     timer.start()
     assert drop(app, tmp_path / "t.csv").canvas.data.classes == ("cat", "dog")
     assert (app.scenario.dataset.label, app.scenario.dataset.separator) == ("kind", "comma")
-    app.editor.undo()
-    assert app.scenario == from_gallery("01").scenario
+    assert (app.editor.document.path, app.editor.is_modified) == (None, True)
 
 
 def test_a_dropped_folder_is_sorted_by_its_subfolders_or_else_by_a_person(show, tmp_path):
     app = show()
     assert drop(app, pictures(tmp_path / "p")).canvas.data.classes == ("left", "right")
+    app.window.files.may_discard = lambda: True
     assert not drop(app, tmp_path / "p" / "left").canvas.data.has_labels
     for key in (Key.Key_1, Key.Key_0, Key.Key_2):
         app.press(key)
     assert app.player.snapshot.frames[0].wasted.tolist() == [0, 0, 1, 1]
+    app.window.files.choose = lambda _, ending: tmp_path / f"mine{ending}"
+    for _ in range(3):
+        app.window.commands["Save"].trigger()
+    assert sorted(path.name for path in tmp_path.glob("mine*")) == ["mine.balaf", "mine.toml"]
     app.window.commands["Next tab"].trigger()
     app.settle()
     app.window.grab()

@@ -34,6 +34,7 @@ _SMALL = 100_000
 _HEAD = 120
 _BATCH_CELLS = 50_000
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe:?|gesamt:?", re.IGNORECASE)
+_AMOUNT = re.compile(r"\W{0,3}\d")
 _kept: dict[Hashable, Grid] = {}
 _lock = threading.Lock()
 
@@ -155,7 +156,7 @@ def _gathered(
         last = batch[-1][1]
     joined = [BREAK.join(part) for part in parts]
     word, *sums = filter(None, last)
-    is_total = _TOTAL.fullmatch(word) and sums and all(map(is_number, sums)) and len(lines) > 2
+    is_total = _TOTAL.fullmatch(word) and sums and all(map(_AMOUNT.match, sums)) and len(lines) > 2
     if is_total and joined[last.index(word)].split(BREAK).count(word) == 1:
         notices.append(f"Line {lines.pop():,} of {path.name} is a row of totals, and is left out.")
         joined = [column.rpartition(BREAK)[0] for column in joined]

@@ -36,6 +36,7 @@ _BY_NAME = {
 _LABEL_NAME = re.compile(r"labels?|class|target|outcome|species|diagnosis")
 _TEXT_NAME = re.compile(r"(.* )?(text|title|headline|review|comment|message|sentence|note)s?")
 _ID_NAME = re.compile(r"(.* )?(id|uuid|identifier)|id .*|unnamed \d+")
+_FRACTION = re.compile(r"[.,]\d*[1-9]")
 _SERIAL_NAME = re.compile(r"(.* )?(no|nr|number)|index|idx|row|key|serial|#|1")
 
 
@@ -135,7 +136,7 @@ def _why_useless(column: Column, rows: int) -> str | None:
     if seen.are_numbers:
         if not (_ID_NAME.fullmatch(name) or _SERIAL_NAME.fullmatch(name)):
             return None
-        is_whole = not any("." in shape or "," in shape for shape in counts)
+        is_whole = not any(map(_FRACTION.search, column.coded[0]))
         is_id = is_whole and (bool(_ID_NAME.fullmatch(name)) or len(column.coded[0]) == rows)
     else:
         different = len(column.coded[0]) - ("" in counts)

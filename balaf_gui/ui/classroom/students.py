@@ -77,6 +77,7 @@ class StudentTable(QTreeView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         column, header = event.key() - Qt.Key.Key_1, self.header()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.setCurrentIndex(self.currentIndex())  # The first row has the focus unselected.
             self.opened.emit()
         elif 0 <= column < len(_COLUMNS):
             up, down = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder

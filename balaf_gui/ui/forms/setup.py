@@ -36,7 +36,8 @@ class Setup(QFrame):
         self.preparation = label(role="small", wrap=True)
         self.reimport = button("How the table is read…", reimport, "link")
         data = QWidget()
-        column(self.dataset, self.reimport, self.preparation, on=data)
+        self._prepared = Section("What was done to it", self.preparation, is_open=False)
+        column(self.dataset, self.reimport, self._prepared, on=data)
         self.oracle = KindForm(context, ("oracle",), ORACLES, "Oracle")
         self.learners = ListForm(context, ("learners",), top["learners"])
         self.model = SpecForm(context, ("model",), list(parameters(ModelSpec).values()))
@@ -72,7 +73,7 @@ class Setup(QFrame):
     def _describe_data(self) -> None:
         steps = self._player.data.preparation if self._player.data else ()
         self.preparation.setText("\n".join(steps))
-        self.preparation.setVisible(bool(steps))
+        self._prepared.setVisible(bool(steps))
 
     def _refresh(self) -> None:
         scenario = self._editor.document.scenario

@@ -23,7 +23,7 @@ _MOST_LISTED = 40
 
 
 def starting_keys(document: Document, path: Path) -> dict[str, Any]:
-    if _has_table(document, path):
+    if has_table(document, path):
         return document.scenario.dataset.model_dump(mode="json", exclude_defaults=True)
     return {"path": document.name_for(path)}
 
@@ -63,7 +63,7 @@ def changes_for(document: Document, files: Files, data: Dataset) -> list[tuple[P
         *(((key,), None) for key in ("model", "target", "sweep")),
     ]
     old = document.scenario.dataset
-    if not (isinstance(old, Table) and _has_table(document, path)):
+    if not (isinstance(old, Table) and has_table(document, path)):
         title = path.stem.replace("_", " ")[:200]
         return [*dataset, *fresh, (("title",), title), (("description",), None), (("budget",), 60)]
     sources = [
@@ -78,7 +78,7 @@ def changes_for(document: Document, files: Files, data: Dataset) -> list[tuple[P
     return [*dataset, *fresh]
 
 
-def _has_table(document: Document, path: Path) -> bool:
+def has_table(document: Document, path: Path) -> bool:
     dataset = document.scenario.dataset
     if not isinstance(dataset, Table) or not dataset.path:
         return False

@@ -93,6 +93,7 @@ class ImportDialog(QDialog):
         self.classes.editingFinished.connect(self._take_classes)
         self.error, self.notices = Banner("alert"), Notices()
         self.error.dismiss.hide()
+        self.notices.dismiss.hide()
         self.summary = label(role="quiet", wrap=True)
         self.status = label(role="quiet")
         self._bar = QProgressBar(textVisible=False)

@@ -33,7 +33,7 @@ class Course(QObject):
     @property
     def sequel(self) -> Path | None:
         """The shipped lesson that follows this one."""
-        return dict(pairwise(lessons())).get(self.lesson.path) if self.lesson else None
+        return self._beside(1)
 
     def begin(self, lesson: Lesson, index: int = 0) -> None:
         self.lesson, self._recorders = lesson, {}
@@ -41,7 +41,7 @@ class Course(QObject):
 
     def leave(self) -> None:
         """The scene's scenario stays open."""
-        self.lesson = None
+        self.lesson, self.is_revealed = None, True
         self._player.seat_only(*self._player.on_stage)
         self.changed.emit()
 
@@ -63,6 +63,13 @@ class Course(QObject):
             self._show(self.index, is_revealed=False)
         elif self.index:
             self._show(self.index - 1, is_revealed=True, plays=False)
+        elif earlier := self._beside(-1):
+            self.lesson, self._recorders = Lesson.open(earlier), {}
+            self._show(len(self.lesson.scenes) - 1, is_revealed=True, plays=False)
+
+    def _beside(self, way: int) -> Path | None:
+        paths = lessons()[::way]
+        return dict(pairwise(paths)).get(self.lesson.path) if self.lesson else None
 
     def _show(
         self, index: int, *, is_revealed: bool, plays: bool = True, keeps_edits: bool = False

@@ -4,7 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from balaf_gui.lessons.lesson import lessons, outline
@@ -26,7 +27,12 @@ class Entry(NamedTuple):
 def scenario_cards() -> list[Entry]:
     scenarios = {path: Document.open(path).scenario for path in gallery()}
     return [
-        Entry(path, each.title, each.description, f"{each.dataset.title} · {each.oracle.title}")
+        Entry(
+            path,
+            f"{int(path.name[:2])}. {each.title}",
+            each.description,
+            f"{each.dataset.title} · {each.oracle.title}",
+        )
         for path, each in scenarios.items()
     ]
 
@@ -46,7 +52,7 @@ class Gallery(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.cards = []
+        self.cards: list[QWidget] = []
         body = QWidget()
         grid = QGridLayout(body)
         grid.setContentsMargins(14, 14, 14, 14)
@@ -56,11 +62,25 @@ class Gallery(QDialog):
             card.clicked.connect(partial(self._pick, entry.path))
             grid.addWidget(card, *divmod(index, _COLUMNS))
             grid.setColumnStretch(index % _COLUMNS, 1)
+            card.installEventFilter(self)
             self.cards.append(card)
-        area = scrolling(body)
+        self._area = scrolling(body)
         self.setObjectName("side")
-        column(area, on=self)
+        column(self._area, on=self)
         self.resize((QSize(1120, 660) * theme.zoom()).boundedTo(parent.size() - QSize(40, 40)))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Up and down go by rows."""
+        key = event.key() if isinstance(event, QKeyEvent) else None
+        if event.type() != QEvent.Type.KeyPress or key not in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            return False
+        index = [card is watched for card in self.cards].index(True) + (
+            _COLUMNS if key == Qt.Key.Key_Down else -_COLUMNS
+        )
+        card = self.cards[min(max(index, 0), len(self.cards) - 1)]
+        card.setFocus()
+        self._area.ensureWidgetVisible(card)
+        return True
 
     def _pick(self, path: Path) -> None:
         self.accept()

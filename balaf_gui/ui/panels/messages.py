@@ -41,12 +41,20 @@ class Notices(QFrame):
         super().__init__()
         self.setProperty("role", "notice")
         self.text = label(wrap=True)
-        row(self.text, on=self).setContentsMargins(10, 5, 10, 5)
+        self._dismissed = ""
+        self.dismiss = icon_button("close", "Dismiss", self._dismiss)
+        line = row(self.text, self.dismiss, on=self)
+        line.setContentsMargins(10, 5, 6, 5)
+        line.setStretch(0, 1)
         self.hide()
 
     def display(self, notices: tuple[str, ...]) -> None:
-        self.text.setText(" ".join(notices))
-        self.setVisible(bool(notices))
+        self.text.setText(words := " ".join(notices))
+        self.setVisible(words not in ("", self._dismissed))
+
+    def _dismiss(self) -> None:
+        self._dismissed = self.text.text()
+        self.hide()
 
 
 class Banner(QFrame):

@@ -43,6 +43,7 @@ class Stage(pg.GraphicsView):
         self.addItem(self.board)
         self.curves = self.board.curves
         self._pointer: int | None = None
+        self._marked: tuple[float, float] | None = None
 
     @property
     def rows(self) -> list[Row]:
@@ -58,6 +59,11 @@ class Stage(pg.GraphicsView):
     def set_horizon(self, horizon: int) -> None:
         if self.snapshot:
             self.board.set_last_query(charts.query_axis_end(self.snapshot.query, horizon))
+
+    def mark(self, position: tuple[float, float] | None) -> None:
+        """Ring a place on every map, while the pointer is on no item."""
+        self._marked = position
+        self._ring()
 
     def restyle(self) -> None:
         """After a change of the theme or the zoom."""
@@ -127,12 +133,14 @@ class Stage(pg.GraphicsView):
         if item == self._pointer:
             return
         self._pointer = item
-        position = (
-            None if item is None or not self.snapshot else self.snapshot.canvas.position(item)
-        )
+        self._ring()
+        self.pointed.emit(item)
+
+    def _ring(self) -> None:
+        item, snapshot = self._pointer, self.snapshot
+        position = snapshot.canvas.position(item) if snapshot and item is not None else self._marked
         for row in self.rows:
             row.point_at(position)
-        self.pointed.emit(item)
 
     def _arrange(self) -> None:
         if self.snapshot is None:

@@ -107,6 +107,10 @@ class Tray(QFrame):
         for index, tab in enumerate(self.tabs):
             tab.setChecked(index == page)
 
+    def take_keys(self) -> None:
+        self.turn(0)
+        self.unknown.setFocus()
+
     def _refresh(self) -> None:
         snapshot, seat = self._player.snapshot, self._answering.seat
         if (
@@ -192,7 +196,8 @@ class Tray(QFrame):
         name = self.name.text().strip() or f"group {len(seat.past.epiphanies) + 1}"
         if labels and self._answering.realise(name, labels):
             self.name.clear()
-            self.name.clearFocus()
+            if focused := self.focusWidget():
+                focused.clearFocus()
             self.label.setCurrentIndex(0)
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.gallery import is_shipped
 from balaf_gui.sweeps.bound import bounds, in_words
 from balaf_gui.sweeps.labels import duration
 from balaf_gui.sweeps.plan import Plan
@@ -120,7 +121,10 @@ class SweepPage(QWidget):
         self.trial_opened.emit(learner)
 
     def _save(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "Choose a folder for the results"):
+        path, keep = self._editor.document.path, QFileDialog.Option.DontConfirmOverwrite
+        folder = path.parent if path and not is_shipped(path) else Path.home()
+        offer = str(folder / f"{path.stem if path else 'sweep'}-results")
+        if name := QFileDialog.getSaveFileName(self, "Name a folder", offer, options=keep)[0]:
             self.save_to(Path(name))
 
     def save_to(self, path: Path) -> None:

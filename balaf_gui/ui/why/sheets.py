@@ -133,7 +133,7 @@ def formula(why: Explanation, width: float) -> Iterator[Line]:
         for box in _prose(source, 10, room):
             yield Line(box, "quiet", (width - box.width) / 2, fill="paper")
         yield Line(Box(above=1), fill="paper")
-    if not why.pseudocode or not written:  # Slow mode needs the room.
+    if not (why.pseudocode or theme.zoom() > 1) or not written:  # Those two need the room.
         yield from [Line(Box(above=2))] if written else []
         yield from (Line(box, "quiet") for box in _prose(why.formula.words, _SIZE, width))
 

@@ -46,6 +46,19 @@ class SlowMode(QObject):
             return ""
         return phase_sentence(snapshot, focus, self._drawn)
 
+    @property
+    def asked(self) -> tuple[float, float] | None:
+        """Where the item is, between the asking and the update."""
+        snapshot, focus = self._player.snapshot, self._player.focus
+        if (
+            self.phase not in (Phase.ASK, Phase.REPLY)
+            or not snapshot
+            or focus >= len(snapshot.frames)
+        ):
+            return None
+        picture = snapshot.frames[focus].picture
+        return picture.upcoming if picture else None
+
     def set_on(self, on: bool) -> None:
         if on != self.is_on:
             self._timer.stop()
