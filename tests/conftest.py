@@ -17,6 +17,12 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+def pytest_runtest_setup(item):
+    """What has lived this long is modules and caches, which every collection would go through."""
+    if "qapp" in item.fixturenames:
+        gc.freeze()
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _own_cache():
     with tempfile.TemporaryDirectory() as folder:
@@ -36,8 +42,10 @@ def _collect_on_this_thread(request):
     if "qapp" not in request.fixturenames:
         yield
         return
+    app = request.getfixturevalue("qapp")
     gc.disable()
     yield
+    app.setStyleSheet("")  # A window is slow to build under one.
     gc.collect()
     gc.enable()
 

@@ -125,8 +125,11 @@ def test_every_slider_at_either_limit_ends_cleanly(kind, name, limit, dataset_ta
         made = scenario(dataset_table(kind.kind) | few | value, "unrelated", ["balaf-average"])
     elif kind in ORACLES.values():
         oracle = oracle_table(kind.kind, None) | value
-        for learner in LEARNERS:
-            assert_ends_cleanly(finished(built(scenario(LINE, oracle, [learner])))[0])
+        data, learners = LINE, LEARNERS
+        if kind.kind == "column":  # It needs data that has one.
+            data, learners = "tiny", ["balaf-average"]
+        for learner in learners:
+            assert_ends_cleanly(finished(built(scenario(data, oracle, [learner])))[0])
         return
     else:
         made = scenario(LINE, oracle_table("epiphany", None), [{"kind": kind.kind} | value])

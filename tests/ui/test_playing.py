@@ -9,6 +9,7 @@ from balaf_gui.engine.report import event
 from balaf_gui.engine.run import Run
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
+from balaf_gui.ui.panels.centre import Page
 from tests.helpers import from_gallery
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
@@ -28,6 +29,7 @@ def test_the_window_and_balaf_run_give_the_same_events(show, path, capsys, needs
         assert [event(q, snapshot.canvas.data) for q in snapshot.frames[0].queries] == run["events"]
         assert (run["queries"], run["stopped"]) == (3, "waiting")
         return
+    app.window.centre.tabs[Page.STAGE].click()
     app.press(Key.Key_Right, Key.Key_T, Key.Key_PageDown, Key.Key_Left)
     snapshot = app.press(Key.Key_End)
     assert snapshot.is_over
