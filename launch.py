@@ -29,7 +29,7 @@ def main(arguments: "list[str]") -> int:
     command = arguments[0] if arguments else ""
     if command not in ("run", "fetch", "--help", "-h", "--version"):
         missing = system.missing_libraries(
-            window=not testing and command != "sweep" and system.uses_x11()
+            window=not testing and command not in ("sweep", "render") and system.uses_x11()
         )
         # A sweep needs them only for its figure.
         if missing and not install_packages(list(missing.values())) and command != "sweep":

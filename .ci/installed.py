@@ -1,4 +1,4 @@
-"""An installed BALAF has its scenarios, fonts and icons, and its window draws a query."""
+"""An installed BALAF has its scenarios, lessons, fonts and icons, and its window draws a query."""
 
 import sys
 import time
@@ -8,12 +8,14 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from balaf_gui.core.files import shipped
+from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
 from balaf_gui.ui.app import open_window
 
 assert shipped("resources").is_relative_to(Path(sys.prefix).resolve())
 assert len(gallery()) >= 10
+assert len([Lesson.open(path) for path in lessons()]) >= 6
 app = QApplication([])
 window = open_window(Document.open(gallery()[0]))
 window.player.step(1)

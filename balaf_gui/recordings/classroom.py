@@ -3,148 +3,27 @@
 import hashlib
 import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.events import ABSTAIN, Reply, Stop
-from balaf_gui.core.files import beside, why, write_csv
+from balaf_gui.core.events import ABSTAIN, Stop
+from balaf_gui.core.files import beside, why
 from balaf_gui.core.progress import Cancelled, Progress, silent
 from balaf_gui.engine.canvas import Canvas
 from balaf_gui.engine.past import Past
 from balaf_gui.engine.run import Run
 from balaf_gui.recordings import file
+from balaf_gui.recordings.cohort import Cohort, Student
 from balaf_gui.recordings.entries import Realised
 from balaf_gui.recordings.recording import Recording
-from balaf_gui.recordings.tables import describe
 from balaf_gui.scenario.build import build, build_data
 from balaf_gui.scenario.document import Document
-from balaf_gui.scenario.schema import Scenario
 
 _UNKNOWN = "did not know"
-
-
-@dataclass(frozen=True, eq=False)
-class Student:
-    name: str
-    path: Path
-    scenario: Scenario
-    past: Past
-    realised: Mapping[int, str]
-    """For each item that an epiphany labelled, the epiphany's name."""
-    accuracies: Floats
-    """Entry q is after q queries of the first learner, as in `abstentions`."""
-    abstentions: Floats
-    stars: tuple[int, ...]
-    """The queries after which the epiphanies came."""
-
-    def replies(self, *, at_first: bool = False) -> Mapping[int, Reply]:
-        return self.past.first_replies if at_first else self.past.answers
-
-    def abstained(self, *, at_first: bool = False) -> float:
-        replies = list(self.replies(at_first=at_first).values())
-        return replies.count(ABSTAIN) / len(replies)
-
-    @property
-    def median_seconds(self) -> float:
-        return median(self.past.seconds.values())
-
-
-class Split(NamedTuple):
-    """How the students who were asked about an item answered."""
-
-    item: int
-    labels: tuple[int, ...]
-    """How many gave each class."""
-    abstained: int
-
-    @property
-    def asked(self) -> int:
-        return sum(self.labels) + self.abstained
-
-    @property
-    def share(self) -> float:
-        return self.abstained / self.asked
-
-    @property
-    def pairs(self) -> int:
-        """The pairs of students whose answers differ. ⊥ is an answer."""
-        return (self.asked**2 - sum(count**2 for count in (*self.labels, self.abstained))) // 2
-
-
-class Group(NamedTuple):
-    """The answers about one of the data's groups, and how many of them are ⊥."""
-
-    name: str
-    answers: int
-    abstained: int
-    at_first: int
-
-
-@dataclass(frozen=True, eq=False)
-class Cohort:
-    """The students who had the same items."""
-
-    canvas: Canvas
-    students: tuple[Student, ...]
-
-    @property
-    def scenario(self) -> Scenario:
-        """That of the first student with the commonest title."""
-        titles = Counter(student.scenario.title for student in self.students)
-        return max((each.scenario for each in self.students), key=lambda s: titles[s.title])
-
-    @cached_property
-    def has_accuracy(self) -> bool:
-        return all(np.isfinite(student.accuracies).all() for student in self.students)
-
-    @cached_property
-    def curves(self) -> list[Floats]:
-        """Accuracies, or counts of ⊥ if the data has no labels."""
-        return [s.accuracies if self.has_accuracy else s.abstentions for s in self.students]
-
-    @cached_property
-    def mean(self) -> Floats:
-        """A student who stopped early keeps the last value, so that leaving moves nothing."""
-        length = max(map(len, self.curves))
-        return np.mean([np.pad(c, (0, length - len(c)), "edge") for c in self.curves], axis=0)
-
-    def splits(self, *, at_first: bool = False) -> list[Split]:
-        """Of every item that anybody answered, in the order of the items."""
-        counts: dict[int, Counter[Reply]] = {}
-        for student in self.students:
-            for item, reply in student.replies(at_first=at_first).items():
-                counts.setdefault(item, Counter())[reply] += 1
-        labels = range(len(self.canvas.data.classes))
-        return [
-            Split(item, tuple(count[label] for label in labels), count[ABSTAIN])
-            for item, count in sorted(counts.items())
-        ]
-
-    def group_of(self, item: int) -> str:
-        data = self.canvas.data
-        block = data.block_of(item)
-        group = int(block.groups[item - block.first])
-        return data.groups[group] if 0 <= group < len(data.groups) else ""
-
-    @cached_property
-    def groups(self) -> list[Group]:
-        """Those that anybody was asked about, with the greatest share of ⊥ at first on top."""
-        sums = {name: np.zeros(3, dtype=int) for name in self.canvas.data.groups}
-        for now, first in zip(self.splits(), self.splits(at_first=True), strict=True):
-            if name := self.group_of(now.item):
-                sums[name] += now.asked, now.abstained, first.abstained
-        found = [Group(name, *counts.tolist()) for name, counts in sums.items() if counts[0]]
-        return sorted(found, key=lambda group: -group.at_first / group.answers)
 
 
 class LeftOut(NamedTuple):
@@ -162,15 +41,6 @@ class Classroom(NamedTuple):
     def check_target(self, path: Path) -> None:
         if os.path.realpath(path) in self.sources or file.is_recording(path):
             raise BalafError("is a recording or its data. Choose another name.", file=path)
-
-
-def disputed(splits: Iterable[Split]) -> list[Split]:
-    return sorted((split for split in splits if split.pairs), key=lambda split: -split.pairs)
-
-
-def skipped(splits: Iterable[Split]) -> list[Split]:
-    found = (split for split in splits if split.abstained)
-    return sorted(found, key=lambda split: (-split.abstained, split.asked))
 
 
 def read_class(folder: Path, progress: Progress = silent) -> Classroom:
@@ -203,52 +73,6 @@ def read_class(folder: Path, progress: Progress = silent) -> Classroom:
     found.sort(key=lambda cohort: -len(cohort.students))
     sources = frozenset(map(os.path.realpath, [*paths, *shelf.contents]))
     return Classroom(tuple(found), tuple(left_out), sources)
-
-
-def save_answers(cohort: Cohort, path: Path) -> None:
-    """A row for each student and answered item."""
-    data = cohort.canvas.data
-    descriptions = {split.item: describe(data.card(split.item)) for split in cohort.splits()}
-
-    def words(reply: Reply) -> str:
-        return _UNKNOWN if reply is ABSTAIN else data.classes[reply]
-
-    rows = (
-        (
-            student.name,
-            item,
-            descriptions[item],
-            order,
-            words(student.past.first_replies[item]),
-            words(reply),
-            student.realised.get(item, ""),
-            round(student.past.seconds[item], 3),
-        )
-        for student in cohort.students
-        for order, (item, reply) in enumerate(student.past.answers.items(), 1)
-    )
-    header = ("student", "item", "description", "order", "first answer", "standing answer")
-    write_csv(path, (*header, "epiphany", "seconds"), rows)
-
-
-def save_items(cohort: Cohort, path: Path) -> None:
-    """A row for each answered item, with its counts."""
-    data = cohort.canvas.data
-    rows = (
-        (
-            now.item,
-            describe(data.card(now.item)),
-            cohort.group_of(now.item),
-            now.asked,
-            *now.labels,
-            now.abstained,
-            first.abstained,
-            now.pairs,
-        )
-        for now, first in zip(cohort.splits(), cohort.splits(at_first=True), strict=True)
-    )
-    header = ("item", "description", "group", "asked", *(f"said {name}" for name in data.classes))
-    write_csv(path, (*header, _UNKNOWN, f"{_UNKNOWN} at first", "differing pairs"), rows)
 
 
 class _Shelf:

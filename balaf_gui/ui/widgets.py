@@ -1,6 +1,8 @@
 """Small widgets in the house style. A label made here shows markup as typed."""
 
-from collections.abc import Callable, Iterator
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -152,3 +154,16 @@ def menu_text(text: str) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def with_commas(names: Iterable[object]) -> str:
+    """For an input that holds a list. A name with a comma is put in quotes."""
+    text = io.StringIO()
+    for name in names:
+        csv.writer(text, lineterminator=", ").writerow([name])
+    return text.getvalue().removesuffix(", ")
+
+
+def names_in(text: str) -> list[str]:
+    names = next(csv.reader([text], skipinitialspace=True), [])
+    return [name.strip() for name in names if name.strip()]

@@ -12,7 +12,8 @@ from balaf_gui.core.progress import Cancelled
 from balaf_gui.engine import metrics
 from balaf_gui.engine.run import Run
 from balaf_gui.recordings import classroom
-from balaf_gui.recordings.classroom import disputed, read_class, save_answers, save_items, skipped
+from balaf_gui.recordings.classroom import read_class
+from balaf_gui.recordings.cohort import disputed, save_answers, save_items, skipped
 from balaf_gui.recordings.entries import Asked, Changed, Realised, Turned
 from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.opening import load

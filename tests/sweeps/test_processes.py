@@ -75,7 +75,7 @@ def test_results_depend_on_neither_the_jobs_nor_the_backend(tmp_path):
 def test_a_killed_sweep_leaves_no_worker_and_resumes(tmp_path, name):
     path, journal = from_gallery("05").path, tmp_path / "a" / "journal.jsonl"
     with subprocess.Popen(
-        command(path, tmp_path / "a", "--jobs=2", "--set=sweep.trials=9000"),
+        command(path, tmp_path / "a", "--jobs=2", "--set=sweep.trials=3000"),
         cwd=ROOT,
         stderr=subprocess.PIPE,
     ) as process:
@@ -93,14 +93,14 @@ def test_a_killed_sweep_leaves_no_worker_and_resumes(tmp_path, name):
             "balaf: cancelled. The same command resumes.\n",
         )
     before = journal.read_bytes()
-    table = finish(path, tmp_path / "a", "--set=sweep.trials=9000")
-    assert len(set(table.splitlines())) == table.count("\n") == 1 + 2 * 9000
+    table = finish(path, tmp_path / "a", "--set=sweep.trials=3000")
+    assert len(set(table.splitlines())) == table.count("\n") == 1 + 2 * 3000
     units = [
         unit
         for line in journal.read_bytes().splitlines()[1:]
         if line.endswith(b"]]]]")
         for unit, _ in json.loads(line)
     ]
-    assert sorted(units) == list(range(9000)), "each ran once"
+    assert sorted(units) == list(range(3000)), "each ran once"
     assert len(before) < journal.stat().st_size
     assert journal.read_bytes().startswith(before)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 from shiboken6 import isValid
 
 from balaf_gui.engine import metrics
-from balaf_gui.recordings.classroom import disputed, save_items
+from balaf_gui.recordings.cohort import disputed, save_items
 from balaf_gui.ui import theme
 from balaf_gui.ui.classroom import reader
 from balaf_gui.ui.classroom.dialog import ClassDialog

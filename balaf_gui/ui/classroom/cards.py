@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTextLayout, QTextOpt
 
 from balaf_gui.core.data import Card
 from balaf_gui.core.events import ABSTAIN, Reply
-from balaf_gui.recordings.classroom import Split
+from balaf_gui.recordings.cohort import Split
 from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.words import parts, reply_name
 from balaf_gui.ui.plots import legend, painting

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.recordings.classroom import Cohort
+from balaf_gui.recordings.cohort import Cohort
 from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.chart import CENTRED, Chart
 from balaf_gui.ui.classroom.words import tip

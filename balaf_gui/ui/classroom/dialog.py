@@ -22,7 +22,8 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import shipped
-from balaf_gui.recordings.classroom import Classroom, Cohort, LeftOut, save_answers, save_items
+from balaf_gui.recordings.classroom import Classroom, LeftOut
+from balaf_gui.recordings.cohort import Cohort, save_answers, save_items
 from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.page import CohortPage
 from balaf_gui.ui.classroom.reader import Reader

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from balaf_gui.core.data import Dataset
-from balaf_gui.recordings.classroom import Split, Student, disputed, skipped
+from balaf_gui.recordings.cohort import Split, Student, disputed, skipped
 from balaf_gui.recordings.tables import describe
 from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.cards import CardLayout

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QVBoxLayout, QWidget
 
-from balaf_gui.recordings.classroom import Cohort
+from balaf_gui.recordings.cohort import Cohort
 from balaf_gui.ui.classroom.abstentions import AbstentionMap, GroupBars
 from balaf_gui.ui.classroom.curves import Curves
 from balaf_gui.ui.classroom.items import ItemPanel

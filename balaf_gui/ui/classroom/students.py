@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPixmap, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QTreeView
 
-from balaf_gui.recordings.classroom import Cohort
+from balaf_gui.recordings.cohort import Cohort
 from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.words import tip
 from balaf_gui.ui.plots import painting

@@ -3,7 +3,7 @@
 from html import escape
 
 from balaf_gui.core.events import ABSTAIN, Reply
-from balaf_gui.recordings.classroom import Split
+from balaf_gui.recordings.cohort import Split
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,7 +1,5 @@
 """An input for each type of parameter. It passes on what was entered: the schema judges it."""
 
-import csv
-import io
 import tomllib
 from collections.abc import Callable, Hashable
 from pathlib import Path
@@ -32,9 +30,11 @@ from balaf_gui.ui.widgets import (
     icon_button,
     label,
     menu_text,
+    names_in,
     row,
     sized,
     tick_box,
+    with_commas,
 )
 
 _INPUT_WIDTH = 112
@@ -174,20 +174,11 @@ class Typed(Field):
         return []
 
     def show_value(self, value: Any) -> None:
-        if self.parameter.is_list and value:
-            text = io.StringIO()
-            for index, name in enumerate(value):
-                csv.writer(text, lineterminator=", " if index + 1 < len(value) else "").writerow(
-                    [name]
-                )
-            value = text.getvalue()
-        self.line.setText(
-            ""
-            if value in (None, ())
-            else f"{value:.10g}"
-            if isinstance(value, float)
-            else str(value)
-        )
+        if self.parameter.is_list:
+            value = with_commas(value or ())
+        elif isinstance(value, float):
+            value = f"{value:.10g}"
+        self.line.setText("" if value is None else str(value))
         self.line.setCursorPosition(0)
 
     def _finish(self) -> None:
@@ -202,8 +193,7 @@ class Typed(Field):
 
     def parse(self, text: str) -> object:
         if self.parameter.is_list:
-            names = map(str.strip, next(csv.reader([text], skipinitialspace=True)))
-            return [self._entry(name) for name in names if name]
+            return [self._entry(name) for name in names_in(text)]
         return self._entry(text)
 
     def _entry(self, text: str) -> object:

@@ -1,7 +1,5 @@
 """A table's preview. The dialog holds keys of the `table` spec, and shows what they give."""
 
-import csv
-import io
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +24,11 @@ from balaf_gui.ui.widgets import (
     icon_button,
     label,
     menu_text,
+    names_in,
     row,
     scrolling,
     tick_box,
+    with_commas,
 )
 
 
@@ -150,8 +150,7 @@ class ImportDialog(QDialog):
     def _take_classes(self) -> None:
         if self.classes.isModified():
             self.classes.setModified(False)
-            names = next(csv.reader([self.classes.text()], skipinitialspace=True), [])
-            self._set(classes=[name.strip() for name in names if name.strip()] or None)
+            self._set(classes=names_in(self.classes.text()) or None)
 
     def _choose_test(self) -> None:
         folder, kinds = str(self._path.parent), f"{TABLE_FILTER};;All files (*)"
@@ -210,7 +209,7 @@ class ImportDialog(QDialog):
         with QSignalBlocker(self.unlabelled):
             self.unlabelled.setChecked(bool(self._keys.get("unlabelled")))
         if not self.classes.isModified():
-            self.classes.setText(_with_commas(self._keys.get("classes", ())))
+            self.classes.setText(with_commas(self._keys.get("classes", ())))
         every = f"Every label: {listed(map(shortened, data.classes), 10)}" if data else ""
         self.classes.setPlaceholderText(every or "Names, with commas between them")
         fix = error.fix if isinstance(error, BalafError) else None
@@ -221,13 +220,6 @@ class ImportDialog(QDialog):
         self.again.setVisible(error is not None)
         self.status.setText("")
         self.go.setEnabled(error is None)
-
-
-def _with_commas(names: list[str]) -> str:
-    text = io.StringIO()
-    for name in names:
-        csv.writer(text, lineterminator=", ").writerow([name])
-    return text.getvalue().removesuffix(", ")
 
 
 def _in_words(error: Exception | None) -> str:
