@@ -23,8 +23,6 @@ from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.build import build, build_data
 from balaf_gui.scenario.document import Document
 
-_UNKNOWN = "did not know"
-
 
 class LeftOut(NamedTuple):
     name: str

@@ -18,6 +18,8 @@ from balaf_gui.engine.past import Past
 from balaf_gui.recordings.tables import describe
 from balaf_gui.scenario.schema import Scenario
 
+_UNKNOWN = "did not know"
+
 
 @dataclass(frozen=True, eq=False)
 class Student:
