@@ -4,6 +4,7 @@ python -m tests.benchmarks.endurance [--actions 20000] [--switches 200] [--seed 
 """
 
 import argparse
+import faulthandler
 import gc
 import os
 import sys
@@ -36,6 +37,7 @@ def main():
         parser.add_argument(name, type=int, default=default)
     options, _app = parser.parse_args(), QApplication([])
     sys.setswitchinterval(0.0002)
+    faulthandler.enable()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["BALAF_ANSWERS_DIR"] = f"{folder}/answers"
         with Monkey(options.seed, Path(folder), is_quick=False) as monkey:

@@ -125,3 +125,14 @@ def test_markup_is_set_above_and_below_the_line(qapp):
 @pytest.mark.parametrize("markup", ["x^", "{x", r"\frac{x}", "√ x", "} x", "x_{"])
 def test_unfinished_markup_keeps_its_letters(qapp, markup):
     assert "x" in [run[2] for line in broken(markup, 12, 200) for run in line.runs]
+
+
+def test_the_sheets_keep_their_width_whether_or_not_the_panel_scrolls(show):
+    """Else they could be set afresh for ever, at a height where the bar just comes and goes."""
+    app, found = show("03"), set()
+    inspector = app.window.inspector
+    for height in (520, 1400):
+        app.window.resize(1280, height)
+        app.settle()
+        found.add((inspector.numbers.width(), inspector.scroller.verticalScrollBar().isEnabled()))
+    assert found == {(inspector.numbers.width(), True), (inspector.numbers.width(), False)}

@@ -121,8 +121,13 @@ class Inspector(QFrame):
             on=body,
             gap=8,
         )
-        self._column.setContentsMargins(12, 10, 12, 10)
+        self._column.setContentsMargins(12, 10, 4, 10)
         self.scroller = scrolling(body)
+        # A narrower sheet can be shorter, so a bar that came and went would do so without end.
+        self.scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = self.scroller.verticalScrollBar()
+        bar.rangeChanged.connect(lambda low, high: bar.setEnabled(high > low))
+        bar.setEnabled(False)
         self.scroller.setAccessibleName("Why this query")
         self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         column(self.scroller, on=self)
