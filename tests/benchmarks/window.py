@@ -41,6 +41,8 @@ main([])
 
 
 def first_paint():
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed BALAF is compiled.
+
     def seconds(script):
         start = time.perf_counter()
         subprocess.run([sys.executable, "-c", script], check=True)
