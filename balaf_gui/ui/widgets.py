@@ -144,6 +144,8 @@ def scrolling(body: QWidget) -> QScrollArea:
 
 def discard(widget: QWidget) -> None:
     """Safe to call from one of the widget's own signals."""
+    for child in widget.findChildren(QWidget):  # Losing the focus would enter half-typed text.
+        child.blockSignals(True)
     widget.hide()
     widget.deleteLater()
 

@@ -110,3 +110,13 @@ def test_missing_posts_are_offered_downloaded_and_shown(show, qtbot, monkeypatch
         app.settle()
     app.press(Key.Key_Right)
     assert "[address]" in app.window.inspector.text.toPlainText()
+
+
+def test_text_left_in_a_form_that_is_replaced_goes_nowhere(show, qtbot):
+    app = show("01")
+    line = app.window.setup.dataset.form.parts["unrelated_fraction"].line
+    line.setFocus()
+    line.selectAll()
+    qtbot.keyClicks(line, "0.3")
+    app.editor.open(from_gallery("09"))
+    assert app.settle().scenario == from_gallery("09").scenario
