@@ -29,6 +29,7 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.lessons.lesson import lessons
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
+from balaf_gui.ui.memory import tidy
 from balaf_gui.ui.window import Window
 from tests.helpers import pictures
 
@@ -89,7 +90,7 @@ class Monkey:
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if self.done.total() % 50 == 0:
-            gc.collect()
+            tidy()
 
     def key(self):
         self.window.activateWindow()

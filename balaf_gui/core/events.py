@@ -3,6 +3,7 @@
 A reply is a class index or `ABSTAIN`. An item that was not asked has no event at all.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import Final, NamedTuple, TypeAlias
@@ -16,6 +17,10 @@ class Abstain(Enum):
 
 ABSTAIN: Final = Abstain.ABSTAIN
 Reply: TypeAlias = int | Abstain
+
+
+def reply_name(reply: Reply, classes: Sequence[str], unknown: str = "⊥") -> str:
+    return unknown if reply is ABSTAIN else classes[reply]
 
 
 class Stopped(StrEnum):

@@ -83,6 +83,19 @@ class Formula(NamedTuple):
     """The names of two quantities: it asks where the first is at most the second."""
 
 
+class Look(IntEnum):
+    """The colour and dashes of a learner's line, named for the learners that own them."""
+
+    BALAF = 0
+    GIBBS = 1
+    PASSIVE = 2
+    WORST_CASE = 3
+    EPICAL = 4
+    ORACULAR = 5
+    OURS = 6
+    SPARE = 7
+
+
 class Phase(IntEnum):
     SCORE = 0
     ASK = 1

@@ -1,7 +1,7 @@
 """ALa in Nguyen et al. (2019), section 4.1."""
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Formula
+from balaf_gui.core.layers import Formula, Look
 from balaf_gui.learners.base import Briefing
 from balaf_gui.learners.pool import Criterion, PoolLearner
 from balaf_gui.learners.pool_spec import BalafSpec
@@ -30,6 +30,7 @@ class BalafAverage(BalafSpec):
 
     kind = "balaf-average"
     title = "BALAF average"
+    look = Look.BALAF
 
     def learner(self, briefing: Briefing) -> PoolLearner:
         return PoolLearner(briefing, CRITERION, models_abstention=True)

@@ -9,17 +9,23 @@ It scores with a hopeful r̃, so that a few ⊥ do not write off a whole class. 
 reply tells about many items, so it grows with the compactness of the pool: texts get hardly any.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.events import ABSTAIN, Reply
-from balaf_gui.core.layers import Abstention, Formula, Instruction, Layers, Phase, Quantity, Source
+from balaf_gui.core.layers import (
+    Abstention,
+    Formula,
+    Instruction,
+    Look,
+    Phase,
+    Quantity,
+    Score,
+    Source,
+)
 from balaf_gui.core.limits import MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS
 from balaf_gui.learners.base import Briefing
-from balaf_gui.learners.gibbs import gibbs_error
-from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.pool import Criterion, PoolLearner, pseudocode
 from balaf_gui.learners.pool_spec import PoolSpec
 from balaf_gui.models.likeness import ByDistance, ByParts, Weights
 from balaf_gui.models.probit import Probit
@@ -36,7 +42,7 @@ def useful_reply(p: Floats, q: Floats, r: Floats) -> Floats:
 
 
 CRITERION = Criterion(
-    gibbs_error,
+    lambda p, r: useful_reply(p, p, r),  # Without a second opinion. The learner brings its own.
     "(1−r)(1−Σpq)",
     lambda _: (0.0, 1.0),
     explained=Formula(
@@ -82,25 +88,24 @@ class RobustLearner(PoolLearner):
         super().reopen(items)
         self.rates = self.rates.revised(dict.fromkeys(items.tolist()))
 
-    def layers(self, points: Points) -> Layers:
-        layers, q, r = (
-            super().layers(points),
-            self._second_opinion(points),
-            self.rates.chances(points),
-        )
-        p, low = layers.belief.probabilities, self.rates.chances(points, -self.hope)
-        score = replace(
-            layers.score,
-            values=useful_reply(p, q, low),
+    def _rates(self, points: Points, r: Floats) -> Abstention:
+        return Abstention(self.rates.chances(points), Source.LEARNED)
+
+    def _score(self, points: Points, p: Floats, r: Floats) -> Score:
+        q, low = self._second_opinion(points), self.rates.chances(points, -self.hope)
+        return Score(
+            useful_reply(p, q, low),
+            CRITERION.symbol,
+            *self.limits,
+            formula=CRITERION.explained,
             quantities=(
                 Quantity("low", "r_{low}", low, "r̃, at its most hopeful"),
                 Quantity("agree", "Σpq", (p * q).sum(axis=1), "p and q agree"),
             ),
-            surface=None,
-            pseudocode=(*layers.score.pseudocode[:3], *_UPDATES),
+            pseudocode=(*pseudocode("", learns_rates=True)[:3], *_UPDATES),
+            runner_up=self.copy()._runner_up,
             is_crowded=False,
         )
-        return replace(layers, abstention=Abstention(r, Source.LEARNED), score=score)
 
     def _tell(self, item: int, label: int) -> None:
         self.opinions = {own: q.given(item, own == label) for own, q in self.opinions.items()}
@@ -127,6 +132,7 @@ class BalafRobust(PoolSpec):
 
     kind = "balaf-robust"
     title = "BALAF robust (ours)"
+    look = Look.OURS
 
     def learner(self, briefing: Briefing) -> RobustLearner:
         return RobustLearner(briefing)

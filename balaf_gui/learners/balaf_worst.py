@@ -3,7 +3,7 @@
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Formula
+from balaf_gui.core.layers import Formula, Look
 from balaf_gui.learners.base import Briefing
 from balaf_gui.learners.pool import Criterion, PoolLearner
 from balaf_gui.learners.pool_spec import BalafSpec
@@ -32,6 +32,7 @@ class BalafWorst(BalafSpec):
 
     kind = "balaf-worst"
     title = "BALAF worst case"
+    look = Look.WORST_CASE
 
     def learner(self, briefing: Briefing) -> PoolLearner:
         return PoolLearner(briefing, CRITERION, models_abstention=True)

@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from balaf_gui.core.data import Features
+from balaf_gui.core.layers import Look
 from balaf_gui.core.protocols import Learner
 from balaf_gui.core.spec import Advanced, Drawn, Kind, Spec
 from balaf_gui.models.logistic import Logistic
@@ -63,6 +64,7 @@ class LearnerSpec(Kind):
     converges: ClassVar[bool] = False
     """It stops by itself, so its measure is the number of queries that it needs."""
     reads_a_stream: ClassVar[bool] = True
+    look: ClassVar[Look | None] = None
 
     name: Annotated[str | None, Advanced()] = Field(
         default=None,

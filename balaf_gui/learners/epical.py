@@ -5,7 +5,7 @@ import numpy as np
 from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Stretch
 from balaf_gui.core.events import Pass
-from balaf_gui.core.layers import Formula, Instruction, Phase, Quantity, Score
+from balaf_gui.core.layers import Formula, Instruction, Look, Phase, Quantity, Score
 from balaf_gui.learners.base import Briefing
 from balaf_gui.learners.stream import score_in
 from balaf_gui.learners.version_space import AFTER_THE_DRAW, VersionSpaceLearner, VersionSpaceSpec
@@ -58,6 +58,7 @@ class Epical(VersionSpaceSpec):
 
     kind = "epical"
     title = "EPICAL"
+    look = Look.EPICAL
 
     def build(self, briefing: Briefing) -> EpicalLearner:
         return EpicalLearner(self, briefing.features)

@@ -12,7 +12,7 @@ from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Features
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, Ask, Move, Pass, Reply, Stop
-from balaf_gui.core.layers import Instruction, Phase, Score
+from balaf_gui.core.layers import Instruction, Look, Phase, Score
 from balaf_gui.learners.base import Briefing
 from balaf_gui.learners.epical import EpicalLearner
 from balaf_gui.learners.version_space import VersionSpaceSpec
@@ -60,6 +60,7 @@ class EpicalShowing(VersionSpaceSpec):
 
     kind = "epical-showing"
     title = "EPICAL, showing (ours)"
+    look = Look.OURS
 
     screenful: int = Field(
         default=20,

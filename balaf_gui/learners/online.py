@@ -19,7 +19,7 @@ from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Features, Stretch
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, Pass, Reply
-from balaf_gui.core.layers import Belief, Disagreement, Layers, Seen, Term, Workings
+from balaf_gui.core.layers import Belief, Disagreement, Layers, Look, Seen, Term, Workings
 from balaf_gui.core.spec import Advanced
 from balaf_gui.learners.base import Briefing, LearnerSpec
 from balaf_gui.learners.oracular_epical import C1, C2
@@ -49,6 +49,7 @@ class PassiveOnline(OnlineSpec):
 
     kind = "passive-online"
     title = "Passive online"
+    look = Look.PASSIVE
 
     def build(self, briefing: Briefing) -> "OnlineLearner":
         return OnlineLearner(self, briefing.features)
@@ -59,6 +60,7 @@ class OracularEpicalOnline(OnlineSpec):
 
     kind = "oracular-epical-online"
     title = "Oracular-EPICAL online"
+    look = Look.ORACULAR
 
     slack: float | None = Field(
         default=None,

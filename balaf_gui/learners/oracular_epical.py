@@ -16,7 +16,7 @@ from pydantic import Field
 from balaf_gui.core.arrays import Bools, Floats, Ints, Points
 from balaf_gui.core.data import Features, Stretch
 from balaf_gui.core.events import ABSTAIN, Pass, Reply
-from balaf_gui.core.layers import Disagreement, Errors, Layers, Seen, Term, Workings
+from balaf_gui.core.layers import Disagreement, Errors, Layers, Look, Seen, Term, Workings
 from balaf_gui.core.spec import Advanced, Slider, Symbol
 from balaf_gui.learners.base import Briefing, LearnerSpec
 from balaf_gui.learners.oracular_why import finite_score
@@ -34,6 +34,7 @@ class OracularEpical(LearnerSpec):
 
     kind = "oracular-epical"
     title = "Oracular-EPICAL"
+    look = Look.ORACULAR
     counts_abstentions: ClassVar[bool] = True
 
     hypotheses: Literal["auto", "thresholds", "intervals", "half-planes"] = Field(
@@ -83,6 +84,7 @@ class OracularCal(OracularEpical):
 
     kind = "oracular-cal"
     title = "Oracular-CAL"
+    look = Look.SPARE
     counts_abstentions = False
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Formula, Quantity
+from balaf_gui.core.layers import Formula, Look, Quantity
 from balaf_gui.learners.base import Briefing
 from balaf_gui.learners.pool import Criterion, PoolLearner
 from balaf_gui.learners.pool_spec import PoolSpec
@@ -42,6 +42,7 @@ class Passive(PoolSpec):
 
     kind = "passive"
     title = "Passive"
+    look = Look.PASSIVE
 
     def learner(self, briefing: Briefing) -> PoolLearner:
         return PoolLearner(briefing, CRITERION, models_abstention=False)

@@ -2,7 +2,7 @@
 
 from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Stretch
-from balaf_gui.core.layers import Formula, Instruction, Phase, Score
+from balaf_gui.core.layers import Formula, Instruction, Look, Phase, Score
 from balaf_gui.learners.base import Briefing
 from balaf_gui.learners.stream import score_everywhere
 from balaf_gui.learners.version_space import AFTER_THE_DRAW, VersionSpaceLearner, VersionSpaceSpec
@@ -33,6 +33,7 @@ class PassiveVersionSpace(VersionSpaceSpec):
 
     kind = "passive-version-space"
     title = "Passive version space"
+    look = Look.PASSIVE
 
     def build(self, briefing: Briefing) -> PassiveVersionSpaceLearner:
         return PassiveVersionSpaceLearner(self, briefing.features)

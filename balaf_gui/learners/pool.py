@@ -50,7 +50,7 @@ class Criterion:
     quantities: Callable[[int], tuple[Quantity, ...]] = lambda unasked: ()
 
 
-def _pseudocode(note: str, *, learns_rates: bool) -> tuple[Instruction, ...]:
+def pseudocode(note: str, *, learns_rates: bool) -> tuple[Instruction, ...]:
     on_label, on_abstention = "refit p with (x^*, y^*)", "learn nothing"
     if learns_rates:
         on_label, on_abstention = f"{on_label}, and r̃ with (x^*, 0)", "refit only r̃, with (x^*, 1)"
@@ -130,28 +130,34 @@ class PoolLearner:
 
     def layers(self, points: Points) -> Layers:
         p, r = self._predict(points)
-        source = Source.LEARNED if isinstance(self.abstention, Posterior) else Source.KNOWN
-        criterion, has_ranking = self.criterion, not self.criterion.note
-        draws = deviation = None
+        draws = None
         if isinstance(self.classifier, Laplace) and points.dimension <= 2 and not points.is_sparse:
             draws = np.array([as_scores(each) for each in self.classifier.draws(points)])
-        if isinstance(self.abstention, Laplace):
-            deviation = self.abstention.deviations(points)
-        return Layers(
-            Belief(p, p, is_probability=True, draws=draws),
-            uncertain_band(p),
-            None if self.abstention is None else Abstention(r, source, deviation),
-            Score(
-                criterion.formula(p, r),
-                criterion.symbol,
-                *self.limits,
-                criterion.note,
-                criterion.explained,
-                criterion.quantities(len(self.unasked)),
-                surface=criterion.formula if has_ranking else None,
-                pseudocode=_pseudocode(criterion.note, learns_rates=source is Source.LEARNED),
-                runner_up=self.copy()._runner_up if has_ranking else None,
+        belief = Belief(p, p, is_probability=True, draws=draws)
+        return Layers(belief, uncertain_band(p), self._rates(points, r), self._score(points, p, r))
+
+    def _rates(self, points: Points, r: Floats) -> Abstention | None:
+        if (rates := self.abstention) is None:
+            return None
+        source = Source.LEARNED if isinstance(rates, Posterior) else Source.KNOWN
+        return Abstention(
+            r, source, rates.deviations(points) if isinstance(rates, Laplace) else None
+        )
+
+    def _score(self, points: Points, p: Floats, r: Floats) -> Score:
+        criterion, has_ranking = self.criterion, not self.criterion.note
+        return Score(
+            criterion.formula(p, r),
+            criterion.symbol,
+            *self.limits,
+            criterion.note,
+            criterion.explained,
+            criterion.quantities(len(self.unasked)),
+            surface=criterion.formula if has_ranking else None,
+            pseudocode=pseudocode(
+                criterion.note, learns_rates=isinstance(self.abstention, Posterior)
             ),
+            runner_up=self.copy()._runner_up if has_ranking else None,
         )
 
     def _predict(self, points: Points) -> tuple[Floats, Floats]:

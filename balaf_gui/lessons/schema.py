@@ -5,9 +5,9 @@ from typing import Final, Literal
 from pydantic import Field, field_validator
 
 from balaf_gui.core.spec import Spec, keyword
+from balaf_gui.engine.plots import PLOTS, Plot
 
 FORMAT: Final = 1
-PLOTS: Final = ("belief", "abstention", "score", "funnel", "accuracy", "wasted")
 PANELS: Final = {
     "timeline": "the timeline and play buttons",
     "truth": "“Show the truth”",
@@ -85,8 +85,7 @@ class Scene(Spec):
     def _is_a_plot(cls, name: str | None) -> str | None:
         if name is None:
             return None
-        kind, dot, learner = keyword(name).partition(".")
-        if kind not in PLOTS or (dot and not learner.isdecimal()):
+        if Plot.named(keyword(name)) is None:
             raise ValueError(f"must be one of {', '.join(PLOTS)}")
         return keyword(name)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.core.files import write_csv
 from balaf_gui.engine.canvas import Canvas
 from balaf_gui.engine.past import Past
@@ -149,8 +149,7 @@ def save_answers(cohort: Cohort, path: Path) -> None:
     data = cohort.canvas.data
     descriptions = {split.item: describe(data.card(split.item)) for split in cohort.splits()}
 
-    def words(reply: Reply) -> str:
-        return _UNKNOWN if reply is ABSTAIN else data.classes[reply]
+    words = partial(reply_name, classes=data.classes, unknown=_UNKNOWN)
 
     rows = (
         (

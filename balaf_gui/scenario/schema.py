@@ -5,7 +5,9 @@ from typing import Annotated, Any, Final, Literal
 from pydantic import Field
 
 from balaf_gui.core.errors import Place
+from balaf_gui.core.layers import Look
 from balaf_gui.core.spec import Advanced, Spec, Symbol
+from balaf_gui.core.words import distinct
 from balaf_gui.datasets import DATASETS
 from balaf_gui.datasets.base import DatasetSpec
 from balaf_gui.learners import LEARNERS
@@ -15,7 +17,7 @@ from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.base import OracleSpec
 
 FORMAT: Final = 1
-MOST_LEARNERS: Final = 8
+MOST_LEARNERS: Final = len(Look)
 
 
 Axes = dict[str, Annotated[tuple[Any, ...], Field(min_length=1)]]
@@ -152,8 +154,19 @@ class Scenario(Spec):
     @property
     def captions(self) -> list[str]:
         """A distinct name for each learner, for people."""
-        names = [learner.caption for learner in self.learners]
+        return distinct([learner.caption for learner in self.learners])
+
+    @property
+    def names(self) -> list[str]:
+        """The same for tables and commands."""
+        return distinct([learner.name or learner.kind for learner in self.learners])
+
+    @property
+    def looks(self) -> list[Look]:
+        """Each learner has its kind's, unless an earlier one has that. Then it takes a free one."""
+        own = [learner.look for learner in self.learners]
+        free = (look for look in reversed(Look) if look not in own)
         return [
-            f"{name} {names[: index + 1].count(name)}" if names.count(name) > 1 else name
-            for index, name in enumerate(names)
+            next(free) if look is None or look in own[:index] else look
+            for index, look in enumerate(own)
         ]

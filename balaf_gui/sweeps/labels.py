@@ -6,6 +6,7 @@ import numpy as np
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.spec import parameters
+from balaf_gui.core.words import counted
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
 from balaf_gui.scenario.validation import spec_at
@@ -51,11 +52,7 @@ def setting_name(plan: Plan, setting: int) -> str:
 
 def caption(summary: Summary) -> str:
     done, planned = summary.trials_done, summary.plan.trials
-    trials = (
-        f"{done:,} of {planned:,} trials"
-        if done < planned
-        else f"{done:,} trial{'s' * (done != 1)}"
-    )
+    trials = f"{done:,} of {planned:,} trials" if done < planned else counted(done, "trial")
     if done < FEWEST_FOR_A_BAND:
         return f"{'Medians' if summary.by_median else 'Means'} of {trials}, too few for a band."
     return (

@@ -66,8 +66,13 @@ class Plan:
         return self.trials * len(self.settings)
 
     @cached_property
+    def fullest(self) -> Scenario:
+        """The first setting with the most learners."""
+        return max((s.scenario for s in self.settings), key=lambda found: len(found.learners))
+
+    @property
     def learners(self) -> int:
-        return max(len(setting.scenario.learners) for setting in self.settings)
+        return len(self.fullest.learners)
 
     def changes(self, setting: int, trial: int) -> list[tuple[Place, object]]:
         """The edits that turn the scenario into one of its trials."""

@@ -1,7 +1,6 @@
 """Starting the application."""
 
 import gc
-import itertools
 import signal
 import sys
 import traceback
@@ -14,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui import theme
+from balaf_gui.ui.memory import keep_tidy
 from balaf_gui.ui.window import Window
 
 _TITLE_BAR = 40
@@ -38,7 +38,7 @@ def open_window(document: Document, recorder: Recorder | None = None) -> Window:
     gc.freeze()
     settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "balaf", "window")
     window = Window(document, settings, recorder)
-    _collect_on_this_thread(window)
+    keep_tidy(window)
 
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -53,11 +53,3 @@ def open_window(document: Document, recorder: Recorder | None = None) -> Window:
     else:
         window.showMaximized()
     return window
-
-
-def _collect_on_this_thread(window: Window) -> None:
-    """A collection that starts on the worker thread would destroy Qt objects there, and crash."""
-    rounds = itertools.count(1)
-    timer = QTimer(window, interval=500)
-    timer.timeout.connect(lambda: gc.collect(1 if next(rounds) % 20 else 2))
-    timer.start()

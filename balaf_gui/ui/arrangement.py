@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 _PRESENTED = ("timeline", "truth")
 _STAGE, _SIDE, _LEAST_WIDTH, _LEAST_HEIGHT = 400, 230, 840, 550
 """The room that the parts need without zoom. Presenter mode zooms until it is just left."""
-_PAGES = {"sweep": Page.SWEEP, "repeats": Page.SWEEP, "debrief": Page.DEBRIEF, "trees": Page.TREES}
 
 
 class Arrangement(QObject):
@@ -29,11 +28,11 @@ class Arrangement(QObject):
         window.course.changed.connect(self._set_scene)
         window.editor.opened.connect(self._set_stage)
         window.centre.turned.connect(self.show_panels)
-        window.hands.changed.connect(self._follow_the_tool)
-        window.slow.changed.connect(self._explain_slow_mode)
-        self._was_slow = False
-        self._tool: Tool | None = None
-        for box in (window.centre.set_up, window.menus.commands["Why this query"]):
+        window.hands.taken.connect(self._follow_the_tool)
+        window.slow.switched.connect(self._explain_slow_mode)
+        self._keeps_panels = False
+        """Whether the next scenario leaves them as the user has them."""
+        for box in (window.centre.set_up, window.menus.commands["Right-hand panel"]):
             box.toggled.connect(self.show_panels)
         self._set_stage()
 
@@ -80,7 +79,7 @@ class Arrangement(QObject):
         window.lesson_panel.setVisible(window.course.lesson is not None)
         window.setup.setVisible(has_set_up)
         has_side = on_stage or (centre.page is Page.SWEEP and (is_plain or has_set_up))
-        window.side.setVisible(has_side and window.commands["Why this query"].isChecked())
+        window.side.setVisible(has_side and window.commands["Right-hand panel"].isChecked())
         window.transport.setVisible(on_stage)
         window.transport.show_parts(  # The timeline's length would give an answer away.
             timeline="timeline" in parts and window.course.is_revealed,
@@ -95,20 +94,22 @@ class Arrangement(QObject):
         """A person who answers needs the set-up's room, and the tray."""
         window, parts = self._window, self.parts
         is_human = window.centre.is_human
+        self._keeps_panels = not is_human
         window.centre.set_up.setChecked("setup" in parts and not (is_human and parts is PANELS))
         has_why = "why" in parts or is_human or window.slow.is_on
-        window.commands["Why this query"].setChecked(has_why)
+        window.commands["Right-hand panel"].setChecked(has_why)
         self.show_panels()
 
     def _set_stage(self) -> None:
         window = self._window
-        is_tiny = window.editor.document.scenario.dataset.kind == "tiny"
-        window.centre.turn(Page.TREES if is_tiny and not window.course.lesson else Page.STAGE)
-        if window.centre.is_human:
-            window.centre.truth.setChecked(False)
-        if window.course.lesson is None:
-            window.centre.stage.enlarge(None)
-            self._choose_panels()
+        centre, is_plain = window.centre, window.course.lesson is None
+        centre.turn(Page.TREES if Page.TREES in centre.pages and is_plain else Page.STAGE)
+        if centre.is_human:
+            centre.truth.setChecked(False)
+        if is_plain:
+            centre.stage.enlarge(None)
+            if centre.is_human or not self._keeps_panels:
+                self._choose_panels()
 
     def _set_scene(self) -> None:
         window, course = self._window, self._window.course
@@ -118,7 +119,7 @@ class Arrangement(QObject):
         window.slow.set_on(scene.slow)
         window.hands.take(None)
         page = scene.page if course.is_revealed else "stage"
-        centre.turn(_PAGES.get(page, Page.STAGE))
+        centre.turn(Page.SWEEP if page == "repeats" else Page[page.upper()])
         if page == "sweep":
             centre.sweep.start(Plan.preview)
         elif page == "repeats":
@@ -128,16 +129,11 @@ class Arrangement(QObject):
 
     def _follow_the_tool(self) -> None:
         """The regions are part of the truth, and nobody can drag what is hidden."""
-        tool = self._window.hands.tool
-        if tool is not self._tool:
-            self._tool = tool
-            if tool in (Tool.REGIONS, Tool.PAINT):
-                self._window.centre.truth.setChecked(True)
-            self.show_panels()
+        if self._window.hands.tool in (Tool.REGIONS, Tool.PAINT):
+            self._window.centre.truth.setChecked(True)
+        self.show_panels()
 
-    def _explain_slow_mode(self) -> None:
+    def _explain_slow_mode(self, is_on: bool) -> None:
         """Its pseudocode is in the panel."""
-        is_on = self._window.slow.is_on
-        if is_on and not self._was_slow:
-            self._window.commands["Why this query"].setChecked(True)
-        self._was_slow = is_on
+        if is_on:
+            self._window.commands["Right-hand panel"].setChecked(True)

@@ -33,6 +33,7 @@ class Editor(QObject):
     ) -> None:
         super().__init__(parent)
         self.recorder = recorder
+        self.openings = 0
         self._reset(document)
 
     @property
@@ -72,6 +73,7 @@ class Editor(QObject):
         self.recorder.close()
         self.recorder = recorder or Recorder()
         self._reset(document)
+        self.openings += 1
         self.opened.emit()
         self.changed.emit()
 

@@ -84,7 +84,7 @@ class Menus:
         self._add(menu, "Run to the end", lambda: player.seek(player.horizon), "End")
         menu.addSeparator()
         slowly = self._switch(menu, "Slow mode", slow.set_on, "S", on=False)
-        slow.changed.connect(lambda: slowly.setChecked(slow.is_on))
+        slow.switched.connect(slowly.setChecked)
         self._add(menu, "Follow the next learner", player.follow_next, "L")
         self._playing = menu.actions()
         self._repeat = self._add(menu, f"Repeat {REPEATS} times", self._window.repeat, "Ctrl+R")
@@ -123,7 +123,7 @@ class Menus:
         self._mirror(menu, "Show the truth", centre.truth, "T")
         self._mirror(menu, "Maps while answering", centre.maps, "M")
         self._mirror(menu, "Set-up panel", centre.set_up, "Ctrl+1")
-        self._switch(menu, "Why this query", lambda _: None, "Ctrl+2", on=True)
+        self._switch(menu, "Right-hand panel", lambda _: None, "Ctrl+2", on=True)
         self._switch(
             menu, "Dark theme", window.set_dark, "Ctrl+D", on=theme.current() is theme.DARK
         )

@@ -141,7 +141,7 @@ class Player(QObject):
         self._submit()
 
     def set_focus(self, learner: int) -> None:
-        """The sentence and the item panel follow it. If off stage, it takes the last seat."""
+        """The sentence and the right-hand panel follow it. If off stage, it takes the last seat."""
         if learner < self._learners:
             self.focus = learner
             if learner not in self.on_stage:

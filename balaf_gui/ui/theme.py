@@ -33,12 +33,10 @@ class Theme:
     score: str
     classes: tuple[str, ...]
     learners: tuple[str, ...]
+    """For each `Look`."""
 
     def of_class(self, label: int) -> str:
         return self.classes[label % len(self.classes)]
-
-    def of_learner(self, index: int) -> str:
-        return self.learners[index % len(self.learners)]
 
 
 # The classes start from Okabe and Ito's palette. Shapes and dashes say the same as the colours.
@@ -49,8 +47,8 @@ LIGHT = Theme(
     notice="#fbf3d9", alert="#fde7e4", abstain="#b0206e", epiphany="#ffcc14", score="#0b6e75",
     classes=("#1878c4", "#ee8a12", "#16a37a", "#56b4e9", "#8c5a2b", "#6a51c9", "#9aa513",
              "#d9482b", "#4d5866", "#e78ac3"),
-    learners=("#1b2330", "#0d9aa5", "#8a5cf0", "#a06a2c", "#6f9a1c", "#7d8594", "#d9482b",
-              "#33527d"),
+    learners=("#1b2330", "#0d9aa5", "#7d8594", "#8a5cf0", "#27548f", "#a06a2c", "#6f9a1c",
+              "#d9482b"),
 )  # fmt: skip
 DARK = Theme(
     "dark",
@@ -59,8 +57,8 @@ DARK = Theme(
     notice="#3b3520", alert="#472624", abstain="#f062ae", epiphany="#ffd633", score="#3fc4c9",
     classes=("#4aa3ec", "#f59a3c", "#2fc498", "#9fd8f7", "#c08a55", "#9b86f0", "#c3cf35",
              "#f2705a", "#a3acbb", "#f3b3da"),
-    learners=("#e9edf3", "#2cc6d1", "#ab8cff", "#d29a58", "#9bc940", "#8d96a6", "#f2705a",
-              "#8db6ee"),
+    learners=("#e9edf3", "#2cc6d1", "#8d96a6", "#ab8cff", "#8db6ee", "#d29a58", "#9bc940",
+              "#f2705a"),
 )  # fmt: skip
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 

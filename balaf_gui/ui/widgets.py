@@ -4,18 +4,21 @@ import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from html import escape
 from typing import TypeVar
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
     QCheckBox,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QProgressBar,
     QPushButton,
     QScrollArea,
     QToolButton,
@@ -56,6 +59,28 @@ def tick_box(text: str, tip: str = "") -> QCheckBox:
     made.setToolTip(tip)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return made
+
+
+def combo() -> QComboBox:
+    made = QComboBox(maxVisibleItems=16)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(6)
+    ignore_wheel(made)
+    return made
+
+
+def ignore_wheel(widget: QWidget) -> None:
+    """Scrolling the panel must not change the values that pass under the pointer."""
+    widget.installEventFilter(_WheelFilter(widget))
+
+
+class _WheelFilter(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return False
 
 
 def icon_button(
@@ -150,6 +175,12 @@ def discard(widget: QWidget) -> None:
     widget.deleteLater()
 
 
+def show_share(bar: QProgressBar, share: float | None) -> None:
+    """With no share it only shows that work goes on."""
+    bar.setRange(0, 0 if share is None else 1000)
+    bar.setValue(round(1000 * (share or 0)))
+
+
 def menu_text(text: str) -> str:
     return text.replace("&", "&&")
 
@@ -169,3 +200,8 @@ def with_commas(names: Iterable[object]) -> str:
 def names_in(text: str) -> list[str]:
     names = next(csv.reader([text], skipinitialspace=True), [])
     return [name.strip() for name in names if name.strip()]
+
+
+def tip(*lines: str) -> str:
+    """A tooltip that wraps, and shows markup as typed."""
+    return f"<p>{'<br>'.join(escape(line) for line in lines if line)}</p>"

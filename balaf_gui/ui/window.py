@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
     QDialog,
-    QLineEdit,
     QMainWindow,
     QSlider,
     QSplitter,
@@ -20,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.words import counted
 from balaf_gui.recordings import unfinished
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
@@ -227,18 +227,12 @@ class Window(QMainWindow):
         self.files.class_chosen.connect(self.open_class)
         self.files.lesson_chosen.connect(self.course.begin)
         self.slides.saved.connect(self.centre.news.say)
-        self.editor.opened.connect(self._drop_typing)
         self.editor.changed.connect(self._describe)
         self.editor.recorded.connect(self._describe)
         self.player.drawn.connect(self._inspect)
         self.centre.stage.pointed.connect(self._inspect)
         self.slow.changed.connect(lambda: self.centre.stage.mark(self.slow.asked))
         self.centre.turned.connect(self._turn)
-
-    def _drop_typing(self) -> None:
-        """What is still in an input was meant for the scenario before."""
-        if isinstance(focused := self.focusWidget(), QLineEdit):
-            focused.setModified(False)
 
     def _offer_to_continue(self) -> None:
         found, tape = unfinished.latest(), self.editor.tape
@@ -247,7 +241,7 @@ class Window(QMainWindow):
         path, recording = found
         count, title = recording.answers, recording.document.scenario.title
         self.centre.news.say(
-            f"You left “{title}” after {count:,} answer{'s' * (count != 1)}.",
+            f"You left “{title}” after {counted(count, 'answer')}.",
             "Continue",
             lambda: self.files.open(path),
             lambda: unfinished.forget(path),

@@ -5,7 +5,6 @@ python -m tests.benchmarks.endurance [--actions 20000] [--switches 200] [--seed 
 
 import argparse
 import faulthandler
-import gc
 import os
 import sys
 import tempfile
@@ -15,6 +14,7 @@ from pathlib import Path
 import psutil
 from PySide6.QtWidgets import QApplication
 
+from balaf_gui.ui.memory import tidy
 from tests.monkey import Monkey
 
 
@@ -22,7 +22,7 @@ def repeat(monkey, name, count, action):
     for done in range(1, count + 1):
         action()
         if done % max(count // 10, 1) == 0:
-            gc.collect()
+            tidy()  # As the window does every ten seconds.
             print(
                 f"{done:6,} {name}: {psutil.Process().memory_info().rss / 1e6:4.0f} MB,",
                 f"{threading.active_count()} threads, {len(QApplication.allWidgets()):,} widgets,",

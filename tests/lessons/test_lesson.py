@@ -6,9 +6,7 @@ from hypothesis import strategies as st
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.lessons.lesson import Lesson, add_scene, is_lesson
-from balaf_gui.lessons.schema import PLOTS
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui.plots import names
 from tests.helpers import FORMATS, from_gallery
 
 FROZEN = FORMATS / "lesson-1.toml"
@@ -27,7 +25,6 @@ def test_the_frozen_lesson_opens_whole():
     scene = lesson.scenes[0]
     assert (scene.start, scene.step, scene.learners, scene.enlarge) == (2, 9, (1,), "funnel")
     assert (is_lesson(FROZEN), is_lesson(FORMATS / "scenario-1.toml")) == (True, False)
-    assert tuple(names.PLOTS) == PLOTS
 
 
 @pytest.mark.parametrize(

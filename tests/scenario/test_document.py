@@ -8,8 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.layers import Look
 from balaf_gui.engine.report import event
 from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.gallery import blank
 from tests.helpers import FORMATS, built, finished
 
 SAMPLE = FORMATS / "scenario-1.toml"
@@ -209,3 +211,11 @@ def test_text_that_looks_like_a_table_survives_an_edit():
         TEXT.replace('"One of nearly everything."', '"""a\n\n# b\n[c]\n{d"""')
     )
     assert document.edited([(("seed",), 1)]).scenario.description == "a\n\n# b\n[c]\n{d"
+
+
+def test_a_learner_has_one_look_in_every_scenario_and_no_two_share_one():
+    kinds = ["passive", "balaf-average", "by-hand", "balaf-average", "oracular-cal", "gibbs"]
+    scenario = blank().edited([(("learners",), [{"kind": kind} for kind in kinds])]).scenario
+    looks = scenario.looks
+    assert (*looks[:2], *looks[4:]) == (Look.PASSIVE, Look.BALAF, Look.SPARE, Look.GIBBS)
+    assert len(set(looks)) == len(kinds)

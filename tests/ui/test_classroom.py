@@ -10,7 +10,7 @@ from shiboken6 import isValid
 from balaf_gui.engine import metrics
 from balaf_gui.recordings.cohort import disputed, save_items
 from balaf_gui.ui import theme
-from balaf_gui.ui.classroom import reader
+from balaf_gui.ui.classroom import dialog as class_dialog
 from balaf_gui.ui.classroom.dialog import ClassDialog
 from tests.recordings.test_classroom import TABLE, hand_in, rows_of, write_table
 
@@ -18,7 +18,7 @@ LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 
 
 def readers():
-    return [thread for thread in threading.enumerate() if thread.name == "balaf-class"]
+    return [thread for thread in threading.enumerate() if thread.name == "balaf-background"]
 
 
 def delete_closed():
@@ -147,7 +147,7 @@ def test_leaving_while_it_reads_ends_the_thread(qtbot, open_class, tmp_path, mon
             progress("Reading", 0.5)
             time.sleep(0.005)
 
-    monkeypatch.setattr(reader, "read_class", endless)
+    monkeypatch.setattr(class_dialog, "read_class", endless)
     dialog = open_class(tmp_path, wait=False)
     qtbot.waitUntil(lambda: dialog.bar.value() == 500)
     if way == "cancel":

@@ -120,3 +120,23 @@ def test_text_left_in_a_form_that_is_replaced_goes_nowhere(show, qtbot):
     qtbot.keyClicks(line, "0.3")
     app.editor.open(from_gallery("09"))
     assert app.settle().scenario == from_gallery("09").scenario
+
+
+def test_text_left_in_a_form_that_stays_is_not_for_the_next_scenario(show, qtbot):
+    app = show("02")
+    spin = app.window.setup.run.parts["seed"].input
+    spin.setFocus()
+    spin.selectAll()
+    qtbot.keyClicks(spin, "77")
+    app.editor.open(from_gallery("03"))
+    assert app.settle().scenario == from_gallery("03").scenario
+    assert spin.text() == str(app.scenario.seed)
+
+
+def test_hidden_panels_stay_hidden_until_a_person_needs_the_tray(show):
+    app = show("01")
+    window = app.window
+    app.press(Key.Key_1, Key.Key_2, modifier=Qt.KeyboardModifier.ControlModifier)
+    for prefix, shown in (("05", (False, False)), ("16", (False, True)), ("01", (True, True))):
+        app.editor.open(from_gallery(prefix))
+        assert (window.setup.isVisible(), window.side.isVisible()) == shown

@@ -30,7 +30,7 @@ def importing(qtbot, tmp_path):
         return dialog
 
     yield opened
-    assert not [thread for thread in threading.enumerate() if thread.name == "balaf-import"]
+    assert not [thread for thread in threading.enumerate() if thread.name == "balaf-background"]
 
 
 def choose(dialog, chooser, text):
@@ -151,5 +151,5 @@ def test_a_large_file_can_be_given_up_while_it_is_read(importing, qtbot):
     dialog = importing("a,b,kind\n" + "1.5,2.5,x\n3.5,4.5,y\n" * 90_000, wait=False)
     assert dialog.is_busy
     qtbot.keyClick(dialog, Qt.Key.Key_Escape)
-    qtbot.waitUntil(lambda: all(t.name != "balaf-import" for t in threading.enumerate()))
+    qtbot.waitUntil(lambda: all(t.name != "balaf-background" for t in threading.enumerate()))
     assert dialog.changes() == []

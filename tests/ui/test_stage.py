@@ -3,9 +3,9 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage
 
+from balaf_gui.engine.plots import Plot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots.aspects import ABSTENTION
-from balaf_gui.ui.plots.names import Plot
 
 
 def pixels(stage):
@@ -25,16 +25,15 @@ def zoom():
 
 
 def test_a_double_click_enlarges_a_map_and_another_restores_the_stage(show):
-    app, heard = show(), []
-    app.stage.enlarged_changed.connect(heard.append)
+    app = show()
     before = app.stage.maps_shown()
     double_click(app, before[4].area.center())
     (alone,) = app.stage.maps_shown()
-    assert (alone.learner, alone.aspect) == (1, ABSTENTION)
+    assert (alone.learner, alone.aspect, app.stage.enlarged) == (1, ABSTENTION, "abstention.1")
     assert alone.area.height() > 2 * before[4].area.height()
     assert not any(chart.isVisible() for chart in app.stage.curves)
     double_click(app, alone.area.center())
-    assert (app.stage.maps_shown(), heard) == (before, ["abstention.1", None])
+    assert (app.stage.maps_shown(), app.stage.enlarged) == (before, None)
 
 
 @pytest.mark.parametrize(("prefix", "funnel"), [("01", []), ("05", ["funnel"])])

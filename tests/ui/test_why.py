@@ -136,3 +136,15 @@ def test_the_sheets_keep_their_width_whether_or_not_the_panel_scrolls(show):
         app.settle()
         found.add((inspector.numbers.width(), inspector.scroller.verticalScrollBar().isEnabled()))
     assert found == {(inspector.numbers.width(), True), (inspector.numbers.width(), False)}
+
+
+def test_the_truth_about_the_item_is_told_only_with_the_truth(show):
+    app = show("01")
+    item = app.press(Key.Key_Right).frames[0].queries[0].item
+    assert not app.window.inspector.figures.lines
+    data = app.press(Key.Key_T).canvas.data
+    label = data.pool.labels[item]
+    assert (
+        "Class",
+        data.classes[label] if label >= 0 else "none",
+    ) in app.window.inspector.figures.lines

@@ -5,16 +5,18 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.words import counted
 from balaf_gui.engine.canvas import Canvas, Space
 from balaf_gui.recordings.cohort import Group, Split
 from balaf_gui.recordings.tables import describe
 from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.chart import Chart
-from balaf_gui.ui.classroom.words import counted, split_words, tip
-from balaf_gui.ui.plots import legend, painting
+from balaf_gui.ui.classroom.words import split_words
+from balaf_gui.ui.plots import legend, painting, symbols
 from balaf_gui.ui.plots.aspects import packed
 from balaf_gui.ui.plots.dots import Dots
 from balaf_gui.ui.plots.scales import Axis
+from balaf_gui.ui.widgets import tip
 
 _SMALLEST, _LARGEST = 2.6, 8.0
 _ROW = 32
@@ -58,7 +60,7 @@ class AbstentionMap(Chart):
                 ring = x, y, radius, split.share
         if ring:
             _disc(painter, *ring)
-            painting.ring(painter, ring[0], ring[1], ring[2] + 3.5)
+            symbols.ring(painter, ring[0], ring[1], ring[2] + 3.5)
         self._paint_scale(painter, plot)
 
     def place_of(self, item: int) -> QPointF:
@@ -76,7 +78,7 @@ class AbstentionMap(Chart):
         faint = theme.current().faint
         return [
             legend.Entry("larger if more were asked", lambda p, x, y: _disc(p, x, y, 5, 0.5)),
-            legend.Entry("not asked", lambda p, x, y: painting.dot(p, x + 4, y, 1.6, faint)),
+            legend.Entry("not asked", lambda p, x, y: symbols.dot(p, x + 4, y, 1.6, faint)),
         ]
 
     def _plot(self) -> QRectF:

@@ -4,11 +4,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
 from balaf_gui.core.data import Card
-from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.recordings.cohort import Split
 from balaf_gui.ui import theme
-from balaf_gui.ui.classroom.words import parts, reply_name
-from balaf_gui.ui.plots import legend, painting
+from balaf_gui.ui.classroom.words import parts
+from balaf_gui.ui.plots import legend, painting, symbols
 from balaf_gui.ui.plots.aspects import ink_image
 
 _PAD, _TITLE, _LINE, _BAR, _PICTURE = 10, 19, 16, 8, 64
@@ -63,14 +63,14 @@ class CardLayout:
         places = legend.flow(self._key, self._width)
         for (reply, _), place in zip(parts(self._split), places, strict=True):
             if reply == own:
-                painter.setPen(painting.pen(colours.of_learner(1), 1.4))
+                painter.setPen(painting.pen(colours.link, 1.4))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(place.adjusted(-1, 0.5, 5, -0.5), 8, 8)
 
 
 def _entry(reply: Reply, count: int, classes: tuple[str, ...]) -> legend.Entry:
     words = f"{count:,} said {reply_name(reply, classes)}"
-    return legend.Entry(words, lambda painter, x, y: painting.mark(painter, reply, x + 2, y, 9))
+    return legend.Entry(words, lambda painter, x, y: symbols.mark(painter, reply, x + 2, y, 9))
 
 
 def _wrapped(text: str, width: float, most: int) -> list[str]:

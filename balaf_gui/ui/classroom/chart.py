@@ -1,12 +1,12 @@
 """What the charts of the class view have in common."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from abc import abstractmethod
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from balaf_gui.ui.plots import legend
-
-CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class Chart(QWidget):
@@ -21,14 +21,14 @@ class Chart(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.selected: int | None = None
 
-    def paint(self, painter: QPainter) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def paint(self, painter: QPainter) -> None: ...
 
-    def thing_at(self, point: QPointF) -> int | None:
-        raise NotImplementedError
+    @abstractmethod
+    def thing_at(self, point: QPointF) -> int | None: ...
 
-    def tip_of(self, thing: int) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def tip_of(self, thing: int) -> str: ...
 
     def select(self, thing: int | None) -> None:
         self.selected = thing

@@ -9,10 +9,10 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from balaf_gui.core.arrays import Floats
 from balaf_gui.recordings.cohort import Cohort
 from balaf_gui.ui import theme
-from balaf_gui.ui.classroom.chart import CENTRED, Chart
-from balaf_gui.ui.classroom.words import tip
-from balaf_gui.ui.plots import legend, painting
-from balaf_gui.ui.plots.scales import Axis, round_ticks
+from balaf_gui.ui.classroom.chart import Chart
+from balaf_gui.ui.plots import legend, painting, symbols
+from balaf_gui.ui.plots.scales import Axis, paint_rules, round_ticks
+from balaf_gui.ui.widgets import tip
 
 _REACH = 10
 _FEW = 12
@@ -78,7 +78,7 @@ class Curves(Chart):
             legend.Entry("class mean", partial(_sample, _mean_pen())),
         ]
         if any(student.stars for student in students):
-            key.append(legend.Entry("epiphany", lambda p, x, y: painting.star(p, x, y, 15)))
+            key.append(legend.Entry("epiphany", lambda p, x, y: symbols.star(p, x, y, 15)))
         if self.selected is not None:  # Shortened to the line, so that the plot stays still.
             room = self.width() - legend.flow(key, self.width())[-1].right() - 36
             metrics, name = QFontMetricsF(theme.font(12)), students[self.selected].name
@@ -91,14 +91,9 @@ class Curves(Chart):
 
     def _paint_axes(self, painter: QPainter, plot: QRectF) -> None:
         colours, font = theme.current(), theme.font(11)
-        extent = self._up.low, self._up.high
-        for value, words in round_ticks(extent, plot.height() / 30, 1, self._unit):
-            y = round(plot.bottom() - plot.height() * float(self._up.share(value))) + 0.5
-            if value >= 0 and (value <= 100 or not self._unit):
-                painter.setPen(painting.pen(colours.hover))
-                painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
-                place = QRectF(0, y - 8, plot.left() - 6, 16)
-                painting.write(painter, place, words, font, colours.quiet, painting.RIGHT)
+        ticks = round_ticks((self._up.low, self._up.high), plot.height() / 30, 1, self._unit)
+        most = 100 if self._unit else np.inf
+        paint_rules(painter, plot, self._up, [tick for tick in ticks if 0 <= tick[0] <= most])
         painter.setPen(painting.pen(colours.faint))
         painter.drawLine(plot.bottomLeft(), plot.bottomRight())
         for value, words in round_ticks((0, self._last), plot.width() / 55, 1):
@@ -106,11 +101,13 @@ class Curves(Chart):
             painter.setPen(painting.pen(colours.faint))
             painter.drawLine(QPointF(x, plot.bottom()), QPointF(x, plot.bottom() + 3))
             place = QRectF(x - 30, plot.bottom() + 4, 60, 15)
-            painting.write(painter, place, words, font, colours.quiet, CENTRED)
+            painting.write(painter, place, words, font, colours.quiet, painting.CENTRED)
         learners = {student.scenario.captions[0] for student in self._cohort.students}
         who = learners.pop() if len(learners) == 1 else "each student's first learner"
         place = QRectF(plot.left(), plot.bottom() + 19, plot.width(), 16)
-        painting.write(painter, place, f"Queries by {who}", theme.font(12), colours.quiet, CENTRED)
+        painting.write(
+            painter, place, f"Queries by {who}", theme.font(12), colours.quiet, painting.CENTRED
+        )
 
     def _stroke(self, painter: QPainter, plot: QRectF, curve: Floats, pen: QPen) -> None:
         painter.strokePath(painting.polyline(*self.pixels(curve, plot)), pen)
@@ -119,12 +116,12 @@ class Curves(Chart):
         self._stroke(painter, plot, curve, painting.pen(theme.current().paper, pen.widthF() + 2))
         self._stroke(painter, plot, curve, pen)
         xs, ys = self.pixels(curve, plot)
-        painting.dot(painter, xs[-1], ys[-1], 3.5, pen.color())
+        symbols.dot(painter, xs[-1], ys[-1], 3.5, pen.color())
 
     def _paint_stars(self, painter: QPainter, plot: QRectF, student: int, size: float) -> None:
         xs, ys = self.pixels(self._cohort.curves[student], plot)
         for query in self._cohort.students[student].stars:
-            painting.star(painter, xs[query], ys[query], size)
+            symbols.star(painter, xs[query], ys[query], size)
 
 
 def _mean_pen() -> QPen:
@@ -132,7 +129,7 @@ def _mean_pen() -> QPen:
 
 
 def _selected_pen() -> QPen:
-    return painting.pen(theme.current().of_learner(1), 2.0)
+    return painting.pen(theme.current().link, 2.0)
 
 
 def _sample(pen: QPen, painter: QPainter, x: float, y: float) -> None:

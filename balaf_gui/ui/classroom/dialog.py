@@ -1,12 +1,10 @@
 """The window of the class view."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from string import Template
 
-from PySide6.QtCore import QEvent, QMargins, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QMargins, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -21,34 +19,15 @@ from PySide6.QtWidgets import (
 )
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.files import shipped
-from balaf_gui.recordings.classroom import Classroom, LeftOut
+from balaf_gui.core.words import counted
+from balaf_gui.recordings.classroom import Classroom, LeftOut, read_class
 from balaf_gui.recordings.cohort import Cohort, save_answers, save_items
-from balaf_gui.ui import theme
+from balaf_gui.ui.background import Background
 from balaf_gui.ui.classroom.page import CohortPage
-from balaf_gui.ui.classroom.reader import Reader
-from balaf_gui.ui.classroom.words import counted
 from balaf_gui.ui.panels.messages import Alert
-from balaf_gui.ui.widgets import button, column, discard, frame, label, row
+from balaf_gui.ui.widgets import button, column, discard, frame, label, row, show_share
 
 _SIZE, _ROOM = QSize(1360, 820), QMargins(0, 40, 0, 0)
-_STYLE = Template("""
-QTreeView { background: $paper; color: $ink; border: 1px solid $line; border-radius: 5px; }
-QTreeView:focus { border-color: $accent; }
-QTreeView::item { padding: 3px 2px; border: none; }
-QTreeView::item:selected { background: $hover; color: $ink; }
-QHeaderView { background: transparent; font-size: 12px; font-weight: 600; }
-QHeaderView::section {
-    background: transparent; color: $quiet; border: none; border-bottom: 1px solid $line;
-    padding: 7px 5px 4px 5px;
-}
-QHeaderView::up-arrow, QHeaderView::down-arrow {
-    subcontrol-origin: border; subcontrol-position: top center; width: 10px; height: 10px;
-}
-QHeaderView::up-arrow { image: url("$icons/arrow-up.svg"); }
-QHeaderView::down-arrow { image: url("$icons/arrow-down.svg"); }
-#side QListView { background: $panel; border: none; }
-""")
 
 
 class LeftOutFiles(QFrame):
@@ -85,7 +64,6 @@ class ClassDialog(QDialog):
     """The lecturer asks to see this recording on the stage."""
 
     def __init__(self, folder: Path, parent: QWidget) -> None:
-        self._theme: theme.Theme | None = None
         super().__init__(parent)
         self._folder = folder = folder.resolve()
         self.classroom: Classroom | None = None
@@ -98,10 +76,8 @@ class ClassDialog(QDialog):
         self._column = column(self._head(), frame("rule"), self._waiting(), on=self, gap=0)
         self._column.setStretch(2, 1)
         self._no_default_button()
-        self._restyle()
-        self._reader = reader = Reader(folder)
-        self.finished.connect(lambda: reader.close())
-        self.destroyed.connect(lambda: reader.close())
+        self._reader = reader = Background("Looking for recordings", partial(read_class, folder))
+        self.destroyed.connect(lambda: reader.cancel(1.0))
         self._timer = QTimer(self, interval=50)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
@@ -120,10 +96,9 @@ class ClassDialog(QDialog):
             name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 160)
             self.saved.setText(f"Saved {name}")
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and self._theme not in (None, theme.current()):
-            QTimer.singleShot(0, self, self._restyle)  # Not while Qt is restyling.
-        super().changeEvent(event)
+    def done(self, result: int) -> None:
+        self._reader.cancel(1.0)
+        super().done(result)
 
     def _head(self) -> QWidget:
         self.title, self.summary = label(self._folder.name, "title"), label(role="quiet", wrap=True)
@@ -165,11 +140,9 @@ class ClassDialog(QDialog):
         outcome, (task, share) = self._reader.outcome, self._reader.progress
         if outcome is None:
             self.heading.setText(f"{task}…")
-            self.bar.setRange(0, 0 if share is None else 1000)
-            self.bar.setValue(round(1000 * (share or 0)))
+            show_share(self.bar, share)
             return
         self._timer.stop()
-        self._reader.close()
         if isinstance(outcome, Exception):
             self.alert.display(outcome)
             self._say("The folder could not be read", "Nothing in it was changed.")
@@ -230,11 +203,6 @@ class ClassDialog(QDialog):
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(lambda chosen: self.save_to(Path(chosen), save))
         dialog.open()
-
-    def _restyle(self) -> None:
-        self._theme = theme.current()
-        icons = (shipped("resources") / "icons").as_posix()
-        self.setStyleSheet(_STYLE.substitute(asdict(self._theme), icons=icons))
 
 
 def _caption(cohort: Cohort) -> str:

@@ -21,13 +21,14 @@ from PySide6.QtWidgets import (
 )
 
 from balaf_gui.core.data import Dataset
+from balaf_gui.core.words import counted
 from balaf_gui.recordings.cohort import Split, Student, disputed, skipped
 from balaf_gui.recordings.tables import describe
 from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.cards import CardLayout
-from balaf_gui.ui.classroom.words import counted, split_words, tip
+from balaf_gui.ui.classroom.words import split_words
 from balaf_gui.ui.plots import painting
-from balaf_gui.ui.widgets import button, column, label, row
+from balaf_gui.ui.widgets import button, column, label, row, tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -118,6 +119,7 @@ class ItemPanel(QFrame):
         self.note, self._whose = label(role="small", wrap=True), label(role="small", wrap=True)
         self._whose.hide()
         self.ranking, self.list = _Ranking(data, self), QListView()
+        self.list.setObjectName("cards")
         self.list.setModel(self.ranking)
         self.list.setItemDelegate(_Cards(self))
         self.list.setResizeMode(QListView.ResizeMode.Adjust)

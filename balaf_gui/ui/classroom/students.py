@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHeaderView, QTreeView
 
 from balaf_gui.recordings.cohort import Cohort
 from balaf_gui.ui import theme
-from balaf_gui.ui.classroom.words import tip
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, symbols
+from balaf_gui.ui.widgets import tip
 
 Role = Qt.ItemDataRole
 _COLUMNS = {
@@ -29,6 +29,7 @@ class StudentTable(QTreeView):
 
     def __init__(self, cohort: Cohort) -> None:
         super().__init__()
+        self.setObjectName("students")
         self.setAccessibleName("Students")
         self.setAccessibleDescription("Enter opens a recording. The keys 1 to 6 sort by a column.")
         self._students = cohort.students
@@ -125,7 +126,7 @@ def _star() -> QIcon:
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painting.star(painter, 8, 8.5, 14)
+        symbols.star(painter, 8, 8.5, 14)
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)
     return icon

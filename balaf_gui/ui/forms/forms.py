@@ -12,10 +12,36 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
 
 from balaf_gui.core.errors import Place
-from balaf_gui.core.spec import Advanced, Catalogue, Drawn, Kind, Parameter, Spec, parameters
+from balaf_gui.core.spec import (
+    Advanced,
+    Catalogue,
+    Choices,
+    DataFile,
+    Drawn,
+    Kind,
+    Parameter,
+    Slider,
+    Spec,
+    parameters,
+)
 from balaf_gui.scenario.starters import switch_kind, table_for
-from balaf_gui.ui.forms.fields import Context, Field, combo, field_for
-from balaf_gui.ui.widgets import button, column, discard, frame, icon_button, row
+from balaf_gui.ui.forms.fields import Context, Counter, Field, Options, Switch
+from balaf_gui.ui.forms.typed import File, Names, Slid, Typed
+from balaf_gui.ui.widgets import button, column, combo, discard, frame, icon_button, row, tip
+
+
+def field_for(context: Context, place: Place, parameter: Parameter) -> Field:
+    kind: type[Field] = Typed
+    if parameter.type is bool:
+        kind = Switch
+    elif parameter.options:
+        kind = Options
+    elif parameter.type is int and not (parameter.optional or parameter.is_list):
+        kind = Counter
+    for marker, marked in ((Slider, Slid), (Choices, Names), (DataFile, File)):
+        if parameter.marker(marker):
+            kind = marked
+    return kind(context, place, parameter)
 
 
 class SpecForm(QWidget):
@@ -60,7 +86,7 @@ class KindForm(QWidget):
         self.kinds.setAccessibleName(name)
         for index, kind in enumerate(catalogue.values()):
             self.kinds.addItem(kind.title, kind.kind)
-            self.kinds.setItemData(index, f"<p>{kind.__doc__}</p>", Qt.ItemDataRole.ToolTipRole)
+            self.kinds.setItemData(index, tip(kind.__doc__ or ""), Qt.ItemDataRole.ToolTipRole)
         self.kinds.currentIndexChanged.connect(self._switch)
         self.top = row(self.kinds, gap=2)
         self._box = column(self.top, on=self)
@@ -72,7 +98,7 @@ class KindForm(QWidget):
             self._kind = type(spec)
             with QSignalBlocker(self.kinds):
                 self.kinds.setCurrentIndex(self.kinds.findData(spec.kind))
-            self.kinds.setToolTip(f"<p>{spec.__doc__}</p>")
+            self.kinds.setToolTip(tip(spec.__doc__ or ""))
             if self.form:
                 discard(self.form)
             shown = sorted(

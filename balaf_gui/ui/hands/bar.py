@@ -6,10 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.datasets.plane import Plane
-from balaf_gui.ui.forms.fields import combo
 from balaf_gui.ui.hands.tools import BLIND, ERASER, Hands, Tool
 from balaf_gui.ui.player import Player
-from balaf_gui.ui.widgets import button, label, row, sized
+from balaf_gui.ui.widgets import button, combo, label, row, sized
 
 KEYS = {Tool.ASK: "Q", Tool.REGIONS: "R", Tool.PAINT: "P"}
 _HINTS = {

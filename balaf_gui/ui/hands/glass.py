@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from balaf_gui.engine.canvas import Space
 from balaf_gui.ui import theme
 from balaf_gui.ui.hands.tools import BLIND, ERASER, Gesture, Hands, Tool
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, symbols
 
 Shape = Qt.CursorShape
 _CURSORS = {
@@ -58,7 +58,7 @@ class Glass(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setClipRect(gesture.area)
-            painting.ring(painter, point.x(), point.y(), theme.zoomed(2))
+            symbols.ring(painter, point.x(), point.y(), theme.zoomed(2))
             if hands.tool is Tool.PAINT:
                 self._paint_stroke(painter, gesture, point)
             elif hands.gesture and not gesture.grip:
@@ -75,8 +75,8 @@ class Glass(QWidget):
         colour = others.get(hands.paint) or colours.of_class("ABC".index(hands.paint))
         radius = hands.brush * gesture.area.width()
         for dab in gesture.points:
-            painting.dot(painter, dab.x(), dab.y(), radius, theme.translucent(colour, 0.25))
-        painting.ring(painter, point.x(), point.y(), radius)
+            symbols.dot(painter, dab.x(), dab.y(), radius, theme.translucent(colour, 0.25))
+        symbols.ring(painter, point.x(), point.y(), radius)
 
     def _refresh(self) -> None:
         self.setGeometry(self._viewport.geometry())

@@ -40,14 +40,15 @@ class Gesture:
     def where(self, point: QPointF) -> Point:
         x = min(max(point.x(), self.area.left()), self.area.right()) - self.area.left()
         y = self.area.bottom() - min(max(point.y(), self.area.top()), self.area.bottom())
-        return self.canvas.x_range[0] + x * self.pixel[0], self.canvas.y_range[0] + y * self.pixel[
-            1
-        ]
+        across, up = self.pixel
+        return self.canvas.x_range[0] + x * across, self.canvas.y_range[0] + y * up
 
 
 class Hands(QObject):
     changed = Signal()
     """The tool, the paint or the gesture has."""
+    taken = Signal()
+    """Or put down."""
     failed = Signal(object)
 
     def __init__(self, editor: Editor, player: Player, stage: Stage) -> None:
@@ -72,6 +73,7 @@ class Hands(QObject):
         self.tool = tool if tool and tool is not self.tool and self.can_use(tool) else None
         self.gesture = None
         self._player.pause()
+        self.taken.emit()
         self.changed.emit()
 
     def over(self, point: QPointF) -> Gesture | None:

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QWidget
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.events import reply_name
 from balaf_gui.core.spec import parameters
 from balaf_gui.engine.narration import mention
 from balaf_gui.engine.session import Snapshot
@@ -13,9 +13,8 @@ from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.scenario.schema import MOST_LEARNERS
 from balaf_gui.ui import theme
 from balaf_gui.ui.editor import Editor
-from balaf_gui.ui.forms.fields import combo
 from balaf_gui.ui.player import Player
-from balaf_gui.ui.widgets import button, column, label, row
+from balaf_gui.ui.widgets import button, column, combo, label, row
 
 
 def fork(editor: Editor, player: Player, parent: QWidget) -> None:
@@ -42,18 +41,11 @@ class WhatIf(QDialog):
         super().__init__(parent)
         self.setWindowTitle("What if?")
         self._scenario, self._learner, self._at = scenario, learner, len(frame.queries)
-        last, classes, spec = (
-            frame.queries[-1],
-            snapshot.canvas.data.classes,
-            scenario.learners[learner],
-        )
-        self.reply, self.epiphany, self.kind, self.beta = (
-            combo(),
-            combo(),
-            combo(),
-            QDoubleSpinBox(),
-        )
-        given = "⊥" if last.reply is ABSTAIN else classes[last.reply]
+        last, spec = frame.queries[-1], scenario.learners[learner]
+        classes = snapshot.canvas.data.classes
+        self.reply, self.epiphany, self.kind = combo(), combo(), combo()
+        self.beta = QDoubleSpinBox()
+        given = reply_name(last.reply, classes)
         self.reply.addItem(f"stays “{given}”")
         for name in (*classes, "⊥"):
             if name != given:

@@ -1,5 +1,6 @@
 """A table's preview. The dialog holds keys of the `table` spec, and shows what they give."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,10 @@ from balaf_gui.datasets.tables.grid import shortened
 from balaf_gui.datasets.tables.keys import TABLE_FILTER
 from balaf_gui.datasets.tables.roles import Role
 from balaf_gui.scenario.document import Document
+from balaf_gui.ui.background import Background
 from balaf_gui.ui.importing.changes import starting_keys, with_role
 from balaf_gui.ui.importing.form import LayoutForm
-from balaf_gui.ui.importing.preview import Looking, Preview
+from balaf_gui.ui.importing.preview import Preview, look
 from balaf_gui.ui.importing.sheet import PAGE, Sheet
 from balaf_gui.ui.panels.messages import Banner, Notices, in_words
 from balaf_gui.ui.widgets import (
@@ -27,6 +29,7 @@ from balaf_gui.ui.widgets import (
     names_in,
     row,
     scrolling,
+    show_share,
     tick_box,
     with_commas,
 )
@@ -37,7 +40,7 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self._document, self._path = document, path
         self._keys = starting_keys(document, path)
-        self._jobs: list[Looking] = []
+        self._jobs: list[Background[Preview]] = []
         self._first_column = 0
         self.preview = Preview(self._keys)
         self._timer = QTimer(self, interval=30)
@@ -63,8 +66,7 @@ class ImportDialog(QDialog):
     def done(self, result: int) -> None:
         self._timer.stop()
         for job in self._jobs:
-            job.cancel()
-            job.thread.join(0.3)  # A step that takes longer ends by itself, unheard.
+            job.cancel(0.3)
         super().done(result)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -171,21 +173,24 @@ class ImportDialog(QDialog):
     def _read(self) -> None:
         for job in self._jobs:
             job.cancel()
-        self._jobs = [job for job in self._jobs if job.thread.is_alive()]
-        self._jobs.append(Looking(self._document, self._keys))
+        self._jobs = [job for job in self._jobs if job.is_alive]
+        self._jobs.append(
+            Background("Reading the table", partial(look, self._document, self._keys))
+        )
         self.go.setEnabled(False)
         self._timer.start()
 
     def _poll(self) -> None:
         job = self._jobs[-1]
-        task, share = job.progress
-        self._bar.setVisible(job.outcome is None)
-        self._bar.setRange(0, 0 if share is None else 1000)
-        self._bar.setValue(round(1000 * (share or 0)))
+        outcome, (task, share) = job.outcome, job.progress
+        self._bar.setVisible(outcome is None)
+        show_share(self._bar, share)
         self.status.setText(f"{shortened(task, 60)}…")
-        if job.outcome is not None:
+        if isinstance(outcome, Exception):
+            outcome = Preview(self._keys, error=outcome)
+        if outcome is not None:
             self._timer.stop()
-            self.preview, self._keys = job.outcome, job.outcome.keys
+            self.preview, self._keys = outcome, outcome.keys
             self.form.display(self.preview)
             self._show_table()
             self._show_outcome()

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 from balaf_gui.core.limits import MOST_ROWS
 from balaf_gui.datasets.tables.csv_file import SEPARATORS
 from balaf_gui.datasets.tables.numbers import MARKS
-from balaf_gui.ui.forms.fields import combo
 from balaf_gui.ui.importing.preview import Preview
-from balaf_gui.ui.widgets import column, label, row
+from balaf_gui.ui.widgets import column, combo, label, row
 
 _ENCODINGS = {
     "utf-8": "UTF-8",

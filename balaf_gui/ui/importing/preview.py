@@ -1,6 +1,5 @@
-"""A table as the dialog shows it, read in the background. The thread holds no Qt object."""
+"""A table as the dialog shows it."""
 
-import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from pydantic import ValidationError
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside
-from balaf_gui.core.progress import Cancelled, Progress
+from balaf_gui.core.progress import Progress
 from balaf_gui.datasets.table import Table
 from balaf_gui.datasets.tables.dataset import TableData
 from balaf_gui.datasets.tables.files import Files
@@ -99,30 +98,3 @@ def _peek(preview: Preview, path: Path, progress: Progress) -> None:
         preview.layout, preview.sheets = source.layout, source.sheets
         for record in islice(source.records, SHOWN_ROWS):
             preview.rows.append(record)
-
-
-class Looking:
-    def __init__(self, document: Document, keys: Mapping[str, Any]) -> None:
-        self.progress: tuple[str, float | None] = ("Reading the table", None)
-        self.outcome: Preview | None = None
-        self._cancel = threading.Event()
-        self.thread = threading.Thread(
-            target=self._look, args=(document, dict(keys)), name="balaf-import", daemon=True
-        )
-        self.thread.start()
-
-    def cancel(self) -> None:
-        self._cancel.set()
-
-    def _look(self, document: Document, keys: dict[str, Any]) -> None:
-        try:
-            self.outcome = look(document, keys, self._report)
-        except Cancelled:
-            pass
-        except Exception as error:
-            self.outcome = Preview(keys, error=error)
-
-    def _report(self, task: str, share: float | None) -> None:
-        if self._cancel.is_set():
-            raise Cancelled
-        self.progress = task, share

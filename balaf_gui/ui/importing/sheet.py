@@ -10,10 +10,8 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QTableWidget, QTableWidget
 from balaf_gui.datasets.tables.grid import shortened
 from balaf_gui.datasets.tables.roles import SINGLE, Role
 from balaf_gui.ui import theme
-from balaf_gui.ui.classroom.words import tip
-from balaf_gui.ui.forms.fields import combo
 from balaf_gui.ui.importing.preview import Preview
-from balaf_gui.ui.widgets import row
+from balaf_gui.ui.widgets import combo, row, tip
 
 PAGE = 40
 """Columns at a time."""
@@ -49,19 +47,7 @@ class Sheet(QTableWidget):
         self.verticalHeader().setDefaultAlignment(_RIGHT)
         self.verticalHeader().setDefaultSectionSize(26)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        colours = theme.current()
-        self.setStyleSheet(
-            f"QTableView {{ gridline-color: {colours.hover}; }}"
-            "QTableView::item { padding: 0 5px; }"
-            "QHeaderView, QTableCornerButton::section, QAbstractScrollArea::corner"
-            f" {{ background: {colours.panel}; border: none; }}"
-            f"QHeaderView::section {{ background: {colours.panel}; color: {colours.quiet};"
-            " border: none; padding: 5px 8px; }"
-            f"QHeaderView::section:horizontal {{ color: {colours.ink}; font-weight: 600; }}"
-            "QScrollBar:horizontal { background: transparent; height: 11px; }"
-            f"QScrollBar::handle:horizontal {{ background: {colours.faint}; border-radius: 3px;"
-            " min-width: 30px; margin: 2px; }"
-        )
+        self.setObjectName("sheet")
 
     def display(self, preview: Preview, first: int) -> None:
         """From the column of this index. Choosers stay, with the focus, while the columns do."""

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QFrame, QWidget
 
 from balaf_gui.lessons.lesson import control_of
 from balaf_gui.lessons.schema import PANELS
-from balaf_gui.ui.forms.fields import Context, Field, field_for
+from balaf_gui.ui.forms.fields import Context, Field
+from balaf_gui.ui.forms.forms import field_for
 from balaf_gui.ui.lesson.course import Course
 from balaf_gui.ui.widgets import button, column, discard, icon_button, label, row, scrolling, sized
 

@@ -64,8 +64,7 @@ class Teaching(QObject):
 
     def _view(self) -> dict[str, object]:
         window, player, centre = self._window, self._window.player, self._window.centre
-        pages = {Page.DEBRIEF: "debrief", Page.TREES: "trees", Page.SWEEP: "sweep"}
-        page, has_axes = pages.get(centre.page, "stage"), window.editor.document.scenario.sweep.axes
+        page, has_axes = centre.page.name.lower(), window.editor.document.scenario.sweep.axes
         return {
             "step": player.query,
             "truth": player.truth,

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from balaf_gui.datasets.tiny import Tiny
 from balaf_gui.engine.debrief import debrief
 from balaf_gui.ui import theme
 from balaf_gui.ui.editor import Editor
@@ -22,6 +23,8 @@ from balaf_gui.ui.widgets import button, column, label, row, tick_box
 
 
 class Page(Enum):
+    """A scene names its page as these are named, in lower case."""
+
     STAGE = "Stage"
     SWEEP = "Sweep"
     DEBRIEF = "Debrief"
@@ -41,12 +44,8 @@ class Centre(QFrame):
     ) -> None:
         super().__init__()
         self.setObjectName("centre")
-        self._editor, self._player, self._answering, self._exports = (
-            editor,
-            player,
-            answering,
-            exports,
-        )
+        self._editor, self._player = editor, player
+        self._answering, self._exports = answering, exports
         self.title = label(role="title", wrap=True)
         self.description = label(role="quiet", wrap=True)
         self.truth = tick_box(
@@ -67,9 +66,9 @@ class Centre(QFrame):
         self._beside.setStretch(0, 5)
         self.sweep = SweepPage(editor)
         self.sweep.trial_opened.connect(self._show_trial)
-        self._pages = QStackedWidget()
+        self._stack = QStackedWidget()
         for page in (self._front, self.problem, self.sweep):
-            self._pages.addWidget(page)
+            self._stack.addWidget(page)
         self.tabs = {page: button(page.value, partial(self.turn, page), "tab") for page in Page}
         for tab in self.tabs.values():
             tab.setCheckable(True)
@@ -83,7 +82,7 @@ class Centre(QFrame):
         messages = (self.alert, self.warning, self.news, self.notices)
         top = column(heading, self.description, *messages, gap=3)
         top.setContentsMargins(14, 8, 14, 0)
-        column(top, self._pages, on=self).setStretch(1, 1)
+        column(top, self._stack, on=self).setStretch(1, 1)
         editor.changed.connect(self._name)
         editor.opened.connect(self.alert.hide)
         editor.opened.connect(self.news.hide)
@@ -99,8 +98,13 @@ class Centre(QFrame):
         return self._editor.document.scenario.oracle.is_human
 
     @property
+    def pages(self) -> list[Page]:
+        trees = [Page.TREES] if isinstance(self._editor.document.scenario.dataset, Tiny) else []
+        return [Page.STAGE, *trees, Page.DEBRIEF if self.is_human else Page.SWEEP]
+
+    @property
     def front(self) -> QWidget:
-        return self._pages.currentWidget() or self
+        return self._stack.currentWidget() or self
 
     @cached_property
     def desk(self) -> Desk:
@@ -122,7 +126,7 @@ class Centre(QFrame):
         box = column(label("What the learner thinks of you", "heading"), view, buttons, on=page)
         box.setContentsMargins(14, 2, 14, 10)
         box.setStretch(1, 1)
-        self._pages.addWidget(page)
+        self._stack.addWidget(page)
         return view
 
     @cached_property
@@ -130,7 +134,7 @@ class Centre(QFrame):
         from balaf_gui.ui.policies.page import PolicyPage
 
         page = PolicyPage(self._editor)
-        self._pages.addWidget(page)
+        self._stack.addWidget(page)
         return page
 
     def show_parts(self, *, heading: bool, truth: bool, extras: bool) -> None:
@@ -148,7 +152,7 @@ class Centre(QFrame):
         self.turned.emit()
 
     def turn_over(self) -> None:
-        pages = self._possible_pages
+        pages = self.pages
         self.turn(pages[(pages.index(self.page) + 1) % len(pages)])
 
     def draw(self) -> None:
@@ -183,12 +187,7 @@ class Centre(QFrame):
             self._debriefed = None
         if player.problem:
             self.problem.display(player.problem)
-        self._pages.setCurrentWidget(self.problem if player.problem else front or self._front)
-
-    @property
-    def _possible_pages(self) -> list[Page]:
-        trees = [Page.TREES] if self._editor.document.scenario.dataset.kind == "tiny" else []
-        return [Page.STAGE, *trees, Page.DEBRIEF if self.is_human else Page.SWEEP]
+        self._stack.setCurrentWidget(self.problem if player.problem else front or self._front)
 
     def _show_trial(self, learner: int) -> None:
         self.turn(Page.STAGE)
@@ -205,8 +204,8 @@ class Centre(QFrame):
         self.title.setVisible(self._has_heading)
         self.description.setVisible(bool(scenario.description) and self._has_extras)
         for page, tab in self.tabs.items():
-            tab.setVisible(page in self._possible_pages and self._has_extras)
-        if self.page not in self._possible_pages:
+            tab.setVisible(page in self.pages and self._has_extras)
+        if self.page not in self.pages:
             self.turn(Page.STAGE)
         if self.is_human != self._was_human:
             self._was_human = self.is_human

@@ -1,82 +1,26 @@
 """Why the followed learner asked what it did, or what each learner makes of the item pointed at."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
-from balaf_gui.core.arrays import Floats
-from balaf_gui.core.data import NO_CLASS, Card
-from balaf_gui.core.events import ABSTAIN, Query
+from balaf_gui.core.data import Card
+from balaf_gui.core.events import Query, reply_name
 from balaf_gui.core.layers import Phase, Source
 from balaf_gui.engine.frames import Reading
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.engine.why import explain
 from balaf_gui.ui import theme
+from balaf_gui.ui.panels.item import Figures, Line, Picture, truth_of
 from balaf_gui.ui.panels.workings import WorkingsView
-from balaf_gui.ui.plots import painting
-from balaf_gui.ui.plots.aspects import ink_image
 from balaf_gui.ui.why import sheets
 from balaf_gui.ui.why.landscape import Landscape
 from balaf_gui.ui.why.slow import SlowMode
-from balaf_gui.ui.widgets import column, frame, label, scrolling, sized, zoomed_painter
+from balaf_gui.ui.widgets import column, frame, label, scrolling, sized
 
-Line = tuple[str, str | None]
-"""A name and its value, or a heading."""
-_LINE = 19
 _MOST_CELLS = 60
 _REST_MILLISECONDS = 110
 """In play, the panel is set afresh no more often than this. Nobody reads faster."""
-
-
-class Figures(QWidget):
-    """Names and values in two columns."""
-
-    def __init__(self, pixels: int = 12) -> None:
-        super().__init__()
-        self.lines: list[Line] = []
-        self._pixels, self._step = pixels, round(pixels * _LINE / 12)
-
-    def display(self, lines: Sequence[Line]) -> None:
-        self.lines = list(lines)
-        sized(self, height=self._step * len(lines))
-        self.setVisible(bool(lines))
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, font = theme.current(), theme.font(self._pixels)
-        with zoomed_painter(self) as (painter, area):
-            for index, (name, value) in enumerate(self.lines):
-                line = QRectF(0, index * self._step, area.width(), self._step)
-                if value is None:
-                    painting.write(painter, line, name, theme.font(12, bold=True), colours.ink)
-                    continue
-                room = max(area.width() - painting.width_of(name, font) - 8, area.width() / 2)
-                right = line.adjusted(area.width() - room, 0, 0, 0)
-                used = painting.write(painter, right, value, font, colours.ink, painting.RIGHT)
-                painting.write(
-                    painter, line.adjusted(0, 0, -used - 8, 0), name, font, colours.quiet
-                )
-
-
-class Picture(QWidget):
-    """A small image, enlarged with its pixels kept square."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._image = QImage()
-
-    def display(self, ink: Floats | None) -> None:
-        self.setVisible(ink is not None)
-        if ink is not None:
-            self._image = ink_image(ink)
-            self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painting.picture(painter, QRectF(self.rect()), self._image)
 
 
 class Inspector(QFrame):
@@ -177,13 +121,16 @@ class Inspector(QFrame):
             heading, lines = "Under the pointer", _every_learner(snapshot, pointed)
         self.heading.setText(heading)
         self.outcome.display(outcome)
-        for part in (self.pseudocode, self.formula, self.numbers, self.landscape):
+        for part in (self.pseudocode, self.formula, self.landscape):
             part.display(why)
+        # Before the first reply every item scores alike, and the sums would only crowd the screen.
+        has_sums = bool(own and own.queries) or pointed is not None or self._phase is not None
+        self.numbers.display(why if has_sums else None)
         self.card.setVisible(item is not None)
         self.hint.setVisible(pointed is None and snapshot is not None)
         if snapshot and item is not None:
             self._show_card(snapshot.card(item), is_pointed=pointed is not None)
-            outcome += truth_of(snapshot, item) if snapshot.truth else []
+            lines += truth_of(snapshot, item) if snapshot.truth else []
         self.figures.display(lines)
         workings = own.picture.workings if own and own.picture and pointed is None else None
         self.workings.display(workings, snapshot.canvas.data if snapshot else None)
@@ -225,12 +172,12 @@ def _every_learner(snapshot: Snapshot, item: int) -> list[Line]:
 
 
 def _said(snapshot: Snapshot, query: Query) -> str:
-    return f"reply: {'⊥' if query.reply is ABSTAIN else snapshot.canvas.data.classes[query.reply]}"
+    return f"reply: {reply_name(query.reply, snapshot.canvas.data.classes)}"
 
 
 def _reply(snapshot: Snapshot, query: Query) -> Line:
     classes = snapshot.canvas.data.classes
-    return "Reply", "I don't know (⊥)" if query.reply is ABSTAIN else classes[query.reply]
+    return "Reply", reply_name(query.reply, classes, "I don't know (⊥)")
 
 
 def _numbers(snapshot: Snapshot, reading: Reading) -> list[Line]:
@@ -248,14 +195,3 @@ def _numbers(snapshot: Snapshot, reading: Reading) -> list[Line]:
         name = "r̃(x), not used" if layers.abstention.source is Source.ONLOOKER else "r̃(x)"
         lines.insert(1, (name, f"{layers.abstention.rate[row]:.3f}"))
     return lines
-
-
-def truth_of(snapshot: Snapshot, item: int) -> list[Line]:
-    data = snapshot.canvas.data
-    block = data.block_of(item)
-    true_label, group = (
-        block.labels[item - block.first],
-        data.groups[block.groups[item - block.first]],
-    )
-    name = "none" if true_label == NO_CLASS else data.classes[true_label]
-    return [("The truth", None), ("Class", name), *([("Group", group)] if group != name else [])]

@@ -10,9 +10,18 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 from balaf_gui.core.errors import BalafError, MissingDataError, Place
 from balaf_gui.recordings.recording import OtherDataError
 from balaf_gui.ui.editor import Editor
-from balaf_gui.ui.forms.fields import browse_for
+from balaf_gui.ui.forms.typed import browse_for
 from balaf_gui.ui.player import Player
-from balaf_gui.ui.widgets import button, capitalised, column, icon_button, label, row, sized
+from balaf_gui.ui.widgets import (
+    button,
+    capitalised,
+    column,
+    icon_button,
+    label,
+    row,
+    show_share,
+    sized,
+)
 
 
 def in_words(error: BaseException) -> str:
@@ -32,29 +41,6 @@ def _missing_file(error: Exception | None) -> Place | None:
 
 def copy_details(error: BaseException | None) -> None:
     QGuiApplication.clipboard().setText("".join(traceback.format_exception(error)))
-
-
-class Notices(QFrame):
-    """Things to know about a scenario that runs all the same."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("role", "notice")
-        self.text = label(wrap=True)
-        self._dismissed = ""
-        self.dismiss = icon_button("close", "Dismiss", self._dismiss)
-        line = row(self.text, self.dismiss, on=self)
-        line.setContentsMargins(10, 5, 6, 5)
-        line.setStretch(0, 1)
-        self.hide()
-
-    def display(self, notices: tuple[str, ...]) -> None:
-        self.text.setText(words := " ".join(notices))
-        self.setVisible(words not in ("", self._dismissed))
-
-    def _dismiss(self) -> None:
-        self._dismissed = self.text.text()
-        self.hide()
 
 
 class Banner(QFrame):
@@ -97,6 +83,20 @@ class Banner(QFrame):
             self._otherwise()
 
 
+class Notices(Banner):
+    """Things to know about a scenario that runs all the same. Once dismissed, they stay away."""
+
+    _dismissed = ""
+
+    def display(self, notices: tuple[str, ...]) -> None:
+        words = " ".join(notices)
+        self.say("" if words == self._dismissed else words)
+
+    def _dismiss(self) -> None:
+        self._dismissed = self.text.text()
+        self.hide()
+
+
 class Alert(Banner):
     """Something that the user tried has failed, and nothing was changed."""
 
@@ -131,8 +131,7 @@ class Busy(QFrame):
 
     def _report(self, task: str, share: float | None) -> None:
         self.text.setText(f"{task}…")
-        self.bar.setRange(0, 0 if share is None else 1000)
-        self.bar.setValue(round(1000 * (share or 0)))
+        show_share(self.bar, share)
 
     def _watch(self) -> None:
         if not (self._player.is_busy or self._player.errands):

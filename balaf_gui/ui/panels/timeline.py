@@ -9,7 +9,7 @@ from balaf_gui.core.events import ABSTAIN, Stopped
 from balaf_gui.engine.frames import Frame
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.widgets import zoomed_painter
 
 _NAMES = 184
@@ -69,10 +69,10 @@ class Timeline(QAbstractSlider):
             return
         colours = theme.current()
         with zoomed_painter(self) as (painter, area):
-            captions = self._snapshot.scenario.captions
+            captions, looks = self._snapshot.scenario.captions, self._snapshot.scenario.looks
             for lane in self._snapshot.listed:
                 y, followed = self._y_of(lane), lane == self._focus
-                painting.line_sample(painter, 2, y, lane)
+                painting.line_sample(painter, 2, y, looks[lane])
                 name = QRectF(25, y - 8, _NAMES - 25, 16)
                 font = theme.font(11, bold=followed)
                 painting.write(
@@ -93,7 +93,7 @@ class Timeline(QAbstractSlider):
         for reply, indices in frame.by_reply.items():
             xs = self.x_of(0) + (indices + 0.5) * spacing
             if spacing >= 7:
-                painting.marks(
+                symbols.marks(
                     painter, reply, np.column_stack([xs, np.full(len(xs), y)]), min(spacing, 9)
                 )
                 continue
@@ -103,9 +103,9 @@ class Timeline(QAbstractSlider):
             for x in np.unique((xs - width / 2).astype(int)).tolist():
                 painter.fillRect(x, top, width, 5, colour)
         shown = np.unique((self.x_of(0) + (np.array([*frame.screenfuls]) + 0.5) * spacing).round())
-        painting.glances(painter, np.column_stack([shown, np.full(len(shown), y)]), 3)
+        symbols.glances(painter, np.column_stack([shown, np.full(len(shown), y)]), 3)
         for index in frame.epiphanies.values():
-            painting.star(painter, self.x_of(index + 0.5), y, 16)
+            symbols.star(painter, self.x_of(index + 0.5), y, 16)
 
     @property
     def _spacing(self) -> float:

@@ -1,14 +1,14 @@
 """What a stream learner has in mind: Δ_t in its terms, its hypotheses' errors or its weights."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.layers import Errors, Workings
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.aspects import class_ramp, image
 from balaf_gui.ui.plots.scales import Axis
 from balaf_gui.ui.widgets import sized, zoomed_painter
@@ -120,7 +120,7 @@ class WorkingsView(QWidget):
             plot.bottom() - plot.height() * up.share(errors.errors),
         )
         for index in np.argsort(errors.alive).tolist():
-            painting.dot(
+            symbols.dot(
                 painter,
                 xs[index],
                 ys[index],
@@ -138,9 +138,7 @@ class WorkingsView(QWidget):
         painting.write(
             painter, axis, f"{errors.places.max():.3g}", small, colours.quiet, painting.RIGHT
         )
-        painting.write(
-            painter, axis, "where it starts", small, colours.quiet, Qt.AlignmentFlag.AlignCenter
-        )
+        painting.write(painter, axis, "where it starts", small, colours.quiet, painting.CENTRED)
 
     def _paint_weights(self, painter: QPainter, workings: Workings) -> None:
         assert self._data is not None

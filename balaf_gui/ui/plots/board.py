@@ -15,12 +15,12 @@ from PySide6.QtWidgets import QGraphicsWidget
 from shiboken6 import Shiboken
 
 from balaf_gui.engine.canvas import Space
+from balaf_gui.engine.plots import COLUMNS, CURVE_KINDS, PLOTS, Plot
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import charts, layout, legend, painting
 from balaf_gui.ui.plots.aspects import ASPECTS
 from balaf_gui.ui.plots.maps import Subject
-from balaf_gui.ui.plots.names import COLUMNS, CURVE_KINDS, PLOTS, Plot
 from balaf_gui.ui.plots.painting import Painted, put
 from balaf_gui.ui.plots.row import Row
 
@@ -31,6 +31,7 @@ _TITLES = (
     ("Test accuracy, query by query", "Test accuracy"),
     ("Wasted queries (⊥), query by query", "Wasted queries (⊥)", "Wasted (⊥)"),
 )
+PLOT_NAMES = dict(zip(PLOTS, (each[0].partition(",")[0] for each in _TITLES), strict=True))
 _FORESEEN = ("Your labels that it foresaw, so far", "Labels foreseen")
 _boards: "WeakSet[Board]" = WeakSet()
 
@@ -82,11 +83,10 @@ class Board(QGraphicsWidget):
         self.rows = self._rows[: len(seated)]
         for row in self._rows[len(seated) :]:
             row.hide()
-        captions = snapshot.scenario.captions
         for row, (learner, frame, picture) in zip(self.rows, seated, strict=True):
             subject = Subject(snapshot.canvas, frame, picture, snapshot.truth)
             row.display(
-                subject, learner, captions[learner], followed=learner == focus and len(seated) > 1
+                subject, snapshot.scenario, learner, followed=learner == focus and len(seated) > 1
             )
         self._key.update()
         self._last_query = 0

@@ -13,9 +13,9 @@ from balaf_gui.core.layers import Span
 from balaf_gui.engine.frames import Frame
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, regions, symbols
 from balaf_gui.ui.plots.layout import KEY_LINE, TITLE
-from balaf_gui.ui.plots.maps import Subject, paint_spot, true_crossings, truth_pen
+from balaf_gui.ui.plots.maps import Subject
 from balaf_gui.ui.plots.scales import round_ticks
 
 _MOST_DRAWN_POINTS = 600
@@ -123,19 +123,20 @@ class Curves(Chart):
         if self._snapshot is None:
             return
         self._paint_forks(painter, area, self._snapshot)
-        frames = [(index, self._snapshot.frames[index]) for index in self._learners]
-        for index, frame in frames:
+        looks = self._snapshot.scenario.looks
+        frames = [(looks[index], self._snapshot.frames[index]) for index in self._learners]
+        for look, frame in frames:
             values = self._values(frame)
             kept = np.unique(np.linspace(0, len(values) - 1, _MOST_DRAWN_POINTS).round())
             points = self.pixels(kept, values[kept.astype(np.intp)])
-            painting.curve(painter, points, painting.learner_pen(index))
-        for index, frame in frames:
+            painting.curve(painter, points, painting.learner_pen(look))
+        for look, frame in frames:
             values = self._values(frame)
             shown = np.array([len(values) - 1, *(query + 1 for query in frame.epiphanies.values())])
             head, *stars = self.pixels(shown.astype(float), values[shown]).tolist()
-            painting.dot(painter, head[0], head[1], 3, theme.current().of_learner(index))
+            symbols.dot(painter, head[0], head[1], 3, theme.current().learners[look])
             for x, y in stars:
-                painting.star(painter, x, y, 15)
+                symbols.star(painter, x, y, 15)
 
     def _paint_forks(self, painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
         """Each label stands at the edge that the curves keep away from, if there is room."""
@@ -171,7 +172,7 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Seq
         learners = learners[: most - 1]
     for place, index in enumerate(learners):
         line = QRectF(24, TITLE + place * step, area.width() - 24, step)
-        painting.line_sample(painter, 0, line.center().y(), index)
+        painting.line_sample(painter, 0, line.center().y(), snapshot.scenario.looks[index])
         painting.write(painter, line.adjusted(0, 0, -32, 0), names[index], font, colours.ink)
         latest = snapshot.frames[index].accuracies[-1]
         figure = f"{snapshot.auac(index):.1f}" if has_labels else f"{latest:.0%}"
@@ -231,31 +232,31 @@ class Funnel(Chart):
             start += length
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.fillPath(region, theme.translucent(theme.current().ink, 0.13))
-        painting.fill_hatched(painter, region, picture.at_items.disagreement)
+        regions.fill_hatched(painter, region, picture.at_items.disagreement)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if truth:
             for index, spot in enumerate(truth.spots):
                 lifted = frame.epiphanies.get(index, 2 * end) + 1
                 for span in canvas.spans(spot.depth) if spot.depth is not None else ():
-                    paint_spot(painter, self._box(-1, lifted, span), known=False)
+                    regions.paint_spot(painter, self._box(-1, lifted, span), known=False)
                     if index in frame.epiphanies:
-                        paint_spot(painter, self._box(lifted, 2 * end, span), known=True)
-            for x in true_crossings(canvas, truth):
+                        regions.paint_spot(painter, self._box(lifted, 2 * end, span), known=True)
+            for x in regions.true_crossings(canvas, truth):
                 ends = self.pixels(np.array([0, end]), np.array([x, x]))
-                painter.strokePath(painting.polyline(ends[:, 0], ends[:, 1]), truth_pen())
+                painter.strokePath(painting.polyline(ends[:, 0], ends[:, 1]), regions.truth_pen())
         asked = self.pixels(
             np.arange(1, len(frame.queries) + 1, dtype=float), frame.positions[:, 0]
         )
         step = area.width() / end
         size = 9 if step > 8 and area.height() > 240 else 7 if step > 2.5 else 5
         for reply, indices in frame.by_reply.items():
-            painting.marks(painter, reply, asked[indices], size)
+            symbols.marks(painter, reply, asked[indices], size)
         for index, shown in list(frame.screenfuls.items())[-_MOST_SCREENFULS:]:
             places = self.pixels(np.full(len(shown), index + 1.0), shown[:, 0])
-            painting.glances(painter, places, size / 4)
+            symbols.glances(painter, places, size / 4)
         when = np.array([*frame.epiphanies.values()]) + 1.0
         for x, y in self.pixels(when, frame.positions[list(frame.starred), 0]).tolist():
-            painting.star(painter, x, y, 17)
+            symbols.star(painter, x, y, 17)
 
     def _box(self, start: float, end: float, span: Span) -> QPainterPath:
         (left, bottom), (right, top) = self.pixels(np.array([start, end]), np.array(span)).tolist()

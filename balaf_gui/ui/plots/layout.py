@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from balaf_gui.ui.plots.names import COLUMNS, CURVE_KINDS, MAP_KINDS, PLOTS
+from balaf_gui.engine.plots import COLUMNS, CURVE_KINDS, MAP_KINDS, PLOTS
 
 TITLE = 22
 HEADER = 22

@@ -12,11 +12,10 @@ from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.core.layers import Disagreement
 from balaf_gui.engine.canvas import Space
 from balaf_gui.engine.frames import LATEST
+from balaf_gui.engine.plots import MAP_KINDS, PLOTS
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
-from balaf_gui.ui.plots.maps import draw_pen, paint_spot, truth_pen, unsure_rate
-from balaf_gui.ui.plots.names import MAP_KINDS, PLOTS
+from balaf_gui.ui.plots import painting, regions, symbols
 from balaf_gui.ui.plots.ribbon import imputed_mark
 
 LINE_HEIGHT = 18
@@ -34,8 +33,8 @@ class Entry(NamedTuple):
 
 
 _ABSTAINED = Entry("“I don't know” (⊥)", lambda painter, x, y: _reply(ABSTAIN, painter, x, y))
-_LAST = Entry("last query", lambda painter, x, y: painting.ring(painter, x, y, 5.5))
-_NEXT = Entry("next", lambda painter, x, y: painting.ring(painter, x, y, 5.5, dashed=True))
+_LAST = Entry("last query", lambda painter, x, y: symbols.ring(painter, x, y, 5.5))
+_NEXT = Entry("next", lambda painter, x, y: symbols.ring(painter, x, y, 5.5, dashed=True))
 
 
 def entries(snapshot: Snapshot, kind: str | None = None, *, on_slide: bool = False) -> list[Entry]:
@@ -69,11 +68,11 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[Entry, Iterab
         yield Entry("imputed, not asked", lambda p, x, y: imputed_mark(p, ABSTAIN, x, y)), ()
     if any(frame.screenfuls for frame in snapshot.frames):
         glance = Entry(
-            "shown, not asked", lambda p, x, y: painting.glances(p, np.array([[x, y]]), 3)
+            "shown, not asked", lambda p, x, y: symbols.glances(p, np.array([[x, y]]), 3)
         )
         yield glance, _MARKED
     if snapshot.has_epiphanies:
-        yield Entry("epiphany", lambda painter, x, y: painting.star(painter, x, y, 15)), PLOTS
+        yield Entry("epiphany", lambda painter, x, y: symbols.star(painter, x, y, 15)), PLOTS
     yield _LAST, _MARKED_MAPS
     yield _NEXT, ("score",)
     if snapshot.query > LATEST:
@@ -90,14 +89,16 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[Entry, Iterab
         if truth:
             yield Entry("Rims: the true class, or where the oracle is blind", None), _MARKED_MAPS
         return
-    regions = {each.name: each for each in (picture.at_items.disagreement for picture in pictures)}
-    for name, region in regions.items():
+    unsure_in = {
+        each.name: each for each in (picture.at_items.disagreement for picture in pictures)
+    }
+    for name, region in unsure_in.items():
         yield Entry(name, partial(_region, region)), _BOUNDED
     layers = [picture.at_items for picture in pictures]
     if any(each.belief.draws is not None for each in layers):
-        yield Entry("drawn from the posterior", partial(_line, draw_pen())), ("belief",)
+        yield Entry("drawn from the posterior", partial(_line, regions.draw_pen())), ("belief",)
     if any(each.abstention and each.abstention.deviation is not None for each in layers):
-        unsure = unsure_rate(np.empty(0))
+        unsure = regions.unsure_rate(np.empty(0))
         yield Entry(unsure.name, partial(_region, unsure)), ("abstention",)
     if canvas.space is Space.PLANE:
         stroke = painting.pen(theme.current().ink, 1.4)
@@ -105,7 +106,7 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[Entry, Iterab
         if not canvas.data.is_generated:
             yield Entry("Across: {}. Up: {}".format(*canvas.data.axes), None), MAP_KINDS
     if truth and truth.scores is not None:
-        yield Entry("true boundary", partial(_line, truth_pen())), _BOUNDED
+        yield Entry("true boundary", partial(_line, regions.truth_pen())), _BOUNDED
     if truth and truth.spots:
         yield Entry("oracle is blind", partial(_spot, False)), _MARKED
         if snapshot.has_epiphanies:
@@ -134,15 +135,15 @@ def paint(painter: QPainter, area: QRectF, found: list[Entry]) -> None:
 
 
 def _reply(reply: Reply, painter: QPainter, x: float, y: float) -> None:
-    painting.mark(painter, reply, x, y, 10)
+    symbols.mark(painter, reply, x, y, 10)
 
 
 def _region(region: Disagreement, painter: QPainter, x: float, y: float) -> None:
-    painting.fill_hatched(painter, _box(x, y), region)
+    regions.fill_hatched(painter, _box(x, y), region)
 
 
 def _spot(known: bool, painter: QPainter, x: float, y: float) -> None:
-    paint_spot(painter, _box(x, y), known=known)
+    regions.paint_spot(painter, _box(x, y), known=known)
 
 
 def _line(stroke: QPen, painter: QPainter, x: float, y: float) -> None:

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 from scipy.special import softmax
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.events import ABSTAIN, Reply
-from balaf_gui.core.layers import Belief, Disagreement
+from balaf_gui.core.layers import Belief
 from balaf_gui.engine.canvas import Canvas, Space, Truth
 from balaf_gui.engine.frames import LATEST, Frame, Picture
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, regions, symbols
 from balaf_gui.ui.plots.aspects import (
     ABSTENTION,
     BELIEF,
@@ -31,9 +31,7 @@ from balaf_gui.ui.plots.aspects import (
 from balaf_gui.ui.plots.dots import MOST_CIRCLES, Dots, draw_circles
 from balaf_gui.ui.plots.painting import pen
 
-TRUE_DASHES = (0.1, 1.9)
 _PRINT_SHARPNESS = 3.0
-UNSURE = 0.25
 
 
 class Subject(NamedTuple):
@@ -41,29 +39,6 @@ class Subject(NamedTuple):
     frame: Frame
     picture: Picture
     truth: Truth | None
-
-
-def truth_pen() -> QPen:
-    made = pen(theme.current().ink, 2.4, TRUE_DASHES)
-    made.setCapStyle(Qt.PenCapStyle.RoundCap)
-    return made
-
-
-def draw_pen() -> QPen:
-    return pen(theme.translucent(theme.current().ink, 0.33))
-
-
-def unsure_rate(deviation: Floats) -> Disagreement:
-    return Disagreement(deviation - UNSURE, f"r̃ is unsure (SD > {UNSURE})", is_exact=True)
-
-
-def paint_spot(painter: QPainter, path: QPainterPath, *, known: bool) -> None:
-    """A blind region is dashed in the colour of ⊥ until its epiphany, and solid gold after."""
-    colours = theme.current()
-    painter.fillPath(path, theme.translucent(colours.epiphany if known else colours.abstain, 0.06))
-    painter.strokePath(
-        path, pen(colours.epiphany, 2.4) if known else pen(colours.abstain, 1.6, (3, 2))
-    )
 
 
 class Map(ABC):
@@ -113,18 +88,18 @@ class Map(ABC):
             for reply in sorted(frame.by_standing, key=lambda reply: reply is not ABSTAIN):
                 indices = frame.by_standing[reply]
                 pixels = self.pixels(frame.positions[indices[indices >= oldest]], reply)
-                painting.marks(painter, reply, pixels, min(size, crowded), among_dots=self.dots)
+                symbols.marks(painter, reply, pixels, min(size, crowded), among_dots=self.dots)
             if (screenful := frame.screenfuls.get(len(frame.queries) - 1)) is not None:
-                painting.glances(painter, self.pixels(screenful), size / 3)
+                symbols.glances(painter, self.pixels(screenful), size / 3)
         elif self.picture.upcoming:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]
-            painting.ring(painter, x, y, size, dashed=True)
+            symbols.ring(painter, x, y, size, dashed=True)
         for index in frame.starred:
             x, y = self._asked_at(index)
-            painting.star(painter, x, y, size * 2)
+            symbols.star(painter, x, y, size * 2)
         if frame.queries and not frame.stop and self.aspect is not SCORE:
             x, y = self._asked_at(-1)
-            painting.ring(painter, x, y, size)
+            symbols.ring(painter, x, y, size)
 
     def _asked_at(self, index: int) -> Floats:
         return np.asarray(
@@ -192,14 +167,14 @@ class PlaneMap(Map):
         self._paint_surface(painter)
         if self.aspect is BELIEF:
             region = self._outline(self.layers.disagreement.depth, closed=True)
-            painting.fill_hatched(painter, region, self.layers.disagreement)
+            regions.fill_hatched(painter, region, self.layers.disagreement)
             painter.strokePath(region, pen(theme.translucent(colours.ink, 0.3)))
             for scores in () if self.layers.belief.draws is None else self.layers.belief.draws:
-                for lead in painting.leads(scores):
-                    painter.strokePath(self._outline(lead), draw_pen())
+                for lead in regions.leads(scores):
+                    painter.strokePath(self._outline(lead), regions.draw_pen())
         if self._deviation is not None:
-            unsure = unsure_rate(self._deviation)
-            painting.fill_hatched(painter, self._outline(unsure.depth, closed=True), unsure)
+            unsure = regions.unsure_rate(self._deviation)
+            regions.fill_hatched(painter, self._outline(unsure.depth, closed=True), unsure)
         radius = max(min(max(self.area.width() / 220, 1.0), 1.7), min(self.area.width() / 360, 2.4))
         radius *= min(max((600 / len(self.canvas.pool)) ** 0.25, 0.6), 2)
         if self.truth:
@@ -207,25 +182,25 @@ class PlaneMap(Map):
         else:
             self._paint_dots(painter, radius, None, 0.3)
         if self.aspect is BELIEF:
-            for lead in painting.leads(self.layers.belief.scores):
+            for lead in regions.leads(self.layers.belief.scores):
                 painter.strokePath(self._outline(lead), pen(colours.ink, 1.4))
         if self.truth:
             for index, spot in enumerate(self.truth.spots):
                 if spot.depth is not None:
-                    paint_spot(
+                    regions.paint_spot(
                         painter,
                         self._outline(spot.depth, closed=True),
                         known=index in self.frame.epiphanies,
                     )
             if self.aspect is BELIEF and self.truth.scores is not None:
-                for lead in painting.leads(self.truth.scores):
-                    painter.strokePath(self._outline(lead), truth_pen())
+                for lead in regions.leads(self.truth.scores):
+                    painter.strokePath(self._outline(lead), regions.truth_pen())
 
     def _outline(self, depth: Floats, *, closed: bool = False) -> QPainterPath:
         columns, rows = len(self.canvas.xs), len(self.canvas.ys)
         xs = (np.arange(columns) + 0.5) * self.area.width() / columns
         ys = (rows - 0.5 - np.arange(rows)) * self.area.height() / rows
-        return painting.outline(xs, ys, depth, closed=closed)
+        return regions.outline(xs, ys, depth, closed=closed)
 
 
 class ProjectionMap(Map):
@@ -261,25 +236,27 @@ class LineMap(Map):
         self._paint_surface(painter)
         if self.aspect is BELIEF:
             for span in self.picture.funnel[-1]:
-                painting.fill_hatched(painter, self._band(*span), self.layers.disagreement)
+                regions.fill_hatched(painter, self._band(*span), self.layers.disagreement)
         if self.truth:
             for index, spot in enumerate(self.truth.spots):
                 for span in canvas.spans(spot.depth) if spot.depth is not None else ():
-                    paint_spot(painter, self._band(*span), known=index in self.frame.epiphanies)
+                    regions.paint_spot(
+                        painter, self._band(*span), known=index in self.frame.epiphanies
+                    )
             if self.aspect is BELIEF:
-                painter.setPen(truth_pen())
-                for x in map(self._x, true_crossings(canvas, self.truth)):
+                painter.setPen(regions.truth_pen())
+                for x in map(self._x, regions.true_crossings(canvas, self.truth)):
                     painter.drawLine(QPointF(x, 0), QPointF(x, self.area.height()))
         xs = (np.arange(len(canvas.xs)) + 0.5) * self.area.width() / len(canvas.xs)
         if self._deviation is not None:
-            unsure = unsure_rate(self._deviation)
+            unsure = regions.unsure_rate(self._deviation)
             for span in canvas.spans(unsure.depth):
-                painting.fill_hatched(painter, self._band(*span), unsure)
+                regions.fill_hatched(painter, self._band(*span), unsure)
         if self.aspect is BELIEF and self.layers.belief.draws is not None:
             for scores in self.layers.belief.draws:
                 p = softmax(scores, axis=1)
                 shares = BELIEF.shares(replace(self.layers, belief=Belief(p, p, True)))
-                painter.strokePath(painting.polyline(xs, self._height(shares)), draw_pen())
+                painter.strokePath(painting.polyline(xs, self._height(shares)), regions.draw_pen())
         heights = self._height(self.aspect.shares(self.layers))
         painter.strokePath(painting.polyline(xs, heights), pen(colours.ink, 1.4))
         if self.area.height() >= 76:  # Else the words would lie on the curve.
@@ -312,12 +289,6 @@ MAPS: dict[Space, type[Map]] = {
     Space.PLANE: PlaneMap,
     Space.PROJECTION: ProjectionMap,
 }
-
-
-def true_crossings(canvas: Canvas, truth: Truth) -> list[float]:
-    """On the line, where the true class changes."""
-    spans = () if truth.scores is None else canvas.spans(painting.leads(truth.scores)[0])
-    return [end for span in spans for end in span if end not in canvas.x_range]
 
 
 def _pixels(canvas: Canvas, positions: Floats, width: float, height: float) -> Floats:

@@ -9,7 +9,7 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.core.layers import Workings
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.aspects import ink_image
 
 _CAPTION = 96
@@ -49,7 +49,7 @@ def paint_ribbon(painter: QPainter, area: QRectF, workings: Workings, data: Data
             painter.setOpacity(1)
             y = area.height() - 6
         if asked:
-            painting.mark(painter, reply, x, y, 10)
+            symbols.mark(painter, reply, x, y, 10)
         else:
             imputed_mark(painter, reply, x, y)
 

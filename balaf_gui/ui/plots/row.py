@@ -8,7 +8,9 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget
 
 from balaf_gui.core.events import Stopped
+from balaf_gui.core.layers import Look
 from balaf_gui.engine.canvas import Space
+from balaf_gui.scenario.schema import Scenario
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.aspects import ASPECTS, Scale, image
@@ -35,7 +37,7 @@ class Row(QGraphicsWidget):
         super().__init__(parent)
         self.subject: Subject | None = None
         self.learner = 0
-        self.caption = ""
+        self.caption, self._look = "", Look.SPARE
         self._is_followed = False
         self._footer_key: object = None
         self._header = Painted(self._paint_header, self)
@@ -56,13 +58,11 @@ class Row(QGraphicsWidget):
         if self.funnel:
             put(self.funnel, places.funnel)
 
-    def display(self, subject: Subject, learner: int, caption: str, *, followed: bool) -> None:
-        self.subject, self.learner, self.caption, self._is_followed = (
-            subject,
-            learner,
-            caption,
-            followed,
-        )
+    def display(
+        self, subject: Subject, scenario: Scenario, learner: int, *, followed: bool
+    ) -> None:
+        self.subject, self.learner, self._is_followed = subject, learner, followed
+        self.caption, self._look = scenario.captions[learner], scenario.looks[learner]
         for item in (self._header, self.ribbon, *self.maps):
             item.update()
         key = (
@@ -137,7 +137,7 @@ class Row(QGraphicsWidget):
             painter.setPen(painting.pen(colours.hover))
             painter.setBrush(theme.translucent(colours.hover, 1))
             painter.drawRoundedRect(chip, 4, 4)
-        painting.line_sample(painter, 3, line.center().y(), self.learner)
+        painting.line_sample(painter, 3, line.center().y(), self._look)
         painting.write(painter, name, self.caption, bold, colours.ink)
         line.setLeft(name.right() + 14)
         wasted = f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"

@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import Span
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting
 
 Ticks = list[tuple[float, str]]
 
@@ -55,3 +59,14 @@ class Axis:
             if len(values) <= most:
                 break
         return [(value, f"{value:,.7g}") for value in values]
+
+
+def paint_rules(painter: QPainter, plot: QRectF, up: Axis, ticks: Ticks) -> None:
+    """A faint line across the plot for each tick, with its words on the left."""
+    colours, font = theme.current(), theme.font(11)
+    for value, words in ticks:
+        y = round(plot.bottom() - plot.height() * float(up.share(value))) + 0.5
+        painter.setPen(painting.pen(colours.hover))
+        painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
+        place = QRectF(plot.left() - 205, y - 8, 200, 16)
+        painting.write(painter, place, words, font, colours.quiet, painting.RIGHT)

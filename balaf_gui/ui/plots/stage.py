@@ -6,15 +6,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 
+from balaf_gui.engine.plots import PLOTS, Plot
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import charts, layout
 from balaf_gui.ui.plots.aspects import ASPECTS, Aspect
 from balaf_gui.ui.plots.board import Board
-from balaf_gui.ui.plots.names import PLOTS, Plot
 from balaf_gui.ui.plots.row import Row
-
-__all__ = ["PLOTS", "ShownMap", "Stage"]
 
 
 class ShownMap(NamedTuple):
@@ -28,8 +26,6 @@ class Stage(pg.GraphicsView):
     pointed = Signal(object)
     """The item under the pointer, or None."""
     chosen = Signal(int)
-    enlarged_changed = Signal(object)
-    """The new value of `enlarged`."""
 
     def __init__(self) -> None:
         self.snapshot: Snapshot | None = None
@@ -78,7 +74,6 @@ class Stage(pg.GraphicsView):
             self.enlarged = name
             self._point(None)
             self._arrange()
-            self.enlarged_changed.emit(name)
 
     def enlarge_next(self) -> None:
         """Each plot in turn, and then the whole stage."""

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from balaf_gui.datasets.tiny import CLASSES
 from balaf_gui.models.policies import GUARANTEE, REPLIES, Case, share
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import legend, painting
+from balaf_gui.ui.plots import legend, painting, symbols
 from balaf_gui.ui.policies.trees import paint_node
 from balaf_gui.ui.widgets import sized, zoomed_painter
 
@@ -65,7 +65,7 @@ class Gauge(QWidget):
 
 def _key() -> list[legend.Entry]:
     def reply(index: int) -> legend.Sample:
-        return lambda painter, x, y: painting.mark(painter, REPLIES[index], x, y, 10)
+        return lambda painter, x, y: symbols.mark(painter, REPLIES[index], x, y, 10)
 
     return [
         *(legend.Entry(name, reply(index)) for index, name in enumerate((*CLASSES, "⊥"))),

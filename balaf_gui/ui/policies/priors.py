@@ -61,8 +61,9 @@ class Letter(QPushButton):
             painter.setPen(painting.pen(colours.ink if self.hasFocus() else colour))
             painter.setBrush(theme.translucent(colour, 0.25))
             painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
-            centred = Qt.AlignmentFlag.AlignCenter
-            painting.write(painter, area, self.text(), theme.font(13), colours.ink, centred)
+            painting.write(
+                painter, area, self.text(), theme.font(13), colours.ink, painting.CENTRED
+            )
 
     def refresh(self, letter: str) -> None:
         self.setText(letter)

@@ -7,23 +7,20 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.core.events import ABSTAIN, reply_name
 from balaf_gui.datasets.tiny import CLASSES, item_name
 from balaf_gui.models.policies import Case, Path, Tree, gains
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.widgets import zoomed_painter
 
-_CENTRED = Qt.AlignmentFlag.AlignCenter
 _HEAD, _FOOT, _RADIUS = 44, 18, 12
 
 
-def reply_name(reply: Reply) -> str:
-    return "⊥" if reply is ABSTAIN else CLASSES[reply]
-
-
 def in_words(node: Tree, case: Case) -> str:
-    replies = ", ".join(f"{item_name(item)} = {reply_name(reply)}" for item, reply in node.path)
+    replies = ", ".join(
+        f"{item_name(item)} = {reply_name(reply, CLASSES)}" for item, reply in node.path
+    )
     where = f"After {replies} (chance {node.chance:.3g})" if replies else "At the start"
     if node.item is None:
         return f"{where} it stops, with utility {1 - node.chance:.3f}."
@@ -80,11 +77,15 @@ class TreeView(QWidget):
             if not is_whole:
                 words = f"No room for more than {max(map(len, self.places))} of its levels"
             foot = QRectF(0, bars.bottom() + 2, area.width(), _FOOT - 2)
-            painting.write(painter, foot, words, theme.font(11), theme.current().quiet, _CENTRED)
+            painting.write(
+                painter, foot, words, theme.font(11), theme.current().quiet, painting.CENTRED
+            )
 
     def _paint_head(self, painter: QPainter, area: QRectF, tree: Tree) -> None:
         colours, line = theme.current(), QRectF(0, 2, area.width(), 20)
-        painting.write(painter, line, self._title, theme.font(14, bold=True), colours.ink, _CENTRED)
+        painting.write(
+            painter, line, self._title, theme.font(14, bold=True), colours.ink, painting.CENTRED
+        )
         average, worst = (f"{abs(tree.utility(case)):.3f}" for case in Case)
         choices = (
             f"Utility: {average} on average, {worst} at worst",
@@ -92,7 +93,7 @@ class TreeView(QWidget):
         )
         words = painting.first_fitting(choices, theme.font(12), area.width())
         painting.write(
-            painter, line.translated(0, 19), words, theme.font(12), colours.quiet, _CENTRED
+            painter, line.translated(0, 19), words, theme.font(12), colours.quiet, painting.CENTRED
         )
 
     def _place(self, tree: Tree, room: QRectF) -> bool:
@@ -134,7 +135,7 @@ class TreeView(QWidget):
             words = f"{leaf.chance:.2f}".removeprefix("0")
             if painting.width_of(words, font) + 2 < slot:
                 place = QRectF(x - slot / 2, bar.top() - 14, slot, 14)
-                painting.write(painter, place, words, font, colours.quiet, _CENTRED)
+                painting.write(painter, place, words, font, colours.quiet, painting.CENTRED)
         painter.setPen(painting.pen(colours.faint))
         painter.drawLine(room.bottomLeft(), room.bottomRight())
 
@@ -154,13 +155,15 @@ class TreeView(QWidget):
                     QRectF(x - 12, y - 13, 24, 24),
                     colours.ink if node.is_greedy else "white",
                 )
-                painting.write(painter, place, item_name(node.item), theme.font(14), ink, _CENTRED)
+                painting.write(
+                    painter, place, item_name(node.item), theme.font(14), ink, painting.CENTRED
+                )
             if path:
                 _, left, top = places[path[:-1]]
                 at = ((x + left) / 2, (y + top) / 2) if is_open else (x, y)
-                painting.mark(painter, path[-1][1], *at, 10)
+                symbols.mark(painter, path[-1][1], *at, 10)
             if path == self._picked:
-                painting.ring(painter, x, y, _RADIUS + 3 if is_open else 8)
+                symbols.ring(painter, x, y, _RADIUS + 3 if is_open else 8)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position() / theme.zoom()
@@ -195,4 +198,4 @@ class TreeView(QWidget):
 
 
 def _order(path: Path) -> str:
-    return "".join(reply_name(reply) for _, reply in path)
+    return "".join(reply_name(reply, CLASSES) for _, reply in path)

@@ -10,8 +10,8 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.engine.canvas import Space
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
-from balaf_gui.ui.panels.inspector import Figures, Picture
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.panels.item import Figures, Picture
+from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.aspects import ink_image
 from balaf_gui.ui.widgets import column, label, scrolling, zoomed_painter
 
@@ -111,21 +111,21 @@ class PointView(QWidget):
 
         with zoomed_painter(self) as (painter, _):
             for x, y in pixels(canvas.pool[:_MOST_DOTS]).tolist():
-                painting.dot(painter, x, y, 1.7, colours.faint)
+                symbols.dot(painter, x, y, 1.7, colours.faint)
             if canvas.space is Space.LINE:
                 axis = QRectF(10, room.height() / 2 + 14, room.width() - 20, 18)
                 for end, align in ((left, painting.LEFT), (right, painting.RIGHT)):
                     painting.write(painter, axis, f"{end:.3g}", theme.font(), colours.quiet, align)
             for item, reply in seat.past.answers.items():
-                painting.marks(painter, reply, pixels(np.array([canvas.position(item)])), 11)
+                symbols.marks(painter, reply, pixels(np.array([canvas.position(item)])), 11)
             if self.shows_hints and (known := canvas.data.test.positions) is not None:
                 known = np.pad(known, ((0, 0), (0, 2 - known.shape[1])))
                 for each in range(len(canvas.data.classes)):
                     own = pixels(known[canvas.data.test.labels == each][:_HINTS])
-                    painting.marks(painter, each, own, 17, among_dots=True)
+                    symbols.marks(painter, each, own, 17, among_dots=True)
             x, y = pixels(np.array([canvas.position(self._shown[1])]))[0]
-            painting.ring(painter, x, y, 12)
-            painting.dot(painter, x, y, 5, colours.ink)
+            symbols.ring(painter, x, y, 12)
+            symbols.dot(painter, x, y, 5, colours.ink)
 
 
 class Examples(QWidget):
@@ -149,7 +149,7 @@ class Examples(QWidget):
             step = area.height() / len(self._data.classes)
             for label_, name in enumerate(self._data.classes):
                 corner = QPointF(0, label_ * step)
-                painting.mark(painter, label_, 7, corner.y() + step / 2, 11)
+                symbols.mark(painter, label_, 7, corner.y() + step / 2, 11)
                 words = QRectF(18, corner.y(), 50, step)
                 painting.write(painter, words, name, theme.font(bold=True), theme.current().ink)
                 images = [

@@ -1,19 +1,20 @@
 """The debrief: what the learner thinks of the person who answered."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.layers import Look
 from balaf_gui.engine.canvas import Space
 from balaf_gui.engine.debrief import Debrief
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.aspects import ABSTENTION, image, two_way_ramp
 from balaf_gui.ui.plots.maps import MAPS, Subject
 from balaf_gui.ui.plots.row import paint_scale
-from balaf_gui.ui.plots.scales import Axis, round_ticks
+from balaf_gui.ui.plots.scales import Axis, paint_rules, round_ticks
 from balaf_gui.ui.widgets import zoomed_painter
 
 _TILE = 78
@@ -81,7 +82,7 @@ class DebriefView(QWidget):
 def _remark(painter: QPainter, area: QRectF, words: str) -> None:
     painter.setPen(QColor(theme.current().quiet))
     painter.setFont(theme.font(14))
-    painter.drawText(area, int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap), words)
+    painter.drawText(area, int(painting.CENTRED) | int(Qt.TextFlag.TextWordWrap), words)
 
 
 def _titled(painter: QPainter, area: QRectF, title: str, *notes: str) -> QRectF:
@@ -191,26 +192,20 @@ def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
     plot = room.adjusted(38, 4, -6, -24 - 18 * len(curves))
     up = Axis(min(10 * np.floor(10 * min(map(np.min, curves.values()))), 50) - 2, 102)
     across = Axis(0, max(len(debrief.frame.queries), 1))
-    for value, words in round_ticks((up.low, up.high), plot.height() / 34, 1, "%"):
-        y = round(plot.bottom() - plot.height() * float(up.share(value))) + 0.5
-        painter.setPen(painting.pen(colours.hover))
-        painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
-        painting.write(
-            painter, QRectF(room.left(), y - 8, 34, 16), words, small, colours.quiet, painting.RIGHT
-        )
+    paint_rules(painter, plot, up, round_ticks((up.low, up.high), plot.height() / 34, 1, "%"))
     for value, words in round_ticks((0, across.high), plot.width() / 50, 1):
         place = QRectF(
             plot.left() + plot.width() * float(across.share(value)) - 20, plot.bottom(), 40, 18
         )
-        painting.write(painter, place, words, small, colours.quiet, Qt.AlignmentFlag.AlignCenter)
+        painting.write(painter, place, words, small, colours.quiet, painting.CENTRED)
     for index, (name, values) in reversed(list(enumerate(curves.items()))):
         xs = plot.left() + plot.width() * across.share(np.arange(len(values), dtype=float))
         ys = plot.bottom() - plot.height() * up.share(100 * values)
-        painter.strokePath(painting.polyline(xs, ys), painting.learner_pen(index))
+        painter.strokePath(painting.polyline(xs, ys), painting.learner_pen(Look(index)))
         for query in debrief.frame.epiphanies.values() if index == 0 else ():
-            painting.star(painter, xs[query + 1], ys[query + 1], 15)
+            symbols.star(painter, xs[query + 1], ys[query + 1], 15)
         line = QRectF(room.left() + 24, plot.bottom() + 22 + 18 * index, room.width() - 24, 18)
-        painting.line_sample(painter, room.left(), line.center().y(), index)
+        painting.line_sample(painter, room.left(), line.center().y(), Look(index))
         painting.write(painter, line.adjusted(0, 0, -44, 0), name, theme.font(12), colours.ink)
         painting.write(
             painter, line, f"{values[-1]:.1%}", theme.font(12), colours.ink, painting.RIGHT

@@ -1,6 +1,5 @@
 """The card, and a button and a key for each answer."""
 
-import html
 from collections.abc import Callable
 from functools import partial
 
@@ -8,35 +7,31 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QInputDialog, QPushButton, QSizePolicy, QWidget
 
-from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.engine.narration import mention
 from balaf_gui.engine.seat import Seat
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.editor import Editor
-from balaf_gui.ui.panels.inspector import truth_of
+from balaf_gui.ui.panels.item import truth_of
 from balaf_gui.ui.panels.messages import Banner
 from balaf_gui.ui.player import Player
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import symbols
 from balaf_gui.ui.seat.answering import Answering
 from balaf_gui.ui.seat.card import CardView, Examples
 from balaf_gui.ui.seat.held import HeldKeys
-from balaf_gui.ui.widgets import button, column, discard, label, menu_text, row, sized
+from balaf_gui.ui.widgets import button, column, discard, label, menu_text, row, sized, tip
 
 CLASS_KEYS = "123456789ABCDEFGHIJK"
 """Letters that no other command has."""
 DONT_KNOW = "I don't know"
 
 
-def reply_name(reply: Reply, classes: tuple[str, ...]) -> str:
-    return DONT_KNOW if reply is ABSTAIN else classes[reply]
-
-
 def reply_icon(reply: Reply) -> QIcon:
     picture = QPixmap(40, 40)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
-        painting.mark(painter, reply, 20, 20, 28)
+        symbols.mark(painter, reply, 20, 20, 28)
     return QIcon(picture)
 
 
@@ -108,7 +103,7 @@ class Desk(QFrame):
         tape = self._editor.tape
         path = tape.kept_in if tape else None
         self.kept.setText("All saved" if path else "")
-        self.kept.setToolTip(f"<p>{html.escape(str(path))}</p>" if path else "")
+        self.kept.setToolTip(tip(str(path)) if path else "")
         if shown is None:
             self.ending.setText(_ending(snapshot, seat))
             return
@@ -153,7 +148,10 @@ class Desk(QFrame):
         self.buttons = {}
         replies: list[Reply] = [*range(len(classes)), ABSTAIN]
         for reply in replies:
-            key, name = "0" if reply is ABSTAIN else CLASS_KEYS[reply], reply_name(reply, classes)
+            key, name = (
+                "0" if reply is ABSTAIN else CLASS_KEYS[reply],
+                reply_name(reply, classes, DONT_KNOW),
+            )
             made = button(menu_text(f" {name}"), partial(self._press, reply), "answer")
             made.setAccessibleName(f"{name}, key {key}")
             made.setIcon(reply_icon(reply))
@@ -177,9 +175,9 @@ class Desk(QFrame):
             return
         order, classes = list(seat.past.answers), snapshot.canvas.data.classes
         items, shown = seat.conflict.items, self._answering.shown
+        said = {item: reply_name(seat.past.answers[item], classes, DONT_KNOW) for item in items}
         answers = "; ".join(
-            f"answer {order.index(item) + 1}, “{reply_name(seat.past.answers[item], classes)}” "
-            f"for {mention(snapshot, item)}"
+            f"answer {order.index(item) + 1}, “{said[item]}” for {mention(snapshot, item)}"
             for item in items
         )
         after = items.index(shown.item) + 1 if shown and shown.item in items else 0

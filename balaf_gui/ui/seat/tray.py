@@ -15,15 +15,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from balaf_gui.core.events import reply_name
 from balaf_gui.engine.narration import mention
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
-from balaf_gui.ui.forms.fields import combo
 from balaf_gui.ui.player import Player
 from balaf_gui.ui.plots.aspects import ink_image
 from balaf_gui.ui.seat.answering import Answering
-from balaf_gui.ui.seat.desk import reply_icon, reply_name
-from balaf_gui.ui.widgets import button, column, label, row, scrolling, sized
+from balaf_gui.ui.seat.desk import DONT_KNOW, reply_icon
+from balaf_gui.ui.widgets import button, column, combo, label, row, scrolling, sized
 
 _ITEMS = Qt.ItemDataRole.UserRole
 Check = Qt.CheckState
@@ -137,7 +137,7 @@ class Tray(QFrame):
         self._fill_tray(snapshot, seat.tray)
         self.answers.clear()
         for number, (item, reply) in reversed(list(enumerate(seat.past.answers.items(), 1))):
-            words = f"{number}. {reply_name(reply, classes)}: {_words(snapshot, item)}"
+            words = f"{number}. {reply_name(reply, classes, DONT_KNOW)}: {_words(snapshot, item)}"
             line = QListWidgetItem(reply_icon(reply), words, self.answers)
             line.setData(_ITEMS, item)
 

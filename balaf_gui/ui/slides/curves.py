@@ -4,26 +4,16 @@ from collections.abc import Iterator, Sequence
 from math import isfinite
 from pathlib import Path
 
-from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.events import reply_name
 from balaf_gui.core.files import write_csv
 from balaf_gui.engine.session import Snapshot
-from balaf_gui.scenario.schema import Scenario
 from balaf_gui.sweeps.plan import shown
 from balaf_gui.sweeps.summary import Summary
 
 
-def learner_names(scenario: Scenario) -> list[str]:
-    """As `balaf run` gives them, and numbered where they would be the same."""
-    names = [spec.name or spec.kind for spec in scenario.learners]
-    return [
-        f"{name} {names[: index + 1].count(name)}" if names.count(name) > 1 else name
-        for index, name in enumerate(names)
-    ]
-
-
 def save_curves(snapshot: Snapshot, path: Path, learners: Sequence[int] | None = None) -> None:
     """A row for each learner and query, from query 0."""
-    data, names = snapshot.canvas.data, learner_names(snapshot.scenario)
+    data, names = snapshot.canvas.data, snapshot.scenario.names
 
     def rows(learner: int) -> Iterator[tuple[object, ...]]:
         frame, epiphanies = snapshot.frames[learner], 0
@@ -31,7 +21,7 @@ def save_curves(snapshot: Snapshot, path: Path, learners: Sequence[int] | None =
         lifted = [*frame.epiphanies.values()]
         for query, asked in enumerate(frame.queries, 1):
             epiphanies += lifted.count(query - 1)
-            answer = "⊥" if asked.reply is ABSTAIN else data.classes[asked.reply]
+            answer = reply_name(asked.reply, data.classes)
             measures = float(frame.accuracies[query]), int(frame.wasted[query])
             yield names[learner], query, *measures, epiphanies, asked.item, answer
 
@@ -47,7 +37,7 @@ def save_sweep_curves(summary: Summary, path: Path) -> None:
     def rows() -> Iterator[tuple[object, ...]]:
         for index, setting in enumerate(summary.plan.settings):
             values = [v if isinstance(v, int | float) else shown(v) for v in setting.values]
-            for learner, name in enumerate(learner_names(setting.scenario)):
+            for learner, name in enumerate(setting.scenario.names):
                 band = (
                     each[index, learner] for each in (summary.centre, summary.low, summary.high)
                 )

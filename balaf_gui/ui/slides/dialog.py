@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
+from balaf_gui.engine.plots import Plot
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots.names import PLOTS, Plot
+from balaf_gui.ui.plots.board import PLOT_NAMES
 from balaf_gui.ui.slides.easel import Choice
 from balaf_gui.ui.slides.formats import SMALL, WIDE, Drawing, Size, image
 from balaf_gui.ui.widgets import button, column, label, row
@@ -71,7 +72,7 @@ class ExportDialog(QDialog):
                 (box.parentWidget() or box).hide()
         else:
             self.plots.addItem("The whole stage")
-            for kind, words in PLOTS.items():
+            for kind, words in PLOT_NAMES.items():
                 if Plot(kind).applies(snapshot):
                     self.plots.addItem(words, kind)
             self.plots.setCurrentIndex(max(self.plots.findData(choice.kind), 0))

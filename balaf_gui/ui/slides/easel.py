@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QWidget
 
+from balaf_gui.engine.plots import COLUMNS, Plot
 from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui.plots.board import Board
 from balaf_gui.ui.plots.charts import query_axis_end
-from balaf_gui.ui.plots.names import COLUMNS, Plot
 from balaf_gui.ui.slides.formats import Drawing
 
 
@@ -19,7 +19,7 @@ class Choice(NamedTuple):
     """What to draw."""
 
     kind: str | None = None
-    """One of `names.PLOTS`, or None for the whole stage."""
+    """One of `PLOTS`, or None for the whole stage."""
     learners: tuple[int, ...] | None = None
     """None for all."""
 

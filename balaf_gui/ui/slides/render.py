@@ -10,14 +10,14 @@ from PySide6.QtGui import QImage
 from balaf_gui.core.errors import BalafError, nearest
 from balaf_gui.core.progress import Progress
 from balaf_gui.engine.canvas import Canvas, Space
+from balaf_gui.engine.plots import PLOTS
 from balaf_gui.engine.session import Session, Snapshot, View
 from balaf_gui.recordings.opening import explained, load
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.ui import theme
 from balaf_gui.ui.player import STAGE_SEATS
-from balaf_gui.ui.plots.names import PLOTS
 from balaf_gui.ui.slides import animation, formats
-from balaf_gui.ui.slides.curves import learner_names, save_curves
+from balaf_gui.ui.slides.curves import save_curves
 from balaf_gui.ui.slides.easel import Choice, Easel
 
 _LEAST_SIDE, _MOST_SIDE, _MOST_MOVING_SIDE = 100, 8000, 4096
@@ -95,10 +95,8 @@ def _size(words: str, moves: bool) -> formats.Size:
 
 def _learner(name: str, scenario: Scenario, file: Path) -> int:
     numbers = [str(index) for index in range(len(scenario.learners))]
-    for names in (learner_names(scenario), scenario.captions, numbers):
+    for names in (scenario.names, scenario.captions, numbers):
         if name in names:
             return names.index(name)
-    advice = (
-        f"{nearest(name, learner_names(scenario))} A number from 0 to {numbers[-1]} will do too."
-    )
+    advice = f"{nearest(name, scenario.names)} A number from 0 to {numbers[-1]} will do too."
     raise BalafError(f'--learner: there is no "{name}". {advice}', file=file)

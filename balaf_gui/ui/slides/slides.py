@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
+from balaf_gui.engine.plots import Plot
 from balaf_gui.engine.session import Session, Snapshot, View
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.files import Files
 from balaf_gui.ui.panels.centre import Centre, Page
 from balaf_gui.ui.player import Player
-from balaf_gui.ui.plots.names import Plot
 from balaf_gui.ui.slides import animation, curves, formats
 from balaf_gui.ui.slides.dialog import ExportDialog
 from balaf_gui.ui.slides.easel import Choice, Easel

@@ -4,7 +4,7 @@ from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from balaf_gui.core.arrays import Floats
@@ -12,12 +12,11 @@ from balaf_gui.sweeps.labels import FEWEST_FOR_A_BAND, MEASURE_NAMES, axis_name,
 from balaf_gui.sweeps.plan import shown
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import legend, painting
-from balaf_gui.ui.plots.scales import Axis
+from balaf_gui.ui.plots import legend, painting, symbols
+from balaf_gui.ui.plots.scales import Axis, paint_rules
 from balaf_gui.ui.sweep.overlay import Overlay, paint_bound
 
 MOST_PANELS = 16
-_CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class Hit(NamedTuple):
@@ -41,6 +40,7 @@ def capped_mark(painter: QPainter, x: float, y: float, colour: str) -> None:
 class Figure:
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
+        self._looks = summary.plan.fullest.looks
         values = next(iter(summary.plan.axes.values()))
         self._panels = len(summary.plan.settings) // len(values)
         spec, self._notes = summary.spec, [caption(summary)]
@@ -80,7 +80,7 @@ class Figure:
             across,
             theme.font(13),
             colours.ink,
-            _CENTRED,
+            painting.CENTRED,
         )
         up = MEASURE_NAMES[summary.measure]
         if self._is_excess:
@@ -89,7 +89,12 @@ class Figure:
         painter.translate(area.left(), room.bottom())
         painter.rotate(-90)
         painting.write(
-            painter, QRectF(0, 0, room.height(), 18), up, theme.font(13), colours.ink, _CENTRED
+            painter,
+            QRectF(0, 0, room.height(), 18),
+            up,
+            theme.font(13),
+            colours.ink,
+            painting.CENTRED,
         )
         painter.restore()
         panels, sizes = min(self._panels, MOST_PANELS), [len(v) for v in summary.plan.axes.values()]
@@ -108,9 +113,11 @@ class Figure:
 
     def _paint_key(self, painter: QPainter, area: QRectF) -> float:
         def sample(learner: int) -> legend.Sample:
-            return lambda painter, x, y: painting.line_sample(painter, x - 8, y, learner)
+            return lambda painter, x, y: painting.line_sample(
+                painter, x - 8, y, self._looks[learner]
+            )
 
-        names = self.summary.plan.settings[0].scenario.captions
+        names = self.summary.plan.fullest.captions
         found = [legend.Entry(name, sample(learner)) for learner, name in enumerate(names)]
         if self._capped.any():
             words = "some trials were capped"
@@ -137,24 +144,13 @@ class Figure:
         for index, line in enumerate(lines):
             place = QRectF(cell.left() + 8, cell.top() + 14 * index, cell.width() - 8, 14)
             painting.write(
-                painter, place, line, theme.font(11, bold=index == 0), colours.ink, _CENTRED
+                painter, place, line, theme.font(11, bold=index == 0), colours.ink, painting.CENTRED
             )
         ticks = self._up.ticks((cell.height() - 14 * len(lines) - 26) / 34)
         left = max((painting.width_of(words, theme.font(11)) for _, words in ticks), default=0) + 10
         plot = cell.adjusted(left, 14 * len(lines) + 4, -8, -22)
         xs = plot.left() + plot.width() * self._across
-        for value, words in ticks:
-            y = round(plot.bottom() - plot.height() * float(self._up.share(value))) + 0.5
-            painter.setPen(painting.pen(colours.hover))
-            painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
-            painting.write(
-                painter,
-                QRectF(cell.left(), y - 8, left - 5, 16),
-                words,
-                theme.font(11),
-                colours.quiet,
-                painting.RIGHT,
-            )
+        paint_rules(painter, plot, self._up, ticks)
         if selected is not None and selected % self._panels == panel:
             painter.fillRect(
                 QRectF(xs[selected // self._panels] - 7, plot.top(), 14, plot.height()),
@@ -203,7 +199,7 @@ class Figure:
     def _paint_series(
         self, painter: QPainter, xs: Floats, ys: Floats, panel: int, learner: int
     ) -> list[Hit]:
-        colour, (centre, low, high) = theme.current().of_learner(learner), ys
+        colour, (centre, low, high) = theme.current().learners[self._looks[learner]], ys
         known = np.array(
             [index for index in np.argsort(xs) if np.isfinite(centre[index])], dtype=np.intp
         )
@@ -220,13 +216,14 @@ class Figure:
             )
         if len(known) > 1:
             painter.strokePath(
-                painting.polyline(xs[known], centre[known]), painting.learner_pen(learner)
+                painting.polyline(xs[known], centre[known]),
+                painting.learner_pen(self._looks[learner]),
             )
         for index in known:
             if self._capped[index, panel, learner]:
                 capped_mark(painter, xs[index], centre[index], colour)
             else:
-                painting.dot(
+                symbols.dot(
                     painter, xs[index], centre[index], 2.6 if self._panels > 2 else 3.6, colour
                 )
         return [Hit(xs[i], centre[i], int(i) * self._panels + panel, learner) for i in known]

@@ -11,8 +11,9 @@ from balaf_gui.scenario.schema import SweepSpec
 from balaf_gui.scenario.starters import possible_axes
 from balaf_gui.sweeps.labels import axis_name
 from balaf_gui.sweeps.plan import Plan
-from balaf_gui.ui.forms.fields import Context, Typed
+from balaf_gui.ui.forms.fields import Context
 from balaf_gui.ui.forms.forms import SpecForm
+from balaf_gui.ui.forms.typed import Typed
 from balaf_gui.ui.widgets import button, column, discard, frame, icon_button, label, scrolling
 
 _PLOT = ("measure", "summary", "x_scale", "y_scale", "bound", "baseline", "delta")

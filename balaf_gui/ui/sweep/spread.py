@@ -1,13 +1,13 @@
 """Every trial of one setting as a dot, with how often each learner wins."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from balaf_gui.sweeps.labels import MEASURE_NAMES, setting_name, short, standing
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.scales import Axis
 from balaf_gui.ui.sweep.figure import Hit, capped_mark
 
@@ -21,7 +21,8 @@ def paint_spread(
     painter: QPainter, area: QRectF, summary: Summary, setting: int, on_stage: int | None = None
 ) -> list[Hit]:
     colours, font = theme.current(), theme.font(12)
-    names = summary.plan.settings[setting].scenario.captions
+    scenario = summary.plan.settings[setting].scenario
+    names, looks = scenario.captions, scenario.looks
     values = summary.values[:, setting, : len(names)]
     drawn = np.flatnonzero(~np.isnan(values[:, 0]))
     if not len(drawn):
@@ -63,13 +64,13 @@ def paint_spread(
             words,
             theme.font(11),
             colours.quiet,
-            Qt.AlignmentFlag.AlignCenter,
+            painting.CENTRED,
         )
 
     hits = []
     for learner, name in enumerate(names):
-        middle, colour = plot.top() + (learner + 0.5) * lane, colours.of_learner(learner)
-        painting.line_sample(painter, area.left(), middle, learner)
+        middle, colour = plot.top() + (learner + 0.5) * lane, colours.learners[looks[learner]]
+        painting.line_sample(painter, area.left(), middle, looks[learner])
         painting.write(
             painter, QRectF(area.left() + 24, middle - 9, left - 28, 18), name, font, colours.ink
         )
@@ -84,7 +85,7 @@ def paint_spread(
             if summary.capped[trial, setting, learner]:
                 capped_mark(painter, xs[trial], ys[trial], colour)
             else:
-                painting.dot(
+                symbols.dot(
                     painter,
                     xs[trial],
                     ys[trial],
@@ -93,8 +94,8 @@ def paint_spread(
                 )
             hits.append(Hit(xs[trial], ys[trial], setting, learner, trial))
         if on_stage is not None and np.isfinite(xs[on_stage]):
-            painting.dot(painter, xs[on_stage], ys[on_stage], 3.5, colour)
-            painting.ring(painter, xs[on_stage], ys[on_stage], 7)
+            symbols.dot(painter, xs[on_stage], ys[on_stage], 3.5, colour)
+            symbols.ring(painter, xs[on_stage], ys[on_stage], 7)
     return hits
 
 

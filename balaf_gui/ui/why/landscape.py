@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QTransform
 from PySide6.QtWidgets import QWidget
 
@@ -14,7 +14,7 @@ from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import Layers, Source
 from balaf_gui.engine.why import Explanation
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, regions
 from balaf_gui.ui.plots.aspects import ScoreAspect, image
 from balaf_gui.ui.why.sheets import case_mark
 from balaf_gui.ui.widgets import sized, zoomed_painter
@@ -22,7 +22,6 @@ from balaf_gui.ui.widgets import sized, zoomed_painter
 Surface = Callable[[Floats, Floats], Floats]
 _CELLS = 120
 _LINE = 15
-_CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 class Terrain(NamedTuple):
@@ -43,7 +42,7 @@ def terrain(surface: Surface, classes: int, least: float, most: float) -> Terrai
     row, column = divmod(int(shares.argmax()), len(steps))
     contours = QPainterPath()
     for level in (0.25, 0.5, 0.75, 0.9, 0.97):
-        contours.addPath(painting.outline(steps, steps, shares - level, closed=False))
+        contours.addPath(regions.outline(steps, steps, shares - level, closed=False))
     # The grid only brackets the best r̃.
     fine = np.linspace(steps[max(row - 1, 0)], steps[min(row + 1, _CELLS)], 2001)
     best = fine[(surface(np.tile(p[column], (len(fine), 1)), fine) * (most - least)).argmax()]
@@ -157,7 +156,7 @@ class Landscape(QWidget):
         title = "p(y|x)" if classes == 2 else "max p, the rest even"
         for words, align in (
             (_fraction(low), painting.LEFT),
-            (title, _CENTRE),
+            (title, painting.CENTRED),
             ("1", painting.RIGHT),
         ):
             painting.write(painter, axis, words, small, colours.quiet, align)

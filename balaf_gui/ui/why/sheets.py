@@ -12,7 +12,7 @@ from balaf_gui.core.layers import Phase
 from balaf_gui.engine.arithmetic import Equation
 from balaf_gui.engine.why import Explanation
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.why.typeset import Box, broken, plain, poured
 from balaf_gui.ui.widgets import zoomed_painter
 
@@ -95,7 +95,7 @@ class Sheet(QWidget):
 def case_mark(painter: QPainter, case: int, x: float, y: float) -> None:
     """A ring for the first item and a diamond for the second, here and in the plot."""
     if case == 0:
-        painting.ring(painter, x, y, 4.8)
+        symbols.ring(painter, x, y, 4.8)
         return
     painter.save()
     painter.translate(x, y)

@@ -16,6 +16,7 @@ PHASE_MILLISECONDS = 1800
 class SlowMode(QObject):
     changed = Signal()
     """`is_on`, `is_playing`, the phase or the sentence has."""
+    switched = Signal(bool)
 
     def __init__(self, player: Player, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -66,6 +67,7 @@ class SlowMode(QObject):
             self._wanted = self._drawn = Phase.UPDATE
             if on:
                 self._player.pause()
+            self.switched.emit(on)
             self.changed.emit()
 
     def step(self, direction: int) -> None:

@@ -4,17 +4,11 @@ from typing import NamedTuple
 
 from balaf_gui.engine.canvas import Space
 from balaf_gui.engine.session import Snapshot
-from balaf_gui.ui.plots.aspects import ASPECTS
 
 MAP_KINDS = ("belief", "abstention", "score")
 COLUMNS = (*MAP_KINDS, "funnel")
 CURVE_KINDS = ("accuracy", "wasted")
-PLOTS = {
-    **{kind: aspect.titles[0] for kind, aspect in zip(MAP_KINDS, ASPECTS, strict=True)},
-    "funnel": "Where it is still unsure",
-    "accuracy": "Test accuracy",
-    "wasted": "Wasted queries (⊥)",
-}
+PLOTS = (*COLUMNS, *CURVE_KINDS)
 
 
 class Plot(NamedTuple):

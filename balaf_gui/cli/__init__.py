@@ -1,0 +1,100 @@
+"""The commands. Each imports what it needs late, so that `balaf run` never loads Qt."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from balaf_gui.cli import fetch, render, run, sweep
+from balaf_gui.core.errors import BalafError, nearest
+
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # The matrices are small: more threads make the fits slower, and change their rounding.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    command = _COMMANDS[words.pop(0)] if words and words[0] in _COMMANDS else _window
+    try:
+        return command(words)
+    except BalafError as error:
+        print(f"balaf: {error}", file=sys.stderr)
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:  # As in `balaf run … | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _window(words: list[str]) -> int:
+    """Active learning when the labeller may say "I don't know". Opens the window."""
+    others = "\n".join(f"  balaf {name:7}{each.__doc__}" for name, each in _COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "balaf",
+        description=_window.__doc__,
+        epilog=f"other commands, each with its own --help:\n{others}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="a scenario, lesson, recording or table, or a folder of recordings or of data",
+    )
+    parser.add_argument(
+        "--record",
+        type=Path,
+        metavar="OUT.balaf",
+        help="where a human's answers are kept; a file that exists is continued",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    if len(words) > 1 and words[0].isalpha() and not Path(words[0]).exists():
+        raise BalafError(f'there is no command "{words[0]}". {nearest(words[0], _COMMANDS)}')
+    options = parser.parse_args(words)
+    if options.version:
+        from importlib.metadata import version
+
+        print(f"balaf {version('balaf-gui')}")
+        return 0
+
+    from balaf_gui.core.system import require_window
+    from balaf_gui.recordings.recorder import open_file, recording_to
+    from balaf_gui.scenario.gallery import gallery
+
+    then = options.file if options.file and _opens_in_the_window(options.file) else None
+    file = None if then else options.file
+    if options.record:
+        document, recorder = recording_to(options.record, file, gallery()[0])
+    else:
+        document, recorder = open_file(file or gallery()[0])
+    require_window()
+    from balaf_gui.ui.app import show
+
+    return show(document, recorder, then)
+
+
+def _opens_in_the_window(path: Path) -> bool:
+    """Whether it is something else than a scenario or a recording. A bad lesson raises."""
+    from balaf_gui.datasets.tables.keys import TABLE_SUFFIXES
+    from balaf_gui.lessons.lesson import Lesson, is_lesson
+
+    if os.path.isfile(path) and path.suffix.lower() in TABLE_SUFFIXES:  # noqa: PTH113
+        return True
+    return os.path.isdir(path) or (is_lesson(path) and bool(Lesson.open(path)))  # noqa: PTH112
+
+
+_COMMANDS: dict[str, Callable[[list[str]], int]] = {
+    "run": run.run,
+    "sweep": sweep.sweep,
+    "render": render.render,
+    "fetch": fetch.fetch,
+}

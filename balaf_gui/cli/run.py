@@ -1,0 +1,53 @@
+"""`balaf run`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from balaf_gui.cli.terminal import TerminalProgress, scenario_parser
+
+
+def run(words: list[str]) -> int:
+    """Run a scenario, or replay a recording, with no display."""
+    parser = scenario_parser("run", run.__doc__)
+    parser.add_argument(
+        "--json", action="store_true", help="print one JSON object, with every query"
+    )
+    parser.add_argument("--out", type=Path, metavar="OUT.balaf", help="save the run as a recording")
+    options = parser.parse_args(words)
+
+    from balaf_gui.recordings.journal import save
+    from balaf_gui.recordings.opening import finish, load
+    from balaf_gui.recordings.recording import Recording
+
+    loaded = load(options.file, options.set, TerminalProgress())
+    experiment, scenario = loaded.experiment, loaded.document.scenario
+    notices = experiment.notices()
+    for notice in notices:
+        print(f"balaf: note: {notice}", file=sys.stderr)
+    runs, reports = finish(loaded, options.file)
+    if options.out:
+        by_hand = loaded.recording if scenario.oracle.is_human else None
+        save(by_hand or Recording.of(loaded.document, experiment.data, runs), options.out)
+    if options.json:
+        steps = experiment.data.preparation
+        print(json.dumps({"runs": reports, "notices": notices, "preparation": steps}))
+    else:
+        print(f"{scenario.title}\n\n{_table(reports)}")
+    return 0
+
+
+def _table(reports: list[dict[str, Any]]) -> str:
+    width = max(len("learner"), *(len(each["learner"]) for each in reports))
+    lines = [f"{'learner':{width}}  queries  wasted  epiphanies  accuracy   AUAC  stopped"]
+    row = (
+        "{learner:{width}}  {queries:7}  {abstentions:6}  {epiphanies:10}  {measures}  "
+        "{stopped}: {reason}"
+    )
+    for each in reports:
+        measures = f"{'-':>8}  {'-':>5}"
+        if each["accuracy"] is not None:
+            measures = f"{each['accuracy']:8.1%}  {each['auac']:5.1f}"
+        lines.append(row.format(width=width, measures=measures, **each))
+    return "\n".join(lines)

@@ -1,0 +1,78 @@
+"""The parts in which an item is shown: its picture, and lines of names and values."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.data import NO_CLASS
+from balaf_gui.engine.session import Snapshot
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots.aspects import ink_image
+from balaf_gui.ui.widgets import sized, zoomed_painter
+
+Line = tuple[str, str | None]
+"""A name and its value, or a heading."""
+_LINE = 19
+
+
+class Figures(QWidget):
+    """Names and values in two columns."""
+
+    def __init__(self, pixels: int = 12) -> None:
+        super().__init__()
+        self.lines: list[Line] = []
+        self._pixels, self._step = pixels, round(pixels * _LINE / 12)
+
+    def display(self, lines: Sequence[Line]) -> None:
+        self.lines = list(lines)
+        sized(self, height=self._step * len(lines))
+        self.setVisible(bool(lines))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, font = theme.current(), theme.font(self._pixels)
+        with zoomed_painter(self) as (painter, area):
+            for index, (name, value) in enumerate(self.lines):
+                line = QRectF(0, index * self._step, area.width(), self._step)
+                if value is None:
+                    painting.write(painter, line, name, theme.font(12, bold=True), colours.ink)
+                    continue
+                room = max(area.width() - painting.width_of(name, font) - 8, area.width() / 2)
+                right = line.adjusted(area.width() - room, 0, 0, 0)
+                used = painting.write(painter, right, value, font, colours.ink, painting.RIGHT)
+                painting.write(
+                    painter, line.adjusted(0, 0, -used - 8, 0), name, font, colours.quiet
+                )
+
+
+class Picture(QWidget):
+    """A small image, enlarged with its pixels kept square."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._image = QImage()
+
+    def display(self, ink: Floats | None) -> None:
+        self.setVisible(ink is not None)
+        if ink is not None:
+            self._image = ink_image(ink)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painting.picture(painter, QRectF(self.rect()), self._image)
+
+
+def truth_of(snapshot: Snapshot, item: int) -> list[Line]:
+    data = snapshot.canvas.data
+    block = data.block_of(item)
+    true_label, group = (
+        block.labels[item - block.first],
+        data.groups[block.groups[item - block.first]],
+    )
+    name = "none" if true_label == NO_CLASS else data.classes[true_label]
+    return [("The truth", None), ("Class", name), *([("Group", group)] if group != name else [])]

@@ -1,0 +1,126 @@
+"""Regions and their edges: contours, hatching, and how the truth is drawn."""
+
+from functools import lru_cache
+
+import numpy as np
+from contourpy import contour_generator
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QTransform,
+)
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.layers import Disagreement
+from balaf_gui.engine.canvas import Canvas, Truth
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots.painting import is_vector, pen, polyline, sharpness
+
+_HATCH = 6
+_UNSURE = 0.25
+
+
+def truth_pen() -> QPen:
+    made = pen(theme.current().ink, 2.4, (0.1, 1.9))
+    made.setCapStyle(Qt.PenCapStyle.RoundCap)
+    return made
+
+
+def draw_pen() -> QPen:
+    return pen(theme.translucent(theme.current().ink, 0.33))
+
+
+def unsure_rate(deviation: Floats) -> Disagreement:
+    return Disagreement(deviation - _UNSURE, f"r̃ is unsure (SD > {_UNSURE})", is_exact=True)
+
+
+def paint_spot(painter: QPainter, path: QPainterPath, *, known: bool) -> None:
+    """A blind region is dashed in the colour of ⊥ until its epiphany, and solid gold after."""
+    colours = theme.current()
+    painter.fillPath(path, theme.translucent(colours.epiphany if known else colours.abstain, 0.06))
+    painter.strokePath(
+        path, pen(colours.epiphany, 2.4) if known else pen(colours.abstain, 1.6, (3, 2))
+    )
+
+
+def hatch(region: Disagreement, ratio: float = 1.0) -> QBrush:
+    """Stripes for the disagreement region of a version space, and dots for an uncertain band."""
+    return _hatch(theme.current().ink, region.is_exact, ratio)
+
+
+def fill_hatched(painter: QPainter, path: QPainterPath, region: Disagreement) -> None:
+    if not is_vector(painter):
+        painter.fillPath(path, hatch(region, sharpness(painter)))
+    elif not path.isEmpty():
+        # In an SVG, `restore` does not bring an outer clip back, and `IntersectClip` is jagged.
+        was_clipped, outer = painter.hasClipping(), painter.clipPath()
+        inner = path.intersected(outer) if was_clipped else path
+        painter.setClipPath(inner)
+        _rule(painter, inner.boundingRect(), theme.current().ink, region.is_exact)
+        painter.setClipPath(outer)
+        painter.setClipping(was_clipped)
+
+
+@lru_cache(maxsize=16)
+def _hatch(ink: str, striped: bool, ratio: float) -> QBrush:
+    side = round(_HATCH * ratio)
+    tile = QPixmap(side, side)
+    tile.fill(Qt.GlobalColor.transparent)
+    with QPainter(tile) as painter:
+        if ratio == 1:
+            painter.setPen(theme.translucent(ink, 0.3 if striped else 0.4))
+            for step in range(0, _HATCH, 1 if striped else 3):
+                painter.drawPoint(step, _HATCH - 1 - step)
+        else:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(side / _HATCH, side / _HATCH)
+            _rule(painter, QRectF(-_HATCH, -_HATCH, 3 * _HATCH, 3 * _HATCH), ink, striped)
+    brush = QBrush(tile)
+    brush.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
+    return brush
+
+
+def _rule(painter: QPainter, area: QRectF, ink: str, striped: bool) -> None:
+    """Diagonal lines all over the area, whole or dotted."""
+    stroke = pen(theme.translucent(ink, 0.3), 0.8)
+    if not striped:
+        stroke = pen(theme.translucent(ink, 0.4), 1.0, (1.0, _HATCH / 2**0.5 - 1))
+    lines = QPainterPath()
+    for x in np.arange(area.left(), area.right() + area.height(), _HATCH).tolist():
+        lines.moveTo(x, area.top())
+        lines.lineTo(x - area.height(), area.bottom())
+    painter.strokePath(lines, stroke)
+
+
+def outline(xs: Floats, ys: Floats, depth: Floats, *, closed: bool) -> QPainterPath:
+    """Where a field on the grid crosses 0. If closed, it runs on outside the grid, to be filled."""
+    field = depth.reshape(len(ys), len(xs))
+    # The grid holds the centres of cells, so the field is extended to the edge and beyond.
+    rings = 2 if closed else 1
+    field = np.pad(field, rings, mode="edge")
+    if closed:
+        field[[0, -1], :] = field[:, [0, -1]] = -1
+    xs, ys = (np.pad(axis, rings, mode="reflect", reflect_type="odd") for axis in (xs, ys))
+    path = QPainterPath()
+    for line in contour_generator(xs, ys, field, line_type="Separate").lines(0.0):
+        points = np.asarray(line)
+        path.addPath(polyline(points[:, 0], points[:, 1]))
+    return path
+
+
+def leads(scores: Floats) -> list[Floats]:
+    """Fields whose zero contours are together the boundary between the predicted classes."""
+    classes = scores.shape[1]
+    if classes == 2:
+        return [scores[:, 1] - scores[:, 0]]
+    return [scores[:, c] - np.delete(scores, c, axis=1).max(axis=1) for c in range(classes - 1)]
+
+
+def true_crossings(canvas: Canvas, truth: Truth) -> list[float]:
+    """On the line, where the true class changes."""
+    spans = () if truth.scores is None else canvas.spans(leads(truth.scores)[0])
+    return [end for span in spans for end in span if end not in canvas.x_range]

@@ -1,0 +1,128 @@
+"""The marks of replies, epiphanies and queries. Each looks the same wherever it stands."""
+
+from functools import lru_cache
+from itertools import product
+from math import cos, pi, sin
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots.painting import is_vector, pen, unscaled
+
+_MOST_MARKS = 1500
+_CORNERS = (
+    (32, 0),
+    (4, 0.5),
+    (3, 0),
+    (4, 0),
+    (3, 0.5),
+    (5, 0),
+    (3, 0.25),
+    (6, 0),
+    (3, 0.75),
+    (5, 0.5),
+)
+"""The mark of each class: its number of corners, and its turn as a share of one side."""
+
+
+def marks(
+    painter: QPainter, reply: Reply, pixels: Floats, size: float, *, among_dots: bool = False
+) -> None:
+    """The mark of a reply at each of these points: a shape for each class, and × for ⊥.
+
+    Among dots of the same colours, a shape is edged in ink.
+    """
+    if len(pixels) > _MOST_MARKS:  # Marks that cover each other need drawing only once.
+        pixels = np.unique(np.round(pixels / (size / 2)), axis=0) * (size / 2)
+    if is_vector(painter):
+        _shapes(painter, reply, pixels, round(size), among_dots)
+        return
+    with unscaled(painter) as ratio:
+        stamp = _stamp(reply, round(size), among_dots, ratio, theme.current())
+        for x, y in np.rint(pixels * ratio - stamp.width() / 2).tolist():
+            painter.drawPixmap(QPointF(x, y), stamp)
+
+
+def mark(painter: QPainter, reply: Reply, x: float, y: float, size: float) -> None:
+    marks(painter, reply, np.array([[x, y]]), size)
+
+
+@lru_cache(maxsize=256)
+def _stamp(reply: Reply, size: int, inked: bool, ratio: float, colours: theme.Theme) -> QPixmap:
+    side = round((size + 8) * ratio)
+    stamp = QPixmap(side, side)
+    stamp.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamp) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(ratio, ratio)
+        _shapes(painter, reply, np.full((1, 2), side / ratio / 2), size, inked)
+    return stamp
+
+
+def _shapes(painter: QPainter, reply: Reply, pixels: Floats, size: int, inked: bool) -> None:
+    colours = theme.current()
+    painter.save()
+    if reply is ABSTAIN:
+        arm, stroke = size * 0.36, max(size / 4.5, 1.1)
+        cross = QPainterPath()
+        for rise in (arm, -arm):
+            cross.moveTo(-arm, -rise)
+            cross.lineTo(arm, rise)
+        layers = ((colours.paper, stroke + min(size / 5, 1.8)), (colours.abstain, stroke))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for (x, y), (colour, width) in product(pixels.tolist(), layers):
+            painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap))
+            painter.drawPath(cross.translated(x, y))
+    else:
+        corners, turn = _CORNERS[reply % len(_CORNERS)]
+        shape = _polygon([size * (0.5 + 1.9 / corners**2)] * corners, turn)
+        painter.setPen(pen(colours.ink if inked else colours.paper, min(size / 7, 1.1)))
+        painter.setBrush(QColor(colours.of_class(reply)))
+        for x, y in pixels.tolist():
+            painter.drawPolygon(shape.translated(x, y))
+    painter.restore()
+
+
+def star(painter: QPainter, x: float, y: float, size: float) -> None:
+    """The mark of an epiphany."""
+    painter.setPen(pen("#5c4400", 1.0))
+    painter.setBrush(QColor(theme.current().epiphany))
+    painter.drawPolygon(_polygon([size / 2, size / 4.4] * 5).translated(x, y))
+
+
+def dot(painter: QPainter, x: float, y: float, radius: float, colour: str | QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+def glances(painter: QPainter, pixels: Floats, radius: float) -> None:
+    """Items that were shown and not asked about."""
+    painter.setPen(pen(theme.current().quiet))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for x, y in pixels.tolist():
+        painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+def ring(painter: QPainter, x: float, y: float, radius: float, *, dashed: bool = False) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    colours = theme.current()
+    for stroke in (pen(colours.paper, 3.2), pen(colours.ink, 1.6, (1.6, 1.3) if dashed else ())):
+        painter.setPen(stroke)
+        painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+def _polygon(radii: list[float], turn: float = 0.0) -> QPolygonF:
+    angles = (2 * pi * (corner + turn) / len(radii) for corner in range(len(radii)))
+    return QPolygonF([QPointF(r * sin(a), -r * cos(a)) for r, a in zip(radii, angles, strict=True)])
