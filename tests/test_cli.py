@@ -57,3 +57,14 @@ def test_running_loads_neither_qt_nor_scikit_learn():
         "sys.exit('PySide6' in sys.modules or 'sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize(("second", "is_noted"), [("", True), (', name="finer"', False)])
+def test_a_sweep_says_when_its_tables_cannot_tell_learners_apart(
+    qapp, tmp_path, capsys, monkeypatch, second, is_noted
+):
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    learners = f'--set=learners=[{{kind="gibbs"}}, {{kind="gibbs"{second}}}]'
+    small = ["--set=budget=2", "--set=sweep.trials=1", "--jobs=1"]
+    assert main(["sweep", SAMPLE, "--out", str(tmp_path / "out"), learners, *small]) == 0
+    assert ("share a name" in capsys.readouterr().err) == is_noted

@@ -41,6 +41,9 @@ def sweep(words: list[str]) -> int:
     except BalafError as error:
         raise original.locate(error, options.set) if error.place else error from None
     print(f"{results.finished - len(results.failures):,} trials are in {options.out}")
+    if plan.fullest.names != [learner.output_name for learner in plan.fullest.learners]:
+        advice = "some learners share a name in the tables. Give each a `name` to tell them apart."
+        print(f"balaf: note: {advice}", file=sys.stderr)
     if results.failures:
         print(f"balaf: {results.describe_failures()} See failures.csv.", file=sys.stderr)
     return 1 if results.failures else 0

@@ -12,7 +12,7 @@ from balaf_gui.core.dice import Dice
 from balaf_gui.core.errors import BalafError, nearest
 from balaf_gui.core.spec import Advanced, Choices, Slider
 from balaf_gui.datasets.base import DatasetSpec, Request
-from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, distinct
+from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats
 
 
 class CollectionSpec(DatasetSpec):
@@ -45,7 +45,7 @@ class CollectionSpec(DatasetSpec):
         description="Left out: every training item of the classes, and the unrelated share on top.",
     )
 
-    _distinct = field_validator("classes", "positive")(distinct)
+    _once = field_validator("classes", "positive")(no_repeats)
 
     @abstractmethod
     def load(self, request: Request) -> tuple[Rows, Ints, Ints]:

@@ -146,7 +146,7 @@ def classes_of_groups(groups: Sequence[str], classes: Sequence[str]) -> Ints:
     return np.array([index.get(name, NO_CLASS) for name in groups], dtype=np.intp)
 
 
-def distinct(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+def no_repeats(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
     """A validator for lists of names."""
     for name, count in Counter(names or ()).items():
         if count > 1:

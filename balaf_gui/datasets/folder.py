@@ -17,7 +17,7 @@ from balaf_gui.core.limits import MOST_CELLS, MOST_CLASSES, MOST_FEATURES, MOST_
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.spec import Advanced, Choices, DataFile
 from balaf_gui.datasets.base import DatasetSpec, Request
-from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, distinct, split
+from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats, split
 from balaf_gui.datasets.media import PICTURES, TEXTS, read_picture, read_words
 from balaf_gui.datasets.words import Vocabulary
 
@@ -62,7 +62,7 @@ class Folder(DatasetSpec):
         description="The share of each class that is held out.",
     )
 
-    _distinct = field_validator("classes")(distinct)
+    _once = field_validator("classes")(no_repeats)
 
     def build(self, request: Request) -> Finite:
         root = beside(request.folder, self.path or "")

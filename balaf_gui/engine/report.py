@@ -14,7 +14,7 @@ def report(spec: LearnerSpec, run: Run, stop: Stop) -> dict[str, Any]:
         if now.reply is not ABSTAIN and query.reply is ABSTAIN:
             entry["later"] = run.data.classes[now.reply]
     return {
-        "learner": spec.name or spec.kind,
+        "learner": spec.output_name,
         "queries": len(run.queries),
         "abstentions": len(run.queries) - run.labels,
         "epiphanies": sum(query.epiphany is not None for query in run.queries) + len(run.insights),

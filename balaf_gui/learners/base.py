@@ -100,6 +100,11 @@ class LearnerSpec(Kind):
         return None
 
     @property
+    def output_name(self) -> str:
+        """The `learner` of a run's report and of a sweep's tables."""
+        return self.name or self.kind
+
+    @property
     def caption(self) -> str:
         own = self.title + (", known rates" if self.knows_abstention else "")
         return self.name or (f"{own}, {self.fork.describe()}" if self.fork else own)

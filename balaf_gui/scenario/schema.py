@@ -159,7 +159,7 @@ class Scenario(Spec):
     @property
     def names(self) -> list[str]:
         """The same for tables and commands."""
-        return distinct([learner.name or learner.kind for learner in self.learners])
+        return distinct([learner.output_name for learner in self.learners])
 
     @property
     def looks(self) -> list[Look]:

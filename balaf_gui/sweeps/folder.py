@@ -142,7 +142,7 @@ def _setting_cells(plan: Plan, setting: int) -> list[str]:
 def _series(plan: Plan) -> Iterator[tuple[int, int, list[str]]]:
     for index, setting in enumerate(plan.settings):
         for learner, spec in enumerate(setting.scenario.learners):
-            yield index, learner, [*_setting_cells(plan, index), inert(spec.name or spec.kind)]
+            yield index, learner, [*_setting_cells(plan, index), inert(spec.output_name)]
 
 
 def _trial_rows(results: Results) -> Iterator[Sequence[object]]:
@@ -163,7 +163,7 @@ def trial_records(results: Results) -> Iterator[dict[str, object]]:
     for setting, learner, _ in _series(plan):
         chosen = plan.settings[setting]
         spec, axes = chosen.scenario.learners[learner], zip(plan.axes, chosen.values, strict=True)
-        same = dict(axes, learner=spec.name or spec.kind)
+        same = dict(axes, learner=spec.output_name)
         for row in _trials_of(results, setting, learner):
             yield same | dict(zip(_OF_A_TRIAL, row, strict=True))
 

@@ -87,7 +87,8 @@ def test_clicks_link_the_charts_with_the_table_and_the_items(qtbot, open_class, 
     qtbot.mouseClick(page.curves, LEFT, pos=QPoint(round(xs[-1]), round(ys[-1])))
     assert page.items.student.name == "student-04"
     item = disputed(page.cohort.splits())[1].item
-    qtbot.mouseClick(page.map, LEFT, pos=page.map.place_of(item).toPoint())
+    x, y = page.map._pixels(page.map._places)[list(page.map._splits).index(item)]
+    qtbot.mouseClick(page.map, LEFT, pos=QPoint(round(x), round(y)))
     assert (page.items.list.currentIndex().row(), page.map.selected) == (1, item)
     qtbot.mouseClick(page.items.tabs.button(1), LEFT)
     qtbot.keyClick(page.at_first, Key.Key_Space)

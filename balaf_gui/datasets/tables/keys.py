@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 from balaf_gui.core.limits import MOST_CLASSES
 from balaf_gui.core.spec import Advanced, Choices, DataFile
 from balaf_gui.datasets.base import DatasetSpec
-from balaf_gui.datasets.finite import distinct
+from balaf_gui.datasets.finite import no_repeats
 from balaf_gui.datasets.tables.csv_file import SEPARATORS
 from balaf_gui.datasets.tables.grid import Layout
 from balaf_gui.datasets.tables.numbers import MARKS
@@ -118,9 +118,9 @@ class TableKeys(DatasetSpec):
         default=None, title="Test sheet", description="The same, for the test file."
     )
 
-    _distinct = field_validator("classes", "features", "numbers", "categories", "texts", "ignore")(
-        distinct
-    )
+    _no_repeats = field_validator(
+        "classes", "features", "numbers", "categories", "texts", "ignore"
+    )(no_repeats)
 
     @field_validator("encoding")
     @classmethod

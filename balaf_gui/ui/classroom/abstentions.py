@@ -63,9 +63,6 @@ class AbstentionMap(Chart):
             symbols.ring(painter, ring[0], ring[1], ring[2] + 3.5)
         self._paint_scale(painter, plot)
 
-    def place_of(self, item: int) -> QPointF:
-        return QPointF(*self._pixels(self._places)[list(self._splits).index(item)])
-
     def thing_at(self, point: QPointF) -> int | None:
         gaps = np.hypot(*(self._pixels(self._places) - (point.x(), point.y())).T)
         return list(self._splits)[gaps.argmin()] if gaps.min() <= _LARGEST + 2 else None

@@ -20,7 +20,7 @@ from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import charts, layout, legend, painting
 from balaf_gui.ui.plots.aspects import ASPECTS
-from balaf_gui.ui.plots.maps import Subject
+from balaf_gui.ui.plots.map_base import Subject
 from balaf_gui.ui.plots.painting import Painted, put
 from balaf_gui.ui.plots.row import Row
 

@@ -15,7 +15,7 @@ from balaf_gui.engine.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions, symbols
 from balaf_gui.ui.plots.layout import KEY_LINE, TITLE
-from balaf_gui.ui.plots.maps import Subject
+from balaf_gui.ui.plots.map_base import Subject
 from balaf_gui.ui.plots.scales import round_ticks
 
 _MOST_DRAWN_POINTS = 600

@@ -16,7 +16,8 @@ from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.aspects import ASPECTS, Scale, image
 from balaf_gui.ui.plots.charts import Funnel
 from balaf_gui.ui.plots.layout import RowPlace
-from balaf_gui.ui.plots.maps import MAPS, Map, Subject
+from balaf_gui.ui.plots.map_base import Map, Subject
+from balaf_gui.ui.plots.maps import MAPS
 from balaf_gui.ui.plots.painting import Painted, holds, put
 from balaf_gui.ui.plots.ribbon import paint_ribbon
 

@@ -12,7 +12,8 @@ from balaf_gui.engine.debrief import Debrief
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.aspects import ABSTENTION, image, two_way_ramp
-from balaf_gui.ui.plots.maps import MAPS, Subject
+from balaf_gui.ui.plots.map_base import Subject
+from balaf_gui.ui.plots.maps import MAPS
 from balaf_gui.ui.plots.row import paint_scale
 from balaf_gui.ui.plots.scales import Axis, paint_rules, round_ticks
 from balaf_gui.ui.widgets import zoomed_painter

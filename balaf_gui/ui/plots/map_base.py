@@ -1,0 +1,180 @@
+"""One map: an aspect of one learner's frame, with the asked items on it."""
+
+from abc import ABC, abstractmethod
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.data import NO_CLASS
+from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.engine.canvas import Canvas, Truth
+from balaf_gui.engine.frames import LATEST, Frame, Picture
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting, symbols
+from balaf_gui.ui.plots.aspects import (
+    ABSTENTION,
+    BELIEF,
+    SCORE,
+    Aspect,
+    Colours,
+    Scale,
+    image,
+    packed,
+)
+from balaf_gui.ui.plots.dots import MOST_CIRCLES, Dots, draw_circles
+from balaf_gui.ui.plots.painting import pen
+
+_PRINT_SHARPNESS = 3.0
+
+
+class Subject(NamedTuple):
+    canvas: Canvas
+    frame: Frame
+    picture: Picture
+    truth: Truth | None
+
+
+class Map(ABC):
+    """Made for one paint. Coordinates are pixels from the map's top left corner."""
+
+    dots = False
+
+    def __init__(self, subject: Subject, aspect: Aspect, area: QRectF) -> None:
+        self.canvas, self.frame, self.picture, self.truth = subject
+        if aspect is SCORE:
+            self.truth = None
+        self.aspect = aspect
+        self.area = area
+        self.layers = self.picture.on_grid or self.picture.at_items
+        self.scale: Scale = aspect.scale(self.layers, self.canvas.data.classes, dots=self.dots)
+
+    def pixels(self, positions: Floats, reply: Reply | None = None) -> Floats:
+        return _pixels(self.canvas, positions, self.area.width(), self.area.height())
+
+    @abstractmethod
+    def paint_layers(self, painter: QPainter) -> None: ...
+
+    def paint(self, painter: QPainter) -> None:
+        colours = theme.current()
+        painter.fillRect(self.area, QColor(colours.paper))
+        self.paint_layers(painter)
+        self._paint_queries(painter)
+        if self.scale.notes:
+            self._paint_note(painter)
+        painter.setPen(pen(colours.line))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(self.area.adjusted(0.5, 0.5, -0.5, -0.5))
+
+    @property
+    def _deviation(self) -> Floats | None:
+        """Of r̃, on its own map."""
+        abstention = self.layers.abstention
+        return abstention.deviation if abstention and self.aspect is ABSTENTION else None
+
+    def _paint_queries(self, painter: QPainter) -> None:
+        frame = self.frame
+        room = (self.area.width() * self.area.height()) ** 0.5
+        size = max(min(max(room / 24, 6), 11), min(room / 40, 15))
+        oldest = max(len(frame.queries) - LATEST, 0)  # More marks than these would hide the map.
+        crowded = max(room / 2.6 / max(len(frame.queries) - oldest, 1) ** 0.5, 5)
+        if self.aspect is not SCORE:
+            for reply in sorted(frame.by_standing, key=lambda reply: reply is not ABSTAIN):
+                indices = frame.by_standing[reply]
+                pixels = self.pixels(frame.positions[indices[indices >= oldest]], reply)
+                symbols.marks(painter, reply, pixels, min(size, crowded), among_dots=self.dots)
+            if (screenful := frame.screenfuls.get(len(frame.queries) - 1)) is not None:
+                symbols.glances(painter, self.pixels(screenful), size / 3)
+        elif self.picture.upcoming:
+            x, y = self.pixels(np.array([self.picture.upcoming]))[0]
+            symbols.ring(painter, x, y, size, dashed=True)
+        for index in frame.starred:
+            x, y = self._asked_at(index)
+            symbols.star(painter, x, y, size * 2)
+        if frame.queries and not frame.stop and self.aspect is not SCORE:
+            x, y = self._asked_at(-1)
+            symbols.ring(painter, x, y, size)
+
+    def _asked_at(self, index: int) -> Floats:
+        return np.asarray(
+            self.pixels(self.frame.positions[[index]], self.frame.standing[index].reply)[0]
+        )
+
+    def _paint_note(self, painter: QPainter) -> None:
+        font, colours = theme.font(11), theme.current()
+        note = painting.first_fitting(self.scale.notes, font, 0.85 * self.area.width() - 10)
+        width = min(painting.width_of(note, font) + 10, self.area.width() - 2)
+        chip = QRectF(1, 1, width, 16)
+        painter.fillRect(chip, theme.translucent(colours.paper, 0.85))
+        painting.write(painter, chip.adjusted(5, 0, -3, 0), note, font, colours.ink)
+
+    def _paint_surface(self, painter: QPainter) -> None:
+        cells = self.aspect.colours(self.layers, self.scale, dots=False)
+        surface = image(cells.reshape(len(self.canvas.ys), -1)[::-1])
+        if painting.is_vector(painter):  # Some viewers would show the cells as blocks.
+            smoothly = Qt.TransformationMode.SmoothTransformation
+            surface = surface.scaled(surface.size() * _PRINT_SHARPNESS, mode=smoothly)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(self.area, surface)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+    def _paint_dots(
+        self, painter: QPainter, radius: float, colours: Colours | None, opacity: float = 1.0
+    ) -> None:
+        """With no colours, in ink."""
+        canvas, ink, ratio = self.canvas, theme.current().ink, painting.sharpness(painter)
+        if painting.is_vector(painter):
+            ratio = _PRINT_SHARPNESS
+            if len(canvas.drawn) <= MOST_CIRCLES:
+                own = _all_in(ink, len(canvas.drawn)) if colours is None else colours
+                draw_circles(painter, self.pixels(canvas.pool[canvas.drawn]), own, radius, opacity)
+                return
+        size = round(self.area.width()), round(self.area.height())
+        dots = _dots_of(canvas, *size, round(radius, 1), ratio)
+        if colours is None:
+            painter.drawImage(QPointF(), _plain_pool(dots, len(canvas.drawn), ink, opacity))
+        else:
+            painter.drawImage(QPointF(), dots.image(colours, opacity))
+
+    def _true_colours(self) -> Colours:
+        """For each item its class, or on the map of r̃ whether the oracle is blind to it."""
+        assert self.truth is not None
+        colours, data, drawn = theme.current(), self.canvas.data, self.canvas.drawn
+        if self.aspect is BELIEF:
+            table = [
+                *(packed(colours.of_class(c)) for c in range(len(data.classes))),
+                packed(colours.abstain),
+            ]
+            return np.array(table, dtype=np.uint32)[data.pool.labels[drawn]]
+        result = np.full(len(data.pool), packed(colours.faint), dtype=np.uint32)
+        for index, spot in enumerate(self.truth.spots):
+            result[spot.members] = packed(
+                colours.epiphany if index in self.frame.epiphanies else colours.abstain
+            )
+        result[data.pool.labels == NO_CLASS] = packed(colours.abstain)
+        return result[drawn]
+
+
+def _pixels(canvas: Canvas, positions: Floats, width: float, height: float) -> Floats:
+    (left, right), (bottom, top) = canvas.x_range, canvas.y_range
+    return np.asarray((positions - (left, top)) * (width / (right - left), height / (bottom - top)))
+
+
+@lru_cache(maxsize=3)
+def _dots_of(canvas: Canvas, width: int, height: int, radius: float, ratio: float) -> Dots:
+    return Dots(
+        _pixels(canvas, canvas.pool[canvas.drawn], width, height), width, height, radius, ratio
+    )
+
+
+@lru_cache(maxsize=1)
+def _plain_pool(dots: Dots, count: int, ink: str, opacity: float) -> QImage:
+    made = dots.image(_all_in(ink, count), opacity)
+    return made.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def _all_in(colour: str, count: int) -> Colours:
+    return np.full(count, packed(colour), dtype=np.uint32)
