@@ -101,7 +101,7 @@ def test_a_person_who_answers_is_not_told_the_label(show):
     inspector, data = app.window.inspector, snapshot.canvas.data
     for item in (None, int(snapshot.frames[0].picture.items[5])):
         inspector.display(snapshot, 0, item)
-        lines = inspector.outcome.lines + inspector.figures.lines
+        lines = inspector.outcome.lines + inspector.figures.lines + inspector.truth.lines
         assert "The truth" not in [name for name, _ in lines]
         assert not inspector.title.text()
         names = [line.aside for line in inspector.numbers.lines if line.case is not None]
@@ -141,10 +141,10 @@ def test_the_sheets_keep_their_width_whether_or_not_the_panel_scrolls(show):
 def test_the_truth_about_the_item_is_told_only_with_the_truth(show):
     app = show("01")
     item = app.press(Key.Key_Right).frames[0].queries[0].item
-    assert not app.window.inspector.figures.lines
+    assert not app.window.inspector.truth.lines
     data = app.press(Key.Key_T).canvas.data
     label = data.pool.labels[item]
     assert (
         "Class",
         data.classes[label] if label >= 0 else "none",
-    ) in app.window.inspector.figures.lines
+    ) in app.window.inspector.truth.lines

@@ -39,7 +39,7 @@ class Inspector(QFrame):
         self.text.document().setDocumentMargin(0)
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.cells, self.figures = Figures(), Figures()
-        self.outcome = Figures()
+        self.outcome, self.truth = Figures(), Figures()
         self.pseudocode = sheets.Sheet("The algorithm", sheets.pseudocode)
         self.formula = sheets.Sheet("The formula", sheets.formula)
         self.numbers = sheets.Sheet("The formula with its numbers", sheets.numbers)
@@ -60,6 +60,7 @@ class Inspector(QFrame):
             self.workings,
             self.figures,
             self.card,
+            self.truth,
             self.hint,
             None,
             on=body,
@@ -130,7 +131,9 @@ class Inspector(QFrame):
         self.hint.setVisible(pointed is None and snapshot is not None)
         if snapshot and item is not None:
             self._show_card(snapshot.card(item), is_pointed=pointed is not None)
-            lines += truth_of(snapshot, item) if snapshot.truth else []
+        self.truth.display(
+            truth_of(snapshot, item) if snapshot and snapshot.truth and item is not None else []
+        )
         self.figures.display(lines)
         workings = own.picture.workings if own and own.picture and pointed is None else None
         self.workings.display(workings, snapshot.canvas.data if snapshot else None)
@@ -152,7 +155,7 @@ class Inspector(QFrame):
         comes_first = (
             card.image is not None or bool(card.text) or (is_pointed and 2 < len(card.cells) <= 8)
         )
-        place = 3 if comes_first else self._column.count() - 3
+        place = 3 if comes_first else self._column.count() - 4
         if self._column.indexOf(self.card) != place:
             self._column.removeWidget(self.card)
             self._column.insertWidget(place, self.card)

@@ -1,0 +1,120 @@
+"""Redraws the manual's screenshots, under Xvfb: `python -m tests.screenshots [NAME…]`."""
+
+import gc
+import os
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from balaf_gui.lessons.lesson import Lesson, lessons
+from balaf_gui.recordings.journal import save
+from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.gallery import papers
+from balaf_gui.ui.classroom.dialog import ClassDialog
+from balaf_gui.ui.window import Window
+from tests.helpers import built, from_gallery
+from tests.person import Person
+
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+
+
+def until(condition):
+    QTest.qWait(300)
+    while not condition():
+        QApplication.processEvents()
+        time.sleep(0.01)
+    QTest.qWait(400)
+
+
+def settle(shown):
+    until(lambda: not (shown.player.is_busy or shown.player.is_playing or shown.player.errands))
+    return shown
+
+
+def window(shown, _):
+    shown.player.seek(50)
+    return settle(shown)
+
+
+def funnel(shown, _):
+    shown.editor.open(from_gallery("05"))
+    settle(shown).centre.truth.setChecked(True)
+    shown.player.seek(1000, beyond_the_end=True)
+    return settle(shown)
+
+
+def lesson(shown, _):
+    shown.course.begin(Lesson.open(lessons()[1]), 4)
+    shown.arrangement.present(True)
+    settle(shown).showNormal()
+    shown.resize(1280, 720)
+    settle(shown).course.forward()
+    return settle(shown)
+
+
+def sweep(shown, _):
+    (path,) = (path for path in papers() if path.stem == "epiphany-1a")
+    shown.editor.open(Document.open(path).with_settings(["sweep.trials=300"]))
+    shown.commands["Next tab"].trigger()
+    shown.centre.sweep.run.click()
+    until(lambda: not shown.centre.sweep.runner.is_running)
+    return shown
+
+
+def answering(shown, _):
+    shown.editor.open(from_gallery("16"))
+    person = Person(built(shown.editor.document.scenario))
+    for _ in range(29):
+        label = person.truth()
+        person.answer(label)
+        QTest.keyClick(settle(shown), "0" if label is None else str(label + 1))
+    return settle(shown)
+
+
+def classroom(shown, folder):
+    document, week = from_gallery("16"), folder / "week-3"
+    week.mkdir()
+    for number in range(1, 25):
+        dice, person = random.Random(number), Person(built(document.scenario), document=document)
+        for turn in range(dice.choice([25, 40, 40, 40])):
+            label = person.truth()
+            guesses = dice.random() < (0.35 if label is None else 0.04)
+            person.answer(dice.randrange(2) if guesses else label, dice.uniform(2, 8))
+            if turn == 20 + number % 12 and number % 3 == 0 and person.seat.tray:
+                group = person.seat.tray[0]
+                name = person.data.groups[person.data.pool.groups[group[0]]]
+                person.realise(name, dict.fromkeys(group, dice.randrange(2)))
+        save(person.recording, week / f"student-{number:02}.balaf")
+    dialog = ClassDialog(week, shown)
+    dialog.resize(1360, 820)
+    dialog.show()
+    until(lambda: dialog.classroom is not None)
+    return dialog
+
+
+def main(names):
+    _app = QApplication([])
+    gc.disable()
+    for stage in (window, funnel, lesson, sweep, answering, classroom):
+        if names and stage.__name__ not in names:
+            continue
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["BALAF_ANSWERS_DIR"] = os.environ["BALAF_CACHE_DIR"] = folder
+            settings = QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat)
+            shown = Window(from_gallery("01"), settings)
+            shown.resize(1440, 840)
+            shown.show()
+            shown.activateWindow()
+            stage(settle(shown), Path(folder)).grab().save(str(IMAGES / f"{stage.__name__}.png"))
+            shown.files.may_discard = lambda: True
+            shown.close()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
