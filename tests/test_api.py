@@ -84,3 +84,7 @@ def test_an_installed_learner_runs_sweeps_and_is_in_the_forms_beside_a_broken_on
     python(tmp_path, "-m", "balaf_gui", "sweep", *words, "--out", "out", "--jobs", 2)
     assert (tmp_path / "out" / "trials.csv").read_text().count("discounted") == 10
     assert python(tmp_path, "-c", IN_THE_FORMS).stdout.strip() == "2.0"
+
+    (tmp_path / "my_learner.py").write_text(PLUG_IN.replace("1 - r", "2 - r"), encoding="utf-8")
+    with pytest.raises(AssertionError, match="another version of a learner"):
+        python(tmp_path, "-m", "balaf_gui", "sweep", *words, "--out", "out")

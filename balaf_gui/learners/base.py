@@ -65,6 +65,8 @@ class LearnerSpec(Kind):
     """It stops by itself, so its measure is the number of queries that it needs."""
     reads_a_stream: ClassVar[bool] = True
     look: ClassVar[Look | None] = None
+    revision: ClassVar[str] = ""
+    """Of code from another package, so that a sweep does not resume across a change in it."""
 
     name: Annotated[str | None, Advanced()] = Field(
         default=None,

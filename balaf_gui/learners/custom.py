@@ -1,9 +1,11 @@
 """Learners from other packages. `CustomLearner` is public: docs/python.md describes it."""
 
+import hashlib
 import inspect
 import warnings
 from abc import abstractmethod
 from collections.abc import Iterator
+from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
@@ -49,7 +51,17 @@ def installed() -> Iterator[type[CustomLearner]]:
             if not issubclass(kind, CustomLearner) or inspect.isabstract(kind):
                 raise TypeError("it must be a subclass of CustomLearner, with a score")
             kind.kind, kind.title = keyword(entry.name), getattr(kind, "title", entry.name)
+            kind.revision = _revision(kind, entry.dist.version if entry.dist else "")
         except Exception as error:
             warnings.warn(f'The learner "{entry.name}" is left out: {error!r}', stacklevel=1)
         else:
             yield kind
+
+
+def _revision(kind: type, version: str) -> str:
+    """A researcher edits a score without raising the version, so its file counts too."""
+    try:
+        source = Path(inspect.getfile(kind)).read_bytes()
+    except (OSError, TypeError):
+        source = b""
+    return f"{version} {hashlib.sha256(source).hexdigest()}"

@@ -127,7 +127,8 @@ def _require_own(path: Path, plan: Plan) -> None:
         raise BalafError("was written by a later BALAF. Update BALAF.", file=path)
     if fingerprint != plan.fingerprint:
         raise BalafError(
-            "holds a sweep of another scenario, other axes or other data. Choose another folder.",
+            "holds a sweep of another scenario, other axes or other data, or of another version "
+            "of a learner of your own. Choose another folder.",
             file=path,
         )
 

@@ -52,7 +52,7 @@ def setting_name(plan: Plan, setting: int) -> str:
 
 def caption(summary: Summary) -> str:
     done, planned = summary.trials_done, summary.plan.trials
-    trials = f"{done:,} of {planned:,} trials" if done < planned else counted(done, "trial")
+    trials = f"up to {done:,} of {planned:,} trials" if done < planned else counted(done, "trial")
     if done < FEWEST_FOR_A_BAND:
         return f"{'Medians' if summary.by_median else 'Means'} of {trials}, too few for a band."
     return (

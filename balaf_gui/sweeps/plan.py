@@ -7,11 +7,12 @@ the seed plus k in every setting, so trials are paired across settings as well a
 import copy
 import hashlib
 import json
+import os
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, product
+from functools import cache, cached_property, partial
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -19,7 +20,7 @@ from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside, files_in
 from balaf_gui.core.spec import Kind, Spec, parameters
 from balaf_gui.scenario.document import Document
-from balaf_gui.scenario.edits import assign, parse_place
+from balaf_gui.scenario.edits import assign, parse_place, put
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.scenario.validation import validate
 
@@ -79,28 +80,38 @@ class Plan:
         chosen = self.settings[setting]
         return [*self._changes(chosen.values), (("seed",), chosen.scenario.seed + trial)]
 
-    def find(self, scenario: Scenario) -> tuple[int, int] | None:
+    def find(self, document: Document) -> tuple[int, int] | None:
         """The setting and the trial that this scenario is, if it is one."""
-        wanted = _results_of(scenario) | {"seed": 0}
+        scenario = document.scenario
+        wanted = _results_of(scenario, partial(_located, document)) | {"seed": 0}
         for index, (setting, stated) in enumerate(zip(self.settings, self._stated, strict=True)):
             trial = scenario.seed - setting.scenario.seed
             if 0 <= trial < self.trials and stated | {"seed": 0} == wanted:
                 return index, trial
         return None
 
-    def is_about(self, scenario: Scenario) -> bool:
-        return _results_of(scenario) == _results_of(self.document.scenario)
+    def is_about(self, document: Document) -> bool:
+        own, other = (
+            _results_of(each.scenario, partial(_located, each))
+            for each in (self.document, document)
+        )
+        return own == other
 
     @cached_property
     def _stated(self) -> list[dict[str, Any]]:
-        return [_results_of(setting.scenario) for setting in self.settings]
+        located = cache(partial(_located, self.document))
+        return [_results_of(setting.scenario, located) for setting in self.settings]
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of all that decides a unit's result. More trials, comments or plot options leave it."""
-        names = [setting.scenario.files.values() for setting in self.settings]
-        digests = {name: _digest(self.document, name) for name in set(chain(*names))}
-        whole = [list(self.axes), self._stated, [[digests[name] for name in own] for own in names]]
+        """Of all that decides a unit's result: not more trials, plot options or a file's place."""
+        digest = cache(partial(_digest, self.document))
+        scenarios = [setting.scenario for setting in self.settings]
+        whole = [
+            list(self.axes),
+            [_results_of(scenario, digest) for scenario in scenarios],
+            [[each.revision for each in s.learners if each.revision] for s in scenarios],
+        ]
         return hashlib.sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()
 
     def _changes(self, values: Iterable[Any]) -> list[tuple[Place, object]]:
@@ -140,8 +151,16 @@ class Plan:
             yield Setting(values, scenario)
 
 
-def _results_of(scenario: Scenario) -> dict[str, Any]:
-    return {key: value for key, value in _stated(scenario).items() if key not in _NOT_RESULTS}
+def _results_of(scenario: Scenario, identify: Callable[[str], str]) -> dict[str, Any]:
+    """Saving a scenario rewrites the paths of its files, so something else stands for each."""
+    stated = {key: value for key, value in _stated(scenario).items() if key not in _NOT_RESULTS}
+    for place, name in scenario.files.items():
+        put(stated, place, identify(name))
+    return stated
+
+
+def _located(document: Document, name: str) -> str:
+    return os.path.abspath(beside(document.folder, name))  # noqa: PTH100 (never raises)
 
 
 def _stated(value: Any) -> Any:
@@ -164,7 +183,7 @@ def _digest(document: Document, name: str) -> str:
             inner = [file.relative_to(path).as_posix() for file in files_in(path)]
             return json.dumps([(each, _digest(document, f"{name}/{each}")) for each in inner])
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+            return hashlib.file_digest(file, "sha256").hexdigest() + path.suffix
     except (OSError, ValueError):
         return "missing"
 

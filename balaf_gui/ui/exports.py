@@ -52,7 +52,7 @@ class Exports(QObject):
         elif self._editor.tape is None:
             self._files.failed.emit(BalafError("there is no answer to save yet."))
         elif path := self._files.save_answers(self._editor.tape):
-            self.saved.emit(f"Saved as {path}. Further answers go there too.")
+            self.saved.emit(f"Saved as {path}. From now on your answers go to that file.")
 
     def labels(self) -> None:
         learner, query = self._player.focus, self._player.query
@@ -69,7 +69,7 @@ class Exports(QObject):
             save_prior(standing_replies(session, learner, query), session.experiment.data, path)
 
         advice = " To start a run from it, choose it as a BALAF learner's “Prior of r̃”, under More."
-        self._export("Save the abstention model", "-abstention.json", write, advice)
+        self._export("Export the abstention model", "-abstention.json", write, advice)
 
     def _export(
         self,

@@ -126,7 +126,10 @@ class Files(QObject):
         return path is not None and self._write(path)
 
     def save_answers(self, tape: Tape) -> Path | None:
-        path, editor = self.choose("Save the recording", ".balaf"), self._editor
+        """A class's view knows a student by the file's name alone."""
+        named = tape.journal and tape.journal.path
+        stem = named.stem if named and named.parent != answers_folder() else "your-name"
+        path, editor = self.choose("Save the recording", SUFFIX, "", stem), self._editor
         try:
             if path:
                 document = editor.document if tape is editor.tape else tape.recording.document
@@ -137,13 +140,13 @@ class Files(QObject):
             return None
         return path
 
-    def choose(self, title: str, ending: str, kinds: str = "") -> Path | None:
-        """A file to write. The name that is offered is the scenario's with this ending."""
+    def choose(self, title: str, ending: str, kinds: str = "", stem: str = "") -> Path | None:
+        """A file to write. It offers the stem, or else the scenario's name, with this ending."""
         path, suffix = self._editor.document.path, ending.rpartition(".")[2]
         dialog = QFileDialog(self._window, title, str(self.folder), kinds or f"*.{suffix}")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
-        dialog.selectFile((path.stem if path else "scenario") + ending)
+        dialog.selectFile((stem or (path.stem if path else "scenario")) + ending)
         chosen = dialog.selectedFiles() if dialog.exec() else []
         dialog.deleteLater()
         return Path(chosen[0]) if chosen else None

@@ -71,7 +71,7 @@ class Menus:
     def _fill_edit(self, menu: QMenu) -> None:
         editor = self._window.editor
         self._add(menu, "Undo", editor.undo, "Ctrl+Z")
-        self._add(menu, "Redo", editor.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self._add(menu, "Redo", editor.redo, "Ctrl+Y", "Ctrl+Shift+Z")
         self._add(menu, "Go to the tray", lambda: self._window.tray.take_keys(), "Ctrl+T")
         self._add(menu, "Answer afresh", self._window.start_afresh)
 

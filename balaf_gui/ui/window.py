@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted
 from balaf_gui.recordings import unfinished
+from balaf_gui.recordings.file import SUFFIX
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
 from balaf_gui.sweeps.plan import Plan
@@ -110,7 +111,21 @@ class Window(QMainWindow):
         from balaf_gui.ui.classroom.dialog import ClassDialog
 
         dialog = ClassDialog(folder, self)
-        dialog.picked.connect(lambda path: self.files.open(path, as_copy=True))
+
+        def put_on_stage(path: Path) -> None:
+            """The class's window always lies over this one, so it has to make way."""
+            dialog.hide()
+            if self.files.open(path, as_copy=True):
+                words, news = f"These are the answers of {path.stem}.", self.centre.news
+                news.say(words, "Back to the class", dialog.show)
+            else:
+                dialog.show()
+
+        for earlier in self.findChildren(ClassDialog):
+            if earlier is not dialog and earlier.isHidden():
+                earlier.close()
+        dialog.picked.connect(put_on_stage)
+        dialog.addAction(self.commands["Dark theme"])
         dialog.show()
 
     def start_afresh(self) -> None:
@@ -118,6 +133,7 @@ class Window(QMainWindow):
         if tape and (tape.kept_in or self.files.save_answers(tape)):
             kept = self.editor.tape and self.editor.tape.kept_in
             self.editor.start_afresh()
+            self.centre.turn(Page.STAGE)
             self.centre.news.say(f"Your earlier answers stay in {kept}.")
 
     def open_gallery(self) -> None:
@@ -255,8 +271,10 @@ class Window(QMainWindow):
             self.give_keys_back()
 
     def _describe(self) -> None:
-        document = self.editor.document
-        name = document.path.name if document.path else "Untitled"
+        path, tape = self.editor.document.path, self.editor.tape
+        if tape and tape.journal:
+            path = tape.journal.path
+        name = path.name if path and (tape or path.suffix != SUFFIX) else "Untitled"
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – BALAF")
         self.setWindowModified(self.editor.is_modified)
         self.commands["Undo"].setEnabled(self.editor.can_undo)

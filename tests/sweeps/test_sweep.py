@@ -170,6 +170,16 @@ def test_changed_data_is_another_scenario(tmp_path):
         run(plan(*settings), tmp_path / "out")
 
 
+def test_saving_a_scenario_beside_its_data_leaves_it_the_same_sweep(tmp_path):
+    (table := tmp_path / "t.csv").write_text("x,y\n0,a\n0.1,a\n0.9,b\n1,b\n")
+    before = plan(f"dataset={{kind='table', path='{table}'}}")
+    saved = before.document.saved_as(tmp_path / "s.toml")
+    assert saved.scenario.dataset.path == "t.csv"
+    assert Plan.full(saved).fingerprint == before.fingerprint
+    assert before.is_about(saved)
+    assert before.find(saved.edited(before.changes(1, 2))) == (1, 2)
+
+
 @pytest.mark.parametrize("name", ["trials.csv", "journal.jsonl"])
 def test_a_strangers_file_is_not_overwritten(tmp_path, name):
     (tmp_path / name).write_text("mine")

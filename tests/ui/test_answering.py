@@ -139,7 +139,9 @@ def test_the_debrief_and_its_exports(show, tmp_path, monkeypatch):
     assert answer(app, "1") == "10201"
     assert "40%" in centre.debrief.accessibleDescription()
     centre.debrief.grab()
-    monkeypatch.setattr(app.window.files, "choose", lambda _, ending: tmp_path / f"a{ending}")
+    monkeypatch.setattr(
+        app.window.files, "choose", lambda _, ending, *_rest: tmp_path / f"a{ending}"
+    )
     for name in ("Abstention model…", "Labels and predictions…", "Save the recording…"):
         app.window.commands[name].trigger()
         app.settle()
@@ -148,7 +150,11 @@ def test_the_debrief_and_its_exports(show, tmp_path, monkeypatch):
     app.press(Key.Key_E, modifier=CTRL)
     answer(app, "2")
     assert file.read(tmp_path / "a.balaf")[0].answers == 6
+    assert app.window.windowTitle().startswith("a.balaf")
+    app.press(Key.Key_E, modifier=CTRL)
     app.window.commands["Answer afresh"].trigger()
+    assert app.window.centre.desk.isVisible()
+    assert not app.window.windowTitle().startswith("a.balaf")
     app.editor.edit((("learners", 0, "abstention_prior"), str(tmp_path / "a-abstention.json")))
     (frame,) = app.settle().frames
     assert (frame.queries, frame.picture.at_items.abstention.rate.std() > 0.02) == ((), True)
@@ -203,7 +209,10 @@ def test_a_students_recording_opens_from_the_class_as_a_copy(show, qtbot):
     app.window.files.open(path.parent)
     dialog = app.window.findChild(QDialog)
     dialog.picked.emit(path)
-    dialog.close()
+    assert dialog.isHidden()
+    app.window.centre.news.action.click()
+    assert dialog.isVisible()
+    dialog.picked.emit(path)
     app.window.activateWindow()
     qtbot.waitUntil(app.window.isActiveWindow)
     app.settle()

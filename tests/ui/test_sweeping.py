@@ -43,7 +43,7 @@ def test_an_axis_is_added_swept_and_a_clicked_trial_opens_on_stage(show, qtbot, 
     line.setFocus()
     line.selectAll()
     qtbot.keyClicks(line, "0.2 1.5\r")
-    assert "at most 1" in form.axes["oracle.beta"].error.text()
+    assert form.axes["oracle.beta"].error.text().startswith("Epiphany chance β must be at most 1")
     line.selectAll()
     qtbot.keyClicks(line, "0, 0.05, 1")
     qtbot.mouseClick(page.run, LEFT)
@@ -67,6 +67,11 @@ def test_an_axis_is_added_swept_and_a_clicked_trial_opens_on_stage(show, qtbot, 
         trial.trial, 1
     ].tolist()
     assert page.view.on_stage == (1, trial.trial)
+    assert f"trial {trial.trial} " in app.window.centre.news.text.text()
+
+    assert trial.trial > 0
+    page.start(Plan.full)
+    assert finished(app).plan.fingerprint == summary.plan.fingerprint
 
 
 def test_repeating_places_the_run_on_stage_among_the_others(show):

@@ -119,8 +119,8 @@ class Centre(QFrame):
         view, page, exports = DebriefView(), QWidget(), self._exports
         buttons = row(
             button("Save the recording…", exports.recording, "primary"),
-            button("Save your abstention model…", exports.abstention_model),
-            button("Export the labels…", exports.labels),
+            button("Export your abstention model…", exports.abstention_model),
+            button("Export labels and predictions…", exports.labels),
             None,
         )
         box = column(label("What the learner thinks of you", "heading"), view, buttons, on=page)
@@ -146,6 +146,8 @@ class Centre(QFrame):
             self.draw()
 
     def turn(self, page: Page) -> None:
+        if page is Page.SWEEP:
+            self.news.hide()  # It speaks of the stage.
         self.page = page
         self._player.pause()
         self.draw()
@@ -189,8 +191,9 @@ class Centre(QFrame):
             self.problem.display(player.problem)
         self._stack.setCurrentWidget(self.problem if player.problem else front or self._front)
 
-    def _show_trial(self, learner: int) -> None:
+    def _show_trial(self, trial: int, learner: int) -> None:
         self.turn(Page.STAGE)
+        self.news.say(f"This is trial {trial} of the sweep. Press End for its result.")
         self._player.set_focus(learner)
         self._player.seek(0)
 

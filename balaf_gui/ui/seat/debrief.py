@@ -1,7 +1,7 @@
 """The debrief: what the learner thinks of the person who answered."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -202,11 +202,15 @@ def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
     for index, (name, values) in reversed(list(enumerate(curves.items()))):
         xs = plot.left() + plot.width() * across.share(np.arange(len(values), dtype=float))
         ys = plot.bottom() - plot.height() * up.share(100 * values)
-        painter.strokePath(painting.polyline(xs, ys), painting.learner_pen(Look(index)))
+        stroke = painting.learner_pen(Look(index))
+        if index:  # An oracle, which must not wear a learner's colour.
+            stroke.setColor(colours.abstain)
+        painter.strokePath(painting.polyline(xs, ys), stroke)
         for query in debrief.frame.epiphanies.values() if index == 0 else ():
             symbols.star(painter, xs[query + 1], ys[query + 1], 15)
         line = QRectF(room.left() + 24, plot.bottom() + 22 + 18 * index, room.width() - 24, 18)
-        painting.line_sample(painter, room.left(), line.center().y(), Look(index))
+        painter.setPen(stroke)
+        painter.drawLine(QLineF(0, 0, 18, 0).translated(room.left(), line.center().y()))
         painting.write(painter, line.adjusted(0, 0, -44, 0), name, theme.font(12), colours.ink)
         painting.write(
             painter, line, f"{values[-1]:.1%}", theme.font(12), colours.ink, painting.RIGHT

@@ -50,7 +50,7 @@ class Desk(QFrame):
         self.conflict = Banner("alert")
         self.conflict.dismiss.hide()
         self.ending = label(role="sentence", wrap=True)
-        self.to_debrief = button("What the learner thinks of you", debrief, "primary")
+        self.to_debrief = button("Go to the debrief", debrief, "primary")
         self._end = QWidget()
         column(None, self.ending, self.to_debrief, None, None, on=self._end, gap=14)
         self._choices = QWidget()

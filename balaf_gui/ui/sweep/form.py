@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
+from balaf_gui.core.errors import BalafError
 from balaf_gui.core.spec import Parameter, parameters
 from balaf_gui.scenario.edits import format_values, parse_values
 from balaf_gui.scenario.schema import SweepSpec
@@ -35,7 +36,13 @@ class AxisField(Typed):
         if isinstance(value, list) and value:
             document = self.context.editor.document
             others = {path: values[:1] for path, values in document.scenario.sweep.axes.items()}
-            _ = Plan(document, 1, others | {self.parameter.name: tuple(value)}).settings
+            try:
+                _settings = Plan(document, 1, others | {self.parameter.name: tuple(value)}).settings
+            except BalafError as error:
+                path, _, cause = error.cause.partition(": ")
+                if cause and path.rpartition(".")[2] == self.parameter.name.rpartition(".")[2]:
+                    error.cause, error.place = cause, self.place  # By its name, not its path.
+                raise
 
     def parse(self, text: str) -> object:
         return parse_values(text)

@@ -24,13 +24,14 @@ REPEATS = 100
 
 
 class SweepPage(QWidget):
-    trial_opened = Signal(int)
-    """With the learner that was clicked."""
+    trial_opened = Signal(int, int)
+    """With its number, and the learner that was clicked."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
         self.runner = Runner(self)
+        self._opened: tuple[int, int] | None = None
         self.run = button("Run the sweep", lambda: self.start(Plan.full), "primary")
         self.preview = button("Preview", lambda: self.start(Plan.preview))
         self.repeat = button(f"Repeat {REPEATS} times", self.start_repeats)
@@ -60,13 +61,21 @@ class SweepPage(QWidget):
         if focused := self.window().focusWidget():
             focused.clearFocus()  # What is still in an input counts.
         self.alert.hide()
+        self._leave_trial(planned(self._editor.document))
         self.runner.start(planned(self._editor.document))
 
     def start_repeats(self) -> None:
         self.start(lambda document: Plan.repeats(document, REPEATS))
 
+    def _leave_trial(self, wanted: Plan) -> None:
+        """An opened trial has changed the seed, from which the same sweep would begin anew."""
+        opened, self._opened = self._opened, None
+        shown = self.view.summary and self.view.summary.plan
+        if shown and opened and opened == self.view.on_stage and [*shown.axes] == [*wanted.axes]:
+            self._editor.edit((("seed",), shown.document.scenario.seed))
+
     def _refresh(self) -> None:
-        runner, view, scenario = self.runner, self.view, self._editor.document.scenario
+        runner, view, document = self.runner, self.view, self._editor.document
         for idle in (self.run, self.preview, self.repeat):
             idle.setEnabled(not runner.is_running)
         self.cancel.setVisible(runner.is_running)
@@ -84,10 +93,10 @@ class SweepPage(QWidget):
             return
         results, seconds_left = runner.report
         plan, finished = results.plan, results.finished
-        view.on_stage = plan.find(scenario)
+        view.on_stage = plan.find(document)
         if view.summary is None or view.summary.plan is not plan:
             view.setting = view.on_stage[0] if view.on_stage else 0
-        view.summary = Summary.of(results, scenario.sweep)
+        view.summary = Summary.of(results, document.scenario.sweep)
         self._tell_bound()
         self.bar.setRange(0, plan.units)
         self.bar.setValue(finished)
@@ -96,7 +105,7 @@ class SweepPage(QWidget):
             words += [f"About {duration(seconds_left)} left."] if seconds_left else []
         elif finished < plan.units:
             words.append("Stopped. The same sweep resumes from here.")
-        if view.on_stage is None and not plan.is_about(scenario):
+        if view.on_stage is None and not plan.is_about(document):
             words.append("The scenario has changed since.")
         words.append(
             "Click a point for its trials, and a trial to open it on the stage."
@@ -118,7 +127,8 @@ class SweepPage(QWidget):
         assert self.view.summary is not None
         plan = self.view.summary.plan
         self._editor.adopt(plan.document.edited(plan.changes(setting, trial)))
-        self.trial_opened.emit(learner)
+        self._opened = setting, trial
+        self.trial_opened.emit(trial, learner)
 
     def _save(self) -> None:
         path, keep = self._editor.document.path, QFileDialog.Option.DontConfirmOverwrite

@@ -29,7 +29,8 @@ def paint_spread(
         return []
     count, drawn = len(drawn), drawn[:_MOST_DOTS]
     which = "each" if count == len(drawn) else f"the first {len(drawn)}"
-    title = f"{MEASURE_NAMES[summary.measure]} in {which} of {count:,} trials"
+    trials = f"{which} of {count:,} trials" if count > 1 else "one trial"
+    title = f"{MEASURE_NAMES[summary.measure]} in {trials}"
     ties = 1 - summary.wins[setting].sum()
     tied = f"no sole winner in {ties:.0%}" if len(names) > 1 and ties >= 0.005 else ""
     title = " · ".join(filter(None, (title, setting_name(summary.plan, setting), tied)))
