@@ -81,8 +81,9 @@ class Arrangement(QObject):
         has_side = on_stage or (centre.page is Page.SWEEP and (is_plain or has_set_up))
         window.side.setVisible(has_side and window.commands["Right-hand panel"].isChecked())
         window.transport.setVisible(on_stage)
-        window.transport.show_parts(  # The timeline's length would give an answer away.
-            timeline="timeline" in parts and window.course.is_revealed,
+        window.transport.show_parts(
+            timeline="timeline" in parts,
+            concealed=not window.course.is_revealed,  # Its length would give an answer away.
             tools="tools" in parts or window.hands.tool is not None,
         )
         centre.show_parts(
@@ -96,7 +97,7 @@ class Arrangement(QObject):
         is_human = window.centre.is_human
         self._keeps_panels = not is_human
         window.centre.set_up.setChecked("setup" in parts and not (is_human and parts is PANELS))
-        has_why = "why" in parts or is_human or window.slow.is_on
+        has_why = ("why" in parts and window.course.is_revealed) or is_human or window.slow.is_on
         window.commands["Right-hand panel"].setChecked(has_why)
         self.show_panels()
 
@@ -128,9 +129,12 @@ class Arrangement(QObject):
         window.give_keys_back()
 
     def _follow_the_tool(self) -> None:
-        """The regions are part of the truth, and nobody can drag what is hidden."""
-        if self._window.hands.tool in (Tool.REGIONS, Tool.PAINT):
-            self._window.centre.truth.setChecked(True)
+        """Nobody can work on what is hidden: the maps, or the regions, a part of the truth."""
+        tool, centre = self._window.hands.tool, self._window.centre
+        if tool and centre.stage.enlarged and not centre.stage.maps_shown():
+            centre.stage.enlarge("belief")
+        if tool in (Tool.REGIONS, Tool.PAINT):
+            centre.truth.setChecked(True)
         self.show_panels()
 
     def _explain_slow_mode(self, is_on: bool) -> None:

@@ -16,6 +16,7 @@ from balaf_gui.recordings.recorder import Tape, open_file
 from balaf_gui.scenario.gallery import blank, is_shipped
 from balaf_gui.scenario.starters import with_folder
 from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.focus import finish_typing
 from balaf_gui.ui.widgets import menu_text
 
 _FILTER = "Scenarios, lessons and recordings (*.toml *.balaf);;All files (*)"
@@ -104,7 +105,7 @@ class Files(QObject):
             self._import(beside(document.folder, name))
 
     def save(self) -> bool:
-        self._finish_typing()
+        finish_typing(self._window)
         path = self._own_path
         if path and self._editor.saved.differs_on_disk():
             words = f"{path.name} was changed by another program. Save over those changes?"
@@ -121,7 +122,7 @@ class Files(QObject):
         return self._write(path) if path else self.save_as()
 
     def save_as(self) -> bool:
-        self._finish_typing()
+        finish_typing(self._window)
         path = self.choose("Save the scenario", ".toml")
         return path is not None and self._write(path)
 
@@ -152,7 +153,7 @@ class Files(QObject):
         return Path(chosen[0]) if chosen else None
 
     def may_discard(self) -> bool:
-        self._finish_typing()
+        finish_typing(self._window)
         for tape in self._editor.recorder.only_in_memory:
             answer = self._ask(
                 "Your answers could not be written to disk. Save them somewhere else?",
@@ -214,11 +215,6 @@ class Files(QObject):
         known = [path] if path and not is_shipped(path) else self.recent
         known = [each for each in known if each.parent != answers_folder()]
         return known[0].parent if known else Path.home()
-
-    def _finish_typing(self) -> None:
-        """What is still in an input counts as entered."""
-        if focused := self._window.focusWidget():
-            focused.clearFocus()
 
     def _write(self, path: Path) -> bool:
         try:

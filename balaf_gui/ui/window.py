@@ -25,7 +25,7 @@ from balaf_gui.recordings.file import SUFFIX
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
 from balaf_gui.sweeps.plan import Plan
-from balaf_gui.ui import theme
+from balaf_gui.ui import focus, theme
 from balaf_gui.ui.arrangement import Arrangement
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.exports import Exports
@@ -202,6 +202,20 @@ class Window(QMainWindow):
                 event.accept()
                 return True
         return super().event(event)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """From the stage, a scene's own inputs come first."""
+        start, panel = self.focusWidget(), self.lesson_panel
+        has_inputs = next and start is self.centre and panel.isVisible() and panel.fields
+        focus.tab(self, panel if has_inputs else start, forward=next)
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        if event.key() in (Key.Key_Return, Key.Key_Enter) and isinstance(focused, QAbstractButton):
+            focused.click()
+        else:
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -121,7 +121,7 @@ def test_a_dropped_folder_is_sorted_by_its_subfolders_or_else_by_a_person(show, 
     for key in (Key.Key_1, Key.Key_0, Key.Key_2):
         app.press(key)
     assert app.player.snapshot.frames[0].wasted.tolist() == [0, 0, 1, 1]
-    app.window.files.choose = lambda _, ending: tmp_path / f"mine{ending}"
+    app.window.files.choose = lambda _, ending, *_rest: tmp_path / f"mine{ending}"
     for _ in range(3):
         app.window.commands["Save"].trigger()
     assert sorted(path.name for path in tmp_path.glob("mine*")) == ["mine.balaf", "mine.toml"]

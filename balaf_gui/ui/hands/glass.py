@@ -27,6 +27,7 @@ class Glass(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._hands, self._viewport = hands, hands.stage.viewport()
         self._point: QPointF | None = None
+        self._by_key = False
         self._viewport.installEventFilter(self)
         for key, way in (("Left", (-1, 0)), ("Right", (1, 0)), ("Up", (0, -1)), ("Down", (0, 1))):
             QShortcut(QKeySequence(f"Shift+{key}"), self, lambda way=way: self._nudge(*way))
@@ -41,6 +42,7 @@ class Glass(QWidget):
         if hands.tool is None or not isinstance(event, QMouseEvent):
             return False
         if kind == QEvent.Type.MouseMove:
+            self._by_key = False
             self._move_to(event.position())
             return hands.tool is not Tool.ASK
         if event.button() == Qt.MouseButton.LeftButton:
@@ -58,7 +60,7 @@ class Glass(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setClipRect(gesture.area)
-            symbols.ring(painter, point.x(), point.y(), theme.zoomed(2))
+            symbols.ring(painter, point.x(), point.y(), theme.zoomed(7 if self._by_key else 2))
             if hands.tool is Tool.PAINT:
                 self._paint_stroke(painter, gesture, point)
             elif hands.gesture and not gesture.grip:
@@ -96,12 +98,13 @@ class Glass(QWidget):
         self.update()
 
     def _nudge(self, across: int, down: int) -> None:
-        over = self._point and self._hands.over(self._point)
+        over, self._by_key = self._point and self._hands.over(self._point), True
         if self._point and over:
             moved = self._point + QPointF(across, down) * (over.area.width() / 50)
             self._move_to(moved if over.area.contains(moved) else self._point)
         elif shown := self._hands.stage.maps_shown():
-            self._move_to(shown[0].area.center())
+            followed = [each for each in shown if each.learner == self._hands.followed]
+            self._move_to((followed or shown)[0].area.center())
 
     def _enter(self) -> None:
         if self._hands.gesture:

@@ -68,6 +68,10 @@ class Hands(QObject):
             return False
         return tool is Tool.ASK or snapshot.canvas.space is not Space.PROJECTION
 
+    @property
+    def followed(self) -> int:
+        return self._player.focus
+
     def take(self, tool: Tool | None) -> None:
         """The same one again puts it down."""
         self.tool = tool if tool and tool is not self.tool and self.can_use(tool) else None

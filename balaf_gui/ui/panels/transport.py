@@ -57,8 +57,12 @@ class Transport(QFrame):
         player.drawn.connect(self._refresh)
         self._refresh()
 
-    def show_parts(self, *, timeline: bool, tools: bool) -> None:
-        self._controls.setVisible(timeline)
+    def show_parts(self, *, timeline: bool, concealed: bool, tools: bool) -> None:
+        """A concealed timeline keeps its room, so that the stage stays put when it appears."""
+        policy = self._controls.sizePolicy()
+        policy.setRetainSizeWhenHidden(timeline)
+        self._controls.setSizePolicy(policy)
+        self._controls.setVisible(timeline and not concealed)
         self.tools.setVisible(tools)
 
     def _refresh(self) -> None:

@@ -24,6 +24,8 @@ _WIDEST, _TALLEST = 1.75, 1.1
 _NARROWEST = 84
 """For a map's title and colour bar."""
 _LOW_CURVES = 105
+_ONE_LINE = 400
+"""A narrower header has the learner's figures under its name."""
 
 
 class RowPlace(NamedTuple):
@@ -114,9 +116,9 @@ def columns_alone(room: QRectF, kind: str, shown: list[bool]) -> Places:
     """One map, or the funnel, of the rows that are shown."""
     count, is_funnel = sum(shown), kind == "funnel"
 
-    def cell(columns: int) -> tuple[int, int]:
+    def cell(columns: int, header: int = HEADER) -> tuple[int, int]:
         width = (room.width() - 2 * _GAP * (columns - 1)) / columns
-        height = (room.height() - TITLE) / ceil(count / columns) - HEADER - FOOTER
+        height = (room.height() - TITLE) / ceil(count / columns) - header - FOOTER
         if not is_funnel:
             width, height = min(width, max(height * _WIDEST, 200)), min(height, width / _TALLEST)
         return max(int(width), 20), max(int(height), 20)
@@ -126,7 +128,8 @@ def columns_alone(room: QRectF, kind: str, shown: list[bool]) -> Places:
         return min(width, height * _WIDEST) * min(height, width / _TALLEST)
 
     columns = count if count <= 2 else max(count, ceil(count / 2), key=merit)
-    width, height = cell(columns)
+    tall = HEADER + KEY_LINE * (cell(columns)[0] < _ONE_LINE and cell(columns)[1] > 100)
+    width, height = cell(columns, tall)
     whole = columns * (width + 2 * _GAP) - 2 * _GAP
     left = room.left() + (room.width() - whole) // 2
     titles = [NOWHERE] * len(PLOTS)
@@ -134,8 +137,8 @@ def columns_alone(room: QRectF, kind: str, shown: list[bool]) -> Places:
     places = [RowPlace()] * len(shown)
     for seat, row in enumerate(k for k, is_shown in enumerate(shown) if is_shown):
         x = left + seat % columns * (width + 2 * _GAP)
-        y = room.top() + TITLE + seat // columns * (HEADER + height + FOOTER)
-        header, area = QRectF(x, y, width, HEADER), QRectF(x, y + HEADER, width, height)
+        y = room.top() + TITLE + seat // columns * (tall + height + FOOTER)
+        header, area = QRectF(x, y, width, tall), QRectF(x, y + tall, width, height)
         maps = tuple(area if each == kind else NOWHERE for each in MAP_KINDS)
         places[row] = RowPlace(
             header, maps, area.adjusted(0, 0, 0, FOOTER) if is_funnel else NOWHERE

@@ -15,7 +15,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.aspects import ASPECTS, Scale, image
 from balaf_gui.ui.plots.charts import Funnel
-from balaf_gui.ui.plots.layout import RowPlace
+from balaf_gui.ui.plots.layout import HEADER, RowPlace
 from balaf_gui.ui.plots.map_base import Map, Subject
 from balaf_gui.ui.plots.maps import MAPS
 from balaf_gui.ui.plots.painting import Painted, holds, put
@@ -127,11 +127,12 @@ class Row(QGraphicsWidget):
 
     def _paint_header(self, painter: QPainter, area: QRectF) -> None:
         assert self.subject is not None
-        frame, colours = self.subject.frame, theme.current()
-        line = area.adjusted(25, 1, 0, -1)
+        colours, below = theme.current(), area.adjusted(2, HEADER - 2, 0, -2)
+        line = QRectF(25, 1, area.width() - 25, HEADER - 2)
+        has_two_lines = area.height() > HEADER
         bold, font = theme.font(13, bold=True), theme.font(12)
         name = QRectF(line.topLeft(), line.size())
-        most = min(max(0.45 * area.width(), 160), line.width() - 7)
+        most = min(max((1 if has_two_lines else 0.45) * area.width(), 160), line.width() - 7)
         name.setWidth(min(painting.width_of(self.caption, bold), most))
         if self._is_followed:
             chip = name.adjusted(-25, 0, 7, -1)
@@ -141,22 +142,25 @@ class Row(QGraphicsWidget):
         painting.line_sample(painter, 3, line.center().y(), self._look)
         painting.write(painter, name, self.caption, bold, colours.ink)
         line.setLeft(name.right() + 14)
-        wasted = f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
-        share, measure = f"{frame.accuracies[-1]:.1%} accurate", f"{frame.accuracies[-1]:.1%}"
-        if not self.subject.canvas.data.has_labels:
-            sure = np.mean(self.subject.picture.at_items.disagreement.depth <= 0)
-            share, measure = f"sure of {sure:.0%} of the pool", f"{sure:.0%} sure"
-        figures, brief = f"{share} · {wasted}", f"{measure} · {frame.wasted[-1]:,} wasted"
-        mass = self.subject.picture.at_items.disagreement.mass
-        wordings = [figures if mass is None else f"{figures} · D holds {mass:.1%}", figures]
-        wordings += [brief, measure, ""]
-        if frame.stop:
-            end = _ENDS[frame.stop.kind]
-            wordings = [f"{figures} · stopped: {frame.stop.reason}", f"{figures} · {end}"]
-            wordings += [f"{brief} · {end}", end, ""]
-        painting.write(
-            painter, line, painting.first_fitting(wordings, font, line.width()), font, colours.quiet
-        )
+        line = below if has_two_lines else line
+        words = painting.first_fitting(_figures(self.subject), font, line.width())
+        painting.write(painter, line, words, font, colours.quiet)
+
+
+def _figures(subject: Subject) -> list[str]:
+    """From the fullest to none. The counts stay longest, since they tell learners apart."""
+    frame, unsure = subject.frame, subject.picture.at_items.disagreement
+    wasted = f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
+    share, measure = f"{frame.accuracies[-1]:.1%} accurate", f"{frame.accuracies[-1]:.1%}"
+    if not subject.canvas.data.has_labels:
+        sure = np.mean(unsure.depth <= 0)
+        share, measure = f"sure of {sure:.0%} of the pool", f"{sure:.0%} sure"
+    extras = [] if unsure.mass is None else [f"D holds {unsure.mass:.1%}"]
+    if frame.stop:
+        extras = [f"stopped: {frame.stop.reason}", _ENDS[frame.stop.kind]]
+    figures = f"{share} · {wasted}"
+    fullest = [f"{figures} · {extra}" for extra in extras]
+    return [*fullest, figures, f"{measure} · {wasted}", wasted, measure, ""]
 
 
 def paint_scale(painter: QPainter, area: QRectF, scale: Scale) -> None:

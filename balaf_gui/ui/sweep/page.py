@@ -14,6 +14,7 @@ from balaf_gui.sweeps.labels import duration
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.focus import finish_typing
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.sweep.export import save_figure
 from balaf_gui.ui.sweep.results import ResultsView
@@ -58,8 +59,7 @@ class SweepPage(QWidget):
         self._refresh()
 
     def start(self, planned: Callable[[Document], Plan]) -> None:
-        if focused := self.window().focusWidget():
-            focused.clearFocus()  # What is still in an input counts.
+        finish_typing(self.window())
         self.alert.hide()
         self._leave_trial(planned(self._editor.document))
         self.runner.start(planned(self._editor.document))
