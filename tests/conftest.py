@@ -42,10 +42,9 @@ def _collect_on_this_thread(request):
     if "qapp" not in request.fixturenames:
         yield
         return
-    app = request.getfixturevalue("qapp")
+    request.getfixturevalue("qapp")
     gc.disable()
     yield
-    app.setStyleSheet("")  # A window is slow to build under one.
     gc.collect()
     gc.enable()
 

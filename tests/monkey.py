@@ -205,7 +205,6 @@ class Monkey:
         self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        QApplication.instance().setStyleSheet("")  # As at a fresh start.
         gc.collect()
         self.faults += [f"{t.name} leaked" for t in threading.enumerate() if "balaf" in t.name]
 

@@ -8,7 +8,7 @@ from string import Template
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from balaf_gui.core.files import shipped
 
@@ -110,14 +110,16 @@ def apply(theme: Theme) -> None:
     app.setPalette(palette)
 
 
-def style_widgets() -> None:
-    """Call this once they are made: under a style sheet, each move of a widget restyles it."""
+def style_widgets(window: QWidget) -> None:
+    """Call this once they are made: under a style sheet, each move of a widget restyles it.
+
+    The sheet is the window's. To change the application's, Qt goes through a cache of bare
+    pointers to all that it has ever styled, and a stale one is a crash.
+    """
     resources = shipped("resources")
     rules = (resources / "style.qss").read_text(encoding="utf-8")
     sheet = Template(re.sub(r"(radius: )?(\d+)px", _zoomed_size, rules))
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    app.setStyleSheet(
+    window.setStyleSheet(
         sheet.safe_substitute(asdict(current()), icons=(resources / "icons").as_posix())
     )
 

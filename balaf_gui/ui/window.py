@@ -91,7 +91,7 @@ class Window(QMainWindow):
         self.arrangement = Arrangement(self)
         self.setAcceptDrops(True)
         self._describe()
-        theme.style_widgets()
+        theme.style_widgets(self)
         QTimer.singleShot(0, self, self._offer_to_continue)
 
     @cached_property
@@ -180,7 +180,7 @@ class Window(QMainWindow):
 
     def restyle(self) -> None:
         """After a change of the theme or the zoom."""
-        theme.style_widgets()
+        theme.style_widgets(self)
         follow_zoom(self)
         self._panes.setSizes([theme.zoomed(size) for size in _PANES])
         self.centre.stage.restyle()

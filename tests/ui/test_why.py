@@ -81,7 +81,7 @@ def test_nothing_is_clipped_when_narrow_or_zoomed(show, qtbot, prefix, query):
     try:
         for zoom in (1.0, 1.5):
             theme.set_zoom(zoom)
-            theme.style_widgets()
+            theme.style_widgets(app.window)
             inspector.setFixedWidth(theme.zoomed(240))
             qtbot.wait(30)
             for sheet in (inspector.pseudocode, inspector.formula, inspector.numbers):
@@ -91,7 +91,7 @@ def test_nothing_is_clipped_when_narrow_or_zoomed(show, qtbot, prefix, query):
             heights.append(inspector.numbers.height())
     finally:
         theme.set_zoom(1.0)
-        theme.style_widgets()
+        theme.style_widgets(app.window)
     assert heights[1] > 1.3 * heights[0]
 
 
