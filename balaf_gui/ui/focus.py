@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QSplitterHandle, QWidget
 
 
 def tab(window: QWidget, start: QWidget | None, *, forward: bool) -> None:
@@ -31,8 +31,13 @@ def _takes_tab(widget: QWidget) -> bool:
 
 def _in_order(widget: QWidget) -> Iterator[QWidget]:
     yield widget
-    children = [child for child in widget.children() if isinstance(child, QWidget)]
-    for child in _as_read([each for each in children if each.isVisible() and not each.isWindow()]):
+    parts = [
+        child
+        for child in widget.children()
+        if isinstance(child, QWidget) and child.isVisible() and not child.isWindow()
+        if not isinstance(child, QSplitterHandle)  # It overlaps its neighbours.
+    ]
+    for child in _as_read(parts):
         yield from _in_order(child)
 
 

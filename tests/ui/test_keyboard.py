@@ -31,7 +31,8 @@ def test_tab_goes_down_the_set_up_after_it_was_rebuilt_and_comes_round(show):
     middles = [each.mapTo(setup, QPoint(0, each.height() // 2)).y() for each in own]
     assert len(own) > 15
     assert all(later > earlier - 8 for earlier, later in pairwise(middles))
-    assert app.window.transport.play in stops
+    later = (app.stage, app.window.inspector.scroller, app.window.transport.play, own[0])
+    assert [each for each in stops if each in later] == list(later)
     stops[3].setFocus()
     assert tabbed(app, 2, Key.Key_Backtab) == [stops[2], stops[1]]
 
