@@ -110,20 +110,23 @@ class Window(QMainWindow):
     def open_class(self, folder: Path) -> None:
         from balaf_gui.ui.classroom.dialog import ClassDialog
 
+        news = self.centre.news
+        news.hide()  # It may lead back to an earlier class.
+        for earlier in self.findChildren(ClassDialog):
+            if earlier.isHidden():
+                earlier.close()
         dialog = ClassDialog(folder, self)
+
+        def come_back() -> None:
+            news.hide()
+            dialog.show()
 
         def put_on_stage(path: Path) -> None:
             """The class's window always lies over this one, so it has to make way."""
-            dialog.hide()
             if self.files.open(path, as_copy=True):
-                words, news = f"These are the answers of {path.stem}.", self.centre.news
-                news.say(words, "Back to the class", dialog.show)
-            else:
-                dialog.show()
+                dialog.hide()
+                news.say(f"These are the answers of {path.stem}.", "Back to the class", come_back)
 
-        for earlier in self.findChildren(ClassDialog):
-            if earlier is not dialog and earlier.isHidden():
-                earlier.close()
         dialog.picked.connect(put_on_stage)
         dialog.addAction(self.commands["Dark theme"])
         dialog.show()

@@ -212,6 +212,7 @@ def test_a_students_recording_opens_from_the_class_as_a_copy(show, qtbot):
     assert dialog.isHidden()
     app.window.centre.news.action.click()
     assert dialog.isVisible()
+    assert app.window.centre.news.isHidden()
     dialog.picked.emit(path)
     app.window.activateWindow()
     qtbot.waitUntil(app.window.isActiveWindow)
