@@ -128,6 +128,9 @@ class Player(QObject):
 
     def send(self, task: Callable[[Session, Progress], T], then: Callable[[T], object]) -> None:
         """Do something with the runs on the worker, and then with its result here."""
+        if self.problem and not self.is_busy:  # The worker may still hold an earlier scenario.
+            self.failed.emit(BalafError("the scenario is not running."))
+            return
         self.errands.append(Errand(task, then))
         self.worker.send(self.errands[-1])
         self.moved.emit()

@@ -60,7 +60,8 @@ class Worker(QObject):
         super().__init__(parent)
         self._changed = threading.Condition()
         self._pending: Job | None = None
-        self._errands: deque[Errand] = deque()
+        self._errands: deque[Job | Errand] = deque()
+        """In order, with the jobs that they depend on."""
         self._recording: Recording | None = None
         self._cancelled = False
         self._closing = False
@@ -75,8 +76,10 @@ class Worker(QObject):
             self._changed.notify()
 
     def send(self, errand: Errand) -> None:
+        """It is done with the runs of the latest job so far, whatever is submitted after it."""
         with self._changed:
-            self._errands.append(errand)
+            self._errands.extend([self._pending, errand] if self._pending else [errand])
+            self._pending = None
             self._changed.notify()
 
     def cancel(self) -> None:
@@ -109,8 +112,11 @@ class Worker(QObject):
     def _next(self) -> Job | Errand | None:
         with self._changed:
             self._changed.wait_for(lambda: self._pending or self._errands or self._closing)
-            job, self._pending, self._cancelled = self._pending, None, self._closing
-            return None if self._closing else job or self._errands.popleft()
+            self._cancelled = self._closing
+            if self._closing or self._errands:
+                return None if self._closing else self._errands.popleft()
+            job, self._pending = self._pending, None
+            return job
 
     def _run(self, errand: Errand) -> None:
         reported = monotonic()
@@ -142,7 +148,7 @@ class Worker(QObject):
             nonlocal reported
             now, newer = monotonic(), self._pending
             # A download or a first read of the data would only have to be done again.
-            still_needed = (
+            still_needed = self._errands or (
                 loading and newer and newer.scenario.dataset.kind == job.scenario.dataset.kind
             )
             if self._cancelled or (newer and not still_needed and now - started > _GRACE):

@@ -143,3 +143,26 @@ def test_everything_on_stage_fits_in_both_themes(show, prefix, size):
     assert all(app.stage.rect().contains(box.toRect()) for box in boxes)
     assert not any(a.intersects(b) for index, a in enumerate(boxes) for b in boxes[:index])
     app.window.set_dark(False)
+
+
+def test_an_errand_is_done_on_the_scenario_that_was_open_when_it_was_sent(show):
+    app, gate, seen = show("05"), threading.Event(), []
+    app.player.send(lambda *_: gate.wait(30), lambda _: None)
+    for seed in (1, 2):
+        app.editor.edit((("seed",), seed))
+        app.player.send(lambda session, _: session.experiment.scenario.seed, seen.append)
+    app.editor.edit((("seed",), 3))
+    gate.set()
+    assert (app.settle().scenario.seed, seen) == (3, [1, 2])
+
+
+def test_no_errand_is_done_on_an_earlier_scenario_after_a_cancel(show):
+    app, gate, seen = show("05"), threading.Event(), []
+    app.player.send(lambda *_: gate.wait(30), lambda _: None)
+    app.editor.edit((("seed",), 1))
+    app.player.cancel()
+    gate.set()
+    app.player.send(lambda *_: "done", seen.append)
+    app.settle()
+    assert not seen
+    assert "not running" in app.window.centre.alert.text.text()
