@@ -62,6 +62,8 @@ class Monkey:
 
     def __enter__(self):
         self._hook, sys.excepthook = sys.excepthook, lambda _, error, __: self._note(error)
+        self._thread_hook = threading.excepthook
+        threading.excepthook = lambda fault: self._note(fault.exc_value)
         gc.disable()
         self._timer.start()
         self._open()
@@ -71,7 +73,7 @@ class Monkey:
         self._close()
         self._timer.stop()
         faulthandler.cancel_dump_traceback_later()
-        sys.excepthook = self._hook
+        sys.excepthook, threading.excepthook = self._hook, self._thread_hook
         gc.enable()
 
     def act(self):

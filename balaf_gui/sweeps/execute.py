@@ -1,9 +1,7 @@
 """Running a plan into a folder."""
 
-import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import closing
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -17,7 +15,7 @@ from balaf_gui.sweeps.folder import Folder, open_folder
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.trials import run_batch
-from balaf_gui.sweeps.workers import workers
+from balaf_gui.sweeps.workers import outcomes
 
 Watcher = Callable[[Results, float | None], None]
 """Called at the start and after each batch, with the seconds left. It may raise `Cancelled`."""
@@ -43,8 +41,7 @@ def sweep(
         try:
             watch(folder.results, None)
             if pending := folder.results.pending:
-                with workers(jobs, scheduler) as parallel:
-                    _run(pending, folder, parallel, watch)
+                _run(pending, folder, watch, jobs, scheduler)
         except BrokenExecutor as error:
             cause = "a worker died, perhaps for want of memory. Resume with fewer jobs."
             raise BalafError(cause) from error
@@ -71,7 +68,9 @@ def _require_runnable(plan: Plan, progress: Progress) -> None:
     raise first
 
 
-def _run(pending: list[int], folder: Folder, parallel: Any, watch: Watcher) -> None:
+def _run(
+    pending: list[int], folder: Folder, watch: Watcher, jobs: int | None, scheduler: str | None
+) -> None:
     plan = folder.results.plan
     count, data_folder = len(plan.settings), plan.document.folder.absolute()
     size, done, worked = 1, 0, 0.0
@@ -85,8 +84,7 @@ def _run(pending: list[int], folder: Folder, parallel: Any, watch: Watcher) -> N
 
     tables_due = monotonic() + _TABLE_SECONDS
     first: tuple[float, int] | None = None
-    with warnings.catch_warnings(), closing(parallel(tasks())) as batches:
-        warnings.filterwarnings("ignore", ".*tasks.*cancelled|.*tasks have been", UserWarning)
+    with outcomes(tasks(), jobs, scheduler) as batches:
         for batch in batches:
             folder.add(batch)
             done, worked = done + len(batch.results), worked + batch.seconds

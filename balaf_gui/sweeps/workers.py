@@ -5,8 +5,10 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from queue import Empty
 from typing import Any
 
 import joblib
@@ -15,21 +17,23 @@ from balaf_gui.core.errors import BalafError
 
 
 @contextmanager
-def workers(jobs: int | None, scheduler: str | None) -> Iterator[Any]:
-    """A `joblib.Parallel` that yields results as they come. No local worker outlives the block."""
-    options = {"return_as": "generator_unordered", "batch_size": 1}
-    if scheduler:
-        with _client(scheduler), joblib.parallel_config(backend="dask"):
-            yield joblib.Parallel(n_jobs=-1, **options)
-        return
-    # One BLAS thread each, as in the parent, so that results do not depend on the number of jobs.
-    with joblib.parallel_config(
-        "loky", inner_max_num_threads=1, initializer=_follow, initargs=(os.getpid(),)
-    ):
-        try:
-            yield joblib.Parallel(n_jobs=jobs or -1, **options)
-        finally:
-            end_local_workers()
+def outcomes(tasks: Iterator[Any], jobs: int | None, scheduler: str | None) -> Iterator[Any]:
+    """The results of joblib's tasks, as they come. No local worker outlives the block."""
+    with ExitStack() as stack:
+        if scheduler:
+            stack.enter_context(_client(scheduler))
+            stack.enter_context(joblib.parallel_config(backend="dask"))
+        else:
+            # One BLAS thread each, as in the parent, so that results do not depend on the jobs.
+            own = {"inner_max_num_threads": 1, "initializer": _follow, "initargs": (os.getpid(),)}
+            stack.enter_context(joblib.parallel_config("loky", **own))
+        stack.enter_context(warnings.catch_warnings())
+        warnings.filterwarnings("ignore", ".*tasks.*cancelled|.*tasks have been", UserWarning)
+        count = -1 if scheduler else jobs or -1
+        parallel = joblib.Parallel(count, return_as="generator_unordered", batch_size=1)
+        results = stack.enter_context(closing(parallel(tasks)))
+        stack.callback(end_local_workers)  # Before closing would do so, less carefully.
+        yield results
 
 
 def cores() -> int:
@@ -41,6 +45,11 @@ def end_local_workers() -> None:
     from joblib.externals.loky import reusable_executor
 
     if executor := reusable_executor._executor:
+        # A kill leaves the ids of tasks that were just submitted, and loky's thread dies of them.
+        executor._flags.flag_as_shutting_down()
+        with suppress(Empty):
+            while True:
+                executor._work_ids.get_nowait()
         executor.shutdown(kill_workers=True)
 
 

@@ -209,6 +209,7 @@ class Player(QObject):
         self._opening += 1
         self.snapshot = self.problem = None
         self.query = self.focus = self._learners = 0
+        self.on_stage, self._is_exclusive = (0,), False  # The new scenario may have no other.
         self._is_live = True
         self.drawn.emit()
 

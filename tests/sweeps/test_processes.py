@@ -5,12 +5,15 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import psutil
 import pytest
+from joblib.externals.loky import get_reusable_executor
 from PySide6.QtGui import QImage
 
+from balaf_gui.sweeps.workers import end_local_workers
 from tests.helpers import FORMATS, from_gallery
 
 ROOT = FORMATS.parent.parent
@@ -104,3 +107,15 @@ def test_a_killed_sweep_leaves_no_worker_and_resumes(tmp_path, name):
     assert sorted(units) == list(range(3000)), "each ran once"
     assert len(before) < journal.stat().st_size
     assert journal.read_bytes().startswith(before)
+
+
+def test_a_cancel_just_after_a_task_was_submitted_leaves_no_thread():
+    before = set(threading.enumerate())
+    for _ in range(3):
+        executor = get_reusable_executor(1)
+        executor.submit(abs, 1).result()
+        executor.submit(abs, 1)
+        end_local_workers()
+    for thread in set(threading.enumerate()) - before:
+        thread.join(10)
+        assert not thread.is_alive()

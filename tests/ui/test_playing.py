@@ -166,3 +166,13 @@ def test_no_errand_is_done_on_an_earlier_scenario_after_a_cancel(show):
     app.settle()
     assert not seen
     assert "not running" in app.window.centre.alert.text.text()
+
+
+def test_a_request_made_while_a_scenario_opens_seats_none_of_the_old_learners(show, monkeypatch):
+    app, jobs = show("03"), []
+    app.player.seat_only(3)
+    app.press(Key.Key_T)
+    submit = app.player.worker.submit
+    monkeypatch.setattr(app.player.worker, "submit", lambda job: (jobs.append(job), submit(job)))
+    app.editor.open(from_gallery("16"))
+    assert {job.view.on_stage for job in jobs} == {(0,)}
