@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QToolButton
 
 from balaf_gui.datasets import DATASETS
 from balaf_gui.learners import LEARNERS
@@ -140,3 +140,24 @@ def test_hidden_panels_stay_hidden_until_a_person_needs_the_tray(show):
     for prefix, shown in (("05", (False, False)), ("16", (False, True)), ("01", (True, True))):
         app.editor.open(from_gallery(prefix))
         assert (window.setup.isVisible(), window.side.isVisible()) == shown
+
+
+def test_the_only_learner_that_is_no_fork_cannot_be_removed(show):
+    app = show("05")
+    app.editor.edit((("learners", 1), {"kind": "epical", "fork": {"of": 0, "at": 3}}))
+    crosses = [
+        each
+        for each in app.window.setup.learners.findChildren(QToolButton)
+        if each.accessibleName() == "Remove this learner"
+    ]
+    assert [each.isHidden() for each in crosses] == [True, False]
+
+
+def test_a_way_out_is_not_applied_to_a_later_scenario(show):
+    app = show("09")
+    app.editor.edit((("learners", 0), {"kind": "epical"}))
+    app.settle()
+    assert app.player.problem.fix
+    app.editor.edit((("learners", 0), {"kind": "passive"}))
+    app.window.centre.problem.way_out.click()
+    assert app.settle().scenario.learners[0].kind == "passive"

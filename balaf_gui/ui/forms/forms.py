@@ -141,9 +141,11 @@ class ListForm(QWidget):
             discard(self._cards.pop()[0])
         while len(self.entries) < len(specs):
             self._grow()
+        originals = [spec for spec in specs if not getattr(spec, "fork", None)]
         for entry, spec, (_, remove) in zip(self.entries, specs, self._cards, strict=True):
             entry.refresh(spec)
-            remove.setVisible(len(specs) > self._least)
+            # A learner takes its forks with it.
+            remove.setVisible(len(originals) > self._least or spec not in originals)
         self.add.setEnabled(len(specs) < self._most)
 
     def _grow(self) -> None:

@@ -204,6 +204,8 @@ class Problem(QWidget):
 
     def _take_way_out(self) -> None:
         error = self._player.problem
+        if self._player.is_busy:  # The problem is an earlier scenario's.
+            return
         if isinstance(error, BalafError) and error.fix:
             self._editor.edit((error.fix.place, error.fix.value))
         elif isinstance(error, OtherDataError):
