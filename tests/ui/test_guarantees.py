@@ -107,3 +107,16 @@ def test_the_figure_stacks_the_bound_where_it_applies_and_says_where_not(show, t
         save_figure(summary(f"sweep.bound={is_on}".lower()), tmp_path / "figure.png")
         red, _, blue = np.array(Image.open(tmp_path / "figure.png").convert("RGB"), dtype=int).T
         assert (np.mean(red - blue > 40) > 0.01) == is_on
+
+
+def test_a_row_may_go_while_a_number_is_half_typed_in_it(show, qtbot):
+    app = show("20")
+    table = app.window.centre.trees.tables["labellings"]
+    before = app.scenario
+    table.add.click()
+    weight = table.weights[len(app.scenario.dataset.labellings) - 1]
+    weight.setFocus()
+    weight.selectAll()
+    qtbot.keyClicks(weight, "7")
+    app.editor.undo()
+    assert app.scenario == before

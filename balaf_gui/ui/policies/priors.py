@@ -146,7 +146,10 @@ class Table(QWidget):
 
     def _set(self, index: int, item: int | None, value: float) -> None:
         def change(tables: Tables) -> None:
-            own, number = tables[self._key][index], tiny.plain(round(value, 6))
+            rows = tables[self._key]
+            if index >= len(rows) or (item or 0) >= len(rows[0][self._field]):
+                return  # Hiding a cell that has gone enters what was half typed in it.
+            own, number = rows[index], tiny.plain(round(value, 6))
             if item is None:
                 own["weight"] = number
             else:
