@@ -147,3 +147,14 @@ def test_a_persons_answers_last_through_the_lesson(show):
     for key in (*[Key.Key_PageDown] * 6, Key.Key_PageUp):
         app.press(key)
     assert (app.window.course.index, app.settle().query) == (3, 3)
+
+
+def test_a_scenes_control_is_off_while_its_parameter_is_anothers(show):
+    app = show()
+    app.window.course.begin(Lesson.open(lessons()[4]), 3)
+    app.settle()
+    (slack,), editor = app.window.lesson_panel.fields, app.window.editor
+    editor.edit((("learners", 0), {"kind": "oracular-epical-online"}))
+    assert not slack.isEnabled()
+    editor.undo()
+    assert (slack.isEnabled(), slack.value) == (True, 1)

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFrame, QWidget
 
+from balaf_gui.core.spec import Spec, parameters
 from balaf_gui.lessons.lesson import control_of
 from balaf_gui.lessons.schema import PANELS
 from balaf_gui.ui.forms.fields import Context, Field
@@ -94,14 +95,19 @@ class LessonPanel(QFrame):
 
     def _show_values(self) -> None:
         def inner(owner: Any, key: str | int) -> Any:
-            return owner[key] if isinstance(key, int) else getattr(owner, key)
+            if isinstance(key, int):
+                return owner[key] if key < len(owner or ()) else None
+            return getattr(owner, key, None)
 
         for field in self.fields:
-            try:
-                field.refresh(reduce(inner, field.place, self._context.editor.document.scenario))
-                field.setEnabled(True)
-            except (AttributeError, IndexError):  # An edit has taken its parameter away.
-                field.setEnabled(False)
+            name = field.parameter.name
+            owner: Any = reduce(inner, field.place[:-1], self._context.editor.document.scenario)
+            # An edit may take the parameter away, or put another of the same name in its place.
+            own = parameters(type(owner)) if isinstance(owner, Spec) else {}
+            applies = own.get(name) == field.parameter
+            field.setEnabled(applies)
+            if applies:
+                field.refresh(getattr(owner, name))
 
 
 class Notes(QDialog):
