@@ -137,12 +137,15 @@ def test_every_slider_at_either_limit_ends_cleanly(kind, name, limit, dataset_ta
         assert_ends_cleanly(run)
 
 
-def test_fitting_an_oracle_to_the_pool_can_be_cancelled():
+def test_fitting_an_oracle_and_laying_out_the_pool_can_be_cancelled():
     def cancel(task, share):
         raise Cancelled
 
     with listening(cancel), pytest.raises(Cancelled):
         built(scenario("digits", "hard"))
+    data = built(scenario("digits", "perfect")).data
+    with listening(cancel), pytest.raises(Cancelled):
+        Canvas.of(data)
 
 
 def test_a_budget_past_the_limit_is_refused_with_the_limit_as_its_way_out():

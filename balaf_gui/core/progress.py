@@ -31,5 +31,5 @@ def listening(progress: Progress) -> Iterator[None]:
 
 
 def pulse(task: str) -> None:
-    """For a solver that lies too deep to be handed a `Progress`."""
+    """For work that lies too deep to be handed a `Progress`."""
     _listener.get()(task, None)

@@ -14,6 +14,7 @@ from scipy import sparse
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.data import Card
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.progress import pulse
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.collection import CollectionSpec
 from balaf_gui.datasets.download import Download, RemoteFile
@@ -21,6 +22,7 @@ from balaf_gui.datasets.finite import Rows
 
 _SIDE = 28
 _CHUNK = 5000
+_TASK = "Loading MNIST"
 _CHECKSUMS = {
     "train-images-idx3": "440fcabf73cc546fa21475e81ea370265605f56be210a4024d2ca8f203523609",
     "train-labels-idx1": "3552534a0a558bbed6aed32b30c495cca23d567ec52cac8be1a0730e8010255c",
@@ -47,7 +49,7 @@ class Mnist(CollectionSpec):
 
     def load(self, request: Request) -> tuple[Rows, Ints, Ints]:
         paths = DOWNLOAD.paths()
-        request.progress("Loading MNIST", None)
+        request.progress(_TASK, None)
         return _load(tuple((path, path.stat().st_mtime_ns) for path in paths))
 
 
@@ -59,8 +61,12 @@ def _load(files: tuple[tuple[Path, int], ...]) -> tuple[Rows, Ints, Ints]:
     for path, own, pictures in zip(paths[1::2], labels, images, strict=True):
         if len(own) != len(pictures) or own.max() > 9:
             raise _not_mnist(path, "its labels do not go with the images")
-    chunks = (part[at : at + _CHUNK] for part in images for at in range(0, len(part), _CHUNK))
-    ink = sparse.vstack([sparse.csr_array(chunk) for chunk in chunks], format="csr")
+    chunks = []
+    for chunk in (part[at : at + _CHUNK] for part in images for at in range(0, len(part), _CHUNK)):
+        pulse(_TASK)
+        chunks.append(sparse.csr_array(chunk))
+    ink = sparse.vstack(chunks, format="csr")
+    del chunks  # The pixels are about to be copied once more.
     pixels = sparse.csr_array((ink.data / 255, ink.indices, ink.indptr), shape=ink.shape)
 
     def card(row: int) -> Card:

@@ -9,6 +9,7 @@ import numpy as np
 from balaf_gui.core.arrays import Bools, Floats, Ints, Points
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
 from balaf_gui.core.layers import Span
+from balaf_gui.core.progress import pulse
 from balaf_gui.core.protocols import Oracle
 
 _LINE_CELLS = 600
@@ -143,9 +144,11 @@ def project(points: Points, *, are_words: bool) -> Floats:
     """The first two principal components. Sparse word counts are weighted by TF-IDF first."""
     if len(points) < 4 or points.take(_sample(len(points))).total_variance < 1e-200:
         return np.repeat(np.arange(len(points), dtype=float)[:, None], 2, axis=1)
+    pulse("Laying out the data")
     from sklearn.decomposition import PCA
     from sklearn.preprocessing import normalize
 
+    pulse("Laying out the data")  # The first import takes a second.
     matrix = points.matrix
     if points.is_sparse and are_words:
         posts_with_word = np.bincount(matrix.indices, minlength=points.dimension)

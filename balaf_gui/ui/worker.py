@@ -163,7 +163,8 @@ class Worker(QObject):
         key = (job.opening, scenario.dataset, scenario.seed, job.folder)
         if self._data is None or self._data[0] != key:
             self._data = self._session = None
-            self._data = key, Canvas.of(build_data(scenario, job.folder, progress))
+            with listening(progress):
+                self._data = key, Canvas.of(build_data(scenario, job.folder, progress))
         loading = False
         canvas = self._data[1]
         if scenario.oracle.is_human:
