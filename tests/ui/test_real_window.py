@@ -11,15 +11,17 @@ import pytest
 
 from balaf_gui.cli import main
 from balaf_gui.core.files import answers_folder
+from balaf_gui.core.system import missing_libraries
 from balaf_gui.recordings import file, unfinished
 from tests.helpers import from_gallery
 
 
 @pytest.fixture
 def screen(tmp_path):
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        assert not os.environ.get("BALAF_REQUIRE_SCREEN")
-        pytest.skip("needs Xvfb and xdotool")
+    missing = [name for name in ("Xvfb", "xdotool") if not shutil.which(name)]
+    if missing := [*missing, *missing_libraries(window=True)]:
+        assert not os.environ.get("BALAF_REQUIRE_SCREEN"), missing
+        pytest.skip(f"needs {', '.join(missing)}")
     command = [
         "Xvfb",
         "-displayfd",
