@@ -2,6 +2,7 @@
 
 import faulthandler
 import gc
+import logging
 import random
 import sys
 import threading
@@ -64,6 +65,9 @@ class Monkey:
         self._hook, sys.excepthook = sys.excepthook, lambda _, error, __: self._note(error)
         self._thread_hook = threading.excepthook
         threading.excepthook = lambda fault: self._note(fault.exc_value)
+        self._log = logging.Handler(logging.ERROR)
+        self._log.emit = lambda record: self.faults.append(self._log.format(record))
+        logging.root.addHandler(self._log)
         gc.disable()
         self._timer.start()
         self._open()
@@ -74,6 +78,7 @@ class Monkey:
         self._timer.stop()
         faulthandler.cancel_dump_traceback_later()
         sys.excepthook, threading.excepthook = self._hook, self._thread_hook
+        logging.root.removeHandler(self._log)
         gc.enable()
 
     def act(self):

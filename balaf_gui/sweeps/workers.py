@@ -1,5 +1,6 @@
 """Where batches run: in this process, in local worker processes, or on a Dask cluster."""
 
+import logging
 import os
 import signal
 import sys
@@ -12,6 +13,8 @@ from queue import Empty
 from typing import Any
 
 import joblib
+from joblib.externals.loky import reusable_executor
+from joblib.externals.loky.process_executor import ShutdownExecutorError
 
 from balaf_gui.core.errors import BalafError
 
@@ -29,6 +32,9 @@ def outcomes(tasks: Iterator[Any], jobs: int | None, scheduler: str | None) -> I
             stack.enter_context(joblib.parallel_config("loky", **own))
         stack.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("ignore", ".*tasks.*cancelled|.*tasks have been", UserWarning)
+        log = logging.getLogger("concurrent.futures")
+        log.addFilter(_is_news)
+        stack.callback(log.removeFilter, _is_news)
         count = -1 if scheduler else jobs or -1
         parallel = joblib.Parallel(count, return_as="generator_unordered", batch_size=1)
         results = stack.enter_context(closing(parallel(tasks)))
@@ -42,8 +48,6 @@ def cores() -> int:
 
 def end_local_workers() -> None:
     """joblib keeps its workers for reuse. This ends them at once, from any thread."""
-    from joblib.externals.loky import reusable_executor
-
     if executor := reusable_executor._executor:
         # A kill leaves the ids of tasks that were just submitted, and loky's thread dies of them.
         executor._flags.flag_as_shutting_down()
@@ -51,6 +55,11 @@ def end_local_workers() -> None:
             while True:
                 executor._work_ids.get_nowait()
         executor.shutdown(kill_workers=True)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """A batch that ends during a cancel makes joblib submit the next, which is rightly refused."""
+    return not (record.exc_info and isinstance(record.exc_info[1], ShutdownExecutorError))
 
 
 def _client(address: str) -> Any:

@@ -8,12 +8,13 @@ import sys
 import threading
 import time
 
+import joblib
 import psutil
 import pytest
 from joblib.externals.loky import get_reusable_executor
 from PySide6.QtGui import QImage
 
-from balaf_gui.sweeps.workers import end_local_workers
+from balaf_gui.sweeps.workers import end_local_workers, outcomes
 from tests.helpers import FORMATS, from_gallery
 
 ROOT = FORMATS.parent.parent
@@ -119,3 +120,21 @@ def test_a_cancel_just_after_a_task_was_submitted_leaves_no_thread():
     for thread in set(threading.enumerate()) - before:
         thread.join(10)
         assert not thread.is_alive()
+
+
+def test_a_cancel_just_as_a_batch_ends_logs_no_traceback(caplog):
+    asked = threading.Event()
+
+    def tasks():
+        """joblib asks for more from the thread that hears of a finished batch."""
+        while threading.current_thread() is caller:
+            yield joblib.delayed(time.sleep)(0.1)
+        asked.set()
+        time.sleep(0.5)
+        while True:
+            yield joblib.delayed(time.sleep)(0.1)
+
+    caller = threading.current_thread()
+    with outcomes(tasks(), 2, None):
+        assert asked.wait(60)
+    assert not caplog.records
