@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui import theme
-from balaf_gui.ui.memory import keep_tidy
+from balaf_gui.ui.memory import keep_tidy, share_one_heap
 from balaf_gui.ui.window import Window
 
 _TITLE_BAR = 40
@@ -21,6 +21,7 @@ _TITLE_BAR = 40
 
 def show(document: Document, recorder: Recorder, then: Path | None = None) -> int:
     """`then` is opened in the window: a lesson, a table or a folder."""
+    share_one_heap()
     app = QApplication.instance() or QApplication(["balaf"])
     window = open_window(document, recorder)
     if then:

@@ -10,7 +10,15 @@ import sys
 
 from PySide6.QtCore import QObject, QTimer
 
-_trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+_libc = ctypes.CDLL(None) if sys.platform == "linux" else None
+_glibc = _libc if hasattr(_libc, "malloc_trim") else None
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """Before any thread starts. glibc gives each its own heap, whose end `tidy` cannot trim."""
+    if _glibc:
+        _glibc.mallopt(_M_ARENA_MAX, 1)
 
 
 def keep_tidy(owner: QObject) -> None:
@@ -24,5 +32,5 @@ def keep_tidy(owner: QObject) -> None:
 def tidy() -> None:
     """glibc keeps freed pages that lie between used ones, and over hours they add up."""
     gc.collect()
-    if _trim:
-        _trim(0)
+    if _glibc:
+        _glibc.malloc_trim(0)

@@ -1,6 +1,7 @@
 """The stream going by: its latest items, newest on the right."""
 
 from functools import lru_cache
+from weakref import ref
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -44,7 +45,7 @@ def paint_ribbon(painter: QPainter, area: QRectF, workings: Workings, data: Data
             painter.setOpacity(1 if asked else 0.3)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(
-                QRectF(x - step / 2 + 1, 0, step - 2, step - 2), _thumbnail(data, item)
+                QRectF(x - step / 2 + 1, 0, step - 2, step - 2), _thumbnail(ref(data), item)
             )
             painter.setOpacity(1)
             y = area.height() - 6
@@ -55,7 +56,9 @@ def paint_ribbon(painter: QPainter, area: QRectF, workings: Workings, data: Data
 
 
 @lru_cache(maxsize=128)
-def _thumbnail(data: Dataset, item: int) -> QImage:
-    ink = data.card(item).image
+def _thumbnail(source: ref[Dataset], item: int) -> QImage:
+    """The reference is weak, so that the cache keeps no closed dataset alive."""
+    data = source()
+    ink = None if data is None else data.card(item).image
     assert ink is not None
     return ink_image(ink)
