@@ -61,7 +61,9 @@ def opened(prefix, *settings):
     from balaf_gui.scenario.document import Document
     from balaf_gui.scenario.gallery import gallery
     from balaf_gui.ui.app import open_window
+    from balaf_gui.ui.memory import share_one_heap
 
+    share_one_heap()
     app = QApplication([])
     path = next(path for path in gallery() if path.name.startswith(prefix))
     window = open_window(Document.open(path).with_settings(settings))
