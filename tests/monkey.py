@@ -81,7 +81,7 @@ class Monkey:
         logging.root.removeHandler(self._log)
         gc.enable()
 
-    def act(self):
+    def action(self):
         weights = {
             self.key: 30, self.command: 14, self.control: 24, self.drag: 9, self.undo: 5,
             self.wait: 8, self.settle: 4, self.switch: 2, self.cancel: 1.5, self.lesson: 0.5,

@@ -1,8 +1,8 @@
 """A scripted person in the oracle's seat, with no window."""
 
-from balaf_gui.engine.canvas import Canvas
-from balaf_gui.engine.session import Session, View
-from balaf_gui.recordings.entries import Asked, Changed, Realised, Turned
+from balaf_gui.explain.canvas import Canvas
+from balaf_gui.explain.session import Session, View
+from balaf_gui.recordings.entries import ChangeEntry, QueryEntry, RelabelEntry, UndoEntry
 from balaf_gui.recordings.recording import Recording, asked
 from balaf_gui.scenario.document import Document
 
@@ -19,36 +19,38 @@ class Person:
         return self.session.snapshot(View(self.session.experiment.scenario.budget))
 
     @property
-    def seat(self):
-        return self.look().seat
+    def labelling(self):
+        return self.look().labelling
 
     def truth(self):
         """Of the item that is being asked."""
-        item = self.seat.question.item
+        item = self.labelling.question.item
         block = self.data.block_of(item)
         return int(label) if (label := block.labels[item - block.first]) >= 0 else None
 
     def answer(self, label, seconds=1.0):
-        learner, item, after = self.seat.question
+        learner, item, after = self.labelling.question
         name = self._name(label)
-        self._do(Asked(learner=learner, item=item, answer=name, after=after, seconds=seconds))
+        self._do(QueryEntry(learner=learner, item=item, answer=name, after=after, seconds=seconds))
         return item
 
     def change(self, item, label):
-        self._do(Changed(item=item, answer=self._name(label)))
+        self._do(ChangeEntry(item=item, answer=self._name(label)))
 
-    def realise(self, name, labels):
-        self._do(Realised(name=name, answers=tuple((i, self._name(c)) for i, c in labels.items())))
+    def relabel(self, name, labels):
+        self._do(
+            RelabelEntry(name=name, answers=tuple((i, self._name(c)) for i, c in labels.items()))
+        )
 
     def turn(self, way):
-        self._add(Turned(event=way))
+        self._add(UndoEntry(event=way))
 
     def _name(self, label):
         return None if label is None else self.data.classes[label]
 
-    def _do(self, act):
-        self._add(*asked(self.seat.unrecorded, self.data), act)
+    def _do(self, action):
+        self._add(*asked(self.labelling.unrecorded, self.data), action)
 
     def _add(self, *entries):
         self.recording = self.recording.plus(*entries)
-        self.session.follow(self.recording.past(self.data))
+        self.session.follow(self.recording.replay(self.data))

@@ -50,11 +50,11 @@ def funnel(shown, _):
 
 
 def lesson(shown, _):
-    shown.course.begin(Lesson.open(lessons()[1]), 4)
+    shown.lesson_player.begin(Lesson.open(lessons()[1]), 4)
     shown.arrangement.present(True)
     settle(shown).showNormal()
     shown.resize(1280, 720)
-    settle(shown).course.forward()
+    settle(shown).lesson_player.forward()
     return settle(shown)
 
 
@@ -81,15 +81,15 @@ def classroom(shown, folder):
     document, week = from_gallery("16"), folder / "week-3"
     week.mkdir()
     for number in range(1, 25):
-        dice, person = random.Random(number), Person(built(document.scenario), document=document)
-        for turn in range(dice.choice([25, 40, 40, 40])):
+        luck, person = random.Random(number), Person(built(document.scenario), document=document)
+        for turn in range(luck.choice([25, 40, 40, 40])):
             label = person.truth()
-            guesses = dice.random() < (0.35 if label is None else 0.04)
-            person.answer(dice.randrange(2) if guesses else label, dice.uniform(2, 8))
-            if turn == 20 + number % 12 and number % 3 == 0 and person.seat.tray:
-                group = person.seat.tray[0]
+            guesses = luck.random() < (0.35 if label is None else 0.04)
+            person.answer(luck.randrange(2) if guesses else label, luck.uniform(2, 8))
+            if turn == 20 + number % 12 and number % 3 == 0 and person.labelling.tray:
+                group = person.labelling.tray[0]
                 name = person.data.groups[person.data.pool.groups[group[0]]]
-                person.realise(name, dict.fromkeys(group, dice.randrange(2)))
+                person.relabel(name, dict.fromkeys(group, luck.randrange(2)))
         save(person.recording, week / f"student-{number:02}.balaf")
     dialog = ClassDialog(week, shown)
     dialog.resize(1360, 820)

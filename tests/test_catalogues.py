@@ -7,9 +7,9 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Cancelled, listening
 from balaf_gui.core.spec import Slider, parameters
 from balaf_gui.datasets import DATASETS, DOWNLOADS
-from balaf_gui.engine.canvas import Canvas
-from balaf_gui.engine.debrief import debrief
-from balaf_gui.engine.session import Session, View
+from balaf_gui.explain.canvas import Canvas
+from balaf_gui.explain.debrief import debrief
+from balaf_gui.explain.session import Session, View
 from balaf_gui.learners import LEARNERS
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import REGIONS, suggested_region
@@ -57,7 +57,7 @@ def assert_takes_answers_and_an_epiphany(made, canvas):
     person = Person(made, canvas)
     first, second = person.answer(None), person.answer(None)
     person.answer(0)
-    person.realise("both", {first: 0, second: 1})
+    person.relabel("both", {first: 0, second: 1})
     (frame,) = person.look().frames
     assert [query.reply for query in frame.standing] == [0, 1, 0]
     assert (frame.wasted.tolist(), frame.epiphanies) == ([0, 1, 2, 0], {0: 2})

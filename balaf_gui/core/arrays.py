@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.sparse_rows import ByFeature
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -16,7 +17,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 Matrix: TypeAlias = Any
 """A 2-D float ndarray or a `scipy.sparse.csr_array`."""
 
-_MOST_REMEMBERED = 4_000_000
+_MAX_REMEMBERED = 4_000_000
 
 
 class Points:
@@ -49,6 +50,11 @@ class Points:
         return np.asarray(self.matrix.toarray() if self.is_sparse else self.matrix)
 
     @cached_property
+    def cache(self) -> Cache:
+        """Holds what is computed from these points, such as fits to all of them."""
+        return Cache()
+
+    @cached_property
     def is_sparse(self) -> bool:
         return bool(sparse.issparse(self.matrix))
 
@@ -76,7 +82,7 @@ class Points:
             return np.asarray(other.matrix @ self.matrix[row])
         known = self._row_dots.setdefault(other, {})
         if row not in known:
-            if len(known) * len(other) > _MOST_REMEMBERED:
+            if len(known) * len(other) > _MAX_REMEMBERED:
                 known.clear()
             start, end = self.matrix.indptr[row : row + 2]
             cells = self.matrix.indices[start:end], self.matrix.data[start:end]

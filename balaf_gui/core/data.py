@@ -13,6 +13,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.cache import Cache
 
 NO_CLASS: Final = -1
 """The true label of an item that is unrelated to the task. Not a reply: that is `ABSTAIN`."""
@@ -43,7 +44,7 @@ class Card(NamedTuple):
     cells: tuple[tuple[str, str], ...] = ()
 
 
-class Stretch:
+class StreamBlock:
     """Consecutive items of the stream, from position `start`, with their points as dense rows."""
 
     def __init__(self, start: int, items: Sequence[int], points: Floats) -> None:
@@ -78,7 +79,7 @@ class Features:
     sample: Callable[[], Points]
     """A large fixed sample of the distribution, for measuring mass."""
     point: Callable[[int], Floats]
-    stretch: Callable[[int], Stretch]
+    stream: Callable[[int], StreamBlock]
     """The part of the stream that holds the item after this many. Past its end, none does."""
 
 
@@ -128,6 +129,20 @@ class Dataset(ABC):
 
     @abstractmethod
     def card(self, item: int) -> Card: ...
+
+    @cached_property
+    def cache(self) -> Cache:
+        """Holds what is computed from this data, such as its fingerprint."""
+        return Cache()
+
+    @property
+    def item_keys(self) -> Sequence[str]:
+        """A distinct digest of each pool item's own content. Empty if the data cannot change."""
+        return ()
+
+    def source(self, item: int) -> str:
+        """Where a user finds the item: its path in the folder, or its row's ID or number."""
+        return str(item)
 
     def embed(self, positions: Floats) -> Points:
         """The features of an item that stood at these coordinates."""

@@ -70,7 +70,7 @@ class Query(NamedTuple):
     """If the query went on a screenful. The reply is then ⊥, for nothing was asked."""
 
 
-class Insight(NamedTuple):
+class Relabel(NamedTuple):
     """A person's own epiphany: labels for items that had got ⊥. It spends no budget."""
 
     number: int
@@ -78,7 +78,7 @@ class Insight(NamedTuple):
     """Each item with its class."""
 
 
-Event: TypeAlias = Query | Pass | Insight
+Event: TypeAlias = Query | Pass | Relabel
 
 
 class Step(NamedTuple):
@@ -86,4 +86,4 @@ class Step(NamedTuple):
 
     after: int
     query: Query
-    insights: tuple[Insight, ...] = ()
+    relabels: tuple[Relabel, ...] = ()

@@ -16,7 +16,7 @@ from typing import BinaryIO
 import platformdirs
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.limits import MOST_FILE_BYTES, MOST_ROWS
+from balaf_gui.core.limits import MAX_FILE_BYTES, MAX_ROWS
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -44,7 +44,7 @@ def answers_folder() -> Path:
     return Path(chosen).expanduser() if chosen else usual
 
 
-def read_text(path: Path, most_bytes: int = MOST_FILE_BYTES) -> str:
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
     """The text of a UTF-8 file, or of a UTF-16 one that has a byte-order mark."""
     try:
         if path.stat().st_size > most_bytes:
@@ -123,6 +123,6 @@ def files_in(folder: Path) -> list[Path]:
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
         shown = (n for n in names if n[0] != "." and n.lower() not in ("thumbs.db", "desktop.ini"))
         found += filter(os.path.isfile, (Path(parent, name) for name in shown))
-        if len(found) > MOST_ROWS:
-            raise BalafError(f"holds more than {MOST_ROWS:,} files.", file=folder)
+        if len(found) > MAX_ROWS:
+            raise BalafError(f"holds more than {MAX_ROWS:,} files.", file=folder)
     return sorted(found, key=lambda file: unicodedata.normalize("NFC", file.as_posix()))

@@ -34,17 +34,17 @@ class Disagreement:
     """The region itself, where it is known exactly on a line."""
 
 
-class Source(Enum):
+class RateSource(Enum):
     LEARNED = auto()
     KNOWN = auto()
-    ONLOOKER = auto()
+    DISPLAY_ONLY = auto()
     """Fitted to the replies for the picture. The learner has no r̃."""
 
 
 @dataclass(frozen=True, eq=False)
 class Abstention:
     rate: Floats
-    source: Source
+    source: RateSource
     deviation: Floats | None = None
     """The posterior standard deviation of the rate, if it has a posterior."""
 
@@ -83,7 +83,7 @@ class Formula(NamedTuple):
     """The names of two quantities: it asks where the first is at most the second."""
 
 
-class Look(IntEnum):
+class LineStyle(IntEnum):
     """The colour and dashes of a learner's line, named for the learners that own them."""
 
     BALAF = 0
@@ -160,7 +160,7 @@ class Errors(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Workings:
+class Diagnostics:
     """What a stream learner shows of itself apart from the maps."""
 
     seen: int

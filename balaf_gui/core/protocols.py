@@ -6,7 +6,7 @@ from typing import Protocol, Self, TypeVar
 from balaf_gui.core.arrays import Bools, Floats, Points
 from balaf_gui.core.data import Items
 from balaf_gui.core.events import Ask, Move, Query, Reply
-from balaf_gui.core.layers import Layers, Span, Workings
+from balaf_gui.core.layers import Diagnostics, Layers, Span
 
 
 class Classifier(Protocol):
@@ -43,7 +43,7 @@ class Learner(Protocol):
 
     def layers(self, points: Points) -> Layers: ...
 
-    def workings(self) -> Workings | None: ...
+    def diagnostics(self) -> Diagnostics | None: ...
 
     def copy(self) -> Self: ...
 

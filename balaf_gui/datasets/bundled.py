@@ -11,8 +11,8 @@ from balaf_gui.core.data import Card
 from balaf_gui.core.spec import Advanced, Slider
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.collection import CollectionSpec
+from balaf_gui.datasets.corruptions import blurred, covered
 from balaf_gui.datasets.finite import Rows, split
-from balaf_gui.datasets.spoil import blurred, covered
 
 
 @cache

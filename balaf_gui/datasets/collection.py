@@ -8,8 +8,8 @@ from pydantic import Field, field_validator
 
 from balaf_gui.core.arrays import Bools, Ints
 from balaf_gui.core.data import NO_CLASS
-from balaf_gui.core.dice import Dice
 from balaf_gui.core.errors import BalafError, nearest
+from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Choices, Slider
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats
@@ -78,7 +78,7 @@ class CollectionSpec(DatasetSpec):
         self, training: Ints, is_related: Bools, seed: int
     ) -> tuple[Ints, tuple[str, ...]]:
         """The share is kept exactly. If the items run short for it, the pool is made smaller."""
-        shuffled = Dice(seed, "pool").shuffled(training)
+        shuffled = KeyedRandom(seed, "pool").shuffled(training)
         related, others = shuffled[is_related[shuffled]], shuffled[~is_related[shuffled]]
         share, notices = self.unrelated_fraction, []
         if share and not len(others):

@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from balaf_gui.core.data import NO_CLASS, Card
-from balaf_gui.core.dice import Dice
 from balaf_gui.core.files import read_text, shipped
+from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, split
 from balaf_gui.datasets.words import Vocabulary
@@ -37,7 +37,9 @@ class Deck(DatasetSpec):
         _, held_out = split(rows.groups, _TEST_FRACTION, request.seed)
         test = held_out[class_of_group[rows.groups[held_out]] != NO_CLASS]
         # The file is in order of group, which an item's number must not give away.
-        pool = Dice(request.seed, "pool").shuffled(np.setdiff1d(np.arange(len(rows.groups)), test))
+        pool = KeyedRandom(request.seed, "pool").shuffled(
+            np.setdiff1d(np.arange(len(rows.groups)), test)
+        )
         chosen = Selection(_CLASSES, class_of_group, pool, test)
         data = Finite(rows, chosen, request.seed, standardize=False)
         data.question = question

@@ -1,5 +1,6 @@
 """Data that is a fixed set of rows: a pool and a test set chosen from them."""
 
+import hashlib
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -8,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
-from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items, Stretch
-from balaf_gui.core.dice import Dice
+from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items, StreamBlock
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.randomness import KeyedRandom
 
-_MOST_SHARED_CELLS = 2_000_000
+_MAX_SHARED_CELLS = 2_000_000
 _STRETCH_CELLS = 60_000
 
 
@@ -25,6 +26,10 @@ class Rows(NamedTuple):
     card: Callable[[int], Card]
     columns: tuple[str, ...] = ()
     image_shape: tuple[int, int] | None = None
+    source: Callable[[int], str] | None = None
+    """Where a user finds a row. Left out: its number, counted from 0."""
+    content: Callable[[int], bytes] | None = None
+    """What a person sees of a row, without its label or place. Given if a user can change it."""
 
 
 class Selection(NamedTuple):
@@ -67,7 +72,7 @@ class Finite(Dataset):
             lambda: points,
             lambda: points,
             lambda item: points.take(np.array([item])).dense()[0],
-            self._stretch,
+            self._stream,
         )
 
     @cached_property
@@ -83,6 +88,21 @@ class Finite(Dataset):
 
     def card(self, item: int) -> Card:
         return self._rows.card(int(self._chosen.pool[item]))
+
+    def source(self, item: int) -> str:
+        return (self._rows.source or str)(int(self._chosen.pool[item]))
+
+    @cached_property
+    def item_keys(self) -> Sequence[str]:
+        """Rows with the same content are numbered in the order of the source."""
+        if self._rows.content is None:
+            return ()
+        keys, copies = [], Counter[str]()
+        for row in range(self._chosen.pool.max() + 1):
+            key = hashlib.sha256(self._rows.content(row)).hexdigest()[:20]
+            keys.append(f"{key}-{copies[key]}" if copies[key] else key)
+            copies[key] += 1
+        return [keys[row] for row in self._chosen.pool]
 
     def embed(self, positions: Floats) -> Points:
         if self._scaling is None:
@@ -106,13 +126,13 @@ class Finite(Dataset):
 
     @cached_property
     def _order(self) -> Ints:
-        return Dice(self._seed, "order").shuffled(np.arange(len(self.pool)))
+        return KeyedRandom(self._seed, "order").shuffled(np.arange(len(self.pool)))
 
-    def _stretch(self, seen: int) -> Stretch:
+    def _stream(self, seen: int) -> StreamBlock:
         length = min(max(_STRETCH_CELLS // self.pool.points.dimension, 1), 512)
         start = seen - seen % length
         items = self._order[start : start + length]
-        return Stretch(start, items.tolist(), self.pool.points.take(items).dense())
+        return StreamBlock(start, items.tolist(), self.pool.points.take(items).dense())
 
 
 _chosen_before: deque[tuple[Matrix, Ints, Points]] = deque(maxlen=10)
@@ -124,14 +144,14 @@ def _shared_points(matrix: Matrix, rows: Ints) -> Points:
         if entry[0] is matrix and np.array_equal(entry[1], rows):
             return entry[2]
     points = Points(matrix).take(rows)
-    if points.matrix.size <= _MOST_SHARED_CELLS:
+    if points.matrix.size <= _MAX_SHARED_CELLS:
         _chosen_before.append((matrix, rows, points))
     return points
 
 
 def split(groups: Ints, test_fraction: float, seed: int) -> tuple[Ints, Ints]:
     """Training and test rows, stratified by group. A group of one row stays in training."""
-    shuffled = Dice(seed, "split").shuffled(np.arange(len(groups)))
+    shuffled = KeyedRandom(seed, "split").shuffled(np.arange(len(groups)))
     is_test = np.zeros(len(groups), dtype=bool)
     by_group = shuffled[np.argsort(groups[shuffled], kind="stable")]
     for members in np.split(by_group, np.flatnonzero(np.diff(groups[by_group])) + 1):

@@ -10,11 +10,11 @@ from pydantic import Field, field_validator
 
 from balaf_gui.core.arrays import Floats, Ints
 from balaf_gui.core.data import NO_CLASS, Card
-from balaf_gui.core.dice import Dice
 from balaf_gui.core.errors import BalafError, listed, nearest
 from balaf_gui.core.files import beside, files_in
-from balaf_gui.core.limits import MOST_CELLS, MOST_CLASSES, MOST_FEATURES, MOST_FILE_BYTES
+from balaf_gui.core.limits import MAX_CELLS, MAX_CLASSES, MAX_FEATURES, MAX_FILE_BYTES
 from balaf_gui.core.progress import Progress
+from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Choices, DataFile
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats, split
@@ -38,7 +38,7 @@ class Folder(DatasetSpec):
     classes: Annotated[tuple[str, ...] | None, Choices()] = Field(
         default=None,
         min_length=2,
-        max_length=MOST_CLASSES,
+        max_length=MAX_CLASSES,
         title="Classes",
         description="Files of other subfolders are unrelated. Left out: every subfolder.",
     )
@@ -78,8 +78,11 @@ class Folder(DatasetSpec):
         test = split(group, self.test_fraction, request.seed)[1]
         test = test[class_of_group[group[test]] != NO_CLASS]
         # In the order of the files, an item's number would give its class away.
-        pool = Dice(request.seed, "files").shuffled(np.setdiff1d(np.arange(len(names)), test))
+        pool = KeyedRandom(request.seed, "files").shuffled(
+            np.setdiff1d(np.arange(len(names)), test)
+        )
         rows, steps = (_words if found.texts else _pixels)(found, pool, group, groups, root)
+        rows = rows._replace(content=lambda row: found.files[row].read_bytes())
         chosen = Selection(classes, class_of_group, pool, test, found.notices)
         data = Finite(rows, chosen, request.seed, standardize=False)
         data.preparation, data.axes = steps, ()
@@ -91,8 +94,8 @@ class Folder(DatasetSpec):
             if name not in found:
                 cause = f'there is no subfolder "{name}". {nearest(name, found) if found else ""}'
                 raise BalafError(cause, place=("classes",))
-        if self.classes is None and not 2 <= len(found) <= MOST_CLASSES:
-            cause = f"{len(found)} subfolders hold files, and 2 to {MOST_CLASSES} are needed."
+        if self.classes is None and not 2 <= len(found) <= MAX_CLASSES:
+            cause = f"{len(found)} subfolders hold files, and 2 to {MAX_CLASSES} are needed."
             cause = "name the classes." if self.unlabelled else f"{cause} Or list the classes."
             raise BalafError(cause, place=("classes",))
         return self.classes or found
@@ -124,10 +127,10 @@ def _read(root: Path, size: int, progress: Progress) -> Contents:
         cause = f"holds no pictures or text files ({listed(sorted(PICTURES | TEXTS), 20)})."
         raise BalafError(cause, file=root)
     stamps = tuple((file, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
-    if are_texts and sum(stamp[1] for stamp in stamps) > MOST_FILE_BYTES:
-        raise BalafError(f"holds over {MOST_FILE_BYTES / 1e6:.0f} MB of text.", file=root)
-    if not are_texts and len(files) * size * size * 3 > MOST_CELLS:
-        most = int((MOST_CELLS / 3 / len(files)) ** 0.5)
+    if are_texts and sum(stamp[1] for stamp in stamps) > MAX_FILE_BYTES:
+        raise BalafError(f"holds over {MAX_FILE_BYTES / 1e6:.0f} MB of text.", file=root)
+    if not are_texts and len(files) * size * size * 3 > MAX_CELLS:
+        most = int((MAX_CELLS / 3 / len(files)) ** 0.5)
         raise BalafError(f"must be at most {most} for {len(files):,} pictures.", place=("size",))
     key = (stamps, size, len(every))
     if key not in _latest:
@@ -150,8 +153,8 @@ def _words(
     found: Contents, pool: Ints, group: Ints, groups: tuple[str, ...], root: Path
 ) -> tuple[Rows, tuple[str, ...]]:
     vocabulary = Vocabulary.fit(found.texts[row] for row in pool)
-    if not 0 < (count := len(vocabulary.words)) <= MOST_FEATURES:
-        cause = f"{count:,} words occur in two of its texts, and 1 to {MOST_FEATURES:,} must."
+    if not 0 < (count := len(vocabulary.words)) <= MAX_FEATURES:
+        cause = f"{count:,} words occur in two of its texts, and 1 to {MAX_FEATURES:,} must."
         raise BalafError(cause, file=root)
 
     def card(row: int) -> Card:

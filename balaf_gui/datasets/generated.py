@@ -11,8 +11,8 @@ from typing import ClassVar
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
-from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items, Stretch
-from balaf_gui.core.dice import Dice
+from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items, StreamBlock
+from balaf_gui.core.randomness import KeyedRandom
 
 TEST_SIZE = 2000
 SAMPLE_SIZE = 20_000
@@ -26,7 +26,7 @@ class Generated(Dataset):
     def __init__(self, seed: int, pool_size: int) -> None:
         self._seed = seed
         self._pool_size = pool_size
-        self._latest: Stretch | None = None
+        self._latest: StreamBlock | None = None
         self._recent: Items | None = None
 
     @abstractmethod
@@ -42,7 +42,7 @@ class Generated(Dataset):
             lambda: self.pool.points,
             lambda: self._sample,
             self._point,
-            self._stretch,
+            self._stream,
         )
 
     @cached_property
@@ -74,18 +74,22 @@ class Generated(Dataset):
         block = self.block_of(item)
         return np.asarray(block.points.matrix[item - block.first])
 
-    def _stretch(self, seen: int) -> Stretch:
-        stretch = self._latest
-        if stretch is None or not 0 <= seen - stretch.start < stretch.length:
-            block = self.block_of(seen)
-            offset = (seen - block.first) // _BLOCK * _BLOCK
-            x, start = block.points.matrix[offset : offset + _BLOCK], block.first + offset
-            stretch = self._latest = Stretch(start, range(start, start + len(x)), x)
-        return stretch
+    def _stream(self, seen: int) -> StreamBlock:
+        block = self._latest
+        if block is None or not 0 <= seen - block.start < block.length:
+            items = self.block_of(seen)
+            offset = (seen - items.first) // _BLOCK * _BLOCK
+            x, start = items.points.matrix[offset : offset + _BLOCK], items.first + offset
+            block = self._latest = StreamBlock(start, range(start, start + len(x)), x)
+        return block
 
     def _draw(self, role: str, first: int, count: int, *, related_only: bool = False) -> Items:
         width = self.draws_per_item
-        draws = Dice(self._seed, role).uniforms(count * width, first * width).reshape(count, width)
+        draws = (
+            KeyedRandom(self._seed, role)
+            .uniforms(count * width, first * width)
+            .reshape(count, width)
+        )
         positions, labels = self.shape(draws, related_only=related_only)
         groups = np.where(labels == NO_CLASS, len(self.classes), labels)
         return Items(Points(positions), positions, labels, groups, first)

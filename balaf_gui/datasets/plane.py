@@ -8,9 +8,9 @@ from pydantic import Field
 from scipy.special import logsumexp, ndtri
 
 from balaf_gui.core.arrays import Floats, Ints
-from balaf_gui.core.dabs import Dabs, centres
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.spec import Advanced, Drawn, Slider, Spec
+from balaf_gui.core.stroke_points import StrokePoints, centres
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.generated import Generated
 
@@ -61,7 +61,7 @@ class Stroke(Spec):
     """Points that a brush adds to the plane: a normal cloud of the same weight at each dab."""
 
     paint: Literal["A", "B", "C", "unrelated"] = Field(title="Paint", description="Their class.")
-    dabs: Dabs = Field(title="Dabs", description="The centres: x, y, x, y, …")
+    dabs: StrokePoints = Field(title="Dabs", description="The centres: x, y, x, y, …")
     radius: float = Field(
         default=0.2, ge=0.001, le=10, title="Radius", description="Twice a cloud's deviation."
     )

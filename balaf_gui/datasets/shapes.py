@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from balaf_gui.core.data import Card
-from balaf_gui.core.dice import Dice
+from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection
 from balaf_gui.datasets.shapes_figure import TRAITS, Figure
@@ -22,7 +22,7 @@ _CLASSES = ("yes", "no")
 _GROUPS = (*_CLASSES, "ambiguous")
 _IN_POOL = (80, 80, 40)
 _IN_TEST = (40, 40, 20)
-_MOST_TILT = 0.35
+_MAX_TILT = 0.35
 
 
 class Shapes(DatasetSpec):
@@ -51,13 +51,17 @@ class _Game(Finite):
         pool, test = [], []
         for group, name in enumerate(_GROUPS):
             count = _IN_POOL[group]
-            dealt = _dealt(members[group], count + _IN_TEST[group], Dice(seed, f"{name} shapes"))
+            dealt = _dealt(
+                members[group], count + _IN_TEST[group], KeyedRandom(seed, f"{name} shapes")
+            )
             pool += [(group, figure) for figure in dealt[:count]]
             test += [(group, figure) for figure in dealt[count:]]
-        groups, figures = zip(*_dealt(pool, len(pool), Dice(seed, "pool")), *test, strict=True)
+        groups, figures = zip(
+            *_dealt(pool, len(pool), KeyedRandom(seed, "pool")), *test, strict=True
+        )
 
         def card(row: int) -> Card:
-            tilt = _MOST_TILT * (2 * Dice(seed, "tilt").toss(row) - 1)
+            tilt = _MAX_TILT * (2 * KeyedRandom(seed, "tilt").toss(row) - 1)
             return Card(f"Shape {row + 1}", image=draw(figures[row], tilt))
 
         matrix = np.array([list(figure.features().values()) for figure in figures], dtype=float)
@@ -79,7 +83,9 @@ class _Game(Finite):
 def _examples(rule: Rule, seed: int) -> list[tuple[int, Figure]]:
     """The traits that do not matter take all the values they can, and the same in both classes."""
     pairs = len(rule.yeses)
-    traits = [_dealt(values, pairs, Dice(seed, f"example {key}")) for key, values in TRAITS.items()]
+    traits = [
+        _dealt(values, pairs, KeyedRandom(seed, f"example {key}")) for key, values in TRAITS.items()
+    ]
     bases = [Figure(*values) for values in zip(*traits, strict=True)]
     return [
         (label, base._replace(**change))
@@ -100,7 +106,7 @@ def _members(rule: Rule, shown: set[Figure]) -> tuple[list[Figure], ...]:
     )
 
 
-def _dealt(values: Sequence[T], count: int, dice: Dice) -> list[T]:
+def _dealt(values: Sequence[T], count: int, luck: KeyedRandom) -> list[T]:
     """In a random order. None comes twice until all have come once."""
-    order = dice.shuffled(np.arange(len(values))).tolist()
+    order = luck.shuffled(np.arange(len(values))).tolist()
     return [values[order[turn % len(order)]] for turn in range(count)]

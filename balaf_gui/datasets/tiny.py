@@ -7,23 +7,23 @@ from pydantic import Field, field_validator, model_validator
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Card
-from balaf_gui.core.dice import Dice
+from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Drawn, Spec
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection
 from balaf_gui.models.policies import Belief
 
 CLASSES: Final = ("A", "B")
-FEWEST_ITEMS: Final = 2
-MOST_ITEMS: Final = 6
-MOST_LABELLINGS: Final = 8
-MOST_RATES: Final = 4
-MOST_WEIGHT: Final = 1000
+MIN_ITEMS: Final = 2
+MAX_ITEMS: Final = 6
+MAX_LABELLINGS: Final = 8
+MAX_RATES: Final = 4
+MAX_WEIGHT: Final = 1000
 USUAL_BUDGET: Final = 2
 
 
 class Weighted(Spec):
-    weight: float = Field(default=1, ge=0, le=MOST_WEIGHT)
+    weight: float = Field(default=1, ge=0, le=MAX_WEIGHT)
 
 
 class Labelling(Weighted):
@@ -33,9 +33,9 @@ class Labelling(Weighted):
     @classmethod
     def _letters(cls, labels: str) -> str:
         labels = "".join(labels.upper().split())
-        if not (FEWEST_ITEMS <= len(labels) <= MOST_ITEMS and set(labels) <= set(CLASSES)):
+        if not (MIN_ITEMS <= len(labels) <= MAX_ITEMS and set(labels) <= set(CLASSES)):
             raise ValueError(
-                f'must be A or B for each of {FEWEST_ITEMS} to {MOST_ITEMS} items, such as "AABB"'
+                f'must be A or B for each of {MIN_ITEMS} to {MAX_ITEMS} items, such as "AABB"'
             )
         return labels
 
@@ -61,10 +61,10 @@ class Tiny(DatasetSpec):
         ),
         validate_default=True,
         min_length=1,
-        max_length=MOST_LABELLINGS,
+        max_length=MAX_LABELLINGS,
         title="Labellings",
-        description=f"The prior over labels: up to {MOST_LABELLINGS} tables, with `labels`, an A "
-        f"or B for each item, and a `weight` from 0 to {MOST_WEIGHT:,}.",
+        description=f"The prior over labels: up to {MAX_LABELLINGS} tables, with `labels`, an A "
+        f"or B for each item, and a `weight` from 0 to {MAX_WEIGHT:,}.",
     )
     abstention: Annotated[tuple[Rates, ...], Drawn()] = Field(
         default=(
@@ -73,9 +73,9 @@ class Tiny(DatasetSpec):
         ),
         validate_default=True,
         min_length=1,
-        max_length=MOST_RATES,
+        max_length=MAX_RATES,
         title="Abstention rates",
-        description=f"The prior over the labeller: up to {MOST_RATES} tables, with `rates`, the "
+        description=f"The prior over the labeller: up to {MAX_RATES} tables, with `rates`, the "
         "chance of ⊥ for each item, and a `weight`. The `column` oracle follows it.",
     )
 
@@ -106,9 +106,9 @@ class Tiny(DatasetSpec):
         )
 
     def build(self, request: Request) -> Finite:
-        prior, dice = self.prior, Dice(request.seed, "truth")
-        labelling = _drawn(prior.label_weights, dice.toss(0))
-        rates = _drawn(prior.rate_weights, dice.toss(1))
+        prior, luck = self.prior, KeyedRandom(request.seed, "truth")
+        labelling = _drawn(prior.label_weights, luck.toss(0))
+        rates = _drawn(prior.rate_weights, luck.toss(1))
         items = np.arange(prior.items)
         rows = Rows(
             items[:, None] + 1.0,

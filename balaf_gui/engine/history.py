@@ -4,12 +4,12 @@ The past is the event log and checkpoints of the learner, thinned to a memory bu
 replays events from the checkpoint before. It never touches the run, and never chooses again.
 """
 
-from balaf_gui.core.events import Event, Insight, Pass, Query, Stop
+from balaf_gui.core.events import Event, Pass, Query, Relabel, Stop
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Learner
 from balaf_gui.engine.run import Run
 
-_MOST_CHECKPOINTS = 2048
+_MAX_CHECKPOINTS = 2048
 
 
 class History:
@@ -63,7 +63,7 @@ class History:
         self._checkpoints.append(self.run.learner.copy())
         self._bytes += self.run.learner.nbytes
         count = len(self._checkpoints)
-        if count > _MOST_CHECKPOINTS or (self._bytes > self._memory and count > 2):
+        if count > _MAX_CHECKPOINTS or (self._bytes > self._memory and count > 2):
             self._checkpoints = self._checkpoints[::2]
             self._stride *= 2
             self._bytes = sum(learner.nbytes for learner in self._checkpoints)
@@ -74,7 +74,7 @@ def _replayed(learner: Learner, events: list[Event]) -> Learner:
     for event in events:
         if isinstance(event, Pass):
             learner.let_pass(event.items)
-        elif isinstance(event, Insight):
+        elif isinstance(event, Relabel):
             for item, label in event.labels:
                 learner.learn_late(item, label)
         else:

@@ -50,7 +50,7 @@ def auac(accuracies: Sequence[float], queries: int = 0) -> float:
     return 100 * (fsum(after) + rest * after[-1]) / (len(after) + rest)
 
 
-class Meter:
+class AccuracyTracker:
     """The accuracy of one run after each query. It is exact, and puts off what it can.
 
     Online models on a sparse test set are scored many at a time, in one product. Whether one meets

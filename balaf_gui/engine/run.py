@@ -16,17 +16,17 @@ from balaf_gui.core.events import (
     DONE,
     Ask,
     Event,
-    Insight,
     Move,
     Pass,
     Query,
+    Relabel,
     Step,
     Stop,
     Stopped,
 )
 from balaf_gui.core.protocols import Learner, Oracle
-from balaf_gui.engine.metrics import Meter, auac
-from balaf_gui.engine.past import NO_PAST, Past
+from balaf_gui.engine.metrics import AccuracyTracker, auac
+from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.learners.base import ForkSpec
 from balaf_gui.oracles.base import SimulatedOracle
 from balaf_gui.oracles.epiphany import EpiphanyOracle
@@ -54,32 +54,32 @@ class Run:
         self.target = target
         self.events: list[Event] = []
         self.queries: list[Query] = []
-        self.insights: Sequence[tuple[int, Insight]] = ()
+        self.relabels: Sequence[tuple[int, Relabel]] = ()
         """Each with the index of the query that it followed."""
         self.waiting_for: int | None = None
         self._passed = 0
         self._recorded: deque[Step] | None = None
         self.stop: Stop | None = None
         """Why it ended. Waiting is not an end."""
-        self._meter = Meter(data, learner.classifier)
+        self._tracker = AccuracyTracker(data, learner.classifier)
 
     @classmethod
-    def of(cls, experiment: Experiment, learner: int, past: Past = NO_PAST) -> "Run":
+    def of(cls, experiment: Experiment, learner: int, replay: ReplayLog = NO_REPLAY) -> "Run":
         copies = experiment.learners[learner].copy(), experiment.oracle.copy()
         scenario = experiment.scenario
         fork = scenario.learners[learner].fork
         run = (Fork if fork else Run)(*copies, experiment.data, scenario.budget, scenario.target)
         if fork and isinstance(run, Fork):
-            run.spec, run.parent = fork, Run.of(experiment, fork.of, past)
-        if past is not NO_PAST:
-            run.follow(past.log(learner), past)
+            run.spec, run.parent = fork, Run.of(experiment, fork.of, replay)
+        if replay is not NO_REPLAY:
+            run.follow(replay.log(learner), replay)
         return run
 
-    def follow(self, log: Sequence[Step], past: Past) -> None:
+    def follow(self, log: Sequence[Step], replay: ReplayLog) -> None:
         """Replay the rest of a log that begins with this run's steps, and then go on."""
         self._recorded = deque(log[len(self.queries) : self.budget])
         if isinstance(self.oracle, HumanOracle):
-            self.oracle = HumanOracle(past.answers)
+            self.oracle = HumanOracle(replay.answers)
 
     @property
     def log(self) -> tuple[Step, ...]:
@@ -92,7 +92,7 @@ class Run:
                 steps.append(Step(after, event))
                 after = 0
             else:
-                steps[-1] = steps[-1]._replace(insights=(*steps[-1].insights, event))
+                steps[-1] = steps[-1]._replace(relabels=(*steps[-1].relabels, event))
         return tuple(steps)
 
     @property
@@ -106,9 +106,9 @@ class Run:
         queries = self.queries[:count]
         late = {
             item: label
-            for index, insight in self.insights
+            for index, relabel in self.relabels
             if index < len(queries)
-            for item, label in insight.labels
+            for item, label in relabel.labels
         }
         return [q._replace(reply=late[q.item]) if q.item in late else q for q in queries]
 
@@ -123,7 +123,7 @@ class Run:
     @property
     def accuracies(self) -> list[float]:
         """Entry q is the test accuracy after q queries, or as last measured under a target."""
-        return self._meter.curve(len(self.queries))
+        return self._tracker.curve(len(self.queries))
 
     @property
     def auac(self) -> float:
@@ -156,7 +156,7 @@ class Run:
         if self.target is not None:
             self._check(self.target)
         elif learner.classifier is not before:
-            self._meter.note(len(queries), learner.classifier)
+            self._tracker.note(len(queries), learner.classifier)
         return query
 
     def finish(self) -> Stop:
@@ -179,17 +179,17 @@ class Run:
         else:
             self.oracle.answer(query.item)
         self.learner.learn(query.item, query.reply)
-        self.events += [query, *step.insights]
-        for insight in step.insights:
-            self.insights = [*self.insights, (len(self.queries), insight)]
-            for item, label in insight.labels:
+        self.events += [query, *step.relabels]
+        for relabel in step.relabels:
+            self.relabels = [*self.relabels, (len(self.queries), relabel)]
+            for item, label in relabel.labels:
                 self.learner.learn_late(item, label)
         self.queries.append(query)
         self.stop = self.waiting_for = None
         if self.target is not None:
             self._check(self.target)
         else:
-            self._meter.note(len(self.queries), self.learner.classifier)
+            self._tracker.note(len(self.queries), self.learner.classifier)
         if self._recorded:  # With other answers it may have met its target sooner.
             self.stop = None
         return query
@@ -203,15 +203,15 @@ class Run:
     def _check(self, target: Target) -> None:
         since_first = len(self.queries) - target.first
         if since_first % target.every == 0:
-            self._meter.note(len(self.queries), self.learner.classifier)
+            self._tracker.note(len(self.queries), self.learner.classifier)
             if (
                 since_first >= 0
-                and (error := self._meter.error_if_within(target.error)) is not None
+                and (error := self._tracker.error_if_within(target.error)) is not None
             ):
                 self.stop = Stop(Stopped.TARGET, f"the test error of {error:.2%} meets the target")
 
     def _end(self, move: Move) -> Stop:
-        self._meter.note(len(self.queries), self.learner.classifier)
+        self._tracker.note(len(self.queries), self.learner.classifier)
         if isinstance(move, Stop) and (move.kind in DONE or len(self.queries) < self.budget):
             self.stop = move
         else:
@@ -234,8 +234,8 @@ class Fork(Run):
             if isinstance(parent.step(), Stop):
                 self.parent = None
                 return super().step()
-        insights = tuple(insight for index, insight in parent.insights if index == count)
-        return self._replay(Step(parent.seen - self.seen - 1, parent.queries[count], insights))
+        relabels = tuple(relabel for index, relabel in parent.relabels if index == count)
+        return self._replay(Step(parent.seen - self.seen - 1, parent.queries[count], relabels))
 
     def _replay(self, step: Step) -> Query:
         spec, oracle = self.spec, self.oracle
@@ -248,14 +248,14 @@ class Fork(Run):
                 reply=classes.index(spec.reply) if spec.reply in classes else ABSTAIN
             )
         had = {each.epiphany for each in (*self.queries, query)} | {
-            i.number for _, i in self.insights
+            i.number for _, i in self.relabels
         }
         forced = [
-            Insight(region, ()) for region in dict.fromkeys(spec.epiphanies) if region not in had
+            Relabel(region, ()) for region in dict.fromkeys(spec.epiphanies) if region not in had
         ]
         unknown = {q.item for q in (*self.standing(), query) if q.reply is ABSTAIN}
         kept = [
-            i._replace(labels=tuple(p for p in i.labels if p[0] in unknown)) for i in step.insights
+            i._replace(labels=tuple(p for p in i.labels if p[0] in unknown)) for i in step.relabels
         ]
         super()._replay(Step(step.after, query, (*kept, *forced)))
         if isinstance(oracle, SimulatedOracle):

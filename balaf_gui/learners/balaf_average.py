@@ -1,8 +1,8 @@
 """ALa in Nguyen et al. (2019), section 4.1."""
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Formula, Look
-from balaf_gui.learners.base import Briefing
+from balaf_gui.core.layers import Formula, LineStyle
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.pool import Criterion, PoolLearner
 from balaf_gui.learners.pool_spec import BalafSpec
 
@@ -30,7 +30,7 @@ class BalafAverage(BalafSpec):
 
     kind = "balaf-average"
     title = "BALAF average"
-    look = Look.BALAF
+    look = LineStyle.BALAF
 
-    def learner(self, briefing: Briefing) -> PoolLearner:
-        return PoolLearner(briefing, CRITERION, models_abstention=True)
+    def learner(self, context: LearnerContext) -> PoolLearner:
+        return PoolLearner(context, CRITERION, models_abstention=True)

@@ -17,14 +17,14 @@ from balaf_gui.core.layers import (
     Abstention,
     Formula,
     Instruction,
-    Look,
+    LineStyle,
     Phase,
     Quantity,
+    RateSource,
     Score,
-    Source,
 )
-from balaf_gui.core.limits import MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS
-from balaf_gui.learners.base import Briefing
+from balaf_gui.core.limits import MAX_KERNEL_ANSWERS, MAX_KERNEL_CELLS
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.pool import Criterion, PoolLearner, pseudocode
 from balaf_gui.learners.pool_spec import PoolSpec
 from balaf_gui.models.likeness import ByDistance, ByParts, Weights
@@ -60,12 +60,12 @@ _UPDATES = (
 
 
 class RobustLearner(PoolLearner):
-    def __init__(self, briefing: Briefing) -> None:
-        super().__init__(briefing, CRITERION, models_abstention=False)
-        pool, classes = self.pool, briefing.features.classes
-        likeness = _covariance(briefing, RATE_WEIGHTS)
+    def __init__(self, context: LearnerContext) -> None:
+        super().__init__(context, CRITERION, models_abstention=False)
+        pool, classes = self.pool, context.features.classes
+        likeness = _covariance(context, RATE_WEIGHTS)
         self.rates, self.hope = Probit.prior(likeness, pool), HOPE * likeness.compactness
-        labels, opinion = range(classes == 2, classes), _covariance(briefing, OPINION_WEIGHTS)
+        labels, opinion = range(classes == 2, classes), _covariance(context, OPINION_WEIGHTS)
         self.opinions = {label: Probit.prior(opinion, pool) for label in labels}
         """Each of one class against the rest."""
 
@@ -89,7 +89,7 @@ class RobustLearner(PoolLearner):
         self.rates = self.rates.revised(dict.fromkeys(items.tolist()))
 
     def _rates(self, points: Points, r: Floats) -> Abstention:
-        return Abstention(self.rates.chances(points), Source.LEARNED)
+        return Abstention(self.rates.chances(points), RateSource.LEARNED)
 
     def _score(self, points: Points, p: Floats, r: Floats) -> Score:
         q, low = self._second_opinion(points), self.rates.chances(points, -self.hope)
@@ -119,11 +119,11 @@ class RobustLearner(PoolLearner):
         return super().nbytes + (1 + len(self.opinions)) * self.rates.nbytes
 
 
-def _covariance(briefing: Briefing, weights: Weights) -> ByParts | ByDistance:
-    pool = briefing.features.pool()
+def _covariance(context: LearnerContext, weights: Weights) -> ByParts | ByDistance:
+    pool = context.features.pool()
     if pool.dimension > 2:
         return ByParts(pool, weights)
-    smooth = briefing.model.model_copy(update={"kernel": "rbf"})
+    smooth = context.model.model_copy(update={"kernel": "rbf"})
     return ByDistance(pool, smooth.label_kernel(pool))
 
 
@@ -132,13 +132,13 @@ class BalafRobust(PoolSpec):
 
     kind = "balaf-robust"
     title = "BALAF robust (ours)"
-    look = Look.OURS
+    look = LineStyle.OURS
 
-    def learner(self, briefing: Briefing) -> RobustLearner:
-        return RobustLearner(briefing)
+    def learner(self, context: LearnerContext) -> RobustLearner:
+        return RobustLearner(context)
 
-    def most_queries(self, briefing: Briefing) -> int | None:
+    def most_queries(self, context: LearnerContext) -> int | None:
         """Each side model keeps a number for each answer and item."""
-        size, classes = len(briefing.features.pool()), briefing.features.classes
-        most = min(MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS // (size * (classes + (classes > 2))))
+        size, classes = len(context.features.pool()), context.features.classes
+        most = min(MAX_KERNEL_ANSWERS, MAX_KERNEL_CELLS // (size * (classes + (classes > 2))))
         return None if size <= most else most

@@ -3,8 +3,8 @@
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Formula, Look
-from balaf_gui.learners.base import Briefing
+from balaf_gui.core.layers import Formula, LineStyle
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.pool import Criterion, PoolLearner
 from balaf_gui.learners.pool_spec import BalafSpec
 
@@ -32,7 +32,7 @@ class BalafWorst(BalafSpec):
 
     kind = "balaf-worst"
     title = "BALAF worst case"
-    look = Look.WORST_CASE
+    look = LineStyle.WORST_CASE
 
-    def learner(self, briefing: Briefing) -> PoolLearner:
-        return PoolLearner(briefing, CRITERION, models_abstention=True)
+    def learner(self, context: LearnerContext) -> PoolLearner:
+        return PoolLearner(context, CRITERION, models_abstention=True)

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from balaf_gui.core.data import Features
-from balaf_gui.core.layers import Look
+from balaf_gui.core.layers import LineStyle
 from balaf_gui.core.protocols import Learner
 from balaf_gui.core.spec import Advanced, Drawn, Kind, Spec
 from balaf_gui.models.logistic import Logistic
@@ -16,7 +16,7 @@ from balaf_gui.models.spec import ModelSpec
 
 
 @dataclass(frozen=True)
-class Briefing:
+class LearnerContext:
     """A learner knows this and the replies: no true label, region or epiphany."""
 
     features: Features
@@ -64,7 +64,7 @@ class LearnerSpec(Kind):
     converges: ClassVar[bool] = False
     """It stops by itself, so its measure is the number of queries that it needs."""
     reads_a_stream: ClassVar[bool] = True
-    look: ClassVar[Look | None] = None
+    look: ClassVar[LineStyle | None] = None
     revision: ClassVar[str] = ""
     """Of code from another package, so that a sweep does not resume across a change in it."""
 
@@ -80,7 +80,7 @@ class LearnerSpec(Kind):
     )
 
     @abstractmethod
-    def build(self, briefing: Briefing) -> Learner: ...
+    def build(self, context: LearnerContext) -> Learner: ...
 
     @property
     def knows_abstention(self) -> bool:
@@ -90,7 +90,7 @@ class LearnerSpec(Kind):
     def prior_file(self) -> str | None:
         return None
 
-    def most_queries(self, briefing: Briefing) -> int | None:
+    def most_queries(self, context: LearnerContext) -> int | None:
         """The largest budget that fits into time and memory, if there is a limit."""
         return None
 

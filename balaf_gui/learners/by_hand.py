@@ -7,7 +7,7 @@ from pydantic import Field
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import Ask, Move, Stop, Stopped
 from balaf_gui.core.spec import Advanced
-from balaf_gui.learners.base import Briefing
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.passive import indifference
 from balaf_gui.learners.pool import Criterion, PoolLearner
 from balaf_gui.learners.pool_spec import PoolSpec
@@ -16,8 +16,8 @@ CRITERION = Criterion(indifference, "score", lambda _: (0.0, 1.0), "you choose")
 
 
 class ByHandLearner(PoolLearner):
-    def __init__(self, briefing: Briefing, items: tuple[int, ...]) -> None:
-        super().__init__(briefing, CRITERION, models_abstention=True)
+    def __init__(self, context: LearnerContext, items: tuple[int, ...]) -> None:
+        super().__init__(context, CRITERION, models_abstention=True)
         self.items = items
 
     def propose(self) -> Move:
@@ -38,11 +38,11 @@ class ByHand(PoolSpec):
         description="Their numbers, in the order to ask.",
     )
 
-    def learner(self, briefing: Briefing) -> ByHandLearner:
-        if max(self.items, default=0) >= len(briefing.features.pool()):
+    def learner(self, context: LearnerContext) -> ByHandLearner:
+        if max(self.items, default=0) >= len(context.features.pool()):
             raise BalafError(
                 f"the pool has no item {max(self.items)}.",
                 place=("items",),
                 fix=Fix("Forget the choices", ("items",), None),
             )
-        return ByHandLearner(briefing, self.items)
+        return ByHandLearner(context, self.items)

@@ -13,7 +13,7 @@ import numpy as np
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.spec import keyword
-from balaf_gui.learners.base import Briefing
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.pool import Criterion, PoolLearner
 from balaf_gui.learners.pool_spec import BalafSpec
 
@@ -30,9 +30,9 @@ class CustomLearner(BalafSpec):
     def score(self, p: Floats, r: Floats) -> Floats:
         """From p(y|x), (items, classes), and r̃(x), (items). The largest is asked."""
 
-    def learner(self, briefing: Briefing) -> PoolLearner:
+    def learner(self, context: LearnerContext) -> PoolLearner:
         criterion = Criterion(self._checked, "score", lambda _: self.score_range)
-        return PoolLearner(briefing, criterion, models_abstention=True)
+        return PoolLearner(context, criterion, models_abstention=True)
 
     def _checked(self, p: Floats, r: Floats) -> Floats:
         scores = np.asarray(self.score(p.copy(), r.copy()), dtype=float)

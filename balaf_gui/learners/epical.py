@@ -3,10 +3,10 @@
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Points
-from balaf_gui.core.data import Stretch
+from balaf_gui.core.data import StreamBlock
 from balaf_gui.core.events import Pass
-from balaf_gui.core.layers import Formula, Instruction, Look, Phase, Quantity, Score
-from balaf_gui.learners.base import Briefing
+from balaf_gui.core.layers import Formula, Instruction, LineStyle, Phase, Quantity, Score
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.stream import score_in
 from balaf_gui.learners.version_space import AFTER_THE_DRAW, VersionSpaceLearner, VersionSpaceSpec
 
@@ -25,10 +25,10 @@ PSEUDOCODE = (
 
 
 class EpicalLearner(VersionSpaceLearner):
-    def to_skip(self, stretch: Stretch, offset: int) -> int | Pass:
+    def to_skip(self, block: StreamBlock, offset: int) -> int | Pass:
         """The first item of the stream that falls in D is a draw from μ restricted to D."""
-        agreed = self.classifier.agreed_run(stretch, offset)
-        return agreed if offset + agreed < stretch.length else Pass(agreed)
+        agreed = self.classifier.agreed_run(block, offset)
+        return agreed if offset + agreed < block.length else Pass(agreed)
 
     def score(self, points: Points, depth: Floats) -> Score:
         space, x = self.classifier, points.matrix
@@ -58,7 +58,7 @@ class Epical(VersionSpaceSpec):
 
     kind = "epical"
     title = "EPICAL"
-    look = Look.EPICAL
+    look = LineStyle.EPICAL
 
-    def build(self, briefing: Briefing) -> EpicalLearner:
-        return EpicalLearner(self, briefing.features)
+    def build(self, context: LearnerContext) -> EpicalLearner:
+        return EpicalLearner(self, context.features)

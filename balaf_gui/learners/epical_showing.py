@@ -12,8 +12,8 @@ from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Features
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, Ask, Move, Pass, Reply, Stop
-from balaf_gui.core.layers import Instruction, Look, Phase, Score
-from balaf_gui.learners.base import Briefing
+from balaf_gui.core.layers import Instruction, LineStyle, Phase, Score
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.epical import EpicalLearner
 from balaf_gui.learners.version_space import VersionSpaceSpec
 
@@ -60,7 +60,7 @@ class EpicalShowing(VersionSpaceSpec):
 
     kind = "epical-showing"
     title = "EPICAL, showing (ours)"
-    look = Look.OURS
+    look = LineStyle.OURS
 
     screenful: int = Field(
         default=20,
@@ -70,10 +70,10 @@ class EpicalShowing(VersionSpaceSpec):
         description="The items that can be shown for the cost of one query.",
     )
 
-    def build(self, briefing: Briefing) -> ShowingLearner:
-        if briefing.is_person:
+    def build(self, context: LearnerContext) -> ShowingLearner:
+        if context.is_person:
             raise BalafError(
                 "screenfuls can be shown only to a simulated oracle.",
                 fix=Fix("Use EPICAL instead", ("kind",), "epical"),
             )
-        return ShowingLearner(self, briefing.features)
+        return ShowingLearner(self, context.features)

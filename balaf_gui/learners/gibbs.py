@@ -1,8 +1,8 @@
 """ALg in Nguyen et al. (2019)."""
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Formula, Look
-from balaf_gui.learners.base import Briefing
+from balaf_gui.core.layers import Formula, LineStyle
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.pool import Criterion, PoolLearner
 from balaf_gui.learners.pool_spec import PoolSpec
 
@@ -30,7 +30,7 @@ class Gibbs(PoolSpec):
 
     kind = "gibbs"
     title = "Gibbs"
-    look = Look.GIBBS
+    look = LineStyle.GIBBS
 
-    def learner(self, briefing: Briefing) -> PoolLearner:
-        return PoolLearner(briefing, CRITERION, models_abstention=False)
+    def learner(self, context: LearnerContext) -> PoolLearner:
+        return PoolLearner(context, CRITERION, models_abstention=False)

@@ -16,12 +16,12 @@ import numpy as np
 from pydantic import Field
 
 from balaf_gui.core.arrays import Floats, Points
-from balaf_gui.core.data import Features, Stretch
+from balaf_gui.core.data import Features, StreamBlock
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, Pass, Reply
-from balaf_gui.core.layers import Belief, Disagreement, Layers, Look, Seen, Term, Workings
+from balaf_gui.core.layers import Belief, Diagnostics, Disagreement, Layers, LineStyle, Seen, Term
 from balaf_gui.core.spec import Advanced
-from balaf_gui.learners.base import Briefing, LearnerSpec
+from balaf_gui.learners.base import LearnerContext, LearnerSpec
 from balaf_gui.learners.oracular_epical import C1, C2
 from balaf_gui.learners.oracular_why import online_score, passive_score
 from balaf_gui.learners.pool import uncertain_band
@@ -49,10 +49,10 @@ class PassiveOnline(OnlineSpec):
 
     kind = "passive-online"
     title = "Passive online"
-    look = Look.PASSIVE
+    look = LineStyle.PASSIVE
 
-    def build(self, briefing: Briefing) -> "OnlineLearner":
-        return OnlineLearner(self, briefing.features)
+    def build(self, context: LearnerContext) -> "OnlineLearner":
+        return OnlineLearner(self, context.features)
 
 
 class OracularEpicalOnline(OnlineSpec):
@@ -60,7 +60,7 @@ class OracularEpicalOnline(OnlineSpec):
 
     kind = "oracular-epical-online"
     title = "Oracular-EPICAL online"
-    look = Look.ORACULAR
+    look = LineStyle.ORACULAR
 
     slack: float | None = Field(
         default=None,
@@ -71,8 +71,8 @@ class OracularEpicalOnline(OnlineSpec):
         "and √(784 ÷ features) below, where a step moves the margin less.",
     )
 
-    def build(self, briefing: Briefing) -> "OracularOnlineLearner":
-        return OracularOnlineLearner(self, briefing.features)
+    def build(self, context: LearnerContext) -> "OracularOnlineLearner":
+        return OracularOnlineLearner(self, context.features)
 
 
 class OnlineLearner(StreamLearner):
@@ -90,17 +90,17 @@ class OnlineLearner(StreamLearner):
         self.abstentions = 0
         self.recent: tuple[Seen, ...] = ()
 
-    def to_skip(self, stretch: Stretch, offset: int) -> int | Pass:
+    def to_skip(self, block: StreamBlock, offset: int) -> int | Pass:
         return 0
 
     def learn(self, item: int, reply: Reply) -> None:
-        stretch, offset = self.here()
+        block, offset = self.here()
         self.seen += 1
         self.recent = remember(self.recent, [item], [reply], asked=True)
         if reply is ABSTAIN:
             self.abstentions += 1
         else:
-            self._step(stretch.with_ones[offset], reply)
+            self._step(block.with_ones[offset], reply)
 
     def learn_late(self, item: int, label: int) -> None:
         self.abstentions -= 1
@@ -118,8 +118,8 @@ class OnlineLearner(StreamLearner):
             Belief(p, p, is_probability=True), uncertain_band(p), None, passive_score(len(p))
         )
 
-    def workings(self) -> Workings:
-        return Workings(self.seen, self.recent, weights=self.classifier.weights[:-1, 0])
+    def diagnostics(self) -> Diagnostics:
+        return Diagnostics(self.seen, self.recent, weights=self.classifier.weights[:-1, 0])
 
     @property
     def nbytes(self) -> int:
@@ -143,20 +143,20 @@ class OracularOnlineLearner(OnlineLearner):
         hidden = self.slack * PER_ABSTENTION * self.abstentions
         return scale * C1 * sqrt(self.mistakes * log(t)), scale * C2 * log(t), hidden
 
-    def to_skip(self, stretch: Stretch, offset: int) -> int | Pass:
+    def to_skip(self, block: StreamBlock, offset: int) -> int | Pass:
         if self.asks_everything:
             return 0
-        for row in range(offset, stretch.length):
-            limit = sum(self.terms(stretch.start + row + 1))
-            if self.classifier.flips_within(stretch.with_ones[row], stretch.squares[row], limit):
+        for row in range(offset, block.length):
+            limit = sum(self.terms(block.start + row + 1))
+            if self.classifier.flips_within(block.with_ones[row], block.squares[row], limit):
                 return row - offset
-        return Pass(stretch.length - offset)
+        return Pass(block.length - offset)
 
     def let_pass(self, items: int) -> None:
-        for stretch, part in self.passing(items):
-            latest = stretch.with_ones[part][-RECENT:]
+        for block, part in self.passing(items):
+            latest = block.with_ones[part][-RECENT:]
             imputed = [int(self.classifier.margin(x) > 0) for x in latest]
-            self.recent = remember(self.recent, stretch.items[part], imputed)
+            self.recent = remember(self.recent, block.items[part], imputed)
 
     def layers(self, points: Points) -> Layers:
         flipping, limit = self.classifier.flipping_weights(points), sum(self.terms(self.seen + 1))
@@ -165,11 +165,11 @@ class OracularOnlineLearner(OnlineLearner):
         score = online_score(self, points, depth, flipping, (SCALE, C1, C2, PER_ABSTENTION))
         return Layers(super().layers(points).belief, region, None, score)
 
-    def workings(self) -> Workings:
+    def diagnostics(self) -> Diagnostics:
         names = (("mistakes", "c₁√(M ln t)"), ("few items", "c₂ ln t"), ("⊥", "their number"))
         terms = (
             Term(*name, value) for name, value in zip(names, self.terms(self.seen + 1), strict=True)
         )
         return replace(
-            super().workings(), summary="The larger Δ is, the more it asks.", terms=tuple(terms)
+            super().diagnostics(), summary="The larger Δ is, the more it asks.", terms=tuple(terms)
         )

@@ -14,11 +14,11 @@ import numpy as np
 from pydantic import Field
 
 from balaf_gui.core.arrays import Bools, Floats, Ints, Points
-from balaf_gui.core.data import Features, Stretch
+from balaf_gui.core.data import Features, StreamBlock
 from balaf_gui.core.events import ABSTAIN, Pass, Reply
-from balaf_gui.core.layers import Disagreement, Errors, Layers, Look, Seen, Term, Workings
+from balaf_gui.core.layers import Diagnostics, Disagreement, Errors, Layers, LineStyle, Seen, Term
 from balaf_gui.core.spec import Advanced, Slider, Symbol
-from balaf_gui.learners.base import Briefing, LearnerSpec
+from balaf_gui.learners.base import LearnerContext, LearnerSpec
 from balaf_gui.learners.oracular_why import finite_score
 from balaf_gui.learners.stream import StreamLearner, remember, vote
 from balaf_gui.learners.version_space import choose_class
@@ -34,7 +34,7 @@ class OracularEpical(LearnerSpec):
 
     kind = "oracular-epical"
     title = "Oracular-EPICAL"
-    look = Look.ORACULAR
+    look = LineStyle.ORACULAR
     counts_abstentions: ClassVar[bool] = True
 
     hypotheses: Literal["auto", "thresholds", "intervals", "half-planes"] = Field(
@@ -70,8 +70,8 @@ class OracularEpical(LearnerSpec):
         description="It stops after this many items, since it may never want to ask again.",
     )
 
-    def build(self, briefing: Briefing) -> "OracularLearner":
-        return OracularLearner(self, briefing.features)
+    def build(self, context: LearnerContext) -> "OracularLearner":
+        return OracularLearner(self, context.features)
 
     def notices(self) -> list[str]:
         if self.slack == 1:
@@ -84,7 +84,7 @@ class OracularCal(OracularEpical):
 
     kind = "oracular-cal"
     title = "Oracular-CAL"
-    look = Look.SPARE
+    look = LineStyle.SPARE
     counts_abstentions = False
 
 
@@ -121,11 +121,11 @@ class OracularLearner(StreamLearner):
         regret = (mistakes - self.mistakes[self.classifier.index]) / t[:, None]
         return np.asarray(regret <= np.sum(self.terms(t), axis=0)[:, None])
 
-    def to_skip(self, stretch: Stretch, offset: int) -> int | Pass:
+    def to_skip(self, block: StreamBlock, offset: int) -> int | Pass:
         # An imputed label is never a mistake of the best hypothesis, which therefore stays best.
         # So V can be followed exactly through a block of skipped items at once.
         for count in (1, _LOOK_AHEAD):
-            _, differs = self.against_best(stretch.points[offset : offset + count])
+            _, differs = self.against_best(block.points[offset : offset + count])
             before_each = self.mistakes + np.cumsum(differs, axis=0) - differs
             disputed = (self.version_spaces(before_each) & differs).any(axis=1)
             if disputed.any():
@@ -133,10 +133,10 @@ class OracularLearner(StreamLearner):
         return Pass(len(differs))
 
     def let_pass(self, items: int) -> None:
-        for stretch, part in self.passing(items):
-            imputed, differs = self.against_best(stretch.points[part])
+        for block, part in self.passing(items):
+            imputed, differs = self.against_best(block.points[part])
             self.mistakes = self.mistakes + differs.sum(axis=0)
-            self.recent = remember(self.recent, stretch.items[part], imputed.tolist())
+            self.recent = remember(self.recent, block.items[part], imputed.tolist())
 
     def learn(self, item: int, reply: Reply) -> None:
         self.seen += 1
@@ -172,7 +172,7 @@ class OracularLearner(StreamLearner):
         score = finite_score(self.copy(), points, depth, (C1, C2))
         return Layers(vote(depth, self.classifier.scores(points)), region, None, score)
 
-    def workings(self) -> Workings:
+    def diagnostics(self) -> Diagnostics:
         t = max(self.seen, 1)
         noise, sampling, hidden = (float(term[0]) for term in self.terms(np.array([float(t)])))
         terms = [Term("noise", "c₁√(η·err)", noise), Term("few items", "c₂η", sampling)]
@@ -180,7 +180,7 @@ class OracularLearner(StreamLearner):
             terms.append(Term("⊥", "c₂b", hidden))
         errors, places = self.mistakes / t, self.hypotheses.places
         cutoff = errors[self.classifier.index] + noise + sampling + hidden
-        return Workings(
+        return Diagnostics(
             self.seen,
             self.recent,
             f"V keeps {np.count_nonzero(self.alive):,} of {self.hypotheses.size:,} hypotheses",

@@ -3,8 +3,8 @@
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Formula, Look, Quantity
-from balaf_gui.learners.base import Briefing
+from balaf_gui.core.layers import Formula, LineStyle, Quantity
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.pool import Criterion, PoolLearner
 from balaf_gui.learners.pool_spec import PoolSpec
 
@@ -42,7 +42,7 @@ class Passive(PoolSpec):
 
     kind = "passive"
     title = "Passive"
-    look = Look.PASSIVE
+    look = LineStyle.PASSIVE
 
-    def learner(self, briefing: Briefing) -> PoolLearner:
-        return PoolLearner(briefing, CRITERION, models_abstention=False)
+    def learner(self, context: LearnerContext) -> PoolLearner:
+        return PoolLearner(context, CRITERION, models_abstention=False)

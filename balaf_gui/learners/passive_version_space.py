@@ -1,9 +1,9 @@
 """The passive baseline in section 5 of Huang et al. (2016)."""
 
 from balaf_gui.core.arrays import Floats, Points
-from balaf_gui.core.data import Stretch
-from balaf_gui.core.layers import Formula, Instruction, Look, Phase, Score
-from balaf_gui.learners.base import Briefing
+from balaf_gui.core.data import StreamBlock
+from balaf_gui.core.layers import Formula, Instruction, LineStyle, Phase, Score
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.stream import score_everywhere
 from balaf_gui.learners.version_space import AFTER_THE_DRAW, VersionSpaceLearner, VersionSpaceSpec
 
@@ -21,7 +21,7 @@ PSEUDOCODE = (
 
 
 class PassiveVersionSpaceLearner(VersionSpaceLearner):
-    def to_skip(self, stretch: Stretch, offset: int) -> int:
+    def to_skip(self, block: StreamBlock, offset: int) -> int:
         return 0
 
     def score(self, points: Points, depth: Floats) -> Score:
@@ -33,7 +33,7 @@ class PassiveVersionSpace(VersionSpaceSpec):
 
     kind = "passive-version-space"
     title = "Passive version space"
-    look = Look.PASSIVE
+    look = LineStyle.PASSIVE
 
-    def build(self, briefing: Briefing) -> PassiveVersionSpaceLearner:
-        return PassiveVersionSpaceLearner(self, briefing.features)
+    def build(self, context: LearnerContext) -> PassiveVersionSpaceLearner:
+        return PassiveVersionSpaceLearner(self, context.features)

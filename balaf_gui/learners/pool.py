@@ -13,7 +13,6 @@ from typing import Self
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
-from balaf_gui.core.dice import Dice
 from balaf_gui.core.events import ABSTAIN, Ask, Move, Reply, Stop, Stopped
 from balaf_gui.core.layers import (
     Abstention,
@@ -24,13 +23,14 @@ from balaf_gui.core.layers import (
     Layers,
     Phase,
     Quantity,
+    RateSource,
     Score,
-    Source,
 )
 from balaf_gui.core.protocols import shallow_copy
-from balaf_gui.learners.base import Briefing
+from balaf_gui.core.randomness import KeyedRandom
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.models.laplace import Laplace
-from balaf_gui.models.logistic import Logistic, Posterior, as_scores
+from balaf_gui.models.logistic import Logistic, MapLogistic, as_scores
 from balaf_gui.models.prior import rate_prior
 
 UNCERTAIN_GAP = 0.3
@@ -70,21 +70,21 @@ def uncertain_band(p: Floats) -> Disagreement:
 
 class PoolLearner:
     def __init__(
-        self, briefing: Briefing, criterion: Criterion, *, models_abstention: bool
+        self, context: LearnerContext, criterion: Criterion, *, models_abstention: bool
     ) -> None:
         self.criterion = criterion
-        self.pool = pool = briefing.features.pool()
-        classes = briefing.features.classes
+        self.pool = pool = context.features.pool()
+        classes = context.features.classes
         self.limits = criterion.limits(classes)
-        model = briefing.model
+        model = context.model
         self.classifier = model.inference.prior(model.label_kernel(pool), pool, classes)
-        self.abstention: Logistic | None = briefing.known_abstention
+        self.abstention: Logistic | None = context.known_abstention
         if models_abstention and self.abstention is None:
             self.abstention = rate_prior(
-                model.rate_kernel(pool), pool, briefing.earlier, model.inference
+                model.rate_kernel(pool), pool, context.earlier, model.inference
             )
         # Ties go to the first in this order, which comes from the seed and not from the file.
-        self.unasked = Dice(briefing.seed, "order").shuffled(np.arange(len(pool)))
+        self.unasked = KeyedRandom(context.seed, "order").shuffled(np.arange(len(pool)))
 
     def propose(self) -> Move:
         if not len(self.unasked):
@@ -108,7 +108,7 @@ class PoolLearner:
         self.unasked = self.unasked[self.unasked != item]
         if reply is not ABSTAIN:
             self.classifier = self.classifier.given(item, reply)
-        if isinstance(self.abstention, Posterior):
+        if isinstance(self.abstention, MapLogistic):
             self.abstention = self.abstention.given(item, int(reply is ABSTAIN))
 
     def let_pass(self, items: int) -> None:
@@ -116,13 +116,13 @@ class PoolLearner:
 
     def learn_late(self, item: int, label: int) -> None:
         self.classifier = self.classifier.given(item, label)
-        if isinstance(rates := self.abstention, Posterior):
+        if isinstance(rates := self.abstention, MapLogistic):
             self.abstention = rates.refitted(rates.items, rates.labels * (rates.items != item))
 
     def reopen(self, items: Ints) -> None:
         """Take back the ⊥ that these got."""
         self.unasked = np.append(self.unasked, items)
-        if isinstance(self.abstention, Posterior):
+        if isinstance(self.abstention, MapLogistic):
             self.abstention = self.abstention.without(items)
 
     def may_ask(self, move: Ask) -> bool:
@@ -139,7 +139,7 @@ class PoolLearner:
     def _rates(self, points: Points, r: Floats) -> Abstention | None:
         if (rates := self.abstention) is None:
             return None
-        source = Source.LEARNED if isinstance(rates, Posterior) else Source.KNOWN
+        source = RateSource.LEARNED if isinstance(rates, MapLogistic) else RateSource.KNOWN
         return Abstention(
             r, source, rates.deviations(points) if isinstance(rates, Laplace) else None
         )
@@ -155,7 +155,7 @@ class PoolLearner:
             criterion.quantities(len(self.unasked)),
             surface=criterion.formula if has_ranking else None,
             pseudocode=pseudocode(
-                criterion.note, learns_rates=isinstance(self.abstention, Posterior)
+                criterion.note, learns_rates=isinstance(self.abstention, MapLogistic)
             ),
             runner_up=self.copy()._runner_up if has_ranking else None,
         )
@@ -166,7 +166,7 @@ class PoolLearner:
             return p, np.zeros(len(points))
         return p, self.abstention.probabilities(points)[:, 1]
 
-    def workings(self) -> None:
+    def diagnostics(self) -> None:
         return None
 
     def copy(self) -> Self:
@@ -174,5 +174,5 @@ class PoolLearner:
 
     @property
     def nbytes(self) -> int:
-        rates = self.abstention.nbytes if isinstance(self.abstention, Posterior) else 0
+        rates = self.abstention.nbytes if isinstance(self.abstention, MapLogistic) else 0
         return self.unasked.nbytes + self.classifier.nbytes + rates

@@ -6,10 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.limits import MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS
+from balaf_gui.core.limits import MAX_KERNEL_ANSWERS, MAX_KERNEL_CELLS
 from balaf_gui.core.protocols import Learner
 from balaf_gui.core.spec import Advanced, DataFile
-from balaf_gui.learners.base import Briefing, LearnerSpec
+from balaf_gui.learners.base import LearnerContext, LearnerSpec
 from balaf_gui.learners.pool import PoolLearner
 from balaf_gui.learners.revisiting import Revisiting
 
@@ -25,22 +25,22 @@ class PoolSpec(LearnerSpec):
     )
 
     @abstractmethod
-    def learner(self, briefing: Briefing) -> PoolLearner: ...
+    def learner(self, context: LearnerContext) -> PoolLearner: ...
 
-    def build(self, briefing: Briefing) -> Learner:
-        if self.revisits and briefing.is_person:
+    def build(self, context: LearnerContext) -> Learner:
+        if self.revisits and context.is_person:
             raise BalafError(
                 "a person tells of an epiphany through the tray, so there is none to notice.",
                 place=("revisits",),
                 fix=Fix("Do not ask again", ("revisits",), None),
             )
-        learner = self.learner(briefing)
-        return Revisiting(learner, briefing) if self.revisits else learner
+        learner = self.learner(context)
+        return Revisiting(learner, context) if self.revisits else learner
 
-    def most_queries(self, briefing: Briefing) -> int | None:
+    def most_queries(self, context: LearnerContext) -> int | None:
         """A linear model takes its primal form once it has more answers than features."""
-        pool, model = briefing.features.pool(), briefing.model
-        most = min(MOST_KERNEL_ANSWERS, MOST_KERNEL_CELLS // len(pool))
+        pool, model = context.features.pool(), context.model
+        most = min(MAX_KERNEL_ANSWERS, MAX_KERNEL_CELLS // len(pool))
         are_linear = model.label_kernel(pool).is_linear and model.rate_kernel(pool).is_linear
         return None if len(pool) <= most or (are_linear and pool.dimension < most) else most
 

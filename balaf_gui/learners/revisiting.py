@@ -14,9 +14,9 @@ from balaf_gui.core.arrays import Ints, Points
 from balaf_gui.core.events import ABSTAIN, Ask, Move, Reply
 from balaf_gui.core.layers import Formula, Layers
 from balaf_gui.core.protocols import Classifier, shallow_copy
-from balaf_gui.learners.base import Briefing
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.pool import PoolLearner
-from balaf_gui.models.logistic import Posterior
+from balaf_gui.models.logistic import MapLogistic
 
 SURPRISE = 0.5
 """A label is a hint where r̃ was above this."""
@@ -31,9 +31,9 @@ _TESTING = Formula(
 
 
 class Revisiting:
-    def __init__(self, learner: PoolLearner, briefing: Briefing) -> None:
+    def __init__(self, learner: PoolLearner, context: LearnerContext) -> None:
         self.learner, pool = learner, learner.pool
-        self.expectation = Posterior.prior(briefing.model.rate_kernel(pool), pool, 2)
+        self.expectation = MapLogistic.prior(context.model.rate_kernel(pool), pool, 2)
         """An r̃ of its own, because not every learner has one."""
         self.refused: frozenset[int] = frozenset()
         """The items that have ever got ⊥."""
@@ -99,7 +99,7 @@ class Revisiting:
     def learn_late(self, item: int, label: int) -> None:
         self.learner.learn_late(item, label)
 
-    def workings(self) -> None:
+    def diagnostics(self) -> None:
         return None
 
     def copy(self) -> Self:

@@ -11,9 +11,9 @@ from typing import Self
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.data import Features, Stretch
+from balaf_gui.core.data import Features, StreamBlock
 from balaf_gui.core.events import Ask, Move, Pass, Reply, Stop, Stopped
-from balaf_gui.core.layers import Belief, Formula, Instruction, Quantity, Score, Seen, Workings
+from balaf_gui.core.layers import Belief, Diagnostics, Formula, Instruction, Quantity, Score, Seen
 from balaf_gui.core.protocols import shallow_copy
 
 RECENT = 80
@@ -25,10 +25,10 @@ class StreamLearner(ABC):
         self.seen = 0
         self.stop: Stop | None = None
         self._length = length
-        self._stretch: Stretch | None = None
+        self._block: StreamBlock | None = None
 
     @abstractmethod
-    def to_skip(self, stretch: Stretch, offset: int) -> int | Pass:
+    def to_skip(self, block: StreamBlock, offset: int) -> int | Pass:
         """How many items, from this one on, go by before the one that it asks about.
 
         If it looked at some and wants none of them, it passes those.
@@ -37,47 +37,47 @@ class StreamLearner(ABC):
     def propose(self) -> Move:
         if self.stop is not None:
             return self.stop
-        stretch = self._stretch
-        if stretch is None or (offset := self.seen - stretch.start) >= stretch.length:
-            stretch, offset = self.here()
+        block = self._block
+        if block is None or (offset := self.seen - block.start) >= block.length:
+            block, offset = self.here()
         left = self._length - self.seen
-        if offset >= stretch.length or not left:
+        if offset >= block.length or not left:
             return Stop(Stopped.EXHAUSTED, f"all {self.seen:,} items of the stream have gone by")
-        skipped = self.to_skip(stretch, offset)
+        skipped = self.to_skip(block, offset)
         if isinstance(skipped, Pass):
             return Pass(min(skipped.items, left))
-        return Ask(stretch.items[offset + skipped], skipped) if skipped < left else Pass(left)
+        return Ask(block.items[offset + skipped], skipped) if skipped < left else Pass(left)
 
-    def here(self) -> tuple[Stretch, int]:
+    def here(self) -> tuple[StreamBlock, int]:
         """The stretch that holds the next item, and that item's offset in it."""
-        stretch = self._stretch
-        if stretch is None or self.seen - stretch.start >= stretch.length:
-            stretch = self._stretch = self.features.stretch(self.seen)
-        return stretch, self.seen - stretch.start
+        block = self._block
+        if block is None or self.seen - block.start >= block.length:
+            block = self._block = self.features.stream(self.seen)
+        return block, self.seen - block.start
 
     def let_pass(self, items: int) -> None:
         self.seen += items
 
-    def passing(self, items: int) -> Iterator[tuple[Stretch, slice]]:
+    def passing(self, items: int) -> Iterator[tuple[StreamBlock, slice]]:
         """Let these go by, a part of a stretch at a time."""
         while items:
-            stretch, offset = self.here()
-            count = min(items, stretch.length - offset)
-            yield stretch, slice(offset, offset + count)
+            block, offset = self.here()
+            count = min(items, block.length - offset)
+            yield block, slice(offset, offset + count)
             self.seen, items = self.seen + count, items - count
 
     def may_ask(self, move: Ask) -> bool:
         position = self.seen + move.after
-        stretch = self.features.stretch(position)
-        offset = position - stretch.start
-        return offset < stretch.length and stretch.items[offset] == move.item
+        block = self.features.stream(position)
+        offset = position - block.start
+        return offset < block.length and block.items[offset] == move.item
 
-    def workings(self) -> Workings | None:
+    def diagnostics(self) -> Diagnostics | None:
         return None
 
     def copy(self) -> Self:
         twin = shallow_copy(self)
-        twin._stretch = None  # A checkpoint must not keep a block of images alive.
+        twin._block = None  # A checkpoint must not keep a block of images alive.
         return twin
 
 

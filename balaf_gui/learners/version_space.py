@@ -91,8 +91,8 @@ class VersionSpaceLearner(StreamLearner):
 
     def learn(self, item: int, reply: Reply) -> None:
         if reply is not ABSTAIN:
-            stretch, offset = self.here()
-            self._cut(stretch.points[offset], reply)
+            block, offset = self.here()
+            self._cut(block.points[offset], reply)
         self.seen += 1
 
     def learn_late(self, item: int, label: int) -> None:

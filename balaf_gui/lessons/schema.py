@@ -5,7 +5,7 @@ from typing import Final, Literal
 from pydantic import Field, field_validator
 
 from balaf_gui.core.spec import Spec, keyword
-from balaf_gui.engine.plots import PLOTS, Plot
+from balaf_gui.explain.plots import PLOTS, Plot
 
 FORMAT: Final = 1
 PANELS: Final = {

@@ -9,7 +9,7 @@ from math import log
 
 import numpy as np
 
-from balaf_gui.core.dice import Dice
+from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.models.policies import Belief, Case, ratio
 
 _WEIGHTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 30, 50, 100, 200)
@@ -23,7 +23,7 @@ _LABELS = 0.8
 
 def random_prior(items: int, labellings: int, rates: int, seed: int) -> Belief:
     def draws(role: str, *shape: int) -> np.ndarray:
-        return Dice(seed, role).uniforms(int(np.prod(shape))).reshape(shape)
+        return KeyedRandom(seed, role).uniforms(int(np.prod(shape))).reshape(shape)
 
     return Belief(
         (draws("labellings", labellings, items) < 0.5).astype(np.intp),
@@ -40,14 +40,14 @@ def harder(start: Belief, budget: int, case: Case, seed: int) -> Iterator[tuple[
     than the rest and no ⊥: asking is then maximum coverage, where greed is known to do worst.
     """
     best = now = start, ratio(start, budget, case)
-    dice, rows = Dice(seed, "harder"), len(start.labellings)
+    draws, rows = KeyedRandom(seed, "harder"), len(start.labellings)
     for step in count():
         rounds, within = divmod(step, _ROUND)
         is_lopsided = rounds % 2 == 1 and rows > 1
         if within == 0:
             fresh = _lopsided(start, seed + rounds) if is_lopsided else best[0]
             now = fresh, ratio(fresh, budget, case)
-        what, row, item, value, luck = (dice.toss(5 * step + k) for k in range(5))
+        what, row, item, value, luck = (draws.toss(5 * step + k) for k in range(5))
         if is_lopsided:  # Only the unlikely labellings move.
             what, row, value = what * _LABELS, (1 + row * (rows - 1)) / rows, value / 2
         tried = _moved(now[0], what, row, item, value)

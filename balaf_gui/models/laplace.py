@@ -13,8 +13,8 @@ from scipy import linalg
 from scipy.special import expit, ndtr, ndtri
 
 from balaf_gui.core.arrays import Floats, Points
-from balaf_gui.core.dice import Dice
-from balaf_gui.models.logistic import Posterior, with_intercept
+from balaf_gui.core.randomness import KeyedRandom
+from balaf_gui.models.logistic import MapLogistic, with_intercept
 from balaf_gui.models.newton import link
 
 DRAWS = 10
@@ -25,7 +25,7 @@ _WAVES = 128
 
 
 @dataclass(frozen=True, eq=False)
-class Laplace(Posterior):
+class Laplace(MapLogistic):
     _prior_draws: WeakKeyDictionary[Points, Floats] = field(default_factory=WeakKeyDictionary)
 
     def probabilities(self, points: Points) -> Floats:
@@ -116,4 +116,6 @@ def _below(factor: Floats, right: Floats, transposed: str = "N") -> Floats:
 
 
 def _normals(role: str, rows: int, columns: int) -> Floats:
-    return ndtri(Dice(0, f"posterior {role}").uniforms(rows * columns)).reshape(rows, columns)
+    return ndtri(KeyedRandom(0, f"posterior {role}").uniforms(rows * columns)).reshape(
+        rows, columns
+    )

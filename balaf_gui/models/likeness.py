@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
-from balaf_gui.core.dice import Dice
+from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.models.kernels import Kernel
 
 _TOPICS = 20
@@ -81,7 +81,7 @@ class Anatomy:
 def _main_directions(unit: Matrix) -> Floats:
     """The leading principal axes, (features, topics), by subspace iteration."""
     count = min(_TOPICS + 8, *unit.shape)
-    basis = Dice(0, "topics").uniforms(unit.shape[0] * count).reshape(-1, count) - 0.5
+    basis = KeyedRandom(0, "topics").uniforms(unit.shape[0] * count).reshape(-1, count) - 0.5
     transposed = unit.T
     for _ in range(_ROUNDS):
         spread = unit @ (transposed @ (basis - basis.mean(axis=0)))

@@ -1,4 +1,4 @@
-"""Logistic models: `Posterior` grows one answer at a time, `fit_all` takes a whole set at once.
+"""Logistic models: `MapLogistic` grows one answer at a time, `fit_all` takes a whole set at once.
 
 Every parameter, the intercept too, has an independent N(0, σ²) prior, and predictions use the MAP
 estimate. So a model exists before any answer, and after answers of one class.
@@ -20,10 +20,10 @@ from balaf_gui.models.newton import absorb_last, encode, link, solve_dual, solve
 _FEW_UNKNOWNS = 128
 """Up to here the primal form is cheap, and it is the steadier one on unscaled features."""
 _FEW_POINTS = 400
-_MOST_ANCHORS = 2000
+_MAX_ANCHORS = 2000
 _BOTH_SIDES = np.array([-1.0, 1.0])
 _CHUNK = 2048
-_MOST_REMEMBERED = 32
+_MAX_REMEMBERED = 32
 
 
 def as_scores(logits: Floats) -> Floats:
@@ -74,7 +74,7 @@ class Expansion(Logistic):
 
 
 @dataclass(frozen=True, eq=False)
-class Posterior(Logistic):
+class MapLogistic(Logistic):
     """The MAP model given some items of a pool. Immutable: `given` returns the next one."""
 
     kernel: Kernel
@@ -88,15 +88,15 @@ class Posterior(Logistic):
     _rows: WeakKeyDictionary[Points, KernelRows] = field(default_factory=WeakKeyDictionary)
 
     @classmethod
-    def prior(cls, kernel: Kernel, pool: Points, classes: int) -> "Posterior":
+    def prior(cls, kernel: Kernel, pool: Points, classes: int) -> "MapLogistic":
         nothing = np.empty(0, dtype=np.intp)
         return cls(kernel, pool, classes, nothing, nothing, encode(nothing, classes), False)
 
-    def given(self, item: int, label: int) -> "Posterior":
+    def given(self, item: int, label: int) -> "MapLogistic":
         """Refit with one more answer, starting from this solution."""
         return self.refitted(np.append(self.items, item), np.append(self.labels, label))
 
-    def refitted(self, items: Ints, labels: Ints) -> "Posterior":
+    def refitted(self, items: Ints, labels: Ints) -> "MapLogistic":
         """Given these answers instead. Their items must begin with this model's."""
         added = len(items) - len(self.items)
         targets = encode(labels, self.classes)
@@ -116,7 +116,7 @@ class Posterior(Logistic):
             unknowns = solve_dual(gram, targets, start)
         return replace(self, items=items, labels=labels, unknowns=unknowns, is_primal=is_primal)
 
-    def without(self, items: Ints) -> "Posterior":
+    def without(self, items: Ints) -> "MapLogistic":
         """As if these had never been answered."""
         kept = ~np.isin(self.items, items)
         blank = replace(self.prior(self.kernel, self.pool, self.classes), _rows=self._rows)
@@ -147,7 +147,7 @@ def fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logis
     """
     known, key = _fitted.setdefault(points, {}), (kernel, labels.tobytes(), classes)
     if key not in known:
-        if len(known) >= _MOST_REMEMBERED:
+        if len(known) >= _MAX_REMEMBERED:
             known.clear()
         known[key] = _fit_all(kernel, points, labels, classes)
     return known[key]
@@ -189,7 +189,7 @@ def with_intercept(matrix: Matrix) -> Matrix:
 def _low_rank_factor(kernel: Kernel, points: Points) -> tuple[Ints, Floats]:
     """Pivoted Cholesky of an RBF kernel: F with F Fᵀ ≈ K, and the pivots, from few rows of K."""
     residual = np.full(len(points), 2 * kernel.variance)
-    factor = np.empty((min(len(points), _MOST_ANCHORS), len(points)))
+    factor = np.empty((min(len(points), _MAX_ANCHORS), len(points)))
     anchors: list[int] = []
     while len(anchors) < len(factor) and residual.max() > 1e-11 * kernel.variance:
         pulse("Fitting a model")

@@ -18,8 +18,8 @@ _SETTLED = 5e-4
 """A Newton step that moves no logit by more than this leaves an error of about its square."""
 _SAFE = 0.5
 """A Newton step that moves no logit by more than this always lowers the logistic objective."""
-_MOST_STEPS = 200
-_MOST_DIRECT_UNKNOWNS = 256
+_MAX_STEPS = 200
+_MAX_DIRECT_UNKNOWNS = 256
 
 
 def encode(labels: Ints, classes: int) -> Floats:
@@ -36,7 +36,7 @@ def link(logits: Floats) -> Floats:
 
 def solve_primal(design: Matrix, targets: Floats, variance: float, start: Floats) -> Floats:
     """The weights w, (features, outputs), for logits `design @ w` and the prior N(0, variance)."""
-    direct = isinstance(design, np.ndarray) and start.size <= _MOST_DIRECT_UNKNOWNS
+    direct = isinstance(design, np.ndarray) and start.size <= _MAX_DIRECT_UNKNOWNS
     solve = _hessian_solve if direct else _conjugate_gradients
 
     def direction(weights: Floats, fitted: Floats) -> Floats:
@@ -114,7 +114,7 @@ def _minimise(
         return float(normaliser - np.vdot(targets, logits) + squared_norm(unknowns, logits) / 2)
 
     unknowns, logits = start, matrix @ start
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         step = direction(unknowns, link(logits))
         shift = matrix @ step
         reach = np.abs(shift).max(initial=0.0)

@@ -10,7 +10,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Bools, Points
 from balaf_gui.models.kernels import Kernel
-from balaf_gui.models.logistic import Posterior
+from balaf_gui.models.logistic import MapLogistic
 
 
 class Replies(NamedTuple):
@@ -19,8 +19,8 @@ class Replies(NamedTuple):
 
 
 def rate_prior(
-    kernel: Kernel, pool: Points, earlier: Replies | None, kind: type[Posterior] = Posterior
-) -> Posterior:
+    kernel: Kernel, pool: Points, earlier: Replies | None, kind: type[MapLogistic] = MapLogistic
+) -> MapLogistic:
     """r̃ before the first query of a run on this pool."""
     if earlier is None:
         return kind.prior(kernel, pool, 2)

@@ -8,7 +8,7 @@ from balaf_gui.core.arrays import Points
 from balaf_gui.core.spec import Spec, Symbol
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.laplace import Laplace
-from balaf_gui.models.logistic import Posterior
+from balaf_gui.models.logistic import MapLogistic
 
 
 class ModelSpec(Spec):
@@ -47,8 +47,8 @@ class ModelSpec(Spec):
     )
 
     @property
-    def inference(self) -> type[Posterior]:
-        return Laplace if self.posterior == "laplace" else Posterior
+    def inference(self) -> type[MapLogistic]:
+        return Laplace if self.posterior == "laplace" else MapLogistic
 
     def label_kernel(self, pool: Points) -> Kernel:
         return self._kernel(self.kernel, pool)

@@ -14,9 +14,9 @@ from pydantic import Field
 
 from balaf_gui.core.arrays import Bools, Floats, Ints
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
-from balaf_gui.core.dice import Dice
 from balaf_gui.core.events import ABSTAIN, Query
 from balaf_gui.core.protocols import BlindSpot, Oracle, shallow_copy
+from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Kind, Slider
 
 OUTSIDE = -1
@@ -53,7 +53,7 @@ class SimulatedSpec(OracleSpec):
         ]
 
 
-class Verdicts(NamedTuple):
+class BlockReplies(NamedTuple):
     """What the oracle would do with a block of items."""
 
     first: int
@@ -61,7 +61,7 @@ class Verdicts(NamedTuple):
     owners: list[int]
 
 
-_JUDGED: WeakKeyDictionary[Items, tuple[object, Verdicts]] = WeakKeyDictionary()
+_JUDGED: WeakKeyDictionary[Items, tuple[object, BlockReplies]] = WeakKeyDictionary()
 
 
 class SimulatedOracle:
@@ -78,7 +78,7 @@ class SimulatedOracle:
         self._seed = seed
         self._noise = noise
         self._rate = rate
-        self._verdicts = Verdicts(0, [], [])
+        self._verdicts = BlockReplies(0, [], [])
         self._lifted: Collection[int] = ()
 
     def lift(self, spots: Collection[int]) -> None:
@@ -109,12 +109,12 @@ class SimulatedOracle:
     def copy(self) -> Self:
         return shallow_copy(self)
 
-    def _judge(self, block: Items) -> Verdicts:
+    def _judge(self, block: Items) -> BlockReplies:
         """Copies of an oracle, and oracles that differ only in β, share the verdicts on a block."""
         key = (self.blind_spots, self._seed, self._noise, self._rate)
         known = _JUDGED.get(block)
         if known is None or known[0] != key:
-            verdicts = Verdicts(
+            verdicts = BlockReplies(
                 block.first, self._labels(block).tolist(), self._owners(block).tolist()
             )
             known = _JUDGED[block] = key, verdicts
@@ -138,4 +138,4 @@ class SimulatedOracle:
         return np.where(flipped, (items.labels + shift) % classes, items.labels)
 
     def _luck(self, role: str, items: Items) -> Floats:
-        return Dice(self._seed, role).uniforms(len(items), items.first)
+        return KeyedRandom(self._seed, role).uniforms(len(items), items.first)

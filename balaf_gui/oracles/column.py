@@ -6,8 +6,8 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Dataset, Items
-from balaf_gui.core.dice import Dice
 from balaf_gui.core.errors import BalafError, Fix
+from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
 from balaf_gui.oracles.shapes import Region
 
@@ -24,7 +24,7 @@ class Column(SimulatedSpec):
                 "this oracle needs a table with an abstention column, and the data has none.",
                 fix=Fix("Skip unrelated items instead", ("kind",), "unrelated"),
             )
-        marked = Dice(seed, "abstention").uniforms(len(data.pool)) < data.abstention
+        marked = KeyedRandom(seed, "abstention").uniforms(len(data.pool)) < data.abstention
         pool = weakref.ref(data.pool)  # Verdicts that name this region are cached on the pool.
 
         def depth(items: Items) -> Floats:

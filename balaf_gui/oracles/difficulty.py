@@ -12,7 +12,7 @@ from pydantic import Field
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
-from balaf_gui.core.dice import Dice
+from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Slider
 from balaf_gui.models.logistic import fit_all
 from balaf_gui.models.spec import ModelSpec
@@ -72,7 +72,7 @@ class MarginBand:
         self._model = fit_all(kernel, points, pool.labels[related], len(data.classes))
 
         urge = self._urge(pool)
-        shuffled = Dice(seed, "difficulty ties").shuffled(related)
+        shuffled = KeyedRandom(seed, "difficulty ties").shuffled(related)
         ranked = shuffled[np.argsort(-urge[shuffled], kind="stable")]
         count = round(spec.fraction * len(ranked))
         self._pool_depth = np.full(len(pool), -1.0)

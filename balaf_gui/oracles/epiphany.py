@@ -14,8 +14,8 @@ from pydantic import Field
 
 from balaf_gui.core.arrays import Bools
 from balaf_gui.core.data import NO_CLASS, Dataset
-from balaf_gui.core.dice import Dice
 from balaf_gui.core.events import ABSTAIN, Query
+from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Slider, Symbol
 from balaf_gui.oracles.base import OUTSIDE, SimulatedOracle
 from balaf_gui.oracles.shapes import RegionalSpec
@@ -54,15 +54,17 @@ class EpiphanyOracle(SimulatedOracle):
         super().__init__(data, seed, spec.noise, spec.blind_spots(data))
         self._beta, self._glance = spec.beta, spec.glance
         regions = range(len(spec.regions))
-        self._waits = [_wait(spec.beta, Dice(seed, "epiphany wait").toss(k)) for k in regions]
+        self._waits = [
+            _wait(spec.beta, KeyedRandom(seed, "epiphany wait").toss(k)) for k in regions
+        ]
         self._tried: list[set[int] | None] = [set() for _ in regions]
         """For each region, the items that got ⊥. None once it is known."""
 
     def change_beta(self, beta: float) -> None:
         """The wait has no memory, so what is left of it can be drawn afresh."""
-        dice = Dice(self._seed, "epiphany wait after a fork")
+        luck = KeyedRandom(self._seed, "epiphany wait after a fork")
         self._waits = [
-            len(tried or ()) + _wait(beta, dice.toss(k)) for k, tried in enumerate(self._tried)
+            len(tried or ()) + _wait(beta, luck.toss(k)) for k, tried in enumerate(self._tried)
         ]
 
     def look_at(self, items: tuple[int, ...]) -> Query:

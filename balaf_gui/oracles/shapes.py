@@ -10,10 +10,10 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.dabs import Dabs, centres
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
 from balaf_gui.core.errors import BalafError, Fix, inside, nearest
 from balaf_gui.core.spec import Advanced, Catalogue, Choices, Drawn, Kind
+from balaf_gui.core.stroke_points import StrokePoints, centres
 from balaf_gui.oracles.base import SimulatedSpec
 
 
@@ -134,7 +134,9 @@ class Painted(Shape):
     kind = "painted"
     title = "Painted"
 
-    dabs: Annotated[Dabs, Drawn()] = Field(title="Dabs", description="Their centres: x, y, x, y, …")
+    dabs: Annotated[StrokePoints, Drawn()] = Field(
+        title="Dabs", description="Their centres: x, y, x, y, …"
+    )
     radius: float = Field(gt=0, title="Radius", description="Of each dab, along x.")
     stretch: Annotated[float, Drawn()] = Field(
         default=1.0, gt=0, title="Stretch", description="A dab's height ÷ its width."

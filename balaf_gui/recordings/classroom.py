@@ -13,12 +13,12 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Stop
 from balaf_gui.core.files import beside, why
 from balaf_gui.core.progress import Cancelled, Progress, silent
-from balaf_gui.engine.canvas import Canvas
-from balaf_gui.engine.past import Past
+from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.run import Run
+from balaf_gui.explain.canvas import Canvas
 from balaf_gui.recordings import file
 from balaf_gui.recordings.cohort import Cohort, Student
-from balaf_gui.recordings.entries import Realised
+from balaf_gui.recordings.entries import RelabelEntry
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.build import build, build_data
 from balaf_gui.scenario.document import Document
@@ -142,8 +142,8 @@ def _answered(path: Path) -> Recording:
 def _replay(
     name: str, path: Path, recording: Recording, canvas: Canvas, progress: Progress
 ) -> Student:
-    document, past = recording.document, recording.past(canvas.data)
-    run = Run.of(build(document.scenario, canvas.data, document.folder), 0, past)
+    document, replay = recording.document, recording.replay(canvas.data)
+    run = Run.of(build(document.scenario, canvas.data, document.folder), 0, replay)
     while not isinstance(run.step(), Stop):
         progress("Replaying", None)
     counts = accumulate((query.reply is ABSTAIN for query in run.queries), initial=0)
@@ -151,22 +151,22 @@ def _replay(
         name,
         path,
         document.scenario,
-        past,
-        _realised(recording, past),
+        replay,
+        _relabelled(recording, replay),
         np.array(run.accuracies),
         np.array(list(counts), dtype=float),
-        tuple(index + 1 for index, _ in run.insights),
+        tuple(index + 1 for index, _ in run.relabels),
     )
 
 
-def _realised(recording: Recording, past: Past) -> dict[int, str]:
+def _relabelled(recording: Recording, replay: ReplayLog) -> dict[int, str]:
     """From the logs. An item whose learner was since removed is found only in the entries."""
-    entries = (entry for entry in recording.entries if isinstance(entry, Realised))
+    entries = (entry for entry in recording.entries if isinstance(entry, RelabelEntry))
     names = {item: entry.name for entry in entries for item, _ in entry.answers}
-    insights = (insight for log in past.logs for step in log for insight in step.insights)
-    names |= {item: past.epiphanies[each.number] for each in insights for item, _ in each.labels}
+    relabels = (relabel for log in replay.logs for step in log for relabel in step.relabels)
+    names |= {item: replay.epiphanies[each.number] for each in relabels for item, _ in each.labels}
     return {
-        i: name for i, name in names.items() if past.answers.get(i) != past.first_replies.get(i)
+        i: name for i, name in names.items() if replay.answers.get(i) != replay.first_replies.get(i)
     }
 
 

@@ -13,8 +13,8 @@ import numpy as np
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.core.files import write_csv
-from balaf_gui.engine.canvas import Canvas
-from balaf_gui.engine.past import Past
+from balaf_gui.engine.replay import ReplayLog
+from balaf_gui.explain.canvas import Canvas
 from balaf_gui.recordings.tables import describe
 from balaf_gui.scenario.schema import Scenario
 
@@ -26,8 +26,8 @@ class Student:
     name: str
     path: Path
     scenario: Scenario
-    past: Past
-    realised: Mapping[int, str]
+    replay: ReplayLog
+    relabelled: Mapping[int, str]
     """For each item that an epiphany labelled, the epiphany's name."""
     accuracies: Floats
     """Entry q is after q queries of the first learner, as in `abstentions`."""
@@ -36,7 +36,7 @@ class Student:
     """The queries after which the epiphanies came."""
 
     def replies(self, *, at_first: bool = False) -> Mapping[int, Reply]:
-        return self.past.first_replies if at_first else self.past.answers
+        return self.replay.first_replies if at_first else self.replay.answers
 
     def abstained(self, *, at_first: bool = False) -> float:
         replies = list(self.replies(at_first=at_first).values())
@@ -44,7 +44,7 @@ class Student:
 
     @property
     def median_seconds(self) -> float:
-        return median(self.past.seconds.values())
+        return median(self.replay.seconds.values())
 
 
 class Split(NamedTuple):
@@ -157,13 +157,13 @@ def save_answers(cohort: Cohort, path: Path) -> None:
             item,
             descriptions[item],
             order,
-            words(student.past.first_replies[item]),
+            words(student.replay.first_replies[item]),
             words(reply),
-            student.realised.get(item, ""),
-            round(student.past.seconds[item], 3),
+            student.relabelled.get(item, ""),
+            round(student.replay.seconds[item], 3),
         )
         for student in cohort.students
-        for order, (item, reply) in enumerate(student.past.answers.items(), 1)
+        for order, (item, reply) in enumerate(student.replay.answers.items(), 1)
     )
     header = ("student", "item", "description", "order", "first answer", "standing answer")
     write_csv(path, (*header, "epiphany", "seconds"), rows)

@@ -9,11 +9,11 @@ from balaf_gui.scenario.document import Document
 Item = Annotated[int, Field(ge=0, le=10**9)]
 
 
-class Line(BaseModel):
+class RecordingLine(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
 
 
-class Asked(Line):
+class QueryEntry(RecordingLine):
     event: Literal["query"] = "query"
     learner: int = Field(ge=0)
     item: Item
@@ -26,13 +26,13 @@ class Asked(Line):
     """How long a person took. None if nobody had to be asked."""
 
 
-class Changed(Line):
+class ChangeEntry(RecordingLine):
     event: Literal["change"] = "change"
     item: Item
     answer: str | None
 
 
-class Realised(Line):
+class RelabelEntry(RecordingLine):
     """A person's epiphany."""
 
     event: Literal["epiphany"] = "epiphany"
@@ -40,16 +40,16 @@ class Realised(Line):
     answers: tuple[tuple[Item, str], ...]
 
 
-class Turned(Line):
+class UndoEntry(RecordingLine):
     event: Literal["undo", "redo"]
 
 
-class Setup(NamedTuple):
+class ScenarioEntry(NamedTuple):
     """The scenario from here on."""
 
     document: Document
     fingerprint: str
 
 
-Act: TypeAlias = Asked | Changed | Realised | Turned
-Entry: TypeAlias = Setup | Act
+Action: TypeAlias = QueryEntry | ChangeEntry | RelabelEntry | UndoEntry
+Entry: TypeAlias = ScenarioEntry | Action

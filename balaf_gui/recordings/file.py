@@ -15,22 +15,22 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside, why
-from balaf_gui.recordings.entries import Act, Entry, Line, Setup
+from balaf_gui.recordings.entries import Action, Entry, RecordingLine, ScenarioEntry
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.document import Document
 
 FORMAT = 1
 SUFFIX = ".balaf"
 RESUMED = b'{"event": "resumed"}\n'
-MOST_BYTES = 1 << 30
+MAX_BYTES = 1 << 30
 
 
-class _Header(Line):
+class _Header(RecordingLine):
     balaf: Literal["recording"]
     format: int = Field(ge=1)
 
 
-class _SetupLine(Line):
+class _SetupLine(RecordingLine):
     event: Literal["scenario"] = "scenario"
     text: str
     data: str
@@ -38,13 +38,13 @@ class _SetupLine(Line):
     """Where the scenario's files were, in case the recording is moved without them."""
 
 
-class _Resumed(Line):
+class _Resumed(RecordingLine):
     event: Literal["resumed"]
 
 
 @cache
-def _parser() -> TypeAdapter[Act | _SetupLine | _Resumed]:
-    return TypeAdapter(Annotated[Act | _SetupLine | _Resumed, Field(discriminator="event")])
+def _parser() -> TypeAdapter[Action | _SetupLine | _Resumed]:
+    return TypeAdapter(Annotated[Action | _SetupLine | _Resumed, Field(discriminator="event")])
 
 
 def is_recording(path: Path) -> bool:
@@ -61,7 +61,7 @@ def is_recording(path: Path) -> bool:
 def encode(entries: Sequence[Entry], path: Path, *, from_the_start: bool) -> bytes:
     lines = []
     for entry in entries:
-        line = _setup_line(entry, path) if isinstance(entry, Setup) else entry
+        line = _setup_line(entry, path) if isinstance(entry, ScenarioEntry) else entry
         lines.append({"event": line.event} | line.model_dump(exclude_defaults=True))
     if from_the_start:
         lines[0] = {"balaf": "recording", "format": FORMAT} | lines[0]
@@ -71,7 +71,7 @@ def encode(entries: Sequence[Entry], path: Path, *, from_the_start: bool) -> byt
 def read(path: Path) -> tuple[Recording, int]:
     """The recording, and the size of the file as it was read."""
     try:
-        if path.stat().st_size > MOST_BYTES:
+        if path.stat().st_size > MAX_BYTES:
             raise BalafError("is too large for a recording: over 1 GB.", file=path)
         raw = path.read_bytes()
     except (OSError, ValueError) as error:
@@ -84,7 +84,7 @@ def read(path: Path) -> tuple[Recording, int]:
     if header.format > FORMAT:
         raise BalafError("was written by a later BALAF. Update BALAF.", file=path)
     entries = tuple(_entries(lines, path))
-    if not entries or not isinstance(entries[0], Setup):
+    if not entries or not isinstance(entries[0], ScenarioEntry):
         raise BalafError("is damaged: it does not begin with a scenario.", file=path, line=1)
     return Recording(entries), len(raw)
 
@@ -109,7 +109,7 @@ def _entries(lines: list[bytes], path: Path) -> Iterator[Entry]:
             yield _setup(line, path, number) if isinstance(line, _SetupLine) else line
 
 
-def _setup_line(setup: Setup, path: Path) -> _SetupLine:
+def _setup_line(setup: ScenarioEntry, path: Path) -> _SetupLine:
     document = setup.document
     files = (beside(document.folder, name).resolve() for name in document.scenario.files.values())
     return _SetupLine(
@@ -119,7 +119,7 @@ def _setup_line(setup: Setup, path: Path) -> _SetupLine:
     )
 
 
-def _setup(line: _SetupLine, path: Path, number: int) -> Setup:
+def _setup(line: _SetupLine, path: Path, number: int) -> ScenarioEntry:
     try:
         document = Document.parse(line.text, path.absolute())
         moved: list[tuple[Place, object]] = []
@@ -127,7 +127,7 @@ def _setup(line: _SetupLine, path: Path, number: int) -> Setup:
             found = next(filter(os.path.exists, _places(path.parent, name, origin)), None)
             if found and found != beside(path.parent, name):
                 moved.append((place, document.name_for(found)))
-        return Setup(document.edited(moved) if moved else document, line.data)
+        return ScenarioEntry(document.edited(moved) if moved else document, line.data)
     except BalafError as error:
         error.file, error.line = path, number
         raise

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress, silent
-from balaf_gui.engine.past import NO_PAST, Past
+from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.report import report
 from balaf_gui.engine.run import Run
 from balaf_gui.recordings import file
@@ -20,7 +20,7 @@ class Loaded(NamedTuple):
     document: Document
     experiment: Experiment
     recording: Recording | None
-    past: Past
+    replay: ReplayLog
 
 
 def load(path: Path, settings: Sequence[str] = (), progress: Progress = silent) -> Loaded:
@@ -37,18 +37,18 @@ def load(path: Path, settings: Sequence[str] = (), progress: Progress = silent) 
             raise BalafError("a recording cannot be replayed with other data or another seed.")
         experiment = build(scenario, build_data(scenario, folder, progress), folder)
         recording = recording and recording.under(document)
-        past = recording.past(experiment.data) if recording else NO_PAST
+        replay = recording.replay(experiment.data) if recording else NO_REPLAY
     except BalafError as error:
         if recording and error.file is None:  # The lines of its scenario are not the file's.
             error.file = path
         raise original.locate(error, settings) from None
-    return Loaded(document, experiment, recording, past)
+    return Loaded(document, experiment, recording, replay)
 
 
 def finish(loaded: Loaded, path: Path) -> tuple[list[Run], list[dict[str, Any]]]:
     """Each learner's run to its end, and its report."""
     specs = loaded.document.scenario.learners
-    runs = [Run.of(loaded.experiment, index, loaded.past) for index in range(len(specs))]
+    runs = [Run.of(loaded.experiment, index, loaded.replay) for index in range(len(specs))]
     with explained(path):
         return runs, [
             report(spec, run, run.finish()) for spec, run in zip(specs, runs, strict=True)

@@ -18,7 +18,7 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import answers_folder, why
 from balaf_gui.recordings import file, unfinished
-from balaf_gui.recordings.entries import Act, Setup, Turned
+from balaf_gui.recordings.entries import Action, ScenarioEntry, UndoEntry
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.journal import Journal, TakenError, save
 from balaf_gui.recordings.recording import Recording
@@ -26,7 +26,7 @@ from balaf_gui.scenario.document import Document
 
 
 @dataclass
-class Tape:
+class RecordingFile:
     recording: Recording
     journal: Journal | None
     """The file that the user named or opened."""
@@ -77,80 +77,107 @@ class Tape:
 
 
 class Recorder:
-    def __init__(self, tape: Tape | None = None, destination: Journal | None = None) -> None:
-        self.tapes = [tape] if tape else []
+    def __init__(
+        self, recording_file: RecordingFile | None = None, destination: Journal | None = None
+    ) -> None:
+        self.recording_files = [recording_file] if recording_file else []
         self._destination = destination
         """For the first answers, whatever the scenario is by then."""
         self._latest: tuple[Recording, Recording] | None = None
 
-    def tape(self, document: Document) -> Tape | None:
-        return next((tape for tape in self.tapes if tape.recording.fits(document.scenario)), None)
+    def recording_file(self, document: Document) -> RecordingFile | None:
+        return next(
+            (
+                recording_file
+                for recording_file in self.recording_files
+                if recording_file.recording.fits(document.scenario)
+            ),
+            None,
+        )
 
     def recording(self, document: Document) -> Recording | None:
         """The same object for as long as nothing changes. An edit is written with the next act."""
-        tape = self.tape(document)
-        if tape is None:
+        recording_file = self.recording_file(document)
+        if recording_file is None:
             return None
         base, edited = self._latest or (None, None)
         if (
-            base is not tape.recording
+            base is not recording_file.recording
             or not edited
             or edited.document.scenario != document.scenario
         ):
-            edited = tape.recording.under(document)
-            self._latest = tape.recording, edited
+            edited = recording_file.recording.under(document)
+            self._latest = recording_file.recording, edited
         return edited
 
     @property
-    def only_in_memory(self) -> list[Tape]:
-        return [tape for tape in self.tapes if tape.kept_in is None and tape.recording.answers]
+    def only_in_memory(self) -> list[RecordingFile]:
+        return [
+            recording_file
+            for recording_file in self.recording_files
+            if recording_file.kept_in is None and recording_file.recording.answers
+        ]
 
     def begin(self, document: Document, data: Dataset) -> None:
         """A file that was named for the answers is made at once, so that a fault shows early."""
         if self._destination:
             self.add(document, data)
 
-    def add(self, document: Document, data: Dataset, *acts: Act) -> None:
-        blank = next((tape for tape in self.tapes if tape.recording.is_blank), None)
-        tape, setup = self.tape(document) or blank, Setup(document, fingerprint(data))
-        if tape is None:
-            tape = Tape(Recording((setup,)), self._destination)
-            self.tapes.append(tape)
+    def add(self, document: Document, data: Dataset, *actions: Action) -> None:
+        blank = next(
+            (
+                recording_file
+                for recording_file in self.recording_files
+                if recording_file.recording.is_blank
+            ),
+            None,
+        )
+        recording_file, setup = (
+            self.recording_file(document) or blank,
+            ScenarioEntry(document, fingerprint(data)),
+        )
+        if recording_file is None:
+            recording_file = RecordingFile(Recording((setup,)), self._destination)
+            self.recording_files.append(recording_file)
             self._destination = None
-        before = tape.recording.setup
+        before = recording_file.recording.setup
         is_same = (before.document.scenario, before.fingerprint) == (document.scenario, setup[1])
-        tape.recording = tape.recording.plus(*([] if is_same else [setup]), *acts)
-        tape.write()
+        recording_file.recording = recording_file.recording.plus(
+            *([] if is_same else [setup]), *actions
+        )
+        recording_file.write()
 
     def turn(self, document: Document, way: Literal["undo", "redo"]) -> None:
-        if tape := self.tape(document):
-            tape.recording = tape.recording.plus(Turned(event=way))
-            tape.write()
+        if recording_file := self.recording_file(document):
+            recording_file.recording = recording_file.recording.plus(UndoEntry(event=way))
+            recording_file.write()
 
     def save_as(self, document: Document, path: Path) -> None:
         """From now on the answers go there."""
-        tape, recording = self.tape(document), self.recording(document)
-        assert tape is not None
+        recording_file, recording = self.recording_file(document), self.recording(document)
+        assert recording_file is not None
         assert recording is not None
-        if tape.kept_in and os.path.realpath(tape.kept_in) == os.path.realpath(path):
+        if recording_file.kept_in and os.path.realpath(recording_file.kept_in) == os.path.realpath(
+            path
+        ):
             return
         size = save(recording, path)
-        is_finished, tape.is_finished = tape.is_finished, True
-        tape.close()
+        is_finished, recording_file.is_finished = recording_file.is_finished, True
+        recording_file.close()
         journal = Journal(path, len(recording.entries), size)
-        moved = Tape(recording, journal, kept_in=journal.path, is_finished=is_finished)
-        self.tapes[self.tapes.index(tape)] = moved
+        moved = RecordingFile(recording, journal, kept_in=journal.path, is_finished=is_finished)
+        self.recording_files[self.recording_files.index(recording_file)] = moved
         unfinished.mark(journal.path)
 
     def set_aside(self, document: Document) -> None:
         """Start afresh. The file stays as it is."""
-        if tape := self.tape(document):
-            tape.close()
-            self.tapes.remove(tape)
+        if recording_file := self.recording_file(document):
+            recording_file.close()
+            self.recording_files.remove(recording_file)
 
     def close(self) -> None:
-        for tape in self.tapes:
-            tape.close()
+        for recording_file in self.recording_files:
+            recording_file.close()
         if self._destination:
             self._destination.close()
 
@@ -161,7 +188,7 @@ def open_file(path: Path, *, as_copy: bool = False) -> tuple[Document, Recorder]
         return Document.open(path), Recorder()
     recording, size = file.read(path)
     journal = None if as_copy else Journal(path, len(recording.entries), size)
-    return recording.document, Recorder(Tape(recording, journal, kept_in=path.absolute()))
+    return recording.document, Recorder(RecordingFile(recording, journal, kept_in=path.absolute()))
 
 
 def recording_to(path: Path, source: Path | None, default: Path) -> tuple[Document, Recorder]:
@@ -172,20 +199,20 @@ def recording_to(path: Path, source: Path | None, default: Path) -> tuple[Docume
         document, opened = open_file(source or default)
         journal = Journal(path)
         recorder = Recorder(destination=journal)
-        if opened.tapes:
-            recorder = Recorder(Tape(opened.tapes[0].recording, journal))
-            recorder.tapes[0].write()
+        if opened.recording_files:
+            recorder = Recorder(RecordingFile(opened.recording_files[0].recording, journal))
+            recorder.recording_files[0].write()
     else:
         recording, size = file.read(path)
         document, first = open_file(source or path)[0], recording.entries[0]
-        assert isinstance(first, Setup)
+        assert isinstance(first, ScenarioEntry)
         if document.moved_to(path).scenario == first.document.scenario:
             document = recording.document
         if not (recording.fits(document.scenario) or recording.is_blank):
             cause = "was recorded with other data or another seed. Choose another name."
             raise BalafError(cause, file=path)
         journal = Journal(path, len(recording.entries), size)
-        recorder = Recorder(Tape(recording, journal, kept_in=journal.path))
+        recorder = Recorder(RecordingFile(recording, journal, kept_in=journal.path))
     with contextlib.suppress(OSError):  # The window warns of that.
         journal.claim()
     return document, recorder

@@ -11,11 +11,18 @@ from functools import cached_property
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Reply, Step
-from balaf_gui.engine.past import Past
+from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.run import Run
-from balaf_gui.recordings.entries import Asked, Changed, Entry, Realised, Setup, Turned
+from balaf_gui.recordings.answer_table import AnswerTable
+from balaf_gui.recordings.entries import (
+    ChangeEntry,
+    Entry,
+    QueryEntry,
+    RelabelEntry,
+    ScenarioEntry,
+    UndoEntry,
+)
 from balaf_gui.recordings.fingerprint import fingerprint
-from balaf_gui.recordings.ledger import Ledger
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.schema import Scenario
 
@@ -27,17 +34,17 @@ class OtherDataError(BalafError):
 @dataclass(frozen=True, eq=False)
 class Recording:
     entries: tuple[Entry, ...]
-    """The first is a `Setup`."""
+    """The first is a `ScenarioEntry`."""
 
     @classmethod
     def of(cls, document: Document, data: Dataset, runs: Sequence[Run] = ()) -> "Recording":
         """Of a simulated oracle's runs, or of none yet."""
         steps = ((learner, step) for learner, run in enumerate(runs) for step in run.log)
-        return cls((Setup(document, fingerprint(data)), *asked(steps, data)))
+        return cls((ScenarioEntry(document, fingerprint(data)), *asked(steps, data)))
 
     @cached_property
-    def setup(self) -> Setup:
-        return next(entry for entry in reversed(self.entries) if isinstance(entry, Setup))
+    def setup(self) -> ScenarioEntry:
+        return next(entry for entry in reversed(self.entries) if isinstance(entry, ScenarioEntry))
 
     @property
     def document(self) -> Document:
@@ -45,12 +52,12 @@ class Recording:
 
     @property
     def is_blank(self) -> bool:
-        return all(isinstance(entry, Setup) for entry in self.entries)
+        return all(isinstance(entry, ScenarioEntry) for entry in self.entries)
 
     @property
     def answers(self) -> int:
         """How many items a person has answered."""
-        return len(self._ledger.seconds)
+        return len(self._answer_table.seconds)
 
     @property
     def can_undo(self) -> bool:
@@ -73,14 +80,14 @@ class Recording:
             return self
         return self.plus(self.setup._replace(document=document))
 
-    def past(self, data: Dataset) -> Past:
+    def replay(self, data: Dataset) -> ReplayLog:
         if fingerprint(data) != self.setup.fingerprint and not self.is_blank:
             raise OtherDataError(
                 "the data has changed since this was recorded, so its answers would land on the "
                 "wrong items. Put back the data as it was.",
                 place=("dataset",),
             )
-        return self._ledger.past(data)
+        return self._answer_table.replay(data)
 
     @cached_property
     def _standing(self) -> tuple[list[Entry], bool]:
@@ -88,31 +95,31 @@ class Recording:
         kept: list[Entry] = []
         undone: list[list[Entry]] = []
         for entry in self.entries:
-            if not isinstance(entry, Turned):
+            if not isinstance(entry, UndoEntry):
                 kept.append(entry)
                 undone.clear()
             elif entry.event == "redo":
                 kept += undone.pop() if undone else []
             elif start := next((n for n in reversed(range(len(kept))) if _is_by_hand(kept[n])), 0):
-                setups = [each for each in kept[start:] if isinstance(each, Setup)]
+                setups = [each for each in kept[start:] if isinstance(each, ScenarioEntry)]
                 undone = [] if setups else [*undone, kept[start:]]
                 kept[start:] = setups
         return kept, bool(undone)
 
     @cached_property
-    def _ledger(self) -> Ledger:
+    def _answer_table(self) -> AnswerTable:
         first, *rest = self._standing[0]
-        assert isinstance(first, Setup)
+        assert isinstance(first, ScenarioEntry)
         scenario = first.document.scenario
-        ledger = Ledger(scenario, [[] for _ in scenario.learners])
+        table = AnswerTable(scenario, [[] for _ in scenario.learners])
         for clock, entry in enumerate(rest):
-            ledger.enter(clock, entry)
-        return ledger
+            table.enter(clock, entry)
+        return table
 
 
-def asked(steps: Iterable[tuple[int, Step]], data: Dataset) -> list[Asked]:
+def asked(steps: Iterable[tuple[int, Step]], data: Dataset) -> list[QueryEntry]:
     return [
-        Asked(
+        QueryEntry(
             learner=learner,
             item=query.item,
             answer=name_of(query.reply, data),
@@ -129,8 +136,8 @@ def name_of(reply: Reply, data: Dataset) -> str | None:
 
 
 def _is_by_hand(entry: Entry) -> bool:
-    is_answer = isinstance(entry, Asked) and entry.seconds is not None
-    return is_answer or isinstance(entry, Changed | Realised)
+    is_answer = isinstance(entry, QueryEntry) and entry.seconds is not None
+    return is_answer or isinstance(entry, ChangeEntry | RelabelEntry)
 
 
 def _items_of(scenario: Scenario) -> object:

@@ -5,8 +5,8 @@ from pathlib import Path
 from balaf_gui.core.data import Card
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.files import write_csv
-from balaf_gui.engine.frames import points_of
-from balaf_gui.engine.session import Session
+from balaf_gui.explain.frames import points_of
+from balaf_gui.explain.session import Session
 
 
 def describe(card: Card) -> str:
@@ -22,7 +22,7 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
     query = min(query, len(history))
     replies = {each.item: each.reply for each in history.run.standing(query)}
     if query == len(history):  # With the answers that other learners got.
-        replies = {**session.past.answers, **replies}
+        replies = {**session.replay.answers, **replies}
     items = sorted({*range(len(data.pool)), *replies})
     belief = history.learner_at(query).layers(points_of(data, items)).belief
     rows = []

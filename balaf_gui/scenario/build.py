@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from balaf_gui.core.data import NO_CLASS, Dataset
-from balaf_gui.core.dice import Dice
 from balaf_gui.core.errors import BalafError, Fix, inside, nearest
 from balaf_gui.core.files import beside
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Learner, Oracle
+from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.datasets.base import Request
-from balaf_gui.learners.base import Briefing
+from balaf_gui.learners.base import LearnerContext
 from balaf_gui.models.hypotheses import whole_class
 from balaf_gui.models.logistic import Logistic, fit_all
 from balaf_gui.models.prior import Replies
@@ -56,7 +56,7 @@ class Experiment:
         pool, test = self.data.pool, self.data.test
         x = np.vstack([pool.points.matrix, test.points.matrix])
         labels = np.concatenate([pool.labels, test.labels])
-        rows = Dice(0, "realizable").shuffled(np.flatnonzero(labels != NO_CLASS))
+        rows = KeyedRandom(0, "realizable").shuffled(np.flatnonzero(labels != NO_CLASS))
         return whole_class(hypotheses, self.data.features).can_fit(x[rows], labels[rows])
 
 
@@ -75,7 +75,7 @@ def build(scenario: Scenario, data: Dataset, folder: Path = Path()) -> Experimen
         with inside("learners", index):
             rates = _known_rates(scenario, data, oracle) if spec.knows_abstention else None
             earlier = _earlier(beside(folder, spec.prior_file), data) if spec.prior_file else None
-            briefing = Briefing(
+            context = LearnerContext(
                 data.features,
                 scenario.model,
                 scenario.seed,
@@ -83,10 +83,10 @@ def build(scenario: Scenario, data: Dataset, folder: Path = Path()) -> Experimen
                 earlier,
                 scenario.oracle.is_human,
             )
-            learners.append(spec.build(briefing))
+            learners.append(spec.build(context))
             if spec.fork and (fault := _fork_fault(scenario, index, data, oracle)):
                 raise BalafError(fault, place=("fork",), fix=Fix("Remove the fork", (), None))
-        if (most := spec.most_queries(briefing)) and scenario.budget > most:
+        if (most := spec.most_queries(context)) and scenario.budget > most:
             raise BalafError(
                 f"{spec.title} can make at most {most:,} queries in a pool of {len(data.pool):,} "
                 "with this model. Lower the budget, or use a linear model with few features.",

@@ -16,7 +16,7 @@ from balaf_gui.core.files import beside, read_text, write_file
 from balaf_gui.scenario import comments
 from balaf_gui.scenario.edits import parse_setting, put, steps
 from balaf_gui.scenario.schema import Scenario
-from balaf_gui.scenario.toml_text import MOST_CHARACTERS, as_read, located, tables_of
+from balaf_gui.scenario.toml_text import MAX_CHARACTERS, as_read, located, tables_of
 from balaf_gui.scenario.validation import validate
 
 
@@ -29,7 +29,7 @@ class Document:
 
     @classmethod
     def open(cls, path: Path) -> "Document":
-        return cls.parse(read_text(path, 4 * MOST_CHARACTERS), path)
+        return cls.parse(read_text(path, 4 * MAX_CHARACTERS), path)
 
     @classmethod
     def parse(cls, text: str, path: Path | None = None) -> "Document":

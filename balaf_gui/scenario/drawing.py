@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.dabs import MOST_DABS, centres
 from balaf_gui.core.errors import BalafError, Place
+from balaf_gui.core.stroke_points import MAX_STROKE_POINTS, centres
 from balaf_gui.datasets.plane import Plane
 from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.oracles.shapes import Disc, Interval, Painted, Rectangle, RegionalSpec, Shape
@@ -81,25 +81,33 @@ def new_region(
 
 
 def painted_region(
-    scenario: Scenario, dabs: Sequence[Point], radius: Point, pixel: Point
+    scenario: Scenario, stroke_points: Sequence[Point], radius: Point, pixel: Point
 ) -> Changes:
-    table = {"kind": "painted", "dabs": _flat(dabs, pixel), "radius": _rounded(radius[0], pixel[0])}
+    table = {
+        "kind": "painted",
+        "dabs": _flat(stroke_points, pixel),
+        "radius": _rounded(radius[0], pixel[0]),
+    }
     stretch = float(f"{radius[1] / radius[0]:.3g}")
     return _with_region(scenario, table | ({} if stretch == 1 else {"stretch": stretch}))
 
 
 def painted_data(
-    scenario: Scenario, paint: str, dabs: Sequence[Point], radius: float, pixel: Point
+    scenario: Scenario, paint: str, stroke_points: Sequence[Point], radius: float, pixel: Point
 ) -> Changes:
     if not isinstance(scenario.dataset, Plane):
         raise BalafError("data can be painted only on the dataset Plane.")
-    table = {"paint": paint, "dabs": _flat(dabs, pixel), "radius": _rounded(radius, pixel[0])}
+    table = {
+        "paint": paint,
+        "dabs": _flat(stroke_points, pixel),
+        "radius": _rounded(radius, pixel[0]),
+    }
     return [(("dataset", "strokes", len(scenario.dataset.strokes)), table)]
 
 
-def erased(scenario: Scenario, dabs: Sequence[Point], radius: Point) -> Changes:
+def erased(scenario: Scenario, stroke_points: Sequence[Point], radius: Point) -> Changes:
     """The painted dabs under the brush, and any other region that it touches."""
-    brush, changes = np.array(dabs), Changes()
+    brush, changes = np.array(stroke_points), Changes()
 
     def wipe(place: Place, own: tuple[float, ...]) -> None:
         apart = np.linalg.norm((centres(own)[:, None] - brush) / radius, axis=2).min(axis=1)
@@ -147,5 +155,9 @@ def _rounded(value: float, pixel: float) -> float:
     return round(float(value), -floor(log10(pixel))) + 0.0
 
 
-def _flat(dabs: Sequence[Point] | Floats, pixel: Point) -> list[float]:
-    return [_rounded(dab[axis], pixel[axis]) for dab in dabs[:MOST_DABS] for axis in (0, 1)]
+def _flat(stroke_points: Sequence[Point] | Floats, pixel: Point) -> list[float]:
+    return [
+        _rounded(dab[axis], pixel[axis])
+        for dab in stroke_points[:MAX_STROKE_POINTS]
+        for axis in (0, 1)
+    ]

@@ -17,7 +17,7 @@ from balaf_gui.core.files import read_text, write_file
 from balaf_gui.models.prior import Replies
 
 FORMAT = 1
-MOST_REPLIES = 500
+MAX_REPLIES = 500
 """The latest are kept. A refit grows with the cube of their number."""
 
 
@@ -31,7 +31,7 @@ class _File(BaseModel):
     model_config = ConfigDict(strict=True, defer_build=True)
     balaf: Literal["abstention model"]
     format: int = Field(ge=1)
-    replies: list[_Reply] = Field(min_length=1, max_length=MOST_REPLIES)
+    replies: list[_Reply] = Field(min_length=1, max_length=MAX_REPLIES)
 
 
 def save_prior(replies: Replies, data: Dataset, path: Path) -> None:
@@ -39,7 +39,7 @@ def save_prior(replies: Replies, data: Dataset, path: Path) -> None:
         raise BalafError("nothing has been asked yet, so there is no abstention model to save.")
     names, raw = _names(data), data.unscaled(replies.points)
     rows = []
-    for row in range(len(raw))[-MOST_REPLIES:]:
+    for row in range(len(raw))[-MAX_REPLIES:]:
         values = raw.take(np.array([row])).dense()[0]
         features = {names[index]: values[index] for index in np.flatnonzero(values)}
         rows.append({"abstained": bool(replies.abstained[row]), "features": features})

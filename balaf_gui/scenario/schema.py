@@ -5,7 +5,7 @@ from typing import Annotated, Any, Final, Literal
 from pydantic import Field
 
 from balaf_gui.core.errors import Place
-from balaf_gui.core.layers import Look
+from balaf_gui.core.layers import LineStyle
 from balaf_gui.core.spec import Advanced, Spec, Symbol
 from balaf_gui.core.words import distinct
 from balaf_gui.datasets import DATASETS
@@ -17,7 +17,7 @@ from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.base import OracleSpec
 
 FORMAT: Final = 1
-MOST_LEARNERS: Final = len(Look)
+MAX_LEARNERS: Final = len(LineStyle)
 
 
 Axes = dict[str, Annotated[tuple[Any, ...], Field(min_length=1)]]
@@ -135,7 +135,7 @@ class Scenario(Spec):
     oracle: Annotated[OracleSpec, ORACLES]
     model: ModelSpec = Field(default_factory=ModelSpec)
     learners: tuple[Annotated[LearnerSpec, LEARNERS], ...] = Field(
-        min_length=1, max_length=MOST_LEARNERS, title="Learners"
+        min_length=1, max_length=MAX_LEARNERS, title="Learners"
     )
     target: Target | None = None
     sweep: SweepSpec = Field(default_factory=SweepSpec)
@@ -162,11 +162,11 @@ class Scenario(Spec):
         return distinct([learner.output_name for learner in self.learners])
 
     @property
-    def looks(self) -> list[Look]:
+    def line_styles(self) -> list[LineStyle]:
         """Each learner has its kind's, unless an earlier one has that. Then it takes a free one."""
         own = [learner.look for learner in self.learners]
-        free = (look for look in reversed(Look) if look not in own)
+        free = (style for style in reversed(LineStyle) if style not in own)
         return [
-            next(free) if look is None or look in own[:index] else look
-            for index, look in enumerate(own)
+            next(free) if style is None or style in own[:index] else style
+            for index, style in enumerate(own)
         ]

@@ -14,13 +14,13 @@ from tomlkit.items import AoT, Table
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.scenario.mending import mended
 
-MOST_CHARACTERS = 1_000_000
+MAX_CHARACTERS = 1_000_000
 _MARK = "balaf-4f1c9e-mark"
 
 
 def as_read(text: str) -> str:
-    if len(text) > MOST_CHARACTERS:
-        raise BalafError(f"is too long: over {MOST_CHARACTERS:,} characters.")
+    if len(text) > MAX_CHARACTERS:
+        raise BalafError(f"is too long: over {MAX_CHARACTERS:,} characters.")
     return mended(re.sub(r"\r\n?", "\n", text))
 
 

@@ -25,8 +25,8 @@ from balaf_gui.scenario.schema import Scenario
 from balaf_gui.sweeps.plan import Plan
 
 SAMPLE = 10_000
-MOST_ESTIMATES = 16
-_FEWEST_KNOWN = 1000
+MAX_ESTIMATES = 16
+_MIN_KNOWN = 1000
 _UNREALIZABLE = "no hypothesis gives every true label"
 
 
@@ -81,10 +81,10 @@ def _bound(
     problem = data, learner.hypotheses, regions[0] if regions else None
     if isinstance(data, UniformLine) and isinstance(problem[2], Interval | None):
         found = _exact(data, learner.hypotheses, problem[2])
-    elif problem in problems or len(problems) < MOST_ESTIMATES:
+    elif problem in problems or len(problems) < MAX_ESTIMATES:
         found = problems[problem] = problems.get(problem) or _estimated(*problem)
     else:
-        return f"θ is estimated for only the first {MOST_ESTIMATES} datasets and regions"
+        return f"θ is estimated for only the first {MAX_ESTIMATES} datasets and regions"
     if isinstance(found, str):
         return found
     d, epsilon = found.dimension, learner.epsilon
@@ -117,7 +117,7 @@ def _exact(line: UniformLine, hypotheses: str, unknown: Interval | None) -> Coef
     return Coefficients(coefficient.VC_DIMENSIONS[name], thetas[0], thetas[1], True)
 
 
-@lru_cache(maxsize=4 * MOST_ESTIMATES)
+@lru_cache(maxsize=4 * MAX_ESTIMATES)
 def _estimated(
     spec: UniformLine | Plane, hypotheses: str, unknown: RegionSpec | None
 ) -> Coefficients | str:
@@ -143,7 +143,7 @@ def _estimate(name: str, x: Floats, positive: Bools) -> float | None:
     if not len(x):
         return 0.0
     rarer = min(positive.mean(), 1 - positive.mean())
-    if len(x) < _FEWEST_KNOWN or (name != "thresholds" and rarer < coefficient.LEAST_RADIUS):
+    if len(x) < _MIN_KNOWN or (name != "thresholds" and rarer < coefficient.MIN_RADIUS):
         return None
     return coefficient.estimated(name, x, positive)
 

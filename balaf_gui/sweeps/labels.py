@@ -13,7 +13,7 @@ from balaf_gui.scenario.validation import spec_at
 from balaf_gui.sweeps.plan import Plan, shown
 from balaf_gui.sweeps.summary import Summary
 
-FEWEST_FOR_A_BAND = 5
+MIN_FOR_A_BAND = 5
 """With fewer trials, a band is so wide that it would flatten the curves."""
 MEASURE_NAMES = {
     "auac": "AUAC",
@@ -53,7 +53,7 @@ def setting_name(plan: Plan, setting: int) -> str:
 def caption(summary: Summary) -> str:
     done, planned = summary.trials_done, summary.plan.trials
     trials = f"up to {done:,} of {planned:,} trials" if done < planned else counted(done, "trial")
-    if done < FEWEST_FOR_A_BAND:
+    if done < MIN_FOR_A_BAND:
         return f"{'Medians' if summary.by_median else 'Means'} of {trials}, too few for a band."
     return (
         f"Medians and quartiles of {trials}."

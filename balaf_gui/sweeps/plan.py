@@ -24,8 +24,8 @@ from balaf_gui.scenario.edits import assign, parse_place, put
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.scenario.validation import validate
 
-MOST_SETTINGS = 10_000
-MOST_RUNS = 5_000_000
+MAX_SETTINGS = 10_000
+MAX_RUNS = 5_000_000
 _NOT_RESULTS = ("format", "title", "description", "sweep")
 
 
@@ -124,10 +124,10 @@ class Plan:
     def _settings(self) -> Iterable[Setting]:
         count = prod(map(len, self.axes.values()))
         runs = count * self.trials * len(self.document.scenario.learners)
-        if count > MOST_SETTINGS or runs > MOST_RUNS:
+        if count > MAX_SETTINGS or runs > MAX_RUNS:
             raise BalafError(
                 f"this is {count:,} settings and {runs:,} runs. "
-                f"The limits are {MOST_SETTINGS:,} and {MOST_RUNS:,}.",
+                f"The limits are {MAX_SETTINGS:,} and {MAX_RUNS:,}.",
                 place=("sweep",),
             )
         for path, values in self.axes.items():

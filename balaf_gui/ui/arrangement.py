@@ -8,14 +8,14 @@ from PySide6.QtCore import QObject
 from balaf_gui.lessons.schema import PANELS, Scene
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui import theme
-from balaf_gui.ui.hands.tools import Tool
 from balaf_gui.ui.panels.centre import Page
+from balaf_gui.ui.tools.map_tools import Tool
 
 if TYPE_CHECKING:
     from balaf_gui.ui.window import Window
 
 _PRESENTED = ("timeline", "truth")
-_STAGE, _SIDE, _LEAST_WIDTH, _LEAST_HEIGHT = 400, 230, 840, 550
+_STAGE, _SIDE, _MIN_WIDTH, _MIN_HEIGHT = 400, 230, 840, 550
 """The room that the parts need without zoom. Presenter mode zooms until it is just left."""
 
 
@@ -25,10 +25,10 @@ class Arrangement(QObject):
         self._window = window
         self.is_presenting = False
         self._usual = window.windowState()
-        window.course.changed.connect(self._set_scene)
+        window.lesson_player.changed.connect(self._set_scene)
         window.editor.opened.connect(self._set_stage)
         window.centre.turned.connect(self.show_panels)
-        window.hands.taken.connect(self._follow_the_tool)
+        window.map_tools.taken.connect(self._follow_the_tool)
         window.slow.switched.connect(self._explain_slow_mode)
         self._keeps_panels = False
         """Whether the next scenario leaves them as the user has them."""
@@ -39,7 +39,7 @@ class Arrangement(QObject):
     @property
     def parts(self) -> Collection[str]:
         """Of `PANELS`, those that are called for."""
-        if scene := self._window.course.scene:
+        if scene := self._window.lesson_player.scene:
             return scene.controls
         return _PRESENTED if self.is_presenting else PANELS
 
@@ -66,8 +66,8 @@ class Arrangement(QObject):
         if self.is_presenting:
             centre = window.centre
             sides = window.sides_shown + centre.is_human + 2 * (centre.page is Page.TREES)
-            width = max(_LEAST_WIDTH, _STAGE + _SIDE * sides)
-            zoom = round(max(min(window.width() / width, window.height() / _LEAST_HEIGHT), 1), 2)
+            width = max(_MIN_WIDTH, _STAGE + _SIDE * sides)
+            zoom = round(max(min(window.width() / width, window.height() / _MIN_HEIGHT), 1), 2)
         if zoom != theme.zoom():
             theme.set_zoom(zoom)
             window.restyle()
@@ -76,18 +76,18 @@ class Arrangement(QObject):
         window, parts = self._window, self.parts
         centre, is_plain = window.centre, parts is PANELS
         on_stage, has_set_up = centre.page is Page.STAGE, centre.set_up.isChecked()
-        window.lesson_panel.setVisible(window.course.lesson is not None)
+        window.lesson_panel.setVisible(window.lesson_player.lesson is not None)
         window.setup.setVisible(has_set_up)
         has_side = on_stage or (centre.page is Page.SWEEP and (is_plain or has_set_up))
         window.side.setVisible(has_side and window.commands["Right-hand panel"].isChecked())
         window.transport.setVisible(on_stage)
         window.transport.show_parts(
             timeline="timeline" in parts,
-            concealed=not window.course.is_revealed,  # Its length would give an answer away.
-            tools="tools" in parts or window.hands.tool is not None,
+            concealed=not window.lesson_player.is_revealed,  # Its length would give an answer away.
+            tools="tools" in parts or window.map_tools.tool is not None,
         )
         centre.show_parts(
-            heading=window.course.lesson is None, truth="truth" in parts, extras=is_plain
+            heading=window.lesson_player.lesson is None, truth="truth" in parts, extras=is_plain
         )
         self.fit()
 
@@ -97,13 +97,15 @@ class Arrangement(QObject):
         is_human = window.centre.is_human
         self._keeps_panels = not is_human
         window.centre.set_up.setChecked("setup" in parts and not (is_human and parts is PANELS))
-        has_why = ("why" in parts and window.course.is_revealed) or is_human or window.slow.is_on
+        has_why = (
+            ("why" in parts and window.lesson_player.is_revealed) or is_human or window.slow.is_on
+        )
         window.commands["Right-hand panel"].setChecked(has_why)
         self.show_panels()
 
     def _set_stage(self) -> None:
         window = self._window
-        centre, is_plain = window.centre, window.course.lesson is None
+        centre, is_plain = window.centre, window.lesson_player.lesson is None
         centre.turn(Page.TREES if Page.TREES in centre.pages and is_plain else Page.STAGE)
         if centre.is_human:
             centre.truth.setChecked(False)
@@ -113,13 +115,13 @@ class Arrangement(QObject):
                 self._choose_panels()
 
     def _set_scene(self) -> None:
-        window, course = self._window, self._window.course
-        centre, scene = window.centre, course.scene or Scene(scenario="none")
+        window, lesson_player = self._window, self._window.lesson_player
+        centre, scene = window.centre, lesson_player.scene or Scene(scenario="none")
         centre.truth.setChecked(scene.truth)
         centre.stage.enlarge(scene.enlarge)
         window.slow.set_on(scene.slow)
-        window.hands.take(None)
-        page = scene.page if course.is_revealed else "stage"
+        window.map_tools.take(None)
+        page = scene.page if lesson_player.is_revealed else "stage"
         centre.turn(Page.SWEEP if page == "repeats" else Page[page.upper()])
         if page == "sweep":
             centre.sweep.start(Plan.preview)
@@ -130,7 +132,7 @@ class Arrangement(QObject):
 
     def _follow_the_tool(self) -> None:
         """Nobody can work on what is hidden: the maps, or the regions, a part of the truth."""
-        tool, centre = self._window.hands.tool, self._window.centre
+        tool, centre = self._window.map_tools.tool, self._window.centre
         if tool and centre.stage.enlarged and not centre.stage.maps_shown():
             centre.stage.enlarge("belief")
         if tool in (Tool.REGIONS, Tool.PAINT):

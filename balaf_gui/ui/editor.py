@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import Place
-from balaf_gui.recordings.entries import Act
-from balaf_gui.recordings.recorder import Recorder, Tape
+from balaf_gui.recordings.entries import Action
+from balaf_gui.recordings.recorder import Recorder, RecordingFile
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.document import Document
 
@@ -57,12 +57,12 @@ class Editor(QObject):
         return self.recorder.recording(self.document)
 
     @property
-    def tape(self) -> Tape | None:
-        return self.recorder.tape(self.document)
+    def recording_file(self) -> RecordingFile | None:
+        return self.recorder.recording_file(self.document)
 
-    def record(self, data: Dataset, *acts: Act) -> None:
+    def record(self, data: Dataset, *actions: Action) -> None:
         """They are on disk, or the tape has a warning, before anything else hears of them."""
-        self.recorder.add(self.document, data, *acts)
+        self.recorder.add(self.document, data, *actions)
         self.recorded.emit()
 
     def start_afresh(self) -> None:
@@ -106,10 +106,17 @@ class Editor(QObject):
 
     def _turns_answers(self, way: Literal["undo", "redo"]) -> bool:
         """An edit that was made since the last answer is undone first."""
-        tape = self.tape
-        if tape is None or tape.recording.document.scenario != self.document.scenario:
+        recording_file = self.recording_file
+        if (
+            recording_file is None
+            or recording_file.recording.document.scenario != self.document.scenario
+        ):
             return False
-        return tape.recording.can_undo if way == "undo" else tape.recording.can_redo
+        return (
+            recording_file.recording.can_undo
+            if way == "undo"
+            else recording_file.recording.can_redo
+        )
 
     def _turn(self, way: Literal["undo", "redo"], steps: int) -> None:
         if self._turns_answers(way):

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
-from balaf_gui.engine.debrief import standing_replies
-from balaf_gui.engine.session import Session
+from balaf_gui.explain.debrief import standing_replies
+from balaf_gui.explain.session import Session
 from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.recordings.tables import save_labels
@@ -28,13 +28,17 @@ class Exports(QObject):
 
     def save(self) -> None:
         """What a person most wants kept is their answers, and a scenario's file has none."""
-        tape = self._editor.tape
-        has_answers = self._editor.document.scenario.oracle.is_human and tape is not None
+        recording_file = self._editor.recording_file
+        has_answers = self._editor.document.scenario.oracle.is_human and recording_file is not None
         if not has_answers or self._editor.is_modified:
             if self._files.save() and has_answers:
                 self.saved.emit("That is the scenario alone. Ctrl+S again saves your answers.")
-        elif tape and tape.journal and tape.kept_in == tape.journal.path:
-            self.saved.emit(f"Your answers are in {tape.kept_in}.")
+        elif (
+            recording_file
+            and recording_file.journal
+            and recording_file.kept_in == recording_file.journal.path
+        ):
+            self.saved.emit(f"Your answers are in {recording_file.kept_in}.")
         else:
             self.recording()
 
@@ -49,9 +53,9 @@ class Exports(QObject):
                 )
 
             self._export("Save the recording", ".balaf", write)
-        elif self._editor.tape is None:
+        elif self._editor.recording_file is None:
             self._files.failed.emit(BalafError("there is no answer to save yet."))
-        elif path := self._files.save_answers(self._editor.tape):
+        elif path := self._files.save_answers(self._editor.recording_file):
             self.saved.emit(f"Saved as {path}. From now on your answers go to that file.")
 
     def labels(self) -> None:

@@ -12,7 +12,7 @@ from balaf_gui.core.files import answers_folder, beside
 from balaf_gui.datasets.tables.keys import TABLE_FILTER, TABLE_SUFFIXES
 from balaf_gui.lessons.lesson import Lesson, is_lesson
 from balaf_gui.recordings.file import SUFFIX, is_recording
-from balaf_gui.recordings.recorder import Tape, open_file
+from balaf_gui.recordings.recorder import RecordingFile, open_file
 from balaf_gui.scenario.gallery import blank, is_shipped
 from balaf_gui.scenario.starters import with_folder
 from balaf_gui.ui.editor import Editor
@@ -20,7 +20,7 @@ from balaf_gui.ui.focus import finish_typing
 from balaf_gui.ui.widgets import menu_text
 
 _FILTER = "Scenarios, lessons and recordings (*.toml *.balaf);;All files (*)"
-_MOST_RECENT = 8
+_MAX_RECENT = 8
 Button = QMessageBox.StandardButton
 
 
@@ -126,14 +126,18 @@ class Files(QObject):
         path = self.choose("Save the scenario", ".toml")
         return path is not None and self._write(path)
 
-    def save_answers(self, tape: Tape) -> Path | None:
+    def save_answers(self, recording_file: RecordingFile) -> Path | None:
         """A class's view knows a student by the file's name alone."""
-        named = tape.journal and tape.journal.path
+        named = recording_file.journal and recording_file.journal.path
         stem = named.stem if named and named.parent != answers_folder() else "your-name"
         path, editor = self.choose("Save the recording", SUFFIX, "", stem), self._editor
         try:
             if path:
-                document = editor.document if tape is editor.tape else tape.recording.document
+                document = (
+                    editor.document
+                    if recording_file is editor.recording_file
+                    else recording_file.recording.document
+                )
                 editor.recorder.save_as(document, path)
                 editor.recorded.emit()
         except BalafError as error:
@@ -154,12 +158,14 @@ class Files(QObject):
 
     def may_discard(self) -> bool:
         finish_typing(self._window)
-        for tape in self._editor.recorder.only_in_memory:
+        for recording_file in self._editor.recorder.only_in_memory:
             answer = self._ask(
                 "Your answers could not be written to disk. Save them somewhere else?",
                 {Button.Save: "Save as…", Button.Discard: "Lose them", Button.Cancel: "Cancel"},
             )
-            if answer != Button.Discard and not (answer == Button.Save and self.save_answers(tape)):
+            if answer != Button.Discard and not (
+                answer == Button.Save and self.save_answers(recording_file)
+            ):
                 return False
         if not self._editor.is_modified:
             return True
@@ -229,4 +235,4 @@ class Files(QObject):
         path = self._editor.document.path
         if path and not is_shipped(path):
             paths = [path, *(other for other in self.recent if other != path)]
-            self._settings.setValue("recent", [str(each) for each in paths[:_MOST_RECENT]])
+            self._settings.setValue("recent", [str(each) for each in paths[:_MAX_RECENT]])

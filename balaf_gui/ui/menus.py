@@ -12,8 +12,8 @@ from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import papers
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui import theme
-from balaf_gui.ui.hands.bar import KEYS
 from balaf_gui.ui.sweep.page import REPEATS
+from balaf_gui.ui.tools.bar import KEYS
 
 if TYPE_CHECKING:
     from balaf_gui.ui.window import Window
@@ -91,23 +91,25 @@ class Menus:
 
     def _fill_tools(self, menu: QMenu) -> None:
         for tool, key in KEYS.items():
-            self._add(menu, tool.value, partial(self._window.hands.take, tool), key)
+            self._add(menu, tool.value, partial(self._window.map_tools.take, tool), key)
         self._add(menu, "What if…", self._window.what_if, "W")
         self._playing += menu.actions()
 
     def _fill_lessons(self, menu: QMenu) -> None:
-        teaching, course = self._window.teaching, self._window.course
+        teaching, lesson_player = self._window.teaching, self._window.lesson_player
         self._add(menu, "Lessons…", teaching.choose, "Ctrl+L")
         menu.addSeparator()
         self._add(menu, "Forward", lambda: teaching.turn_page(1), "PgDown")
         self._add(menu, "Back", lambda: teaching.turn_page(-1), "PgUp")
         inside = (
             self._add(menu, "Speaker's notes", teaching.toggle_notes, "N"),
-            self._add(menu, "Leave the lesson", course.leave, "Ctrl+W"),
+            self._add(menu, "Leave the lesson", lesson_player.leave, "Ctrl+W"),
         )
         for command in inside:
             command.setEnabled(False)
-            course.changed.connect(lambda each=command: each.setEnabled(bool(course.lesson)))
+            lesson_player.changed.connect(
+                lambda each=command: each.setEnabled(bool(lesson_player.lesson))
+            )
         menu.addSeparator()
         self._add(menu, "Add this view as a scene…", teaching.add_scene, "Ctrl+K")
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress
-from balaf_gui.engine.session import Session, Snapshot, View
+from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.ui.editor import Editor
-from balaf_gui.ui.worker import Errand, Job, Worker
+from balaf_gui.ui.worker import Job, Task, Worker
 
-STAGE_SEATS = 4
+MAX_ON_STAGE = 4
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 200, 1000)
 """Queries a second."""
 _SHORTEST_TICK = 25
@@ -40,7 +40,7 @@ class Player(QObject):
         self.truth = False
         self.speed = 8
         self.is_busy = False
-        self.errands: list[Errand] = []
+        self.errands: list[Task] = []
         self._is_live = True
         """With a person as the oracle: at the latest question, wherever that is."""
         self._shown: Job | None = None
@@ -78,8 +78,8 @@ class Player(QObject):
 
     @property
     def _end(self) -> int:
-        seat = self.snapshot and self.snapshot.seat
-        return seat.edge if seat else self.horizon
+        labelling = self.snapshot and self.snapshot.labelling
+        return labelling.edge if labelling else self.horizon
 
     @property
     def is_playing(self) -> bool:
@@ -131,7 +131,7 @@ class Player(QObject):
         if self.problem and not self.is_busy:  # The worker may still hold an earlier scenario.
             self.failed.emit(BalafError("the scenario is not running."))
             return
-        self.errands.append(Errand(task, then))
+        self.errands.append(Task(task, then))
         self.worker.send(self.errands[-1])
         self.moved.emit()
 
@@ -151,9 +151,9 @@ class Player(QObject):
                 self.on_stage = tuple(sorted((*self.on_stage[:-1], learner)))
             self._submit()
 
-    def seat_only(self, *learners: int, hide_others: bool = False) -> None:
+    def put_on_stage(self, *learners: int, hide_others: bool = False) -> None:
         self._is_exclusive = hide_others
-        self.on_stage = tuple(k for k in learners if k < self._learners)[:STAGE_SEATS] or (0,)
+        self.on_stage = tuple(k for k in learners if k < self._learners)[:MAX_ON_STAGE] or (0,)
         self.set_focus(self.on_stage[-1])
 
     def follow_next(self) -> None:
@@ -167,7 +167,7 @@ class Player(QObject):
         shown, editor = self._shown, self._editor
         now = (editor.document.scenario, editor.recording)
         if self.snapshot and shown and (shown.scenario, shown.recording) == now:
-            self._is_live = not self.snapshot.seat or self.snapshot.query >= self._end
+            self._is_live = not self.snapshot.labelling or self.snapshot.query >= self._end
             self.query = self.snapshot.query
         else:
             self.snapshot, self.problem = None, BalafError("cancelled before it was ready.")
@@ -189,7 +189,7 @@ class Player(QObject):
 
     def _go(self, query: int) -> None:
         self.query = max(0, min(query, self._end))
-        self._is_live = not (self.snapshot and self.snapshot.seat) or self.query >= self._end
+        self._is_live = not (self.snapshot and self.snapshot.labelling) or self.query >= self._end
         self._submit()
 
     def _tick(self) -> None:
@@ -217,7 +217,7 @@ class Player(QObject):
         scenario = self._editor.document.scenario
         count = len(scenario.learners)
         if count != self._learners:
-            self.on_stage = tuple(range(min(count, STAGE_SEATS)))
+            self.on_stage = tuple(range(min(count, MAX_ON_STAGE)))
             self._learners, self._is_exclusive = count, False
         if self.snapshot is None:
             self.horizon = scenario.budget
@@ -253,18 +253,18 @@ class Player(QObject):
         if isinstance(outcome, Snapshot):
             self.snapshot, self.problem, self.horizon = outcome, None, outcome.horizon
             self._shown = job
-            if outcome.seat and is_newest:
+            if outcome.labelling and is_newest:
                 self.query = outcome.query
-                self._is_live = self.query >= outcome.seat.edge
+                self._is_live = self.query >= outcome.labelling.edge
         else:
             self.snapshot, self.problem = None, outcome
         shown = self.snapshot
-        if is_newest and (shown is None or shown.is_over or (shown.seat and self._is_live)):
+        if is_newest and (shown is None or shown.is_over or (shown.labelling and self._is_live)):
             self._timer.stop()
         self.drawn.emit()
         self.moved.emit()
 
-    def _return(self, errand: Errand, outcome: object) -> None:
+    def _return(self, errand: Task, outcome: object) -> None:
         if errand in self.errands:
             self.errands.remove(errand)
             self.moved.emit()

@@ -33,7 +33,7 @@ class Theme:
     score: str
     classes: tuple[str, ...]
     learners: tuple[str, ...]
-    """For each `Look`."""
+    """For each `LineStyle`."""
 
     def of_class(self, label: int) -> str:
         return self.classes[label % len(self.classes)]

@@ -32,12 +32,10 @@ from balaf_gui.ui.exports import Exports
 from balaf_gui.ui.files import Files
 from balaf_gui.ui.forms.fields import Context
 from balaf_gui.ui.forms.setup import Setup
-from balaf_gui.ui.hands.bar import ToolBar
-from balaf_gui.ui.hands.glass import Glass
-from balaf_gui.ui.hands.tools import Hands
-from balaf_gui.ui.hands.what_if import fork
-from balaf_gui.ui.lesson.course import Course
+from balaf_gui.ui.labelling.answering import Answering
+from balaf_gui.ui.labelling.tray import Tray
 from balaf_gui.ui.lesson.panel import LessonPanel
+from balaf_gui.ui.lesson.player import LessonPlayer
 from balaf_gui.ui.lesson.teaching import Teaching
 from balaf_gui.ui.menus import Menus
 from balaf_gui.ui.panels.centre import Centre, Page
@@ -45,10 +43,12 @@ from balaf_gui.ui.panels.gallery import Gallery, scenario_cards
 from balaf_gui.ui.panels.inspector import Inspector
 from balaf_gui.ui.panels.transport import Transport
 from balaf_gui.ui.player import Player
-from balaf_gui.ui.seat.answering import Answering
-from balaf_gui.ui.seat.tray import Tray
 from balaf_gui.ui.slides.slides import Slides
 from balaf_gui.ui.sweep.form import SweepForm
+from balaf_gui.ui.tools.bar import ToolBar
+from balaf_gui.ui.tools.map_tools import MapTools
+from balaf_gui.ui.tools.overlay import ToolOverlay
+from balaf_gui.ui.tools.what_if import fork
 from balaf_gui.ui.why.slow import SlowMode
 from balaf_gui.ui.widgets import column, follow_zoom
 
@@ -67,21 +67,21 @@ class Window(QMainWindow):
         self.player = player = Player(editor, self)
         self.slow = SlowMode(player, self)
         self.answering = Answering(editor, player, self)
-        self.course = Course(editor, player, self)
+        self.lesson_player = LessonPlayer(editor, player, self)
         self.files = Files(editor, settings, self)
         self.exports = Exports(editor, player, self.files)
         self.centre = Centre(editor, player, self.answering, self.exports, self.open_gallery)
         self.slides = Slides(editor, player, self.files, self.centre)
-        self.hands = Hands(editor, player, self.centre.stage)
-        self.glass = Glass(self.hands)
+        self.map_tools = MapTools(editor, player, self.centre.stage)
+        self.overlay = ToolOverlay(self.map_tools)
         self.teaching = Teaching(self)
         context = Context(editor, player, self.give_keys_back)
         self.setup = Setup(context, self.open_gallery, self.teaching.choose, self.files.reimport)
-        self.lesson_panel = LessonPanel(self.course, context)
+        self.lesson_panel = LessonPanel(self.lesson_player, context)
         self.sweep_form = SweepForm(context)
         self.inspector = Inspector()
         self.inspector.follow(self.slow)
-        self.transport = Transport(player, self.slow, ToolBar(self.hands, player, self.what_if))
+        self.transport = Transport(player, self.slow, ToolBar(self.map_tools, player, self.what_if))
         self.side = QStackedWidget()
         self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._lay_out()
@@ -132,9 +132,9 @@ class Window(QMainWindow):
         dialog.show()
 
     def start_afresh(self) -> None:
-        tape = self.editor.tape
-        if tape and (tape.kept_in or self.files.save_answers(tape)):
-            kept = self.editor.tape and self.editor.tape.kept_in
+        recording_file = self.editor.recording_file
+        if recording_file and (recording_file.kept_in or self.files.save_answers(recording_file)):
+            kept = self.editor.recording_file and self.editor.recording_file.kept_in
             self.editor.start_afresh()
             self.centre.turn(Page.STAGE)
             self.centre.news.say(f"Your earlier answers stay in {kept}.")
@@ -162,14 +162,14 @@ class Window(QMainWindow):
     def escape(self) -> None:
         """One step back towards the plain window."""
         centre, shown = self.centre, self.answering.shown
-        if self.hands.tool:
-            self.hands.take(None)
+        if self.map_tools.tool:
+            self.map_tools.take(None)
         elif centre.alert.isVisible() or centre.news.isVisible():
             centre.alert.hide()
             centre.news.hide()
         elif shown and shown.answer is not None:
             self.answering.resume()
-        elif centre.stage.enlarged and not self.course.lesson:
+        elif centre.stage.enlarged and not self.lesson_player.lesson:
             centre.stage.enlarge(None)
         elif self.focusWidget() not in (None, centre, centre.stage):
             self.give_keys_back()
@@ -255,10 +255,10 @@ class Window(QMainWindow):
         self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize()))
 
     def _connect(self) -> None:
-        for failed in (self.files.failed, self.player.failed, self.hands.failed):
+        for failed in (self.files.failed, self.player.failed, self.map_tools.failed):
             failed.connect(self.centre.alert.display)
         self.files.class_chosen.connect(self.open_class)
-        self.files.lesson_chosen.connect(self.course.begin)
+        self.files.lesson_chosen.connect(self.lesson_player.begin)
         self.slides.saved.connect(self.centre.news.say)
         self.editor.changed.connect(self._describe)
         self.editor.recorded.connect(self._describe)
@@ -268,8 +268,8 @@ class Window(QMainWindow):
         self.centre.turned.connect(self._turn)
 
     def _offer_to_continue(self) -> None:
-        found, tape = unfinished.latest(), self.editor.tape
-        if found is None or (tape and tape.kept_in == found[0]):
+        found, recording_file = unfinished.latest(), self.editor.recording_file
+        if found is None or (recording_file and recording_file.kept_in == found[0]):
             return
         path, recording = found
         count, title = recording.answers, recording.document.scenario.title
@@ -288,10 +288,10 @@ class Window(QMainWindow):
             self.give_keys_back()
 
     def _describe(self) -> None:
-        path, tape = self.editor.document.path, self.editor.tape
-        if tape and tape.journal:
-            path = tape.journal.path
-        name = path.name if path and (tape or path.suffix != SUFFIX) else "Untitled"
+        path, recording_file = self.editor.document.path, self.editor.recording_file
+        if recording_file and recording_file.journal:
+            path = recording_file.journal.path
+        name = path.name if path and (recording_file or path.suffix != SUFFIX) else "Untitled"
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – BALAF")
         self.setWindowModified(self.editor.is_modified)
         self.commands["Undo"].setEnabled(self.editor.can_undo)

@@ -16,9 +16,9 @@ from PySide6.QtCore import QObject, Signal
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Cancelled, Progress, listening
 from balaf_gui.datasets import DOWNLOADS
-from balaf_gui.engine.canvas import Canvas
-from balaf_gui.engine.past import NO_PAST
-from balaf_gui.engine.session import Session, View
+from balaf_gui.engine.replay import NO_REPLAY
+from balaf_gui.explain.canvas import Canvas
+from balaf_gui.explain.session import Session, View
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.build import build, build_data
@@ -41,7 +41,7 @@ class Job(NamedTuple):
     download: str | None = None
 
 
-class Errand(NamedTuple):
+class Task(NamedTuple):
     """Other work on the runs, such as an export. No job cancels it."""
 
     task: Callable[[Session, Progress], Any]
@@ -60,7 +60,7 @@ class Worker(QObject):
         super().__init__(parent)
         self._changed = threading.Condition()
         self._pending: Job | None = None
-        self._errands: deque[Job | Errand] = deque()
+        self._errands: deque[Job | Task] = deque()
         """In order, with the jobs that they depend on."""
         self._recording: Recording | None = None
         self._cancelled = False
@@ -75,7 +75,7 @@ class Worker(QObject):
             self._pending = job
             self._changed.notify()
 
-    def send(self, errand: Errand) -> None:
+    def send(self, errand: Task) -> None:
         """It is done with the runs of the latest job so far, whatever is submitted after it."""
         with self._changed:
             self._errands.extend([self._pending, errand] if self._pending else [errand])
@@ -96,7 +96,7 @@ class Worker(QObject):
 
     def _serve(self) -> None:
         while job := self._next():
-            if isinstance(job, Errand):
+            if isinstance(job, Task):
                 self._run(job)
                 continue
             try:
@@ -109,7 +109,7 @@ class Worker(QObject):
                 self.finished.emit(job, outcome)
                 self._look_ahead(job)
 
-    def _next(self) -> Job | Errand | None:
+    def _next(self) -> Job | Task | None:
         with self._changed:
             self._changed.wait_for(lambda: self._pending or self._errands or self._closing)
             self._cancelled = self._closing
@@ -118,7 +118,7 @@ class Worker(QObject):
             job, self._pending = self._pending, None
             return job
 
-    def _run(self, errand: Errand) -> None:
+    def _run(self, errand: Task) -> None:
         reported = monotonic()
 
         def progress(task: str, share: float | None) -> None:
@@ -171,13 +171,13 @@ class Worker(QObject):
             fingerprint(canvas.data)  # Now, so that the first answer does not wait for it.
         is_new = self._session is None or self._session.experiment.scenario != scenario
         if is_new or job.recording is not self._recording:
-            past = job.recording.past(canvas.data) if job.recording else NO_PAST
-            if is_new or self._session is None or past is NO_PAST:
+            replay = job.recording.replay(canvas.data) if job.recording else NO_REPLAY
+            if is_new or self._session is None or replay is NO_REPLAY:
                 with listening(progress):
                     experiment = build(scenario, canvas.data, job.folder)
-                self._session = Session(experiment, canvas, past)
+                self._session = Session(experiment, canvas, replay)
             else:
-                self._session.follow(past)
+                self._session.follow(replay)
             self._recording = job.recording
         assert self._session is not None
         return self._session.snapshot(job.view, progress)

@@ -48,7 +48,7 @@ def main():
                     monkey.do(action)
 
             repeat(monkey, "switches", options.switches, switch)
-            repeat(monkey, "actions", options.actions, monkey.act)
+            repeat(monkey, "actions", options.actions, monkey.action)
     print(dict(monkey.done), *dict.fromkeys(monkey.faults), sep="\n")
     return bool(monkey.faults)
 

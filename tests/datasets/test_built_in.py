@@ -3,9 +3,9 @@ import pytest
 from scipy.ndimage import gaussian_filter
 from sklearn.datasets import load_digits, make_moons
 
-from balaf_gui.core.dice import Dice
 from balaf_gui.core.errors import BalafError
-from balaf_gui.datasets.spoil import blurred, covered
+from balaf_gui.core.randomness import KeyedRandom
+from balaf_gui.datasets.corruptions import blurred, covered
 from tests.helpers import MOONS, experiment
 
 
@@ -88,7 +88,7 @@ def test_the_learner_and_the_person_see_the_same_spoiled_digit():
 
 def test_blur_is_gaussian_and_varies_by_image():
     images = load_digits().images[:20] / 16
-    widths = 0.8 * (0.5 + Dice(3, "blur").uniforms(20))
+    widths = 0.8 * (0.5 + KeyedRandom(3, "blur").uniforms(20))
     for image, width, ours in zip(images, widths, blurred(images, 0.8, 3), strict=True):
         theirs = gaussian_filter(image, width, mode="constant", radius=8)
         assert np.allclose(ours, theirs / theirs.max() * image.max())

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.limits import MOST_COLUMNS, MOST_FILE_BYTES, MOST_ROWS
+from balaf_gui.core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.table import Table
 
@@ -200,8 +200,8 @@ FAULTS = [
     (CLEAN, {"header_row": 40}, "cannot be the header"),
     (CLEAN.replace(",b,", ",c,"), {}, 'test.csv: has no column "c"'),
     ("", {}, "needs a header"),
-    ("a,kind\n" + "1,x\n" * (MOST_ROWS + 1), {}, "more than 200,000 rows"),
-    (written([range(MOST_COLUMNS + 1)] * 2), {}, "more than 5,000 columns"),
+    ("a,kind\n" + "1,x\n" * (MAX_ROWS + 1), {}, "more than 200,000 rows"),
+    (written([range(MAX_COLUMNS + 1)] * 2), {}, "more than 5,000 columns"),
     (repacked(BOOK, lambda xml: xml.replace(b'"C7"', b'"XFD1048576"')), {}, "the limit"),
 ]
 
@@ -216,7 +216,7 @@ def test_a_missing_or_huge_file_is_not_read(tmp_path):
     with pytest.raises(BalafError, match="path: there is no file"):
         Table(path="t.csv").build(Request(0, tmp_path))
     with (tmp_path / "t.csv").open("wb") as file:
-        file.truncate(MOST_FILE_BYTES + 1)
+        file.truncate(MAX_FILE_BYTES + 1)
     with pytest.raises(BalafError, match="larger than 200 MB"):
         Table(path="t.csv").build(Request(0, tmp_path))
 

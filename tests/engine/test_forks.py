@@ -32,7 +32,7 @@ def test_a_forced_epiphany_ends_the_stall_in_the_fork_alone():
     replayed = Run.of(
         made,
         1,
-        Recording.of(Document("", made.scenario), made.data, [parent, child]).past(made.data),
+        Recording.of(Document("", made.scenario), made.data, [parent, child]).replay(made.data),
     )
     replayed.finish()
     assert replayed.log == child.log
@@ -61,7 +61,7 @@ def test_a_persons_run_forks_too():
     person = Person(experiment(MOONS, "human", ["gibbs"], budget=5))
     items = [person.answer(label) for label in (0, 1, None)]
     made = experiment(MOONS, "human", ["gibbs", fork("gibbs", at=2, reply="⊥")], budget=5)
-    child = Run.of(made, 1, person.session.past)
+    child = Run.of(made, 1, person.session.replay)
     child.finish()
     assert [query[:2] for query in child.queries[:2]] == [(items[0], 0), (items[1], ABSTAIN)]
 

@@ -71,7 +71,7 @@ def test_it_is_algorithm_2(kind, hypotheses):
     assert 20 < len(asked) < 1000
     assert (run.seen, run.stop.kind, run.learner.classifier.index) == (1500, "exhausted", best)
     assert np.array_equal(run.learner.alive, alive)
-    assert sum(term.value for term in run.learner.workings().terms) == pytest.approx(delta)
+    assert sum(term.value for term in run.learner.diagnostics().terms) == pytest.approx(delta)
     assert run.accuracies[-1] > 0.85
 
 
@@ -181,7 +181,7 @@ def test_what_is_shown_is_what_was_done(learner):
         point = Points(run.data.position(query.item)[None])
         if count % 10 == 0:
             assert history.learner_asking(count).layers(point).disagreement.depth[0] > 0
-    recent = history.learner_at(len(history)).workings().recent
+    recent = history.learner_at(len(history)).diagnostics().recent
     replies = {query.item: query.reply for query in run.queries}
     assert [item for item, _, _ in recent] == list(range(recent[0][0], run.queries[-1].item + 1))
     assert all(

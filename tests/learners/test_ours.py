@@ -7,11 +7,11 @@ import pytest
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Pass
-from balaf_gui.engine.canvas import Canvas
 from balaf_gui.engine.history import History
-from balaf_gui.engine.narration import sentence
 from balaf_gui.engine.run import Run
-from balaf_gui.engine.session import Session, View
+from balaf_gui.explain.canvas import Canvas
+from balaf_gui.explain.narration import sentence
+from balaf_gui.explain.session import Session, View
 from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.opening import finish, load
 from balaf_gui.recordings.recording import Recording

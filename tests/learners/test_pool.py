@@ -47,16 +47,16 @@ def test_each_pick_is_the_best_by_its_formula(kind, known, setting):
 
     fixed = fit(range(len(x)), pool.labels < 0, 2)[:, 1]
     for count, query in enumerate(run.queries):
-        past = run.queries[:count]
-        labelled = [each for each in past if each.reply is not ABSTAIN]
+        replay = run.queries[:count]
+        labelled = [each for each in replay if each.reply is not ABSTAIN]
         p = fit([each.item for each in labelled], [each.reply for each in labelled], classes)
         r = (
             fixed
             if known
-            else fit([q.item for q in past], [q.reply is ABSTAIN for q in past], 2)[:, 1]
+            else fit([q.item for q in replay], [q.reply is ABSTAIN for q in replay], 2)[:, 1]
         )
         merit = FORMULAS[kind](p, r)
-        merit[[each.item for each in past]] = -np.inf
+        merit[[each.item for each in replay]] = -np.inf
         assert merit[query.item] >= merit.max() - 1e-6
     if "gamma" not in model and len({each.reply for each in labelled}) == classes:
         p = fit(

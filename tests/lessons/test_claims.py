@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from balaf_gui.core.events import ABSTAIN
-from balaf_gui.engine.debrief import debrief
 from balaf_gui.engine.run import Run
+from balaf_gui.explain.debrief import debrief
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
 from balaf_gui.lessons.lesson import Lesson, lessons
@@ -197,7 +197,7 @@ def the_price_of_waiting(many):
 
 def what_if_it_came_now(many):
     parent, fork = many(300)
-    after = [len(run.queries) - 10 for run in fork.runs if run.insights]
+    after = [len(run.queries) - 10 for run in fork.runs if run.relabels]
     assert np.mean(after) == approx(5, abs=1)
     assert len(fork.runs[0].queries) < len(parent.runs[0].queries)
 
@@ -258,13 +258,15 @@ def people(many, answers, seeds=8):
     for seed in range(seeds):
         person = Person(built(many.scenario.model_copy(update={"seed": seed})))
         for _ in range(answers):
-            group = person.data.groups[person.data.pool.groups[person.seat.question.item]]
+            group = person.data.groups[person.data.pool.groups[person.labelling.question.item]]
             person.answer(None if group == "ambiguous" else person.truth())
         yield person
 
 
 def your_turn(many):
-    assert all(person.seat.tray and person.seat.question for person in people(many, 20, 3))
+    assert all(
+        person.labelling.tray and person.labelling.question for person in people(many, 20, 3)
+    )
     assert Run.of(built(many.scenario), 0).data.classes == ("yes", "no")
 
 
@@ -276,15 +278,15 @@ def what_you_could_not_label(many):
 
 def have_an_epiphany(many):
     for person in people(many, 20, 4):
-        group, before = list(person.seat.tray[0]), rates(person.session.histories[0].run)
-        person.realise("ruling", dict.fromkeys(group, 0))
+        group, before = list(person.labelling.tray[0]), rates(person.session.histories[0].run)
+        person.relabel("ruling", dict.fromkeys(group, 0))
         assert len(person.look().frames[0].queries) == 20
         assert np.all(rates(person.session.histories[0].run)[group] < before[group] - 0.2)
 
 
 def what_it_thinks_of_you(many):
     (person,) = people(many, 20, 1)
-    person.realise("ruling", dict.fromkeys(person.seat.tray[0], 0))
+    person.relabel("ruling", dict.fromkeys(person.labelling.tray[0], 0))
     found = debrief(person.session, 0)
     assert found.beta.value == 1 / found.abstentions
     assert found.beta.high - found.beta.low > 0.3
@@ -294,7 +296,7 @@ def a_hidden_rule(many):
     before, after = [], []
     for person in people(many, 30, 6):
         before.append(person.look().frames[0].accuracies[-1])
-        person.realise("curved", {item: 0 for group in person.seat.tray for item in group})
+        person.relabel("curved", {item: 0 for group in person.labelling.tray for item in group})
         after.append(person.look().frames[0].accuracies[-1])
     assert (np.mean(before), np.mean(after)) == (approx(0.8, abs=0.02), approx(1, abs=0.02))
 

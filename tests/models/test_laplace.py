@@ -5,7 +5,7 @@ from scipy.special import expit
 from balaf_gui.core.arrays import Points
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.laplace import Laplace
-from balaf_gui.models.logistic import Posterior
+from balaf_gui.models.logistic import MapLogistic
 
 X = np.linspace(-2, 2, 41)[:, None]
 
@@ -25,7 +25,9 @@ def test_the_means_and_deviations_are_near_those_of_numerical_integration():
     weights *= np.where(np.array(labels)[:, None], p[items], 1 - p[items]).prod(axis=0)
     mean = p @ weights / weights.sum()
     deviation = np.sqrt(p**2 @ weights / weights.sum() - mean**2)
-    laplace, point = (taught(kind, Kernel(2.0), X, items, labels) for kind in (Laplace, Posterior))
+    laplace, point = (
+        taught(kind, Kernel(2.0), X, items, labels) for kind in (Laplace, MapLogistic)
+    )
     assert laplace.probabilities(laplace.pool)[:, 1] == pytest.approx(
         mean, abs=0.045
     )  # Laplace's method leaves out the skew.
@@ -40,7 +42,7 @@ def test_an_rbf_posterior_is_nearer_to_integration_than_the_point_estimate():
     weights = np.exp(-(grid * np.linalg.solve(gram, grid)).sum(axis=0) / 2)
     weights *= expit((2 * np.array(labels)[:, None] - 1) * grid).prod(axis=0)
     exact = expit(grid) @ weights / weights.sum()
-    laplace, point = (taught(kind, kernel, X, items, labels) for kind in (Laplace, Posterior))
+    laplace, point = (taught(kind, kernel, X, items, labels) for kind in (Laplace, MapLogistic))
     errors = [np.abs(m.probabilities(m.pool)[items, 1] - exact).max() for m in (laplace, point)]
     assert errors[0] < min(0.03, errors[1])
 

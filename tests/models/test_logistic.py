@@ -4,7 +4,7 @@ from scipy import sparse
 
 from balaf_gui.core.arrays import Points
 from balaf_gui.models.kernels import Kernel
-from balaf_gui.models.logistic import Posterior, fit_all
+from balaf_gui.models.logistic import MapLogistic, fit_all
 from tests.helpers import reference_probabilities
 
 CASES = {
@@ -34,7 +34,7 @@ def test_every_warm_started_fit_agrees_with_an_independent_primal_fit(case, clas
     dimension, kernel, is_sparse = CASES[case]
     pool, labels = problem(90, dimension, classes, is_sparse)
     unseen = pool.take(np.arange(60, 90))
-    posterior = Posterior.prior(kernel, pool, classes)
+    posterior = MapLogistic.prior(kernel, pool, classes)
     assert np.allclose(posterior.probabilities(unseen), 1 / classes)
     for item in range(60):
         posterior = posterior.given(item, labels[item])
@@ -74,7 +74,7 @@ def test_only_the_rows_of_asked_items_are_computed(monkeypatch):
         "row",
         lambda self, left, row, right: rows.append(row) or original(self, left, row, right),
     )
-    posterior = Posterior.prior(Kernel(10.0, 1.0), pool, 2)
+    posterior = MapLogistic.prior(Kernel(10.0, 1.0), pool, 2)
     for item in (7, 300, 41):
         posterior = posterior.given(item, labels[item])
         posterior.probabilities(pool)
@@ -84,17 +84,19 @@ def test_only_the_rows_of_asked_items_are_computed(monkeypatch):
 def test_two_futures_of_one_posterior_do_not_disturb_each_other():
     pool, labels = problem(40, 2, 2, False)
     kernel = Kernel(10.0, 1.0)
-    past = Posterior.prior(kernel, pool, 2).given(0, labels[0])
-    past.given(1, 0).given(2, 1).probabilities(pool)
-    alone = Posterior.prior(kernel, pool, 2).given(0, labels[0]).given(2, 0)
-    assert np.allclose(past.given(2, 0).probabilities(pool), alone.probabilities(pool), atol=1e-12)
+    replay = MapLogistic.prior(kernel, pool, 2).given(0, labels[0])
+    replay.given(1, 0).given(2, 1).probabilities(pool)
+    alone = MapLogistic.prior(kernel, pool, 2).given(0, labels[0]).given(2, 0)
+    assert np.allclose(
+        replay.given(2, 0).probabilities(pool), alone.probabilities(pool), atol=1e-12
+    )
 
 
 @pytest.mark.parametrize("scale", [1e-9, 1e4, 1e12])
 def test_badly_scaled_features_give_finite_probabilities(scale):
     pool, labels = problem(40, 5, 3, False)
     pool = Points(pool.matrix * scale)
-    posterior = Posterior.prior(Kernel(1.0), pool, 3)
+    posterior = MapLogistic.prior(Kernel(1.0), pool, 3)
     for item in range(40):
         posterior = posterior.given(item, labels[item])
     assert np.allclose(posterior.probabilities(pool).sum(axis=1), 1)

@@ -14,7 +14,7 @@ from balaf_gui.engine.run import Run
 from balaf_gui.recordings import classroom
 from balaf_gui.recordings.classroom import read_class
 from balaf_gui.recordings.cohort import disputed, save_answers, save_items, skipped
-from balaf_gui.recordings.entries import Asked, Changed, Realised, Turned
+from balaf_gui.recordings.entries import ChangeEntry, QueryEntry, RelabelEntry, UndoEntry
 from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.opening import load
 from balaf_gui.recordings.recording import Recording
@@ -39,28 +39,28 @@ def write_table(folder, classes=("a", "b"), shift=0):
 
 def hand_in(path, habit, count=8, epiphany="", **scenario):
     """Scripted answers, with a change and an undo. Returns the first and the standing ones."""
-    document, dice = document_at(path, **scenario), random.Random(habit)
+    document, luck = document_at(path, **scenario), random.Random(habit)
     data = build_data(document.scenario, document.folder)
     experiment, recording = build(document.scenario, data), Recording.of(document, data)
     first, late, run = {}, {}, Run.of(experiment, 0)
     for turn in range(count):
-        run.follow(recording.past(data).log(0), recording.past(data))
+        run.follow(recording.replay(data).log(0), recording.replay(data))
         while not isinstance(run.step(), Stop):
             pass
         item = run.waiting_for
-        first[item] = None if turn == 1 else dice.choice([*data.classes, None][: 2 + bool(turn)])
-        asked = Asked(
+        first[item] = None if turn == 1 else luck.choice([*data.classes, None][: 2 + bool(turn)])
+        asked = QueryEntry(
             learner=0, item=item, answer=first[item], after=run.passed_since, seconds=turn + 1.0
         )
         recording = recording.plus(asked)
         if epiphany and turn == 4:
             late = {item: data.classes[0] for item, answer in first.items() if answer is None}
-            recording = recording.plus(Realised(name=epiphany, answers=tuple(late.items())))
+            recording = recording.plus(RelabelEntry(name=epiphany, answers=tuple(late.items())))
             run = Run.of(experiment, 0)
     item = next(iter(first))
-    first[item] = dice.choice(data.classes)
-    undone = Changed(item=item, answer=None), Turned(event="undo")
-    save(recording.plus(Changed(item=item, answer=first[item]), *undone), path)
+    first[item] = luck.choice(data.classes)
+    undone = ChangeEntry(item=item, answer=None), UndoEntry(event="undo")
+    save(recording.plus(ChangeEntry(item=item, answer=first[item]), *undone), path)
     return first, first | late
 
 
@@ -121,10 +121,10 @@ def test_curves_are_those_of_the_stage_and_the_mean_keeps_those_who_stopped(hand
     cohort, _ = handed_in
     for student in cohort.students:
         loaded = load(student.path)
-        run = Run.of(loaded.experiment, 0, loaded.past)
+        run = Run.of(loaded.experiment, 0, loaded.replay)
         run.finish()
         assert student.accuracies.tolist() == run.accuracies
-        assert student.stars == (5,) * len(student.past.epiphanies)
+        assert student.stars == (5,) * len(student.replay.epiphanies)
     assert len(cohort.mean) == 12
     assert cohort.mean[-1] == pytest.approx(np.mean([s.accuracies[-1] for s in cohort.students]))
 

@@ -129,7 +129,7 @@ def test_any_bytes_give_a_run_or_our_own_error(tmp_path, start, length, other):
     try:
         loaded = load(tmp_path / "r.balaf")
         runs = [
-            Run.of(loaded.experiment, k, loaded.past)
+            Run.of(loaded.experiment, k, loaded.replay)
             for k in range(len(loaded.experiment.learners))
         ]
         outcome = [run.finish().reason for run in runs]
@@ -143,7 +143,9 @@ def test_the_labels_and_predictions_are_exported_as_text(student, tmp_path):
     probabilities = person.look().frames[0].picture.at_items.belief.probabilities
     save_labels(person.session, 0, 3, tmp_path / "out.csv")
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
-    given_ = [(rows[item]["status"], rows[item]["label"]) for item in person.seat.past.answers]
+    given_ = [
+        (rows[item]["status"], rows[item]["label"]) for item in person.labelling.replay.answers
+    ]
     assert given_ == [("labelled", "'=cat"), ("did not know", ""), ("labelled", "dog")]
     rest = [row for row in rows if row["status"] != "labelled"]
     assert len(rest) == 10

@@ -7,7 +7,7 @@ import pytest
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import answers_folder
 from balaf_gui.recordings import file, journal, unfinished
-from balaf_gui.recordings.entries import Asked
+from balaf_gui.recordings.entries import QueryEntry
 from balaf_gui.recordings.recorder import Recorder, open_file, recording_to
 from balaf_gui.scenario.build import build_data
 from tests.helpers import from_gallery
@@ -32,12 +32,12 @@ def record(tmp_path):
 
 def answer(recorder, *items):
     for item in items:
-        recorder.add(DOCUMENT, DATA, Asked(learner=0, item=item, answer="A", seconds=1.0))
-    return recorder.tape(DOCUMENT)
+        recorder.add(DOCUMENT, DATA, QueryEntry(learner=0, item=item, answer="A", seconds=1.0))
+    return recorder.recording_file(DOCUMENT)
 
 
 def items_in(path):
-    return list(file.read(path)[0].past(DATA).answers)
+    return list(file.read(path)[0].replay(DATA).answers)
 
 
 def test_an_existing_file_is_continued_past_a_torn_line(record, tmp_path):
@@ -57,13 +57,13 @@ def test_two_windows_cannot_write_one_file(record, tmp_path):
     for name in ("r.balaf", "link.balaf"):
         with pytest.raises(BalafError, match="another window"):
             record(name)
-    onlooker = open_file(path)[1]
+    display_rates = open_file(path)[1]
     answer(first, 2)
-    assert "another window" in answer(onlooker, 7).warning
+    assert "another window" in answer(display_rates, 7).warning
     first.close()
-    tape = answer(onlooker, 8)
-    assert (items_in(path), items_in(tape.kept_in)) == ([1, 2], [1, 7, 8])
-    onlooker.close()
+    recording_file = answer(display_rates, 8)
+    assert (items_in(path), items_in(recording_file.kept_in)) == ([1, 2], [1, 7, 8])
+    display_rates.close()
 
 
 def test_another_scenario_or_another_kind_of_file_is_left_alone(record, tmp_path):
@@ -91,9 +91,9 @@ def test_a_full_disk_warns_keeps_the_answers_and_catches_up(record, tmp_path, mo
     recorder = record()
     answer(recorder, 1)
     room[0] = 20
-    tape = answer(recorder, 2, 3)
-    assert "no space left" in tape.warning
-    assert (recorder.only_in_memory, tape.recording.answers) == ([tape], 3)
+    recording_file = answer(recorder, 2, 3)
+    assert "no space left" in recording_file.warning
+    assert (recorder.only_in_memory, recording_file.recording.answers) == ([recording_file], 3)
     assert items_in(tmp_path / "r.balaf") == [1]
     room[0] = 10**6
     assert not answer(recorder, 4).warning
@@ -101,9 +101,12 @@ def test_a_full_disk_warns_keeps_the_answers_and_catches_up(record, tmp_path, mo
 
 
 def test_a_folder_that_cannot_be_written_sends_the_answers_to_the_answers_folder(record):
-    tape = answer(record("missing/r.balaf"), 1, 2)
-    assert "cannot be written" in tape.warning
-    assert (tape.kept_in.parent, items_in(tape.kept_in)) == (answers_folder(), [1, 2])
+    recording_file = answer(record("missing/r.balaf"), 1, 2)
+    assert "cannot be written" in recording_file.warning
+    assert (recording_file.kept_in.parent, items_in(recording_file.kept_in)) == (
+        answers_folder(),
+        [1, 2],
+    )
 
 
 def test_a_deleted_file_is_written_again(record, tmp_path):
@@ -117,8 +120,8 @@ def test_a_deleted_file_is_written_again(record, tmp_path):
 @pytest.mark.parametrize("is_finished", [False, True])
 def test_only_unfinished_answers_that_no_window_has_are_offered(is_finished):
     recorder = Recorder()
-    tape = answer(recorder, 1, 2)
-    tape.is_finished = is_finished
+    recording_file = answer(recorder, 1, 2)
+    recording_file.is_finished = is_finished
     assert unfinished.latest() is None
     recorder.close()
-    assert (unfinished.latest() or [None])[0] == (None if is_finished else tape.kept_in)
+    assert (unfinished.latest() or [None])[0] == (None if is_finished else recording_file.kept_in)

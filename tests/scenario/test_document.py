@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.layers import Look
+from balaf_gui.core.layers import LineStyle
 from balaf_gui.engine.report import event
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import blank
@@ -216,6 +216,11 @@ def test_text_that_looks_like_a_table_survives_an_edit():
 def test_a_learner_has_one_look_in_every_scenario_and_no_two_share_one():
     kinds = ["passive", "balaf-average", "by-hand", "balaf-average", "oracular-cal", "gibbs"]
     scenario = blank().edited([(("learners",), [{"kind": kind} for kind in kinds])]).scenario
-    looks = scenario.looks
-    assert (*looks[:2], *looks[4:]) == (Look.PASSIVE, Look.BALAF, Look.SPARE, Look.GIBBS)
-    assert len(set(looks)) == len(kinds)
+    line_styles = scenario.line_styles
+    assert (*line_styles[:2], *line_styles[4:]) == (
+        LineStyle.PASSIVE,
+        LineStyle.BALAF,
+        LineStyle.SPARE,
+        LineStyle.GIBBS,
+    )
+    assert len(set(line_styles)) == len(kinds)

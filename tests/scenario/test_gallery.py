@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from balaf_gui.core.events import ABSTAIN
-from balaf_gui.engine.debrief import debrief
 from balaf_gui.engine.metrics import auac
+from balaf_gui.explain.debrief import debrief
 from balaf_gui.models.policies import GUARANTEE, Case, greedy, optimal, ratio
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
@@ -146,7 +146,7 @@ def played(prefix, seeds=12):
     for seed in range(seeds):
         person = Person(built(document.scenario.model_copy(update={"seed": seed})))
         data = person.data
-        while question := person.seat.question:
+        while question := person.labelling.question:
             group = data.groups[data.pool.groups[question.item]]
             person.answer(None if group == "ambiguous" else person.truth())
         yield person
@@ -155,7 +155,7 @@ def played(prefix, seeds=12):
 def assert_the_tray_gathers_a_group(prefix):
     purities = []
     for person in played(prefix, 6):
-        data, largest = person.data, person.seat.tray[0]
+        data, largest = person.data, person.labelling.tray[0]
         assert len(largest) >= 2
         purities.append(np.bincount(data.pool.groups[list(largest)]).max() / len(largest))
         assert set(data.test.groups).isdisjoint(data.pool.groups[data.pool.labels < 0])
@@ -174,7 +174,7 @@ def test_18_an_epiphany_on_the_open_family_mends_the_accuracy():
     gains = []
     for person in played("18", 6):
         before, labels = person.look().frames[0].accuracies[-1], person.data.pool.labels
-        person.realise("family", {i: labels[i] for group in person.seat.tray for i in group})
+        person.relabel("family", {i: labels[i] for group in person.labelling.tray for i in group})
         gains.append(person.look().frames[0].accuracies[-1] - before)
     assert min(gains) > 0.1
 
@@ -182,7 +182,7 @@ def test_18_an_epiphany_on_the_open_family_mends_the_accuracy():
 def test_19_the_debrief_has_a_weight_for_each_pixel():
     person = Person(built(from_gallery("19").scenario))
     for _ in range(30):
-        ink = person.data.card(person.seat.question.item).image
+        ink = person.data.card(person.labelling.question.item).image
         person.answer(None if ink[3, 3] > 0.55 else person.truth())
     weights = debrief(person.session, 0).weights.reshape(8, 8)
     assert weights[3, 3] > np.quantile(weights, 0.9)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.engine.frames import replies_of
+from balaf_gui.explain.frames import replies_of
 from balaf_gui.scenario.prior_file import save_prior
 from tests.helpers import FORMATS, MOONS, experiment, finished, reference_probabilities, wasted
 

@@ -20,7 +20,7 @@ def answer(app, keys):
 
 
 def standing(app):
-    answers = app.settle().seat.past.answers.values()
+    answers = app.settle().labelling.replay.answers.values()
     return "".join("0" if reply is ABSTAIN else str(reply + 1) for reply in answers)
 
 
@@ -30,9 +30,11 @@ def click_line(app, view, number):
 
 def test_keys_and_clicks_answer_and_each_is_on_disk_before_the_next_card(show, qtbot):
     app, seen = show(MOONS), []
-    app.player.drawn.connect(lambda: seen.append(file.read(app.editor.tape.kept_in)[0].answers))
+    app.player.drawn.connect(
+        lambda: seen.append(file.read(app.editor.recording_file.kept_in)[0].answers)
+    )
     assert answer(app, "1207") == "120"
-    qtbot.mouseClick(app.window.centre.desk.buttons[1], LEFT)
+    qtbot.mouseClick(app.window.centre.labelling_panel.buttons[1], LEFT)
     assert (standing(app), seen) == ("1202", [1, 2, 3, 4])
 
 
@@ -45,7 +47,7 @@ def test_quick_keys_wait_for_their_cards(show, qtbot):
 def test_undo_redo_and_two_ways_to_change_an_answer(show):
     app = show(MOONS)
     answer(app, "1201")
-    items = list(app.settle().seat.past.answers)
+    items = list(app.settle().labelling.replay.answers)
     assert answer(app, [Key.Key_Backspace]) == "120"
     assert app.window.answering.shown.item == items[3]
     app.press(Key.Key_Y, modifier=CTRL)
@@ -53,7 +55,7 @@ def test_undo_redo_and_two_ways_to_change_an_answer(show):
     app.window.tray.turn(1)
     click_line(app, app.window.tray.answers, 3)
     assert answer(app, "01") == "02211"
-    assert list(app.settle().seat.past.answers)[:4] == items
+    assert list(app.settle().labelling.replay.answers)[:4] == items
 
 
 @pytest.mark.parametrize("one_by_one", [False, True])
@@ -107,15 +109,15 @@ def test_nothing_gives_the_label_away_until_asked(show):
 
 def test_a_conflict_names_its_answers_and_shows_them(show, qtbot):
     app = show(from_gallery("05").with_settings(["oracle.kind=human", "learners.*.epsilon=1e-6"]))
-    while not app.settle().seat.conflict:
+    while not app.settle().labelling.conflict:
         answer(
             app,
             "1" if app.settle().canvas.position(app.window.answering.shown.item)[0] > 0.5 else "2",
         )
-    banner = app.window.centre.desk.conflict
+    banner = app.window.centre.labelling_panel.conflict
     assert "None of the thresholds fits these together: answer" in banner.text.text()
     qtbot.mouseClick(banner.action, LEFT)
-    assert app.window.answering.shown.item in app.settle().seat.conflict.items
+    assert app.window.answering.shown.item in app.settle().labelling.conflict.items
 
 
 def test_an_edit_keeps_the_answers_and_other_data_sets_them_aside(show):
@@ -123,7 +125,7 @@ def test_an_edit_keeps_the_answers_and_other_data_sets_them_aside(show):
     answer(app, "120")
     app.editor.edit((("learners", 1), {"kind": "passive"}), (("model", "gamma"), 2.0))
     assert answer(app, "1") == "1201"
-    assert len(file.read(app.editor.tape.kept_in)[0].document.scenario.learners) == 2
+    assert len(file.read(app.editor.recording_file.kept_in)[0].document.scenario.learners) == 2
     app.editor.edit((("seed",), 3))
     assert standing(app) == ""
     app.press(Key.Key_Z, modifier=CTRL)
@@ -153,7 +155,7 @@ def test_the_debrief_and_its_exports(show, tmp_path, monkeypatch):
     assert app.window.windowTitle().startswith("a.balaf")
     app.press(Key.Key_E, modifier=CTRL)
     app.window.commands["Answer afresh"].trigger()
-    assert app.window.centre.desk.isVisible()
+    assert app.window.centre.labelling_panel.isVisible()
     assert not app.window.windowTitle().startswith("a.balaf")
     app.editor.edit((("learners", 0, "abstention_prior"), str(tmp_path / "a-abstention.json")))
     (frame,) = app.settle().frames
@@ -203,7 +205,7 @@ def test_the_next_start_offers_to_continue(show, qtbot):
 def test_a_students_recording_opens_from_the_class_as_a_copy(show, qtbot):
     student = show(MOONS)
     answer(student, "120")
-    path = student.editor.tape.kept_in
+    path = student.editor.recording_file.kept_in
     student.window.close()
     app, before = show(), path.read_bytes()
     app.window.files.open(path.parent)

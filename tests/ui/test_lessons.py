@@ -61,12 +61,12 @@ def nameless(window):
 def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatch):
     monkeypatch.setattr("balaf_gui.ui.player._LONGEST_REVEAL", 0.05)
     app = show(size=(1024, 768))
-    window, course, sweep = app.window, app.window.course, app.window.centre.sweep
+    window, lesson_player, sweep = app.window, app.window.lesson_player, app.window.centre.sweep
     present(app, (1024, 768))
     window.files.open(path)
     for index, scene in enumerate(Lesson.open(path).scenes):
         app.settle()
-        assert (course.index, course.is_revealed) == (index, not scene.question)
+        assert (lesson_player.index, lesson_player.is_revealed) == (index, not scene.question)
         if scene.question:
             assert window.lesson_panel.text.isHidden()
             assert window.lesson_panel.question.text() == scene.question.strip()
@@ -87,7 +87,7 @@ def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatc
         assert (clipped(window), nameless(window)) == ([], [])
         assert window.centre.alert.isHidden()
         app.press(*[Key.Key_PageDown] * (5 if scene.slow else 1))
-    assert course.lesson.path == (*lessons(), path)[lessons().index(path) + 1]
+    assert lesson_player.lesson.path == (*lessons(), path)[lessons().index(path) + 1]
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080), (3840, 2160)])
@@ -146,12 +146,12 @@ def test_a_persons_answers_last_through_the_lesson(show):
         app.press(key)
     for key in (*[Key.Key_PageDown] * 6, Key.Key_PageUp):
         app.press(key)
-    assert (app.window.course.index, app.settle().query) == (3, 3)
+    assert (app.window.lesson_player.index, app.settle().query) == (3, 3)
 
 
 def test_a_scenes_control_is_off_while_its_parameter_is_anothers(show):
     app = show()
-    app.window.course.begin(Lesson.open(lessons()[4]), 3)
+    app.window.lesson_player.begin(Lesson.open(lessons()[4]), 3)
     app.settle()
     (slack,), editor = app.window.lesson_panel.fields, app.window.editor
     editor.edit((("learners", 0), {"kind": "oracular-epical-online"}))

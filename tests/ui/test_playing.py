@@ -24,7 +24,7 @@ def test_the_window_and_balaf_run_give_the_same_events(show, path, capsys, needs
     if document.scenario.oracle.is_human:
         for key in (Key.Key_1, Key.Key_0, Key.Key_2):
             snapshot = app.press(key)
-        main(["run", str(app.editor.tape.kept_in), "--json"])
+        main(["run", str(app.editor.recording_file.kept_in), "--json"])
         (run,) = json.loads(capsys.readouterr().out)["runs"]
         assert [event(q, snapshot.canvas.data) for q in snapshot.frames[0].queries] == run["events"]
         assert (run["queries"], run["stopped"]) == (3, "waiting")
@@ -170,7 +170,7 @@ def test_no_errand_is_done_on_an_earlier_scenario_after_a_cancel(show):
 
 def test_a_request_made_while_a_scenario_opens_seats_none_of_the_old_learners(show, monkeypatch):
     app, jobs = show("03"), []
-    app.player.seat_only(3)
+    app.player.put_on_stage(3)
     app.press(Key.Key_T)
     submit = app.player.worker.submit
     monkeypatch.setattr(app.player.worker, "submit", lambda job: (jobs.append(job), submit(job)))

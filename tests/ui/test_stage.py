@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage
 
-from balaf_gui.engine.plots import Plot
+from balaf_gui.explain.plots import Plot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots.aspects import ABSTENTION
 

@@ -32,6 +32,9 @@ class TableData(Finite):
         made = encode(files, pool)
         card = _cards(files.first, roles)
         rows = Rows(made.matrix, labels.codes, labels.names, card, tuple(made.names))
+        shown = roles.having(Role.TEXT, Role.NUMBER, Role.CATEGORY)
+        columns = [files.first.columns[name] for name in shown]
+        rows = rows._replace(content=lambda row: "\0".join(c[row] for c in columns).encode())
         super().__init__(
             rows, Selection(classes, class_of_label, pool, test), seed, standardize=False
         )

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix
 from balaf_gui.core.errors import BalafError, Fix, listed
-from balaf_gui.core.limits import MOST_CELLS, MOST_FEATURES
+from balaf_gui.core.limits import MAX_CELLS, MAX_FEATURES
 from balaf_gui.datasets.tables.files import Files
 from balaf_gui.datasets.tables.grid import counted, quoted
 from balaf_gui.datasets.tables.names import EMPTY, read_names
@@ -19,7 +19,7 @@ from balaf_gui.datasets.tables.numbers import shapes
 from balaf_gui.datasets.tables.roles import Role
 from balaf_gui.datasets.words import WordCounts
 
-_MOST_DENSE_CATEGORIES = 500
+_MAX_DENSE_CATEGORIES = 500
 
 
 @dataclass
@@ -38,7 +38,7 @@ def encode(files: Files, pool: Ints) -> Encoded:
     made, filled = Encoded(), dict[str, int]()
     numbers = _numbers(files, pool, made, filled)
     blocks = [_one_hot(files, n, pool, made, filled) for n in files.roles.having(Role.CATEGORY)]
-    is_dense = len(made.names) - made.numbers <= _MOST_DENSE_CATEGORIES
+    is_dense = len(made.names) - made.numbers <= _MAX_DENSE_CATEGORIES
     texts = files.roles.having(Role.TEXT)
     blocks += [_words(files, name, pool, made, len(texts) - n) for n, name in enumerate(texts)]
     if not made.names:
@@ -48,7 +48,7 @@ def encode(files: Files, pool: Ints) -> Encoded:
         raise BalafError(" ".join([cause, *files.roles.notices]), file=files.first.path)
     if len(set(made.names)) < len(made.names):
         made.names = [f"{name} ({number})" for number, name in enumerate(made.names, 1)]
-    if is_dense and not texts and len(numbers) * len(made.names) <= MOST_CELLS:
+    if is_dense and not texts and len(numbers) * len(made.names) <= MAX_CELLS:
         made.matrix = np.hstack([numbers, *(block.toarray() for block in blocks)])
     else:
         made.matrix = side_by_side(numbers, blocks)
@@ -111,10 +111,10 @@ def _one_hot(files: Files, name: str, pool: Ints, made: Encoded, filled: dict[st
         step += f' Empty cells get the pool\'s commonest, "{names[counts.argmax()]}".'
     if unseen := np.count_nonzero(counts[codes] == 0):
         step += f" A value that the pool lacks gives all 0 ({counted(int(unseen), 'row')})."
-    if len(made.names) + len(kept) > MOST_FEATURES:
+    if len(made.names) + len(kept) > MAX_FEATURES:
         raise BalafError(
             f'column "{name}" has {len(kept):,} different values, and the limit is '
-            f"{MOST_FEATURES:,} features in all.",
+            f"{MAX_FEATURES:,} features in all.",
             file=files.first.path,
             fix=Fix("Leave the column out", ("ignore",), [*(files.keys.ignore or ()), name]),
         )
@@ -132,7 +132,7 @@ def _words(files: Files, name: str, pool: Ints, made: Encoded, columns_left: int
         ("words", *columns[1:]),
         lambda: WordCounts.of([cell for column in columns for cell in column.cells()], progress),
     )
-    room = (MOST_FEATURES - len(made.names)) // columns_left
+    room = (MAX_FEATURES - len(made.names)) // columns_left
     words, matrix = counts.bags(pool, least_texts=2, most=room)
     which = "that occur in at least two rows of the pool"
     if not words:

@@ -10,7 +10,7 @@ import numpy as np
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError, Fix, listed
 from balaf_gui.core.files import beside
-from balaf_gui.core.limits import MOST_ROWS
+from balaf_gui.core.limits import MAX_ROWS
 from balaf_gui.core.progress import Progress
 from balaf_gui.datasets.tables.grid import BREAK, Column, Grid, Layout, folded, quoted
 from balaf_gui.datasets.tables.header import NO_HEADER
@@ -60,8 +60,8 @@ class Files:
         except BalafError as error:
             error.fix = None
             raise
-        if len(self.first) + len(test) > MOST_ROWS:
-            cause = f"and the pool have more than {MOST_ROWS:,} rows together, which is the limit."
+        if len(self.first) + len(test) > MAX_ROWS:
+            cause = f"and the pool have more than {MAX_ROWS:,} rows together, which is the limit."
             raise BalafError(cause, file=test.path)
         return [self.first, test]
 

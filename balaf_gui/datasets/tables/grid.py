@@ -11,7 +11,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.errors import BalafError, Fix, nearest
-from balaf_gui.core.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
+from balaf_gui.core.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 
 T = TypeVar("T")
 Record = tuple[int, list[str]]
@@ -125,9 +125,9 @@ def counted(count: int, noun: str) -> str:
 
 def require_room(path: Path, rows: int = 0, columns: int = 0, cells: int = 0) -> None:
     for count, most, noun in (
-        (rows, MOST_ROWS, "rows"),
-        (columns, MOST_COLUMNS, "columns"),
-        (max(cells, rows * columns), MOST_CELLS, "cells"),
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (max(cells, rows * columns), MAX_CELLS, "cells"),
     ):
         if count > most:
             cause = f"has more than {most:,} {noun}, which is the limit. Use a part of it."

@@ -10,25 +10,25 @@ from balaf_gui.datasets.tables.grid import Record, folded
 from balaf_gui.datasets.tables.numbers import is_missing, is_number
 
 NO_HEADER = 0
-_MOST_TITLES = 50
-_MOST_COMPARED = 200
+_MAX_TITLES = 50
+_MAX_COMPARED = 200
 _USUAL_NAMES = {"text", "title", "review", "comment", "message", "sentence", "name", "id"}
 
 
 def header_line(path: Path, records: Sequence[Record], expected: Sequence[str] = ()) -> int:
     """The first row that spans the table, unless it is like the rows below it."""
     wanted = set(map(folded, expected))
-    for line, cells in records[:_MOST_TITLES] if wanted else ():
+    for line, cells in records[:_MAX_TITLES] if wanted else ():
         if wanted <= set(map(folded, cells)):
             return line
-    rows = [cells[:_MOST_COMPARED] for _, cells in records]
+    rows = [cells[:_MAX_COMPARED] for _, cells in records]
     body = rows[len(rows) // 2 :]
     filled = Counter(index for row in body for index, cell in enumerate(row) if cell)
     used = sorted(index for index, count in filled.items() if 2 * count > len(body))
     needed = used[1:] if len(used) > 2 else used  # The column of row numbers has no name.
     spanning = [
         at
-        for at, row in enumerate(rows[:_MOST_TITLES])
+        for at, row in enumerate(rows[:_MAX_TITLES])
         if all(index < len(row) and row[index] for index in needed)
     ]
     at = spanning[0] if spanning else 0

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from balaf_gui.core.limits import MOST_CLASSES
+from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.spec import Advanced, Choices, DataFile
 from balaf_gui.datasets.base import DatasetSpec
 from balaf_gui.datasets.finite import no_repeats
@@ -38,7 +38,7 @@ class TableKeys(DatasetSpec):
     classes: Annotated[tuple[str, ...] | None, Choices()] = Field(
         default=None,
         min_length=2,
-        max_length=MOST_CLASSES,
+        max_length=MAX_CLASSES,
         title="Classes",
         description="Rows with another label, or with none, are unrelated. Left out: every label.",
     )

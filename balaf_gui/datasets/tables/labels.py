@@ -3,13 +3,13 @@
 import numpy as np
 
 from balaf_gui.core.errors import BalafError, Fix, listed, nearest
-from balaf_gui.core.limits import MOST_CLASSES
+from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.datasets.tables.files import Files
 from balaf_gui.datasets.tables.grid import Column, quoted, shortened
 from balaf_gui.datasets.tables.names import EMPTY, Names, read_names
 from balaf_gui.datasets.tables.roles import Role
 
-MOST_GROUPS = 32
+MAX_GROUPS = 32
 """An oracle has at most so many regions."""
 _NO_LABELS = Fix("It has no labels: I will give them", ("unlabelled",), True)
 
@@ -20,7 +20,7 @@ def read_labels(files: Files) -> tuple[tuple[str, ...], Names]:
     if keys.unlabelled:
         if not keys.classes:
             raise BalafError(
-                f"name the 2 to {MOST_CLASSES} classes that you will sort the rows into.",
+                f"name the 2 to {MAX_CLASSES} classes that you will sort the rows into.",
                 place=("classes",),
                 fix=Fix("Use yes and no", ("classes",), ["yes", "no"]),
             )
@@ -34,10 +34,10 @@ def read_labels(files: Files) -> tuple[tuple[str, ...], Names]:
             hint = nearest(name, map(shortened, found[:500])) if found else ""
             fix = Fix("Use every label", ("classes",), None) if found else _NO_LABELS
             raise BalafError(f'no row has the label "{name}". {hint}', place=("classes",), fix=fix)
-    if keys.classes is None and not 2 <= len(found) <= MOST_CLASSES:
+    if keys.classes is None and not 2 <= len(found) <= MAX_CLASSES:
         hint = " The table has only this column." if len(files.first.columns) == 1 else ""
         raise BalafError(
-            f'column "{label}" has {len(found):,} different labels, and 2 to {MOST_CLASSES} '
+            f'column "{label}" has {len(found):,} different labels, and 2 to {MAX_CLASSES} '
             f"are needed. Name the label column, or list the classes.{hint}",
             place=("label",),
             fix=_NO_LABELS,
@@ -55,8 +55,8 @@ def read_groups(files: Files, name: str) -> Names:
         for grid in files.grids
     ]
     groups = read_names(columns)
-    if (count := len(set(groups.names) - {EMPTY})) > MOST_GROUPS:
-        cause = f'column "{name}" names {count:,} groups, and the limit is {MOST_GROUPS}.'
+    if (count := len(set(groups.names) - {EMPTY})) > MAX_GROUPS:
+        cause = f'column "{name}" names {count:,} groups, and the limit is {MAX_GROUPS}.'
         raise BalafError(cause, place=("group",))
     return groups
 

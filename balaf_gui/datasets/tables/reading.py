@@ -10,7 +10,7 @@ from pathlib import Path
 
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.files import why
-from balaf_gui.core.limits import MOST_FILE_BYTES
+from balaf_gui.core.limits import MAX_FILE_BYTES
 from balaf_gui.core.progress import Progress
 from balaf_gui.datasets.tables.csv_file import open_text
 from balaf_gui.datasets.tables.grid import (
@@ -28,7 +28,7 @@ from balaf_gui.datasets.tables.header import NO_HEADER, header_line
 from balaf_gui.datasets.tables.numbers import is_number
 from balaf_gui.datasets.tables.workbook import open_workbook
 
-_MOST_KEPT = 4
+_MAX_KEPT = 4
 _SMALL = 100_000
 """Such a file is told by its content: it can be written twice within one tick of the clock."""
 _HEAD = 120
@@ -48,7 +48,7 @@ def read_grid(path: Path, asked: Layout, progress: Progress, names: Sequence[str
         grid = _assemble(path, open_source(path, asked, progress), asked.header_row, names)
     with _lock:
         _kept[key] = grid
-        for old in list(_kept)[:-_MOST_KEPT]:
+        for old in list(_kept)[:-_MAX_KEPT]:
             del _kept[old]
     return grid
 
@@ -70,8 +70,8 @@ def open_source(path: Path, asked: Layout, progress: Progress) -> Source:
 def _version(path: Path) -> Hashable:
     try:
         stat = path.stat()
-        if stat.st_size > MOST_FILE_BYTES:
-            cause = f"is larger than {MOST_FILE_BYTES // 10**6} MB, which is the limit."
+        if stat.st_size > MAX_FILE_BYTES:
+            cause = f"is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit."
             raise BalafError(f"{cause} Use a part of it.", file=path)
         if stat.st_size < _SMALL:
             return hashlib.sha256(path.read_bytes()).digest()

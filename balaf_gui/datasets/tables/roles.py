@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from balaf_gui.core.errors import BalafError, Fix, listed, nearest
-from balaf_gui.core.limits import MOST_CLASSES
+from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.progress import Progress
 from balaf_gui.datasets.tables.grid import BREAK, Column, Grid, quoted
 from balaf_gui.datasets.tables.keys import TableKeys
@@ -91,7 +91,7 @@ def find_roles(grid: Grid, keys: TableKeys, progress: Progress) -> Roles:
 
 
 def _could_be_label(column: Column) -> bool:
-    return 2 <= different_names(column, MOST_CLASSES) <= min(MOST_CLASSES, len(column.coded[1]) - 1)
+    return 2 <= different_names(column, MAX_CLASSES) <= min(MAX_CLASSES, len(column.coded[1]) - 1)
 
 
 def _named_by(grid: Grid, keys: TableKeys, key: str) -> list[str]:
@@ -112,8 +112,8 @@ def _guess_label(free: list[Column], given: dict[str, Role]) -> list[str]:
         return []
     label, notices = free[-1], []
     named = [c for c in free if _LABEL_NAME.fullmatch(_words(c.name))]
-    different = different_names(label, MOST_CLASSES)
-    if (different > MOST_CLASSES or different == len(label.coded[1])) and label not in named:
+    different = different_names(label, MAX_CLASSES)
+    if (different > MAX_CLASSES or different == len(label.coded[1])) and label not in named:
         fitting = [c for c in named or free if shapes(c).sorts[Sort.WORD] or named]
         if len(fitting := [c for c in fitting if _could_be_label(c)]) == 1:
             label = fitting[0]
@@ -151,7 +151,7 @@ def _kind_of(column: Column) -> Role:
     cells, codes = column.coded
     filled = np.count_nonzero(codes != cells.index("")) if "" in cells else len(codes)
     sample = [cell for cell in cells[:200] if cell]
-    if not sample or (len(sample) <= MOST_CLASSES and 2 * len(sample) <= filled):
+    if not sample or (len(sample) <= MAX_CLASSES and 2 * len(sample) <= filled):
         return Role.CATEGORY
     joined = BREAK.join(sample)
     is_wordy = len(joined.split()) >= 1.5 * len(sample) + 1

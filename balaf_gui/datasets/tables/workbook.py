@@ -15,7 +15,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from balaf_gui.core.errors import BalafError, listed, nearest
-from balaf_gui.core.limits import MOST_FILE_BYTES
+from balaf_gui.core.limits import MAX_FILE_BYTES
 from balaf_gui.core.progress import Cancelled, Progress
 from balaf_gui.datasets.tables.grid import Layout, Record, Source, folded, quoted, require_room
 
@@ -38,8 +38,8 @@ def open_workbook(path: Path, raw: bytes, asked: Layout, progress: Progress) -> 
     from python_calamine import CalamineWorkbook
 
     with _damage_reported(path), zipfile.ZipFile(io.BytesIO(raw)) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MOST_FILE_BYTES:
-            cause = f"unpacks to more than {MOST_FILE_BYTES // 10**6} MB, which is the limit."
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_FILE_BYTES:
+            cause = f"unpacks to more than {MAX_FILE_BYTES // 10**6} MB, which is the limit."
             raise BalafError(f"{cause} Save the sheet as CSV.", file=path)
         parts, shown = _sheets(archive)
         sizes = {name: _first_cells(archive, parts[name]) for name in shown}

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
-from balaf_gui.core.data import Stretch
+from balaf_gui.core.data import StreamBlock
 from balaf_gui.core.layers import Span
 
 
@@ -38,9 +38,9 @@ class VersionSpace(ABC):
         """Where it predicts 1, for a class on the line."""
         return None
 
-    def agreed_run(self, stretch: Stretch, offset: int) -> int:
+    def agreed_run(self, block: StreamBlock, offset: int) -> int:
         """How many items in a row, from this one on, lie outside D."""
-        disputed = self.disagreement(stretch.points[offset:]) > 0
+        disputed = self.disagreement(block.points[offset:]) > 0
         return int(disputed.argmax()) if disputed.any() else len(disputed)
 
     def scores(self, points: Points) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 from balaf_gui.core.arrays import Bools, Floats
 
 VC_DIMENSIONS: Final = {"thresholds": 1, "intervals": 2, "half-planes": 3, "rectangles": 4}
-LEAST_RADIUS: Final = 0.02
+MIN_RADIUS: Final = 0.02
 """An estimate looks at no smaller r: too few points of a sample lie that near to h*."""
 _ANGLES = 180
 _CELLS = {1: 400, 2: 32}
@@ -43,7 +43,7 @@ def estimated(hypotheses: str, x: Floats, positive: Bools) -> float:
         prices = np.full(len(x), inf)
         for direction in np.column_stack([np.cos(angles), np.sin(angles)]):
             np.minimum(prices, _cut_prices(even @ direction, positive), out=prices)
-    radii = np.maximum(np.sort(prices), LEAST_RADIUS * len(x))
+    radii = np.maximum(np.sort(prices), MIN_RADIUS * len(x))
     return float((np.arange(1, len(x) + 1) / radii).max())
 
 

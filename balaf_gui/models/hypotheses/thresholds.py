@@ -5,7 +5,7 @@ from math import inf
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.data import Stretch
+from balaf_gui.core.data import StreamBlock
 from balaf_gui.core.layers import Span
 from balaf_gui.models.hypotheses.base import TINY, VersionSpace
 
@@ -35,12 +35,12 @@ class Thresholds(VersionSpace):
             return Thresholds(self.low, x) if label else Thresholds(x, self.high)
         return self if (x >= self.high) == label else None
 
-    def agreed_run(self, stretch: Stretch, offset: int) -> int:
-        low, high, line = self.low, self.high, stretch.line
-        for index in range(offset, stretch.length):
+    def agreed_run(self, block: StreamBlock, offset: int) -> int:
+        low, high, line = self.low, self.high, block.line
+        for index in range(offset, block.length):
             if low < line[index] < high:
                 return index - offset
-        return stretch.length - offset
+        return block.length - offset
 
     @property
     def spans(self) -> tuple[Span, ...]:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.words import counted
-from balaf_gui.engine.canvas import Canvas, Space
+from balaf_gui.explain.canvas import Canvas, Space
 from balaf_gui.recordings.cohort import Group, Split
 from balaf_gui.recordings.tables import describe
 from balaf_gui.ui import theme

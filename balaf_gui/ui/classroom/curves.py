@@ -60,7 +60,7 @@ class Curves(Chart):
     def tip_of(self, thing: int) -> str:
         student, curve = self._cohort.students[thing], self._cohort.curves[thing]
         end = f"{self._value(curve[-1])} at query {len(curve) - 1:,}"
-        names = (f"Epiphany: {name}" for name in student.past.epiphanies)
+        names = (f"Epiphany: {name}" for name in student.replay.epiphanies)
         return tip(student.name, f"{student.scenario.captions[0]}: {end}", *names)
 
     def pixels(self, curve: Floats, plot: QRectF | None = None) -> tuple[Floats, Floats]:

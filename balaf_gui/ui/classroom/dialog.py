@@ -212,14 +212,14 @@ def _caption(cohort: Cohort) -> str:
 
 
 def _summary(cohort: Cohort, sets: int) -> str:
-    answers = sum(len(student.past.answers) for student in cohort.students)
+    answers = sum(len(student.replay.answers) for student in cohort.students)
     unknown = sum(split.abstained for split in cohort.splits())
-    realised = sum(bool(student.past.epiphanies) for student in cohort.students)
+    relabelled = sum(bool(student.replay.epiphanies) for student in cohort.students)
     parts = (
         cohort.scenario.title,
         cohort.canvas.data.question[:200],
         counted(len(cohort.students), "student") + f", in one of {sets} sets" * (sets > 1),
         f"{counted(answers, 'answer')}, {unknown / answers:.0%} “I don't know” (⊥)",
-        f"{realised:,} had an epiphany" * (realised > 0),
+        f"{relabelled:,} had an epiphany" * (relabelled > 0),
     )
     return " · ".join(" ".join(part.split()) for part in dict.fromkeys(parts) if part)

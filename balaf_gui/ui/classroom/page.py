@@ -59,7 +59,7 @@ class CohortPage(QWidget):
         ends = *self.items.tabs.buttons(), self.items.list
         for before, after in pairwise((self.at_first, self.table, self.open, *groups, *ends)):
             self.setTabOrder(before, after)
-        if not any(student.realised for student in self.cohort.students):
+        if not any(student.relabelled for student in self.cohort.students):
             self.at_first.hide()
 
     def _scrolling_groups(self) -> QScrollArea:

@@ -93,8 +93,8 @@ class StudentTable(QTreeView):
 
     def _add(self, index: int) -> list[QStandardItem]:
         student = self._students[index]
-        answers, accuracy = len(student.past.answers), float(student.accuracies[-1])
-        names = [name or "unnamed" for name in student.past.epiphanies]
+        answers, accuracy = len(student.replay.answers), float(student.accuracies[-1])
+        names = [name or "unnamed" for name in student.replay.epiphanies]
         listed = " ".join("; ".join(names).split())
         values: tuple[tuple[str, float, *tuple[str, ...]], ...] = (
             (student.name, index, student.name),

@@ -18,7 +18,7 @@ from balaf_gui.datasets.tables.roles import SINGLE, Role
 from balaf_gui.scenario.build import build
 from balaf_gui.scenario.document import Document
 
-_MOST_LISTED = 40
+_MAX_LISTED = 40
 """More columns of one role, such as pixels, are left to be detected again."""
 
 
@@ -98,7 +98,7 @@ def _dataset(files: Files) -> dict[str, object]:
         names = roles.having(role)
         if role in SINGLE:
             keys[role.value] = roles.one(role)
-        elif len(names) <= _MOST_LISTED:
+        elif len(names) <= _MAX_LISTED:
             keys[role.value] = names or None
     return {"kind": Table.kind} | {
         key: keys[key] for key in Table.model_fields if keys.get(key) is not None

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
-from balaf_gui.core.limits import MOST_ROWS
+from balaf_gui.core.limits import MAX_ROWS
 from balaf_gui.datasets.tables.csv_file import SEPARATORS
 from balaf_gui.datasets.tables.numbers import MARKS
 from balaf_gui.ui.importing.preview import Preview
@@ -44,7 +44,7 @@ class LayoutForm(QWidget):
         self.separator = self._chooser("separator", "Separator", 130, separators)
         marks = ((word, f"{word.capitalize()}: 1{sign}5") for sign, word in MARKS.items())
         self.decimal = self._chooser("decimal", "Decimal mark", 130, marks)
-        self.header = QSpinBox(maximum=MOST_ROWS)
+        self.header = QSpinBox(maximum=MAX_ROWS)
         self.header.setSpecialValueText("None")
         self.header.setKeyboardTracking(False)
         self.header.valueChanged.connect(lambda line: self.chosen.emit("header_row", line))
@@ -68,7 +68,7 @@ class LayoutForm(QWidget):
         _select(self.decimal, MARKS.get(preview.mark or "") or keys.get("decimal"))
         line = keys.get("header_row", layout.header_row)
         with QSignalBlocker(self.header):
-            self.header.setValue(1 if line is None else min(line, MOST_ROWS))
+            self.header.setValue(1 if line is None else min(line, MAX_ROWS))
 
     def _chooser(
         self, key: str, title: str, width: int, options: Iterable[tuple[str, str]]

@@ -11,16 +11,16 @@ from balaf_gui.lessons.lesson import control_of
 from balaf_gui.lessons.schema import PANELS
 from balaf_gui.ui.forms.fields import Context, Field
 from balaf_gui.ui.forms.forms import field_for
-from balaf_gui.ui.lesson.course import Course
+from balaf_gui.ui.lesson.player import LessonPlayer
 from balaf_gui.ui.widgets import button, column, discard, icon_button, label, row, scrolling, sized
 
 
 class LessonPanel(QFrame):
-    def __init__(self, course: Course, context: Context) -> None:
+    def __init__(self, lesson_player: LessonPlayer, context: Context) -> None:
         super().__init__()
         self.setObjectName("side")
         sized(self, least=240)
-        self._course, self._context = course, context
+        self._lesson_player, self._context = lesson_player, context
         self.place = label(role="small", wrap=True)
         self.title = label(role="title", wrap=True)
         self.question, self.text = (
@@ -47,24 +47,28 @@ class LessonPanel(QFrame):
         )
         words.setContentsMargins(14, 10, 12, 4)
         self.area = scrolling(body)
-        self.back = icon_button("back", "Back (Page Up)", course.back, 22)
-        self.forward = button("", course.forward, "primary")
+        self.back = icon_button("back", "Back (Page Up)", lesson_player.back, 22)
+        self.forward = button("", lesson_player.forward, "primary")
         self.forward.setToolTip("Page Down")
         buttons = row(
-            self.back, self.forward, icon_button("close", "Leave the lesson", course.leave)
+            self.back, self.forward, icon_button("close", "Leave the lesson", lesson_player.leave)
         )
         buttons.setStretch(1, 1)
         buttons.setContentsMargins(10, 0, 10, 8)
         column(self.area, buttons, on=self)
-        course.changed.connect(self.refresh)
+        lesson_player.changed.connect(self.refresh)
         context.editor.changed.connect(self._show_values)
 
     def refresh(self) -> None:
-        course, lesson, scene = self._course, self._course.lesson, self._course.scene
+        lesson_player, lesson, scene = (
+            self._lesson_player,
+            self._lesson_player.lesson,
+            self._lesson_player.scene,
+        )
         if lesson is None or scene is None:
             return
-        count, is_revealed = len(lesson.scenes), course.is_revealed
-        self.place.setText(f"{lesson.title} · {course.index + 1} of {count}")
+        count, is_revealed = len(lesson.scenes), lesson_player.is_revealed
+        self.place.setText(f"{lesson.title} · {lesson_player.index + 1} of {count}")
         for part, words in (
             (self.title, scene.title),
             (self.question, "" if is_revealed else scene.question),
@@ -77,16 +81,16 @@ class LessonPanel(QFrame):
         ):
             part.setText(words.strip())
             part.setVisible(bool(words))
-        is_last = is_revealed and course.index + 1 == count
-        ending = "Next lesson" if course.sequel else "The end"
+        is_last = is_revealed and lesson_player.index + 1 == count
+        ending = "Next lesson" if lesson_player.sequel else "The end"
         self.forward.setText(ending if is_last else "Next" if is_revealed else "Reveal")
-        self.forward.setEnabled(not is_last or course.sequel is not None)
+        self.forward.setEnabled(not is_last or lesson_player.sequel is not None)
         self.area.verticalScrollBar().setValue(0)
         if self._built is not scene:
             self._built = scene
             for field in self.fields:
                 discard(field)
-            document = lesson.documents[course.index]
+            document = lesson.documents[lesson_player.index]
             named = (control_of(document, name) for name in scene.controls if name not in PANELS)
             self.fields = [field_for(self._context, *each) for each in named if each]
             for field in self.fields:
@@ -113,10 +117,10 @@ class LessonPanel(QFrame):
 class Notes(QDialog):
     """For the speaker's own screen. It leaves the keys with the stage."""
 
-    def __init__(self, course: Course, parent: QWidget) -> None:
+    def __init__(self, lesson_player: LessonPlayer, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Tool | Qt.WindowType.WindowDoesNotAcceptFocus)
         self.setWindowTitle("Speaker's notes")
-        self._course = course
+        self._lesson_player = lesson_player
         self.text, body = label(role="lesson", wrap=True), QWidget()
         column(self.text, None, on=body).setContentsMargins(14, 12, 14, 12)
         column(scrolling(body), on=self)
@@ -124,18 +128,21 @@ class Notes(QDialog):
         others = [screen for screen in QApplication.screens() if screen is not parent.screen()]
         if others:
             self.move(others[0].availableGeometry().topLeft())
-        course.changed.connect(self._refresh)
+        lesson_player.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        course, scene = self._course, self._course.scene
-        if course.lesson is None or scene is None:
+        lesson_player, scene = self._lesson_player, self._lesson_player.scene
+        if lesson_player.lesson is None or scene is None:
             self.hide()
             return
         parts = [
             scene.title,
-            "" if course.is_revealed else f"The answer: {scene.text}",
+            "" if lesson_player.is_revealed else f"The answer: {scene.text}",
             scene.notes,
         ]
-        parts += [f"Next: {each.title}" for each in course.lesson.scenes[course.index + 1 :][:1]]
+        parts += [
+            f"Next: {each.title}"
+            for each in lesson_player.lesson.scenes[lesson_player.index + 1 :][:1]
+        ]
         self.text.setText("\n\n".join(part.strip() for part in parts if part))

@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 class Teaching(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._window, self._course = window, window.course
+        self._window, self._lesson_player = window, window.lesson_player
         self._written: Path | None = None
 
     @cached_property
     def notes(self) -> Notes:
-        return Notes(self._course, self._window)
+        return Notes(self._lesson_player, self._window)
 
     def choose(self) -> None:
         gallery = Gallery("Lessons", lesson_cards(), self._window)
@@ -34,22 +34,22 @@ class Teaching(QObject):
 
     def turn_page(self, direction: int) -> None:
         """A clicker's two keys. In a slow scene they walk through one query first."""
-        course, scene, window = self._course, self._course.scene, self._window
+        lesson_player, scene, window = self._lesson_player, self._lesson_player.scene, self._window
         if scene is None:
             if window.centre.page is Page.STAGE:
                 window.slow.step(direction)
         elif direction < 0:
-            course.back()
-        elif scene.slow and course.is_revealed and self._is_in_its_query(scene.step):
+            lesson_player.back()
+        elif scene.slow and lesson_player.is_revealed and self._is_in_its_query(scene.step):
             window.slow.step(1)
         else:
-            course.forward()
+            lesson_player.forward()
 
     def toggle_notes(self) -> None:
-        self.notes.setVisible(self._course.lesson is not None and not self.notes.isVisible())
+        self.notes.setVisible(self._lesson_player.lesson is not None and not self.notes.isVisible())
 
     def add_scene(self) -> None:
-        window, lesson = self._window, self._course.lesson
+        window, lesson = self._window, self._lesson_player.lesson
         own = lesson.path if lesson and not is_shipped(lesson.path) else None
         path = own or self._written or window.files.folder / "my-lesson.toml"
         window.player.pause()
@@ -80,5 +80,5 @@ class Teaching(QObject):
         self._window.centre.news.say(
             f"Added as scene {len(lesson.scenes)} of {lesson.path}.",
             "Show it",
-            lambda: self._course.begin(lesson, len(lesson.scenes) - 1),
+            lambda: self._lesson_player.begin(lesson, len(lesson.scenes) - 1),
         )

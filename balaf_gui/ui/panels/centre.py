@@ -8,16 +8,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from balaf_gui.datasets.tiny import Tiny
-from balaf_gui.engine.debrief import debrief
+from balaf_gui.explain.debrief import debrief
 from balaf_gui.ui import theme
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.exports import Exports
+from balaf_gui.ui.labelling.answering import Answering
+from balaf_gui.ui.labelling.debrief import DebriefView
+from balaf_gui.ui.labelling.panel import LabellingPanel
 from balaf_gui.ui.panels.messages import Alert, Banner, Busy, Notices, Problem
 from balaf_gui.ui.player import Player
 from balaf_gui.ui.plots.stage import Stage
-from balaf_gui.ui.seat.answering import Answering
-from balaf_gui.ui.seat.debrief import DebriefView
-from balaf_gui.ui.seat.desk import Desk
 from balaf_gui.ui.sweep.page import SweepPage
 from balaf_gui.ui.widgets import button, column, label, row, tick_box
 
@@ -107,12 +107,14 @@ class Centre(QFrame):
         return self._stack.currentWidget() or self
 
     @cached_property
-    def desk(self) -> Desk:
+    def labelling_panel(self) -> LabellingPanel:
         """Made when a person first takes the seat, like the debrief: most starts need neither."""
-        desk = Desk(self._editor, self._player, self._answering, partial(self.turn, Page.DEBRIEF))
-        self._beside.insertWidget(0, desk, 3)
-        desk.refresh()
-        return desk
+        labelling_panel = LabellingPanel(
+            self._editor, self._player, self._answering, partial(self.turn, Page.DEBRIEF)
+        )
+        self._beside.insertWidget(0, labelling_panel, 3)
+        labelling_panel.refresh()
+        return labelling_panel
 
     @cached_property
     def debrief(self) -> DebriefView:
@@ -167,22 +169,24 @@ class Centre(QFrame):
             box.setVisible(on_stage and self.is_human and self._has_extras)
         has_notices = on_stage and self._has_heading
         self.notices.display(snapshot.notices if snapshot and has_notices else ())
-        tape = self._editor.tape
-        self.warning.say(tape.warning if tape else "", "Save as…", self._exports.recording)
-        seat = snapshot.seat if snapshot else None
-        has_maps = self.maps.isChecked() or not seat
+        recording_file = self._editor.recording_file
+        self.warning.say(
+            recording_file.warning if recording_file else "", "Save as…", self._exports.recording
+        )
+        labelling = snapshot.labelling if snapshot else None
+        has_maps = self.maps.isChecked() or not labelling
         self.stage.setVisible(has_maps)
         self.stage.display(snapshot if has_maps else None, player.horizon, player.focus)
-        if seat or "desk" in vars(self):
-            self.desk.setVisible(seat is not None)
-            self.desk.setMaximumWidth(theme.zoomed(480 if has_maps else 720))
+        if labelling or "labelling_panel" in vars(self):
+            self.labelling_panel.setVisible(labelling is not None)
+            self.labelling_panel.setMaximumWidth(theme.zoomed(480 if has_maps else 720))
         front: QWidget | None = self.sweep if self.page is Page.SWEEP else self._front
         if self.page is Page.TREES:
             front = self.trees
         if self.page is Page.DEBRIEF:
             front = self.debrief.parentWidget()
-            if seat and self._debriefed != (seat, player.focus):
-                self._debriefed, learner = (seat, player.focus), player.focus
+            if labelling and self._debriefed != (labelling, player.focus):
+                self._debriefed, learner = (labelling, player.focus), player.focus
                 self.debrief.display(None)
                 player.send(lambda s, progress: debrief(s, learner, progress), self.debrief.display)
         else:

@@ -6,19 +6,19 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from balaf_gui.core.data import Card
 from balaf_gui.core.events import Query, reply_name
-from balaf_gui.core.layers import Phase, Source
-from balaf_gui.engine.frames import Reading
-from balaf_gui.engine.session import Snapshot
-from balaf_gui.engine.why import explain
+from balaf_gui.core.layers import Phase, RateSource
+from balaf_gui.explain.frames import Reading
+from balaf_gui.explain.session import Snapshot
+from balaf_gui.explain.why import explain
 from balaf_gui.ui import theme
+from balaf_gui.ui.panels.diagnostics import DiagnosticsView
 from balaf_gui.ui.panels.item import Figures, Line, Picture, truth_of
-from balaf_gui.ui.panels.workings import WorkingsView
 from balaf_gui.ui.why import sheets
 from balaf_gui.ui.why.landscape import Landscape
 from balaf_gui.ui.why.slow import SlowMode
 from balaf_gui.ui.widgets import column, frame, label, scrolling, sized
 
-_MOST_CELLS = 60
+_MAX_CELLS = 60
 _REST_MILLISECONDS = 110
 """In play, the panel is set afresh no more often than this. Nobody reads faster."""
 
@@ -44,7 +44,7 @@ class Inspector(QFrame):
         self.formula = sheets.Sheet("The formula", sheets.formula)
         self.numbers = sheets.Sheet("The formula with its numbers", sheets.numbers)
         self.landscape = Landscape()
-        self.workings = WorkingsView()
+        self.diagnostics = DiagnosticsView()
         self.hint = label("Point at a map to see any item.", "small", wrap=True)
         self.card = frame("card")
         parts = column(self.title, self.picture, self.text, self.cells, on=self.card)
@@ -57,7 +57,7 @@ class Inspector(QFrame):
             self.formula,
             self.numbers,
             self.landscape,
-            self.workings,
+            self.diagnostics,
             self.figures,
             self.card,
             self.truth,
@@ -135,8 +135,8 @@ class Inspector(QFrame):
             truth_of(snapshot, item) if snapshot and snapshot.truth and item is not None else []
         )
         self.figures.display(lines)
-        workings = own.picture.workings if own and own.picture and pointed is None else None
-        self.workings.display(workings, snapshot.canvas.data if snapshot else None)
+        diagnostics = own.picture.diagnostics if own and own.picture and pointed is None else None
+        self.diagnostics.display(diagnostics, snapshot.canvas.data if snapshot else None)
 
     def _show_card(self, card: Card, *, is_pointed: bool) -> None:
         self.title.setText(card.title)
@@ -145,9 +145,9 @@ class Inspector(QFrame):
         self.text.setVisible(bool(card.text))
         if card.text:
             self.text.setPlainText(card.text)
-        hidden = len(card.cells) - _MOST_CELLS
+        hidden = len(card.cells) - _MAX_CELLS
         self.cells.display(
-            [*card.cells[:_MOST_CELLS], *([(f"and {hidden:,} more", "")] if hidden > 0 else [])]
+            [*card.cells[:_MAX_CELLS], *([(f"and {hidden:,} more", "")] if hidden > 0 else [])]
         )
         sized(self.picture, height=84 if is_pointed else 56)
         sized(self.text, height=112 if is_pointed else 64)
@@ -195,6 +195,6 @@ def _numbers(snapshot: Snapshot, reading: Reading) -> list[Line]:
         disputed = layers.disagreement.depth[row] > 0
         lines = [("Hypotheses", "disagree" if disputed else f"all say {classes[likeliest]}")]
     if layers.abstention:
-        name = "r̃(x), not used" if layers.abstention.source is Source.ONLOOKER else "r̃(x)"
+        name = "r̃(x), not used" if layers.abstention.source is RateSource.DISPLAY_ONLY else "r̃(x)"
         lines.insert(1, (name, f"{layers.abstention.rate[row]:.3f}"))
     return lines

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS
-from balaf_gui.engine.session import Snapshot
+from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.aspects import ink_image

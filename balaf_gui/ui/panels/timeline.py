@@ -6,15 +6,15 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
 from balaf_gui.core.events import ABSTAIN, Stopped
-from balaf_gui.engine.frames import Frame
-from balaf_gui.engine.session import Snapshot
+from balaf_gui.explain.frames import Frame
+from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.widgets import zoomed_painter
 
 _NAMES = 184
 _EDGE = 8
-_LEAST_HEIGHT = 44
+_MIN_HEIGHT = 44
 
 
 class Timeline(QAbstractSlider):
@@ -27,7 +27,7 @@ class Timeline(QAbstractSlider):
         self.setOrientation(Qt.Orientation.Horizontal)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFixedHeight(_LEAST_HEIGHT)
+        self.setFixedHeight(_MIN_HEIGHT)
         self.actionTriggered.connect(lambda: self.scrubbed.emit(self.sliderPosition()))
         self._snapshot: Snapshot | None = None
         self._focus = 0
@@ -39,7 +39,7 @@ class Timeline(QAbstractSlider):
         self.setValue(query)
         if snapshot:
             self._lane = 16 if len(snapshot.listed) < 4 else 13
-            height = max(_LEAST_HEIGHT, self._lane * len(snapshot.listed) + 8)
+            height = max(_MIN_HEIGHT, self._lane * len(snapshot.listed) + 8)
             self.setFixedHeight(theme.zoomed(height))
         self.update()
 
@@ -69,10 +69,13 @@ class Timeline(QAbstractSlider):
             return
         colours = theme.current()
         with zoomed_painter(self) as (painter, area):
-            captions, looks = self._snapshot.scenario.captions, self._snapshot.scenario.looks
+            captions, line_styles = (
+                self._snapshot.scenario.captions,
+                self._snapshot.scenario.line_styles,
+            )
             for lane in self._snapshot.listed:
                 y, followed = self._y_of(lane), lane == self._focus
-                painting.line_sample(painter, 2, y, looks[lane])
+                painting.line_sample(painter, 2, y, line_styles[lane])
                 name = QRectF(25, y - 8, _NAMES - 25, 16)
                 font = theme.font(11, bold=followed)
                 painting.write(

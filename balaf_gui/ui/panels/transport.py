@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QWidget
 
-from balaf_gui.engine.narration import sentence
+from balaf_gui.explain.narration import sentence
 from balaf_gui.ui import theme
-from balaf_gui.ui.hands.bar import ToolBar
 from balaf_gui.ui.panels.timeline import Timeline
 from balaf_gui.ui.player import SPEEDS, Player
+from balaf_gui.ui.tools.bar import ToolBar
 from balaf_gui.ui.why.slow import SlowMode
 from balaf_gui.ui.widgets import button, column, icon_button, label, row, sized
 

@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QImage
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Layers, Source
+from balaf_gui.core.layers import Layers, RateSource
 from balaf_gui.ui import theme
 
 Colours: TypeAlias = NDArray[np.uint32]
 """0xAARRGGBB."""
 _LEVELS = 256
 _NOTES = {
-    Source.LEARNED: (),
-    Source.KNOWN: ("known in advance", "known"),
-    Source.ONLOOKER: (
+    RateSource.LEARNED: (),
+    RateSource.KNOWN: ("known in advance", "known"),
+    RateSource.DISPLAY_ONLY: (
         "an onlooker's estimate, not used by this learner",
         "not used by this learner",
         "not used",

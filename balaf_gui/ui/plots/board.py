@@ -14,9 +14,9 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsWidget
 from shiboken6 import Shiboken
 
-from balaf_gui.engine.canvas import Space
-from balaf_gui.engine.plots import COLUMNS, CURVE_KINDS, PLOTS, Plot
-from balaf_gui.engine.session import Snapshot
+from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, PLOTS, Plot
+from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import charts, layout, legend, painting
 from balaf_gui.ui.plots.aspects import ASPECTS
@@ -78,15 +78,15 @@ class Board(QGraphicsWidget):
             return
         self._learners = tuple(only or snapshot.listed)
         frames = [(learner, snapshot.frames[learner]) for learner in self._learners]
-        seated = [(learner, frame, frame.picture) for learner, frame in frames if frame.picture]
-        self._rows += [Row(self) for _ in range(len(seated) - len(self._rows))]
-        self.rows = self._rows[: len(seated)]
-        for row in self._rows[len(seated) :]:
+        staged = [(learner, frame, frame.picture) for learner, frame in frames if frame.picture]
+        self._rows += [Row(self) for _ in range(len(staged) - len(self._rows))]
+        self.rows = self._rows[: len(staged)]
+        for row in self._rows[len(staged) :]:
             row.hide()
-        for row, (learner, frame, picture) in zip(self.rows, seated, strict=True):
+        for row, (learner, frame, picture) in zip(self.rows, staged, strict=True):
             subject = Subject(snapshot.canvas, frame, picture, snapshot.truth)
             row.display(
-                subject, snapshot.scenario, learner, followed=learner == focus and len(seated) > 1
+                subject, snapshot.scenario, learner, followed=learner == focus and len(staged) > 1
             )
         self._key.update()
         self._last_query = 0
@@ -114,10 +114,10 @@ class Board(QGraphicsWidget):
         plot = plot if plot and plot.applies(snapshot) else None
         shown = replace(snapshot, frames=tuple(snapshot.frames[k] for k in self._learners))
         found = legend.entries(shown, plot and plot.kind, on_slide=self._on_slide)
-        learners, seated = len(shown.frames), [row.learner for row in self.rows]
-        ribbon = any(frame.picture and frame.picture.workings for frame in shown.frames)
+        learners, staged = len(shown.frames), [row.learner for row in self.rows]
+        ribbon = any(frame.picture and frame.picture.diagnostics for frame in shown.frames)
         words = [entry.words for entry in found]
-        key = (size, plot, ribbon, learners, seated, snapshot.canvas, words)
+        key = (size, plot, ribbon, learners, staged, snapshot.canvas, words)
         if key == self._arranged:
             return
         self._arranged = key
@@ -131,12 +131,12 @@ class Board(QGraphicsWidget):
         room.setTop(height + 4)
         if plot is None:
             on_line = snapshot.canvas.space is Space.LINE
-            places = layout.arrange(room, len(seated), learners, funnel=on_line, ribbon=ribbon)
+            places = layout.arrange(room, len(staged), learners, funnel=on_line, ribbon=ribbon)
         elif plot.kind in COLUMNS:
-            wanted = [plot.learner in (None, learner) for learner in seated]
+            wanted = [plot.learner in (None, learner) for learner in staged]
             places = layout.columns_alone(room, plot.kind, wanted)
         else:
-            places = layout.chart_alone(room, plot.kind, len(seated), learners)
+            places = layout.chart_alone(room, plot.kind, len(staged), learners)
         for row, place in zip(self.rows, places.rows, strict=True):
             row.place(place)
         items: list[QGraphicsWidget] = [self._key, *self._titles, *self.curves]

@@ -10,16 +10,16 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import Span
-from balaf_gui.engine.frames import Frame
-from balaf_gui.engine.session import Snapshot
+from balaf_gui.explain.frames import Frame
+from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions, symbols
 from balaf_gui.ui.plots.layout import KEY_LINE, TITLE
 from balaf_gui.ui.plots.map_base import Subject
 from balaf_gui.ui.plots.scales import round_ticks
 
-_MOST_DRAWN_POINTS = 600
-_MOST_SCREENFULS = 100
+_MAX_DRAWN_POINTS = 600
+_MAX_SCREENFULS = 100
 
 
 def query_axis_end(query: int, horizon: int) -> int:
@@ -123,18 +123,18 @@ class Curves(Chart):
         if self._snapshot is None:
             return
         self._paint_forks(painter, area, self._snapshot)
-        looks = self._snapshot.scenario.looks
-        frames = [(looks[index], self._snapshot.frames[index]) for index in self._learners]
-        for look, frame in frames:
+        line_styles = self._snapshot.scenario.line_styles
+        frames = [(line_styles[index], self._snapshot.frames[index]) for index in self._learners]
+        for style, frame in frames:
             values = self._values(frame)
-            kept = np.unique(np.linspace(0, len(values) - 1, _MOST_DRAWN_POINTS).round())
+            kept = np.unique(np.linspace(0, len(values) - 1, _MAX_DRAWN_POINTS).round())
             points = self.pixels(kept, values[kept.astype(np.intp)])
-            painting.curve(painter, points, painting.learner_pen(look))
-        for look, frame in frames:
+            painting.curve(painter, points, painting.learner_pen(style))
+        for style, frame in frames:
             values = self._values(frame)
             shown = np.array([len(values) - 1, *(query + 1 for query in frame.epiphanies.values())])
             head, *stars = self.pixels(shown.astype(float), values[shown]).tolist()
-            symbols.dot(painter, head[0], head[1], 3, theme.current().learners[look])
+            symbols.dot(painter, head[0], head[1], 3, theme.current().learners[style])
             for x, y in stars:
                 symbols.star(painter, x, y, 15)
 
@@ -172,7 +172,7 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Seq
         learners = learners[: most - 1]
     for place, index in enumerate(learners):
         line = QRectF(24, TITLE + place * step, area.width() - 24, step)
-        painting.line_sample(painter, 0, line.center().y(), snapshot.scenario.looks[index])
+        painting.line_sample(painter, 0, line.center().y(), snapshot.scenario.line_styles[index])
         painting.write(painter, line.adjusted(0, 0, -32, 0), names[index], font, colours.ink)
         latest = snapshot.frames[index].accuracies[-1]
         figure = f"{snapshot.auac(index):.1f}" if has_labels else f"{latest:.0%}"
@@ -251,7 +251,7 @@ class Funnel(Chart):
         size = 9 if step > 8 and area.height() > 240 else 7 if step > 2.5 else 5
         for reply, indices in frame.by_reply.items():
             symbols.marks(painter, reply, asked[indices], size)
-        for index, shown in list(frame.screenfuls.items())[-_MOST_SCREENFULS:]:
+        for index, shown in list(frame.screenfuls.items())[-_MAX_SCREENFULS:]:
             places = self.pixels(np.full(len(shown), index + 1.0), shown[:, 0])
             symbols.glances(painter, places, size / 4)
         when = np.array([*frame.epiphanies.values()]) + 1.0

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from balaf_gui.core.arrays import Floats
 from balaf_gui.ui.plots.aspects import Colours, image
 
-MOST_CIRCLES = 3000
+MAX_CIRCLES = 3000
 """A larger pool is an image in SVG and PDF too."""
 _ROUNDS = 4
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from balaf_gui.engine.plots import COLUMNS, CURVE_KINDS, MAP_KINDS, PLOTS
+from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, MAP_KINDS, PLOTS
 
 TITLE = 22
 HEADER = 22
@@ -135,9 +135,9 @@ def columns_alone(room: QRectF, kind: str, shown: list[bool]) -> Places:
     titles = [NOWHERE] * len(PLOTS)
     titles[COLUMNS.index(kind)] = QRectF(left, room.top(), whole, TITLE)
     places = [RowPlace()] * len(shown)
-    for seat, row in enumerate(k for k, is_shown in enumerate(shown) if is_shown):
-        x = left + seat % columns * (width + 2 * _GAP)
-        y = room.top() + TITLE + seat // columns * (tall + height + FOOTER)
+    for slot, row in enumerate(k for k, is_shown in enumerate(shown) if is_shown):
+        x = left + slot % columns * (width + 2 * _GAP)
+        y = room.top() + TITLE + slot // columns * (tall + height + FOOTER)
         header, area = QRectF(x, y, width, tall), QRectF(x, y + tall, width, height)
         maps = tuple(area if each == kind else NOWHERE for each in MAP_KINDS)
         places[row] = RowPlace(

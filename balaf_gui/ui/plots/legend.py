@@ -10,10 +10,10 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.core.layers import Disagreement
-from balaf_gui.engine.canvas import Space
-from balaf_gui.engine.frames import LATEST
-from balaf_gui.engine.plots import MAP_KINDS, PLOTS
-from balaf_gui.engine.session import Snapshot
+from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.frames import LATEST
+from balaf_gui.explain.plots import MAP_KINDS, PLOTS
+from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions, symbols
 from balaf_gui.ui.plots.ribbon import imputed_mark
@@ -64,7 +64,7 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[Entry, Iterab
     for label, name in enumerate(canvas.data.classes):
         yield Entry(name, partial(_reply, label)), _MARKED
     yield _ABSTAINED, _MARKED
-    if any(picture.workings for picture in pictures):
+    if any(picture.diagnostics for picture in pictures):
         yield Entry("imputed, not asked", lambda p, x, y: imputed_mark(p, ABSTAIN, x, y)), ()
     if any(frame.screenfuls for frame in snapshot.frames):
         glance = Entry(

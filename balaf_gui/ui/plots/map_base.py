@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.events import ABSTAIN, Reply
-from balaf_gui.engine.canvas import Canvas, Truth
-from balaf_gui.engine.frames import LATEST, Frame, Picture
+from balaf_gui.explain.canvas import Canvas, Truth
+from balaf_gui.explain.frames import LATEST, Frame, Picture
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.aspects import (
@@ -25,7 +25,7 @@ from balaf_gui.ui.plots.aspects import (
     image,
     packed,
 )
-from balaf_gui.ui.plots.dots import MOST_CIRCLES, Dots, draw_circles
+from balaf_gui.ui.plots.dots import MAX_CIRCLES, Dots, draw_circles
 from balaf_gui.ui.plots.painting import pen
 
 _PRINT_SHARPNESS = 3.0
@@ -128,7 +128,7 @@ class Map(ABC):
         canvas, ink, ratio = self.canvas, theme.current().ink, painting.sharpness(painter)
         if painting.is_vector(painter):
             ratio = _PRINT_SHARPNESS
-            if len(canvas.drawn) <= MOST_CIRCLES:
+            if len(canvas.drawn) <= MAX_CIRCLES:
                 own = _all_in(ink, len(canvas.drawn)) if colours is None else colours
                 draw_circles(painter, self.pixels(canvas.pool[canvas.drawn]), own, radius, opacity)
                 return

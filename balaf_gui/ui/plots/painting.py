@@ -20,21 +20,21 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Look
+from balaf_gui.core.layers import LineStyle
 from balaf_gui.ui import theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRED = Qt.AlignmentFlag.AlignCenter
-_DASHES: dict[Look, tuple[float, ...]] = {
-    Look.BALAF: (),
-    Look.GIBBS: (3, 1.5),
-    Look.PASSIVE: (1, 1.2),
-    Look.WORST_CASE: (4, 1.2, 1, 1.2),
-    Look.EPICAL: (),
-    Look.ORACULAR: (),
-    Look.OURS: (5.5, 1.2),
-    Look.SPARE: (2, 1.6),
+_DASHES: dict[LineStyle, tuple[float, ...]] = {
+    LineStyle.BALAF: (),
+    LineStyle.GIBBS: (3, 1.5),
+    LineStyle.PASSIVE: (1, 1.2),
+    LineStyle.WORST_CASE: (4, 1.2, 1, 1.2),
+    LineStyle.EPICAL: (),
+    LineStyle.ORACULAR: (),
+    LineStyle.OURS: (5.5, 1.2),
+    LineStyle.SPARE: (2, 1.6),
 }
 _PIECE = 24
 
@@ -136,8 +136,8 @@ def pen(colour: str | QColor, width: float = 1.0, dashes: tuple[float, ...] = ()
     return made
 
 
-def learner_pen(look: Look) -> QPen:
-    return pen(theme.current().learners[look], 2.0, _DASHES[look])
+def learner_pen(style: LineStyle) -> QPen:
+    return pen(theme.current().learners[style], 2.0, _DASHES[style])
 
 
 def curve(painter: QPainter, points: Floats, stroke: QPen) -> None:
@@ -153,8 +153,8 @@ def curve(painter: QPainter, points: Floats, stroke: QPen) -> None:
         painter.strokePath(polyline(*points[start : start + _PIECE + 2].T), stroke)
 
 
-def line_sample(painter: QPainter, left: float, y: float, look: Look) -> None:
-    painter.setPen(learner_pen(look))
+def line_sample(painter: QPainter, left: float, y: float, style: LineStyle) -> None:
+    painter.setPen(learner_pen(style))
     painter.drawLine(QPointF(left, y), QPointF(left + 18, y))
 
 

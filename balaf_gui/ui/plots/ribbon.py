@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Reply
-from balaf_gui.core.layers import Workings
+from balaf_gui.core.layers import Diagnostics
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.aspects import ink_image
@@ -29,17 +29,17 @@ def imputed_mark(painter: QPainter, reply: Reply, x: float, y: float) -> None:
         painter.drawEllipse(QPointF(x, y), 2.8, 2.8)
 
 
-def paint_ribbon(painter: QPainter, area: QRectF, workings: Workings, data: Dataset) -> None:
+def paint_ribbon(painter: QPainter, area: QRectF, diagnostics: Diagnostics, data: Dataset) -> None:
     colours, has_images = theme.current(), data.image_shape is not None
     top, bottom = (
         QRectF(2, 0, _CAPTION, area.height() / 2),
         QRectF(2, area.height() / 2, _CAPTION, area.height() / 2),
     )
     painting.write(painter, top, "The stream", theme.font(11, bold=True), colours.quiet)
-    painting.write(painter, bottom, f"{workings.seen:,} seen", theme.font(11), colours.quiet)
+    painting.write(painter, bottom, f"{diagnostics.seen:,} seen", theme.font(11), colours.quiet)
     step = area.height() - 10 if has_images else 13
     count = int((area.width() - _CAPTION) / step)
-    for back, (item, reply, asked) in enumerate(reversed(workings.recent[-count:])):
+    for back, (item, reply, asked) in enumerate(reversed(diagnostics.recent[-count:])):
         x, y = area.width() - (back + 0.5) * step, area.height() / 2
         if has_images:
             painter.setOpacity(1 if asked else 0.3)

@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget
 
 from balaf_gui.core.events import Stopped
-from balaf_gui.core.layers import Look
-from balaf_gui.engine.canvas import Space
+from balaf_gui.core.layers import LineStyle
+from balaf_gui.explain.canvas import Space
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
@@ -38,7 +38,7 @@ class Row(QGraphicsWidget):
         super().__init__(parent)
         self.subject: Subject | None = None
         self.learner = 0
-        self.caption, self._look = "", Look.SPARE
+        self.caption, self._style = "", LineStyle.SPARE
         self._is_followed = False
         self._footer_key: object = None
         self._header = Painted(self._paint_header, self)
@@ -63,7 +63,7 @@ class Row(QGraphicsWidget):
         self, subject: Subject, scenario: Scenario, learner: int, *, followed: bool
     ) -> None:
         self.subject, self.learner, self._is_followed = subject, learner, followed
-        self.caption, self._look = scenario.captions[learner], scenario.looks[learner]
+        self.caption, self._style = scenario.captions[learner], scenario.line_styles[learner]
         for item in (self._header, self.ribbon, *self.maps):
             item.update()
         key = (
@@ -119,8 +119,8 @@ class Row(QGraphicsWidget):
         self._map(column).paint(painter)
 
     def _paint_ribbon(self, painter: QPainter, area: QRectF) -> None:
-        if self.subject and self.subject.picture.workings:
-            paint_ribbon(painter, area, self.subject.picture.workings, self.subject.canvas.data)
+        if self.subject and self.subject.picture.diagnostics:
+            paint_ribbon(painter, area, self.subject.picture.diagnostics, self.subject.canvas.data)
 
     def _paint_scale(self, column: int, painter: QPainter, area: QRectF) -> None:
         paint_scale(painter, area, self._map(column).scale)
@@ -139,7 +139,7 @@ class Row(QGraphicsWidget):
             painter.setPen(painting.pen(colours.hover))
             painter.setBrush(theme.translucent(colours.hover, 1))
             painter.drawRoundedRect(chip, 4, 4)
-        painting.line_sample(painter, 3, line.center().y(), self._look)
+        painting.line_sample(painter, 3, line.center().y(), self._style)
         painting.write(painter, name, self.caption, bold, colours.ink)
         line.setLeft(name.right() + 14)
         line = below if has_two_lines else line

@@ -6,8 +6,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 
-from balaf_gui.engine.plots import PLOTS, Plot
-from balaf_gui.engine.session import Snapshot
+from balaf_gui.explain.plots import PLOTS, Plot
+from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import charts, layout
 from balaf_gui.ui.plots.aspects import ASPECTS, Aspect

@@ -20,7 +20,7 @@ from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots.painting import is_vector, pen, unscaled
 
-_MOST_MARKS = 1500
+_MAX_MARKS = 1500
 _CORNERS = (
     (32, 0),
     (4, 0.5),
@@ -43,7 +43,7 @@ def marks(
 
     Among dots of the same colours, a shape is edged in ink.
     """
-    if len(pixels) > _MOST_MARKS:  # Marks that cover each other need drawing only once.
+    if len(pixels) > _MAX_MARKS:  # Marks that cover each other need drawing only once.
         pixels = np.unique(np.round(pixels / (size / 2)), axis=0) * (size / 2)
     if is_vector(painter):
         _shapes(painter, reply, pixels, round(size), among_dots)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from balaf_gui.core.errors import BalafError, Place
-from balaf_gui.datasets.tiny import FEWEST_ITEMS, MOST_ITEMS, Tiny, tables_of
+from balaf_gui.datasets.tiny import MAX_ITEMS, MIN_ITEMS, Tiny, tables_of
 from balaf_gui.models.hard_priors import harder, random_prior
 from balaf_gui.models.policies import Belief, Case, Tree, greedy, optimal
 from balaf_gui.ui import theme
@@ -45,9 +45,9 @@ class PolicyPage(QWidget):
         self.tabs = {case: button(case.value, partial(self.choose, case), "tab") for case in Case}
         for tab in self.tabs.values():
             tab.setCheckable(True)
-        self.items = _counter("Items", FEWEST_ITEMS, MOST_ITEMS)
+        self.items = _counter("Items", MIN_ITEMS, MAX_ITEMS)
         self.items.valueChanged.connect(lambda items: self._change(partial(resize, items)))
-        self.budget = _counter("Budget N", 1, MOST_ITEMS)
+        self.budget = _counter("Budget N", 1, MAX_ITEMS)
         self.budget.valueChanged.connect(lambda budget: editor.edit((("budget",), budget)))
         self.random = button("Random problem", self.randomise)
         self.search = button(_SEARCH, self.toggle_search, "primary")

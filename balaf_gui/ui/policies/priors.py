@@ -79,19 +79,19 @@ class Table(QWidget):
         self._field, noun = ("labels", "labelling") if is_labels else ("rates", "labeller")
         grid = QGridLayout()
         grid.setSpacing(2)
-        self._heads = [label(tiny.item_name(item)) for item in range(tiny.MOST_ITEMS)]
+        self._heads = [label(tiny.item_name(item)) for item in range(tiny.MAX_ITEMS)]
         for place, head in enumerate((*self._heads, label("weight", "small"))):
             grid.addWidget(head, 0, place, Qt.AlignmentFlag.AlignCenter)
-        grid.setColumnStretch(tiny.MOST_ITEMS + 2, 1)
+        grid.setColumnStretch(tiny.MAX_ITEMS + 2, 1)
         self.cells: list[list[Letter | Number]] = []
         self.weights: list[Number] = []
         self.removers: list[QWidget] = []
         self.posteriors: list[QLabel] = []
         self._rows = 0
-        for index in range(tiny.MOST_LABELLINGS if is_labels else tiny.MOST_RATES):
+        for index in range(tiny.MAX_LABELLINGS if is_labels else tiny.MAX_RATES):
             name = f"{noun} {index + 1}"
-            self.cells.append([self._cell(index, item, name) for item in range(tiny.MOST_ITEMS)])
-            self.weights.append(weight := Number(tiny.MOST_WEIGHT, 1, 46))
+            self.cells.append([self._cell(index, item, name) for item in range(tiny.MAX_ITEMS)])
+            self.weights.append(weight := Number(tiny.MAX_WEIGHT, 1, 46))
             weight.setAccessibleName(f"Weight of {name}")
             weight.valueChanged.connect(partial(self._set, index, None))
             remove = icon_button("close", f"Remove {name}", partial(self._remove, index), 12)
@@ -99,7 +99,7 @@ class Table(QWidget):
             for place, part in enumerate((*self.cells[-1], weight, remove)):
                 grid.addWidget(part, index + 1, place)
             self.posteriors.append(label(role="small"))
-            grid.addWidget(self.posteriors[-1], index + 1, tiny.MOST_ITEMS + 1)
+            grid.addWidget(self.posteriors[-1], index + 1, tiny.MAX_ITEMS + 1)
         self.add = button(f"+ Add a {noun}", lambda: change(self._copy_last), "link")
         title = "Prior over labellings" if is_labels else "Prior over labellers: the chance of ⊥"
         column(label(title, "strong"), grid, row(self.add, None), on=self, gap=2)

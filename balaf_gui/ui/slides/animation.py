@@ -13,12 +13,12 @@ from PySide6.QtGui import QImage
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import write_file
 from balaf_gui.core.progress import Progress
-from balaf_gui.engine.session import Session, Snapshot, View
+from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.ui import theme
 from balaf_gui.ui.slides.formats import ending
 
 ANIMATIONS = (".gif", ".mp4")
-MOST_FRAMES = 121
+MAX_FRAMES = 121
 """A longer run is shown at even steps, and at its epiphanies."""
 _TICK = 40
 _QUICKEST, _SLOWEST, _WHOLE, _EPIPHANY, _LAST = 3, 12, 250, 25, 60
@@ -50,7 +50,7 @@ def video_library() -> Any:
 
 def timetable(last: Snapshot) -> dict[int, int]:
     """The queries to show, each with its ticks."""
-    evenly = np.unique(np.linspace(0, last.query, MOST_FRAMES).round().astype(int)).tolist()
+    evenly = np.unique(np.linspace(0, last.query, MAX_FRAMES).round().astype(int)).tolist()
     ticks = dict.fromkeys(evenly, min(max(_WHOLE // len(evenly), _QUICKEST), _SLOWEST))
     ticks |= {at + 1: _EPIPHANY for frame in last.frames for at in frame.epiphanies.values()}
     return dict(sorted((ticks | {last.query: _LAST}).items()))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from balaf_gui.core.events import reply_name
 from balaf_gui.core.files import write_csv
-from balaf_gui.engine.session import Snapshot
+from balaf_gui.explain.session import Snapshot
 from balaf_gui.sweeps.plan import shown
 from balaf_gui.sweeps.summary import Summary
 

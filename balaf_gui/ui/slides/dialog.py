@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
-from balaf_gui.engine.plots import Plot
-from balaf_gui.engine.session import Snapshot
+from balaf_gui.explain.plots import Plot
+from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots.board import PLOT_NAMES
-from balaf_gui.ui.slides.easel import Choice
 from balaf_gui.ui.slides.formats import SMALL, WIDE, Drawing, Size, image
+from balaf_gui.ui.slides.offscreen import Choice
 from balaf_gui.ui.widgets import button, column, label, row
 
 SIZES = {

@@ -9,18 +9,18 @@ from PySide6.QtGui import QImage
 
 from balaf_gui.core.errors import BalafError, nearest
 from balaf_gui.core.progress import Progress
-from balaf_gui.engine.canvas import Canvas, Space
-from balaf_gui.engine.plots import PLOTS
-from balaf_gui.engine.session import Session, Snapshot, View
+from balaf_gui.explain.canvas import Canvas, Space
+from balaf_gui.explain.plots import PLOTS
+from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.opening import explained, load
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.ui import theme
-from balaf_gui.ui.player import STAGE_SEATS
+from balaf_gui.ui.player import MAX_ON_STAGE
 from balaf_gui.ui.slides import animation, formats
 from balaf_gui.ui.slides.curves import save_curves
-from balaf_gui.ui.slides.easel import Choice, Easel
+from balaf_gui.ui.slides.offscreen import Choice, OffscreenRenderer
 
-_LEAST_SIDE, _MOST_SIDE, _MOST_MOVING_SIDE = 100, 8000, 4096
+_MIN_SIDE, _MAX_SIDE, _MAX_MOVING_SIDE = 100, 8000, 4096
 
 
 class Options(NamedTuple):
@@ -55,10 +55,10 @@ def render(file: Path, out: Path, options: Options, progress: Progress) -> list[
         raise BalafError("--truth needs data with labels.", file=file)
     chosen = tuple(sorted({_learner(name, scenario, file) for name in options.learners}))
     choice = Choice(options.plot, chosen or None)
-    seats = chosen or tuple(range(len(scenario.learners)))[:STAGE_SEATS]
+    on_stage = chosen or tuple(range(len(scenario.learners)))[:MAX_ON_STAGE]
     step = scenario.budget if options.step is None else min(options.step, scenario.budget)
-    view = View(step, () if ending == ".csv" else seats, options.truth)
-    session = Session(loaded.experiment, canvas, loaded.past)
+    view = View(step, () if ending == ".csv" else on_stage, options.truth)
+    session = Session(loaded.experiment, canvas, loaded.replay)
     with explained(file):
         snapshot = session.snapshot(view, progress)
         notes = [*snapshot.notices]
@@ -68,18 +68,18 @@ def render(file: Path, out: Path, options: Options, progress: Progress) -> list[
             save_curves(snapshot, out, chosen)
             return notes
         formats.start_unseen(theme.DARK if options.dark else theme.LIGHT)
-        easel = Easel()
+        renderer = OffscreenRenderer()
 
         def draw(snapshot: Snapshot, end: int, tick: object) -> QImage:
-            return formats.image(easel.drawing(snapshot, choice, end), size)
+            return formats.image(renderer.drawing(snapshot, choice, end), size)
 
         try:
             if moves:
                 animation.save_animation(session, view, draw, out, progress)
             else:
-                formats.save_picture(easel.drawing(snapshot, choice), size, out)
+                formats.save_picture(renderer.drawing(snapshot, choice), size, out)
         finally:
-            easel.discard()
+            renderer.discard()
     return notes
 
 
@@ -87,9 +87,9 @@ def _size(words: str, moves: bool) -> formats.Size:
     found = re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", words)
     if not found:
         raise BalafError(f'--size "{words}": give a width and a height, as in 1920x1080.')
-    size, most = (int(found[1]), int(found[2])), _MOST_MOVING_SIDE if moves else _MOST_SIDE
-    if min(size) < _LEAST_SIDE or max(size) > most:
-        raise BalafError(f"--size {words}: each side must be from {_LEAST_SIDE} to {most} pixels.")
+    size, most = (int(found[1]), int(found[2])), _MAX_MOVING_SIDE if moves else _MAX_SIDE
+    if min(size) < _MIN_SIDE or max(size) > most:
+        raise BalafError(f"--size {words}: each side must be from {_MIN_SIDE} to {most} pixels.")
     return size
 
 

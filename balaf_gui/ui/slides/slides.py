@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
-from balaf_gui.engine.plots import Plot
-from balaf_gui.engine.session import Session, Snapshot, View
+from balaf_gui.explain.plots import Plot
+from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.files import Files
@@ -22,8 +22,8 @@ from balaf_gui.ui.panels.centre import Centre, Page
 from balaf_gui.ui.player import Player
 from balaf_gui.ui.slides import animation, curves, formats
 from balaf_gui.ui.slides.dialog import ExportDialog
-from balaf_gui.ui.slides.easel import Choice, Easel
 from balaf_gui.ui.slides.formats import Drawing, Size
+from balaf_gui.ui.slides.offscreen import Choice, OffscreenRenderer
 from balaf_gui.ui.sweep.export import drawing_of
 from balaf_gui.ui.widgets import button
 
@@ -68,13 +68,13 @@ class Slides(QObject):
         """Of the whole run. The worker runs it and encodes, and this thread only paints."""
         with self._reporting():
             snapshot, endings = self._snapshot, animation.ANIMATIONS
-            draw = partial(self._easel.drawing, snapshot)
+            draw = partial(self._renderer.drawing, snapshot)
             dialog = ExportDialog("Save an animation", endings, formats.SMALL, draw, self._centre)
             dialog.note.setText("It plays the run from its first query to its last.")
             if order := self._ask(dialog, snapshot):
                 animation.check(order.path)
-                seats = order.choice.learners or self._player.on_stage
-                view = View(snapshot.scenario.budget, seats, self._player.truth)
+                on_stage = order.choice.learners or self._player.on_stage
+                view = View(snapshot.scenario.budget, on_stage, self._player.truth)
                 self._player.send(
                     partial(self._animate, view, order),
                     lambda _: self.saved.emit(f"Saved as {order.path}."),
@@ -96,8 +96,8 @@ class Slides(QObject):
                 )
 
     @cached_property
-    def _easel(self) -> Easel:
-        return Easel(self._centre)
+    def _renderer(self) -> OffscreenRenderer:
+        return OffscreenRenderer(self._centre)
 
     @property
     def _snapshot(self) -> Snapshot:
@@ -120,7 +120,7 @@ class Slides(QObject):
 
     def _shown(self) -> Callable[[Choice], Drawing]:
         if self._centre.page is Page.STAGE:
-            return partial(self._easel.drawing, self._snapshot)
+            return partial(self._renderer.drawing, self._snapshot)
         if self._centre.page is Page.SWEEP:
             drawing = drawing_of(self._summary)
         else:
@@ -149,7 +149,9 @@ class Slides(QObject):
     def _animate(self, view: View, order: Order, session: Session, progress: Progress) -> None:
         def draw(snapshot: Snapshot, end: int, tick: Callable[[], None]) -> QImage:
             def paint() -> QImage:
-                return formats.image(self._easel.drawing(snapshot, order.choice, end), order.size)
+                return formats.image(
+                    self._renderer.drawing(snapshot, order.choice, end), order.size
+                )
 
             future: Future[QImage] = Future()
             self._wanted.emit(paint, future)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.sweeps.labels import FEWEST_FOR_A_BAND, MEASURE_NAMES, axis_name, caption, value_name
+from balaf_gui.sweeps.labels import MEASURE_NAMES, MIN_FOR_A_BAND, axis_name, caption, value_name
 from balaf_gui.sweeps.plan import shown
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
@@ -16,7 +16,7 @@ from balaf_gui.ui.plots import legend, painting, symbols
 from balaf_gui.ui.plots.scales import Axis, paint_rules
 from balaf_gui.ui.sweep.overlay import Overlay, paint_bound
 
-MOST_PANELS = 16
+MAX_PANELS = 16
 
 
 class Hit(NamedTuple):
@@ -40,7 +40,7 @@ def capped_mark(painter: QPainter, x: float, y: float, colour: str) -> None:
 class Figure:
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
-        self._looks = summary.plan.fullest.looks
+        self._line_styles = summary.plan.fullest.line_styles
         values = next(iter(summary.plan.axes.values()))
         self._panels = len(summary.plan.settings) // len(values)
         spec, self._notes = summary.spec, [caption(summary)]
@@ -52,7 +52,7 @@ class Figure:
         self._across, self._labels = _across(values, scale)
         shape = (3, len(values), self._panels, -1)
         self._bands = np.array([summary.centre, summary.low, summary.high]).reshape(shape)
-        if summary.trials_done < FEWEST_FOR_A_BAND:
+        if summary.trials_done < MIN_FOR_A_BAND:
             self._bands[1:] = np.nan
         self._is_excess = spec.baseline in values
         if self._is_excess:
@@ -97,7 +97,7 @@ class Figure:
             painting.CENTRED,
         )
         painter.restore()
-        panels, sizes = min(self._panels, MOST_PANELS), [len(v) for v in summary.plan.axes.values()]
+        panels, sizes = min(self._panels, MAX_PANELS), [len(v) for v in summary.plan.axes.values()]
         columns = (
             sizes[-1]
             if len(sizes) > 2 and 1 < sizes[-1] <= 5
@@ -114,7 +114,7 @@ class Figure:
     def _paint_key(self, painter: QPainter, area: QRectF) -> float:
         def sample(learner: int) -> legend.Sample:
             return lambda painter, x, y: painting.line_sample(
-                painter, x - 8, y, self._looks[learner]
+                painter, x - 8, y, self._line_styles[learner]
             )
 
         names = self.summary.plan.fullest.captions
@@ -127,8 +127,8 @@ class Figure:
             )
         found += [legend.Entry(note, None) for note in self._notes]
         found += self.overlay.key
-        if self._panels > MOST_PANELS:
-            found.append(legend.Entry(f"The first {MOST_PANELS} of {self._panels:,} panels.", None))
+        if self._panels > MAX_PANELS:
+            found.append(legend.Entry(f"The first {MAX_PANELS} of {self._panels:,} panels.", None))
         painter.save()
         painter.translate(area.topLeft())
         legend.paint(painter, area, found)
@@ -199,7 +199,7 @@ class Figure:
     def _paint_series(
         self, painter: QPainter, xs: Floats, ys: Floats, panel: int, learner: int
     ) -> list[Hit]:
-        colour, (centre, low, high) = theme.current().learners[self._looks[learner]], ys
+        colour, (centre, low, high) = theme.current().learners[self._line_styles[learner]], ys
         known = np.array(
             [index for index in np.argsort(xs) if np.isfinite(centre[index])], dtype=np.intp
         )
@@ -217,7 +217,7 @@ class Figure:
         if len(known) > 1:
             painter.strokePath(
                 painting.polyline(xs[known], centre[known]),
-                painting.learner_pen(self._looks[learner]),
+                painting.learner_pen(self._line_styles[learner]),
             )
         for index in known:
             if self._capped[index, panel, learner]:

@@ -13,7 +13,7 @@ from balaf_gui.ui.sweep.figure import Hit, capped_mark
 
 MARGINS = 46
 """The height that is not lanes."""
-_MOST_DOTS = 500
+_MAX_DOTS = 500
 _GOLDEN = 0.6180339887
 
 
@@ -22,12 +22,12 @@ def paint_spread(
 ) -> list[Hit]:
     colours, font = theme.current(), theme.font(12)
     scenario = summary.plan.settings[setting].scenario
-    names, looks = scenario.captions, scenario.looks
+    names, line_styles = scenario.captions, scenario.line_styles
     values = summary.values[:, setting, : len(names)]
     drawn = np.flatnonzero(~np.isnan(values[:, 0]))
     if not len(drawn):
         return []
-    count, drawn = len(drawn), drawn[:_MOST_DOTS]
+    count, drawn = len(drawn), drawn[:_MAX_DOTS]
     which = "each" if count == len(drawn) else f"the first {len(drawn)}"
     trials = f"{which} of {count:,} trials" if count > 1 else "one trial"
     title = f"{MEASURE_NAMES[summary.measure]} in {trials}"
@@ -70,8 +70,8 @@ def paint_spread(
 
     hits = []
     for learner, name in enumerate(names):
-        middle, colour = plot.top() + (learner + 0.5) * lane, colours.learners[looks[learner]]
-        painting.line_sample(painter, area.left(), middle, looks[learner])
+        middle, colour = plot.top() + (learner + 0.5) * lane, colours.learners[line_styles[learner]]
+        painting.line_sample(painter, area.left(), middle, line_styles[learner])
         painting.write(
             painter, QRectF(area.left() + 24, middle - 9, left - 28, 18), name, font, colours.ink
         )

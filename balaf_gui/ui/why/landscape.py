@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QTr
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Layers, Source
-from balaf_gui.engine.why import Explanation
+from balaf_gui.core.layers import Layers, RateSource
+from balaf_gui.explain.why import Explanation
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions
 from balaf_gui.ui.plots.aspects import ScoreAspect, image
@@ -163,7 +163,7 @@ class Landscape(QWidget):
 
 
 def _has_rates(layers: Layers) -> bool:
-    return layers.abstention is not None and layers.abstention.source is not Source.ONLOOKER
+    return layers.abstention is not None and layers.abstention.source is not RateSource.DISPLAY_ONLY
 
 
 def _low(classes: int) -> float:

@@ -1,0 +1,175 @@
+"""Where the items of a dataset are drawn, and the points at which a learner is looked at."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+
+from balaf_gui.core.arrays import Bools, Floats, Ints, Points
+from balaf_gui.core.data import NO_CLASS, Dataset, Items
+from balaf_gui.core.layers import Span
+from balaf_gui.core.progress import pulse
+from balaf_gui.core.protocols import Oracle
+
+_LINE_CELLS = 600
+_PLANE_CELLS = (138, 92)
+_ASPECT = 1.5
+_MAX_DOTS = 3000
+
+
+class Space(Enum):
+    LINE = auto()
+    PLANE = auto()
+    PROJECTION = auto()
+    """More than two features. There is no grid: only the items have values."""
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    data: Dataset
+    space: Space
+    x_range: Span
+    y_range: Span
+    pool: Floats
+    """(items, 2). On the line, the second coordinate is 0."""
+    xs: Floats
+    ys: Floats
+    grid: Items | None
+    """The centres of len(ys) × len(xs) cells, row by row."""
+
+    @cached_property
+    def drawn(self) -> Ints:
+        """The items of the pool that get a dot: of a large projected pool, an even sample."""
+        return (
+            _sample(len(self.pool)) if self.space is Space.PROJECTION else np.arange(len(self.pool))
+        )
+
+    @cached_property
+    def drawn_points(self) -> Points:
+        pool = self.data.pool.points
+        return pool if len(self.drawn) == len(pool) else pool.take(self.drawn)
+
+    @classmethod
+    def of(cls, data: Dataset) -> "Canvas":
+        own = data.pool.positions
+        if own is None:
+            flat, none = project(data.pool.points, are_words=data.image_shape is None), np.empty(0)
+            return cls(
+                data,
+                Space.PROJECTION,
+                _range(flat[:, 0]),
+                _range(flat[:, 1]),
+                flat,
+                none,
+                none,
+                None,
+            )
+        seen = own
+        if data.is_generated and data.test.positions is not None:  # The stream goes past the pool.
+            seen = np.vstack([own, data.test.positions])
+        if data.least_extent is not None:
+            seen = np.vstack([seen, data.least_extent])
+        x_range = (0.0, 1.0) if data.features.is_unit_line else _range(seen[:, 0])
+        if own.shape[1] == 1:
+            space, y_range = Space.LINE, (0.0, 1.0)
+            xs, ys = _centres(x_range, _LINE_CELLS), np.zeros(1)
+            cells, own = xs[:, None], np.pad(own, ((0, 0), (0, 1)))
+        else:
+            space, y_range = Space.PLANE, _range(seen[:, 1])
+            if data.is_generated:  # Both axes have one unit, so a disc should look round.
+                width, height = x_range[1] - x_range[0], y_range[1] - y_range[0]
+                x_range = _widened(x_range, height * _ASPECT)
+                y_range = _widened(y_range, width / _ASPECT)
+            xs, ys = _centres(x_range, _PLANE_CELLS[0]), _centres(y_range, _PLANE_CELLS[1])
+            cells = np.column_stack([axis.ravel() for axis in np.meshgrid(xs, ys)])
+        unknown = np.full(len(cells), NO_CLASS)
+        return cls(
+            data,
+            space,
+            x_range,
+            y_range,
+            own,
+            xs,
+            ys,
+            Items(data.embed(cells), cells, unknown, unknown),
+        )
+
+    def position(self, item: int) -> tuple[float, float]:
+        own = None if item < len(self.pool) else self.data.position(item)
+        x, y = self.pool[item] if own is None else (*own, 0.0)[:2]
+        return float(x), float(y)
+
+    def spans(self, depth: Floats) -> tuple[Span, ...]:
+        """On the line, the intervals in which a field on the grid is positive."""
+        edges = np.linspace(*self.x_range, len(self.xs) + 1)
+        changes = edges[np.diff(depth > 0, prepend=False, append=False)].tolist()
+        return tuple(zip(changes[::2], changes[1::2], strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class TrueRegion:
+    name: str
+    depth: Floats | None
+    """On the grid, where it has an outline."""
+    members: Bools
+    """The items of the pool that it owns."""
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """What no learner sees."""
+
+    scores: Floats | None
+    spots: tuple[TrueRegion, ...]
+
+    @classmethod
+    def of(cls, canvas: Canvas, oracle: Oracle) -> "Truth":
+        grid, pool = canvas.grid, canvas.data.pool
+        taken, spots = np.zeros(len(pool), dtype=bool), []
+        for spot in oracle.blind_spots:
+            inside = spot.depth(pool) >= 0
+            depth = spot.depth(grid) if grid and spot.is_shape else None
+            spots.append(TrueRegion(spot.name, depth, inside & ~taken))
+            taken |= inside
+        cells = grid.positions if grid else None
+        return cls(None if cells is None else canvas.data.true_scores(cells), tuple(spots))
+
+
+def _sample(count: int) -> Ints:
+    return np.linspace(0, count - 1, min(count, _MAX_DOTS)).astype(np.intp)
+
+
+def project(points: Points, *, are_words: bool) -> Floats:
+    """The first two principal components. Sparse word counts are weighted by TF-IDF first."""
+    if len(points) < 4 or points.take(_sample(len(points))).total_variance < 1e-200:
+        return np.repeat(np.arange(len(points), dtype=float)[:, None], 2, axis=1)
+    pulse("Laying out the data")
+    from sklearn.decomposition import PCA
+    from sklearn.preprocessing import normalize
+
+    pulse("Laying out the data")  # The first import takes a second.
+    matrix = points.matrix
+    if points.is_sparse and are_words:
+        posts_with_word = np.bincount(matrix.indices, minlength=points.dimension)
+        # Plain IDF, with no 1 added: otherwise the first component only measures a post's length.
+        rarity = np.log((len(points) + 1) / np.maximum(posts_with_word, 1)) * (posts_with_word > 1)
+        matrix = normalize((matrix.sqrt() * rarity).tocsr())
+    solver = "arpack" if points.is_sparse else "auto"
+    fitted = PCA(2, svd_solver=solver, random_state=0).fit(matrix[_sample(len(points))])
+    return np.asarray(matrix @ fitted.components_.T)
+
+
+def _range(values: Floats) -> Span:
+    low, high = float(values.min()), float(values.max())
+    margin = 0.04 * (high - low) or max(0.5, 0.1 * abs(low))
+    return low - margin, high + margin
+
+
+def _widened(extent: Span, length: float) -> Span:
+    extra = max(length - (extent[1] - extent[0]), 0) / 2
+    return extent[0] - extra, extent[1] + extra
+
+
+def _centres(extent: Span, cells: int) -> Floats:
+    return extent[0] + (np.arange(cells) + 0.5) * ((extent[1] - extent[0]) / cells)

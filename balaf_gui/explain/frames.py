@@ -1,0 +1,291 @@
+"""Frames: read-only pictures of one run after some query, computed on demand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.data import Dataset
+from balaf_gui.core.events import ABSTAIN, Ask, Query, Reply, Stop
+from balaf_gui.core.layers import Abstention, Diagnostics, Layers, RateSource, Score, Span
+from balaf_gui.core.progress import Progress
+from balaf_gui.core.protocols import Learner
+from balaf_gui.engine.history import History
+from balaf_gui.explain.canvas import Canvas, Space
+from balaf_gui.models.kernels import Kernel
+from balaf_gui.models.logistic import Logistic, fit_all
+from balaf_gui.models.prior import Replies
+
+DISPLAY_MEMORY = 200
+"""An onlooker fits r̃ to this many of the latest replies."""
+LATEST = 300
+"""This many of the latest asked items can be pointed at even if they have no dot."""
+
+
+class Reading(NamedTuple):
+    """A learner's numbers for one item."""
+
+    layers: Layers
+    row: int
+
+
+Choice = tuple[tuple[int, Reading], ...]
+"""A query's item and then its runner-up, if it has one, as the learner saw them in choosing."""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """What the learner thinks."""
+
+    on_grid: Layers | None
+    items: Ints
+    """Those with a dot, followed by the latest asked items that have none."""
+    positions: Floats
+    at_items: Layers
+    when_asked: Reading | None
+    """For the last query, the numbers from before its reply."""
+    upcoming: tuple[float, float] | None
+    funnel: tuple[tuple[Span, ...], ...]
+    """On the line, the disagreement region after each query, from query 0."""
+    diagnostics: Diagnostics | None
+    last_choice: Choice
+    next_choice: Choice
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    queries: tuple[Query, ...]
+    positions: Floats
+    """(queries, 2)."""
+    by_reply: dict[Reply, Ints]
+    """For each reply that was given, the indices of its queries."""
+    standing: tuple[Query, ...]
+    by_standing: dict[Reply, Ints]
+    """The same, with the labels that a person's epiphanies have given since."""
+    epiphanies: dict[int, int]
+    """For each region that had one, the index of its query."""
+    starred: tuple[int, ...]
+    """For each epiphany, the index of a query that shows where it was."""
+    upcoming: Query | None
+    accuracies: Floats
+    """With no labels to test on: the share of the labels so far that it foresaw."""
+    wasted: Ints
+    """Both of these have an entry for each query, from query 0."""
+    stop: Stop | None
+    picture: Picture | None
+    screenfuls: dict[int, Floats]
+    """For each query that went on one, where its items are."""
+
+
+class FrameBuilder:
+    """Makes the frames of one history."""
+
+    def __init__(self, history: History, canvas: Canvas, display_rates: Kernel) -> None:
+        self.history = history
+        self._canvas = canvas
+        self._rate_kernel = display_rates
+        self._positions: list[tuple[float, float]] = []
+        self._screenfuls: dict[int, Floats] = {}
+        self._foreseen: list[tuple[float, int]] = [(0.0, 0)]
+        self._funnel: list[tuple[Span, ...]] = []
+        self._runners_up: dict[int, int | None] = {}
+
+    def frame(self, query: int, progress: Progress, *, with_picture: bool) -> Frame:
+        """After this many queries, or at the end of a run that stopped sooner."""
+        history, run = self.history, self.history.run
+        history.extend(query + 1, progress)  # One more tells what it asks next, or that it stops.
+        query = min(query, len(history))
+        queries = tuple(run.queries[:query])
+        unplaced = run.queries[len(self._positions) : query + 1]
+        for index, each in enumerate(unplaced, len(self._positions)):
+            if each.shown:
+                self._screenfuls[index] = np.array([*map(self._canvas.position, each.shown)])
+        self._positions += [self._canvas.position(each.item) for each in unplaced]
+        standing = tuple(run.standing(query)) if run.relabels else queries
+        epiphanies = {q.epiphany: n for n, q in enumerate(queries) if q.epiphany is not None}
+        starred = list(epiphanies.values())
+        waste = np.array([0, *(each.reply is ABSTAIN for each in queries)])
+        for index, relabel in run.relabels:
+            if index < query:
+                epiphanies[relabel.number] = index
+                waste[index + 1] -= len(relabel.labels)
+                labelled = dict(relabel.labels)
+                own = (n for n, each in enumerate(queries) if each.item in labelled)
+                starred.append(max(own, default=index))
+        by_reply = _by_reply(queries)
+        return Frame(
+            queries,
+            np.array(self._positions[:query]).reshape(query, 2),
+            by_reply,
+            standing,
+            by_reply if standing is queries else _by_reply(standing),
+            epiphanies,
+            tuple(starred),
+            run.queries[query] if query < len(history) else None,
+            np.array(run.accuracies[: query + 1])
+            if run.data.has_labels
+            else self._foresight(query),
+            np.cumsum(waste),
+            run.stop if query == len(history) else None,
+            self._picture(standing, progress) if with_picture else None,
+            {index: each for index, each in self._screenfuls.items() if index < query},
+        )
+
+    def _foresight(self, query: int) -> Floats:
+        """Each label is tested on the model from before it. A tie earns what a guess would."""
+        history, data = self.history, self._canvas.data
+        for item, reply, *_ in history.run.queries[len(self._foreseen) - 1 : query]:
+            right, labels = self._foreseen[-1]
+            if reply is not ABSTAIN:
+                classifier = history.learner_asking(len(self._foreseen)).classifier
+                scores = classifier.scores(points_of(data, [item]))[0]
+                is_top = scores == scores.max()
+                right, labels = right + is_top[reply] / is_top.sum(), labels + 1
+            self._foreseen.append((right, labels))
+        chance = 1 / len(data.classes)
+        return np.array([right / n if n else chance for right, n in self._foreseen[: query + 1]])
+
+    def _picture(self, queries: tuple[Query, ...], progress: Progress) -> Picture:
+        canvas, history, query = self._canvas, self.history, len(queries)
+        funnel = self._funnel_to(query, progress) if canvas.space is Space.LINE else ()
+        items, positions, points = self._items(queries)
+        when_asked: Reading | None = None
+        last_choice: Choice = ()
+        if queries:
+            row = int(np.flatnonzero(items == queries[-1].item)[0])
+            asker = history.learner_asking(query)
+            when_asked = Reading(asker.layers(points), row)
+            last_choice = self._choice(query, asker, items, when_asked.layers)
+        learner = history.learner_at(query)
+        if query == len(history) and history.run.stop:  # Items may have gone by since.
+            learner = history.run.learner
+            funnel = (*funnel[:-1], self._spans(learner)) if funnel else ()
+        at_items = learner.layers(points)
+        on_grid = learner.layers(canvas.grid.points) if canvas.grid else None
+        if at_items.abstention is None:
+            display_rates = fit_display_rates(
+                self._rate_kernel, canvas.data, queries[-DISPLAY_MEMORY:]
+            )
+            at_items = _with_display_rates(at_items, display_rates, points)
+            if on_grid and canvas.grid:
+                on_grid = _with_display_rates(on_grid, display_rates, canvas.grid.points)
+        upcoming = self._positions[query] if query < len(history) else None
+        if upcoming is None and history.run.waiting_for is not None:
+            upcoming = canvas.position(history.run.waiting_for)
+        return Picture(
+            on_grid,
+            items,
+            positions,
+            at_items,
+            when_asked,
+            upcoming,
+            funnel,
+            learner.diagnostics(),
+            last_choice,
+            self._next_choice(query, learner, items, at_items),
+        )
+
+    def _next_choice(self, query: int, learner: Learner, items: Ints, at_items: Layers) -> Choice:
+        if query == len(self.history):
+            return ()
+        item = self.history.run.queries[query].item
+        if not learner.may_ask(Ask(item)):  # It lets part of the stream go by first.
+            learner, items = self.history.learner_asking(query + 1), np.array([item])
+            at_items = learner.layers(points_of(self._canvas.data, [item]))
+        return self._choice(query + 1, learner, items, at_items)
+
+    def _choice(self, query: int, learner: Learner, items: Ints, at_items: Layers) -> Choice:
+        data, queries = self._canvas.data, self.history.run.queries
+        if query not in self._runners_up:
+            self._runners_up[query] = _runner_up(learner, at_items.score, data, queries[:query])
+
+        def reading(item: int) -> Reading:
+            if len(rows := np.flatnonzero(items == item)):
+                return Reading(at_items, int(rows[0]))
+            return Reading(learner.layers(points_of(data, [item])), 0)
+
+        both = queries[query - 1].item, self._runners_up[query]
+        return tuple((item, reading(item)) for item in both if item is not None)
+
+    def _items(self, queries: tuple[Query, ...]) -> tuple[Ints, Floats, Points]:
+        canvas, pool = self._canvas, self._canvas.data.pool.points
+        latest = np.arange(max(len(queries) - LATEST, 0), len(queries))
+        asked = np.array([query.item for query in queries[-LATEST:]], dtype=np.intp)
+        is_stray = ~np.isin(asked, canvas.drawn)
+        if not is_stray.any():
+            return canvas.drawn, canvas.pool[canvas.drawn], canvas.drawn_points
+        items = np.concatenate([canvas.drawn, asked[is_stray]])
+        positions = np.vstack(
+            [canvas.pool[canvas.drawn], [self._positions[index] for index in latest[is_stray]]]
+        )
+        if canvas.data.is_generated:
+            return items, positions, canvas.data.embed(positions[:, : pool.dimension])
+        return items, positions, pool.take(items)
+
+    def _funnel_to(self, query: int, progress: Progress) -> tuple[tuple[Span, ...], ...]:
+        while len(self._funnel) <= query:
+            progress("Running", len(self._funnel) / (query + 1))
+            self._funnel.append(self._spans(self.history.learner_at(len(self._funnel))))
+        return tuple(self._funnel[: query + 1])
+
+    def _spans(self, learner: Learner) -> tuple[Span, ...]:
+        assert self._canvas.grid is not None
+        region = learner.layers(self._canvas.grid.points).disagreement
+        if region.spans is None:
+            return self._canvas.spans(region.depth)
+        # Exact spans are in feature units, which are an affine image of the drawn ones.
+        drawn = np.array(self._canvas.x_range)
+        features = self._canvas.data.embed(drawn[:, None]).matrix[:, 0]
+        ends = np.interp(region.spans, features, drawn)
+        return tuple((low, high) for low, high in ends.tolist())
+
+
+def points_of(data: Dataset, items: Sequence[int]) -> Points:
+    if max(items, default=0) < len(data.pool):
+        return data.pool.points.take(np.array(items, dtype=np.intp))
+    return Points(np.array([data.features.point(item) for item in items]))
+
+
+def _runner_up(
+    learner: Learner, score: Score, data: Dataset, queries: Sequence[Query]
+) -> int | None:
+    """For the last of these queries. If the learner does not say: the best other unasked item."""
+    if score.runner_up:
+        return score.runner_up(queries[-1].item)
+    if score.note:
+        return None
+    merit = learner.layers(data.pool.points).score.values * float(
+        score.most_wanted - score.least_wanted
+    )
+    merit[[query.item for query in queries if query.item < len(merit)]] = -np.inf
+    best = int(merit.argmax())
+    return best if merit[best] > -np.inf and learner.may_ask(Ask(best)) else None
+
+
+def replies_of(data: Dataset, queries: Sequence[Query]) -> Replies:
+    queries = [query for query in queries if not query.shown]
+    abstained = np.array([query.reply is ABSTAIN for query in queries], dtype=bool)
+    return Replies(points_of(data, [query.item for query in queries]), abstained)
+
+
+def fit_display_rates(kernel: Kernel, data: Dataset, queries: Sequence[Query]) -> Logistic:
+    """The r̃ that BALAF would have learned from these replies."""
+    points, abstained = replies_of(data, queries)
+    return fit_all(kernel, points, abstained.astype(np.intp), 2)
+
+
+def _by_reply(queries: Sequence[Query]) -> dict[Reply, Ints]:
+    found: dict[Reply, list[int]] = {}
+    for index, query in enumerate(queries):
+        if not query.shown:
+            found.setdefault(query.reply, []).append(index)
+    return {reply: np.array(indices) for reply, indices in found.items()}
+
+
+def _with_display_rates(layers: Layers, display_rates: Logistic, points: Points) -> Layers:
+    return replace(
+        layers,
+        abstention=Abstention(display_rates.probabilities(points)[:, 1], RateSource.DISPLAY_ONLY),
+    )

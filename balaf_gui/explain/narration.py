@@ -1,0 +1,56 @@
+"""What just happened, in plain words."""
+
+from balaf_gui.core.events import ABSTAIN, Stopped
+from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.session import Snapshot
+
+
+def sentence(snapshot: Snapshot, learner: int) -> str:
+    frame, by_hand = snapshot.frames[learner], snapshot.labelling is not None
+    ending = f" Stopped: {frame.stop.reason}." if frame.stop else ""
+    if frame.stop and frame.stop.kind is Stopped.WAITING:
+        ending = f" Now {frame.stop.reason}."
+    if not frame.queries:
+        keys = (
+            "Answer with the number keys."
+            if by_hand
+            else "Press Space to play, or → for one query."
+        )
+        return ending.strip() or f"Nothing {'answered' if by_hand else 'asked'} yet. {keys}"
+    query, count = frame.queries[-1], len(frame.queries)
+    who = "You" if by_hand else "The oracle"
+    deed = f"asked about {mention(snapshot, query.item)}"
+    if any(earlier.item == query.item for earlier in frame.queries[:-1]):
+        deed += " again"
+    if query.shown:
+        deed, reply = f"showed a screenful of {len(query.shown)} items", "No label was asked for."
+    elif query.reply is ABSTAIN:
+        reply = f"{who} didn't know."
+    else:
+        reply = f"{who} said “{snapshot.canvas.data.classes[query.reply]}”."
+    for region, index in frame.epiphanies.items():
+        if index == count - 1:
+            name = snapshot.region_names[region]
+            reply += (
+                f" Epiphany: {f'you now know “{name}”' if by_hand else f'it now knows {name}'}."
+            )
+    wasted = f"{frame.wasted[-1]:,} of {count:,} wasted."
+    return f"Query {count:,}: {deed}. {reply} {wasted}{ending}"
+
+
+def mention(snapshot: Snapshot, item: int) -> str:
+    """An item in a few words."""
+    canvas = snapshot.canvas
+    x, y = canvas.position(item)
+    if canvas.space is Space.LINE:
+        return f"{canvas.data.axes[0]} = {x:.3g}"
+    if canvas.data.is_generated:
+        return f"({x:.2f}, {y:.2f})".replace("-", "−")
+    card = snapshot.card(item)
+    if card.text:
+        words = card.title or " ".join(card.text[:200].split())
+        return f"“{words[:50].rstrip()}{'…' if len(words) > 50 else ''}”"
+    if card.title:
+        return card.title[:1].lower() + card.title[1:]
+    cells = ", ".join(f"{name} {value}" for name, value in card.cells[:2])
+    return cells + (", …" if len(card.cells) > 2 else "") if cells else "a picture"

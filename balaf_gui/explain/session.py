@@ -1,0 +1,155 @@
+"""All the runs of a scenario, as a window sees them. Used from one thread."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from balaf_gui.core.data import Card
+from balaf_gui.core.events import Stopped
+from balaf_gui.core.progress import Progress, silent
+from balaf_gui.engine.history import History
+from balaf_gui.engine.metrics import auac
+from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
+from balaf_gui.engine.run import Run
+from balaf_gui.explain.canvas import Canvas, Truth
+from balaf_gui.explain.frames import Frame, FrameBuilder
+from balaf_gui.explain.labelling import LabellingState
+from balaf_gui.scenario.build import Experiment
+from balaf_gui.scenario.schema import Scenario
+
+
+class View(NamedTuple):
+    """What to look at."""
+
+    query: int = 0
+    on_stage: tuple[int, ...] = (0,)
+    """The learners whose maps are drawn."""
+    truth: bool = False
+    is_exclusive: bool = False
+    """The other learners have no curves and no lanes either."""
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    scenario: Scenario
+    canvas: Canvas
+    query: int
+    frames: tuple[Frame, ...]
+    horizon: int
+    """The last query, as far as it is known. Never more than the budget."""
+    truth: Truth | None
+    region_names: tuple[str, ...]
+    notices: tuple[str, ...]
+    labelling: LabellingState | None
+    """If the oracle is a person."""
+    listed: tuple[int, ...]
+    """The learners that are shown at all."""
+
+    @property
+    def has_epiphanies(self) -> bool:
+        """Whether the oracle can have any."""
+        forks = (learner.fork for learner in self.scenario.learners)
+        return self.scenario.oracle.has_epiphanies or any(f and f.epiphanies for f in forks)
+
+    def card(self, item: int) -> Card:
+        """For a person who answers, without its row or file: data is often sorted by class."""
+        card = self.canvas.data.card(item)
+        return card._replace(title="") if self.labelling and not (self.truth or card.text) else card
+
+    def auac(self, learner: int) -> float:
+        """Up to this query, for a learner that stopped sooner too."""
+        return auac(self.frames[learner].accuracies.tolist(), self.query)
+
+    @property
+    def is_over(self) -> bool:
+        return all(self.frames[learner].stop for learner in self.listed)
+
+
+class Session:
+    def __init__(
+        self, experiment: Experiment, canvas: Canvas, replay: ReplayLog = NO_REPLAY
+    ) -> None:
+        self.experiment = experiment
+        self.canvas = canvas
+        self.replay = replay
+        self._rate_kernel = experiment.scenario.model.rate_kernel(experiment.data.pool.points)
+        self._builders = [self._start(learner) for learner in range(len(experiment.learners))]
+        self._notices = tuple(experiment.notices())
+        self._labelling: LabellingState | None = None
+        self._listed = tuple(range(len(self._builders)))
+
+    @property
+    def histories(self) -> list[History]:
+        return [builder.history for builder in self._builders]
+
+    def follow(self, replay: ReplayLog) -> None:
+        """After one more answer the runs go on. After any other change they learn afresh."""
+        self.replay, self._labelling = replay, None
+        for learner, history in enumerate(self.histories):
+            log = replay.log(learner)
+            has_passed_it = any(s.after < history.run.passed_since for s in log[len(history) :][:1])
+            if log[: len(history)] == history.run.log and not has_passed_it:
+                history.run.follow(log, replay)
+            else:
+                self._builders[learner] = self._start(learner)
+
+    def finish(self, progress: Progress = silent) -> list[Run]:
+        """Take every run to its end, or as far as a person's answers go."""
+        for history in self.histories:
+            history.extend(history.run.budget + 1, progress)
+        return [history.run for history in self.histories]
+
+    def _start(self, learner: int) -> FrameBuilder:
+        history = History(Run.of(self.experiment, learner, self.replay))
+        return FrameBuilder(history, self.canvas, self._rate_kernel)
+
+    @property
+    def horizon(self) -> int:
+        experiment = self.experiment
+        most = experiment.scenario.budget
+        if not experiment.data.is_generated:
+            most = min(most, len(experiment.data.pool))
+        stops = [(h.run.stop, len(h)) for k, h in enumerate(self.histories) if k in self._listed]
+        return max(
+            n if stop and stop.kind is not Stopped.WAITING else max(most, n) for stop, n in stops
+        )
+
+    def snapshot(self, view: View, progress: Progress = silent) -> Snapshot:
+        count = len(self._builders)
+        if self.experiment.scenario.oracle.is_human and self._labelling is None:
+            self._labelling = LabellingState.of(self.experiment, self.finish(progress), self.replay)
+
+        def frame(index: int) -> Frame:
+            def overall(task: str, share: float | None) -> None:
+                progress(task, (index + (share or 0)) / count)
+
+            return self._builders[index].frame(
+                view.query, overall, with_picture=index in view.on_stage
+            )
+
+        frames = tuple(map(frame, range(count)))
+        self._listed = view.on_stage if view.is_exclusive else tuple(range(count))
+        return Snapshot(
+            self.experiment.scenario,
+            self.canvas,
+            max(len(frames[learner].queries) for learner in self._listed),
+            frames,
+            self.horizon,
+            self._truth if view.truth and self.canvas.data.has_labels else None,
+            tuple(spot.name for spot in self.experiment.oracle.blind_spots)
+            or self.replay.epiphanies,
+            self._notices,
+            self._labelling,
+            self._listed,
+        )
+
+    def look_ahead(self) -> bool:
+        """Make one move of the run that is furthest behind. False once all stop or wait."""
+        running = [h for h in self.histories if not h.run.stop and h.run.waiting_for is None]
+        if running:
+            min(running, key=len).step()
+        return bool(running)
+
+    @cached_property
+    def _truth(self) -> Truth:
+        return Truth.of(self.canvas, self.experiment.oracle)

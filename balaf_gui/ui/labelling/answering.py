@@ -1,0 +1,129 @@
+"""Which card a person sees, and what their answer to it does."""
+
+from collections import deque
+from time import monotonic
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from balaf_gui.core.events import Reply
+from balaf_gui.explain.labelling import LabellingState
+from balaf_gui.recordings.entries import Action, ChangeEntry, QueryEntry, RelabelEntry
+from balaf_gui.recordings.recording import asked, name_of
+from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.player import Player
+
+_TYPE_AHEAD = 0.6
+"""A key that follows another within this many seconds waits for its card. A later one is
+impatience with a slow learner, and would answer a card that nobody has seen."""
+
+
+class Shown(NamedTuple):
+    item: int
+    answer: Reply | None
+    """None if this is the open question."""
+
+
+class Answering(QObject):
+    changed = Signal()
+
+    def __init__(self, editor: Editor, player: Player, parent: QObject) -> None:
+        super().__init__(parent)
+        self._editor, self._player = editor, player
+        self.shown: Shown | None = None
+        self._reviewed: tuple[int, int] | None = None
+        """An item that was picked, and the query at which it was."""
+        self._since = self._last_key = 0.0
+        self._ahead: deque[Reply] = deque()
+        player.drawn.connect(self._refresh)
+        editor.changed.connect(self._ahead.clear)
+
+    @property
+    def labelling(self) -> LabellingState | None:
+        return self._player.snapshot.labelling if self._player.snapshot else None
+
+    def answer(self, reply: Reply) -> None:
+        is_quick, self._last_key = monotonic() - self._last_key < _TYPE_AHEAD, monotonic()
+        if self._player.is_current:
+            self._answer(reply)
+        elif is_quick and self.labelling:
+            self._ahead.append(reply)
+        else:
+            self._last_key = 0.0
+
+    def review(self, item: int) -> None:
+        self._reviewed = item, self._player.query
+        self._refresh()
+
+    def resume(self) -> None:
+        """Back to the open question."""
+        self._reviewed = None
+        self._player.go_live()
+
+    def relabel(self, name: str, labels: dict[int, int]) -> bool:
+        data = self._player.data
+        if not (self._player.is_current and data):
+            return False
+        answers = tuple((item, data.classes[label]) for item, label in labels.items())
+        self._record(RelabelEntry(name=name, answers=answers))
+        return True
+
+    def _answer(self, reply: Reply) -> None:
+        labelling, shown, data = self.labelling, self.shown, self._player.data
+        if not (labelling and shown and data):
+            self._ahead.clear()
+        elif shown.answer == reply:
+            self.resume()
+        elif shown.answer is not None:
+            self._record(ChangeEntry(item=shown.item, answer=name_of(reply, data)))
+        elif labelling.question:
+            learner, item, after = labelling.question
+            seconds, name = round(monotonic() - self._since, 2), name_of(reply, data)
+            self._record(
+                QueryEntry(learner=learner, item=item, answer=name, after=after, seconds=seconds)
+            )
+
+    def _record(self, *actions: Action) -> None:
+        labelling, data = self.labelling, self._player.data
+        assert labelling is not None
+        assert data is not None
+        self._reviewed = None
+        self._editor.record(data, *asked(labelling.unrecorded, data), *actions)
+
+    def _refresh(self) -> None:
+        editor, labelling, before = self._editor, self.labelling, self.shown
+        self.shown = self._card()
+        if self.shown != before:
+            self._since = monotonic()
+        data = self._player.data
+        if labelling and data and self._player.is_current:
+            editor.recorder.begin(editor.document, data)
+            if recording_file := editor.recording_file:
+                recording_file.is_finished = labelling.question is None
+        self.changed.emit()
+        if labelling and self._player.is_current:
+            if self._ahead and self.shown:
+                self._answer(self._ahead.popleft())
+                return
+            self._ahead.clear()
+            if (
+                labelling.unrecorded
+                and not labelling.question
+                and editor.recording_file
+                and editor.recording_file.is_written_to
+            ):
+                self._record()  # No later answer will bring these steps into the file.
+
+    def _card(self) -> Shown | None:
+        player, labelling = self._player, self.labelling
+        if labelling is None or player.snapshot is None:
+            return None
+        answers, frames = labelling.replay.answers, player.snapshot.frames
+        if self._reviewed and self._reviewed[0] in answers and self._reviewed[1] == player.query:
+            return Shown(self._reviewed[0], answers[self._reviewed[0]])
+        self._reviewed = None
+        if player.snapshot.query < labelling.edge:
+            in_turn = (*frames[player.focus : player.focus + 1], *frames)
+            item = next(frame.upcoming.item for frame in in_turn if frame.upcoming)
+            return Shown(item, answers[item])
+        return Shown(labelling.question.item, None) if labelling.question else None

@@ -1,0 +1,161 @@
+"""An item, large."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy, QWidget
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.data import Dataset
+from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.session import Snapshot
+from balaf_gui.ui import theme
+from balaf_gui.ui.panels.item import Figures, Picture
+from balaf_gui.ui.plots import painting, symbols
+from balaf_gui.ui.plots.aspects import ink_image
+from balaf_gui.ui.widgets import column, label, scrolling, zoomed_painter
+
+_MAX_CELLS = 500
+_MAX_DOTS = 1500
+_HINTS = 4
+_SHORT = 220
+
+
+class CardView(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.setAccessibleName("The item to answer")
+        self.title = label(role="title", wrap=True)
+        self.text = QPlainTextEdit(readOnly=True)
+        self.text.setAccessibleName("The text of the item")
+        self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.text.document().setDocumentMargin(0)
+        self.picture, self.point, self.cells = Picture(), PointView(), Figures(17)
+        body = QWidget()
+        column(None, self.cells, None, on=body).setContentsMargins(0, 0, 6, 0)
+        self._rows = scrolling(body)
+        body.setObjectName("cardBody")
+        for part in (self.text, self.picture, self.point, self._rows):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._box = column(
+            self.title, self.text, self.picture, self.point, self._rows, on=self, gap=8
+        )
+        self._box.setContentsMargins(16, 14, 16, 14)
+        for index in range(1, 5):
+            self._box.setStretch(index, 1)
+        self.setMinimumHeight(110)
+
+    def display(self, snapshot: Snapshot, item: int) -> None:
+        card, is_point = snapshot.card(item), bool(snapshot.canvas.data.axes)
+        values = ",  ".join(f"{name}\xa0=\xa0{value}" for name, value in card.cells[:2])
+        self.title.setText(values if is_point else card.title)
+        self.title.setVisible(bool(self.title.text()))
+        self.text.setVisible(bool(card.text))
+        if card.text != self.text.toPlainText():
+            self.text.setPlainText(card.text)
+        pixels = theme.zoomed(19 if len(card.text) < _SHORT else 15)
+        if self.text.styleSheet() != (look := f"border: none; padding: 0; font-size: {pixels}px;"):
+            self.text.setStyleSheet(look)
+        self.picture.display(card.image)
+        usual = _usual_values(snapshot.canvas.data) if self.point.shows_hints else {}
+        self.cells.display(
+            [line for cell in card.cells[:_MAX_CELLS] for line in (cell, *usual.get(cell[0], ()))]
+        )
+        self._rows.setVisible(bool(card.cells) and not is_point)
+        self.point.setVisible(is_point)
+        self.point.display(snapshot, item)
+
+
+def _usual_values(data: Dataset) -> dict[str, list[tuple[str, str]]]:
+    """For each feature, its median in each class of the test set."""
+    if data.test.points.is_sparse:
+        return {}
+    raw, labels = data.unscaled(data.test.points).matrix, data.test.labels
+    medians = {data.classes[c]: np.median(raw[labels == c], axis=0) for c in np.unique(labels)}
+    return {
+        feature: [(f"· usual for {name}", f"{own[index]:.4g}") for name, own in medians.items()]
+        for index, feature in enumerate(data.feature_names[:_MAX_CELLS])
+    }
+
+
+class PointView(QWidget):
+    """A point among the pool and the answers so far."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shows_hints = False
+        self._shown: tuple[Snapshot, int] | None = None
+
+    def display(self, snapshot: Snapshot, item: int) -> None:
+        self._shown = snapshot, item
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._shown is None or (labelling := self._shown[0].labelling) is None:
+            return
+        canvas, colours = self._shown[0].canvas, theme.current()
+        (left, right), (bottom, top) = canvas.x_range, canvas.y_range
+        room = self.size().toSizeF() / theme.zoom()
+        width, height = room.width() - 28, room.height() - 28
+        across = width / (right - left)
+        up = min(height, width) / (top - bottom) if canvas.space is Space.PLANE else 0
+        if up and canvas.data.is_generated:
+            across = up = min(across, up)
+        scale = (across, -up)
+
+        def pixels(positions: Floats) -> Floats:
+            middle = ((left + right) / 2, (bottom + top) / 2)
+            return (positions - middle) * scale + (room.width() / 2, room.height() / 2)
+
+        with zoomed_painter(self) as (painter, _):
+            for x, y in pixels(canvas.pool[:_MAX_DOTS]).tolist():
+                symbols.dot(painter, x, y, 1.7, colours.faint)
+            if canvas.space is Space.LINE:
+                axis = QRectF(10, room.height() / 2 + 14, room.width() - 20, 18)
+                for end, align in ((left, painting.LEFT), (right, painting.RIGHT)):
+                    painting.write(painter, axis, f"{end:.3g}", theme.font(), colours.quiet, align)
+            for item, reply in labelling.replay.answers.items():
+                symbols.marks(painter, reply, pixels(np.array([canvas.position(item)])), 11)
+            if self.shows_hints and (known := canvas.data.test.positions) is not None:
+                known = np.pad(known, ((0, 0), (0, 2 - known.shape[1])))
+                for each in range(len(canvas.data.classes)):
+                    own = pixels(known[canvas.data.test.labels == each][:_HINTS])
+                    symbols.marks(painter, each, own, 17, among_dots=True)
+            x, y = pixels(np.array([canvas.position(self._shown[1])]))[0]
+            symbols.ring(painter, x, y, 12)
+            symbols.dot(painter, x, y, 5, colours.ink)
+
+
+class Examples(QWidget):
+    """The labelled pictures from which a rule is to be worked out: a line for each class."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Examples")
+        self._data: Dataset | None = None
+
+    def display(self, data: Dataset, room: int) -> None:
+        self._data = data
+        self.setFixedHeight(min(max(room // 11, 44), theme.zoomed(90)) * len(data.classes))
+        self.setVisible(bool(data.examples))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._data is None:
+            return
+        with zoomed_painter(self) as (painter, area):
+            step = area.height() / len(self._data.classes)
+            for label_, name in enumerate(self._data.classes):
+                corner = QPointF(0, label_ * step)
+                symbols.mark(painter, label_, 7, corner.y() + step / 2, 11)
+                words = QRectF(18, corner.y(), 50, step)
+                painting.write(painter, words, name, theme.font(bold=True), theme.current().ink)
+                images = [
+                    c.image for n, c in self._data.examples if n == label_ and c.image is not None
+                ]
+                side = min(step, (area.width() - 68) / max(len(images), 1))
+                for index, ink in enumerate(images):
+                    place = QRectF(68 + index * side, corner.y(), side - 4, step - 4)
+                    painting.picture(painter, place, ink_image(ink))

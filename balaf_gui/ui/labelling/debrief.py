@@ -1,0 +1,217 @@
+"""The debrief: what the learner thinks of the person who answered."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.layers import LineStyle
+from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.debrief import Debrief
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting, symbols
+from balaf_gui.ui.plots.aspects import ABSTENTION, image, two_way_ramp
+from balaf_gui.ui.plots.map_base import Subject
+from balaf_gui.ui.plots.maps import MAPS
+from balaf_gui.ui.plots.row import paint_scale
+from balaf_gui.ui.plots.scales import Axis, paint_rules, round_ticks
+from balaf_gui.ui.widgets import zoomed_painter
+
+_TILE = 78
+_GAP = 22
+_TITLE = 40
+_BAR = 21
+
+
+def figures(debrief: Debrief) -> list[tuple[str, str, str]]:
+    """A title, a figure and what it rests on."""
+    labels, unknown = ("–" if time is None else f"{time:.1f} s" for time in debrief.seconds)
+    count, beta = debrief.abstentions, debrief.beta
+    epiphanies = f"{debrief.epiphanies} epiphan{'y' if debrief.epiphanies == 1 else 'ies'}"
+    return [
+        (
+            "You didn't know",
+            f"{count / debrief.answers:.0%}",
+            f"{count} of {debrief.answers} items",
+        ),
+        ("Time to give a class", labels, "the median"),
+        ("Time to say ⊥", unknown, "the median"),
+        (
+            "Your epiphany chance β",
+            f"{beta.value:.2f}" if beta else "–",
+            f"95%: {beta.low:.2f} to {beta.high:.2f} · {epiphanies} in {count} ⊥"
+            if beta
+            else "It needs at least one ⊥.",
+        ),
+    ]
+
+
+class DebriefView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("What the learner thinks of you")
+        self.debrief: Debrief | None = None
+
+    def display(self, debrief: Debrief | None) -> None:
+        self.debrief = debrief
+        if debrief and debrief.answers:
+            self.setAccessibleDescription(". ".join(map(", ".join, figures(debrief))))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        debrief = self.debrief
+        if debrief is None:
+            return
+        with zoomed_painter(self) as (painter, area):
+            if not debrief.answers:
+                _remark(painter, area, "Answer a few questions first.")
+                return
+            _paint_tiles(painter, QRectF(0, 0, area.width(), _TILE), debrief)
+            room = area.adjusted(0, _TILE + 14, 0, 0)
+            unit, left = (room.width() - 2 * _GAP) / 100, 0.0
+            room.setHeight(min(room.height(), 48 * unit))
+            for share, paint in ((37, _paint_map), (26, _paint_signs), (37, _paint_curves)):
+                paint(
+                    painter,
+                    QRectF(round(left), room.top(), round(share * unit), room.height()),
+                    debrief,
+                )
+                left += share * unit + _GAP
+
+
+def _remark(painter: QPainter, area: QRectF, words: str) -> None:
+    painter.setPen(QColor(theme.current().quiet))
+    painter.setFont(theme.font(14))
+    painter.drawText(area, int(painting.CENTRED) | int(Qt.TextFlag.TextWordWrap), words)
+
+
+def _titled(painter: QPainter, area: QRectF, title: str, *notes: str) -> QRectF:
+    colours, line = theme.current(), QRectF(area.left(), area.top(), area.width(), 18)
+    painting.write(painter, line, title, theme.font(14, bold=True), colours.ink)
+    note = painting.first_fitting(notes, theme.font(12), area.width())
+    painting.write(painter, line.translated(0, 18), note, theme.font(12), colours.quiet)
+    return area.adjusted(0, _TITLE, 0, 0)
+
+
+def _paint_tiles(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
+    colours, left = theme.current(), 0.0
+    for share, (title, figure, basis) in zip((0.2, 0.21, 0.19, 0.4), figures(debrief), strict=True):
+        tile = QRectF(left, 0, share * (area.width() - 30), area.height())
+        left = tile.right() + 10
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colours.panel))
+        painter.drawRoundedRect(tile, 8, 8)
+        for top, words, font, colour in (
+            (4, title, theme.font(12), colours.quiet),
+            (28, figure, theme.font(24, bold=True), colours.ink),
+            (52, basis, theme.font(12), colours.quiet),
+        ):
+            painting.write(
+                painter, QRectF(tile.left() + 12, top, tile.width() - 16, 22), words, font, colour
+            )
+
+
+def _paint_map(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
+    canvas, frame = debrief.snapshot.canvas, debrief.frame
+    assert frame.picture is not None
+    notes = ("From the answers that stand. × is ⊥.",)
+    if canvas.space is Space.PROJECTION:
+        notes = ("A dot for each item, placed by PCA. × is ⊥.",)
+    room = _titled(painter, area, "Where it expects your ⊥", *notes)
+    local = QRectF(0, 0, room.width(), min(room.height() - 22, room.width()))
+    drawn = MAPS[canvas.space](Subject(canvas, frame, frame.picture, None), ABSTENTION, local)
+    painter.save()
+    painter.translate(room.topLeft())
+    painter.setClipRect(local)
+    drawn.paint(painter)
+    painter.setClipping(False)
+    painter.translate(0, local.height())
+    paint_scale(painter, local, drawn.scale)
+    painter.restore()
+
+
+def _paint_signs(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
+    data, weights, colours = debrief.snapshot.canvas.data, debrief.weights, theme.current()
+    room = _titled(
+        painter,
+        area,
+        "What predicts your ⊥",
+        "The largest weights of a linear model",
+        "Linear weights",
+    )
+    if weights is None or not weights.any():
+        _remark(
+            painter,
+            room,
+            "Nothing yet: it needs both a ⊥ and a class among the answers that stand.",
+        )
+    elif data.image_shape and np.prod(data.image_shape) == len(weights):
+        ramp = two_way_ramp(colours.score, colours.abstain)
+        levels = np.rint((weights / np.abs(weights).max() + 1) / 2 * (len(ramp) - 1)).astype(int)
+        room.setHeight(min(room.height() - 22, room.width()))
+        place = painting.picture(painter, room, image(ramp[levels].reshape(data.image_shape)))
+        key = QRectF(place.left(), place.bottom() + 2, place.width(), 18)
+        painting.write(painter, key, "ink here: a class", theme.font(12), colours.score)
+        painting.write(painter, key, "ink here: ⊥", theme.font(12), colours.abstain, painting.RIGHT)
+    else:
+        _paint_bars(painter, room, debrief, weights)
+
+
+def _paint_bars(painter: QPainter, room: QRectF, debrief: Debrief, weights: Floats) -> None:
+    data, colours = debrief.snapshot.canvas.data, theme.current()
+    names, are_words = data.feature_names or data.axes, data.pool.points.is_sparse
+    strength = weights if are_words else np.abs(weights)
+    top = np.argsort(-strength, kind="stable")[: min(int(room.height() // _BAR), 14)]
+    for place, index in enumerate(top[strength[top] > 0].tolist()):
+        name = names[index] if names else f"feature {index + 1}"
+        name = name if are_words else f"{name}: {'high' if weights[index] > 0 else 'low'}"
+        line = QRectF(room.left(), room.top() + place * _BAR, 0.56 * room.width(), _BAR)
+        painting.write(painter, line, name, theme.font(), colours.ink)
+        length = (0.44 * room.width() - 36) * strength[index] / strength[top[0]]
+        bar = QRectF(line.right() + 2, line.top() + 5, length, _BAR - 10)
+        painter.fillRect(bar, QColor(colours.abstain))
+        after = QRectF(bar.right() + 4, line.top(), 32, _BAR)
+        painting.write(painter, after, f"{strength[index]:.2f}", theme.font(11), colours.quiet)
+
+
+def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
+    colours, small = theme.current(), theme.font(11)
+    titles = (
+        "You beside simulated oracles",
+        "Test accuracy by query: the same learner, one run each",
+        "Test accuracy by query, one run each",
+    )
+    if not debrief.rivals:
+        titles = (
+            "Your labels that it foresaw",
+            "With no true labels, no oracle can be simulated",
+            "No true labels to compare with",
+        )
+    room = _titled(painter, area, *titles)
+    curves = {"You": debrief.frame.accuracies, **debrief.rivals}
+    plot = room.adjusted(38, 4, -6, -24 - 18 * len(curves))
+    up = Axis(min(10 * np.floor(10 * min(map(np.min, curves.values()))), 50) - 2, 102)
+    across = Axis(0, max(len(debrief.frame.queries), 1))
+    paint_rules(painter, plot, up, round_ticks((up.low, up.high), plot.height() / 34, 1, "%"))
+    for value, words in round_ticks((0, across.high), plot.width() / 50, 1):
+        place = QRectF(
+            plot.left() + plot.width() * float(across.share(value)) - 20, plot.bottom(), 40, 18
+        )
+        painting.write(painter, place, words, small, colours.quiet, painting.CENTRED)
+    for index, (name, values) in reversed(list(enumerate(curves.items()))):
+        xs = plot.left() + plot.width() * across.share(np.arange(len(values), dtype=float))
+        ys = plot.bottom() - plot.height() * up.share(100 * values)
+        stroke = painting.learner_pen(LineStyle(index))
+        if index:  # An oracle, which must not wear a learner's colour.
+            stroke.setColor(colours.abstain)
+        painter.strokePath(painting.polyline(xs, ys), stroke)
+        for query in debrief.frame.epiphanies.values() if index == 0 else ():
+            symbols.star(painter, xs[query + 1], ys[query + 1], 15)
+        line = QRectF(room.left() + 24, plot.bottom() + 22 + 18 * index, room.width() - 24, 18)
+        painter.setPen(stroke)
+        painter.drawLine(QLineF(0, 0, 18, 0).translated(room.left(), line.center().y()))
+        painting.write(painter, line.adjusted(0, 0, -44, 0), name, theme.font(12), colours.ink)
+        painting.write(
+            painter, line, f"{values[-1]:.1%}", theme.font(12), colours.ink, painting.RIGHT
+        )

@@ -1,0 +1,210 @@
+"""The card, and a button and a key for each answer."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QShowEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QInputDialog, QPushButton, QSizePolicy, QWidget
+
+from balaf_gui.core.events import ABSTAIN, Reply, reply_name
+from balaf_gui.explain.labelling import LabellingState
+from balaf_gui.explain.narration import mention
+from balaf_gui.explain.session import Snapshot
+from balaf_gui.ui import theme
+from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.labelling.answering import Answering
+from balaf_gui.ui.labelling.card import CardView, Examples
+from balaf_gui.ui.labelling.held import HeldKeys
+from balaf_gui.ui.panels.item import truth_of
+from balaf_gui.ui.panels.messages import Banner
+from balaf_gui.ui.player import Player
+from balaf_gui.ui.plots import symbols
+from balaf_gui.ui.widgets import button, column, discard, label, menu_text, row, sized, tip
+
+CLASS_KEYS = "123456789ABCDEFGHIJK"
+"""Letters that no other command has."""
+DONT_KNOW = "I don't know"
+
+
+def reply_icon(reply: Reply) -> QIcon:
+    picture = QPixmap(40, 40)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        symbols.mark(painter, reply, 20, 20, 28)
+    return QIcon(picture)
+
+
+class LabellingPanel(QFrame):
+    def __init__(
+        self, editor: Editor, player: Player, answering: Answering, debrief: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        sized(self, least=250)
+        self._editor, self._player, self._answering = editor, player, answering
+        self._held = HeldKeys(self)
+        self.heading = label(role="quiet", wrap=True)
+        self.question = label(role="heading", wrap=True)
+        self.examples, self.card = Examples(), CardView()
+        self.truth = label(role="strong", wrap=True)
+        self.conflict = Banner("alert")
+        self.conflict.dismiss.hide()
+        self.ending = label(role="sentence", wrap=True)
+        self.to_debrief = button("Go to the debrief", debrief, "primary")
+        self._end = QWidget()
+        column(None, self.ending, self.to_debrief, None, None, on=self._end, gap=14)
+        self._choices = QWidget()
+        self._grid = QGridLayout(self._choices)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self.buttons: dict[Reply, QPushButton] = {}
+        self._laid_out: object = None
+        self.undo = button("Undo (Backspace)", editor.undo, "link")
+        self.back = button("Back to the question (Esc)", answering.resume, "link")
+        self.hints = button("Show examples", self._toggle_hints, "link")
+        self.more = button("+ Add a class", self._add_class, "link")
+        self.kept = label(role="small")
+        links = row(self.undo, self.back, self.more, None, self.kept, gap=12)
+        box = column(
+            self.heading, self.question, self.examples, self.conflict, self.card, self.hints,
+            self._end, self.truth, self._choices, links,
+            on=self,
+        )  # fmt: skip
+        box.setContentsMargins(14, 0, 14, 6)
+        box.setStretchFactor(self.card, 1)
+        box.setStretchFactor(self._end, 1)
+        for reply, key in enumerate(CLASS_KEYS):
+            self._bind(key, partial(self._press, reply))
+        self._bind("0", partial(self._press, ABSTAIN))
+        self._bind("Backspace", editor.undo)
+        answering.changed.connect(self.refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.window().windowHandle().installEventFilter(self._held)
+
+    def refresh(self) -> None:
+        snapshot, labelling, shown = (
+            self._player.snapshot,
+            self._answering.labelling,
+            self._answering.shown,
+        )
+        if snapshot is None or labelling is None:
+            return
+        data, is_review = snapshot.canvas.data, bool(shown and shown.answer is not None)
+        self._lay_out(data.classes)
+        for part in (self.card, self._choices, self.heading, self.question):
+            part.setVisible(shown is not None)
+        self._end.setVisible(shown is None)
+        self.question.setText(data.question or "Which class is this?")
+        self.examples.display(data, self.window().height())
+        self.hints.setVisible(bool(shown and snapshot.card(shown.item).cells and len(data.test)))
+        self.truth.setVisible(bool(shown and snapshot.truth))
+        self.more.setVisible(not data.has_labels and len(data.classes) < len(CLASS_KEYS))
+        self.back.setVisible(is_review)
+        self.back.setText("Back to the question (Esc)" if labelling.question else "Leave it (Esc)")
+        self.undo.setVisible(not is_review)
+        self.undo.setEnabled(self._editor.can_undo)
+        self._show_conflict(snapshot, labelling)
+        recording_file = self._editor.recording_file
+        path = recording_file.kept_in if recording_file else None
+        self.kept.setText("All saved" if path else "")
+        self.kept.setToolTip(tip(str(path)) if path else "")
+        if shown is None:
+            self.ending.setText(_ending(snapshot, labelling))
+            return
+        self.heading.setText(_heading(snapshot, labelling, shown.item))
+        self.card.display(snapshot, shown.item)
+        if snapshot.truth:
+            facts = truth_of(snapshot, shown.item)[1:]
+            self.truth.setText("The truth. " + " ".join(f"{a}: {b}." for a, b in facts))
+        for reply, each in self.buttons.items():
+            each.setChecked(reply == shown.answer)
+
+    def _bind(self, key: str, action: Callable[[], object]) -> None:
+        shortcut = QShortcut(QKeySequence(key), self)
+        shortcut.setAutoRepeat(False)  # A held key must not answer a run of cards.
+        shortcut.activated.connect(lambda: self._held.is_repeat or action())
+
+    def _press(self, reply: Reply) -> None:
+        if each := self.buttons.get(reply):
+            each.setChecked(False)
+            self._answering.answer(reply)
+
+    def _add_class(self) -> None:
+        name, _ = QInputDialog.getText(self, "Add a class", "Its name")
+        data = self._player.data
+        if data and name.strip() and name.strip() not in data.classes:
+            self._editor.edit((("dataset", "classes"), [*data.classes, name.strip()]))
+
+    def _toggle_hints(self) -> None:
+        point = self.card.point
+        point.shows_hints = not point.shows_hints
+        self.hints.setText("Hide the examples" if point.shows_hints else "Show examples")
+        self.refresh()
+
+    def _lay_out(self, classes: tuple[str, ...]) -> None:
+        if self._laid_out == (classes, theme.current()):
+            return
+        self._laid_out = classes, theme.current()
+        for old in self.buttons.values():
+            discard(old)
+        longest = max(map(len, classes))
+        across = 1 if longest > 13 and len(classes) < 5 else 3 if longest < 6 < len(classes) else 2
+        self.buttons = {}
+        replies: list[Reply] = [*range(len(classes)), ABSTAIN]
+        for reply in replies:
+            key, name = (
+                "0" if reply is ABSTAIN else CLASS_KEYS[reply],
+                reply_name(reply, classes, DONT_KNOW),
+            )
+            made = button(menu_text(f" {name}"), partial(self._press, reply), "answer")
+            made.setAccessibleName(f"{name}, key {key}")
+            made.setIcon(reply_icon(reply))
+            made.setCheckable(True)
+            made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            sized(made, icon=18, height=42 if len(classes) < 7 else 30)
+            cap = row(None, label(key, "key"), on=made)
+            cap.setContentsMargins(0, 0, 8, 0)
+            cap.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+            if reply is ABSTAIN:
+                self._grid.addWidget(made, -(-len(classes) // across), 0, 1, across)
+            else:
+                self._grid.addWidget(made, *divmod(reply, across))
+            self.buttons[reply] = made
+        for index in range(3):
+            self._grid.setColumnStretch(index, int(index < across))
+
+    def _show_conflict(self, snapshot: Snapshot, labelling: LabellingState) -> None:
+        if labelling.conflict is None:
+            self.conflict.hide()
+            return
+        order, classes = list(labelling.replay.answers), snapshot.canvas.data.classes
+        items, shown = labelling.conflict.items, self._answering.shown
+        said = {
+            item: reply_name(labelling.replay.answers[item], classes, DONT_KNOW) for item in items
+        }
+        answers = "; ".join(
+            f"answer {order.index(item) + 1}, “{said[item]}” for {mention(snapshot, item)}"
+            for item in items
+        )
+        after = items.index(shown.item) + 1 if shown and shown.item in items else 0
+        self.conflict.say(
+            f"None of the {labelling.conflict.hypotheses} fits these together: {answers}. Change one.",
+            "Next" if after else "Show",
+            partial(self._answering.review, items[after % len(items)]),
+        )
+
+
+def _heading(snapshot: Snapshot, labelling: LabellingState, item: int) -> str:
+    if item in (answers := labelling.replay.answers):
+        return f"Your answer {list(answers).index(item) + 1:,}. Choose again to change it."
+    assert labelling.question is not None
+    learner = labelling.question.learner
+    number = len(snapshot.frames[learner].queries) + 1
+    return f"{snapshot.scenario.captions[learner]} asks · query {number:,} of {snapshot.horizon:,}"
+
+
+def _ending(snapshot: Snapshot, labelling: LabellingState) -> str:
+    reasons = dict.fromkeys(frame.stop.reason for frame in snapshot.frames if frame.stop)
+    more = " You can still change an answer"
+    more += ", or have an epiphany in the tray." if labelling.tray else "."
+    return f"No more questions: {'; '.join(reasons)}.{more}"

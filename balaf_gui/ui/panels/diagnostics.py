@@ -1,0 +1,173 @@
+"""What a stream learner has in mind: Δ_t in its terms, its hypotheses' errors or its weights."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from balaf_gui.core.data import Dataset
+from balaf_gui.core.layers import Diagnostics, Errors
+from balaf_gui.ui import theme
+from balaf_gui.ui.plots import painting, symbols
+from balaf_gui.ui.plots.aspects import class_ramp, image
+from balaf_gui.ui.plots.scales import Axis
+from balaf_gui.ui.widgets import sized, zoomed_painter
+
+_LINE = 18
+_PLOT = 132
+
+
+class DiagnosticsView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("What the learner has in mind now")
+        self.diagnostics: Diagnostics | None = None
+        self._data: Dataset | None = None
+
+    def display(self, diagnostics: Diagnostics | None, data: Dataset | None) -> None:
+        self.diagnostics, self._data = diagnostics, data
+        height = self._terms_height + (_LINE + _PLOT + _LINE if self._has_plot else 0)
+        sized(self, height=height)
+        self.setVisible(height > 0)
+        self.update()
+
+    @property
+    def _width(self) -> float:
+        return self.width() / theme.zoom()
+
+    @property
+    def _terms_height(self) -> int:
+        return (
+            (3 + len(self.diagnostics.terms)) * _LINE + 4
+            if self.diagnostics and self.diagnostics.terms
+            else 0
+        )
+
+    @property
+    def _has_plot(self) -> bool:
+        own, data = self.diagnostics, self._data
+        return bool(own and (own.errors or (own.weights is not None and data and data.image_shape)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.diagnostics is None:
+            return
+        with zoomed_painter(self) as (painter, _):
+            if self.diagnostics.terms:
+                self._paint_terms(painter, self.diagnostics)
+            painter.translate(0, self._terms_height)
+            if self.diagnostics.errors:
+                self._paint_errors(painter, self.diagnostics.errors)
+            elif self._has_plot:
+                self._paint_weights(painter, self.diagnostics)
+
+    def _line(self, number: float, left: float = 0) -> QRectF:
+        return QRectF(left, number * _LINE, self._width - left, _LINE)
+
+    def _paint_terms(self, painter: QPainter, diagnostics: Diagnostics) -> None:
+        colours, font = theme.current(), theme.font(12)
+        total, x = sum(term.value for term in diagnostics.terms), 0.0
+        heading = f"Δ = {total:.3g} after {diagnostics.seen:,} items"
+        painting.write(painter, self._line(0), heading, theme.font(12, bold=True), colours.ink)
+        for index, (term, colour) in enumerate(
+            zip(diagnostics.terms, (colours.score, colours.faint, colours.abstain), strict=False)
+        ):
+            width = self._width * term.value / total if total else 0
+            painter.fillRect(QRectF(x, _LINE + 3, width, 11), QColor(colour))
+            x += width
+            line = self._line(2 + index, 14)
+            painter.fillRect(QRectF(0, line.top() + 5, 9, 9), QColor(colour))
+            used = painting.write(
+                painter, line, f"{term.value:.2g}", font, colours.ink, painting.RIGHT
+            )
+            line.setRight(line.right() - used - 6)
+            words = painting.first_fitting(
+                (f"{term.cause}: {term.formula}", term.cause), font, line.width()
+            )
+            painting.write(painter, line, words, font, colours.quiet)
+        painting.write(
+            painter,
+            self._line(2 + len(diagnostics.terms)),
+            diagnostics.summary,
+            theme.font(11),
+            colours.quiet,
+        )
+
+    def _paint_errors(self, painter: QPainter, errors: Errors) -> None:
+        colours, small = theme.current(), theme.font(11)
+        painting.write(
+            painter,
+            self._line(0),
+            "Each hypothesis's error",
+            theme.font(12, bold=True),
+            colours.ink,
+        )
+        plot = QRectF(28, _LINE + 2, self._width - 29, _PLOT - 4)
+        painter.fillRect(plot, QColor(colours.paper))
+        top = max(float(errors.errors.max()), min(errors.cutoff, 1.0), 0.01) * 1.08
+        up, across = Axis(-0.04 * top, top), Axis.around(errors.places)
+        for value, words in up.ticks(4):
+            y = plot.bottom() - plot.height() * float(up.share(value))
+            painting.write(
+                painter,
+                QRectF(0, y - 8, 26, 16),
+                words.replace("0.", "."),
+                small,
+                colours.quiet,
+                painting.RIGHT,
+            )
+        xs, ys = (
+            plot.left() + plot.width() * across.share(errors.places),
+            plot.bottom() - plot.height() * up.share(errors.errors),
+        )
+        for index in np.argsort(errors.alive).tolist():
+            symbols.dot(
+                painter,
+                xs[index],
+                ys[index],
+                1.7,
+                colours.ink if errors.alive[index] else colours.faint,
+            )
+        y = max(plot.bottom() - plot.height() * float(up.share(errors.cutoff)), plot.top() + 1)
+        painter.setPen(painting.pen(colours.score, 1.5, (3, 2)))
+        painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
+        words = "cut-off" if errors.cutoff <= top else f"cut-off: {errors.cutoff:.3g}, above"
+        label = QRectF(plot.left() + 3, y - 15 if y > plot.top() + 16 else y + 1, plot.width(), 14)
+        painting.write(painter, label, words, small, colours.score)
+        axis = QRectF(plot.left(), plot.bottom() + 2, plot.width(), _LINE)
+        painting.write(painter, axis, f"{errors.places.min():.3g}", small, colours.quiet)
+        painting.write(
+            painter, axis, f"{errors.places.max():.3g}", small, colours.quiet, painting.RIGHT
+        )
+        painting.write(painter, axis, "where it starts", small, colours.quiet, painting.CENTRED)
+
+    def _paint_weights(self, painter: QPainter, diagnostics: Diagnostics) -> None:
+        assert self._data is not None
+        assert self._data.image_shape is not None
+        assert diagnostics.weights is not None
+        colours, small, ramp = theme.current(), theme.font(11), class_ramp(dots=True)
+        painting.write(
+            painter,
+            self._line(0),
+            "The weight of each pixel",
+            theme.font(12, bold=True),
+            colours.ink,
+        )
+        largest = float(np.abs(diagnostics.weights).max()) or 1.0
+        levels = np.rint((diagnostics.weights / largest + 1) / 2 * (len(ramp) - 1)).astype(int)
+        square = QRectF((self._width - _PLOT) // 2, _LINE + 2, _PLOT - 4, _PLOT - 4)
+        painter.drawImage(square, image(ramp[levels].reshape(self._data.image_shape)))
+        key = QRectF(0, square.bottom() + 3, self._width, _LINE)
+        bar = QRectF(key.center().x() - 24, key.top() + 5, 48, 8)
+        painter.drawImage(bar, image(ramp[None]))
+        first, second = self._data.classes
+        painting.write(
+            painter,
+            QRectF(0, key.top(), bar.left() - 4, _LINE),
+            f"for {first}",
+            small,
+            colours.quiet,
+            painting.RIGHT,
+        )
+        painting.write(
+            painter, key.adjusted(bar.right() + 4, 0, 0, 0), f"for {second}", small, colours.quiet
+        )

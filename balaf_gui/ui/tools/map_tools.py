@@ -1,0 +1,177 @@
+"""The tool in the user's hand, and what a press, a drag and a release on a map do with it."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+from PySide6.QtCore import QObject, QPointF, QRectF, Signal
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.explain.canvas import Canvas, Space
+from balaf_gui.scenario import drawing
+from balaf_gui.scenario.drawing import Changes, Grip, Point
+from balaf_gui.ui import theme
+from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.player import Player
+from balaf_gui.ui.plots.stage import Stage
+
+BLIND, ERASER = "⊥", "eraser"
+_REACH = 7
+
+
+class Tool(Enum):
+    ASK = "Ask yourself"
+    REGIONS = "Move regions"
+    PAINT = "Paint"
+
+
+@dataclass(eq=False)
+class Gesture:
+    area: QRectF
+    canvas: Canvas
+    """As they were at the press: an edit may change them under the hand."""
+    grip: Grip | None = None
+    points: list[QPointF] = field(default_factory=list)
+
+    @property
+    def pixel(self) -> Point:
+        (left, right), (bottom, top) = self.canvas.x_range, self.canvas.y_range
+        return (right - left) / self.area.width(), (top - bottom) / self.area.height()
+
+    def where(self, point: QPointF) -> Point:
+        x = min(max(point.x(), self.area.left()), self.area.right()) - self.area.left()
+        y = self.area.bottom() - min(max(point.y(), self.area.top()), self.area.bottom())
+        across, up = self.pixel
+        return self.canvas.x_range[0] + x * across, self.canvas.y_range[0] + y * up
+
+
+class MapTools(QObject):
+    changed = Signal()
+    """The tool, the paint or the gesture has."""
+    taken = Signal()
+    """Or put down."""
+    failed = Signal(object)
+
+    def __init__(self, editor: Editor, player: Player, stage: Stage) -> None:
+        super().__init__(stage)
+        self._editor, self._player, self.stage = editor, player, stage
+        self.tool: Tool | None = None
+        self.paint = BLIND
+        self.brush = 0.05
+        """Its radius, as a share of a map's width."""
+        self.gesture: Gesture | None = None
+        editor.opened.connect(lambda: self.take(None))
+        player.drawn.connect(self._drop_if_useless)
+
+    def can_use(self, tool: Tool) -> bool:
+        snapshot = self._player.snapshot
+        if snapshot is None or snapshot.labelling:
+            return False
+        return tool is Tool.ASK or snapshot.canvas.space is not Space.PROJECTION
+
+    @property
+    def followed(self) -> int:
+        return self._player.focus
+
+    def take(self, tool: Tool | None) -> None:
+        """The same one again puts it down."""
+        self.tool = tool if tool and tool is not self.tool and self.can_use(tool) else None
+        self.gesture = None
+        self._player.pause()
+        self.taken.emit()
+        self.changed.emit()
+
+    def over(self, point: QPointF) -> Gesture | None:
+        """What a press here would begin."""
+        area = next((m.area for m in self.stage.maps_shown() if m.area.contains(point)), None)
+        if area is None or self._player.snapshot is None:
+            return None
+        gesture = Gesture(area, self._player.snapshot.canvas, points=[point])
+        if self.tool is Tool.REGIONS:
+            x, y = (theme.zoomed(_REACH) * size for size in gesture.pixel)
+            reach = (x, x if gesture.canvas.space is Space.LINE else y)
+            gesture.grip = drawing.grip_at(
+                self._editor.document.scenario, gesture.where(point), reach
+            )
+        return gesture
+
+    def press(self, point: QPointF) -> None:
+        if self.tool is Tool.ASK:
+            self._ask(self.stage.item_at(point))
+        else:
+            self.gesture = self.over(point)
+            self.changed.emit()
+
+    def move(self, point: QPointF) -> None:
+        gesture = self.gesture
+        if gesture is None:
+            return
+        if self.tool is Tool.REGIONS:
+            gesture.points[1:] = [point]
+        elif (
+            point - gesture.points[-1]
+        ).manhattanLength() > 0.7 * self.brush * gesture.area.width():
+            gesture.points.append(point)
+        if gesture.grip:
+            start, now = map(gesture.where, gesture.points)
+            self._edit(drawing.dragged(gesture.grip, start, now, gesture.pixel), gesture)
+        self.changed.emit()
+
+    def release(self) -> None:
+        gesture, self.gesture = self.gesture, None
+        try:
+            if gesture and not gesture.grip:
+                self._edit(self._drawn(gesture))
+        except BalafError as error:
+            self.failed.emit(error)
+        self.changed.emit()
+
+    def _drawn(self, gesture: Gesture) -> Changes:
+        scenario, pixel = self._editor.document.scenario, gesture.pixel
+        stroke_points, on_line = (
+            list(map(gesture.where, gesture.points)),
+            gesture.canvas.space is Space.LINE,
+        )
+        x, y = (self.brush * gesture.area.width() * size for size in pixel)
+        if self.tool is Tool.REGIONS:
+            if (gesture.points[-1] - gesture.points[0]).manhattanLength() < _REACH:
+                return []
+            return drawing.new_region(
+                scenario, stroke_points[0], stroke_points[-1], pixel, on_line=on_line
+            )
+        if self.paint == ERASER:
+            return drawing.erased(scenario, stroke_points, (x, y))
+        if self.paint != BLIND:
+            return drawing.painted_data(scenario, self.paint, stroke_points, x, pixel)
+        if on_line:
+            ends = (min(stroke_points)[0] - x, 0.0), (max(stroke_points)[0] + x, 0.0)
+            return drawing.new_region(scenario, *ends, pixel, on_line=True)
+        return drawing.painted_region(scenario, stroke_points, (x, y), pixel)
+
+    def _ask(self, item: int | None) -> None:
+        data = self._player.data
+        if item is None or data is None:
+            return
+        try:
+            if item >= len(data.pool):
+                raise BalafError("that item came from the stream, and is not in the pool.")
+            changes, learner, query = drawing.chosen(
+                self._editor.document.scenario, item, self._player.query
+            )
+        except BalafError as error:
+            self.failed.emit(error)
+            return
+        if self._edit(changes):
+            self._player.set_focus(learner)
+            self._player.seek(query, beyond_the_end=True)
+
+    def _edit(self, changes: Changes, gesture: object = None) -> bool:
+        try:
+            self._editor.edit(*changes, gesture=gesture)
+        except BalafError as error:
+            self.failed.emit(BalafError(str(error)))
+            return False
+        return True
+
+    def _drop_if_useless(self) -> None:
+        if self.tool and self._player.snapshot and not self.can_use(self.tool):
+            self.take(None)
