@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Start BALAF from a checkout, on a machine that has only Python.
 
-    python3 launch.py [ARGUMENTS]    the same as `balaf [ARGUMENTS]`
-    python3 launch.py --test [...]   run the tests, with no display; the rest goes to pytest
+    python3 launch.py [ARGUMENTS]         the same as `balaf [ARGUMENTS]`
+    python3 launch.py --test [...]        the quick tests, with no display; the rest goes to pytest
+    python3 launch.py --test --all [...]  also many seeds, downloaded data and real windows
 
 It keeps its own environment in .venv, and needs the network only when pyproject.toml has changed.
 """
@@ -37,8 +38,14 @@ def main(arguments: "list[str]") -> int:
     prepare_environment("[test]" if testing else "")
     if testing:
         os.chdir(ROOT)
-        return become(["-m", "pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:]])
+        return become(["-m", "pytest", *pytest_arguments(arguments[1:])])
     return become(["-m", "balaf_gui", *arguments])
+
+
+def pytest_arguments(arguments: "list[str]") -> "list[str]":
+    tier = [] if "--all" in arguments else ["-m", "not slow"]
+    rest = [argument for argument in arguments if argument != "--all"]
+    return ["-n", "auto", "--maxprocesses", "4", *tier, *rest]
 
 
 def become(arguments: "list[str]") -> int:

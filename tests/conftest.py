@@ -17,6 +17,18 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks as slow the cases that `quick_cases` leaves out, and the tests of downloaded data."""
+    for item in items:
+        case = item.callspec.id if hasattr(item, "callspec") else None
+        quick = item.get_closest_marker("quick_cases")
+        if (quick and case not in quick.args) or (
+            case is None and "needs_download" in item.fixturenames
+        ):
+            item.add_marker(pytest.mark.slow)
+
+
 def pytest_runtest_setup(item):
     """What has lived this long is modules and caches, which every collection would go through."""
     if "qapp" in item.fixturenames:
@@ -50,10 +62,15 @@ def _collect_on_this_thread(request):
 
 
 @pytest.fixture(scope="session")
-def needs_download():
-    """Skips without the data. In CI the data must be there."""
+def needs_download(pytestconfig):
+    """Skips without the data, which CI must have.
+
+    Which cases of a test need data is known only as they run, so the quick tier skips them here.
+    """
 
     def check(name):
+        if "not slow" in pytestconfig.option.markexpr:
+            pytest.skip("downloaded data is tested with --all")
         try:
             DOWNLOADS[name].paths()
         except MissingDataError:

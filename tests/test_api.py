@@ -48,6 +48,7 @@ def test_the_names_are_those_in_the_manual():
     assert sorted(api.__all__) == sorted(re.findall(r"^\| `(\w+)[(`]", PAGE, re.MULTILINE))
 
 
+@pytest.mark.slow
 def test_the_script_repeats_a_trial_of_its_sweep(tmp_path):
     (tmp_path / "scenarios").symlink_to(ROOT / "scenarios")
     swept, repeated = python(tmp_path, "-c", SCRIPT).stdout.split()
@@ -69,6 +70,7 @@ def test_it_gives_what_the_commands_give(tmp_path, capsys):
         scenario.changed({"oracle.beta": 2})
 
 
+@pytest.mark.slow
 def test_an_installed_learner_runs_sweeps_and_is_in_the_forms_beside_a_broken_one(tmp_path):
     project = tomllib.loads(re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1])["project"]
     ((group, entries),) = project["entry-points"].items()

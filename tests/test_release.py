@@ -28,6 +28,7 @@ def check(path):
 
 
 @pytest.mark.parametrize("path", sorted(RELEASE.glob("scenarios/*.toml")), ids=lambda p: p.stem)
+@pytest.mark.quick_cases("01-unrelated", "05-region-on-boundary", "20-tiny-pool", "23-robust")
 def test_a_released_scenario_gives_its_events(path, request):
     for prefix, name in DOWNLOADED.items():
         if path.stem.startswith(prefix):

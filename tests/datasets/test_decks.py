@@ -50,6 +50,7 @@ def test_a_borderline_item_is_nearest_to_another_of_its_group(deck):
     assert all(is_own[pool.groups == group].mean() >= 0.95 for group in (2, 3, 4))
 
 
+@pytest.mark.slow
 def test_forty_queries_teach_the_task_and_meet_a_borderline_group(deck):
     accuracies = []
     for seed in range(30):

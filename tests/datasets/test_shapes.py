@@ -49,6 +49,7 @@ def test_the_examples_fit_both_readings_and_no_other_simple_rule(name):
         assert agreement[fits].min() == 1
 
 
+@pytest.mark.slow
 def test_thirty_queries_teach_the_rule(game):
     runs = [finished(experiment(game, "perfect", budget=30, seed=seed))[0] for seed in range(20)]
     assert min(run.accuracies[-1] for run in runs) >= 0.98

@@ -93,6 +93,7 @@ def test_the_drawn_region_agrees_with_brute_force(hypotheses):
         assert np.array_equal(own.disagreement(x, alive) > 0, says.any(axis=1) & ~says.all(axis=1))
 
 
+@pytest.mark.slow
 def test_the_papers_constants_ask_about_the_first_17000_items():
     (run,) = finished(
         experiment(

@@ -28,6 +28,7 @@ def assert_mean(values, expected, rounding=0.0):
 @pytest.mark.parametrize(
     ("beta", "epical", "passive"), [(1, 7.60, 39.9), (1 / 4, 12.36, 55.2), (1 / 16, 26.67, 115.1)]
 )
+@pytest.mark.slow
 def test_on_the_boundary_it_wastes_one_over_beta_minus_one(beta, epical, passive):
     runs = trials(1200, LINE, epiphany(beta), BOTH)
     for learner, queries in enumerate((epical, passive)):

@@ -34,6 +34,13 @@ SCENES = [
 
 
 @pytest.mark.parametrize(("scene", "document"), SCENES, ids=[name_of(scene) for scene, _ in SCENES])
+@pytest.mark.quick_cases(
+    "one_wrong_label",
+    "the_stall",
+    "can_you_do_better",
+    "what_it_thinks_of_you",
+    "greedy_against_the_best",
+)
 def test_the_scene_is_right(scene, document):
     def many(seeds, *settings):
         """The runs up to the scene's step. The first seed is the one on stage."""

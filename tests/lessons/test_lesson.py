@@ -45,6 +45,7 @@ def test_a_fault_is_named_with_its_line(right, wrong, words):
 
 
 @given(st.integers(0, len(TEXT)), st.integers(0, 30), st.text(max_size=8))
+@pytest.mark.slow
 def test_any_damage_gives_a_lesson_or_our_error(at, cut, put):
     try:
         assert Lesson.parse(TEXT[:at] + put + TEXT[at + cut :], FROZEN).scenes

@@ -52,6 +52,7 @@ def separable(x, labels):
 
 @pytest.mark.parametrize("on_lattice", [False, True])
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_half_planes_agree_with_linear_programming(seed, on_lattice):
     rng = np.random.default_rng(seed)
     x = rng.integers(0, 5, (24, 2)).astype(float) if on_lattice else rng.uniform(0, 4, (24, 2))

@@ -55,6 +55,7 @@ def test_every_warm_started_fit_agrees_with_an_independent_primal_fit(case, clas
 @pytest.mark.parametrize("count", [80, 500])
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_a_whole_pool_fit_agrees_too(case, classes, count):
     dimension, kernel, is_sparse = CASES[case]
     points, labels = problem(count + 20, dimension, classes, is_sparse)

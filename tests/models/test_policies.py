@@ -115,6 +115,7 @@ def test_the_theorem_holds_on_random_problems(case):
 
 
 @pytest.mark.parametrize("case", Case)
+@pytest.mark.slow
 def test_a_search_finds_a_hard_problem_and_the_theorem_still_holds(case):
     found = list(islice(harder(random_prior(4, 5, 1, 0), 2, case, 0), 2000))
     ratios = [each for _, each in found]

@@ -30,6 +30,7 @@ def test_each_has_two_sentences_and_a_test(path):
     assert any(name.startswith(f"test_{path.name[:2]}_") for name in globals())
 
 
+@pytest.mark.slow
 def test_01_unrelated():
     balaf, gibbs = trials("01", 60)
     assert (balaf.wasted, gibbs.wasted) == pytest.approx((14, 55), abs=2)
@@ -37,12 +38,14 @@ def test_01_unrelated():
     assert gibbs.accuracy == pytest.approx(0.702, abs=0.08)
 
 
+@pytest.mark.slow
 def test_02_easy():
     balaf, gibbs, passive = trials("02")
     assert gibbs.wasted > 55
     assert balaf.wasted < passive.wasted - 10
 
 
+@pytest.mark.slow
 def test_03_hard():
     average, gibbs, passive, worst = trials("03")
     assert gibbs.wasted > 45
@@ -52,6 +55,7 @@ def test_03_hard():
     assert passive.wasted < min(average.wasted, worst.wasted) - 5
 
 
+@pytest.mark.slow
 def test_04_balaf_loses():
     balaf, passive = trials("04")
     assert balaf.accuracy < passive.accuracy - 0.1
@@ -60,23 +64,27 @@ def test_04_balaf_loses():
     )
 
 
+@pytest.mark.slow
 def test_05_on_the_boundary():
     epical, _ = trials("05", 400)
     assert epical.unlocks(0) == 1
     assert epical.wasted == pytest.approx(15, abs=2.5)
 
 
+@pytest.mark.slow
 def test_06_off_the_boundary():
     assert trials("06", 2000)[0].unlocks(0) < 0.1
     assert trials("06", 200, "oracle.beta=0")[0].queries == pytest.approx(8, abs=0.7)
 
 
+@pytest.mark.slow
 def test_07_three_regions():
     epical, _ = trials("07")
     assert min(epical.unlocks(0), epical.unlocks(1)) > 0.75
     assert epical.unlocks(2) < 0.2
 
 
+@pytest.mark.slow
 def test_08_balaf_and_an_epiphany():
     balaf, gibbs = trials("08", 120)
     final = ([run.accuracies[-1] for run in each.runs] for each in (gibbs, balaf))
@@ -90,6 +98,7 @@ def test_08_balaf_and_an_epiphany():
     assert np.concatenate([*map(rate_at_old_abstentions, lifted)]).mean() > 0.25  # It is really 0.
 
 
+@pytest.mark.slow
 def test_09_digits():
     balaf, gibbs, _ = trials("09")
     assert gibbs.wasted > 60
@@ -107,16 +116,19 @@ def test_10_newsgroups(needs_download):
         )
 
 
+@pytest.mark.slow
 def test_11_three_classes():
     learned, gibbs, known = trials("11", 20)
     assert max(learned.wasted, known.wasted) < gibbs.wasted - 4
 
 
+@pytest.mark.slow
 def test_12_rectangle():
     cal, passive = trials("12")
     assert cal.queries / passive.queries == pytest.approx(0.2, abs=0.04)
 
 
+@pytest.mark.slow
 def test_13_noisy_line():
     (learner,) = trials("13")
     assert learner.mean(lambda run: run.learner.alive[50]) == 1
@@ -127,6 +139,7 @@ def test_13_noisy_line():
     assert asked_between(0, 200) > 2 * asked_between(200, 400) > 4 * asked_between(1000, 1200)
 
 
+@pytest.mark.slow
 def test_14_why_count_abstentions():
     epical, cal = trials("14", 16)
     assert epical.mean(lambda run: run.learner.alive[30]) == 1
@@ -134,6 +147,7 @@ def test_14_why_count_abstentions():
     assert cal.mean(lambda run: run.accuracies[-1] < 0.55 and not run.learner.alive[30]) > 0.5
 
 
+@pytest.mark.slow
 def test_15_online_digits():
     active, passive = trials("15", 20)
     assert active.queries < 0.5 * passive.queries
@@ -162,14 +176,17 @@ def assert_the_tray_gathers_a_group(prefix):
     assert np.mean(purities) > 0.85
 
 
+@pytest.mark.slow
 def test_16_basketball():
     assert_the_tray_gathers_a_group("16")
 
 
+@pytest.mark.slow
 def test_17_sandwiches():
     assert_the_tray_gathers_a_group("17")
 
 
+@pytest.mark.slow
 def test_18_an_epiphany_on_the_open_family_mends_the_accuracy():
     gains = []
     for person in played("18", 6):
@@ -196,6 +213,7 @@ def test_20_tiny_pool(case):
     assert GUARANTEE + 0.2 < ratio(*problem) < 0.9
 
 
+@pytest.mark.slow
 def test_21_theorem_bound():
     plan = Plan.full(from_gallery("21"))
     for setting, bound in zip(plan.settings, bounds(plan, 0.05), strict=True):
@@ -205,6 +223,7 @@ def test_21_theorem_bound():
         assert (bound.terms[2] > sum(bound.terms[:2])) == (setting.values[0] <= 1 / 8)
 
 
+@pytest.mark.slow
 def test_22_laplace():
     def spread(run):
         draws = run.learner.layers(run.data.test.points).belief.draws.argmax(axis=2)
@@ -215,12 +234,14 @@ def test_22_laplace():
     assert late.accuracy == pytest.approx(trials("01", 10)[0].accuracy, abs=0.01)
 
 
+@pytest.mark.slow
 def test_23_robust():
     balaf, robust = trials("23")
     assert np.median([run.accuracies[-1] for run in balaf.runs]) < 0.6
     assert robust.accuracy > 0.9
 
 
+@pytest.mark.slow
 def test_24_noticing():
     def rate(run):
         return run.learner.layers(run.data.pool.points).abstention.rate.mean()
@@ -230,6 +251,7 @@ def test_24_noticing():
     assert 0 < noticing.mean(lambda run: run.auac) - plain.mean(lambda run: run.auac) < 1
 
 
+@pytest.mark.slow
 def test_25_showing():
     def saving(beta, glance):
         asking, showing = trials("25", 150, f"oracle.beta={beta}", f"oracle.glance={glance}")

@@ -72,6 +72,7 @@ def test_in_the_square_the_estimate_is_the_closed_form(name, rule, theta):
     "settings",
     [INTERVAL, (*HALF_PLANE, f"oracle.regions=[{DISC}]"), (*RECTANGLE, f"oracle.regions=[{DISC}]")],
 )
+@pytest.mark.slow
 def test_the_bound_holds_for_the_other_classes(settings):
     plan = planned(*settings)
     (found,), (epical,) = bounds(plan, 0.05), trials_of(plan.document.scenario, 10)

@@ -69,6 +69,7 @@ def test_balaf_figures_2_and_3(oracle, share, tmp_path, needs_download):
 
 
 @pytest.mark.parametrize("panel", QUERIES)
+@pytest.mark.slow
 def test_epiphany_figure_1(panel, tmp_path):
     summary = reduced(f"epiphany-1{panel}", tmp_path, 600)
     assert np.all(
@@ -76,6 +77,7 @@ def test_epiphany_figure_1(panel, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_epiphany_figure_1c_is_nearly_a_line(tmp_path):
     fit = stats.linregress(
         2.0 ** np.arange(6, -1, -1), reduced("epiphany-1c", tmp_path, 600).centre[:, 0]

@@ -51,6 +51,7 @@ def is_gone(process):
         return True
 
 
+@pytest.mark.slow
 def test_results_depend_on_neither_the_jobs_nor_the_backend(tmp_path):
     from distributed import LocalCluster
 
@@ -76,6 +77,7 @@ def test_results_depend_on_neither_the_jobs_nor_the_backend(tmp_path):
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM"])
+@pytest.mark.slow
 def test_a_killed_sweep_leaves_no_worker_and_resumes(tmp_path, name):
     path, journal = from_gallery("05").path, tmp_path / "a" / "journal.jsonl"
     with subprocess.Popen(

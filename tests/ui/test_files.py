@@ -63,6 +63,7 @@ def test_a_shipped_scenario_is_saved_under_a_new_name(show, tmp_path, monkeypatc
 
 @pytest.mark.parametrize("action", ["New", "Quit"])
 @pytest.mark.parametrize("answer", [Button.Cancel, Button.Discard, Button.Save])
+@pytest.mark.quick_cases("2048-Quit")
 def test_unsaved_work_gets_a_question(show, own, action, answer):
     app = show(Document.open(own))
     app.editor.edit((("seed",), 8))
@@ -141,6 +142,7 @@ def test_the_gallery_opens_its_scenarios(show, qtbot):
 
 
 @pytest.mark.parametrize("answer", [Button.Cancel, Button.Discard])
+@pytest.mark.slow
 def test_another_programs_changes_are_not_overwritten_unasked(show, own, answer):
     app = show(Document.open(own))
     app.editor.edit((("seed",), 8))

@@ -67,6 +67,7 @@ def test_a_node_tells_its_scores_and_posterior(opened, qtbot):
     qtbot.waitUntil(lambda: page.status.text().startswith("At the start it asks x₄"))
 
 
+@pytest.mark.slow
 def test_a_search_is_one_step_of_undo_and_yields_to_an_edit(opened, qtbot, monkeypatch):
     app, page = opened
     monkeypatch.setattr(explorer, "TRIES", 400)

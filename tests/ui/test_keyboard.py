@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from balaf_gui.lessons.lesson import Lesson, lessons
@@ -20,6 +21,7 @@ def scene(show, lesson, index):
     return app
 
 
+@pytest.mark.slow
 def test_tab_goes_down_the_set_up_after_it_was_rebuilt_and_comes_round(show):
     app = show("05")
     app.window.files.open(show("03").editor.document.path)

@@ -58,6 +58,7 @@ def nameless(window):
 
 
 @pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
+@pytest.mark.quick_cases("4-epiphany")
 def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatch):
     monkeypatch.setattr("balaf_gui.ui.player._LONGEST_REVEAL", 0.05)
     app = show(size=(1024, 768))
@@ -91,6 +92,7 @@ def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatc
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080), (3840, 2160)])
+@pytest.mark.quick_cases("size0")
 def test_presenter_mode_is_large_and_plain_until_escape(show, size):
     app = show()
     window, usual = app.window, app.window.transport.sentence.fontMetrics().height()

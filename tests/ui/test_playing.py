@@ -16,6 +16,7 @@ Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 
 
 @pytest.mark.parametrize("path", gallery(), ids=lambda path: path.stem)
+@pytest.mark.quick_cases("01-unrelated", "05-region-on-boundary", "16-you-basketball")
 def test_the_window_and_balaf_run_give_the_same_events(show, path, capsys, needs_download):
     document = Document.open(path)
     if document.scenario.dataset.kind == "newsgroups":
@@ -126,6 +127,7 @@ def test_an_unexpected_error_is_shown_in_words(show, monkeypatch):
 
 @pytest.mark.parametrize("size", [(1024, 700), (1920, 1080)])
 @pytest.mark.parametrize("prefix", ["03", "05"])
+@pytest.mark.quick_cases("03-size0")
 def test_everything_on_stage_fits_in_both_themes(show, prefix, size):
     app = show(prefix, size)
     light = app.stage.grab().toImage().pixelColor(2, 2)

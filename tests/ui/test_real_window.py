@@ -46,6 +46,7 @@ def until(condition):
         time.sleep(0.05)
 
 
+@pytest.mark.slow
 def test_answer_hold_a_key_kill_and_continue(screen, tmp_path, capsys):
     document = from_gallery("01").with_settings(["oracle.kind=human"])
     scenario = document.edited([(("learners", 1), None)]).saved_as(tmp_path / "s.toml").path

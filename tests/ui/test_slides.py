@@ -69,6 +69,7 @@ def rows(path):
     return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
 
 
+@pytest.mark.slow
 def test_the_command_needs_no_display(tmp_path):
     bare = {k: v for k, v in os.environ.items() if "DISPLAY" not in k and k != "QT_QPA_PLATFORM"}
     command = ["render", LINE, "--out", tmp_path / "a.PNG", "--plot", "funnel", "--dark"]
@@ -128,6 +129,7 @@ def test_a_gif_has_each_query_and_ends_on_the_last_picture(render):
     assert frames[-1][0, 0].tolist() == [255] * 3
 
 
+@pytest.mark.slow
 def test_an_mp4_of_an_odd_size_ends_on_the_last_picture(render):
     av = pytest.importorskip("av")
     options = ("--set", "budget=2", "--size", "351x231")
@@ -173,6 +175,7 @@ def test_bad_input_is_named_and_the_old_file_stays(
     assert cause in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_window_saves_and_copies_what_is_shown(show, save, render):
     app = show()
     slides = app.window.slides
@@ -190,6 +193,7 @@ def test_the_window_saves_and_copies_what_is_shown(show, save, render):
     assert "could not be saved" in app.window.centre.alert.text.text()
 
 
+@pytest.mark.slow
 def test_the_window_saves_the_whole_run(show, save):
     app = show(from_gallery("01").with_settings(["budget=3"]))
     gif, table = (
@@ -202,6 +206,7 @@ def test_the_window_saves_the_whole_run(show, save):
 
 
 @pytest.mark.parametrize("closing", [False, True])
+@pytest.mark.quick_cases("True")
 def test_an_animation_shows_progress_and_can_be_abandoned(show, save, tmp_path, closing):
     app, old = show(), tmp_path / "out" / "a.gif"
     busy = app.window.centre.busy

@@ -74,6 +74,7 @@ def test_an_axis_is_added_swept_and_a_clicked_trial_opens_on_stage(show, qtbot, 
     assert finished(app).plan.fingerprint == summary.plan.fingerprint
 
 
+@pytest.mark.slow
 def test_repeating_places_the_run_on_stage_among_the_others(show):
     app = show("06")
     snapshot = app.press(Key.Key_End)
@@ -84,6 +85,7 @@ def test_repeating_places_the_run_on_stage_among_the_others(show):
     assert summary.wins[0, 0] > 0.9
 
 
+@pytest.mark.slow
 def test_the_plot_fills_in_and_a_cancelled_sweep_resumes(show, qtbot):
     app = show(from_gallery("05").with_settings(["sweep.trials=200000"]))
     app.window.centre.turn_over()
@@ -103,6 +105,7 @@ def test_the_plot_fills_in_and_a_cancelled_sweep_resumes(show, qtbot):
     assert not workers()
 
 
+@pytest.mark.slow
 def test_a_papers_figure_is_one_click(show):
     app = show()
     app.window.menus.papers.aboutToShow.emit()
@@ -154,6 +157,7 @@ def test_awkward_figures_are_drawn_at_every_stage(qtbot, tmp_path, settings):
     assert {hit.setting for hit in view.hits} == set(range(len(view.summary.plan.settings)))
 
 
+@pytest.mark.slow
 def test_a_trial_is_opened_by_keyboard(show, qtbot):
     app = show(from_gallery("21").with_settings(["sweep.trials=9"]))
     page = app.window.centre.sweep

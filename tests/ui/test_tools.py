@@ -42,6 +42,7 @@ def test_a_region_on_the_line_is_moved_and_resized_and_each_drag_is_one_undo(sho
     assert app.press(Key.Key_Z, Key.Key_Z, modifier=Ctrl).scenario == before.scenario
 
 
+@pytest.mark.slow
 def test_a_disc_is_moved_and_resized(show):
     app = show("08")
     app.press(Key.Key_R)
@@ -83,6 +84,7 @@ def test_own_choices_race_the_algorithms_by_mouse_and_by_keys(show):
 
 
 @pytest.mark.parametrize("change", ["epiphany", "reply", "kind", "beta"])
+@pytest.mark.quick_cases("reply")
 def test_a_fork_shares_the_past_and_shows_both_futures(show, change):
     app = show("05")
     app.press(*[Key.Key_Right] * 10)

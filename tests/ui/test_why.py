@@ -73,6 +73,7 @@ def test_steps_that_outrun_the_worker_are_not_lost(show):
 
 
 @pytest.mark.parametrize(("prefix", "query"), [("01", 12), ("13", 120)])
+@pytest.mark.slow
 def test_nothing_is_clipped_when_narrow_or_zoomed(show, qtbot, prefix, query):
     app = show(prefix)
     app.player.seek(query)
