@@ -22,6 +22,8 @@ def run(words: list[str]) -> int:
     from balaf_gui.recordings.recording import Recording
 
     loaded = load(options.file, options.set, TerminalProgress())
+    if options.out:
+        loaded.document.check_output(options.out)
     experiment, scenario = loaded.experiment, loaded.document.scenario
     notices = experiment.notices()
     for notice in notices:

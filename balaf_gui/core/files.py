@@ -8,7 +8,7 @@ import re
 import shutil
 import unicodedata
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -89,6 +89,28 @@ def write_file(path: Path, content: bytes) -> None:
             file.write(content)
     except OSError as error:
         raise BalafError(f"could not be saved: {why(error)}.", file=path) from error
+
+
+def same_file(a: Path, b: Path) -> bool:
+    """Whether two paths reach one file, also through a link or in another case of letters."""
+    try:
+        return a.samefile(b)
+    except (OSError, ValueError):
+        return False
+
+
+def protect(inputs: Iterable[Path], output: Path, data_endings: Container[str]) -> None:
+    """Refuse an output that would replace an input, or add an item to a folder of data."""
+    places = (Path(os.path.realpath(output)), Path(os.path.realpath(output.parent), output.name))
+    above = [up for place in places if place.suffix.lower() in data_endings for up in place.parents]
+    for source in inputs:
+        if any(same_file(source, folder) for folder in above):
+            cause = f"would change the data in the folder {source}. Choose a place outside it."
+            raise BalafError(cause, file=output)
+        items = (file for file in files_in(source) if file.suffix.lower() in data_endings)
+        if any(same_file(file, places[0]) for file in (source, *items)):
+            cause = "is one of the inputs, and would be lost. Choose another name."
+            raise BalafError(cause, file=output)
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

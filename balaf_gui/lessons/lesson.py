@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,8 @@ class Lesson:
                     documents.append(_document(scene, path.absolute()))
         except BalafError as error:
             raise located(error, text, path) from None
+        sources = tuple({file: None for each in documents for file in each.inputs})
+        documents = [replace(each, sources=sources) for each in documents]
         return cls(path.absolute(), spec.lesson, spec.scenes, tuple(documents))
 
 
@@ -77,6 +79,7 @@ def control_of(document: Document, name: str) -> tuple[Place, Parameter] | None:
 def add_scene(path: Path, document: Document, keys: dict[str, Any]) -> Lesson:
     """At the end of a lesson, which is begun if there is none. The rest of the file stays."""
     text = tomlkit.dumps({"format": FORMAT, "lesson": path.stem[:200] or "Lesson"})
+    document.check_output(path, saved_in=path if is_lesson(path) else None)
     if path.exists():
         if not is_lesson(path):
             raise BalafError("is not a lesson. Choose a lesson, or a new name.", file=path)
@@ -100,7 +103,7 @@ def _document(scene: Scene, path: Path) -> Document:
             document = Document.parse(scene.scenario, path)
         elif scene.scenario in named or scene.scenario.lower().endswith(".toml"):
             source = named.get(scene.scenario) or beside(path.parent, scene.scenario)
-            document = Document.open(source).moved_to(path)
+            document = replace(Document.open(source).moved_to(path), sources=(source,))
         else:
             raise BalafError(
                 f'the gallery has no "{scene.scenario}". {nearest(scene.scenario, named)}'

@@ -11,8 +11,9 @@ import numpy as np
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Stop
-from balaf_gui.core.files import beside, why
+from balaf_gui.core.files import beside, protect, why
 from balaf_gui.core.progress import Cancelled, Progress, silent
+from balaf_gui.datasets.media import PICTURES, TEXTS
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas
@@ -33,17 +34,18 @@ class Classroom(NamedTuple):
     cohorts: tuple[Cohort, ...]
     """The largest first."""
     left_out: tuple[LeftOut, ...]
-    sources: frozenset[str]
-    """The real paths of the recordings and of their data."""
+    inputs: frozenset[Path]
+    """The recordings, and the files and folders that they read."""
 
     def check_target(self, path: Path) -> None:
-        if os.path.realpath(path) in self.sources or file.is_recording(path):
-            raise BalafError("is a recording or its data. Choose another name.", file=path)
+        if file.is_recording(path):
+            raise BalafError("is a recording. Choose another name.", file=path)
+        protect(self.inputs, path, PICTURES | TEXTS)
 
 
 def read_class(folder: Path, progress: Progress = silent) -> Classroom:
     paths, left_out = _find(folder, progress)
-    shelf = _Shelf()
+    datasets, inputs = _SharedDatasets(), set(paths)
     cohorts: dict[object, tuple[Canvas, list[Student]]] = {}
     originals: dict[bytes | Path, str] = {}
     for index, (path, name) in enumerate(zip(paths, _names(paths, folder), strict=True)):
@@ -55,9 +57,10 @@ def read_class(folder: Path, progress: Progress = silent) -> Classroom:
         report()
         try:
             recording = _answered(path)
+            inputs.update(recording.document.inputs)
             if (original := originals.get(content := _content(path))) is not None:
                 raise BalafError(f"is an exact copy of {original}.")
-            canvas = shelf.canvas(recording.document, report)
+            canvas = datasets.canvas(recording.document, report)
             student = _replay(name, path, recording, canvas, report)
         except Cancelled:
             raise
@@ -69,12 +72,11 @@ def read_class(folder: Path, progress: Progress = silent) -> Classroom:
         cohorts.setdefault(key, (canvas, []))[1].append(student)
     found = [Cohort(canvas, tuple(students)) for canvas, students in cohorts.values()]
     found.sort(key=lambda cohort: -len(cohort.students))
-    sources = frozenset(map(os.path.realpath, [*paths, *shelf.contents]))
-    return Classroom(tuple(found), tuple(left_out), sources)
+    return Classroom(tuple(found), tuple(left_out), frozenset(inputs))
 
 
-class _Shelf:
-    """Builds data once, even if each student has a copy of its file."""
+class _SharedDatasets:
+    """It builds each dataset once, even if each student has a copy of its file."""
 
     def __init__(self) -> None:
         self.contents: dict[Path, bytes | Path] = {}

@@ -197,6 +197,7 @@ def recording_to(path: Path, source: Path | None, default: Path) -> tuple[Docume
         raise BalafError("is a folder. Name a file for the answers.", file=path)
     if not (os.path.isfile(path) and path.stat().st_size):  # noqa: PTH113
         document, opened = open_file(source or default)
+        document.check_output(path)
         journal = Journal(path)
         recorder = Recorder(destination=journal)
         if opened.recording_files:

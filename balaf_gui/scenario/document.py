@@ -6,13 +6,14 @@ A `Document` is immutable. An edit gives a new one or raises, so undo is a list 
 import os
 import tomllib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import tomlkit
 
 from balaf_gui.core.errors import BalafError, Place
-from balaf_gui.core.files import beside, read_text, write_file
+from balaf_gui.core.files import beside, protect, read_text, same_file, write_file
+from balaf_gui.datasets.media import PICTURES, TEXTS
 from balaf_gui.scenario import comments
 from balaf_gui.scenario.edits import parse_setting, put, steps
 from balaf_gui.scenario.schema import Scenario
@@ -26,6 +27,8 @@ class Document:
     scenario: Scenario
     path: Path | None = None
     newline: str = "\n"
+    sources: tuple[Path, ...] = field(default=(), compare=False)
+    """Inputs that its text does not name: those of its lesson, and those that `--set` replaced."""
 
     @classmethod
     def open(cls, path: Path) -> "Document":
@@ -47,6 +50,23 @@ class Document:
         """What the paths in the scenario are relative to."""
         return self.path.parent if self.path else Path()
 
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """Its own file, and every file and folder that a run or a sweep of it reads."""
+        names = [*self.scenario.files.values()]
+        keys = {"abstention_prior", *(place[-1] for place in self.scenario.files)}
+        for axis, values in self.scenario.sweep.axes.items():
+            for value in values:
+                table = value if isinstance(value, dict) else {axis.rpartition(".")[2]: value}
+                names += [str(name) for key, name in table.items() if key in keys and name]
+        own = [self.path] if self.path else []
+        return (*own, *self.sources, *(beside(self.folder, name) for name in names))
+
+    def check_output(self, path: Path, saved_in: Path | None = None) -> None:
+        """Refuse to write over an input. Only a save may replace the file that it is `saved_in`."""
+        if not (saved_in and same_file(saved_in, path)):
+            protect(self.inputs, path, PICTURES | TEXTS)
+
     def edited(self, changes: Iterable[tuple[Place, object]]) -> "Document":
         """With these places set, or removed where the value is None. Comments are kept."""
         text, leads = comments.fold(self.text)
@@ -63,7 +83,7 @@ class Document:
         if not (settings := list(settings)):
             return self
         try:
-            return self.edited(map(parse_setting, settings))
+            return replace(self.edited(map(parse_setting, settings)), sources=self.inputs)
         except BalafError as error:
             raise self.locate(error, settings, blame_all=True) from None
 

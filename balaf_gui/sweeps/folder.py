@@ -69,6 +69,8 @@ class Folder:
 def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator[Folder]:
     """The folder of this plan, with what it holds. Any other sweep's is refused untouched."""
     results, journal = Results(plan), path / JOURNAL
+    for name in (JOURNAL, *_MADE):
+        plan.document.check_output(path / name)
     try:
         _require_own(path, plan)
         path.mkdir(parents=True, exist_ok=True)

@@ -123,14 +123,15 @@ class Files(QObject):
 
     def save_as(self) -> bool:
         finish_typing(self._window)
-        path = self.choose("Save the scenario", ".toml")
+        path = self.choose("Save the scenario", ".toml", "", "", self._own_path)
         return path is not None and self._write(path)
 
     def save_answers(self, recording_file: RecordingFile) -> Path | None:
         """A class's view knows a student by the file's name alone."""
         named = recording_file.journal and recording_file.journal.path
         stem = named.stem if named and named.parent != answers_folder() else "your-name"
-        path, editor = self.choose("Save the recording", SUFFIX, "", stem), self._editor
+        path = self.choose("Save the recording", SUFFIX, "", stem, recording_file.kept_in)
+        editor = self._editor
         try:
             if path:
                 document = (
@@ -145,8 +146,10 @@ class Files(QObject):
             return None
         return path
 
-    def choose(self, title: str, ending: str, kinds: str = "", stem: str = "") -> Path | None:
-        """A file to write. It offers the stem, or else the scenario's name, with this ending."""
+    def choose(
+        self, title: str, ending: str, kinds: str = "", stem: str = "", saved_in: Path | None = None
+    ) -> Path | None:
+        """Ask for a file to write that is no input. It offers the stem, or the scenario's name."""
         path, suffix = self._editor.document.path, ending.rpartition(".")[2]
         dialog = QFileDialog(self._window, title, str(self.folder), kinds or f"*.{suffix}")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -154,6 +157,12 @@ class Files(QObject):
         dialog.selectFile((stem or (path.stem if path else "scenario")) + ending)
         chosen = dialog.selectedFiles() if dialog.exec() else []
         dialog.deleteLater()
+        try:
+            for name in chosen:
+                self._editor.document.check_output(Path(name), saved_in)
+        except BalafError as error:
+            self.failed.emit(error)
+            return None
         return Path(chosen[0]) if chosen else None
 
     def may_discard(self) -> bool:

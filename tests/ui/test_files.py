@@ -150,3 +150,14 @@ def test_another_programs_changes_are_not_overwritten_unasked(show, own, answer)
     answer_next_question(answer)
     app.window.commands["Save"].trigger()
     assert ("from an editor" in own.read_text()) == (answer == Button.Cancel)
+
+
+def test_a_dialog_refuses_to_write_over_the_open_scenario(show, own, monkeypatch):
+    app, before = show(Document.open(own)), own.read_text()
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: 1)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(own)])
+    with app.qtbot.waitSignal(app.window.files.failed) as failed:
+        assert app.window.files.choose("Save the curves", "-curves.csv") is None
+    assert "one of the inputs" in str(failed.args[0])
+    assert own.read_text() == before
+    assert app.window.files.save_as()

@@ -48,6 +48,7 @@ def render(file: Path, out: Path, options: Options, progress: Progress) -> list[
     if moves:
         animation.check(out)
     loaded = load(file, options.settings, progress)
+    loaded.document.check_output(out)
     scenario, canvas = loaded.document.scenario, Canvas.of(loaded.experiment.data)
     if options.plot == "funnel" and canvas.space is not Space.LINE:
         raise BalafError("--plot funnel needs data with one feature.", file=file)
