@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.learners.custom import CustomLearner
 from balaf_gui.recordings import opening
@@ -28,6 +29,7 @@ class Scenario:
     _path: Path
     _settings: tuple[str, ...]
     _document: Document
+    _cache: Cache = field(default_factory=Cache, compare=False, repr=False)
 
     @property
     def title(self) -> str:
@@ -40,7 +42,9 @@ class Scenario:
     def changed(self, changes: Mapping[str, object]) -> "Scenario":
         """A copy with these paths set, as by `--set`."""
         new = [f"{path}={format_values([_plain(value)])}" for path, value in changes.items()]
-        return Scenario(self._path, (*self._settings, *new), self._document.with_settings(new))
+        return Scenario(
+            self._path, (*self._settings, *new), self._document.with_settings(new), self._cache
+        )
 
 
 def load(path: str | os.PathLike[str]) -> Scenario:
@@ -51,7 +55,7 @@ def load(path: str | os.PathLike[str]) -> Scenario:
 def run(scenario: Scenario) -> list[dict[str, Any]]:
     """The `runs` of `balaf run --json`, each with `accuracies`: entry q is after q queries."""
     with threadpool_limits(1):  # More threads would change the rounding, and so the ties.
-        loaded = opening.load(scenario._path, scenario._settings)
+        loaded = opening.load(scenario._path, scenario._settings, cache=scenario._cache)
         runs, reports = opening.finish(loaded, scenario._path)
         return [
             report | {"accuracies": each.accuracies}

@@ -10,6 +10,7 @@ from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.files import shipped
 from balaf_gui.engine.run import Run
@@ -18,6 +19,7 @@ from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.validation import validate
 
 FORMATS = Path(__file__).parent / "formats"
+DATA_CACHE = Cache()
 MOONS = {"kind": "plane", "unrelated_fraction": 0.4, "pool_size": 120}
 LINE = {"kind": "uniform-line"}
 
@@ -46,7 +48,7 @@ def experiment(*args, folder=Path(), **top):
 
 
 def built(made, folder=Path()):
-    return build(made, build_data(made, folder), folder)
+    return build(made, build_data(made, folder, cache=DATA_CACHE), folder)
 
 
 def finished(made):

@@ -1,6 +1,5 @@
 """The small datasets that come with scikit-learn."""
 
-from functools import cache
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -15,7 +14,6 @@ from balaf_gui.datasets.corruptions import blurred, covered
 from balaf_gui.datasets.finite import Rows, split
 
 
-@cache
 def _bunch(name: str) -> Any:
     from sklearn import datasets  # A second to import, so not at start-up.
 
@@ -35,7 +33,8 @@ class BundledSpec(CollectionSpec):
 
     def load(self, request: Request) -> tuple[Rows, Ints, Ints]:
         request.progress(f"Loading {self.title}", None)
-        rows = self.rows(_bunch(self.source), request.seed)
+        bunch = request.cache.get(self.source, lambda: _bunch(self.source))
+        rows = self.rows(bunch, request.seed)
         return rows, *split(rows.groups, self.test_fraction, request.seed)
 
     def rows(self, bunch: Any, seed: int) -> Rows:

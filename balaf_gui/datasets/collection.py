@@ -57,7 +57,9 @@ class CollectionSpec(DatasetSpec):
         related = class_of_group[rows.groups] != NO_CLASS
         pool, notices = self._draw_pool(training, related, request.seed)
         chosen = Selection(classes, class_of_group, pool, test[related[test]], notices)
-        return Finite(rows, chosen, request.seed, standardize=self.standardized)
+        return Finite(
+            rows, chosen, request.seed, standardize=self.standardized, cache=request.cache
+        )
 
     def _name_classes(self, groups: tuple[str, ...]) -> tuple[tuple[str, ...], Ints]:
         classes = self.classes or groups

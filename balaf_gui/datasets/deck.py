@@ -1,7 +1,6 @@
 """Short texts for a person to label, with groups of them that have no right answer."""
 
 import tomllib
-from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -32,7 +31,7 @@ class Deck(DatasetSpec):
     )
 
     def build(self, request: Request) -> Finite:
-        question, rows = _read(self.name)
+        question, rows = request.cache.get(("deck", self.name), lambda: _read(self.name))
         class_of_group = classes_of_groups(rows.group_names, _CLASSES)
         _, held_out = split(rows.groups, _TEST_FRACTION, request.seed)
         test = held_out[class_of_group[rows.groups[held_out]] != NO_CLASS]
@@ -41,12 +40,11 @@ class Deck(DatasetSpec):
             np.setdiff1d(np.arange(len(rows.groups)), test)
         )
         chosen = Selection(_CLASSES, class_of_group, pool, test)
-        data = Finite(rows, chosen, request.seed, standardize=False)
+        data = Finite(rows, chosen, request.seed, standardize=False, cache=request.cache)
         data.question = question
         return data
 
 
-@cache
 def _read(name: str) -> tuple[str, Rows]:
     deck = tomllib.loads(read_text(shipped("resources") / "decks" / f"{name}.toml"))
     groups = deck["groups"]

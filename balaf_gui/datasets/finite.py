@@ -1,7 +1,7 @@
 """Data that is a fixed set of rows: a pool and a test set chosen from them."""
 
 import hashlib
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items, StreamBlock
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.randomness import KeyedRandom
@@ -41,7 +42,15 @@ class Selection(NamedTuple):
 
 
 class Finite(Dataset):
-    def __init__(self, rows: Rows, chosen: Selection, seed: int, *, standardize: bool) -> None:
+    def __init__(
+        self,
+        rows: Rows,
+        chosen: Selection,
+        seed: int,
+        *,
+        standardize: bool,
+        cache: Cache | None = None,
+    ) -> None:
         if not len(chosen.pool):
             raise BalafError("the pool is empty.")
         self.has_labels = bool(np.any(chosen.class_of_group != NO_CLASS))
@@ -56,6 +65,7 @@ class Finite(Dataset):
         self._rows = rows
         self._chosen = chosen
         self._seed = seed
+        self._shared = (cache or Cache()).get("points", lambda: Cache(10))
         self._scaling: tuple[Floats, Floats] | None = None
         if standardize:
             pool = rows.matrix[chosen.pool]
@@ -120,7 +130,7 @@ class Finite(Dataset):
         groups = self._rows.groups[rows]
         labels = self._chosen.class_of_group[groups]
         if not self.axes and self._scaling is None:
-            return Items(_shared_points(self._rows.matrix, rows), None, labels, groups)
+            return Items(self._shared_points(rows), None, labels, groups)
         raw = self._rows.matrix[rows]
         return Items(self.embed(raw), raw if self.axes else None, labels, groups)
 
@@ -134,19 +144,13 @@ class Finite(Dataset):
         items = self._order[start : start + length]
         return StreamBlock(start, items.tolist(), self.pool.points.take(items).dense())
 
-
-_chosen_before: deque[tuple[Matrix, Ints, Points]] = deque(maxlen=10)
-
-
-def _shared_points(matrix: Matrix, rows: Ints) -> Points:
-    """Trials that choose the same rows get the same object, and share what is cached on it."""
-    for entry in tuple(_chosen_before):
-        if entry[0] is matrix and np.array_equal(entry[1], rows):
-            return entry[2]
-    points = Points(matrix).take(rows)
-    if points.matrix.size <= _MAX_SHARED_CELLS:
-        _chosen_before.append((matrix, rows, points))
-    return points
+    def _shared_points(self, rows: Ints) -> Points:
+        """Trials that choose the same rows get the same object, and share what is cached on it."""
+        matrix = self._rows.matrix
+        if matrix.size * len(rows) > _MAX_SHARED_CELLS * matrix.shape[0]:
+            return Points(matrix).take(rows)
+        key = id(matrix), rows.tobytes()  # The entry holds the matrix, so its id stays its own.
+        return self._shared.get(key, lambda: (matrix, Points(matrix).take(rows)))[1]
 
 
 def split(groups: Ints, test_fraction: float, seed: int) -> tuple[Ints, Ints]:

@@ -3,7 +3,6 @@ they are kept sparse."""
 
 import gzip
 import zlib
-from functools import lru_cache
 from math import prod
 from pathlib import Path
 
@@ -50,12 +49,11 @@ class Mnist(CollectionSpec):
     def load(self, request: Request) -> tuple[Rows, Ints, Ints]:
         paths = DOWNLOAD.paths()
         request.progress(_TASK, None)
-        return _load(tuple((path, path.stat().st_mtime_ns) for path in paths))
+        versions = tuple((path, path.stat().st_mtime_ns) for path in paths)
+        return request.kept("mnist").get(versions, lambda: _load(paths))
 
 
-@lru_cache(maxsize=1)
-def _load(files: tuple[tuple[Path, int], ...]) -> tuple[Rows, Ints, Ints]:
-    paths = [path for path, _ in files]
+def _load(paths: list[Path]) -> tuple[Rows, Ints, Ints]:
     images = [_read_idx(path, (_SIDE, _SIDE)).reshape(-1, _SIDE**2) for path in paths[::2]]
     labels = [_read_idx(path, ()) for path in paths[1::2]]
     for path, own, pictures in zip(paths[1::2], labels, images, strict=True):

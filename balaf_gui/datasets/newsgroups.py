@@ -42,6 +42,10 @@ class Newsgroups(CollectionSpec):
     )
 
     def load(self, request: Request) -> tuple[Rows, Ints, Ints]:
-        corpus = newsgroups_corpus.load(DOWNLOAD.paths()[0], request.progress)
+        (archive,) = DOWNLOAD.paths()
+        corpus = request.kept("newsgroups").get(
+            (archive, archive.stat().st_mtime_ns),
+            lambda: newsgroups_corpus.load(archive, request.progress),
+        )
         rows = Rows(corpus.counts, corpus.groups, GROUPS, corpus.card, corpus.words)
         return rows, np.flatnonzero(~corpus.is_test), np.flatnonzero(corpus.is_test)

@@ -61,23 +61,16 @@ class Corpus:
         return Card(subject.strip() or "(no subject)", text=(flowed.strip() or "(no text)") + more)
 
 
-_loaded: dict[str, Corpus] = {}
-
-
 def load(archive: Path, progress: Progress) -> Corpus:
+    progress("Loading 20 Newsgroups", None)
     stamp = archive.stat()
-    name = f"newsgroups-{_CACHE_VERSION}-{stamp.st_size}-{stamp.st_mtime_ns}.npz"
-    if name not in _loaded:
-        progress("Loading 20 Newsgroups", None)
-        cache = cache_folder() / name
-        corpus = _read_cache(cache)
-        if corpus is None:
-            corpus = _count_words(archive, progress)
-            with contextlib.suppress(OSError):  # Without a cache it is only slower next time.
-                _write_cache(cache, corpus)
-        _loaded.clear()
-        _loaded[name] = corpus
-    return _loaded[name]
+    cache = cache_folder() / f"newsgroups-{_CACHE_VERSION}-{stamp.st_size}-{stamp.st_mtime_ns}.npz"
+    corpus = _read_cache(cache)
+    if corpus is None:
+        corpus = _count_words(archive, progress)
+        with contextlib.suppress(OSError):  # Without a cache it is only slower next time.
+            _write_cache(cache, corpus)
+    return corpus
 
 
 def _posts(archive: Path, progress: Progress) -> Iterator[tuple[tuple[bool, int, int], str]]:

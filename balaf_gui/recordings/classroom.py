@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Stop
 from balaf_gui.core.files import beside, protect, why
@@ -80,6 +81,7 @@ class _SharedDatasets:
 
     def __init__(self) -> None:
         self.contents: dict[Path, bytes | Path] = {}
+        self._cache = Cache()
         self._canvases: dict[object, Canvas] = {}
 
     def canvas(self, document: Document, progress: Progress) -> Canvas:
@@ -91,7 +93,9 @@ class _SharedDatasets:
         contents = tuple((key, self.contents[path]) for key, path in files.items())
         key = spec.kind, spec.model_dump_json(exclude=set(files)), scenario.seed, contents
         if key not in self._canvases:
-            self._canvases[key] = Canvas.of(build_data(scenario, document.folder, progress))
+            self._canvases[key] = Canvas.of(
+                build_data(scenario, document.folder, progress, self._cache)
+            )
         return self._canvases[key]
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
@@ -23,7 +24,12 @@ class Loaded(NamedTuple):
     replay: ReplayLog
 
 
-def load(path: Path, settings: Sequence[str] = (), progress: Progress = silent) -> Loaded:
+def load(
+    path: Path,
+    settings: Sequence[str] = (),
+    progress: Progress = silent,
+    cache: Cache | None = None,
+) -> Loaded:
     if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
         raise BalafError(
             "is a table, not a scenario. `balaf FILE` imports it, and saves one.", file=path
@@ -35,7 +41,7 @@ def load(path: Path, settings: Sequence[str] = (), progress: Progress = silent) 
     try:
         if recording and not recording.fits(scenario):
             raise BalafError("a recording cannot be replayed with other data or another seed.")
-        experiment = build(scenario, build_data(scenario, folder, progress), folder)
+        experiment = build(scenario, build_data(scenario, folder, progress, cache), folder)
         recording = recording and recording.under(document)
         replay = recording.replay(experiment.data) if recording else NO_REPLAY
     except BalafError as error:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.errors import BalafError, Fix, inside, nearest
 from balaf_gui.core.files import beside
@@ -60,9 +61,11 @@ class Experiment:
         return whole_class(hypotheses, self.data.features).can_fit(x[rows], labels[rows])
 
 
-def build_data(scenario: Scenario, folder: Path, progress: Progress = silent) -> Dataset:
+def build_data(
+    scenario: Scenario, folder: Path, progress: Progress = silent, cache: Cache | None = None
+) -> Dataset:
     with inside("dataset"):
-        return scenario.dataset.build(Request(scenario.seed, folder, progress))
+        return scenario.dataset.build(Request(scenario.seed, folder, progress, cache or Cache()))
 
 
 def build(scenario: Scenario, data: Dataset, folder: Path = Path()) -> Experiment:

@@ -8,13 +8,14 @@ from typing import Any
 
 import joblib
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress, listening, silent
 from balaf_gui.scenario.build import build, build_data
 from balaf_gui.sweeps.folder import Folder, open_folder
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
-from balaf_gui.sweeps.trials import run_batch
+from balaf_gui.sweeps.trials import WorkerCache, run_batch
 from balaf_gui.sweeps.workers import outcomes
 
 Watcher = Callable[[Results, float | None], None]
@@ -36,12 +37,13 @@ def sweep(
     may_shrink: bool = False,
 ) -> Results:
     """Run what the folder lacks. However it ends, the tables hold all that has finished."""
-    _require_runnable(plan, progress)
+    cache = WorkerCache()
+    _require_runnable(plan, progress, cache)
     with open_folder(path, plan, may_shrink=may_shrink) as folder:
         try:
             watch(folder.results, None)
             if pending := folder.results.pending:
-                _run(pending, folder, watch, jobs, scheduler)
+                _run(pending, folder, watch, jobs, scheduler, cache)
         except BrokenExecutor as error:
             cause = "a worker died, perhaps for want of memory. Resume with fewer jobs."
             raise BalafError(cause) from error
@@ -50,14 +52,14 @@ def sweep(
     return folder.results
 
 
-def _require_runnable(plan: Plan, progress: Progress) -> None:
+def _require_runnable(plan: Plan, progress: Progress, cache: Cache) -> None:
     """A fault of every setting is bad input, not failed trials. This fills the data's cache."""
     first = None
     for setting in plan.settings:
         try:
             scenario, folder = setting.scenario, plan.document.folder
             with listening(progress):
-                build(scenario, build_data(scenario, folder, progress), folder)
+                build(scenario, build_data(scenario, folder, progress, cache), folder)
         except MissingDataError:
             raise
         except BalafError as error:
@@ -69,7 +71,12 @@ def _require_runnable(plan: Plan, progress: Progress) -> None:
 
 
 def _run(
-    pending: list[int], folder: Folder, watch: Watcher, jobs: int | None, scheduler: str | None
+    pending: list[int],
+    folder: Folder,
+    watch: Watcher,
+    jobs: int | None,
+    scheduler: str | None,
+    cache: Cache,
 ) -> None:
     plan = folder.results.plan
     count, data_folder = len(plan.settings), plan.document.folder.absolute()
@@ -80,7 +87,7 @@ def _run(
         while units := pending[start : start + size]:
             start += len(units)
             scenarios = {s: plan.settings[s].scenario for s in {unit % count for unit in units}}
-            yield joblib.delayed(run_batch)(units, count, scenarios, data_folder)
+            yield joblib.delayed(run_batch)(units, count, scenarios, data_folder, cache)
 
     tables_due = monotonic() + _TABLE_SECONDS
     first: tuple[float, int] | None = None

@@ -1,10 +1,12 @@
 """Running a batch of units. This is all that a worker process does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from multiprocessing import current_process
 from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
 from balaf_gui.engine.run import Run
@@ -21,8 +23,20 @@ class Batch(NamedTuple):
     seconds: float
 
 
+class WorkerCache(Cache):
+    """A sweep's cache of data. Sent to a worker process, it arrives as that process's own."""
+
+    def __reduce__(self) -> tuple[Callable[[], Cache], tuple[()]]:
+        return _cache_of_process, ()
+
+
+def _cache_of_process() -> Cache:
+    cache: Cache = vars(current_process()).setdefault("balaf_data", WorkerCache())
+    return cache
+
+
 def run_batch(
-    units: Sequence[int], settings: int, scenarios: dict[int, Scenario], folder: Path
+    units: Sequence[int], settings: int, scenarios: dict[int, Scenario], folder: Path, cache: Cache
 ) -> Batch:
     started = perf_counter()
     results: list[tuple[int, list[Outcome] | str]] = []
@@ -33,7 +47,7 @@ def run_batch(
         scenario = scenario.model_copy(update={"seed": scenario.seed + trial})
         try:
             if data is None or not _same_data(data[0], scenario):
-                data = scenario, build_data(scenario, folder)
+                data = scenario, build_data(scenario, folder, cache=cache)
             results.append((unit, _outcomes(build(scenario, data[1], folder))))
         except BalafError as error:
             results.append((unit, str(error)))

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Cancelled, Progress, listening
 from balaf_gui.datasets import DOWNLOADS
@@ -65,6 +66,7 @@ class Worker(QObject):
         self._recording: Recording | None = None
         self._cancelled = False
         self._closing = False
+        self._cache = Cache()
         self._data: tuple[object, Canvas] | None = None
         self._session: Session | None = None
         self._thread = threading.Thread(target=self._serve, name="balaf-worker", daemon=True)
@@ -164,7 +166,7 @@ class Worker(QObject):
         if self._data is None or self._data[0] != key:
             self._data = self._session = None
             with listening(progress):
-                self._data = key, Canvas.of(build_data(scenario, job.folder, progress))
+                self._data = key, Canvas.of(build_data(scenario, job.folder, progress, self._cache))
         loading = False
         canvas = self._data[1]
         if scenario.oracle.is_human:

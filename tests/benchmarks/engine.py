@@ -15,12 +15,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.files import shipped
-from balaf_gui.datasets import finite
 from balaf_gui.learners.oracular_epical import C1, C2
 from balaf_gui.scenario.build import build_data
 from balaf_gui.sweeps.trials import run_batch
-from tests.helpers import LINE, built, epiphany, finished, scenario
+from tests.helpers import DATA_CACHE, LINE, built, epiphany, finished, scenario
 
 
 def timed(work, *arguments):
@@ -32,11 +32,11 @@ def timed(work, *arguments):
 def newsgroups():
     """Both sides start from the word counts in memory. Ours shares nothing between these trials."""
     dataset = {"kind": "newsgroups", "pool_size": 1322, "unrelated_fraction": 0.6}
-    build_data(scenario(dataset), Path())
+    build_data(scenario(dataset), Path(), cache=DATA_CACHE)
     ours, theirs = [], []
     for seed in range(5):
         made = scenario(dataset, budget=300, seed=seed)
-        finite._chosen_before.clear()
+        DATA_CACHE._values.pop("points", None)
         ours.append(timed(lambda made: finished(built(made))[0].auac, made))
         theirs.append(timed(liblinear_trial, made))
     (ours, auac), (theirs, their_auac) = np.mean(ours, axis=0), np.mean(theirs, axis=0)
@@ -45,7 +45,7 @@ def newsgroups():
 
 
 def liblinear_trial(made):
-    data = build_data(made, Path())
+    data = build_data(made, Path(), cache=DATA_CACHE)
     pool, labels = sparse.csr_matrix(data.pool.points.matrix), data.pool.labels
     p = r = np.full(len(labels), 0.5)
     asked, accuracy, total = [], 0.5, 0.0
@@ -74,7 +74,7 @@ def mnist():
     oracle = {"kind": "epiphany", "beta": 0.01, "regions": [{"kind": "group", "groups": ["3"]}]}
     target = {"error": 0.04, "first": 200, "every": 10}
     dataset = {"kind": "mnist", "positive": ["5"]}
-    data = build_data(scenario(dataset), Path())
+    data = build_data(scenario(dataset), Path(), cache=DATA_CACHE)
     dense = data.pool.points.dense(), data.test.points.dense()
     for kind in ("oracular-epical-online", "passive-online"):
         ours = theirs = 0.0
@@ -115,7 +115,7 @@ def line():
     }
     ours, bare = [], []
     for _ in range(9):
-        ours.append(timed(run_batch, range(7 * trials), 7, scenarios, Path()))
+        ours.append(timed(run_batch, range(7 * trials), 7, scenarios, Path(), Cache()))
         bare.append(
             timed(lambda: [bare_epical(seed, beta) for seed in range(trials) for beta in betas])
         )

@@ -15,7 +15,6 @@ from tests.newsgroups_mock import archive, posts, served
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("BALAF_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("BALAF_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(newsgroups_corpus, "_loaded", {})
     (tmp_path / "data").mkdir()
     return tmp_path / "data" / "20news-bydate.tar.gz"
 
@@ -35,7 +34,6 @@ def test_counts_agree_with_scikit_learn_and_cards_hide_addresses(home):
     expected = counter.fit_transform(text for _, text in posts())
     words = tuple(counter.get_feature_names_out())
     assert corpus.words == words
-    newsgroups_corpus._loaded.clear()
     assert experiment("newsgroups").data.feature_names == words
     assert np.array_equal(corpus.counts.toarray(), expected.toarray())
     card = corpus.card(1)
@@ -47,7 +45,6 @@ def test_the_cache_is_used_and_a_damaged_one_is_rebuilt(home):
     home.write_bytes(archive())
 
     def counted():
-        newsgroups_corpus._loaded.clear()
         tasks = []
         corpus = newsgroups_corpus.load(home, lambda task, share: tasks.append(task))
         assert corpus.card(7).title == "On bbb <b>"
