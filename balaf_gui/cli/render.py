@@ -42,7 +42,7 @@ def render(words: list[str]) -> int:
         raise BalafError(advice(missing))
     from balaf_gui.ui.slides import render as rendering
 
-    options = rendering.Options(
+    options = rendering.RenderOptions(
         given.set, given.step, given.plot, given.learner, given.size, given.truth, given.dark
     )
     for note in rendering.render(given.file, given.out, options, TerminalProgress()):

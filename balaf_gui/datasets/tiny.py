@@ -11,7 +11,7 @@ from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Drawn, Spec
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection
-from balaf_gui.models.policies import Belief
+from balaf_gui.models.policies import ExactPosterior
 
 CLASSES: Final = ("A", "B")
 MIN_ITEMS: Final = 2
@@ -97,8 +97,8 @@ class Tiny(DatasetSpec):
         return self
 
     @property
-    def prior(self) -> Belief:
-        return Belief(
+    def prior(self) -> ExactPosterior:
+        return ExactPosterior(
             np.array([[CLASSES.index(each) for each in row.labels] for row in self.labellings]),
             np.array([row.weight for row in self.labellings], dtype=float),
             np.array([row.rates for row in self.abstention], dtype=float),
@@ -132,7 +132,7 @@ def item_name(item: int) -> str:
     return "x" + "₁₂₃₄₅₆"[item]
 
 
-def tables_of(prior: Belief) -> dict[str, list[dict[str, Any]]]:
+def tables_of(prior: ExactPosterior) -> dict[str, list[dict[str, Any]]]:
     """The inverse of `Tiny.prior`, as a scenario's keys."""
     return {
         "labellings": [

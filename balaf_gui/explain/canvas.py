@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from balaf_gui.core.arrays import Bools, Floats, Ints, Points
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
 from balaf_gui.core.layers import Span
 from balaf_gui.core.progress import pulse
@@ -37,6 +38,11 @@ class Canvas:
     ys: Floats
     grid: Items | None
     """The centres of len(ys) × len(xs) cells, row by row."""
+
+    @cached_property
+    def cache(self) -> Cache:
+        """The views keep their images of this layout here, for the latest few sizes."""
+        return Cache(3)
 
     @cached_property
     def drawn(self) -> Ints:

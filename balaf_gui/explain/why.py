@@ -22,7 +22,7 @@ _ANY_LEARNER = (
 )
 
 
-class Case(NamedTuple):
+class WorkedScore(NamedTuple):
     """One item's score, worked out."""
 
     role: str
@@ -40,7 +40,7 @@ class Explanation:
     """That query, once its reply may be shown."""
     formula: Formula
     shared: list[Equation]
-    cases: list[Case]
+    cases: list[WorkedScore]
     verdict: str
     among: Layers
     """The same learner at the picture's items."""
@@ -80,7 +80,9 @@ def explain(
         formula = formula._replace(words="") if formula.written else formula
         sheets[1:] = [[sheet[-1]._replace(worked="")] for sheet in sheets[1:]]
     cases = [
-        Case(role, item, mention(snapshot, item), reading, [e for e in sheet if not e.is_shared])
+        WorkedScore(
+            role, item, mention(snapshot, item), reading, [e for e in sheet if not e.is_shared]
+        )
         for (role, item, reading), sheet in zip(entries, sheets, strict=True)
     ]
     lit = phase if query or phase is not Phase.UPDATE else None
@@ -141,13 +143,13 @@ def _stand_in(score: Score) -> Formula:
     return Formula(score.symbol, words=f"This learner wants the {_end(score)} score.")
 
 
-def _lead(cases: list[Case]) -> float:
+def _lead(cases: list[WorkedScore]) -> float:
     """How much more the first is wanted than the second."""
     first, second = (float(case.reading.layers.score.values[case.reading.row]) for case in cases)
     return first - second if _end(cases[0].reading.layers.score) == "largest" else second - first
 
 
-def _verdict(cases: list[Case]) -> str:
+def _verdict(cases: list[WorkedScore]) -> str:
     if len(cases) < 2:
         return ""
     lead = _lead(cases)
@@ -159,7 +161,7 @@ def _verdict(cases: list[Case]) -> str:
     return "" if is_visible else f"It wins by only {number(lead, 1)}."
 
 
-def _prospect(cases: list[Case], frame: Frame) -> str:
+def _prospect(cases: list[WorkedScore], frame: Frame) -> str:
     if len(cases) < 2:
         return ""
     if any(query.item == cases[0].item for query in frame.queries):

@@ -27,11 +27,11 @@ from balaf_gui.core.limits import MAX_KERNEL_ANSWERS, MAX_KERNEL_CELLS
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.pool import Criterion, PoolLearner, pseudocode
 from balaf_gui.learners.pool_spec import PoolSpec
-from balaf_gui.models.likeness import ByDistance, ByParts, Weights
+from balaf_gui.models.likeness import ComponentKernel, DistanceKernel, KernelWeights
 from balaf_gui.models.probit import Probit
 
-RATE_WEIGHTS = Weights(direction=10, topic=0, length=1, constant=1)
-OPINION_WEIGHTS = Weights(direction=8, topic=2, length=0, constant=0.2)
+RATE_WEIGHTS = KernelWeights(direction=10, topic=0, length=1, constant=1)
+OPINION_WEIGHTS = KernelWeights(direction=8, topic=2, length=0, constant=0.2)
 HOPE = 2.0
 """In standard deviations."""
 
@@ -119,12 +119,14 @@ class RobustLearner(PoolLearner):
         return super().nbytes + (1 + len(self.opinions)) * self.rates.nbytes
 
 
-def _covariance(context: LearnerContext, weights: Weights) -> ByParts | ByDistance:
+def _covariance(
+    context: LearnerContext, weights: KernelWeights
+) -> ComponentKernel | DistanceKernel:
     pool = context.features.pool()
     if pool.dimension > 2:
-        return ByParts(pool, weights)
+        return ComponentKernel(pool, weights)
     smooth = context.model.model_copy(update={"kernel": "rbf"})
-    return ByDistance(pool, smooth.label_kernel(pool))
+    return DistanceKernel(pool, smooth.label_kernel(pool))
 
 
 class BalafRobust(PoolSpec):

@@ -10,7 +10,7 @@ from math import log
 import numpy as np
 
 from balaf_gui.core.randomness import KeyedRandom
-from balaf_gui.models.policies import Belief, Case, ratio
+from balaf_gui.models.policies import ExactPosterior, Objective, ratio
 
 _WEIGHTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 30, 50, 100, 200)
 _RATES = (0, 0, 0, 0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1, 1)
@@ -21,11 +21,11 @@ _LABELS = 0.8
 """The share of moves that change the prior over labellings."""
 
 
-def random_prior(items: int, labellings: int, rates: int, seed: int) -> Belief:
+def random_prior(items: int, labellings: int, rates: int, seed: int) -> ExactPosterior:
     def draws(role: str, *shape: int) -> np.ndarray:
         return KeyedRandom(seed, role).uniforms(int(np.prod(shape))).reshape(shape)
 
-    return Belief(
+    return ExactPosterior(
         (draws("labellings", labellings, items) < 0.5).astype(np.intp),
         np.ceil(9 * draws("label weights", labellings)),
         np.floor(10 * draws("rates", rates, items) ** 2) / 10,
@@ -33,7 +33,9 @@ def random_prior(items: int, labellings: int, rates: int, seed: int) -> Belief:
     )
 
 
-def harder(start: Belief, budget: int, case: Case, seed: int) -> Iterator[tuple[Belief, float]]:
+def harder(
+    start: ExactPosterior, budget: int, case: Objective, seed: int
+) -> Iterator[tuple[ExactPosterior, float]]:
     """After each try, the hardest prior so far and its ratio. Sizes are kept.
 
     Simulated annealing, in rounds. Every other round begins afresh, with one labelling far likelier
@@ -59,15 +61,17 @@ def harder(start: Belief, budget: int, case: Case, seed: int) -> Iterator[tuple[
         yield best
 
 
-def _lopsided(like: Belief, seed: int) -> Belief:
+def _lopsided(like: ExactPosterior, seed: int) -> ExactPosterior:
     drawn = random_prior(like.items, len(like.labellings), len(like.rates), seed)
     weights = np.array([_WEIGHTS[-1], *drawn.label_weights[1:]])
     labellings = drawn.labellings & np.roll(drawn.labellings, 1, axis=0)
     labellings[0] = 0
-    return Belief(labellings, weights, 0 * drawn.rates, drawn.rate_weights)
+    return ExactPosterior(labellings, weights, 0 * drawn.rates, drawn.rate_weights)
 
 
-def _moved(prior: Belief, what: float, row: float, item: float, value: float) -> Belief:
+def _moved(
+    prior: ExactPosterior, what: float, row: float, item: float, value: float
+) -> ExactPosterior:
     """With one number changed. The arguments are uniform draws."""
     f, p = prior.labellings.copy(), prior.label_weights.copy()
     r, q = prior.rates.copy(), prior.rate_weights.copy()
@@ -79,4 +83,4 @@ def _moved(prior: Belief, what: float, row: float, item: float, value: float) ->
         r[int(row * len(r)), int(item * prior.items)] = _RATES[int(value * len(_RATES))]
     else:
         q[int(row * len(q))] = _WEIGHTS[int(value * len(_WEIGHTS))]
-    return Belief(f, p, r, q)
+    return ExactPosterior(f, p, r, q)

@@ -17,7 +17,7 @@ _TOPICS = 20
 _ROUNDS = 4
 
 
-class Weights(NamedTuple):
+class KernelWeights(NamedTuple):
     """The prior variance that each part adds, on the probit scale."""
 
     direction: float
@@ -26,7 +26,7 @@ class Weights(NamedTuple):
     constant: float
 
 
-class Parts(NamedTuple):
+class Components(NamedTuple):
     unit: Points
     towards_centre: Floats
     topics: Floats
@@ -34,7 +34,7 @@ class Parts(NamedTuple):
     """Its logarithm, in standard deviations of the pool."""
 
 
-class Anatomy:
+class Decomposition:
     """Takes points apart, in the pool's terms."""
 
     def __init__(self, pool: Points) -> None:
@@ -53,15 +53,15 @@ class Anatomy:
         whole = Points(unit).squared_norms.mean() - self.centre @ self.centre
         self.compactness = float(held / max(whole, 1e-12))
         """The share of the variance that the main directions hold."""
-        self._parts: WeakKeyDictionary[Points, Parts] = WeakKeyDictionary()
+        self._parts: WeakKeyDictionary[Points, Components] = WeakKeyDictionary()
 
-    def parts(self, points: Points) -> Parts:
+    def parts(self, points: Points) -> Components:
         if points not in self._parts:
             unit = self._unit(points)
             topics = unit @ self._axes - self.centre @ self._axes
             topics /= np.linalg.norm(topics, axis=1, keepdims=True) + 1e-9
             length = (self._log_length(points) - self._usual) / self._spread
-            self._parts[points] = Parts(Points(unit), unit @ self.centre, topics, length)
+            self._parts[points] = Components(Points(unit), unit @ self.centre, topics, length)
         return self._parts[points]
 
     def _unit(self, points: Points) -> Matrix:
@@ -92,22 +92,18 @@ def _main_directions(unit: Matrix) -> Floats:
     return axes @ (vectors[:, kept] / np.sqrt(values[kept]))
 
 
-_anatomies: WeakKeyDictionary[Points, Anatomy] = WeakKeyDictionary()
-
-
-class ByParts:
+class ComponentKernel:
     """The cosine of centred directions, the cosine of topics, and a bump over the length."""
 
-    def __init__(self, pool: Points, weights: Weights) -> None:
-        if pool not in _anatomies:
-            _anatomies[pool] = Anatomy(pool)
-        self._anatomy, self._weights = _anatomies[pool], weights
-        self._pool = self._anatomy.parts(pool)
-        self.compactness = self._anatomy.compactness
-        self._centre = float(self._anatomy.centre @ self._anatomy.centre)
+    def __init__(self, pool: Points, weights: KernelWeights) -> None:
+        self._decomposition = pool.cache.get(Decomposition, lambda: Decomposition(pool))
+        self._weights = weights
+        self._pool = self._decomposition.parts(pool)
+        self.compactness = self._decomposition.compactness
+        self._centre = float(self._decomposition.centre @ self._decomposition.centre)
 
     def between(self, items: Ints, points: Points) -> Floats:
-        own, other, weights = self._pool, self._anatomy.parts(points), self._weights
+        own, other, weights = self._pool, self._decomposition.parts(points), self._weights
         dots = np.array([own.unit.row_dots(item, other.unit) for item in items])
         dots += self._centre - own.towards_centre[items, None] - other.towards_centre
         values = weights.direction * dots + weights.constant
@@ -118,7 +114,7 @@ class ByParts:
         return values
 
     def own(self, points: Points) -> Floats:
-        parts, weights = self._anatomy.parts(points), self._weights
+        parts, weights = self._decomposition.parts(points), self._weights
         direction = parts.unit.squared_norms - 2 * parts.towards_centre + self._centre
         topic = (parts.topics**2).sum(axis=1)
         return (
@@ -129,7 +125,7 @@ class ByParts:
         )
 
 
-class ByDistance:
+class DistanceKernel:
     """An RBF kernel, brought from the logit scale to the probit scale."""
 
     compactness = 1.0

@@ -26,13 +26,13 @@ Path = tuple[tuple[int, Reply], ...]
 """The items asked so far, each with its reply."""
 
 
-class Case(Enum):
+class Objective(Enum):
     AVERAGE = "Average case"
     WORST = "Worst case"
 
 
 @dataclass(frozen=True, eq=False)
-class Belief:
+class ExactPosterior:
     """Independent distributions over labellings and over rates of ⊥. Weights need not sum to 1."""
 
     labellings: Ints
@@ -46,7 +46,7 @@ class Belief:
     def items(self) -> int:
         return int(self.labellings.shape[1])
 
-    def given(self, item: int, reply: Reply) -> "Belief":
+    def given(self, item: int, reply: Reply) -> "ExactPosterior":
         """Algorithm 1's update: a label changes both distributions, and ⊥ only that of rates."""
         labels, rates = self.label_weights, self.rate_weights
         if reply is ABSTAIN:
@@ -54,7 +54,7 @@ class Belief:
         else:
             labels = labels * (self.labellings[:, item] == reply)
             rates = rates * (1 - self.rates[:, item])
-        return Belief(self.labellings, labels, self.rates, rates)
+        return ExactPosterior(self.labellings, labels, self.rates, rates)
 
     @cached_property
     def chances(self) -> Floats:
@@ -65,43 +65,43 @@ class Belief:
         return np.array([answered * zero, answered * one, rates @ self.rates]).T
 
 
-class Tree(NamedTuple):
+class PolicyTree(NamedTuple):
     """A policy from some path on. It ends when the budget is spent or no reply is in doubt."""
 
     path: Path
     chance: float
     """Of the path."""
-    belief: Belief
+    belief: ExactPosterior
     item: int | None = None
-    branches: tuple["Tree", ...] = ()
+    branches: tuple["PolicyTree", ...] = ()
     """One for each reply that can happen."""
     is_greedy: bool = True
     """Whether the criterion rates no other item above this one."""
 
-    def leaves(self) -> Iterator["Tree"]:
+    def leaves(self) -> Iterator["PolicyTree"]:
         if not self.branches:
             yield self
         for branch in self.branches:
             yield from branch.leaves()
 
-    def utility(self, case: Case) -> float:
+    def utility(self, case: Objective) -> float:
         """Eq. 5 or Eq. 7."""
         chances = [leaf.chance for leaf in self.leaves()]
-        return 1 - (sum(p * p for p in chances) if case is Case.AVERAGE else max(chances))
+        return 1 - (sum(p * p for p in chances) if case is Objective.AVERAGE else max(chances))
 
 
-def gains(belief: Belief, case: Case) -> Floats:
+def gains(belief: ExactPosterior, case: Objective) -> Floats:
     """For each item Eq. 3, or 1 minus Eq. 6, so that in both cases the largest is asked."""
     chances = belief.chances
-    return np.asarray(1 - ((chances**2).sum(1) if case is Case.AVERAGE else chances.max(1)))
+    return np.asarray(1 - ((chances**2).sum(1) if case is Objective.AVERAGE else chances.max(1)))
 
 
-def greedy(prior: Belief, budget: int, case: Case) -> Tree:
+def greedy(prior: ExactPosterior, budget: int, case: Objective) -> PolicyTree:
     """BALAF. Of items that tie, it asks the first."""
     return _grow(prior, budget, case, lambda path, items: items)
 
 
-def optimal(prior: Belief, budget: int, case: Case) -> Tree:
+def optimal(prior: ExactPosterior, budget: int, case: Objective) -> PolicyTree:
     """A best policy. Among equally good items it asks the one that BALAF prefers."""
     losses = _least_losses(prior, budget, case)
 
@@ -120,7 +120,7 @@ def optimal(prior: Belief, budget: int, case: Case) -> Tree:
     return _grow(prior, budget, case, best)
 
 
-def ratio(prior: Belief, budget: int, case: Case) -> float:
+def ratio(prior: ExactPosterior, budget: int, case: Objective) -> float:
     """Greedy ÷ optimal utility, which the theorems put above `GUARANTEE`."""
     best = 1 - float(_least_losses(prior, budget, case)[-1].flat[-1])
     return share(greedy(prior, budget, case).utility(case), best)
@@ -132,15 +132,18 @@ def share(utility: float, best: float) -> float:
 
 
 def _grow(
-    prior: Belief, budget: int, case: Case, allowed: Callable[[Path, list[int]], list[int]]
-) -> Tree:
-    def grown(path: Path, chance: float, belief: Belief) -> Tree:
+    prior: ExactPosterior,
+    budget: int,
+    case: Objective,
+    allowed: Callable[[Path, list[int]], list[int]],
+) -> PolicyTree:
+    def grown(path: Path, chance: float, belief: ExactPosterior) -> PolicyTree:
         if len(path) == budget:
-            return Tree(path, chance, belief)
+            return PolicyTree(path, chance, belief)
         asked, gain = dict(path), gains(belief, case).tolist()
         in_doubt = [x for x in range(prior.items) if x not in asked and gain[x] > _TIE]
         if not in_doubt:
-            return Tree(path, chance, belief)
+            return PolicyTree(path, chance, belief)
         items = allowed(path, in_doubt)
         most = max(gain[x] for x in items)
         item = next(x for x in items if gain[x] >= most - _TIE)
@@ -150,12 +153,12 @@ def _grow(
             if p > _TIE
         )
         is_greedy = most >= max(gain[x] for x in in_doubt) - _TIE
-        return Tree(path, chance, belief, item, branches, is_greedy)
+        return PolicyTree(path, chance, belief, item, branches, is_greedy)
 
     return grown((), 1.0, prior)
 
 
-def _least_losses(prior: Belief, budget: int, case: Case) -> list[Floats]:
+def _least_losses(prior: ExactPosterior, budget: int, case: Objective) -> list[Floats]:
     """For 0, 1, … queries to go: the least that each state can take off a utility of 1.
 
     A state has an axis for each item, which holds its reply or `_UNASKED`. The order in which
@@ -164,7 +167,7 @@ def _least_losses(prior: Belief, budget: int, case: Case) -> list[Floats]:
     f, r = prior.labellings, prior.rates
     chance = _mixture(prior.label_weights, np.stack([1 - f, f, f**0, f**0], axis=2))
     chance *= _mixture(prior.rate_weights, np.stack([1 - r, 1 - r, r, r**0], axis=2))
-    losses = [chance**2 if case is Case.AVERAGE else chance]
+    losses = [chance**2 if case is Objective.AVERAGE else chance]
     for _ in range(min(budget, prior.items)):
         least = losses[-1].copy()
         for item in range(prior.items):
@@ -183,6 +186,6 @@ def _mixture(weights: Floats, likelihoods: Floats) -> Floats:
     return np.asarray(joint.sum(axis=0).reshape((sides,) * items))
 
 
-def _over_replies(losses: Floats, case: Case) -> Floats:
+def _over_replies(losses: Floats, case: Objective) -> Floats:
     replies = losses[:_UNASKED]
-    return np.asarray(replies.sum(axis=0) if case is Case.AVERAGE else replies.max(axis=0))
+    return np.asarray(replies.sum(axis=0) if case is Objective.AVERAGE else replies.max(axis=0))

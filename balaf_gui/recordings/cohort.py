@@ -47,7 +47,7 @@ class Student:
         return median(self.replay.seconds.values())
 
 
-class Split(NamedTuple):
+class AnswerCounts(NamedTuple):
     """How the students who were asked about an item answered."""
 
     item: int
@@ -69,7 +69,7 @@ class Split(NamedTuple):
         return (self.asked**2 - sum(count**2 for count in (*self.labels, self.abstained))) // 2
 
 
-class Group(NamedTuple):
+class GroupCounts(NamedTuple):
     """The answers about one of the data's groups, and how many of them are ⊥."""
 
     name: str
@@ -106,7 +106,7 @@ class Cohort:
         length = max(map(len, self.curves))
         return np.mean([np.pad(c, (0, length - len(c)), "edge") for c in self.curves], axis=0)
 
-    def splits(self, *, at_first: bool = False) -> list[Split]:
+    def splits(self, *, at_first: bool = False) -> list[AnswerCounts]:
         """Of every item that anybody answered, in the order of the items."""
         counts: dict[int, Counter[Reply]] = {}
         for student in self.students:
@@ -114,7 +114,7 @@ class Cohort:
                 counts.setdefault(item, Counter())[reply] += 1
         labels = range(len(self.canvas.data.classes))
         return [
-            Split(item, tuple(count[label] for label in labels), count[ABSTAIN])
+            AnswerCounts(item, tuple(count[label] for label in labels), count[ABSTAIN])
             for item, count in sorted(counts.items())
         ]
 
@@ -125,21 +125,21 @@ class Cohort:
         return data.groups[group] if 0 <= group < len(data.groups) else ""
 
     @cached_property
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[GroupCounts]:
         """Those that anybody was asked about, with the greatest share of ⊥ at first on top."""
         sums = {name: np.zeros(3, dtype=int) for name in self.canvas.data.groups}
         for now, first in zip(self.splits(), self.splits(at_first=True), strict=True):
             if name := self.group_of(now.item):
                 sums[name] += now.asked, now.abstained, first.abstained
-        found = [Group(name, *counts.tolist()) for name, counts in sums.items() if counts[0]]
+        found = [GroupCounts(name, *counts.tolist()) for name, counts in sums.items() if counts[0]]
         return sorted(found, key=lambda group: -group.at_first / group.answers)
 
 
-def disputed(splits: Iterable[Split]) -> list[Split]:
+def disputed(splits: Iterable[AnswerCounts]) -> list[AnswerCounts]:
     return sorted((split for split in splits if split.pairs), key=lambda split: -split.pairs)
 
 
-def skipped(splits: Iterable[Split]) -> list[Split]:
+def skipped(splits: Iterable[AnswerCounts]) -> list[AnswerCounts]:
     found = (split for split in splits if split.abstained)
     return sorted(found, key=lambda split: (-split.abstained, split.asked))
 

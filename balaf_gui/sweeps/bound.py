@@ -4,7 +4,6 @@ With probability 1 − δ, EPICAL makes at most M_CAL + M̄ + (3/β) ln(4/δ) qu
 the paper's as printed. Working out θ and θ̄ for a scenario is ours.
 """
 
-from functools import lru_cache
 from math import inf, log
 from typing import NamedTuple
 
@@ -51,11 +50,12 @@ def cal_queries(theta: float, dimension: int, epsilon: float, delta: float) -> f
     return theta and theta * (dimension * log(theta) + log(4 / delta * rounds)) * rounds
 
 
-@lru_cache(maxsize=4)
 def bounds(plan: Plan, delta: float) -> tuple[Bound | str, ...]:
     """For each setting, the bound on its first EPICAL learner, or why there is none."""
-    problems: dict[object, Coefficients | str] = {}
-    return tuple(_bound(setting.scenario, delta, problems) for setting in plan.settings)
+    problems: dict[object, Coefficients | str] = plan.cache.get(Coefficients, dict)
+    return plan.cache.get(
+        (Bound, delta), lambda: tuple(_bound(s.scenario, delta, problems) for s in plan.settings)
+    )
 
 
 def _bound(
@@ -117,7 +117,6 @@ def _exact(line: UniformLine, hypotheses: str, unknown: Interval | None) -> Coef
     return Coefficients(coefficient.VC_DIMENSIONS[name], thetas[0], thetas[1], True)
 
 
-@lru_cache(maxsize=4 * MAX_ESTIMATES)
 def _estimated(
     spec: UniformLine | Plane, hypotheses: str, unknown: RegionSpec | None
 ) -> Coefficients | str:

@@ -12,7 +12,7 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress, listening, silent
 from balaf_gui.scenario.build import build, build_data
-from balaf_gui.sweeps.folder import Folder, open_folder
+from balaf_gui.sweeps.folder import SweepFolder, open_folder
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.trials import WorkerCache, run_batch
@@ -72,7 +72,7 @@ def _require_runnable(plan: Plan, progress: Progress, cache: Cache) -> None:
 
 def _run(
     pending: list[int],
-    folder: Folder,
+    folder: SweepFolder,
     watch: Watcher,
     jobs: int | None,
     scheduler: str | None,

@@ -32,7 +32,7 @@ FIGURE = "figure.png"
 _MADE = ("trials.csv", "summary.csv", "failures.csv", FIGURE)
 
 
-class Folder:
+class SweepFolder:
     def __init__(self, path: Path, results: Results, journal: BinaryIO) -> None:
         self.path = path
         self.results = results
@@ -66,7 +66,7 @@ class Folder:
 
 
 @contextmanager
-def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator[Folder]:
+def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator[SweepFolder]:
     """The folder of this plan, with what it holds. Any other sweep's is refused untouched."""
     results, journal = Results(plan), path / JOURNAL
     for name in (JOURNAL, *_MADE):
@@ -98,7 +98,7 @@ def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator
                     )
                 if not line.endswith(b"\n"):
                     file.write(b"\n")
-                yield Folder(path, results, file)
+                yield SweepFolder(path, results, file)
     except filelock.Timeout as error:
         raise BalafError("another sweep is writing to this folder.", file=path) from error
     except OSError as error:

@@ -16,6 +16,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside, files_in
 from balaf_gui.core.spec import Kind, Spec, parameters
@@ -56,6 +57,11 @@ class Plan:
     @classmethod
     def repeats(cls, document: Document, trials: int) -> "Plan":
         return cls(document, trials, {})
+
+    @cached_property
+    def cache(self) -> Cache:
+        """This holds what is worked out from the plan alone, such as Theorem 1's bounds."""
+        return Cache()
 
     @cached_property
     def settings(self) -> tuple[Setting, ...]:

@@ -1,9 +1,11 @@
 """Colours, fonts and icons. Everything that is painted by hand reads `current()` when it paints."""
 
 import re
-from dataclasses import asdict, dataclass
-from functools import cache
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache, wraps
 from string import Template
+from typing import Any, ParamSpec, TypeVar
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
@@ -11,6 +13,9 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from balaf_gui.core.files import shipped
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -62,22 +67,47 @@ DARK = Theme(
 )  # fmt: skip
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 
-_applied: list[Theme] = []
-_zoom = [1.0]
+
+@dataclass
+class _Appearance:
+    """The application's theme and zoom. It owns what was drawn in that theme."""
+
+    theme: Theme | None = None
+    zoom: float = 1.0
+    caches: dict[object, Callable[..., Any]] = field(default_factory=dict)
+
+
+_applied = _Appearance()
+
+
+def cached(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Keep a function's latest results with the applied theme, until another is applied."""
+
+    def decorate(make: Callable[P, T]) -> Callable[P, T]:
+        @wraps(make)
+        def look_up(*args: P.args, **keys: P.kwargs) -> T:
+            if make not in _applied.caches:
+                _applied.caches[make] = lru_cache(size)(make)
+            kept: Callable[P, T] = _applied.caches[make]
+            return kept(*args, **keys)
+
+        return look_up
+
+    return decorate
 
 
 def current() -> Theme:
-    return _applied[0] if _applied else LIGHT
+    return _applied.theme or LIGHT
 
 
 def zoom() -> float:
     """How much larger than usual text, lines and marks are drawn."""
-    return _zoom[0]
+    return _applied.zoom
 
 
 def set_zoom(factor: float) -> None:
     """Widgets also need `style_widgets`."""
-    _zoom[0] = factor
+    _applied.zoom = factor
     QApplication.setFont(font(round(13 * factor)))
 
 
@@ -89,14 +119,14 @@ def apply(theme: Theme) -> None:
     """Choose the fonts and colours. Widgets also need `style_widgets`."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
-    if _applied == [theme]:
+    if _applied.theme == theme:
         return
-    if not _applied:
+    if not _applied.theme:
         for file in sorted(shipped("resources").glob("fonts/*.?tf")):
             QFontDatabase.addApplicationFont(str(file))
         app.setStyle("Fusion")
         app.setFont(font())
-    _applied[:] = [theme]
+    _applied.theme, _applied.caches = theme, {}
     palette = QPalette(QColor(theme.panel), QColor(theme.paper))
     role = QPalette.ColorRole
     for colour, roles in (
@@ -130,7 +160,7 @@ def _zoomed_size(found: re.Match[str]) -> str:
     return f"{found[1]}{size - (zoom() != 1)}px" if found[1] else f"{size}px"
 
 
-@cache
+@cached(64)
 def font(pixels: int = 13, *, bold: bool = False) -> QFont:
     """Inter, with DejaVu Sans for the signs that it lacks, such as ⊥. Both are shipped."""
     made = QFont(["Inter", "DejaVu Sans"])
@@ -141,7 +171,7 @@ def font(pixels: int = 13, *, bold: bool = False) -> QFont:
     return made
 
 
-@cache
+@cached(128)
 def icon(name: str, colour: str = "#7d8594") -> QIcon:
     """The default grey reads on both themes."""
     source = (shipped("resources") / "icons" / f"{name}.svg").read_bytes()

@@ -30,7 +30,7 @@ from balaf_gui.ui.arrangement import Arrangement
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.exports import Exports
 from balaf_gui.ui.files import Files
-from balaf_gui.ui.forms.fields import Context
+from balaf_gui.ui.forms.fields import FormContext
 from balaf_gui.ui.forms.setup import Setup
 from balaf_gui.ui.labelling.answering import Answering
 from balaf_gui.ui.labelling.tray import Tray
@@ -75,7 +75,7 @@ class Window(QMainWindow):
         self.map_tools = MapTools(editor, player, self.centre.stage)
         self.overlay = ToolOverlay(self.map_tools)
         self.teaching = Teaching(self)
-        context = Context(editor, player, self.give_keys_back)
+        context = FormContext(editor, player, self.give_keys_back)
         self.setup = Setup(context, self.open_gallery, self.teaching.choose, self.files.reimport)
         self.lesson_panel = LessonPanel(self.lesson_player, context)
         self.sweep_form = SweepForm(context)

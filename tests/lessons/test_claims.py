@@ -12,7 +12,7 @@ from balaf_gui.explain.debrief import debrief
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
 from balaf_gui.lessons.lesson import Lesson, lessons
-from balaf_gui.models.policies import Case, greedy, optimal, ratio
+from balaf_gui.models.policies import Objective, greedy, optimal, ratio
 from balaf_gui.sweeps.bound import bounds
 from balaf_gui.sweeps.plan import Plan
 from tests.helpers import built, from_gallery, trials_of, wasted
@@ -309,7 +309,7 @@ def a_hidden_rule(many):
 
 
 def greedy_against_the_best(many):
-    problem = many.scenario.dataset.prior, many.scenario.budget, Case.AVERAGE
+    problem = many.scenario.dataset.prior, many.scenario.budget, Objective.AVERAGE
     assert greedy(*problem).item != optimal(*problem).item
     assert ratio(*problem) == approx(0.89, abs=0.005)
 

@@ -10,14 +10,14 @@ from balaf_gui.core.events import ABSTAIN
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
 from balaf_gui.models.hard_priors import harder, random_prior
-from balaf_gui.models.policies import Belief, Case, greedy, optimal, ratio
+from balaf_gui.models.policies import ExactPosterior, Objective, greedy, optimal, ratio
 
 
 def problem(seed, items):
     """Weights of very different sizes, and rates of exactly 0 and 1 among the others."""
     draw = np.random.default_rng(seed)
     labellings, rates = draw.integers(2, 9), draw.integers(1, 5)
-    return Belief(
+    return ExactPosterior(
         draw.integers(0, 2, (labellings, items)),
         draw.lognormal(0, 1.5, labellings),
         draw.normal(draw.choice([-0.7, 0.1]), 0.5, (rates, items)).clip(0, 1),
@@ -65,7 +65,7 @@ def played(tree, alive, case):
             (node,) = (b for b in node.branches if b.path[-1] == (node.item, replies[node.item]))
         paths.append(node.path)
     utility = {path: 1 - sum(world[0] for world in agreeing(alive, path)) for path in set(paths)}
-    if case is Case.WORST:
+    if case is Objective.WORST:
         return min(utility.values())
     return sum(world[0] * utility[path] for world, path in zip(alive, paths, strict=True))
 
@@ -77,10 +77,10 @@ def test_the_optimum_is_the_best_of_every_policy(items, budget, seeds):
         alive = worlds(prior)
         policies = list(every_policy(alive, set(range(items)), budget))
         best = {
-            Case.AVERAGE: max(sum(p * (1 - p) for p in leaves) for leaves in policies),
-            Case.WORST: max(1 - max(leaves) for leaves in policies),
+            Objective.AVERAGE: max(sum(p * (1 - p) for p in leaves) for leaves in policies),
+            Objective.WORST: max(1 - max(leaves) for leaves in policies),
         }
-        for case in Case:
+        for case in Objective:
             ours, tree = greedy(prior, budget, case), optimal(prior, budget, case)
             assert max(len(leaf.path) for leaf in tree.leaves()) <= budget
             assert (tree.utility(case), played(tree, alive, case)) == pytest.approx(
@@ -91,7 +91,7 @@ def test_the_optimum_is_the_best_of_every_policy(items, budget, seeds):
             )
 
 
-@pytest.mark.parametrize("case", Case)
+@pytest.mark.parametrize("case", Objective)
 def test_greedy_asks_what_the_learners_criteria_would_on_the_exact_posterior(case):
     for seed in range(15):
         prior = problem(seed, 4)
@@ -101,20 +101,20 @@ def test_greedy_asks_what_the_learners_criteria_would_on_the_exact_posterior(cas
             chances, _, labellings, rates = zip(*agreeing(alive, node.path), strict=True)
             p, r = (np.average(each, axis=0, weights=chances) for each in (labellings, rates))
             p = np.column_stack([1 - p, p])
-            scores = expected_gain(p, r) if case is Case.AVERAGE else -likeliest_reply(p, r)
+            scores = expected_gain(p, r) if case is Objective.AVERAGE else -likeliest_reply(p, r)
             others = np.delete(scores, [item for item, _ in node.path])
             assert scores[node.item] == pytest.approx(others.max())
             assert node.chance == pytest.approx(sum(chances))
 
 
-@pytest.mark.parametrize("case", Case)
+@pytest.mark.parametrize("case", Objective)
 def test_the_theorem_holds_on_random_problems(case):
     found = [ratio(problem(seed, 4 + seed % 3), 2 + seed % 2, case) for seed in range(400)]
     assert 1 - 1 / e < min(found) < 0.97
     assert max(found) == pytest.approx(1)
 
 
-@pytest.mark.parametrize("case", Case)
+@pytest.mark.parametrize("case", Objective)
 @pytest.mark.slow
 def test_a_search_finds_a_hard_problem_and_the_theorem_still_holds(case):
     found = list(islice(harder(random_prior(4, 5, 1, 0), 2, case, 0), 2000))
@@ -125,14 +125,14 @@ def test_a_search_finds_a_hard_problem_and_the_theorem_still_holds(case):
 
 def test_greed_gets_three_quarters_on_the_textbook_case_of_maximum_coverage():
     labellings = np.array([[0, 0, 0], [1, 1, 0], [0, 1, 0], [1, 0, 1], [0, 0, 1]])
-    prior = Belief(labellings, np.array([1000.0, 1, 1, 1, 1]), np.zeros((1, 3)), np.ones(1))
-    assert ratio(prior, 2, Case.WORST) == pytest.approx(0.75)
+    prior = ExactPosterior(labellings, np.array([1000.0, 1, 1, 1, 1]), np.zeros((1, 3)), np.ones(1))
+    assert ratio(prior, 2, Objective.WORST) == pytest.approx(0.75)
 
 
 @pytest.mark.parametrize("rate", [0, 1])
 def test_with_nothing_to_learn_nothing_is_asked(rate):
-    prior = Belief(
+    prior = ExactPosterior(
         np.array([[0, 1], [1, 1]]), np.array([1.0, 0]), np.full((1, 2), rate), np.ones(1)
     )
-    for case in Case:
+    for case in Objective:
         assert (optimal(prior, 60, case).item, ratio(prior, 60, case)) == (None, 1)

@@ -7,7 +7,7 @@ from sklearn.preprocessing import normalize
 
 from balaf_gui.core.arrays import Points
 from balaf_gui.models.kernels import Kernel
-from balaf_gui.models.likeness import ByDistance, ByParts, Weights
+from balaf_gui.models.likeness import ComponentKernel, DistanceKernel, KernelWeights
 from balaf_gui.models.probit import Probit
 
 RANDOM = np.random.default_rng(0)
@@ -22,7 +22,7 @@ def taught(model, answers):
 
 def test_it_is_near_numerical_integration():
     pool = Points(np.array([[0.0], [0.6], [1.5]]))
-    covariance = ByDistance(pool, Kernel(4.0, 1.0))
+    covariance = DistanceKernel(pool, Kernel(4.0, 1.0))
     gram = covariance.between(np.arange(3), pool)
     grid = np.array(np.meshgrid(*[np.linspace(-9, 9, 61)] * 3)).reshape(3, -1)
     weights = np.exp(-(grid * np.linalg.solve(gram, grid)).sum(axis=0) / 2)
@@ -36,7 +36,7 @@ def test_it_is_near_numerical_integration():
 @pytest.mark.parametrize("form", [sparse.csr_array, np.array])
 def test_other_points_second_futures_and_revisions_agree_with_a_fresh_fit(form):
     pool = Points(form(COUNTS.astype(float)))
-    prior = Probit.prior(ByParts(pool, Weights(8, 2, 1, 1)), pool)
+    prior = Probit.prior(ComponentKernel(pool, KernelWeights(8, 2, 1, 1)), pool)
     answers = [(item, item % 3 == 0) for item in range(25)]
     early = taught(prior, answers[:10])
     late, other = taught(early, answers[10:]), early.given(40, True)
@@ -52,7 +52,10 @@ def test_the_parts_are_scikit_learns():
     found = (COUNTS > 0).sum(axis=0)
     unit = normalize(np.log1p(COUNTS) * np.log(61 / (1 + found)) * (found > 1))
     centred, pca = unit - unit.mean(axis=0), PCA(20).fit(unit)
-    direction, topic = ByParts(pool, Weights(1, 0, 0, 0)), ByParts(pool, Weights(0, 1, 0, 0))
+    direction, topic = (
+        ComponentKernel(pool, KernelWeights(1, 0, 0, 0)),
+        ComponentKernel(pool, KernelWeights(0, 1, 0, 0)),
+    )
     assert direction.between(items, pool) == pytest.approx(centred @ centred.T)
     topics = normalize(pca.transform(unit))
     assert np.abs(topic.between(items, pool) - topics @ topics.T).mean() < 0.02  # Few rounds.

@@ -9,7 +9,7 @@ from scipy import stats
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.engine.metrics import auac
 from balaf_gui.explain.debrief import debrief
-from balaf_gui.models.policies import GUARANTEE, Case, greedy, optimal, ratio
+from balaf_gui.models.policies import GUARANTEE, Objective, greedy, optimal, ratio
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
 from balaf_gui.sweeps.bound import bounds
@@ -205,7 +205,7 @@ def test_19_the_debrief_has_a_weight_for_each_pixel():
     assert weights[3, 3] > np.quantile(weights, 0.9)
 
 
-@pytest.mark.parametrize("case", Case)
+@pytest.mark.parametrize("case", Objective)
 def test_20_tiny_pool(case):
     made = from_gallery("20").scenario
     problem = made.dataset.prior, made.budget, case

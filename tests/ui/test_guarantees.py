@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 
-from balaf_gui.models.policies import Case, share
+from balaf_gui.models.policies import Objective, share
 from balaf_gui.scenario.document import Document
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
@@ -11,7 +11,7 @@ from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.panels.centre import Page
 from balaf_gui.ui.policies import page as explorer
 from balaf_gui.ui.sweep.export import save_figure
-from balaf_gui.ui.sweep.figure import Figure
+from balaf_gui.ui.sweep.figure import SweepFigure
 from tests.helpers import from_gallery
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
@@ -71,13 +71,13 @@ def test_a_node_tells_its_scores_and_posterior(opened, qtbot):
 def test_a_search_is_one_step_of_undo_and_yields_to_an_edit(opened, qtbot, monkeypatch):
     app, page = opened
     monkeypatch.setattr(explorer, "TRIES", 400)
-    qtbot.mouseClick(page.tabs[Case.WORST], LEFT)
+    qtbot.mouseClick(page.tabs[Objective.WORST], LEFT)
     qtbot.mouseClick(page.random, LEFT)
-    start, easy = app.scenario, share(*page.gauge.utilities[Case.WORST])
+    start, easy = app.scenario, share(*page.gauge.utilities[Objective.WORST])
     assert app.editor.is_modified
     qtbot.mouseClick(page.search, LEFT)
     qtbot.waitUntil(lambda: not page.is_searching, timeout=60_000)
-    assert share(*page.gauge.utilities[Case.WORST]) < easy
+    assert share(*page.gauge.utilities[Objective.WORST]) < easy
     app.editor.undo()
     assert app.scenario == start
     qtbot.mouseClick(page.search, LEFT)
@@ -96,13 +96,13 @@ def summary(*settings, stop="converged"):
 
 def test_the_figure_stacks_the_bound_where_it_applies_and_says_where_not(show, tmp_path):
     show("21")
-    overlay = Figure(summary()).overlay
+    overlay = SweepFigure(summary()).overlay
     assert overlay.measured.tolist()[1:] == [95, 95]
-    assert not np.isfinite(Figure(summary(stop="budget")).overlay.measured).any()
+    assert not np.isfinite(SweepFigure(summary(stop="budget")).overlay.measured).any()
     assert np.isnan(overlay.tops).any(axis=1).tolist() == [True, False, False]
     assert overlay.key[-1].words == "No bound at some settings: it is infinite at β = 0."
     for setting in ("sweep.measure=accuracy", "sweep.baseline=1"):
-        (note,) = Figure(summary(setting)).overlay.key
+        (note,) = SweepFigure(summary(setting)).overlay.key
         assert "needs queries" in note.words
     for is_on in (True, False):
         save_figure(summary(f"sweep.bound={is_on}".lower()), tmp_path / "figure.png")

@@ -5,7 +5,7 @@ from PySide6.QtGui import QImage
 
 from balaf_gui.explain.plots import Plot
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots.aspects import ABSTENTION
+from balaf_gui.ui.plots.colouring import ABSTENTION
 
 
 def pixels(stage):
@@ -29,7 +29,7 @@ def test_a_double_click_enlarges_a_map_and_another_restores_the_stage(show):
     before = app.stage.maps_shown()
     double_click(app, before[4].area.center())
     (alone,) = app.stage.maps_shown()
-    assert (alone.learner, alone.aspect, app.stage.enlarged) == (1, ABSTENTION, "abstention.1")
+    assert (alone.learner, alone.colouring, app.stage.enlarged) == (1, ABSTENTION, "abstention.1")
     assert alone.area.height() > 2 * before[4].area.height()
     assert not any(chart.isVisible() for chart in app.stage.curves)
     double_click(app, alone.area.center())

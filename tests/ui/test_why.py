@@ -6,8 +6,8 @@ from balaf_gui.core.layers import Phase
 from balaf_gui.learners import balaf_average, balaf_worst
 from balaf_gui.ui import theme
 from balaf_gui.ui.why import slow
-from balaf_gui.ui.why.landscape import terrain
-from balaf_gui.ui.why.typeset import broken, typeset
+from balaf_gui.ui.why.landscape import criterion_grid
+from balaf_gui.ui.why.typeset import typeset, wrap_formula
 from tests.helpers import from_gallery
 
 Key = Qt.Key
@@ -113,7 +113,7 @@ def test_a_person_who_answers_is_not_told_the_label(show):
 @pytest.mark.parametrize("classes", [2, 3, 10])
 @pytest.mark.parametrize("criterion", [balaf_average.CRITERION, balaf_worst.CRITERION])
 def test_the_plot_finds_the_peak_where_every_reply_is_as_likely(qapp, criterion, classes):
-    ground = terrain(criterion.formula, classes, *criterion.limits(classes))
+    ground = criterion_grid(criterion.formula, classes, *criterion.limits(classes))
     assert ground.peak == pytest.approx((0.5 if classes == 2 else 0, 1 / (classes + 1)), abs=1e-5)
     assert np.max(ground.shares) == pytest.approx(1, abs=0.01)
 
@@ -125,7 +125,7 @@ def test_markup_is_set_above_and_below_the_line(qapp):
 
 @pytest.mark.parametrize("markup", ["x^", "{x", r"\frac{x}", "√ x", "} x", "x_{"])
 def test_unfinished_markup_keeps_its_letters(qapp, markup):
-    assert "x" in [run[2] for line in broken(markup, 12, 200) for run in line.runs]
+    assert "x" in [run[2] for line in wrap_formula(markup, 12, 200) for run in line.runs]
 
 
 def test_the_sheets_keep_their_width_whether_or_not_the_panel_scrolls(show):

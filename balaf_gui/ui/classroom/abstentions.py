@@ -7,13 +7,13 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.words import counted
 from balaf_gui.explain.canvas import Canvas, Space
-from balaf_gui.recordings.cohort import Group, Split
+from balaf_gui.recordings.cohort import AnswerCounts, GroupCounts
 from balaf_gui.recordings.tables import describe
 from balaf_gui.ui import theme
-from balaf_gui.ui.classroom.chart import Chart
+from balaf_gui.ui.classroom.chart import ClickableChart
 from balaf_gui.ui.classroom.words import split_words
 from balaf_gui.ui.plots import legend, painting, symbols
-from balaf_gui.ui.plots.aspects import packed
+from balaf_gui.ui.plots.colouring import packed
 from balaf_gui.ui.plots.dots import Dots
 from balaf_gui.ui.plots.scales import Axis
 from balaf_gui.ui.widgets import tip
@@ -22,18 +22,18 @@ _SMALLEST, _LARGEST = 2.6, 8.0
 _ROW = 32
 
 
-class AbstentionMap(Chart):
+class AbstentionMap(ClickableChart):
     """Its things are items. On a line, height shows the share too."""
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__("Map of the items, coloured by the share of ⊥")
         self.setMinimumSize(250, 180)
         self._canvas = canvas
-        self._splits: dict[int, Split] = {}
+        self._splits: dict[int, AnswerCounts] = {}
         self._places = np.empty((0, 2))
         self._dots: tuple[object, Dots] | None = None
 
-    def display(self, splits: list[Split]) -> None:
+    def display(self, splits: list[AnswerCounts]) -> None:
         ordered = sorted(splits, key=lambda split: (split.share > 0, -split.asked))
         self._splits = {split.item: split for split in ordered}
         self._places = np.array([self._canvas.position(item) for item in self._splits])
@@ -71,11 +71,11 @@ class AbstentionMap(Chart):
         data = self._canvas.data
         return tip(describe(data.card(thing)), split_words(self._splits[thing], data.classes))
 
-    def _key(self) -> list[legend.Entry]:
+    def _key(self) -> list[legend.LegendEntry]:
         faint = theme.current().faint
         return [
-            legend.Entry("larger if more were asked", lambda p, x, y: _disc(p, x, y, 5, 0.5)),
-            legend.Entry("not asked", lambda p, x, y: symbols.dot(p, x + 4, y, 1.6, faint)),
+            legend.LegendEntry("larger if more were asked", lambda p, x, y: _disc(p, x, y, 5, 0.5)),
+            legend.LegendEntry("not asked", lambda p, x, y: symbols.dot(p, x + 4, y, 1.6, faint)),
         ]
 
     def _plot(self) -> QRectF:
@@ -118,10 +118,10 @@ class AbstentionMap(Chart):
         return "Across: {}. Up: {}".format(*axes, "the share of ⊥")
 
 
-class GroupBars(Chart):
+class GroupBars(ClickableChart):
     """Its things are rows."""
 
-    def __init__(self, groups: list[Group]) -> None:
+    def __init__(self, groups: list[GroupCounts]) -> None:
         super().__init__("The share of ⊥ in each group of items")
         self._groups, self._at_first = groups, False
         self.setFixedHeight(_ROW * len(groups))
@@ -159,10 +159,10 @@ class GroupBars(Chart):
         late = f"{at_first - abstained:,} more were ⊥ until an epiphany" * (at_first > abstained)
         return tip(name, f"{abstained:,} of {counted(answers, 'answer')} stand as ⊥", late)
 
-    def _abstained(self, group: Group) -> int:
+    def _abstained(self, group: GroupCounts) -> int:
         return group.at_first if self._at_first else group.abstained
 
-    def _figures(self, group: Group) -> str:
+    def _figures(self, group: GroupCounts) -> str:
         return f"{self._abstained(group) / group.answers:.0%} of {group.answers:,}"
 
 

@@ -5,11 +5,11 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTextLayout, QTextOpt
 
 from balaf_gui.core.data import Card
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
-from balaf_gui.recordings.cohort import Split
+from balaf_gui.recordings.cohort import AnswerCounts
 from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.words import parts
 from balaf_gui.ui.plots import legend, painting, symbols
-from balaf_gui.ui.plots.aspects import ink_image
+from balaf_gui.ui.plots.colouring import ink_image
 
 _PAD, _TITLE, _LINE, _BAR, _PICTURE = 10, 19, 16, 8, 64
 _SHUT_LINES, _OPEN_LINES = 2, 16
@@ -19,7 +19,13 @@ class CardLayout:
     """An open card shows more of its text."""
 
     def __init__(
-        self, card: Card, split: Split, classes: tuple[str, ...], width: float, *, is_open: bool
+        self,
+        card: Card,
+        split: AnswerCounts,
+        classes: tuple[str, ...],
+        width: float,
+        *,
+        is_open: bool,
     ) -> None:
         self._card, self._split = card, split
         self._left = _PAD + (0 if card.image is None else _PICTURE + _PAD)
@@ -68,9 +74,11 @@ class CardLayout:
                 painter.drawRoundedRect(place.adjusted(-1, 0.5, 5, -0.5), 8, 8)
 
 
-def _entry(reply: Reply, count: int, classes: tuple[str, ...]) -> legend.Entry:
+def _entry(reply: Reply, count: int, classes: tuple[str, ...]) -> legend.LegendEntry:
     words = f"{count:,} said {reply_name(reply, classes)}"
-    return legend.Entry(words, lambda painter, x, y: symbols.mark(painter, reply, x + 2, y, 9))
+    return legend.LegendEntry(
+        words, lambda painter, x, y: symbols.mark(painter, reply, x + 2, y, 9)
+    )
 
 
 def _wrapped(text: str, width: float, most: int) -> list[str]:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from balaf_gui.ui.plots import legend
 
 
-class Chart(QWidget):
+class ClickableChart(QWidget):
     """Painted by hand, with numbered things that can be pointed at and clicked."""
 
     clicked = Signal(int)
@@ -34,7 +34,7 @@ class Chart(QWidget):
         self.selected = thing
         self.update()
 
-    def under(self, key: list[legend.Entry]) -> QRectF:
+    def under(self, key: list[legend.LegendEntry]) -> QRectF:
         """The room that a key at the top leaves."""
         return QRectF(self.rect()).adjusted(0, legend.flow(key, self.width())[-1].bottom(), 0, 0)
 

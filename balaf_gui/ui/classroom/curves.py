@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from balaf_gui.core.arrays import Floats
 from balaf_gui.recordings.cohort import Cohort
 from balaf_gui.ui import theme
-from balaf_gui.ui.classroom.chart import Chart
+from balaf_gui.ui.classroom.chart import ClickableChart
 from balaf_gui.ui.plots import legend, painting, symbols
 from balaf_gui.ui.plots.scales import Axis, paint_rules, round_ticks
 from balaf_gui.ui.widgets import tip
@@ -19,7 +19,7 @@ _FEW = 12
 """Up to this many curves are drawn at full strength. More are paler, so that density shows."""
 
 
-class Curves(Chart):
+class StudentCurves(ClickableChart):
     def __init__(self, cohort: Cohort) -> None:
         self.title = "Test accuracy" if cohort.has_accuracy else "Wasted queries (⊥)"
         super().__init__(f"{self.title} of every student, query by query")
@@ -71,19 +71,19 @@ class Curves(Chart):
     def _value(self, value: float) -> str:
         return f"{value:.0%}" if self._cohort.has_accuracy else f"{round(value, 1):,g} ⊥"
 
-    def _key(self) -> list[legend.Entry]:
+    def _key(self) -> list[legend.LegendEntry]:
         students = self._cohort.students
         key = [
-            legend.Entry("a student", partial(_sample, painting.pen(theme.current().faint))),
-            legend.Entry("class mean", partial(_sample, _mean_pen())),
+            legend.LegendEntry("a student", partial(_sample, painting.pen(theme.current().faint))),
+            legend.LegendEntry("class mean", partial(_sample, _mean_pen())),
         ]
         if any(student.stars for student in students):
-            key.append(legend.Entry("epiphany", lambda p, x, y: symbols.star(p, x, y, 15)))
+            key.append(legend.LegendEntry("epiphany", lambda p, x, y: symbols.star(p, x, y, 15)))
         if self.selected is not None:  # Shortened to the line, so that the plot stays still.
             room = self.width() - legend.flow(key, self.width())[-1].right() - 36
             metrics, name = QFontMetricsF(theme.font(12)), students[self.selected].name
             name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, max(room, 60))
-            key.append(legend.Entry(name, partial(_sample, _selected_pen())))
+            key.append(legend.LegendEntry(name, partial(_sample, _selected_pen())))
         return key
 
     def _plot(self) -> QRectF:

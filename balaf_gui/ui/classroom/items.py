@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.words import counted
-from balaf_gui.recordings.cohort import Split, Student, disputed, skipped
+from balaf_gui.recordings.cohort import AnswerCounts, Student, disputed, skipped
 from balaf_gui.recordings.tables import describe
 from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.cards import CardLayout
@@ -48,7 +48,7 @@ class _Ranking(QAbstractListModel):
     def __init__(self, data: Dataset, parent: QWidget) -> None:
         super().__init__(parent)
         self.dataset = data
-        self.splits: list[Split] = []
+        self.splits: list[AnswerCounts] = []
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.splits)
@@ -65,7 +65,7 @@ class _Cards(QStyledItemDelegate):
     def __init__(self, panel: "ItemPanel") -> None:
         super().__init__(panel)
         self._panel = panel
-        self._heights: dict[tuple[Split, int, bool], int] = {}
+        self._heights: dict[tuple[AnswerCounts, int, bool], int] = {}
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         key = self._key(index)
@@ -91,11 +91,11 @@ class _Cards(QStyledItemDelegate):
         layout.paint(painter, index.row() + 1, replies.get(split.item))
         painter.restore()
 
-    def _key(self, index: Index) -> tuple[Split, int, bool]:
+    def _key(self, index: Index) -> tuple[AnswerCounts, int, bool]:
         split = self._panel.ranking.splits[index.row()]
         return split, self._panel.list.width() - 12, split.item == self._panel.item
 
-    def _layout(self, split: Split, width: int, is_open: bool) -> CardLayout:
+    def _layout(self, split: AnswerCounts, width: int, is_open: bool) -> CardLayout:
         data = self._panel.ranking.dataset
         return CardLayout(data.card(split.item), split, data.classes, width, is_open=is_open)
 
@@ -110,7 +110,7 @@ class ItemPanel(QFrame):
         self.student: Student | None = None
         self.item: int | None = None
         self.at_first = False
-        self._splits: list[Split] = []
+        self._splits: list[AnswerCounts] = []
         self.tabs = QButtonGroup(self)
         for number, (name, *_) in enumerate(_RANKINGS):
             self.tabs.addButton(tab := button(name, role="tab"), number)
@@ -131,7 +131,7 @@ class ItemPanel(QFrame):
         top.setContentsMargins(0, 0, 12, 0)
         column(top, self.list, on=self, gap=8).setContentsMargins(12, 10, 0, 0)
 
-    def display(self, splits: list[Split], *, at_first: bool) -> None:
+    def display(self, splits: list[AnswerCounts], *, at_first: bool) -> None:
         self._splits, self.at_first = splits, at_first
         self._rank(max(self.tabs.checkedId(), 0))
 

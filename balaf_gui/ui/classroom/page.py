@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QVBoxLayout, QWidget
 
 from balaf_gui.recordings.cohort import Cohort
 from balaf_gui.ui.classroom.abstentions import AbstentionMap, GroupBars
-from balaf_gui.ui.classroom.curves import Curves
+from balaf_gui.ui.classroom.curves import StudentCurves
 from balaf_gui.ui.classroom.items import ItemPanel
 from balaf_gui.ui.classroom.students import StudentTable
 from balaf_gui.ui.widgets import button, column, label, row, scrolling
@@ -20,7 +20,7 @@ class CohortPage(QWidget):
     def __init__(self, cohort: Cohort) -> None:
         super().__init__()
         self.cohort = cohort
-        self.curves, self.table = Curves(cohort), StudentTable(cohort)
+        self.curves, self.table = StudentCurves(cohort), StudentTable(cohort)
         self.map, self.groups = AbstentionMap(cohort.canvas), GroupBars(cohort.groups)
         self.items = ItemPanel(cohort.canvas.data)
         self.items.setMinimumWidth(280)

@@ -1,14 +1,14 @@
 """Wordings that the parts of the class view share."""
 
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
-from balaf_gui.recordings.cohort import Split
+from balaf_gui.recordings.cohort import AnswerCounts
 
 
-def parts(split: Split) -> list[tuple[Reply, int]]:
+def parts(split: AnswerCounts) -> list[tuple[Reply, int]]:
     """The replies that were given, each with its count."""
     counts: list[tuple[Reply, int]] = [*enumerate(split.labels), (ABSTAIN, split.abstained)]
     return [(reply, count) for reply, count in counts if count]
 
 
-def split_words(split: Split, classes: tuple[str, ...]) -> str:
+def split_words(split: AnswerCounts, classes: tuple[str, ...]) -> str:
     return ", ".join(f"{count:,} said {reply_name(r, classes)}" for r, count in parts(split))

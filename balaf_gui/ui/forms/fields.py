@@ -30,7 +30,7 @@ _LARGEST_SPIN = 2**31 - 1
 _UNSET: Any = object()
 
 
-class Context(NamedTuple):
+class FormContext(NamedTuple):
     editor: Editor
     player: Player
     leave: Callable[[], None]
@@ -40,7 +40,7 @@ class Context(NamedTuple):
 class Field(QWidget):
     """A label, an input, and beneath them the reason if the entry was refused."""
 
-    def __init__(self, context: Context, place: Place, parameter: Parameter) -> None:
+    def __init__(self, context: FormContext, place: Place, parameter: Parameter) -> None:
         super().__init__()
         self.context, self.place, self.parameter = context, place, parameter
         self.setToolTip(tip(parameter.help))
@@ -96,7 +96,7 @@ class Field(QWidget):
         self.box.addLayout(line)
 
 
-class Switch(Field):
+class SwitchField(Field):
     def build(self) -> QWidget:
         self._box = tick_box(self.parameter.label)
         self._box.toggled.connect(self.submit)
@@ -107,7 +107,7 @@ class Switch(Field):
         self._box.setChecked(value)
 
 
-class Options(Field):
+class ChoiceField(Field):
     def build(self) -> QWidget:
         self._combo = combo()
         self._combo.addItems(self.parameter.options)
@@ -119,7 +119,7 @@ class Options(Field):
         self._combo.setCurrentText(value)
 
 
-class Counter(Field):
+class IntegerField(Field):
     def build(self) -> QWidget:
         self._spin = QSpinBox()
         self._spin.setKeyboardTracking(False)

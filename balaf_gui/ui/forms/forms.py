@@ -25,27 +25,27 @@ from balaf_gui.core.spec import (
     parameters,
 )
 from balaf_gui.scenario.starters import switch_kind, table_for
-from balaf_gui.ui.forms.fields import Context, Counter, Field, Options, Switch
-from balaf_gui.ui.forms.typed import File, Names, Slid, Typed
+from balaf_gui.ui.forms.fields import ChoiceField, Field, FormContext, IntegerField, SwitchField
+from balaf_gui.ui.forms.typed import FileField, NameListField, SliderField, TextField
 from balaf_gui.ui.widgets import button, column, combo, discard, frame, icon_button, row, tip
 
 
-def field_for(context: Context, place: Place, parameter: Parameter) -> Field:
-    kind: type[Field] = Typed
+def field_for(context: FormContext, place: Place, parameter: Parameter) -> Field:
+    kind: type[Field] = TextField
     if parameter.type is bool:
-        kind = Switch
+        kind = SwitchField
     elif parameter.options:
-        kind = Options
+        kind = ChoiceField
     elif parameter.type is int and not (parameter.optional or parameter.is_list):
-        kind = Counter
-    for marker, marked in ((Slider, Slid), (Choices, Names), (DataFile, File)):
+        kind = IntegerField
+    for marker, marked in ((Slider, SliderField), (Choices, NameListField), (DataFile, FileField)):
         if parameter.marker(marker):
             kind = marked
     return kind(context, place, parameter)
 
 
 class SpecForm(QWidget):
-    def __init__(self, context: Context, place: Place, shown: Sequence[Parameter]) -> None:
+    def __init__(self, context: FormContext, place: Place, shown: Sequence[Parameter]) -> None:
         super().__init__()
         self.parts: dict[str, Field | ListForm] = {}
         box, self._more = column(on=self), QWidget()
@@ -77,7 +77,7 @@ class SpecForm(QWidget):
 
 class KindForm(QWidget):
     def __init__(
-        self, context: Context, place: Place, catalogue: Catalogue[Any], name: str
+        self, context: FormContext, place: Place, catalogue: Catalogue[Any], name: str
     ) -> None:
         super().__init__()
         self._context, self._place = context, place
@@ -116,11 +116,11 @@ class KindForm(QWidget):
 
 
 class ListForm(QWidget):
-    def __init__(self, context: Context, place: Place, parameter: Parameter) -> None:
+    def __init__(self, context: FormContext, place: Place, parameter: Parameter) -> None:
         super().__init__()
         catalogue = parameter.marker(Catalogue)
         assert catalogue is not None
-        self._context: Context = context
+        self._context: FormContext = context
         self._place: Place = place
         self._catalogue: Catalogue[Any] = catalogue
         self._noun: str = parameter.name.removesuffix("s")

@@ -11,7 +11,7 @@ from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles import ORACLES
 from balaf_gui.scenario.schema import Scenario, Target
 from balaf_gui.ui import theme
-from balaf_gui.ui.forms.fields import Context
+from balaf_gui.ui.forms.fields import FormContext
 from balaf_gui.ui.forms.forms import KindForm, ListForm, SpecForm
 from balaf_gui.ui.widgets import button, column, frame, label, row, scrolling, sized, tick_box
 
@@ -19,7 +19,7 @@ from balaf_gui.ui.widgets import button, column, frame, label, row, scrolling, s
 class Setup(QFrame):
     def __init__(
         self,
-        context: Context,
+        context: FormContext,
         open_gallery: Callable[[], None],
         open_lessons: Callable[[], None],
         reimport: Callable[[], object],

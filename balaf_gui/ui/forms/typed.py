@@ -32,7 +32,7 @@ from balaf_gui.ui.widgets import (
 )
 
 
-class Typed(Field):
+class TextField(Field):
     """Text, a number, or a list with commas. Left empty, it takes its default."""
 
     def build(self) -> QWidget:
@@ -83,7 +83,7 @@ class Typed(Field):
             return text
 
 
-class Slid(Typed):
+class SliderField(TextField):
     """A slider, and a box for any value between its stops."""
 
     def lay_out(self) -> None:
@@ -108,7 +108,7 @@ class Slid(Typed):
         self.submit(self.stops[stop], self._drag if self.slider.isSliderDown() else None)
 
 
-class Names(Typed):
+class NameListField(TextField):
     """A list, with a menu of the names that it may hold."""
 
     def helpers(self) -> list[QWidget]:
@@ -138,7 +138,7 @@ class Names(Typed):
             action.triggered.connect(lambda _=False, value=toggled: self.submit(value or None))
 
 
-class File(Typed):
+class FileField(TextField):
     def helpers(self) -> list[QWidget]:
         self.line.setPlaceholderText("")
         return [

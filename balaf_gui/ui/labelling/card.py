@@ -10,9 +10,9 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
-from balaf_gui.ui.panels.item import Figures, Picture
+from balaf_gui.ui.panels.item import ImageView, ValueTable
 from balaf_gui.ui.plots import painting, symbols
-from balaf_gui.ui.plots.aspects import ink_image
+from balaf_gui.ui.plots.colouring import ink_image
 from balaf_gui.ui.widgets import column, label, scrolling, zoomed_painter
 
 _MAX_CELLS = 500
@@ -32,7 +32,7 @@ class CardView(QFrame):
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text.document().setDocumentMargin(0)
-        self.picture, self.point, self.cells = Picture(), PointView(), Figures(17)
+        self.picture, self.point, self.cells = ImageView(), PointView(), ValueTable(17)
         body = QWidget()
         column(None, self.cells, None, on=body).setContentsMargins(0, 0, 6, 0)
         self._rows = scrolling(body)

@@ -11,8 +11,8 @@ from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.debrief import Debrief
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
-from balaf_gui.ui.plots.aspects import ABSTENTION, image, two_way_ramp
-from balaf_gui.ui.plots.map_base import Subject
+from balaf_gui.ui.plots.colouring import ABSTENTION, image, two_way_ramp
+from balaf_gui.ui.plots.map_base import MapData
 from balaf_gui.ui.plots.maps import MAPS
 from balaf_gui.ui.plots.row import paint_scale
 from balaf_gui.ui.plots.scales import Axis, paint_rules, round_ticks
@@ -120,7 +120,7 @@ def _paint_map(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
         notes = ("A dot for each item, placed by PCA. × is ⊥.",)
     room = _titled(painter, area, "Where it expects your ⊥", *notes)
     local = QRectF(0, 0, room.width(), min(room.height() - 22, room.width()))
-    drawn = MAPS[canvas.space](Subject(canvas, frame, frame.picture, None), ABSTENTION, local)
+    drawn = MAPS[canvas.space](MapData(canvas, frame, frame.picture, None), ABSTENTION, local)
     painter.save()
     painter.translate(room.topLeft())
     painter.setClipRect(local)

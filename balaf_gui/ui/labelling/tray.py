@@ -22,7 +22,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.labelling.answering import Answering
 from balaf_gui.ui.labelling.panel import DONT_KNOW, reply_icon
 from balaf_gui.ui.player import Player
-from balaf_gui.ui.plots.aspects import ink_image
+from balaf_gui.ui.plots.colouring import ink_image
 from balaf_gui.ui.widgets import button, column, combo, label, row, scrolling, sized
 
 _ITEMS = Qt.ItemDataRole.UserRole

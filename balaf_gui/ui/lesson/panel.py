@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QApplication, QDialog, QFrame, QWidget
 from balaf_gui.core.spec import Spec, parameters
 from balaf_gui.lessons.lesson import control_of
 from balaf_gui.lessons.schema import PANELS
-from balaf_gui.ui.forms.fields import Context, Field
+from balaf_gui.ui.forms.fields import Field, FormContext
 from balaf_gui.ui.forms.forms import field_for
 from balaf_gui.ui.lesson.player import LessonPlayer
 from balaf_gui.ui.widgets import button, column, discard, icon_button, label, row, scrolling, sized
 
 
 class LessonPanel(QFrame):
-    def __init__(self, lesson_player: LessonPlayer, context: Context) -> None:
+    def __init__(self, lesson_player: LessonPlayer, context: FormContext) -> None:
         super().__init__()
         self.setObjectName("side")
         sized(self, least=240)

@@ -9,7 +9,7 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.layers import Diagnostics, Errors
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
-from balaf_gui.ui.plots.aspects import class_ramp, image
+from balaf_gui.ui.plots.colouring import class_ramp, image
 from balaf_gui.ui.plots.scales import Axis
 from balaf_gui.ui.widgets import sized, zoomed_painter
 

@@ -17,17 +17,17 @@ from balaf_gui.ui.widgets import column, label, scrolling
 _COLUMNS = 3
 
 
-class Entry(NamedTuple):
+class GalleryEntry(NamedTuple):
     path: Path
     title: str
     text: str
     footer: str
 
 
-def scenario_cards() -> list[Entry]:
+def scenario_cards() -> list[GalleryEntry]:
     scenarios = {path: Document.open(path).scenario for path in gallery()}
     return [
-        Entry(
+        GalleryEntry(
             path,
             f"{int(path.name[:2])}. {each.title}",
             each.description,
@@ -37,10 +37,10 @@ def scenario_cards() -> list[Entry]:
     ]
 
 
-def lesson_cards() -> list[Entry]:
+def lesson_cards() -> list[GalleryEntry]:
     outlines = {path: outline(path) for path in lessons()}
     return [
-        Entry(path, f"{number}. {title}", "\n".join(scenes), f"{len(scenes)} scenes")
+        GalleryEntry(path, f"{number}. {title}", "\n".join(scenes), f"{len(scenes)} scenes")
         for number, (path, (title, scenes)) in enumerate(outlines.items(), 1)
     ]
 
@@ -48,7 +48,7 @@ def lesson_cards() -> list[Entry]:
 class Gallery(QDialog):
     picked = Signal(Path)
 
-    def __init__(self, title: str, entries: list[Entry], parent: QWidget) -> None:
+    def __init__(self, title: str, entries: list[GalleryEntry], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -58,7 +58,7 @@ class Gallery(QDialog):
         grid.setContentsMargins(14, 14, 14, 14)
         grid.setSpacing(10)
         for index, entry in enumerate(entries):
-            card = _Card(entry)
+            card = _GalleryCard(entry)
             card.clicked.connect(partial(self._pick, entry.path))
             grid.addWidget(card, *divmod(index, _COLUMNS))
             grid.setColumnStretch(index % _COLUMNS, 1)
@@ -87,8 +87,8 @@ class Gallery(QDialog):
         self.picked.emit(path)
 
 
-class _Card(QPushButton):
-    def __init__(self, entry: Entry) -> None:
+class _GalleryCard(QPushButton):
+    def __init__(self, entry: GalleryEntry) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.setAccessibleName(entry.title)

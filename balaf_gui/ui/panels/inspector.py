@@ -12,9 +12,9 @@ from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.why import explain
 from balaf_gui.ui import theme
 from balaf_gui.ui.panels.diagnostics import DiagnosticsView
-from balaf_gui.ui.panels.item import Figures, Line, Picture, truth_of
+from balaf_gui.ui.panels.item import ImageView, ValueRow, ValueTable, truth_of
 from balaf_gui.ui.why import sheets
-from balaf_gui.ui.why.landscape import Landscape
+from balaf_gui.ui.why.landscape import CriterionPlot
 from balaf_gui.ui.why.slow import SlowMode
 from balaf_gui.ui.widgets import column, frame, label, scrolling, sized
 
@@ -30,7 +30,7 @@ class Inspector(QFrame):
         sized(self, least=200)
         self.heading = label(role="heading")
         self.title = label(role="strong", wrap=True)
-        self.picture = Picture()
+        self.picture = ImageView()
         self.text = QPlainTextEdit()
         self.text.setAccessibleName("The text of the item")
         self.text.setReadOnly(True)
@@ -38,12 +38,12 @@ class Inspector(QFrame):
         self.text.setStyleSheet("border: none; padding: 0;")
         self.text.document().setDocumentMargin(0)
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.cells, self.figures = Figures(), Figures()
-        self.outcome, self.truth = Figures(), Figures()
-        self.pseudocode = sheets.Sheet("The algorithm", sheets.pseudocode)
-        self.formula = sheets.Sheet("The formula", sheets.formula)
-        self.numbers = sheets.Sheet("The formula with its numbers", sheets.numbers)
-        self.landscape = Landscape()
+        self.cells, self.figures = ValueTable(), ValueTable()
+        self.outcome, self.truth = ValueTable(), ValueTable()
+        self.pseudocode = sheets.TypesetPanel("The algorithm", sheets.pseudocode)
+        self.formula = sheets.TypesetPanel("The formula", sheets.formula)
+        self.numbers = sheets.TypesetPanel("The formula with its numbers", sheets.numbers)
+        self.landscape = CriterionPlot()
         self.diagnostics = DiagnosticsView()
         self.hint = label("Point at a map to see any item.", "small", wrap=True)
         self.card = frame("card")
@@ -110,8 +110,8 @@ class Inspector(QFrame):
         own = snapshot.frames[learner] if snapshot and learner < len(snapshot.frames) else None
         why = explain(snapshot, learner, self._phase, pointed) if snapshot and own else None
         heading, item = "Why this query?", pointed
-        outcome: list[Line] = []
-        lines: list[Line] = []
+        outcome: list[ValueRow] = []
+        lines: list[ValueRow] = []
         if snapshot and why:
             caption = snapshot.scenario.captions[learner]
             outcome = [(caption, "")]
@@ -161,8 +161,8 @@ class Inspector(QFrame):
             self._column.insertWidget(place, self.card)
 
 
-def _every_learner(snapshot: Snapshot, item: int) -> list[Line]:
-    lines: list[Line] = []
+def _every_learner(snapshot: Snapshot, item: int) -> list[ValueRow]:
+    lines: list[ValueRow] = []
     for caption, own in zip(snapshot.scenario.captions, snapshot.frames, strict=True):
         if own.picture and len(rows := np.flatnonzero(own.picture.items == item)):
             asked = [_reply(snapshot, query) for query in own.standing if query.item == item]
@@ -178,18 +178,18 @@ def _said(snapshot: Snapshot, query: Query) -> str:
     return f"reply: {reply_name(query.reply, snapshot.canvas.data.classes)}"
 
 
-def _reply(snapshot: Snapshot, query: Query) -> Line:
+def _reply(snapshot: Snapshot, query: Query) -> ValueRow:
     classes = snapshot.canvas.data.classes
     return "Reply", reply_name(query.reply, classes, "I don't know (⊥)")
 
 
-def _numbers(snapshot: Snapshot, reading: Reading) -> list[Line]:
+def _numbers(snapshot: Snapshot, reading: Reading) -> list[ValueRow]:
     layers, row = reading
     p, classes = layers.belief.probabilities[row], snapshot.canvas.data.classes
     likeliest = int(p.argmax())
     shown = 1 if len(classes) == 2 else likeliest  # As on the map.
     if layers.belief.is_probability:
-        lines: list[Line] = [(f"p({classes[shown]} | x)", f"{p[shown]:.3f}")]
+        lines: list[ValueRow] = [(f"p({classes[shown]} | x)", f"{p[shown]:.3f}")]
         lines.append(("Score", f"{layers.score.values[row]:.3f}"))
     else:
         disputed = layers.disagreement.depth[row] > 0

@@ -11,23 +11,23 @@ from balaf_gui.core.data import NO_CLASS
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
-from balaf_gui.ui.plots.aspects import ink_image
+from balaf_gui.ui.plots.colouring import ink_image
 from balaf_gui.ui.widgets import sized, zoomed_painter
 
-Line = tuple[str, str | None]
+ValueRow = tuple[str, str | None]
 """A name and its value, or a heading."""
 _LINE = 19
 
 
-class Figures(QWidget):
+class ValueTable(QWidget):
     """Names and values in two columns."""
 
     def __init__(self, pixels: int = 12) -> None:
         super().__init__()
-        self.lines: list[Line] = []
+        self.lines: list[ValueRow] = []
         self._pixels, self._step = pixels, round(pixels * _LINE / 12)
 
-    def display(self, lines: Sequence[Line]) -> None:
+    def display(self, lines: Sequence[ValueRow]) -> None:
         self.lines = list(lines)
         sized(self, height=self._step * len(lines))
         self.setVisible(bool(lines))
@@ -49,7 +49,7 @@ class Figures(QWidget):
                 )
 
 
-class Picture(QWidget):
+class ImageView(QWidget):
     """A small image, enlarged with its pixels kept square."""
 
     def __init__(self) -> None:
@@ -67,7 +67,7 @@ class Picture(QWidget):
             painting.picture(painter, QRectF(self.rect()), self._image)
 
 
-def truth_of(snapshot: Snapshot, item: int) -> list[Line]:
+def truth_of(snapshot: Snapshot, item: int) -> list[ValueRow]:
     data = snapshot.canvas.data
     block = data.block_of(item)
     true_label, group = (

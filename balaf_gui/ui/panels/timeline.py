@@ -106,7 +106,7 @@ class Timeline(QAbstractSlider):
             for x in np.unique((xs - width / 2).astype(int)).tolist():
                 painter.fillRect(x, top, width, 5, colour)
         shown = np.unique((self.x_of(0) + (np.array([*frame.screenfuls]) + 0.5) * spacing).round())
-        symbols.glances(painter, np.column_stack([shown, np.full(len(shown), y)]), 3)
+        symbols.shown_marks(painter, np.column_stack([shown, np.full(len(shown), y)]), 3)
         for index in frame.epiphanies.values():
             symbols.star(painter, self.x_of(index + 0.5), y, 16)
 

@@ -19,14 +19,14 @@ from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, PLOTS, Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import charts, layout, legend, painting
-from balaf_gui.ui.plots.aspects import ASPECTS
-from balaf_gui.ui.plots.map_base import Subject
-from balaf_gui.ui.plots.painting import Painted, put
-from balaf_gui.ui.plots.row import Row
+from balaf_gui.ui.plots.colouring import COLOURINGS
+from balaf_gui.ui.plots.map_base import MapData
+from balaf_gui.ui.plots.painting import PaintedItem, put
+from balaf_gui.ui.plots.row import LearnerRow
 
 MARGIN = 14
 _TITLES = (
-    *(aspect.titles for aspect in ASPECTS),
+    *(colouring.titles for colouring in COLOURINGS),
     ("Where it is still unsure, query by query", "Still unsure, by query", "Still unsure"),
     ("Test accuracy, query by query", "Test accuracy"),
     ("Wasted queries (⊥), query by query", "Wasted queries (⊥)", "Wasted (⊥)"),
@@ -51,17 +51,17 @@ class Board(QGraphicsWidget):
         _boards.add(self)
         self.snapshot: Snapshot | None = None
         self._on_slide = on_slide
-        self._entries: list[legend.Entry] = []
-        self._legend = Painted(
+        self._entries: list[legend.LegendEntry] = []
+        self._legend = PaintedItem(
             lambda painter, area: legend.paint(painter, area, self._entries), self
         )
-        self._titles = [Painted(partial(self._paint_title, titles), self) for titles in _TITLES]
+        self._titles = [PaintedItem(partial(self._paint_title, titles), self) for titles in _TITLES]
         self.curves = [charts.accuracy_chart(), charts.wasted_chart()]
         for chart in self.curves:
             chart.setParentItem(self)
-        self._key = Painted(self._paint_key, self)
-        self._rows: list[Row] = []
-        self.rows: list[Row] = []
+        self._key = PaintedItem(self._paint_key, self)
+        self._rows: list[LearnerRow] = []
+        self.rows: list[LearnerRow] = []
         """Those in use."""
         self._arranged: object = None
         self._last_query = 0
@@ -79,14 +79,14 @@ class Board(QGraphicsWidget):
         self._learners = tuple(only or snapshot.listed)
         frames = [(learner, snapshot.frames[learner]) for learner in self._learners]
         staged = [(learner, frame, frame.picture) for learner, frame in frames if frame.picture]
-        self._rows += [Row(self) for _ in range(len(staged) - len(self._rows))]
+        self._rows += [LearnerRow(self) for _ in range(len(staged) - len(self._rows))]
         self.rows = self._rows[: len(staged)]
         for row in self._rows[len(staged) :]:
             row.hide()
         for row, (learner, frame, picture) in zip(self.rows, staged, strict=True):
-            subject = Subject(snapshot.canvas, frame, picture, snapshot.truth)
+            map_data = MapData(snapshot.canvas, frame, picture, snapshot.truth)
             row.display(
-                subject, snapshot.scenario, learner, followed=learner == focus and len(staged) > 1
+                map_data, snapshot.scenario, learner, followed=learner == focus and len(staged) > 1
             )
         self._key.update()
         self._last_query = 0
@@ -98,8 +98,8 @@ class Board(QGraphicsWidget):
             for chart in self.curves:
                 chart.display(self.snapshot, last_query, self._learners)
             for row in self.rows:
-                if row.funnel and row.subject and self.snapshot.canvas.space is Space.LINE:
-                    row.funnel.display(row.subject, last_query)
+                if row.funnel and row.map_data and self.snapshot.canvas.space is Space.LINE:
+                    row.funnel.display(row.map_data, last_query)
 
     def restyle(self) -> None:
         self._arranged = None

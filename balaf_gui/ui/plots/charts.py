@@ -15,7 +15,7 @@ from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions, symbols
 from balaf_gui.ui.plots.layout import KEY_LINE, TITLE
-from balaf_gui.ui.plots.map_base import Subject
+from balaf_gui.ui.plots.map_base import MapData
 from balaf_gui.ui.plots.scales import round_ticks
 
 _MAX_DRAWN_POINTS = 600
@@ -30,7 +30,7 @@ def query_axis_end(query: int, horizon: int) -> int:
     return max(min(end, horizon), 1)
 
 
-class _Axis(pg.AxisItem):
+class _DirectAxisItem(pg.AxisItem):
     """Painted directly. pyqtgraph replays a recording, whose text depends on the device's dpi."""
 
     def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
@@ -40,14 +40,14 @@ class _Axis(pg.AxisItem):
             self.drawPicture(painter, *specs)
 
 
-class Chart(pg.PlotItem):
+class QueryChart(pg.PlotItem):
     """Axes over the query number. `decorate` paints inside them, in pixels."""
 
     least_step = 1.0
     """Between the ticks of the upright axis."""
 
     def __init__(self, suffix: str = "") -> None:
-        axes = {side: _Axis(side) for side in ("left", "bottom")}
+        axes = {side: _DirectAxisItem(side) for side in ("left", "bottom")}
         super().__init__(enableMenu=False, axisItems=axes)
         self.hideButtons()
         self.setMouseEnabled(False, False)
@@ -60,7 +60,7 @@ class Chart(pg.PlotItem):
             axis.setCacheMode(axis.CacheMode.DeviceCoordinateCache)
         self.getAxis("left").setWidth(38)
         self.getAxis("bottom").setHeight(20)
-        self.overlay = painting.Painted(self.decorate, self.vb)
+        self.overlay = painting.PaintedItem(self.decorate, self.vb)
         self.overlay.setZValue(10)
         self.vb.sigResized.connect(self._fit)
         self.restyle()
@@ -99,7 +99,7 @@ class Chart(pg.PlotItem):
         )
 
 
-class Curves(Chart):
+class LearnerCurves(QueryChart):
     """A curve for each learner, with its epiphanies and its fork."""
 
     def __init__(
@@ -189,40 +189,40 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Seq
         painting.write(painter, below, words, theme.font(11), colours.quiet)
 
 
-def accuracy_chart() -> Curves:
+def accuracy_chart() -> LearnerCurves:
     def extent(snapshot: Snapshot, last_query: int) -> Span:
         lowest = min(float(frame.accuracies.min()) for frame in snapshot.frames)
         chance = 1 / len(snapshot.canvas.data.classes)
         return max(10 * np.floor(10 * min(lowest, chance - 0.1) + 1e-9), 0), 104
 
-    return Curves(lambda frame: 100 * frame.accuracies, extent, "%", rises_early=True)
+    return LearnerCurves(lambda frame: 100 * frame.accuracies, extent, "%", rises_early=True)
 
 
-def wasted_chart() -> Curves:
+def wasted_chart() -> LearnerCurves:
     def extent(snapshot: Snapshot, last_query: int) -> Span:
         most, top = max(int(frame.wasted.max()) for frame in snapshot.frames), float(last_query)
         while top / 2 >= max(most, 25):
             top /= 2
         return -0.03 * top, 1.04 * top
 
-    return Curves(lambda frame: frame.wasted.astype(float), extent)
+    return LearnerCurves(lambda frame: frame.wasted.astype(float), extent)
 
 
-class Funnel(Chart):
+class Funnel(QueryChart):
     """The disagreement region on the line against the query number, with the asked items."""
 
     least_step = 1e-12
-    _subject: Subject | None = None
+    _map_data: MapData | None = None
 
-    def display(self, subject: Subject, last_query: int) -> None:
-        self._subject = subject
-        low, high = subject.canvas.x_range
+    def display(self, map_data: MapData, last_query: int) -> None:
+        self._map_data = map_data
+        low, high = map_data.canvas.x_range
         self.set_ranges(last_query, (low - 0.02 * (high - low), high + 0.02 * (high - low)))
 
     def decorate(self, painter: QPainter, area: QRectF) -> None:
-        if self._subject is None:
+        if self._map_data is None:
             return
-        canvas, frame, picture, truth = self._subject
+        canvas, frame, picture, truth = self._map_data
         end = self._ranges[0][1]
         region, start = QPainterPath(), 0
         for spans, same in groupby(picture.funnel):
@@ -253,7 +253,7 @@ class Funnel(Chart):
             symbols.marks(painter, reply, asked[indices], size)
         for index, shown in list(frame.screenfuls.items())[-_MAX_SCREENFULS:]:
             places = self.pixels(np.full(len(shown), index + 1.0), shown[:, 0])
-            symbols.glances(painter, places, size / 4)
+            symbols.shown_marks(painter, places, size / 4)
         when = np.array([*frame.epiphanies.values()]) + 1.0
         for x, y in self.pixels(when, frame.positions[list(frame.starred), 0]).tolist():
             symbols.star(painter, x, y, 17)

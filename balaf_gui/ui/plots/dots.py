@@ -9,7 +9,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.ui.plots.aspects import Colours, image
+from balaf_gui.core.cache import Cache
+from balaf_gui.ui.plots.colouring import Colours, image, packed
 
 MAX_CIRCLES = 3000
 """A larger pool is an image in SVG and PDF too."""
@@ -21,7 +22,7 @@ class Dots:
         self, centres: Floats, width: int, height: int, radius: float, ratio: float
     ) -> None:
         self._shape = (max(round(height * ratio), 1), max(round(width * ratio), 1))
-        self._ratio = ratio
+        self._ratio, self._count, self._plain = ratio, len(centres), Cache(1)
         centres, radius = centres * ratio, radius * ratio
         steps = np.arange(-int(radius + 1), int(radius + 1) + 1)
         columns = np.floor(centres[:, 0]).astype(np.intp)[:, None, None] + steps[None, None, :]
@@ -48,6 +49,18 @@ class Dots:
         made = image(pixels.reshape(self._shape), QImage.Format.Format_ARGB32)
         made.setDevicePixelRatio(self._ratio)
         return made
+
+    def plain(self, colour: str, opacity: float) -> QImage:
+        """Return the dots in one colour. The image is kept, since every frame draws it."""
+        kind = QImage.Format.Format_ARGB32_Premultiplied
+        return self._plain.get(
+            (colour, opacity),
+            lambda: self.image(all_in(colour, self._count), opacity).convertToFormat(kind),
+        )
+
+
+def all_in(colour: str, count: int) -> Colours:
+    return np.full(count, packed(colour), dtype=np.uint32)
 
 
 def draw_circles(

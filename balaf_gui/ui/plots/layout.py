@@ -45,7 +45,7 @@ class Places(NamedTuple):
     key: QRectF
 
 
-class _Plan(NamedTuple):
+class _LayoutOption(NamedTuple):
     curves: float
     ribbon: float
     footer: float
@@ -63,7 +63,7 @@ def arrange(room: QRectF, rows: int, learners: int, *, funnel: bool, ribbon: boo
 
     maps = 2 if funnel and across(room.width(), 3) < _NARROWEST else 3
 
-    def map_size(plan: _Plan, *, beside: bool) -> tuple[int, int]:
+    def map_size(plan: _LayoutOption, *, beside: bool) -> tuple[int, int]:
         side = min(max(0.3 * room.width(), 220), 440)
         width = across(room.width() - side * beside, maps)
         height = (room.height() - (0 if beside else plan.curves) - TITLE) / rows
@@ -159,15 +159,15 @@ def chart_alone(room: QRectF, kind: str, rows: int, learners: int) -> Places:
     return _titled([NOWHERE] * len(COLUMNS), [RowPlace()] * rows, charts, key)
 
 
-def _plans(room: QRectF, ribbon: float) -> list[_Plan]:
+def _plans(room: QRectF, ribbon: float) -> list[_LayoutOption]:
     """From everything to the maps alone."""
     return [
-        _Plan(min(max(0.27 * room.height(), 135), 280), ribbon, FOOTER),
-        _Plan(_LOW_CURVES, ribbon, FOOTER),
-        _Plan(_LOW_CURVES, 0, FOOTER),
-        _Plan(_LOW_CURVES, 0, 0),
-        _Plan(0, 0, FOOTER),
-        _Plan(0, 0, 0),
+        _LayoutOption(min(max(0.27 * room.height(), 135), 280), ribbon, FOOTER),
+        _LayoutOption(_LOW_CURVES, ribbon, FOOTER),
+        _LayoutOption(_LOW_CURVES, 0, FOOTER),
+        _LayoutOption(_LOW_CURVES, 0, 0),
+        _LayoutOption(0, 0, FOOTER),
+        _LayoutOption(0, 0, 0),
     ]
 
 

@@ -27,22 +27,24 @@ _BOUNDED = ("belief", "funnel")
 Sample = Callable[[QPainter, float, float], None]
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     words: str
     sample: Sample | None
 
 
-_ABSTAINED = Entry("“I don't know” (⊥)", lambda painter, x, y: _reply(ABSTAIN, painter, x, y))
-_LAST = Entry("last query", lambda painter, x, y: symbols.ring(painter, x, y, 5.5))
-_NEXT = Entry("next", lambda painter, x, y: symbols.ring(painter, x, y, 5.5, dashed=True))
+_ABSTAINED = LegendEntry("“I don't know” (⊥)", lambda painter, x, y: _reply(ABSTAIN, painter, x, y))
+_LAST = LegendEntry("last query", lambda painter, x, y: symbols.ring(painter, x, y, 5.5))
+_NEXT = LegendEntry("next", lambda painter, x, y: symbols.ring(painter, x, y, 5.5, dashed=True))
 
 
-def entries(snapshot: Snapshot, kind: str | None = None, *, on_slide: bool = False) -> list[Entry]:
+def entries(
+    snapshot: Snapshot, kind: str | None = None, *, on_slide: bool = False
+) -> list[LegendEntry]:
     """For the whole stage, or for one kind of plot."""
     return [entry for entry, kinds in _entries(snapshot, on_slide) if kind in (None, *kinds)]
 
 
-def fitted(found: list[Entry], width: float, lines: int) -> list[Entry]:
+def fitted(found: list[LegendEntry], width: float, lines: int) -> list[LegendEntry]:
     """Without what matters least, if they need more lines: notes, rings, and then the last."""
     kept = list(found)
     spare = [entry for entry in reversed(found) if entry.sample is None]
@@ -57,63 +59,69 @@ def fitted(found: list[Entry], width: float, lines: int) -> list[Entry]:
     return kept
 
 
-def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[Entry, Iterable[str]]]:
+def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, Iterable[str]]]:
     """Each with the kinds of plot that it explains."""
     canvas, truth = snapshot.canvas, snapshot.truth
     pictures = [frame.picture for frame in snapshot.frames if frame.picture]
     for label, name in enumerate(canvas.data.classes):
-        yield Entry(name, partial(_reply, label)), _MARKED
+        yield LegendEntry(name, partial(_reply, label)), _MARKED
     yield _ABSTAINED, _MARKED
     if any(picture.diagnostics for picture in pictures):
-        yield Entry("imputed, not asked", lambda p, x, y: imputed_mark(p, ABSTAIN, x, y)), ()
+        yield LegendEntry("imputed, not asked", lambda p, x, y: imputed_mark(p, ABSTAIN, x, y)), ()
     if any(frame.screenfuls for frame in snapshot.frames):
-        glance = Entry(
-            "shown, not asked", lambda p, x, y: symbols.glances(p, np.array([[x, y]]), 3)
+        shown = LegendEntry(
+            "shown, not asked", lambda p, x, y: symbols.shown_marks(p, np.array([[x, y]]), 3)
         )
-        yield glance, _MARKED
+        yield shown, _MARKED
     if snapshot.has_epiphanies:
-        yield Entry("epiphany", lambda painter, x, y: symbols.star(painter, x, y, 15)), PLOTS
+        yield LegendEntry("epiphany", lambda painter, x, y: symbols.star(painter, x, y, 15)), PLOTS
     yield _LAST, _MARKED_MAPS
     yield _NEXT, ("score",)
     if snapshot.query > LATEST:
-        yield Entry(f"The maps mark the latest {LATEST} queries.", None), _MARKED_MAPS
+        yield LegendEntry(f"The maps mark the latest {LATEST} queries.", None), _MARKED_MAPS
     if len(pictures) < len(snapshot.frames):
         words = "Press L, or click a name by the timeline, for the other learners."
         if on_slide:
             words = f"{len(pictures)} of the {len(snapshot.frames)} learners have maps here."
-        yield Entry(words, None), ()
+        yield LegendEntry(words, None), ()
     if canvas.space is Space.PROJECTION:
         is_whole = len(canvas.drawn) == len(canvas.pool)
         items = "each item" if is_whole else f"{len(canvas.drawn):,} of the items"
-        yield Entry(f"Dots: the model's value at {items}, placed by PCA", None), MAP_KINDS
+        yield LegendEntry(f"Dots: the model's value at {items}, placed by PCA", None), MAP_KINDS
         if truth:
-            yield Entry("Rims: the true class, or where the oracle is blind", None), _MARKED_MAPS
+            yield (
+                LegendEntry("Rims: the true class, or where the oracle is blind", None),
+                _MARKED_MAPS,
+            )
         return
     unsure_in = {
         each.name: each for each in (picture.at_items.disagreement for picture in pictures)
     }
     for name, region in unsure_in.items():
-        yield Entry(name, partial(_region, region)), _BOUNDED
+        yield LegendEntry(name, partial(_region, region)), _BOUNDED
     layers = [picture.at_items for picture in pictures]
     if any(each.belief.draws is not None for each in layers):
-        yield Entry("drawn from the posterior", partial(_line, regions.draw_pen())), ("belief",)
+        yield (
+            LegendEntry("drawn from the posterior", partial(_line, regions.draw_pen())),
+            ("belief",),
+        )
     if any(each.abstention and each.abstention.deviation is not None for each in layers):
         unsure = regions.unsure_rate(np.empty(0))
-        yield Entry(unsure.name, partial(_region, unsure)), ("abstention",)
+        yield LegendEntry(unsure.name, partial(_region, unsure)), ("abstention",)
     if canvas.space is Space.PLANE:
         stroke = painting.pen(theme.current().ink, 1.4)
-        yield Entry("its boundary", partial(_line, stroke)), _BOUNDED
+        yield LegendEntry("its boundary", partial(_line, stroke)), _BOUNDED
         if not canvas.data.is_generated:
-            yield Entry("Across: {}. Up: {}".format(*canvas.data.axes), None), MAP_KINDS
+            yield LegendEntry("Across: {}. Up: {}".format(*canvas.data.axes), None), MAP_KINDS
     if truth and truth.scores is not None:
-        yield Entry("true boundary", partial(_line, regions.truth_pen())), _BOUNDED
+        yield LegendEntry("true boundary", partial(_line, regions.truth_pen())), _BOUNDED
     if truth and truth.spots:
-        yield Entry("oracle is blind", partial(_spot, False)), _MARKED
+        yield LegendEntry("oracle is blind", partial(_spot, False)), _MARKED
         if snapshot.has_epiphanies:
-            yield Entry("now known", partial(_spot, True)), _MARKED
+            yield LegendEntry("now known", partial(_spot, True)), _MARKED
 
 
-def flow(found: list[Entry], width: float) -> list[QRectF]:
+def flow(found: list[LegendEntry], width: float) -> list[QRectF]:
     """A place for each entry, in as many lines as they need."""
     places, x, y = [], 0.0, 0.0
     for words, sample in found:
@@ -126,7 +134,7 @@ def flow(found: list[Entry], width: float) -> list[QRectF]:
     return places
 
 
-def paint(painter: QPainter, area: QRectF, found: list[Entry]) -> None:
+def paint(painter: QPainter, area: QRectF, found: list[LegendEntry]) -> None:
     for (words, sample), place in zip(found, flow(found, area.width()), strict=True):
         if sample:
             sample(painter, place.left() + 8, place.center().y())

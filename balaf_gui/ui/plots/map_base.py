@@ -1,12 +1,11 @@
-"""One map: an aspect of one learner's frame, with the asked items on it."""
+"""One map: a colouring of one learner's frame, with the asked items on it."""
 
 from abc import ABC, abstractmethod
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS
@@ -15,23 +14,23 @@ from balaf_gui.explain.canvas import Canvas, Truth
 from balaf_gui.explain.frames import LATEST, Frame, Picture
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
-from balaf_gui.ui.plots.aspects import (
+from balaf_gui.ui.plots.colouring import (
     ABSTENTION,
     BELIEF,
     SCORE,
-    Aspect,
+    Colouring,
     Colours,
-    Scale,
+    ColourScale,
     image,
     packed,
 )
-from balaf_gui.ui.plots.dots import MAX_CIRCLES, Dots, draw_circles
+from balaf_gui.ui.plots.dots import MAX_CIRCLES, Dots, all_in, draw_circles
 from balaf_gui.ui.plots.painting import pen
 
 _PRINT_SHARPNESS = 3.0
 
 
-class Subject(NamedTuple):
+class MapData(NamedTuple):
     canvas: Canvas
     frame: Frame
     picture: Picture
@@ -43,14 +42,16 @@ class Map(ABC):
 
     dots = False
 
-    def __init__(self, subject: Subject, aspect: Aspect, area: QRectF) -> None:
-        self.canvas, self.frame, self.picture, self.truth = subject
-        if aspect is SCORE:
+    def __init__(self, map_data: MapData, colouring: Colouring, area: QRectF) -> None:
+        self.canvas, self.frame, self.picture, self.truth = map_data
+        if colouring is SCORE:
             self.truth = None
-        self.aspect = aspect
+        self.colouring = colouring
         self.area = area
         self.layers = self.picture.on_grid or self.picture.at_items
-        self.scale: Scale = aspect.scale(self.layers, self.canvas.data.classes, dots=self.dots)
+        self.scale: ColourScale = colouring.scale(
+            self.layers, self.canvas.data.classes, dots=self.dots
+        )
 
     def pixels(self, positions: Floats, reply: Reply | None = None) -> Floats:
         return _pixels(self.canvas, positions, self.area.width(), self.area.height())
@@ -73,7 +74,7 @@ class Map(ABC):
     def _deviation(self) -> Floats | None:
         """Of r̃, on its own map."""
         abstention = self.layers.abstention
-        return abstention.deviation if abstention and self.aspect is ABSTENTION else None
+        return abstention.deviation if abstention and self.colouring is ABSTENTION else None
 
     def _paint_queries(self, painter: QPainter) -> None:
         frame = self.frame
@@ -81,20 +82,20 @@ class Map(ABC):
         size = max(min(max(room / 24, 6), 11), min(room / 40, 15))
         oldest = max(len(frame.queries) - LATEST, 0)  # More marks than these would hide the map.
         crowded = max(room / 2.6 / max(len(frame.queries) - oldest, 1) ** 0.5, 5)
-        if self.aspect is not SCORE:
+        if self.colouring is not SCORE:
             for reply in sorted(frame.by_standing, key=lambda reply: reply is not ABSTAIN):
                 indices = frame.by_standing[reply]
                 pixels = self.pixels(frame.positions[indices[indices >= oldest]], reply)
                 symbols.marks(painter, reply, pixels, min(size, crowded), among_dots=self.dots)
             if (screenful := frame.screenfuls.get(len(frame.queries) - 1)) is not None:
-                symbols.glances(painter, self.pixels(screenful), size / 3)
+                symbols.shown_marks(painter, self.pixels(screenful), size / 3)
         elif self.picture.upcoming:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]
             symbols.ring(painter, x, y, size, dashed=True)
         for index in frame.starred:
             x, y = self._asked_at(index)
             symbols.star(painter, x, y, size * 2)
-        if frame.queries and not frame.stop and self.aspect is not SCORE:
+        if frame.queries and not frame.stop and self.colouring is not SCORE:
             x, y = self._asked_at(-1)
             symbols.ring(painter, x, y, size)
 
@@ -112,7 +113,7 @@ class Map(ABC):
         painting.write(painter, chip.adjusted(5, 0, -3, 0), note, font, colours.ink)
 
     def _paint_surface(self, painter: QPainter) -> None:
-        cells = self.aspect.colours(self.layers, self.scale, dots=False)
+        cells = self.colouring.colours(self.layers, self.scale, dots=False)
         surface = image(cells.reshape(len(self.canvas.ys), -1)[::-1])
         if painting.is_vector(painter):  # Some viewers would show the cells as blocks.
             smoothly = Qt.TransformationMode.SmoothTransformation
@@ -125,25 +126,26 @@ class Map(ABC):
         self, painter: QPainter, radius: float, colours: Colours | None, opacity: float = 1.0
     ) -> None:
         """With no colours, in ink."""
-        canvas, ink, ratio = self.canvas, theme.current().ink, painting.sharpness(painter)
+        canvas, ink, ratio = self.canvas, theme.current().ink, painting.pixel_ratio(painter)
         if painting.is_vector(painter):
             ratio = _PRINT_SHARPNESS
             if len(canvas.drawn) <= MAX_CIRCLES:
-                own = _all_in(ink, len(canvas.drawn)) if colours is None else colours
+                own = all_in(ink, len(canvas.drawn)) if colours is None else colours
                 draw_circles(painter, self.pixels(canvas.pool[canvas.drawn]), own, radius, opacity)
                 return
         size = round(self.area.width()), round(self.area.height())
-        dots = _dots_of(canvas, *size, round(radius, 1), ratio)
-        if colours is None:
-            painter.drawImage(QPointF(), _plain_pool(dots, len(canvas.drawn), ink, opacity))
-        else:
-            painter.drawImage(QPointF(), dots.image(colours, opacity))
+        key = *size, round(radius, 1), ratio
+        dots = canvas.cache.get(
+            key, lambda: Dots(_pixels(canvas, canvas.pool[canvas.drawn], *size), *key)
+        )
+        made = dots.plain(ink, opacity) if colours is None else dots.image(colours, opacity)
+        painter.drawImage(QPointF(), made)
 
     def _true_colours(self) -> Colours:
         """For each item its class, or on the map of r̃ whether the oracle is blind to it."""
         assert self.truth is not None
         colours, data, drawn = theme.current(), self.canvas.data, self.canvas.drawn
-        if self.aspect is BELIEF:
+        if self.colouring is BELIEF:
             table = [
                 *(packed(colours.of_class(c)) for c in range(len(data.classes))),
                 packed(colours.abstain),
@@ -161,20 +163,3 @@ class Map(ABC):
 def _pixels(canvas: Canvas, positions: Floats, width: float, height: float) -> Floats:
     (left, right), (bottom, top) = canvas.x_range, canvas.y_range
     return np.asarray((positions - (left, top)) * (width / (right - left), height / (bottom - top)))
-
-
-@lru_cache(maxsize=3)
-def _dots_of(canvas: Canvas, width: int, height: int, radius: float, ratio: float) -> Dots:
-    return Dots(
-        _pixels(canvas, canvas.pool[canvas.drawn], width, height), width, height, radius, ratio
-    )
-
-
-@lru_cache(maxsize=1)
-def _plain_pool(dots: Dots, count: int, ink: str, opacity: float) -> QImage:
-    made = dots.image(_all_in(ink, count), opacity)
-    return made.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
-
-
-def _all_in(colour: str, count: int) -> Colours:
-    return np.full(count, packed(colour), dtype=np.uint32)

@@ -13,7 +13,7 @@ from balaf_gui.core.layers import Belief
 from balaf_gui.explain.canvas import Space
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions
-from balaf_gui.ui.plots.aspects import (
+from balaf_gui.ui.plots.colouring import (
     BELIEF,
     SCORE,
 )
@@ -25,7 +25,7 @@ class PlaneMap(Map):
     def paint_layers(self, painter: QPainter) -> None:
         colours = theme.current()
         self._paint_surface(painter)
-        if self.aspect is BELIEF:
+        if self.colouring is BELIEF:
             region = self._outline(self.layers.disagreement.depth, closed=True)
             regions.fill_hatched(painter, region, self.layers.disagreement)
             painter.strokePath(region, pen(theme.translucent(colours.ink, 0.3)))
@@ -41,7 +41,7 @@ class PlaneMap(Map):
             self._paint_dots(painter, radius + 0.3, self._true_colours(), 0.9)
         else:
             self._paint_dots(painter, radius, None, 0.3)
-        if self.aspect is BELIEF:
+        if self.colouring is BELIEF:
             for lead in regions.leads(self.layers.belief.scores):
                 painter.strokePath(self._outline(lead), pen(colours.ink, 1.4))
         if self.truth:
@@ -52,7 +52,7 @@ class PlaneMap(Map):
                         self._outline(spot.depth, closed=True),
                         known=index in self.frame.epiphanies,
                     )
-            if self.aspect is BELIEF and self.truth.scores is not None:
+            if self.colouring is BELIEF and self.truth.scores is not None:
                 for lead in regions.leads(self.truth.scores):
                     painter.strokePath(self._outline(lead), regions.truth_pen())
 
@@ -74,7 +74,7 @@ class ProjectionMap(Map):
         if self.truth:
             self._paint_dots(painter, radius + 0.8, self._true_colours())
             radius *= 0.7
-        values = self.aspect.colours(self.layers, self.scale, dots=True)
+        values = self.colouring.colours(self.layers, self.scale, dots=True)
         self._paint_dots(painter, radius, values)
 
 
@@ -82,9 +82,9 @@ class LineMap(Map):
     """The value is a colour and the height of a curve. A mark stands at the value it teaches."""
 
     def pixels(self, positions: Floats, reply: Reply | None = None) -> Floats:
-        if reply is None or self.aspect is SCORE:
+        if reply is None or self.colouring is SCORE:
             share = 0.5
-        elif self.aspect is not BELIEF:
+        elif self.colouring is not BELIEF:
             share = float(reply is ABSTAIN)
         else:
             share = 0.5 if reply is ABSTAIN else reply / (len(self.canvas.data.classes) - 1)
@@ -94,7 +94,7 @@ class LineMap(Map):
     def paint_layers(self, painter: QPainter) -> None:
         colours, canvas = theme.current(), self.canvas
         self._paint_surface(painter)
-        if self.aspect is BELIEF:
+        if self.colouring is BELIEF:
             for span in self.picture.funnel[-1]:
                 regions.fill_hatched(painter, self._band(*span), self.layers.disagreement)
         if self.truth:
@@ -103,7 +103,7 @@ class LineMap(Map):
                     regions.paint_spot(
                         painter, self._band(*span), known=index in self.frame.epiphanies
                     )
-            if self.aspect is BELIEF:
+            if self.colouring is BELIEF:
                 painter.setPen(regions.truth_pen())
                 for x in map(self._x, regions.true_crossings(canvas, self.truth)):
                     painter.drawLine(QPointF(x, 0), QPointF(x, self.area.height()))
@@ -112,12 +112,12 @@ class LineMap(Map):
             unsure = regions.unsure_rate(self._deviation)
             for span in canvas.spans(unsure.depth):
                 regions.fill_hatched(painter, self._band(*span), unsure)
-        if self.aspect is BELIEF and self.layers.belief.draws is not None:
+        if self.colouring is BELIEF and self.layers.belief.draws is not None:
             for scores in self.layers.belief.draws:
                 p = softmax(scores, axis=1)
                 shares = BELIEF.shares(replace(self.layers, belief=Belief(p, p, True)))
                 painter.strokePath(painting.polyline(xs, self._height(shares)), regions.draw_pen())
-        heights = self._height(self.aspect.shares(self.layers))
+        heights = self._height(self.colouring.shares(self.layers))
         painter.strokePath(painting.polyline(xs, heights), pen(colours.ink, 1.4))
         if self.area.height() >= 76:  # Else the words would lie on the curve.
             self._paint_ends(painter)

@@ -39,7 +39,7 @@ _DASHES: dict[LineStyle, tuple[float, ...]] = {
 _PIECE = 24
 
 
-class Painted(QGraphicsWidget):
+class PaintedItem(QGraphicsWidget):
     """An item that a function paints, in pixels. It is repainted only after `update`."""
 
     def __init__(
@@ -74,7 +74,7 @@ def is_vector(painter: QPainter) -> bool:
     return painter.paintEngine().type() in (QPaintEngine.Type.SVG, QPaintEngine.Type.Pdf)
 
 
-def sharpness(painter: QPainter) -> float:
+def pixel_ratio(painter: QPainter) -> float:
     """The device's pixels to one of the painter's: the zoom times the screen's scaling."""
     matrix = painter.deviceTransform()
     return hypot(matrix.m11(), matrix.m12())
@@ -83,7 +83,7 @@ def sharpness(painter: QPainter) -> float:
 @contextmanager
 def unscaled(painter: QPainter) -> Iterator[float]:
     """Paint in the device's own pixels, where a ready picture is only copied. Gives the ratio."""
-    ratio = sharpness(painter)
+    ratio = pixel_ratio(painter)
     painter.save()
     painter.scale(1 / ratio, 1 / ratio)
     try:

@@ -1,7 +1,5 @@
 """Regions and their edges: contours, hatching, and how the truth is drawn."""
 
-from functools import lru_cache
-
 import numpy as np
 from contourpy import contour_generator
 from PySide6.QtCore import QRectF, Qt
@@ -18,7 +16,7 @@ from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import Disagreement
 from balaf_gui.explain.canvas import Canvas, Truth
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots.painting import is_vector, pen, polyline, sharpness
+from balaf_gui.ui.plots.painting import is_vector, pen, pixel_ratio, polyline
 
 _HATCH = 6
 _UNSURE = 0.25
@@ -54,7 +52,7 @@ def hatch(region: Disagreement, ratio: float = 1.0) -> QBrush:
 
 def fill_hatched(painter: QPainter, path: QPainterPath, region: Disagreement) -> None:
     if not is_vector(painter):
-        painter.fillPath(path, hatch(region, sharpness(painter)))
+        painter.fillPath(path, hatch(region, pixel_ratio(painter)))
     elif not path.isEmpty():
         # In an SVG, `restore` does not bring an outer clip back, and `IntersectClip` is jagged.
         was_clipped, outer = painter.hasClipping(), painter.clipPath()
@@ -65,7 +63,7 @@ def fill_hatched(painter: QPainter, path: QPainterPath, region: Disagreement) ->
         painter.setClipping(was_clipped)
 
 
-@lru_cache(maxsize=16)
+@theme.cached(16)
 def _hatch(ink: str, striped: bool, ratio: float) -> QBrush:
     side = round(_HATCH * ratio)
     tile = QPixmap(side, side)

@@ -1,17 +1,16 @@
 """The stream going by: its latest items, newest on the right."""
 
-from functools import lru_cache
-from weakref import ref
-
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.core.layers import Diagnostics
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
-from balaf_gui.ui.plots.aspects import ink_image
+from balaf_gui.ui.plots.colouring import ink_image
 
 _CAPTION = 96
 
@@ -45,7 +44,7 @@ def paint_ribbon(painter: QPainter, area: QRectF, diagnostics: Diagnostics, data
             painter.setOpacity(1 if asked else 0.3)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(
-                QRectF(x - step / 2 + 1, 0, step - 2, step - 2), _thumbnail(ref(data), item)
+                QRectF(x - step / 2 + 1, 0, step - 2, step - 2), _thumbnail(data, item)
             )
             painter.setOpacity(1)
             y = area.height() - 6
@@ -55,10 +54,6 @@ def paint_ribbon(painter: QPainter, area: QRectF, diagnostics: Diagnostics, data
             imputed_mark(painter, reply, x, y)
 
 
-@lru_cache(maxsize=128)
-def _thumbnail(source: ref[Dataset], item: int) -> QImage:
-    """The reference is weak, so that the cache keeps no closed dataset alive."""
-    data = source()
-    ink = None if data is None else data.card(item).image
-    assert ink is not None
-    return ink_image(ink)
+def _thumbnail(data: Dataset, item: int) -> QImage:
+    thumbnails = data.cache.get("thumbnails", lambda: Cache(128))
+    return thumbnails.get(item, lambda: ink_image(np.asarray(data.card(item).image)))

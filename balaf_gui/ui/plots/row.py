@@ -13,12 +13,12 @@ from balaf_gui.explain.canvas import Space
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
-from balaf_gui.ui.plots.aspects import ASPECTS, Scale, image
 from balaf_gui.ui.plots.charts import Funnel
+from balaf_gui.ui.plots.colouring import COLOURINGS, ColourScale, image
 from balaf_gui.ui.plots.layout import HEADER, RowPlace
-from balaf_gui.ui.plots.map_base import Map, Subject
+from balaf_gui.ui.plots.map_base import Map, MapData
 from balaf_gui.ui.plots.maps import MAPS
-from balaf_gui.ui.plots.painting import Painted, holds, put
+from balaf_gui.ui.plots.painting import PaintedItem, holds, put
 from balaf_gui.ui.plots.ribbon import paint_ribbon
 
 _REACH = 14
@@ -33,19 +33,21 @@ _ENDS = {
 }
 
 
-class Row(QGraphicsWidget):
+class LearnerRow(QGraphicsWidget):
     def __init__(self, parent: QGraphicsItem) -> None:
         super().__init__(parent)
-        self.subject: Subject | None = None
+        self.map_data: MapData | None = None
         self.learner = 0
         self.caption, self._style = "", LineStyle.SPARE
         self._is_followed = False
         self._footer_key: object = None
-        self._header = Painted(self._paint_header, self)
-        self.maps = [Painted(partial(self._paint_map, k), self) for k in range(len(ASPECTS))]
-        self._footers = [Painted(partial(self._paint_scale, k), self) for k in range(len(ASPECTS))]
-        self._rings = [Painted(_paint_ring, each) for each in self.maps]
-        self.ribbon = Painted(self._paint_ribbon, self)
+        self._header = PaintedItem(self._paint_header, self)
+        self.maps = [PaintedItem(partial(self._paint_map, k), self) for k in range(len(COLOURINGS))]
+        self._footers = [
+            PaintedItem(partial(self._paint_scale, k), self) for k in range(len(COLOURINGS))
+        ]
+        self._rings = [PaintedItem(_paint_ring, each) for each in self.maps]
+        self.ribbon = PaintedItem(self._paint_ribbon, self)
         self.funnel: Funnel | None = None
         self.point_at(None)
 
@@ -60,22 +62,22 @@ class Row(QGraphicsWidget):
             put(self.funnel, places.funnel)
 
     def display(
-        self, subject: Subject, scenario: Scenario, learner: int, *, followed: bool
+        self, map_data: MapData, scenario: Scenario, learner: int, *, followed: bool
     ) -> None:
-        self.subject, self.learner, self._is_followed = subject, learner, followed
+        self.map_data, self.learner, self._is_followed = map_data, learner, followed
         self.caption, self._style = scenario.captions[learner], scenario.line_styles[learner]
         for item in (self._header, self.ribbon, *self.maps):
             item.update()
         key = (
             theme.current(),
-            subject.canvas,
-            [self._map(k).scale[:3] for k in range(len(ASPECTS))],
+            map_data.canvas,
+            [self._map(k).scale[:3] for k in range(len(COLOURINGS))],
         )
         if key != self._footer_key:
             self._footer_key = key
             for footer in self._footers:
                 footer.update()
-        if subject.canvas.space is Space.LINE and self.funnel is None:
+        if map_data.canvas.space is Space.LINE and self.funnel is None:
             self.funnel = Funnel()
             self.funnel.setParentItem(self)
 
@@ -89,14 +91,14 @@ class Row(QGraphicsWidget):
     def item_at(self, point: QPointF) -> int | None:
         """The item nearest to a point of the stage. An asked one is a little easier to hit."""
         hit = next((k for k, item in enumerate(self.maps) if holds(item, point)), None)
-        if hit is None or self.subject is None:
+        if hit is None or self.map_data is None:
             return None
-        picture, local = self.subject.picture, point - self.maps[hit].pos()
+        picture, local = self.map_data.picture, point - self.maps[hit].pos()
         offsets = self._map(hit).pixels(picture.positions) - (local.x(), local.y())
-        on_line = self.subject.canvas.space is Space.LINE
+        on_line = self.map_data.canvas.space is Space.LINE
         distances = np.abs(offsets[:, 0]) if on_line else np.hypot(*offsets.T)
         distances -= 3 * np.isin(
-            picture.items, [query.item for query in self.subject.frame.queries]
+            picture.items, [query.item for query in self.map_data.frame.queries]
         )
         nearest = int(distances.argmin())
         return int(picture.items[nearest]) if distances[nearest] <= _REACH else None
@@ -110,23 +112,25 @@ class Row(QGraphicsWidget):
                 ring.update()
 
     def _map(self, column: int) -> Map:
-        assert self.subject is not None
-        return MAPS[self.subject.canvas.space](
-            self.subject, ASPECTS[column], self.maps[column].rect()
+        assert self.map_data is not None
+        return MAPS[self.map_data.canvas.space](
+            self.map_data, COLOURINGS[column], self.maps[column].rect()
         )
 
     def _paint_map(self, column: int, painter: QPainter, area: QRectF) -> None:
         self._map(column).paint(painter)
 
     def _paint_ribbon(self, painter: QPainter, area: QRectF) -> None:
-        if self.subject and self.subject.picture.diagnostics:
-            paint_ribbon(painter, area, self.subject.picture.diagnostics, self.subject.canvas.data)
+        if self.map_data and self.map_data.picture.diagnostics:
+            paint_ribbon(
+                painter, area, self.map_data.picture.diagnostics, self.map_data.canvas.data
+            )
 
     def _paint_scale(self, column: int, painter: QPainter, area: QRectF) -> None:
         paint_scale(painter, area, self._map(column).scale)
 
     def _paint_header(self, painter: QPainter, area: QRectF) -> None:
-        assert self.subject is not None
+        assert self.map_data is not None
         colours, below = theme.current(), area.adjusted(2, HEADER - 2, 0, -2)
         line = QRectF(25, 1, area.width() - 25, HEADER - 2)
         has_two_lines = area.height() > HEADER
@@ -143,16 +147,16 @@ class Row(QGraphicsWidget):
         painting.write(painter, name, self.caption, bold, colours.ink)
         line.setLeft(name.right() + 14)
         line = below if has_two_lines else line
-        words = painting.first_fitting(_figures(self.subject), font, line.width())
+        words = painting.first_fitting(_figures(self.map_data), font, line.width())
         painting.write(painter, line, words, font, colours.quiet)
 
 
-def _figures(subject: Subject) -> list[str]:
+def _figures(map_data: MapData) -> list[str]:
     """From the fullest to none. The counts stay longest, since they tell learners apart."""
-    frame, unsure = subject.frame, subject.picture.at_items.disagreement
+    frame, unsure = map_data.frame, map_data.picture.at_items.disagreement
     wasted = f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
     share, measure = f"{frame.accuracies[-1]:.1%} accurate", f"{frame.accuracies[-1]:.1%}"
-    if not subject.canvas.data.has_labels:
+    if not map_data.canvas.data.has_labels:
         sure = np.mean(unsure.depth <= 0)
         share, measure = f"sure of {sure:.0%} of the pool", f"{sure:.0%} sure"
     extras = [] if unsure.mass is None else [f"D holds {unsure.mass:.1%}"]
@@ -163,7 +167,7 @@ def _figures(subject: Subject) -> list[str]:
     return [*fullest, figures, f"{measure} · {wasted}", wasted, measure, ""]
 
 
-def paint_scale(painter: QPainter, area: QRectF, scale: Scale) -> None:
+def paint_scale(painter: QPainter, area: QRectF, scale: ColourScale) -> None:
     """A map's symbol and its colour bar."""
     font, colours = theme.font(11), theme.current()
     line = QRectF(2, 1, area.width() - 2, 16)

@@ -10,14 +10,14 @@ from balaf_gui.explain.plots import PLOTS, Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import charts, layout
-from balaf_gui.ui.plots.aspects import ASPECTS, Aspect
 from balaf_gui.ui.plots.board import Board
-from balaf_gui.ui.plots.row import Row
+from balaf_gui.ui.plots.colouring import COLOURINGS, Colouring
+from balaf_gui.ui.plots.row import LearnerRow
 
 
 class ShownMap(NamedTuple):
     learner: int
-    aspect: Aspect
+    colouring: Colouring
     area: QRectF
     """In the viewport's pixels. It spans the canvas's two ranges."""
 
@@ -42,7 +42,7 @@ class Stage(pg.GraphicsView):
         self._marked: tuple[float, float] | None = None
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[LearnerRow]:
         return self.board.rows
 
     def display(self, snapshot: Snapshot | None, horizon: int, focus: int) -> None:
@@ -83,9 +83,9 @@ class Stage(pg.GraphicsView):
 
     def maps_shown(self) -> list[ShownMap]:
         return [
-            ShownMap(row.learner, aspect, item.mapRectToScene(item.rect()))
+            ShownMap(row.learner, colouring, item.mapRectToScene(item.rect()))
             for row in self.rows
-            for aspect, item in zip(ASPECTS, row.maps, strict=True)
+            for colouring, item in zip(COLOURINGS, row.maps, strict=True)
             if item.isVisible()
         ]
 
@@ -121,7 +121,7 @@ class Stage(pg.GraphicsView):
     def _on_board(self, point: QPointF) -> QPointF:
         return QPointF(point) / self.board.scale()
 
-    def _row_at(self, point: QPointF) -> Row | None:
+    def _row_at(self, point: QPointF) -> LearnerRow | None:
         return next((row for row in self.rows if row.covers(self._on_board(point))), None)
 
     def _point(self, item: int | None) -> None:

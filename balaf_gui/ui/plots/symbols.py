@@ -1,6 +1,5 @@
 """The marks of replies, epiphanies and queries. Each looks the same wherever it stands."""
 
-from functools import lru_cache
 from itertools import product
 from math import cos, pi, sin
 
@@ -49,7 +48,7 @@ def marks(
         _shapes(painter, reply, pixels, round(size), among_dots)
         return
     with unscaled(painter) as ratio:
-        stamp = _stamp(reply, round(size), among_dots, ratio, theme.current())
+        stamp = _stamp(reply, round(size), among_dots, ratio)
         for x, y in np.rint(pixels * ratio - stamp.width() / 2).tolist():
             painter.drawPixmap(QPointF(x, y), stamp)
 
@@ -58,8 +57,8 @@ def mark(painter: QPainter, reply: Reply, x: float, y: float, size: float) -> No
     marks(painter, reply, np.array([[x, y]]), size)
 
 
-@lru_cache(maxsize=256)
-def _stamp(reply: Reply, size: int, inked: bool, ratio: float, colours: theme.Theme) -> QPixmap:
+@theme.cached(256)
+def _stamp(reply: Reply, size: int, inked: bool, ratio: float) -> QPixmap:
     side = round((size + 8) * ratio)
     stamp = QPixmap(side, side)
     stamp.fill(Qt.GlobalColor.transparent)
@@ -107,7 +106,7 @@ def dot(painter: QPainter, x: float, y: float, radius: float, colour: str | QCol
     painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
-def glances(painter: QPainter, pixels: Floats, radius: float) -> None:
+def shown_marks(painter: QPainter, pixels: Floats, radius: float) -> None:
     """Items that were shown and not asked about."""
     painter.setPen(pen(theme.current().quiet))
     painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.datasets.tiny import CLASSES
-from balaf_gui.models.policies import GUARANTEE, REPLIES, Case, share
+from balaf_gui.models.policies import GUARANTEE, REPLIES, Objective, share
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import legend, painting, symbols
 from balaf_gui.ui.policies.trees import paint_node
@@ -21,10 +21,10 @@ class Gauge(QWidget):
         super().__init__()
         self.setAccessibleName("Greedy utility as a share of the optimal")
         sized(self, height=legend.LINE_HEIGHT + 2 * _ROW + 26)
-        self.utilities: dict[Case, tuple[float, float]] = {}
-        self._case = Case.AVERAGE
+        self.utilities: dict[Objective, tuple[float, float]] = {}
+        self._case = Objective.AVERAGE
 
-    def display(self, utilities: dict[Case, tuple[float, float]], case: Case) -> None:
+    def display(self, utilities: dict[Objective, tuple[float, float]], case: Objective) -> None:
         """For each case, the utility of its greedy policy and of its optimal one."""
         self.utilities, self._case = utilities, case
         shares = (f"{each.value}: {share(*pair):.1%}." for each, pair in utilities.items())
@@ -63,12 +63,12 @@ class Gauge(QWidget):
         painting.write(painter, above, "greedy ÷ optimal", font, colours.quiet, painting.RIGHT)
 
 
-def _key() -> list[legend.Entry]:
+def _key() -> list[legend.LegendEntry]:
     def reply(index: int) -> legend.Sample:
         return lambda painter, x, y: symbols.mark(painter, REPLIES[index], x, y, 10)
 
     return [
-        *(legend.Entry(name, reply(index)) for index, name in enumerate((*CLASSES, "⊥"))),
-        legend.Entry("not a greedy choice", lambda p, x, y: paint_node(p, x, y, 6, False)),
-        legend.Entry("A leaf's utility is 1 − its chance, so low bars are good.", None),
+        *(legend.LegendEntry(name, reply(index)) for index, name in enumerate((*CLASSES, "⊥"))),
+        legend.LegendEntry("not a greedy choice", lambda p, x, y: paint_node(p, x, y, 6, False)),
+        legend.LegendEntry("A leaf's utility is 1 − its chance, so low bars are good.", None),
     ]

@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.datasets.tiny import MAX_ITEMS, MIN_ITEMS, Tiny, tables_of
 from balaf_gui.models.hard_priors import harder, random_prior
-from balaf_gui.models.policies import Belief, Case, Tree, greedy, optimal
+from balaf_gui.models.policies import ExactPosterior, Objective, PolicyTree, greedy, optimal
 from balaf_gui.ui import theme
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.policies.gauge import Gauge
-from balaf_gui.ui.policies.priors import Table, Tables, resize
+from balaf_gui.ui.policies.priors import PriorTable, Tables, resize
 from balaf_gui.ui.policies.trees import TreeView, in_words
 from balaf_gui.ui.widgets import button, column, frame, label, row, scrolling, sized
 
@@ -34,15 +34,17 @@ class PolicyPage(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self.case = Case.AVERAGE
+        self.case = Objective.AVERAGE
         self._seeds = count()
-        self._search: enumerate[tuple[Belief, float]] | None = None
-        self._found: Belief | None = None
+        self._search: enumerate[tuple[ExactPosterior, float]] | None = None
+        self._found: ExactPosterior | None = None
         self._is_editing = False
         self._shown: object = None
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self._search_on)
-        self.tabs = {case: button(case.value, partial(self.choose, case), "tab") for case in Case}
+        self.tabs = {
+            case: button(case.value, partial(self.choose, case), "tab") for case in Objective
+        }
         for tab in self.tabs.values():
             tab.setCheckable(True)
         self.items = _counter("Items", MIN_ITEMS, MAX_ITEMS)
@@ -51,7 +53,7 @@ class PolicyPage(QWidget):
         self.budget.valueChanged.connect(lambda budget: editor.edit((("budget",), budget)))
         self.random = button("Random problem", self.randomise)
         self.search = button(_SEARCH, self.toggle_search, "primary")
-        self.tables = {key: Table(key, self._change) for key in ("labellings", "abstention")}
+        self.tables = {key: PriorTable(key, self._change) for key in ("labellings", "abstention")}
         self.greedy, self.optimal = TreeView("Greedy policy tree"), TreeView("Optimal policy tree")
         self.gauge, self.alert = Gauge(), Alert()
         self.status = label(_HINT, "small", wrap=True)
@@ -79,7 +81,7 @@ class PolicyPage(QWidget):
     def is_searching(self) -> bool:
         return self._search is not None
 
-    def choose(self, case: Case) -> None:
+    def choose(self, case: Objective) -> None:
         self.case = case
         self._follow()
 
@@ -136,7 +138,7 @@ class PolicyPage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop()
 
-    def _prior(self) -> Belief | None:
+    def _prior(self) -> ExactPosterior | None:
         spec = self._editor.document.scenario.dataset
         return spec.prior if isinstance(spec, Tiny) else None
 
@@ -186,17 +188,19 @@ class PolicyPage(QWidget):
             self.budget.setValue(budget)
         for table in self.tables.values():
             table.refresh(tables_of(prior))
-        trees = {case: (greedy(prior, budget, case), optimal(prior, budget, case)) for case in Case}
+        trees = {
+            case: (greedy(prior, budget, case), optimal(prior, budget, case)) for case in Objective
+        }
         utilities = {case: (a.utility(case), b.utility(case)) for case, (a, b) in trees.items()}
         self.gauge.display(utilities, self.case)
         ours, best = trees[self.case]
         tallest = max(leaf.chance for tree in (ours, best) for leaf in tree.leaves())
-        equation = 3 if self.case is Case.AVERAGE else 6
+        equation = 3 if self.case is Objective.AVERAGE else 6
         self.greedy.display(ours, f"Greedy: BALAF, Eq. {equation}", self.case, tallest)
         self.optimal.display(best, "Optimal, by search", self.case, tallest)
         self._tell(None)
 
-    def _tell(self, node: Tree | None) -> None:
+    def _tell(self, node: PolicyTree | None) -> None:
         self.status.setText(in_words(node, self.case) if node else _HINT)
         self.tables["labellings"].show_posterior(node.belief.label_weights if node else None)
         self.tables["abstention"].show_posterior(node.belief.rate_weights if node else None)

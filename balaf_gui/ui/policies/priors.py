@@ -18,7 +18,7 @@ Tables = dict[str, list[dict[str, Any]]]
 _CELL, _HEIGHT = 35, 23
 
 
-class Number(QDoubleSpinBox):
+class NumberCell(QDoubleSpinBox):
     """Typed with a point or a comma, or stepped with Up and Down."""
 
     def __init__(self, most: float, step: float, width: int) -> None:
@@ -45,7 +45,7 @@ class Number(QDoubleSpinBox):
             self.setValue(value)
 
 
-class Letter(QPushButton):
+class LabelCell(QPushButton):
     """A label, in the colour of its class. Pressing it gives the other."""
 
     def __init__(self) -> None:
@@ -69,7 +69,7 @@ class Letter(QPushButton):
         self.setText(letter)
 
 
-class Table(QWidget):
+class PriorTable(QWidget):
     """Every cell that can be needed is made once, so that focus and tab order survive an edit."""
 
     def __init__(self, key: str, change: Callable[[Callable[[Tables], object]], None]) -> None:
@@ -83,15 +83,15 @@ class Table(QWidget):
         for place, head in enumerate((*self._heads, label("weight", "small"))):
             grid.addWidget(head, 0, place, Qt.AlignmentFlag.AlignCenter)
         grid.setColumnStretch(tiny.MAX_ITEMS + 2, 1)
-        self.cells: list[list[Letter | Number]] = []
-        self.weights: list[Number] = []
+        self.cells: list[list[LabelCell | NumberCell]] = []
+        self.weights: list[NumberCell] = []
         self.removers: list[QWidget] = []
         self.posteriors: list[QLabel] = []
         self._rows = 0
         for index in range(tiny.MAX_LABELLINGS if is_labels else tiny.MAX_RATES):
             name = f"{noun} {index + 1}"
             self.cells.append([self._cell(index, item, name) for item in range(tiny.MAX_ITEMS)])
-            self.weights.append(weight := Number(tiny.MAX_WEIGHT, 1, 46))
+            self.weights.append(weight := NumberCell(tiny.MAX_WEIGHT, 1, 46))
             weight.setAccessibleName(f"Weight of {name}")
             weight.valueChanged.connect(partial(self._set, index, None))
             remove = icon_button("close", f"Remove {name}", partial(self._remove, index), 12)
@@ -130,10 +130,10 @@ class Table(QWidget):
             if weights is not None and index < len(weights):
                 share.setText(f"{weights[index] / weights.sum():.0%}")
 
-    def _cell(self, index: int, item: int, name: str) -> Letter | Number:
-        cell = Letter() if self._field == "labels" else Number(1, 0.05, _CELL)
+    def _cell(self, index: int, item: int, name: str) -> LabelCell | NumberCell:
+        cell = LabelCell() if self._field == "labels" else NumberCell(1, 0.05, _CELL)
         cell.setAccessibleName(f"Item {item + 1} of {name}")
-        if isinstance(cell, Letter):
+        if isinstance(cell, LabelCell):
             cell.clicked.connect(lambda: self._change(partial(self._flip, index, item)))
         else:
             cell.valueChanged.connect(partial(self._set, index, item))

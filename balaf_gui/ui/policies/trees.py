@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.events import ABSTAIN, reply_name
 from balaf_gui.datasets.tiny import CLASSES, item_name
-from balaf_gui.models.policies import Case, Path, Tree, gains
+from balaf_gui.models.policies import Objective, Path, PolicyTree, gains
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.widgets import zoomed_painter
@@ -17,7 +17,7 @@ from balaf_gui.ui.widgets import zoomed_painter
 _HEAD, _FOOT, _RADIUS = 44, 18, 12
 
 
-def in_words(node: Tree, case: Case) -> str:
+def in_words(node: PolicyTree, case: Objective) -> str:
     replies = ", ".join(
         f"{item_name(item)} = {reply_name(reply, CLASSES)}" for item, reply in node.path
     )
@@ -26,7 +26,7 @@ def in_words(node: Tree, case: Case) -> str:
         return f"{where} it stops, with utility {1 - node.chance:.3f}."
     gain, asked = gains(node.belief, case), dict(node.path)
     name, values = ("Eq. 3 (BALAF takes the largest)", gain)
-    if case is Case.WORST:
+    if case is Objective.WORST:
         name, values = ("Eq. 6 (BALAF takes the least)", 1 - gain)
     scores = (f"{item_name(x)} {abs(v):.3f}" for x, v in enumerate(values) if x not in asked)
     return f"{where} it asks {item_name(node.item)}. {name}: {', '.join(scores)}."
@@ -43,20 +43,20 @@ class TreeView(QWidget):
     """The pointer, or Up and Down, picks a node to be told about."""
 
     picked = Signal(object)
-    """A `Tree`, or None."""
+    """A `PolicyTree`, or None."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.tree: Tree | None = None
-        self.places: dict[Path, tuple[Tree, float, float]] = {}
+        self.tree: PolicyTree | None = None
+        self.places: dict[Path, tuple[PolicyTree, float, float]] = {}
         """The nodes that were last drawn, parents first."""
-        self._title, self._case, self._tallest = "", Case.AVERAGE, 1.0
+        self._title, self._case, self._tallest = "", Objective.AVERAGE, 1.0
         self._picked: Path | None = None
 
-    def display(self, tree: Tree, title: str, case: Case, tallest: float) -> None:
+    def display(self, tree: PolicyTree, title: str, case: Objective, tallest: float) -> None:
         """`tallest` is the chance that a bar of full height stands for."""
         self.tree, self._title, self._case, self._tallest = tree, title, case, tallest
         self._picked = None
@@ -81,12 +81,12 @@ class TreeView(QWidget):
                 painter, foot, words, theme.font(11), theme.current().quiet, painting.CENTRED
             )
 
-    def _paint_head(self, painter: QPainter, area: QRectF, tree: Tree) -> None:
+    def _paint_head(self, painter: QPainter, area: QRectF, tree: PolicyTree) -> None:
         colours, line = theme.current(), QRectF(0, 2, area.width(), 20)
         painting.write(
             painter, line, self._title, theme.font(14, bold=True), colours.ink, painting.CENTRED
         )
-        average, worst = (f"{abs(tree.utility(case)):.3f}" for case in Case)
+        average, worst = (f"{abs(tree.utility(case)):.3f}" for case in Objective)
         choices = (
             f"Utility: {average} on average, {worst} at worst",
             f"Mean {average}, worst {worst}",
@@ -96,13 +96,13 @@ class TreeView(QWidget):
             painter, line.translated(0, 19), words, theme.font(12), colours.quiet, painting.CENTRED
         )
 
-    def _place(self, tree: Tree, room: QRectF) -> bool:
+    def _place(self, tree: PolicyTree, room: QRectF) -> bool:
         """A node stands over its leaves, in as many levels as have room. True if all have."""
         leaves = list(tree.leaves())
         slot = room.width() / len(leaves)
         across = {leaf.path: room.left() + slot * (k + 0.5) for k, leaf in enumerate(leaves)}
 
-        def middle(node: Tree) -> float:
+        def middle(node: PolicyTree) -> float:
             own = [across[leaf.path] for leaf in node.leaves()]
             return (own[0] + own[-1]) / 2
 
@@ -122,14 +122,14 @@ class TreeView(QWidget):
         self.places = dict(sorted(self.places.items(), key=lambda each: _order(each[0])))
         return not below
 
-    def _paint_bars(self, painter: QPainter, room: QRectF, tree: Tree) -> None:
+    def _paint_bars(self, painter: QPainter, room: QRectF, tree: PolicyTree) -> None:
         colours, leaves = theme.current(), list(tree.leaves())
         slot, font = room.width() / len(leaves), theme.font(11)
         width, worst = min(max(0.7 * slot, 1.2), 26), max(leaf.chance for leaf in leaves)
         for index, leaf in enumerate(leaves):
             x, height = room.left() + slot * (index + 0.5), room.height() - 15
             height *= leaf.chance / self._tallest
-            is_worst = self._case is Case.WORST and leaf.chance > worst - 1e-12
+            is_worst = self._case is Objective.WORST and leaf.chance > worst - 1e-12
             bar = QRectF(x - width / 2, room.bottom() - height, width, height)
             painter.fillRect(bar, QColor(colours.ink if is_worst else colours.faint))
             words = f"{leaf.chance:.2f}".removeprefix("0")

@@ -23,7 +23,7 @@ from balaf_gui.ui.slides.offscreen import Choice, OffscreenRenderer
 _MIN_SIDE, _MAX_SIDE, _MAX_MOVING_SIDE = 100, 8000, 4096
 
 
-class Options(NamedTuple):
+class RenderOptions(NamedTuple):
     """As typed."""
 
     settings: Sequence[str] = ()
@@ -35,7 +35,7 @@ class Options(NamedTuple):
     dark: bool = False
 
 
-def render(file: Path, out: Path, options: Options, progress: Progress) -> list[str]:
+def render(file: Path, out: Path, options: RenderOptions, progress: Progress) -> list[str]:
     """Gives what the user should also know."""
     ending = formats.ending(out, *formats.PICTURES, *animation.ANIMATIONS, ".csv")
     moves = ending in animation.ANIMATIONS

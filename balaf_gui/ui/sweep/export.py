@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
 from balaf_gui.ui.slides.formats import Drawing, save_picture, start_unseen
-from balaf_gui.ui.sweep.figure import Figure
+from balaf_gui.ui.sweep.figure import SweepFigure
 from balaf_gui.ui.sweep.spread import MARGINS, paint_spread
 
 _SHARPNESS = 2
@@ -23,7 +23,7 @@ def drawing_of(summary: Summary) -> Drawing:
     def paint(painter: QPainter, area: QRectF) -> None:
         area = area.adjusted(14, 0, -14, -6)
         if plan.axes:
-            Figure(summary).paint(painter, area)
+            SweepFigure(summary).paint(painter, area)
         else:
             paint_spread(painter, area, summary, 0)
 

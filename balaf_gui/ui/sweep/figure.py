@@ -14,7 +14,7 @@ from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import legend, painting, symbols
 from balaf_gui.ui.plots.scales import Axis, paint_rules
-from balaf_gui.ui.sweep.overlay import Overlay, paint_bound
+from balaf_gui.ui.sweep.overlay import BoundOverlay, paint_bound
 
 MAX_PANELS = 16
 
@@ -37,7 +37,7 @@ def capped_mark(painter: QPainter, x: float, y: float, colour: str) -> None:
     )
 
 
-class Figure:
+class SweepFigure:
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
         self._line_styles = summary.plan.fullest.line_styles
@@ -60,7 +60,7 @@ class Figure:
         elif spec.baseline is not None:
             self._notes.append(f"No baseline: {spec.baseline:g} is not on the first axis.")
         self._capped = summary.capped.sum(axis=0).reshape(shape[1:])
-        self.overlay = Overlay(summary, is_excess=self._is_excess)
+        self.overlay = BoundOverlay(summary, is_excess=self._is_excess)
         self._up = Axis.around(
             np.append(self._bands, self.overlay.extent()),
             log=spec.y_scale == "log" and not np.any(self._bands[0] <= 0),
@@ -118,17 +118,21 @@ class Figure:
             )
 
         names = self.summary.plan.fullest.captions
-        found = [legend.Entry(name, sample(learner)) for learner, name in enumerate(names)]
+        found = [legend.LegendEntry(name, sample(learner)) for learner, name in enumerate(names)]
         if self._capped.any():
             words = "some trials were capped"
             words += ": they count as the budget" if self.summary.measure == "queries" else ""
             found.append(
-                legend.Entry(words, lambda p, x, y: capped_mark(p, x, y + 1, theme.current().quiet))
+                legend.LegendEntry(
+                    words, lambda p, x, y: capped_mark(p, x, y + 1, theme.current().quiet)
+                )
             )
-        found += [legend.Entry(note, None) for note in self._notes]
+        found += [legend.LegendEntry(note, None) for note in self._notes]
         found += self.overlay.key
         if self._panels > MAX_PANELS:
-            found.append(legend.Entry(f"The first {MAX_PANELS} of {self._panels:,} panels.", None))
+            found.append(
+                legend.LegendEntry(f"The first {MAX_PANELS} of {self._panels:,} panels.", None)
+            )
         painter.save()
         painter.translate(area.topLeft())
         legend.paint(painter, area, found)

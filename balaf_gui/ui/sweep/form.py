@@ -12,15 +12,15 @@ from balaf_gui.scenario.schema import SweepSpec
 from balaf_gui.scenario.starters import possible_axes
 from balaf_gui.sweeps.labels import axis_name
 from balaf_gui.sweeps.plan import Plan
-from balaf_gui.ui.forms.fields import Context
+from balaf_gui.ui.forms.fields import FormContext
 from balaf_gui.ui.forms.forms import SpecForm
-from balaf_gui.ui.forms.typed import Typed
+from balaf_gui.ui.forms.typed import TextField
 from balaf_gui.ui.widgets import button, column, discard, frame, icon_button, label, scrolling
 
 _PLOT = ("measure", "summary", "x_scale", "y_scale", "bound", "baseline", "delta")
 
 
-class AxisField(Typed):
+class AxisField(TextField):
     def helpers(self) -> list[QWidget]:
         return [
             icon_button(
@@ -49,7 +49,7 @@ class AxisField(Typed):
 
 
 class SweepForm(QFrame):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: FormContext) -> None:
         super().__init__()
         self.setObjectName("side")
         self._context = context

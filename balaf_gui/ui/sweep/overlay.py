@@ -18,7 +18,7 @@ _LONE = 9
 """Half the width of a stack that has no neighbour."""
 
 
-class Overlay:
+class BoundOverlay:
     """Empty unless the sweep asks for the bound."""
 
     def __init__(self, summary: Summary, *, is_excess: bool) -> None:
@@ -29,7 +29,7 @@ class Overlay:
 
         Not finite if there are too few trials, or too many were capped.
         """
-        self.key: list[legend.Entry] = []
+        self.key: list[legend.LegendEntry] = []
         if not summary.spec.bound:
             return
         found = bounds(plan, delta)
@@ -48,14 +48,16 @@ class Overlay:
             name = plan.settings[setting].scenario.captions[first.learner]
             if np.isfinite(self.measured).any():
                 words = f"{name}: {100 * (1 - delta):g}% of trials needed at most this"
-                self.key.append(legend.Entry(words, _measured_mark))
+                self.key.append(legend.LegendEntry(words, _measured_mark))
             is_exact = all(each.coefficients.is_exact for each in drawn.values())
             theta = "exact" if is_exact else "estimated"
             words = f"Theorem 1's bound on {name} (our overlay; δ = {delta:g}, θ {theta}):"
-            self.key.append(legend.Entry(words, None))
-            self.key += [legend.Entry(term, partial(_swatch, k)) for k, term in enumerate(_TERMS)]
+            self.key.append(legend.LegendEntry(words, None))
+            self.key += [
+                legend.LegendEntry(term, partial(_swatch, k)) for k, term in enumerate(_TERMS)
+            ]
         where = " at some settings" if drawn else ""
-        self.key += [legend.Entry(f"No bound{where}: {why}.", None) for why in reasons[:3]]
+        self.key += [legend.LegendEntry(f"No bound{where}: {why}.", None) for why in reasons[:3]]
 
     def extent(self) -> Floats:
         """What the y axis has to hold. The stack stands on 0."""

@@ -18,7 +18,7 @@ from balaf_gui.ui.focus import finish_typing
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.sweep.export import save_figure
 from balaf_gui.ui.sweep.results import ResultsView
-from balaf_gui.ui.sweep.runner import Runner
+from balaf_gui.ui.sweep.runner import SweepRunner
 from balaf_gui.ui.widgets import button, column, label, row
 
 REPEATS = 100
@@ -31,7 +31,7 @@ class SweepPage(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self.runner = Runner(self)
+        self.runner = SweepRunner(self)
         self._opened: tuple[int, int] | None = None
         self.run = button("Run the sweep", lambda: self.start(Plan.full), "primary")
         self.preview = button("Preview", lambda: self.start(Plan.preview))

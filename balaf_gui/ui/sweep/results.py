@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
-from balaf_gui.ui.sweep.figure import Figure, Hit
+from balaf_gui.ui.sweep.figure import Hit, SweepFigure
 from balaf_gui.ui.sweep.spread import MARGINS, paint_spread
 from balaf_gui.ui.widgets import zoomed_painter
 
@@ -56,7 +56,7 @@ class ResultsView(QWidget):
             if summary.plan.axes:
                 learners = summary.plan.learners
                 height = MARGINS + learners * min(max(0.22 * area.height() / learners, 17), 54)
-                self.hits = Figure(summary).paint(
+                self.hits = SweepFigure(summary).paint(
                     painter, area.adjusted(0, 0, 0, -height - 4), self.setting
                 )
                 area.setTop(area.bottom() - height)

@@ -19,19 +19,19 @@ from balaf_gui.sweeps.results import Results
 _REPORT_SECONDS = 0.3
 
 
-class Report(NamedTuple):
+class SweepProgress(NamedTuple):
     results: Results
     """A copy that the sweep no longer touches."""
     seconds_left: float | None
 
 
-class Runner(QObject):
+class SweepRunner(QObject):
     changed = Signal()
     _heard = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.report: Report | None = None
+        self.report: SweepProgress | None = None
         self.error: Exception | None = None
         self.is_running = False
         self._plan: Plan | None = None
@@ -86,7 +86,7 @@ class Runner(QObject):
             check()
             if monotonic() > due:
                 due = monotonic() + _REPORT_SECONDS + plan.units * plan.learners * 3e-6
-                self._heard.emit(plan, Report(results.copy(), seconds_left))
+                self._heard.emit(plan, SweepProgress(results.copy(), seconds_left))
 
         error = None
         try:
@@ -97,13 +97,13 @@ class Runner(QObject):
         except Exception as failure:
             error = None if cancel.is_set() else failure
         if latest is not None:
-            self._heard.emit(plan, Report(latest, None))
+            self._heard.emit(plan, SweepProgress(latest, None))
         self._heard.emit(plan, error)
 
-    def _hear(self, plan: Plan, news: Report | Exception | None) -> None:
+    def _hear(self, plan: Plan, news: SweepProgress | Exception | None) -> None:
         if plan is not self._plan:
             return
-        if isinstance(news, Report):
+        if isinstance(news, SweepProgress):
             self.report = news
         else:
             self.error, self.is_running = news, False

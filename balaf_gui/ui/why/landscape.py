@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from balaf_gui.core.layers import Layers, RateSource
 from balaf_gui.explain.why import Explanation
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions
-from balaf_gui.ui.plots.aspects import ScoreAspect, image
+from balaf_gui.ui.plots.colouring import ScoreColouring, image
 from balaf_gui.ui.why.sheets import case_mark
 from balaf_gui.ui.widgets import sized, zoomed_painter
 
@@ -24,7 +23,7 @@ _CELLS = 120
 _LINE = 15
 
 
-class Terrain(NamedTuple):
+class CriterionGrid(NamedTuple):
     shares: Floats
     """(r̃, p), each from its least to 1: how much is wanted there, from 0 to 1."""
     peak: tuple[float, float]
@@ -32,8 +31,8 @@ class Terrain(NamedTuple):
     contours: QPainterPath
 
 
-@lru_cache(maxsize=16)
-def terrain(surface: Surface, classes: int, least: float, most: float) -> Terrain:
+@theme.cached(16)
+def criterion_grid(surface: Surface, classes: int, least: float, most: float) -> CriterionGrid:
     """With more than two classes, p is the likeliest one's, and the others share the rest."""
     steps = np.linspace(0, 1, _CELLS + 1)
     first, r = (a.ravel() for a in np.meshgrid(np.interp(steps, (0, 1), (_low(classes), 1)), steps))
@@ -46,7 +45,7 @@ def terrain(surface: Surface, classes: int, least: float, most: float) -> Terrai
     # The grid only brackets the best r̃.
     fine = np.linspace(steps[max(row - 1, 0)], steps[min(row + 1, _CELLS)], 2001)
     best = fine[(surface(np.tile(p[column], (len(fine), 1)), fine) * (most - least)).argmax()]
-    return Terrain(shares, (float(steps[column]), float(best)), contours)
+    return CriterionGrid(shares, (float(steps[column]), float(best)), contours)
 
 
 def places(layers: Layers, rows: slice = slice(None)) -> Floats:
@@ -60,7 +59,7 @@ def places(layers: Layers, rows: slice = slice(None)) -> Floats:
     return np.column_stack([across, (score.values[rows] - bottom) / (top - bottom)])
 
 
-class Landscape(QWidget):
+class CriterionPlot(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("The criterion, with the pool on it")
@@ -77,15 +76,15 @@ class Landscape(QWidget):
             return
         layers, colours = why.among, theme.current()
         score, classes = layers.score, layers.belief.probabilities.shape[1]
-        ground = terrain(surface, classes, score.least_wanted, score.most_wanted)
+        grid = criterion_grid(surface, classes, score.least_wanted, score.most_wanted)
         with zoomed_painter(self) as (painter, area):
             plot = area.adjusted(28, _LINE + 9, -6, -_LINE - 3)
             onto = QTransform(plot.width(), 0, 0, -plot.height(), plot.left(), plot.bottom())
             if _has_rates(layers):
-                self._paint_surface(painter, plot, onto, ground, layers)
+                self._paint_surface(painter, plot, onto, grid, layers)
             else:
-                self._paint_curve(painter, plot, layers, ground)
-            self._paint_axes(painter, area, plot, layers, ground)
+                self._paint_curve(painter, plot, layers, grid)
+            self._paint_axes(painter, area, plot, layers, grid)
             size, corner = (plot.width(), -plot.height()), (plot.left(), plot.bottom())
             cells = np.rint(places(layers)[why.unasked].clip(0, 1) * size).astype(np.intp)
             xs, ys = np.divmod(np.unique(cells[:, 0] * 4096 - cells[:, 1]), 4096)
@@ -99,44 +98,44 @@ class Landscape(QWidget):
                 case_mark(painter, index, x, y)
 
     def _paint_surface(
-        self, painter: QPainter, plot: QRectF, onto: QTransform, ground: Terrain, layers: Layers
+        self, painter: QPainter, plot: QRectF, onto: QTransform, grid: CriterionGrid, layers: Layers
     ) -> None:
         colours = theme.current()
-        ramp = ScoreAspect().scale(layers, (), dots=False).ramp
+        ramp = ScoreColouring().scale(layers, (), dots=False).ramp
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        levels = (ground.shares[::-1] * (len(ramp) - 1)).astype(np.intp)
+        levels = (grid.shares[::-1] * (len(ramp) - 1)).astype(np.intp)
         painter.drawImage(plot, image(ramp[levels]))
         painter.save()
         painter.setClipRect(plot)
         painter.strokePath(
-            onto.map(ground.contours), painting.pen(theme.translucent(colours.paper, 0.7), 0.8)
+            onto.map(grid.contours), painting.pen(theme.translucent(colours.paper, 0.7), 0.8)
         )
         painter.restore()
-        peak = onto.map(QPointF(*ground.peak))
+        peak = onto.map(QPointF(*grid.peak))
         painter.setPen(painting.pen(colours.ink, 0.8, (4, 4)))
         painter.drawLine(QPointF(plot.left(), peak.y()), QPointF(plot.right(), peak.y()))
 
     def _paint_curve(
-        self, painter: QPainter, plot: QRectF, layers: Layers, ground: Terrain
+        self, painter: QPainter, plot: QRectF, layers: Layers, grid: CriterionGrid
     ) -> None:
         colours, score = theme.current(), layers.score
         painter.fillRect(plot, QColor(colours.paper))
-        up = ground.shares[0] if score.most_wanted > score.least_wanted else 1 - ground.shares[0]
+        up = grid.shares[0] if score.most_wanted > score.least_wanted else 1 - grid.shares[0]
         xs = np.linspace(plot.left(), plot.right(), len(up))
         path = painting.polyline(xs, plot.bottom() - plot.height() * up)
         painter.strokePath(path, painting.pen(theme.translucent(colours.score, 0.45), 4))
 
     def _paint_axes(
-        self, painter: QPainter, area: QRectF, plot: QRectF, layers: Layers, ground: Terrain
+        self, painter: QPainter, area: QRectF, plot: QRectF, layers: Layers, grid: CriterionGrid
     ) -> None:
         colours, small, bold = theme.current(), theme.font(11), theme.font(12, bold=True)
         classes, score = layers.belief.probabilities.shape[1], layers.score
         low, name = _low(classes), "p" if classes == 2 else "max p"
-        best = f"{name} = {_fraction(low + (1 - low) * ground.peak[0])}"
+        best = f"{name} = {_fraction(low + (1 - low) * grid.peak[0])}"
         ends = sorted((score.least_wanted, score.most_wanted))
         ticks = [(0.0, _fraction(ends[0])), (0.5, "score"), (1.0, _fraction(ends[1]))]
         if _has_rates(layers):
-            rate = ground.peak[1]
+            rate = grid.peak[1]
             best += f", r̃ = {_fraction(rate)}"
             ticks = [(0.0, "0"), (0.7, "r̃"), (1.0, "1")]
             ticks += [(rate, _fraction(rate))] if 0.12 < rate < 0.58 else []

@@ -1,7 +1,6 @@
 """The typeset parts of the panel: the pseudocode, the formula, and the numbers put into it."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QRectF
@@ -13,7 +12,7 @@ from balaf_gui.explain.arithmetic import Equation
 from balaf_gui.explain.why import Explanation
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
-from balaf_gui.ui.why.typeset import Box, broken, plain, poured
+from balaf_gui.ui.why.typeset import TypesetBox, plain, wrap_boxes, wrap_formula
 from balaf_gui.ui.widgets import zoomed_painter
 
 _SIZE = 12
@@ -22,8 +21,8 @@ _MARGIN = 7
 _GUTTER = 46
 
 
-class Line(NamedTuple):
-    box: Box
+class TypesetLine(NamedTuple):
+    box: TypesetBox
     colour: str = "ink"
     """The name of one of the theme's."""
     left: float = 0.0
@@ -38,13 +37,15 @@ class Line(NamedTuple):
         return self.box.above + self.box.below + _LEADING
 
 
-class Sheet(QWidget):
+class TypesetPanel(QWidget):
     """Lines that are set afresh for each width."""
 
-    def __init__(self, name: str, compose: Callable[[Explanation, float], Iterator[Line]]) -> None:
+    def __init__(
+        self, name: str, compose: Callable[[Explanation, float], Iterator[TypesetLine]]
+    ) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.lines: list[Line] = []
+        self.lines: list[TypesetLine] = []
         self._compose = compose
         self._why: Explanation | None = None
 
@@ -106,7 +107,7 @@ def case_mark(painter: QPainter, case: int, x: float, y: float) -> None:
     painter.restore()
 
 
-def pseudocode(why: Explanation, width: float) -> Iterator[Line]:
+def pseudocode(why: Explanation, width: float) -> Iterator[TypesetLine]:
     previous: Phase | None = None
     for instruction, is_lit in why.pseudocode:
         name = instruction.phase.name.lower() if is_lit or instruction.phase != previous else ""
@@ -114,49 +115,49 @@ def pseudocode(why: Explanation, width: float) -> Iterator[Line]:
             name = ""
         previous = instruction.phase
         colour, fill = ("", "accent") if is_lit else ("quiet", "paper")
-        yield Line(Box(above=-1), fill=fill)
-        for box in broken(instruction.text, _SIZE, width - _GUTTER - 8):
-            yield Line(plain(name, 11, bold=True).with_(box, _GUTTER), colour, 5, fill=fill)
+        yield TypesetLine(TypesetBox(above=-1), fill=fill)
+        for box in wrap_formula(instruction.text, _SIZE, width - _GUTTER - 8):
+            yield TypesetLine(plain(name, 11, bold=True).with_(box, _GUTTER), colour, 5, fill=fill)
             name = ""
-        yield Line(Box(above=-1), fill=fill)
+        yield TypesetLine(TypesetBox(above=-1), fill=fill)
 
 
-def formula(why: Explanation, width: float) -> Iterator[Line]:
+def formula(why: Explanation, width: float) -> Iterator[TypesetLine]:
     written, source = why.formula.written, why.formula.source
     if written:
         room = width - 2 * _MARGIN
-        size = next((s for s in (16, 15, 14) if len(broken(written, s, room)) == 1), 13)
-        boxes = broken(written, size, room)
+        size = next((s for s in (16, 15, 14) if len(wrap_formula(written, s, room)) == 1), 13)
+        boxes = wrap_formula(written, size, room)
         left = max((width - max((box.width for box in boxes), default=0)) / 2, _MARGIN)
-        yield Line(Box(above=2), fill="paper")
-        yield from (Line(box, left=left, fill="paper") for box in boxes)
+        yield TypesetLine(TypesetBox(above=2), fill="paper")
+        yield from (TypesetLine(box, left=left, fill="paper") for box in boxes)
         for box in _prose(source, 10, room):
-            yield Line(box, "quiet", (width - box.width) / 2, fill="paper")
-        yield Line(Box(above=1), fill="paper")
+            yield TypesetLine(box, "quiet", (width - box.width) / 2, fill="paper")
+        yield TypesetLine(TypesetBox(above=1), fill="paper")
     if not (why.pseudocode or theme.zoom() > 1) or not written:  # Those two need the room.
-        yield from [Line(Box(above=2))] if written else []
-        yield from (Line(box, "quiet") for box in _prose(why.formula.words, _SIZE, width))
+        yield from [TypesetLine(TypesetBox(above=2))] if written else []
+        yield from (TypesetLine(box, "quiet") for box in _prose(why.formula.words, _SIZE, width))
 
 
-def numbers(why: Explanation, width: float) -> Iterator[Line]:
+def numbers(why: Explanation, width: float) -> Iterator[TypesetLine]:
     for equation in why.shared:
         yield from _equation(equation, width)
     for index, case in enumerate(why.cases):
-        yield from [Line(Box(above=3))] if index or why.shared else []
-        yield Line(plain(case.role, _SIZE, bold=True), left=17, aside=case.name, case=index)
+        yield from [TypesetLine(TypesetBox(above=3))] if index or why.shared else []
+        yield TypesetLine(plain(case.role, _SIZE, bold=True), left=17, aside=case.name, case=index)
         for equation in case.equations:
             yield from _equation(equation, width)
-    yield from (Line(box, "quiet") for box in _prose(why.verdict, _SIZE, width))
+    yield from (TypesetLine(box, "quiet") for box in _prose(why.verdict, _SIZE, width))
 
 
-def _equation(equation: Equation, width: float) -> Iterator[Line]:
+def _equation(equation: Equation, width: float) -> Iterator[TypesetLine]:
     left = f"{equation.symbol} = {equation.worked}" if equation.worked else equation.symbol
     result = plain(f"= {equation.value}", _SIZE, bold=equation.symbol == "score")
-    *first, last = broken(left, _SIZE, width, result)
-    yield from map(Line, first)
-    yield Line(last, aside=equation.meaning)
+    *first, last = wrap_formula(left, _SIZE, width, result)
+    yield from map(TypesetLine, first)
+    yield TypesetLine(last, aside=equation.meaning)
 
 
-@lru_cache(maxsize=32)
-def _prose(text: str, size: int, width: float) -> list[Box]:
-    return poured((plain(word, size) for word in text.split()), size, width)
+@theme.cached(32)
+def _prose(text: str, size: int, width: float) -> list[TypesetBox]:
+    return wrap_boxes((plain(word, size) for word in text.split()), size, width)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF
@@ -18,7 +17,7 @@ _BREAKS_BEFORE = frozenset("=−+×≤<⇔")
 _INDENT = 12
 
 
-class Box(NamedTuple):
+class TypesetBox(NamedTuple):
     """Measured from the left end of its baseline."""
 
     width: float = 0.0
@@ -27,8 +26,8 @@ class Box(NamedTuple):
     runs: tuple[tuple[float, float, str, QFont], ...] = ()
     strokes: tuple[tuple[tuple[float, float], ...], ...] = ()
 
-    def with_(self, other: "Box", x: float, y: float = 0.0) -> "Box":
-        return Box(
+    def with_(self, other: "TypesetBox", x: float, y: float = 0.0) -> "TypesetBox":
+        return TypesetBox(
             max(self.width, x + other.width),
             max(self.above, other.above - y),
             max(self.below, other.below + y),
@@ -51,41 +50,45 @@ class Box(NamedTuple):
         painter.restore()
 
 
-@lru_cache(maxsize=512)
-def typeset(markup: str, size: int) -> Box:
-    tokens, box = _TOKEN.findall(markup)[::-1], Box()
+@theme.cached(512)
+def typeset(markup: str, size: int) -> TypesetBox:
+    tokens, box = _TOKEN.findall(markup)[::-1], TypesetBox()
     while tokens:  # A stray closing brace ends a row early.
         box = box.with_(_row(tokens, size), box.width)
     return box
 
 
-@lru_cache(maxsize=1024)
-def plain(text: str, size: int, *, bold: bool = False, italic: bool = False) -> Box:
+@theme.cached(1024)
+def plain(text: str, size: int, *, bold: bool = False, italic: bool = False) -> TypesetBox:
     font = _italic(size) if italic else theme.font(size, bold=bold)
-    return Box(painting.width_of(text, font), 0.9 * size, 0.25 * size, ((0, 0, text, font),))
+    return TypesetBox(painting.width_of(text, font), 0.9 * size, 0.25 * size, ((0, 0, text, font),))
 
 
-def broken(markup: str, size: int, width: float, last: Box | None = None) -> list[Box]:
+def wrap_formula(
+    markup: str, size: int, width: float, last: TypesetBox | None = None
+) -> list[TypesetBox]:
     """Lines that fit, broken before an operator outside brackets if that can be done."""
-    lines: list[Box] = []
+    lines: list[TypesetBox] = []
     for paragraph in markup.split("\n"):
-        lines += poured(_pieces(paragraph, size, width - _INDENT), size, width, _INDENT)
+        lines += wrap_boxes(_pieces(paragraph, size, width - _INDENT), size, width, _INDENT)
     if last is not None:
-        lines[-1:] = poured([*lines[-1:], last], size, width, _INDENT)
+        lines[-1:] = wrap_boxes([*lines[-1:], last], size, width, _INDENT)
     return lines
 
 
-def poured(boxes: Iterable[Box], size: int, width: float, indent: float = 0.0) -> list[Box]:
-    lines: list[Box] = []
+def wrap_boxes(
+    boxes: Iterable[TypesetBox], size: int, width: float, indent: float = 0.0
+) -> list[TypesetBox]:
+    lines: list[TypesetBox] = []
     for box in boxes:
         if lines and (x := lines[-1].width + 0.28 * size) + box.width <= width:
             lines[-1] = lines[-1].with_(box, x)
         else:
-            lines.append(Box().with_(box, indent) if lines else box)
+            lines.append(TypesetBox().with_(box, indent) if lines else box)
     return lines
 
 
-def _pieces(markup: str, size: int, width: float) -> Iterator[Box]:
+def _pieces(markup: str, size: int, width: float) -> Iterator[TypesetBox]:
     terms: list[str] = []
     for word in _split(markup, "{([", "})]"):
         if terms and word not in _BREAKS_BEFORE:
@@ -112,9 +115,9 @@ def _split(markup: str, opening: str, closing: str) -> list[str]:
     return [word for word in words if word]
 
 
-def _row(tokens: list[str], size: int) -> Box:
+def _row(tokens: list[str], size: int) -> TypesetBox:
     """Takes tokens from the end of the list, up to a closing brace."""
-    box = Box()
+    box = TypesetBox()
     while tokens and tokens[-1] != "}":
         if tokens[-1] in ("^", "_") and len(tokens) > 1:
             rise = -0.36 if tokens.pop() == "^" else 0.22
@@ -126,27 +129,27 @@ def _row(tokens: list[str], size: int) -> Box:
     return box
 
 
-def _atom(tokens: list[str], size: int) -> Box:
+def _atom(tokens: list[str], size: int) -> TypesetBox:
     token = tokens.pop() if tokens else ""
     if token == "{":
         return _row(tokens, size)
     if token == "\\frac":
         top, bottom = _atom(tokens, size - 1), _atom(tokens, size - 1)
         width, axis = max(top.width, bottom.width) + 6, -0.32 * size
-        box = Box(width, strokes=(((1, axis), (width - 1, axis)),))
+        box = TypesetBox(width, strokes=(((1, axis), (width - 1, axis)),))
         box = box.with_(top, (width - top.width) / 2, axis - top.below - 1)
         return box.with_(bottom, (width - bottom.width) / 2, axis + bottom.above + 1)
     if token == "√":
         inner, hook = _atom(tokens, size), 0.65 * size
         high, low, end = -inner.above - 1, inner.below - 1, hook + inner.width + 2
         tick = ((0, low - 0.35 * size), (0.2 * hook, low - 0.42 * size), (0.5 * hook, low))
-        sign = Box(end, 1 - high, strokes=((*tick, (hook, high), (end, high)),))
+        sign = TypesetBox(end, 1 - high, strokes=((*tick, (hook, high), (end, high)),))
         return sign.with_(inner, hook + 1)
     is_variable = re.fullmatch("[b-zA-Z]\u0303?", token) is not None
     return plain(token, size, italic=is_variable)
 
 
-@cache
+@theme.cached(16)
 def _italic(size: int) -> QFont:
     font = QFont(theme.font(size))
     font.setItalic(True)

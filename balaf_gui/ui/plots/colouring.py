@@ -1,7 +1,6 @@
 """The three things that a map can show, each with its title and its fixed colour scale."""
 
 from abc import ABC, abstractmethod
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -26,7 +25,7 @@ _NOTES = {
 }
 
 
-class Scale(NamedTuple):
+class ColourScale(NamedTuple):
     symbols: tuple[str, ...]
     """From the longest to the shortest, like the notes."""
     low: str
@@ -35,29 +34,29 @@ class Scale(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-class Aspect(ABC):
+class Colouring(ABC):
     titles: tuple[str, ...]
     """From the longest to the shortest."""
 
     @abstractmethod
-    def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> Scale:
+    def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         """A surface is paler than `dots`, so that marks stand out on it."""
 
     @abstractmethod
     def shares(self, layers: Layers) -> Floats:
         """Where on the scale each point lies, from 0 to 1."""
 
-    def colours(self, layers: Layers, scale: Scale, *, dots: bool) -> Colours:
+    def colours(self, layers: Layers, scale: ColourScale, *, dots: bool) -> Colours:
         return scale.ramp[_levels(self.shares(layers), len(scale.ramp))]
 
 
-class BeliefAspect(Aspect):
+class BeliefColouring(Colouring):
     titles = ("What it believes", "Belief")
 
-    def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> Scale:
+    def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         colours = theme.current()
         if len(classes) > 2:
-            return Scale(
+            return ColourScale(
                 ("p(likeliest class | x)", "max p"),
                 f"1/{len(classes)}",
                 "1",
@@ -65,10 +64,10 @@ class BeliefAspect(Aspect):
             )
         both = class_ramp(dots=dots)
         if layers.belief.is_probability:
-            return Scale(
+            return ColourScale(
                 (f"p({classes[1]} | x)", f"p(…{classes[1][-8:]} | x)", "p(y|x)"), "0", "1", both
             )
-        return Scale(
+        return ColourScale(
             (f"all hypotheses say {classes[1]}", f"{classes[1]}?", "vote"), "no", "yes", both
         )
 
@@ -77,7 +76,7 @@ class BeliefAspect(Aspect):
         chance = 1 / p.shape[1]
         return p[:, 1] if p.shape[1] == 2 else (p.max(axis=1) - chance) / (1 - chance)
 
-    def colours(self, layers: Layers, scale: Scale, *, dots: bool) -> Colours:
+    def colours(self, layers: Layers, scale: ColourScale, *, dots: bool) -> Colours:
         p = layers.belief.probabilities
         if p.shape[1] == 2:
             return super().colours(layers, scale, dots=dots)
@@ -87,36 +86,36 @@ class BeliefAspect(Aspect):
         return np.asarray(ramps[p.argmax(axis=1), _levels(self.shares(layers), _LEVELS)])
 
 
-class AbstentionAspect(Aspect):
+class AbstentionColouring(Colouring):
     titles = ("Where it expects ⊥", "Expects ⊥")
 
-    def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> Scale:
+    def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         assert layers.abstention is not None
         source = layers.abstention.source
         notes = _NOTES[source]
-        return Scale(("r̃(x)",), "0", "1", _ramp(theme.current().abstain, dots, 0.62), notes)
+        return ColourScale(("r̃(x)",), "0", "1", _ramp(theme.current().abstain, dots, 0.62), notes)
 
     def shares(self, layers: Layers) -> Floats:
         assert layers.abstention is not None
         return layers.abstention.rate
 
 
-class ScoreAspect(Aspect):
+class ScoreColouring(Colouring):
     titles = ("What it wants to ask", "Wants to ask")
 
-    def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> Scale:
+    def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         score = layers.score
         ramp = _ramp(theme.current().score, dots, 0.8, power=3 if score.is_crowded else 1)
         ends = f"{score.least_wanted:.2g}", f"{score.most_wanted:.2g}"
         notes = (score.note, score.note.partition(",")[0]) if score.note else ()
-        return Scale((score.symbol, "score"), *ends, ramp, notes)
+        return ColourScale((score.symbol, "score"), *ends, ramp, notes)
 
     def shares(self, layers: Layers) -> Floats:
         score = layers.score
         return (score.values - score.least_wanted) / (score.most_wanted - score.least_wanted)
 
 
-ASPECTS = BELIEF, ABSTENTION, SCORE = BeliefAspect(), AbstentionAspect(), ScoreAspect()
+COLOURINGS = BELIEF, ABSTENTION, SCORE = BeliefColouring(), AbstentionColouring(), ScoreColouring()
 
 
 def class_ramp(*, dots: bool) -> Colours:
@@ -152,7 +151,7 @@ def _ramp(colour: str, dots: bool, strength: float, power: int = 1) -> Colours:
     return _blend(colours.line if dots else colours.paper, colour, 1.0 if dots else strength, power)
 
 
-@lru_cache(maxsize=128)
+@theme.cached(128)
 def _blend(start: str, end: str, strength: float, power: int) -> Colours:
     a, b = (np.array([c.red(), c.green(), c.blue()]) for c in (QColor(start), QColor(end)))
     weights = strength * np.linspace(0, 1, _LEVELS)[:, None] ** power
