@@ -1,5 +1,7 @@
 """`balaf-robust` against the paper's four learners, in paired trials. See docs/beyond.md.
 
+On texts its side models have TF-IDF features, which the other learners lack.
+
 python -m tests.benchmarks.robust [digits|plane|newsgroups]… [--trials 30]
 """
 
@@ -55,7 +57,9 @@ def report(dataset, budget, trials):
             found = np.array([auacs(made, seed) for seed in range(trials)])
             means.append(found.mean(axis=0))
             lead = found[:, -1] - found[:, means[-1][:-1].argmax()]
-            margin = f"{lead.mean():+6.1f} ± {1.96 * lead.std(ddof=1) / trials**0.5:.1f}"
+            margin = f"{lead.mean():+6.1f}"
+            if np.ptp(found[:, -1]) > 1e-9:  # On a fixed pool its trials are all one trial.
+                margin += f" ± {1.96 * lead.std(ddof=1) / trials**0.5:.1f}"
             print(
                 f"{oracle:10} {share:.0%}", *(f"{m:13.1f}" for m in means[-1]), margin, flush=True
             )

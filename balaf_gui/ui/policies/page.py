@@ -25,8 +25,8 @@ TRIES = 4000
 _SLICE = 0.03
 _SEARCH = "Search for a hard one"
 _HINT = (
-    "This explorer is ours; the theorems are the paper's. Edit the priors, and try to push greedy "
-    "below the line. Point at a node for its scores and its posterior."
+    "The paper's guarantee holds for exact posteriors like these, and not for the MAP learners on "
+    "stage. Edit the priors, and try to push greedy below the line. Point at a node for its scores."
 )
 
 
