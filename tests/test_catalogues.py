@@ -72,7 +72,7 @@ def test_every_kind_and_parameter_is_explained(kind):
 
 
 @pytest.mark.parametrize("dataset", DATASETS)
-@pytest.mark.quick_cases("uniform-line", "tiny", "folder", "deck")
+@pytest.mark.quick_cases("uniform-line", "folder")
 def test_every_pairing_runs_or_offers_a_way_out(dataset, dataset_table, tmp_path):
     table = dataset_table(dataset)
     data = build_data(scenario(table), tmp_path)

@@ -8,6 +8,7 @@ from balaf_gui.scenario.starters import switch_kind
 from tests.helpers import built, experiment, from_gallery, scenario
 
 
+@pytest.mark.slow
 def test_over_many_seeds_the_oracle_replies_as_the_priors_say():
     made = from_gallery("20").scenario
     oracles = [built(made.model_copy(update={"seed": seed})).oracle for seed in range(1000)]

@@ -131,6 +131,7 @@ def test_the_interval_for_beta_covers_it(beta):
     assert 0.92 < np.mean([each.low <= beta <= each.high for each in intervals]) < 0.995
 
 
+@pytest.mark.slow
 def test_the_debrief_finds_the_words_and_the_times():
     person = Person(experiment("deck", "human", ["passive"], budget=80))
     while question := person.labelling.question:

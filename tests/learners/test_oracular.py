@@ -107,6 +107,7 @@ def test_the_papers_constants_ask_about_the_first_17000_items():
     assert first_skipped == pytest.approx(17_000, rel=0.1)
 
 
+@pytest.mark.slow
 def test_a_small_slack_asks_little_keeps_the_truth_and_says_that_it_has_no_guarantee():
     learner, counts = {"kind": "oracular-epical", "slack": 0.003, "stream_length": 1000}, []
     for seed in range(40):

@@ -41,6 +41,7 @@ def test_robust_predicts_with_the_papers_classifier():
 
 
 @pytest.mark.parametrize("kind", ["balaf-average", "gibbs", "passive", "balaf-robust"])
+@pytest.mark.quick_cases("balaf-average")
 def test_only_an_item_that_got_no_label_is_asked_again_and_only_once(kind):
     document = from_gallery("24").edited([(("learners",), [{"kind": kind, "revisits": True}])])
     again = 0
@@ -52,6 +53,7 @@ def test_only_an_item_that_got_no_label_is_asked_again_and_only_once(kind):
     assert again
 
 
+@pytest.mark.slow
 def test_without_an_epiphany_no_abstention_is_discounted():
     for run in trials_of(from_gallery("24").with_settings(["oracle.beta=0"]).scenario, 5)[1].runs:
         rates = run.learner.learner.abstention
@@ -66,6 +68,7 @@ def test_a_person_is_refused_with_a_way_out(learner):
     assert refusal.value.fix
 
 
+@pytest.mark.slow
 def test_a_screenful_has_the_stated_chance_of_an_epiphany():
     """Everything is unknown, so the first ⊥ is followed by a screenful of unknown items."""
     oracle = epiphany(0.1, 0, 1) | {"glance": 0.25}
@@ -88,6 +91,7 @@ def test_a_screenful_is_told_apart_from_a_question():
 
 
 @pytest.mark.parametrize("prefix", ["22", "23", "24", "25"])
+@pytest.mark.slow
 def test_they_rewind_and_replay_from_a_recording(prefix, tmp_path):
     document = from_gallery(prefix)
     made = built(document.scenario)

@@ -36,6 +36,7 @@ def test_it_goes_on_as_one_model_of_the_replies_of_both_runs(tmp_path, dataset):
     assert run.learner.layers(pool).abstention.rate == pytest.approx(rates[:, 1], abs=1e-5)
 
 
+@pytest.mark.slow
 def test_it_saves_queries_on_new_data(tmp_path):
     totals = np.zeros(2)
     for seed in range(15):

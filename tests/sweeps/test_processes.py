@@ -112,6 +112,7 @@ def test_a_killed_sweep_leaves_no_worker_and_resumes(tmp_path, name):
     assert journal.read_bytes().startswith(before)
 
 
+@pytest.mark.slow
 def test_a_cancel_just_after_a_task_was_submitted_leaves_no_thread():
     before = set(threading.enumerate())
     for _ in range(3):

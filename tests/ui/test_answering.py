@@ -202,6 +202,7 @@ def test_the_next_start_offers_to_continue(show, qtbot):
     assert answer(app, "2") == "1202"
 
 
+@pytest.mark.slow
 def test_a_students_recording_opens_from_the_class_as_a_copy(show, qtbot):
     student = show(MOONS)
     answer(student, "120")

@@ -114,6 +114,7 @@ def test_a_dropped_table_becomes_the_dataset(show, tmp_path):
     assert (app.editor.document.path, app.editor.is_modified) == (None, True)
 
 
+@pytest.mark.slow
 def test_a_dropped_folder_is_sorted_by_its_subfolders_or_else_by_a_person(show, tmp_path):
     app = show()
     assert drop(app, pictures(tmp_path / "p")).canvas.data.classes == ("left", "right")

@@ -39,6 +39,7 @@ def test_tab_goes_down_the_set_up_after_it_was_rebuilt_and_comes_round(show):
     assert tabbed(app, 2, Key.Key_Backtab) == [stops[2], stops[1]]
 
 
+@pytest.mark.slow
 def test_a_scenes_input_is_one_tab_away_and_enter_presses_a_button(show):
     app = scene(show, 2, 5)
     panel, height = app.window.lesson_panel, app.stage.height()

@@ -29,6 +29,7 @@ def drag(app, *places):
     return app.settle()
 
 
+@pytest.mark.slow
 def test_a_region_on_the_line_is_moved_and_resized_and_each_drag_is_one_undo(show):
     app = show("05")
     before = app.press(Key.Key_End, Key.Key_R)
