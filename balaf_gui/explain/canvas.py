@@ -5,8 +5,9 @@ from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
-from balaf_gui.core.arrays import Bools, Floats, Ints, Points
+from balaf_gui.core.arrays import Bools, Floats, Ints, Matrix, Points
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
 from balaf_gui.core.layers import Span
@@ -61,16 +62,8 @@ class Canvas:
         own = data.pool.positions
         if own is None:
             flat, none = project(data.pool.points, are_words=data.image_shape is None), np.empty(0)
-            return cls(
-                data,
-                Space.PROJECTION,
-                _range(flat[:, 0]),
-                _range(flat[:, 1]),
-                flat,
-                none,
-                none,
-                None,
-            )
+            across, up = map(_range, flat.T)
+            return cls(data, Space.PROJECTION, across, up, flat, none, none, None)
         seen = own
         if data.is_generated and data.test.positions is not None:  # The stream goes past the pool.
             seen = np.vstack([own, data.test.positions])
@@ -90,16 +83,8 @@ class Canvas:
             xs, ys = _centres(x_range, _PLANE_CELLS[0]), _centres(y_range, _PLANE_CELLS[1])
             cells = np.column_stack([axis.ravel() for axis in np.meshgrid(xs, ys)])
         unknown = np.full(len(cells), NO_CLASS)
-        return cls(
-            data,
-            space,
-            x_range,
-            y_range,
-            own,
-            xs,
-            ys,
-            Items(data.embed(cells), cells, unknown, unknown),
-        )
+        grid = Items(data.embed(cells), cells, unknown, unknown)
+        return cls(data, space, x_range, y_range, own, xs, ys, grid)
 
     def position(self, item: int) -> tuple[float, float]:
         own = None if item < len(self.pool) else self.data.position(item)
@@ -147,23 +132,38 @@ def _sample(count: int) -> Ints:
 
 
 def project(points: Points, *, are_words: bool) -> Floats:
-    """The first two principal components. Sparse word counts are weighted by TF-IDF first."""
-    if len(points) < 4 or points.take(_sample(len(points))).total_variance < 1e-200:
-        return np.repeat(np.arange(len(points), dtype=float)[:, None], 2, axis=1)
+    """Return the first two principal components. Items that are all alike stand on a diagonal."""
     pulse("Laying out the data")
     from sklearn.decomposition import PCA
-    from sklearn.preprocessing import normalize
 
     pulse("Laying out the data")  # The first import takes a second.
+    matrix = _tf_idf(points) if points.is_sparse and are_words else points.matrix
+    if points.dimension <= 2:  # The sparse solver needs more features than components.
+        matrix = np.pad(Points(matrix).dense(), ((0, 0), (0, 2 - points.dimension)))
+    sample = matrix[_sample(len(points))]
+    if len(points) < 4 or (sample.max(axis=0) - sample.min(axis=0)).max() < 1e-100:
+        return np.repeat(np.arange(len(points), dtype=float)[:, None], 2, axis=1)
+    solver = "arpack" if sparse.issparse(matrix) else "auto"
+    return np.asarray(matrix @ PCA(2, svd_solver=solver, random_state=0).fit(sample).components_.T)
+
+
+def _tf_idf(points: Points) -> Matrix:
+    """Weight word counts by TF-IDF. Signed numbers, taken together, weigh as much as the words."""
+    from sklearn.preprocessing import normalize
+
     matrix = points.matrix
-    if points.is_sparse and are_words:
-        posts_with_word = np.bincount(matrix.indices, minlength=points.dimension)
-        # Plain IDF, with no 1 added: otherwise the first component only measures a post's length.
-        rarity = np.log((len(points) + 1) / np.maximum(posts_with_word, 1)) * (posts_with_word > 1)
-        matrix = normalize((matrix.sqrt() * rarity).tocsr())
-    solver = "arpack" if points.is_sparse else "auto"
-    fitted = PCA(2, svd_solver=solver, random_state=0).fit(matrix[_sample(len(points))])
-    return np.asarray(matrix @ fitted.components_.T)
+    signed = np.unique(matrix.indices[matrix.data < 0])
+    posts_with_word = np.bincount(matrix.indices, minlength=points.dimension)
+    posts_with_word[signed] = 0
+    # Plain IDF, with no 1 added: otherwise the first component only measures a post's length.
+    rarity = np.log((len(points) + 1) / np.maximum(posts_with_word, 1)) * (posts_with_word > 1)
+    words = normalize((abs(matrix).sqrt() * rarity).tocsr())
+    if not len(signed):
+        return words
+    numbers = matrix[:, signed].toarray()
+    numbers = (numbers - numbers.mean(axis=0)) / np.maximum(numbers.std(axis=0), 1e-100)
+    numbers *= np.sqrt(max(Points(words).total_variance, 0.01) / len(signed))
+    return words + sparse.csr_array(numbers) @ sparse.eye_array(points.dimension).tocsr()[signed]
 
 
 def _range(values: Floats) -> Span:
