@@ -1,6 +1,25 @@
 """Wordings that several layers share."""
 
+import unicodedata
 from collections.abc import Sequence
+
+ISOLATE = "\N{LEFT-TO-RIGHT MARK}\N{FIRST STRONG ISOLATE}"
+_DIRECTION_CONTROLS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
+
+
+def isolated(text: str) -> str:
+    """Wrap a user's text so that, if it runs right to left, it cannot reorder our sentence.
+
+    The mark in front keeps a sentence that begins with it left to right. The text's own direction
+    controls are dropped, since one that is left open would reach past the end. This is for display
+    only: files of data take the text as it is.
+    """
+    if text.isascii():
+        return text
+    text = text.translate(_DIRECTION_CONTROLS)
+    if {"R", "AL", "AN"}.isdisjoint(map(unicodedata.bidirectional, text)):
+        return text
+    return f"{ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -8,7 +27,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def distinct(names: Sequence[str]) -> list[str]:
-    """Numbered where they would be the same."""
+    """Number the names that would otherwise be the same."""
     return [
         f"{name} {names[: index + 1].count(name)}" if names.count(name) > 1 else name
         for index, name in enumerate(names)

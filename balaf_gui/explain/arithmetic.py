@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from balaf_gui.core.layers import Formula, Quantity, RateSource
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.frames import Reading
 
 _SCORE_DECIMALS = 3
@@ -100,7 +101,7 @@ def _beliefs(reading: Reading, classes: Sequence[str], decimals: int) -> dict[st
         sheet["r"] = Equation("r̃", "", f"{layers.abstention.rate[row]:.{decimals}f}", "chance of ⊥")
     if used & {"p", "squares", "top"} and layers.belief.is_probability:
         label = 1 if len(p) == 2 else int(p.argmax())  # As on the map.
-        sheet["p"] = Equation("p", "", shown[label], f"chance of {classes[label]}")
+        sheet["p"] = Equation("p", "", shown[label], f"chance of {isolated(classes[label])}")
     terms = [text for text in shown if float(text)] or shown
     if "squares" in used:
         worked = " + ".join(f"{text}^2" for text in terms)

@@ -1,6 +1,7 @@
 """What just happened, in plain words."""
 
 from balaf_gui.core.events import ABSTAIN, Stopped
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.session import Snapshot
 
@@ -27,10 +28,10 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
     elif query.reply is ABSTAIN:
         reply = f"{who} didn't know."
     else:
-        reply = f"{who} said “{snapshot.canvas.data.classes[query.reply]}”."
+        reply = f"{who} said “{isolated(snapshot.canvas.data.classes[query.reply])}”."
     for region, index in frame.epiphanies.items():
         if index == count - 1:
-            name = snapshot.region_names[region]
+            name = isolated(snapshot.region_names[region])
             reply += (
                 f" Epiphany: {f'you now know “{name}”' if by_hand else f'it now knows {name}'}."
             )
@@ -43,14 +44,14 @@ def mention(snapshot: Snapshot, item: int) -> str:
     canvas = snapshot.canvas
     x, y = canvas.position(item)
     if canvas.space is Space.LINE:
-        return f"{canvas.data.axes[0]} = {x:.3g}"
+        return f"{isolated(canvas.data.axes[0])} = {x:.3g}"
     if canvas.data.is_generated:
         return f"({x:.2f}, {y:.2f})".replace("-", "−")
     card = snapshot.card(item)
     if card.text:
         words = card.title or " ".join(card.text[:200].split())
-        return f"“{words[:50].rstrip()}{'…' if len(words) > 50 else ''}”"
+        return f"“{isolated(words[:50].rstrip() + '…' * (len(words) > 50))}”"
     if card.title:
-        return card.title[:1].lower() + card.title[1:]
-    cells = ", ".join(f"{name} {value}" for name, value in card.cells[:2])
+        return isolated(card.title[:1].lower() + card.title[1:])
+    cells = ", ".join(f"{isolated(name)} {isolated(value)}" for name, value in card.cells[:2])
     return cells + (", …" if len(card.cells) > 2 else "") if cells else "a picture"

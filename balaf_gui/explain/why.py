@@ -8,6 +8,7 @@ import numpy as np
 from balaf_gui.core.arrays import Bools
 from balaf_gui.core.events import ABSTAIN, Query
 from balaf_gui.core.layers import Formula, Instruction, Layers, Phase, RateSource, Score
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.arithmetic import Equation, number, work_out
 from balaf_gui.explain.frames import Choice, Frame, Reading
 from balaf_gui.explain.narration import mention, sentence
@@ -117,7 +118,7 @@ def phase_sentence(snapshot: Snapshot, learner: int, phase: Phase) -> str:
     elif upcoming.reply is ABSTAIN:
         words = "“I don't know” (⊥)."
     else:
-        words = f"“{snapshot.canvas.data.classes[upcoming.reply]}”."
+        words = f"“{isolated(snapshot.canvas.data.classes[upcoming.reply])}”."
         words += "" if upcoming.epiphany is None else " The oracle has had an epiphany."
     return f"Query {len(frame.queries) + 1:,}, {phase.name.lower()}: {words}"
 
@@ -176,7 +177,7 @@ def _change(snapshot: Snapshot, frame: Frame) -> str:
     (before, row), after = frame.picture.when_asked, frame.picture.at_items
     reply, pairs = frame.queries[-1].reply, []
     if reply is not ABSTAIN and after.belief.is_probability:
-        name = f"p({snapshot.canvas.data.classes[reply]}) there"
+        name = f"p({isolated(snapshot.canvas.data.classes[reply])}) there"
         pairs.append((name, *(each.belief.probabilities[row, reply] for each in (before, after))))
     if before.abstention and after.abstention and after.abstention.source is RateSource.LEARNED:
         pairs.append(("r̃ there", before.abstention.rate[row], after.abstention.rate[row]))

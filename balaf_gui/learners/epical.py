@@ -31,7 +31,7 @@ class EpicalLearner(VersionSpaceLearner):
         return agreed if offset + agreed < block.length else Pass(agreed)
 
     def score(self, points: Points, depth: Floats) -> Score:
-        space, x = self.classifier, points.matrix
+        space, x = self.classifier, points.dense()
         if self.hypotheses == "thresholds" and self.features.is_unit_line and space.spans:
             low, high = np.clip(space.spans[0], 0.0, 1.0).tolist()
             formula = FORMULA._replace(worked="[$low < $x < $high]")

@@ -167,7 +167,7 @@ class OracularLearner(StreamLearner):
         return self.version_spaces(self.mistakes[None])[0]
 
     def layers(self, points: Points) -> Layers:
-        depth = self.hypotheses.disagreement(points.matrix, self.alive)
+        depth = self.hypotheses.disagreement(points.dense(), self.alive)
         region = Disagreement(depth, "disagreement region D", is_exact=True)
         score = finite_score(self.copy(), points, depth, (C1, C2))
         return Layers(vote(depth, self.classifier.scores(points)), region, None, score)

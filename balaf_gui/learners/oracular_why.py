@@ -37,7 +37,7 @@ def finite_score(
     now, least = np.array([float(t)]), int(learner.mistakes[learner.classifier.index])
 
     def rival(row: int) -> float:
-        theirs = learner.mistakes[learner.against_best(points.matrix[row : row + 1])[1][0]]
+        theirs = learner.mistakes[learner.against_best(points.dense()[row : row + 1])[1][0]]
         return int(theirs.min()) if len(theirs) else inf
 
     counts = spec.counts_abstentions

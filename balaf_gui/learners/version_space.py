@@ -117,13 +117,13 @@ class VersionSpaceLearner(StreamLearner):
                 self.mass += (high if high < 1 else 1.0) - (low if low > 0 else 0.0)
             return
         sample = self.features.sample()
-        x = sample.matrix if self._disputed is None else self._disputed
+        x = sample.dense() if self._disputed is None else self._disputed
         self._disputed = x[self.classifier.disagreement(x) > 0]
         self.mass = len(self._disputed) / len(sample)
 
     def layers(self, points: Points) -> Layers:
         space = self.classifier
-        depth = space.disagreement(points.matrix)
+        depth = space.disagreement(points.dense())
         region = Disagreement(depth, "disagreement region D", True, self.mass, space.spans)
         return Layers(vote(depth, space.scores(points)), region, None, self.score(points, depth))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.spec import parameters
-from balaf_gui.core.words import counted
+from balaf_gui.core.words import counted, isolated
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
 from balaf_gui.scenario.validation import spec_at
@@ -41,8 +41,8 @@ def axis_name(document: Document, path: str) -> str:
 def value_name(plan: Plan, path: str, value: object) -> list[str]:
     """One line, or one for each of two classes."""
     if isinstance(value, list) and len(value) == 2 and path.endswith("classes"):
-        return [str(value[0]), f"vs {value[1]}"]
-    return [f"{axis_name(plan.document, path)}: {shown(value)}"]
+        return [isolated(str(value[0])), f"vs {isolated(str(value[1]))}"]
+    return [f"{axis_name(plan.document, path)}: {isolated(shown(value))}"]
 
 
 def setting_name(plan: Plan, setting: int) -> str:

@@ -100,14 +100,15 @@ def check_drawn(qtbot):
 )
 @example(["number", "text"], 30, 2, ["balaf-average"], True)
 @example(["one word"], 30, 2, ["balaf-robust"], True)
-@example(["two words"], 30, 2, ["passive"], True)
+@example(["two words"], 30, 2, ["epical", "oracular-cal"], True)
 def test_a_table_that_runs_is_drawn(
     check_drawn, tmp_path_factory, columns, rows, classes, kinds, standardize
 ):
     folder = tmp_path_factory.mktemp("table")
     (folder / "table.csv").write_text(table(columns, rows, classes))
     texts = [f"c{k}" for k, name in enumerate(columns) if "text" in name or "word" in name]
-    loaded = runs(folder, kinds, f"standardize = {str(standardize).lower()}\ntexts = {texts}")
+    keys = f"standardize = {str(standardize).lower()}\n" + f"texts = {texts}" * bool(texts)
+    loaded = runs(folder, kinds, keys)
     assume(loaded)
     check_drawn(loaded)
 

@@ -17,6 +17,6 @@ def whole_class(name: str, features: Features) -> VersionSpace:
         return Boxes(np.empty((0, features.dimension)))
     if name == "thresholds":
         return Thresholds()
-    pool = features.pool().matrix
+    pool = features.pool().dense()
     spread = pool.std(axis=0)
     return HalfPlanes(pool.mean(axis=0), np.where(spread > 0, spread, 1.0))

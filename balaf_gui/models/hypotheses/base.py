@@ -44,7 +44,7 @@ class VersionSpace(ABC):
         return int(disputed.argmax()) if disputed.any() else len(disputed)
 
     def scores(self, points: Points) -> Floats:
-        margin = self.margin(points.matrix)
+        margin = self.margin(points.dense())
         return np.column_stack([-margin, margin])
 
     def can_fit(self, x: Floats, labels: Ints) -> bool:

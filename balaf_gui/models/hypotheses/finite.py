@@ -84,7 +84,7 @@ class Hypothesis:
     index: int
 
     def scores(self, points: Points) -> Floats:
-        margin = self.among.margins(points.matrix, slice(self.index, self.index + 1))
+        margin = self.among.margins(points.dense(), slice(self.index, self.index + 1))
         return np.hstack([-margin, margin])
 
     @property
@@ -93,7 +93,7 @@ class Hypothesis:
 
 
 def finite_class(name: str, steps: int, features: Features) -> FiniteClass:
-    x = np.array([[0.0], [1.0]]) if features.is_unit_line else features.pool().matrix
+    x = np.array([[0.0], [1.0]]) if features.is_unit_line else features.pool().dense()
     if name == "intervals":
         return Intervals(np.linspace(x.min(), x.max(), steps))
     directions = np.ones((1, 1))

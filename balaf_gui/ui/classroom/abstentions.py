@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.words import counted
+from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.canvas import Canvas, Space
 from balaf_gui.recordings.cohort import AnswerCounts, GroupCounts
 from balaf_gui.recordings.tables import describe
@@ -115,7 +115,7 @@ class AbstentionMap(ClickableChart):
         axes = self._canvas.data.axes
         if self._canvas.space is Space.PROJECTION or not axes:
             return "Similar items lie together, placed by PCA"
-        return "Across: {}. Up: {}".format(*axes, "the share of ⊥")
+        return "Across: {}. Up: {}".format(*map(isolated, axes), "the share of ⊥")
 
 
 class GroupBars(ClickableChart):

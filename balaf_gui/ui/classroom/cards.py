@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTextLayout, QTextOpt
 
 from balaf_gui.core.data import Card
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
+from balaf_gui.core.words import isolated
 from balaf_gui.recordings.cohort import AnswerCounts
 from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.words import parts
@@ -30,7 +31,9 @@ class CardLayout:
         self._card, self._split = card, split
         self._left = _PAD + (0 if card.image is None else _PICTURE + _PAD)
         self._width = width - self._left - _PAD
-        text = card.text or " · ".join(f"{name} {value}" for name, value in card.cells[:60])
+        text = card.text or " · ".join(
+            f"{isolated(name)} {isolated(value)}" for name, value in card.cells[:60]
+        )
         self._lines = _wrapped(text, self._width, _OPEN_LINES if is_open else _SHUT_LINES)
         self._key = [_entry(reply, count, classes) for reply, count in parts(split)]
         self._bar_top = _PAD - 2 + _TITLE + _LINE * len(self._lines) + 5

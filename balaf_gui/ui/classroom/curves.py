@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.words import isolated
 from balaf_gui.recordings.cohort import Cohort
 from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.chart import ClickableChart
@@ -60,8 +61,8 @@ class StudentCurves(ClickableChart):
     def tip_of(self, thing: int) -> str:
         student, curve = self._cohort.students[thing], self._cohort.curves[thing]
         end = f"{self._value(curve[-1])} at query {len(curve) - 1:,}"
-        names = (f"Epiphany: {name}" for name in student.replay.epiphanies)
-        return tip(student.name, f"{student.scenario.captions[0]}: {end}", *names)
+        names = (f"Epiphany: {isolated(name)}" for name in student.replay.epiphanies)
+        return tip(student.name, f"{isolated(student.scenario.captions[0])}: {end}", *names)
 
     def pixels(self, curve: Floats, plot: QRectF | None = None) -> tuple[Floats, Floats]:
         plot = plot or self._plot()
@@ -103,7 +104,7 @@ class StudentCurves(ClickableChart):
             place = QRectF(x - 30, plot.bottom() + 4, 60, 15)
             painting.write(painter, place, words, font, colours.quiet, painting.CENTRED)
         learners = {student.scenario.captions[0] for student in self._cohort.students}
-        who = learners.pop() if len(learners) == 1 else "each student's first learner"
+        who = isolated(learners.pop()) if len(learners) == 1 else "each student's first learner"
         place = QRectF(plot.left(), plot.bottom() + 19, plot.width(), 16)
         painting.write(
             painter, place, f"Queries by {who}", theme.font(12), colours.quiet, painting.CENTRED

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.words import counted
+from balaf_gui.core.words import counted, isolated
 from balaf_gui.recordings.classroom import Classroom, LeftOut, read_class
 from balaf_gui.recordings.cohort import Cohort, save_answers, save_items
 from balaf_gui.ui.background import Background
@@ -50,7 +50,9 @@ class LeftOutFiles(QFrame):
 
     def display(self, files: tuple[LeftOut, ...]) -> None:
         self.count.setText(f"{counted(len(files), 'file')} left out.")
-        self.reasons.setPlainText("\n".join(f"{name}: {reason}" for name, reason in files))
+        self.reasons.setPlainText(
+            "\n".join(f"{isolated(name)}: {isolated(reason)}" for name, reason in files)
+        )
         self.reasons.setFixedHeight(min(max(len(files), 2), 5) * 16 + 20)
         self.setVisible(bool(files))
 
@@ -70,7 +72,7 @@ class ClassDialog(QDialog):
         self.page: CohortPage | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
-        self.setWindowTitle(f"Class: {folder.name}")
+        self.setWindowTitle(f"Class: {isolated(folder.name)}")
         self.setAccessibleName("A class's recordings")
         self.resize(self.screen().availableSize().shrunkBy(_ROOM).boundedTo(_SIZE))
         self._column = column(self._head(), frame("rule"), self._waiting(), on=self, gap=0)
@@ -94,7 +96,7 @@ class ClassDialog(QDialog):
         else:
             self.alert.hide()
             name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 160)
-            self.saved.setText(f"Saved {name}")
+            self.saved.setText(f"Saved {isolated(name)}")
 
     def done(self, result: int) -> None:
         self._reader.cancel(1.0)
@@ -222,4 +224,4 @@ def _summary(cohort: Cohort, sets: int) -> str:
         f"{counted(answers, 'answer')}, {unknown / answers:.0%} “I don't know” (⊥)",
         f"{relabelled:,} had an epiphany" * (relabelled > 0),
     )
-    return " · ".join(" ".join(part.split()) for part in dict.fromkeys(parts) if part)
+    return " · ".join(isolated(" ".join(part.split())) for part in dict.fromkeys(parts) if part)

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.words import counted
+from balaf_gui.core.words import counted, isolated
 from balaf_gui.recordings.cohort import AnswerCounts, Student, disputed, skipped
 from balaf_gui.recordings.tables import describe
 from balaf_gui.ui import theme
@@ -137,7 +137,7 @@ class ItemPanel(QFrame):
 
     def follow(self, student: Student) -> None:
         self.student = student
-        self._whose.setText(f"Ringed: the answers of {student.name}")
+        self._whose.setText(f"Ringed: the answers of {isolated(student.name)}")
         self._whose.show()
         self.list.viewport().update()
 

@@ -1,6 +1,7 @@
 """Wordings that the parts of the class view share."""
 
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
+from balaf_gui.core.words import isolated
 from balaf_gui.recordings.cohort import AnswerCounts
 
 
@@ -11,4 +12,5 @@ def parts(split: AnswerCounts) -> list[tuple[Reply, int]]:
 
 
 def split_words(split: AnswerCounts, classes: tuple[str, ...]) -> str:
-    return ", ".join(f"{count:,} said {reply_name(r, classes)}" for r, count in parts(split))
+    names = [*map(isolated, classes)]
+    return ", ".join(f"{count:,} said {reply_name(r, names)}" for r, count in parts(split))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy, QWidget
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Dataset
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
@@ -49,7 +50,9 @@ class CardView(QFrame):
 
     def display(self, snapshot: Snapshot, item: int) -> None:
         card, is_point = snapshot.card(item), bool(snapshot.canvas.data.axes)
-        values = ",  ".join(f"{name}\xa0=\xa0{value}" for name, value in card.cells[:2])
+        values = ",  ".join(
+            f"{isolated(name)}\xa0=\xa0{isolated(value)}" for name, value in card.cells[:2]
+        )
         self.title.setText(values if is_point else card.title)
         self.title.setVisible(bool(self.title.text()))
         self.text.setVisible(bool(card.text))
@@ -75,7 +78,9 @@ def _usual_values(data: Dataset) -> dict[str, list[tuple[str, str]]]:
     raw, labels = data.unscaled(data.test.points).matrix, data.test.labels
     medians = {data.classes[c]: np.median(raw[labels == c], axis=0) for c in np.unique(labels)}
     return {
-        feature: [(f"· usual for {name}", f"{own[index]:.4g}") for name, own in medians.items()]
+        feature: [
+            (f"· usual for {isolated(name)}", f"{own[index]:.4g}") for name, own in medians.items()
+        ]
         for index, feature in enumerate(data.feature_names[:_MAX_CELLS])
     }
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import LineStyle
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.debrief import Debrief
 from balaf_gui.ui import theme
@@ -164,7 +165,7 @@ def _paint_bars(painter: QPainter, room: QRectF, debrief: Debrief, weights: Floa
     strength = weights if are_words else np.abs(weights)
     top = np.argsort(-strength, kind="stable")[: min(int(room.height() // _BAR), 14)]
     for place, index in enumerate(top[strength[top] > 0].tolist()):
-        name = names[index] if names else f"feature {index + 1}"
+        name = isolated(names[index]) if names else f"feature {index + 1}"
         name = name if are_words else f"{name}: {'high' if weights[index] > 0 else 'low'}"
         line = QRectF(room.left(), room.top() + place * _BAR, 0.56 * room.width(), _BAR)
         painting.write(painter, line, name, theme.font(), colours.ink)

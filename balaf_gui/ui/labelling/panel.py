@@ -8,6 +8,7 @@ from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QSh
 from PySide6.QtWidgets import QFrame, QGridLayout, QInputDialog, QPushButton, QSizePolicy, QWidget
 
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
@@ -183,12 +184,14 @@ class LabellingPanel(QFrame):
             item: reply_name(labelling.replay.answers[item], classes, DONT_KNOW) for item in items
         }
         answers = "; ".join(
-            f"answer {order.index(item) + 1}, “{said[item]}” for {mention(snapshot, item)}"
+            f"answer {order.index(item) + 1}, “{isolated(said[item])}” "
+            f"for {mention(snapshot, item)}"
             for item in items
         )
         after = items.index(shown.item) + 1 if shown and shown.item in items else 0
         self.conflict.say(
-            f"None of the {labelling.conflict.hypotheses} fits these together: {answers}. Change one.",
+            f"None of the {labelling.conflict.hypotheses} fits these together: {answers}. "
+            "Change one.",
             "Next" if after else "Show",
             partial(self._answering.review, items[after % len(items)]),
         )
@@ -200,7 +203,8 @@ def _heading(snapshot: Snapshot, labelling: LabellingState, item: int) -> str:
     assert labelling.question is not None
     learner = labelling.question.learner
     number = len(snapshot.frames[learner].queries) + 1
-    return f"{snapshot.scenario.captions[learner]} asks · query {number:,} of {snapshot.horizon:,}"
+    name = isolated(snapshot.scenario.captions[learner])
+    return f"{name} asks · query {number:,} of {snapshot.horizon:,}"
 
 
 def _ending(snapshot: Snapshot, labelling: LabellingState) -> str:

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import beside
 from balaf_gui.core.spec import Advanced, Slider, Spec, parameters
+from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import Lesson, add_scene
 from balaf_gui.lessons.schema import PANELS
 from balaf_gui.scenario.document import Document
@@ -30,7 +31,7 @@ def _sliders(scenario: Scenario) -> dict[str, str]:
         ("oracle", "", scenario.oracle),
     ]
     owners += [
-        (f"learners.{k}", f" of {name}", scenario.learners[k])
+        (f"learners.{k}", f" of {isolated(name)}", scenario.learners[k])
         for k, name in enumerate(scenario.captions)
     ]
     return {

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFrame, QWidget
 
 from balaf_gui.core.spec import Spec, parameters
+from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import control_of
 from balaf_gui.lessons.schema import PANELS
 from balaf_gui.ui.forms.fields import Field, FormContext
@@ -68,7 +69,7 @@ class LessonPanel(QFrame):
         if lesson is None or scene is None:
             return
         count, is_revealed = len(lesson.scenes), lesson_player.is_revealed
-        self.place.setText(f"{lesson.title} · {lesson_player.index + 1} of {count}")
+        self.place.setText(f"{isolated(lesson.title)} · {lesson_player.index + 1} of {count}")
         for part, words in (
             (self.title, scene.title),
             (self.question, "" if is_revealed else scene.question),
@@ -142,7 +143,7 @@ class Notes(QDialog):
             scene.notes,
         ]
         parts += [
-            f"Next: {each.title}"
+            f"Next: {isolated(each.title)}"
             for each in lesson_player.lesson.scenes[lesson_player.index + 1 :][:1]
         ]
         self.text.setText("\n\n".join(part.strip() for part in parts if part))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.layers import Diagnostics, Errors
+from balaf_gui.core.words import isolated
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.colouring import class_ramp, image
@@ -159,7 +160,7 @@ class DiagnosticsView(QWidget):
         key = QRectF(0, square.bottom() + 3, self._width, _LINE)
         bar = QRectF(key.center().x() - 24, key.top() + 5, 48, 8)
         painter.drawImage(bar, image(ramp[None]))
-        first, second = self._data.classes
+        first, second = map(isolated, self._data.classes)
         painting.write(
             painter,
             QRectF(0, key.top(), bar.left() - 4, _LINE),

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 from balaf_gui.core.data import Card
 from balaf_gui.core.events import Query, reply_name
 from balaf_gui.core.layers import Phase, RateSource
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.frames import Reading
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.why import explain
@@ -175,7 +176,7 @@ def _every_learner(snapshot: Snapshot, item: int) -> list[ValueRow]:
 
 
 def _said(snapshot: Snapshot, query: Query) -> str:
-    return f"reply: {reply_name(query.reply, snapshot.canvas.data.classes)}"
+    return f"reply: {isolated(reply_name(query.reply, snapshot.canvas.data.classes))}"
 
 
 def _reply(snapshot: Snapshot, query: Query) -> ValueRow:
@@ -189,11 +190,13 @@ def _numbers(snapshot: Snapshot, reading: Reading) -> list[ValueRow]:
     likeliest = int(p.argmax())
     shown = 1 if len(classes) == 2 else likeliest  # As on the map.
     if layers.belief.is_probability:
-        lines: list[ValueRow] = [(f"p({classes[shown]} | x)", f"{p[shown]:.3f}")]
+        lines: list[ValueRow] = [(f"p({isolated(classes[shown])} | x)", f"{p[shown]:.3f}")]
         lines.append(("Score", f"{layers.score.values[row]:.3f}"))
     else:
         disputed = layers.disagreement.depth[row] > 0
-        lines = [("Hypotheses", "disagree" if disputed else f"all say {classes[likeliest]}")]
+        lines = [
+            ("Hypotheses", "disagree" if disputed else f"all say {isolated(classes[likeliest])}")
+        ]
     if layers.abstention:
         name = "r̃(x), not used" if layers.abstention.source is RateSource.DISPLAY_ONLY else "r̃(x)"
         lines.insert(1, (name, f"{layers.abstention.rate[row]:.3f}"))

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QWidget
 
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.narration import sentence
 from balaf_gui.ui import theme
 from balaf_gui.ui.panels.timeline import Timeline
@@ -75,5 +76,5 @@ class Transport(QFrame):
         if snapshot and player.focus < len(snapshot.frames):
             words = self._slow.sentence or sentence(snapshot, player.focus)
             if len(snapshot.listed) > 1 and snapshot.query:
-                words = f"{snapshot.scenario.captions[player.focus]} · {words}"
+                words = f"{isolated(snapshot.scenario.captions[player.focus])} · {words}"
         self.sentence.setText(words)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import Layers, RateSource
+from balaf_gui.core.words import isolated
 from balaf_gui.ui import theme
 
 Colours: TypeAlias = NDArray[np.uint32]
@@ -62,14 +63,14 @@ class BeliefColouring(Colouring):
                 "1",
                 _ramp(colours.quiet, dots, 0.55),
             )
-        both = class_ramp(dots=dots)
-        if layers.belief.is_probability:
-            return ColourScale(
-                (f"p({classes[1]} | x)", f"p(…{classes[1][-8:]} | x)", "p(y|x)"), "0", "1", both
-            )
-        return ColourScale(
-            (f"all hypotheses say {classes[1]}", f"{classes[1]}?", "vote"), "no", "yes", both
+        both, name, end = (
+            class_ramp(dots=dots),
+            isolated(classes[1]),
+            isolated(f"…{classes[1][-8:]}"),
         )
+        if layers.belief.is_probability:
+            return ColourScale((f"p({name} | x)", f"p({end} | x)", "p(y|x)"), "0", "1", both)
+        return ColourScale((f"all hypotheses say {name}", f"{name}?", "vote"), "no", "yes", both)
 
     def shares(self, layers: Layers) -> Floats:
         p = layers.belief.probabilities

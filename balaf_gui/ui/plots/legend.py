@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.core.layers import Disagreement
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.frames import LATEST
 from balaf_gui.explain.plots import MAP_KINDS, PLOTS
@@ -112,7 +113,10 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
         stroke = painting.pen(theme.current().ink, 1.4)
         yield LegendEntry("its boundary", partial(_line, stroke)), _BOUNDED
         if not canvas.data.is_generated:
-            yield LegendEntry("Across: {}. Up: {}".format(*canvas.data.axes), None), MAP_KINDS
+            yield (
+                LegendEntry("Across: {}. Up: {}".format(*map(isolated, canvas.data.axes)), None),
+                MAP_KINDS,
+            )
     if truth and truth.scores is not None:
         yield LegendEntry("true boundary", partial(_line, regions.truth_pen())), _BOUNDED
     if truth and truth.spots:

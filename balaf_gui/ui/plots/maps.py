@@ -10,6 +10,7 @@ from scipy.special import softmax
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.core.layers import Belief
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions
@@ -127,7 +128,7 @@ class LineMap(Map):
         axis = QRectF(4, self.area.height() - 16, self.area.width() - 8, 15)
         low, high = (f"{end:.3g}" for end in self.canvas.x_range)
         axis.setRight(axis.right() - painting.write(painter, axis, high, font, ink, painting.RIGHT))
-        wordings = (f"{self.canvas.data.axes[0]} = {low}", low)
+        wordings = (f"{isolated(self.canvas.data.axes[0])} = {low}", low)
         words = painting.first_fitting(wordings, font, axis.width() - 6)
         painting.write(painter, axis, words, font, ink)
 

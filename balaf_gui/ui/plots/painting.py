@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QStyleOptionGraphi
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.layers import LineStyle
+from balaf_gui.core.words import ISOLATE, isolated
 from balaf_gui.ui import theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -37,6 +38,8 @@ _DASHES: dict[LineStyle, tuple[float, ...]] = {
     LineStyle.SPARE: (2, 1.6),
 }
 _PIECE = 24
+ENCODED_LINE = "bidi-utf8-"
+"""Qt would scramble right-to-left text in an SVG, so it goes in as hex that `svg` decodes."""
 
 
 class PaintedItem(QGraphicsWidget):
@@ -105,13 +108,16 @@ def write(
     align: Qt.AlignmentFlag = LEFT,
 ) -> float:
     """One line of plain text, shortened with … if it must be. Returns its width."""
-    shown = QFontMetricsF(font).elidedText(
-        " ".join(words.split()), Qt.TextElideMode.ElideRight, area.width() + 1
-    )
+    words = " ".join((words if ISOLATE in words else isolated(words)).split())
+    shown = QFontMetricsF(font).elidedText(words, Qt.TextElideMode.ElideRight, area.width() + 1)
     width = width_of(shown, font)
     if painter.paintEngine().type() == QPaintEngine.Type.SVG:
         font = QFont(font)  # In one piece, or a viewer with other fonts would leave gaps.
         font.setStyleStrategy(QFont.StyleStrategy.NoFontMerging)
+        if ISOLATE in shown:
+            indent = (area.width() - width) * {RIGHT: 1, CENTRED: 0.5}.get(align, 0)
+            area, align = area.translated(indent, 0), LEFT
+            shown = ENCODED_LINE + shown.encode(errors="replace").hex()
     painter.setFont(font)
     painter.setPen(QColor(colour))
     painter.drawText(area, int(align) | int(Qt.TextFlag.TextDontClip), shown)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,7 +81,12 @@ def svg(drawing: Drawing, size: Size) -> bytes:
     device.setTitle(drawing.title)
     device.setDescription(drawing.note)
     _paint(device, drawing, size)
-    text = _NOT_IN_XML.sub("", bytes(encoded.data().data()).decode())
+    text = re.sub(
+        f"{painting.ENCODED_LINE}((?:[0-9a-f]{{2}})+)",
+        lambda found: escape(bytes.fromhex(found[1]).decode(errors="replace")),
+        bytes(encoded.data().data()).decode(),
+    )
+    text = _NOT_IN_XML.sub("", text)
     pieces = 1
     while pieces:
         text, pieces = _SPLIT_LINE.subn(r"\1", text)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.words import isolated
 from balaf_gui.sweeps.bound import Bound, bounds
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
@@ -45,7 +46,7 @@ class BoundOverlay:
                 self.measured[setting] = np.quantile(values, 1 - delta, method="inverted_cdf")
         if drawn:
             setting, first = next(iter(drawn.items()))
-            name = plan.settings[setting].scenario.captions[first.learner]
+            name = isolated(plan.settings[setting].scenario.captions[first.learner])
             if np.isfinite(self.measured).any():
                 words = f"{name}: {100 * (1 - delta):g}% of trials needed at most this"
                 self.key.append(legend.LegendEntry(words, _measured_mark))

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QWidget
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import reply_name
 from balaf_gui.core.spec import parameters
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.learners import LEARNERS
@@ -49,11 +50,11 @@ class WhatIf(QDialog):
         self.reply.addItem(f"stays “{given}”")
         for name in (*classes, "⊥"):
             if name != given:
-                self.reply.addItem(f"was “{name}”", name)
+                self.reply.addItem(f"was “{isolated(name)}”", name)
         self.epiphany.addItem("none")
         blind = [k for k in range(len(snapshot.region_names)) if k not in frame.epiphanies]
         for region in blind:
-            self.epiphany.addItem(f"now, on {snapshot.region_names[region]}", [region])
+            self.epiphany.addItem(f"now, on {isolated(snapshot.region_names[region])}", [region])
         if len(blind) > 1:
             self.epiphany.addItem("now, on every region", blind)
         for kind in LEARNERS.values():
@@ -78,7 +79,8 @@ class WhatIf(QDialog):
             form.addRow(name, field)
             form.setRowVisible(field, applies)
         about = (
-            f"{scenario.captions[learner]} asked about {mention(snapshot, last.item)} in query "
+            f"{isolated(scenario.captions[learner])} asked about "
+            f"{mention(snapshot, last.item)} in query "
             f"{self._at:,}. Change something, and both futures run side by side."
         )
         self.fork = button("Fork", self.accept, "primary")
