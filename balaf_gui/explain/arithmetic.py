@@ -21,18 +21,18 @@ _DIGITS = 5
 
 
 class Equation(NamedTuple):
-    """symbol = worked = value, in the markup of `Formula`. The meaning is plain text."""
+    """It reads symbol = worked = value, in the markup of `Formula`. The meaning is plain text."""
 
     symbol: str
     worked: str
     value: str
     meaning: str = ""
     is_shared: bool = False
-    """The same for every item."""
+    """A shared equation is the same for every item."""
 
 
 def work_out(readings: Sequence[Reading], classes: Sequence[str]) -> list[list[Equation]]:
-    """For each item its equations, all with the same digits."""
+    """Return the equations of each item, all with the same number of digits."""
     formula = readings[0].layers.score.formula or Formula("")
     compared = _names(formula.worked) if "[" in formula.worked else []
     scores = [float(layers.score.values[row]) for layers, row in readings]
@@ -48,7 +48,7 @@ def work_out(readings: Sequence[Reading], classes: Sequence[str]) -> list[list[E
 
 
 def number(value: float, digits: int = 3) -> str:
-    """With this many significant digits, and no exponent. Whole parts are never rounded off."""
+    """Write a number to these significant digits, with no exponent and its whole part kept."""
     if not isfinite(value):
         return f"{value}".replace("inf", "∞").replace("-", "−")
     if isinstance(value, int) or abs(value) >= 10**digits:
@@ -85,7 +85,7 @@ def _equations(reading: Reading, classes: Sequence[str], extra: int) -> dict[str
 
 
 def _beliefs(reading: Reading, classes: Sequence[str], decimals: int) -> dict[str, Equation]:
-    """What the formula uses of p and r̃. Without a formula, all that the learner has of them."""
+    """Give the values of p and r̃ that the formula uses, or both if there is no formula."""
     layers, row = reading
     score, sheet = layers.score, {}
     texts = [score.formula.worked if score.formula else "$p $r"]

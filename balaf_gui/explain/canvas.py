@@ -24,7 +24,7 @@ class Space(Enum):
     LINE = auto()
     PLANE = auto()
     PROJECTION = auto()
-    """More than two features. There is no grid: only the items have values."""
+    """With more than two features there is no grid, and only the items have values."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +34,11 @@ class Canvas:
     x_range: Span
     y_range: Span
     pool: Floats
-    """(items, 2). On the line, the second coordinate is 0."""
+    """The shape is (items, 2). On the line, the second coordinate is 0."""
     xs: Floats
     ys: Floats
     grid: Items | None
-    """The centres of len(ys) × len(xs) cells, row by row."""
+    """These are the centres of len(ys) × len(xs) cells, row by row."""
 
     @cached_property
     def cache(self) -> Cache:
@@ -47,7 +47,7 @@ class Canvas:
 
     @cached_property
     def drawn(self) -> Ints:
-        """The items of the pool that get a dot: of a large projected pool, an even sample."""
+        """List the items that get a dot. A large projected pool is sampled evenly."""
         return (
             _sample(len(self.pool)) if self.space is Space.PROJECTION else np.arange(len(self.pool))
         )
@@ -92,7 +92,7 @@ class Canvas:
         return float(x), float(y)
 
     def spans(self, depth: Floats) -> tuple[Span, ...]:
-        """On the line, the intervals in which a field on the grid is positive."""
+        """Return the intervals of the line in which a field on the grid is positive."""
         edges = np.linspace(*self.x_range, len(self.xs) + 1)
         changes = edges[np.diff(depth > 0, prepend=False, append=False)].tolist()
         return tuple(zip(changes[::2], changes[1::2], strict=True))
@@ -102,14 +102,14 @@ class Canvas:
 class TrueRegion:
     name: str
     depth: Floats | None
-    """On the grid, where it has an outline."""
+    """This field on the grid is positive inside the region. It is None if there is no outline."""
     members: Bools
-    """The items of the pool that it owns."""
+    """This marks the items of the pool that are in this region and in no earlier one."""
 
 
 @dataclass(frozen=True, eq=False)
 class Truth:
-    """What no learner sees."""
+    """This holds the true boundary and the oracle's blind regions, which no learner sees."""
 
     scores: Floats | None
     spots: tuple[TrueRegion, ...]

@@ -40,7 +40,7 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
 
 
 def mention(snapshot: Snapshot, item: int) -> str:
-    """An item in a few words."""
+    """Describe an item in a few words."""
     canvas = snapshot.canvas
     x, y = canvas.position(item)
     if canvas.space is Space.LINE:

@@ -24,7 +24,7 @@ _ANY_LEARNER = (
 
 
 class WorkedScore(NamedTuple):
-    """One item's score, worked out."""
+    """This is one item's score, with the equations that lead to it."""
 
     role: str
     item: int
@@ -36,25 +36,25 @@ class WorkedScore(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Explanation:
     number: int
-    """Of the query that is explained."""
+    """This is the number of the query that is explained."""
     query: Query | None
-    """That query, once its reply may be shown."""
+    """The query is given only once its reply may be shown."""
     formula: Formula
     shared: list[Equation]
     cases: list[WorkedScore]
     verdict: str
     among: Layers
-    """The same learner at the picture's items."""
+    """These are the same learner's values at the picture's items."""
     unasked: Bools
-    """Which of those it could still choose."""
+    """This marks the items that the learner could still choose."""
     pseudocode: list[tuple[Instruction, bool]]
-    """In slow mode: each line, and whether it is lit."""
+    """Slow mode lists each line here, with whether it is highlighted."""
 
 
 def explain(
     snapshot: Snapshot, learner: int, phase: Phase | None = None, pointed: int | None = None
 ) -> Explanation | None:
-    """The last query, or the next in a phase before the update. None for a learner off stage.
+    """Explain the last query, or in slow mode the next. A learner off stage gives None.
 
     An item that is pointed at has the numbers that the maps show, and so competes for the next.
     """
@@ -145,7 +145,7 @@ def _stand_in(score: Score) -> Formula:
 
 
 def _lead(cases: list[WorkedScore]) -> float:
-    """How much more the first is wanted than the second."""
+    """Return how much more the learner wants the first item than the second."""
     first, second = (float(case.reading.layers.score.values[case.reading.row]) for case in cases)
     return first - second if _end(cases[0].reading.layers.score) == "largest" else second - first
 
@@ -171,7 +171,7 @@ def _prospect(cases: list[WorkedScore], frame: Frame) -> str:
 
 
 def _change(snapshot: Snapshot, frame: Frame) -> str:
-    """What the last reply did to the learner's numbers."""
+    """Say what the last reply did to the learner's numbers."""
     if not (frame.picture and frame.picture.when_asked):
         return ""
     (before, row), after = frame.picture.when_asked, frame.picture.at_items

@@ -16,9 +16,9 @@ _WEIGHTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 30, 50, 100, 200)
 _RATES = (0, 0, 0, 0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1, 1)
 _ROUND = 1000
 _HEAT = {False: 0.004, True: 0.015}
-"""By whether the round is lopsided: there a move changes the ratio more."""
+"""The annealing temperature is higher in a lopsided round, where a move changes the ratio more."""
 _LABELS = 0.8
-"""The share of moves that change the prior over labellings."""
+"""This share of the moves changes the prior over labellings."""
 
 
 def random_prior(items: int, labellings: int, rates: int, seed: int) -> ExactPosterior:
@@ -36,7 +36,7 @@ def random_prior(items: int, labellings: int, rates: int, seed: int) -> ExactPos
 def harder(
     start: ExactPosterior, budget: int, case: Objective, seed: int
 ) -> Iterator[tuple[ExactPosterior, float]]:
-    """After each try, the hardest prior so far and its ratio. Sizes are kept.
+    """Yield after each try the hardest prior so far, of the same size, and its ratio.
 
     Simulated annealing, in rounds. Every other round begins afresh, with one labelling far likelier
     than the rest and no ⊥: asking is then maximum coverage, where greed is known to do worst.
@@ -72,7 +72,7 @@ def _lopsided(like: ExactPosterior, seed: int) -> ExactPosterior:
 def _moved(
     prior: ExactPosterior, what: float, row: float, item: float, value: float
 ) -> ExactPosterior:
-    """With one number changed. The arguments are uniform draws."""
+    """Return the prior with one number changed. The other arguments are uniform draws."""
     f, p = prior.labellings.copy(), prior.label_weights.copy()
     r, q = prior.rates.copy(), prior.rate_weights.copy()
     if what < 0.55:

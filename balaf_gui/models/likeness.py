@@ -18,7 +18,7 @@ _ROUNDS = 4
 
 
 class KernelWeights(NamedTuple):
-    """The prior variance that each part adds, on the probit scale."""
+    """Each weight is the prior variance that a component adds, on the probit scale."""
 
     direction: float
     topic: float
@@ -31,11 +31,11 @@ class Components(NamedTuple):
     towards_centre: Floats
     topics: Floats
     length: Floats
-    """Its logarithm, in standard deviations of the pool."""
+    """This is the logarithm of the length, in standard deviations of the pool."""
 
 
 class Decomposition:
-    """Takes points apart, in the pool's terms."""
+    """It splits points into direction, topics and length, all measured against the pool."""
 
     def __init__(self, pool: Points) -> None:
         x = pool.matrix
@@ -52,7 +52,7 @@ class Decomposition:
         held = ((unit @ self._axes - self.centre @ self._axes) ** 2).sum(axis=1).mean()
         whole = Points(unit).squared_norms.mean() - self.centre @ self.centre
         self.compactness = float(held / max(whole, 1e-12))
-        """The share of the variance that the main directions hold."""
+        """This is the share of the variance that the main directions hold."""
         self._parts: WeakKeyDictionary[Points, Components] = WeakKeyDictionary()
 
     def parts(self, points: Points) -> Components:
@@ -79,7 +79,7 @@ class Decomposition:
 
 
 def _main_directions(unit: Matrix) -> Floats:
-    """The leading principal axes, (features, topics), by subspace iteration."""
+    """Find the leading principal axes, shaped (features, topics), by subspace iteration."""
     count = min(_TOPICS + 8, *unit.shape)
     basis = KeyedRandom(0, "topics").uniforms(unit.shape[0] * count).reshape(-1, count) - 0.5
     transposed = unit.T
@@ -93,7 +93,7 @@ def _main_directions(unit: Matrix) -> Floats:
 
 
 class ComponentKernel:
-    """The cosine of centred directions, the cosine of topics, and a bump over the length."""
+    """This kernel adds the cosines of centred directions and of topics, and an RBF of length."""
 
     def __init__(self, pool: Points, weights: KernelWeights) -> None:
         self._decomposition = pool.cache.get(Decomposition, lambda: Decomposition(pool))
@@ -126,7 +126,7 @@ class ComponentKernel:
 
 
 class DistanceKernel:
-    """An RBF kernel, brought from the logit scale to the probit scale."""
+    """This is an RBF kernel, brought from the logit scale to the probit scale."""
 
     compactness = 1.0
 

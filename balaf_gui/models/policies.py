@@ -23,7 +23,7 @@ _TIE = 1e-12
 _NOTHING = 1e-9
 
 Path = tuple[tuple[int, Reply], ...]
-"""The items asked so far, each with its reply."""
+"""A path lists the items asked so far, each with its reply."""
 
 
 class Objective(Enum):
@@ -33,13 +33,13 @@ class Objective(Enum):
 
 @dataclass(frozen=True, eq=False)
 class ExactPosterior:
-    """Independent distributions over labellings and over rates of ⊥. Weights need not sum to 1."""
+    """Labellings and rates of ⊥ have independent distributions. Weights need not sum to 1."""
 
     labellings: Ints
-    """(hypotheses, items), of 0 and 1."""
+    """The shape is (hypotheses, items), and each label is 0 or 1."""
     label_weights: Floats
     rates: Floats
-    """(hypotheses, items)."""
+    """The shape is (hypotheses, items)."""
     rate_weights: Floats
 
     @property
@@ -47,7 +47,7 @@ class ExactPosterior:
         return int(self.labellings.shape[1])
 
     def given(self, item: int, reply: Reply) -> "ExactPosterior":
-        """Algorithm 1's update: a label changes both distributions, and ⊥ only that of rates."""
+        """Update as Algorithm 1 does: a label changes both distributions, and ⊥ only the rates'."""
         labels, rates = self.label_weights, self.rate_weights
         if reply is ABSTAIN:
             rates = rates * self.rates[:, item]
@@ -58,7 +58,7 @@ class ExactPosterior:
 
     @cached_property
     def chances(self) -> Floats:
-        """(items, `REPLIES`): (1 − r̃) p(y|x) for each label, and r̃. What cannot happen is 0."""
+        """Return, by (item, reply), (1 − r̃) p(y|x) for each label and r̃ for ⊥."""
         labels, rates = (each / each.sum() for each in (self.label_weights, self.rate_weights))
         answered = rates @ (1 - self.rates)
         zero, one = labels @ (1 - self.labellings), labels @ self.labellings
@@ -66,17 +66,17 @@ class ExactPosterior:
 
 
 class PolicyTree(NamedTuple):
-    """A policy from some path on. It ends when the budget is spent or no reply is in doubt."""
+    """This is a policy from some path on. It ends with the budget, or when no reply is in doubt."""
 
     path: Path
     chance: float
-    """Of the path."""
+    """This is the probability of the path."""
     belief: ExactPosterior
     item: int | None = None
     branches: tuple["PolicyTree", ...] = ()
-    """One for each reply that can happen."""
+    """There is a branch for each reply that can happen."""
     is_greedy: bool = True
-    """Whether the criterion rates no other item above this one."""
+    """This is true if the criterion rates no other item above this one."""
 
     def leaves(self) -> Iterator["PolicyTree"]:
         if not self.branches:
@@ -85,24 +85,24 @@ class PolicyTree(NamedTuple):
             yield from branch.leaves()
 
     def utility(self, case: Objective) -> float:
-        """Eq. 5 or Eq. 7."""
+        """Return the policy's utility, by Eq. 5 or Eq. 7."""
         chances = [leaf.chance for leaf in self.leaves()]
         return 1 - (sum(p * p for p in chances) if case is Objective.AVERAGE else max(chances))
 
 
 def gains(belief: ExactPosterior, case: Objective) -> Floats:
-    """For each item Eq. 3, or 1 minus Eq. 6, so that in both cases the largest is asked."""
+    """Return each item's Eq. 3, or 1 minus Eq. 6, so that in both cases the largest is asked."""
     chances = belief.chances
     return np.asarray(1 - ((chances**2).sum(1) if case is Objective.AVERAGE else chances.max(1)))
 
 
 def greedy(prior: ExactPosterior, budget: int, case: Objective) -> PolicyTree:
-    """BALAF. Of items that tie, it asks the first."""
+    """Build BALAF's policy. Of items that tie, it asks the first."""
     return _grow(prior, budget, case, lambda path, items: items)
 
 
 def optimal(prior: ExactPosterior, budget: int, case: Objective) -> PolicyTree:
-    """A best policy. Among equally good items it asks the one that BALAF prefers."""
+    """Build an optimal policy. Among equally good items it asks the one that BALAF prefers."""
     losses = _least_losses(prior, budget, case)
 
     def best(path: Path, items: list[int]) -> list[int]:
@@ -121,13 +121,13 @@ def optimal(prior: ExactPosterior, budget: int, case: Objective) -> PolicyTree:
 
 
 def ratio(prior: ExactPosterior, budget: int, case: Objective) -> float:
-    """Greedy ÷ optimal utility, which the theorems put above `GUARANTEE`."""
+    """Return greedy ÷ optimal utility, which the theorems put above `GUARANTEE`."""
     best = 1 - float(_least_losses(prior, budget, case)[-1].flat[-1])
     return share(greedy(prior, budget, case).utility(case), best)
 
 
 def share(utility: float, best: float) -> float:
-    """1 if there is nothing to learn."""
+    """Return the greedy utility's share of the optimal one, or 1 if there is nothing to learn."""
     return utility / best if best > _NOTHING else 1.0
 
 
@@ -159,7 +159,7 @@ def _grow(
 
 
 def _least_losses(prior: ExactPosterior, budget: int, case: Objective) -> list[Floats]:
-    """For 0, 1, … queries to go: the least that each state can take off a utility of 1.
+    """Return, for 0, 1, … queries to go, the least that each state takes off a utility of 1.
 
     A state has an axis for each item, which holds its reply or `_UNASKED`. The order in which
     replies came does not matter, so this covers every policy.
@@ -178,7 +178,7 @@ def _least_losses(prior: ExactPosterior, budget: int, case: Objective) -> list[F
 
 
 def _mixture(weights: Floats, likelihoods: Floats) -> Floats:
-    """The chance of every state, from (hypotheses, items, what an item's axis holds)."""
+    """Compute the chance of every state from an array over (hypotheses, items, item states)."""
     hypotheses, items, sides = likelihoods.shape
     joint = (weights / weights.sum())[:, None]
     for item in range(items):

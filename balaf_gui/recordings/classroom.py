@@ -33,10 +33,10 @@ class LeftOut(NamedTuple):
 
 class Classroom(NamedTuple):
     cohorts: tuple[Cohort, ...]
-    """The largest first."""
+    """The largest cohort comes first."""
     left_out: tuple[LeftOut, ...]
     inputs: frozenset[Path]
-    """The recordings, and the files and folders that they read."""
+    """These are the recordings, and the files and folders that they read."""
 
     def check_target(self, path: Path) -> None:
         if file.is_recording(path):
@@ -100,7 +100,7 @@ class _SharedDatasets:
 
 
 def _content(path: Path) -> bytes | Path:
-    """A digest of a file. Anything else is known by its place."""
+    """Return a digest of a readable file, and the real path of anything else."""
     if os.path.isfile(path) and os.access(path, os.R_OK):  # noqa: PTH113 (never raises)
         with path.open("rb") as opened:
             return hashlib.file_digest(opened, "sha256").digest()
@@ -120,13 +120,13 @@ def _find(folder: Path, progress: Progress) -> tuple[list[Path], list[LeftOut]]:
 
 
 def _natural(name: str) -> list[str | int]:
-    """So that 2 comes before 10."""
+    """Return a sort key by which 2 comes before 10."""
     parts = re.split(r"(\d+)", name.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 def _names(paths: list[Path], folder: Path) -> list[str]:
-    """The shortest form that tells them all apart."""
+    """Name the recordings in the shortest form that tells them all apart."""
     inside = [path.relative_to(folder) for path in paths]
     for names in ([p.stem for p in inside], [p.with_suffix("").as_posix() for p in inside]):
         if len(set(names)) == len(names):
@@ -166,7 +166,7 @@ def _replay(
 
 
 def _relabelled(recording: Recording, replay: ReplayLog) -> dict[int, str]:
-    """From the logs. An item whose learner was since removed is found only in the entries."""
+    """Name the epiphany that labelled each item. A removed learner's are only in the entries."""
     entries = (entry for entry in recording.entries if isinstance(entry, RelabelEntry))
     names = {item: entry.name for entry in entries for item, _ in entry.answers}
     relabels = (relabel for log in replay.logs for step in log for relabel in step.relabels)

@@ -28,12 +28,12 @@ class Student:
     scenario: Scenario
     replay: ReplayLog
     relabelled: Mapping[int, str]
-    """For each item that an epiphany labelled, the epiphany's name."""
+    """This maps each item that an epiphany labelled to that epiphany's name."""
     accuracies: Floats
     """Entry q is after q queries of the first learner, as in `abstentions`."""
     abstentions: Floats
     stars: tuple[int, ...]
-    """The queries after which the epiphanies came."""
+    """The epiphanies came after these queries."""
 
     def replies(self, *, at_first: bool = False) -> Mapping[int, Reply]:
         return self.replay.first_replies if at_first else self.replay.answers
@@ -48,11 +48,11 @@ class Student:
 
 
 class AnswerCounts(NamedTuple):
-    """How the students who were asked about an item answered."""
+    """This counts the answers of the students who were asked about one item."""
 
     item: int
     labels: tuple[int, ...]
-    """How many gave each class."""
+    """Entry c counts the students who gave class c."""
     abstained: int
 
     @property
@@ -65,12 +65,12 @@ class AnswerCounts(NamedTuple):
 
     @property
     def pairs(self) -> int:
-        """The pairs of students whose answers differ. ⊥ is an answer."""
+        """Count the pairs of students whose answers differ. ⊥ is an answer."""
         return (self.asked**2 - sum(count**2 for count in (*self.labels, self.abstained))) // 2
 
 
 class GroupCounts(NamedTuple):
-    """The answers about one of the data's groups, and how many of them are ⊥."""
+    """This counts the answers about one of the data's groups, and how many of them are ⊥."""
 
     name: str
     answers: int
@@ -80,14 +80,14 @@ class GroupCounts(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """The students who had the same items."""
+    """A cohort is the students who had the same items."""
 
     canvas: Canvas
     students: tuple[Student, ...]
 
     @property
     def scenario(self) -> Scenario:
-        """That of the first student with the commonest title."""
+        """Return the scenario of the first student with the commonest title."""
         titles = Counter(student.scenario.title for student in self.students)
         return max((each.scenario for each in self.students), key=lambda s: titles[s.title])
 
@@ -97,7 +97,7 @@ class Cohort:
 
     @cached_property
     def curves(self) -> list[Floats]:
-        """Accuracies, or counts of ⊥ if the data has no labels."""
+        """Return each student's accuracies, or counts of ⊥ if the data has no labels."""
         return [s.accuracies if self.has_accuracy else s.abstentions for s in self.students]
 
     @cached_property
@@ -107,7 +107,7 @@ class Cohort:
         return np.mean([np.pad(c, (0, length - len(c)), "edge") for c in self.curves], axis=0)
 
     def splits(self, *, at_first: bool = False) -> list[AnswerCounts]:
-        """Of every item that anybody answered, in the order of the items."""
+        """Count the answers to every item that anybody answered, in the order of the items."""
         counts: dict[int, Counter[Reply]] = {}
         for student in self.students:
             for item, reply in student.replies(at_first=at_first).items():
@@ -126,7 +126,7 @@ class Cohort:
 
     @cached_property
     def groups(self) -> list[GroupCounts]:
-        """Those that anybody was asked about, with the greatest share of ⊥ at first on top."""
+        """List the groups that were asked about, the greatest share of first ⊥ answers on top."""
         sums = {name: np.zeros(3, dtype=int) for name in self.canvas.data.groups}
         for now, first in zip(self.splits(), self.splits(at_first=True), strict=True):
             if name := self.group_of(now.item):
@@ -145,7 +145,7 @@ def skipped(splits: Iterable[AnswerCounts]) -> list[AnswerCounts]:
 
 
 def save_answers(cohort: Cohort, path: Path) -> None:
-    """A row for each student and answered item."""
+    """Write a row for each student and answered item."""
     data = cohort.canvas.data
     descriptions = {split.item: describe(data.card(split.item)) for split in cohort.splits()}
 
@@ -170,7 +170,7 @@ def save_answers(cohort: Cohort, path: Path) -> None:
 
 
 def save_items(cohort: Cohort, path: Path) -> None:
-    """A row for each answered item, with its counts."""
+    """Write a row for each answered item, with its counts."""
     data = cohort.canvas.data
     rows = (
         (

@@ -32,9 +32,9 @@ _UNREALIZABLE = "no hypothesis gives every true label"
 class Coefficients(NamedTuple):
     dimension: int
     whole: float
-    """θ."""
+    """This is θ, the disagreement coefficient of the whole space."""
     known: float
-    """θ̄, of the known part of the space. 0 if there is none."""
+    """This is θ̄, the coefficient of the known part of the space, or 0 if no part is known."""
     is_exact: bool
 
 
@@ -42,7 +42,7 @@ class Bound(NamedTuple):
     learner: int
     coefficients: Coefficients
     terms: tuple[float, float, float]
-    """M_CAL, M̄, and the wait for the epiphany."""
+    """The terms are M_CAL, M̄, and the wait for the epiphany."""
 
 
 def cal_queries(theta: float, dimension: int, epsilon: float, delta: float) -> float:
@@ -51,7 +51,7 @@ def cal_queries(theta: float, dimension: int, epsilon: float, delta: float) -> f
 
 
 def bounds(plan: Plan, delta: float) -> tuple[Bound | str, ...]:
-    """For each setting, the bound on its first EPICAL learner, or why there is none."""
+    """Return for each setting the bound on its first EPICAL learner, or why there is none."""
     problems: dict[object, Coefficients | str] = plan.cache.get(Coefficients, dict)
     return plan.cache.get(
         (Bound, delta), lambda: tuple(_bound(s.scenario, delta, problems) for s in plan.settings)

@@ -19,7 +19,7 @@ from balaf_gui.sweeps.trials import WorkerCache, run_batch
 from balaf_gui.sweeps.workers import outcomes
 
 Watcher = Callable[[Results, float | None], None]
-"""Called at the start and after each batch, with the seconds left. It may raise `Cancelled`."""
+"""It is told the seconds left at the start and after each batch, and may raise `Cancelled`."""
 
 _BATCH_SECONDS = 0.4
 _TABLE_SECONDS = 3.0
@@ -53,7 +53,7 @@ def sweep(
 
 
 def _require_runnable(plan: Plan, progress: Progress, cache: Cache) -> None:
-    """A fault of every setting is bad input, not failed trials. This fills the data's cache."""
+    """Raise if no setting can be built, since that is bad input. This fills the data's cache."""
     first = None
     for setting in plan.settings:
         try:

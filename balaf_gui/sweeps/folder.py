@@ -67,7 +67,7 @@ class SweepFolder:
 
 @contextmanager
 def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator[SweepFolder]:
-    """The folder of this plan, with what it holds. Any other sweep's is refused untouched."""
+    """Open this plan's folder and read its results. Another sweep's is refused untouched."""
     results, journal = Results(plan), path / JOURNAL
     for name in (JOURNAL, *_MADE):
         plan.document.check_output(path / name)
@@ -161,7 +161,7 @@ def _trials_of(results: Results, setting: int, learner: int) -> Iterator[Sequenc
 
 
 def trial_records(results: Results) -> Iterator[dict[str, object]]:
-    """The rows of trials.csv, with values and names as they were given, and not as text."""
+    """Yield the rows of trials.csv, with values and names as they were given, not as text."""
     plan = results.plan
     for setting, learner, _ in _series(plan):
         chosen = plan.settings[setting]

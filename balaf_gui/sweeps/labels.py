@@ -39,7 +39,7 @@ def axis_name(document: Document, path: str) -> str:
 
 
 def value_name(plan: Plan, path: str, value: object) -> list[str]:
-    """One line, or one for each of two classes."""
+    """Name an axis value in one line, or a pair of classes in two."""
     if isinstance(value, list) and len(value) == 2 and path.endswith("classes"):
         return [isolated(str(value[0])), f"vs {isolated(str(value[1]))}"]
     return [f"{axis_name(plan.document, path)}: {isolated(shown(value))}"]
@@ -63,7 +63,7 @@ def caption(summary: Summary) -> str:
 
 
 def standing(summary: Summary, setting: int, trial: int, learner: int) -> str:
-    """Where one run falls among the other trials."""
+    """Say where one run falls among the other trials."""
     values = summary.values[:, setting, learner]
     others = np.delete(values, trial)
     others = others[~np.isnan(others)]

@@ -65,7 +65,7 @@ class Plan:
 
     @cached_property
     def settings(self) -> tuple[Setting, ...]:
-        """Every combination of the axes' values, the last axis changing fastest."""
+        """List every combination of the axes' values, the last axis changing fastest."""
         return tuple(self._settings())
 
     @property
@@ -74,7 +74,7 @@ class Plan:
 
     @cached_property
     def fullest(self) -> Scenario:
-        """The first setting with the most learners."""
+        """Return the first setting with the most learners."""
         return max((s.scenario for s in self.settings), key=lambda found: len(found.learners))
 
     @property
@@ -82,12 +82,12 @@ class Plan:
         return len(self.fullest.learners)
 
     def changes(self, setting: int, trial: int) -> list[tuple[Place, object]]:
-        """The edits that turn the scenario into one of its trials."""
+        """Return the edits that turn the scenario into one of its trials."""
         chosen = self.settings[setting]
         return [*self._changes(chosen.values), (("seed",), chosen.scenario.seed + trial)]
 
     def find(self, document: Document) -> tuple[int, int] | None:
-        """The setting and the trial that this scenario is, if it is one."""
+        """Return the setting and the trial that this scenario is, if it is one."""
         scenario = document.scenario
         wanted = _results_of(scenario, partial(_located, document)) | {"seed": 0}
         for index, (setting, stated) in enumerate(zip(self.settings, self._stated, strict=True)):
@@ -110,7 +110,7 @@ class Plan:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of all that decides a unit's result: not more trials, plot options or a file's place."""
+        """Hash all that decides a result, which leaves out the trial count, plots and paths."""
         digest = cache(partial(_digest, self.document))
         scenarios = [setting.scenario for setting in self.settings]
         whole = [
@@ -158,7 +158,7 @@ class Plan:
 
 
 def _results_of(scenario: Scenario, identify: Callable[[str], str]) -> dict[str, Any]:
-    """Saving a scenario rewrites the paths of its files, so something else stands for each."""
+    """Return the keys that decide results. Saving rewrites paths, so `identify` names each file."""
     stated = {key: value for key, value in _stated(scenario).items() if key not in _NOT_RESULTS}
     for place, name in scenario.files.items():
         put(stated, place, identify(name))
@@ -170,7 +170,7 @@ def _located(document: Document, name: str) -> str:
 
 
 def _stated(value: Any) -> Any:
-    """Without defaults, so that a parameter added by a later release changes no fingerprint."""
+    """Dump a spec without its defaults, so that a new parameter changes no fingerprint."""
     if isinstance(value, tuple):
         return [_stated(entry) for entry in value]
     if not isinstance(value, Spec):
@@ -195,5 +195,5 @@ def _digest(document: Document, name: str) -> str:
 
 
 def shown(value: object) -> str:
-    """An axis value as text."""
+    """Write an axis value as text."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)

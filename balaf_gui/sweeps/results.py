@@ -16,14 +16,14 @@ _STOP_CODES = {name: code for code, name in enumerate(STOPS)}
 
 
 class Results:
-    """Arrays over (trial, setting, learner). A run that has not finished is NaN."""
+    """The results are arrays over (trial, setting, learner). An unfinished run is NaN."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self._table = np.full((plan.units, plan.learners, len(MEASURES) + 1), np.nan)
         self.failures: dict[int, str] = {}
         self.trials_held = 0
-        """If results from beyond the plan were added: how many trials they reach."""
+        """If results from beyond the plan were added, this is how many trials they reach."""
 
     def add(self, results: list[tuple[int, list[Outcome] | str]]) -> None:
         places, rows = [], []
@@ -45,7 +45,7 @@ class Results:
         return twin
 
     def lacking_in(self, other: "Results") -> Batch:
-        """What this has and the other, of the same plan, has not."""
+        """Return the results that this has and the other, of the same plan, lacks."""
         units = np.flatnonzero(self._done & ~other._done)
         found: list[tuple[int, list[Outcome] | str]] = [*self.failures.items()]
         for unit, rows in zip(units.tolist(), self._table[units].tolist(), strict=True):
@@ -63,7 +63,7 @@ class Results:
 
     @property
     def _done(self) -> Bools:
-        """For each unit, whether it has a result."""
+        """Say for each unit whether it has a result."""
         return ~np.isnan(self._table[:, 0, 0])
 
     @property
@@ -72,18 +72,18 @@ class Results:
 
     @property
     def finished(self) -> int:
-        """The number of units with a result or a failure."""
+        """Count the units with a result or a failure."""
         return int(np.count_nonzero(self._done)) + len(self.failures)
 
     @property
     def table(self) -> Floats:
-        """(trial, setting, learner, the measures and then the index into `STOPS`)."""
+        """The axes are trial, setting, learner, and the measures followed by a `STOPS` index."""
         return self._table.reshape(
             self.plan.trials, len(self.plan.settings), self.plan.learners, -1
         )
 
     def measure(self, name: str) -> tuple[Floats, Bools]:
-        """The values, and which runs were capped: they had a goal, and stopped short.
+        """Return the values, and which runs were capped: they had a goal, and stopped short.
 
         A capped run needed more queries than it made, so in `queries` it counts as the budget.
         """
@@ -104,7 +104,7 @@ class Results:
         return values, capped
 
     def describe_failures(self) -> str:
-        """The first failure, and how many there are."""
+        """Describe the first failure, and say how many there are."""
         unit = min(self.failures)
         trial, setting = divmod(unit, len(self.plan.settings))
         values = zip(self.plan.axes, self.plan.settings[setting].values, strict=True)

@@ -13,20 +13,20 @@ from balaf_gui.sweeps.results import Results
 
 
 class Statistics(NamedTuple):
-    """Each is (setting, learner), and NaN where there are too few trials."""
+    """Each statistic is shaped (setting, learner), and is NaN where there are too few trials."""
 
     trials: Floats
     mean: Floats
     low: Floats
     high: Floats
-    """The ends of Student's 95% confidence interval for the mean."""
+    """`low` and `high` are the ends of Student's 95% confidence interval for the mean."""
     lower_quartile: Floats
     median: Floats
     upper_quartile: Floats
 
 
 def statistics(values: Floats) -> Statistics:
-    """Over the first axis, leaving out NaN."""
+    """Compute the statistics over the first axis, leaving out NaN."""
     count = np.count_nonzero(~np.isnan(values), axis=0)
     some, several = np.where(count > 0, count, np.nan), np.where(count > 1, count - 1, np.nan)
     mean = np.nansum(values, axis=0) / some
@@ -49,7 +49,7 @@ def statistics(values: Floats) -> Statistics:
 
 
 def wins(values: Floats, capped: Bools, measure: str) -> Floats:
-    """(setting, learner): the share of trials in which it alone was best. The rest are ties."""
+    """Return, by (setting, learner), the share of trials in which that learner alone was best."""
     merit = values if measure in ("auac", "accuracy") else -values
     merit = np.where(np.isnan(merit) | (capped & (measure == "queries")), -np.inf, merit)
     is_best = (merit >= merit.max(axis=2, keepdims=True) - 1e-9) & np.isfinite(merit)
@@ -59,7 +59,7 @@ def wins(values: Floats, capped: Bools, measure: str) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """One measure of a sweep, as it is plotted. It shares nothing with the running sweep."""
+    """This is one measure of a sweep, as plotted. It shares nothing with the running sweep."""
 
     plan: Plan
     spec: SweepSpec
@@ -67,16 +67,16 @@ class Summary:
     by_median: bool
     values: Floats
     capped: Bools
-    """Both are (trial, setting, learner)."""
+    """The values and `capped` are shaped (trial, setting, learner)."""
     centre: Floats
     low: Floats
     high: Floats
     wins: Floats
-    """These four are (setting, learner)."""
+    """These four arrays are shaped (setting, learner)."""
 
     @property
     def trials_done(self) -> int:
-        """Of the setting that is furthest on."""
+        """Count the finished trials of the setting that is furthest on."""
         return int(np.count_nonzero(~np.isnan(self.values[:, :, 0]), axis=0).max())
 
     @classmethod

@@ -14,12 +14,12 @@ from balaf_gui.scenario.build import Experiment, build, build_data
 from balaf_gui.scenario.schema import Scenario
 
 Outcome = tuple[int, int, float, float, str]
-"""Of one learner: queries, abstentions, accuracy, AUAC, and why it stopped."""
+"""One learner's outcome is its queries, abstentions, accuracy, AUAC, and why it stopped."""
 
 
 class Batch(NamedTuple):
     results: list[tuple[int, list[Outcome] | str]]
-    """Each unit with its learners' outcomes, or with why it failed."""
+    """Each unit comes with its learners' outcomes, or with why it failed."""
     seconds: float
 
 

@@ -21,7 +21,7 @@ from balaf_gui.core.errors import BalafError
 
 @contextmanager
 def outcomes(tasks: Iterator[Any], jobs: int | None, scheduler: str | None) -> Iterator[Any]:
-    """The results of joblib's tasks, as they come. No local worker outlives the block."""
+    """Yield the results of joblib's tasks as they come. No local worker outlives the block."""
     with ExitStack() as stack:
         if scheduler:
             stack.enter_context(_client(scheduler))
@@ -47,7 +47,7 @@ def cores() -> int:
 
 
 def end_local_workers() -> None:
-    """joblib keeps its workers for reuse. This ends them at once, from any thread."""
+    """End at once, from any thread, the workers that joblib keeps for reuse."""
     if executor := reusable_executor._executor:
         # A kill leaves the ids of tasks that were just submitted, and loky's thread dies of them.
         executor._flags.flag_as_shutting_down()
@@ -58,7 +58,7 @@ def end_local_workers() -> None:
 
 
 def _is_news(record: logging.LogRecord) -> bool:
-    """A batch that ends during a cancel makes joblib submit the next, which is rightly refused."""
+    """Filter out joblib's log of a batch that was refused because the sweep is being cancelled."""
     return not (record.exc_info and isinstance(record.exc_info[1], ShutdownExecutorError))
 
 
@@ -77,7 +77,7 @@ def _client(address: str) -> Any:
 
 
 def _follow(parent: int) -> None:
-    """In a worker: leave when the parent does, even if it is killed. Ctrl+C is for the parent."""
+    """Make a worker exit with its parent, even a killed one, and leave Ctrl+C to the parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:

@@ -38,7 +38,7 @@ class Theme:
     score: str
     classes: tuple[str, ...]
     learners: tuple[str, ...]
-    """For each `LineStyle`."""
+    """There is one colour for each `LineStyle`."""
 
     def of_class(self, label: int) -> str:
         return self.classes[label % len(self.classes)]
@@ -101,12 +101,12 @@ def current() -> Theme:
 
 
 def zoom() -> float:
-    """How much larger than usual text, lines and marks are drawn."""
+    """Return how much larger than usual text, lines and marks are drawn."""
     return _applied.zoom
 
 
 def set_zoom(factor: float) -> None:
-    """Widgets also need `style_widgets`."""
+    """Set the zoom and the application's font. Widgets also need `style_widgets`."""
     _applied.zoom = factor
     QApplication.setFont(font(round(13 * factor)))
 
@@ -141,7 +141,7 @@ def apply(theme: Theme) -> None:
 
 
 def style_widgets(window: QWidget) -> None:
-    """Call this once they are made: under a style sheet, each move of a widget restyles it.
+    """Style a window after its widgets are made, since under a sheet each move restyles one.
 
     The sheet is the window's. To change the application's, Qt goes through a cache of bare
     pointers to all that it has ever styled, and a stale one is a crash.
@@ -162,7 +162,7 @@ def _zoomed_size(found: re.Match[str]) -> str:
 
 @cached(64)
 def font(pixels: int = 13, *, bold: bool = False) -> QFont:
-    """Inter, with DejaVu Sans for the signs that it lacks, such as ⊥. Both are shipped."""
+    """Return Inter, with DejaVu Sans for the signs that it lacks, such as ⊥. Both are shipped."""
     made = QFont(["Inter", "DejaVu Sans"])
     made.setPixelSize(pixels)
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
@@ -173,7 +173,7 @@ def font(pixels: int = 13, *, bold: bool = False) -> QFont:
 
 @cached(128)
 def icon(name: str, colour: str = "#7d8594") -> QIcon:
-    """The default grey reads on both themes."""
+    """Draw a shipped icon in one colour. The default grey reads on both themes."""
     source = (shipped("resources") / "icons" / f"{name}.svg").read_bytes()
     picture = QPixmap(96, 96)
     picture.fill(Qt.GlobalColor.transparent)

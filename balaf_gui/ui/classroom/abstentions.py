@@ -23,7 +23,7 @@ _ROW = 32
 
 
 class AbstentionMap(ClickableChart):
-    """Its things are items. On a line, height shows the share too."""
+    """This map shows each item's share of ⊥ as a colour, and on a line also as a height."""
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__("Map of the items, coloured by the share of ⊥")
@@ -67,9 +67,9 @@ class AbstentionMap(ClickableChart):
         gaps = np.hypot(*(self._pixels(self._places) - (point.x(), point.y())).T)
         return list(self._splits)[gaps.argmin()] if gaps.min() <= _LARGEST + 2 else None
 
-    def tip_of(self, thing: int) -> str:
+    def tip_of(self, element: int) -> str:
         data = self._canvas.data
-        return tip(describe(data.card(thing)), split_words(self._splits[thing], data.classes))
+        return tip(describe(data.card(element)), split_words(self._splits[element], data.classes))
 
     def _key(self) -> list[legend.LegendEntry]:
         faint = theme.current().faint
@@ -119,7 +119,7 @@ class AbstentionMap(ClickableChart):
 
 
 class GroupBars(ClickableChart):
-    """Its things are rows."""
+    """This chart has a bar for each group's share of ⊥."""
 
     def __init__(self, groups: list[GroupCounts]) -> None:
         super().__init__("The share of ⊥ in each group of items")
@@ -154,8 +154,8 @@ class GroupBars(ClickableChart):
         row = int(point.y() // _ROW)
         return row if 0 <= row < len(self._groups) else None
 
-    def tip_of(self, thing: int) -> str:
-        name, answers, abstained, at_first = self._groups[thing]
+    def tip_of(self, element: int) -> str:
+        name, answers, abstained, at_first = self._groups[element]
         late = f"{at_first - abstained:,} more were ⊥ until an epiphany" * (at_first > abstained)
         return tip(name, f"{abstained:,} of {counted(answers, 'answer')} stand as ⊥", late)
 

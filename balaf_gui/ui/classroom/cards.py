@@ -41,7 +41,7 @@ class CardLayout:
         self.height = round(max(bottom, 0 if card.image is None else _PICTURE + 2 * _PAD))
 
     def paint(self, painter: QPainter, rank: int, own: Reply | None) -> None:
-        """From the card's corner. The reply that is `own` gets a ring."""
+        """Paint the card from its top left corner. The reply that is `own` gets a ring."""
         card, colours, font = self._card, theme.current(), theme.font(12)
         if card.image is not None:
             picture = ink_image(card.image)
@@ -85,7 +85,7 @@ def _entry(reply: Reply, count: int, classes: tuple[str, ...]) -> legend.LegendE
 
 
 def _wrapped(text: str, width: float, most: int) -> list[str]:
-    """The last line takes what is left, and is shortened."""
+    """Wrap a text into lines. The last takes what is left, and is shortened."""
     text, font = " ".join(text[: 200 * most].split()), theme.font(12)
     layout, option = QTextLayout(text, font), QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)

@@ -10,7 +10,7 @@ from balaf_gui.ui.plots import legend
 
 
 class ClickableChart(QWidget):
-    """Painted by hand, with numbered things that can be pointed at and clicked."""
+    """This chart is painted by hand, and its numbered elements can be pointed at and clicked."""
 
     clicked = Signal(int)
 
@@ -28,14 +28,14 @@ class ClickableChart(QWidget):
     def thing_at(self, point: QPointF) -> int | None: ...
 
     @abstractmethod
-    def tip_of(self, thing: int) -> str: ...
+    def tip_of(self, element: int) -> str: ...
 
-    def select(self, thing: int | None) -> None:
-        self.selected = thing
+    def select(self, element: int | None) -> None:
+        self.selected = element
         self.update()
 
     def under(self, key: list[legend.LegendEntry]) -> QRectF:
-        """The room that a key at the top leaves."""
+        """Return the room that is left under a key at the top."""
         return QRectF(self.rect()).adjusted(0, legend.flow(key, self.width())[-1].bottom(), 0, 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -44,12 +44,14 @@ class ClickableChart(QWidget):
             self.paint(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (thing := self.thing_at(event.position())) is not None:
-            self.clicked.emit(thing)
+        if (element := self.thing_at(event.position())) is not None:
+            self.clicked.emit(element)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            thing = self.thing_at(QPointF(event.pos()))
-            QToolTip.showText(event.globalPos(), "" if thing is None else self.tip_of(thing), self)
+            element = self.thing_at(QPointF(event.pos()))
+            QToolTip.showText(
+                event.globalPos(), "" if element is None else self.tip_of(element), self
+            )
             return True
         return super().event(event)

@@ -58,8 +58,8 @@ class StudentCurves(ClickableChart):
             gaps.append(np.hypot(near - point.x(), ys - point.y()).min())
         return int(np.argmin(gaps)) if min(gaps) <= _REACH else None
 
-    def tip_of(self, thing: int) -> str:
-        student, curve = self._cohort.students[thing], self._cohort.curves[thing]
+    def tip_of(self, element: int) -> str:
+        student, curve = self._cohort.students[element], self._cohort.curves[element]
         end = f"{self._value(curve[-1])} at query {len(curve) - 1:,}"
         names = (f"Epiphany: {isolated(name)}" for name in student.replay.epiphanies)
         return tip(student.name, f"{isolated(student.scenario.captions[0])}: {end}", *names)

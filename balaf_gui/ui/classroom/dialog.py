@@ -31,7 +31,7 @@ _SIZE, _ROOM = QSize(1360, 820), QMargins(0, 40, 0, 0)
 
 
 class LeftOutFiles(QFrame):
-    """The files that are not shown, and why."""
+    """This notice lists the files that are not shown, and why."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -191,7 +191,7 @@ class ClassDialog(QDialog):
             page.table.setFocus()
 
     def _no_default_button(self) -> None:
-        """Enter on the table or the list must not press one."""
+        """Make no button the default, so that Enter on the table or the list presses none."""
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)
 

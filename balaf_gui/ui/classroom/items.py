@@ -102,7 +102,7 @@ class _Cards(QStyledItemDelegate):
 
 class ItemPanel(QFrame):
     chosen = Signal(object)
-    """An item, or None."""
+    """The signal carries the chosen item, or None."""
 
     def __init__(self, data: Dataset) -> None:
         super().__init__()
@@ -142,7 +142,7 @@ class ItemPanel(QFrame):
         self.list.viewport().update()
 
     def select(self, item: int) -> None:
-        """In this ranking, or else in the other. An item that all gave one class is in neither."""
+        """Select an item in this ranking or the other. One that all agreed on is in neither."""
         now = self.tabs.checkedId()
         for number in (now, 1 - now):
             if any(split.item == item for split in _RANKINGS[number][1](self._splits)):

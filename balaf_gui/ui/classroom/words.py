@@ -6,7 +6,7 @@ from balaf_gui.recordings.cohort import AnswerCounts
 
 
 def parts(split: AnswerCounts) -> list[tuple[Reply, int]]:
-    """The replies that were given, each with its count."""
+    """List the replies that were given, each with its count."""
     counts: list[tuple[Reply, int]] = [*enumerate(split.labels), (ABSTAIN, split.abstained)]
     return [(reply, count) for reply, count in counts if count]
 

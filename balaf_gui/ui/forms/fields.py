@@ -34,11 +34,11 @@ class FormContext(NamedTuple):
     editor: Editor
     player: Player
     leave: Callable[[], None]
-    """Give the keys back to the stage."""
+    """Calling this gives the keyboard focus back to the stage."""
 
 
 class Field(QWidget):
-    """A label, an input, and beneath them the reason if the entry was refused."""
+    """A field is a label, an input, and beneath them the reason if the entry was refused."""
 
     def __init__(self, context: FormContext, place: Place, parameter: Parameter) -> None:
         super().__init__()

@@ -33,7 +33,7 @@ from balaf_gui.ui.widgets import (
 
 
 class TextField(Field):
-    """Text, a number, or a list with commas. Left empty, it takes its default."""
+    """This field takes text, a number, or a list with commas. Left empty, it takes its default."""
 
     def build(self) -> QWidget:
         self.line = QLineEdit()
@@ -84,7 +84,7 @@ class TextField(Field):
 
 
 class SliderField(TextField):
-    """A slider, and a box for any value between its stops."""
+    """This field has a slider, and a box for any value between its stops."""
 
     def lay_out(self) -> None:
         self.stops = _stops(self.parameter)
@@ -109,7 +109,7 @@ class SliderField(TextField):
 
 
 class NameListField(TextField):
-    """A list, with a menu of the names that it may hold."""
+    """This field takes a list, and has a menu of the names that it may hold."""
 
     def helpers(self) -> list[QWidget]:
         self.menu = QMenu(self)

@@ -15,12 +15,12 @@ from balaf_gui.ui.plots.colouring import ink_image
 from balaf_gui.ui.widgets import sized, zoomed_painter
 
 ValueRow = tuple[str, str | None]
-"""A name and its value, or a heading."""
+"""A row is a name and its value, or a heading if the value is None."""
 _LINE = 19
 
 
 class ValueTable(QWidget):
-    """Names and values in two columns."""
+    """This widget shows names and values in two columns."""
 
     def __init__(self, pixels: int = 12) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class ValueTable(QWidget):
 
 
 class ImageView(QWidget):
-    """A small image, enlarged with its pixels kept square."""
+    """This widget enlarges a small image, and keeps its pixels square."""
 
     def __init__(self) -> None:
         super().__init__()

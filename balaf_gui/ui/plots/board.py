@@ -38,7 +38,7 @@ _boards: "WeakSet[Board]" = WeakSet()
 
 @atexit.register
 def _destroy_views() -> None:
-    """Before PySide's own clean-up, which may take a board apart inside its scene, and crash."""
+    """Delete the views before PySide's clean-up, which can crash on a board in a scene."""
     for board in list(_boards):
         if Shiboken.isValid(board) and (scene := board.scene()):
             for view in scene.views():
@@ -62,7 +62,7 @@ class Board(QGraphicsWidget):
         self._key = PaintedItem(self._paint_key, self)
         self._rows: list[LearnerRow] = []
         self.rows: list[LearnerRow] = []
-        """Those in use."""
+        """These are the rows in use. Spare ones stay hidden in `_rows`."""
         self._arranged: object = None
         self._last_query = 0
         self._learners: tuple[int, ...] = ()
@@ -71,7 +71,7 @@ class Board(QGraphicsWidget):
     def display(
         self, snapshot: Snapshot | None, focus: int | None, only: Sequence[int] | None = None
     ) -> None:
-        """Every learner, or only these. Follow it with `arrange` and `set_last_query`."""
+        """Show every learner, or only these. Follow it with `arrange` and `set_last_query`."""
         self.snapshot = snapshot
         self.setVisible(snapshot is not None)
         if snapshot is None:
@@ -92,7 +92,7 @@ class Board(QGraphicsWidget):
         self._last_query = 0
 
     def set_last_query(self, last_query: int) -> None:
-        """Where the query axes end."""
+        """Set where the query axes end."""
         if self.snapshot and last_query != self._last_query:
             self._last_query = last_query
             for chart in self.curves:
@@ -107,7 +107,7 @@ class Board(QGraphicsWidget):
             chart.restyle()
 
     def arrange(self, size: QSizeF, plot: Plot | None) -> None:
-        """One plot alone, or everything if that is None or does not apply."""
+        """Lay out one plot alone, or everything if that is None or does not apply."""
         snapshot = self.snapshot
         if snapshot is None:
             return
@@ -144,7 +144,7 @@ class Board(QGraphicsWidget):
             put(item, area)
 
     def plot_at(self, point: QPointF) -> str | None:
-        """Its name. A column's title stands for the plots of every learner."""
+        """Name the plot at a point. A column's title stands for the plots of every learner."""
         named: list[tuple[str, QGraphicsWidget]] = [
             *zip(PLOTS, self._titles, strict=True),
             *zip(CURVE_KINDS, self.curves, strict=True),

@@ -23,7 +23,7 @@ _MAX_SCREENFULS = 100
 
 
 def query_axis_end(query: int, horizon: int) -> int:
-    """The whole run, unless that would squeeze what has happened into a corner."""
+    """End the axis with the run, unless that would squeeze what has happened into a corner."""
     end = 50 if horizon > 100 else horizon
     while end < query:
         end *= 2
@@ -31,7 +31,7 @@ def query_axis_end(query: int, horizon: int) -> int:
 
 
 class _DirectAxisItem(pg.AxisItem):
-    """Painted directly. pyqtgraph replays a recording, whose text depends on the device's dpi."""
+    """It paints directly, since the text of pyqtgraph's recorded picture depends on the dpi."""
 
     def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
         painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
@@ -41,10 +41,10 @@ class _DirectAxisItem(pg.AxisItem):
 
 
 class QueryChart(pg.PlotItem):
-    """Axes over the query number. `decorate` paints inside them, in pixels."""
+    """This chart has the query number across. `decorate` paints inside its axes, in pixels."""
 
     least_step = 1.0
-    """Between the ticks of the upright axis."""
+    """The ticks of the y axis are at least this far apart."""
 
     def __init__(self, suffix: str = "") -> None:
         axes = {side: _DirectAxisItem(side) for side in ("left", "bottom")}
@@ -66,7 +66,7 @@ class QueryChart(pg.PlotItem):
         self.restyle()
 
     def decorate(self, painter: QPainter, area: QRectF) -> None:
-        """Nothing, for a bare chart."""
+        """Paint the chart's contents. A bare chart has none."""
 
     def restyle(self) -> None:
         for side in ("left", "bottom"):
@@ -100,7 +100,7 @@ class QueryChart(pg.PlotItem):
 
 
 class LearnerCurves(QueryChart):
-    """A curve for each learner, with its epiphanies and its fork."""
+    """This chart has a curve for each learner, with its epiphanies and its fork."""
 
     def __init__(
         self,
@@ -155,7 +155,7 @@ class LearnerCurves(QueryChart):
 
 
 def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Sequence[int]) -> None:
-    """Which curve is whose, with its AUAC."""
+    """Paint the key that names each curve's learner, with its AUAC."""
     font, bold, colours = theme.font(12), theme.font(13, bold=True), theme.current()
     heading = QRectF(0, 0, area.width(), TITLE)
     painting.write(painter, heading, "Learner", bold, colours.quiet)
@@ -209,7 +209,7 @@ def wasted_chart() -> LearnerCurves:
 
 
 class Funnel(QueryChart):
-    """The disagreement region on the line against the query number, with the asked items."""
+    """This chart shows the line's disagreement region and the asked items, query by query."""
 
     least_step = 1e-12
     _map_data: MapData | None = None

@@ -13,7 +13,7 @@ from balaf_gui.core.words import isolated
 from balaf_gui.ui import theme
 
 Colours: TypeAlias = NDArray[np.uint32]
-"""0xAARRGGBB."""
+"""Each colour is packed as 0xAARRGGBB."""
 _LEVELS = 256
 _NOTES = {
     RateSource.LEARNED: (),
@@ -28,7 +28,7 @@ _NOTES = {
 
 class ColourScale(NamedTuple):
     symbols: tuple[str, ...]
-    """From the longest to the shortest, like the notes."""
+    """The wordings run from the longest to the shortest, as the notes do."""
     low: str
     high: str
     ramp: Colours
@@ -37,15 +37,15 @@ class ColourScale(NamedTuple):
 
 class Colouring(ABC):
     titles: tuple[str, ...]
-    """From the longest to the shortest."""
+    """The wordings run from the longest to the shortest."""
 
     @abstractmethod
     def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
-        """A surface is paler than `dots`, so that marks stand out on it."""
+        """Return the colour scale. A surface is paler than `dots`, so that marks stand out."""
 
     @abstractmethod
     def shares(self, layers: Layers) -> Floats:
-        """Where on the scale each point lies, from 0 to 1."""
+        """Return where on the scale each point lies, from 0 to 1."""
 
     def colours(self, layers: Layers, scale: ColourScale, *, dots: bool) -> Colours:
         return scale.ramp[_levels(self.shares(layers), len(scale.ramp))]
@@ -120,7 +120,7 @@ COLOURINGS = BELIEF, ABSTENTION, SCORE = BeliefColouring(), AbstentionColouring(
 
 
 def class_ramp(*, dots: bool) -> Colours:
-    """From the first of two classes to the second."""
+    """Return the colour ramp from the first of two classes to the second."""
     return two_way_ramp(theme.current().of_class(0), theme.current().of_class(1), dots=dots)
 
 
@@ -129,7 +129,7 @@ def two_way_ramp(low: str, high: str, *, dots: bool = True) -> Colours:
 
 
 def ink_image(ink: Floats) -> QImage:
-    """A card's picture, grey or in colour."""
+    """Turn a card's picture, grey or in colour, into a Qt image."""
     light = np.rint(255 * (ink if ink.ndim == 3 else np.repeat(1 - ink[..., None], 3, axis=2)))
     return image((0xFF000000 + light @ (0x10000, 0x100, 1)).astype(np.uint32))
 

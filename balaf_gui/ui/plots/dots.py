@@ -66,7 +66,7 @@ def all_in(colour: str, count: int) -> Colours:
 def draw_circles(
     painter: QPainter, centres: Floats, colours: Colours, radius: float, opacity: float
 ) -> None:
-    """The same as vectors. They go by colour, in a few rounds so that no colour covers the rest."""
+    """Draw the dots as vectors, colour by colour, in a few rounds so that none covers the rest."""
     rounded = colours & 0xFFF8F8F8 | 0x040404
     painter.setPen(Qt.PenStyle.NoPen)
     for first in range(_ROUNDS):

@@ -18,11 +18,11 @@ RIBBON = 32
 NOWHERE = QRectF()
 _GAP = 10
 _FUNNEL_WIDTH = 1.75
-"""In maps."""
+"""The funnel is as wide as this many maps."""
 _WIDEST, _TALLEST = 1.75, 1.1
-"""The limits of a map's width ÷ height."""
+"""These are the limits of a map's width ÷ height."""
 _NARROWEST = 84
-"""For a map's title and colour bar."""
+"""A map needs this width for its title and colour bar."""
 _LOW_CURVES = 105
 _ONE_LINE = 400
 """A narrower header has the learner's figures under its name."""
@@ -34,12 +34,12 @@ class RowPlace(NamedTuple):
     funnel: QRectF = NOWHERE
     ribbon: QRectF = NOWHERE
     footer: float = FOOTER
-    """The height of the colour bars."""
+    """This is the height of the colour bars."""
 
 
 class Places(NamedTuple):
     titles: list[QRectF]
-    """Of the three maps, the funnel and the two charts."""
+    """The titles are those of the three maps, the funnel and the two charts."""
     rows: list[RowPlace]
     charts: list[QRectF]
     key: QRectF
@@ -49,7 +49,7 @@ class _LayoutOption(NamedTuple):
     curves: float
     ribbon: float
     footer: float
-    """The heights that each is given."""
+    """These are the heights that the parts are given."""
 
 
 def least_room(rows: int) -> tuple[int, int]:
@@ -113,7 +113,7 @@ def arrange(room: QRectF, rows: int, learners: int, *, funnel: bool, ribbon: boo
 
 
 def columns_alone(room: QRectF, kind: str, shown: list[bool]) -> Places:
-    """One map, or the funnel, of the rows that are shown."""
+    """Lay out only one map, or the funnel, of each row that is shown."""
     count, is_funnel = sum(shown), kind == "funnel"
 
     def cell(columns: int, header: int = HEADER) -> tuple[int, int]:
@@ -160,7 +160,7 @@ def chart_alone(room: QRectF, kind: str, rows: int, learners: int) -> Places:
 
 
 def _plans(room: QRectF, ribbon: float) -> list[_LayoutOption]:
-    """From everything to the maps alone."""
+    """List the layouts to try, from the one with everything to the maps alone."""
     return [
         _LayoutOption(min(max(0.27 * room.height(), 135), 280), ribbon, FOOTER),
         _LayoutOption(_LOW_CURVES, ribbon, FOOTER),

@@ -41,12 +41,12 @@ _NEXT = LegendEntry("next", lambda painter, x, y: symbols.ring(painter, x, y, 5.
 def entries(
     snapshot: Snapshot, kind: str | None = None, *, on_slide: bool = False
 ) -> list[LegendEntry]:
-    """For the whole stage, or for one kind of plot."""
+    """List the legend's entries for the whole stage, or for one kind of plot."""
     return [entry for entry, kinds in _entries(snapshot, on_slide) if kind in (None, *kinds)]
 
 
 def fitted(found: list[LegendEntry], width: float, lines: int) -> list[LegendEntry]:
-    """Without what matters least, if they need more lines: notes, rings, and then the last."""
+    """Drop entries until the rest fit the lines: first notes, then rings, then the last ones."""
     kept = list(found)
     spare = [entry for entry in reversed(found) if entry.sample is None]
     spare += [entry for entry in (_NEXT, _LAST) if entry in found]
@@ -61,7 +61,7 @@ def fitted(found: list[LegendEntry], width: float, lines: int) -> list[LegendEnt
 
 
 def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, Iterable[str]]]:
-    """Each with the kinds of plot that it explains."""
+    """Yield each entry with the kinds of plot that it explains."""
     canvas, truth = snapshot.canvas, snapshot.truth
     pictures = [frame.picture for frame in snapshot.frames if frame.picture]
     for label, name in enumerate(canvas.data.classes):
@@ -126,7 +126,7 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
 
 
 def flow(found: list[LegendEntry], width: float) -> list[QRectF]:
-    """A place for each entry, in as many lines as they need."""
+    """Return a place for each entry, in as many lines as they need."""
     places, x, y = [], 0.0, 0.0
     for words, sample in found:
         needed = painting.width_of(words, theme.font(12))

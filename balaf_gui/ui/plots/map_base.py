@@ -38,7 +38,7 @@ class MapData(NamedTuple):
 
 
 class Map(ABC):
-    """Made for one paint. Coordinates are pixels from the map's top left corner."""
+    """A map is made for one paint. Coordinates are pixels from its top left corner."""
 
     dots = False
 
@@ -72,7 +72,7 @@ class Map(ABC):
 
     @property
     def _deviation(self) -> Floats | None:
-        """Of r̃, on its own map."""
+        """Return the standard deviation of r̃, if this is the map of r̃."""
         abstention = self.layers.abstention
         return abstention.deviation if abstention and self.colouring is ABSTENTION else None
 
@@ -125,7 +125,7 @@ class Map(ABC):
     def _paint_dots(
         self, painter: QPainter, radius: float, colours: Colours | None, opacity: float = 1.0
     ) -> None:
-        """With no colours, in ink."""
+        """Paint the pool as dots, in the theme's ink if no colours are given."""
         canvas, ink, ratio = self.canvas, theme.current().ink, painting.pixel_ratio(painter)
         if painting.is_vector(painter):
             ratio = _PRINT_SHARPNESS
@@ -142,7 +142,7 @@ class Map(ABC):
         painter.drawImage(QPointF(), made)
 
     def _true_colours(self) -> Colours:
-        """For each item its class, or on the map of r̃ whether the oracle is blind to it."""
+        """Colour each item by its class, or on the map of r̃ by whether the oracle is blind."""
         assert self.truth is not None
         colours, data, drawn = theme.current(), self.canvas.data, self.canvas.drawn
         if self.colouring is BELIEF:

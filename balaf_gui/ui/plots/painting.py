@@ -43,7 +43,7 @@ ENCODED_LINE = "bidi-utf8-"
 
 
 class PaintedItem(QGraphicsWidget):
-    """An item that a function paints, in pixels. It is repainted only after `update`."""
+    """A function paints this item, in pixels. It is repainted only after `update`."""
 
     def __init__(
         self, paint: Callable[[QPainter, QRectF], None], parent: QGraphicsItem | None = None
@@ -62,7 +62,7 @@ class PaintedItem(QGraphicsWidget):
 
 
 def put(item: QGraphicsWidget, area: QRectF) -> None:
-    """An item with no area is hidden."""
+    """Place an item, or hide it if the area is empty."""
     item.setVisible(not area.isEmpty())
     if not area.isEmpty():
         item.setGeometry(QRectF(area.toRect()))
@@ -78,14 +78,14 @@ def is_vector(painter: QPainter) -> bool:
 
 
 def pixel_ratio(painter: QPainter) -> float:
-    """The device's pixels to one of the painter's: the zoom times the screen's scaling."""
+    """Return the device's pixels to one of the painter's: the zoom times the screen's scaling."""
     matrix = painter.deviceTransform()
     return hypot(matrix.m11(), matrix.m12())
 
 
 @contextmanager
 def unscaled(painter: QPainter) -> Iterator[float]:
-    """Paint in the device's own pixels, where a ready picture is only copied. Gives the ratio."""
+    """Paint in the device's own pixels, where a ready picture is only copied. Yield the ratio."""
     ratio = pixel_ratio(painter)
     painter.save()
     painter.scale(1 / ratio, 1 / ratio)
@@ -107,7 +107,7 @@ def write(
     colour: str,
     align: Qt.AlignmentFlag = LEFT,
 ) -> float:
-    """One line of plain text, shortened with … if it must be. Returns its width."""
+    """Write one line of plain text, shortened with … if it must be, and return its width."""
     words = " ".join((words if ISOLATE in words else isolated(words)).split())
     shown = QFontMetricsF(font).elidedText(words, Qt.TextElideMode.ElideRight, area.width() + 1)
     width = width_of(shown, font)
@@ -125,7 +125,7 @@ def write(
 
 
 def first_fitting(choices: Iterable[str], font: QFont, width: float) -> str:
-    """The first wording that fits, or else the last."""
+    """Return the first wording that fits, or else the last."""
     words = ""
     for words in choices:
         if width_of(words, font) <= width:
@@ -147,7 +147,7 @@ def learner_pen(style: LineStyle) -> QPen:
 
 
 def curve(painter: QPainter, points: Floats, stroke: QPen) -> None:
-    """With an opaque pen. Short pieces are many times as fast as one thick, jagged line."""
+    """Stroke a curve with an opaque pen, in short pieces, which is many times as fast."""
     if is_vector(painter):
         painter.strokePath(polyline(*points.T), stroke)
         return
@@ -170,7 +170,7 @@ def polyline(xs: Floats, ys: Floats) -> QPainterPath:
 
 
 def picture(painter: QPainter, area: QRectF, image: QImage) -> QRectF:
-    """As large as fits, and framed. A few pixels stay square, and many are smoothed."""
+    """Draw a framed image as large as fits. A few pixels stay square, and many are smoothed."""
     size = QSizeF(image.size()).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
     place = QRectF(QPointF(), size)
     place.moveCenter(area.center())

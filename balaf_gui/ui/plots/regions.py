@@ -46,7 +46,7 @@ def paint_spot(painter: QPainter, path: QPainterPath, *, known: bool) -> None:
 
 
 def hatch(region: Disagreement, ratio: float = 1.0) -> QBrush:
-    """Stripes for the disagreement region of a version space, and dots for an uncertain band."""
+    """Return stripes for a version space's disagreement region, and dots for an uncertain band."""
     return _hatch(theme.current().ink, region.is_exact, ratio)
 
 
@@ -83,7 +83,7 @@ def _hatch(ink: str, striped: bool, ratio: float) -> QBrush:
 
 
 def _rule(painter: QPainter, area: QRectF, ink: str, striped: bool) -> None:
-    """Diagonal lines all over the area, whole or dotted."""
+    """Draw diagonal lines all over the area, whole or dotted."""
     stroke = pen(theme.translucent(ink, 0.3), 0.8)
     if not striped:
         stroke = pen(theme.translucent(ink, 0.4), 1.0, (1.0, _HATCH / 2**0.5 - 1))
@@ -95,7 +95,7 @@ def _rule(painter: QPainter, area: QRectF, ink: str, striped: bool) -> None:
 
 
 def outline(xs: Floats, ys: Floats, depth: Floats, *, closed: bool) -> QPainterPath:
-    """Where a field on the grid crosses 0. If closed, it runs on outside the grid, to be filled."""
+    """Trace where a field on the grid crosses 0. A closed outline runs on outside the grid."""
     field = depth.reshape(len(ys), len(xs))
     # The grid holds the centres of cells, so the field is extended to the edge and beyond.
     rings = 2 if closed else 1
@@ -111,7 +111,7 @@ def outline(xs: Floats, ys: Floats, depth: Floats, *, closed: bool) -> QPainterP
 
 
 def leads(scores: Floats) -> list[Floats]:
-    """Fields whose zero contours are together the boundary between the predicted classes."""
+    """Return fields whose zero contours together are the boundary between predicted classes."""
     classes = scores.shape[1]
     if classes == 2:
         return [scores[:, 1] - scores[:, 0]]
@@ -119,6 +119,6 @@ def leads(scores: Floats) -> list[Floats]:
 
 
 def true_crossings(canvas: Canvas, truth: Truth) -> list[float]:
-    """On the line, where the true class changes."""
+    """Return the points of the line at which the true class changes."""
     spans = () if truth.scores is None else canvas.spans(leads(truth.scores)[0])
     return [end for span in spans for end in span if end not in canvas.x_range]

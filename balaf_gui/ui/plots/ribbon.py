@@ -16,7 +16,7 @@ _CAPTION = 96
 
 
 def imputed_mark(painter: QPainter, reply: Reply, x: float, y: float) -> None:
-    """A label that the learner gave itself: hollow, where an asked one is filled."""
+    """Draw a label that the learner gave itself. It is hollow, where an asked one is filled."""
     colours = theme.current()
     painter.setPen(
         painting.pen(colours.quiet if reply is ABSTAIN else colours.of_class(reply), 1.2)

@@ -22,7 +22,7 @@ from balaf_gui.ui.plots.painting import PaintedItem, holds, put
 from balaf_gui.ui.plots.ribbon import paint_ribbon
 
 _REACH = 14
-"""How near, in pixels, the pointer must come to an item."""
+"""The pointer must come within this many pixels of an item."""
 _RING = 26
 _ENDS = {
     Stopped.BUDGET: "budget spent",
@@ -89,7 +89,7 @@ class LearnerRow(QGraphicsWidget):
         return area.contains(point)
 
     def item_at(self, point: QPointF) -> int | None:
-        """The item nearest to a point of the stage. An asked one is a little easier to hit."""
+        """Find the item nearest to a point of the stage. An asked one is a little easier to hit."""
         hit = next((k for k, item in enumerate(self.maps) if holds(item, point)), None)
         if hit is None or self.map_data is None:
             return None
@@ -152,7 +152,7 @@ class LearnerRow(QGraphicsWidget):
 
 
 def _figures(map_data: MapData) -> list[str]:
-    """From the fullest to none. The counts stay longest, since they tell learners apart."""
+    """Word a learner's figures, from the fullest form to none. The counts are dropped last."""
     frame, unsure = map_data.frame, map_data.picture.at_items.disagreement
     wasted = f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
     share, measure = f"{frame.accuracies[-1]:.1%} accurate", f"{frame.accuracies[-1]:.1%}"
@@ -168,7 +168,7 @@ def _figures(map_data: MapData) -> list[str]:
 
 
 def paint_scale(painter: QPainter, area: QRectF, scale: ColourScale) -> None:
-    """A map's symbol and its colour bar."""
+    """Paint a map's symbol and its colour bar."""
     font, colours = theme.font(11), theme.current()
     line = QRectF(2, 1, area.width() - 2, 16)
     low, high = (painting.width_of(words, font) for words in (scale.low, scale.high))

@@ -24,7 +24,7 @@ def round_ticks(extent: Span, most: float, least_step: float = 1e-12, suffix: st
 
 @dataclass(frozen=True)
 class Axis:
-    """From values to shares of the axis's length."""
+    """An axis maps values to shares of its length."""
 
     low: float
     high: float
@@ -62,7 +62,7 @@ class Axis:
 
 
 def paint_rules(painter: QPainter, plot: QRectF, up: Axis, ticks: Ticks) -> None:
-    """A faint line across the plot for each tick, with its words on the left."""
+    """Paint a faint grid line for each tick, with its label on the left."""
     colours, font = theme.current(), theme.font(11)
     for value, words in ticks:
         y = round(plot.bottom() - plot.height() * float(up.share(value))) + 0.5

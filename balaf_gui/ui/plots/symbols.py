@@ -32,13 +32,13 @@ _CORNERS = (
     (3, 0.75),
     (5, 0.5),
 )
-"""The mark of each class: its number of corners, and its turn as a share of one side."""
+"""Each class's mark has this many corners, and is turned by this share of one side."""
 
 
 def marks(
     painter: QPainter, reply: Reply, pixels: Floats, size: float, *, among_dots: bool = False
 ) -> None:
-    """The mark of a reply at each of these points: a shape for each class, and × for ⊥.
+    """Draw the mark of a reply at each of these points: a shape for each class, and × for ⊥.
 
     Among dots of the same colours, a shape is edged in ink.
     """
@@ -94,7 +94,7 @@ def _shapes(painter: QPainter, reply: Reply, pixels: Floats, size: int, inked: b
 
 
 def star(painter: QPainter, x: float, y: float, size: float) -> None:
-    """The mark of an epiphany."""
+    """Draw the mark of an epiphany."""
     painter.setPen(pen("#5c4400", 1.0))
     painter.setBrush(QColor(theme.current().epiphany))
     painter.drawPolygon(_polygon([size / 2, size / 4.4] * 5).translated(x, y))
@@ -107,7 +107,7 @@ def dot(painter: QPainter, x: float, y: float, radius: float, colour: str | QCol
 
 
 def shown_marks(painter: QPainter, pixels: Floats, radius: float) -> None:
-    """Items that were shown and not asked about."""
+    """Mark the items that were shown and not asked about."""
     painter.setPen(pen(theme.current().quiet))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for x, y in pixels.tolist():

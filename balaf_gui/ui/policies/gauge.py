@@ -15,7 +15,7 @@ _ROW = 22
 
 
 class Gauge(QWidget):
-    """Under the key to the trees."""
+    """The gauge shows greedy ÷ optimal utility, under the key to the trees."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,7 +25,7 @@ class Gauge(QWidget):
         self._case = Objective.AVERAGE
 
     def display(self, utilities: dict[Objective, tuple[float, float]], case: Objective) -> None:
-        """For each case, the utility of its greedy policy and of its optimal one."""
+        """Show for each objective the utility of its greedy policy and of its optimal one."""
         self.utilities, self._case = utilities, case
         shares = (f"{each.value}: {share(*pair):.1%}." for each, pair in utilities.items())
         self.setAccessibleDescription(" ".join(shares))

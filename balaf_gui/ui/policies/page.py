@@ -149,7 +149,7 @@ class PolicyPage(QWidget):
             self._write(tables)
 
     def _write(self, tables: Tables, gesture: Hashable = None) -> None:
-        """Where one row differs only that is written, and the file keeps its layout."""
+        """Write a prior to the scenario. If one row differs, only that row is rewritten."""
         spec = self._editor.document.scenario.dataset
         assert isinstance(spec, Tiny)
         changes: list[tuple[Place, object]] = []

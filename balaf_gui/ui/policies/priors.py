@@ -19,7 +19,7 @@ _CELL, _HEIGHT = 35, 23
 
 
 class NumberCell(QDoubleSpinBox):
-    """Typed with a point or a comma, or stepped with Up and Down."""
+    """A number is typed with a point or a comma, or stepped with Up and Down."""
 
     def __init__(self, most: float, step: float, width: int) -> None:
         super().__init__(decimals=6, maximum=most, singleStep=step)
@@ -46,7 +46,7 @@ class NumberCell(QDoubleSpinBox):
 
 
 class LabelCell(QPushButton):
-    """A label, in the colour of its class. Pressing it gives the other."""
+    """This cell shows a label in its class's colour. Pressing it gives the other label."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -123,7 +123,7 @@ class PriorTable(QWidget):
         self.show_posterior(None)
 
     def show_posterior(self, weights: Floats | None) -> None:
-        """In place of the buttons that remove rows, until it is given None."""
+        """Show the posterior in place of the buttons that remove rows, until given None."""
         for index, (remove, share) in enumerate(zip(self.removers, self.posteriors, strict=True)):
             remove.setVisible(weights is None and max(index, 1) < self._rows)
             share.setVisible(weights is not None and index < len(weights))
@@ -165,7 +165,7 @@ class PriorTable(QWidget):
 
 
 def resize(items: int, tables: Tables) -> None:
-    """A new item is an A that is always answered."""
+    """Change the number of items. A new item has class A and is always answered."""
     for each in tables["labellings"]:
         each["labels"] = each["labels"].ljust(items, tiny.CLASSES[0])[:items]
     for each in tables["abstention"]:

@@ -43,7 +43,7 @@ class TreeView(QWidget):
     """The pointer, or Up and Down, picks a node to be told about."""
 
     picked = Signal(object)
-    """A `PolicyTree`, or None."""
+    """The signal carries the picked `PolicyTree`, or None."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -52,7 +52,7 @@ class TreeView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tree: PolicyTree | None = None
         self.places: dict[Path, tuple[PolicyTree, float, float]] = {}
-        """The nodes that were last drawn, parents first."""
+        """These are the nodes that were last drawn, parents first."""
         self._title, self._case, self._tallest = "", Objective.AVERAGE, 1.0
         self._picked: Path | None = None
 
@@ -97,7 +97,7 @@ class TreeView(QWidget):
         )
 
     def _place(self, tree: PolicyTree, room: QRectF) -> bool:
-        """A node stands over its leaves, in as many levels as have room. True if all have."""
+        """Place each node over its leaves, as deep as there is room. Return whether all fit."""
         leaves = list(tree.leaves())
         slot = room.width() / len(leaves)
         across = {leaf.path: room.left() + slot * (k + 0.5) for k, leaf in enumerate(leaves)}

@@ -22,12 +22,12 @@ MAX_FRAMES = 121
 """A longer run is shown at even steps, and at its epiphanies."""
 _TICK = 40
 _QUICKEST, _SLOWEST, _WHOLE, _EPIPHANY, _LAST = 3, 12, 250, 25, 60
-"""In ticks of that many milliseconds: the limits for a frame, the run, and two pauses."""
+"""The limits for a frame, the run and two pauses are in ticks of that many milliseconds."""
 _CLEAR = 255
-"""A GIF's colour for a pixel that stays as it was."""
+"""In a GIF, this colour marks a pixel that stays as it was."""
 
 Frames = Iterable[tuple[Image.Image, int]]
-"""Each with the ticks that it lasts."""
+"""Each frame comes with the number of ticks that it lasts."""
 
 
 def check(path: Path) -> None:
@@ -49,7 +49,7 @@ def video_library() -> Any:
 
 
 def timetable(last: Snapshot) -> dict[int, int]:
-    """The queries to show, each with its ticks."""
+    """List the queries to show, each with its ticks."""
     evenly = np.unique(np.linspace(0, last.query, MAX_FRAMES).round().astype(int)).tolist()
     ticks = dict.fromkeys(evenly, min(max(_WHOLE // len(evenly), _QUICKEST), _SLOWEST))
     ticks |= {at + 1: _EPIPHANY for frame in last.frames for at in frame.epiphanies.values()}
@@ -63,7 +63,7 @@ def save_animation(
     path: Path,
     progress: Progress,
 ) -> None:
-    """From the start to the view's query. `draw` also gets that, and what to call if it waits."""
+    """Animate up to the view's query. `draw` also gets that query, and what to call if it waits."""
     check(path)
     last = session.snapshot(view, progress)
     ticks, task = timetable(last), f"Drawing {path.name}"
@@ -89,7 +89,7 @@ def save_animation(
 
 
 def _palette(samples: Iterable[Image.Image]) -> Image.Image:
-    """One for all frames, so that nothing flickers. The theme's flat colours are kept exactly."""
+    """Make one palette for all frames, so that nothing flickers. The theme's colours stay exact."""
     colours = theme.current()
     names = [colours.paper, colours.ink, colours.quiet, colours.abstain, colours.epiphany]
     names += [*colours.classes, *colours.learners]

@@ -12,7 +12,7 @@ from balaf_gui.sweeps.summary import Summary
 
 
 def save_curves(snapshot: Snapshot, path: Path, learners: Sequence[int] | None = None) -> None:
-    """A row for each learner and query, from query 0."""
+    """Write a row for each learner and query, from query 0."""
     data, names = snapshot.canvas.data, snapshot.scenario.names
 
     def rows(learner: int) -> Iterator[tuple[object, ...]]:
@@ -32,7 +32,7 @@ def save_curves(snapshot: Snapshot, path: Path, learners: Sequence[int] | None =
 
 
 def save_sweep_curves(summary: Summary, path: Path) -> None:
-    """A row for each setting and learner: the figure's point and its band."""
+    """Write a row for each setting and learner, with the figure's point and its band."""
 
     def rows() -> Iterator[tuple[object, ...]]:
         for index, setting in enumerate(summary.plan.settings):

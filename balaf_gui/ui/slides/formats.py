@@ -29,7 +29,7 @@ _SPLIT_LINE = re.compile(
 
 
 class Drawing(NamedTuple):
-    """A title, and below it what `paint` draws. Sizes are those at which text has its own size."""
+    """A drawing is a title above what `paint` draws. At its sizes, text is not scaled."""
 
     title: str
     note: str
@@ -37,9 +37,9 @@ class Drawing(NamedTuple):
     usual: Size
     """A picture with more room than this is magnified."""
     least: Size
-    """One with less is reduced, so that nothing is left out."""
+    """A picture with less room than this is reduced, so that nothing is left out."""
     clips: bool = True
-    """In an SVG. Qt misplaces the clips of widgets there, so they do better without."""
+    """This says whether an SVG keeps its clips. Qt misplaces those of widgets."""
 
     def scale(self, size: Size) -> float:
         (width, height), usual, least = size, self.usual, self.least
@@ -48,7 +48,7 @@ class Drawing(NamedTuple):
 
 
 def start_unseen(colours: theme.Theme = theme.LIGHT) -> None:
-    """For a command that opens no window."""
+    """Start Qt offscreen, for a command that opens no window."""
     if QApplication.instance() is None:
         QApplication(["balaf", "-platform", "offscreen"])
     theme.apply(colours)

@@ -16,16 +16,16 @@ from balaf_gui.ui.slides.formats import Drawing
 
 
 class Choice(NamedTuple):
-    """What to draw."""
+    """This says which plot to draw, and for which learners."""
 
     kind: str | None = None
-    """One of `PLOTS`, or None for the whole stage."""
+    """The kind is one of `PLOTS`, or None for the whole stage."""
     learners: tuple[int, ...] | None = None
-    """None for all."""
+    """None stands for all learners."""
 
 
 class OffscreenRenderer(pg.GraphicsView):  # type: ignore[misc]
-    """For the window's thread only. Give it a parent, or `discard` it."""
+    """Use it only on the window's thread. Give it a parent, or `discard` it."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent, background=None)
@@ -48,7 +48,7 @@ class OffscreenRenderer(pg.GraphicsView):  # type: ignore[misc]
         return Drawing(snapshot.scenario.title, note, paint, usual, least)
 
     def discard(self) -> None:
-        """Now, and not when a garbage collector comes by."""
+        """Delete the renderer now, and not when a garbage collector comes by."""
         self.deleteLater()
         QApplication.sendPostedEvents(self, QEvent.Type.DeferredDelete)
 

@@ -24,7 +24,7 @@ _MIN_SIDE, _MAX_SIDE, _MAX_MOVING_SIDE = 100, 8000, 4096
 
 
 class RenderOptions(NamedTuple):
-    """As typed."""
+    """These are the options of `balaf render`, as they were typed."""
 
     settings: Sequence[str] = ()
     step: int | None = None
@@ -36,7 +36,7 @@ class RenderOptions(NamedTuple):
 
 
 def render(file: Path, out: Path, options: RenderOptions, progress: Progress) -> list[str]:
-    """Gives what the user should also know."""
+    """Write the output, and return the notes that the user should also see."""
     ending = formats.ending(out, *formats.PICTURES, *animation.ANIMATIONS, ".csv")
     moves = ending in animation.ANIMATIONS
     usual = formats.SMALL if moves else formats.WIDE

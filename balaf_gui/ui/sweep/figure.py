@@ -20,7 +20,7 @@ MAX_PANELS = 16
 
 
 class Hit(NamedTuple):
-    """Something that can be clicked."""
+    """This is a place in the figure that can be clicked."""
 
     x: float
     y: float
@@ -234,7 +234,7 @@ class SweepFigure:
 
 
 def _across(values: tuple[object, ...], scale: str) -> tuple[Floats, list[str]]:
-    """Where each value stands, as a share of the width, and its label."""
+    """Return where each value stands, as a share of the width, and its label."""
     numbers = np.array(
         [v for v in values if isinstance(v, int | float) and not isinstance(v, bool)], dtype=float
     )

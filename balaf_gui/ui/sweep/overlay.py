@@ -16,19 +16,19 @@ from balaf_gui.ui.plots import legend, painting
 
 _TERMS = ("CAL", "+ CAL on the known part", "+ (3/β) ln(4/δ)")
 _LONE = 9
-"""Half the width of a stack that has no neighbour."""
+"""This is half the width of a stack that has no neighbour."""
 
 
 class BoundOverlay:
-    """Empty unless the sweep asks for the bound."""
+    """The overlay is empty unless the sweep asks for the bound."""
 
     def __init__(self, summary: Summary, *, is_excess: bool) -> None:
         plan, delta = summary.plan, summary.spec.delta
         self.tops = np.full((len(plan.settings), len(_TERMS)), np.nan)
         self.measured = np.full(len(plan.settings), np.nan)
-        """The number of queries that a share 1 − δ of the trials kept to: what the bound is on.
+        """The bound is on this: the number of queries that a share 1 − δ of the trials kept to.
 
-        Not finite if there are too few trials, or too many were capped.
+        It is not finite if there are too few trials, or too many were capped.
         """
         self.key: list[legend.LegendEntry] = []
         if not summary.spec.bound:
@@ -61,14 +61,14 @@ class BoundOverlay:
         self.key += [legend.LegendEntry(f"No bound{where}: {why}.", None) for why in reasons[:3]]
 
     def extent(self) -> Floats:
-        """What the y axis has to hold. The stack stands on 0."""
+        """Return the values that the y axis has to hold. The stack stands on 0."""
         return np.concatenate([self.tops.ravel(), self.measured, 0 * self.tops[:, 0]])
 
 
 def paint_bound(
     painter: QPainter, xs: Floats, tops: Floats, measured: Floats, floor: float
 ) -> None:
-    """In pixels. `tops` is (settings, terms), and NaN where there is no bound."""
+    """Paint the bound, in pixels. `tops` is (settings, terms), and NaN where there is none."""
     for is_bounded, group in groupby(np.argsort(xs), lambda k: bool(np.isfinite(tops[k, 0]))):
         if not is_bounded:
             continue

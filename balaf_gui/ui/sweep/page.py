@@ -26,7 +26,7 @@ REPEATS = 100
 
 class SweepPage(QWidget):
     trial_opened = Signal(int, int)
-    """With its number, and the learner that was clicked."""
+    """The signal carries the trial's number, and the learner that was clicked."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
@@ -138,7 +138,7 @@ class SweepPage(QWidget):
             self.save_to(Path(name))
 
     def save_to(self, path: Path) -> None:
-        """As `balaf sweep` would have written it."""
+        """Write the results to a folder, as `balaf sweep` would have."""
         from balaf_gui.sweeps.folder import FIGURE, open_folder
 
         assert self.runner.report is not None

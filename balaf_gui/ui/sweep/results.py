@@ -25,7 +25,7 @@ class ResultsView(QWidget):
     """A click on the figure chooses a setting. A click on a trial, or a double click, opens one."""
 
     opened = Signal(int, int, int)
-    """The setting, the trial and the learner."""
+    """The signal carries the setting, the trial and the learner."""
     chosen = Signal()
 
     def __init__(self) -> None:

@@ -21,7 +21,7 @@ _REPORT_SECONDS = 0.3
 
 class SweepProgress(NamedTuple):
     results: Results
-    """A copy that the sweep no longer touches."""
+    """This is a copy, which the sweep no longer touches."""
     seconds_left: float | None
 
 
@@ -111,7 +111,7 @@ class SweepRunner(QObject):
 
 
 def folder_of(plan: Plan) -> Path:
-    """By release too, since a later one may correct a result."""
+    """Return a plan's cache folder. Each release has its own, as it may correct a result."""
     try:
         release = version("balaf-gui")
     except PackageNotFoundError:

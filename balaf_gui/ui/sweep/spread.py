@@ -12,7 +12,7 @@ from balaf_gui.ui.plots.scales import Axis
 from balaf_gui.ui.sweep.figure import Hit, capped_mark
 
 MARGINS = 46
-"""The height that is not lanes."""
+"""The title and the axis take this much of the height."""
 _MAX_DOTS = 500
 _GOLDEN = 0.6180339887
 

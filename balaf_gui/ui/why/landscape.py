@@ -25,15 +25,15 @@ _LINE = 15
 
 class CriterionGrid(NamedTuple):
     shares: Floats
-    """(r̃, p), each from its least to 1: how much is wanted there, from 0 to 1."""
+    """This says, from 0 to 1, how much the learner wants each cell of a grid over (r̃, p)."""
     peak: tuple[float, float]
-    """As shares of the two axes."""
+    """The peak is given as shares of the two axes."""
     contours: QPainterPath
 
 
 @theme.cached(16)
 def criterion_grid(surface: Surface, classes: int, least: float, most: float) -> CriterionGrid:
-    """With more than two classes, p is the likeliest one's, and the others share the rest."""
+    """Evaluate the criterion. Past two classes, p is the likeliest's, and the rest are even."""
     steps = np.linspace(0, 1, _CELLS + 1)
     first, r = (a.ravel() for a in np.meshgrid(np.interp(steps, (0, 1), (_low(classes), 1)), steps))
     p = np.column_stack([*[(1 - first) / (classes - 1)] * (classes - 1), first])
@@ -49,7 +49,7 @@ def criterion_grid(surface: Surface, classes: int, least: float, most: float) ->
 
 
 def places(layers: Layers, rows: slice = slice(None)) -> Floats:
-    """Where these points lie, as shares of the two axes."""
+    """Return where these points lie, as shares of the two axes."""
     p, score = layers.belief.probabilities[rows], layers.score
     low = _low(p.shape[1])
     across = p[:, 1] if p.shape[1] == 2 else (p.max(axis=1) - low) / (1 - low)

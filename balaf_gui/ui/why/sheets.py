@@ -24,13 +24,13 @@ _GUTTER = 46
 class TypesetLine(NamedTuple):
     box: TypesetBox
     colour: str = "ink"
-    """The name of one of the theme's."""
+    """This names one of the theme's colours."""
     left: float = 0.0
     aside: str = ""
-    """Plain text at the right, shortened to fit."""
+    """This plain text stands at the right, shortened to fit."""
     fill: str = ""
     case: int | None = None
-    """Starts with this item's mark."""
+    """If this is given, the line starts with that item's mark."""
 
     @property
     def height(self) -> float:
@@ -38,7 +38,7 @@ class TypesetLine(NamedTuple):
 
 
 class TypesetPanel(QWidget):
-    """Lines that are set afresh for each width."""
+    """This panel typesets its lines afresh for each width."""
 
     def __init__(
         self, name: str, compose: Callable[[Explanation, float], Iterator[TypesetLine]]
@@ -94,7 +94,7 @@ class TypesetPanel(QWidget):
 
 
 def case_mark(painter: QPainter, case: int, x: float, y: float) -> None:
-    """A ring for the first item and a diamond for the second, here and in the plot."""
+    """Draw a ring for the first item and a diamond for the second, here and in the plot."""
     if case == 0:
         symbols.ring(painter, x, y, 4.8)
         return

@@ -18,7 +18,7 @@ _INDENT = 12
 
 
 class TypesetBox(NamedTuple):
-    """Measured from the left end of its baseline."""
+    """A box of typeset text is measured from the left end of its baseline."""
 
     width: float = 0.0
     above: float = 0.0
@@ -36,7 +36,7 @@ class TypesetBox(NamedTuple):
         )
 
     def paint(self, painter: QPainter, x: float, y: float, colour: str, room: float) -> None:
-        """Shrunk, if it is wider than the room."""
+        """Paint the box, shrunk if it is wider than the room."""
         painter.save()
         painter.translate(x, y)
         if self.width > room > 0:
@@ -67,7 +67,7 @@ def plain(text: str, size: int, *, bold: bool = False, italic: bool = False) -> 
 def wrap_formula(
     markup: str, size: int, width: float, last: TypesetBox | None = None
 ) -> list[TypesetBox]:
-    """Lines that fit, broken before an operator outside brackets if that can be done."""
+    """Break a formula into lines that fit, before an operator outside brackets if possible."""
     lines: list[TypesetBox] = []
     for paragraph in markup.split("\n"):
         lines += wrap_boxes(_pieces(paragraph, size, width - _INDENT), size, width, _INDENT)
@@ -104,7 +104,7 @@ def _pieces(markup: str, size: int, width: float) -> Iterator[TypesetBox]:
 
 
 def _split(markup: str, opening: str, closing: str) -> list[str]:
-    """At the spaces outside these brackets."""
+    """Split the markup at the spaces outside these brackets."""
     words, depth = [""], 0
     for sign in markup:
         depth += (sign in opening) - (sign in closing)
@@ -116,7 +116,7 @@ def _split(markup: str, opening: str, closing: str) -> list[str]:
 
 
 def _row(tokens: list[str], size: int) -> TypesetBox:
-    """Takes tokens from the end of the list, up to a closing brace."""
+    """Typeset the tokens from the end of the list, up to a closing brace."""
     box = TypesetBox()
     while tokens and tokens[-1] != "}":
         if tokens[-1] in ("^", "_") and len(tokens) > 1:
