@@ -151,7 +151,7 @@ def test_fitting_an_oracle_and_laying_out_the_pool_can_be_cancelled():
 
 def test_a_budget_past_the_limit_is_refused_with_the_limit_as_its_way_out():
     plane = {"kind": "plane", "pool_size": 20_000}
-    for kind, most in (("gibbs", 2500), ("balaf-robust", 1250)):
+    for kinds, most in ((["gibbs"], 5000), (["balaf-robust"], 3787), (["balaf-worst"] * 8, 710)):
         with pytest.raises(BalafError, match=f"at most {most:,} queries") as refusal:
-            built(scenario(plane, "perfect", [kind], budget=most + 1))
-        assert built(scenario(plane, "perfect", [kind], budget=refusal.value.fix.value)).learners
+            built(scenario(plane, "perfect", kinds, budget=most + 1))
+        assert built(scenario(plane, "perfect", kinds, budget=refusal.value.fix.value)).learners

@@ -27,6 +27,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BalafError as error:
         print(f"balaf: {error}", file=sys.stderr)
         return _BAD_INPUT
+    except MemoryError:
+        print("balaf: there is not enough memory. Try a smaller pool or budget.", file=sys.stderr)
+        return _BAD_INPUT
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:  # As in `balaf run … | head`.

@@ -12,6 +12,7 @@ def fetch(words: list[str]) -> int:
     parser = argparse.ArgumentParser("balaf fetch", description=fetch.__doc__)
     parser.add_argument("name", choices=DOWNLOADS)
     download = DOWNLOADS[parser.parse_args(words).name]
-    download.fetch(TerminalProgress())
+    with TerminalProgress() as progress:
+        download.fetch(progress)
     print(*download.paths(), sep="\n")
     return 0

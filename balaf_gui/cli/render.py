@@ -45,6 +45,8 @@ def render(words: list[str]) -> int:
     options = rendering.RenderOptions(
         given.set, given.step, given.plot, given.learner, given.size, given.truth, given.dark
     )
-    for note in rendering.render(given.file, given.out, options, TerminalProgress()):
+    with TerminalProgress() as progress:
+        notes = rendering.render(given.file, given.out, options, progress)
+    for note in notes:
         print(f"balaf: note: {note}", file=sys.stderr)
     return 0

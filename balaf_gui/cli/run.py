@@ -21,14 +21,16 @@ def run(words: list[str]) -> int:
     from balaf_gui.recordings.opening import finish, load
     from balaf_gui.recordings.recording import Recording
 
-    loaded = load(options.file, options.set, TerminalProgress())
+    with TerminalProgress() as progress:
+        loaded = load(options.file, options.set, progress)
     if options.out:
         loaded.document.check_output(options.out)
     experiment, scenario = loaded.experiment, loaded.document.scenario
-    notices = experiment.notices()
+    notices = [*experiment.notices(), *loaded.replay.notices]
     for notice in notices:
         print(f"balaf: note: {notice}", file=sys.stderr)
-    runs, reports = finish(loaded, options.file)
+    with progress:
+        runs, reports = finish(loaded, options.file, progress)
     if options.out:
         by_hand = loaded.recording if scenario.oracle.is_human else None
         save(by_hand or Recording.of(loaded.document, experiment.data, runs), options.out)

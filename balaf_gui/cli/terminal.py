@@ -3,6 +3,8 @@
 import argparse
 import sys
 from pathlib import Path
+from time import monotonic
+from typing import Self
 
 
 def scenario_parser(command: str, description: str | None) -> argparse.ArgumentParser:
@@ -19,16 +21,28 @@ def scenario_parser(command: str, description: str | None) -> argparse.ArgumentP
 
 
 class TerminalProgress:
-    """A percentage on standard error, when that is a terminal."""
+    """A percentage on standard error, when that is a terminal and the work takes over a second."""
 
     def __init__(self) -> None:
         self._shown = ""
+        self._quiet_until = monotonic() + 1
 
     def __call__(self, task: str, share: float | None) -> None:
-        if (
-            share is not None
-            and sys.stderr.isatty()
-            and (line := f"{task}: {share:.0%}") != self._shown
-        ):
+        if share is not None and monotonic() > self._quiet_until and sys.stderr.isatty():
+            self._show(f"{task}: {share:.0%}")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._show("")
+
+    def _show(self, line: str) -> None:
+        if line != self._shown:
+            print(
+                f"\r{line:{len(self._shown)}}",
+                end="" if line else "\r",
+                file=sys.stderr,
+                flush=True,
+            )
             self._shown = line
-            print(f"\r{line}", end="\n" if line.endswith("100%") else "", file=sys.stderr)

@@ -14,6 +14,7 @@ from balaf_gui.core.sparse_rows import ByFeature
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 Bools: TypeAlias = NDArray[np.bool_]
+Span: TypeAlias = tuple[float, float]
 Matrix: TypeAlias = Any
 """A 2-D float ndarray or a `scipy.sparse.csr_array`."""
 

@@ -33,6 +33,11 @@ class Items:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @cached_property
+    def cache(self) -> Cache:
+        """It holds the replies of the latest oracles to these items."""
+        return Cache(4)
+
 
 class Card(NamedTuple):
     """An item as a person sees it. It does not give the label away."""

@@ -1,4 +1,4 @@
-"""What learners and oracles say to each other.
+"""What learners and labellers say to each other.
 
 A reply is a class index or `ABSTAIN`. An item that was not asked has no event at all.
 """
@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import Final, NamedTuple, TypeAlias
+
+SOLE_LABELLER: Final = ""
+"""The name of the labeller where there is only one."""
 
 
 class Abstain(Enum):
@@ -37,17 +40,18 @@ DONE: Final = (Stopped.CONVERGED, Stopped.TARGET)
 
 @dataclass(slots=True)
 class Ask:
-    """Never logged, and made at every step: a slotted class is quicker to make than a tuple."""
+    """A question. One is made at every step, and a slotted class is quicker than a tuple."""
 
     item: int
+    labeller: str = SOLE_LABELLER
     after: int = 0
     """The items of the stream to let pass first."""
     shown: tuple[int, ...] = ()
-    """A screenful, which ends with the item, to show without asking. It costs the query."""
+    """Items to show in place of a question, ending with `item`. They cost the query."""
 
 
 class Pass(NamedTuple):
-    """Let the next items of the stream go by unasked."""
+    """The next items of the stream go by unasked."""
 
     items: int
 
@@ -57,32 +61,41 @@ class Stop(NamedTuple):
     reason: str
 
 
+WAITING: Final = Stop(Stopped.WAITING, "it is waiting for the oracle")
 Move: TypeAlias = Ask | Pass | Stop
 
 
 class Query(NamedTuple):
-    """An item and the oracle's reply. `epiphany` is the index of the region that it unlocked."""
+    """An item and a labeller's reply. `epiphany` is the index of the region that it unlocked."""
 
     item: int
     reply: Reply
+    labeller: str = SOLE_LABELLER
     epiphany: int | None = None
     shown: tuple[int, ...] = ()
-    """If the query went on a screenful. The reply is then ⊥, for nothing was asked."""
+    """The items that were shown in place of a question. The reply is then ⊥."""
 
 
 class Relabel(NamedTuple):
-    """A person's own epiphany: labels for items that had got ⊥. It spends no budget."""
+    """A labeller's own epiphany: labels for items on which they had abstained. It is free."""
 
     number: int
     labels: tuple[tuple[int, int], ...]
     """Each item with its class."""
+    labeller: str = SOLE_LABELLER
 
 
-Event: TypeAlias = Query | Pass | Relabel
+class Given(NamedTuple):
+    """Labels that the learner has without asking anybody. They are free."""
+
+    labels: tuple[tuple[int, int], ...]
+
+
+Event: TypeAlias = Query | Pass | Relabel | Given
 
 
 class Step(NamedTuple):
-    """A query as it is recorded: with the items let pass before it, and the insights after it."""
+    """A query as it is recorded: with the items let pass before it, and the relabels after it."""
 
     after: int
     query: Query

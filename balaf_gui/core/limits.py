@@ -13,5 +13,5 @@ MAX_FEATURES: Final = 100_000
 MAX_CLASSES: Final = 20
 MAX_KERNEL_ANSWERS: Final = 5_000
 """A model in dual form solves a system of this size at each query."""
-MAX_KERNEL_CELLS: Final = 50_000_000
-"""Answers × pool: such a model keeps a number for each pair."""
+MAX_KERNEL_CELLS: Final = 250_000_000
+"""Such models keep a number for each answer and item. This many, 2 GB, serve a whole scenario."""

@@ -1,54 +1,47 @@
 """The two sides of the loop."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Protocol, Self, TypeVar
 
-from balaf_gui.core.arrays import Bools, Floats, Points
+from balaf_gui.core.arrays import Bools, Floats, Points, Span
 from balaf_gui.core.data import Items
 from balaf_gui.core.events import Ask, Move, Query, Reply
-from balaf_gui.core.layers import Diagnostics, Layers, Span
 
 
 class Classifier(Protocol):
     """An immutable predictor: the same object always predicts the same."""
 
     def scores(self, points: Points) -> Floats:
-        """(points, classes). The largest is the prediction."""
+        """Return a score for each point and class. The largest is the prediction."""
 
     @property
     def span(self) -> Span | None:
-        """On a line, exactly where it predicts the second class, if it can tell."""
+        """On a line, this is exactly where it predicts the second class, if it can tell."""
 
 
 class Learner(Protocol):
     @property
     def classifier(self) -> Classifier: ...
 
-    @property
-    def nbytes(self) -> int:
-        """Roughly the memory that a copy keeps alive."""
+    def propose(self, labeller: str, pending: Sequence[Ask]) -> Move:
+        """Choose the next move, apart from the questions that are still open. Change nothing."""
 
-    def propose(self) -> Move:
-        """The next move. This changes nothing, so a run can be replayed without it."""
+    def may_ask(self, question: Ask) -> bool:
+        """Say whether this question is open to it, whatever it would choose."""
 
-    def learn(self, item: int, reply: Reply) -> None: ...
+    def learn(self, item: int, reply: Reply, labeller: str) -> None:
+        """Take in the reply to a query."""
 
-    def let_pass(self, items: int) -> None: ...
+    def add_label(self, item: int, label: int, abstainer: str | None) -> None:
+        """Take in a label that no query brought. It replaces this labeller's ⊥, if one is named."""
 
-    def learn_late(self, item: int, label: int) -> None:
-        """An item that got ⊥ has a label after all."""
-
-    def may_ask(self, move: Ask) -> bool:
-        """Whether this move is open to it, whatever it would choose. Recordings are checked so."""
-
-    def layers(self, points: Points) -> Layers: ...
-
-    def diagnostics(self) -> Diagnostics | None: ...
+    def let_pass(self, items: int) -> None:
+        """Let these next items of the stream go by."""
 
     def copy(self) -> Self: ...
 
 
-class BlindSpot(Protocol):
+class BlindSpot(Hashable, Protocol):
     """A part of the data where the oracle abstains."""
 
     @property
@@ -56,24 +49,21 @@ class BlindSpot(Protocol):
 
     @property
     def is_shape(self) -> bool:
-        """Whether it has an outline between the items, or is only a set of items."""
+        """A shape has an outline between the items. Any other is only a set of items."""
 
     def depth(self, items: Items) -> Floats:
-        """At least 0 inside and negative outside."""
+        """Return a number that is at least 0 inside, and negative outside."""
 
 
 class Oracle(Protocol):
     @property
     def blind_spots(self) -> Sequence[BlindSpot]: ...
 
-    def answer(self, item: int) -> Query | None:
-        """The reply, or None while a person has not given it yet. Never blocks."""
-
-    def look_at(self, items: tuple[int, ...]) -> Query | None:
-        """A screenful, of which nothing is asked."""
+    def answer(self, question: Ask) -> Query | None:
+        """Return the reply, or None while a person has not given it yet. Never block."""
 
     def pattern(self) -> Bools | None:
-        """On which items of the pool it abstains, before any epiphany, if that can be known."""
+        """Say on which items of the pool it abstains before any epiphany, if that can be known."""
 
     def copy(self) -> Self: ...
 
@@ -82,7 +72,7 @@ T = TypeVar("T")
 
 
 def shallow_copy(original: T) -> T:
-    """`copy.copy` for a plain object. Quicker, and the copy's attributes are quicker to read."""
+    """Do what `copy.copy` does, more quickly. The copy's attributes are quicker to read, too."""
     twin = object.__new__(type(original))
     for name, value in vars(original).items():
         setattr(twin, name, value)

@@ -4,10 +4,14 @@ The past is the event log and checkpoints of the learner, thinned to a memory bu
 replays events from the checkpoint before. It never touches the run, and never chooses again.
 """
 
-from balaf_gui.core.events import Event, Pass, Query, Relabel, Stop
+import sys
+
+import numpy as np
+
+from balaf_gui.core.events import Event, Pass, Query, Stop
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Learner
-from balaf_gui.engine.run import Run
+from balaf_gui.engine.run import Run, teach
 
 _MAX_CHECKPOINTS = 2048
 
@@ -16,8 +20,9 @@ class History:
     def __init__(self, run: Run, memory: int = 32 << 20) -> None:
         self.run = run
         self._memory = memory
-        self._ends = [0]
+        self._ends = [len(run.events)]
         """Entry q is the length of the log after q queries."""
+        self._seen = [0]
         self._stride = 1
         self._checkpoints = [run.learner.copy()]
         """Entry k is the learner after k × stride queries."""
@@ -25,13 +30,14 @@ class History:
         self._latest = (0, self._checkpoints[0])
 
     def __len__(self) -> int:
-        """The number of queries so far."""
+        """Count the queries so far."""
         return len(self.run.queries)
 
     def step(self) -> Event | Stop:
         outcome = self.run.step()
         if isinstance(outcome, Query):
             self._ends.append(len(self.run.events))
+            self._seen.append(self.run.seen)
             if len(self) % self._stride == 0:
                 self._checkpoint()
         return outcome
@@ -43,8 +49,12 @@ class History:
             if isinstance(self.step(), Stop):
                 return
 
+    def seen_at(self, query: int) -> int:
+        """Count the items that had come by this many queries."""
+        return self._seen[query]
+
     def learner_at(self, query: int) -> Learner:
-        """The learner after this many queries. Do not change it."""
+        """Return the learner after this many queries. Do not change it."""
         start = query - query % self._stride
         learner = self._checkpoints[start // self._stride]
         if start < self._latest[0] <= query:
@@ -55,28 +65,37 @@ class History:
         return learner
 
     def learner_asking(self, query: int) -> Learner:
-        """The learner as it asked query number `query`, after any items that it let pass."""
+        """Return the learner as it asked this query, after any items that it let pass."""
         events = self.run.events[self._ends[query - 1] : self._ends[query]]
         return _replayed(self.learner_at(query - 1), [e for e in events if isinstance(e, Pass)])
 
     def _checkpoint(self) -> None:
         self._checkpoints.append(self.run.learner.copy())
-        self._bytes += self.run.learner.nbytes
+        self._bytes += _own_bytes(*self._checkpoints[-2:])
         count = len(self._checkpoints)
         if count > _MAX_CHECKPOINTS or (self._bytes > self._memory and count > 2):
             self._checkpoints = self._checkpoints[::2]
             self._stride *= 2
-            self._bytes = sum(learner.nbytes for learner in self._checkpoints)
+            self._bytes //= 2
 
 
 def _replayed(learner: Learner, events: list[Event]) -> Learner:
     learner = learner.copy()
     for event in events:
-        if isinstance(event, Pass):
-            learner.let_pass(event.items)
-        elif isinstance(event, Relabel):
-            for item, label in event.labels:
-                learner.learn_late(item, label)
-        else:
-            learner.learn(event.item, event.reply)
+        teach(learner, event)
     return learner.copy()  # A copy lets go of the part of the stream that the replay read.
+
+
+def _own_bytes(part: object, successor: object) -> int:
+    """Estimate the memory that a checkpoint, or a part of it, does not share with the next one."""
+    if part is successor:
+        return 0
+    if isinstance(part, np.ndarray):
+        return part.nbytes
+    if isinstance(part, list):
+        return sum(_own_bytes(each, None) for each in part)
+    if isinstance(part, dict) and isinstance(successor, dict):
+        return sum(_own_bytes(each, successor.get(key)) for key, each in part.items())
+    if type(part) is type(successor) and hasattr(part, "__dict__"):
+        return _own_bytes(vars(part), vars(successor))
+    return sys.getsizeof(part)

@@ -30,6 +30,8 @@ def report(spec: LearnerSpec, run: Run, stop: Stop) -> dict[str, Any]:
 def event(query: Query, data: Dataset) -> dict[str, Any]:
     answer = None if query.reply is ABSTAIN else data.classes[query.reply]
     entry: dict[str, Any] = {"item": query.item, "answer": answer}
+    if query.labeller:
+        entry["labeller"] = query.labeller
     if query.epiphany is not None:
         entry["epiphany"] = query.epiphany
     if query.shown:

@@ -1,21 +1,25 @@
-"""The one loop: the learner proposes, the oracle replies, the learner learns, an event is logged.
+"""The one loop: the learner asks, a labeller replies, and the reply is an event.
 
-It does no I/O and never blocks. It keeps three clocks: items seen, queries and labels.
-A recorded step takes the place of the proposal and the reply.
+Every event goes through `Run.apply`, whether it comes from a simulated oracle, a person, a
+recording or a fork's parent. Several questions may be open at once. A run does no I/O and never
+blocks. It keeps three clocks: items seen, queries and labels.
 """
 
 from collections import deque
 from collections.abc import Sequence
-from functools import cache
 from itertools import takewhile
+from typing import TypeVar
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import (
     ABSTAIN,
     DONE,
+    SOLE_LABELLER,
+    WAITING,
     Ask,
     Event,
+    Given,
     Move,
     Pass,
     Query,
@@ -24,6 +28,7 @@ from balaf_gui.core.events import (
     Stop,
     Stopped,
 )
+from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Learner, Oracle
 from balaf_gui.engine.metrics import AccuracyTracker, auac
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
@@ -34,8 +39,18 @@ from balaf_gui.oracles.human import HumanOracle
 from balaf_gui.scenario.build import Experiment
 from balaf_gui.scenario.schema import Target
 
-WAITING = Stop(Stopped.WAITING, "it is waiting for the oracle")
-_pass = cache(Pass)
+E = TypeVar("E", bound=Event)
+
+
+def teach(learner: Learner, event: Event) -> None:
+    """Tell a learner what it may know of an event. Nothing reaches a learner in any other way."""
+    if isinstance(event, Query):
+        learner.learn(event.item, event.reply, event.labeller)
+    elif isinstance(event, Pass):
+        learner.let_pass(event.items)
+    else:
+        for item, label in event.labels:
+            learner.add_label(item, label, None if isinstance(event, Given) else event.labeller)
 
 
 class Run:
@@ -54,13 +69,14 @@ class Run:
         self.target = target
         self.events: list[Event] = []
         self.queries: list[Query] = []
-        self.relabels: Sequence[tuple[int, Relabel]] = ()
-        """Each with the index of the query that it followed."""
-        self.waiting_for: int | None = None
+        self.relabels: list[tuple[int, Relabel]] = []
+        """Each comes with the index of the query that it followed."""
+        self.questions: list[Ask] = []
+        """These have been asked and not yet answered."""
+        self.stop: Stop | None = None
+        """This says why it ended. Waiting for a reply is not an end."""
         self._passed = 0
         self._recorded: deque[Step] | None = None
-        self.stop: Stop | None = None
-        """Why it ended. Waiting is not an end."""
         self._tracker = AccuracyTracker(data, learner.classifier)
 
     @classmethod
@@ -69,17 +85,77 @@ class Run:
         scenario = experiment.scenario
         fork = scenario.learners[learner].fork
         run = (Fork if fork else Run)(*copies, experiment.data, scenario.budget, scenario.target)
+        if experiment.given.labels:
+            run.apply(experiment.given)
         if fork and isinstance(run, Fork):
             run.spec, run.parent = fork, Run.of(experiment, fork.of, replay)
         if replay is not NO_REPLAY:
             run.follow(replay.log(learner), replay)
         return run
 
+    def ask(self, labeller: str = SOLE_LABELLER) -> Move:
+        """Open one more question, or let items pass, or say why there is nothing to ask."""
+        if self.stop is not None:
+            return self.stop
+        move = self.learner.propose(labeller, self.questions)
+        if len(self.queries) + len(self.questions) >= self.budget:
+            return WAITING if self.questions else self._end(move)
+        if isinstance(move, Ask):
+            if move.after:
+                self.apply(Pass(move.after))
+                move.after = 0
+            self.questions.append(move)
+            return move
+        if isinstance(move, Pass):
+            return self.apply(move)
+        return move if self.questions or labeller else self._end(move)  # Others may go on.
+
+    def apply(self, event: E) -> E:
+        """Let an event happen. A reply closes its question, and need not have had one."""
+        teach(self.learner, event)
+        self.events.append(event)
+        if isinstance(event, Pass):
+            self._passed += event.items
+            return event
+        if isinstance(event, Query):
+            self.queries.append(event)
+            for question in self.questions:
+                if question.item == event.item and question.labeller == event.labeller:
+                    self.questions.remove(question)
+                    break
+        elif isinstance(event, Relabel):
+            self.relabels.append((len(self.queries) - 1, event))
+        self.stop = None
+        if self.target is None or not self.queries:
+            self._tracker.note(len(self.queries), self.learner.classifier)
+        else:
+            self._check(self.target)
+        return event
+
+    def step(self) -> Event | Stop:
+        """Make one move with the scenario's oracle, and return its event or why there was none."""
+        if self._recorded:
+            return self._replay(self._recorded.popleft())
+        question = self.questions[0] if self.questions else self.ask()
+        if not isinstance(question, Ask):
+            return question
+        query = self.oracle.answer(question)
+        return WAITING if query is None else self.apply(query)
+
+    def finish(self, progress: Progress = silent) -> Stop:
+        """Step until it ends or waits."""
+        while not isinstance(outcome := self.step(), Stop):
+            if progress is not silent:
+                progress("Running", len(self.queries) / self.budget)
+        return outcome
+
     def follow(self, log: Sequence[Step], replay: ReplayLog) -> None:
-        """Replay the rest of a log that begins with this run's steps, and then go on."""
+        """Take the rest of a log that begins with this run's steps, before asking anything new."""
         self._recorded = deque(log[len(self.queries) : self.budget])
+        if self._recorded:
+            self.questions.clear()
         if isinstance(self.oracle, HumanOracle):
-            self.oracle = HumanOracle(replay.answers)
+            self.oracle = HumanOracle({name: own.standing for name, own in replay.people.items()})
 
     @property
     def log(self) -> tuple[Step, ...]:
@@ -91,26 +167,28 @@ class Run:
             elif isinstance(event, Query):
                 steps.append(Step(after, event))
                 after = 0
-            else:
+            elif isinstance(event, Relabel):
                 steps[-1] = steps[-1]._replace(relabels=(*steps[-1].relabels, event))
         return tuple(steps)
 
     @property
     def passed_since(self) -> int:
-        """The items that have gone by since the last query."""
+        """This many items have gone by since the last query."""
         passes = takewhile(lambda event: isinstance(event, Pass), reversed(self.events))
-        return sum(event[0] for event in passes)
+        return sum(event.items for event in passes if isinstance(event, Pass))
 
     def standing(self, count: int | None = None) -> list[Query]:
-        """The first queries, or all, with the labels that insights had given them by then."""
+        """Return the first queries, or all, with the labels that relabels had given by then."""
         queries = self.queries[:count]
         late = {
-            item: label
+            (item, relabel.labeller): label
             for index, relabel in self.relabels
             if index < len(queries)
             for item, label in relabel.labels
         }
-        return [q._replace(reply=late[q.item]) if q.item in late else q for q in queries]
+        if not late:
+            return queries
+        return [q._replace(reply=late.get((q.item, q.labeller), q.reply)) for q in queries]
 
     @property
     def seen(self) -> int:
@@ -127,87 +205,33 @@ class Run:
 
     @property
     def auac(self) -> float:
-        """Over the queries made, or over the whole budget if it stopped because it was done."""
+        """It covers the queries made, or the whole budget if the learner reached its goal."""
         return auac(self.accuracies, self.budget if self.stop and self.stop.kind in DONE else 0)
 
-    def step(self) -> Event | Stop:
-        """Make one move, and return what was logged, or why nothing was."""
-        if self._recorded:
-            return self._replay(self._recorded.popleft())
-        if self.stop is not None:
-            return self.stop
-        learner, queries = self.learner, self.queries
-        move = learner.propose()
-        if len(queries) >= self.budget:
-            return self._end(move)
-        if not isinstance(move, Ask):
-            return self._end(move) if isinstance(move, Stop) else self._let_pass(move.items)
-        if move.after:
-            self._let_pass(move.after)
-        query = self.oracle.look_at(move.shown) if move.shown else self.oracle.answer(move.item)
-        if query is None:
-            self.waiting_for = move.item
-            return WAITING
-        self.waiting_for = None
-        before = learner.classifier
-        learner.learn(move.item, query.reply)
-        self.events.append(query)
-        queries.append(query)
-        if self.target is not None:
-            self._check(self.target)
-        elif learner.classifier is not before:
-            self._tracker.note(len(queries), learner.classifier)
-        return query
-
-    def finish(self) -> Stop:
-        """Step until it ends or waits."""
-        while self.stop is None and self.step() is not WAITING:
-            pass
-        return self.stop or WAITING
-
     def _replay(self, step: Step) -> Query:
-        query, move = step.query, Ask(step.query.item, step.after - self.passed_since)
-        if move.after < 0 or not self.learner.may_ask(move):
+        query, after = step.query, step.after - self.passed_since
+        question = Ask(query.item, query.labeller, after, query.shown)
+        if after < 0 or not self.learner.may_ask(question):
             raise BalafError(
-                f"the recording is damaged: its learner cannot have asked about item {move.item} "
+                f"the recording is damaged: its learner cannot have asked about item {query.item} "
                 f"in query {len(self.queries) + 1:,}."
             )
-        if move.after:
-            self._let_pass(move.after)
-        if query.shown:  # A simulated oracle counts its chances of an epiphany.
-            self.oracle.look_at(query.shown)
-        else:
-            self.oracle.answer(query.item)
-        self.learner.learn(query.item, query.reply)
-        self.events += [query, *step.relabels]
+        self.oracle.answer(question)  # A simulated oracle counts its chances of an epiphany.
+        if after:
+            self.apply(Pass(after))
+        self.apply(query)
         for relabel in step.relabels:
-            self.relabels = [*self.relabels, (len(self.queries), relabel)]
-            for item, label in relabel.labels:
-                self.learner.learn_late(item, label)
-        self.queries.append(query)
-        self.stop = self.waiting_for = None
-        if self.target is not None:
-            self._check(self.target)
-        else:
-            self._tracker.note(len(self.queries), self.learner.classifier)
+            self.apply(relabel)
         if self._recorded:  # With other answers it may have met its target sooner.
             self.stop = None
         return query
-
-    def _let_pass(self, items: int) -> Pass:
-        self.learner.let_pass(items)
-        self.events.append(event := _pass(items))
-        self._passed += items
-        return event
 
     def _check(self, target: Target) -> None:
         since_first = len(self.queries) - target.first
         if since_first % target.every == 0:
             self._tracker.note(len(self.queries), self.learner.classifier)
-            if (
-                since_first >= 0
-                and (error := self._tracker.error_if_within(target.error)) is not None
-            ):
+            error = self._tracker.error_if_within(target.error) if since_first >= 0 else None
+            if error is not None:
                 self.stop = Stop(Stopped.TARGET, f"the test error of {error:.2%} meets the target")
 
     def _end(self, move: Move) -> Stop:

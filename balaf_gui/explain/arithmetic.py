@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balaf_gui.core.layers import Formula, Quantity, RateSource
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.frames import Reading
+from balaf_gui.explain.layers import Formula, Quantity, RateSource
 
 _SCORE_DECIMALS = 3
 _DIGITS = 5

@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from balaf_gui.core.arrays import Bools, Floats, Ints, Matrix, Points
+from balaf_gui.core.arrays import Bools, Floats, Ints, Matrix, Points, Span
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
-from balaf_gui.core.layers import Span
 from balaf_gui.core.progress import pulse
 from balaf_gui.core.protocols import Oracle
 

@@ -10,11 +10,10 @@ from scipy.special import betaincinv
 from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.events import ABSTAIN, Query
-from balaf_gui.core.layers import Abstention, Layers, RateSource
 from balaf_gui.core.progress import Progress, silent
-from balaf_gui.engine.history import History
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.frames import Frame, fit_display_rates, points_of, replies_of
+from balaf_gui.explain.layers import Abstention, Layers, RateSource
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.logistic import Weights, fit_all
@@ -139,7 +138,8 @@ def _rivals(session: Session, learner: int, queries: int, progress: Progress) ->
     for name, spec in oracles.items():
         progress("Asking simulated oracles", None)
         oracle = spec.build(data, experiment.scenario.seed)
-        history = History(Run(experiment.learners[learner].copy(), oracle, data, queries))
-        history.extend(queries, progress)
-        curves[name] = np.array(history.run.accuracies)
+        run = Run(experiment.learners[learner].copy(), oracle, data, queries)
+        run.apply(experiment.given)
+        run.finish(progress)
+        curves[name] = np.array(run.accuracies)
     return curves

@@ -2,24 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.arrays import Floats, Ints, Points, Span
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.events import ABSTAIN, Ask, Query, Reply, Stop
-from balaf_gui.core.layers import Abstention, Diagnostics, Layers, RateSource, Score, Span
+from balaf_gui.core.events import ABSTAIN, Ask, Given, Query, Reply, Stop
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.protocols import Learner
 from balaf_gui.engine.history import History
 from balaf_gui.explain.canvas import Canvas, Space
+from balaf_gui.explain.layers import Abstention, Diagnostics, Layers, RateSource, Score, Seen
+from balaf_gui.explain.learners import diagnostics_of, layers_of
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.logistic import Logistic, fit_all
 from balaf_gui.models.prior import Replies
 
 DISPLAY_MEMORY = 200
 """An onlooker fits r̃ to this many of the latest replies."""
+RECENT = 80
+"""This many of the latest items of a stream are shown going by."""
 LATEST = 300
 """This many of the latest asked items can be pointed at even if they have no dot."""
 
@@ -75,8 +79,10 @@ class Frame:
     """Both of these have an entry for each query, from query 0."""
     stop: Stop | None
     picture: Picture | None
-    screenfuls: dict[int, Floats]
-    """For each query that went on one, where its items are."""
+    shown: dict[int, Floats]
+    """For each query that showed items in place of a question, this is where they are."""
+    given: dict[int, Floats]
+    """For each class, this is where the labels are that it had before the first query."""
 
 
 class FrameBuilder:
@@ -87,9 +93,12 @@ class FrameBuilder:
         self._canvas = canvas
         self._rate_kernel = display_rates
         self._positions: list[tuple[float, float]] = []
-        self._screenfuls: dict[int, Floats] = {}
+        self._shown: dict[int, Floats] = {}
+        given = [pair for e in history.run.events[:1] if isinstance(e, Given) for pair in e.labels]
+        self._given = {y: canvas.pool[[i for i, own in given if own == y]] for _, y in given}
         self._foreseen: list[tuple[float, int]] = [(0.0, 0)]
         self._funnel: list[tuple[Span, ...]] = []
+        self._imputed: dict[tuple[int, int], list[Seen]] = {}
         self._runners_up: dict[int, int | None] = {}
 
     def frame(self, query: int, progress: Progress, *, with_picture: bool) -> Frame:
@@ -101,7 +110,7 @@ class FrameBuilder:
         unplaced = run.queries[len(self._positions) : query + 1]
         for index, each in enumerate(unplaced, len(self._positions)):
             if each.shown:
-                self._screenfuls[index] = np.array([*map(self._canvas.position, each.shown)])
+                self._shown[index] = np.array([*map(self._canvas.position, each.shown)])
         self._positions += [self._canvas.position(each.item) for each in unplaced]
         standing = tuple(run.standing(query)) if run.relabels else queries
         epiphanies = {q.epiphany: n for n, q in enumerate(queries) if q.epiphany is not None}
@@ -130,7 +139,8 @@ class FrameBuilder:
             np.cumsum(waste),
             run.stop if query == len(history) else None,
             self._picture(standing, progress) if with_picture else None,
-            {index: each for index, each in self._screenfuls.items() if index < query},
+            {index: each for index, each in self._shown.items() if index < query},
+            self._given,
         )
 
     def _foresight(self, query: int) -> Floats:
@@ -156,14 +166,14 @@ class FrameBuilder:
         if queries:
             row = int(np.flatnonzero(items == queries[-1].item)[0])
             asker = history.learner_asking(query)
-            when_asked = Reading(asker.layers(points), row)
+            when_asked = Reading(layers_of(asker, points), row)
             last_choice = self._choice(query, asker, items, when_asked.layers)
         learner = history.learner_at(query)
         if query == len(history) and history.run.stop:  # Items may have gone by since.
             learner = history.run.learner
             funnel = (*funnel[:-1], self._spans(learner)) if funnel else ()
-        at_items = learner.layers(points)
-        on_grid = learner.layers(canvas.grid.points) if canvas.grid else None
+        at_items = layers_of(learner, points)
+        on_grid = layers_of(learner, canvas.grid.points) if canvas.grid else None
         if at_items.abstention is None:
             display_rates = fit_display_rates(
                 self._rate_kernel, canvas.data, queries[-DISPLAY_MEMORY:]
@@ -172,8 +182,8 @@ class FrameBuilder:
             if on_grid and canvas.grid:
                 on_grid = _with_display_rates(on_grid, display_rates, canvas.grid.points)
         upcoming = self._positions[query] if query < len(history) else None
-        if upcoming is None and history.run.waiting_for is not None:
-            upcoming = canvas.position(history.run.waiting_for)
+        if upcoming is None and history.run.questions:
+            upcoming = canvas.position(history.run.questions[0].item)
         return Picture(
             on_grid,
             items,
@@ -182,29 +192,60 @@ class FrameBuilder:
             when_asked,
             upcoming,
             funnel,
-            learner.diagnostics(),
+            self._diagnostics(query, learner),
             last_choice,
             self._next_choice(query, learner, items, at_items),
         )
 
+    def _diagnostics(self, query: int, learner: Learner) -> Diagnostics | None:
+        """Add the latest items of the stream, each with its reply or its imputed label."""
+        if (diagnostics := diagnostics_of(learner)) is None:
+            return None
+        history, end = self.history, diagnostics.seen
+        recent: list[Seen] = []
+        for count in range(query, -1, -1):
+            start = max(history.seen_at(count), diagnostics.seen - RECENT)
+            recent[:0] = self._passed(count, start, end)
+            if not count or len(recent) >= RECENT:
+                break
+            asked, end = history.run.queries[count - 1], start - 1
+            recent.insert(0, (asked.item, asked.reply, True))
+        return replace(diagnostics, recent=tuple(recent))
+
+    def _passed(self, query: int, start: int, end: int) -> list[Seen]:
+        """Return these items of the stream, with what the learner predicted after this query."""
+        if start < end and (start, end) not in self._imputed:
+            items, points, stream = [], [], self._canvas.data.features.stream
+            block = stream(start)
+            for position in range(start, end):
+                if position - block.start >= block.length:
+                    block = stream(position)
+                items.append(block.items[position - block.start])
+                points.append(block.points[position - block.start])
+            scores = self.history.learner_at(query).classifier.scores(Points(np.array(points)))
+            self._imputed[start, end] = list(
+                zip(items, scores.argmax(axis=1).tolist(), repeat(False))
+            )
+        return self._imputed.get((start, end), [])
+
     def _next_choice(self, query: int, learner: Learner, items: Ints, at_items: Layers) -> Choice:
         if query == len(self.history):
             return ()
-        item = self.history.run.queries[query].item
-        if not learner.may_ask(Ask(item)):  # It lets part of the stream go by first.
+        item, _, labeller, *_ = self.history.run.queries[query]
+        if not learner.may_ask(Ask(item, labeller)):  # It lets part of the stream go by first.
             learner, items = self.history.learner_asking(query + 1), np.array([item])
-            at_items = learner.layers(points_of(self._canvas.data, [item]))
+            at_items = layers_of(learner, points_of(self._canvas.data, [item]))
         return self._choice(query + 1, learner, items, at_items)
 
     def _choice(self, query: int, learner: Learner, items: Ints, at_items: Layers) -> Choice:
         data, queries = self._canvas.data, self.history.run.queries
         if query not in self._runners_up:
-            self._runners_up[query] = _runner_up(learner, at_items.score, data, queries[:query])
+            self._runners_up[query] = _runner_up(learner, at_items.score, queries[query - 1])
 
         def reading(item: int) -> Reading:
             if len(rows := np.flatnonzero(items == item)):
                 return Reading(at_items, int(rows[0]))
-            return Reading(learner.layers(points_of(data, [item])), 0)
+            return Reading(layers_of(learner, points_of(data, [item])), 0)
 
         both = queries[query - 1].item, self._runners_up[query]
         return tuple((item, reading(item)) for item in both if item is not None)
@@ -232,7 +273,7 @@ class FrameBuilder:
 
     def _spans(self, learner: Learner) -> tuple[Span, ...]:
         assert self._canvas.grid is not None
-        region = learner.layers(self._canvas.grid.points).disagreement
+        region = layers_of(learner, self._canvas.grid.points).disagreement
         if region.spans is None:
             return self._canvas.spans(region.depth)
         # Exact spans are in feature units, which are an affine image of the drawn ones.
@@ -248,20 +289,12 @@ def points_of(data: Dataset, items: Sequence[int]) -> Points:
     return Points(np.array([data.features.point(item) for item in items]))
 
 
-def _runner_up(
-    learner: Learner, score: Score, data: Dataset, queries: Sequence[Query]
-) -> int | None:
-    """For the last of these queries. If the learner does not say: the best other unasked item."""
-    if score.runner_up:
-        return score.runner_up(queries[-1].item)
-    if score.note:
-        return None
-    merit = learner.layers(data.pool.points).score.values * float(
-        score.most_wanted - score.least_wanted
+def _runner_up(learner: Learner, score: Score, query: Query) -> int | None:
+    """Return what a learner that ranks the items would ask next, were this question still open."""
+    move = (
+        None if score.note else learner.propose(query.labeller, [Ask(query.item, query.labeller)])
     )
-    merit[[query.item for query in queries if query.item < len(merit)]] = -np.inf
-    best = int(merit.argmax())
-    return best if merit[best] > -np.inf and learner.may_ask(Ask(best)) else None
+    return move.item if isinstance(move, Ask) else None
 
 
 def replies_of(data: Dataset, queries: Sequence[Query]) -> Replies:

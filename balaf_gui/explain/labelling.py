@@ -1,9 +1,8 @@
-"""What a person in the oracle's seat needs to see: the question, the tray, and any conflict."""
+"""What a person who labels needs to see: the question, the tray, and any conflict."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,7 +18,6 @@ from balaf_gui.scenario.build import Experiment
 _NEAR_TEXTS, _NEAR_POINTS, _NEAR_ROWS = 0.82, 0.5, 0.65
 """Items are together in the tray if they are within this share of the pool's usual distance."""
 _SAMPLE = 300
-_near: WeakKeyDictionary[Dataset, float] = WeakKeyDictionary()
 
 
 class Question(NamedTuple):
@@ -51,9 +49,9 @@ class LabellingState:
     def of(cls, experiment: Experiment, runs: Sequence[Run], replay: ReplayLog) -> "LabellingState":
         """From runs that have gone as far as the answers take them. The hindmost asks next."""
         waiting = [
-            Question(learner, run.waiting_for, run.passed_since)
+            Question(learner, run.questions[0].item, run.passed_since)
             for learner, run in enumerate(runs)
-            if run.waiting_for is not None
+            if run.questions
         ]
         conflicts = (_conflict(experiment, learner, run) for learner, run in enumerate(runs))
         unknown = [item for item, reply in replay.answers.items() if reply is ABSTAIN]
@@ -75,18 +73,19 @@ def alike(data: Dataset, items: Sequence[int]) -> tuple[tuple[int, ...], ...]:
         return tuple((item,) for item in items)
     from scipy.cluster import hierarchy
 
-    if data not in _near:
-        sample = np.unique(np.linspace(0, len(data.pool) - 1, _SAMPLE).astype(np.intp))
-        usual = _distances(data.pool.points.take(sample))
-        share = (
-            _NEAR_TEXTS if data.pool.points.is_sparse else _NEAR_POINTS if data.axes else _NEAR_ROWS
-        )
-        _near[data] = share * float(np.median(usual)) if len(usual) else 0.0
+    near = data.cache.get("near in the tray", lambda: _near(data))
     tree = hierarchy.linkage(_distances(points_of(data, items)), "average")
     groups: dict[int, list[int]] = {}
-    for item, group in zip(items, hierarchy.fcluster(tree, _near[data], "distance"), strict=True):
+    for item, group in zip(items, hierarchy.fcluster(tree, near, "distance"), strict=True):
         groups.setdefault(group, []).append(item)
     return tuple(sorted(map(tuple, groups.values()), key=len, reverse=True))
+
+
+def _near(data: Dataset) -> float:
+    sample = np.unique(np.linspace(0, len(data.pool) - 1, _SAMPLE).astype(np.intp))
+    usual = _distances(data.pool.points.take(sample))
+    share = _NEAR_TEXTS if data.pool.points.is_sparse else _NEAR_POINTS if data.axes else _NEAR_ROWS
+    return share * float(np.median(usual)) if len(usual) else 0.0
 
 
 def _distances(points: Points) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from balaf_gui.core.data import Card
 from balaf_gui.core.events import Stopped
-from balaf_gui.core.progress import Progress, silent
+from balaf_gui.core.progress import Progress, part_of, silent
 from balaf_gui.engine.history import History
 from balaf_gui.engine.metrics import auac
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
@@ -119,15 +119,10 @@ class Session:
         if self.experiment.scenario.oracle.is_human and self._labelling is None:
             self._labelling = LabellingState.of(self.experiment, self.finish(progress), self.replay)
 
-        def frame(index: int) -> Frame:
-            def overall(task: str, share: float | None) -> None:
-                progress(task, (index + (share or 0)) / count)
-
-            return self._builders[index].frame(
-                view.query, overall, with_picture=index in view.on_stage
-            )
-
-        frames = tuple(map(frame, range(count)))
+        frames = tuple(
+            builder.frame(view.query, part_of(progress, k, count), with_picture=k in view.on_stage)
+            for k, builder in enumerate(self._builders)
+        )
         self._listed = view.on_stage if view.is_exclusive else tuple(range(count))
         return Snapshot(
             self.experiment.scenario,
@@ -138,14 +133,14 @@ class Session:
             self._truth if view.truth and self.canvas.data.has_labels else None,
             tuple(spot.name for spot in self.experiment.oracle.blind_spots)
             or self.replay.epiphanies,
-            self._notices,
+            (*self._notices, *self.replay.notices),
             self._labelling,
             self._listed,
         )
 
     def look_ahead(self) -> bool:
         """Make one move of the run that is furthest behind. False once all stop or wait."""
-        running = [h for h in self.histories if not h.run.stop and h.run.waiting_for is None]
+        running = [h for h in self.histories if not h.run.stop and not h.run.questions]
         if running:
             min(running, key=len).step()
         return bool(running)

@@ -7,10 +7,10 @@ import numpy as np
 
 from balaf_gui.core.arrays import Bools
 from balaf_gui.core.events import ABSTAIN, Query
-from balaf_gui.core.layers import Formula, Instruction, Layers, Phase, RateSource, Score
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.arithmetic import Equation, number, work_out
 from balaf_gui.explain.frames import Choice, Frame, Reading
+from balaf_gui.explain.layers import Formula, Instruction, Layers, Phase, RateSource, Score
 from balaf_gui.explain.narration import mention, sentence
 from balaf_gui.explain.session import Snapshot
 

@@ -7,13 +7,12 @@ from balaf_gui.learners.balaf_worst import BalafWorst
 from balaf_gui.learners.base import LearnerSpec
 from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.learners.custom import installed
-from balaf_gui.learners.epical import Epical
+from balaf_gui.learners.epical import Epical, PassiveVersionSpace
 from balaf_gui.learners.epical_showing import EpicalShowing
 from balaf_gui.learners.gibbs import Gibbs
 from balaf_gui.learners.online import OracularEpicalOnline, PassiveOnline
 from balaf_gui.learners.oracular_epical import OracularCal, OracularEpical
 from balaf_gui.learners.passive import Passive
-from balaf_gui.learners.passive_version_space import PassiveVersionSpace
 
 LEARNERS: Catalogue[LearnerSpec] = Catalogue(
     BalafAverage,

@@ -1,9 +1,8 @@
 """ALa in Nguyen et al. (2019), section 4.1."""
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Formula, LineStyle
 from balaf_gui.learners.base import LearnerContext
-from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.pool import PoolLearner
 from balaf_gui.learners.pool_spec import BalafSpec
 
 
@@ -12,25 +11,11 @@ def expected_gain(p: Floats, r: Floats) -> Floats:
     return 1 - r**2 - (1 - r) ** 2 * (p**2).sum(axis=1)
 
 
-CRITERION = Criterion(
-    expected_gain,
-    "1 − r̃² − (1−r̃)²Σp²",
-    lambda classes: (0.0, 1 - 1 / (classes + 1)),
-    explained=Formula(
-        "1 − r̃^2 − (1 − r̃)^2 Σ_y p(y|x)^2",
-        "1 − $r^2 − (1 − $r)^2 × $squares",
-        "The chance that a guess at the reply, ⊥ included, is wrong. The largest is asked.",
-        "Nguyen et al. (2019), Eq. 3",
-    ),
-)
-
-
 class BalafAverage(BalafSpec):
     """Learns where the oracle abstains, and asks where the reply teaches most on average."""
 
     kind = "balaf-average"
     title = "BALAF average"
-    look = LineStyle.BALAF
 
     def learner(self, context: LearnerContext) -> PoolLearner:
-        return PoolLearner(context, CRITERION, models_abstention=True)
+        return PoolLearner(context, expected_gain)

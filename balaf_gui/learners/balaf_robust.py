@@ -12,20 +12,10 @@ reply tells about many items, so it grows with the compactness of the pool: text
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
-from balaf_gui.core.events import ABSTAIN, Reply
-from balaf_gui.core.layers import (
-    Abstention,
-    Formula,
-    Instruction,
-    LineStyle,
-    Phase,
-    Quantity,
-    RateSource,
-    Score,
-)
-from balaf_gui.core.limits import MAX_KERNEL_ANSWERS, MAX_KERNEL_CELLS
+from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Reply
 from balaf_gui.learners.base import LearnerContext
-from balaf_gui.learners.pool import Criterion, PoolLearner, pseudocode
+from balaf_gui.learners.gibbs import gibbs_error
+from balaf_gui.learners.pool import PoolLearner
 from balaf_gui.learners.pool_spec import PoolSpec
 from balaf_gui.models.likeness import ComponentKernel, DistanceKernel, KernelWeights
 from balaf_gui.models.probit import Probit
@@ -41,82 +31,50 @@ def useful_reply(p: Floats, q: Floats, r: Floats) -> Floats:
     return (1 - r) * (1 - (p * q).sum(axis=1))
 
 
-CRITERION = Criterion(
-    lambda p, r: useful_reply(p, p, r),  # Without a second opinion. The learner brings its own.
-    "(1−r)(1−Σpq)",
-    lambda _: (0.0, 1.0),
-    explained=Formula(
-        "(1 − r_{low})(1 − Σ_y p(y|x) q(y|x))",
-        "(1 − $low) × (1 − $agree)",
-        "The chance of a label, times the chance that a guess by p misses it. q is a second "
-        "opinion on the label. The largest is asked.",
-        "Ours, not from a paper",
-    ),
-)
-_UPDATES = (
-    Instruction(Phase.UPDATE, "if a label: update p and q with (x^*, y^*), and r̃ with 0", True),
-    Instruction(Phase.UPDATE, "if ⊥: update only r̃, with (x^*, 1)", False),
-)
-
-
 class RobustLearner(PoolLearner):
     def __init__(self, context: LearnerContext) -> None:
-        super().__init__(context, CRITERION, models_abstention=False)
+        super().__init__(context, gibbs_error, learns_rates=False)
         pool, classes = self.pool, context.features.classes
         likeness = _covariance(context, RATE_WEIGHTS)
-        self.rates, self.hope = Probit.prior(likeness, pool), HOPE * likeness.compactness
+        self.first_rates, self.hope = Probit.prior(likeness, pool), HOPE * likeness.compactness
+        self.side_rates: dict[str, Probit] = {}
         labels, opinion = range(classes == 2, classes), _covariance(context, OPINION_WEIGHTS)
-        self.opinions = {label: Probit.prior(opinion, pool) for label in labels}
-        """Each of one class against the rest."""
+        self.q = {label: Probit.prior(opinion, pool) for label in labels}
+        """Each model tells one class from the rest."""
 
-    def scores(self, points: Points) -> Floats:
-        p = self.classifier.probabilities(points)
-        return useful_reply(p, self._second_opinion(points), self.rates.chances(points, -self.hope))
+    def scores(self, points: Points, labeller: str = SOLE_LABELLER) -> Floats:
+        r_low = self.rates(points, labeller, -self.hope)
+        return useful_reply(self.p.probabilities(points), self.second_opinion(points), r_low)
 
-    def learn(self, item: int, reply: Reply) -> None:
-        super().learn(item, reply)
-        self.rates = self.rates.given(item, reply is ABSTAIN)
-        if reply is not ABSTAIN:
-            self._tell(item, reply)
+    def rates(self, points: Points, labeller: str = SOLE_LABELLER, shift: float = 0.0) -> Floats:
+        return self.side_rates.get(labeller, self.first_rates).chances(points, shift)
 
-    def learn_late(self, item: int, label: int) -> None:
-        super().learn_late(item, label)
-        self.rates = self.rates.revised({item: False})
-        self._tell(item, label)
-
-    def reopen(self, items: Ints) -> None:
-        super().reopen(items)
-        self.rates = self.rates.revised(dict.fromkeys(items.tolist()))
-
-    def _rates(self, points: Points, r: Floats) -> Abstention:
-        return Abstention(self.rates.chances(points), RateSource.LEARNED)
-
-    def _score(self, points: Points, p: Floats, r: Floats) -> Score:
-        q, low = self._second_opinion(points), self.rates.chances(points, -self.hope)
-        return Score(
-            useful_reply(p, q, low),
-            CRITERION.symbol,
-            *self.limits,
-            formula=CRITERION.explained,
-            quantities=(
-                Quantity("low", "r_{low}", low, "r̃, at its most hopeful"),
-                Quantity("agree", "Σpq", (p * q).sum(axis=1), "p and q agree"),
-            ),
-            pseudocode=(*pseudocode("", learns_rates=True)[:3], *_UPDATES),
-            runner_up=self.copy()._runner_up,
-            is_crowded=False,
-        )
-
-    def _tell(self, item: int, label: int) -> None:
-        self.opinions = {own: q.given(item, own == label) for own, q in self.opinions.items()}
-
-    def _second_opinion(self, points: Points) -> Floats:
-        q = np.array([model.chances(points) for model in self.opinions.values()])
+    def second_opinion(self, points: Points) -> Floats:
+        q = np.array([model.chances(points) for model in self.q.values()])
         return (np.vstack([1 - q, q]) if len(q) == 1 else q / (q.sum(axis=0) + 1e-300)).T
 
-    @property
-    def nbytes(self) -> int:
-        return super().nbytes + (1 + len(self.opinions)) * self.rates.nbytes
+    def learn(self, item: int, reply: Reply, labeller: str = SOLE_LABELLER) -> None:
+        super().learn(item, reply, labeller)
+        r = self.side_rates.get(labeller, self.first_rates)
+        self.side_rates = self.side_rates | {labeller: r.given(item, reply is ABSTAIN)}
+        if reply is not ABSTAIN:
+            self._update_q(item, reply)
+
+    def add_label(self, item: int, label: int, abstainer: str | None) -> None:
+        super().add_label(item, label, abstainer)
+        if abstainer is not None:
+            self._revise_rates(abstainer, {item: False})
+            self._update_q(item, label)
+
+    def reopen(self, items: Ints, labeller: str) -> None:
+        super().reopen(items, labeller)
+        self._revise_rates(labeller, dict.fromkeys(items.tolist()))
+
+    def _update_q(self, item: int, label: int) -> None:
+        self.q = {own: model.given(item, own == label) for own, model in self.q.items()}
+
+    def _revise_rates(self, labeller: str, changes: dict[int, bool | None]) -> None:
+        self.side_rates = self.side_rates | {labeller: self.side_rates[labeller].revised(changes)}
 
 
 def _covariance(
@@ -134,13 +92,6 @@ class BalafRobust(PoolSpec):
 
     kind = "balaf-robust"
     title = "BALAF robust (ours)"
-    look = LineStyle.OURS
 
     def learner(self, context: LearnerContext) -> RobustLearner:
         return RobustLearner(context)
-
-    def most_queries(self, context: LearnerContext) -> int | None:
-        """Each side model keeps a number for each answer and item."""
-        size, classes = len(context.features.pool()), context.features.classes
-        most = min(MAX_KERNEL_ANSWERS, MAX_KERNEL_CELLS // (size * (classes + (classes > 2))))
-        return None if size <= most else most

@@ -3,9 +3,8 @@
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Formula, LineStyle
 from balaf_gui.learners.base import LearnerContext
-from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.pool import PoolLearner
 from balaf_gui.learners.pool_spec import BalafSpec
 
 
@@ -14,25 +13,11 @@ def likeliest_reply(p: Floats, r: Floats) -> Floats:
     return np.maximum(r, (1 - r) * p.max(axis=1))
 
 
-CRITERION = Criterion(
-    likeliest_reply,
-    "max(r̃, (1−r̃) max p)",
-    lambda classes: (1.0, 1 / (classes + 1)),
-    explained=Formula(
-        "max(r̃, (1 − r̃) max_y p(y|x))",
-        "max($r, (1 − $r) × $top)",
-        "The chance of the likeliest reply, ⊥ included. The smallest is asked.",
-        "Nguyen et al. (2019), Eq. 6",
-    ),
-)
-
-
 class BalafWorst(BalafSpec):
     """Learns where the oracle abstains, and asks where even the dullest reply teaches most."""
 
     kind = "balaf-worst"
     title = "BALAF worst case"
-    look = LineStyle.WORST_CASE
 
     def learner(self, context: LearnerContext) -> PoolLearner:
-        return PoolLearner(context, CRITERION, models_abstention=True)
+        return PoolLearner(context, likeliest_reply, minimises=True)

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from balaf_gui.core.data import Features
-from balaf_gui.core.layers import LineStyle
+from balaf_gui.core.errors import BalafError
 from balaf_gui.core.protocols import Learner
 from balaf_gui.core.spec import Advanced, Drawn, Kind, Spec
 from balaf_gui.models.logistic import Logistic
@@ -23,11 +23,9 @@ class LearnerContext:
     model: ModelSpec
     seed: int
     known_abstention: Logistic | None = None
-    """Given only to a learner whose spec says `knows_abstention`."""
+    """This is given only to a learner whose spec says `knows_abstention`."""
     earlier: Replies | None = None
-    """What the labeller did in an earlier run, if the spec names an `abstention_prior`."""
-    is_person: bool = False
-    """The oracle is."""
+    """These are the replies of an earlier run, if the spec names an `abstention_prior`."""
 
 
 class ForkSpec(Spec):
@@ -64,9 +62,8 @@ class LearnerSpec(Kind):
     converges: ClassVar[bool] = False
     """It stops by itself, so its measure is the number of queries that it needs."""
     reads_a_stream: ClassVar[bool] = True
-    look: ClassVar[LineStyle | None] = None
     revision: ClassVar[str] = ""
-    """Of code from another package, so that a sweep does not resume across a change in it."""
+    """It identifies a plug-in's code, so that a sweep does not resume across a change in that."""
 
     name: Annotated[str | None, Advanced()] = Field(
         default=None,
@@ -90,8 +87,8 @@ class LearnerSpec(Kind):
     def prior_file(self) -> str | None:
         return None
 
-    def most_queries(self, context: LearnerContext) -> int | None:
-        """The largest budget that fits into time and memory, if there is a limit."""
+    def objection_to_a_person(self) -> BalafError | None:
+        """Say why this learner needs a simulated oracle, if it does."""
         return None
 
     def notices(self) -> list[str]:

@@ -1,28 +1,30 @@
 """A person's own choice of queries, with BALAF's two models, to race against the algorithms."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
 
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.events import Ask, Move, Stop, Stopped
+from balaf_gui.core.events import SOLE_LABELLER, Ask, Move, Stop, Stopped
 from balaf_gui.core.spec import Advanced
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.passive import indifference
-from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.pool import PoolLearner
 from balaf_gui.learners.pool_spec import PoolSpec
-
-CRITERION = Criterion(indifference, "score", lambda _: (0.0, 1.0), "you choose")
 
 
 class ByHandLearner(PoolLearner):
     def __init__(self, context: LearnerContext, items: tuple[int, ...]) -> None:
-        super().__init__(context, CRITERION, models_abstention=True)
+        super().__init__(context, indifference)
         self.items = items
 
-    def propose(self) -> Move:
-        move = next(filter(self.may_ask, map(Ask, self.items)), None)
-        return move or Stop(Stopped.WAITING, "it is your turn to choose an item")
+    def propose(self, labeller: str = SOLE_LABELLER, pending: Sequence[Ask] = ()) -> Move:
+        chosen = (Ask(item, labeller) for item in self.items)
+        question = next(
+            (each for each in chosen if self.may_ask(each) and each not in pending), None
+        )
+        return question or Stop(Stopped.WAITING, "it is your turn to choose an item")
 
 
 class ByHand(PoolSpec):

@@ -14,7 +14,7 @@ from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.spec import keyword
 from balaf_gui.learners.base import LearnerContext
-from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.pool import PoolLearner
 from balaf_gui.learners.pool_spec import BalafSpec
 
 ENTRY_POINTS = "balaf.learners"
@@ -31,14 +31,19 @@ class CustomLearner(BalafSpec):
         """From p(y|x), (items, classes), and r̃(x), (items). The largest is asked."""
 
     def learner(self, context: LearnerContext) -> PoolLearner:
-        criterion = Criterion(self._checked, "score", lambda _: self.score_range)
-        return PoolLearner(context, criterion, models_abstention=True)
+        return ScoredLearner(context, self)
 
-    def _checked(self, p: Floats, r: Floats) -> Floats:
+    def checked_score(self, p: Floats, r: Floats) -> Floats:
         scores = np.asarray(self.score(p.copy(), r.copy()), dtype=float)
         if scores.shape != r.shape or not np.isfinite(scores).all():
             raise BalafError(f"the score of {self.title} must be one finite number for each item.")
         return scores
+
+
+class ScoredLearner(PoolLearner):
+    def __init__(self, context: LearnerContext, spec: CustomLearner) -> None:
+        super().__init__(context, spec.checked_score)
+        self.spec = spec
 
 
 def installed() -> Iterator[type[CustomLearner]]:

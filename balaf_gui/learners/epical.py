@@ -1,56 +1,111 @@
-"""EPICAL: Algorithm 1 of Huang et al. (2016). With a perfect oracle it is CAL."""
+"""EPICAL: Algorithm 1 of Huang et al. (2016), and the passive baseline of its section 5.
 
-import numpy as np
+    V ← H, and D ← {x : ∃ h, h′ ∈ V with h(x) ≠ h′(x)}
+    for t = 1, 2, …
+        draw x from μ restricted to D, and ask for y
+        if y ≠ ⊥:  V ← {h ∈ V : h(x) = y}, and update D
+        if μ(D) ≤ ε:  return any h ∈ V
 
-from balaf_gui.core.arrays import Floats, Points
-from balaf_gui.core.data import StreamBlock
-from balaf_gui.core.events import Pass
-from balaf_gui.core.layers import Formula, Instruction, LineStyle, Phase, Quantity, Score
-from balaf_gui.learners.base import LearnerContext
-from balaf_gui.learners.stream import score_in
-from balaf_gui.learners.version_space import AFTER_THE_DRAW, VersionSpaceLearner, VersionSpaceSpec
+With a perfect oracle it is CAL.
+"""
 
-FORMULA = Formula(
-    "x ∈ D ⇔ ∃ h, h′ ∈ V: h(x) ≠ h′(x)",
-    "[$least < $most]",
-    "V holds the hypotheses that fit every label so far. It asks about the first item to come on "
-    "which they disagree.",
-    "Huang et al. (2016), Algorithm 1",
-)
-PSEUDOCODE = (
-    Instruction(Phase.SCORE, "D ← where hypotheses of V disagree"),
-    Instruction(Phase.ASK, "draw x from the data in D"),
-    *AFTER_THE_DRAW,
-)
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.data import Features, StreamBlock
+from balaf_gui.core.events import ABSTAIN, Pass, Reply, Stop, Stopped
+from balaf_gui.core.spec import Slider, Symbol
+from balaf_gui.learners.base import LearnerContext, LearnerSpec
+from balaf_gui.learners.stream import StreamLearner
+from balaf_gui.models.hypotheses import choose_class, whole_class
+from balaf_gui.models.hypotheses.base import VersionSpace
 
 
-class EpicalLearner(VersionSpaceLearner):
-    def to_skip(self, block: StreamBlock, offset: int) -> int | Pass:
+class EpicalLearner(StreamLearner):
+    def __init__(self, features: Features, hypotheses: str, epsilon: float) -> None:
+        super().__init__(features)
+        self.hypotheses, self.epsilon = hypotheses, epsilon
+        self.V = whole_class(hypotheses, features)
+        self.mass = 1.0
+        """μ(D)."""
+        self._sample_in_d: Floats | None = None
+
+    def wants(self, x: Floats) -> bool:
         """The first item of the stream that falls in D is a draw from μ restricted to D."""
-        agreed = self.classifier.agreed_run(block, offset)
+        return bool(self.V.disagreement(x[None])[0] > 0)
+
+    def learn(self, item: int, reply: Reply, labeller: str) -> None:
+        if reply is not ABSTAIN:
+            block, offset = self.here()
+            self._shrink(block.points[offset], reply)
+        self.t += 1
+
+    def _shrink(self, x: Floats, y: int) -> None:
+        fitting = self.V.given(x, y)
+        if fitting is None:
+            reason = f"none of the {self.hypotheses} fits all the labels"
+            self.stop = Stop(Stopped.EXHAUSTED, f"{reason}: the data is not realizable")
+        elif fitting is not self.V:
+            self.V = fitting
+            self.mass = self._measure_d()
+            if self.mass <= self.epsilon and self.stop is None:
+                reason = f"the disagreement region has mass {self.mass:.2g}"
+                self.stop = Stop(Stopped.CONVERGED, f"{reason} ≤ ε = {self.epsilon:g}")
+
+    def _measure_d(self) -> float:
+        """μ(D) is exact on the uniform line. Elsewhere it is a share of a fixed sample."""
+        if self.features.is_unit_line:
+            mass = 0.0
+            for low, high in self.V.spans or ():
+                mass += (high if high < 1 else 1.0) - (low if low > 0 else 0.0)
+            return mass
+        sample = self.features.sample()
+        x = sample.dense() if self._sample_in_d is None else self._sample_in_d  # D only shrinks.
+        self._sample_in_d = x[self.V.disagreement(x) > 0]
+        return len(self._sample_in_d) / len(sample)
+
+    def add_label(self, item: int, label: int, abstainer: str | None) -> None:
+        self._shrink(self.features.point(item), label)
+
+    @property
+    def classifier(self) -> VersionSpace:
+        return self.V
+
+
+class FastEpicalLearner(EpicalLearner):
+    def to_skip(self, block: StreamBlock, offset: int) -> int | Pass:
+        agreed = self.V.agreed_run(block, offset)
         return agreed if offset + agreed < block.length else Pass(agreed)
 
-    def score(self, points: Points, depth: Floats) -> Score:
-        space, x = self.classifier, points.dense()
-        if self.hypotheses == "thresholds" and self.features.is_unit_line and space.spans:
-            low, high = np.clip(space.spans[0], 0.0, 1.0).tolist()
-            formula = FORMULA._replace(worked="[$low < $x < $high]")
-            own: tuple[Quantity, ...] = (
-                Quantity("x", "x", x[:, 0], "the item"),
-                Quantity("low", "x_0", low, "where D starts"),
-                Quantity("high", "x_1", high, "where D ends"),
-            )
-        else:
 
-            def says(row: int, if_disputed: int) -> int:
-                return if_disputed if depth[row] > 0 else int(space.margin(x[row : row + 1])[0] > 0)
+class PassiveVersionSpaceLearner(EpicalLearner):
+    """It draws from all of μ, and is otherwise the same."""
 
-            formula = FORMULA
-            own = (
-                Quantity("least", "min h(x)", lambda row: says(row, 0), "over V"),
-                Quantity("most", "max h(x)", lambda row: says(row, 1), "over V"),
-            )
-        return score_in(depth, formula, (*own, *self.stopping()), PSEUDOCODE)
+    def wants(self, x: Floats) -> bool:
+        return True
+
+
+class VersionSpaceSpec(LearnerSpec):
+    converges = True
+
+    hypotheses: Literal["auto", "thresholds", "intervals", "rectangles", "half-planes"] = Field(
+        default="auto",
+        title="Hypotheses",
+        description="The class H. The second class of the data lies above a threshold, or inside "
+        "an interval or rectangle. auto is thresholds on a line and half-planes in the plane.",
+    )
+    epsilon: Annotated[float, Symbol("ε"), Slider(log_from=0.001)] = Field(
+        default=0.05,
+        ge=1e-6,
+        le=0.5,
+        title="Target error",
+        description="Stop when the disagreement region holds at most this share of the data.",
+    )
+
+    def hypothesis_class(self, features: Features) -> str:
+        return choose_class(self.title, self.hypotheses, features)
 
 
 class Epical(VersionSpaceSpec):
@@ -58,7 +113,18 @@ class Epical(VersionSpaceSpec):
 
     kind = "epical"
     title = "EPICAL"
-    look = LineStyle.EPICAL
 
     def build(self, context: LearnerContext) -> EpicalLearner:
-        return EpicalLearner(self, context.features)
+        features = context.features
+        return FastEpicalLearner(features, self.hypothesis_class(features), self.epsilon)
+
+
+class PassiveVersionSpace(VersionSpaceSpec):
+    """Like EPICAL, but asks about every item that comes, in the disagreement region or not."""
+
+    kind = "passive-version-space"
+    title = "Passive version space"
+
+    def build(self, context: LearnerContext) -> EpicalLearner:
+        features = context.features
+        return PassiveVersionSpaceLearner(features, self.hypothesis_class(features), self.epsilon)

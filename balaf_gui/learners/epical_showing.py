@@ -4,55 +4,41 @@ After each ⊥ it shows a screenful of items from D. That costs one query and br
 the next question can tell it whether the oracle has had an epiphany.
 """
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 from pydantic import Field
 
-from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Features
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.events import ABSTAIN, Ask, Move, Pass, Reply, Stop
-from balaf_gui.core.layers import Instruction, LineStyle, Phase, Score
+from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Ask, Move, Pass, Reply, Stop
 from balaf_gui.learners.base import LearnerContext
-from balaf_gui.learners.epical import EpicalLearner
-from balaf_gui.learners.version_space import VersionSpaceSpec
-
-_SHOWING = (
-    Instruction(Phase.SCORE, "D ← where hypotheses of V disagree"),
-    Instruction(Phase.ASK, "after a ⊥: draw a screenful from D"),
-    Instruction(Phase.REPLY, "the oracle looks, and labels none"),
-    Instruction(Phase.UPDATE, "V and D stay as they are"),
-)
+from balaf_gui.learners.epical import FastEpicalLearner, VersionSpaceSpec
 
 
-class ShowingLearner(EpicalLearner):
+class ShowingLearner(FastEpicalLearner):
     def __init__(self, spec: "EpicalShowing", features: Features) -> None:
-        super().__init__(spec, features)
+        super().__init__(features, spec.hypothesis_class(features), spec.epsilon)
         self.screenful = spec.screenful
         self.shows_next = False
 
-    def propose(self) -> Move:
-        if not self.shows_next:
-            return super().propose()
-        scout, end = self.copy(), self.seen
+    def propose(self, labeller: str = SOLE_LABELLER, pending: Sequence[Ask] = ()) -> Move:
+        if pending or not self.shows_next:
+            return super().propose(labeller, pending)
+        ahead, end = self.copy(), self.t
         shown: list[int] = []
-        scout.shows_next = False
-        while len(shown) < self.screenful and not isinstance(move := scout.propose(), Stop):
-            scout.let_pass(move.items if isinstance(move, Pass) else move.after + 1)
+        ahead.shows_next = False
+        while len(shown) < self.screenful and not isinstance(move := ahead.propose(), Stop):
+            ahead.let_pass(move.items if isinstance(move, Pass) else move.after + 1)
             if isinstance(move, Ask):
                 shown.append(move.item)
-                end = scout.seen
-        return Ask(shown[-1], end - self.seen - 1, tuple(shown)) if shown else super().propose()
+                end = ahead.t
+        if not shown:
+            return super().propose(labeller)
+        return Ask(shown[-1], labeller, end - self.t - 1, tuple(shown))
 
-    def learn(self, item: int, reply: Reply) -> None:
-        super().learn(item, reply)
+    def learn(self, item: int, reply: Reply, labeller: str) -> None:
+        super().learn(item, reply, labeller)
         self.shows_next = reply is ABSTAIN and not self.shows_next
-
-    def score(self, points: Points, depth: Floats) -> Score:
-        score = super().score(points, depth)
-        if not self.shows_next:
-            return score
-        return replace(score, note="a screenful from D, to be shown", pseudocode=_SHOWING)
 
 
 class EpicalShowing(VersionSpaceSpec):
@@ -60,7 +46,6 @@ class EpicalShowing(VersionSpaceSpec):
 
     kind = "epical-showing"
     title = "EPICAL, showing (ours)"
-    look = LineStyle.OURS
 
     screenful: int = Field(
         default=20,
@@ -71,9 +56,10 @@ class EpicalShowing(VersionSpaceSpec):
     )
 
     def build(self, context: LearnerContext) -> ShowingLearner:
-        if context.is_person:
-            raise BalafError(
-                "screenfuls can be shown only to a simulated oracle.",
-                fix=Fix("Use EPICAL instead", ("kind",), "epical"),
-            )
         return ShowingLearner(self, context.features)
+
+    def objection_to_a_person(self) -> BalafError:
+        return BalafError(
+            "screenfuls can be shown only to a simulated oracle.",
+            fix=Fix("Use EPICAL instead", ("kind",), "epical"),
+        )

@@ -7,21 +7,19 @@ Otherwise keep x_t with the label that the best hypothesis gives it. Then
     Δ_t = c₁ √(η_t err(best)) + c₂ (η_t + b_t)        V = {h : err(h) − err(best) ≤ Δ_t}
 """
 
-from math import sqrt
+from math import e, sqrt
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
 
-from balaf_gui.core.arrays import Bools, Floats, Ints, Points
+from balaf_gui.core.arrays import Bools, Floats, Ints
 from balaf_gui.core.data import Features, StreamBlock
 from balaf_gui.core.events import ABSTAIN, Pass, Reply
-from balaf_gui.core.layers import Diagnostics, Disagreement, Errors, Layers, LineStyle, Seen, Term
 from balaf_gui.core.spec import Advanced, Slider, Symbol
 from balaf_gui.learners.base import LearnerContext, LearnerSpec
-from balaf_gui.learners.oracular_why import finite_score
-from balaf_gui.learners.stream import StreamLearner, remember, vote
-from balaf_gui.learners.version_space import choose_class
+from balaf_gui.learners.stream import StreamLearner
+from balaf_gui.models.hypotheses import choose_class
 from balaf_gui.models.hypotheses.finite import STEPS, Hypothesis, finite_class
 
 C1 = 4.0
@@ -29,12 +27,94 @@ C2 = 2 * sqrt(6) + 9
 _LOOK_AHEAD = 32
 
 
+class OracularLearner(StreamLearner):
+    def __init__(self, spec: "OracularEpical", features: Features) -> None:
+        super().__init__(features, spec.stream_length)
+        self.spec = spec
+        name = choose_class(spec.title, spec.hypotheses, features)
+        self.H = finite_class(name, spec.grid or STEPS[name], features)
+        self.mistakes = np.zeros(self.H.size, dtype=np.intp)
+        self.abstentions = 0
+        self.classifier = Hypothesis(self.H, 0)
+        """This is the best hypothesis. In a tie it stays, or else the first one takes over."""
+
+    def eta(self, t: Floats) -> Floats:
+        return 12 / t * np.log(32 * t * self.H.size * np.maximum(np.log(t), 1) / self.spec.delta)
+
+    def terms(self, t: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return the three terms of Δ_t, were nothing more asked until time t ≥ 1."""
+        slack, eta = self.spec.slack, self.eta(t)
+        best_error = self.mistakes[self.classifier.index] / t
+        b = self.abstentions / t * self.spec.counts_abstentions
+        return slack * C1 * np.sqrt(eta * best_error), slack * C2 * eta, slack * C2 * b
+
+    @property
+    def V(self) -> Bools:
+        t = np.array(max(self.t, 1), dtype=float)
+        return (self.mistakes - self.mistakes[self.classifier.index]) / t <= sum(self.terms(t))
+
+    def wants(self, x: Floats) -> bool:
+        labels = self.H.labels(x[None])[0, self.V]
+        return bool(labels.any() and not labels.all())
+
+    def let_pass(self, items: int) -> None:
+        for points in self.passing(items):
+            for x in points:
+                self._keep(x, self.H.labels(x[None])[0, self.classifier.index])
+
+    def learn(self, item: int, reply: Reply, labeller: str) -> None:
+        self.t += 1
+        if reply is ABSTAIN:
+            self.abstentions += 1
+        else:
+            self._keep(self.features.point(item), reply)
+
+    def _keep(self, x: Floats, y: int) -> None:
+        self.mistakes = self.mistakes + (self.H.labels(x[None])[0] != y)
+        if self.mistakes.min() < self.mistakes[self.classifier.index]:
+            self.classifier = Hypothesis(self.H, int(self.mistakes.argmin()))
+
+    def add_label(self, item: int, label: int, abstainer: str | None) -> None:
+        self.abstentions -= abstainer is not None
+        self._keep(self.features.point(item), label)
+
+
+class FastOracularLearner(OracularLearner):
+    """An imputed label is never a mistake of the best hypothesis, which therefore stays best.
+
+    So V can be followed exactly through many skipped items at once.
+    """
+
+    def to_skip(self, block: StreamBlock, offset: int) -> int | Pass:
+        for count in (1, _LOOK_AHEAD):
+            differs = self.against_best(block.points[offset : offset + count])
+            before_each = self.mistakes + np.cumsum(differs, axis=0) - differs
+            disputed = (self._version_spaces(before_each) & differs).any(axis=1)
+            if disputed.any():
+                return int(disputed.argmax())
+        return Pass(len(differs))
+
+    def let_pass(self, items: int) -> None:
+        for points in self.passing(items):
+            self.mistakes = self.mistakes + self.against_best(points).sum(axis=0)
+
+    def against_best(self, x: Floats) -> Bools:
+        """Say, for each point and hypothesis, whether its label differs from the best one's."""
+        labels = self.H.labels(x)
+        return labels != labels[:, self.classifier.index, None]
+
+    def _version_spaces(self, mistakes: Ints) -> Bools:
+        """Return V now and after each further item, from the mistakes (times, hypotheses) then."""
+        t = np.maximum(self.t + np.arange(len(mistakes)), 1).astype(float)
+        regret = (mistakes - self.mistakes[self.classifier.index]) / t[:, None]
+        return np.asarray(regret <= np.sum(self.terms(t), axis=0)[:, None])
+
+
 class OracularEpical(LearnerSpec):
     """For noisy labels: keeps every hypothesis whose error is within Δ_t of the best one's."""
 
     kind = "oracular-epical"
     title = "Oracular-EPICAL"
-    look = LineStyle.ORACULAR
     counts_abstentions: ClassVar[bool] = True
 
     hypotheses: Literal["auto", "thresholds", "intervals", "half-planes"] = Field(
@@ -70,13 +150,15 @@ class OracularEpical(LearnerSpec):
         description="It stops after this many items, since it may never want to ask again.",
     )
 
-    def build(self, context: LearnerContext) -> "OracularLearner":
-        return OracularLearner(self, context.features)
+    def build(self, context: LearnerContext) -> OracularLearner:
+        return FastOracularLearner(self, context.features)
 
     def notices(self) -> list[str]:
-        if self.slack == 1:
-            return []
-        return [f"With slack {self.slack:g} in place of 1, the paper's guarantee does not apply."]
+        if not self.counts_abstentions:
+            return [f"{self.title} has no guarantee when the oracle can say ⊥."]
+        breaches = [f"slack {self.slack:g} in place of 1"] * (self.slack != 1)
+        breaches += [f"δ = {self.delta:g}, which is not below 1/e"] * (self.delta >= 1 / e)
+        return [f"With {each}, the paper's guarantee does not apply." for each in breaches]
 
 
 class OracularCal(OracularEpical):
@@ -84,110 +166,4 @@ class OracularCal(OracularEpical):
 
     kind = "oracular-cal"
     title = "Oracular-CAL"
-    look = LineStyle.SPARE
     counts_abstentions = False
-
-
-class OracularLearner(StreamLearner):
-    def __init__(self, spec: OracularEpical, features: Features) -> None:
-        super().__init__(features, spec.stream_length)
-        self.spec = spec
-        name = choose_class(spec.title, spec.hypotheses, features)
-        self.hypotheses = finite_class(name, spec.grid or STEPS[name], features)
-        self.mistakes = np.zeros(self.hypotheses.size, dtype=np.intp)
-        self.abstentions = 0
-        self.classifier = Hypothesis(self.hypotheses, 0)
-        """The best hypothesis. In a tie it stays, or else the first one takes over."""
-        self.recent: tuple[Seen, ...] = ()
-
-    def eta(self, t: Floats) -> Floats:
-        size, delta = self.hypotheses.size, self.spec.delta
-        return 12 / t * np.log(32 * t * size * np.maximum(np.log(t), 1) / delta)
-
-    def terms(self, t: Floats) -> tuple[Floats, Floats, Floats]:
-        """The three terms of Δ_t, were nothing more asked until time t ≥ 1."""
-        spec, eta = self.spec, self.eta(t)
-        best_error = self.mistakes[self.classifier.index] / t
-        b = self.abstentions / t * spec.counts_abstentions
-        return (
-            spec.slack * C1 * np.sqrt(eta * best_error),
-            spec.slack * C2 * eta,
-            spec.slack * C2 * b,
-        )
-
-    def version_spaces(self, mistakes: Ints) -> Bools:
-        """V now and after each further item, from the mistakes (times, hypotheses) then."""
-        t = np.maximum(self.seen + np.arange(len(mistakes)), 1).astype(float)
-        regret = (mistakes - self.mistakes[self.classifier.index]) / t[:, None]
-        return np.asarray(regret <= np.sum(self.terms(t), axis=0)[:, None])
-
-    def to_skip(self, block: StreamBlock, offset: int) -> int | Pass:
-        # An imputed label is never a mistake of the best hypothesis, which therefore stays best.
-        # So V can be followed exactly through a block of skipped items at once.
-        for count in (1, _LOOK_AHEAD):
-            _, differs = self.against_best(block.points[offset : offset + count])
-            before_each = self.mistakes + np.cumsum(differs, axis=0) - differs
-            disputed = (self.version_spaces(before_each) & differs).any(axis=1)
-            if disputed.any():
-                return int(disputed.argmax())
-        return Pass(len(differs))
-
-    def let_pass(self, items: int) -> None:
-        for block, part in self.passing(items):
-            imputed, differs = self.against_best(block.points[part])
-            self.mistakes = self.mistakes + differs.sum(axis=0)
-            self.recent = remember(self.recent, block.items[part], imputed.tolist())
-
-    def learn(self, item: int, reply: Reply) -> None:
-        self.seen += 1
-        self.recent = remember(self.recent, [item], [reply], asked=True)
-        if reply is ABSTAIN:
-            self.abstentions += 1
-        else:
-            self._keep(item, reply)
-
-    def learn_late(self, item: int, label: int) -> None:
-        self.abstentions -= 1
-        self._keep(item, label)
-
-    def _keep(self, item: int, label: int) -> None:
-        says = self.hypotheses.margins(self.features.point(item)[None], slice(None))[0] > 0
-        self.mistakes = self.mistakes + (says != label)
-        if self.mistakes.min() < self.mistakes[self.classifier.index]:
-            self.classifier = Hypothesis(self.hypotheses, int(self.mistakes.argmin()))
-
-    def against_best(self, x: Floats) -> tuple[Ints, Bools]:
-        """The best hypothesis's labels, and where each hypothesis gives another."""
-        says = self.hypotheses.margins(x, slice(None)) > 0
-        best = says[:, self.classifier.index]
-        return best.astype(np.intp), says != best[:, None]
-
-    @property
-    def alive(self) -> Bools:
-        return self.version_spaces(self.mistakes[None])[0]
-
-    def layers(self, points: Points) -> Layers:
-        depth = self.hypotheses.disagreement(points.dense(), self.alive)
-        region = Disagreement(depth, "disagreement region D", is_exact=True)
-        score = finite_score(self.copy(), points, depth, (C1, C2))
-        return Layers(vote(depth, self.classifier.scores(points)), region, None, score)
-
-    def diagnostics(self) -> Diagnostics:
-        t = max(self.seen, 1)
-        noise, sampling, hidden = (float(term[0]) for term in self.terms(np.array([float(t)])))
-        terms = [Term("noise", "c₁√(η·err)", noise), Term("few items", "c₂η", sampling)]
-        if self.spec.counts_abstentions:
-            terms.append(Term("⊥", "c₂b", hidden))
-        errors, places = self.mistakes / t, self.hypotheses.places
-        cutoff = errors[self.classifier.index] + noise + sampling + hidden
-        return Diagnostics(
-            self.seen,
-            self.recent,
-            f"V keeps {np.count_nonzero(self.alive):,} of {self.hypotheses.size:,} hypotheses",
-            tuple(terms),
-            errors=None if places is None else Errors(places, errors, self.alive, cutoff),
-        )
-
-    @property
-    def nbytes(self) -> int:
-        return 1024 + self.mistakes.nbytes

@@ -6,7 +6,6 @@ from typing import Annotated
 from pydantic import Field
 
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.limits import MAX_KERNEL_ANSWERS, MAX_KERNEL_CELLS
 from balaf_gui.core.protocols import Learner
 from balaf_gui.core.spec import Advanced, DataFile
 from balaf_gui.learners.base import LearnerContext, LearnerSpec
@@ -28,21 +27,17 @@ class PoolSpec(LearnerSpec):
     def learner(self, context: LearnerContext) -> PoolLearner: ...
 
     def build(self, context: LearnerContext) -> Learner:
-        if self.revisits and context.is_person:
-            raise BalafError(
-                "a person tells of an epiphany through the tray, so there is none to notice.",
-                place=("revisits",),
-                fix=Fix("Do not ask again", ("revisits",), None),
-            )
         learner = self.learner(context)
         return Revisiting(learner, context) if self.revisits else learner
 
-    def most_queries(self, context: LearnerContext) -> int | None:
-        """A linear model takes its primal form once it has more answers than features."""
-        pool, model = context.features.pool(), context.model
-        most = min(MAX_KERNEL_ANSWERS, MAX_KERNEL_CELLS // len(pool))
-        are_linear = model.label_kernel(pool).is_linear and model.rate_kernel(pool).is_linear
-        return None if len(pool) <= most or (are_linear and pool.dimension < most) else most
+    def objection_to_a_person(self) -> BalafError | None:
+        if not self.revisits:
+            return None
+        return BalafError(
+            "a person tells of an epiphany through the tray, so there is none to notice.",
+            place=("revisits",),
+            fix=Fix("Do not ask again", ("revisits",), None),
+        )
 
 
 class BalafSpec(PoolSpec):

@@ -101,10 +101,6 @@ class Laplace(MapLogistic):
         gram = self._rows_at(self.pool).of(self.items, self.pool)[:, self.items]
         return [_cholesky(root * gram * root.T + np.eye(len(gram))) for root in roots]
 
-    @property
-    def nbytes(self) -> int:
-        return super().nbytes + 8 * self.unknowns.size * len(self.unknowns)
-
 
 def _cholesky(matrix: Floats) -> Floats:
     """The jitter is for features so large that the prior is lost in rounding."""

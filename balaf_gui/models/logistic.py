@@ -23,7 +23,6 @@ _FEW_POINTS = 400
 _MAX_ANCHORS = 2000
 _BOTH_SIDES = np.array([-1.0, 1.0])
 _CHUNK = 2048
-_MAX_REMEMBERED = 32
 
 
 def as_scores(logits: Floats) -> Floats:
@@ -127,9 +126,9 @@ class MapLogistic(Logistic):
             return Weights(self.unknowns).logits(points)
         return self._rows_at(points).combine(self.items, self.unknowns, points)
 
-    @property
-    def nbytes(self) -> int:
-        return self.items.nbytes + self.labels.nbytes + self.unknowns.nbytes
+    def kernel_rows(self, answers: int) -> int:
+        """Count the rows of the kernel that it keeps on the way to this many answers."""
+        return min(answers, self.pool.dimension + 1) if self.kernel.is_linear else answers
 
     def _rows_at(self, points: Points) -> KernelRows:
         if points not in self._rows:
@@ -137,20 +136,13 @@ class MapLogistic(Logistic):
         return self._rows[points]
 
 
-_fitted: WeakKeyDictionary[Points, dict[object, Logistic]] = WeakKeyDictionary()
-
-
 def fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logistic:
     """The MAP model given all these points, in memory that grows in step with their number.
 
     It is remembered for as long as the points live, so that trials on one pool fit it once.
     """
-    known, key = _fitted.setdefault(points, {}), (kernel, labels.tobytes(), classes)
-    if key not in known:
-        if len(known) >= _MAX_REMEMBERED:
-            known.clear()
-        known[key] = _fit_all(kernel, points, labels, classes)
-    return known[key]
+    key = kernel, labels.tobytes(), classes
+    return points.cache.get(key, lambda: _fit_all(kernel, points, labels, classes))
 
 
 def _fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logistic:

@@ -106,6 +106,5 @@ class Probit:
         )
         return weights @ rows, np.maximum(self.covariance.own(points) - (rows**2).sum(axis=0), 0)
 
-    @property
-    def nbytes(self) -> int:
-        return 2 * self.means.nbytes + 16 * len(self.answers)
+    def kernel_rows(self, answers: int) -> int:
+        return answers

@@ -9,6 +9,7 @@ from balaf_gui.core.spec import Spec, Symbol
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.laplace import Laplace
 from balaf_gui.models.logistic import MapLogistic
+from balaf_gui.models.prior import Replies, rate_prior
 
 
 class ModelSpec(Spec):
@@ -46,8 +47,16 @@ class ModelSpec(Spec):
         "means, and the maps show sampled boundaries and where r̃ is unsure.",
     )
 
+    def label_model(self, pool: Points, classes: int) -> MapLogistic:
+        """Return p before any label."""
+        return self._inference.prior(self.label_kernel(pool), pool, classes)
+
+    def rate_model(self, pool: Points, earlier: Replies | None = None) -> MapLogistic:
+        """Return r̃ before the first query of a run on this pool."""
+        return rate_prior(self.rate_kernel(pool), pool, earlier, self._inference)
+
     @property
-    def inference(self) -> type[MapLogistic]:
+    def _inference(self) -> type[MapLogistic]:
         return Laplace if self.posterior == "laplace" else MapLogistic
 
     def label_kernel(self, pool: Points) -> Kernel:

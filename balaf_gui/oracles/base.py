@@ -7,14 +7,13 @@ item of no class has no label to give, so every oracle abstains on it.
 from abc import abstractmethod
 from collections.abc import Collection, Sequence
 from typing import Annotated, ClassVar, NamedTuple, Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import Field
 
 from balaf_gui.core.arrays import Bools, Floats, Ints
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
-from balaf_gui.core.events import ABSTAIN, Query
+from balaf_gui.core.events import ABSTAIN, Ask, Query
 from balaf_gui.core.protocols import BlindSpot, Oracle, shallow_copy
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Kind, Slider
@@ -61,9 +60,6 @@ class BlockReplies(NamedTuple):
     owners: list[int]
 
 
-_JUDGED: WeakKeyDictionary[Items, tuple[object, BlockReplies]] = WeakKeyDictionary()
-
-
 class SimulatedOracle:
     def __init__(
         self,
@@ -78,29 +74,35 @@ class SimulatedOracle:
         self._seed = seed
         self._noise = noise
         self._rate = rate
-        self._verdicts = BlockReplies(0, [], [])
+        self._replies = BlockReplies(0, [], [])
         self._lifted: Collection[int] = ()
 
     def lift(self, spots: Collection[int]) -> None:
         """From now on it knows these blind spots."""
         self._lifted = {*self._lifted, *spots}
 
-    def answer(self, item: int) -> Query:
-        first, labels, owners = self._verdicts
+    def answer(self, question: Ask) -> Query:
+        item = question.item
+        if question.shown:
+            return Query(
+                item, ABSTAIN, question.labeller, self._show(question.shown), question.shown
+            )
+        first, labels, owners = self._replies
         if not 0 <= item - first < len(labels):
-            first, labels, owners = self._verdicts = self._judge(self._data.block_of(item))
+            first, labels, owners = self._replies = self._judge(self._data.block_of(item))
         label, owner = labels[item - first], owners[item - first]
         if label == NO_CLASS:
-            return Query(item, ABSTAIN)
+            return Query(item, ABSTAIN, question.labeller)
         if owner == OUTSIDE or owner in self._lifted:
-            return Query(item, label)
-        return self._in_blind_spot(item, label, owner)
+            return Query(item, label, question.labeller)
+        return self._in_blind_spot(question, label, owner)
 
-    def look_at(self, items: tuple[int, ...]) -> Query:
-        return Query(items[-1], ABSTAIN, shown=items)
+    def _in_blind_spot(self, question: Ask, label: int, spot: int) -> Query:
+        return Query(question.item, ABSTAIN, question.labeller)
 
-    def _in_blind_spot(self, item: int, label: int, spot: int) -> Query:
-        return Query(item, ABSTAIN)
+    def _show(self, items: tuple[int, ...]) -> int | None:
+        """Look at these items, and return the region on which they bring an epiphany, if any."""
+        return None
 
     def pattern(self) -> Bools:
         pool = self._data.pool
@@ -110,15 +112,13 @@ class SimulatedOracle:
         return shallow_copy(self)
 
     def _judge(self, block: Items) -> BlockReplies:
-        """Copies of an oracle, and oracles that differ only in β, share the verdicts on a block."""
-        key = (self.blind_spots, self._seed, self._noise, self._rate)
-        known = _JUDGED.get(block)
-        if known is None or known[0] != key:
-            verdicts = BlockReplies(
+        """Copies of an oracle, and oracles that differ only in β, share the replies to a block."""
+        return block.cache.get(
+            (tuple(self.blind_spots), self._seed, self._noise, self._rate),
+            lambda: BlockReplies(
                 block.first, self._labels(block).tolist(), self._owners(block).tolist()
-            )
-            known = _JUDGED[block] = key, verdicts
-        return known[1]
+            ),
+        )
 
     def _owners(self, items: Items) -> Ints:
         """The blind spot of each item. Where they overlap, the first listed owns it."""

@@ -25,7 +25,7 @@ class Column(SimulatedSpec):
                 fix=Fix("Skip unrelated items instead", ("kind",), "unrelated"),
             )
         marked = KeyedRandom(seed, "abstention").uniforms(len(data.pool)) < data.abstention
-        pool = weakref.ref(data.pool)  # Verdicts that name this region are cached on the pool.
+        pool = weakref.ref(data.pool)  # Replies that name this region are cached on the pool.
 
         def depth(items: Items) -> Floats:
             return np.where(marked, 1.0, -1.0) if items is pool() else np.full(len(items), -1.0)

@@ -65,7 +65,7 @@ class MarginBand:
         self.name = f"{spec.kind} items"
         self._direction = spec.direction
         pool = data.pool
-        self._pool = weakref.ref(pool)  # Verdicts that name this band are cached on the pool.
+        self._pool = weakref.ref(pool)  # Replies that name this band are cached on the pool.
         related = np.flatnonzero(pool.labels != NO_CLASS)
         kernel = ModelSpec(kernel=spec.kernel, prior_variance=0.5).label_kernel(pool.points)
         points = pool.points if len(related) == len(pool) else pool.points.take(related)

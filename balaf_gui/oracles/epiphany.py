@@ -14,7 +14,7 @@ from pydantic import Field
 
 from balaf_gui.core.arrays import Bools
 from balaf_gui.core.data import NO_CLASS, Dataset
-from balaf_gui.core.events import ABSTAIN, Query
+from balaf_gui.core.events import ABSTAIN, Ask, Query
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Slider, Symbol
 from balaf_gui.oracles.base import OUTSIDE, SimulatedOracle
@@ -67,8 +67,8 @@ class EpiphanyOracle(SimulatedOracle):
             len(tried or ()) + _wait(beta, luck.toss(k)) for k, tried in enumerate(self._tried)
         ]
 
-    def look_at(self, items: tuple[int, ...]) -> Query:
-        """Each shortens the wait in its region. A screenful brings at most one epiphany."""
+    def _show(self, items: tuple[int, ...]) -> int | None:
+        """Each item shortens the wait in its region. A screenful brings at most one epiphany."""
         self._waits = waits = list(self._waits)
         for item in items:
             block = self._data.block_of(item)
@@ -81,18 +81,18 @@ class EpiphanyOracle(SimulatedOracle):
                 waits[spot] -= self._glance
                 if len(tried) > waits[spot]:
                     self._tried[spot] = None
-                    return Query(items[-1], ABSTAIN, spot, items)
-        return super().look_at(items)
+                    return spot
+        return None
 
-    def _in_blind_spot(self, item: int, label: int, spot: int) -> Query:
-        tried = self._tried[spot]
+    def _in_blind_spot(self, question: Ask, label: int, spot: int) -> Query:
+        item, labeller, tried = question.item, question.labeller, self._tried[spot]
         if tried is None:
-            return Query(item, label)
+            return Query(item, label, labeller)
         if len(tried) + 1 > self._waits[spot] and item not in tried:
             self._tried[spot] = None
-            return Query(item, label, epiphany=spot)
+            return Query(item, label, labeller, epiphany=spot)
         tried.add(item)
-        return Query(item, ABSTAIN)
+        return Query(item, ABSTAIN, labeller)
 
     def pattern(self) -> Bools:
         return self._data.pool.labels == NO_CLASS if self._beta == 1 else super().pattern()

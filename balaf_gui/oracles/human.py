@@ -1,11 +1,11 @@
-"""A person in the oracle's seat."""
+"""A person as the oracle."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.events import Query, Reply
+from balaf_gui.core.events import Ask, Query, Reply
 from balaf_gui.oracles.base import OracleSpec
 
 
@@ -24,14 +24,13 @@ class Human(OracleSpec):
 class HumanOracle:
     """It repeats the answers that stand, so nobody is asked twice. Any other item has to wait."""
 
-    answers: Mapping[int, Reply]
+    answers: Mapping[str, Mapping[int, Reply]]
+    """These are the answers of each labeller."""
     blind_spots = ()
 
-    def answer(self, item: int) -> Query | None:
-        return Query(item, self.answers[item]) if item in self.answers else None
-
-    def look_at(self, items: tuple[int, ...]) -> None:
-        """No learner that shows screenfuls takes a person."""
+    def answer(self, question: Ask) -> Query | None:
+        reply = self.answers.get(question.labeller, {}).get(question.item)
+        return None if reply is None else Query(question.item, reply, question.labeller)
 
     def pattern(self) -> None:
         return None

@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -182,10 +181,6 @@ class Group(RegionSpec):
 REGIONS: Catalogue[RegionSpec] = Catalogue(Interval, Disc, Rectangle, Painted, Group)
 
 
-_BUILT: WeakKeyDictionary[Dataset, tuple[object, list[Region]]] = WeakKeyDictionary()
-"""The regions last built for each dataset. The settings of a sweep often repeat them."""
-
-
 class RegionalSpec(SimulatedSpec):
     """An oracle whose blind spots are listed in the scenario."""
 
@@ -197,14 +192,13 @@ class RegionalSpec(SimulatedSpec):
     )
 
     def blind_spots(self, data: Dataset) -> list[Region]:
-        known = _BUILT.get(data)
-        if known is None or known[0] != self.regions:
-            built = []
-            for index, region in enumerate(self.regions):
-                with inside("regions", index):
-                    built.append(region.build(data))
-            known = _BUILT[data] = self.regions, built
-        return known[1]
+        """The settings of a sweep often repeat the regions, so the data keeps them."""
+
+        def built(index: int) -> Region:
+            with inside("regions", index):
+                return self.regions[index].build(data)
+
+        return data.cache.get(self.regions, lambda: [*map(built, range(len(self.regions)))])
 
     def notices(self, data: Dataset) -> list[str]:
         empty = [spot.name for spot in self.blind_spots(data) if spot.depth(data.pool).max() < 0]

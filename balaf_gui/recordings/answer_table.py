@@ -1,12 +1,13 @@
 """From a recording's entries to the steps and answers that stand."""
 
 from bisect import bisect
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from typing import TypeAlias
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Query, Relabel, Reply, Step
-from balaf_gui.engine.replay import ReplayLog
+from balaf_gui.engine.replay import Answers, ReplayLog
 from balaf_gui.recordings.entries import ChangeEntry, Entry, QueryEntry, RelabelEntry, ScenarioEntry
 from balaf_gui.scenario.schema import Scenario
 
@@ -15,51 +16,66 @@ def _damaged(what: str) -> BalafError:
     return BalafError(f"the recording is damaged: {what}.")
 
 
-@dataclass
+Assignment: TypeAlias = tuple[str, int]
+"""A labeller and an item."""
+
+
 class AnswerTable:
     """The entries that stand, added up. A clock is an entry's place among them."""
 
-    scenario: Scenario
-    moves: list[list[tuple[int, QueryEntry]]]
-    replies: dict[int, str | None] = field(default_factory=dict)
-    seconds: dict[int, float] = field(default_factory=dict)
-    epiphanies: list[tuple[int, str, dict[int, str]]] = field(default_factory=list)
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        assert isinstance(entries[0], ScenarioEntry)
+        self.scenario, self._data = entries[0].document.scenario, entries[0].fingerprint
+        self.moves: list[list[tuple[int, QueryEntry]]] = [[] for _ in self.scenario.learners]
+        self.replies: dict[Assignment, str | None] = {}
+        self.seconds: dict[Assignment, float] = {}
+        self.epiphanies: list[tuple[int, RelabelEntry, dict[Assignment, str]]] = []
+        for clock, entry in enumerate(entries[1:]):
+            if isinstance(entry, ScenarioEntry):
+                self._switch(entry.document.scenario, entry.fingerprint)
+            elif isinstance(entry, QueryEntry):
+                self._ask(clock, entry)
+            elif isinstance(entry, RelabelEntry):
+                self._relabel(clock, entry)
+            elif isinstance(entry, ChangeEntry):
+                self._change((entry.labeller, entry.item), entry.answer)
 
-    def enter(self, clock: int, entry: Entry) -> None:
-        if isinstance(entry, ScenarioEntry):
-            self._switch(entry.document.scenario)
-        elif isinstance(entry, QueryEntry):
-            if entry.learner >= len(self.moves):
-                raise _damaged(f"it has no learner {entry.learner}")
-            self.moves[entry.learner].append((clock, entry))
-            if self.scenario.oracle.is_human and entry.item not in self.replies:
-                self.replies[entry.item] = entry.answer
-                self.seconds[entry.item] = entry.seconds or 0.0
-        elif isinstance(entry, RelabelEntry):
-            late = {item for _, _, labels in self.epiphanies for item in labels}
-            if any(
-                self.replies.get(item, "") is not None or item in late for item, _ in entry.answers
-            ):
-                raise _damaged("an epiphany labels an item that did not stand as ⊥")
-            self.epiphanies.append((clock, entry.name, dict(entry.answers)))
-        elif isinstance(entry, ChangeEntry):
-            self._change(entry.item, entry.answer)
+    def _ask(self, clock: int, entry: QueryEntry) -> None:
+        if entry.learner >= len(self.moves):
+            raise _damaged(f"it has no learner {entry.learner}")
+        self.moves[entry.learner].append((clock, entry))
+        card = entry.labeller, entry.item
+        if self.scenario.oracle.is_human and card not in self.replies:
+            self.replies[card], self.seconds[card] = entry.answer, entry.seconds or 0.0
 
-    def _change(self, item: int, answer: str | None) -> None:
-        if item not in self.replies:
-            raise _damaged(f"it changes an answer to item {item}, which was not asked")
-        labels = next((labels for _, _, labels in self.epiphanies if item in labels), None)
+    def _relabel(self, clock: int, entry: RelabelEntry) -> None:
+        labels = {(entry.labeller, item): name for item, name in entry.answers}
+        late = {card for _, _, earlier in self.epiphanies for card in earlier}
+        if any(self.replies.get(card, "") is not None or card in late for card in labels):
+            raise _damaged("an epiphany labels an item that did not stand as ⊥")
+        self.epiphanies.append((clock, entry, labels))
+
+    def _change(self, card: Assignment, answer: str | None) -> None:
+        if card not in self.replies:
+            raise _damaged(f"it changes an answer to item {card[1]}, which was not asked")
+        labels = next((labels for _, _, labels in self.epiphanies if card in labels), None)
         if labels is None:
-            self.replies[item] = answer
+            self.replies[card] = answer
         elif answer is None:
-            del labels[item]
+            del labels[card]
         else:
-            labels[item] = answer
+            labels[card] = answer
 
-    def _switch(self, new: Scenario) -> None:
-        """A learner that is still there keeps its queries. Any other starts to ask afresh."""
-        old, self.scenario = self.scenario, new
+    def _switch(self, new: Scenario, data: str) -> None:
+        """A learner that is still there keeps its queries. Any other starts to ask afresh.
+
+        So does one whose stream or whose given labels have changed with the data.
+        """
+        old, is_other_data, self.scenario, self._data = self.scenario, data != self._data, new, data
         same_world = (old.oracle, old.model, old.target) == (new.oracle, new.model, new.target)
+        same_start = old.given_labels == new.given_labels and not (
+            is_other_data and new.given_labels
+        )
         left = list(zip(old.learners, self.moves, strict=True))
         self.moves = []
         for learner in new.learners:
@@ -68,7 +84,8 @@ class AnswerTable:
                 for index, (other, _) in enumerate(left)
                 if other.model_copy(update={"name": learner.name}) == learner
             )
-            twin = next(twins, None) if same_world or new.oracle.is_human else None
+            goes_on = same_start and not (is_other_data and learner.reads_a_stream)
+            twin = next(twins, None) if goes_on and (same_world or new.oracle.is_human) else None
             self.moves.append([] if twin is None else left.pop(twin)[1])
 
     def replay(self, data: Dataset) -> ReplayLog:
@@ -80,36 +97,39 @@ class AnswerTable:
                 raise BalafError(f'the recording has the answer "{answer}", which is not a class.')
             return data.classes.index(answer)
 
-        if not data.is_generated and max(self.replies, default=0) >= len(data.pool):
-            raise _damaged(f"the pool has no item {max(self.replies)}")
-        regions = len(getattr(self.scenario.oracle, "regions", ()))
         epiphanies = [each for each in self.epiphanies if each[2]]
-        late = {item: (at, name) for at, _, labels in epiphanies for item, name in labels.items()}
+        late = {card: (at, name) for at, _, labels in epiphanies for card, name in labels.items()}
         logs = []
         for moves in self.moves:
             steps = []
             for clock, move in moves:
-                if move.epiphany is not None and move.epiphany >= regions:
-                    raise _damaged(f"its oracle has no region {move.epiphany}")
-                if max(move.shown, default=0) > (
-                    move.item if data.is_generated else len(data.pool) - 1
-                ):
-                    raise _damaged(f"item {max(move.shown)} cannot have been shown")
-                since, answer = late.get(move.item, (clock, None))
-                answer = answer if since < clock else self.replies.get(move.item, move.answer)
-                steps.append(
-                    Step(move.after, Query(move.item, reply(answer), move.epiphany, move.shown))
-                )
-            for number, (clock, _, labels) in enumerate(epiphanies):
+                self._check(move, data)
+                card = move.labeller, move.item
+                since, answer = late.get(card, (clock, None))
+                answer = answer if since < clock else self.replies.get(card, move.answer)
+                query = Query(move.item, reply(answer), move.labeller, move.epiphany, move.shown)
+                steps.append(Step(move.after, query))
+            for number, (clock, entry, labels) in enumerate(epiphanies):
                 before = bisect(moves, clock, key=lambda move: move[0])
-                items = [move.item for _, move in moves[:before] if move.item in labels]
-                if items:
-                    relabel = Relabel(number, tuple((item, label(labels[item])) for item in items))
-                    last = steps[before - 1]
+                cards = ((move.labeller, move.item) for _, move in moves[:before])
+                if own := tuple((card[1], label(labels[card])) for card in cards if card in labels):
+                    last, relabel = steps[before - 1], Relabel(number, own, entry.labeller)
                     steps[before - 1] = last._replace(relabels=(*last.relabels, relabel))
             logs.append(tuple(steps))
-        first = {item: reply(answer) for item, answer in self.replies.items()}
-        now = first | {item: label(name) for item, (_, name) in late.items()}
-        return ReplayLog(
-            tuple(logs), now, first, self.seconds, tuple(each[1] for each in epiphanies)
-        )
+        people: dict[str, tuple[dict[int, Reply], dict[int, Reply], dict[int, float]]] = {}
+        for card, answer in self.replies.items():
+            labeller, item = card
+            if not data.is_generated and item >= len(data.pool):
+                raise _damaged(f"the pool has no item {item}")
+            standing, first, seconds = people.setdefault(labeller, ({}, {}, {}))
+            first[item], seconds[item] = reply(answer), self.seconds[card]
+            standing[item] = label(late[card][1]) if card in late else first[item]
+        names = tuple(entry.name for _, entry, _ in epiphanies)
+        return ReplayLog(tuple(logs), {name: Answers(*own) for name, own in people.items()}, names)
+
+    def _check(self, move: QueryEntry, data: Dataset) -> None:
+        regions = len(getattr(self.scenario.oracle, "regions", ()))
+        if move.epiphany is not None and move.epiphany >= regions:
+            raise _damaged(f"its oracle has no region {move.epiphany}")
+        if max(move.shown, default=0) > (move.item if data.is_generated else len(data.pool) - 1):
+            raise _damaged(f"item {max(move.shown)} cannot have been shown")

@@ -21,6 +21,7 @@ from balaf_gui.explain.canvas import Canvas
 from balaf_gui.recordings import file
 from balaf_gui.recordings.cohort import Cohort, Student
 from balaf_gui.recordings.entries import RelabelEntry
+from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.build import build, build_data
 from balaf_gui.scenario.document import Document
@@ -69,7 +70,7 @@ def read_class(folder: Path, progress: Progress = silent) -> Classroom:
             left_out.append(LeftOut(shown, _reason(error, path)))
             continue
         originals[content] = shown
-        key = recording.setup.fingerprint, canvas.data.classes
+        key = fingerprint(canvas.data), canvas.data.classes
         cohorts.setdefault(key, (canvas, []))[1].append(student)
     found = [Cohort(canvas, tuple(students)) for canvas, students in cohorts.values()]
     found.sort(key=lambda cohort: -len(cohort.students))

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from balaf_gui.core.events import SOLE_LABELLER
 from balaf_gui.scenario.document import Document
 
 Item = Annotated[int, Field(ge=0, le=10**9)]
@@ -13,7 +14,19 @@ class RecordingLine(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
 
 
-class QueryEntry(RecordingLine):
+class ActionLine(RecordingLine):
+    labeller: str = Field(default=SOLE_LABELLER, max_length=200)
+    keys: tuple[tuple[Item, str], ...] = ()
+    """These are the content keys of items that were mentioned up to here, each given once."""
+
+    @property
+    def items(self) -> tuple[int, ...]:
+        if isinstance(self, RelabelEntry):
+            return tuple(item for item, _ in self.answers)
+        return (self.item,) if isinstance(self, QueryEntry | ChangeEntry) else ()
+
+
+class QueryEntry(ActionLine):
     event: Literal["query"] = "query"
     learner: int = Field(ge=0)
     item: Item
@@ -23,16 +36,16 @@ class QueryEntry(RecordingLine):
     epiphany: int | None = Field(default=None, ge=0)
     shown: tuple[Item, ...] = Field(default=(), max_length=200)
     seconds: float | None = Field(default=None, ge=0, le=1e9)
-    """How long a person took. None if nobody had to be asked."""
+    """A person took this long. It is None if nobody had to be asked."""
 
 
-class ChangeEntry(RecordingLine):
+class ChangeEntry(ActionLine):
     event: Literal["change"] = "change"
     item: Item
     answer: str | None
 
 
-class RelabelEntry(RecordingLine):
+class RelabelEntry(ActionLine):
     """A person's epiphany."""
 
     event: Literal["epiphany"] = "epiphany"
@@ -40,7 +53,7 @@ class RelabelEntry(RecordingLine):
     answers: tuple[tuple[Item, str], ...]
 
 
-class UndoEntry(RecordingLine):
+class UndoEntry(ActionLine):
     event: Literal["undo", "redo"]
 
 

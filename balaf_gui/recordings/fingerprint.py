@@ -1,35 +1,35 @@
 """A fingerprint of the data, the same on every machine."""
 
 import hashlib
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Dataset
 
-_known: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 _ODD = 0.3183098861837907
 """Keeps round numbers away from the edges at which values are rounded."""
 
 
 def fingerprint(data: Dataset) -> str:
     """Of the features and labels of the pool and the test set, in their order."""
-    if data not in _known:
-        digest = hashlib.sha256()
-        for items in (data.pool, data.test):
-            matrix = data.unscaled(items.points).matrix
-            parts = [np.array(matrix.shape), items.labels]
-            if items.points.is_sparse:
-                matrix = matrix if matrix.has_sorted_indices else matrix.sorted_indices()
-                parts += [matrix.indptr, matrix.indices]
-                matrix = matrix.data[:, None]
-            if matrix.size:
-                parts += _rounded(matrix)
-            for part in parts:
-                digest.update(np.ascontiguousarray(part, dtype="<i4").data)
-        _known[data] = digest.hexdigest()
-    return _known[data]
+    return data.cache.get("fingerprint", lambda: _digest(data))
+
+
+def _digest(data: Dataset) -> str:
+    digest = hashlib.sha256()
+    for items in (data.pool, data.test):
+        matrix = data.unscaled(items.points).matrix
+        parts = [np.array(matrix.shape), items.labels]
+        if items.points.is_sparse:
+            matrix = matrix if matrix.has_sorted_indices else matrix.sorted_indices()
+            parts += [matrix.indptr, matrix.indices]
+            matrix = matrix.data[:, None]
+        if matrix.size:
+            parts += _rounded(matrix)
+        for part in parts:
+            digest.update(np.ascontiguousarray(part, dtype="<i4").data)
+    return digest.hexdigest()
 
 
 def _rounded(matrix: Floats) -> list[Floats]:

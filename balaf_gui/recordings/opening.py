@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.progress import Progress, silent
+from balaf_gui.core.progress import Progress, part_of, silent
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.report import report
 from balaf_gui.engine.run import Run
@@ -51,14 +51,16 @@ def load(
     return Loaded(document, experiment, recording, replay)
 
 
-def finish(loaded: Loaded, path: Path) -> tuple[list[Run], list[dict[str, Any]]]:
-    """Each learner's run to its end, and its report."""
-    specs = loaded.document.scenario.learners
-    runs = [Run.of(loaded.experiment, index, loaded.replay) for index in range(len(specs))]
+def finish(
+    loaded: Loaded, path: Path, progress: Progress = silent
+) -> tuple[list[Run], list[dict[str, Any]]]:
+    """Take each learner's run to its end, and report on it."""
+    specs, runs, reports = loaded.document.scenario.learners, [], []
     with explained(path):
-        return runs, [
-            report(spec, run, run.finish()) for spec, run in zip(specs, runs, strict=True)
-        ]
+        for index, spec in enumerate(specs):
+            runs.append(run := Run.of(loaded.experiment, index, loaded.replay))
+            reports.append(report(spec, run, run.finish(part_of(progress, index, len(specs)))))
+    return runs, reports
 
 
 @contextmanager

@@ -20,6 +20,7 @@ from balaf_gui.core.files import answers_folder, why
 from balaf_gui.recordings import file, unfinished
 from balaf_gui.recordings.entries import Action, ScenarioEntry, UndoEntry
 from balaf_gui.recordings.fingerprint import fingerprint
+from balaf_gui.recordings.item_keys import with_keys
 from balaf_gui.recordings.journal import Journal, TakenError, save
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.document import Document
@@ -143,7 +144,8 @@ class Recorder:
         before = recording_file.recording.setup
         is_same = (before.document.scenario, before.fingerprint) == (document.scenario, setup[1])
         recording_file.recording = recording_file.recording.plus(
-            *([] if is_same else [setup]), *actions
+            *([] if is_same else [setup]),
+            *with_keys(recording_file.recording.entries, actions, data),
         )
         recording_file.write()
 

@@ -5,12 +5,12 @@ undo takes back the latest thing that the person did.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Reply, Step
+from balaf_gui.core.words import counted
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.run import Run
 from balaf_gui.recordings.answer_table import AnswerTable
@@ -23,12 +23,9 @@ from balaf_gui.recordings.entries import (
     UndoEntry,
 )
 from balaf_gui.recordings.fingerprint import fingerprint
+from balaf_gui.recordings.item_keys import renumbered
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.schema import Scenario
-
-
-class OtherDataError(BalafError):
-    """The data is not the one that was recorded."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +35,7 @@ class Recording:
 
     @classmethod
     def of(cls, document: Document, data: Dataset, runs: Sequence[Run] = ()) -> "Recording":
-        """Of a simulated oracle's runs, or of none yet."""
+        """Record a simulated oracle's runs, or none yet."""
         steps = ((learner, step) for learner, run in enumerate(runs) for step in run.log)
         return cls((ScenarioEntry(document, fingerprint(data)), *asked(steps, data)))
 
@@ -56,8 +53,8 @@ class Recording:
 
     @property
     def answers(self) -> int:
-        """How many items a person has answered."""
-        return len(self._answer_table.seconds)
+        """Count the questions that people have answered."""
+        return sum(isinstance(e, QueryEntry) and _is_by_hand(e) for e in self._standing[0])
 
     @property
     def can_undo(self) -> bool:
@@ -71,23 +68,24 @@ class Recording:
         return Recording(self.entries + entries)
 
     def fits(self, scenario: Scenario) -> bool:
-        """Whether that has the same items, as far as can be told without reading them."""
+        """Say whether that has the same items, as far as can be told without reading them."""
         return _items_of(scenario) == _items_of(self.document.scenario)
 
     def under(self, document: Document) -> "Recording":
-        """Going on with another scenario that it `fits`."""
+        """Go on with another scenario that it `fits`."""
         if document.scenario == self.document.scenario:
             return self
         return self.plus(self.setup._replace(document=document))
 
     def replay(self, data: Dataset) -> ReplayLog:
-        if fingerprint(data) != self.setup.fingerprint and not self.is_blank:
-            raise OtherDataError(
-                "the data has changed since this was recorded, so its answers would land on the "
-                "wrong items. Put back the data as it was.",
-                place=("dataset",),
-            )
-        return self._answer_table.replay(data)
+        """Answers follow their items into data that has changed, or are set aside and counted."""
+        entries, gone = renumbered(self._standing[0], self.entries, data)
+        now = self.setup._replace(fingerprint=fingerprint(data))
+        notice = (
+            f"The data has changed. Set aside: the answers about {counted(gone, 'item')} that the "
+            "pool no longer holds. They stay in the recording."
+        )
+        return replace(AnswerTable([*entries, now]).replay(data), notices=(notice,) * bool(gone))
 
     @cached_property
     def _standing(self) -> tuple[list[Entry], bool]:
@@ -106,21 +104,12 @@ class Recording:
                 kept[start:] = setups
         return kept, bool(undone)
 
-    @cached_property
-    def _answer_table(self) -> AnswerTable:
-        first, *rest = self._standing[0]
-        assert isinstance(first, ScenarioEntry)
-        scenario = first.document.scenario
-        table = AnswerTable(scenario, [[] for _ in scenario.learners])
-        for clock, entry in enumerate(rest):
-            table.enter(clock, entry)
-        return table
-
 
 def asked(steps: Iterable[tuple[int, Step]], data: Dataset) -> list[QueryEntry]:
     return [
         QueryEntry(
             learner=learner,
+            labeller=query.labeller,
             item=query.item,
             answer=name_of(query.reply, data),
             after=after,

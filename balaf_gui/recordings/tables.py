@@ -6,6 +6,7 @@ from balaf_gui.core.data import Card
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.files import write_csv
 from balaf_gui.explain.frames import points_of
+from balaf_gui.explain.learners import layers_of
 from balaf_gui.explain.session import Session
 
 
@@ -24,7 +25,7 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
     if query == len(history):  # With the answers that other learners got.
         replies = {**session.replay.answers, **replies}
     items = sorted({*range(len(data.pool)), *replies})
-    belief = history.learner_at(query).layers(points_of(data, items)).belief
+    belief = layers_of(history.learner_at(query), points_of(data, items)).belief
     rows = []
     for item, p, scores in zip(items, belief.probabilities, belief.scores, strict=True):
         reply, label = replies.get(item), int(scores.argmax())

@@ -8,10 +8,12 @@ import numpy as np
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.errors import BalafError, Fix, inside, nearest
+from balaf_gui.core.events import ABSTAIN, Ask, Given
 from balaf_gui.core.files import beside
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Learner, Oracle
 from balaf_gui.core.randomness import KeyedRandom
+from balaf_gui.core.words import counted
 from balaf_gui.datasets.base import Request
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.models.hypotheses import whole_class
@@ -19,6 +21,7 @@ from balaf_gui.models.logistic import Logistic, fit_all
 from balaf_gui.models.prior import Replies
 from balaf_gui.oracles.base import SimulatedSpec
 from balaf_gui.oracles.epiphany import Epiphany
+from balaf_gui.scenario.memory import require_room
 from balaf_gui.scenario.prior_file import load_prior
 from balaf_gui.scenario.schema import Scenario
 
@@ -31,6 +34,7 @@ class Experiment:
     data: Dataset
     oracle: Oracle
     learners: tuple[Learner, ...]
+    given: Given
 
     def notices(self) -> list[str]:
         """What is unusual here, in words. It runs all the same."""
@@ -78,25 +82,39 @@ def build(scenario: Scenario, data: Dataset, folder: Path = Path()) -> Experimen
         with inside("learners", index):
             rates = _known_rates(scenario, data, oracle) if spec.knows_abstention else None
             earlier = _earlier(beside(folder, spec.prior_file), data) if spec.prior_file else None
-            context = LearnerContext(
-                data.features,
-                scenario.model,
-                scenario.seed,
-                rates,
-                earlier,
-                scenario.oracle.is_human,
-            )
+            if scenario.oracle.is_human and (objection := spec.objection_to_a_person()):
+                raise objection
+            context = LearnerContext(data.features, scenario.model, scenario.seed, rates, earlier)
             learners.append(spec.build(context))
             if spec.fork and (fault := _fork_fault(scenario, index, data, oracle)):
                 raise BalafError(fault, place=("fork",), fix=Fix("Remove the fork", (), None))
-        if (most := spec.most_queries(context)) and scenario.budget > most:
-            raise BalafError(
-                f"{spec.title} can make at most {most:,} queries in a pool of {len(data.pool):,} "
-                "with this model. Lower the budget, or use a linear model with few features.",
-                place=("budget",),
-                fix=Fix(f"Set the budget to {most:,}", ("budget",), most),
-            )
-    return Experiment(scenario, data, oracle, tuple(learners))
+    require_room(learners, data, scenario.budget, scenario.given_labels * len(data.classes))
+    return Experiment(scenario, data, oracle, tuple(learners), _given(scenario, data, oracle))
+
+
+def _given(scenario: Scenario, data: Dataset, oracle: Oracle) -> Given:
+    """Draw items of each class among those that the oracle labels. For a person, any will do."""
+    if not (count := scenario.given_labels):
+        return Given(())
+    order = KeyedRandom(scenario.seed, "given labels").shuffled(np.arange(len(data.pool)))
+    skips, truth = oracle.pattern(), data.pool.labels
+    found: list[list[int]] = [[] for _ in data.classes]
+    for item in order[(truth[order] != NO_CLASS) & (True if skips is None else ~skips[order])]:
+        query = oracle.copy().answer(Ask(int(item)))
+        label = int(truth[item]) if query is None else query.reply
+        if label is not ABSTAIN and len(found[label]) < count:
+            found[label].append(int(item))
+            if all(len(items) == count for items in found):
+                return Given(
+                    tuple((found[y][k], y) for k in range(count) for y in range(len(found)))
+                )
+    fewest, name = min(zip(map(len, found), data.classes, strict=True))
+    cause = f'the oracle labels only {counted(fewest, "item")} of the pool as "{name}".'
+    raise BalafError(
+        cause if data.has_labels else "the data has no labels to give.",
+        place=("given_labels",),
+        fix=Fix(f"Give {fewest} of each class", ("given_labels",), fewest),
+    )
 
 
 def _fork_fault(scenario: Scenario, index: int, data: Dataset, oracle: Oracle) -> str | None:

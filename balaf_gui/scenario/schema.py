@@ -5,7 +5,6 @@ from typing import Annotated, Any, Final, Literal
 from pydantic import Field
 
 from balaf_gui.core.errors import Place
-from balaf_gui.core.layers import LineStyle
 from balaf_gui.core.spec import Advanced, Spec, Symbol
 from balaf_gui.core.words import distinct
 from balaf_gui.datasets import DATASETS
@@ -17,7 +16,7 @@ from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.base import OracleSpec
 
 FORMAT: Final = 1
-MAX_LEARNERS: Final = len(LineStyle)
+MAX_LEARNERS: Final = 8
 
 
 Axes = dict[str, Annotated[tuple[Any, ...], Field(min_length=1)]]
@@ -131,6 +130,14 @@ class Scenario(Spec):
         title="Budget",
         description="The most queries that each learner may make. ⊥ spends budget too.",
     )
+    given_labels: int = Field(
+        default=0,
+        ge=0,
+        le=100,
+        title="Given labels",
+        description="This many items of each class, among those that the oracle answers, are "
+        "labelled before the first query. They are the same for all learners, and spend no budget.",
+    )
     dataset: Annotated[DatasetSpec, DATASETS]
     oracle: Annotated[OracleSpec, ORACLES]
     model: ModelSpec = Field(default_factory=ModelSpec)
@@ -160,13 +167,3 @@ class Scenario(Spec):
     def names(self) -> list[str]:
         """The same for tables and commands."""
         return distinct([learner.output_name for learner in self.learners])
-
-    @property
-    def line_styles(self) -> list[LineStyle]:
-        """Each learner has its kind's, unless an earlier one has that. Then it takes a free one."""
-        own = [learner.look for learner in self.learners]
-        free = (style for style in reversed(LineStyle) if style not in own)
-        return [
-            next(free) if style is None or style in own[:index] else style
-            for index, style in enumerate(own)
-        ]

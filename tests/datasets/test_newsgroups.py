@@ -7,6 +7,7 @@ from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.progress import Cancelled, silent
 from balaf_gui.datasets import newsgroups_corpus
+from balaf_gui.explain.learners import layers_of
 from tests.helpers import experiment, finished, reference_probabilities
 from tests.newsgroups_mock import archive, posts, served
 
@@ -105,7 +106,7 @@ def test_the_real_posts_stay_sparse_and_the_fit_is_exact(needs_download):
     assert (pool.is_sparse, pool.matrix.shape, len(made.data.test)) == (True, (1322, 61_822), 795)
     assert not any("@" in "".join(made.data.card(item)[:2]) for item in range(1322))
     (run,) = finished(made)
-    layers = run.learner.layers(pool)
+    layers = layers_of(run.learner, pool)
     items, replies = zip(
         *((q.item, q.reply) for q in run.queries if q.reply is not ABSTAIN), strict=True
     )

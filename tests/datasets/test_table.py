@@ -8,7 +8,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler, normalize
 
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.events import ABSTAIN, Ask
 from balaf_gui.core.progress import Cancelled
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.table import Table
@@ -40,7 +40,14 @@ def load(folder, content, oracle="unrelated", test=TEST, seed=0, **keys):
 def test_items_are_the_data_rows_in_order(tmp_path):
     made = load(tmp_path, f"A title\n\n{CLEAN}", standardize=False)
     assert made.data.pool.points.matrix.T.tolist() == [[1, -3.5, 5, 7, 2, 0], [2, 4, 60, 8, 1, 9]]
-    assert [made.oracle.answer(item).reply for item in range(6)] == [0, 1, ABSTAIN, ABSTAIN, 0, 1]
+    assert [made.oracle.answer(Ask(item)).reply for item in range(6)] == [
+        0,
+        1,
+        ABSTAIN,
+        ABSTAIN,
+        0,
+        1,
+    ]
     assert made.data.test.points.matrix.tolist() == [[1, 2], [1, 9]]
     assert made.data.card(1) == ("Line 5 of t.csv", "", None, (("a", "-3.5"), ("b", "4")))
 
@@ -143,7 +150,7 @@ def test_a_column_says_where_the_oracle_abstains(tmp_path):
     marks = ["yes", "No", "TRUE", "", "1", "0", *["25%", "0.25"] * 200]
     rows = "".join(f"{n % 7},{('NA', 'None')[n % 2]},{mark}\n" for n, mark in enumerate(marks))
     made = load(tmp_path, f"a,kind,abstain\n{rows}", "column")
-    said = [made.oracle.answer(item).reply is ABSTAIN for item in range(len(marks))]
+    said = [made.oracle.answer(Ask(item)).reply is ABSTAIN for item in range(len(marks))]
     assert said[:6] == [True, False] * 3
     assert np.mean(said[6:]) == pytest.approx(0.25, abs=0.06)
     assert said == made.oracle.pattern().tolist()

@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.events import Ask
 from balaf_gui.models.policies import REPLIES
 from balaf_gui.scenario.starters import switch_kind
 from tests.helpers import built, experiment, from_gallery, scenario
@@ -13,7 +14,7 @@ def test_over_many_seeds_the_oracle_replies_as_the_priors_say():
     made = from_gallery("20").scenario
     oracles = [built(made.model_copy(update={"seed": seed})).oracle for seed in range(1000)]
     for item, chances in enumerate(made.dataset.prior.chances):
-        counts = Counter(oracle.answer(item).reply for oracle in oracles)
+        counts = Counter(oracle.answer(Ask(item)).reply for oracle in oracles)
         assert [counts[reply] / 1000 for reply in REPLIES] == pytest.approx(chances, abs=0.05)
 
 

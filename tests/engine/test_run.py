@@ -5,6 +5,7 @@ from balaf_gui.core.events import Query
 from balaf_gui.engine.history import History
 from balaf_gui.engine.metrics import auac
 from balaf_gui.engine.run import WAITING, Run
+from balaf_gui.explain.learners import layers_of
 from balaf_gui.learners import LEARNERS
 from tests.helpers import LINE, MOONS, epiphany, experiment, finished, wasted
 
@@ -64,7 +65,8 @@ def test_an_oracle_that_has_not_answered_makes_the_step_wait():
     run, answers = Run.of(experiment(), 0), {}
 
     class Person:
-        answer = staticmethod(answers.get)
+        def answer(self, question):
+            return answers.get(question.item)
 
     run.oracle = Person()
     assert run.finish() == run.step() == WAITING
@@ -83,7 +85,7 @@ def test_a_thinned_history_gives_back_every_past_exactly(kind):
         history.extend(45)
     assert len(thin._checkpoints) < len(full._checkpoints) / 4
     for query in np.random.default_rng(0).permutation(len(full) + 1):
-        expected, found = (history.learner_at(query).layers(points) for history in (full, thin))
+        expected, found = (layers_of(history.learner_at(query), points) for history in (full, thin))
         assert np.array_equal(found.belief.scores, expected.belief.scores)
         assert np.array_equal(found.score.values, expected.score.values)
     assert thin.run.events == full.run.events

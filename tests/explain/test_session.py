@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from balaf_gui.core.events import ABSTAIN
-from balaf_gui.core.layers import RateSource
 from balaf_gui.explain.canvas import Canvas
+from balaf_gui.explain.layers import RateSource
 from balaf_gui.explain.narration import sentence
 from balaf_gui.explain.session import Session, View
 from tests.helpers import LINE, MOONS, epiphany, experiment, finished, reference_probabilities

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from balaf_gui.core.events import ABSTAIN
-from balaf_gui.core.layers import Phase, Score
 from balaf_gui.explain import canvas
 from balaf_gui.explain.arithmetic import number
 from balaf_gui.explain.canvas import Canvas
+from balaf_gui.explain.layers import Phase, Score
+from balaf_gui.explain.learners import layers_of
 from balaf_gui.explain.session import Session, View
 from balaf_gui.explain.why import explain, phase_sentence
 from balaf_gui.learners import LEARNERS
-from balaf_gui.learners.pool import PoolLearner
 from tests.helpers import LINE, MOONS, built, epiphany, experiment, from_gallery
 
 PLANE = {"kind": "plane", "unrelated_fraction": 0, "pool_size": 120}
@@ -94,7 +94,7 @@ def test_an_item_of_the_stream_that_was_asked_passes_the_test_shown(kind):
         snapshot = session.snapshot(View(query))
         score = explain(snapshot, 0).cases[0].equations[-1]
         assert by_hand(score.worked or score.value) == 1
-    assert session.histories[0].run.learner.seen > snapshot.query  # Some went by.
+    assert session.histories[0].run.seen > snapshot.query  # Some went by.
 
 
 @pytest.mark.parametrize("kind", ["balaf-average", "balaf-worst", "gibbs"])
@@ -105,7 +105,7 @@ def test_the_runner_up_is_what_it_asks_without_the_chosen_item(kind, monkeypatch
         chosen, second = explain(session.snapshot(View(query)), 0).cases
         twin = session.histories[0].learner_at(query - 1).copy()
         assert twin.propose().item == chosen.item
-        twin.unasked = twin.unasked[twin.unasked != chosen.item]
+        twin.unlabelled = twin.unlabelled[twin.unlabelled != chosen.item]
         assert twin.propose().item == second.item
 
 
@@ -126,13 +126,12 @@ def test_the_last_item_of_a_pool_has_no_runner_up():
 
 def test_a_learner_that_supplies_nothing_still_has_an_explanation(monkeypatch):
     expected = explain(running("balaf-worst").snapshot(View(9)), 0)
-    full = PoolLearner.layers
 
-    def bare(self, points):
-        own = full(self, points)
-        return replace(own, score=Score(own.score.values, "my score", *self.limits))
+    def bare(learner, points):
+        own = layers_of(learner, points)
+        return replace(own, score=Score(own.score.values, "my score", 1.0, 1 / 3))
 
-    monkeypatch.setattr(PoolLearner, "layers", bare)
+    monkeypatch.setattr("balaf_gui.explain.frames.layers_of", bare)
     why = explain(running("balaf-worst").snapshot(View(9)), 0, Phase.UPDATE)
     assert [case.item for case in why.cases] == [case.item for case in expected.cases]
     assert [line.symbol for line in why.cases[0].equations] == ["r̃", "p", "score"]

@@ -6,9 +6,14 @@ import numpy as np
 import pytest
 
 from balaf_gui.core.arrays import Points
-from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.events import ABSTAIN, Ask
+from balaf_gui.core.progress import silent
 from balaf_gui.engine.history import History
 from balaf_gui.engine.run import Run
+from balaf_gui.explain.canvas import Canvas
+from balaf_gui.explain.frames import FrameBuilder
+from balaf_gui.explain.learners import diagnostics_of, layers_of
+from balaf_gui.models.kernels import Kernel
 from tests.helpers import LINE, epiphany, experiment, finished
 
 C1, C2 = 4, 2 * sqrt(6) + 9
@@ -32,7 +37,7 @@ def algorithm_2(made, predict, size, slack, with_b, length):
         says = predict(made.data.position(t - 1))
         label = says[best]
         if len(set(says[alive])) > 1:
-            asked.append(query := oracle.answer(t - 1))
+            asked.append(query := oracle.answer(Ask(t - 1)))
             label = query.reply
         if label is ABSTAIN:
             abstentions += 1
@@ -58,7 +63,7 @@ def test_it_is_algorithm_2(kind, hypotheses):
     }
     made = experiment(DATA[hypotheses], TWO_REGIONS, [learner], budget=10_000, seed=1)
     (run,) = finished(made)
-    grid, own = np.linspace(0, 1, 11), run.learner.hypotheses
+    grid, own = np.linspace(0, 1, 11), run.learner.H
     predict = {
         "thresholds": lambda x: x[0] >= grid,
         "intervals": lambda x: np.array([a <= x[0] <= b for a in grid for b in grid if a <= b]),
@@ -70,8 +75,8 @@ def test_it_is_algorithm_2(kind, hypotheses):
     assert run.queries == asked
     assert 20 < len(asked) < 1000
     assert (run.seen, run.stop.kind, run.learner.classifier.index) == (1500, "exhausted", best)
-    assert np.array_equal(run.learner.alive, alive)
-    assert sum(term.value for term in run.learner.diagnostics().terms) == pytest.approx(delta)
+    assert np.array_equal(run.learner.V, alive)
+    assert sum(term.value for term in diagnostics_of(run.learner).terms) == pytest.approx(delta)
     assert run.accuracies[-1] > 0.85
 
 
@@ -83,7 +88,7 @@ def test_the_drawn_region_agrees_with_brute_force(hypotheses):
         [{"kind": "oracular-epical", "hypotheses": hypotheses, "grid": 9}],
     )
     own, x, rng = (
-        made.learners[0].hypotheses,
+        made.learners[0].H,
         made.data.pool.points.matrix,
         np.random.default_rng(0),
     )
@@ -115,7 +120,7 @@ def test_a_small_slack_asks_little_keeps_the_truth_and_says_that_it_has_no_guara
             LINE, {"kind": "perfect", "noise": 0.1}, [learner], budget=1000, seed=seed
         )
         (run,) = finished(made)
-        assert run.learner.alive[50]
+        assert run.learner.V[50]
         counts.append(len(run.queries))
     # The cut-off is about 10.5 mistakes, and a threshold at distance d gains 0.8 d an item. So D
     # is min(1, 26/t) wide, less one step of the grid.
@@ -136,7 +141,7 @@ def online_by_hand(made, order, active, slack):
         limit = slack * (0.005 * (C1 * sqrt(wrong * log(t)) + C2 * log(t)) + 0.02 * abstentions)
         if active and t > 3 and {0, 1} <= {query.reply for query in asked} and flipping > limit:
             continue
-        asked.append(query := oracle.answer(item))
+        asked.append(query := oracle.answer(Ask(item)))
         if query.reply is ABSTAIN:
             abstentions += 1
             continue
@@ -182,10 +187,14 @@ def test_what_is_shown_is_what_was_done(learner):
     for count, query in enumerate(run.queries, 1):
         point = Points(run.data.position(query.item)[None])
         if count % 10 == 0:
-            assert history.learner_asking(count).layers(point).disagreement.depth[0] > 0
-    recent = history.learner_at(len(history)).diagnostics().recent
+            assert layers_of(history.learner_asking(count), point).disagreement.depth[0] > 0
+    builder = FrameBuilder(history, Canvas.of(run.data), Kernel(1.0))
+    count = len(history) - 1
+    recent = builder.frame(count, silent, with_picture=True).picture.diagnostics.recent
     replies = {query.item: query.reply for query in run.queries}
-    assert [item for item, _, _ in recent] == list(range(recent[0][0], run.queries[-1].item + 1))
+    assert [item for item, _, _ in recent] == list(
+        range(recent[0][0], run.queries[count - 1].item + 1)
+    )
     assert all(
         asked == (item in replies) and reply == replies.get(item, reply)
         for item, reply, asked in recent

@@ -56,7 +56,7 @@ def test_only_an_item_that_got_no_label_is_asked_again_and_only_once(kind):
 @pytest.mark.slow
 def test_without_an_epiphany_no_abstention_is_discounted():
     for run in trials_of(from_gallery("24").with_settings(["oracle.beta=0"]).scenario, 5)[1].runs:
-        rates = run.learner.learner.abstention
+        rates = run.learner.learner.rate_model()
         refused = {query.item for query in run.queries if query.reply is ABSTAIN}
         assert sorted(rates.items[rates.labels == 1]) == sorted(refused)
 
@@ -87,7 +87,7 @@ def test_a_screenful_is_told_apart_from_a_question():
     assert "showed a screenful of 20 items" in sentence(snapshot, 1)
     assert count - 1 not in snapshot.frames[1].by_reply[ABSTAIN]
     low, high = snapshot.frames[1].picture.funnel[-1][0]
-    assert all(low < x < high for x in snapshot.frames[1].screenfuls[count - 1][:, 0])
+    assert all(low < x < high for x in snapshot.frames[1].shown[count - 1][:, 0])
 
 
 @pytest.mark.parametrize("prefix", ["22", "23", "24", "25"])

@@ -3,6 +3,7 @@ import pytest
 
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.engine.run import Run
+from balaf_gui.explain.learners import layers_of
 from tests.helpers import MOONS, experiment, finished, reference_probabilities
 
 FORMULAS = {
@@ -81,9 +82,9 @@ def test_the_first_tie_is_broken_evenly_by_the_seed(kind):
 def test_abstention_changes_only_the_abstention_model():
     made = experiment()
     learner, points = made.learners[0].copy(), made.data.pool.points
-    before = learner.layers(points)
+    before = layers_of(learner, points)
     learner.learn(3, ABSTAIN)
-    after = learner.layers(points)
+    after = layers_of(learner, points)
     assert np.array_equal(after.belief.probabilities, before.belief.probabilities)
     assert after.abstention.rate[3] > before.abstention.rate[3] == 0.5
 
@@ -94,8 +95,8 @@ def test_no_false_certainty_before_a_class_first_appears_at_the_eleventh_answer(
     run, pool = Run.of(made, 0), made.data.pool
 
     class LateClass:
-        def answer(self, item):
-            query = made.oracle.answer(item)
+        def answer(self, question):
+            query = made.oracle.answer(question)
             return (
                 query._replace(reply=int(len(run.queries) == 10))
                 if len(run.queries) < 11
@@ -105,8 +106,10 @@ def test_no_false_certainty_before_a_class_first_appears_at_the_eleventh_answer(
     run.oracle = LateClass()
     for _ in range(10):
         run.step()
-        p = run.learner.layers(pool.points).belief.probabilities
+        p = layers_of(run.learner, pool.points).belief.probabilities
         assert p[:, 1].min() > 0.001
     eleventh = run.step().item
-    assert run.learner.layers(pool.points).belief.probabilities[eleventh, 1] > 2 * p[eleventh, 1]
+    assert (
+        layers_of(run.learner, pool.points).belief.probabilities[eleventh, 1] > 2 * p[eleventh, 1]
+    )
     assert run.finish().kind == "budget"

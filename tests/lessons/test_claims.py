@@ -9,6 +9,7 @@ from scipy import stats
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.debrief import debrief
+from balaf_gui.explain.learners import layers_of
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
 from balaf_gui.lessons.lesson import Lesson, lessons
@@ -74,7 +75,7 @@ def last_accuracy(run):
 
 
 def rates(run):
-    return run.learner.layers(run.data.pool.points).abstention.rate
+    return layers_of(run.learner, run.data.pool.points).abstention.rate
 
 
 def labels_cost_money(many):
@@ -231,7 +232,7 @@ def one_wrong_label(many):
 
 
 def keep_the_nearly_best(many):
-    assert many(20)[0].mean(lambda run: run.learner.alive[50]) == 1
+    assert many(20)[0].mean(lambda run: run.learner.V[50]) == 1
 
 
 def labelling_for_itself(many):
@@ -249,8 +250,8 @@ def the_fine_print(many):
 
 def why_counts_the(many):
     epical, cal = many(16)
-    assert epical.mean(lambda run: run.learner.alive[30] and last_accuracy(run) > 0.78) > 0.8
-    assert cal.mean(lambda run: last_accuracy(run) < 0.55 and not run.learner.alive[30]) > 0.5
+    assert epical.mean(lambda run: run.learner.V[30] and last_accuracy(run) > 0.78) > 0.8
+    assert cal.mean(lambda run: last_accuracy(run) < 0.55 and not run.learner.V[30]) > 0.5
     assert last_accuracy(cal.runs[0]) < 0.55 < 0.78 < last_accuracy(epical.runs[0])
 
 
@@ -323,7 +324,7 @@ def how_loose_is_the_bound(many):
 
 def really_bayesian(many):
     for run in many(5)[0].runs:
-        draws = run.learner.layers(run.data.pool.points).belief.draws.argmax(axis=2)
+        draws = layers_of(run.learner, run.data.pool.points).belief.draws.argmax(axis=2)
         spread, is_stray = draws.std(axis=0), run.data.pool.labels < 0
         assert spread[~is_stray].mean() < 0.6 * spread[is_stray].mean()
 

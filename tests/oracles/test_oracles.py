@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.events import ABSTAIN, Ask
 from tests.helpers import LINE, MOONS, epiphany, experiment, reference_probabilities
 
 BIG_PLANE = {"kind": "plane", "shape": "three-classes", "pool_size": 6000}
@@ -10,7 +10,7 @@ BIG_PLANE = {"kind": "plane", "shape": "three-classes", "pool_size": 6000}
 
 def replies(made, oracle=None):
     oracle = oracle or made.oracle.copy()
-    return [oracle.answer(item) for item in range(len(made.data.pool))]
+    return [oracle.answer(Ask(item)) for item in range(len(made.data.pool))]
 
 
 def abstained(made):
@@ -41,7 +41,7 @@ def test_difficulty_follows_the_margins_of_an_independent_fit(kind, dataset):
 def test_difficulty_holds_its_share_beyond_the_pool():
     oracle = experiment(LINE, {"kind": "hard", "fraction": 0.3}).oracle
     assert np.mean(
-        [oracle.answer(item).reply is ABSTAIN for item in range(400, 4400)]
+        [oracle.answer(Ask(item)).reply is ABSTAIN for item in range(400, 4400)]
     ) == pytest.approx(0.3, abs=0.06)
 
 
@@ -71,7 +71,7 @@ def test_noise_goes_evenly_to_the_other_classes_and_is_fixed_for_an_item():
     made = experiment(BIG_PLANE, {"kind": "perfect", "noise": 0.2})
     shifts = (np.array([query.reply for query in replies(made)]) - made.data.pool.labels) % 3
     assert np.bincount(shifts) / len(shifts) == pytest.approx([0.8, 0.1, 0.1], abs=0.02)
-    assert made.oracle.copy().answer(5000) == replies(made)[5000]
+    assert made.oracle.copy().answer(Ask(5000)) == replies(made)[5000]
 
 
 def test_each_group_has_its_own_lasting_epiphany():
@@ -91,7 +91,7 @@ def test_each_group_has_its_own_lasting_epiphany():
 def test_asking_again_gives_no_new_chance():
     for seed in range(20):
         oracle = experiment(LINE, epiphany(0.5, 0, 1), seed=seed).oracle
-        assert len({oracle.answer(0).reply for _ in range(30)}) == 1
+        assert len({oracle.answer(Ask(0)).reply for _ in range(30)}) == 1
 
 
 def test_the_first_listed_region_owns_an_overlap():

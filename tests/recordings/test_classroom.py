@@ -47,7 +47,7 @@ def hand_in(path, habit, count=8, epiphany="", **scenario):
         run.follow(recording.replay(data).log(0), recording.replay(data))
         while not isinstance(run.step(), Stop):
             pass
-        item = run.waiting_for
+        item = run.questions[0].item
         first[item] = None if turn == 1 else luck.choice([*data.classes, None][: 2 + bool(turn)])
         asked = QueryEntry(
             learner=0, item=item, answer=first[item], after=run.passed_since, seconds=turn + 1.0

@@ -62,7 +62,7 @@ def test_a_simulated_run_replays_whole_or_in_part(run, tmp_path, prefix):
 
 def test_a_replay_does_not_choose_again(run, tmp_path, monkeypatch):
     live = run(from_gallery("01").path, "--out", tmp_path / "r.balaf")
-    monkeypatch.setattr(PoolLearner, "propose", lambda learner: None)
+    monkeypatch.setattr(PoolLearner, "propose", lambda *_: None)
     assert run(tmp_path / "r.balaf") == live
 
 

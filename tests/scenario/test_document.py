@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.layers import LineStyle
 from balaf_gui.engine.report import event
+from balaf_gui.explain.styles import LineStyle, line_styles
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import blank
 from tests.helpers import FORMATS, built, finished
@@ -216,11 +216,11 @@ def test_text_that_looks_like_a_table_survives_an_edit():
 def test_a_learner_has_one_look_in_every_scenario_and_no_two_share_one():
     kinds = ["passive", "balaf-average", "by-hand", "balaf-average", "oracular-cal", "gibbs"]
     scenario = blank().edited([(("learners",), [{"kind": kind} for kind in kinds])]).scenario
-    line_styles = scenario.line_styles
-    assert (*line_styles[:2], *line_styles[4:]) == (
+    styles = line_styles(scenario)
+    assert (*styles[:2], *styles[4:]) == (
         LineStyle.PASSIVE,
         LineStyle.BALAF,
         LineStyle.SPARE,
         LineStyle.GIBBS,
     )
-    assert len(set(line_styles)) == len(kinds)
+    assert len(set(styles)) == len(kinds)

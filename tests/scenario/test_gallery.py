@@ -9,6 +9,7 @@ from scipy import stats
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.engine.metrics import auac
 from balaf_gui.explain.debrief import debrief
+from balaf_gui.explain.learners import layers_of
 from balaf_gui.models.policies import GUARANTEE, Objective, greedy, optimal, ratio
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
@@ -91,7 +92,7 @@ def test_08_balaf_and_an_epiphany():
     assert stats.ttest_rel(*final, alternative="greater").pvalue < 0.01
 
     def rate_at_old_abstentions(run):
-        rate = run.learner.layers(run.data.pool.points).abstention.rate
+        rate = layers_of(run.learner, run.data.pool.points).abstention.rate
         return rate[[query.item for query in run.queries if query.reply is ABSTAIN]]
 
     lifted = [run for run in balaf.runs if any(query.epiphany == 0 for query in run.queries)]
@@ -131,7 +132,7 @@ def test_12_rectangle():
 @pytest.mark.slow
 def test_13_noisy_line():
     (learner,) = trials("13")
-    assert learner.mean(lambda run: run.learner.alive[50]) == 1
+    assert learner.mean(lambda run: run.learner.V[50]) == 1
 
     def asked_between(start, end):
         return learner.mean(lambda run: sum(start <= query.item < end for query in run.queries))
@@ -142,9 +143,9 @@ def test_13_noisy_line():
 @pytest.mark.slow
 def test_14_why_count_abstentions():
     epical, cal = trials("14", 16)
-    assert epical.mean(lambda run: run.learner.alive[30]) == 1
+    assert epical.mean(lambda run: run.learner.V[30]) == 1
     assert epical.mean(lambda run: run.accuracies[-1] > 0.78) > 0.8
-    assert cal.mean(lambda run: run.accuracies[-1] < 0.55 and not run.learner.alive[30]) > 0.5
+    assert cal.mean(lambda run: run.accuracies[-1] < 0.55 and not run.learner.V[30]) > 0.5
 
 
 @pytest.mark.slow
@@ -226,7 +227,7 @@ def test_21_theorem_bound():
 @pytest.mark.slow
 def test_22_laplace():
     def spread(run):
-        draws = run.learner.layers(run.data.test.points).belief.draws.argmax(axis=2)
+        draws = layers_of(run.learner, run.data.test.points).belief.draws.argmax(axis=2)
         return draws.std(axis=0).mean()
 
     (early,), (late,) = trials("22", 10, "budget=10"), trials("22", 10)
@@ -244,7 +245,7 @@ def test_23_robust():
 @pytest.mark.slow
 def test_24_noticing():
     def rate(run):
-        return run.learner.layers(run.data.pool.points).abstention.rate.mean()
+        return layers_of(run.learner, run.data.pool.points).abstention.rate.mean()
 
     plain, noticing = trials("24")
     assert noticing.mean(rate) < 0.9 * plain.mean(rate)

@@ -3,6 +3,7 @@ import pytest
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.explain.frames import replies_of
+from balaf_gui.explain.learners import layers_of
 from balaf_gui.scenario.prior_file import save_prior
 from tests.helpers import FORMATS, MOONS, experiment, finished, reference_probabilities, wasted
 
@@ -33,7 +34,7 @@ def test_it_goes_on_as_one_model_of_the_replies_of_both_runs(tmp_path, dataset):
     rates = reference_probabilities(
         x, np.append(abstained, now.abstained) * 1, 2, pool.dense(), 0.7
     )
-    assert run.learner.layers(pool).abstention.rate == pytest.approx(rates[:, 1], abs=1e-5)
+    assert layers_of(run.learner, pool).abstention.rate == pytest.approx(rates[:, 1], abs=1e-5)
 
 
 @pytest.mark.slow
@@ -64,7 +65,7 @@ def test_the_frozen_sample_still_knows_the_clusters():
         learners=[WITH_PRIOR | {"abstention_prior": "abstention-1.json"}], folder=FORMATS
     )
     rates, labels = (
-        made.learners[0].layers(made.data.pool.points).abstention.rate,
+        layers_of(made.learners[0], made.data.pool.points).abstention.rate,
         made.data.pool.labels,
     )
     assert rates[labels < 0].mean() > 0.6 > 0.25 > rates[labels >= 0].mean()

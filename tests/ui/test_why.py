@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from balaf_gui.core.layers import Phase
+from balaf_gui.explain.layers import Phase
+from balaf_gui.explain.learners.pool import CRITERIA
 from balaf_gui.learners import balaf_average, balaf_worst
 from balaf_gui.ui import theme
 from balaf_gui.ui.why import slow
@@ -111,9 +112,9 @@ def test_a_person_who_answers_is_not_told_the_label(show):
 
 
 @pytest.mark.parametrize("classes", [2, 3, 10])
-@pytest.mark.parametrize("criterion", [balaf_average.CRITERION, balaf_worst.CRITERION])
+@pytest.mark.parametrize("criterion", [balaf_average.expected_gain, balaf_worst.likeliest_reply])
 def test_the_plot_finds_the_peak_where_every_reply_is_as_likely(qapp, criterion, classes):
-    ground = criterion_grid(criterion.formula, classes, *criterion.limits(classes))
+    ground = criterion_grid(criterion, classes, *CRITERIA[criterion].limits(classes))
     assert ground.peak == pytest.approx((0.5 if classes == 2 else 0, 1 / (classes + 1)), abs=1e-5)
     assert np.max(ground.shares) == pytest.approx(1, abs=0.01)
 

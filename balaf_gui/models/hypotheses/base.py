@@ -5,9 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.arrays import Floats, Ints, Points, Span
 from balaf_gui.core.data import StreamBlock
-from balaf_gui.core.layers import Span
 
 
 class VersionSpace(ABC):

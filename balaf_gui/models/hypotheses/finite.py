@@ -6,9 +6,8 @@ from math import inf
 
 import numpy as np
 
-from balaf_gui.core.arrays import Bools, Floats, Ints, Points
+from balaf_gui.core.arrays import Bools, Floats, Ints, Points, Span
 from balaf_gui.core.data import Features
-from balaf_gui.core.layers import Span
 from balaf_gui.models.hypotheses.base import TINY
 
 STEPS = {"thresholds": 101, "intervals": 41, "half-planes": 41}
@@ -25,6 +24,10 @@ class FiniteClass(ABC):
     @abstractmethod
     def margins(self, x: Floats, hypotheses: Ints | slice) -> Floats:
         """(points, hypotheses). Positive where the hypothesis says 1, negative where it says 0."""
+
+    def labels(self, x: Floats) -> Bools:
+        """Return h(x) for each point and hypothesis."""
+        return self.margins(x, slice(None)) > 0
 
     def span(self, hypothesis: int) -> Span | None:
         return None

@@ -4,9 +4,8 @@ from math import inf
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats
+from balaf_gui.core.arrays import Floats, Span
 from balaf_gui.core.data import StreamBlock
-from balaf_gui.core.layers import Span
 from balaf_gui.models.hypotheses.base import TINY, VersionSpace
 
 _FAR = 1e30

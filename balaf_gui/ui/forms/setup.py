@@ -40,7 +40,10 @@ class Setup(QFrame):
         column(self.dataset, self.reimport, self._prepared, on=data)
         self.oracle = KindForm(context, ("oracle",), ORACLES, "Oracle")
         self.learners = ListForm(context, ("learners",), top["learners"])
+        self.given = SpecForm(context, (), [top["given_labels"]])
+        models = QWidget()
         self.model = SpecForm(context, ("model",), list(parameters(ModelSpec).values()))
+        column(self.model, self.given, on=models)
         self.target = SpecForm(context, ("target",), list(parameters(Target).values()))
         self.has_target = tick_box("Stop at a test error")
         self.has_target.clicked.connect(
@@ -56,7 +59,7 @@ class Setup(QFrame):
             "Dataset": Section("Dataset", data),
             "Oracle": Section("Oracle", self.oracle),
             "Learners": Section("Learners", self.learners),
-            "Model": Section("Model", self.model, is_open=False),
+            "Model": Section("Model", models, is_open=False),
             "About": Section("Title and description", self.about, is_open=False),
         }
         for section in self.sections.values():
@@ -89,6 +92,7 @@ class Setup(QFrame):
         self.oracle.refresh(scenario.oracle)
         self.learners.refresh(scenario.learners)
         self.model.refresh(scenario.model)
+        self.given.refresh(scenario)
 
 
 class Section(QWidget):

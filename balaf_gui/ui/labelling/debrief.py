@@ -6,10 +6,10 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import LineStyle
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.debrief import Debrief
+from balaf_gui.explain.styles import LineStyle
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.colouring import ABSTENTION, image, two_way_ramp

@@ -179,7 +179,7 @@ class LabellingPanel(QFrame):
             self.conflict.hide()
             return
         order, classes = list(labelling.replay.answers), snapshot.canvas.data.classes
-        items, shown = labelling.conflict.items, self._answering.shown
+        (hypotheses, items), shown = labelling.conflict, self._answering.shown
         said = {
             item: reply_name(labelling.replay.answers[item], classes, DONT_KNOW) for item in items
         }
@@ -190,8 +190,7 @@ class LabellingPanel(QFrame):
         )
         after = items.index(shown.item) + 1 if shown and shown.item in items else 0
         self.conflict.say(
-            f"None of the {labelling.conflict.hypotheses} fits these together: {answers}. "
-            "Change one.",
+            f"None of the {hypotheses} fits these together: {answers}. Change one.",
             "Next" if after else "Show",
             partial(self._answering.review, items[after % len(items)]),
         )

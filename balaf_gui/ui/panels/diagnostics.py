@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.layers import Diagnostics, Errors
 from balaf_gui.core.words import isolated
+from balaf_gui.explain.layers import Diagnostics, Errors
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.colouring import class_ramp, image

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from balaf_gui.core.data import Card
 from balaf_gui.core.events import Query, reply_name
-from balaf_gui.core.layers import Phase, RateSource
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.frames import Reading
+from balaf_gui.explain.layers import Phase, RateSource
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.why import explain
 from balaf_gui.ui import theme

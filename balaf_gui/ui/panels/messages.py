@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from balaf_gui.core.errors import BalafError, MissingDataError, Place
-from balaf_gui.recordings.recording import OtherDataError
+from balaf_gui.recordings.item_keys import OtherDataError
 from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.forms.typed import browse_for
 from balaf_gui.ui.player import Player

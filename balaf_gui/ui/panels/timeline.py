@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 from balaf_gui.core.events import ABSTAIN, Stopped
 from balaf_gui.explain.frames import Frame
 from balaf_gui.explain.session import Snapshot
+from balaf_gui.explain.styles import line_styles
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.widgets import zoomed_painter
@@ -69,13 +70,13 @@ class Timeline(QAbstractSlider):
             return
         colours = theme.current()
         with zoomed_painter(self) as (painter, area):
-            captions, line_styles = (
+            captions, styles = (
                 self._snapshot.scenario.captions,
-                self._snapshot.scenario.line_styles,
+                line_styles(self._snapshot.scenario),
             )
             for lane in self._snapshot.listed:
                 y, followed = self._y_of(lane), lane == self._focus
-                painting.line_sample(painter, 2, y, line_styles[lane])
+                painting.line_sample(painter, 2, y, styles[lane])
                 name = QRectF(25, y - 8, _NAMES - 25, 16)
                 font = theme.font(11, bold=followed)
                 painting.write(
@@ -105,7 +106,7 @@ class Timeline(QAbstractSlider):
             width, top = max(int(spacing - 0.5), 1), round(y) - (0 if reply is ABSTAIN else 5)
             for x in np.unique((xs - width / 2).astype(int)).tolist():
                 painter.fillRect(x, top, width, 5, colour)
-        shown = np.unique((self.x_of(0) + (np.array([*frame.screenfuls]) + 0.5) * spacing).round())
+        shown = np.unique((self.x_of(0) + (np.array([*frame.shown]) + 0.5) * spacing).round())
         symbols.shown_marks(painter, np.column_stack([shown, np.full(len(shown), y)]), 3)
         for index in frame.epiphanies.values():
             symbols.star(painter, self.x_of(index + 0.5), y, 16)

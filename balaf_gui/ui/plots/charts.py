@@ -8,10 +8,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
-from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Span
+from balaf_gui.core.arrays import Floats, Span
 from balaf_gui.explain.frames import Frame
 from balaf_gui.explain.session import Snapshot
+from balaf_gui.explain.styles import line_styles
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions, symbols
 from balaf_gui.ui.plots.layout import KEY_LINE, TITLE
@@ -19,7 +19,7 @@ from balaf_gui.ui.plots.map_base import MapData
 from balaf_gui.ui.plots.scales import round_ticks
 
 _MAX_DRAWN_POINTS = 600
-_MAX_SCREENFULS = 100
+_MAX_SHOWN = 100
 
 
 def query_axis_end(query: int, horizon: int) -> int:
@@ -123,8 +123,8 @@ class LearnerCurves(QueryChart):
         if self._snapshot is None:
             return
         self._paint_forks(painter, area, self._snapshot)
-        line_styles = self._snapshot.scenario.line_styles
-        frames = [(line_styles[index], self._snapshot.frames[index]) for index in self._learners]
+        styles = line_styles(self._snapshot.scenario)
+        frames = [(styles[index], self._snapshot.frames[index]) for index in self._learners]
         for style, frame in frames:
             values = self._values(frame)
             kept = np.unique(np.linspace(0, len(values) - 1, _MAX_DRAWN_POINTS).round())
@@ -172,7 +172,7 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Seq
         learners = learners[: most - 1]
     for place, index in enumerate(learners):
         line = QRectF(24, TITLE + place * step, area.width() - 24, step)
-        painting.line_sample(painter, 0, line.center().y(), snapshot.scenario.line_styles[index])
+        painting.line_sample(painter, 0, line.center().y(), line_styles(snapshot.scenario)[index])
         painting.write(painter, line.adjusted(0, 0, -32, 0), names[index], font, colours.ink)
         latest = snapshot.frames[index].accuracies[-1]
         figure = f"{snapshot.auac(index):.1f}" if has_labels else f"{latest:.0%}"
@@ -251,7 +251,7 @@ class Funnel(QueryChart):
         size = 9 if step > 8 and area.height() > 240 else 7 if step > 2.5 else 5
         for reply, indices in frame.by_reply.items():
             symbols.marks(painter, reply, asked[indices], size)
-        for index, shown in list(frame.screenfuls.items())[-_MAX_SCREENFULS:]:
+        for index, shown in list(frame.shown.items())[-_MAX_SHOWN:]:
             places = self.pixels(np.full(len(shown), index + 1.0), shown[:, 0])
             symbols.shown_marks(painter, places, size / 4)
         when = np.array([*frame.epiphanies.values()]) + 1.0

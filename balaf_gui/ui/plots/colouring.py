@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QImage
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Layers, RateSource
 from balaf_gui.core.words import isolated
+from balaf_gui.explain.layers import Layers, RateSource
 from balaf_gui.ui import theme
 
 Colours: TypeAlias = NDArray[np.uint32]

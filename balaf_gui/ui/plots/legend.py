@@ -9,10 +9,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from balaf_gui.core.events import ABSTAIN, Reply
-from balaf_gui.core.layers import Disagreement
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.frames import LATEST
+from balaf_gui.explain.layers import Disagreement
 from balaf_gui.explain.plots import MAP_KINDS, PLOTS
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
@@ -69,7 +69,7 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
     yield _ABSTAINED, _MARKED
     if any(picture.diagnostics for picture in pictures):
         yield LegendEntry("imputed, not asked", lambda p, x, y: imputed_mark(p, ABSTAIN, x, y)), ()
-    if any(frame.screenfuls for frame in snapshot.frames):
+    if any(frame.shown for frame in snapshot.frames):
         shown = LegendEntry(
             "shown, not asked", lambda p, x, y: symbols.shown_marks(p, np.array([[x, y]]), 3)
         )

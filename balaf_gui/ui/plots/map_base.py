@@ -83,12 +83,16 @@ class Map(ABC):
         oldest = max(len(frame.queries) - LATEST, 0)  # More marks than these would hide the map.
         crowded = max(room / 2.6 / max(len(frame.queries) - oldest, 1) ** 0.5, 5)
         if self.colouring is not SCORE:
+            for label, positions in frame.given.items():
+                symbols.marks(
+                    painter, label, self.pixels(positions, label), size, among_dots=self.dots
+                )
             for reply in sorted(frame.by_standing, key=lambda reply: reply is not ABSTAIN):
                 indices = frame.by_standing[reply]
                 pixels = self.pixels(frame.positions[indices[indices >= oldest]], reply)
                 symbols.marks(painter, reply, pixels, min(size, crowded), among_dots=self.dots)
-            if (screenful := frame.screenfuls.get(len(frame.queries) - 1)) is not None:
-                symbols.shown_marks(painter, self.pixels(screenful), size / 3)
+            if (shown := frame.shown.get(len(frame.queries) - 1)) is not None:
+                symbols.shown_marks(painter, self.pixels(shown), size / 3)
         elif self.picture.upcoming:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]
             symbols.ring(painter, x, y, size, dashed=True)

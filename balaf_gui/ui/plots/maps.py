@@ -9,9 +9,9 @@ from scipy.special import softmax
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.events import ABSTAIN, Reply
-from balaf_gui.core.layers import Belief
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.layers import Belief
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions
 from balaf_gui.ui.plots.colouring import (

@@ -20,8 +20,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import LineStyle
 from balaf_gui.core.words import ISOLATE, isolated
+from balaf_gui.explain.styles import LineStyle
 from balaf_gui.ui import theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

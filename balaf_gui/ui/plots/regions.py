@@ -13,8 +13,8 @@ from PySide6.QtGui import (
 )
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Disagreement
 from balaf_gui.explain.canvas import Canvas, Truth
+from balaf_gui.explain.layers import Disagreement
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots.painting import is_vector, pen, pixel_ratio, polyline
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Reply
-from balaf_gui.core.layers import Diagnostics
+from balaf_gui.explain.layers import Diagnostics
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.colouring import ink_image

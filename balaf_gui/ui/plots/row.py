@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget
 
 from balaf_gui.core.events import Stopped
-from balaf_gui.core.layers import LineStyle
 from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.styles import LineStyle, line_styles
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
@@ -65,7 +65,7 @@ class LearnerRow(QGraphicsWidget):
         self, map_data: MapData, scenario: Scenario, learner: int, *, followed: bool
     ) -> None:
         self.map_data, self.learner, self._is_followed = map_data, learner, followed
-        self.caption, self._style = scenario.captions[learner], scenario.line_styles[learner]
+        self.caption, self._style = scenario.captions[learner], line_styles(scenario)[learner]
         for item in (self._header, self.ribbon, *self.maps):
             item.update()
         key = (

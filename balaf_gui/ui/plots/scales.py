@@ -6,8 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Span
+from balaf_gui.core.arrays import Floats, Span
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.explain.styles import line_styles
 from balaf_gui.sweeps.labels import MEASURE_NAMES, MIN_FOR_A_BAND, axis_name, caption, value_name
 from balaf_gui.sweeps.plan import shown
 from balaf_gui.sweeps.summary import Summary
@@ -40,7 +41,7 @@ def capped_mark(painter: QPainter, x: float, y: float, colour: str) -> None:
 class SweepFigure:
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
-        self._line_styles = summary.plan.fullest.line_styles
+        self._line_styles = line_styles(summary.plan.fullest)
         values = next(iter(summary.plan.axes.values()))
         self._panels = len(summary.plan.settings) // len(values)
         spec, self._notes = summary.spec, [caption(summary)]

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from balaf_gui.explain.styles import line_styles
 from balaf_gui.sweeps.labels import MEASURE_NAMES, setting_name, short, standing
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
@@ -22,7 +23,7 @@ def paint_spread(
 ) -> list[Hit]:
     colours, font = theme.current(), theme.font(12)
     scenario = summary.plan.settings[setting].scenario
-    names, line_styles = scenario.captions, scenario.line_styles
+    names, styles = scenario.captions, line_styles(scenario)
     values = summary.values[:, setting, : len(names)]
     drawn = np.flatnonzero(~np.isnan(values[:, 0]))
     if not len(drawn):
@@ -70,8 +71,8 @@ def paint_spread(
 
     hits = []
     for learner, name in enumerate(names):
-        middle, colour = plot.top() + (learner + 0.5) * lane, colours.learners[line_styles[learner]]
-        painting.line_sample(painter, area.left(), middle, line_styles[learner])
+        middle, colour = plot.top() + (learner + 0.5) * lane, colours.learners[styles[learner]]
+        painting.line_sample(painter, area.left(), middle, styles[learner])
         painting.write(
             painter, QRectF(area.left() + 24, middle - 9, left - 28, 18), name, font, colours.ink
         )

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QTr
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.layers import Layers, RateSource
+from balaf_gui.explain.layers import Layers, RateSource
 from balaf_gui.explain.why import Explanation
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from balaf_gui.core.layers import Phase
 from balaf_gui.explain.arithmetic import Equation
+from balaf_gui.explain.layers import Phase
 from balaf_gui.explain.why import Explanation
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols

@@ -6,7 +6,7 @@ update. Any other move of the player lands on an update.
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from balaf_gui.core.layers import Phase
+from balaf_gui.explain.layers import Phase
 from balaf_gui.explain.why import phase_sentence
 from balaf_gui.ui.player import Player
 

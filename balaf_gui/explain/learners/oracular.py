@@ -1,43 +1,107 @@
-"""How the Oracular learners explain a query. Nothing here takes part in choosing it."""
+"""What is shown of Oracular-EPICAL, and of the online learners."""
 
+from dataclasses import replace
 from math import e, inf
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Points
-from balaf_gui.core.layers import Formula, Instruction, Phase, Quantity, Score
-from balaf_gui.learners.stream import score_everywhere, score_in
-
-if TYPE_CHECKING:
-    from balaf_gui.learners.online import OracularOnlineLearner
-    from balaf_gui.learners.oracular_epical import OracularLearner
+from balaf_gui.explain.layers import (
+    Belief,
+    Diagnostics,
+    Disagreement,
+    Errors,
+    Formula,
+    Instruction,
+    Layers,
+    Phase,
+    Quantity,
+    Score,
+    Term,
+)
+from balaf_gui.explain.learners.base import (
+    INDIFFERENT,
+    REPLY,
+    diagnostics_of,
+    layers_of,
+    score_everywhere,
+    score_in,
+    uncertain_band,
+    vote,
+)
+from balaf_gui.learners.online import PER_ABSTENTION, SCALE, OnlineLearner, OracularOnlineLearner
+from balaf_gui.learners.oracular_epical import C1, C2, OracularLearner
 
 _ASK = Instruction(Phase.ASK, "ask about the first x in D")
-_REPLY = Instruction(Phase.REPLY, "y ← the oracle's reply to x")
 _STEP = Instruction(Phase.UPDATE, "if a label: take a gradient step on (x, y)", True)
 _ONLINE = (
     Instruction(Phase.SCORE, "let each x with w > Δ go by"),
     _ASK,
-    _REPLY,
+    REPLY,
     Instruction(Phase.UPDATE, f"{_STEP.text}, and add 1 to M if y was not foreseen", True),
     Instruction(Phase.UPDATE, "if ⊥: add 1 to A, which widens Δ", False),
 )
 _OURS = "Our own, after Huang et al. (2016)"
 
 
-def finite_score(
-    learner: "OracularLearner", points: Points, depth: Floats, constants: tuple[float, float]
-) -> Score:
+@layers_of.register
+def _finite(learner: OracularLearner, points: Points) -> Layers:
+    depth = learner.H.disagreement(points.dense(), learner.V)
+    region = Disagreement(depth, "disagreement region D", is_exact=True)
+    score = _finite_score(learner.copy(), points, depth)
+    return Layers(vote(depth, learner.classifier.scores(points)), region, None, score)
+
+
+@diagnostics_of.register
+def _finite_diagnostics(learner: OracularLearner) -> Diagnostics:
+    t, alive = max(learner.t, 1), learner.V
+    noise, sampling, hidden = (float(term) for term in learner.terms(np.array(float(t))))
+    terms = [Term("noise", "c₁√(η·err)", noise), Term("few items", "c₂η", sampling)]
+    if learner.spec.counts_abstentions:
+        terms.append(Term("⊥", "c₂b", hidden))
+    errors, places = learner.mistakes / t, learner.H.places
+    cutoff = errors[learner.classifier.index] + noise + sampling + hidden
+    return Diagnostics(
+        learner.t,
+        f"V keeps {np.count_nonzero(alive):,} of {learner.H.size:,} hypotheses",
+        tuple(terms),
+        None if places is None else Errors(places, errors, alive, cutoff),
+    )
+
+
+@layers_of.register
+def _online(learner: OnlineLearner, points: Points) -> Layers:
+    p = learner.classifier.probabilities(points)
+    belief = Belief(p, p, is_probability=True)
+    if not isinstance(learner, OracularOnlineLearner):
+        return Layers(belief, uncertain_band(p), None, _passive_score(len(p)))
+    flipping, limit = learner.classifier.flipping_weights(points), sum(learner.terms(learner.t + 1))
+    depth = np.ones(len(points)) if learner.asks_everything else limit - flipping
+    region = Disagreement(depth, "region D, approximately", is_exact=False)
+    return Layers(belief, region, None, _online_score(learner, points, depth, flipping))
+
+
+@diagnostics_of.register
+def _online_diagnostics(learner: OnlineLearner) -> Diagnostics:
+    plain = Diagnostics(learner.t, weights=learner.classifier.weights[:-1, 0])
+    if not isinstance(learner, OracularOnlineLearner):
+        return plain
+    causes, formulas = ("mistakes", "few items", "⊥"), ("c₁√(M ln t)", "c₂ ln t", "their number")
+    terms = tuple(map(Term, causes, formulas, learner.terms(learner.t + 1)))
+    return replace(plain, summary="The larger Δ is, the more it asks.", terms=terms)
+
+
+def _finite_score(learner: OracularLearner, points: Points, depth: Floats) -> Score:
     """x is in D just when the best hypothesis to give it the other label is in V.
 
     The learner is kept, so it must be one that no longer learns.
     """
-    spec, t, (c1, c2) = learner.spec, max(learner.seen, 1), constants
+    spec, t = learner.spec, max(learner.t, 1)
     now, least = np.array([float(t)]), int(learner.mistakes[learner.classifier.index])
 
     def rival(row: int) -> float:
-        theirs = learner.mistakes[learner.against_best(points.dense()[row : row + 1])[1][0]]
+        labels = learner.H.labels(points.dense()[row : row + 1])[0]
+        theirs = learner.mistakes[labels != labels[learner.classifier.index]]
         return int(theirs.min()) if len(theirs) else inf
 
     counts = spec.counts_abstentions
@@ -52,10 +116,10 @@ def finite_score(
     )
     ln_t = "ln($t)" if t > e else "1"  # It is held to at least 1.
     eta = rf"\frac{{12}}{{$t}} × ln(\frac{{32 × $t × $H × {ln_t}}}{{$delta}})"
-    limit = rf"$slack × ({c1:g} × √{{$eta × \frac{{$least}}{{$t}}}} + {c2:.5f} × {worked})"
+    limit = rf"$slack × ({C1:g} × √{{$eta × \frac{{$least}}{{$t}}}} + {C2:.5f} × {worked})"
     quantities = (
         Quantity("t", "t", t, "items so far"),
-        Quantity("H", "|H|", learner.hypotheses.size, "hypotheses"),
+        Quantity("H", "|H|", learner.H.size, "hypotheses"),
         Quantity("delta", "δ", spec.delta, "failure chance"),
         Quantity("slack", "slack", spec.slack),
         *([Quantity("A", "A", learner.abstentions, "replies of ⊥; b = A ÷ t")] if counts else []),
@@ -75,7 +139,7 @@ def finite_score(
     pseudocode = (
         Instruction(Phase.SCORE, "keep each x outside D with the label h^*(x), unasked"),
         _ASK,
-        _REPLY,
+        REPLY,
         Instruction(Phase.UPDATE, "if a label: keep (x, y)", True),
         Instruction(Phase.UPDATE, f"if ⊥: {on_abstention}", False),
         Instruction(Phase.UPDATE, "V ← each h with err(h) − err(h^*) ≤ Δ"),
@@ -83,17 +147,13 @@ def finite_score(
     return score_in(depth, formula, quantities, pseudocode)
 
 
-def online_score(
-    learner: "OracularOnlineLearner",
-    points: Points,
-    depth: Floats,
-    flipping: Floats,
-    constants: tuple[float, float, float, float],
+def _online_score(
+    learner: OracularOnlineLearner, points: Points, depth: Floats, flipping: Floats
 ) -> Score:
     if learner.asks_everything:
         words = "It asks about the first few items, and about all until it has met both classes."
         return score_in(depth, Formula("x ∈ D for every x", "1", words, _OURS), (), _ONLINE)
-    (scale, c1, c2, each), t = constants, learner.seen + 1
+    scale, each, t = SCALE, PER_ABSTENTION, learner.t + 1
     size = np.abs(learner.classifier.logits(points))[:, 0]
     sway = np.divide(size, flipping, out=np.full(len(size), inf), where=flipping > 0)
     formula = Formula(
@@ -106,7 +166,7 @@ def online_score(
         ("w", "Delta"),
     )
     limit = (
-        f"$slack × ({scale:g} × ({c1:g} × √{{$M × ln($t)}} + {c2:.5f} × ln($t)) + {each:g} × $A)"
+        f"$slack × ({scale:g} × ({C1:g} × √{{$M × ln($t)}} + {C2:.5f} × ln($t)) + {each:g} × $A)"
     )
     quantities = (
         Quantity("t", "t", t, "place in the stream"),
@@ -121,11 +181,11 @@ def online_score(
     return score_in(depth, formula, quantities, _ONLINE)
 
 
-def passive_score(points: int) -> Score:
+def _passive_score(points: int) -> Score:
     pseudocode = (
-        Instruction(Phase.SCORE, "every item is as good as any other"),
+        INDIFFERENT,
         Instruction(Phase.ASK, "ask about the next x of the stream"),
-        _REPLY,
+        REPLY,
         _STEP,
         Instruction(Phase.UPDATE, "if ⊥: learn nothing", False),
     )

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
-from balaf_gui.core.arrays import Bools, Floats
+from balaf_gui.core.arrays import Bools, Floats, Span
 from balaf_gui.core.events import Reply
-
-Span = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,19 +81,6 @@ class Formula(NamedTuple):
     """The names of two quantities: it asks where the first is at most the second."""
 
 
-class LineStyle(IntEnum):
-    """The colour and dashes of a learner's line, named for the learners that own them."""
-
-    BALAF = 0
-    GIBBS = 1
-    PASSIVE = 2
-    WORST_CASE = 3
-    EPICAL = 4
-    ORACULAR = 5
-    OURS = 6
-    SPARE = 7
-
-
 class Phase(IntEnum):
     SCORE = 0
     ASK = 1
@@ -126,8 +111,6 @@ class Score:
     surface: Callable[[Floats, Floats], Floats] | None = None
     """The score from p (points, classes) and r̃ (points), if it depends on nothing else."""
     pseudocode: tuple[Instruction, ...] = ()
-    runner_up: Callable[[int], int | None] | None = None
-    """The item of the pool that it would ask about, were this one not there."""
     is_crowded: bool = True
     """Most points score nearly as well as the best."""
 
@@ -164,9 +147,9 @@ class Diagnostics:
     """What a stream learner shows of itself apart from the maps."""
 
     seen: int
-    recent: tuple[Seen, ...]
     summary: str = ""
     terms: tuple[Term, ...] = ()
     """They add up to Δ_t."""
     errors: Errors | None = None
     weights: Floats | None = None
+    recent: tuple[Seen, ...] = ()

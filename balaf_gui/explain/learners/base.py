@@ -1,0 +1,65 @@
+"""The two functions that each type of learner extends, and the layers that several share."""
+
+from functools import singledispatch
+
+import numpy as np
+from scipy.special import softmax
+
+from balaf_gui.core.arrays import Floats, Points
+from balaf_gui.core.protocols import Learner
+from balaf_gui.explain.layers import (
+    Belief,
+    Diagnostics,
+    Disagreement,
+    Formula,
+    Instruction,
+    Layers,
+    Phase,
+    Quantity,
+    Score,
+)
+
+UNCERTAIN_GAP = 0.3
+"""The uncertain band is where the two likeliest classes are closer than this in probability."""
+REPLY = Instruction(Phase.REPLY, "y ← the oracle's reply to x")
+INDIFFERENT = Instruction(Phase.SCORE, "every item is as good as any other")
+
+
+@singledispatch
+def layers_of(learner: Learner, points: Points) -> Layers:
+    """Of a learner that nothing here knows, only the classifier can be shown."""
+    scores = learner.classifier.scores(points)
+    chances = getattr(learner.classifier, "probabilities", None)
+    p = chances(points) if chances else softmax(scores, axis=1)
+    score = Score(np.full(len(p), 0.5), "score", 0.0, 1.0, "by a rule of its own")
+    return Layers(Belief(p, scores, is_probability=True), uncertain_band(p), None, score)
+
+
+@singledispatch
+def diagnostics_of(learner: Learner) -> Diagnostics | None:
+    return None
+
+
+def uncertain_band(p: Floats) -> Disagreement:
+    second, first = np.sort(p, axis=1)[:, -2:].T
+    return Disagreement(UNCERTAIN_GAP - (first - second), "uncertain band", is_exact=False)
+
+
+def vote(depth: Floats, scores: Floats) -> Belief:
+    """Return a version space's belief, from its disagreement and one hypothesis's scores."""
+    second = np.where(depth > 0, 0.5, scores[:, 1] > 0)
+    return Belief(np.column_stack([1 - second, second]), scores, is_probability=False)
+
+
+def score_in(
+    depth: Floats, formula: Formula, given: tuple[Quantity, ...], code: tuple[Instruction, ...]
+) -> Score:
+    values, note = (depth > 0).astype(float), "any item in D, at random"
+    return Score(values, "x ∈ D", 0.0, 1.0, note, formula, given, pseudocode=code)
+
+
+def score_everywhere(
+    points: int, formula: Formula, given: tuple[Quantity, ...], code: tuple[Instruction, ...]
+) -> Score:
+    values, note = np.full(points, 0.5), "any item, at random"
+    return Score(values, "score", 0.0, 1.0, note, formula, given, pseudocode=code)

@@ -1,0 +1,177 @@
+"""What is shown of the pool learners."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from balaf_gui.core.arrays import Points
+from balaf_gui.core.events import SOLE_LABELLER
+from balaf_gui.explain.layers import (
+    Abstention,
+    Belief,
+    Formula,
+    Instruction,
+    Layers,
+    Phase,
+    Quantity,
+    RateSource,
+    Score,
+)
+from balaf_gui.explain.learners.base import layers_of, uncertain_band
+from balaf_gui.learners.balaf_average import expected_gain
+from balaf_gui.learners.balaf_robust import RobustLearner
+from balaf_gui.learners.balaf_worst import likeliest_reply
+from balaf_gui.learners.by_hand import ByHandLearner
+from balaf_gui.learners.custom import ScoredLearner
+from balaf_gui.learners.gibbs import gibbs_error
+from balaf_gui.learners.passive import indifference
+from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.revisiting import Revisiting
+from balaf_gui.models.laplace import Laplace
+from balaf_gui.models.logistic import as_scores
+
+
+class CriterionText(NamedTuple):
+    symbol: str = "score"
+    limits: Callable[[int], tuple[float, float]] = lambda classes: (0.0, 1.0)
+    """It gives the least and the most wanted score that is possible with this many classes."""
+    formula: Formula | None = None
+    note: str = ""
+
+
+CRITERIA: dict[Criterion, CriterionText] = {
+    expected_gain: CriterionText(
+        "1 − r̃² − (1−r̃)²Σp²",
+        lambda classes: (0.0, 1 - 1 / (classes + 1)),
+        Formula(
+            "1 − r̃^2 − (1 − r̃)^2 Σ_y p(y|x)^2",
+            "1 − $r^2 − (1 − $r)^2 × $squares",
+            "The chance that a guess at the reply, ⊥ included, is wrong. The largest is asked.",
+            "Nguyen et al. (2019), Eq. 3",
+        ),
+    ),
+    likeliest_reply: CriterionText(
+        "max(r̃, (1−r̃) max p)",
+        lambda classes: (1.0, 1 / (classes + 1)),
+        Formula(
+            "max(r̃, (1 − r̃) max_y p(y|x))",
+            "max($r, (1 − $r) × $top)",
+            "The chance of the likeliest reply, ⊥ included. The smallest is asked.",
+            "Nguyen et al. (2019), Eq. 6",
+        ),
+    ),
+    gibbs_error: CriterionText(
+        "1 − Σp²",
+        lambda classes: (0.0, 1 - 1 / classes),
+        Formula(
+            "1 − Σ_y p(y|x)^2",
+            "1 − $squares",
+            "The chance that a guess at the label is wrong. ⊥ plays no part. The largest is asked.",
+            "Nguyen et al. (2019), ALg",
+        ),
+    ),
+    indifference: CriterionText(
+        formula=Formula(
+            r"P(x) = \frac{1}{n}",
+            words="Luck alone: each unasked item is as likely as any other.",
+            source="Nguyen et al. (2019), PL",
+        ),
+        note="any item, at random",
+    ),
+}
+_ROBUST = Formula(
+    "(1 − r_{low})(1 − Σ_y p(y|x) q(y|x))",
+    "(1 − $low) × (1 − $agree)",
+    "The chance of a label, times the chance that a guess by p misses it. q is a second "
+    "opinion on the label. The largest is asked.",
+    "Ours, not from a paper",
+)
+_TESTING = Formula(
+    "r̃(x^*) > ½, and yet a label",
+    words="It got a label where it expected ⊥. To test for an epiphany, it asks again about the "
+    "nearest item that got ⊥.",
+    source="Ours, not from a paper",
+)
+_WITH_RATES = "refit p with (x^*, y^*), and r̃ with (x^*, 0)", "refit only r̃, with (x^*, 1)"
+_WITHOUT_RATES = "refit p with (x^*, y^*)", "learn nothing"
+_WITH_OPINION = "update p and q with (x^*, y^*), and r̃ with 0", "update only r̃, with (x^*, 1)"
+
+
+@layers_of.register
+def _pool(learner: PoolLearner, points: Points) -> Layers:
+    p, r, rates = learner.p.probabilities(points), learner.rates(points), learner.rate_model()
+    draws = abstention = None
+    if isinstance(learner.p, Laplace) and points.dimension <= 2 and not points.is_sparse:
+        draws = np.array([as_scores(each) for each in learner.p.draws(points)])
+    if rates or learner.known_rates:
+        deviations = rates.deviations(points) if isinstance(rates, Laplace) else None
+        abstention = Abstention(r, RateSource.LEARNED if rates else RateSource.KNOWN, deviations)
+    text = _text_of(learner)
+    is_plain = type(learner).scores is PoolLearner.scores
+    values = learner.criterion(p, r) if is_plain else learner.scores(points)
+    score = Score(
+        values,
+        text.symbol,
+        *text.limits(p.shape[1]),
+        text.note,
+        text.formula,
+        _chance(learner) if text is CRITERIA[indifference] else (),
+        learner.criterion if is_plain and not text.note else None,
+        _pseudocode(text.note, *(_WITH_RATES if rates else _WITHOUT_RATES)),
+    )
+    return Layers(Belief(p, p, True, draws), uncertain_band(p), abstention, score)
+
+
+@layers_of.register
+def _robust(learner: RobustLearner, points: Points) -> Layers:
+    layers, q = _pool(learner, points), learner.second_opinion(points)
+    low = learner.rates(points, shift=-learner.hope)
+    quantities = (
+        Quantity("low", "r_{low}", low, "r̃, at its most hopeful"),
+        Quantity("agree", "Σpq", (layers.belief.probabilities * q).sum(axis=1), "p and q agree"),
+    )
+    score = Score(layers.score.values, "(1−r)(1−Σpq)", 0.0, 1.0, "", _ROBUST, quantities)
+    return replace(
+        layers,
+        abstention=Abstention(learner.rates(points), RateSource.LEARNED),
+        score=replace(score, pseudocode=_pseudocode("", *_WITH_OPINION), is_crowded=False),
+    )
+
+
+@layers_of.register
+def _revisiting(learner: Revisiting, points: Points) -> Layers:
+    layers = layers_of(learner.learner, points)
+    if learner.test is None:
+        return layers
+    note = "an old ⊥ again, as a test"
+    return replace(layers, score=replace(layers.score, note=note, formula=_TESTING, surface=None))
+
+
+def _text_of(learner: PoolLearner) -> CriterionText:
+    if isinstance(learner, ByHandLearner):
+        return CriterionText(note="you choose")
+    if isinstance(learner, ScoredLearner):
+        return CriterionText(limits=lambda classes: learner.spec.score_range)
+    return CRITERIA.get(learner.criterion, CriterionText())
+
+
+def _chance(learner: PoolLearner) -> tuple[Quantity, ...]:
+    unasked = len(np.setdiff1d(learner.unlabelled, learner.skipped.get(SOLE_LABELLER, ())))
+    if not unasked:
+        return ()
+    return (
+        Quantity("n", "n", unasked, "unasked items"),
+        Quantity("chance", "P(x)", 1 / unasked, "chance of each", r"\frac{1}{$n}"),
+    )
+
+
+def _pseudocode(note: str, on_label: str, on_abstention: str) -> tuple[Instruction, ...]:
+    return (
+        Instruction(Phase.SCORE, "prefer no item" if note else "score each unasked item x"),
+        Instruction(Phase.ASK, f"x^* ← {note or 'the best of them'}"),
+        Instruction(Phase.REPLY, "y^* ← the oracle's reply to x^*"),
+        Instruction(Phase.UPDATE, f"if a label: {on_label}", if_label=True),
+        Instruction(Phase.UPDATE, f"if ⊥: {on_abstention}", if_label=False),
+    )

@@ -1,0 +1,45 @@
+"""Whether all the learners of a scenario fit into time and memory together.
+
+A model in dual form keeps a row of its kernel for each answer, with a number for each item of the
+pool and of the test set, and solves a system of as many unknowns as it has answers.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from balaf_gui.core.data import Dataset
+from balaf_gui.core.errors import BalafError, Fix
+from balaf_gui.core.limits import MAX_KERNEL_ANSWERS, MAX_KERNEL_CELLS
+from balaf_gui.core.protocols import Learner
+
+
+def require_room(learners: Sequence[Learner], data: Dataset, budget: int, given: int) -> None:
+    models = [model for learner in learners for model in _kernel_models(learner)]
+    if not models:
+        return
+    width = len(data.pool) + len(data.test)
+
+    def is_too_much(queries: int) -> bool:
+        rows = [model.kernel_rows(min(given + queries, len(data.pool))) for model in models]
+        return max(rows) > MAX_KERNEL_ANSWERS or sum(rows) * width > MAX_KERNEL_CELLS
+
+    if is_too_much(budget):
+        most = max(bisect_right(range(1, budget), False, key=is_too_much), 1)
+        who = "this learner can" if len(learners) == 1 else f"{len(learners)} learners can each"
+        raise BalafError(
+            f"{who} make at most {most:,} queries in a pool of {len(data.pool):,} with this model. "
+            "Lower the budget, use fewer learners, or use a linear model with few features.",
+            place=("budget",),
+            fix=Fix(f"Set the budget to {most:,}", ("budget",), most),
+        )
+
+
+def _kernel_models(learner: object) -> Iterator[Any]:
+    """Find them among a learner's attributes, and those of any learner that it wraps."""
+    for attribute in getattr(learner, "__dict__", {}).values():
+        for part in attribute.values() if isinstance(attribute, dict) else [attribute]:
+            if hasattr(part, "kernel_rows"):
+                yield part
+            elif hasattr(part, "propose"):
+                yield from _kernel_models(part)
