@@ -48,11 +48,7 @@ class SweepFolder:
 
     def write_tables(self) -> None:
         results, axes = self.results, list(self.results.plan.axes)
-        _write(
-            self.path / "trials.csv",
-            [*axes, "learner", *_OF_A_TRIAL],
-            _trial_rows(results),
-        )
+        _write(self.path / "trials.csv", [*axes, "learner", *_OF_A_TRIAL], _trial_rows(results))
         columns = [f"{measure}_{name}" for measure in MEASURES for name in Statistics._fields[1:]]
         _write(
             self.path / "summary.csv",

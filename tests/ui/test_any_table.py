@@ -17,7 +17,7 @@ from balaf_gui.learners import LEARNERS
 from balaf_gui.recordings.opening import finish, load
 from balaf_gui.ui import theme
 from balaf_gui.ui.panels.inspector import Inspector
-from balaf_gui.ui.slides import formats
+from balaf_gui.ui.plots import formats
 from balaf_gui.ui.slides.offscreen import Choice, OffscreenRenderer
 
 CELLS = {

@@ -109,7 +109,7 @@ class AbstentionMap(ClickableChart):
         painting.write(painter, line, "0%", font, colours.quiet, painting.RIGHT)
         line.setWidth(plot.width())
         painting.write(painter, line, "100%", font, colours.quiet, painting.RIGHT)
-        painting.write(painter, line.translated(0, 16), self._axes(), theme.font(12), colours.quiet)
+        painting.write(painter, line.translated(0, 16), self._axes(), theme.font(12))
 
     def _axes(self) -> str:
         axes = self._canvas.data.axes

@@ -4,10 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import (
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.spec import Parameter

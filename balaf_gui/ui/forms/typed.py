@@ -6,14 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import (
-    QFileDialog,
-    QLineEdit,
-    QMenu,
-    QSlider,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QSlider, QToolButton, QWidget
 
 from balaf_gui.core.errors import Place
 from balaf_gui.core.spec import Choices, DataFile, Parameter, Slider, parameters

@@ -84,13 +84,9 @@ class DiagnosticsView(QWidget):
             words = painting.first_fitting(
                 (f"{term.cause}: {term.formula}", term.cause), font, line.width()
             )
-            painting.write(painter, line, words, font, colours.quiet)
+            painting.write(painter, line, words, font)
         painting.write(
-            painter,
-            self._line(2 + len(diagnostics.terms)),
-            diagnostics.summary,
-            theme.font(11),
-            colours.quiet,
+            painter, self._line(2 + len(diagnostics.terms)), diagnostics.summary, theme.font(11)
         )
 
     def _paint_errors(self, painter: QPainter, errors: Errors) -> None:
@@ -135,7 +131,7 @@ class DiagnosticsView(QWidget):
         label = QRectF(plot.left() + 3, y - 15 if y > plot.top() + 16 else y + 1, plot.width(), 14)
         painting.write(painter, label, words, small, colours.score)
         axis = QRectF(plot.left(), plot.bottom() + 2, plot.width(), _LINE)
-        painting.write(painter, axis, f"{errors.places.min():.3g}", small, colours.quiet)
+        painting.write(painter, axis, f"{errors.places.min():.3g}", small)
         painting.write(
             painter, axis, f"{errors.places.max():.3g}", small, colours.quiet, painting.RIGHT
         )
@@ -169,6 +165,4 @@ class DiagnosticsView(QWidget):
             colours.quiet,
             painting.RIGHT,
         )
-        painting.write(
-            painter, key.adjusted(bar.right() + 4, 0, 0, 0), f"for {second}", small, colours.quiet
-        )
+        painting.write(painter, key.adjusted(bar.right() + 4, 0, 0, 0), f"for {second}", small)

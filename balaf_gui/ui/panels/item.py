@@ -44,9 +44,7 @@ class ValueTable(QWidget):
                 room = max(area.width() - painting.width_of(name, font) - 8, area.width() / 2)
                 right = line.adjusted(area.width() - room, 0, 0, 0)
                 used = painting.write(painter, right, value, font, colours.ink, painting.RIGHT)
-                painting.write(
-                    painter, line.adjusted(0, 0, -used - 8, 0), name, font, colours.quiet
-                )
+                painting.write(painter, line.adjusted(0, 0, -used - 8, 0), name, font)
 
 
 class ImageView(QWidget):

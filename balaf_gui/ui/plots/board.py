@@ -162,7 +162,7 @@ class Board(QGraphicsWidget):
             wordings = _FORESEEN
         font = theme.font(13, bold=True)
         words = painting.first_fitting(wordings, font, area.width())
-        painting.write(painter, area, words, font, theme.current().quiet)
+        painting.write(painter, area, words, font)
 
     def _paint_key(self, painter: QPainter, area: QRectF) -> None:
         if self.snapshot:

@@ -158,7 +158,7 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Seq
     """Paint the key that names each curve's learner, with its AUAC."""
     font, bold, colours = theme.font(12), theme.font(13, bold=True), theme.current()
     heading = QRectF(0, 0, area.width(), TITLE)
-    painting.write(painter, heading, "Learner", bold, colours.quiet)
+    painting.write(painter, heading, "Learner", bold)
     has_labels = snapshot.canvas.data.has_labels
     painting.write(
         painter, heading, "AUAC" if has_labels else "Foresaw", bold, colours.quiet, painting.RIGHT
@@ -168,7 +168,7 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Seq
     below = QRectF(0, TITLE + len(learners) * step + 2, area.width(), 14)
     if len(learners) > most:
         rest = QRectF(24, TITLE + (most - 1) * step, area.width() - 24, step)
-        painting.write(painter, rest, f"{len(learners) - most + 1} more", font, colours.quiet)
+        painting.write(painter, rest, f"{len(learners) - most + 1} more", font)
         learners = learners[: most - 1]
     for place, index in enumerate(learners):
         line = QRectF(24, TITLE + place * step, area.width() - 24, step)
@@ -186,7 +186,7 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Seq
         if not has_labels:
             wordings = ("With no labels, there is no test accuracy", "No labels, so no accuracy")
         words = painting.first_fitting(wordings, theme.font(11), area.width())
-        painting.write(painter, below, words, theme.font(11), colours.quiet)
+        painting.write(painter, below, words, theme.font(11))
 
 
 def accuracy_chart() -> LearnerCurves:

@@ -143,7 +143,7 @@ def paint(painter: QPainter, area: QRectF, found: list[LegendEntry]) -> None:
         if sample:
             sample(painter, place.left() + 8, place.center().y())
         text = place.adjusted(_SAMPLE if sample else 0, 0, 0, 0)
-        painting.write(painter, text, words, theme.font(12), theme.current().quiet)
+        painting.write(painter, text, words, theme.font(12))
 
 
 def _reply(reply: Reply, painter: QPainter, x: float, y: float) -> None:

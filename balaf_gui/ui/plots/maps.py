@@ -14,10 +14,7 @@ from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.layers import Belief
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions
-from balaf_gui.ui.plots.colouring import (
-    BELIEF,
-    SCORE,
-)
+from balaf_gui.ui.plots.colouring import BELIEF, SCORE
 from balaf_gui.ui.plots.map_base import Map
 from balaf_gui.ui.plots.painting import pen
 

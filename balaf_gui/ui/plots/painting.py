@@ -104,10 +104,13 @@ def write(
     area: QRectF,
     words: str,
     font: QFont,
-    colour: str,
+    colour: str = "",
     align: Qt.AlignmentFlag = LEFT,
 ) -> float:
-    """Write one line of plain text, shortened with … if it must be, and return its width."""
+    """Write one line of plain text, shortened with … if it must be, and return its width.
+
+    With no colour it is grey, as labels are.
+    """
     words = " ".join((words if ISOLATE in words else isolated(words)).split())
     shown = QFontMetricsF(font).elidedText(words, Qt.TextElideMode.ElideRight, area.width() + 1)
     width = width_of(shown, font)
@@ -119,7 +122,7 @@ def write(
             area, align = area.translated(indent, 0), LEFT
             shown = ENCODED_LINE + shown.encode(errors="replace").hex()
     painter.setFont(font)
-    painter.setPen(QColor(colour))
+    painter.setPen(QColor(colour or theme.current().quiet))
     painter.drawText(area, int(align) | int(Qt.TextFlag.TextDontClip), shown)
     return width
 

@@ -3,14 +3,7 @@
 import numpy as np
 from contourpy import contour_generator
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import (
-    QBrush,
-    QPainter,
-    QPainterPath,
-    QPen,
-    QPixmap,
-    QTransform,
-)
+from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QPixmap, QTransform
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.explain.canvas import Canvas, Truth

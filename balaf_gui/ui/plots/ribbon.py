@@ -29,13 +29,13 @@ def imputed_mark(painter: QPainter, reply: Reply, x: float, y: float) -> None:
 
 
 def paint_ribbon(painter: QPainter, area: QRectF, diagnostics: Diagnostics, data: Dataset) -> None:
-    colours, has_images = theme.current(), data.image_shape is not None
+    has_images = data.image_shape is not None
     top, bottom = (
         QRectF(2, 0, _CAPTION, area.height() / 2),
         QRectF(2, area.height() / 2, _CAPTION, area.height() / 2),
     )
-    painting.write(painter, top, "The stream", theme.font(11, bold=True), colours.quiet)
-    painting.write(painter, bottom, f"{diagnostics.seen:,} seen", theme.font(11), colours.quiet)
+    painting.write(painter, top, "The stream", theme.font(11, bold=True))
+    painting.write(painter, bottom, f"{diagnostics.seen:,} seen", theme.font(11))
     step = area.height() - 10 if has_images else 13
     count = int((area.width() - _CAPTION) / step)
     for back, (item, reply, asked) in enumerate(reversed(diagnostics.recent[-count:])):

@@ -148,7 +148,7 @@ class LearnerRow(QGraphicsWidget):
         line.setLeft(name.right() + 14)
         line = below if has_two_lines else line
         words = painting.first_fitting(_figures(self.map_data), font, line.width())
-        painting.write(painter, line, words, font, colours.quiet)
+        painting.write(painter, line, words, font)
 
 
 def _figures(map_data: MapData) -> list[str]:

@@ -15,7 +15,7 @@ from balaf_gui.core.files import write_file
 from balaf_gui.core.progress import Progress
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.ui import theme
-from balaf_gui.ui.slides.formats import ending
+from balaf_gui.ui.plots.formats import ending
 
 ANIMATIONS = (".gif", ".mp4")
 MAX_FRAMES = 121

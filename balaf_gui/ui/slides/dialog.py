@@ -10,7 +10,7 @@ from balaf_gui.explain.plots import Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots.board import PLOT_NAMES
-from balaf_gui.ui.slides.formats import SMALL, WIDE, Drawing, Size, image
+from balaf_gui.ui.plots.formats import SMALL, WIDE, Drawing, Size, image
 from balaf_gui.ui.slides.offscreen import Choice
 from balaf_gui.ui.widgets import button, column, label, row
 

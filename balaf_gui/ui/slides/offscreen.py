@@ -12,7 +12,7 @@ from balaf_gui.explain.plots import COLUMNS, Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.plots.board import Board
 from balaf_gui.ui.plots.charts import query_axis_end
-from balaf_gui.ui.slides.formats import Drawing
+from balaf_gui.ui.plots.formats import Drawing
 
 
 class Choice(NamedTuple):

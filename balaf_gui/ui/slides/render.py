@@ -16,7 +16,8 @@ from balaf_gui.recordings.opening import explained, load
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.ui import theme
 from balaf_gui.ui.player import MAX_ON_STAGE
-from balaf_gui.ui.slides import animation, formats
+from balaf_gui.ui.plots import formats
+from balaf_gui.ui.slides import animation
 from balaf_gui.ui.slides.curves import save_curves
 from balaf_gui.ui.slides.offscreen import Choice, OffscreenRenderer
 

@@ -20,9 +20,10 @@ from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.files import Files
 from balaf_gui.ui.panels.centre import Centre, Page
 from balaf_gui.ui.player import Player
-from balaf_gui.ui.slides import animation, curves, formats
+from balaf_gui.ui.plots import formats
+from balaf_gui.ui.plots.formats import Drawing, Size
+from balaf_gui.ui.slides import animation, curves
 from balaf_gui.ui.slides.dialog import ExportDialog
-from balaf_gui.ui.slides.formats import Drawing, Size
 from balaf_gui.ui.slides.offscreen import Choice, OffscreenRenderer
 from balaf_gui.ui.sweep.export import drawing_of
 from balaf_gui.ui.widgets import button

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
-from balaf_gui.ui.slides.formats import Drawing, save_picture, start_unseen
+from balaf_gui.ui.plots.formats import Drawing, save_picture, start_unseen
 from balaf_gui.ui.sweep.figure import SweepFigure
 from balaf_gui.ui.sweep.spread import MARGINS, paint_spread
 

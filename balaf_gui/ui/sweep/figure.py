@@ -194,11 +194,7 @@ class SweepFigure:
             if x - width / 2 >= free:
                 free = x + width / 2 + 7
                 painting.write(
-                    painter,
-                    QRectF(x - width / 2, plot.bottom() + 4, width, 15),
-                    words,
-                    font,
-                    colours.quiet,
+                    painter, QRectF(x - width / 2, plot.bottom() + 4, width, 15), words, font
                 )
 
     def _paint_series(

@@ -55,11 +55,7 @@ class SweepForm(QFrame):
         self._context = context
         own = parameters(SweepSpec)
         self.trials = SpecForm(context, ("sweep",), [own["trials"]])
-        self.plot = SpecForm(
-            context,
-            ("sweep",),
-            [own[name] for name in _PLOT],
-        )
+        self.plot = SpecForm(context, ("sweep",), [own[name] for name in _PLOT])
         self.axes: dict[str, AxisField] = {}
         self._axes = column()
         self.menu = QMenu(self)

@@ -36,11 +36,7 @@ def paint_spread(
     tied = f"no sole winner in {ties:.0%}" if len(names) > 1 and ties >= 0.005 else ""
     title = " · ".join(filter(None, (title, setting_name(summary.plan, setting), tied)))
     painting.write(
-        painter,
-        QRectF(area.left(), area.top(), area.width(), 20),
-        title,
-        theme.font(13, bold=True),
-        colours.quiet,
+        painter, QRectF(area.left(), area.top(), area.width(), 20), title, theme.font(13, bold=True)
     )
     notes = [_notes(summary, setting, learner, on_stage) for learner in range(len(names))]
     lane = min((area.height() - MARGINS) / len(names), 230)
