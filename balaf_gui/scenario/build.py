@@ -59,7 +59,7 @@ class Experiment:
         if not self.data.has_labels:
             return True
         pool, test = self.data.pool, self.data.test
-        x = np.vstack([pool.points.matrix, test.points.matrix])
+        x = np.vstack([pool.points.dense(), test.points.dense()])
         labels = np.concatenate([pool.labels, test.labels])
         rows = KeyedRandom(0, "realizable").shuffled(np.flatnonzero(labels != NO_CLASS))
         return whole_class(hypotheses, self.data.features).can_fit(x[rows], labels[rows])

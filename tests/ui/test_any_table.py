@@ -99,6 +99,7 @@ def check_drawn(qtbot):
     standardize=st.booleans(),
 )
 @example(["number", "text"], 30, 2, ["balaf-average"], True)
+@example(["same text"], 6, 2, ["epical"], False)
 @example(["one word"], 30, 2, ["balaf-robust"], True)
 @example(["two words"], 30, 2, ["epical", "oracular-cal"], True)
 def test_a_table_that_runs_is_drawn(
