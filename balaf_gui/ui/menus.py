@@ -164,5 +164,5 @@ class Menus:
             scenario = Document.open(path).scenario
             figure = self.papers.addMenu(scenario.title)
             figure.addAction("Quick preview", partial(reproduce, path, Plan.preview))
-            full = f"The paper's protocol: {scenario.sweep.trials:,} trials"
+            full = f"In full: {scenario.sweep.trials:,} trials"
             figure.addAction(full, partial(reproduce, path, Plan.full))

@@ -178,6 +178,12 @@ def when_balaf_loses(many):
     assert last_accuracy(balaf.runs[0]) < last_accuracy(passive.runs[0])
 
 
+def one_label_of_each_class(many):
+    (cold, _), (balaf, passive) = many(30, "given_labels=0"), many(30)
+    assert (cold.accuracy, balaf.accuracy, passive.accuracy) == approx((0.67, 0.86, 0.93), abs=0.02)
+    assert last_accuracy(balaf.runs[0]) > last_accuracy(cold.runs[0]) + 0.2
+
+
 def if_it_knew_the_labeller(many):
     learned, known = many(20)
     assert known.accuracy > learned.accuracy + 0.1
@@ -332,6 +338,9 @@ def really_bayesian(many):
 def no_collapse(many):
     balaf, robust = many(30)
     assert np.median([last_accuracy(run) for run in balaf.runs]) < 0.6 < 0.9 < robust.accuracy
+    plain = many(30, "learners.0.kind=passive", "learners.1.kind=gibbs")
+    assert min(each.accuracy for each in plain) > 0.9
+    assert np.median([last_accuracy(run) for run in many(30, "given_labels=1")[0].runs]) < 0.6
 
 
 def noticing_an_epiphany(many):

@@ -63,6 +63,9 @@ def test_04_balaf_loses():
     assert (
         balaf.mean(lambda run: len({query.reply for query in run.queries} - {ABSTAIN}) == 1) > 0.3
     )
+    helped, other = trials("04", 30, "given_labels=1")
+    left = (other.accuracy - helped.accuracy) / (passive.accuracy - balaf.accuracy)
+    assert left == pytest.approx(0.25, abs=0.1)
 
 
 @pytest.mark.slow
@@ -240,6 +243,7 @@ def test_23_robust():
     balaf, robust = trials("23")
     assert np.median([run.accuracies[-1] for run in balaf.runs]) < 0.6
     assert robust.accuracy > 0.9
+    assert trials("23", 30, 'learners=[{ kind = "passive" }]')[0].accuracy > 0.9
 
 
 @pytest.mark.slow

@@ -45,7 +45,8 @@ def reduced(name, folder, trials, axes=None, *settings):
 def test_each_file_has_the_papers_protocol_and_a_smaller_preview(path):
     document = Document.open(path)
     full, preview = Plan.full(document), Plan.preview(document)
-    assert full.trials == {"balaf-": 10, "epiphany-1": 10_000, "epiphany-2": 100}[path.stem[:-1]]
+    trials = {"balaf-": 10, "epiphany-1": 10_000, "epiphany-2": 100, "cold-start": 30}
+    assert [full.trials] == [n for name, n in trials.items() if path.stem.startswith(name)]
     assert preview.units <= full.units / 10
 
 
@@ -66,6 +67,47 @@ def test_balaf_figures_2_and_3(oracle, share, tmp_path, needs_download):
         np.abs(summary.centre[0] - AUAC[oracle, share])
         < 3.5 * spread * np.sqrt(1 / trials + 1 / 20)
     )
+
+
+def learners(*kinds):
+    return "learners=[" + ", ".join(f'{{ kind = "{kind}" }}' for kind in kinds) + "]"
+
+
+def test_given_labels_lift_balaf_from_chance_on_three_pairs_of_four(tmp_path, needs_download):
+    needs_download("newsgroups")
+    summary = reduced("cold-start", tmp_path, 5, None, learners("passive", "balaf-average"))
+    # Each is (pair, learner). A few trials escape a cold start, so these are medians.
+    cold, given = np.median(summary.values, axis=0).reshape(2, 4, 2)
+    assert np.all(cold[:, 1] < 55)
+    assert np.all(cold[:, 0] > 60)
+    passive, balaf = np.delete(given, 2, axis=0).T
+    assert balaf == pytest.approx(passive, abs=6)
+
+
+def test_on_the_fourth_pair_it_often_stays_near_chance_all_the_same(tmp_path, needs_download):
+    needs_download("newsgroups")
+    given = "given_labels=1", 'dataset.classes=["sci.crypt", "sci.electronics"]'
+    values = reduced("cold-start", tmp_path, 30, {}, learners("balaf-average"), *given).values
+    assert values.mean() == pytest.approx(59.2, abs=1)
+    assert np.mean(values < 55) == pytest.approx(0.4, abs=0.1)
+
+
+def test_on_easy_posts_balaf_is_level_with_gibbs_at_60_and_ahead_at_80(tmp_path, needs_download):
+    needs_download("newsgroups")
+    axes = Document.open(shipped("scenarios") / "papers" / "balaf-3.toml").scenario.sweep.axes
+    axes = {**axes, "oracle.fraction": (0.6, 0.8), "oracle.kind": ("easy",)}
+    summary = reduced("balaf-3", tmp_path, 3, axes, learners("gibbs", "balaf-average"))
+    at_60, at_80 = np.diff(summary.centre).reshape(2, 4).mean(axis=1)
+    assert abs(at_60) < 2.5
+    assert at_80 > 5
+
+
+def test_on_a_fixed_pool_every_trial_of_balaf_robust_is_the_same(tmp_path, needs_download):
+    """That is why the manual gives it no interval there."""
+    needs_download("newsgroups")
+    summary = reduced("cold-start", tmp_path, 3, {}, learners("passive", "balaf-robust"))
+    passive, robust = np.ptp(summary.values[:, 0], axis=0)
+    assert robust < 1e-9 < passive
 
 
 @pytest.mark.parametrize("panel", QUERIES)
