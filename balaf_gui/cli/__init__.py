@@ -87,10 +87,10 @@ def _window(words: list[str]) -> int:
 
 def _opens_in_the_window(path: Path) -> bool:
     """Whether it is something else than a scenario or a recording. A bad lesson raises."""
-    from balaf_gui.datasets.tables.keys import TABLE_SUFFIXES
+    from balaf_gui.datasets.tables.keys import is_table
     from balaf_gui.lessons.lesson import Lesson, is_lesson
 
-    if os.path.isfile(path) and path.suffix.lower() in TABLE_SUFFIXES:  # noqa: PTH113
+    if os.path.isfile(path) and is_table(path):  # noqa: PTH113
         return True
     return os.path.isdir(path) or (is_lesson(path) and bool(Lesson.open(path)))  # noqa: PTH112
 

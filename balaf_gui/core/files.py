@@ -1,6 +1,5 @@
 """Where files live, and how they are read and written."""
 
-import codecs
 import csv
 import io
 import os
@@ -19,6 +18,11 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.limits import MAX_FILE_BYTES, MAX_ROWS
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252",
+    "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030",
+)  # fmt: skip
+"""Windows-1250 and Big5 are not among them, since French is often taken for those."""
 
 
 def shipped(folder: str) -> Path:
@@ -44,23 +48,35 @@ def answers_folder() -> Path:
     return Path(chosen).expanduser() if chosen else usual
 
 
-def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
-    """The text of a UTF-8 file, or of a UTF-16 one that has a byte-order mark."""
+def read_bytes(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
     try:
         if path.stat().st_size > most_bytes:
             raise BalafError(f"is too large: over {most_bytes / 1e6:,.0f} MB.", file=path)
-        raw = path.read_bytes()
+        return path.read_bytes()
     except (OSError, ValueError) as error:
         raise BalafError(f"cannot be read: {why(error)}.", file=path) from error
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+def encoding_of(raw: bytes) -> str:
+    """Return chardet's guess, under the name that a scenario's `encoding` key would have."""
+    import chardet
+
+    guess = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
+    return "utf-8" if guess in (None, "ascii", "UTF-8-SIG") else str(guess).lower()
+
+
+def decode(raw: bytes, encoding: str, path: Path) -> str:
     try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise BalafError("is not UTF-8 text. Save it as UTF-8.", file=path, line=line) from error
-    if "\0" in text:
-        raise BalafError("is not UTF-8 text. Save it as UTF-8.", file=path)
-    return text
+        return raw.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError as error:
+        line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        cause = f"is not {encoding} text. Save it as UTF-8."
+        raise BalafError(cause, file=path, line=line) from error
+
+
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
+    raw = read_bytes(path, most_bytes)
+    return decode(raw, encoding_of(raw), path)
 
 
 @contextmanager

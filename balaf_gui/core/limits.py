@@ -11,6 +11,11 @@ MAX_CELLS: Final = 25_000_000
 """Of a table, and of a dense matrix of features."""
 MAX_FEATURES: Final = 100_000
 MAX_CLASSES: Final = 20
+MAX_GROUPS: Final = 32
+"""An oracle has at most so many regions."""
+MAX_PIXELS: Final = 170_000_000
+"""One picture may have so many."""
+MAX_PICTURE_BYTES: Final = 1_000_000_000
 MAX_KERNEL_ANSWERS: Final = 5_000
 """A model in dual form solves a system of this size at each query."""
 MAX_KERNEL_CELLS: Final = 250_000_000

@@ -5,10 +5,10 @@ from balaf_gui.datasets import mnist, newsgroups
 from balaf_gui.datasets.base import DatasetSpec
 from balaf_gui.datasets.bundled import BreastCancer, Digits, Wine
 from balaf_gui.datasets.deck import Deck
-from balaf_gui.datasets.folder import Folder
+from balaf_gui.datasets.folder import UserFolder
 from balaf_gui.datasets.plane import Plane
-from balaf_gui.datasets.shapes import Shapes
-from balaf_gui.datasets.table import Table
+from balaf_gui.datasets.shapes import ShapesGame
+from balaf_gui.datasets.table import UserTable
 from balaf_gui.datasets.tiny import Tiny
 from balaf_gui.datasets.uniform_line import UniformLine
 
@@ -16,14 +16,14 @@ DATASETS: Catalogue[DatasetSpec] = Catalogue(
     Plane,
     UniformLine,
     Deck,
-    Shapes,
+    ShapesGame,
     Digits,
     Wine,
     BreastCancer,
     newsgroups.Newsgroups,
     mnist.Mnist,
-    Table,
-    Folder,
+    UserTable,
+    UserFolder,
     Tiny,
 )
 

@@ -1,5 +1,6 @@
-"""Data that is fetched on request. A file appears in the data folder only whole and verified."""
+"""Some data is fetched on request. A file appears in the data folder only whole and verified."""
 
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,11 +8,14 @@ from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.files import data_folder, why
 from balaf_gui.core.progress import Progress
 
+RETRY_SECONDS = (1.0, 3.0)
+"""A refused download is tried again after each of these pauses."""
+
 
 @dataclass(frozen=True)
 class RemoteFile:
     name: str
-    """Its path in the data folder."""
+    """This is its path in the data folder."""
     url: str
     sha256: str
 
@@ -24,7 +28,7 @@ class Download:
     files: tuple[RemoteFile, ...]
 
     def paths(self) -> list[Path]:
-        """Where the files are. If one is missing, the error says what to get and where it goes."""
+        """Return where the files are. If one is missing, the error says how to get it."""
         missing = [file for file in self.files if not (data_folder() / file.name).is_file()]
         if missing:
             by_hand = "; ".join(f"{file.url} as {data_folder() / file.name}" for file in missing)
@@ -43,22 +47,35 @@ class Download:
             path = data_folder() / file.name
             if path.is_file():
                 continue
-            bar = _Bar(f"Downloading {self.title}", progress)
-            downloader = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=15)
-            bar.update(0)
-            try:
-                pooch.retrieve(file.url, file.sha256, path.name, path.parent, downloader=downloader)
-            except ValueError as error:
-                cause = f"what came from {file.url} has the wrong checksum, and was discarded."
-                raise BalafError(cause) from error
-            except OSError as error:  # The errors of `requests` are among these.
-                reason = why(error) if error.strerror else f"no answer ({type(error).__name__})"
-                cause = f"{file.url} could not be saved as {path}: {reason}. Check the connection."
-                raise BalafError(cause) from error
+            task = f"Downloading {self.title}"
+            for pause in (*RETRY_SECONDS, None):
+                (bar := _Bar(task, progress)).update(0)
+                get = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=15)
+                try:
+                    pooch.retrieve(file.url, file.sha256, path.name, path.parent, downloader=get)
+                    break
+                except (ValueError, OSError) as error:  # Those of `requests` are among them.
+                    response = getattr(error, "response", None)
+                    if pause is None or response is None or response.status_code == 404:
+                        raise BalafError(
+                            f"{self.title} could not be downloaded: {_reason(error)}. Try again "
+                            f"later, or save {file.url} as {path} yourself."
+                        ) from error
+                    for _ in range(round(10 * pause)):
+                        progress(f"{task}: {_reason(error)}. Trying again", None)
+                        time.sleep(0.1)
+
+
+def _reason(error: Exception) -> str:
+    if (response := getattr(error, "response", None)) is not None:
+        return f"the server refused ({response.status_code} {response.reason})"
+    if not isinstance(error, OSError):
+        return "what came has the wrong checksum, and was discarded"
+    return why(error) if error.strerror else f"there was no answer ({type(error).__name__})"
 
 
 class _Bar:
-    """The progress bar that pooch expects."""
+    """This is the progress bar that pooch expects."""
 
     def __init__(self, task: str, progress: Progress) -> None:
         self.total = 0

@@ -1,8 +1,8 @@
-"""Data that is a fixed set of rows: a pool and a test set chosen from them."""
+"""Some data is a fixed set of rows, from which a pool and a test set are chosen."""
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ _STRETCH_CELLS = 60_000
 
 
 class Rows(NamedTuple):
-    """Everything that a source holds, training and test rows alike."""
+    """These are all that a source holds, training and test rows alike."""
 
     matrix: Matrix
     groups: Ints
@@ -28,9 +28,25 @@ class Rows(NamedTuple):
     columns: tuple[str, ...] = ()
     image_shape: tuple[int, int] | None = None
     source: Callable[[int], str] | None = None
-    """Where a user finds a row. Left out: its number, counted from 0."""
+    """This says where a user finds a row. Without it, rows are counted from 0."""
     content: Callable[[int], bytes] | None = None
-    """What a person sees of a row, without its label or place. Given if a user can change it."""
+    """This identifies a user's own row by what it holds, whatever its label, place or features."""
+    own_rows: int = 0
+    """So many of the first rows are a user's own, and an export lists them all."""
+    identifiers: tuple[tuple[str, Callable[[int], str]], ...] = ()
+    """These are a table's ID columns, by name, which an export keeps."""
+    caption: Callable[[int], Card] | None = None
+    """This gives a card without its picture, if that is slow to read."""
+
+
+class SourceRow(NamedTuple):
+    """A row of the source is an item of the pool, or is held out for testing."""
+
+    item: int | None
+    test_row: int | None
+    cells: tuple[str, ...]
+    """These are its source and its cells in the ID columns."""
+    card: Card
 
 
 class Selection(NamedTuple):
@@ -62,6 +78,7 @@ class Finite(Dataset):
         self.feature_names = rows.columns
         self.image_shape = rows.image_shape
         self.notices = chosen.notices
+        self.id_columns = tuple(name for name, _ in rows.identifiers)
         self._rows = rows
         self._chosen = chosen
         self._seed = seed
@@ -101,6 +118,15 @@ class Finite(Dataset):
 
     def source(self, item: int) -> str:
         return (self._rows.source or str)(int(self._chosen.pool[item]))
+
+    def source_rows(self, items: set[int], *, held_out: bool) -> Iterator[SourceRow]:
+        """Give these items, and if asked a user's own held-out rows, in the source's order."""
+        rows, pool, test = self._rows, self._chosen.pool.tolist(), self._chosen.test.tolist()
+        found: dict[int, tuple[int | None, int | None]] = {pool[i]: (i, None) for i in items}
+        found |= {row: (None, i) for i, row in enumerate(test) if held_out and row < rows.own_rows}
+        for row in sorted(found):
+            cells = (rows.source or str)(row), *(cell(row) for _, cell in rows.identifiers)
+            yield SourceRow(*found[row], cells, (rows.caption or rows.card)(row))
 
     @cached_property
     def item_keys(self) -> Sequence[str]:
@@ -154,7 +180,7 @@ class Finite(Dataset):
 
 
 def split(groups: Ints, test_fraction: float, seed: int) -> tuple[Ints, Ints]:
-    """Training and test rows, stratified by group. A group of one row stays in training."""
+    """Split the rows for training and testing, by group. A group of one row stays in training."""
     shuffled = KeyedRandom(seed, "split").shuffled(np.arange(len(groups)))
     is_test = np.zeros(len(groups), dtype=bool)
     by_group = shuffled[np.argsort(groups[shuffled], kind="stable")]
@@ -165,13 +191,13 @@ def split(groups: Ints, test_fraction: float, seed: int) -> tuple[Ints, Ints]:
 
 
 def classes_of_groups(groups: Sequence[str], classes: Sequence[str]) -> Ints:
-    """For each group, the class of the same name."""
+    """Give each group the class of the same name."""
     index = {name: label for label, name in enumerate(classes)}
     return np.array([index.get(name, NO_CLASS) for name in groups], dtype=np.intp)
 
 
 def no_repeats(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
-    """A validator for lists of names."""
+    """Refuse a list that holds a name twice."""
     for name, count in Counter(names or ()).items():
         if count > 1:
             raise ValueError(f'lists "{name}" twice')

@@ -1,32 +1,49 @@
-"""A user's folder of pictures or texts, with a subfolder for each class."""
+"""A user's folder holds pictures or texts, with a subfolder for each class."""
 
+import hashlib
 import unicodedata
-from functools import lru_cache
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field, field_validator
 
 from balaf_gui.core.arrays import Floats, Ints
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS, Card
 from balaf_gui.core.errors import BalafError, listed, nearest
-from balaf_gui.core.files import beside, files_in
-from balaf_gui.core.limits import MAX_CELLS, MAX_CLASSES, MAX_FEATURES, MAX_FILE_BYTES
+from balaf_gui.core.files import beside, encoding_of, files_in, read_bytes
+from balaf_gui.core.limits import (
+    MAX_CELLS,
+    MAX_CLASSES,
+    MAX_FEATURES,
+    MAX_FILE_BYTES,
+    MAX_PICTURE_BYTES,
+)
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Choices, DataFile
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats, split
-from balaf_gui.datasets.media import PICTURES, TEXTS, read_picture, read_words
-from balaf_gui.datasets.words import Vocabulary
+from balaf_gui.datasets.media import (
+    PICTURES,
+    TEXTS,
+    GreyLevels,
+    encoding_notice,
+    read_picture,
+    require_encoding,
+)
+from balaf_gui.datasets.words import Vocabulary, spacing_notice
 
 _LOOSE = "(no subfolder)"
 _SHOWN_PIXELS = 400
 _SHOWN_CHARACTERS = 6000
 
 
-class Folder(DatasetSpec):
+class UserFolder(DatasetSpec):
     """Pictures or text files, with a subfolder for each class."""
 
     kind = "folder"
@@ -54,6 +71,17 @@ class Folder(DatasetSpec):
         title="Picture size",
         description="The learner sees each picture scaled to this many pixels a side.",
     )
+    stretch: Annotated[bool, Advanced()] = Field(
+        default=False,
+        title="Stretch the levels",
+        description="In grey pictures of over 8 bits, the folder's darkest level is black and its "
+        "lightest is white.",
+    )
+    encoding: Annotated[str | None, Advanced()] = Field(
+        default=None,
+        title="Encoding",
+        description="Of the text files. Left out: detected for each.",
+    )
     test_fraction: Annotated[float, Advanced()] = Field(
         default=0.3,
         ge=0.05,
@@ -63,13 +91,14 @@ class Folder(DatasetSpec):
     )
 
     _once = field_validator("classes")(no_repeats)
+    _known = field_validator("encoding")(require_encoding)
 
     def build(self, request: Request) -> Finite:
         root = beside(request.folder, self.path or "")
         if not self.path or not root.is_dir():
             cause = f"there is no folder {root}." if self.path else "choose a folder."
             raise BalafError(cause, place=("path",))
-        found = _read(root, self.size, request.progress)
+        found = _read(root, self, request)
         names = [_LOOSE if self.unlabelled else _group(file, root) for file in found.files]
         groups = tuple(sorted(set(names)))
         classes = self._classes(groups)
@@ -81,9 +110,11 @@ class Folder(DatasetSpec):
         pool = KeyedRandom(request.seed, "files").shuffled(
             np.setdiff1d(np.arange(len(names)), test)
         )
-        rows, steps = (_words if found.texts else _pixels)(found, pool, group, groups, root)
-        rows = rows._replace(content=lambda row: found.files[row].read_bytes())
-        chosen = Selection(classes, class_of_group, pool, test, found.notices)
+        rows, steps = (_words if found.texts else _pixels)(found, pool, group, groups)
+        rows = rows._replace(
+            source=found.source, content=found.digests.__getitem__, own_rows=len(names)
+        )
+        chosen = Selection(classes, class_of_group, pool, test, tuple(found.notices))
         data = Finite(rows, chosen, request.seed, standardize=False)
         data.preparation, data.axes = steps, ()
         return data
@@ -101,15 +132,24 @@ class Folder(DatasetSpec):
         return self.classes or found
 
 
-class Contents(NamedTuple):
+@dataclass
+class FolderContents:
+    root: Path
     files: list[Path]
-    texts: list[str]
-    pixels: Floats
-    """(files, size, size, 3), if they are pictures."""
-    notices: tuple[str, ...]
+    notices: list[str]
+    digests: list[bytes] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    pixels: Floats = field(default_factory=lambda: np.empty(0))
+    """Pictures have the shape (files, size, size, 3)."""
+    levels: tuple[float, float] = (0, 1)
+    """These are the darkest and the lightest level among the pictures of more than 8 bits."""
 
+    def source(self, row: int) -> str:
+        return self.files[row].relative_to(self.root).as_posix()
 
-_latest: dict[object, Contents] = {}
+    def stretched(self, grey: GreyLevels) -> Floats:
+        low, high = self.levels
+        return np.dstack([((grey.scaled_down - low) / (high - low or 1)).clip(0, 1)] * 3)
 
 
 def _group(file: Path, root: Path) -> str:
@@ -117,9 +157,9 @@ def _group(file: Path, root: Path) -> str:
     return unicodedata.normalize("NFC", first).strip() if rest else _LOOSE
 
 
-def _read(root: Path, size: int, progress: Progress) -> Contents:
-    progress("Listing the folder", None)
-    every = files_in(root)
+def _read(root: Path, spec: UserFolder, request: Request) -> FolderContents:
+    request.progress("Listing the folder", None)
+    every, size = files_in(root), spec.size
     pictures, texts = ([f for f in every if f.suffix.lower() in kind] for kind in (PICTURES, TEXTS))
     are_texts = len(texts) > len(pictures)
     files = texts if are_texts else pictures
@@ -132,55 +172,103 @@ def _read(root: Path, size: int, progress: Progress) -> Contents:
     if not are_texts and len(files) * size * size * 3 > MAX_CELLS:
         most = int((MAX_CELLS / 3 / len(files)) ** 0.5)
         raise BalafError(f"must be at most {most} for {len(files):,} pictures.", place=("size",))
-    key = (stamps, size, len(every))
-    if key not in _latest:
-        _latest.clear()
+
+    def read() -> FolderContents:
         skipped = [file.relative_to(root).as_posix() for file in sorted({*every} - {*files})]
         noun = "text files" if are_texts else "pictures"
         notices = [f"Left out, as they are not {noun}: {listed(skipped, 3)}."] if skipped else []
-        read, pixels = [], np.empty((0 if are_texts else len(files), size, size, 3))
-        for index, file in enumerate(files):
-            progress("Reading the files", index / len(files))
-            if are_texts:
-                read.append(read_words(file))
-            else:
-                pixels[index] = read_picture(file, size, squeeze=True)
-        _latest[key] = Contents(files, read, pixels, tuple(notices))
-    return _latest[key]
+        found = FolderContents(root, files, notices)
+        (_read_texts if are_texts else _read_pictures)(found, spec, _each(found, request.progress))
+        return found
+
+    key = root, stamps, len(every), size, spec.stretch, spec.encoding
+    return request.kept("folder").get(key, read)
+
+
+def _each(found: FolderContents, progress: Progress) -> Iterator[tuple[Path, bytes]]:
+    for index, file in enumerate(found.files):
+        progress("Reading the files", index / len(found.files))
+        raw = read_bytes(file, MAX_PICTURE_BYTES)
+        found.digests.append(hashlib.sha256(raw).digest())
+        yield file, raw
+
+
+def _read_texts(
+    found: FolderContents, spec: UserFolder, files: Iterator[tuple[Path, bytes]]
+) -> None:
+    guessed: tuple[str, ...] = ()
+    for row, (_, raw) in enumerate(files):
+        encoding = spec.encoding or encoding_of(raw)
+        text = raw.decode(encoding, "replace").removeprefix("\ufeff").replace("\r\n", "\n")
+        found.texts.append(text)
+        guessed = guessed or encoding_notice(found.source(row), text, encoding)
+    found.notices += () if spec.encoding else guessed
+    found.notices += spacing_notice("these files", " ".join(t[:200] for t in found.texts[:200]))
+
+
+def _read_pictures(
+    found: FolderContents, spec: UserFolder, files: Iterator[tuple[Path, bytes]]
+) -> None:
+    found.pixels, deep = (
+        np.empty((len(found.files), spec.size, spec.size, 3)),
+        dict[int, GreyLevels](),
+    )
+    for row, (file, raw) in enumerate(files):
+        found.pixels[row], grey = read_picture(BytesIO(raw), file, spec.size, squeeze=True)
+        deep |= {row: grey} if grey else {}
+    if deep:
+        low, high = min(g.low for g in deep.values()), max(g.high for g in deep.values())
+        found.levels, white = (low, high), min(grey.white for grey in deep.values())
+        if spec.stretch or low < 0 or not white / 255 < high <= white:
+            found.pixels[list(deep)] = [found.stretched(grey) for grey in deep.values()]
+        elif high - low < white / 4:
+            found.notices.append(
+                f"The pictures use only the levels {low:,g} to {high:,g} of {white:,}, so the "
+                "learner sees them as faint. Set stretch."
+            )
 
 
 def _words(
-    found: Contents, pool: Ints, group: Ints, groups: tuple[str, ...], root: Path
+    found: FolderContents, pool: Ints, group: Ints, groups: tuple[str, ...]
 ) -> tuple[Rows, tuple[str, ...]]:
     vocabulary = Vocabulary.fit(found.texts[row] for row in pool)
     if not 0 < (count := len(vocabulary.words)) <= MAX_FEATURES:
         cause = f"{count:,} words occur in two of its texts, and 1 to {MAX_FEATURES:,} must."
-        raise BalafError(cause, file=root)
+        raise BalafError(" ".join([cause, *found.notices]), file=found.root)
 
     def card(row: int) -> Card:
-        return Card("", found.texts[row][:_SHOWN_CHARACTERS].strip() or "(no text)")
+        rest = len(text := found.texts[row].strip()) - _SHOWN_CHARACTERS
+        more = f" … ({rest:,} more characters, which the learner reads)" if rest > 0 else ""
+        return Card("", text[:_SHOWN_CHARACTERS] + more or "(no text)")
 
     step = f"Each text became the counts of {count:,} words that occur in two texts of the pool."
     return Rows(vocabulary.transform(found.texts), group, groups, card, vocabulary.words), (step,)
 
 
 def _pixels(
-    found: Contents, pool: Ints, group: Ints, groups: tuple[str, ...], root: Path
+    found: FolderContents, pool: Ints, group: Ints, groups: tuple[str, ...]
 ) -> tuple[Rows, tuple[str, ...]]:
     size, is_grey = found.pixels.shape[1], not np.ptp(found.pixels, axis=3).any()
     ink = 1 - (found.pixels[..., 0] if is_grey else found.pixels).reshape(len(group), -1)
+    shown = Cache(16)
 
-    @lru_cache(maxsize=16)
-    def card(row: int) -> Card:
+    def picture(row: int) -> Floats:
         try:
-            picture = read_picture(found.files[row], _SHOWN_PIXELS)
-        except BalafError:  # It has gone since.
-            picture = found.pixels[row]
-        return Card(f"File {found.files[row].relative_to(root).as_posix()}", image=picture)
+            with found.files[row].open("rb") as file:
+                pixels, grey = read_picture(file, found.files[row], _SHOWN_PIXELS)
+        except (BalafError, OSError):  # It has gone since.
+            return found.pixels[row]
+        return found.stretched(grey) if grey else pixels
+
+    def caption(row: int) -> Card:
+        return Card(f"File {found.source(row)}")
+
+    def card(row: int) -> Card:
+        return caption(row)._replace(image=shown.get(row, lambda: picture(row)))
 
     steps = (
         f"Each picture became {size} × {size} {'grey' if is_grey else 'colour'} pixels.",
         "The mean picture of the pool was subtracted.",
     )
-    shape = (size, size) if is_grey else None
-    return Rows(ink - ink[pool].mean(axis=0), group, groups, card, image_shape=shape), steps
+    matrix, shape = ink - ink[pool].mean(axis=0), (size, size) if is_grey else None
+    return Rows(matrix, group, groups, card, image_shape=shape, caption=caption), steps

@@ -1,51 +1,87 @@
-"""Reading one picture or one text file."""
+"""Pictures and text files are read here, one at a time."""
 
+import re
 import warnings
 from pathlib import Path
+from typing import IO, NamedTuple
 
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import why
-from balaf_gui.datasets.encodings import encoding_of
+from balaf_gui.core.limits import MAX_PIXELS
 
-PICTURES = frozenset((".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"))
+PICTURES = frozenset(
+    (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".heic", ".heif")
+)
 TEXTS = frozenset((".txt", ".md", ".text"))
-_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "HEIF")
+_HUGE = 90_000_000
 
 
-def read_picture(path: Path, size: int, *, squeeze: bool = False) -> Floats:
-    """Upright and on white, as red, green and blue from 0 to 1. It fits a square, or fills it."""
+class GreyLevels(NamedTuple):
+    """These are the levels of a grey picture of more than 8 bits, as its file has them."""
+
+    scaled_down: Floats
+    low: float
+    high: float
+    white: int
+    """This is white by convention: 65,535 for integers, and 255 for floats."""
+
+
+def read_picture(
+    file: IO[bytes], path: Path, size: int, *, squeeze: bool = False
+) -> tuple[Floats, GreyLevels | None]:
+    """Return it upright and on white, as red, green and blue from 0 to 1, fitted to a square."""
     from PIL import Image, ImageOps
+    from pillow_heif import register_heif_opener
 
+    def fitted(image: Image.Image) -> Floats:
+        if squeeze:
+            return np.asarray(image.resize((size, size), Image.Resampling.BOX), float)
+        image.thumbnail((size, size))
+        return np.asarray(image, float)
+
+    register_heif_opener()
+    levels = None
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("error", Image.DecompressionBombWarning)
-            with Image.open(path, formats=_FORMATS) as opened:
-                opened.draft(None, (2 * size, 2 * size))
-                image = ImageOps.exif_transpose(opened)
-        if image.mode.startswith("I"):  # Pillow would clip 16 bits instead of scaling them.
-            image = Image.fromarray((np.asarray(image) // 257).astype(np.uint8))
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as opened:
+            if (pixels := opened.width * opened.height) > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            opened.draft(None, (2 * size, 2 * size))
+            image: Image.Image = opened
+            if pixels > _HUGE and min(opened.size) > 4000:  # Copies of it would take gigabytes.
+                image = opened.resize((opened.width // 4, opened.height // 4), Image.Resampling.BOX)
+            image = ImageOps.exif_transpose(image)
+        if image.mode[0] in "IF":
+            grey = np.nan_to_num(np.asarray(image), posinf=0, neginf=0)
+            small = fitted(Image.fromarray(grey.astype(np.float32)))
+            white = 255 if image.mode == "F" else 65_535
+            levels = GreyLevels(small, float(grey.min()), float(grey.max()), white)
+            image = Image.fromarray((grey.clip(0, white) // (white // 255)).astype(np.uint8))
         image = image.convert("RGBA")
     except Exception as error:  # Pillow's decoders raise many kinds.
-        reason = (
-            why(error)
-            if isinstance(error, OSError) and error.strerror
-            else "it is damaged or too large"
-        )
+        reason = why(error) if getattr(error, "strerror", None) else "it is damaged"
+        if isinstance(error, Image.DecompressionBombError):
+            reason = f"it has over {MAX_PIXELS // 10**6} megapixels, which is the limit"
         raise BalafError(f"is no readable picture: {reason}. Remove it.", file=path) from error
     image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-    if squeeze:
-        image = image.resize((size, size), Image.Resampling.BOX)
-    else:
-        image.thumbnail((size, size))
-    return np.asarray(image) / 255
+    return fitted(image) / 255, levels
 
 
-def read_words(path: Path) -> str:
+def require_encoding(name: str | None) -> str | None:
     try:
-        raw = path.read_bytes()
-    except OSError as error:
-        raise BalafError(f"cannot be read: {why(error)}.", file=path) from error
-    return raw.decode(encoding_of(raw), "replace").removeprefix("\ufeff").replace("\r\n", "\n")
+        b"a".decode("utf-8" if name is None else name, "replace")
+    except (LookupError, ValueError):
+        raise ValueError("must be an encoding such as utf-8 or windows-1252") from None
+    return name
+
+
+def encoding_notice(name: str, text: str, encoding: str) -> tuple[str, ...]:
+    """An encoding other than Unicode's is a guess, so quote a word by which to judge it."""
+    if encoding.lower().startswith("utf") or not (found := re.search(r"[^\0-\x7f]", text)):
+        return ()
+    word = re.findall(r"\w*[^\0-\x7f]\w*", text[max(found.start() - 15, 0) : found.end() + 15])[0]
+    advice = "If that is wrong, set its encoding or save it as UTF-8."
+    return (f'{name} was read as {encoding}, which gives "{word}". {advice}',)

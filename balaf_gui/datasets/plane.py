@@ -18,7 +18,7 @@ Curve = Callable[[Floats], Floats]
 """From [0, 1] to the plane."""
 
 
-class Shape(NamedTuple):
+class PlaneShape(NamedTuple):
     """Either curves, one a class, blurred by noise, or a rule that labels the square [−1, 1]²."""
 
     clusters: tuple[tuple[float, float], tuple[float, float]]
@@ -40,14 +40,14 @@ def _dot(x: float, y: float) -> Curve:
 
 
 _SHAPES = {
-    "moons": Shape(((-0.9, -0.9), (2.0, 1.4)), (_arc(0, 0, 1, 0.5), _arc(1, 0.5, -1, 0.5))),
-    "blobs": Shape(((-1.7, 1.4), (1.7, -1.4)), (_dot(-0.8, -0.5), _dot(0.8, 0.5)), blur=2.5),
-    "circles": Shape(((-2.1, -1.3), (2.1, 1.3)), (_arc(0, 0, 1.3, 1), _arc(0, 0, 0.5, 1))),
-    "three-classes": Shape(
+    "moons": PlaneShape(((-0.9, -0.9), (2.0, 1.4)), (_arc(0, 0, 1, 0.5), _arc(1, 0.5, -1, 0.5))),
+    "blobs": PlaneShape(((-1.7, 1.4), (1.7, -1.4)), (_dot(-0.8, -0.5), _dot(0.8, 0.5)), blur=2.5),
+    "circles": PlaneShape(((-2.1, -1.3), (2.1, 1.3)), (_arc(0, 0, 1.3, 1), _arc(0, 0, 0.5, 1))),
+    "three-classes": PlaneShape(
         ((-1.9, 1.4), (1.9, 1.4)), (_dot(-0.9, -0.5), _dot(0.9, -0.5), _dot(0, 1)), blur=2.2
     ),
-    "half-plane": Shape(((-1.8, 0.6), (1.8, -0.6)), rule=lambda x: x @ (0.8, 0.6) - 0.1),
-    "rectangle": Shape(
+    "half-plane": PlaneShape(((-1.8, 0.6), (1.8, -0.6)), rule=lambda x: x @ (0.8, 0.6) - 0.1),
+    "rectangle": PlaneShape(
         ((-1.8, 0.6), (1.8, -0.6)), rule=lambda x: ((0.6, 0.5) - abs(x - (0.1, 0.0))).min(axis=1)
     ),
 }

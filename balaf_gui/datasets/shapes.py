@@ -12,7 +12,7 @@ from balaf_gui.core.data import Card
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection
-from balaf_gui.datasets.shapes_figure import TRAITS, Figure
+from balaf_gui.datasets.shapes_figure import TRAITS, GameFigure
 from balaf_gui.datasets.shapes_picture import draw
 from balaf_gui.datasets.shapes_rules import RULES, Rule
 
@@ -25,7 +25,7 @@ _IN_TEST = (40, 40, 20)
 _MAX_TILT = 0.35
 
 
-class Shapes(DatasetSpec):
+class ShapesGame(DatasetSpec):
     """Coloured shapes that follow a hidden rule or do not, with eight examples to work it out
     from. The examples leave the class of the group "ambiguous" open."""
 
@@ -80,13 +80,13 @@ class _Game(Finite):
         )
 
 
-def _examples(rule: Rule, seed: int) -> list[tuple[int, Figure]]:
+def _examples(rule: Rule, seed: int) -> list[tuple[int, GameFigure]]:
     """The traits that do not matter take all the values they can, and the same in both classes."""
     pairs = len(rule.yeses)
     traits = [
         _dealt(values, pairs, KeyedRandom(seed, f"example {key}")) for key, values in TRAITS.items()
     ]
-    bases = [Figure(*values) for values in zip(*traits, strict=True)]
+    bases = [GameFigure(*values) for values in zip(*traits, strict=True)]
     return [
         (label, base._replace(**change))
         for label, changes in enumerate((rule.yeses, rule.noes))
@@ -94,9 +94,9 @@ def _examples(rule: Rule, seed: int) -> list[tuple[int, Figure]]:
     ]
 
 
-def _members(rule: Rule, shown: set[Figure]) -> tuple[list[Figure], ...]:
+def _members(rule: Rule, shown: set[GameFigure]) -> tuple[list[GameFigure], ...]:
     """The figures that each group may hold."""
-    ordinary = [Figure(*values) for values in product(*TRAITS.values())]
+    ordinary = [GameFigure(*values) for values in product(*TRAITS.values())]
     odd = dict.fromkeys(each._replace(**change) for each in ordinary for change in rule.oddities)
     unseen = [figure for figure in ordinary if figure not in shown]
     return (

@@ -18,7 +18,7 @@ _STRIKING = 2.5
 """The weight of what no ordinary figure has, so that a family lies together in feature space."""
 
 
-class Figure(NamedTuple):
+class GameFigure(NamedTuple):
     outline: str
     colour: str
     is_large: bool

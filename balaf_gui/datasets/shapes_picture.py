@@ -6,7 +6,7 @@ The picture runs from −1 to 1, with y pointing down.
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.datasets.shapes_figure import Figure
+from balaf_gui.datasets.shapes_figure import GameFigure
 
 SIDE = 160
 _SMALL = 0.6
@@ -27,7 +27,7 @@ _POLYGONS = {
 """The number of sides, and their distance from the centre."""
 
 
-def draw(figure: Figure, tilt: float = 0.0) -> Floats:
+def draw(figure: GameFigure, tilt: float = 0.0) -> Floats:
     """(SIDE, SIDE, 3), on white. The tilt is in radians."""
     scale = 1.0 if figure.is_large else _SMALL
     pixel = 2 / SIDE / scale

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from balaf_gui.datasets.shapes_figure import ANGULAR, PART_ROUND, ROUND, Figure
+from balaf_gui.datasets.shapes_figure import ANGULAR, PART_ROUND, ROUND, GameFigure
 
 Traits = Mapping[str, Any]
 
 
 class Rule(NamedTuple):
-    holds: Callable[[Figure], bool]
-    other_reading: Callable[[Figure], bool]
+    holds: Callable[[GameFigure], bool]
+    other_reading: Callable[[GameFigure], bool]
     oddities: tuple[Traits, ...]
     """Changes to an ordinary figure that can make the two readings disagree."""
     yeses: tuple[Traits, ...]

@@ -1,16 +1,16 @@
-"""A user's own table."""
+"""A user's own table is a kind of dataset."""
 
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.tables.dataset import TableData
-from balaf_gui.datasets.tables.files import Files
+from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.keys import TableKeys
 
 
-class Table(TableKeys):
-    """A CSV, TSV or xlsx file with columns of numbers, categories or text."""
+class UserTable(TableKeys):
+    """A CSV, Excel, ARFF or JSON Lines file with columns of numbers, categories or text."""
 
     kind = "table"
     title = "Your table"
 
     def build(self, request: Request) -> TableData:
-        return TableData(Files(self, request.folder, request.progress), request.seed)
+        return TableData(TableFiles(self, request))

@@ -35,11 +35,11 @@ class UniformLine(DatasetSpec):
         description="For pool learners. Version-space learners draw from the line itself.",
     )
 
-    def build(self, request: Request) -> "Line":
-        return Line(self, request.seed)
+    def build(self, request: Request) -> "LineData":
+        return LineData(self, request.seed)
 
 
-class Line(Generated):
+class LineData(Generated):
     classes = groups = ("negative", "positive")
     axes = ("x",)
     draws_per_item = 1

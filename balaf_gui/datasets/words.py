@@ -1,4 +1,4 @@
-"""Texts as sparse bags of words: the square roots of the counts, with every row of one length.
+"""Texts become sparse bags of words: square roots of counts, with every row of one length.
 
 Rare words get no extra weight. From a few dozen short texts, a model learns by the frequent ones.
 """
@@ -9,7 +9,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -18,7 +18,7 @@ from scipy import sparse
 from balaf_gui.core.arrays import Ints, Matrix
 
 _LENGTH = 3.0
-"""Of every row. At length 1, the default prior of the linear model lets an answer teach little."""
+"""Every row has this length. At 1, the linear model's default prior lets an answer teach little."""
 _COMMON = frozenset((
     "about", "after", "all", "also", "an", "and", "any", "are", "as", "at", "be", "because", "been",
     "before", "both", "but", "by", "can", "do", "does", "each", "every", "for", "from", "had",
@@ -30,16 +30,28 @@ _COMMON = frozenset((
 ))  # fmt: skip
 
 
-@cache
-def _word() -> re.Pattern[str]:
-    """`\\w` leaves out combining marks, which many scripts use for their vowels."""
-    marks = "".join(c for c in map(chr, range(0x10000)) if unicodedata.category(c)[0] == "M")
-    return re.compile(rf"[^\W\d_](?:[^\W\d_]|[{marks}])+")
+_MARKS = "".join(c for c in map(chr, range(0x300, 0x10000)) if unicodedata.category(c)[0] == "M")
+"""`\\w` leaves out combining marks, which many scripts use for their vowels."""
+_WORD = re.compile(rf"[^\W\d_](?:[^\W\d_]|[{_MARKS}])+")
+UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]")
+"""Thai, Japanese and Chinese are written without spaces between the words."""
+
+
+def spacing_notice(subject: str, text: str) -> list[str]:
+    found = words(text[:20_000])
+    if 2 * sum(len(word) for word in found if len(word) > 5 and UNSPACED.match(word)) <= sum(
+        map(len, found)
+    ):
+        return []
+    return [
+        f"The text of {subject} has no spaces between its words, so a whole sentence counts as one "
+        "word and little can be learned. Put spaces between the words."
+    ]
 
 
 def words(text: str) -> list[str]:
-    """Runs of two or more letters of any script, in lower case, without the commonest English."""
-    found = _word().findall(unicodedata.normalize("NFKC", text).casefold())
+    """Find the runs of two or more letters, in lower case, without the commonest English."""
+    found = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
     return [word for word in found if word not in _COMMON]
 
 
@@ -49,12 +61,12 @@ class Vocabulary:
 
     @classmethod
     def fit(cls, texts: Iterable[str], least_texts: int = 2) -> Self:
-        """The words that occur in at least so many of the texts, in alphabetical order."""
+        """Take the words that occur in at least so many of the texts, in alphabetical order."""
         in_texts = Counter(word for text in texts for word in set(words(text)))
         return cls(tuple(sorted(word for word, count in in_texts.items() if count >= least_texts)))
 
     def transform(self, texts: Iterable[str]) -> Matrix:
-        """A row for each text. It is all zero if the text has no word of the vocabulary."""
+        """Make a row for each text, which is all zero if it has no word of the vocabulary."""
         indices: list[int] = []
         values: list[float] = []
         ends = [0]
@@ -75,7 +87,7 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class WordCounts:
-    """Every word of some texts, counted once. A vocabulary for any of them is then quick to fit."""
+    """The words of some texts are counted once, so a vocabulary for any of them is quick to fit."""
 
     words: tuple[str, ...]
     counts: Matrix
@@ -97,7 +109,7 @@ class WordCounts:
         return cls(tuple(ordered), counts)
 
     def bags(self, fitted: Ints, least_texts: int, most: int) -> tuple[tuple[str, ...], Matrix]:
-        """What a `Vocabulary` of these texts makes of them all, with its `most` commonest words."""
+        """Fit a vocabulary of at most so many words on some texts, and transform them all."""
         in_texts = np.bincount(self.counts[fitted].indices, minlength=len(self.words))
         commonest = np.argsort(-in_texts, kind="stable")[:most]
         kept = np.sort(commonest[in_texts[commonest] >= least_texts])

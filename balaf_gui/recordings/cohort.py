@@ -15,7 +15,7 @@ from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.core.files import write_csv
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.explain.canvas import Canvas
-from balaf_gui.recordings.tables import describe
+from balaf_gui.recordings.tables import describe, source_rows, with_source
 from balaf_gui.scenario.schema import Scenario
 
 _UNKNOWN = "did not know"
@@ -145,45 +145,34 @@ def skipped(splits: Iterable[AnswerCounts]) -> list[AnswerCounts]:
 
 
 def save_answers(cohort: Cohort, path: Path) -> None:
-    """Write a row for each student and answered item."""
+    """Write a row for each student and answered item, with the items in their source's order."""
     data = cohort.canvas.data
-    descriptions = {split.item: describe(data.card(split.item)) for split in cohort.splits()}
-
+    answered = source_rows(data, {split.item for split in cohort.splits()})
+    items = [(row.item, describe(row.card), row.cells) for row in answered if row.item is not None]
     words = partial(reply_name, classes=data.classes, unknown=_UNKNOWN)
-
-    rows = (
-        (
-            student.name,
-            item,
-            descriptions[item],
-            order,
-            words(student.replay.first_replies[item]),
-            words(reply),
-            student.relabelled.get(item, ""),
-            round(student.replay.seconds[item], 3),
-        )
-        for student in cohort.students
-        for order, (item, reply) in enumerate(student.replay.answers.items(), 1)
-    )
+    rows = []
+    for student in cohort.students:
+        replay = student.replay
+        order = {item: number for number, item in enumerate(replay.answers, 1)}
+        for item, description, source in (each for each in items if each[0] in order):
+            replies = words(replay.first_replies[item]), words(replay.answers[item])
+            rest = student.relabelled.get(item, ""), round(replay.seconds[item], 3)
+            rows.append((student.name, item, description, order[item], *replies, *rest, *source))
     header = ("student", "item", "description", "order", "first answer", "standing answer")
-    write_csv(path, (*header, "epiphany", "seconds"), rows)
+    write_csv(path, with_source(data, (*header, "epiphany", "seconds")), rows)
 
 
 def save_items(cohort: Cohort, path: Path) -> None:
-    """Write a row for each answered item, with its counts."""
+    """Write a row for each answered item, with its counts, in the order of the source."""
     data = cohort.canvas.data
-    rows = (
-        (
-            now.item,
-            describe(data.card(now.item)),
-            cohort.group_of(now.item),
-            now.asked,
-            *now.labels,
-            now.abstained,
-            first.abstained,
-            now.pairs,
-        )
-        for now, first in zip(cohort.splits(), cohort.splits(at_first=True), strict=True)
-    )
+    pairs = zip(cohort.splits(), cohort.splits(at_first=True), strict=True)
+    splits = {now.item: (now, first) for now, first in pairs}
+    rows = []
+    for item, _, source, card in source_rows(data, set(splits)):
+        assert item is not None
+        now, first = splits[item]
+        counts = now.asked, *now.labels, now.abstained, first.abstained, now.pairs
+        rows.append((item, describe(card), cohort.group_of(item), *counts, *source))
     header = ("item", "description", "group", "asked", *(f"said {name}" for name in data.classes))
-    write_csv(path, (*header, _UNKNOWN, f"{_UNKNOWN} at first", "differing pairs"), rows)
+    header = (*header, _UNKNOWN, f"{_UNKNOWN} at first", "differing pairs")
+    write_csv(path, with_source(data, header), rows)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress, part_of, silent
+from balaf_gui.datasets.tables.keys import is_table
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.report import report
 from balaf_gui.engine.run import Run
@@ -30,7 +31,7 @@ def load(
     progress: Progress = silent,
     cache: Cache | None = None,
 ) -> Loaded:
-    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+    if is_table(path):
         raise BalafError(
             "is a table, not a scenario. `balaf FILE` imports it, and saves one.", file=path
         )

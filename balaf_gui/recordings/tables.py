@@ -1,43 +1,70 @@
-"""A run's labels and predictions as a table."""
+"""A run's labels and predictions are saved as a table, in which each row names its source."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from balaf_gui.core.data import Card
+import numpy as np
+
+from balaf_gui.core.data import Card, Dataset
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.files import write_csv
+from balaf_gui.datasets.finite import Finite, SourceRow
 from balaf_gui.explain.frames import points_of
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.explain.session import Session
 
+_DESCRIBED_CHARACTERS = 300
+
 
 def describe(card: Card) -> str:
-    """An item in one line."""
+    """Put an item in one line, which ends in … if there is more."""
     cells = ", ".join(f"{name} {value}" for name, value in card.cells[:12])
-    return " ".join(": ".join(filter(None, (card.title, card.text or cells))).split())[:300]
+    line = " ".join(": ".join(filter(None, (card.title, card.text or cells))).split())
+    is_cut = len(line) > _DESCRIBED_CHARACTERS or (len(card.cells) > 12 and not card.text)
+    return f"{line[: _DESCRIBED_CHARACTERS - 1]}…" if is_cut else line
+
+
+def source_rows(data: Dataset, items: set[int], *, held_out: bool = False) -> Iterator[SourceRow]:
+    """Give these items in the order of their source, with the rows held out from it if asked."""
+    if isinstance(data, Finite):
+        return data.source_rows(items, held_out=held_out)
+    return (SourceRow(item, None, (data.source(item),), data.card(item)) for item in sorted(items))
+
+
+def with_source(data: Dataset, header: tuple[str, ...]) -> tuple[str, ...]:
+    """Add the names of the columns that `SourceRow.cells` fills."""
+    names = data.id_columns if isinstance(data, Finite) else ()
+    taken = {*header, "source"}
+    return (*header, "source", *(f"source {name}" if name in taken else name for name in names))
 
 
 def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
-    """A row for each item: its reply if it was asked, and else what the model makes of it."""
+    """Write a row for each item, with its reply, or else with what the model makes of it."""
     data = session.experiment.data
     history = session.histories[learner]
     query = min(query, len(history))
     replies = {each.item: each.reply for each in history.run.standing(query)}
     if query == len(history):  # With the answers that other learners got.
         replies = {**session.replay.answers, **replies}
-    items = sorted({*range(len(data.pool)), *replies})
-    belief = layers_of(history.learner_at(query), points_of(data, items)).belief
+    items, model = sorted({*range(len(data.pool)), *replies}), history.learner_at(query)
+    places = {item: index for index, item in enumerate(items)}
+    of_items, of_test = layers_of(model, points_of(data, items)).belief, None
     rows = []
-    for item, p, scores in zip(items, belief.probabilities, belief.scores, strict=True):
-        reply, label = replies.get(item), int(scores.argmax())
-        if reply is None or reply is ABSTAIN:
-            chance = round(float(p[label]), 4) if belief.is_probability else ""
-            cells = (
-                "not asked" if reply is None else "did not know",
-                "",
-                data.classes[label],
-                chance,
-            )
+    for item, test_row, source, card in source_rows(data, set(items), held_out=True):
+        if item is None:
+            of_test = of_test or layers_of(model, data.test.points).belief
+            reply, status, belief, at = None, "held out for testing", of_test, test_row
         else:
-            cells = ("labelled", data.classes[reply], "", "")
-        rows.append((item, describe(data.card(item)), *cells))
-    write_csv(path, ("item", "description", "status", "label", "prediction", "probability"), rows)
+            reply, belief, at = replies.get(item), of_items, places[item]
+            status = "not asked" if reply is None else "did not know"
+        if reply is None or reply is ABSTAIN:
+            label = int(np.argmax(belief.scores[at]))
+            chance = (
+                round(float(belief.probabilities[at, label]), 4) if belief.is_probability else ""
+            )
+            cells = status, "", data.classes[label], chance
+        else:
+            cells = "labelled", data.classes[reply], "", ""
+        rows.append((item, describe(card), *cells, *source))
+    header = "item", "description", "status", "label", "prediction", "probability"
+    write_csv(path, with_source(data, header), rows)

@@ -54,6 +54,7 @@ def switch_kind(
 def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
     """For a blank scenario. Without subfolders they have no labels."""
     dataset: dict[str, object] = {"kind": "folder", "path": document.name_for(folder)}
+    dataset["stretch"] = True
     has_classes = len({file.parent for file in files_in(folder)}) > 1
     if not has_classes:
         dataset |= {"unlabelled": True, "classes": ["yes", "no"]}

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import answers_folder, beside
-from balaf_gui.datasets.tables.keys import TABLE_FILTER, TABLE_SUFFIXES
+from balaf_gui.datasets.tables.keys import TABLE_FILTER, is_table
 from balaf_gui.lessons.lesson import Lesson, is_lesson
 from balaf_gui.recordings.file import SUFFIX, is_recording
 from balaf_gui.recordings.recorder import RecordingFile, open_file
@@ -81,7 +81,7 @@ class Files(QObject):
                     self.class_chosen.emit(path)
                     return True
                 return self._start_with(with_folder(blank(), path))
-            if path.suffix.lower() in TABLE_SUFFIXES:
+            if is_table(path):
                 return self._import(path)
             if is_lesson(path):
                 lesson = Lesson.open(path)

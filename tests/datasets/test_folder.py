@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -34,7 +36,8 @@ def test_transparency_sixteen_bits_and_a_turned_photo_give_the_same_pixels(tmp_p
     Image.fromarray(clear).save(tmp_path / "clear.png")
     Image.fromarray(grey.astype(np.uint16) * 257).save(tmp_path / "deep.png")
     for file in tmp_path.iterdir():
-        assert read_picture(file, 10)[..., 1] == pytest.approx(grey / 255), file.name
+        pixels, _ = read_picture(io.BytesIO(file.read_bytes()), file, 10)
+        assert pixels[..., 1] == pytest.approx(grey / 255), file.name
 
 
 def test_texts_in_any_encoding_have_the_pools_words_only(tmp_path):

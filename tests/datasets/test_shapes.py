@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from balaf_gui.datasets.shapes import _examples, _members
-from balaf_gui.datasets.shapes_figure import ANGULAR, PART_ROUND, ROUND, Figure
+from balaf_gui.datasets.shapes_figure import ANGULAR, PART_ROUND, ROUND, GameFigure
 from balaf_gui.datasets.shapes_picture import draw
 from balaf_gui.datasets.shapes_rules import RULES
 from tests.helpers import experiment, finished, wasted
@@ -80,7 +80,7 @@ def test_the_seed_fixes_the_pictures_and_their_order():
 @pytest.mark.parametrize("outline", ROUND + ANGULAR + PART_ROUND)
 def test_a_picture_fits_on_its_white_ground(outline):
     for tilt in (-0.35, 0, 0.35):
-        image = draw(Figure(outline, "blue", True, True, 4, 1, "red"), tilt)
+        image = draw(GameFigure(outline, "blue", True, True, 4, 1, "red"), tilt)
         assert image.shape == (160, 160, 3)
         assert 0 <= image.min() < 0.2
         assert np.all(image[[0, -1]] == 1)

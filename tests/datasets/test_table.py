@@ -6,12 +6,13 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder, StandardScaler, normalize
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Ask
 from balaf_gui.core.progress import Cancelled
 from balaf_gui.datasets.base import Request
-from balaf_gui.datasets.table import Table
+from balaf_gui.datasets.table import UserTable
 from balaf_gui.datasets.tables import reading
 from balaf_gui.datasets.words import Vocabulary, words
 from balaf_gui.recordings.fingerprint import fingerprint
@@ -135,7 +136,7 @@ def test_spellings_of_a_label_are_one_class(tmp_path, cells, classes, expected):
 
 def test_a_table_with_no_labels_keeps_its_items_when_a_class_is_added(tmp_path):
     two, three = (
-        Table(path="t.csv", unlabelled=True, classes=classes).build(Request(0, tmp_path))
+        UserTable(path="t.csv", unlabelled=True, classes=classes).build(Request(0, tmp_path))
         for classes in (["x", "y"], ["x", "y", "(empty)"])
         if (tmp_path / "t.csv").write_text("text\nOne, two or three\nTwo more things\nThree things")
     )
@@ -143,7 +144,7 @@ def test_a_table_with_no_labels_keeps_its_items_when_a_class_is_added(tmp_path):
     assert fingerprint(two) == fingerprint(three)
     assert two.card(0).text == "One, two or three"
     with pytest.raises(BalafError, match="name the 2 to 20 classes"):
-        Table(path="t.csv", unlabelled=True).build(Request(0, tmp_path))
+        UserTable(path="t.csv", unlabelled=True).build(Request(0, tmp_path))
 
 
 def test_a_column_says_where_the_oracle_abstains(tmp_path):
@@ -172,13 +173,14 @@ def test_groups_cut_across_classes(tmp_path):
 
 
 def test_a_file_is_read_once_until_it_changes(tmp_path, monkeypatch):
-    opened, real = [], reading.open_source
-    monkeypatch.setattr(reading, "open_source", lambda *args: opened.append(1) or real(*args))
+    opened, real = [], reading.open_raw
+    monkeypatch.setattr(reading, "open_raw", lambda *args: opened.append(1) or real(*args))
     (tmp_path / "t.csv").write_text("a,kind\n" + "1.5,x\n2.5,y\n" * 10_000)
+    cache = Cache()
     for seed in range(3):
-        Table(path="t.csv").build(Request(seed, tmp_path))
+        UserTable(path="t.csv").build(Request(seed, tmp_path, cache=cache))
     (tmp_path / "t.csv").write_text("a,kind\n" + "1.5,x\n2.5,z\n" * 10_001)
-    assert Table(path="t.csv").build(Request(0, tmp_path)).classes == ("x", "z")
+    assert UserTable(path="t.csv").build(Request(0, tmp_path, cache=cache)).classes == ("x", "z")
     assert len(opened) == 2
 
 
@@ -190,4 +192,4 @@ def test_reading_can_be_cancelled(tmp_path):
 
     (tmp_path / "t.csv").write_text("a,kind\n" + "1.5,x\n2.5,y\n" * 50_000)
     with pytest.raises(Cancelled):
-        Table(path="t.csv").build(Request(0, tmp_path, cancel))
+        UserTable(path="t.csv").build(Request(0, tmp_path, cancel))

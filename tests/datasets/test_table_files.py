@@ -4,6 +4,7 @@ import contextlib
 import csv
 import datetime
 import io
+import json
 import re
 import zipfile
 
@@ -15,7 +16,7 @@ from hypothesis import strategies as st
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from balaf_gui.datasets.base import Request
-from balaf_gui.datasets.table import Table
+from balaf_gui.datasets.table import UserTable
 
 ROWS = [
     ["größe", "b", "kind"],
@@ -91,6 +92,17 @@ FORMS = {
     "IDs with a point": written(
         [["id", *ROWS[0]], *([f"{7 * n}.0", *r] for n, r in enumerate(ROWS[1:]))]
     ),
+    "units under the header": CLEAN.replace("kind\n", "kind\ncm,kg,name\n"),
+    "types under the header": CLEAN.replace("kind\n", "kind\nc,c,d\n,,class\n"),
+    "aligned with spaces": written(with_cell('""', 3, 2), delimiter="|", quotechar="'").replace(
+        "|", " \t "
+    ),
+    "arff": "% Fruit\n@RELATION f\n@attribute 'größe' real\n@attribute b real\n"
+    "@attribute kind{NA,crème}\n@DATA\n% Rows\n"
+    + written(with_cell("?", 3, 2)[1:]).replace("crème", "'crème'"),
+    "json lines": "".join(
+        f"{json.dumps(dict(zip(ROWS[0], row, strict=True)))}\n" for row in with_cell(None, 3, 2)[1:]
+    ),
     "workbook": BOOK,
     "workbook with a title": workbook([["Fruit"], [], *([None, *row] for row in ROWS)]),
     "workbook with a cover": workbook([["Fruit"], ["By Jo"]], ROWS),
@@ -101,7 +113,7 @@ FORMS = {
 def load(folder, content, test=CLEAN, **keys):
     for name, each in (("t.csv", content), ("test.csv", test or "")):
         (folder / name).write_bytes(each if isinstance(each, bytes) else each.encode())
-    table = Table(path="t.csv", test_path=test and "test.csv", standardize=False, **keys)
+    table = UserTable(path="t.csv", test_path=test and "test.csv", standardize=False, **keys)
     return table.build(Request(0, folder))
 
 
@@ -128,7 +140,8 @@ def test_a_quote_between_tabs_may_be_just_a_character(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("names", "encoding"), [(("груша", "яблоко"), "cp1251"), (("なし", "りんご"), "cp932")]
+    ("names", "encoding"),
+    [(("груша", "яблоко"), "windows-1251"), (("今日は天気が良い", "東京の果物です"), "cp932")],
 )
 def test_another_encoding_is_detected_and_named(tmp_path, names, encoding):
     table = "a,kind\n" + "".join(f"{n * n},{names[n % 2]}\n" for n in range(12))
@@ -172,28 +185,41 @@ def test_the_key_settles_what_a_comma_marks(tmp_path, decimal, first):
     assert load(tmp_path, table, table, decimal=decimal).pool.points.matrix[0, 0] == first
 
 
+ODD_CELLS = ["x", "3,5", "inf", "1e999", "<5", "12 kg", datetime.date(2024, 5, 1)]
+
+
+@pytest.mark.parametrize("cell", ODD_CELLS)
+@pytest.mark.parametrize("save", [written, workbook])
+def test_one_odd_cell_costs_its_column_and_not_the_file(tmp_path, cell, save):
+    for files in ((save(with_cell(cell)), CLEAN), (CLEAN, save(with_cell(cell)))):
+        data = load(tmp_path, *files)
+        assert data.feature_names == ("b",)
+        assert any("line 3 of t" in n and f'holds "{cell}"' in n for n in data.notices)
+
+
+@pytest.mark.parametrize("save", [written, workbook])
+def test_a_spreadsheets_error_is_a_missing_value(tmp_path, save):
+    data = load(tmp_path, save(with_cell("#DIV/0!")))
+    assert data.pool.points.matrix[:, 0].tolist() == [28.7, 5, 5, 7.125, 2, 0.5]
+    assert 'Filled in 1 missing value: 1 in "größe".' in data.notices
+
+
+def test_two_columns_of_one_name_are_both_kept(tmp_path):
+    assert load(tmp_path, CLEAN.replace("größe", "b"), None).axes == ("b", "b (2)")
+
+
 FAULTS = [
-    (written(with_cell("x")), {}, r't.csv, line 3: column "größe" holds "x", which is not a'),
-    (written(with_cell("3,5")), {}, "line 3: .* with a decimal point"),
-    (written(with_cell("inf")), {}, "line 3: .* not a number"),
-    (written(with_cell("1e999")), {}, "line 3: .* beyond"),
-    (written(with_cell("#DIV/0!")), {}, "line 3: .* spreadsheet's error"),
+    (written(with_cell("x")), {"numbers": ["größe"]}, 't.csv, line 3: column "größe" holds "x"'),
+    (CLEAN.encode() + b"1,2,cr\xe8me\n", {"encoding": "utf-8"}, "line 8: is not utf-8"),
     ("b;kind\n1.234;x\n2.345;y\n2,5;x\n", {}, "line 2: .* decimals or thousands"),
     (CLEAN.replace("7.125,", ""), {}, "line 5: this row has 2 cells"),
     (CLEAN.replace("7.125", "7,125"), {}, "line 5: this row has 4 cells"),
     (CLEAN.replace("7.125", '"7.125'), {}, "line 5: a quote is not closed"),
-    (CLEAN.replace("größe", "b"), {}, 'line 1: two columns are named "b"'),
-    (CLEAN.replace("kind\n", "kind\ncm,kg,name\n"), {}, "line 2: .* not data"),
     (CLEAN + CLEAN, {}, "line 8: this row repeats the header"),
     (CLEAN.replace("größe,b", "1.5,0.5"), {}, "line 1: this row holds numbers"),
-    (CLEAN.encode() + b"1,2,cr\xe8me\n", {}, "line 8: is not utf-8"),
-    (workbook(with_cell("#N/A")), {}, 'line 3: column "größe" holds "#N/A"'),
-    (workbook(with_cell("#REF!", 6, 2)), {}, 'line 7: column "kind" holds "#REF!"'),
-    (workbook(with_cell("=1+1")), {}, "line 3: .* formula with no result"),
-    (workbook(with_cell(datetime.date(2024, 5, 1))), {}, "line 3: .* a date"),
     (BOOK, {"sheet": "S9"}, 'has no sheet "S9"'),
     (BOOK[:900], {}, "damaged"),
-    (b"\xd0\xcf\x11\xe0 old", {}, "old xls"),
+    (b"\xd0\xcf\x11\xe0 old", {}, "is damaged"),
     (CLEAN, {"label": "knd"}, 'label: .* Did you mean "kind"'),
     (CLEAN, {"classes": ["NA", "crime"]}, 'Did you mean "crème"'),
     (CLEAN, {"features": ["b", "kind"]}, "is the label"),
@@ -214,11 +240,11 @@ def test_a_fault_is_named_with_its_place(tmp_path, content, keys, words):
 
 def test_a_missing_or_huge_file_is_not_read(tmp_path):
     with pytest.raises(BalafError, match="path: there is no file"):
-        Table(path="t.csv").build(Request(0, tmp_path))
+        UserTable(path="t.csv").build(Request(0, tmp_path))
     with (tmp_path / "t.csv").open("wb") as file:
         file.truncate(MAX_FILE_BYTES + 1)
-    with pytest.raises(BalafError, match="larger than 200 MB"):
-        Table(path="t.csv").build(Request(0, tmp_path))
+    with pytest.raises(BalafError, match="over 200 MB"):
+        UserTable(path="t.csv").build(Request(0, tmp_path))
 
 
 DAMAGE = st.binary(max_size=4) | st.text('",;\t\n\r-e9.<>/ ', max_size=4).map(str.encode)

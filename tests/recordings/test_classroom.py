@@ -135,13 +135,16 @@ def test_both_tables(handed_in, tmp_path):
     save_items(cohort, tmp_path / "items.csv")
     rows = rows_of(tmp_path / "answers.csv")
     assert all(row.pop("description").startswith("Point") for row in rows)
+    assert all(row.pop("source") == row["item"] for row in rows)
     assert [tuple(row.values()) for row in rows] == [
         (
             *(name, str(item), str(order), first[item] or "did not know", answer or "did not know"),
             *("'=strays" * (answer != first[item]), f"{order}.0"),
         )
         for name, (first, standing) in scripts.items()
-        for order, (item, answer) in enumerate(standing.items(), 1)
+        for order, (item, answer) in sorted(
+            enumerate(standing.items(), 1), key=lambda pair: pair[1][0]
+        )
     ]
     now = Counter((row["item"], row["standing answer"]) for row in rows)
     first = Counter((row["item"], row["first answer"]) for row in rows)

@@ -8,7 +8,7 @@ from balaf_gui.scenario.document import Document
 from balaf_gui.ui.importing.dialog import ImportDialog
 from tests.helpers import built, finished, from_gallery
 
-KINDS = ("pêche", "<i>pear</i> & co")
+KINDS = ("crème brûlée", "<i>pear</i> & co")
 FRUIT = "Survey\n\nid;weight;topic;skip;<b>fruit</b>\n" + "".join(
     f"{n};{n * 7 % 11},5;{('', 'odd', 'far')[n % 3]};{n % 4 == 0};{KINDS[n % 2]}\n"
     for n in range(24)

@@ -1,65 +1,76 @@
-"""A table as a dataset. Only its numbers are scaled, and its groups may cut across its classes."""
+"""A table is a dataset in which only numbers are scaled, and groups may cut across classes."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from scipy import sparse
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
 from balaf_gui.core.data import NO_CLASS, Card, Items
-from balaf_gui.core.errors import listed
+from balaf_gui.core.errors import BalafError, Fix, listed, nearest
+from balaf_gui.core.limits import MAX_CLASSES, MAX_GROUPS
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, split
-from balaf_gui.datasets.tables.features import encode, side_by_side
-from balaf_gui.datasets.tables.files import Files
-from balaf_gui.datasets.tables.grid import Grid, counted, quoted
-from balaf_gui.datasets.tables.labels import read_groups, read_labels
-from balaf_gui.datasets.tables.names import EMPTY
-from balaf_gui.datasets.tables.roles import Role, Roles
+from balaf_gui.datasets.tables.features import TableFeatures, side_by_side
+from balaf_gui.datasets.tables.files import TableFiles
+from balaf_gui.datasets.tables.grid import BREAK, TableColumn, counted, quoted, shortened
+from balaf_gui.datasets.tables.names import EMPTY, CodedNames, read_names
+from balaf_gui.datasets.tables.numbers import is_missing
+from balaf_gui.datasets.tables.roles import (
+    AS_IDS,
+    FEATURES,
+    SINGLE,
+    Role,
+    chances,
+    is_named_as_id,
+    why_useless,
+)
+
+_NO_LABELS = Fix("It has no labels: I will give them", ("unlabelled",), True)
 
 
 class TableData(Finite):
-    def __init__(self, files: Files, seed: int) -> None:
-        keys, roles, first = files.keys, files.roles, len(files.first)
-        classes, labels = read_labels(files)
+    def __init__(self, files: TableFiles) -> None:
+        keys, first, seed = files.keys, files.first, files.request.seed
+        classes, labels = _read_labels(files)
         class_of_label = classes_of_groups(labels.names, () if keys.unlabelled else classes)
-        if len(files.grids) > 1 or keys.unlabelled:
-            test = np.arange(first, len(labels.codes))
-        else:
+        test = np.arange(len(first), len(labels.codes))
+        if len(files.grids) == 1 and not keys.unlabelled:
             test = split(labels.codes, keys.test_fraction, seed)[1]
         test = test[class_of_label[labels.codes[test]] != NO_CLASS]
-        pool = np.setdiff1d(np.arange(first), test)
-        made = encode(files, pool)
-        card = _cards(files.first, roles)
-        rows = Rows(made.matrix, labels.codes, labels.names, card, tuple(made.names))
-        shown = roles.having(Role.TEXT, Role.NUMBER, Role.CATEGORY)
-        columns = [files.first.columns[name] for name in shown]
-        rows = rows._replace(content=lambda row: "\0".join(c[row] for c in columns).encode())
-        super().__init__(
-            rows, Selection(classes, class_of_label, pool, test), seed, standardize=False
-        )
-
-        notices = [*files.notices(), *labels.notices, *made.notices]
-        if made.numbers < len(made.names) or sparse.issparse(made.matrix):
+        pool = np.setdiff1d(np.arange(len(first)), test)
+        made = TableFeatures(files, pool)
+        chosen = Selection(classes, class_of_label, pool, test)
+        super().__init__(_rows(files, made, labels), chosen, seed, standardize=False)
+        if made.numbers.shape != made.matrix.shape or sparse.issparse(made.matrix):
             self.axes = ()
         self._group_of_row = labels.codes
-        if group := roles.one(Role.GROUP):
-            self.groups, self._group_of_row, merged = read_groups(files, group)
-            notices += merged
-        if abstention := roles.one(Role.ABSTENTION):
-            self.abstention = files.chances(abstention)[pool]
-        if made.numbers:
-            numbers = Points(made.matrix[:, : made.numbers]).take(pool).dense()
+        if name := files.one(Role.GROUP):  # The test file need not have the column.
+            columns = [g.find(name) or TableColumn(name, BREAK * (len(g) - 1)) for g in files.grids]
+            self.groups, self._group_of_row, merged = read_names(columns)
+            files.notices += merged
+            if (count := len(set(self.groups) - {EMPTY})) > MAX_GROUPS:
+                cause = f'column "{name}" names {count:,} groups, and the limit is {MAX_GROUPS}.'
+                raise BalafError(cause, place=("group",))
+        if name := files.one(Role.ABSTENTION):
+            for row in np.flatnonzero(np.isnan(each := chances(first.columns[name]))).tolist():
+                cause = "which is not yes or no, true or false, or a chance from 0 to 1."
+                raise first.fault(first.columns[name], row, cause)
+            self.abstention = each[pool]
+        if (numbers := made.numbers[pool]).size:
             centre, spread = numbers.mean(axis=0), numbers.std(axis=0)
             if keys.standardize:
                 self._scaling = centre, np.where(np.ptp(numbers, axis=0) * spread > 0, spread, 1.0)
             elif np.any(np.abs(centre) > 3 * spread):
-                notices.append(
-                    "The features lie far from 0 and are not standardized, which can mislead a "
-                    "linear model for many queries. Try standardize."
-                )
-        self.notices = tuple(notices)
-        self.preparation = (*_uses(files, len(pool), len(test)), *made.preparation)
+                files.notices.append("Features far from 0 mislead a linear model. Try standardize.")
+        if repeats := _count_repeats(files, pool, test):
+            files.notices.append(
+                f"Test rows that repeat a row of the pool: {repeats:,} of {len(test):,}. A learner "
+                "can get these right from memory, so the accuracy may be too high."
+            )
+        self.notices = tuple(dict.fromkeys(files.notices))
+        self.preparation = (*_uses(files, len(pool), len(test)), *made.steps)
 
     def embed(self, positions: Floats) -> Points:
         return self._rescaled(positions, lambda x, centre, scale: (x - centre) / scale)
@@ -72,41 +83,106 @@ class TableData(Finite):
             return Points(matrix)
         count = len(self._scaling[0])
         numbers, rest = change(Points(matrix[:, :count]).dense(), *self._scaling), matrix[:, count:]
-        if sparse.issparse(matrix):
-            return Points(side_by_side(numbers, [rest]))
-        return Points(np.hstack([numbers, rest]))
+        return Points(
+            side_by_side(numbers, [rest]) if sparse.issparse(rest) else np.hstack([numbers, rest])
+        )
 
     def _items(self, rows: Ints) -> Items:
         return replace(super()._items(rows), groups=self._group_of_row[rows])
 
 
-def _cards(grid: Grid, roles: Roles) -> Callable[[int], Card]:
-    """A person judges a text, so its card does not say where in the file it stands."""
-    texts = [grid.columns[name] for name in roles.having(Role.TEXT)]
-    others = [grid.columns[name] for name in roles.having(Role.NUMBER, Role.CATEGORY)]
+def _read_labels(files: TableFiles) -> tuple[tuple[str, ...], CodedNames]:
+    """Return the classes, and every row's label, which need not be one of them."""
+    stated, label = files.keys.classes, files.one(Role.LABEL)
+    if files.keys.unlabelled:
+        if not stated:
+            cause = f"name the 2 to {MAX_CLASSES} classes that you will sort the rows into."
+            fix = Fix("Use yes and no", ("classes",), ["yes", "no"])
+            raise BalafError(cause, place=("classes",), fix=fix)
+        return stated, CodedNames((EMPTY,), np.zeros(len(files.first), dtype=np.intp), ())
+    if label is None:
+        raise BalafError("no column is the label.", place=("label",), fix=_NO_LABELS)
+    labels = read_names(files.columns(label), stated or ())
+    found = tuple(name for name in labels.names if name != EMPTY)
+    for name in (name for name in stated or () if name not in found):
+        hint = nearest(name, map(shortened, found[:500])) if found else ""
+        fix = Fix("Use every label", ("classes",), None) if found else _NO_LABELS
+        raise BalafError(f'no row has the label "{name}". {hint}', place=("classes",), fix=fix)
+    if not stated and not 2 <= len(found) <= MAX_CLASSES:
+        cause = f'column "{label}" has {len(found):,} different labels, and 2 to {MAX_CLASSES} '
+        cause += "are needed. Name the label column, or list the classes."
+        raise BalafError(cause, place=("label",), fix=_NO_LABELS)
+    classes = stated or found
+    counts = dict(zip(labels.names, np.bincount(labels.codes).tolist(), strict=True))
+    others = sorted((name for name in counts if name not in classes), key=lambda n: -counts[n])
+    remarks = {
+        "Rows with these labels are unrelated": others,
+        "A class with only one row may be a slip": [n for n in classes if counts[n] == 1],
+        "This became a class. If it means that the label is missing, list the real classes": [
+            name for name in classes if is_missing(name) and not stated
+        ],
+    }
+    files.notices += labels.notices
+    for remark, names in remarks.items():
+        if each := listed(f'"{shortened(name)}" ({counts[name]:,})' for name in names):
+            files.notices.append(f"{remark}: {each}.")
+    return classes, labels
+
+
+def _rows(files: TableFiles, made: TableFeatures, labels: CodedNames) -> Rows:
+    grid, ignored = files.first, files.having(Role.IGNORED)
+    texts = [grid.columns[name] for name in files.having(Role.TEXT)]
+    others = [grid.columns[name] for name in files.having(Role.NUMBER, Role.CATEGORY)]
+    free = sorted(grid.columns.keys() - set(files.having(*SINGLE)))
 
     def card(row: int) -> Card:
         cells = tuple((column.name, column[row] or EMPTY) for column in others)
-        if not texts:
+        if not texts:  # A person judges a text, so its card does not say where it stands.
             return Card(f"Line {grid.lines[row]:,} of {grid.path.name}", cells=cells)
-        text = "\n\n".join(column[row] for column in texts if column[row])
-        return Card("", text or EMPTY, cells=cells)
+        return Card("", "\n\n".join(c[row] for c in texts if c[row]) or EMPTY, cells=cells)
 
-    return card
+    @cache
+    def own() -> list[TableColumn]:
+        """An item's content does not depend on which of its columns are features."""
+        columns = [grid.columns[name] for name in free]
+        return [column for column in columns if not why_useless(column, grid)] or columns
+
+    ids = [c for c in map(grid.column, ignored) if not c.is_named or why_useless(c, grid) == AS_IDS]
+    ids.sort(key=lambda column: not is_named_as_id(column))
+    unique = [c for c in ids if len(c.coded[0]) == len(grid) and "" not in c.coded[0]]
+    return Rows(
+        made.matrix, labels.codes, labels.names, card, tuple(made.names),
+        source=unique[0].__getitem__ if unique else lambda row: str(row + 1),
+        content=lambda row: BREAK.join(column[row] for column in own()).encode(),
+        own_rows=len(grid),
+        identifiers=tuple((column.name, column.__getitem__) for column in ids if column.is_named),
+    )  # fmt: skip
 
 
-def _uses(files: Files, pool: int, test: int) -> list[str]:
-    roles = files.roles
-    if files.keys.unlabelled:
-        steps = [f"The pool has {counted(pool, 'row')}. With no labels, there is no test set."]
-    else:
-        source = "the test file" if len(files.grids) > 1 else "a seeded, stratified split"
-        steps = [
-            f'The label is "{roles.one(Role.LABEL)}". The pool has {counted(pool, "row")}, and '
-            f"the test set has {test:,} from {source}."
-        ]
+def _count_repeats(files: TableFiles, pool: Ints, test: Ints) -> int:
+    """Count the test rows that have the same cells as a pool row in every feature column."""
+
+    def hashes() -> Ints:
+        total = np.zeros(sum(map(len, files.grids)), dtype=np.intp)
+        for each in columns:
+            total = total * 1_000_003 + np.array([hash(cell) for c in each for cell in c.cells()])
+        return total
+
+    columns = tuple(tuple(files.columns(name)) for name in files.having(*FEATURES))
+    rows = columns[0][0].cache.get(columns, hashes)
+    return int(np.isin(rows[test], rows[pool]).sum())
+
+
+def _uses(files: TableFiles, pool: int, test: int) -> list[str]:
+    source = "the test file" if len(files.grids) > 1 else "a seeded, stratified split"
+    steps = [
+        f"The pool has {counted(pool, 'row')}. With no labels, there is no test set."
+        if files.keys.unlabelled
+        else f'The label is "{files.one(Role.LABEL)}". The pool has {counted(pool, "row")}, and '
+        f"the test set has {test:,} from {source}."
+    ]
     for role, what in ((Role.ABSTENTION, "chance of ⊥"), (Role.GROUP, "group")):
-        steps += [f'"{name}" gives each row\'s {what}.' for name in roles.having(role)]
-    if ignored := roles.having(Role.IGNORED):
-        steps.append(f"Not used: {listed(quoted(ignored))}.")
-    return steps
+        steps += [f'"{name}" gives each row\'s {what}.' for name in files.having(role)]
+    return (
+        [*steps, f"Not used: {names}."] if (names := quoted(files.having(Role.IGNORED))) else steps
+    )

@@ -1,147 +1,141 @@
-"""From columns to features: numbers first, then categories, then words.
+"""Columns become features: numbers first, then categories, then words.
 
 Fill values, categories and words come from the pool alone. The test rows only follow them.
 """
 
-from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix
-from balaf_gui.core.errors import BalafError, Fix, listed
+from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.core.limits import MAX_CELLS, MAX_FEATURES
-from balaf_gui.datasets.tables.files import Files
+from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.grid import counted, quoted
 from balaf_gui.datasets.tables.names import EMPTY, read_names
 from balaf_gui.datasets.tables.numbers import shapes
-from balaf_gui.datasets.tables.roles import Role
-from balaf_gui.datasets.words import WordCounts
+from balaf_gui.datasets.tables.roles import FEATURES, Role
+from balaf_gui.datasets.words import WordCounts, spacing_notice
 
 _MAX_DENSE_CATEGORIES = 500
 
 
-@dataclass
-class Encoded:
-    """The features of every row of the files, not yet scaled."""
+class TableFeatures:
+    """These are the features of every row of the files, not yet scaled."""
 
-    matrix: Matrix = None
-    names: list[str] = field(default_factory=list)
-    numbers: int = 0
-    """So many of the first features are numbers."""
-    preparation: list[str] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
+    def __init__(self, files: TableFiles, pool: Ints) -> None:
+        self._files, self._pool, self._filled = files, pool, dict[str, int]()
+        self.steps: list[str] = []
+        values = files.read_numbers()
+        self.names = list(values)
+        self.numbers = self._numbers(values)
+        blocks = [self._one_hot(name) for name in files.having(Role.CATEGORY)]
+        is_dense = len(self.names) - len(values) <= _MAX_DENSE_CATEGORIES
+        texts = files.having(Role.TEXT)
+        blocks += [self._words(name, len(texts) - index) for index, name in enumerate(texts)]
+        if not self.names:
+            cause = " ".join(["no column is left to learn from.", *files.notices])
+            if len(files.first.columns) == 1:
+                cause = "has only one column. If it should have more, set its separator."
+            raise BalafError(cause, file=files.first.path)
+        if len(set(self.names)) < len(self.names):
+            self.names = [f"{name} ({number})" for number, name in enumerate(self.names, 1)]
+        if is_dense and not texts and len(self.numbers) * len(self.names) <= MAX_CELLS:
+            self.matrix: Matrix = np.hstack([self.numbers, *(block.toarray() for block in blocks)])
+        else:
+            self.matrix = side_by_side(self.numbers, blocks)
+        if total := sum(self._filled.values()):
+            each = listed(f'{count:,} in "{name}"' for name, count in self._filled.items())
+            files.notices.append(f"Filled in {counted(total, 'missing value')}: {each}.")
 
+    def _numbers(self, values: dict[str, Floats]) -> Floats:
+        files = self._files
+        matrix = np.empty((sum(map(len, files.grids)), len(values)))
+        for index, (name, column) in enumerate(values.items()):
+            matrix[:, index] = column
+            if unit := "".join(shapes(files.first.columns[name]).unit).strip():
+                self.steps.append(f'The unit "{unit}" was taken off the numbers in "{name}".')
+            steps = np.diff(column[: len(files.first)])
+            if len(steps) > 3 and np.all(steps == 1) and name not in (files.keys.features or ()):
+                files.notices.append(f'"{name}" counts up like a row number. If it is, ignore it.')
+        if values:
+            how = "scaled to mean 0 and deviation 1" if files.keys.standardize else "not scaled"
+            self.steps.append(f"Numbers are {how}: {quoted(values)}.")
+        if len(gaps := np.flatnonzero(missing := np.isnan(matrix).sum(axis=0))):
+            from sklearn.impute import SimpleImputer  # It takes a second to import.
 
-def encode(files: Files, pool: Ints) -> Encoded:
-    made, filled = Encoded(), dict[str, int]()
-    numbers = _numbers(files, pool, made, filled)
-    blocks = [_one_hot(files, n, pool, made, filled) for n in files.roles.having(Role.CATEGORY)]
-    is_dense = len(made.names) - made.numbers <= _MAX_DENSE_CATEGORIES
-    texts = files.roles.having(Role.TEXT)
-    blocks += [_words(files, name, pool, made, len(texts) - n) for n, name in enumerate(texts)]
-    if not made.names:
-        cause = "no column is left to learn from. Give one the role of numbers, categories or text."
-        if len(files.first.columns) == 1:
-            cause = "has only one column. If it should have more, set its separator."
-        raise BalafError(" ".join([cause, *files.roles.notices]), file=files.first.path)
-    if len(set(made.names)) < len(made.names):
-        made.names = [f"{name} ({number})" for number, name in enumerate(made.names, 1)]
-    if is_dense and not texts and len(numbers) * len(made.names) <= MAX_CELLS:
-        made.matrix = np.hstack([numbers, *(block.toarray() for block in blocks)])
-    else:
-        made.matrix = side_by_side(numbers, blocks)
-    if filled:
-        each = listed(f'{count:,} in "{name}"' for name, count in filled.items())
-        made.notices.append(f"Filled in {counted(sum(filled.values()), 'missing value')}: {each}.")
-    return made
+            imputer = SimpleImputer(strategy="median", keep_empty_features=True)
+            matrix[:, gaps] = imputer.fit(matrix[:, gaps][self._pool]).transform(matrix[:, gaps])
+            self._filled |= {self.names[index]: int(missing[index]) for index in gaps}
+            medians = zip(imputer.statistics_, self._filled, strict=True)
+            each = listed(f'{median:.6g} in "{name}"' for median, name in medians)
+            self.steps.append(f"Missing numbers get the pool's median: {each}.")
+        return matrix
+
+    def _one_hot(self, name: str) -> Matrix:
+        from sklearn.preprocessing import OneHotEncoder
+
+        self._files.request.progress("Reading the categories", None)
+        names, codes, merged = read_names(self._files.columns(name))
+        self._files.notices += merged
+        is_empty = codes == (names.index(EMPTY) if EMPTY in names else -1)
+        kept, counts = np.unique(codes[self._pool][~is_empty[self._pool]], return_counts=True)
+        if not 0 < len(kept) <= MAX_FEATURES - len(self.names):
+            why = (
+                f"it would pass the limit of {MAX_FEATURES:,} features"
+                if len(kept)
+                else "it is empty"
+            )
+            self._files.notices.append(f'"{name}" is left out: {why}.')
+            return sparse.csr_array((len(codes), 0))
+        step = f'"{name}" becomes {counted(len(kept), "feature")} of 0 or 1, one for each value.'
+        if is_empty.any():
+            codes, self._filled[name] = (
+                np.where(is_empty, kept[counts.argmax()], codes),
+                int(is_empty.sum()),
+            )
+            step += f' Empty cells get the pool\'s commonest, "{names[kept[counts.argmax()]]}".'
+        block = OneHotEncoder(categories=[kept], handle_unknown="ignore").fit_transform(
+            codes[:, None]
+        )
+        if unseen := len(codes) - block.nnz:
+            step += f" A value that the pool lacks gives all 0 ({counted(unseen, 'row')})."
+        self.steps.append(step)
+        self.names += [f"{name} = {names[code]}" for code in kept]
+        return sparse.csr_array(block)
+
+    def _words(self, name: str, columns_left: int) -> Matrix:
+        files, columns = self._files, self._files.columns(name)
+        progress = partial(files.request.progress, f"Counting the words of “{name}”")
+        counts = columns[0].cache.get(
+            ("words", *columns[1:]),
+            lambda: WordCounts.of([cell for each in columns for cell in each.cells()], progress),
+        )
+        room = (MAX_FEATURES - len(self.names)) // columns_left
+        words, matrix = counts.bags(self._pool, least_texts=2, most=room)
+        which = "that occur in at least two rows of the pool"
+        if not words:
+            (words, matrix), which = (
+                counts.bags(self._pool, least_texts=1, most=room),
+                "of the pool",
+            )
+        if len(words) == room:
+            files.notices.append(f'Only the {room:,} commonest words of "{name}" are used.')
+        files.notices += spacing_notice(f'"{name}"', columns[0].joined)
+        self.steps.append(f'"{name}" becomes the counts of {counted(len(words), "word")} {which}.')
+        if blank := np.count_nonzero(np.diff(matrix.indptr)[self._pool] == 0):
+            self.steps[-1] += f" None of them is in {counted(int(blank), 'row')} of the pool."
+        self.names += (
+            words if files.having(*FEATURES) == [name] else [f"{name}: {w}" for w in words]
+        )
+        return matrix
 
 
 def side_by_side(numbers: Floats, blocks: list[Matrix]) -> Matrix:
-    """Sparse, but with every number stored, so that scaling does not change which are there."""
+    """Join them sparsely, but store every number, so that scaling changes no sparsity pattern."""
     rows, width = numbers.shape
     columns = np.tile(np.arange(width, dtype=np.int32), rows)
     ends = np.arange(rows + 1, dtype=np.int32) * width
     first = sparse.csr_array((numbers.ravel(), columns, ends), shape=numbers.shape)
     return sparse.hstack([first, *blocks], "csr")
-
-
-def _numbers(files: Files, pool: Ints, made: Encoded, filled: dict[str, int]) -> Floats:
-    names = files.roles.having(Role.NUMBER)
-    matrix, medians = np.empty((sum(map(len, files.grids)), len(names))), []
-    for index, name in enumerate(names):
-        files.progress("Reading the numbers", index / len(names))
-        values = files.numbers(name)
-        if (missing := np.isnan(values)).any():
-            known = values[pool][~missing[pool]]
-            median = float(np.median(known)) if len(known) else 0.0
-            values[missing], filled[name] = median, int(missing.sum())
-            medians.append(f'{median:.6g} in "{name}"')
-        matrix[:, index] = values
-        if unit := "".join(shapes(files.first.columns[name]).unit).strip():
-            made.preparation.append(f'The unit "{unit}" was taken off the numbers in "{name}".')
-        steps = np.diff(values[: len(files.first)])
-        if len(steps) > 3 and np.all(steps == 1) and name not in (files.keys.features or ()):
-            made.notices.append(
-                f'Column "{name}" counts up like a row number, and is used as a feature. Ignore '
-                "it if it is an ID."
-            )
-    made.names, made.numbers = [*names], len(names)
-    if names:
-        how = "scaled to mean 0 and deviation 1 over the pool"
-        how = how if files.keys.standardize else "used as they are"
-        made.preparation.append(f"Numbers are {how}: {listed(quoted(names))}.")
-    if medians:
-        made.preparation.append(f"Missing numbers get the pool's median: {listed(medians)}.")
-    return matrix
-
-
-def _one_hot(files: Files, name: str, pool: Ints, made: Encoded, filled: dict[str, int]) -> Matrix:
-    files.progress("Reading the categories", None)
-    names, codes, merged = read_names(files.columns(name))
-    made.notices += merged
-    counts = np.bincount(codes[pool], minlength=len(names))
-    missing = codes == (names.index(EMPTY) if EMPTY in names else -1)
-    counts[codes[missing]] = 0
-    kept = np.flatnonzero(counts)
-    step = f'"{name}" becomes {counted(len(kept), "feature")} of 0 or 1, one for each value.'
-    if missing.any() and len(kept):
-        codes, filled[name] = np.where(missing, counts.argmax(), codes), int(missing.sum())
-        step += f' Empty cells get the pool\'s commonest, "{names[counts.argmax()]}".'
-    if unseen := np.count_nonzero(counts[codes] == 0):
-        step += f" A value that the pool lacks gives all 0 ({counted(int(unseen), 'row')})."
-    if len(made.names) + len(kept) > MAX_FEATURES:
-        raise BalafError(
-            f'column "{name}" has {len(kept):,} different values, and the limit is '
-            f"{MAX_FEATURES:,} features in all.",
-            file=files.first.path,
-            fix=Fix("Leave the column out", ("ignore",), [*(files.keys.ignore or ()), name]),
-        )
-    made.preparation.append(step)
-    made.names += [f"{name} = {names[code]}" for code in kept]
-    ends = np.arange(len(codes) + 1, dtype=np.int32)
-    parts = np.ones(len(codes)), codes.astype(np.int32), ends
-    return sparse.csr_array(parts, shape=(len(codes), len(names)))[:, kept]
-
-
-def _words(files: Files, name: str, pool: Ints, made: Encoded, columns_left: int) -> Matrix:
-    columns = files.columns(name)
-    progress = partial(files.progress, f"Counting the words of “{name}”")
-    counts = columns[0].once(
-        ("words", *columns[1:]),
-        lambda: WordCounts.of([cell for column in columns for cell in column.cells()], progress),
-    )
-    room = (MAX_FEATURES - len(made.names)) // columns_left
-    words, matrix = counts.bags(pool, least_texts=2, most=room)
-    which = "that occur in at least two rows of the pool"
-    if not words:
-        (words, matrix), which = counts.bags(pool, least_texts=1, most=room), "of the pool"
-    made.preparation.append(
-        f'"{name}" becomes the counts of {counted(len(words), "word")} {which}.'
-    )
-    if blank := np.count_nonzero(np.diff(matrix.indptr)[pool] == 0):
-        made.preparation[-1] += f" None of them is in {counted(int(blank), 'row')} of the pool."
-    is_alone = len(files.roles.having(Role.NUMBER, Role.CATEGORY, Role.TEXT)) == 1
-    made.names += words if is_alone else [f"{name}: {word}" for word in words]
-    return matrix

@@ -1,182 +1,189 @@
-"""A table with its test file: each column through both, as what its role makes of it."""
+"""A table is opened with its test file, and each of its columns is given a role."""
 
 import os
-import re
 from functools import cached_property, partial
-from pathlib import Path
 
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.errors import BalafError, Fix, listed
+from balaf_gui.core.errors import BalafError, Fix, nearest
 from balaf_gui.core.files import beside
-from balaf_gui.core.limits import MAX_ROWS
-from balaf_gui.core.progress import Progress
-from balaf_gui.datasets.tables.grid import BREAK, Column, Grid, Layout, folded, quoted
+from balaf_gui.core.limits import MAX_CLASSES
+from balaf_gui.datasets.base import Request
+from balaf_gui.datasets.tables import roles
+from balaf_gui.datasets.tables.grid import Grid, TableColumn, TableLayout, quoted, require_room
 from balaf_gui.datasets.tables.header import NO_HEADER
 from balaf_gui.datasets.tables.keys import TableKeys
+from balaf_gui.datasets.tables.names import tally
 from balaf_gui.datasets.tables.numbers import (
     MARKS,
-    Sort,
     decimal_mark,
     has_thousands,
-    is_missing,
     read_numbers,
     shapes,
 )
 from balaf_gui.datasets.tables.reading import read_grid
-from balaf_gui.datasets.tables.roles import FEATURES, Role, find_roles
-from balaf_gui.datasets.tables.workbook import NO_RESULT
-
-_ERROR = re.compile(
-    r"\0(#(N/A|NV|(DIV/0|VALUE|WERT|REF|NUM|NULL|SPILL|CALC)!|NAME\?)" rf"|{NO_RESULT})\0"
-)
-_DATE = re.compile(r"\0\d{4}-\d\d-\d\d[ \0]")
-_YES_OR_NO = dict.fromkeys(("yes", "y", "true", "t", "x", "⊥"), 1.0) | dict.fromkeys(
-    ("no", "n", "false", "f", ""), 0.0
-)
+from balaf_gui.datasets.tables.roles import FEATURES, SINGLE, Role
 
 
-class Files:
-    def __init__(self, keys: TableKeys, folder: Path, progress: Progress) -> None:
-        if not keys.path:
-            raise BalafError("choose a table.", place=("path",))
-        self.keys, self.progress, self._folder = keys, progress, folder
-        self.first = read_grid(self._existing("path"), keys.layout, progress)
-        self.roles = find_roles(self.first, keys, progress)
+def open_grid(
+    keys: TableKeys,
+    request: Request,
+    key: str = "path",
+    asked: TableLayout | None = None,
+    names: tuple[str, ...] = (),
+) -> Grid:
+    path = beside(request.folder, getattr(keys, key) or "")
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        raise BalafError(
+            f"there is no file {path}." if keys.path else "choose a table.", place=(key,)
+        )
+    return read_grid(path, asked or keys.layout, request, names)
+
+
+class TableFiles:
+    def __init__(self, keys: TableKeys, request: Request) -> None:
+        self.keys, self.request, self.first = keys, request, open_grid(keys, request)
+        self.notices = list(self.first.notices)
+        self.mark = keys.mark
+        given = {name: role for role in Role for name in self._named_by(role.value)}
+        features = self._named_by("features")
+        for index, column in enumerate(self.first.columns.values()):
+            request.progress("Looking at the columns", index / len(self.first.columns))
+            shapes(column)
+            role = None if column.name in (*given, *features) else roles.role_by_name(column)
+            if role and role not in given.values():
+                given[column.name] = role
+                self.notices.append(f'Column "{column.name}" is the {role}, and is no feature.')
+        free = [c for c in self.first.columns.values() if c.is_named and c.name not in given]
+        if Role.LABEL not in given.values() and not keys.unlabelled and free:
+            given[self._guess_label(free, features)] = Role.LABEL
+        for name in (name for name in features if given.get(name) in SINGLE):
+            raise BalafError(
+                f'"{name}" is the {given[name]}, so it is no feature.', place=("features",)
+            )
+        self.roles = dict.fromkeys(features, Role.IGNORED)
+        """Every column has one, in the order of `features` and then of the file."""
+        left_out: dict[str, list[str]] = {}
+        for name, column in self.first.columns.items():
+            if features and name not in features and given.get(name) not in SINGLE:
+                given[name] = Role.IGNORED
+            elif (
+                name not in given
+                and not features
+                and (why := roles.why_useless(column, self.first))
+            ):
+                given[name] = Role.IGNORED
+                left_out.setdefault(why, []).append(name)
+            self.roles[name] = given.get(name) or roles.kind_of(column)
+        self.notices += [f"Left out of the features {w}: {quoted(n)}." for w, n in left_out.items()]
+
+    def having(self, *wanted: Role) -> list[str]:
+        return [name for name, role in self.roles.items() if role in wanted]
+
+    def one(self, role: Role) -> str | None:
+        return next(iter(self.having(role)), None)
+
+    def columns(self, name: str) -> list[TableColumn]:
+        return [grid.column(name) for grid in self.grids]
 
     @cached_property
     def grids(self) -> list[Grid]:
         """The keys describe the first file. The test file's form is detected on its own."""
+        if self.keys.test_path and self.keys.unlabelled:
+            self.notices.append("The table has no labels, so the test file is not used.")
         if not self.keys.test_path or self.keys.unlabelled:
             return [self.first]
         header = NO_HEADER if self.first.layout.header_row == NO_HEADER else None
-        asked = Layout(header_row=header, sheet=self.keys.test_sheet)
-        names = self.roles.having(Role.LABEL, *FEATURES)
+        asked = TableLayout(header_row=header, sheet=self.keys.test_sheet)
+        names = tuple(self.having(Role.LABEL, *FEATURES))
         try:
-            test = read_grid(self._existing("test_path"), asked, self.progress, names)
-            if test.notices and self.keys.encoding and test.layout.encoding != self.keys.encoding:
-                test = self._in_stated_encoding(test, asked, names)
+            test = open_grid(self.keys, self.request, "test_path", asked, names)
+            stated = self.keys.encoding
+            if not any(
+                (e or "utf").lower().startswith("utf") for e in (stated, test.layout.encoding)
+            ):
+                asked = asked._replace(encoding=stated)  # Old encodings are easily confused.
+                test = open_grid(self.keys, self.request, "test_path", asked, names)
         except BalafError as error:
-            error.fix = None
+            error.fix = None  # It would change the keys, which are of the first file.
             raise
-        if len(self.first) + len(test) > MAX_ROWS:
-            cause = f"and the pool have more than {MAX_ROWS:,} rows together, which is the limit."
-            raise BalafError(cause, file=test.path)
+        require_room(test.path, len(self.first) + len(test))
+        self.notices += test.notices
         return [self.first, test]
 
-    @cached_property
-    def mark(self) -> str:
-        """The decimal mark of the first file."""
-        return self.keys.mark or decimal_mark(self.first, self._number_columns(self.first))
-
-    def columns(self, name: str) -> list[Column]:
-        return [self.checked(grid, name) for grid in self.grids]
-
-    def checked(self, grid: Grid, name: str) -> Column:
-        """The column, if it holds nothing that a spreadsheet left there by mistake."""
-        column, role = grid.column(name), self.roles.of[name]
-        text = f"{BREAK}{column.joined}{BREAK}"
-        if found := _ERROR.search(text):
-            cause = "which is a spreadsheet's error. Correct it, or empty the cell."
-            if found[1] == NO_RESULT:
-                cause = "a formula with no result yet. Open and save the file in a spreadsheet."
-        elif grid.sheets and role != Role.TEXT and not self._may_hold_dates(column, role):
-            found = _DATE.search(text)
-            cause = "a date, which a spreadsheet may have made out of what was typed. Retype it."
-        if found:
-            row = text.count(BREAK, 0, found.start())
-            raise grid.fault(column, row, cause, self._ignoring(name) if role in FEATURES else None)
-        return column
-
-    def numbers(self, name: str) -> Floats:
-        """NaN where a value is missing."""
-        columns, parts = self.columns(name), []
-        for grid, column, mark in zip(self.grids, columns, self._marks, strict=True):
-            parts.append(read_numbers(grid, column, mark, partial(self._way_out, grid, name)))
-            if shapes(column).unit != shapes(columns[0]).unit and not np.isnan(parts[-1]).all():
-                cause = f"in another unit than {self.first.path.name} has. Write them alike."
-                raise grid.fault(column, int(np.argmin(np.isnan(parts[-1]))), cause)
-        return np.concatenate(parts)
-
-    def chances(self, name: str) -> Floats:
-        """Of the first file."""
-        column = self.checked(self.first, name)
-        cells, codes = column.coded
-        chances = np.array([_chance(cell) for cell in cells])[codes]
-        for row in np.flatnonzero(~((chances >= 0) & (chances <= 1)))[:1].tolist():
-            cause = "which is not yes or no, true or false, or a chance from 0 to 1. Correct it."
-            raise self.first.fault(column, row, cause, self._ignoring(name, Role.ABSTENTION))
-        return chances
-
-    def notices(self) -> list[str]:
-        notices = [each for grid in self.grids for each in grid.notices] + [*self.roles.notices]
-        for grid, mark in zip(self.grids, self._marks, strict=True):
-            grouped = [c.name for c in self._number_columns(grid) if has_thousands(c, mark)]
-            if grouped and not self.keys.decimal:
-                notices.append(
-                    f"{grid.path.name} has a decimal {MARKS[mark]}, so the other mark was read as "
-                    f"thousands in {listed(quoted(grouped))}."
-                )
-        if self.keys.test_path and self.keys.unlabelled:
-            notices.append("The table has no labels, so the test file is not used.")
-        return list(dict.fromkeys(notices))
-
-    @cached_property
-    def _marks(self) -> list[str]:
-        marks = [self.mark]
-        for test in self.grids[1:]:
-            hint = self.mark if test.layout.separator == self.first.layout.separator else None
+    def read_numbers(self) -> dict[str, Floats]:
+        """Read the number columns through both files. One with an odd cell gets another role."""
+        names, marks = self.having(Role.NUMBER), list[str | None]()
+        for grid in self.grids:
+            hint = self.mark if grid.layout.separator == self.first.layout.separator else None
+            found = decimal_mark(grid, [grid.column(name) for name in names], hint)
+            marks.append((found or self.keys.mark) if marks else (self.keys.mark or found))
+            self.mark = marks[0]
+        values: dict[str, Floats] = {}
+        for index, name in enumerate(names):
+            self.request.progress("Reading the numbers", index / len(names))
             try:
-                marks.append(decimal_mark(test, self._number_columns(test), hint))
-            except BalafError:
-                if not self.keys.mark:
-                    raise
-                marks.append(self.keys.mark)
-        return marks
+                values[name] = np.concatenate(
+                    [self._numbers(g, name, m) for g, m in zip(self.grids, marks, strict=True)]
+                )
+            except BalafError as error:
+                self._give_up_on(name, error)
+        for grid, mark in zip(self.grids, marks, strict=True):
+            grouped = quoted(n for n in values if mark and has_thousands(grid.column(n), mark))
+            if mark and grouped and not self.keys.decimal:
+                cause = f"{grid.path.name} has a decimal {MARKS[mark]}"
+                self.notices.append(f"{cause}, so the other mark is for thousands in {grouped}.")
+        return values
 
-    def _number_columns(self, grid: Grid) -> list[Column]:
-        return [grid.column(name) for name in self.roles.having(Role.NUMBER)]
+    def _numbers(self, grid: Grid, name: str, mark: str | None) -> Floats:
+        column = grid.column(name)
+        values = column.cache.get(("numbers", mark), partial(read_numbers, grid, column, mark))
+        if (
+            shapes(column).unit != shapes(self.first.column(name)).unit
+            and not np.isnan(values).all()
+        ):
+            cause = f"in another unit than {self.first.path.name} has."
+            raise grid.fault(column, int(np.argmin(np.isnan(values))), cause)
+        return values
 
-    def _in_stated_encoding(self, test: Grid, asked: Layout, names: list[str]) -> Grid:
-        """Old encodings cannot be told apart for sure, so one that is stated holds for both."""
-        encodings = (self.keys.encoding, test.layout.encoding)
-        if any((name or "utf").lower().startswith("utf") for name in encodings):
-            return test
-        stated = asked._replace(encoding=self.keys.encoding)
-        return read_grid(test.path, stated, self.progress, names)
+    def _give_up_on(self, name: str, error: BalafError) -> None:
+        """Only a column that the scenario calls numbers, or the last feature, refuses the file."""
+        different = len(tally(self.first.columns[name]))
+        is_category = 0 < different <= min(MAX_CLASSES, len(self.first) / 2) and not error.fix
+        if name in (stated := self._named_by("numbers")):
+            others = [each for each in stated if each != name] or None
+            error.fix = error.fix or Fix("Do not read it as numbers", ("numbers",), others)
+            raise error
+        if not is_category and self.having(*FEATURES) == [name]:
+            raise error
+        self.roles[name] = Role.CATEGORY if is_category else Role.IGNORED
+        outcome = "is read as categories" if is_category else "is left out"
+        where = f"line {error.line:,} of {error.file.name if error.file else ''}"
+        self.notices.append(f'"{name}" {outcome}: in {where}, {error.cause}')
 
-    def _may_hold_dates(self, column: Column, role: Role) -> bool:
-        sorts = shapes(column).sorts
-        return role != Role.LABEL and sorts[Sort.DATE] + sorts[Sort.MISSING] == sorts.total()
+    def _guess_label(self, free: list[TableColumn], features: list[str]) -> str:
+        found = [column for column in roles.label_candidates(free) if column.name not in features]
+        label = roles.guess_label(free[-1], found, self.keys.classes or ())
+        others = quoted(column.name for column in found if column is not label)
+        if label is not free[-1] or (others and not roles.is_named_as_label(label)):
+            advice = (
+                f" To learn another, set label. These could be learned: {others}." if others else ""
+            )
+            self.notices.append(f'Column "{label.name}" was taken as the label.{advice}')
+        return label.name
 
-    def _existing(self, key: str) -> Path:
-        path = beside(self._folder, getattr(self.keys, key))
-        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-            raise BalafError(f"there is no file {path}.", place=(key,))
-        return path
-
-    def _ignoring(self, name: str, role: Role = Role.IGNORED) -> Fix | None:
-        if role != Role.IGNORED and getattr(self.keys, role):
-            return None
-        return Fix("Leave the column out", ("ignore",), [*(self.keys.ignore or ()), name])
-
-    def _way_out(self, grid: Grid, name: str, row: int) -> Fix | None:
-        columns = self._number_columns(grid)
-        if grid is self.first and row == 0 and all(c[0][:1].isalpha() for c in columns):
-            return Fix("This line is the header", ("header_row",), grid.lines[0])
-        if len(self.first.column(name).coded[0]) > min(20, len(self.first) / 2):
-            return self._ignoring(name)
-        categories = [*(self.keys.categories or ()), name]
-        return Fix("Read the column as categories", ("categories",), categories)
-
-
-def _chance(cell: str) -> float:
-    """NaN if it is none."""
-    text = folded(cell).replace(",", ".")
-    if text in _YES_OR_NO or is_missing(text):
-        return _YES_OR_NO.get(text, 0.0)
-    try:
-        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        return np.nan
+    def _named_by(self, key: str) -> list[str]:
+        value, names = getattr(self.keys, key) or (), []
+        for name in [value] if isinstance(value, str) else value:
+            if (column := self.first.find(name)) is None:
+                rest = [] if isinstance(value, str) else [each for each in value if each != name]
+                fix = (
+                    None if key == "label" else Fix("Do without that column", (key,), rest or None)
+                )
+                cause = f'{self.first.path.name} has no column "{name}".'
+                raise BalafError(
+                    f"{cause} {nearest(name, self.first.columns)}", place=(key,), fix=fix
+                )
+            names.append(column.name)
+        return names

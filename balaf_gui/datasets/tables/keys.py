@@ -1,5 +1,7 @@
-"""What a scenario may say about a table. Whatever it leaves out is detected."""
+"""These are the keys with which a scenario describes a table. The rest is detected."""
 
+import re
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field, field_validator
@@ -8,15 +10,32 @@ from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.spec import Advanced, Choices, DataFile
 from balaf_gui.datasets.base import DatasetSpec
 from balaf_gui.datasets.finite import no_repeats
-from balaf_gui.datasets.tables.csv_file import SEPARATORS
-from balaf_gui.datasets.tables.grid import Layout
+from balaf_gui.datasets.media import require_encoding
+from balaf_gui.datasets.tables.grid import TableLayout
 from balaf_gui.datasets.tables.numbers import MARKS
+from balaf_gui.datasets.tables.text_files import SEPARATORS
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm")
-TABLE_FILTER = f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})"
+_ALWAYS_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".arff")
+_OFTEN_TABLES = (".tab", ".txt", ".data", ".dat", ".train", ".test", ".jsonl", ".ndjson")
+_OUR_OWN = re.compile(
+    r"""^[ \t]*(["']?format["']?\s*=|\[\s*dataset\s*]|\{"balaf":)""", re.MULTILINE
+)
+TABLE_FILTER = f"Tables (*{' *'.join(_ALWAYS_TABLES + _OFTEN_TABLES)})"
 _FILE = DataFile(TABLE_FILTER)
 _Rare = Annotated[str | None, Advanced()]
 _Columns = Annotated[tuple[str, ...] | None, Advanced()]
+
+
+def is_table(path: Path) -> bool:
+    """If its ending leaves it open, a file is a table unless it starts like one of BALAF's own."""
+    if path.suffix.lower() not in ("", *_OFTEN_TABLES):
+        return path.suffix.lower() in _ALWAYS_TABLES
+    try:
+        with path.open("rb") as file:
+            start = file.read(100_000)
+    except (OSError, ValueError):
+        return False
+    return bool(start) and not _OUR_OWN.search(start.replace(b"\0", b"").decode("ascii", "ignore"))
 
 
 class TableKeys(DatasetSpec):
@@ -33,7 +52,7 @@ class TableKeys(DatasetSpec):
     label: str | None = Field(
         default=None,
         title="Label column",
-        description="Left out: the last column, or another if the last has too many values.",
+        description="Left out: one named like a label, or else the last that could be one.",
     )
     classes: Annotated[tuple[str, ...] | None, Choices()] = Field(
         default=None,
@@ -121,15 +140,7 @@ class TableKeys(DatasetSpec):
     _no_repeats = field_validator(
         "classes", "features", "numbers", "categories", "texts", "ignore"
     )(no_repeats)
-
-    @field_validator("encoding")
-    @classmethod
-    def _is_an_encoding(cls, name: str | None) -> str | None:
-        try:
-            "a".encode("utf-8" if name is None else name)
-        except (LookupError, ValueError):
-            raise ValueError("must be an encoding such as utf-8 or windows-1252") from None
-        return name
+    _known = field_validator("encoding")(require_encoding)
 
     @field_validator("separator")
     @classmethod
@@ -142,9 +153,9 @@ class TableKeys(DatasetSpec):
         return _word_for(name, MARKS)
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> TableLayout:
         sign = _sign_for(self.separator, SEPARATORS)
-        return Layout(self.encoding, sign, self.header_row, self.sheet)
+        return TableLayout(self.encoding, sign, self.header_row, self.sheet)
 
     @property
     def mark(self) -> str | None:

@@ -1,4 +1,4 @@
-"""Columns of names: labels, groups and categories. Spellings of one name are merged."""
+"""Labels, groups and categories are columns of names, whose spellings are merged."""
 
 import re
 from collections import Counter
@@ -9,21 +9,21 @@ import numpy as np
 
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.errors import listed
-from balaf_gui.datasets.tables.grid import Column, counted, folded, shortened
+from balaf_gui.datasets.tables.grid import TableColumn, counted, folded, shortened
 
 EMPTY = "(empty)"
 _WHOLE = re.compile(r"\+?(-?[0-9]+)(?:[.,]0{1,2})?")
 
 
-class Names(NamedTuple):
+class CodedNames(NamedTuple):
     names: tuple[str, ...]
-    """In order. Empty cells have the name `EMPTY`."""
+    """They are sorted. Empty cells have the name `EMPTY`."""
     codes: Ints
     notices: tuple[str, ...]
 
 
-def read_names(columns: Sequence[Column], spellings: Sequence[str] = ()) -> Names:
-    """Of one column in each file. A name is spelt as in `spellings`, or else as most rows do."""
+def read_names(columns: Sequence[TableColumn], spellings: Sequence[str] = ()) -> CodedNames:
+    """Read one column of each file. A name is spelt as in `spellings`, or as most rows do."""
     counts: Counter[str] = Counter()
     for column in columns:
         cells, codes = column.coded
@@ -44,22 +44,26 @@ def read_names(columns: Sequence[Column], spellings: Sequence[str] = ()) -> Name
         if cell and name not in (cell, _with_plain_minus(cell))
     ]
     notice = f'In column "{columns[0].name}", spellings were merged: {listed(merged, 4)}.'
-    return Names(names, codes, (notice,) if merged else ())
+    return CodedNames(names, codes, (notice,) if merged else ())
 
 
 def name_key(name: str) -> str:
-    """The same for "Cat", "cat " and "cat.", and for "1", "+1" and "1.0"."""
+    """The key is the same for "Cat", "cat " and "cat.", and for "1", "+1" and "1.0"."""
     key = _with_plain_minus(folded(name))
     whole = _WHOLE.fullmatch(key)
     return whole[1] if whole else key.removesuffix(".") or key
 
 
-def different_names(column: Column, most: int) -> int:
-    """How many it holds, or some number above `most` if there are many."""
-    cells = column.coded[0]
-    if len(cells) > 20 * most:
-        return len(cells)
-    return len({name_key(cell) for cell in cells if cell})
+def tally(column: TableColumn) -> Counter[str]:
+    """Count the rows of each name. The count is empty if there are hundreds of names."""
+
+    def count() -> Counter[str]:
+        cells, spelt, names = Counter(column.cells()), dict[str, str](), Counter[str]()
+        for cell, rows in cells.most_common() if len(cells) <= 400 else ():
+            names[spelt.setdefault(name_key(cell), cell)] += rows if cell else 0
+        return +names
+
+    return column.cache.get("tally", count)
 
 
 def _with_plain_minus(name: str) -> str:
@@ -67,5 +71,5 @@ def _with_plain_minus(name: str) -> str:
 
 
 def _natural(name: str) -> tuple[int, str]:
-    """Whole numbers in their own order, then everything else alphabetically."""
+    """Sort whole numbers in their own order, and then everything else alphabetically."""
     return (len(name) if name.isdecimal() else 1000, name)

@@ -1,176 +1,141 @@
-"""From a file to a `Grid`. The last few are kept, so another seed does not read the file again."""
+"""A file's records are checked against its header and gathered into a `Grid`."""
 
-import hashlib
 import re
-import threading
 import unicodedata
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.files import why
-from balaf_gui.core.limits import MAX_FILE_BYTES
+from balaf_gui.core.files import read_bytes
 from balaf_gui.core.progress import Progress
-from balaf_gui.datasets.tables.csv_file import open_text
+from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.tables.grid import (
     BREAK,
-    Column,
     Grid,
-    Layout,
+    RawTable,
     Record,
-    Source,
+    TableColumn,
+    TableLayout,
     counted,
     require_room,
     shortened,
 )
-from balaf_gui.datasets.tables.header import NO_HEADER, header_line
+from balaf_gui.datasets.tables.header import NO_HEADER, describing_rows, find_header
 from balaf_gui.datasets.tables.numbers import is_number
-from balaf_gui.datasets.tables.workbook import open_workbook
+from balaf_gui.datasets.tables.text_files import open_text
+from balaf_gui.datasets.tables.workbook import SIGNATURES, open_workbook
 
-_MAX_KEPT = 4
-_SMALL = 100_000
-"""Such a file is told by its content: it can be written twice within one tick of the clock."""
-_HEAD = 120
-_BATCH_CELLS = 50_000
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe:?|gesamt:?", re.IGNORECASE)
 _AMOUNT = re.compile(r"\W{0,3}\d")
-_kept: dict[Hashable, Grid] = {}
-_lock = threading.Lock()
+_ERROR = re.compile(
+    r"#(?<![^\0]#)(N/A|NV|(DIV/0|VALUE|WERT|REF|NUM|NULL|SPILL|CALC)!|NAME\?)(?![^\0])"
+)
 
 
-def read_grid(path: Path, asked: Layout, progress: Progress, names: Sequence[str] = ()) -> Grid:
-    """`names` are columns that the header is expected to have."""
-    key = (path, path.absolute(), _version(path), asked, tuple(names))
-    with _lock:
-        grid = _kept.pop(key, None)
-    if grid is None:
-        grid = _assemble(path, open_source(path, asked, progress), asked.header_row, names)
-    with _lock:
-        _kept[key] = grid
-        for old in list(_kept)[:-_MAX_KEPT]:
-            del _kept[old]
-    return grid
+def read_grid(path: Path, asked: TableLayout, request: Request, names: Sequence[str] = ()) -> Grid:
+    """Read the file, unless the cache has it. The header is expected to hold these `names`."""
+    stat = path.stat()  # A small file can be written twice within one tick of the clock.
+    version = read_bytes(path) if stat.st_size < 100_000 else (stat.st_size, stat.st_mtime_ns)
+    return request.kept("tables", 4).get(
+        (path, path.absolute(), version, asked, *names),
+        lambda: _assemble(path, open_raw(path, asked, request.progress), asked.header_row, names),
+    )
 
 
-def open_source(path: Path, asked: Layout, progress: Progress) -> Source:
-    _version(path)
+def open_raw(path: Path, asked: TableLayout, progress: Progress) -> RawTable:
     progress(f"Reading {path.name}", None)
-    try:
-        raw = path.read_bytes()
-    except OSError as error:
-        raise BalafError(f"cannot be read: {why(error)}.", file=path) from error
-    if raw.startswith(b"\xd0\xcf\x11\xe0"):
-        cause = "is an old xls workbook, or has a password. Save it as xlsx or CSV, without one."
-        raise BalafError(cause, file=path)
-    is_workbook = raw.startswith(b"PK\x03\x04")
-    return (open_workbook if is_workbook else open_text)(path, raw, asked, progress)
+    if (raw := read_bytes(path)).startswith(SIGNATURES):
+        return open_workbook(path, raw, asked.sheet)
+    return open_text(path, raw, asked, progress)
 
 
-def _version(path: Path) -> Hashable:
-    try:
-        stat = path.stat()
-        if stat.st_size > MAX_FILE_BYTES:
-            cause = f"is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit."
-            raise BalafError(f"{cause} Use a part of it.", file=path)
-        if stat.st_size < _SMALL:
-            return hashlib.sha256(path.read_bytes()).digest()
-    except (OSError, ValueError) as error:
-        raise BalafError(f"cannot be read: {why(error)}.", file=path) from error
-    return stat.st_size, stat.st_mtime_ns
-
-
-def _assemble(path: Path, source: Source, asked_line: int | None, names: Sequence[str]) -> Grid:
-    head = []
-    for record in islice(source.records, _HEAD + (asked_line or 0)):
-        head.append(record)
-        require_room(path, len(head), _extent(record[1]))
+def _assemble(path: Path, raw: RawTable, asked: int | None, names: Sequence[str]) -> Grid:
+    head, notices = list(islice(raw.records, 120 + (asked or 0))), list(raw.notices)
     if len(head) < 2:
         raise BalafError("needs a header row and at least one row of data.", file=path)
-    line = header_line(path, head, names) if asked_line is None else asked_line
-    above = sum(at < line for at, _ in head)
-    notices = list(source.notices)
-    if line == NO_HEADER:
-        header = [""] * max(_extent(cells) for _, cells in head)
-        if asked_line is None:
-            notices.append(f"{path.name} has no header, so its first row is data too.")
-    elif above + 1 >= len(head) or head[above][0] != line:
-        cause = "is empty or the last, so it cannot be the header."
-        fix = Fix("Detect the header", ("header_row",), None)
-        raise BalafError(f"this line {cause}", file=path, line=line, fix=fix)
-    else:
-        is_plain = all(sum(map(bool, cells)) == 1 for _, cells in head[:above])
-        header, head = head[above][1], head[above + 1 :]
-        header = _widened(header if source.sheets else header[: _extent(header)], head)
-        if asked_line is None and (not is_plain or any(map(is_number, header))):
-            notices.append(f"Line {line} of {path.name} was taken as its header.")
-    rows = _checked(path, header, chain(head, source.records))
-    parts, lines = _gathered(path, rows, len(header), notices)
-    columns = _named(path, line, header, parts)
-    layout = source.layout._replace(header_row=line)
-    return Grid(path, layout, columns, lines, tuple(notices), source.sheets)
-
-
-def _extent(cells: list[str]) -> int:
-    return next(len(cells) - back for back, cell in enumerate(reversed(cells)) if cell)
-
-
-def _widened(header: list[str], rows: list[Record]) -> list[str]:
-    """R's write.table puts no cell at all above the row numbers."""
-    is_short = any(_extent(cells) == len(header) + 1 for _, cells in rows)
-    counts = all(row[0] == str(n) and len(row) > len(header) for n, (_, row) in enumerate(rows, 1))
-    return ["", *header] if is_short and counts else header
-
-
-def _checked(path: Path, header: list[str], records: Iterator[Record]) -> Iterator[Record]:
-    width = len(header)
-    for line, cells in records:
-        if len(cells) != width:
-            if len(cells) < width or any(cells[width:]):
-                size = len(cells) if len(cells) < width else _extent(cells)
-                advice = (
-                    f'Column "{shortened(header[size])}" has none. Complete or remove the row.'
-                    if size < width
-                    else "Put a cell that holds the separator in quotes, and name every column."
-                )
-                cause = f"this row has {counted(size, 'cell')}, and the header has {width}."
-                raise BalafError(f"{cause} {advice}", file=path, line=line)
-            cells = cells[:width]
-        if cells == header and width > 1 and not any(map(is_number, header)):
-            raise BalafError("this row repeats the header. Remove it.", file=path, line=line)
-        yield line, cells
-
-
-def _gathered(
-    path: Path, records: Iterator[Record], width: int, notices: list[str]
-) -> tuple[list[str], list[int]]:
-    """Each column as one string, and the line of each row."""
-    parts: list[list[str]] = [[] for _ in range(width)]
+    header, line = raw.names, None
+    if not header:
+        header, line = _take_header(path, head, asked, names, notices)
+        has_row_names = all(cells[0] == str(n) for n, (_, cells) in enumerate(head, 1))
+        if raw.layout.separator in (" ", "\t"):
+            has_row_names = len({row[0] for _, row in head if len(row) > len(header)}) == len(head)
+        if has_row_names and any(_extent(cells) == len(header) + 1 for _, cells in head):
+            header = ["", *header]  # R's write.table puts no cell at all above the rows' names.
+    rows = _checked(path, header, chain(head, raw.records))
+    parts: list[list[str]] = [[] for _ in header]
     lines: list[int] = []
-    last: list[str] = []
-    while batch := list(islice(records, _BATCH_CELLS // width + 1)):
+    while batch := list(islice(rows, 50_000 // len(header) + 1)):
         lines += [line for line, _ in batch]
-        require_room(path, len(lines), width)
+        require_room(path, len(lines), len(header))
         for part, cells in zip(parts, zip(*(row for _, row in batch), strict=True), strict=True):
             part.append(unicodedata.normalize("NFC", BREAK.join(cells)))
-        last = batch[-1][1]
     joined = [BREAK.join(part) for part in parts]
+    last = [column[column.rfind(BREAK) + 1 :] for column in joined]
     word, *sums = filter(None, last)
     is_total = _TOTAL.fullmatch(word) and sums and all(map(_AMOUNT.match, sums)) and len(lines) > 2
     if is_total and joined[last.index(word)].split(BREAK).count(word) == 1:
         notices.append(f"Line {lines.pop():,} of {path.name} is a row of totals, and is left out.")
         joined = [column.rpartition(BREAK)[0] for column in joined]
-    return joined, lines
-
-
-def _named(path: Path, line: int, header: list[str], parts: list[str]) -> dict[str, Column]:
-    columns: dict[str, Column] = {}
-    for number, (cell, joined) in enumerate(zip(header, parts, strict=True), 1):
-        if not cell and not joined.strip(BREAK):
-            continue
+    columns: dict[str, TableColumn] = {}
+    for number, (cell, text) in enumerate(zip(header, joined, strict=True), 1):
         name = unicodedata.normalize("NFC", cell) or f"column {number}"
-        if name in columns:
-            cause = f'two columns are named "{shortened(name)}". Rename column {number}.'
-            raise BalafError(cause, file=path, line=line)
-        columns[name] = Column(name, joined, is_named=bool(cell) or line == NO_HEADER)
-    return columns
+        while name in columns:
+            notices.append(f'Two columns are named "{name}", so one is now "{name} ({number})".')
+            name = f"{name} ({number})"
+        text, errors = _ERROR.subn("", text)
+        if errors:
+            notices.append(f'{counted(errors, "spreadsheet error")} in "{name}" counted as empty.')
+        if cell or text.strip(BREAK):
+            columns[name] = TableColumn(name, text, bool(cell) or line == NO_HEADER)
+    layout = raw.layout._replace(header_row=line)
+    return Grid(path, layout, columns, lines, tuple(notices), raw.sheets)
+
+
+def _take_header(
+    path: Path, head: list[Record], asked: int | None, names: Sequence[str], notices: list[str]
+) -> tuple[list[str], int]:
+    """Return the header and its line, and leave only rows of data in `head`."""
+    line, above = asked or 0, sum(at < (asked or 0) for at, _ in head)
+    if asked is None:
+        line, above = find_header(path, head, names)
+    if line == NO_HEADER:
+        width = _extent(head[-1][1])
+        while len(head[0][1]) < width - 1 and len(head) > 2:
+            notices.append(f"Line {head.pop(0)[0]} of {path.name} was taken as a title.")
+        if asked is None:
+            notices.append(f"{path.name} has no header, so its first row is data too.")
+        return [""] * max(_extent(cells) for _, cells in head), line
+    if above + 1 >= len(head) or head[above][0] != line:
+        cause = "this line is empty or the last, so it cannot be the header."
+        fix = Fix("Detect the header", ("header_row",), None)
+        raise BalafError(cause, file=path, line=line, fix=fix)
+    header, is_plain = head[above][1], all(sum(map(bool, row)) == 1 for _, row in head[:above])
+    if asked is None and (not is_plain or any(map(is_number, header))):
+        notices.append(f"Line {line} of {path.name} was taken as its header.")
+    del head[: above + 1]
+    for _ in range(describing_rows([cells for _, cells in head])):
+        notices.append(
+            f"Line {head.pop(0)[0]} of {path.name} describes the columns, and is skipped."
+        )
+    return header, line
+
+
+def _extent(cells: list[str]) -> int:
+    return len(cells) - next((back for back, cell in enumerate(reversed(cells)) if cell), 0)
+
+
+def _checked(path: Path, header: list[str], records: Iterator[Record]) -> Iterator[Record]:
+    width, named = len(header), _extent(header)
+    for line, cells in records:
+        if len(cells) != width:
+            if len(cells) < named or any(cells[named:]):
+                size, advice = _extent(cells), "Quote a cell that holds the separator."
+                if len(cells) < named:
+                    size, advice = len(cells), f'Column "{shortened(header[len(cells)])}" has none.'
+                cause = f"this row has {counted(size, 'cell')}, and the header has {named}."
+                raise BalafError(f"{cause} {advice}", file=path, line=line)
+            cells = (cells + [""] * width)[:width]
+        if cells == header and named > 1 and not any(map(is_number, header)):
+            raise BalafError("this row repeats the header. Remove it.", file=path, line=line)
+        yield line, cells

@@ -1,18 +1,16 @@
-"""What each column is for: as the scenario says, or else as its name and cells suggest."""
+"""Each column has a role: the one that the scenario gives, or the one that its cells suggest."""
 
 import re
 from enum import StrEnum
-from typing import NamedTuple
 
 import numpy as np
 
-from balaf_gui.core.errors import BalafError, Fix, listed, nearest
+from balaf_gui.core.arrays import Floats
 from balaf_gui.core.limits import MAX_CLASSES
-from balaf_gui.core.progress import Progress
-from balaf_gui.datasets.tables.grid import BREAK, Column, Grid, quoted
-from balaf_gui.datasets.tables.keys import TableKeys
-from balaf_gui.datasets.tables.names import different_names
-from balaf_gui.datasets.tables.numbers import Sort, shapes
+from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, folded
+from balaf_gui.datasets.tables.names import name_key, tally
+from balaf_gui.datasets.tables.numbers import is_missing, shapes
+from balaf_gui.datasets.words import UNSPACED
 
 
 class Role(StrEnum):
@@ -29,123 +27,89 @@ class Role(StrEnum):
 
 FEATURES = (Role.NUMBER, Role.CATEGORY, Role.TEXT)
 SINGLE = (Role.GROUP, Role.ABSTENTION, Role.LABEL)
-_BY_NAME = {
-    Role.ABSTENTION: re.compile(r"abstain(s|ed)?|abstention( chance| rate)?"),
-    Role.GROUP: re.compile(r"epiphany( group)?"),
-}
-_LABEL_NAME = re.compile(r"labels?|class|target|outcome|species|diagnosis")
+AS_IDS = "as IDs"
+_LABEL_NAMES = (
+    r"(class |true |gold )?labels?|class|target|outcome|diagnosis",
+    r"(.* )?labels?( .*)?|species",
+    r"surviv(ed|al)|sentiment|category|variety|kind|type|result|churn|spam|y",
+)
+"""A name of the first sort settles which column is the label. The others only make it likelier."""
 _TEXT_NAME = re.compile(r"(.* )?(text|title|headline|review|comment|message|sentence|note)s?")
 _ID_NAME = re.compile(r"(.* )?(id|uuid|identifier)|id .*|unnamed \d+")
-_FRACTION = re.compile(r"[.,]\d*[1-9]")
 _SERIAL_NAME = re.compile(r"(.* )?(no|nr|number)|index|idx|row|key|serial|#|1")
+_FRACTION = re.compile(r"[.,]\d*[1-9]")
+_YES_OR_NO = dict.fromkeys(("yes", "y", "true", "t", "x", "⊥"), "1")
+_YES_OR_NO |= dict.fromkeys(("no", "n", "false", "f"), "0")
 
 
-class Roles(NamedTuple):
-    of: dict[str, Role]
-    """For every column, in the order of `features` and then of the file."""
-    notices: tuple[str, ...]
-
-    def having(self, *roles: Role) -> list[str]:
-        return [name for name, role in self.of.items() if role in roles]
-
-    def one(self, role: Role) -> str | None:
-        return next(iter(self.having(role)), None)
+def role_by_name(column: TableColumn) -> Role | None:
+    if re.fullmatch(r"abstain(s|ed)?|abstention( chance| rate)?", _words(column)):
+        return None if np.isnan(chances(column)).any() else Role.ABSTENTION
+    return Role.GROUP if re.fullmatch(r"epiphany( group)?", _words(column)) else None
 
 
-def find_roles(grid: Grid, keys: TableKeys, progress: Progress) -> Roles:
-    given = {name: role for role in Role for name in _named_by(grid, keys, role.value)}
-    features = _named_by(grid, keys, "features")
-    for index, column in enumerate(grid.columns.values()):
-        progress("Looking at the columns", index / len(grid.columns))
-        shapes(column)
-    notices = []
-    free = [c for c in grid.columns.values() if c.name not in given]
-    for role, pattern in _BY_NAME.items():
-        found = next((c for c in free if pattern.fullmatch(_words(c.name))), None)
-        if found and role not in given.values() and found.name not in features:
-            given[found.name] = role
-            notices.append(f'Column "{found.name}" was taken as the {role}, and is no feature.')
-    if Role.LABEL not in given.values() and not keys.unlabelled:
-        notices += _guess_label([c for c in free if c.is_named and c.name not in given], given)
-    for name in features:
-        if given.get(name) in SINGLE:
-            cause = f'"{name}" is the {given[name]}, so it is no feature.'
-            raise BalafError(cause, place=("features",))
-    roles, left_out = dict.fromkeys(features, Role.IGNORED), dict[str, list[str]]()
-    for name, column in grid.columns.items():
-        progress("Looking at the columns", None)
-        if features and name not in features and given.get(name) not in SINGLE:
-            roles[name] = Role.IGNORED
-        elif name in given:
-            roles[name] = given[name]
-        elif not features and (reason := _why_useless(column, len(grid))):
-            roles[name] = Role.IGNORED
-            left_out.setdefault(reason, []).append(name)
-        else:
-            roles[name] = _kind_of(column)
-    notices += [
-        f"Left out of the features {reason}: {listed(quoted(names))}."
-        for reason, names in left_out.items()
-    ]
-    return Roles(roles, tuple(notices))
+def label_candidates(columns: list[TableColumn]) -> list[TableColumn]:
+    """Return those that could hold the classes: by name, then the last, then those of words."""
+
+    def is_likely(column: TableColumn) -> bool:
+        if _label_rank(column) == len(_LABEL_NAMES) and column is not columns[-1]:
+            if shapes(column).sorts["date"] or _ID_NAME.fullmatch(_words(column)):
+                return False
+            if not shapes(column).sorts["word"] and _FRACTION.search(column.joined):
+                return False
+        return 2 <= len(counts := tally(column)) <= MAX_CLASSES and max(counts.values()) > 1
+
+    def order(column: TableColumn) -> tuple[int, bool, bool, bool]:
+        is_remark = bool(re.fullmatch(r"comments?|remarks?|notes", _words(column)))
+        return (
+            _label_rank(column),
+            is_remark,
+            column is not columns[-1],
+            not shapes(column).sorts["word"],
+        )
+
+    return sorted(filter(is_likely, reversed(columns)), key=order)
 
 
-def _could_be_label(column: Column) -> bool:
-    return 2 <= different_names(column, MAX_CLASSES) <= min(MAX_CLASSES, len(column.coded[1]) - 1)
+def is_named_as_label(column: TableColumn) -> bool:
+    return _label_rank(column) == 0
 
 
-def _named_by(grid: Grid, keys: TableKeys, key: str) -> list[str]:
-    value = getattr(keys, key) or ()
-    names = []
-    for name in [value] if isinstance(value, str) else value:
-        if (column := grid.find(name)) is None:
-            cause = f'{grid.path.name} has no column "{name}". {nearest(name, grid.columns)}'
-            rest = [] if isinstance(value, str) else [each for each in value if each != name]
-            fix = Fix("Do without that column", (key,), rest or None)
-            raise BalafError(cause, place=(key,), fix=None if key == Role.LABEL else fix)
-        names.append(column.name)
-    return names
+def guess_label(
+    last: TableColumn, found: list[TableColumn], classes: tuple[str, ...]
+) -> TableColumn:
+    """A column named as the label wins. Otherwise the last does, if it could hold the classes."""
+    if classes and {*map(name_key, classes)} <= {*map(name_key, last.coded[0])}:
+        return last
+    if not found or is_named_as_label(last):
+        return last
+    is_remark = re.fullmatch(r"comments?|remarks?|notes", _words(last))
+    return found[0] if is_named_as_label(found[0]) or is_remark or last not in found else last
 
 
-def _guess_label(free: list[Column], given: dict[str, Role]) -> list[str]:
-    if not free:
-        return []
-    label, notices = free[-1], []
-    named = [c for c in free if _LABEL_NAME.fullmatch(_words(c.name))]
-    different = different_names(label, MAX_CLASSES)
-    if (different > MAX_CLASSES or different == len(label.coded[1])) and label not in named:
-        fitting = [c for c in named or free if shapes(c).sorts[Sort.WORD] or named]
-        if len(fitting := [c for c in fitting if _could_be_label(c)]) == 1:
-            label = fitting[0]
-            notices.append(f'Column "{label.name}" was taken as the label.')
-    elif named and label not in named:
-        notices.append(f'The last column, "{label.name}", is the label, and not "{named[0].name}".')
-    given[label.name] = Role.LABEL
-    return notices
-
-
-def _why_useless(column: Column, rows: int) -> str | None:
-    counts, sorts, _ = seen = shapes(column)
-    filled, name = rows - sorts[Sort.MISSING], _words(column.name)
+def why_useless(column: TableColumn, grid: Grid) -> str | None:
+    counts, sorts, _, are_numbers = shapes(column)
+    filled, name = len(grid) - sorts["missing"], _words(column)
     if not column.is_named:
         return "as row numbers, or for want of a name"
     if not filled and len(counts.keys() - {""}) < 2:
         return "as empty"
-    if filled and sorts[Sort.DATE] == filled:
+    if filled and sorts["date"] == filled:
         return "as dates or times"
-    if seen.are_numbers:
-        if not (_ID_NAME.fullmatch(name) or _SERIAL_NAME.fullmatch(name)):
-            return None
-        is_whole = not any(map(_FRACTION.search, column.coded[0]))
-        is_id = is_whole and (bool(_ID_NAME.fullmatch(name)) or len(column.coded[0]) == rows)
-    else:
+    is_id = bool(_ID_NAME.fullmatch(name))
+    if not are_numbers:
         different = len(column.coded[0]) - ("" in counts)
-        is_unique = filled > 4 and different > 0.9 * filled and _kind_of(column) != Role.TEXT
-        is_id = is_unique or bool(_ID_NAME.fullmatch(name))
-    return "as IDs" if is_id else None
+        is_unique = filled > 4 and different > 0.9 * filled and kind_of(column) != Role.TEXT
+        return AS_IDS if is_id or is_unique else None
+    is_id = is_id or bool(_SERIAL_NAME.fullmatch(name) and len(column.coded[0]) == len(grid))
+    return AS_IDS if is_id and not _FRACTION.search(column.joined) else None
 
 
-def _kind_of(column: Column) -> Role:
+def is_named_as_id(column: TableColumn) -> bool:
+    return bool(_ID_NAME.fullmatch(_words(column)))
+
+
+def kind_of(column: TableColumn) -> Role:
     if shapes(column).are_numbers:
         return Role.NUMBER
     cells, codes = column.coded
@@ -155,12 +119,30 @@ def _kind_of(column: Column) -> Role:
         return Role.CATEGORY
     joined = BREAK.join(sample)
     is_wordy = len(joined.split()) >= 1.5 * len(sample) + 1
-    is_unspaced = len(re.findall(r"[\u0e00-\u0e7f\u3040-\u9fff]", joined)) >= 8 * len(sample)
-    is_text = is_wordy or is_unspaced or _TEXT_NAME.fullmatch(_words(column.name))
-    return Role.TEXT if is_text else Role.CATEGORY
+    is_text = is_wordy or len(UNSPACED.findall(joined)) >= 8 * len(sample)
+    return Role.TEXT if is_text or _TEXT_NAME.fullmatch(_words(column)) else Role.CATEGORY
 
 
-def _words(name: str) -> str:
-    """Both StudentID and student_id give: student id."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])
+def chances(column: TableColumn) -> Floats:
+    """Read each cell as yes, no or a chance. Anything else gives NaN."""
+
+    def chance(cell: str) -> float:
+        text = "0" if is_missing(cell) else _YES_OR_NO.get(folded(cell), folded(cell))
+        try:
+            value = float(text.replace(",", ".").removesuffix("%")) / (100 if "%" in text else 1)
+        except ValueError:
+            return np.nan
+        return value if 0 <= value <= 1 else np.nan
+
+    return np.array([chance(cell) for cell in column.coded[0]])[column.coded[1]]
+
+
+def _label_rank(column: TableColumn) -> int:
+    fits = [bool(re.fullmatch(pattern, _words(column))) for pattern in _LABEL_NAMES]
+    return [*fits, True].index(True)
+
+
+def _words(column: TableColumn) -> str:
+    """Both StudentID and student_id give "student id"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name[:200])
     return " ".join(re.findall(r"[^\W_]+|#", spaced)).casefold()

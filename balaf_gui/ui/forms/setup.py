@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from balaf_gui.core.spec import parameters
 from balaf_gui.datasets import DATASETS
-from balaf_gui.datasets.table import Table
+from balaf_gui.datasets.table import UserTable
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles import ORACLES
 from balaf_gui.scenario.schema import Scenario, Target
@@ -87,7 +87,7 @@ class Setup(QFrame):
         self.about.refresh(scenario)
         self.dataset.refresh(scenario.dataset)
         self.reimport.setVisible(
-            isinstance(scenario.dataset, Table) and bool(scenario.dataset.path)
+            isinstance(scenario.dataset, UserTable) and bool(scenario.dataset.path)
         )
         self.oracle.refresh(scenario.oracle)
         self.learners.refresh(scenario.learners)

@@ -1,1 +1,1 @@
-"""The dialog that brings a table into a scenario."""
+"""This dialog brings a table into a scenario."""

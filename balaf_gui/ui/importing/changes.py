@@ -1,4 +1,4 @@
-"""The keys of a table, and the edits that make it a scenario's dataset."""
+"""A table's keys are edited here, and turned into the changes that put it in a scenario."""
 
 import os
 from collections.abc import Mapping
@@ -9,12 +9,12 @@ from typing import Any
 from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside
-from balaf_gui.datasets.table import Table
-from balaf_gui.datasets.tables.csv_file import SEPARATORS
-from balaf_gui.datasets.tables.files import Files
+from balaf_gui.datasets.table import UserTable
+from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.names import EMPTY
 from balaf_gui.datasets.tables.numbers import MARKS
 from balaf_gui.datasets.tables.roles import SINGLE, Role
+from balaf_gui.datasets.tables.text_files import SEPARATORS
 from balaf_gui.scenario.build import build
 from balaf_gui.scenario.document import Document
 
@@ -51,7 +51,7 @@ def with_role(
     return {key: value for key, value in keys.items() if value is not None}
 
 
-def changes_for(document: Document, files: Files, data: Dataset) -> list[tuple[Place, object]]:
+def changes_for(document: Document, files: TableFiles, data: Dataset) -> list[tuple[Place, object]]:
     """The scenario's own table keeps its title, and as much else as still runs."""
     path = files.first.path
     dataset: list[tuple[Place, object]] = [(("dataset",), _dataset(files))]
@@ -63,16 +63,14 @@ def changes_for(document: Document, files: Files, data: Dataset) -> list[tuple[P
         *(((key,), None) for key in ("model", "target", "sweep")),
     ]
     old = document.scenario.dataset
-    if not (isinstance(old, Table) and has_table(document, path)):
+    if not (isinstance(old, UserTable) and has_table(document, path)):
         title = path.stem.replace("_", " ")[:200]
         return [*dataset, *fresh, (("title",), title), (("description",), None), (("budget",), 60)]
-    sources = [
-        (getattr(old, role), files.roles.one(role)) for role in (Role.GROUP, Role.ABSTENTION)
-    ]
+    sources = [(getattr(old, role), files.one(role)) for role in (Role.GROUP, Role.ABSTENTION)]
     has_new_source = any(new and not before for before, new in sources)
     for changes in ([dataset] if not has_new_source else []) + [[*dataset, oracle]]:
         with suppress(BalafError):
-            files.progress("Checking the scenario", None)
+            files.request.progress("Checking the scenario", None)
             build(document.edited(changes).scenario, data, document.folder)
             return changes
     return [*dataset, *fresh]
@@ -80,37 +78,37 @@ def changes_for(document: Document, files: Files, data: Dataset) -> list[tuple[P
 
 def has_table(document: Document, path: Path) -> bool:
     dataset = document.scenario.dataset
-    if not isinstance(dataset, Table) or not dataset.path:
+    if not isinstance(dataset, UserTable) or not dataset.path:
         return False
     return os.path.realpath(beside(document.folder, dataset.path)) == os.path.realpath(path)
 
 
-def _dataset(files: Files) -> dict[str, object]:
-    layout, roles = files.first.layout, files.roles
+def _dataset(files: TableFiles) -> dict[str, object]:
+    layout = files.first.layout
     keys = files.keys.model_dump(mode="json", exclude_defaults=True) | {
         "encoding": layout.encoding,
         "separator": SEPARATORS.get(layout.separator or ""),
-        "decimal": MARKS[files.mark],
+        "decimal": MARKS.get(files.mark or ""),
         "header_row": layout.header_row,
         "sheet": layout.sheet,
     }
     for role in Role:
-        names = roles.having(role)
+        names = files.having(role)
         if role in SINGLE:
-            keys[role.value] = roles.one(role)
+            keys[role.value] = files.one(role)
         elif len(names) <= _MAX_LISTED:
             keys[role.value] = names or None
-    return {"kind": Table.kind} | {
-        key: keys[key] for key in Table.model_fields if keys.get(key) is not None
+    return {"kind": UserTable.kind} | {
+        key: keys[key] for key in UserTable.model_fields if keys.get(key) is not None
     }
 
 
-def _oracle(document: Document, files: Files, data: Dataset) -> dict[str, object]:
+def _oracle(document: Document, files: TableFiles, data: Dataset) -> dict[str, object]:
     if files.keys.unlabelled:
         return {"kind": "human"}
     if data.abstention is not None:
         return {"kind": "column"}
-    if files.roles.one(Role.GROUP) and (groups := [g for g in data.groups if g != EMPTY]):
+    if files.one(Role.GROUP) and (groups := [g for g in data.groups if g != EMPTY]):
         return {"kind": "epiphany", "regions": [{"kind": "group", "groups": [g]} for g in groups]}
     if document.scenario.oracle.is_human:
         return {"kind": "human"}

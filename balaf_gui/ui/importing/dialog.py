@@ -1,4 +1,4 @@
-"""A table's preview. The dialog holds keys of the `table` spec, and shows what they give."""
+"""The import dialog holds keys of the `table` spec, and shows what they give."""
 
 from functools import partial
 from pathlib import Path
@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QProgressBar, QPushButton, QWidget
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, Place, listed
 from balaf_gui.datasets.tables.grid import shortened
 from balaf_gui.datasets.tables.keys import TABLE_FILTER
@@ -17,7 +18,8 @@ from balaf_gui.ui.background import Background
 from balaf_gui.ui.importing.changes import starting_keys, with_role
 from balaf_gui.ui.importing.form import LayoutForm
 from balaf_gui.ui.importing.preview import Preview, look
-from balaf_gui.ui.importing.sheet import PAGE, Sheet
+from balaf_gui.ui.importing.question import LabelQuestion
+from balaf_gui.ui.importing.sheet import PAGE, PreviewSheet
 from balaf_gui.ui.panels.messages import Banner, Notices, in_words
 from balaf_gui.ui.widgets import (
     button,
@@ -42,6 +44,7 @@ class ImportDialog(QDialog):
         self._keys = starting_keys(document, path)
         self._jobs: list[Background[Preview]] = []
         self._first_column = 0
+        self._cache = Cache()
         self.preview = Preview(self._keys)
         self._timer = QTimer(self, interval=30)
         self._timer.timeout.connect(self._poll)
@@ -78,12 +81,14 @@ class ImportDialog(QDialog):
             super().keyPressEvent(event)
 
     def _build(self) -> None:
+        self.question = LabelQuestion()
+        self.question.chosen.connect(lambda name: self._give_role(name, Role.LABEL))
         self.form = LayoutForm()
         self.form.chosen.connect(self._lay_out_anew)
         self.test = button("", self._choose_test)
         self.test.setAccessibleName("Choose a test file")
         self.no_test = icon_button("close", "No test file", lambda: self._set(test_path=None))
-        self.sheet = Sheet()
+        self.sheet = PreviewSheet()
         self.sheet.role_chosen.connect(self._give_role)
         self.earlier = icon_button("back", "Earlier columns", lambda: self._turn(-PAGE))
         self.later = icon_button("forward", "Later columns", lambda: self._turn(PAGE))
@@ -107,7 +112,7 @@ class ImportDialog(QDialog):
         report = QWidget()
         column(self.notices, self.summary, None, on=report, gap=8).setContentsMargins(0, 0, 6, 0)
         self._report = scrolling(report)
-        self._report.setFixedHeight(150)
+        self._report.setFixedHeight(110)
         self._report.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._report.setAccessibleName("What is done to the table")
         report.setObjectName("cardBody")
@@ -115,6 +120,7 @@ class ImportDialog(QDialog):
         pages = self.earlier, self._page, self.later
         box = column(
             row(label(shortened(self._path.name, 60), "title"), None, *pages),
+            self.question,
             row(self.form, None, test),
             self.sheet,
             row(label("Classes"), self.classes, self.unlabelled, gap=10),
@@ -175,7 +181,7 @@ class ImportDialog(QDialog):
             job.cancel()
         self._jobs = [job for job in self._jobs if job.is_alive]
         self._jobs.append(
-            Background("Reading the table", partial(look, self._document, self._keys))
+            Background("Reading the table", partial(look, self._document, self._keys, self._cache))
         )
         self.go.setEnabled(False)
         self._timer.start()
@@ -191,6 +197,7 @@ class ImportDialog(QDialog):
         if outcome is not None:
             self._timer.stop()
             self.preview, self._keys = outcome, outcome.keys
+            self.question.display(self.preview)
             self.form.display(self.preview)
             self._show_table()
             self._show_outcome()

@@ -1,4 +1,4 @@
-"""The inputs for how a file is read. Each shows what was detected until it is corrected."""
+"""These inputs say how a file is read. Each shows what was detected until it is corrected."""
 
 from collections.abc import Iterable
 
@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
 from balaf_gui.core.limits import MAX_ROWS
-from balaf_gui.datasets.tables.csv_file import SEPARATORS
 from balaf_gui.datasets.tables.numbers import MARKS
+from balaf_gui.datasets.tables.text_files import SEPARATORS
 from balaf_gui.ui.importing.preview import Preview
 from balaf_gui.ui.widgets import column, combo, label, row
 
@@ -16,13 +16,13 @@ _ENCODINGS = {
     "utf-16": "UTF-16",
     "windows-1252": "Western (Windows-1252)",
     "mac_roman": "Western (Mac)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp1258": "Vietnamese",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1258": "Vietnamese",
     "cp932": "Japanese",
     "cp949": "Korean",
     "gb18030": "Simplified Chinese",
@@ -32,7 +32,7 @@ _ENCODINGS = {
 
 class LayoutForm(QWidget):
     chosen = Signal(str, object)
-    """A key and its value."""
+    """It carries a key and its value."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,6 +66,9 @@ class LayoutForm(QWidget):
         _select(self.encoding, layout.encoding)
         _select(self.separator, SEPARATORS.get(layout.separator or ""))
         _select(self.decimal, MARKS.get(preview.mark or "") or keys.get("decimal"))
+        is_self_describing = bool(preview.names) and layout.header_row is None
+        self.separator.setEnabled(not is_self_describing)
+        self.header.setEnabled(not is_self_describing)
         line = keys.get("header_row", layout.header_row)
         with QSignalBlocker(self.header):
             self.header.setValue(1 if line is None else min(line, MAX_ROWS))

@@ -1,4 +1,4 @@
-"""A table as the dialog shows it."""
+"""A preview is a table as the dialog shows it."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,52 +9,65 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.errors import BalafError, Place
+from balaf_gui.core.errors import BalafError, Place, listed
 from balaf_gui.core.files import beside
 from balaf_gui.core.progress import Progress
-from balaf_gui.datasets.table import Table
+from balaf_gui.datasets.base import Request
+from balaf_gui.datasets.table import UserTable
 from balaf_gui.datasets.tables.dataset import TableData
-from balaf_gui.datasets.tables.files import Files
-from balaf_gui.datasets.tables.grid import Grid, Layout, Record
-from balaf_gui.datasets.tables.reading import open_source, read_grid
-from balaf_gui.datasets.tables.roles import Role
+from balaf_gui.datasets.tables.files import TableFiles, open_grid
+from balaf_gui.datasets.tables.grid import Grid, Record, TableLayout, shortened
+from balaf_gui.datasets.tables.names import tally
+from balaf_gui.datasets.tables.reading import open_raw
+from balaf_gui.datasets.tables.roles import Role, is_named_as_label, label_candidates
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui.importing.changes import changes_for
+from balaf_gui.ui.importing.changes import changes_for, has_table
 
 SHOWN_ROWS = 30
 
 
 @dataclass
 class Preview:
-    """As far as the reading got before any error."""
+    """This holds as much as was read before any error."""
 
     keys: dict[str, Any]
-    layout: Layout = field(default_factory=Layout)
+    layout: TableLayout = field(default_factory=TableLayout)
     mark: str | None = None
     sheets: tuple[str, ...] = ()
     names: list[str] = field(default_factory=list)
-    """Empty if there is no header yet. The rows are then the file's first, as they stand."""
+    """It is empty if there is no header yet. The rows are then the file's first, as they stand."""
     rows: list[Record] = field(default_factory=list)
     roles: dict[str, Role] = field(default_factory=dict)
+    candidates: dict[str, str] = field(default_factory=dict)
+    """These are the columns that could be learned, the likeliest first, with their values."""
     data: Dataset | None = None
     changes: list[tuple[Place, object]] = field(default_factory=list)
     error: Exception | None = None
     faulty_line: int | None = None
 
 
-def look(document: Document, keys: Mapping[str, Any], progress: Progress) -> Preview:
+def look(document: Document, keys: Mapping[str, Any], cache: Cache, progress: Progress) -> Preview:
     preview, path = Preview(dict(keys)), beside(document.folder, keys["path"])
+    request = Request(document.scenario.seed, document.folder, progress, cache)
     try:
         preview.layout = _table(keys).layout
-        grid = read_grid(path, preview.layout, progress)
+        grid = open_grid(_table(keys), request)
         preview.layout, preview.sheets, preview.names = grid.layout, grid.sheets, [*grid.columns]
         preview.rows = [_record(grid, row) for row in range(min(len(grid), SHOWN_ROWS))]
         preview.keys = _fitted(keys, grid)
-        files = Files(_table(preview.keys), document.folder, progress)
-        preview.roles = files.roles.of
+        files = TableFiles(_table(preview.keys), request)
+        preview.candidates = _candidates(files)
+        if preview.candidates and not (
+            has_table(document, path) or {"label", "unlabelled"} & {*preview.keys}
+        ):
+            free = (n for n in preview.candidates if not any(n in keys.get(r, ()) for r in Role))
+            preview.keys["label"] = next(free, files.one(Role.LABEL))
+            files = TableFiles(_table(preview.keys), request)
+        preview.roles = files.roles
+        preview.data = TableData(files)
         preview.mark = files.mark
-        preview.data = TableData(files, document.scenario.seed)
         preview.changes = changes_for(document, files, preview.data)
     except BalafError as error:
         preview.error = error
@@ -66,9 +79,22 @@ def look(document: Document, keys: Mapping[str, Any], progress: Progress) -> Pre
     return preview
 
 
-def _table(keys: Mapping[str, Any]) -> Table:
+def _candidates(files: TableFiles) -> dict[str, str]:
+    """There is nothing to ask if a column is named as the label, or only one could be."""
+    taken = files.having(Role.GROUP, Role.ABSTENTION)
+    columns = files.first.columns.values()
+    found = label_candidates([c for c in columns if c.is_named and c.name not in taken])
+    if len(found) < 2 or is_named_as_label(found[0]):
+        return {}
+    return {
+        column.name: listed(f"{shortened(n, 24)} ({rows:,})" for n, rows in tally(column).items())
+        for column in found
+    }
+
+
+def _table(keys: Mapping[str, Any]) -> UserTable:
     try:
-        return Table.model_validate(keys)
+        return UserTable.model_validate(keys)
     except ValidationError as failure:
         error = failure.errors()[0]
         cause = str(error.get("ctx", {}).get("error", "must be 2 to 20 names"))
@@ -80,7 +106,7 @@ def _record(grid: Grid, row: int) -> Record:
 
 
 def _fitted(keys: Mapping[str, Any], grid: Grid) -> dict[str, Any]:
-    """With the columns as the file spells them. Another sheet or header has other columns."""
+    """Spell the columns as the file does, and drop those that this sheet or header lacks."""
     fitted = dict(keys)
     for key in keys.keys() & {"features", *Role}:
         is_one = isinstance(keys[key], str)
@@ -94,7 +120,7 @@ def _fitted(keys: Mapping[str, Any], grid: Grid) -> dict[str, Any]:
 
 def _peek(preview: Preview, path: Path, progress: Progress) -> None:
     with suppress(BalafError):
-        source = open_source(path, preview.layout, progress)
+        source = open_raw(path, preview.layout, progress)
         preview.layout, preview.sheets = source.layout, source.sheets
         for record in islice(source.records, SHOWN_ROWS):
             preview.rows.append(record)

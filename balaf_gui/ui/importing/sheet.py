@@ -1,4 +1,4 @@
-"""The first rows of a table, with a chooser of its role above each column."""
+"""The sheet shows the first rows of a table, with a chooser of its role above each column."""
 
 from functools import partial
 from itertools import pairwise
@@ -14,7 +14,7 @@ from balaf_gui.ui.importing.preview import Preview
 from balaf_gui.ui.widgets import combo, row, tip
 
 PAGE = 40
-"""Columns at a time."""
+"""So many columns are shown at a time."""
 _NARROWEST = 124
 _ROLES = {
     Role.NUMBER: "Number",
@@ -29,7 +29,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class Sheet(QTableWidget):
+class PreviewSheet(QTableWidget):
     role_chosen = Signal(str, str)
 
     def __init__(self) -> None:
@@ -50,7 +50,7 @@ class Sheet(QTableWidget):
         self.setObjectName("sheet")
 
     def display(self, preview: Preview, first: int) -> None:
-        """From the column of this index. Choosers stay, with the focus, while the columns do."""
+        """Show the columns from this index on. Choosers keep the focus while the columns stay."""
         names = preview.names[first : first + PAGE]
         width = len(names) or min(max((len(cells) for _, cells in preview.rows), default=0), PAGE)
         if list(self.choosers) != names or not names:
