@@ -11,6 +11,7 @@ from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.debrief import debrief
 from balaf_gui.explain.session import Session, View
 from balaf_gui.learners import LEARNERS
+from balaf_gui.models import MODELS
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import REGIONS, suggested_region
 from balaf_gui.scenario.build import build, build_data
@@ -18,7 +19,9 @@ from tests.helpers import LINE, built, finished, pictures, scenario
 from tests.person import Person
 
 KINDS = [
-    kind for catalogue in (DATASETS, ORACLES, LEARNERS, REGIONS) for kind in catalogue.values()
+    kind
+    for catalogue in (DATASETS, ORACLES, LEARNERS, MODELS, REGIONS)
+    for kind in catalogue.values()
 ]
 
 

@@ -6,6 +6,7 @@ into its `Annotated` type. Forms, validation, `--set` and the reference page all
 
 import re
 import unicodedata
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +16,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar, Union, get_args, ge
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
 from pydantic_core import PydanticCustomError, core_schema
 
-from balaf_gui.core.errors import nearest
+from balaf_gui.core.errors import BalafError, nearest
 
 DECIMAL_COMMA = re.compile(r"[+-]?(?![1-9]\d{0,2},\d{3}\b)\d+,\d+(?:[eE][+-]?\d+)?")
 """0,5 is a half. 1,000 could be one or a thousand, and is not taken."""
@@ -101,6 +102,10 @@ class Kind(Spec):
 
     kind: ClassVar[str]
     title: ClassVar[str]
+    revision: ClassVar[str] = ""
+    """It identifies an installed plug-in's code, so that no sweep resumes across a change in it."""
+    is_registered: ClassVar[bool] = False
+    """A running program has defined it."""
 
 
 K = TypeVar("K", bound=Kind)
@@ -110,16 +115,35 @@ M = TypeVar("M")
 class Catalogue(Mapping[str, type[K]], Generic[K]):
     """The kinds that may stand at one place. As an `Annotated` marker, it validates that place."""
 
-    def __init__(self, *kinds: type[K], more: Callable[[], Iterable[type[K]]] = tuple) -> None:
+    def __init__(
+        self, *kinds: type[K], more: Callable[[], Iterable[type[K]]] = tuple, by_name: bool = False
+    ) -> None:
         """`more` is called only when the catalogue is listed, or lacks a kind."""
         self._own, self._more = {kind.kind: kind for kind in kinds}, more
+        self.by_name = by_name
+        """A bare name may stand for the table that has only that kind."""
+        self.registered: dict[str, type[K]] = {}
+
+    def register(self, kind: type[K]) -> None:
+        """Add a kind, or replace the plug-in of that name."""
+        if kind.kind in self._own:
+            raise BalafError(f'"{kind.kind}" is a kind of BALAF\'s own. Choose another name.')
+        self.registered[kind.kind] = kind
 
     @cached_property
+    def _installed(self) -> dict[str, type[K]]:
+        found = {each.kind: each for each in self._more()}
+        for name in found.keys() & self._own.keys():
+            warnings.warn(f'The plug-in "{name}" is left out: that kind exists.', stacklevel=1)
+            del found[name]
+        return found
+
+    @property
     def _kinds(self) -> dict[str, type[K]]:
-        return self._own | {each.kind: each for each in self._more() if each.kind not in self._own}
+        return self._own | self._installed | self.registered
 
     def __getitem__(self, kind: str) -> type[K]:
-        return self._own.get(kind) or self._kinds[kind]
+        return self._own.get(kind) or self.registered.get(kind) or self._installed[kind]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._kinds)
@@ -135,6 +159,8 @@ class Catalogue(Mapping[str, type[K]], Generic[K]):
     def _validate(self, table: object) -> Kind:
         if isinstance(table, Kind) and type(table) in self.values():
             return table
+        if self.by_name and isinstance(table, str):
+            table = {"kind": table}
         if not isinstance(table, Mapping):
             raise ValueError('must be a table with a "kind"')
         kind = table.get("kind")

@@ -1,12 +1,15 @@
 """The catalogue of learners."""
 
+from functools import partial
+
+from balaf_gui.core.plug_ins import installed
 from balaf_gui.core.spec import Catalogue
 from balaf_gui.learners.balaf_average import BalafAverage
 from balaf_gui.learners.balaf_robust import BalafRobust
 from balaf_gui.learners.balaf_worst import BalafWorst
 from balaf_gui.learners.base import LearnerSpec
 from balaf_gui.learners.by_hand import ByHand
-from balaf_gui.learners.custom import installed
+from balaf_gui.learners.custom import CustomLearner
 from balaf_gui.learners.epical import Epical, PassiveVersionSpace
 from balaf_gui.learners.epical_showing import EpicalShowing
 from balaf_gui.learners.gibbs import Gibbs
@@ -28,5 +31,5 @@ LEARNERS: Catalogue[LearnerSpec] = Catalogue(
     PassiveOnline,
     EpicalShowing,
     ByHand,
-    more=installed,
+    more=partial(installed, "balaf.learners", CustomLearner),
 )

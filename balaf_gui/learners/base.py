@@ -10,6 +10,7 @@ from balaf_gui.core.data import Features
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.protocols import Learner
 from balaf_gui.core.spec import Advanced, Drawn, Kind, Spec
+from balaf_gui.models.base import Model
 from balaf_gui.models.logistic import Logistic
 from balaf_gui.models.prior import Replies
 from balaf_gui.models.spec import ModelSpec
@@ -22,7 +23,7 @@ class LearnerContext:
     features: Features
     model: ModelSpec
     seed: int
-    known_abstention: Logistic | None = None
+    known_abstention: Logistic | Model | None = None
     """This is given only to a learner whose spec says `knows_abstention`."""
     earlier: Replies | None = None
     """These are the replies of an earlier run, if the spec names an `abstention_prior`."""
@@ -62,8 +63,6 @@ class LearnerSpec(Kind):
     converges: ClassVar[bool] = False
     """It stops by itself, so its measure is the number of queries that it needs."""
     reads_a_stream: ClassVar[bool] = True
-    revision: ClassVar[str] = ""
-    """It identifies a plug-in's code, so that a sweep does not resume across a change in that."""
 
     name: Annotated[str | None, Advanced()] = Field(
         default=None,
@@ -78,6 +77,11 @@ class LearnerSpec(Kind):
 
     @abstractmethod
     def build(self, context: LearnerContext) -> Learner: ...
+
+    @property
+    def own_model(self) -> ModelSpec | None:
+        """This takes the place of the scenario's model, if there is one."""
+        return None
 
     @property
     def knows_abstention(self) -> bool:

@@ -17,7 +17,7 @@ from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, WAITING, Ask, Move, Re
 from balaf_gui.core.protocols import shallow_copy
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.learners.base import LearnerContext
-from balaf_gui.models.logistic import MapLogistic
+from balaf_gui.models.base import Model
 
 Criterion = Callable[[Floats, Floats], Floats]
 """The score of each point, from p (points, classes) and r̃ (points)."""
@@ -36,12 +36,12 @@ class PoolLearner:
     ) -> None:
         self.criterion, self.minimises = criterion, minimises
         self.pool = pool = context.features.pool()
-        self.p = context.model.label_model(pool, context.features.classes)
-        self.r: dict[str, MapLogistic] = {}
+        self.p = context.model.label_model(pool, context.features.classes, context.seed)
+        self.r: dict[str, Model] = {}
         self.known_rates = context.known_abstention
-        self.rate_prior: MapLogistic | None = None
+        self.rate_prior: Model | None = None
         if learns_rates and self.known_rates is None:
-            self.rate_prior = context.model.rate_model(pool, context.earlier)
+            self.rate_prior = context.model.rate_model(pool, context.earlier, context.seed)
         self.unlabelled = KeyedRandom(context.seed, "order").shuffled(np.arange(len(pool)))
         """Ties go to the first in this order, which comes from the seed and not from the file."""
         self.skipped: dict[str, Ints] = {}
@@ -75,10 +75,10 @@ class PoolLearner:
     # The paper's algorithm ends here.
 
     @property
-    def classifier(self) -> MapLogistic:
+    def classifier(self) -> Model:
         return self.p
 
-    def rate_model(self, labeller: str = SOLE_LABELLER) -> MapLogistic | None:
+    def rate_model(self, labeller: str = SOLE_LABELLER) -> Model | None:
         """Return this labeller's r̃, if it is learned."""
         return self.r.get(labeller, self.rate_prior)
 

@@ -11,6 +11,7 @@ from balaf_gui.core.spec import Advanced, DataFile
 from balaf_gui.learners.base import LearnerContext, LearnerSpec
 from balaf_gui.learners.pool import PoolLearner
 from balaf_gui.learners.revisiting import Revisiting
+from balaf_gui.models.spec import ModelSpec
 
 
 class PoolSpec(LearnerSpec):
@@ -22,6 +23,16 @@ class PoolSpec(LearnerSpec):
         description="After a label where it expected ⊥, it asks about an old ⊥ again. If that "
         "gets a label too, it discounts the ⊥ nearby, and may ask those items again.",
     )
+    model: Annotated[ModelSpec | None, Advanced()] = Field(
+        default=None,
+        title="A model of its own",
+        description="Keys of `[model]` that hold for this learner alone. The others are the "
+        "scenario's.",
+    )
+
+    @property
+    def own_model(self) -> ModelSpec | None:
+        return self.model if isinstance(self.model, ModelSpec) else None  # A plug-in may reuse it.
 
     @abstractmethod
     def learner(self, context: LearnerContext) -> PoolLearner: ...

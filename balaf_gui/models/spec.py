@@ -2,19 +2,35 @@
 
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import Field
 
-from balaf_gui.core.arrays import Points
+from balaf_gui.core.arrays import Bools, Points
 from balaf_gui.core.spec import Spec, Symbol
+from balaf_gui.models import MODELS
+from balaf_gui.models.base import ClassifierSpec, CustomModel, Model
+from balaf_gui.models.classifiers import LogisticRegression
+from balaf_gui.models.estimator import EstimatorModel
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.laplace import Laplace
-from balaf_gui.models.logistic import MapLogistic
+from balaf_gui.models.logistic import Logistic, MapLogistic, fit_all
 from balaf_gui.models.prior import Replies, rate_prior
 
 
 class ModelSpec(Spec):
-    """The logistic models of the pool learners: p(y|x) for the label, r̃(x) for the chance of ⊥."""
+    """The models of the pool learners: p(y|x) for the label, r̃(x) for the chance of ⊥."""
 
+    classifier: Annotated[ClassifierSpec, MODELS] = Field(
+        default_factory=LogisticRegression,
+        title="Classifier for labels",
+        description="The model of p: the name of [a classifier](#a-models-classifier), or a table "
+        "with its `kind` and keys. The kernels, prior and posterior are the logistic one's.",
+    )
+    abstention_classifier: Annotated[ClassifierSpec, MODELS] = Field(
+        default_factory=LogisticRegression,
+        title="Classifier for ⊥",
+        description="The model of r̃, named in the same way. balaf-robust keeps to its own.",
+    )
     kernel: Literal["auto", "linear", "rbf"] = Field(
         default="auto",
         title="Label model",
@@ -47,13 +63,41 @@ class ModelSpec(Spec):
         "means, and the maps show sampled boundaries and where r̃ is unsure.",
     )
 
-    def label_model(self, pool: Points, classes: int) -> MapLogistic:
+    def label_model(self, pool: Points, classes: int, seed: int = 0) -> Model:
         """Return p before any label."""
+        if isinstance(self.classifier, CustomModel):
+            return EstimatorModel.prior(self.classifier.estimator(), pool, classes, seed)
         return self._inference.prior(self.label_kernel(pool), pool, classes)
 
-    def rate_model(self, pool: Points, earlier: Replies | None = None) -> MapLogistic:
+    def rate_model(self, pool: Points, earlier: Replies | None = None, seed: int = 0) -> Model:
         """Return r̃ before the first query of a run on this pool."""
-        return rate_prior(self.rate_kernel(pool), pool, earlier, self._inference)
+        spec, kernel = self.abstention_classifier, self.rate_kernel(pool)
+
+        def blank(points: Points) -> Model:
+            if isinstance(spec, CustomModel):
+                return EstimatorModel.prior(spec.estimator(), points, 2, seed)
+            return self._inference.prior(kernel, points, 2)
+
+        return rate_prior(blank, pool, earlier)
+
+    def known_rates(self, pool: Points, pattern: Bools, seed: int) -> Logistic | Model:
+        """Return r̃ as fitted to whether the oracle abstains on each item of the pool."""
+        labels = pattern.astype(np.intp)
+        if isinstance(self.abstention_classifier, CustomModel):
+            return self.rate_model(pool, None, seed).refitted(np.arange(len(pool)), labels)
+        return fit_all(self.rate_kernel(pool), pool, labels, 2)
+
+    def uses(self, key: str) -> bool:
+        """Say whether a key matters to these classifiers. Some are the logistic one's alone."""
+        own_p = isinstance(self.classifier, CustomModel)
+        own_r = isinstance(self.abstention_classifier, CustomModel)
+        if key in ("kernel", "prior_variance", "gamma", "posterior"):
+            return not (own_p and own_r)
+        return not (key == "abstention_kernel" and own_r)
+
+    def overridden_by(self, own: "ModelSpec") -> "ModelSpec":
+        """Return this table with the keys that the other one states."""
+        return self.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})
 
     @property
     def _inference(self) -> type[MapLogistic]:

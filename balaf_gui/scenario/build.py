@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from balaf_gui.core.arrays import Bools
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.errors import BalafError, Fix, inside, nearest
@@ -15,9 +16,8 @@ from balaf_gui.core.protocols import Learner, Oracle
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.base import Request
-from balaf_gui.learners.base import LearnerContext
+from balaf_gui.learners.base import LearnerContext, LearnerSpec
 from balaf_gui.models.hypotheses import whole_class
-from balaf_gui.models.logistic import Logistic, fit_all
 from balaf_gui.models.prior import Replies
 from balaf_gui.oracles.base import SimulatedSpec
 from balaf_gui.oracles.epiphany import Epiphany
@@ -80,16 +80,25 @@ def build(scenario: Scenario, data: Dataset, folder: Path = Path()) -> Experimen
     learners = []
     for index, spec in enumerate(scenario.learners):
         with inside("learners", index):
-            rates = _known_rates(scenario, data, oracle) if spec.knows_abstention else None
-            earlier = _earlier(beside(folder, spec.prior_file), data) if spec.prior_file else None
+            context = context_for(spec, scenario, data, oracle, folder)
             if scenario.oracle.is_human and (objection := spec.objection_to_a_person()):
                 raise objection
-            context = LearnerContext(data.features, scenario.model, scenario.seed, rates, earlier)
             learners.append(spec.build(context))
             if spec.fork and (fault := _fork_fault(scenario, index, data, oracle)):
                 raise BalafError(fault, place=("fork",), fix=Fix("Remove the fork", (), None))
     require_room(learners, data, scenario.budget, scenario.given_labels * len(data.classes))
     return Experiment(scenario, data, oracle, tuple(learners), _given(scenario, data, oracle))
+
+
+def context_for(
+    spec: LearnerSpec, scenario: Scenario, data: Dataset, oracle: Oracle, folder: Path
+) -> LearnerContext:
+    """Gather all that this learner may know before its first query."""
+    model, seed, rates = spec.own_model or scenario.model, scenario.seed, None
+    if spec.knows_abstention:
+        rates = model.known_rates(data.pool.points, _known_pattern(oracle), seed)
+    earlier = _earlier(beside(folder, spec.prior_file), data) if spec.prior_file else None
+    return LearnerContext(data.features, model, seed, rates, earlier)
 
 
 def _given(scenario: Scenario, data: Dataset, oracle: Oracle) -> Given:
@@ -146,8 +155,8 @@ def _require_no_truth(scenario: Scenario) -> None:
         raise BalafError(cause, place=("target",), fix=Fix("Drop the target", ("target",), None))
 
 
-def _known_rates(scenario: Scenario, data: Dataset, oracle: Oracle) -> Logistic:
-    pool, pattern = data.pool.points, oracle.pattern()
+def _known_pattern(oracle: Oracle) -> Bools:
+    pattern = oracle.pattern()
     if pattern is None:
         raise BalafError(
             "nobody knows in advance where a person will abstain. Let the learner find out, or "
@@ -155,7 +164,7 @@ def _known_rates(scenario: Scenario, data: Dataset, oracle: Oracle) -> Logistic:
             place=("known_abstention",),
             fix=Fix("Let it find out", ("known_abstention",), None),
         )
-    return fit_all(scenario.model.rate_kernel(pool), pool, pattern.astype(np.intp), 2)
+    return pattern
 
 
 def _earlier(path: Path, data: Dataset) -> Replies:

@@ -66,14 +66,18 @@ def assign(tables: Tables, place: Place, value: object) -> None:
 def steps(tables: Tables, place: Place, value: object) -> list[tuple[Place, object]]:
     """A change with its consequences: a new `kind` drops the old one's keys that it lacks."""
     owner = place[:-1]
-    if len(place) == 3 and place[:2] == ("learners", "*"):  # Every learner that has the key.
+    if len(place) >= 3 and place[:2] == ("learners", "*"):  # Every learner that has the key.
         each = [("learners", index) for index in range(len(tables["learners"]))]
         having = [
             at for at in each if (spec := spec_at(tables, at)) and place[2] in parameters(spec)
         ]
-        return [step for at in having or each for step in steps(tables, (*at, place[2]), value)]
+        return [step for at in having or each for step in steps(tables, (*at, *place[2:]), value)]
     if owner == ("learners",) and value is None and isinstance(place[1], int):
         return _without_learner(tables, place[1])
+    if spec_at(tables, owner) and isinstance(name := _at(tables, owner), str):  # A bare kind.
+        spelt_out = copy.deepcopy(tables)
+        put(spelt_out, owner, {"kind": name})
+        return [(owner, {"kind": name}), *steps(spelt_out, place, value)]
     if place[-1] != "kind" or not (before := spec_at(tables, owner)):
         return [(place, value)]
     changed = copy.deepcopy(tables)
@@ -83,6 +87,12 @@ def steps(tables: Tables, place: Place, value: object) -> list[tuple[Place, obje
         *(((*owner, name), None) for name in parameters(before) if name not in kept),
         (place, value),
     ]
+
+
+def _at(tables: Any, place: Place) -> object:
+    for key in place:
+        tables = tables.get(key, {}) if isinstance(key, str) else tables[key]
+    return tables
 
 
 def _without_learner(tables: Tables, index: int) -> list[tuple[Place, object]]:

@@ -9,6 +9,7 @@ from balaf_gui.datasets import DATASETS
 from balaf_gui.datasets.plane import Stroke
 from balaf_gui.learners import LEARNERS
 from balaf_gui.learners.base import ForkSpec
+from balaf_gui.models import MODELS
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import REGIONS
 from balaf_gui.scenario.schema import Scenario
@@ -19,6 +20,7 @@ _CATALOGUES: dict[str, Catalogue[Any]] = {
     "`[oracle]`": ORACLES,
     "An oracle's `regions`": REGIONS,
     "`[[learners]]`": LEARNERS,
+    "A model's classifier": MODELS,
 }
 _TYPES = {bool: "true or false", int: "whole number", float: "number", str: "text"}
 
@@ -42,6 +44,8 @@ def reference(*more: tuple[str, type[Spec]]) -> str:
 def _section(heading: str, spec: type[Spec]) -> str:
     rows = [_row(each) for each in parameters(spec).values() if each.help]
     about = " ".join(inspect.cleandoc(spec.__doc__ or "").split())
+    if not rows:
+        return f"{heading}\n\n{about}\n"
     return "\n".join(
         [
             heading,
@@ -65,7 +69,7 @@ def _row(parameter: Parameter) -> str:
     for bound, words in (("ge", "from"), ("gt", "above"), ("le", "up to")):
         if (limit := parameter.bound(bound)) is not None:  # type: ignore[arg-type]
             values += f" {words} {limit:,}"
-    default = parameter.default
+    default = getattr(parameter.default, "kind", parameter.default)
     shown = (
         "required"
         if default is ...

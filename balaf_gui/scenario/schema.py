@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Final, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from balaf_gui.core.errors import Place
 from balaf_gui.core.spec import Advanced, Spec, Symbol
@@ -146,6 +146,20 @@ class Scenario(Spec):
     )
     target: Target | None = None
     sweep: SweepSpec = Field(default_factory=SweepSpec)
+
+    @field_validator("learners")
+    @classmethod
+    def _complete_models(
+        cls, learners: tuple[LearnerSpec, ...], info: ValidationInfo
+    ) -> tuple[LearnerSpec, ...]:
+        """A learner's own model gets the keys that it leaves out from the scenario's."""
+        shared = info.data.get("model", ModelSpec())
+        return tuple(
+            each.model_copy(update={"model": shared.overridden_by(each.own_model)})
+            if each.own_model
+            else each
+            for each in learners
+        )
 
     @property
     def files(self) -> dict[Place, str]:

@@ -8,7 +8,7 @@ import numpy as np
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import Place
 from balaf_gui.core.files import files_in
-from balaf_gui.core.spec import Parameter, Slider, Spec, parameters
+from balaf_gui.core.spec import Catalogue, Parameter, Slider, Spec, parameters
 from balaf_gui.datasets.tiny import USUAL_BUDGET, Tiny
 from balaf_gui.learners import LEARNERS
 from balaf_gui.oracles import ORACLES
@@ -30,16 +30,19 @@ def switch_kind(
 ) -> list[tuple[Place, object]]:
     if "regions" in place:
         return [(place, table_for(place, kind, data))]
+    if place[-1] in ("classifier", "abstention_classifier"):
+        return [(place, kind)]
     scenario = document.scenario
     changes: list[tuple[Place, object]] = [((*place, "kind"), kind)]
     if place == ("dataset",):
         # Keys such as `classes`, a model's scales and a shipped description belong to the old data.
         changes[:0] = [((*place, key), None) for key in scenario.dataset.model_fields_set]
-        changes += [(("model", key), None) for key in scenario.model.model_fields_set]
+        scales = scenario.model.model_fields_set - {"classifier", "abstention_classifier"}
+        changes += [(("model", key), None) for key in scales]
         changes += _for_a_tiny_pool(scenario, kind)
         if document.path and is_shipped(document.path):
             changes += [(("title",), "Untitled"), (("description",), None)]
-    if place[0] == "learners":  # A key of the same name may mean another thing there.
+    if place[:-1] == ("learners",):  # A key of the same name may mean another thing there.
         learner, new = scenario.learners[int(place[1])], parameters(LEARNERS[kind])
         for name, old in parameters(type(learner)).items():
             if name in new and new[name] != old and getattr(learner, name) not in new[name].options:
@@ -84,7 +87,15 @@ def possible_axes(scenario: Scenario) -> list[tuple[str, str, list[object]]]:
         ("oracle.", "Oracle: ", scenario.oracle),
     ]
     owners += [("learners.*.", "Learners: ", learner) for learner in scenario.learners]
-    owners += [("model.", "Model: ", scenario.model)]
+    owners += [
+        ("model.", "Model: ", scenario.model),
+        ("model.classifier.", "Classifier: ", scenario.model.classifier),
+        (
+            "model.abstention_classifier.",
+            "Model of ⊥: ",
+            scenario.model.abstention_classifier,
+        ),
+    ]
     found: dict[str, tuple[str, list[Any]]] = {
         "budget": (
             "Budget",
@@ -101,6 +112,8 @@ def possible_axes(scenario: Scenario) -> list[tuple[str, str, list[object]]]:
 
 def _some_values(parameter: Parameter, now: Any) -> list[Any]:
     low, high = parameter.bound("ge") or parameter.bound("gt") or 0, parameter.bound("le")
+    if (catalogue := parameter.marker(Catalogue)) and catalogue.by_name:
+        return list(catalogue)
     if parameter.type is bool:
         return [] if parameter.name == "unlabelled" else [False, True]
     if parameter.type not in (int, float) or high is None:

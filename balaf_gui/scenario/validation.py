@@ -65,7 +65,7 @@ def spec_at(
     table: Any = tables
     for key in place:
         if isinstance(key, str):
-            if not is_spec(spec) or key not in parameters(spec):
+            if not is_spec(spec) or key not in parameters(spec) or not isinstance(table, Mapping):
                 return None
             parameter = parameters(spec)[key]
             spec = parameter.marker(Catalogue) or parameter.type
@@ -74,6 +74,8 @@ def spec_at(
             table = table[key]
         else:
             return None
+        if isinstance(spec, Catalogue) and spec.by_name and isinstance(table, str):
+            table = {"kind": table}
         if isinstance(spec, Catalogue) and isinstance(table, Mapping):
             spec = spec.get(keyword(table.get("kind")))
     return spec if is_spec(spec) and isinstance(table, Mapping) else None
@@ -92,7 +94,7 @@ def _in_words(error: ErrorDetails, tables: Mapping[str, Any], root: type[Spec]) 
                     f'there is no key "{typo}". Did you mean "kind"?', place=(*place, typo)
                 )
             return BalafError(f"kind {error['msg']}", place=place)
-        return BalafError(error["msg"], place=(*place, "kind"))
+        return BalafError(error["msg"], place=place if isinstance(given, str) else (*place, "kind"))
     if problem == "missing":
         hint = f" Start the file with: format = {FORMAT}" if place == ("format",) else ""
         return BalafError(f"is missing.{hint}", place=place)

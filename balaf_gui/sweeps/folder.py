@@ -126,7 +126,7 @@ def _require_own(path: Path, plan: Plan) -> None:
     if fingerprint != plan.fingerprint:
         raise BalafError(
             "holds a sweep of another scenario, other axes or other data, or of another version "
-            "of a learner of your own. Choose another folder.",
+            "of a learner or other plug-in of your own. Choose another folder.",
             file=path,
         )
 

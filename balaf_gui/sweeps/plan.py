@@ -19,6 +19,7 @@ from typing import Any
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside, files_in
+from balaf_gui.core.plug_ins import revisions
 from balaf_gui.core.spec import Kind, Spec, parameters
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import assign, parse_place, put
@@ -116,7 +117,7 @@ class Plan:
         whole = [
             list(self.axes),
             [_results_of(scenario, digest) for scenario in scenarios],
-            [[each.revision for each in s.learners if each.revision] for s in scenarios],
+            [list(revisions(scenario)) for scenario in scenarios],
         ]
         return hashlib.sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()
 

@@ -24,10 +24,24 @@ from balaf_gui.core.spec import (
     Spec,
     parameters,
 )
+from balaf_gui.models import MODELS
+from balaf_gui.models.spec import ModelSpec
 from balaf_gui.scenario.starters import switch_kind, table_for
+from balaf_gui.scenario.validation import is_spec
 from balaf_gui.ui.forms.fields import ChoiceField, Field, FormContext, IntegerField, SwitchField
 from balaf_gui.ui.forms.typed import FileField, NameListField, SliderField, TextField
-from balaf_gui.ui.widgets import button, column, combo, discard, frame, icon_button, row, tip
+from balaf_gui.ui.widgets import (
+    button,
+    column,
+    combo,
+    discard,
+    frame,
+    icon_button,
+    label,
+    row,
+    tick_box,
+    tip,
+)
 
 
 def field_for(context: FormContext, place: Place, parameter: Parameter) -> Field:
@@ -44,19 +58,26 @@ def field_for(context: FormContext, place: Place, parameter: Parameter) -> Field
     return kind(context, place, parameter)
 
 
+def _part(
+    context: FormContext, place: Place, parameter: Parameter
+) -> "Field | ListForm | ClassifierForm | OptionalForm":
+    if parameter.marker(Catalogue) is MODELS:
+        return ClassifierForm(context, place, parameter)
+    if parameter.marker(Catalogue) is not None:
+        return ListForm(context, place, parameter)
+    if parameter.optional and is_spec(parameter.type):
+        return OptionalForm(context, place, parameter)
+    return field_for(context, place, parameter)
+
+
 class SpecForm(QWidget):
     def __init__(self, context: FormContext, place: Place, shown: Sequence[Parameter]) -> None:
         super().__init__()
-        self.parts: dict[str, Field | ListForm] = {}
+        self.parts: dict[str, Field | ListForm | ClassifierForm | OptionalForm] = {}
         box, self._more = column(on=self), QWidget()
         folded = column(on=self._more)
         for parameter in (each for each in shown if not each.marker(Drawn)):
-            own = (*place, parameter.name)
-            is_list = parameter.marker(Catalogue) is not None
-            part = (
-                ListForm(context, own, parameter) if is_list else field_for(context, own, parameter)
-            )
-            self.parts[parameter.name] = part
+            part = self.parts[parameter.name] = _part(context, (*place, parameter.name), parameter)
             (folded if parameter.marker(Advanced) else box).addWidget(part)
         titles = [each.title for each in shown if each.marker(Advanced)]
         self._offer = f"{titles[0]}…" if len(titles) == 1 else "More…"
@@ -73,6 +94,8 @@ class SpecForm(QWidget):
     def refresh(self, spec: Spec) -> None:
         for name, part in self.parts.items():
             part.refresh(getattr(spec, name))
+            if isinstance(spec, ModelSpec):
+                part.setVisible(spec.uses(name))
 
 
 class KindForm(QWidget):
@@ -105,7 +128,7 @@ class KindForm(QWidget):
                 parameters(type(spec)).values(), key=lambda each: bool(each.marker(Catalogue))
             )
             self.form = SpecForm(self._context, self._place, shown)
-            self._box.insertWidget(1, self.form)
+            self._box.addWidget(self.form)
         self.form.refresh(spec)
 
     def _switch(self) -> None:
@@ -113,6 +136,40 @@ class KindForm(QWidget):
         editor.edit(
             *switch_kind(editor.document, self._place, self.kinds.currentData(), player.data)
         )
+
+
+class ClassifierForm(KindForm):
+    """This is a choice among kinds that stands under its own label."""
+
+    def __init__(self, context: FormContext, place: Place, parameter: Parameter) -> None:
+        super().__init__(context, place, MODELS, parameter.title)
+        self.kinds.setProperty("role", None)
+        self._box.insertWidget(0, label(parameter.title))
+
+
+class OptionalForm(QWidget):
+    """A tick adds a table to the scenario, and then its form is shown."""
+
+    def __init__(self, context: FormContext, place: Place, parameter: Parameter) -> None:
+        super().__init__()
+        self._context: FormContext = context
+        self._place: Place = place
+        self.tick = tick_box(parameter.title)
+        self.tick.setToolTip(tip(parameter.help))
+        self.tick.clicked.connect(lambda on: context.editor.edit((place, {} if on else None)))
+        self._box: QVBoxLayout = column(self.tick, on=self)
+        self.form: SpecForm | None = None
+
+    def refresh(self, spec: Any) -> None:
+        self.tick.setChecked(spec is not None)
+        if spec is not None:
+            if self.form is None:
+                shown = list(parameters(type(spec)).values())
+                self.form = SpecForm(self._context, self._place, shown)
+                self._box.addWidget(self.form)
+            self.form.refresh(spec)
+        if self.form:
+            self.form.setVisible(spec is not None)
 
 
 class ListForm(QWidget):

@@ -1,0 +1,139 @@
+"""Kinds from outside the package: installed under an entry point, or registered by a program."""
+
+import hashlib
+import inspect
+import warnings
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from balaf_gui.core.spec import Kind, Spec, keyword, parameters
+
+_PYDANTIC_STATE = ("__pydantic", "__class_vars__", "__signature__", "_abc_", "model_")
+_BOOKKEEPING = ("__module__", "__doc__", "__firstlineno__", "__slotnames__", "__annotations__")
+
+
+def installed(group: str, *bases: type[Kind]) -> Iterator[Any]:
+    """Load an entry-point group. A broken plug-in must not keep the rest from running."""
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=group):
+        try:
+            kind = entry.load()
+            if fault := fault_of(kind, bases):
+                raise TypeError(fault)
+            kind.kind, kind.title = keyword(entry.name), getattr(kind, "title", entry.name)
+            kind.revision = _file_revision(kind, entry.dist.version if entry.dist else "")
+        except (Exception, SystemExit) as error:
+            noun = group.removeprefix("balaf.").removesuffix("s")
+            warnings.warn(f'The {noun} "{entry.name}" is left out: {error!r}', stacklevel=1)
+        else:
+            yield kind
+
+
+def fault_of(kind: Any, bases: tuple[type[Kind], ...]) -> str | None:
+    """Say why this cannot be a plug-in, if it cannot."""
+    if not (isinstance(kind, type) and issubclass(kind, bases)):
+        return f"it must be a subclass of {' or '.join(base.__name__ for base in bases)}"
+    if inspect.isabstract(kind):
+        return f"it must define {' and '.join(sorted(kind.__abstractmethods__))}"
+    return None
+
+
+def named(definition: type[Kind], name: str) -> Any:
+    """Return a subclass that bears this name, so that one definition may have several."""
+    own = {"__module__": definition.__module__, "__doc__": definition.__doc__}
+    kind: Any = type(definition.__name__, (definition,), own)
+    kind.kind, kind.title = keyword(name), getattr(definition, "title", name)
+    kind.revision, kind.is_registered = "", True
+    return kind
+
+
+def revisions(spec: object) -> Iterator[str]:
+    """Identify the code of each plug-in within a spec, so that a sweep can notice a change."""
+    if isinstance(spec, Kind) and (spec.revision or spec.is_registered):
+        yield spec.revision or _definition_digest(type(spec))
+    if isinstance(spec, Spec):
+        spec = tuple(getattr(spec, name) for name in parameters(type(spec)))
+    if isinstance(spec, tuple):
+        for part in spec:
+            yield from revisions(part)
+
+
+def _file_revision(kind: type, version: str) -> str:
+    """A researcher edits a score without raising the version, so its file counts too."""
+    try:
+        source = Path(inspect.getfile(kind)).read_bytes()
+    except (OSError, TypeError):
+        source = b""
+    return f"{version} {hashlib.sha256(source).hexdigest()}"
+
+
+def _definition_digest(kind: type) -> str:
+    """A notebook has no file, so this hashes the code, and the values that it uses as they are now.
+
+    Where a cell stands plays no part. Code from other modules counts by its name alone.
+    """
+    import joblib
+
+    modules = {each.__module__ for each in kind.__mro__ if each not in Kind.__mro__}
+    modules = {name for name in modules if not name.startswith("balaf_gui.")} | {"__main__"}
+    seen: set[int] = set()
+
+    def of(value: Any) -> object:
+        if isinstance(value, ModuleType):
+            return value.__name__
+        if isinstance(value, CodeType):
+            return value.co_code.hex(), value.co_names, of(value.co_consts)
+        if isinstance(value, staticmethod | classmethod):
+            return of(value.__func__)
+        if isinstance(value, property):
+            return of(value.fget)
+        if isinstance(value, partial):
+            return of((value.func, value.args, value.keywords))
+        if isinstance(value, FunctionType | type):
+            is_own = value is kind or value.__module__ in modules or "<" in value.__qualname__
+            if not is_own or id(value) in seen:
+                return value.__qualname__
+            seen.add(id(value))
+            return of(_parts(value))
+        if isinstance(value, tuple | list):
+            return [of(each) for each in value]
+        if isinstance(value, dict):
+            return [(of(key), of(each)) for key, each in value.items()]
+        if hasattr(value, "get_params"):  # A scikit-learn estimator.
+            return of((type(value), vars(value)))
+        if type(value).__module__ in modules:
+            return of((type(value), getattr(value, "__dict__", {})))
+        try:
+            return joblib.hash(value)
+        except Exception:  # An open file, say, can be told only by its type.
+            return type(value).__qualname__
+
+    return hashlib.sha256(repr(of(kind)).encode()).hexdigest()
+
+
+def _parts(value: Any) -> tuple[object, ...]:
+    """Return all that decides what a class or a function does."""
+    if isinstance(value, FunctionType):
+        names = sorted(_names(value.__code__) & value.__globals__.keys())
+        cells = [cell.cell_contents for cell in value.__closure__ or ()]
+        used = [value.__globals__[name] for name in names]
+        return value.__code__, value.__defaults__, value.__kwdefaults__, cells, used
+    own = {
+        name: member
+        for name, member in vars(value).items()
+        if not name.startswith(_PYDANTIC_STATE + _BOOKKEEPING)
+        and name not in ("__private_attributes__", "__hash__")
+    }
+    if not issubclass(value, Spec):
+        return value.__bases__, own
+    private = {name: each.get_default() for name, each in value.__private_attributes__.items()}
+    return value.__bases__, own, private, [each.default for each in parameters(value).values()]
+
+
+def _names(code: CodeType) -> set[str]:
+    inner = (_names(each) for each in code.co_consts if isinstance(each, CodeType))
+    return set(code.co_names).union(*inner)
