@@ -182,6 +182,7 @@ def one_label_of_each_class(many):
     (cold, _), (balaf, passive) = many(30, "given_labels=0"), many(30)
     assert (cold.accuracy, balaf.accuracy, passive.accuracy) == approx((0.67, 0.86, 0.93), abs=0.02)
     assert last_accuracy(balaf.runs[0]) > last_accuracy(cold.runs[0]) + 0.2
+    assert balaf.mean(lambda run: run.accuracies[0]) == approx(0.75, abs=0.02)
 
 
 def if_it_knew_the_labeller(many):
