@@ -21,6 +21,7 @@ from balaf_gui.models.logistic import as_scores
 
 _AMPLE = 500
 """A classifier that fails on this many answers, evenly of all classes, is not short of answers."""
+_Predictions = WeakKeyDictionary[Points, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +61,7 @@ class EstimatorModel:
 
     def probabilities(self, points: Points) -> Floats:
         key = self.items.tobytes(), self.labels.tobytes()
-        known: WeakKeyDictionary[Points, Floats]
-        fitted, known = self._fits.get(key, lambda: (self._fitted(), WeakKeyDictionary()))
+        fitted, known = self._fits.get(key, lambda: (self._fitted(), _Predictions()))
         if points not in known:
             counts = np.bincount(self.labels, minlength=self.classes) + 1
             p = np.tile(counts / counts.sum(), (len(points), 1))
