@@ -1,4 +1,4 @@
-"""What every dataset's spec has."""
+"""Every dataset's spec builds its data from a request."""
 
 from abc import abstractmethod
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ class Request:
     """Whoever builds data again and again passes the same one, and files are then read once."""
 
     def kept(self, kind: str, size: int = 1) -> Cache:
-        """The part of the cache that holds the last `size` things of this kind."""
+        """Return the part of the cache that holds the last `size` things of this kind."""
         return self.cache.get(kind, lambda: Cache(size))
 
 

@@ -49,7 +49,7 @@ class CollectionSpec(DatasetSpec):
 
     @abstractmethod
     def load(self, request: Request) -> tuple[Rows, Ints, Ints]:
-        """All rows, and which of them are for training and for testing."""
+        """Return all rows, and which of them are for training and for testing."""
 
     def build(self, request: Request) -> Finite:
         rows, training, test = self.load(request)

@@ -10,7 +10,7 @@ _NARROWEST = 0.01
 
 
 def blurred(images: Floats, width: float, seed: int) -> Floats:
-    """Each by a Gaussian of 0.5 to 1.5 times this width. Its darkest pixel stays as dark."""
+    """Blur each by a Gaussian of 0.5 to 1.5 times this width. Its darkest pixel stays as dark."""
     if width < _NARROWEST:
         return images
     widths = width * (0.5 + KeyedRandom(seed, "blur").uniforms(len(images)))
@@ -22,7 +22,7 @@ def blurred(images: Floats, width: float, seed: int) -> Floats:
 
 
 def covered(images: Floats, share: float, seed: int) -> Floats:
-    """Each with this share of its pixels greyed out: those nearest to a random point."""
+    """Grey out this share of each one's pixels: those nearest to a random point."""
     count, side, _ = images.shape
     hidden = round(share * side**2)
     if not hidden:

@@ -31,7 +31,7 @@ class Generated(Dataset):
 
     @abstractmethod
     def shape(self, draws: Floats, *, related_only: bool) -> tuple[Floats, Ints]:
-        """Positions and labels from uniform draws, (items, draws_per_item)."""
+        """Turn uniform draws, shaped (items, draws_per_item), into positions and labels."""
 
     @cached_property
     def features(self) -> Features:

@@ -43,7 +43,7 @@ _ADDRESS = re.compile(r"[\w.%+!=$/-]*@[\w.-]*|(?:[\w.-]+!){2,}[\w.-]+")
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """The posts in a fixed order: by split, group and number."""
+    """The posts are in a fixed order: by split, group and number."""
 
     counts: Matrix
     groups: Ints
@@ -90,7 +90,7 @@ def _posts(archive: Path, progress: Progress) -> Iterator[tuple[tuple[bool, int,
 
 
 def _count_words(archive: Path, progress: Progress) -> Corpus:
-    """One pass, a post at a time: it can be cancelled, and the archive's text is never all held."""
+    """Read a post at a time, so that it can be cancelled and the archive is never all in memory."""
     columns: defaultdict[str, int] = defaultdict(lambda: len(columns))
     keys, texts = [], []
     indices, values, ends = array("i"), array("i"), array("i", [0])

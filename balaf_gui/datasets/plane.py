@@ -1,4 +1,4 @@
-"""Toy data in the plane."""
+"""This is toy data in the plane."""
 
 from collections.abc import Callable
 from typing import Annotated, Literal, NamedTuple
@@ -15,11 +15,11 @@ from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.generated import Generated
 
 Curve = Callable[[Floats], Floats]
-"""From [0, 1] to the plane."""
+"""A curve maps [0, 1] to the plane."""
 
 
 class PlaneShape(NamedTuple):
-    """Either curves, one a class, blurred by noise, or a rule that labels the square [−1, 1]²."""
+    """A shape has a blurred curve for each class, or a rule that labels the square [−1, 1]²."""
 
     clusters: tuple[tuple[float, float], tuple[float, float]]
     curves: tuple[Curve, ...] = ()
@@ -130,7 +130,7 @@ class PlaneData(Generated):
                 for x, y in centres(stroke.dabs)
             ]
         ).reshape(-1, 4)
-        """Centre, deviation and label."""
+        """Each has a centre, a deviation and a label."""
         is_alone = spec.shape == "painted" and np.any(self._dabs[:, 3] != NO_CLASS)
         self._shape_dabs = 0 if is_alone else _SHAPE_DABS
         if spec.shape == "painted":

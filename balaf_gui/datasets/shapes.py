@@ -73,7 +73,7 @@ class _Game(Finite):
 
     @cached_property
     def examples(self) -> tuple[tuple[int, Card], ...]:  # type: ignore[override]
-        """Drawn when first asked for, which a sweep never does."""
+        """They are drawn when first asked for, which a sweep never does."""
         return tuple(
             (label, Card(f"Example {number}", image=draw(figure)))
             for number, (label, figure) in enumerate(self._shown, 1)
@@ -95,7 +95,7 @@ def _examples(rule: Rule, seed: int) -> list[tuple[int, GameFigure]]:
 
 
 def _members(rule: Rule, shown: set[GameFigure]) -> tuple[list[GameFigure], ...]:
-    """The figures that each group may hold."""
+    """List the figures that each group may hold."""
     ordinary = [GameFigure(*values) for values in product(*TRAITS.values())]
     odd = dict.fromkeys(each._replace(**change) for each in ordinary for change in rule.oddities)
     unseen = [figure for figure in ordinary if figure not in shown]
@@ -107,6 +107,6 @@ def _members(rule: Rule, shown: set[GameFigure]) -> tuple[list[GameFigure], ...]
 
 
 def _dealt(values: Sequence[T], count: int, luck: KeyedRandom) -> list[T]:
-    """In a random order. None comes twice until all have come once."""
+    """Draw them in a random order, so that none comes twice until all have come once."""
     order = luck.shuffled(np.arange(len(values))).tolist()
     return [values[order[turn % len(order)]] for turn in range(count)]

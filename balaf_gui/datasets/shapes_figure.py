@@ -1,4 +1,4 @@
-"""A figure of the shapes game: its traits, and the features that a learner sees of it."""
+"""A figure of the shapes game has traits, of which a learner sees features."""
 
 from typing import Any, NamedTuple
 
@@ -13,9 +13,9 @@ TRAITS: dict[str, tuple[Any, ...]] = {
     "is_striped": (False, True),
     "marks": (1, 2, 3, 4),
 }
-"""The values of ordinary figures. Only an ambiguous family goes beyond them."""
+"""Ordinary figures have these values. Only an ambiguous family goes beyond them."""
 _STRIKING = 2.5
-"""The weight of what no ordinary figure has, so that a family lies together in feature space."""
+"""What no ordinary figure has gets this weight, so that a family lies together."""
 
 
 class GameFigure(NamedTuple):

@@ -24,11 +24,11 @@ _POLYGONS = {
     "pentagon": (5, 0.73),
     "hexagon": (6, 0.76),
 }
-"""The number of sides, and their distance from the centre."""
+"""Each has a number of sides, at a distance from the centre."""
 
 
 def draw(figure: GameFigure, tilt: float = 0.0) -> Floats:
-    """(SIDE, SIDE, 3), on white. The tilt is in radians."""
+    """Draw it on white, with the shape (SIDE, SIDE, 3). The tilt is in radians."""
     scale = 1.0 if figure.is_large else _SMALL
     pixel = 2 / SIDE / scale
     steps = (np.arange(SIDE) - (SIDE - 1) / 2) * pixel

@@ -12,7 +12,7 @@ class Rule(NamedTuple):
     holds: Callable[[GameFigure], bool]
     other_reading: Callable[[GameFigure], bool]
     oddities: tuple[Traits, ...]
-    """Changes to an ordinary figure that can make the two readings disagree."""
+    """These changes to an ordinary figure can make the two readings disagree."""
     yeses: tuple[Traits, ...]
     noes: tuple[Traits, ...]
     """The examples come in pairs that are alike in all other traits."""

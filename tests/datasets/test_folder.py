@@ -3,6 +3,7 @@ import io
 import numpy as np
 import pytest
 from PIL import Image
+from pillow_heif import register_heif_opener
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.datasets.media import read_picture
@@ -38,6 +39,37 @@ def test_transparency_sixteen_bits_and_a_turned_photo_give_the_same_pixels(tmp_p
     for file in tmp_path.iterdir():
         pixels, _ = read_picture(io.BytesIO(file.read_bytes()), file, 10)
         assert pixels[..., 1] == pytest.approx(grey / 255), file.name
+
+
+@pytest.mark.parametrize(
+    ("kind", "dark", "light"),
+    [("uint16", 100, 4095), ("int32", -1000, 900_000), ("float32", 0.1, 0.4)],
+)
+def test_deep_pictures_are_stretched_over_the_folder(tmp_path, kind, dark, light):
+    for name, turns in (("across", 0), ("up", 1)):
+        (tmp_path / name).mkdir()
+        for number in range(4):
+            grey = np.full((16, 16), dark, kind)
+            grey[number : number + 4] = light
+            Image.fromarray(np.rot90(grey, turns)).save(tmp_path / name / f"{number}.tif")
+    plain, stretched = made(tmp_path).data, made(tmp_path, stretch=True).data
+    assert np.ptp(stretched.pool.points.matrix, axis=0).max() == pytest.approx(1)
+    assert np.unique(plain.card(0).image) == pytest.approx([0, 1], abs=1e-6)
+    spread = 15 / 255 if kind == "uint16" else 1  # Recordings hold a hash of these features.
+    assert np.ptp(plain.pool.points.matrix, axis=0).max() == pytest.approx(spread)
+    assert any("Set stretch" in each for each in plain.notices) == (kind == "uint16")
+
+
+def test_a_phones_photos_are_read(tmp_path):
+    register_heif_opener()
+    Image.new("RGB", (64, 48), (255, 0, 0)).save(heic := io.BytesIO(), "HEIF")
+    Image.new("L", (12_000, 9_000), 51).save(huge := io.BytesIO(), "JPEG")
+    for file, colour in ((heic, [1, 0, 0]), (huge, [0.2] * 3)):
+        pixels, _ = read_picture(file, tmp_path, 4, squeeze=True)
+        assert pixels.mean(axis=(0, 1)) == pytest.approx(colour, abs=0.03)
+    Image.new("1", (14_000, 12_500)).save(larger := io.BytesIO(), "PNG")
+    with pytest.raises(BalafError, match="over 170 megapixels"):
+        read_picture(larger, tmp_path, 4)
 
 
 def test_texts_in_any_encoding_have_the_pools_words_only(tmp_path):

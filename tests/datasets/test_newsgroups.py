@@ -83,6 +83,19 @@ def test_a_failed_download_leaves_nothing(home, monkeypatch, fault, words):
     assert not any(home.parent.iterdir())
 
 
+@pytest.mark.parametrize("status", [403, 503])
+def test_a_refused_download_is_tried_again_and_names_the_file(home, monkeypatch, status):
+    monkeypatch.setattr("balaf_gui.datasets.download.RETRY_SECONDS", (0.1, 0.1))
+    tasks = []
+    with (
+        served(monkeypatch, b"", status=status) as download,
+        pytest.raises(BalafError, match=rf"refused \({status} ") as raised,
+    ):
+        download.fetch(lambda task, share: tasks.append(task))
+    assert f"save {download.files[0].url} as {home}" in str(raised.value)
+    assert sum("Trying again" in task for task in tasks) == 2
+
+
 def test_a_download_reports_progress_and_can_be_cancelled(home, monkeypatch):
     shares = []
 

@@ -84,6 +84,19 @@ def test_the_scenarios_own_table_starts_from_its_keys(importing):
     assert imported(importing(document=document)).scenario == document.scenario
 
 
+def test_the_first_question_is_which_column_to_learn(importing, qtbot):
+    rows = "".join(f"{('wren', 'crow')[n % 2]},{n * 7.5},{2020 + n % 3}\n" for n in range(12))
+    dialog = importing(f"species,mass,year\n{rows}")
+    first, second = (choice for choice in dialog.question.choices if choice.isVisible())
+    assert (first.text(), first.isChecked()) == ("species:  wren (6), crow (6)", True)
+    assert dialog.minimumSizeHint().height() <= dialog.height() <= 700
+    qtbot.keyClick(second, Qt.Key.Key_Space)
+    dialog.settle()
+    assert (first.isChecked(), second.isChecked()) == (False, True)
+    assert imported(dialog).scenario.dataset.label == "year"
+    assert not importing(f"label,mass,year\n{rows}").question.isVisible()
+
+
 def test_another_label_frees_the_old_one(importing):
     dialog = importing()
     choose(dialog, dialog.sheet.choosers["skip"], "Label")

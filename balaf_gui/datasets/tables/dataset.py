@@ -17,15 +17,7 @@ from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.grid import BREAK, TableColumn, counted, quoted, shortened
 from balaf_gui.datasets.tables.names import EMPTY, CodedNames, read_names
 from balaf_gui.datasets.tables.numbers import is_missing
-from balaf_gui.datasets.tables.roles import (
-    AS_IDS,
-    FEATURES,
-    SINGLE,
-    Role,
-    chances,
-    is_named_as_id,
-    why_useless,
-)
+from balaf_gui.datasets.tables.roles import FEATURES, SINGLE, Role, chances, id_columns, why_useless
 
 _NO_LABELS = Fix("It has no labels: I will give them", ("unlabelled",), True)
 
@@ -83,9 +75,8 @@ class TableData(Finite):
             return Points(matrix)
         count = len(self._scaling[0])
         numbers, rest = change(Points(matrix[:, :count]).dense(), *self._scaling), matrix[:, count:]
-        return Points(
-            side_by_side(numbers, [rest]) if sparse.issparse(rest) else np.hstack([numbers, rest])
-        )
+        is_sparse = sparse.issparse(rest)
+        return Points(side_by_side(numbers, [rest]) if is_sparse else np.hstack([numbers, rest]))
 
     def _items(self, rows: Ints) -> Items:
         return replace(super()._items(rows), groups=self._group_of_row[rows])
@@ -130,7 +121,7 @@ def _read_labels(files: TableFiles) -> tuple[tuple[str, ...], CodedNames]:
 
 
 def _rows(files: TableFiles, made: TableFeatures, labels: CodedNames) -> Rows:
-    grid, ignored = files.first, files.having(Role.IGNORED)
+    grid = files.first
     texts = [grid.columns[name] for name in files.having(Role.TEXT)]
     others = [grid.columns[name] for name in files.having(Role.NUMBER, Role.CATEGORY)]
     free = sorted(grid.columns.keys() - set(files.having(*SINGLE)))
@@ -147,8 +138,7 @@ def _rows(files: TableFiles, made: TableFeatures, labels: CodedNames) -> Rows:
         columns = [grid.columns[name] for name in free]
         return [column for column in columns if not why_useless(column, grid)] or columns
 
-    ids = [c for c in map(grid.column, ignored) if not c.is_named or why_useless(c, grid) == AS_IDS]
-    ids.sort(key=lambda column: not is_named_as_id(column))
+    ids = id_columns(grid, files.having(Role.IGNORED))
     unique = [c for c in ids if len(c.coded[0]) == len(grid) and "" not in c.coded[0]]
     return Rows(
         made.matrix, labels.codes, labels.names, card, tuple(made.names),
@@ -183,6 +173,5 @@ def _uses(files: TableFiles, pool: int, test: int) -> list[str]:
     ]
     for role, what in ((Role.ABSTENTION, "chance of ⊥"), (Role.GROUP, "group")):
         steps += [f'"{name}" gives each row\'s {what}.' for name in files.having(role)]
-    return (
-        [*steps, f"Not used: {names}."] if (names := quoted(files.having(Role.IGNORED))) else steps
-    )
+    ignored = quoted(files.having(Role.IGNORED))
+    return [*steps, f"Not used: {ignored}."] if ignored else steps

@@ -82,23 +82,16 @@ class TableFeatures:
         is_empty = codes == (names.index(EMPTY) if EMPTY in names else -1)
         kept, counts = np.unique(codes[self._pool][~is_empty[self._pool]], return_counts=True)
         if not 0 < len(kept) <= MAX_FEATURES - len(self.names):
-            why = (
-                f"it would pass the limit of {MAX_FEATURES:,} features"
-                if len(kept)
-                else "it is empty"
-            )
+            why = f"the limit is {MAX_FEATURES:,} features" if len(kept) else "it is empty"
             self._files.notices.append(f'"{name}" is left out: {why}.')
             return sparse.csr_array((len(codes), 0))
         step = f'"{name}" becomes {counted(len(kept), "feature")} of 0 or 1, one for each value.'
         if is_empty.any():
-            codes, self._filled[name] = (
-                np.where(is_empty, kept[counts.argmax()], codes),
-                int(is_empty.sum()),
-            )
-            step += f' Empty cells get the pool\'s commonest, "{names[kept[counts.argmax()]]}".'
-        block = OneHotEncoder(categories=[kept], handle_unknown="ignore").fit_transform(
-            codes[:, None]
-        )
+            commonest, self._filled[name] = kept[counts.argmax()], int(is_empty.sum())
+            codes = np.where(is_empty, commonest, codes)
+            step += f' Empty cells get the pool\'s commonest, "{names[commonest]}".'
+        encoder = OneHotEncoder(categories=[kept], handle_unknown="ignore")
+        block = encoder.fit_transform(codes[:, None])
         if unseen := len(codes) - block.nnz:
             step += f" A value that the pool lacks gives all 0 ({counted(unseen, 'row')})."
         self.steps.append(step)
@@ -116,19 +109,15 @@ class TableFeatures:
         words, matrix = counts.bags(self._pool, least_texts=2, most=room)
         which = "that occur in at least two rows of the pool"
         if not words:
-            (words, matrix), which = (
-                counts.bags(self._pool, least_texts=1, most=room),
-                "of the pool",
-            )
+            (words, matrix), which = counts.bags(self._pool, 1, room), "of the pool"
         if len(words) == room:
             files.notices.append(f'Only the {room:,} commonest words of "{name}" are used.')
         files.notices += spacing_notice(f'"{name}"', columns[0].joined)
         self.steps.append(f'"{name}" becomes the counts of {counted(len(words), "word")} {which}.')
         if blank := np.count_nonzero(np.diff(matrix.indptr)[self._pool] == 0):
             self.steps[-1] += f" None of them is in {counted(int(blank), 'row')} of the pool."
-        self.names += (
-            words if files.having(*FEATURES) == [name] else [f"{name}: {w}" for w in words]
-        )
+        is_alone = files.having(*FEATURES) == [name]
+        self.names += words if is_alone else [f"{name}: {word}" for word in words]
         return matrix
 
 

@@ -1,56 +1,35 @@
 """A table is opened with its test file, and each of its columns is given a role."""
 
-import os
 from functools import cached_property, partial
 
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError, Fix, nearest
-from balaf_gui.core.files import beside
 from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.datasets.base import Request
-from balaf_gui.datasets.tables import roles
+from balaf_gui.datasets.tables import numbers, roles
 from balaf_gui.datasets.tables.grid import Grid, TableColumn, TableLayout, quoted, require_room
 from balaf_gui.datasets.tables.header import NO_HEADER
 from balaf_gui.datasets.tables.keys import TableKeys
 from balaf_gui.datasets.tables.names import tally
-from balaf_gui.datasets.tables.numbers import (
-    MARKS,
-    decimal_mark,
-    has_thousands,
-    read_numbers,
-    shapes,
-)
 from balaf_gui.datasets.tables.reading import read_grid
 from balaf_gui.datasets.tables.roles import FEATURES, SINGLE, Role
 
 
-def open_grid(
-    keys: TableKeys,
-    request: Request,
-    key: str = "path",
-    asked: TableLayout | None = None,
-    names: tuple[str, ...] = (),
-) -> Grid:
-    path = beside(request.folder, getattr(keys, key) or "")
-    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-        raise BalafError(
-            f"there is no file {path}." if keys.path else "choose a table.", place=(key,)
-        )
-    return read_grid(path, asked or keys.layout, request, names)
-
-
 class TableFiles:
     def __init__(self, keys: TableKeys, request: Request) -> None:
-        self.keys, self.request, self.first = keys, request, open_grid(keys, request)
+        self.keys, self.request = keys, request
+        if not keys.path:
+            raise BalafError("choose a table.", place=("path",))
+        self.first = read_grid(keys.path, keys.layout, request)
         self.notices = list(self.first.notices)
         self.mark = keys.mark
         given = {name: role for role in Role for name in self._named_by(role.value)}
         features = self._named_by("features")
         for index, column in enumerate(self.first.columns.values()):
             request.progress("Looking at the columns", index / len(self.first.columns))
-            shapes(column)
+            numbers.shapes(column)
             role = None if column.name in (*given, *features) else roles.role_by_name(column)
             if role and role not in given.values():
                 given[column.name] = role
@@ -59,22 +38,17 @@ class TableFiles:
         if Role.LABEL not in given.values() and not keys.unlabelled and free:
             given[self._guess_label(free, features)] = Role.LABEL
         for name in (name for name in features if given.get(name) in SINGLE):
-            raise BalafError(
-                f'"{name}" is the {given[name]}, so it is no feature.', place=("features",)
-            )
+            cause = f'"{name}" is the {given[name]}, so it is no feature.'
+            raise BalafError(cause, place=("features",))
         self.roles = dict.fromkeys(features, Role.IGNORED)
         """Every column has one, in the order of `features` and then of the file."""
         left_out: dict[str, list[str]] = {}
         for name, column in self.first.columns.items():
-            if features and name not in features and given.get(name) not in SINGLE:
-                given[name] = Role.IGNORED
-            elif (
-                name not in given
-                and not features
-                and (why := roles.why_useless(column, self.first))
-            ):
-                given[name] = Role.IGNORED
+            why = None if features or name in given else roles.why_useless(column, self.first)
+            if why:
                 left_out.setdefault(why, []).append(name)
+            if why or (features and name not in features and given.get(name) not in SINGLE):
+                given[name] = Role.IGNORED
             self.roles[name] = given.get(name) or roles.kind_of(column)
         self.notices += [f"Left out of the features {w}: {quoted(n)}." for w, n in left_out.items()]
 
@@ -96,15 +70,13 @@ class TableFiles:
             return [self.first]
         header = NO_HEADER if self.first.layout.header_row == NO_HEADER else None
         asked = TableLayout(header_row=header, sheet=self.keys.test_sheet)
-        names = tuple(self.having(Role.LABEL, *FEATURES))
+        names = self.having(Role.LABEL, *FEATURES)
+        read = partial(read_grid, self.keys.test_path, request=self.request, key="test_path")
         try:
-            test = open_grid(self.keys, self.request, "test_path", asked, names)
-            stated = self.keys.encoding
-            if not any(
-                (e or "utf").lower().startswith("utf") for e in (stated, test.layout.encoding)
-            ):
-                asked = asked._replace(encoding=stated)  # Old encodings are easily confused.
-                test = open_grid(self.keys, self.request, "test_path", asked, names)
+            test = read(asked, names=names)
+            encodings = self.keys.encoding or "utf", test.layout.encoding or "utf"
+            if "utf" not in "".join(encodings).lower():  # Old encodings are easily confused.
+                test = read(asked._replace(encoding=self.keys.encoding), names=names)
         except BalafError as error:
             error.fix = None  # It would change the keys, which are of the first file.
             raise
@@ -117,32 +89,26 @@ class TableFiles:
         names, marks = self.having(Role.NUMBER), list[str | None]()
         for grid in self.grids:
             hint = self.mark if grid.layout.separator == self.first.layout.separator else None
-            found = decimal_mark(grid, [grid.column(name) for name in names], hint)
+            found = numbers.decimal_mark(grid, [grid.column(name) for name in names], hint)
             marks.append((found or self.keys.mark) if marks else (self.keys.mark or found))
             self.mark = marks[0]
-        values: dict[str, Floats] = {}
+        files, values = list(zip(self.grids, marks, strict=True)), dict[str, Floats]()
         for index, name in enumerate(names):
             self.request.progress("Reading the numbers", index / len(names))
             try:
-                values[name] = np.concatenate(
-                    [self._numbers(g, name, m) for g, m in zip(self.grids, marks, strict=True)]
-                )
+                values[name] = np.concatenate([self._numbers(name, *each) for each in files])
             except BalafError as error:
                 self._give_up_on(name, error)
-        for grid, mark in zip(self.grids, marks, strict=True):
-            grouped = quoted(n for n in values if mark and has_thousands(grid.column(n), mark))
-            if mark and grouped and not self.keys.decimal:
-                cause = f"{grid.path.name} has a decimal {MARKS[mark]}"
+        for grid, mark in files if not self.keys.decimal else ():
+            if grouped := quoted(n for n in values if numbers.has_thousands(grid.column(n), mark)):
+                cause = f'{grid.path.name} has "{mark}" before decimals'
                 self.notices.append(f"{cause}, so the other mark is for thousands in {grouped}.")
         return values
 
-    def _numbers(self, grid: Grid, name: str, mark: str | None) -> Floats:
-        column = grid.column(name)
-        values = column.cache.get(("numbers", mark), partial(read_numbers, grid, column, mark))
-        if (
-            shapes(column).unit != shapes(self.first.column(name)).unit
-            and not np.isnan(values).all()
-        ):
+    def _numbers(self, name: str, grid: Grid, mark: str | None) -> Floats:
+        column, unit = grid.column(name), numbers.shapes(self.first.column(name)).unit
+        values = column.cache.get(("read", mark), lambda: numbers.read_numbers(grid, column, mark))
+        if numbers.shapes(column).unit != unit and not np.isnan(values).all():
             cause = f"in another unit than {self.first.path.name} has."
             raise grid.fault(column, int(np.argmin(np.isnan(values))), cause)
         return values
@@ -155,7 +121,8 @@ class TableFiles:
             others = [each for each in stated if each != name] or None
             error.fix = error.fix or Fix("Do not read it as numbers", ("numbers",), others)
             raise error
-        if not is_category and self.having(*FEATURES) == [name]:
+        is_doubt_repeated = error.fix and any("Set decimal" in each for each in self.notices)
+        if is_doubt_repeated or (not is_category and self.having(*FEATURES) == [name]):
             raise error
         self.roles[name] = Role.CATEGORY if is_category else Role.IGNORED
         outcome = "is read as categories" if is_category else "is left out"
@@ -167,9 +134,7 @@ class TableFiles:
         label = roles.guess_label(free[-1], found, self.keys.classes or ())
         others = quoted(column.name for column in found if column is not label)
         if label is not free[-1] or (others and not roles.is_named_as_label(label)):
-            advice = (
-                f" To learn another, set label. These could be learned: {others}." if others else ""
-            )
+            advice = f" To learn another, set label. Other candidates: {others}." if others else ""
             self.notices.append(f'Column "{label.name}" was taken as the label.{advice}')
         return label.name
 
@@ -177,13 +142,10 @@ class TableFiles:
         value, names = getattr(self.keys, key) or (), []
         for name in [value] if isinstance(value, str) else value:
             if (column := self.first.find(name)) is None:
-                rest = [] if isinstance(value, str) else [each for each in value if each != name]
-                fix = (
-                    None if key == "label" else Fix("Do without that column", (key,), rest or None)
-                )
-                cause = f'{self.first.path.name} has no column "{name}".'
-                raise BalafError(
-                    f"{cause} {nearest(name, self.first.columns)}", place=(key,), fix=fix
-                )
+                rest = None if isinstance(value, str) else [n for n in value if n != name] or None
+                fix = None if key == "label" else Fix("Do without that column", (key,), rest)
+                hint = nearest(name, self.first.columns)
+                cause = f'{self.first.path.name} has no column "{name}". {hint}'
+                raise BalafError(cause, place=(key,), fix=fix)
             names.append(column.name)
         return names

@@ -62,9 +62,7 @@ def find_header(path: Path, records: Sequence[Record], expected: Sequence[str]) 
             at = later
             break
     seen, line = _compare(rows[at], rows[at + 1 :]), records[at][0]
-    if not seen.is_data and (
-        seen.is_header or not seen.among_numbers or _counts_up(rows[at], seen)
-    ):
+    if not seen.is_data and (seen.is_header or _has_no_measurement(rows[at], seen)):
         return line, at
     for above in reversed(range(at)):  # The header has gaps, or the first rows do.
         if len(rows[above]) >= len(used) - 1 and _compare(rows[above], rows[at:]).is_header:
@@ -85,13 +83,10 @@ def describing_rows(rows: Sequence[list[str]]) -> int:
         is_declared = all(map(_DECLARATION.fullmatch, row))
         is_question = seen.new > 1 and any(cell.endswith("?") for cell in row)
         is_wordy = _compare(row[:-1], below).over_numbers > 0  # A label may be any word.
-        is_odd = not (seen.recurring or seen.among_numbers) and len(row) > 1
+        is_odd = len(row) > 1 and not (seen.recurring or seen.among_numbers)
+        is_odd = is_odd and (is_declared or is_question or is_wordy)
         above = (_compare(other, below) for other in rows[: count - 1])
-        if (
-            is_odd
-            and (is_declared or is_question or is_wordy)
-            and not any(e.is_data or e.among_numbers for e in above)
-        ):
+        if is_odd and not any(each.is_data or each.among_numbers for each in above):
             return count
     return 0
 
@@ -114,8 +109,10 @@ def _compare(row: list[str], below: Sequence[list[str]]) -> RowEvidence:
     return RowEvidence(over_numbers, among_numbers, recurring, new)
 
 
-def _counts_up(row: list[str], seen: RowEvidence) -> bool:
+def _has_no_measurement(row: list[str], seen: RowEvidence) -> bool:
     """Years, wavelengths and the names that pandas gives are numbers, and yet name columns."""
+    if not seen.among_numbers:
+        return True
     numbers = [int(cell) if cell.isdecimal() else -1 for cell in row if is_number(cell)]
     steps = [after - before for before, after in pairwise(numbers)]
     is_telling = seen.new or len(steps) > 3 or set(steps) == {1} or 1800 < numbers[0] < 2200

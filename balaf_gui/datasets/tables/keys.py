@@ -2,9 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.spec import Advanced, Choices, DataFile
@@ -21,7 +21,8 @@ _OUR_OWN = re.compile(
     r"""^[ \t]*(["']?format["']?\s*=|\[\s*dataset\s*]|\{"balaf":)""", re.MULTILINE
 )
 TABLE_FILTER = f"Tables (*{' *'.join(_ALWAYS_TABLES + _OFTEN_TABLES)})"
-_FILE = DataFile(TABLE_FILTER)
+_File = Annotated[str | None, DataFile(TABLE_FILTER)]
+_SIGNS: dict[str | None, str] = {word: sign for sign, word in (SEPARATORS | MARKS).items()}
 _Rare = Annotated[str | None, Advanced()]
 _Columns = Annotated[tuple[str, ...] | None, Advanced()]
 
@@ -38,136 +39,67 @@ def is_table(path: Path) -> bool:
     return bool(start) and not _OUR_OWN.search(start.replace(b"\0", b"").decode("ascii", "ignore"))
 
 
+def _key(title: str, description: str, default: object = None, **limits: Any) -> Any:
+    return Field(default=default, title=title, description=description, **limits)
+
+
 class TableKeys(DatasetSpec):
-    path: Annotated[str | None, _FILE] = Field(
-        default=None,
-        title="File",
-        description="The table. With a test file, every row is in the pool.",
-    )
-    test_path: Annotated[str | None, _FILE] = Field(
-        default=None,
-        title="Test file",
-        description="A table with the same columns. Left out: a seeded, stratified split.",
-    )
-    label: str | None = Field(
-        default=None,
-        title="Label column",
-        description="Left out: one named like a label, or else the last that could be one.",
-    )
-    classes: Annotated[tuple[str, ...] | None, Choices()] = Field(
-        default=None,
+    path: _File = _key("File", "The table. With a test file, every row is in the pool.")
+    test_path: _File = _key("Test file", "It has the same columns. Left out: a stratified split.")
+    label: str | None = _key("Label column", "Left out: one named like a label, or else the last.")
+    classes: Annotated[tuple[str, ...] | None, Choices()] = _key(
+        "Classes",
+        "Rows with another label, or with none, are unrelated. Left out: every label.",
         min_length=2,
         max_length=MAX_CLASSES,
-        title="Classes",
-        description="Rows with another label, or with none, are unrelated. Left out: every label.",
     )
-    unlabelled: Annotated[bool, Advanced()] = Field(
-        default=False,
-        title="Has no labels",
-        description="A person gives the labels, with the names in classes. There is no test set.",
+    unlabelled: Annotated[bool, Advanced()] = _key(
+        "Has no labels", "A person sorts the rows into the classes. There is no test set.", False
     )
-    abstention: _Rare = Field(
-        default=None,
-        title="Abstention column",
-        description="Says for each row whether the oracle of kind column abstains: yes or no, "
-        "true or false, or a chance from 0 to 1.",
+    abstention: _Rare = _key(
+        "Abstention column", "Whether the oracle of kind column abstains: yes, no or a chance."
     )
-    group: _Rare = Field(
-        default=None,
-        title="Group column",
-        description="Names each row's group, for regions of kind group. Left out: its label.",
+    group: _Rare = _key("Group column", "For regions of kind group. Left out: the label.")
+    features: _Columns = _key(
+        "Features", "The only columns to learn from. Left out: all but IDs and dates.", min_length=1
     )
-    features: _Columns = Field(
-        default=None,
-        min_length=1,
-        title="Features",
-        description="The only columns to learn from. Left out: all but IDs, dates and empty ones.",
+    numbers: _Columns = _key("Number columns", "Missing values get the pool's median.")
+    categories: _Columns = _key("Category columns", "Each value becomes a feature.")
+    texts: _Columns = _key("Text columns", "Each word becomes a feature.")
+    ignore: _Columns = _key("Ignored columns", "Neither learned from nor shown.")
+    standardize: Annotated[bool, Advanced()] = _key(
+        "Standardize", "Give each number column mean 0 and deviation 1 over the pool.", True
     )
-    numbers: _Columns = Field(
-        default=None, title="Number columns", description="Missing values get the pool's median."
+    test_fraction: Annotated[float, Advanced()] = _key(
+        "Test share", "Without a test file, so much of a class is held out.", 0.3, ge=0.05, le=0.9
     )
-    categories: _Columns = Field(
-        default=None, title="Category columns", description="Each value becomes a feature."
+    encoding: _Rare = _key("Encoding", "Such as utf-8 or windows-1252. Left out: detected.")
+    separator: _Rare = _key("Separator", "comma, semicolon, tab, bar or space. Left out: detected.")
+    decimal: _Rare = _key("Decimal mark", "point or comma. Left out: detected.")
+    header_row: Annotated[int | None, Advanced()] = _key(
+        "Header line", "The line that names the columns, or 0 for none. Left out: detected.", ge=0
     )
-    texts: _Columns = Field(
-        default=None, title="Text columns", description="Each word becomes a feature."
-    )
-    ignore: _Columns = Field(
-        default=None, title="Ignored columns", description="Neither learned from nor shown."
-    )
-    standardize: Annotated[bool, Advanced()] = Field(
-        default=True,
-        title="Standardize",
-        description="Give each number column mean 0 and deviation 1 over the pool.",
-    )
-    test_fraction: Annotated[float, Advanced()] = Field(
-        default=0.3,
-        ge=0.05,
-        le=0.9,
-        title="Test share",
-        description="Without a test file, the share of each class that is held out.",
-    )
-    encoding: _Rare = Field(
-        default=None,
-        title="Encoding",
-        description="Such as utf-8, utf-16 or windows-1252. Left out: detected.",
-    )
-    separator: _Rare = Field(
-        default=None,
-        title="Separator",
-        description="comma, semicolon, tab, bar or space, or the sign itself. Left out: detected.",
-    )
-    decimal: _Rare = Field(
-        default=None,
-        title="Decimal mark",
-        description="point or comma, or the sign itself. Left out: detected.",
-    )
-    header_row: Annotated[int | None, Advanced()] = Field(
-        default=None,
-        ge=0,
-        title="Header line",
-        description="The line that names the columns, from 1. 0 if none does. Left out: detected.",
-    )
-    sheet: _Rare = Field(
-        default=None,
-        title="Sheet",
-        description="Of a workbook. Left out: the first that holds a table and is not hidden.",
-    )
-    test_sheet: _Rare = Field(
-        default=None, title="Test sheet", description="The same, for the test file."
-    )
+    sheet: _Rare = _key("Sheet", "Left out: the first that holds a table and is not hidden.")
+    test_sheet: _Rare = _key("Test sheet", "The same, for the test file.")
 
     _no_repeats = field_validator(
         "classes", "features", "numbers", "categories", "texts", "ignore"
     )(no_repeats)
     _known = field_validator("encoding")(require_encoding)
 
-    @field_validator("separator")
+    @field_validator("separator", "decimal")
     @classmethod
-    def _is_a_separator(cls, name: str | None) -> str | None:
-        return _word_for("tab" if name == "\\t" else name, SEPARATORS)
-
-    @field_validator("decimal")
-    @classmethod
-    def _is_a_mark(cls, name: str | None) -> str | None:
-        return _word_for(name, MARKS)
+    def _as_a_word(cls, name: str | None, info: ValidationInfo) -> str | None:
+        words = MARKS if info.field_name == "decimal" else SEPARATORS | {"\\t": "tab"}
+        word = None if name is None else words.get(name, name.casefold())
+        if word is not None and word not in words.values():
+            raise ValueError(f"must be one of: {', '.join(dict.fromkeys(words.values()))}")
+        return word
 
     @property
     def layout(self) -> TableLayout:
-        sign = _sign_for(self.separator, SEPARATORS)
-        return TableLayout(self.encoding, sign, self.header_row, self.sheet)
+        return TableLayout(self.encoding, _SIGNS.get(self.separator), self.header_row, self.sheet)
 
     @property
     def mark(self) -> str | None:
-        return _sign_for(self.decimal, MARKS)
-
-
-def _word_for(name: str | None, words: dict[str, str]) -> str | None:
-    word = None if name is None else words.get(name, name.casefold())
-    if word is not None and word not in words.values():
-        raise ValueError(f"must be one of: {', '.join(words.values())}")
-    return word
-
-
-def _sign_for(word: str | None, words: dict[str, str]) -> str | None:
-    return next((sign for sign in words if words[sign] == word), None)
+        return _SIGNS.get(self.decimal)

@@ -68,9 +68,8 @@ def _sort(shape: str) -> CellSort:
         return "missing" if is_missing(shape) else "word"
     if not _marks(shape) and _DATE.fullmatch(shape):
         return "date"
-    return (
-        "number" if _marks(shape) or _NEARLY.fullmatch(shape) or _UNIT.fullmatch(shape) else "word"
-    )
+    is_meant = _marks(shape) or _NEARLY.fullmatch(shape) or _UNIT.fullmatch(shape)
+    return "number" if is_meant else "word"
 
 
 def _marks(shape: str) -> list[str]:
@@ -128,8 +127,8 @@ def decimal_mark(grid: Grid, columns: Sequence[TableColumn], hint: str | None = 
     return hint or ("." if not doubtful or (usual == "." and not doubtful[","]) else None)
 
 
-def has_thousands(column: TableColumn, mark: str) -> bool:
-    return any(_OTHER[mark] in shape for shape in shapes(column).counts if _marks(shape))
+def has_thousands(column: TableColumn, mark: str | None) -> bool:
+    return any(mark and _OTHER[mark] in shape for shape in shapes(column).counts if _marks(shape))
 
 
 def read_numbers(grid: Grid, column: TableColumn, mark: str | None) -> Floats:

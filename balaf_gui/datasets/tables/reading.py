@@ -1,5 +1,6 @@
 """A file's records are checked against its header and gathered into a `Grid`."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -7,20 +8,11 @@ from itertools import chain, islice
 from pathlib import Path
 
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.files import read_bytes
+from balaf_gui.core.files import beside, read_bytes
 from balaf_gui.core.progress import Progress
 from balaf_gui.datasets.base import Request
-from balaf_gui.datasets.tables.grid import (
-    BREAK,
-    Grid,
-    RawTable,
-    Record,
-    TableColumn,
-    TableLayout,
-    counted,
-    require_room,
-    shortened,
-)
+from balaf_gui.datasets.tables import grid
+from balaf_gui.datasets.tables.grid import BREAK, Grid, RawTable, Record, TableLayout, counted
 from balaf_gui.datasets.tables.header import NO_HEADER, describing_rows, find_header
 from balaf_gui.datasets.tables.numbers import is_number
 from balaf_gui.datasets.tables.text_files import open_text
@@ -33,8 +25,12 @@ _ERROR = re.compile(
 )
 
 
-def read_grid(path: Path, asked: TableLayout, request: Request, names: Sequence[str] = ()) -> Grid:
-    """Read the file, unless the cache has it. The header is expected to hold these `names`."""
+def read_grid(
+    name: str, asked: TableLayout, request: Request, key: str = "path", names: Sequence[str] = ()
+) -> Grid:
+    """Read the file that this key names, unless it is cached. Its header should hold `names`."""
+    if not os.path.isfile(path := beside(request.folder, name)):  # noqa: PTH113 (never raises)
+        raise BalafError(f"there is no file {path}.", place=(key,))
     stat = path.stat()  # A small file can be written twice within one tick of the clock.
     version = read_bytes(path) if stat.st_size < 100_000 else (stat.st_size, stat.st_mtime_ns)
     return request.kept("tables", 4).get(
@@ -67,7 +63,7 @@ def _assemble(path: Path, raw: RawTable, asked: int | None, names: Sequence[str]
     lines: list[int] = []
     while batch := list(islice(rows, 50_000 // len(header) + 1)):
         lines += [line for line, _ in batch]
-        require_room(path, len(lines), len(header))
+        grid.require_room(path, len(lines), len(header))
         for part, cells in zip(parts, zip(*(row for _, row in batch), strict=True), strict=True):
             part.append(unicodedata.normalize("NFC", BREAK.join(cells)))
     joined = [BREAK.join(part) for part in parts]
@@ -77,7 +73,7 @@ def _assemble(path: Path, raw: RawTable, asked: int | None, names: Sequence[str]
     if is_total and joined[last.index(word)].split(BREAK).count(word) == 1:
         notices.append(f"Line {lines.pop():,} of {path.name} is a row of totals, and is left out.")
         joined = [column.rpartition(BREAK)[0] for column in joined]
-    columns: dict[str, TableColumn] = {}
+    columns: dict[str, grid.TableColumn] = {}
     for number, (cell, text) in enumerate(zip(header, joined, strict=True), 1):
         name = unicodedata.normalize("NFC", cell) or f"column {number}"
         while name in columns:
@@ -87,7 +83,7 @@ def _assemble(path: Path, raw: RawTable, asked: int | None, names: Sequence[str]
         if errors:
             notices.append(f'{counted(errors, "spreadsheet error")} in "{name}" counted as empty.')
         if cell or text.strip(BREAK):
-            columns[name] = TableColumn(name, text, bool(cell) or line == NO_HEADER)
+            columns[name] = grid.TableColumn(name, text, bool(cell) or line == NO_HEADER)
     layout = raw.layout._replace(header_row=line)
     return Grid(path, layout, columns, lines, tuple(notices), raw.sheets)
 
@@ -115,9 +111,7 @@ def _take_header(
         notices.append(f"Line {line} of {path.name} was taken as its header.")
     del head[: above + 1]
     for _ in range(describing_rows([cells for _, cells in head])):
-        notices.append(
-            f"Line {head.pop(0)[0]} of {path.name} describes the columns, and is skipped."
-        )
+        notices.append(f"Line {head.pop(0)[0]} of {path.name} is no data, and is skipped.")
     return header, line
 
 
@@ -132,7 +126,7 @@ def _checked(path: Path, header: list[str], records: Iterator[Record]) -> Iterat
             if len(cells) < named or any(cells[named:]):
                 size, advice = _extent(cells), "Quote a cell that holds the separator."
                 if len(cells) < named:
-                    size, advice = len(cells), f'Column "{shortened(header[len(cells)])}" has none.'
+                    size, advice = len(cells), f'Column "{header[len(cells)][:40]}" has none.'
                 cause = f"this row has {counted(size, 'cell')}, and the header has {named}."
                 raise BalafError(f"{cause} {advice}", file=path, line=line)
             cells = (cells + [""] * width)[:width]

@@ -1,6 +1,7 @@
 """Each column has a role: the one that the scenario gives, or the one that its cells suggest."""
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 
 import numpy as np
@@ -35,6 +36,7 @@ _LABEL_NAMES = (
 )
 """A name of the first sort settles which column is the label. The others only make it likelier."""
 _TEXT_NAME = re.compile(r"(.* )?(text|title|headline|review|comment|message|sentence|note)s?")
+_REMARK_NAME = re.compile(r"comments?|remarks?|notes")
 _ID_NAME = re.compile(r"(.* )?(id|uuid|identifier)|id .*|unnamed \d+")
 _SERIAL_NAME = re.compile(r"(.* )?(no|nr|number)|index|idx|row|key|serial|#|1")
 _FRACTION = re.compile(r"[.,]\d*[1-9]")
@@ -52,21 +54,16 @@ def label_candidates(columns: list[TableColumn]) -> list[TableColumn]:
     """Return those that could hold the classes: by name, then the last, then those of words."""
 
     def is_likely(column: TableColumn) -> bool:
+        sorts = shapes(column).sorts
         if _label_rank(column) == len(_LABEL_NAMES) and column is not columns[-1]:
-            if shapes(column).sorts["date"] or _ID_NAME.fullmatch(_words(column)):
-                return False
-            if not shapes(column).sorts["word"] and _FRACTION.search(column.joined):
+            is_measure = not sorts["word"] and _FRACTION.search(column.joined)
+            if is_measure or sorts["date"] or _ID_NAME.fullmatch(_words(column)):
                 return False
         return 2 <= len(counts := tally(column)) <= MAX_CLASSES and max(counts.values()) > 1
 
-    def order(column: TableColumn) -> tuple[int, bool, bool, bool]:
-        is_remark = bool(re.fullmatch(r"comments?|remarks?|notes", _words(column)))
-        return (
-            _label_rank(column),
-            is_remark,
-            column is not columns[-1],
-            not shapes(column).sorts["word"],
-        )
+    def order(column: TableColumn) -> tuple[int, ...]:
+        is_remark, has_words = _REMARK_NAME.fullmatch(_words(column)), shapes(column).sorts["word"]
+        return _label_rank(column), bool(is_remark), column is not columns[-1], not has_words
 
     return sorted(filter(is_likely, reversed(columns)), key=order)
 
@@ -75,16 +72,13 @@ def is_named_as_label(column: TableColumn) -> bool:
     return _label_rank(column) == 0
 
 
-def guess_label(
-    last: TableColumn, found: list[TableColumn], classes: tuple[str, ...]
-) -> TableColumn:
+def guess_label(last: TableColumn, found: list[TableColumn], classes: Sequence[str]) -> TableColumn:
     """A column named as the label wins. Otherwise the last does, if it could hold the classes."""
-    if classes and {*map(name_key, classes)} <= {*map(name_key, last.coded[0])}:
+    has_classes = classes and {*map(name_key, classes)} <= {*map(name_key, last.coded[0])}
+    if has_classes or not found or is_named_as_label(last):
         return last
-    if not found or is_named_as_label(last):
-        return last
-    is_remark = re.fullmatch(r"comments?|remarks?|notes", _words(last))
-    return found[0] if is_named_as_label(found[0]) or is_remark or last not in found else last
+    is_unfit = last not in found or _REMARK_NAME.fullmatch(_words(last))
+    return found[0] if is_unfit or is_named_as_label(found[0]) else last
 
 
 def why_useless(column: TableColumn, grid: Grid) -> str | None:
@@ -105,8 +99,10 @@ def why_useless(column: TableColumn, grid: Grid) -> str | None:
     return AS_IDS if is_id and not _FRACTION.search(column.joined) else None
 
 
-def is_named_as_id(column: TableColumn) -> bool:
-    return bool(_ID_NAME.fullmatch(_words(column)))
+def id_columns(grid: Grid, names: list[str]) -> list[TableColumn]:
+    """Return those of these columns that identify rows, and first any that is named as an ID."""
+    ids = [c for c in map(grid.column, names) if not c.is_named or why_useless(c, grid) == AS_IDS]
+    return sorted(ids, key=lambda column: not _ID_NAME.fullmatch(_words(column)))
 
 
 def kind_of(column: TableColumn) -> Role:

@@ -61,10 +61,8 @@ def _require_small(path: Path, archive: zipfile.ZipFile) -> None:
 
 def _first_cells(sheet: Any) -> int:
     """Count the filled cells, up to more than a cover sheet would have."""
-    filled = (
-        cell for row in (sheet.iter_rows() if sheet.end else ()) for cell in row if cell != ""
-    )
-    return len(list(islice(filled, _COVER_CELLS)))
+    rows = sheet.iter_rows() if sheet.end else ()
+    return len(list(islice((cell for row in rows for cell in row if cell != ""), _COVER_CELLS)))
 
 
 def _text(value: Any) -> str:

@@ -17,10 +17,10 @@ from balaf_gui.core.progress import Progress
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.table import UserTable
 from balaf_gui.datasets.tables.dataset import TableData
-from balaf_gui.datasets.tables.files import TableFiles, open_grid
+from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.grid import Grid, Record, TableLayout, shortened
 from balaf_gui.datasets.tables.names import tally
-from balaf_gui.datasets.tables.reading import open_raw
+from balaf_gui.datasets.tables.reading import open_raw, read_grid
 from balaf_gui.datasets.tables.roles import Role, is_named_as_label, label_candidates
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.importing.changes import changes_for, has_table
@@ -53,7 +53,7 @@ def look(document: Document, keys: Mapping[str, Any], cache: Cache, progress: Pr
     request = Request(document.scenario.seed, document.folder, progress, cache)
     try:
         preview.layout = _table(keys).layout
-        grid = open_grid(_table(keys), request)
+        grid = read_grid(keys["path"], preview.layout, request)
         preview.layout, preview.sheets, preview.names = grid.layout, grid.sheets, [*grid.columns]
         preview.rows = [_record(grid, row) for row in range(min(len(grid), SHOWN_ROWS))]
         preview.keys = _fitted(keys, grid)
