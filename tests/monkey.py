@@ -104,12 +104,12 @@ class Monkey:
         QTest.keyClick(self.window.focusWidget() or self.window, self.random.choice(KEYS))
 
     def command(self):
-        name = self.random.choice(sorted(self.window.commands))
-        if self._may(name):
-            self.window.commands[name].trigger()
+        action = self.window.commands[self.random.choice(sorted(self.window.commands))]
+        if self._may(action.text()):
+            action.trigger()
 
     def undo(self):
-        self.window.commands[self.random.choice(["Undo", "Undo", "Redo"])].trigger()
+        self.window.commands[self.random.choice(["edit.undo", "edit.undo", "edit.redo"])].trigger()
 
     def control(self, within=None):
         kinds = QAbstractButton, QComboBox, QSlider, QAbstractSpinBox, QLineEdit
@@ -153,8 +153,8 @@ class Monkey:
     def settle(self):
         """Long work is cancelled, as a person would. The worker must then be free again."""
         player, until = self.window.player, time.monotonic() + 3
-        self._until(lambda: not (player.is_busy or player.errands) or time.monotonic() > until)
-        if player.is_busy or player.errands:
+        self._until(lambda: not (player.is_busy or player.tasks) or time.monotonic() > until)
+        if player.is_busy or player.tasks:
             self.switch()
             player.cancel()
             player.retry()

@@ -33,7 +33,7 @@ def until(condition):
 
 
 def settle(shown):
-    until(lambda: not (shown.player.is_busy or shown.player.is_playing or shown.player.errands))
+    until(lambda: not (shown.player.is_busy or shown.player.is_playing or shown.player.tasks))
     return shown
 
 
@@ -50,18 +50,18 @@ def funnel(shown, _):
 
 
 def lesson(shown, _):
-    shown.lesson_player.begin(Lesson.open(lessons()[1]), 4)
-    shown.arrangement.present(True)
+    shown.app.lessons.begin(Lesson.open(lessons()[1]), 4)
+    shown.view.change(presenting=True)
     settle(shown).showNormal()
     shown.resize(1280, 720)
-    settle(shown).lesson_player.forward()
+    settle(shown).app.lessons.forward()
     return settle(shown)
 
 
 def sweep(shown, _):
     (path,) = (path for path in papers() if path.stem == "epiphany-1a")
     shown.editor.open(Document.open(path).with_settings(["sweep.trials=300"]))
-    shown.commands["Next tab"].trigger()
+    shown.commands["view.next-page"].trigger()
     shown.centre.sweep.run.click()
     until(lambda: not shown.centre.sweep.runner.is_running)
     return shown

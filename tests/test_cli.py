@@ -1,3 +1,4 @@
+import itertools
 import json
 import subprocess
 import sys
@@ -5,7 +6,7 @@ import sys
 import pytest
 
 from balaf_gui.cli import main
-from tests.helpers import FORMATS
+from tests.helpers import FORMATS, from_gallery
 
 SAMPLE = str(FORMATS / "scenario-1.toml")
 
@@ -68,3 +69,13 @@ def test_a_sweep_says_when_its_tables_cannot_tell_learners_apart(
     small = ["--set=budget=2", "--set=sweep.trials=1", "--jobs=1"]
     assert main(["sweep", SAMPLE, "--out", str(tmp_path / "out"), learners, *small]) == 0
     assert ("share a name" in capsys.readouterr().err) == is_noted
+
+
+def test_a_long_run_shows_progress_on_a_terminal_and_clears_it(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setattr("balaf_gui.cli.terminal.monotonic", itertools.count(0, 2).__next__)
+    assert main(["run", str(from_gallery("01").path)]) == 0
+    *shares, blank, _ = capsys.readouterr().err.split("\r")[1:]
+    percentages = [int(line.strip().removeprefix("Running: ")[:-1]) for line in shares]
+    assert percentages == sorted(percentages)
+    assert (percentages[-1], len(percentages) > 50, blank.strip()) == (100, True, "")

@@ -1,13 +1,17 @@
 """Every dataset's spec builds its data from a request."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
+from balaf_gui.core.errors import Place
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.spec import Kind
+from balaf_gui.models.policies import ExactPosterior
 
 
 @dataclass(frozen=True)
@@ -25,5 +29,13 @@ class Request:
 
 
 class DatasetSpec(Kind):
+    companions: ClassVar[Mapping[Place, object]] = {}
+    """A scenario takes these values when it switches to this kind, and drops them afterwards."""
+
+    @property
+    def exact_prior(self) -> ExactPosterior | None:
+        """With exact priors over labels and labellers, the best policy can be found by search."""
+        return None
+
     @abstractmethod
     def build(self, request: Request) -> Dataset: ...

@@ -1,5 +1,6 @@
 """A pool so small that the posterior is exact, and the best policy can be found by search."""
 
+from types import MappingProxyType
 from typing import Annotated, Any, Final, Self
 
 import numpy as np
@@ -19,7 +20,6 @@ MAX_ITEMS: Final = 6
 MAX_LABELLINGS: Final = 8
 MAX_RATES: Final = 4
 MAX_WEIGHT: Final = 1000
-USUAL_BUDGET: Final = 2
 
 
 class Weighted(Spec):
@@ -50,6 +50,7 @@ class Tiny(DatasetSpec):
 
     kind = "tiny"
     title = "Tiny pool (ours)"
+    companions = MappingProxyType({("budget",): 2, ("oracle", "kind"): "column"})
 
     labellings: Annotated[tuple[Labelling, ...], Drawn()] = Field(
         default=(
@@ -97,7 +98,7 @@ class Tiny(DatasetSpec):
         return self
 
     @property
-    def prior(self) -> ExactPosterior:
+    def exact_prior(self) -> ExactPosterior:
         return ExactPosterior(
             np.array([[CLASSES.index(each) for each in row.labels] for row in self.labellings]),
             np.array([row.weight for row in self.labellings], dtype=float),
@@ -106,7 +107,7 @@ class Tiny(DatasetSpec):
         )
 
     def build(self, request: Request) -> Finite:
-        prior, luck = self.prior, KeyedRandom(request.seed, "truth")
+        prior, luck = self.exact_prior, KeyedRandom(request.seed, "truth")
         labelling = _drawn(prior.label_weights, luck.toss(0))
         rates = _drawn(prior.rate_weights, luck.toss(1))
         items = np.arange(prior.items)
@@ -133,7 +134,7 @@ def item_name(item: int) -> str:
 
 
 def tables_of(prior: ExactPosterior) -> dict[str, list[dict[str, Any]]]:
-    """The inverse of `Tiny.prior`, as a scenario's keys."""
+    """The inverse of `Tiny.exact_prior`, as a scenario's keys."""
     return {
         "labellings": [
             {"labels": "".join(CLASSES[label] for label in labels), "weight": plain(weight)}

@@ -11,7 +11,6 @@ import tomlkit
 from balaf_gui.core.errors import BalafError, Place, inside, nearest
 from balaf_gui.core.files import beside, read_text, shipped, write_file
 from balaf_gui.core.spec import Catalogue, Drawn, Parameter, parameters
-from balaf_gui.datasets.tiny import Tiny
 from balaf_gui.lessons.schema import FORMAT, PANELS, LessonSpec, Scene
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
@@ -126,8 +125,10 @@ def _document(scene: Scene, path: Path) -> Document:
     for key, values in (("learners", scene.learners), ("follow", (scene.follow,))):
         if not all(0 <= value < count for value in values):
             raise BalafError(f"the scenario has {count} learners, counted from 0.", place=(key,))
-    if scene.page == "trees" and not isinstance(document.scenario.dataset, Tiny):
-        raise BalafError('policy trees need the dataset "tiny".', place=("page",))
+    if scene.page == "trees" and document.scenario.dataset.exact_prior is None:
+        raise BalafError(
+            'policy trees need a dataset with exact priors, such as "tiny".', place=("page",)
+        )
     if scene.page != "stage" and (scene.page == "debrief") != document.scenario.oracle.is_human:
         cause = "a debrief needs a human oracle, and a sweep or repeats a simulated one."
         raise BalafError(cause, place=("page",))

@@ -47,7 +47,7 @@ class Recording:
     def document(self) -> Document:
         return self.setup.document
 
-    @property
+    @cached_property
     def is_blank(self) -> bool:
         return all(isinstance(entry, ScenarioEntry) for entry in self.entries)
 

@@ -9,7 +9,7 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import Place
 from balaf_gui.core.files import files_in
 from balaf_gui.core.spec import Catalogue, Parameter, Slider, Spec, parameters
-from balaf_gui.datasets.tiny import USUAL_BUDGET, Tiny
+from balaf_gui.datasets import DATASETS
 from balaf_gui.learners import LEARNERS
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import RegionalSpec, suggested_region
@@ -39,7 +39,7 @@ def switch_kind(
         changes[:0] = [((*place, key), None) for key in scenario.dataset.model_fields_set]
         scales = scenario.model.model_fields_set - {"classifier", "abstention_classifier"}
         changes += [(("model", key), None) for key in scales]
-        changes += _for_a_tiny_pool(scenario, kind)
+        changes += _companions(scenario, kind)
         if document.path and is_shipped(document.path):
             changes += [(("title",), "Untitled"), (("description",), None)]
     if place[:-1] == ("learners",):  # A key of the same name may mean another thing there.
@@ -70,14 +70,16 @@ def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
     ]
 
 
-def _for_a_tiny_pool(scenario: Scenario, kind: str) -> list[tuple[Place, object]]:
-    """Its budget, and the oracle that follows its rates, come and go with it."""
-    if scenario.oracle.is_human or (kind == Tiny.kind) == isinstance(scenario.dataset, Tiny):
+def _companions(scenario: Scenario, kind: str) -> list[tuple[Place, object]]:
+    """Drop what came with the old kind of dataset, and set what comes with the new one."""
+    if scenario.oracle.is_human or kind == scenario.dataset.kind:
         return []
-    if kind == Tiny.kind:
-        return [(("budget",), USUAL_BUDGET), (("oracle", "kind"), "column")]
-    oracle = "perfect" if scenario.oracle.kind == "column" else scenario.oracle.kind
-    return [(("budget",), None), (("oracle", "kind"), oracle)]
+    dropped: dict[Place, object] = dict.fromkeys(old := scenario.dataset.companions)
+    if oracle := old.get(("oracle", "kind")):
+        dropped["oracle", "kind"] = (
+            "perfect" if oracle == scenario.oracle.kind else scenario.oracle.kind
+        )
+    return list({**dropped, **DATASETS[kind].companions}.items())
 
 
 def possible_axes(scenario: Scenario) -> list[tuple[str, str, list[object]]]:

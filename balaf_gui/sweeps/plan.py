@@ -26,6 +26,7 @@ from balaf_gui.scenario.edits import assign, parse_place, put
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.scenario.validation import validate
 
+REPEATS = 100
 MAX_SETTINGS = 10_000
 MAX_RUNS = 5_000_000
 _NOT_RESULTS = ("format", "title", "description", "sweep")
@@ -56,7 +57,7 @@ class Plan:
         )
 
     @classmethod
-    def repeats(cls, document: Document, trials: int) -> "Plan":
+    def repeats(cls, document: Document, trials: int = REPEATS) -> "Plan":
         return cls(document, trials, {})
 
     @cached_property

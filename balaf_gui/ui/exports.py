@@ -5,6 +5,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from balaf_gui.app.editor import Editor
+from balaf_gui.app.player import Player
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
 from balaf_gui.explain.debrief import standing_replies
@@ -13,9 +15,7 @@ from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.recordings.tables import save_labels
 from balaf_gui.scenario.prior_file import save_prior
-from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.files import Files
-from balaf_gui.ui.player import Player
 
 
 class Exports(QObject):
@@ -29,7 +29,7 @@ class Exports(QObject):
     def save(self) -> None:
         """What a person most wants kept is their answers, and a scenario's file has none."""
         recording_file = self._editor.recording_file
-        has_answers = self._editor.document.scenario.oracle.is_human and recording_file is not None
+        has_answers = self._editor.is_labelling and recording_file is not None
         if not has_answers or self._editor.is_modified:
             if self._files.save() and has_answers:
                 self.saved.emit("That is the scenario alone. Ctrl+S again saves your answers.")
@@ -45,7 +45,7 @@ class Exports(QObject):
     def recording(self) -> None:
         """A simulated run is taken to its end first."""
         document = self._editor.document
-        if not document.scenario.oracle.is_human:
+        if not self._editor.is_labelling:
 
             def write(session: Session, progress: Progress, path: Path) -> None:
                 save(

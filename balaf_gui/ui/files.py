@@ -7,15 +7,16 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
+from balaf_gui.app.editor import Editor
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import answers_folder, beside
+from balaf_gui.core.words import isolated
 from balaf_gui.datasets.tables.keys import TABLE_FILTER, is_table
 from balaf_gui.lessons.lesson import Lesson, is_lesson
 from balaf_gui.recordings.file import SUFFIX, is_recording
 from balaf_gui.recordings.recorder import RecordingFile, open_file
 from balaf_gui.scenario.gallery import blank, is_shipped
 from balaf_gui.scenario.starters import with_folder
-from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.focus import finish_typing
 from balaf_gui.ui.widgets import menu_text
 
@@ -26,6 +27,7 @@ Button = QMessageBox.StandardButton
 
 class Files(QObject):
     failed = Signal(object)
+    saved = Signal()
     class_chosen = Signal(Path)
     """A folder of recordings."""
     lesson_chosen = Signal(Lesson)
@@ -178,7 +180,7 @@ class Files(QObject):
                 return False
         if not self._editor.is_modified:
             return True
-        words = f"Save the changes to “{self._editor.document.scenario.title}”?"
+        words = f"Save the changes to “{isolated(self._editor.document.scenario.title)}”?"
         answer = self._ask(
             words, {Button.Save: "Save", Button.Discard: "Don't save", Button.Cancel: "Cancel"}
         )
@@ -238,6 +240,7 @@ class Files(QObject):
             self.failed.emit(error)
             return False
         self._remember()
+        self.saved.emit()
         return True
 
     def _remember(self) -> None:

@@ -1,11 +1,11 @@
-"""The main window: it makes the panels and joins them."""
+"""The main window: it makes the panels, and shows those that the view calls for."""
 
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -18,38 +18,31 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from balaf_gui.core.errors import BalafError
-from balaf_gui.core.words import counted
-from balaf_gui.recordings import unfinished
+from balaf_gui.app.application import Application
+from balaf_gui.app.view import Page
+from balaf_gui.core.files import answers_folder
 from balaf_gui.recordings.file import SUFFIX
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
-from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui import focus, theme
-from balaf_gui.ui.arrangement import Arrangement
-from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.centre import Centre
+from balaf_gui.ui.dialogs import Dialogs
 from balaf_gui.ui.exports import Exports
 from balaf_gui.ui.files import Files
 from balaf_gui.ui.forms.fields import FormContext
 from balaf_gui.ui.forms.setup import Setup
-from balaf_gui.ui.labelling.answering import Answering
 from balaf_gui.ui.labelling.tray import Tray
-from balaf_gui.ui.lesson.panel import LessonPanel
-from balaf_gui.ui.lesson.player import LessonPlayer
-from balaf_gui.ui.lesson.teaching import Teaching
-from balaf_gui.ui.menus import Menus
-from balaf_gui.ui.panels.centre import Centre, Page
-from balaf_gui.ui.panels.gallery import Gallery, scenario_cards
+from balaf_gui.ui.lesson.panel import LessonPanel, Notes
+from balaf_gui.ui.loop import QtLoop
+from balaf_gui.ui.menus import MenuBar
 from balaf_gui.ui.panels.inspector import Inspector
 from balaf_gui.ui.panels.transport import Transport
-from balaf_gui.ui.player import Player
+from balaf_gui.ui.presenter import Presenter
 from balaf_gui.ui.slides.slides import Slides
 from balaf_gui.ui.sweep.form import SweepForm
 from balaf_gui.ui.tools.bar import ToolBar
 from balaf_gui.ui.tools.map_tools import MapTools
 from balaf_gui.ui.tools.overlay import ToolOverlay
-from balaf_gui.ui.tools.what_if import fork
-from balaf_gui.ui.why.slow import SlowMode
 from balaf_gui.ui.widgets import column, follow_zoom
 
 Key = Qt.Key
@@ -63,135 +56,74 @@ class Window(QMainWindow):
         theme.apply(theme.THEMES.get(str(settings.value("theme")), theme.LIGHT))
         super().__init__()
         self._settings = settings
-        self.editor = editor = Editor(document, recorder or Recorder(), self)
-        self.player = player = Player(editor, self)
-        self.slow = SlowMode(player, self)
-        self.answering = Answering(editor, player, self)
-        self.lesson_player = LessonPlayer(editor, player, self)
-        self.files = Files(editor, settings, self)
-        self.exports = Exports(editor, player, self.files)
-        self.centre = Centre(editor, player, self.answering, self.exports, self.open_gallery)
-        self.slides = Slides(editor, player, self.files, self.centre)
-        self.map_tools = MapTools(editor, player, self.centre.stage)
+        is_dark = theme.current() is theme.DARK
+        self.app = app = Application(document, recorder or Recorder(), QtLoop(self), dark=is_dark)
+        self.editor, self.player, self.view = app.editor, app.player, app.view
+        self.files = Files(app.editor, settings, self)
+        self.exports = Exports(app.editor, app.player, self.files)
+        self.centre: Centre = Centre(app, self.exports, lambda: self.dialogs.gallery())
+        self.slides = Slides(app, self.files, self.centre)
+        self.map_tools = MapTools(app, self.centre.stage)
         self.overlay = ToolOverlay(self.map_tools)
-        self.teaching = Teaching(self)
-        context = FormContext(editor, player, self.give_keys_back)
-        self.setup = Setup(context, self.open_gallery, self.teaching.choose, self.files.reimport)
-        self.lesson_panel = LessonPanel(self.lesson_player, context)
+        self.dialogs: Dialogs = Dialogs(app, self.files, self.centre, self)
+        context = FormContext(app.editor, app.player, self.give_keys_back)
+        self.setup = Setup(context, self.dialogs.gallery, self.dialogs.lessons, self.files.reimport)
+        self.lesson_panel = LessonPanel(app, context)
         self.sweep_form = SweepForm(context)
         self.inspector = Inspector()
-        self.inspector.follow(self.slow)
-        self.transport = Transport(player, self.slow, ToolBar(self.map_tools, player, self.what_if))
+        self.inspector.follow(app.slow)
+        self.transport = Transport(app, ToolBar(app, self.dialogs.what_if))
         self.side = QStackedWidget()
         self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._lay_out()
-        self.menus = Menus(self)
-        self.commands = self.menus.commands
+        self.menu_bar = MenuBar(app, self)
+        self.commands = self.menu_bar.actions
+        self._presenter = Presenter(app, self, self._panes, self.restyle)
         self._connect()
-        self.arrangement = Arrangement(self)
         self.setAcceptDrops(True)
         self._describe()
+        self._show_panels()
+        self.give_keys_back()
         theme.style_widgets(self)
-        QTimer.singleShot(0, self, self._offer_to_continue)
+        QTimer.singleShot(0, self, self.dialogs.offer_to_continue)
 
     @cached_property
     def tray(self) -> Tray:
-        tray = Tray(self.player, self.answering)
+        tray = Tray(self.player, self.app.labelling)
         self.side.addWidget(tray)
         return tray
 
-    @property
-    def sides_shown(self) -> int:
-        return sum(not each.isHidden() for each in (self.lesson_panel, self.setup, self.side))
+    @cached_property
+    def notes(self) -> Notes:
+        return Notes(self.view, self)
 
     def give_keys_back(self) -> None:
         self.centre.setFocus()
 
-    def open_class(self, folder: Path) -> None:
-        from balaf_gui.ui.classroom.dialog import ClassDialog
-
-        news = self.centre.news
-        news.hide()  # It may lead back to an earlier class.
-        for earlier in self.findChildren(ClassDialog):
-            if earlier.isHidden():
-                earlier.close()
-        dialog = ClassDialog(folder, self)
-
-        def come_back() -> None:
-            news.hide()
-            dialog.show()
-
-        def put_on_stage(path: Path) -> None:
-            """The class's window always lies over this one, so it has to make way."""
-            if self.files.open(path, as_copy=True):
-                dialog.hide()
-                news.say(f"These are the answers of {path.stem}.", "Back to the class", come_back)
-
-        dialog.picked.connect(put_on_stage)
-        dialog.addAction(self.commands["Dark theme"])
-        dialog.show()
-
-    def start_afresh(self) -> None:
-        recording_file = self.editor.recording_file
-        if recording_file and (recording_file.kept_in or self.files.save_answers(recording_file)):
-            kept = self.editor.recording_file and self.editor.recording_file.kept_in
-            self.editor.start_afresh()
-            self.centre.turn(Page.STAGE)
-            self.centre.news.say(f"Your earlier answers stay in {kept}.")
-
-    def open_gallery(self) -> None:
-        gallery = Gallery("Gallery", scenario_cards(), self)
-        gallery.picked.connect(self.files.open)
-        gallery.open()
-
-    def reproduce(self, path: Path, planned: Callable[[Document], Plan]) -> None:
-        if self.files.open(path):
-            self.centre.turn(Page.SWEEP)
-            self.centre.sweep.start(planned)
-
-    def repeat(self) -> None:
-        self.centre.turn(Page.SWEEP)
-        self.centre.sweep.start_repeats()
-
-    def what_if(self) -> None:
-        try:
-            fork(self.editor, self.player, self)
-        except BalafError as error:
-            self.centre.alert.display(error)
-
-    def escape(self) -> None:
-        """One step back towards the plain window."""
-        centre, shown = self.centre, self.answering.shown
-        if self.map_tools.tool:
-            self.map_tools.take(None)
+    def back_out(self) -> None:
+        """Take one step back towards the plain window."""
+        centre, state, shown = self.centre, self.view.state, self.app.labelling.shown
+        if state.tool:
+            self.view.change(tool=None)
         elif centre.alert.isVisible() or centre.news.isVisible():
             centre.alert.hide()
             centre.news.hide()
         elif shown and shown.answer is not None:
-            self.answering.resume()
-        elif centre.stage.enlarged and not self.lesson_player.lesson:
-            centre.stage.enlarge(None)
+            self.app.labelling.resume()
+        elif state.enlarged and not state.lesson:
+            self.view.change(enlarged=None)
         elif self.focusWidget() not in (None, centre, centre.stage):
             self.give_keys_back()
         else:
-            self.arrangement.present(False)
-
-    def set_dark(self, dark: bool) -> None:
-        theme.apply(theme.DARK if dark else theme.LIGHT)
-        self._settings.setValue("theme", theme.current().name)
-        self.restyle()
+            self.view.change(presenting=False)
 
     def restyle(self) -> None:
-        """After a change of the theme or the zoom."""
+        """Redraw everything after a change of the theme or the zoom."""
         theme.style_widgets(self)
         follow_zoom(self)
         self._panes.setSizes([theme.zoomed(size) for size in _PANES])
         self.centre.stage.restyle()
-        self.answering.changed.emit()
         self.player.drawn.emit()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        QTimer.singleShot(0, self, self.arrangement.fit)
 
     def event(self, event: QEvent) -> bool:
         """A control that was reached with Tab keeps the keys that work it."""
@@ -235,11 +167,9 @@ class Window(QMainWindow):
         if event.isAccepted():
             for dialog in self.findChildren(QDialog):
                 dialog.close()
-            self.player.close()
-            self.editor.recorder.close()
+            self.app.close()
             self.centre.sweep.runner.close()
-            self.arrangement.is_presenting = False
-            theme.set_zoom(1.0)
+            self._presenter.close()
 
     def _lay_out(self) -> None:
         self.side.addWidget(self.inspector)
@@ -255,36 +185,79 @@ class Window(QMainWindow):
         self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize()))
 
     def _connect(self) -> None:
-        for failed in (self.files.failed, self.player.failed, self.map_tools.failed):
-            failed.connect(self.centre.alert.display)
-        self.files.class_chosen.connect(self.open_class)
-        self.files.lesson_chosen.connect(self.lesson_player.begin)
-        self.slides.saved.connect(self.centre.news.say)
-        self.editor.changed.connect(self._describe)
-        self.editor.recorded.connect(self._describe)
-        self.player.drawn.connect(self._inspect)
-        self.centre.stage.pointed.connect(self._inspect)
-        self.slow.changed.connect(lambda: self.centre.stage.mark(self.slow.asked))
-        self.centre.turned.connect(self._turn)
-
-    def _offer_to_continue(self) -> None:
-        found, recording_file = unfinished.latest(), self.editor.recording_file
-        if found is None or (recording_file and recording_file.kept_in == found[0]):
-            return
-        path, recording = found
-        count, title = recording.answers, recording.document.scenario.title
-        self.centre.news.say(
-            f"You left “{title}” after {counted(count, 'answer')}.",
-            "Continue",
-            lambda: self.files.open(path),
-            lambda: unfinished.forget(path),
+        app, view, centre, files = self.app, self.view, self.centre, self.files
+        for failed in (files.failed, self.map_tools.failed, app.player.failed):
+            failed.connect(centre.alert.display)
+        for saved in (self.slides.saved, self.exports.saved):
+            saved.connect(centre.saved)
+        files.saved.connect(centre.alert.hide)
+        files.class_chosen.connect(
+            lambda path: self.dialogs.open_class(path, self.commands["view.dark"])
         )
+        files.lesson_chosen.connect(app.lessons.begin)
+        menus = self.menu_bar.menus
+        menus["recent"].aboutToShow.connect(lambda: files.fill_recent(menus["recent"]))
+        menus["papers"].aboutToShow.connect(lambda: self.dialogs.fill_papers(menus["papers"]))
+        app.dialog_wanted.connect(lambda id: self._dialog_of(id)())
+        app.editor.changed.connect(self._describe)
+        app.editor.recorded.connect(self._describe)
+        app.editor.opened.connect(self.give_keys_back)
+        app.player.drawn.connect(self._inspect)
+        centre.stage.pointed.connect(self._inspect)
+        app.slow.changed.connect(lambda: centre.stage.mark(app.slow.asked))
+        app.lessons.turned.connect(self.give_keys_back)
+        view.watch(self._show_panels, "page", "lesson", "presenting", "set_up", "side_panel")
+        view.watch(self._turn, "page", "presenting")
+        view.watch(self._apply_theme, "dark")
+        view.watch(lambda: self.notes.setVisible(view.state.notes), "notes")
+
+    def _dialog_of(self, command: str) -> Callable[[], object]:
+        files, exports, slides, dialogs = self.files, self.exports, self.slides, self.dialogs
+        table: dict[str, Callable[[], object]] = {
+            "file.new": files.new,
+            "file.open": files.browse,
+            "file.table": files.browse_table,
+            "file.folder": files.browse_folder,
+            "file.answers": lambda: files.browse(answers_folder()),
+            "file.class": files.browse_class,
+            "file.gallery": dialogs.gallery,
+            "file.save": exports.save,
+            "file.save-as": files.save_as,
+            "file.save-recording": exports.recording,
+            "file.quit": self.close,
+            "export.picture": slides.save_picture,
+            "export.clipboard": slides.copy_picture,
+            "export.animation": slides.save_animation,
+            "export.curves": slides.save_curves,
+            "export.labels": exports.labels,
+            "export.abstention": exports.abstention_model,
+            "edit.tray": lambda: self.tray.take_keys(),
+            "edit.afresh": dialogs.start_afresh,
+            "tool.what-if": dialogs.what_if,
+            "lesson.choose": dialogs.lessons,
+            "lesson.add-scene": dialogs.add_scene,
+            "view.back-out": self.back_out,
+        }
+        return table[command]
+
+    def _show_panels(self) -> None:
+        state = self.view.state
+        on_stage = state.page is Page.STAGE
+        has_side = on_stage or (state.page is Page.SWEEP and (state.is_plain or state.set_up))
+        self.lesson_panel.setVisible(state.lesson is not None)
+        self.setup.setVisible(state.set_up)
+        self.side.setVisible(has_side and state.side_panel)
+        self.transport.setVisible(on_stage)
+        self._presenter.fit()
+
+    def _apply_theme(self) -> None:
+        theme.apply(theme.DARK if self.view.state.dark else theme.LIGHT)
+        self._settings.setValue("theme", theme.current().name)
+        self.restyle()
 
     def _turn(self) -> None:
-        on_stage = self.centre.page is Page.STAGE
-        self.menus.enable_playing(on_stage)
         self._inspect()
-        if on_stage:
+        if self.view.state.page is Page.STAGE or self.view.state.presenting:
             self.give_keys_back()
 
     def _describe(self) -> None:
@@ -294,12 +267,10 @@ class Window(QMainWindow):
         name = path.name if path and (recording_file or path.suffix != SUFFIX) else "Untitled"
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – BALAF")
         self.setWindowModified(self.editor.is_modified)
-        self.commands["Undo"].setEnabled(self.editor.can_undo)
-        self.commands["Redo"].setEnabled(self.editor.can_redo)
 
     def _inspect(self, pointed: int | None = None) -> None:
-        side: QWidget = self.sweep_form if self.centre.page is Page.SWEEP else self.inspector
-        if self.centre.is_human and pointed is None:
+        side: QWidget = self.sweep_form if self.view.state.page is Page.SWEEP else self.inspector
+        if self.editor.is_labelling and pointed is None:
             side = self.tray
         else:
             self.inspector.display(self.player.snapshot, self.player.focus, pointed)

@@ -133,7 +133,7 @@ def presenter_step():
 def restyle(app, window, zoom, presenting):
     from balaf_gui.ui import theme
 
-    window.arrangement.present(presenting)
+    window.view.change(presenting=presenting)
     for _ in range(2):
         window.showNormal()
         window.resize(*SIZE)

@@ -13,7 +13,7 @@ from tests.helpers import built, experiment, from_gallery, scenario
 def test_over_many_seeds_the_oracle_replies_as_the_priors_say():
     made = from_gallery("20").scenario
     oracles = [built(made.model_copy(update={"seed": seed})).oracle for seed in range(1000)]
-    for item, chances in enumerate(made.dataset.prior.chances):
+    for item, chances in enumerate(made.dataset.exact_prior.chances):
         counts = Counter(oracle.answer(Ask(item)).reply for oracle in oracles)
         assert [counts[reply] / 1000 for reply in REPLIES] == pytest.approx(chances, abs=0.05)
 

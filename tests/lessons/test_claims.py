@@ -317,7 +317,7 @@ def a_hidden_rule(many):
 
 
 def greedy_against_the_best(many):
-    problem = many.scenario.dataset.prior, many.scenario.budget, Objective.AVERAGE
+    problem = many.scenario.dataset.exact_prior, many.scenario.budget, Objective.AVERAGE
     assert greedy(*problem).item != optimal(*problem).item
     assert ratio(*problem) == approx(0.89, abs=0.005)
 

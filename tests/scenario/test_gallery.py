@@ -212,7 +212,7 @@ def test_19_the_debrief_has_a_weight_for_each_pixel():
 @pytest.mark.parametrize("case", Objective)
 def test_20_tiny_pool(case):
     made = from_gallery("20").scenario
-    problem = made.dataset.prior, made.budget, case
+    problem = made.dataset.exact_prior, made.budget, case
     assert (greedy(*problem).item, optimal(*problem).item) == (0, 3)
     assert GUARANTEE + 0.2 < ratio(*problem) < 0.9
 

@@ -21,9 +21,7 @@ class Driver:
         return self.editor.document.scenario
 
     def settle(self):
-        self.qtbot.waitUntil(
-            lambda: not (self.player.is_busy or self.player.errands), timeout=90_000
-        )
+        self.qtbot.waitUntil(lambda: not (self.player.is_busy or self.player.tasks), timeout=90_000)
         QApplication.processEvents()
         return self.player.snapshot
 

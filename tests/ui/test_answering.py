@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMessageBox
 
+from balaf_gui.app.view import Page
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.recordings import file
-from balaf_gui.ui.panels.centre import Page
 from tests.helpers import from_gallery
 
 Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
@@ -49,7 +49,7 @@ def test_undo_redo_and_two_ways_to_change_an_answer(show):
     answer(app, "1201")
     items = list(app.settle().labelling.replay.answers)
     assert answer(app, [Key.Key_Backspace]) == "120"
-    assert app.window.answering.shown.item == items[3]
+    assert app.window.app.labelling.shown.item == items[3]
     app.press(Key.Key_Y, modifier=CTRL)
     assert answer(app, [Key.Key_Left, Key.Key_Left, "2"]) == "1221"
     app.window.tray.turn(1)
@@ -101,7 +101,7 @@ def test_nothing_gives_the_label_away_until_asked(show):
     assert "Class:" not in words()
     app.press(Key.Key_M)
     assert not app.stage.isVisible()
-    assert answer(app, "2") == "102"
+    assert answer(app, "8") == "102"
     app.press(Key.Key_M, Key.Key_T)
     assert app.stage.isVisible()
     assert "Class:" in words()
@@ -112,12 +112,14 @@ def test_a_conflict_names_its_answers_and_shows_them(show, qtbot):
     while not app.settle().labelling.conflict:
         answer(
             app,
-            "1" if app.settle().canvas.position(app.window.answering.shown.item)[0] > 0.5 else "2",
+            "1"
+            if app.settle().canvas.position(app.window.app.labelling.shown.item)[0] > 0.5
+            else "2",
         )
     banner = app.window.centre.labelling_panel.conflict
     assert "None of the thresholds fits these together: answer" in banner.text.text()
     qtbot.mouseClick(banner.action, LEFT)
-    assert app.window.answering.shown.item in app.settle().labelling.conflict.items
+    assert app.window.app.labelling.shown.item in app.settle().labelling.conflict.items
 
 
 def test_an_edit_keeps_the_answers_and_other_data_sets_them_aside(show):
@@ -137,14 +139,14 @@ def test_the_debrief_and_its_exports(show, tmp_path, monkeypatch):
     answer(app, "10201")
     app.press(Key.Key_E, modifier=CTRL)
     centre = app.window.centre
-    assert (centre.page, centre.debrief.debrief.abstentions) == (Page.DEBRIEF, 2)
+    assert (app.window.view.state.page, centre.debrief.debrief.abstentions) == (Page.DEBRIEF, 2)
     assert answer(app, "1") == "10201"
     assert "40%" in centre.debrief.accessibleDescription()
     centre.debrief.grab()
     monkeypatch.setattr(
         app.window.files, "choose", lambda _, ending, *_rest: tmp_path / f"a{ending}"
     )
-    for name in ("Abstention model…", "Labels and predictions…", "Save the recording…"):
+    for name in ("export.abstention", "export.labels", "file.save-recording"):
         app.window.commands[name].trigger()
         app.settle()
     assert len(json.loads((tmp_path / "a-abstention.json").read_text())["replies"]) == 5
@@ -154,7 +156,7 @@ def test_the_debrief_and_its_exports(show, tmp_path, monkeypatch):
     assert file.read(tmp_path / "a.balaf")[0].answers == 6
     assert app.window.windowTitle().startswith("a.balaf")
     app.press(Key.Key_E, modifier=CTRL)
-    app.window.commands["Answer afresh"].trigger()
+    app.window.commands["edit.afresh"].trigger()
     assert app.window.centre.labelling_panel.isVisible()
     assert not app.window.windowTitle().startswith("a.balaf")
     app.editor.edit((("learners", 0, "abstention_prior"), str(tmp_path / "a-abstention.json")))
@@ -167,7 +169,7 @@ def test_a_simulated_run_is_saved_whole_and_scrubs_like_the_live_one(show, tmp_p
     app.press(Key.Key_End, Key.Key_Home, *[Key.Key_Right] * 9)
     live = app.stage.grab().toImage()
     monkeypatch.setattr(app.window.files, "choose", lambda *_: tmp_path / "r.balaf")
-    app.window.commands["Save the recording…"].trigger()
+    app.window.commands["file.save-recording"].trigger()
     app.settle()
     app.window.files.open(tmp_path / "r.balaf")
     app.settle()
@@ -221,3 +223,8 @@ def test_a_students_recording_opens_from_the_class_as_a_copy(show, qtbot):
     qtbot.waitUntil(app.window.isActiveWindow)
     app.settle()
     assert (answer(app, "1"), path.read_bytes()) == ("1201", before)
+
+
+def test_the_key_of_a_digit_answers_that_digit(show):
+    app = show(from_gallery("19").with_settings(['dataset.classes=["3", "5", "8"]']))
+    assert answer(app, "381") == "13"

@@ -61,9 +61,9 @@ def test_a_shipped_scenario_is_saved_under_a_new_name(show, tmp_path, monkeypatc
     assert app.window.files.recent == [tmp_path / "mine.toml"]
 
 
-@pytest.mark.parametrize("action", ["New", "Quit"])
+@pytest.mark.parametrize("action", ["file.new", "file.quit"])
 @pytest.mark.parametrize("answer", [Button.Cancel, Button.Discard, Button.Save])
-@pytest.mark.quick_cases("2048-Quit")
+@pytest.mark.quick_cases("2048-file.quit")
 def test_unsaved_work_gets_a_question(show, own, action, answer):
     app = show(Document.open(own))
     app.editor.edit((("seed",), 8))
@@ -84,8 +84,8 @@ def test_a_failed_save_keeps_the_window_and_the_work(show, tmp_path, own):
 def test_a_dropped_file_opens_and_is_remembered(show, own):
     assert drop(show(), own).scenario.title == "Format 1"
     later = show()
-    later.window.menus.recent.aboutToShow.emit()
-    later.window.menus.recent.actions()[0].trigger()
+    later.window.menu_bar.menus["recent"].aboutToShow.emit()
+    later.window.menu_bar.menus["recent"].actions()[0].trigger()
     assert later.settle().scenario.title == "Format 1"
 
 
@@ -125,9 +125,9 @@ def test_a_dropped_folder_is_sorted_by_its_subfolders_or_else_by_a_person(show, 
     assert app.player.snapshot.frames[0].wasted.tolist() == [0, 0, 1, 1]
     app.window.files.choose = lambda _, ending, *_rest: tmp_path / f"mine{ending}"
     for _ in range(3):
-        app.window.commands["Save"].trigger()
+        app.window.commands["file.save"].trigger()
     assert sorted(path.name for path in tmp_path.glob("mine*")) == ["mine.balaf", "mine.toml"]
-    app.window.commands["Next tab"].trigger()
+    app.window.commands["view.next-page"].trigger()
     app.settle()
     app.window.grab()
     assert app.window.centre.alert.isHidden()
@@ -149,7 +149,7 @@ def test_another_programs_changes_are_not_overwritten_unasked(show, own, answer)
     app.editor.edit((("seed",), 8))
     own.write_text(own.read_text() + "# from an editor\n")
     answer_next_question(answer)
-    app.window.commands["Save"].trigger()
+    app.window.commands["file.save"].trigger()
     assert ("from an editor" in own.read_text()) == (answer == Button.Cancel)
 
 
@@ -162,3 +162,13 @@ def test_a_dialog_refuses_to_write_over_the_open_scenario(show, own, monkeypatch
     assert "one of the inputs" in str(failed.args[0])
     assert own.read_text() == before
     assert app.window.files.save_as()
+
+
+@pytest.mark.parametrize("command", ["file.save-as", "export.labels", "export.curves"])
+def test_a_good_save_takes_away_the_banner_of_a_bad_one(show, tmp_path, monkeypatch, command):
+    app = show()
+    for folder in (tmp_path / "missing", tmp_path):
+        monkeypatch.setattr(app.window.files, "choose", lambda *_, at=folder, **__: at / "out")
+        app.window.commands[command].trigger()
+        app.settle()
+        assert app.window.centre.alert.isVisible() == (folder != tmp_path)

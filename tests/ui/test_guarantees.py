@@ -3,12 +3,12 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 
+from balaf_gui.app.view import Page
 from balaf_gui.models.policies import Objective, share
 from balaf_gui.scenario.document import Document
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.summary import Summary
-from balaf_gui.ui.panels.centre import Page
 from balaf_gui.ui.policies import page as explorer
 from balaf_gui.ui.sweep.export import save_figure
 from balaf_gui.ui.sweep.figure import SweepFigure
@@ -20,7 +20,7 @@ Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 @pytest.fixture
 def opened(show):
     app = show("20")
-    app.window.centre.turn(Page.TREES)
+    app.window.view.change(page=Page.TREES)
     app.settle()
     return app, app.window.findChild(explorer.PolicyPage)
 

@@ -16,7 +16,7 @@ def tabbed(app, count, key=Key.Key_Tab):
 
 def scene(show, lesson, index):
     app = show()
-    app.window.lesson_player.begin(Lesson.open(lessons()[lesson - 1]), index - 1)
+    app.window.app.lessons.begin(Lesson.open(lessons()[lesson - 1]), index - 1)
     app.settle()
     return app
 
@@ -46,7 +46,7 @@ def test_a_scenes_input_is_one_tab_away_and_enter_presses_a_button(show):
     assert panel.fields[0].isAncestorOf(tabbed(app, 1)[0])
     panel.forward.setFocus()
     app.press(Key.Key_Return)
-    assert app.window.lesson_player.is_revealed
+    assert app.window.view.state.is_revealed
     assert app.stage.height() == height
 
 

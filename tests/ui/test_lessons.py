@@ -8,9 +8,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from balaf_gui.app.view import Page
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.ui import theme
-from balaf_gui.ui.panels.centre import Page
 
 Key, Ctrl = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -60,14 +60,14 @@ def nameless(window):
 @pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
 @pytest.mark.quick_cases("4-epiphany")
 def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatch):
-    monkeypatch.setattr("balaf_gui.ui.player._LONGEST_REVEAL", 0.05)
+    monkeypatch.setattr("balaf_gui.app.player._LONGEST_REVEAL", 0.05)
     app = show(size=(1024, 768))
-    window, lesson_player, sweep = app.window, app.window.lesson_player, app.window.centre.sweep
+    window, view, sweep = app.window, app.window.view, app.window.centre.sweep
     present(app, (1024, 768))
     window.files.open(path)
     for index, scene in enumerate(Lesson.open(path).scenes):
         app.settle()
-        assert (lesson_player.index, lesson_player.is_revealed) == (index, not scene.question)
+        assert (view.state.scene_index, view.state.is_revealed) == (index, not scene.question)
         if scene.question:
             assert window.lesson_panel.text.isHidden()
             assert window.lesson_panel.question.text() == scene.question.strip()
@@ -81,14 +81,14 @@ def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatc
             "timeline" in scene.controls and scene.page == "stage"
         )
         assert snapshot.listed == (scene.learners or tuple(range(len(snapshot.frames))))
-        if window.centre.page is Page.SWEEP:
+        if window.view.state.page is Page.SWEEP:
             app.qtbot.waitUntil(lambda: sweep.view.summary is not None, timeout=60_000)
         app.settle()
         window.grab()
         assert (clipped(window), nameless(window)) == ([], [])
         assert window.centre.alert.isHidden()
         app.press(*[Key.Key_PageDown] * (5 if scene.slow else 1))
-    assert lesson_player.lesson.path == (*lessons(), path)[lessons().index(path) + 1]
+    assert view.state.lesson.path == (*lessons(), path)[lessons().index(path) + 1]
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080), (3840, 2160)])
@@ -126,12 +126,12 @@ def test_a_view_becomes_a_scene_and_the_lesson_is_never_saved_over(show, tmp_pat
         dialog.add.click()
 
     QTimer.singleShot(0, fill)
-    window.commands["Add this view as a scene…"].trigger()
+    window.commands["lesson.add-scene"].trigger()
     other = show("01")
     other.window.files.open(path)
     snapshot, panel = other.settle(), other.window.lesson_panel
     assert (snapshot.scenario, snapshot.query) == (app.scenario, 6)
-    assert (other.stage.enlarged, panel.text.text()) == ("belief", "<b>Look</b>")
+    assert (other.window.view.state.enlarged, panel.text.text()) == ("belief", "<b>Look</b>")
     assert snapshot.truth
     panel.fields[0].slider.setValue(99)
     assert other.scenario.oracle.beta == 1
@@ -148,12 +148,12 @@ def test_a_persons_answers_last_through_the_lesson(show):
         app.press(key)
     for key in (*[Key.Key_PageDown] * 6, Key.Key_PageUp):
         app.press(key)
-    assert (app.window.lesson_player.index, app.settle().query) == (3, 3)
+    assert (app.window.view.state.scene_index, app.settle().query) == (3, 3)
 
 
 def test_a_scenes_control_is_off_while_its_parameter_is_anothers(show):
     app = show()
-    app.window.lesson_player.begin(Lesson.open(lessons()[4]), 3)
+    app.window.app.lessons.begin(Lesson.open(lessons()[4]), 3)
     app.settle()
     (slack,), editor = app.window.lesson_panel.fields, app.window.editor
     editor.edit((("learners", 0), {"kind": "oracular-epical-online"}))

@@ -4,12 +4,12 @@ import threading
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from balaf_gui.app.view import Page
 from balaf_gui.cli import main
 from balaf_gui.engine.report import event
 from balaf_gui.engine.run import Run
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
-from balaf_gui.ui.panels.centre import Page
 from tests.helpers import from_gallery
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
@@ -144,7 +144,7 @@ def test_everything_on_stage_fits_in_both_themes(show, prefix, size):
     ]
     assert all(app.stage.rect().contains(box.toRect()) for box in boxes)
     assert not any(a.intersects(b) for index, a in enumerate(boxes) for b in boxes[:index])
-    app.window.set_dark(False)
+    app.window.view.change(dark=False)
 
 
 def test_an_errand_is_done_on_the_scenario_that_was_open_when_it_was_sent(show):

@@ -6,19 +6,23 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
+import psutil
 import pytest
 
 from balaf_gui.cli import main
 from balaf_gui.core.files import answers_folder
 from balaf_gui.core.system import missing_libraries
 from balaf_gui.recordings import file, unfinished
-from tests.helpers import from_gallery
+from tests.helpers import FORMATS, from_gallery
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
 def screen(tmp_path):
-    missing = [name for name in ("Xvfb", "xdotool") if not shutil.which(name)]
+    missing = [name for name in ("Xvfb", "xdotool", "openbox") if not shutil.which(name)]
     if missing := [*missing, *missing_libraries(window=True)]:
         assert not os.environ.get("BALAF_REQUIRE_SCREEN"), missing
         pytest.skip(f"needs {', '.join(missing)}")
@@ -35,8 +39,35 @@ def screen(tmp_path):
     ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         own = {"DISPLAY": f":{int(server.stdout.readline())}", "QT_QPA_PLATFORM": "xcb"}
-        yield os.environ | own | {"XDG_CONFIG_HOME": str(tmp_path)}
+        environment = os.environ | own | {"XDG_CONFIG_HOME": str(tmp_path)}
+        with subprocess.Popen(["openbox"], env=environment, stderr=subprocess.DEVNULL) as manager:
+            wait_until_idle(manager)
+            yield Screen(environment)
+            manager.terminate()
         server.terminate()
+
+
+class Screen:
+    def __init__(self, environment):
+        self.environment = environment
+
+    def xdotool(self, *words):
+        done = subprocess.run(
+            ["xdotool", *words], env=self.environment, timeout=60, capture_output=True
+        )
+        return done.stdout.decode().split()
+
+    @contextmanager
+    def started(self, *words):
+        """As a user would, it waits until the window has come to rest, and clicks nothing."""
+        command = [sys.executable, "-m", "balaf_gui", *map(str, words)]
+        with subprocess.Popen(command, env=self.environment) as app:
+            try:
+                self.xdotool("search", "--sync", "--onlyvisible", "--pid", str(app.pid))
+                wait_until_idle(app)
+                yield app
+            finally:
+                app.kill()
 
 
 def until(condition):
@@ -46,51 +77,80 @@ def until(condition):
         time.sleep(0.05)
 
 
-@pytest.mark.slow
-def test_answer_hold_a_key_kill_and_continue(screen, tmp_path, capsys):
+def wait_until_idle(process):
+    watched = psutil.Process(process.pid)
+    until(lambda: watched.cpu_percent(0.7) < 3 and watched.status() == psutil.STATUS_SLEEPING)
+
+
+def answers_in(path=None):
+    found = [path] if path else list(answers_folder().glob("*.balaf"))
+    return (
+        file.read(found[0])[0].answers
+        if found and found[0].exists() and found[0].stat().st_size
+        else 0
+    )
+
+
+@pytest.fixture
+def scenario(tmp_path):
     document = from_gallery("01").with_settings(["oracle.kind=human"])
-    scenario = document.edited([(("learners", 1), None)]).saved_as(tmp_path / "s.toml").path
+    return document.edited([(("learners", 1), None)]).saved_as(tmp_path / "s.toml").path
 
-    def xdotool(*words):
-        done = subprocess.run(["xdotool", *words], env=screen, timeout=60, capture_output=True)
-        return done.stdout.decode().split()
 
-    def answers():
-        found = list(answers_folder().glob("*.balaf"))
-        return file.read(found[0])[0].answers if found and found[0].stat().st_size else 0
+@pytest.mark.parametrize(
+    "way", ["new recording", "recording", "copy of a recording", "folder", "lesson"]
+)
+def test_one_key_answers_on_each_way_in(screen, scenario, tmp_path, way):
+    own, new = (
+        shutil.copytree(FORMATS / "release-1/recordings", tmp_path / "own"),
+        tmp_path / "new.balaf",
+    )
+    half = own / "text-folder.balaf"
+    half.write_text("".join(half.read_text().splitlines(True)[:2]))
+    lesson = tmp_path / "lesson.toml"
+    lesson.write_text('format = 1\nlesson = "You"\n[[scenes]]\nscenario = "s.toml"\n')
+    words, kept_in, count = {
+        "new recording": ([scenario, "--record", new], new, 1),
+        "recording": ([half], half, 2),
+        "copy of a recording": ([half, "--record", new], new, 2),
+        "folder": ([own / "notes/keep"], None, 1),
+        "lesson": ([lesson], None, 1),
+    }[way]
+    with screen.started(*words):
+        screen.xdotool("key", "1")
+        until(lambda: answers_in(kept_in) == count)
 
-    def press_until(key, count):
-        """Keys before the first card are ignored."""
 
-        def is_answered():
-            xdotool("key", key)
-            time.sleep(1)
-            return answers() >= count
-
-        until(is_answered)
-
-    def started(*words):
-        app = subprocess.Popen([sys.executable, "-m", "balaf_gui", *map(str, words)], env=screen)
-        window = xdotool("search", "--sync", "--onlyvisible", "--pid", str(app.pid))[-1]
-        xdotool("windowfocus", "--sync", window)
-        return app
-
-    with started(scenario) as app:
-        try:
-            press_until("1", 1)
-            xdotool("keydown", "0", "sleep", "1.5", "keyup", "0", "key", "--delay", "60", "2", "1")
-            until(lambda: answers() >= 4)
-        finally:
-            app.kill()
+def test_answer_hold_a_key_kill_and_continue(screen, scenario, capsys):
+    with screen.started(scenario) as app:
+        screen.xdotool("key", "1")
+        until(lambda: answers_in() == 1)
+        wait_until_idle(app)
+        screen.xdotool(
+            "keydown", "0", "sleep", "1.5", "keyup", "0", "key", "--delay", "60", "2", "1"
+        )
+        until(lambda: answers_in() >= 4)
     path, recording = unfinished.latest()
     assert recording.answers == 4
-    with started(scenario, "--record", path) as app:
-        try:
-            press_until("2", 5)
-            assert main([str(scenario), "--record", str(path)]) == 2
-        finally:
-            app.kill()
+    with screen.started(scenario, "--record", path):
+        screen.xdotool("key", "2")
+        until(lambda: answers_in(path) == 5)
+        assert main([str(scenario), "--record", str(path)]) == 2
     main(["run", str(path), "--json"])
     out, err = capsys.readouterr()
     assert [e["answer"] for e in json.loads(out)["runs"][0]["events"]] == ["A", None, "B", "A", "B"]
     assert "another window" in err
+
+
+def test_quick_f5_and_escape_leave_the_window_as_it_was(screen):
+    def geometry():
+        wait_until_idle(app)
+        return screen.xdotool("getactivewindow", "getwindowgeometry")[2:]
+
+    with screen.started() as app:
+        usual = geometry()
+        for delay, keys in (("0", 1), ("15", 2), ("60", 3)):
+            screen.xdotool("key", "--delay", delay, *["F5", "Escape"] * keys)
+            assert geometry() == usual
+        screen.xdotool("key", "--delay", "0", "F5", "Escape", "F5")
+        assert geometry()[-1] == "1280x720" != usual[-1]

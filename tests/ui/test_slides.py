@@ -11,12 +11,12 @@ import pytest
 from PIL import Image, ImageColor, ImageSequence
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from balaf_gui.app.view import Page
 from balaf_gui.cli import main
 from balaf_gui.sweeps.execute import sweep
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
-from balaf_gui.ui.panels.centre import Page
 from balaf_gui.ui.slides.dialog import ExportDialog
 from tests.helpers import from_gallery
 
@@ -180,7 +180,7 @@ def test_the_window_saves_and_copies_what_is_shown(show, save, render):
     app = show()
     slides = app.window.slides
     app.player.seek(7)
-    app.stage.enlarge("score.1")
+    app.window.view.change(enlarged="score.1")
     app.settle()
     saved = Image.open(save(slides.save_picture, "a.png"))
     same = render("b.png", "--step", "7", "--plot", "score", "--learner", "gibbs")
@@ -227,7 +227,7 @@ def test_on_the_sweep_page_the_figure_and_its_numbers_are_saved(show, save, tmp_
     axes = 'sweep={trials=2, axes={"oracle.beta"=[0.5, 1.0]}}'
     app = show(from_gallery("05").with_settings([axes]))
     centre, slides = app.window.centre, app.window.slides
-    centre.turn(Page.SWEEP)
+    app.window.view.change(page=Page.SWEEP)
     assert not save(slides.save_picture, "a.svg").exists()
     assert "run the sweep first" in centre.alert.text.text()
     results = sweep(Plan.full(app.editor.document), tmp_path / "sweep", lambda *_: None, jobs=1)
@@ -241,7 +241,7 @@ def test_on_the_sweep_page_the_figure_and_its_numbers_are_saved(show, save, tmp_
 
 def test_another_page_is_saved_as_it_is_laid_out(show, save):
     app = show("20")
-    app.window.centre.turn(Page.TREES)
+    app.window.view.change(page=Page.TREES)
     app.settle()
     assert {app.scenario.title, "Worst case"} <= set(
         words(save(app.window.slides.save_picture, "a.svg"))

@@ -29,23 +29,28 @@ def test_a_double_click_enlarges_a_map_and_another_restores_the_stage(show):
     before = app.stage.maps_shown()
     double_click(app, before[4].area.center())
     (alone,) = app.stage.maps_shown()
-    assert (alone.learner, alone.colouring, app.stage.enlarged) == (1, ABSTENTION, "abstention.1")
+    assert (alone.learner, alone.colouring, app.window.view.state.enlarged) == (
+        1,
+        ABSTENTION,
+        "abstention.1",
+    )
     assert alone.area.height() > 2 * before[4].area.height()
     assert not any(chart.isVisible() for chart in app.stage.curves)
     double_click(app, alone.area.center())
-    assert (app.stage.maps_shown(), app.stage.enlarged) == (before, None)
+    assert (app.stage.maps_shown(), app.window.view.state.enlarged) == (before, None)
 
 
 @pytest.mark.parametrize(("prefix", "funnel"), [("01", []), ("05", ["funnel"])])
 def test_each_plot_that_applies_is_enlarged_in_turn(show, prefix, funnel):
-    stage, seen = show(prefix).stage, {}
+    app, seen = show(prefix), {}
+    stage = app.stage
     for _ in range(6 + len(funnel)):
-        stage.enlarge_next()
-        seen[stage.enlarged] = pixels(stage).tobytes()
+        app.window.app.enlarge_next()
+        seen[app.window.view.state.enlarged] = pixels(stage).tobytes()
     assert [*seen] == ["belief", "abstention", "score", *funnel, "accuracy", "wasted", None]
     assert len(set(seen.values())) == len(seen)
     for absent in ("belief.7", "nothing", "accuracy.0"):
-        stage.enlarge(absent)
+        app.window.view.change(enlarged=absent)
         assert pixels(stage).tobytes() == seen[None]
 
 
@@ -74,7 +79,7 @@ def test_zoom_magnifies_the_stage_and_the_pointer_still_finds_items(show, zoom):
 def test_a_fork_is_marked_at_its_query(show):
     app = show()
     app.editor.edit((("learners", 1), {"kind": "balaf-average", "fork": {"of": 0, "at": 30}}))
-    app.stage.enlarge("wasted")
+    app.window.view.change(enlarged="wasted")
     app.settle()
     overlay = app.stage.curves[1].overlay
     inside = overlay.mapRectToScene(overlay.rect()).toRect().adjusted(8, 30, -8, -30)

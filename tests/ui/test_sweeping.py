@@ -88,7 +88,7 @@ def test_repeating_places_the_run_on_stage_among_the_others(show):
 @pytest.mark.slow
 def test_the_plot_fills_in_and_a_cancelled_sweep_resumes(show, qtbot):
     app = show(from_gallery("05").with_settings(["sweep.trials=200000"]))
-    app.window.centre.turn_over()
+    app.window.app.next_page()
     page = app.window.centre.sweep
     qtbot.mouseClick(page.run, LEFT)
     qtbot.waitUntil(lambda: "left" in page.status.text(), timeout=60_000)
@@ -108,8 +108,10 @@ def test_the_plot_fills_in_and_a_cancelled_sweep_resumes(show, qtbot):
 @pytest.mark.slow
 def test_a_papers_figure_is_one_click(show):
     app = show()
-    app.window.menus.papers.aboutToShow.emit()
-    figure = next(each for each in app.window.menus.papers.actions() if "1(c)" in each.text())
+    app.window.menu_bar.menus["papers"].aboutToShow.emit()
+    figure = next(
+        each for each in app.window.menu_bar.menus["papers"].actions() if "1(c)" in each.text()
+    )
     figure.menu().actions()[0].trigger()
     assert finished(app).values.shape == (300, 7, 1)
 
@@ -161,7 +163,7 @@ def test_awkward_figures_are_drawn_at_every_stage(qtbot, tmp_path, settings):
 def test_a_trial_is_opened_by_keyboard(show, qtbot):
     app = show(from_gallery("21").with_settings(["sweep.trials=9"]))
     page = app.window.centre.sweep
-    app.window.commands["Next tab"].trigger()
+    app.window.commands["view.next-page"].trigger()
     page.run.click()
     qtbot.waitUntil(lambda: not page.runner.is_running, timeout=90_000)
     page.view.setFocus()

@@ -66,7 +66,7 @@ def test_paint_is_saved_with_the_scenario_and_can_be_erased(show, tmp_path):
     assert [each.kind for each in app.scenario.oracle.regions] == ["painted"]
     app.editor.save_as(tmp_path / "painted.toml")
     assert Document.open(tmp_path / "painted.toml").scenario == app.scenario
-    app.window.map_tools.paint = "eraser"
+    app.window.view.change(paint="eraser")
     drag(app, *stroke)
     assert not app.scenario.oracle.regions
 
@@ -81,7 +81,7 @@ def test_own_choices_race_the_algorithms_by_mouse_and_by_keys(show):
     snapshot = app.press(Key.Key_Right, Key.Key_Return, modifier=Shift)
     assert [len(frame.queries) for frame in snapshot.frames] == [2, 2, 2]
     app.press(Key.Key_Escape)
-    assert app.window.map_tools.tool is None
+    assert app.window.view.state.tool is None
 
 
 @pytest.mark.parametrize("change", ["epiphany", "reply", "kind", "beta"])
@@ -99,7 +99,7 @@ def test_a_fork_shares_the_past_and_shows_both_futures(show, change):
         dialog.fork.click()
 
     QTimer.singleShot(0, choose)
-    app.window.commands["What if…"].trigger()
+    app.window.commands["tool.what-if"].trigger()
     app.settle()
     app.player.seek(app.scenario.budget, beyond_the_end=True)
     parent, _, fork = app.settle().frames

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from balaf_gui.app import slow
 from balaf_gui.explain.layers import Phase
 from balaf_gui.explain.learners.pool import CRITERIA
 from balaf_gui.learners import balaf_average, balaf_worst
 from balaf_gui.ui import theme
-from balaf_gui.ui.why import slow
 from balaf_gui.ui.why.landscape import criterion_grid
 from balaf_gui.ui.why.typeset import typeset, wrap_formula
 from tests.helpers import from_gallery
@@ -24,7 +24,7 @@ def lit(app):
 
 def test_slow_mode_walks_a_query_forwards_and_back(show):
     app = show("01")
-    inspector, mode = app.window.inspector, app.window.slow
+    inspector, mode = app.window.inspector, app.window.app.slow
     app.press(Key.Key_Right)
     assert not inspector.pseudocode.isVisible()
     app.press(Key.Key_S)
@@ -44,9 +44,9 @@ def test_slow_mode_walks_a_query_forwards_and_back(show):
 
 
 def test_slow_mode_plays_every_phase_and_stops_at_the_end(show, qtbot, monkeypatch):
-    monkeypatch.setattr(slow, "PHASE_MILLISECONDS", 5)
+    monkeypatch.setattr(slow, "PHASE_SECONDS", 0.005)
     app = show(from_gallery("01").with_settings(["budget=2"]))
-    mode, seen = app.window.slow, []
+    mode, seen = app.window.app.slow, []
     mode.changed.connect(lambda: seen.append((app.player.snapshot.query, mode.phase)))
     app.press(Key.Key_S, Key.Key_Space)
     qtbot.waitUntil(lambda: not mode.is_playing, timeout=20_000)
@@ -57,7 +57,7 @@ def test_slow_mode_plays_every_phase_and_stops_at_the_end(show, qtbot, monkeypat
 
 def test_the_panel_catches_up_with_fast_play(show, qtbot):
     app = show("01")
-    app.player.set_speed(30)
+    app.window.view.change(speed=30)
     app.player.toggle()
     qtbot.waitUntil(lambda: app.player.query > 6, timeout=20_000)
     app.player.pause()
@@ -69,8 +69,8 @@ def test_steps_that_outrun_the_worker_are_not_lost(show):
     app = show("01")
     app.press(Key.Key_S)
     for _ in range(10):
-        app.window.slow.step(+1)
-    assert (app.settle().query, app.window.slow.phase) == (2, Phase.ASK)
+        app.window.app.slow.step(+1)
+    assert (app.settle().query, app.window.app.slow.phase) == (2, Phase.ASK)
 
 
 @pytest.mark.parametrize(("prefix", "query"), [("01", 12), ("13", 120)])

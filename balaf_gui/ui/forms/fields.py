@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from balaf_gui.app.editor import Editor
+from balaf_gui.app.player import Player
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.spec import Parameter
-from balaf_gui.ui.editor import Editor
-from balaf_gui.ui.player import Player
 from balaf_gui.ui.widgets import (
     capitalised,
     column,

@@ -8,11 +8,11 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QSlider, QToolButton, QWidget
 
+from balaf_gui.app.editor import Editor
 from balaf_gui.core.errors import Place
 from balaf_gui.core.spec import Choices, DataFile, Parameter, Slider, parameters
 from balaf_gui.scenario.gallery import is_shipped
 from balaf_gui.scenario.validation import spec_at
-from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.forms.fields import Field
 from balaf_gui.ui.widgets import (
     icon_button,

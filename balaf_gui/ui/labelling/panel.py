@@ -7,24 +7,22 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QInputDialog, QPushButton, QSizePolicy, QWidget
 
+from balaf_gui.app.application import Application
+from balaf_gui.app.labelling import CLASS_KEYS, answer_keys
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
+from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
-from balaf_gui.ui.editor import Editor
-from balaf_gui.ui.labelling.answering import Answering
 from balaf_gui.ui.labelling.card import CardView, Examples
 from balaf_gui.ui.labelling.held import HeldKeys
 from balaf_gui.ui.panels.item import truth_of
 from balaf_gui.ui.panels.messages import Banner
-from balaf_gui.ui.player import Player
 from balaf_gui.ui.plots import symbols
 from balaf_gui.ui.widgets import button, column, discard, label, menu_text, row, sized, tip
 
-CLASS_KEYS = "123456789ABCDEFGHIJK"
-"""Letters that no other command has."""
 DONT_KNOW = "I don't know"
 
 
@@ -37,12 +35,11 @@ def reply_icon(reply: Reply) -> QIcon:
 
 
 class LabellingPanel(QFrame):
-    def __init__(
-        self, editor: Editor, player: Player, answering: Answering, debrief: Callable[[], None]
-    ) -> None:
+    def __init__(self, app: Application, debrief: Callable[[], None]) -> None:
         super().__init__()
         sized(self, least=250)
-        self._editor, self._player, self._answering = editor, player, answering
+        editor, session = app.editor, app.labelling
+        self._editor, self._player, self._session = editor, app.player, session
         self._held = HeldKeys(self)
         self.heading = label(role="quiet", wrap=True)
         self.question = label(role="heading", wrap=True)
@@ -58,9 +55,10 @@ class LabellingPanel(QFrame):
         self._grid = QGridLayout(self._choices)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self.buttons: dict[Reply, QPushButton] = {}
+        self._keys: dict[Reply, str] = {}
         self._laid_out: object = None
         self.undo = button("Undo (Backspace)", editor.undo, "link")
-        self.back = button("Back to the question (Esc)", answering.resume, "link")
+        self.back = button("Back to the question (Esc)", session.resume, "link")
         self.hints = button("Show examples", self._toggle_hints, "link")
         self.more = button("+ Add a class", self._add_class, "link")
         self.kept = label(role="small")
@@ -73,11 +71,10 @@ class LabellingPanel(QFrame):
         box.setContentsMargins(14, 0, 14, 6)
         box.setStretchFactor(self.card, 1)
         box.setStretchFactor(self._end, 1)
-        for reply, key in enumerate(CLASS_KEYS):
-            self._bind(key, partial(self._press, reply))
-        self._bind("0", partial(self._press, ABSTAIN))
+        for key in f"0{CLASS_KEYS}":
+            self._bind(key, partial(self._press_key, key))
         self._bind("Backspace", editor.undo)
-        answering.changed.connect(self.refresh)
+        session.changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.window().windowHandle().installEventFilter(self._held)
@@ -85,8 +82,8 @@ class LabellingPanel(QFrame):
     def refresh(self) -> None:
         snapshot, labelling, shown = (
             self._player.snapshot,
-            self._answering.labelling,
-            self._answering.shown,
+            self._session.labelling,
+            self._session.shown,
         )
         if snapshot is None or labelling is None:
             return
@@ -99,7 +96,7 @@ class LabellingPanel(QFrame):
         self.examples.display(data, self.window().height())
         self.hints.setVisible(bool(shown and snapshot.card(shown.item).cells and len(data.test)))
         self.truth.setVisible(bool(shown and snapshot.truth))
-        self.more.setVisible(not data.has_labels and len(data.classes) < len(CLASS_KEYS))
+        self.more.setVisible(not data.has_labels and len(data.classes) < MAX_CLASSES)
         self.back.setVisible(is_review)
         self.back.setText("Back to the question (Esc)" if labelling.question else "Leave it (Esc)")
         self.undo.setVisible(not is_review)
@@ -125,10 +122,15 @@ class LabellingPanel(QFrame):
         shortcut.setAutoRepeat(False)  # A held key must not answer a run of cards.
         shortcut.activated.connect(lambda: self._held.is_repeat or action())
 
+    def _press_key(self, pressed: str) -> None:
+        for reply, key in self._keys.items():
+            if key == pressed:
+                self._press(reply)
+
     def _press(self, reply: Reply) -> None:
         if each := self.buttons.get(reply):
             each.setChecked(False)
-            self._answering.answer(reply)
+            self._session.answer(reply)
 
     def _add_class(self) -> None:
         name, _ = QInputDialog.getText(self, "Add a class", "Its name")
@@ -150,13 +152,9 @@ class LabellingPanel(QFrame):
             discard(old)
         longest = max(map(len, classes))
         across = 1 if longest > 13 and len(classes) < 5 else 3 if longest < 6 < len(classes) else 2
-        self.buttons = {}
-        replies: list[Reply] = [*range(len(classes)), ABSTAIN]
-        for reply in replies:
-            key, name = (
-                "0" if reply is ABSTAIN else CLASS_KEYS[reply],
-                reply_name(reply, classes, DONT_KNOW),
-            )
+        self.buttons, self._keys = {}, answer_keys(classes)
+        for reply, key in self._keys.items():
+            name = reply_name(reply, classes, DONT_KNOW)
             made = button(menu_text(f" {name}"), partial(self._press, reply), "answer")
             made.setAccessibleName(f"{name}, key {key}")
             made.setIcon(reply_icon(reply))
@@ -179,7 +177,7 @@ class LabellingPanel(QFrame):
             self.conflict.hide()
             return
         order, classes = list(labelling.replay.answers), snapshot.canvas.data.classes
-        (hypotheses, items), shown = labelling.conflict, self._answering.shown
+        (hypotheses, items), shown = labelling.conflict, self._session.shown
         said = {
             item: reply_name(labelling.replay.answers[item], classes, DONT_KNOW) for item in items
         }
@@ -192,7 +190,7 @@ class LabellingPanel(QFrame):
         self.conflict.say(
             f"None of the {hypotheses} fits these together: {answers}. Change one.",
             "Next" if after else "Show",
-            partial(self._answering.review, items[after % len(items)]),
+            partial(self._session.review, items[after % len(items)]),
         )
 
 

@@ -15,13 +15,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from balaf_gui.app.labelling import LabellingSession
+from balaf_gui.app.player import Player
 from balaf_gui.core.events import reply_name
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
-from balaf_gui.ui.labelling.answering import Answering
 from balaf_gui.ui.labelling.panel import DONT_KNOW, reply_icon
-from balaf_gui.ui.player import Player
 from balaf_gui.ui.plots.colouring import ink_image
 from balaf_gui.ui.widgets import button, column, combo, label, row, scrolling, sized
 
@@ -63,11 +63,11 @@ class Ticks(QListWidget):
 
 
 class Tray(QFrame):
-    def __init__(self, player: Player, answering: Answering) -> None:
+    def __init__(self, player: Player, session: LabellingSession) -> None:
         super().__init__()
         self.setObjectName("side")
         sized(self, least=180)
-        self._player, self._answering = player, answering
+        self._player, self._session = player, session
         self.chosen: set[int] = set()
         self._listed: object = None
         self.unknown = _list(Ticks(), "The items that you did not know")
@@ -76,10 +76,10 @@ class Tray(QFrame):
         self.help = label(role="small", wrap=True)
         self.name = QLineEdit(maxLength=60, placeholderText="Name the group")
         self.name.setAccessibleName("The name of the group")
-        self.name.returnPressed.connect(self._realise)
+        self.name.returnPressed.connect(self._relabel)
         self.label = combo()
         self.label.setAccessibleName("Their class")
-        self.know = button("Now I know", self._realise, "primary")
+        self.know = button("Now I know", self._relabel, "primary")
         self.name.textChanged.connect(self._enable)
         self.label.currentIndexChanged.connect(self._enable)
         tray = QWidget()
@@ -99,7 +99,7 @@ class Tray(QFrame):
         for tab in self.tabs:
             tab.setCheckable(True)
         self.turn(0)
-        answering.changed.connect(self._refresh)
+        session.changed.connect(self._refresh)
         self._refresh()
 
     def turn(self, page: int) -> None:
@@ -112,7 +112,7 @@ class Tray(QFrame):
         self.unknown.setFocus()
 
     def _refresh(self) -> None:
-        snapshot, labelling = self._player.snapshot, self._answering.labelling
+        snapshot, labelling = self._player.snapshot, self._session.labelling
         if (
             snapshot is None
             or labelling is None
@@ -184,10 +184,10 @@ class Tray(QFrame):
             part.setEnabled(bool(self.chosen))
 
     def _review(self, line: QListWidgetItem) -> None:
-        self._answering.review(line.data(_ITEMS))
+        self._session.review(line.data(_ITEMS))
 
-    def _realise(self) -> None:
-        snapshot, labelling = self._player.snapshot, self._answering.labelling
+    def _relabel(self) -> None:
+        snapshot, labelling = self._player.snapshot, self._session.labelling
         if not (snapshot and labelling and self.know.isEnabled()):
             return
         items = [item for item in labelling.replay.answers if item in self.chosen]
@@ -197,7 +197,7 @@ class Tray(QFrame):
             labels = dialog.labels() if dialog.exec() else {}
             dialog.deleteLater()
         name = self.name.text().strip() or f"group {len(labelling.replay.epiphanies) + 1}"
-        if labels and self._answering.relabel(name, labels):
+        if labels and self._session.relabel(name, labels):
             self.name.clear()
             if focused := self.focusWidget():
                 focused.clearFocus()

@@ -6,22 +6,23 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFrame, QWidget
 
+from balaf_gui.app.application import Application
+from balaf_gui.app.view import ViewStore
 from balaf_gui.core.spec import Spec, parameters
 from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import control_of
 from balaf_gui.lessons.schema import PANELS
 from balaf_gui.ui.forms.fields import Field, FormContext
 from balaf_gui.ui.forms.forms import field_for
-from balaf_gui.ui.lesson.player import LessonPlayer
 from balaf_gui.ui.widgets import button, column, discard, icon_button, label, row, scrolling, sized
 
 
 class LessonPanel(QFrame):
-    def __init__(self, lesson_player: LessonPlayer, context: FormContext) -> None:
+    def __init__(self, app: Application, context: FormContext) -> None:
         super().__init__()
         self.setObjectName("side")
         sized(self, least=240)
-        self._lesson_player, self._context = lesson_player, context
+        self._app, self._context, lesson_player = app, context, app.lessons
         self.place = label(role="small", wrap=True)
         self.title = label(role="title", wrap=True)
         self.question, self.text = (
@@ -30,7 +31,6 @@ class LessonPanel(QFrame):
         )
         self.asked = label(role="quiet", wrap=True)
         self.notes = label(role="small", wrap=True)
-        self.shows_notes = True
         self.fields: list[Field] = []
         self._built: object = None
         self._inputs, body = column(), QWidget()
@@ -57,19 +57,17 @@ class LessonPanel(QFrame):
         buttons.setStretch(1, 1)
         buttons.setContentsMargins(10, 0, 10, 8)
         column(self.area, buttons, on=self)
-        lesson_player.changed.connect(self.refresh)
+        lesson_player.turned.connect(self.refresh)
+        app.view.watch(self.refresh, "presenting")
         context.editor.changed.connect(self._show_values)
 
     def refresh(self) -> None:
-        lesson_player, lesson, scene = (
-            self._lesson_player,
-            self._lesson_player.lesson,
-            self._lesson_player.scene,
-        )
+        state, sequel = self._app.view.state, self._app.lessons.sequel
+        lesson, scene = state.lesson, state.scene
         if lesson is None or scene is None:
             return
-        count, is_revealed = len(lesson.scenes), lesson_player.is_revealed
-        self.place.setText(f"{isolated(lesson.title)} · {lesson_player.index + 1} of {count}")
+        count, is_revealed = len(lesson.scenes), state.is_revealed
+        self.place.setText(f"{isolated(lesson.title)} · {state.scene_index + 1} of {count}")
         for part, words in (
             (self.title, scene.title),
             (self.question, "" if is_revealed else scene.question),
@@ -77,21 +75,23 @@ class LessonPanel(QFrame):
             (self.text, scene.text if is_revealed else ""),
             (
                 self.notes,
-                f"Notes: {scene.notes}" if scene.notes and self.shows_notes and is_revealed else "",
+                f"Notes: {scene.notes}"
+                if scene.notes and not state.presenting and is_revealed
+                else "",
             ),
         ):
             part.setText(words.strip())
             part.setVisible(bool(words))
-        is_last = is_revealed and lesson_player.index + 1 == count
-        ending = "Next lesson" if lesson_player.sequel else "The end"
+        is_last = is_revealed and state.scene_index + 1 == count
+        ending = "Next lesson" if sequel else "The end"
         self.forward.setText(ending if is_last else "Next" if is_revealed else "Reveal")
-        self.forward.setEnabled(not is_last or lesson_player.sequel is not None)
+        self.forward.setEnabled(not is_last or sequel is not None)
         self.area.verticalScrollBar().setValue(0)
         if self._built is not scene:
             self._built = scene
             for field in self.fields:
                 discard(field)
-            document = lesson.documents[lesson_player.index]
+            document = lesson.documents[state.scene_index]
             named = (control_of(document, name) for name in scene.controls if name not in PANELS)
             self.fields = [field_for(self._context, *each) for each in named if each]
             for field in self.fields:
@@ -118,10 +118,10 @@ class LessonPanel(QFrame):
 class Notes(QDialog):
     """For the speaker's own screen. It leaves the keys with the stage."""
 
-    def __init__(self, lesson_player: LessonPlayer, parent: QWidget) -> None:
+    def __init__(self, view: ViewStore, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Tool | Qt.WindowType.WindowDoesNotAcceptFocus)
         self.setWindowTitle("Speaker's notes")
-        self._lesson_player = lesson_player
+        self._view = view
         self.text, body = label(role="lesson", wrap=True), QWidget()
         column(self.text, None, on=body).setContentsMargins(14, 12, 14, 12)
         column(scrolling(body), on=self)
@@ -129,21 +129,20 @@ class Notes(QDialog):
         others = [screen for screen in QApplication.screens() if screen is not parent.screen()]
         if others:
             self.move(others[0].availableGeometry().topLeft())
-        lesson_player.changed.connect(self._refresh)
+        view.watch(self._refresh, "lesson", "scene_index", "is_revealed")
         self._refresh()
 
     def _refresh(self) -> None:
-        lesson_player, scene = self._lesson_player, self._lesson_player.scene
-        if lesson_player.lesson is None or scene is None:
-            self.hide()
+        state, scene = self._view.state, self._view.state.scene
+        if state.lesson is None or scene is None:
             return
         parts = [
             scene.title,
-            "" if lesson_player.is_revealed else f"The answer: {scene.text}",
+            "" if state.is_revealed else f"The answer: {scene.text}",
             scene.notes,
         ]
         parts += [
             f"Next: {isolated(each.title)}"
-            for each in lesson_player.lesson.scenes[lesson_player.index + 1 :][:1]
+            for each in state.lesson.scenes[state.scene_index + 1 :][:1]
         ]
         self.text.setText("\n\n".join(part.strip() for part in parts if part))

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
+from balaf_gui.app.slow import SlowMode
 from balaf_gui.core.data import Card
 from balaf_gui.core.events import Query, reply_name
 from balaf_gui.core.words import isolated
@@ -16,7 +17,6 @@ from balaf_gui.ui.panels.diagnostics import DiagnosticsView
 from balaf_gui.ui.panels.item import ImageView, ValueRow, ValueTable, truth_of
 from balaf_gui.ui.why import sheets
 from balaf_gui.ui.why.landscape import CriterionPlot
-from balaf_gui.ui.why.slow import SlowMode
 from balaf_gui.ui.widgets import column, frame, label, scrolling, sized
 
 _MAX_CELLS = 60

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
+from balaf_gui.app.editor import Editor
+from balaf_gui.app.player import Player
 from balaf_gui.core.errors import BalafError, MissingDataError, Place
 from balaf_gui.recordings.item_keys import OtherDataError
-from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.forms.typed import browse_for
-from balaf_gui.ui.player import Player
 from balaf_gui.ui.widgets import (
     button,
     capitalised,
@@ -124,7 +124,7 @@ class Busy(QFrame):
         )
         self._delay = QTimer(self, singleShot=True, interval=500)
         self._delay.timeout.connect(self._appear)
-        player.worker.progressed.connect(self._report, Qt.ConnectionType.QueuedConnection)
+        player.worker.progressed.connect(self._report)
         player.moved.connect(self._watch)
         player.drawn.connect(self._reset)
         self._reset()
@@ -134,7 +134,7 @@ class Busy(QFrame):
         show_share(self.bar, share)
 
     def _watch(self) -> None:
-        if not (self._player.is_busy or self._player.errands):
+        if not (self._player.is_busy or self._player.tasks):
             self.hide()
         elif not self._delay.isActive():
             self._delay.start()
@@ -147,7 +147,7 @@ class Busy(QFrame):
 
     def _appear(self) -> None:
         parent = self.parentWidget()
-        if parent and (self._player.is_busy or self._player.errands):
+        if parent and (self._player.is_busy or self._player.tasks):
             self.move(parent.rect().center() - self.rect().center())
             self.raise_()
             self.show()

@@ -3,21 +3,22 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QWidget
 
+from balaf_gui.app.application import Application
+from balaf_gui.app.player import SPEEDS
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.narration import sentence
 from balaf_gui.ui import theme
 from balaf_gui.ui.panels.timeline import Timeline
-from balaf_gui.ui.player import SPEEDS, Player
 from balaf_gui.ui.tools.bar import ToolBar
-from balaf_gui.ui.why.slow import SlowMode
 from balaf_gui.ui.widgets import button, column, icon_button, label, row, sized
 
 
 class Transport(QFrame):
-    def __init__(self, player: Player, slow: SlowMode, tools: ToolBar) -> None:
+    def __init__(self, app: Application, tools: ToolBar) -> None:
         super().__init__()
         self.setObjectName("transport")
-        self._player, self._slow, self.tools = player, slow, tools
+        player, slow, view = app.player, app.slow, app.view
+        self._player, self._slow, self._view, self.tools = player, slow, view, tools
         self.sentence = label(role="sentence", wrap=True)
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.play = icon_button("play", "Play or pause (Space)", slow.toggle, 24)
@@ -28,8 +29,7 @@ class Transport(QFrame):
         self.speed.setToolTip("Speed, in queries a second")
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.speed.addItems([f"{speed} / s" for speed in SPEEDS])
-        self.speed.setCurrentIndex(SPEEDS.index(player.speed))
-        self.speed.currentIndexChanged.connect(lambda index: player.set_speed(SPEEDS[index]))
+        self.speed.currentIndexChanged.connect(lambda index: view.change(speed=SPEEDS[index]))
         self.timeline = Timeline()
         self.timeline.scrubbed.connect(player.seek)
         self.timeline.chosen.connect(player.set_focus)
@@ -44,7 +44,7 @@ class Transport(QFrame):
             icon_button("end", "Run to the end (End)", lambda: player.seek(player.horizon), 22),
             gap=2,
         )
-        self.slow = button("Slow", lambda: slow.set_on(not slow.is_on), "tool")
+        self.slow = button("Slow", lambda: view.change(slow=not slow.is_on), "tool")
         self.slow.setCheckable(True)
         self.slow.setToolTip("Walk through each query: score, ask, reply, update (S)")
         self._controls = QWidget()
@@ -56,15 +56,18 @@ class Transport(QFrame):
         slow.changed.connect(self._refresh)
         player.moved.connect(self._refresh)
         player.drawn.connect(self._refresh)
+        view.watch(self._show_parts, "controls", "is_revealed", "tool", "speed")
+        self._show_parts()
         self._refresh()
 
-    def show_parts(self, *, timeline: bool, concealed: bool, tools: bool) -> None:
-        """A concealed timeline keeps its room, so that the stage stays put when it appears."""
-        policy = self._controls.sizePolicy()
-        policy.setRetainSizeWhenHidden(timeline)
+    def _show_parts(self) -> None:
+        """Before a reveal the timeline would give the answer away. Hidden, it keeps its room."""
+        state, policy = self._view.state, self._controls.sizePolicy()
+        policy.setRetainSizeWhenHidden("timeline" in state.controls)
         self._controls.setSizePolicy(policy)
-        self._controls.setVisible(timeline and not concealed)
-        self.tools.setVisible(tools)
+        self._controls.setVisible("timeline" in state.controls and state.is_revealed)
+        self.tools.setVisible("tools" in state.controls or state.tool is not None)
+        self.speed.setCurrentIndex(SPEEDS.index(state.speed))
 
     def _refresh(self) -> None:
         player, snapshot = self._player, self._player.snapshot

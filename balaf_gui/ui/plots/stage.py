@@ -6,7 +6,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 
-from balaf_gui.explain.plots import PLOTS, Plot
+from balaf_gui.app.view import ViewStore
+from balaf_gui.explain.plots import Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import charts, layout
@@ -27,14 +28,15 @@ class Stage(pg.GraphicsView):
     """The item under the pointer, or None."""
     chosen = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, view: ViewStore) -> None:
         self.snapshot: Snapshot | None = None
         super().__init__(background=theme.current().paper)
         self.setAccessibleName("Stage")
         self.setMinimumSize(300, 260)
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
-        self.enlarged: str | None = None
+        self._view = view
+        view.watch(self._enlarge, "enlarged")
         self.board = Board()
         self.addItem(self.board)
         self.curves = self.board.curves
@@ -68,18 +70,9 @@ class Stage(pg.GraphicsView):
         self._point(None)
         self._arrange()
 
-    def enlarge(self, name: str | None) -> None:
-        """While the name does not apply to what is on stage, the whole stage is shown."""
-        if name != self.enlarged:
-            self.enlarged = name
-            self._point(None)
-            self._arrange()
-
-    def enlarge_next(self) -> None:
-        """Each plot in turn, and then the whole stage."""
-        snapshot, plot = self.snapshot, self._alone
-        names = [None, *(name for name in PLOTS if snapshot and Plot(name).applies(snapshot))]
-        self.enlarge(names[(names.index(plot and plot.kind) + 1) % len(names)])
+    def _enlarge(self) -> None:
+        self._point(None)
+        self._arrange()
 
     def maps_shown(self) -> list[ShownMap]:
         return [
@@ -108,14 +101,14 @@ class Stage(pg.GraphicsView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             under = self.board.plot_at(self._on_board(event.position()))
-            self.enlarge(None if self._alone else under)
+            self._view.change(enlarged=None if self._alone else under)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point(None)
 
     @property
     def _alone(self) -> Plot | None:
-        plot = Plot.named(self.enlarged)
+        plot = Plot.named(self._view.state.enlarged)
         return plot if plot and self.snapshot and plot.applies(self.snapshot) else None
 
     def _on_board(self, point: QPointF) -> QPointF:
@@ -143,4 +136,4 @@ class Stage(pg.GraphicsView):
         width, height = layout.least_room(1 if self._alone else len(self.rows))
         zoom = max(min(theme.zoom(), self.width() / width, self.height() / height), 1.0)
         self.board.setScale(zoom)
-        self.board.arrange(QSizeF(self.size()) / zoom, Plot.named(self.enlarged))
+        self.board.arrange(QSizeF(self.size()) / zoom, Plot.named(self._view.state.enlarged))

@@ -9,12 +9,12 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from balaf_gui.app.editor import Editor
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.datasets.tiny import MAX_ITEMS, MIN_ITEMS, Tiny, tables_of
 from balaf_gui.models.hard_priors import harder, random_prior
 from balaf_gui.models.policies import ExactPosterior, Objective, PolicyTree, greedy, optimal
 from balaf_gui.ui import theme
-from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.policies.gauge import Gauge
 from balaf_gui.ui.policies.priors import PriorTable, Tables, resize
@@ -140,7 +140,7 @@ class PolicyPage(QWidget):
 
     def _prior(self) -> ExactPosterior | None:
         spec = self._editor.document.scenario.dataset
-        return spec.prior if isinstance(spec, Tiny) else None
+        return spec.exact_prior
 
     def _change(self, change: Callable[[Tables], object]) -> None:
         if prior := self._prior():
@@ -153,7 +153,7 @@ class PolicyPage(QWidget):
         spec = self._editor.document.scenario.dataset
         assert isinstance(spec, Tiny)
         changes: list[tuple[Place, object]] = []
-        for key, old in tables_of(spec.prior).items():
+        for key, old in tables_of(spec.exact_prior).items():
             new = tables[key]
             differing = [k for k, (a, b) in enumerate(zip(old, new, strict=False)) if a != b]
             if key in spec.model_fields_set and len(old) == len(new) and len(differing) == 1:

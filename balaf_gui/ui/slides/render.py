@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QImage
 
+from balaf_gui.app.player import MAX_ON_STAGE
 from balaf_gui.core.errors import BalafError, nearest
 from balaf_gui.core.progress import Progress
 from balaf_gui.explain.canvas import Canvas, Space
@@ -15,7 +16,6 @@ from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.opening import explained, load
 from balaf_gui.scenario.schema import Scenario
 from balaf_gui.ui import theme
-from balaf_gui.ui.player import MAX_ON_STAGE
 from balaf_gui.ui.plots import formats
 from balaf_gui.ui.slides import animation
 from balaf_gui.ui.slides.curves import save_curves

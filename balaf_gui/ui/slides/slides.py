@@ -11,15 +11,14 @@ from PySide6.QtCore import QObject, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
+from balaf_gui.app.application import Application
+from balaf_gui.app.view import Page
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
-from balaf_gui.explain.plots import Plot
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.sweeps.summary import Summary
-from balaf_gui.ui.editor import Editor
+from balaf_gui.ui.centre import Centre
 from balaf_gui.ui.files import Files
-from balaf_gui.ui.panels.centre import Centre, Page
-from balaf_gui.ui.player import Player
 from balaf_gui.ui.plots import formats
 from balaf_gui.ui.plots.formats import Drawing, Size
 from balaf_gui.ui.slides import animation, curves
@@ -29,7 +28,7 @@ from balaf_gui.ui.sweep.export import drawing_of
 from balaf_gui.ui.widgets import button
 
 
-class Order(NamedTuple):
+class ExportRequest(NamedTuple):
     choice: Choice
     size: Size
     path: Path
@@ -40,15 +39,15 @@ class Slides(QObject):
     _wanted = Signal(object, object)
     """By the worker: something to draw on this thread, and the future for it."""
 
-    def __init__(self, editor: Editor, player: Player, files: Files, centre: Centre) -> None:
+    def __init__(self, app: Application, files: Files, centre: Centre) -> None:
         super().__init__(files)
-        self._editor, self._player, self._files, self._centre = editor, player, files, centre
+        self._app, self._player, self._files, self._centre = app, app.player, files, centre
         self._wanted.connect(self._fulfil, Qt.ConnectionType.QueuedConnection)
 
     def save_picture(self) -> None:
         with self._reporting():
             draw, title = self._shown(), "Save a picture"
-            snapshot = self._snapshot if self._centre.page is Page.STAGE else None
+            snapshot = self._snapshot if self._app.view.state.page is Page.STAGE else None
             dialog = ExportDialog(title, [*formats.PICTURES], formats.WIDE, draw, self._centre)
 
             def copy() -> None:
@@ -57,9 +56,9 @@ class Slides(QObject):
 
             dialog.buttons.insertWidget(2, copier := button("Copy", copy))
             dialog.setTabOrder(copier, dialog.save)
-            if order := self._ask(dialog, snapshot):
-                formats.save_picture(draw(order.choice), order.size, order.path)
-                self.saved.emit(f"Saved as {order.path}.")
+            if request := self._ask(dialog, snapshot):
+                formats.save_picture(draw(request.choice), request.size, request.path)
+                self.saved.emit(f"Saved as {request.path}.")
 
     def copy_picture(self) -> None:
         with self._reporting():
@@ -72,19 +71,19 @@ class Slides(QObject):
             draw = partial(self._renderer.drawing, snapshot)
             dialog = ExportDialog("Save an animation", endings, formats.SMALL, draw, self._centre)
             dialog.note.setText("It plays the run from its first query to its last.")
-            if order := self._ask(dialog, snapshot):
-                animation.check(order.path)
-                on_stage = order.choice.learners or self._player.on_stage
-                view = View(snapshot.scenario.budget, on_stage, self._player.truth)
+            if request := self._ask(dialog, snapshot):
+                animation.check(request.path)
+                on_stage = request.choice.learners or self._app.view.state.on_stage
+                view = View(snapshot.scenario.budget, on_stage, self._app.view.state.truth)
                 self._player.send(
-                    partial(self._animate, view, order),
-                    lambda _: self.saved.emit(f"Saved as {order.path}."),
+                    partial(self._animate, view, request),
+                    lambda _: self.saved.emit(f"Saved as {request.path}."),
                 )
 
     def save_curves(self) -> None:
         """Of the whole run, or of the sweep if that is showing."""
         with self._reporting():
-            summary = self._summary if self._centre.page is Page.SWEEP else None
+            summary = self._summary if self._app.view.state.page is Page.SWEEP else None
             view = View(0 if summary else self._snapshot.scenario.budget, ())
             path = self._files.choose("Save the curves", "-curves.csv")
             if path and summary:
@@ -114,21 +113,20 @@ class Slides(QObject):
 
     @property
     def _choice(self) -> Choice:
-        plot, snapshot = Plot.named(self._centre.stage.enlarged), self._player.snapshot
-        if not (plot and snapshot and plot.applies(snapshot)):
+        if (plot := self._app.enlarged) is None:
             return Choice()
         return Choice(plot.kind, None if plot.learner is None else (plot.learner,))
 
     def _shown(self) -> Callable[[Choice], Drawing]:
-        if self._centre.page is Page.STAGE:
+        if self._app.view.state.page is Page.STAGE:
             return partial(self._renderer.drawing, self._snapshot)
-        if self._centre.page is Page.SWEEP:
+        if self._app.view.state.page is Page.SWEEP:
             drawing = drawing_of(self._summary)
         else:
-            drawing = _grabbed(self._centre.front, self._editor.document.scenario.title)
+            drawing = _grabbed(self._centre.front, self._app.editor.document.scenario.title)
         return lambda _: drawing
 
-    def _ask(self, dialog: ExportDialog, snapshot: Snapshot | None) -> Order | None:
+    def _ask(self, dialog: ExportDialog, snapshot: Snapshot | None) -> ExportRequest | None:
         self._player.pause()
         try:
             dialog.offer(snapshot, self._choice)
@@ -141,17 +139,19 @@ class Slides(QObject):
             animation.video_library()
         name = f"-{choice.kind}{ending}" if choice.kind else ending
         path = self._files.choose(dialog.windowTitle(), name)
-        return Order(choice, size, path) if path else None
+        return ExportRequest(choice, size, path) if path else None
 
     def _copy(self, drawing: Drawing, size: Size) -> None:
         QGuiApplication.clipboard().setImage(formats.image(drawing, size))
         self.saved.emit("The picture is on the clipboard.")
 
-    def _animate(self, view: View, order: Order, session: Session, progress: Progress) -> None:
+    def _animate(
+        self, view: View, request: ExportRequest, session: Session, progress: Progress
+    ) -> None:
         def draw(snapshot: Snapshot, end: int, tick: Callable[[], None]) -> QImage:
             def paint() -> QImage:
                 return formats.image(
-                    self._renderer.drawing(snapshot, order.choice, end), order.size
+                    self._renderer.drawing(snapshot, request.choice, end), request.size
                 )
 
             future: Future[QImage] = Future()
@@ -160,7 +160,7 @@ class Slides(QObject):
                 tick()  # A window that is closing paints no more.
             return future.result()
 
-        animation.save_animation(session, view, draw, order.path, progress)
+        animation.save_animation(session, view, draw, request.path, progress)
 
     def _fulfil(self, paint: Callable[[], QImage], future: Future[QImage]) -> None:
         try:

@@ -6,22 +6,20 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
+from balaf_gui.app.editor import Editor
 from balaf_gui.core.errors import BalafError
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import is_shipped
 from balaf_gui.sweeps.bound import bounds, in_words
 from balaf_gui.sweeps.labels import duration
-from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.plan import REPEATS, Plan
 from balaf_gui.sweeps.summary import Summary
-from balaf_gui.ui.editor import Editor
 from balaf_gui.ui.focus import finish_typing
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.sweep.export import save_figure
 from balaf_gui.ui.sweep.results import ResultsView
 from balaf_gui.ui.sweep.runner import SweepRunner
 from balaf_gui.ui.widgets import button, column, label, row
-
-REPEATS = 100
 
 
 class SweepPage(QWidget):
@@ -35,7 +33,7 @@ class SweepPage(QWidget):
         self._opened: tuple[int, int] | None = None
         self.run = button("Run the sweep", lambda: self.start(Plan.full), "primary")
         self.preview = button("Preview", lambda: self.start(Plan.preview))
-        self.repeat = button(f"Repeat {REPEATS} times", self.start_repeats)
+        self.repeat = button(f"Repeat {REPEATS} times", lambda: self.start(Plan.repeats))
         self.cancel = button("Cancel", self.runner.cancel)
         self.save = button("Save results…", self._save)
         self.bar = QProgressBar(textVisible=False)
@@ -63,9 +61,6 @@ class SweepPage(QWidget):
         self.alert.hide()
         self._leave_trial(planned(self._editor.document))
         self.runner.start(planned(self._editor.document))
-
-    def start_repeats(self) -> None:
-        self.start(lambda document: Plan.repeats(document, REPEATS))
 
     def _leave_trial(self, wanted: Plan) -> None:
         """An opened trial has changed the seed, from which the same sweep would begin anew."""

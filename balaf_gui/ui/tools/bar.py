@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from balaf_gui.app.application import Application
+from balaf_gui.app.commands import TOOL_KEYS
+from balaf_gui.app.view import BLIND, ERASER, Tool
 from balaf_gui.datasets.plane import Plane
-from balaf_gui.ui.player import Player
-from balaf_gui.ui.tools.map_tools import BLIND, ERASER, MapTools, Tool
 from balaf_gui.ui.widgets import button, combo, label, row, sized
 
-KEYS = {Tool.ASK: "Q", Tool.REGIONS: "R", Tool.PAINT: "P"}
 _HINTS = {
     Tool.ASK: "Click an item to ask about it. The other learners make a query for each of yours.",
     Tool.REGIONS: "Drag a region or its edge. Drag elsewhere to draw a new one.",
@@ -21,15 +21,13 @@ _BRUSHES = {"Fine brush": 0.025, "Medium brush": 0.05, "Broad brush": 0.1}
 
 
 class ToolBar(QWidget):
-    def __init__(self, map_tools: MapTools, player: Player, what_if: Callable[[], None]) -> None:
+    def __init__(self, app: Application, what_if: Callable[[], None]) -> None:
         super().__init__()
-        self._map_tools, self._player = map_tools, player
-        self.buttons = {
-            tool: button(tool.value, partial(map_tools.take, tool), "tool") for tool in Tool
-        }
+        self._app = app
+        self.buttons = {tool: button(tool.value, partial(app.take, tool), "tool") for tool in Tool}
         for tool, each in self.buttons.items():
             each.setCheckable(True)
-            each.setToolTip(f"{_HINTS[tool]} ({KEYS[tool]})")
+            each.setToolTip(f"{_HINTS[tool]} ({TOOL_KEYS[tool]})")
         self.what_if = button("What if…", what_if, "tool")
         self.what_if.setToolTip("Fork the run at this query (W)")
         row(*self.buttons.values(), self.what_if, on=self, gap=2)
@@ -43,19 +41,19 @@ class ToolBar(QWidget):
             choice.activated.connect(self._choose)
         self.options = QWidget()
         row(self.hint, self.paints, self.brushes, on=self.options).setStretch(0, 1)
-        map_tools.changed.connect(self._refresh)
-        player.drawn.connect(self._refresh)
+        app.view.watch(self._refresh, "tool")
+        app.player.drawn.connect(self._refresh)
         self._refresh()
 
     def _choose(self) -> None:
-        self._map_tools.paint = self.paints.currentData()
-        self._map_tools.brush = _BRUSHES[self.brushes.currentText()]
+        brush = _BRUSHES[self.brushes.currentText()]
+        self._app.view.change(paint=self.paints.currentData(), brush=brush)
 
     def _refresh(self) -> None:
-        held, snapshot = self._map_tools.tool, self._player.snapshot
+        held, snapshot = self._app.view.state.tool, self._app.player.snapshot
         for tool, each in self.buttons.items():
             each.setChecked(tool is held)
-            each.setVisible(self._map_tools.can_use(tool))
+            each.setVisible(self._app.can_use(tool))
         self.options.setVisible(held is not None)
         if held is None or snapshot is None:
             return

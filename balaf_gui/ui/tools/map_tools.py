@@ -1,27 +1,19 @@
-"""The tool in the user's hand, and what a press, a drag and a release on a map do with it."""
+"""What a press, a drag and a release on a map do with the chosen tool."""
 
 from dataclasses import dataclass, field
-from enum import Enum
 
 from PySide6.QtCore import QObject, QPointF, QRectF, Signal
 
+from balaf_gui.app.application import Application
+from balaf_gui.app.view import BLIND, ERASER, Tool, ViewState
 from balaf_gui.core.errors import BalafError
 from balaf_gui.explain.canvas import Canvas, Space
 from balaf_gui.scenario import drawing
 from balaf_gui.scenario.drawing import Changes, Grip, Point
 from balaf_gui.ui import theme
-from balaf_gui.ui.editor import Editor
-from balaf_gui.ui.player import Player
 from balaf_gui.ui.plots.stage import Stage
 
-BLIND, ERASER = "⊥", "eraser"
 _REACH = 7
-
-
-class Tool(Enum):
-    ASK = "Ask yourself"
-    REGIONS = "Move regions"
-    PAINT = "Paint"
 
 
 @dataclass(eq=False)
@@ -46,38 +38,21 @@ class Gesture:
 
 class MapTools(QObject):
     changed = Signal()
-    """The tool, the paint or the gesture has."""
-    taken = Signal()
-    """Or put down."""
+    """It follows a change of the tool or of the gesture."""
     failed = Signal(object)
 
-    def __init__(self, editor: Editor, player: Player, stage: Stage) -> None:
+    def __init__(self, app: Application, stage: Stage) -> None:
         super().__init__(stage)
-        self._editor, self._player, self.stage = editor, player, stage
-        self.tool: Tool | None = None
-        self.paint = BLIND
-        self.brush = 0.05
-        """Its radius, as a share of a map's width."""
+        self._editor, self._player, self._view, self.stage = app.editor, app.player, app.view, stage
         self.gesture: Gesture | None = None
-        editor.opened.connect(lambda: self.take(None))
-        player.drawn.connect(self._drop_if_useless)
-
-    def can_use(self, tool: Tool) -> bool:
-        snapshot = self._player.snapshot
-        if snapshot is None or snapshot.labelling:
-            return False
-        return tool is Tool.ASK or snapshot.canvas.space is not Space.PROJECTION
+        app.view.watch(self._let_go, "tool")
 
     @property
-    def followed(self) -> int:
-        return self._player.focus
+    def state(self) -> ViewState:
+        return self._view.state
 
-    def take(self, tool: Tool | None) -> None:
-        """The same one again puts it down."""
-        self.tool = tool if tool and tool is not self.tool and self.can_use(tool) else None
+    def _let_go(self) -> None:
         self.gesture = None
-        self._player.pause()
-        self.taken.emit()
         self.changed.emit()
 
     def over(self, point: QPointF) -> Gesture | None:
@@ -86,7 +61,7 @@ class MapTools(QObject):
         if area is None or self._player.snapshot is None:
             return None
         gesture = Gesture(area, self._player.snapshot.canvas, points=[point])
-        if self.tool is Tool.REGIONS:
+        if self.state.tool is Tool.REGIONS:
             x, y = (theme.zoomed(_REACH) * size for size in gesture.pixel)
             reach = (x, x if gesture.canvas.space is Space.LINE else y)
             gesture.grip = drawing.grip_at(
@@ -95,7 +70,7 @@ class MapTools(QObject):
         return gesture
 
     def press(self, point: QPointF) -> None:
-        if self.tool is Tool.ASK:
+        if self.state.tool is Tool.ASK:
             self._ask(self.stage.item_at(point))
         else:
             self.gesture = self.over(point)
@@ -105,11 +80,11 @@ class MapTools(QObject):
         gesture = self.gesture
         if gesture is None:
             return
-        if self.tool is Tool.REGIONS:
+        if self.state.tool is Tool.REGIONS:
             gesture.points[1:] = [point]
         elif (
             point - gesture.points[-1]
-        ).manhattanLength() > 0.7 * self.brush * gesture.area.width():
+        ).manhattanLength() > 0.7 * self.state.brush * gesture.area.width():
             gesture.points.append(point)
         if gesture.grip:
             start, now = map(gesture.where, gesture.points)
@@ -131,17 +106,17 @@ class MapTools(QObject):
             list(map(gesture.where, gesture.points)),
             gesture.canvas.space is Space.LINE,
         )
-        x, y = (self.brush * gesture.area.width() * size for size in pixel)
-        if self.tool is Tool.REGIONS:
+        x, y = (self.state.brush * gesture.area.width() * size for size in pixel)
+        if self.state.tool is Tool.REGIONS:
             if (gesture.points[-1] - gesture.points[0]).manhattanLength() < _REACH:
                 return []
             return drawing.new_region(
                 scenario, stroke_points[0], stroke_points[-1], pixel, on_line=on_line
             )
-        if self.paint == ERASER:
+        if self.state.paint == ERASER:
             return drawing.erased(scenario, stroke_points, (x, y))
-        if self.paint != BLIND:
-            return drawing.painted_data(scenario, self.paint, stroke_points, x, pixel)
+        if self.state.paint != BLIND:
+            return drawing.painted_data(scenario, self.state.paint, stroke_points, x, pixel)
         if on_line:
             ends = (min(stroke_points)[0] - x, 0.0), (max(stroke_points)[0] + x, 0.0)
             return drawing.new_region(scenario, *ends, pixel, on_line=True)
@@ -171,7 +146,3 @@ class MapTools(QObject):
             self.failed.emit(BalafError(str(error)))
             return False
         return True
-
-    def _drop_if_useless(self) -> None:
-        if self.tool and self._player.snapshot and not self.can_use(self.tool):
-            self.take(None)

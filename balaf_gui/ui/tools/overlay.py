@@ -4,10 +4,11 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from balaf_gui.app.view import BLIND, ERASER, Tool
 from balaf_gui.explain.canvas import Space
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
-from balaf_gui.ui.tools.map_tools import BLIND, ERASER, Gesture, MapTools, Tool
+from balaf_gui.ui.tools.map_tools import Gesture, MapTools
 
 Shape = Qt.CursorShape
 _CURSORS = {
@@ -39,16 +40,16 @@ class ToolOverlay(QWidget):
         map_tools, kind = self._map_tools, event.type()
         if kind == QEvent.Type.Resize:
             self.setGeometry(self._viewport.geometry())
-        if map_tools.tool is None or not isinstance(event, QMouseEvent):
+        if map_tools.state.tool is None or not isinstance(event, QMouseEvent):
             return False
         if kind == QEvent.Type.MouseMove:
             self._by_key = False
             self._move_to(event.position())
-            return map_tools.tool is not Tool.ASK
+            return map_tools.state.tool is not Tool.ASK
         if event.button() == Qt.MouseButton.LeftButton:
             if kind == QEvent.Type.MouseButtonRelease:
                 map_tools.release()
-            elif kind == QEvent.Type.MouseButtonPress or map_tools.tool is not Tool.ASK:
+            elif kind == QEvent.Type.MouseButtonPress or map_tools.state.tool is not Tool.ASK:
                 map_tools.press(event.position())
         return True
 
@@ -61,7 +62,7 @@ class ToolOverlay(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setClipRect(gesture.area)
             symbols.ring(painter, point.x(), point.y(), theme.zoomed(7 if self._by_key else 2))
-            if map_tools.tool is Tool.PAINT:
+            if map_tools.state.tool is Tool.PAINT:
                 self._paint_stroke(painter, gesture, point)
             elif map_tools.gesture and not gesture.grip:
                 box = QRectF(gesture.points[0], point).normalized()
@@ -74,17 +75,19 @@ class ToolOverlay(QWidget):
     def _paint_stroke(self, painter: QPainter, gesture: Gesture, point: QPointF) -> None:
         map_tools, colours = self._map_tools, theme.current()
         others = {BLIND: colours.abstain, ERASER: colours.faint, "unrelated": colours.quiet}
-        colour = others.get(map_tools.paint) or colours.of_class("ABC".index(map_tools.paint))
-        radius = map_tools.brush * gesture.area.width()
-        for dab in gesture.points:
-            symbols.dot(painter, dab.x(), dab.y(), radius, theme.translucent(colour, 0.25))
+        colour = others.get(map_tools.state.paint) or colours.of_class(
+            "ABC".index(map_tools.state.paint)
+        )
+        radius = map_tools.state.brush * gesture.area.width()
+        for centre in gesture.points:
+            symbols.dot(painter, centre.x(), centre.y(), radius, theme.translucent(colour, 0.25))
         symbols.ring(painter, point.x(), point.y(), radius)
 
     def _refresh(self) -> None:
         self.setGeometry(self._viewport.geometry())
-        self.setVisible(self._map_tools.tool is not None)
+        self.setVisible(self._map_tools.state.tool is not None)
         self.update()
-        if self._map_tools.tool is None:
+        if self._map_tools.state.tool is None:
             self._viewport.unsetCursor()
 
     def _move_to(self, point: QPointF) -> None:
@@ -103,7 +106,7 @@ class ToolOverlay(QWidget):
             moved = self._point + QPointF(across, down) * (over.area.width() / 50)
             self._move_to(moved if over.area.contains(moved) else self._point)
         elif shown := self._map_tools.stage.maps_shown():
-            followed = [each for each in shown if each.learner == self._map_tools.followed]
+            followed = [each for each in shown if each.learner == self._map_tools.state.focus]
             self._move_to((followed or shown)[0].area.center())
 
     def _enter(self) -> None:

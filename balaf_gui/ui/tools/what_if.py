@@ -2,6 +2,8 @@
 
 from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QWidget
 
+from balaf_gui.app.editor import Editor
+from balaf_gui.app.player import Player
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import reply_name
 from balaf_gui.core.spec import parameters
@@ -13,8 +15,6 @@ from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.scenario.schema import MAX_LEARNERS
 from balaf_gui.ui import theme
-from balaf_gui.ui.editor import Editor
-from balaf_gui.ui.player import Player
 from balaf_gui.ui.widgets import button, column, combo, label, row
 
 

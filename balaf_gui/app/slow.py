@@ -4,41 +4,40 @@ The player stays before the query through score, ask and reply, so the maps chan
 update. Any other move of the player lands on an update.
 """
 
-from PySide6.QtCore import QObject, QTimer, Signal
-
+from balaf_gui.app.player import Player
+from balaf_gui.app.signals import EventLoop, Signal, Ticker
+from balaf_gui.app.view import ViewStore
 from balaf_gui.explain.layers import Phase
 from balaf_gui.explain.why import phase_sentence
-from balaf_gui.ui.player import Player
 
-PHASE_MILLISECONDS = 1800
+PHASE_SECONDS = 1.8
 
 
-class SlowMode(QObject):
-    changed = Signal()
-    """`is_on`, `is_playing`, the phase or the sentence has."""
-    switched = Signal(bool)
-
-    def __init__(self, player: Player, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self.is_on = False
-        self._player = player
+class SlowMode:
+    def __init__(self, player: Player, view: ViewStore, loop: EventLoop) -> None:
+        self.changed: Signal[[]] = Signal()
+        """It follows a change of `is_on`, `is_playing`, the phase or the sentence."""
+        self._player, self._view = player, view
         self._query = player.query
         self._wanted = self._drawn = Phase.UPDATE
-        self._timer = QTimer(self)
-        self._timer.setInterval(PHASE_MILLISECONDS)
-        self._timer.timeout.connect(self._tick)
+        self._ticker = Ticker(loop, self._tick)
         self._is_moving = False
         player.moved.connect(self._follow)
         player.drawn.connect(self._follow)
+        view.watch(self._switch, "slow")
+
+    @property
+    def is_on(self) -> bool:
+        return self._view.state.slow
 
     @property
     def phase(self) -> Phase | None:
-        """The one that goes with the player's snapshot, which may lag. None when off."""
+        """The phase goes with the player's snapshot, which may lag. It is None when off."""
         return self._drawn if self.is_on else None
 
     @property
     def is_playing(self) -> bool:
-        return self._timer.isActive() or self._player.is_playing
+        return self._ticker.is_active or self._player.is_playing
 
     @property
     def sentence(self) -> str:
@@ -49,7 +48,7 @@ class SlowMode(QObject):
 
     @property
     def asked(self) -> tuple[float, float] | None:
-        """Where the item is, between the asking and the update."""
+        """This is where the item is, between the asking and the update."""
         snapshot, focus = self._player.snapshot, self._player.focus
         if (
             self.phase not in (Phase.ASK, Phase.REPLY)
@@ -60,19 +59,16 @@ class SlowMode(QObject):
         picture = snapshot.frames[focus].picture
         return picture.upcoming if picture else None
 
-    def set_on(self, on: bool) -> None:
-        if on != self.is_on:
-            self._timer.stop()
-            self.is_on, self._query = on, self._player.query
-            self._wanted = self._drawn = Phase.UPDATE
-            if on:
-                self._player.pause()
-            self.switched.emit(on)
-            self.changed.emit()
+    def _switch(self) -> None:
+        self._ticker.stop()
+        self._query, self._wanted, self._drawn = self._player.query, Phase.UPDATE, Phase.UPDATE
+        if self.is_on:
+            self._player.pause()
+        self.changed.emit()
 
     def step(self, direction: int) -> None:
         if self.is_on:
-            self._timer.stop()
+            self._ticker.stop()
             self._advance(direction)
         else:
             self._player.step(direction)
@@ -81,12 +77,12 @@ class SlowMode(QObject):
         player = self._player
         if not self.is_on or player.is_playing:
             player.toggle()
-        elif self._timer.isActive():
-            self._timer.stop()
+        elif self._ticker.is_active:
+            self._ticker.stop()
         elif player.snapshot is not None:
             if self._is_at_the_end:
                 self._move(-player.query, Phase.UPDATE)
-            self._timer.start()
+            self._ticker.start(PHASE_SECONDS)
             self._advance(+1)
         self.changed.emit()
 
@@ -132,12 +128,12 @@ class SlowMode(QObject):
         if not self.is_on or self._is_moving:
             return
         if player.query != self._query or player.is_playing:
-            self._timer.stop()
+            self._ticker.stop()
             self._query, self._wanted, self._drawn = player.query, Phase.UPDATE, Phase.UPDATE
         if self._has_no_next:
             self._wanted = Phase.UPDATE
         if self._is_at_the_end:
-            self._timer.stop()
+            self._ticker.stop()
         if player.is_current or player.snapshot is None:
             self._drawn = self._wanted
         self.changed.emit()

@@ -1,38 +1,53 @@
-"""Which card a person sees, and what their answer to it does."""
+"""A person as the oracle: which card they see, and what their answer to it does.
+
+An answer becomes an entry of the recording, which is on disk before the run takes it as an event.
+"""
 
 from collections import deque
+from collections.abc import Sequence
 from time import monotonic
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
-
-from balaf_gui.core.events import Reply
+from balaf_gui.app.editor import Editor
+from balaf_gui.app.player import Player
+from balaf_gui.app.signals import Signal
+from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.recordings.entries import Action, ChangeEntry, QueryEntry, RelabelEntry
 from balaf_gui.recordings.recording import asked, name_of
-from balaf_gui.ui.editor import Editor
-from balaf_gui.ui.player import Player
 
+CLASS_KEYS = "123456789ABCDEFGHIJKO"
 _TYPE_AHEAD = 0.6
 """A key that follows another within this many seconds waits for its card. A later one is
 impatience with a slow learner, and would answer a card that nobody has seen."""
 
 
-class Shown(NamedTuple):
+def answer_keys(classes: Sequence[str]) -> dict[Reply, str]:
+    """Give each reply a key. A class that is named by a digit has that digit's.
+
+    0 is always "I don't know", so the class "0" has the letter O. No command has these letters.
+    """
+    own = {
+        name: key for name, key in zip("0123456789", "O123456789", strict=True) if name in classes
+    }
+    free = (key for key in CLASS_KEYS if key not in own.values())
+    keys: dict[Reply, str] = {y: own.get(name) or next(free) for y, name in enumerate(classes)}
+    return keys | {ABSTAIN: "0"}
+
+
+class ShownCard(NamedTuple):
     item: int
     answer: Reply | None
-    """None if this is the open question."""
+    """It is None if this is the open question."""
 
 
-class Answering(QObject):
-    changed = Signal()
-
-    def __init__(self, editor: Editor, player: Player, parent: QObject) -> None:
-        super().__init__(parent)
+class LabellingSession:
+    def __init__(self, editor: Editor, player: Player) -> None:
+        self.changed: Signal[[]] = Signal()
         self._editor, self._player = editor, player
-        self.shown: Shown | None = None
+        self.shown: ShownCard | None = None
         self._reviewed: tuple[int, int] | None = None
-        """An item that was picked, and the query at which it was."""
+        """This is an item that was picked, and the query at which it was."""
         self._since = self._last_key = 0.0
         self._ahead: deque[Reply] = deque()
         player.drawn.connect(self._refresh)
@@ -56,7 +71,7 @@ class Answering(QObject):
         self._refresh()
 
     def resume(self) -> None:
-        """Back to the open question."""
+        """Go back to the open question."""
         self._reviewed = None
         self._player.go_live()
 
@@ -114,16 +129,16 @@ class Answering(QObject):
             ):
                 self._record()  # No later answer will bring these steps into the file.
 
-    def _card(self) -> Shown | None:
+    def _card(self) -> ShownCard | None:
         player, labelling = self._player, self.labelling
         if labelling is None or player.snapshot is None:
             return None
         answers, frames = labelling.replay.answers, player.snapshot.frames
         if self._reviewed and self._reviewed[0] in answers and self._reviewed[1] == player.query:
-            return Shown(self._reviewed[0], answers[self._reviewed[0]])
+            return ShownCard(self._reviewed[0], answers[self._reviewed[0]])
         self._reviewed = None
         if player.snapshot.query < labelling.edge:
             in_turn = (*frames[player.focus : player.focus + 1], *frames)
             item = next(frame.upcoming.item for frame in in_turn if frame.upcoming)
-            return Shown(item, answers[item])
-        return Shown(labelling.question.item, None) if labelling.question else None
+            return ShownCard(item, answers[item])
+        return ShownCard(labelling.question.item, None) if labelling.question else None

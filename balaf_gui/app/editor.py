@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QObject, Signal
-
+from balaf_gui.app.signals import Signal
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import Place
 from balaf_gui.recordings.entries import Action
@@ -15,23 +14,19 @@ from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.document import Document
 
 
-class Editor(QObject):
-    opened = Signal()
-    changed = Signal()
-    """After any change, an opening too."""
-    recorded = Signal()
-    """The answers have changed."""
-
+class Editor:
     saved: Document
-    """As it was last read or written."""
+    """This is the scenario as it was last read or written."""
     _versions: list[Document]
     _at: int
     _gesture: Hashable
 
-    def __init__(
-        self, document: Document, recorder: Recorder, parent: QObject | None = None
-    ) -> None:
-        super().__init__(parent)
+    def __init__(self, document: Document, recorder: Recorder) -> None:
+        self.opened: Signal[[]] = Signal()
+        self.changed: Signal[[]] = Signal()
+        """It follows any change of the scenario, an opening too."""
+        self.recorded: Signal[[]] = Signal()
+        """It follows any change of the answers."""
         self.recorder = recorder
         self.openings = 0
         self._reset(document)
@@ -39,6 +34,11 @@ class Editor(QObject):
     @property
     def document(self) -> Document:
         return self._versions[self._at]
+
+    @property
+    def is_labelling(self) -> bool:
+        """A person is the oracle."""
+        return self.document.scenario.oracle.is_human
 
     @property
     def is_modified(self) -> bool:
@@ -54,14 +54,16 @@ class Editor(QObject):
 
     @property
     def recording(self) -> Recording | None:
-        return self.recorder.recording(self.document)
+        """A file that was only just made for the answers has nothing to replay."""
+        recording = self.recorder.recording(self.document)
+        return None if recording is None or recording.is_blank else recording
 
     @property
     def recording_file(self) -> RecordingFile | None:
         return self.recorder.recording_file(self.document)
 
     def record(self, data: Dataset, *actions: Action) -> None:
-        """They are on disk, or the tape has a warning, before anything else hears of them."""
+        """They are on disk, or their file has a warning, before anything else hears of them."""
         self.recorder.add(self.document, data, *actions)
         self.recorded.emit()
 
@@ -78,7 +80,7 @@ class Editor(QObject):
         self.changed.emit()
 
     def edit(self, *changes: tuple[Place, object], gesture: Hashable = None) -> None:
-        """Raises `BalafError`, and then nothing has changed. One gesture is one step of undo."""
+        """After a `BalafError` nothing has changed. One gesture is one step of undo."""
         self.adopt(self.document.edited(changes), gesture)
 
     def adopt(self, edited: Document, gesture: Hashable = None) -> None:

@@ -7,19 +7,19 @@ slider still gets pictures. With nothing to do, the worker runs ahead of what is
 import threading
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, Signal
-
+from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Cancelled, Progress, listening
 from balaf_gui.datasets import DOWNLOADS
 from balaf_gui.engine.replay import NO_REPLAY
 from balaf_gui.explain.canvas import Canvas
-from balaf_gui.explain.session import Session, View
+from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.build import build, build_data
@@ -34,7 +34,7 @@ _QUIET = 0.35
 class Job(NamedTuple):
     serial: int
     opening: int
-    """Counts the files opened. A new opening reads its data afresh."""
+    """It counts the files opened. A new opening reads its data afresh."""
     scenario: Scenario
     folder: Path
     view: View
@@ -43,26 +43,25 @@ class Job(NamedTuple):
 
 
 class Task(NamedTuple):
-    """Other work on the runs, such as an export. No job cancels it."""
+    """A task is other work on the runs, such as an export. No job cancels it."""
 
-    task: Callable[[Session, Progress], Any]
+    work: Callable[[Session, Progress], Any]
     then: Callable[[Any], object]
 
 
-class Worker(QObject):
-    finished = Signal(object, object)
-    """The job, and a `Snapshot` or an exception."""
-    returned = Signal(object, object)
-    """The errand, and its result or an exception."""
-    progressed = Signal(str, object)
-    horizon_found = Signal(object, int)
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+class Worker:
+    def __init__(self, loop: EventLoop) -> None:
+        """Its signals are emitted in this loop."""
+        self._loop = loop
+        self.finished: Signal[[Job, Snapshot | Exception]] = Signal()
+        self.returned: Signal[[Task, object]] = Signal()
+        """It carries the task's result, or an exception."""
+        self.progressed: Signal[[str, float | None]] = Signal()
+        self.horizon_found: Signal[[Job, int]] = Signal()
         self._changed = threading.Condition()
         self._pending: Job | None = None
-        self._errands: deque[Job | Task] = deque()
-        """In order, with the jobs that they depend on."""
+        self._tasks: deque[Job | Task] = deque()
+        """They stand in order, with the jobs that they depend on."""
         self._recording: Recording | None = None
         self._cancelled = False
         self._closing = False
@@ -77,16 +76,16 @@ class Worker(QObject):
             self._pending = job
             self._changed.notify()
 
-    def send(self, errand: Task) -> None:
+    def send(self, task: Task) -> None:
         """It is done with the runs of the latest job so far, whatever is submitted after it."""
         with self._changed:
-            self._errands.extend([self._pending, errand] if self._pending else [errand])
+            self._tasks.extend([self._pending, task] if self._pending else [task])
             self._pending = None
             self._changed.notify()
 
     def cancel(self) -> None:
         with self._changed:
-            self._errands.clear()
+            self._tasks.clear()
             self._pending, self._cancelled = None, True
 
     def close(self) -> None:
@@ -96,68 +95,70 @@ class Worker(QObject):
         # A stalled download cannot be interrupted. It ends with the process.
         self._thread.join(2.0)
 
+    def _post(self, signal: Signal[...], *values: object) -> None:
+        if not self._closing:
+            self._loop.call_soon_threadsafe(partial(signal.emit, *values))
+
     def _serve(self) -> None:
         while job := self._next():
             if isinstance(job, Task):
                 self._run(job)
                 continue
             try:
-                outcome: object = self._work(job)
+                outcome: Snapshot | Exception = self._work(job)
             except Cancelled:
                 continue
             except Exception as error:
                 self._session, outcome = None, error
-            if not self._closing:
-                self.finished.emit(job, outcome)
-                self._look_ahead(job)
+            self._post(self.finished, job, outcome)
+            self._look_ahead(job)
 
     def _next(self) -> Job | Task | None:
         with self._changed:
-            self._changed.wait_for(lambda: self._pending or self._errands or self._closing)
+            self._changed.wait_for(lambda: self._pending or self._tasks or self._closing)
             self._cancelled = self._closing
-            if self._closing or self._errands:
-                return None if self._closing else self._errands.popleft()
+            if self._closing or self._tasks:
+                return None if self._closing else self._tasks.popleft()
             job, self._pending = self._pending, None
             return job
 
-    def _run(self, errand: Task) -> None:
+    def _run(self, task: Task) -> None:
         reported = monotonic()
 
-        def progress(task: str, share: float | None) -> None:
+        def progress(words: str, share: float | None) -> None:
             nonlocal reported
             if self._cancelled:
                 raise Cancelled
             if monotonic() - reported > 0.05:
                 reported = monotonic()
-                self.progressed.emit(task, share)
+                self._post(self.progressed, words, share)
 
         try:
             if self._session is None:
                 raise BalafError("the scenario is not running.")
-            outcome = errand.task(self._session, progress)
+            outcome = task.work(self._session, progress)
         except Cancelled:
             return
         except Exception as error:
             outcome = error
-        if not self._closing:
-            self.returned.emit(errand, outcome)
+        self._post(self.returned, task, outcome)
 
-    def _work(self, job: Job) -> object:
+    def _work(self, job: Job) -> Snapshot:
         started = reported = monotonic()
         loading = True
 
-        def progress(task: str, share: float | None) -> None:
+        def progress(words: str, share: float | None) -> None:
             nonlocal reported
             now, newer = monotonic(), self._pending
             # A download or a first read of the data would only have to be done again.
-            still_needed = self._errands or (
+            still_needed = self._tasks or (
                 loading and newer and newer.scenario.dataset.kind == job.scenario.dataset.kind
             )
             if self._cancelled or (newer and not still_needed and now - started > _GRACE):
                 raise Cancelled
             if (share is None and loading) or (now - started > _QUIET and now - reported > 0.05):
                 reported = now
-                self.progressed.emit(task, share)
+                self._post(self.progressed, words, share)
 
         if job.download:
             DOWNLOADS[job.download].fetch(progress)
@@ -169,8 +170,6 @@ class Worker(QObject):
                 self._data = key, Canvas.of(build_data(scenario, job.folder, progress, self._cache))
         loading = False
         canvas = self._data[1]
-        if scenario.oracle.is_human:
-            fingerprint(canvas.data)  # Now, so that the first answer does not wait for it.
         is_new = self._session is None or self._session.experiment.scenario != scenario
         if is_new or job.recording is not self._recording:
             replay = job.recording.replay(canvas.data) if job.recording else NO_REPLAY
@@ -182,13 +181,16 @@ class Worker(QObject):
                 self._session.follow(replay)
             self._recording = job.recording
         assert self._session is not None
-        return self._session.snapshot(job.view, progress)
+        snapshot = self._session.snapshot(job.view, progress)
+        if snapshot.labelling:  # Both are kept, so that the first answer does not wait for them.
+            fingerprint(canvas.data), canvas.data.item_keys
+        return snapshot
 
     def _look_ahead(self, job: Job) -> None:
         """Find where the runs end, so that the timeline has its true length."""
         deadline = monotonic() + _LOOK_AHEAD
         while self._session and monotonic() < deadline:
-            if self._pending or self._errands or self._cancelled:
+            if self._pending or self._tasks or self._cancelled:
                 return
             try:
                 more = self._session.look_ahead()
@@ -196,5 +198,5 @@ class Worker(QObject):
                 self._session = None
                 return
             if not more:
-                self.horizon_found.emit(job, self._session.horizon)
+                self._post(self.horizon_found, job, self._session.horizon)
                 return

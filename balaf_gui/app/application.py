@@ -1,0 +1,159 @@
+"""The parts of the application, joined, and the rules by which the view follows what is open."""
+
+from collections.abc import Callable
+
+from balaf_gui.app.editor import Editor
+from balaf_gui.app.labelling import LabellingSession
+from balaf_gui.app.lessons import LessonPlayer
+from balaf_gui.app.player import Player
+from balaf_gui.app.signals import EventLoop, Signal
+from balaf_gui.app.slow import SlowMode
+from balaf_gui.app.view import Page, Tool, ViewState, ViewStore
+from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.plots import MAP_KINDS, PLOTS, Plot
+from balaf_gui.lessons.schema import Scene
+from balaf_gui.recordings.recorder import Recorder
+from balaf_gui.scenario.document import Document
+from balaf_gui.sweeps.plan import Plan
+
+
+class Application:
+    def __init__(
+        self, document: Document, recorder: Recorder, loop: EventLoop, *, dark: bool = False
+    ) -> None:
+        self.view = view = ViewStore(ViewState(dark=dark))
+        self.editor = editor = Editor(document, recorder)
+        self.player = player = Player(editor, view, loop)
+        self.slow = SlowMode(player, view, loop)
+        self.labelling = LabellingSession(editor, player)
+        self.lessons = LessonPlayer(editor, player, view)
+        self.dialog_wanted: Signal[[str]] = Signal()
+        """It carries the id of a command."""
+        self.sweep_wanted: Signal[[Callable[[Document], Plan]]] = Signal()
+        self._was_labelling = True
+        editor.opened.connect(self._set_stage)
+        editor.changed.connect(self._follow_scenario)
+        player.drawn.connect(self._drop_useless_tool)
+        self.lessons.turned.connect(self._set_scene)
+        view.watch(self._choose_panels, "presenting")
+        view.watch(player.pause, "page", "tool")
+        view.watch(lambda: view.change(side_panel=view.state.side_panel or view.state.slow), "slow")
+        self._set_stage()
+        self._follow_scenario()
+
+    def close(self) -> None:
+        self.player.close()
+        self.editor.recorder.close()
+
+    @property
+    def pages(self) -> list[Page]:
+        trees = [Page.TREES] * (self.editor.document.scenario.dataset.exact_prior is not None)
+        return [Page.STAGE, *trees, Page.DEBRIEF if self.editor.is_labelling else Page.SWEEP]
+
+    def next_page(self) -> None:
+        pages = self.pages
+        self.view.change(page=pages[(pages.index(self.view.state.page) + 1) % len(pages)])
+
+    def sweep(self, planned: Callable[[Document], Plan]) -> None:
+        self.view.change(page=Page.SWEEP)
+        self.sweep_wanted.emit(planned)
+
+    def repeat(self) -> None:
+        self.sweep(Plan.repeats)
+
+    @property
+    def enlarged(self) -> Plot | None:
+        """This plot has the stage to itself."""
+        plot, snapshot = Plot.named(self.view.state.enlarged), self.player.snapshot
+        return plot if plot and snapshot and plot.applies(snapshot) else None
+
+    def enlarge_next(self) -> None:
+        """Enlarge each plot in turn, and then show the whole stage."""
+        snapshot, plot = self.player.snapshot, self.enlarged
+        names = [None, *(name for name in PLOTS if snapshot and Plot(name).applies(snapshot))]
+        self.view.change(enlarged=names[(names.index(plot and plot.kind) + 1) % len(names)])
+
+    def can_use(self, tool: Tool) -> bool:
+        snapshot = self.player.snapshot
+        if snapshot is None or snapshot.labelling:
+            return False
+        return tool is Tool.ASK or snapshot.canvas.space is not Space.PROJECTION
+
+    def take(self, tool: Tool) -> None:
+        """Take a tool, or put it down. It needs the maps in sight, and perhaps the truth."""
+        state, plot = self.view.state, self.enlarged
+        if tool is state.tool or not self.can_use(tool):
+            self.view.change(tool=None)
+            return
+        enlarged = "belief" if plot and plot.kind not in MAP_KINDS else state.enlarged
+        self.view.change(tool=tool, enlarged=enlarged, truth=state.truth or tool is not Tool.ASK)
+
+    def turn_page(self, direction: int) -> None:
+        """These are a clicker's two keys. In a slow scene they walk through one query first."""
+        state, scene = self.view.state, self.view.state.scene
+        if scene is None:
+            if state.page is Page.STAGE:
+                self.slow.step(direction)
+        elif direction < 0:
+            self.lessons.back()
+        elif scene.slow and state.is_revealed and state.query == scene.step < self.player.horizon:
+            self.slow.step(1)
+        else:
+            self.lessons.forward()
+
+    def scene_keys(self) -> dict[str, object]:
+        """Return the view as the keys of a lesson's scene."""
+        state, page = self.view.state, self.view.state.page.name.lower()
+        is_repeats = page == "sweep" and not self.editor.document.scenario.sweep.axes
+        return {
+            "step": state.query,
+            "truth": state.truth,
+            "learners": state.on_stage,
+            "follow": state.focus,
+            "enlarge": state.enlarged,
+            "slow": state.slow,
+            "page": "repeats" if is_repeats else page,
+        }
+
+    def _set_scene(self) -> None:
+        state = self.view.state
+        scene = state.scene or Scene(scenario="none")
+        page = scene.page if state.is_revealed else "stage"
+        self.view.change(truth=scene.truth, enlarged=scene.enlarge, slow=scene.slow, tool=None)
+        self.player.pause()
+        if page in ("sweep", "repeats"):
+            self.sweep(Plan.preview if page == "sweep" else Plan.repeats)
+        else:
+            self.view.change(page=Page[page.upper()])
+        self._choose_panels()
+
+    def _set_stage(self) -> None:
+        """Panels stay as the user has them, unless a person labels now or did just before."""
+        state, is_labelling = self.view.state, self.editor.is_labelling
+        page = Page.TREES if Page.TREES in self.pages and not state.lesson else Page.STAGE
+        self.view.change(page=page, tool=None, truth=state.truth and not is_labelling)
+        if not state.lesson:
+            self.view.change(enlarged=None)
+            if is_labelling or self._was_labelling:
+                self._choose_panels()
+
+    def _choose_panels(self) -> None:
+        """A person who labels needs the tray, and the set-up panel's room."""
+        state, is_labelling = self.view.state, self.editor.is_labelling
+        has_why = ("why" in state.controls and state.is_revealed) or state.slow
+        self.view.change(
+            set_up="setup" in state.controls and not (is_labelling and state.is_plain),
+            side_panel=has_why or is_labelling,
+        )
+
+    def _follow_scenario(self) -> None:
+        state, is_labelling = self.view.state, self.editor.is_labelling
+        if state.page not in self.pages:
+            self.view.change(page=Page.STAGE)
+        if is_labelling and not self._was_labelling:
+            self.view.change(page=Page.STAGE, truth=False)
+        self._was_labelling = is_labelling
+
+    def _drop_useless_tool(self) -> None:
+        if (tool := self.view.state.tool) and self.player.snapshot and not self.can_use(tool):
+            self.view.change(tool=None)

@@ -1,0 +1,161 @@
+"""Every command, as data, in its menu. A caption and a tick only reflect a command."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from balaf_gui.app.application import Application
+from balaf_gui.app.view import Page, Tool
+from balaf_gui.sweeps.plan import REPEATS
+
+TOOL_KEYS = {Tool.ASK: "Q", Tool.REGIONS: "R", Tool.PAINT: "P"}
+
+
+class Command(NamedTuple):
+    id: str
+    caption: str
+    keys: str = ""
+    """Spaces part them, if there are several."""
+    action: Callable[[Application], object] | None = None
+    """A command with no action and no toggle needs a dialog, which the front end has."""
+    toggles: str = ""
+    """It turns this attribute of the `ViewState` on and off."""
+    when: Callable[[Application], bool] = lambda app: True
+
+    def run(self, app: Application) -> None:
+        if not self.when(app):
+            return
+        if self.toggles:
+            app.view.change(**{self.toggles: not getattr(app.view.state, self.toggles)})
+        elif self.action:
+            self.action(app)
+        else:
+            app.dialog_wanted.emit(self.id)
+
+
+class Menu(NamedTuple):
+    id: str
+    caption: str
+    entries: tuple["Command | Menu | None", ...] = ()
+    """None is a separator. The front end fills a menu that has no entries."""
+
+
+def _on_stage(app: Application) -> bool:
+    return app.view.state.page is Page.STAGE
+
+
+def _labelling(app: Application) -> bool:
+    return app.editor.is_labelling
+
+
+def _in_lesson(app: Application) -> bool:
+    return app.view.state.lesson is not None
+
+
+def _playing(id: str, caption: str, keys: str, action: Callable[[Application], object]) -> Command:
+    return Command(id, caption, keys, action, when=_on_stage)
+
+
+def _taking(tool: Tool) -> Command:
+    return _playing(
+        f"tool.{tool.name.lower()}", tool.value, TOOL_KEYS[tool], lambda a: a.take(tool)
+    )
+
+
+_EXPORT = (
+    Command("export.picture", "Picture…", "Ctrl+Shift+E"),
+    Command("export.clipboard", "Copy the picture", "Ctrl+Shift+C"),
+    Command("export.animation", "Animation…"),
+    Command("export.curves", "Curves…"),
+    Command("export.labels", "Labels and predictions…"),
+    Command("export.abstention", "Abstention model…"),
+)
+_FILE = (
+    Command("file.new", "New", "Ctrl+N"),
+    Command("file.open", "Open…", "Ctrl+O"),
+    Menu("recent", "Open recent"),
+    Command("file.table", "Import a table…", "Ctrl+I"),
+    Command("file.folder", "Import a folder of pictures or texts…"),
+    Command("file.answers", "Open your earlier answers…"),
+    Command("file.class", "Open a class's recordings…"),
+    Command("file.gallery", "Gallery…", "Ctrl+G"),
+    None,
+    Command("file.save", "Save", "Ctrl+S"),
+    Command("file.save-as", "Save as…", "Ctrl+Shift+S"),
+    Command("file.save-recording", "Save the recording…", "Ctrl+Shift+R"),
+    Menu("export", "Export", _EXPORT),
+    None,
+    Command("file.quit", "Quit", "Ctrl+Q"),
+)
+_EDIT = (
+    Command(
+        "edit.undo", "Undo", "Ctrl+Z", lambda a: a.editor.undo(), when=lambda a: a.editor.can_undo
+    ),
+    Command(
+        "edit.redo",
+        "Redo",
+        "Ctrl+Y Ctrl+Shift+Z",
+        lambda a: a.editor.redo(),
+        when=lambda a: a.editor.can_redo,
+    ),
+    Command("edit.tray", "Go to the tray", "Ctrl+T", when=_labelling),
+    Command("edit.afresh", "Answer afresh", when=_labelling),
+)
+_RUN = (
+    _playing("run.play", "Play or pause", "Space", lambda a: a.slow.toggle()),
+    _playing("run.step", "Step", "Right", lambda a: a.slow.step(1)),
+    _playing("run.back", "Step back", "Left", lambda a: a.slow.step(-1)),
+    _playing("run.start", "Back to the start", "Home", lambda a: a.player.seek(0)),
+    _playing("run.end", "Run to the end", "End", lambda a: a.player.seek(a.player.horizon)),
+    None,
+    Command("run.slow", "Slow mode", "S", toggles="slow", when=_on_stage),
+    _playing("run.follow", "Follow the next learner", "L", lambda a: a.player.follow_next()),
+    Command(
+        "run.repeat",
+        f"Repeat {REPEATS} times",
+        "Ctrl+R",
+        Application.repeat,
+        when=lambda a: not _labelling(a),
+    ),
+)
+_TOOLS = (*map(_taking, Tool), Command("tool.what-if", "What if…", "W", when=_on_stage))
+_LESSONS = (
+    Command("lesson.choose", "Lessons…", "Ctrl+L"),
+    None,
+    Command("lesson.forward", "Forward", "PgDown", lambda a: a.turn_page(1)),
+    Command("lesson.back", "Back", "PgUp", lambda a: a.turn_page(-1)),
+    Command("lesson.notes", "Speaker's notes", "N", toggles="notes", when=_in_lesson),
+    Command(
+        "lesson.leave", "Leave the lesson", "Ctrl+W", lambda a: a.lessons.leave(), when=_in_lesson
+    ),
+    None,
+    Command("lesson.add-scene", "Add this view as a scene…", "Ctrl+K"),
+)
+_VIEW = (
+    Command("view.present", "Presenter mode", "F5", toggles="presenting"),
+    Command("view.next-page", "Next tab", "Ctrl+E", Application.next_page),
+    Command("view.enlarge", "Enlarge the next plot", "Z", Application.enlarge_next),
+    Command("view.back-out", "Back out", "Esc"),
+    None,
+    Command("view.truth", "Show the truth", "T", toggles="truth"),
+    Command("view.maps", "Maps while answering", "M", toggles="maps", when=_labelling),
+    Command("view.set-up", "Set-up panel", "Ctrl+1", toggles="set_up"),
+    Command("view.side-panel", "Right-hand panel", "Ctrl+2", toggles="side_panel"),
+    Command("view.dark", "Dark theme", "Ctrl+D", toggles="dark"),
+)
+MENUS = (
+    Menu("file", "&File", _FILE),
+    Menu("edit", "&Edit", _EDIT),
+    Menu("run", "&Run", _RUN),
+    Menu("tools", "&Tools", _TOOLS),
+    Menu("lessons", "&Lessons", _LESSONS),
+    Menu("papers", "&Papers"),
+    Menu("view", "&View", _VIEW),
+)
+
+
+def _commands(entries: tuple[Command | Menu | None, ...]) -> Iterator[Command]:
+    for entry in filter(None, entries):
+        yield from _commands(entry.entries) if isinstance(entry, Menu) else [entry]
+
+
+COMMANDS = {command.id: command for command in _commands(MENUS)}

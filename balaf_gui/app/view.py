@@ -1,0 +1,107 @@
+"""What is shown, as one frozen value. Menus, keys, lessons and exports all read and replace it."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from enum import Enum
+from operator import attrgetter
+from typing import Any
+
+from balaf_gui.app.signals import Signal
+from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.lessons.schema import PANELS, Scene
+
+BLIND, ERASER = "⊥", "eraser"
+
+
+class Page(Enum):
+    """A scene names its page as these are named, in lower case."""
+
+    STAGE = "Stage"
+    SWEEP = "Sweep"
+    DEBRIEF = "Debrief"
+    TREES = "Policy trees"
+
+
+class Tool(Enum):
+    ASK = "Ask yourself"
+    REGIONS = "Move regions"
+    PAINT = "Paint"
+
+
+@dataclass(frozen=True)
+class ViewState:
+    page: Page = Page.STAGE
+    query: int = 0
+    is_live: bool = True
+    """While a person labels, the view follows the latest question and not `query`."""
+    speed: int = 8
+    """It plays this many queries a second."""
+    slow: bool = False
+
+    on_stage: tuple[int, ...] = (0,)
+    """These learners have their maps drawn."""
+    focus: int = 0
+    """The sentence and the right-hand panel follow this learner."""
+    hides_others: bool = False
+    """Learners that are off stage have no curves and no lanes either."""
+    enlarged: str | None = None
+    """While this plot does not apply to what is on stage, the whole stage is shown."""
+    truth: bool = False
+
+    maps: bool = True
+    set_up: bool = True
+    side_panel: bool = True
+    presenting: bool = False
+    dark: bool = False
+
+    tool: Tool | None = None
+    paint: str = BLIND
+    brush: float = 0.05
+    """This is its radius, as a share of a map's width."""
+
+    lesson: Lesson | None = None
+    scene_index: int = 0
+    is_revealed: bool = True
+    notes: bool = False
+
+    @property
+    def scene(self) -> Scene | None:
+        return self.lesson.scenes[self.scene_index] if self.lesson else None
+
+    @property
+    def is_plain(self) -> bool:
+        """This is the usual window, with no lesson and no audience."""
+        return self.lesson is None and not self.presenting
+
+    @property
+    def controls(self) -> Collection[str]:
+        """These are the `PANELS` that are called for."""
+        if self.scene:
+            return self.scene.controls
+        return ("timeline", "truth") if self.presenting else PANELS
+
+
+class ViewStore:
+    """It holds the current `ViewState`, and tells those who watch it."""
+
+    def __init__(self, state: ViewState) -> None:
+        self.state = state
+        self.changed: Signal[[]] = Signal()
+
+    def change(self, **values: Any) -> None:
+        before, self.state = self.state, replace(self.state, **values)
+        if self.state != before:
+            self.changed.emit()
+
+    def watch(self, listener: Callable[[], object], *names: str) -> None:
+        """Call the listener whenever one of these attributes has another value."""
+        read = attrgetter(*names)
+        last = read(self.state)
+
+        def check() -> None:
+            nonlocal last
+            before, last = last, read(self.state)
+            if last != before:
+                listener()
+
+        self.changed.connect(check)

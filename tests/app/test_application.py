@@ -1,0 +1,143 @@
+"""The application in asyncio's loop, with no Qt."""
+
+import asyncio
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from balaf_gui.app.application import Application
+from balaf_gui.app.commands import COMMANDS
+from balaf_gui.app.labelling import CLASS_KEYS, answer_keys
+from balaf_gui.app.view import Page, Tool
+from balaf_gui.core.events import ABSTAIN
+from balaf_gui.recordings import file
+from balaf_gui.recordings.item_keys import OtherDataError
+from balaf_gui.recordings.recorder import Recorder, open_file, recording_to
+from tests.helpers import FORMATS, from_gallery
+
+
+@pytest.fixture
+def start():
+    loop, apps = asyncio.new_event_loop(), []
+
+    async def idle(app):
+        while app.player.is_busy or app.player.is_playing:
+            await asyncio.sleep(0.002)
+
+    def started(document, recorder=None):
+        for earlier in apps:
+            earlier.close()
+        apps[:] = [app := Application(document, recorder or Recorder(), loop)]
+        app.settle = lambda: loop.run_until_complete(asyncio.wait_for(idle(app), 60))
+        app.settle()
+        return app
+
+    yield started
+    for app in apps:
+        app.close()
+    loop.close()
+
+
+def answer(app, *replies):
+    """Return each card's text with its answer."""
+    given = {}
+    for reply in replies:
+        given[app.player.snapshot.card(app.labelling.shown.item).text] = reply
+        app.labelling.answer(reply)
+        app.settle()
+    return given
+
+
+def standing(app):
+    snapshot = app.player.snapshot
+    return {snapshot.card(i).text: reply for i, reply in snapshot.labelling.replay.answers.items()}
+
+
+def test_it_loads_no_qt():
+    code = "import sys, balaf_gui.app.commands; sys.exit('PySide6' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_first_answer_goes_into_a_new_recording(start, tmp_path):
+    path = tmp_path / "new.balaf"
+    app = start(*recording_to(path, from_gallery("16").path, None))
+    assert file.read(path)[0].is_blank
+    app.labelling.answer(ABSTAIN)
+    assert file.read(path)[0].answers == 1
+    app.settle()
+    assert [query.reply for query in app.player.snapshot.frames[0].queries] == [ABSTAIN]
+
+
+@pytest.fixture
+def notes(tmp_path):
+    """A released recording of a folder with no labels, cut to two answers."""
+    own = shutil.copytree(FORMATS / "release-1/recordings", tmp_path / "own")
+    path = own / "unlabelled-folder.balaf"
+    path.write_text("".join(path.read_text().splitlines(True)[:4]))
+    return path
+
+
+def test_answers_follow_their_items_when_files_come_and_go(start, notes):
+    app, folder = start(*open_file(notes)), notes.parent / "notes"
+    answer(app, 0, ABSTAIN, 1)
+    late = app.labelling.labelling.tray[0][0]
+    app.labelling.relabel("late", {late: 1})
+    app.settle()
+    before = standing(app)
+    assert len(before) == 5
+    for number in range(4):
+        (folder / f"a{number}.txt").write_text(f"A fresh crate, number {number}, from the market.")
+    (folder / "keep").rename(folder / "moved")
+    app = start(*open_file(notes))
+    assert (standing(app), app.player.snapshot.labelling.replay.notices) == (before, ())
+    before |= answer(app, 1, 0)
+    gone = next(each for each in folder.rglob("*.txt") if each.read_text().strip() in before)
+    text = gone.read_text()
+    gone.unlink()
+    app = start(*open_file(notes))
+    assert standing(app) == {card: y for card, y in before.items() if card != text.strip()}
+    assert "about 1 item " in app.player.snapshot.notices[-1]
+    before |= answer(app, 0)
+    gone.write_text(text)
+    assert standing(start(*open_file(notes))) == before
+
+
+def test_a_released_recording_has_no_keys_so_changed_data_is_refused(start, notes):
+    (notes.parent / "notes/new.txt").write_text("A fresh crate from the market.")
+    assert isinstance(start(*open_file(notes)).player.problem, OtherDataError)
+
+
+@pytest.mark.parametrize(
+    ("classes", "keys"),
+    [("3 5 8", "358"), ("0 1", "O1"), ("pear 1 apple", "213"), ("9 10 11", "912"), ("a b", "12")],
+)
+def test_a_class_that_is_a_digit_has_that_key(classes, keys):
+    assert answer_keys(classes.split()) == {**dict(enumerate(keys)), ABSTAIN: "0"}
+
+
+def test_no_two_commands_or_answers_share_a_key():
+    keys = [*CLASS_KEYS, "0", *(key for each in COMMANDS.values() for key in each.keys.split())]
+    assert len(keys) == len(set(keys))
+
+
+def test_commands_replace_the_view_and_the_run_follows(start):
+    app = start(from_gallery("01"))
+    first = app.view.state
+    for command in ("run.step", "run.step", "run.follow", "tool.paint", "view.present"):
+        COMMANDS[command].run(app)
+        app.settle()
+    state, snapshot = app.view.state, app.player.snapshot
+    assert (state.query, state.focus, state.tool, state.set_up) == (2, 1, Tool.PAINT, False)
+    assert (snapshot.query, snapshot.truth is not None) == (2, True)
+    app.view.change(**vars(first))
+    app.settle()
+    assert (app.view.state, app.player.snapshot.query) == (first, 0)
+    app.view.change(speed=1000)
+    COMMANDS["run.play"].run(app)
+    app.settle()
+    assert app.player.snapshot.query == 60
+    COMMANDS["view.next-page"].run(app)
+    COMMANDS["run.start"].run(app)  # It belongs to the stage.
+    assert (app.view.state.page, app.view.state.query) == (Page.SWEEP, 60)
