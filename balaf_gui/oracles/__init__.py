@@ -2,7 +2,7 @@
 
 from balaf_gui.core.spec import Catalogue
 from balaf_gui.oracles.base import OracleSpec
-from balaf_gui.oracles.column import Column
+from balaf_gui.oracles.column import MarkedRows
 from balaf_gui.oracles.difficulty import Easy, Hard
 from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.oracles.human import Human
@@ -17,6 +17,6 @@ ORACLES: Catalogue[OracleSpec] = Catalogue(
     Hard,
     Regions,
     Epiphany,
-    Column,
+    MarkedRows,
     Human,
 )

@@ -12,7 +12,7 @@ from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
 from balaf_gui.oracles.shapes import Region
 
 
-class Column(SimulatedSpec):
+class MarkedRows(SimulatedSpec):
     """Abstains where a table's abstention column says so. A chance is tossed once for each row."""
 
     kind = "column"

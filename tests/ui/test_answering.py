@@ -92,7 +92,7 @@ def test_nothing_gives_the_label_away_until_asked(show):
     app.press(Key.Key_T)
     app.window.files.open(from_gallery("19").path)
     app.settle()
-    answer(app, "10")
+    answer(app, "30")
 
     def words():
         return " ".join(each.text() for each in app.window.findChildren(QLabel) if each.isVisible())
@@ -227,4 +227,4 @@ def test_a_students_recording_opens_from_the_class_as_a_copy(show, qtbot):
 
 def test_the_key_of_a_digit_answers_that_digit(show):
     app = show(from_gallery("19").with_settings(['dataset.classes=["3", "5", "8"]']))
-    assert answer(app, "381") == "13"
+    assert answer(app, "38524") == "1322"

@@ -123,9 +123,9 @@ class LabellingPanel(QFrame):
         shortcut.activated.connect(lambda: self._held.is_repeat or action())
 
     def _press_key(self, pressed: str) -> None:
-        for reply, key in self._keys.items():
-            if key == pressed:
-                self._press(reply)
+        """A digit that names no class answers with the class in that place."""
+        replies = {key: reply for reply, key in self._keys.items()}
+        self._press(replies.get(pressed, CLASS_KEYS.find(pressed)))
 
     def _press(self, reply: Reply) -> None:
         if each := self.buttons.get(reply):
