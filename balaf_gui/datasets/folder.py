@@ -224,7 +224,7 @@ def _read_pictures(
         elif high - low < white / 4:
             found.notices.append(
                 f"The pictures use only the levels {low:,g} to {high:,g} of {white:,}, so the "
-                "learner sees them as faint. Set stretch."
+                "learner sees them as faint. Set stretch = true."
             )
 
 

@@ -66,9 +66,10 @@ class TableFeatures:
             from sklearn.impute import SimpleImputer  # It takes a second to import.
 
             imputer = SimpleImputer(strategy="median", keep_empty_features=True)
-            matrix[:, gaps] = imputer.fit(matrix[:, gaps][self._pool]).transform(matrix[:, gaps])
+            fills = imputer.fit(matrix[:, gaps][self._pool]).statistics_
+            matrix[:, gaps] = np.where(np.isnan(matrix[:, gaps]), fills, matrix[:, gaps])
             self._filled |= {self.names[index]: int(missing[index]) for index in gaps}
-            medians = zip(imputer.statistics_, self._filled, strict=True)
+            medians = zip(fills, self._filled, strict=True)
             each = listed(f'{median:.6g} in "{name}"' for median, name in medians)
             self.steps.append(f"Missing numbers get the pool's median: {each}.")
         return matrix
@@ -77,7 +78,8 @@ class TableFeatures:
         from sklearn.preprocessing import OneHotEncoder
 
         self._files.request.progress("Reading the categories", None)
-        names, codes, merged = read_names(self._files.columns(name))
+        cache = (columns := self._files.columns(name))[0].cache
+        names, codes, merged = cache.get(("names", *columns[1:]), lambda: read_names(columns))
         self._files.notices += merged
         is_empty = codes == (names.index(EMPTY) if EMPTY in names else -1)
         kept, counts = np.unique(codes[self._pool][~is_empty[self._pool]], return_counts=True)
@@ -91,12 +93,13 @@ class TableFeatures:
             codes = np.where(is_empty, commonest, codes)
             step += f' Empty cells get the pool\'s commonest, "{names[commonest]}".'
         encoder = OneHotEncoder(categories=[kept], handle_unknown="ignore")
-        block = encoder.fit_transform(codes[:, None])
+        key = kept.tobytes(), is_empty.any() and counts.argmax(), *columns[1:]  # Seeds share it.
+        block = cache.get(key, lambda: sparse.csr_array(encoder.fit_transform(codes[:, None])))
         if unseen := len(codes) - block.nnz:
             step += f" A value that the pool lacks gives all 0 ({counted(unseen, 'row')})."
         self.steps.append(step)
         self.names += [f"{name} = {names[code]}" for code in kept]
-        return sparse.csr_array(block)
+        return block
 
     def _words(self, name: str, columns_left: int) -> Matrix:
         files, columns = self._files, self._files.columns(name)

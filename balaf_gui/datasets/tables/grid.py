@@ -47,7 +47,7 @@ class TableColumn:
     name: str
     joined: str
     is_named: bool = True
-    cache: Cache = field(default_factory=lambda: Cache(6))
+    cache: Cache = field(default_factory=lambda: Cache(8))
 
     def __getitem__(self, row: int) -> str:
         return self.joined[self._starts[row] : self._starts[row + 1] - 1]
