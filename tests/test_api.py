@@ -18,7 +18,26 @@ from tests.helpers import from_gallery
 
 ROOT = Path(__file__).parent.parent
 PAGE = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-SCRIPT, PLUG_IN = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+CELLS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+SCRIPT, PLUG_IN = (next(c for c in CELLS if words in c) for words in ("worst =", "Discounted"))
+SAVE_AND_CLOSE = """
+import gc, sys
+from pathlib import Path
+assert api.picture(tired, learners=[0], size=(640, 480))._repr_png_()[:4] == b"\\x89PNG"
+assert "PySide6" not in sys.modules
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from balaf_gui.ui import app
+real_show = app.show
+def show(document, recorder):
+    document.saved_as(Path("saved.toml").absolute())
+    QApplication.instance() or QApplication([])
+    QTimer.singleShot(1500, QApplication.closeAllWindows)
+    return real_show(document, recorder)
+app.show = show
+api.show(scenario)
+assert gc.isenabled() and sys.excepthook is sys.__excepthook__
+"""
 IN_THE_FORMS = """
 from PySide6.QtWidgets import QApplication
 from balaf_gui.scenario.gallery import blank
@@ -37,6 +56,7 @@ window.player.close()
 def python(folder, *words):
     paths = os.pathsep.join(map(str, (ROOT, folder)))
     own = os.environ | {"PYTHONPATH": paths, "XDG_CONFIG_HOME": str(folder)}
+    own |= {"BALAF_ANSWERS_DIR": str(folder / "answers")}
     done = subprocess.run(
         [sys.executable, *map(str, words)], cwd=folder, env=own, capture_output=True, text=True
     )
@@ -45,7 +65,25 @@ def python(folder, *words):
 
 
 def test_the_names_are_those_in_the_manual():
-    assert sorted(api.__all__) == sorted(re.findall(r"^\| `(\w+)[(`]", PAGE, re.MULTILINE))
+    listed = re.findall(r"^\| `(\w+)[(`]", PAGE.partition("\n## ")[0], re.MULTILINE)
+    assert sorted([*api.__all__, "BalafStrategy"]) == sorted(listed)
+
+
+def test_importing_it_and_learning_load_neither_qt_nor_scikit_learn(tmp_path):
+    script = (
+        "import sys; from balaf_gui.api import *; ActiveLearner([[0], [1]], [0, 1]).ask();"
+        "print({'PySide6', 'sklearn', 'skactiveml', 'pandas'} & set(sys.modules))"
+    )
+    assert python(tmp_path, "-c", script).stdout.strip() == "set()"
+
+
+@pytest.mark.slow
+def test_the_examples_run_as_one_notebook_and_what_it_saves_outlives_it(tmp_path):
+    cells = [cell for cell in CELLS if cell not in (SCRIPT, PLUG_IN, "api.show(scenario)\n")]
+    python(tmp_path, "-c", "\n".join([*cells, SAVE_AND_CLOSE]))
+    assert len((tmp_path / "fruit-sweep" / "trials.csv").read_text().splitlines()) == 13
+    saved, from_the_window = (api.load(tmp_path / name) for name in ("fruit.toml", "saved.toml"))
+    assert api.run(saved) == api.run(from_the_window)
 
 
 @pytest.mark.slow
@@ -72,7 +110,7 @@ def test_it_gives_what_the_commands_give(tmp_path, capsys):
 
 @pytest.mark.slow
 def test_an_installed_learner_runs_sweeps_and_is_in_the_forms_beside_a_broken_one(tmp_path):
-    project = tomllib.loads(re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1])["project"]
+    project = tomllib.loads(re.search(r"```toml\n(\[project.*?)```", PAGE, re.DOTALL)[1])["project"]
     ((group, entries),) = project["entry-points"].items()
     (tmp_path / "my_learner.py").write_text(PLUG_IN, encoding="utf-8")
     (record := tmp_path / "my_learner-1.0.dist-info").mkdir()

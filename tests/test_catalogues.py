@@ -33,9 +33,12 @@ def dataset_table(tmp_path, needs_download):
             return {"kind": kind, "pool_size": 150}
         if kind == "folder":
             return {"kind": kind, "path": str(pictures(tmp_path))}
+        rows = np.random.default_rng(0).normal(size=(40, 2))
+        if kind == "arrays":
+            np.savez(tmp_path / "t.npz", X=rows, y=rows[:, 0] > 0)
+            return {"kind": kind, "path": str(tmp_path / "t.npz")}
         if kind != "table":
             return {"kind": kind}
-        rows = np.random.default_rng(0).normal(size=(40, 2))
         (tmp_path / "t.csv").write_text("a,b,c\n" + "".join(f"{a},{b},{a > b}\n" for a, b in rows))
         return {"kind": kind, "path": str(tmp_path / "t.csv")}
 

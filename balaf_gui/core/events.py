@@ -76,6 +76,21 @@ class Query(NamedTuple):
     """The items that were shown in place of a question. The reply is then ⊥."""
 
 
+class Told(NamedTuple):
+    """An item and its reply, as a plug-in sees them: the number of a class, or None for ⊥."""
+
+    item: int
+    label: int | None
+
+    @classmethod
+    def of(cls, item: int, reply: Reply) -> "Told":
+        return cls(item, None if reply is ABSTAIN else reply)
+
+    @property
+    def reply(self) -> Reply:
+        return ABSTAIN if self.label is None else self.label
+
+
 class Relabel(NamedTuple):
     """A labeller's own epiphany: labels for items on which they had abstained. It is free."""
 

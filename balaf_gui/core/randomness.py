@@ -36,6 +36,10 @@ class KeyedRandom:
         word = int.from_bytes(shake_128(b"%b#%d" % (self._key, number)).digest(8), "little")
         return ((word >> (64 - _BITS)) + 0.5) * _UNIT
 
+    def generator(self, number: int = 0) -> np.random.Generator:
+        """Return a NumPy generator for other people's code. Its draws may differ by version."""
+        return np.random.default_rng(int(self.toss(number) / _UNIT))
+
     def shuffled(self, values: Ints) -> Ints:
         """Two equal draws of 52 bits are too rare to pay for a stable sort."""
         return values[np.argsort(self.uniforms(len(values)))]

@@ -4,6 +4,7 @@ from functools import partial
 
 from balaf_gui.core.plug_ins import installed
 from balaf_gui.core.spec import Catalogue
+from balaf_gui.learners.activeml import Activeml
 from balaf_gui.learners.balaf_average import BalafAverage
 from balaf_gui.learners.balaf_robust import BalafRobust
 from balaf_gui.learners.balaf_worst import BalafWorst
@@ -16,6 +17,7 @@ from balaf_gui.learners.gibbs import Gibbs
 from balaf_gui.learners.online import OracularEpicalOnline, PassiveOnline
 from balaf_gui.learners.oracular_epical import OracularCal, OracularEpical
 from balaf_gui.learners.passive import Passive
+from balaf_gui.learners.whole import WholeLearner
 
 LEARNERS: Catalogue[LearnerSpec] = Catalogue(
     BalafAverage,
@@ -31,5 +33,6 @@ LEARNERS: Catalogue[LearnerSpec] = Catalogue(
     PassiveOnline,
     EpicalShowing,
     ByHand,
-    more=partial(installed, "balaf.learners", CustomLearner),
+    Activeml,
+    more=partial(installed, "balaf.learners", CustomLearner, WholeLearner),
 )

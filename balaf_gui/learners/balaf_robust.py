@@ -35,10 +35,10 @@ class RobustLearner(PoolLearner):
     def __init__(self, context: LearnerContext) -> None:
         super().__init__(context, gibbs_error, learns_rates=False)
         pool, classes = self.pool, context.features.classes
-        likeness = _covariance(context, RATE_WEIGHTS)
+        likeness = covariance(context, RATE_WEIGHTS)
         self.first_rates, self.hope = Probit.prior(likeness, pool), HOPE * likeness.compactness
         self.side_rates: dict[str, Probit] = {}
-        labels, opinion = range(classes == 2, classes), _covariance(context, OPINION_WEIGHTS)
+        labels, opinion = range(classes == 2, classes), covariance(context, OPINION_WEIGHTS)
         self.q = {label: Probit.prior(opinion, pool) for label in labels}
         """Each model tells one class from the rest."""
 
@@ -48,6 +48,10 @@ class RobustLearner(PoolLearner):
 
     def rates(self, points: Points, labeller: str = SOLE_LABELLER, shift: float = 0.0) -> Floats:
         return self.side_rates.get(labeller, self.first_rates).chances(points, shift)
+
+    @property
+    def has_rates(self) -> bool:
+        return True
 
     def second_opinion(self, points: Points) -> Floats:
         q = np.array([model.chances(points) for model in self.q.values()])
@@ -77,9 +81,7 @@ class RobustLearner(PoolLearner):
         self.side_rates = self.side_rates | {labeller: self.side_rates[labeller].revised(changes)}
 
 
-def _covariance(
-    context: LearnerContext, weights: KernelWeights
-) -> ComponentKernel | DistanceKernel:
+def covariance(context: LearnerContext, weights: KernelWeights) -> ComponentKernel | DistanceKernel:
     pool = context.features.pool()
     if pool.dimension > 2:
         return ComponentKernel(pool, weights)

@@ -78,6 +78,10 @@ class PoolLearner:
     def classifier(self) -> Model:
         return self.p
 
+    @property
+    def has_rates(self) -> bool:
+        return (self.known_rates or self.rate_prior) is not None
+
     def rate_model(self, labeller: str = SOLE_LABELLER) -> Model | None:
         """Return this labeller's r̃, if it is learned."""
         return self.r.get(labeller, self.rate_prior)

@@ -1,8 +1,12 @@
 """The catalogue of oracles."""
 
+from functools import partial
+
+from balaf_gui.core.plug_ins import installed
 from balaf_gui.core.spec import Catalogue
 from balaf_gui.oracles.base import OracleSpec
 from balaf_gui.oracles.column import MarkedRows
+from balaf_gui.oracles.custom import CustomOracle
 from balaf_gui.oracles.difficulty import Easy, Hard
 from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.oracles.human import Human
@@ -19,4 +23,5 @@ ORACLES: Catalogue[OracleSpec] = Catalogue(
     Epiphany,
     MarkedRows,
     Human,
+    more=partial(installed, "balaf.oracles", CustomOracle),
 )

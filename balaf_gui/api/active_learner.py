@@ -1,0 +1,258 @@
+"""Ask and tell on arrays. It is a thin layer over the engine's `Run`, with the caller as oracle."""
+
+import sys
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from balaf_gui.api.registry import model_of
+from balaf_gui.api.scenarios import plain
+from balaf_gui.core.arrays import Floats, Points
+from balaf_gui.core.errors import BalafError, listed, nearest
+from balaf_gui.core.events import ABSTAIN, Ask, Event, Given, Pass, Query, Reply, Stop
+from balaf_gui.core.plug_ins import named
+from balaf_gui.core.spec import keyword, parameters
+from balaf_gui.datasets.arrays import LabelledArrays, matrix_like
+from balaf_gui.engine.run import Run
+from balaf_gui.explain.learners import layers_of
+from balaf_gui.learners import LEARNERS
+from balaf_gui.learners.pool import PoolLearner
+from balaf_gui.models.estimator import checked_clone, settings
+from balaf_gui.models.spec import ModelSpec
+from balaf_gui.oracles.human import HumanOracle
+from balaf_gui.scenario.build import context_for
+from balaf_gui.scenario.schema import FORMAT, Scenario
+from balaf_gui.scenario.validation import validate
+
+
+class ActiveLearner:
+    """It chooses rows of X to be labelled, and learns from labels and from "I don't know".
+
+    Further keywords are the keys of the learner's kind and of a scenario's `[model]`.
+    """
+
+    def __init__(
+        self,
+        X: Any,
+        classes: Iterable[Hashable],
+        kind: str = "balaf-average",
+        seed: int = 0,
+        *,
+        estimator: Any = None,
+        abstention_estimator: Any = None,
+        **keys: Any,
+    ) -> None:
+        self.classes = _checked_classes(classes)
+        self._numbers = {name: number for number, name in enumerate(self.classes)}
+        self._estimators = {
+            key: self._with_numbered_classes(given)
+            for key, given in (
+                ("classifier", estimator),
+                ("abstention_classifier", abstention_estimator),
+            )
+            if given is not None
+        }
+        self._scenario = _scenario(kind, seed, keys, self._estimators)
+        self._arrays = LabelledArrays.of(X, None)
+        self._replies: dict[int, Reply] = {}
+        self._prepare()
+        self._replay([], [])
+
+    @property
+    def answers(self) -> dict[int, Any]:
+        """These are the rows that were told, in that order, each with its class or None."""
+        return {i: None if y is ABSTAIN else self.classes[y] for i, y in self._replies.items()}
+
+    def ask(self) -> int | None:
+        """Return the row to label next, or None if none is left. It stays until it is told."""
+        return next(iter(self.ask_batch(1)), None)
+
+    def ask_batch(self, count: int) -> list[int]:
+        """Return up to this many distinct rows, starting with those that are still open."""
+        if not _is_whole(count) or count < 0:
+            raise BalafError(f"the size of a batch must be a whole number from 0, not {count!r}.")
+        run = self._run
+        with self._threads.limit(limits=1):
+            while len(run.questions) < count and not isinstance(move := run.ask(), Stop):
+                if self._reads_a_stream and isinstance(move, Ask) and move.item in self._replies:
+                    self._close(move)
+        return [question.item for question in run.questions[:count]]
+
+    def tell(self, item: int, label: Any) -> None:
+        """Give a row's class, or None for ⊥. A second reply for a row takes the first's place."""
+        if not _is_whole(item) or not 0 <= item < len(self._data.pool):
+            raise BalafError(f"{item!r} is not a row of X, from 0 to {len(self._data.pool) - 1}.")
+        item, reply, run = int(item), self._reply(label), self._run
+        is_open = any(question.item == item for question in run.questions)
+        with self._threads.limit(limits=1):
+            if item in self._replies and not is_open:
+                if self._replies[item] != reply:
+                    self._correct(item, reply)
+            elif is_open or not self._reads_a_stream:
+                run.apply(Query(item, reply))
+            elif reply is not ABSTAIN:
+                run.apply(Given(((item, reply),)))
+        self._replies[item] = reply
+
+    def predict(self, Z: Any) -> Any:
+        """Return an array with the likeliest class of each row. A tie goes to the first class."""
+        classifier = self._run.learner.classifier
+        scores = (
+            classifier.scores(self._points(Z)) if self._reads_a_stream else self.predict_proba(Z)
+        )
+        names = np.fromiter(self.classes, dtype=object)
+        if len({type(name) for name in names}) == 1 and np.isscalar(names[0]):
+            names = np.array(self.classes)
+        return names[scores.argmax(axis=1)]
+
+    def predict_proba(self, Z: Any) -> Floats:
+        """Return p(y|x), with a column for each class in the order of `classes`."""
+        learner, points = self._run.learner, self._points(Z)
+        if self._reads_a_stream:
+            return np.array(layers_of(learner, points).belief.probabilities)
+        return np.array(learner.classifier.probabilities(points))  # type: ignore[attr-defined]
+
+    def predict_abstention(self, Z: Any) -> Floats:
+        """Return r̃(x), the chance of ⊥. If the learner has none, one is fitted to the replies."""
+        learner, points = self._run.learner, self._points(Z)
+        learner = getattr(learner, "learner", learner)  # One that revisits wraps another.
+        if isinstance(learner, PoolLearner) and learner.has_rates:
+            return np.array(learner.rates(points))
+        r = self._model.rate_model(self._data.pool.points, None, self._scenario.seed)
+        if self._replies:
+            skips = [reply is ABSTAIN for reply in self._replies.values()]
+            r = r.refitted(np.array(list(self._replies)), np.array(skips, dtype=np.intp))
+        return np.array(r.probabilities(points)[:, 1])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy is made of the arguments and the events, and learns them again."""
+        own = ("classes", "_numbers", "_estimators", "_scenario", "_arrays", "_replies")
+        log = {"_events": self._run.events, "_questions": self._run.questions}
+        return {name: getattr(self, name) for name in own} | log
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        events, questions = state.pop("_events"), state.pop("_questions")
+        vars(self).update(state)
+        self._prepare()
+        self._replies = dict(self._replies)
+        self._replay(events, list(questions))
+
+    def _prepare(self) -> None:
+        scenario, spec = self._scenario, self._scenario.learners[0]
+        given = {key: named(model_of(e), "estimator")() for key, e in self._estimators.items()}
+        self._model: ModelSpec = (spec.own_model or scenario.model).model_copy(update=given)
+        self._data = self._arrays.dataset([*map(str, self._numbers.values())], 0, scenario.seed)
+        self._reads_a_stream = spec.reads_a_stream
+        self._threads = ThreadpoolController().select(user_api="blas")
+        """More threads would change the rounding, and so the ties."""
+        with self._threads.limit(limits=1):
+            context = context_for(spec, scenario, self._data, HumanOracle({}), Path())
+            self._blank = spec.build(replace(context, model=self._model))
+
+    def _replay(self, events: list[Event], questions: list[Ask]) -> None:
+        run = Run(self._blank.copy(), HumanOracle({}), self._data, sys.maxsize)
+        with self._threads.limit(limits=1):
+            for event in events:
+                run.apply(event)
+        self._run, run.questions = run, questions
+
+    def _correct(self, item: int, reply: Reply) -> None:
+        """Learn everything again, as if this had been the row's reply from the start."""
+        replies = self._replies | {item: reply}
+        events: list[Event] = [Query(*each) for each in replies.items()]
+        if self._reads_a_stream:
+            past = self._run.events
+            events = [e for e in past if not (isinstance(e, Given) and e.labels[0][0] == item)]
+            asked = [k for k, e in enumerate(events) if isinstance(e, Query) and e.item == item]
+            if asked:
+                events[asked[0]] = Query(item, reply)
+            elif reply is not ABSTAIN:
+                events.append(Given(((item, reply),)))
+        self._replay(events, self._run.questions)
+
+    def _close(self, question: Ask) -> None:
+        """The stream has come to a row that was told before. A label has been learned already."""
+        if self._replies[question.item] is ABSTAIN:
+            self._run.apply(Query(question.item, ABSTAIN))
+        else:
+            self._run.questions.remove(question)
+            self._run.apply(Pass(1))
+
+    def _reply(self, label: Any) -> Reply:
+        if label is None:
+            return ABSTAIN
+        if isinstance(label, np.ndarray) and not label.ndim:
+            label = label.item()
+        try:
+            return self._numbers[label]
+        except (KeyError, TypeError):
+            names = listed(map(repr, self.classes), 20)
+            cause = f'{label!r} is not a class. Give one of {names}, or None for "I don\'t know".'
+            raise BalafError(cause) from None
+
+    def _points(self, rows: Any) -> Points:
+        return Points(matrix_like(rows, "Z", self._data.pool.points.matrix, self._arrays.columns))
+
+    def _with_numbered_classes(self, estimator: Any) -> Any:
+        """A classifier is fitted to the numbers of the classes, so its weights must name those."""
+        own = checked_clone(estimator)
+        for key, weights in settings(own, "class_weight").items():
+            if isinstance(weights, dict) and weights.keys() <= self._numbers.keys():
+                own.set_params(**{key: {self._numbers[y]: w for y, w in weights.items()}})
+        return own
+
+
+def _is_whole(number: object) -> bool:
+    return isinstance(number, Integral) and not isinstance(number, bool)
+
+
+def _checked_classes(classes: Any) -> tuple[Any, ...]:
+    try:
+        if isinstance(classes, str | bytes | set | frozenset):
+            raise TypeError
+        names = tuple(each.item() if isinstance(each, np.generic) else each for each in classes)
+        distinct = set(names)
+    except TypeError:
+        raise BalafError('classes must be a list, such as ["apple", "pear"].') from None
+    if len(names) < 2 or len(distinct) < len(names):
+        raise BalafError("classes must list at least two, and none twice.")
+    if any(name is None or name != name for name in names):
+        raise BalafError('None and NaN cannot be classes. None stands for "I don\'t know".')
+    return names
+
+
+def _scenario(kind: str, seed: int, keys: dict[str, Any], estimators: dict[str, Any]) -> Scenario:
+    """Validate the keywords as the tables of a scenario, so that they mean just the same."""
+    if keyword(kind) not in LEARNERS:
+        raise BalafError(f'there is no kind "{kind}". {nearest(kind, LEARNERS)}')
+    own, shared = parameters(LEARNERS[keyword(kind)]).keys() - {"fork"}, parameters(ModelSpec)
+    for key, value in keys.items():
+        if key not in own and key not in shared:
+            known = [*sorted(own), *shared, "estimator", "abstention_estimator"]
+            raise BalafError(f'"{kind}" has no key "{key}". {nearest(key, known)}')
+        if key in estimators or hasattr(value, "fit"):
+            given = key.replace("classifier", "estimator")
+            raise BalafError(f"give either a name as {key}, or a classifier as {given}.")
+    keys = plain(keys)
+    tables = {"format": FORMAT, "seed": plain(seed), "dataset": {"kind": "arrays"}}
+    tables["oracle"] = {"kind": "human"}
+    tables["model"] = {key: value for key, value in keys.items() if key not in own}
+    tables["learners"] = [{"kind": kind} | {key: keys[key] for key in keys.keys() & own}]
+    try:
+        scenario = validate(tables)
+    except BalafError as error:
+        error.place = error.place[{"learners": 2, "model": 1}.get(str(error.place[0]), 0) :]
+        raise
+    spec = scenario.learners[0]
+    if spec.reads_a_stream and (objection := spec.objection_to_a_person()):
+        raise objection
+    if spec.reads_a_stream and "classifier" in estimators | keys:
+        raise BalafError(f'"{kind}" has a classifier of its own, and can use no other.')
+    if spec.kind == "balaf-robust" and "abstention_classifier" in estimators | keys:
+        raise BalafError(f'"{kind}" has a model of ⊥ of its own, and can use no other.')
+    return scenario

@@ -1,0 +1,101 @@
+"""A scenario as a picture, or in the window. Qt is loaded only when one of these is called."""
+
+import gc
+import hashlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from joblib.externals.loky import ProcessPoolExecutor
+from threadpoolctl import threadpool_limits
+
+from balaf_gui.api.registry import adopt, registered
+from balaf_gui.api.scenarios import Scenario
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.files import answers_folder, write_file
+from balaf_gui.core.progress import silent
+from balaf_gui.core.spec import Kind
+from balaf_gui.core.system import advice, missing_libraries, require_window
+from balaf_gui.recordings.recorder import Recorder, open_file
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A notebook shows it when it is the value of a cell."""
+
+    png: bytes = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        if Path(path).suffix.lower() != ".png":
+            raise BalafError("a picture's file must end in .png.", file=Path(path))
+        write_file(Path(path), self.png)
+
+    def _repr_png_(self) -> bytes:
+        return self.png
+
+
+def picture(
+    scenario: Scenario,
+    *,
+    step: int | None = None,
+    plot: str | None = None,
+    learners: Sequence[str | int] = (),
+    size: tuple[int, int] = (1280, 720),
+    truth: bool = False,
+    dark: bool = False,
+) -> Picture:
+    """Draw it as `balaf render` does, with no display.
+
+    Another process draws, since a Qt that has started without a display can open no window later.
+    """
+    if missing := missing_libraries(window=False):
+        raise BalafError(advice(missing))
+    names = [learners] if isinstance(learners, str | int) else learners
+    options = {"step": step, "plot": plot, "learners": [*map(str, names)]}
+    options |= {"size": "x".join(map(str, size)), "truth": truth, "dark": dark}
+    with scenario._as_file() as (path, settings), ProcessPoolExecutor(1) as worker:
+        return Picture(worker.submit(_drawn, path, settings, options, registered()).result())
+
+
+def _drawn(
+    path: Path, settings: Sequence[str], options: dict[str, Any], kinds: list[type[Kind]]
+) -> bytes:
+    from balaf_gui.ui.slides.render import RenderOptions, render
+
+    adopt(kinds)
+    with TemporaryDirectory(prefix="balaf-") as folder, threadpool_limits(1):
+        render(path, out := Path(folder, "picture.png"), RenderOptions(settings, **options), silent)
+        return out.read_bytes()
+
+
+def show(scenario: Scenario) -> None:
+    """Open it in the window, and return when that is closed.
+
+    Its arrays are first copied to a lasting file, which a saved scenario or a recording can name.
+    """
+    require_window()
+    from balaf_gui.ui import app
+
+    document = scenario._current()
+    if scenario._arrays:
+        digest = hashlib.sha256(scenario._arrays.path.read_bytes()).hexdigest()[:16]
+        document = scenario._with_arrays_in(answers_folder().absolute() / f"arrays-{digest}.npz")
+    recorder = open_file(scenario._path)[1] if scenario._path else Recorder()
+    hook, interval, collects = sys.excepthook, sys.getswitchinterval(), gc.isenabled()
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    try:
+        with threadpool_limits(1):
+            app.show(document, recorder)
+    finally:  # The window takes over the interpreter, and the caller goes on using it.
+        sys.excepthook = hook
+        sys.setswitchinterval(interval)
+        signal.signal(signal.SIGINT, on_interrupt or signal.SIG_DFL)
+        gc.unfreeze()
+        gc.collect()  # Qt's objects must die on this thread.
+        if collects:
+            gc.enable()

@@ -1,0 +1,208 @@
+"""Scenarios from files or made in Python, and running and sweeping them."""
+
+import os
+import shutil
+import weakref
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Any
+
+import tomlkit
+from threadpoolctl import threadpool_limits
+
+from balaf_gui.core.cache import Cache
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.files import write_file
+from balaf_gui.datasets.arrays import LabelledArrays, class_name
+from balaf_gui.recordings import opening
+from balaf_gui.recordings.recorder import open_file
+from balaf_gui.scenario.build import build_data
+from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.edits import format_values
+from balaf_gui.scenario.schema import FORMAT
+from balaf_gui.scenario.validation import validate
+from balaf_gui.sweeps import execute
+from balaf_gui.sweeps.folder import trial_records
+from balaf_gui.sweeps.plan import Plan
+
+
+class ArraysFile:
+    """Arrays are kept in a temporary file, for as long as any scenario holds this object."""
+
+    def __init__(self, arrays: LabelledArrays) -> None:
+        folder = Path(mkdtemp(prefix="balaf-"))
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        self.path = folder / "arrays.npz"
+        write_file(self.path, arrays.as_npz())
+
+
+@dataclass(frozen=True, repr=False)
+class Scenario:
+    """An experiment, with changes. `load`, `from_arrays` and `from_tables` make one."""
+
+    _path: Path | None
+    _settings: tuple[str, ...]
+    _document: Document
+    _cache: Cache = field(default_factory=Cache, compare=False)
+    _arrays: ArraysFile | None = None
+
+    @classmethod
+    def from_tables(cls, **tables: Any) -> "Scenario":
+        """Make one from the keys of a scenario file. A bare name stands for a kind's table."""
+        tables = _spelt_out({"oracle": "perfect", "learners": ["balaf-average"]} | tables)
+        validate(tables := {"format": FORMAT} | tables)
+        return cls(None, (), Document.parse(tomlkit.dumps(tables)))
+
+    @classmethod
+    def from_arrays(
+        cls,
+        X: Any,
+        y: Any = None,
+        X_test: Any = None,
+        y_test: Any = None,
+        *,
+        classes: Any = None,
+        test_fraction: float | None = None,
+        **tables: Any,
+    ) -> "Scenario":
+        """Make one whose data is a copy of these arrays, used as they are."""
+        if "dataset" in tables:
+            raise BalafError("the arrays are the dataset. Leave this key out.", place=("dataset",))
+        arrays = ArraysFile(LabelledArrays.of(X, y, X_test, y_test))
+        dataset = {"kind": "arrays", "path": arrays.path, "test_fraction": test_fraction}
+        if classes is not None:
+            dataset["classes"] = (
+                classes if isinstance(classes, str) else [*map(class_name, classes)]
+            )
+        usual = {"oracle": "human"} if y is None else {}
+        made = replace(cls.from_tables(dataset=dataset, **usual | tables), _arrays=arrays)
+        build_data(made._document.scenario, Path(), cache=made._cache)  # Faults show here and now.
+        return made
+
+    @property
+    def title(self) -> str:
+        return self._document.scenario.title
+
+    @property
+    def seed(self) -> int:
+        return self._document.scenario.seed
+
+    def __repr__(self) -> str:
+        own = self._document.scenario
+        return f"<Scenario {own.title!r}: {own.dataset.kind}, {own.oracle.kind}, {own.names}>"
+
+    def changed(self, changes: Mapping[str, object]) -> "Scenario":
+        """Return a copy with these paths set, as by `--set`."""
+        if unset := [path for path, value in changes.items() if value is None]:
+            raise BalafError(f"{unset[0]} cannot be None. Give it a value.")
+        new = [f"{path}={format_values([value])}" for path, value in _spelt_out(changes).items()]
+        with self._own_errors():
+            document = self._document.with_settings(new)
+        return replace(self, _settings=(*self._settings, *new), _document=document)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it as a scenario file. Its arrays go beside that, as NAME-arrays.npz."""
+        file = Path(path).absolute()
+        if file.suffix.lower() != ".toml":
+            raise BalafError("a scenario's file must end in .toml.", file=file)
+        self._with_arrays_in(file.with_name(f"{file.stem}-arrays.npz")).saved_as(file)
+
+    def _current(self) -> Document:
+        """Return the document with each kind as it is now: a cell may have been run again."""
+        return self._document.edited([])
+
+    def _with_arrays_in(self, path: Path) -> Document:
+        """Copy the temporary arrays, if it has any, and return the document that names the copy."""
+        document = self._current()
+        places = document.scenario.files.items()
+        own = [at for at, name in places if self._arrays and Path(name) == self._arrays.path]
+        if self._arrays and own:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_file(path, self._arrays.path.read_bytes())
+        return document.edited((place, path.as_posix()) for place in own)
+
+    @contextmanager
+    def _as_file(self) -> Iterator[tuple[Path, tuple[str, ...]]]:
+        """Give the file and the settings with which a command would open it."""
+        if self._path:
+            yield self._path, self._settings
+            return
+        with TemporaryDirectory(prefix="balaf-") as folder:
+            path = Path(folder, "scenario.toml")
+            with self._own_errors(path):
+                self._document.saved_as(path)
+                yield path, ()
+
+    @contextmanager
+    def _own_errors(self, stand_in: Path | None = None) -> Iterator[None]:
+        """Name no file or line that the user did not write."""
+        try:
+            yield
+        except BalafError as error:
+            if error.file in (None, stand_in):
+                error.file = error.line = None
+            raise
+
+
+def load(path: str | os.PathLike[str]) -> Scenario:
+    file = Path(path).absolute()
+    return Scenario(file, (), open_file(file)[0])
+
+
+def run(scenario: Scenario) -> list[dict[str, Any]]:
+    """Return the `runs` of `balaf run --json`, with `accuracies`: entry q is after q queries."""
+    # More threads would change the rounding, and so the ties.
+    with threadpool_limits(1), scenario._as_file() as (path, settings):
+        runs, reports = opening.finish(opening.load(path, settings, cache=scenario._cache), path)
+        return [
+            report | {"accuracies": each.accuracies}
+            for each, report in zip(runs, reports, strict=True)
+        ]
+
+
+def sweep(
+    scenario: Scenario, out: str | os.PathLike[str], *, jobs: int | None = None
+) -> list[dict[str, Any]]:
+    """Write or resume a folder as `balaf sweep` does, with no figure. Return trials.csv's rows."""
+    with threadpool_limits(1):
+        plan = Plan.full(scenario._current())
+        results = execute.sweep(plan, Path(out), lambda *_: None, jobs=jobs)
+    if results.failures:
+        raise BalafError(f"{results.describe_failures()} See failures.csv.", file=Path(out))
+    return list(trial_records(results))
+
+
+def plain(value: Any) -> Any:
+    """Turn NumPy's values, paths and tuples into what TOML has. A key set to None is left out."""
+    if isinstance(value, os.PathLike):
+        return Path(value).absolute().as_posix()
+    if isinstance(value, Mapping):
+        return {key: plain(entry) for key, entry in value.items() if entry is not None}
+    if isinstance(value, list | tuple | range):
+        return [plain(entry) for entry in value]
+    if hasattr(value, "fit") or isinstance(value, type):
+        raise BalafError(
+            'a scenario holds names, and no code. Call register("my-name", …) with '
+            f'{getattr(value, "__name__", type(value).__name__)}, and write "my-name" here.'
+        )
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    if not isinstance(value, str | int | float):
+        raise BalafError(f"a scenario holds text, numbers, lists and tables, and not {value!r}.")
+    return value
+
+
+def _spelt_out(keys: Mapping[str, object]) -> dict[str, Any]:
+    """Put a table in the place of each bare name of a dataset, an oracle or a learner."""
+
+    def table(value: object) -> object:
+        return {"kind": value} if isinstance(value, str) else value
+
+    own: dict[str, Any] = plain(keys)
+    own |= {key: table(own[key]) for key in ("dataset", "oracle") if key in own}
+    if isinstance(learners := own.get("learners"), list | str):
+        own["learners"] = [*map(table, [learners] if isinstance(learners, str) else learners)]
+    return own
