@@ -165,7 +165,7 @@ class LabelledArrays(NamedTuple):
             matrix,
             groups,
             tuple(name or _NO_LABEL for name in names),
-            lambda row: Card(f"Row {row:,}", cells=self._cells(row)),
+            lambda row: Card(f"Row {row:,}", cells=self._cells(row, columns)),
             columns,
             content=lambda row: repr(self._entries(row)).encode(),
             own_rows=own,
@@ -180,9 +180,9 @@ class LabelledArrays(NamedTuple):
         columns, values = self.matrix.indices[cells].tolist(), self.matrix.data[cells].tolist()
         return list(zip(columns, values, strict=True))
 
-    def _cells(self, row: int) -> tuple[tuple[str, str], ...]:
+    def _cells(self, row: int, names: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
         return tuple(
-            (self.columns[column] if self.columns else f"column {column}", f"{value:.6g}")
+            (names[column] if names else f"column {column}", f"{value:.6g}")
             for column, value in self._entries(row)[:_CELLS_ON_A_CARD]
         )
 

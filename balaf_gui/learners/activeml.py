@@ -87,9 +87,9 @@ class ActivemlLearner(PoolLearner):
             strategy = getattr(pool, name)(**arguments, random_state=state)
             try:
                 return int(strategy.query(self._x, y, candidates=candidates, **given)[0])
-            except (ValueError, UnboundLocalError) as error:  # TypiClust, on repeated rows.
-                cause = f"scikit-activeml's {name} failed on this data: {error}"
-                raise BalafError(cause) from error
+            except (ValueError, UnboundLocalError) as error:
+                cause = f"scikit-activeml's {name} failed on this data, perhaps on repeated rows"
+                raise BalafError(f"{cause}: {error}") from error
 
     def _as_their_classifier(self) -> Any:
         from balaf_gui.learners.activeml_classifier import FixedClassifier

@@ -33,12 +33,12 @@ class ModelSpec(Spec):
     )
     kernel: Literal["auto", "linear", "rbf"] = Field(
         default="auto",
-        title="Label model",
+        title="Kernel",
         description="linear is the paper's. auto is rbf for one or two features, else linear.",
     )
     abstention_kernel: Literal["same", "linear", "rbf"] = Field(
         default="same",
-        title="Model of ⊥",
+        title="Kernel for ⊥",
         description="The kernel of r̃(x). A linear one cannot represent a band or a disc.",
     )
     prior_variance: Annotated[float | None, Symbol("σ²")] = Field(

@@ -74,10 +74,10 @@ def steps(tables: Tables, place: Place, value: object) -> list[tuple[Place, obje
         return [step for at in having or each for step in steps(tables, (*at, *place[2:]), value)]
     if owner == ("learners",) and value is None and isinstance(place[1], int):
         return _without_learner(tables, place[1])
-    if spec_at(tables, owner) and isinstance(name := _at(tables, owner), str):  # A bare kind.
+    if table := _implied_table(tables, owner):
         spelt_out = copy.deepcopy(tables)
-        put(spelt_out, owner, {"kind": name})
-        return [(owner, {"kind": name}), *steps(spelt_out, place, value)]
+        put(spelt_out, owner, dict(table))
+        return [(owner, table), *steps(spelt_out, place, value)]
     if place[-1] != "kind" or not (before := spec_at(tables, owner)):
         return [(place, value)]
     changed = copy.deepcopy(tables)
@@ -87,6 +87,16 @@ def steps(tables: Tables, place: Place, value: object) -> list[tuple[Place, obje
         *(((*owner, name), None) for name in parameters(before) if name not in kept),
         (place, value),
     ]
+
+
+def _implied_table(tables: Tables, place: Place) -> dict[str, object] | None:
+    """Return the table for a bare kind, or for a classifier that a learner has from `[model]`."""
+    is_own = len(place) == 4 and place[::2] == ("learners", "model") and spec_at(tables, place[:3])
+    if is_own and _at(tables, place) == {} and spec_at(tables, place[2:]):
+        shared = _at(tables, place[2:])
+        return dict(shared) if isinstance(shared, Mapping) else {"kind": shared}
+    is_bare = spec_at(tables, place) and isinstance(_at(tables, place), str)
+    return {"kind": _at(tables, place)} if is_bare else None
 
 
 def _at(tables: Any, place: Place) -> object:
