@@ -85,9 +85,8 @@ class Board(QGraphicsWidget):
             row.hide()
         for row, (learner, frame, picture) in zip(self.rows, staged, strict=True):
             map_data = MapData(snapshot.canvas, frame, picture, snapshot.truth)
-            row.display(
-                map_data, snapshot.scenario, learner, followed=learner == focus and len(staged) > 1
-            )
+            is_followed = learner == focus and len(staged) > 1
+            row.display(map_data, snapshot.scenario, learner, followed=is_followed)
         self._key.update()
         self._last_query = 0
 
@@ -124,9 +123,7 @@ class Board(QGraphicsWidget):
         room = QRectF(MARGIN, 0, int(size.width()) - 2 * MARGIN, int(size.height()) - 4)
         lines = int(room.height() / (75 if self._on_slide or plot else 125))
         self._entries = legend.fitted(found, room.width(), max(lines, 1))
-        height = max(
-            (each.bottom() for each in legend.flow(self._entries, room.width())), default=0
-        )
+        height = legend.height(self._entries, room.width())
         put(self._legend, QRectF(room.left(), 0, room.width(), height))
         room.setTop(height + 4)
         if plot is None:

@@ -94,9 +94,8 @@ class QueryChart(pg.PlotItem):
         self.overlay.setGeometry(area)
         queries, values = self._ranges
         self.getAxis("bottom").setTicks([round_ticks(queries, area.width() / 55, 1, "")])
-        self.getAxis("left").setTicks(
-            [round_ticks(values, min(area.height() / 26, 7), self.least_step, self._suffix)]
-        )
+        most = min(area.height() / 26, 7)
+        self.getAxis("left").setTicks([round_ticks(values, most, self.least_step, self._suffix)])
 
 
 class LearnerCurves(QueryChart):
@@ -160,9 +159,8 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Seq
     heading = QRectF(0, 0, area.width(), TITLE)
     painting.write(painter, heading, "Learner", bold)
     has_labels = snapshot.canvas.data.has_labels
-    painting.write(
-        painter, heading, "AUAC" if has_labels else "Foresaw", bold, colours.quiet, painting.RIGHT
-    )
+    measure = "AUAC" if has_labels else "Foresaw"
+    painting.write(painter, heading, measure, bold, align=painting.RIGHT)
     names, most = snapshot.scenario.captions, max(int((area.height() - TITLE) / 13), 1)
     step = min(KEY_LINE, (area.height() - TITLE) / min(len(learners), most))
     below = QRectF(0, TITLE + len(learners) * step + 2, area.width(), 14)
@@ -244,9 +242,7 @@ class Funnel(QueryChart):
             for x in regions.true_crossings(canvas, truth):
                 ends = self.pixels(np.array([0, end]), np.array([x, x]))
                 painter.strokePath(painting.polyline(ends[:, 0], ends[:, 1]), regions.truth_pen())
-        asked = self.pixels(
-            np.arange(1, len(frame.queries) + 1, dtype=float), frame.positions[:, 0]
-        )
+        asked = self.pixels(np.arange(1.0, len(frame.queries) + 1), frame.positions[:, 0])
         step = area.width() / end
         size = 9 if step > 8 and area.height() > 240 else 7 if step > 2.5 else 5
         for reply, indices in frame.by_reply.items():

@@ -57,17 +57,10 @@ class BeliefColouring(Colouring):
     def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         colours = theme.current()
         if len(classes) > 2:
-            return ColourScale(
-                ("p(likeliest class | x)", "max p"),
-                f"1/{len(classes)}",
-                "1",
-                _ramp(colours.quiet, dots, 0.55),
-            )
-        both, name, end = (
-            class_ramp(dots=dots),
-            isolated(classes[1]),
-            isolated(f"…{classes[1][-8:]}"),
-        )
+            symbols, chance = ("p(likeliest class | x)", "max p"), f"1/{len(classes)}"
+            return ColourScale(symbols, chance, "1", _ramp(colours.quiet, dots, 0.55))
+        both = class_ramp(dots=dots)
+        name, end = isolated(classes[1]), isolated(f"…{classes[1][-8:]}")
         if layers.belief.is_probability:
             return ColourScale((f"p({name} | x)", f"p({end} | x)", "p(y|x)"), "0", "1", both)
         return ColourScale((f"all hypotheses say {name}", f"{name}?", "vote"), "no", "yes", both)
@@ -81,10 +74,8 @@ class BeliefColouring(Colouring):
         p = layers.belief.probabilities
         if p.shape[1] == 2:
             return super().colours(layers, scale, dots=dots)
-        ramps = np.array(
-            [_ramp(theme.current().of_class(c), dots, 0.55) for c in range(p.shape[1])]
-        )
-        return np.asarray(ramps[p.argmax(axis=1), _levels(self.shares(layers), _LEVELS)])
+        ramps = [_ramp(theme.current().of_class(c), dots, 0.55) for c in range(p.shape[1])]
+        return np.array(ramps)[p.argmax(axis=1), _levels(self.shares(layers), _LEVELS)]
 
 
 class AbstentionColouring(Colouring):
@@ -92,8 +83,7 @@ class AbstentionColouring(Colouring):
 
     def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         assert layers.abstention is not None
-        source = layers.abstention.source
-        notes = _NOTES[source]
+        notes = _NOTES[layers.abstention.source]
         return ColourScale(("r̃(x)",), "0", "1", _ramp(theme.current().abstain, dots, 0.62), notes)
 
     def shares(self, layers: Layers) -> Floats:

@@ -21,7 +21,7 @@ class Dots:
     def __init__(
         self, centres: Floats, width: int, height: int, radius: float, ratio: float
     ) -> None:
-        self._shape = (max(round(height * ratio), 1), max(round(width * ratio), 1))
+        self._shape = high, wide = max(round(height * ratio), 1), max(round(width * ratio), 1)
         self._ratio, self._count, self._plain = ratio, len(centres), Cache(1)
         centres, radius = centres * ratio, radius * ratio
         steps = np.arange(-int(radius + 1), int(radius + 1) + 1)
@@ -30,12 +30,10 @@ class Dots:
         distance = np.hypot(
             columns + 0.5 - centres[:, 0, None, None], rows + 0.5 - centres[:, 1, None, None]
         )
-        on_image = (
-            (columns >= 0) & (columns < self._shape[1]) & (rows >= 0) & (rows < self._shape[0])
-        )
+        on_image = (columns >= 0) & (columns < wide) & (rows >= 0) & (rows < high)
         covered = on_image & (distance < radius + 0.5)
         nearest_first = np.argsort(distance[covered])
-        pixels = (rows * self._shape[1] + columns)[covered][nearest_first]
+        pixels = (rows * wide + columns)[covered][nearest_first]
         self._pixels, first = np.unique(pixels, return_index=True)
         self._owners = np.nonzero(covered)[0][nearest_first[first]]
         distance = distance[covered][nearest_first[first]]

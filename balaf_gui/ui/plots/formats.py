@@ -70,10 +70,8 @@ def png(drawing: Drawing, size: Size) -> bytes:
 def svg(drawing: Drawing, size: Size) -> bytes:
     """Text stays text, so it names fonts to fall back on, none of them wider than ours."""
     version = QSvgGenerator.SvgVersion
-    encoded, device = (
-        QBuffer(),
-        QSvgGenerator(version.Svg11 if drawing.clips else version.SvgTiny12),
-    )
+    encoded = QBuffer()
+    device = QSvgGenerator(version.Svg11 if drawing.clips else version.SvgTiny12)
     device.setOutputDevice(encoded)
     device.setResolution(_DOTS_PER_INCH)
     device.setSize(QSize(*size))

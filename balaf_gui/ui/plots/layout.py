@@ -92,15 +92,10 @@ def arrange(room: QRectF, rows: int, learners: int, *, funnel: bool, ribbon: boo
     for _ in range(rows):
         header = QRectF(room.left(), top, right - room.left(), HEADER)
         top += HEADER + height + plan.footer
-        places.append(
-            RowPlace(
-                header,
-                tuple(across_maps(header.bottom(), height)),
-                QRectF(lefts[-1], header.bottom(), funnel_width, height + plan.footer),
-                QRectF(room.left(), top, header.width(), plan.ribbon),
-                plan.footer,
-            )
-        )
+        areas = tuple(across_maps(header.bottom(), height))
+        funnel_area = QRectF(lefts[-1], header.bottom(), funnel_width, height + plan.footer)
+        ribbon_area = QRectF(room.left(), top, header.width(), plan.ribbon)
+        places.append(RowPlace(header, areas, funnel_area, ribbon_area, plan.footer))
         top += plan.ribbon
 
     if is_beside:
@@ -140,9 +135,8 @@ def columns_alone(room: QRectF, kind: str, shown: list[bool]) -> Places:
         y = room.top() + TITLE + slot // columns * (tall + height + FOOTER)
         header, area = QRectF(x, y, width, tall), QRectF(x, y + tall, width, height)
         maps = tuple(area if each == kind else NOWHERE for each in MAP_KINDS)
-        places[row] = RowPlace(
-            header, maps, area.adjusted(0, 0, 0, FOOTER) if is_funnel else NOWHERE
-        )
+        funnel = area.adjusted(0, 0, 0, FOOTER) if is_funnel else NOWHERE
+        places[row] = RowPlace(header, maps, funnel)
     return Places(titles, places, [NOWHERE] * 2, NOWHERE)
 
 

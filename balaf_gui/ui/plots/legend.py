@@ -34,6 +34,7 @@ class LegendEntry(NamedTuple):
 
 
 _ABSTAINED = LegendEntry("“I don't know” (⊥)", lambda painter, x, y: _reply(ABSTAIN, painter, x, y))
+_SHOWN = LegendEntry("shown, not asked", lambda p, *at: symbols.shown_marks(p, np.array([at]), 3))
 _LAST = LegendEntry("last query", lambda painter, x, y: symbols.ring(painter, x, y, 5.5))
 _NEXT = LegendEntry("next", lambda painter, x, y: symbols.ring(painter, x, y, 5.5, dashed=True))
 
@@ -50,7 +51,7 @@ def fitted(found: list[LegendEntry], width: float, lines: int) -> list[LegendEnt
     kept = list(found)
     spare = [entry for entry in reversed(found) if entry.sample is None]
     spare += [entry for entry in (_NEXT, _LAST) if entry in found]
-    while kept and flow(kept, width)[-1].bottom() > lines * LINE_HEIGHT:
+    while kept and height(kept, width) > lines * LINE_HEIGHT:
         if spare:
             kept.remove(spare.pop(0))
         elif _ABSTAINED in kept:
@@ -70,10 +71,7 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
     if any(picture.diagnostics for picture in pictures):
         yield LegendEntry("imputed, not asked", lambda p, x, y: imputed_mark(p, ABSTAIN, x, y)), ()
     if any(frame.shown for frame in snapshot.frames):
-        shown = LegendEntry(
-            "shown, not asked", lambda p, x, y: symbols.shown_marks(p, np.array([[x, y]]), 3)
-        )
-        yield shown, _MARKED
+        yield _SHOWN, _MARKED
     if snapshot.has_epiphanies:
         yield LegendEntry("epiphany", lambda painter, x, y: symbols.star(painter, x, y, 15)), PLOTS
     yield _LAST, _MARKED_MAPS
@@ -90,22 +88,16 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
         items = "each item" if is_whole else f"{len(canvas.drawn):,} of the items"
         yield LegendEntry(f"Dots: the model's value at {items}, placed by PCA", None), MAP_KINDS
         if truth:
-            yield (
-                LegendEntry("Rims: the true class, or where the oracle is blind", None),
-                _MARKED_MAPS,
-            )
+            words = "Rims: the true class, or where the oracle is blind"
+            yield LegendEntry(words, None), _MARKED_MAPS
         return
-    unsure_in = {
-        each.name: each for each in (picture.at_items.disagreement for picture in pictures)
-    }
+    layers = [picture.at_items for picture in pictures]
+    unsure_in = {each.disagreement.name: each.disagreement for each in layers}
     for name, region in unsure_in.items():
         yield LegendEntry(name, partial(_region, region)), _BOUNDED
-    layers = [picture.at_items for picture in pictures]
     if any(each.belief.draws is not None for each in layers):
-        yield (
-            LegendEntry("drawn from the posterior", partial(_line, regions.draw_pen())),
-            ("belief",),
-        )
+        sample = partial(_line, regions.draw_pen())
+        yield LegendEntry("drawn from the posterior", sample), ("belief",)
     if any(each.abstention and each.abstention.deviation is not None for each in layers):
         unsure = regions.unsure_rate(np.empty(0))
         yield LegendEntry(unsure.name, partial(_region, unsure)), ("abstention",)
@@ -113,10 +105,8 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
         stroke = painting.pen(theme.current().ink, 1.4)
         yield LegendEntry("its boundary", partial(_line, stroke)), _BOUNDED
         if not canvas.data.is_generated:
-            yield (
-                LegendEntry("Across: {}. Up: {}".format(*map(isolated, canvas.data.axes)), None),
-                MAP_KINDS,
-            )
+            across, up = map(isolated, canvas.data.axes)
+            yield LegendEntry(f"Across: {across}. Up: {up}", None), MAP_KINDS
     if truth and truth.scores is not None:
         yield LegendEntry("true boundary", partial(_line, regions.truth_pen())), _BOUNDED
     if truth and truth.spots:
@@ -136,6 +126,10 @@ def flow(found: list[LegendEntry], width: float) -> list[QRectF]:
         places.append(QRectF(x, y, needed, LINE_HEIGHT))
         x += needed + _GAP
     return places
+
+
+def height(found: list[LegendEntry], width: float) -> float:
+    return flow(found, width)[-1].bottom() if found else 0
 
 
 def paint(painter: QPainter, area: QRectF, found: list[LegendEntry]) -> None:

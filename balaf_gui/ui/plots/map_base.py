@@ -84,9 +84,8 @@ class Map(ABC):
         crowded = max(room / 2.6 / max(len(frame.queries) - oldest, 1) ** 0.5, 5)
         if self.colouring is not SCORE:
             for label, positions in frame.given.items():
-                symbols.marks(
-                    painter, label, self.pixels(positions, label), size, among_dots=self.dots
-                )
+                pixels = self.pixels(positions, label)
+                symbols.marks(painter, label, pixels, size, among_dots=self.dots)
             for reply in sorted(frame.by_standing, key=lambda reply: reply is not ABSTAIN):
                 indices = frame.by_standing[reply]
                 pixels = self.pixels(frame.positions[indices[indices >= oldest]], reply)
@@ -104,9 +103,7 @@ class Map(ABC):
             symbols.ring(painter, x, y, size)
 
     def _asked_at(self, index: int) -> Floats:
-        return np.asarray(
-            self.pixels(self.frame.positions[[index]], self.frame.standing[index].reply)[0]
-        )
+        return self.pixels(self.frame.positions[[index]], self.frame.standing[index].reply)[0]
 
     def _paint_note(self, painter: QPainter) -> None:
         font, colours = theme.font(11), theme.current()
@@ -150,16 +147,12 @@ class Map(ABC):
         assert self.truth is not None
         colours, data, drawn = theme.current(), self.canvas.data, self.canvas.drawn
         if self.colouring is BELIEF:
-            table = [
-                *(packed(colours.of_class(c)) for c in range(len(data.classes))),
-                packed(colours.abstain),
-            ]
-            return np.array(table, dtype=np.uint32)[data.pool.labels[drawn]]
+            table = [*map(colours.of_class, range(len(data.classes))), colours.abstain]
+            return np.array([*map(packed, table)], dtype=np.uint32)[data.pool.labels[drawn]]
         result = np.full(len(data.pool), packed(colours.faint), dtype=np.uint32)
         for index, spot in enumerate(self.truth.spots):
-            result[spot.members] = packed(
-                colours.epiphany if index in self.frame.epiphanies else colours.abstain
-            )
+            is_known = index in self.frame.epiphanies
+            result[spot.members] = packed(colours.epiphany if is_known else colours.abstain)
         result[data.pool.labels == NO_CLASS] = packed(colours.abstain)
         return result[drawn]
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 from scipy.special import softmax
 
 from balaf_gui.core.arrays import Floats
@@ -28,8 +28,7 @@ class PlaneMap(Map):
             regions.fill_hatched(painter, region, self.layers.disagreement)
             painter.strokePath(region, pen(theme.translucent(colours.ink, 0.3)))
             for scores in () if self.layers.belief.draws is None else self.layers.belief.draws:
-                for lead in regions.leads(scores):
-                    painter.strokePath(self._outline(lead), regions.draw_pen())
+                self._paint_boundary(painter, scores, regions.draw_pen())
         if self._deviation is not None:
             unsure = regions.unsure_rate(self._deviation)
             regions.fill_hatched(painter, self._outline(unsure.depth, closed=True), unsure)
@@ -40,19 +39,18 @@ class PlaneMap(Map):
         else:
             self._paint_dots(painter, radius, None, 0.3)
         if self.colouring is BELIEF:
-            for lead in regions.leads(self.layers.belief.scores):
-                painter.strokePath(self._outline(lead), pen(colours.ink, 1.4))
+            self._paint_boundary(painter, self.layers.belief.scores, pen(colours.ink, 1.4))
         if self.truth:
             for index, spot in enumerate(self.truth.spots):
                 if spot.depth is not None:
-                    regions.paint_spot(
-                        painter,
-                        self._outline(spot.depth, closed=True),
-                        known=index in self.frame.epiphanies,
-                    )
+                    outline = self._outline(spot.depth, closed=True)
+                    regions.paint_spot(painter, outline, known=index in self.frame.epiphanies)
             if self.colouring is BELIEF and self.truth.scores is not None:
-                for lead in regions.leads(self.truth.scores):
-                    painter.strokePath(self._outline(lead), regions.truth_pen())
+                self._paint_boundary(painter, self.truth.scores, regions.truth_pen())
+
+    def _paint_boundary(self, painter: QPainter, scores: Floats, stroke: QPen) -> None:
+        for lead in regions.leads(scores):
+            painter.strokePath(self._outline(lead), stroke)
 
     def _outline(self, depth: Floats, *, closed: bool = False) -> QPainterPath:
         columns, rows = len(self.canvas.xs), len(self.canvas.ys)
@@ -98,9 +96,8 @@ class LineMap(Map):
         if self.truth:
             for index, spot in enumerate(self.truth.spots):
                 for span in canvas.spans(spot.depth) if spot.depth is not None else ():
-                    regions.paint_spot(
-                        painter, self._band(*span), known=index in self.frame.epiphanies
-                    )
+                    is_known = index in self.frame.epiphanies
+                    regions.paint_spot(painter, self._band(*span), known=is_known)
             if self.colouring is BELIEF:
                 painter.setPen(regions.truth_pen())
                 for x in map(self._x, regions.true_crossings(canvas, self.truth)):

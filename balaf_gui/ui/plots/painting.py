@@ -127,6 +127,13 @@ def write(
     return width
 
 
+def write_wrapped(painter: QPainter, area: QRectF, words: str, font: QFont) -> None:
+    """Write a grey remark in the middle of an area, over as many lines as it needs."""
+    painter.setPen(QColor(theme.current().quiet))
+    painter.setFont(font)
+    painter.drawText(area, int(CENTRED) | int(Qt.TextFlag.TextWordWrap), words)
+
+
 def first_fitting(choices: Iterable[str], font: QFont, width: float) -> str:
     """Return the first wording that fits, or else the last."""
     words = ""
@@ -168,8 +175,11 @@ def line_sample(painter: QPainter, left: float, y: float, style: LineStyle) -> N
 
 
 def polyline(xs: Floats, ys: Floats) -> QPainterPath:
-    path: QPainterPath = pg.arrayToQPath(xs, ys, finiteCheck=False)
-    return path
+    return pg.arrayToQPath(xs, ys, finiteCheck=False)
+
+
+def band(xs: Floats, one_edge: Floats, other_edge: Floats) -> QPainterPath:
+    return polyline(np.append(xs, xs[::-1]), np.append(one_edge, other_edge[::-1]))
 
 
 def picture(painter: QPainter, area: QRectF, image: QImage) -> QRectF:

@@ -33,9 +33,8 @@ def paint_spot(painter: QPainter, path: QPainterPath, *, known: bool) -> None:
     """A blind region is dashed in the colour of ⊥ until its epiphany, and solid gold after."""
     colours = theme.current()
     painter.fillPath(path, theme.translucent(colours.epiphany if known else colours.abstain, 0.06))
-    painter.strokePath(
-        path, pen(colours.epiphany, 2.4) if known else pen(colours.abstain, 1.6, (3, 2))
-    )
+    stroke = pen(colours.epiphany, 2.4) if known else pen(colours.abstain, 1.6, (3, 2))
+    painter.strokePath(path, stroke)
 
 
 def hatch(region: Disagreement, ratio: float = 1.0) -> QBrush:
@@ -98,8 +97,7 @@ def outline(xs: Floats, ys: Floats, depth: Floats, *, closed: bool) -> QPainterP
     xs, ys = (np.pad(axis, rings, mode="reflect", reflect_type="odd") for axis in (xs, ys))
     path = QPainterPath()
     for line in contour_generator(xs, ys, field, line_type="Separate").lines(0.0):
-        points = np.asarray(line)
-        path.addPath(polyline(points[:, 0], points[:, 1]))
+        path.addPath(polyline(*np.asarray(line).T))
     return path
 
 

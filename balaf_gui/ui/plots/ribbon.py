@@ -18,9 +18,8 @@ _CAPTION = 96
 def imputed_mark(painter: QPainter, reply: Reply, x: float, y: float) -> None:
     """Draw a label that the learner gave itself. It is hollow, where an asked one is filled."""
     colours = theme.current()
-    painter.setPen(
-        painting.pen(colours.quiet if reply is ABSTAIN else colours.of_class(reply), 1.2)
-    )
+    colour = colours.quiet if reply is ABSTAIN else colours.of_class(reply)
+    painter.setPen(painting.pen(colour, 1.2))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     if reply == 1:
         painter.drawRect(QRectF(x - 2.5, y - 2.5, 5, 5))
@@ -30,10 +29,8 @@ def imputed_mark(painter: QPainter, reply: Reply, x: float, y: float) -> None:
 
 def paint_ribbon(painter: QPainter, area: QRectF, diagnostics: Diagnostics, data: Dataset) -> None:
     has_images = data.image_shape is not None
-    top, bottom = (
-        QRectF(2, 0, _CAPTION, area.height() / 2),
-        QRectF(2, area.height() / 2, _CAPTION, area.height() / 2),
-    )
+    top = QRectF(2, 0, _CAPTION, area.height() / 2)
+    bottom = top.translated(0, top.height())
     painting.write(painter, top, "The stream", theme.font(11, bold=True))
     painting.write(painter, bottom, f"{diagnostics.seen:,} seen", theme.font(11))
     step = area.height() - 10 if has_images else 13
@@ -43,9 +40,8 @@ def paint_ribbon(painter: QPainter, area: QRectF, diagnostics: Diagnostics, data
         if has_images:
             painter.setOpacity(1 if asked else 0.3)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(
-                QRectF(x - step / 2 + 1, 0, step - 2, step - 2), _thumbnail(data, item)
-            )
+            place = QRectF(x - step / 2 + 1, 0, step - 2, step - 2)
+            painter.drawImage(place, _thumbnail(data, item))
             painter.setOpacity(1)
             y = area.height() - 6
         if asked:

@@ -24,6 +24,7 @@ from balaf_gui.ui.plots.ribbon import paint_ribbon
 _REACH = 14
 """The pointer must come within this many pixels of an item."""
 _RING = 26
+_COLUMNS = range(len(COLOURINGS))
 _ENDS = {
     Stopped.BUDGET: "budget spent",
     Stopped.EXHAUSTED: "nothing left to ask",
@@ -42,10 +43,8 @@ class LearnerRow(QGraphicsWidget):
         self._is_followed = False
         self._footer_key: object = None
         self._header = PaintedItem(self._paint_header, self)
-        self.maps = [PaintedItem(partial(self._paint_map, k), self) for k in range(len(COLOURINGS))]
-        self._footers = [
-            PaintedItem(partial(self._paint_scale, k), self) for k in range(len(COLOURINGS))
-        ]
+        self.maps = [PaintedItem(partial(self._paint_map, k), self) for k in _COLUMNS]
+        self._footers = [PaintedItem(partial(self._paint_scale, k), self) for k in _COLUMNS]
         self._rings = [PaintedItem(_paint_ring, each) for each in self.maps]
         self.ribbon = PaintedItem(self._paint_ribbon, self)
         self.funnel: Funnel | None = None
@@ -68,11 +67,7 @@ class LearnerRow(QGraphicsWidget):
         self.caption, self._style = scenario.captions[learner], line_styles(scenario)[learner]
         for item in (self._header, self.ribbon, *self.maps):
             item.update()
-        key = (
-            theme.current(),
-            map_data.canvas,
-            [self._map(k).scale[:3] for k in range(len(COLOURINGS))],
-        )
+        key = theme.current(), map_data.canvas, [self._map(k).scale[:3] for k in _COLUMNS]
         if key != self._footer_key:
             self._footer_key = key
             for footer in self._footers:
@@ -97,9 +92,8 @@ class LearnerRow(QGraphicsWidget):
         offsets = self._map(hit).pixels(picture.positions) - (local.x(), local.y())
         on_line = self.map_data.canvas.space is Space.LINE
         distances = np.abs(offsets[:, 0]) if on_line else np.hypot(*offsets.T)
-        distances -= 3 * np.isin(
-            picture.items, [query.item for query in self.map_data.frame.queries]
-        )
+        asked = [query.item for query in self.map_data.frame.queries]
+        distances -= 3 * np.isin(picture.items, asked)
         nearest = int(distances.argmin())
         return int(picture.items[nearest]) if distances[nearest] <= _REACH else None
 
@@ -113,18 +107,15 @@ class LearnerRow(QGraphicsWidget):
 
     def _map(self, column: int) -> Map:
         assert self.map_data is not None
-        return MAPS[self.map_data.canvas.space](
-            self.map_data, COLOURINGS[column], self.maps[column].rect()
-        )
+        kind = MAPS[self.map_data.canvas.space]
+        return kind(self.map_data, COLOURINGS[column], self.maps[column].rect())
 
     def _paint_map(self, column: int, painter: QPainter, area: QRectF) -> None:
         self._map(column).paint(painter)
 
     def _paint_ribbon(self, painter: QPainter, area: QRectF) -> None:
-        if self.map_data and self.map_data.picture.diagnostics:
-            paint_ribbon(
-                painter, area, self.map_data.picture.diagnostics, self.map_data.canvas.data
-            )
+        if self.map_data and (diagnostics := self.map_data.picture.diagnostics):
+            paint_ribbon(painter, area, diagnostics, self.map_data.canvas.data)
 
     def _paint_scale(self, column: int, painter: QPainter, area: QRectF) -> None:
         paint_scale(painter, area, self._map(column).scale)

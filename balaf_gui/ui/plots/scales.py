@@ -42,9 +42,7 @@ class Axis:
 
     def share(self, values: Floats | float) -> Floats:
         if self.is_log:
-            return np.asarray(
-                np.log(np.maximum(values, self.low) / self.low) / np.log(self.high / self.low)
-            )
+            return np.log(np.maximum(values, self.low) / self.low) / np.log(self.high / self.low)
         return (np.asarray(values) - self.low) / (self.high - self.low)
 
     def ticks(self, most: float) -> Ticks:
@@ -52,9 +50,8 @@ class Axis:
             return round_ticks((self.low, self.high), most)
         powers = range(int(np.floor(np.log10(self.low))), int(np.log10(self.high)) + 1)
         for factors in ((1, 2, 5), (1, 3), (1,)):
-            values = [
-                f * 10.0**p for p in powers for f in factors if self.low <= f * 10.0**p <= self.high
-            ]
+            steps = (factor * 10.0**power for power in powers for factor in factors)
+            values = [value for value in steps if self.low <= value <= self.high]
             if len(values) <= most:
                 break
         return [(value, f"{value:,.7g}") for value in values]

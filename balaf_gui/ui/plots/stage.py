@@ -20,12 +20,12 @@ class ShownMap(NamedTuple):
     learner: int
     colouring: Colouring
     area: QRectF
-    """In the viewport's pixels. It spans the canvas's two ranges."""
+    """The area is in the viewport's pixels, and spans the canvas's two ranges."""
 
 
 class Stage(pg.GraphicsView):
     pointed = Signal(object)
-    """The item under the pointer, or None."""
+    """The signal carries the item under the pointer, or None."""
     chosen = Signal(int)
 
     def __init__(self, view: ViewStore) -> None:
@@ -64,11 +64,10 @@ class Stage(pg.GraphicsView):
         self._ring()
 
     def restyle(self) -> None:
-        """After a change of the theme or the zoom."""
+        """Follow a change of the theme or the zoom."""
         self.setBackground(theme.current().paper)
         self.board.restyle()
-        self._point(None)
-        self._arrange()
+        self._enlarge()
 
     def _enlarge(self) -> None:
         self._point(None)
@@ -83,7 +82,7 @@ class Stage(pg.GraphicsView):
         ]
 
     def item_at(self, point: QPointF) -> int | None:
-        """The item nearest to a point of the viewport, if any is near."""
+        """Find the item nearest to a point of the viewport, if any is near."""
         row = self._row_at(point)
         return row.item_at(self._on_board(point)) if row else None
 
