@@ -1,1 +1,1 @@
-"""The oracle's seat: the card to answer, the tray, and the debrief."""
+"""A person as the oracle: the card to answer, the tray, and the debrief."""

@@ -38,22 +38,18 @@ class CardView(QFrame):
         column(None, self.cells, None, on=body).setContentsMargins(0, 0, 6, 0)
         self._rows = scrolling(body)
         body.setObjectName("cardBody")
-        for part in (self.text, self.picture, self.point, self._rows):
-            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._box = column(
-            self.title, self.text, self.picture, self.point, self._rows, on=self, gap=8
-        )
-        self._box.setContentsMargins(16, 14, 16, 14)
-        for index in range(1, 5):
-            self._box.setStretch(index, 1)
+        views = self.text, self.picture, self.point, self._rows
+        box = column(self.title, *views, on=self, gap=8)
+        box.setContentsMargins(16, 14, 16, 14)
+        for view in views:
+            view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            box.setStretchFactor(view, 1)
         self.setMinimumHeight(110)
 
     def display(self, snapshot: Snapshot, item: int) -> None:
         card, is_point = snapshot.card(item), bool(snapshot.canvas.data.axes)
-        values = ",  ".join(
-            f"{isolated(name)}\xa0=\xa0{isolated(value)}" for name, value in card.cells[:2]
-        )
-        self.title.setText(values if is_point else card.title)
+        values = (f"{isolated(name)}\xa0=\xa0{isolated(value)}" for name, value in card.cells[:2])
+        self.title.setText(",  ".join(values) if is_point else card.title)
         self.title.setVisible(bool(self.title.text()))
         self.text.setVisible(bool(card.text))
         if card.text != self.text.toPlainText():
@@ -63,30 +59,29 @@ class CardView(QFrame):
             self.text.setStyleSheet(look)
         self.picture.display(card.image)
         usual = _usual_values(snapshot.canvas.data) if self.point.shows_hints else {}
-        self.cells.display(
-            [line for cell in card.cells[:_MAX_CELLS] for line in (cell, *usual.get(cell[0], ()))]
-        )
+        cells = card.cells[:_MAX_CELLS]
+        self.cells.display([line for cell in cells for line in (cell, *usual.get(cell[0], ()))])
         self._rows.setVisible(bool(card.cells) and not is_point)
         self.point.setVisible(is_point)
         self.point.display(snapshot, item)
 
 
 def _usual_values(data: Dataset) -> dict[str, list[tuple[str, str]]]:
-    """For each feature, its median in each class of the test set."""
+    """Return each feature's median in each class of the test set."""
     if data.test.points.is_sparse:
         return {}
     raw, labels = data.unscaled(data.test.points).matrix, data.test.labels
     medians = {data.classes[c]: np.median(raw[labels == c], axis=0) for c in np.unique(labels)}
     return {
         feature: [
-            (f"· usual for {isolated(name)}", f"{own[index]:.4g}") for name, own in medians.items()
+            (f"· usual for {isolated(name)}", f"{own[k]:.4g}") for name, own in medians.items()
         ]
-        for index, feature in enumerate(data.feature_names[:_MAX_CELLS])
+        for k, feature in enumerate(data.feature_names[:_MAX_CELLS])
     }
 
 
 class PointView(QWidget):
-    """A point among the pool and the answers so far."""
+    """This shows a point among the pool and the answers so far."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -134,7 +129,7 @@ class PointView(QWidget):
 
 
 class Examples(QWidget):
-    """The labelled pictures from which a rule is to be worked out: a line for each class."""
+    """This shows the labelled pictures from which a rule is worked out, in a line per class."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -157,9 +152,8 @@ class Examples(QWidget):
                 symbols.mark(painter, label_, 7, corner.y() + step / 2, 11)
                 words = QRectF(18, corner.y(), 50, step)
                 painting.write(painter, words, name, theme.font(bold=True), theme.current().ink)
-                images = [
-                    c.image for n, c in self._data.examples if n == label_ and c.image is not None
-                ]
+                cards = [card for own, card in self._data.examples if own == label_]
+                images = [card.image for card in cards if card.image is not None]
                 side = min(step, (area.width() - 68) / max(len(images), 1))
                 for index, ink in enumerate(images):
                     place = QRectF(68 + index * side, corner.y(), side - 4, step - 4)

@@ -26,10 +26,13 @@ _BAR = 21
 
 
 def figures(debrief: Debrief) -> list[tuple[str, str, str]]:
-    """A title, a figure and what it rests on."""
+    """Return each tile's title, its figure and what that rests on."""
     labels, unknown = ("–" if time is None else f"{time:.1f} s" for time in debrief.seconds)
     count, beta = debrief.abstentions, debrief.beta
     epiphanies = f"{debrief.epiphanies} epiphan{'y' if debrief.epiphanies == 1 else 'ies'}"
+    basis = "It needs at least one ⊥."
+    if beta:
+        basis = f"95%: {beta.low:.2f} to {beta.high:.2f} · {epiphanies} in {count} ⊥"
     return [
         (
             "You didn't know",
@@ -38,13 +41,7 @@ def figures(debrief: Debrief) -> list[tuple[str, str, str]]:
         ),
         ("Time to give a class", labels, "the median"),
         ("Time to say ⊥", unknown, "the median"),
-        (
-            "Your epiphany chance β",
-            f"{beta.value:.2f}" if beta else "–",
-            f"95%: {beta.low:.2f} to {beta.high:.2f} · {epiphanies} in {count} ⊥"
-            if beta
-            else "It needs at least one ⊥.",
-        ),
+        ("Your epiphany chance β", f"{beta.value:.2f}" if beta else "–", basis),
     ]
 
 
@@ -66,25 +63,18 @@ class DebriefView(QWidget):
             return
         with zoomed_painter(self) as (painter, area):
             if not debrief.answers:
-                _remark(painter, area, "Answer a few questions first.")
+                painting.write_wrapped(
+                    painter, area, "Answer a few questions first.", theme.font(14)
+                )
                 return
             _paint_tiles(painter, QRectF(0, 0, area.width(), _TILE), debrief)
             room = area.adjusted(0, _TILE + 14, 0, 0)
             unit, left = (room.width() - 2 * _GAP) / 100, 0.0
             room.setHeight(min(room.height(), 48 * unit))
             for share, paint in ((37, _paint_map), (26, _paint_signs), (37, _paint_curves)):
-                paint(
-                    painter,
-                    QRectF(round(left), room.top(), round(share * unit), room.height()),
-                    debrief,
-                )
+                part = QRectF(round(left), room.top(), round(share * unit), room.height())
+                paint(painter, part, debrief)
                 left += share * unit + _GAP
-
-
-def _remark(painter: QPainter, area: QRectF, words: str) -> None:
-    painter.setPen(QColor(theme.current().quiet))
-    painter.setFont(theme.font(14))
-    painter.drawText(area, int(painting.CENTRED) | int(Qt.TextFlag.TextWordWrap), words)
 
 
 def _titled(painter: QPainter, area: QRectF, title: str, *notes: str) -> QRectF:
@@ -108,9 +98,8 @@ def _paint_tiles(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
             (28, figure, theme.font(24, bold=True), colours.ink),
             (52, basis, theme.font(12), colours.quiet),
         ):
-            painting.write(
-                painter, QRectF(tile.left() + 12, top, tile.width() - 16, 22), words, font, colour
-            )
+            line = QRectF(tile.left() + 12, top, tile.width() - 16, 22)
+            painting.write(painter, line, words, font, colour)
 
 
 def _paint_map(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
@@ -134,19 +123,11 @@ def _paint_map(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
 
 def _paint_signs(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
     data, weights, colours = debrief.snapshot.canvas.data, debrief.weights, theme.current()
-    room = _titled(
-        painter,
-        area,
-        "What predicts your ⊥",
-        "The largest weights of a linear model",
-        "Linear weights",
-    )
+    notes = "The largest weights of a linear model", "Linear weights"
+    room = _titled(painter, area, "What predicts your ⊥", *notes)
     if weights is None or not weights.any():
-        _remark(
-            painter,
-            room,
-            "Nothing yet: it needs both a ⊥ and a class among the answers that stand.",
-        )
+        words = "Nothing yet: it needs both a ⊥ and a class among the answers that stand."
+        painting.write_wrapped(painter, room, words, theme.font(14))
     elif data.image_shape and np.prod(data.image_shape) == len(weights):
         ramp = two_way_ramp(colours.score, colours.abstain)
         levels = np.rint((weights / np.abs(weights).max() + 1) / 2 * (len(ramp) - 1)).astype(int)
@@ -177,7 +158,7 @@ def _paint_bars(painter: QPainter, room: QRectF, debrief: Debrief, weights: Floa
 
 
 def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
-    colours, small = theme.current(), theme.font(11)
+    colours, small, font = theme.current(), theme.font(11), theme.font(12)
     titles = (
         "You beside simulated oracles",
         "Test accuracy by query: the same learner, one run each",
@@ -196,9 +177,8 @@ def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
     across = Axis(0, max(len(debrief.frame.queries), 1))
     paint_rules(painter, plot, up, round_ticks((up.low, up.high), plot.height() / 34, 1, "%"))
     for value, words in round_ticks((0, across.high), plot.width() / 50, 1):
-        place = QRectF(
-            plot.left() + plot.width() * float(across.share(value)) - 20, plot.bottom(), 40, 18
-        )
+        x = plot.left() + plot.width() * float(across.share(value))
+        place = QRectF(x - 20, plot.bottom(), 40, 18)
         painting.write(painter, place, words, small, colours.quiet, painting.CENTRED)
     for index, (name, values) in reversed(list(enumerate(curves.items()))):
         xs = plot.left() + plot.width() * across.share(np.arange(len(values), dtype=float))
@@ -212,7 +192,5 @@ def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
         line = QRectF(room.left() + 24, plot.bottom() + 22 + 18 * index, room.width() - 24, 18)
         painter.setPen(stroke)
         painter.drawLine(QLineF(0, 0, 18, 0).translated(room.left(), line.center().y()))
-        painting.write(painter, line.adjusted(0, 0, -44, 0), name, theme.font(12), colours.ink)
-        painting.write(
-            painter, line, f"{values[-1]:.1%}", theme.font(12), colours.ink, painting.RIGHT
-        )
+        painting.write(painter, line.adjusted(0, 0, -44, 0), name, font, colours.ink)
+        painting.write(painter, line, f"{values[-1]:.1%}", font, colours.ink, painting.RIGHT)

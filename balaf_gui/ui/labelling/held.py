@@ -9,10 +9,10 @@ from PySide6.QtGui import QKeyEvent
 
 
 class HeldKeys(QObject):
-    """An event filter for a window's handle."""
+    """This event filter is installed on a window's handle."""
 
     is_repeat = False
-    """Of the key that is being handled."""
+    """This says whether the key that is being handled is held down."""
     _released = (0, 0)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -80,11 +80,8 @@ class LabellingPanel(QFrame):
         self.window().windowHandle().installEventFilter(self._held)
 
     def refresh(self) -> None:
-        snapshot, labelling, shown = (
-            self._player.snapshot,
-            self._session.labelling,
-            self._session.shown,
-        )
+        snapshot, session = self._player.snapshot, self._session
+        labelling, shown = session.labelling, session.shown
         if snapshot is None or labelling is None:
             return
         data, is_review = snapshot.canvas.data, bool(shown and shown.answer is not None)
@@ -102,8 +99,7 @@ class LabellingPanel(QFrame):
         self.undo.setVisible(not is_review)
         self.undo.setEnabled(self._editor.can_undo)
         self._show_conflict(snapshot, labelling)
-        recording_file = self._editor.recording_file
-        path = recording_file.kept_in if recording_file else None
+        path = file.kept_in if (file := self._editor.recording_file) else None
         self.kept.setText("All saved" if path else "")
         self.kept.setToolTip(tip(str(path)) if path else "")
         if shown is None:
@@ -178,9 +174,8 @@ class LabellingPanel(QFrame):
             return
         order, classes = list(labelling.replay.answers), snapshot.canvas.data.classes
         (hypotheses, items), shown = labelling.conflict, self._session.shown
-        said = {
-            item: reply_name(labelling.replay.answers[item], classes, DONT_KNOW) for item in items
-        }
+        replies = labelling.replay.answers
+        said = {item: reply_name(replies[item], classes, DONT_KNOW) for item in items}
         answers = "; ".join(
             f"answer {order.index(item) + 1}, “{isolated(said[item])}” "
             f"for {mention(snapshot, item)}"

@@ -38,9 +38,8 @@ def _thumbnail(snapshot: Snapshot, item: int) -> QPixmap | None:
     if ink is None:
         return None
     mode = Qt.TransformationMode(ink.shape[1] > 40)
-    return QPixmap.fromImage(ink_image(ink)).scaled(
-        96, 96, Qt.AspectRatioMode.KeepAspectRatio, mode
-    )
+    picture = QPixmap.fromImage(ink_image(ink))
+    return picture.scaled(96, 96, Qt.AspectRatioMode.KeepAspectRatio, mode)
 
 
 def _list(made: QListWidget, name: str) -> QListWidget:
@@ -93,9 +92,8 @@ class Tray(QFrame):
         self._pages.addWidget(tray)
         self._pages.addWidget(answers)
         self.tabs = [button("", partial(self.turn, page), "tab") for page in (0, 1)]
-        column(row(*self.tabs, gap=0), self._pages, on=self, gap=8).setContentsMargins(
-            12, 8, 12, 12
-        )
+        box = column(row(*self.tabs, gap=0), self._pages, on=self, gap=8)
+        box.setContentsMargins(12, 8, 12, 12)
         for tab in self.tabs:
             tab.setCheckable(True)
         self.turn(0)
@@ -113,18 +111,13 @@ class Tray(QFrame):
 
     def _refresh(self) -> None:
         snapshot, labelling = self._player.snapshot, self._session.labelling
-        if (
-            snapshot is None
-            or labelling is None
-            or self._listed == (labelling, theme.current(), theme.zoom())
-        ):
+        listed = labelling, theme.current(), theme.zoom()
+        if snapshot is None or labelling is None or self._listed == listed:
             return
-        self._listed = labelling, theme.current(), theme.zoom()
+        self._listed = listed
         self.unknown.setIconSize(QSize(48, 48) * theme.zoom())
-        classes, unknown = (
-            snapshot.canvas.data.classes,
-            {i for group in labelling.tray for i in group},
-        )
+        classes = snapshot.canvas.data.classes
+        unknown = {item for group in labelling.tray for item in group}
         self.chosen &= unknown
         self.tabs[0].setText(f"Tray {len(unknown)}")
         self.tabs[1].setText(f"Answers {len(labelling.replay.answers)}")
@@ -205,7 +198,7 @@ class Tray(QFrame):
 
 
 class OneByOne(QDialog):
-    """For a group that the boundary runs through."""
+    """This dialog asks for each item's class, in a group that the boundary runs through."""
 
     def __init__(self, snapshot: Snapshot, items: list[int], parent: QWidget) -> None:
         super().__init__(parent)

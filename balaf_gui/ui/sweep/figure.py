@@ -1,11 +1,12 @@
 """A sweep's figure: a curve for each learner over the first axis, a panel for each of the rest."""
 
+from functools import partial
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QPainter
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.explain.styles import line_styles
@@ -14,6 +15,7 @@ from balaf_gui.sweeps.plan import shown
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import legend, painting, symbols
+from balaf_gui.ui.plots.legend import LegendEntry
 from balaf_gui.ui.plots.scales import Axis, paint_rules
 from balaf_gui.ui.sweep.overlay import BoundOverlay, paint_bound
 
@@ -33,9 +35,7 @@ class Hit(NamedTuple):
 def capped_mark(painter: QPainter, x: float, y: float, colour: str) -> None:
     painter.setPen(painting.pen(colour, 1.5))
     painter.setBrush(QColor(theme.current().paper))
-    painter.drawPolygon(
-        QPolygonF([QPointF(x, y - 6), QPointF(x + 5, y + 3), QPointF(x - 5, y + 3)])
-    )
+    painter.drawPolygon([QPointF(x, y - 6), QPointF(x + 5, y + 3), QPointF(x - 5, y + 3)])
 
 
 class SweepFigure:
@@ -70,40 +70,24 @@ class SweepFigure:
             self._notes.append("No log scale: some results are not above 0.")
 
     def paint(self, painter: QPainter, area: QRectF, selected: int | None = None) -> list[Hit]:
-        summary, colours = self.summary, theme.current()
+        summary, font, ink = self.summary, theme.font(13), theme.current().ink
         room = area.adjusted(20, self._paint_key(painter, area) + 4, 0, -20)
         path = next(iter(summary.plan.axes))
         across = axis_name(summary.plan.document, path)
         across = f"1 ÷ {across[:1].lower()}{across[1:]}" if self._is_reciprocal else across
-        painting.write(
-            painter,
-            QRectF(room.left(), room.bottom(), room.width(), 20),
-            across,
-            theme.font(13),
-            colours.ink,
-            painting.CENTRED,
-        )
+        below = QRectF(room.left(), room.bottom(), room.width(), 20)
+        painting.write(painter, below, across, font, ink, painting.CENTRED)
         up = MEASURE_NAMES[summary.measure]
         if self._is_excess:
             up += f" beyond those at {summary.spec.baseline:g}"
         painter.save()
         painter.translate(area.left(), room.bottom())
         painter.rotate(-90)
-        painting.write(
-            painter,
-            QRectF(0, 0, room.height(), 18),
-            up,
-            theme.font(13),
-            colours.ink,
-            painting.CENTRED,
-        )
+        painting.write(painter, QRectF(0, 0, room.height(), 18), up, font, ink, painting.CENTRED)
         painter.restore()
         panels, sizes = min(self._panels, MAX_PANELS), [len(v) for v in summary.plan.axes.values()]
-        columns = (
-            sizes[-1]
-            if len(sizes) > 2 and 1 < sizes[-1] <= 5
-            else min(panels, max(3, ceil(panels**0.5)))
-        )
+        by_last_axis = len(sizes) > 2 and 1 < sizes[-1] <= 5
+        columns = sizes[-1] if by_last_axis else min(panels, max(3, ceil(panels**0.5)))
         width, height = room.width() / columns, room.height() / ceil(panels / columns)
         hits = []
         for panel in range(panels):
@@ -113,32 +97,24 @@ class SweepFigure:
         return hits
 
     def _paint_key(self, painter: QPainter, area: QRectF) -> float:
-        def sample(learner: int) -> legend.Sample:
-            return lambda painter, x, y: painting.line_sample(
-                painter, x - 8, y, self._line_styles[learner]
-            )
+        def sample(learner: int, painter: QPainter, x: float, y: float) -> None:
+            painting.line_sample(painter, x - 8, y, self._line_styles[learner])
 
-        names = self.summary.plan.fullest.captions
-        found = [legend.LegendEntry(name, sample(learner)) for learner, name in enumerate(names)]
+        names, grey = self.summary.plan.fullest.captions, theme.current().quiet
+        found = [LegendEntry(name, partial(sample, learner)) for learner, name in enumerate(names)]
         if self._capped.any():
             words = "some trials were capped"
             words += ": they count as the budget" if self.summary.measure == "queries" else ""
-            found.append(
-                legend.LegendEntry(
-                    words, lambda p, x, y: capped_mark(p, x, y + 1, theme.current().quiet)
-                )
-            )
-        found += [legend.LegendEntry(note, None) for note in self._notes]
+            found.append(LegendEntry(words, lambda p, x, y: capped_mark(p, x, y + 1, grey)))
+        found += [LegendEntry(note, None) for note in self._notes]
         found += self.overlay.key
         if self._panels > MAX_PANELS:
-            found.append(
-                legend.LegendEntry(f"The first {MAX_PANELS} of {self._panels:,} panels.", None)
-            )
+            found.append(LegendEntry(f"The first {MAX_PANELS} of {self._panels:,} panels.", None))
         painter.save()
         painter.translate(area.topLeft())
         legend.paint(painter, area, found)
         painter.restore()
-        return legend.flow(found, area.width())[-1].bottom()
+        return legend.height(found, area.width())
 
     def _paint_panel(
         self, painter: QPainter, cell: QRectF, panel: int, selected: int | None
@@ -148,19 +124,16 @@ class SweepFigure:
         lines = [line for path, value in named for line in value_name(plan, path, value)][:3]
         for index, line in enumerate(lines):
             place = QRectF(cell.left() + 8, cell.top() + 14 * index, cell.width() - 8, 14)
-            painting.write(
-                painter, place, line, theme.font(11, bold=index == 0), colours.ink, painting.CENTRED
-            )
+            font = theme.font(11, bold=index == 0)
+            painting.write(painter, place, line, font, colours.ink, painting.CENTRED)
         ticks = self._up.ticks((cell.height() - 14 * len(lines) - 26) / 34)
         left = max((painting.width_of(words, theme.font(11)) for _, words in ticks), default=0) + 10
         plot = cell.adjusted(left, 14 * len(lines) + 4, -8, -22)
         xs = plot.left() + plot.width() * self._across
         paint_rules(painter, plot, self._up, ticks)
         if selected is not None and selected % self._panels == panel:
-            painter.fillRect(
-                QRectF(xs[selected // self._panels] - 7, plot.top(), 14, plot.height()),
-                QColor(colours.hover),
-            )
+            stripe = QRectF(xs[selected // self._panels] - 7, plot.top(), 14, plot.height())
+            painter.fillRect(stripe, QColor(colours.hover))
         self._paint_across(painter, plot, xs)
         painter.save()
         painter.setClipRect(plot.adjusted(0, -4, 0, 0))
@@ -171,11 +144,9 @@ class SweepFigure:
         own, floor = slice(panel, None, self._panels), float(up(np.zeros(1))[0])
         paint_bound(painter, xs, up(self.overlay.tops[own]), up(self.overlay.measured[own]), floor)
         ys = up(self._bands[:, :, panel])
-        hits = [
-            hit
-            for learner in range(ys.shape[2])
-            for hit in self._paint_series(painter, xs, ys[..., learner], panel, learner)
-        ]
+        hits = []
+        for learner in range(ys.shape[2]):
+            hits += self._paint_series(painter, xs, ys[..., learner], panel, learner)
         painter.restore()
         return hits
 
@@ -187,57 +158,44 @@ class SweepFigure:
             x, words = xs[index], self._labels[index]
             painter.setPen(painting.pen(colours.faint))
             painter.drawLine(QPointF(x, plot.bottom()), QPointF(x, plot.bottom() + 3))
-            width = min(
-                painting.width_of(words, font),
-                max(plot.width() / len(xs) - 8, 50 if any(map(str.isdigit, words)) else 24),
-            )
+            least = 50 if any(map(str.isdigit, words)) else 24
+            width = min(painting.width_of(words, font), max(plot.width() / len(xs) - 8, least))
             if x - width / 2 >= free:
                 free = x + width / 2 + 7
-                painting.write(
-                    painter, QRectF(x - width / 2, plot.bottom() + 4, width, 15), words, font
-                )
+                place = QRectF(x - width / 2, plot.bottom() + 4, width, 15)
+                painting.write(painter, place, words, font)
 
     def _paint_series(
         self, painter: QPainter, xs: Floats, ys: Floats, panel: int, learner: int
     ) -> list[Hit]:
-        colour, (centre, low, high) = theme.current().learners[self._line_styles[learner]], ys
-        known = np.array(
-            [index for index in np.argsort(xs) if np.isfinite(centre[index])], dtype=np.intp
-        )
+        style, (centre, low, high) = self._line_styles[learner], ys
+        colour, radius = theme.current().learners[style], 2.6 if self._panels > 2 else 3.6
+        order = np.argsort(xs)
+        known = order[np.isfinite(centre[order])]
         banded = known[np.isfinite(low[known])]
         if len(banded) > 1:
-            edge = (
-                np.concatenate([xs[banded], xs[banded][::-1]]),
-                np.concatenate([low[banded], high[banded][::-1]]),
-            )
-            painter.fillPath(painting.polyline(*edge), theme.translucent(colour, 0.13))
+            band = painting.band(xs[banded], low[banded], high[banded])
+            painter.fillPath(band, theme.translucent(colour, 0.13))
         elif len(banded):
-            painter.strokePath(
-                painting.polyline(xs[banded.repeat(2)], ys[1:, banded[0]]), painting.pen(colour)
-            )
+            whisker = painting.polyline(xs[banded.repeat(2)], ys[1:, banded[0]])
+            painter.strokePath(whisker, painting.pen(colour))
         if len(known) > 1:
-            painter.strokePath(
-                painting.polyline(xs[known], centre[known]),
-                painting.learner_pen(self._line_styles[learner]),
-            )
+            curve = painting.polyline(xs[known], centre[known])
+            painter.strokePath(curve, painting.learner_pen(style))
         for index in known:
             if self._capped[index, panel, learner]:
                 capped_mark(painter, xs[index], centre[index], colour)
             else:
-                symbols.dot(
-                    painter, xs[index], centre[index], 2.6 if self._panels > 2 else 3.6, colour
-                )
+                symbols.dot(painter, xs[index], centre[index], radius, colour)
         return [Hit(xs[i], centre[i], int(i) * self._panels + panel, learner) for i in known]
 
 
 def _across(values: tuple[object, ...], scale: str) -> tuple[Floats, list[str]]:
     """Return where each value stands, as a share of the width, and its label."""
-    numbers = np.array(
-        [v for v in values if isinstance(v, int | float) and not isinstance(v, bool)], dtype=float
-    )
-    if len(numbers) < len(values):
+    if not all(isinstance(v, int | float) and not isinstance(v, bool) for v in values):
         names = [" vs ".join(map(shown, v)) if isinstance(v, list) else shown(v) for v in values]
         return (np.arange(len(values)) + 0.5) / len(values), names
+    numbers = np.array(values, dtype=float)
     positive = numbers[numbers > 0]
     if scale == "reciprocal":
         numbers = 1 / numbers
@@ -247,6 +205,5 @@ def _across(values: tuple[object, ...], scale: str) -> tuple[Floats, list[str]]:
         logs = np.log(positive)  # 0 has no logarithm, and stands one step before the rest.
         places = np.full(len(numbers), logs.min() - (np.ptp(logs) / max(len(logs) - 1, 1) or 1))
         places[numbers > 0] = logs
-    return Axis.around(places).share(places), [
-        f"{number:,.6g}" if number >= 1 else f"{number:.3g}" for number in numbers
-    ]
+    labels = [f"{number:,.6g}" if number >= 1 else f"{number:.3g}" for number in numbers]
+    return Axis.around(places).share(places), labels

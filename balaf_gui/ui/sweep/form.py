@@ -22,11 +22,8 @@ _PLOT = ("measure", "summary", "x_scale", "y_scale", "bound", "baseline", "delta
 
 class AxisField(TextField):
     def helpers(self) -> list[QWidget]:
-        return [
-            icon_button(
-                "close", "Remove this axis", lambda: self.context.editor.edit((self.place, None))
-            )
-        ]
+        remove = partial(self.context.editor.edit, (self.place, None))
+        return [icon_button("close", "Remove this axis", remove)]
 
     def show_value(self, value: Any) -> None:
         self.line.setText(format_values(value))
@@ -89,23 +86,16 @@ class SweepForm(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        spec = self._context.editor.document.scenario.sweep
+        document = self._context.editor.document
+        spec = document.scenario.sweep
         self.trials.refresh(spec)
         self.plot.refresh(spec)
         if list(self.axes) != list(spec.axes):
             while self.axes:
                 discard(self.axes.popitem()[1])
             for path in spec.axes:
-                parameter = Parameter(
-                    path,
-                    axis_name(self._context.editor.document, path),
-                    "The values that it takes.",
-                    (),
-                    str,
-                    False,
-                    True,
-                    (),
-                )
+                name, about = axis_name(document, path), "The values that it takes."
+                parameter = Parameter(path, name, about, (), str, False, True, ())
                 self.axes[path] = AxisField(self._context, ("sweep", "axes", path), parameter)
                 self._axes.addWidget(self.axes[path])
         for path, values in spec.axes.items():

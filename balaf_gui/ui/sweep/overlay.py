@@ -54,9 +54,8 @@ class BoundOverlay:
             theta = "exact" if is_exact else "estimated"
             words = f"Theorem 1's bound on {name} (our overlay; δ = {delta:g}, θ {theta}):"
             self.key.append(legend.LegendEntry(words, None))
-            self.key += [
-                legend.LegendEntry(term, partial(_swatch, k)) for k, term in enumerate(_TERMS)
-            ]
+            for index, term in enumerate(_TERMS):
+                self.key.append(legend.LegendEntry(term, partial(_swatch, index)))
         where = " at some settings" if drawn else ""
         self.key += [legend.LegendEntry(f"No bound{where}: {why}.", None) for why in reasons[:3]]
 
@@ -76,8 +75,7 @@ def paint_bound(
         across = xs[run] if len(run) > 1 else xs[run] + np.array([-_LONE, _LONE])
         below = np.full(len(across), floor)
         for term, above in enumerate(tops[run if len(run) > 1 else run * 2].T):
-            edge = np.concatenate([across, across[::-1]]), np.concatenate([above, below[::-1]])
-            painter.fillPath(painting.polyline(*edge), _fill(term))
+            painter.fillPath(painting.band(across, above, below), _fill(term))
             is_total = term == len(_TERMS) - 1
             stroke = painting.pen(theme.current().quiet, 1.5 if is_total else 0.5)
             painter.strokePath(painting.polyline(across, above), stroke)
@@ -89,9 +87,8 @@ def paint_bound(
 
 def _fill(term: int) -> QColor:
     colours = theme.current()
-    return theme.translucent(
-        (colours.faint, colours.accent, colours.epiphany)[term], (0.2, 0.32, 0.24)[term]
-    )
+    fills = (colours.faint, 0.2), (colours.accent, 0.32), (colours.epiphany, 0.24)
+    return theme.translucent(*fills[term])
 
 
 def _swatch(term: int, painter: QPainter, x: float, y: float) -> None:

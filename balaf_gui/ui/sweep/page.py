@@ -102,11 +102,8 @@ class SweepPage(QWidget):
             words.append("Stopped. The same sweep resumes from here.")
         if view.on_stage is None and not plan.is_about(document):
             words.append("The scenario has changed since.")
-        words.append(
-            "Click a point for its trials, and a trial to open it on the stage."
-            if plan.axes
-            else "Click a trial to open it on the stage."
-        )
+        first = "a point for its trials, and " if plan.axes else ""
+        words.append(f"Click {first}a trial to open it on the stage.")
         self.status.setText(" ".join(words))
         if results.failures and not runner.is_running:
             self.alert.display(BalafError(results.describe_failures()))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
+from balaf_gui.ui.plots.painting import write_wrapped
 from balaf_gui.ui.sweep.figure import Hit, SweepFigure
 from balaf_gui.ui.sweep.spread import MARGINS, paint_spread
 from balaf_gui.ui.widgets import zoomed_painter
@@ -43,12 +44,8 @@ class ResultsView(QWidget):
         with zoomed_painter(self) as (painter, area):
             self.hits = []
             if summary is None:
-                painter.setPen(theme.current().quiet)
-                painter.setFont(theme.font(15))
-                flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
-                painter.drawText(
-                    area.adjusted(area.width() / 5, 0, -area.width() / 5, -60), flags, _INTRODUCTION
-                )
+                middle = area.adjusted(area.width() / 5, 0, -area.width() / 5, -60)
+                write_wrapped(painter, middle, _INTRODUCTION, theme.font(15))
                 return
             if self.hasFocus():
                 painter.setPen(theme.current().accent)
@@ -56,17 +53,15 @@ class ResultsView(QWidget):
             if summary.plan.axes:
                 learners = summary.plan.learners
                 height = MARGINS + learners * min(max(0.22 * area.height() / learners, 17), 54)
-                self.hits = SweepFigure(summary).paint(
-                    painter, area.adjusted(0, 0, 0, -height - 4), self.setting
-                )
+                above = area.adjusted(0, 0, 0, -height - 4)
+                self.hits = SweepFigure(summary).paint(painter, above, self.setting)
                 area.setTop(area.bottom() - height)
             trial = self.on_stage[1] if self.on_stage and self.on_stage[0] == self.setting else None
             self.hits += paint_spread(painter, area, summary, self.setting, trial)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.setCursor(
-            Qt.CursorShape.PointingHandCursor if self._hit(event) else Qt.CursorShape.ArrowCursor
-        )
+        shapes = Qt.CursorShape
+        self.setCursor(shapes.PointingHandCursor if self._hit(event) else shapes.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if hit := self._hit(event):

@@ -91,9 +91,8 @@ class SweepRunner(QObject):
         error = None
         try:
             # At least two jobs, because one would run in this process and hold up the window.
-            sweep(
-                plan, folder_of(plan), watch, jobs=max(cores(), 2), progress=check, may_shrink=True
-            )
+            jobs = max(cores(), 2)
+            sweep(plan, folder_of(plan), watch, jobs=jobs, progress=check, may_shrink=True)
         except Exception as failure:
             error = None if cancel.is_set() else failure
         if latest is not None:

@@ -35,61 +35,44 @@ def paint_spread(
     ties = 1 - summary.wins[setting].sum()
     tied = f"no sole winner in {ties:.0%}" if len(names) > 1 and ties >= 0.005 else ""
     title = " · ".join(filter(None, (title, setting_name(summary.plan, setting), tied)))
-    painting.write(
-        painter, QRectF(area.left(), area.top(), area.width(), 20), title, theme.font(13, bold=True)
-    )
+    heading = QRectF(area.left(), area.top(), area.width(), 20)
+    painting.write(painter, heading, title, theme.font(13, bold=True))
     notes = [_notes(summary, setting, learner, on_stage) for learner in range(len(names))]
     lane = min((area.height() - MARGINS) / len(names), 230)
     if lane < 50:
         notes = [own[:1] for own in notes]
     left = min(max(painting.width_of(name, font) for name in names) + 34, area.width() / 4)
-    right = min(
-        max((painting.width_of(n, font) for own in notes for n in own), default=0) + 14,
-        area.width() / 3,
-    )
-    plot = QRectF(
-        area.left() + left, area.top() + 24, area.width() - left - right, lane * len(names)
-    )
+    widest = max((painting.width_of(note, font) for own in notes for note in own), default=0)
+    right, height = min(widest + 14, area.width() / 3), lane * len(names)
+    plot = QRectF(area.left() + left, area.top() + 24, area.width() - left - right, height)
     shown = values[drawn] if on_stage is None else values[[*drawn, on_stage]]
     axis = Axis.around(shown, log=summary.spec.y_scale == "log" and bool(np.nanmin(shown) > 0))
     for value, words in axis.ticks(plot.width() / 70):
         x = round(plot.left() + plot.width() * float(axis.share(value))) + 0.5
         painter.setPen(painting.pen(colours.line))
         painter.drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()))
-        painting.write(
-            painter,
-            QRectF(x - 35, plot.bottom() + 2, 70, 16),
-            words,
-            theme.font(11),
-            colours.quiet,
-            painting.CENTRED,
-        )
+        place = QRectF(x - 35, plot.bottom() + 2, 70, 16)
+        painting.write(painter, place, words, theme.font(11), align=painting.CENTRED)
 
-    hits = []
+    radius = 2.2 if lane < 30 or len(drawn) > 150 else 3.5
+    opacity, hits = 0.3 if len(drawn) > 150 else 0.55, []
     for learner, name in enumerate(names):
         middle, colour = plot.top() + (learner + 0.5) * lane, colours.learners[styles[learner]]
         painting.line_sample(painter, area.left(), middle, styles[learner])
-        painting.write(
-            painter, QRectF(area.left() + 24, middle - 9, left - 28, 18), name, font, colours.ink
-        )
+        place = QRectF(area.left() + 24, middle - 9, left - 28, 18)
+        painting.write(painter, place, name, font, colours.ink)
         for index, words in enumerate(notes[learner]):
-            place = QRectF(
-                plot.right() + 12, middle + 16 * (index - len(notes[learner]) / 2), right - 12, 16
-            )
+            top = middle + 16 * (index - len(notes[learner]) / 2)
+            place = QRectF(plot.right() + 12, top, right - 12, 16)
             painting.write(painter, place, words, font, colours.quiet if index else colours.ink)
         xs = plot.left() + plot.width() * axis.share(values[:, learner])
         ys = middle + ((np.arange(len(xs)) * _GOLDEN + 0.5) % 1 - 0.5) * 0.62 * lane
+        pale = theme.translucent(colour, opacity)
         for trial in drawn.tolist():
             if summary.capped[trial, setting, learner]:
                 capped_mark(painter, xs[trial], ys[trial], colour)
             else:
-                symbols.dot(
-                    painter,
-                    xs[trial],
-                    ys[trial],
-                    2.2 if lane < 30 or len(drawn) > 150 else 3.5,
-                    theme.translucent(colour, 0.3 if len(drawn) > 150 else 0.55),
-                )
+                symbols.dot(painter, xs[trial], ys[trial], radius, pale)
             hits.append(Hit(xs[trial], ys[trial], setting, learner, trial))
         if on_stage is not None and np.isfinite(xs[on_stage]):
             symbols.dot(painter, xs[on_stage], ys[on_stage], 3.5, colour)
@@ -98,18 +81,13 @@ def paint_spread(
 
 
 def _notes(summary: Summary, setting: int, learner: int, on_stage: int | None) -> list[str]:
-    centre, capped = (
-        summary.centre[setting, learner],
-        int(summary.capped[:, setting, learner].sum()),
-    )
+    centre = summary.centre[setting, learner]
     if np.isnan(centre):
         return []
     first = [f"{'median' if summary.by_median else 'mean'} {short(centre)}"]
     if len(summary.plan.settings[setting].scenario.learners) > 1:
         first.append(f"wins {summary.wins[setting, learner]:.0%}")
-    if capped:
+    if capped := int(summary.capped[:, setting, learner].sum()):
         first.append(f"{capped:,} capped")
-    return [
-        " · ".join(first),
-        *([] if on_stage is None else [standing(summary, setting, on_stage, learner)]),
-    ]
+    second = [] if on_stage is None else [standing(summary, setting, on_stage, learner)]
+    return [" · ".join(first), *second]
