@@ -21,8 +21,8 @@ from balaf_gui.engine.replay import NO_REPLAY
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.fingerprint import fingerprint
-from balaf_gui.recordings.recording import Recording
-from balaf_gui.scenario.build import build, build_data
+from balaf_gui.recordings.recording import Recording, recorded_data
+from balaf_gui.scenario.build import build
 from balaf_gui.scenario.schema import Scenario
 
 _GRACE = 0.25
@@ -167,7 +167,8 @@ class Worker:
         if self._data is None or self._data[0] != key:
             self._data = self._session = None
             with listening(progress):
-                self._data = key, Canvas.of(build_data(scenario, job.folder, progress, self._cache))
+                data = recorded_data(job.recording, scenario, job.folder, progress, self._cache)
+                self._data = key, Canvas.of(data)
         loading = False
         canvas = self._data[1]
         is_new = self._session is None or self._session.experiment.scenario != scenario

@@ -104,6 +104,8 @@ class Dataset(ABC):
     """What was done to a user's data to make the features, a sentence for each step."""
     abstention: Floats | None = None
     """For each item of the pool, the chance of ⊥ that the data itself gives."""
+    earlier_guesses: tuple[dict[str, str], ...] = ()
+    """Each holds keys under which an earlier release may have read the same files."""
     has_labels = True
     """If not, no item has a class and the test set is empty."""
     notices: tuple[str, ...] = ()

@@ -17,6 +17,8 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
             if by_hand
             else "Press Space to play, or → for one query."
         )
+        if given := sum(map(len, frame.given.values())):
+            keys = f"It starts from {given} given labels. {keys}"
         return ending.strip() or f"Nothing {'answered' if by_hand else 'asked'} yet. {keys}"
     query, count = frame.queries[-1], len(frame.queries)
     who = "You" if by_hand else "The oracle"

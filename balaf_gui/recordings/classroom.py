@@ -22,9 +22,8 @@ from balaf_gui.recordings import file
 from balaf_gui.recordings.cohort import Cohort, Student
 from balaf_gui.recordings.entries import RelabelEntry
 from balaf_gui.recordings.fingerprint import fingerprint
-from balaf_gui.recordings.recording import Recording
-from balaf_gui.scenario.build import build, build_data
-from balaf_gui.scenario.document import Document
+from balaf_gui.recordings.recording import Recording, recorded_data
+from balaf_gui.scenario.build import build
 
 
 class LeftOut(NamedTuple):
@@ -62,7 +61,7 @@ def read_class(folder: Path, progress: Progress = silent) -> Classroom:
             inputs.update(recording.document.inputs)
             if (original := originals.get(content := _content(path))) is not None:
                 raise BalafError(f"is an exact copy of {original}.")
-            canvas = datasets.canvas(recording.document, report)
+            canvas = datasets.canvas(recording, report)
             student = _replay(name, path, recording, canvas, report)
         except Cancelled:
             raise
@@ -85,7 +84,8 @@ class _SharedDatasets:
         self._cache = Cache()
         self._canvases: dict[object, Canvas] = {}
 
-    def canvas(self, document: Document, progress: Progress) -> Canvas:
+    def canvas(self, recording: Recording, progress: Progress) -> Canvas:
+        document = recording.document
         scenario, spec = document.scenario, document.scenario.dataset
         files = {key: beside(document.folder, name) for key, name in spec.data_files.items()}
         for path in files.values():
@@ -95,7 +95,7 @@ class _SharedDatasets:
         key = spec.kind, spec.model_dump_json(exclude=set(files)), scenario.seed, contents
         if key not in self._canvases:
             self._canvases[key] = Canvas.of(
-                build_data(scenario, document.folder, progress, self._cache)
+                recorded_data(recording, scenario, document.folder, progress, self._cache)
             )
         return self._canvases[key]
 

@@ -5,11 +5,16 @@ undo takes back the latest thing that the person did.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
+from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Reply, Step
+from balaf_gui.core.progress import Progress
 from balaf_gui.core.words import counted
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.run import Run
@@ -24,6 +29,7 @@ from balaf_gui.recordings.entries import (
 )
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.item_keys import renumbered
+from balaf_gui.scenario.build import build_data
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.schema import Scenario
 
@@ -103,6 +109,25 @@ class Recording:
                 undone = [] if setups else [*undone, kept[start:]]
                 kept[start:] = setups
         return kept, bool(undone)
+
+
+def recorded_data(
+    recording: Recording | None,
+    scenario: Scenario,
+    folder: Path,
+    progress: Progress,
+    cache: Cache | None,
+) -> Dataset:
+    """Build a scenario's data. If a guess has changed since it was recorded, guess as then."""
+    data = build_data(scenario, folder, progress, cache)
+    if recording and data.earlier_guesses and fingerprint(data) != recording.setup.fingerprint:
+        for keys in data.earlier_guesses:
+            then = scenario.model_copy(update={"dataset": scenario.dataset.model_copy(update=keys)})
+            with suppress(BalafError):
+                other = build_data(then, folder, progress, cache)
+                if fingerprint(other) == recording.setup.fingerprint:
+                    return other
+    return data
 
 
 def asked(steps: Iterable[tuple[int, Step]], data: Dataset) -> list[QueryEntry]:

@@ -46,6 +46,8 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
     replies = {each.item: each.reply for each in history.run.standing(query)}
     if query == len(history):  # With the answers that other learners got.
         replies = {**session.replay.answers, **replies}
+    given = dict(session.experiment.given.labels)
+    replies |= given
     items, model = sorted({*range(len(data.pool)), *replies}), history.learner_at(query)
     places = {item: index for index, item in enumerate(items)}
     of_items, of_test = layers_of(model, points_of(data, items)).belief, None
@@ -64,7 +66,7 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
             )
             cells = status, "", data.classes[label], chance
         else:
-            cells = "labelled", data.classes[reply], "", ""
+            cells = "given" if item in given else "labelled", data.classes[reply], "", ""
         rows.append((item, describe(card), *cells, *source))
     header = "item", "description", "status", "label", "prediction", "probability"
     write_csv(path, with_source(data, header), rows)

@@ -11,7 +11,6 @@ from balaf_gui.core.events import Stop
 from balaf_gui.core.progress import Cancelled
 from balaf_gui.engine import metrics
 from balaf_gui.engine.run import Run
-from balaf_gui.recordings import classroom
 from balaf_gui.recordings.classroom import read_class
 from balaf_gui.recordings.cohort import disputed, save_answers, save_items, skipped
 from balaf_gui.recordings.entries import ChangeEntry, QueryEntry, RelabelEntry, UndoEntry
@@ -195,7 +194,9 @@ def test_copies_of_the_data_are_built_once_and_never_saved_over(tmp_path, monkey
         write_table(tmp_path / str(n))
         hand_in(tmp_path / str(n) / "answers.balaf", n, n + 1, dataset=TABLE)
     built = []
-    monkeypatch.setattr(classroom, "build_data", lambda *a: built.append(a) or build_data(*a))
+    monkeypatch.setattr(
+        "balaf_gui.recordings.recording.build_data", lambda *a: built.append(a) or build_data(*a)
+    )
     room = read_class(tmp_path)
     assert (len(built), len(room.cohorts[0].students)) == (1, 3)
     for name in ("data.csv", "answers.balaf"):

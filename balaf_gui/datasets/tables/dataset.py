@@ -37,6 +37,8 @@ class TableData(Finite):
         super().__init__(_rows(files, made, labels), chosen, seed, standardize=False)
         if made.numbers.shape != made.matrix.shape or sparse.issparse(made.matrix):
             self.axes = ()
+        guesses = {"label": [*first.columns][-1], "encoding": "windows-1252"}
+        self.earlier_guesses = tuple({k: v} for k, v in guesses.items() if not getattr(keys, k))
         self._group_of_row = labels.codes
         if name := files.one(Role.GROUP):  # The test file need not have the column.
             columns = [g.find(name) or TableColumn(name, BREAK * (len(g) - 1)) for g in files.grids]
