@@ -26,7 +26,7 @@ from balaf_gui.models.estimator import checked_clone, settings
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles.human import HumanOracle
 from balaf_gui.scenario.build import context_for
-from balaf_gui.scenario.schema import FORMAT, Scenario
+from balaf_gui.scenario.schema import FORMAT, ScenarioSpec
 from balaf_gui.scenario.validation import validate
 
 
@@ -226,7 +226,9 @@ def _checked_classes(classes: Any) -> tuple[Any, ...]:
     return names
 
 
-def _scenario(kind: str, seed: int, keys: dict[str, Any], estimators: dict[str, Any]) -> Scenario:
+def _scenario(
+    kind: str, seed: int, keys: dict[str, Any], estimators: dict[str, Any]
+) -> ScenarioSpec:
     """Validate the keywords as the tables of a scenario, so that they mean just the same."""
     if keyword(kind) not in LEARNERS:
         raise BalafError(f'there is no kind "{kind}". {nearest(kind, LEARNERS)}')

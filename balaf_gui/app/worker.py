@@ -23,7 +23,7 @@ from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.recording import Recording, recorded_data
 from balaf_gui.scenario.build import build
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 
 _GRACE = 0.25
 _LOOK_AHEAD = 4.0
@@ -35,7 +35,7 @@ class Job(NamedTuple):
     serial: int
     opening: int
     """It counts the files opened. A new opening reads its data afresh."""
-    scenario: Scenario
+    scenario: ScenarioSpec
     folder: Path
     view: View
     recording: Recording | None

@@ -15,7 +15,7 @@ from balaf_gui.explain.canvas import Canvas, Truth
 from balaf_gui.explain.frames import Frame, FrameBuilder
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.scenario.build import Experiment
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 
 
 class View(NamedTuple):
@@ -31,7 +31,7 @@ class View(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    scenario: Scenario
+    scenario: ScenarioSpec
     canvas: Canvas
     query: int
     frames: tuple[Frame, ...]

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 
 
 class LineStyle(IntEnum):
@@ -30,7 +30,7 @@ _STYLES = {
 }
 
 
-def line_styles(scenario: Scenario) -> list[LineStyle]:
+def line_styles(scenario: ScenarioSpec) -> list[LineStyle]:
     """Each learner has its kind's, unless an earlier one has that. Then it takes a free one."""
     own = [_STYLES.get(learner.kind) for learner in scenario.learners]
     free = (style for style in reversed(LineStyle) if style not in own)

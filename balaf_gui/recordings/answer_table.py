@@ -9,7 +9,7 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Query, Relabel, Reply, Step
 from balaf_gui.engine.replay import Answers, ReplayLog
 from balaf_gui.recordings.entries import ChangeEntry, Entry, QueryEntry, RelabelEntry, ScenarioEntry
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 
 
 def _damaged(what: str) -> BalafError:
@@ -66,7 +66,7 @@ class AnswerTable:
         else:
             labels[card] = answer
 
-    def _switch(self, new: Scenario, data: str) -> None:
+    def _switch(self, new: ScenarioSpec, data: str) -> None:
         """A learner that is still there keeps its queries. Any other starts to ask afresh.
 
         So does one whose stream or whose given labels have changed with the data.

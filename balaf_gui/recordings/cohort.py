@@ -16,7 +16,7 @@ from balaf_gui.core.files import write_csv
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.recordings.tables import describe, source_rows, with_source
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 
 _UNKNOWN = "did not know"
 
@@ -25,7 +25,7 @@ _UNKNOWN = "did not know"
 class Student:
     name: str
     path: Path
-    scenario: Scenario
+    scenario: ScenarioSpec
     replay: ReplayLog
     relabelled: Mapping[int, str]
     """This maps each item that an epiphany labelled to that epiphany's name."""
@@ -86,7 +86,7 @@ class Cohort:
     students: tuple[Student, ...]
 
     @property
-    def scenario(self) -> Scenario:
+    def scenario(self) -> ScenarioSpec:
         """Return the scenario of the first student with the commonest title."""
         titles = Counter(student.scenario.title for student in self.students)
         return max((each.scenario for each in self.students), key=lambda s: titles[s.title])

@@ -31,7 +31,7 @@ from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.item_keys import renumbered
 from balaf_gui.scenario.build import build_data
 from balaf_gui.scenario.document import Document
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ class Recording:
     def plus(self, *entries: Entry) -> "Recording":
         return Recording(self.entries + entries)
 
-    def fits(self, scenario: Scenario) -> bool:
+    def fits(self, scenario: ScenarioSpec) -> bool:
         """Say whether that has the same items, as far as can be told without reading them."""
         return _items_of(scenario) == _items_of(self.document.scenario)
 
@@ -113,7 +113,7 @@ class Recording:
 
 def recorded_data(
     recording: Recording | None,
-    scenario: Scenario,
+    scenario: ScenarioSpec,
     folder: Path,
     progress: Progress,
     cache: Cache | None,
@@ -154,7 +154,7 @@ def _is_by_hand(entry: Entry) -> bool:
     return is_answer or isinstance(entry, ChangeEntry | RelabelEntry)
 
 
-def _items_of(scenario: Scenario) -> object:
+def _items_of(scenario: ScenarioSpec) -> object:
     """Files may move. Their contents are for the fingerprint to judge."""
     dataset = scenario.dataset
     keys = dataset.model_dump(exclude=set(dataset.data_files))

@@ -23,14 +23,14 @@ from balaf_gui.oracles.base import SimulatedSpec
 from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.scenario.memory import require_room
 from balaf_gui.scenario.prior_file import load_prior
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
     """Everything at query 0. A run works on copies of the oracle and of its learner."""
 
-    scenario: Scenario
+    scenario: ScenarioSpec
     data: Dataset
     oracle: Oracle
     learners: tuple[Learner, ...]
@@ -66,13 +66,13 @@ class Experiment:
 
 
 def build_data(
-    scenario: Scenario, folder: Path, progress: Progress = silent, cache: Cache | None = None
+    scenario: ScenarioSpec, folder: Path, progress: Progress = silent, cache: Cache | None = None
 ) -> Dataset:
     with inside("dataset"):
         return scenario.dataset.build(Request(scenario.seed, folder, progress, cache or Cache()))
 
 
-def build(scenario: Scenario, data: Dataset, folder: Path = Path()) -> Experiment:
+def build(scenario: ScenarioSpec, data: Dataset, folder: Path = Path()) -> Experiment:
     if not data.has_labels:
         _require_no_truth(scenario)
     with inside("oracle"):
@@ -91,7 +91,7 @@ def build(scenario: Scenario, data: Dataset, folder: Path = Path()) -> Experimen
 
 
 def context_for(
-    spec: LearnerSpec, scenario: Scenario, data: Dataset, oracle: Oracle, folder: Path
+    spec: LearnerSpec, scenario: ScenarioSpec, data: Dataset, oracle: Oracle, folder: Path
 ) -> LearnerContext:
     """Gather all that this learner may know before its first query."""
     model, seed, rates = spec.own_model or scenario.model, scenario.seed, None
@@ -101,7 +101,7 @@ def context_for(
     return LearnerContext(data.features, model, seed, rates, earlier)
 
 
-def _given(scenario: Scenario, data: Dataset, oracle: Oracle) -> Given:
+def _given(scenario: ScenarioSpec, data: Dataset, oracle: Oracle) -> Given:
     """Draw items of each class among those that the oracle labels. For a person, any will do."""
     if not (count := scenario.given_labels):
         return Given(())
@@ -126,7 +126,7 @@ def _given(scenario: Scenario, data: Dataset, oracle: Oracle) -> Given:
     )
 
 
-def _fork_fault(scenario: Scenario, index: int, data: Dataset, oracle: Oracle) -> str | None:
+def _fork_fault(scenario: ScenarioSpec, index: int, data: Dataset, oracle: Oracle) -> str | None:
     spec = scenario.learners[index]
     assert spec.fork is not None
     fork = spec.fork
@@ -143,7 +143,7 @@ def _fork_fault(scenario: Scenario, index: int, data: Dataset, oracle: Oracle) -
     return None
 
 
-def _require_no_truth(scenario: Scenario) -> None:
+def _require_no_truth(scenario: ScenarioSpec) -> None:
     if not scenario.oracle.is_human:
         raise BalafError(
             'the data has no labels, so only a person can answer: kind = "human".',

@@ -16,7 +16,7 @@ from balaf_gui.core.files import beside, protect, read_text, same_file, write_fi
 from balaf_gui.datasets.media import PICTURES, TEXTS
 from balaf_gui.scenario import comments
 from balaf_gui.scenario.edits import parse_setting, put, steps
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.scenario.toml_text import MAX_CHARACTERS, as_read, located, tables_of
 from balaf_gui.scenario.validation import validate
 
@@ -24,7 +24,7 @@ from balaf_gui.scenario.validation import validate
 @dataclass(frozen=True)
 class Document:
     text: str
-    scenario: Scenario
+    scenario: ScenarioSpec
     path: Path | None = None
     newline: str = "\n"
     sources: tuple[Path, ...] = field(default=(), compare=False)

@@ -12,7 +12,7 @@ from balaf_gui.core.stroke_points import MAX_STROKE_POINTS, centres
 from balaf_gui.datasets.plane import Plane
 from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.oracles.shapes import Disc, Interval, Painted, Rectangle, RegionalSpec, Shape
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 
 Point = tuple[float, float]
 Changes = list[tuple[Place, object]]
@@ -27,12 +27,12 @@ class Grip(NamedTuple):
     """The keys that a drag changes. With none, it moves the whole."""
 
 
-def shapes_of(scenario: Scenario) -> list[tuple[int, Shape]]:
+def shapes_of(scenario: ScenarioSpec) -> list[tuple[int, Shape]]:
     regions = scenario.oracle.regions if isinstance(scenario.oracle, RegionalSpec) else ()
     return [(index, each) for index, each in enumerate(regions) if isinstance(each, Shape)]
 
 
-def grip_at(scenario: Scenario, point: Point, reach: Point) -> Grip | None:
+def grip_at(scenario: ScenarioSpec, point: Point, reach: Point) -> Grip | None:
     """An edge within reach, or else a region's inside."""
     grips = []
     for index, shape in shapes_of(scenario):
@@ -69,7 +69,7 @@ def dragged(grip: Grip, start: Point, now: Point, pixel: Point) -> Changes:
 
 
 def new_region(
-    scenario: Scenario, start: Point, end: Point, pixel: Point, *, on_line: bool
+    scenario: ScenarioSpec, start: Point, end: Point, pixel: Point, *, on_line: bool
 ) -> Changes:
     (left, right), (bottom, top) = (
         sorted(_rounded(point[axis], pixel[axis]) for point in (start, end)) for axis in (0, 1)
@@ -81,7 +81,7 @@ def new_region(
 
 
 def painted_region(
-    scenario: Scenario, stroke_points: Sequence[Point], radius: Point, pixel: Point
+    scenario: ScenarioSpec, stroke_points: Sequence[Point], radius: Point, pixel: Point
 ) -> Changes:
     table = {
         "kind": "painted",
@@ -93,7 +93,7 @@ def painted_region(
 
 
 def painted_data(
-    scenario: Scenario, paint: str, stroke_points: Sequence[Point], radius: float, pixel: Point
+    scenario: ScenarioSpec, paint: str, stroke_points: Sequence[Point], radius: float, pixel: Point
 ) -> Changes:
     if not isinstance(scenario.dataset, Plane):
         raise BalafError("data can be painted only on the dataset Plane.")
@@ -105,7 +105,7 @@ def painted_data(
     return [(("dataset", "strokes", len(scenario.dataset.strokes)), table)]
 
 
-def erased(scenario: Scenario, stroke_points: Sequence[Point], radius: Point) -> Changes:
+def erased(scenario: ScenarioSpec, stroke_points: Sequence[Point], radius: Point) -> Changes:
     """The painted dabs under the brush, and any other region that it touches."""
     brush, changes = np.array(stroke_points), Changes()
 
@@ -125,7 +125,7 @@ def erased(scenario: Scenario, stroke_points: Sequence[Point], radius: Point) ->
     return changes[::-1]  # A removal renumbers what follows it.
 
 
-def chosen(scenario: Scenario, item: int, query: int) -> tuple[Changes, int, int]:
+def chosen(scenario: ScenarioSpec, item: int, query: int) -> tuple[Changes, int, int]:
     """Asking this item next, in place of any later choices. Also the learner, and its queries."""
     learners = enumerate(scenario.learners)
     index, own = next(
@@ -142,7 +142,7 @@ def chosen(scenario: Scenario, item: int, query: int) -> tuple[Changes, int, int
     return [(("learners", index, "items"), [*items, item])], index, len(items) + 1
 
 
-def _with_region(scenario: Scenario, table: dict[str, object]) -> Changes:
+def _with_region(scenario: ScenarioSpec, table: dict[str, object]) -> Changes:
     oracle = scenario.oracle
     if oracle.is_human:
         raise BalafError("you are the oracle here, so there are no blind regions to draw.")

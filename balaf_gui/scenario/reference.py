@@ -12,7 +12,7 @@ from balaf_gui.learners.base import ForkSpec
 from balaf_gui.models import MODELS
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import REGIONS
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.scenario.validation import is_spec
 
 _CATALOGUES: dict[str, Catalogue[Any]] = {
@@ -29,13 +29,13 @@ def reference(*more: tuple[str, type[Spec]]) -> str:
     parts = [
         "# Scenario reference\n\nMade from the schema by "
         "`python -m balaf_gui.lessons.reference docs/reference.md`.\n",
-        _section("## Top level", Scenario),
+        _section("## Top level", ScenarioSpec),
     ]
     for title, catalogue in _CATALOGUES.items():
         parts.append(f"## {title}\n")
         parts += [_section(f'### `kind = "{kind}"`', spec) for kind, spec in catalogue.items()]
     parts += [_section("## A learner's fork", ForkSpec), _section("## A stroke", Stroke)]
-    for parameter in parameters(Scenario).values():
+    for parameter in parameters(ScenarioSpec).values():
         if is_spec(parameter.type) and parameter.marker(Catalogue) is None:
             parts.append(_section(f"## `[{parameter.name}]`", parameter.type))
     return "\n".join([*parts, *(_section(*each) for each in more)])

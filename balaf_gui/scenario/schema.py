@@ -110,7 +110,7 @@ class SweepSpec(Spec):
     )
 
 
-class Scenario(Spec):
+class ScenarioSpec(Spec):
     """The top level of the file."""
 
     format: int = Field(ge=1, le=FORMAT, title="Format", description="The version of this format.")

@@ -15,7 +15,7 @@ from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import RegionalSpec, suggested_region
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import is_shipped
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 
 
 def table_for(place: Place, kind: str, data: Dataset | None) -> dict[str, object]:
@@ -70,7 +70,7 @@ def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
     ]
 
 
-def _companions(scenario: Scenario, kind: str) -> list[tuple[Place, object]]:
+def _companions(scenario: ScenarioSpec, kind: str) -> list[tuple[Place, object]]:
     """Drop what came with the old kind of dataset, and set what comes with the new one."""
     if scenario.oracle.is_human or kind == scenario.dataset.kind:
         return []
@@ -82,7 +82,7 @@ def _companions(scenario: Scenario, kind: str) -> list[tuple[Place, object]]:
     return list({**dropped, **DATASETS[kind].companions}.items())
 
 
-def possible_axes(scenario: Scenario) -> list[tuple[str, str, list[object]]]:
+def possible_axes(scenario: ScenarioSpec) -> list[tuple[str, str, list[object]]]:
     """The path, the title and some values of each parameter that a sweep could vary."""
     owners: list[tuple[str, str, Spec]] = [
         ("dataset.", "Dataset: ", scenario.dataset),

@@ -1,4 +1,4 @@
-"""From plain tables to a `Scenario`, or to an error in words with its place."""
+"""From plain tables to a `ScenarioSpec`, or to an error in words with its place."""
 
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 
 from balaf_gui.core.errors import BalafError, Place, nearest
 from balaf_gui.core.spec import Catalogue, Kind, Spec, keyword, parameters
-from balaf_gui.scenario.schema import FORMAT, Scenario
+from balaf_gui.scenario.schema import FORMAT, ScenarioSpec
 
 _CAUSES = {
     "greater_than_equal": "must be at least {ge:,.12g}",
@@ -36,10 +36,10 @@ _EXPECTED = {
 S = TypeVar("S", bound=Spec)
 
 
-def validate(tables: Mapping[str, Any]) -> Scenario:
+def validate(tables: Mapping[str, Any]) -> ScenarioSpec:
     if "scenes" in tables:
         raise BalafError("is a lesson, not a scenario. `balaf FILE` opens it in the window.")
-    return validate_as(Scenario, tables, FORMAT)
+    return validate_as(ScenarioSpec, tables, FORMAT)
 
 
 def validate_as(root: type[S], tables: Mapping[str, Any], latest: int) -> S:
@@ -58,7 +58,7 @@ def validate_as(root: type[S], tables: Mapping[str, Any], latest: int) -> S:
 
 
 def spec_at(
-    tables: Mapping[str, Any], place: Place, root: type[Spec] = Scenario
+    tables: Mapping[str, Any], place: Place, root: type[Spec] = ScenarioSpec
 ) -> type[Spec] | None:
     """The spec that governs the table at this place, if there is such a table."""
     spec: Any = root

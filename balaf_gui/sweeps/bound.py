@@ -20,7 +20,7 @@ from balaf_gui.models.hypotheses import coefficient, whole_class
 from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.oracles.perfect import Perfect
 from balaf_gui.oracles.shapes import Interval, RegionSpec
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.sweeps.plan import Plan
 
 SAMPLE = 10_000
@@ -59,7 +59,7 @@ def bounds(plan: Plan, delta: float) -> tuple[Bound | str, ...]:
 
 
 def _bound(
-    scenario: Scenario, delta: float, problems: dict[object, Coefficients | str]
+    scenario: ScenarioSpec, delta: float, problems: dict[object, Coefficients | str]
 ) -> Bound | str:
     data, oracle = scenario.dataset, scenario.oracle
     own = [(k, spec) for k, spec in enumerate(scenario.learners) if type(spec) is Epical]

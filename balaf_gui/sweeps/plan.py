@@ -23,7 +23,7 @@ from balaf_gui.core.plug_ins import revisions
 from balaf_gui.core.spec import Kind, Spec, parameters
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import assign, parse_place, put
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.scenario.validation import validate
 
 REPEATS = 100
@@ -35,7 +35,7 @@ _NOT_RESULTS = ("format", "title", "description", "sweep")
 @dataclass(frozen=True)
 class Setting:
     values: tuple[Any, ...]
-    scenario: Scenario
+    scenario: ScenarioSpec
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ class Plan:
         return self.trials * len(self.settings)
 
     @cached_property
-    def fullest(self) -> Scenario:
+    def fullest(self) -> ScenarioSpec:
         """Return the first setting with the most learners."""
         return max((s.scenario for s in self.settings), key=lambda found: len(found.learners))
 
@@ -159,7 +159,7 @@ class Plan:
             yield Setting(values, scenario)
 
 
-def _results_of(scenario: Scenario, identify: Callable[[str], str]) -> dict[str, Any]:
+def _results_of(scenario: ScenarioSpec, identify: Callable[[str], str]) -> dict[str, Any]:
     """Return the keys that decide results. Saving rewrites paths, so `identify` names each file."""
     stated = {key: value for key, value in _stated(scenario).items() if key not in _NOT_RESULTS}
     for place, name in scenario.files.items():

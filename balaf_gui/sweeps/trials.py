@@ -11,7 +11,7 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
 from balaf_gui.engine.run import Run
 from balaf_gui.scenario.build import Experiment, build, build_data
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 
 Outcome = tuple[int, int, float, float, str]
 """One learner's outcome is its queries, abstentions, accuracy, AUAC, and why it stopped."""
@@ -36,11 +36,15 @@ def _cache_of_process() -> Cache:
 
 
 def run_batch(
-    units: Sequence[int], settings: int, scenarios: dict[int, Scenario], folder: Path, cache: Cache
+    units: Sequence[int],
+    settings: int,
+    scenarios: dict[int, ScenarioSpec],
+    folder: Path,
+    cache: Cache,
 ) -> Batch:
     started = perf_counter()
     results: list[tuple[int, list[Outcome] | str]] = []
-    data: tuple[Scenario, Dataset] | None = None
+    data: tuple[ScenarioSpec, Dataset] | None = None
     for unit in units:
         trial, setting = divmod(unit, settings)
         scenario = scenarios[setting]
@@ -56,7 +60,7 @@ def run_batch(
     return Batch(results, perf_counter() - started)
 
 
-def _same_data(a: Scenario, b: Scenario) -> bool:
+def _same_data(a: ScenarioSpec, b: ScenarioSpec) -> bool:
     return a.seed == b.seed and a.dataset == b.dataset
 
 

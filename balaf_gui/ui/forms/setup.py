@@ -9,7 +9,7 @@ from balaf_gui.datasets import DATASETS
 from balaf_gui.datasets.table import UserTable
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles import ORACLES
-from balaf_gui.scenario.schema import Scenario, Target
+from balaf_gui.scenario.schema import ScenarioSpec, Target
 from balaf_gui.ui import theme
 from balaf_gui.ui.forms.fields import FormContext
 from balaf_gui.ui.forms.forms import KindForm, ListForm, SpecForm
@@ -28,7 +28,7 @@ class Setup(QFrame):
         self.setObjectName("side")
         sized(self, least=250)
         self._editor = context.editor
-        top = parameters(Scenario)
+        top = parameters(ScenarioSpec)
         self.gallery = button("Gallery…", open_gallery)
         self.lessons = button("Lessons…", open_lessons)
         self.run = SpecForm(context, (), [top["budget"], top["seed"]])

@@ -21,11 +21,11 @@ from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import Lesson, add_scene
 from balaf_gui.lessons.schema import PANELS
 from balaf_gui.scenario.document import Document
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.ui.widgets import button, capitalised, column, icon_button, label, menu_text, row
 
 
-def _sliders(scenario: Scenario) -> dict[str, str]:
+def _sliders(scenario: ScenarioSpec) -> dict[str, str]:
     owners: list[tuple[str, str, Spec]] = [
         ("dataset", "", scenario.dataset),
         ("oracle", "", scenario.oracle),

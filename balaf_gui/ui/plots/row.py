@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget
 from balaf_gui.core.events import Stopped
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.styles import LineStyle, line_styles
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.charts import Funnel
@@ -61,7 +61,7 @@ class LearnerRow(QGraphicsWidget):
             put(self.funnel, places.funnel)
 
     def display(
-        self, map_data: MapData, scenario: Scenario, learner: int, *, followed: bool
+        self, map_data: MapData, scenario: ScenarioSpec, learner: int, *, followed: bool
     ) -> None:
         self.map_data, self.learner, self._is_followed = map_data, learner, followed
         self.caption, self._style = scenario.captions[learner], line_styles(scenario)[learner]

@@ -14,7 +14,7 @@ from balaf_gui.explain.canvas import Canvas, Space
 from balaf_gui.explain.plots import PLOTS
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.opening import explained, load
-from balaf_gui.scenario.schema import Scenario
+from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import formats
 from balaf_gui.ui.slides import animation
@@ -95,7 +95,7 @@ def _size(words: str, moves: bool) -> formats.Size:
     return size
 
 
-def _learner(name: str, scenario: Scenario, file: Path) -> int:
+def _learner(name: str, scenario: ScenarioSpec, file: Path) -> int:
     numbers = [str(index) for index in range(len(scenario.learners))]
     for names in (scenario.names, scenario.captions, numbers):
         if name in names:
