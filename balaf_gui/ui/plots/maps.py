@@ -17,6 +17,7 @@ from balaf_gui.ui.plots import painting, regions
 from balaf_gui.ui.plots.colouring import BELIEF, SCORE
 from balaf_gui.ui.plots.map_base import Map
 from balaf_gui.ui.plots.painting import pen
+from balaf_gui.ui.plots.projection import ProjectionMap
 
 
 class PlaneMap(Map):
@@ -57,21 +58,6 @@ class PlaneMap(Map):
         xs = (np.arange(columns) + 0.5) * self.area.width() / columns
         ys = (rows - 0.5 - np.arange(rows)) * self.area.height() / rows
         return regions.outline(xs, ys, depth, closed=closed)
-
-
-class ProjectionMap(Map):
-    """Each dot is the real model's value at that item. Nothing is drawn between them."""
-
-    dots = True
-
-    def paint_layers(self, painter: QPainter) -> None:
-        spacing = (self.area.width() * self.area.height() / len(self.canvas.drawn)) ** 0.5
-        radius = min(max(spacing * 0.36, 1.0), 4.5)
-        if self.truth:
-            self._paint_dots(painter, radius + 0.8, self._true_colours())
-            radius *= 0.7
-        values = self.colouring.colours(self.layers, self.scale, dots=True)
-        self._paint_dots(painter, radius, values)
 
 
 class LineMap(Map):
