@@ -1,6 +1,6 @@
 """Running a batch of units. This is all that a worker process does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from multiprocessing import current_process
 from pathlib import Path
 from time import perf_counter
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
+from balaf_gui.engine.curve import Curve
 from balaf_gui.engine.run import Run
 from balaf_gui.scenario.build import Experiment, build, build_data
 from balaf_gui.scenario.schema import ScenarioSpec
@@ -21,6 +22,8 @@ class Batch(NamedTuple):
     results: list[tuple[int, list[Outcome] | str]]
     """Each unit comes with its learners' outcomes, or with why it failed."""
     seconds: float
+    curves: Mapping[int, list[Curve]] = {}
+    """If they were asked for, each unit that succeeded has its learners' curves."""
 
 
 class WorkerCache(Cache):
@@ -41,9 +44,11 @@ def run_batch(
     scenarios: dict[int, ScenarioSpec],
     folder: Path,
     cache: Cache,
+    with_curves: bool = False,
 ) -> Batch:
     started = perf_counter()
     results: list[tuple[int, list[Outcome] | str]] = []
+    curves: dict[int, list[Curve]] = {}
     data: tuple[ScenarioSpec, Dataset] | None = None
     for unit in units:
         trial, setting = divmod(unit, settings)
@@ -52,24 +57,29 @@ def run_batch(
         try:
             if data is None or not _same_data(data[0], scenario):
                 data = scenario, build_data(scenario, folder, cache=cache)
-            results.append((unit, _outcomes(build(scenario, data[1], folder))))
+            outcomes, drawn = _trial(build(scenario, data[1], folder), with_curves)
+            results.append((unit, outcomes))
+            if with_curves:
+                curves[unit] = drawn
         except BalafError as error:
             results.append((unit, str(error)))
         except Exception as error:  # One trial's fault must not cost the others.
             results.append((unit, f"{type(error).__name__}: {error}"))
-    return Batch(results, perf_counter() - started)
+    return Batch(results, perf_counter() - started, curves)
 
 
 def _same_data(a: ScenarioSpec, b: ScenarioSpec) -> bool:
     return a.seed == b.seed and a.dataset == b.dataset
 
 
-def _outcomes(experiment: Experiment) -> list[Outcome]:
-    outcomes = []
+def _trial(experiment: Experiment, with_curves: bool) -> tuple[list[Outcome], list[Curve]]:
+    outcomes, curves = [], []
     for learner in range(len(experiment.learners)):
         run = Run.of(experiment, learner)
         stop, queries = run.finish(), len(run.queries)
         outcomes.append(
             (queries, queries - run.labels, run.accuracies[-1], run.auac, stop.kind.value)
         )
-    return outcomes
+        if with_curves:
+            curves.append(Curve.of(run))
+    return outcomes, curves

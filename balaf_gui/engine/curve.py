@@ -1,0 +1,47 @@
+"""What is kept of a run's learning curve once the run is gone."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.events import ABSTAIN
+from balaf_gui.engine.run import Run
+
+MAX_POINTS = 401
+
+
+def thinned(queries: int, points: int = MAX_POINTS) -> Floats:
+    """Return every query from 0 to this one, or as many evenly spaced ones as are allowed."""
+    return np.unique(np.linspace(0, queries, min(points, queries + 1)).round())
+
+
+class Curve(NamedTuple):
+    """These are one run's measures after each of `queries`, which a long run has thinned."""
+
+    queries: Floats
+    accuracy: Floats
+    wasted: Floats
+    auac: Floats
+    """Each entry is 100 × the mean accuracy up to that query, counting those thinned out."""
+
+    @classmethod
+    def of(cls, run: Run) -> "Curve":
+        accuracy = np.array(run.accuracies)
+        wasted = np.cumsum([0.0, *(query.reply is ABSTAIN for query in run.queries)])
+        means = np.cumsum(accuracy[1:]) / np.arange(1, len(accuracy))
+        auac = 100 * np.concatenate([accuracy[:1], means])
+        queries = thinned(len(run.queries))
+        kept = queries.astype(np.intp)
+        return cls(queries, accuracy[kept], wasted[kept], auac[kept])
+
+    def at(self, measure: str, queries: Floats) -> Floats:
+        """Return "accuracy", "wasted", "auac" or "queries" after these queries.
+
+        A run that has ended keeps its accuracy. Between thinned points it is interpolated.
+        """
+        values: Floats = np.interp(queries, self.queries, getattr(self, measure))
+        if measure == "auac":
+            beyond = np.maximum(queries - self.queries[-1], 0) / np.maximum(queries, 1)
+            return values + beyond * (100 * self.accuracy[-1] - values)
+        return values

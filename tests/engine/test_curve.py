@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from balaf_gui.core.cache import Cache
+from balaf_gui.engine.curve import MAX_POINTS, Curve
+from balaf_gui.engine.metrics import auac
+from balaf_gui.sweeps.trials import run_batch
+from tests.helpers import LINE, built, epiphany, experiment, finished, scenario, wasted
+
+
+def test_a_batch_returns_the_curves_of_its_runs_only_if_asked():
+    made = scenario(learners=("balaf-average", "gibbs"))
+    assert not run_batch([3], 1, {0: made}, Path(), Cache()).curves
+    curves = run_batch([3], 1, {0: made}, Path(), Cache(), with_curves=True).curves[3]
+    for curve, run in zip(
+        curves, finished(built(made.model_copy(update={"seed": 3}))), strict=True
+    ):
+        assert curve.accuracy.tolist() == run.accuracies
+        assert curve.wasted[-1] == wasted(run)
+        at = np.array([0.0, 7.0, 20.0, 50.0])
+        expected = [auac(run.accuracies[: int(query) + 1], int(query)) for query in at]
+        assert curve.at("auac", at) == pytest.approx(expected)
+        assert curve.at("queries", at).tolist() == [0, 7, 20, 20]
+
+
+def test_a_long_run_is_thinned_and_keeps_its_end():
+    learner = {"kind": "epical", "hypotheses": "thresholds", "epsilon": 0.05}
+    (run,) = finished(experiment(LINE, epiphany(0.0), [learner], budget=1500))
+    curve = Curve.of(run)
+    assert len(curve.queries) == MAX_POINTS
+    assert (curve.queries[-1], curve.wasted[-1]) == (1500, wasted(run))
+    assert curve.auac[-1] == pytest.approx(run.auac)
