@@ -22,6 +22,7 @@ from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.spec import Advanced, Choices, DataFile
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats, split
+from balaf_gui.datasets.resampling import PoolShare, resampled
 
 _LARGEST = 1e15
 _MAX_BYTES = 2_000_000_000
@@ -146,7 +147,9 @@ class LabelledArrays(NamedTuple):
         np.savez(file := io.BytesIO(), **stored)
         return file.getvalue()
 
-    def dataset(self, classes: Sequence[str] | None, test_fraction: float, seed: int) -> Finite:
+    def dataset(
+        self, classes: Sequence[str] | None, test_fraction: float, seed: int, pool_share: float = 1
+    ) -> Finite:
         """A row whose label is none of the classes is unrelated to the task."""
         found = sorted(set(self.labels) - {""}, key=_in_natural_order)
         classes = _checked_classes(classes, found)
@@ -170,7 +173,8 @@ class LabelledArrays(NamedTuple):
             content=lambda row: repr(self._entries(row)).encode(),
             own_rows=own,
         )
-        chosen = Selection(classes, class_of_group, np.setdiff1d(pool, test), test)
+        pool = resampled(np.setdiff1d(pool, test), groups, pool_share, seed)
+        chosen = Selection(classes, class_of_group, pool, test)
         return Finite(rows, chosen, seed, standardize=False)
 
     def _entries(self, row: int) -> list[tuple[int, float]]:
@@ -236,6 +240,7 @@ class ArraysSpec(DatasetSpec):
         title="Test share",
         description="This share of each class is held out, unless there is an X_test.",
     )
+    pool_share: PoolShare = 1.0
 
 
 class Arrays(ArraysSpec):
@@ -255,4 +260,4 @@ class Arrays(ArraysSpec):
             raise BalafError(cause, place=("path",))
         key = path, path.stat().st_mtime_ns, path.stat().st_size
         arrays = request.kept("arrays").get(key, lambda: LabelledArrays.read(path))
-        return arrays.dataset(self.classes, self.test_fraction, request.seed)
+        return arrays.dataset(self.classes, self.test_fraction, request.seed, self.pool_share)

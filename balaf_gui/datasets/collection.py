@@ -13,6 +13,7 @@ from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Choices, Slider
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats
+from balaf_gui.datasets.resampling import PoolShare, resampled
 
 
 class CollectionSpec(DatasetSpec):
@@ -44,6 +45,7 @@ class CollectionSpec(DatasetSpec):
         title="Pool size",
         description="Left out: every training item of the classes, and the unrelated share on top.",
     )
+    pool_share: PoolShare = 1.0
 
     _once = field_validator("classes", "positive")(no_repeats)
 
@@ -56,6 +58,7 @@ class CollectionSpec(DatasetSpec):
         classes, class_of_group = self._name_classes(rows.group_names)
         related = class_of_group[rows.groups] != NO_CLASS
         pool, notices = self._draw_pool(training, related, request.seed)
+        pool = resampled(pool, class_of_group[rows.groups], self.pool_share, request.seed)
         chosen = Selection(classes, class_of_group, pool, test[related[test]], notices)
         return Finite(
             rows, chosen, request.seed, standardize=self.standardized, cache=request.cache

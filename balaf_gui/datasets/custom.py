@@ -23,4 +23,5 @@ class CustomDataset(ArraysSpec):
         made = self.arrays(KeyedRandom(request.seed, "custom dataset").generator())
         if not isinstance(made, tuple | list) or len(made) not in (2, 4):
             raise BalafError(f"{self.title} must return X and y, or X, y, X_test and y_test.")
-        return LabelledArrays.of(*made).dataset(self.classes, self.test_fraction, request.seed)
+        arrays = LabelledArrays.of(*made)
+        return arrays.dataset(self.classes, self.test_fraction, request.seed, self.pool_share)

@@ -179,9 +179,9 @@ class Finite(Dataset):
         return self._shared.get(key, lambda: (matrix, Points(matrix).take(rows)))[1]
 
 
-def split(groups: Ints, test_fraction: float, seed: int) -> tuple[Ints, Ints]:
+def split(groups: Ints, test_fraction: float, seed: int, role: str = "split") -> tuple[Ints, Ints]:
     """Split the rows for training and testing, by group. A group of one row stays in training."""
-    shuffled = KeyedRandom(seed, "split").shuffled(np.arange(len(groups)))
+    shuffled = KeyedRandom(seed, role).shuffled(np.arange(len(groups)))
     is_test = np.zeros(len(groups), dtype=bool)
     by_group = shuffled[np.argsort(groups[shuffled], kind="stable")]
     for members in np.split(by_group, np.flatnonzero(np.diff(groups[by_group])) + 1):

@@ -36,6 +36,7 @@ from balaf_gui.datasets.media import (
     read_picture,
     require_encoding,
 )
+from balaf_gui.datasets.resampling import PoolShare, resampled
 from balaf_gui.datasets.words import Vocabulary, spacing_notice
 
 _LOOSE = "(no subfolder)"
@@ -89,6 +90,7 @@ class UserFolder(DatasetSpec):
         title="Test share",
         description="The share of each class that is held out.",
     )
+    pool_share: PoolShare = 1.0
 
     _once = field_validator("classes")(no_repeats)
     _known = field_validator("encoding")(require_encoding)
@@ -110,6 +112,7 @@ class UserFolder(DatasetSpec):
         pool = KeyedRandom(request.seed, "files").shuffled(
             np.setdiff1d(np.arange(len(names)), test)
         )
+        pool = resampled(pool, group, self.pool_share, request.seed)
         rows, steps = (_words if found.texts else _pixels)(found, pool, group, groups)
         rows = rows._replace(
             source=found.source, content=found.digests.__getitem__, own_rows=len(names)

@@ -20,6 +20,7 @@ import numpy as np
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import inert, replacing, why
+from balaf_gui.sweeps.paired import Difference, differences
 from balaf_gui.sweeps.plan import Plan, shown
 from balaf_gui.sweeps.results import MEASURES, STOPS, Results
 from balaf_gui.sweeps.summary import Statistics, statistics
@@ -29,7 +30,7 @@ FORMAT = 1
 _OF_A_TRIAL = ("trial", *MEASURES, "stopped")
 JOURNAL = "journal.jsonl"
 FIGURE = "figure.png"
-_MADE = ("trials.csv", "summary.csv", "failures.csv", FIGURE)
+_MADE = ("trials.csv", "summary.csv", "paired.csv", "failures.csv", FIGURE)
 
 
 class SweepFolder:
@@ -55,6 +56,7 @@ class SweepFolder:
             [*axes, "learner", "trials", "capped", *columns],
             _summary_rows(results),
         )
+        _write(self.path / "paired.csv", [*axes, *Difference._fields[1:]], _paired_rows(results))
         if results.failures:
             _write(self.path / "failures.csv", [*axes, "trial", "error"], _failure_rows(results))
         else:
@@ -175,8 +177,18 @@ def _summary_rows(results: Results) -> Iterator[Sequence[object]]:
     )
     for setting, learner, cells in _series(results.plan):
         own = found[:, :, setting, learner]
-        numbers = ("" if isnan(number) else f"{number:.10g}" for number in own[:, 1:].ravel())
-        yield (*cells, int(own[0, 0]), capped[setting, learner], *numbers)
+        yield (*cells, int(own[0, 0]), capped[setting, learner], *_numbers(own[:, 1:].ravel()))
+
+
+def _paired_rows(results: Results) -> Iterator[Sequence[object]]:
+    cells = {(setting, learner): own for setting, learner, own in _series(results.plan)}
+    for setting, learner, other, measure, trials, *interval in differences(results):
+        names = *cells[setting, learner], cells[setting, other][-1]
+        yield (*names, measure, trials, *_numbers(interval))
+
+
+def _numbers(numbers: Iterable[float]) -> Iterator[str]:
+    return ("" if isnan(number) else f"{number:.10g}" for number in numbers)
 
 
 def _failure_rows(results: Results) -> Iterator[Sequence[object]]:

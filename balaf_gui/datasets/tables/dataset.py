@@ -12,6 +12,7 @@ from balaf_gui.core.data import NO_CLASS, Card, Items
 from balaf_gui.core.errors import BalafError, Fix, listed, nearest
 from balaf_gui.core.limits import MAX_CLASSES, MAX_GROUPS
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, split
+from balaf_gui.datasets.resampling import resampled
 from balaf_gui.datasets.tables.features import TableFeatures, side_by_side
 from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.grid import BREAK, TableColumn, counted, quoted, shortened
@@ -32,6 +33,7 @@ class TableData(Finite):
             test = split(labels.codes, keys.test_fraction, seed)[1]
         test = test[class_of_label[labels.codes[test]] != NO_CLASS]
         pool = np.setdiff1d(np.arange(len(first)), test)
+        pool = resampled(pool, labels.codes, keys.pool_share, seed)
         made = TableFeatures(files, pool)
         chosen = Selection(classes, class_of_label, pool, test)
         super().__init__(_rows(files, made, labels), chosen, seed, standardize=False)
