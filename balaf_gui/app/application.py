@@ -11,6 +11,7 @@ from balaf_gui.app.slow import SlowMode
 from balaf_gui.app.view import Page, Tool, ViewState, ViewStore
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.plots import MAP_KINDS, PLOTS, Plot
+from balaf_gui.explain.viewport import Viewport
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
@@ -73,6 +74,15 @@ class Application:
         names = [None, *(name for name in PLOTS if snapshot and Plot(name).applies(snapshot))]
         self.view.change(enlarged=names[(names.index(plot and plot.kind) + 1) % len(names)])
 
+    def zoom(self, factor: float) -> None:
+        self.view.change(viewport=self.view.state.viewport.zoomed(factor))
+
+    def pan(self, across: float, down: float) -> None:
+        self.view.change(viewport=self.view.state.viewport.panned(across, down))
+
+    def show_whole_maps(self) -> None:
+        self.view.change(viewport=Viewport())
+
     def can_use(self, tool: Tool) -> bool:
         snapshot = self.player.snapshot
         if snapshot is None or snapshot.labelling:
@@ -120,6 +130,7 @@ class Application:
         scene = state.scene or Scene(scenario="none")
         page = scene.page if state.is_revealed else "stage"
         self.view.change(truth=scene.truth, enlarged=scene.enlarge, slow=scene.slow, tool=None)
+        self.show_whole_maps()
         self.player.pause()
         if page in ("sweep", "repeats"):
             self.sweep(Plan.preview if page == "sweep" else Plan.repeats)
@@ -132,6 +143,7 @@ class Application:
         state, is_labelling = self.view.state, self.editor.is_labelling
         page = Page.TREES if Page.TREES in self.pages and not state.lesson else Page.STAGE
         self.view.change(page=page, tool=None, truth=state.truth and not is_labelling)
+        self.show_whole_maps()
         if not state.lesson:
             self.view.change(enlarged=None)
             if is_labelling or self._was_labelling:

@@ -130,10 +130,21 @@ _LESSONS = (
     None,
     Command("lesson.add-scene", "Add this view as a scene…", "Ctrl+K"),
 )
+_ZOOM = (
+    _playing("zoom.in", "Zoom in", "+ =", lambda a: a.zoom(2**0.5)),
+    _playing("zoom.out", "Zoom out", "-", lambda a: a.zoom(2**-0.5)),
+    _playing("zoom.whole", "Show the whole map", "Ctrl+0", Application.show_whole_maps),
+    None,
+    _playing("zoom.left", "Look left", "Alt+Left", lambda a: a.pan(-0.2, 0)),
+    _playing("zoom.right", "Look right", "Alt+Right", lambda a: a.pan(0.2, 0)),
+    _playing("zoom.up", "Look up", "Alt+Up", lambda a: a.pan(0, -0.2)),
+    _playing("zoom.down", "Look down", "Alt+Down", lambda a: a.pan(0, 0.2)),
+)
 _VIEW = (
     Command("view.present", "Presenter mode", "F5", toggles="presenting"),
     Command("view.next-page", "Next tab", "Ctrl+E", Application.next_page),
     Command("view.enlarge", "Enlarge the next plot", "Z", Application.enlarge_next),
+    Menu("zoom", "Zoom", _ZOOM),
     Command("view.back-out", "Back out", "Esc"),
     None,
     Command("view.truth", "Show the truth", "T", toggles="truth"),

@@ -1,12 +1,13 @@
 """What is shown, as one frozen value. Menus, keys, lessons and exports all read and replace it."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from operator import attrgetter
 from typing import Any
 
 from balaf_gui.app.signals import Signal
+from balaf_gui.explain.viewport import Viewport
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.schema import PANELS, Scene
 
@@ -47,6 +48,8 @@ class ViewState:
     enlarged: str | None = None
     """While this plot does not apply to what is on stage, the whole stage is shown."""
     truth: bool = False
+    viewport: Viewport = field(default_factory=Viewport)
+    """All maps show this part of the canvas."""
 
     maps: bool = True
     set_up: bool = True

@@ -125,7 +125,7 @@ class Centre(QFrame):
         labelling = snapshot.labelling if snapshot else None
         has_maps = state.maps or not labelling
         self.stage.setVisible(has_maps)
-        self.stage.display(snapshot if has_maps else None, player.horizon, state.focus)
+        self.stage.display(snapshot if has_maps else None, player.horizon)
         if labelling or "labelling_panel" in vars(self):
             self.labelling_panel.setVisible(labelling is not None)
             self.labelling_panel.setMaximumWidth(theme.zoomed(480 if has_maps else 720))

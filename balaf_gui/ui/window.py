@@ -110,6 +110,8 @@ class Window(QMainWindow):
             centre.news.hide()
         elif shown and shown.answer is not None:
             self.app.labelling.resume()
+        elif state.viewport.zoom > 1:
+            self.app.show_whole_maps()
         elif state.enlarged and not state.lesson:
             self.view.change(enlarged=None)
         elif self.focusWidget() not in (None, centre, centre.stage):

@@ -14,6 +14,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsWidget
 from shiboken6 import Shiboken
 
+from balaf_gui.app.view import ViewState
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, PLOTS, Plot
 from balaf_gui.explain.session import Snapshot
@@ -69,7 +70,7 @@ class Board(QGraphicsWidget):
         self.hide()
 
     def display(
-        self, snapshot: Snapshot | None, focus: int | None, only: Sequence[int] | None = None
+        self, snapshot: Snapshot | None, view: ViewState, only: Sequence[int] | None = None
     ) -> None:
         """Show every learner, or only these. Follow it with `arrange` and `set_last_query`."""
         self.snapshot = snapshot
@@ -84,8 +85,8 @@ class Board(QGraphicsWidget):
         for row in self._rows[len(staged) :]:
             row.hide()
         for row, (learner, frame, picture) in zip(self.rows, staged, strict=True):
-            map_data = MapData(snapshot.canvas, frame, picture, snapshot.truth)
-            is_followed = learner == focus and len(staged) > 1
+            map_data = MapData(snapshot.canvas, frame, picture, snapshot.truth, view)
+            is_followed = learner == view.focus and len(staged) > 1 and not self._on_slide
             row.display(map_data, snapshot.scenario, learner, followed=is_followed)
         self._key.update()
         self._last_query = 0

@@ -214,13 +214,13 @@ class Funnel(QueryChart):
 
     def display(self, map_data: MapData, last_query: int) -> None:
         self._map_data = map_data
-        low, high = map_data.canvas.x_range
+        low, high = map_data.view.viewport.ranges(map_data.canvas)[0]
         self.set_ranges(last_query, (low - 0.02 * (high - low), high + 0.02 * (high - low)))
 
     def decorate(self, painter: QPainter, area: QRectF) -> None:
         if self._map_data is None:
             return
-        canvas, frame, picture, truth = self._map_data
+        canvas, frame, picture, truth, _ = self._map_data
         end = self._ranges[0][1]
         region, start = QPainterPath(), 0
         for spans, same in groupby(picture.funnel):

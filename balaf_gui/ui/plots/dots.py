@@ -24,6 +24,9 @@ class Dots:
         self._shape = high, wide = max(round(height * ratio), 1), max(round(width * ratio), 1)
         self._ratio, self._count, self._plain = ratio, len(centres), Cache(1)
         centres, radius = centres * ratio, radius * ratio
+        is_near = (centres > -radius) & (centres < (wide + radius, high + radius))
+        seen = np.flatnonzero(is_near.all(axis=1))
+        centres = centres[seen]
         steps = np.arange(-int(radius + 1), int(radius + 1) + 1)
         columns = np.floor(centres[:, 0]).astype(np.intp)[:, None, None] + steps[None, None, :]
         rows = np.floor(centres[:, 1]).astype(np.intp)[:, None, None] + steps[None, :, None]
@@ -35,7 +38,7 @@ class Dots:
         nearest_first = np.argsort(distance[covered])
         pixels = (rows * wide + columns)[covered][nearest_first]
         self._pixels, first = np.unique(pixels, return_index=True)
-        self._owners = np.nonzero(covered)[0][nearest_first[first]]
+        self._owners = seen[np.nonzero(covered)[0][nearest_first[first]]]
         distance = distance[covered][nearest_first[first]]
         self._coverage = np.clip(radius + 0.5 - distance, 0, 1)
 

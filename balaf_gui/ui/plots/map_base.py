@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from balaf_gui.core.arrays import Floats
+from balaf_gui.app.view import ViewState
+from balaf_gui.core.arrays import Bools, Floats
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.explain.canvas import Canvas, Truth
@@ -35,6 +36,7 @@ class MapData(NamedTuple):
     frame: Frame
     picture: Picture
     truth: Truth | None
+    view: ViewState = ViewState()
 
 
 class Map(ABC):
@@ -43,7 +45,9 @@ class Map(ABC):
     dots = False
 
     def __init__(self, map_data: MapData, colouring: Colouring, area: QRectF) -> None:
-        self.canvas, self.frame, self.picture, self.truth = map_data
+        self.canvas, self.frame, self.picture, self.truth, self.view = map_data
+        self.zoom = self.view.viewport.zoom
+        self.x_range, self.y_range = self.view.viewport.ranges(self.canvas)
         if colouring is SCORE:
             self.truth = None
         self.colouring = colouring
@@ -54,18 +58,37 @@ class Map(ABC):
         )
 
     def pixels(self, positions: Floats, reply: Reply | None = None) -> Floats:
-        return _pixels(self.canvas, positions, self.area.width(), self.area.height())
+        return self._pixels(positions)
+
+    def in_sight(self, pixels: Floats, margin: float = 0.0) -> Bools:
+        """Say which of these points are on the map, or within a margin of it."""
+        far = self.area.width() + margin, self.area.height() + margin
+        return np.asarray(((pixels >= -margin) & (pixels <= far)).all(axis=1))
+
+    @property
+    def whole(self) -> QRectF:
+        """The whole canvas lies in this rectangle, which is larger than `area` once zoomed in."""
+        (left, right), (bottom, top) = self.canvas.x_range, self.canvas.y_range
+        first, last = self._pixels(np.array([[left, top], [right, bottom]])).tolist()
+        return QRectF(QPointF(*first), QPointF(*last))
 
     @abstractmethod
     def paint_layers(self, painter: QPainter) -> None: ...
+
+    def paint_close_up(self, painter: QPainter) -> None:  # noqa: B027
+        """Paint what zooming in reveals, over the layers and under the marks."""
 
     def paint(self, painter: QPainter) -> None:
         colours = theme.current()
         painter.fillRect(self.area, QColor(colours.paper))
         self.paint_layers(painter)
+        if self.zoom > 1:
+            self.paint_close_up(painter)
         self._paint_queries(painter)
         if self.scale.notes:
             self._paint_note(painter)
+        if self.zoom > 1:
+            self._paint_locator(painter)
         painter.setPen(pen(colours.line))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(self.area.adjusted(0.5, 0.5, -0.5, -0.5))
@@ -76,12 +99,32 @@ class Map(ABC):
         abstention = self.layers.abstention
         return abstention.deviation if abstention and self.colouring is ABSTENTION else None
 
+    def _pixels(self, positions: Floats) -> Floats:
+        (left, right), (bottom, top) = self.x_range, self.y_range
+        scale = self.area.width() / (right - left), self.area.height() / (bottom - top)
+        return np.asarray((positions - (left, top)) * scale)
+
+    def _paint_locator(self, painter: QPainter) -> None:
+        """Show in a corner which part of the whole is in sight."""
+        colours, whole, width = theme.current(), self.whole, min(self.area.width() / 6, 48)
+        small = QRectF(self.area.width() - width - 4, 4, width, width * 2 / 3)
+        across, down = small.width() / whole.width(), small.height() / whole.height()
+        part = QRectF(
+            small.topLeft() - QPointF(whole.left() * across, whole.top() * down), small.size()
+        )
+        part.setWidth(max(self.area.width() * across, 2))
+        part.setHeight(max(self.area.height() * down, 2))
+        painter.setPen(pen(colours.faint))
+        painter.setBrush(theme.translucent(colours.paper, 0.85))
+        painter.drawRect(small)
+        painter.fillRect(part, QColor(colours.quiet))
+
     def _paint_queries(self, painter: QPainter) -> None:
         frame = self.frame
         room = (self.area.width() * self.area.height()) ** 0.5
         size = max(min(max(room / 24, 6), 11), min(room / 40, 15))
         oldest = max(len(frame.queries) - LATEST, 0)  # More marks than these would hide the map.
-        crowded = max(room / 2.6 / max(len(frame.queries) - oldest, 1) ** 0.5, 5)
+        crowded = max(self.zoom * room / 2.6 / max(len(frame.queries) - oldest, 1) ** 0.5, 5)
         if self.colouring is not SCORE:
             for label, positions in frame.given.items():
                 pixels = self.pixels(positions, label)
@@ -89,6 +132,7 @@ class Map(ABC):
             for reply in sorted(frame.by_standing, key=lambda reply: reply is not ABSTAIN):
                 indices = frame.by_standing[reply]
                 pixels = self.pixels(frame.positions[indices[indices >= oldest]], reply)
+                pixels = pixels[self.in_sight(pixels, size)]
                 symbols.marks(painter, reply, pixels, min(size, crowded), among_dots=self.dots)
             if (shown := frame.shown.get(len(frame.queries) - 1)) is not None:
                 symbols.shown_marks(painter, self.pixels(shown), size / 3)
@@ -118,9 +162,11 @@ class Map(ABC):
         surface = image(cells.reshape(len(self.canvas.ys), -1)[::-1])
         if painting.is_vector(painter):  # Some viewers would show the cells as blocks.
             smoothly = Qt.TransformationMode.SmoothTransformation
-            surface = surface.scaled(surface.size() * _PRINT_SHARPNESS, mode=smoothly)
+            surface = surface.scaled(
+                surface.size() * min(_PRINT_SHARPNESS * self.zoom, 9), mode=smoothly
+            )
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(self.area, surface)
+        painter.drawImage(self.whole, surface)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
     def _paint_dots(
@@ -132,12 +178,14 @@ class Map(ABC):
             ratio = _PRINT_SHARPNESS
             if len(canvas.drawn) <= MAX_CIRCLES:
                 own = all_in(ink, len(canvas.drawn)) if colours is None else colours
-                draw_circles(painter, self.pixels(canvas.pool[canvas.drawn]), own, radius, opacity)
+                centres = self._pixels(canvas.pool[canvas.drawn])
+                seen = self.in_sight(centres, radius)
+                draw_circles(painter, centres[seen], own[seen], radius, opacity)
                 return
         size = round(self.area.width()), round(self.area.height())
         key = *size, round(radius, 1), ratio
         dots = canvas.cache.get(
-            key, lambda: Dots(_pixels(canvas, canvas.pool[canvas.drawn], *size), *key)
+            (key, self.view.viewport), lambda: Dots(self._pixels(canvas.pool[canvas.drawn]), *key)
         )
         made = dots.plain(ink, opacity) if colours is None else dots.image(colours, opacity)
         painter.drawImage(QPointF(), made)
@@ -155,8 +203,3 @@ class Map(ABC):
             result[spot.members] = packed(colours.epiphany if is_known else colours.abstain)
         result[data.pool.labels == NO_CLASS] = packed(colours.abstain)
         return result[drawn]
-
-
-def _pixels(canvas: Canvas, positions: Floats, width: float, height: float) -> Floats:
-    (left, right), (bottom, top) = canvas.x_range, canvas.y_range
-    return np.asarray((positions - (left, top)) * (width / (right - left), height / (bottom - top)))

@@ -34,7 +34,7 @@ class PlaneMap(Map):
             unsure = regions.unsure_rate(self._deviation)
             regions.fill_hatched(painter, self._outline(unsure.depth, closed=True), unsure)
         radius = max(min(max(self.area.width() / 220, 1.0), 1.7), min(self.area.width() / 360, 2.4))
-        radius *= min(max((600 / len(self.canvas.pool)) ** 0.25, 0.6), 2)
+        radius *= min(max((600 * self.zoom**2 / len(self.canvas.pool)) ** 0.25, 0.6), 2)
         if self.truth:
             self._paint_dots(painter, radius + 0.3, self._true_colours(), 0.9)
         else:
@@ -55,8 +55,9 @@ class PlaneMap(Map):
 
     def _outline(self, depth: Floats, *, closed: bool = False) -> QPainterPath:
         columns, rows = len(self.canvas.xs), len(self.canvas.ys)
-        xs = (np.arange(columns) + 0.5) * self.area.width() / columns
-        ys = (rows - 0.5 - np.arange(rows)) * self.area.height() / rows
+        whole = self.whole
+        xs = whole.left() + (np.arange(columns) + 0.5) * whole.width() / columns
+        ys = whole.bottom() - (np.arange(rows) + 0.5) * whole.height() / rows
         return regions.outline(xs, ys, depth, closed=closed)
 
 
@@ -88,7 +89,7 @@ class LineMap(Map):
                 painter.setPen(regions.truth_pen())
                 for x in map(self._x, regions.true_crossings(canvas, self.truth)):
                     painter.drawLine(QPointF(x, 0), QPointF(x, self.area.height()))
-        xs = (np.arange(len(canvas.xs)) + 0.5) * self.area.width() / len(canvas.xs)
+        xs = self._pixels(np.column_stack([canvas.xs, canvas.xs]))[:, 0]
         if self._deviation is not None:
             unsure = regions.unsure_rate(self._deviation)
             for span in canvas.spans(unsure.depth):
@@ -106,7 +107,7 @@ class LineMap(Map):
     def _paint_ends(self, painter: QPainter) -> None:
         font, ink = theme.font(11), theme.current().ink
         axis = QRectF(4, self.area.height() - 16, self.area.width() - 8, 15)
-        low, high = (f"{end:.3g}" for end in self.canvas.x_range)
+        low, high = (f"{end:.{3 + (self.zoom > 8)}g}" for end in self.x_range)
         axis.setRight(axis.right() - painting.write(painter, axis, high, font, ink, painting.RIGHT))
         wordings = (f"{isolated(self.canvas.data.axes[0])} = {low}", low)
         words = painting.first_fitting(wordings, font, axis.width() - 6)
@@ -117,7 +118,7 @@ class LineMap(Map):
         return self.area.height() - margin - shares * (self.area.height() - 2 * margin)
 
     def _x(self, x: float) -> float:
-        return float(np.interp(x, self.canvas.x_range, (0, self.area.width())))
+        return float(self._pixels(np.array([[x, 0.0]]))[0, 0])
 
     def _band(self, low: float, high: float) -> QPainterPath:
         path = QPainterPath()

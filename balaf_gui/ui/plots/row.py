@@ -89,11 +89,14 @@ class LearnerRow(QGraphicsWidget):
         if hit is None or self.map_data is None:
             return None
         picture, local = self.map_data.picture, point - self.maps[hit].pos()
-        offsets = self._map(hit).pixels(picture.positions) - (local.x(), local.y())
+        shown = self._map(hit)
+        pixels = shown.pixels(picture.positions)
+        offsets = pixels - (local.x(), local.y())
         on_line = self.map_data.canvas.space is Space.LINE
         distances = np.abs(offsets[:, 0]) if on_line else np.hypot(*offsets.T)
         asked = [query.item for query in self.map_data.frame.queries]
         distances -= 3 * np.isin(picture.items, asked)
+        distances[~shown.in_sight(pixels, 2)] = np.inf
         nearest = int(distances.argmin())
         return int(picture.items[nearest]) if distances[nearest] <= _REACH else None
 
@@ -101,7 +104,9 @@ class LearnerRow(QGraphicsWidget):
         for k, ring in enumerate(self._rings):
             ring.setVisible(position is not None)
             if position is not None:
-                x, y = self._map(k).pixels(np.array([position]))[0]
+                shown = self._map(k)
+                x, y = shown.pixels(np.array([position]))[0]
+                ring.setVisible(shown.area.contains(x, y))
                 ring.setGeometry(round(x - _RING / 2), round(y - _RING / 2), _RING, _RING)
                 ring.update()
 

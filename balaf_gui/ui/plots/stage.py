@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
 
 from balaf_gui.app.view import ViewStore
 from balaf_gui.explain.plots import Plot
@@ -15,12 +15,15 @@ from balaf_gui.ui.plots.board import Board
 from balaf_gui.ui.plots.colouring import COLOURINGS, Colouring
 from balaf_gui.ui.plots.row import LearnerRow
 
+_NOTCH = 2**0.25
+"""One notch of the wheel zooms by this factor."""
+
 
 class ShownMap(NamedTuple):
     learner: int
     colouring: Colouring
     area: QRectF
-    """The area is in the viewport's pixels, and spans the canvas's two ranges."""
+    """The area is in the stage's pixels, and spans what the `Viewport` has in sight."""
 
 
 class Stage(pg.GraphicsView):
@@ -37,6 +40,9 @@ class Stage(pg.GraphicsView):
         self.viewport().setAcceptDrops(False)
         self._view = view
         view.watch(self._enlarge, "enlarged")
+        view.watch(lambda: self.display(self.snapshot, self._horizon), "viewport")
+        self._horizon = 0
+        self._drag: tuple[QPointF, QRectF] | None = None
         self.board = Board()
         self.addItem(self.board)
         self.curves = self.board.curves
@@ -47,14 +53,15 @@ class Stage(pg.GraphicsView):
     def rows(self) -> list[LearnerRow]:
         return self.board.rows
 
-    def display(self, snapshot: Snapshot | None, horizon: int, focus: int) -> None:
+    def display(self, snapshot: Snapshot | None, horizon: int) -> None:
         self._point(None)
         self.snapshot = snapshot
-        self.board.display(snapshot, focus)
+        self.board.display(snapshot, self._view.state)
         self._arrange()
         self.set_horizon(horizon)
 
     def set_horizon(self, horizon: int) -> None:
+        self._horizon = horizon
         if self.snapshot:
             self.board.set_last_query(charts.query_axis_end(self.snapshot.query, horizon))
 
@@ -81,6 +88,9 @@ class Stage(pg.GraphicsView):
             if item.isVisible()
         ]
 
+    def map_at(self, point: QPointF) -> QRectF | None:
+        return next((shown.area for shown in self.maps_shown() if shown.area.contains(point)), None)
+
     def item_at(self, point: QPointF) -> int | None:
         """Find the item nearest to a point of the viewport, if any is near."""
         row = self._row_at(point)
@@ -91,9 +101,28 @@ class Stage(pg.GraphicsView):
         self._arrange()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._point(self.item_at(event.position()))
+        if self._drag and event.buttons():
+            last, area = self._drag
+            self._drag, moved = (event.position(), area), last - event.position()
+            across, down = moved.x() / area.width(), moved.y() / area.height()
+            self._view.change(viewport=self._view.state.viewport.panned(across, down))
+        else:
+            self._point(self.item_at(event.position()))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if area := self.map_at(event.position()):
+            factor, at = _NOTCH ** (event.angleDelta().y() / 120), event.position() - area.topLeft()
+            about = at.x() / area.width(), at.y() / area.height()
+            self._view.change(viewport=self._view.state.viewport.zoomed(factor, *about))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._drag = None
+        self.viewport().unsetCursor()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._view.state.viewport.zoom > 1 and (area := self.map_at(event.position())):
+            self._drag = event.position(), area
+            self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
         if event.button() == Qt.MouseButton.LeftButton and (row := self._row_at(event.position())):
             self.chosen.emit(row.learner)
 

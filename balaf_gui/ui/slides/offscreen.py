@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QWidget
 
+from balaf_gui.app.view import ViewState, ViewStore
 from balaf_gui.explain.plots import COLUMNS, Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.plots.board import Board
@@ -27,9 +28,10 @@ class Choice(NamedTuple):
 class OffscreenRenderer(pg.GraphicsView):  # type: ignore[misc]
     """Use it only on the window's thread. Give it a parent, or `discard` it."""
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self, view: ViewStore | None = None, parent: QWidget | None = None) -> None:
         super().__init__(parent, background=None)
         self.hide()
+        self._view = view or ViewStore(ViewState())
         self.board = Board(on_slide=True)
         self.addItem(self.board)
 
@@ -56,7 +58,7 @@ class OffscreenRenderer(pg.GraphicsView):  # type: ignore[misc]
         self, snapshot: Snapshot, choice: Choice, last_query: int, painter: QPainter, area: QRectF
     ) -> None:
         board, scene = self.board, self.scene()
-        board.display(snapshot, None, choice.learners)
+        board.display(snapshot, self._view.state, choice.learners)
         board.restyle()
         board.arrange(area.size(), Plot.named(choice.kind))
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)

@@ -97,7 +97,7 @@ class Slides(QObject):
 
     @cached_property
     def _renderer(self) -> OffscreenRenderer:
-        return OffscreenRenderer(self._centre)
+        return OffscreenRenderer(self._app.view, self._centre)
 
     @property
     def _snapshot(self) -> Snapshot:

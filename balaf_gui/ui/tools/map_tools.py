@@ -8,6 +8,7 @@ from balaf_gui.app.application import Application
 from balaf_gui.app.view import BLIND, ERASER, Tool, ViewState
 from balaf_gui.core.errors import BalafError
 from balaf_gui.explain.canvas import Canvas, Space
+from balaf_gui.explain.viewport import Viewport
 from balaf_gui.scenario import drawing
 from balaf_gui.scenario.drawing import Changes, Grip, Point
 from balaf_gui.ui import theme
@@ -20,20 +21,22 @@ _REACH = 7
 class Gesture:
     area: QRectF
     canvas: Canvas
+    viewport: Viewport
     """As they were at the press: an edit may change them under the hand."""
     grip: Grip | None = None
     points: list[QPointF] = field(default_factory=list)
 
     @property
     def pixel(self) -> Point:
-        (left, right), (bottom, top) = self.canvas.x_range, self.canvas.y_range
+        (left, right), (bottom, top) = self.viewport.ranges(self.canvas)
         return (right - left) / self.area.width(), (top - bottom) / self.area.height()
 
     def where(self, point: QPointF) -> Point:
         x = min(max(point.x(), self.area.left()), self.area.right()) - self.area.left()
         y = self.area.bottom() - min(max(point.y(), self.area.top()), self.area.bottom())
         across, up = self.pixel
-        return self.canvas.x_range[0] + x * across, self.canvas.y_range[0] + y * up
+        (left, _), (bottom, _) = self.viewport.ranges(self.canvas)
+        return left + x * across, bottom + y * up
 
 
 class MapTools(QObject):
@@ -45,7 +48,7 @@ class MapTools(QObject):
         super().__init__(stage)
         self._editor, self._player, self._view, self.stage = app.editor, app.player, app.view, stage
         self.gesture: Gesture | None = None
-        app.view.watch(self._let_go, "tool")
+        app.view.watch(self._let_go, "tool", "viewport")
 
     @property
     def state(self) -> ViewState:
@@ -57,10 +60,10 @@ class MapTools(QObject):
 
     def over(self, point: QPointF) -> Gesture | None:
         """What a press here would begin."""
-        area = next((m.area for m in self.stage.maps_shown() if m.area.contains(point)), None)
+        area = self.stage.map_at(point)
         if area is None or self._player.snapshot is None:
             return None
-        gesture = Gesture(area, self._player.snapshot.canvas, points=[point])
+        gesture = Gesture(area, self._player.snapshot.canvas, self.state.viewport, points=[point])
         if self.state.tool is Tool.REGIONS:
             x, y = (theme.zoomed(_REACH) * size for size in gesture.pixel)
             reach = (x, x if gesture.canvas.space is Space.LINE else y)

@@ -11,6 +11,8 @@ from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.tools.map_tools import Gesture, MapTools
 
 Shape = Qt.CursorShape
+_PANNING = Qt.MouseButton.MiddleButton | Qt.MouseButton.RightButton
+"""A drag with these pans the maps even while a tool is held."""
 _CURSORS = {
     (): Shape.SizeAllCursor,
     ("bottom",): Shape.SizeVerCursor,
@@ -41,6 +43,8 @@ class ToolOverlay(QWidget):
         if kind == QEvent.Type.Resize:
             self.setGeometry(self._viewport.geometry())
         if map_tools.state.tool is None or not isinstance(event, QMouseEvent):
+            return False
+        if (event.buttons() | event.button()) & _PANNING:
             return False
         if kind == QEvent.Type.MouseMove:
             self._by_key = False
