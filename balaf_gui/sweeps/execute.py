@@ -95,9 +95,8 @@ def _run(
         for batch in batches:
             folder.add(batch)
             done, worked = done + len(batch.results), worked + batch.seconds
-            size = max(
-                1, min(int(_BATCH_SECONDS * done / max(worked, 1e-9)), 8 * len(batch.results))
-            )
+            in_time = int(_BATCH_SECONDS * done / max(worked, 1e-9))
+            size = max(1, min(in_time, 8 * len(batch.results)))
             if (now := monotonic()) > tables_due:
                 folder.write_tables()
                 tables_due = now + max(_TABLE_SECONDS, 30 * (monotonic() - now))

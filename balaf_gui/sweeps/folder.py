@@ -51,11 +51,8 @@ class SweepFolder:
         results, axes = self.results, list(self.results.plan.axes)
         _write(self.path / "trials.csv", [*axes, "learner", *_OF_A_TRIAL], _trial_rows(results))
         columns = [f"{measure}_{name}" for measure in MEASURES for name in Statistics._fields[1:]]
-        _write(
-            self.path / "summary.csv",
-            [*axes, "learner", "trials", "capped", *columns],
-            _summary_rows(results),
-        )
+        header = [*axes, "learner", "trials", "capped", *columns]
+        _write(self.path / "summary.csv", header, _summary_rows(results))
         _write(self.path / "paired.csv", [*axes, *Difference._fields[1:]], _paired_rows(results))
         if results.failures:
             _write(self.path / "failures.csv", [*axes, "trial", "error"], _failure_rows(results))
@@ -100,9 +97,8 @@ def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator
     except filelock.Timeout as error:
         raise BalafError("another sweep is writing to this folder.", file=path) from error
     except OSError as error:
-        raise BalafError(
-            f"cannot be written: {why(error)}. Finished batches are kept.", file=path
-        ) from error
+        cause = f"cannot be written: {why(error)}. Finished batches are kept."
+        raise BalafError(cause, file=path) from error
 
 
 def _require_own(path: Path, plan: Plan) -> None:
@@ -111,18 +107,16 @@ def _require_own(path: Path, plan: Plan) -> None:
     if not (path / JOURNAL).exists():
         for name in _MADE:
             if (path / name).exists():
-                raise BalafError(
-                    f"has a {name} that this sweep did not write. Choose another folder.", file=path
-                )
+                cause = f"has a {name} that this sweep did not write. Choose another folder."
+                raise BalafError(cause, file=path)
         return
     try:
         with (path / JOURNAL).open("rb") as file:
             header = json.loads(file.readline())
         is_newer, fingerprint = header["format"] > FORMAT, header["fingerprint"]
     except (ValueError, TypeError, KeyError) as error:
-        raise BalafError(
-            f"its {JOURNAL} is not a sweep's. Choose another folder.", file=path
-        ) from error
+        cause = f"its {JOURNAL} is not a sweep's. Choose another folder."
+        raise BalafError(cause, file=path) from error
     if is_newer:
         raise BalafError("was written by a later BALAF. Update BALAF.", file=path)
     if fingerprint != plan.fingerprint:
@@ -134,10 +128,8 @@ def _require_own(path: Path, plan: Plan) -> None:
 
 
 def _setting_cells(plan: Plan, setting: int) -> list[str]:
-    return [
-        inert(value) if isinstance(value, str) else shown(value)
-        for value in plan.settings[setting].values
-    ]
+    values = plan.settings[setting].values
+    return [inert(value) if isinstance(value, str) else shown(value) for value in values]
 
 
 def _series(plan: Plan) -> Iterator[tuple[int, int, list[str]]]:
@@ -171,10 +163,8 @@ def trial_records(results: Results) -> Iterator[dict[str, object]]:
 
 def _summary_rows(results: Results) -> Iterator[Sequence[object]]:
     measured = [results.measure(name) for name in MEASURES]
-    found, capped = (
-        np.array([statistics(values) for values, _ in measured]),
-        measured[0][1].sum(axis=0),
-    )
+    found = np.array([statistics(values) for values, _ in measured])
+    capped = measured[0][1].sum(axis=0)
     for setting, learner, cells in _series(results.plan):
         own = found[:, :, setting, learner]
         yield (*cells, int(own[0, 0]), capped[setting, learner], *_numbers(own[:, 1:].ravel()))

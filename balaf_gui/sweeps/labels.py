@@ -55,11 +55,8 @@ def caption(summary: Summary) -> str:
     trials = f"up to {done:,} of {planned:,} trials" if done < planned else counted(done, "trial")
     if done < MIN_FOR_A_BAND:
         return f"{'Medians' if summary.by_median else 'Means'} of {trials}, too few for a band."
-    return (
-        f"Medians and quartiles of {trials}."
-        if summary.by_median
-        else f"Means and 95% confidence bands of {trials}."
-    )
+    kind = "Medians and quartiles" if summary.by_median else "Means and 95% confidence bands"
+    return f"{kind} of {trials}."
 
 
 def standing(summary: Summary, setting: int, trial: int, learner: int) -> str:
@@ -69,19 +66,14 @@ def standing(summary: Summary, setting: int, trial: int, learner: int) -> str:
     others = others[~np.isnan(others)]
     if np.isnan(values[trial]) or not len(others):
         return ""
-    return (
-        f"on stage: {short(values[trial])}, above {np.mean(others < values[trial]):.0%} of the rest"
-    )
+    beaten = np.mean(others < values[trial])
+    return f"on stage: {short(values[trial])}, above {beaten:.0%} of the rest"
 
 
 def short(value: float) -> str:
-    return (
-        f"{value:,.0f}"
-        if abs(value) >= 1000 or value == round(value)
-        else f"{value:.1f}"
-        if abs(value) > 1
-        else f"{value:.3g}"
-    )
+    if abs(value) >= 1000 or value == round(value):
+        return f"{value:,.0f}"
+    return f"{value:.1f}" if abs(value) > 1 else f"{value:.3g}"
 
 
 def duration(seconds: float) -> str:

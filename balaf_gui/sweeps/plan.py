@@ -52,9 +52,8 @@ class Plan:
     def preview(cls, document: Document) -> "Plan":
         spec = document.scenario.sweep
         axes = {path: spec.preview_axes.get(path, values) for path, values in spec.axes.items()}
-        return cls(
-            document, min(spec.preview_trials or max(spec.trials // 10, 2), spec.trials), axes
-        )
+        trials = min(spec.preview_trials or max(spec.trials // 10, 2), spec.trials)
+        return cls(document, trials, axes)
 
     @classmethod
     def repeats(cls, document: Document, trials: int = REPEATS) -> "Plan":
@@ -90,8 +89,7 @@ class Plan:
 
     def find(self, document: Document) -> tuple[int, int] | None:
         """Return the setting and the trial that this scenario is, if it is one."""
-        scenario = document.scenario
-        wanted = _results_of(scenario, partial(_located, document)) | {"seed": 0}
+        scenario, wanted = document.scenario, _results_of_document(document) | {"seed": 0}
         for index, (setting, stated) in enumerate(zip(self.settings, self._stated, strict=True)):
             trial = scenario.seed - setting.scenario.seed
             if 0 <= trial < self.trials and stated | {"seed": 0} == wanted:
@@ -99,11 +97,7 @@ class Plan:
         return None
 
     def is_about(self, document: Document) -> bool:
-        own, other = (
-            _results_of(each.scenario, partial(_located, each))
-            for each in (self.document, document)
-        )
-        return own == other
+        return _results_of_document(self.document) == _results_of_document(document)
 
     @cached_property
     def _stated(self) -> list[dict[str, Any]]:
@@ -123,9 +117,7 @@ class Plan:
         return hashlib.sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()
 
     def _changes(self, values: Iterable[Any]) -> list[tuple[Place, object]]:
-        changes = [
-            (parse_place(path), value) for path, value in zip(self.axes, values, strict=True)
-        ]
+        changes = zip(map(parse_place, self.axes), values, strict=True)
         # A table or its kind comes before the keys in it.
         return sorted(changes, key=lambda change: len(change[0]) - (change[0][-1] == "kind"))
 
@@ -165,6 +157,10 @@ def _results_of(scenario: ScenarioSpec, identify: Callable[[str], str]) -> dict[
     for place, name in scenario.files.items():
         put(stated, place, identify(name))
     return stated
+
+
+def _results_of_document(document: Document) -> dict[str, Any]:
+    return _results_of(document.scenario, partial(_located, document))
 
 
 def _located(document: Document, name: str) -> str:

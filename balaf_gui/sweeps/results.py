@@ -49,16 +49,8 @@ class Results:
         units = np.flatnonzero(self._done & ~other._done)
         found: list[tuple[int, list[Outcome] | str]] = [*self.failures.items()]
         for unit, rows in zip(units.tolist(), self._table[units].tolist(), strict=True):
-            found.append(
-                (
-                    unit,
-                    [
-                        (int(q), int(w), a, b, STOPS[int(s)])
-                        for q, w, a, b, s in rows
-                        if not isnan(s)
-                    ],
-                )
-            )
+            runs = (row for row in rows if not isnan(row[-1]))
+            found.append((unit, [(int(q), int(w), a, b, STOPS[int(s)]) for q, w, a, b, s in runs]))
         return Batch(found, 0.0)
 
     @property
@@ -78,9 +70,8 @@ class Results:
     @property
     def table(self) -> Floats:
         """The axes are trial, setting, learner, and the measures followed by a `STOPS` index."""
-        return self._table.reshape(
-            self.plan.trials, len(self.plan.settings), self.plan.learners, -1
-        )
+        plan = self.plan
+        return self._table.reshape(plan.trials, len(plan.settings), plan.learners, -1)
 
     def measure(self, name: str) -> tuple[Floats, Bools]:
         """Return the values, and which runs were capped: they had a goal, and stopped short.
@@ -90,11 +81,8 @@ class Results:
         table, plan = self.table, self.plan
         has_goal = np.zeros(table.shape[1:3], dtype=bool)
         for index, setting in enumerate(plan.settings):
-            own = [
-                bool(setting.scenario.target) or each.converges
-                for each in setting.scenario.learners
-            ]
-            has_goal[index, : len(own)] = own
+            for learner, spec in enumerate(setting.scenario.learners):
+                has_goal[index, learner] = bool(setting.scenario.target) or spec.converges
         stops = table[..., -1]
         capped = has_goal & ~np.isnan(stops) & ~np.isin(stops, [STOPS.index(kind) for kind in DONE])
         values = table[..., MEASURES.index(name)].copy()

@@ -30,22 +30,18 @@ def statistics(values: Floats) -> Statistics:
     count = np.count_nonzero(~np.isnan(values), axis=0)
     some, several = np.where(count > 0, count, np.nan), np.where(count > 1, count - 1, np.nan)
     mean = np.nansum(values, axis=0) / some
-    half = stdtrit(several, 0.975) * np.sqrt(
-        np.nansum((values - mean) ** 2, axis=0) / several / some
-    )
+    variance = np.nansum((values - mean) ** 2, axis=0) / several
+    half = stdtrit(several, 0.975) * np.sqrt(variance / some)
     ordered = np.sort(values, axis=0)
 
     def quantile(share: float) -> Floats:
         at = share * np.maximum(count - 1, 0)
-        below, above = (
-            np.take_along_axis(ordered, end(at).astype(int)[None], 0)[0]
-            for end in (np.floor, np.ceil)
-        )
+        neighbours = np.array([np.floor(at), np.ceil(at)], dtype=int)
+        below, above = np.take_along_axis(ordered, neighbours, 0)
         return below + (above - below) * (at % 1)
 
-    return Statistics(
-        count.astype(float), mean, mean - half, mean + half, *map(quantile, (0.25, 0.5, 0.75))
-    )
+    quartiles = map(quantile, (0.25, 0.5, 0.75))
+    return Statistics(count.astype(float), mean, mean - half, mean + half, *quartiles)
 
 
 def wins(values: Floats, capped: Bools, measure: str) -> Floats:
@@ -84,21 +80,10 @@ class Summary:
         scenario = results.plan.settings[0].scenario
         to_a_goal = scenario.target or all(learner.converges for learner in scenario.learners)
         measure = spec.measure if spec.measure != "auto" else "queries" if to_a_goal else "auac"
-        by_median = spec.summary == "median" or (
-            spec.summary == "auto" and scenario.target is not None
-        )
+        has_target = scenario.target is not None
+        by_median = has_target if spec.summary == "auto" else spec.summary == "median"
         values, capped = results.measure(measure)
         found = statistics(values)
-        band = (
-            (found.median, found.lower_quartile, found.upper_quartile) if by_median else found[1:4]
-        )
-        return cls(
-            results.plan,
-            spec,
-            measure,
-            by_median,
-            values,
-            capped,
-            *band,
-            wins(values, capped, measure),
-        )
+        quartiles = found.median, found.lower_quartile, found.upper_quartile
+        band, won = quartiles if by_median else found[1:4], wins(values, capped, measure)
+        return cls(results.plan, spec, measure, by_median, values, capped, *band, won)

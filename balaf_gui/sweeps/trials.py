@@ -76,10 +76,8 @@ def _trial(experiment: Experiment, with_curves: bool) -> tuple[list[Outcome], li
     outcomes, curves = [], []
     for learner in range(len(experiment.learners)):
         run = Run.of(experiment, learner)
-        stop, queries = run.finish(), len(run.queries)
-        outcomes.append(
-            (queries, queries - run.labels, run.accuracies[-1], run.auac, stop.kind.value)
-        )
+        stop, queries = run.finish().kind.value, len(run.queries)
+        outcomes.append((queries, queries - run.labels, run.accuracies[-1], run.auac, stop))
         if with_curves:
             curves.append(Curve.of(run))
     return outcomes, curves

@@ -66,14 +66,12 @@ def _client(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError as error:
-        raise BalafError(
-            "--scheduler needs the Dask extra. In a clone: pip install '.[dask]'"
-        ) from error
+        cause = "--scheduler needs the Dask extra. In a clone: pip install '.[dask]'"
+        raise BalafError(cause) from error
     try:
-        client = Client(address, timeout=10)
+        return Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise BalafError(f"no Dask scheduler answers at {address}.") from error
-    return client
 
 
 def _follow(parent: int) -> None:
@@ -84,9 +82,8 @@ def _follow(parent: int) -> None:
         if sys.platform == "win32":
             import _winapi
 
-            _winapi.WaitForSingleObject(
-                _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent), _winapi.INFINITE
-            )
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
+            _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
         else:
             while os.getppid() == parent:
                 time.sleep(0.2)
