@@ -14,7 +14,7 @@ class Command(NamedTuple):
     id: str
     caption: str
     keys: str = ""
-    """Spaces part them, if there are several."""
+    """Several keys are separated by spaces."""
     action: Callable[[Application], object] | None = None
     """A command with no action and no toggle needs a dialog, which the front end has."""
     toggles: str = ""
@@ -56,9 +56,8 @@ def _playing(id: str, caption: str, keys: str, action: Callable[[Application], o
 
 
 def _taking(tool: Tool) -> Command:
-    return _playing(
-        f"tool.{tool.name.lower()}", tool.value, TOOL_KEYS[tool], lambda a: a.take(tool)
-    )
+    name = f"tool.{tool.name.lower()}"
+    return _playing(name, tool.value, TOOL_KEYS[tool], lambda a: a.take(tool))
 
 
 _EXPORT = (

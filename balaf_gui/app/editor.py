@@ -37,7 +37,7 @@ class Editor:
 
     @property
     def is_labelling(self) -> bool:
-        """A person is the oracle."""
+        """Say whether a person is the oracle."""
         return self.document.scenario.oracle.is_human
 
     @property
@@ -63,7 +63,7 @@ class Editor:
         return self.recorder.recording_file(self.document)
 
     def record(self, data: Dataset, *actions: Action) -> None:
-        """They are on disk, or their file has a warning, before anything else hears of them."""
+        """The actions are on disk, or their file has a warning, before any listener is told."""
         self.recorder.add(self.document, data, *actions)
         self.recorded.emit()
 
@@ -108,17 +108,10 @@ class Editor:
 
     def _turns_answers(self, way: Literal["undo", "redo"]) -> bool:
         """An edit that was made since the last answer is undone first."""
-        recording_file = self.recording_file
-        if (
-            recording_file is None
-            or recording_file.recording.document.scenario != self.document.scenario
-        ):
+        recording = file.recording if (file := self.recording_file) else None
+        if recording is None or recording.document.scenario != self.document.scenario:
             return False
-        return (
-            recording_file.recording.can_undo
-            if way == "undo"
-            else recording_file.recording.can_redo
-        )
+        return recording.can_undo if way == "undo" else recording.can_redo
 
     def _turn(self, way: Literal["undo", "redo"], steps: int) -> None:
         if self._turns_answers(way):

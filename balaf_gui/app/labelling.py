@@ -27,9 +27,8 @@ def answer_keys(classes: Sequence[str]) -> dict[Reply, str]:
 
     0 is always "I don't know", so the class "0" has the letter O. No command has these letters.
     """
-    own = {
-        name: key for name, key in zip("0123456789", "O123456789", strict=True) if name in classes
-    }
+    digits = zip("0123456789", "O123456789", strict=True)
+    own = {name: key for name, key in digits if name in classes}
     free = (key for key in CLASS_KEYS if key not in own.values())
     keys: dict[Reply, str] = {y: own.get(name) or next(free) for y, name in enumerate(classes)}
     return keys | {ABSTAIN: "0"}
@@ -94,9 +93,8 @@ class LabellingSession:
         elif labelling.question:
             learner, item, after = labelling.question
             seconds, name = round(monotonic() - self._since, 2), name_of(reply, data)
-            self._record(
-                QueryEntry(learner=learner, item=item, answer=name, after=after, seconds=seconds)
-            )
+            step = QueryEntry(learner=learner, item=item, answer=name, after=after, seconds=seconds)
+            self._record(step)
 
     def _record(self, *actions: Action) -> None:
         labelling, data = self.labelling, self._player.data
@@ -113,20 +111,16 @@ class LabellingSession:
         data = self._player.data
         if labelling and data and self._player.is_current:
             editor.recorder.begin(editor.document, data)
-            if recording_file := editor.recording_file:
-                recording_file.is_finished = labelling.question is None
+            if file := editor.recording_file:
+                file.is_finished = labelling.question is None
         self.changed.emit()
         if labelling and self._player.is_current:
             if self._ahead and self.shown:
                 self._answer(self._ahead.popleft())
                 return
             self._ahead.clear()
-            if (
-                labelling.unrecorded
-                and not labelling.question
-                and editor.recording_file
-                and editor.recording_file.is_written_to
-            ):
+            file = editor.recording_file
+            if labelling.unrecorded and not labelling.question and file and file.is_written_to:
                 self._record()  # No later answer will bring these steps into the file.
 
     def _card(self) -> ShownCard | None:

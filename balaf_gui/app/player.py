@@ -112,7 +112,7 @@ class Player:
             self._ticker.start(_SHORTEST_TICK)
 
     def seek(self, query: int, *, beyond_the_end: bool = False) -> None:
-        """The end may be about to move, with an edit that has not been drawn yet."""
+        """Go to a query. It may be beyond the end, if an edit is about to move the end."""
         self._ticker.stop()
         if beyond_the_end:
             self.horizon = max(self.horizon, query)
@@ -231,9 +231,8 @@ class Player:
         editor, state = self._editor, self._view.state
         view = View(self._wanted, state.on_stage, state.truth, state.hides_others)
         scenario, folder = editor.document.scenario, editor.document.folder
-        self.worker.submit(
-            Job(self._serial, self._opening, scenario, folder, view, editor.recording, download)
-        )
+        job = Job(self._serial, self._opening, scenario, folder, view, editor.recording, download)
+        self.worker.submit(job)
         self.moved.emit()
 
     def _receive(self, job: Job, outcome: Snapshot | Exception) -> None:
@@ -250,10 +249,8 @@ class Player:
                 self._change(query=outcome.query, is_live=outcome.query >= outcome.labelling.edge)
         else:
             self.snapshot, self.problem = None, outcome
-        shown = self.snapshot
-        if is_newest and (
-            shown is None or shown.is_over or (shown.labelling and self._view.state.is_live)
-        ):
+        shown, is_live = self.snapshot, self._view.state.is_live
+        if is_newest and (shown is None or shown.is_over or (shown.labelling and is_live)):
             self._ticker.stop()
         self.drawn.emit()
         self.moved.emit()

@@ -50,11 +50,8 @@ class SlowMode:
     def asked(self) -> tuple[float, float] | None:
         """This is where the item is, between the asking and the update."""
         snapshot, focus = self._player.snapshot, self._player.focus
-        if (
-            self.phase not in (Phase.ASK, Phase.REPLY)
-            or not snapshot
-            or focus >= len(snapshot.frames)
-        ):
+        is_asking = self.phase in (Phase.ASK, Phase.REPLY)
+        if not is_asking or snapshot is None or focus >= len(snapshot.frames):
             return None
         picture = snapshot.frames[focus].picture
         return picture.upcoming if picture else None

@@ -51,7 +51,7 @@ class Task(NamedTuple):
 
 class Worker:
     def __init__(self, loop: EventLoop) -> None:
-        """Its signals are emitted in this loop."""
+        """The worker's signals are emitted in this loop."""
         self._loop = loop
         self.finished: Signal[[Job, Snapshot | Exception]] = Signal()
         self.returned: Signal[[Task, object]] = Signal()
@@ -77,7 +77,7 @@ class Worker:
             self._changed.notify()
 
     def send(self, task: Task) -> None:
-        """It is done with the runs of the latest job so far, whatever is submitted after it."""
+        """The task gets the runs of the latest job so far, whatever is submitted after it."""
         with self._changed:
             self._tasks.extend([self._pending, task] if self._pending else [task])
             self._pending = None
