@@ -64,18 +64,11 @@ def _equations(reading: Reading, classes: Sequence[str], extra: int) -> dict[str
     sheet = _beliefs(reading, classes, decimals + 1)
     digits: dict[str, int] = {}
     for quantity in score.quantities:
-        value, inputs = (
-            quantity.at(row),
-            [digits[n] for n in _names(quantity.worked) if n in digits],
-        )
+        inputs = [digits[name] for name in _names(quantity.worked) if name in digits]
         own = digits[quantity.name] = max(min(inputs, default=_DIGITS + extra + 1) - 1, 2)
-        sheet[quantity.name] = Equation(
-            quantity.symbol,
-            _filled(quantity.worked, sheet),
-            number(value, own),
-            quantity.meaning,
-            isinstance(quantity.value, int | float),
-        )
+        worked, shown = _filled(quantity.worked, sheet), number(quantity.at(row), own)
+        is_shared = isinstance(quantity.value, int | float)
+        sheet[quantity.name] = Equation(quantity.symbol, worked, shown, quantity.meaning, is_shared)
     if (formula and formula.worked) or not score.note:
         value, worked = float(score.values[row]), _filled(formula.worked if formula else "", sheet)
         shown = number(value) if score.note else f"{value:.{decimals}f}".replace("-", "−")
@@ -93,12 +86,9 @@ def _beliefs(reading: Reading, classes: Sequence[str], decimals: int) -> dict[st
     used -= {quantity.name for quantity in score.quantities}
     p = layers.belief.probabilities[row]
     shown = [f"{share:.{decimals}f}" for share in p]
-    if (
-        "r" in used
-        and layers.abstention
-        and layers.abstention.source is not RateSource.DISPLAY_ONLY
-    ):
-        sheet["r"] = Equation("r̃", "", f"{layers.abstention.rate[row]:.{decimals}f}", "chance of ⊥")
+    rates = layers.abstention
+    if "r" in used and rates and rates.source is not RateSource.DISPLAY_ONLY:
+        sheet["r"] = Equation("r̃", "", f"{rates.rate[row]:.{decimals}f}", "chance of ⊥")
     if used & {"p", "squares", "top"} and layers.belief.is_probability:
         label = 1 if len(p) == 2 else int(p.argmax())  # As on the map.
         sheet["p"] = Equation("p", "", shown[label], f"chance of {isolated(classes[label])}")

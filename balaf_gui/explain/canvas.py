@@ -47,9 +47,8 @@ class Canvas:
     @cached_property
     def drawn(self) -> Ints:
         """List the items that get a dot. A large projected pool is sampled evenly."""
-        return (
-            _sample(len(self.pool)) if self.space is Space.PROJECTION else np.arange(len(self.pool))
-        )
+        count = len(self.pool)
+        return _sample(count) if self.space is Space.PROJECTION else np.arange(count)
 
     @cached_property
     def drawn_points(self) -> Points:

@@ -12,8 +12,8 @@ from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.events import ABSTAIN, Query
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.engine.run import Run
-from balaf_gui.explain.frames import Frame, fit_display_rates, points_of, replies_of
-from balaf_gui.explain.layers import Abstention, Layers, RateSource
+from balaf_gui.explain.frames import Frame, fit_display_rates, points_of, replies_of, with_rates
+from balaf_gui.explain.layers import RateSource
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.logistic import Weights, fit_all
@@ -38,19 +38,19 @@ class Debrief:
     """Its picture has the r̃ of all the answers, whichever learner asked for them."""
     answers: int
     abstentions: int
-    """Before any epiphany."""
+    """These are counted as they were first given, before any epiphany."""
     epiphanies: int
     seconds: tuple[float | None, float | None]
-    """The median time to give a class, and to give ⊥."""
+    """These are the median times to give a class and to give ⊥."""
     beta: Estimate | None
     weights: Floats | None
-    """Of each feature, towards ⊥. None until both ⊥ and a class stand."""
+    """Each feature has a weight towards ⊥, once the answers hold both a ⊥ and a class."""
     rivals: dict[str, Floats]
-    """The accuracy curve of the same learner under each simulated oracle."""
+    """The same learner has an accuracy curve under each simulated oracle."""
 
 
 def epiphany_chance(epiphanies: int, abstentions: int) -> Estimate | None:
-    """β, taking each ⊥ for one chance of an epiphany, with Jeffreys's 95% interval."""
+    """Estimate β, taking each ⊥ for one chance of an epiphany, with Jeffreys's 95% interval."""
     if not abstentions:
         return None
     low, high = betaincinv(epiphanies + 0.5, abstentions - epiphanies + 0.5, (0.025, 0.975))
@@ -62,11 +62,10 @@ def epiphany_chance(epiphanies: int, abstentions: int) -> Estimate | None:
 
 
 def standing_replies(session: Session, learner: int, query: int) -> Replies:
-    """All of a person's answers, or else what this learner had been told by this query."""
+    """Return all of a person's answers, or else what this learner had been told by this query."""
     queries = [Query(*answer) for answer in session.replay.answers.items()]
-    return replies_of(
-        session.experiment.data, queries or session.histories[learner].run.standing(query)
-    )
+    queries = queries or session.histories[learner].run.standing(query)
+    return replies_of(session.experiment.data, queries)
 
 
 def debrief(session: Session, learner: int, progress: Progress = silent) -> Debrief:
@@ -77,18 +76,13 @@ def debrief(session: Session, learner: int, progress: Progress = silent) -> Debr
     queries = [Query(*answer) for answer in replay.answers.items()]
     rates = fit_display_rates(scenario.model.rate_kernel(data.pool.points), data, queries)
 
-    def with_rates(layers: Layers, points: Points) -> Layers:
-        return replace(
-            layers, abstention=Abstention(rates.probabilities(points)[:, 1], RateSource.LEARNED)
-        )
-
     assert frame.picture is not None
-    on_grid = frame.picture.on_grid
-    picture = replace(
-        frame.picture,
-        on_grid=with_rates(on_grid, grid.points) if on_grid and grid else None,
-        at_items=with_rates(frame.picture.at_items, points_of(data, frame.picture.items.tolist())),
-    )
+    picture, learned = frame.picture, RateSource.LEARNED
+    points = points_of(data, picture.items.tolist())
+    if (on_grid := picture.on_grid) and grid:
+        on_grid = with_rates(on_grid, rates, grid.points, learned)
+    at_items = with_rates(picture.at_items, rates, points, learned)
+    picture = replace(picture, on_grid=on_grid, at_items=at_items)
     times: tuple[list[float], list[float]] = ([], [])
     for item, reply in replay.first_replies.items():
         times[reply is ABSTAIN].append(replay.seconds[item])
@@ -106,8 +100,8 @@ def debrief(session: Session, learner: int, progress: Progress = silent) -> Debr
 
 
 def _towards_abstention(data: Dataset, replies: Replies) -> Floats | None:
-    """A linear model, whatever the learner's: it has a weight for each feature. Dense features are
-    scaled first, so that the weights can be compared."""
+    """Fit a linear model, whatever the learner's, to get a weight for each feature. Dense features
+    are scaled first, so that the weights can be compared."""
     points, abstained = replies
     if abstained.all() or not abstained.any():
         return None

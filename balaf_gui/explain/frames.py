@@ -21,7 +21,7 @@ from balaf_gui.models.logistic import Logistic, fit_all
 from balaf_gui.models.prior import Replies
 
 DISPLAY_MEMORY = 200
-"""An onlooker fits r̃ to this many of the latest replies."""
+"""For a learner with no r̃, the map of r̃ is fitted to this many of the latest replies."""
 RECENT = 80
 """This many of the latest items of a stream are shown going by."""
 LATEST = 300
@@ -29,30 +29,30 @@ LATEST = 300
 
 
 class Reading(NamedTuple):
-    """A learner's numbers for one item."""
+    """A reading holds a learner's numbers for one item."""
 
     layers: Layers
     row: int
 
 
 Choice = tuple[tuple[int, Reading], ...]
-"""A query's item and then its runner-up, if it has one, as the learner saw them in choosing."""
+"""A choice is a query's item and then any runner-up, as the learner saw them in choosing."""
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """What the learner thinks."""
+    """A picture holds what the learner thinks."""
 
     on_grid: Layers | None
     items: Ints
-    """Those with a dot, followed by the latest asked items that have none."""
+    """The items with a dot come first, followed by the latest asked items that have none."""
     positions: Floats
     at_items: Layers
     when_asked: Reading | None
-    """For the last query, the numbers from before its reply."""
+    """These are the numbers of the last query's item, from before its reply."""
     upcoming: tuple[float, float] | None
     funnel: tuple[tuple[Span, ...], ...]
-    """On the line, the disagreement region after each query, from query 0."""
+    """On the line, this is the disagreement region after each query, from query 0."""
     diagnostics: Diagnostics | None
     last_choice: Choice
     next_choice: Choice
@@ -62,19 +62,19 @@ class Picture:
 class Frame:
     queries: tuple[Query, ...]
     positions: Floats
-    """(queries, 2)."""
+    """The shape is (queries, 2)."""
     by_reply: dict[Reply, Ints]
-    """For each reply that was given, the indices of its queries."""
+    """Each reply that was given has the indices of its queries."""
     standing: tuple[Query, ...]
     by_standing: dict[Reply, Ints]
-    """The same, with the labels that a person's epiphanies have given since."""
+    """These two have the labels that a person's epiphanies have given since."""
     epiphanies: dict[int, int]
-    """For each region that had one, the index of its query."""
+    """Each region that had an epiphany has the index of that query."""
     starred: tuple[int, ...]
-    """For each epiphany, the index of a query that shows where it was."""
+    """Each epiphany has the index of a query that shows where it was."""
     upcoming: Query | None
     accuracies: Floats
-    """With no labels to test on: the share of the labels so far that it foresaw."""
+    """With no labels to test on, this is the share of the labels so far that it foresaw."""
     wasted: Ints
     """Both of these have an entry for each query, from query 0."""
     stop: Stop | None
@@ -86,7 +86,7 @@ class Frame:
 
 
 class FrameBuilder:
-    """Makes the frames of one history."""
+    """A builder makes the frames of one history."""
 
     def __init__(self, history: History, canvas: Canvas, display_rates: Kernel) -> None:
         self.history = history
@@ -102,7 +102,7 @@ class FrameBuilder:
         self._runners_up: dict[int, int | None] = {}
 
     def frame(self, query: int, progress: Progress, *, with_picture: bool) -> Frame:
-        """After this many queries, or at the end of a run that stopped sooner."""
+        """Make the frame after this many queries, or at the end of a run that stopped sooner."""
         history, run = self.history, self.history.run
         history.extend(query + 1, progress)  # One more tells what it asks next, or that it stops.
         query = min(query, len(history))
@@ -123,7 +123,7 @@ class FrameBuilder:
                 labelled = dict(relabel.labels)
                 own = (n for n, each in enumerate(queries) if each.item in labelled)
                 starred.append(max(own, default=index))
-        by_reply = _by_reply(queries)
+        by_reply, has_labels = _by_reply(queries), run.data.has_labels
         return Frame(
             queries,
             np.array(self._positions[:query]).reshape(query, 2),
@@ -133,9 +133,7 @@ class FrameBuilder:
             epiphanies,
             tuple(starred),
             run.queries[query] if query < len(history) else None,
-            np.array(run.accuracies[: query + 1])
-            if run.data.has_labels
-            else self._foresight(query),
+            np.array(run.accuracies[: query + 1]) if has_labels else self._foresight(query),
             np.cumsum(waste),
             run.stop if query == len(history) else None,
             self._picture(standing, progress) if with_picture else None,
@@ -175,12 +173,10 @@ class FrameBuilder:
         at_items = layers_of(learner, points)
         on_grid = layers_of(learner, canvas.grid.points) if canvas.grid else None
         if at_items.abstention is None:
-            display_rates = fit_display_rates(
-                self._rate_kernel, canvas.data, queries[-DISPLAY_MEMORY:]
-            )
-            at_items = _with_display_rates(at_items, display_rates, points)
+            rates = fit_display_rates(self._rate_kernel, canvas.data, queries[-DISPLAY_MEMORY:])
+            at_items = with_rates(at_items, rates, points, RateSource.DISPLAY_ONLY)
             if on_grid and canvas.grid:
-                on_grid = _with_display_rates(on_grid, display_rates, canvas.grid.points)
+                on_grid = with_rates(on_grid, rates, canvas.grid.points, RateSource.DISPLAY_ONLY)
         upcoming = self._positions[query] if query < len(history) else None
         if upcoming is None and history.run.questions:
             upcoming = canvas.position(history.run.questions[0].item)
@@ -223,9 +219,8 @@ class FrameBuilder:
                 items.append(block.items[position - block.start])
                 points.append(block.points[position - block.start])
             scores = self.history.learner_at(query).classifier.scores(Points(np.array(points)))
-            self._imputed[start, end] = list(
-                zip(items, scores.argmax(axis=1).tolist(), repeat(False))
-            )
+            labels = scores.argmax(axis=1).tolist()
+            self._imputed[start, end] = list(zip(items, labels, repeat(False)))
         return self._imputed.get((start, end), [])
 
     def _next_choice(self, query: int, learner: Learner, items: Ints, at_items: Layers) -> Choice:
@@ -258,9 +253,8 @@ class FrameBuilder:
         if not is_stray.any():
             return canvas.drawn, canvas.pool[canvas.drawn], canvas.drawn_points
         items = np.concatenate([canvas.drawn, asked[is_stray]])
-        positions = np.vstack(
-            [canvas.pool[canvas.drawn], [self._positions[index] for index in latest[is_stray]]]
-        )
+        strays = [self._positions[index] for index in latest[is_stray]]
+        positions = np.vstack([canvas.pool[canvas.drawn], strays])
         if canvas.data.is_generated:
             return items, positions, canvas.data.embed(positions[:, : pool.dimension])
         return items, positions, pool.take(items)
@@ -291,9 +285,9 @@ def points_of(data: Dataset, items: Sequence[int]) -> Points:
 
 def _runner_up(learner: Learner, score: Score, query: Query) -> int | None:
     """Return what a learner that ranks the items would ask next, were this question still open."""
-    move = (
-        None if score.note else learner.propose(query.labeller, [Ask(query.item, query.labeller)])
-    )
+    if score.note:
+        return None
+    move = learner.propose(query.labeller, [Ask(query.item, query.labeller)])
     return move.item if isinstance(move, Ask) else None
 
 
@@ -304,7 +298,7 @@ def replies_of(data: Dataset, queries: Sequence[Query]) -> Replies:
 
 
 def fit_display_rates(kernel: Kernel, data: Dataset, queries: Sequence[Query]) -> Logistic:
-    """The r̃ that BALAF would have learned from these replies."""
+    """Fit the r̃ that BALAF would have learned from these replies."""
     points, abstained = replies_of(data, queries)
     return fit_all(kernel, points, abstained.astype(np.intp), 2)
 
@@ -317,8 +311,5 @@ def _by_reply(queries: Sequence[Query]) -> dict[Reply, Ints]:
     return {reply: np.array(indices) for reply, indices in found.items()}
 
 
-def _with_display_rates(layers: Layers, display_rates: Logistic, points: Points) -> Layers:
-    return replace(
-        layers,
-        abstention=Abstention(display_rates.probabilities(points)[:, 1], RateSource.DISPLAY_ONLY),
-    )
+def with_rates(layers: Layers, rates: Logistic, points: Points, source: RateSource) -> Layers:
+    return replace(layers, abstention=Abstention(rates.probabilities(points)[:, 1], source))

@@ -38,16 +38,16 @@ class LabellingState:
     replay: ReplayLog
     question: Question | None
     edge: int
-    """The queries of the learner that is furthest on."""
+    """The learner that is furthest on has made this many queries."""
     unrecorded: tuple[tuple[int, Step], ...]
-    """Steps, with their learners, that asked for an answer which stood already."""
+    """These steps, given with their learners, asked about items that had been answered already."""
     tray: tuple[tuple[int, ...], ...]
-    """The items that stand as ⊥, in groups of similar ones."""
+    """The tray holds the items that stand as ⊥, in groups of similar ones."""
     conflict: Conflict | None
 
     @classmethod
     def of(cls, experiment: Experiment, runs: Sequence[Run], replay: ReplayLog) -> "LabellingState":
-        """From runs that have gone as far as the answers take them. The hindmost asks next."""
+        """The runs have gone as far as the answers take them. The one furthest behind asks next."""
         waiting = [
             Question(learner, run.questions[0].item, run.passed_since)
             for learner, run in enumerate(runs)
@@ -55,20 +55,15 @@ class LabellingState:
         ]
         conflicts = (_conflict(experiment, learner, run) for learner, run in enumerate(runs))
         unknown = [item for item, reply in replay.answers.items() if reply is ABSTAIN]
-        return cls(
-            replay,
-            min(waiting, key=lambda each: len(runs[each.learner].queries), default=None),
-            max(len(run.queries) for run in runs),
-            tuple(
-                (k, step) for k, run in enumerate(runs) for step in run.log[len(replay.log(k)) :]
-            ),
-            alike(experiment.data, unknown),
-            next(filter(None, conflicts), None),
-        )
+        question = min(waiting, key=lambda each: len(runs[each.learner].queries), default=None)
+        edge = max(len(run.queries) for run in runs)
+        steps = [(k, step) for k, run in enumerate(runs) for step in run.log[len(replay.log(k)) :]]
+        tray, conflict = alike(experiment.data, unknown), next(filter(None, conflicts), None)
+        return cls(replay, question, edge, tuple(steps), tray, conflict)
 
 
 def alike(data: Dataset, items: Sequence[int]) -> tuple[tuple[int, ...], ...]:
-    """Groups by average linkage, the largest first."""
+    """Group the items by average linkage, the largest group first."""
     if len(items) < 2:
         return tuple((item,) for item in items)
     from scipy.cluster import hierarchy
@@ -89,7 +84,7 @@ def _near(data: Dataset) -> float:
 
 
 def _distances(points: Points) -> Floats:
-    """Of all pairs. Past two features, by direction: a text's length should not count."""
+    """Measure all pairs, by angle past two features, since a text's length should not count."""
     dots, squares = points.dots(points), points.squared_norms
     if points.dimension > 2:
         lengths = np.sqrt(np.maximum(squares, 1e-300))

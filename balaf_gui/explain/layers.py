@@ -12,31 +12,31 @@ from balaf_gui.core.events import Reply
 @dataclass(frozen=True, eq=False)
 class Belief:
     probabilities: Floats
-    """(points, classes). For a version space: 0 or 1 where it agrees, ½ where it does not."""
+    """The shape is (points, classes). A version space gives 0 or 1 where it agrees, and else ½."""
     scores: Floats
-    """(points, classes). The largest is the prediction."""
+    """The shape is (points, classes). The largest is the prediction."""
     is_probability: bool
     draws: Floats | None = None
-    """Scores of models drawn from a posterior, (draws, points, classes)."""
+    """These are the scores of models drawn from a posterior, shaped (draws, points, classes)."""
 
 
 @dataclass(frozen=True, eq=False)
 class Disagreement:
     depth: Floats
-    """Positive inside the region, and continuous, so that its zero contour is the edge."""
+    """The depth is positive inside the region, and continuous: its zero contour is the edge."""
     name: str
     is_exact: bool
-    """A version space's region, and not a stand-in for one."""
+    """This is true of a version space's region, and not of a stand-in for one."""
     mass: float | None = None
     spans: tuple[Span, ...] | None = None
-    """The region itself, where it is known exactly on a line."""
+    """These are the region's intervals, where it is known exactly on a line."""
 
 
 class RateSource(Enum):
     LEARNED = auto()
     KNOWN = auto()
     DISPLAY_ONLY = auto()
-    """Fitted to the replies for the picture. The learner has no r̃."""
+    """The learner has no r̃, so one is fitted to the replies for the picture."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,20 +44,20 @@ class Abstention:
     rate: Floats
     source: RateSource
     deviation: Floats | None = None
-    """The posterior standard deviation of the rate, if it has a posterior."""
+    """This is the posterior standard deviation of the rate, if it has a posterior."""
 
 
 class Quantity(NamedTuple):
-    """A number that a `Formula` calls $name."""
+    """A quantity is a number that a `Formula` calls $name."""
 
     name: str
     symbol: str
     value: float | Floats | Callable[[int], float]
-    """One for all points, or one for each. A function of the row is called only when shown, on
-    any thread, so it must not read the learner. An int is shown whole."""
+    """There is one value for all points, or one for each. A function of the row is called only when
+    shown, on any thread, so it must not read the learner. An int is shown whole."""
     meaning: str = ""
     worked: str = ""
-    """How it follows from the other quantities."""
+    """This shows how it follows from the other quantities."""
 
     def at(self, row: int) -> float:
         value = self.value
@@ -67,18 +67,18 @@ class Quantity(NamedTuple):
 
 
 class Formula(NamedTuple):
-    r"""How a learner chooses. The markup is x^2, x_{ab}, \frac{a}{b}, √{a} and line breaks.
+    r"""This says how a learner chooses, in the markup x^2, x_{ab}, \frac{a}{b}, √{a} and newlines.
 
     [a ≤ b] is 1 if that holds, and else 0.
     """
 
     written: str
     worked: str = ""
-    """The score from $r (r̃), $squares (Σp²), $top (max p) and the score's own quantities."""
+    """This gives the score from $r (r̃), $squares (Σp²), $top (max p) and its own quantities."""
     words: str = ""
     source: str = ""
     asks_if: tuple[str, str] | None = None
-    """The names of two quantities: it asks where the first is at most the second."""
+    """These name two quantities: it asks where the first is at most the second."""
 
 
 class Phase(IntEnum):
@@ -89,12 +89,12 @@ class Phase(IntEnum):
 
 
 class Instruction(NamedTuple):
-    """A line of pseudocode, in the markup of `Formula`."""
+    """An instruction is a line of pseudocode, in the markup of `Formula`."""
 
     phase: Phase
     text: str
     if_label: bool | None = None
-    """True if only a label leads here, and False if only ⊥ does."""
+    """This is True if only a label leads here, and False if only ⊥ does."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,13 +103,13 @@ class Score:
     symbol: str
     least_wanted: float
     most_wanted: float
-    """The fixed range of the score. A criterion that is minimised has the smaller value here."""
+    """These two fix the score's range. A criterion that is minimised has the smaller value here."""
     note: str = ""
-    """For a learner that draws at random: from what."""
+    """A learner that draws at random says here what it draws from."""
     formula: Formula | None = None
     quantities: tuple[Quantity, ...] = ()
     surface: Callable[[Floats, Floats], Floats] | None = None
-    """The score from p (points, classes) and r̃ (points), if it depends on nothing else."""
+    """This gives the score from p (points, classes) and r̃ (points), if nothing else counts."""
     pseudocode: tuple[Instruction, ...] = ()
     is_crowded: bool = True
     """Most points score nearly as well as the best."""
@@ -124,7 +124,7 @@ class Layers:
 
 
 Seen = tuple[int, Reply, bool]
-"""An item of the stream, its label or ⊥, and whether that was asked for and not imputed."""
+"""This is an item of the stream, its label or ⊥, and whether that was asked for or imputed."""
 
 
 class Term(NamedTuple):
@@ -134,7 +134,7 @@ class Term(NamedTuple):
 
 
 class Errors(NamedTuple):
-    """Each hypothesis on a line: where it starts to say 1, its error, and whether it is in V."""
+    """Each hypothesis on a line has a place where it starts to say 1, an error, and may be in V."""
 
     places: Floats
     errors: Floats
@@ -144,12 +144,12 @@ class Errors(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Diagnostics:
-    """What a stream learner shows of itself apart from the maps."""
+    """This is what a stream learner shows of itself apart from the maps."""
 
     seen: int
     summary: str = ""
     terms: tuple[Term, ...] = ()
-    """They add up to Δ_t."""
+    """The terms add up to Δ_t."""
     errors: Errors | None = None
     weights: Floats | None = None
     recent: tuple[Seen, ...] = ()

@@ -14,7 +14,7 @@ PLOTS = (*COLUMNS, *CURVE_KINDS)
 class Plot(NamedTuple):
     kind: str
     learner: int | None = None
-    """None for every learner on stage."""
+    """None stands for every learner on stage."""
 
     @classmethod
     def named(cls, name: str | None) -> "Plot | None":

@@ -19,11 +19,11 @@ from balaf_gui.scenario.schema import ScenarioSpec
 
 
 class View(NamedTuple):
-    """What to look at."""
+    """A view says what a snapshot is to hold."""
 
     query: int = 0
     on_stage: tuple[int, ...] = (0,)
-    """The learners whose maps are drawn."""
+    """These learners have their maps drawn."""
     truth: bool = False
     is_exclusive: bool = False
     """The other learners have no curves and no lanes either."""
@@ -36,28 +36,28 @@ class Snapshot:
     query: int
     frames: tuple[Frame, ...]
     horizon: int
-    """The last query, as far as it is known. Never more than the budget."""
+    """This is the last query, as far as it is known. It is never more than the budget."""
     truth: Truth | None
     region_names: tuple[str, ...]
     notices: tuple[str, ...]
     labelling: LabellingState | None
-    """If the oracle is a person."""
+    """This is None unless the oracle is a person."""
     listed: tuple[int, ...]
-    """The learners that are shown at all."""
+    """These are the learners that are shown at all."""
 
     @property
     def has_epiphanies(self) -> bool:
-        """Whether the oracle can have any."""
+        """Say whether the oracle, or that of a fork, can have an epiphany."""
         forks = (learner.fork for learner in self.scenario.learners)
         return self.scenario.oracle.has_epiphanies or any(f and f.epiphanies for f in forks)
 
     def card(self, item: int) -> Card:
-        """For a person who answers, without its row or file: data is often sorted by class."""
+        """A person who answers is not shown the row or file, as data is often sorted by class."""
         card = self.canvas.data.card(item)
         return card._replace(title="") if self.labelling and not (self.truth or card.text) else card
 
     def auac(self, learner: int) -> float:
-        """Up to this query, for a learner that stopped sooner too."""
+        """Return the AUAC up to this query, even for a learner that stopped sooner."""
         return auac(self.frames[learner].accuracies.tolist(), self.query)
 
     @property
@@ -139,7 +139,7 @@ class Session:
         )
 
     def look_ahead(self) -> bool:
-        """Make one move of the run that is furthest behind. False once all stop or wait."""
+        """Make one move of the run that is furthest behind. Return False once all stop or wait."""
         running = [h for h in self.histories if not h.run.stop and not h.run.questions]
         if running:
             min(running, key=len).step()

@@ -6,7 +6,7 @@ from balaf_gui.scenario.schema import ScenarioSpec
 
 
 class LineStyle(IntEnum):
-    """The colour and dashes of a learner's line, named for the learners that own them."""
+    """A style is the colour and dashes of a line. It is named for the learners that own it."""
 
     BALAF = 0
     GIBBS = 1

@@ -80,12 +80,10 @@ def explain(
     if pointed is not None:  # Nobody can scroll while pointing, so less is said.
         formula = formula._replace(words="") if formula.written else formula
         sheets[1:] = [[sheet[-1]._replace(worked="")] for sheet in sheets[1:]]
-    cases = [
-        WorkedScore(
-            role, item, mention(snapshot, item), reading, [e for e in sheet if not e.is_shared]
-        )
-        for (role, item, reading), sheet in zip(entries, sheets, strict=True)
-    ]
+    cases = []
+    for (role, item, reading), sheet in zip(entries, sheets, strict=True):
+        own = [equation for equation in sheet if not equation.is_shared]
+        cases.append(WorkedScore(role, item, mention(snapshot, item), reading, own))
     lit = phase if query or phase is not Phase.UPDATE else None
     return Explanation(
         len(frame.queries) + (not is_past),

@@ -37,7 +37,7 @@ class Kernel:
 
 
 class KernelRows:
-    """The kernel between asked items of a pool and a fixed set of points.
+    """This holds the kernel between asked items of a pool and a fixed set of points.
 
     A row is computed when its item is first needed, so the pool × pool matrix is never built.
     """
@@ -53,13 +53,12 @@ class KernelRows:
         self._combined: tuple[Floats, Floats] | None = None
 
     def gram(self, items: Ints) -> Floats:
-        """The kernel among `items`, if the fixed points are the pool. The next call reuses it."""
+        """Return the kernel among `items`, if the fixed points are the pool. Calls reuse it."""
         known, count = self._gram_items, len(items)
         slots = self._slots(items, self._pool)
         if count <= len(self._gram) and np.array_equal(known, items[:-1]):
-            self._gram[count - 1, :count] = self._gram[:count, count - 1] = self._rows[
-                slots[-1], items
-            ]
+            last = self._rows[slots[-1], items]
+            self._gram[count - 1, :count] = self._gram[:count, count - 1] = last
         else:  # Either way, an entry comes from the row of the later of its two items.
             lower = np.tril(self._rows[slots[:, None], items])
             self._gram = np.empty((count + 32, count + 32))
@@ -68,12 +67,12 @@ class KernelRows:
         return self._gram[:count, :count]
 
     def of(self, items: Ints, points: Points) -> Floats:
-        """(items, points)."""
+        """Return the rows of these items, shaped (items, points)."""
         slots = self._slots(items, points)  # It may replace the rows.
         return self._rows[slots]
 
     def combine(self, items: Ints, coefficients: Floats, points: Points) -> Floats:
-        """Σᵢ coefficients[i] · kernel(items[i], x) at each of the fixed points."""
+        """Return Σᵢ coefficients[i] · kernel(items[i], x) at each of the fixed points."""
         if self._combined is None or self._combined[0] is not coefficients:
             slots = self._slots(items, points)
             spread = np.zeros((slots.max(initial=-1) + 1, coefficients.shape[1]))

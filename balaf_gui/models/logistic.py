@@ -26,7 +26,7 @@ _CHUNK = 2048
 
 
 def as_scores(logits: Floats) -> Floats:
-    """A column for each class, also where there are two."""
+    """Give each class a column, also where there are two."""
     return (logits.T * _BOTH_SIDES[:, None] / 2).T if logits.shape[1] == 1 else logits
 
 
@@ -35,13 +35,13 @@ class Logistic(ABC):
 
     @abstractmethod
     def logits(self, points: Points) -> Floats:
-        """(points, 1) for two classes, else (points, classes)."""
+        """The shape is (points, 1) for two classes, else (points, classes)."""
 
     def scores(self, points: Points) -> Floats:
         return as_scores(self.logits(points))
 
     def probabilities(self, points: Points) -> Floats:
-        """(points, classes)."""
+        """The shape is (points, classes)."""
         logits = self.logits(points)
         # Built class by class, so that sums over the classes run along memory.
         return expit(logits.T * _BOTH_SIDES[:, None]).T if logits.shape[1] == 1 else link(logits)
@@ -49,7 +49,7 @@ class Logistic(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Weights(Logistic):
-    """A linear model. The last row is the intercept."""
+    """This is a linear model. The last row is the intercept."""
 
     weights: Floats
 
@@ -59,7 +59,7 @@ class Weights(Logistic):
 
 @dataclass(frozen=True, eq=False)
 class Expansion(Logistic):
-    """A weighted sum of kernels around anchor points."""
+    """This model is a weighted sum of kernels around anchor points."""
 
     kernel: Kernel
     anchors: Points
@@ -74,7 +74,7 @@ class Expansion(Logistic):
 
 @dataclass(frozen=True, eq=False)
 class MapLogistic(Logistic):
-    """The MAP model given some items of a pool. Immutable: `given` returns the next one."""
+    """This is the MAP model given some items of a pool. `given` returns the next one."""
 
     kernel: Kernel
     pool: Points
@@ -82,7 +82,7 @@ class MapLogistic(Logistic):
     items: Ints
     labels: Ints
     unknowns: Floats
-    """Weights in primal form. In dual form, a coefficient for each answered item."""
+    """These are the weights in primal form, and a coefficient for each answer in dual form."""
     is_primal: bool
     _rows: WeakKeyDictionary[Points, KernelRows] = field(default_factory=WeakKeyDictionary)
 
@@ -96,7 +96,7 @@ class MapLogistic(Logistic):
         return self.refitted(np.append(self.items, item), np.append(self.labels, label))
 
     def refitted(self, items: Ints, labels: Ints) -> "MapLogistic":
-        """Given these answers instead. Their items must begin with this model's."""
+        """Refit with these answers instead. Their items must begin with this model's."""
         added = len(items) - len(self.items)
         targets = encode(labels, self.classes)
         is_primal = _suits_primal(self.kernel, self.pool, targets)
@@ -116,7 +116,7 @@ class MapLogistic(Logistic):
         return replace(self, items=items, labels=labels, unknowns=unknowns, is_primal=is_primal)
 
     def without(self, items: Ints) -> "MapLogistic":
-        """As if these had never been answered."""
+        """Refit as if these items had never been answered."""
         kept = ~np.isin(self.items, items)
         blank = replace(self.prior(self.kernel, self.pool, self.classes), _rows=self._rows)
         return blank.refitted(self.items[kept], self.labels[kept]) if kept.any() else blank
@@ -137,7 +137,7 @@ class MapLogistic(Logistic):
 
 
 def fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logistic:
-    """The MAP model given all these points, in memory that grows in step with their number.
+    """Fit the MAP model to all these points, in memory that grows in step with their number.
 
     It is remembered for as long as the points live, so that trials on one pool fit it once.
     """
@@ -179,7 +179,7 @@ def with_intercept(matrix: Matrix) -> Matrix:
 
 
 def _low_rank_factor(kernel: Kernel, points: Points) -> tuple[Ints, Floats]:
-    """Pivoted Cholesky of an RBF kernel: F with F Fᵀ ≈ K, and the pivots, from few rows of K."""
+    """Return the pivots and F with F Fᵀ ≈ K, by pivoted Cholesky on few rows of an RBF kernel."""
     residual = np.full(len(points), 2 * kernel.variance)
     factor = np.empty((min(len(points), _MAX_ANCHORS), len(points)))
     anchors: list[int] = []

@@ -27,7 +27,7 @@ def encode(labels: Ints, classes: int) -> Floats:
 
 
 def link(logits: Floats) -> Floats:
-    """The sigmoid of one column, or the softmax of several."""
+    """Return the sigmoid of one column, or the softmax of several."""
     if logits.shape[1] == 1:
         return np.asarray(expit(logits))
     weights = np.exp(logits - logits.max(axis=1, keepdims=True))
@@ -35,7 +35,7 @@ def link(logits: Floats) -> Floats:
 
 
 def solve_primal(design: Matrix, targets: Floats, variance: float, start: Floats) -> Floats:
-    """The weights w, (features, outputs), for logits `design @ w` and the prior N(0, variance)."""
+    """Find w, (features, outputs), for the logits `design @ w` and the prior N(0, variance)."""
     direct = isinstance(design, np.ndarray) and start.size <= _MAX_DIRECT_UNKNOWNS
     solve = _hessian_solve if direct else _conjugate_gradients
 
@@ -48,7 +48,7 @@ def solve_primal(design: Matrix, targets: Floats, variance: float, start: Floats
 
 
 def solve_dual(gram: Floats, targets: Floats, start: Floats) -> Floats:
-    """The coefficients α, (answers, outputs), for logits `gram @ α` and the prior N(0, gram).
+    """Find α, (answers, outputs), for the logits `gram @ α` and the prior N(0, gram).
 
     The step is (I + WK)⁻¹ g = g − (K + W⁻¹)⁻¹ K g, where W is the Hessian of the loss. It is
     factored through I + W^½ K W^½, which stays well conditioned when K is singular or W is tiny.
@@ -71,7 +71,7 @@ def solve_dual(gram: Floats, targets: Floats, start: Floats) -> Floats:
 
 
 def absorb_last(gram: Floats, label: int, alpha: Floats) -> Floats:
-    """A start for two classes, from the solution α without the last answer.
+    """Make a start for two classes, from the solution α without the last answer.
 
     The earlier answers are replaced by their quadratic approximation, which leaves an equation in
     one unknown for the new one. That saves most of the steps that a surprising answer would need.
@@ -88,7 +88,7 @@ def absorb_last(gram: Floats, label: int, alpha: Floats) -> Floats:
 
 
 def _own_weight(margin: float, variance: float) -> float:
-    """The a with a = sigmoid(−margin − variance · a), by bisection of its logarithm."""
+    """Find the a with a = sigmoid(−margin − variance · a), by bisection of its logarithm."""
     low, high = -40.0, 0.0
     for _ in range(16):
         middle = (low + high) / 2
@@ -136,7 +136,7 @@ def _whitened(gram: Floats, root: Floats) -> Floats:
 
 
 def _solve(symmetric: Floats, right: Floats) -> Floats:
-    """Overwrites the upper triangle of the matrix."""
+    """Solve by Cholesky, which overwrites the upper triangle of the matrix."""
     diagonal = symmetric.diagonal().copy()
     _, solution, failed = lapack.dposv(symmetric.T, right, lower=True, overwrite_a=True)
     if failed:  # Features so large that the prior is lost in rounding.
@@ -160,7 +160,7 @@ def _hessian_solve(design: Floats, fitted: Floats, variance: float, slope: Float
 
 
 def _conjugate_gradients(design: Matrix, fitted: Floats, variance: float, slope: Floats) -> Floats:
-    """The Newton step without forming the Hessian, for many features."""
+    """Find the Newton step without forming the Hessian, for many features."""
     from scipy.sparse.linalg import LinearOperator, cg
 
     transposed = design.T

@@ -117,6 +117,7 @@ def _finite_score(learner: OracularLearner, points: Points, depth: Floats) -> Sc
     ln_t = "ln($t)" if t > e else "1"  # It is held to at least 1.
     eta = rf"\frac{{12}}{{$t}} × ln(\frac{{32 × $t × $H × {ln_t}}}{{$delta}})"
     limit = rf"$slack × ({C1:g} × √{{$eta × \frac{{$least}}{{$t}}}} + {C2:.5f} × {worked})"
+    gap = r"\frac{$rival − $least}{$t}"
     quantities = (
         Quantity("t", "t", t, "items so far"),
         Quantity("H", "|H|", learner.H.size, "hypotheses"),
@@ -127,13 +128,7 @@ def _finite_score(learner: OracularLearner, points: Points, depth: Floats) -> Sc
         Quantity("rival", "m′", rival, "mistakes of h′"),
         Quantity("eta", "η", float(learner.eta(now)[0]), worked=eta),
         Quantity("Delta", "Δ", float(np.sum(learner.terms(now))), worked=limit),
-        Quantity(
-            "gap",
-            "gap",
-            lambda row: (rival(row) - least) / t,
-            "in error",
-            r"\frac{$rival − $least}{$t}",
-        ),
+        Quantity("gap", "gap", lambda row: (rival(row) - least) / t, "in error", gap),
     )
     on_abstention = "add 1 to their count, which widens Δ" if counts else "keep nothing"
     pseudocode = (
