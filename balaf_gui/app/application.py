@@ -10,7 +10,7 @@ from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.app.slow import SlowMode
 from balaf_gui.app.view import Page, Tool, ViewState, ViewStore
 from balaf_gui.explain.canvas import Space
-from balaf_gui.explain.plots import MAP_KINDS, PLOTS, Plot
+from balaf_gui.explain.plots import MAP_KINDS, PLOTS, Plot, chosen_plots
 from balaf_gui.explain.viewport import Viewport
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.recordings.recorder import Recorder
@@ -71,8 +71,15 @@ class Application:
     def enlarge_next(self) -> None:
         """Enlarge each plot in turn, and then show the whole stage."""
         snapshot, plot = self.player.snapshot, self.enlarged
-        names = [None, *(name for name in PLOTS if snapshot and Plot(name).applies(snapshot))]
-        self.view.change(enlarged=names[(names.index(plot and plot.kind) + 1) % len(names)])
+        chosen = chosen_plots(snapshot, self.view.state.plots) if snapshot else ()
+        later = PLOTS[PLOTS.index(plot.kind) + 1 :] if plot else PLOTS
+        self.view.change(enlarged=next((name for name in later if name in chosen), None))
+
+    def toggle_plot(self, kind: str) -> None:
+        """Put a kind of plot on stage, or take it off."""
+        if snapshot := self.player.snapshot:
+            chosen = {*chosen_plots(snapshot, self.view.state.plots)} ^ {kind}
+            self.view.change(plots=tuple(name for name in PLOTS if name in chosen), enlarged=None)
 
     def zoom(self, factor: float) -> None:
         self.view.change(viewport=self.view.state.viewport.zoomed(factor))
@@ -95,7 +102,8 @@ class Application:
         if tool is state.tool or not self.can_use(tool):
             self.view.change(tool=None)
             return
-        enlarged = "belief" if plot and plot.kind not in MAP_KINDS else state.enlarged
+        in_sight = (plot.kind,) if plot else state.plots or MAP_KINDS
+        enlarged = state.enlarged if {*in_sight} & {*MAP_KINDS} else "belief"
         self.view.change(tool=tool, enlarged=enlarged, truth=state.truth or tool is not Tool.ASK)
 
     def turn_page(self, direction: int) -> None:
@@ -130,7 +138,7 @@ class Application:
         scene = state.scene or Scene(scenario="none")
         page = scene.page if state.is_revealed else "stage"
         self.view.change(truth=scene.truth, enlarged=scene.enlarge, slow=scene.slow, tool=None)
-        self.show_whole_maps()
+        self.view.change(plots=None, viewport=Viewport())
         self.player.pause()
         if page in ("sweep", "repeats"):
             self.sweep(Plan.preview if page == "sweep" else Plan.repeats)
@@ -145,7 +153,7 @@ class Application:
         self.view.change(page=page, tool=None, truth=state.truth and not is_labelling)
         self.show_whole_maps()
         if not state.lesson:
-            self.view.change(enlarged=None)
+            self.view.change(enlarged=None, plots=None)
             if is_labelling or self._was_labelling:
                 self._choose_panels()
 

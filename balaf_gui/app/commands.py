@@ -147,6 +147,7 @@ _VIEW = (
     Command("view.back-out", "Back out", "Esc"),
     None,
     Command("view.truth", "Show the truth", "T", toggles="truth"),
+    Command("view.old-marks", "Old markers", "Ctrl+3", toggles="old_marks"),
     Command("view.maps", "Maps while answering", "M", toggles="maps", when=_labelling),
     Command("view.set-up", "Set-up panel", "Ctrl+1", toggles="set_up"),
     Command("view.side-panel", "Right-hand panel", "Ctrl+2", toggles="side_panel"),

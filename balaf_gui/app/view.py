@@ -45,9 +45,13 @@ class ViewState:
     """The sentence and the right-hand panel follow this learner."""
     hides_others: bool = False
     """Learners that are off stage have no curves and no lanes either."""
+    plots: tuple[str, ...] | None = None
+    """These kinds of plot are on stage, where they apply. None stands for the usual ones."""
     enlarged: str | None = None
     """While this plot does not apply to what is on stage, the whole stage is shown."""
     truth: bool = False
+    old_marks: bool = True
+    """The maps mark earlier queries too, faded, and not only the last few."""
     viewport: Viewport = field(default_factory=Viewport)
     """All maps show this part of the canvas."""
 

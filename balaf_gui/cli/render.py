@@ -19,7 +19,7 @@ def render(words: list[str]) -> int:
     )
     parser.add_argument("--step", type=int, metavar="N", help="up to this query (default: the end)")
     parser.add_argument(
-        "--plot", metavar="NAME", help="only belief, abstention, score, funnel, accuracy or wasted"
+        "--plot", metavar="NAME", help="only this plot, or several with commas: belief,accuracy"
     )
     parser.add_argument(
         "--learner",

@@ -1,17 +1,99 @@
-"""The names by which a plot is enlarged or exported: "belief", or "belief.0" for one learner's."""
+"""The kinds of plot that the stage can hold, and which of them it shows.
 
+A further kind is a row of `KINDS` and a file `ui/plots/NAME.py`, with `_` for any `-`, that has
+`paint(painter: QPainter, area: QRectF, data: PlotData)`. The chooser, enlarging, the exports and
+`balaf render --plot` then offer it.
+"""
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.session import Snapshot
 
-MAP_KINDS = ("belief", "abstention", "score")
-COLUMNS = (*MAP_KINDS, "funnel")
+
+class Scope(Enum):
+    MAP = auto()
+    """It is one of each learner's maps."""
+    LEARNER = auto()
+    """It stands in each learner's row, beside the maps."""
+    STAGE = auto()
+    """There is one for the whole stage, and it stands with the curves."""
+
+
+class PlotKind(NamedTuple):
+    name: str
+    titles: tuple[str, ...]
+    """The wordings run from the longest to the shortest."""
+    scope: Scope
+    applies: Callable[[Snapshot], bool] = lambda snapshot: True
+    """It says whether the plot has a meaning here. That must not change as the run goes on."""
+    is_usual: Callable[[Snapshot], bool] = lambda snapshot: True
+    """It says whether the plot is on stage until the user chooses."""
+    starts_empty: bool = False
+    """It has nothing to show before the first query."""
+    width: float = 1.0
+    """In a learner's row, it is as wide as this many maps."""
+
+    @property
+    def caption(self) -> str:
+        return self.titles[0].partition(",")[0]
+
+
+KINDS = {
+    kind.name: kind
+    for kind in (
+        PlotKind("belief", ("What it believes", "Belief"), Scope.MAP),
+        PlotKind("abstention", ("Where it expects ⊥", "Expects ⊥"), Scope.MAP),
+        PlotKind("score", ("What it wants to ask", "Wants to ask"), Scope.MAP),
+        PlotKind(
+            "funnel",
+            ("Where it is still unsure, query by query", "Still unsure, by query", "Still unsure"),
+            Scope.LEARNER,
+            applies=lambda snapshot: snapshot.canvas.space is Space.LINE,
+            starts_empty=True,
+            width=1.75,
+        ),
+        PlotKind(
+            "accuracy",
+            ("Test accuracy, query by query", "Test accuracy"),
+            Scope.STAGE,
+            starts_empty=True,
+        ),
+        PlotKind(
+            "wasted",
+            ("Wasted queries (⊥), query by query", "Wasted queries (⊥)", "Wasted (⊥)"),
+            Scope.STAGE,
+            is_usual=lambda snapshot: snapshot.can_waste,
+            starts_empty=True,
+        ),
+    )
+}
+PLOTS = tuple(KINDS)
+MAP_KINDS = tuple(name for name in PLOTS if KINDS[name].scope is Scope.MAP)
+COLUMNS = tuple(name for name in PLOTS if KINDS[name].scope is not Scope.STAGE)
 CURVE_KINDS = ("accuracy", "wasted")
-PLOTS = (*COLUMNS, *CURVE_KINDS)
+
+
+def chosen_plots(snapshot: Snapshot, choice: Sequence[str] | None) -> tuple[str, ...]:
+    """Return those of a choice that apply, or the usual ones if that leaves none."""
+    kinds = [kind for kind in KINDS.values() if kind.applies(snapshot)]
+    chosen = tuple(kind.name for kind in kinds if kind.name in (choice or ()))
+    return chosen or tuple(kind.name for kind in kinds if kind.is_usual(snapshot))
+
+
+def plots_with_room(
+    snapshot: Snapshot, choice: Sequence[str] | None, *, has_begun: bool
+) -> tuple[str, ...]:
+    """Until the run has begun, plots that are still empty leave their room to the others."""
+    chosen = chosen_plots(snapshot, choice)
+    return tuple(name for name in chosen if has_begun or not KINDS[name].starts_empty) or chosen
 
 
 class Plot(NamedTuple):
+    """A plot is enlarged or exported by its name: "belief", or "belief.0" for one learner's."""
+
     kind: str
     learner: int | None = None
     """None stands for every learner on stage."""
@@ -26,5 +108,4 @@ class Plot(NamedTuple):
 
     def applies(self, snapshot: Snapshot) -> bool:
         staged = [k for k, frame in enumerate(snapshot.frames) if frame.picture]
-        has_kind = self.kind != "funnel" or snapshot.canvas.space is Space.LINE
-        return has_kind and self.learner in (None, *staged)
+        return KINDS[self.kind].applies(snapshot) and self.learner in (None, *staged)

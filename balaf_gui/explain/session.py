@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from balaf_gui.core.data import Card
+from balaf_gui.core.data import NO_CLASS, Card
 from balaf_gui.core.events import Stopped
 from balaf_gui.core.progress import Progress, part_of, silent
 from balaf_gui.engine.history import History
@@ -50,6 +50,13 @@ class Snapshot:
         """Say whether the oracle, or that of a fork, can have an epiphany."""
         forks = (learner.fork for learner in self.scenario.learners)
         return self.scenario.oracle.has_epiphanies or any(f and f.epiphanies for f in forks)
+
+    @cached_property
+    def can_waste(self) -> bool:
+        """A query can get ⊥, from the oracle or from a fork."""
+        if not self.scenario.oracle.labels_all or any(frame.wasted.any() for frame in self.frames):
+            return True
+        return bool((self.canvas.data.pool.labels == NO_CLASS).any())
 
     def card(self, item: int) -> Card:
         """A person who answers is not shown the row or file, as data is often sorted by class."""

@@ -25,6 +25,8 @@ OUTSIDE = -1
 class OracleSpec(Kind):
     has_epiphanies: ClassVar[bool] = False
     is_human: ClassVar[bool] = False
+    labels_all: ClassVar[bool] = False
+    """It abstains only on items that have no class."""
 
     @abstractmethod
     def build(self, data: Dataset, seed: int) -> Oracle: ...

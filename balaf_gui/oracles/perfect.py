@@ -9,6 +9,7 @@ class Perfect(SimulatedSpec):
 
     kind = "perfect"
     title = "Always answers"
+    labels_all = True
 
     def build(self, data: Dataset, seed: int) -> SimulatedOracle:
         return SimulatedOracle(data, seed, self.noise)

@@ -13,6 +13,7 @@ from balaf_gui.ui.exports import Exports
 from balaf_gui.ui.labelling.debrief import DebriefView
 from balaf_gui.ui.labelling.panel import LabellingPanel
 from balaf_gui.ui.panels.messages import Alert, Banner, Busy, Notices, Problem
+from balaf_gui.ui.plots.chooser import PlotChooser
 from balaf_gui.ui.plots.stage import Stage
 from balaf_gui.ui.sweep.page import SweepPage
 from balaf_gui.ui.widgets import button, column, label, row, tick_box
@@ -55,7 +56,9 @@ class Centre(QFrame):
         self._debriefed: object = None
         self.busy = Busy(player, self)
         tabs = row(*self.tabs.values(), gap=0)
-        heading = row(self.title, None, self.set_up, self.maps, self.truth, tabs, gap=14)
+        self.plots = PlotChooser(app)
+        ticks = self.set_up, self.maps, self.truth
+        heading = row(self.title, None, self.plots, *ticks, tabs, gap=14)
         heading.setStretch(0, 1000)
         messages = (self.alert, self.warning, self.news, self.notices)
         top = column(heading, self.description, *messages, gap=3)
@@ -175,5 +178,6 @@ class Centre(QFrame):
         for page, tab in self.tabs.items():
             tab.setVisible(page in pages and state.is_plain)
             tab.setChecked(page is state.page)
+        self.plots.setVisible(state.page is Page.STAGE and state.is_plain)
         for box in (self.maps, self.set_up):
             box.setVisible(state.page is Page.STAGE and app.editor.is_labelling and state.is_plain)

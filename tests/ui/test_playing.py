@@ -130,6 +130,7 @@ def test_an_unexpected_error_is_shown_in_words(show, monkeypatch):
 @pytest.mark.quick_cases("03-size0")
 def test_everything_on_stage_fits_in_both_themes(show, prefix, size):
     app = show(prefix, size)
+    app.press(Key.Key_Right)
     light = app.stage.grab().toImage().pixelColor(2, 2)
     app.press(Key.Key_D, modifier=Qt.KeyboardModifier.ControlModifier)
     assert app.stage.grab().toImage().pixelColor(2, 2).lightness() < 60 < light.lightness()

@@ -1,11 +1,16 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage
 
-from balaf_gui.explain.plots import Plot
+from balaf_gui.explain.plots import PLOTS, Plot
 from balaf_gui.ui import theme
+from balaf_gui.ui.plots import layout
 from balaf_gui.ui.plots.colouring import ABSTENTION
+
+Key = Qt.Key
 
 
 def pixels(stage):
@@ -87,3 +92,72 @@ def test_a_fork_is_marked_at_its_query(show):
     inked = np.flatnonzero((region != region[0, 0]).mean(axis=0) > 0.4) + 8
     assert inked.size
     assert inked / overlay.rect().width() == pytest.approx(0.5, abs=0.015)
+
+
+def charts_shown(app):
+    return [chart.isVisible() for chart in app.stage.curves]
+
+
+def test_curves_get_room_with_the_first_query_and_keep_it(show):
+    app = show()
+    empty = app.stage.maps_shown()
+    assert charts_shown(app) == [False, False]
+    app.press(Key.Key_Right)
+    begun = app.stage.maps_shown()
+    assert charts_shown(app) == [True, True]
+    assert begun[0].area.height() < empty[0].area.height()
+    for key in (Key.Key_End, Key.Key_Home):
+        app.press(key)
+        assert app.stage.maps_shown() == begun
+
+
+def test_a_map_under_the_pointer_stays_put_until_the_pointer_leaves(show, qtbot):
+    app = show()
+    before = app.stage.maps_shown()
+    qtbot.mouseMove(app.stage.viewport(), before[3].area.center().toPoint())
+    app.press(Key.Key_Right, Key.Key_Right)
+    assert app.stage.maps_shown() == before
+    qtbot.mouseMove(app.stage.viewport(), QPoint(3, 3))
+    assert charts_shown(app) == [True, True]
+
+
+def test_no_room_goes_to_wasted_queries_where_there_can_be_none(show):
+    app = show("05")
+    app.editor.edit((("oracle",), {"kind": "perfect"}))
+    app.press(Key.Key_Right)
+    assert charts_shown(app) == [True, False]
+
+
+def test_the_chooser_takes_plots_off_the_stage_and_the_rest_grow(show):
+    app = show()
+    app.press(Key.Key_Right)
+    before, menu = app.stage.maps_shown(), app.window.centre.plots.menu()
+
+    def click(caption):
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if action.text() == caption).trigger()
+
+    for caption in ("What it believes", "What it wants to ask", "Test accuracy"):
+        click(caption)
+    first, second = app.stage.maps_shown()
+    assert (first.colouring, second.colouring, charts_shown(app)) == (
+        ABSTENTION,
+        ABSTENTION,
+        [False, True],
+    )
+    assert first.area.width() > 1.4 * before[0].area.width()
+    click("The usual plots")
+    assert app.stage.maps_shown() == before
+
+
+@pytest.mark.parametrize("size", [(700, 480), (1400, 900)])
+@pytest.mark.parametrize("rows", [1, 2, 4])
+def test_any_choice_of_plots_is_laid_out_inside_the_room_with_no_overlap(size, rows):
+    room = QRectF(0, 0, *size)
+    for plots in (each for count in range(1, 7) for each in combinations(PLOTS[:6], count)):
+        places = layout.arrange(room, plots, rows, rows, ribbon=False)
+        boxes = [*places.charts.values(), *(b for row in places.rows for b in row.plots.values())]
+        assert len(boxes) >= len(plots) - 2 * (rows == 4), plots
+        boxes = [box.adjusted(0.1, 0.1, -0.1, -0.1) for box in (*boxes, *places.titles.values())]
+        assert all(room.contains(box) for box in boxes), plots
+        assert not any(a.intersects(b) for a, b in combinations(boxes, 2)), plots

@@ -15,24 +15,15 @@ from PySide6.QtWidgets import QGraphicsWidget
 from shiboken6 import Shiboken
 
 from balaf_gui.app.view import ViewState
-from balaf_gui.explain.canvas import Space
-from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, PLOTS, Plot
+from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, KINDS, PLOTS, Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import charts, layout, legend, painting
-from balaf_gui.ui.plots.colouring import COLOURINGS
-from balaf_gui.ui.plots.map_base import MapData
 from balaf_gui.ui.plots.painting import PaintedItem, put
+from balaf_gui.ui.plots.plot_item import PlotData, PlotItem
 from balaf_gui.ui.plots.row import LearnerRow
 
 MARGIN = 14
-_TITLES = (
-    *(colouring.titles for colouring in COLOURINGS),
-    ("Where it is still unsure, query by query", "Still unsure, by query", "Still unsure"),
-    ("Test accuracy, query by query", "Test accuracy"),
-    ("Wasted queries (⊥), query by query", "Wasted queries (⊥)", "Wasted (⊥)"),
-)
-PLOT_NAMES = dict(zip(PLOTS, (each[0].partition(",")[0] for each in _TITLES), strict=True))
 _FORESEEN = ("Your labels that it foresaw, so far", "Labels foreseen")
 _boards: "WeakSet[Board]" = WeakSet()
 
@@ -56,10 +47,12 @@ class Board(QGraphicsWidget):
         self._legend = PaintedItem(
             lambda painter, area: legend.paint(painter, area, self._entries), self
         )
-        self._titles = [PaintedItem(partial(self._paint_title, titles), self) for titles in _TITLES]
+        self._titles = {name: PaintedItem(partial(self._paint_title, name), self) for name in PLOTS}
         self.curves = [charts.accuracy_chart(), charts.wasted_chart()]
         for chart in self.curves:
             chart.setParentItem(self)
+        self._charts: dict[str, PaintedItem] = dict(zip(CURVE_KINDS, self.curves, strict=True))
+        self._followed: PlotData | None = None
         self._key = PaintedItem(self._paint_key, self)
         self._rows: list[LearnerRow] = []
         self.rows: list[LearnerRow] = []
@@ -78,16 +71,19 @@ class Board(QGraphicsWidget):
         if snapshot is None:
             return
         self._learners = tuple(only or snapshot.listed)
-        frames = [(learner, snapshot.frames[learner]) for learner in self._learners]
-        staged = [(learner, frame, frame.picture) for learner, frame in frames if frame.picture]
+        staged = [learner for learner in self._learners if snapshot.frames[learner].picture]
         self._rows += [LearnerRow(self) for _ in range(len(staged) - len(self._rows))]
         self.rows = self._rows[: len(staged)]
         for row in self._rows[len(staged) :]:
             row.hide()
-        for row, (learner, frame, picture) in zip(self.rows, staged, strict=True):
-            map_data = MapData(snapshot.canvas, frame, picture, snapshot.truth, view)
+        for row, learner in zip(self.rows, staged, strict=True):
             is_followed = learner == view.focus and len(staged) > 1 and not self._on_slide
-            row.display(map_data, snapshot.scenario, learner, followed=is_followed)
+            row.display(PlotData(snapshot, learner, view), followed=is_followed)
+        followed = view.focus if view.focus in staged else (*staged, 0)[0]
+        self._followed = PlotData(snapshot, followed, view)
+        for chart in self._charts.values():
+            if isinstance(chart, PlotItem):
+                chart.display(self._followed)
         self._key.update()
         self._last_query = 0
 
@@ -98,65 +94,59 @@ class Board(QGraphicsWidget):
             for chart in self.curves:
                 chart.display(self.snapshot, last_query, self._learners)
             for row in self.rows:
-                if row.funnel and row.map_data and self.snapshot.canvas.space is Space.LINE:
+                if row.map_data and row.funnel.isVisible():
                     row.funnel.display(row.map_data, last_query)
 
     def restyle(self) -> None:
         self._arranged = None
-        for chart in (*self.curves, *(row.funnel for row in self._rows if row.funnel)):
-            chart.restyle()
 
-    def arrange(self, size: QSizeF, plot: Plot | None) -> None:
-        """Lay out one plot alone, or everything if that is None or does not apply."""
+    def arrange(self, size: QSizeF, plots: tuple[str, ...], alone: Plot | None) -> None:
+        """Lay out one plot alone or, if that is None or does not apply, these plots."""
         snapshot = self.snapshot
-        if snapshot is None:
+        if snapshot is None or self._followed is None:
             return
-        plot = plot if plot and plot.applies(snapshot) else None
+        alone = alone if alone and alone.applies(snapshot) else None
+        plots = (alone.kind,) if alone else plots
         shown = replace(snapshot, frames=tuple(snapshot.frames[k] for k in self._learners))
-        found = legend.entries(shown, plot and plot.kind, on_slide=self._on_slide)
+        found = legend.entries(shown, plots, alone=alone is not None, on_slide=self._on_slide)
         learners, staged = len(shown.frames), [row.learner for row in self.rows]
         ribbon = any(frame.picture and frame.picture.diagnostics for frame in shown.frames)
         words = [entry.words for entry in found]
-        key = (size, plot, ribbon, learners, staged, snapshot.canvas, words)
+        key = (size, plots, alone, ribbon, learners, staged, snapshot.canvas, words)
         if key == self._arranged:
             return
-        self._arranged = key
+        self._arranged, self._last_query = key, 0
         room = QRectF(MARGIN, 0, int(size.width()) - 2 * MARGIN, int(size.height()) - 4)
-        lines = int(room.height() / (75 if self._on_slide or plot else 125))
+        lines = int(room.height() / (75 if self._on_slide or alone else 125))
         self._entries = legend.fitted(found, room.width(), max(lines, 1))
         height = legend.height(self._entries, room.width())
         put(self._legend, QRectF(room.left(), 0, room.width(), height))
         room.setTop(height + 4)
-        if plot is None:
-            on_line = snapshot.canvas.space is Space.LINE
-            places = layout.arrange(room, len(staged), learners, funnel=on_line, ribbon=ribbon)
-        elif plot.kind in COLUMNS:
-            wanted = [plot.learner in (None, learner) for learner in staged]
-            places = layout.columns_alone(room, plot.kind, wanted)
+        if alone and alone.kind in COLUMNS:
+            wanted = [alone.learner in (None, learner) for learner in staged]
+            places = layout.columns_alone(room, alone.kind, wanted)
         else:
-            places = layout.chart_alone(room, plot.kind, len(staged), learners)
+            places = layout.arrange(room, plots, len(staged), learners, ribbon=ribbon)
         for row, place in zip(self.rows, places.rows, strict=True):
             row.place(place)
-        items: list[QGraphicsWidget] = [self._key, *self._titles, *self.curves]
-        for item, area in zip(items, (places.key, *places.titles, *places.charts), strict=True):
-            put(item, area)
+        for kind in places.charts.keys() - self._charts.keys():
+            self._charts[kind] = chart = PlotItem(kind, self)
+            chart.display(self._followed)
+        put(self._key, places.key)
+        for items, areas in ((self._titles, places.titles), (self._charts, places.charts)):
+            for kind, item in items.items():
+                put(item, areas.get(kind, layout.NOWHERE))
 
     def plot_at(self, point: QPointF) -> str | None:
         """Name the plot at a point. A column's title stands for the plots of every learner."""
-        named: list[tuple[str, QGraphicsWidget]] = [
-            *zip(PLOTS, self._titles, strict=True),
-            *zip(CURVE_KINDS, self.curves, strict=True),
-            *(
-                (f"{kind}.{row.learner}", item)
-                for row in self.rows
-                for kind, item in zip(COLUMNS, (*row.maps, row.funnel), strict=True)
-                if item
-            ),
-        ]
+        named = [*self._titles.items(), *self._charts.items()]
+        for row in self.rows:
+            named += [(f"{kind}.{row.learner}", item) for kind, item in row.plots.items()]
         return next((name for name, item in named if painting.holds(item, point)), None)
 
-    def _paint_title(self, wordings: tuple[str, ...], painter: QPainter, area: QRectF) -> None:
-        if wordings is _TITLES[-2] and self.snapshot and not self.snapshot.canvas.data.has_labels:
+    def _paint_title(self, kind: str, painter: QPainter, area: QRectF) -> None:
+        wordings = KINDS[kind].titles
+        if kind == "accuracy" and self.snapshot and not self.snapshot.canvas.data.has_labels:
             wordings = _FORESEEN
         font = theme.font(13, bold=True)
         words = painting.first_fitting(wordings, font, area.width())

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtWidgets import QGraphicsSceneResizeEvent
 
 from balaf_gui.core.arrays import Floats, Span
 from balaf_gui.explain.frames import Frame
@@ -16,7 +16,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions, symbols
 from balaf_gui.ui.plots.layout import KEY_LINE, TITLE
 from balaf_gui.ui.plots.map_base import MapData
-from balaf_gui.ui.plots.scales import round_ticks
+from balaf_gui.ui.plots.scales import Axis, round_ticks
 
 _MAX_DRAWN_POINTS = 600
 _MAX_SHOWN = 100
@@ -30,56 +30,29 @@ def query_axis_end(query: int, horizon: int) -> int:
     return max(min(end, horizon), 1)
 
 
-class _DirectAxisItem(pg.AxisItem):
-    """It paints directly, since the text of pyqtgraph's recorded picture depends on the dpi."""
-
-    def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
-        painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
-        painter.setFont(self.style["tickFont"])
-        if specs := self.generateDrawSpecs(painter):
-            self.drawPicture(painter, *specs)
-
-
-class QueryChart(pg.PlotItem):
+class QueryChart(painting.PaintedItem):
     """This chart has the query number across. `decorate` paints inside its axes, in pixels."""
 
     least_step = 1.0
     """The ticks of the y axis are at least this far apart."""
 
     def __init__(self, suffix: str = "") -> None:
-        axes = {side: _DirectAxisItem(side) for side in ("left", "bottom")}
-        super().__init__(enableMenu=False, axisItems=axes)
-        self.hideButtons()
-        self.setMouseEnabled(False, False)
-        self.disableAutoRange()
-        self.layout.setContentsMargins(0, 5, 10, 0)
+        super().__init__(self._paint_axes)
         self._suffix = suffix
         self._ranges: tuple[Span, Span] = ((0, 1), (0, 1))
-        for axis in axes.values():
-            axis.setStyle(tickFont=theme.font(11), tickLength=3, hideOverlappingLabels=False)
-            axis.setCacheMode(axis.CacheMode.DeviceCoordinateCache)
-        self.getAxis("left").setWidth(38)
-        self.getAxis("bottom").setHeight(20)
-        self.overlay = painting.PaintedItem(self.decorate, self.vb)
-        self.overlay.setZValue(10)
-        self.vb.sigResized.connect(self._fit)
-        self.restyle()
+        self.overlay = painting.PaintedItem(self.decorate, self)
 
     def decorate(self, painter: QPainter, area: QRectF) -> None:
         """Paint the chart's contents. A bare chart has none."""
 
-    def restyle(self) -> None:
-        for side in ("left", "bottom"):
-            self.getAxis(side).setPen(painting.pen(theme.current().faint))
-            self.getAxis(side).setTextPen(theme.current().quiet)
-        self.overlay.update()
+    def resizeEvent(self, event: QGraphicsSceneResizeEvent) -> None:
+        self.overlay.setGeometry(self.rect().adjusted(38, 5, -10, -20))
 
     def set_ranges(self, last_query: int, values: Span) -> None:
         ranges = ((0.0, last_query * 1.015), values)
         if ranges != self._ranges:
             self._ranges = ranges
-            self.setRange(xRange=ranges[0], yRange=values, padding=0)
-            self._fit()
+            self.update()
         self.overlay.update()
 
     def pixels(self, queries: Floats, values: Floats) -> Floats:
@@ -89,13 +62,25 @@ class QueryChart(pg.PlotItem):
             [queries / right * area.width(), (top - values) / (top - bottom) * area.height()]
         )
 
-    def _fit(self) -> None:
-        area = self.vb.rect()
-        self.overlay.setGeometry(area)
-        queries, values = self._ranges
-        self.getAxis("bottom").setTicks([round_ticks(queries, area.width() / 55, 1, "")])
-        most = min(area.height() / 26, 7)
-        self.getAxis("left").setTicks([round_ticks(values, most, self.least_step, self._suffix)])
+    def _paint_axes(self, painter: QPainter, area: QRectF) -> None:
+        plot, (queries, values), font = self.overlay.geometry(), self._ranges, theme.font(11)
+        left, bottom, lines = plot.left() - 0.5, plot.bottom() + 0.5, QPainterPath()
+        lines.addPolygon(
+            [QPointF(left, plot.top()), QPointF(left, bottom), QPointF(plot.right(), bottom)]
+        )
+        for query, words in round_ticks(queries, plot.width() / 55, 1):
+            x = round(plot.left() + plot.width() * query / queries[1]) - 0.5
+            lines.addPolygon([QPointF(x, bottom), QPointF(x, bottom + 3)])
+            centre = min(x, area.right() - painting.width_of(words, font) / 2)
+            place = QRectF(centre - 40, bottom + 3, 80, 15)
+            painting.write(painter, place, words, font, align=painting.CENTRED)
+        most = min(plot.height() / 26, 7)
+        for value, words in round_ticks(values, most, self.least_step, self._suffix):
+            y = round(plot.bottom() - plot.height() * float(Axis(*values).share(value))) + 0.5
+            lines.addPolygon([QPointF(left - 3, y), QPointF(left, y)])
+            place = QRectF(left - 105, y - 8, 100, 16)
+            painting.write(painter, place, words, font, align=painting.RIGHT)
+        painter.strokePath(lines, painting.pen(theme.current().faint))
 
 
 class LearnerCurves(QueryChart):

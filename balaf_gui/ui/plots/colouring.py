@@ -1,4 +1,4 @@
-"""The three things that a map can show, each with its title and its fixed colour scale."""
+"""The three things that a map can show, each with its fixed colour scale."""
 
 from abc import ABC, abstractmethod
 from typing import NamedTuple, TypeAlias
@@ -36,9 +36,6 @@ class ColourScale(NamedTuple):
 
 
 class Colouring(ABC):
-    titles: tuple[str, ...]
-    """The wordings run from the longest to the shortest."""
-
     @abstractmethod
     def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         """Return the colour scale. A surface is paler than `dots`, so that marks stand out."""
@@ -52,8 +49,6 @@ class Colouring(ABC):
 
 
 class BeliefColouring(Colouring):
-    titles = ("What it believes", "Belief")
-
     def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         colours = theme.current()
         if len(classes) > 2:
@@ -79,8 +74,6 @@ class BeliefColouring(Colouring):
 
 
 class AbstentionColouring(Colouring):
-    titles = ("Where it expects ⊥", "Expects ⊥")
-
     def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         assert layers.abstention is not None
         notes = _NOTES[layers.abstention.source]
@@ -92,8 +85,6 @@ class AbstentionColouring(Colouring):
 
 
 class ScoreColouring(Colouring):
-    titles = ("What it wants to ask", "Wants to ask")
-
     def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         score = layers.score
         ramp = _ramp(theme.current().score, dots, 0.8, power=3 if score.is_crowded else 1)

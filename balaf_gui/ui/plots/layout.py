@@ -1,14 +1,15 @@
 """How the stage divides its room. The curves go below or beside the maps, whichever leaves more.
 
-What has no room is left out, and gets an empty place.
+What has no room is left out, and gets no place.
 """
 
+from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, MAP_KINDS, PLOTS
+from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, KINDS, MAP_KINDS
 
 TITLE = 22
 HEADER = 22
@@ -17,8 +18,6 @@ KEY_LINE = 18
 RIBBON = 32
 NOWHERE = QRectF()
 _GAP = 10
-_FUNNEL_WIDTH = 1.75
-"""The funnel is as wide as this many maps."""
 _WIDEST, _TALLEST = 1.75, 1.1
 """These are the limits of a map's width ÷ height."""
 _NARROWEST = 84
@@ -30,18 +29,16 @@ _ONE_LINE = 400
 
 class RowPlace(NamedTuple):
     header: QRectF = NOWHERE
-    maps: tuple[QRectF, ...] = (NOWHERE,) * len(MAP_KINDS)
-    funnel: QRectF = NOWHERE
+    plots: Mapping[str, QRectF] = {}
     ribbon: QRectF = NOWHERE
     footer: float = FOOTER
     """This is the height of the colour bars."""
 
 
 class Places(NamedTuple):
-    titles: list[QRectF]
-    """The titles are those of the three maps, the funnel and the two charts."""
+    titles: dict[str, QRectF]
     rows: list[RowPlace]
-    charts: list[QRectF]
+    charts: dict[str, QRectF]
     key: QRectF
 
 
@@ -57,17 +54,30 @@ def least_room(rows: int) -> tuple[int, int]:
     return 340, 110 + 75 * max(rows, 2)
 
 
-def arrange(room: QRectF, rows: int, learners: int, *, funnel: bool, ribbon: bool) -> Places:
-    def across(width: float, maps: int) -> float:
-        return (width - _GAP * (maps - 1 + funnel)) / (maps + _FUNNEL_WIDTH * funnel)
+def arrange(
+    room: QRectF, plots: Sequence[str], rows: int, learners: int, *, ribbon: bool
+) -> Places:
+    """Lay out these plots, for this many rows of maps and this many curves."""
+    columns = [name for name in plots if name in COLUMNS]
+    charts = [name for name in plots if name not in COLUMNS]
+    if not columns:
+        return charts_alone(room, charts, rows, learners)
+    if len(columns) == 1:
+        return _one_column(room, columns[0], charts, rows, learners)
 
-    maps = 2 if funnel and across(room.width(), 3) < _NARROWEST else 3
+    def across(width: float) -> float:
+        return (width - _GAP * (len(columns) - 1)) / sum(KINDS[name].width for name in columns)
+
+    if across(room.width()) < _NARROWEST and "score" in columns:
+        columns.remove("score")
 
     def map_size(plan: _LayoutOption, *, beside: bool) -> tuple[int, int]:
-        side = min(max(0.3 * room.width(), 220), 440)
-        width = across(room.width() - side * beside, maps)
-        height = (room.height() - (0 if beside else plan.curves) - TITLE) / rows
+        width = across(room.width() - _side(room) * beside)
+        curves = plan.curves if charts and not beside else 0
+        height = (room.height() - curves - TITLE) / rows
         height = min(height - HEADER - plan.footer - plan.ribbon, width / _TALLEST)
+        if len(columns) == 2:
+            width = min(width, max(height * _WIDEST, 240))
         return max(int(width), 20), max(int(height), 20)
 
     def merit(size: tuple[int, int]) -> float:
@@ -77,44 +87,44 @@ def arrange(room: QRectF, rows: int, learners: int, *, funnel: bool, ribbon: boo
         below, beside = map_size(plan, beside=False), map_size(plan, beside=True)
         is_beside = merit(beside) > 1.25 * merit(below) and beside[0] >= 130
         width, height = beside if is_beside else below
-        if height >= (56 if funnel or rows <= 2 else 36):
+        if height >= (56 if "funnel" in columns or rows <= 2 else 36):
             break
 
-    lefts = [room.left() + column * (width + _GAP) for column in range(maps + 1)]
-    funnel_width = int(width * _FUNNEL_WIDTH) if funnel else 0
-    right = lefts[-1] + (funnel_width or -_GAP)
-
-    def across_maps(top: float, height: float) -> list[QRectF]:
-        return [QRectF(x, top, width, height) for x in lefts[:-1]] + [NOWHERE] * (3 - maps)
-
-    titles = [*across_maps(room.top(), TITLE), QRectF(lefts[-1], room.top(), funnel_width, TITLE)]
-    places, top = [], room.top() + TITLE
+    titles, left = {}, room.left()
+    for name in columns:
+        titles[name] = QRectF(left, room.top(), int(width * KINDS[name].width), TITLE)
+        left = titles[name].right() + _GAP
+    right, places, top = left - _GAP, [], room.top() + TITLE
     for _ in range(rows):
         header = QRectF(room.left(), top, right - room.left(), HEADER)
+        areas = {
+            name: QRectF(
+                title.left(), top + HEADER, title.width(), _tall(name, height, plan.footer)
+            )
+            for name, title in titles.items()
+        }
         top += HEADER + height + plan.footer
-        areas = tuple(across_maps(header.bottom(), height))
-        funnel_area = QRectF(lefts[-1], header.bottom(), funnel_width, height + plan.footer)
         ribbon_area = QRectF(room.left(), top, header.width(), plan.ribbon)
-        places.append(RowPlace(header, areas, funnel_area, ribbon_area, plan.footer))
+        places.append(RowPlace(header, areas, ribbon_area, plan.footer))
         top += plan.ribbon
 
+    if not charts or not (is_beside or plan.curves):
+        return Places(titles, places, {}, NOWHERE)
     if is_beside:
-        charts, key = _beside(room.adjusted(right + 18 - room.left(), 0, 0, 0), learners)
-    elif plan.curves:
-        charts, key = _below(room.adjusted(0, top + 4 - room.top(), 0, 0), learners)
+        found = _beside(room.adjusted(right + 18 - room.left(), 0, 0, 0), charts, learners)
     else:
-        charts, key = [NOWHERE] * 2, NOWHERE
-    return _titled(titles, places, charts, key)
+        found = _below(room.adjusted(0, top + 4 - room.top(), 0, 0), charts, learners)
+    return _titled(titles, places, *found)
 
 
 def columns_alone(room: QRectF, kind: str, shown: list[bool]) -> Places:
-    """Lay out only one map, or the funnel, of each row that is shown."""
-    count, is_funnel = sum(shown), kind == "funnel"
+    """Lay out only one plot of each row that is shown."""
+    count = sum(shown)
 
     def cell(columns: int, header: int = HEADER) -> tuple[int, int]:
         width = (room.width() - 2 * _GAP * (columns - 1)) / columns
         height = (room.height() - TITLE) / ceil(count / columns) - header - FOOTER
-        if not is_funnel:
+        if kind in MAP_KINDS:
             width, height = min(width, max(height * _WIDEST, 200)), min(height, width / _TALLEST)
         return max(int(width), 20), max(int(height), 20)
 
@@ -127,30 +137,47 @@ def columns_alone(room: QRectF, kind: str, shown: list[bool]) -> Places:
     width, height = cell(columns, tall)
     whole = columns * (width + 2 * _GAP) - 2 * _GAP
     left = room.left() + (room.width() - whole) // 2
-    titles = [NOWHERE] * len(PLOTS)
-    titles[COLUMNS.index(kind)] = QRectF(left, room.top(), whole, TITLE)
     places = [RowPlace()] * len(shown)
     for slot, row in enumerate(k for k, is_shown in enumerate(shown) if is_shown):
         x = left + slot % columns * (width + 2 * _GAP)
         y = room.top() + TITLE + slot // columns * (tall + height + FOOTER)
-        header, area = QRectF(x, y, width, tall), QRectF(x, y + tall, width, height)
-        maps = tuple(area if each == kind else NOWHERE for each in MAP_KINDS)
-        funnel = area.adjusted(0, 0, 0, FOOTER) if is_funnel else NOWHERE
-        places[row] = RowPlace(header, maps, funnel)
-    return Places(titles, places, [NOWHERE] * 2, NOWHERE)
+        area = QRectF(x, y + tall, width, _tall(kind, height, FOOTER))
+        places[row] = RowPlace(QRectF(x, y, width, tall), {kind: area})
+    return Places({kind: QRectF(left, room.top(), whole, TITLE)}, places, {}, NOWHERE)
 
 
-def chart_alone(room: QRectF, kind: str, rows: int, learners: int) -> Places:
-    chart, key = QRectF(room), QRectF(room)
-    if room.width() > max(1.5 * room.height(), 480):
+def charts_alone(room: QRectF, charts: Sequence[str], rows: int, learners: int) -> Places:
+    rest, key = QRectF(room), QRectF(room)
+    if not _has_key(charts):
+        key = NOWHERE
+    elif room.width() > max(1.5 * room.height(), 480):
         key.setLeft(room.right() - min(0.36 * room.width(), 250))
-        chart.setRight(key.left() - _GAP)
+        rest.setRight(key.left() - _GAP)
     else:
         key.setTop(room.bottom() - min(_key_height(learners), 0.4 * room.height()))
         key.setWidth(min(room.width(), 360))
-        chart.setBottom(key.top())
-    charts = [chart if each == kind else NOWHERE for each in CURVE_KINDS]
-    return _titled([NOWHERE] * len(COLUMNS), [RowPlace()] * rows, charts, key)
+        rest.setBottom(key.top())
+    return _titled({}, [RowPlace()] * rows, _shared(rest, charts), key)
+
+
+def _one_column(room: QRectF, kind: str, charts: Sequence[str], rows: int, learners: int) -> Places:
+    """The learners' plots stand side by side, above the charts."""
+    curves = _plans(room, 0)[0].curves if charts else 0
+    titles, places, *_ = columns_alone(room.adjusted(0, 0, 0, -curves), kind, [True] * rows)
+    if not charts:
+        return Places(titles, places, {}, NOWHERE)
+    top = places[-1].plots[kind].bottom() + FOOTER * (kind in MAP_KINDS) + 4
+    strip = room.adjusted(0, top - room.top(), 0, 0)
+    return _titled(titles, places, *_below(strip, charts, learners))
+
+
+def _tall(kind: str, height: float, footer: float) -> float:
+    """A plot that is no map also takes the room of the colour bar."""
+    return height if kind in MAP_KINDS else height + footer
+
+
+def _side(room: QRectF) -> float:
+    return min(max(0.3 * room.width(), 220), 440)
 
 
 def _plans(room: QRectF, ribbon: float) -> list[_LayoutOption]:
@@ -166,35 +193,47 @@ def _plans(room: QRectF, ribbon: float) -> list[_LayoutOption]:
 
 
 def _titled(
-    titles: list[QRectF], rows: list[RowPlace], charts: list[QRectF], key: QRectF
+    titles: dict[str, QRectF], rows: list[RowPlace], charts: dict[str, QRectF], key: QRectF
 ) -> Places:
-    tops = [QRectF(area.left(), area.top(), area.width(), TITLE) for area in charts]
-    return Places(titles + tops, rows, [area.adjusted(0, TITLE, 0, 0) for area in charts], key)
+    tops = {name: QRectF(at.left(), at.top(), at.width(), TITLE) for name, at in charts.items()}
+    below = {name: area.adjusted(0, TITLE, 0, 0) for name, area in charts.items()}
+    return Places(titles | tops, rows, below, key)
+
+
+def _has_key(charts: Sequence[str]) -> bool:
+    return any(name in CURVE_KINDS for name in charts)
 
 
 def _key_height(learners: int) -> float:
     return TITLE + KEY_LINE * learners + 18
 
 
-def _beside(side: QRectF, learners: int) -> tuple[list[QRectF], QRectF]:
-    key_height = min(_key_height(learners), max(side.height() - 2 * 90, 0.25 * side.height()))
-    first = side.adjusted(0, 0, 0, -(side.height() + key_height) / 2)
+def _shared(area: QRectF, charts: Sequence[str], *, stacked: bool = False) -> dict[str, QRectF]:
+    """Divide an area evenly: from the top if it is tall, and else from the left."""
+    first, count = QRectF(area), len(charts)
+    if stacked or area.height() > 0.7 * area.width():
+        first.setHeight(area.height() / count)
+        return {name: first.translated(0, k * first.height()) for k, name in enumerate(charts)}
+    step = (area.width() + _GAP) / count
+    first.setWidth(step - _GAP)
+    return {name: first.translated(k * step, 0) for k, name in enumerate(charts)}
+
+
+def _beside(side: QRectF, charts: Sequence[str], learners: int) -> tuple[dict[str, QRectF], QRectF]:
+    spare = max(side.height() - 90 * len(charts), 0.25 * side.height())
+    key_height = min(_key_height(learners), spare) if _has_key(charts) else 0
     key = side.adjusted(0, side.height() - key_height, 0, 0)
-    return [first, first.translated(0, first.height())], key
+    return _shared(side.adjusted(0, 0, 0, -key_height), charts, stacked=True), key
 
 
-def _below(strip: QRectF, learners: int) -> tuple[list[QRectF], QRectF]:
-    key_height, first = _key_height(learners), QRectF(strip)
+def _below(strip: QRectF, charts: Sequence[str], learners: int) -> tuple[dict[str, QRectF], QRectF]:
+    key_height, rest, key = _key_height(learners), QRectF(strip), NOWHERE
+    if not _has_key(charts):
+        return _shared(strip, charts), key
     if strip.height() - key_height > max(0.25 * strip.width(), 150):  # Then the key goes below.
         key = QRectF(strip.left(), strip.bottom() - key_height, min(strip.width(), 260), key_height)
-        first.setBottom(key.top())
-        if first.height() > 0.7 * first.width():
-            first.setHeight(first.height() / 2)
-            return [first, first.translated(0, first.height())], key
-    elif strip.width() < 440:  # Each row's name shows its line too.
-        key = NOWHERE
-    else:
+        rest.setBottom(key.top())
+    elif strip.width() >= 440:  # In less, each row's name has to do: it shows the line too.
         key = strip.adjusted(strip.width() - min(max(0.26 * strip.width(), 150), 250), 0, 0, 0)
-        first.setRight(key.left() - _GAP)
-    first.setWidth((first.width() - _GAP) / 2)
-    return [first, first.translated(first.width() + _GAP, 0)], key
+        rest.setRight(key.left() - _GAP)
+    return _shared(rest, charts), key

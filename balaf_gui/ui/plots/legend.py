@@ -1,6 +1,6 @@
 """The key to the marks and lines of the maps."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -40,10 +40,11 @@ _NEXT = LegendEntry("next", lambda painter, x, y: symbols.ring(painter, x, y, 5.
 
 
 def entries(
-    snapshot: Snapshot, kind: str | None = None, *, on_slide: bool = False
+    snapshot: Snapshot, plots: Collection[str], *, alone: bool, on_slide: bool
 ) -> list[LegendEntry]:
-    """List the legend's entries for the whole stage, or for one kind of plot."""
-    return [entry for entry, kinds in _entries(snapshot, on_slide) if kind in (None, *kinds)]
+    """List the legend's entries for these plots. A plot that is alone gets no general ones."""
+    found = _entries(snapshot, on_slide)
+    return [entry for entry, kinds in found if ({*plots} & {*kinds} if kinds else not alone)]
 
 
 def fitted(found: list[LegendEntry], width: float, lines: int) -> list[LegendEntry]:
@@ -76,7 +77,7 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
         yield LegendEntry("epiphany", lambda painter, x, y: symbols.star(painter, x, y, 15)), PLOTS
     yield _LAST, _MARKED_MAPS
     yield _NEXT, ("score",)
-    if snapshot.query > LATEST:
+    if snapshot.scenario.budget > LATEST:
         yield LegendEntry(f"The maps mark the latest {LATEST} queries.", None), _MARKED_MAPS
     if len(pictures) < len(snapshot.frames):
         words = "Press L, or click a name by the timeline, for the other learners."

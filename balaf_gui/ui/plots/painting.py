@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from math import hypot
+from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -16,8 +16,10 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPen,
+    QPolygonF,
 )
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
+from shiboken6 import Shiboken
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.words import ISOLATE, isolated
@@ -175,7 +177,15 @@ def line_sample(painter: QPainter, left: float, y: float, style: LineStyle) -> N
 
 
 def polyline(xs: Floats, ys: Floats) -> QPainterPath:
-    return pg.arrayToQPath(xs, ys, finiteCheck=False)
+    """Join the points. They are written straight into Qt's memory, with no object for each."""
+    path, polygon = QPainterPath(), QPolygonF()
+    if len(xs):
+        polygon.resize(len(xs))
+        pointer: Any = Shiboken.VoidPtr  # Its stub lacks the size.
+        memory = np.frombuffer(pointer(polygon.data(), 16 * len(xs), True))
+        memory[::2], memory[1::2] = xs, ys
+        path.addPolygon(polygon)
+    return path
 
 
 def band(xs: Floats, one_edge: Floats, other_edge: Floats) -> QPainterPath:

@@ -1,4 +1,4 @@
-"""One learner's row of the stage: its name and figures, three maps with colour bars, a funnel."""
+"""One learner's row of the stage: its name and figures, its maps, and any other plots."""
 
 from functools import partial
 
@@ -9,16 +9,17 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget
 
 from balaf_gui.core.events import Stopped
 from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.plots import MAP_KINDS
 from balaf_gui.explain.styles import LineStyle, line_styles
-from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.charts import Funnel
 from balaf_gui.ui.plots.colouring import COLOURINGS, ColourScale, image
-from balaf_gui.ui.plots.layout import HEADER, RowPlace
+from balaf_gui.ui.plots.layout import HEADER, NOWHERE, RowPlace
 from balaf_gui.ui.plots.map_base import Map, MapData
 from balaf_gui.ui.plots.maps import MAPS
 from balaf_gui.ui.plots.painting import PaintedItem, holds, put
+from balaf_gui.ui.plots.plot_item import PlotData, PlotItem
 from balaf_gui.ui.plots.ribbon import paint_ribbon
 
 _REACH = 14
@@ -38,6 +39,7 @@ class LearnerRow(QGraphicsWidget):
     def __init__(self, parent: QGraphicsItem) -> None:
         super().__init__(parent)
         self.map_data: MapData | None = None
+        self._data: PlotData | None = None
         self.learner = 0
         self.caption, self._style = "", LineStyle.SPARE
         self._is_followed = False
@@ -47,39 +49,46 @@ class LearnerRow(QGraphicsWidget):
         self._footers = [PaintedItem(partial(self._paint_scale, k), self) for k in _COLUMNS]
         self._rings = [PaintedItem(_paint_ring, each) for each in self.maps]
         self.ribbon = PaintedItem(self._paint_ribbon, self)
-        self.funnel: Funnel | None = None
+        self.funnel = Funnel()
+        self.funnel.setParentItem(self)
+        self.plots: dict[str, PaintedItem] = dict(zip(MAP_KINDS, self.maps, strict=True))
+        self.plots["funnel"] = self.funnel
         self.point_at(None)
 
     def place(self, places: RowPlace) -> None:
         self.setVisible(not places.header.isEmpty())
         put(self._header, places.header)
-        for item, footer, area in zip(self.maps, self._footers, places.maps, strict=True):
-            put(item, area)
+        for kind in places.plots.keys() - self.plots.keys():
+            self.plots[kind] = item = PlotItem(kind, self)
+            assert self._data is not None
+            item.display(self._data)
+        for kind, plot in self.plots.items():
+            put(plot, places.plots.get(kind, NOWHERE))
+        for kind, footer in zip(MAP_KINDS, self._footers, strict=True):
+            area = places.plots.get(kind, NOWHERE)
             put(footer, QRectF(area.left(), area.bottom(), area.width(), places.footer))
         put(self.ribbon, places.ribbon)
-        if self.funnel:
-            put(self.funnel, places.funnel)
 
-    def display(
-        self, map_data: MapData, scenario: ScenarioSpec, learner: int, *, followed: bool
-    ) -> None:
-        self.map_data, self.learner, self._is_followed = map_data, learner, followed
+    def display(self, data: PlotData, *, followed: bool) -> None:
+        scenario, learner, map_data = data.snapshot.scenario, data.learner, data.map_data
+        self._data, self.map_data = data, map_data
+        self.learner, self._is_followed = learner, followed
         self.caption, self._style = scenario.captions[learner], line_styles(scenario)[learner]
         for item in (self._header, self.ribbon, *self.maps):
             item.update()
+        for plot in self.plots.values():
+            if isinstance(plot, PlotItem):
+                plot.display(data)
         key = theme.current(), map_data.canvas, [self._map(k).scale[:3] for k in _COLUMNS]
         if key != self._footer_key:
             self._footer_key = key
             for footer in self._footers:
                 footer.update()
-        if map_data.canvas.space is Space.LINE and self.funnel is None:
-            self.funnel = Funnel()
-            self.funnel.setParentItem(self)
 
     def covers(self, point: QPointF) -> bool:
         area = QRectF()
-        for item in (self._header, *self.maps, *self._footers, self.funnel):
-            if item and item.isVisible():
+        for item in (self._header, *self.plots.values(), *self._footers):
+            if item.isVisible():
                 area = area.united(item.geometry())
         return area.contains(point)
 
@@ -126,7 +135,7 @@ class LearnerRow(QGraphicsWidget):
         paint_scale(painter, area, self._map(column).scale)
 
     def _paint_header(self, painter: QPainter, area: QRectF) -> None:
-        assert self.map_data is not None
+        assert self._data is not None
         colours, below = theme.current(), area.adjusted(2, HEADER - 2, 0, -2)
         line = QRectF(25, 1, area.width() - 25, HEADER - 2)
         has_two_lines = area.height() > HEADER
@@ -143,12 +152,13 @@ class LearnerRow(QGraphicsWidget):
         painting.write(painter, name, self.caption, bold, colours.ink)
         line.setLeft(name.right() + 14)
         line = below if has_two_lines else line
-        words = painting.first_fitting(_figures(self.map_data), font, line.width())
+        words = painting.first_fitting(_figures(self._data), font, line.width())
         painting.write(painter, line, words, font)
 
 
-def _figures(map_data: MapData) -> list[str]:
+def _figures(data: PlotData) -> list[str]:
     """Word a learner's figures, from the fullest form to none. The counts are dropped last."""
+    map_data = data.map_data
     frame, unsure = map_data.frame, map_data.picture.at_items.disagreement
     wasted = f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
     share, measure = f"{frame.accuracies[-1]:.1%} accurate", f"{frame.accuracies[-1]:.1%}"
@@ -158,6 +168,10 @@ def _figures(map_data: MapData) -> list[str]:
     extras = [] if unsure.mass is None else [f"D holds {unsure.mass:.1%}"]
     if frame.stop:
         extras = [f"stopped: {frame.stop.reason}", _ENDS[frame.stop.kind]]
+    if not (frame.queries or frame.given):
+        return [*extras, ""]
+    if not (frame.queries and data.snapshot.can_waste):
+        return [*(f"{share} · {extra}" for extra in extras), share, measure, ""]
     figures = f"{share} · {wasted}"
     fullest = [f"{figures} · {extra}" for extra in extras]
     return [*fullest, figures, f"{measure} · {wasted}", wasted, measure, ""]

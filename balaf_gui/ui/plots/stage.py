@@ -1,13 +1,14 @@
 """The stage: the board in the window, with its zoom, the pointer and the enlarged plot."""
 
+from time import monotonic
 from typing import NamedTuple
 
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
 from balaf_gui.app.view import ViewStore
-from balaf_gui.explain.plots import Plot
+from balaf_gui.explain.plots import Plot, plots_with_room
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import charts, layout
@@ -17,6 +18,8 @@ from balaf_gui.ui.plots.row import LearnerRow
 
 _NOTCH = 2**0.25
 """One notch of the wheel zooms by this factor."""
+_PARKED = 4.0
+"""A pointer that has been still for this many seconds is not in use."""
 
 
 class ShownMap(NamedTuple):
@@ -26,25 +29,37 @@ class ShownMap(NamedTuple):
     """The area is in the stage's pixels, and spans what the `Viewport` has in sight."""
 
 
-class Stage(pg.GraphicsView):
+class Stage(QGraphicsView):
     pointed = Signal(object)
     """The signal carries the item under the pointer, or None."""
     chosen = Signal(int)
 
     def __init__(self, view: ViewStore) -> None:
         self.snapshot: Snapshot | None = None
-        super().__init__(background=theme.current().paper)
+        super().__init__()
+        self.setScene(QGraphicsScene(self))
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.setBackgroundBrush(QColor(theme.current().paper))
+        self.setFrameShape(QGraphicsView.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.setInteractive(False)
+        self.setMouseTracking(True)
         self.setAccessibleName("Stage")
         self.setMinimumSize(300, 260)
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self._view = view
-        view.watch(self._enlarge, "enlarged")
-        view.watch(lambda: self.display(self.snapshot, self._horizon), "viewport")
+        view.watch(self._enlarge, "enlarged", "plots")
+        view.watch(lambda: self.display(self.snapshot, self._horizon), "viewport", "old_marks")
         self._horizon = 0
+        self._has_begun = False
+        self._pointed_at = -_PARKED
+        """The pointer last moved on a map at this time."""
         self._drag: tuple[QPointF, QRectF] | None = None
         self.board = Board()
-        self.addItem(self.board)
+        self.scene().addItem(self.board)
         self.curves = self.board.curves
         self._pointer: int | None = None
         self._marked: tuple[float, float] | None = None
@@ -55,10 +70,11 @@ class Stage(pg.GraphicsView):
 
     def display(self, snapshot: Snapshot | None, horizon: int) -> None:
         self._point(None)
+        self._make_room(snapshot)
         self.snapshot = snapshot
         self.board.display(snapshot, self._view.state)
+        self._horizon = horizon
         self._arrange()
-        self.set_horizon(horizon)
 
     def set_horizon(self, horizon: int) -> None:
         self._horizon = horizon
@@ -72,7 +88,7 @@ class Stage(pg.GraphicsView):
 
     def restyle(self) -> None:
         """Follow a change of the theme or the zoom."""
-        self.setBackground(theme.current().paper)
+        self.setBackgroundBrush(QColor(theme.current().paper))
         self.board.restyle()
         self._enlarge()
 
@@ -96,11 +112,13 @@ class Stage(pg.GraphicsView):
         row = self._row_at(point)
         return row.item_at(self._on_board(point)) if row else None
 
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setSceneRect(QRectF(self.viewport().rect()))
         super().resizeEvent(event)
         self._arrange()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._track(is_on_map=self.map_at(event.position()) is not None)
         if self._drag and event.buttons():
             last, area = self._drag
             self._drag, moved = (event.position(), area), last - event.position()
@@ -133,6 +151,22 @@ class Stage(pg.GraphicsView):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point(None)
+        self._track(is_on_map=False)
+
+    def _track(self, *, is_on_map: bool) -> None:
+        self._pointed_at = monotonic() if is_on_map else -_PARKED
+        if self.snapshot and self.snapshot.query and not (is_on_map or self._has_begun):
+            self._has_begun = True
+            self._arrange()
+
+    def _make_room(self, snapshot: Snapshot | None) -> None:
+        """The curves come with the first query and then stay. They wait while a map is in use."""
+        before = self.snapshot
+        if snapshot is None or before is None:
+            self._has_begun = bool(snapshot and snapshot.query)
+        elif snapshot.query and not self._has_begun:
+            is_in_use = before.query > 0 or monotonic() - self._pointed_at < _PARKED
+            self._has_begun = snapshot.is_over or not is_in_use
 
     @property
     def _alone(self) -> Plot | None:
@@ -164,4 +198,6 @@ class Stage(pg.GraphicsView):
         width, height = layout.least_room(1 if self._alone else len(self.rows))
         zoom = max(min(theme.zoom(), self.width() / width, self.height() / height), 1.0)
         self.board.setScale(zoom)
-        self.board.arrange(QSizeF(self.size()) / zoom, Plot.named(self._view.state.enlarged))
+        plots = plots_with_room(self.snapshot, self._view.state.plots, has_begun=self._has_begun)
+        self.board.arrange(QSizeF(self.size()) / zoom, plots, self._alone)
+        self.set_horizon(self._horizon)

@@ -6,10 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
-from balaf_gui.explain.plots import Plot
+from balaf_gui.explain.plots import KINDS
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots.board import PLOT_NAMES
 from balaf_gui.ui.plots.formats import SMALL, WIDE, Drawing, Size, image
 from balaf_gui.ui.slides.offscreen import Choice
 from balaf_gui.ui.widgets import button, column, label, row
@@ -72,9 +71,9 @@ class ExportDialog(QDialog):
                 (box.parentWidget() or box).hide()
         else:
             self.plots.addItem("The whole stage")
-            for kind, words in PLOT_NAMES.items():
-                if Plot(kind).applies(snapshot):
-                    self.plots.addItem(words, kind)
+            for kind in KINDS.values():
+                if kind.applies(snapshot):
+                    self.plots.addItem(kind.caption, kind.name)
             self.plots.setCurrentIndex(max(self.plots.findData(choice.kind), 0))
             self.learners.addItem("All")
             for learner, caption in enumerate(snapshot.scenario.captions):

@@ -3,13 +3,12 @@
 from functools import partial
 from typing import NamedTuple
 
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QApplication, QGraphicsItem, QWidget
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsScene, QWidget
 
 from balaf_gui.app.view import ViewState, ViewStore
-from balaf_gui.explain.plots import COLUMNS, Plot
+from balaf_gui.explain.plots import COLUMNS, Plot, plots_with_room
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.plots.board import Board
 from balaf_gui.ui.plots.charts import query_axis_end
@@ -25,12 +24,11 @@ class Choice(NamedTuple):
     """None stands for all learners."""
 
 
-class OffscreenRenderer(pg.GraphicsView):  # type: ignore[misc]
+class OffscreenRenderer(QGraphicsScene):
     """Use it only on the window's thread. Give it a parent, or `discard` it."""
 
     def __init__(self, view: ViewStore | None = None, parent: QWidget | None = None) -> None:
-        super().__init__(parent, background=None)
-        self.hide()
+        super().__init__(parent)
         self._view = view or ViewStore(ViewState())
         self.board = Board(on_slide=True)
         self.addItem(self.board)
@@ -46,7 +44,9 @@ class OffscreenRenderer(pg.GraphicsView):  # type: ignore[misc]
             usual, least = (800, 450), (480, 300)
         note = f"Query {snapshot.query:,}" + (f" of {end:,}" if end else "")
         last_query = end or query_axis_end(snapshot.query, snapshot.horizon)
-        paint = partial(self._paint, snapshot, choice, last_query)
+        has_begun = bool(end or snapshot.query)
+        plots = plots_with_room(snapshot, self._view.state.plots, has_begun=has_begun)
+        paint = partial(self._paint, snapshot, choice, plots, last_query)
         return Drawing(snapshot.scenario.title, note, paint, usual, least)
 
     def discard(self) -> None:
@@ -55,14 +55,19 @@ class OffscreenRenderer(pg.GraphicsView):  # type: ignore[misc]
         QApplication.sendPostedEvents(self, QEvent.Type.DeferredDelete)
 
     def _paint(
-        self, snapshot: Snapshot, choice: Choice, last_query: int, painter: QPainter, area: QRectF
+        self,
+        snapshot: Snapshot,
+        choice: Choice,
+        plots: tuple[str, ...],
+        last_query: int,
+        painter: QPainter,
+        area: QRectF,
     ) -> None:
-        board, scene = self.board, self.scene()
+        board = self.board
         board.display(snapshot, self._view.state, choice.learners)
         board.restyle()
-        board.arrange(area.size(), Plot.named(choice.kind))
-        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        board.arrange(area.size(), plots, Plot.named(choice.kind))
         board.set_last_query(last_query)
-        for item in scene.items():  # A cached item would be a bitmap in any format.
+        for item in self.items():  # A cached item would be a bitmap in any format.
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-        scene.render(painter, area, area)
+        self.render(painter, area, area)

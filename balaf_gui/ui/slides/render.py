@@ -8,10 +8,11 @@ from typing import NamedTuple
 from PySide6.QtGui import QImage
 
 from balaf_gui.app.player import MAX_ON_STAGE
+from balaf_gui.app.view import ViewState, ViewStore
 from balaf_gui.core.errors import BalafError, nearest
 from balaf_gui.core.progress import Progress
 from balaf_gui.explain.canvas import Canvas, Space
-from balaf_gui.explain.plots import PLOTS
+from balaf_gui.explain.plots import KINDS, PLOTS
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.opening import explained, load
 from balaf_gui.scenario.schema import ScenarioSpec
@@ -44,25 +45,27 @@ def render(file: Path, out: Path, options: RenderOptions, progress: Progress) ->
     size = usual if options.size is None else _size(options.size, moves)
     if options.step is not None and options.step < 0:
         raise BalafError(f"--step {options.step}: it counts queries, so it must be 0 or more.")
-    if options.plot is not None and options.plot not in PLOTS:
-        raise BalafError(f'--plot: there is no "{options.plot}". {nearest(options.plot, PLOTS)}')
+    plots = () if options.plot is None else _plots(options.plot)
     if moves:
         animation.check(out)
     loaded = load(file, options.settings, progress)
     loaded.document.check_output(out)
     scenario, canvas = loaded.document.scenario, Canvas.of(loaded.experiment.data)
-    if options.plot == "funnel" and canvas.space is not Space.LINE:
+    if "funnel" in plots and canvas.space is not Space.LINE:
         raise BalafError("--plot funnel needs data with one feature.", file=file)
     if options.truth and not canvas.data.has_labels:
         raise BalafError("--truth needs data with labels.", file=file)
     chosen = tuple(sorted({_learner(name, scenario, file) for name in options.learners}))
-    choice = Choice(options.plot, chosen or None)
+    choice = Choice(plots[0] if len(plots) == 1 else None, chosen or None)
     on_stage = chosen or tuple(range(len(scenario.learners)))[:MAX_ON_STAGE]
     step = scenario.budget if options.step is None else min(options.step, scenario.budget)
     view = View(step, () if ending == ".csv" else on_stage, options.truth)
     session = Session(loaded.experiment, canvas, loaded.replay)
     with explained(file):
         snapshot = session.snapshot(view, progress)
+        for name in plots:
+            if not KINDS[name].applies(snapshot):
+                raise BalafError(f"--plot {name} has no meaning in this scenario.", file=file)
         notes = [*snapshot.notices]
         if options.step is not None and options.step > snapshot.query:
             notes.append(f"the run ends at query {snapshot.query:,}, before --step {options.step}.")
@@ -70,7 +73,7 @@ def render(file: Path, out: Path, options: RenderOptions, progress: Progress) ->
             save_curves(snapshot, out, chosen)
             return notes
         formats.start_unseen(theme.DARK if options.dark else theme.LIGHT)
-        renderer = OffscreenRenderer()
+        renderer = OffscreenRenderer(ViewStore(ViewState(plots=plots or None)))
 
         def draw(snapshot: Snapshot, end: int, tick: object) -> QImage:
             return formats.image(renderer.drawing(snapshot, choice, end), size)
@@ -83,6 +86,14 @@ def render(file: Path, out: Path, options: RenderOptions, progress: Progress) ->
         finally:
             renderer.discard()
     return notes
+
+
+def _plots(words: str) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(name.strip() for name in words.split(",")))
+    for name in names:
+        if name not in PLOTS:
+            raise BalafError(f'--plot: there is no "{name}". {nearest(name, PLOTS)}')
+    return names
 
 
 def _size(words: str, moves: bool) -> formats.Size:
