@@ -27,7 +27,7 @@ class Lesson:
     title: str
     scenes: tuple[Scene, ...]
     documents: tuple[Document, ...]
-    """Of each scene. Their paths are the lesson's, so that no scenario's file is saved over."""
+    """Each scene has one, with the lesson's path, so that no scenario's file is saved over."""
 
     @classmethod
     def open(cls, path: Path) -> "Lesson":
@@ -53,7 +53,7 @@ def lessons() -> list[Path]:
 
 
 def outline(path: Path) -> tuple[str, list[str]]:
-    """The titles of a shipped lesson and of its scenes, without the cost of checking it."""
+    """Read the titles of a shipped lesson and of its scenes, without the cost of checking it."""
     tables = tomllib.loads(read_text(path))
     return tables["lesson"], [scene["title"] for scene in tables["scenes"]]
 
@@ -66,7 +66,7 @@ def is_lesson(path: Path) -> bool:
 
 
 def control_of(document: Document, name: str) -> tuple[Place, Parameter] | None:
-    """The parameter that a control's path names, if a single input can show it."""
+    """Find the parameter that a control's path names, if a single input can show it."""
     place = parse_place(name)
     spec = spec_at(tomllib.loads(document.text), place[:-1])
     parameter = parameters(spec).get(str(place[-1])) if spec else None
@@ -76,16 +76,15 @@ def control_of(document: Document, name: str) -> tuple[Place, Parameter] | None:
 
 
 def add_scene(path: Path, document: Document, keys: dict[str, Any]) -> Lesson:
-    """At the end of a lesson, which is begun if there is none. The rest of the file stays."""
+    """Append a scene to a lesson, which is begun if there is none. The rest of the file stays."""
     text = tomlkit.dumps({"format": FORMAT, "lesson": path.stem[:200] or "Lesson"})
     document.check_output(path, saved_in=path if is_lesson(path) else None)
     if path.exists():
         if not is_lesson(path):
             raise BalafError("is not a lesson. Choose a lesson, or a new name.", file=path)
         text = read_text(path)
-    scene = validate_as(Scene, keys | {"scenario": "x"}, FORMAT).model_dump(
-        mode="json", exclude_defaults=True
-    )
+    checked = validate_as(Scene, keys | {"scenario": "x"}, FORMAT)
+    scene = checked.model_dump(mode="json", exclude_defaults=True)
     own = document.moved_to(path).text
     scene["scenario"] = tomlkit.string(f"\n{own}", literal="'''" not in own, multiline=True)
     newline = "\r\n" if "\r\n" in text else "\n"
@@ -104,9 +103,8 @@ def _document(scene: Scene, path: Path) -> Document:
             source = named.get(scene.scenario) or beside(path.parent, scene.scenario)
             document = replace(Document.open(source).moved_to(path), sources=(source,))
         else:
-            raise BalafError(
-                f'the gallery has no "{scene.scenario}". {nearest(scene.scenario, named)}'
-            )
+            advice = nearest(scene.scenario, named)
+            raise BalafError(f'the gallery has no "{scene.scenario}". {advice}')
     except BalafError as error:
         error.file = None if error.file == path else error.file
         raise BalafError(str(error), place=("scenario",)) from None
@@ -117,18 +115,15 @@ def _document(scene: Scene, path: Path) -> Document:
         raise BalafError(str(error), place=("set",)) from None
     for name in scene.controls:
         if name not in PANELS and not control_of(document, name):
-            cause = (
-                f'"{name}" is no panel and no parameter of this scenario. {nearest(name, PANELS)}'
-            )
-            raise BalafError(cause, place=("controls",))
+            cause = f'"{name}" is no panel and no parameter of this scenario.'
+            raise BalafError(f"{cause} {nearest(name, PANELS)}", place=("controls",))
     count = len(document.scenario.learners)
     for key, values in (("learners", scene.learners), ("follow", (scene.follow,))):
         if not all(0 <= value < count for value in values):
             raise BalafError(f"the scenario has {count} learners, counted from 0.", place=(key,))
     if scene.page == "trees" and document.scenario.dataset.exact_prior is None:
-        raise BalafError(
-            'policy trees need a dataset with exact priors, such as "tiny".', place=("page",)
-        )
+        cause = 'policy trees need a dataset with exact priors, such as "tiny".'
+        raise BalafError(cause, place=("page",))
     if scene.page != "stage" and (scene.page == "debrief") != document.scenario.oracle.is_human:
         cause = "a debrief needs a human oracle, and a sweep or repeats a simulated one."
         raise BalafError(cause, place=("page",))

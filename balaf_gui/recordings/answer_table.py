@@ -17,11 +17,11 @@ def _damaged(what: str) -> BalafError:
 
 
 Assignment: TypeAlias = tuple[str, int]
-"""A labeller and an item."""
+"""An assignment is a labeller and an item."""
 
 
 class AnswerTable:
-    """The entries that stand, added up. A clock is an entry's place among them."""
+    """The table adds up the entries that stand. A clock is an entry's place among them."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         assert isinstance(entries[0], ScenarioEntry)
@@ -73,9 +73,8 @@ class AnswerTable:
         """
         old, is_other_data, self.scenario, self._data = self.scenario, data != self._data, new, data
         same_world = (old.oracle, old.model, old.target) == (new.oracle, new.model, new.target)
-        same_start = old.given_labels == new.given_labels and not (
-            is_other_data and new.given_labels
-        )
+        given_have_moved = is_other_data and new.given_labels
+        same_start = old.given_labels == new.given_labels and not given_have_moved
         left = list(zip(old.learners, self.moves, strict=True))
         self.moves = []
         for learner in new.learners:

@@ -94,9 +94,8 @@ class _SharedDatasets:
         contents = tuple((key, self.contents[path]) for key, path in files.items())
         key = spec.kind, spec.model_dump_json(exclude=set(files)), scenario.seed, contents
         if key not in self._canvases:
-            self._canvases[key] = Canvas.of(
-                recorded_data(recording, scenario, document.folder, progress, self._cache)
-            )
+            data = recorded_data(recording, scenario, document.folder, progress, self._cache)
+            self._canvases[key] = Canvas.of(data)
         return self._canvases[key]
 
 
@@ -172,9 +171,8 @@ def _relabelled(recording: Recording, replay: ReplayLog) -> dict[int, str]:
     names = {item: entry.name for entry in entries for item, _ in entry.answers}
     relabels = (relabel for log in replay.logs for step in log for relabel in step.relabels)
     names |= {item: replay.epiphanies[each.number] for each in relabels for item, _ in each.labels}
-    return {
-        i: name for i, name in names.items() if replay.answers.get(i) != replay.first_replies.get(i)
-    }
+    now, first = replay.answers, replay.first_replies
+    return {item: name for item, name in names.items() if now.get(item) != first.get(item)}
 
 
 def _reason(error: Exception, path: Path) -> str:

@@ -32,7 +32,7 @@ class QueryEntry(ActionLine):
     item: Item
     answer: str | None
     after: Item = 0
-    """The items of the stream that went by first."""
+    """This many items of the stream went by first."""
     epiphany: int | None = Field(default=None, ge=0)
     shown: tuple[Item, ...] = Field(default=(), max_length=200)
     seconds: float | None = Field(default=None, ge=0, le=1e9)
@@ -46,7 +46,7 @@ class ChangeEntry(ActionLine):
 
 
 class RelabelEntry(ActionLine):
-    """A person's epiphany."""
+    """This entry records a person's epiphany."""
 
     event: Literal["epiphany"] = "epiphany"
     name: str
@@ -58,7 +58,7 @@ class UndoEntry(ActionLine):
 
 
 class ScenarioEntry(NamedTuple):
-    """The scenario from here on."""
+    """This entry gives the scenario from here on."""
 
     document: Document
     fingerprint: str

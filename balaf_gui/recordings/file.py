@@ -35,7 +35,7 @@ class _SetupLine(RecordingLine):
     text: str
     data: str
     files: tuple[str, ...] = ()
-    """Where the scenario's files were, in case the recording is moved without them."""
+    """This is where the scenario's files were, in case the recording is moved without them."""
 
 
 class _Resumed(RecordingLine):
@@ -48,7 +48,7 @@ def _parser() -> TypeAdapter[Action | _SetupLine | _Resumed]:
 
 
 def is_recording(path: Path) -> bool:
-    """By its ending, or by its start if it was renamed."""
+    """Tell a recording by its ending, or by its start if it was renamed."""
     if path.suffix.lower() == SUFFIX:
         return True
     try:
@@ -69,7 +69,7 @@ def encode(entries: Sequence[Entry], path: Path, *, from_the_start: bool) -> byt
 
 
 def read(path: Path) -> tuple[Recording, int]:
-    """The recording, and the size of the file as it was read."""
+    """Return the recording, and the size of the file as it was read."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise BalafError("is too large for a recording: over 1 GB.", file=path)
@@ -112,11 +112,8 @@ def _entries(lines: list[bytes], path: Path) -> Iterator[Entry]:
 def _setup_line(setup: ScenarioEntry, path: Path) -> _SetupLine:
     document = setup.document
     files = (beside(document.folder, name).resolve() for name in document.scenario.files.values())
-    return _SetupLine(
-        text=document.moved_to(path).text,
-        data=setup.fingerprint,
-        files=tuple(file.as_posix() for file in files),
-    )
+    names = tuple(file.as_posix() for file in files)
+    return _SetupLine(text=document.moved_to(path).text, data=setup.fingerprint, files=names)
 
 
 def _setup(line: _SetupLine, path: Path, number: int) -> ScenarioEntry:
@@ -134,7 +131,7 @@ def _setup(line: _SetupLine, path: Path, number: int) -> ScenarioEntry:
 
 
 def _places(folder: Path, name: str, origin: str) -> Iterator[Path]:
-    """Where the recording says; beside it, or beside its folder; and where it once was."""
+    """Look where the recording says, then beside it and its folder, then where the file was."""
     yield beside(folder, name)
     parts = PurePosixPath(origin).parts[1:]
     for near in (folder, folder.absolute().parent):

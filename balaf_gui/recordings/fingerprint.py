@@ -8,11 +8,11 @@ from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Dataset
 
 _ODD = 0.3183098861837907
-"""Keeps round numbers away from the edges at which values are rounded."""
+"""This offset keeps round numbers away from the edges at which values are rounded."""
 
 
 def fingerprint(data: Dataset) -> str:
-    """Of the features and labels of the pool and the test set, in their order."""
+    """Hash the features and labels of the pool and the test set, in their order."""
     return data.cache.get("fingerprint", lambda: _digest(data))
 
 
@@ -33,6 +33,6 @@ def _digest(data: Dataset) -> str:
 
 
 def _rounded(matrix: Floats) -> list[Floats]:
-    """To 24 bits of each column's largest value: machines differ in the last bits of a cosine."""
+    """Round to 24 bits of each column's largest value: machines differ in a cosine's last bits."""
     powers = np.ceil(np.log2(np.maximum(np.abs(matrix).max(axis=0), 1e-9)) + _ODD)
     return [powers, np.floor(matrix * 2 ** (24 - powers) + _ODD)]

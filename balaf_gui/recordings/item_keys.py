@@ -56,9 +56,7 @@ def renumbered(
             now = {item: numbers.get(keys[then, item]) for item in entry.items}
             gone |= {keys[then, item] for item in now if now[item] is None}
             if isinstance(entry, RelabelEntry):
-                kept = tuple(
-                    (now[item], name) for item, name in entry.answers if now[item] is not None
-                )
+                kept = tuple((now[i], name) for i, name in entry.answers if now[i] is not None)
                 entry = entry.model_copy(update={"answers": kept})
             elif now[entry.item] is None:
                 continue

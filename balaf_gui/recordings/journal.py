@@ -33,7 +33,7 @@ class Journal:
             self._is_claimed = True
 
     def write(self, recording: Recording) -> None:
-        """What the file lacks. After an `OSError`, the next call writes the rest."""
+        """Append what the file lacks. After an `OSError`, the next call writes the rest."""
         self.claim()
         if self._file and not os.fstat(self._file.fileno()).st_nlink:  # Deleted, or saved over.
             self._file.close()
@@ -94,11 +94,11 @@ def save(recording: Recording, path: Path) -> int:
             with contextlib.suppress(OSError):  # Writing will say what is wrong.
                 lock.enter_context(locked(path))
             try:
-                is_dear = bool(file.read(path)[0].answers)
+                has_answers = bool(file.read(path)[0].answers)
             except BalafError:
                 cause = "exists, and is no recording that could be replaced. Choose another name."
                 raise BalafError(cause, file=path) from None
-            if is_dear:
+            if has_answers:
                 raise BalafError("holds somebody's answers. Choose another name.", file=path)
         write_file(path, content)
     return len(content)

@@ -32,9 +32,8 @@ def load(
     cache: Cache | None = None,
 ) -> Loaded:
     if is_table(path):
-        raise BalafError(
-            "is a table, not a scenario. `balaf FILE` imports it, and saves one.", file=path
-        )
+        cause = "is a table, not a scenario. `balaf FILE` imports it, and saves one."
+        raise BalafError(cause, file=path)
     recording = file.read(path)[0] if file.is_recording(path) else None
     original = recording.document if recording else Document.open(path)
     document = original.with_settings(settings)

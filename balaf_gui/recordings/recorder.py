@@ -30,15 +30,15 @@ from balaf_gui.scenario.document import Document
 class RecordingFile:
     recording: Recording
     journal: Journal | None
-    """The file that the user named or opened."""
+    """This is the file that the user named or opened."""
     spare: Journal | None = None
-    """One in the answers folder."""
+    """The spare file is in the answers folder."""
     kept_in: Path | None = None
-    """Where all of it is on disk."""
+    """This file holds the whole recording."""
     warning: str = ""
     is_finished: bool = False
     is_written_to: bool = False
-    """Since it was opened. Looking at a recording changes nothing."""
+    """This is true once it has been added to. Looking at a recording changes nothing."""
 
     def write(self) -> None:
         faults, before, self.kept_in = [], self.kept_in, None
@@ -83,41 +83,28 @@ class Recorder:
     ) -> None:
         self.recording_files = [recording_file] if recording_file else []
         self._destination = destination
-        """For the first answers, whatever the scenario is by then."""
+        """This file takes the first answers, whatever the scenario is by then."""
         self._latest: tuple[Recording, Recording] | None = None
 
     def recording_file(self, document: Document) -> RecordingFile | None:
-        return next(
-            (
-                recording_file
-                for recording_file in self.recording_files
-                if recording_file.recording.fits(document.scenario)
-            ),
-            None,
-        )
+        fitting = (each for each in self.recording_files if each.recording.fits(document.scenario))
+        return next(fitting, None)
 
     def recording(self, document: Document) -> Recording | None:
-        """The same object for as long as nothing changes. An edit is written with the next act."""
-        recording_file = self.recording_file(document)
-        if recording_file is None:
+        """It is the same object until something changes. The next action writes any edit."""
+        if (kept := self.recording_file(document)) is None:
             return None
         base, edited = self._latest or (None, None)
-        if (
-            base is not recording_file.recording
-            or not edited
-            or edited.document.scenario != document.scenario
-        ):
-            edited = recording_file.recording.under(document)
-            self._latest = recording_file.recording, edited
+        is_current = edited and edited.document.scenario == document.scenario
+        if base is not kept.recording or not is_current:
+            edited = kept.recording.under(document)
+            self._latest = kept.recording, edited
         return edited
 
     @property
     def only_in_memory(self) -> list[RecordingFile]:
-        return [
-            recording_file
-            for recording_file in self.recording_files
-            if recording_file.kept_in is None and recording_file.recording.answers
-        ]
+        unsaved = (each for each in self.recording_files if each.kept_in is None)
+        return [each for each in unsaved if each.recording.answers]
 
     def begin(self, document: Document, data: Dataset) -> None:
         """A file that was named for the answers is made at once, so that a fault shows early."""
@@ -125,29 +112,17 @@ class Recorder:
             self.add(document, data)
 
     def add(self, document: Document, data: Dataset, *actions: Action) -> None:
-        blank = next(
-            (
-                recording_file
-                for recording_file in self.recording_files
-                if recording_file.recording.is_blank
-            ),
-            None,
-        )
-        recording_file, setup = (
-            self.recording_file(document) or blank,
-            ScenarioEntry(document, fingerprint(data)),
-        )
-        if recording_file is None:
-            recording_file = RecordingFile(Recording((setup,)), self._destination)
-            self.recording_files.append(recording_file)
+        blank = next((each for each in self.recording_files if each.recording.is_blank), None)
+        setup = ScenarioEntry(document, fingerprint(data))
+        if (kept := self.recording_file(document) or blank) is None:
+            kept = RecordingFile(Recording((setup,)), self._destination)
+            self.recording_files.append(kept)
             self._destination = None
-        before = recording_file.recording.setup
+        before = kept.recording.setup
         is_same = (before.document.scenario, before.fingerprint) == (document.scenario, setup[1])
-        recording_file.recording = recording_file.recording.plus(
-            *([] if is_same else [setup]),
-            *with_keys(recording_file.recording.entries, actions, data),
-        )
-        recording_file.write()
+        keyed = with_keys(kept.recording.entries, actions, data)
+        kept.recording = kept.recording.plus(*([] if is_same else [setup]), *keyed)
+        kept.write()
 
     def turn(self, document: Document, way: Literal["undo", "redo"]) -> None:
         if recording_file := self.recording_file(document):
@@ -159,9 +134,8 @@ class Recorder:
         recording_file, recording = self.recording_file(document), self.recording(document)
         assert recording_file is not None
         assert recording is not None
-        if recording_file.kept_in and os.path.realpath(recording_file.kept_in) == os.path.realpath(
-            path
-        ):
+        kept_in = recording_file.kept_in
+        if kept_in and os.path.realpath(kept_in) == os.path.realpath(path):
             return
         size = save(recording, path)
         is_finished, recording_file.is_finished = recording_file.is_finished, True
@@ -185,7 +159,7 @@ class Recorder:
 
 
 def open_file(path: Path, *, as_copy: bool = False) -> tuple[Document, Recorder]:
-    """A scenario or a recording. Further answers are added to a recording's own file, or a copy."""
+    """Open a scenario or a recording. Further answers go to a recording's own file, or a copy."""
     if not file.is_recording(path):
         return Document.open(path), Recorder()
     recording, size = file.read(path)
@@ -194,7 +168,7 @@ def open_file(path: Path, *, as_copy: bool = False) -> tuple[Document, Recorder]
 
 
 def recording_to(path: Path, source: Path | None, default: Path) -> tuple[Document, Recorder]:
-    """For `--record`: a file that exists is continued."""
+    """Open the file that `--record` names. One that exists is continued."""
     if os.path.isdir(path):  # noqa: PTH112 (never raises)
         raise BalafError("is a folder. Name a file for the answers.", file=path)
     if not (os.path.isfile(path) and path.stat().st_size):  # noqa: PTH113

@@ -95,7 +95,7 @@ class Recording:
 
     @cached_property
     def _standing(self) -> tuple[list[Entry], bool]:
-        """The entries that are not undone, and whether any can be redone."""
+        """Return the entries that are not undone, and whether any can be redone."""
         kept: list[Entry] = []
         undone: list[list[Entry]] = []
         for entry in self.entries:

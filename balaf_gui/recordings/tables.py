@@ -61,10 +61,8 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
             status = "not asked" if reply is None else "did not know"
         if reply is None or reply is ABSTAIN:
             label = int(np.argmax(belief.scores[at]))
-            chance = (
-                round(float(belief.probabilities[at, label]), 4) if belief.is_probability else ""
-            )
-            cells = status, "", data.classes[label], chance
+            chance = round(float(belief.probabilities[at, label]), 4)
+            cells = status, "", data.classes[label], chance if belief.is_probability else ""
         else:
             cells = "given" if item in given else "labelled", data.classes[reply], "", ""
         rows.append((item, describe(card), *cells, *source))

@@ -24,7 +24,7 @@ def forget(path: Path) -> None:
 
 
 def latest() -> tuple[Path, Recording] | None:
-    """The newest that has answers, and that no window is writing."""
+    """Find the newest unfinished recording that has answers, and that no window is writing."""
     markers: list[Path] = []
     with contextlib.suppress(OSError):
         markers = sorted(answers_folder().glob(".unfinished/*"), key=os.path.getmtime)
