@@ -17,10 +17,12 @@ from balaf_gui.recordings.tables import save_labels
 from balaf_gui.scenario.prior_file import save_prior
 from balaf_gui.ui.files import Files
 
+Writer = Callable[[Session, Progress, Path], object]
+
 
 class Exports(QObject):
     saved = Signal(str)
-    """In words."""
+    """The signal carries a sentence about what was saved."""
 
     def __init__(self, editor: Editor, player: Player, files: Files) -> None:
         super().__init__(files)
@@ -28,17 +30,13 @@ class Exports(QObject):
 
     def save(self) -> None:
         """What a person most wants kept is their answers, and a scenario's file has none."""
-        recording_file = self._editor.recording_file
-        has_answers = self._editor.is_labelling and recording_file is not None
+        file = self._editor.recording_file
+        has_answers = self._editor.is_labelling and file is not None
         if not has_answers or self._editor.is_modified:
             if self._files.save() and has_answers:
                 self.saved.emit("That is the scenario alone. Ctrl+S again saves your answers.")
-        elif (
-            recording_file
-            and recording_file.journal
-            and recording_file.kept_in == recording_file.journal.path
-        ):
-            self.saved.emit(f"Your answers are in {recording_file.kept_in}.")
+        elif file and file.journal and file.kept_in == file.journal.path:
+            self.saved.emit(f"Your answers are in {file.kept_in}.")
         else:
             self.recording()
 
@@ -48,9 +46,8 @@ class Exports(QObject):
         if not self._editor.is_labelling:
 
             def write(session: Session, progress: Progress, path: Path) -> None:
-                save(
-                    Recording.of(document, session.experiment.data, session.finish(progress)), path
-                )
+                data = session.experiment.data
+                save(Recording.of(document, data, session.finish(progress)), path)
 
             self._export("Save the recording", ".balaf", write)
         elif self._editor.recording_file is None:
@@ -75,13 +72,7 @@ class Exports(QObject):
         advice = " To start a run from it, choose it as a BALAF learner's “Prior of r̃”, under More."
         self._export("Export the abstention model", "-abstention.json", write, advice)
 
-    def _export(
-        self,
-        title: str,
-        ending: str,
-        write: Callable[[Session, Progress, Path], object],
-        advice: str = "",
-    ) -> None:
+    def _export(self, title: str, ending: str, write: Writer, advice: str = "") -> None:
         if path := self._files.choose(title, ending):
             self._player.send(
                 lambda session, progress: write(session, progress, path),

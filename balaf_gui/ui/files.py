@@ -29,7 +29,7 @@ class Files(QObject):
     failed = Signal(object)
     saved = Signal()
     class_chosen = Signal(Path)
-    """A folder of recordings."""
+    """The signal carries a folder of recordings."""
     lesson_chosen = Signal(Lesson)
 
     def __init__(self, editor: Editor, settings: QSettings, window: QWidget) -> None:
@@ -54,10 +54,8 @@ class Files(QObject):
             self._editor.open(blank())
 
     def browse(self, folder: Path | None = None) -> None:
-        name, _ = QFileDialog.getOpenFileName(
-            self._window, "Open", str(folder or self.folder), _FILTER
-        )
-        if name:
+        start = str(folder or self.folder)
+        if name := QFileDialog.getOpenFileName(self._window, "Open", start, _FILTER)[0]:
             self.open(Path(name))
 
     def browse_class(self) -> None:
@@ -85,16 +83,14 @@ class Files(QObject):
                 return self._start_with(with_folder(blank(), path))
             if is_table(path):
                 return self._import(path)
-            if is_lesson(path):
-                lesson = Lesson.open(path)
-                if self.may_discard():
-                    self.lesson_chosen.emit(lesson)
-                    self._remember()
-                    return True
-                return False
-            open_file(path)  # A bad file is reported before any question about unsaved work.
+            lesson = Lesson.open(path) if is_lesson(path) else None
+            if lesson is None:
+                open_file(path)  # A bad file is reported before any question about unsaved work.
             if self.may_discard():
-                self._editor.open(*open_file(path, as_copy=as_copy))  # It may be saved anew.
+                if lesson:
+                    self.lesson_chosen.emit(lesson)
+                else:
+                    self._editor.open(*open_file(path, as_copy=as_copy))  # It may be saved anew.
                 self._remember()
                 return True
         except BalafError as error:
@@ -111,14 +107,7 @@ class Files(QObject):
         path = self._own_path
         if path and self._editor.saved.differs_on_disk():
             words = f"{path.name} was changed by another program. Save over those changes?"
-            answer = self._ask(
-                words,
-                {
-                    Button.Cancel: "Cancel",
-                    Button.Save: "Save as…",
-                    Button.Discard: "Save over them",
-                },
-            )
+            answer = self._ask(words, Cancel="Cancel", Save="Save as…", Discard="Save over them")
             if answer != Button.Discard:
                 return answer == Button.Save and self.save_as()
         return self._write(path) if path else self.save_as()
@@ -136,11 +125,8 @@ class Files(QObject):
         editor = self._editor
         try:
             if path:
-                document = (
-                    editor.document
-                    if recording_file is editor.recording_file
-                    else recording_file.recording.document
-                )
+                is_current = recording_file is editor.recording_file
+                document = editor.document if is_current else recording_file.recording.document
                 editor.recorder.save_as(document, path)
                 editor.recorded.emit()
         except BalafError as error:
@@ -170,20 +156,15 @@ class Files(QObject):
     def may_discard(self) -> bool:
         finish_typing(self._window)
         for recording_file in self._editor.recorder.only_in_memory:
-            answer = self._ask(
-                "Your answers could not be written to disk. Save them somewhere else?",
-                {Button.Save: "Save as…", Button.Discard: "Lose them", Button.Cancel: "Cancel"},
-            )
-            if answer != Button.Discard and not (
-                answer == Button.Save and self.save_answers(recording_file)
-            ):
+            words = "Your answers could not be written to disk. Save them somewhere else?"
+            answer = self._ask(words, Save="Save as…", Discard="Lose them", Cancel="Cancel")
+            is_saved = answer == Button.Save and self.save_answers(recording_file)
+            if not is_saved and answer != Button.Discard:
                 return False
         if not self._editor.is_modified:
             return True
         words = f"Save the changes to “{isolated(self._editor.document.scenario.title)}”?"
-        answer = self._ask(
-            words, {Button.Save: "Save", Button.Discard: "Don't save", Button.Cancel: "Cancel"}
-        )
+        answer = self._ask(words, Save="Save", Discard="Don't save", Cancel="Cancel")
         return self.save() if answer == Button.Save else answer == Button.Discard
 
     def _import(self, path: Path) -> bool:
@@ -206,15 +187,15 @@ class Files(QObject):
         self._editor.edit(*changes)
         return True
 
-    def _ask(self, words: str, buttons: dict[Button, str]) -> int:
-        """The first button is the default."""
+    def _ask(self, words: str, **buttons: str) -> int:
+        """Each keyword names a standard button and gives its text. The first is the default."""
         question = QMessageBox(self._window)
         question.setWindowTitle("BALAF")
         question.setTextFormat(Qt.TextFormat.PlainText)
         question.setText(words)
         for kind, text in buttons.items():
-            question.addButton(kind).setText(text)
-        question.setDefaultButton(next(iter(buttons)))
+            question.addButton(QMessageBox.StandardButton[kind]).setText(text)
+        question.setDefaultButton(QMessageBox.StandardButton[next(iter(buttons))])
         answer = question.exec()
         question.deleteLater()
         return answer
