@@ -31,7 +31,7 @@ _STYLES = {
 
 
 def line_styles(scenario: ScenarioSpec) -> list[LineStyle]:
-    """Each learner has its kind's, unless an earlier one has that. Then it takes a free one."""
+    """Each learner has the style of its kind, or a free one if an earlier learner has that."""
     own = [_STYLES.get(learner.kind) for learner in scenario.learners]
     free = (style for style in reversed(LineStyle) if style not in own)
     return [

@@ -54,6 +54,12 @@ def button(text: str, action: Callable[[], object] | None = None, role: str = ""
     return made
 
 
+def toggle(text: str, action: Callable[[], object] | None = None, role: str = "tab") -> QPushButton:
+    made = button(text, action, role)
+    made.setCheckable(True)
+    return made
+
+
 def tick_box(text: str, tip: str = "") -> QCheckBox:
     made = QCheckBox(text)
     made.setToolTip(tip)
@@ -97,7 +103,7 @@ def icon_button(
 
 
 def sized(widget: W, **sizes: int) -> W:
-    """A fixed `width` or `height`, a `least` width or an `icon` size that follows the zoom."""
+    """Set a fixed `width` or `height`, a `least` width or an `icon` size that follows the zoom."""
     sizes = (widget.property("sizes") or {}) | sizes
     widget.setProperty("sizes", sizes)
     for name, base in sizes.items():
@@ -118,7 +124,7 @@ def follow_zoom(root: QWidget) -> None:
 
 @contextmanager
 def zoomed_painter(widget: QWidget) -> Iterator[tuple[QPainter, QRectF]]:
-    """A painter and the widget's area, in pixels as they are without zoom."""
+    """Yield a painter and the widget's area, in pixels as they are without zoom."""
     with QPainter(widget) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(theme.zoom(), theme.zoom())
@@ -134,7 +140,7 @@ def frame(role: str) -> QFrame:
 def row(
     *parts: QWidget | QBoxLayout | None, on: QWidget | None = None, gap: int = 6
 ) -> QHBoxLayout:
-    """None is stretch."""
+    """Lay the parts side by side. None stands for a stretch."""
     return _fill(QHBoxLayout(on) if on else QHBoxLayout(), parts, gap)
 
 
@@ -168,7 +174,7 @@ def scrolling(body: QWidget) -> QScrollArea:
 
 
 def discard(widget: QWidget) -> None:
-    """Safe to call from one of the widget's own signals."""
+    """Delete a widget. This is safe to call from one of the widget's own signals."""
     for child in widget.findChildren(QWidget):  # Losing the focus would enter half-typed text.
         child.blockSignals(True)
     widget.hide()
@@ -176,7 +182,7 @@ def discard(widget: QWidget) -> None:
 
 
 def show_share(bar: QProgressBar, share: float | None) -> None:
-    """With no share it only shows that work goes on."""
+    """With no share, the bar only shows that work goes on."""
     bar.setRange(0, 0 if share is None else 1000)
     bar.setValue(round(1000 * (share or 0)))
 
@@ -190,7 +196,7 @@ def capitalised(text: str) -> str:
 
 
 def with_commas(names: Iterable[object]) -> str:
-    """For an input that holds a list. A name with a comma is put in quotes."""
+    """Write a list for an input. A name with a comma is put in quotes."""
     text = io.StringIO()
     for name in names:
         csv.writer(text, lineterminator=", ").writerow([name])
@@ -203,5 +209,5 @@ def names_in(text: str) -> list[str]:
 
 
 def tip(*lines: str) -> str:
-    """A tooltip that wraps, and shows markup as typed."""
+    """Make a tooltip that wraps, and shows markup as typed."""
     return f"<p>{'<br>'.join(escape(line) for line in lines if line)}</p>"

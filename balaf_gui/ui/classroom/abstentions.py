@@ -13,8 +13,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.chart import ClickableChart
 from balaf_gui.ui.classroom.words import split_words
 from balaf_gui.ui.plots import legend, painting, symbols
-from balaf_gui.ui.plots.colouring import packed
-from balaf_gui.ui.plots.dots import Dots
+from balaf_gui.ui.plots.dots import Dots, all_in
 from balaf_gui.ui.plots.scales import Axis
 from balaf_gui.ui.widgets import tip
 
@@ -92,7 +91,7 @@ class AbstentionMap(ClickableChart):
         if self._dots is None or self._dots[0] != (plot, ratio):
             centres = self._pixels(canvas.pool[canvas.drawn])
             self._dots = (plot, ratio), Dots(centres, self.width(), self.height(), 1.3, ratio)
-        grey = np.full(len(canvas.drawn), packed(theme.current().faint), dtype=np.uint32)
+        grey = all_in(theme.current().faint, len(canvas.drawn))
         painter.drawImage(0, 0, self._dots[1].image(grey, 0.7))
 
     def _paint_scale(self, painter: QPainter, plot: QRectF) -> None:
@@ -128,9 +127,8 @@ class GroupBars(ClickableChart):
 
     def display(self, *, at_first: bool) -> None:
         self._at_first = at_first
-        self.setAccessibleDescription(
-            ". ".join(f"{group.name}: {self._figures(group)}" for group in self._groups)
-        )
+        lines = (f"{group.name}: {self._figures(group)}" for group in self._groups)
+        self.setAccessibleDescription(". ".join(lines))
         self.update()
 
     def paint(self, painter: QPainter) -> None:
@@ -139,9 +137,8 @@ class GroupBars(ClickableChart):
             line = QRectF(0, row * _ROW, self.width() - 2, 17)
             figures = self._figures(group)
             used = painting.write(painter, line, figures, font, colours.quiet, painting.RIGHT)
-            painting.write(
-                painter, line.adjusted(0, 0, -used - 8, 0), group.name, font, colours.ink
-            )
+            name = line.adjusted(0, 0, -used - 8, 0)
+            painting.write(painter, name, group.name, font, colours.ink)
             for count, colour in (
                 (group.answers, colours.hover),
                 (group.at_first, colours.epiphany),

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
-from balaf_gui.core.data import Card
+from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.core.words import isolated
 from balaf_gui.recordings.cohort import AnswerCounts
@@ -19,25 +19,17 @@ _SHUT_LINES, _OPEN_LINES = 2, 16
 class CardLayout:
     """An open card shows more of its text."""
 
-    def __init__(
-        self,
-        card: Card,
-        split: AnswerCounts,
-        classes: tuple[str, ...],
-        width: float,
-        *,
-        is_open: bool,
-    ) -> None:
+    def __init__(self, data: Dataset, split: AnswerCounts, width: float, *, is_open: bool) -> None:
+        card, classes = data.card(split.item), data.classes
         self._card, self._split = card, split
         self._left = _PAD + (0 if card.image is None else _PICTURE + _PAD)
         self._width = width - self._left - _PAD
-        text = card.text or " · ".join(
-            f"{isolated(name)} {isolated(value)}" for name, value in card.cells[:60]
-        )
+        cells = (f"{isolated(name)} {isolated(value)}" for name, value in card.cells[:60])
+        text = card.text or " · ".join(cells)
         self._lines = _wrapped(text, self._width, _OPEN_LINES if is_open else _SHUT_LINES)
         self._key = [_entry(reply, count, classes) for reply, count in parts(split)]
         self._bar_top = _PAD - 2 + _TITLE + _LINE * len(self._lines) + 5
-        bottom = self._bar_top + _BAR + 3 + legend.flow(self._key, self._width)[-1].bottom() + 5
+        bottom = self._bar_top + _BAR + 3 + legend.height(self._key, self._width) + 5
         self.height = round(max(bottom, 0 if card.image is None else _PICTURE + 2 * _PAD))
 
     def paint(self, painter: QPainter, rank: int, own: Reply | None) -> None:
@@ -79,9 +71,7 @@ class CardLayout:
 
 def _entry(reply: Reply, count: int, classes: tuple[str, ...]) -> legend.LegendEntry:
     words = f"{count:,} said {reply_name(reply, classes)}"
-    return legend.LegendEntry(
-        words, lambda painter, x, y: symbols.mark(painter, reply, x + 2, y, 9)
-    )
+    return legend.LegendEntry(words, lambda p, x, y: symbols.mark(p, reply, x + 2, y, 9))
 
 
 def _wrapped(text: str, width: float, most: int) -> list[str]:
@@ -97,10 +87,7 @@ def _wrapped(text: str, width: float, most: int) -> list[str]:
         starts.append(2 * line.textStart())
     layout.endLayout()
     wide = text.encode("utf-16-le", "replace")  # Qt counts in units of UTF-16.
-    lines = (
-        wide[a:b].decode("utf-16-le") for a, b in zip(starts, [*starts[1:], None], strict=False)
-    )
+    spans = zip(starts, [*starts[1:], None], strict=False)
+    lines = (wide[start:end].decode("utf-16-le").strip() for start, end in spans)
     metrics = QFontMetricsF(font)
-    return [
-        metrics.elidedText(line.strip(), Qt.TextElideMode.ElideRight, width + 1) for line in lines
-    ]
+    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines]

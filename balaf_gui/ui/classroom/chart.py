@@ -36,7 +36,7 @@ class ClickableChart(QWidget):
 
     def under(self, key: list[legend.LegendEntry]) -> QRectF:
         """Return the room that is left under a key at the top."""
-        return QRectF(self.rect()).adjusted(0, legend.flow(key, self.width())[-1].bottom(), 0, 0)
+        return QRectF(self.rect()).adjusted(0, legend.height(key, self.width()), 0, 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -50,8 +50,7 @@ class ClickableChart(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             element = self.thing_at(QPointF(event.pos()))
-            QToolTip.showText(
-                event.globalPos(), "" if element is None else self.tip_of(element), self
-            )
+            words = "" if element is None else self.tip_of(element)
+            QToolTip.showText(event.globalPos(), words, self)
             return True
         return super().event(event)

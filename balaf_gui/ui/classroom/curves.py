@@ -106,9 +106,7 @@ class StudentCurves(ClickableChart):
         learners = {student.scenario.captions[0] for student in self._cohort.students}
         who = isolated(learners.pop()) if len(learners) == 1 else "each student's first learner"
         place = QRectF(plot.left(), plot.bottom() + 19, plot.width(), 16)
-        painting.write(
-            painter, place, f"Queries by {who}", theme.font(12), colours.quiet, painting.CENTRED
-        )
+        painting.write(painter, place, f"Queries by {who}", theme.font(12), align=painting.CENTRED)
 
     def _stroke(self, painter: QPainter, plot: QRectF, curve: Floats, pen: QPen) -> None:
         painter.strokePath(painting.polyline(*self.pixels(curve, plot)), pen)

@@ -25,7 +25,7 @@ from balaf_gui.recordings.cohort import Cohort, save_answers, save_items
 from balaf_gui.ui.background import Background
 from balaf_gui.ui.classroom.page import CohortPage
 from balaf_gui.ui.panels.messages import Alert
-from balaf_gui.ui.widgets import button, column, discard, frame, label, row, show_share
+from balaf_gui.ui.widgets import button, column, discard, frame, label, row, show_share, toggle
 
 _SIZE, _ROOM = QSize(1360, 820), QMargins(0, 40, 0, 0)
 
@@ -36,12 +36,9 @@ class LeftOutFiles(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "notice")
-        self.count, self.reasons = label(), QPlainTextEdit()
+        self.count, self.reasons = label(), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.reasons.setAccessibleName("The files that were left out, and why")
-        self.reasons.setReadOnly(True)
-        self.reasons.setTabChangesFocus(True)
-        self.toggle = button("Show why", role="link")
-        self.toggle.setCheckable(True)
+        self.toggle = toggle("Show why", role="link")
         self.toggle.toggled.connect(self._unfold)
         top = row(self.count, self.toggle, None, gap=10)
         column(top, self.reasons, on=self, gap=2).setContentsMargins(10, 3, 10, 3)
@@ -50,9 +47,8 @@ class LeftOutFiles(QFrame):
 
     def display(self, files: tuple[LeftOut, ...]) -> None:
         self.count.setText(f"{counted(len(files), 'file')} left out.")
-        self.reasons.setPlainText(
-            "\n".join(f"{isolated(name)}: {isolated(reason)}" for name, reason in files)
-        )
+        lines = (f"{isolated(name)}: {isolated(reason)}" for name, reason in files)
+        self.reasons.setPlainText("\n".join(lines))
         self.reasons.setFixedHeight(min(max(len(files), 2), 5) * 16 + 20)
         self.setVisible(bool(files))
 

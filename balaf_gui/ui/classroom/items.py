@@ -28,7 +28,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.classroom.cards import CardLayout
 from balaf_gui.ui.classroom.words import split_words
 from balaf_gui.ui.plots import painting
-from balaf_gui.ui.widgets import button, column, label, row, tip
+from balaf_gui.ui.widgets import column, label, row, tip, toggle
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -96,8 +96,7 @@ class _Cards(QStyledItemDelegate):
         return split, self._panel.list.width() - 12, split.item == self._panel.item
 
     def _layout(self, split: AnswerCounts, width: int, is_open: bool) -> CardLayout:
-        data = self._panel.ranking.dataset
-        return CardLayout(data.card(split.item), split, data.classes, width, is_open=is_open)
+        return CardLayout(self._panel.ranking.dataset, split, width, is_open=is_open)
 
 
 class ItemPanel(QFrame):
@@ -113,8 +112,7 @@ class ItemPanel(QFrame):
         self._splits: list[AnswerCounts] = []
         self.tabs = QButtonGroup(self)
         for number, (name, *_) in enumerate(_RANKINGS):
-            self.tabs.addButton(tab := button(name, role="tab"), number)
-            tab.setCheckable(True)
+            self.tabs.addButton(toggle(name), number)
         self.tabs.idClicked.connect(self._rank)
         self.note, self._whose = label(role="small", wrap=True), label(role="small", wrap=True)
         self._whose.hide()

@@ -38,11 +38,8 @@ class DiagnosticsView(QWidget):
 
     @property
     def _terms_height(self) -> int:
-        return (
-            (3 + len(self.diagnostics.terms)) * _LINE + 4
-            if self.diagnostics and self.diagnostics.terms
-            else 0
-        )
+        terms = self.diagnostics.terms if self.diagnostics else ()
+        return (3 + len(terms)) * _LINE + 4 if terms else 0
 
     @property
     def _has_plot(self) -> bool:
@@ -64,66 +61,45 @@ class DiagnosticsView(QWidget):
     def _line(self, number: float, left: float = 0) -> QRectF:
         return QRectF(left, number * _LINE, self._width - left, _LINE)
 
+    def _paint_heading(self, painter: QPainter, words: str) -> None:
+        bold = theme.font(12, bold=True)
+        painting.write(painter, self._line(0), words, bold, theme.current().ink)
+
     def _paint_terms(self, painter: QPainter, diagnostics: Diagnostics) -> None:
         colours, font = theme.current(), theme.font(12)
         total, x = sum(term.value for term in diagnostics.terms), 0.0
-        heading = f"Δ = {total:.3g} after {diagnostics.seen:,} items"
-        painting.write(painter, self._line(0), heading, theme.font(12, bold=True), colours.ink)
-        for index, (term, colour) in enumerate(
-            zip(diagnostics.terms, (colours.score, colours.faint, colours.abstain), strict=False)
-        ):
+        self._paint_heading(painter, f"Δ = {total:.3g} after {diagnostics.seen:,} items")
+        fills = colours.score, colours.faint, colours.abstain
+        for index, (term, colour) in enumerate(zip(diagnostics.terms, fills, strict=False)):
             width = self._width * term.value / total if total else 0
             painter.fillRect(QRectF(x, _LINE + 3, width, 11), QColor(colour))
             x += width
             line = self._line(2 + index, 14)
             painter.fillRect(QRectF(0, line.top() + 5, 9, 9), QColor(colour))
-            used = painting.write(
-                painter, line, f"{term.value:.2g}", font, colours.ink, painting.RIGHT
-            )
+            value, wordings = f"{term.value:.2g}", (f"{term.cause}: {term.formula}", term.cause)
+            used = painting.write(painter, line, value, font, colours.ink, painting.RIGHT)
             line.setRight(line.right() - used - 6)
-            words = painting.first_fitting(
-                (f"{term.cause}: {term.formula}", term.cause), font, line.width()
-            )
+            words = painting.first_fitting(wordings, font, line.width())
             painting.write(painter, line, words, font)
-        painting.write(
-            painter, self._line(2 + len(diagnostics.terms)), diagnostics.summary, theme.font(11)
-        )
+        line = self._line(2 + len(diagnostics.terms))
+        painting.write(painter, line, diagnostics.summary, theme.font(11))
 
     def _paint_errors(self, painter: QPainter, errors: Errors) -> None:
         colours, small = theme.current(), theme.font(11)
-        painting.write(
-            painter,
-            self._line(0),
-            "Each hypothesis's error",
-            theme.font(12, bold=True),
-            colours.ink,
-        )
+        self._paint_heading(painter, "Each hypothesis's error")
         plot = QRectF(28, _LINE + 2, self._width - 29, _PLOT - 4)
         painter.fillRect(plot, QColor(colours.paper))
         top = max(float(errors.errors.max()), min(errors.cutoff, 1.0), 0.01) * 1.08
         up, across = Axis(-0.04 * top, top), Axis.around(errors.places)
         for value, words in up.ticks(4):
             y = plot.bottom() - plot.height() * float(up.share(value))
-            painting.write(
-                painter,
-                QRectF(0, y - 8, 26, 16),
-                words.replace("0.", "."),
-                small,
-                colours.quiet,
-                painting.RIGHT,
-            )
-        xs, ys = (
-            plot.left() + plot.width() * across.share(errors.places),
-            plot.bottom() - plot.height() * up.share(errors.errors),
-        )
+            place = QRectF(0, y - 8, 26, 16)
+            painting.write(painter, place, words.replace("0.", "."), small, align=painting.RIGHT)
+        xs = plot.left() + plot.width() * across.share(errors.places)
+        ys = plot.bottom() - plot.height() * up.share(errors.errors)
         for index in np.argsort(errors.alive).tolist():
-            symbols.dot(
-                painter,
-                xs[index],
-                ys[index],
-                1.7,
-                colours.ink if errors.alive[index] else colours.faint,
-            )
+            colour = colours.ink if errors.alive[index] else colours.faint
+            symbols.dot(painter, xs[index], ys[index], 1.7, colour)
         y = max(plot.bottom() - plot.height() * float(up.share(errors.cutoff)), plot.top() + 1)
         painter.setPen(painting.pen(colours.score, 1.5, (3, 2)))
         painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
@@ -132,23 +108,15 @@ class DiagnosticsView(QWidget):
         painting.write(painter, label, words, small, colours.score)
         axis = QRectF(plot.left(), plot.bottom() + 2, plot.width(), _LINE)
         painting.write(painter, axis, f"{errors.places.min():.3g}", small)
-        painting.write(
-            painter, axis, f"{errors.places.max():.3g}", small, colours.quiet, painting.RIGHT
-        )
+        painting.write(painter, axis, f"{errors.places.max():.3g}", small, align=painting.RIGHT)
         painting.write(painter, axis, "where it starts", small, colours.quiet, painting.CENTRED)
 
     def _paint_weights(self, painter: QPainter, diagnostics: Diagnostics) -> None:
         assert self._data is not None
         assert self._data.image_shape is not None
         assert diagnostics.weights is not None
-        colours, small, ramp = theme.current(), theme.font(11), class_ramp(dots=True)
-        painting.write(
-            painter,
-            self._line(0),
-            "The weight of each pixel",
-            theme.font(12, bold=True),
-            colours.ink,
-        )
+        small, ramp = theme.font(11), class_ramp(dots=True)
+        self._paint_heading(painter, "The weight of each pixel")
         largest = float(np.abs(diagnostics.weights).max()) or 1.0
         levels = np.rint((diagnostics.weights / largest + 1) / 2 * (len(ramp) - 1)).astype(int)
         square = QRectF((self._width - _PLOT) // 2, _LINE + 2, _PLOT - 4, _PLOT - 4)
@@ -157,12 +125,6 @@ class DiagnosticsView(QWidget):
         bar = QRectF(key.center().x() - 24, key.top() + 5, 48, 8)
         painter.drawImage(bar, image(ramp[None]))
         first, second = map(isolated, self._data.classes)
-        painting.write(
-            painter,
-            QRectF(0, key.top(), bar.left() - 4, _LINE),
-            f"for {first}",
-            small,
-            colours.quiet,
-            painting.RIGHT,
-        )
+        left = QRectF(0, key.top(), bar.left() - 4, _LINE)
+        painting.write(painter, left, f"for {first}", small, align=painting.RIGHT)
         painting.write(painter, key.adjusted(bar.right() + 4, 0, 0, 0), f"for {second}", small)

@@ -25,16 +25,13 @@ class GalleryEntry(NamedTuple):
 
 
 def scenario_cards() -> list[GalleryEntry]:
-    scenarios = {path: Document.open(path).scenario for path in gallery()}
-    return [
-        GalleryEntry(
-            path,
-            f"{int(path.name[:2])}. {each.title}",
-            each.description,
-            f"{each.dataset.title} · {each.oracle.title}",
-        )
-        for path, each in scenarios.items()
-    ]
+    cards = []
+    for path in gallery():
+        scenario = Document.open(path).scenario
+        title = f"{int(path.name[:2])}. {scenario.title}"
+        footer = f"{scenario.dataset.title} · {scenario.oracle.title}"
+        cards.append(GalleryEntry(path, title, scenario.description, footer))
+    return cards
 
 
 def lesson_cards() -> list[GalleryEntry]:
@@ -74,9 +71,8 @@ class Gallery(QDialog):
         key = event.key() if isinstance(event, QKeyEvent) else None
         if event.type() != QEvent.Type.KeyPress or key not in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             return False
-        index = [card is watched for card in self.cards].index(True) + (
-            _COLUMNS if key == Qt.Key.Key_Down else -_COLUMNS
-        )
+        step = _COLUMNS if key == Qt.Key.Key_Down else -_COLUMNS
+        index = [card is watched for card in self.cards].index(True) + step
         card = self.cards[min(max(index, 0), len(self.cards) - 1)]
         card.setFocus()
         self._area.ensureWidgetVisible(card)
@@ -96,14 +92,8 @@ class _GalleryCard(QPushButton):
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
-        self._parts = column(
-            label(entry.title, "heading", wrap=True),
-            label(entry.text, wrap=True),
-            None,
-            label(entry.footer, "small"),
-            on=self,
-            gap=4,
-        )
+        title, text = label(entry.title, "heading", wrap=True), label(entry.text, wrap=True)
+        self._parts = column(title, text, None, label(entry.footer, "small"), on=self, gap=4)
         self._parts.setContentsMargins(14, 11, 14, 11)
 
     def heightForWidth(self, width: int) -> int:

@@ -32,9 +32,8 @@ class Inspector(QFrame):
         self.heading = label(role="heading")
         self.title = label(role="strong", wrap=True)
         self.picture = ImageView()
-        self.text = QPlainTextEdit()
+        self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName("The text of the item")
-        self.text.setReadOnly(True)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.text.setStyleSheet("border: none; padding: 0;")
         self.text.document().setDocumentMargin(0)
@@ -51,22 +50,10 @@ class Inspector(QFrame):
         parts = column(self.title, self.picture, self.text, self.cells, on=self.card)
         parts.setContentsMargins(10, 9, 10, 9)
         self._body = body = QWidget()
-        self._column = column(
-            self.heading,
-            self.outcome,
-            self.pseudocode,
-            self.formula,
-            self.numbers,
-            self.landscape,
-            self.diagnostics,
-            self.figures,
-            self.card,
-            self.truth,
-            self.hint,
-            None,
-            on=body,
-            gap=8,
-        )
+        why = self.heading, self.outcome, self.pseudocode, self.formula, self.numbers
+        plots = self.landscape, self.diagnostics
+        item = self.figures, self.card, self.truth, self.hint
+        self._column = column(*why, *plots, *item, None, on=body, gap=8)
         self._column.setContentsMargins(12, 10, 4, 10)
         self.scroller = scrolling(body)
         # A narrower sheet can be shorter, so a bar that came and went would do so without end.
@@ -81,8 +68,7 @@ class Inspector(QFrame):
         self._phase: Phase | None = None
         self._shown: tuple[Snapshot | None, int, int | None] = (None, 0, None)
         self._is_behind = False
-        self._rest = QTimer(self)
-        self._rest.setSingleShot(True)
+        self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._catch_up)
         self.display(*self._shown)
 
@@ -147,15 +133,13 @@ class Inspector(QFrame):
         if card.text:
             self.text.setPlainText(card.text)
         hidden = len(card.cells) - _MAX_CELLS
-        self.cells.display(
-            [*card.cells[:_MAX_CELLS], *([(f"and {hidden:,} more", "")] if hidden > 0 else [])]
-        )
+        more = [(f"and {hidden:,} more", "")] if hidden > 0 else []
+        self.cells.display([*card.cells[:_MAX_CELLS], *more])
         sized(self.picture, height=84 if is_pointed else 56)
         sized(self.text, height=112 if is_pointed else 64)
         # A picture or a text says what the item is. A row of cells would push the numbers away.
-        comes_first = (
-            card.image is not None or bool(card.text) or (is_pointed and 2 < len(card.cells) <= 8)
-        )
+        is_short_row = is_pointed and 2 < len(card.cells) <= 8
+        comes_first = card.image is not None or bool(card.text) or is_short_row
         place = 3 if comes_first else self._column.count() - 4
         if self._column.indexOf(self.card) != place:
             self._column.removeWidget(self.card)
@@ -167,11 +151,8 @@ def _every_learner(snapshot: Snapshot, item: int) -> list[ValueRow]:
     for caption, own in zip(snapshot.scenario.captions, snapshot.frames, strict=True):
         if own.picture and len(rows := np.flatnonzero(own.picture.items == item)):
             asked = [_reply(snapshot, query) for query in own.standing if query.item == item]
-            lines += [
-                (caption, None),
-                *asked,
-                *_numbers(snapshot, Reading(own.picture.at_items, rows[0])),
-            ]
+            reading = Reading(own.picture.at_items, rows[0])
+            lines += [(caption, None), *asked, *_numbers(snapshot, reading)]
     return lines
 
 
@@ -194,9 +175,8 @@ def _numbers(snapshot: Snapshot, reading: Reading) -> list[ValueRow]:
         lines.append(("Score", f"{layers.score.values[row]:.3f}"))
     else:
         disputed = layers.disagreement.depth[row] > 0
-        lines = [
-            ("Hypotheses", "disagree" if disputed else f"all say {isolated(classes[likeliest])}")
-        ]
+        verdict = "disagree" if disputed else f"all say {isolated(classes[likeliest])}"
+        lines = [("Hypotheses", verdict)]
     if layers.abstention:
         name = "r̃(x), not used" if layers.abstention.source is RateSource.DISPLAY_ONLY else "r̃(x)"
         lines.insert(1, (name, f"{layers.abstention.rate[row]:.3f}"))

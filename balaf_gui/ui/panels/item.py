@@ -68,9 +68,7 @@ class ImageView(QWidget):
 def truth_of(snapshot: Snapshot, item: int) -> list[ValueRow]:
     data = snapshot.canvas.data
     block = data.block_of(item)
-    true_label, group = (
-        block.labels[item - block.first],
-        data.groups[block.groups[item - block.first]],
-    )
+    true_label = block.labels[item - block.first]
+    group = data.groups[block.groups[item - block.first]]
     name = "none" if true_label == NO_CLASS else data.classes[true_label]
     return [("The truth", None), ("Class", name), *([("Group", group)] if group != name else [])]

@@ -29,9 +29,8 @@ def in_words(error: BaseException) -> str:
         return str(error) if error.file else capitalised(error.cause)
     if isinstance(error, MemoryError):
         return "This needs more memory than there is. Try a smaller pool or budget."
-    return (
-        f"Something went wrong inside BALAF ({type(error).__name__}). Your scenario is unchanged."
-    )
+    kind = type(error).__name__
+    return f"Something went wrong inside BALAF ({kind}). Your scenario is unchanged."
 
 
 def _missing_file(error: Exception | None) -> Place | None:
@@ -44,7 +43,7 @@ def copy_details(error: BaseException | None) -> None:
 
 
 class Banner(QFrame):
-    """A line of news, perhaps with something to do about it."""
+    """A banner is a line of news, perhaps with something to do about it."""
 
     def __init__(self, role: str = "notice") -> None:
         super().__init__()
@@ -66,7 +65,7 @@ class Banner(QFrame):
         then: Callable[[], object] | None = None,
         otherwise: Callable[[], object] | None = None,
     ) -> None:
-        """No words hide it."""
+        """Show these words. With no words, the banner is hidden."""
         self.text.setText(words)
         self.action.setText(action)
         self.action.setVisible(bool(action))
@@ -84,7 +83,7 @@ class Banner(QFrame):
 
 
 class Notices(Banner):
-    """Things to know about a scenario that runs all the same. Once dismissed, they stay away."""
+    """Notices are about a scenario that runs all the same. Once dismissed, they stay away."""
 
     _dismissed = ""
 
@@ -109,7 +108,7 @@ class Alert(Banner):
 
 
 class Busy(QFrame):
-    """Floats over the stage once work has taken a moment."""
+    """This card floats over the stage once work has taken a moment."""
 
     def __init__(self, player: Player, parent: QWidget) -> None:
         super().__init__(parent)
@@ -119,9 +118,8 @@ class Busy(QFrame):
         self.text = label()
         self.bar = QProgressBar(textVisible=False)
         self.cancel = button("Cancel", player.cancel)
-        row(column(self.text, self.bar), self.cancel, on=self, gap=14).setContentsMargins(
-            14, 12, 12, 12
-        )
+        line = row(column(self.text, self.bar), self.cancel, on=self, gap=14)
+        line.setContentsMargins(14, 12, 12, 12)
         self._delay = QTimer(self, singleShot=True, interval=500)
         self._delay.timeout.connect(self._appear)
         player.worker.progressed.connect(self._report)
@@ -154,7 +152,7 @@ class Busy(QFrame):
 
 
 class Problem(QWidget):
-    """Stands in for the stage when the scenario cannot run, with a way out."""
+    """This page stands in for the stage when the scenario cannot run, with a way out."""
 
     def __init__(self, editor: Editor, player: Player, open_gallery: Callable[[], None]) -> None:
         super().__init__()
@@ -165,12 +163,10 @@ class Problem(QWidget):
         self.way_out = button("", self._take_way_out, "primary")
         self.undo = button("Undo", editor.undo)
         self._copy = button("Copy details", lambda: copy_details(player.problem))
-        buttons = row(
-            self.way_out, self.undo, self._copy, button("Other scenarios…", open_gallery), None
-        )
-        column(
-            None, self.heading, self.text, buttons, None, None, on=self, gap=14
-        ).setContentsMargins(48, 12, 48, 12)
+        others = button("Other scenarios…", open_gallery)
+        buttons = row(self.way_out, self.undo, self._copy, others, None)
+        box = column(None, self.heading, self.text, buttons, None, None, on=self, gap=14)
+        box.setContentsMargins(48, 12, 48, 12)
 
     def display(self, error: Exception) -> None:
         known = error if isinstance(error, BalafError) else None
@@ -180,10 +176,8 @@ class Problem(QWidget):
             heading = self._about(known.place if known and not known.file else ())
             way_out = known.fix.label if known and known.fix else "Try again"
         if isinstance(error, OtherDataError):
-            heading, way_out = (
-                "The data has changed",
-                "Start afresh, and leave the recording as it is",
-            )
+            heading = "The data has changed"
+            way_out = "Start afresh, and leave the recording as it is"
         if _missing_file(error):
             way_out = "Find it…"
         self.heading.setText(heading)

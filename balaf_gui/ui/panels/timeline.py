@@ -58,9 +58,8 @@ class Timeline(QAbstractSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            self.scrubbed.emit(
-                round((event.position().x() / theme.zoom() - self.x_of(0)) / self._spacing)
-            )
+            x = event.position().x() / theme.zoom()
+            self.scrubbed.emit(round((x - self.x_of(0)) / self._spacing))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
@@ -68,20 +67,16 @@ class Timeline(QAbstractSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._snapshot is None:
             return
-        colours = theme.current()
+        colours, scenario = theme.current(), self._snapshot.scenario
         with zoomed_painter(self) as (painter, area):
-            captions, styles = (
-                self._snapshot.scenario.captions,
-                line_styles(self._snapshot.scenario),
-            )
+            captions, styles = scenario.captions, line_styles(scenario)
             for lane in self._snapshot.listed:
                 y, followed = self._y_of(lane), lane == self._focus
                 painting.line_sample(painter, 2, y, styles[lane])
                 name = QRectF(25, y - 8, _NAMES - 25, 16)
                 font = theme.font(11, bold=followed)
-                painting.write(
-                    painter, name, captions[lane], font, colours.ink if followed else colours.quiet
-                )
+                colour = colours.ink if followed else colours.quiet
+                painting.write(painter, name, captions[lane], font, colour)
                 self._paint_lane(painter, self._snapshot.frames[lane], y)
             x = self.x_of(self.value())
             painter.setPen(painting.pen(colours.link, 2))
@@ -97,9 +92,8 @@ class Timeline(QAbstractSlider):
         for reply, indices in frame.by_reply.items():
             xs = self.x_of(0) + (indices + 0.5) * spacing
             if spacing >= 7:
-                symbols.marks(
-                    painter, reply, np.column_stack([xs, np.full(len(xs), y)]), min(spacing, 9)
-                )
+                pixels = np.column_stack([xs, np.full(len(xs), y)])
+                symbols.marks(painter, reply, pixels, min(spacing, 9))
                 continue
             # Too close for shapes: a label is a tick above the lane's middle, and ⊥ one below it.
             colour = QColor(colours.abstain if reply is ABSTAIN else colours.of_class(reply))

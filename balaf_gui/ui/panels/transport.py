@@ -10,7 +10,7 @@ from balaf_gui.explain.narration import sentence
 from balaf_gui.ui import theme
 from balaf_gui.ui.panels.timeline import Timeline
 from balaf_gui.ui.tools.bar import ToolBar
-from balaf_gui.ui.widgets import button, column, icon_button, label, row, sized
+from balaf_gui.ui.widgets import column, icon_button, label, row, sized, toggle
 
 
 class Transport(QFrame):
@@ -33,8 +33,7 @@ class Transport(QFrame):
         self.timeline = Timeline()
         self.timeline.scrubbed.connect(player.seek)
         self.timeline.chosen.connect(player.set_focus)
-        self.counter = label(role="strong")
-        sized(self.counter, least=128)
+        self.counter = sized(label(role="strong"), least=128)
         self.counter.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         buttons = row(
             icon_button("start", "Back to the start (Home)", lambda: player.seek(0), 22),
@@ -44,8 +43,7 @@ class Transport(QFrame):
             icon_button("end", "Run to the end (End)", lambda: player.seek(player.horizon), 22),
             gap=2,
         )
-        self.slow = button("Slow", lambda: view.change(slow=not slow.is_on), "tool")
-        self.slow.setCheckable(True)
+        self.slow = toggle("Slow", lambda: view.change(slow=not slow.is_on), "tool")
         self.slow.setToolTip("Walk through each query: score, ask, reply, update (S)")
         self._controls = QWidget()
         row(buttons, self.speed, self.slow, self.timeline, self.counter, on=self._controls, gap=10)

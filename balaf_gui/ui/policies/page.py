@@ -19,7 +19,7 @@ from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.policies.gauge import Gauge
 from balaf_gui.ui.policies.priors import PriorTable, Tables, resize
 from balaf_gui.ui.policies.trees import TreeView, in_words
-from balaf_gui.ui.widgets import button, column, frame, label, row, scrolling, sized
+from balaf_gui.ui.widgets import button, column, frame, label, row, scrolling, sized, toggle
 
 TRIES = 4000
 _SLICE = 0.03
@@ -42,11 +42,7 @@ class PolicyPage(QWidget):
         self._shown: object = None
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self._search_on)
-        self.tabs = {
-            case: button(case.value, partial(self.choose, case), "tab") for case in Objective
-        }
-        for tab in self.tabs.values():
-            tab.setCheckable(True)
+        self.tabs = {case: toggle(case.value, partial(self.choose, case)) for case in Objective}
         self.items = _counter("Items", MIN_ITEMS, MAX_ITEMS)
         self.items.valueChanged.connect(lambda items: self._change(partial(resize, items)))
         self.budget = _counter("Budget N", 1, MAX_ITEMS)
@@ -139,8 +135,7 @@ class PolicyPage(QWidget):
         self._stop()
 
     def _prior(self) -> ExactPosterior | None:
-        spec = self._editor.document.scenario.dataset
-        return spec.exact_prior
+        return self._editor.document.scenario.dataset.exact_prior
 
     def _change(self, change: Callable[[Tables], object]) -> None:
         if prior := self._prior():
@@ -188,9 +183,8 @@ class PolicyPage(QWidget):
             self.budget.setValue(budget)
         for table in self.tables.values():
             table.refresh(tables_of(prior))
-        trees = {
-            case: (greedy(prior, budget, case), optimal(prior, budget, case)) for case in Objective
-        }
+        problem = prior, budget
+        trees = {case: (greedy(*problem, case), optimal(*problem, case)) for case in Objective}
         utilities = {case: (a.utility(case), b.utility(case)) for case, (a, b) in trees.items()}
         self.gauge.display(utilities, self.case)
         ours, best = trees[self.case]

@@ -61,9 +61,8 @@ class LabelCell(QPushButton):
             painter.setPen(painting.pen(colours.ink if self.hasFocus() else colour))
             painter.setBrush(theme.translucent(colour, 0.25))
             painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
-            painting.write(
-                painter, area, self.text(), theme.font(13), colours.ink, painting.CENTRED
-            )
+            font = theme.font(13)
+            painting.write(painter, area, self.text(), font, colours.ink, painting.CENTRED)
 
     def refresh(self, letter: str) -> None:
         self.setText(letter)

@@ -18,9 +18,8 @@ _HEAD, _FOOT, _RADIUS = 44, 18, 12
 
 
 def in_words(node: PolicyTree, case: Objective) -> str:
-    replies = ", ".join(
-        f"{item_name(item)} = {reply_name(reply, CLASSES)}" for item, reply in node.path
-    )
+    steps = (f"{item_name(item)} = {reply_name(reply, CLASSES)}" for item, reply in node.path)
+    replies = ", ".join(steps)
     where = f"After {replies} (chance {node.chance:.3g})" if replies else "At the start"
     if node.item is None:
         return f"{where} it stops, with utility {1 - node.chance:.3f}."
@@ -77,24 +76,15 @@ class TreeView(QWidget):
             if not is_whole:
                 words = f"No room for more than {max(map(len, self.places))} of its levels"
             foot = QRectF(0, bars.bottom() + 2, area.width(), _FOOT - 2)
-            painting.write(
-                painter, foot, words, theme.font(11), theme.current().quiet, painting.CENTRED
-            )
+            painting.write(painter, foot, words, theme.font(11), align=painting.CENTRED)
 
     def _paint_head(self, painter: QPainter, area: QRectF, tree: PolicyTree) -> None:
-        colours, line = theme.current(), QRectF(0, 2, area.width(), 20)
-        painting.write(
-            painter, line, self._title, theme.font(14, bold=True), colours.ink, painting.CENTRED
-        )
+        line, bold = QRectF(0, 2, area.width(), 20), theme.font(14, bold=True)
+        painting.write(painter, line, self._title, bold, theme.current().ink, painting.CENTRED)
         average, worst = (f"{abs(tree.utility(case)):.3f}" for case in Objective)
-        choices = (
-            f"Utility: {average} on average, {worst} at worst",
-            f"Mean {average}, worst {worst}",
-        )
-        words = painting.first_fitting(choices, theme.font(12), area.width())
-        painting.write(
-            painter, line.translated(0, 19), words, theme.font(12), colours.quiet, painting.CENTRED
-        )
+        full, font = f"Utility: {average} on average, {worst} at worst", theme.font(12)
+        words = painting.first_fitting((full, f"Mean {average}, worst {worst}"), font, area.width())
+        painting.write(painter, line.translated(0, 19), words, font, align=painting.CENTRED)
 
     def _place(self, tree: PolicyTree, room: QRectF) -> bool:
         """Place each node over its leaves, as deep as there is room. Return whether all fit."""
@@ -151,13 +141,9 @@ class TreeView(QWidget):
             is_open = bool(node.branches) and node.branches[0].path in places
             if is_open and node.item is not None:
                 paint_node(painter, x, y, _RADIUS, node.is_greedy)
-                place, ink = (
-                    QRectF(x - 12, y - 13, 24, 24),
-                    colours.ink if node.is_greedy else "white",
-                )
-                painting.write(
-                    painter, place, item_name(node.item), theme.font(14), ink, painting.CENTRED
-                )
+                place, name = QRectF(x - 12, y - 13, 24, 24), item_name(node.item)
+                ink = colours.ink if node.is_greedy else "white"
+                painting.write(painter, place, name, theme.font(14), ink, painting.CENTRED)
             if path:
                 _, left, top = places[path[:-1]]
                 at = ((x + left) / 2, (y + top) / 2) if is_open else (x, y)
@@ -166,10 +152,8 @@ class TreeView(QWidget):
                 symbols.ring(painter, x, y, _RADIUS + 3 if is_open else 8)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = event.position() / theme.zoom()
-        apart = {
-            path: hypot(x - point.x(), y - point.y()) for path, (_, x, y) in self.places.items()
-        }
+        at = event.position() / theme.zoom()
+        apart = {path: hypot(x - at.x(), y - at.y()) for path, (_, x, y) in self.places.items()}
         near = (path for path in apart if apart[path] < 2 * _RADIUS)
         self._pick(min(near, key=apart.__getitem__, default=None))
 

@@ -35,12 +35,11 @@ def save_sweep_curves(summary: Summary, path: Path) -> None:
     """Write a row for each setting and learner, with the figure's point and its band."""
 
     def rows() -> Iterator[tuple[object, ...]]:
+        bands = summary.centre, summary.low, summary.high
         for index, setting in enumerate(summary.plan.settings):
             values = [v if isinstance(v, int | float) else shown(v) for v in setting.values]
             for learner, name in enumerate(setting.scenario.names):
-                band = (
-                    each[index, learner] for each in (summary.centre, summary.low, summary.high)
-                )
+                band = (each[index, learner] for each in bands)
                 yield *values, name, *(float(x) if isfinite(x) else "" for x in band)
 
     write_csv(path, (*summary.plan.axes, "learner", summary.measure, "low", "high"), rows())

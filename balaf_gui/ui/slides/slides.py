@@ -37,7 +37,7 @@ class ExportRequest(NamedTuple):
 class Slides(QObject):
     saved = Signal(str)
     _wanted = Signal(object, object)
-    """By the worker: something to draw on this thread, and the future for it."""
+    """The worker sends something to draw on this thread, and the future for it."""
 
     def __init__(self, app: Application, files: Files, centre: Centre) -> None:
         super().__init__(files)
@@ -65,7 +65,7 @@ class Slides(QObject):
             self._copy(self._shown()(self._choice), formats.WIDE)
 
     def save_animation(self) -> None:
-        """Of the whole run. The worker runs it and encodes, and this thread only paints."""
+        """Animate the whole run. The worker runs it and encodes, and this thread only paints."""
         with self._reporting():
             snapshot, endings = self._snapshot, animation.ANIMATIONS
             draw = partial(self._renderer.drawing, snapshot)
@@ -81,7 +81,7 @@ class Slides(QObject):
                 )
 
     def save_curves(self) -> None:
-        """Of the whole run, or of the sweep if that is showing."""
+        """Save the curves of the whole run, or of the sweep if that is showing."""
         with self._reporting():
             summary = self._summary if self._app.view.state.page is Page.SWEEP else None
             view = View(0 if summary else self._snapshot.scenario.budget, ())
@@ -150,9 +150,8 @@ class Slides(QObject):
     ) -> None:
         def draw(snapshot: Snapshot, end: int, tick: Callable[[], None]) -> QImage:
             def paint() -> QImage:
-                return formats.image(
-                    self._renderer.drawing(snapshot, request.choice, end), request.size
-                )
+                drawing = self._renderer.drawing(snapshot, request.choice, end)
+                return formats.image(drawing, request.size)
 
             future: Future[QImage] = Future()
             self._wanted.emit(paint, future)
@@ -177,7 +176,7 @@ class Slides(QObject):
 
 
 def _grabbed(page: QWidget, title: str) -> Drawing:
-    """A page as it is laid out in the window."""
+    """Draw a page as it is laid out in the window."""
 
     def paint(painter: QPainter, area: QRectF) -> None:
         scale = min(area.width() / page.width(), area.height() / page.height())

@@ -9,7 +9,7 @@ from balaf_gui.app.application import Application
 from balaf_gui.app.commands import TOOL_KEYS
 from balaf_gui.app.view import BLIND, ERASER, Tool
 from balaf_gui.datasets.plane import Plane
-from balaf_gui.ui.widgets import button, combo, label, row, sized
+from balaf_gui.ui.widgets import button, combo, label, row, sized, toggle
 
 _HINTS = {
     Tool.ASK: "Click an item to ask about it. The other learners make a query for each of yours.",
@@ -24,9 +24,8 @@ class ToolBar(QWidget):
     def __init__(self, app: Application, what_if: Callable[[], None]) -> None:
         super().__init__()
         self._app = app
-        self.buttons = {tool: button(tool.value, partial(app.take, tool), "tool") for tool in Tool}
+        self.buttons = {tool: toggle(tool.value, partial(app.take, tool), "tool") for tool in Tool}
         for tool, each in self.buttons.items():
-            each.setCheckable(True)
             each.setToolTip(f"{_HINTS[tool]} ({TOOL_KEYS[tool]})")
         self.what_if = button("What if…", what_if, "tool")
         self.what_if.setToolTip("Fork the run at this query (W)")

@@ -22,7 +22,7 @@ class Gesture:
     area: QRectF
     canvas: Canvas
     viewport: Viewport
-    """As they were at the press: an edit may change them under the hand."""
+    """These two are as they were at the press, since an edit may change them during the drag."""
     grip: Grip | None = None
     points: list[QPointF] = field(default_factory=list)
 
@@ -59,7 +59,7 @@ class MapTools(QObject):
         self.changed.emit()
 
     def over(self, point: QPointF) -> Gesture | None:
-        """What a press here would begin."""
+        """Return the gesture that a press here would begin."""
         area = self.stage.map_at(point)
         if area is None or self._player.snapshot is None:
             return None
@@ -67,9 +67,8 @@ class MapTools(QObject):
         if self.state.tool is Tool.REGIONS:
             x, y = (theme.zoomed(_REACH) * size for size in gesture.pixel)
             reach = (x, x if gesture.canvas.space is Space.LINE else y)
-            gesture.grip = drawing.grip_at(
-                self._editor.document.scenario, gesture.where(point), reach
-            )
+            scenario = self._editor.document.scenario
+            gesture.grip = drawing.grip_at(scenario, gesture.where(point), reach)
         return gesture
 
     def press(self, point: QPointF) -> None:
@@ -83,11 +82,10 @@ class MapTools(QObject):
         gesture = self.gesture
         if gesture is None:
             return
+        spacing = 0.7 * self.state.brush * gesture.area.width()
         if self.state.tool is Tool.REGIONS:
             gesture.points[1:] = [point]
-        elif (
-            point - gesture.points[-1]
-        ).manhattanLength() > 0.7 * self.state.brush * gesture.area.width():
+        elif (point - gesture.points[-1]).manhattanLength() > spacing:
             gesture.points.append(point)
         if gesture.grip:
             start, now = map(gesture.where, gesture.points)
@@ -105,25 +103,21 @@ class MapTools(QObject):
 
     def _drawn(self, gesture: Gesture) -> Changes:
         scenario, pixel = self._editor.document.scenario, gesture.pixel
-        stroke_points, on_line = (
-            list(map(gesture.where, gesture.points)),
-            gesture.canvas.space is Space.LINE,
-        )
+        points = list(map(gesture.where, gesture.points))
+        on_line = gesture.canvas.space is Space.LINE
         x, y = (self.state.brush * gesture.area.width() * size for size in pixel)
         if self.state.tool is Tool.REGIONS:
             if (gesture.points[-1] - gesture.points[0]).manhattanLength() < _REACH:
                 return []
-            return drawing.new_region(
-                scenario, stroke_points[0], stroke_points[-1], pixel, on_line=on_line
-            )
+            return drawing.new_region(scenario, points[0], points[-1], pixel, on_line=on_line)
         if self.state.paint == ERASER:
-            return drawing.erased(scenario, stroke_points, (x, y))
+            return drawing.erased(scenario, points, (x, y))
         if self.state.paint != BLIND:
-            return drawing.painted_data(scenario, self.state.paint, stroke_points, x, pixel)
+            return drawing.painted_data(scenario, self.state.paint, points, x, pixel)
         if on_line:
-            ends = (min(stroke_points)[0] - x, 0.0), (max(stroke_points)[0] + x, 0.0)
+            ends = (min(points)[0] - x, 0.0), (max(points)[0] + x, 0.0)
             return drawing.new_region(scenario, *ends, pixel, on_line=True)
-        return drawing.painted_region(scenario, stroke_points, (x, y), pixel)
+        return drawing.painted_region(scenario, points, (x, y), pixel)
 
     def _ask(self, item: int | None) -> None:
         data = self._player.data
@@ -132,9 +126,8 @@ class MapTools(QObject):
         try:
             if item >= len(data.pool):
                 raise BalafError("that item came from the stream, and is not in the pool.")
-            changes, learner, query = drawing.chosen(
-                self._editor.document.scenario, item, self._player.query
-            )
+            scenario = self._editor.document.scenario
+            changes, learner, query = drawing.chosen(scenario, item, self._player.query)
         except BalafError as error:
             self.failed.emit(error)
             return

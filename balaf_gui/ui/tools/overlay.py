@@ -77,12 +77,10 @@ class ToolOverlay(QWidget):
                 painter.drawRect(box)
 
     def _paint_stroke(self, painter: QPainter, gesture: Gesture, point: QPointF) -> None:
-        map_tools, colours = self._map_tools, theme.current()
+        state, colours = self._map_tools.state, theme.current()
         others = {BLIND: colours.abstain, ERASER: colours.faint, "unrelated": colours.quiet}
-        colour = others.get(map_tools.state.paint) or colours.of_class(
-            "ABC".index(map_tools.state.paint)
-        )
-        radius = map_tools.state.brush * gesture.area.width()
+        colour = others.get(state.paint) or colours.of_class("ABC".index(state.paint))
+        radius = state.brush * gesture.area.width()
         for centre in gesture.points:
             symbols.dot(painter, centre.x(), centre.y(), radius, theme.translucent(colour, 0.25))
         symbols.ring(painter, point.x(), point.y(), radius)

@@ -45,7 +45,7 @@ class WhatIf(QDialog):
         last, spec = frame.queries[-1], scenario.learners[learner]
         classes = snapshot.canvas.data.classes
         self.reply, self.epiphany, self.kind = combo(), combo(), combo()
-        self.beta = QDoubleSpinBox()
+        self.beta = QDoubleSpinBox(decimals=4, maximum=1, singleStep=0.05)
         given = reply_name(last.reply, classes)
         self.reply.addItem(f"stays “{given}”")
         for name in (*classes, "⊥"):
@@ -58,14 +58,10 @@ class WhatIf(QDialog):
         if len(blind) > 1:
             self.epiphany.addItem("now, on every region", blind)
         for kind in LEARNERS.values():
-            if kind is type(spec) or (
-                kind.reads_a_stream == spec.reads_a_stream and kind is not ByHand
-            ):
+            can_go_on = kind.reads_a_stream == spec.reads_a_stream and kind is not ByHand
+            if kind is type(spec) or can_go_on:
                 self.kind.addItem(kind.title, kind.kind)
         self.kind.setCurrentIndex(self.kind.findData(spec.kind))
-        self.beta.setDecimals(4)
-        self.beta.setRange(0, 1)
-        self.beta.setSingleStep(0.05)
         self.beta.setValue(getattr(scenario.oracle, "beta", 0))
         self._beta = self.beta.value()
         form = QFormLayout()
@@ -86,13 +82,12 @@ class WhatIf(QDialog):
         self.fork = button("Fork", self.accept, "primary")
         self.fork.setDefault(True)
         buttons = row(None, button("Cancel", self.reject), self.fork)
-        column(label(about, wrap=True), form, buttons, on=self, gap=12).setContentsMargins(
-            16, 14, 16, 14
-        )
+        box = column(label(about, wrap=True), form, buttons, on=self, gap=12)
+        box.setContentsMargins(16, 14, 16, 14)
         self.setMinimumWidth(theme.zoomed(440))
 
     def table(self) -> dict[str, object]:
-        """The new learner."""
+        """Return the new learner's table, for the scenario."""
         spec, kind = self._scenario.learners[self._learner], LEARNERS[self.kind.currentData()]
         own, new = parameters(type(spec)), parameters(kind)
         stated = spec.model_dump(mode="json", exclude_defaults=True, exclude={"name", "fork"})

@@ -107,9 +107,8 @@ class CriterionPlot(QWidget):
         painter.drawImage(plot, image(ramp[levels]))
         painter.save()
         painter.setClipRect(plot)
-        painter.strokePath(
-            onto.map(grid.contours), painting.pen(theme.translucent(colours.paper, 0.7), 0.8)
-        )
+        stroke = painting.pen(theme.translucent(colours.paper, 0.7), 0.8)
+        painter.strokePath(onto.map(grid.contours), stroke)
         painter.restore()
         peak = onto.map(QPointF(*grid.peak))
         painter.setPen(painting.pen(colours.ink, 0.8, (4, 4)))
@@ -141,11 +140,8 @@ class CriterionPlot(QWidget):
             ticks += [(rate, _fraction(rate))] if 0.12 < rate < 0.58 else []
         top = QRectF(0, 0, area.width(), _LINE)
         used = painting.write(painter, top, f"Best at {best}", bold, colours.ink)
-        key = painting.first_fitting(
-            ("dots: unasked items", "dots: unasked", "dots: pool", ""),
-            small,
-            area.width() - used - 8,
-        )
+        wordings = "dots: unasked items", "dots: unasked", "dots: pool", ""
+        key = painting.first_fitting(wordings, small, area.width() - used - 8)
         painting.write(painter, top, key, small, colours.quiet, painting.RIGHT)
         for share, words in ticks:
             place = QRectF(-3, plot.bottom() - share * plot.height() - 8, plot.left(), 16)
@@ -153,12 +149,9 @@ class CriterionPlot(QWidget):
             painting.write(painter, place, words, font, colours.quiet, painting.RIGHT)
         axis = QRectF(plot.left(), plot.bottom() + 3, plot.width(), _LINE)
         title = "p(y|x)" if classes == 2 else "max p, the rest even"
-        for words, align in (
-            (_fraction(low), painting.LEFT),
-            (title, painting.CENTRED),
-            ("1", painting.RIGHT),
-        ):
-            painting.write(painter, axis, words, small, colours.quiet, align)
+        painting.write(painter, axis, _fraction(low), small)
+        painting.write(painter, axis, title, small, align=painting.CENTRED)
+        painting.write(painter, axis, "1", small, align=painting.RIGHT)
 
 
 def _has_rates(layers: Layers) -> bool:

@@ -78,9 +78,8 @@ class TypesetPanel(QWidget):
             for line in self.lines:
                 place = QRectF(0, y, area.width(), line.height)
                 if line.fill:
-                    painter.fillRect(
-                        place.adjusted(0, -0.5, 0, 0.5), QColor(getattr(colours, line.fill))
-                    )
+                    fill = QColor(getattr(colours, line.fill))
+                    painter.fillRect(place.adjusted(0, -0.5, 0, 0.5), fill)
                 baseline, room = y + _LEADING / 2 + line.box.above, area.width() - line.left
                 colour = getattr(colours, line.colour) if line.colour else "#ffffff"
                 line.box.paint(painter, line.left, baseline, colour, room)
