@@ -153,12 +153,17 @@ def load(path: str | os.PathLike[str]) -> Scenario:
 
 
 def run(scenario: Scenario) -> list[dict[str, Any]]:
-    """Return the `runs` of `balaf run --json`, with `accuracies`: entry q is after q queries."""
+    """Return the `runs` of `balaf run --json`, with `accuracies`: entry q is after q queries.
+
+    If the scenario has another `metric`, `curve` is the same for that.
+    """
     # More threads would change the rounding, and so the ties.
     with threadpool_limits(1), scenario._as_file() as (path, settings):
         runs, reports = opening.finish(opening.load(path, settings, cache=scenario._cache), path)
         return [
-            report | {"accuracies": each.accuracies}
+            report
+            | {"accuracies": each.accuracies}
+            | ({} if each.metric == "accuracy" else {"curve": each.curve})
             for each, report in zip(runs, reports, strict=True)
         ]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from balaf_gui.cli.terminal import TerminalProgress, scenario_parser
+from balaf_gui.core.metric_names import METRICS, Metric
 
 
 def run(words: list[str]) -> int:
@@ -38,20 +39,22 @@ def run(words: list[str]) -> int:
         steps = experiment.data.preparation
         print(json.dumps({"runs": reports, "notices": notices, "preparation": steps}))
     else:
-        print(f"{scenario.title}\n\n{_table(reports)}")
+        print(f"{scenario.title}\n\n{_table(reports, scenario.metric)}")
     return 0
 
 
-def _table(reports: list[dict[str, Any]]) -> str:
+def _table(reports: list[dict[str, Any]], metric: Metric) -> str:
+    names = METRICS[metric]
+    last, area = names.noun, f"{names.area_title:>5}"
     width = max(len("learner"), *(len(each["learner"]) for each in reports))
-    lines = [f"{'learner':{width}}  queries  wasted  epiphanies  accuracy   AUAC  stopped"]
+    lines = [f"{'learner':{width}}  queries  wasted  epiphanies  {last}  {area}  stopped"]
     row = (
         "{learner:{width}}  {queries:7}  {abstentions:6}  {epiphanies:10}  {measures}  "
         "{stopped}: {reason}"
     )
     for each in reports:
-        measures = f"{'-':>8}  {'-':>5}"
+        measures = f"{'-':>{len(last)}}  {'-':>5}"
         if each["accuracy"] is not None:
-            measures = f"{each['accuracy']:8.1%}  {each['auac']:5.1f}"
+            measures = f"{each[metric]:{len(last)}.1%}  {each[names.area]:5.1f}"
         lines.append(row.format(width=width, measures=measures, **each))
     return "\n".join(lines)

@@ -74,6 +74,8 @@ class Query(NamedTuple):
     epiphany: int | None = None
     shown: tuple[int, ...] = ()
     """The items that were shown in place of a question. The reply is then ⊥."""
+    doubt: int | None = None
+    """The index of the region whose epiphany was lost at this query. The reply is then ⊥."""
 
 
 class Told(NamedTuple):

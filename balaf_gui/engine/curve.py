@@ -21,13 +21,14 @@ class Curve(NamedTuple):
 
     queries: Floats
     accuracy: Floats
+    """This is the scenario's metric, if that is not accuracy."""
     wasted: Floats
     auac: Floats
     """Each entry is 100 × the mean accuracy up to that query, counting those thinned out."""
 
     @classmethod
     def of(cls, run: Run) -> "Curve":
-        accuracy = np.array(run.accuracies)
+        accuracy = np.array(run.curve)
         wasted = np.cumsum([0.0, *(query.reply is ABSTAIN for query in run.queries)])
         means = np.cumsum(accuracy[1:]) / np.arange(1, len(accuracy))
         auac = 100 * np.concatenate([accuracy[:1], means])

@@ -13,6 +13,7 @@ def report(spec: LearnerSpec, run: Run, stop: Stop) -> dict[str, Any]:
     for entry, query, now in zip(events, run.queries, run.standing(), strict=True):
         if now.reply is not ABSTAIN and query.reply is ABSTAIN:
             entry["later"] = run.data.classes[now.reply]
+    others = run.other_metrics
     return {
         "learner": spec.output_name,
         "queries": len(run.queries),
@@ -20,6 +21,7 @@ def report(spec: LearnerSpec, run: Run, stop: Stop) -> dict[str, Any]:
         "epiphanies": sum(query.epiphany is not None for query in run.queries) + len(run.relabels),
         "accuracy": run.accuracies[-1] if run.data.has_labels else None,
         "auac": run.auac if run.data.has_labels else None,
+        **{name: value if run.data.has_labels else None for name, value in others.items()},
         "stopped": stop.kind.value,
         "reason": stop.reason,
         "seen": run.seen,
@@ -34,6 +36,8 @@ def event(query: Query, data: Dataset) -> dict[str, Any]:
         entry["labeller"] = query.labeller
     if query.epiphany is not None:
         entry["epiphany"] = query.epiphany
+    if query.doubt is not None:
+        entry["doubt"] = query.doubt
     if query.shown:
         entry["shown"] = list(query.shown)
     if data.is_generated and (position := data.position(query.item)) is not None:

@@ -28,10 +28,13 @@ from balaf_gui.core.events import (
     Stop,
     Stopped,
 )
+from balaf_gui.core.metric_names import METRICS, Metric
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Learner, Oracle
+from balaf_gui.engine.confusion import OF_CONFUSION, ConfusionTracker
 from balaf_gui.engine.metrics import AccuracyTracker, auac
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
+from balaf_gui.engine.turning_points import known_regions, turning_points
 from balaf_gui.learners.base import ForkSpec
 from balaf_gui.oracles.base import SimulatedOracle
 from balaf_gui.oracles.epiphany import EpiphanyOracle
@@ -61,12 +64,14 @@ class Run:
         data: Dataset,
         budget: int,
         target: Target | None = None,
+        metric: Metric = "accuracy",
     ) -> None:
         self.learner = learner
         self.oracle = oracle
         self.data = data
         self.budget = budget
         self.target = target
+        self.metric = metric
         self.events: list[Event] = []
         self.queries: list[Query] = []
         self.relabels: list[tuple[int, Relabel]] = []
@@ -77,14 +82,17 @@ class Run:
         """This says why it ended. Waiting for a reply is not an end."""
         self._passed = 0
         self._recorded: deque[Step] | None = None
-        self._tracker = AccuracyTracker(data, learner.classifier)
+        tracker = AccuracyTracker if metric == "accuracy" else ConfusionTracker
+        self._tracker = tracker(data, learner.classifier)
 
     @classmethod
     def of(cls, experiment: Experiment, learner: int, replay: ReplayLog = NO_REPLAY) -> "Run":
         copies = experiment.learners[learner].copy(), experiment.oracle.copy()
         scenario = experiment.scenario
         fork = scenario.learners[learner].fork
-        run = (Fork if fork else Run)(*copies, experiment.data, scenario.budget, scenario.target)
+        run = (Fork if fork else Run)(
+            *copies, experiment.data, scenario.budget, scenario.target, scenario.metric
+        )
         if experiment.given.labels:
             run.apply(experiment.given)
         if fork and isinstance(run, Fork):
@@ -206,7 +214,27 @@ class Run:
     @property
     def auac(self) -> float:
         """It covers the queries made, or the whole budget if the learner reached its goal."""
-        return auac(self.accuracies, self.budget if self.stop and self.stop.kind in DONE else 0)
+        return self._area(self.accuracies)
+
+    @property
+    def curve(self) -> list[float]:
+        """Entry q is the run's own metric after q queries."""
+        if isinstance(self._tracker, ConfusionTracker):
+            return self._tracker.curve_of(self.metric, len(self.queries))
+        return self.accuracies
+
+    @property
+    def other_metrics(self) -> dict[str, float]:
+        """Give the last value and the area of each metric beside accuracy, if it follows them."""
+        found: dict[str, float] = {}
+        if isinstance(self._tracker, ConfusionTracker):
+            for metric in OF_CONFUSION:
+                curve = self._tracker.curve_of(metric, len(self.queries))
+                found |= {metric: curve[-1], METRICS[metric].area: self._area(curve)}
+        return found
+
+    def _area(self, curve: list[float]) -> float:
+        return auac(curve, self.budget if self.stop and self.stop.kind in DONE else 0)
 
     def _replay(self, step: Step) -> Query:
         query, after = step.query, step.after - self.passed_since
@@ -271,9 +299,7 @@ class Fork(Run):
             query = query._replace(
                 reply=classes.index(spec.reply) if spec.reply in classes else ABSTAIN
             )
-        had = {each.epiphany for each in (*self.queries, query)} | {
-            i.number for _, i in self.relabels
-        }
+        had = known_regions(turning_points([*self.queries, query], self.relabels))
         forced = [
             Relabel(region, ()) for region in dict.fromkeys(spec.epiphanies) if region not in had
         ]

@@ -128,12 +128,12 @@ def _rivals(session: Session, learner: int, queries: int, progress: Progress) ->
         f"Skips the easiest {share:.0%}": Easy(fraction=share),
         f"Skips the hardest {share:.0%}": Hard(fraction=share),
     }
-    curves = {}
+    curves, metric = {}, experiment.scenario.metric
     for name, spec in oracles.items():
         progress("Asking simulated oracles", None)
         oracle = spec.build(data, experiment.scenario.seed)
-        run = Run(experiment.learners[learner].copy(), oracle, data, queries)
+        run = Run(experiment.learners[learner].copy(), oracle, data, queries, metric=metric)
         run.apply(experiment.given)
         run.finish(progress)
-        curves[name] = np.array(run.accuracies)
+        curves[name] = np.array(run.curve)
     return curves

@@ -10,9 +10,11 @@ import numpy as np
 from balaf_gui.core.arrays import Floats, Ints, Points, Span
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Ask, Given, Query, Reply, Stop
+from balaf_gui.core.metric_names import Metric
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.protocols import Learner
 from balaf_gui.engine.history import History
+from balaf_gui.engine.turning_points import TurningPoint, known_regions, turning_points
 from balaf_gui.explain.canvas import Canvas, Space
 from balaf_gui.explain.layers import Abstention, Diagnostics, Layers, RateSource, Score, Seen
 from balaf_gui.explain.learners import diagnostics_of, layers_of
@@ -69,12 +71,12 @@ class Frame:
     by_standing: dict[Reply, Ints]
     """These two have the labels that a person's epiphanies have given since."""
     epiphanies: dict[int, int]
-    """Each region that had an epiphany has the index of that query."""
-    starred: tuple[int, ...]
-    """Each epiphany has the index of a query that shows where it was."""
+    """Each region whose epiphany still stands has the index of that query."""
+    turning_points: tuple[TurningPoint, ...]
+    """These are all epiphanies so far, and the doubts that ended any."""
     upcoming: Query | None
     accuracies: Floats
-    """With no labels to test on, this is the share of the labels so far that it foresaw."""
+    """This is `metric` or, with no labels to test on, the share of labels that it foresaw."""
     wasted: Ints
     """Both of these have an entry for each query, from query 0."""
     stop: Stop | None
@@ -83,6 +85,7 @@ class Frame:
     """For each query that showed items in place of a question, this is where they are."""
     given: dict[int, Floats]
     """For each class, this is where the labels are that it had before the first query."""
+    metric: Metric
 
 
 class FrameBuilder:
@@ -113,16 +116,11 @@ class FrameBuilder:
                 self._shown[index] = np.array([*map(self._canvas.position, each.shown)])
         self._positions += [self._canvas.position(each.item) for each in unplaced]
         standing = tuple(run.standing(query)) if run.relabels else queries
-        epiphanies = {q.epiphany: n for n, q in enumerate(queries) if q.epiphany is not None}
-        starred = list(epiphanies.values())
+        turns = turning_points(queries, run.relabels)
         waste = np.array([0, *(each.reply is ABSTAIN for each in queries)])
         for index, relabel in run.relabels:
             if index < query:
-                epiphanies[relabel.number] = index
                 waste[index + 1] -= len(relabel.labels)
-                labelled = dict(relabel.labels)
-                own = (n for n, each in enumerate(queries) if each.item in labelled)
-                starred.append(max(own, default=index))
         by_reply, has_labels = _by_reply(queries), run.data.has_labels
         return Frame(
             queries,
@@ -130,15 +128,16 @@ class FrameBuilder:
             by_reply,
             standing,
             by_reply if standing is queries else _by_reply(standing),
-            epiphanies,
-            tuple(starred),
+            known_regions(turns),
+            turns,
             run.queries[query] if query < len(history) else None,
-            np.array(run.accuracies[: query + 1]) if has_labels else self._foresight(query),
+            np.array(run.curve[: query + 1]) if has_labels else self._foresight(query),
             np.cumsum(waste),
             run.stop if query == len(history) else None,
             self._picture(standing, progress) if with_picture else None,
             {index: each for index, each in self._shown.items() if index < query},
             self._given,
+            run.metric,
         )
 
     def _foresight(self, query: int) -> Floats:

@@ -27,6 +27,11 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
         deed += " again"
     if query.shown:
         deed, reply = f"showed a screenful of {len(query.shown)} items", "No label was asked for."
+    elif query.doubt is not None:
+        name = isolated(snapshot.region_names[query.doubt])
+        reply = f"{who} has doubts. Epiphany lost: it no longer knows {name}."
+    elif query.reply is ABSTAIN and snapshot.scenario.oracle.loses_labels:
+        reply = "No label arrived."
     elif query.reply is ABSTAIN:
         reply = f"{who} didn't know."
     else:

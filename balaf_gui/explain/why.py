@@ -115,6 +115,8 @@ def phase_sentence(snapshot: Snapshot, learner: int, phase: Phase) -> str:
         words = f"it asks about {mention(snapshot, upcoming.item)}."
     elif upcoming.reply is ABSTAIN:
         words = "“I don't know” (⊥)."
+        words = "no label arrives (⊥)." if snapshot.scenario.oracle.loses_labels else words
+        words += "" if upcoming.doubt is None else " The oracle has lost its epiphany."
     else:
         words = f"“{isolated(snapshot.canvas.data.classes[upcoming.reply])}”."
         words += "" if upcoming.epiphany is None else " The oracle has had an epiphany."

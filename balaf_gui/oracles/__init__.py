@@ -5,9 +5,11 @@ from functools import partial
 from balaf_gui.core.plug_ins import installed
 from balaf_gui.core.spec import Catalogue
 from balaf_gui.oracles.base import OracleSpec
+from balaf_gui.oracles.channel import Channel
 from balaf_gui.oracles.column import MarkedRows
 from balaf_gui.oracles.custom import CustomOracle
 from balaf_gui.oracles.difficulty import Easy, Hard
+from balaf_gui.oracles.doubting import Doubting
 from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.oracles.human import Human
 from balaf_gui.oracles.perfect import Perfect
@@ -21,6 +23,8 @@ ORACLES: Catalogue[OracleSpec] = Catalogue(
     Hard,
     Regions,
     Epiphany,
+    Doubting,
+    Channel,
     MarkedRows,
     Human,
     more=partial(installed, "balaf.oracles", CustomOracle),

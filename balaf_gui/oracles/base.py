@@ -27,6 +27,8 @@ class OracleSpec(Kind):
     is_human: ClassVar[bool] = False
     labels_all: ClassVar[bool] = False
     """It abstains only on items that have no class."""
+    loses_labels: ClassVar[bool] = False
+    """Its ⊥ is a label that did not arrive, and not a labeller who did not know."""
 
     @abstractmethod
     def build(self, data: Dataset, seed: int) -> Oracle: ...

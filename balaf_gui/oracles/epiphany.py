@@ -55,7 +55,7 @@ class EpiphanyOracle(SimulatedOracle):
         self._beta, self._glance = spec.beta, spec.glance
         regions = range(len(spec.regions))
         self._waits = [
-            _wait(spec.beta, KeyedRandom(seed, "epiphany wait").toss(k)) for k in regions
+            geometric_wait(spec.beta, KeyedRandom(seed, "epiphany wait").toss(k)) for k in regions
         ]
         self._tried: list[set[int] | None] = [set() for _ in regions]
         """For each region, the items that got ⊥. None once it is known."""
@@ -64,7 +64,8 @@ class EpiphanyOracle(SimulatedOracle):
         """The wait has no memory, so what is left of it can be drawn afresh."""
         luck = KeyedRandom(self._seed, "epiphany wait after a fork")
         self._waits = [
-            len(tried or ()) + _wait(beta, luck.toss(k)) for k, tried in enumerate(self._tried)
+            len(tried or ()) + geometric_wait(beta, luck.toss(k))
+            for k, tried in enumerate(self._tried)
         ]
 
     def _show(self, items: tuple[int, ...]) -> int | None:
@@ -103,7 +104,7 @@ class EpiphanyOracle(SimulatedOracle):
         return twin
 
 
-def _wait(beta: float, draw: float) -> float:
+def geometric_wait(beta: float, draw: float) -> float:
     """Exponential. Its whole part is how many coins of chance β fail before one succeeds."""
     if beta == 1:
         return 0

@@ -107,7 +107,7 @@ class AnswerTable:
                 since, answer = late.get(card, (clock, None))
                 answer = answer if since < clock else self.replies.get(card, move.answer)
                 query = Query(move.item, reply(answer), move.labeller, move.epiphany, move.shown)
-                steps.append(Step(move.after, query))
+                steps.append(Step(move.after, query._replace(doubt=move.doubt)))
             for number, (clock, entry, labels) in enumerate(epiphanies):
                 before = bisect(moves, clock, key=lambda move: move[0])
                 cards = ((move.labeller, move.item) for _, move in moves[:before])
@@ -128,7 +128,8 @@ class AnswerTable:
 
     def _check(self, move: QueryEntry, data: Dataset) -> None:
         regions = len(getattr(self.scenario.oracle, "regions", ()))
-        if move.epiphany is not None and move.epiphany >= regions:
-            raise _damaged(f"its oracle has no region {move.epiphany}")
+        for region in (move.epiphany, move.doubt):
+            if region is not None and region >= regions:
+                raise _damaged(f"its oracle has no region {region}")
         if max(move.shown, default=0) > (move.item if data.is_generated else len(data.pool) - 1):
             raise _damaged(f"item {max(move.shown)} cannot have been shown")

@@ -34,6 +34,7 @@ class QueryEntry(ActionLine):
     after: Item = 0
     """This many items of the stream went by first."""
     epiphany: int | None = Field(default=None, ge=0)
+    doubt: int | None = Field(default=None, ge=0)
     shown: tuple[Item, ...] = Field(default=(), max_length=200)
     seconds: float | None = Field(default=None, ge=0, le=1e9)
     """A person took this long. It is None if nobody had to be asked."""

@@ -139,6 +139,7 @@ def asked(steps: Iterable[tuple[int, Step]], data: Dataset) -> list[QueryEntry]:
             answer=name_of(query.reply, data),
             after=after,
             epiphany=query.epiphany,
+            doubt=query.doubt,
             shown=query.shown,
         )
         for learner, (after, query, _) in steps

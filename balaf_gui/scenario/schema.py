@@ -5,6 +5,7 @@ from typing import Annotated, Any, Final, Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from balaf_gui.core.errors import Place
+from balaf_gui.core.metric_names import Metric
 from balaf_gui.core.spec import Advanced, Spec, Symbol
 from balaf_gui.core.words import distinct
 from balaf_gui.datasets import DATASETS
@@ -137,6 +138,12 @@ class ScenarioSpec(Spec):
         title="Given labels",
         description="This many items of each class, among those that the oracle answers, are "
         "labelled before the first query. They are the same for all learners, and spend no budget.",
+    )
+    metric: Metric = Field(
+        default="accuracy",
+        title="Metric",
+        description="What the curves show. For rare classes: balanced_accuracy is the mean recall "
+        "of the classes, and f1 their mean F1. Either adds both to the output, beside accuracy.",
     )
     dataset: Annotated[DatasetSpec, DATASETS]
     oracle: Annotated[OracleSpec, ORACLES]

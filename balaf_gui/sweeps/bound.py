@@ -17,6 +17,7 @@ from balaf_gui.datasets.plane import Plane
 from balaf_gui.datasets.uniform_line import UniformLine
 from balaf_gui.learners.epical import Epical
 from balaf_gui.models.hypotheses import coefficient, whole_class
+from balaf_gui.oracles.doubting import Doubting
 from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.oracles.perfect import Perfect
 from balaf_gui.oracles.shapes import Interval, RegionSpec
@@ -70,6 +71,8 @@ def _bound(
         return "it needs endless draws from the line or the plane, not a fixed pool"
     if not isinstance(oracle, Epiphany | Perfect):
         return "it needs an oracle that has epiphanies, or a perfect one"
+    if isinstance(oracle, Doubting) and oracle.doubt:
+        return "it needs epiphanies that last"
     if oracle.noise:
         return "the labels are noisy"
     regions, beta = (oracle.regions, oracle.beta) if isinstance(oracle, Epiphany) else ((), 1.0)

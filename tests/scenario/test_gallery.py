@@ -264,3 +264,22 @@ def test_25_showing():
 
     assert saving(1 / 64, 0.5) > saving(1 / 64, 0.1) > 0 > saving(1 / 64, 0.02)
     assert saving(1 / 2, 0.1) < 0
+
+
+@pytest.mark.slow
+def test_30_lost_labels():
+    balaf, gibbs = trials("30")
+    assert gibbs.wasted > 48 > 30 > balaf.wasted
+    assert balaf.mean(lambda run: run.auac) > gibbs.mean(lambda run: run.auac) + 20
+    balaf, gibbs = trials("30", 30, "oracle.attack=none")
+    assert (balaf.wasted, gibbs.wasted) == pytest.approx((24, 24), abs=2)
+    assert gibbs.mean(lambda run: run.auac) > balaf.mean(lambda run: run.auac) + 5
+
+
+@pytest.mark.slow
+def test_31_doubt():
+    (doubting,), (sure,) = trials("31", 1000), trials("31", 1000, "oracle.doubt=0")
+    doubts = doubting.mean(lambda run: sum(query.doubt is not None for query in run.queries))
+    assert doubts > 2
+    assert (doubting.wasted - sure.wasted) / doubts == pytest.approx(8, abs=0.5)
+    assert min(run.accuracies[-1] for run in doubting.runs) >= 0.99

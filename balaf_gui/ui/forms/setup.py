@@ -40,7 +40,7 @@ class Setup(QFrame):
         column(self.dataset, self.reimport, self._prepared, on=data)
         self.oracle = KindForm(context, ("oracle",), ORACLES, "Oracle")
         self.learners = ListForm(context, ("learners",), top["learners"])
-        self.given = SpecForm(context, (), [top["given_labels"]])
+        self.given = SpecForm(context, (), [top["given_labels"], top["metric"]])
         models = QWidget()
         self.model = SpecForm(context, ("model",), list(parameters(ModelSpec).values()))
         column(self.model, self.given, on=models)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.metric_names import METRICS
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.debrief import Debrief
@@ -159,10 +160,11 @@ def _paint_bars(painter: QPainter, room: QRectF, debrief: Debrief, weights: Floa
 
 def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
     colours, small, font = theme.current(), theme.font(11), theme.font(12)
+    metric = METRICS[debrief.frame.metric].title
     titles = (
         "You beside simulated oracles",
-        "Test accuracy by query: the same learner, one run each",
-        "Test accuracy by query, one run each",
+        f"{metric} by query: the same learner, one run each",
+        f"{metric} by query, one run each",
     )
     if not debrief.rivals:
         titles = (

@@ -102,8 +102,8 @@ class Timeline(QAbstractSlider):
                 painter.fillRect(x, top, width, 5, colour)
         shown = np.unique((self.x_of(0) + (np.array([*frame.shown]) + 0.5) * spacing).round())
         symbols.shown_marks(painter, np.column_stack([shown, np.full(len(shown), y)]), 3)
-        for index in frame.epiphanies.values():
-            symbols.star(painter, self.x_of(index + 0.5), y, 16)
+        for point in frame.turning_points:
+            symbols.turning_point(painter, self.x_of(point.query + 0.5), y, 16, knows=point.knows)
 
     @property
     def _spacing(self) -> float:

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QGraphicsWidget
 from shiboken6 import Shiboken
 
 from balaf_gui.app.view import ViewState
+from balaf_gui.core.metric_names import METRICS
 from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, KINDS, PLOTS, Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
@@ -148,6 +149,9 @@ class Board(QGraphicsWidget):
         wordings = KINDS[kind].titles
         if kind == "accuracy" and self.snapshot and not self.snapshot.canvas.data.has_labels:
             wordings = _FORESEEN
+        elif kind == "accuracy" and self.snapshot:
+            title = METRICS[self.snapshot.scenario.metric].title
+            wordings = f"{title}, query by query", title
         font = theme.font(13, bold=True)
         words = painting.first_fitting(wordings, font, area.width())
         painting.write(painter, area, words, font)

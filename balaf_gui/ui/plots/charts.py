@@ -1,7 +1,7 @@
 """Plots against the query number: accuracy, wasted queries, and the funnel of the line."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QGraphicsSceneResizeEvent
 
 from balaf_gui.core.arrays import Floats, Span
+from balaf_gui.core.metric_names import METRICS
 from balaf_gui.explain.frames import Frame
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.styles import line_styles
@@ -116,11 +117,13 @@ class LearnerCurves(QueryChart):
             painting.curve(painter, points, painting.learner_pen(style))
         for style, frame in frames:
             values = self._values(frame)
-            shown = np.array([len(values) - 1, *(query + 1 for query in frame.epiphanies.values())])
+            shown = np.array(
+                [len(values) - 1, *(point.query + 1 for point in frame.turning_points)]
+            )
             head, *stars = self.pixels(shown.astype(float), values[shown]).tolist()
             symbols.dot(painter, head[0], head[1], 3, theme.current().learners[style])
-            for x, y in stars:
-                symbols.star(painter, x, y, 15)
+            for (x, y), point in zip(stars, frame.turning_points, strict=True):
+                symbols.turning_point(painter, x, y, 15, knows=point.knows)
 
     def _paint_forks(self, painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
         """Each label stands at the edge that the curves keep away from, if there is room."""
@@ -144,7 +147,8 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Seq
     heading = QRectF(0, 0, area.width(), TITLE)
     painting.write(painter, heading, "Learner", bold)
     has_labels = snapshot.canvas.data.has_labels
-    measure = "AUAC" if has_labels else "Foresaw"
+    _, noun, _, area_title = METRICS[snapshot.scenario.metric]
+    measure = area_title if has_labels else "Foresaw"
     painting.write(painter, heading, measure, bold, align=painting.RIGHT)
     names, most = snapshot.scenario.captions, max(int((area.height() - TITLE) / 13), 1)
     step = min(KEY_LINE, (area.height() - TITLE) / min(len(learners), most))
@@ -162,9 +166,9 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Seq
         painting.write(painter, line, figure, font, colours.ink, painting.RIGHT)
     if below.bottom() <= area.height():
         wordings: tuple[str, ...] = (
-            "AUAC: the mean accuracy up to this query",
-            "AUAC: mean accuracy so far",
-            "AUAC: mean accuracy",
+            f"{measure}: the mean {noun} up to this query",
+            f"{measure}: mean {noun} so far",
+            f"{measure}: mean {noun}",
         )
         if not has_labels:
             wordings = ("With no labels, there is no test accuracy", "No labels, so no accuracy")
@@ -219,11 +223,11 @@ class Funnel(QueryChart):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if truth:
             for index, spot in enumerate(truth.spots):
-                lifted = frame.epiphanies.get(index, 2 * end) + 1
+                turns = (point.query + 1 for point in frame.turning_points if point.region == index)
+                spells = list(enumerate(pairwise([-1, *turns, 2 * end])))
                 for span in canvas.spans(spot.depth) if spot.depth is not None else ():
-                    regions.paint_spot(painter, self._box(-1, lifted, span), known=False)
-                    if index in frame.epiphanies:
-                        regions.paint_spot(painter, self._box(lifted, 2 * end, span), known=True)
+                    for number, spell in spells:
+                        regions.paint_spot(painter, self._box(*spell, span), known=number % 2 == 1)
             for x in regions.true_crossings(canvas, truth):
                 ends = self.pixels(np.array([0, end]), np.array([x, x]))
                 painter.strokePath(painting.polyline(ends[:, 0], ends[:, 1]), regions.truth_pen())
@@ -235,9 +239,9 @@ class Funnel(QueryChart):
         for index, shown in list(frame.shown.items())[-_MAX_SHOWN:]:
             places = self.pixels(np.full(len(shown), index + 1.0), shown[:, 0])
             symbols.shown_marks(painter, places, size / 4)
-        when = np.array([*frame.epiphanies.values()]) + 1.0
-        for x, y in self.pixels(when, frame.positions[list(frame.starred), 0]).tolist():
-            symbols.star(painter, x, y, 17)
+        for point in frame.turning_points:
+            x, y = self.pixels(np.array([point.query + 1.0]), frame.positions[[point.where], 0])[0]
+            symbols.turning_point(painter, x, y, 17, knows=point.knows)
 
     def _box(self, start: float, end: float, span: Span) -> QPainterPath:
         (left, bottom), (right, top) = self.pixels(np.array([start, end]), np.array(span)).tolist()

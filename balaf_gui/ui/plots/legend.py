@@ -15,6 +15,7 @@ from balaf_gui.explain.frames import LATEST
 from balaf_gui.explain.layers import Disagreement
 from balaf_gui.explain.plots import MAP_KINDS, PLOTS
 from balaf_gui.explain.session import Snapshot
+from balaf_gui.oracles.doubting import Doubting
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions, symbols
 from balaf_gui.ui.plots.ribbon import imputed_mark
@@ -35,6 +36,7 @@ class LegendEntry(NamedTuple):
 
 _ABSTAINED = LegendEntry("“I don't know” (⊥)", lambda painter, x, y: _reply(ABSTAIN, painter, x, y))
 _SHOWN = LegendEntry("shown, not asked", lambda p, *at: symbols.shown_marks(p, np.array([at]), 3))
+_DOUBTED = LegendEntry("lost again", partial(symbols.turning_point, size=14, knows=False))
 _LAST = LegendEntry("last query", lambda painter, x, y: symbols.ring(painter, x, y, 5.5))
 _NEXT = LegendEntry("next", lambda painter, x, y: symbols.ring(painter, x, y, 5.5, dashed=True))
 
@@ -68,13 +70,16 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
     pictures = [frame.picture for frame in snapshot.frames if frame.picture]
     for label, name in enumerate(canvas.data.classes):
         yield LegendEntry(name, partial(_reply, label)), _MARKED
-    yield _ABSTAINED, _MARKED
+    is_lost = snapshot.scenario.oracle.loses_labels
+    yield _ABSTAINED._replace(words="label lost (⊥)") if is_lost else _ABSTAINED, _MARKED
     if any(picture.diagnostics for picture in pictures):
         yield LegendEntry("imputed, not asked", lambda p, x, y: imputed_mark(p, ABSTAIN, x, y)), ()
     if any(frame.shown for frame in snapshot.frames):
         yield _SHOWN, _MARKED
     if snapshot.has_epiphanies:
         yield LegendEntry("epiphany", lambda painter, x, y: symbols.star(painter, x, y, 15)), PLOTS
+    if isinstance(snapshot.scenario.oracle, Doubting):
+        yield _DOUBTED, PLOTS
     yield _LAST, _MARKED_MAPS
     yield _NEXT, ("score",)
     if snapshot.scenario.budget > LATEST:

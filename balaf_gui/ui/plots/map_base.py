@@ -11,6 +11,7 @@ from balaf_gui.app.view import ViewState
 from balaf_gui.core.arrays import Bools, Floats
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.engine.turning_points import latest
 from balaf_gui.explain.canvas import Canvas, Truth
 from balaf_gui.explain.frames import LATEST, Frame, Picture
 from balaf_gui.ui import theme
@@ -139,9 +140,9 @@ class Map(ABC):
         elif self.picture.upcoming:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]
             symbols.ring(painter, x, y, size, dashed=True)
-        for index in frame.starred:
-            x, y = self._asked_at(index)
-            symbols.star(painter, x, y, size * 2)
+        for point in latest(frame.turning_points):
+            x, y = self._asked_at(point.where)
+            symbols.turning_point(painter, x, y, size * 2, knows=point.knows)
         if frame.queries and not frame.stop and self.colouring is not SCORE:
             x, y = self._asked_at(-1)
             symbols.ring(painter, x, y, size)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget
 
 from balaf_gui.core.events import Stopped
+from balaf_gui.core.metric_names import METRICS
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.plots import MAP_KINDS
 from balaf_gui.explain.styles import LineStyle, line_styles
@@ -161,7 +162,8 @@ def _figures(data: PlotData) -> list[str]:
     map_data = data.map_data
     frame, unsure = map_data.frame, map_data.picture.at_items.disagreement
     wasted = f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
-    share, measure = f"{frame.accuracies[-1]:.1%} accurate", f"{frame.accuracies[-1]:.1%}"
+    measure = f"{frame.accuracies[-1]:.1%}"
+    share = f"{measure} {'accurate' if frame.metric == 'accuracy' else METRICS[frame.metric].noun}"
     if not map_data.canvas.data.has_labels:
         sure = np.mean(unsure.depth <= 0)
         share, measure = f"sure of {sure:.0%} of the pool", f"{sure:.0%} sure"

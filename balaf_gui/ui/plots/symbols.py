@@ -93,6 +93,19 @@ def star(painter: QPainter, x: float, y: float, size: float) -> None:
     painter.drawPolygon(_polygon([size / 2, size / 4.4] * 5).translated(x, y))
 
 
+def turning_point(painter: QPainter, x: float, y: float, size: float, *, knows: bool) -> None:
+    """Draw an epiphany's star, or for its loss an empty one, struck out in the colour of ⊥."""
+    if knows:
+        star(painter, x, y, size)
+        return
+    colours, reach = theme.current(), 0.42 * size
+    painter.setPen(pen(colours.abstain, 1.2))
+    painter.setBrush(QColor(colours.paper))
+    painter.drawPolygon(_polygon([0.6 * size, size / 3.6] * 5).translated(x, y))
+    painter.setPen(pen(colours.abstain, 1.8))
+    painter.drawLine(QPointF(x - reach, y - reach), QPointF(x + reach, y + reach))
+
+
 def dot(painter: QPainter, x: float, y: float, radius: float, colour: str | QColor) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))

@@ -52,7 +52,7 @@ def timetable(last: Snapshot) -> dict[int, int]:
     """List the queries to show, each with its ticks."""
     evenly = np.unique(np.linspace(0, last.query, MAX_FRAMES).round().astype(int)).tolist()
     ticks = dict.fromkeys(evenly, min(max(_WHOLE // len(evenly), _QUICKEST), _SLOWEST))
-    ticks |= {at + 1: _EPIPHANY for frame in last.frames for at in frame.epiphanies.values()}
+    ticks |= {at.query + 1: _EPIPHANY for frame in last.frames for at in frame.turning_points}
     return dict(sorted((ticks | {last.query: _LAST}).items()))
 
 

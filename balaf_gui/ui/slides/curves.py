@@ -18,14 +18,14 @@ def save_curves(snapshot: Snapshot, path: Path, learners: Sequence[int] | None =
     def rows(learner: int) -> Iterator[tuple[object, ...]]:
         frame, epiphanies = snapshot.frames[learner], 0
         yield names[learner], 0, float(frame.accuracies[0]), 0, 0, "", ""
-        lifted = [*frame.epiphanies.values()]
+        lifted = [point.query for point in frame.turning_points if point.knows]
         for query, asked in enumerate(frame.queries, 1):
             epiphanies += lifted.count(query - 1)
             answer = reply_name(asked.reply, data.classes)
             measures = float(frame.accuracies[query]), int(frame.wasted[query])
             yield names[learner], query, *measures, epiphanies, asked.item, answer
 
-    measure = "accuracy" if data.has_labels else "foreseen"
+    measure = snapshot.scenario.metric if data.has_labels else "foreseen"
     header = ("learner", "query", measure, "wasted", "epiphanies", "item", "answer")
     chosen = learners or range(len(names))
     write_csv(path, header, (row for learner in chosen for row in rows(learner)))
