@@ -44,10 +44,11 @@ class Player:
         self.worker.finished.connect(self._receive)
         self.worker.horizon_found.connect(self._set_horizon)
         self.worker.returned.connect(self._return)
+        self.worker.laid_out.connect(lambda: None if self.problem else self._submit())
         editor.opened.connect(self._rewind)
         editor.changed.connect(self._rerun)
         editor.recorded.connect(self.go_live)
-        drawn = ("query", "is_live", "on_stage", "focus", "hides_others", "truth")
+        drawn = ("query", "is_live", "on_stage", "focus", "hides_others", "truth", "layout")
         view.watch(lambda: None if self._is_changing else self._submit(), *drawn)
         self._rerun()
 
@@ -232,7 +233,7 @@ class Player:
         view = View(self._wanted, state.on_stage, state.truth, state.hides_others)
         scenario, folder = editor.document.scenario, editor.document.folder
         job = Job(self._serial, self._opening, scenario, folder, view, editor.recording, download)
-        self.worker.submit(job)
+        self.worker.submit(job._replace(layout=state.layout))
         self.moved.emit()
 
     def _receive(self, job: Job, outcome: Snapshot | Exception) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
+from balaf_gui.app.layouts import LayoutKeeper
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
@@ -19,6 +20,7 @@ from balaf_gui.core.progress import Cancelled, Progress, listening
 from balaf_gui.datasets import DOWNLOADS
 from balaf_gui.engine.replay import NO_REPLAY
 from balaf_gui.explain.canvas import Canvas
+from balaf_gui.explain.layout import PCA, Layout
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.recording import Recording, recorded_data
@@ -40,6 +42,7 @@ class Job(NamedTuple):
     view: View
     recording: Recording | None
     download: str | None = None
+    layout: Layout = PCA
 
 
 class Task(NamedTuple):
@@ -58,6 +61,9 @@ class Worker:
         """It carries the task's result, or an exception."""
         self.progressed: Signal[[str, float | None]] = Signal()
         self.horizon_found: Signal[[Job, int]] = Signal()
+        self.laid_out: Signal[[]] = Signal()
+        """A layout that was being made is ready, so the same job would now draw another map."""
+        self._layouts = LayoutKeeper(partial(self._post, self.laid_out))
         self._changed = threading.Condition()
         self._pending: Job | None = None
         self._tasks: deque[Job | Task] = deque()
@@ -94,6 +100,7 @@ class Worker:
             self._changed.notify()
         # A stalled download cannot be interrupted. It ends with the process.
         self._thread.join(2.0)
+        self._layouts.close()
 
     def _post(self, signal: Signal[...], *values: object) -> None:
         if not self._closing:
@@ -169,8 +176,9 @@ class Worker:
             with listening(progress):
                 data = recorded_data(job.recording, scenario, job.folder, progress, self._cache)
                 self._data = key, Canvas.of(data)
+        with listening(progress):
+            canvas = self._layouts.canvas(self._data[1], job.layout)
         loading = False
-        canvas = self._data[1]
         is_new = self._session is None or self._session.experiment.scenario != scenario
         if is_new or job.recording is not self._recording:
             replay = job.recording.replay(canvas.data) if job.recording else NO_REPLAY
@@ -182,6 +190,8 @@ class Worker:
                 self._session.follow(replay)
             self._recording = job.recording
         assert self._session is not None
+        if self._session.canvas is not canvas:
+            self._session.move_to(canvas)
         snapshot = self._session.snapshot(job.view, progress)
         if snapshot.labelling:  # Both are kept, so that the first answer does not wait for them.
             fingerprint(canvas.data), canvas.data.item_keys

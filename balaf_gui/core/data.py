@@ -137,6 +137,10 @@ class Dataset(ABC):
     @abstractmethod
     def card(self, item: int) -> Card: ...
 
+    def preview(self, item: int) -> Card:
+        """Return a card that is quick to make. Its picture may be a small one."""
+        return self.card(item)
+
     @cached_property
     def cache(self) -> Cache:
         """Holds what is computed from this data, such as its fingerprint."""

@@ -36,7 +36,7 @@ class Rows(NamedTuple):
     identifiers: tuple[tuple[str, Callable[[int], str]], ...] = ()
     """These are a table's ID columns, by name, which an export keeps."""
     caption: Callable[[int], Card] | None = None
-    """This gives a card without its picture, if that is slow to read."""
+    """This gives a card with a small picture, if the whole one is slow to read."""
 
 
 class SourceRow(NamedTuple):
@@ -115,6 +115,9 @@ class Finite(Dataset):
 
     def card(self, item: int) -> Card:
         return self._rows.card(int(self._chosen.pool[item]))
+
+    def preview(self, item: int) -> Card:
+        return (self._rows.caption or self._rows.card)(int(self._chosen.pool[item]))
 
     def source(self, item: int) -> str:
         return (self._rows.source or str)(int(self._chosen.pool[item]))

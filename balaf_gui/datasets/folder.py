@@ -264,7 +264,7 @@ def _pixels(
         return found.stretched(grey) if grey else pixels
 
     def caption(row: int) -> Card:
-        return Card(f"File {found.source(row)}")
+        return Card(f"File {found.source(row)}", image=found.pixels[row])
 
     def card(row: int) -> Card:
         return caption(row)._replace(image=shown.get(row, lambda: picture(row)))

@@ -1,22 +1,23 @@
 """Where the items of a dataset are drawn, and the points at which a learner is looked at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
-from balaf_gui.core.arrays import Bools, Floats, Ints, Matrix, Points, Span
+from balaf_gui.core.arrays import Bools, Floats, Ints, Points, Span
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
-from balaf_gui.core.progress import pulse
 from balaf_gui.core.protocols import Oracle
+from balaf_gui.explain import layout as layouts
+from balaf_gui.explain.landmarks import Landmark, find_landmarks
+from balaf_gui.explain.layout import PCA, TSNE, Layout, SavedLayout, sample_of
+from balaf_gui.explain.smoothing import bandwidth_of
 
 _LINE_CELLS = 600
 _PLANE_CELLS = (138, 92)
 _ASPECT = 1.5
-_MAX_DOTS = 3000
 
 
 class Space(Enum):
@@ -38,28 +39,39 @@ class Canvas:
     ys: Floats
     grid: Items | None
     """These are the centres of len(ys) × len(xs) cells, row by row."""
+    layout: Layout = PCA
+    """This and the fields after it concern only a projection."""
+    landmarks: tuple[Landmark, ...] = ()
+    remark: str = ""
+    """It says why the layout is not the one that was asked for."""
 
     @cached_property
     def cache(self) -> Cache:
         """The views keep their images of this layout here, for the latest few sizes."""
-        return Cache(3)
+        return Cache(8)
 
     @cached_property
     def drawn(self) -> Ints:
         """List the items that get a dot. A large projected pool is sampled evenly."""
         count = len(self.pool)
-        return _sample(count) if self.space is Space.PROJECTION else np.arange(count)
+        return sample_of(count) if self.space is Space.PROJECTION else np.arange(count)
 
     @cached_property
     def drawn_points(self) -> Points:
         pool = self.data.pool.points
         return pool if len(self.drawn) == len(pool) else pool.take(self.drawn)
 
+    @cached_property
+    def bandwidth(self) -> float:
+        """A field over the items is blurred by this share of the map's side."""
+        return bandwidth_of(self.shares(self.pool[self.drawn]))
+
     @classmethod
     def of(cls, data: Dataset) -> "Canvas":
+        """Items of more than two features are placed by PCA, until they are `laid_out`."""
         own = data.pool.positions
         if own is None:
-            flat, none = project(data.pool.points, are_words=data.image_shape is None), np.empty(0)
+            flat, none = layouts.by_pca(data), np.empty(0)
             across, up = map(_range, flat.T)
             return cls(data, Space.PROJECTION, across, up, flat, none, none, None)
         seen = own
@@ -83,6 +95,39 @@ class Canvas:
         unknown = np.full(len(cells), NO_CLASS)
         grid = Items(data.embed(cells), cells, unknown, unknown)
         return cls(data, space, x_range, y_range, own, xs, ys, grid)
+
+    def laid_out(self, layout: Layout) -> "Canvas":
+        """Return the canvas of `of` in this layout, with its clusters named. It may take long."""
+        if self.space is not Space.PROJECTION:
+            return self
+        places = self.pool
+        if layout.columns:
+            places = layouts.by_columns(self.data, layout.columns)
+        elif layout == TSNE and layouts.has_neighbourhoods(self.data):
+            saved = SavedLayout(self.data)
+            if (found := saved.read()) is None:
+                saved.write(found := layouts.by_neighbourhood(self.data))
+            places = found
+        else:
+            layout = PCA
+        across, up = map(_range, places.T)
+        made = replace(self, x_range=across, y_range=up, pool=places, layout=layout)
+        if layout.columns:  # The axes say what is where.
+            return made
+        drawn = places[made.drawn]
+        landmarks = find_landmarks(self.data, made.drawn, drawn, made.shares(drawn))
+        return replace(made, landmarks=landmarks)
+
+    def is_slow_to_lay_out(self, layout: Layout) -> bool:
+        """Say whether `laid_out` would have to run t-SNE."""
+        is_tsne = self.space is Space.PROJECTION and layout == TSNE
+        data = self.data
+        return is_tsne and layouts.has_neighbourhoods(data) and SavedLayout(data).read() is None
+
+    def shares(self, positions: Floats) -> Floats:
+        """Return these positions as shares of the canvas, from its top left."""
+        (left, right), (bottom, top) = self.x_range, self.y_range
+        return np.asarray((positions - (left, top)) / (right - left, bottom - top))
 
     def position(self, item: int) -> tuple[float, float]:
         own = None if item < len(self.pool) else self.data.position(item)
@@ -123,45 +168,6 @@ class Truth:
             taken |= inside
         cells = grid.positions if grid else None
         return cls(None if cells is None else canvas.data.true_scores(cells), tuple(spots))
-
-
-def _sample(count: int) -> Ints:
-    return np.linspace(0, count - 1, min(count, _MAX_DOTS)).astype(np.intp)
-
-
-def project(points: Points, *, are_words: bool) -> Floats:
-    """Return the first two principal components. Items that are all alike stand on a diagonal."""
-    pulse("Laying out the data")
-    from sklearn.decomposition import PCA
-
-    pulse("Laying out the data")  # The first import takes a second.
-    matrix = _tf_idf(points) if points.is_sparse and are_words else points.matrix
-    if points.dimension <= 2:  # The sparse solver needs more features than components.
-        matrix = np.pad(Points(matrix).dense(), ((0, 0), (0, 2 - points.dimension)))
-    sample = matrix[_sample(len(points))]
-    if len(points) < 4 or (sample.max(axis=0) - sample.min(axis=0)).max() < 1e-100:
-        return np.repeat(np.arange(len(points), dtype=float)[:, None], 2, axis=1)
-    solver = "arpack" if sparse.issparse(matrix) else "auto"
-    return np.asarray(matrix @ PCA(2, svd_solver=solver, random_state=0).fit(sample).components_.T)
-
-
-def _tf_idf(points: Points) -> Matrix:
-    """Weight word counts by TF-IDF. Signed numbers, taken together, weigh as much as the words."""
-    from sklearn.preprocessing import normalize
-
-    matrix = points.matrix
-    signed = np.unique(matrix.indices[matrix.data < 0])
-    posts_with_word = np.bincount(matrix.indices, minlength=points.dimension)
-    posts_with_word[signed] = 0
-    # Plain IDF, with no 1 added: otherwise the first component only measures a post's length.
-    rarity = np.log((len(points) + 1) / np.maximum(posts_with_word, 1)) * (posts_with_word > 1)
-    words = normalize((abs(matrix).sqrt() * rarity).tocsr())
-    if not len(signed):
-        return words
-    numbers = matrix[:, signed].toarray()
-    numbers = (numbers - numbers.mean(axis=0)) / np.maximum(numbers.std(axis=0), 1e-100)
-    numbers *= np.sqrt(max(Points(words).total_variance, 0.01) / len(signed))
-    return words + sparse.csr_array(numbers) @ sparse.eye_array(points.dimension).tocsr()[signed]
 
 
 def _range(values: Floats) -> Span:

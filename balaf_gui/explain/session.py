@@ -100,6 +100,11 @@ class Session:
             else:
                 self._builders[learner] = self._start(learner)
 
+    def move_to(self, canvas: Canvas) -> None:
+        """Draw the same runs on another layout of their data."""
+        self.canvas = canvas
+        self._builders = [FrameBuilder(each, canvas, self._rate_kernel) for each in self.histories]
+
     def finish(self, progress: Progress = silent) -> list[Run]:
         """Take every run to its end, or as far as a person's answers go."""
         for history in self.histories:
