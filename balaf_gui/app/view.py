@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from balaf_gui.app.signals import Signal
+from balaf_gui.explain.layout import Layout, usual_layout
 from balaf_gui.explain.viewport import Viewport
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.schema import PANELS, Scene
@@ -54,6 +55,8 @@ class ViewState:
     """The maps mark earlier queries too, faded, and not only the last few."""
     viewport: Viewport = field(default_factory=Viewport)
     """All maps show this part of the canvas."""
+    layout: Layout = field(default_factory=usual_layout)
+    """Items of more than two features are placed so."""
 
     maps: bool = True
     set_up: bool = True

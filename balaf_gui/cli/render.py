@@ -34,6 +34,13 @@ def render(words: list[str]) -> int:
     )
     parser.add_argument("--truth", action="store_true", help="show the truth")
     parser.add_argument("--dark", action="store_true", help="use the dark theme")
+    placing = parser.add_mutually_exclusive_group()
+    placing.add_argument(
+        "--layout", choices=("tsne", "pca"), help="of more than two features (default: tsne)"
+    )
+    placing.add_argument(
+        "--columns", nargs=2, default=(), metavar=("X", "Y"), help="place items by these columns"
+    )
     given = parser.parse_args(words)
 
     from balaf_gui.core.system import advice, missing_libraries
@@ -44,7 +51,7 @@ def render(words: list[str]) -> int:
 
     options = rendering.RenderOptions(
         given.set, given.step, given.plot, given.learner, given.size, given.truth, given.dark
-    )
+    )._replace(layout=given.layout, columns=given.columns)
     with TerminalProgress() as progress:
         notes = rendering.render(given.file, given.out, options, progress)
     for note in notes:

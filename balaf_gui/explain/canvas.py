@@ -18,6 +18,8 @@ from balaf_gui.explain.smoothing import bandwidth_of
 _LINE_CELLS = 600
 _PLANE_CELLS = (138, 92)
 _ASPECT = 1.5
+_SHORE = 0.08
+"""A projection has this margin, for its field to fade in."""
 
 
 class Space(Enum):
@@ -60,6 +62,11 @@ class Canvas:
     def drawn_points(self) -> Points:
         pool = self.data.pool.points
         return pool if len(self.drawn) == len(pool) else pool.take(self.drawn)
+
+    @property
+    def placing(self) -> str:
+        """Say how the items of a projection were placed."""
+        return f"placed by {self.layout.words} {self.remark}".strip()
 
     @cached_property
     def bandwidth(self) -> float:
@@ -110,7 +117,7 @@ class Canvas:
             places = found
         else:
             layout = PCA
-        across, up = map(_range, places.T)
+        across, up = (_range(each, _SHORE) for each in places.T)
         made = replace(self, x_range=across, y_range=up, pool=places, layout=layout)
         if layout.columns:  # The axes say what is where.
             return made
@@ -170,9 +177,9 @@ class Truth:
         return cls(None if cells is None else canvas.data.true_scores(cells), tuple(spots))
 
 
-def _range(values: Floats) -> Span:
+def _range(values: Floats, share: float = 0.04) -> Span:
     low, high = float(values.min()), float(values.max())
-    margin = 0.04 * (high - low) or max(0.5, 0.1 * abs(low))
+    margin = share * (high - low) or max(0.5, 0.1 * abs(low))
     return low - margin, high + margin
 
 

@@ -17,7 +17,7 @@ from balaf_gui.explain.layout import columns_of
 from balaf_gui.explain.smoothing import Smoother, bandwidth_of
 
 _CELLS = 96
-_LEAST_BLUR = 0.03
+_LEAST_BLUR = 0.032
 _LEAST_MEMBERS = 3
 _READ_CHARACTERS = 1200
 _TASK = "Naming the clusters"

@@ -21,6 +21,8 @@ MAX_SAMPLE = 3000
 """A layout is fitted to this many items, and only they get a dot."""
 MIN_FOR_TSNE = 12
 _DIRECTIONS = 50
+_TOPICS = 16
+"""With more directions than this, texts gather by their thread and not by their topic."""
 _NEIGHBOURS = 7
 _CHUNK = 2000
 _MAX_SAVED = 200
@@ -159,7 +161,7 @@ def _main_directions(data: Dataset) -> Floats:
     pulse(_TASK)
     if points.dimension > _DIRECTIONS:
         sample = matrix[sample_of(len(points))]
-        count = min(_DIRECTIONS, sample.shape[0] // 4)
+        count = min(_TOPICS if _are_words(data) else _DIRECTIONS, sample.shape[0] // 3)
         matrix = matrix @ randomized_svd(sample, count, random_state=0)[2].T
     vectors = Points(matrix).dense()
     vectors = normalize(vectors) if _are_words(data) else vectors - vectors.mean(axis=0)

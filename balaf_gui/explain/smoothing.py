@@ -8,7 +8,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats
 
-_NEIGHBOUR = 5
+_NEIGHBOUR = 8
 _NARROWEST, _WIDEST = 0.012, 0.045
 _REACH = 3
 """An item that is this many bandwidths off the grid still counts."""
@@ -19,7 +19,7 @@ def bandwidth_of(shares: Floats) -> float:
     from scipy.spatial import KDTree
 
     distances = KDTree(shares).query(shares, [min(_NEIGHBOUR + 1, len(shares))])[0]
-    return float(np.clip(0.8 * np.median(distances), _NARROWEST, _WIDEST))
+    return float(np.clip(0.75 * np.median(distances), _NARROWEST, _WIDEST))
 
 
 class Smoother:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from balaf_gui.core.events import ABSTAIN
-from balaf_gui.explain import canvas
+from balaf_gui.explain import layout
 from balaf_gui.explain.arithmetic import number
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.layers import Phase, Score
@@ -99,7 +99,7 @@ def test_an_item_of_the_stream_that_was_asked_passes_the_test_shown(kind):
 
 @pytest.mark.parametrize("kind", ["balaf-average", "balaf-worst", "gibbs"])
 def test_the_runner_up_is_what_it_asks_without_the_chosen_item(kind, monkeypatch):
-    monkeypatch.setattr(canvas, "_MAX_DOTS", 10)  # Most of the pool has no dot.
+    monkeypatch.setattr(layout, "MAX_SAMPLE", 10)  # Most of the pool has no dot.
     session = session_of(experiment({"kind": "digits"}, "hard", [kind]))
     for query in (1, 4, 9):
         chosen, second = explain(session.snapshot(View(query)), 0).cases

@@ -106,9 +106,9 @@ def _paint_tiles(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
 def _paint_map(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
     canvas, frame = debrief.snapshot.canvas, debrief.frame
     assert frame.picture is not None
-    notes = ("From the answers that stand. × is ⊥.",)
+    notes: tuple[str, ...] = ("From the answers that stand. × is ⊥.",)
     if canvas.space is Space.PROJECTION:
-        notes = ("A dot for each item, placed by PCA. × is ⊥.",)
+        notes = (f"Smoothed over the items, {canvas.placing}. × is ⊥.", "Smoothed. × is ⊥.")
     room = _titled(painter, area, "Where it expects your ⊥", *notes)
     local = QRectF(0, 0, room.width(), min(room.height() - 22, room.width()))
     drawn = MAPS[canvas.space](MapData(canvas, frame, frame.picture, None), ABSTENTION, local)

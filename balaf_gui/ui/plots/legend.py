@@ -21,7 +21,7 @@ from balaf_gui.ui.plots import painting, regions, symbols
 from balaf_gui.ui.plots.ribbon import imputed_mark
 
 LINE_HEIGHT = 18
-_SAMPLE, _GAP, _WIDEST = 22, 10, 320
+_SAMPLE, _GAP, _WIDEST = 22, 10, 460
 _MARKED_MAPS = ("belief", "abstention")
 _MARKED = (*_MARKED_MAPS, "funnel")
 _BOUNDED = ("belief", "funnel")
@@ -91,17 +91,16 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
         yield LegendEntry(words, None), ()
     if canvas.space is Space.PROJECTION:
         is_whole = len(canvas.drawn) == len(canvas.pool)
-        items = "each item" if is_whole else f"{len(canvas.drawn):,} of the items"
-        yield LegendEntry(f"Dots: the model's value at {items}, placed by PCA", None), MAP_KINDS
+        items = "the items" if is_whole else f"{len(canvas.drawn):,} of the items"
+        yield LegendEntry(f"Smoothed over {items}, {canvas.placing}", _smoothed), MAP_KINDS
         if truth:
-            words = "Rims: the true class, or where the oracle is blind"
+            words = "Dots: the true class, or where the oracle is blind"
             yield LegendEntry(words, None), _MARKED_MAPS
-        return
     layers = [picture.at_items for picture in pictures]
     unsure_in = {each.disagreement.name: each.disagreement for each in layers}
     for name, region in unsure_in.items():
         yield LegendEntry(name, partial(_region, region)), _BOUNDED
-    if any(each.belief.draws is not None for each in layers):
+    if canvas.grid and any(each.belief.draws is not None for each in layers):
         sample = partial(_line, regions.draw_pen())
         yield LegendEntry("drawn from the posterior", sample), ("belief",)
     if any(each.abstention and each.abstention.deviation is not None for each in layers):
@@ -156,6 +155,11 @@ def _region(region: Disagreement, painter: QPainter, x: float, y: float) -> None
 
 def _spot(known: bool, painter: QPainter, x: float, y: float) -> None:
     regions.paint_spot(painter, _box(x, y), known=known)
+
+
+def _smoothed(painter: QPainter, x: float, y: float) -> None:
+    for radius in (7, 5.5, 4):
+        symbols.dot(painter, x, y, radius, theme.translucent(theme.current().faint, 0.3))
 
 
 def _line(stroke: QPen, painter: QPainter, x: float, y: float) -> None:

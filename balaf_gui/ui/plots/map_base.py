@@ -44,6 +44,7 @@ class Map(ABC):
     """A map is made for one paint. Coordinates are pixels from its top left corner."""
 
     dots = False
+    mark_size = 1.0
 
     def __init__(self, map_data: MapData, colouring: Colouring, area: QRectF) -> None:
         self.canvas, self.frame, self.picture, self.truth, self.view = map_data
@@ -76,16 +77,15 @@ class Map(ABC):
     @abstractmethod
     def paint_layers(self, painter: QPainter) -> None: ...
 
-    def paint_close_up(self, painter: QPainter) -> None:  # noqa: B027
-        """Paint what zooming in reveals, over the layers and under the marks."""
+    def paint_names(self, painter: QPainter) -> None:  # noqa: B027
+        """Paint what is to be read, over the marks."""
 
     def paint(self, painter: QPainter) -> None:
         colours = theme.current()
         painter.fillRect(self.area, QColor(colours.paper))
         self.paint_layers(painter)
-        if self.zoom > 1:
-            self.paint_close_up(painter)
         self._paint_queries(painter)
+        self.paint_names(painter)
         if self.scale.notes:
             self._paint_note(painter)
         if self.zoom > 1:
@@ -123,7 +123,7 @@ class Map(ABC):
     def _paint_queries(self, painter: QPainter) -> None:
         frame = self.frame
         room = (self.area.width() * self.area.height()) ** 0.5
-        size = max(min(max(room / 24, 6), 11), min(room / 40, 15))
+        size = max(min(max(room / 24, 6), 11), min(room / 40, 15)) * self.mark_size
         oldest = max(len(frame.queries) - LATEST, 0)  # More marks than these would hide the map.
         crowded = max(self.zoom * room / 2.6 / max(len(frame.queries) - oldest, 1) ** 0.5, 5)
         if self.colouring is not SCORE:

@@ -10,9 +10,10 @@ from PySide6.QtGui import QImage
 from balaf_gui.app.player import MAX_ON_STAGE
 from balaf_gui.app.view import ViewState, ViewStore
 from balaf_gui.core.errors import BalafError, nearest
-from balaf_gui.core.progress import Progress
+from balaf_gui.core.progress import Progress, listening
 from balaf_gui.explain.canvas import Canvas, Space
-from balaf_gui.explain.plots import KINDS, PLOTS
+from balaf_gui.explain.layout import Layout, usual_layout
+from balaf_gui.explain.plots import KINDS, MAP_KINDS, PLOTS
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.opening import explained, load
 from balaf_gui.scenario.schema import ScenarioSpec
@@ -35,6 +36,8 @@ class RenderOptions(NamedTuple):
     size: str | None = None
     truth: bool = False
     dark: bool = False
+    layout: str | None = None
+    columns: Sequence[str] = ()
 
 
 def render(file: Path, out: Path, options: RenderOptions, progress: Progress) -> list[str]:
@@ -60,6 +63,9 @@ def render(file: Path, out: Path, options: RenderOptions, progress: Progress) ->
     on_stage = chosen or tuple(range(len(scenario.learners)))[:MAX_ON_STAGE]
     step = scenario.budget if options.step is None else min(options.step, scenario.budget)
     view = View(step, () if ending == ".csv" else on_stage, options.truth)
+    if ending != ".csv" and (not plots or {*plots} & {*MAP_KINDS}):
+        with listening(progress):
+            canvas = _laid_out(canvas, options, file)
     session = Session(loaded.experiment, canvas, loaded.replay)
     with explained(file):
         snapshot = session.snapshot(view, progress)
@@ -94,6 +100,18 @@ def _plots(words: str) -> tuple[str, ...]:
         if name not in PLOTS:
             raise BalafError(f'--plot: there is no "{name}". {nearest(name, PLOTS)}')
     return names
+
+
+def _laid_out(canvas: Canvas, options: RenderOptions, file: Path) -> Canvas:
+    layout = Layout(options.layout) if options.layout else usual_layout()
+    if options.columns:
+        if canvas.space is not Space.PROJECTION:
+            raise BalafError("--columns needs data with more than two features.", file=file)
+        layout = Layout("columns", tuple(options.columns))
+    try:
+        return canvas.laid_out(layout)
+    except ChildProcessError as error:
+        raise BalafError(f"t-SNE failed: {error}. Try --layout pca.", file=file) from error
 
 
 def _size(words: str, moves: bool) -> formats.Size:
