@@ -1,5 +1,7 @@
 """One contract for every dataset, oracle and learner."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -158,6 +160,7 @@ def test_fitting_an_oracle_and_laying_out_the_pool_can_be_cancelled():
 def test_a_budget_past_the_limit_is_refused_with_the_limit_as_its_way_out():
     plane = {"kind": "plane", "pool_size": 20_000}
     for kinds, most in ((["gibbs"], 5000), (["balaf-robust"], 3787), (["balaf-worst"] * 8, 710)):
+        made = partial(scenario, plane, "perfect", kinds, model={"gamma": 500})  # Of a high rank.
         with pytest.raises(BalafError, match=f"at most {most:,} queries") as refusal:
-            built(scenario(plane, "perfect", kinds, budget=most + 1))
-        assert built(scenario(plane, "perfect", kinds, budget=refusal.value.fix.value)).learners
+            built(made(budget=most + 1))
+        assert built(made(budget=refusal.value.fix.value)).learners

@@ -6,7 +6,7 @@ Everything else in the package may change. Importing this loads neither Qt nor s
 from typing import Any
 
 from balaf_gui.api.active_learner import ActiveLearner
-from balaf_gui.api.display import Picture, picture, show
+from balaf_gui.api.display import StagePicture, picture, show
 from balaf_gui.api.registry import register
 from balaf_gui.api.scenarios import Scenario, load, run, sweep
 from balaf_gui.core.errors import BalafError
@@ -25,8 +25,8 @@ __all__ = [
     "CustomModel",
     "CustomOracle",
     "Knowledge",
-    "Picture",
     "Scenario",
+    "StagePicture",
     "WholeLearner",
     "load",
     "picture",

@@ -25,7 +25,7 @@ from balaf_gui.recordings.recorder import Recorder, open_file
 
 
 @dataclass(frozen=True)
-class Picture:
+class StagePicture:
     """A notebook shows it when it is the value of a cell."""
 
     png: bytes = field(repr=False)
@@ -48,7 +48,7 @@ def picture(
     size: tuple[int, int] = (1280, 720),
     truth: bool = False,
     dark: bool = False,
-) -> Picture:
+) -> StagePicture:
     """Draw it as `balaf render` does, with no display.
 
     Another process draws, since a Qt that has started without a display can open no window later.
@@ -59,7 +59,7 @@ def picture(
     options = {"step": step, "plot": plot, "learners": [*map(str, names)]}
     options |= {"size": "x".join(map(str, size)), "truth": truth, "dark": dark}
     with scenario._as_file() as (path, settings), ProcessPoolExecutor(1) as worker:
-        return Picture(worker.submit(_drawn, path, settings, options, registered()).result())
+        return StagePicture(worker.submit(_drawn, path, settings, options, registered()).result())
 
 
 def _drawn(

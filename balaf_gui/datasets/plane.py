@@ -91,7 +91,7 @@ class Plane(DatasetSpec):
     pool_size: Annotated[int, Advanced()] = Field(
         default=600,
         ge=1,
-        le=100_000,
+        le=1_000_000,
         title="Pool size",
         description="For pool learners. Version-space learners draw from the distribution itself.",
     )

@@ -30,7 +30,7 @@ class UniformLine(DatasetSpec):
     pool_size: Annotated[int, Advanced()] = Field(
         default=400,
         ge=1,
-        le=100_000,
+        le=1_000_000,
         title="Pool size",
         description="For pool learners. Version-space learners draw from the line itself.",
     )

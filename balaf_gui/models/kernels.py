@@ -1,5 +1,6 @@
 """The prior covariance of a logistic model, σ²(k(x, x′) + 1), and a cache of its rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,11 @@ class Kernel:
 
     def between(self, left: Points, right: Points) -> Floats:
         return self._from_dots(left.dots(right), left.squared_norms[:, None], right)
+
+    def blocks(self, left: Points, right: Points) -> Iterator[Floats]:
+        """Yield `between` for a few thousand of the left points at a time."""
+        for start in range(0, len(left) or 1, 2048):
+            yield self.between(Points(left.matrix[start : start + 2048]), right)
 
     def row(self, left: Points, row: int, right: Points) -> Floats:
         return self._from_dots(left.row_dots(row, right), left.squared_norms[row], right)

@@ -72,6 +72,12 @@ class Laplace(MapLogistic):
             shifts.append(self._from_prior(points)[output] - rows.T @ weights)
         return means + np.array(shifts).T
 
+    def kernel_rows(self, answers: int) -> int:
+        return super().kernel_rows(answers) if self.kernel.is_linear else answers
+
+    def _long_run_basis(self) -> None:
+        """The variances need the dual form."""
+
     def _from_prior(self, points: Points) -> Floats:
         """(outputs, points, draws). An RBF prior is drawn as a sum of random waves."""
         if points not in self._prior_draws:

@@ -6,23 +6,28 @@ estimate. So a model exists before any answer, and after answers of one class.
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import linalg, sparse
-from scipy.special import expit
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
-from balaf_gui.core.progress import pulse
+from balaf_gui.core.limits import MAX_KERNEL_ANSWERS
 from balaf_gui.models.kernels import Kernel, KernelRows
-from balaf_gui.models.newton import absorb_last, encode, link, solve_dual, solve_primal
+from balaf_gui.models.lattice import interpolated, needs_lattice
+from balaf_gui.models.low_rank import Basis, basis_of, low_rank_factor, pivot_sample
+from balaf_gui.models.newton import encode, link, solve_dual, solve_primal
+from balaf_gui.models.warm_start import grow_dual, grow_primal
 
 _FEW_UNKNOWNS = 128
 """Up to here the primal form is cheap, and it is the steadier one on unscaled features."""
 _FEW_POINTS = 400
 _MAX_ANCHORS = 2000
 _BOTH_SIDES = np.array([-1.0, 1.0])
-_CHUNK = 2048
+_REUSES_FACTORS = range(24, 700)
+"""With this many answers, a linear model's Cholesky factor is worth its memory."""
+EXACT_UPDATES = 300
 
 
 def as_scores(logits: Floats) -> Floats:
@@ -44,7 +49,11 @@ class Logistic(ABC):
         """The shape is (points, classes)."""
         logits = self.logits(points)
         # Built class by class, so that sums over the classes run along memory.
-        return expit(logits.T * _BOTH_SIDES[:, None]).T if logits.shape[1] == 1 else link(logits)
+        if logits.shape[1] > 1:
+            return link(logits)
+        odds = np.exp(np.minimum(logits.T * -_BOTH_SIDES[:, None], 700.0))  # SciPy's is slower.
+        odds += 1
+        return np.reciprocal(odds, out=odds).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +75,10 @@ class Expansion(Logistic):
     coefficients: Floats
 
     def logits(self, points: Points) -> Floats:
-        chunks = (
-            Points(points.matrix[at : at + _CHUNK]) for at in range(0, len(points) or 1, _CHUNK)
-        )
-        return np.vstack([self.kernel.between(c, self.anchors) @ self.coefficients for c in chunks])
+        if needs_lattice(self.kernel, points):
+            return interpolated(self.kernel, self.anchors, self.coefficients, points)
+        blocks = self.kernel.blocks(points, self.anchors)
+        return np.vstack([block @ self.coefficients for block in blocks])
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +94,14 @@ class MapLogistic(Logistic):
     """These are the weights in primal form, and a coefficient for each answer in dual form."""
     is_primal: bool
     _rows: WeakKeyDictionary[Points, KernelRows] = field(default_factory=WeakKeyDictionary)
+    _latest: WeakKeyDictionary[Points, tuple[Floats, Floats]] = field(
+        default_factory=WeakKeyDictionary
+    )
+    basis: Basis | None = None
+    """In a long run, the weights are those of these features."""
+    curvature: Any = None
+    """The solver keeps this from one answer for the next."""
+    updates: int = 0
 
     @classmethod
     def prior(cls, kernel: Kernel, pool: Points, classes: int) -> "MapLogistic":
@@ -93,42 +110,110 @@ class MapLogistic(Logistic):
 
     def given(self, item: int, label: int) -> "MapLogistic":
         """Refit with one more answer, starting from this solution."""
-        return self.refitted(np.append(self.items, item), np.append(self.labels, label))
+        model = self
+        if self.updates == EXACT_UPDATES and (basis := self._long_run_basis()):
+            weights = basis.features(self.pool.take(self.items)).T @ self.unknowns
+            model = replace(self, basis=basis, unknowns=weights, is_primal=True, curvature=None)
+        return model.refitted(np.append(self.items, item), np.append(self.labels, label))
 
     def refitted(self, items: Ints, labels: Ints) -> "MapLogistic":
         """Refit with these answers instead. Their items must begin with this model's."""
         added = len(items) - len(self.items)
-        targets = encode(labels, self.classes)
-        is_primal = _suits_primal(self.kernel, self.pool, targets)
-        start = self.unknowns
+        targets, start = encode(labels, self.classes), self.unknowns
+        curvature: object = None
+        is_primal = bool(self.basis) or _suits_primal(self.kernel, self.pool, targets)
         if not self.is_primal:
-            start = np.vstack([start, np.zeros((added, targets.shape[1]))])
-        if is_primal:
+            start = np.concatenate([start, np.zeros((added, targets.shape[1]))])
+        if self.basis:
+            design = self._basis_design(self.basis, items)
+            kept = self.curvature if added == 1 else None
+            unknowns, curvature = grow_primal(design, targets, start, kept)
+        elif is_primal:
             design = with_intercept(self.pool.matrix[items])
             if not self.is_primal:
                 start = self.kernel.variance * (design.T @ start)
             unknowns = solve_primal(design, targets, self.kernel.variance, start)
+        elif self.classes == 2 and len(self.items) and added == 1:
+            reuses = self.kernel.is_linear and len(items) in _REUSES_FACTORS
+            unknowns, curvature = grow_dual(
+                self._gram(items), targets, self.unknowns, self.curvature, reuses=reuses
+            )
         else:
-            gram = self._rows_at(self.pool).gram(items)
-            if self.classes == 2 and len(self.items) and added == 1:
-                start = absorb_last(gram, int(labels[-1]), self.unknowns)
-            unknowns = solve_dual(gram, targets, start)
-        return replace(self, items=items, labels=labels, unknowns=unknowns, is_primal=is_primal)
+            unknowns = solve_dual(self._gram(items), targets, start)
+        return replace(
+            self,
+            items=items,
+            labels=labels,
+            unknowns=unknowns,
+            is_primal=is_primal,
+            curvature=curvature,
+            updates=self.updates + (added == 1),
+        )
 
     def without(self, items: Ints) -> "MapLogistic":
-        """Refit as if these items had never been answered."""
+        """Refit as if these had never been answered."""
         kept = ~np.isin(self.items, items)
         blank = replace(self.prior(self.kernel, self.pool, self.classes), _rows=self._rows)
-        return blank.refitted(self.items[kept], self.labels[kept]) if kept.any() else blank
+        if self.basis:
+            blank = replace(self, items=blank.items, labels=blank.labels, curvature=None)
+        return (
+            blank.refitted(self.items[kept], self.labels[kept])
+            if kept.any() or self.basis
+            else blank
+        )
 
     def logits(self, points: Points) -> Floats:
-        if self.is_primal:
+        if self.basis is None and self.is_primal:
             return Weights(self.unknowns).logits(points)
-        return self._rows_at(points).combine(self.items, self.unknowns, points)
+        if self.basis is None and not needs_lattice(self.kernel, points):
+            return self._rows_at(points).combine(self.items, self.unknowns, points)
+        if (latest := self._latest.get(points)) is None or latest[0] is not self.unknowns:
+            latest = self._latest[points] = self.unknowns, self._approximate_logits(points)
+        return latest[1]
 
     def kernel_rows(self, answers: int) -> int:
-        """Count the rows of the kernel that it keeps on the way to this many answers."""
-        return min(answers, self.pool.dimension + 1) if self.kernel.is_linear else answers
+        """Count the rows of numbers for each item that it keeps on the way to so many answers."""
+        if self.kernel.is_linear:
+            return min(answers, self.pool.dimension + 1)
+        if answers > EXACT_UPDATES and (basis := self._long_run_basis()):
+            answers = EXACT_UPDATES + len(basis.anchors)
+        is_kept = answers > MAX_KERNEL_ANSWERS or not needs_lattice(self.kernel, self.pool)
+        return answers * is_kept
+
+    def approximations(self, answers: int) -> list[str]:
+        """Say what will not be exact on the way to this many answers."""
+        notices = []
+        if needs_lattice(self.kernel, self.pool):
+            notices.append(
+                "In a pool this large, the model's values are interpolated from a fine grid."
+            )
+        if answers > EXACT_UPDATES and self._long_run_basis():
+            notices.append(
+                f"After {EXACT_UPDATES} answers, the RBF model is a close low-rank approximation."
+            )
+        return notices
+
+    def _long_run_basis(self) -> Basis | None:
+        applies = self.classes == 2 and self.pool.dimension <= 2 and not self.kernel.is_linear
+        return basis_of(self.kernel, self.pool) if applies else None
+
+    def _basis_design(self, basis: Basis, items: Ints) -> Floats:
+        if needs_lattice(self.kernel, self.pool):
+            return basis.features(self.pool.take(items))
+        return basis.features(self.pool)[items]
+
+    def _approximate_logits(self, points: Points) -> Floats:
+        if self.basis is None:
+            return Expansion(self.kernel, self.pool.take(self.items), self.unknowns).logits(points)
+        if needs_lattice(self.kernel, points):
+            coefficients = self.basis.whitening @ self.unknowns
+            return Expansion(self.kernel, self.basis.anchors, coefficients).logits(points)
+        return (self.basis.features(points) @ self.unknowns.astype(np.float32)).astype(float)
+
+    def _gram(self, items: Ints) -> Floats:
+        if needs_lattice(self.kernel, self.pool):
+            return self.kernel.between(*[self.pool.take(items)] * 2)
+        return self._rows_at(self.pool).gram(items)
 
     def _rows_at(self, points: Points) -> KernelRows:
         if points not in self._rows:
@@ -146,6 +231,9 @@ def fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logis
 
 
 def _fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logistic:
+    if needs_lattice(kernel, points):
+        sample = pivot_sample(len(points))
+        points, labels = Points(points.matrix[sample]), labels[sample]
     targets = encode(labels, classes)
     outputs = targets.shape[1]
     if not len(points):
@@ -159,7 +247,7 @@ def _fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logi
         design = with_intercept(points.matrix)
         start = np.zeros((design.shape[1], outputs))
         return Weights(solve_primal(design, targets, kernel.variance, start))
-    anchors, factor = _low_rank_factor(kernel, points)
+    anchors, factor = low_rank_factor(kernel, points, 1e-11, _MAX_ANCHORS)
     weights = solve_primal(factor, targets, 1.0, np.zeros((len(anchors), outputs)))
     coefficients = linalg.solve_triangular(factor[anchors].T, weights, lower=False)
     return Expansion(kernel, points.take(anchors), coefficients)
@@ -176,19 +264,3 @@ def with_intercept(matrix: Matrix) -> Matrix:
     if sparse.issparse(matrix):
         return sparse.hstack([matrix, ones], format="csr")
     return np.hstack([matrix, ones])
-
-
-def _low_rank_factor(kernel: Kernel, points: Points) -> tuple[Ints, Floats]:
-    """Return the pivots and F with F Fᵀ ≈ K, by pivoted Cholesky on few rows of an RBF kernel."""
-    residual = np.full(len(points), 2 * kernel.variance)
-    factor = np.empty((min(len(points), _MAX_ANCHORS), len(points)))
-    anchors: list[int] = []
-    while len(anchors) < len(factor) and residual.max() > 1e-11 * kernel.variance:
-        pulse("Fitting a model")
-        pivot, rank = int(residual.argmax()), len(anchors)
-        row = kernel.row(points, pivot, points) - factor[:rank, pivot] @ factor[:rank]
-        factor[rank] = row / np.sqrt(residual[pivot])
-        residual -= factor[rank] ** 2
-        residual[pivot] = 0
-        anchors.append(pivot)
-    return np.array(anchors), np.ascontiguousarray(factor[: len(anchors)].T)

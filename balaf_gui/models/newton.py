@@ -5,7 +5,6 @@ Gaussian prior makes the objective strictly convex, so the optimum exists for an
 """
 
 from collections.abc import Callable
-from math import exp, log1p
 
 import numpy as np
 from scipy.linalg import lapack
@@ -14,12 +13,13 @@ from scipy.special import expit
 from balaf_gui.core.arrays import Floats, Ints, Matrix
 from balaf_gui.core.progress import pulse
 
-_SETTLED = 5e-4
+SETTLED = 5e-4
 """A Newton step that moves no logit by more than this leaves an error of about its square."""
 _SAFE = 0.5
 """A Newton step that moves no logit by more than this always lowers the logistic objective."""
 _MAX_STEPS = 200
 _MAX_DIRECT_UNKNOWNS = 256
+_MAX_DIRECT_WORK = 5e6
 
 
 def encode(labels: Ints, classes: int) -> Floats:
@@ -44,7 +44,7 @@ def solve_primal(design: Matrix, targets: Floats, variance: float, start: Floats
         slope = design.T @ (targets - fitted) - weights / variance
         return solve(design, fitted, variance, slope)
 
-    return _minimise(design, targets, start, direction, lambda w, _: np.vdot(w, w) / variance)
+    return minimise(design, targets, start, direction, lambda w, _: np.vdot(w, w) / variance)
 
 
 def solve_dual(gram: Floats, targets: Floats, start: Floats) -> Floats:
@@ -59,53 +59,30 @@ def solve_dual(gram: Floats, targets: Floats, start: Floats) -> Floats:
         pull = gram @ slope
         if fitted.shape[1] == 1:
             root = np.sqrt(fitted * (1 - fitted))
-            return slope - root * _solve(_whitened(gram, root), root * pull)
+            return slope - root * solve_symmetric(whitened(gram, root), root * pull)
+        is_large = fitted.shape[1] * len(gram) ** 3 > _MAX_DIRECT_WORK
+        if is_large and (step := _softmax_conjugate_gradients(gram, fitted, pull)) is not None:
+            return slope - step
         # For the softmax, W = D − ΠΠᵀ: invert class by class, then correct for the low-rank part.
         roots = np.sqrt(fitted.T)[:, :, None]
-        parts = np.array([r * _solve(_whitened(gram, r), np.diagflat(r)) for r in roots])
+        parts = np.array([r * solve_symmetric(whitened(gram, r), np.diagflat(r)) for r in roots])
         separate = np.einsum("cij,jc->ic", parts, pull)
-        shared = _solve(parts.sum(axis=0), separate.sum(axis=1, keepdims=True))
+        shared = solve_symmetric(parts.sum(axis=0), separate.sum(axis=1, keepdims=True))
         return np.asarray(slope - separate + (parts @ shared)[:, :, 0].T)
 
-    return _minimise(gram, targets, start, direction, lambda alpha, f: float(np.vdot(alpha, f)))
+    return minimise(gram, targets, start, direction, lambda alpha, f: float(np.vdot(alpha, f)))
 
 
-def absorb_last(gram: Floats, label: int, alpha: Floats) -> Floats:
-    """Make a start for two classes, from the solution α without the last answer.
-
-    The earlier answers are replaced by their quadratic approximation, which leaves an equation in
-    one unknown for the new one. That saves most of the steps that a surprising answer would need.
-    """
-    old, cross = gram[:-1, :-1], gram[:-1, -1:]
-    fitted = link(old @ alpha)
-    root = np.sqrt(fitted * (1 - fitted))
-    explained = root * _solve(_whitened(old, root), root * cross)
-    variance = max(gram[-1, -1] - np.vdot(cross, explained), 0.0)
-    sign = 2 * label - 1
-    margin = sign * np.vdot(cross, alpha)
-    own = sign * _own_weight(float(margin), float(variance))
-    return np.vstack([alpha - own * explained, [[own]]])
-
-
-def _own_weight(margin: float, variance: float) -> float:
-    """Find the a with a = sigmoid(−margin − variance · a), by bisection of its logarithm."""
-    low, high = -40.0, 0.0
-    for _ in range(16):
-        middle = (low + high) / 2
-        if middle - log1p(-exp(middle)) > -margin - variance * exp(middle):
-            high = middle
-        else:
-            low = middle
-    return exp(low)
-
-
-def _minimise(
+def minimise(
     matrix: Matrix,
     targets: Floats,
     start: Floats,
     direction: Callable[[Floats, Floats], Floats],
     squared_norm: Callable[[Floats, Floats], float],
+    is_settled: Callable[[float], bool] = lambda reach: reach < SETTLED,
 ) -> Floats:
+    """Take steps until one is the last, as judged by the most that it moves a logit."""
+
     def objective(unknowns: Floats, logits: Floats) -> float:
         if logits.shape[1] == 1:
             normaliser = np.logaddexp(0, logits).sum()
@@ -118,7 +95,7 @@ def _minimise(
         step = direction(unknowns, link(logits))
         shift = matrix @ step
         reach = np.abs(shift).max(initial=0.0)
-        if reach < _SETTLED:
+        if is_settled(reach):
             return unknowns + step
         if reach > _SAFE:
             value = objective(unknowns, logits)
@@ -128,14 +105,14 @@ def _minimise(
     return unknowns
 
 
-def _whitened(gram: Floats, root: Floats) -> Floats:
+def whitened(gram: Matrix, root: Matrix) -> Matrix:
     matrix = gram * root
     matrix *= root.T
     matrix.ravel()[:: len(matrix) + 1] += 1
     return matrix
 
 
-def _solve(symmetric: Floats, right: Floats) -> Floats:
+def solve_symmetric(symmetric: Floats, right: Floats) -> Floats:
     """Solve by Cholesky, which overwrites the upper triangle of the matrix."""
     diagonal = symmetric.diagonal().copy()
     _, solution, failed = lapack.dposv(symmetric.T, right, lower=True, overwrite_a=True)
@@ -143,6 +120,32 @@ def _solve(symmetric: Floats, right: Floats) -> Floats:
         lower = np.tril(symmetric, -1)
         solution = np.linalg.lstsq(lower + lower.T + np.diag(diagonal), right, rcond=None)[0]
     return np.asarray(solution)
+
+
+def _softmax_conjugate_gradients(gram: Floats, fitted: Floats, pull: Floats) -> Floats | None:
+    """Return R (I + Rᵀ K R)⁻¹ Rᵀ pull, where W = R Rᵀ, or None if that converges too slowly."""
+    root = np.sqrt(fitted)
+
+    def spread(v: Floats) -> Floats:
+        v = root * v
+        return v - fitted * v.sum(axis=1, keepdims=True)
+
+    def gathered(u: Floats) -> Floats:
+        return root * (u - np.einsum("ic,ic->i", fitted, u)[:, None])
+
+    solution, residual = np.zeros_like(pull), gathered(pull)
+    heading, size = residual.copy(), np.vdot(residual, residual)
+    enough = 1e-16 * size
+    for _ in range(len(gram)):
+        if size <= enough:
+            return spread(solution)
+        image = heading + gathered(gram @ spread(heading))
+        length = size / np.vdot(heading, image)
+        solution += length * heading
+        residual -= length * image
+        before, size = size, np.vdot(residual, residual)
+        heading = residual + size / before * heading
+    return None
 
 
 def _hessian_solve(design: Floats, fitted: Floats, variance: float, slope: Floats) -> Floats:
@@ -156,7 +159,7 @@ def _hessian_solve(design: Floats, fitted: Floats, variance: float, slope: Float
             own = slice(start, start + width)
             hessian[own, own] += design.T @ weighted[:, own]
     hessian.flat[:: len(hessian) + 1] += 1 / variance
-    return _solve(hessian, slope.T.reshape(-1, 1)).reshape(outputs, width).T
+    return solve_symmetric(hessian, slope.T.reshape(-1, 1)).reshape(outputs, width).T
 
 
 def _conjugate_gradients(design: Matrix, fitted: Floats, variance: float, slope: Floats) -> Floats:

@@ -21,7 +21,7 @@ from balaf_gui.models.hypotheses import whole_class
 from balaf_gui.models.prior import Replies
 from balaf_gui.oracles.base import SimulatedSpec
 from balaf_gui.oracles.epiphany import Epiphany
-from balaf_gui.scenario.memory import require_room
+from balaf_gui.scenario.memory import approximations, require_room
 from balaf_gui.scenario.prior_file import load_prior
 from balaf_gui.scenario.schema import ScenarioSpec
 
@@ -41,6 +41,7 @@ class Experiment:
         oracle = self.scenario.oracle
         notices = [*self.data.notices, *oracle.notices(self.data)]
         notices += dict.fromkeys(each for spec in self.scenario.learners for each in spec.notices())
+        notices += approximations(self.learners, min(self.scenario.budget, len(self.data.pool)))
         assumed = (spec.hypothesis_class(self.data.features) for spec in self.scenario.learners)
         for name in dict.fromkeys(filter(None, assumed)):
             if isinstance(oracle, SimulatedSpec) and oracle.noise:

@@ -35,6 +35,13 @@ def require_room(learners: Sequence[Learner], data: Dataset, budget: int, given:
         )
 
 
+def approximations(learners: Sequence[Learner], answers: int) -> list[str]:
+    """Say what these learners' models give up for speed, in a large pool or a long run."""
+    models = (model for learner in learners for model in _kernel_models(learner))
+    own = (model.approximations(answers) for model in models if hasattr(model, "approximations"))
+    return list(dict.fromkeys(notice for notices in own for notice in notices))
+
+
 def _kernel_models(learner: object) -> Iterator[Any]:
     """Find them among a learner's attributes, and those of any learner that it wraps."""
     for attribute in getattr(learner, "__dict__", {}).values():

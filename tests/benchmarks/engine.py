@@ -2,6 +2,7 @@
 
 import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -152,6 +153,35 @@ def bare_epical(seed, beta):
     return queries, wasted, 1.5 - high, area
 
 
+def long_run():
+    """One learner on 10,000 moons points, whose oracle skips the hardest 30%. Set-up included."""
+    plane, oracle = {"kind": "plane", "pool_size": 10_000}, {"kind": "hard", "fraction": 0.3}
+    short, long = (
+        timed(lambda budget: finished(built(scenario(plane, oracle, budget=budget))), budget)[0]
+        for budget in (300, 3000)
+    )
+    print(f"RBF run: 300 queries {short:.1f} s, 3,000 {long:.1f} s: {long / short:.1f}× as long")
+
+
+def million():
+    made = scenario(
+        {"kind": "plane", "pool_size": 10**6}, {"kind": "hard", "fraction": 0.3}, budget=200
+    )
+    seconds = timed(lambda: finished(built(made)))[0]
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    print(f"200 queries among 1,000,000 points: {seconds:.1f} s, at most {peak:.0f} MB")
+
+
+def twenty_classes():
+    labels = np.arange(3000) % 20
+    x = np.c_[labels % 5, labels // 5] + np.random.default_rng(0).normal(0, 0.25, (3000, 2))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "t.csv"
+        np.savetxt(path, np.c_[x, labels], "%g", ",", header="x,y,label", comments="")
+        made = built(scenario({"kind": "table", "path": str(path)}, "perfect", budget=300))
+    print(f"300 queries with twenty classes in the plane: {timed(finished, made)[0]:.1f} s")
+
+
 def jobs():
     """Whole commands, start-up included."""
     path = shipped("scenarios") / "10-newsgroups.toml"
@@ -181,6 +211,6 @@ def jobs():
 
 
 if __name__ == "__main__":
-    for benchmark in (newsgroups, mnist, line, jobs):
+    for benchmark in (million, long_run, twenty_classes, newsgroups, mnist, line, jobs):
         if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             benchmark()
