@@ -28,7 +28,7 @@ class Document:
     path: Path | None = None
     newline: str = "\n"
     sources: tuple[Path, ...] = field(default=(), compare=False)
-    """Inputs that its text does not name: those of its lesson, and those that `--set` replaced."""
+    """These inputs are not in its text: those of its lesson, and those that `--set` replaced."""
 
     @classmethod
     def open(cls, path: Path) -> "Document":
@@ -47,12 +47,12 @@ class Document:
 
     @property
     def folder(self) -> Path:
-        """What the paths in the scenario are relative to."""
+        """The paths in the scenario are relative to this folder."""
         return self.path.parent if self.path else Path()
 
     @property
     def inputs(self) -> tuple[Path, ...]:
-        """Its own file, and every file and folder that a run or a sweep of it reads."""
+        """List its own file, and every file and folder that a run or a sweep of it reads."""
         names = [*self.scenario.files.values()]
         keys = {"abstention_prior", *(place[-1] for place in self.scenario.files)}
         for axis, values in self.scenario.sweep.axes.items():
@@ -68,7 +68,7 @@ class Document:
             protect(self.inputs, path, PICTURES | TEXTS)
 
     def edited(self, changes: Iterable[tuple[Place, object]]) -> "Document":
-        """With these places set, or removed where the value is None. Comments are kept."""
+        """Set these places, or remove them where the value is None. Comments are kept."""
         text, leads = comments.fold(self.text)
         for change in changes:
             for place, value in steps(tomllib.loads(text), *change):
@@ -79,7 +79,7 @@ class Document:
         return replace(self, text=text, scenario=validate(tables_of(text)))
 
     def with_settings(self, settings: Iterable[str]) -> "Document":
-        """With each `PATH=VALUE` of the command line applied."""
+        """Apply each `PATH=VALUE` of the command line."""
         if not (settings := list(settings)):
             return self
         try:
@@ -102,9 +102,7 @@ class Document:
         self, error: BalafError, settings: Sequence[str] = (), *, blame_all: bool = False
     ) -> BalafError:
         """Add this file and the line of the error's place, or the `--set` that changed it."""
-        blamed = [
-            each for each in settings if blame_all or _overlap(parse_setting(each)[0], error.place)
-        ]
+        blamed = [s for s in settings if blame_all or _overlap(parse_setting(s)[0], error.place)]
         if not blamed or error.file:
             return located(error, self.text, self.path)
         error.file = self.path
@@ -112,14 +110,14 @@ class Document:
         return error
 
     def differs_on_disk(self) -> bool:
-        """Whether its file now holds another text. A file that is gone does not."""
+        """Say whether its file now holds another text. A file that is gone does not."""
         try:
             return self.path is not None and as_read(read_text(self.path)) != self.text
         except BalafError:
             return False
 
     def name_for(self, file: Path) -> str:
-        """How this scenario should refer to a data file: relatively, if they can move together."""
+        """Name a data file for this scenario, by a relative path if the two can move together."""
         near = self.path and file.resolve().is_relative_to(self.folder.resolve())
         return _relative(file, self.folder) if near else file.resolve().as_posix()
 

@@ -24,7 +24,7 @@ class Grip(NamedTuple):
     region: int
     shape: Shape
     edges: tuple[str, ...]
-    """The keys that a drag changes. With none, it moves the whole."""
+    """A drag changes these keys. With none, it moves the whole shape."""
 
 
 def shapes_of(scenario: ScenarioSpec) -> list[tuple[int, Shape]]:
@@ -33,7 +33,7 @@ def shapes_of(scenario: ScenarioSpec) -> list[tuple[int, Shape]]:
 
 
 def grip_at(scenario: ScenarioSpec, point: Point, reach: Point) -> Grip | None:
-    """An edge within reach, or else a region's inside."""
+    """Find an edge within reach, or else a region's inside."""
     grips = []
     for index, shape in shapes_of(scenario):
         depth, edges = float(shape.depth(np.array([point]))[0]), []
@@ -50,7 +50,7 @@ def grip_at(scenario: ScenarioSpec, point: Point, reach: Point) -> Grip | None:
 
 
 def dragged(grip: Grip, start: Point, now: Point, pixel: Point) -> Changes:
-    """`pixel` is the size of one, to which the numbers are rounded."""
+    """Move or resize a shape. The numbers are rounded to `pixel`, the size of a pixel."""
     shape, shift = grip.shape, np.subtract(now, start)
     values: dict[str, object] = {}
     if isinstance(shape, Painted):
@@ -83,11 +83,8 @@ def new_region(
 def painted_region(
     scenario: ScenarioSpec, stroke_points: Sequence[Point], radius: Point, pixel: Point
 ) -> Changes:
-    table = {
-        "kind": "painted",
-        "dabs": _flat(stroke_points, pixel),
-        "radius": _rounded(radius[0], pixel[0]),
-    }
+    dabs = _flat(stroke_points, pixel)
+    table = {"kind": "painted", "dabs": dabs, "radius": _rounded(radius[0], pixel[0])}
     stretch = float(f"{radius[1] / radius[0]:.3g}")
     return _with_region(scenario, table | ({} if stretch == 1 else {"stretch": stretch}))
 
@@ -97,16 +94,13 @@ def painted_data(
 ) -> Changes:
     if not isinstance(scenario.dataset, Plane):
         raise BalafError("data can be painted only on the dataset Plane.")
-    table = {
-        "paint": paint,
-        "dabs": _flat(stroke_points, pixel),
-        "radius": _rounded(radius, pixel[0]),
-    }
+    dabs = _flat(stroke_points, pixel)
+    table = {"paint": paint, "dabs": dabs, "radius": _rounded(radius, pixel[0])}
     return [(("dataset", "strokes", len(scenario.dataset.strokes)), table)]
 
 
 def erased(scenario: ScenarioSpec, stroke_points: Sequence[Point], radius: Point) -> Changes:
-    """The painted dabs under the brush, and any other region that it touches."""
+    """Remove the painted dabs under the brush, and any other region that it touches."""
     brush, changes = np.array(stroke_points), Changes()
 
     def wipe(place: Place, own: tuple[float, ...]) -> None:
@@ -126,13 +120,12 @@ def erased(scenario: ScenarioSpec, stroke_points: Sequence[Point], radius: Point
 
 
 def chosen(scenario: ScenarioSpec, item: int, query: int) -> tuple[Changes, int, int]:
-    """Asking this item next, in place of any later choices. Also the learner, and its queries."""
-    learners = enumerate(scenario.learners)
-    index, own = next(
-        ((k, s) for k, s in learners if isinstance(s, ByHand) and not s.fork), (-1, None)
+    """Ask this item next, in place of later choices. Return the edits, learner and query count."""
+    by_hand = (
+        (k, s) for k, s in enumerate(scenario.learners) if isinstance(s, ByHand) and not s.fork
     )
+    index, own = next(by_hand, (len(scenario.learners), None))
     if own is None:
-        index = len(scenario.learners)
         return [(("learners", index), {"kind": ByHand.kind, "items": [item]})], index, 1
     items = list(own.items[:query])
     if len(items) >= scenario.budget:
@@ -156,8 +149,5 @@ def _rounded(value: float, pixel: float) -> float:
 
 
 def _flat(stroke_points: Sequence[Point] | Floats, pixel: Point) -> list[float]:
-    return [
-        _rounded(dab[axis], pixel[axis])
-        for dab in stroke_points[:MAX_STROKE_POINTS]
-        for axis in (0, 1)
-    ]
+    dabs = stroke_points[:MAX_STROKE_POINTS]
+    return [_rounded(dab[axis], pixel[axis]) for dab in dabs for axis in (0, 1)]

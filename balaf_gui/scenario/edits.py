@@ -18,7 +18,7 @@ Tables = MutableMapping[str, Any]
 
 
 def parse_place(path: str) -> Place:
-    """`learners.0.epsilon` or `learners[0].epsilon`."""
+    """Read a path such as `learners.0.epsilon` or `learners[0].epsilon`."""
     keys = re.sub(r"\[(\d+)\]", r".\1", path.strip()).split(".")
     if keys[:2] in (["sweep", "axes"], ["sweep", "preview_axes"]) and len(keys) > 2:
         return (*keys[:2], ".".join(keys[2:]).strip("\"'"))  # An axis's name is itself a path.
@@ -28,7 +28,7 @@ def parse_place(path: str) -> Place:
 
 
 def parse_setting(setting: str) -> tuple[Place, object]:
-    """`PATH=VALUE`, where the value is TOML, or else a plain string."""
+    """Read `PATH=VALUE`, where the value is TOML, or else a plain string."""
     path, equals, text = setting.partition("=")
     if not equals:
         raise BalafError("write it as PATH=VALUE, such as oracle.beta=0.5.")
@@ -38,13 +38,10 @@ def parse_setting(setting: str) -> tuple[Place, object]:
 
 
 def parse_values(text: str) -> list[object]:
-    """Values with commas between them."""
-    values = _value(f"[{text}]")
-    return (
-        values
-        if isinstance(values, list)
-        else [_value(each.strip()) for each in re.split(r"[,;]|(?<=\d)\s+(?=[\d.-])", text)]
-    )
+    """Read values with commas between them."""
+    if isinstance(values := _value(f"[{text}]"), list):
+        return values
+    return [_value(each.strip()) for each in re.split(r"[,;]|(?<=\d)\s+(?=[\d.-])", text)]
 
 
 def format_values(values: Sequence[object]) -> str:
@@ -64,13 +61,12 @@ def assign(tables: Tables, place: Place, value: object) -> None:
 
 
 def steps(tables: Tables, place: Place, value: object) -> list[tuple[Place, object]]:
-    """A change with its consequences: a new `kind` drops the old one's keys that it lacks."""
+    """List a change with its consequences: a new `kind` drops the old one's keys that it lacks."""
     owner = place[:-1]
     if len(place) >= 3 and place[:2] == ("learners", "*"):  # Every learner that has the key.
         each = [("learners", index) for index in range(len(tables["learners"]))]
-        having = [
-            at for at in each if (spec := spec_at(tables, at)) and place[2] in parameters(spec)
-        ]
+        specs = {at: spec_at(tables, at) for at in each}
+        having = [at for at, spec in specs.items() if spec and place[2] in parameters(spec)]
         return [step for at in having or each for step in steps(tables, (*at, *place[2:]), value)]
     if owner == ("learners",) and value is None and isinstance(place[1], int):
         return _without_learner(tables, place[1])
@@ -83,10 +79,8 @@ def steps(tables: Tables, place: Place, value: object) -> list[tuple[Place, obje
     changed = copy.deepcopy(tables)
     put(changed, place, value)
     kept = parameters(spec_at(changed, owner) or before)
-    return [
-        *(((*owner, name), None) for name in parameters(before) if name not in kept),
-        (place, value),
-    ]
+    dropped = (((*owner, name), None) for name in parameters(before) if name not in kept)
+    return [*dropped, (place, value)]
 
 
 def _implied_table(tables: Tables, place: Place) -> dict[str, object] | None:
@@ -142,9 +136,8 @@ def _require_room(tables: Tables, parent: object, place: Place, *, appending: bo
     key, outer = place[-1], dotted(place[:-1])
     if isinstance(parent, list):
         if isinstance(key, str):
-            raise BalafError(
-                f"{outer} is a list. Number its entry, as in {outer}.0.{key}.", place=place
-            )
+            cause = f"{outer} is a list. Number its entry, as in {outer}.0.{key}."
+            raise BalafError(cause, place=place)
         if key >= len(parent) + appending:
             raise BalafError(f"{outer} has {len(parent)} entries, counted from 0.", place=place)
     elif not isinstance(parent, Mapping):
@@ -156,9 +149,8 @@ def _require_room(tables: Tables, parent: object, place: Place, *, appending: bo
 
 
 def _store(parent: Any, key: str | int, value: object) -> None:
-    if isinstance(parent, Array | InlineTable) or (
-        isinstance(parent, tomlkit.items.Table) and isinstance(value, list)
-    ):
+    is_list_in_table = isinstance(parent, tomlkit.items.Table) and isinstance(value, list)
+    if isinstance(parent, Array | InlineTable) or is_list_in_table:
         value = _inline(value)
     if isinstance(parent, list) and key == len(parent):
         parent.append(value)
@@ -167,7 +159,7 @@ def _store(parent: Any, key: str | int, value: object) -> None:
 
 
 def _inline(value: object) -> Any:
-    """A value that tomlkit writes on one line."""
+    """Make a value that tomlkit writes on one line."""
     if isinstance(value, Mapping):
         table = tomlkit.inline_table()
         table.update({key: _inline(entry) for key, entry in value.items()})

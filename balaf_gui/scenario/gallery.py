@@ -28,7 +28,7 @@ def gallery() -> list[Path]:
 
 
 def papers() -> list[Path]:
-    """The papers' figures, as sweeps."""
+    """List the sweeps that redraw the papers' figures."""
     return sorted(shipped("scenarios").glob("papers/*.toml"))
 
 

@@ -27,9 +27,8 @@ def mended(text: str) -> str:
 
 
 def _mend(token: re.Match[str]) -> str:
-    if (path := token["path"]) and not _ESCAPED.fullmatch(
-        path
-    ):  # In "data\test.csv", \t is no tab.
+    path = token["path"]
+    if path and not _ESCAPED.fullmatch(path):  # In "data\test.csv", \t is no tab.
         return '{}"{}"'.format(token["key"], path.replace("\\", "/"))
     if token["number"]:
         return token[0].replace(",", ".").replace("\xa0", " ")

@@ -18,7 +18,7 @@ from balaf_gui.models.prior import Replies
 
 FORMAT = 1
 MAX_REPLIES = 500
-"""The latest are kept. A refit grows with the cube of their number."""
+"""The latest replies are kept. A refit grows with the cube of their number."""
 
 
 class _Reply(BaseModel):

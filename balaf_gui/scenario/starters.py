@@ -19,7 +19,7 @@ from balaf_gui.scenario.schema import ScenarioSpec
 
 
 def table_for(place: Place, kind: str, data: Dataset | None) -> dict[str, object]:
-    """A new entry of a list. A region is put where the data is, if that is known."""
+    """Make a new entry of a list. A region is put where the data is, if that is known."""
     if "regions" in place:
         return suggested_region(data, kind, int(place[-1]))
     return {"kind": kind}
@@ -55,7 +55,7 @@ def switch_kind(
 
 
 def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
-    """For a blank scenario. Without subfolders they have no labels."""
+    """Put a folder's files into a blank scenario. Without subfolders they have no labels."""
     dataset: dict[str, object] = {"kind": "folder", "path": document.name_for(folder)}
     dataset["stretch"] = True
     has_classes = len({file.parent for file in files_in(folder)}) > 1
@@ -76,14 +76,13 @@ def _companions(scenario: ScenarioSpec, kind: str) -> list[tuple[Place, object]]
         return []
     dropped: dict[Place, object] = dict.fromkeys(old := scenario.dataset.companions)
     if oracle := old.get(("oracle", "kind")):
-        dropped["oracle", "kind"] = (
-            "perfect" if oracle == scenario.oracle.kind else scenario.oracle.kind
-        )
+        now = scenario.oracle.kind
+        dropped["oracle", "kind"] = "perfect" if oracle == now else now
     return list({**dropped, **DATASETS[kind].companions}.items())
 
 
 def possible_axes(scenario: ScenarioSpec) -> list[tuple[str, str, list[object]]]:
-    """The path, the title and some values of each parameter that a sweep could vary."""
+    """List the path, the title and some values of each parameter that a sweep could vary."""
     owners: list[tuple[str, str, Spec]] = [
         ("dataset.", "Dataset: ", scenario.dataset),
         ("oracle.", "Oracle: ", scenario.oracle),
@@ -92,24 +91,16 @@ def possible_axes(scenario: ScenarioSpec) -> list[tuple[str, str, list[object]]]
     owners += [
         ("model.", "Model: ", scenario.model),
         ("model.classifier.", "Classifier: ", scenario.model.classifier),
-        (
-            "model.abstention_classifier.",
-            "Model of ⊥: ",
-            scenario.model.abstention_classifier,
-        ),
+        ("model.abstention_classifier.", "Model of ⊥: ", scenario.model.abstention_classifier),
     ]
-    found: dict[str, tuple[str, list[Any]]] = {
-        "budget": (
-            "Budget",
-            [max(scenario.budget // 2, 1), scenario.budget + (scenario.budget == 1)],
-        )
-    }
     axes: dict[str, tuple[str, list[Any]]] = {}
     for prefix, heading, spec in owners:
         for parameter in parameters(type(spec)).values():
             if values := _some_values(parameter, getattr(spec, parameter.name)):
                 axes[prefix + parameter.name] = heading + parameter.label, values
-    return [(path, title, values) for path, (title, values) in (axes | found).items()]
+    budgets = [max(scenario.budget // 2, 1), scenario.budget + (scenario.budget == 1)]
+    axes["budget"] = "Budget", budgets
+    return [(path, title, values) for path, (title, values) in axes.items()]
 
 
 def _some_values(parameter: Parameter, now: Any) -> list[Any]:
@@ -120,14 +111,11 @@ def _some_values(parameter: Parameter, now: Any) -> list[Any]:
         return [] if parameter.name == "unlabelled" else [False, True]
     if parameter.type not in (int, float) or high is None:
         return [option for option in parameter.options if option not in ("auto", "same")]
-    if slider := parameter.marker(Slider):
-        spread = (
-            np.geomspace(max(slider.log_from, high / 64), high, 4)
-            if slider.log_from
-            else np.linspace(0.1, 0.9, 5) * (high if high <= 0.5 else 1)
-        )
+    if (slider := parameter.marker(Slider)) and slider.log_from:
+        spread = np.geomspace(max(slider.log_from, high / 64), high, 4)
+    elif slider:
+        spread = np.linspace(0.1, 0.9, 5) * (high if high <= 0.5 else 1)
     else:
         spread = np.array([0.25, 1, 4]) * (now or (100 if parameter.type is int else 1))
-    return list(
-        dict.fromkeys(parameter.type(float(f"{value:.3g}")) for value in spread.clip(low, high))
-    )
+    rounded = (parameter.type(float(f"{value:.3g}")) for value in spread.clip(low, high))
+    return list(dict.fromkeys(rounded))

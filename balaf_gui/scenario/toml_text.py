@@ -40,9 +40,8 @@ def tables_of(text: str) -> dict[str, Any]:
             hint = " Write / in a path, or put the path in 'single quotes'."
         elif re.search("[“”‘’„]", source):
             hint = ' Write straight quotes, as in "plane".'
-        raise BalafError(
-            f"is not valid TOML: {cause[:1].lower()}{cause[1:]}.{hint}", line=line
-        ) from None
+        cause = f"is not valid TOML: {cause[:1].lower()}{cause[1:]}.{hint}"
+        raise BalafError(cause, line=line) from None
 
 
 def located(error: BalafError, text: str, path: Path | None) -> BalafError:
@@ -53,16 +52,15 @@ def located(error: BalafError, text: str, path: Path | None) -> BalafError:
 
 
 def _line_of(text: str, place: Place) -> int | None:
-    """The line of a place, or of the nearest table around it. TOML parsers keep no positions, so
-    this marks the place and looks where the mark comes out."""
+    """Find the line of a place, or of the nearest table around it. TOML parsers keep no positions,
+    so this marks the place and looks where the mark comes out."""
     with contextlib.suppress(TOMLKitError, RecursionError):
         tree: Any = tomlkit.parse(text)
         parent, key, item = None, None, tree
         for step in place:
             in_table = isinstance(item, Mapping) and step in item
-            if not in_table and not (
-                isinstance(item, list) and isinstance(step, int) and step < len(item)
-            ):
+            in_list = isinstance(item, list) and isinstance(step, int) and step < len(item)
+            if not (in_table or in_list):
                 break
             parent, key, item = item, step, item[step]
         if isinstance(item, AoT):

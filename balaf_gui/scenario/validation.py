@@ -45,10 +45,8 @@ def validate(tables: Mapping[str, Any]) -> ScenarioSpec:
 def validate_as(root: type[S], tables: Mapping[str, Any], latest: int) -> S:
     version = tables.get("format")
     if isinstance(version, int) and version > latest:
-        cause = (
-            f"this file has format {version}, and this BALAF reads up to {latest}. Update BALAF."
-        )
-        raise BalafError(cause, place=("format",))
+        cause = f"this file has format {version}, and this BALAF reads up to {latest}."
+        raise BalafError(f"{cause} Update BALAF.", place=("format",))
     try:
         return root.model_validate(tables)
     except ValidationError as failure:
@@ -60,7 +58,7 @@ def validate_as(root: type[S], tables: Mapping[str, Any], latest: int) -> S:
 def spec_at(
     tables: Mapping[str, Any], place: Place, root: type[Spec] = ScenarioSpec
 ) -> type[Spec] | None:
-    """The spec that governs the table at this place, if there is such a table."""
+    """Find the spec that governs the table at this place, if there is such a table."""
     spec: Any = root
     table: Any = tables
     for key in place:
@@ -90,9 +88,8 @@ def _in_words(error: ErrorDetails, tables: Mapping[str, Any], root: type[Spec]) 
     if problem == "kind":
         if isinstance(given, Mapping) and "kind" not in given:
             for typo in get_close_matches("kind", given, n=1, cutoff=0.7):
-                return BalafError(
-                    f'there is no key "{typo}". Did you mean "kind"?', place=(*place, typo)
-                )
+                cause = f'there is no key "{typo}". Did you mean "kind"?'
+                return BalafError(cause, place=(*place, typo))
             return BalafError(f"kind {error['msg']}", place=place)
         return BalafError(error["msg"], place=place if isinstance(given, str) else (*place, "kind"))
     if problem == "missing":
