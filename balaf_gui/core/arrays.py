@@ -16,13 +16,13 @@ Ints: TypeAlias = NDArray[np.intp]
 Bools: TypeAlias = NDArray[np.bool_]
 Span: TypeAlias = tuple[float, float]
 Matrix: TypeAlias = Any
-"""A 2-D float ndarray or a `scipy.sparse.csr_array`."""
+"""A matrix is a 2-D float ndarray or a `scipy.sparse.csr_array`."""
 
 _MAX_REMEMBERED = 4_000_000
 
 
 class Points:
-    """Feature vectors, a row each. Never changed, so caches may key on its identity."""
+    """Each row is a feature vector. It is never changed, so caches may key on its identity."""
 
     def __init__(self, matrix: Matrix) -> None:
         self.matrix = matrix
@@ -32,7 +32,7 @@ class Points:
         return int(self.matrix.shape[0])
 
     def take(self, rows: Ints) -> "Points":
-        """These rows. A long run of consecutive sparse ones shares its memory with this matrix."""
+        """Return these rows. A long run of consecutive sparse ones shares this matrix's memory."""
         if self.is_sparse and len(rows) > 1000 and np.all(np.diff(rows) == 1):
             ends = self.matrix.indptr[rows[0] : rows[-1] + 2]
             cells = slice(ends[0], ends[-1])
@@ -52,7 +52,7 @@ class Points:
 
     @cached_property
     def cache(self) -> Cache:
-        """Holds what is computed from these points, such as fits to all of them."""
+        """This holds what is computed from these points, such as fits to all of them."""
         return Cache()
 
     @cached_property
@@ -65,20 +65,20 @@ class Points:
 
     @cached_property
     def total_variance(self) -> float:
-        """The mean squared distance from the centre."""
+        """Return the mean squared distance from the centre."""
         if not self.is_sparse:
             return float(self.matrix.var(axis=0).sum())
         centre = self.matrix.mean(axis=0)
         return float(self.squared_norms.mean() - centre @ centre)
 
     def dots(self, other: "Points") -> Floats:
-        """All inner products, shaped (len(self), len(other))."""
+        """Return all inner products, shaped (len(self), len(other))."""
         if self.is_sparse:
             return np.asarray((self.matrix @ other._by_feature.columns).toarray())
         return np.asarray(self.matrix @ other.matrix.T)
 
     def row_dots(self, row: int, other: "Points") -> Floats:
-        """The inner products of one row with every point of `other`."""
+        """Return the inner products of one row with every point of `other`."""
         if not self.is_sparse:
             return np.asarray(other.matrix @ self.matrix[row])
         known = self._row_dots.setdefault(other, {})

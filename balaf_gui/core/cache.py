@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class Cache:
-    """Keeps the values that were used last. Two threads may at worst compute one twice."""
+    """It keeps the values that were used last. Two threads may at worst compute one twice."""
 
     def __init__(self, size: int = 32) -> None:
         self._size = size

@@ -16,16 +16,16 @@ from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.cache import Cache
 
 NO_CLASS: Final = -1
-"""The true label of an item that is unrelated to the task. Not a reply: that is `ABSTAIN`."""
+"""This is the true label of an item unrelated to the task. The reply to it is `ABSTAIN`."""
 
 
 @dataclass(frozen=True, eq=False)
 class Items:
-    """Consecutive items with their truth, the first of them numbered `first`."""
+    """These are consecutive items with their truth, the first of them numbered `first`."""
 
     points: Points
     positions: Floats | None
-    """Coordinates in the user's own units, for data of one or two features."""
+    """Data of one or two features has these coordinates, in the user's own units."""
     labels: Ints
     groups: Ints
     first: int = 0
@@ -40,17 +40,17 @@ class Items:
 
 
 class Card(NamedTuple):
-    """An item as a person sees it. It does not give the label away."""
+    """A card is an item as a person sees it. It does not give the label away."""
 
     title: str
     text: str = ""
     image: Floats | None = None
-    """From 0 to 1: ink if it is (height, width), and red, green and blue if it has a third axis."""
+    """Values run from 0 to 1. They are ink if it is (height, width), and RGB with a third axis."""
     cells: tuple[tuple[str, str], ...] = ()
 
 
 class StreamBlock:
-    """Consecutive items of the stream, from position `start`, with their points as dense rows."""
+    """A block holds the items of the stream from position `start` on, as dense rows."""
 
     def __init__(self, start: int, items: Sequence[int], points: Floats) -> None:
         self.start = start
@@ -60,7 +60,7 @@ class StreamBlock:
 
     @cached_property
     def line(self) -> list[float]:
-        """The first feature. A Python loop reads a list much faster than an array."""
+        """List the first feature. A Python loop reads a list much faster than an array."""
         return list(self.points[:, 0].tolist())
 
     @cached_property
@@ -74,7 +74,7 @@ class StreamBlock:
 
 @dataclass(frozen=True)
 class Features:
-    """All that a learner may see of the data. Each part is made when it is first asked for."""
+    """This is all that a learner may see of the data. Each part is made when first asked for."""
 
     classes: int
     dimension: int
@@ -82,41 +82,41 @@ class Features:
     """The data is uniform on [0, 1], so the mass of an interval is its length."""
     pool: Callable[[], Points]
     sample: Callable[[], Points]
-    """A large fixed sample of the distribution, for measuring mass."""
+    """It gives a large fixed sample of the distribution, for measuring mass."""
     point: Callable[[int], Floats]
     stream: Callable[[int], StreamBlock]
-    """The part of the stream that holds the item after this many. Past its end, none does."""
+    """It gives the block that holds the item after this many. Past the stream's end, none does."""
 
 
 class Dataset(ABC):
     classes: tuple[str, ...]
     groups: tuple[str, ...]
-    """Named sets of items, such as the digits. They need not be the classes."""
+    """Groups are named sets of items, such as the digits. They need not be the classes."""
     axes: tuple[str, ...]
-    """The names of the coordinates. Empty when there are more than two features."""
+    """These name the coordinates. There are none with more than two features."""
     feature_names: Sequence[str] = ()
-    """Words or columns. Empty if the features have no names."""
+    """These are words or columns. There are none if the features have no names."""
     question: str = ""
-    """What to ask a person about each item, if the names of the classes do not say it."""
+    """A person is asked this about each item, if the names of the classes do not say it."""
     examples: tuple[tuple[int, Card], ...] = ()
-    """Labelled items, outside the pool, from which a person is meant to work out the task."""
+    """From these labelled items, outside the pool, a person is meant to work out the task."""
     preparation: tuple[str, ...] = ()
-    """What was done to a user's data to make the features, a sentence for each step."""
+    """Each sentence tells one step by which a user's data became the features."""
     abstention: Floats | None = None
-    """For each item of the pool, the chance of ⊥ that the data itself gives."""
+    """For each item of the pool, this is the chance of ⊥ that the data itself gives."""
     earlier_guesses: tuple[dict[str, str], ...] = ()
     """Each holds keys under which an earlier release may have read the same files."""
     has_labels = True
-    """If not, no item has a class and the test set is empty."""
+    """Without labels, no item has a class and the test set is empty."""
     notices: tuple[str, ...] = ()
     image_shape: tuple[int, int] | None = None
-    """If the features are pixels."""
+    """This is given if the features are pixels."""
     is_generated = False
-    """Drawn from a distribution, so that an item is best told by its position."""
+    """Generated data is drawn from a distribution, so an item is best told by its position."""
     least_extent: Floats | None = None
-    """Two corners that a picture of it should hold, wherever the items are."""
+    """A picture of the data should hold these two corners, wherever the items are."""
     true_span: tuple[float, float] | None = None
-    """Where the second class lies, on the uniform line."""
+    """On the uniform line, this is where the second class lies."""
 
     @property
     @abstractmethod
@@ -152,19 +152,19 @@ class Dataset(ABC):
         return ()
 
     def source(self, item: int) -> str:
-        """Where a user finds the item: its path in the folder, or its row's ID or number."""
+        """Say where a user finds the item: its path in the folder, or its row's ID or number."""
         return str(item)
 
     def embed(self, positions: Floats) -> Points:
-        """The features of an item that stood at these coordinates."""
+        """Return the features of an item that stood at these coordinates."""
         return Points(positions)
 
     def unscaled(self, points: Points) -> Points:
-        """The inverse of `embed`."""
+        """Undo what `embed` does."""
         return points
 
     def true_scores(self, positions: Floats) -> Floats | None:
-        """A score for each class, the largest being the best possible prediction, if known."""
+        """Score each class so that the largest is the best possible prediction, if it is known."""
         return None
 
     def position(self, item: int) -> Floats | None:

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 Place: TypeAlias = tuple[str | int, ...]
-"""A path into a scenario, such as ("learners", 0, "epsilon")."""
+"""A place is a path into a scenario, such as ("learners", 0, "epsilon")."""
 
 
 class Fix(NamedTuple):
-    """A way out: one edit of the scenario. A value of None removes the place."""
+    """A fix is one edit of the scenario that ends an error. A value of None removes the place."""
 
     label: str
     place: Place
@@ -18,7 +18,7 @@ class Fix(NamedTuple):
 
 
 class BalafError(Exception):
-    """Bad input. Each layer that it passes adds what it knows about the place."""
+    """The input is bad. Each layer that it passes adds what it knows about the place."""
 
     def __init__(
         self,
@@ -73,7 +73,7 @@ def dotted(place: Place) -> str:
 
 
 def nearest(wrong: object, valid: Iterable[str]) -> str:
-    """A sentence that offers the nearest valid name, or lists them when none is near."""
+    """Offer the nearest valid name in a sentence, or list them when none is near."""
     names = {name.casefold(): name for name in valid}
     longer = [f'"{names[n]}"' for n in names if n.startswith(f"{wrong}-".casefold())]
     if longer:

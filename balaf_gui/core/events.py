@@ -9,11 +9,11 @@ from enum import Enum, StrEnum
 from typing import Final, NamedTuple, TypeAlias
 
 SOLE_LABELLER: Final = ""
-"""The name of the labeller where there is only one."""
+"""This is the name of the labeller where there is only one."""
 
 
 class Abstain(Enum):
-    """The reply ⊥, "I don't know"."""
+    """This is the reply ⊥, "I don't know"."""
 
     ABSTAIN = "⊥"
 
@@ -35,19 +35,19 @@ class Stopped(StrEnum):
 
 
 DONE: Final = (Stopped.CONVERGED, Stopped.TARGET)
-"""The ends at which a learner has reached its goal."""
+"""At these ends a learner has reached its goal."""
 
 
 @dataclass(slots=True)
 class Ask:
-    """A question. One is made at every step, and a slotted class is quicker than a tuple."""
+    """A question is made at every step, and a slotted class is quicker than a tuple."""
 
     item: int
     labeller: str = SOLE_LABELLER
     after: int = 0
-    """The items of the stream to let pass first."""
+    """This many items of the stream are let pass first."""
     shown: tuple[int, ...] = ()
-    """Items to show in place of a question, ending with `item`. They cost the query."""
+    """These items are shown in place of a question, ending with `item`. They cost the query."""
 
 
 class Pass(NamedTuple):
@@ -66,20 +66,20 @@ Move: TypeAlias = Ask | Pass | Stop
 
 
 class Query(NamedTuple):
-    """An item and a labeller's reply. `epiphany` is the index of the region that it unlocked."""
+    """A query is an item with a labeller's reply. `epiphany` is the region that it unlocked."""
 
     item: int
     reply: Reply
     labeller: str = SOLE_LABELLER
     epiphany: int | None = None
     shown: tuple[int, ...] = ()
-    """The items that were shown in place of a question. The reply is then ⊥."""
+    """These items were shown in place of a question. The reply is then ⊥."""
     doubt: int | None = None
-    """The index of the region whose epiphany was lost at this query. The reply is then ⊥."""
+    """The epiphany of the region with this index was lost at this query. The reply is then ⊥."""
 
 
 class Told(NamedTuple):
-    """An item and its reply, as a plug-in sees them: the number of a class, or None for ⊥."""
+    """A plug-in sees an item and its reply in this form: a class's number, or None for ⊥."""
 
     item: int
     label: int | None
@@ -94,16 +94,16 @@ class Told(NamedTuple):
 
 
 class Relabel(NamedTuple):
-    """A labeller's own epiphany: labels for items on which they had abstained. It is free."""
+    """A labeller's own epiphany gives labels to items on which they had abstained. It is free."""
 
     number: int
     labels: tuple[tuple[int, int], ...]
-    """Each item with its class."""
+    """Each item comes with its class."""
     labeller: str = SOLE_LABELLER
 
 
 class Given(NamedTuple):
-    """Labels that the learner has without asking anybody. They are free."""
+    """The learner has these labels without asking anybody. They are free."""
 
     labels: tuple[tuple[int, int], ...]
 
@@ -112,7 +112,7 @@ Event: TypeAlias = Query | Pass | Relabel | Given
 
 
 class Step(NamedTuple):
-    """A query as it is recorded: with the items let pass before it, and the relabels after it."""
+    """A step records a query, with the items let pass before it and the relabels after it."""
 
     after: int
     query: Query

@@ -26,7 +26,7 @@ _ENCODINGS = (
 
 
 def shipped(folder: str) -> Path:
-    """`resources` or `scenarios`: inside the package in a wheel, beside it in a checkout."""
+    """Find `resources` or `scenarios`: inside the package in a wheel, beside it in a checkout."""
     inside = _PACKAGE / folder
     return inside if inside.is_dir() else _PACKAGE.parent / folder
 
@@ -42,7 +42,7 @@ def cache_folder() -> Path:
 
 
 def answers_folder() -> Path:
-    """Where a person's answers are kept when no file was named for them."""
+    """A person's answers are kept here when no file was named for them."""
     chosen = os.environ.get("BALAF_ANSWERS_DIR")
     usual = platformdirs.user_data_path("balaf", False) / "answers"
     return Path(chosen).expanduser() if chosen else usual
@@ -97,7 +97,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def write_file(path: Path, content: bytes) -> None:
-    """Atomically, or with the reason in words."""
+    """Write a file atomically, or raise with the reason in words."""
     try:
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(13, "It is read-only")
@@ -108,7 +108,7 @@ def write_file(path: Path, content: bytes) -> None:
 
 
 def same_file(a: Path, b: Path) -> bool:
-    """Whether two paths reach one file, also through a link or in another case of letters."""
+    """Say whether two paths reach one file, also through a link or in another case of letters."""
     try:
         return a.samefile(b)
     except (OSError, ValueError):
@@ -130,7 +130,7 @@ def protect(inputs: Iterable[Path], output: Path, data_endings: Container[str]) 
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """For a spreadsheet: marked as UTF-8, and with no text that it would take for a formula."""
+    """Write for a spreadsheet: marked as UTF-8, with no text that it would take for a formula."""
     text = io.StringIO()
     csv.writer(text).writerows(
         [inert(cell) if isinstance(cell, str) else cell for cell in row] for row in [header, *rows]
@@ -144,18 +144,18 @@ def inert(cell: str) -> str:
 
 
 def why(error: Exception) -> str:
-    """An operating-system error without its number and path."""
+    """Word an operating-system error without its number and path."""
     text = getattr(error, "strerror", None) or str(error)
     return text[:1].lower() + text[1:]
 
 
 def beside(folder: Path, name: str) -> Path:
-    """A path as a scenario gives it. Backslashes count as slashes, so it works on any system."""
+    """Resolve a scenario's path. Backslashes count as slashes, so it works on any system."""
     return folder / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 (never raises)
 
 
 def files_in(folder: Path) -> list[Path]:
-    """At any depth, in the same order on every system, without what systems hide there."""
+    """List the files at any depth, in one order on every system, without hidden ones."""
     found: list[Path] = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]

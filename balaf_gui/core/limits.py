@@ -3,18 +3,18 @@
 from typing import Final
 
 MAX_FILE_BYTES: Final = 200_000_000
-"""Of a table, after unpacking if it is a workbook."""
+"""This limits a table, after unpacking if it is a workbook."""
 MAX_ROWS: Final = 200_000
-"""Of a table with its test file, or files in a folder."""
+"""This limits the rows of a table with its test file, or the files in a folder."""
 MAX_COLUMNS: Final = 5_000
 MAX_CELLS: Final = 25_000_000
-"""Of a table, and of a dense matrix of features."""
+"""This limits a table, and a dense matrix of features."""
 MAX_FEATURES: Final = 100_000
 MAX_CLASSES: Final = 20
 MAX_GROUPS: Final = 32
 """An oracle has at most so many regions."""
 MAX_PIXELS: Final = 170_000_000
-"""One picture may have so many."""
+"""One picture may have this many pixels."""
 MAX_PICTURE_BYTES: Final = 1_000_000_000
 MAX_KERNEL_ANSWERS: Final = 5_000
 """A model in dual form solves a system of this size at each query."""

@@ -6,15 +6,15 @@ from contextvars import ContextVar
 from typing import TypeAlias
 
 Progress: TypeAlias = Callable[[str, float | None], None]
-"""Called often with what is being done and the share done, if known. May raise `Cancelled`."""
+"""It is called often with the task and the share done, if known. It may raise `Cancelled`."""
 
 
 class Cancelled(Exception):  # noqa: N818
-    """Raised by a `Progress` callback to abandon the work."""
+    """A `Progress` callback raises this to abandon the work."""
 
 
 def silent(task: str, share: float | None) -> None:
-    """The progress of work that nobody watches."""
+    """Ignore the progress of work that nobody watches."""
 
 
 def part_of(progress: Progress, index: int, count: int) -> Progress:
@@ -27,7 +27,7 @@ _listener: ContextVar[Progress] = ContextVar("listener", default=silent)
 
 @contextmanager
 def listening(progress: Progress) -> Iterator[None]:
-    """In this block, on this thread, `pulse` reports here. Only for work that may be dropped."""
+    """Make `pulse` report here, in this block and thread. The work must be safe to drop."""
     token = _listener.set(progress)
     try:
         yield
@@ -36,5 +36,5 @@ def listening(progress: Progress) -> Iterator[None]:
 
 
 def pulse(task: str) -> None:
-    """For work that lies too deep to be handed a `Progress`."""
+    """Report on work that lies too deep to be handed a `Progress`."""
     _listener.get()(task, None)

@@ -16,13 +16,13 @@ _UNIT = 2.0**-_BITS
 
 
 class KeyedRandom:
-    """An endless, random-access sequence of uniform draws from the open interval (0, 1)."""
+    """This is an endless, random-access sequence of uniform draws from the open interval (0, 1)."""
 
     def __init__(self, seed: int, role: str) -> None:
         self._key = f"{seed}/{role}".encode()
 
     def uniforms(self, count: int, start: int = 0) -> Floats:
-        """Draws `start` to `start + count - 1`."""
+        """Return the draws from `start` to `start + count - 1`."""
         first, end = start // _BLOCK, start + count
         raw = b"".join(
             shake_128(b"%b/%d" % (self._key, block)).digest(8 * min(_BLOCK, end - block * _BLOCK))
@@ -32,7 +32,7 @@ class KeyedRandom:
         return ((words >> (64 - _BITS)) + 0.5) * _UNIT
 
     def toss(self, number: int) -> float:
-        """One draw, from a second sequence that is cheap to read one at a time."""
+        """Return one draw, from a second sequence that is cheap to read one at a time."""
         word = int.from_bytes(shake_128(b"%b#%d" % (self._key, number)).digest(8), "little")
         return ((word >> (64 - _BITS)) + 0.5) * _UNIT
 

@@ -11,7 +11,7 @@ _COMMON = 96
 
 
 class ByFeature:
-    """A matrix, arranged by feature. The commonest hold most entries, and are kept dense."""
+    """This arranges a matrix by feature. The commonest hold most entries, and are kept dense."""
 
     def __init__(self, matrix: Any) -> None:
         self.columns = columns = matrix.T.tocsr()

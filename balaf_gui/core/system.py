@@ -34,7 +34,7 @@ _ON_X11 = {
 
 
 def missing_libraries(*, window: bool) -> dict[str, str]:
-    """Each library that cannot be loaded, with its Debian package."""
+    """List each library that cannot be loaded, with its Debian package."""
     if not sys.platform.startswith("linux"):
         return {}
     needed = _ALWAYS | _ON_X11 if window else _ALWAYS

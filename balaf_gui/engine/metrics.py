@@ -15,7 +15,7 @@ _BATCH = 32
 
 
 def accuracy(classifier: Classifier, data: Dataset) -> float:
-    """On the test set, or exactly on the uniform line where the classifier allows it.
+    """Measure it on the test set, or exactly on the uniform line where the classifier allows it.
 
     A tie between classes earns what a guess among them would, so class order never matters.
     Data with no labels has no accuracy: NaN.
@@ -35,12 +35,12 @@ def accuracy(classifier: Classifier, data: Dataset) -> float:
 
 
 def _right(margins: Floats, labels: Ints) -> Floats:
-    """For two classes, the number of right predictions of each column of margins."""
+    """For two classes, count the right predictions of each column of margins."""
     return len(labels) / 2 + (labels - 0.5) @ np.sign(margins)
 
 
 def auac(accuracies: Sequence[float], queries: int = 0) -> float:
-    """100 × the mean accuracy after each query, ⊥ included. The first entry is before any query.
+    """Return 100 × the mean accuracy after each query, ⊥ included. Entry 0 is before any query.
 
     A run that is shorter than `queries` keeps its last accuracy until then. Otherwise stopping
     early would count against a learner.
@@ -51,7 +51,7 @@ def auac(accuracies: Sequence[float], queries: int = 0) -> float:
 
 
 class AccuracyTracker:
-    """The accuracy of one run after each query. It is exact, and puts off what it can.
+    """It gives one run's accuracy after each query. It is exact, and puts off what it can.
 
     Online models on a sparse test set are scored many at a time, in one product. Whether one meets
     a target is mostly settled before that, by the items that earlier ones found hardest.
@@ -85,7 +85,7 @@ class AccuracyTracker:
         return self._curve + [self._value] * (queries + 1 - len(self._curve))
 
     def error_if_within(self, limit: float) -> float | None:
-        """The latest classifier's test error, if it is at most `limit`."""
+        """Return the latest classifier's test error, if it is at most `limit`."""
         test = self._data.test
         allowed = limit * len(test) + 1e-9
         if self._waiting and self._margins is not None:
@@ -106,11 +106,8 @@ class AccuracyTracker:
     def _settle(self) -> None:
         if self._waiting:
             test = self._data.test
-            margins = Weights(np.hstack([model.weights for _, model in self._waiting])).logits(
-                test.points
-            )
-            for (query, _), right in zip(
-                self._waiting, _right(margins, test.labels).tolist(), strict=True
-            ):
+            queries, models = zip(*self._waiting, strict=True)
+            margins = Weights(np.hstack([model.weights for model in models])).logits(test.points)
+            for query, right in zip(queries, _right(margins, test.labels).tolist(), strict=True):
                 self._set(query, right / len(test))
             self._waiting, self._margins, self._suspects = [], margins[:, -1].copy(), None

@@ -8,7 +8,7 @@ from balaf_gui.core.events import SOLE_LABELLER, Reply, Step
 
 
 class Answers(NamedTuple):
-    """One person's answers, in the order in which the items were asked."""
+    """These are one person's answers, in the order in which the items were asked."""
 
     standing: Mapping[int, Reply] = {}
     first: Mapping[int, Reply] = {}

@@ -272,11 +272,11 @@ class Run:
 
 
 class Fork(Run):
-    """A second future: it replays its parent's first queries, and then something differs."""
+    """A fork replays its parent's first queries, and then something differs."""
 
     spec: ForkSpec
     parent: Run | None
-    """A run of its own. None once they have parted, or it has ended sooner."""
+    """The fork has its own run of the parent, until the two part or the parent ends."""
 
     def step(self) -> Event | Stop:
         parent, count = self.parent, len(self.queries)
@@ -296,16 +296,14 @@ class Fork(Run):
         query = step.query
         if spec.reply:
             classes = self.data.classes
-            query = query._replace(
-                reply=classes.index(spec.reply) if spec.reply in classes else ABSTAIN
-            )
+            reply = classes.index(spec.reply) if spec.reply in classes else ABSTAIN
+            query = query._replace(reply=reply)
         had = known_regions(turning_points([*self.queries, query], self.relabels))
-        forced = [
-            Relabel(region, ()) for region in dict.fromkeys(spec.epiphanies) if region not in had
-        ]
+        forced = [Relabel(k, ()) for k in dict.fromkeys(spec.epiphanies) if k not in had]
         unknown = {q.item for q in (*self.standing(), query) if q.reply is ABSTAIN}
         kept = [
-            i._replace(labels=tuple(p for p in i.labels if p[0] in unknown)) for i in step.relabels
+            relabel._replace(labels=tuple(pair for pair in relabel.labels if pair[0] in unknown))
+            for relabel in step.relabels
         ]
         super()._replay(Step(step.after, query, (*kept, *forced)))
         if isinstance(oracle, SimulatedOracle):
