@@ -72,9 +72,8 @@ class CollectionSpec(DatasetSpec):
             return classes, class_of_group
         _require_among("positive", self.positive, classes)
         if len(self.positive) == len(classes):
-            raise BalafError(
-                "lists every class, which leaves no negative one.", place=("positive",)
-            )
+            cause = "lists every class, which leaves no negative one."
+            raise BalafError(cause, place=("positive",))
         name = " or ".join(self.positive)
         two = np.where(class_of_group == NO_CLASS, NO_CLASS, np.isin(groups, self.positive))
         return (f"not {name}", name), two

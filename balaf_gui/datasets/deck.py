@@ -36,9 +36,8 @@ class Deck(DatasetSpec):
         _, held_out = split(rows.groups, _TEST_FRACTION, request.seed)
         test = held_out[class_of_group[rows.groups[held_out]] != NO_CLASS]
         # The file is in order of group, which an item's number must not give away.
-        pool = KeyedRandom(request.seed, "pool").shuffled(
-            np.setdiff1d(np.arange(len(rows.groups)), test)
-        )
+        in_order = np.setdiff1d(np.arange(len(rows.groups)), test)
+        pool = KeyedRandom(request.seed, "pool").shuffled(in_order)
         chosen = Selection(_CLASSES, class_of_group, pool, test)
         data = Finite(rows, chosen, request.seed, standardize=False, cache=request.cache)
         data.question = question

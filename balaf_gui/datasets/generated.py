@@ -85,11 +85,7 @@ class Generated(Dataset):
 
     def _draw(self, role: str, first: int, count: int, *, related_only: bool = False) -> Items:
         width = self.draws_per_item
-        draws = (
-            KeyedRandom(self._seed, role)
-            .uniforms(count * width, first * width)
-            .reshape(count, width)
-        )
-        positions, labels = self.shape(draws, related_only=related_only)
+        draws = KeyedRandom(self._seed, role).uniforms(count * width, first * width)
+        positions, labels = self.shape(draws.reshape(count, width), related_only=related_only)
         groups = np.where(labels == NO_CLASS, len(self.classes), labels)
         return Items(Points(positions), positions, labels, groups, first)

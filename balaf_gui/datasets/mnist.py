@@ -70,13 +70,8 @@ def _load(paths: list[Path]) -> tuple[Rows, Ints, Ints]:
     def card(row: int) -> Card:
         return Card(f"Image {row + 1:,}", image=pixels[[row]].toarray().reshape(_SIDE, _SIDE))
 
-    rows = Rows(
-        pixels,
-        np.concatenate(labels).astype(np.intp),
-        tuple("0123456789"),
-        card,
-        image_shape=(_SIDE, _SIDE),
-    )
+    digits = np.concatenate(labels).astype(np.intp)
+    rows = Rows(pixels, digits, tuple("0123456789"), card, image_shape=(_SIDE, _SIDE))
     return rows, np.arange(len(labels[0])), np.arange(len(labels[0]), len(rows.groups))
 
 
@@ -87,16 +82,12 @@ def _read_idx(path: Path, shape: tuple[int, ...]) -> NDArray[np.uint8]:
         raise _not_mnist(path, f"it cannot be unpacked ({error})") from error
     start = 8 + 4 * len(shape)
     magic, count, *sides = (int.from_bytes(raw[at : at + 4]) for at in range(0, start, 4))
-    if (magic, tuple(sides), len(raw)) != (
-        0x801 + len(shape),
-        shape,
-        start + count * prod(shape),
-    ) or not count:
+    expected = 0x801 + len(shape), shape, start + count * prod(shape)
+    if (magic, tuple(sides), len(raw)) != expected or not count:
         raise _not_mnist(path, "its header does not describe its contents")
     return np.frombuffer(raw, dtype=np.uint8, offset=start).reshape(count, *shape)
 
 
 def _not_mnist(path: Path, reason: str) -> BalafError:
-    return BalafError(
-        f"is not this file of MNIST: {reason}. Remove it and download it again.", file=path
-    )
+    cause = f"is not this file of MNIST: {reason}. Remove it and download it again."
+    return BalafError(cause, file=path)

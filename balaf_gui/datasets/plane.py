@@ -123,13 +123,12 @@ class PlaneData(Generated):
         has_third = len(self._shape.curves) == 3 or any(s.paint == "C" for s in spec.strokes)
         self.classes = tuple("ABC"[: 2 + has_third])
         self.groups = (*self.classes, "unrelated")
-        self._dabs = np.array(
-            [
-                (x, y, stroke.radius / 2, "ABC".find(stroke.paint))
-                for stroke in spec.strokes
-                for x, y in centres(stroke.dabs)
-            ]
-        ).reshape(-1, 4)
+        dabs = [
+            (x, y, stroke.radius / 2, "ABC".find(stroke.paint))
+            for stroke in spec.strokes
+            for x, y in centres(stroke.dabs)
+        ]
+        self._dabs = np.reshape(dabs, (-1, 4))
         """Each has a centre, a deviation and a label."""
         is_alone = spec.shape == "painted" and np.any(self._dabs[:, 3] != NO_CLASS)
         self._shape_dabs = 0 if is_alone else _SHAPE_DABS

@@ -50,15 +50,12 @@ class _Game(Finite):
         members = _members(rule, {figure for _, figure in self._shown})
         pool, test = [], []
         for group, name in enumerate(_GROUPS):
-            count = _IN_POOL[group]
-            dealt = _dealt(
-                members[group], count + _IN_TEST[group], KeyedRandom(seed, f"{name} shapes")
-            )
+            count, draws = _IN_POOL[group], KeyedRandom(seed, f"{name} shapes")
+            dealt = _dealt(members[group], count + _IN_TEST[group], draws)
             pool += [(group, figure) for figure in dealt[:count]]
             test += [(group, figure) for figure in dealt[count:]]
-        groups, figures = zip(
-            *_dealt(pool, len(pool), KeyedRandom(seed, "pool")), *test, strict=True
-        )
+        shuffled = _dealt(pool, len(pool), KeyedRandom(seed, "pool"))
+        groups, figures = zip(*shuffled, *test, strict=True)
 
         def card(row: int) -> Card:
             tilt = _MAX_TILT * (2 * KeyedRandom(seed, "tilt").toss(row) - 1)
@@ -106,7 +103,7 @@ def _members(rule: Rule, shown: set[GameFigure]) -> tuple[list[GameFigure], ...]
     )
 
 
-def _dealt(values: Sequence[T], count: int, luck: KeyedRandom) -> list[T]:
+def _dealt(values: Sequence[T], count: int, draws: KeyedRandom) -> list[T]:
     """Draw them in a random order, so that none comes twice until all have come once."""
-    order = luck.shuffled(np.arange(len(values))).tolist()
+    order = draws.shuffled(np.arange(len(values))).tolist()
     return [values[order[turn % len(order)]] for turn in range(count)]

@@ -107,17 +107,12 @@ class Tiny(DatasetSpec):
         )
 
     def build(self, request: Request) -> Finite:
-        prior, luck = self.exact_prior, KeyedRandom(request.seed, "truth")
-        labelling = _drawn(prior.label_weights, luck.toss(0))
-        rates = _drawn(prior.rate_weights, luck.toss(1))
+        prior, draws = self.exact_prior, KeyedRandom(request.seed, "truth")
+        labelling = _drawn(prior.label_weights, draws.toss(0))
+        rates = _drawn(prior.rate_weights, draws.toss(1))
         items = np.arange(prior.items)
-        rows = Rows(
-            items[:, None] + 1.0,
-            prior.labellings[labelling],
-            CLASSES,
-            lambda item: Card(item_name(item)),
-            ("item",),
-        )
+        places, labels = items[:, None] + 1.0, prior.labellings[labelling]
+        rows = Rows(places, labels, CLASSES, lambda item: Card(item_name(item)), ("item",))
         notice = (
             f"This seed drew labelling {labelling + 1} and labeller {rates + 1} from the priors. "
             "The learners here fit their own models, and are tested on the pool. Only the policy "
@@ -134,7 +129,7 @@ def item_name(item: int) -> str:
 
 
 def tables_of(prior: ExactPosterior) -> dict[str, list[dict[str, Any]]]:
-    """The inverse of `Tiny.exact_prior`, as a scenario's keys."""
+    """Write a prior as a scenario's keys. This is the inverse of `Tiny.exact_prior`."""
     return {
         "labellings": [
             {"labels": "".join(CLASSES[label] for label in labels), "weight": plain(weight)}
@@ -148,7 +143,7 @@ def tables_of(prior: ExactPosterior) -> dict[str, list[dict[str, Any]]]:
 
 
 def plain(number: float) -> float:
-    """To be written as 3, not 3.0."""
+    """Make a whole number an int, so that it is written as 3 and not 3.0."""
     return int(number) if number == int(number) else float(number)
 
 

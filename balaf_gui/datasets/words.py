@@ -39,9 +39,8 @@ UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]")
 
 def spacing_notice(subject: str, text: str) -> list[str]:
     found = words(text[:20_000])
-    if 2 * sum(len(word) for word in found if len(word) > 5 and UNSPACED.match(word)) <= sum(
-        map(len, found)
-    ):
+    unspaced = sum(len(word) for word in found if len(word) > 5 and UNSPACED.match(word))
+    if 2 * unspaced <= sum(map(len, found)):
         return []
     return [
         f"The text of {subject} has no spaces between its words, so a whole sentence counts as one "

@@ -17,9 +17,9 @@ FIRST_SUM = 0.001
 @dataclass(frozen=True, eq=False)
 class AdaGrad(Weights):
     sums: Floats
-    """G: for each weight, the sum of its squared gradients."""
+    """G holds, for each weight, the sum of its squared gradients."""
     inverse_roots: Floats
-    """1 ÷ √G."""
+    """This is 1 ÷ √G."""
 
     @classmethod
     def at_start(cls, dimension: int) -> "AdaGrad":
@@ -33,12 +33,11 @@ class AdaGrad(Weights):
         gradient = (_sigmoid(margin) - label) * x
         sums = self.sums + gradient * gradient
         inverse_roots = 1 / np.sqrt(sums)
-        return AdaGrad(
-            self.weights - (RATE * gradient * inverse_roots)[:, None], sums, inverse_roots
-        )
+        step = RATE * gradient * inverse_roots
+        return AdaGrad(self.weights - step[:, None], sums, inverse_roots)
 
     def flipping_weights(self, points: Points) -> Floats:
-        """|m| ÷ s, where one step on the other label moves the margin m by
+        """Return |m| ÷ s, where one step on the other label moves the margin m by
         s = rate · g · Σ x² / √(G + g² x²), and g = sigmoid(|m|)."""
         size = np.abs(self.logits(points))[:, 0]
         g = link(size[:, None])[:, 0]
@@ -48,16 +47,13 @@ class AdaGrad(Weights):
         return size / (RATE * g * np.bincount(x.row, shares))
 
     def flips_within(self, x: Floats, squares: Floats, limit: float) -> bool:
-        """Whether the flipping weight of one point is at most `limit`."""
+        """Say whether the flipping weight of one point is at most `limit`."""
         size = abs(self.margin(x))
-        if size > limit * RATE * squares.dot(
-            self.inverse_roots
-        ):  # A bound that settles most items.
+        if size > limit * RATE * squares.dot(self.inverse_roots):  # This bound settles most items.
             return False
         g = _sigmoid(size)
-        return bool(
-            size <= limit * RATE * g * squares.dot(1 / np.sqrt(self.sums + g * g * squares))
-        )
+        reach = squares.dot(1 / np.sqrt(self.sums + g * g * squares))
+        return bool(size <= limit * RATE * g * reach)
 
 
 def _sigmoid(margin: float) -> float:

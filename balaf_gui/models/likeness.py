@@ -117,12 +117,8 @@ class ComponentKernel:
         parts, weights = self._decomposition.parts(points), self._weights
         direction = parts.unit.squared_norms - 2 * parts.towards_centre + self._centre
         topic = (parts.topics**2).sum(axis=1)
-        return (
-            weights.direction * direction
-            + weights.topic * topic
-            + weights.length
-            + weights.constant
-        )
+        varying = weights.direction * direction + weights.topic * topic
+        return varying + weights.length + weights.constant
 
 
 class DistanceKernel:

@@ -1,6 +1,6 @@
 """A simulated oracle: true labels, optional noise, and blind spots where it abstains.
 
-Its luck is keyed by the item, so every learner meets the same noise and the same abstentions. An
+Its draws are keyed by the item, so every learner meets the same noise and the same abstentions. An
 item of no class has no label to give, so every oracle abstains on it.
 """
 
@@ -19,7 +19,7 @@ from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Kind, Slider
 
 OUTSIDE = -1
-"""The owner of an item that lies in no blind spot."""
+"""This is the owner of an item that lies in no blind spot."""
 
 
 class OracleSpec(Kind):
@@ -34,7 +34,7 @@ class OracleSpec(Kind):
     def build(self, data: Dataset, seed: int) -> Oracle: ...
 
     def notices(self, data: Dataset) -> list[str]:
-        """What a user should know about this oracle on this data."""
+        """List what a user should know about this oracle on this data."""
         return []
 
 
@@ -49,15 +49,12 @@ class SimulatedSpec(OracleSpec):
 
     def notices(self, data: Dataset) -> list[str]:
         unrelated = np.count_nonzero(data.pool.labels == NO_CLASS)
-        if not unrelated:
-            return []
-        return [
-            f"{unrelated:,} items of the pool have no class, so this oracle says ⊥ on them too."
-        ]
+        words = f"{unrelated:,} items of the pool have no class, so this oracle says ⊥ on them too."
+        return [words] if unrelated else []
 
 
 class BlockReplies(NamedTuple):
-    """What the oracle would do with a block of items."""
+    """This is what the oracle would do with a block of items."""
 
     first: int
     labels: list[int]
@@ -88,9 +85,8 @@ class SimulatedOracle:
     def answer(self, question: Ask) -> Query:
         item = question.item
         if question.shown:
-            return Query(
-                item, ABSTAIN, question.labeller, self._show(question.shown), question.shown
-            )
+            epiphany = self._show(question.shown)
+            return Query(item, ABSTAIN, question.labeller, epiphany, question.shown)
         first, labels, owners = self._replies
         if not 0 <= item - first < len(labels):
             first, labels, owners = self._replies = self._judge(self._data.block_of(item))
@@ -125,21 +121,21 @@ class SimulatedOracle:
         )
 
     def _owners(self, items: Items) -> Ints:
-        """The blind spot of each item. Where they overlap, the first listed owns it."""
+        """Find the blind spot of each item. Where they overlap, the first listed owns it."""
         owners = np.full(len(items), OUTSIDE)
         for index in reversed(range(len(self.blind_spots))):
             owners[self.blind_spots[index].depth(items) >= 0] = index
         if self._rate < 1:
-            owners[self._luck("abstention", items) >= self._rate] = OUTSIDE
+            owners[self._draws("abstention", items) >= self._rate] = OUTSIDE
         return owners
 
     def _labels(self, items: Items) -> Ints:
         if not self._noise:
             return items.labels
         classes = len(self._data.classes)
-        flipped = (self._luck("noise", items) < self._noise) & (items.labels != NO_CLASS)
-        shift = 1 + (self._luck("wrong class", items) * (classes - 1)).astype(np.intp)
+        flipped = (self._draws("noise", items) < self._noise) & (items.labels != NO_CLASS)
+        shift = 1 + (self._draws("wrong class", items) * (classes - 1)).astype(np.intp)
         return np.where(flipped, (items.labels + shift) % classes, items.labels)
 
-    def _luck(self, role: str, items: Items) -> Floats:
+    def _draws(self, role: str, items: Items) -> Floats:
         return KeyedRandom(self._seed, role).uniforms(len(items), items.first)

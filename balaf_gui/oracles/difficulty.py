@@ -21,7 +21,7 @@ from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
 
 class DifficultySpec(SimulatedSpec):
     direction: ClassVar[int]
-    """+1 to abstain on the widest margins, −1 on the narrowest."""
+    """This is +1 to abstain on the widest margins, and −1 on the narrowest."""
 
     fraction: Annotated[float, Slider()] = Field(
         default=0.5,
@@ -57,7 +57,7 @@ class Hard(DifficultySpec):
 
 
 class MarginBand:
-    """An exact share of the pool, and elsewhere everything beyond the same margin."""
+    """The band holds an exact share of the pool, and elsewhere all beyond the same margin."""
 
     is_shape = True
 

@@ -54,17 +54,16 @@ class EpiphanyOracle(SimulatedOracle):
         super().__init__(data, seed, spec.noise, spec.blind_spots(data))
         self._beta, self._glance = spec.beta, spec.glance
         regions = range(len(spec.regions))
-        self._waits = [
-            geometric_wait(spec.beta, KeyedRandom(seed, "epiphany wait").toss(k)) for k in regions
-        ]
+        draws = KeyedRandom(seed, "epiphany wait")
+        self._waits = [geometric_wait(spec.beta, draws.toss(k)) for k in regions]
         self._tried: list[set[int] | None] = [set() for _ in regions]
-        """For each region, the items that got ⊥. None once it is known."""
+        """Each region has the items that got ⊥ there, or None once it is known."""
 
     def change_beta(self, beta: float) -> None:
         """The wait has no memory, so what is left of it can be drawn afresh."""
-        luck = KeyedRandom(self._seed, "epiphany wait after a fork")
+        draws = KeyedRandom(self._seed, "epiphany wait after a fork")
         self._waits = [
-            len(tried or ()) + geometric_wait(beta, luck.toss(k))
+            len(tried or ()) + geometric_wait(beta, draws.toss(k))
             for k, tried in enumerate(self._tried)
         ]
 
@@ -74,11 +73,8 @@ class EpiphanyOracle(SimulatedOracle):
         for item in items:
             block = self._data.block_of(item)
             spot = self._judge(block).owners[item - block.first]
-            if (
-                spot != OUTSIDE
-                and spot not in self._lifted
-                and (tried := self._tried[spot]) is not None
-            ):
+            is_blind = spot != OUTSIDE and spot not in self._lifted
+            if is_blind and (tried := self._tried[spot]) is not None:
                 waits[spot] -= self._glance
                 if len(tried) > waits[spot]:
                     self._tried[spot] = None
@@ -105,7 +101,7 @@ class EpiphanyOracle(SimulatedOracle):
 
 
 def geometric_wait(beta: float, draw: float) -> float:
-    """Exponential. Its whole part is how many coins of chance β fail before one succeeds."""
+    """The wait is exponential. Its whole part counts the coins of chance β that fail at first."""
     if beta == 1:
         return 0
     return log(draw) / log1p(-beta) if beta > 1e-300 else inf

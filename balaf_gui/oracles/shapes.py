@@ -37,7 +37,7 @@ class Shape(RegionSpec):
 
     @abstractmethod
     def depth(self, positions: Floats) -> Floats:
-        """At least 0 inside and negative outside."""
+        """Return a number that is at least 0 inside and negative outside."""
 
     @abstractmethod
     def describe(self) -> str: ...
@@ -211,7 +211,7 @@ class RegionalSpec(SimulatedSpec):
 def suggested_region(
     data: Dataset | None, kind: str | None = None, number: int = 0
 ) -> dict[str, object]:
-    """A region that lies in this data, as a scenario's table. Each `number` gives another."""
+    """Make the table of a region that lies in this data. Each `number` gives another."""
     kind = kind or ("group", "interval", "disc")[len(data.axes) if data else 1]
     if kind == "group":
         related = data.pool.groups[data.pool.labels != NO_CLASS] if data else []
@@ -233,6 +233,5 @@ def suggested_region(
         "rectangle": {"left": x - dx, "right": x + dx, "bottom": y - dy, "top": y + dy},
     }[kind]
     digits = 1 - int(np.floor(np.log10(size.min() * 0.9)))
-    return {"kind": kind} | {
-        key: round(float(value), digits) + 0.0 for key, value in numbers.items()
-    }
+    rounded = {key: round(float(value), digits) + 0.0 for key, value in numbers.items()}
+    return {"kind": kind, **rounded}

@@ -35,7 +35,7 @@ def choose_class(title: str, hypotheses: str, features: Features) -> str:
 
 
 def whole_class(name: str, features: Features) -> VersionSpace:
-    """The version space before any label."""
+    """Return the version space before any label."""
     if name in ("intervals", "rectangles"):
         return Boxes(np.empty((0, features.dimension)))
     if name == "thresholds":

@@ -10,35 +10,35 @@ from balaf_gui.core.data import StreamBlock
 
 
 class VersionSpace(ABC):
-    """Immutable and never empty. Labels are 0 and 1, and `x` is (points, features)."""
+    """It is immutable and never empty. Labels are 0 and 1, and `x` is (points, features)."""
 
     @abstractmethod
     def disagreement(self, x: Floats) -> Floats:
-        """Positive exactly where two hypotheses of V disagree: the region D."""
+        """The result is positive exactly where two hypotheses of V disagree: the region D."""
 
     @abstractmethod
     def margin(self, x: Floats) -> Floats:
-        """Positive where the hypothesis of V that it predicts with says 1, and negative for 0.
+        """The margin is positive where the hypothesis that it predicts with says 1, else negative.
 
         Outside D it is never 0, and its sign is the label that all of V gives.
         """
 
     @abstractmethod
     def given(self, point: Floats, label: int) -> Self | None:
-        """{h ∈ V : h(point) = label}, or None if that is empty."""
+        """Return {h ∈ V : h(point) = label}, or None if that is empty."""
 
     @property
     def spans(self) -> tuple[Span, ...] | None:
-        """D as intervals, for a class on the line."""
+        """Give D as intervals, for a class on the line."""
         return None
 
     @property
     def span(self) -> Span | None:
-        """Where it predicts 1, for a class on the line."""
+        """Say where it predicts 1, for a class on the line."""
         return None
 
     def agreed_run(self, block: StreamBlock, offset: int) -> int:
-        """How many items in a row, from this one on, lie outside D."""
+        """Count the items in a row, from this one on, that lie outside D."""
         disputed = self.disagreement(block.points[offset:]) > 0
         return int(disputed.argmax()) if disputed.any() else len(disputed)
 
@@ -47,7 +47,7 @@ class VersionSpace(ABC):
         return np.column_stack([-margin, margin])
 
     def can_fit(self, x: Floats, labels: Ints) -> bool:
-        """Whether some hypothesis gives all these labels. Quick when they are in random order."""
+        """Say whether some hypothesis gives all these labels. In random order this is quick."""
         space = self
         pick = int(labels.argmax()) if len(labels) else 0  # Until a 1, boxes rule nothing out.
         while len(labels):
@@ -63,7 +63,7 @@ class VersionSpace(ABC):
 class Cuttable(VersionSpace):
     @abstractmethod
     def _cut(self, point: Floats, label: int) -> Self:
-        """V after the label of a point in D."""
+        """Return V after the label of a point in D."""
 
     def given(self, point: Floats, label: int) -> Self | None:
         if self.disagreement(point[None])[0] > 0:
@@ -72,4 +72,4 @@ class Cuttable(VersionSpace):
 
 
 TINY = 1e-300
-"""Added to a margin so that a point on the edge of a closed set counts as inside."""
+"""This is added to a margin so that a point on the edge of a closed set counts as inside."""

@@ -19,7 +19,7 @@ _CELLS = {1: 400, 2: 32}
 
 
 def on_a_line(hypotheses: str, before: float, within: float, after: float) -> float:
-    """Exact, from the mass before, within and after the positive class.
+    """Work θ out exactly, from the mass before, within and after the positive class.
 
     Each end of that class can move a mass r either way, if there is any. An interval can also
     vanish, at the price of its own mass, and then appear anywhere.
@@ -32,7 +32,7 @@ def on_a_line(hypotheses: str, before: float, within: float, after: float) -> fl
 
 
 def estimated(hypotheses: str, x: Floats, positive: Bools) -> float:
-    """From a sample that some hypothesis labels without error."""
+    """Estimate θ from a sample that some hypothesis labels without error."""
     if hypotheses in ("intervals", "rectangles"):
         prices = np.minimum(_box_prices(x, positive), _side_prices(x, positive))
     elif hypotheses == "thresholds":
@@ -48,7 +48,7 @@ def estimated(hypotheses: str, x: Floats, positive: Bools) -> float:
 
 
 def _cut_prices(along: Floats, positive: Bools) -> Floats:
-    """In points, among the hypotheses that say 1 from some place on."""
+    """Count each price in points, among the hypotheses that say 1 from some place on."""
     order = np.argsort(along)
     ones = positive[order]
     errors = np.count_nonzero(~ones) + np.cumsum(np.concatenate([[0], 2 * ones - 1]))
@@ -60,7 +60,7 @@ def _cut_prices(along: Floats, positive: Bools) -> Floats:
 
 
 def _side_prices(x: Floats, positive: Bools) -> Floats:
-    """In points, among the boxes that move one side of the true box. A grid is too coarse here."""
+    """Count prices among the boxes that move one side of the true box. A grid is too coarse."""
     prices = np.full(len(x), inf)
     outwards = np.hstack([x, -x])
     beyond = outwards > outwards[positive].max(axis=0)
@@ -71,7 +71,7 @@ def _side_prices(x: Floats, positive: Bools) -> Floats:
 
 
 def _box_prices(x: Floats, positive: Bools) -> Floats:
-    """In points, among the boxes on a grid that has the true box's edges."""
+    """Count each price in points, among the boxes on a grid that has the true box's edges."""
     axes, cells = range(x.shape[1]), []
     for values in x.T:
         own = values[positive].min(), np.nextafter(values[positive].max(), inf)

@@ -11,7 +11,7 @@ from balaf_gui.core.data import Features
 from balaf_gui.models.hypotheses.base import TINY
 
 STEPS = {"thresholds": 101, "intervals": 41, "half-planes": 41}
-"""The usual number of grid points."""
+"""Each class usually has this many grid points."""
 
 
 class FiniteClass(ABC):
@@ -23,7 +23,7 @@ class FiniteClass(ABC):
 
     @abstractmethod
     def margins(self, x: Floats, hypotheses: Ints | slice) -> Floats:
-        """(points, hypotheses). Positive where the hypothesis says 1, negative where it says 0."""
+        """The shape is (points, hypotheses). A margin is positive for 1, and negative for 0."""
 
     def labels(self, x: Floats) -> Bools:
         """Return h(x) for each point and hypothesis."""
@@ -34,11 +34,11 @@ class FiniteClass(ABC):
 
     @property
     def places(self) -> Floats | None:
-        """Where on the line each hypothesis starts to say 1."""
+        """Say where on the line each hypothesis starts to say 1."""
         return None
 
     def disagreement(self, x: Floats, alive: Bools) -> Floats:
-        """Positive where the living hypotheses disagree. Only each row's outermost ones matter."""
+        """This is positive where the living hypotheses disagree. Only a row's outermost matter."""
         living = np.flatnonzero(alive)
         first = np.diff(self._row[living], prepend=-1) != 0
         margins = self.margins(x, living[first | np.roll(first, -1)])

@@ -25,7 +25,7 @@ class HalfPlanes(Cuttable):
     centre: Floats
     scale: Floats
     pieces: tuple[Floats, ...] = _OCTANTS
-    """For each piece, its unit rays in order around it."""
+    """Each piece lists its unit rays in order around it."""
 
     def disagreement(self, x: Floats) -> Floats:
         votes = self._rays @ self._lift(x).T
@@ -48,12 +48,11 @@ class HalfPlanes(Cuttable):
 
 
 def _clip(rays: Floats, normal: Floats) -> Floats:
-    """The part of a pointed cone with normal · w ≥ 0 (Sutherland–Hodgman on the sphere)."""
+    """Return the part of a pointed cone with normal · w ≥ 0 (Sutherland–Hodgman on the sphere)."""
     sides = rays @ normal
     kept = []
-    for ray, side, after, side_after in zip(
-        rays, sides, np.roll(rays, -1, axis=0), np.roll(sides, -1), strict=True
-    ):
+    following = np.roll(rays, -1, axis=0), np.roll(sides, -1)
+    for ray, side, after, side_after in zip(rays, sides, *following, strict=True):
         if side >= 0:
             kept.append(ray)
         if side * side_after < 0:
