@@ -28,10 +28,11 @@ class ValueTable(QWidget):
         self._pixels, self._step = pixels, round(pixels * _LINE / 12)
 
     def display(self, lines: Sequence[ValueRow]) -> None:
-        self.lines = list(lines)
-        sized(self, height=self._step * len(lines))
+        if list(lines) != self.lines:
+            self.lines = list(lines)
+            sized(self, height=self._step * len(lines))
+            self.update()
         self.setVisible(bool(lines))
-        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, font = theme.current(), theme.font(self._pixels)

@@ -69,7 +69,9 @@ class Transport(QFrame):
 
     def _refresh(self) -> None:
         player, snapshot = self._player, self._player.snapshot
-        self.play.setIcon(theme.icon("pause" if self._slow.is_playing else "play", "#ffffff"))
+        icon = theme.icon("pause" if self._slow.is_playing else "play", "#ffffff")
+        if icon.cacheKey() != self.play.icon().cacheKey():
+            self.play.setIcon(icon)
         self.slow.setChecked(self._slow.is_on)
         self.timeline.display(snapshot, player.query, player.horizon, player.focus)
         self.counter.setText(f"Query {snapshot.query:,} of {player.horizon:,}" if snapshot else "")

@@ -112,7 +112,9 @@ class LearnerCurves(QueryChart):
         frames = [(styles[index], self._snapshot.frames[index]) for index in self._learners]
         for style, frame in frames:
             values = self._values(frame)
-            kept = np.unique(np.linspace(0, len(values) - 1, _MAX_DRAWN_POINTS).round())
+            kept = np.unique(
+                np.linspace(0, len(values) - 1, min(len(values), _MAX_DRAWN_POINTS)).round()
+            )
             points = self.pixels(kept, values[kept.astype(np.intp)])
             painting.curve(painter, points, painting.learner_pen(style))
         for style, frame in frames:

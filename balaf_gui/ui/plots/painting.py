@@ -16,7 +16,10 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPen,
+    QPixmap,
     QPolygonF,
+    QStaticText,
+    QTransform,
 )
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 from shiboken6 import Shiboken
@@ -40,6 +43,8 @@ _DASHES: dict[LineStyle, tuple[float, ...]] = {
     LineStyle.SPARE: (2, 1.6),
 }
 _PIECE = 24
+_INDENTS = {LEFT: 0.0, CENTRED: 0.5, RIGHT: 1.0}
+_VECTOR = QPaintEngine.Type.SVG, QPaintEngine.Type.Pdf
 ENCODED_LINE = "bidi-utf8-"
 """Qt would scramble right-to-left text in an SVG, so it goes in as hex that `svg` decodes."""
 
@@ -76,7 +81,7 @@ def holds(item: QGraphicsWidget, point: QPointF) -> bool:
 
 
 def is_vector(painter: QPainter) -> bool:
-    return painter.paintEngine().type() in (QPaintEngine.Type.SVG, QPaintEngine.Type.Pdf)
+    return painter.paintEngine().type() in _VECTOR
 
 
 def pixel_ratio(painter: QPainter) -> float:
@@ -97,8 +102,42 @@ def unscaled(painter: QPainter) -> Iterator[float]:
         painter.restore()
 
 
+def pixmap(size: QSizeF, ratio: float, paint: Callable[[QPainter], object]) -> QPixmap:
+    """Paint something once, at a device's sharpness, so that frames need only copy it."""
+    made = QPixmap((size * ratio).toSize())
+    made.fill(Qt.GlobalColor.transparent)
+    with QPainter(made) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(ratio, ratio)
+        paint(painter)
+    return made
+
+
+@theme.cached(2048)
+def shaped(words: str, font: QFont) -> QStaticText:
+    """Shape a line of text once. Shaping costs more than drawing."""
+    text = QStaticText(words)
+    text.setTextFormat(Qt.TextFormat.PlainText)
+    text.prepare(QTransform(), font)
+    return text
+
+
+@theme.cached(64)
+def metrics(font: QFont) -> QFontMetricsF:
+    return QFontMetricsF(font)
+
+
+@theme.cached(2048)
 def width_of(words: str, font: QFont) -> float:
-    return QFontMetricsF(font).horizontalAdvance(words)
+    return metrics(font).horizontalAdvance(words)
+
+
+@theme.cached(1024)
+def _shortened(words: str, font: QFont, room: float) -> tuple[str, float]:
+    words = " ".join((words if ISOLATE in words else isolated(words)).split())
+    if width_of(words, font) > room:
+        words = metrics(font).elidedText(words, Qt.TextElideMode.ElideRight, room)
+    return words, width_of(words, font)
 
 
 def write(
@@ -113,18 +152,21 @@ def write(
 
     With no colour it is grey, as labels are.
     """
-    words = " ".join((words if ISOLATE in words else isolated(words)).split())
-    shown = QFontMetricsF(font).elidedText(words, Qt.TextElideMode.ElideRight, area.width() + 1)
-    width = width_of(shown, font)
-    if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+    shown, width = _shortened(words, font, area.width() + 1)
+    indent, engine = (area.width() - width) * _INDENTS.get(align, 0), painter.paintEngine().type()
+    painter.setPen(QColor(colour or theme.current().quiet))
+    if engine not in _VECTOR and ISOLATE not in shown and align in _INDENTS:
+        top = area.top() + (area.height() - metrics(font).height()) / 2
+        painter.setFont(font)
+        painter.drawStaticText(QPointF(area.left() + indent, top), shaped(shown, font))
+        return width
+    if engine == QPaintEngine.Type.SVG:
         font = QFont(font)  # In one piece, or a viewer with other fonts would leave gaps.
         font.setStyleStrategy(QFont.StyleStrategy.NoFontMerging)
         if ISOLATE in shown:
-            indent = (area.width() - width) * {RIGHT: 1, CENTRED: 0.5}.get(align, 0)
             area, align = area.translated(indent, 0), LEFT
             shown = ENCODED_LINE + shown.encode(errors="replace").hex()
     painter.setFont(font)
-    painter.setPen(QColor(colour or theme.current().quiet))
     painter.drawText(area, int(align) | int(Qt.TextFlag.TextDontClip), shown)
     return width
 
@@ -163,6 +205,10 @@ def curve(painter: QPainter, points: Floats, stroke: QPen) -> None:
     if is_vector(painter):
         painter.strokePath(polyline(*points.T), stroke)
         return
+    if len(points) > 2:  # A point on a straight stretch only costs a join.
+        steps = np.diff(points, axis=0)
+        bends = np.abs(np.diff(steps, axis=0)).sum(axis=1) > 1e-6
+        points = points[np.concatenate([[True], bends, [True]])]
     stroke = QPen(stroke)
     along = np.cumsum([0, *np.hypot(*np.diff(points, axis=0).T)]) / stroke.widthF()
     for start in range(0, len(points) - 1, _PIECE):

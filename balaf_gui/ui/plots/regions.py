@@ -1,11 +1,11 @@
 """Regions and their edges: contours, hatching, and how the truth is drawn."""
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QPixmap, QTransform
 
-from balaf_gui.core.arrays import Floats
+from balaf_gui.core.arrays import Floats, Ints
 from balaf_gui.explain.canvas import Canvas, Truth
 from balaf_gui.explain.layers import Disagreement
 from balaf_gui.ui import theme
@@ -13,6 +13,8 @@ from balaf_gui.ui.plots.painting import is_vector, pen, pixel_ratio, polyline
 
 _HATCH = 6
 _UNSURE = 0.25
+_NO_MASK = np.zeros((), dtype=bool)
+"""`contour_generator` would spend longer on building a mask than on tracing."""
 
 
 def truth_pen() -> QPen:
@@ -87,18 +89,37 @@ def _rule(painter: QPainter, area: QRectF, ink: str, striped: bool) -> None:
 
 
 def outline(xs: Floats, ys: Floats, depth: Floats, *, closed: bool) -> QPainterPath:
-    """Trace where a field on the grid crosses 0. A closed outline runs on outside the grid."""
-    field = depth.reshape(len(ys), len(xs))
+    """Trace where a field on an even grid crosses 0. A closed outline runs on outside the grid."""
     # The grid holds the centres of cells, so the field is extended to the edge and beyond.
+    inner, path = depth.reshape(len(ys), len(xs)), QPainterPath()
     rings = 2 if closed else 1
-    field = np.pad(field, rings, mode="edge")
+    cells, columns, rows = _extended(len(xs), len(ys), rings)
+    field = inner.take(cells).astype(float, copy=False)
     if closed:
-        field[[0, -1], :] = field[:, [0, -1]] = -1
-    xs, ys = (np.pad(axis, rings, mode="reflect", reflect_type="odd") for axis in (xs, ys))
-    path = QPainterPath()
-    for line in contour_generator(xs, ys, field, line_type="Separate").lines(0.0):
-        path.addPath(polyline(*np.asarray(line).T))
+        field[0] = field[-1] = field[:, 0] = field[:, -1] = -1
+    tracer = SerialContourGenerator(
+        columns,
+        rows,
+        field,
+        _NO_MASK,
+        corner_mask=False,
+        line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
+    for line in tracer.lines(0.0):
+        across, up = np.asarray(line).T
+        path.addPath(polyline(xs[0] + across * (xs[1] - xs[0]), ys[0] + up * (ys[1] - ys[0])))
     return path
+
+
+@theme.cached(8)
+def _extended(columns: int, rows: int, rings: int) -> tuple[Ints, Floats, Floats]:
+    """Return the nearest cell, the column and the row of each point of a grid with more rings."""
+    across, up = np.meshgrid(np.arange(-rings, columns + rings), np.arange(-rings, rows + rings))
+    cells = up.clip(0, rows - 1) * columns + across.clip(0, columns - 1)
+    return cells, across.astype(float), up.astype(float)
 
 
 def leads(scores: Floats) -> list[Floats]:

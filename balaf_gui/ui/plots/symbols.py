@@ -1,16 +1,18 @@
 """The marks of replies, epiphanies and queries. Each looks the same wherever it stands."""
 
+from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from itertools import product
 from math import cos, pi, sin
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots.painting import is_vector, pen, unscaled
+from balaf_gui.ui.plots.painting import is_vector, pen, pixel_ratio, pixmap, unscaled
 
 _MAX_MARKS = 1500
 _CORNERS = (
@@ -37,32 +39,37 @@ def marks(
     """
     if len(pixels) > _MAX_MARKS:  # Marks that cover each other need drawing only once.
         pixels = np.unique(np.round(pixels / (size / 2)), axis=0) * (size / 2)
-    if is_vector(painter):
-        _shapes(painter, reply, pixels, round(size), among_dots)
-        return
-    with unscaled(painter) as ratio:
-        stamp = _stamp(reply, round(size), among_dots, ratio)
-        for x, y in np.rint(pixels * ratio - stamp.width() / 2).tolist():
-            painter.drawPixmap(QPointF(x, y), stamp)
+    _stamped(painter, pixels, round(size) + 8, _shapes, reply, round(size), among_dots)
 
 
 def mark(painter: QPainter, reply: Reply, x: float, y: float, size: float) -> None:
     marks(painter, reply, np.array([[x, y]]), size)
 
 
-@theme.cached(256)
-def _stamp(reply: Reply, size: int, inked: bool, ratio: float) -> QPixmap:
-    side = round((size + 8) * ratio)
-    stamp = QPixmap(side, side)
-    stamp.fill(Qt.GlobalColor.transparent)
-    with QPainter(stamp) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.scale(ratio, ratio)
-        _shapes(painter, reply, np.full((1, 2), side / ratio / 2), size, inked)
-    return stamp
+def _stamped(
+    painter: QPainter, pixels: Floats, side: float, draw: Callable[..., None], *style: Hashable
+) -> None:
+    """Draw a symbol at each point. On a screen it is painted once, and then copied."""
+    if is_vector(painter):
+        draw(painter, pixels, *style)
+        return
+    ratio = pixel_ratio(painter)
+    stamp, copy = _stamp(draw, style, round(side * ratio), ratio), painter.drawPixmap
+    corners = np.rint(pixels * ratio - stamp.width() / 2).astype(np.intp).tolist()
+    with nullcontext() if ratio == 1 else unscaled(painter):
+        for x, y in corners:
+            copy(x, y, stamp)
 
 
-def _shapes(painter: QPainter, reply: Reply, pixels: Floats, size: int, inked: bool) -> None:
+@theme.cached(512)
+def _stamp(
+    draw: Callable[..., None], style: tuple[Hashable, ...], side: int, ratio: float
+) -> QPixmap:
+    size, centre = QSizeF(side, side) / ratio, np.full((1, 2), side / ratio / 2)
+    return pixmap(size, ratio, lambda painter: draw(painter, centre, *style))
+
+
+def _shapes(painter: QPainter, pixels: Floats, reply: Reply, size: int, inked: bool) -> None:
     colours = theme.current()
     painter.save()
     if reply is ABSTAIN:
@@ -88,9 +95,14 @@ def _shapes(painter: QPainter, reply: Reply, pixels: Floats, size: int, inked: b
 
 def star(painter: QPainter, x: float, y: float, size: float) -> None:
     """Draw the mark of an epiphany."""
+    _stamped(painter, np.array([[x, y]]), size + 4, _stars, round(size))
+
+
+def _stars(painter: QPainter, pixels: Floats, size: int) -> None:
     painter.setPen(pen("#5c4400", 1.0))
     painter.setBrush(QColor(theme.current().epiphany))
-    painter.drawPolygon(_polygon([size / 2, size / 4.4] * 5).translated(x, y))
+    for x, y in pixels.tolist():
+        painter.drawPolygon(_polygon([size / 2, size / 4.4] * 5).translated(x, y))
 
 
 def turning_point(painter: QPainter, x: float, y: float, size: float, *, knows: bool) -> None:
@@ -121,11 +133,16 @@ def shown_marks(painter: QPainter, pixels: Floats, radius: float) -> None:
 
 
 def ring(painter: QPainter, x: float, y: float, radius: float, *, dashed: bool = False) -> None:
+    _stamped(painter, np.array([[x, y]]), 2 * round(radius) + 6, _rings, round(radius, 1), dashed)
+
+
+def _rings(painter: QPainter, pixels: Floats, radius: float, dashed: bool) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
     colours = theme.current()
     for stroke in (pen(colours.paper, 3.2), pen(colours.ink, 1.6, (1.6, 1.3) if dashed else ())):
         painter.setPen(stroke)
-        painter.drawEllipse(QPointF(x, y), radius, radius)
+        for x, y in pixels.tolist():
+            painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
 def _polygon(radii: list[float], turn: float = 0.0) -> QPolygonF:

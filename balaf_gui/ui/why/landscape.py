@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QTr
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.cache import Cache
 from balaf_gui.explain.layers import Layers, RateSource
 from balaf_gui.explain.why import Explanation
 from balaf_gui.ui import theme
@@ -65,6 +67,7 @@ class CriterionPlot(QWidget):
         self.setAccessibleName("The criterion, with the pool on it")
         sized(self, height=176)
         self._why: Explanation | None = None
+        self._grounds = Cache(2)
 
     def display(self, why: Explanation | None) -> None:
         self._why = why if why and why.among.score.surface else None
@@ -79,12 +82,12 @@ class CriterionPlot(QWidget):
         grid = criterion_grid(surface, classes, score.least_wanted, score.most_wanted)
         with zoomed_painter(self) as (painter, area):
             plot = area.adjusted(28, _LINE + 9, -6, -_LINE - 3)
-            onto = QTransform(plot.width(), 0, 0, -plot.height(), plot.left(), plot.bottom())
-            if _has_rates(layers):
-                self._paint_surface(painter, plot, onto, grid, layers)
-            else:
-                self._paint_curve(painter, plot, layers, grid)
-            self._paint_axes(painter, area, plot, layers, grid)
+            paint = partial(self._paint_ground, area, plot, layers, grid)
+            with painting.unscaled(painter) as ratio:
+                criterion = surface, classes, score.least_wanted, score.most_wanted
+                key = colours.name, area.width(), ratio, criterion, _has_rates(layers)
+                ground = self._grounds.get(key, lambda: painting.pixmap(area.size(), ratio, paint))
+                painter.drawPixmap(0, 0, ground)
             size, corner = (plot.width(), -plot.height()), (plot.left(), plot.bottom())
             cells = np.rint(places(layers)[why.unasked].clip(0, 1) * size).astype(np.intp)
             xs, ys = np.divmod(np.unique(cells[:, 0] * 4096 - cells[:, 1]), 4096)
@@ -96,6 +99,16 @@ class CriterionPlot(QWidget):
                 own, row = case.reading
                 x, y = places(own, slice(row, row + 1))[0] * size + corner
                 case_mark(painter, index, x, y)
+
+    def _paint_ground(
+        self, area: QRectF, plot: QRectF, layers: Layers, grid: CriterionGrid, painter: QPainter
+    ) -> None:
+        onto = QTransform(plot.width(), 0, 0, -plot.height(), plot.left(), plot.bottom())
+        if _has_rates(layers):
+            self._paint_surface(painter, plot, onto, grid, layers)
+        else:
+            self._paint_curve(painter, plot, layers, grid)
+        self._paint_axes(painter, area, plot, layers, grid)
 
     def _paint_surface(
         self, painter: QPainter, plot: QRectF, onto: QTransform, grid: CriterionGrid, layers: Layers

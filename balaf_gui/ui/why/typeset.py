@@ -44,7 +44,8 @@ class TypesetBox(NamedTuple):
         painter.setPen(painting.pen(colour, 0.9))
         for u, v, text, font in self.runs:
             painter.setFont(font)
-            painter.drawText(QPointF(u, v), text)
+            top = v - painting.metrics(font).ascent()
+            painter.drawStaticText(QPointF(u, top), painting.shaped(text, font))
         for stroke in self.strokes:
             painter.drawPolyline([QPointF(*point) for point in stroke])
         painter.restore()
