@@ -26,7 +26,7 @@ class Background(Generic[T]):
         return self._thread.is_alive()
 
     def cancel(self, patience: float = 0.0) -> None:
-        """A step that takes more seconds than this ends by itself, unheard."""
+        """Wait this many seconds for the thread. A slower one ends later, and is ignored."""
         self._cancel.set()
         self._thread.join(patience)
 

@@ -1,6 +1,8 @@
 """New, open, save and the recent files. Nothing replaces unsaved work without a question."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -42,6 +44,14 @@ class Files(QObject):
         stored = self._settings.value("recent", [], list)
         return [Path(name) for name in stored] if isinstance(stored, list) else []
 
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """A `BalafError` ends this block, and is shown to the user."""
+        try:
+            yield
+        except BalafError as error:
+            self.failed.emit(error)
+
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in self.recent:
@@ -75,7 +85,7 @@ class Files(QObject):
 
     def open(self, path: Path, *, as_copy: bool = False) -> bool:
         """A scenario, lesson or recording takes this one's place. So does one for new data."""
-        try:
+        with self.reporting():
             if os.path.isdir(path):  # noqa: PTH112 (never raises)
                 if any(path.rglob(f"*{SUFFIX}")):
                     self.class_chosen.emit(path)
@@ -93,8 +103,6 @@ class Files(QObject):
                     self._editor.open(*open_file(path, as_copy=as_copy))  # It may be saved anew.
                 self._remember()
                 return True
-        except BalafError as error:
-            self.failed.emit(error)
         return False
 
     def reimport(self) -> None:
@@ -123,16 +131,14 @@ class Files(QObject):
         stem = named.stem if named and named.parent != answers_folder() else "your-name"
         path = self.choose("Save the recording", SUFFIX, "", stem, recording_file.kept_in)
         editor = self._editor
-        try:
+        with self.reporting():
             if path:
                 is_current = recording_file is editor.recording_file
                 document = editor.document if is_current else recording_file.recording.document
                 editor.recorder.save_as(document, path)
                 editor.recorded.emit()
-        except BalafError as error:
-            self.failed.emit(error)
-            return None
-        return path
+            return path
+        return None
 
     def choose(
         self, title: str, ending: str, kinds: str = "", stem: str = "", saved_in: Path | None = None
@@ -145,13 +151,11 @@ class Files(QObject):
         dialog.selectFile((stem or (path.stem if path else "scenario")) + ending)
         chosen = dialog.selectedFiles() if dialog.exec() else []
         dialog.deleteLater()
-        try:
+        with self.reporting():
             for name in chosen:
                 self._editor.document.check_output(Path(name), saved_in)
-        except BalafError as error:
-            self.failed.emit(error)
-            return None
-        return Path(chosen[0]) if chosen else None
+            return Path(chosen[0]) if chosen else None
+        return None
 
     def may_discard(self) -> bool:
         finish_typing(self._window)

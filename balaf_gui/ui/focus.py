@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QScrollArea, QSplitterHandle, QWidget
 
 
 def tab(window: QWidget, start: QWidget | None, *, forward: bool) -> None:
-    """To the control after or before this widget, which need not be a control itself."""
+    """Focus the control after or before this widget, which need not be a control itself."""
     widgets = list(_in_order(window))[:: 1 if forward else -1]
     at = widgets.index(start) + 1 if start in widgets else 0
     if control := next(filter(_takes_tab, widgets[at:] + widgets[:at]), None):

@@ -16,13 +16,13 @@ _M_ARENA_MAX = -8
 
 
 def share_one_heap() -> None:
-    """Before any thread starts. glibc gives each its own heap, whose end `tidy` cannot trim."""
+    """Call this before any thread starts: glibc gives each a heap that `tidy` cannot trim."""
     if _glibc:
         _glibc.mallopt(_M_ARENA_MAX, 1)
 
 
 def keep_tidy(owner: QObject) -> None:
-    """In place of Python's own collector: the young objects twice a second, and all every 10 s."""
+    """Collect in Python's place: the young objects twice a second, and all every 10 s."""
     rounds = itertools.count(1)
     timer = QTimer(owner, interval=500)
     timer.timeout.connect(lambda: gc.collect(1) if next(rounds) % 20 else tidy())

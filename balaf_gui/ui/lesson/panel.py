@@ -116,7 +116,7 @@ class LessonPanel(QFrame):
 
 
 class Notes(QDialog):
-    """For the speaker's own screen. It leaves the keys with the stage."""
+    """This window is for the speaker's own screen. It leaves the keys with the stage."""
 
     def __init__(self, view: ViewStore, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Tool | Qt.WindowType.WindowDoesNotAcceptFocus)

@@ -1,8 +1,7 @@
 """The window's commands that export what it shows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -45,7 +44,7 @@ class Slides(QObject):
         self._wanted.connect(self._fulfil, Qt.ConnectionType.QueuedConnection)
 
     def save_picture(self) -> None:
-        with self._reporting():
+        with self._files.reporting():
             draw, title = self._shown(), "Save a picture"
             snapshot = self._snapshot if self._app.view.state.page is Page.STAGE else None
             dialog = ExportDialog(title, [*formats.PICTURES], formats.WIDE, draw, self._centre)
@@ -61,12 +60,12 @@ class Slides(QObject):
                 self.saved.emit(f"Saved as {request.path}.")
 
     def copy_picture(self) -> None:
-        with self._reporting():
+        with self._files.reporting():
             self._copy(self._shown()(self._choice), formats.WIDE)
 
     def save_animation(self) -> None:
         """Animate the whole run. The worker runs it and encodes, and this thread only paints."""
-        with self._reporting():
+        with self._files.reporting():
             snapshot, endings = self._snapshot, animation.ANIMATIONS
             draw = partial(self._renderer.drawing, snapshot)
             dialog = ExportDialog("Save an animation", endings, formats.SMALL, draw, self._centre)
@@ -82,7 +81,7 @@ class Slides(QObject):
 
     def save_curves(self) -> None:
         """Save the curves of the whole run, or of the sweep if that is showing."""
-        with self._reporting():
+        with self._files.reporting():
             summary = self._summary if self._app.view.state.page is Page.SWEEP else None
             view = View(0 if summary else self._snapshot.scenario.budget, ())
             path = self._files.choose("Save the curves", "-curves.csv")
@@ -166,13 +165,6 @@ class Slides(QObject):
             future.set_result(paint())
         except Exception as error:
             future.set_exception(error)
-
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except BalafError as error:
-            self._files.failed.emit(error)
 
 
 def _grabbed(page: QWidget, title: str) -> Drawing:
