@@ -48,6 +48,8 @@ def dataset_table(tmp_path, needs_download):
 
 
 def oracle_table(kind, data):
+    if kind == "crowd":
+        return {"kind": kind, "labellers": [oracle_table(k, data) for k in ("epiphany", "perfect")]}
     regions = (
         {"regions": [suggested_region(data)]} if "regions" in parameters(ORACLES[kind]) else {}
     )
@@ -55,7 +57,7 @@ def oracle_table(kind, data):
 
 
 def assert_ends_cleanly(run):
-    items = [query.item for query in run.queries]
+    items = [(query.item, query.labeller) for query in run.queries]
     assert len(items) == len(set(items)) <= run.budget
     assert run.stop.reason
     assert all(0 <= accuracy <= 1 for accuracy in run.accuracies)
@@ -110,7 +112,7 @@ def test_every_pairing_runs_or_offers_a_way_out(dataset, dataset_table, tmp_path
             assert (
                 low - 1e-9 <= layers.score.values.min() <= layers.score.values.max() <= high + 1e-9
             )
-            assert data.card(frame.queries[-1].item).title
+            assert any(data.card(frame.queries[-1].item)[:2])
     assert ran >= {"passive", "gibbs", "balaf-average", "balaf-worst"}
     assert ("epical" in ran) == ("oracular-epical" in ran) == bool(data.axes)
     assert ("oracular-epical-online" in ran) == (len(data.classes) == 2)

@@ -22,6 +22,7 @@ from balaf_gui.engine.replay import NO_REPLAY
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.layout import PCA, Layout
 from balaf_gui.explain.session import Session, Snapshot, View
+from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.recording import Recording, recorded_data
 from balaf_gui.scenario.build import build
@@ -184,7 +185,7 @@ class Worker:
             replay = job.recording.replay(canvas.data) if job.recording else NO_REPLAY
             if is_new or self._session is None or replay is NO_REPLAY:
                 with listening(progress):
-                    experiment = build(scenario, canvas.data, job.folder)
+                    experiment = build(scenario, canvas.data, job.folder, read_recordings)
                 self._session = Session(experiment, canvas, replay)
             else:
                 self._session.follow(replay)

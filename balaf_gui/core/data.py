@@ -5,18 +5,21 @@ in a seeded order. Generated data goes on past the pool without end.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.cache import Cache
+from balaf_gui.core.events import Reply
 
 NO_CLASS: Final = -1
 """This is the true label of an item unrelated to the task. The reply to it is `ABSTAIN`."""
+CrowdAnswers: TypeAlias = Mapping[str, Mapping[int, Reply]]
+"""For each labeller, these are their replies to some items of the pool."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +107,8 @@ class Dataset(ABC):
     """Each sentence tells one step by which a user's data became the features."""
     abstention: Floats | None = None
     """For each item of the pool, this is the chance of ⊥ that the data itself gives."""
+    crowd_answers: CrowdAnswers | None = None
+    """Some data comes with the answers of the people who labelled it."""
     earlier_guesses: tuple[dict[str, str], ...] = ()
     """Each holds keys under which an earlier release may have read the same files."""
     has_labels = True
@@ -150,6 +155,11 @@ class Dataset(ABC):
     def item_keys(self) -> Sequence[str]:
         """A distinct digest of each pool item's own content. Empty if the data cannot change."""
         return ()
+
+    @property
+    def pool_rows(self) -> tuple[Ints, int]:
+        """Return the row of the source that each item of the pool is, and count those rows."""
+        return np.arange(len(self.pool)), len(self.pool)
 
     def source(self, item: int) -> str:
         """Say where a user finds the item: its path in the folder, or its row's ID or number."""

@@ -4,7 +4,7 @@ from functools import partial
 
 from balaf_gui.core.plug_ins import installed
 from balaf_gui.core.spec import Catalogue
-from balaf_gui.datasets import mnist, newsgroups
+from balaf_gui.datasets import mnist, newsgroups, weather
 from balaf_gui.datasets.arrays import Arrays
 from balaf_gui.datasets.base import DatasetSpec
 from balaf_gui.datasets.bundled import BreastCancer, Digits, Wine
@@ -27,6 +27,7 @@ DATASETS: Catalogue[DatasetSpec] = Catalogue(
     BreastCancer,
     newsgroups.Newsgroups,
     mnist.Mnist,
+    weather.Weather,
     UserTable,
     UserFolder,
     Arrays,
@@ -34,4 +35,6 @@ DATASETS: Catalogue[DatasetSpec] = Catalogue(
     more=partial(installed, "balaf.datasets", CustomDataset),
 )
 
-DOWNLOADS = {download.name: download for download in (newsgroups.DOWNLOAD, mnist.DOWNLOAD)}
+DOWNLOADS = {
+    download.name: download for download in (newsgroups.DOWNLOAD, mnist.DOWNLOAD, weather.DOWNLOAD)
+}

@@ -119,6 +119,10 @@ class Finite(Dataset):
     def preview(self, item: int) -> Card:
         return (self._rows.caption or self._rows.card)(int(self._chosen.pool[item]))
 
+    @property
+    def pool_rows(self) -> tuple[Ints, int]:
+        return self._chosen.pool, self._rows.own_rows or len(self._rows.groups)
+
     def source(self, item: int) -> str:
         return (self._rows.source or str)(int(self._chosen.pool[item]))
 

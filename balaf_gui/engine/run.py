@@ -37,6 +37,7 @@ from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.turning_points import known_regions, turning_points
 from balaf_gui.learners.base import ForkSpec
 from balaf_gui.oracles.base import SimulatedOracle
+from balaf_gui.oracles.crowd import SimulatedCrowd
 from balaf_gui.oracles.epiphany import EpiphanyOracle
 from balaf_gui.oracles.human import HumanOracle
 from balaf_gui.scenario.build import Experiment
@@ -102,7 +103,10 @@ class Run:
         return run
 
     def ask(self, labeller: str = SOLE_LABELLER) -> Move:
-        """Open one more question, or let items pass, or say why there is nothing to ask."""
+        """Open one more question, or let items pass, or say why there is nothing to ask.
+
+        If no labeller of a crowd is named, the learner chooses one.
+        """
         if self.stop is not None:
             return self.stop
         move = self.learner.propose(labeller, self.questions)
@@ -306,8 +310,8 @@ class Fork(Run):
             for relabel in step.relabels
         ]
         super()._replay(Step(step.after, query, (*kept, *forced)))
-        if isinstance(oracle, SimulatedOracle):
+        if isinstance(oracle, SimulatedOracle | SimulatedCrowd):
             oracle.lift(spec.epiphanies)
-        if isinstance(oracle, EpiphanyOracle) and spec.beta is not None:
+        if isinstance(oracle, EpiphanyOracle | SimulatedCrowd) and spec.beta is not None:
             oracle.change_beta(spec.beta)
         return query

@@ -14,6 +14,7 @@ from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas, Truth
 from balaf_gui.explain.frames import Frame, FrameBuilder
 from balaf_gui.explain.labelling import LabellingState
+from balaf_gui.oracles.labellers import CrowdOracle
 from balaf_gui.scenario.build import Experiment
 from balaf_gui.scenario.schema import ScenarioSpec
 
@@ -49,7 +50,9 @@ class Snapshot:
     def has_epiphanies(self) -> bool:
         """Say whether the oracle, or that of a fork, can have an epiphany."""
         forks = (learner.fork for learner in self.scenario.learners)
-        return self.scenario.oracle.has_epiphanies or any(f and f.epiphanies for f in forks)
+        return any(each.has_epiphanies for each in self.scenario.oracle.members) or any(
+            f and f.epiphanies for f in forks
+        )
 
     @cached_property
     def can_waste(self) -> bool:
@@ -81,6 +84,8 @@ class Session:
         self.replay = replay
         self._rate_kernel = experiment.scenario.model.rate_kernel(experiment.data.pool.points)
         self._builders = [self._start(learner) for learner in range(len(experiment.learners))]
+        oracle = experiment.oracle
+        self._labellers = tuple(oracle.askable) if isinstance(oracle, CrowdOracle) else ()
         self._notices = tuple(experiment.notices())
         self._labelling: LabellingState | None = None
         self._listed = tuple(range(len(self._builders)))
@@ -120,7 +125,7 @@ class Session:
         experiment = self.experiment
         most = experiment.scenario.budget
         if not experiment.data.is_generated:
-            most = min(most, len(experiment.data.pool))
+            most = min(most, len(experiment.data.pool) * max(len(self._labellers), 1))
         stops = [(h.run.stop, len(h)) for k, h in enumerate(self.histories) if k in self._listed]
         return max(
             n if stop and stop.kind is not Stopped.WAITING else max(most, n) for stop, n in stops

@@ -15,7 +15,7 @@ from scipy import sparse
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.events import SOLE_LABELLER, Ask, Move
+from balaf_gui.core.events import Ask, Stop
 from balaf_gui.core.limits import MAX_CELLS
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.learners.base import LearnerContext
@@ -68,12 +68,10 @@ class ActivemlLearner(PoolLearner):
                 )
             self._x = self.pool.dense()
 
-    def propose(self, labeller: str = SOLE_LABELLER, pending: Sequence[Ask] = ()) -> Move:
-        barred = [*self.skipped.get(labeller, ()), *(question.item for question in pending)]
+    def choose(self, merit: Floats, pending: Sequence[Ask]) -> int | Stop:
+        barred = [*np.flatnonzero(merit == -np.inf), *(question.item for question in pending)]
         candidates = np.setdiff1d(self.unlabelled, np.array(barred, dtype=np.intp))
-        if len(candidates) < 2:
-            return super().propose(labeller, pending)
-        return Ask(self._choice(candidates), labeller)
+        return super().choose(merit, pending) if len(candidates) < 2 else self._choice(candidates)
 
     def _choice(self, candidates: Ints) -> int:
         from skactiveml import pool

@@ -9,21 +9,21 @@ It scores with a hopeful r̃, so that a few ⊥ do not write off a whole class. 
 reply tells about many items, so it grows with the compactness of the pool: texts get hardly any.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Reply
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.gibbs import gibbs_error
-from balaf_gui.learners.pool import PoolLearner
+from balaf_gui.learners.pool import HOPE, PoolLearner
 from balaf_gui.learners.pool_spec import PoolSpec
 from balaf_gui.models.likeness import ComponentKernel, DistanceKernel, KernelWeights
 from balaf_gui.models.probit import Probit
 
 RATE_WEIGHTS = KernelWeights(direction=10, topic=0, length=1, constant=1)
 OPINION_WEIGHTS = KernelWeights(direction=8, topic=2, length=0, constant=0.2)
-HOPE = 2.0
-"""In standard deviations."""
 
 
 def useful_reply(p: Floats, q: Floats, r: Floats) -> Floats:
@@ -33,7 +33,7 @@ def useful_reply(p: Floats, q: Floats, r: Floats) -> Floats:
 
 class RobustLearner(PoolLearner):
     def __init__(self, context: LearnerContext) -> None:
-        super().__init__(context, gibbs_error, learns_rates=False)
+        super().__init__(replace(context, routes_by_rates=False), gibbs_error, learns_rates=False)
         pool, classes = self.pool, context.features.classes
         likeness = covariance(context, RATE_WEIGHTS)
         self.first_rates, self.hope = Probit.prior(likeness, pool), HOPE * likeness.compactness
@@ -43,11 +43,14 @@ class RobustLearner(PoolLearner):
         """Each model tells one class from the rest."""
 
     def scores(self, points: Points, labeller: str = SOLE_LABELLER) -> Floats:
-        r_low = self.rates(points, labeller, -self.hope)
+        r_low = self.hopeful_rates(points, labeller)
         return useful_reply(self.p.probabilities(points), self.second_opinion(points), r_low)
 
     def rates(self, points: Points, labeller: str = SOLE_LABELLER, shift: float = 0.0) -> Floats:
-        return self.side_rates.get(labeller, self.first_rates).chances(points, shift)
+        return self._side_model(labeller).chances(points, shift)
+
+    def hopeful_rates(self, points: Points, labeller: str) -> Floats:
+        return self.rates(points, labeller, -self.hope)
 
     @property
     def has_rates(self) -> bool:
@@ -59,8 +62,8 @@ class RobustLearner(PoolLearner):
 
     def learn(self, item: int, reply: Reply, labeller: str = SOLE_LABELLER) -> None:
         super().learn(item, reply, labeller)
-        r = self.side_rates.get(labeller, self.first_rates)
-        self.side_rates = self.side_rates | {labeller: r.given(item, reply is ABSTAIN)}
+        r = self._side_model(labeller).given(item, reply is ABSTAIN)
+        self.side_rates = self.side_rates | {self.rate_owner(labeller): r}
         if reply is not ABSTAIN:
             self._update_q(item, reply)
 
@@ -74,11 +77,15 @@ class RobustLearner(PoolLearner):
         super().reopen(items, labeller)
         self._revise_rates(labeller, dict.fromkeys(items.tolist()))
 
+    def _side_model(self, labeller: str) -> Probit:
+        return self.side_rates.get(self.rate_owner(labeller), self.first_rates)
+
     def _update_q(self, item: int, label: int) -> None:
         self.q = {own: model.given(item, own == label) for own, model in self.q.items()}
 
     def _revise_rates(self, labeller: str, changes: dict[int, bool | None]) -> None:
-        self.side_rates = self.side_rates | {labeller: self.side_rates[labeller].revised(changes)}
+        r = self._side_model(labeller).revised(changes)
+        self.side_rates = self.side_rates | {self.rate_owner(labeller): r}
 
 
 def covariance(context: LearnerContext, weights: KernelWeights) -> ComponentKernel | DistanceKernel:

@@ -1,11 +1,13 @@
 """What every learner's spec has, and what a learner is told when it is built."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from balaf_gui.core.arrays import Ints
 from balaf_gui.core.data import Features
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.protocols import Learner
@@ -15,6 +17,15 @@ from balaf_gui.models.logistic import Logistic
 from balaf_gui.models.prior import Replies
 from balaf_gui.models.spec import ModelSpec
 
+Routing = Literal["turns", "learned", "random", "best-pair"]
+CROWD_KEYS = ("routing", "shared_abstention")
+"""These keys of a learner matter only with several labellers."""
+_ROUTING_CAPTIONS = {
+    "learned": ", learned routing",
+    "random": ", random routing",
+    "best-pair": ", best pair",
+}
+
 
 @dataclass(frozen=True)
 class LearnerContext:
@@ -23,10 +34,19 @@ class LearnerContext:
     features: Features
     model: ModelSpec
     seed: int
-    known_abstention: Logistic | Model | None = None
-    """This is given only to a learner whose spec says `knows_abstention`."""
+    known_abstention: Mapping[str, Logistic | Model] = field(default_factory=dict)
+    """Each labeller's r̃ is given only to a learner whose spec says `knows_abstention`."""
     earlier: Replies | None = None
     """These are the replies of an earlier run, if the spec names an `abstention_prior`."""
+    labellers: Mapping[str, Ints | None] = field(default_factory=dict)
+    """These are the people of a crowd, each with the items that they can be asked, or None for all.
+
+    It is empty for a sole labeller, and where people come and ask for a question by name.
+    """
+    routes_by_rates: bool = False
+    """Its routing needs an r̃ for each labeller, even if its criterion does not."""
+    shares_rates: bool = False
+    """One r̃ stands for every labeller."""
 
 
 class ForkSpec(Spec):
@@ -71,6 +91,12 @@ class LearnerSpec(Kind):
         title="Name",
         description="Shown in place of the kind.",
     )
+    routing: Routing = Field(
+        default="turns",
+        title="Whom to ask",
+        description="With several labellers. learned asks whoever is likeliest to answer. "
+        "best-pair takes the best score of any item and labeller, and is there to show that fail.",
+    )
     fork: Annotated[ForkSpec | None, Drawn()] = Field(
         default=None, title="Fork", description="See [a learner's fork](#a-learners-fork)."
     )
@@ -85,6 +111,10 @@ class LearnerSpec(Kind):
 
     @property
     def knows_abstention(self) -> bool:
+        return False
+
+    @property
+    def shares_rates(self) -> bool:
         return False
 
     @property
@@ -110,4 +140,5 @@ class LearnerSpec(Kind):
     @property
     def caption(self) -> str:
         own = self.title + (", known rates" if self.knows_abstention else "")
+        own += _ROUTING_CAPTIONS.get(self.routing, "") + (", one r̃" if self.shares_rates else "")
         return self.name or (f"{own}, {self.fork.describe()}" if self.fork else own)

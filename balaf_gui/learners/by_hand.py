@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
+from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.events import SOLE_LABELLER, Ask, Move, Stop, Stopped
+from balaf_gui.core.events import Ask, Stop, Stopped
 from balaf_gui.core.spec import Advanced
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.passive import indifference
@@ -19,12 +21,13 @@ class ByHandLearner(PoolLearner):
         super().__init__(context, indifference)
         self.items = items
 
-    def propose(self, labeller: str = SOLE_LABELLER, pending: Sequence[Ask] = ()) -> Move:
-        chosen = (Ask(item, labeller) for item in self.items)
-        question = next(
-            (each for each in chosen if self.may_ask(each) and each not in pending), None
-        )
-        return question or Stop(Stopped.WAITING, "it is your turn to choose an item")
+    def choose(self, merit: Floats, pending: Sequence[Ask]) -> int | Stop:
+        """A choice is one query, so an item that one labeller skipped goes to no other."""
+        asked = {question.item for question in pending}.union(*self.skipped.values())
+        for item in self.items:
+            if item not in asked and merit[item] > -np.inf and item in self.unlabelled:
+                return item
+        return Stop(Stopped.WAITING, "it is your turn to choose an item")
 
 
 class ByHand(PoolSpec):

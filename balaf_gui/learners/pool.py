@@ -11,16 +11,22 @@ from collections.abc import Callable, Sequence
 from typing import Self
 
 import numpy as np
+from scipy.special import expit
 
 from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.cache import Cache
 from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, WAITING, Ask, Move, Reply, Stop, Stopped
 from balaf_gui.core.protocols import shallow_copy
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.models.base import Model
+from balaf_gui.models.laplace import Laplace
 
 Criterion = Callable[[Floats, Floats], Floats]
 """The score of each point, from p (points, classes) and r̃ (points)."""
+HOPE = 2.0
+"""A hopeful r̃ is lower by this many standard deviations."""
+_EXHAUSTED = Stop(Stopped.EXHAUSTED, "every item of the pool has been asked")
 _TIE = 1e-12
 _NO_ITEMS = np.empty(0, dtype=np.intp)
 
@@ -40,37 +46,48 @@ class PoolLearner:
         self.r: dict[str, Model] = {}
         self.known_rates = context.known_abstention
         self.rate_prior: Model | None = None
-        if learns_rates and self.known_rates is None:
-            self.rate_prior = context.model.rate_model(pool, context.earlier, context.seed)
+        if (learns_rates or context.routes_by_rates) and not self.known_rates:
+            hopeful = {"posterior": "laplace"} if context.routes_by_rates else {}
+            self.rate_prior = context.model.model_copy(update=hopeful).rate_model(
+                pool, context.earlier, context.seed
+            )
         self.unlabelled = KeyedRandom(context.seed, "order").shuffled(np.arange(len(pool)))
         """Ties go to the first in this order, which comes from the seed and not from the file."""
         self.skipped: dict[str, Ints] = {}
+        self.askable, self.shares_rates = context.labellers, context.shares_rates
+        self._hopes = Cache(2 * len(self.askable) + 16)
 
     def scores(self, points: Points, labeller: str = SOLE_LABELLER) -> Floats:
         return self.criterion(self.p.probabilities(points), self.rates(points, labeller))
 
     def propose(self, labeller: str = SOLE_LABELLER, pending: Sequence[Ask] = ()) -> Move:
         """Ask about the item with the best score."""
-        merit = self.scores(self.pool, labeller) * (-1.0 if self.minimises else 1.0)
-        merit[self.skipped.get(labeller, _NO_ITEMS)] = -np.inf
+        merit = self.merit(self.pool, labeller)
+        merit[self.closed_to(labeller)] = -np.inf
+        item = self.choose(merit, pending)
+        return item if isinstance(item, Stop) else Ask(item, labeller)
+
+    def choose(self, merit: Floats, pending: Sequence[Ask]) -> int | Stop:
+        """Return the best unlabelled item that is not being asked. A merit of −∞ bars an item."""
         for question in pending:
             merit[question.item] = -np.inf
         merit = merit[self.unlabelled]
         if (best := merit.max(initial=-np.inf)) == -np.inf:
-            exhausted = Stop(Stopped.EXHAUSTED, "every item of the pool has been asked")
-            return WAITING if pending else exhausted
-        return Ask(int(self.unlabelled[np.argmax(merit >= best - _TIE)]), labeller)
+            return WAITING if pending else _EXHAUSTED
+        return int(self.unlabelled[np.argmax(merit >= best - _TIE)])
 
     def learn(self, item: int, reply: Reply, labeller: str = SOLE_LABELLER) -> None:
         """Update p with a label, and r̃ with whether there was one."""
         if reply is ABSTAIN:
             skipped = np.append(self.skipped.get(labeller, _NO_ITEMS), item)
             self.skipped = self.skipped | {labeller: skipped}
+            if self.askable:  # Somebody else may get the item, but no sooner than any other.
+                self._put_last(item)
         else:
             self.p = self.p.given(item, reply)
             self.unlabelled = self.unlabelled[self.unlabelled != item]
         if r := self.rate_model(labeller):
-            self.r = self.r | {labeller: r.given(item, int(reply is ABSTAIN))}
+            self.r = self.r | {self.rate_owner(labeller): r.given(item, int(reply is ABSTAIN))}
 
     # The paper's algorithm ends here.
 
@@ -80,16 +97,48 @@ class PoolLearner:
 
     @property
     def has_rates(self) -> bool:
-        return (self.known_rates or self.rate_prior) is not None
+        return bool(self.known_rates) or self.rate_prior is not None
+
+    def merit(self, points: Points, labeller: str) -> Floats:
+        """Return the scores, with the sign that makes the largest the best."""
+        return self.scores(points, labeller) * (-1.0 if self.minimises else 1.0)
+
+    def closed_to(self, labeller: str) -> Ints:
+        """Return the items that this labeller has skipped, or cannot be asked about."""
+        skipped = self.skipped.get(labeller, _NO_ITEMS)
+        if (askable := self.askable.get(labeller)) is None:
+            return skipped
+        is_closed = np.ones(len(self.pool), dtype=bool)
+        is_closed[askable], is_closed[skipped] = False, True
+        return np.flatnonzero(is_closed)
+
+    def rate_owner(self, labeller: str) -> str:
+        """Return the name under which this labeller's r̃ is kept."""
+        return SOLE_LABELLER if self.shares_rates else labeller
 
     def rate_model(self, labeller: str = SOLE_LABELLER) -> Model | None:
         """Return this labeller's r̃, if it is learned."""
-        return self.r.get(labeller, self.rate_prior)
+        return self.r.get(self.rate_owner(labeller), self.rate_prior)
 
     def rates(self, points: Points, labeller: str = SOLE_LABELLER) -> Floats:
         """Return r̃ at these points. It is 0 for a learner that takes no notice of ⊥."""
-        r = self.known_rates or self.rate_model(labeller)
+        r = self.known_rates.get(labeller) or self.rate_model(labeller)
         return r.probabilities(points)[:, 1] if r else np.zeros(len(points))
+
+    def hopeful_rates(self, points: Points, labeller: str) -> Floats:
+        """Return r̃ with its logit lowered by `HOPE` posterior deviations, if it has a posterior."""
+        r = self.known_rates.get(labeller) or self.rate_model(labeller)
+
+        def lowered() -> Floats:
+            if not isinstance(r, Laplace):
+                return self.rates(points, labeller)
+            return expit(r.logits(points) - HOPE * np.sqrt(r.variances(points)))[:, 0]
+
+        return self._hopes.get((id(r), points), lambda: (r, lowered()))[1]  # r keeps its id.
+
+    def _put_last(self, item: int) -> None:
+        is_it = self.unlabelled == item
+        self.unlabelled = np.append(self.unlabelled[~is_it], self.unlabelled[is_it])
 
     def add_label(self, item: int, label: int, abstainer: str | None) -> None:
         if abstainer is None:
@@ -98,7 +147,8 @@ class PoolLearner:
         self.p = self.p.given(item, label)
         self.unlabelled = self.unlabelled[self.unlabelled != item]
         if r := self.rate_model(abstainer):
-            self.r = self.r | {abstainer: r.refitted(r.items, r.labels * (r.items != item))}
+            revised = r.refitted(r.items, r.labels * (r.items != item))
+            self.r = self.r | {self.rate_owner(abstainer): revised}
 
     def reopen(self, items: Ints, labeller: str) -> None:
         """Take back this labeller's ⊥ on these items. They come last in a tie."""
@@ -107,10 +157,10 @@ class PoolLearner:
         items_left = items[np.isin(items, self.unlabelled)]
         self.unlabelled = np.append(self.unlabelled[~is_reopened], items_left)
         if r := self.rate_model(labeller):
-            self.r = self.r | {labeller: r.without(items)}
+            self.r = self.r | {self.rate_owner(labeller): r.without(items)}
 
     def may_ask(self, question: Ask) -> bool:
-        is_new = question.item not in self.skipped.get(question.labeller, _NO_ITEMS)
+        is_new = question.item not in self.closed_to(question.labeller)
         return is_new and not question.after and question.item in self.unlabelled
 
     def let_pass(self, items: int) -> None:

@@ -23,6 +23,12 @@ class PoolSpec(LearnerSpec):
         description="After a label where it expected ⊥, it asks about an old ⊥ again. If that "
         "gets a label too, it discounts the ⊥ nearby, and may ask those items again.",
     )
+    shared_abstention: bool = Field(
+        default=False,
+        title="One r̃ for all labellers",
+        description="With several labellers, it learns where ⊥ comes and not from whom. That "
+        "fails if they know different things.",
+    )
     model: Annotated[ModelSpec | None, Advanced()] = Field(
         default=None,
         title="A model of its own",
@@ -33,6 +39,10 @@ class PoolSpec(LearnerSpec):
     @property
     def own_model(self) -> ModelSpec | None:
         return self.model if isinstance(self.model, ModelSpec) else None  # A plug-in may reuse it.
+
+    @property
+    def shares_rates(self) -> bool:
+        return self.shared_abstention
 
     @abstractmethod
     def learner(self, context: LearnerContext) -> PoolLearner: ...

@@ -3,10 +3,11 @@
 A label where ⊥ was expected is a hint, and one query tests it: the nearest item that got ⊥ is asked
 again. A labeller who has not changed says ⊥ again. A label proves a change, and then the ⊥ nearby
 are taken back, and their items are open to the criterion again. No item is asked three times.
+In a crowd, all this holds for each labeller apart.
 """
 
 from collections.abc import Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -23,55 +24,71 @@ NEARBY = 0.2
 """The share of the pool that counts as near an item."""
 
 
+class Doubts(NamedTuple):
+    """This is what the learner keeps about one labeller's ⊥."""
+
+    expectation: MapLogistic
+    """It keeps an r̃ of its own, because not every learner has one."""
+    refused: frozenset[int] = frozenset()
+    """These items have ever got ⊥."""
+    doubtful: Ints = np.empty(0, dtype=np.intp)
+    """These are the items that got it once, and whose ⊥ stands."""
+    test: int | None = None
+
+
 class Revisiting:
     def __init__(self, learner: PoolLearner, context: LearnerContext) -> None:
         self.learner, pool = learner, learner.pool
-        self.expectation = MapLogistic.prior(context.model.rate_kernel(pool), pool, 2)
-        """It keeps an r̃ of its own, because not every learner has one."""
-        self.refused: frozenset[int] = frozenset()
-        """The items that have ever got ⊥."""
-        self.doubtful: Ints = np.empty(0, dtype=np.intp)
-        """These are the items that got it once, and whose ⊥ stands."""
-        self.test: int | None = None
+        self.first_expectation = MapLogistic.prior(context.model.rate_kernel(pool), pool, 2)
+        self.doubts: dict[str, Doubts] = {}
+
+    def test(self, labeller: str) -> int | None:
+        """Return the item that this labeller is to be asked again, if there is one."""
+        return self._doubts_of(labeller).test
 
     def propose(self, labeller: str = SOLE_LABELLER, pending: Sequence[Ask] = ()) -> Move:
-        if self.test is None or pending:
+        if (item := self.test(labeller)) is None or pending:
             return self.learner.propose(labeller, pending)
-        return Ask(self.test, labeller)
+        return Ask(item, labeller)
 
     def learn(self, item: int, reply: Reply, labeller: str) -> None:
-        is_again, is_label = item in self.refused, reply is not ABSTAIN
-        expected = self.expectation.probabilities(self.learner.pool)[item, 1]
-        if item in self.doubtful:
-            self._take_back(np.array([item]), labeller)
+        own = self._doubts_of(labeller)
+        is_again, is_label = item in own.refused, reply is not ABSTAIN
+        expected = own.expectation.probabilities(self.learner.pool)[item, 1]
+        if item in own.doubtful:
+            own = self._take_back(own, np.array([item]), labeller)
         self.learner.learn(item, reply, labeller)
-        self.expectation, self.test = self.expectation.given(item, int(not is_label)), None
+        own = own._replace(expectation=own.expectation.given(item, int(not is_label)), test=None)
         if not (is_label or is_again):
-            self.refused, self.doubtful = self.refused | {item}, np.append(self.doubtful, item)
-        elif is_label and (is_again or expected > SURPRISE) and len(near := self._near(item)):
+            own = own._replace(refused=own.refused | {item}, doubtful=np.append(own.doubtful, item))
+        elif is_label and (is_again or expected > SURPRISE) and len(near := self._near(own, item)):
             if is_again:
-                self._take_back(near, labeller)
+                own = self._take_back(own, near, labeller)
             else:
-                self.test = int(near[0])
+                own = own._replace(test=int(near[0]))
+        self.doubts = self.doubts | {labeller: own}
 
-    def _near(self, item: int) -> Ints:
+    def _doubts_of(self, labeller: str) -> Doubts:
+        return self.doubts.get(labeller) or Doubts(self.first_expectation)
+
+    def _near(self, own: Doubts, item: int) -> Ints:
         """Return the doubtful items nearby, the nearest first. Texts are compared by direction."""
         pool = self.learner.pool
         dots = pool.row_dots(item, pool)
         apart = pool.squared_norms - 2 * dots
         if pool.is_sparse:
             apart = -dots / np.sqrt(pool.squared_norms + 1e-300)
-        near = self.doubtful[apart[self.doubtful] <= np.quantile(apart, NEARBY)]
+        near = own.doubtful[apart[own.doubtful] <= np.quantile(apart, NEARBY)]
         return near[np.argsort(apart[near], kind="stable")]
 
-    def _take_back(self, items: Ints, labeller: str) -> None:
-        self.doubtful = self.doubtful[~np.isin(self.doubtful, items)]
-        self.expectation = self.expectation.without(items)
+    def _take_back(self, own: Doubts, items: Ints, labeller: str) -> Doubts:
         self.learner.reopen(items, labeller)
+        doubtful = own.doubtful[~np.isin(own.doubtful, items)]
+        return own._replace(doubtful=doubtful, expectation=own.expectation.without(items))
 
     def may_ask(self, question: Ask) -> bool:
-        is_again = not question.after and question.item in self.doubtful
-        return is_again or self.learner.may_ask(question)
+        is_doubtful = question.item in self._doubts_of(question.labeller).doubtful
+        return (is_doubtful and not question.after) or self.learner.may_ask(question)
 
     @property
     def classifier(self) -> Classifier:

@@ -16,7 +16,7 @@ from balaf_gui.core.data import NO_CLASS, Dataset, Items
 from balaf_gui.core.events import ABSTAIN, Ask, Query
 from balaf_gui.core.protocols import BlindSpot, Oracle, shallow_copy
 from balaf_gui.core.randomness import KeyedRandom
-from balaf_gui.core.spec import Advanced, Kind, Slider
+from balaf_gui.core.spec import Advanced, Drawn, Kind, Slider
 
 OUTSIDE = -1
 """This is the owner of an item that lies in no blind spot."""
@@ -24,6 +24,8 @@ OUTSIDE = -1
 
 class OracleSpec(Kind):
     has_epiphanies: ClassVar[bool] = False
+    is_crowd: ClassVar[bool] = False
+    """It has several labellers, among whom a learner chooses."""
     is_human: ClassVar[bool] = False
     labels_all: ClassVar[bool] = False
     """It abstains only on items that have no class."""
@@ -37,8 +39,20 @@ class OracleSpec(Kind):
         """List what a user should know about this oracle on this data."""
         return []
 
+    @property
+    def members(self) -> "tuple[OracleSpec, ...]":
+        """These are the labellers of a simulated crowd. Any other oracle is its own only member."""
+        return (self,)
+
 
 class SimulatedSpec(OracleSpec):
+    name: Annotated[str | None, Drawn()] = Field(
+        default=None,
+        min_length=1,
+        max_length=80,
+        title="Name",
+        description="For a labeller of a crowd, whose luck it decides. Left out: their number.",
+    )
     noise: Annotated[float, Slider(), Advanced()] = Field(
         default=0.0,
         ge=0,
@@ -46,6 +60,9 @@ class SimulatedSpec(OracleSpec):
         title="Label noise",
         description="The chance that a label is replaced by another class. Fixed for each item.",
     )
+
+    @abstractmethod
+    def build(self, data: Dataset, seed: int) -> "SimulatedOracle": ...
 
     def notices(self, data: Dataset) -> list[str]:
         unrelated = np.count_nonzero(data.pool.labels == NO_CLASS)

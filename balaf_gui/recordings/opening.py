@@ -13,6 +13,7 @@ from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.report import report
 from balaf_gui.engine.run import Run
 from balaf_gui.recordings import file
+from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.recordings.recording import Recording, recorded_data
 from balaf_gui.scenario.build import Experiment, build
 from balaf_gui.scenario.document import Document
@@ -42,7 +43,10 @@ def load(
         if recording and not recording.fits(scenario):
             raise BalafError("a recording cannot be replayed with other data or another seed.")
         experiment = build(
-            scenario, recorded_data(recording, scenario, document.folder, progress, cache), folder
+            scenario,
+            recorded_data(recording, scenario, document.folder, progress, cache),
+            folder,
+            read_recordings,
         )
         recording = recording and recording.under(document)
         replay = recording.replay(experiment.data) if recording else NO_REPLAY

@@ -9,7 +9,7 @@ from balaf_gui.core.arrays import Bools
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.errors import BalafError, Fix, inside, nearest
-from balaf_gui.core.events import ABSTAIN, Ask, Given
+from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Ask, Given
 from balaf_gui.core.files import beside
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Learner, Oracle
@@ -17,10 +17,14 @@ from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.base import Request
 from balaf_gui.learners.base import LearnerContext, LearnerSpec
+from balaf_gui.learners.routing import routed
 from balaf_gui.models.hypotheses import whole_class
 from balaf_gui.models.prior import Replies
 from balaf_gui.oracles.base import SimulatedSpec
 from balaf_gui.oracles.epiphany import Epiphany
+from balaf_gui.oracles.labellers import CrowdOracle
+from balaf_gui.oracles.recorded import Recorded
+from balaf_gui.scenario.crowds import RecordingsReader, build_oracle, known_crowd_rates
 from balaf_gui.scenario.memory import approximations, require_room
 from balaf_gui.scenario.prior_file import load_prior
 from balaf_gui.scenario.schema import ScenarioSpec
@@ -40,11 +44,12 @@ class Experiment:
         """What is unusual here, in words. It runs all the same."""
         oracle = self.scenario.oracle
         notices = [*self.data.notices, *oracle.notices(self.data)]
+        notices += self.oracle.notices if isinstance(self.oracle, CrowdOracle) else ()
         notices += dict.fromkeys(each for spec in self.scenario.learners for each in spec.notices())
         notices += approximations(self.learners, min(self.scenario.budget, len(self.data.pool)))
         assumed = (spec.hypothesis_class(self.data.features) for spec in self.scenario.learners)
         for name in dict.fromkeys(filter(None, assumed)):
-            if isinstance(oracle, SimulatedSpec) and oracle.noise:
+            if any(isinstance(each, SimulatedSpec) and each.noise for each in oracle.members):
                 why = "the oracle's labels are noisy"
             elif not self._realizable(name):
                 why = "none of them gives every true label"
@@ -73,18 +78,23 @@ def build_data(
         return scenario.dataset.build(Request(scenario.seed, folder, progress, cache or Cache()))
 
 
-def build(scenario: ScenarioSpec, data: Dataset, folder: Path = Path()) -> Experiment:
+def build(
+    scenario: ScenarioSpec,
+    data: Dataset,
+    folder: Path = Path(),
+    read_recordings: RecordingsReader | None = None,
+) -> Experiment:
     if not data.has_labels:
         _require_no_truth(scenario)
     with inside("oracle"):
-        oracle = scenario.oracle.build(data, scenario.seed)
+        oracle = build_oracle(scenario, data, folder, read_recordings)
     learners = []
     for index, spec in enumerate(scenario.learners):
         with inside("learners", index):
             context = context_for(spec, scenario, data, oracle, folder)
             if scenario.oracle.is_human and (objection := spec.objection_to_a_person()):
                 raise objection
-            learners.append(spec.build(context))
+            learners.append(routed(spec, context))
             if spec.fork and (fault := _fork_fault(scenario, index, data, oracle)):
                 raise BalafError(fault, place=("fork",), fix=Fix("Remove the fork", (), None))
     require_room(learners, data, scenario.budget, scenario.given_labels * len(data.classes))
@@ -95,11 +105,17 @@ def context_for(
     spec: LearnerSpec, scenario: ScenarioSpec, data: Dataset, oracle: Oracle, folder: Path
 ) -> LearnerContext:
     """Gather all that this learner may know before its first query."""
-    model, seed, rates = spec.own_model or scenario.model, scenario.seed, None
-    if spec.knows_abstention:
-        rates = model.known_rates(data.pool.points, _known_pattern(oracle), seed)
+    model, seed, rates = spec.own_model or scenario.model, scenario.seed, {}
+    if spec.knows_abstention and isinstance(oracle, CrowdOracle):
+        rates = known_crowd_rates(spec, model, data, oracle, seed)
+    elif spec.knows_abstention:
+        rates = {SOLE_LABELLER: model.known_rates(data.pool.points, _known_pattern(oracle), seed)}
     earlier = _earlier(beside(folder, spec.prior_file), data) if spec.prior_file else None
-    return LearnerContext(data.features, model, seed, rates, earlier)
+    labellers = oracle.askable if isinstance(oracle, CrowdOracle) else {}
+    by_rates = bool(labellers) and spec.routing == "learned"
+    return LearnerContext(
+        data.features, model, seed, rates, earlier, labellers, by_rates, spec.shares_rates
+    )
 
 
 def _given(scenario: ScenarioSpec, data: Dataset, oracle: Oracle) -> Given:
@@ -139,13 +155,13 @@ def _fork_fault(scenario: ScenarioSpec, index: int, data: Dataset, oracle: Oracl
         return f'the reply cannot be "{fork.reply}". {nearest(fork.reply, (*data.classes, "⊥"))}'
     if max(fork.epiphanies, default=-1) >= len(oracle.blind_spots):
         return f"the oracle has {len(oracle.blind_spots)} blind regions, counted from 0."
-    if fork.beta is not None and not isinstance(scenario.oracle, Epiphany):
+    if fork.beta is not None and not any(isinstance(e, Epiphany) for e in scenario.oracle.members):
         return "only an oracle that has epiphanies has a β to change."
     return None
 
 
 def _require_no_truth(scenario: ScenarioSpec) -> None:
-    if not scenario.oracle.is_human:
+    if not (scenario.oracle.is_human or isinstance(scenario.oracle, Recorded)):
         raise BalafError(
             'the data has no labels, so only a person can answer: kind = "human".',
             place=("oracle", "kind"),

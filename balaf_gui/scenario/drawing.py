@@ -139,6 +139,10 @@ def _with_region(scenario: ScenarioSpec, table: dict[str, object]) -> Changes:
     oracle = scenario.oracle
     if oracle.is_human:
         raise BalafError("you are the oracle here, so there are no blind regions to draw.")
+    if oracle.is_crowd:
+        raise BalafError(
+            "in a crowd each labeller has regions of their own. Edit them under Oracle."
+        )
     if isinstance(oracle, RegionalSpec):
         return [(("oracle", "regions", len(oracle.regions)), table)]
     return [(("oracle", "kind"), "regions"), (("oracle", "regions"), [table])]

@@ -12,6 +12,7 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.limits import MAX_KERNEL_ANSWERS, MAX_KERNEL_CELLS
 from balaf_gui.core.protocols import Learner
+from balaf_gui.learners.routing import Router
 
 
 def require_room(learners: Sequence[Learner], data: Dataset, budget: int, given: int) -> None:
@@ -19,9 +20,11 @@ def require_room(learners: Sequence[Learner], data: Dataset, budget: int, given:
     if not models:
         return
     width = len(data.pool) + len(data.test)
+    # A skipped item may go to every labeller, and some models keep a row for each such answer.
+    crowd = max(len(each.names) if isinstance(each, Router) else 1 for each in learners)
 
     def is_too_much(queries: int) -> bool:
-        rows = [model.kernel_rows(min(given + queries, len(data.pool))) for model in models]
+        rows = [model.kernel_rows(min(given + queries, len(data.pool) * crowd)) for model in models]
         return max(rows) > MAX_KERNEL_ANSWERS or sum(rows) * width > MAX_KERNEL_CELLS
 
     if is_too_much(budget):
@@ -43,7 +46,11 @@ def approximations(learners: Sequence[Learner], answers: int) -> list[str]:
 
 
 def _kernel_models(learner: object) -> Iterator[Any]:
-    """Find them among a learner's attributes, and those of any learner that it wraps."""
+    """Find them among a learner's attributes, and those of any learner that it wraps.
+
+    The r̃ of a crowd all start from one prior, and each answer adds a row to one of them. So
+    together they count as that prior with every answer.
+    """
     for attribute in getattr(learner, "__dict__", {}).values():
         for part in attribute.values() if isinstance(attribute, dict) else [attribute]:
             if hasattr(part, "kernel_rows"):

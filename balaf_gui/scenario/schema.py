@@ -173,6 +173,7 @@ class ScenarioSpec(Spec):
         """Every file that it names."""
         owners: dict[Place, Spec] = {("dataset",): self.dataset}
         owners |= {("learners", index): spec for index, spec in enumerate(self.learners)}
+        owners["oracle",] = self.oracle
         return {
             (*place, key): name
             for place, spec in owners.items()

@@ -11,7 +11,9 @@ from balaf_gui.core.files import files_in
 from balaf_gui.core.spec import Catalogue, Parameter, Slider, Spec, parameters
 from balaf_gui.datasets import DATASETS
 from balaf_gui.learners import LEARNERS
+from balaf_gui.learners.base import CROWD_KEYS
 from balaf_gui.oracles import ORACLES
+from balaf_gui.oracles.crowd import Crowd
 from balaf_gui.oracles.shapes import RegionalSpec, suggested_region
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import is_shipped
@@ -22,6 +24,8 @@ def table_for(place: Place, kind: str, data: Dataset | None) -> dict[str, object
     """Make a new entry of a list. A region is put where the data is, if that is known."""
     if "regions" in place:
         return suggested_region(data, kind, int(place[-1]))
+    if place[-2:-1] == ("labellers",) and issubclass(ORACLES[kind], RegionalSpec):
+        return {"kind": kind, "regions": [suggested_region(data, number=int(place[-1]))]}
     return {"kind": kind}
 
 
@@ -51,6 +55,13 @@ def switch_kind(
         has_regions = isinstance(scenario.oracle, RegionalSpec) and scenario.oracle.regions
         if not has_regions:
             changes.append((("oracle", "regions"), [suggested_region(data)]))
+    if place == ("oracle",) and kind == Crowd.kind:
+        pair = [table_for(("labellers", number), "regions", data) for number in range(2)]
+        changes.append((("oracle", "labellers"), pair))
+    if place[-2:-1] == ("labellers",) and isinstance(scenario.oracle, Crowd):
+        has_own = getattr(scenario.oracle.labellers[int(place[-1])], "regions", ())
+        if not has_own and (regions := table_for(place, kind, data).get("regions")):
+            changes.append(((*place, "regions"), regions))
     return changes
 
 
@@ -87,6 +98,9 @@ def possible_axes(scenario: ScenarioSpec) -> list[tuple[str, str, list[object]]]
         ("dataset.", "Dataset: ", scenario.dataset),
         ("oracle.", "Oracle: ", scenario.oracle),
     ]
+    if isinstance(scenario.oracle, Crowd):
+        for index, (name, labeller) in enumerate(scenario.oracle.by_name.items()):
+            owners.append((f"oracle.labellers.{index}.", f"{name}: ", labeller))
     owners += [("learners.*.", "Learners: ", learner) for learner in scenario.learners]
     owners += [
         ("model.", "Model: ", scenario.model),
@@ -96,6 +110,8 @@ def possible_axes(scenario: ScenarioSpec) -> list[tuple[str, str, list[object]]]
     axes: dict[str, tuple[str, list[Any]]] = {}
     for prefix, heading, spec in owners:
         for parameter in parameters(type(spec)).values():
+            if parameter.name in CROWD_KEYS and not scenario.oracle.is_crowd:
+                continue
             if values := _some_values(parameter, getattr(spec, parameter.name)):
                 axes[prefix + parameter.name] = heading + parameter.label, values
     budgets = [max(scenario.budget // 2, 1), scenario.budget + (scenario.budget == 1)]

@@ -11,6 +11,7 @@ import joblib
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress, listening, silent
+from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.scenario.build import build, build_data
 from balaf_gui.sweeps.folder import SweepFolder, open_folder
 from balaf_gui.sweeps.plan import Plan
@@ -59,7 +60,9 @@ def _require_runnable(plan: Plan, progress: Progress, cache: Cache) -> None:
         try:
             scenario, folder = setting.scenario, plan.document.folder
             with listening(progress):
-                build(scenario, build_data(scenario, folder, progress, cache), folder)
+                build(
+                    scenario, build_data(scenario, folder, progress, cache), folder, read_recordings
+                )
         except MissingDataError:
             raise
         except BalafError as error:

@@ -11,6 +11,7 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
 from balaf_gui.engine.curve import Curve
 from balaf_gui.engine.run import Run
+from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.scenario.build import Experiment, build, build_data
 from balaf_gui.scenario.schema import ScenarioSpec
 
@@ -57,7 +58,7 @@ def run_batch(
         try:
             if data is None or not _same_data(data[0], scenario):
                 data = scenario, build_data(scenario, folder, cache=cache)
-            outcomes, drawn = _trial(build(scenario, data[1], folder), with_curves)
+            outcomes, drawn = _trial(build(scenario, data[1], folder, read_recordings), with_curves)
             results.append((unit, outcomes))
             if with_curves:
                 curves[unit] = drawn

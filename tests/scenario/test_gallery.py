@@ -267,6 +267,23 @@ def test_25_showing():
 
 
 @pytest.mark.slow
+def test_26_four_experts():
+    learned, turns = trials("26", 24)
+    assert learned.wasted < 0.8 * turns.wasted
+    assert learned.mean(lambda run: run.auac) >= turns.mean(lambda run: run.auac)
+    assert learned.accuracy >= turns.accuracy
+    assert (learned.wasted, turns.wasted) == pytest.approx((25, 33), abs=2)
+
+
+@pytest.mark.slow
+def test_27_one_model_for_all():
+    shared, best_pair, turns = trials("27", 12)
+    assert shared.wasted / 80 == pytest.approx(2 / 3, abs=0.05)
+    assert best_pair.accuracy < turns.accuracy - 0.05
+    assert best_pair.mean(lambda run: run.auac) < turns.mean(lambda run: run.auac) - 5
+
+
+@pytest.mark.slow
 def test_30_lost_labels():
     balaf, gibbs = trials("30")
     assert gibbs.wasted > 48 > 30 > balaf.wasted

@@ -143,7 +143,7 @@ def _robust(learner: RobustLearner, points: Points) -> Layers:
 @layers_of.register
 def _revisiting(learner: Revisiting, points: Points) -> Layers:
     layers = layers_of(learner.learner, points)
-    if learner.test is None:
+    if learner.test(SOLE_LABELLER) is None:
         return layers
     note = "an old ⊥ again, as a test"
     return replace(layers, score=replace(layers.score, note=note, formula=_TESTING, surface=None))

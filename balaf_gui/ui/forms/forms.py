@@ -5,6 +5,7 @@ survives the edits that it makes.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -24,6 +25,7 @@ from balaf_gui.core.spec import (
     Spec,
     parameters,
 )
+from balaf_gui.learners.base import CROWD_KEYS, LearnerSpec
 from balaf_gui.models import MODELS
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.scenario.starters import switch_kind, table_for
@@ -74,6 +76,7 @@ class SpecForm(QWidget):
     def __init__(self, context: FormContext, place: Place, shown: Sequence[Parameter]) -> None:
         super().__init__()
         self.parts: dict[str, Field | ListForm | ClassifierForm | OptionalForm] = {}
+        self._editor = context.editor
         box, self._more = column(on=self), QWidget()
         folded = column(on=self._more)
         for parameter in (each for each in shown if not each.marker(Drawn)):
@@ -96,6 +99,9 @@ class SpecForm(QWidget):
             part.refresh(getattr(spec, name))
             if isinstance(spec, ModelSpec):
                 part.setVisible(spec.uses(name))
+            elif name in CROWD_KEYS and isinstance(spec, LearnerSpec):
+                is_crowd = self._editor.document.scenario.oracle.is_crowd
+                part.setVisible(is_crowd or name in spec.model_fields_set)
 
 
 class KindForm(QWidget):
@@ -127,6 +133,8 @@ class KindForm(QWidget):
             shown = sorted(
                 parameters(type(spec)).values(), key=lambda each: bool(each.marker(Catalogue))
             )
+            if self._place[-2:-1] == ("labellers",):  # Only in a crowd does an oracle need a name.
+                shown = [replace(p, markers=()) if p.name == "name" else p for p in shown]
             self.form = SpecForm(self._context, self._place, shown)
             self._box.addWidget(self.form)
         self.form.refresh(spec)

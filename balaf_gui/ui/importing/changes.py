@@ -15,6 +15,7 @@ from balaf_gui.datasets.tables.names import EMPTY
 from balaf_gui.datasets.tables.numbers import MARKS
 from balaf_gui.datasets.tables.roles import SINGLE, Role
 from balaf_gui.datasets.tables.text_files import SEPARATORS
+from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.scenario.build import build
 from balaf_gui.scenario.document import Document
 
@@ -71,7 +72,7 @@ def changes_for(document: Document, files: TableFiles, data: Dataset) -> list[tu
     for changes in ([dataset] if not has_new_source else []) + [[*dataset, oracle]]:
         with suppress(BalafError):
             files.request.progress("Checking the scenario", None)
-            build(document.edited(changes).scenario, data, document.folder)
+            build(document.edited(changes).scenario, data, document.folder, read_recordings)
             return changes
     return [*dataset, *fresh]
 

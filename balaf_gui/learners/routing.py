@@ -1,0 +1,161 @@
+"""Whom to ask, among several labellers. The BALAF paper proposes an r̃ for each; the rest is ours.
+
+`turns` takes the next labeller, and lets the learner choose an item for them. The other routings
+give each item x to one labeller l(x), among those who can still be asked about it, and then choose
+the best item:
+
+    random     l(x) is drawn uniformly       by the learner's score with that labeller's r̃
+    best-pair  l(x) has the best score       the same
+    learned    l(x) has the lowest r_low     by (1 − r_low(x)) × the worth of a label at x
+
+r_low is a hopeful r̃: its logit is lowered by two posterior deviations. Without hope, a few early ⊥
+write off a labeller for good, which is how `best-pair` fails. A tie goes to the next in turn.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Self
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.errors import BalafError, Fix
+from balaf_gui.core.events import SOLE_LABELLER, Ask, Move, Reply, Stop
+from balaf_gui.core.protocols import Classifier, Learner, shallow_copy
+from balaf_gui.core.randomness import KeyedRandom
+from balaf_gui.learners.balaf_average import expected_gain
+from balaf_gui.learners.balaf_worst import likeliest_reply
+from balaf_gui.learners.base import LearnerContext, LearnerSpec, Routing
+from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.revisiting import Revisiting
+
+LABEL_WORTH: dict[Criterion, Callable[[Floats], Floats]] = {
+    expected_gain: lambda p: 1 - (p**2).sum(axis=1),
+    likeliest_reply: lambda p: 1 - p.max(axis=1),
+}
+"""These are BALAF's criteria at r̃ = 0. Under `learned`, any other learner keeps its own score."""
+NOBODY = -1
+_TIE = 1e-12
+
+
+class Router:
+    """It chooses the labeller for any learner. A question for a named person passes through."""
+
+    def __init__(self, learner: Learner, routing: Routing, context: LearnerContext) -> None:
+        self.learner, self.routing = learner, routing
+        self.names = tuple(context.labellers)
+        self.turn = self.queries = 0
+        self._luck = KeyedRandom(context.seed, "routing")
+
+    def propose(self, labeller: str = SOLE_LABELLER, pending: Sequence[Ask] = ()) -> Move:
+        if labeller:
+            return self.learner.propose(labeller, pending)
+        if self.routing == "turns" or (learner := pool_learner(self)) is None:
+            for index in self._queue(pending):
+                move = self.learner.propose(self.names[index], pending)
+                if not isinstance(move, Stop):  # Otherwise this one has no item left.
+                    break
+            return move
+        if retest := self._retest(pending):
+            return retest
+        whom = self.whom(learner, learner.pool, pending)
+        merit = np.full(len(whom), -np.inf)
+        for index in np.unique(whom[whom != NOBODY]):
+            own = whom == index
+            merit[own] = self.merit(learner, learner.pool, self.names[index])[own]
+        item = learner.choose(merit, pending)
+        return item if isinstance(item, Stop) else Ask(item, self.names[whom[item]])
+
+    def whom(self, learner: PoolLearner, points: Points, pending: Sequence[Ask] = ()) -> Ints:
+        """Return l(x) for each point, as an index of the names."""
+        whom, best = np.full(len(points), NOBODY), np.full(len(points), -np.inf)
+        for index in self._queue(pending):
+            claim = self.claim(learner, points, self.names[index])
+            wins = claim > best + _TIE
+            if points is learner.pool:
+                wins[learner.closed_to(self.names[index])] = False
+            whom[wins], best[wins] = index, claim[wins]
+        return whom
+
+    def claim(self, learner: PoolLearner, points: Points, labeller: str) -> Floats:
+        """Return a number for each point. The labeller with the largest gets it."""
+        if self.routing == "learned":
+            return -learner.hopeful_rates(points, labeller)
+        if self.routing == "best-pair":
+            return learner.merit(points, labeller)
+        return np.zeros(len(points))
+
+    def merit(self, learner: PoolLearner, points: Points, labeller: str) -> Floats:
+        """Return how much the learner wants to ask this labeller about each point."""
+        if self.routing == "learned" and (worth := LABEL_WORTH.get(learner.criterion)):
+            r_low = learner.hopeful_rates(points, labeller)
+            return (1 - r_low) * worth(learner.p.probabilities(points))
+        return learner.merit(points, labeller)
+
+    def _queue(self, pending: Sequence[Ask]) -> list[int]:
+        """Return the labellers in the order in which they come up for the next question."""
+        count = len(self.names)
+        if self.routing == "random":
+            draws = self._luck.uniforms(count, (self.queries + len(pending)) * count)
+            return list(np.argsort(draws).tolist())
+        return [(self.turn + len(pending) + offset) % count for offset in range(count)]
+
+    def learn(self, item: int, reply: Reply, labeller: str) -> None:
+        self.learner.learn(item, reply, labeller)
+        self.turn, self.queries = self.names.index(labeller) + 1, self.queries + 1
+
+    # The algorithm ends here.
+
+    def _retest(self, pending: Sequence[Ask]) -> Ask | None:
+        """A learner that tests for an epiphany has its own item and person in mind."""
+        if isinstance(self.learner, Revisiting) and not pending:
+            for name in self.names:
+                if (item := self.learner.test(name)) is not None:
+                    return Ask(item, name)
+        return None
+
+    @property
+    def classifier(self) -> Classifier:
+        return self.learner.classifier
+
+    def may_ask(self, question: Ask) -> bool:
+        return question.labeller in self.names and self.learner.may_ask(question)
+
+    def add_label(self, item: int, label: int, abstainer: str | None) -> None:
+        self.learner.add_label(item, label, abstainer)
+
+    def let_pass(self, items: int) -> None:
+        self.learner.let_pass(items)
+
+    def copy(self) -> Self:
+        twin = shallow_copy(self)
+        twin.learner = self.learner.copy()
+        return twin
+
+
+def pool_learner(learner: Learner) -> PoolLearner | None:
+    """Return the learner that keeps p and r̃, from inside any that wrap it."""
+    while isinstance(learner, Router | Revisiting):
+        learner = learner.learner
+    return learner if isinstance(learner, PoolLearner) else None
+
+
+def routed(spec: LearnerSpec, context: LearnerContext) -> Learner:
+    """Build the learner. In a crowd, it also chooses whom to ask."""
+    learner = spec.build(context)
+    if not context.labellers:
+        return learner
+    if pool_learner(learner) is None:
+        if any(items is not None for items in context.labellers.values()):
+            raise BalafError(
+                "this learner takes the items as a stream brings them, and a recorded labeller "
+                "can be asked about only some. Use a pool learner.",
+                place=("kind",),
+                fix=Fix("Use BALAF instead", ("kind",), "balaf-average"),
+            )
+        if spec.routing not in ("turns", "random"):
+            raise BalafError(
+                'a stream learner keeps no r̃ to choose a labeller by. Use "turns" or "random".',
+                place=("routing",),
+                fix=Fix("Take turns", ("routing",), None),
+            )
+    return Router(learner, spec.routing, context)

@@ -1,0 +1,59 @@
+"""Real people's answers, given again to a learner that chooses which of them to hear."""
+
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field
+
+from balaf_gui.core.arrays import Bools
+from balaf_gui.core.data import CrowdAnswers, Dataset
+from balaf_gui.core.errors import BalafError, Fix
+from balaf_gui.core.events import ABSTAIN, Ask, Query
+from balaf_gui.core.spec import DataFile
+from balaf_gui.oracles.base import OracleSpec
+from balaf_gui.oracles.labellers import CrowdOracle
+
+
+class Recorded(OracleSpec):
+    """Real answers. A labeller can be asked only about the items that they have answered."""
+
+    kind = "recorded"
+    title = "Recorded answers"
+    is_crowd = True
+
+    path: Annotated[str | None, DataFile("Answers (*.csv *.tsv *.xlsx *.ods *.balaf)")] = Field(
+        default=None,
+        title="Answers",
+        description="A table with the columns item, labeller and answer, a recording, or a folder "
+        "of recordings. Left out: the answers that come with the dataset.",
+    )
+
+    def build(self, data: Dataset, seed: int) -> "RecordedCrowd":
+        """Use the data's own answers. Those at a `path` are read where the scenario is built."""
+        if not data.crowd_answers:
+            raise BalafError(
+                "choose a table of answers, or a folder of recordings: the data brings none.",
+                place=("path",),
+                fix=Fix("Simulate a crowd instead", ("kind",), "crowd"),
+            )
+        return RecordedCrowd(data.crowd_answers, len(data.pool))
+
+
+class RecordedCrowd(CrowdOracle):
+    def __init__(self, answers: CrowdAnswers, pool_size: int, notices: Sequence[str] = ()) -> None:
+        self._answers = {name: own for name, own in answers.items() if own}
+        self._pool_size, self.notices = pool_size, notices
+        self.askable = {name: np.array(sorted(own)) for name, own in self._answers.items()}
+
+    def reply_of(self, question: Ask) -> Query:
+        item, labeller = question.item, question.labeller
+        return Query(item, self._answers[labeller][item], labeller)
+
+    def pattern_of(self, labeller: str) -> Bools:
+        pattern = np.ones(self._pool_size, dtype=bool)
+        pattern[[i for i, reply in self._answers[labeller].items() if reply is not ABSTAIN]] = False
+        return pattern
+
+    def copy(self) -> Self:
+        return self

@@ -1,0 +1,90 @@
+"""People's recordings are read as a crowd, for the recorded oracle. The files are only read."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from balaf_gui.core.data import CrowdAnswers, Dataset
+from balaf_gui.core.errors import BalafError, listed
+from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.core.files import files_in
+from balaf_gui.core.progress import pulse, silent
+from balaf_gui.core.words import counted, distinct
+from balaf_gui.recordings import file
+from balaf_gui.recordings.fingerprint import fingerprint
+from balaf_gui.recordings.recording import Recording, recorded_data
+
+
+def read_recordings(path: Path, data: Dataset) -> tuple[CrowdAnswers, list[str]]:
+    """Return the answers that stand, with notices. A student is named after their file."""
+    found = [each for each in files_in(path) if each.suffix.lower() == file.SUFFIX]
+    if path.is_dir() and not found:
+        raise BalafError(f"holds no recording, which is a {file.SUFFIX} file.", file=path)
+    people: list[tuple[str, dict[int, Reply]]] = []
+    notices, unused = [], 0
+    for each in found or [path]:
+        pulse("Reading the recordings")
+        try:
+            answers, outside = _answers(file.read(each)[0], data)
+        except BalafError as error:
+            if not found:
+                error.file = error.file or each
+                raise
+            notices.append(f"{each.name} is left out: {error.cause}")
+            continue
+        stem = each.relative_to(path).with_suffix("").as_posix() if found else each.stem
+        people += [((name or stem)[-190:], own) for name, own in answers.items()]
+        unused += outside
+    if unused:
+        notices.append(f"Not used: {counted(unused, 'answer')} about items outside the pool.")
+    names = distinct([name for name, _ in people])
+    return {name: own for name, (_, own) in zip(names, people, strict=True)}, notices
+
+
+def _answers(recording: Recording, data: Dataset) -> tuple[dict[str, dict[int, Reply]], int]:
+    """Return each person's answers by this data's numbers, and count those that have none."""
+    document = recording.document
+    scenario = document.scenario
+    if not (scenario.oracle.is_human and recording.answers):
+        raise BalafError("it holds no answers of a person.")
+    theirs, numbers = data, None
+    if recording.setup.fingerprint != fingerprint(data):
+        theirs = data.cache.get(
+            recording.setup.fingerprint,
+            lambda: recorded_data(recording, scenario, document.folder, silent, data.cache),
+        )
+        numbers = data.cache.get("items by content", lambda: _numbers(data))
+    answers: dict[str, dict[int, Reply]] = {}
+    outside = 0
+    for name, own in recording.replay(theirs).people.items():
+        answers[name] = {}
+        for item, reply in own.standing.items():
+            here = item if numbers is None else numbers.get(_content(theirs, item))
+            if here is None or here >= len(data.pool):
+                outside += 1
+            else:
+                answers[name][here] = _translated(reply, theirs.classes, data.classes)
+    return answers, outside
+
+
+def _translated(reply: Reply, theirs: Sequence[str], classes: Sequence[str]) -> Reply:
+    if reply is ABSTAIN:
+        return reply
+    if theirs[reply] not in classes:
+        raise BalafError(f'its answer "{theirs[reply]}" is none of the classes {listed(classes)}.')
+    return classes.index(theirs[reply])
+
+
+def _numbers(data: Dataset) -> dict[object, int]:
+    return {_content(data, item): item for item in range(len(data.pool))}
+
+
+def _content(data: Dataset, item: int) -> object:
+    """Identify an item by what a person saw of it, since another seed gives it another number."""
+    if data.item_keys:
+        return data.item_keys[item]
+    card = data.card(item)
+    picture = b"" if card.image is None else card.image.tobytes()
+    place = data.position(item)
+    own = card.text, card.cells, None if place is None else place.tolist()
+    return hashlib.sha256(repr(own).encode() + picture).digest()
