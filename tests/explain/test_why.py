@@ -72,7 +72,7 @@ def test_the_score_can_be_recomputed_from_what_is_shown(kind):
         snapshot = session.snapshot(View(query))
         checked += sum(check(explain(snapshot, 0, phase)) for phase in (None, Phase.SCORE))
         checked += sum(check(explain(snapshot, 0, pointed=item)) for item in range(0, 120, 7))
-    if kind in ("by-hand", "passive-version-space", "passive-online"):  # They compute nothing.
+    if kind in ("by-hand", "passive-version-space", "passive-online", "activeml"):  # No formula.
         assert explain(snapshot, 0).formula.words
     else:
         assert checked > 50

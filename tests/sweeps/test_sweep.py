@@ -132,8 +132,8 @@ def test_a_cancelled_sweep_is_even_and_resumes_without_redoing_anything(tmp_path
     assert max(counts.values()) - min(counts.values()) <= 1 <= min(counts.values()) < 12
     with (tmp_path / "a" / "journal.jsonl").open("ab") as journal:
         journal.write(b"[[70,[[3,1,0.9")
-    ran, outcomes = [], trials._outcomes
-    monkeypatch.setattr(trials, "_outcomes", lambda *parts: ran.append(1) or outcomes(*parts))
+    ran, outcomes = [], trials._trial
+    monkeypatch.setattr(trials, "_trial", lambda *parts: ran.append(1) or outcomes(*parts))
     run(plan("title=Renamed"), tmp_path / "a")
     run(plan(), tmp_path / "a")
     assert len(ran) == 72 - counts.total() / 2
@@ -226,7 +226,7 @@ def test_a_name_does_not_become_a_formula(tmp_path):
 def test_a_format_1_folder_opens_whole_and_agrees_with_a_new_run(tmp_path, monkeypatch):
     made = Plan.full(Document.open(SAMPLE))
     fresh = run(made, tmp_path / "new")
-    monkeypatch.setattr(trials, "_outcomes", None)
+    monkeypatch.setattr(trials, "_trial", None)
     kept = run(made, shutil.copytree(FORMATS / "sweep-1", tmp_path / "old"))
     assert not kept.failures
     assert kept.table == pytest.approx(fresh.table)
