@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 )
 
 from balaf_gui.core.errors import BalafError
+from balaf_gui.explain import tsne
 from balaf_gui.lessons.lesson import lessons
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
@@ -68,6 +69,7 @@ class Monkey:
         self._log = logging.Handler(logging.ERROR)
         self._log.emit = lambda record: self.faults.append(self._log.format(record))
         logging.root.addHandler(self._log)
+        self._tsne, tsne.embed = tsne.embed, lambda vectors, check: vectors[:, :2]  # It is slow.
         gc.disable()
         self._timer.start()
         self._open()
@@ -79,6 +81,7 @@ class Monkey:
         faulthandler.cancel_dump_traceback_later()
         sys.excepthook, threading.excepthook = self._hook, self._thread_hook
         logging.root.removeHandler(self._log)
+        tsne.embed = self._tsne
         gc.enable()
 
     def action(self):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from balaf_gui.app.editor import Editor
+from balaf_gui.app.finder import ItemFinder
 from balaf_gui.app.labelling import LabellingSession
 from balaf_gui.app.lessons import LessonPlayer
 from balaf_gui.app.player import Player
@@ -17,6 +18,8 @@ from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
 from balaf_gui.sweeps.plan import Plan
 
+_DRAWING = (Tool.REGIONS, Tool.PAINT)
+
 
 class Application:
     def __init__(
@@ -27,6 +30,7 @@ class Application:
         self.player = player = Player(editor, view, loop)
         self.slow = SlowMode(player, view, loop)
         self.labelling = LabellingSession(editor, player)
+        self.finder = ItemFinder(editor, player, view)
         self.lessons = LessonPlayer(editor, player, view)
         self.dialog_wanted: Signal[[str]] = Signal()
         """It carries the id of a command."""
@@ -92,6 +96,8 @@ class Application:
 
     def can_use(self, tool: Tool) -> bool:
         snapshot = self.player.snapshot
+        if snapshot and tool is Tool.FIND:
+            return not snapshot.canvas.data.is_generated and snapshot.canvas.space is not Space.LINE
         if snapshot is None or snapshot.labelling:
             return False
         return tool is Tool.ASK or snapshot.canvas.space is not Space.PROJECTION
@@ -104,7 +110,7 @@ class Application:
             return
         in_sight = (plot.kind,) if plot else state.plots or MAP_KINDS
         enlarged = state.enlarged if {*in_sight} & {*MAP_KINDS} else "belief"
-        self.view.change(tool=tool, enlarged=enlarged, truth=state.truth or tool is not Tool.ASK)
+        self.view.change(tool=tool, enlarged=enlarged, truth=state.truth or tool in _DRAWING)
 
     def turn_page(self, direction: int) -> None:
         """These are a clicker's two keys. In a slow scene they walk through one query first."""

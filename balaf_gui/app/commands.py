@@ -7,7 +7,7 @@ from balaf_gui.app.application import Application
 from balaf_gui.app.view import Page, Tool
 from balaf_gui.sweeps.plan import REPEATS
 
-TOOL_KEYS = {Tool.ASK: "Q", Tool.REGIONS: "R", Tool.PAINT: "P"}
+TOOL_KEYS = {Tool.ASK: "Q", Tool.REGIONS: "R", Tool.PAINT: "P", Tool.FIND: "F"}
 
 
 class Command(NamedTuple):
@@ -116,7 +116,11 @@ _RUN = (
         when=lambda a: not _labelling(a),
     ),
 )
-_TOOLS = (*map(_taking, Tool), Command("tool.what-if", "What if…", "W", when=_on_stage))
+_TOOLS = (
+    *map(_taking, Tool),
+    Command("tool.search", "Search the items", "Ctrl+F", when=_on_stage),
+    Command("tool.what-if", "What if…", "W", when=_on_stage),
+)
 _LESSONS = (
     Command("lesson.choose", "Lessons…", "Ctrl+L"),
     None,

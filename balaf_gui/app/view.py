@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from balaf_gui.app.signals import Signal
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.layout import Layout, usual_layout
 from balaf_gui.explain.viewport import Viewport
 from balaf_gui.lessons.lesson import Lesson
@@ -28,6 +29,7 @@ class Tool(Enum):
     ASK = "Ask yourself"
     REGIONS = "Move regions"
     PAINT = "Paint"
+    FIND = "Find items"
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,19 @@ class ViewState:
     paint: str = BLIND
     brush: float = 0.05
     """This is its radius, as a share of a map's width."""
+    search: str = ""
+    found: tuple[int, ...] = ()
+    """The search, or else the lasso, found these items."""
 
     lesson: Lesson | None = None
     scene_index: int = 0
     is_revealed: bool = True
     notes: bool = False
+
+    @property
+    def found_by(self) -> str:
+        words = self.search.strip()[:40]
+        return f"with “{isolated(words)}”" if words else "in the lasso"
 
     @property
     def scene(self) -> Scene | None:

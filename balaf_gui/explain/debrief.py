@@ -7,16 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betaincinv
 
-from balaf_gui.core.arrays import Floats, Points
-from balaf_gui.core.data import NO_CLASS, Dataset
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.events import ABSTAIN, Query
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.frames import Frame, fit_display_rates, points_of, replies_of, with_rates
 from balaf_gui.explain.layers import RateSource
+from balaf_gui.explain.predictors import towards_abstention
 from balaf_gui.explain.session import Session, Snapshot, View
-from balaf_gui.models.kernels import Kernel
-from balaf_gui.models.logistic import Weights, fit_all
 from balaf_gui.models.prior import Replies
 from balaf_gui.oracles.difficulty import Easy, Hard
 from balaf_gui.oracles.perfect import Perfect
@@ -94,23 +93,9 @@ def debrief(session: Session, learner: int, progress: Progress = silent) -> Debr
         len(replay.epiphanies),
         (median(times[0]) if times[0] else None, median(times[1]) if times[1] else None),
         epiphany_chance(len(replay.epiphanies), len(times[1])),
-        _towards_abstention(data, replies_of(data, queries)),
+        towards_abstention(data, replies_of(data, queries)),
         _rivals(session, learner, len(frame.queries), progress) if data.has_labels else {},
     )
-
-
-def _towards_abstention(data: Dataset, replies: Replies) -> Floats | None:
-    """Fit a linear model, whatever the learner's, to get a weight for each feature. Dense features
-    are scaled first, so that the weights can be compared."""
-    points, abstained = replies
-    if abstained.all() or not abstained.any():
-        return None
-    if not points.is_sparse:
-        spread = 1.0 if data.image_shape else data.pool.points.matrix.std(axis=0)
-        points = Points((points.matrix - points.matrix.mean(axis=0)) / np.maximum(spread, 1e-100))
-    model = fit_all(Kernel(0.5), points, abstained.astype(np.intp), 2)
-    assert isinstance(model, Weights)
-    return model.weights[:-1, 0]
 
 
 def _rivals(session: Session, learner: int, queries: int, progress: Progress) -> dict[str, Floats]:

@@ -56,6 +56,19 @@ KINDS = {
             width=1.75,
         ),
         PlotKind(
+            "predictors",
+            ("What predicts ⊥, in a linear model", "What predicts ⊥", "Predicts ⊥"),
+            Scope.LEARNER,
+            applies=lambda snapshot: not snapshot.canvas.data.is_generated,
+            is_usual=lambda snapshot: False,
+        ),
+        PlotKind(
+            "criterion",
+            ("Belief against expected ⊥, item by item", "Belief against expected ⊥", "p against r̃"),
+            Scope.LEARNER,
+            is_usual=lambda snapshot: False,
+        ),
+        PlotKind(
             "accuracy",
             ("Test accuracy, query by query", "Test accuracy"),
             Scope.STAGE,

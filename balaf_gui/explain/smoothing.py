@@ -9,7 +9,7 @@ import numpy as np
 from balaf_gui.core.arrays import Floats
 
 _NEIGHBOUR = 8
-_NARROWEST, _WIDEST = 0.012, 0.045
+_NARROWEST, _WIDEST = 0.012, 0.034
 _REACH = 3
 """An item that is this many bandwidths off the grid still counts."""
 

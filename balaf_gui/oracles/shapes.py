@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
 from balaf_gui.core.errors import BalafError, Fix, inside, nearest
 from balaf_gui.core.spec import Advanced, Catalogue, Choices, Drawn, Kind
 from balaf_gui.core.stroke_points import StrokePoints, centres
+from balaf_gui.core.words import counted
 from balaf_gui.oracles.base import SimulatedSpec
+
+MAX_LISTED = 5000
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,9 @@ class RegionSpec(Kind):
 
     @abstractmethod
     def build(self, data: Dataset) -> Region: ...
+
+    def notices(self, data: Dataset) -> list[str]:
+        return []
 
 
 class Shape(RegionSpec):
@@ -178,7 +184,47 @@ class Group(RegionSpec):
         )
 
 
-REGIONS: Catalogue[RegionSpec] = Catalogue(Interval, Disc, Rectangle, Painted, Group)
+def _as_text(source: object) -> object:
+    return str(source) if type(source) is int else source
+
+
+class Listed(RegionSpec):
+    """The items that a lasso or a search found. If the pool changes, those that it still has."""
+
+    kind = "items"
+    title = "Listed items"
+
+    items: Annotated[tuple[Annotated[str, BeforeValidator(_as_text)], ...], Drawn()] = Field(
+        min_length=1,
+        max_length=MAX_LISTED,
+        title="Items",
+        description="Each one's source: its path in the folder, or its row's ID or number.",
+    )
+
+    def build(self, data: Dataset) -> Region:
+        members = self._members(data)
+
+        def depth(items: Items) -> Floats:
+            return np.where(np.isin(items.first + np.arange(len(items)), members), 1.0, -1.0)
+
+        return Region(
+            self.name or f"the {counted(len(set(self.items)), 'listed item')}", False, depth
+        )
+
+    def notices(self, data: Dataset) -> list[str]:
+        listed, present = set(self.items), {*map(data.source, self._members(data))}
+        if not 0 < len(present) < len(listed):
+            return []
+        where = self.name or "a blind region"
+        return [f"This pool has only {len(present):,} of the {len(listed):,} items of {where}."]
+
+    def _members(self, data: Dataset) -> list[int]:
+        sources = data.cache.get("sources", lambda: [*map(data.source, range(len(data.pool)))])
+        listed = set(self.items)
+        return [item for item, source in enumerate(sources) if source in listed]
+
+
+REGIONS: Catalogue[RegionSpec] = Catalogue(Interval, Disc, Rectangle, Painted, Group, Listed)
 
 
 class RegionalSpec(SimulatedSpec):
@@ -203,6 +249,7 @@ class RegionalSpec(SimulatedSpec):
     def notices(self, data: Dataset) -> list[str]:
         empty = [spot.name for spot in self.blind_spots(data) if spot.depth(data.pool).max() < 0]
         own = [f"No item of the pool lies in {name}." for name in empty]
+        own += [notice for region in self.regions for notice in region.notices(data)]
         if not self.regions:
             own = ["The oracle has no regions, so it knows everywhere."]
         return own + super().notices(data)
@@ -217,6 +264,10 @@ def suggested_region(
         related = data.pool.groups[data.pool.labels != NO_CLASS] if data else []
         names = [data.groups[group] for group in np.unique(related) if data] or ["0"]
         return {"kind": kind, "groups": [names[number % len(names)]]}
+    if kind == "items":
+        count = len(data.pool) if data else 1
+        chosen = range(number % count, count, 10)[:100]
+        return {"kind": kind, "items": [*map(data.source if data else str, chosen)]}
     positions = data.pool.positions if data else None
     if positions is None:
         positions = np.array([[0.0], [1.0]])

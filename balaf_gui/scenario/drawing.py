@@ -11,7 +11,15 @@ from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.stroke_points import MAX_STROKE_POINTS, centres
 from balaf_gui.datasets.plane import Plane
 from balaf_gui.learners.by_hand import ByHand
-from balaf_gui.oracles.shapes import Disc, Interval, Painted, Rectangle, RegionalSpec, Shape
+from balaf_gui.oracles.shapes import (
+    MAX_LISTED,
+    Disc,
+    Interval,
+    Painted,
+    Rectangle,
+    RegionalSpec,
+    Shape,
+)
 from balaf_gui.scenario.schema import ScenarioSpec
 
 Point = tuple[float, float]
@@ -87,6 +95,15 @@ def painted_region(
     table = {"kind": "painted", "dabs": dabs, "radius": _rounded(radius[0], pixel[0])}
     stretch = float(f"{radius[1] / radius[0]:.3g}")
     return _with_region(scenario, table | ({} if stretch == 1 else {"stretch": stretch}))
+
+
+def listed_region(scenario: ScenarioSpec, sources: Sequence[str], name: str | None) -> Changes:
+    if len(listed := list(dict.fromkeys(sources))) > MAX_LISTED:
+        cause = f"a region can list {MAX_LISTED:,} items, and these are {len(listed):,}."
+        raise BalafError(f"{cause} Take fewer at a time.")
+    return _with_region(
+        scenario, {"kind": "items", **({"name": name} if name else {}), "items": listed}
+    )
 
 
 def painted_data(

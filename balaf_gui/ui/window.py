@@ -41,6 +41,7 @@ from balaf_gui.ui.presenter import Presenter
 from balaf_gui.ui.slides.slides import Slides
 from balaf_gui.ui.sweep.form import SweepForm
 from balaf_gui.ui.tools.bar import ToolBar
+from balaf_gui.ui.tools.found import FoundPanel
 from balaf_gui.ui.tools.map_tools import MapTools
 from balaf_gui.ui.tools.overlay import ToolOverlay
 from balaf_gui.ui.widgets import column, follow_zoom
@@ -92,6 +93,14 @@ class Window(QMainWindow):
         tray = Tray(self.player, self.app.labelling)
         self.side.addWidget(tray)
         return tray
+
+    @cached_property
+    def found(self) -> FoundPanel:
+        panel = FoundPanel(self.app)
+        panel.pointed.connect(self.centre.stage.mark)
+        panel.failed.connect(self.centre.alert.display)
+        self.side.addWidget(panel)
+        return panel
 
     @cached_property
     def notes(self) -> Notes:
@@ -210,6 +219,8 @@ class Window(QMainWindow):
         app.lessons.turned.connect(self.give_keys_back)
         view.watch(self._show_panels, "page", "lesson", "presenting", "set_up", "side_panel")
         view.watch(self._turn, "page", "presenting")
+        view.watch(self._inspect, "found", "search")
+        self.transport.tools.search_ended.connect(self.give_keys_back)
         view.watch(self._apply_theme, "dark")
         view.watch(lambda: self.notes.setVisible(view.state.notes), "notes")
 
@@ -235,6 +246,7 @@ class Window(QMainWindow):
             "export.abstention": exports.abstention_model,
             "edit.tray": lambda: self.tray.take_keys(),
             "edit.afresh": dialogs.start_afresh,
+            "tool.search": self.transport.tools.begin_search,
             "tool.what-if": dialogs.what_if,
             "lesson.choose": dialogs.lessons,
             "lesson.add-scene": dialogs.add_scene,
@@ -272,7 +284,10 @@ class Window(QMainWindow):
 
     def _inspect(self, pointed: int | None = None) -> None:
         side: QWidget = self.sweep_form if self.view.state.page is Page.SWEEP else self.inspector
-        if self.editor.is_labelling and pointed is None:
+        state = self.view.state
+        if (state.found or state.search.strip()) and state.page is Page.STAGE and pointed is None:
+            side = self.found
+        elif self.editor.is_labelling and pointed is None:
             side = self.tray
         else:
             self.inspector.display(self.player.snapshot, self.player.focus, pointed)

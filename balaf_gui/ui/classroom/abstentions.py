@@ -1,18 +1,26 @@
 """Where the class said ⊥: on a map of the pool, and in each of the data's groups."""
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter
+from dataclasses import replace
+from functools import partial
 
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QHideEvent, QLinearGradient, QPainter, QShowEvent
+
+from balaf_gui.app.layouts import WAITING
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.progress import Progress, listening
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.canvas import Canvas, Space
+from balaf_gui.explain.layout import usual_layout
+from balaf_gui.explain.viewport import Viewport
 from balaf_gui.recordings.cohort import AnswerCounts, GroupCounts
 from balaf_gui.recordings.tables import describe
 from balaf_gui.ui import theme
+from balaf_gui.ui.background import Background
 from balaf_gui.ui.classroom.chart import ClickableChart
 from balaf_gui.ui.classroom.words import split_words
-from balaf_gui.ui.plots import legend, painting, symbols
+from balaf_gui.ui.plots import item_labels, legend, painting, symbols
 from balaf_gui.ui.plots.dots import Dots, all_in
 from balaf_gui.ui.plots.scales import Axis
 from balaf_gui.ui.widgets import tip
@@ -31,6 +39,21 @@ class AbstentionMap(ClickableChart):
         self._splits: dict[int, AnswerCounts] = {}
         self._places = np.empty((0, 2))
         self._dots: tuple[object, Dots] | None = None
+        self._layout: Background[Canvas] | None = None
+        self._poll = QTimer(self, interval=100)
+        self._poll.timeout.connect(self._take_layout)
+        self._is_laid_out = canvas.space is not Space.PROJECTION
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._is_laid_out:
+            self._canvas = replace(self._canvas, remark=WAITING)
+            self._layout = Background("Laying out", partial(_laid_out, self._canvas))
+            self._poll.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._poll.stop()
+        if self._layout:
+            self._layout.cancel(1.0)
 
     def display(self, splits: list[AnswerCounts]) -> None:
         ordered = sorted(splits, key=lambda split: (split.share > 0, -split.asked))
@@ -60,6 +83,10 @@ class AbstentionMap(ClickableChart):
         if ring:
             _disc(painter, *ring)
             symbols.ring(painter, ring[0], ring[1], ring[2] + 3.5)
+        painter.save()
+        painter.translate(self._room().topLeft())
+        item_labels.paint(painter, self._canvas, QRectF(QPointF(), self._room().size()), Viewport())
+        painter.restore()
         self._paint_scale(painter, plot)
 
     def thing_at(self, point: QPointF) -> int | None:
@@ -69,6 +96,14 @@ class AbstentionMap(ClickableChart):
     def tip_of(self, element: int) -> str:
         data = self._canvas.data
         return tip(describe(data.card(element)), split_words(self._splits[element], data.classes))
+
+    def _take_layout(self) -> None:
+        if self._layout and (outcome := self._layout.outcome):
+            self._poll.stop()
+            self._canvas = outcome if isinstance(outcome, Canvas) else self._canvas
+            self._canvas, self._dots = replace(self._canvas, remark=""), None
+            self._is_laid_out = True
+            self.display(list(self._splits.values()))
 
     def _key(self) -> list[legend.LegendEntry]:
         faint = theme.current().faint
@@ -80,8 +115,11 @@ class AbstentionMap(ClickableChart):
     def _plot(self) -> QRectF:
         return self.under(self._key()).adjusted(0, 6, 0, -36)
 
+    def _room(self) -> QRectF:
+        return self._plot().adjusted(6, 9, -6, -9)
+
     def _pixels(self, places: Floats) -> Floats:
-        canvas, room = self._canvas, self._plot().adjusted(6, 9, -6, -9)
+        canvas, room = self._canvas, self._room()
         xs = room.left() + room.width() * Axis(*canvas.x_range).share(places[:, 0])
         ys = room.bottom() - room.height() * Axis(*canvas.y_range).share(places[:, 1])
         return np.column_stack([xs.clip(room.left(), room.right()), ys.clip(room.top(), None)])
@@ -113,7 +151,7 @@ class AbstentionMap(ClickableChart):
     def _axes(self) -> str:
         axes = self._canvas.data.axes
         if self._canvas.space is Space.PROJECTION or not axes:
-            return "Similar items lie together, placed by PCA"
+            return f"Items are {self._canvas.placing}"
         return "Across: {}. Up: {}".format(*map(isolated, axes), "the share of ⊥")
 
 
@@ -161,6 +199,11 @@ class GroupBars(ClickableChart):
 
     def _figures(self, group: GroupCounts) -> str:
         return f"{self._abstained(group) / group.answers:.0%} of {group.answers:,}"
+
+
+def _laid_out(canvas: Canvas, progress: Progress) -> Canvas:
+    with listening(progress):
+        return canvas.laid_out(usual_layout())
 
 
 def _colour(share: float) -> QColor:

@@ -5,17 +5,16 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from balaf_gui.core.arrays import Floats
 from balaf_gui.core.metric_names import METRICS
-from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.debrief import Debrief
 from balaf_gui.explain.styles import LineStyle
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
-from balaf_gui.ui.plots.colouring import ABSTENTION, image, two_way_ramp
+from balaf_gui.ui.plots.colouring import ABSTENTION
 from balaf_gui.ui.plots.map_base import MapData
 from balaf_gui.ui.plots.maps import MAPS
+from balaf_gui.ui.plots.predictors import paint_weights
 from balaf_gui.ui.plots.row import paint_scale
 from balaf_gui.ui.plots.scales import Axis, paint_rules, round_ticks
 from balaf_gui.ui.widgets import zoomed_painter
@@ -23,7 +22,6 @@ from balaf_gui.ui.widgets import zoomed_painter
 _TILE = 78
 _GAP = 22
 _TITLE = 40
-_BAR = 21
 
 
 def figures(debrief: Debrief) -> list[tuple[str, str, str]]:
@@ -123,39 +121,9 @@ def _paint_map(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
 
 
 def _paint_signs(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
-    data, weights, colours = debrief.snapshot.canvas.data, debrief.weights, theme.current()
     notes = "The largest weights of a linear model", "Linear weights"
     room = _titled(painter, area, "What predicts your ⊥", *notes)
-    if weights is None or not weights.any():
-        words = "Nothing yet: it needs both a ⊥ and a class among the answers that stand."
-        painting.write_wrapped(painter, room, words, theme.font(14))
-    elif data.image_shape and np.prod(data.image_shape) == len(weights):
-        ramp = two_way_ramp(colours.score, colours.abstain)
-        levels = np.rint((weights / np.abs(weights).max() + 1) / 2 * (len(ramp) - 1)).astype(int)
-        room.setHeight(min(room.height() - 22, room.width()))
-        place = painting.picture(painter, room, image(ramp[levels].reshape(data.image_shape)))
-        key = QRectF(place.left(), place.bottom() + 2, place.width(), 18)
-        painting.write(painter, key, "ink here: a class", theme.font(12), colours.score)
-        painting.write(painter, key, "ink here: ⊥", theme.font(12), colours.abstain, painting.RIGHT)
-    else:
-        _paint_bars(painter, room, debrief, weights)
-
-
-def _paint_bars(painter: QPainter, room: QRectF, debrief: Debrief, weights: Floats) -> None:
-    data, colours = debrief.snapshot.canvas.data, theme.current()
-    names, are_words = data.feature_names or data.axes, data.pool.points.is_sparse
-    strength = weights if are_words else np.abs(weights)
-    top = np.argsort(-strength, kind="stable")[: min(int(room.height() // _BAR), 14)]
-    for place, index in enumerate(top[strength[top] > 0].tolist()):
-        name = isolated(names[index]) if names else f"feature {index + 1}"
-        name = name if are_words else f"{name}: {'high' if weights[index] > 0 else 'low'}"
-        line = QRectF(room.left(), room.top() + place * _BAR, 0.56 * room.width(), _BAR)
-        painting.write(painter, line, name, theme.font(), colours.ink)
-        length = (0.44 * room.width() - 36) * strength[index] / strength[top[0]]
-        bar = QRectF(line.right() + 2, line.top() + 5, length, _BAR - 10)
-        painter.fillRect(bar, QColor(colours.abstain))
-        after = QRectF(bar.right() + 4, line.top(), 32, _BAR)
-        painting.write(painter, after, f"{strength[index]:.2f}", theme.font(11), colours.quiet)
+    paint_weights(painter, room, debrief.snapshot.canvas.data, debrief.weights)
 
 
 def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:

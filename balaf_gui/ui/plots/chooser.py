@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from balaf_gui.app.application import Application
 from balaf_gui.explain.plots import KINDS, chosen_plots
+from balaf_gui.ui.tools.layout_choices import LayoutChoices
 
 
 class PlotChooser(QPushButton):
@@ -18,6 +19,7 @@ class PlotChooser(QPushButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._app, self._menu = app, QMenu(self)
         self._menu.aboutToShow.connect(self._fill)
+        self._layouts = LayoutChoices(app, self._menu)
         self.setMenu(self._menu)
 
     def _fill(self) -> None:
@@ -36,3 +38,4 @@ class PlotChooser(QPushButton):
         old = menu.addAction("Old markers", lambda: view.change(old_marks=not view.state.old_marks))
         old.setCheckable(True)
         old.setChecked(view.state.old_marks)
+        self._layouts.add()

@@ -23,7 +23,7 @@ _CLOSE_UP = 2.7
 _MAX_TRIED = 400
 _ITEM_WIDTH = 150
 _MOST_COVERED = 0.16
-"""Names cover at most this share of a map, and items twice as much."""
+"""Names cover at most this share of a map, and items a little more."""
 
 
 class ItemLabel(NamedTuple):
@@ -57,14 +57,10 @@ def paint(painter: QPainter, canvas: Canvas, area: QRectF, viewport: Viewport) -
 def labels(canvas: Canvas, area: QRectF, viewport: Viewport) -> list[ItemLabel]:
     """Choose the labels that fit side by side, and leave most of the field in sight."""
     is_close = viewport.zoom >= _CLOSE_UP
-    room = _MOST_COVERED * (1 + is_close) * area.width() * area.height()
+    room = _MOST_COVERED * (1.4 if is_close else 1) * area.width() * area.height()
     kept: list[ItemLabel] = []
     for label in (_items if is_close else _names)(canvas, area, viewport):
-        gap = (
-            (3 if is_close else 2)
-            if label.words
-            else label.place.width() / (4 if is_close else 1.4)
-        )
+        gap = 3 if label.words else (area.width() * area.height()) ** 0.5 / (70 if is_close else 30)
         wider = label.place.adjusted(-gap, -gap, gap, gap)
         if not any(wider.intersects(other.place) for other in kept):
             room -= label.place.width() * label.place.height()
@@ -132,7 +128,9 @@ def _items(canvas: Canvas, area: QRectF, viewport: Viewport) -> Iterator[ItemLab
             words = first_words(data.preview(item))
             width = painting.width_of(words, theme.font(size)) + 6
             place = QRectF(0, 0, min(width, max(_ITEM_WIDTH, area.width() / 4)), size + 4)
-            yield ItemLabel(_centred(place, x, y - size / 2 - 5, area), words, item)
+            place.moveCenter(QPointF(x, y - size / 2 - 5))
+            if area.contains(place):
+                yield ItemLabel(place, words, item)
 
 
 def _pixels(canvas: Canvas, area: QRectF, viewport: Viewport, positions: Floats) -> Floats:

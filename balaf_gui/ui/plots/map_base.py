@@ -15,7 +15,7 @@ from balaf_gui.engine.turning_points import latest
 from balaf_gui.explain.canvas import Canvas, Truth
 from balaf_gui.explain.frames import LATEST, Frame, Picture
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting, symbols
+from balaf_gui.ui.plots import found_dots, painting, symbols
 from balaf_gui.ui.plots.colouring import (
     ABSTENTION,
     BELIEF,
@@ -85,6 +85,8 @@ class Map(ABC):
         painter.fillRect(self.area, QColor(colours.paper))
         self.paint_layers(painter)
         self._paint_queries(painter)
+        if self.view.found:
+            found_dots.paint(painter, self.canvas, self.area, self.view, self.pixels)
         self.paint_names(painter)
         if self.scale.notes:
             self._paint_note(painter)

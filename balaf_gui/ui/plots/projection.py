@@ -83,6 +83,7 @@ class ProjectionMap(Map):
             self._paint_dots(painter, radius + 0.5, self._true_colours())
             for index, spot in enumerate(self.truth.spots):
                 outline = self._field.outline(spot.members[self.canvas.drawn])
+                painter.strokePath(outline, painting.pen(colours.paper, 3.6))
                 regions.paint_spot(painter, outline, known=index in self.frame.epiphanies)
         else:
             self._paint_dots(painter, radius, None, 0.3)

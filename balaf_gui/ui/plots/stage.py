@@ -53,7 +53,9 @@ class Stage(QGraphicsView):
         self.viewport().setAcceptDrops(False)
         self._view = view
         view.watch(self._enlarge, "enlarged", "plots")
-        view.watch(lambda: self.display(self.snapshot, self._horizon), "viewport", "old_marks")
+        view.watch(
+            lambda: self.display(self.snapshot, self._horizon), "viewport", "old_marks", "found"
+        )
         self._horizon = 0
         self._has_begun = False
         self._pointed_at = -_PARKED

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
 from PySide6.QtCore import QObject, QPointF, QRectF, Signal
 
 from balaf_gui.app.application import Application
@@ -47,6 +48,7 @@ class MapTools(QObject):
     def __init__(self, app: Application, stage: Stage) -> None:
         super().__init__(stage)
         self._editor, self._player, self._view, self.stage = app.editor, app.player, app.view, stage
+        self._finder = app.finder
         self.gesture: Gesture | None = None
         app.view.watch(self._let_go, "tool", "viewport")
 
@@ -85,7 +87,9 @@ class MapTools(QObject):
         spacing = 0.7 * self.state.brush * gesture.area.width()
         if self.state.tool is Tool.REGIONS:
             gesture.points[1:] = [point]
-        elif (point - gesture.points[-1]).manhattanLength() > spacing:
+        elif (
+            self.state.tool is Tool.FIND or (point - gesture.points[-1]).manhattanLength() > spacing
+        ):
             gesture.points.append(point)
         if gesture.grip:
             start, now = map(gesture.where, gesture.points)
@@ -95,7 +99,9 @@ class MapTools(QObject):
     def release(self) -> None:
         gesture, self.gesture = self.gesture, None
         try:
-            if gesture and not gesture.grip:
+            if gesture and self.state.tool is Tool.FIND:
+                self._finder.lasso(np.array([*map(gesture.where, gesture.points)]))
+            elif gesture and not gesture.grip:
                 self._edit(self._drawn(gesture))
         except BalafError as error:
             self.failed.emit(error)

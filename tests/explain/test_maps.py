@@ -1,0 +1,202 @@
+"""Layouts, smooth fields, the names of clusters, and finding items."""
+
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.neighbors import NearestNeighbors
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.progress import Cancelled, listening
+from balaf_gui.explain import layout, tsne
+from balaf_gui.explain.canvas import Canvas
+from balaf_gui.explain.landmarks import clusters
+from balaf_gui.explain.layout import PCA, TSNE, Layout, SavedLayout, columns_of
+from balaf_gui.explain.search import enclosed, search
+from balaf_gui.explain.session import Session, View
+from balaf_gui.explain.smoothing import Smoother
+from tests.helpers import experiment, pictures
+
+TOPICS = {"sea": "sail anchor harbour", "farm": "tractor barley fence", "sky": "comet orbit moon"}
+
+
+@pytest.fixture(autouse=True)
+def _empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("BALAF_CACHE_DIR", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    """Stands in for t-SNE with the first two directions, and keeps what it was given."""
+    calls = []
+    monkeypatch.setattr(tsne, "embed", lambda v, check: calls.append(v) or v[:, :2])
+    return calls
+
+
+def table(folder, header, rows, **keys):
+    (folder / "t.csv").write_text("\n".join([header, *rows]), "utf-8")
+    return experiment({"kind": "table", "path": str(folder / "t.csv"), **keys}, "human").data
+
+
+def texts(folder):
+    rng = np.random.default_rng(0)
+    rows = [
+        f"the note says {' '.join(rng.choice(words.split(), 6))} item{n}x,{topic}"
+        for n in range(30)
+        for topic, words in TOPICS.items()
+    ]
+    return table(folder, "note,label", rows)
+
+
+def birds(folder):
+    rng = np.random.default_rng(0)
+    rows = [
+        f"{30 * (n % 2) + rng.normal():.2f},{rng.random():.2f},{rng.random():.2f},{'ab'[n % 2]}"
+        for n in range(120)
+    ]
+    return table(folder, "wing,beak,tail,label", rows)
+
+
+def agreement(places, groups):
+    neighbours = NearestNeighbors(n_neighbors=10).fit(places).kneighbors(return_distance=False)
+    return np.mean(groups[neighbours] == groups[:, None])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_digits_neighbours_on_the_map_are_the_same_digit(seed):
+    data = experiment("digits", "perfect", seed=seed).data
+    canvas = Canvas.of(data).laid_out(TSNE)
+    assert agreement(canvas.pool, data.pool.groups) >= 0.95
+    assert {data.pool.groups[each.item] for each in canvas.landmarks} == set(range(10))
+
+
+@pytest.mark.slow
+def test_items_outside_the_sample_are_placed_among_their_kind(monkeypatch):
+    monkeypatch.setattr(layout, "MAX_SAMPLE", 400)
+    data = experiment("digits", "perfect").data
+    assert agreement(Canvas.of(data).laid_out(TSNE).pool, data.pool.groups) >= 0.9
+
+
+def test_cancelling_ends_the_process_and_saves_nothing(monkeypatch):
+    children, start = [], subprocess.Popen
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda *a, **k: children.append(start(*a, **k)) or children[0]
+    )
+    data = experiment("wine", "perfect").data
+    plain = Canvas.of(data)
+
+    def cancel_once_started(task, share):
+        if children:
+            raise Cancelled
+
+    with listening(cancel_once_started), pytest.raises(Cancelled):
+        plain.laid_out(TSNE)
+    assert children[0].returncode not in (None, 0)
+    assert SavedLayout(data).read() is None
+
+
+@pytest.mark.parametrize("damage", [b"", b"\x93NUMPY\x01\x00\xff", "cut", "pickle", "shape", "nan"])
+def test_a_layout_is_kept_and_a_damaged_one_is_made_again(embedded, damage):
+    plain = Canvas.of(experiment("wine", "perfect").data)
+    assert plain.is_slow_to_lay_out(TSNE)
+    first, path = plain.laid_out(TSNE).pool, SavedLayout(plain.data).path
+    assert not plain.is_slow_to_lay_out(TSNE)
+    assert np.array_equal(plain.laid_out(TSNE).pool, first)
+    assert len(embedded) == 1
+    arrays = {"pickle": first.astype(object), "shape": first[1:], "nan": first * np.nan}
+    if damage in arrays:
+        np.save(path, arrays[damage])
+    else:
+        path.write_bytes(path.read_bytes()[:-9] if damage == "cut" else damage)
+    assert np.array_equal(plain.laid_out(TSNE).pool, first)
+    assert len(embedded) == 2
+
+
+def test_neither_places_nor_names_depend_on_the_labels(tmp_path, embedded, monkeypatch):
+    honest, blind = (texts(tmp_path) for _ in range(2))
+    nothing = np.zeros(len(blind.pool), dtype=np.intp)
+    blind.pool = replace(blind.pool, labels=nothing, groups=nothing)
+    first = Canvas.of(honest).laid_out(TSNE)
+    SavedLayout(honest).path.unlink()
+    second = Canvas.of(blind).laid_out(TSNE)
+    assert np.array_equal(first.pool, second.pool)
+    assert first.landmarks == second.landmarks
+
+
+def test_another_layout_moves_the_marks_and_leaves_the_run(embedded):
+    made = experiment("wine", "perfect")
+    session = Session(made, Canvas.of(made.data))
+    session.snapshot(View(5))
+    canvas = session.canvas.laid_out(Layout("columns", ("alcohol", "hue")))
+    session.move_to(canvas)
+    (frame,) = session.snapshot(View(12)).frames
+    assert frame.queries == Session(made, Canvas.of(made.data)).snapshot(View(12)).frames[0].queries
+    cells = [dict(made.data.card(query.item).cells) for query in frame.queries]
+    assert np.allclose(frame.positions, [(float(c["alcohol"]), float(c["hue"])) for c in cells])
+
+
+def test_only_a_tables_columns_can_be_chosen(tmp_path):
+    assert columns_of(birds(tmp_path)) == ("wing", "beak", "tail")
+    assert columns_of(texts(tmp_path)) == ()
+    with pytest.raises(BalafError, match=r'no column "wings".*wing'):
+        Canvas.of(birds(tmp_path)).laid_out(Layout("columns", ("wings", "beak")))
+
+
+def test_a_tiny_pool_stays_with_pca(embedded):
+    data = experiment({"kind": "wine", "pool_size": 6}, "perfect").data
+    assert (Canvas.of(data).laid_out(TSNE).layout, embedded) == (PCA, [])
+
+
+def test_a_field_is_the_kernel_average_of_the_items():
+    rng = np.random.default_rng(0)
+    cells, values = rng.integers(-3, (33, 23), (200, 2)), rng.random(200)
+    smoother = Smoother((cells + 0.5) / (30, 20), 30, 20, 2.0)
+    grid = np.stack(np.meshgrid(np.arange(30), np.arange(20)), axis=2).reshape(-1, 2)
+    weights = np.exp(-cdist(grid, cells, "sqeuclidean") / 8)
+    assert np.allclose(smoother.density.ravel(), weights.sum(axis=1), atol=1e-6)
+    assert np.allclose(smoother.field(values).ravel(), weights @ values / weights.sum(1), atol=1e-4)
+
+
+def test_clusters_are_the_separate_heaps():
+    centres = np.repeat([[0.2, 0.2], [0.8, 0.3], [0.5, 0.8]], 50, axis=0)
+    found = clusters(centres + np.random.default_rng(0).normal(0, 0.02, centres.shape))
+    assert sorted(each.tolist() for each in found) == np.arange(150).reshape(3, 50).tolist()
+
+
+def test_clusters_are_named_by_their_own_words_or_columns(tmp_path):
+    canvas = Canvas.of(data := texts(tmp_path)).laid_out(PCA)
+    named = set()
+    for position, words, _ in canvas.landmarks:
+        topic = data.classes[data.pool.labels[cdist([position], canvas.pool).argmin()]]
+        assert set(words) <= set(TOPICS[topic].split())
+        named.add(topic)
+    assert named == set(TOPICS)
+    canvas = Canvas.of(data := birds(tmp_path))
+    flat = replace(canvas, pool=np.column_stack([data.pool.labels, 0 * data.pool.labels]) * 1.0)
+    assert {each.words for each in flat.laid_out(PCA).landmarks} == {("high wing",), ("low wing",)}
+
+
+def test_search_finds_the_starts_of_words_in_any_case(tmp_path):
+    notes = ["Café au lait", "CAFE\u0301S shut", "decafé", "我喜欢咖啡", "a+b (café)", "tea"]
+    rows = [f"{note} is what this row says,{'ab'[n % 2]}" for n, note in enumerate(notes)]
+    data = table(tmp_path, "note,label", rows, unlabelled=True, classes=["a", "b"])
+    expected = {"café": [0, 1, 4], "LAIT caf": [0], "咖啡": [3], "a+b (": [4], " ": [], ".*": []}
+    assert {q: search(data, q, by_origin=True).tolist() for q in expected} == expected
+
+
+def test_a_person_who_labels_cannot_search_by_folder(tmp_path):
+    data = experiment({"kind": "folder", "path": str(pictures(tmp_path / "p"))}, "perfect").data
+    left = np.flatnonzero(data.pool.labels == data.classes.index("left"))
+    assert np.array_equal(search(data, "left", by_origin=True), left)
+    assert not len(search(data, "left", by_origin=False))
+
+
+def test_a_lasso_takes_what_is_inside_a_concave_loop():
+    x, y = (points := np.random.default_rng(0).uniform(-1, 3, (500, 2))).T
+    loop = np.array([(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2)], dtype=float)
+    inside = (np.minimum(x, y) > 0) & (np.maximum(x, y) < 2) & (np.minimum(x, y) < 1)
+    assert np.array_equal(enclosed(points, loop), np.flatnonzero(inside))
+    assert not len(enclosed(points, loop[:1]))

@@ -1,0 +1,158 @@
+"""The maps of real data in the window: layouts, the lasso, search and close-ups."""
+
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QImage
+
+from balaf_gui.cli import main
+from balaf_gui.explain import tsne
+from balaf_gui.explain.layout import PCA, TSNE
+from balaf_gui.explain.viewport import Viewport
+from balaf_gui.scenario.document import Document
+from balaf_gui.ui.plots import item_labels
+
+Key, Ctrl, Left = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
+WINE = """format = 1
+budget = 12
+dataset = { kind = "wine" }
+oracle = { kind = "perfect" }
+learners = [{ kind = "balaf-average" }]
+"""
+
+
+@pytest.fixture
+def wine(tmp_path, monkeypatch):
+    monkeypatch.setenv("BALAF_CACHE_DIR", str(tmp_path / "cache"))
+    (tmp_path / "wine.toml").write_text(WINE)
+    return tmp_path / "wine.toml"
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """t-SNE is stood in for by work that ends when the gate is set."""
+    gate = threading.Event()
+
+    def embed(vectors, check):
+        while not gate.wait(0.01):
+            check()
+        return vectors[:, :2]
+
+    monkeypatch.setattr(tsne, "embed", embed)
+    return gate
+
+
+def choose(app, *words):
+    menu = app.window.centre.plots.menu()
+    menu.aboutToShow.emit()
+    for each in words:
+        (action,) = (action for action in menu.actions() if each in action.text())
+        menu = action.menu()
+    action.trigger()
+    return app.settle()
+
+
+def is_laying_out():
+    return any(thread.name == "balaf-layout" for thread in threading.enumerate())
+
+
+def test_the_run_goes_on_under_a_marked_pca_until_the_layout_is_ready(show, wine, gate, qtbot):
+    app = show(Document.open(wine))
+    choose(app, "t-SNE")
+    before = app.press(Key.Key_End)
+    assert (before.query, before.canvas.layout) == (12, PCA)
+    assert "until" in before.canvas.placing
+    gate.set()
+    qtbot.waitUntil(lambda: app.player.snapshot.canvas.layout == TSNE, timeout=30_000)
+    after = app.settle()
+    assert after.frames[0].queries == before.frames[0].queries
+    assert not after.canvas.remark
+
+
+def test_another_choice_cancels_the_layout(show, wine, gate):
+    app = show(Document.open(wine))
+    choose(app, "t-SNE")
+    assert is_laying_out()
+    assert choose(app, "upwards", "hue").canvas.layout.columns == ("alcohol", "hue")
+    assert not is_laying_out()
+
+
+def test_a_failed_layout_says_so_and_keeps_the_pca(show, wine, qtbot, monkeypatch, tmp_path):
+    (tmp_path / "broken.py").write_text("raise MemoryError('no room')")
+    monkeypatch.setattr(tsne, "__file__", str(tmp_path / "broken.py"))
+    app = show(Document.open(wine))
+    choose(app, "t-SNE")
+    qtbot.waitUntil(lambda: "no room" in app.player.snapshot.canvas.placing, timeout=30_000)
+    assert app.settle().canvas.layout == PCA
+
+
+def test_a_lasso_lists_items_and_makes_a_blind_region_that_undo_removes(show, wine, qtbot):
+    app = show(Document.open(wine))
+    canvas = app.press(Key.Key_F).canvas
+    area, sheet = app.stage.maps_shown()[0].area, app.stage.viewport()
+    half = QRectF(area.left() + 1, area.top() + 1, area.width() / 2, area.height() - 3).toRect()
+    qtbot.mousePress(sheet, Left, pos=half.topLeft())
+    for corner in (half.topRight(), half.bottomRight(), half.bottomLeft()):
+        qtbot.mouseMove(sheet, corner)
+    qtbot.mouseRelease(sheet, Left, pos=half.bottomLeft() - QPoint(0, 1))
+    across = canvas.shares(canvas.pool)[:, 0]
+    found = np.isin(np.arange(len(across)), app.window.view.state.found)
+    assert found[across < 0.49].all()
+    assert not found[across > 0.51].any()
+    panel = app.window.side.currentWidget()
+    assert panel.list.model().rowCount() == found.sum()
+    qtbot.mouseClick(panel.blind, Left)
+    assert np.array_equal(app.settle().truth.spots[0].members, found)
+    assert not app.press(Key.Key_Z, modifier=Ctrl).truth.spots
+
+
+def test_search_marks_items_while_a_person_labels_and_typing_answers_nothing(show, qtbot):
+    app = show("16")
+    data = app.press(Key.Key_F, modifier=Ctrl).canvas.data
+    plain = app.stage.grab().toImage()
+    qtbot.keyClicks(app.window.focusWidget(), "1")
+    app.press(Key.Key_Backspace)
+    qtbot.keyClicks(app.window.focusWidget(), "Dunk")
+    assert app.settle().query == 0
+    cards = map(data.card, range(len(data.pool)))
+    expected = [n for n, card in enumerate(cards) if "dunk" in f"{card.title} {card.text}".lower()]
+    assert sorted(app.window.view.state.found) == expected != []
+    assert app.stage.grab().toImage() != plain
+    assert not app.window.found.blind.isVisible()
+    app.press(Key.Key_Escape)
+    assert app.window.view.state.found == ()
+    assert app.press(Key.Key_1).query == 1
+
+
+def test_zooming_in_shows_items_at_their_own_places_in_place_of_names(show):
+    canvas, area = show("19").player.snapshot.canvas, QRectF(0, 0, 600, 400)
+    names = item_labels.labels(canvas, area, Viewport())
+    assert {label.item for label in names} <= {each.item for each in canvas.landmarks}
+    close = Viewport().zoomed(3)
+    items = item_labels.labels(canvas, area, close)
+    assert len(items) > len(names) > 0
+    for place, _, item in items:
+        share = (canvas.shares(canvas.pool[item]) - (close.left, close.top)) * 3
+        assert np.allclose(share * (600, 400), place.center().toTuple())
+
+
+@pytest.mark.parametrize("ending", ["png", "svg", "pdf"])
+@pytest.mark.quick_cases("svg")
+def test_render_waits_for_the_layout_and_draws_the_further_plots(qapp, wine, gate, ending):
+    gate.set()
+    out, plots = wine.with_suffix(f".{ending}"), "abstention,predictors,criterion"
+    words = ["render", str(wine), "--out", str(out), "--layout", "tsne", "--plot", plots]
+    assert main([*words, "--set", "oracle.kind=hard"]) == 0
+    assert len([*(wine.parent / "cache" / "layouts").iterdir()]) == 1
+    if ending == "svg":
+        assert all(each in out.read_text("utf-8") for each in ("(t-SNE)", "goes with ⊥", "r̃(x)"))
+    else:
+        assert out.read_bytes().startswith(b"%PDF") or not QImage(str(out)).isNull()
+
+
+def test_render_names_a_column_that_is_not_there(qapp, wine, capsys):
+    out = str(wine.with_suffix(".png"))
+    assert main(["render", str(wine), "--out", out, "--columns", "hue", "alcohl"]) == 2
+    assert "alcohol" in capsys.readouterr().err
