@@ -155,6 +155,7 @@ _VIEW = (
     Command("view.maps", "Maps while answering", "M", toggles="maps", when=_labelling),
     Command("view.set-up", "Set-up panel", "Ctrl+1", toggles="set_up"),
     Command("view.side-panel", "Right-hand panel", "Ctrl+2", toggles="side_panel"),
+    Command("view.animate", "Animate", toggles="animates"),
     Command("view.dark", "Dark theme", "Ctrl+D", toggles="dark"),
 )
 MENUS = (

@@ -16,7 +16,9 @@ from balaf_gui.explain.session import Session, Snapshot, View
 MAX_ON_STAGE = 4
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 200, 1000)
 """These are in queries a second."""
-_SHORTEST_TICK = 0.025
+_FRAME_RATE = 60
+"""Up to this speed every query is drawn. A higher one skips some."""
+_SHORTEST_TICK = 1 / _FRAME_RATE
 _LONGEST_REVEAL = 5
 T = TypeVar("T")
 
@@ -38,7 +40,8 @@ class Player:
         self._serial = self._opening = self._learners = 0
         self._goal: tuple[int, int] | None = None
         self._is_changing = False
-        self._since = 0.0
+        self._since = self._due = 0.0
+        self._is_late = False
         self._ticker = Ticker(loop, self._tick)
         self.worker = Worker(loop)
         self.worker.finished.connect(self._receive)
@@ -95,9 +98,9 @@ class Player:
             self.pause()
         elif self.problem is None:
             at_end = self.snapshot is not None and self.query >= self._end
-            self._goal = None
-            self._since = monotonic()
-            self._ticker.start(max(1 / self._view.state.speed, _SHORTEST_TICK))
+            self._goal, self._is_late = None, False
+            self._since = self._due = monotonic()
+            self._schedule()
             self._go(0 if at_end else self.query + 1)
 
     def pause(self) -> None:
@@ -195,6 +198,7 @@ class Player:
 
     def _tick(self) -> None:
         speed, elapsed = self._view.state.speed, monotonic() - self._since
+        self._is_late = self.is_busy
         if self.is_busy:  # A slow engine slows the play down. It does not build a queue.
             return
         if self._goal:
@@ -205,8 +209,17 @@ class Player:
             if query != self.query or query >= goal:
                 self._go(query)
         else:
-            self._since, self._ticker.interval = monotonic(), max(1 / speed, _SHORTEST_TICK)
-            self._go(self.query + (max(round(speed * min(elapsed, 0.2)), 1) if speed > 15 else 1))
+            self._since = monotonic()
+            self._schedule()
+            queries = max(round(speed * min(elapsed, 0.2)), 1) if speed > _FRAME_RATE else 1
+            self._go(self.query + queries)
+
+    def _schedule(self) -> None:
+        """Count from when this step was due, so that late timers do not add up."""
+        now, interval = monotonic(), max(1 / self._view.state.speed, _SHORTEST_TICK)
+        self._due = max(self._due, now - _SHORTEST_TICK) + interval
+        self._ticker.start(max(self._due - now, 0))
+        self._ticker.interval = interval
 
     def _rewind(self) -> None:
         self._ticker.stop()
@@ -255,6 +268,8 @@ class Player:
             self._ticker.stop()
         self.drawn.emit()
         self.moved.emit()
+        if self._is_late and self.is_playing:  # The next query is worked out while this is painted.
+            self._tick()
 
     def _return(self, task: Task, outcome: object) -> None:
         if task in self.tasks:

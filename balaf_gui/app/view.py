@@ -65,6 +65,7 @@ class ViewState:
     side_panel: bool = True
     presenting: bool = False
     dark: bool = False
+    animates: bool = True
 
     tool: Tool | None = None
     paint: str = BLIND

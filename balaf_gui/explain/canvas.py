@@ -18,6 +18,8 @@ from balaf_gui.explain.smoothing import bandwidth_of
 _LINE_CELLS = 600
 _PLANE_CELLS = (138, 92)
 _ASPECT = 1.5
+_MAX_ON_GRID = 10_000
+"""On the line and in the plane, frames hold the values at this many items or at a sample."""
 _SHORE = 0.08
 """A projection has this margin, for its field to fade in."""
 
@@ -54,14 +56,24 @@ class Canvas:
 
     @cached_property
     def drawn(self) -> Ints:
-        """List the items that get a dot. A large projected pool is sampled evenly."""
+        """List the items that get a dot. A large pool is sampled evenly."""
         count = len(self.pool)
-        return sample_of(count) if self.space is Space.PROJECTION else np.arange(count)
+        is_sampled = self.space is Space.PROJECTION or count > _MAX_ON_GRID
+        return sample_of(count) if is_sampled else np.arange(count)
 
     @cached_property
     def drawn_points(self) -> Points:
         pool = self.data.pool.points
         return pool if len(self.drawn) == len(pool) else pool.take(self.drawn)
+
+    @cached_property
+    def grid_axes(self) -> tuple[Floats, Floats] | None:
+        """Give the features of the grid's columns and rows, if a cell has just these two."""
+        if self.grid is None or self.space is not Space.PLANE or self.grid.points.dimension != 2:
+            return None
+        across, up = self.grid.points.dense().T.reshape(2, len(self.ys), len(self.xs))
+        is_aligned = (across == across[:1]).all() and (up == up[:, :1]).all()
+        return (across[0], up[:, 0]) if is_aligned else None
 
     @property
     def placing(self) -> str:
@@ -140,6 +152,21 @@ class Canvas:
         own = None if item < len(self.pool) else self.data.position(item)
         x, y = self.pool[item] if own is None else (*own, 0.0)[:2]
         return float(x), float(y)
+
+    def depth_of(self, region: "TrueRegion") -> Floats:
+        """Return a region's field on the grid. One that is no shape lies where its items do."""
+
+        def among_items() -> Floats:
+            places, width = self.shares(self.pool[self.drawn]), 0.02
+            cells = (self.shares(np.column_stack([axis, axis])) for axis in (self.xs, self.ys))
+            across, up = (
+                np.exp(-0.5 * ((each[:, k, None] - places[:, k]) / width) ** 2)
+                for k, each in enumerate(cells)
+            )
+            votes = np.where(region.members[self.drawn], 1.0, -1.0)
+            return np.asarray((up * votes) @ across.T - 0.3).ravel()
+
+        return self.cache.get(region, among_items) if region.depth is None else region.depth
 
     def spans(self, depth: Floats) -> tuple[Span, ...]:
         """Return the intervals of the line in which a field on the grid is positive."""

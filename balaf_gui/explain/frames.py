@@ -6,6 +6,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from balaf_gui.core.arrays import Floats, Ints, Points, Span
 from balaf_gui.core.data import Dataset
@@ -19,7 +20,7 @@ from balaf_gui.explain.canvas import Canvas, Space
 from balaf_gui.explain.layers import Abstention, Diagnostics, Layers, RateSource, Score, Seen
 from balaf_gui.explain.learners import diagnostics_of, layers_of
 from balaf_gui.models.kernels import Kernel
-from balaf_gui.models.logistic import Logistic, fit_all
+from balaf_gui.models.logistic import Expansion, Logistic, fit_all
 from balaf_gui.models.prior import Replies
 
 DISPLAY_MEMORY = 200
@@ -28,6 +29,8 @@ RECENT = 80
 """This many of the latest items of a stream are shown going by."""
 LATEST = 300
 """This many of the latest asked items can be pointed at even if they have no dot."""
+_MAX_RANKED = 200_000
+"""A larger pool is not scored a second time just to name a runner-up."""
 
 
 class Reading(NamedTuple):
@@ -175,7 +178,8 @@ class FrameBuilder:
             rates = fit_display_rates(self._rate_kernel, canvas.data, queries[-DISPLAY_MEMORY:])
             at_items = with_rates(at_items, rates, points, RateSource.DISPLAY_ONLY)
             if on_grid and canvas.grid:
-                on_grid = with_rates(on_grid, rates, canvas.grid.points, RateSource.DISPLAY_ONLY)
+                on_cells = Abstention(rates_on_grid(rates, canvas), RateSource.DISPLAY_ONLY)
+                on_grid = replace(on_grid, abstention=on_cells)
         upcoming = self._positions[query] if query < len(history) else None
         if upcoming is None and history.run.questions:
             upcoming = canvas.position(history.run.questions[0].item)
@@ -234,7 +238,11 @@ class FrameBuilder:
     def _choice(self, query: int, learner: Learner, items: Ints, at_items: Layers) -> Choice:
         data, queries = self._canvas.data, self.history.run.queries
         if query not in self._runners_up:
-            self._runners_up[query] = _runner_up(learner, at_items.score, queries[query - 1])
+            is_cheap = len(data.pool) <= _MAX_RANKED
+            asked = queries[query - 1]
+            self._runners_up[query] = (
+                _runner_up(learner, at_items.score, asked) if is_cheap else None
+            )
 
         def reading(item: int) -> Reading:
             if len(rows := np.flatnonzero(items == item)):
@@ -308,6 +316,20 @@ def _by_reply(queries: Sequence[Query]) -> dict[Reply, Ints]:
         if not query.shown:
             found.setdefault(query.reply, []).append(index)
     return {reply: np.array(indices) for reply, indices in found.items()}
+
+
+def rates_on_grid(rates: Logistic, canvas: Canvas) -> Floats:
+    """Evaluate a model of r̃ on the grid. There an RBF kernel is a product of one for each axis."""
+    assert canvas.grid is not None
+    points = canvas.grid.points
+    if isinstance(rates, Expansion) and rates.kernel.gamma and canvas.grid_axes:
+        across, up = (
+            np.exp(-rates.kernel.gamma * (axis[:, None] - anchors) ** 2)
+            for axis, anchors in zip(canvas.grid_axes, rates.anchors.dense().T, strict=True)
+        )
+        weights = rates.kernel.variance * rates.coefficients[:, 0]
+        return np.asarray(expit((up * weights) @ across.T + weights.sum()).ravel())
+    return rates.probabilities(points)[:, 1]
 
 
 def with_rates(layers: Layers, rates: Logistic, points: Points, source: RateSource) -> Layers:

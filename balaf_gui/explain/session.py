@@ -11,7 +11,7 @@ from balaf_gui.engine.history import History
 from balaf_gui.engine.metrics import auac
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.run import Run
-from balaf_gui.explain.canvas import Canvas, Truth
+from balaf_gui.explain.canvas import Canvas, TrueRegion, Truth
 from balaf_gui.explain.frames import Frame, FrameBuilder
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.oracles.labellers import CrowdOracle
@@ -45,6 +45,8 @@ class Snapshot:
     """This is None unless the oracle is a person."""
     listed: tuple[int, ...]
     """These are the learners that are shown at all."""
+    regions: tuple[TrueRegion, ...] = ()
+    """These are the oracle's blind regions, once it has had an epiphany."""
 
     @property
     def has_epiphanies(self) -> bool:
@@ -153,6 +155,7 @@ class Session:
             (*self._notices, *self.replay.notices),
             self._labelling,
             self._listed,
+            self._truth.spots if any(frame.epiphanies for frame in frames) else (),
         )
 
     def look_ahead(self) -> bool:

@@ -1,5 +1,6 @@
 """The main window: it makes the panels, and shows those that the view calls for."""
 
+import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -60,6 +61,8 @@ class Window(QMainWindow):
         is_dark = theme.current() is theme.DARK
         self.app = app = Application(document, recorder or Recorder(), QtLoop(self), dark=is_dark)
         self.editor, self.player, self.view = app.editor, app.player, app.view
+        animates = os.environ.get("BALAF_ANIMATE", settings.value("animate")) != "0"
+        app.view.change(animates=animates)
         self.files = Files(app.editor, settings, self)
         self.exports = Exports(app.editor, app.player, self.files)
         self.centre: Centre = Centre(app, self.exports, lambda: self.dialogs.gallery())
@@ -222,6 +225,9 @@ class Window(QMainWindow):
         view.watch(self._inspect, "found", "search")
         self.transport.tools.search_ended.connect(self.give_keys_back)
         view.watch(self._apply_theme, "dark")
+        view.watch(
+            lambda: self._settings.setValue("animate", f"{view.state.animates:d}"), "animates"
+        )
         view.watch(lambda: self.notes.setVisible(view.state.notes), "notes")
 
     def _dialog_of(self, command: str) -> Callable[[], object]:

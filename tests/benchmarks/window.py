@@ -8,6 +8,7 @@ import tempfile
 import time
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ["BALAF_ANIMATE"] = "0"
 
 SIZE = (1600, 900)
 BARE = """
@@ -44,15 +45,17 @@ def first_paint():
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed BALAF is compiled.
 
     def seconds(script):
-        start = time.perf_counter()
+        start, before = time.perf_counter(), sum(os.times()[2:4])
         subprocess.run([sys.executable, "-c", script], check=True)
-        return time.perf_counter() - start
+        return time.perf_counter() - start, sum(os.times()[2:4]) - before
 
-    pairs = [(seconds(BARE), seconds(FIRST_MAPS)) for _ in range(7)]
-    bare, ours = (statistics.median(column) for column in zip(*pairs, strict=True))
+    seconds(FIRST_MAPS)
+    rounds = [(*seconds(BARE), *seconds(FIRST_MAPS)) for _ in range(7)]
+    bare, bare_cpu, ours, cpu = map(statistics.median, zip(*rounds, strict=True))
     print(
         f"first paint, maps included: {ours:.2f} s, bare pyqtgraph {bare:.2f} s: {ours / bare:.2f}×"
     )
+    print(f"  in CPU time: {cpu:.2f} s, against {bare_cpu:.2f} s: {cpu / bare_cpu:.2f}×")
 
 
 def opened(prefix, *settings):
@@ -80,26 +83,74 @@ def settle(app, window):
         app.processEvents()
 
 
-def drawn_step():
-    app, window = opened("01", "dataset.pool_size=1000")
+def timed_steps(app, window, count=60):
+    """Give the snapshots, and each step's ms on the window's thread, on all, and by the clock."""
+    window.player.seek(0)
     settle(app, window)
-    time.sleep(1)
-    settle(app, window)
-    snapshots, walls, drawing = [], [], []
-    for _ in range(60):
-        wall, cpu = time.perf_counter(), time.thread_time()
-        window.player.step(1)
+    snapshots, times = [], []
+    for _ in range(count):
+        start = time.thread_time(), time.process_time(), time.perf_counter()
+        window.commands["run.step"].trigger()
         settle(app, window)
-        walls.append(time.perf_counter() - wall)
-        drawing.append(time.thread_time() - cpu)
+        end = time.thread_time(), time.process_time(), time.perf_counter()
+        times.append([1000 * (after - before) for before, after in zip(start, end, strict=True)])
         snapshots.append(window.player.snapshot)
-    size = window.centre.stage.size().toTuple()
+    return snapshots, times
+
+
+def timed_play(app, window):
+    """Return the window's CPU time for a step of play at 60 a second, and the rate reached."""
+    from PySide6.QtCore import QEventLoop
+
+    window.player.seek(0)
+    window.view.change(speed=60)
+    settle(app, window)
+    cpu, wall = time.thread_time(), time.perf_counter()
+    window.commands["run.play"].trigger()
+    while window.player.is_playing:
+        app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    settle(app, window)
+    steps = window.player.snapshot.query
+    return 1000 * (time.thread_time() - cpu) / steps, steps / (time.perf_counter() - wall)
+
+
+def drawn_step():
+    """BALAF and matplotlib take turns. Each round opens the scenario anew, with another seed."""
+    app, window = opened("01", "dataset.pool_size=1000")
+    steps, plays, theirs = [], [], []
+    for seed in range(3):
+        window.editor.edit((("seed",), seed))
+        snapshots, times = timed_steps(app, window)
+        steps += times
+        theirs += matplotlib_steps(snapshots[::4], window.centre.stage.size().toTuple())
+        window.editor.edit((("seed",), seed + 3))
+        plays.append(timed_play(app, window))
     window.close()
-    ours, whole, theirs = (
-        1000 * statistics.median(t) for t in (drawing, walls, matplotlib_steps(snapshots, size))
-    )
-    print(f"drawn step: {ours:.1f} ms, matplotlib {theirs:.1f} ms: {ours / theirs:.2f}×")
-    print(f"  from key to pixels, engine included: {whole:.1f} ms: {whole / theirs:.2f}×")
+    drawing, whole, wait = map(statistics.median, zip(*steps, strict=True))
+    playing, rate = map(statistics.median, zip(*plays, strict=True))
+    theirs = 1000 * statistics.median(theirs)
+    print(f"matplotlib: {theirs:.1f} ms")
+    for name, ours in (
+        ("a drawn step, by key", drawing),
+        (f"a drawn step in play, at {rate:.0f} a second", playing),
+        ("from key to pixels, engine included, in CPU time", whole),
+        ("from key to pixels, by the clock", wait),
+    ):
+        print(f"{name}: {ours:.1f} ms: {ours / theirs:.3f}×")
+
+
+def large_pool():
+    """The two pools take turns. The engine's time is not a part of drawing, and is given apart."""
+    app, window = opened("01", "budget=20")
+    times = {1_000: [], 1_000_000: []}
+    for size in [*times] * 2:
+        window.editor.edit((("dataset", "pool_size"), size))
+        times[size] += timed_steps(app, window, 20)[1]
+    window.close()
+    small, large = ([*map(statistics.median, zip(*each, strict=True))] for each in times.values())
+    print(f"a drawn step with 1,000 points: {small[0]:.1f} ms")
+    print(f"  with 1,000,000: {large[0]:.1f} ms: {large[0] / small[0]:.2f}×")
+    print(f"  engine included: {large[1]:.1f} ms, against {small[1]:.1f} ms")
 
 
 def presenter_step():
@@ -242,7 +293,8 @@ def mnist():
 
 
 BENCHMARKS = {
-    each.__name__: each for each in (first_paint, drawn_step, presenter_step, newsgroups, mnist)
+    each.__name__: each
+    for each in (first_paint, drawn_step, large_pool, presenter_step, newsgroups, mnist)
 }
 
 if __name__ == "__main__":

@@ -59,6 +59,7 @@ class Board(QGraphicsWidget):
         self.rows: list[LearnerRow] = []
         """These are the rows in use. Spare ones stay hidden in `_rows`."""
         self._arranged: object = None
+        self._words: list[str] = []
         self._last_query = 0
         self._learners: tuple[int, ...] = ()
         self.hide()
@@ -113,10 +114,15 @@ class Board(QGraphicsWidget):
         learners, staged = len(shown.frames), [row.learner for row in self.rows]
         ribbon = any(frame.picture and frame.picture.diagnostics for frame in shown.frames)
         words = [entry.words for entry in found]
-        key = (size, plots, alone, ribbon, learners, staged, snapshot.canvas, words)
-        if key == self._arranged:
+        key = size, plots, alone, ribbon, learners, staged, snapshot.canvas, snapshot.truth
+        if (key, snapshot.scenario) == self._arranged:
+            if words != self._words:  # What a run adds to the legend must not move the maps.
+                self._words, area = words, self._legend.rect()
+                lines = int(area.height() / legend.LINE_HEIGHT)
+                self._entries = legend.fitted(found, area.width(), lines)
+                self._legend.update()
             return
-        self._arranged, self._last_query = key, 0
+        self._arranged, self._words, self._last_query = (key, snapshot.scenario), words, 0
         room = QRectF(MARGIN, 0, int(size.width()) - 2 * MARGIN, int(size.height()) - 4)
         lines = int(room.height() / (75 if self._on_slide or alone else 125))
         self._entries = legend.fitted(found, room.width(), max(lines, 1))

@@ -211,7 +211,7 @@ class Funnel(QueryChart):
     def decorate(self, painter: QPainter, area: QRectF) -> None:
         if self._map_data is None:
             return
-        canvas, frame, picture, truth, _ = self._map_data
+        canvas, frame, picture, truth, *_ = self._map_data
         end = self._ranges[0][1]
         region, start = QPainterPath(), 0
         for spans, same in groupby(picture.funnel):

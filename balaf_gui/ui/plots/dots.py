@@ -60,6 +60,32 @@ class Dots:
         )
 
 
+def crowd_image(
+    centres: Floats,
+    width: int,
+    height: int,
+    radius: float,
+    ratio: float,
+    colour: str,
+    opacity: float,
+) -> QImage:
+    """Bin a large pool, so that a pixel is darker where more items fall. A few stay dots."""
+    high, wide = max(round(height * ratio), 1), max(round(width * ratio), 1)
+    xs, ys = centres.T
+    seen = (xs >= 0) & (xs < width) & (ys >= 0) & (ys < height)
+    if np.count_nonzero(seen) <= width * height / 16:
+        return Dots(centres[seen], width, height, radius, ratio).plain(colour, opacity)
+    cells = ys[seen].astype(np.intp) * width + xs[seen].astype(np.intp)
+    counts = np.bincount(cells, minlength=width * height).reshape(height, width)
+    darkness = np.minimum(counts / np.quantile(counts[counts > 0], 0.98), 1) ** 0.5
+    alpha = (1.3 * 255 * opacity * darkness).astype(np.uint32)
+    made = image(alpha << 24 | np.uint32(packed(colour) & 0xFFFFFF), QImage.Format.Format_ARGB32)
+    made = made.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    made = made.scaled(wide, high, mode=Qt.TransformationMode.SmoothTransformation)
+    made.setDevicePixelRatio(ratio)
+    return made
+
+
 def all_in(colour: str, count: int) -> Colours:
     return np.full(count, packed(colour), dtype=np.uint32)
 

@@ -80,9 +80,11 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
         yield LegendEntry("epiphany", lambda painter, x, y: symbols.star(painter, x, y, 15)), PLOTS
     if isinstance(snapshot.scenario.oracle, Doubting):
         yield _DOUBTED, PLOTS
+    if snapshot.has_epiphanies and not snapshot.labelling:
+        yield LegendEntry("now known", partial(_spot, True)), _MARKED
     yield _LAST, _MARKED_MAPS
     yield _NEXT, ("score",)
-    if snapshot.scenario.budget > LATEST:
+    if snapshot.query > LATEST:
         yield LegendEntry(f"The maps mark the latest {LATEST} queries.", None), _MARKED_MAPS
     if len(pictures) < len(snapshot.frames):
         words = "Press L, or click a name by the timeline, for the other learners."
@@ -116,8 +118,6 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
         yield LegendEntry("true boundary", partial(_line, regions.truth_pen())), _BOUNDED
     if truth and truth.spots:
         yield LegendEntry("oracle is blind", partial(_spot, False)), _MARKED
-        if snapshot.has_epiphanies:
-            yield LegendEntry("now known", partial(_spot, True)), _MARKED
 
 
 def flow(found: list[LegendEntry], width: float) -> list[QRectF]:

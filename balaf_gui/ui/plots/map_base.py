@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from balaf_gui.app.view import ViewState
 from balaf_gui.core.arrays import Bools, Floats
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.engine.turning_points import latest
-from balaf_gui.explain.canvas import Canvas, Truth
+from balaf_gui.explain.animation import STILL, Motion
+from balaf_gui.explain.canvas import Canvas, Space, TrueRegion, Truth
 from balaf_gui.explain.frames import LATEST, Frame, Picture
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import found_dots, painting, symbols
+from balaf_gui.ui.plots import found_dots, painting, regions, symbols
+from balaf_gui.ui.plots.burst import paint_burst
 from balaf_gui.ui.plots.colouring import (
     ABSTENTION,
     BELIEF,
@@ -26,10 +28,13 @@ from balaf_gui.ui.plots.colouring import (
     image,
     packed,
 )
-from balaf_gui.ui.plots.dots import MAX_CIRCLES, Dots, all_in, draw_circles
+from balaf_gui.ui.plots.dots import MAX_CIRCLES, Dots, all_in, crowd_image, draw_circles
 from balaf_gui.ui.plots.painting import pen
 
 _PRINT_SHARPNESS = 3.0
+_FRESH = 10
+"""The marks of this many latest queries neither fade nor hide."""
+_OPACITIES = np.interp(np.arange(LATEST), (_FRESH, 50, LATEST), (1.0, 0.55, 0.3)).round(2)
 
 
 class MapData(NamedTuple):
@@ -38,6 +43,8 @@ class MapData(NamedTuple):
     picture: Picture
     truth: Truth | None
     view: ViewState = ViewState()
+    regions: tuple[TrueRegion, ...] = ()
+    motion: Motion = STILL
 
 
 class Map(ABC):
@@ -47,7 +54,9 @@ class Map(ABC):
     mark_size = 1.0
 
     def __init__(self, map_data: MapData, colouring: Colouring, area: QRectF) -> None:
-        self.canvas, self.frame, self.picture, self.truth, self.view = map_data
+        self.canvas, self.frame, self.picture, self.truth, self.view = map_data[:5]
+        self._regions, self._motion = map_data.regions, map_data.motion
+        self.picture = self._motion.picture or self.picture
         self.zoom = self.view.viewport.zoom
         self.x_range, self.y_range = self.view.viewport.ranges(self.canvas)
         if colouring is SCORE:
@@ -67,6 +76,15 @@ class Map(ABC):
         far = self.area.width() + margin, self.area.height() + margin
         return np.asarray(((pixels >= -margin) & (pixels <= far)).all(axis=1))
 
+    def nearest_item(self, point: QPointF, reach: float) -> int | None:
+        """Search the whole pool for the item nearest to a point, within so many pixels."""
+        (left, right), pool = self.x_range, self.canvas.pool
+        pixel = (right - left) / self.area.width()
+        near = np.flatnonzero(np.abs(pool[:, 0] - (left + point.x() * pixel)) < reach * pixel)
+        offsets = self.pixels(pool[near]) - (point.x(), point.y())
+        distances = np.hypot(offsets[:, 0], offsets[:, 1] * (self.canvas.space is not Space.LINE))
+        return int(near[distances.argmin()]) if (distances < reach).any() else None
+
     @property
     def whole(self) -> QRectF:
         """The whole canvas lies in this rectangle, which is larger than `area` once zoomed in."""
@@ -77,6 +95,9 @@ class Map(ABC):
     @abstractmethod
     def paint_layers(self, painter: QPainter) -> None: ...
 
+    @abstractmethod
+    def region_outline(self, region: TrueRegion) -> QPainterPath: ...
+
     def paint_names(self, painter: QPainter) -> None:  # noqa: B027
         """Paint what is to be read, over the marks."""
 
@@ -84,6 +105,8 @@ class Map(ABC):
         colours = theme.current()
         painter.fillRect(self.area, QColor(colours.paper))
         self.paint_layers(painter)
+        if self.colouring is not SCORE:
+            self._paint_regions(painter)
         self._paint_queries(painter)
         if self.view.found:
             found_dots.paint(painter, self.canvas, self.area, self.view, self.pixels)
@@ -122,21 +145,52 @@ class Map(ABC):
         painter.drawRect(small)
         painter.fillRect(part, QColor(colours.quiet))
 
+    def _paint_regions(self, painter: QPainter) -> None:
+        """Outline the regions that the oracle has come to know and, with the truth, all others."""
+        spots = self.truth.spots if self.truth else self._regions
+        for index, spot in enumerate(spots):
+            if (is_known := index in self.frame.epiphanies) or self.truth:
+                outline = self.region_outline(spot)
+                if self.dots:  # These colours are strong enough to hide the line.
+                    painter.strokePath(outline, pen(theme.current().paper, 3.6))
+                regions.paint_spot(painter, outline, known=is_known)
+        for point, share in self._motion.bursts:
+            own = spots[point.region : point.region + 1]
+            outline = self.region_outline(own[0]) if own else self._relabelled()
+            centre = QPointF(*self._asked_at(point.where))
+            paint_burst(painter, centre, outline, self.area.height() / 2, share)
+
+    def _relabelled(self) -> QPainterPath:
+        """A person's epiphany has no region but the items that have since got a label."""
+        path, frame = QPainterPath(), self.frame
+        path.setFillRule(Qt.FillRule.WindingFill)
+        for index, (first, now) in enumerate(zip(frame.queries, frame.standing, strict=True)):
+            if first.reply != now.reply:
+                path.addEllipse(QPointF(*self._asked_at(index)), 16, 16)
+        return path
+
     def _paint_queries(self, painter: QPainter) -> None:
         frame = self.frame
         room = (self.area.width() * self.area.height()) ** 0.5
         size = max(min(max(room / 24, 6), 11), min(room / 40, 15)) * self.mark_size
-        oldest = max(len(frame.queries) - LATEST, 0)  # More marks than these would hide the map.
-        crowded = max(self.zoom * room / 2.6 / max(len(frame.queries) - oldest, 1) ** 0.5, 5)
+        last, most = len(frame.queries) - 1, LATEST if self.view.old_marks else _FRESH
+        crowded = max(self.zoom * room / 2.6 / min(max(last + 1, 1), most) ** 0.5, 5)
         if self.colouring is not SCORE:
             for label, positions in frame.given.items():
                 pixels = self.pixels(positions, label)
                 symbols.marks(painter, label, pixels, size, among_dots=self.dots)
             for reply in sorted(frame.by_standing, key=lambda reply: reply is not ABSTAIN):
                 indices = frame.by_standing[reply]
-                pixels = self.pixels(frame.positions[indices[indices >= oldest]], reply)
-                pixels = pixels[self.in_sight(pixels, size)]
-                symbols.marks(painter, reply, pixels, min(size, crowded), among_dots=self.dots)
+                indices = indices[indices > last - most]
+                pixels, fading = (
+                    self.pixels(frame.positions[indices], reply),
+                    _OPACITIES[last - indices],
+                )
+                if self.zoom > 1:
+                    seen = self.in_sight(pixels, size)
+                    pixels, fading = pixels[seen], fading[seen]
+                small = min(size, crowded)
+                symbols.marks(painter, reply, pixels, small, among_dots=self.dots, opacities=fading)
             if (shown := frame.shown.get(len(frame.queries) - 1)) is not None:
                 symbols.shown_marks(painter, self.pixels(shown), size / 3)
         elif self.picture.upcoming:
@@ -144,10 +198,14 @@ class Map(ABC):
             symbols.ring(painter, x, y, size, dashed=True)
         for point in latest(frame.turning_points):
             x, y = self._asked_at(point.where)
-            symbols.turning_point(painter, x, y, size * 2, knows=point.knows)
+            swell = 1 + 1.5 * (1 - dict(self._motion.bursts).get(point, 1.0)) ** 2
+            symbols.turning_point(painter, x, y, size * 2 * swell, knows=point.knows)
         if frame.queries and not frame.stop and self.colouring is not SCORE:
             x, y = self._asked_at(-1)
-            symbols.ring(painter, x, y, size)
+            falling, query = 1 - self._motion.landed, frame.standing[-1]
+            if falling and not (query.shown or self._motion.bursts):
+                symbols.mark(painter, query.reply, x, y, size * (1 + 1.6 * falling))
+            symbols.ring(painter, x, y, size + round(2 * size * falling))
 
     def _asked_at(self, index: int) -> Floats:
         return self.pixels(self.frame.positions[[index]], self.frame.standing[index].reply)[0]
@@ -193,6 +251,26 @@ class Map(ABC):
         made = dots.plain(ink, opacity) if colours is None else dots.image(colours, opacity)
         painter.drawImage(QPointF(), made)
 
+    def _paint_pool(self, painter: QPainter, radius: float, opacity: float) -> None:
+        """Paint every item in ink, also where only a sample has dots of its own."""
+        canvas = self.canvas
+        if len(canvas.drawn) == len(canvas.pool):
+            self._paint_dots(painter, radius, None, opacity)
+            return
+        ratio = _PRINT_SHARPNESS if painting.is_vector(painter) else painting.pixel_ratio(painter)
+        key = (
+            round(self.area.width()),
+            round(self.area.height()),
+            radius,
+            ratio,
+            theme.current().ink,
+            opacity,
+        )
+        made = canvas.cache.get(
+            (key, self.view.viewport), lambda: crowd_image(self._pixels(canvas.pool), *key)
+        )
+        painter.drawImage(QPointF(), made)
+
     def _true_colours(self) -> Colours:
         """Colour each item by its class, or on the map of r̃ by whether the oracle is blind."""
         assert self.truth is not None
@@ -200,9 +278,9 @@ class Map(ABC):
         if self.colouring is BELIEF:
             table = [*map(colours.of_class, range(len(data.classes))), colours.abstain]
             return np.array([*map(packed, table)], dtype=np.uint32)[data.pool.labels[drawn]]
-        result = np.full(len(data.pool), packed(colours.faint), dtype=np.uint32)
+        result = np.full(len(drawn), packed(colours.faint), dtype=np.uint32)
         for index, spot in enumerate(self.truth.spots):
             is_known = index in self.frame.epiphanies
-            result[spot.members] = packed(colours.epiphany if is_known else colours.abstain)
-        result[data.pool.labels == NO_CLASS] = packed(colours.abstain)
-        return result[drawn]
+            result[spot.members[drawn]] = packed(colours.epiphany if is_known else colours.abstain)
+        result[data.pool.labels[drawn] == NO_CLASS] = packed(colours.abstain)
+        return result

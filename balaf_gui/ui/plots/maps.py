@@ -10,7 +10,7 @@ from scipy.special import softmax
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.core.words import isolated
-from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.canvas import Space, TrueRegion
 from balaf_gui.explain.layers import Belief
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions
@@ -35,19 +35,17 @@ class PlaneMap(Map):
             regions.fill_hatched(painter, self._outline(unsure.depth, closed=True), unsure)
         radius = max(min(max(self.area.width() / 220, 1.0), 1.7), min(self.area.width() / 360, 2.4))
         radius *= min(max((600 * self.zoom**2 / len(self.canvas.pool)) ** 0.25, 0.6), 2)
+        if not self.truth or len(self.canvas.drawn) < len(self.canvas.pool):
+            self._paint_pool(painter, radius, 0.3)
         if self.truth:
             self._paint_dots(painter, radius + 0.3, self._true_colours(), 0.9)
-        else:
-            self._paint_dots(painter, radius, None, 0.3)
         if self.colouring is BELIEF:
             self._paint_boundary(painter, self.layers.belief.scores, pen(colours.ink, 1.4))
-        if self.truth:
-            for index, spot in enumerate(self.truth.spots):
-                if spot.depth is not None:
-                    outline = self._outline(spot.depth, closed=True)
-                    regions.paint_spot(painter, outline, known=index in self.frame.epiphanies)
-            if self.colouring is BELIEF and self.truth.scores is not None:
+            if self.truth and self.truth.scores is not None:
                 self._paint_boundary(painter, self.truth.scores, regions.truth_pen())
+
+    def region_outline(self, region: TrueRegion) -> QPainterPath:
+        return self._outline(self.canvas.depth_of(region), closed=True)
 
     def _paint_boundary(self, painter: QPainter, scores: Floats, stroke: QPen) -> None:
         for lead in regions.leads(scores):
@@ -80,15 +78,9 @@ class LineMap(Map):
         if self.colouring is BELIEF:
             for span in self.picture.funnel[-1]:
                 regions.fill_hatched(painter, self._band(*span), self.layers.disagreement)
-        if self.truth:
-            for index, spot in enumerate(self.truth.spots):
-                for span in canvas.spans(spot.depth) if spot.depth is not None else ():
-                    is_known = index in self.frame.epiphanies
-                    regions.paint_spot(painter, self._band(*span), known=is_known)
-            if self.colouring is BELIEF:
-                painter.setPen(regions.truth_pen())
-                for x in map(self._x, regions.true_crossings(canvas, self.truth)):
-                    painter.drawLine(QPointF(x, 0), QPointF(x, self.area.height()))
+            painter.setPen(regions.truth_pen())
+            for x in map(self._x, regions.true_crossings(canvas, self.truth) if self.truth else ()):
+                painter.drawLine(QPointF(x, 0), QPointF(x, self.area.height()))
         xs = self._pixels(np.column_stack([canvas.xs, canvas.xs]))[:, 0]
         if self._deviation is not None:
             unsure = regions.unsure_rate(self._deviation)
@@ -103,6 +95,12 @@ class LineMap(Map):
         painter.strokePath(painting.polyline(xs, heights), pen(colours.ink, 1.4))
         if self.area.height() >= 76:  # Else the words would lie on the curve.
             self._paint_ends(painter)
+
+    def region_outline(self, region: TrueRegion) -> QPainterPath:
+        path = QPainterPath()
+        for span in self.canvas.spans(self.canvas.depth_of(region)):
+            path.addPath(self._band(*span))
+        return path
 
     def _paint_ends(self, painter: QPainter) -> None:
         font, ink = theme.font(11), theme.current().ink

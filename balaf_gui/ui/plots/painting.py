@@ -190,7 +190,8 @@ def first_fitting(choices: Iterable[str], font: QFont, width: float) -> str:
 def pen(colour: str | QColor, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
     made = QPen(QColor(colour), width)
     made.setCapStyle(Qt.PenCapStyle.FlatCap)
-    made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if width > 2:  # On a thinner line a round join only costs time.
+        made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     if dashes:
         made.setDashPattern(list(dashes))
     return made

@@ -23,7 +23,9 @@ class PlotData(NamedTuple):
     def map_data(self) -> MapData:
         snapshot, frame = self.snapshot, self.snapshot.frames[self.learner]
         assert frame.picture is not None
-        return MapData(snapshot.canvas, frame, frame.picture, snapshot.truth, self.view)
+        return MapData(
+            snapshot.canvas, frame, frame.picture, snapshot.truth, self.view, snapshot.regions
+        )
 
 
 class PlotItem(PaintedItem):

@@ -10,6 +10,7 @@ from scipy.special import betainc
 
 from balaf_gui.core.arrays import Bools, Floats
 from balaf_gui.core.words import isolated
+from balaf_gui.explain.canvas import TrueRegion
 from balaf_gui.explain.layers import Belief
 from balaf_gui.explain.smoothing import Smoother
 from balaf_gui.ui import theme
@@ -81,12 +82,11 @@ class ProjectionMap(Map):
         if self.truth:
             self._paint_dots(painter, radius + 0.9, np.full(count, 0xFF000000, np.uint32), 0.5)
             self._paint_dots(painter, radius + 0.5, self._true_colours())
-            for index, spot in enumerate(self.truth.spots):
-                outline = self._field.outline(spot.members[self.canvas.drawn])
-                painter.strokePath(outline, painting.pen(colours.paper, 3.6))
-                regions.paint_spot(painter, outline, known=index in self.frame.epiphanies)
         else:
             self._paint_dots(painter, radius, None, 0.3)
+
+    def region_outline(self, region: TrueRegion) -> QPainterPath:
+        return self._field.outline(region.members[self.canvas.drawn])
 
     def paint_names(self, painter: QPainter) -> None:
         if self.canvas.layout.columns:

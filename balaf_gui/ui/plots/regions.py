@@ -34,7 +34,8 @@ def unsure_rate(deviation: Floats) -> Disagreement:
 def paint_spot(painter: QPainter, path: QPainterPath, *, known: bool) -> None:
     """A blind region is dashed in the colour of ⊥ until its epiphany, and solid gold after."""
     colours = theme.current()
-    painter.fillPath(path, theme.translucent(colours.epiphany if known else colours.abstain, 0.06))
+    tint = (colours.epiphany, 0.16) if known else (colours.abstain, 0.06)
+    painter.fillPath(path, theme.translucent(*tint))
     stroke = pen(colours.epiphany, 2.4) if known else pen(colours.abstain, 1.6, (3, 2))
     painter.strokePath(path, stroke)
 
@@ -46,7 +47,9 @@ def hatch(region: Disagreement, ratio: float = 1.0) -> QBrush:
 
 def fill_hatched(painter: QPainter, path: QPainterPath, region: Disagreement) -> None:
     if not is_vector(painter):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # A pattern has no edge.
         painter.fillPath(path, hatch(region, pixel_ratio(painter)))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     elif not path.isEmpty():
         # In an SVG, `restore` does not bring an outer clip back, and `IntersectClip` is jagged.
         was_clipped, outer = painter.hasClipping(), painter.clipPath()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget
 
 from balaf_gui.core.events import Stopped
 from balaf_gui.core.metric_names import METRICS
+from balaf_gui.explain.animation import STILL, Motion
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.plots import MAP_KINDS
 from balaf_gui.explain.styles import LineStyle, line_styles
@@ -25,6 +26,8 @@ from balaf_gui.ui.plots.ribbon import paint_ribbon
 
 _REACH = 14
 """The pointer must come within this many pixels of an item."""
+_SNAP = 4
+"""In a large pool, an item of the sample wins within this many pixels, for it has numbers."""
 _RING = 26
 _COLUMNS = range(len(COLOURINGS))
 _ENDS = {
@@ -41,6 +44,7 @@ class LearnerRow(QGraphicsWidget):
         super().__init__(parent)
         self.map_data: MapData | None = None
         self._data: PlotData | None = None
+        self._motion = STILL
         self.learner = 0
         self.caption, self._style = "", LineStyle.SPARE
         self._is_followed = False
@@ -86,6 +90,12 @@ class LearnerRow(QGraphicsWidget):
             for footer in self._footers:
                 footer.update()
 
+    def move(self, motion: Motion) -> None:
+        if motion != self._motion:
+            self._motion = motion
+            for item in self.maps:
+                item.update()
+
     def covers(self, point: QPointF) -> bool:
         area = QRectF()
         for item in (self._header, *self.plots.values(), *self._footers):
@@ -108,6 +118,11 @@ class LearnerRow(QGraphicsWidget):
         distances -= 3 * np.isin(picture.items, asked)
         distances[~shown.in_sight(pixels, 2)] = np.inf
         nearest = int(distances.argmin())
+        canvas = self.map_data.canvas
+        if distances[nearest] > _SNAP and canvas.grid and len(canvas.drawn) < len(canvas.pool):
+            unsampled = shown.nearest_item(local, distances[nearest].clip(max=_REACH))
+            if unsampled is not None:
+                return unsampled
         return int(picture.items[nearest]) if distances[nearest] <= _REACH else None
 
     def point_at(self, position: tuple[float, float] | None) -> None:
@@ -120,13 +135,15 @@ class LearnerRow(QGraphicsWidget):
                 ring.setGeometry(round(x - _RING / 2), round(y - _RING / 2), _RING, _RING)
                 ring.update()
 
-    def _map(self, column: int) -> Map:
+    def _map(self, column: int, motion: Motion = STILL) -> Map:
         assert self.map_data is not None
         kind = MAPS[self.map_data.canvas.space]
-        return kind(self.map_data, COLOURINGS[column], self.maps[column].rect())
+        return kind(
+            self.map_data._replace(motion=motion), COLOURINGS[column], self.maps[column].rect()
+        )
 
     def _paint_map(self, column: int, painter: QPainter, area: QRectF) -> None:
-        self._map(column).paint(painter)
+        self._map(column, self._motion).paint(painter)
 
     def _paint_ribbon(self, painter: QPainter, area: QRectF) -> None:
         if self.map_data and (diagnostics := self.map_data.picture.diagnostics):

@@ -3,11 +3,12 @@
 from time import monotonic
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
 from balaf_gui.app.view import ViewStore
+from balaf_gui.explain.animation import Animation
 from balaf_gui.explain.plots import Plot, plots_with_room
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
@@ -18,6 +19,7 @@ from balaf_gui.ui.plots.row import LearnerRow
 
 _NOTCH = 2**0.25
 """One notch of the wheel zooms by this factor."""
+_FRAME_MILLISECONDS = 16
 _PARKED = 4.0
 """A pointer that has been still for this many seconds is not in use."""
 
@@ -53,14 +55,16 @@ class Stage(QGraphicsView):
         self.viewport().setAcceptDrops(False)
         self._view = view
         view.watch(self._enlarge, "enlarged", "plots")
-        view.watch(
-            lambda: self.display(self.snapshot, self._horizon), "viewport", "old_marks", "found"
-        )
+        drawn = "viewport", "old_marks", "found", "animates"
+        view.watch(lambda: self.display(self.snapshot, self._horizon), *drawn)
         self._horizon = 0
         self._has_begun = False
         self._pointed_at = -_PARKED
         """The pointer last moved on a map at this time."""
         self._drag: tuple[QPointF, QRectF] | None = None
+        self._animation = Animation()
+        self._frames = QTimer(self, interval=_FRAME_MILLISECONDS)
+        self._frames.timeout.connect(self._animate)
         self.board = Board()
         self.scene().addItem(self.board)
         self.curves = self.board.curves
@@ -78,6 +82,8 @@ class Stage(QGraphicsView):
         self.board.display(snapshot, self._view.state)
         self._horizon = horizon
         self._arrange()
+        self._animation.show(snapshot if self._view.state.animates else None, monotonic())
+        self._animate()
 
     def set_horizon(self, horizon: int) -> None:
         self._horizon = horizon
@@ -94,6 +100,15 @@ class Stage(QGraphicsView):
         self.setBackgroundBrush(QColor(theme.current().paper))
         self.board.restyle()
         self._enlarge()
+
+    def _animate(self) -> None:
+        now = monotonic()
+        for row in self.rows:
+            row.move(self._animation.motion(row.learner, now))
+        if self._animation.is_over(now):
+            self._frames.stop()
+        else:
+            self._frames.start()
 
     def _enlarge(self) -> None:
         self._point(None)

@@ -31,15 +31,32 @@ _CORNERS = (
 
 
 def marks(
-    painter: QPainter, reply: Reply, pixels: Floats, size: float, *, among_dots: bool = False
+    painter: QPainter,
+    reply: Reply,
+    pixels: Floats,
+    size: float,
+    *,
+    among_dots: bool = False,
+    opacities: Floats | None = None,
 ) -> None:
     """Draw the mark of a reply at each of these points: a shape for each class, and × for ⊥.
 
     Among dots of the same colours, a shape is edged in ink.
     """
-    if len(pixels) > _MAX_MARKS:  # Marks that cover each other need drawing only once.
+    if (
+        opacities is None and len(pixels) > _MAX_MARKS
+    ):  # Marks that cover each other need drawing only once.
         pixels = np.unique(np.round(pixels / (size / 2)), axis=0) * (size / 2)
-    _stamped(painter, pixels, round(size) + 8, _shapes, reply, round(size), among_dots)
+    _stamped(
+        painter,
+        pixels,
+        round(size) + 8,
+        _shapes,
+        reply,
+        round(size),
+        among_dots,
+        opacities=opacities,
+    )
 
 
 def mark(painter: QPainter, reply: Reply, x: float, y: float, size: float) -> None:
@@ -47,18 +64,29 @@ def mark(painter: QPainter, reply: Reply, x: float, y: float, size: float) -> No
 
 
 def _stamped(
-    painter: QPainter, pixels: Floats, side: float, draw: Callable[..., None], *style: Hashable
+    painter: QPainter,
+    pixels: Floats,
+    side: float,
+    draw: Callable[..., None],
+    *style: Hashable,
+    opacities: Floats | None = None,
 ) -> None:
     """Draw a symbol at each point. On a screen it is painted once, and then copied."""
     if is_vector(painter):
-        draw(painter, pixels, *style)
+        for opacity in [1.0] if opacities is None else np.unique(opacities).tolist():
+            painter.setOpacity(opacity)
+            draw(painter, pixels if opacities is None else pixels[opacities == opacity], *style)
+        painter.setOpacity(1)
         return
     ratio = pixel_ratio(painter)
     stamp, copy = _stamp(draw, style, round(side * ratio), ratio), painter.drawPixmap
     corners = np.rint(pixels * ratio - stamp.width() / 2).astype(np.intp).tolist()
     with nullcontext() if ratio == 1 else unscaled(painter):
-        for x, y in corners:
+        for index, (x, y) in enumerate(corners):
+            if opacities is not None:
+                painter.setOpacity(opacities[index])
             copy(x, y, stamp)
+        painter.setOpacity(1)
 
 
 @theme.cached(512)
