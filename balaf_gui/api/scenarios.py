@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import warnings
 import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,11 +12,15 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 import tomlkit
+from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
+from balaf_gui.api.registry import adopt, registered
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import write_file
+from balaf_gui.core.spec import Kind
+from balaf_gui.core.system import advice, missing_libraries
 from balaf_gui.datasets.arrays import LabelledArrays, class_name
 from balaf_gui.recordings import opening
 from balaf_gui.recordings.recorder import open_file
@@ -26,7 +31,10 @@ from balaf_gui.scenario.schema import FORMAT
 from balaf_gui.scenario.validation import validate
 from balaf_gui.sweeps import execute
 from balaf_gui.sweeps.folder import trial_records
+from balaf_gui.sweeps.labels import cautions
 from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.results import Results
+from balaf_gui.sweeps.summary import Summary
 
 
 class ArraysFile:
@@ -169,15 +177,36 @@ def run(scenario: Scenario) -> list[dict[str, Any]]:
 
 
 def sweep(
-    scenario: Scenario, out: str | os.PathLike[str], *, jobs: int | None = None
+    scenario: Scenario,
+    out: str | os.PathLike[str],
+    *,
+    jobs: int | None = None,
+    figures: bool = False,
 ) -> list[dict[str, Any]]:
-    """Write or resume a folder as `balaf sweep` does, with no figure. Return trials.csv's rows."""
+    """Write or resume a folder as `balaf sweep` does, and return the rows of trials.csv.
+
+    Figures are drawn only on request, and by another process, which keeps Qt out of this one.
+    """
+    if figures and (missing := missing_libraries(window=False)):
+        raise BalafError(advice(missing))
     with threadpool_limits(1):
         plan = Plan.full(scenario._current())
         results = execute.sweep(plan, Path(out), lambda *_: None, jobs=jobs)
+    if figures:
+        with ProcessPoolExecutor(1) as worker:
+            worker.submit(_draw, results, Path(out).absolute(), registered()).result()
+    if notes := cautions(Summary.of(results, plan.document.scenario.sweep)):
+        warnings.warn(" ".join(notes), stacklevel=2)
     if results.failures:
         raise BalafError(f"{results.describe_failures()} See failures.csv.", file=Path(out))
     return list(trial_records(results))
+
+
+def _draw(results: Results, folder: Path, kinds: list[type[Kind]]) -> None:
+    from balaf_gui.ui.sweep.export import save_figures
+
+    adopt(kinds)
+    save_figures(Summary.of(results, results.plan.document.scenario.sweep), results, folder)
 
 
 def plain(value: Any) -> Any:

@@ -30,7 +30,9 @@ def sweep(words: list[str]) -> int:
         parser.error("--jobs must be from 1 to 1024")
 
     from balaf_gui.recordings.recorder import open_file
+    from balaf_gui.sweeps.labels import cautions
     from balaf_gui.sweeps.plan import Plan
+    from balaf_gui.sweeps.summary import Summary
 
     original = open_file(options.file)[0]
     document = original.with_settings(options.set)
@@ -44,6 +46,8 @@ def sweep(words: list[str]) -> int:
     if plan.fullest.names != [learner.output_name for learner in plan.fullest.learners]:
         advice = "some learners share a name in the tables. Give each a `name` to tell them apart."
         print(f"balaf: note: {advice}", file=sys.stderr)
+    if notes := cautions(Summary.of(results, document.scenario.sweep)):
+        print(f"balaf: note: {' '.join(notes)}", file=sys.stderr)
     if results.failures:
         print(f"balaf: {results.describe_failures()} See failures.csv.", file=sys.stderr)
     return 1 if results.failures else 0
@@ -85,12 +89,11 @@ def _sweep_with_a_bar(plan: "Plan", options: argparse.Namespace) -> "Results":
 
 def _draw(results: "Results", folder: Path) -> None:
     from balaf_gui.core.system import advice, missing_libraries
-    from balaf_gui.sweeps.folder import FIGURE
     from balaf_gui.sweeps.summary import Summary
 
     if missing := missing_libraries(window=False):
         print(f"balaf: note: there is no figure. {advice(missing)}", file=sys.stderr)
         return
-    from balaf_gui.ui.sweep.export import save_figure
+    from balaf_gui.ui.sweep.export import save_figures
 
-    save_figure(Summary.of(results, results.plan.document.scenario.sweep), folder / FIGURE)
+    save_figures(Summary.of(results, results.plan.document.scenario.sweep), results, folder)

@@ -57,11 +57,14 @@ class SweepSpec(Spec):
         description="For each path, its values. The first runs across the plot, and the "
         "others make panels.",
     )
-    measure: Literal["auto", "auac", "accuracy", "queries", "abstentions"] = Field(
+    measure: Literal[
+        "auto", "auac", "accuracy", "queries", "abstentions", "regret", "worst_regret"
+    ] = Field(
         default="auto",
         title="Measure",
         description="What is plotted. auto is queries if there is a target or every "
-        "learner converges, else auac.",
+        "learner converges, else auac. auac and accuracy follow the scenario's metric. The regrets "
+        "are an Oracular learner's on the line: of its best hypothesis, and the worst in V.",
     )
     summary: Literal["auto", "mean", "median"] = Field(
         default="auto",
@@ -86,16 +89,24 @@ class SweepSpec(Spec):
     )
     bound: bool = Field(
         default=False,
-        title="Theorem 1's bound",
-        description="Ours: draws the three terms of the epiphany paper's bound behind EPICAL's "
-        "queries, or says why it does not apply.",
+        title="The paper's bound",
+        description="Ours: draws Theorem 1 of the epiphany paper behind EPICAL's queries, "
+        "Theorem 5 behind a regret, or Corollary 7's K/β behind Oracular-EPICAL's queries.",
     )
     delta: Annotated[float, Symbol("δ"), Advanced()] = Field(
         default=0.05,
         ge=1e-6,
         le=0.5,
         title="Bound's risk",
-        description="The bound may fail in this share of the trials.",
+        description="Theorem 1's bound may fail in this share of the trials.",
+    )
+    curve_trials: Annotated[int | None, Advanced()] = Field(
+        default=None,
+        ge=0,
+        le=1_000_000,
+        title="Trials with curves",
+        description="The mean learning curves are of so many first trials, up to 20,000 runs. Left "
+        "out: all, or none if there is a target or every learner converges.",
     )
     preview_trials: Annotated[int | None, Advanced()] = Field(
         default=None,
@@ -109,6 +120,15 @@ class SweepSpec(Spec):
         title="Preview axes",
         description="Fewer values for some axes, in a preview.",
     )
+
+    @field_validator("axes")
+    @classmethod
+    def _one_metric(cls, axes: Axes) -> Axes:
+        if "metric" in axes:
+            raise ValueError(
+                'cannot vary the metric. With metric = "f1", the tables hold all three'
+            )
+        return axes
 
 
 class ScenarioSpec(Spec):

@@ -4,6 +4,7 @@ With probability 1 − δ, EPICAL makes at most M_CAL + M̄ + (3/β) ln(4/δ) qu
 the paper's as printed. Working out θ and θ̄ for a scenario is ours.
 """
 
+from enum import Enum
 from math import inf, log
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.plane import Plane
 from balaf_gui.datasets.uniform_line import UniformLine
 from balaf_gui.learners.epical import Epical
+from balaf_gui.learners.oracular_epical import OracularEpical
 from balaf_gui.models.hypotheses import coefficient, whole_class
 from balaf_gui.oracles.doubting import Doubting
 from balaf_gui.oracles.epiphany import Epiphany
@@ -23,11 +25,29 @@ from balaf_gui.oracles.perfect import Perfect
 from balaf_gui.oracles.shapes import Interval, RegionSpec
 from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.regret import REGRETS
+from balaf_gui.sweeps.summary import Summary
 
 SAMPLE = 10_000
 MAX_ESTIMATES = 16
 _MIN_KNOWN = 1000
 _UNREALIZABLE = "no hypothesis gives every true label"
+
+
+class Theory(Enum):
+    """These are the paper's results that a sweep can draw. `regret.py` works out the last two."""
+
+    QUERIES = "Theorem 1"
+    REGRET = "Theorem 5"
+    WAIT = "Corollary 7"
+
+
+def theory_of(summary: Summary) -> Theory:
+    """Choose the one that speaks of this measure and these learners."""
+    if summary.measure in REGRETS:
+        return Theory.REGRET
+    kinds = {type(learner) for learner in summary.plan.fullest.learners}
+    return Theory.WAIT if OracularEpical in kinds and Epical not in kinds else Theory.QUERIES
 
 
 class Coefficients(NamedTuple):

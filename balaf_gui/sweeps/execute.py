@@ -13,6 +13,7 @@ from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress, listening, silent
 from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.scenario.build import build, build_data
+from balaf_gui.sweeps.curves import units_with_curves
 from balaf_gui.sweeps.folder import SweepFolder, open_folder
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
@@ -83,6 +84,7 @@ def _run(
 ) -> None:
     plan = folder.results.plan
     count, data_folder = len(plan.settings), plan.document.folder.absolute()
+    curved = units_with_curves(plan)
     size, done, worked = 1, 0, 0.0
 
     def tasks() -> Iterator[Any]:
@@ -90,7 +92,9 @@ def _run(
         while units := pending[start : start + size]:
             start += len(units)
             scenarios = {s: plan.settings[s].scenario for s in {unit % count for unit in units}}
-            yield joblib.delayed(run_batch)(units, count, scenarios, data_folder, cache)
+            yield joblib.delayed(run_batch)(
+                units, count, scenarios, data_folder, cache, units[0] < curved
+            )
 
     tables_due = monotonic() + _TABLE_SECONDS
     first: tuple[float, int] | None = None

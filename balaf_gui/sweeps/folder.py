@@ -18,19 +18,25 @@ from typing import BinaryIO
 import filelock
 import numpy as np
 
+from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import inert, replacing, why
+from balaf_gui.scenario.schema import SweepSpec
+from balaf_gui.sweeps.curves import mean_curves, with_curves
+from balaf_gui.sweeps.latex import latex_table
 from balaf_gui.sweeps.paired import Difference, differences
 from balaf_gui.sweeps.plan import Plan, shown
 from balaf_gui.sweeps.results import MEASURES, STOPS, Results
-from balaf_gui.sweeps.summary import Statistics, statistics
+from balaf_gui.sweeps.summary import Statistics, Summary, statistics
 from balaf_gui.sweeps.trials import Batch
 
 FORMAT = 1
 _OF_A_TRIAL = ("trial", *MEASURES, "stopped")
 JOURNAL = "journal.jsonl"
-FIGURE = "figure.png"
-_MADE = ("trials.csv", "summary.csv", "paired.csv", "failures.csv", FIGURE)
+FIGURES = ("figure.png", "figure.svg", "figure.pdf")
+CURVE_FIGURES = ("curves.png", "curves.svg", "curves.pdf")
+_TABLES = ("trials.csv", "summary.csv", "paired.csv", "curves.csv", "failures.csv", "table.tex")
+_MADE = (*_TABLES, *FIGURES, *CURVE_FIGURES)
 
 
 class SweepFolder:
@@ -41,19 +47,35 @@ class SweepFolder:
 
     def add(self, batch: Batch) -> None:
         """Failures are not kept, so that resuming tries them again."""
-        if succeeded := [entry for entry in batch.results if not isinstance(entry[1], str)]:
+        found = with_curves(batch, self.results.plan)
+        if succeeded := [entry for entry in found if not isinstance(entry[1], str)]:
             self._journal.write(json.dumps(succeeded, separators=(",", ":")).encode() + b"\n")
             self._journal.flush()
             os.fsync(self._journal.fileno())
-        self.results.add(batch.results)
+        self.results.add(found)
 
-    def write_tables(self) -> None:
+    def write_tables(self, spec: SweepSpec | None = None) -> None:
+        """The LaTeX table shows what `spec` plots, or else what the plan does."""
         results, axes = self.results, list(self.results.plan.axes)
-        _write(self.path / "trials.csv", [*axes, "learner", *_OF_A_TRIAL], _trial_rows(results))
-        columns = [f"{measure}_{name}" for measure in MEASURES for name in Statistics._fields[1:]]
+        further = results.further_measures
+        header = [*axes, "learner", *_OF_A_TRIAL, *further]
+        _write(self.path / "trials.csv", header, _trial_rows(results))
+        columns = [
+            f"{measure}_{name}"
+            for measure in (*MEASURES, *further)
+            for name in Statistics._fields[1:]
+        ]
         header = [*axes, "learner", "trials", "capped", *columns]
         _write(self.path / "summary.csv", header, _summary_rows(results))
         _write(self.path / "paired.csv", [*axes, *Difference._fields[1:]], _paired_rows(results))
+        if results.curves:
+            measures = results.plan.fullest.metric, "abstentions"
+            columns = [f"{each}_{name}" for each in measures for name in Statistics._fields[1:4]]
+            header = [*axes, "learner", "query", "trials", *columns]
+            _write(self.path / "curves.csv", header, _curve_rows(results))
+        summary = Summary.of(results, spec or results.plan.document.scenario.sweep)
+        with replacing(self.path / "table.tex") as file:
+            file.write(latex_table(summary).encode())
         if results.failures:
             _write(self.path / "failures.csv", [*axes, "trial", "error"], _failure_rows(results))
         else:
@@ -139,30 +161,36 @@ def _series(plan: Plan) -> Iterator[tuple[int, int, list[str]]]:
 
 
 def _trial_rows(results: Results) -> Iterator[Sequence[object]]:
+    further = [*map(results.further, results.further_measures)]
     for setting, learner, cells in _series(results.plan):
-        yield from ((*cells, *row) for row in _trials_of(results, setting, learner))
+        yield from ((*cells, *row) for row in _trials_of(results, further, setting, learner))
 
 
-def _trials_of(results: Results, setting: int, learner: int) -> Iterator[Sequence[object]]:
+def _trials_of(
+    results: Results, further: list[Floats], setting: int, learner: int
+) -> Iterator[Sequence[object]]:
     rows = results.table[:, setting, learner].tolist()
+    columns = [values[:, setting, learner].tolist() for values in further]
     for trial, (queries, wasted, accuracy, auac, stop) in enumerate(rows):
         if not isnan(stop):
-            yield trial, int(queries), int(wasted), accuracy, auac, STOPS[int(stop)]
+            more = columns and [None if isnan(own[trial]) else own[trial] for own in columns]
+            yield trial, int(queries), int(wasted), accuracy, auac, STOPS[int(stop)], *more
 
 
 def trial_records(results: Results) -> Iterator[dict[str, object]]:
     """Yield the rows of trials.csv, with values and names as they were given, not as text."""
-    plan = results.plan
+    plan, names = results.plan, results.further_measures
+    further = [*map(results.further, names)]
     for setting, learner, _ in _series(plan):
         chosen = plan.settings[setting]
         spec, axes = chosen.scenario.learners[learner], zip(plan.axes, chosen.values, strict=True)
         same = dict(axes, learner=spec.output_name)
-        for row in _trials_of(results, setting, learner):
-            yield same | dict(zip(_OF_A_TRIAL, row, strict=True))
+        for row in _trials_of(results, further, setting, learner):
+            yield same | dict(zip((*_OF_A_TRIAL, *names), row, strict=True))
 
 
 def _summary_rows(results: Results) -> Iterator[Sequence[object]]:
-    measured = [results.measure(name) for name in MEASURES]
+    measured = [results.measure(name) for name in (*MEASURES, *results.further_measures)]
     found = np.array([statistics(values) for values, _ in measured])
     capped = measured[0][1].sum(axis=0)
     for setting, learner, cells in _series(results.plan):
@@ -175,6 +203,16 @@ def _paired_rows(results: Results) -> Iterator[Sequence[object]]:
     for setting, learner, other, measure, trials, *interval in differences(results):
         names = *cells[setting, learner], cells[setting, other][-1]
         yield (*names, measure, trials, *_numbers(interval))
+
+
+def _curve_rows(results: Results) -> Iterator[Sequence[object]]:
+    found = mean_curves(results)
+    for setting, learner, cells in _series(results.plan):
+        if setting in found:
+            queries, metric, wasted = found[setting]
+            rows = np.array([*metric[:4], *wasted[1:4]])[..., learner].T.tolist()
+            for query, (trials, *numbers) in zip(queries, rows, strict=True):
+                yield (*cells, int(query), int(trials), *_numbers(numbers))
 
 
 def _numbers(numbers: Iterable[float]) -> Iterator[str]:

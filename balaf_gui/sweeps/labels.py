@@ -1,23 +1,29 @@
 """A sweep in words."""
 
 import tomllib
+from typing import Any
 
 import numpy as np
 
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.metric_names import METRICS
 from balaf_gui.core.spec import parameters
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
 from balaf_gui.scenario.validation import spec_at
 from balaf_gui.sweeps.plan import Plan, shown
+from balaf_gui.sweeps.regret import NOT_MEASURED, REGRETS
 from balaf_gui.sweeps.summary import Summary
 
 MIN_FOR_A_BAND = 5
 """With fewer trials, a band is so wide that it would flatten the curves."""
-MEASURE_NAMES = {
-    "auac": "AUAC",
+MEASURE_NAMES: dict[str, str] = {
+    **{names.area: names.area_title for names in METRICS.values()},
+    **{str(key): f"Final {names.noun}" for key, names in METRICS.items()},
     "accuracy": "Final test accuracy",
+    "regret": "Regret of the best hypothesis",
+    "worst_regret": "Worst regret in the version space",
     "queries": "Queries",
     "abstentions": "Wasted queries (⊥)",
 }
@@ -42,12 +48,29 @@ def value_name(plan: Plan, path: str, value: object) -> list[str]:
     """Name an axis value in one line, or a pair of classes in two."""
     if isinstance(value, list) and len(value) == 2 and path.endswith("classes"):
         return [isolated(str(value[0])), f"vs {isolated(str(value[1]))}"]
-    return [f"{axis_name(plan.document, path)}: {isolated(shown(value))}"]
+    return [f"{axis_name(plan.document, path)}: {isolated(brief_value(plan, path, value))}"]
 
 
-def setting_name(plan: Plan, setting: int) -> str:
+def brief_value(plan: Plan, path: str, value: object) -> str:
+    """Write an axis value for a reader. Regions are told by their number, if that suffices."""
+    if isinstance(value, list) and path.endswith("regions") and _counts_differ(plan.axes[path]):
+        return f"K = {len(value)}"
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        return (" vs " if path.endswith("classes") else ", ").join(map(shown, value))
+    if isinstance(value, list):
+        return ", ".join(brief_value(plan, "", each) for each in value)
+    if isinstance(value, dict):
+        return " ".join(shown(v) if k == "kind" else f"{k}={shown(v)}" for k, v in value.items())
+    return shown(value)
+
+
+def _counts_differ(values: tuple[Any, ...]) -> bool:
+    return len({len(value) for value in values}) == len(values)
+
+
+def setting_name(plan: Plan, setting: int, between: str = ", ") -> str:
     pairs = zip(plan.axes, plan.settings[setting].values, strict=True)
-    return ", ".join(" ".join(value_name(plan, path, value)) for path, value in pairs)
+    return between.join(" ".join(value_name(plan, path, value)) for path, value in pairs)
 
 
 def caption(summary: Summary) -> str:
@@ -57,6 +80,25 @@ def caption(summary: Summary) -> str:
         return f"{'Medians' if summary.by_median else 'Means'} of {trials}, too few for a band."
     kind = "Medians and quartiles" if summary.by_median else "Means and 95% confidence bands"
     return f"{kind} of {trials}."
+
+
+def cautions(summary: Summary) -> list[str]:
+    """Say, a sentence at a time, what a reader should know before trusting the results."""
+    plan, found = summary.plan, []
+    if summary.measure in REGRETS and not summary.trials_done:
+        found.append(NOT_MEASURED)
+    if not summary.repeats.any():
+        return found
+    places = np.argwhere(summary.repeats).tolist()
+    scenarios = [plan.settings[setting].scenario for setting, _ in places]
+    names = dict.fromkeys(own.captions[k] for own, (_, k) in zip(scenarios, places, strict=True))
+    who = " and ".join(map(isolated, names)) if len(names) < 3 else counted(len(names), "learner")
+    settings = int(summary.repeats.any(axis=1).sum())
+    where = f" in {counted(settings, 'setting')}" * (settings < len(plan.settings))
+    found.append(f"Every trial gave the same result for {who}{where}: no interval can be had.")
+    if any(getattr(own.dataset, "pool_share", None) == 1 for own in scenarios):
+        found.append("Set dataset.pool_share (Resampled share) to 0.8 to draw each pool afresh.")
+    return found
 
 
 def standing(summary: Summary, setting: int, trial: int, learner: int) -> str:

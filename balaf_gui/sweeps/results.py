@@ -2,12 +2,16 @@
 
 import copy
 from math import isnan
+from typing import Any
 
 import numpy as np
 
 from balaf_gui.core.arrays import Bools, Floats
 from balaf_gui.core.events import DONE, Stopped
+from balaf_gui.core.metric_names import METRICS
+from balaf_gui.engine.confusion import OF_CONFUSION
 from balaf_gui.sweeps.plan import Plan, shown
+from balaf_gui.sweeps.regret import REGRETS
 from balaf_gui.sweeps.trials import Batch, Outcome
 
 MEASURES = ("queries", "abstentions", "accuracy", "auac")
@@ -21,6 +25,10 @@ class Results:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self._table = np.full((plan.units, plan.learners, len(MEASURES) + 1), np.nan)
+        self._more: dict[tuple[int, int], dict[str, float]] = {}
+        """These are the further measures, by unit and learner."""
+        self.curves: dict[int, list[Floats]] = {}
+        """For each learner of a unit, the rows are queries, the metric and abstentions."""
         self.failures: dict[int, str] = {}
         self.trials_held = 0
         """If results from beyond the plan were added, this is how many trials they reach."""
@@ -33,15 +41,24 @@ class Results:
             elif unit >= len(self._table):
                 self.trials_held = max(self.trials_held, unit // len(self.plan.settings) + 1)
             else:
-                for learner, (*numbers, stopped) in enumerate(outcomes):
+                for learner, outcome in enumerate(outcomes):
                     places.append((unit, learner))
-                    rows.append((*numbers, _STOP_CODES[stopped]))
+                    rows.append((*outcome[:4], _STOP_CODES[outcome[4]]))
+                if max(map(len, outcomes)) > 5:
+                    self._add_more(unit, outcomes)
         if rows:
             self._table[tuple(np.array(places).T)] = rows
+
+    def _add_more(self, unit: int, outcomes: list[Outcome]) -> None:
+        found = [dict(outcome[5]) if len(outcome) == 6 else {} for outcome in outcomes]
+        if "curve" in found[0]:
+            self.curves[unit] = [np.array(more.pop("curve"), dtype=float) for more in found]
+        self._more |= {(unit, learner): more for learner, more in enumerate(found) if more}
 
     def copy(self) -> "Results":
         twin = copy.copy(self)
         twin._table, twin.failures = self._table.copy(), dict(self.failures)
+        twin._more, twin.curves = dict(self._more), dict(self.curves)
         return twin
 
     def lacking_in(self, other: "Results") -> Batch:
@@ -49,9 +66,34 @@ class Results:
         units = np.flatnonzero(self._done & ~other._done)
         found: list[tuple[int, list[Outcome] | str]] = [*self.failures.items()]
         for unit, rows in zip(units.tolist(), self._table[units].tolist(), strict=True):
-            runs = (row for row in rows if not isnan(row[-1]))
-            found.append((unit, [(int(q), int(w), a, b, STOPS[int(s)]) for q, w, a, b, s in runs]))
+            runs = ((learner, row) for learner, row in enumerate(rows) if not isnan(row[-1]))
+            found.append((unit, [self._outcome(unit, *run) for run in runs]))
         return Batch(found, 0.0)
+
+    def _outcome(self, unit: int, learner: int, row: list[float]) -> Outcome:
+        queries, wasted, accuracy, auac, stop = row
+        outcome = int(queries), int(wasted), accuracy, auac, STOPS[int(stop)]
+        more: dict[str, Any] = dict(self._more.get((unit, learner), {}))
+        if unit in self.curves:
+            more["curve"] = self.curves[unit][learner].tolist()
+        return (*outcome, more) if more else outcome
+
+    @property
+    def further_measures(self) -> tuple[str, ...]:
+        """Name those that the scenario asks for. The tables give them after the usual ones."""
+        others = (name for metric in OF_CONFUSION for name in (metric, METRICS[metric].area))
+        metrics = () if self.plan.fullest.metric == "accuracy" else others
+        return (
+            *metrics,
+            *(REGRETS if self.plan.document.scenario.sweep.measure in REGRETS else ()),
+        )
+
+    def further(self, name: str) -> Floats:
+        """Return a further measure by (trial, setting, learner). It is NaN where a run has none."""
+        values = np.full(self._table.shape[:2], np.nan)
+        for place, more in self._more.items():
+            values[place] = more.get(name, np.nan)
+        return values.reshape(self.table.shape[:3])
 
     @property
     def _done(self) -> Bools:
@@ -85,7 +127,7 @@ class Results:
                 has_goal[index, learner] = bool(setting.scenario.target) or spec.converges
         stops = table[..., -1]
         capped = has_goal & ~np.isnan(stops) & ~np.isin(stops, [STOPS.index(kind) for kind in DONE])
-        values = table[..., MEASURES.index(name)].copy()
+        values = table[..., MEASURES.index(name)].copy() if name in MEASURES else self.further(name)
         if name == "queries":
             budgets = np.array([setting.scenario.budget for setting in plan.settings])
             values = np.where(capped, budgets[:, None], values)

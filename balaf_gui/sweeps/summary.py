@@ -7,8 +7,10 @@ import numpy as np
 from scipy.special import stdtrit
 
 from balaf_gui.core.arrays import Bools, Floats
+from balaf_gui.core.metric_names import METRICS
 from balaf_gui.scenario.schema import SweepSpec
 from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.regret import REGRETS, TERMS
 from balaf_gui.sweeps.results import Results
 
 
@@ -44,11 +46,29 @@ def statistics(values: Floats) -> Statistics:
     return Statistics(count.astype(float), mean, mean - half, mean + half, *quartiles)
 
 
+def merit(values: Floats, measure: str) -> Floats:
+    """Return the values with the sign that makes more of them better."""
+    return -values if measure in ("queries", "abstentions", *REGRETS) else values
+
+
+def has_goal(plan: Plan) -> bool:
+    """Say whether the runs stop at a goal, so that their queries are the thing to compare."""
+    scenario = plan.settings[0].scenario
+    return bool(scenario.target) or all(learner.converges for learner in scenario.learners)
+
+
+def repeats(results: Results) -> Bools:
+    """Say, by (setting, learner), whether several trials all had the very same outcome."""
+    table = results.table
+    same = (np.fmin.reduce(table) == np.fmax.reduce(table)).all(axis=-1)
+    return np.asarray(same & (np.count_nonzero(~np.isnan(table[..., 0]), axis=0) > 1))
+
+
 def wins(values: Floats, capped: Bools, measure: str) -> Floats:
     """Return, by (setting, learner), the share of trials in which that learner alone was best."""
-    merit = values if measure in ("auac", "accuracy") else -values
-    merit = np.where(np.isnan(merit) | (capped & (measure == "queries")), -np.inf, merit)
-    is_best = (merit >= merit.max(axis=2, keepdims=True) - 1e-9) & np.isfinite(merit)
+    is_out = np.isnan(values) | (capped & (measure == "queries"))
+    merits = np.where(is_out, -np.inf, merit(values, measure))
+    is_best = (merits >= merits.max(axis=2, keepdims=True) - 1e-9) & ~is_out
     alone = is_best & (is_best.sum(axis=2, keepdims=True) == 1)
     return alone.sum(axis=0) / np.maximum(np.count_nonzero(~np.isnan(values), axis=0), 1)
 
@@ -68,22 +88,29 @@ class Summary:
     low: Floats
     high: Floats
     wins: Floats
-    """These four arrays are shaped (setting, learner)."""
+    repeats: Bools
+    """These five arrays are shaped (setting, learner)."""
+    regret_bounds: Floats | None
+    """If the measure is a regret, these are Theorem 5's terms for each of the values."""
 
     @property
     def trials_done(self) -> int:
         """Count the finished trials of the setting that is furthest on."""
-        return int(np.count_nonzero(~np.isnan(self.values[:, :, 0]), axis=0).max())
+        return int(np.count_nonzero(~np.isnan(self.values), axis=0).max())
 
     @classmethod
     def of(cls, results: Results, spec: SweepSpec) -> "Summary":
         scenario = results.plan.settings[0].scenario
-        to_a_goal = scenario.target or all(learner.converges for learner in scenario.learners)
-        measure = spec.measure if spec.measure != "auto" else "queries" if to_a_goal else "auac"
+        usual = "queries" if has_goal(results.plan) else "auac"
+        asked = usual if spec.measure == "auto" else spec.measure
+        in_metric = {"accuracy": scenario.metric, "auac": METRICS[scenario.metric].area}
+        measure = in_metric.get(asked, asked)
         has_target = scenario.target is not None
         by_median = has_target if spec.summary == "auto" else spec.summary == "median"
         values, capped = results.measure(measure)
         found = statistics(values)
         quartiles = found.median, found.lower_quartile, found.upper_quartile
         band, won = quartiles if by_median else found[1:4], wins(values, capped, measure)
-        return cls(results.plan, spec, measure, by_median, values, capped, *band, won)
+        terms = np.stack([*map(results.further, TERMS)], axis=-1) if measure in REGRETS else None
+        rest = *band, won, repeats(results), terms
+        return cls(results.plan, spec, measure, by_median, values, capped, *rest)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from multiprocessing import current_process
 from pathlib import Path
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
@@ -14,9 +14,13 @@ from balaf_gui.engine.run import Run
 from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.scenario.build import Experiment, build, build_data
 from balaf_gui.scenario.schema import ScenarioSpec
+from balaf_gui.sweeps.regret import regrets
 
-Outcome = tuple[int, int, float, float, str]
-"""One learner's outcome is its queries, abstentions, accuracy, AUAC, and why it stopped."""
+Outcome = tuple[int, int, float, float, str] | tuple[int, int, float, float, str, dict[str, Any]]
+"""One learner's outcome is its queries, abstentions, accuracy, AUAC, and why it stopped.
+
+Any further measures follow by name.
+"""
 
 
 class Batch(NamedTuple):
@@ -74,11 +78,14 @@ def _same_data(a: ScenarioSpec, b: ScenarioSpec) -> bool:
 
 
 def _trial(experiment: Experiment, with_curves: bool) -> tuple[list[Outcome], list[Curve]]:
-    outcomes, curves = [], []
+    outcomes: list[Outcome] = []
+    curves = []
     for learner in range(len(experiment.learners)):
         run = Run.of(experiment, learner)
         stop, queries = run.finish().kind.value, len(run.queries)
-        outcomes.append((queries, queries - run.labels, run.accuracies[-1], run.auac, stop))
+        outcome = queries, queries - run.labels, run.accuracies[-1], run.auac, stop
+        more = run.other_metrics | regrets(run, experiment.scenario)
+        outcomes.append((*outcome, more) if more else outcome)
         if with_curves:
             curves.append(Curve.of(run))
     return outcomes, curves

@@ -15,6 +15,7 @@ from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
 from balaf_gui.sweeps.bound import bounds
 from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.regret import TERMS, regrets
 from tests.helpers import built, from_gallery, trials_of
 from tests.person import Person
 
@@ -300,3 +301,29 @@ def test_31_doubt():
     assert doubts > 2
     assert (doubting.wasted - sure.wasted) / doubts == pytest.approx(8, abs=0.5)
     assert min(run.accuracies[-1] for run in doubting.runs) >= 0.99
+
+
+@pytest.mark.slow
+def test_32_regret_bound():
+    def regret_and_bound(items, seeds):
+        scenario = from_gallery("32").with_settings([f"learners.0.stream_length={items}"]).scenario
+        found = [regrets(run, scenario) for run in trials_of(scenario, seeds)[0].runs]
+        return np.transpose([(each["worst_regret"], sum(map(each.get, TERMS))) for each in found])
+
+    regret, bound = regret_and_bound(1000, 20)
+    assert max(regret) < 1 < min(bound)
+    (early,), (loose,) = regret_and_bound(30_000, 1)
+    (late,), (tight,) = regret_and_bound(100_000, 1)
+    assert late < early / 2
+    assert loose > 1 > tight
+    assert (loose / early, tight / late) == pytest.approx((5, 5), abs=1)
+
+
+@pytest.mark.slow
+def test_33_many_epiphanies():
+    document = from_gallery("33").with_settings(['learners=[{kind="oracular-epical"}]'])
+    regions = document.scenario.sweep.axes["oracle.regions"][1::2]
+    plan = Plan(document, 80, {"oracle.regions": regions, "oracle.beta": (1.0, 0.125, 0.0625)})
+    queries = np.reshape([trials_of(s.scenario, 80)[0].queries for s in plan.settings], (2, 3))
+    assert [len(each) for each in regions] == [2, 8]
+    assert queries[:, 1:] - queries[:, :1] == pytest.approx(np.outer([2, 8], [7, 15]), rel=0.35)

@@ -1,37 +1,72 @@
-"""A sweep's figure as a drawing, and as a file. It needs no display."""
+"""A sweep's figures as drawings, and as files. They need no display."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from balaf_gui.sweeps.curves import mean_curves
+from balaf_gui.sweeps.folder import CURVE_FIGURES, FIGURES
+from balaf_gui.sweeps.labels import cautions
+from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots.formats import Drawing, save_picture, start_unseen
+from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots.formats import Drawing, Size, save_picture, start_unseen
+from balaf_gui.ui.sweep.curves import CurvesFigure
 from balaf_gui.ui.sweep.figure import SweepFigure
 from balaf_gui.ui.sweep.spread import MARGINS, paint_spread
 
 _SHARPNESS = 2
+_LINE = 18
+_ONE_PANEL, _PANELS = (760, 460), (1080, 660)
 
 
 def drawing_of(summary: Summary) -> Drawing:
     plan = summary.plan
-    width, height = (1080, 660) if len(plan.axes) > 1 else (760, 460)
     if not plan.axes:
-        height = 60 + MARGINS + 70 * plan.learners
+        size = _ONE_PANEL[0], 60 + MARGINS + 70 * plan.learners
+        return _drawing(summary, partial(paint_spread, summary=summary, setting=0), size)
+    size = _PANELS if len(plan.axes) > 1 else _ONE_PANEL
+    return _drawing(summary, lambda *where: SweepFigure(summary).paint(*where), size)
+
+
+def _drawing(summary: Summary, figure: Callable[[QPainter, QRectF], object], size: Size) -> Drawing:
+    """Put the sweep's title above a figure, and its cautions beneath."""
+    lines = cautions(summary)
 
     def paint(painter: QPainter, area: QRectF) -> None:
-        area = area.adjusted(14, 0, -14, -6)
-        if plan.axes:
-            SweepFigure(summary).paint(painter, area)
-        else:
-            paint_spread(painter, area, summary, 0)
+        area = area.adjusted(14, 0, -14, -6 - _LINE * len(lines))
+        figure(painter, area)
+        for index, line in enumerate(lines):
+            place = QRectF(area.left(), area.bottom() + 4 + _LINE * index, area.width(), _LINE)
+            painting.write(painter, place, line, theme.font(12))
 
+    width, height = size[0], size[1] + _LINE * len(lines)
     least = (round(0.8 * width), round(0.8 * height))
-    return Drawing(plan.document.scenario.title, "", paint, (width, height), least)
+    return Drawing(summary.plan.document.scenario.title, "", paint, (width, height), least)
 
 
 def save_figure(summary: Summary, path: Path) -> None:
     start_unseen(theme.current())
+    _save(drawing_of(summary), path)
+
+
+def save_figures(summary: Summary, results: Results, folder: Path) -> None:
+    """Write the plot, and the mean learning curves if there are any, in each format."""
+    start_unseen(theme.current())
     drawing = drawing_of(summary)
-    save_picture(drawing, (_SHARPNESS * drawing.usual[0], _SHARPNESS * drawing.usual[1]), path)
+    for name in FIGURES:
+        _save(drawing, folder / name)
+    if curves := mean_curves(results):
+        size = _PANELS if len(curves) > 1 else _ONE_PANEL
+        drawing = _drawing(summary, CurvesFigure(results.plan, curves).paint, size)
+        for name in CURVE_FIGURES:
+            _save(drawing, folder / name)
+
+
+def _save(drawing: Drawing, path: Path) -> None:
+    scale = _SHARPNESS if path.suffix.lower() == ".png" else 1
+    save_picture(drawing, (scale * drawing.usual[0], scale * drawing.usual[1]), path)

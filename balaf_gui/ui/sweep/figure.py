@@ -9,9 +9,16 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.explain.styles import line_styles
-from balaf_gui.sweeps.labels import MEASURE_NAMES, MIN_FOR_A_BAND, axis_name, caption, value_name
-from balaf_gui.sweeps.plan import shown
+from balaf_gui.explain.styles import LineStyle, line_styles
+from balaf_gui.sweeps.labels import (
+    MEASURE_NAMES,
+    MIN_FOR_A_BAND,
+    axis_name,
+    brief_value,
+    caption,
+    value_name,
+)
+from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import legend, painting, symbols
@@ -38,6 +45,32 @@ def capped_mark(painter: QPainter, x: float, y: float, colour: str) -> None:
     painter.drawPolygon([QPointF(x, y - 6), QPointF(x + 5, y + 3), QPointF(x - 5, y + 3)])
 
 
+def learner_key(plan: Plan) -> list[LegendEntry]:
+    def sample(style: LineStyle, painter: QPainter, x: float, y: float) -> None:
+        painting.line_sample(painter, x - 8, y, style)
+
+    named = zip(plan.fullest.captions, line_styles(plan.fullest), strict=True)
+    return [LegendEntry(name, partial(sample, style)) for name, style in named]
+
+
+def paint_frame(
+    painter: QPainter, area: QRectF, key: list[LegendEntry], across: str, up: str
+) -> QRectF:
+    """Paint the key and the titles of both axes, and return the room that is left for panels."""
+    font, ink = theme.font(13), theme.current().ink
+    room = area.adjusted(20, legend.height(key, area.width()) + 4, 0, -20)
+    below = QRectF(room.left(), room.bottom(), room.width(), 20)
+    painting.write(painter, below, across, font, ink, painting.CENTRED)
+    painter.save()
+    painter.translate(area.topLeft())
+    legend.paint(painter, area, key)
+    painter.translate(0, room.bottom() - area.top())
+    painter.rotate(-90)
+    painting.write(painter, QRectF(0, 0, room.height(), 18), up, font, ink, painting.CENTRED)
+    painter.restore()
+    return room
+
+
 class SweepFigure:
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
@@ -50,7 +83,7 @@ class SweepFigure:
             scale = "auto"
             self._notes.append("No reciprocal axis: it needs numbers above 0.")
         self._is_reciprocal = scale == "reciprocal"
-        self._across, self._labels = _across(values, scale)
+        self._across, self._labels = _across(summary.plan, scale)
         shape = (3, len(values), self._panels, -1)
         self._bands = np.array([summary.centre, summary.low, summary.high]).reshape(shape)
         if summary.trials_done < MIN_FOR_A_BAND:
@@ -70,24 +103,18 @@ class SweepFigure:
             self._notes.append("No log scale: some results are not above 0.")
 
     def paint(self, painter: QPainter, area: QRectF, selected: int | None = None) -> list[Hit]:
-        summary, font, ink = self.summary, theme.font(13), theme.current().ink
-        room = area.adjusted(20, self._paint_key(painter, area) + 4, 0, -20)
+        summary = self.summary
         path = next(iter(summary.plan.axes))
         across = axis_name(summary.plan.document, path)
         across = f"1 ÷ {across[:1].lower()}{across[1:]}" if self._is_reciprocal else across
-        below = QRectF(room.left(), room.bottom(), room.width(), 20)
-        painting.write(painter, below, across, font, ink, painting.CENTRED)
         up = MEASURE_NAMES[summary.measure]
         if self._is_excess:
             up += f" beyond those at {summary.spec.baseline:g}"
-        painter.save()
-        painter.translate(area.left(), room.bottom())
-        painter.rotate(-90)
-        painting.write(painter, QRectF(0, 0, room.height(), 18), up, font, ink, painting.CENTRED)
-        painter.restore()
+        room = paint_frame(painter, area, self._key(), across, up)
         panels, sizes = min(self._panels, MAX_PANELS), [len(v) for v in summary.plan.axes.values()]
         by_last_axis = len(sizes) > 2 and 1 < sizes[-1] <= 5
-        columns = sizes[-1] if by_last_axis else min(panels, max(3, ceil(panels**0.5)))
+        usual = 4 if panels == 4 else min(panels, max(3, ceil(panels**0.5)))
+        columns = sizes[-1] if by_last_axis else usual
         width, height = room.width() / columns, room.height() / ceil(panels / columns)
         hits = []
         for panel in range(panels):
@@ -96,12 +123,8 @@ class SweepFigure:
             hits += self._paint_panel(painter, cell, panel, selected)
         return hits
 
-    def _paint_key(self, painter: QPainter, area: QRectF) -> float:
-        def sample(learner: int, painter: QPainter, x: float, y: float) -> None:
-            painting.line_sample(painter, x - 8, y, self._line_styles[learner])
-
-        names, grey = self.summary.plan.fullest.captions, theme.current().quiet
-        found = [LegendEntry(name, partial(sample, learner)) for learner, name in enumerate(names)]
+    def _key(self) -> list[LegendEntry]:
+        found, grey = learner_key(self.summary.plan), theme.current().quiet
         if self._capped.any():
             words = "some trials were capped"
             words += ": they count as the budget" if self.summary.measure == "queries" else ""
@@ -110,11 +133,7 @@ class SweepFigure:
         found += self.overlay.key
         if self._panels > MAX_PANELS:
             found.append(LegendEntry(f"The first {MAX_PANELS} of {self._panels:,} panels.", None))
-        painter.save()
-        painter.translate(area.topLeft())
-        legend.paint(painter, area, found)
-        painter.restore()
-        return legend.height(found, area.width())
+        return found
 
     def _paint_panel(
         self, painter: QPainter, cell: QRectF, panel: int, selected: int | None
@@ -190,10 +209,11 @@ class SweepFigure:
         return [Hit(xs[i], centre[i], int(i) * self._panels + panel, learner) for i in known]
 
 
-def _across(values: tuple[object, ...], scale: str) -> tuple[Floats, list[str]]:
+def _across(plan: Plan, scale: str) -> tuple[Floats, list[str]]:
     """Return where each value stands, as a share of the width, and its label."""
+    path, values = next(iter(plan.axes.items()))
     if not all(isinstance(v, int | float) and not isinstance(v, bool) for v in values):
-        names = [" vs ".join(map(shown, v)) if isinstance(v, list) else shown(v) for v in values]
+        names = [brief_value(plan, path, value) for value in values]
         return (np.arange(len(values)) + 0.5) / len(values), names
     numbers = np.array(values, dtype=float)
     positive = numbers[numbers > 0]

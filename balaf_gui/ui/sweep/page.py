@@ -10,13 +10,13 @@ from balaf_gui.app.editor import Editor
 from balaf_gui.core.errors import BalafError
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import is_shipped
-from balaf_gui.sweeps.bound import bounds, in_words
-from balaf_gui.sweeps.labels import duration
+from balaf_gui.sweeps.bound import Theory, bounds, in_words, theory_of
+from balaf_gui.sweeps.labels import cautions, duration
 from balaf_gui.sweeps.plan import REPEATS, Plan
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.focus import finish_typing
 from balaf_gui.ui.panels.messages import Alert
-from balaf_gui.ui.sweep.export import save_figure
+from balaf_gui.ui.sweep.export import save_figures
 from balaf_gui.ui.sweep.results import ResultsView
 from balaf_gui.ui.sweep.runner import SweepRunner
 from balaf_gui.ui.widgets import button, column, label, row
@@ -109,10 +109,11 @@ class SweepPage(QWidget):
             self.alert.display(BalafError(results.describe_failures()))
 
     def _tell_bound(self) -> None:
-        summary, words = self.view.summary, ""
-        if summary and summary.spec.bound:
-            words = in_words(bounds(summary.plan, summary.spec.delta)[self.view.setting])
-        self.bound.setText(words)
+        summary = self.view.summary
+        words = cautions(summary) if summary else []
+        if summary and summary.spec.bound and theory_of(summary) is Theory.QUERIES:
+            words.append(in_words(bounds(summary.plan, summary.spec.delta)[self.view.setting]))
+        self.bound.setText(" ".join(words))
         self.bound.setVisible(bool(words))
 
     def _open_trial(self, setting: int, trial: int, learner: int) -> None:
@@ -131,7 +132,7 @@ class SweepPage(QWidget):
 
     def save_to(self, path: Path) -> None:
         """Write the results to a folder, as `balaf sweep` would have."""
-        from balaf_gui.sweeps.folder import FIGURE, open_folder
+        from balaf_gui.sweeps.folder import open_folder
 
         assert self.runner.report is not None
         assert self.view.summary is not None
@@ -139,8 +140,8 @@ class SweepPage(QWidget):
         try:
             with open_folder(path, results.plan) as folder:
                 folder.add(results.lacking_in(folder.results))
-                folder.write_tables()
-                save_figure(self.view.summary, path / FIGURE)
+                folder.write_tables(self.view.summary.spec)
+                save_figures(self.view.summary, folder.results, path)
         except BalafError as error:
             self.alert.display(error)
         else:

@@ -1,0 +1,117 @@
+"""A sweep's plotted measure as a LaTeX table that needs no package."""
+
+import unicodedata
+
+import numpy as np
+
+from balaf_gui.core.arrays import Bools
+from balaf_gui.core.metric_names import METRICS
+from balaf_gui.core.words import counted
+from balaf_gui.sweeps.labels import MEASURE_NAMES, axis_name, brief_value
+from balaf_gui.sweeps.regret import REGRETS
+from balaf_gui.sweeps.summary import Summary, merit, statistics
+
+_GREEK = {
+    unicodedata.lookup(f"GREEK {case} LETTER {name.replace('lambda', 'lamda')}"): rf"$\{command}$"
+    for case, names in (
+        ("SMALL", "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi"),
+        ("SMALL", "rho sigma tau upsilon phi chi psi omega"),
+        ("CAPITAL", "gamma delta theta lambda xi pi sigma upsilon phi psi omega"),
+    )
+    for name in names.split()
+    for command in [name if case == "SMALL" else name.capitalize()]
+}
+_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "#$%&_{}"}
+    | {sign: f"{{{sign}}}" for sign in "[]*-`"}  # These would join a line's end or a ligature.
+    | {sign: f"${sign}$" for sign in "<>|"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"⊥": r"$\bot$", "−": "$-$", "≤": r"$\le$", "≥": r"$\ge$", "≈": r"$\approx$"}
+    | {'"': r"\texttt{\char34}"}
+    | _GREEK
+)
+
+
+def escaped(text: str) -> str:
+    """Make text stay text. Scripts that pdfLaTeX lacks are left for XeLaTeX or LuaLaTeX."""
+    words = " ".join(unicodedata.normalize("NFC", text).split())
+    return "".join(filter(str.isprintable, words)).translate(_ESCAPES)
+
+
+def latex_table(summary: Summary) -> str:
+    """Give a row to each setting and a column to each learner, or without axes a row to each."""
+    plan = summary.plan
+    cells = [_cells(summary, setting) for setting in range(len(plan.settings))]
+    names = list(dict.fromkeys(name for own in cells for name in own))
+    if plan.axes:
+        header = [*(axis_name(plan.document, path) for path in plan.axes), *names]
+        rows = [
+            [
+                escaped(brief_value(plan, *axis))
+                for axis in zip(plan.axes, setting.values, strict=True)
+            ]
+            + [own.get(name, "--") for name in names]
+            for setting, own in zip(plan.settings, cells, strict=True)
+        ]
+    else:
+        header = ["Learner", MEASURE_NAMES[summary.measure]]
+        rows = [[escaped(name), cell] for name, cell in cells[0].items()]
+    left = max(len(plan.axes), 1)
+    top, *body = (" & ".join(row) + r" \\" for row in [[*map(escaped, header)], *rows])
+    lines = [
+        r"\begin{table}",
+        r"\centering\small",
+        rf"\caption{{{_caption(summary)}}}",
+        rf"\begin{{tabular}}{{{'l' * left}{'r' * (len(header) - left)}}}",
+        *(r"\hline", top, r"\hline", *body, r"\hline"),
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _caption(summary: Summary) -> str:
+    counts = np.count_nonzero(~np.isnan(summary.values), axis=0)
+    trials = "up to " * (len(set(counts[counts > 0])) > 1) + counted(summary.trials_done, "trial")
+    kind = "median [quartiles]" if summary.by_median else "mean ± half of Student's 95% interval"
+    measure = MEASURE_NAMES[summary.measure] + " in %" * (summary.measure in METRICS)
+    words = [escaped(f"{summary.plan.document.scenario.title}. {measure}: {kind}, of {trials}.")]
+    if summary.plan.learners > 1 and summary.trials_done > 1:
+        words.append(r"Bold: the best mean, and any within the paired 95\% interval of it.")
+    if summary.measure == "queries" and summary.capped.any():
+        words.append(r"$^\ast$Some trials missed their goal, and count as the budget.")
+    if summary.repeats.any():
+        words.append(r"$^\dagger$All trials gave the same result.")
+    return " ".join(words)
+
+
+def _cells(summary: Summary, setting: int) -> dict[str, str]:
+    scale = 100 if summary.measure in METRICS else 1
+    digits = 4 if summary.measure in REGRETS else 1
+    leads, cells = _leaders(summary, setting), {}
+    for learner, name in enumerate(summary.plan.settings[setting].scenario.captions):
+        at = setting, learner
+        centre, low, high = (scale * x[at] for x in (summary.centre, summary.low, summary.high))
+        if np.isnan(centre):
+            cells[name] = "--"
+            continue
+        cell = f"{centre:.{digits}f}"
+        cell = rf"\mathbf{{{cell}}}" if leads[learner] else cell
+        cell += r"^\ast" * bool(summary.measure == "queries" and summary.capped[:, *at].any())
+        if summary.repeats[at]:
+            cell += r"{}^\dagger"
+        elif summary.by_median:
+            cell += rf"\ [{low:.{digits}f}, {high:.{digits}f}]"
+        elif not np.isnan(high):
+            cell += rf" \pm {high - centre:.{digits}f}"
+        cells[name] = f"${cell}$"
+    return cells
+
+
+def _leaders(summary: Summary, setting: int) -> Bools:
+    """Say which learners the one with the best mean does not beat in a paired comparison."""
+    values = merit(summary.values[:, setting], summary.measure)
+    means = statistics(values).mean
+    if np.count_nonzero(~np.isnan(means)) < 2:
+        return np.zeros(len(means), dtype=bool)
+    return statistics(values - values[:, [int(np.nanargmax(means))]]).high >= -1e-9
