@@ -16,6 +16,7 @@ from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.recordings.journal import save
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import papers
+from balaf_gui.ui.classroom.abstentions import AbstentionMap
 from balaf_gui.ui.classroom.dialog import ClassDialog
 from balaf_gui.ui.window import Window
 from tests.helpers import built, from_gallery
@@ -95,6 +96,7 @@ def classroom(shown, folder):
     dialog.resize(1360, 820)
     dialog.show()
     until(lambda: dialog.classroom is not None)
+    until(lambda: dialog.findChild(AbstentionMap).is_laid_out)
     return dialog
 
 

@@ -42,10 +42,10 @@ class AbstentionMap(ClickableChart):
         self._layout: Background[Canvas] | None = None
         self._poll = QTimer(self, interval=100)
         self._poll.timeout.connect(self._take_layout)
-        self._is_laid_out = canvas.space is not Space.PROJECTION
+        self.is_laid_out = canvas.space is not Space.PROJECTION
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._is_laid_out:
+        if not self.is_laid_out:
             self._canvas = replace(self._canvas, remark=WAITING)
             self._layout = Background("Laying out", partial(_laid_out, self._canvas))
             self._poll.start()
@@ -102,7 +102,7 @@ class AbstentionMap(ClickableChart):
             self._poll.stop()
             self._canvas = outcome if isinstance(outcome, Canvas) else self._canvas
             self._canvas, self._dots = replace(self._canvas, remark=""), None
-            self._is_laid_out = True
+            self.is_laid_out = True
             self.display(list(self._splits.values()))
 
     def _key(self) -> list[legend.LegendEntry]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.explain.frames import LATEST, Picture
@@ -26,7 +26,7 @@ def paint(painter: QPainter, area: QRectF, data: PlotData) -> None:
     _paint_criterion(painter, plot, layers)
     pixels = _pixels(plot, layers)
     dots = np.unique(np.rint(pixels[:: len(pixels) // _MAX_DOTS + 1] @ (1, 1j)))
-    painter.setPen(painting.pen(theme.translucent(colours.ink, 0.4), 1.8))
+    painter.setPen(QPen(theme.translucent(colours.ink, 0.4), 1.8))
     painter.drawPointsNp(*np.array([dots.real, dots.imag]))
     size = min(max((plot.width() * plot.height()) ** 0.5 / 30, 5), 11)
     latest = frame.standing[-LATEST:]
@@ -50,7 +50,6 @@ def _paint_criterion(painter: QPainter, plot: QRectF, layers: Layers) -> None:
     grid = criterion_grid(score.surface, classes, score.least_wanted, score.most_wanted)
     ramp = SCORE.scale(layers, (), dots=False).ramp
     painter.save()
-    painter.setClipRect(plot)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.setOpacity(0.7)
     painter.drawImage(plot, image(ramp[(grid.shares[::-1] * (len(ramp) - 1)).astype(np.intp)]))

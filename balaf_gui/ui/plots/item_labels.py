@@ -93,6 +93,7 @@ def _paint_picture(painter: QPainter, place: QRectF, ink: Floats) -> None:
     """A picture is smoothed, since at this size square pixels are hard to read."""
     size = (place.size() * max(painting.pixel_ratio(painter), 3)).toSize()
     keep, smoothly = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+    painter.setBrush(Qt.GlobalColor.white)  # In a PDF, an image is as opaque as the last brush.
     painting.picture(painter, place, ink_image(ink).scaled(size, keep, smoothly))
 
 
