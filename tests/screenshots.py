@@ -35,6 +35,7 @@ def until(condition):
 
 def settle(shown):
     until(lambda: not (shown.player.is_busy or shown.player.is_playing or shown.player.tasks))
+    until(lambda: not (shown.player.snapshot and shown.player.snapshot.canvas.remark))
     return shown
 
 
@@ -66,6 +67,13 @@ def sweep(shown, _):
     shown.centre.sweep.run.click()
     until(lambda: not shown.centre.sweep.runner.is_running)
     return shown
+
+
+def digits(shown, _):
+    shown.editor.open(from_gallery("09"))
+    settle(shown).player.seek(60)
+    shown.view.change(enlarged="abstention.0")
+    return settle(shown).centre.stage
 
 
 def answering(shown, _):
@@ -103,7 +111,7 @@ def classroom(shown, folder):
 def main(names):
     _app = QApplication([])
     gc.disable()
-    for stage in (window, funnel, lesson, sweep, answering, classroom):
+    for stage in (window, funnel, lesson, sweep, digits, answering, classroom):
         if names and stage.__name__ not in names:
             continue
         with tempfile.TemporaryDirectory() as folder:
