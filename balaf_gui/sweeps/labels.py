@@ -95,7 +95,7 @@ def cautions(summary: Summary) -> list[str]:
     who = " and ".join(map(isolated, names)) if len(names) < 3 else counted(len(names), "learner")
     settings = int(summary.repeats.any(axis=1).sum())
     where = f" in {counted(settings, 'setting')}" * (settings < len(plan.settings))
-    found.append(f"Every trial gave the same result for {who}{where}: no interval can be had.")
+    found.append(f"Every trial gave the same result for {who}{where}: they are all one trial.")
     if any(getattr(own.dataset, "pool_share", None) == 1 for own in scenarios):
         found.append("Set dataset.pool_share (Resampled share) to 0.8 to draw each pool afresh.")
     return found

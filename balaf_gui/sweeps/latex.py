@@ -62,6 +62,7 @@ def latex_table(summary: Summary) -> str:
         r"\begin{table}",
         r"\centering\small",
         rf"\caption{{{_caption(summary)}}}",
+        r"\medskip\renewcommand{\arraystretch}{1.15}",
         rf"\begin{{tabular}}{{{'l' * left}{'r' * (len(header) - left)}}}",
         *(r"\hline", top, r"\hline", *body, r"\hline"),
         r"\end{tabular}",
