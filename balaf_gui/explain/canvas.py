@@ -1,5 +1,6 @@
 """Where the items of a dataset are drawn, and the points at which a learner is looked at."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -9,11 +10,13 @@ import numpy as np
 from balaf_gui.core.arrays import Bools, Floats, Ints, Points, Span
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
+from balaf_gui.core.events import SOLE_LABELLER
 from balaf_gui.core.protocols import Oracle
 from balaf_gui.explain import layout as layouts
 from balaf_gui.explain.landmarks import Landmark, find_landmarks
 from balaf_gui.explain.layout import PCA, TSNE, Layout, SavedLayout, sample_of
 from balaf_gui.explain.smoothing import bandwidth_of
+from balaf_gui.oracles.labellers import CrowdOracle
 
 _LINE_CELLS = 600
 _PLANE_CELLS = (138, 92)
@@ -182,6 +185,7 @@ class TrueRegion:
     """This field on the grid is positive inside the region. It is None if there is no outline."""
     members: Bools
     """This marks the items of the pool that are in this region and in no earlier one."""
+    labeller: str = SOLE_LABELLER
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,12 +198,15 @@ class Truth:
     @classmethod
     def of(cls, canvas: Canvas, oracle: Oracle) -> "Truth":
         grid, pool = canvas.grid, canvas.data.pool
-        taken, spots = np.zeros(len(pool), dtype=bool), []
-        for spot in oracle.blind_spots:
+        owners = oracle.spot_owners if isinstance(oracle, CrowdOracle) else ()
+        taken: dict[str, Bools] = defaultdict(lambda: np.zeros(len(pool), dtype=bool))
+        spots = []
+        for index, spot in enumerate(oracle.blind_spots):
+            owner = owners[index] if owners else SOLE_LABELLER
             inside = spot.depth(pool) >= 0
             depth = spot.depth(grid) if grid and spot.is_shape else None
-            spots.append(TrueRegion(spot.name, depth, inside & ~taken))
-            taken |= inside
+            spots.append(TrueRegion(spot.name, depth, inside & ~taken[owner], owner))
+            taken[owner] |= inside
         cells = grid.positions if grid else None
         return cls(None if cells is None else canvas.data.true_scores(cells), tuple(spots))
 

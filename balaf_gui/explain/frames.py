@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from balaf_gui.core.arrays import Floats, Ints, Points, Span
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.events import ABSTAIN, Ask, Given, Query, Reply, Stop
+from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Ask, Given, Query, Reply, Stop
 from balaf_gui.core.metric_names import Metric
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.protocols import Learner
@@ -19,6 +19,9 @@ from balaf_gui.engine.turning_points import TurningPoint, known_regions, turning
 from balaf_gui.explain.canvas import Canvas, Space
 from balaf_gui.explain.layers import Abstention, Diagnostics, Layers, RateSource, Score, Seen
 from balaf_gui.explain.learners import diagnostics_of, layers_of
+from balaf_gui.explain.learners.crowd import layers_for
+from balaf_gui.explain.who_knows import WhoKnows, WhoKnowsBuilder
+from balaf_gui.learners.routing import Router, pool_learner
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.logistic import Expansion, Logistic, fit_all
 from balaf_gui.models.prior import Replies
@@ -61,6 +64,10 @@ class Picture:
     diagnostics: Diagnostics | None
     last_choice: Choice
     next_choice: Choice
+    who_knows: WhoKnows | None = None
+    """This is None unless the labellers have names."""
+    rate_since: float = 0.0
+    """Among several labellers, this is the last one's r̃ at their item, now that they replied."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +112,10 @@ class FrameBuilder:
         self._foreseen: list[tuple[float, int]] = [(0.0, 0)]
         self._funnel: list[tuple[Span, ...]] = []
         self._imputed: dict[tuple[int, int], list[Seen]] = {}
-        self._runners_up: dict[int, int | None] = {}
+        self._runners_up: dict[int, Ask | None] = {}
+        self._who_knows = WhoKnowsBuilder(
+            lambda own: fit_display_rates(display_rates, canvas.data, own[-DISPLAY_MEMORY:])
+        )
 
     def frame(self, query: int, progress: Progress, *, with_picture: bool) -> Frame:
         """Make the frame after this many queries, or at the end of a run that stopped sooner."""
@@ -166,16 +176,18 @@ class FrameBuilder:
         if queries:
             row = int(np.flatnonzero(items == queries[-1].item)[0])
             asker = history.learner_asking(query)
-            when_asked = Reading(layers_of(asker, points), row)
+            when_asked = Reading(layers_for(asker, points, queries[-1].labeller), row)
             last_choice = self._choice(query, asker, items, when_asked.layers)
         learner = history.learner_at(query)
         if query == len(history) and history.run.stop:  # Items may have gone by since.
             learner = history.run.learner
             funnel = (*funnel[:-1], self._spans(learner)) if funnel else ()
-        at_items = layers_of(learner, points)
-        on_grid = layers_of(learner, canvas.grid.points) if canvas.grid else None
+        labeller = self._labeller_after(query)
+        at_items = layers_for(learner, points, labeller)
+        on_grid = layers_for(learner, canvas.grid.points, labeller) if canvas.grid else None
         if at_items.abstention is None:
-            rates = fit_display_rates(self._rate_kernel, canvas.data, queries[-DISPLAY_MEMORY:])
+            own = [each for each in queries if each.labeller == labeller] if labeller else queries
+            rates = fit_display_rates(self._rate_kernel, canvas.data, own[-DISPLAY_MEMORY:])
             at_items = with_rates(at_items, rates, points, RateSource.DISPLAY_ONLY)
             if on_grid and canvas.grid:
                 on_cells = Abstention(rates_on_grid(rates, canvas), RateSource.DISPLAY_ONLY)
@@ -194,7 +206,20 @@ class FrameBuilder:
             self._diagnostics(query, learner),
             last_choice,
             self._next_choice(query, learner, items, at_items),
+            self._who_knows.of(learner, queries, canvas.grid.points if canvas.grid else points)
+            if labeller
+            else None,
+            self._rate_since(learner, queries[-1]) if labeller and queries else 0.0,
         )
+
+    def _rate_since(self, learner: Learner, query: Query) -> float:
+        inner, point = pool_learner(learner), points_of(self._canvas.data, [query.item])
+        return float(inner.rates(point, query.labeller)[0]) if inner else 0.0
+
+    def _labeller_after(self, query: int) -> str:
+        """Return who is asked after this query or, at the end, who was asked last."""
+        queries = self.history.run.queries
+        return queries[min(query, len(queries) - 1)].labeller if queries else SOLE_LABELLER
 
     def _diagnostics(self, query: int, learner: Learner) -> Diagnostics | None:
         """Add the latest items of the stream, each with its reply or its imputed label."""
@@ -232,7 +257,7 @@ class FrameBuilder:
         item, _, labeller, *_ = self.history.run.queries[query]
         if not learner.may_ask(Ask(item, labeller)):  # It lets part of the stream go by first.
             learner, items = self.history.learner_asking(query + 1), np.array([item])
-            at_items = layers_of(learner, points_of(self._canvas.data, [item]))
+            at_items = layers_for(learner, points_of(self._canvas.data, [item]), labeller)
         return self._choice(query + 1, learner, items, at_items)
 
     def _choice(self, query: int, learner: Learner, items: Ints, at_items: Layers) -> Choice:
@@ -244,13 +269,13 @@ class FrameBuilder:
                 _runner_up(learner, at_items.score, asked) if is_cheap else None
             )
 
-        def reading(item: int) -> Reading:
-            if len(rows := np.flatnonzero(items == item)):
+        def reading(item: int, labeller: str) -> Reading:
+            if labeller == at_items.labeller and len(rows := np.flatnonzero(items == item)):
                 return Reading(at_items, int(rows[0]))
-            return Reading(layers_of(learner, points_of(data, [item])), 0)
+            return Reading(layers_for(learner, points_of(data, [item]), labeller), 0)
 
-        both = queries[query - 1].item, self._runners_up[query]
-        return tuple((item, reading(item)) for item in both if item is not None)
+        both = queries[query - 1], self._runners_up[query]
+        return tuple((each.item, reading(each.item, each.labeller)) for each in both if each)
 
     def _items(self, queries: tuple[Query, ...]) -> tuple[Ints, Floats, Points]:
         canvas, pool = self._canvas, self._canvas.data.pool.points
@@ -290,12 +315,14 @@ def points_of(data: Dataset, items: Sequence[int]) -> Points:
     return Points(np.array([data.features.point(item) for item in items]))
 
 
-def _runner_up(learner: Learner, score: Score, query: Query) -> int | None:
+def _runner_up(learner: Learner, score: Score, query: Query) -> Ask | None:
     """Return what a learner that ranks the items would ask next, were this question still open."""
     if score.note:
         return None
-    move = learner.propose(query.labeller, [Ask(query.item, query.labeller)])
-    return move.item if isinstance(move, Ask) else None
+    ranks_pairs = isinstance(learner, Router) and learner.ranks_pairs
+    labeller = SOLE_LABELLER if ranks_pairs else query.labeller
+    move = learner.propose(labeller, [Ask(query.item, query.labeller)])
+    return move if isinstance(move, Ask) else None
 
 
 def replies_of(data: Dataset, queries: Sequence[Query]) -> Replies:

@@ -6,7 +6,7 @@ from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from balaf_gui.core.arrays import Bools, Floats, Span
-from balaf_gui.core.events import Reply
+from balaf_gui.core.events import SOLE_LABELLER, Reply
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +121,8 @@ class Layers:
     disagreement: Disagreement
     abstention: Abstention | None
     score: Score
+    labeller: str = SOLE_LABELLER
+    """Where there are several, r̃ and the score are those for this one."""
 
 
 Seen = tuple[int, Reply, bool]

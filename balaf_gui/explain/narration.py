@@ -21,15 +21,16 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
             keys = f"It starts from {given} given labels. {keys}"
         return ending.strip() or f"Nothing {'answered' if by_hand else 'asked'} yet. {keys}"
     query, count = frame.queries[-1], len(frame.queries)
-    who = "You" if by_hand else "The oracle"
-    deed = f"asked about {mention(snapshot, query.item)}"
-    if any(earlier.item == query.item for earlier in frame.queries[:-1]):
+    name = isolated(query.labeller)
+    who = name or ("You" if by_hand else "The oracle")
+    deed = f"asked {addressee(query.labeller)}about {mention(snapshot, query.item)}"
+    if any((q.item, q.labeller) == (query.item, query.labeller) for q in frame.queries[:-1]):
         deed += " again"
     if query.shown:
         deed, reply = f"showed a screenful of {len(query.shown)} items", "No label was asked for."
     elif query.doubt is not None:
-        name = isolated(snapshot.region_names[query.doubt])
-        reply = f"{who} has doubts. Epiphany lost: it no longer knows {name}."
+        lost = isolated(snapshot.region_names[query.doubt])
+        reply = f"{who} has doubts. Epiphany lost: {name or 'it'} no longer knows {lost}."
     elif query.reply is ABSTAIN and snapshot.scenario.oracle.loses_labels:
         reply = "No label arrived."
     elif query.reply is ABSTAIN:
@@ -38,12 +39,16 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
         reply = f"{who} said “{isolated(snapshot.canvas.data.classes[query.reply])}”."
     for region, index in frame.epiphanies.items():
         if index == count - 1:
-            name = isolated(snapshot.region_names[region])
-            reply += (
-                f" Epiphany: {f'you now know “{name}”' if by_hand else f'it now knows {name}'}."
-            )
+            known, knower = isolated(snapshot.region_names[region]), snapshot.owner_of(region)
+            change = f"{isolated(knower) or 'it'} now knows {known}"
+            reply += f" Epiphany: {f'you now know “{known}”' if by_hand else change}."
     wasted = f"{frame.wasted[-1]:,} of {count:,} wasted."
     return f"Query {count:,}: {deed}. {reply} {wasted}{ending}"
+
+
+def addressee(labeller: str) -> str:
+    """Return a labeller's name and a space, or nothing for a sole labeller."""
+    return labeller and f"{isolated(labeller)} "
 
 
 def mention(snapshot: Snapshot, item: int) -> str:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from balaf_gui.core.data import NO_CLASS, Card
-from balaf_gui.core.events import Stopped
+from balaf_gui.core.events import SOLE_LABELLER, Stopped
 from balaf_gui.core.progress import Progress, part_of, silent
 from balaf_gui.engine.history import History
 from balaf_gui.engine.metrics import auac
@@ -47,14 +47,20 @@ class Snapshot:
     """These are the learners that are shown at all."""
     regions: tuple[TrueRegion, ...] = ()
     """These are the oracle's blind regions, once it has had an epiphany."""
+    has_crowd: bool = False
+    """The labellers have names, in a simulated or recorded crowd or in a room."""
+    region_owners: tuple[str, ...] = ()
+
+    def owner_of(self, region: int) -> str:
+        """Return the labeller whose blind region this is."""
+        return self.region_owners[region] if self.region_owners else SOLE_LABELLER
 
     @property
     def has_epiphanies(self) -> bool:
         """Say whether the oracle, or that of a fork, can have an epiphany."""
         forks = (learner.fork for learner in self.scenario.learners)
-        return any(each.has_epiphanies for each in self.scenario.oracle.members) or any(
-            f and f.epiphanies for f in forks
-        )
+        is_own = any(each.has_epiphanies for each in self.scenario.oracle.members)
+        return is_own or any(f and f.epiphanies for f in forks)
 
     @cached_property
     def can_waste(self) -> bool:
@@ -88,6 +94,7 @@ class Session:
         self._builders = [self._start(learner) for learner in range(len(experiment.learners))]
         oracle = experiment.oracle
         self._labellers = tuple(oracle.askable) if isinstance(oracle, CrowdOracle) else ()
+        self._owners = tuple(oracle.spot_owners) if isinstance(oracle, CrowdOracle) else ()
         self._notices = tuple(experiment.notices())
         self._labelling: LabellingState | None = None
         self._listed = tuple(range(len(self._builders)))
@@ -156,6 +163,8 @@ class Session:
             self._labelling,
             self._listed,
             self._truth.spots if any(frame.epiphanies for frame in frames) else (),
+            has_crowd=bool(self._labellers) or any(self.replay.people),
+            region_owners=self._owners,
         )
 
     def look_ahead(self) -> bool:

@@ -1,5 +1,6 @@
 """Why a learner asked what it did: its formula with the numbers, and each phase in words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from balaf_gui.core.words import isolated
 from balaf_gui.explain.arithmetic import Equation, number, work_out
 from balaf_gui.explain.frames import Choice, Frame, Reading
 from balaf_gui.explain.layers import Formula, Instruction, Layers, Phase, RateSource, Score
-from balaf_gui.explain.narration import mention, sentence
+from balaf_gui.explain.narration import addressee, mention, sentence
 from balaf_gui.explain.session import Snapshot
 
 _TIE = 1e-12
@@ -83,7 +84,8 @@ def explain(
     cases = []
     for (role, item, reading), sheet in zip(entries, sheets, strict=True):
         own = [equation for equation in sheet if not equation.is_shared]
-        cases.append(WorkedScore(role, item, mention(snapshot, item), reading, own))
+        name = _named(snapshot, item, reading.layers.labeller)
+        cases.append(WorkedScore(role, item, name, reading, own))
     lit = phase if query or phase is not Phase.UPDATE else None
     return Explanation(
         len(frame.queries) + (not is_past),
@@ -93,7 +95,7 @@ def explain(
         cases,
         _verdict(cases) if pointed is None else _prospect(cases, frame),
         among,
-        ~np.isin(picture.items, [each.item for each in asked] if among.score.surface else []),
+        ~np.isin(picture.items, _closed(asked, among.labeller) if among.score.surface else []),
         [] if phase is None else _lit(score.pseudocode or _ANY_LEARNER, lit, query),
     )
 
@@ -112,15 +114,29 @@ def phase_sentence(snapshot: Snapshot, learner: int, phase: Phase) -> str:
             is_lottery = not (score.formula and score.formula.asks_if)
             words = f"{score.note}." if is_lottery else "it tests each item that comes."
     elif phase is Phase.ASK:
-        words = f"it asks about {mention(snapshot, upcoming.item)}."
+        words = f"it asks {addressee(upcoming.labeller)}about {mention(snapshot, upcoming.item)}."
     elif upcoming.reply is ABSTAIN:
-        words = "“I don't know” (⊥)."
+        words = f"{_says(upcoming)}“I don't know” (⊥)."
         words = "no label arrives (⊥)." if snapshot.scenario.oracle.loses_labels else words
         words += "" if upcoming.doubt is None else " The oracle has lost its epiphany."
     else:
-        words = f"“{isolated(snapshot.canvas.data.classes[upcoming.reply])}”."
-        words += "" if upcoming.epiphany is None else " The oracle has had an epiphany."
+        words = f"{_says(upcoming)}“{isolated(snapshot.canvas.data.classes[upcoming.reply])}”."
+        who = isolated(upcoming.labeller) or "The oracle"
+        words += "" if upcoming.epiphany is None else f" {who} has had an epiphany."
     return f"Query {len(frame.queries) + 1:,}, {phase.name.lower()}: {words}"
+
+
+def _says(query: Query) -> str:
+    return query.labeller and f"{isolated(query.labeller)} says "
+
+
+def _named(snapshot: Snapshot, item: int, labeller: str) -> str:
+    return mention(snapshot, item) + (labeller and f", for {isolated(labeller)}")
+
+
+def _closed(queries: Sequence[Query], labeller: str) -> list[int]:
+    """Return the items that have a label, or that this labeller has skipped."""
+    return [q.item for q in queries if q.labeller == labeller or q.reply is not ABSTAIN]
 
 
 def _entries(choice: Choice, *roles: str) -> list[tuple[str, int, Reading]]:
@@ -156,6 +172,8 @@ def _verdict(cases: list[WorkedScore]) -> str:
     lead = _lead(cases)
     if abs(lead) <= _TIE:
         return "A tie, so the score did not decide."
+    if lead < 0 and cases[0].reading.layers.labeller:
+        return "The score alone did not decide: this item was passed on to this labeller."
     if lead < 0:
         return "The score did not decide: this query came from elsewhere, such as a fork's parent."
     is_visible = cases[0].equations[-1].value != cases[1].equations[-1].value
@@ -165,7 +183,7 @@ def _verdict(cases: list[WorkedScore]) -> str:
 def _prospect(cases: list[WorkedScore], frame: Frame) -> str:
     if len(cases) < 2:
         return ""
-    if any(query.item == cases[0].item for query in frame.queries):
+    if cases[0].item in _closed(frame.queries, cases[0].reading.layers.labeller):
         return "This item has been asked already."
     return "This is the next query." if cases[0].item == cases[1].item else ""
 
@@ -180,7 +198,9 @@ def _change(snapshot: Snapshot, frame: Frame) -> str:
         name = f"p({isolated(snapshot.canvas.data.classes[reply])}) there"
         pairs.append((name, *(each.belief.probabilities[row, reply] for each in (before, after))))
     if before.abstention and after.abstention and after.abstention.source is RateSource.LEARNED:
-        pairs.append(("r̃ there", before.abstention.rate[row], after.abstention.rate[row]))
+        whose = before.labeller and f"{isolated(before.labeller)}'s "
+        now = frame.picture.rate_since if before.labeller else after.abstention.rate[row]
+        pairs.append((f"{whose}r̃ there", before.abstention.rate[row], now))
     if before.disagreement.mass is not None:
         pairs.append(("the mass of D", before.disagreement.mass, after.disagreement.mass))
     if before.score.formula and (test := before.score.formula.asks_if):

@@ -114,6 +114,11 @@ class Router:
         return None
 
     @property
+    def ranks_pairs(self) -> bool:
+        """Say whether what it has learned decides whom it asks."""
+        return self.routing in ("learned", "best-pair")
+
+    @property
     def classifier(self) -> Classifier:
         return self.learner.classifier
 
@@ -144,6 +149,7 @@ def routed(spec: LearnerSpec, context: LearnerContext) -> Learner:
     learner = spec.build(context)
     if not context.labellers:
         return learner
+    router = Router(learner, spec.routing, context)
     if pool_learner(learner) is None:
         if any(items is not None for items in context.labellers.values()):
             raise BalafError(
@@ -152,10 +158,10 @@ def routed(spec: LearnerSpec, context: LearnerContext) -> Learner:
                 place=("kind",),
                 fix=Fix("Use BALAF instead", ("kind",), "balaf-average"),
             )
-        if spec.routing not in ("turns", "random"):
+        if router.ranks_pairs:
             raise BalafError(
                 'a stream learner keeps no r̃ to choose a labeller by. Use "turns" or "random".',
                 place=("routing",),
                 fix=Fix("Take turns", ("routing",), None),
             )
-    return Router(learner, spec.routing, context)
+    return router

@@ -100,8 +100,9 @@ _WITH_OPINION = "update p and q with (x^*, y^*), and r̃ with 0", "update only r
 
 
 @layers_of.register
-def _pool(learner: PoolLearner, points: Points) -> Layers:
-    p, r, rates = learner.p.probabilities(points), learner.rates(points), learner.rate_model()
+def _pool(learner: PoolLearner, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
+    p, r = learner.p.probabilities(points), learner.rates(points, labeller)
+    rates = learner.rate_model(labeller)
     draws = abstention = None
     if isinstance(learner.p, Laplace) and points.dimension <= 2 and not points.is_sparse:
         draws = np.array([as_scores(each) for each in learner.p.draws(points)])
@@ -110,14 +111,14 @@ def _pool(learner: PoolLearner, points: Points) -> Layers:
         abstention = Abstention(r, RateSource.LEARNED if rates else RateSource.KNOWN, deviations)
     text = _text_of(learner)
     is_plain = type(learner).scores is PoolLearner.scores
-    values = learner.criterion(p, r) if is_plain else learner.scores(points)
+    values = learner.criterion(p, r) if is_plain else learner.scores(points, labeller)
     score = Score(
         values,
         text.symbol,
         *text.limits(p.shape[1]),
         text.note,
         text.formula,
-        _chance(learner) if text is CRITERIA[indifference] else (),
+        _chance(learner, labeller) if text is CRITERIA[indifference] else (),
         learner.criterion if is_plain and not text.note else None,
         _pseudocode(text.note, *(_WITH_RATES if rates else _WITHOUT_RATES)),
     )
@@ -125,9 +126,9 @@ def _pool(learner: PoolLearner, points: Points) -> Layers:
 
 
 @layers_of.register
-def _robust(learner: RobustLearner, points: Points) -> Layers:
-    layers, q = _pool(learner, points), learner.second_opinion(points)
-    low = learner.rates(points, shift=-learner.hope)
+def _robust(learner: RobustLearner, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
+    layers, q = _pool(learner, points, labeller), learner.second_opinion(points)
+    low = learner.hopeful_rates(points, labeller)
     quantities = (
         Quantity("low", "r_{low}", low, "r̃, at its most hopeful"),
         Quantity("agree", "Σpq", (layers.belief.probabilities * q).sum(axis=1), "p and q agree"),
@@ -135,15 +136,15 @@ def _robust(learner: RobustLearner, points: Points) -> Layers:
     score = Score(layers.score.values, "(1−r)(1−Σpq)", 0.0, 1.0, "", _ROBUST, quantities)
     return replace(
         layers,
-        abstention=Abstention(learner.rates(points), RateSource.LEARNED),
+        abstention=Abstention(learner.rates(points, labeller), RateSource.LEARNED),
         score=replace(score, pseudocode=_pseudocode("", *_WITH_OPINION), is_crowded=False),
     )
 
 
 @layers_of.register
-def _revisiting(learner: Revisiting, points: Points) -> Layers:
-    layers = layers_of(learner.learner, points)
-    if learner.test(SOLE_LABELLER) is None:
+def _revisiting(learner: Revisiting, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
+    layers = layers_of(learner.learner, points, labeller)
+    if learner.test(labeller) is None:
         return layers
     note = "an old ⊥ again, as a test"
     return replace(layers, score=replace(layers.score, note=note, formula=_TESTING, surface=None))
@@ -157,8 +158,8 @@ def _text_of(learner: PoolLearner) -> CriterionText:
     return CRITERIA.get(learner.criterion, CriterionText())
 
 
-def _chance(learner: PoolLearner) -> tuple[Quantity, ...]:
-    unasked = len(np.setdiff1d(learner.unlabelled, learner.skipped.get(SOLE_LABELLER, ())))
+def _chance(learner: PoolLearner, labeller: str) -> tuple[Quantity, ...]:
+    unasked = len(np.setdiff1d(learner.unlabelled, learner.closed_to(labeller)))
     if not unasked:
         return ()
     return (

@@ -54,7 +54,8 @@ class WhatIf(QDialog):
         self.epiphany.addItem("none")
         blind = [k for k in range(len(snapshot.region_names)) if k not in frame.epiphanies]
         for region in blind:
-            self.epiphany.addItem(f"now, on {isolated(snapshot.region_names[region])}", [region])
+            name, owner = isolated(snapshot.region_names[region]), snapshot.owner_of(region)
+            self.epiphany.addItem(f"now, {owner and f'for {isolated(owner)} '}on {name}", [region])
         if len(blind) > 1:
             self.epiphany.addItem("now, on every region", blind)
         for kind in LEARNERS.values():

@@ -1,0 +1,76 @@
+"""What is shown of a learner that has several labellers: its numbers for one of them at a time."""
+
+from dataclasses import replace
+
+from balaf_gui.core.arrays import Points
+from balaf_gui.core.events import SOLE_LABELLER
+from balaf_gui.core.protocols import Learner
+from balaf_gui.explain.layers import (
+    Diagnostics,
+    Formula,
+    Instruction,
+    Layers,
+    Phase,
+    Quantity,
+    Score,
+)
+from balaf_gui.explain.learners.base import diagnostics_of, layers_of
+from balaf_gui.learners.balaf_average import expected_gain
+from balaf_gui.learners.balaf_worst import likeliest_reply
+from balaf_gui.learners.pool import Criterion
+from balaf_gui.learners.routing import Router, pool_learner
+
+_WORDS = (
+    "The chance that this labeller answers, at its most hopeful, times the worth of a label. "
+    "The largest of any item and labeller is asked."
+)
+_OURS = "Ours, not from a paper"
+_LEARNED: dict[Criterion, tuple[str, Formula]] = {
+    expected_gain: (
+        "(1−r)(1−Σp²)",
+        Formula("(1 − r_{low})(1 − Σ_y p(y|x)^2)", "(1 − $low) × (1 − $squares)", _WORDS, _OURS),
+    ),
+    likeliest_reply: (
+        "(1−r)(1−max p)",
+        Formula("(1 − r_{low})(1 − max_y p(y|x))", "(1 − $low) × (1 − $top)", _WORDS, _OURS),
+    ),
+}
+_WHOM = {
+    "turns": "take the next labeller in turn",
+    "random": "draw a labeller at random",
+    "learned": "give each item to whoever has the lowest r_{low} there",
+    "best-pair": "give each item to whoever has the best score there",
+}
+
+
+def layers_for(learner: Learner, points: Points, labeller: str) -> Layers:
+    """Return the layers as they are when this labeller is asked."""
+    if not labeller:
+        return layers_of(learner, points)
+    own = (labeller,) if pool_learner(learner) else ()
+    return replace(layers_of(learner, points, *own), labeller=labeller)
+
+
+@layers_of.register
+def _router(router: Router, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
+    layers, learner = layers_for(router.learner, points, labeller), pool_learner(router)
+    score = layers.score
+    is_learned = router.routing == "learned" and not score.note
+    if learner and is_learned and learner.criterion in _LEARNED:
+        symbol, formula = _LEARNED[learner.criterion]
+        rates = learner.hopeful_rates(points, labeller)
+        low = Quantity("low", "r_{low}", rates, "this labeller's r̃, at its most hopeful")
+        values = router.merit(learner, points, labeller)
+        most = 1 - 1 / layers.belief.scores.shape[1]
+        score = Score(
+            values, symbol, 0.0, most, "", formula, (low,), None, score.pseudocode, is_crowded=False
+        )
+    if score.pseudocode:
+        whom = Instruction(Phase.SCORE, _WHOM[router.routing])
+        score = replace(score, pseudocode=(whom, *score.pseudocode))
+    return replace(layers, score=score)
+
+
+@diagnostics_of.register
+def _of_router(router: Router) -> Diagnostics | None:
+    return diagnostics_of(router.learner)
