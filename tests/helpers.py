@@ -62,6 +62,13 @@ def wasted(run):
     return sum(query.reply is ABSTAIN for query in run.queries)
 
 
+def agreement(run):
+    """Return the share of a run's labels that are the item's true class."""
+    truth = run.data.pool.labels
+    labelled = [query for query in run.queries if query.reply is not ABSTAIN]
+    return sum(query.reply == truth[query.item] for query in labelled) / max(len(labelled), 1)
+
+
 def from_gallery(prefix):
     (path,) = shipped("scenarios").glob(f"{prefix}*.toml")
     return Document.open(path)

@@ -41,12 +41,29 @@ class PlotKind(NamedTuple):
         return self.titles[0].partition(",")[0]
 
 
+def _is_alone(snapshot: Snapshot) -> bool:
+    return not snapshot.has_crowd
+
+
 KINDS = {
     kind.name: kind
     for kind in (
         PlotKind("belief", ("What it believes", "Belief"), Scope.MAP),
-        PlotKind("abstention", ("Where it expects ⊥", "Expects ⊥"), Scope.MAP),
-        PlotKind("score", ("What it wants to ask", "Wants to ask"), Scope.MAP),
+        PlotKind("abstention", ("Where it expects ⊥", "Expects ⊥"), Scope.MAP, is_usual=_is_alone),
+        PlotKind("score", ("What it wants to ask", "Wants to ask"), Scope.MAP, is_usual=_is_alone),
+        PlotKind(
+            "who-knows",
+            ("Who knows what, by where it expects ⊥", "Who knows what"),
+            Scope.LEARNER,
+            applies=lambda snapshot: snapshot.has_crowd,
+            width=1.3,
+        ),
+        PlotKind(
+            "whom",
+            ("Whom it would ask", "Whom to ask"),
+            Scope.LEARNER,
+            applies=lambda snapshot: snapshot.has_crowd,
+        ),
         PlotKind(
             "funnel",
             ("Where it is still unsure, query by query", "Still unsure, by query", "Still unsure"),

@@ -28,10 +28,12 @@ class LabellerRates(NamedTuple):
 class WhoKnows(NamedTuple):
     shown: tuple[LabellerRates, ...]
     """In a large crowd, these are the people who have been asked most."""
-    count: int
+    labellers: int
     """There are this many labellers in all."""
     whom: Ints
     """Each point has the index of one of those shown, or `NOBODY` where they all tie."""
+    claims: Floats
+    """The shape is (shown, points). The largest in each column decides `whom`."""
     is_routed: bool
     """The learner goes by `whom`. Otherwise that is only who is likeliest to answer."""
 
@@ -73,7 +75,7 @@ class WhoKnowsBuilder:
             claims, is_routed = [learner.claim(inner, points, each.name) for each in shown], True
         is_tie = (np.ptp(claims, axis=0) < _TIE) & (len(shown) > 1)
         whom = np.where(is_tie, NOBODY, np.argmax(claims, axis=0))
-        return WhoKnows(shown, len(asked), whom, is_routed)
+        return WhoKnows(shown, len(asked), whom, np.array(claims), is_routed)
 
     def _rates(
         self, learner: Learner, name: str, own: tuple[Query, ...], points: Points

@@ -55,7 +55,8 @@ class PoolLearner:
         """Ties go to the first in this order, which comes from the seed and not from the file."""
         self.skipped: dict[str, Ints] = {}
         self.askable, self.shares_rates = context.labellers, context.shares_rates
-        self._hopes = Cache(2 * len(self.askable) + 16)
+        self._latest = Cache(3 * len(self.askable) + 16)
+        """Routing looks at every labeller's r̃ for each query, and only one has changed."""
 
     def scores(self, points: Points, labeller: str = SOLE_LABELLER) -> Floats:
         return self.criterion(self.p.probabilities(points), self.rates(points, labeller))
@@ -123,18 +124,23 @@ class PoolLearner:
     def rates(self, points: Points, labeller: str = SOLE_LABELLER) -> Floats:
         """Return r̃ at these points. It is 0 for a learner that takes no notice of ⊥."""
         r = self.known_rates.get(labeller) or self.rate_model(labeller)
+        if r and self.askable:
+            return self._kept("rates", r, points, lambda: r.probabilities(points)[:, 1])
         return r.probabilities(points)[:, 1] if r else np.zeros(len(points))
 
     def hopeful_rates(self, points: Points, labeller: str) -> Floats:
         """Return r̃ with its logit lowered by `HOPE` posterior deviations, if it has a posterior."""
-        r = self.known_rates.get(labeller) or self.rate_model(labeller)
+        if not isinstance(r := self.rate_model(labeller), Laplace):
+            return self.rates(points, labeller)
 
         def lowered() -> Floats:
-            if not isinstance(r, Laplace):
-                return self.rates(points, labeller)
             return expit(r.logits(points) - HOPE * np.sqrt(r.variances(points)))[:, 0]
 
-        return self._hopes.get((id(r), points), lambda: (r, lowered()))[1]  # r keeps its id.
+        return self._kept("hopes", r, points, lowered)
+
+    def _kept(self, what: str, r: object, points: Points, make: Callable[[], Floats]) -> Floats:
+        """An entry holds its model, so that no other model can take that id."""
+        return self._latest.get((what, id(r), points), lambda: (r, make()))[1]
 
     def _put_last(self, item: int) -> None:
         is_it = self.unlabelled == item

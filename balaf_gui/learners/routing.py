@@ -6,10 +6,11 @@ the best item:
 
     random     l(x) is drawn uniformly       by the learner's score with that labeller's r̃
     best-pair  l(x) has the best score       the same
-    learned    l(x) has the lowest r_low     by (1 − r_low(x)) × the worth of a label at x
+    learned    l(x) has the lowest r̃         by (1 − r_low(x)) × the worth of a label at x
 
-r_low is a hopeful r̃: its logit is lowered by two posterior deviations. Without hope, a few early ⊥
-write off a labeller for good, which is how `best-pair` fails. A tie goes to the next in turn.
+r_low is that labeller's r̃ at its most hopeful: its logit is lowered by two posterior deviations.
+Without hope, a few early ⊥ write off a part of the pool for good, which is how `best-pair` fails.
+A tie between labellers goes to the next in turn.
 """
 
 from collections.abc import Callable, Sequence
@@ -79,7 +80,7 @@ class Router:
     def claim(self, learner: PoolLearner, points: Points, labeller: str) -> Floats:
         """Return a number for each point. The labeller with the largest gets it."""
         if self.routing == "learned":
-            return -learner.hopeful_rates(points, labeller)
+            return -learner.rates(points, labeller)
         if self.routing == "best-pair":
             return learner.merit(points, labeller)
         return np.zeros(len(points))

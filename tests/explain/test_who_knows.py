@@ -82,7 +82,7 @@ def test_of_a_roomful_the_busiest_few_are_shown(kind):
     replay = ReplayLog((tuple(Step(0, query) for query in queries),), people)
     snapshot = Session(made, Canvas.of(made.data), replay).snapshot(View(32))
     who = snapshot.frames[0].picture.who_knows
-    assert (snapshot.has_crowd, who.count, len(who.shown)) == (True, 30, MAX_SHOWN)
+    assert (snapshot.has_crowd, who.labellers, len(who.shown)) == (True, 30, MAX_SHOWN)
     assert [each.asked.tolist() for each in who.shown[-2:]] == [[28, 30], [29, 31]]
     assert (who.shown[0].abstention.source is RateSource.DISPLAY_ONLY) == (kind == "gibbs")
     assert "Person 30 didn't know" in sentence(snapshot, 0)

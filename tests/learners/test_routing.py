@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Ask, Query
@@ -68,7 +68,7 @@ def test_turns_go_round_and_random_is_uniform():
     assert len({item for item, _ in cards(drawn)}) == 120
 
 
-def test_learned_asks_the_best_pair_by_a_hopeful_rate_from_an_independent_fit():
+def test_learned_agrees_with_an_independent_fit_and_quadrature():
     history = History(Run.of(experiment(PLANE, THREE, [balaf("learned")], model=LINEAR), 0))
     history.extend(16)
     *past, asked = history.run.queries
@@ -77,16 +77,20 @@ def test_learned_asks_the_best_pair_by_a_hopeful_rate_from_an_independent_fit():
     labelled = [query for query in past if query.reply is not ABSTAIN]
     items, labels = [q.item for q in labelled], [q.reply for q in labelled]
     p = reference_probabilities(x[items], labels, 2, x, 2.0)
-    merits = {}
+    offers = {item: [] for item in set(range(60)) - set(items)}
+    nodes, weights = np.polynomial.hermite_e.hermegauss(40)
     for name in ("left", "right", "nobody"):
         own = [query.item for query in past if query.labeller == name]
         skips = [int(query.reply is ABSTAIN) for query in past if query.labeller == name]
         r = reference_probabilities(x[own], skips, 2, x, 2.0)[:, 1]
         precision = design[own].T @ (design[own] * (r * (1 - r))[own, None]) + np.eye(3) / 2
         deviations = np.sqrt(((design @ np.linalg.inv(precision)) * design).sum(axis=1))
-        merit = (1 - expit(np.log(r / (1 - r)) - 2 * deviations)) * (1 - (p**2).sum(axis=1))
-        merits |= {(item, name): merit[item] for item in set(range(60)) - {*own, *items}}
-    assert max(merits, key=merits.get) == (asked.item, asked.labeller)
+        mean = expit(logit(r)[:, None] + deviations[:, None] * nodes) @ weights / weights.sum()
+        merit = (1 - expit(logit(r) - 2 * deviations)) * (1 - (p**2).sum(axis=1))
+        for item in offers.keys() - set(own):
+            offers[item].append((mean[item], merit[item], item, name))
+    best = max(min(own)[1:] for own in offers.values())
+    assert best[1:] == (asked.item, asked.labeller)
 
 
 def test_one_shared_rate_is_fitted_to_the_replies_of_all():

@@ -16,7 +16,7 @@ from balaf_gui.scenario.gallery import gallery
 from balaf_gui.sweeps.bound import bounds
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.regret import TERMS, regrets
-from tests.helpers import built, from_gallery, trials_of
+from tests.helpers import agreement, built, from_gallery, trials_of
 from tests.person import Person
 
 pytestmark = pytest.mark.xdist_group("claims")
@@ -270,10 +270,10 @@ def test_25_showing():
 @pytest.mark.slow
 def test_26_four_experts():
     learned, turns = trials("26", 24)
-    assert learned.wasted < 0.8 * turns.wasted
+    assert learned.wasted / turns.wasted == pytest.approx(2 / 3, abs=0.06)
     assert learned.mean(lambda run: run.auac) >= turns.mean(lambda run: run.auac)
     assert learned.accuracy >= turns.accuracy
-    assert (learned.wasted, turns.wasted) == pytest.approx((25, 33), abs=2)
+    assert (learned.wasted, turns.wasted) == pytest.approx((22, 33), abs=2)
 
 
 @pytest.mark.slow
@@ -282,6 +282,15 @@ def test_27_one_model_for_all():
     assert shared.wasted / 80 == pytest.approx(2 / 3, abs=0.05)
     assert best_pair.accuracy < turns.accuracy - 0.05
     assert best_pair.mean(lambda run: run.auac) < turns.mean(lambda run: run.auac) - 5
+
+
+def test_28_real_crowd(needs_download):
+    needs_download("weather")
+    learned, turns = trials("28", 5)
+    assert learned.wasted < 0.8 * turns.wasted
+    assert learned.mean(lambda run: len({query.labeller for query in run.queries})) < 30
+    assert learned.mean(agreement) < turns.mean(agreement) - 0.1
+    assert learned.accuracy < turns.accuracy - 0.04
 
 
 @pytest.mark.slow

@@ -21,8 +21,8 @@ from balaf_gui.learners.pool import Criterion
 from balaf_gui.learners.routing import Router, pool_learner
 
 _WORDS = (
-    "The chance that this labeller answers, at its most hopeful, times the worth of a label. "
-    "The largest of any item and labeller is asked."
+    "Each item goes to whoever is likeliest to know it. Their hopeful chance of an answer, times "
+    "the worth of a label, is the score. The largest is asked."
 )
 _OURS = "Ours, not from a paper"
 _LEARNED: dict[Criterion, tuple[str, Formula]] = {
@@ -38,7 +38,7 @@ _LEARNED: dict[Criterion, tuple[str, Formula]] = {
 _WHOM = {
     "turns": "take the next labeller in turn",
     "random": "draw a labeller at random",
-    "learned": "give each item to whoever has the lowest r_{low} there",
+    "learned": "give each item to whoever has the lowest r̃ there",
     "best-pair": "give each item to whoever has the best score there",
 }
 
@@ -59,7 +59,7 @@ def _router(router: Router, points: Points, labeller: str = SOLE_LABELLER) -> La
     if learner and is_learned and learner.criterion in _LEARNED:
         symbol, formula = _LEARNED[learner.criterion]
         rates = learner.hopeful_rates(points, labeller)
-        low = Quantity("low", "r_{low}", rates, "this labeller's r̃, at its most hopeful")
+        low = Quantity("low", "r_{low}", rates, "their most hopeful r̃")
         values = router.merit(learner, points, labeller)
         most = 1 - 1 / layers.belief.scores.shape[1]
         score = Score(

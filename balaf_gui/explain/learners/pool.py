@@ -143,7 +143,7 @@ def _robust(learner: RobustLearner, points: Points, labeller: str = SOLE_LABELLE
 
 @layers_of.register
 def _revisiting(learner: Revisiting, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
-    layers = layers_of(learner.learner, points, labeller)
+    layers = layers_of.dispatch(type(learner.learner))(learner.learner, points, labeller)
     if learner.test(labeller) is None:
         return layers
     note = "an old ⊥ again, as a test"

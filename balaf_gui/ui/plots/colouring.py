@@ -76,7 +76,7 @@ class BeliefColouring(Colouring):
 class AbstentionColouring(Colouring):
     def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         assert layers.abstention is not None
-        notes = _NOTES[layers.abstention.source]
+        notes = _whose(layers, _NOTES[layers.abstention.source])
         return ColourScale(("r̃(x)",), "0", "1", _ramp(theme.current().abstain, dots, 0.62), notes)
 
     def shares(self, layers: Layers) -> Floats:
@@ -90,7 +90,7 @@ class ScoreColouring(Colouring):
         ramp = _ramp(theme.current().score, dots, 0.8, power=3 if score.is_crowded else 1)
         ends = f"{score.least_wanted:.2g}", f"{score.most_wanted:.2g}"
         notes = (score.note, score.note.partition(",")[0]) if score.note else ()
-        return ColourScale((score.symbol, "score"), *ends, ramp, notes)
+        return ColourScale((score.symbol, "score"), *ends, ramp, _whose(layers, notes))
 
     def shares(self, layers: Layers) -> Floats:
         score = layers.score
@@ -98,6 +98,19 @@ class ScoreColouring(Colouring):
 
 
 COLOURINGS = BELIEF, ABSTENTION, SCORE = BeliefColouring(), AbstentionColouring(), ScoreColouring()
+
+
+def ramp_to(colour: str, *, dots: bool) -> Colours:
+    """Return the colour ramp from nothing to this colour."""
+    return _ramp(colour, dots, 0.7)
+
+
+def _whose(layers: Layers, notes: tuple[str, ...]) -> tuple[str, ...]:
+    """Among several labellers, a map of r̃ or of the score says whose it is."""
+    if not layers.labeller:
+        return notes
+    whose = f"for {isolated(layers.labeller)}"
+    return (*(f"{whose}: {note}" for note in notes), whose)
 
 
 def class_ramp(*, dots: bool) -> Colours:

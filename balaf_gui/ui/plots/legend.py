@@ -23,7 +23,7 @@ from balaf_gui.ui.plots.ribbon import imputed_mark
 LINE_HEIGHT = 18
 _SAMPLE, _GAP, _WIDEST = 22, 10, 460
 _MARKED_MAPS = ("belief", "abstention")
-_MARKED = (*_MARKED_MAPS, "funnel")
+_MARKED = (*_MARKED_MAPS, "funnel", "who-knows")
 _BOUNDED = ("belief", "funnel")
 
 Sample = Callable[[QPainter, float, float], None]
@@ -78,12 +78,12 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
         yield _SHOWN, _MARKED
     if snapshot.has_epiphanies:
         yield LegendEntry("epiphany", lambda painter, x, y: symbols.star(painter, x, y, 15)), PLOTS
-    if isinstance(snapshot.scenario.oracle, Doubting):
+    if any(isinstance(each, Doubting) for each in snapshot.scenario.oracle.members):
         yield _DOUBTED, PLOTS
     if snapshot.has_epiphanies and not snapshot.labelling:
         yield LegendEntry("now known", partial(_spot, True)), _MARKED
     yield _LAST, _MARKED_MAPS
-    yield _NEXT, ("score",)
+    yield _NEXT, ("score", "whom")
     if snapshot.query > LATEST:
         yield LegendEntry(f"The maps mark the latest {LATEST} queries.", None), _MARKED_MAPS
     if len(pictures) < len(snapshot.frames):
@@ -117,7 +117,8 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
     if truth and truth.scores is not None:
         yield LegendEntry("true boundary", partial(_line, regions.truth_pen())), _BOUNDED
     if truth and truth.spots:
-        yield LegendEntry("oracle is blind", partial(_spot, False)), _MARKED
+        who = "this labeller" if snapshot.has_crowd else "oracle"
+        yield LegendEntry(f"{who} is blind", partial(_spot, False)), _MARKED
 
 
 def flow(found: list[LegendEntry], width: float) -> list[QRectF]:

@@ -52,6 +52,8 @@ class Map(ABC):
 
     dots = False
     mark_size = 1.0
+    is_small = False
+    """It is one of several in the room of one, so it has smaller marks and no names."""
 
     def __init__(self, map_data: MapData, colouring: Colouring, area: QRectF) -> None:
         self.canvas, self.frame, self.picture, self.truth, self.view = map_data[:5]
@@ -110,7 +112,8 @@ class Map(ABC):
         self._paint_queries(painter)
         if self.view.found:
             found_dots.paint(painter, self.canvas, self.area, self.view, self.pixels)
-        self.paint_names(painter)
+        if not self.is_small:
+            self.paint_names(painter)
         if self.scale.notes:
             self._paint_note(painter)
         if self.zoom > 1:
@@ -149,7 +152,8 @@ class Map(ABC):
         """Outline the regions that the oracle has come to know and, with the truth, all others."""
         spots = self.truth.spots if self.truth else self._regions
         for index, spot in enumerate(spots):
-            if (is_known := index in self.frame.epiphanies) or self.truth:
+            is_known = index in self.frame.epiphanies
+            if (is_known or self.truth) and self._shows(spot):
                 outline = self.region_outline(spot)
                 if self.dots:  # These colours are strong enough to hide the line.
                     painter.strokePath(outline, pen(theme.current().paper, 3.6))
@@ -159,6 +163,11 @@ class Map(ABC):
             outline = self.region_outline(own[0]) if own else self._relabelled()
             centre = QPointF(*self._asked_at(point.where))
             paint_burst(painter, centre, outline, self.area.height() / 2, share)
+
+    def _shows(self, spot: TrueRegion) -> bool:
+        """In a crowd, a blind region stands only on its own labeller's map of r̃."""
+        is_own = self.colouring is ABSTENTION and spot.labeller == self.layers.labeller
+        return is_own or not spot.labeller
 
     def _relabelled(self) -> QPainterPath:
         """A person's epiphany has no region but the items that have since got a label."""
@@ -173,6 +182,7 @@ class Map(ABC):
         frame = self.frame
         room = (self.area.width() * self.area.height()) ** 0.5
         size = max(min(max(room / 24, 6), 11), min(room / 40, 15)) * self.mark_size
+        size = min(size, max(room / 22, 4)) if self.is_small else size
         last, most = len(frame.queries) - 1, LATEST if self.view.old_marks else _FRESH
         crowded = max(self.zoom * room / 2.6 / min(max(last + 1, 1), most) ** 0.5, 5)
         if self.colouring is not SCORE:
@@ -280,7 +290,8 @@ class Map(ABC):
             return np.array([*map(packed, table)], dtype=np.uint32)[data.pool.labels[drawn]]
         result = np.full(len(drawn), packed(colours.faint), dtype=np.uint32)
         for index, spot in enumerate(self.truth.spots):
-            is_known = index in self.frame.epiphanies
-            result[spot.members[drawn]] = packed(colours.epiphany if is_known else colours.abstain)
+            if self._shows(spot):
+                colour = colours.epiphany if index in self.frame.epiphanies else colours.abstain
+                result[spot.members[drawn]] = packed(colour)
         result[data.pool.labels[drawn] == NO_CLASS] = packed(colours.abstain)
         return result

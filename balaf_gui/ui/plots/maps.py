@@ -35,6 +35,7 @@ class PlaneMap(Map):
             regions.fill_hatched(painter, self._outline(unsure.depth, closed=True), unsure)
         radius = max(min(max(self.area.width() / 220, 1.0), 1.7), min(self.area.width() / 360, 2.4))
         radius *= min(max((600 * self.zoom**2 / len(self.canvas.pool)) ** 0.25, 0.6), 2)
+        radius *= 0.55 if self.is_small else 1
         if not self.truth or len(self.canvas.drawn) < len(self.canvas.pool):
             self._paint_pool(painter, radius, 0.3)
         if self.truth:

@@ -1,0 +1,55 @@
+"""A crowd in the window: its forms, and the maps of who knows what."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor
+
+from balaf_gui.cli import main
+from balaf_gui.ui.plots.who_knows import colour_of
+from tests.helpers import from_gallery
+from tests.ui.test_editing import choose, type_into
+
+
+def test_a_crowd_is_made_named_and_routed_in_the_forms(show):
+    app = show("01")
+    oracle, learner = app.window.setup.oracle, app.window.setup.learners.entries[0]
+    assert learner.form.parts["routing"].isHidden()
+    choose(oracle, "crowd")
+    labellers = oracle.form.parts["labellers"]
+    next(a for a in labellers.menu.actions() if a.text() == "Has epiphanies").trigger()
+    choose(labellers.entries[0], "perfect")
+    type_into(app, labellers.entries[1].form.parts["name"], "<b>Zed")
+    assert [each.kind for each in app.scenario.oracle.labellers] == [
+        "perfect",
+        "regions",
+        "epiphany",
+    ]
+    assert not learner.form.parts["routing"].isHidden()
+    frame = app.press(*[Qt.Key.Key_Right] * 3).frames[0]
+    assert [query.labeller for query in frame.queries] == ["Labeller 1", "<b>Zed", "Labeller 3"]
+    plots = app.stage.rows[0].plots
+    assert [name for name in plots if plots[name].isVisible()] == ["belief", "who-knows", "whom"]
+    choose(oracle, "perfect")
+    assert not app.settle().has_crowd
+    assert not plots["whom"].isVisible()
+
+
+def test_the_outer_strips_take_the_colours_of_their_experts(show):
+    app = show("26")
+    app.press(Qt.Key.Key_End)
+    item, image = app.stage.rows[0].plots["whom"], app.stage.viewport().grab().toImage()
+    hues = np.array([QColor(colour_of(slot)).hue() for slot in range(4)])
+    for slot, across in ((0, 0.15), (3, 0.85)):
+        point = item.mapToScene(QPointF(item.rect().width() * across, item.rect().height() * 0.7))
+        assert np.abs(hues - image.pixelColor(point.toPoint()).hue()).argmin() == slot
+
+
+@pytest.mark.parametrize("dataset", ["uniform-line", "wine"])
+def test_a_crowd_on_a_line_or_a_projection_is_exported(dataset, qapp, tmp_path):
+    path, out = str(from_gallery("26").path), tmp_path / "s.svg"
+    labellers = '[{kind="hard", name="Ada"}, {kind="easy", name="Ben & Co"}]'
+    settings = [f'dataset={{kind="{dataset}"}}', f"oracle.labellers={labellers}", "model={}"]
+    words = [word for setting in settings for word in ("--set", setting)]
+    assert main(["render", path, *words, "--step", "12", "--truth", "--out", str(out)]) == 0
+    assert "Ben &amp; Co" in out.read_text(encoding="utf-8")
