@@ -54,10 +54,11 @@ class Document:
     def inputs(self) -> tuple[Path, ...]:
         """List its own file, and every file and folder that a run or a sweep of it reads."""
         names = [*self.scenario.files.values()]
-        keys = {"abstention_prior", *(place[-1] for place in self.scenario.files)}
-        for axis, values in self.scenario.sweep.axes.items():
-            for value in values:
-                table = value if isinstance(value, dict) else {axis.rpartition(".")[2]: value}
+        keys = {"abstention_prior", "path", "test_path", *(at[-1] for at in self.scenario.files)}
+        sweep = self.scenario.sweep
+        for axis, values in (sweep.axes | sweep.presets).items():
+            for path, value in (each for own in values for each in sweep.assignments(axis, own)):
+                table = value if isinstance(value, dict) else {path.rpartition(".")[2]: value}
                 names += [str(name) for key, name in table.items() if key in keys and name]
         own = [self.path] if self.path else []
         return (*own, *self.sources, *(beside(self.folder, name) for name in names))

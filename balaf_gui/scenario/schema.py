@@ -4,7 +4,7 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from balaf_gui.core.errors import Place
+from balaf_gui.core.errors import BalafError, Place, nearest
 from balaf_gui.core.metric_names import Metric
 from balaf_gui.core.spec import Advanced, Spec, Symbol
 from balaf_gui.core.words import distinct
@@ -56,6 +56,12 @@ class SweepSpec(Spec):
         title="Axes",
         description="For each path, its values. The first runs across the plot, and the "
         "others make panels.",
+    )
+    presets: dict[str, dict[str, dict[str, Any]]] = Field(
+        default_factory=dict,
+        title="Presets",
+        description="For an axis that [changes several keys at once](sweeps.md#presets): the name "
+        "of each of its values, with the keys that it sets.",
     )
     measure: Literal[
         "auto", "auac", "accuracy", "queries", "abstentions", "regret", "worst_regret"
@@ -129,6 +135,23 @@ class SweepSpec(Spec):
                 'cannot vary the metric. With metric = "f1", the tables hold all three'
             )
         return axes
+
+    def assignments(self, axis: str, value: Any) -> list[tuple[str, Any]]:
+        """List the paths that this value of an axis sets, each with what it gets."""
+        if (presets := self.presets.get(axis)) is None:
+            return [(axis, value)]
+        if not isinstance(value, str) or value not in presets:
+            raise BalafError(f'{axis} has no preset "{value}". {nearest(str(value), presets)}')
+        return _flattened(presets[value])
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> list[tuple[str, Any]]:
+    """List a table's values by their paths. A table with a `kind` is one value."""
+    found = []
+    for key, value in table.items():
+        is_nested = isinstance(value, dict) and "kind" not in value
+        found += _flattened(value, f"{prefix}{key}.") if is_nested else [(prefix + key, value)]
+    return found
 
 
 class ScenarioSpec(Spec):

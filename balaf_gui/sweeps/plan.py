@@ -117,7 +117,8 @@ class Plan:
         return hashlib.sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()
 
     def _changes(self, values: Iterable[Any]) -> list[tuple[Place, object]]:
-        changes = zip(map(parse_place, self.axes), values, strict=True)
+        spec, chosen = self.document.scenario.sweep, zip(self.axes, values, strict=True)
+        changes = [(parse_place(p), v) for each in chosen for p, v in spec.assignments(*each)]
         # A table or its kind comes before the keys in it.
         return sorted(changes, key=lambda change: len(change[0]) - (change[0][-1] == "kind"))
 
@@ -140,7 +141,7 @@ class Plan:
         for values in product(*self.axes.values()):
             tables = copy.deepcopy(base)
             try:
-                for place, value in self._changes(copy.deepcopy(values)):
+                for place, value in copy.deepcopy(self._changes(values)):
                     assign(tables, place, value)
                 scenario = validate(tables)
             except BalafError as error:
