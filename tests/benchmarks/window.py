@@ -70,6 +70,7 @@ def opened(prefix, *settings):
     app = QApplication([])
     path = next(path for path in gallery() if path.name.startswith(prefix))
     window = open_window(Document.open(path).with_settings(settings))
+    window.files.may_discard = lambda: True
     window.resize(*SIZE)
     return app, window
 

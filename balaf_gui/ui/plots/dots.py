@@ -79,7 +79,8 @@ def crowd_image(
     counts = np.bincount(cells, minlength=width * height).reshape(height, width)
     darkness = np.minimum(counts / np.quantile(counts[counts > 0], 0.98), 1) ** 0.5
     alpha = (1.3 * 255 * opacity * darkness).astype(np.uint32)
-    made = image(alpha << 24 | np.uint32(packed(colour) & 0xFFFFFF), QImage.Format.Format_ARGB32)
+    pixels = np.asarray(alpha << 24 | packed(colour) & 0xFFFFFF, dtype=np.uint32)
+    made = image(pixels, QImage.Format.Format_ARGB32)
     made = made.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
     made = made.scaled(wide, high, mode=Qt.TransformationMode.SmoothTransformation)
     made.setDevicePixelRatio(ratio)
