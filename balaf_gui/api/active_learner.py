@@ -241,6 +241,10 @@ def _scenario(
             given = key.replace("classifier", "estimator")
             raise BalafError(f"give either a name as {key}, or a classifier as {given}.")
     keys = plain(keys)
+    if keys.get("representation", "raw") != "raw":
+        raise BalafError(
+            "X is used as it is, so there is none to choose.", place=("representation",)
+        )
     tables = {"format": FORMAT, "seed": plain(seed), "dataset": {"kind": "arrays"}}
     tables["oracle"] = {"kind": "human"}
     tables["model"] = {key: value for key, value in keys.items() if key not in own}

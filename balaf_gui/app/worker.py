@@ -25,7 +25,7 @@ from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.recording import Recording, recorded_data
-from balaf_gui.scenario.build import build
+from balaf_gui.scenario.build import build, data_key
 from balaf_gui.scenario.schema import ScenarioSpec
 
 _GRACE = 0.25
@@ -171,7 +171,7 @@ class Worker:
         if job.download:
             DOWNLOADS[job.download].fetch(progress)
         scenario = job.scenario
-        key = (job.opening, scenario.dataset, scenario.seed, job.folder)
+        key = (job.opening, data_key(scenario), job.folder)
         if self._data is None or self._data[0] != key:
             self._data = self._session = None
             with listening(progress):

@@ -14,6 +14,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.cache import Cache
+from balaf_gui.core.contents import Contents
 from balaf_gui.core.events import Reply
 
 NO_CLASS: Final = -1
@@ -32,6 +33,12 @@ class Items:
     labels: Ints
     groups: Ints
     first: int = 0
+    original: "Items | None" = None
+
+    @property
+    def raw(self) -> "Items":
+        """These are the same items with the dataset's own features, by which oracles judge."""
+        return self if self.original is None else self.original
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -105,6 +112,10 @@ class Dataset(ABC):
     """From these labelled items, outside the pool, a person is meant to work out the task."""
     preparation: tuple[str, ...] = ()
     """Each sentence tells one step by which a user's data became the features."""
+    raw_remarks: frozenset[str] = frozenset()
+    """These notices and steps of the preparation hold for no other representation."""
+    contents: Callable[[bool], Contents] | None = None
+    """It gives what the pool holds, or with True the test set, if that is more than features."""
     abstention: Floats | None = None
     """For each item of the pool, this is the chance of ⊥ that the data itself gives."""
     crowd_answers: CrowdAnswers | None = None
@@ -145,6 +156,11 @@ class Dataset(ABC):
     def preview(self, item: int) -> Card:
         """Return a card that is quick to make. Its picture may be a small one."""
         return self.card(item)
+
+    @property
+    def raw(self) -> "Dataset":
+        """This is the data with its own features, whatever the model's representation."""
+        return self
 
     @cached_property
     def cache(self) -> Cache:

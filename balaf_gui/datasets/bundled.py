@@ -11,7 +11,7 @@ from balaf_gui.core.spec import Advanced, Slider
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.collection import CollectionSpec
 from balaf_gui.datasets.corruptions import blurred, covered
-from balaf_gui.datasets.finite import Rows, split
+from balaf_gui.datasets.finite import Rows, of_pixels, split
 
 
 def _bunch(name: str) -> Any:
@@ -76,7 +76,8 @@ class Digits(BundledSpec):
         def card(row: int) -> Card:
             return Card(f"Image {row + 1:,}", image=images[row])
 
-        return Rows(pixels, bunch.target, tuple("0123456789"), card, image_shape=(8, 8))
+        rows = Rows(pixels, bunch.target, tuple("0123456789"), card, image_shape=(8, 8))
+        return rows._replace(contents=of_pixels(pixels, 8))
 
 
 class Wine(BundledSpec):

@@ -10,8 +10,8 @@ from balaf_gui.core.data import NO_CLASS, Card
 from balaf_gui.core.files import read_text, shipped
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.datasets.base import DatasetSpec, Request
-from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, split
-from balaf_gui.datasets.words import Vocabulary
+from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, of_texts, split
+from balaf_gui.features.words import Vocabulary
 
 _CLASSES = ("yes", "no")
 _TEST_FRACTION = 0.3
@@ -53,4 +53,4 @@ def _read(name: str) -> tuple[str, Rows]:
     group_of_row = np.repeat(np.arange(len(groups)), [len(items) for items in groups.values()])
     matrix = vocabulary.transform(texts)
     rows = Rows(matrix, group_of_row, tuple(groups), cards.__getitem__, vocabulary.words)
-    return deck["question"], rows
+    return deck["question"], rows._replace(contents=of_texts(texts.__getitem__))

@@ -10,6 +10,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
 from balaf_gui.core.cache import Cache
+from balaf_gui.core.contents import Contents, Pictures
 from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items, StreamBlock
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.randomness import KeyedRandom
@@ -37,6 +38,8 @@ class Rows(NamedTuple):
     """These are a table's ID columns, by name, which an export keeps."""
     caption: Callable[[int], Card] | None = None
     """This gives a card with a small picture, if the whole one is slow to read."""
+    contents: Callable[[Ints], Contents] | None = None
+    """This gives what some rows hold, from which other representations are made."""
 
 
 class SourceRow(NamedTuple):
@@ -79,6 +82,8 @@ class Finite(Dataset):
         self.image_shape = rows.image_shape
         self.notices = chosen.notices
         self.id_columns = tuple(name for name, _ in rows.identifiers)
+        if contents := rows.contents:
+            self.contents = lambda of_test: contents(chosen.test if of_test else chosen.pool)
         self._rows = rows
         self._chosen = chosen
         self._seed = seed
@@ -184,6 +189,19 @@ class Finite(Dataset):
             return Points(matrix).take(rows)
         key = id(matrix), rows.tobytes()  # The entry holds the matrix, so its id stays its own.
         return self._shared.get(key, lambda: (matrix, Points(matrix).take(rows)))[1]
+
+
+def of_texts(text: Callable[[int], str]) -> Callable[[Ints], Contents]:
+    return lambda rows: Contents(texts={"": [text(row) for row in rows.tolist()]})
+
+
+def of_pixels(matrix: Matrix, side: int) -> Callable[[Ints], Contents]:
+    """Each row of the matrix is a small square picture in grey."""
+
+    def read(rows: Ints, _: int) -> Floats:
+        return Points(matrix[rows]).dense().reshape(-1, side, side, 1)
+
+    return lambda rows: Contents(pictures=Pictures(rows, read, side))
 
 
 def split(groups: Ints, test_fraction: float, seed: int, role: str = "split") -> tuple[Ints, Ints]:

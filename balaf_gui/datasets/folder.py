@@ -13,6 +13,7 @@ from pydantic import Field, field_validator
 
 from balaf_gui.core.arrays import Floats, Ints
 from balaf_gui.core.cache import Cache
+from balaf_gui.core.contents import Contents, Pictures
 from balaf_gui.core.data import NO_CLASS, Card
 from balaf_gui.core.errors import BalafError, listed, nearest
 from balaf_gui.core.files import beside, encoding_of, files_in, read_bytes
@@ -37,7 +38,7 @@ from balaf_gui.datasets.media import (
     require_encoding,
 )
 from balaf_gui.datasets.resampling import PoolShare, resampled
-from balaf_gui.datasets.words import Vocabulary, spacing_notice
+from balaf_gui.features.words import Vocabulary, spacing_notice
 
 _LOOSE = "(no subfolder)"
 _SHOWN_PIXELS = 400
@@ -115,11 +116,17 @@ class UserFolder(DatasetSpec):
         pool = resampled(pool, group, self.pool_share, request.seed)
         rows, steps = (_words if found.texts else _pixels)(found, pool, group, groups)
         rows = rows._replace(
-            source=found.source, content=found.digests.__getitem__, own_rows=len(names)
+            source=found.source,
+            content=found.digests.__getitem__,
+            own_rows=len(names),
+            contents=found.contents,
         )
-        chosen = Selection(classes, class_of_group, pool, test, tuple(found.notices))
+        chosen = Selection(
+            classes, class_of_group, pool, test, (*found.notices, *found.raw_notices)
+        )
         data = Finite(rows, chosen, request.seed, standardize=False)
         data.preparation, data.axes = steps, ()
+        data.raw_remarks = frozenset((*steps, *found.raw_notices))
         return data
 
     def _classes(self, groups: tuple[str, ...]) -> tuple[str, ...]:
@@ -140,6 +147,7 @@ class FolderContents:
     root: Path
     files: list[Path]
     notices: list[str]
+    raw_notices: list[str] = field(default_factory=list)
     digests: list[bytes] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     pixels: Floats = field(default_factory=lambda: np.empty(0))
@@ -149,6 +157,20 @@ class FolderContents:
 
     def source(self, row: int) -> str:
         return self.files[row].relative_to(self.root).as_posix()
+
+    def contents(self, rows: Ints) -> Contents:
+        if self.texts:
+            return Contents(texts={"": [self.texts[row] for row in rows]})
+        digests = [digest + repr(self.levels).encode() for digest in self.digests]
+        return Contents(pictures=Pictures(rows, self._squares, digests=digests))
+
+    def _squares(self, rows: Ints, side: int) -> Floats:
+        squares = np.empty((len(rows), side, side, 3))
+        for at, row in enumerate(rows):
+            raw = BytesIO(read_bytes(self.files[row], MAX_PICTURE_BYTES))
+            pixels, grey = read_picture(raw, self.files[row], side, squeeze=True)
+            squares[at] = self.stretched(grey) if grey else pixels
+        return squares
 
     def stretched(self, grey: GreyLevels) -> Floats:
         low, high = self.levels
@@ -206,7 +228,7 @@ def _read_texts(
         found.texts.append(text)
         guessed = guessed or encoding_notice(found.source(row), text, encoding)
     found.notices += () if spec.encoding else guessed
-    found.notices += spacing_notice("these files", " ".join(t[:200] for t in found.texts[:200]))
+    found.raw_notices += spacing_notice("these files", " ".join(t[:200] for t in found.texts[:200]))
 
 
 def _read_pictures(
@@ -225,7 +247,7 @@ def _read_pictures(
         if spec.stretch or low < 0 or not white / 255 < high <= white:
             found.pixels[list(deep)] = [found.stretched(grey) for grey in deep.values()]
         elif high - low < white / 4:
-            found.notices.append(
+            found.raw_notices.append(
                 f"The pictures use only the levels {low:,g} to {high:,g} of {white:,}, so the "
                 "learner sees them as faint. Set stretch = true."
             )
@@ -235,6 +257,8 @@ def _words(
     found: FolderContents, pool: Ints, group: Ints, groups: tuple[str, ...]
 ) -> tuple[Rows, tuple[str, ...]]:
     vocabulary = Vocabulary.fit(found.texts[row] for row in pool)
+    if not vocabulary.words and found.raw_notices:  # Other representations can still learn.
+        vocabulary = Vocabulary.fit((found.texts[row] for row in pool), least_texts=1)
     if not 0 < (count := len(vocabulary.words)) <= MAX_FEATURES:
         cause = f"{count:,} words occur in two of its texts, and 1 to {MAX_FEATURES:,} must."
         raise BalafError(" ".join([cause, *found.notices]), file=found.root)

@@ -17,7 +17,7 @@ from balaf_gui.core.progress import pulse
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.collection import CollectionSpec
 from balaf_gui.datasets.download import Download, RemoteFile
-from balaf_gui.datasets.finite import Rows
+from balaf_gui.datasets.finite import Rows, of_pixels
 
 _SIDE = 28
 _CHUNK = 5000
@@ -72,6 +72,7 @@ def _load(paths: list[Path]) -> tuple[Rows, Ints, Ints]:
 
     digits = np.concatenate(labels).astype(np.intp)
     rows = Rows(pixels, digits, tuple("0123456789"), card, image_shape=(_SIDE, _SIDE))
+    rows = rows._replace(contents=of_pixels(pixels, _SIDE))
     return rows, np.arange(len(labels[0])), np.arange(len(labels[0]), len(rows.groups))
 
 

@@ -11,7 +11,7 @@ from balaf_gui.datasets import newsgroups_corpus
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.collection import CollectionSpec
 from balaf_gui.datasets.download import Download, RemoteFile
-from balaf_gui.datasets.finite import Rows
+from balaf_gui.datasets.finite import Rows, of_texts
 from balaf_gui.datasets.newsgroups_corpus import GROUPS
 
 DOWNLOAD = Download(
@@ -48,4 +48,5 @@ class Newsgroups(CollectionSpec):
             lambda: newsgroups_corpus.load(archive, request.progress),
         )
         rows = Rows(corpus.counts, corpus.groups, GROUPS, corpus.card, corpus.words)
+        rows = rows._replace(contents=of_texts(corpus.shown))
         return rows, np.flatnonzero(~corpus.is_test), np.flatnonzero(corpus.is_test)

@@ -12,7 +12,7 @@ import zlib
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +51,14 @@ class Corpus:
     text: NDArray[np.uint8]
     text_ends: Ints
     words: tuple[str, ...]
+    _shown: dict[int, str] = field(default_factory=dict)
+
+    def shown(self, post: int) -> str:
+        """Return the subject and the body, as a person sees them."""
+        if post not in self._shown:
+            card = self.card(post)
+            self._shown[post] = f"{card.title}\n{card.text}"
+        return self._shown[post]
 
     def card(self, post: int) -> Card:
         start = self.text_ends[post - 1] if post else 0

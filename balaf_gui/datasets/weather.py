@@ -19,7 +19,7 @@ from balaf_gui.datasets.download import Download, RemoteFile
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, split
 from balaf_gui.datasets.tables.grid import TableLayout
 from balaf_gui.datasets.tables.reading import read_grid
-from balaf_gui.datasets.words import Vocabulary
+from balaf_gui.features.words import Vocabulary
 
 DOWNLOAD = Download(
     "weather",

@@ -43,7 +43,7 @@ class Debrief:
     """These are the median times to give a class and to give ⊥."""
     beta: Estimate | None
     weights: Floats | None
-    """Each feature has a weight towards ⊥, once the answers hold both a ⊥ and a class."""
+    """Each raw feature has a weight towards ⊥, once the answers hold both a ⊥ and a class."""
     rivals: dict[str, Floats]
     """The same learner has an accuracy curve under each simulated oracle."""
 
@@ -64,7 +64,7 @@ def standing_replies(session: Session, learner: int, query: int) -> Replies:
     """Return all of a person's answers, or else what this learner had been told by this query."""
     queries = [Query(*answer) for answer in session.replay.answers.items()]
     queries = queries or session.histories[learner].run.standing(query)
-    return replies_of(session.experiment.data, queries)
+    return replies_of(session.experiment.data.raw, queries)
 
 
 def debrief(session: Session, learner: int, progress: Progress = silent) -> Debrief:
@@ -93,7 +93,7 @@ def debrief(session: Session, learner: int, progress: Progress = silent) -> Debr
         len(replay.epiphanies),
         (median(times[0]) if times[0] else None, median(times[1]) if times[1] else None),
         epiphany_chance(len(replay.epiphanies), len(times[1])),
-        towards_abstention(data, replies_of(data, queries)),
+        towards_abstention(data.raw, replies_of(data.raw, queries)),
         _rivals(session, learner, len(frame.queries), progress) if data.has_labels else {},
     )
 
@@ -116,7 +116,7 @@ def _rivals(session: Session, learner: int, queries: int, progress: Progress) ->
     curves, metric = {}, experiment.scenario.metric
     for name, spec in oracles.items():
         progress("Asking simulated oracles", None)
-        oracle = spec.build(data, experiment.scenario.seed)
+        oracle = spec.build(data.raw, experiment.scenario.seed)
         run = Run(experiment.learners[learner].copy(), oracle, data, queries, metric=metric)
         run.apply(experiment.given)
         run.finish(progress)

@@ -12,9 +12,9 @@ import numpy as np
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.progress import pulse
-from balaf_gui.datasets.words import WordCounts
 from balaf_gui.explain.layout import columns_of
 from balaf_gui.explain.smoothing import Smoother, bandwidth_of
+from balaf_gui.features.words import WordCounts
 
 _CELLS = 96
 _LEAST_BLUR = 0.032
@@ -103,7 +103,7 @@ def _by_words(data: Dataset, items: Ints) -> Namer:
 
 def _by_columns(data: Dataset, items: Ints) -> Namer:
     """A column scores how many standard deviations the cluster's mean is from the pool's."""
-    wanted = set(columns_of(data))
+    data, wanted = data.raw, set(columns_of(data))
     columns = [index for index, name in enumerate(data.feature_names) if name in wanted][:500]
     values = Points(data.pool.points.take(items).matrix[:, columns]).dense()
     is_category = np.array([" = " in data.feature_names[index] for index in columns], dtype=bool)

@@ -58,12 +58,14 @@ def sample_of(count: int) -> Ints:
 def columns_of(data: Dataset) -> tuple[str, ...]:
     """List the features that are a table's numbers or categories, and not words or pixels."""
     cells = {name for name, _ in data.preview(0).cells}
-    return tuple(name for name in data.feature_names if {name, name.partition(" = ")[0]} & cells)
+    return tuple(
+        name for name in data.raw.feature_names if {name, name.partition(" = ")[0]} & cells
+    )
 
 
 def by_columns(data: Dataset, names: tuple[str, ...]) -> Floats:
     """Return two columns, in the user's own units."""
-    known = columns_of(data)
+    data, known = data.raw, columns_of(data)
     for name in names:
         if name not in known:
             advice = nearest(name, known) if known else "It is not a table."

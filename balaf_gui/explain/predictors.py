@@ -6,7 +6,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Dataset
-from balaf_gui.datasets.words import words
+from balaf_gui.features.words import words
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.logistic import Weights, fit_all
 from balaf_gui.models.prior import Replies

@@ -8,7 +8,7 @@ import numpy as np
 from balaf_gui.core.arrays import Floats, Ints
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.progress import Progress, silent
-from balaf_gui.datasets.words import UNSPACED
+from balaf_gui.features.words import UNSPACED
 
 _TASK = "Searching"
 

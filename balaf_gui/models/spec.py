@@ -20,6 +20,12 @@ from balaf_gui.models.prior import Replies, rate_prior
 class ModelSpec(Spec):
     """The models of the pool learners: p(y|x) for the label, r̃(x) for the chance of ⊥."""
 
+    representation: Literal["raw", "auto"] = Field(
+        default="raw",
+        title="Representation",
+        description="How texts, pictures and rows [become vectors](features.md). raw is the "
+        "papers' counts and pixels. auto is the best that needs no download.",
+    )
     classifier: Annotated[ClassifierSpec, MODELS] = Field(
         default_factory=LogisticRegression,
         title="Classifier for labels",
@@ -46,7 +52,8 @@ class ModelSpec(Spec):
         ge=1e-6,
         le=1e6,
         title="Prior variance",
-        description="Of every parameter, the intercept too. Left out: 0.5 for linear, 10 for rbf.",
+        description="Of every parameter, the intercept too. Left out: 10 for rbf, and for linear "
+        "0.5 on raw features and 1 on others.",
     )
     gamma: Annotated[float | None, Symbol("γ")] = Field(
         default=None,
@@ -113,6 +120,8 @@ class ModelSpec(Spec):
     def _kernel(self, name: str, pool: Points) -> Kernel:
         drawable = pool.dimension <= 2
         if name == "linear" or (name == "auto" and not drawable):
-            return Kernel(self.prior_variance or 0.5)
+            return Kernel(
+                self.prior_variance or (0.5 if drawable or self.representation == "raw" else 1.0)
+            )
         spread = pool.total_variance if pool.total_variance > 1e-200 else 1.0
         return Kernel(self.prior_variance or 10.0, self.gamma or (3 if drawable else 1) / spread)

@@ -1,7 +1,8 @@
 """Abstention on easy and on hard items: sections 5.2 and 5.3 of Nguyen et al. (2019).
 
 A logistic model with σ² = 0.5 is fitted to the whole pool. Items are ranked by the gap between its
-top two logits, because probabilities saturate and tie.
+top two logits, because probabilities saturate and tie. It sees the raw features, so the
+same items are skipped under every representation.
 """
 
 import weakref
@@ -64,7 +65,7 @@ class MarginBand:
     def __init__(self, spec: DifficultySpec, data: Dataset, seed: int) -> None:
         self.name = f"{spec.kind} items"
         self._direction = spec.direction
-        pool = data.pool
+        pool = data.raw.pool
         self._pool = weakref.ref(pool)  # Replies that name this band are cached on the pool.
         related = np.flatnonzero(pool.labels != NO_CLASS)
         kernel = ModelSpec(kernel=spec.kernel, prior_variance=0.5).label_kernel(pool.points)
@@ -83,6 +84,7 @@ class MarginBand:
             self._cutoff = -1e30 if count else 1e30
 
     def depth(self, items: Items) -> Floats:
+        items = items.raw
         return self._pool_depth if items is self._pool() else self._urge(items) - self._cutoff
 
     def _urge(self, items: Items) -> Floats:

@@ -12,8 +12,8 @@ _ODD = 0.3183098861837907
 
 
 def fingerprint(data: Dataset) -> str:
-    """Hash the features and labels of the pool and the test set, in their order."""
-    return data.cache.get("fingerprint", lambda: _digest(data))
+    """Hash the raw features and labels of the pool and the test set, in their order."""
+    return data.raw.cache.get("fingerprint", lambda: _digest(data.raw))
 
 
 def _digest(data: Dataset) -> str:

@@ -26,14 +26,14 @@ def describe(card: Card) -> str:
 
 def source_rows(data: Dataset, items: set[int], *, held_out: bool = False) -> Iterator[SourceRow]:
     """Give these items in the order of their source, with the rows held out from it if asked."""
-    if isinstance(data, Finite):
-        return data.source_rows(items, held_out=held_out)
+    if isinstance(data.raw, Finite):
+        return data.raw.source_rows(items, held_out=held_out)
     return (SourceRow(item, None, (data.source(item),), data.card(item)) for item in sorted(items))
 
 
 def with_source(data: Dataset, header: tuple[str, ...]) -> tuple[str, ...]:
     """Add the names of the columns that `SourceRow.cells` fills."""
-    names = data.id_columns if isinstance(data, Finite) else ()
+    names = data.raw.id_columns if isinstance(data.raw, Finite) else ()
     taken = {*header, "source"}
     return (*header, "source", *(f"source {name}" if name in taken else name for name in names))
 

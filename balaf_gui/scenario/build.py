@@ -1,5 +1,6 @@
 """From a scenario to the data, the oracle and the learners that it names."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,11 +12,12 @@ from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.errors import BalafError, Fix, inside, nearest
 from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Ask, Given
 from balaf_gui.core.files import beside
-from balaf_gui.core.progress import Progress, silent
+from balaf_gui.core.progress import Progress, pulse, silent
 from balaf_gui.core.protocols import Learner, Oracle
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.base import Request
+from balaf_gui.features.represented import represent
 from balaf_gui.learners.base import LearnerContext, LearnerSpec
 from balaf_gui.learners.routing import routed
 from balaf_gui.models.hypotheses import whole_class
@@ -43,7 +45,7 @@ class Experiment:
     def notices(self) -> list[str]:
         """What is unusual here, in words. It runs all the same."""
         oracle = self.scenario.oracle
-        notices = [*self.data.notices, *oracle.notices(self.data)]
+        notices = [*self.data.notices, *oracle.notices(self.data.raw)]
         notices += self.oracle.notices if isinstance(self.oracle, CrowdOracle) else ()
         notices += dict.fromkeys(each for spec in self.scenario.learners for each in spec.notices())
         notices += approximations(self.learners, min(self.scenario.budget, len(self.data.pool)))
@@ -74,8 +76,21 @@ class Experiment:
 def build_data(
     scenario: ScenarioSpec, folder: Path, progress: Progress = silent, cache: Cache | None = None
 ) -> Dataset:
+    """Build the items, with the vectors that the scenario's representation gives them."""
+    request = Request(scenario.seed, folder, progress, cache or Cache())
     with inside("dataset"):
-        return scenario.dataset.build(Request(scenario.seed, folder, progress, cache or Cache()))
+        raw = scenario.dataset.build(request)
+    return _represented(scenario, raw, request)
+
+
+def data_key(scenario: ScenarioSpec) -> Hashable:
+    """Scenarios in one folder that have the same key have the same data."""
+    return scenario.dataset, scenario.seed, scenario.model.representation
+
+
+def _represented(scenario: ScenarioSpec, data: Dataset, request: Request) -> Dataset:
+    with inside("model"):
+        return represent(data, scenario.model.representation, request.cache, request.progress)
 
 
 def build(
@@ -84,10 +99,11 @@ def build(
     folder: Path = Path(),
     read_recordings: RecordingsReader | None = None,
 ) -> Experiment:
+    data = _represented(scenario, data, Request(scenario.seed, folder, lambda task, _: pulse(task)))
     if not data.has_labels:
         _require_no_truth(scenario)
     with inside("oracle"):
-        oracle = build_oracle(scenario, data, folder, read_recordings)
+        oracle = build_oracle(scenario, data.raw, folder, read_recordings)
     learners = []
     for index, spec in enumerate(scenario.learners):
         with inside("learners", index):
@@ -106,6 +122,14 @@ def context_for(
 ) -> LearnerContext:
     """Gather all that this learner may know before its first query."""
     model, seed, rates = spec.own_model or scenario.model, scenario.seed, {}
+    if model.representation != scenario.model.representation:
+        place = ("model", "representation")
+        raise BalafError(
+            "all the learners of a scenario see the same vectors. To compare representations, "
+            "sweep model.representation.",
+            place=place,
+            fix=Fix("Use the scenario's", place, None),
+        )
     if spec.knows_abstention and isinstance(oracle, CrowdOracle):
         rates = known_crowd_rates(spec, model, data, oracle, seed)
     elif spec.knows_abstention:

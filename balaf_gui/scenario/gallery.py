@@ -18,6 +18,9 @@ kind = "plane"
 [oracle]
 kind = "perfect"
 
+[model]
+representation = "auto"
+
 [[learners]]
 kind = "balaf-average"
 """

@@ -1,6 +1,7 @@
 """A saved abstention model: JSON with the features of each asked item, and whether it got ⊥.
 
 Features are stored by name and in the data's own units, so the file fits another pool or seed.
+They are the raw ones, so it fits another representation too.
 """
 
 import json
@@ -14,6 +15,7 @@ from scipy import sparse
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.core.files import read_text, write_file
+from balaf_gui.features.represented import Represented
 from balaf_gui.models.prior import Replies
 
 FORMAT = 1
@@ -35,6 +37,8 @@ class _File(BaseModel):
 
 
 def save_prior(replies: Replies, data: Dataset, path: Path) -> None:
+    """The replies' points must be raw features."""
+    data = data.raw
     if not len(replies.points):
         raise BalafError("nothing has been asked yet, so there is no abstention model to save.")
     names, raw = _names(data), data.unscaled(replies.points)
@@ -48,6 +52,9 @@ def save_prior(replies: Replies, data: Dataset, path: Path) -> None:
 
 
 def load_prior(path: Path, data: Dataset) -> Replies:
+    if isinstance(data, Represented):
+        points, abstained = load_prior(path, data.raw)
+        return Replies(data.estimated(points), abstained)
     try:
         saved = _File.model_validate_json(read_text(path))
     except ValidationError:

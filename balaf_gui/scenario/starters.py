@@ -41,7 +41,8 @@ def switch_kind(
     if place == ("dataset",):
         # Keys such as `classes`, a model's scales and a shipped description belong to the old data.
         changes[:0] = [((*place, key), None) for key in scenario.dataset.model_fields_set]
-        scales = scenario.model.model_fields_set - {"classifier", "abstention_classifier"}
+        kept = {"representation", "classifier", "abstention_classifier"}
+        scales = scenario.model.model_fields_set - kept
         changes += [(("model", key), None) for key in scales]
         changes += _companions(scenario, kind)
         if document.path and is_shipped(document.path):
@@ -77,6 +78,7 @@ def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
         (("dataset",), dataset),
         (("oracle",), {"kind": "perfect" if has_classes else "human"}),
         (("learners",), [{"kind": kind} for kind in kinds]),
+        (("model", "representation"), "auto"),
         (("title",), folder.resolve().name[:200]),
     ]
 
@@ -123,6 +125,8 @@ def _some_values(parameter: Parameter, now: Any) -> list[Any]:
     low, high = parameter.bound("ge") or parameter.bound("gt") or 0, parameter.bound("le")
     if (catalogue := parameter.marker(Catalogue)) and catalogue.by_name:
         return list(catalogue)
+    if parameter.name == "representation":  # A suggested sweep needs no download.
+        return list(dict.fromkeys(["raw", "auto", now]))
     if parameter.type is bool:
         return [] if parameter.name == "unlabelled" else [False, True]
     if parameter.type not in (int, float) or high is None:

@@ -12,7 +12,7 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.engine.curve import Curve
 from balaf_gui.engine.run import Run
 from balaf_gui.recordings.as_crowd import read_recordings
-from balaf_gui.scenario.build import Experiment, build, build_data
+from balaf_gui.scenario.build import Experiment, build, build_data, data_key
 from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.sweeps.regret import regrets
 
@@ -60,7 +60,7 @@ def run_batch(
         scenario = scenarios[setting]
         scenario = scenario.model_copy(update={"seed": scenario.seed + trial})
         try:
-            if data is None or not _same_data(data[0], scenario):
+            if data is None or data_key(data[0]) != data_key(scenario):
                 data = scenario, build_data(scenario, folder, cache=cache)
             outcomes, drawn = _trial(build(scenario, data[1], folder, read_recordings), with_curves)
             results.append((unit, outcomes))
@@ -71,10 +71,6 @@ def run_batch(
         except Exception as error:  # One trial's fault must not cost the others.
             results.append((unit, f"{type(error).__name__}: {error}"))
     return Batch(results, perf_counter() - started, curves)
-
-
-def _same_data(a: ScenarioSpec, b: ScenarioSpec) -> bool:
-    return a.seed == b.seed and a.dataset == b.dataset
 
 
 def _trial(experiment: Experiment, with_curves: bool) -> tuple[list[Outcome], list[Curve]]:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from balaf_gui.core.data import NO_CLASS
-from balaf_gui.datasets.words import Vocabulary, words
+from balaf_gui.features.words import Vocabulary, words
 from tests.helpers import experiment, finished
 
 BORDERLINE = {

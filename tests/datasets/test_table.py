@@ -14,7 +14,7 @@ from balaf_gui.core.progress import Cancelled
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.table import UserTable
 from balaf_gui.datasets.tables import reading
-from balaf_gui.datasets.words import Vocabulary, words
+from balaf_gui.features.words import Vocabulary, words
 from balaf_gui.recordings.fingerprint import fingerprint
 from tests.helpers import experiment, finished
 

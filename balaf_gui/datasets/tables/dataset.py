@@ -20,6 +20,7 @@ from balaf_gui.datasets.tables.names import EMPTY, CodedNames, read_names
 from balaf_gui.datasets.tables.numbers import is_missing
 from balaf_gui.datasets.tables.roles import FEATURES, SINGLE, Role, chances, id_columns, why_useless
 
+_FAR_FROM_ZERO = "Features far from 0 mislead a linear model. Try standardize."
 _NO_LABELS = Fix("It has no labels: I will give them", ("unlabelled",), True)
 
 
@@ -59,7 +60,7 @@ class TableData(Finite):
             if keys.standardize:
                 self._scaling = centre, np.where(np.ptp(numbers, axis=0) * spread > 0, spread, 1.0)
             elif np.any(np.abs(centre) > 3 * spread):
-                files.notices.append("Features far from 0 mislead a linear model. Try standardize.")
+                files.notices.append(_FAR_FROM_ZERO)
         if repeats := _count_repeats(files, pool, test):
             files.notices.append(
                 f"Test rows that repeat a row of the pool: {repeats:,} of {len(test):,}. A learner "
@@ -67,6 +68,7 @@ class TableData(Finite):
             )
         self.notices = tuple(dict.fromkeys(files.notices))
         self.preparation = (*_uses(files, len(pool), len(test)), *made.steps)
+        self.raw_remarks = frozenset((*made.steps, *made.raw_notices, _FAR_FROM_ZERO))
 
     def embed(self, positions: Floats) -> Points:
         return self._rescaled(positions, lambda x, centre, scale: (x - centre) / scale)
@@ -149,6 +151,7 @@ def _rows(files: TableFiles, made: TableFeatures, labels: CodedNames) -> Rows:
         source=unique[0].__getitem__ if unique else lambda row: str(row + 1),
         content=lambda row: BREAK.join(column[row] for column in own()).encode(),
         own_rows=len(grid),
+        contents=made.contents(),
         identifiers=tuple((column.name, column.__getitem__) for column in ids if column.is_named),
     )  # fmt: skip
 

@@ -3,20 +3,22 @@
 Fill values, categories and words come from the pool alone. The test rows only follow them.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix
+from balaf_gui.core.contents import Contents
 from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.core.limits import MAX_CELLS, MAX_FEATURES
 from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.grid import counted, quoted
-from balaf_gui.datasets.tables.names import EMPTY, read_names
+from balaf_gui.datasets.tables.names import EMPTY, CodedNames, read_names
 from balaf_gui.datasets.tables.numbers import shapes
 from balaf_gui.datasets.tables.roles import FEATURES, Role
-from balaf_gui.datasets.words import WordCounts, spacing_notice
+from balaf_gui.features.words import WordCounts, spacing_notice
 
 _MAX_DENSE_CATEGORIES = 500
 
@@ -27,7 +29,10 @@ class TableFeatures:
     def __init__(self, files: TableFiles, pool: Ints) -> None:
         self._files, self._pool, self._filled = files, pool, dict[str, int]()
         self.steps: list[str] = []
-        values = files.read_numbers()
+        self.raw_notices: list[str] = []
+        """These notices hold for no other representation."""
+        self._categories: dict[str, CodedNames] = {}
+        self._values = values = files.read_numbers()
         self.names = list(values)
         self.numbers = self._numbers(values)
         blocks = [self._one_hot(name) for name in files.having(Role.CATEGORY)]
@@ -47,7 +52,26 @@ class TableFeatures:
             self.matrix = side_by_side(self.numbers, blocks)
         if total := sum(self._filled.values()):
             each = listed(f'{count:,} in "{name}"' for name, count in self._filled.items())
-            files.notices.append(f"Filled in {counted(total, 'missing value')}: {each}.")
+            self._notice_if_raw(f"Filled in {counted(total, 'missing value')}: {each}.")
+
+    def contents(self) -> Callable[[Ints], Contents]:
+        """Return the function that gives some rows' cells. It keeps no matrix alive."""
+        numbers, categories = self._values, self._categories
+        texts = {name: self._files.columns(name) for name in self._files.having(Role.TEXT)}
+
+        def of_rows(rows: Ints) -> Contents:
+            cells = {n: [c for each in texts[n] for c in each.cells()] for n in texts}
+            return Contents(
+                {name: [column[row] for row in rows] for name, column in cells.items()},
+                {name: column[rows] for name, column in numbers.items()},
+                {name: [c.names[k] for k in c.codes[rows]] for name, c in categories.items()},
+            )
+
+        return of_rows
+
+    def _notice_if_raw(self, *notices: str) -> None:
+        self._files.notices += notices
+        self.raw_notices += notices
 
     def _numbers(self, values: dict[str, Floats]) -> Floats:
         files = self._files
@@ -87,6 +111,7 @@ class TableFeatures:
             why = f"the limit is {MAX_FEATURES:,} features" if len(kept) else "it is empty"
             self._files.notices.append(f'"{name}" is left out: {why}.')
             return sparse.csr_array((len(codes), 0))
+        self._categories[name] = CodedNames(names, codes, merged)
         step = f'"{name}" becomes {counted(len(kept), "feature")} of 0 or 1, one for each value.'
         if is_empty.any():
             commonest, self._filled[name] = kept[counts.argmax()], int(is_empty.sum())
@@ -114,8 +139,8 @@ class TableFeatures:
         if not words:
             (words, matrix), which = counts.bags(self._pool, 1, room), "of the pool"
         if len(words) == room:
-            files.notices.append(f'Only the {room:,} commonest words of "{name}" are used.')
-        files.notices += spacing_notice(f'"{name}"', columns[0].joined)
+            self._notice_if_raw(f'Only the {room:,} commonest words of "{name}" are used.')
+        self._notice_if_raw(*spacing_notice(f'"{name}"', columns[0].joined))
         self.steps.append(f'"{name}" becomes the counts of {counted(len(words), "word")} {which}.')
         if blank := np.count_nonzero(np.diff(matrix.indptr)[self._pool] == 0):
             self.steps[-1] += f" None of them is in {counted(int(blank), 'row')} of the pool."

@@ -11,7 +11,7 @@ from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, folded
 from balaf_gui.datasets.tables.names import name_key, tally
 from balaf_gui.datasets.tables.numbers import is_missing, shapes
-from balaf_gui.datasets.words import UNSPACED
+from balaf_gui.features.words import UNSPACED
 
 
 class Role(StrEnum):

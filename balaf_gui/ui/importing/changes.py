@@ -61,7 +61,8 @@ def changes_for(document: Document, files: TableFiles, data: Dataset) -> list[tu
     fresh: list[tuple[Place, object]] = [
         oracle,
         (("learners",), [{"kind": kind} for kind in kinds]),
-        *(((key,), None) for key in ("model", "target", "sweep")),
+        (("model",), {"representation": "auto"}),
+        *(((key,), None) for key in ("target", "sweep")),
     ]
     old = document.scenario.dataset
     if not (isinstance(old, UserTable) and has_table(document, path)):

@@ -68,6 +68,7 @@ class CardView(QFrame):
 
 def _usual_values(data: Dataset) -> dict[str, list[tuple[str, str]]]:
     """Return each feature's median in each class of the test set."""
+    data = data.raw
     if data.test.points.is_sparse:
         return {}
     raw, labels = data.unscaled(data.test.points).matrix, data.test.labels

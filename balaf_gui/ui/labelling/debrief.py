@@ -123,7 +123,7 @@ def _paint_map(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
 def _paint_signs(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
     notes = "The largest weights of a linear model", "Linear weights"
     room = _titled(painter, area, "What predicts your ⊥", *notes)
-    paint_weights(painter, room, debrief.snapshot.canvas.data, debrief.weights)
+    paint_weights(painter, room, debrief.snapshot.canvas.data.raw, debrief.weights)
 
 
 def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:

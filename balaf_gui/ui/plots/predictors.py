@@ -20,7 +20,7 @@ _MAX_BARS = 14
 
 
 def paint(painter: QPainter, area: QRectF, plot: PlotData) -> None:
-    data, queries = plot.snapshot.canvas.data, plot.snapshot.frames[plot.learner].standing
+    data, queries = plot.snapshot.canvas.data.raw, plot.snapshot.frames[plot.learner].standing
     latest, fitted = queries[-DISPLAY_MEMORY:], plot.snapshot.canvas.data.cache
     weights = fitted.get("predictors", lambda: Cache(8)).get(
         latest, lambda: towards_abstention(data, replies_of(data, latest))

@@ -28,7 +28,7 @@ def imputed_mark(painter: QPainter, reply: Reply, x: float, y: float) -> None:
 
 
 def paint_ribbon(painter: QPainter, area: QRectF, diagnostics: Diagnostics, data: Dataset) -> None:
-    has_images = data.image_shape is not None
+    has_images = data.raw.image_shape is not None
     top = QRectF(2, 0, _CAPTION, area.height() / 2)
     bottom = top.translated(0, top.height())
     painting.write(painter, top, "The stream", theme.font(11, bold=True))

@@ -44,7 +44,7 @@ def spacing_notice(subject: str, text: str) -> list[str]:
         return []
     return [
         f"The text of {subject} has no spaces between its words, so a whole sentence counts as one "
-        "word and little can be learned. Put spaces between the words."
+        'word and little can be learned. Set model.representation = "auto".'
     ]
 
 

@@ -1,0 +1,132 @@
+"""A representation is fitted to the contents of a pool, and then gives any such item a vector."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats, Ints, Matrix
+from balaf_gui.core.cache import Cache
+from balaf_gui.core.contents import Contents, Pictures
+from balaf_gui.core.errors import listed
+from balaf_gui.core.progress import Progress, part_of, silent
+from balaf_gui.features import gradients
+from balaf_gui.features.columns import MAX_VALUES, NumberScale, OneHot
+from balaf_gui.features.directions import MainDirections, fitted_rows
+from balaf_gui.features.tf_idf import TfIdf
+
+_TEXT_SCALE = 4.5
+_PICTURE_SCALE = 5.0
+"""Vectors are made so long that a model with σ² = 1 is about as sure as it is right."""
+_TEXTS_AT_ONCE = 1000
+_PICTURES_AT_ONCE = 50
+
+
+class Block(NamedTuple):
+    """A block of the vector comes from one column, or from the picture."""
+
+    transform: Callable[[Contents, Progress], Floats]
+    step: str
+    """This sentence says what was done."""
+
+
+@dataclass(frozen=True, eq=False)
+class Representation:
+    blocks: tuple[Block, ...]
+
+    @classmethod
+    def fit(cls, pool: Contents, cache: Cache, progress: Progress = silent) -> Self:
+        """The cache keeps what other pools of the same source can share."""
+        blocks = [_numbers(pool)] if pool.numbers else []
+        blocks += [_category(name, values) for name, values in pool.categories.items()]
+        blocks += [_text(name, texts, cache, progress) for name, texts in pool.texts.items()]
+        blocks += [_picture(pool.pictures, cache, progress)] if pool.pictures else []
+        return cls(tuple(blocks))
+
+    def transform(self, items: Contents, progress: Progress = silent) -> Floats:
+        """Give a row for each item. There must be at least one, with the columns of the pool."""
+        count = len(self.blocks)
+        return np.hstack(
+            [b.transform(items, part_of(progress, k, count)) for k, b in enumerate(self.blocks)]
+        )
+
+
+def _numbers(pool: Contents) -> Block:
+    scales = {name: NumberScale.fit(values) for name, values in pool.numbers.items()}
+    step = f"Numbers are scaled to mean 0 and deviation 1: {listed(map(_quoted, scales))}."
+    if gaps := listed(_quoted(name) for name, scale in scales.items() if scale.has_gaps):
+        step += f" A missing one gets the mean, and a feature says that it is missing: {gaps}."
+    return Block(
+        lambda items, _: np.hstack([s.transform(items.numbers[n]) for n, s in scales.items()]), step
+    )
+
+
+def _category(name: str, values: Sequence[str]) -> Block:
+    one_hot = OneHot.fit(values)
+    which = (
+        "value" if len(one_hot.columns) < MAX_VALUES else f"of its {MAX_VALUES} commonest values"
+    )
+    step = f'"{name}" becomes a feature for each {which}. An empty cell is a value of its own.'
+    return Block(lambda items, _: one_hot.transform(items.categories[name]), step)
+
+
+def _text(name: str, texts: Sequence[str], cache: Cache, progress: Progress) -> Block:
+    task = "Weighing the words"
+    progress(task, None)
+    sample = [texts[row] for row in fitted_rows(len(texts))]
+    tf_idf = TfIdf.fit(sample, cache)
+    progress(task, None)
+    directions = MainDirections.fit(tf_idf.transform(sample))
+
+    def transform(items: Contents, progress: Progress) -> Floats:
+        parts = batches(items.texts[name], _TEXTS_AT_ONCE, task, progress)
+        return _TEXT_SCALE * np.vstack([directions.transform(tf_idf.transform(p)) for p in parts])
+
+    kind = "words and pieces of words" if tf_idf.with_pieces else "words"
+    return Block(
+        transform,
+        f"{_quoted(name) if name else 'Each text'} becomes the TF-IDF of {len(tf_idf.buckets):,} "
+        f"{kind}, centred on the pool and joined with its main directions.",
+    )
+
+
+def _picture(pool: Pictures, cache: Cache, progress: Progress) -> Block:
+    known: dict[bytes, Floats] = cache.get("gradients", dict)
+
+    def describe(pictures: Pictures, rows: Ints) -> Matrix:
+        if pictures.side:
+            return gradients.describe(pictures.read(rows, pictures.side))
+        keys = [pictures.digests[row] for row in rows]
+        if new := [at for at, key in enumerate(keys) if key not in known]:
+            found = gradients.describe(pictures.read(rows[new], gradients.SIDE))
+            known.update(zip((keys[at] for at in new), found, strict=True))
+        return np.array([known[key] for key in keys])
+
+    def described(pictures: Pictures, rows: Ints, progress: Progress) -> Iterator[Floats]:
+        for part in batches(rows, _PICTURES_AT_ONCE, "Finding the edges", progress):
+            yield describe(pictures, part)
+
+    sample = pool.rows[fitted_rows(len(pool.rows))]
+    directions = MainDirections.fit(np.vstack(list(described(pool, sample, progress))))
+
+    def transform(items: Contents, progress: Progress) -> Floats:
+        assert items.pictures is not None
+        parts = described(items.pictures, items.pictures.rows, progress)
+        return _PICTURE_SCALE * np.vstack([directions.transform(part) for part in parts])
+
+    return Block(
+        transform,
+        "Each picture becomes histograms of its gradients and colours, and its coarse layout, "
+        "centred on the pool and joined with their main directions.",
+    )
+
+
+def batches(items: Any, size: int, task: str, progress: Progress) -> Iterator[Any]:
+    for start in range(0, len(items), size):
+        progress(task, start / len(items))
+        yield items[start : start + size]
+
+
+def _quoted(name: str) -> str:
+    return f'"{name}"'
