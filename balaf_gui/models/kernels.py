@@ -82,7 +82,7 @@ class KernelRows:
         if self._combined is None or self._combined[0] is not coefficients:
             slots = self._slots(items, points)
             spread = np.zeros((slots.max(initial=-1) + 1, coefficients.shape[1]))
-            spread[slots] = coefficients
+            np.add.at(spread, slots, coefficients)  # Several labellers may have had one item.
             self._combined = coefficients, self._rows[: len(spread)].T @ spread
         return self._combined[1]
 

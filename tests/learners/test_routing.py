@@ -93,12 +93,16 @@ def test_learned_agrees_with_an_independent_fit_and_quadrature():
     assert best[1:] == (asked.item, asked.labeller)
 
 
-def test_one_shared_rate_is_fitted_to_the_replies_of_all():
+@pytest.mark.parametrize("gamma", [None, 1.5])
+def test_one_shared_rate_is_fitted_to_the_replies_of_all(gamma):
+    model = LINEAR | ({"kernel": "rbf", "gamma": gamma} if gamma else {})
     learner = balaf("turns", shared_abstention=True)
-    (run,) = finished(experiment(PLANE, HALVES, [learner], model=LINEAR))
+    (run,) = finished(experiment(PLANE, THREE, [learner], model=model))
     pool = run.data.pool.points
     items, skips = zip(*((q.item, int(q.reply is ABSTAIN)) for q in run.queries), strict=True)
-    expected = reference_probabilities(pool.matrix[list(items)], skips, 2, pool.matrix, 2.0)[:, 1]
+    assert len(set(items)) < len(items)
+    x = pool.matrix
+    expected = reference_probabilities(x[list(items)], skips, 2, x, 2.0, gamma)[:, 1]
     for name in ("left", "right"):
         assert pool_learner(run.learner).rates(pool, name) == pytest.approx(expected, abs=1e-5)
 

@@ -1,6 +1,7 @@
 """What each shipped scenario tells its reader to watch, over many seeds."""
 
 import re
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -279,7 +280,13 @@ def test_26_four_experts():
 @pytest.mark.slow
 def test_27_one_model_for_all():
     shared, best_pair, turns = trials("27", 12)
-    assert shared.wasted / 80 == pytest.approx(2 / 3, abs=0.05)
+    assert shared.accuracy < 0.6
+    assert (
+        shared.mean(lambda run: len({q.labeller for q in run.queries if q.reply is not ABSTAIN}))
+        < 1.5
+    )
+    asked = (Counter(query.labeller for query in run.queries) for run in best_pair.runs)
+    assert np.median([min(counts.values()) for counts in asked]) <= 3
     assert best_pair.accuracy < turns.accuracy - 0.05
     assert best_pair.mean(lambda run: run.auac) < turns.mean(lambda run: run.auac) - 5
 

@@ -225,6 +225,8 @@ class Funnel(QueryChart):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if truth:
             for index, spot in enumerate(truth.spots):
+                if spot.labeller:  # In a crowd, each labeller's own map has their regions.
+                    continue
                 turns = (point.query + 1 for point in frame.turning_points if point.region == index)
                 spells = list(enumerate(pairwise([-1, *turns, 2 * end])))
                 for span in canvas.spans(spot.depth) if spot.depth is not None else ():

@@ -77,7 +77,8 @@ class WhomMap(Map):
     def paint_names(self, painter: QPainter) -> None:
         colours, font = theme.current(), theme.font(12, bold=True)
         if self.who.whom.max() < 0:
-            painting.write_wrapped(painter, self.area, "Anyone: to it they are all alike.", font)
+            top = QRectF(0, 2, self.area.width(), 18)
+            painting.write(painter, top, "Anyone: all seem alike", font, align=painting.CENTRED)
         for slot, each in enumerate(self.who.shown):
             if (place := self._heart(slot)) is not None:
                 width = min(painting.width_of(each.name, font) + 8, self.area.width() / 2)
@@ -117,10 +118,10 @@ def paint(painter: QPainter, area: QRectF, data: PlotData) -> None:
     painter.setClipRect(room)
     WhomMap(map_data, who, room).paint(painter)
     painter.restore()
-    wordings = ["Paler where it expects ⊥ even so", "Paler: expects ⊥", ""]
+    wordings = ["Fainter where it expects ⊥ even so", "Faint: expects ⊥", ""]
     if who.labellers > len(who.shown):
         wordings[:0] = [f"Among these {len(who.shown)}. {words}" for words in wordings]
     if not who.is_routed:
-        wordings = ["Likeliest to know; not used by this learner", "Not used by this learner", ""]
+        wordings = ["Likeliest to know; not used by this learner", "Likeliest to know; unused", ""]
     line = QRectF(2, room.bottom() + 1, area.width() - 2, 16)
     painting.write(painter, line, painting.first_fitting(wordings, font, line.width()), font)
