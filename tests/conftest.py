@@ -5,6 +5,7 @@ import uuid
 
 for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"):
     os.environ[variable] = "1"
+os.environ["BALAF_SPREAD"] = "0"
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["BALAF_ANIMATE"] = "0"
 os.environ["BALAF_LAYOUT"] = "pca"  # t-SNE takes seconds, so only its own tests ask for it.

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 from balaf_gui.app.editor import Editor
+from balaf_gui.app.exploring import Explorer
 from balaf_gui.app.finder import ItemFinder
 from balaf_gui.app.labelling import LabellingSession
 from balaf_gui.app.lessons import LessonPlayer
+from balaf_gui.app.pinning import Pinning
 from balaf_gui.app.player import Player
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.app.slow import SlowMode
@@ -32,6 +34,8 @@ class Application:
         self.labelling = LabellingSession(editor, player)
         self.finder = ItemFinder(editor, player, view)
         self.lessons = LessonPlayer(editor, player, view)
+        self.explorer = Explorer(editor, player, view, loop)
+        self.pinning = Pinning(editor, player)
         self.dialog_wanted: Signal[[str]] = Signal()
         """It carries the id of a command."""
         self.sweep_wanted: Signal[[Callable[[Document], Plan]]] = Signal()
@@ -48,6 +52,7 @@ class Application:
 
     def close(self) -> None:
         self.player.close()
+        self.explorer.close()
         self.editor.recorder.close()
 
     @property

@@ -115,6 +115,17 @@ _RUN = (
         Application.repeat,
         when=lambda a: not _labelling(a),
     ),
+    None,
+    _playing("run.typical", "Pick a typical seed", "Y", lambda a: a.explorer.pick_typical_seed()),
+    _playing("run.pin", "Pin this run", "K", lambda a: a.pinning.pin()),
+    Command(
+        "run.unpin",
+        "Remove the pins",
+        "Shift+K",
+        lambda a: a.pinning.remove_all(),
+        when=lambda a: bool(a.editor.document.pins),
+    ),
+    Menu("explore", "Explore a parameter"),
 )
 _TOOLS = (
     *map(_taking, Tool),
@@ -151,6 +162,7 @@ _VIEW = (
     Command("view.back-out", "Back out", "Esc"),
     None,
     Command("view.truth", "Show the truth", "T", toggles="truth"),
+    Command("view.spread", "Spread over seeds", "B", toggles="spread"),
     Command("view.old-marks", "Old markers", "Ctrl+3", toggles="old_marks"),
     Command("view.maps", "Maps while answering", "M", toggles="maps", when=_labelling),
     Command("view.set-up", "Set-up panel", "Ctrl+1", toggles="set_up"),

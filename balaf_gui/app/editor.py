@@ -42,7 +42,7 @@ class Editor:
 
     @property
     def is_modified(self) -> bool:
-        return self.document.scenario != self.saved.scenario
+        return not _is_same(self.document, self.saved)
 
     @property
     def can_undo(self) -> bool:
@@ -87,7 +87,7 @@ class Editor:
         """Make another version of this scenario the current one."""
         if self.document.path and edited.path != self.document.path:
             edited = edited.moved_to(self.document.path)
-        if edited.scenario == self.document.scenario:
+        if _is_same(edited, self.document):
             return
         if gesture is None or gesture != self._gesture:
             self._at += 1
@@ -129,3 +129,7 @@ class Editor:
         self._at = 0
         self.saved = document
         self._gesture = None
+
+
+def _is_same(one: Document, other: Document) -> bool:
+    return one.scenario == other.scenario and one.pins == other.pins

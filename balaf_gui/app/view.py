@@ -6,12 +6,14 @@ from enum import Enum
 from operator import attrgetter
 from typing import Any
 
+from balaf_gui.app.backdrop import Backdrop
 from balaf_gui.app.signals import Signal
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.layout import Layout, usual_layout
 from balaf_gui.explain.viewport import Viewport
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.schema import PANELS, Scene
+from balaf_gui.sweeps.exploration import Exploration
 
 BLIND, ERASER = "⊥", "eraser"
 
@@ -59,6 +61,11 @@ class ViewState:
     """All maps show this part of the canvas."""
     layout: Layout = field(default_factory=usual_layout)
     """Items of more than two features are placed so."""
+    spread: bool = False
+    """Other seeds are run, for a band behind each curve. The window turns this on."""
+    backdrop: Backdrop = field(default_factory=Backdrop)
+    """The `Explorer` keeps this up to date."""
+    exploration: Exploration | None = None
 
     maps: bool = True
     set_up: bool = True

@@ -33,6 +33,14 @@ def render(words: list[str]) -> int:
         "--size", metavar="WxH", help="in pixels (default: 1920x1080, or 1280x720 if it moves)"
     )
     parser.add_argument("--truth", action="store_true", help="show the truth")
+    parser.add_argument(
+        "--spread",
+        type=int,
+        nargs="?",
+        const=100,
+        metavar="SEEDS",
+        help="draw a band over this many seeds behind each curve (100 if no number follows)",
+    )
     parser.add_argument("--dark", action="store_true", help="use the dark theme")
     placing = parser.add_mutually_exclusive_group()
     placing.add_argument(
@@ -51,7 +59,7 @@ def render(words: list[str]) -> int:
 
     options = rendering.RenderOptions(
         given.set, given.step, given.plot, given.learner, given.size, given.truth, given.dark
-    )._replace(layout=given.layout, columns=given.columns)
+    )._replace(layout=given.layout, columns=given.columns, spread=given.spread)
     with TerminalProgress() as progress:
         notes = rendering.render(given.file, given.out, options, progress)
     for note in notes:

@@ -12,8 +12,11 @@ MAX_POINTS = 401
 
 
 def thinned(queries: int, points: int = MAX_POINTS) -> Floats:
-    """Return every query from 0 to this one, or as many evenly spaced ones as are allowed."""
-    return np.unique(np.linspace(0, queries, min(points, queries + 1)).round())
+    """Return every query from 0 to this one, or at most `points` that are denser early."""
+    if queries < points:
+        return np.arange(queries + 1.0)
+    evenly, early = np.linspace(0, queries, points // 2 + 1), np.geomspace(1, queries, points // 2)
+    return np.union1d(evenly.round(), early.round())
 
 
 class Curve(NamedTuple):

@@ -16,6 +16,7 @@ from balaf_gui.core.files import beside, protect, read_text, same_file, write_fi
 from balaf_gui.datasets.media import PICTURES, TEXTS
 from balaf_gui.scenario import comments
 from balaf_gui.scenario.edits import parse_setting, put, steps
+from balaf_gui.scenario.pins import Pin
 from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.scenario.toml_text import MAX_CHARACTERS, as_read, located, tables_of
 from balaf_gui.scenario.validation import validate
@@ -29,6 +30,8 @@ class Document:
     newline: str = "\n"
     sources: tuple[Path, ...] = field(default=(), compare=False)
     """These inputs are not in its text: those of its lesson, and those that `--set` replaced."""
+    pins: tuple[Pin, ...] = ()
+    """They are kept out of `scenario`, since a pin changes no run."""
 
     @classmethod
     def open(cls, path: Path) -> "Document":
@@ -43,7 +46,7 @@ class Document:
             scenario = validate(tables)
         except BalafError as error:
             raise located(error, text, path) from None
-        return cls(text, scenario, path, newline)
+        return cls(text, _without_pins(scenario), path, newline, pins=scenario.pins)
 
     @property
     def folder(self) -> Path:
@@ -77,7 +80,8 @@ class Document:
                 put(tree, place, value)
                 text = tree.as_string()
         text = comments.unfold(text, leads)
-        return replace(self, text=text, scenario=validate(tables_of(text)))
+        scenario = validate(tables_of(text))
+        return replace(self, text=text, scenario=_without_pins(scenario), pins=scenario.pins)
 
     def with_settings(self, settings: Iterable[str]) -> "Document":
         """Apply each `PATH=VALUE` of the command line."""
@@ -132,6 +136,10 @@ class Document:
             if is_near or not beside(Path(), name).is_absolute():
                 changes.append((place, _relative(file, folder)))
         return changes
+
+
+def _without_pins(scenario: ScenarioSpec) -> ScenarioSpec:
+    return scenario.model_copy(update={"pins": ()}) if scenario.pins else scenario
 
 
 def _overlap(a: Place, b: Place) -> bool:

@@ -12,6 +12,7 @@ from balaf_gui.learners.base import ForkSpec
 from balaf_gui.models import MODELS
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.shapes import REGIONS
+from balaf_gui.scenario.pins import PinnedCurve
 from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.scenario.validation import is_spec
 
@@ -37,7 +38,9 @@ def reference(*more: tuple[str, type[Spec]]) -> str:
     parts += [_section("## A learner's fork", ForkSpec), _section("## A stroke", Stroke)]
     for parameter in parameters(ScenarioSpec).values():
         if is_spec(parameter.type) and parameter.marker(Catalogue) is None:
-            parts.append(_section(f"## `[{parameter.name}]`", parameter.type))
+            header = f"[{parameter.name}]" if parameter.is_list else parameter.name
+            parts.append(_section(f"## `[{header}]`", parameter.type))
+    parts.append(_section("## A pin's curve", PinnedCurve))
     return "\n".join([*parts, *(_section(*each) for each in more)])
 
 

@@ -15,9 +15,12 @@ from balaf_gui.learners.base import LearnerSpec
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.base import OracleSpec
+from balaf_gui.scenario.pins import MAX_PINS, Pin
 
 FORMAT: Final = 1
 MAX_LEARNERS: Final = 8
+NOT_RESULTS: Final = ("format", "title", "description", "sweep", "pins")
+"""These keys of the top level decide nothing in a run."""
 
 
 Axes = dict[str, Annotated[tuple[Any, ...], Field(min_length=1)]]
@@ -62,6 +65,12 @@ class SweepSpec(Spec):
         title="Presets",
         description="For an axis that [changes several keys at once](sweeps.md#presets): the name "
         "of each of its values, with the keys that it sets.",
+    )
+    plot: Literal["curves", "heat-map"] = Field(
+        default="curves",
+        title="Plot",
+        description="heat-map needs two axes. It shows who wins and by how much, or a sole "
+        "learner's measure, and the window opens it beside the stage.",
     )
     measure: Literal[
         "auto", "auac", "accuracy", "queries", "abstentions", "regret", "worst_regret"
@@ -196,6 +205,7 @@ class ScenarioSpec(Spec):
     )
     target: Target | None = None
     sweep: SweepSpec = Field(default_factory=SweepSpec)
+    pins: tuple[Pin, ...] = Field(default=(), max_length=MAX_PINS, title="Pins")
 
     @field_validator("learners")
     @classmethod

@@ -14,6 +14,7 @@ from balaf_gui.core.progress import Progress, listening, silent
 from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.scenario.build import build, build_data
 from balaf_gui.sweeps.curves import units_with_curves
+from balaf_gui.sweeps.exploration import coarse_to_fine, is_heat_map
 from balaf_gui.sweeps.folder import SweepFolder, open_folder
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
@@ -86,6 +87,9 @@ def _run(
     count, data_folder = len(plan.settings), plan.document.folder.absolute()
     curved = units_with_curves(plan)
     size, done, worked = 1, 0, 0.0
+    if is_heat_map(plan.document.scenario.sweep, plan.axes):
+        lacking = set(pending)
+        pending = [unit for unit in coarse_to_fine(plan) if unit in lacking]
 
     def tasks() -> Iterator[Any]:
         start = 0

@@ -9,6 +9,7 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.metric_names import METRICS
 from balaf_gui.core.spec import parameters
 from balaf_gui.core.words import counted, isolated
+from balaf_gui.oracles.shapes import Interval
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
 from balaf_gui.scenario.validation import spec_at
@@ -34,6 +35,8 @@ def axis_name(document: Document, path: str) -> str:
         *owner, name = parse_place(path)
     except BalafError:
         return path
+    if isinstance(name, int) and owner:
+        return str(owner[-1]).removesuffix("s").capitalize()
     if name == "kind":
         return " ".join(map(str, owner)).capitalize()
     tables = tomllib.loads(document.text)
@@ -59,6 +62,8 @@ def brief_value(plan: Plan, path: str, value: object) -> str:
         return (" vs " if path.endswith("classes") else ", ").join(map(shown, value))
     if isinstance(value, list):
         return ", ".join(brief_value(plan, "", each) for each in value)
+    if isinstance(value, dict) and "regions" in path and value.get("kind") == Interval.kind:
+        return f"[{value['low']}, {value['high']}]"
     if isinstance(value, dict):
         return " ".join(shown(v) if k == "kind" else f"{k}={shown(v)}" for k, v in value.items())
     return shown(value)

@@ -23,13 +23,12 @@ from balaf_gui.core.plug_ins import revisions
 from balaf_gui.core.spec import Kind, Spec, parameters
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import assign, parse_place, put
-from balaf_gui.scenario.schema import ScenarioSpec
+from balaf_gui.scenario.schema import NOT_RESULTS, ScenarioSpec
 from balaf_gui.scenario.validation import validate
 
 REPEATS = 100
 MAX_SETTINGS = 10_000
 MAX_RUNS = 5_000_000
-_NOT_RESULTS = ("format", "title", "description", "sweep")
 
 
 @dataclass(frozen=True)
@@ -134,10 +133,11 @@ class Plan:
         for path, values in self.axes.items():
             if any(value in values[:index] for index, value in enumerate(values)):
                 raise BalafError(f"{path} has the same value twice.", place=("sweep", "axes"))
-            if path.partition(".")[0] in _NOT_RESULTS:
+            if path.partition(".")[0] in NOT_RESULTS:
                 raise BalafError(f"{path} changes no result.", place=("sweep", "axes"))
         base = tomllib.loads(self.document.text)
         base.pop("sweep", None)
+        base.pop("pins", None)
         for values in product(*self.axes.values()):
             tables = copy.deepcopy(base)
             try:
@@ -154,7 +154,7 @@ class Plan:
 
 def _results_of(scenario: ScenarioSpec, identify: Callable[[str], str]) -> dict[str, Any]:
     """Return the keys that decide results. Saving rewrites paths, so `identify` names each file."""
-    stated = {key: value for key, value in _stated(scenario).items() if key not in _NOT_RESULTS}
+    stated = {key: value for key, value in _stated(scenario).items() if key not in NOT_RESULTS}
     for place, name in scenario.files.items():
         put(stated, place, identify(name))
     return stated

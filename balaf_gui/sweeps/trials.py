@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.progress import Cancelled, Progress, silent
 from balaf_gui.engine.curve import Curve
 from balaf_gui.engine.run import Run
 from balaf_gui.recordings.as_crowd import read_recordings
@@ -50,6 +51,7 @@ def run_batch(
     folder: Path,
     cache: Cache,
     with_curves: bool = False,
+    progress: Progress = silent,
 ) -> Batch:
     started = perf_counter()
     results: list[tuple[int, list[Outcome] | str]] = []
@@ -62,10 +64,13 @@ def run_batch(
         try:
             if data is None or data_key(data[0]) != data_key(scenario):
                 data = scenario, build_data(scenario, folder, cache=cache)
-            outcomes, drawn = _trial(build(scenario, data[1], folder, read_recordings), with_curves)
+            experiment = build(scenario, data[1], folder, read_recordings)
+            outcomes, drawn = _trial(experiment, with_curves, progress)
             results.append((unit, outcomes))
             if with_curves:
                 curves[unit] = drawn
+        except Cancelled:
+            raise
         except BalafError as error:
             results.append((unit, str(error)))
         except Exception as error:  # One trial's fault must not cost the others.
@@ -73,12 +78,14 @@ def run_batch(
     return Batch(results, perf_counter() - started, curves)
 
 
-def _trial(experiment: Experiment, with_curves: bool) -> tuple[list[Outcome], list[Curve]]:
+def _trial(
+    experiment: Experiment, with_curves: bool, progress: Progress
+) -> tuple[list[Outcome], list[Curve]]:
     outcomes: list[Outcome] = []
     curves = []
     for learner in range(len(experiment.learners)):
         run = Run.of(experiment, learner)
-        stop, queries = run.finish().kind.value, len(run.queries)
+        stop, queries = run.finish(progress).kind.value, len(run.queries)
         outcome = queries, queries - run.labels, run.accuracies[-1], run.auac, stop
         more = run.other_metrics | regrets(run, experiment.scenario)
         outcomes.append((*outcome, more) if more else outcome)

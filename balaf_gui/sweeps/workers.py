@@ -24,11 +24,15 @@ def outcomes(tasks: Iterator[Any], jobs: int | None, scheduler: str | None) -> I
     """Yield the results of joblib's tasks as they come. No local worker outlives the block."""
     with ExitStack() as stack:
         if scheduler:
-            stack.enter_context(_client(scheduler))
+            stack.enter_context(dask_client(scheduler))
             stack.enter_context(joblib.parallel_config(backend="dask"))
         else:
             # One BLAS thread each, as in the parent, so that results do not depend on the jobs.
-            own = {"inner_max_num_threads": 1, "initializer": _follow, "initargs": (os.getpid(),)}
+            own = {
+                "inner_max_num_threads": 1,
+                "initializer": follow_parent,
+                "initargs": (os.getpid(),),
+            }
             stack.enter_context(joblib.parallel_config("loky", **own))
         stack.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("ignore", ".*tasks.*cancelled|.*tasks have been", UserWarning)
@@ -49,12 +53,17 @@ def cores() -> int:
 def end_local_workers() -> None:
     """End at once, from any thread, the workers that joblib keeps for reuse."""
     if executor := reusable_executor._executor:
-        # A kill leaves the ids of tasks that were just submitted, and loky's thread dies of them.
-        executor._flags.flag_as_shutting_down()
-        with suppress(Empty):
-            while True:
-                executor._work_ids.get_nowait()
-        executor.shutdown(kill_workers=True)
+        kill_workers(executor)
+
+
+def kill_workers(executor: Any) -> None:
+    """End one of loky's executors, whatever it is running."""
+    # A kill leaves the ids of tasks that were just submitted, and loky's thread dies of them.
+    executor._flags.flag_as_shutting_down()
+    with suppress(Empty):
+        while True:
+            executor._work_ids.get_nowait()
+    executor.shutdown(kill_workers=True)
 
 
 def _is_news(record: logging.LogRecord) -> bool:
@@ -62,7 +71,7 @@ def _is_news(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], ShutdownExecutorError))
 
 
-def _client(address: str) -> Any:
+def dask_client(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError as error:
@@ -74,7 +83,7 @@ def _client(address: str) -> Any:
         raise BalafError(f"no Dask scheduler answers at {address}.") from error
 
 
-def _follow(parent: int) -> None:
+def follow_parent(parent: int) -> None:
     """Make a worker exit with its parent, even a killed one, and leave Ctrl+C to the parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 

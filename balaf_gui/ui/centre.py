@@ -15,6 +15,7 @@ from balaf_gui.ui.labelling.panel import LabellingPanel
 from balaf_gui.ui.panels.messages import Alert, Banner, Busy, Notices, Problem
 from balaf_gui.ui.plots.chooser import PlotChooser
 from balaf_gui.ui.plots.stage import Stage
+from balaf_gui.ui.sweep.exploration import ExplorationPanel
 from balaf_gui.ui.sweep.page import SweepPage
 from balaf_gui.ui.widgets import button, column, label, row, tick_box
 
@@ -73,7 +74,9 @@ class Centre(QFrame):
         view.watch(self._name, "page", "presenting", "lesson", "scene_index")
         view.watch(self.draw, "page", "presenting", "lesson", "scene_index", "maps")
         view.watch(lambda: self.news.hide() if view.state.page is Page.SWEEP else None, "page")
+        view.watch(self._explore, "exploration")
         self._name()
+        self._explore()
         self.draw()
 
     @property
@@ -87,6 +90,12 @@ class Centre(QFrame):
         self._beside.insertWidget(0, labelling_panel, 3)
         labelling_panel.refresh()
         return labelling_panel
+
+    @cached_property
+    def exploration_panel(self) -> ExplorationPanel:
+        panel = ExplorationPanel(self._app)
+        self._beside.addWidget(panel, 4)
+        return panel
 
     @cached_property
     def debrief(self) -> DebriefView:
@@ -148,6 +157,11 @@ class Centre(QFrame):
         if player.problem:
             self.problem.display(player.problem)
         self._stack.setCurrentWidget(self.problem if player.problem else front or self._front)
+
+    def _explore(self) -> None:
+        is_exploring = self._app.view.state.exploration is not None
+        if is_exploring or "exploration_panel" in vars(self):
+            self.exploration_panel.setVisible(is_exploring)
 
     def _tick(self, name: str, text: str, tip: str) -> QCheckBox:
         box, view = tick_box(text, tip), self._app.view

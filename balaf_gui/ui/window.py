@@ -30,6 +30,7 @@ from balaf_gui.ui.centre import Centre
 from balaf_gui.ui.dialogs import Dialogs
 from balaf_gui.ui.exports import Exports
 from balaf_gui.ui.files import Files
+from balaf_gui.ui.forms.comparing import Comparing
 from balaf_gui.ui.forms.fields import FormContext
 from balaf_gui.ui.forms.setup import Setup
 from balaf_gui.ui.labelling.tray import Tray
@@ -40,6 +41,7 @@ from balaf_gui.ui.panels.inspector import Inspector
 from balaf_gui.ui.panels.transport import Transport
 from balaf_gui.ui.presenter import Presenter
 from balaf_gui.ui.slides.slides import Slides
+from balaf_gui.ui.sweep.exploration import fill_parameters
 from balaf_gui.ui.sweep.form import SweepForm
 from balaf_gui.ui.tools.bar import ToolBar
 from balaf_gui.ui.tools.found import FoundPanel
@@ -63,6 +65,8 @@ class Window(QMainWindow):
         self.editor, self.player, self.view = app.editor, app.player, app.view
         animates = os.environ.get("BALAF_ANIMATE", settings.value("animate")) != "0"
         app.view.change(animates=animates)
+        is_wanted = str(settings.value("spread", True)).lower() == "true"
+        app.view.change(spread=is_wanted and os.environ.get("BALAF_SPREAD") != "0")
         self.files = Files(app.editor, settings, self)
         self.exports = Exports(app.editor, app.player, self.files)
         self.centre: Centre = Centre(app, self.exports, lambda: self.dialogs.gallery())
@@ -71,7 +75,13 @@ class Window(QMainWindow):
         self.overlay = ToolOverlay(self.map_tools)
         self.dialogs: Dialogs = Dialogs(app, self.files, self.centre, self)
         context = FormContext(app.editor, app.player, self.give_keys_back)
-        self.setup = Setup(context, self.dialogs.gallery, self.dialogs.lessons, self.files.reimport)
+        self.setup = Setup(
+            context._replace(explore=app.explorer.explore),
+            self.dialogs.gallery,
+            self.dialogs.lessons,
+            self.files.reimport,
+            Comparing(app),
+        )
         self.lesson_panel = LessonPanel(app, context)
         self.sweep_form = SweepForm(context)
         self.inspector = Inspector()
@@ -128,6 +138,8 @@ class Window(QMainWindow):
             self.view.change(enlarged=None)
         elif self.focusWidget() not in (None, centre, centre.stage):
             self.give_keys_back()
+        elif state.exploration and state.page is Page.STAGE and not state.presenting:
+            self.view.change(exploration=None)
         else:
             self.view.change(presenting=False)
 
@@ -212,6 +224,7 @@ class Window(QMainWindow):
         menus = self.menu_bar.menus
         menus["recent"].aboutToShow.connect(lambda: files.fill_recent(menus["recent"]))
         menus["papers"].aboutToShow.connect(lambda: self.dialogs.fill_papers(menus["papers"]))
+        menus["explore"].aboutToShow.connect(lambda: fill_parameters(menus["explore"], app))
         app.dialog_wanted.connect(lambda id: self._dialog_of(id)())
         app.editor.changed.connect(self._describe)
         app.editor.recorded.connect(self._describe)
@@ -221,6 +234,8 @@ class Window(QMainWindow):
         app.slow.changed.connect(lambda: centre.stage.mark(app.slow.asked))
         app.lessons.turned.connect(self.give_keys_back)
         view.watch(self._show_panels, "page", "lesson", "presenting", "set_up", "side_panel")
+        view.watch(self._show_panels, "exploration")
+        view.watch(lambda: self._settings.setValue("spread", view.state.spread), "spread")
         view.watch(self._turn, "page", "presenting")
         view.watch(self._inspect, "found", "search")
         self.transport.tools.search_ended.connect(self.give_keys_back)
@@ -266,7 +281,8 @@ class Window(QMainWindow):
         has_side = on_stage or (state.page is Page.SWEEP and (state.is_plain or state.set_up))
         self.lesson_panel.setVisible(state.lesson is not None)
         self.setup.setVisible(state.set_up)
-        self.side.setVisible(has_side and state.side_panel)
+        is_taken = on_stage and state.exploration is not None
+        self.side.setVisible(has_side and state.side_panel and not is_taken)
         self.transport.setVisible(on_stage)
         self._presenter.fit()
 

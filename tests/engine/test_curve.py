@@ -29,6 +29,7 @@ def test_a_long_run_is_thinned_and_keeps_its_end():
     learner = {"kind": "epical", "hypotheses": "thresholds", "epsilon": 0.05}
     (run,) = finished(experiment(LINE, epiphany(0.0), [learner], budget=1500))
     curve = Curve.of(run)
-    assert len(curve.queries) == MAX_POINTS
+    assert len(curve.queries) <= MAX_POINTS
+    assert curve.queries[:20].tolist() == list(range(20))
     assert (curve.queries[-1], curve.wasted[-1]) == (1500, wasted(run))
     assert curve.auac[-1] == pytest.approx(run.auac)

@@ -343,3 +343,22 @@ def test_33_many_epiphanies():
     queries = np.reshape([trials_of(s.scenario, 80)[0].queries for s in plan.settings], (2, 3))
     assert [len(each) for each in regions] == [2, 8]
     assert queries[:, 1:] - queries[:, :1] == pytest.approx(np.outer([2, 8], [7, 15]), rel=0.35)
+
+
+@pytest.mark.slow
+def test_37_when_balaf_pays():
+    def lead(share, budget):
+        settings = f"dataset.unrelated_fraction={share}", f"budget={budget}"
+        balaf, *others = ([run.auac for run in each.runs] for each in trials("37", 30, *settings))
+        return stats.ttest_rel(balaf, max(others, key=np.mean)).confidence_interval()
+
+    assert lead(0.75, 40).low > 10
+    for tie in (lead(0.0, 40), lead(0.3, 5)):
+        assert tie.low < 0 < tie.high
+
+
+@pytest.mark.slow
+def test_38_when_to_wait():
+    assert trials("38", 400)[0].wasted == pytest.approx(49, rel=0.15)
+    aside = "oracle.regions.0.high=0.76", "oracle.regions.0.low=0.56", "oracle.beta=0.01"
+    assert trials("38", 100, *aside)[0].wasted < 5

@@ -1,6 +1,7 @@
 """An input for each type of parameter. It passes on what was entered: the schema judges it."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
@@ -10,10 +11,12 @@ from balaf_gui.app.editor import Editor
 from balaf_gui.app.player import Player
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.spec import Parameter
+from balaf_gui.sweeps.exploration import can_explore
 from balaf_gui.ui.widgets import (
     capitalised,
     column,
     combo,
+    icon_button,
     ignore_wheel,
     label,
     row,
@@ -32,6 +35,8 @@ class FormContext(NamedTuple):
     player: Player
     leave: Callable[[], None]
     """Calling this gives the keyboard focus back to the stage."""
+    explore: Callable[[Place, Parameter], None] | None = None
+    """With this, each parameter that has a range offers to show what it does."""
 
 
 class Field(QWidget):
@@ -88,9 +93,19 @@ class Field(QWidget):
 
     def beside_label(self, widget: QWidget, width: int = _INPUT_WIDTH) -> None:
         sized(widget, width=width)
-        line = row(label(self.parameter.label, wrap=True), widget)
+        line = row(label(self.parameter.label, wrap=True), *self._explorer(), widget, gap=3)
         line.setStretch(0, 1)
         self.box.addLayout(line)
+
+    def _explorer(self) -> list[QWidget]:
+        """The keyboard reaches it by the Run menu, so that Tab goes from input to input."""
+        explore = self.context.explore
+        if explore is None or not can_explore(self.place, self.parameter):
+            return []
+        action = partial(explore, self.place, self.parameter)
+        self.explore = icon_button("explore", f"What does “{self.parameter.label}” do?", action, 14)
+        self.explore.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        return [self.explore]
 
 
 class SwitchField(Field):

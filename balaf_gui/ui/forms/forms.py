@@ -140,7 +140,7 @@ class KindForm(QWidget):
         self.form.refresh(spec)
 
     def _switch(self) -> None:
-        editor, player, _ = self._context
+        editor, player = self._context.editor, self._context.player
         editor.edit(
             *switch_kind(editor.document, self._place, self.kinds.currentData(), player.data)
         )

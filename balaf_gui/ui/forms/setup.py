@@ -23,11 +23,12 @@ class Setup(QFrame):
         open_gallery: Callable[[], None],
         open_lessons: Callable[[], None],
         reimport: Callable[[], object],
+        comparing: QWidget,
     ) -> None:
         super().__init__()
         self.setObjectName("side")
         sized(self, least=250)
-        self._editor = context.editor
+        self._editor, self.comparing = context.editor, comparing
         top = parameters(ScenarioSpec)
         self.gallery = button("Gallery…", open_gallery)
         self.lessons = button("Lessons…", open_lessons)
@@ -52,7 +53,13 @@ class Setup(QFrame):
         self.about = SpecForm(context, (), [top["title"], top["description"]])
         body = QWidget()
         box = column(
-            row(self.gallery, self.lessons), self.run, self.has_target, self.target, on=body, gap=7
+            row(self.gallery, self.lessons),
+            self.run,
+            comparing,
+            self.has_target,
+            self.target,
+            on=body,
+            gap=7,
         )
         box.setContentsMargins(12, 12, 12, 12)
         self.sections = {

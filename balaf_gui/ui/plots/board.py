@@ -14,6 +14,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsWidget
 from shiboken6 import Shiboken
 
+from balaf_gui.app.backdrop import Backdrop
 from balaf_gui.app.view import ViewState
 from balaf_gui.core.metric_names import METRICS
 from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, KINDS, PLOTS, Plot
@@ -61,6 +62,7 @@ class Board(QGraphicsWidget):
         self._arranged: object = None
         self._words: list[str] = []
         self._last_query = 0
+        self._backdrop = Backdrop()
         self._learners: tuple[int, ...] = ()
         self.hide()
 
@@ -68,7 +70,7 @@ class Board(QGraphicsWidget):
         self, snapshot: Snapshot | None, view: ViewState, only: Sequence[int] | None = None
     ) -> None:
         """Show every learner, or only these. Follow it with `arrange` and `set_last_query`."""
-        self.snapshot = snapshot
+        self.snapshot, self._backdrop = snapshot, view.backdrop
         self.setVisible(snapshot is not None)
         if snapshot is None:
             return
@@ -94,10 +96,18 @@ class Board(QGraphicsWidget):
         if self.snapshot and last_query != self._last_query:
             self._last_query = last_query
             for chart in self.curves:
-                chart.display(self.snapshot, last_query, self._learners)
+                chart.display(self.snapshot, last_query, self._learners, self._backdrop)
             for row in self.rows:
                 if row.map_data and row.funnel.isVisible():
                     row.funnel.display(row.map_data, last_query)
+
+    def set_backdrop(self, backdrop: Backdrop) -> None:
+        """Repaint only the curves and their key."""
+        self._backdrop = backdrop
+        if self.snapshot and self._last_query:
+            for chart in self.curves:
+                chart.display(self.snapshot, self._last_query, self._learners, backdrop)
+            self._key.update()
 
     def restyle(self) -> None:
         self._arranged = None
@@ -164,4 +174,4 @@ class Board(QGraphicsWidget):
 
     def _paint_key(self, painter: QPainter, area: QRectF) -> None:
         if self.snapshot:
-            charts.paint_key(painter, area, self.snapshot, self._learners)
+            charts.paint_key(painter, area, self.snapshot, self._learners, self._backdrop)

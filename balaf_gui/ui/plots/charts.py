@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QGraphicsSceneResizeEvent
 
+from balaf_gui.app.backdrop import Backdrop
 from balaf_gui.core.arrays import Floats, Span
 from balaf_gui.core.metric_names import METRICS
 from balaf_gui.explain.frames import Frame
@@ -15,6 +16,7 @@ from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.styles import line_styles
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions, symbols
+from balaf_gui.ui.plots.backdrop import ChartBackdrop, KeyNote, key_notes
 from balaf_gui.ui.plots.layout import KEY_LINE, TITLE
 from balaf_gui.ui.plots.map_base import MapData
 from balaf_gui.ui.plots.scales import Axis, round_ticks
@@ -89,6 +91,7 @@ class LearnerCurves(QueryChart):
 
     def __init__(
         self,
+        measure: str,
         values: Callable[[Frame], Floats],
         extent: Callable[[Snapshot, int], Span],
         suffix: str = "",
@@ -99,17 +102,24 @@ class LearnerCurves(QueryChart):
         self._values, self._extent, self._rises_early = values, extent, rises_early
         self._snapshot: Snapshot | None = None
         self._learners: Sequence[int] = ()
+        self._measure = measure
 
-    def display(self, snapshot: Snapshot, last_query: int, learners: Sequence[int]) -> None:
+    def display(
+        self, snapshot: Snapshot, last_query: int, learners: Sequence[int], backdrop: Backdrop
+    ) -> None:
         self._snapshot, self._learners = snapshot, learners
-        self.set_ranges(last_query, self._extent(snapshot, last_query))
+        self.backdrop = ChartBackdrop(backdrop, self._measure, snapshot, learners)
+        extent = self.backdrop.widen(self._extent(snapshot, last_query))
+        self.set_ranges(max(last_query, self.backdrop.last_query), extent)
 
     def decorate(self, painter: QPainter, area: QRectF) -> None:
         if self._snapshot is None:
             return
+        self.backdrop.paint(painter, self.pixels)
         self._paint_forks(painter, area, self._snapshot)
         styles = line_styles(self._snapshot.scenario)
         frames = [(styles[index], self._snapshot.frames[index]) for index in self._learners]
+        drawn = []
         for style, frame in frames:
             values = self._values(frame)
             kept = np.unique(
@@ -117,6 +127,8 @@ class LearnerCurves(QueryChart):
             )
             points = self.pixels(kept, values[kept.astype(np.intp)])
             painting.curve(painter, points, painting.learner_pen(style))
+            drawn.append(points)
+        self.backdrop.paint_labels(painter, area, self.pixels, drawn)
         for style, frame in frames:
             values = self._values(frame)
             shown = np.array(
@@ -143,17 +155,25 @@ class LearnerCurves(QueryChart):
                 free = left + width + 4
 
 
-def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Sequence[int]) -> None:
-    """Paint the key that names each curve's learner, with its AUAC."""
+def paint_key(
+    painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Sequence[int], backdrop: Backdrop
+) -> None:
+    """Paint the key that names each curve's learner, with its AUAC here and over the seeds."""
     font, bold, colours = theme.font(12), theme.font(13, bold=True), theme.current()
     heading = QRectF(0, 0, area.width(), TITLE)
     painting.write(painter, heading, "Learner", bold)
     has_labels = snapshot.canvas.data.has_labels
     _, noun, _, area_title = METRICS[snapshot.scenario.metric]
     measure = area_title if has_labels else "Foresaw"
-    painting.write(painter, heading, measure, bold, align=painting.RIGHT)
+    notes = key_notes(backdrop, snapshot, learners)
+    spread = backdrop.spread if area.width() >= 185 else None
+    beside = 38 if spread else 0
+    painting.write(painter, heading.adjusted(0, 0, -beside, 0), measure, bold, align=painting.RIGHT)
+    if spread:
+        painting.write(painter, heading, "mean", font, align=painting.RIGHT)
     names, most = snapshot.scenario.captions, max(int((area.height() - TITLE) / 13), 1)
     step = min(KEY_LINE, (area.height() - TITLE) / min(len(learners), most))
+    step = min(step, max((area.height() - TITLE - 2 - 14 * len(notes)) / len(learners), 13))
     below = QRectF(0, TITLE + len(learners) * step + 2, area.width(), 14)
     if len(learners) > most:
         rest = QRectF(24, TITLE + (most - 1) * step, area.width() - 24, step)
@@ -162,20 +182,27 @@ def paint_key(painter: QPainter, area: QRectF, snapshot: Snapshot, learners: Seq
     for place, index in enumerate(learners):
         line = QRectF(24, TITLE + place * step, area.width() - 24, step)
         painting.line_sample(painter, 0, line.center().y(), line_styles(snapshot.scenario)[index])
-        painting.write(painter, line.adjusted(0, 0, -32, 0), names[index], font, colours.ink)
+        own = line.adjusted(0, 0, -beside, 0)
+        painting.write(painter, own.adjusted(0, 0, -30, 0), names[index], font, colours.ink)
         latest = snapshot.frames[index].accuracies[-1]
         figure = f"{snapshot.auac(index):.1f}" if has_labels else f"{latest:.0%}"
-        painting.write(painter, line, figure, font, colours.ink, painting.RIGHT)
-    if below.bottom() <= area.height():
-        wordings: tuple[str, ...] = (
-            f"{measure}: the mean {noun} up to this query",
-            f"{measure}: mean {noun} so far",
-            f"{measure}: mean {noun}",
-        )
-        if not has_labels:
-            wordings = ("With no labels, there is no test accuracy", "No labels, so no accuracy")
-        words = painting.first_fitting(wordings, theme.font(11), area.width())
-        painting.write(painter, below, words, theme.font(11))
+        painting.write(painter, own, figure, font, colours.ink, painting.RIGHT)
+        if spread:
+            mean = f"{spread.mean('auac', index, snapshot.query):.1f}"
+            painting.write(painter, line, mean, font, colours.ink, painting.RIGHT)
+    wordings: tuple[str, ...] = (
+        f"{measure}: the mean {noun} up to this query",
+        f"{measure}: mean {noun} so far",
+        f"{measure}: mean {noun}",
+    )
+    if not has_labels:
+        wordings = ("With no labels, there is no test accuracy", "No labels, so no accuracy")
+    for choices, is_strong in (*notes, KeyNote(wordings)):
+        if below.bottom() <= area.height() + 1:
+            small = theme.font(11, bold=is_strong)
+            words = painting.first_fitting(choices, small, area.width())
+            painting.write(painter, below, words, small, colours.ink if is_strong else "")
+            below.translate(0, 14)
 
 
 def accuracy_chart() -> LearnerCurves:
@@ -184,7 +211,9 @@ def accuracy_chart() -> LearnerCurves:
         chance = 1 / len(snapshot.canvas.data.classes)
         return max(10 * np.floor(10 * min(lowest, chance - 0.1) + 1e-9), 0), 104
 
-    return LearnerCurves(lambda frame: 100 * frame.accuracies, extent, "%", rises_early=True)
+    return LearnerCurves(
+        "accuracy", lambda frame: 100 * frame.accuracies, extent, "%", rises_early=True
+    )
 
 
 def wasted_chart() -> LearnerCurves:
@@ -194,7 +223,7 @@ def wasted_chart() -> LearnerCurves:
             top /= 2
         return -0.03 * top, 1.04 * top
 
-    return LearnerCurves(lambda frame: frame.wasted.astype(float), extent)
+    return LearnerCurves("wasted", lambda frame: frame.wasted.astype(float), extent)
 
 
 class Funnel(QueryChart):

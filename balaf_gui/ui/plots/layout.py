@@ -205,7 +205,7 @@ def _has_key(charts: Sequence[str]) -> bool:
 
 
 def _key_height(learners: int) -> float:
-    return TITLE + KEY_LINE * learners + 18
+    return TITLE + KEY_LINE * learners + 46
 
 
 def _shared(area: QRectF, charts: Sequence[str], *, stacked: bool = False) -> dict[str, QRectF]:

@@ -57,6 +57,7 @@ class Stage(QGraphicsView):
         view.watch(self._enlarge, "enlarged", "plots")
         drawn = "viewport", "old_marks", "found", "animates"
         view.watch(lambda: self.display(self.snapshot, self._horizon), *drawn)
+        view.watch(lambda: self.board.set_backdrop(view.state.backdrop), "backdrop")
         self._horizon = 0
         self._has_begun = False
         self._pointed_at = -_PARKED

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QImage
 
+from balaf_gui.app.backdrop import Backdrop, labelled_pins
 from balaf_gui.app.player import MAX_ON_STAGE
 from balaf_gui.app.view import ViewState, ViewStore
 from balaf_gui.core.errors import BalafError, nearest
@@ -17,6 +18,7 @@ from balaf_gui.explain.plots import KINDS, MAP_KINDS, PLOTS
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.opening import explained, load
 from balaf_gui.scenario.schema import ScenarioSpec
+from balaf_gui.sweeps.spread import MIN_SEEDS, measure_spread
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import formats
 from balaf_gui.ui.slides import animation
@@ -24,6 +26,7 @@ from balaf_gui.ui.slides.curves import save_curves
 from balaf_gui.ui.slides.offscreen import Choice, OffscreenRenderer
 
 _MIN_SIDE, _MAX_SIDE, _MAX_MOVING_SIDE = 100, 8000, 4096
+_MAX_SEEDS = 1000
 
 
 class RenderOptions(NamedTuple):
@@ -38,6 +41,7 @@ class RenderOptions(NamedTuple):
     dark: bool = False
     layout: str | None = None
     columns: Sequence[str] = ()
+    spread: int | None = None
 
 
 def render(file: Path, out: Path, options: RenderOptions, progress: Progress) -> list[str]:
@@ -48,6 +52,10 @@ def render(file: Path, out: Path, options: RenderOptions, progress: Progress) ->
     size = usual if options.size is None else _size(options.size, moves)
     if options.step is not None and options.step < 0:
         raise BalafError(f"--step {options.step}: it counts queries, so it must be 0 or more.")
+    if options.spread is not None and not MIN_SEEDS <= options.spread <= _MAX_SEEDS:
+        raise BalafError(f"--spread {options.spread}: give {MIN_SEEDS} to {_MAX_SEEDS:,} seeds.")
+    if options.spread and ending == ".csv":
+        raise BalafError("--spread is for pictures. `balaf sweep` writes tables of many seeds.")
     plots = () if options.plot is None else _plots(options.plot)
     if moves:
         animation.check(out)
@@ -78,8 +86,12 @@ def render(file: Path, out: Path, options: RenderOptions, progress: Progress) ->
         if ending == ".csv":
             save_curves(snapshot, out, chosen)
             return notes
+        spread = (
+            measure_spread(loaded.document, options.spread, progress) if options.spread else None
+        )
+        backdrop = Backdrop(spread, pins=labelled_pins(loaded.document))
         formats.start_unseen(theme.DARK if options.dark else theme.LIGHT)
-        renderer = OffscreenRenderer(ViewStore(ViewState(plots=plots or None)))
+        renderer = OffscreenRenderer(ViewStore(ViewState(plots=plots or None, backdrop=backdrop)))
 
         def draw(snapshot: Snapshot, end: int, tick: object) -> QImage:
             return formats.image(renderer.drawing(snapshot, choice, end), size)

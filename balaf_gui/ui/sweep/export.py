@@ -16,7 +16,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.formats import Drawing, Size, save_picture, start_unseen
 from balaf_gui.ui.sweep.curves import CurvesFigure
-from balaf_gui.ui.sweep.figure import SweepFigure
+from balaf_gui.ui.sweep.heat_map import figure_of
 from balaf_gui.ui.sweep.spread import MARGINS, paint_spread
 
 _SHARPNESS = 2
@@ -30,7 +30,7 @@ def drawing_of(summary: Summary) -> Drawing:
         size = _ONE_PANEL[0], 60 + MARGINS + 70 * plan.learners
         return _drawing(summary, partial(paint_spread, summary=summary, setting=0), size)
     size = _PANELS if len(plan.axes) > 1 else _ONE_PANEL
-    return _drawing(summary, lambda *where: SweepFigure(summary).paint(*where), size)
+    return _drawing(summary, lambda *where: figure_of(summary).paint(*where), size)
 
 
 def _drawing(summary: Summary, figure: Callable[[QPainter, QRectF], object], size: Size) -> Drawing:

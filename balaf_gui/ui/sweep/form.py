@@ -17,7 +17,17 @@ from balaf_gui.ui.forms.forms import SpecForm
 from balaf_gui.ui.forms.typed import TextField
 from balaf_gui.ui.widgets import button, column, discard, frame, icon_button, label, scrolling
 
-_PLOT = ("measure", "summary", "x_scale", "y_scale", "bound", "baseline", "delta", "curve_trials")
+_PLOT = (
+    "plot",
+    "measure",
+    "summary",
+    "x_scale",
+    "y_scale",
+    "bound",
+    "baseline",
+    "delta",
+    "curve_trials",
+)
 
 
 class AxisField(TextField):

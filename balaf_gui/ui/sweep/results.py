@@ -11,6 +11,7 @@ from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots.painting import write_wrapped
 from balaf_gui.ui.sweep.figure import Hit, SweepFigure
+from balaf_gui.ui.sweep.heat_map import HeatFigure, figure_of
 from balaf_gui.ui.sweep.spread import MARGINS, paint_spread
 from balaf_gui.ui.widgets import zoomed_painter
 
@@ -38,11 +39,12 @@ class ResultsView(QWidget):
         self.setting = 0
         self.on_stage: tuple[int, int] | None = None
         self.hits: list[Hit] = []
+        self._figure: SweepFigure | HeatFigure | None = None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         summary = self.summary
         with zoomed_painter(self) as (painter, area):
-            self.hits = []
+            self.hits, self._figure = [], None
             if summary is None:
                 middle = area.adjusted(area.width() / 5, 0, -area.width() / 5, -60)
                 write_wrapped(painter, middle, _INTRODUCTION, theme.font(15))
@@ -54,7 +56,8 @@ class ResultsView(QWidget):
                 learners = summary.plan.learners
                 height = MARGINS + learners * min(max(0.22 * area.height() / learners, 17), 54)
                 above = area.adjusted(0, 0, 0, -height - 4)
-                self.hits = SweepFigure(summary).paint(painter, above, self.setting)
+                self._figure = figure_of(summary)
+                self.hits = self._figure.paint(painter, above, self.setting)
                 area.setTop(area.bottom() - height)
             trial = self.on_stage[1] if self.on_stage and self.on_stage[0] == self.setting else None
             self.hits += paint_spread(painter, area, summary, self.setting, trial)
@@ -96,6 +99,9 @@ class ResultsView(QWidget):
 
     def _hit(self, event: QMouseEvent) -> Hit | None:
         point = event.position() / theme.zoom()
+        cell = self._figure.setting_at(point) if isinstance(self._figure, HeatFigure) else None
+        if cell is not None:
+            return self.hits[cell]
 
         def distance(hit: Hit) -> float:
             return hypot(hit.x - point.x(), hit.y - point.y())

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from balaf_gui.app.exploring import scheduler
 from balaf_gui.core.files import cache_folder
 from balaf_gui.core.progress import Cancelled
 from balaf_gui.sweeps.plan import Plan
@@ -92,7 +93,15 @@ class SweepRunner(QObject):
         try:
             # At least two jobs, because one would run in this process and hold up the window.
             jobs = max(cores(), 2)
-            sweep(plan, folder_of(plan), watch, jobs=jobs, progress=check, may_shrink=True)
+            sweep(
+                plan,
+                folder_of(plan),
+                watch,
+                jobs=jobs,
+                scheduler=scheduler(),
+                progress=check,
+                may_shrink=True,
+            )
         except Exception as failure:
             error = None if cancel.is_set() else failure
         if latest is not None:

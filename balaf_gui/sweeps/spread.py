@@ -1,0 +1,168 @@
+"""One scenario over many seeds: the band behind each curve, who leads, and a typical seed.
+
+The seeds count from 0 whichever is on stage, so a band holds still while the seed changes.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from balaf_gui.core.arrays import Bools, Floats, Ints
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.progress import Progress, silent
+from balaf_gui.engine.curve import Curve, thinned
+from balaf_gui.scenario.document import Document
+from balaf_gui.sweeps.live import LiveSweep
+from balaf_gui.sweeps.plan import REPEATS, Plan
+from balaf_gui.sweeps.results import Results
+from balaf_gui.sweeps.summary import has_goal, wins
+from balaf_gui.sweeps.trials import Batch, WorkerCache, run_batch
+
+MIN_SEEDS = 10
+BAND = (0.1, 0.9)
+"""The band runs between these quantiles of the seeds."""
+DEAR_SECONDS = 2.0
+"""The live band stands down if a seed takes more CPU time than this."""
+_ALLOWANCE = 60.0
+"""It takes no more seeds after this many seconds of CPU."""
+_MEASURES = ("accuracy", "wasted", "auac", "queries")
+A_PERSON = "a person answers, so there is only this run."
+
+
+class Lead(NamedTuple):
+    learner: int
+    seeds: int
+    """In this many seeds, that learner alone was best."""
+    measure: str
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """A measure is "accuracy" (a share of 1), "wasted", "auac" or "queries".
+
+    A learner is given by its number. With no query, a figure is for the end of each run.
+    """
+
+    seeds: Ints
+    queries: Floats
+    values: dict[str, Floats]
+    """Each measure is shaped (seed, learner, query)."""
+    bands: dict[str, Floats]
+    """The two that are drawn are shaped (low and high, learner, query)."""
+    capped: Bools
+    """These runs, by seed and learner, had a goal and stopped short of it."""
+    has_goal: bool
+    """Every learner stops by itself, so in the end the fewest queries win."""
+
+    @classmethod
+    def of(cls, results: Results, curves: dict[int, list[Curve]]) -> "Spread":
+        seeds = np.array(sorted(curves))
+        runs = [curves[seed] for seed in seeds]
+        queries = thinned(int(max(curve.queries[-1] for own in runs for curve in own)))
+        values = {
+            measure: np.array([[curve.at(measure, queries) for curve in own] for own in runs])
+            for measure in _MEASURES
+        }
+        bands = {name: np.quantile(values[name], BAND, axis=0) for name in _MEASURES[:2]}
+        capped = results.measure("queries")[1][seeds, 0]
+        return cls(seeds, queries, values, bands, capped, has_goal(results.plan))
+
+    def at(self, measure: str, query: int | None = None) -> Floats:
+        """Return the values by seed and learner, at the last query kept that is no later."""
+        return self.values[measure][:, :, self._count_to(query) - 1]
+
+    def mean(self, measure: str, learner: int, query: int | None = None) -> float:
+        return float(self.at(measure, query)[:, learner].mean())
+
+    def band(self, measure: str, learner: int, query: int) -> tuple[Floats, Floats, Floats]:
+        """Return the queries up to this one, and the band's low and high edges there."""
+        queries = np.append(self.queries[: self._count_to(query - 1)], query)
+        low, high = (np.interp(queries, self.queries, e) for e in self.bands[measure][:, learner])
+        return queries, low, high
+
+    def wins(
+        self, measure: str, query: int | None = None, among: Sequence[int] | None = None
+    ) -> list[int]:
+        """Count for each learner the seeds in which it alone was best. A tie is nobody's."""
+        chosen = list(range(self.capped.shape[1]) if among is None else among)
+        values, capped = self.at(measure, query)[:, None, chosen], self.capped[:, None, chosen]
+        return [round(share * len(self.seeds)) for share in wins(values, capped, measure)[0]]
+
+    def lead(self, among: Sequence[int], query: int, *, is_over: bool = False) -> Lead:
+        """Say who is most often ahead: by AUAC so far or, once goals are reached, by queries."""
+        by_queries = is_over and self.has_goal
+        measure = "queries" if by_queries else "auac"
+        counts = self.wins(measure, None if by_queries else query, among)
+        return Lead(among[counts.index(max(counts))], max(counts), measure)
+
+    @property
+    def typical_seed(self) -> int:
+        """This seed ranks nearest to the middle, over all learners and measures together."""
+        ends = np.hstack([self.at(measure) for measure in _MEASURES])
+        off_centre = np.sign(ends[:, None] - ends[None]).mean(axis=1)
+        return int(self.seeds[np.argmin((off_centre**2).sum(axis=1))])
+
+    def _count_to(self, query: int | None) -> int:
+        return int(np.searchsorted(self.queries, inf if query is None else query, side="right"))
+
+
+class LiveSpread(LiveSweep[Spread]):
+    with_curves = True
+    batch_limit = 3 * DEAR_SECONDS
+    """A worker's first batch also reads the data."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._curves: dict[int, list[Curve]] = {}
+        self._cheapest = inf
+
+    def begin(self) -> tuple[Plan, Iterable[int]]:
+        self._results = Results(_plan(self._document, REPEATS))
+        return self._results.plan, range(REPEATS)
+
+    def add(self, batch: Batch | None, seconds: float) -> None:
+        if batch:
+            self._cheapest = min(self._cheapest, seconds / len(batch.results))
+            self._results.add(batch.results)
+            self._curves |= batch.curves
+        if batch is None or (self.done > 1 and self._cheapest > DEAR_SECONDS):
+            self.stand_down(f"each seed takes over {DEAR_SECONDS:g} s.")
+        elif self._results.failures:
+            self.stand_down(_failure(self._results))
+        elif self.seconds > _ALLOWANCE and self.done >= MIN_SEEDS:
+            self.waiting.clear()
+
+    def digest(self) -> Spread | None:
+        return Spread.of(self._results, self._curves) if len(self._curves) >= MIN_SEEDS else None
+
+
+def measure_spread(document: Document, seeds: int = REPEATS, progress: Progress = silent) -> Spread:
+    """Run the seeds here and now. The figures are those of the window's finished band."""
+    plan, cache = _plan(document, seeds), WorkerCache()
+    results, scenarios = Results(plan), {0: plan.settings[0].scenario}
+    curves: dict[int, list[Curve]] = {}
+    for seed in range(seeds):
+        progress("Running other seeds", seed / seeds)
+        batch = run_batch([seed], 1, scenarios, document.folder, cache, with_curves=True)
+        results.add(batch.results)
+        if results.failures:
+            raise BalafError(_failure(results))
+        curves |= batch.curves
+    return Spread.of(results, curves)
+
+
+def _plan(document: Document, seeds: int) -> Plan:
+    if document.scenario.oracle.is_human:
+        raise BalafError(f"there is no spread over seeds: {A_PERSON}")
+    first = document.edited([(("seed",), 0)]) if document.scenario.seed else document
+    return Plan.repeats(first, seeds)
+
+
+def _failure(results: Results) -> str:
+    """A band without the seeds that fail would flatter the scenario, so there is none."""
+    seed = min(results.failures)
+    return f"seed {seed} fails: {results.failures[seed]}"

@@ -1,0 +1,115 @@
+"""The band over seeds and the explorations, against runs made one by one."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from balaf_gui.core.cache import Cache
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.events import ABSTAIN
+from balaf_gui.engine.metrics import auac
+from balaf_gui.scenario.gallery import gallery
+from balaf_gui.sweeps.exploration import (
+    Exploration,
+    coarse_to_fine,
+    explorable,
+    position,
+    whole_range,
+)
+from balaf_gui.sweeps.heat_map import TIE, HeatMap
+from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.results import Results
+from balaf_gui.sweeps.spread import DEAR_SECONDS, LiveSpread, measure_spread
+from balaf_gui.sweeps.summary import Summary
+from balaf_gui.sweeps.trials import run_batch
+from tests.helpers import from_gallery, trials_of
+
+
+def test_the_band_and_the_lead_are_those_of_seeds_from_0_up_to_the_shown_query():
+    document = from_gallery("01").with_settings(["budget=15", "dataset.pool_size=120"])
+    spread = measure_spread(document.with_settings(["seed=77"]), 12)
+    balaf, gibbs = (each.runs for each in trials_of(document.scenario, 12))
+    queries, low, high = spread.band("accuracy", 1, 9)
+    assert queries.tolist() == list(range(10))
+    expected = np.percentile([run.accuracies[:10] for run in gibbs], [10, 90], axis=0)
+    assert np.array([low, high]) == pytest.approx(expected)
+    wasted = [sum(query.reply is ABSTAIN for query in run.queries[:9]) for run in gibbs]
+    assert spread.mean("wasted", 1, 9) == pytest.approx(np.mean(wasted))
+    ours, theirs = (np.array([auac(r.accuracies[:10]) for r in runs]) for runs in (balaf, gibbs))
+    counts = [sum(ours > theirs + 1e-9), sum(theirs > ours + 1e-9)]
+    assert spread.wins("auac", 9) == counts
+    assert spread.lead([0, 1], 9) == (np.argmax(counts), max(counts), "auac")
+    assert spread.wins("auac", 0) == [0, 0]
+
+
+def test_runs_with_a_goal_are_compared_by_queries_and_a_typical_seed_lies_in_the_middle():
+    document = from_gallery("05")
+    spread = measure_spread(document, 40)
+    runs = trials_of(document.scenario, 40)
+    epical, passive = (np.array([len(run.queries) for run in each.runs]) for each in runs)
+    assert spread.lead([0, 1], 30, is_over=True) == (0, sum(epical < passive), "queries")
+    for queries in (epical, passive):
+        assert 20 < stats.percentileofscore(queries, queries[spread.typical_seed]) < 80
+
+
+def test_there_is_no_band_for_a_person_or_for_dear_seeds():
+    with pytest.raises(BalafError, match="a person answers"):
+        measure_spread(from_gallery("16"))
+    live = LiveSpread(from_gallery("05"))
+    plan, order = live.begin()
+    live.waiting.extend(order)
+    for seed in (0, 1):
+        assert live.problem is None, "the first seed may only have been reading the data"
+        live.done += 1
+        batch = run_batch([seed], 1, {0: plan.settings[0].scenario}, None, Cache(), True)
+        live.add(batch, 1.1 * DEAR_SECONDS)
+    assert (live.problem, len(live.waiting)) == ("each seed takes over 2 s.", 0)
+
+
+@pytest.mark.quick_cases("01", "05")
+@pytest.mark.parametrize("prefix", [path.name[:2] for path in gallery()[:15]])
+def test_a_range_is_valid_and_a_slider_s_is_whole(prefix):
+    document = from_gallery(prefix)
+    for _, place, parameter in explorable(document.scenario):
+        values = whole_range(document, place, parameter, (0.0, 1.0))
+        assert len(Plan(document, 1, {".".join(map(str, place)): values}).settings) > 1
+        if parameter.name in ("beta", "unrelated_fraction", "fraction"):
+            assert (values[0], values[-1]) == (parameter.bound("ge"), parameter.bound("le"))
+
+
+def test_the_current_value_is_placed_between_its_neighbours():
+    assert [position((0, 0.1, 1.0), now) for now in (0.1, 0.55, 2, None)] == [1, 1.5, None, None]
+
+
+def grid(trials):
+    axes = {"budget": tuple(range(1, 10)), "dataset.pool_size": (50, 60, 70, 80, 90)}
+    return Plan(from_gallery("02"), trials, axes)
+
+
+def test_a_map_fills_in_from_coarse_to_fine():
+    order = coarse_to_fine(plan := grid(8))
+    assert sorted(order) == list(range(plan.units))
+    first = {plan.settings[unit % 45].values for unit in order[:45]}
+    assert first == {(budget, size) for budget in (1, 5, 9) for size in (50, 70, 90)}
+
+
+@pytest.mark.parametrize("measure", ["auac", "abstentions"])
+def test_a_cell_is_won_only_beyond_the_paired_error(measure):
+    plan, random = grid(12), np.random.default_rng(0)
+    luck = 30 * random.normal(size=(12, 45, 1))  # It is shared, so only pairing sees through it.
+    values = luck + random.normal(size=(45, 3)) + random.normal(size=(12, 45, 3))
+    results = Results(plan)
+    units = enumerate(values.reshape(-1, 3).tolist())
+    results.add([(u, [(1, v, 0.5, v, "budget") for v in own]) for u, own in units if u % 45 != 7])
+    spec = replace(Exploration(tuple(plan.axes.items())), measure=measure).spec(plan.fullest)
+    cells = HeatMap.of(Summary.of(results, spec))
+    assert cells.sources[7] in (2, 6, 8, 12)
+    assert {TIE, 0, 1, 2} == set(cells.winners)
+    for setting in set(range(45)) - {7}:
+        own = values[:, setting] * (1 if measure == "auac" else -1)
+        *others, best = own.mean(axis=0).argsort()
+        is_clear = all(stats.ttest_rel(own[:, best], own[:, k]).pvalue < 0.05 for k in others)
+        assert cells.winners[setting] == (best if is_clear else TIE)
+        assert cells.values[setting] == pytest.approx((own[:, best] - own[:, others[-1]]).mean())
