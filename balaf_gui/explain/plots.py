@@ -74,14 +74,18 @@ KINDS = {
         ),
         PlotKind(
             "predictors",
-            ("What predicts ⊥, in a linear model", "What predicts ⊥", "Predicts ⊥"),
+            ("What predicts ⊥, by correlation", "What predicts ⊥", "Predicts ⊥"),
             Scope.LEARNER,
             applies=lambda snapshot: not snapshot.canvas.data.is_generated,
             is_usual=lambda snapshot: False,
         ),
         PlotKind(
             "criterion",
-            ("Belief against expected ⊥, item by item", "Belief against expected ⊥", "p against r̃"),
+            (
+                "Belief against expected ⊥, item by item",
+                "Belief against expected ⊥",
+                "Belief against ⊥",
+            ),
             Scope.LEARNER,
             is_usual=lambda snapshot: False,
         ),

@@ -4,7 +4,7 @@ from itertools import islice
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats, Points
+from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
 from balaf_gui.core.data import Dataset
 from balaf_gui.features.words import words
 from balaf_gui.models.kernels import Kernel
@@ -24,6 +24,27 @@ def towards_abstention(data: Dataset, replies: Replies) -> Floats | None:
     model = fit_all(Kernel(0.5), points, abstained.astype(np.intp), 2)
     assert isinstance(model, Weights)
     return model.weights[:-1, 0]
+
+
+def correlations(data: Dataset, items: Ints, rates: Floats) -> Floats | None:
+    """Correlate each of the data's own features with r̃ over the items that have a dot.
+
+    A word counts once in a text. Pixels keep their scale, so that a blank margin stays blank.
+    """
+
+    def features() -> tuple[Matrix, Floats]:
+        matrix = data.pool.points.take(items).matrix
+        if data.image_shape:
+            return matrix, np.ones(matrix.shape[1])
+        if data.preview(0).text and not data.preview(0).cells:
+            matrix = matrix.sign()
+        variance = (matrix * matrix).mean(axis=0) - matrix.mean(axis=0) ** 2
+        return matrix, np.where(variance > 1e-12, np.sqrt(variance.clip(0)), np.inf)
+
+    if (spread := rates.std()) < 1e-9:
+        return None
+    matrix, spreads = data.cache.get("correlated features", features)
+    return np.asarray((rates - rates.mean()) / spread @ matrix / len(items) / spreads)
 
 
 def strongest(data: Dataset, weights: Floats, count: int) -> list[int]:

@@ -14,6 +14,7 @@ from balaf_gui.explain import layout, tsne
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.landmarks import clusters
 from balaf_gui.explain.layout import PCA, TSNE, Layout, SavedLayout, columns_of
+from balaf_gui.explain.predictors import correlations, strongest
 from balaf_gui.explain.search import enclosed, search
 from balaf_gui.explain.session import Session, View
 from balaf_gui.explain.smoothing import Smoother
@@ -200,3 +201,15 @@ def test_a_lasso_takes_what_is_inside_a_concave_loop():
     inside = (np.minimum(x, y) > 0) & (np.maximum(x, y) < 2) & (np.minimum(x, y) < 1)
     assert np.array_equal(enclosed(points, loop), np.flatnonzero(inside))
     assert not len(enclosed(points, loop[:1]))
+
+
+def test_predictors_are_the_correlations_with_the_expected_rate(tmp_path):
+    data = birds(tmp_path)
+    items, x = np.arange(len(data.pool)), data.pool.points.matrix
+    rates = 1 / (1 + np.exp(x[:, 1] - x[:, 0]))
+    assert np.allclose(correlations(data, items, rates), np.corrcoef(rates, x.T)[0, 1:])
+    assert correlations(data, items, np.full(len(items), 0.5)) is None
+    data = texts(tmp_path)
+    at_sea = (data.pool.labels == data.classes.index("sea")) * 1.0
+    top = strongest(data, correlations(data, np.arange(len(at_sea)), at_sea), 3)
+    assert {data.feature_names[each] for each in top} == set(TOPICS["sea"].split())

@@ -5,11 +5,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.words import isolated
-from balaf_gui.explain.frames import DISPLAY_MEMORY, replies_of
-from balaf_gui.explain.predictors import strongest, towards_abstention
+from balaf_gui.explain.predictors import correlations, strongest
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.colouring import image, two_way_ramp
@@ -20,17 +18,15 @@ _MAX_BARS = 14
 
 
 def paint(painter: QPainter, area: QRectF, plot: PlotData) -> None:
-    data, queries = plot.snapshot.canvas.data.raw, plot.snapshot.frames[plot.learner].standing
-    latest, fitted = queries[-DISPLAY_MEMORY:], plot.snapshot.canvas.data.cache
-    weights = fitted.get("predictors", lambda: Cache(8)).get(
-        latest, lambda: towards_abstention(data, replies_of(data, latest))
-    )
-    paint_weights(painter, area, data, weights)
+    canvas, abstention = plot.snapshot.canvas, plot.map_data.picture.at_items.abstention
+    assert abstention is not None
+    data, rates = canvas.data.raw, abstention.rate[: len(canvas.drawn)]
+    paint_weights(painter, area, data, correlations(data, canvas.drawn, rates))
 
 
 def paint_weights(painter: QPainter, area: QRectF, data: Dataset, weights: Floats | None) -> None:
     if weights is None or not weights.any():
-        words = "Nothing yet: it needs both a ⊥ and a class among the replies."
+        words = "Nothing yet: it needs more replies."
         painting.write_wrapped(painter, area, words, theme.font(12))
     elif data.image_shape and np.prod(data.image_shape) == len(weights):
         _paint_pixels(painter, area, weights.reshape(data.image_shape))
