@@ -9,6 +9,7 @@ os.environ["BALAF_SPREAD"] = "0"
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["BALAF_ANIMATE"] = "0"
 os.environ["BALAF_LAYOUT"] = "pca"  # t-SNE takes seconds, so only its own tests ask for it.
+os.environ["BALAF_ROOM_HOST"] = "127.0.0.1"
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402

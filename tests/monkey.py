@@ -9,6 +9,7 @@ import threading
 import time
 import traceback
 from collections import Counter
+from types import SimpleNamespace
 
 from PySide6.QtCore import QEvent, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -204,6 +205,8 @@ class Monkey:
     def _open(self):
         settings = QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat)
         self.window = window = Window(Document.open(self.random.choice(self.scenarios)), settings)
+        address = ["http://127.0.0.1:1/nothing-listens"]
+        window.app.room.serve = lambda room: SimpleNamespace(addresses=address, close=lambda: None)
         window.player.drawn.connect(lambda: self._shown(window.player.problem))
         for failed in (window.player.failed, window.files.failed):
             failed.connect(self._shown)

@@ -9,6 +9,7 @@ from balaf_gui.app.labelling import LabellingSession
 from balaf_gui.app.lessons import LessonPlayer
 from balaf_gui.app.pinning import Pinning
 from balaf_gui.app.player import Player
+from balaf_gui.app.room.host import RoomHost
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.app.slow import SlowMode
 from balaf_gui.app.view import Page, Tool, ViewState, ViewStore
@@ -36,12 +37,14 @@ class Application:
         self.lessons = LessonPlayer(editor, player, view)
         self.explorer = Explorer(editor, player, view, loop)
         self.pinning = Pinning(editor, player)
+        self.room = RoomHost(editor, player, self.labelling, view, loop)
         self.dialog_wanted: Signal[[str]] = Signal()
         """It carries the id of a command."""
         self.sweep_wanted: Signal[[Callable[[Document], Plan]]] = Signal()
-        self._was_labelling = True
+        self._was_labelling, self._was_dealing = True, self.room.is_dealing
         editor.opened.connect(self._set_stage)
         editor.changed.connect(self._follow_scenario)
+        self.room.turned.connect(self._follow_room)
         player.drawn.connect(self._drop_useless_tool)
         self.lessons.turned.connect(self._set_scene)
         view.watch(self._choose_panels, "presenting")
@@ -51,6 +54,7 @@ class Application:
         self._follow_scenario()
 
     def close(self) -> None:
+        self.room.close()
         self.player.close()
         self.explorer.close()
         self.editor.recorder.close()
@@ -58,6 +62,8 @@ class Application:
     @property
     def pages(self) -> list[Page]:
         trees = [Page.TREES] * (self.editor.document.scenario.dataset.exact_prior is not None)
+        if self.room.is_dealing:  # Each phone has its own debrief.
+            return [Page.STAGE]
         return [Page.STAGE, *trees, Page.DEBRIEF if self.editor.is_labelling else Page.SWEEP]
 
     def next_page(self) -> None:
@@ -174,7 +180,7 @@ class Application:
         has_why = ("why" in state.controls and state.is_revealed) or state.slow
         self.view.change(
             set_up="setup" in state.controls and not (is_labelling and state.is_plain),
-            side_panel=has_why or is_labelling,
+            side_panel=has_why or (is_labelling and not self.room.is_dealing),
         )
 
     def _follow_scenario(self) -> None:
@@ -184,6 +190,13 @@ class Application:
         if is_labelling and not self._was_labelling:
             self.view.change(page=Page.STAGE, truth=False)
         self._was_labelling = is_labelling
+
+    def _follow_room(self) -> None:
+        """While each has their own cards there is no tray, and the stage takes its room."""
+        if self._was_dealing != self.room.is_dealing:
+            self._was_dealing = self.room.is_dealing
+            self.view.change(page=Page.STAGE)
+            self._choose_panels()
 
     def _drop_useless_tool(self) -> None:
         if (tool := self.view.state.tool) and self.player.snapshot and not self.can_use(tool):

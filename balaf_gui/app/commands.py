@@ -154,6 +154,25 @@ _ZOOM = (
     _playing("zoom.up", "Look up", "Alt+Up", lambda a: a.pan(0, -0.2)),
     _playing("zoom.down", "Look down", "Alt+Down", lambda a: a.pan(0, 0.2)),
 )
+_ROOM = (
+    Command("room.open", "Open to the room…", "Ctrl+Shift+O"),
+    Command(
+        "room.settle",
+        "Take the room's answer",
+        "Ctrl+Return Ctrl+Enter",
+        lambda a: a.room.settle(),
+        when=lambda a: a.room.poll is not None,
+    ),
+    Command("room.names", "Show names", toggles="names"),
+    Command("room.class", "Class view", when=_labelling),
+    Command(
+        "room.close",
+        "Close the room",
+        "",
+        lambda a: a.room.close(),
+        when=lambda a: bool(a.room.room),
+    ),
+)
 _VIEW = (
     Command("view.present", "Presenter mode", "F5", toggles="presenting"),
     Command("view.next-page", "Next tab", "Ctrl+E", Application.next_page),
@@ -176,6 +195,7 @@ MENUS = (
     Menu("run", "&Run", _RUN),
     Menu("tools", "&Tools", _TOOLS),
     Menu("lessons", "&Lessons", _LESSONS),
+    Menu("room", "R&oom", _ROOM),
     Menu("papers", "&Papers"),
     Menu("view", "&View", _VIEW),
 )

@@ -90,7 +90,13 @@ class LabellingSession:
             self.resume()
         elif shown.answer is not None:
             self._record(ChangeEntry(item=shown.item, answer=name_of(reply, data)))
-        elif labelling.question:
+        else:
+            self.decide(reply)
+
+    def decide(self, reply: Reply) -> None:
+        """Answer the open question, whichever card is shown."""
+        labelling, data = self.labelling, self._player.data
+        if labelling and labelling.question and data:
             learner, item, after = labelling.question
             seconds, name = round(monotonic() - self._since, 2), name_of(reply, data)
             step = QueryEntry(learner=learner, item=item, answer=name, after=after, seconds=seconds)
@@ -125,7 +131,7 @@ class LabellingSession:
 
     def _card(self) -> ShownCard | None:
         player, labelling = self._player, self.labelling
-        if labelling is None or player.snapshot is None:
+        if labelling is None or labelling.replay.is_room or player.snapshot is None:
             return None
         answers, frames = labelling.replay.answers, player.snapshot.frames
         if self._reviewed and self._reviewed[0] in answers and self._reviewed[1] == player.query:

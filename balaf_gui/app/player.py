@@ -12,6 +12,7 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress
 from balaf_gui.explain.session import Session, Snapshot, View
+from balaf_gui.recordings.recording import Recording
 
 MAX_ON_STAGE = 4
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 200, 1000)
@@ -21,6 +22,10 @@ _FRAME_RATE = 60
 _SHORTEST_TICK = 1 / _FRAME_RATE
 _LONGEST_REVEAL = 5
 T = TypeVar("T")
+
+
+def _heard(recording: Recording | None) -> object:
+    return recording.last_heard if recording else None
 
 
 class Player:
@@ -51,7 +56,16 @@ class Player:
         editor.opened.connect(self._rewind)
         editor.changed.connect(self._rerun)
         editor.recorded.connect(self.go_live)
-        drawn = ("query", "is_live", "on_stage", "focus", "hides_others", "truth", "layout")
+        drawn = (
+            "query",
+            "is_live",
+            "on_stage",
+            "focus",
+            "hides_others",
+            "truth",
+            "names",
+            "layout",
+        )
         view.watch(lambda: None if self._is_changing else self._submit(), *drawn)
         self._rerun()
 
@@ -71,14 +85,14 @@ class Player:
             self.snapshot is not None
             and shown is not None
             and shown.scenario == editor.document.scenario
-            and shown.recording is editor.recording
+            and _heard(shown.recording) is _heard(editor.recording)
             and self.snapshot.query == min(self._wanted, self._end)
         )
 
     @property
     def _wanted(self) -> int:
         is_live = self._view.state.is_live and self._editor.is_labelling
-        return self._editor.document.scenario.budget if is_live else self.query
+        return self._editor.document.scenario.most_queries if is_live else self.query
 
     @property
     def _end(self) -> int:
@@ -246,7 +260,7 @@ class Player:
         view = View(self._wanted, state.on_stage, state.truth, state.hides_others)
         scenario, folder = editor.document.scenario, editor.document.folder
         job = Job(self._serial, self._opening, scenario, folder, view, editor.recording, download)
-        self.worker.submit(job._replace(layout=state.layout))
+        self.worker.submit(job._replace(layout=state.layout, names=state.names))
         self.moved.emit()
 
     def _receive(self, job: Job, outcome: Snapshot | Exception) -> None:

@@ -73,6 +73,8 @@ class ViewState:
     presenting: bool = False
     dark: bool = False
     animates: bool = True
+    names: bool = False
+    """The people of a room are shown by name, and not by number."""
 
     tool: Tool | None = None
     paint: str = BLIND

@@ -44,6 +44,8 @@ class Job(NamedTuple):
     recording: Recording | None
     download: str | None = None
     layout: Layout = PCA
+    names: bool = False
+    """Otherwise the people of a room are called by numbers."""
 
 
 class Task(NamedTuple):
@@ -70,6 +72,7 @@ class Worker:
         self._tasks: deque[Job | Task] = deque()
         """They stand in order, with the jobs that they depend on."""
         self._recording: Recording | None = None
+        self._has_names = False
         self._cancelled = False
         self._closing = False
         self._cache = Cache()
@@ -181,15 +184,16 @@ class Worker:
             canvas = self._layouts.canvas(self._data[1], job.layout)
         loading = False
         is_new = self._session is None or self._session.experiment.scenario != scenario
-        if is_new or job.recording is not self._recording:
+        if is_new or job.recording is not self._recording or job.names != self._has_names:
             replay = job.recording.replay(canvas.data) if job.recording else NO_REPLAY
+            replay = replay if job.names else replay.anonymous()
             if is_new or self._session is None or replay is NO_REPLAY:
                 with listening(progress):
                     experiment = build(scenario, canvas.data, job.folder, read_recordings)
                 self._session = Session(experiment, canvas, replay)
             else:
                 self._session.follow(replay)
-            self._recording = job.recording
+            self._recording, self._has_names = job.recording, job.names
         assert self._session is not None
         if self._session.canvas is not canvas:
             self._session.move_to(canvas)

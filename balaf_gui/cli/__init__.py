@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from balaf_gui.cli import fetch, render, run, sweep
+from balaf_gui.cli import fetch, render, room, run, sweep
 from balaf_gui.core.errors import BalafError, nearest
 
 _BAD_INPUT = 2
@@ -82,7 +82,7 @@ def _window(words: list[str]) -> int:
     require_window()
     from balaf_gui.ui.app import show
 
-    return show(document, recorder, then)
+    return show(document, recorder, then, room.listen)
 
 
 def _opens_in_the_window(path: Path) -> bool:
@@ -99,5 +99,6 @@ _COMMANDS: dict[str, Callable[[list[str]], int]] = {
     "run": run.run,
     "sweep": sweep.sweep,
     "render": render.render,
+    "room": room.room,
     "fetch": fetch.fetch,
 }

@@ -80,28 +80,29 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, is_private: bool = False) -> Iterator[BinaryIO]:
     """Write a file atomically: after any failure or crash it is wholly old or wholly new."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        with draft.open("xb") as file:
+        mode = 0o600 if is_private else 0o666
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
+        if target.exists() and not is_private:
             shutil.copymode(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def write_file(path: Path, content: bytes) -> None:
-    """Write a file atomically, or raise with the reason in words."""
+def write_file(path: Path, content: bytes, *, is_private: bool = False) -> None:
+    """Write a file atomically, or raise with the reason. Only its owner may read a private one."""
     try:
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(13, "It is read-only")
-        with replacing(path) as file:
+        with replacing(path, is_private=is_private) as file:
             file.write(content)
     except OSError as error:
         raise BalafError(f"could not be saved: {why(error)}.", file=path) from error

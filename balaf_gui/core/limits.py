@@ -13,6 +13,8 @@ MAX_FEATURES: Final = 100_000
 MAX_CLASSES: Final = 20
 MAX_GROUPS: Final = 32
 """An oracle has at most so many regions."""
+MAX_PEOPLE: Final = 500
+"""So many may join a room."""
 MAX_PIXELS: Final = 170_000_000
 """One picture may have this many pixels."""
 MAX_PICTURE_BYTES: Final = 1_000_000_000

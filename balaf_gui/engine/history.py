@@ -10,7 +10,8 @@ import numpy as np
 
 from balaf_gui.core.events import Event, Pass, Query, Stop
 from balaf_gui.core.progress import Progress, silent
-from balaf_gui.core.protocols import Learner
+from balaf_gui.core.protocols import Classifier, Learner
+from balaf_gui.engine.room import RoomRun
 from balaf_gui.engine.run import Run, teach
 
 _MAX_CHECKPOINTS = 2048
@@ -68,6 +69,12 @@ class History:
         """Return the learner as it asked this query, after any items that it let pass."""
         events = self.run.events[self._ends[query - 1] : self._ends[query]]
         return _replayed(self.learner_at(query - 1), [e for e in events if isinstance(e, Pass)])
+
+    def classifier_asking(self, query: int) -> Classifier:
+        """Return the classifier from before this query. A room's may be a little older."""
+        if isinstance(self.run, RoomRun):
+            return self.run.classifier_at(query - 1)
+        return self.learner_asking(query).classifier
 
     def _checkpoint(self) -> None:
         self._checkpoints.append(self.run.learner.copy())

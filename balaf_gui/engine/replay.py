@@ -1,10 +1,14 @@
 """What has happened already: steps to replay without choosing again, and people's answers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from balaf_gui.core.events import SOLE_LABELLER, Reply, Step
+from balaf_gui.core.events import SOLE_LABELLER, Query, Reply, Step
+
+
+def pseudonym(index: int) -> str:
+    return f"Person {index + 1}"
 
 
 class Answers(NamedTuple):
@@ -24,6 +28,22 @@ class ReplayLog:
     epiphanies: tuple[str, ...] = ()
     """These are the names that people gave to their relabels."""
     notices: tuple[str, ...] = ()
+    voters: Mapping[str, Answers] = field(default_factory=dict)
+    """These are the votes from which a room's replies to single cards were made."""
+
+    @property
+    def is_room(self) -> bool:
+        """People with names have each answered cards of their own."""
+        return any(self.people)
+
+    def anonymous(self) -> "ReplayLog":
+        """Call the people by numbers, in the order of their first answers."""
+        if not self.is_room:
+            return self
+        alias = {name: pseudonym(index) for index, name in enumerate(self.people)}
+        log = tuple(Step(0, Query(q.item, q.reply, alias[q.labeller])) for _, q, _ in self.logs[0])
+        people = {alias[name]: own for name, own in self.people.items()}
+        return replace(self, logs=(log,) * len(self.logs), people=people)
 
     def log(self, learner: int) -> tuple[Step, ...]:
         return self.logs[learner] if learner < len(self.logs) else ()

@@ -138,10 +138,7 @@ class Run:
         elif isinstance(event, Relabel):
             self.relabels.append((len(self.queries) - 1, event))
         self.stop = None
-        if self.target is None or not self.queries:
-            self._tracker.note(len(self.queries), self.learner.classifier)
-        else:
-            self._check(self.target)
+        self._note(event)
         return event
 
     def step(self) -> Event | Stop:
@@ -257,6 +254,13 @@ class Run:
         if self._recorded:  # With other answers it may have met its target sooner.
             self.stop = None
         return query
+
+    def _note(self, event: Event) -> None:
+        """Measure the learner after this event."""
+        if self.target is None or not self.queries:
+            self._tracker.note(len(self.queries), self.learner.classifier)
+        else:
+            self._check(self.target)
 
     def _check(self, target: Target) -> None:
         since_first = len(self.queries) - target.first

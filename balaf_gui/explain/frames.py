@@ -159,7 +159,7 @@ class FrameBuilder:
         for item, reply, *_ in history.run.queries[len(self._foreseen) - 1 : query]:
             right, labels = self._foreseen[-1]
             if reply is not ABSTAIN:
-                classifier = history.learner_asking(len(self._foreseen)).classifier
+                classifier = history.classifier_asking(len(self._foreseen))
                 scores = classifier.scores(points_of(data, [item]))[0]
                 is_top = scores == scores.max()
                 right, labels = right + is_top[reply] / is_top.sum(), labels + 1

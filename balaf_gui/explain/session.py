@@ -10,6 +10,7 @@ from balaf_gui.core.progress import Progress, part_of, silent
 from balaf_gui.engine.history import History
 from balaf_gui.engine.metrics import auac
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
+from balaf_gui.engine.room import RoomRun, start_run
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas, TrueRegion, Truth
 from balaf_gui.explain.frames import Frame, FrameBuilder
@@ -109,7 +110,8 @@ class Session:
         for learner, history in enumerate(self.histories):
             log = replay.log(learner)
             has_passed_it = any(s.after < history.run.passed_since for s in log[len(history) :][:1])
-            if log[: len(history)] == history.run.log and not has_passed_it:
+            is_alike = replay.is_room == isinstance(history.run, RoomRun)
+            if is_alike and log[: len(history)] == history.run.log and not has_passed_it:
                 history.run.follow(log, replay)
             else:
                 self._builders[learner] = self._start(learner)
@@ -126,12 +128,14 @@ class Session:
         return [history.run for history in self.histories]
 
     def _start(self, learner: int) -> FrameBuilder:
-        history = History(Run.of(self.experiment, learner, self.replay))
+        history = History(start_run(self.experiment, learner, self.replay))
         return FrameBuilder(history, self.canvas, self._rate_kernel)
 
     @property
     def horizon(self) -> int:
         experiment = self.experiment
+        if self.replay.is_room:
+            return max(map(len, self.histories))
         most = experiment.scenario.budget
         if not experiment.data.is_generated:
             most = min(most, len(experiment.data.pool) * max(len(self._labellers), 1))

@@ -1,8 +1,8 @@
 """What a lesson's file may say."""
 
-from typing import Final, Literal
+from typing import Annotated, Final, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from balaf_gui.core.spec import Spec, keyword
 from balaf_gui.explain.plots import PLOTS, Plot
@@ -30,6 +30,27 @@ class Scene(Spec):
         title="Question",
         description="To predict. It is shown at `start`. The text and the step wait for the "
         "reveal.",
+    )
+    choices: tuple[Annotated[str, Field(min_length=1, max_length=80)], ...] = Field(
+        default=(),
+        max_length=8,
+        title="Choices",
+        description="While the room is open, the phones answer the question with one of these.",
+    )
+    number: tuple[float, ...] = Field(
+        default=(),
+        title="Number",
+        description="Or they answer with a number between these two, as in [0, 100].",
+    )
+    tap: bool = Field(
+        default=False,
+        title="Tap",
+        description="Or they tap on the map where the query at `step` will be.",
+    )
+    result: str | float | None = Field(
+        default=None,
+        title="Result",
+        description="The right choice or number, against which the guesses are drawn.",
     )
     notes: str = Field(default="", max_length=5000, title="Notes", description="For the speaker.")
     scenario: str = Field(
@@ -88,6 +109,28 @@ class Scene(Spec):
         if Plot.named(keyword(name)) is None:
             raise ValueError(f"must be one of {', '.join(PLOTS)}")
         return keyword(name)
+
+    @property
+    def is_for_phones(self) -> bool:
+        return bool(self.choices or self.number or self.tap)
+
+    @model_validator(mode="after")
+    def _has_one_way_to_guess(self) -> Self:
+        choices, number, result = self.choices, self.number, self.result
+        if bool(choices) + bool(number) + self.tap > 1:
+            raise ValueError("may have only one of choices, number and tap")
+        if self.is_for_phones and not self.question:
+            raise ValueError("needs a question for the phones to answer")
+        if choices and not 1 < len(set(choices)) == len(choices):
+            raise ValueError("needs two or more different choices")
+        if number and not (len(number) == 2 and number[0] < number[1]):
+            raise ValueError("needs a number's least and greatest value, as in number = [0, 100]")
+        if self.tap and self.step <= (self.start or 0):
+            raise ValueError("needs a step after its start, since a tap guesses that query")
+        is_in_range = isinstance(result, float) and number and number[0] <= result <= number[1]
+        if not (result is None or result in choices or is_in_range):
+            raise ValueError("needs a result that is one of its choices, or within its number")
+        return self
 
 
 class LessonSpec(Spec):

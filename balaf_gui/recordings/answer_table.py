@@ -1,14 +1,21 @@
 """From a recording's entries to the steps and answers that stand."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Query, Relabel, Reply, Step
 from balaf_gui.engine.replay import Answers, ReplayLog
-from balaf_gui.recordings.entries import ChangeEntry, Entry, QueryEntry, RelabelEntry, ScenarioEntry
+from balaf_gui.recordings.entries import (
+    ChangeEntry,
+    Entry,
+    QueryEntry,
+    RelabelEntry,
+    ScenarioEntry,
+    VoteEntry,
+)
 from balaf_gui.scenario.schema import ScenarioSpec
 
 
@@ -30,6 +37,7 @@ class AnswerTable:
         self.replies: dict[Assignment, str | None] = {}
         self.seconds: dict[Assignment, float] = {}
         self.epiphanies: list[tuple[int, RelabelEntry, dict[Assignment, str]]] = []
+        self.votes: list[VoteEntry] = []
         for clock, entry in enumerate(entries[1:]):
             if isinstance(entry, ScenarioEntry):
                 self._switch(entry.document.scenario, entry.fingerprint)
@@ -39,6 +47,8 @@ class AnswerTable:
                 self._relabel(clock, entry)
             elif isinstance(entry, ChangeEntry):
                 self._change((entry.labeller, entry.item), entry.answer)
+            elif isinstance(entry, VoteEntry):
+                self.votes.append(entry)
 
     def _ask(self, clock: int, entry: QueryEntry) -> None:
         if entry.learner >= len(self.moves):
@@ -124,7 +134,23 @@ class AnswerTable:
             first[item], seconds[item] = reply(answer), self.seconds[card]
             standing[item] = label(late[card][1]) if card in late else first[item]
         names = tuple(entry.name for _, entry, _ in epiphanies)
-        return ReplayLog(tuple(logs), {name: Answers(*own) for name, own in people.items()}, names)
+        if any(people):  # In a room every learner hears every answer, whichever asked for it.
+            heard = (Query(item, people[name][0][item], name) for name, item in self.replies)
+            logs = [tuple(Step(0, query) for query in heard)] * len(logs)
+        answers = {name: Answers(*own) for name, own in people.items()}
+        return ReplayLog(tuple(logs), answers, names, voters=self._voters(reply, data))
+
+    def _voters(self, reply: Callable[[str | None], Reply], data: Dataset) -> dict[str, Answers]:
+        """A person's latest vote on a card counts. One on a group stands in place of it."""
+        voters: dict[str, tuple[dict[int, Reply], dict[int, Reply], dict[int, float]]] = {}
+        for vote in self.votes:
+            if not data.is_generated and vote.item >= len(data.pool):
+                raise _damaged(f"the pool has no item {vote.item}")
+            standing, first, seconds = voters.setdefault(vote.labeller, ({}, {}, {}))
+            standing[vote.item] = reply(vote.answer)
+            if not vote.is_second or vote.item not in first:
+                first[vote.item], seconds[vote.item] = standing[vote.item], vote.seconds
+        return {name: Answers(*own) for name, own in voters.items()}
 
     def _check(self, move: QueryEntry, data: Dataset) -> None:
         regions = len(getattr(self.scenario.oracle, "regions", ()))

@@ -23,6 +23,7 @@ from balaf_gui.recordings.cohort import Cohort, Student
 from balaf_gui.recordings.entries import RelabelEntry
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.recording import Recording, recorded_data
+from balaf_gui.recordings.room_students import room_students
 from balaf_gui.scenario.build import build
 
 
@@ -45,7 +46,11 @@ class Classroom(NamedTuple):
 
 
 def read_class(folder: Path, progress: Progress = silent) -> Classroom:
-    paths, left_out = _find(folder, progress)
+    """Read a folder of recordings, or the one recording of a room."""
+    if os.path.isfile(folder):  # noqa: PTH113 (never raises)
+        paths, left_out, folder = [folder], list[LeftOut](), folder.parent
+    else:
+        paths, left_out = _find(folder, progress)
     datasets, inputs = _SharedDatasets(), set(paths)
     cohorts: dict[object, tuple[Canvas, list[Student]]] = {}
     originals: dict[bytes | Path, str] = {}
@@ -62,7 +67,7 @@ def read_class(folder: Path, progress: Progress = silent) -> Classroom:
             if (original := originals.get(content := _content(path))) is not None:
                 raise BalafError(f"is an exact copy of {original}.")
             canvas = datasets.canvas(recording, report)
-            student = _replay(name, path, recording, canvas, report)
+            students = _replay(name, path, recording, canvas, report)
         except Cancelled:
             raise
         except Exception as error:  # Whatever is wrong with one file, the rest are shown.
@@ -70,7 +75,7 @@ def read_class(folder: Path, progress: Progress = silent) -> Classroom:
             continue
         originals[content] = shown
         key = fingerprint(canvas.data), canvas.data.classes
-        cohorts.setdefault(key, (canvas, []))[1].append(student)
+        cohorts.setdefault(key, (canvas, []))[1].extend(students)
     found = [Cohort(canvas, tuple(students)) for canvas, students in cohorts.values()]
     found.sort(key=lambda cohort: -len(cohort.students))
     return Classroom(tuple(found), tuple(left_out), frozenset(inputs))
@@ -149,13 +154,16 @@ def _answered(path: Path) -> Recording:
 
 def _replay(
     name: str, path: Path, recording: Recording, canvas: Canvas, progress: Progress
-) -> Student:
+) -> list[Student]:
     document, replay = recording.document, recording.replay(canvas.data)
-    run = Run.of(build(document.scenario, canvas.data, document.folder), 0, replay)
+    experiment = build(document.scenario, canvas.data, document.folder)
+    if replay.is_room or replay.voters:
+        return room_students(path, experiment, replay, progress)
+    run = Run.of(experiment, 0, replay)
     while not isinstance(run.step(), Stop):
         progress("Replaying", None)
     counts = accumulate((query.reply is ABSTAIN for query in run.queries), initial=0)
-    return Student(
+    student = Student(
         name,
         path,
         document.scenario,
@@ -165,6 +173,7 @@ def _replay(
         np.array(list(counts), dtype=float),
         tuple(index + 1 for index, _ in run.relabels),
     )
+    return [student]
 
 
 def _relabelled(recording: Recording, replay: ReplayLog) -> dict[int, str]:

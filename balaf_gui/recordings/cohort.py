@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from statistics import median
@@ -34,6 +34,8 @@ class Student:
     abstentions: Floats
     stars: tuple[int, ...]
     """The epiphanies came after these queries."""
+    alias: str = ""
+    """A person from a room goes by this while names are not shown."""
 
     def replies(self, *, at_first: bool = False) -> Mapping[int, Reply]:
         return self.replay.first_replies if at_first else self.replay.answers
@@ -90,6 +92,10 @@ class Cohort:
         """Return the scenario of the first student with the commonest title."""
         titles = Counter(student.scenario.title for student in self.students)
         return max((each.scenario for each in self.students), key=lambda s: titles[s.title])
+
+    def anonymous(self) -> "Cohort":
+        students = (replace(each, name=each.alias or each.name) for each in self.students)
+        return Cohort(self.canvas, tuple(students))
 
     @cached_property
     def has_accuracy(self) -> bool:

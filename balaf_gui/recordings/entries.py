@@ -23,7 +23,7 @@ class ActionLine(RecordingLine):
     def items(self) -> tuple[int, ...]:
         if isinstance(self, RelabelEntry):
             return tuple(item for item, _ in self.answers)
-        return (self.item,) if isinstance(self, QueryEntry | ChangeEntry) else ()
+        return (self.item,) if isinstance(self, QueryEntry | ChangeEntry | VoteEntry) else ()
 
 
 class QueryEntry(ActionLine):
@@ -54,6 +54,17 @@ class RelabelEntry(ActionLine):
     answers: tuple[tuple[Item, str], ...]
 
 
+class VoteEntry(ActionLine):
+    """One person's say on a card that a whole room answers. The learner never hears it."""
+
+    event: Literal["vote"] = "vote"
+    item: Item
+    answer: str | None
+    seconds: float = Field(ge=0, le=1e9)
+    is_second: bool = False
+    """It was cast on a group of the tray, after a discussion."""
+
+
 class UndoEntry(ActionLine):
     event: Literal["undo", "redo"]
 
@@ -65,5 +76,5 @@ class ScenarioEntry(NamedTuple):
     fingerprint: str
 
 
-Action: TypeAlias = QueryEntry | ChangeEntry | RelabelEntry | UndoEntry
+Action: TypeAlias = QueryEntry | ChangeEntry | RelabelEntry | VoteEntry | UndoEntry
 Entry: TypeAlias = ScenarioEntry | Action

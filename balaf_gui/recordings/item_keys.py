@@ -25,11 +25,22 @@ class OtherDataError(BalafError):
 
 
 def with_keys(earlier: Sequence[Entry], actions: Sequence[Action], data: Dataset) -> list[Action]:
-    """Put the keys that the recording still lacks into the last of these new actions."""
+    """Put the keys that the recording still lacks into the last of these new actions.
+
+    A named person's actions each hold their own, since anybody's may be removed from the file.
+    """
     if not (actions and data.item_keys):
         return list(actions)
+    if all(action.labeller for action in actions):
+        return [
+            each.model_copy(update={"keys": tuple((i, data.item_keys[i]) for i in each.items)})
+            for each in actions
+        ]
     current = fingerprint(data)
-    own = [*(entry for then, entry in _dated(earlier) if then == current), *actions]
+    own = [
+        *(entry for then, entry in _dated(earlier) if then == current and not entry.labeller),
+        *actions,
+    ]
     lacking = {item for entry in own for item in entry.items}
     lacking -= {item for entry in own for item, _ in entry.keys}
     keys = tuple((item, data.item_keys[item]) for item in sorted(lacking))

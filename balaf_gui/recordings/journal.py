@@ -47,6 +47,16 @@ class Journal:
             self._owed, self._size = self._owed[done:], self._size + done
         os.fsync(out.fileno())
 
+    def rewrite(self, recording: Recording) -> None:
+        """Replace the whole file at once, so that what was taken out is gone from it."""
+        self.claim()
+        content = file.encode(recording.entries, self.path, from_the_start=True)
+        if self._file:
+            self._file.close()
+            self._file = None
+        write_file(self.path, content)
+        self._written, self._size, self._owed = len(recording.entries), len(content), b""
+
     def close(self) -> None:
         if self._file:
             self._file.close()

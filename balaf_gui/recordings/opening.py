@@ -11,6 +11,7 @@ from balaf_gui.core.progress import Progress, part_of, silent
 from balaf_gui.datasets.tables.keys import is_table
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.report import report
+from balaf_gui.engine.room import start_run
 from balaf_gui.engine.run import Run
 from balaf_gui.recordings import file
 from balaf_gui.recordings.as_crowd import read_recordings
@@ -32,9 +33,7 @@ def load(
     progress: Progress = silent,
     cache: Cache | None = None,
 ) -> Loaded:
-    if is_table(path):
-        cause = "is a table, not a scenario. `balaf FILE` imports it, and saves one."
-        raise BalafError(cause, file=path)
+    refuse_table(path)
     recording = file.read(path)[0] if file.is_recording(path) else None
     original = recording.document if recording else Document.open(path)
     document = original.with_settings(settings)
@@ -57,6 +56,12 @@ def load(
     return Loaded(document, experiment, recording, replay)
 
 
+def refuse_table(path: Path) -> None:
+    if is_table(path):
+        cause = "is a table, not a scenario. `balaf FILE` imports it, and saves one."
+        raise BalafError(cause, file=path)
+
+
 def finish(
     loaded: Loaded, path: Path, progress: Progress = silent
 ) -> tuple[list[Run], list[dict[str, Any]]]:
@@ -64,7 +69,7 @@ def finish(
     specs, runs, reports = loaded.document.scenario.learners, [], []
     with explained(path):
         for index, spec in enumerate(specs):
-            runs.append(run := Run.of(loaded.experiment, index, loaded.replay))
+            runs.append(run := start_run(loaded.experiment, index, loaded.replay))
             reports.append(report(spec, run, run.finish(part_of(progress, index, len(specs)))))
     return runs, reports
 

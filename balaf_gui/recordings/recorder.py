@@ -63,6 +63,18 @@ class RecordingFile:
             unfinished.forget(before)
         unfinished.mark(self.kept_in)
 
+    def remove(self, labeller: str) -> None:
+        """Take a person's name and answers out of the recording, and out of its files."""
+        rest = self.recording.without(labeller)
+        for journal in (self.journal, self.spare):
+            if journal and journal.path.is_file():
+                try:
+                    journal.rewrite(rest)
+                except OSError as error:
+                    cause = f"cannot be written: {why(error)}."
+                    raise BalafError(cause, file=journal.path) from error
+        self.recording = rest
+
     def close(self) -> None:
         if self.is_finished and self.kept_in:
             unfinished.forget(self.kept_in)

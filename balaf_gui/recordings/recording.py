@@ -26,6 +26,7 @@ from balaf_gui.recordings.entries import (
     RelabelEntry,
     ScenarioEntry,
     UndoEntry,
+    VoteEntry,
 )
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.item_keys import renumbered
@@ -60,7 +61,33 @@ class Recording:
     @property
     def answers(self) -> int:
         """Count the questions that people have answered."""
-        return sum(isinstance(e, QueryEntry) and _is_by_hand(e) for e in self._standing[0])
+        return sum(isinstance(e, QueryEntry) and e.seconds is not None for e in self._standing[0])
+
+    @cached_property
+    def is_room(self) -> bool:
+        """People with names have each answered cards of their own."""
+        named = (isinstance(entry, QueryEntry) and entry.labeller for entry in self.entries)
+        return self.document.scenario.oracle.is_human and any(named)
+
+    @cached_property
+    def last_heard(self) -> Entry | None:
+        """This is the latest action that the runs depend on. They do not depend on votes."""
+        heard = (e for e in reversed(self.entries) if not isinstance(e, ScenarioEntry | VoteEntry))
+        return next(heard, None)
+
+    @property
+    def labellers(self) -> list[str]:
+        """List the names of those who have answered or voted."""
+        actions = (entry for entry in self.entries if not isinstance(entry, ScenarioEntry))
+        return list(dict.fromkeys(action.labeller for action in actions if action.labeller))
+
+    @property
+    def votes(self) -> list[VoteEntry]:
+        return [entry for entry in self._standing[0] if isinstance(entry, VoteEntry)]
+
+    def without(self, labeller: str) -> "Recording":
+        kept = (e for e in self.entries if isinstance(e, ScenarioEntry) or e.labeller != labeller)
+        return Recording(tuple(kept))
 
     @property
     def can_undo(self) -> bool:
@@ -151,7 +178,8 @@ def name_of(reply: Reply, data: Dataset) -> str | None:
 
 
 def _is_by_hand(entry: Entry) -> bool:
-    is_answer = isinstance(entry, QueryEntry) and entry.seconds is not None
+    """Say whether it was done at the window. What came from a phone is not for Undo."""
+    is_answer = isinstance(entry, QueryEntry) and entry.seconds is not None and not entry.labeller
     return is_answer or isinstance(entry, ChangeEntry | RelabelEntry)
 
 

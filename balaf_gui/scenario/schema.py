@@ -5,6 +5,7 @@ from typing import Annotated, Any, Final, Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from balaf_gui.core.errors import BalafError, Place, nearest
+from balaf_gui.core.limits import MAX_PEOPLE
 from balaf_gui.core.metric_names import Metric
 from balaf_gui.core.spec import Advanced, Spec, Symbol
 from balaf_gui.core.words import distinct
@@ -220,6 +221,11 @@ class ScenarioSpec(Spec):
             else each
             for each in learners
         )
+
+    @property
+    def most_queries(self) -> int:
+        """No run is longer. In a room, the budget is each person's."""
+        return self.budget * (MAX_PEOPLE if self.oracle.is_human else 1)
 
     @property
     def files(self) -> dict[Place, str]:

@@ -4,12 +4,14 @@ import gc
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
+from balaf_gui.app.room.room import Listener, Room
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui import theme
@@ -19,11 +21,17 @@ from balaf_gui.ui.window import Window
 _TITLE_BAR = 40
 
 
-def show(document: Document, recorder: Recorder, then: Path | None = None) -> int:
+def show(
+    document: Document,
+    recorder: Recorder,
+    then: Path | None = None,
+    serve: Callable[[Room], Listener] | None = None,
+) -> int:
     """`then` is opened in the window: a lesson, a table or a folder."""
     share_one_heap()
     app = QApplication.instance() or QApplication(["balaf"])
     window = open_window(document, recorder)
+    window.app.room.serve = serve
     if then:
         QTimer.singleShot(0, window, lambda: window.files.open(then))
     signal.signal(signal.SIGINT, lambda *_: window.close())

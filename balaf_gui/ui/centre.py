@@ -15,6 +15,8 @@ from balaf_gui.ui.labelling.panel import LabellingPanel
 from balaf_gui.ui.panels.messages import Alert, Banner, Busy, Notices, Problem
 from balaf_gui.ui.plots.chooser import PlotChooser
 from balaf_gui.ui.plots.stage import Stage
+from balaf_gui.ui.room.bar import RoomBar
+from balaf_gui.ui.room.guesses import Guesses
 from balaf_gui.ui.sweep.exploration import ExplorationPanel
 from balaf_gui.ui.sweep.page import SweepPage
 from balaf_gui.ui.widgets import button, column, label, row, tick_box
@@ -61,10 +63,17 @@ class Centre(QFrame):
         ticks = self.set_up, self.maps, self.truth
         heading = row(self.title, None, self.plots, *ticks, tabs, gap=14)
         heading.setStretch(0, 1000)
-        messages = (self.alert, self.warning, self.news, self.notices)
+        self.room_bar, self.guesses = RoomBar(app), Guesses(app)
+        messages = (self.room_bar, self.alert, self.warning, self.news, self.notices)
         top = column(heading, self.description, *messages, gap=3)
         top.setContentsMargins(14, 8, 14, 0)
-        column(top, self._stack, on=self).setStretch(1, 1)
+        pages = row(self.guesses, self._stack, gap=0)
+        pages.setStretch(0, 1)
+        pages.setStretch(1, 2)
+        column(top, pages, on=self).setStretch(1, 1)
+        app.room.told.connect(self.news.say)
+        app.room.turned.connect(self._name)
+        app.room.turned.connect(self.draw)
         editor.changed.connect(self._name)
         editor.opened.connect(self.alert.hide)
         editor.opened.connect(self.news.hide)
@@ -134,7 +143,7 @@ class Centre(QFrame):
         self.notices.display(snapshot.notices if snapshot and has_notices else ())
         kept = self._app.editor.recording_file
         self.warning.say(kept.warning if kept else "", "Save as…", self._exports.recording)
-        labelling = snapshot.labelling if snapshot else None
+        labelling = snapshot.labelling if snapshot and not self._app.room.is_dealing else None
         has_maps = state.maps or not labelling
         self.stage.setVisible(has_maps)
         self.stage.display(snapshot if has_maps else None, player.horizon)

@@ -53,7 +53,7 @@ class Dialogs:
         for earlier in self._window.findChildren(ClassDialog):
             if earlier.isHidden():
                 earlier.close()
-        dialog = ClassDialog(folder, self._window)
+        dialog = ClassDialog(folder, self._window, names=self._app.view.state.names)
 
         def come_back() -> None:
             self._news.hide()
@@ -69,6 +69,14 @@ class Dialogs:
         dialog.picked.connect(put_on_stage)
         dialog.addAction(dark_theme)
         dialog.show()
+
+    def open_room_class(self, dark_theme: QAction) -> None:
+        """Show the open recording in the class view, with a student for each person."""
+        kept = self._app.editor.recording_file
+        if kept and kept.kept_in and kept.recording.answers:
+            self.open_class(kept.kept_in, dark_theme)
+        else:
+            self._news.say("There are no answers to show yet.")
 
     def start_afresh(self) -> None:
         editor = self._app.editor

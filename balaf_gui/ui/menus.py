@@ -21,6 +21,7 @@ class MenuBar:
         app.view.watch(self._reflect, "page", "lesson", *toggled)
         app.editor.changed.connect(self._reflect)
         app.editor.recorded.connect(self._reflect)
+        app.room.turned.connect(self._reflect)
         self._reflect()
 
     def _fill(self, shown: QMenu, menu: Menu) -> None:

@@ -40,6 +40,7 @@ from balaf_gui.ui.menus import MenuBar
 from balaf_gui.ui.panels.inspector import Inspector
 from balaf_gui.ui.panels.transport import Transport
 from balaf_gui.ui.presenter import Presenter
+from balaf_gui.ui.room.dialogs import RoomDialogs
 from balaf_gui.ui.slides.slides import Slides
 from balaf_gui.ui.sweep.exploration import fill_parameters
 from balaf_gui.ui.sweep.form import SweepForm
@@ -74,6 +75,7 @@ class Window(QMainWindow):
         self.map_tools = MapTools(app, self.centre.stage)
         self.overlay = ToolOverlay(self.map_tools)
         self.dialogs: Dialogs = Dialogs(app, self.files, self.centre, self)
+        self.room_dialogs = RoomDialogs(app, self)
         context = FormContext(app.editor, app.player, self.give_keys_back)
         self.setup = Setup(
             context._replace(explore=app.explorer.explore),
@@ -103,7 +105,7 @@ class Window(QMainWindow):
 
     @cached_property
     def tray(self) -> Tray:
-        tray = Tray(self.player, self.app.labelling)
+        tray = Tray(self.player, self.app.labelling, self.app.room)
         self.side.addWidget(tray)
         return tray
 
@@ -271,6 +273,8 @@ class Window(QMainWindow):
             "tool.what-if": dialogs.what_if,
             "lesson.choose": dialogs.lessons,
             "lesson.add-scene": dialogs.add_scene,
+            "room.open": self.room_dialogs.open,
+            "room.class": lambda: dialogs.open_room_class(self.commands["view.dark"]),
             "view.back-out": self.back_out,
         }
         return table[command]
@@ -309,7 +313,7 @@ class Window(QMainWindow):
         state = self.view.state
         if (state.found or state.search.strip()) and state.page is Page.STAGE and pointed is None:
             side = self.found
-        elif self.editor.is_labelling and pointed is None:
+        elif self.editor.is_labelling and pointed is None and not self.app.room.is_dealing:
             side = self.tray
         else:
             self.inspector.display(self.player.snapshot, self.player.focus, pointed)

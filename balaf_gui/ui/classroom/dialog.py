@@ -25,7 +25,17 @@ from balaf_gui.recordings.cohort import Cohort, save_answers, save_items
 from balaf_gui.ui.background import Background
 from balaf_gui.ui.classroom.page import CohortPage
 from balaf_gui.ui.panels.messages import Alert
-from balaf_gui.ui.widgets import button, column, discard, frame, label, row, show_share, toggle
+from balaf_gui.ui.widgets import (
+    button,
+    column,
+    discard,
+    frame,
+    label,
+    row,
+    show_share,
+    tick_box,
+    toggle,
+)
 
 _SIZE, _ROOM = QSize(1360, 820), QMargins(0, 40, 0, 0)
 
@@ -61,8 +71,11 @@ class ClassDialog(QDialog):
     picked = Signal(Path)
     """The lecturer asks to see this recording on the stage."""
 
-    def __init__(self, folder: Path, parent: QWidget) -> None:
+    def __init__(self, folder: Path, parent: QWidget, *, names: bool = False) -> None:
         super().__init__(parent)
+        self.names = tick_box("Show names", "Of the people in a room. A CSV file always has them")
+        self.names.setChecked(names)
+        self.names.toggled.connect(lambda: self._show_cohort(self.sets.currentIndex()))
         self._folder = folder = folder.resolve()
         self.classroom: Classroom | None = None
         self.page: CohortPage | None = None
@@ -85,7 +98,7 @@ class ClassDialog(QDialog):
         assert self.page is not None
         try:
             self.classroom.check_target(path)
-            save(self.page.cohort, path)
+            save(self.classroom.cohorts[self.sets.currentIndex()], path)
         except BalafError as error:
             self.saved.clear()
             self.alert.display(error)
@@ -102,7 +115,7 @@ class ClassDialog(QDialog):
         self.title, self.summary = label(self._folder.name, "title"), label(role="quiet", wrap=True)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.saved = label(role="small")
-        self.sets = QComboBox()
+        self.sets: QComboBox = QComboBox()
         self.sets.setAccessibleName("Set of recordings with the same items")
         self.sets.setToolTip("Recordings with other data or another seed are shown apart")
         self.sets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -113,12 +126,12 @@ class ClassDialog(QDialog):
         menu.addAction("A row for each &item…", partial(self._browse, "items", save_items))
         self.save.setMenu(menu)
         self.alert, self.left_out = Alert(), LeftOutFiles()
-        top = row(self.title, self.saved, self.sets, self.save, gap=10)
+        top = row(self.title, self.saved, self.names, self.sets, self.save, gap=10)
         top.setStretch(0, 1)
         head = QWidget()
         parts = column(top, self.summary, self.left_out, self.alert, on=head, gap=4)
         parts.setContentsMargins(16, 10, 12, 8)
-        for widget in (self.sets, self.save, self.summary):
+        for widget in (self.names, self.sets, self.save, self.summary):
             widget.hide()
         return head
 
@@ -172,7 +185,10 @@ class ClassDialog(QDialog):
     def _show_cohort(self, index: int) -> None:
         assert self.classroom is not None
         cohort, is_first = self.classroom.cohorts[index], self.page is None
-        self.page = page = CohortPage(cohort)
+        has_aliases = any(student.alias for student in cohort.students)
+        self.names.setVisible(has_aliases)
+        is_hiding = has_aliases and not self.names.isChecked()
+        self.page = page = CohortPage(cohort.anonymous() if is_hiding else cohort)
         page.picked.connect(self.picked)
         self._column.replaceWidget(self._body, page)
         discard(self._body)

@@ -13,7 +13,7 @@ from balaf_gui.ui.widgets import tip
 
 Role = Qt.ItemDataRole
 _COLUMNS = {
-    "Student": "The name of the file",
+    "Student": "The name of the file, or of a person in a room",
     "Answers": "The items that the student answered",
     "⊥": "The share of the answers that are “I don't know”",
     "Accuracy": "The first learner's test accuracy at the end",

@@ -8,10 +8,10 @@ from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QSh
 from PySide6.QtWidgets import QFrame, QGridLayout, QInputDialog, QPushButton, QSizePolicy, QWidget
 
 from balaf_gui.app.application import Application
-from balaf_gui.app.labelling import CLASS_KEYS, answer_keys
+from balaf_gui.app.labelling import CLASS_KEYS, ShownCard, answer_keys
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.core.limits import MAX_CLASSES
-from balaf_gui.core.words import isolated
+from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
@@ -21,6 +21,7 @@ from balaf_gui.ui.labelling.held import HeldKeys
 from balaf_gui.ui.panels.item import truth_of
 from balaf_gui.ui.panels.messages import Banner
 from balaf_gui.ui.plots import symbols
+from balaf_gui.ui.room.tally import Tally
 from balaf_gui.ui.widgets import button, column, discard, label, menu_text, row, sized, tip
 
 DONT_KNOW = "I don't know"
@@ -62,10 +63,14 @@ class LabellingPanel(QFrame):
         self.hints = button("Show examples", self._toggle_hints, "link")
         self.more = button("+ Add a class", self._add_class, "link")
         self.kept = label(role="small")
-        links = row(self.undo, self.back, self.more, None, self.kept, gap=12)
+        self._host, self.tally = app.room, Tally(app)
+        self.invite = button(
+            "Open to the room", partial(app.dialog_wanted.emit, "room.open"), "link"
+        )
+        links = row(self.undo, self.back, self.more, self.invite, None, self.kept, gap=12)
         box = column(
             self.heading, self.question, self.examples, self.conflict, self.card, self.hints,
-            self._end, self.truth, self._choices, links,
+            self._end, self.truth, self._choices, self.tally, links,
             on=self,
         )  # fmt: skip
         box.setContentsMargins(14, 0, 14, 6)
@@ -75,6 +80,7 @@ class LabellingPanel(QFrame):
             self._bind(key, partial(self._press_key, key))
         self._bind("Backspace", editor.undo)
         session.changed.connect(self.refresh)
+        app.room.turned.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.window().windowHandle().installEventFilter(self._held)
@@ -84,10 +90,17 @@ class LabellingPanel(QFrame):
         labelling, shown = session.labelling, session.shown
         if snapshot is None or labelling is None:
             return
+        poll = self._host.poll if shown is None or shown.answer is None else None
+        if poll and poll.group is not None:
+            shown = ShownCard(poll.items[0], None)
         data, is_review = snapshot.canvas.data, bool(shown and shown.answer is not None)
         self._lay_out(data.classes)
-        for part in (self.card, self._choices, self.heading, self.question):
+        for part in (self.card, self.heading, self.question):
             part.setVisible(shown is not None)
+        self._choices.setVisible(shown is not None and poll is None)
+        self.tally.setVisible(shown is not None and poll is not None)
+        self.tally.refresh()
+        self.invite.setVisible(self._host.room is None and data.has_labels and not is_review)
         self._end.setVisible(shown is None)
         self.question.setText(data.question or "Which class is this?")
         self.examples.display(data, self.window().height())
@@ -106,6 +119,10 @@ class LabellingPanel(QFrame):
             self.ending.setText(_ending(snapshot, labelling))
             return
         self.heading.setText(_heading(snapshot, labelling, shown.item))
+        if poll and poll.group is not None:
+            count = counted(len(poll.items), "item")
+            self.heading.setText(f"A vote on {count} from the tray, such as this one")
+            self.question.setText(f"Which class is “{isolated(poll.group)}”?")
         self.card.display(snapshot, shown.item)
         if snapshot.truth:
             facts = truth_of(snapshot, shown.item)[1:]
@@ -124,7 +141,8 @@ class LabellingPanel(QFrame):
         self._press(replies.get(pressed, CLASS_KEYS.find(pressed)))
 
     def _press(self, reply: Reply) -> None:
-        if each := self.buttons.get(reply):
+        poll = self._host.poll
+        if (each := self.buttons.get(reply)) and not (poll and poll.group is not None):
             each.setChecked(False)
             self._session.answer(reply)
 

@@ -17,7 +17,9 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.app.labelling import LabellingSession
 from balaf_gui.app.player import Player
+from balaf_gui.app.room.host import RoomHost
 from balaf_gui.core.events import reply_name
+from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
@@ -62,11 +64,11 @@ class Ticks(QListWidget):
 
 
 class Tray(QFrame):
-    def __init__(self, player: Player, session: LabellingSession) -> None:
+    def __init__(self, player: Player, session: LabellingSession, host: RoomHost) -> None:
         super().__init__()
         self.setObjectName("side")
         sized(self, least=180)
-        self._player, self._session = player, session
+        self._player, self._session, self._host = player, session, host
         self.chosen: set[int] = set()
         self._listed: object = None
         self.unknown = _list(Ticks(), "The items that you did not know")
@@ -79,10 +81,12 @@ class Tray(QFrame):
         self.label = combo()
         self.label.setAccessibleName("Their class")
         self.know = button("Now I know", self._relabel, "primary")
+        self.vote = button("Let the room vote", self._put_to_vote)
+        host.turned.connect(self._enable)
         self.name.textChanged.connect(self._enable)
         self.label.currentIndexChanged.connect(self._enable)
         tray = QWidget()
-        column(self.help, self.unknown, self.name, self.label, self.know, on=tray)
+        column(self.help, self.unknown, self.name, self.vote, self.label, self.know, on=tray)
         self.answers = _list(QListWidget(), "Your answers")
         self.answers.itemActivated.connect(self._review)
         self.answers.itemClicked.connect(self._review)
@@ -173,11 +177,22 @@ class Tray(QFrame):
 
     def _enable(self) -> None:
         self.know.setEnabled(bool(self.chosen) and self.label.currentIndex() > 0)
-        for part in (self.name, self.label):
+        self.vote.setVisible(self._host.room is not None)
+        for part in (self.name, self.label, self.vote):
             part.setEnabled(bool(self.chosen))
 
     def _review(self, line: QListWidgetItem) -> None:
         self._session.review(line.data(_ITEMS))
+
+    def _put_to_vote(self) -> None:
+        if labelling := self._session.labelling:
+            items = tuple(item for item in labelling.replay.answers if item in self.chosen)
+            self._host.put_to_vote(self._group_name(labelling), items)
+            self.name.clear()
+            self.name.clearFocus()
+
+    def _group_name(self, labelling: LabellingState) -> str:
+        return self.name.text().strip() or f"group {len(labelling.replay.epiphanies) + 1}"
 
     def _relabel(self) -> None:
         snapshot, labelling = self._player.snapshot, self._session.labelling
@@ -189,8 +204,7 @@ class Tray(QFrame):
             dialog = OneByOne(snapshot, items, self)
             labels = dialog.labels() if dialog.exec() else {}
             dialog.deleteLater()
-        name = self.name.text().strip() or f"group {len(labelling.replay.epiphanies) + 1}"
-        if labels and self._session.relabel(name, labels):
+        if labels and self._session.relabel(self._group_name(labelling), labels):
             self.name.clear()
             if focused := self.focusWidget():
                 focused.clearFocus()

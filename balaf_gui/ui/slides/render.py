@@ -69,12 +69,14 @@ def render(file: Path, out: Path, options: RenderOptions, progress: Progress) ->
     chosen = tuple(sorted({_learner(name, scenario, file) for name in options.learners}))
     choice = Choice(plots[0] if len(plots) == 1 else None, chosen or None)
     on_stage = chosen or tuple(range(len(scenario.learners)))[:MAX_ON_STAGE]
-    step = scenario.budget if options.step is None else min(options.step, scenario.budget)
+    step = min(
+        scenario.most_queries, scenario.most_queries if options.step is None else options.step
+    )
     view = View(step, () if ending == ".csv" else on_stage, options.truth)
     if ending != ".csv" and (not plots or {*plots} & {*MAP_KINDS}):
         with listening(progress):
             canvas = _laid_out(canvas, options, file)
-    session = Session(loaded.experiment, canvas, loaded.replay)
+    session = Session(loaded.experiment, canvas, loaded.replay.anonymous())
     with explained(file):
         snapshot = session.snapshot(view, progress)
         for name in plots:

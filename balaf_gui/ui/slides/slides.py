@@ -73,7 +73,7 @@ class Slides(QObject):
             if request := self._ask(dialog, snapshot):
                 animation.check(request.path)
                 on_stage = request.choice.learners or self._app.view.state.on_stage
-                view = View(snapshot.scenario.budget, on_stage, self._app.view.state.truth)
+                view = View(snapshot.scenario.most_queries, on_stage, self._app.view.state.truth)
                 self._player.send(
                     partial(self._animate, view, request),
                     lambda _: self.saved.emit(f"Saved as {request.path}."),
@@ -83,7 +83,7 @@ class Slides(QObject):
         """Save the curves of the whole run, or of the sweep if that is showing."""
         with self._files.reporting():
             summary = self._summary if self._app.view.state.page is Page.SWEEP else None
-            view = View(0 if summary else self._snapshot.scenario.budget, ())
+            view = View(0 if summary else self._snapshot.scenario.most_queries, ())
             path = self._files.choose("Save the curves", "-curves.csv")
             if path and summary:
                 curves.save_sweep_curves(summary, path)

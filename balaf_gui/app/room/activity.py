@@ -1,0 +1,35 @@
+"""What the room is doing. This plain activity has nothing to ask."""
+
+from collections.abc import Sequence
+
+from balaf_gui.app.room.cards import Screen
+from balaf_gui.app.room.roster import Member, Refusal, RefusedError
+from balaf_gui.core.errors import listed
+from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.recordings.entries import Action
+
+
+class Activity:
+    def screen(self, member: Member) -> Screen:
+        """Say what this person's phone shows."""
+        return {"message": "Nothing to answer just now. Watch the projector."}
+
+    def answer(self, member: Member, card: str, answer: object) -> Sequence[Action]:
+        """Take an answer in, and return what the recording gains by it."""
+        raise no_such_card()
+
+    def stop(self) -> None:
+        """End any work in the background."""
+
+
+def no_such_card() -> RefusedError:
+    return RefusedError(Refusal.STALE, "That card is not yours, or is no longer open.")
+
+
+def reply_of(answer: object, classes: Sequence[str]) -> Reply:
+    if answer is None:
+        return ABSTAIN
+    if not isinstance(answer, str) or answer not in classes:
+        cause = f"The answer is not a class. Send one of {listed(classes, 20)}, or null."
+        raise RefusedError(Refusal.INVALID, cause)
+    return classes.index(answer)

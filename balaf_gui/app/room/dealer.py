@@ -1,0 +1,126 @@
+"""Each person gets cards of their own, chosen by their own r̃ and the shared classifier.
+
+No card waits for a slow fit. The classifier is then refitted on another thread, and cards come from
+the one before, which lacks the latest labels.
+"""
+
+import threading
+from collections.abc import Callable, Sequence
+from time import monotonic, thread_time
+
+from balaf_gui.app.room.activity import Activity, no_such_card, reply_of
+from balaf_gui.app.room.cards import PhoneCards, Screen
+from balaf_gui.app.room.roster import Member, Refusal, RefusedError, Roster
+from balaf_gui.app.room.verdict import verdict
+from balaf_gui.core.events import Ask, Query
+from balaf_gui.engine.replay import ReplayLog, pseudonym
+from balaf_gui.engine.room import RoomRun, pool_learner
+from balaf_gui.models.base import Model
+from balaf_gui.recordings.entries import Action, QueryEntry
+from balaf_gui.recordings.recording import name_of
+from balaf_gui.scenario.build import Experiment
+
+HOLD = 60.0
+"""After this many seconds an unanswered item may go to others. Its card can still be answered."""
+_FEW_LABELS, _QUICK_FIT = 100, 0.02
+"""Up to here, and while a fit takes under this many seconds, the classifier is always current."""
+
+
+class Dealer(Activity):
+    def __init__(
+        self,
+        experiment: Experiment,
+        replay: ReplayLog,
+        cards: PhoneCards,
+        roster: Roster,
+        clock: Callable[[], float] = monotonic,
+    ) -> None:
+        for index in range(len(experiment.learners)):  # All will have to hear the answers.
+            pool_learner(experiment, index)
+        self._experiment, self._cards, self._roster, self._clock = experiment, cards, roster, clock
+        self.run = run = RoomRun(experiment, 0, replay)
+        run.finish()
+        self._dealt: dict[str, float] = {}
+        self._verdicts: dict[str, Screen] = {}
+        self._recorded = {name: dict(own.standing) for name, own in replay.people.items()}
+        """These are all the answers, also those beyond a budget that has been lowered."""
+        for member in roster.members.values():
+            item, own = member.item, self._recorded.get(member.name, {})
+            if (
+                item is None
+                or item in own
+                or item >= len(run.data.pool)
+                or len(own) >= run.allowance
+            ):
+                member.item = None
+            else:
+                run.questions.append(Ask(item, member.name))
+                self._dealt[member.name] = clock()
+        self._fitter: threading.Thread | None = None
+        self._stopping = threading.Event()
+        self._fit(run.learner.p)
+
+    def screen(self, member: Member) -> Screen:
+        name, run = member.name, self.run
+        if member.item is None and name not in self._verdicts:
+            self._deal(member)
+        own = run.answered.get(name, [])
+        screen: Screen = {"classes": list(run.data.classes)}
+        if own:
+            screen["alias"] = pseudonym(list(run.answered).index(name))
+        if member.item is None:
+            return screen | self._verdicts[name]
+        screen |= self._cards.asking([member.item], [(query.item, query.reply) for query in own])
+        progress = len(own) + 1, min(run.allowance, len(run.data.pool))
+        return screen | {"card": self._roster.card_id(name, member.item), "progress": progress}
+
+    def answer(self, member: Member, card: str, answer: object) -> Sequence[Action]:
+        name, item, data = member.name, member.item, self.run.data
+        reply = reply_of(answer, data.classes)
+        if item is None or card != self._roster.card_id(name, item):
+            earlier = reversed(self._recorded.get(name, {}).items())
+            before = next((r for i, r in earlier if card == self._roster.card_id(name, i)), None)
+            if before is None:
+                raise no_such_card()
+            if before != reply:
+                raise RefusedError(Refusal.STALE, "That card has another answer already.")
+            return ()
+        self.run.apply(Query(item, reply, name))
+        self._recorded.setdefault(name, {})[item] = reply
+        member.item, seconds = None, round(self._clock() - self._dealt.pop(name), 2)
+        said = name_of(reply, data)
+        return [QueryEntry(learner=0, labeller=name, item=item, answer=said, seconds=seconds)]
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if self._fitter:
+            self._fitter.join(2.0)
+
+    def _deal(self, member: Member) -> None:
+        run, now = self.run, self._clock()
+        run.questions = [each for each in run.questions if now - self._dealt[each.labeller] < HOLD]
+        self._catch_up()
+        if isinstance(move := run.ask(member.name, self._classifier), Ask):
+            member.item, self._dealt[member.name] = move.item, now
+        else:
+            self._verdicts[member.name] = verdict(self._experiment, run, member.name, self._cards)
+
+    def _catch_up(self) -> None:
+        latest = self.run.learner.p
+        if latest is self._classifier or (self._fitter and self._fitter.is_alive()):
+            return
+        if len(latest.items) <= _FEW_LABELS and self._cost < _QUICK_FIT:
+            self._fit(latest)
+            return
+
+        def fit_and_rest() -> None:
+            self._fit(latest)
+            self._stopping.wait(4 * self._cost)
+
+        self._fitter = threading.Thread(target=fit_and_rest, name="balaf-refit", daemon=True)
+        self._fitter.start()
+
+    def _fit(self, model: Model) -> None:
+        started = thread_time()
+        model.probabilities(self.run.learner.pool)
+        self._classifier, self._cost = model, thread_time() - started

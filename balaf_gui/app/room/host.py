@@ -1,0 +1,278 @@
+"""The window's room. Its activity follows what is on the projector."""
+
+from collections.abc import Callable
+from functools import partial
+from time import monotonic, time
+
+from balaf_gui.app.editor import Editor
+from balaf_gui.app.labelling import LabellingSession
+from balaf_gui.app.player import Player
+from balaf_gui.app.room.activity import Activity
+from balaf_gui.app.room.cards import PhoneCards, PhoneMap
+from balaf_gui.app.room.dealer import Dealer
+from balaf_gui.app.room.poll import Poll
+from balaf_gui.app.room.prediction import Prediction
+from balaf_gui.app.room.room import Destination, Listener, Room
+from balaf_gui.app.room.roster import Roster, roster_beside
+from balaf_gui.app.signals import EventLoop, Signal, Ticker
+from balaf_gui.app.view import ViewStore
+from balaf_gui.core.cache import Cache
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.files import answers_folder, why
+from balaf_gui.engine.replay import NO_REPLAY
+from balaf_gui.engine.room import pool_learner
+from balaf_gui.explain.canvas import Canvas
+from balaf_gui.lessons.schema import Scene
+from balaf_gui.scenario.build import Experiment, build
+
+_TICK = 0.2
+_LECTURE = 4 * 3600
+"""A room with no recording that was left open by a crash is continued within this many seconds."""
+Wanted = tuple[object, Callable[[], Activity]]
+"""It tells an activity from any other, and makes it."""
+
+
+class RoomHost:
+    def __init__(
+        self,
+        editor: Editor,
+        player: Player,
+        labelling: LabellingSession,
+        view: ViewStore,
+        loop: EventLoop,
+    ) -> None:
+        self.serve: Callable[[Room], Listener] | None = None
+        """It starts a web server. The command line provides it, as that is another front end."""
+        self.turned: Signal[[]] = Signal()
+        """The room has opened, closed or turned to another activity."""
+        self.counted: Signal[[]] = Signal()
+        """People have joined or answered. It comes a few times a second at most."""
+        self.told: Signal[[str]] = Signal()
+        self.room: Room | None = None
+        self.listener: Listener | None = None
+        self.own_cards = False
+        self.opened_at = 0.0
+        self._editor, self._player, self._labelling = editor, player, labelling
+        self._view, self._loop = view, loop
+        self._roster_file = answers_folder() / ".lecture.room"
+        self._key: object = None
+        self._group: tuple[str, tuple[int, ...]] | None = None
+        self._cards = Cache(1)
+        self._has_news = False
+        self._drawn: object = None
+        self._drawing_since = self._rests_until = 0.0
+        self._ticker = Ticker(loop, self._tick)
+        editor.opened.connect(self._adopt_recording)
+        for signal in (editor.changed, editor.recorded, player.drawn):
+            signal.connect(self._follow)
+        view.watch(self._follow, "lesson", "scene_index", "is_revealed")
+
+    @property
+    def poll(self) -> Poll | None:
+        return self.room.activity if self.room and isinstance(self.room.activity, Poll) else None
+
+    @property
+    def prediction(self) -> Prediction | None:
+        activity = self.room.activity if self.room else None
+        return activity if isinstance(activity, Prediction) else None
+
+    @property
+    def is_dealing(self) -> bool:
+        """Each person answers cards of their own, or has in this recording. The window has none."""
+        recording = self._editor.recording
+        is_live = self.room is not None and self.own_cards and self._editor.is_labelling
+        return is_live or bool(recording and recording.is_room)
+
+    def open(self) -> None:
+        """Nothing listens before this. A room that this recording had goes on, with its people."""
+        if self.room:
+            return
+        if self.serve is None:
+            raise BalafError("this window was started without a web server. Start it with `balaf`.")
+        room = Room(self._roster(), self._loop, self._roster_file)
+        self.listener, self.room, self._key = self.serve(room), room, None
+        self.opened_at, self._drawn = monotonic(), self._editor.recording
+        room.saved.connect(self._note_news)
+        self._adopt_recording()
+        self._follow()
+        self._ticker.start(_TICK)
+
+    def close(self) -> None:
+        if self.room and self.listener:
+            self._ticker.stop()
+            self.room.close()
+            self.listener.close()
+            self.room = self.listener = self._group = None
+            self._roster_file.unlink(missing_ok=True)
+            self._editor.recorded.emit()
+            self.turned.emit()
+
+    def choose(self, *, own_cards: bool) -> None:
+        """A recording holds one way of taking part, so the other may have to start afresh."""
+        editor, data = self._editor, self._player.data
+        if self.room is None or own_cards == self.own_cards:
+            return
+        if own_cards and data and editor.is_labelling:
+            experiment = self._experiment()
+            try:
+                for index in range(len(experiment.learners)):
+                    pool_learner(experiment, index)
+            finally:
+                self.turned.emit()
+        self.room.start(Activity())
+        self.own_cards, self._group, self._key = own_cards, None, None
+        kept = editor.recording_file
+        if kept and kept.recording.answers and kept.recording.is_room != own_cards:
+            self.told.emit(f"A new recording begins. The earlier answers stay in {kept.kept_in}.")
+            editor.start_afresh()
+        self._follow()
+
+    def lock(self, is_locked: bool) -> None:
+        if self.room:
+            self.room.lock(is_locked)
+            self.turned.emit()
+
+    def remove(self, name: str) -> None:
+        if self.room:
+            self.room.remove(name)
+            self._key = None
+            self._editor.recorded.emit()
+
+    def put_to_vote(self, name: str, items: tuple[int, ...]) -> None:
+        """Ask the room about a group from the tray, in place of the learner's question."""
+        self._group = name, items
+        self._labelling.resume()
+        self._follow()
+
+    def drop_group(self) -> None:
+        self._group = None
+        self._follow()
+
+    def settle(self) -> None:
+        """The majority is the reply. For a group, a class is an epiphany and ⊥ changes nothing."""
+        poll = self.poll
+        if not (self.room and poll and poll.votes and self._player.is_current):
+            return
+        self.room.save()
+        self._group, result = None, poll.result
+        if poll.group is None:
+            self._labelling.decide(result)
+        elif result is not ABSTAIN:
+            self._labelling.relabel(poll.group, dict.fromkeys(poll.items, result))
+        else:
+            self.told.emit("No class has a majority, so the group stays in the tray.")
+            self._follow()
+
+    def _roster(self) -> Roster:
+        kept, own = self._editor.recording_file, self._roster_file
+        try:
+            own.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BalafError(f"cannot be made: {why(error)}.", file=own.parent) from error
+        if kept and kept.kept_in and roster_beside(kept.kept_in).exists():
+            return Roster.read(roster_beside(kept.kept_in))
+        is_recent = own.exists() and time() - own.stat().st_mtime < _LECTURE
+        return Roster.read(own) if is_recent else Roster()
+
+    def _adopt_recording(self) -> None:
+        recording, self._group = self._editor.recording, None
+        if recording and recording.answers:
+            self.own_cards = recording.is_room
+
+    def _follow(self) -> None:
+        if self.room is None or (wanted := self._wanted()) is None or wanted[0] == self._key:
+            return
+        editor, data = self._editor, self._player.data
+        try:
+            self.room.save()
+            activity = wanted[1]()
+        except BalafError as error:
+            activity = Activity()
+            self._player.failed.emit(error)
+        if data and isinstance(activity, Dealer | Poll):
+            self.room.start(activity, Destination(editor.recorder, editor.document, data))
+        else:
+            self.room.start(activity)
+        self._key = (self._wanted() or wanted)[0]  # Starting may have made the recording's file.
+        self.turned.emit()
+
+    def _wanted(self) -> Wanted | None:
+        """Return None while the activity can stay, until the worker has caught up."""
+        editor, player, state = self._editor, self._player, self._view.state
+        scene, snapshot, scenario = state.scene, player.snapshot, editor.document.scenario
+        if scene and scene.is_for_phones and not (state.is_revealed and editor.is_labelling):
+            return self._prediction(scene, is_revealed=state.is_revealed)
+        idle: Wanted = "idle", Activity
+        if not (snapshot and snapshot.labelling and snapshot.scenario == scenario):
+            return idle
+        where = editor.openings, scenario, snapshot.canvas.data, id(editor.recording_file)
+        if self.own_cards:
+            return ("own cards", where), partial(self._dealer, snapshot.canvas)
+        if not player.is_current:
+            return None
+        labelling = snapshot.labelling
+        if self._group and not {*self._group[1]} <= {i for each in labelling.tray for i in each}:
+            self._group = None
+        if not (self._group or labelling.question):
+            return idle
+        group, items = self._group or (
+            None,
+            (labelling.question.item,) if labelling.question else (),
+        )
+
+        def poll() -> Activity:
+            assert self.room is not None
+            votes = editor.recording.votes if editor.recording else []
+            cards, known = self._phone_cards(snapshot.canvas), labelling.replay.answers.items()
+            return Poll(cards, self.room.roster, items, votes, known, group)
+
+        return ("poll", where, group, items), poll
+
+    def _prediction(self, scene: Scene, *, is_revealed: bool) -> Wanted:
+        assert self.room is not None
+        make = partial(Prediction, scene, self.room.roster, is_revealed=is_revealed)
+        snapshot = self._player.snapshot
+        if not scene.tap:
+            return (scene, is_revealed), make
+        if snapshot is None or snapshot.scenario != self._editor.document.scenario:
+            return "idle", Activity
+        queries = snapshot.frames[self._player.focus].queries[: scene.start or 0]
+        known, canvas = [(query.item, query.reply) for query in queries], snapshot.canvas
+        key = scene, is_revealed, canvas, known
+        return key, lambda: make(phone_map=PhoneMap(canvas), known=known)
+
+    def _dealer(self, canvas: Canvas) -> Dealer:
+        assert self.room is not None
+        recording = self._editor.recording
+        if recording and recording.answers and not recording.is_room:
+            raise BalafError("these are one oracle's answers. Choose Edit › Answer afresh first.")
+        replay = recording.replay(canvas.data) if recording else NO_REPLAY
+        return Dealer(self._experiment(), replay, self._phone_cards(canvas), self.room.roster)
+
+    def _experiment(self) -> Experiment:
+        """The worker's own is not for another thread."""
+        document, data = self._editor.document, self._player.data
+        assert data is not None
+        return build(document.scenario, data, document.folder)
+
+    def _phone_cards(self, canvas: Canvas) -> PhoneCards:
+        return self._cards.get(canvas.data, lambda: PhoneCards(canvas.data, canvas))
+
+    def _note_news(self) -> None:
+        self._has_news = True
+
+    def _tick(self) -> None:
+        """The stage is redrawn for half of the time at most, and not while it shows the past."""
+        editor, player, now = self._editor, self._player, monotonic()
+        if self._has_news:
+            self._has_news = False
+            self.counted.emit()
+        if player.is_busy:
+            self._rests_until = 2 * now - self._drawing_since if self._drawing_since else 0.0
+            return
+        self._drawing_since = 0.0
+        is_due = now >= self._rests_until and self._view.state.is_live
+        if is_due and self.is_dealing and self._drawn is not editor.recording:
+            self._drawn, self._drawing_since = editor.recording, now
+            editor.recorded.emit()

@@ -1,0 +1,78 @@
+"""Everyone answers one card, or votes on a group from the tray. A vote can be changed."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from time import monotonic
+
+from balaf_gui.app.room.activity import Activity, no_such_card, reply_of
+from balaf_gui.app.room.cards import PhoneCards, Screen
+from balaf_gui.app.room.roster import Member, Roster
+from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.recordings.entries import Action, VoteEntry
+from balaf_gui.recordings.recording import name_of
+
+_MAX_SHOWN = 12
+
+
+def majority(votes: Iterable[Reply]) -> Reply:
+    """Return the class that more than half of the votes are for, and else ⊥."""
+    counts = Counter(votes)
+    return next((reply for reply, n in counts.items() if 2 * n > counts.total()), ABSTAIN)
+
+
+class Poll(Activity):
+    def __init__(
+        self,
+        cards: PhoneCards,
+        roster: Roster,
+        items: tuple[int, ...],
+        earlier: Iterable[VoteEntry] = (),
+        known: Iterable[tuple[int, Reply]] = (),
+        group: str | None = None,
+    ) -> None:
+        """`known` are the room's replies so far. A `group` is the name of items from the tray."""
+        self.items, self.group, self._data = items, group, cards.data
+        self._is_second = group is not None
+        self.votes: dict[str, Reply] = {
+            vote.labeller: reply_of(vote.answer, self._data.classes)
+            for vote in earlier
+            if (vote.item, vote.is_second) == (items[0], self._is_second)
+            and vote.answer in (None, *self._data.classes)
+        }
+        self._id, self._since = roster.card_id("poll", items, group), monotonic()
+        self._screen = cards.asking(items[:_MAX_SHOWN], known) | {"card": self._id, "stays": True}
+        if group is not None:
+            self._screen["question"] = f"Talk it over: which class is “{group}”?"
+
+    @property
+    def tally(self) -> dict[Reply, int]:
+        counts = Counter(self.votes.values())
+        replies: list[Reply] = [*range(len(self._data.classes)), ABSTAIN]
+        return {reply: counts[reply] for reply in replies}
+
+    @property
+    def result(self) -> Reply:
+        return majority(self.votes.values())
+
+    def screen(self, member: Member) -> Screen:
+        if (vote := self.votes.get(member.name)) is None:
+            return self._screen
+        return self._screen | {"chosen": name_of(vote, self._data)}
+
+    def answer(self, member: Member, card: str, answer: object) -> Sequence[Action]:
+        if card != self._id:
+            raise no_such_card()
+        reply = reply_of(answer, self._data.classes)
+        if self.votes.get(member.name) == reply:
+            return ()
+        self.votes[member.name] = reply
+        return [
+            VoteEntry(
+                labeller=member.name,
+                item=item,
+                answer=name_of(reply, self._data),
+                seconds=round(monotonic() - self._since, 2),
+                is_second=self._is_second,
+            )
+            for item in self.items
+        ]

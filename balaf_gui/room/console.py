@@ -1,0 +1,159 @@
+"""A room with no window. The address goes to standard output, and all else to standard error."""
+
+import asyncio
+import signal
+import sys
+import threading
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+import segno
+
+from balaf_gui.app.room.cards import PhoneCards
+from balaf_gui.app.room.dealer import Dealer
+from balaf_gui.app.room.room import NOBODY_CAME, PLAIN_HTTP, Destination, Room
+from balaf_gui.app.room.roster import Roster, roster_beside
+from balaf_gui.core.errors import BalafError, Fix
+from balaf_gui.core.progress import silent
+from balaf_gui.core.words import counted
+from balaf_gui.engine.replay import NO_REPLAY
+from balaf_gui.recordings.opening import refuse_table
+from balaf_gui.recordings.recorder import Recorder, open_file, recording_to
+from balaf_gui.recordings.recording import recorded_data
+from balaf_gui.room.server import RoomServer
+from balaf_gui.scenario.build import build
+from balaf_gui.scenario.document import Document
+
+_PATIENCE = 60
+_HELP = "Type people, remove NAME, lock or unlock. Ctrl+C closes the room."
+
+
+def serve(file: Path, record: Path | None, host: str | None, port: int | None) -> None:
+    refuse_table(file)
+    document, recorder = recording_to(record, file, file) if record else open_file(file)
+    with closing(recorder):
+        asyncio.run(_until_interrupted(document, recorder, host, port))
+
+
+async def _until_interrupted(
+    document: Document, recorder: Recorder, host: str | None, port: int | None
+) -> None:
+    loop, ended = asyncio.get_running_loop(), asyncio.Event()
+    console = Console(document, recorder, loop)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(ended.set))
+    with ExitStack() as stack:
+        stack.callback(console.room.close)
+        server = stack.enter_context(closing(RoomServer(console.room, host, port)))
+        console.begin(server.addresses)
+        await ended.wait()
+    console.end()
+
+
+class Console:
+    def __init__(
+        self, document: Document, recorder: Recorder, loop: asyncio.AbstractEventLoop
+    ) -> None:
+        self._document, self._recorder, self._loop, self._fault = document, recorder, loop, ""
+        scenario, earlier = document.scenario, recorder.recording_file(document)
+        kept_in = earlier.kept_in if earlier else None
+        if earlier and earlier.journal:
+            with suppress(OSError):  # Writing will say what is wrong.
+                earlier.journal.claim()
+        if earlier and earlier.recording.answers and not earlier.recording.is_room:
+            cause = "holds one oracle's answers, not a room's. Record to another file."
+            raise BalafError(cause, file=kept_in)
+        is_continued = kept_in is not None and roster_beside(kept_in).exists()
+        roster = Roster.read(roster_beside(kept_in)) if kept_in and is_continued else Roster()
+        try:
+            if not scenario.oracle.is_human:
+                place = ("oracle", "kind")
+                cause = 'a room needs a human scenario: kind = "human".'
+                raise BalafError(cause, place=place, fix=Fix("Answer yourself", place, "human"))
+            data = recorded_data(
+                recorder.recording(document), scenario, document.folder, silent, None
+            )
+            self._experiment, self._cards = build(scenario, data, document.folder), PhoneCards(data)
+            self.room = Room(roster, loop)
+            self._dealer = self._new_dealer()
+        except BalafError as error:
+            raise document.locate(error, ()) from None
+
+    def begin(self, addresses: list[str]) -> None:
+        self.start()
+        written = self._recorder.recording_file(self._document)
+        assert written is not None
+        if fault := self.room.fault or written.warning:
+            raise BalafError(fault.partition(" Your answers")[0])
+        print(addresses[0], flush=True)
+        if sys.stderr.isatty():
+            segno.make_qr(addresses[0]).terminal(sys.stderr, compact=True)
+        _say(
+            *(f"Also at {address}" for address in addresses[1:]),
+            f"The answers go to {written.kept_in}.",
+            *self._notices,
+            PLAIN_HTTP,
+            _HELP,
+        )
+        self.room.saved.connect(self._report_fault)
+        self._loop.call_later(_PATIENCE, self._advise)
+        threading.Thread(target=self._read_commands, name="balaf-console", daemon=True).start()
+
+    def end(self) -> None:
+        run = self._dealer.run
+        if written := self._recorder.recording_file(self._document):
+            written.is_finished = True
+        _say(f"The room is closed, with {counted(len(run.queries), 'answer')}.")
+
+    def command(self, line: str) -> None:
+        word, _, name = line.strip().partition(" ")
+        room, answered = self.room, self._dealer.run.answered
+        if word == "people":
+            counts = (f"{n}: {counted(len(answered.get(n, ())), 'answer')}" for n in room.names)
+            _say(*counts, f"{len(room.names):,} in all.")
+        elif word in ("lock", "unlock"):
+            room.lock(word == "lock")
+            _say(f"The room is {word}ed.")
+        elif word == "remove":
+            try:
+                room.remove(name.strip())
+            except BalafError as error:
+                _say(f"balaf: {error}")
+                return
+            self._dealer = self._new_dealer()
+            self.start()
+            _say("Removed, with their answers.")
+        elif word:
+            _say(_HELP)
+
+    def _new_dealer(self) -> Dealer:
+        recording, experiment = self._recorder.recording(self._document), self._experiment
+        has_answers = recording is not None and not recording.is_blank
+        replay = recording.replay(experiment.data) if recording and has_answers else NO_REPLAY
+        self._notices = [*experiment.notices(), *replay.notices]
+        return Dealer(experiment, replay, self._cards, self.room.roster)
+
+    def start(self) -> None:
+        self.room.start(self._dealer, Destination(self._recorder, self._document, self._cards.data))
+
+    def _report_fault(self) -> None:
+        before, self._fault = self._fault, self.room.fault
+        if self._fault != before:
+            _say(f"balaf: {self._fault}" if self._fault else "The answers are being saved again.")
+
+    def _advise(self) -> None:
+        if not self.room.roster.members:
+            _say("No phone has arrived. Things to try:", *(f"- {line}" for line in NOBODY_CAME))
+
+    def _read_commands(self) -> None:
+        """A job in the background has no input, and must not be stopped for reading it."""
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
+        # Not `sys.stdin`, whose lock would be held while Python shuts down.
+        with suppress(OSError, RuntimeError), open(0, errors="replace", closefd=False) as typed:
+            for line in typed:
+                self._loop.call_soon_threadsafe(self.command, line)
+
+
+def _say(*lines: str) -> None:
+    print(*lines, sep="\n", file=sys.stderr, flush=True)

@@ -1,0 +1,32 @@
+"""The phone's page, put together so that it loads in one request."""
+
+import base64
+import hashlib
+from typing import NamedTuple
+
+from balaf_gui.core.files import shipped
+
+
+class PhonePage(NamedTuple):
+    html: str
+    policy: str
+    """It lets only the page's own script and style run, and lets it talk only to the room."""
+
+    @classmethod
+    def read(cls) -> "PhonePage":
+        folder = shipped("resources") / "room"
+        html, style, script = (
+            (folder / f"phone.{ending}").read_text("utf-8") for ending in ("html", "css", "js")
+        )
+        html = html.replace("<style></style>", f"<style>{style}</style>")
+        html = html.replace("<script></script>", f"<script>{script}</script>")
+        return cls(
+            html,
+            f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
+            "img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+            "frame-ancestors 'none'",
+        )
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

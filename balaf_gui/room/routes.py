@@ -1,0 +1,177 @@
+"""The room's routes. They check what HTTP brings, and leave every rule to the `Room`."""
+
+import asyncio
+import hmac
+import json
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from balaf_gui.app.room.cards import Screen
+from balaf_gui.app.room.room import Room
+from balaf_gui.app.room.roster import Refusal, RefusedError
+from balaf_gui.room.page import PhonePage
+from balaf_gui.room.rates import RateLimit
+
+MAX_BODY = 4096
+PER_PERSON, PER_ADDRESS = (30, 200), (200, 2000)
+"""Requests a second, and at once. Only those with no valid token count towards their address."""
+_LONGEST_WAIT, _SLOWEST_BODY = 25, 10
+_MAX_WAITS = 8
+"""One person may have so many requests that wait for news."""
+_STATUS = {
+    Refusal.INVALID: 400,
+    Refusal.STRANGER: 401,
+    Refusal.SHUT: 403,
+    Refusal.STALE: 409,
+    Refusal.UNAVAILABLE: 503,
+}
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Server": "BALAF",
+}
+T = TypeVar("T")
+
+
+class Routes:
+    def __init__(self, room: Room) -> None:
+        self._room, self._page = room, PhonePage.read()
+        self._people, self._strangers = RateLimit(*PER_PERSON), RateLimit(*PER_ADDRESS)
+        self._news = asyncio.Event()
+        self._waits: Counter[str] = Counter()
+
+    def application(self) -> web.Application:
+        @web.middleware
+        async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+            response = await self._guarded(request, handler)
+            response.headers.update(_HEADERS)
+            return response
+
+        app = web.Application(middlewares=[guard], client_max_size=MAX_BODY)
+        app.add_routes(
+            [
+                web.get("/{code}", self._front),
+                web.get("/{code}/", self._front),
+                web.post("/{code}/join", self._join),
+                web.get("/{code}/card", self._card),
+                web.post("/{code}/answer", self._answer),
+            ]
+        )
+        return app
+
+    def wake(self) -> None:
+        """Let the phones that wait for news ask again."""
+        self._news.set()
+        self._news = asyncio.Event()
+
+    async def _guarded(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """The rate is checked before the code, so that a refusal tells nothing about a guess."""
+        roster = self._room.roster
+        member = roster.find(_token(request))
+        limit, key = (self._people, member.name) if member else (self._strangers, request.remote)
+        if not limit.allows(key):
+            return _refusal(429, f"Too many requests: at most {limit.rate:g} a second.")
+        code = request.path.removeprefix("/").partition("/")[0].lower()
+        if not hmac.compare_digest(code.encode(errors="replace"), roster.code.encode()):
+            return _refusal(404, "There is no room with that code. Check the address.")
+        try:
+            return await handler(request)
+        except RefusedError as error:
+            return _refusal(_STATUS[error.kind], error.cause)
+        except web.HTTPRequestEntityTooLarge:
+            return _refusal(413, f"The body is too large: at most {MAX_BODY:,} bytes.")
+        except web.HTTPClientError as error:
+            return _refusal(error.status, f"{error.reason}.")
+
+    async def _front(self, request: web.Request) -> web.Response:
+        headers = {"Content-Security-Policy": self._page.policy}
+        return web.Response(text=self._page.html, content_type="text/html", headers=headers)
+
+    async def _join(self, request: web.Request) -> web.Response:
+        name = (await _body(request)).get("name")
+        return web.json_response({"token": await self._in_room(lambda: self._room.join(name))})
+
+    async def _card(self, request: web.Request) -> web.Response:
+        """With `?after=VERSION` it waits a while for the room to turn to something else."""
+        token = self._known_token(request)
+        if request.query.get("after") == self._room.version:
+            if self._waits[token] >= _MAX_WAITS:
+                return _refusal(429, "Too many pages are open for this person.")
+            self._waits[token] += 1
+            try:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_LONGEST_WAIT):
+                        await self._news.wait()
+            finally:
+                self._waits[token] -= 1
+        return web.json_response(await self._in_room(lambda: self._room.screen(token)))
+
+    async def _answer(self, request: web.Request) -> web.Response:
+        """The reply holds what `GET card` would give next, which saves the phone a request."""
+        token, body = self._known_token(request), await _body(request)
+        if not isinstance(body.get("card"), str) or "answer" not in body:
+            cause = 'The body needs the "card" as it was given, and an "answer".'
+            raise RefusedError(Refusal.INVALID, cause)
+
+        def answer() -> Screen:
+            self._room.answer(token, body["card"], body["answer"])
+            return self._room.screen(token)
+
+        return web.json_response(await self._in_room(answer))
+
+    def _known_token(self, request: web.Request) -> str:
+        if self._room.roster.find(token := _token(request)) is None:
+            cause = "The token is missing or not known here. Join the room."
+            raise RefusedError(Refusal.STRANGER, cause)
+        return token
+
+    async def _in_room(self, act: Callable[[], T]) -> T:
+        """Act on the application's thread, and return once the result is on disk."""
+        room, done = self._room, Future[T]()
+
+        def run() -> None:
+            if not done.set_running_or_notify_cancel():
+                return
+            try:
+                result = act()
+            except Exception as error:
+                done.set_exception(error)
+            else:
+                room.when_saved(
+                    lambda no: done.set_exception(no) if no else done.set_result(result)
+                )
+
+        room.loop.call_soon_threadsafe(run)
+        return await asyncio.wrap_future(done)
+
+
+def _token(request: web.Request) -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+async def _body(request: web.Request) -> dict[str, Any]:
+    if (request.content_length or 0) > MAX_BODY:
+        raise web.HTTPRequestEntityTooLarge(MAX_BODY, request.content_length or 0)
+    try:
+        async with asyncio.timeout(_SLOWEST_BODY):
+            body = json.loads(await request.read())
+    except TimeoutError:
+        raise web.HTTPRequestTimeout from None
+    except (ValueError, RecursionError, web.RequestPayloadError):
+        body = None
+    if not isinstance(body, dict):
+        raise RefusedError(Refusal.INVALID, "The body is not a JSON object.")
+    return body
+
+
+def _refusal(status: int, cause: str) -> web.Response:
+    headers = {"Retry-After": "1"} if status in (429, 503) else {}
+    return web.json_response({"error": cause}, status=status, headers=headers)

@@ -1,0 +1,1 @@
+"""The projector's side of the room."""

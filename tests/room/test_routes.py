@@ -1,0 +1,164 @@
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pytest
+
+from balaf_gui.app.room import roster
+from balaf_gui.recordings import file
+from balaf_gui.recordings.opening import load
+from balaf_gui.room import addresses, routes
+from balaf_gui.room.rates import RateLimit
+from tests.phones import Phone, fruit, fruit_on
+
+
+def test_bad_requests_get_their_cause_and_change_nothing(hall, tmp_path):
+    room = hall(fruit(tmp_path))
+    phone, other, stranger = Phone(room.url, "a"), Phone(room.url, "b"), Phone(room.url)
+    card, before = phone.card()["card"], room.record.read_bytes()
+    lost = Phone(room.url[:-1] + "0")
+    stranger.token = "made-up"
+    cases = [
+        (lost, "join", {"name": "x"}, 404, "code"),
+        (lost, "", None, 404, "code"),
+        (stranger, "card", None, 401, "token"),
+        (stranger, "answer", {"card": card, "answer": "pear"}, 401, "token"),
+        (other, "answer", {"card": card, "answer": "pear"}, 409, "not yours"),
+        (phone, "answer", {"card": "nonsense", "answer": "pear"}, 409, "not yours"),
+        *(
+            (phone, "answer", {"card": card, "answer": a}, 400, "class")
+            for a in ("fig", 0, ["pear"])
+        ),
+        (phone, "answer", {"card": card}, 400, '"answer"'),
+        (phone, "answer", {"card": [card], "answer": None}, 400, '"card"'),
+        *((phone, "answer", raw, 400, "JSON") for raw in (b"", b"{", b"[]", b"\xff", b"[" * 4000)),
+        (phone, "answer", b" " * 5000, 413, "4,096"),
+        *((stranger, "join", {"name": n}, 400, "name") for n in (" ", 7, None, "x" * 81, "\ud800")),
+        (phone, "pool.csv", None, 404, "Not Found"),
+        (phone, "../pool.csv", None, 404, "Not Found"),
+        (phone, "join", None, 405, "Method"),
+    ]
+    for who, route, body, status, cause in cases:
+        got, reply = who.request(route, body)
+        assert (got, cause in reply["error"]) == (status, True), (route, body)
+    assert room.record.read_bytes() == before
+    assert room.room.names == ["a", "b"]
+    assert phone.card()["card"] == card
+
+
+def test_an_answer_is_synced_before_its_reply_and_counts_once(hall, tmp_path, monkeypatch):
+    room, synced, sync = hall(fruit(tmp_path)), [], os.fsync
+    phone = Phone(room.url, "a")
+    card = phone.card()["card"]
+    monkeypatch.setattr(os, "fsync", lambda fd: (sync(fd), synced.append(os.fstat(fd))))
+    assert phone.answer(None, card) == 200
+    written = room.record.stat()
+    assert (written.st_ino, written.st_size) in [(each.st_ino, each.st_size) for each in synced]
+    following = phone.card()["card"]
+    assert (phone.answer(None, card), phone.answer("pear", card)) == (200, 409)
+    assert phone.card()["card"] == following != card
+    (entry,) = file.read(room.record)[0].entries[1:]
+    assert (entry.labeller, entry.answer) == ("a", None)
+
+
+def test_a_full_disk_acknowledges_nothing_until_it_has_room(hall, tmp_path, monkeypatch):
+    room = hall(fruit(tmp_path))
+    phone = Phone(room.url, "a")
+    card = phone.card()["card"]
+
+    def full(fd):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        assert [phone.answer("pear", card) for _ in range(2)] == [503, 503]
+        assert "no space left" in room.room.fault
+    assert phone.answer("pear", card) == 200
+    assert file.read(room.record)[0].answers == 1
+
+
+def test_a_card_holds_no_truth_no_row_and_nothing_of_others(hall, tmp_path):
+    room = hall(fruit(tmp_path))
+    first = Phone(room.url, "Someone Else")
+    first.answer("pear")
+    screen = Phone(room.url, "b").card()
+    assert screen.pop("classes") == ["apple", "pear"]
+    for word in ("apple", "pear", "Someone", "pool.csv", "Line"):
+        assert word not in json.dumps(screen)
+    assert screen["map"]["marks"] == []
+    assert screen["map"]["dots"] == sorted(screen["map"]["dots"], key=lambda dot: dot[0])
+
+
+def test_a_removed_person_leaves_no_trace_and_the_rest_keep_their_answers(hall, tmp_path):
+    room = hall(fruit(tmp_path, budget=6, items=6))
+    gone, stays = Phone(room.url, "Zebedee"), Phone(room.url, "Ann")
+    for phone in (gone, gone, gone, gone, stays, stays, stays, stays):
+        phone.answer(fruit_on(phone.card()))
+    open_card = stays.card()
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(gone.request, f"card?after={open_card['version']}")
+        room.do(lambda: room.console.command("remove Zebedee"))
+        assert waiting.result(20)[0] == 401
+    assert stays.answer(fruit_on(open_card), open_card["card"]) == 200
+    room.close()
+    assert not [path for path in tmp_path.iterdir() if b"Zebedee" in path.read_bytes()]
+    header, *rows = (tmp_path / "pool.csv").read_text().splitlines()
+    (tmp_path / "pool.csv").write_text("\n".join([header, *reversed(rows)]))
+    people = load(room.record).replay.people
+    assert (list(people), len(people["Ann"].standing)) == (["Ann"], 5)
+    assert all(reply == (item < 3) for item, reply in people["Ann"].standing.items())
+
+
+def test_limits_on_people_and_rates_spare_those_who_are_in(hall, tmp_path, monkeypatch):
+    monkeypatch.setattr(roster, "MAX_PEOPLE", 2)
+    monkeypatch.setattr(routes, "PER_ADDRESS", (0.001, 5))
+    monkeypatch.setattr(routes, "PER_PERSON", (0.001, 3))
+    room = hall(fruit(tmp_path))
+    eager, calm, late = Phone(room.url, "a"), Phone(room.url, "b"), Phone(room.url)
+    assert late.request("join", {"name": "c"}) == (
+        403,
+        {"error": "The room is full: it takes 2 people."},
+    )
+    lost = Phone(room.url[:-1] + "0")
+    assert [lost.request("")[0] for _ in range(3)] == [404, 404, 429]
+    assert late.request("")[0] == 429  # Or a refusal would tell a wrong code from the right one.
+    assert [eager.request("card")[0] for _ in range(4)] == [200, 200, 200, 429]
+    assert calm.answer("pear") == 200
+
+
+def test_a_bucket_refills_at_its_rate():
+    now = SimpleNamespace(seconds=0.0)
+    limit = RateLimit(2, 3, lambda: now.seconds)
+    assert [limit.allows("a") for _ in range(4)] == [True, True, True, False]
+    now.seconds = 1.0
+    assert [limit.allows("a") for _ in range(3)] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("interfaces", "hosts"),
+    [
+        (
+            {
+                "lo": "127.0.0.1",
+                "docker0": "172.17.0.1",
+                "eth0": "169.254.3.4",
+                "wlan0": "10.1.2.3",
+            },
+            ["10.1.2.3", "172.17.0.1", "169.254.3.4"],
+        ),
+        ({"utun3": "10.8.0.2", "en0": "192.168.1.9"}, ["192.168.1.9", "10.8.0.2"]),
+        (
+            {"Hyper-V Virtual Ethernet": "172.20.0.1", "Wi-Fi": "192.0.2.7"},
+            ["192.0.2.7", "172.20.0.1"],
+        ),
+        ({"lo": "127.0.0.1", "eth0": ("fe80::1", 0, 2)}, ["127.0.0.1"]),
+    ],
+)
+def test_the_address_comes_from_the_list_of_interfaces(monkeypatch, interfaces, hosts):
+    adapters = [
+        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)])
+        for name, ip in interfaces.items()
+    ]
+    monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: adapters)
+    assert addresses.hosts_for(addresses.EVERYWHERE) == hosts

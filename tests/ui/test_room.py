@@ -1,0 +1,175 @@
+"""The projector's side of the room, with scripted phones on loopback."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox
+
+from balaf_gui.cli.room import listen
+from balaf_gui.core.events import ABSTAIN
+from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.recordings.classroom import read_class
+from balaf_gui.recordings.recorder import open_file
+from balaf_gui.scenario.document import Document
+from balaf_gui.ui.classroom.dialog import ClassDialog
+from balaf_gui.ui.room import lobby
+from tests.phones import Phone, fruit, fruit_on
+
+LESSON = """format = 1
+lesson = "Guess"
+[[scenes]]
+scenario = "02-easy"
+question = "Will it?"
+choices = ["Yes", "No"]
+result = "No"
+[[scenes]]
+scenario = "02-easy"
+question = "How many?"
+number = [0, 60]
+result = 15
+[[scenes]]
+scenario = "02-easy"
+question = "Where next?"
+tap = true
+start = 3
+step = 4
+"""
+
+
+class Lecture:
+    def __init__(self, driver):
+        self.driver, self.window, self.host = driver, driver.window, driver.window.app.room
+        self.host.serve = listen
+        assert self.host.listener is None
+        self.window.commands["room.open"].trigger()
+        self.lobby, self.url = self.window.room_dialogs.lobby, self.host.listener.addresses[0]
+
+    def phones(self, act):
+        """The window must go on while phones wait for it."""
+        with ThreadPoolExecutor(1) as pool:
+            done = pool.submit(act)
+            self.driver.qtbot.waitUntil(done.done, timeout=60_000)
+        return done.result()
+
+    def join(self, *names):
+        return self.phones(lambda: [Phone(self.url, name) for name in names])
+
+    def answer(self, phones, *answers):
+        pairs = zip(phones, answers, strict=True)
+        assert {*self.phones(lambda: [phone.answer(answer) for phone, answer in pairs])} == {200}
+
+    def until(self, condition):
+        self.driver.qtbot.waitUntil(condition, timeout=60_000)
+
+
+def test_the_room_votes_on_cards_and_then_on_a_group(show, tmp_path):
+    lecture = Lecture(driver := show(Document.open(fruit(tmp_path))))
+    phones, tally = lecture.join("Ann", "Bo", "Cy"), driver.window.centre.labelling_panel.tally
+    lecture.lobby.begin.click()
+    for votes, words in (
+        (("pear", "pear", None), "Take it: pear"),
+        (("pear", "apple", None), "Take it: a split, so I don't know"),
+    ):
+        lecture.answer(phones, *votes)
+        lecture.until(lambda: "3 of 3" in tally.turnout.text())
+        assert (tally.isVisible(), tally.take.text()) == (True, words)
+        tally.take.click()
+        driver.settle()
+    assert [query.reply for query in driver.player.snapshot.frames[0].queries] == [1, ABSTAIN]
+
+    tray = driver.window.tray
+    tray.unknown.item(0).setCheckState(Qt.CheckState.Checked)
+    tray.name.setText("round ones")
+    tray.vote.click()
+    driver.settle()
+    assert "round ones" in lecture.phones(phones[0].card)["question"]
+    lecture.answer(phones, "apple", "apple", "apple")
+    driver.window.commands["room.settle"].trigger()
+    snapshot = driver.settle()
+    assert (snapshot.region_names, len(snapshot.frames[0].turning_points)) == (("round ones",), 1)
+
+    lecture.answer(phones[:1], "pear")
+    driver.window.app.labelling.answer(0)  # The lecturer may overrule the room.
+    assert driver.settle().frames[0].queries[-1].reply == 0
+    (cohort,) = read_class(driver.editor.recording_file.kept_in).cohorts
+    assert [student.name for student in cohort.students] == ["Ann", "Bo", "Cy"]
+    assert cohort.students[2].replay.epiphanies == ("round ones",)
+
+
+def test_each_gets_cards_and_the_projector_shows_no_names(show, tmp_path, monkeypatch):
+    lecture = Lecture(driver := show(Document.open(fruit(tmp_path, budget=3))))
+    lecture.lobby.own_cards.click()
+    ann, bo = lecture.join("<b>Ann</b>", "Bo")
+    for phone in (ann, bo) * 3:
+        lecture.phones(lambda phone=phone: phone.answer(fruit_on(phone.card())))
+    assert lecture.phones(bo.card)["alias"] == "Person 2"
+
+    def labellers():
+        return [query.labeller for query in driver.player.snapshot.frames[0].queries]
+
+    lecture.until(lambda: labellers() == ["Person 1", "Person 2"] * 3)
+    assert lecture.lobby.people.count() == 0
+    assert not driver.window.centre.labelling_panel.isVisible()
+    assert not driver.editor.can_undo
+    driver.player.seek(4)
+    assert driver.settle().query == 4
+    driver.window.centre.room_bar.classroom.click()
+    dialog = driver.window.findChild(ClassDialog)
+    lecture.until(lambda: dialog.page is not None)
+    assert [student.name for student in dialog.page.cohort.students] == ["Person 1", "Person 2"]
+    dialog.close()
+
+    lecture.lobby.names.click()
+    driver.settle()
+    assert labellers()[0] == lecture.lobby.people.item(0).text() == "<b>Ann</b>"
+    lecture.lobby.people.setCurrentRow(0)
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Discard)
+    lecture.lobby.remove.click()
+    driver.settle()
+    assert labellers() == ["Bo"] * 3
+    path = driver.editor.recording_file.kept_in
+    assert "Ann" not in path.read_text()
+
+    driver.window.commands["room.close"].trigger()
+    with pytest.raises(ConnectionError):
+        bo.card()
+    driver.editor.open(*open_file(path))
+    assert driver.settle().query == 3
+    again = Lecture(driver)
+    bo.url = again.url
+    assert again.url.rpartition("/")[2] == lecture.url.rpartition("/")[2]
+    assert again.phones(bo.card)["kind"] == "verdict"
+
+
+def test_a_stream_learner_keeps_to_one_card_and_advice_comes_unasked(show, tmp_path, monkeypatch):
+    monkeypatch.setattr(lobby, "PATIENCE", 0)
+    lecture = Lecture(show(Document.open(fruit(tmp_path, learner="oracular-epical"))))
+    lecture.lobby.own_cards.click()
+    assert lecture.lobby.one_card.isChecked()
+    assert lecture.lobby.alert.isVisible()
+    assert lecture.host.poll is not None
+    lecture.until(lecture.lobby.advice.isVisible)
+    assert "firewall" in lecture.lobby.advice.text()
+
+
+def test_guesses_are_shown_only_at_the_reveal(show, tmp_path):
+    lecture = Lecture(driver := show())
+    phones, lessons = lecture.join("a", "b"), driver.window.app.lessons
+    assert lecture.phones(phones[0].card)["card"] is None
+    lessons.begin(Lesson.parse(LESSON, tmp_path / "lesson.toml"))
+    for guesses in (("Yes", "No"), (10.0, 40.0), ((0.1, 0.2), (0.9, 0.9))):
+        driver.settle()
+        screen = lecture.phones(phones[0].card)
+        assert "15" not in str({**screen, "card": 0, "version": 0, "map": 0})
+        lecture.answer(phones, *guesses)
+        assert not driver.window.centre.guesses.isVisible()
+        lessons.forward()
+        lecture.until(lambda: not driver.player.is_playing)
+        driver.settle()
+        assert driver.window.centre.guesses.isVisible()
+        assert lecture.host.prediction.guesses == list(guesses)
+        driver.window.grab()
+        assert lecture.phones(phones[0].card)["card"] is None
+        lessons.forward()
+    assert len(screen["map"]["marks"]) == 3
