@@ -9,7 +9,7 @@ from sklearn.base import clone
 from sklearn.svm import SVC
 
 from balaf_gui import api
-from balaf_gui.core.events import Relabel
+from balaf_gui.core.events import ABSTAIN, Relabel
 from balaf_gui.core.plug_ins import revisions
 from balaf_gui.datasets import DATASETS
 from balaf_gui.engine.history import History
@@ -20,7 +20,7 @@ from balaf_gui.explain.why import explain
 from balaf_gui.learners import LEARNERS
 from balaf_gui.learners.activeml import STRATEGIES
 from balaf_gui.models import MODELS
-from balaf_gui.oracles import ORACLES
+from balaf_gui.oracles import LABELLERS, ORACLES
 from tests.helpers import MOONS, experiment, finished, scenario
 from tests.test_api import CELLS, python
 
@@ -32,6 +32,7 @@ Y = (X[:, 0] > 0).astype(int)
 def _forget_registered_kinds(monkeypatch):
     for catalogue in (DATASETS, ORACLES, LEARNERS, MODELS):
         monkeypatch.setattr(catalogue, "registered", {})
+    monkeypatch.setattr(LABELLERS, "registered", ORACLES.registered)
 
 
 def run_cell(kind, edit=("", ""), before=""):
@@ -90,6 +91,28 @@ def test_balaf_robust_can_be_written_as_a_plug_in(dataset, revisits):
     ours, theirs = finished(experiment(dataset, "hard", learners, given_labels=1))
     assert (ours.events, ours.accuracies) == (theirs.events, theirs.accuracies)
     assert 0 < ours.labels < 20
+
+
+@pytest.mark.parametrize("routing", ["turns", "learned"])
+def test_plug_ins_are_labellers_of_a_crowd_and_learn_from_one(routing):
+    class Shy(api.CustomOracle):
+        """It knows only the left."""
+
+        def reply(self, x, label, history, random):
+            return label if x[0] < 0.5 else None
+
+    api.register("shy", Shy)
+    api.register("robust", Robust)
+    crowd = {"kind": "crowd", "labellers": [{"kind": "shy", "name": "Shy"}, {"kind": "perfect"}]}
+    learners = [{"kind": kind, "routing": routing} for kind in ("robust", "activeml")]
+    made = experiment({"kind": "plane", "pool_size": 60}, crowd, learners, budget=12)
+    session = Session(made, Canvas.of(made.data))
+    snapshot = session.snapshot(View(12, (0, 1)))
+    for learner, frame in enumerate(snapshot.frames):
+        assert len({(query.item, query.labeller) for query in frame.queries}) == 12
+        assert frame.queries[-1].labeller in explain(snapshot, learner).cases[0].name
+        for item, reply, name, *_ in frame.queries:
+            assert (reply is ABSTAIN) == (name == "Shy" and made.data.position(item)[0] >= 0.5)
 
 
 def test_mutable_state_survives_rewinding_forks_and_relabelling():

@@ -24,7 +24,7 @@ from balaf_gui.features.words import Vocabulary
 DOWNLOAD = Download(
     "weather",
     "CrowdFlower's weather sentiment",
-    4,
+    3,
     (
         RemoteFile(
             "weather-non-agg-DFE.csv",

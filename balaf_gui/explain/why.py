@@ -131,7 +131,7 @@ def _says(query: Query) -> str:
 
 
 def _named(snapshot: Snapshot, item: int, labeller: str) -> str:
-    return mention(snapshot, item) + (labeller and f", for {isolated(labeller)}")
+    return (labeller and f"for {isolated(labeller)}: ") + mention(snapshot, item)
 
 
 def _closed(queries: Sequence[Query], labeller: str) -> list[int]:

@@ -49,7 +49,7 @@ def test_a_query_is_explained_with_its_labellers_numbers(kind, routing):
             for at in (count - 1, count)
         )
         chosen, runner_up = explain(snapshot, 0).cases
-        assert chosen.name.endswith(f", for {name}")
+        assert chosen.name.startswith(f"for {name}: ")
         assert chosen.reading.layers.abstention.rate[chosen.reading.row] == pytest.approx(before)
         assert runner_up.item != item
         assert "alone" not in explain(snapshot, 0).verdict
