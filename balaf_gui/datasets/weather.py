@@ -16,7 +16,7 @@ from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.download import Download, RemoteFile
-from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, split
+from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, of_texts, split
 from balaf_gui.datasets.tables.grid import TableLayout
 from balaf_gui.datasets.tables.reading import read_grid
 from balaf_gui.features.words import Vocabulary
@@ -104,6 +104,7 @@ def _read(path: Path, request: Request) -> tuple[Rows, Judgements]:
     vocabulary = Vocabulary.fit(card.text for card in cards)
     matrix = vocabulary.transform(card.text for card in cards)
     rows = Rows(matrix, groups, _GROUPS, cards.__getitem__, vocabulary.words)
+    rows = rows._replace(contents=of_texts(lambda row: cards[row].text))
     return rows, Judgements(tweets, worker.coded[1], answers)
 
 
