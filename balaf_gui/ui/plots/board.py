@@ -153,6 +153,8 @@ class Board(QGraphicsWidget):
         for items, areas in ((self._titles, places.titles), (self._charts, places.charts)):
             for kind, item in items.items():
                 put(item, areas.get(kind, layout.NOWHERE))
+        if scene := self.scene():  # Otherwise parts of the old layout stay in the gaps.
+            scene.update()
 
     def plot_at(self, point: QPointF) -> str | None:
         """Name the plot at a point. A column's title stands for the plots of every learner."""
