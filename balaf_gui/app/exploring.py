@@ -106,6 +106,13 @@ class Explorer:
         if exploration := self._view.state.exploration:
             self._view.change(exploration=replace(exploration, **choices))
 
+    def keep(self) -> None:
+        """Make the exploration the scenario's sweep, so that it is saved with it."""
+        if exploration := self._view.state.exploration:
+            spec = exploration.spec(self._editor.document.scenario)
+            keys = spec.model_dump(mode="json", include={"trials", "measure", "plot", "axes"})
+            self._editor.edit(*((("sweep", key), value) for key, value in keys.items()))
+
     @property
     def summary(self) -> Summary | None:
         exploration, live = self._view.state.exploration, self.live_exploration

@@ -143,6 +143,10 @@ class ExplorationPanel(QWidget):
         explorer = app.explorer
         self.title = label(role="heading", wrap=True)
         close = icon_button("close", "Close (Esc)", lambda: app.view.change(exploration=None))
+        self.keep = button("Keep", explorer.keep, "link")
+        self.keep.setToolTip(
+            "Make this the scenario's sweep, to save it or export it from that tab"
+        )
         self.measure, self.learner = combo(), combo()
         self.measure.setAccessibleName("Outcome")
         self.learner.setAccessibleName("Whose outcome")
@@ -158,7 +162,10 @@ class ExplorationPanel(QWidget):
         self.view.pointed.connect(self._point)
         self.status = sized(label(role="small", wrap=True), height=32)
         self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
-        heading, choices = row(self.title, close), row(self.measure, self.learner, self.second)
+        heading, choices = (
+            row(self.title, self.keep, close),
+            row(self.measure, self.learner, self.second),
+        )
         heading.setStretch(0, 1)
         for index in (0, 1):
             choices.setStretch(index, 1)
@@ -176,6 +183,7 @@ class ExplorationPanel(QWidget):
         names = [f"“{axis_name(document, path)}”" for path in exploration.paths]
         self.title.setText(f"What {'do' if names[1:] else 'does'} {' and '.join(names)} do?")
         self.second.setText("Change the second" if names[1:] else "+ Second parameter")
+        self.keep.setVisible(exploration.axes != tuple(document.scenario.sweep.axes.items()))
         captions, summary = document.scenario.captions, explorer.summary
         choices = ["Who wins", *map(isolated, captions)]
         with QSignalBlocker(self.learner):
