@@ -163,8 +163,8 @@ def settled(summary: Summary) -> Summary:
 
 
 def _depths(count: int) -> list[int]:
-    """Number each index by the halving that reaches it. The ends come with the first."""
-    depths, spans = [1] * count, [(0, count - 1, 1)]
+    """Number each index by the halving that reaches it. The ends have 0."""
+    depths, spans = [0] * count, [(0, count - 1, 1)]
     for low, high, depth in spans:
         if high - low > 1:
             depths[middle := (low + high) // 2] = depth

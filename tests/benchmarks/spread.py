@@ -1,4 +1,4 @@
-"""What the band over seeds costs: `python -m tests.benchmarks.spread`, on a screen or under Xvfb."""
+"""What the band over seeds costs: `python -m tests.benchmarks.spread`, with a screen or Xvfb."""
 
 import statistics
 import time
