@@ -2,6 +2,7 @@
 """Start BALAF from a checkout, on a machine that has only Python.
 
     python3 launch.py [ARGUMENTS]         the same as `balaf [ARGUMENTS]`
+    python3 launch.py --pretrained        offers the pretrained encoders, one by one
     python3 launch.py --test [...]        the quick tests, with no display; the rest goes to pytest
     python3 launch.py --test --all [...]  also many seeds, downloaded data and real windows
 
@@ -19,6 +20,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+ENCODERS = {
+    "Xenova/all-MiniLM-L6-v2": "for texts, 24 MB",
+    "timm/resnet18.a1_in1k": "for pictures, 47 MB",
+}
 
 
 def main(arguments: "list[str]") -> int:
@@ -28,7 +33,7 @@ def main(arguments: "list[str]") -> int:
 
     testing = arguments[:1] == ["--test"]
     command = arguments[0] if arguments else ""
-    if command not in ("run", "fetch", "--help", "-h", "--version"):
+    if command not in ("run", "fetch", "--pretrained", "--help", "-h", "--version"):
         missing = system.missing_libraries(
             window=not testing and command not in ("sweep", "render") and system.uses_x11()
         )
@@ -36,10 +41,29 @@ def main(arguments: "list[str]") -> int:
         if missing and not install_packages(list(missing.values())) and command != "sweep":
             sys.exit(system.advice(missing))
     prepare_environment("[test]" if testing else "")
+    if command == "--pretrained":
+        return offer_encoders()
     if testing:
         os.chdir(ROOT)
         return become(["-m", "pytest", *pytest_arguments(arguments[1:])])
     return become(["-m", "balaf_gui", *arguments])
+
+
+def offer_encoders() -> int:
+    """Ask about each on a terminal. Elsewhere, the flag itself is the request for both."""
+    print("An encoder needs ONNX Runtime and its companions: about 100 MB. Ctrl+C cancels.")
+    try:
+        for name, about in ENCODERS.items():
+            is_wanted = not sys.stdin.isatty() or agrees(f"Download {name} ({about})?")
+            if is_wanted and not run([str(PYTHON), "-m", "balaf_gui", "fetch", name]):
+                return 2
+    except (KeyboardInterrupt, EOFError):
+        return 130
+    return 0
+
+
+def agrees(question: str) -> bool:
+    return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
 
 
 def pytest_arguments(arguments: "list[str]") -> "list[str]":
@@ -66,8 +90,8 @@ def install_packages(packages: "list[str]") -> bool:
     if sudo:
         if not (sys.stdin.isatty() and shutil.which("sudo")):
             return False
-        question = f"BALAF needs {' '.join(packages)}.\nInstall them with sudo apt-get? [y/N] "
-        if input(question).strip().lower() not in ("y", "yes"):
+        question = f"BALAF needs {' '.join(packages)}.\nInstall them with sudo apt-get?"
+        if not agrees(question):
             return False
     apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
     run([*apt, "update"])
@@ -92,6 +116,7 @@ def prepare_environment(extras: str) -> None:
         sys.exit("The Python packages could not be installed. The first start needs the network.")
     stamp.write_text(wanted)
     (ENVIRONMENT / "balaf-ready").write_text(wanted)
+    print("Pretrained encoders learn from fewer answers: launch.py --pretrained", file=sys.stderr)
 
 
 def run(command: "list[str]") -> bool:

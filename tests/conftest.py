@@ -46,6 +46,21 @@ def _own_cache():
         yield
 
 
+@pytest.fixture
+def needs_models():
+    """Tests download the encoders only where that was asked for, as it is in CI."""
+    if not os.environ.get("BALAF_REQUIRE_MODELS"):
+        pytest.skip("BALAF_REQUIRE_MODELS=1 downloads the encoders and tests them")
+
+
+@pytest.fixture
+def empty_hub(monkeypatch, tmp_path):
+    """Nothing has been downloaded from the Hugging Face Hub yet."""
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    return tmp_path / "hub"
+
+
 @pytest.fixture(autouse=True)
 def _own_answers(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.getbasetemp() / f"answers-{uuid.uuid4().hex}"

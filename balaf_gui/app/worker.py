@@ -17,7 +17,6 @@ from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Cancelled, Progress, listening
-from balaf_gui.datasets import DOWNLOADS
 from balaf_gui.engine.replay import NO_REPLAY
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.layout import PCA, Layout
@@ -26,6 +25,7 @@ from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.recording import Recording, recorded_data
 from balaf_gui.scenario.build import build, data_key
+from balaf_gui.scenario.downloads import download_named
 from balaf_gui.scenario.schema import ScenarioSpec
 
 _GRACE = 0.25
@@ -162,9 +162,8 @@ class Worker:
             nonlocal reported
             now, newer = monotonic(), self._pending
             # A download or a first read of the data would only have to be done again.
-            still_needed = self._tasks or (
-                loading and newer and newer.scenario.dataset.kind == job.scenario.dataset.kind
-            )
+            is_alike = newer and _reading(newer.scenario) == _reading(job.scenario)
+            still_needed = self._tasks or (loading and is_alike)
             if self._cancelled or (newer and not still_needed and now - started > _GRACE):
                 raise Cancelled
             if (share is None and loading) or (now - started > _QUIET and now - reported > 0.05):
@@ -172,7 +171,7 @@ class Worker:
                 self._post(self.progressed, words, share)
 
         if job.download:
-            DOWNLOADS[job.download].fetch(progress)
+            download_named(job.download).fetch(progress)
         scenario = job.scenario
         key = (job.opening, data_key(scenario), job.folder)
         if self._data is None or self._data[0] != key:
@@ -216,3 +215,8 @@ class Worker:
             if not more:
                 self._post(self.horizon_found, job, self._session.horizon)
                 return
+
+
+def _reading(scenario: ScenarioSpec) -> object:
+    """Scenarios for which this is the same need the same files read and encoded."""
+    return scenario.dataset.kind, scenario.model.vectors

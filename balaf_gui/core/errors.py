@@ -43,7 +43,7 @@ class BalafError(Exception):
 
 
 class MissingDataError(BalafError):
-    """A dataset has to be downloaded first. `name` is what `balaf fetch` takes."""
+    """A dataset or an encoder has to be downloaded first. `name` is what `balaf fetch` takes."""
 
     def __init__(self, by_hand: str, name: str) -> None:
         super().__init__(f"{by_hand} To download it, run: balaf fetch {name}")

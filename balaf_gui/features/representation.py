@@ -1,12 +1,13 @@
 """A representation is fitted to the contents of a pool, and then gives any such item a vector."""
 
+import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats, Ints, Matrix
+from balaf_gui.core.arrays import Floats, Ints
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.contents import Contents, Pictures
 from balaf_gui.core.errors import listed
@@ -14,13 +15,16 @@ from balaf_gui.core.progress import Progress, part_of, silent
 from balaf_gui.features import gradients
 from balaf_gui.features.columns import MAX_VALUES, NumberScale, OneHot
 from balaf_gui.features.directions import MainDirections, fitted_rows
+from balaf_gui.features.pretrained import resnet
+from balaf_gui.features.pretrained.encoder import Encoder, EncoderSource
 from balaf_gui.features.tf_idf import TfIdf
 
 _TEXT_SCALE = 4.5
 _PICTURE_SCALE = 5.0
 """Vectors are made so long that a model with σ² = 1 is about as sure as it is right."""
 _TEXTS_AT_ONCE = 1000
-_PICTURES_AT_ONCE = 50
+_DIGITS_AT_ONCE = 200
+_ENCODED_AT_ONCE = 10
 
 
 class Block(NamedTuple):
@@ -36,12 +40,19 @@ class Representation:
     blocks: tuple[Block, ...]
 
     @classmethod
-    def fit(cls, pool: Contents, cache: Cache, progress: Progress = silent) -> Self:
-        """The cache keeps what other pools of the same source can share."""
+    def fit(
+        cls, pool: Contents, source: EncoderSource | None, cache: Cache, progress: Progress = silent
+    ) -> Self:
+        """With no source of an encoder it is `auto`. The cache keeps what other pools can share."""
         blocks = [_numbers(pool)] if pool.numbers else []
         blocks += [_category(name, values) for name, values in pool.categories.items()]
-        blocks += [_text(name, texts, cache, progress) for name, texts in pool.texts.items()]
-        blocks += [_picture(pool.pictures, cache, progress)] if pool.pictures else []
+        for name, texts in pool.texts.items():
+            if source:
+                encoder = source.load(cache, of_pictures=False)
+                blocks.append(_encoded_text(name, texts, encoder, progress))
+            else:
+                blocks.append(_text(name, texts, cache, progress))
+        blocks += [_picture(pool.pictures, source, cache, progress)] if pool.pictures else []
         return cls(tuple(blocks))
 
     def transform(self, items: Contents, progress: Progress = silent) -> Floats:
@@ -91,35 +102,67 @@ def _text(name: str, texts: Sequence[str], cache: Cache, progress: Progress) -> 
     )
 
 
-def _picture(pool: Pictures, cache: Cache, progress: Progress) -> Block:
+def _encoded_text(name: str, texts: Sequence[str], encoder: Encoder, progress: Progress) -> Block:
+    def described(texts: Sequence[str], progress: Progress) -> Iterator[Floats]:
+        for part in batches(texts, _ENCODED_AT_ONCE, "Encoding the texts (once)", progress):
+            keys = [hashlib.sha256(text.encode(errors="replace")).digest() for text in part]
+            yield encoder.vectors(keys, part.__getitem__)
+
+    sample = [texts[row] for row in fitted_rows(len(texts))]
+    subject = _quoted(name) if name else "Each text"
+    return _centred(
+        described(sample, progress),
+        lambda items, progress: described(items.texts[name], progress),
+        _TEXT_SCALE,
+        f"{subject} becomes the vector that {encoder.name} gives its beginning",
+    )
+
+
+def _picture(
+    pool: Pictures, source: EncoderSource | None, cache: Cache, progress: Progress
+) -> Block:
+    """Tiny pictures, such as digits, are nothing like those that an encoder has learned from."""
+    encoder = source.load(cache, of_pictures=True) if source and not pool.side else None
     known: dict[bytes, Floats] = cache.get("gradients", dict)
 
-    def describe(pictures: Pictures, rows: Ints) -> Matrix:
+    def describe(pictures: Pictures, rows: Ints) -> Floats:
         if pictures.side:
             return gradients.describe(pictures.read(rows, pictures.side))
         keys = [pictures.digests[row] for row in rows]
+        if encoder:
+            return encoder.vectors(keys, lambda at: pictures.read(rows[[at]], resnet.SIDE)[0])
         if new := [at for at, key in enumerate(keys) if key not in known]:
             found = gradients.describe(pictures.read(rows[new], gradients.SIDE))
             known.update(zip((keys[at] for at in new), found, strict=True))
         return np.array([known[key] for key in keys])
 
-    def described(pictures: Pictures, rows: Ints, progress: Progress) -> Iterator[Floats]:
-        for part in batches(rows, _PICTURES_AT_ONCE, "Finding the edges", progress):
-            yield describe(pictures, part)
+    def described(pictures: Pictures | None, progress: Progress) -> Iterator[Floats]:
+        assert pictures is not None
+        task = "Encoding the pictures (once)" if encoder else "Finding the edges"
+        size = _DIGITS_AT_ONCE if pictures.side else _ENCODED_AT_ONCE
+        return (describe(pictures, part) for part in batches(pictures.rows, size, task, progress))
 
-    sample = pool.rows[fitted_rows(len(pool.rows))]
-    directions = MainDirections.fit(np.vstack(list(described(pool, sample, progress))))
+    what = "histograms of its gradients and colours, with its coarse layout"
+    return _centred(
+        described(pool._replace(rows=pool.rows[fitted_rows(len(pool.rows))]), progress),
+        lambda items, progress: described(items.pictures, progress),
+        _PICTURE_SCALE,
+        f"Each picture becomes {f'the vector that {encoder.name} gives it' if encoder else what}",
+    )
+
+
+def _centred(
+    sample: Iterator[Floats],
+    described: Callable[[Contents, Progress], Iterator[Floats]],
+    scale: float,
+    step: str,
+) -> Block:
+    directions = MainDirections.fit(np.vstack(list(sample)))
 
     def transform(items: Contents, progress: Progress) -> Floats:
-        assert items.pictures is not None
-        parts = described(items.pictures, items.pictures.rows, progress)
-        return _PICTURE_SCALE * np.vstack([directions.transform(part) for part in parts])
+        return scale * np.vstack([directions.transform(p) for p in described(items, progress)])
 
-    return Block(
-        transform,
-        "Each picture becomes histograms of its gradients and colours, and its coarse layout, "
-        "centred on the pool and joined with their main directions.",
-    )
+    return Block(transform, f"{step}, centred on the pool and joined with its main directions.")
 
 
 def batches(items: Any, size: int, task: str, progress: Progress) -> Iterator[Any]:

@@ -1,6 +1,6 @@
 """An item is not its features: here is a dataset with another's items, and other vectors."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Card, Dataset, Features, Items, StreamBlock
 from balaf_gui.core.progress import Progress
 from balaf_gui.features.directions import fitted_rows
+from balaf_gui.features.pretrained.encoder import EncoderSource
 from balaf_gui.features.representation import Representation
 
 
@@ -22,9 +23,9 @@ class Vectors(NamedTuple):
 class Represented(Dataset):
     """Its features have no names. Whatever needs words, pixels or columns turns to `raw`."""
 
-    def __init__(self, raw: Dataset, choice: Hashable, vectors: Vectors) -> None:
+    def __init__(self, raw: Dataset, encoder: EncoderSource | None, vectors: Vectors) -> None:
         self._raw, self._vectors = raw, vectors
-        self.choice = choice
+        self.encoder = encoder
         self.representation = vectors.representation
         """It gives vectors to new items."""
         self.classes, self.groups, self.axes = raw.classes, raw.groups, ()
@@ -106,24 +107,27 @@ class Represented(Dataset):
         return Points(ridge.fit(known, self.pool.points.matrix[rows]).predict(comparable(points)))
 
 
-def represent(data: Dataset, choice: str, cache: Cache, progress: Progress) -> Dataset:
-    """Return the same items as this representation sees them.
+def represent(
+    data: Dataset, encoder: EncoderSource | None, cache: Cache, progress: Progress
+) -> Dataset:
+    """Return the same items with the vectors of `auto`, or else of a pretrained encoder.
 
     Data that holds nothing but its features stays as it is, and so does data of one or two numbers.
     Trials that share their pool and test set share the fit too.
     """
     raw = data.raw
-    if choice == "raw" or raw.axes or raw.contents is None:
+    if raw.axes or raw.contents is None:
         return raw
-    if isinstance(data, Represented) and data.choice == choice:
+    if isinstance(data, Represented) and data.encoder == encoder:
         return data
     contents = raw.contents
 
     def fit() -> Vectors:
         pool = contents(False)
-        fitted = Representation.fit(pool, cache.get("representations", Cache), progress)
+        fitted = Representation.fit(pool, encoder, cache.get("representations", Cache), progress)
         vectors: Floats = fitted.transform(pool, progress)
         test = fitted.transform(contents(True), progress) if len(raw.test) else vectors[:0]
         return Vectors(fitted, Points(vectors), Points(test))
 
-    return Represented(raw, choice, raw.pool.points.cache.get((choice, raw.test.points), fit))
+    key = Vectors, encoder, raw.test.points
+    return Represented(raw, encoder, raw.pool.points.cache.get(key, fit))

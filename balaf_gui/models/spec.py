@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from balaf_gui.core.arrays import Bools, Points
-from balaf_gui.core.spec import Spec, Symbol
+from balaf_gui.core.spec import Advanced, DataFile, Spec, Symbol
 from balaf_gui.models import MODELS
 from balaf_gui.models.base import ClassifierSpec, CustomModel, Model
 from balaf_gui.models.classifiers import LogisticRegression
@@ -20,11 +20,24 @@ from balaf_gui.models.prior import Replies, rate_prior
 class ModelSpec(Spec):
     """The models of the pool learners: p(y|x) for the label, r̃(x) for the chance of ⊥."""
 
-    representation: Literal["raw", "auto"] = Field(
+    representation: Literal["raw", "auto", "pretrained"] = Field(
         default="raw",
         title="Representation",
         description="How texts, pictures and rows [become vectors](features.md). raw is the "
-        "papers' counts and pixels. auto is the best that needs no download.",
+        "papers' counts and pixels. auto is the best that needs no download. pretrained is a "
+        "downloaded encoder.",
+    )
+    encoder: Annotated[str | None, Advanced()] = Field(
+        default=None,
+        pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*/[A-Za-z0-9][A-Za-z0-9_.-]*$",
+        title="Encoder",
+        description="Its name on the Hugging Face Hub. Left out: Xenova/all-MiniLM-L6-v2 for "
+        "texts, and timm/resnet18.a1_in1k for pictures.",
+    )
+    encoder_folder: Annotated[str | None, DataFile(is_folder=True), Advanced()] = Field(
+        default=None,
+        title="Encoder's folder",
+        description="An encoder's files, which are used in place of the Hub's.",
     )
     classifier: Annotated[ClassifierSpec, MODELS] = Field(
         default_factory=LogisticRegression,
@@ -70,6 +83,12 @@ class ModelSpec(Spec):
         "means, and the maps show sampled boundaries and where r̃ is unsure.",
     )
 
+    @property
+    def vectors(self) -> tuple[str | None, ...]:
+        """Models for which this is the same see the same vectors."""
+        encoder = (self.encoder, self.encoder_folder) if self.uses("encoder") else ()
+        return self.representation, *encoder
+
     def label_model(self, pool: Points, classes: int, seed: int = 0) -> Model:
         """Return p before any label."""
         if isinstance(self.classifier, CustomModel):
@@ -96,6 +115,8 @@ class ModelSpec(Spec):
 
     def uses(self, key: str) -> bool:
         """Say whether a key matters to these classifiers. Some are the logistic one's alone."""
+        if key in ("encoder", "encoder_folder"):
+            return self.representation == "pretrained"
         own_p = isinstance(self.classifier, CustomModel)
         own_r = isinstance(self.abstention_classifier, CustomModel)
         if key in ("kernel", "prior_variance", "gamma", "posterior"):

@@ -99,7 +99,7 @@ class _SharedDatasets:
         contents = tuple((key, self.contents[path]) for key, path in files.items())
         key: tuple[object, ...]
         key = spec.kind, spec.model_dump_json(exclude=set(files)), scenario.seed, contents
-        key += (scenario.model.representation,)
+        key += scenario.model.vectors
         if key not in self._canvases:
             data = recorded_data(recording, scenario, document.folder, progress, self._cache)
             self._canvases[key] = Canvas.of(data)

@@ -17,6 +17,7 @@ from balaf_gui.core.protocols import Learner, Oracle
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.base import Request
+from balaf_gui.features.pretrained.encoder import EncoderSource
 from balaf_gui.features.represented import represent
 from balaf_gui.learners.base import LearnerContext, LearnerSpec
 from balaf_gui.learners.routing import routed
@@ -85,12 +86,18 @@ def build_data(
 
 def data_key(scenario: ScenarioSpec) -> Hashable:
     """Scenarios in one folder that have the same key have the same data."""
-    return scenario.dataset, scenario.seed, scenario.model.representation
+    return scenario.dataset, scenario.seed, scenario.model.vectors
 
 
 def _represented(scenario: ScenarioSpec, data: Dataset, request: Request) -> Dataset:
+    model, encoder = scenario.model, None
+    if model.representation == "raw":
+        return data.raw
+    if model.representation == "pretrained":
+        folder = beside(request.folder, model.encoder_folder) if model.encoder_folder else None
+        encoder = EncoderSource(model.encoder, folder)
     with inside("model"):
-        return represent(data, scenario.model.representation, request.cache, request.progress)
+        return represent(data, encoder, request.cache, request.progress)
 
 
 def build(
@@ -122,8 +129,9 @@ def context_for(
 ) -> LearnerContext:
     """Gather all that this learner may know before its first query."""
     model, seed, rates = spec.own_model or scenario.model, scenario.seed, {}
-    if model.representation != scenario.model.representation:
-        place = ("model", "representation")
+    if model.vectors != scenario.model.vectors:
+        keys = "representation", "encoder", "encoder_folder"
+        place = "model", next(k for k in keys if getattr(model, k) != getattr(scenario.model, k))
         raise BalafError(
             "all the learners of a scenario see the same vectors. To compare representations, "
             "sweep model.representation.",

@@ -231,6 +231,7 @@ class ScenarioSpec(Spec):
     def files(self) -> dict[Place, str]:
         """Every file that it names."""
         owners: dict[Place, Spec] = {("dataset",): self.dataset}
+        owners[("model",)] = self.model
         owners |= {("learners", index): spec for index, spec in enumerate(self.learners)}
         owners["oracle",] = self.oracle
         return {

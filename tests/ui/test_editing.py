@@ -114,6 +114,19 @@ def test_missing_posts_are_offered_downloaded_and_shown(show, qtbot, monkeypatch
     assert "[address]" in app.window.inspector.text.toPlainText()
 
 
+@pytest.mark.slow
+def test_a_missing_encoder_is_offered_downloaded_and_used(show, qtbot, needs_models, empty_hub):
+    app = show("16")
+    app.editor.edit((("model", "representation"), "pretrained"))
+    problem = app.window.centre.problem
+    qtbot.waitUntil(problem.isVisible, timeout=30_000)
+    assert "24 MB" in problem.text.text()
+    assert not empty_hub.exists()
+    qtbot.mouseClick(problem.way_out, LEFT)
+    qtbot.waitUntil(lambda: app.player.snapshot is not None, timeout=180_000)
+    assert "MiniLM" in app.settle().canvas.data.preparation[-1]
+
+
 def test_text_left_in_a_form_that_is_replaced_goes_nowhere(show, qtbot):
     app = show("01")
     line = app.window.setup.dataset.form.parts["unrelated_fraction"].line

@@ -1,0 +1,1 @@
+"""Pretrained encoders are an extra. Their files hold weights and graphs, and never code."""
