@@ -33,7 +33,7 @@ from balaf_gui.oracles.shapes import RegionalSpec, RegionSpec
 from balaf_gui.oracles.unrelated import Unrelated
 
 MAX_LABELLERS: Final = 100
-LABELLERS: Catalogue[SimulatedSpec] = Catalogue(
+SIMULATED: tuple[type[SimulatedSpec], ...] = (
     Perfect,
     Unrelated,
     Easy,
@@ -43,6 +43,9 @@ LABELLERS: Catalogue[SimulatedSpec] = Catalogue(
     Doubting,
     Channel,
     MarkedRows,
+)
+LABELLERS: Catalogue[SimulatedSpec] = Catalogue(
+    *SIMULATED,
     more=partial(installed, "balaf.oracles", CustomOracle),
 )
 
