@@ -36,7 +36,7 @@ class Pinning:
         if len(pins) == MAX_PINS:
             self._player.failed.emit(BalafError(f"there are {MAX_PINS} pins. Remove one first."))
         else:
-            self._editor.edit((("pins", len(pins)), pin.model_dump(mode="json")))
+            self._editor.adopt(self._editor.document.pinned(pin))
 
 
 def _pin_of(session: Session, progress: Progress) -> Pin:

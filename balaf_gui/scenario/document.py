@@ -16,7 +16,7 @@ from balaf_gui.core.files import beside, protect, read_text, same_file, write_fi
 from balaf_gui.datasets.media import PICTURES, TEXTS
 from balaf_gui.scenario import comments
 from balaf_gui.scenario.edits import parse_setting, put, steps
-from balaf_gui.scenario.pins import Pin
+from balaf_gui.scenario.pins import Pin, split_off_pins
 from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.scenario.toml_text import MAX_CHARACTERS, as_read, located, tables_of
 from balaf_gui.scenario.validation import validate
@@ -73,13 +73,24 @@ class Document:
 
     def edited(self, changes: Iterable[tuple[Place, object]]) -> "Document":
         """Set these places, or remove them where the value is None. Comments are kept."""
-        text, leads = comments.fold(self.text)
+        changes = list(changes)
+        touches_pins = any(place[:1] == ("pins",) for place, _ in changes)
+        text, pins = (self.text, "") if touches_pins else split_off_pins(self.text)
+        text, leads = comments.fold(text)
         for change in changes:
             for place, value in steps(tomllib.loads(text), *change):
                 tree = tomlkit.parse(text)  # Afresh: with dotted keys, a tree bears one deletion.
                 put(tree, place, value)
                 text = tree.as_string()
-        text = comments.unfold(text, leads)
+        return self._with_text(comments.unfold(text, leads) + pins)
+
+    def pinned(self, pin: Pin) -> "Document":
+        """Add a pin, at the end of the text unless the file lists its pins in another way."""
+        if "pins" in tomllib.loads(split_off_pins(self.text)[0]):
+            return self.edited([(("pins", len(self.pins)), pin.model_dump(mode="json"))])
+        return self._with_text(self.text.rstrip("\n") + "\n" + pin.as_toml())
+
+    def _with_text(self, text: str) -> "Document":
         scenario = validate(tables_of(text))
         return replace(self, text=text, scenario=_without_pins(scenario), pins=scenario.pins)
 

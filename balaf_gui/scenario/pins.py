@@ -1,12 +1,16 @@
 """The `[[pins]]` of a scenario: the curves of earlier runs, kept to compare with."""
 
+import tomllib
+from contextlib import suppress
 from typing import Annotated, Any, Final, Self
 
+import tomlkit
 from pydantic import Field, model_validator
 
 from balaf_gui.core.spec import Spec
 
 MAX_PINS: Final = 6
+_HEADER = "\n[[pins]]\n"
 
 _Count = Annotated[int, Field(ge=0, le=1_000_000)]
 
@@ -46,3 +50,20 @@ class Pin(Spec):
     curves: tuple[PinnedCurve, ...] = Field(
         min_length=1, max_length=64, title="Curves", description="One for each learner."
     )
+
+    def as_toml(self) -> str:
+        """Write it as tables that can follow any scenario's text."""
+        return "\n" + tomlkit.dumps({"pins": [self.model_dump(mode="json")]})
+
+
+def split_off_pins(text: str) -> tuple[str, str]:
+    """Part a scenario's text from the pins that end it, which tomlkit is slow to read."""
+    rest, header, pins = text.partition(_HEADER)
+    with suppress(tomllib.TOMLDecodeError):
+        if (
+            header
+            and "pins" not in tomllib.loads(rest)
+            and [*tomllib.loads(header + pins)] == ["pins"]
+        ):
+            return rest, header + pins
+    return text, ""
