@@ -33,7 +33,7 @@ def main(arguments: "list[str]") -> int:
 
     testing = arguments[:1] == ["--test"]
     command = arguments[0] if arguments else ""
-    if command not in ("run", "fetch", "--pretrained", "--help", "-h", "--version"):
+    if command not in ("run", "predict", "fetch", "--pretrained", "--help", "-h", "--version"):
         missing = system.missing_libraries(
             window=not testing and command not in ("sweep", "render") and system.uses_x11()
         )

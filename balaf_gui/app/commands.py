@@ -47,6 +47,10 @@ def _labelling(app: Application) -> bool:
     return app.editor.is_labelling
 
 
+def _has_own_data(app: Application) -> bool:
+    return app.editor.document.scenario.dataset.takes_new_items
+
+
 def _in_lesson(app: Application) -> bool:
     return app.view.state.lesson is not None
 
@@ -66,6 +70,7 @@ _EXPORT = (
     Command("export.animation", "Animation…"),
     Command("export.curves", "Curves…"),
     Command("export.labels", "Labels and predictions…"),
+    Command("export.predictions", "Predictions for new files…", when=_has_own_data),
     Command("export.abstention", "Abstention model…"),
 )
 _FILE = (

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from balaf_gui.cli import fetch, render, room, run, sweep
+from balaf_gui.cli import fetch, predict, render, room, run, sweep
 from balaf_gui.core.errors import BalafError, nearest
 
 _BAD_INPUT = 2
@@ -39,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _window(words: list[str]) -> int:
     """Active learning when the labeller may say "I don't know". Opens the window."""
-    others = "\n".join(f"  balaf {name:7}{each.__doc__}" for name, each in _COMMANDS.items())
+    others = "\n".join(f"  balaf {name:8}{each.__doc__}" for name, each in _COMMANDS.items())
     parser = argparse.ArgumentParser(
         "balaf",
         description=_window.__doc__,
@@ -99,6 +99,7 @@ _COMMANDS: dict[str, Callable[[list[str]], int]] = {
     "run": run.run,
     "sweep": sweep.sweep,
     "render": render.render,
+    "predict": predict.predict,
     "room": room.room,
     "fetch": fetch.fetch,
 }

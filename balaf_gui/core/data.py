@@ -122,6 +122,8 @@ class Dataset(ABC):
     """Some data comes with the answers of the people who labelled it."""
     earlier_guesses: tuple[dict[str, str], ...] = ()
     """Each holds keys under which an earlier release may have read the same files."""
+    new_sources: Sequence[str] = ()
+    """If new items stand in for the test set, this says where a user finds each."""
     has_labels = True
     """Without labels, no item has a class and the test set is empty."""
     notices: tuple[str, ...] = ()

@@ -22,6 +22,8 @@ class Request:
     progress: Progress = silent
     cache: Cache = field(default_factory=Cache)
     """Whoever builds data again and again passes the same one, and files are then read once."""
+    new_items: Path | None = None
+    """The items of this table or folder take the place of the test set, and have no labels."""
 
     def kept(self, kind: str, size: int = 1) -> Cache:
         """Return the part of the cache that holds the last `size` things of this kind."""
@@ -31,6 +33,7 @@ class Request:
 class DatasetSpec(Kind):
     companions: ClassVar[Mapping[Place, object]] = {}
     """A scenario takes these values when it switches to this kind, and drops them afterwards."""
+    takes_new_items: ClassVar[bool] = False
 
     @property
     def exact_prior(self) -> ExactPosterior | None:

@@ -3,7 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from pathlib import Path
 from typing import Annotated
@@ -50,6 +50,7 @@ class UserFolder(DatasetSpec):
 
     kind = "folder"
     title = "Your folder"
+    takes_new_items = True
 
     path: Annotated[str | None, DataFile(is_folder=True)] = Field(
         default=None, title="Folder", description="Files outside any subfolder are unrelated."
@@ -114,6 +115,10 @@ class UserFolder(DatasetSpec):
             np.setdiff1d(np.arange(len(names)), test)
         )
         pool = resampled(pool, group, self.pool_share, request.seed)
+        new = _read(request.new_items, self, request) if request.new_items else None
+        if new:
+            test = len(names) + np.arange(len(new.files))
+            found, group = found.followed_by(new), np.append(group, 0 * test)
         rows, steps = (_words if found.texts else _pixels)(found, pool, group, groups)
         rows = rows._replace(
             source=found.source,
@@ -126,6 +131,7 @@ class UserFolder(DatasetSpec):
         )
         data = Finite(rows, chosen, request.seed, standardize=False)
         data.preparation, data.axes = steps, ()
+        data.new_sources = [*map(new.source, range(len(test)))] if new else ()
         data.raw_remarks = frozenset((*steps, *found.raw_notices))
         return data
 
@@ -158,6 +164,16 @@ class FolderContents:
     def source(self, row: int) -> str:
         return self.files[row].relative_to(self.root).as_posix()
 
+    def followed_by(self, new: "FolderContents") -> "FolderContents":
+        if bool(new.texts) != bool(self.texts):
+            cause = (
+                f"holds no {'texts' if self.texts else 'pictures'}, which the answers are about."
+            )
+            raise BalafError(cause, file=new.root)
+        lists = ("files", "notices", "digests", "texts")
+        joined = {name: getattr(self, name) + getattr(new, name) for name in lists}
+        return replace(self, pixels=np.concatenate([self.pixels, new.pixels]), **joined)
+
     def contents(self, rows: Ints) -> Contents:
         if self.texts:
             return Contents(texts={"": [self.texts[row] for row in rows]})
@@ -183,6 +199,8 @@ def _group(file: Path, root: Path) -> str:
 
 
 def _read(root: Path, spec: UserFolder, request: Request) -> FolderContents:
+    if not root.is_dir():
+        raise BalafError("is no folder. The answers are about a folder's files.", file=root)
     request.progress("Listing the folder", None)
     every, size = files_in(root), spec.size
     pictures, texts = ([f for f in every if f.suffix.lower() in kind] for kind in (PICTURES, TEXTS))

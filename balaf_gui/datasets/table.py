@@ -11,6 +11,7 @@ class UserTable(TableKeys):
 
     kind = "table"
     title = "Your table"
+    takes_new_items = True
 
     def build(self, request: Request) -> TableData:
         return TableData(TableFiles(self, request))

@@ -50,6 +50,10 @@ class History:
             if isinstance(self.step(), Stop):
                 return
 
+    def events_to(self, query: int) -> list[Event]:
+        """Return all that had happened after this many queries, or by now."""
+        return self.run.events[: self._ends[min(query, len(self))]]
+
     def seen_at(self, query: int) -> int:
         """Count the items that had come by this many queries."""
         return self._seen[query]

@@ -81,7 +81,7 @@ def build_data(
     request = Request(scenario.seed, folder, progress, cache or Cache())
     with inside("dataset"):
         raw = scenario.dataset.build(request)
-    return _represented(scenario, raw, request)
+    return represented(scenario, raw, request)
 
 
 def data_key(scenario: ScenarioSpec) -> Hashable:
@@ -89,7 +89,7 @@ def data_key(scenario: ScenarioSpec) -> Hashable:
     return scenario.dataset, scenario.seed, scenario.model.vectors
 
 
-def _represented(scenario: ScenarioSpec, data: Dataset, request: Request) -> Dataset:
+def represented(scenario: ScenarioSpec, data: Dataset, request: Request) -> Dataset:
     model, encoder = scenario.model, None
     if model.representation == "raw":
         return data.raw
@@ -106,7 +106,7 @@ def build(
     folder: Path = Path(),
     read_recordings: RecordingsReader | None = None,
 ) -> Experiment:
-    data = _represented(scenario, data, Request(scenario.seed, folder, lambda task, _: pulse(task)))
+    data = represented(scenario, data, Request(scenario.seed, folder, lambda task, _: pulse(task)))
     if not data.has_labels:
         _require_no_truth(scenario)
     with inside("oracle"):

@@ -8,10 +8,12 @@ from PySide6.QtCore import QObject, Signal
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.player import Player
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.files import beside
 from balaf_gui.core.progress import Progress
 from balaf_gui.explain.debrief import standing_replies
 from balaf_gui.explain.session import Session
 from balaf_gui.recordings.journal import save
+from balaf_gui.recordings.predictions import save_predictions
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.recordings.tables import save_labels
 from balaf_gui.scenario.prior_file import save_prior
@@ -62,6 +64,25 @@ class Exports(QObject):
             "-labels.csv",
             lambda session, _, path: save_labels(session, learner, query, path),
         )
+
+    def predictions(self) -> None:
+        """The followed learner predicts, as it is at the shown query."""
+        learner, query, document = self._player.focus, self._player.query, self._editor.document
+        own = beside(document.folder, document.scenario.files.get(("dataset", "path"), ""))
+        new = self._files.pick("Choose the new data", is_folder=own.is_dir())
+        if new and (
+            path := self._files.choose("Save the predictions", "-predictions.csv", "", new.stem)
+        ):
+
+            def write(session: Session, progress: Progress) -> list[str]:
+                events = session.histories[learner].events_to(query)
+                return save_predictions(
+                    document, session.experiment, learner, events, new, path, progress
+                )
+
+            self._player.send(
+                write, lambda notes: self.saved.emit(" ".join([f"Saved as {path}.", *notes]))
+            )
 
     def abstention_model(self) -> None:
         learner, query = self._player.focus, self._player.query

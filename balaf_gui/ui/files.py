@@ -74,14 +74,21 @@ class Files(QObject):
             self.class_chosen.emit(Path(name))
 
     def browse_table(self) -> None:
-        kinds = f"{TABLE_FILTER};;All files (*)"
-        if name := QFileDialog.getOpenFileName(self._window, "Import", str(self.folder), kinds)[0]:
-            self._import(Path(name))
+        if path := self.pick("Import", is_folder=False):
+            self._import(path)
 
     def browse_folder(self) -> None:
-        title = "Choose a folder with a subfolder for each class"
-        if name := QFileDialog.getExistingDirectory(self._window, title, str(self.folder)):
-            self.open(Path(name))
+        if path := self.pick("Choose a folder with a subfolder for each class", is_folder=True):
+            self.open(path)
+
+    def pick(self, title: str, *, is_folder: bool) -> Path | None:
+        """Ask for a folder or a table to read."""
+        start, kinds = str(self.folder), f"{TABLE_FILTER};;All files (*)"
+        if is_folder:
+            name = QFileDialog.getExistingDirectory(self._window, title, start)
+        else:
+            name = QFileDialog.getOpenFileName(self._window, title, start, kinds)[0]
+        return Path(name) if name else None
 
     def open(self, path: Path, *, as_copy: bool = False) -> bool:
         """A scenario, lesson or recording takes this one's place. So does one for new data."""

@@ -266,6 +266,7 @@ class Window(QMainWindow):
             "export.animation": slides.save_animation,
             "export.curves": slides.save_curves,
             "export.labels": exports.labels,
+            "export.predictions": exports.predictions,
             "export.abstention": exports.abstention_model,
             "edit.tray": lambda: self.tray.take_keys(),
             "edit.afresh": dialogs.start_afresh,

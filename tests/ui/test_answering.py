@@ -5,9 +5,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMessageBox
 
 from balaf_gui.app.view import Page
+from balaf_gui.cli import main
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.recordings import file
-from tests.helpers import from_gallery
+from balaf_gui.recordings.recorder import open_file
+from tests.helpers import FORMATS, from_gallery
 
 Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 MOONS = from_gallery("01").with_settings(["oracle.kind=human"]).edited([(("learners", 1), None)])
@@ -228,3 +230,15 @@ def test_a_students_recording_opens_from_the_class_as_a_copy(show, qtbot):
 def test_the_key_of_a_digit_answers_that_digit(show):
     app = show(from_gallery("19").with_settings(['dataset.classes=["3", "5", "8"]']))
     assert answer(app, "38524") == "1322"
+
+
+def test_the_window_predicts_new_files_as_the_command_does(show, tmp_path, monkeypatch):
+    own = FORMATS / "release-1/recordings"
+    document, recorder = open_file(own / "text-folder.balaf", as_copy=True)
+    app, words = show(document, recorder=recorder), [own / "text-folder.balaf", own / "notes/keep"]
+    monkeypatch.setattr(app.window.files, "pick", lambda *_, **__: words[1])
+    monkeypatch.setattr(app.window.files, "choose", lambda *_: tmp_path / "window.csv")
+    app.window.commands["export.predictions"].trigger()
+    app.settle()
+    assert main(["predict", *map(str, words), "--out", str(tmp_path / "command.csv")]) == 0
+    assert (tmp_path / "window.csv").read_bytes() == (tmp_path / "command.csv").read_bytes()

@@ -15,7 +15,7 @@ from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups
 from balaf_gui.datasets.resampling import resampled
 from balaf_gui.datasets.tables.features import TableFeatures, side_by_side
 from balaf_gui.datasets.tables.files import TableFiles
-from balaf_gui.datasets.tables.grid import BREAK, TableColumn, counted, quoted, shortened
+from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, counted, quoted, shortened
 from balaf_gui.datasets.tables.names import EMPTY, CodedNames, read_names
 from balaf_gui.datasets.tables.numbers import is_missing
 from balaf_gui.datasets.tables.roles import FEATURES, SINGLE, Role, chances, id_columns, why_useless
@@ -35,6 +35,16 @@ class TableData(Finite):
         test = test[class_of_label[labels.codes[test]] != NO_CLASS]
         pool = np.setdiff1d(np.arange(len(first)), test)
         pool = resampled(pool, labels.codes, keys.pool_share, seed)
+        if files.request.new_items:
+            new = files.replace_test_file(files.request.new_items)
+            test = len(first) + np.arange(len(new))
+            labels = labels._replace(codes=np.append(labels.codes[: len(first)], 0 * test))
+            named = [c.name for c in id_columns(first, files.having(Role.IGNORED)) if c.is_named]
+            ids = [
+                *filter(None, map(new.find, named)),
+                *id_columns(new, [n for n in new.columns if n not in files.roles]),
+            ]
+            self.new_sources = [*map(_source_of(new, ids), range(len(new)))]
         made = TableFeatures(files, pool)
         chosen = Selection(classes, class_of_label, pool, test)
         super().__init__(_rows(files, made, labels), chosen, seed, standardize=False)
@@ -61,7 +71,7 @@ class TableData(Finite):
                 self._scaling = centre, np.where(np.ptp(numbers, axis=0) * spread > 0, spread, 1.0)
             elif np.any(np.abs(centre) > 3 * spread):
                 files.notices.append(_FAR_FROM_ZERO)
-        if repeats := _count_repeats(files, pool, test):
+        if not self.new_sources and (repeats := _count_repeats(files, pool, test)):
             files.notices.append(
                 f"Test rows that repeat a row of the pool: {repeats:,} of {len(test):,}. A learner "
                 "can get these right from memory, so the accuracy may be too high."
@@ -145,15 +155,20 @@ def _rows(files: TableFiles, made: TableFeatures, labels: CodedNames) -> Rows:
         return [column for column in columns if not why_useless(column, grid)] or columns
 
     ids = id_columns(grid, files.having(Role.IGNORED))
-    unique = [c for c in ids if len(c.coded[0]) == len(grid) and "" not in c.coded[0]]
     return Rows(
         made.matrix, labels.codes, labels.names, card, tuple(made.names),
-        source=unique[0].__getitem__ if unique else lambda row: str(row + 1),
+        source=_source_of(grid, ids),
         content=lambda row: BREAK.join(column[row] for column in own()).encode(),
         own_rows=len(grid),
         contents=made.contents(),
         identifiers=tuple((column.name, column.__getitem__) for column in ids if column.is_named),
     )  # fmt: skip
+
+
+def _source_of(grid: Grid, ids: list[TableColumn]) -> Callable[[int], str]:
+    """A row is known by the first ID that tells all rows apart, or else by its number from 1."""
+    unique = [c for c in ids if len(c.coded[0]) == len(grid) and "" not in c.coded[0]]
+    return unique[0].__getitem__ if unique else lambda row: str(row + 1)
 
 
 def _count_repeats(files: TableFiles, pool: Ints, test: Ints) -> int:

@@ -1,6 +1,8 @@
 """A table is opened with its test file, and each of its columns is given a role."""
 
+import os
 from functools import cached_property, partial
+from pathlib import Path
 
 import numpy as np
 
@@ -68,10 +70,22 @@ class TableFiles:
             self.notices.append("The table has no labels, so the test file is not used.")
         if not self.keys.test_path or self.keys.unlabelled:
             return [self.first]
-        header = NO_HEADER if self.first.layout.header_row == NO_HEADER else None
-        asked = TableLayout(header_row=header, sheet=self.keys.test_sheet)
         names = self.having(Role.LABEL, *FEATURES)
-        read = partial(read_grid, self.keys.test_path, request=self.request, key="test_path")
+        return [self.first, self._second_file(self.keys.test_path, self.keys.test_sheet, names)]
+
+    def replace_test_file(self, path: Path) -> Grid:
+        """Read new rows, which need no labels. Their cells must fit the roles that are settled."""
+        if not os.path.isfile(path):  # noqa: PTH113 (never raises)
+            raise BalafError("is no file. The answers are about a table's rows.", file=path)
+        self.read_numbers()
+        self.keys = self.keys.model_copy(update={"numbers": tuple(self.having(Role.NUMBER))})
+        self.grids = [self.first, self._second_file(str(path), None, self.having(*FEATURES))]
+        return self.grids[1]
+
+    def _second_file(self, path: str, sheet: str | None, names: list[str]) -> Grid:
+        header = NO_HEADER if self.first.layout.header_row == NO_HEADER else None
+        asked = TableLayout(header_row=header, sheet=sheet)
+        read = partial(read_grid, path, request=self.request, key="test_path")
         try:
             test = read(asked, names=names)
             encodings = self.keys.encoding or "utf", test.layout.encoding or "utf"
@@ -82,7 +96,7 @@ class TableFiles:
             raise
         require_room(test.path, len(self.first) + len(test))
         self.notices += test.notices
-        return [self.first, test]
+        return test
 
     def read_numbers(self) -> dict[str, Floats]:
         """Read the number columns through both files. One with an odd cell gets another role."""

@@ -1,0 +1,73 @@
+"""What a run has learned, applied to a new table or folder.
+
+No model is stored. The data is built again with the new items in the place of its test set, so they
+are prepared just as test items are, and a fresh learner is taught the run's events.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from balaf_gui.core.data import Dataset
+from balaf_gui.core.errors import BalafError, inside
+from balaf_gui.core.events import Event
+from balaf_gui.core.files import protect, write_csv
+from balaf_gui.core.progress import Progress, silent
+from balaf_gui.datasets.base import Request
+from balaf_gui.datasets.media import PICTURES, TEXTS
+from balaf_gui.engine.run import teach
+from balaf_gui.explain.learners import layers_of
+from balaf_gui.learners.routing import routed
+from balaf_gui.scenario.build import Experiment, context_for, represented
+from balaf_gui.scenario.document import Document
+
+
+def save_predictions(
+    document: Document,
+    experiment: Experiment,
+    learner: int,
+    events: Sequence[Event],
+    new_items: Path,
+    out: Path,
+    progress: Progress = silent,
+) -> list[str]:
+    """Write a row for each new item, and return the notices about reading them."""
+    protect([*document.inputs, new_items], out, PICTURES | TEXTS)
+    scenario, spec = experiment.scenario, experiment.scenario.learners[learner]
+    request = Request(scenario.seed, document.folder, progress, new_items=new_items.absolute())
+    raw = _with_new_items(experiment, request)
+    data = represented(scenario, raw, request)
+    taught = routed(spec, context_for(spec, scenario, data, experiment.oracle, document.folder))
+    for count, event in enumerate(events):
+        progress("Learning the answers", count / len(events))
+        teach(taught, event)
+    belief = layers_of(taught, data.test.points).belief
+    rows = (
+        (source, data.classes[y], round(float(p[y]), 4) if belief.is_probability else "")
+        for source, y, p in zip(
+            raw.new_sources, belief.scores.argmax(axis=1), belief.probabilities, strict=True
+        )
+    )
+    write_csv(out, ("source", "prediction", "probability"), rows)
+    return [
+        notice
+        for notice in raw.notices
+        if notice not in (*experiment.data.raw.notices, *raw.raw_remarks)
+    ]
+
+
+def _with_new_items(experiment: Experiment, request: Request) -> Dataset:
+    spec, old = experiment.scenario.dataset, experiment.data.raw
+    if not spec.takes_new_items:
+        raise BalafError(
+            f'predictions need a run on your own table or folder, not on "{spec.kind}".'
+        )
+    guesses: list[dict[str, str]] = [{}]
+    for keys in guesses:
+        with inside("dataset"):
+            new = spec.model_copy(update=keys).build(request)
+        if new.item_keys == old.item_keys and np.array_equal(new.pool.labels, old.pool.labels):
+            return new
+        guesses += () if keys else new.earlier_guesses
+    raise BalafError("the data has changed since it was opened. Open the file again.")

@@ -1,0 +1,86 @@
+import csv
+import shutil
+
+import numpy as np
+import pytest
+
+from balaf_gui.cli import main
+from balaf_gui.explain.learners import layers_of
+from balaf_gui.recordings.opening import finish, load
+from tests.helpers import FORMATS
+
+
+@pytest.fixture
+def own(tmp_path):
+    return shutil.copytree(FORMATS / "release-1/recordings", tmp_path / "own")
+
+
+def predicted(recording, data, out):
+    assert main(["predict", str(recording), str(data), "--out", str(out)]) == 0
+    with out.open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("representation", ["raw", "auto"])
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("text-and-categories", "crates.csv"),
+        ("numbers-and-categories", "plants.csv"),
+        ("guessed-label", "label-then-sex.csv"),
+        ("text-folder", "notes"),
+        ("unlabelled-folder", "notes"),
+        ("picture-folder", "bars"),
+    ],
+)
+def test_a_copy_of_the_data_gets_what_the_run_itself_believes(own, name, data, representation):
+    path = own / "r.balaf"
+    setting = f"model.representation={representation}"
+    assert main(["run", str(own / f"{name}.balaf"), "--set", setting, "--out", str(path)]) == 0
+    new = (shutil.copytree if (own / data).is_dir() else shutil.copy)(own / data, own.parent / data)
+    rows = {row["source"]: row for row in predicted(path, new, own.parent / "out.csv")}
+    run = finish(load(path), path)[0][0]
+    p = layers_of(run.learner, run.data.pool.points).belief.probabilities
+    assert len(rows) == len(run.data.pool) + len(run.data.test)
+    for item, chances in enumerate(p):
+        row = rows[run.data.source(item)]
+        assert float(row["probability"]) == pytest.approx(chances.max(), abs=2e-4)
+        assert chances[run.data.classes.index(row["prediction"])] == pytest.approx(chances.max())
+    assert np.ptp(p[:, 0]) > 0.1
+
+
+def test_new_rows_need_no_label_and_may_differ_in_form(own):
+    (own / "new.csv").write_text(
+        "organic;weight;ticket id;origin;note\n"
+        "yes;170,5;T9;Mars;ripe sweet juicy fresh crisp tender\n"
+        "no;;T2;;mouldy sour stale soggy bitter wilted\n"
+    )
+    rows = predicted(own / "text-and-categories.balaf", own / "new.csv", own / "out.csv")
+    assert [(row["source"], row["prediction"]) for row in rows] == [
+        ("T9", "keep"),
+        ("T2", "discard"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "out", "cause"),
+    [
+        ("text-and-categories", "plants.csv", "out.csv", "plants.csv"),
+        ("text-and-categories", "odd.csv", "out.csv", "line 2"),
+        ("text-and-categories", "notes", "out.csv", "is no file"),
+        ("text-and-categories", "odd.csv", "odd.csv", "one of the inputs"),
+        ("text-and-categories", "odd.csv", "crates.csv", "one of the inputs"),
+        ("text-folder", "bars", "out.csv", "holds no texts"),
+        ("text-folder", "crates.csv", "out.csv", "is no folder"),
+        ("18-you-shapes", "bars", "out.csv", "your own table or folder"),
+    ],
+)
+def test_what_does_not_fit_is_refused_with_its_cause(own, capsys, name, data, out, cause):
+    (own / "odd.csv").write_text(
+        "note,origin,weight,organic\nripe,Chile,heavy,no\nsour,Chile,9,no\n"
+    )
+    assert (
+        main(["predict", str(own / f"{name}.balaf"), str(own / data), "--out", str(own / out)]) == 2
+    )
+    assert cause in capsys.readouterr().err
+    assert not (own / "out.csv").exists()
