@@ -22,6 +22,8 @@ from balaf_gui.features.tf_idf import TfIdf
 _TEXT_SCALE = 4.5
 _PICTURE_SCALE = 5.0
 """Vectors are made so long that a model with σ² = 1 is about as sure as it is right."""
+_PICTURE_CONSTANT = 1.75
+"""A constant feature widens the intercept's prior, which helps among many classes."""
 _TEXTS_AT_ONCE = 1000
 _DIGITS_AT_ONCE = 200
 _ENCODED_AT_ONCE = 10
@@ -114,6 +116,7 @@ def _encoded_text(name: str, texts: Sequence[str], encoder: Encoder, progress: P
         described(sample, progress),
         lambda items, progress: described(items.texts[name], progress),
         _TEXT_SCALE,
+        (),
         f"{subject} becomes the vector that {encoder.name} gives its beginning",
     )
 
@@ -147,6 +150,7 @@ def _picture(
         described(pool._replace(rows=pool.rows[fitted_rows(len(pool.rows))]), progress),
         lambda items, progress: described(items.pictures, progress),
         _PICTURE_SCALE,
+        (_PICTURE_CONSTANT,),
         f"Each picture becomes {f'the vector that {encoder.name} gives it' if encoder else what}",
     )
 
@@ -155,12 +159,14 @@ def _centred(
     sample: Iterator[Floats],
     described: Callable[[Contents, Progress], Iterator[Floats]],
     scale: float,
+    constants: tuple[float, ...],
     step: str,
 ) -> Block:
     directions = MainDirections.fit(np.vstack(list(sample)))
 
     def transform(items: Contents, progress: Progress) -> Floats:
-        return scale * np.vstack([directions.transform(p) for p in described(items, progress)])
+        vectors = np.vstack([directions.transform(part) for part in described(items, progress)])
+        return np.hstack([scale * vectors, np.full((len(vectors), len(constants)), constants)])
 
     return Block(transform, f"{step}, centred on the pool and joined with its main directions.")
 
