@@ -51,6 +51,10 @@ def _has_own_data(app: Application) -> bool:
     return app.editor.document.scenario.dataset.takes_new_items
 
 
+def _names_classes(app: Application) -> bool:
+    return bool(getattr(app.editor.document.scenario.dataset, "unlabelled", False))
+
+
 def _in_lesson(app: Application) -> bool:
     return app.view.state.lesson is not None
 
@@ -102,6 +106,7 @@ _EDIT = (
         when=lambda a: a.editor.can_redo,
     ),
     Command("edit.tray", "Go to the tray", "Ctrl+T", when=_labelling),
+    Command("edit.rename-class", "Rename or merge a class…", when=_names_classes),
     Command("edit.afresh", "Answer afresh", when=_labelling),
 )
 _RUN = (

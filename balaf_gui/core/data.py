@@ -124,6 +124,8 @@ class Dataset(ABC):
     """Each holds keys under which an earlier release may have read the same files."""
     new_sources: Sequence[str] = ()
     """If new items stand in for the test set, this says where a user finds each."""
+    known_labels: tuple[tuple[int, int], ...] = ()
+    """A partly labelled table has these items of the pool, each with its class, to start from."""
     has_labels = True
     """Without labels, no item has a class and the test set is empty."""
     notices: tuple[str, ...] = ()

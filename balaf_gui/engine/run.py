@@ -36,6 +36,7 @@ from balaf_gui.engine.metrics import AccuracyTracker, auac
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.turning_points import known_regions, turning_points
 from balaf_gui.learners.base import ForkSpec
+from balaf_gui.learners.pool import PoolLearner
 from balaf_gui.oracles.base import SimulatedOracle
 from balaf_gui.oracles.crowd import SimulatedCrowd
 from balaf_gui.oracles.epiphany import EpiphanyOracle
@@ -52,6 +53,8 @@ def teach(learner: Learner, event: Event) -> None:
         learner.learn(event.item, event.reply, event.labeller)
     elif isinstance(event, Pass):
         learner.let_pass(event.items)
+    elif isinstance(event, Given) and len(event.labels) > 200 and type(learner) is PoolLearner:
+        learner.add_labels(event.labels)
     else:
         for item, label in event.labels:
             learner.add_label(item, label, None if isinstance(event, Given) else event.labeller)

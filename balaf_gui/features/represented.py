@@ -29,7 +29,7 @@ class Represented(Dataset):
         self.representation = vectors.representation
         """It gives vectors to new items."""
         self.classes, self.groups, self.axes = raw.classes, raw.groups, ()
-        self.crowd_answers = raw.crowd_answers
+        self.crowd_answers, self.known_labels = raw.crowd_answers, raw.known_labels
         self.examples, self.contents = raw.examples, raw.contents
         self.question, self.abstention = raw.question, raw.abstention
         self.has_labels, self.earlier_guesses = raw.has_labels, raw.earlier_guesses

@@ -156,6 +156,15 @@ class PoolLearner:
             revised = r.refitted(r.items, r.labels * (r.items != item))
             self.r = self.r | {self.rate_owner(abstainer): revised}
 
+    def add_labels(self, pairs: Sequence[tuple[int, int]]) -> None:
+        """Take in many free labels, as `add_label` would, with one fit for them all."""
+        items, labels = np.array(pairs, dtype=np.intp).T
+        self.p = self.p.refitted(np.append(self.p.items, items), np.append(self.p.labels, labels))
+        self.unlabelled = self.unlabelled[~np.isin(self.unlabelled, items)]
+        if r := self.rate_model():
+            answered = r.refitted(np.append(r.items, items), np.append(r.labels, 0 * labels))
+            self.r = self.r | {self.rate_owner(SOLE_LABELLER): answered}
+
     def reopen(self, items: Ints, labeller: str) -> None:
         """Take back this labeller's ⊥ on these items. They come last in a tie."""
         self.skipped = self.skipped | {labeller: np.setdiff1d(self.skipped[labeller], items)}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.errors import BalafError
+from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, Query, Relabel, Reply, Step
 from balaf_gui.engine.replay import Answers, ReplayLog
 from balaf_gui.recordings.entries import (
@@ -103,13 +103,16 @@ class AnswerTable:
 
         def label(answer: str) -> int:
             if answer not in data.classes:
-                raise BalafError(f'the recording has the answer "{answer}", which is not a class.')
+                raise self._unknown_class(answer, data)
             return data.classes.index(answer)
 
         epiphanies = [each for each in self.epiphanies if each[2]]
         late = {card: (at, name) for at, _, labels in epiphanies for card, name in labels.items()}
         logs = []
-        for moves in self.moves:
+        known = dict(data.known_labels)
+        for moves, spec in zip(self.moves, self.scenario.learners, strict=True):
+            if known and not spec.reads_a_stream:  # The table may have been filled in since.
+                moves = [move for move in moves if move[1].item not in known]
             steps = []
             for clock, move in moves:
                 self._check(move, data)
@@ -151,6 +154,16 @@ class AnswerTable:
             if not vote.is_second or vote.item not in first:
                 first[vote.item], seconds[vote.item] = standing[vote.item], vote.seconds
         return {name: Answers(*own) for name, own in voters.items()}
+
+    def _unknown_class(self, answer: str, data: Dataset) -> BalafError:
+        """It may have been renamed in the data. A class that has no answer is then its new name."""
+        cause = f'the recording has the answer "{answer}", which is not a class.'
+        unused = [name for name in data.classes if name not in self.replies.values()]
+        if len(unused) != 1:
+            return BalafError(f'{cause} If it has a new name, set renamed = [["{answer}", "…"]].')
+        pairs = [*map(list, self.scenario.renamed), [answer, unused[0]]]
+        fix = Fix(f"Count it as “{unused[0]}”", ("renamed",), pairs)
+        return BalafError(f'{cause} If it is now "{unused[0]}", set renamed = {pairs}.', fix=fix)
 
     def _check(self, move: QueryEntry, data: Dataset) -> None:
         regions = len(getattr(self.scenario.oracle, "regions", ()))

@@ -19,6 +19,7 @@ from balaf_gui.core.words import counted
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.run import Run
 from balaf_gui.recordings.answer_table import AnswerTable
+from balaf_gui.recordings.class_names import renamed
 from balaf_gui.recordings.entries import (
     ChangeEntry,
     Entry,
@@ -113,6 +114,7 @@ class Recording:
     def replay(self, data: Dataset) -> ReplayLog:
         """Answers follow their items into data that has changed, or are set aside and counted."""
         entries, gone = renumbered(self._standing[0], self.entries, data)
+        entries = list(renamed(entries, self.document.scenario))
         now = self.setup._replace(fingerprint=fingerprint(data))
         notice = (
             f"The data has changed. Set aside: the answers about {counted(gone, 'item')} that the "

@@ -120,8 +120,9 @@ def build(
             learners.append(routed(spec, context))
             if spec.fork and (fault := _fork_fault(scenario, index, data, oracle)):
                 raise BalafError(fault, place=("fork",), fix=Fix("Remove the fork", (), None))
-    require_room(learners, data, scenario.budget, scenario.given_labels * len(data.classes))
-    return Experiment(scenario, data, oracle, tuple(learners), _given(scenario, data, oracle))
+    given = _given(scenario, data, oracle)
+    require_room(learners, data, scenario.budget, len(given.labels))
+    return Experiment(scenario, data, oracle, tuple(learners), given)
 
 
 def context_for(
@@ -153,7 +154,7 @@ def context_for(
 def _given(scenario: ScenarioSpec, data: Dataset, oracle: Oracle) -> Given:
     """Draw items of each class among those that the oracle labels. For a person, any will do."""
     if not (count := scenario.given_labels):
-        return Given(())
+        return Given(data.known_labels)
     order = KeyedRandom(scenario.seed, "given labels").shuffled(np.arange(len(data.pool)))
     skips, truth = oracle.pattern(), data.pool.labels
     found: list[list[int]] = [[] for _ in data.classes]

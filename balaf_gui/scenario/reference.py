@@ -23,7 +23,13 @@ _CATALOGUES: dict[str, Catalogue[Any]] = {
     "`[[learners]]`": LEARNERS,
     "A model's classifier": MODELS,
 }
-_TYPES = {bool: "true or false", int: "whole number", float: "number", str: "text"}
+_TYPES = {
+    bool: "true or false",
+    int: "whole number",
+    float: "number",
+    str: "text",
+    tuple[str, str]: "pair",
+}
 
 
 def reference(*more: tuple[str, type[Spec]]) -> str:

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from balaf_gui.core.errors import BalafError, Place, nearest
 from balaf_gui.core.limits import MAX_PEOPLE
 from balaf_gui.core.metric_names import Metric
-from balaf_gui.core.spec import Advanced, Spec, Symbol
+from balaf_gui.core.spec import Advanced, Drawn, Spec, Symbol
 from balaf_gui.core.words import distinct
 from balaf_gui.datasets import DATASETS
 from balaf_gui.datasets.base import DatasetSpec
@@ -183,6 +183,11 @@ class ScenarioSpec(Spec):
         le=1_000_000,
         title="Budget",
         description="The most queries that each learner may make. ⊥ spends budget too.",
+    )
+    renamed: Annotated[tuple[tuple[str, str], ...], Drawn()] = Field(
+        default=(),
+        title="Renamed classes",
+        description="Pairs of an old name and a new one, in order. Earlier answers follow them.",
     )
     given_labels: int = Field(
         default=0,

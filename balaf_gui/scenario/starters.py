@@ -128,7 +128,7 @@ def _some_values(parameter: Parameter, now: Any) -> list[Any]:
     if parameter.name == "representation":  # A suggested sweep needs no download.
         return list(dict.fromkeys(["raw", "auto", now]))
     if parameter.type is bool:
-        return [] if parameter.name == "unlabelled" else [False, True]
+        return [] if parameter.name in ("unlabelled", "start_from_labels") else [False, True]
     if parameter.type not in (int, float) or high is None:
         return [option for option in parameter.options if option not in ("auto", "same")]
     if (slider := parameter.marker(Slider)) and slider.log_from:

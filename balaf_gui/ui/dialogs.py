@@ -12,11 +12,13 @@ from balaf_gui.app.view import Page
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.recordings import unfinished
+from balaf_gui.recordings.class_names import renaming
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import is_shipped, papers
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui.centre import Centre
 from balaf_gui.ui.files import Files
+from balaf_gui.ui.labelling.rename import RenameClass
 from balaf_gui.ui.lesson.new_scene import NewScene
 from balaf_gui.ui.panels.gallery import Gallery, lesson_cards, scenario_cards
 from balaf_gui.ui.tools.what_if import fork
@@ -99,6 +101,16 @@ class Dialogs:
             lambda: self._files.open(path),
             lambda: unfinished.forget(path),
         )
+
+    def rename_class(self) -> None:
+        editor, data = self._app.editor, self._app.player.data
+        if data is None:
+            return
+        dialog = RenameClass(data.classes, self._window)
+        with self._files.reporting():
+            if dialog.exec():
+                editor.edit(*renaming(editor.document.scenario, data.classes, *dialog.names))
+        dialog.deleteLater()
 
     def what_if(self) -> None:
         try:

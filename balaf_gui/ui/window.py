@@ -269,6 +269,7 @@ class Window(QMainWindow):
             "export.predictions": exports.predictions,
             "export.abstention": exports.abstention_model,
             "edit.tray": lambda: self.tray.take_keys(),
+            "edit.rename-class": dialogs.rename_class,
             "edit.afresh": dialogs.start_afresh,
             "tool.search": self.transport.tools.begin_search,
             "tool.what-if": dialogs.what_if,

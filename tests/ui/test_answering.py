@@ -9,6 +9,7 @@ from balaf_gui.cli import main
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.recordings import file
 from balaf_gui.recordings.recorder import open_file
+from balaf_gui.ui.labelling.rename import RenameClass
 from tests.helpers import FORMATS, from_gallery
 
 Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
@@ -242,3 +243,14 @@ def test_the_window_predicts_new_files_as_the_command_does(show, tmp_path, monke
     app.settle()
     assert main(["predict", *map(str, words), "--out", str(tmp_path / "command.csv")]) == 0
     assert (tmp_path / "window.csv").read_bytes() == (tmp_path / "command.csv").read_bytes()
+
+
+def test_a_class_is_renamed_from_the_menu_and_undo_brings_its_name_back(show, monkeypatch):
+    path = FORMATS / "release-1/recordings/unlabelled-folder.balaf"
+    document, recorder = open_file(path, as_copy=True)
+    app = show(document, recorder=recorder)
+    before = standing(app)
+    monkeypatch.setattr(RenameClass, "exec", lambda dialog: dialog.new.setText(" <b>fine ") or 1)
+    for command, first in (("edit.rename-class", "<b>fine"), ("edit.undo", "good")):
+        app.window.commands[command].trigger()
+        assert (standing(app), app.player.data.classes) == (before, (first, "bad"))

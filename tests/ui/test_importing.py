@@ -106,9 +106,7 @@ def test_another_label_frees_the_old_one(importing):
 
 def test_a_table_with_no_labels_is_for_a_person(importing, qtbot):
     dialog = importing("text\n" + "".join(f"Some words about item {n}\n" for n in range(30)))
-    assert not dialog.go.isEnabled()
-    dialog.error.action.click()
-    dialog.settle()
+    assert (dialog.go.isEnabled(), dialog.unlabelled.isChecked()) == (True, True)
     dialog.classes.selectAll()
     qtbot.keyClicks(dialog.classes, 'spam, "a, b", ham')
     qtbot.keyClick(dialog.classes, Qt.Key.Key_Return)

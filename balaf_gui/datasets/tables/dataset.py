@@ -52,6 +52,8 @@ class TableData(Finite):
             self.axes = ()
         guesses = {"label": [*first.columns][-1], "encoding": "windows-1252"}
         self.earlier_guesses = tuple({k: v} for k, v in guesses.items() if not getattr(keys, k))
+        if keys.start_from_labels:
+            self.known_labels = _known_labels(files, classes, pool)
         self._group_of_row = labels.codes
         if name := files.one(Role.GROUP):  # The test file need not have the column.
             columns = [g.find(name) or TableColumn(name, BREAK * (len(g) - 1)) for g in files.grids]
@@ -134,6 +136,26 @@ def _read_labels(files: TableFiles) -> tuple[tuple[str, ...], CodedNames]:
         if each := listed(f'"{shortened(name)}" ({counts[name]:,})' for name in names):
             files.notices.append(f"{remark}: {each}.")
     return classes, labels
+
+
+def _known_labels(
+    files: TableFiles, classes: tuple[str, ...], pool: Ints
+) -> tuple[tuple[int, int], ...]:
+    if not (files.keys.unlabelled and (label := files.one(Role.LABEL))):
+        cause = "needs unlabelled = true, and the name of the label column."
+        raise BalafError(
+            cause, place=("start_from_labels",), fix=Fix("Do without", ("start_from_labels",), None)
+        )
+    cells = read_names([files.first.column(label)], classes)
+    labels = classes_of_groups(cells.names, classes)[cells.codes[pool]]
+    known = tuple((item, y) for item, y in enumerate(labels.tolist()) if y != NO_CLASS)
+    files.notices.append(
+        f"It starts from the labels of {counted(len(known), 'row')}, and asks about the other "
+        f"{len(pool) - len(known):,}."
+    )
+    if others := quoted(name for name in cells.names if name not in (*classes, EMPTY)):
+        files.notices.append(f"These labels are no class, and count as blank: {others}.")
+    return known
 
 
 def _rows(files: TableFiles, made: TableFeatures, labels: CodedNames) -> Rows:

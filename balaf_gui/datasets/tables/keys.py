@@ -57,6 +57,11 @@ class TableKeys(DatasetSpec):
     unlabelled: Annotated[bool, Advanced()] = _key(
         "Has no labels", "A person sorts the rows into the classes. There is no test set.", False
     )
+    start_from_labels: Annotated[bool, Advanced()] = _key(
+        "Start from its labels",
+        "With `unlabelled`: rows that have a class in the `label` column are given, and not asked.",
+        False,
+    )
     abstention: _Rare = _key(
         "Abstention column", "Whether the oracle of kind column abstains: yes, no or a chance."
     )

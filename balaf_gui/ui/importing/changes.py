@@ -43,9 +43,11 @@ def with_role(
             keys[key.value] = None
     was_label = roles.get(name) == Role.LABEL
     if role == Role.LABEL and not was_label:
-        keys |= {"unlabelled": None, "classes": None}
+        keys |= {"unlabelled": None, "start_from_labels": None, "classes": None}
     elif was_label and role != Role.LABEL and not keys.get("unlabelled"):
         keys["classes"] = None
+    elif was_label and role != Role.LABEL:
+        keys["start_from_labels"] = None
     elif not keys.get("unlabelled"):
         keys["label"] = next((each for each in roles if roles[each] == Role.LABEL), None)
     keys[role.value] = name if role in SINGLE else [*(keys.get(role) or ()), name]

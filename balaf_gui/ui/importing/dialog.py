@@ -36,6 +36,8 @@ from balaf_gui.ui.widgets import (
     with_commas,
 )
 
+_NO_LABELS = "It has no labels: I will give them"
+
 
 class ImportDialog(QDialog):
     def __init__(self, document: Document, path: Path, parent: QWidget | None = None) -> None:
@@ -93,7 +95,7 @@ class ImportDialog(QDialog):
         self.earlier = icon_button("back", "Earlier columns", lambda: self._turn(-PAGE))
         self.later = icon_button("forward", "Later columns", lambda: self._turn(PAGE))
         self._page = label(role="small")
-        self.unlabelled = tick_box("It has no labels: I will give them")
+        self.unlabelled = tick_box(_NO_LABELS)
         self.unlabelled.toggled.connect(self._switch_labels)
         self.classes = QLineEdit()
         self.classes.setAccessibleName("Classes, with commas between them")
@@ -153,7 +155,8 @@ class ImportDialog(QDialog):
 
     def _switch_labels(self, is_unlabelled: bool) -> None:
         classes = ["yes", "no"] if is_unlabelled else None
-        self._set(unlabelled=is_unlabelled or None, label=None, classes=classes)
+        label = self._keys.get("label") if self._keys.get("start_from_labels") else None
+        self._set(unlabelled=is_unlabelled, start_from_labels=None, label=label, classes=classes)
 
     def _take_classes(self) -> None:
         if self.classes.isModified():
@@ -220,6 +223,8 @@ class ImportDialog(QDialog):
         data, error = self.preview.data, self.preview.error
         with QSignalBlocker(self.unlabelled):
             self.unlabelled.setChecked(bool(self._keys.get("unlabelled")))
+        is_partly = self._keys.get("start_from_labels")
+        self.unlabelled.setText("I will label its blank rows" if is_partly else _NO_LABELS)
         if not self.classes.isModified():
             self.classes.setText(with_commas(self._keys.get("classes", ())))
         every = f"Every label: {listed(map(shortened, data.classes), 10)}" if data else ""

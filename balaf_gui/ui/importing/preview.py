@@ -13,6 +13,7 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Place, listed
 from balaf_gui.core.files import beside
+from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.progress import Progress
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.table import UserTable
@@ -65,6 +66,9 @@ def look(document: Document, keys: Mapping[str, Any], cache: Cache, progress: Pr
             free = (n for n in preview.candidates if not any(n in keys.get(r, ()) for r in Role))
             preview.keys["label"] = next(free, files.one(Role.LABEL))
             files = TableFiles(_table(preview.keys), request)
+        if not has_table(document, path) and (own := _to_label(files, preview.keys)):
+            preview.keys |= own
+            files = TableFiles(_table(preview.keys), request)
         preview.roles = files.roles
         preview.data = TableData(files)
         preview.mark = files.mark
@@ -77,6 +81,27 @@ def look(document: Document, keys: Mapping[str, Any], cache: Cache, progress: Pr
         elif preview.faulty_line in grid.lines[SHOWN_ROWS:]:
             preview.rows[5:] = [_record(grid, grid.lines.index(preview.faulty_line))]
     return preview
+
+
+def _to_label(files: TableFiles, keys: Mapping[str, Any]) -> dict[str, Any]:
+    """A table with no labels, or with many blank ones, is for the user to label."""
+    if {"unlabelled", "classes", "test_path"} & {*keys} or not (label := files.one(Role.LABEL)):
+        return {}
+    counts, rows = tally(files.first.columns[label]), len(files.first)
+    if (
+        "label" not in keys
+        and len(counts) > max(0.9 * rows, 2)
+        and not label_candidates([*files.first.columns.values()])
+    ):
+        return {"unlabelled": True, "classes": ["yes", "no"]}
+    if files.first.columns[label].cells().count("") >= rows / 5 and 2 <= len(counts) <= MAX_CLASSES:
+        return {
+            "unlabelled": True,
+            "start_from_labels": True,
+            "label": label,
+            "classes": sorted(counts),
+        }
+    return {}
 
 
 def _candidates(files: TableFiles) -> dict[str, str]:
