@@ -23,6 +23,7 @@ from balaf_gui.sweeps.trials import Batch
 
 POINTS = 9
 TRIALS = 30
+_WIDE = 30
 _WHOLE_RANGE = 100
 """Bounds that are further apart are only limits, so the values lie around the current one."""
 
@@ -155,11 +156,17 @@ class LiveExploration(LiveSweep[Results]):
 
 
 def settled(summary: Summary) -> Summary:
-    """Leave out the settings with so few trials that their error would flatten the picture."""
+    """Leave out the settings with so few trials that their error would flatten the picture.
+
+    For the same reason, results that span a wide range get a logarithmic scale.
+    """
     trials = np.count_nonzero(~np.isnan(summary.values), axis=0)
     is_known = trials >= min(MIN_FOR_A_BAND, summary.plan.trials)
     centre, low, high = np.where(is_known, [summary.centre, summary.low, summary.high], np.nan)
-    return replace(summary, centre=centre, low=low, high=high)
+    known, spec = centre[is_known], summary.spec
+    if len(known) and known.max() >= _WIDE * known.min() > 0:
+        spec = spec.model_copy(update={"y_scale": "log"})
+    return replace(summary, spec=spec, centre=centre, low=low, high=high)
 
 
 def _depths(count: int) -> list[int]:
@@ -179,7 +186,8 @@ def _candidates(parameter: Parameter, now: Any, extent: Span | None) -> list[Any
     low, slider = above if least is None else least, parameter.marker(Slider)
     if slider and slider.log_from:
         has_zero = low == 0
-        values = [0.0] * has_zero + [*np.geomspace(slider.log_from, high or 1, POINTS - has_zero)]
+        steps = np.geomspace(slider.log_from, high or 1, POINTS - has_zero)
+        values = [0.0] * has_zero + [float(f"{step:.1g}") for step in steps[:-1]] + [steps[-1]]
     elif low is None:
         reach = max(abs(now or 0), 1)
         start, stop = extent or (-2 * reach, 2 * reach)

@@ -1,5 +1,6 @@
 """What the band over seeds costs: `python -m tests.benchmarks.spread`, with a screen or Xvfb."""
 
+import os
 import statistics
 import time
 
@@ -8,9 +9,10 @@ from tests.benchmarks.window import opened, settle
 
 def main():
     """The states take turns on the same steps, so that a busy machine slows them alike."""
+    os.environ["BALAF_ANIMATE"] = "0"
     app, window = opened("01", "dataset.pool_size=1000")
     explorer = window.app.explorer
-    window.view.change(animates=False, spread=True)
+    window.view.change(spread=True)
 
     def wait_for(condition):
         start = time.perf_counter()
