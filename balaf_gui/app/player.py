@@ -282,8 +282,10 @@ class Player:
             self._ticker.stop()
         self.drawn.emit()
         self.moved.emit()
-        if self._is_late and self.is_playing:  # The next query is worked out while this is painted.
-            self._tick()
+        if self._is_late and self.is_playing:  # A timer lets this step be painted first.
+            self._is_late, interval = False, self._ticker.interval
+            self._ticker.start(0.001)
+            self._ticker.interval = interval
 
     def _return(self, task: Task, outcome: object) -> None:
         if task in self.tasks:

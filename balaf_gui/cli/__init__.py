@@ -1,6 +1,7 @@
 """The commands. Each imports what it needs late, so that `balaf run` never loads Qt."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -69,16 +70,17 @@ def _window(words: list[str]) -> int:
         print(f"balaf {version('balaf-gui')}")
         return 0
 
+    gc.disable()  # The imports leave no garbage, and the window collects its own.
     from balaf_gui.core.system import require_window
-    from balaf_gui.recordings.recorder import open_file, recording_to
-    from balaf_gui.scenario.gallery import gallery
+    from balaf_gui.recordings.recorder import Recorder, open_file, recording_to
+    from balaf_gui.scenario.gallery import first_scenario, gallery
 
     then = options.file if options.file and _opens_in_the_window(options.file) else None
     file = None if then else options.file
     if options.record:
         document, recorder = recording_to(options.record, file, gallery()[0])
     else:
-        document, recorder = open_file(file or gallery()[0])
+        document, recorder = open_file(file) if file else (first_scenario(), Recorder())
     require_window()
     from balaf_gui.ui.app import show
 

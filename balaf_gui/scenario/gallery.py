@@ -30,6 +30,12 @@ def gallery() -> list[Path]:
     return sorted(shipped("scenarios").glob("*.toml"))
 
 
+def first_scenario() -> Document:
+    """Open the one that BALAF starts on. It is ours, so its encoding need not be guessed."""
+    path = gallery()[0]
+    return Document.parse(path.read_text(encoding="utf-8"), path)
+
+
 def papers() -> list[Path]:
     """List the sweeps that redraw the papers' figures."""
     return sorted(shipped("scenarios").glob("papers/*.toml"))

@@ -1,6 +1,7 @@
 """Starting the application."""
 
 import gc
+import os
 import signal
 import sys
 import traceback
@@ -43,6 +44,8 @@ def open_window(document: Document, recorder: Recorder | None = None) -> Window:
     QApplication.setWindowIcon(theme.icon("balaf"))
     # Pure Python on the worker would otherwise hold the interpreter for 5 ms at every Qt call.
     sys.setswitchinterval(0.0002)
+    # Handing a small fill to other threads takes Qt longer than doing it.
+    os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     gc.disable()
     gc.freeze()
     settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "balaf", "window")

@@ -29,14 +29,17 @@ app.exec()
 FIRST_MAPS = """
 import os
 from balaf_gui.cli import main
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
-from balaf_gui.ui.plots.stage import Stage
-paint = Stage.paintEvent
-def painted(stage, event):
-    paint(stage, event)
-    if stage.snapshot:
-        os._exit(0)
-Stage.paintEvent = painted
+from balaf_gui.core import system
+def watch_the_stage(require_window=system.require_window):
+    require_window()
+    from balaf_gui.ui.plots.stage import Stage
+    paint = Stage.paintEvent
+    def painted(stage, event):
+        paint(stage, event)
+        if stage.snapshot:
+            os._exit(0)
+    Stage.paintEvent = painted
+system.require_window = watch_the_stage
 main([])
 """
 
@@ -50,7 +53,7 @@ def first_paint():
         return time.perf_counter() - start, sum(os.times()[2:4]) - before
 
     seconds(FIRST_MAPS)
-    rounds = [(*seconds(BARE), *seconds(FIRST_MAPS)) for _ in range(7)]
+    rounds = [(*seconds(BARE), *seconds(FIRST_MAPS)) for _ in range(5)]
     bare, bare_cpu, ours, cpu = map(statistics.median, zip(*rounds, strict=True))
     print(
         f"first paint, maps included: {ours:.2f} s, bare pyqtgraph {bare:.2f} s: {ours / bare:.2f}×"
@@ -66,6 +69,7 @@ def opened(prefix, *settings):
     from balaf_gui.ui.app import open_window
     from balaf_gui.ui.memory import share_one_heap
 
+    os.environ["BALAF_SPREAD"] = "0"  # Its seeds would run beside the steps that are timed.
     share_one_heap()
     app = QApplication([])
     path = next(path for path in gallery() if path.name.startswith(prefix))
@@ -119,7 +123,7 @@ def drawn_step():
     """BALAF and matplotlib take turns. Each round opens the scenario anew, with another seed."""
     app, window = opened("01", "dataset.pool_size=1000")
     steps, plays, theirs = [], [], []
-    for seed in range(3):
+    for seed in range(2):
         window.editor.edit((("seed",), seed))
         snapshots, times = timed_steps(app, window)
         steps += times

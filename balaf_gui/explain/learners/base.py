@@ -41,8 +41,8 @@ def diagnostics_of(learner: Learner) -> Diagnostics | None:
 
 
 def uncertain_band(p: Floats) -> Disagreement:
-    second, first = np.sort(p, axis=1)[:, -2:].T
-    return Disagreement(UNCERTAIN_GAP - (first - second), "uncertain band", is_exact=False)
+    one, other = (p if p.shape[1] == 2 else np.sort(p, axis=1)[:, -2:]).T
+    return Disagreement(UNCERTAIN_GAP - np.abs(one - other), "uncertain band", is_exact=False)
 
 
 def vote(depth: Floats, scores: Floats) -> Belief:

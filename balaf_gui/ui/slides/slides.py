@@ -20,7 +20,7 @@ from balaf_gui.ui.centre import Centre
 from balaf_gui.ui.files import Files
 from balaf_gui.ui.plots import formats
 from balaf_gui.ui.plots.formats import Drawing, Size
-from balaf_gui.ui.slides import animation, curves
+from balaf_gui.ui.slides import curves
 from balaf_gui.ui.slides.dialog import ExportDialog
 from balaf_gui.ui.slides.offscreen import Choice, OffscreenRenderer
 from balaf_gui.ui.sweep.export import drawing_of
@@ -65,6 +65,8 @@ class Slides(QObject):
 
     def save_animation(self) -> None:
         """Animate the whole run. The worker runs it and encodes, and this thread only paints."""
+        from balaf_gui.ui.slides import animation  # It brings Pillow, which a start does not need.
+
         with self._files.reporting():
             snapshot, endings = self._snapshot, animation.ANIMATIONS
             draw = partial(self._renderer.drawing, snapshot)
@@ -135,7 +137,9 @@ class Slides(QObject):
         finally:
             dialog.deleteLater()
         if ending == ".mp4":
-            animation.video_library()
+            from balaf_gui.ui.slides.animation import video_library
+
+            video_library()
         name = f"-{choice.kind}{ending}" if choice.kind else ending
         path = self._files.choose(dialog.windowTitle(), name)
         return ExportRequest(choice, size, path) if path else None
@@ -147,6 +151,8 @@ class Slides(QObject):
     def _animate(
         self, view: View, request: ExportRequest, session: Session, progress: Progress
     ) -> None:
+        from balaf_gui.ui.slides.animation import save_animation
+
         def draw(snapshot: Snapshot, end: int, tick: Callable[[], None]) -> QImage:
             def paint() -> QImage:
                 drawing = self._renderer.drawing(snapshot, request.choice, end)
@@ -158,7 +164,7 @@ class Slides(QObject):
                 tick()  # A window that is closing paints no more.
             return future.result()
 
-        animation.save_animation(session, view, draw, request.path, progress)
+        save_animation(session, view, draw, request.path, progress)
 
     def _fulfil(self, paint: Callable[[], QImage], future: Future[QImage]) -> None:
         try:
