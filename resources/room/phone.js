@@ -148,11 +148,11 @@ function drawMap(map, kind) {
   const at = ([x, y]) => [x * WIDTH, (1 - y) * height];
   const circle = (place, r, look) => svg("circle", { cx: at(place)[0], cy: at(place)[1], r, ...look });
   const caption = {
-    class: "The ring is the point to label, among the others.",
+    class: map.rings.length > 1 ? "Label the ringed points." : "Label the ringed point.",
     tap: "Tap the map.",
     verdict: "The stronger the pink, the more it expects “I don't know” from you there.",
   }[kind];
-  const axes = map.axes.map((name, index) => `${name} ${"→↑"[index]}`).join("   ");
+  const axes = map.axes.map((name, index) => `${["Across", "Up"][index]}: ${name}`).join(" · ");
   const picture = svg("svg", { viewBox: `0 0 ${WIDTH} ${height}`, role: "img", "aria-label": caption },
     ...(map.rates || []).map((rate, index) =>
       circle(map.dots[index], map.dots.length < 100 ? 12 : 6, { fill: "var(--abstain)", opacity: 0.6 * rate ** 2 })),
@@ -245,7 +245,7 @@ function drawCard(screen) {
     screen.message && html("p", {}, screen.message),
     ...(screen.examples ? drawExamples(screen) : []),
     screen.map && drawMap(screen.map, screen.kind),
-    ...items.map(drawItem),
+    ...(isGroup && screen.map ? [] : items.map(drawItem)),
   ].filter(Boolean));
   const isLong = screen.kind === "choice" || screen.classes.some((name) => name.length > 14);
   byId("answers").className = `${isLong ? "long" : ""} ${screen.classes.length > (isLong ? 3 : 6) ? "many" : ""}`;
