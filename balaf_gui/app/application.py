@@ -45,6 +45,7 @@ class Application:
         editor.opened.connect(self._set_stage)
         editor.changed.connect(self._follow_scenario)
         self.room.turned.connect(self._follow_room)
+        editor.recorded.connect(self._follow_room)
         player.drawn.connect(self._drop_useless_tool)
         self.lessons.turned.connect(self._set_scene)
         view.watch(self._choose_panels, "presenting")
@@ -177,10 +178,11 @@ class Application:
     def _choose_panels(self) -> None:
         """A person who labels needs the tray, and the set-up panel's room."""
         state, is_labelling = self.view.state, self.editor.is_labelling
+        self._was_dealing = self.room.is_dealing
         has_why = ("why" in state.controls and state.is_revealed) or state.slow
         self.view.change(
             set_up="setup" in state.controls and not (is_labelling and state.is_plain),
-            side_panel=has_why or (is_labelling and not self.room.is_dealing),
+            side_panel=(has_why or is_labelling) and not self._was_dealing,
         )
 
     def _follow_scenario(self) -> None:
@@ -194,7 +196,6 @@ class Application:
     def _follow_room(self) -> None:
         """While each has their own cards there is no tray, and the stage takes its room."""
         if self._was_dealing != self.room.is_dealing:
-            self._was_dealing = self.room.is_dealing
             self.view.change(page=Page.STAGE)
             self._choose_panels()
 

@@ -100,6 +100,12 @@ class Player:
         return labelling.edge if labelling else self.horizon
 
     @property
+    def follows_a_room(self) -> bool:
+        """It draws again and again as answers come in, and nobody waits for it."""
+        labelling = self.snapshot and self.snapshot.labelling
+        return bool(labelling and labelling.replay.is_room) and self._view.state.is_live
+
+    @property
     def is_playing(self) -> bool:
         return self._ticker.is_active
 

@@ -98,12 +98,15 @@ class RoomRun(Run):
         asker = self.learner.copy()
         asker.p = classifier or asker.p
         held = np.array([question.item for question in self.questions], dtype=np.intp)
-        items = asker.unlabelled[~np.isin(asker.unlabelled, [*own, *held.tolist()])]
+        holders = np.bincount(held, minlength=len(self._coverage))
+        is_new = np.ones(len(holders), dtype=bool)
+        is_new[own] = False
+        items = asker.unlabelled[(is_new & (holders == 0))[asker.unlabelled]]
         if not len(items):
-            items = self._order[~np.isin(self._order, own)]
+            items = self._order[is_new[self._order]]
             if not len(items):
                 return Stop(Stopped.EXHAUSTED, "every item of the pool has been asked")
-            coverage = (self._coverage + np.bincount(held, minlength=len(self._coverage)))[items]
+            coverage = (self._coverage + holders)[items]
             items = items[coverage == coverage.min()]
         asker.unlabelled = items
         if isinstance(move := asker.propose(labeller, ()), Ask):

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
 from balaf_gui.core.data import Card, Dataset
-from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.events import ABSTAIN, Query, Reply
 from balaf_gui.core.files import write_csv
 from balaf_gui.datasets.finite import Finite, SourceRow
 from balaf_gui.explain.frames import points_of
@@ -38,12 +39,20 @@ def with_source(data: Dataset, header: tuple[str, ...]) -> tuple[str, ...]:
     return (*header, "source", *(f"source {name}" if name in taken else name for name in names))
 
 
+def _commonest(queries: list[Query]) -> dict[int, Reply]:
+    """Give each item the label that it got most often, and ⊥ only if it got none."""
+    labels: dict[int, list[Reply]] = {}
+    for query in queries:
+        labels.setdefault(query.item, []).extend([query.reply] * (query.reply is not ABSTAIN))
+    return {item: mode(own) if own else ABSTAIN for item, own in labels.items()}
+
+
 def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
     """Write a row for each item, with its reply, or else with what the model makes of it."""
     data = session.experiment.data
     history = session.histories[learner]
     query = min(query, len(history))
-    replies = {each.item: each.reply for each in history.run.standing(query)}
+    replies = _commonest(history.run.standing(query))
     if query == len(history):  # With the answers that other learners got.
         replies = {**session.replay.answers, **replies}
     given = dict(session.experiment.given.labels)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from pydantic_core import to_json
 
 from balaf_gui.app.room.cards import Screen
 from balaf_gui.app.room.room import Room
@@ -111,7 +112,7 @@ class Routes:
                         await self._news.wait()
             finally:
                 self._waits[token] -= 1
-        return web.json_response(await self._in_room(lambda: self._room.screen(token)))
+        return _shown(await self._in_room(lambda: self._room.screen(token)))
 
     async def _answer(self, request: web.Request) -> web.Response:
         """The reply holds what `GET card` would give next, which saves the phone a request."""
@@ -124,7 +125,7 @@ class Routes:
             self._room.answer(token, body["card"], body["answer"])
             return self._room.screen(token)
 
-        return web.json_response(await self._in_room(answer))
+        return _shown(await self._in_room(answer))
 
     def _known_token(self, request: web.Request) -> str:
         if self._room.roster.find(token := _token(request)) is None:
@@ -170,6 +171,11 @@ async def _body(request: web.Request) -> dict[str, Any]:
     if not isinstance(body, dict):
         raise RefusedError(Refusal.INVALID, "The body is not a JSON object.")
     return body
+
+
+def _shown(screen: Screen) -> web.Response:
+    """The standard encoder would take longer over a map's dots than choosing the card did."""
+    return web.Response(body=to_json(screen), content_type="application/json")
 
 
 def _refusal(status: int, cause: str) -> web.Response:

@@ -73,6 +73,7 @@ class Centre(QFrame):
         column(top, pages, on=self).setStretch(1, 1)
         app.room.told.connect(self.news.say)
         app.room.turned.connect(self._name)
+        editor.recorded.connect(self._name)
         app.room.turned.connect(self.draw)
         editor.changed.connect(self._name)
         editor.opened.connect(self.alert.hide)
@@ -204,3 +205,5 @@ class Centre(QFrame):
         self.plots.setVisible(state.page is Page.STAGE and state.is_plain)
         for box in (self.maps, self.set_up):
             box.setVisible(state.page is Page.STAGE and app.editor.is_labelling and state.is_plain)
+        if app.room.is_dealing:
+            self.maps.hide()

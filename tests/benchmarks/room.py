@@ -42,13 +42,15 @@ PAUSE = 2.0
 
 
 async def phone(url, number, waits):
-    """Each has a blind spot of its own. A wait runs from sending an answer to having the next card."""
+    """Each has its own blind spot. A wait runs from sending an answer to the next card."""
     luck = random.Random(number)
     await asyncio.sleep(luck.uniform(0, PAUSE))
     async with aiohttp.ClientSession(raise_for_status=True) as http:
 
         async def call(route, body=None):
-            async with http.request("POST" if body else "GET", f"{url}/{route}", json=body) as reply:
+            async with http.request(
+                "POST" if body else "GET", f"{url}/{route}", json=body
+            ) as reply:
                 return await reply.json()
 
         http.headers["Authorization"] = "Bearer " + (await call("join", {"name": "x"}))["token"]
@@ -85,7 +87,11 @@ def usage(process):
 
 def without_window(scenario, record, options, out):
     with RoomProcess(scenario, "--record", record) as room:
-        server, phones, samples = psutil.Process(room.process.pid), crowd(room.url, options, out), []
+        server, phones, samples = (
+            psutil.Process(room.process.pid),
+            crowd(room.url, options, out),
+            [],
+        )
         while phones.poll() is None:
             samples.append(usage(server))
             time.sleep(0.25)

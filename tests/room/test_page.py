@@ -1,4 +1,4 @@
-"""The phone's page in real Chromium, at 360 pixels. BALAF_SCREENSHOTS names a folder for pictures."""
+"""The phone's page in real Chromium, at 360 pixels. BALAF_SCREENSHOTS is a folder for pictures."""
 
 import os
 import re
@@ -112,7 +112,11 @@ def test_several_phones_answer_through_a_reload_a_dead_spot_and_a_restart(hall, 
 
 @pytest.mark.parametrize(
     ("kind", "number", "shown"),
-    [("text", "17", "article p"), ("shapes", "18", ".examples img"), ("digit", "19", "article img")],
+    [
+        ("text", "17", "article p"),
+        ("shapes", "18", ".examples img"),
+        ("digit", "19", "article img"),
+    ],
 )
 def test_it_shows_texts_and_pictures(hall, phone, kind, number, shown):
     page = phone(hall(from_gallery(number).path).url, "Ann", "dark" if kind == "text" else "light")

@@ -25,6 +25,7 @@ from balaf_gui.recordings.classroom import read_class
 from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.opening import load
 from balaf_gui.recordings.recording import Recording
+from balaf_gui.recordings.tables import save_labels
 from tests.helpers import experiment, reference_probabilities
 from tests.phones import fruit
 
@@ -129,6 +130,7 @@ def test_a_card_that_is_never_answered_holds_its_item_for_a_while_only():
     assert [query.item for query in table.dealer.run.queries] == [item, item]
 
 
+@pytest.mark.slow
 def test_a_rooms_recording_scrubs_and_has_a_student_for_each_person(tmp_path, monkeypatch):
     loaded = load(fruit(tmp_path, budget=20, items=200))
     made, table = loaded.experiment, Table(loaded.experiment, [f"name {n}" for n in range(30)])
@@ -149,6 +151,8 @@ def test_a_rooms_recording_scrubs_and_has_a_student_for_each_person(tmp_path, mo
         assert (snapshot.query, snapshot.horizon) == (min(query, 600), 600)
         assert all(each.labeller.startswith("Person ") for each in snapshot.frames[0].queries)
 
+    save_labels(session, 0, 600, tmp_path / "labels.csv")
+    assert "did not know" not in (tmp_path / "labels.csv").read_text("utf-8")
     save(recording, tmp_path / "room.balaf")
     for place in (tmp_path, tmp_path / "room.balaf"):
         (cohort,) = read_class(place).cohorts

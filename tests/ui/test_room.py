@@ -97,6 +97,7 @@ def test_the_room_votes_on_cards_and_then_on_a_group(show, tmp_path):
     assert cohort.students[2].replay.epiphanies == ("round ones",)
 
 
+@pytest.mark.slow
 def test_each_gets_cards_and_the_projector_shows_no_names(show, tmp_path, monkeypatch):
     lecture = Lecture(driver := show(Document.open(fruit(tmp_path, budget=3))))
     lecture.lobby.own_cards.click()

@@ -65,6 +65,7 @@ class PhoneMap:
         by_x = np.argsort(canvas.pool[:, 0])  # The data's own order is often that of its classes.
         self.sample: Ints = by_x[:: -(-len(by_x) // _MAX_DOTS)]
         self.dots = self.places(canvas.pool[self.sample])
+        self._placed: dict[int, list[float]] = {}
 
     @property
     def aspect(self) -> float:
@@ -81,7 +82,9 @@ class PhoneMap:
         return np.round(shares, 3).tolist()
 
     def place(self, item: int) -> list[float]:
-        return self.places(np.array(self.canvas.position(item)))[0]
+        if item not in self._placed:
+            self._placed[item] = self.places(np.array(self.canvas.position(item)))[0]
+        return self._placed[item]
 
     def showing(self, ringed: Iterable[int], known: Iterable[tuple[int, Reply]]) -> Screen:
         return {

@@ -29,6 +29,7 @@ from balaf_gui.scenario.build import Experiment, build
 _TICK = 0.2
 _LECTURE = 4 * 3600
 """A room with no recording that was left open by a crash is continued within this many seconds."""
+_IDLE = "idle"
 Wanted = tuple[object, Callable[[], Activity]]
 """It tells an activity from any other, and makes it."""
 
@@ -190,7 +191,7 @@ class RoomHost:
         except BalafError as error:
             activity = Activity()
             self._player.failed.emit(error)
-        if data and isinstance(activity, Dealer | Poll):
+        if data and wanted[0] != _IDLE and not isinstance(activity, Prediction):
             self.room.start(activity, Destination(editor.recorder, editor.document, data))
         else:
             self.room.start(activity)
@@ -203,9 +204,8 @@ class RoomHost:
         scene, snapshot, scenario = state.scene, player.snapshot, editor.document.scenario
         if scene and scene.is_for_phones and not (state.is_revealed and editor.is_labelling):
             return self._prediction(scene, is_revealed=state.is_revealed)
-        idle: Wanted = "idle", Activity
         if not (snapshot and snapshot.labelling and snapshot.scenario == scenario):
-            return idle
+            return _IDLE, Activity
         where = editor.openings, scenario, snapshot.canvas.data, id(editor.recording_file)
         if self.own_cards:
             return ("own cards", where), partial(self._dealer, snapshot.canvas)
@@ -215,7 +215,7 @@ class RoomHost:
         if self._group and not {*self._group[1]} <= {i for each in labelling.tray for i in each}:
             self._group = None
         if not (self._group or labelling.question):
-            return idle
+            return ("finished", where), Activity
         group, items = self._group or (
             None,
             (labelling.question.item,) if labelling.question else (),
@@ -236,7 +236,7 @@ class RoomHost:
         if not scene.tap:
             return (scene, is_revealed), make
         if snapshot is None or snapshot.scenario != self._editor.document.scenario:
-            return "idle", Activity
+            return _IDLE, Activity
         queries = snapshot.frames[self._player.focus].queries[: scene.start or 0]
         known, canvas = [(query.item, query.reply) for query in queries], snapshot.canvas
         key = scene, is_revealed, canvas, known
@@ -263,13 +263,13 @@ class RoomHost:
         self._has_news = True
 
     def _tick(self) -> None:
-        """The stage is redrawn for half of the time at most, and not while it shows the past."""
+        """The stage is redrawn for a third of the time at most, and not while it shows the past."""
         editor, player, now = self._editor, self._player, monotonic()
         if self._has_news:
             self._has_news = False
             self.counted.emit()
         if player.is_busy:
-            self._rests_until = 2 * now - self._drawing_since if self._drawing_since else 0.0
+            self._rests_until = now + 2 * (now - (self._drawing_since or now))
             return
         self._drawing_since = 0.0
         is_due = now >= self._rests_until and self._view.state.is_live

@@ -144,8 +144,8 @@ class Busy(QFrame):
         self._watch()
 
     def _appear(self) -> None:
-        parent = self.parentWidget()
-        if parent and (self._player.is_busy or self._player.tasks):
+        parent, player = self.parentWidget(), self._player
+        if parent and (player.tasks or (player.is_busy and not player.follows_a_room)):
             self.move(parent.rect().center() - self.rect().center())
             self.raise_()
             self.show()

@@ -187,6 +187,8 @@ def _figures(data: PlotData) -> list[str]:
     extras = [] if unsure.mass is None else [f"D holds {unsure.mass:.1%}"]
     if frame.stop:
         extras = [f"stopped: {frame.stop.reason}", _ENDS[frame.stop.kind]]
+        if frame.stop.kind is Stopped.WAITING and any(q.labeller for q in frame.queries[-1:]):
+            extras = [frame.stop.reason]
     if not (frame.queries or frame.given):
         return [*extras, ""]
     if not (frame.queries and data.snapshot.can_waste):

@@ -59,7 +59,7 @@ class Guesses(QWidget):
         painter.fillRect(area, QColor(colours.panel))
         for dot in phone_map.dots:
             symbols.dot(painter, *pixels(dot), 1.5, colours.faint)
-        step, shade = prediction.scene.step, QColor(colours.accent)
+        step, shade = prediction.scene.step, QColor(colours.score)
         shade.setAlphaF(0.55)
         for tap in np.array(prediction.guesses).tolist():
             symbols.dot(painter, *pixels(tap), 6, shade)
@@ -69,7 +69,7 @@ class Guesses(QWidget):
         if len(queries) < step:
             return "Each shaded spot is a tap."
         symbols.ring(painter, *pixels(phone_map.place(queries[-1].item)), 12)
-        return f"Spots are taps. The ring is query {step:,}."
+        return f"The ring is query {step:,}."
 
 
 def _choices(painter: QPainter, area: QRectF, prediction: Prediction) -> str:

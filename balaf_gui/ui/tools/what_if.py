@@ -21,6 +21,8 @@ from balaf_gui.ui.widgets import button, column, combo, label, row
 def fork(editor: Editor, player: Player, parent: QWidget) -> None:
     """Ask what is to differ, and put both futures on stage."""
     player.pause()
+    if editor.recording and editor.recording.is_room:
+        raise BalafError("a room's answers cannot be forked: nobody is there to answer afresh.")
     if player.snapshot is None or not player.is_current:
         return
     learner, count = player.focus, len(player.snapshot.frames)
