@@ -18,7 +18,7 @@ from balaf_gui.features.pretrained.encoder import EncoderSource
 from balaf_gui.features.pretrained.resnet import ResNet, convolved
 from balaf_gui.features.pretrained.sentences import SentenceEncoder
 from tests.benchmarks.features import TASKS, measure
-from tests.helpers import experiment, finished, pictures
+from tests.helpers import experiment, finished
 
 PRETRAINED = {"representation": "pretrained"}
 
@@ -96,7 +96,11 @@ def test_the_resnet_knows_a_flower_and_sorts_a_folder(needs_models, tmp_path):
     head = load_file(weights)
     scores = head["fc.weight"] @ ResNet(config, weights)(np.asarray(flower) / 255) + head["fc.bias"]
     assert 985 in np.argsort(-scores)[:5]  # This is ImageNet's "daisy".
-    pictures(tmp_path)
+    for name in ("china", "flower"):
+        (tmp_path / name).mkdir()
+        for x in range(0, 240, 30):
+            crop = load_sample_image(f"{name}.jpg")[:400, x : x + 400]
+            Image.fromarray(crop).save(tmp_path / name / f"{x}.jpg")
     made = experiment({"kind": "folder", "path": str(tmp_path)}, model=PRETRAINED)
     assert finished(made)[0].accuracies[-1] == 1
     with pytest.raises(BalafError, match="no encoder of texts"):
