@@ -5,7 +5,9 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage
 
-from balaf_gui.explain.plots import PLOTS, Plot
+from balaf_gui.cli import main
+from balaf_gui.explain.plots import KINDS, PLOTS, Plot
+from balaf_gui.scenario.gallery import gallery
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import layout
 from balaf_gui.ui.plots.colouring import ABSTENTION
@@ -161,3 +163,12 @@ def test_any_choice_of_plots_is_laid_out_inside_the_room_with_no_overlap(size, r
         boxes = [box.adjusted(0.1, 0.1, -0.1, -0.1) for box in (*boxes, *places.titles.values())]
         assert all(room.contains(box) for box in boxes), plots
         assert not any(a.intersects(b) for a, b in combinations(boxes, 2)), plots
+
+
+def test_render_takes_several_plots(qapp, tmp_path):
+    out = tmp_path / "two.svg"
+    options = ["render", str(gallery()[0]), "--out", str(out), "--step", "3", "--plot"]
+    assert main([*options, "abstention,wasted"]) == 0
+    titles = [kind.name for kind in KINDS.values() if f">{kind.caption}" in out.read_text("utf-8")]
+    assert titles == ["abstention", "wasted"]
+    assert main([*options, "abstention,waste"]) == 2
