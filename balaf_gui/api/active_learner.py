@@ -30,6 +30,9 @@ from balaf_gui.scenario.schema import FORMAT, ScenarioSpec
 from balaf_gui.scenario.validation import validate
 
 
+_WITH_OWN_RATES = ("balaf-robust", "balaf-lookahead")
+
+
 class ActiveLearner:
     """It chooses rows of X to be labelled, and learns from labels and from "I don't know".
 
@@ -259,6 +262,6 @@ def _scenario(
         raise objection
     if spec.reads_a_stream and "classifier" in estimators | keys:
         raise BalafError(f'"{kind}" has a classifier of its own, and can use no other.')
-    if spec.kind == "balaf-robust" and "abstention_classifier" in estimators | keys:
+    if spec.kind in _WITH_OWN_RATES and "abstention_classifier" in estimators | keys:
         raise BalafError(f'"{kind}" has a model of ⊥ of its own, and can use no other.')
     return scenario

@@ -23,7 +23,7 @@ _STYLES = {
     "balaf-worst": LineStyle.WORST_CASE,
     "gibbs": LineStyle.GIBBS,
     "epical": LineStyle.EPICAL,
-    "oracular-cal": LineStyle.SPARE,
+    **dict.fromkeys(("oracular-cal", "balaf-lookahead"), LineStyle.SPARE),
     **dict.fromkeys(("passive", "passive-version-space", "passive-online"), LineStyle.PASSIVE),
     **dict.fromkeys(("oracular-epical", "oracular-epical-online"), LineStyle.ORACULAR),
     **dict.fromkeys(("balaf-robust", "epical-showing"), LineStyle.OURS),

@@ -6,6 +6,7 @@ from balaf_gui.core.plug_ins import installed
 from balaf_gui.core.spec import Catalogue
 from balaf_gui.learners.activeml import Activeml
 from balaf_gui.learners.balaf_average import BalafAverage
+from balaf_gui.learners.balaf_lookahead import BalafLookahead
 from balaf_gui.learners.balaf_robust import BalafRobust
 from balaf_gui.learners.balaf_worst import BalafWorst
 from balaf_gui.learners.base import LearnerSpec
@@ -23,6 +24,7 @@ LEARNERS: Catalogue[LearnerSpec] = Catalogue(
     BalafAverage,
     BalafWorst,
     BalafRobust,
+    BalafLookahead,
     Gibbs,
     Passive,
     Epical,

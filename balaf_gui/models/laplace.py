@@ -12,7 +12,7 @@ import numpy as np
 from scipy import linalg
 from scipy.special import expit, ndtr, ndtri
 
-from balaf_gui.core.arrays import Floats, Points
+from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.models.logistic import MapLogistic, with_intercept
 from balaf_gui.models.newton import link
@@ -53,6 +53,17 @@ class Laplace(MapLogistic):
             for factor, root in zip(self._factors, self._roots.T, strict=True)
         ]
         return np.maximum(self.kernel.variance * (own + 1) - np.array(explained), 0).T
+
+    def covariances(self, items: Ints, points: Points, output: int) -> Floats:
+        """Return the covariance of one logit, between these items of the pool and the points."""
+        factor, root = self._factors[output], self._roots[:, output, None]
+        if self.is_primal:
+            own = with_intercept(self.pool.take(items).dense()).T
+            return (with_intercept(points.matrix) @ _below(factor, _below(factor, own), "T")).T
+        rows = self._rows_at(points)
+        own = root * self._rows_at(self.pool).of(self.items, self.pool)[:, items]
+        weights = root * _below(factor, _below(factor, own), "T")
+        return rows.of(items, points) - weights.T @ rows.of(self.items, points)
 
     def draws(self, points: Points) -> Floats:
         """Logits of models drawn from the posterior, (draws, points, outputs), for dense points.

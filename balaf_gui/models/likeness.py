@@ -1,4 +1,4 @@
-"""How alike items are, for the side models of `balaf-robust`. It uses no reply.
+"""How alike items are, for the side models of our own learners. It uses no reply.
 
 Raw counts make long texts look important, so past two features an item is taken apart into its
 direction, its length, and its place among the pool's main directions, which for texts are topics.
@@ -15,6 +15,8 @@ from balaf_gui.models.kernels import Kernel
 
 _TOPICS = 20
 _ROUNDS = 4
+_ALIKE, _ISOLATION, _CONSTANT = 3.0, 1.25, 0.5
+"""These are the prior variances of the parts of `DifficultyKernel`."""
 
 
 class KernelWeights(NamedTuple):
@@ -134,3 +136,43 @@ class DistanceKernel:
 
     def own(self, points: Points) -> Floats:
         return np.full(len(points), 2 * self._kernel.variance)
+
+
+class DifficultyKernel:
+    """This prior for r̃ lets one ⊥ speak for items that are as hard, and not only for similar ones.
+
+    The clearest items of two classes point in opposite directions, so it adds the square of the
+    items' correlation to that correlation. Clear items also have closer neighbours than doubtful
+    ones, so it adds an RBF of the distance to them. The replies decide which way either counts.
+    """
+
+    def __init__(self, pool: Points, likeness: ComponentKernel | DistanceKernel) -> None:
+        self._pool, self._likeness = pool, likeness
+        count = int(np.clip(10_000_000 // len(pool), 50, 500))
+        self._landmarks = KeyedRandom(0, "landmarks").shuffled(np.arange(len(pool)))[:count]
+        self._measures: WeakKeyDictionary[Points, tuple[Floats, Floats]] = WeakKeyDictionary()
+        self._spread = max(float(self._measured(pool)[1].std()), 0.01)
+
+    def between(self, items: Ints, points: Points) -> Floats:
+        (own_sizes, own), (sizes, other) = self._measured(self._pool), self._measured(points)
+        alike = self._likeness.between(items, points) / (own_sizes[items, None] * sizes)
+        apart = (own[items, None] - other) / self._spread
+        return _ALIKE * (alike + alike**2) + _ISOLATION * np.exp(-(apart**2) / 4) + _CONSTANT
+
+    def own(self, points: Points) -> Floats:
+        return np.full(len(points), 2 * _ALIKE + _ISOLATION + _CONSTANT)
+
+    def _measured(self, points: Points) -> tuple[Floats, Floats]:
+        """Return each point's norm, and the log of its distance to the nearest 2% of the pool."""
+        if points not in self._measures:
+            own_sizes, sizes = (
+                np.sqrt(self._likeness.own(each).clip(1e-9)) for each in (self._pool, points)
+            )
+            count = max(len(self._landmarks) // 50, 2) + 1
+            nearest = np.empty((0, len(points)))
+            for items in np.array_split(self._landmarks, 1 + len(self._landmarks) // 50):
+                alike = self._likeness.between(items, points) / (own_sizes[items, None] * sizes)
+                nearest = np.sort(np.vstack([nearest, 1 - alike]), axis=0)[:count]
+            others = nearest[len(nearest) > 1 :]  # The very nearest may be the point itself.
+            self._measures[points] = sizes, np.log(others.mean(axis=0).clip(1e-9))
+        return self._measures[points]

@@ -89,22 +89,28 @@ class Probit:
 
     def chances(self, points: Points, shift: float = 0.0) -> Floats:
         """The posterior mean of the chance of a yes, were it so many deviations likelier."""
-        means, variances = self._latent(points)
+        means, variances = self.latent(points)
         return ndtr((means + shift * np.sqrt(variances)) / np.sqrt(1 + variances))
 
-    def _latent(self, points: Points) -> tuple[Floats, Floats]:
+    def latent(self, points: Points) -> tuple[Floats, Floats]:
+        """Return the posterior mean and variance of the latent function."""
         if points is self.pool:
             return self.means, self.variances
+        rows, weights = self.rows_at(points), np.array([weight for _, weight in self._sites])
+        return weights @ rows, np.maximum(self.covariance.own(points) - (rows**2).sum(axis=0), 0)
+
+    def rows_at(self, points: Points) -> Floats:
+        """Return R, shaped (answers, points): the posterior covariance is the prior's less RᵀR."""
+        if points is self.pool:
+            return self._rows.values[: len(self.answers)]
         if not self.answers:
-            return np.zeros(len(points)), self.covariance.own(points)
+            return np.empty((0, len(points)))
         items = np.array([item for item, _ in self.answers])
-        scales, weights = np.array(self._sites).T
         system = self._rows.values[: len(items), items].T
-        np.fill_diagonal(system, 1 / scales)
-        rows = linalg.solve_triangular(
+        np.fill_diagonal(system, [1 / scale for scale, _ in self._sites])
+        return linalg.solve_triangular(
             system, self.covariance.between(items, points), lower=True, check_finite=False
         )
-        return weights @ rows, np.maximum(self.covariance.own(points) - (rows**2).sum(axis=0), 0)
 
     def kernel_rows(self, answers: int) -> int:
         return answers

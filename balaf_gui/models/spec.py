@@ -48,7 +48,7 @@ class ModelSpec(Spec):
     abstention_classifier: Annotated[ClassifierSpec, MODELS] = Field(
         default_factory=LogisticRegression,
         title="Classifier for ⊥",
-        description="The model of r̃, named in the same way. balaf-robust keeps to its own.",
+        description="The model of r̃, named in the same way. Our learners keep their own.",
     )
     kernel: Literal["auto", "linear", "rbf"] = Field(
         default="auto",

@@ -1,0 +1,39 @@
+"""What is shown of `balaf-lookahead`."""
+
+from dataclasses import replace
+
+from balaf_gui.core.arrays import Points
+from balaf_gui.core.events import SOLE_LABELLER
+from balaf_gui.explain.layers import Formula, Instruction, Layers, Phase, Quantity, Score
+from balaf_gui.explain.learners.base import layers_of
+from balaf_gui.learners.balaf_lookahead import LookaheadLearner, bonus, caution
+from balaf_gui.learners.balaf_robust import RobustLearner
+
+_FORMULA = Formula(
+    "(1 − r_{low})^c (gain + b × miss)",
+    "(1 − $low)^{$c} × ($gain + $b × $miss)",
+    "The chance of a label, times what that label would teach p. The more ⊥ it has had, the more "
+    "it plays safe. The largest is asked.",
+    "Ours, not from a paper",
+)
+_TRYING = Instruction(Phase.SCORE, "try each label on each unasked x")
+
+
+@layers_of.register
+def _lookahead(learner: LookaheadLearner, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
+    layers, s = (
+        layers_of.dispatch(RobustLearner)(learner, points, labeller),
+        learner.share(labeller),
+    )
+    quantities = (
+        Quantity("s", "s", s, "share of ⊥ so far"),
+        Quantity("c", "c", caution(s), "caution", "1 + 4 × $s^2"),
+        Quantity("b", "b", bonus(s), "bonus", "0.1 + 60 × $s^4"),
+        Quantity("low", "r_{low}", learner.hopeful_rates(points, labeller), "hopeful r̃"),
+        Quantity("gain", "gain", learner.gain(points), "points of accuracy"),
+        Quantity("miss", "miss", learner.miss(points), "chance that p errs"),
+    )
+    best = max(float(learner.scores(learner.pool, labeller).max()), 1e-9)
+    score = Score(layers.score.values, "foreseen gain", 0.0, best, "", _FORMULA, quantities)
+    code = (_TRYING, *layers.score.pseudocode)
+    return replace(layers, score=replace(score, pseudocode=code, is_crowded=False))
