@@ -40,7 +40,9 @@ def test_robust_predicts_with_the_papers_classifier():
     )
 
 
-@pytest.mark.parametrize("kind", ["balaf-average", "gibbs", "passive", "balaf-robust"])
+@pytest.mark.parametrize(
+    "kind", ["balaf-average", "gibbs", "passive", "balaf-robust", "balaf-lookahead"]
+)
 @pytest.mark.quick_cases("balaf-average")
 def test_only_an_item_that_got_no_label_is_asked_again_and_only_once(kind):
     document = from_gallery("24").edited([(("learners",), [{"kind": kind, "revisits": True}])])
@@ -90,7 +92,7 @@ def test_a_screenful_is_told_apart_from_a_question():
     assert all(low < x < high for x in snapshot.frames[1].shown[count - 1][:, 0])
 
 
-@pytest.mark.parametrize("prefix", ["22", "23", "24", "25"])
+@pytest.mark.parametrize("prefix", ["22", "23", "24", "25", "36"])
 @pytest.mark.slow
 def test_they_rewind_and_replay_from_a_recording(prefix, tmp_path):
     document = from_gallery(prefix)

@@ -48,7 +48,9 @@ def cards(run):
 
 
 @pytest.mark.parametrize("routing", ROUTINGS)
-@pytest.mark.parametrize("kind", ["balaf-worst", "balaf-robust", "gibbs", "passive"])
+@pytest.mark.parametrize(
+    "kind", ["balaf-worst", "balaf-robust", "balaf-lookahead", "gibbs", "passive"]
+)
 def test_nobody_is_asked_twice_and_every_item_finds_its_labeller(kind, routing):
     learner = {"kind": kind, "routing": routing}
     (run,) = finished(experiment(PLANE | {"pool_size": 12}, THREE, [learner], budget=99))

@@ -34,6 +34,6 @@ def _lookahead(learner: LookaheadLearner, points: Points, labeller: str = SOLE_L
         Quantity("miss", "miss", learner.miss(points), "chance that p errs"),
     )
     best = max(float(learner.scores(learner.pool, labeller).max()), 1e-9)
-    score = Score(layers.score.values, "foreseen gain", 0.0, best, "", _FORMULA, quantities)
+    score = Score(layers.score.values, "score", 0.0, best, "", _FORMULA, quantities)
     code = (_TRYING, *layers.score.pseudocode)
     return replace(layers, score=replace(score, pseudocode=code, is_crowded=False))
