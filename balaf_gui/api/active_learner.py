@@ -29,7 +29,6 @@ from balaf_gui.scenario.build import context_for
 from balaf_gui.scenario.schema import FORMAT, ScenarioSpec
 from balaf_gui.scenario.validation import validate
 
-
 _WITH_OWN_RATES = ("balaf-robust", "balaf-lookahead")
 
 

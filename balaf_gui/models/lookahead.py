@@ -11,12 +11,13 @@ than two classes, only the logit of y is moved.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.special import expit, log_ndtr, logit, ndtr
 
-from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.laplace import Laplace
@@ -41,10 +42,10 @@ class Lookahead:
     @classmethod
     def prior(cls, kernel: Kernel, pool: Points, classes: int, seed: int) -> "Lookahead":
         probes = KeyedRandom(seed, "probes").shuffled(np.arange(len(pool)))[:PROBES]
-        return cls(Laplace.prior(kernel, pool, classes), probes)
+        return cls(cast(Laplace, Laplace.prior(kernel, pool, classes)), probes)
 
     def given(self, item: int, label: int) -> "Lookahead":
-        return replace(self, p=self.p.given(item, label))
+        return replace(self, p=cast(Laplace, self.p.given(item, label)))
 
     def gains(self, points: Points, q: Mapping[int, Probit]) -> Floats:
         """Each model of q tells a class from the rest. Of two classes, only the second has one."""
@@ -54,7 +55,7 @@ class Lookahead:
         believed = np.array([model.chances(pool)[probes] for model in q.values()]).T
         gains, chances = [], []
         for output, (own, judge) in enumerate(q.items()):
-            of_p = self.p.covariances(probes, points, output).astype(np.float32)
+            of_p = np.asarray(self.p.covariances(probes, points, output), np.float32)
             of_q = self._judges_covariances(judge, points)
             means, spreads = judge.latent(points)
             for label, sign in ((0, -1), (1, 1)) if len(q) == 1 else ((own, 1),):
@@ -89,7 +90,7 @@ def _margins(scores: Floats, label: int) -> tuple[Floats, Ints]:
     return scores[:, label] - others.max(axis=1), others.argmax(axis=1)
 
 
-def _moved(values: Floats, covariances: Floats, pulls: Floats, slopes: Floats | float) -> Floats:
+def _moved(values: Floats, covariances: Matrix, pulls: Floats, slopes: Floats | float) -> Floats:
     """Return tanh(slope × (value + covariance × pull)), shaped (probes, points)."""
     moved = covariances * pulls.astype(np.float32)
     moved += values.astype(np.float32)[:, None]
