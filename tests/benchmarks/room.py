@@ -108,6 +108,8 @@ def with_window(scenario, record, options, out):
 
     app = QApplication([])
     window = open_window(*recording_to(record, scenario, scenario))
+    window.showNormal()
+    window.resize(1280, 720)
     while window.player.is_busy:
         app.processEvents()
     host, drawn, beats, samples, own = window.app.room, [], [], [], psutil.Process()
@@ -175,7 +177,7 @@ def main():
         serve = without_window if options.no_window else with_window
         cpu, memory = np.array(serve(scenario, record, options, out)).T
         out.seek(0)
-        waits = 1000 * np.array(json.load(out))
+        waits = 1000 * np.array(json.loads(out.read() or sys.exit("The phones did not finish.")))
         median, most, longest = np.percentile(waits, (50, 95, 100))
         print(f"next card: median {median:.0f} ms, 95% {most:.0f} ms, longest {longest:.0f} ms")
         print(f"the room: {np.ptp(cpu):.0f} s of CPU, at most {memory.max() / 1e6:.0f} MB")

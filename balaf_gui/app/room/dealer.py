@@ -115,7 +115,7 @@ class Dealer(Activity):
 
         def fit_and_rest() -> None:
             self._fit(latest)
-            self._stopping.wait(4 * self._cost)
+            self._stopping.wait(9 * self._cost)
 
         self._fitter = threading.Thread(target=fit_and_rest, name="balaf-refit", daemon=True)
         self._fitter.start()

@@ -27,8 +27,8 @@ NOBODY_CAME = (
     "If so, put this computer and the phones on a hotspot, and open the room again.",
     "Or run `balaf room` on a department's server that the phones can reach.",
 )
-_SHORTEST_BATCH, _LONGEST_BATCH = 0.005, 0.05
-"""Between these many seconds, a batch gathers for three times as long as the last took to write."""
+_SHORTEST_BATCH, _LONGEST_BATCH = 0.005, 0.1
+"""Between these many seconds, a batch gathers for five times as long as the last took to write."""
 
 
 class Listener(Protocol):
@@ -123,7 +123,7 @@ class Room:
         except BalafError as error:
             self.fault = str(error)
             refusal = RefusedError(Refusal.UNAVAILABLE, "The room cannot write to its disk.")
-        self._delay = min(max(3 * (monotonic() - started), _SHORTEST_BATCH), _LONGEST_BATCH)
+        self._delay = min(max(5 * (monotonic() - started), _SHORTEST_BATCH), _LONGEST_BATCH)
         waiting, self._waiting = self._waiting, []
         for then in waiting:
             then(refusal)

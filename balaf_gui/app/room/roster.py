@@ -20,8 +20,8 @@ from balaf_gui.core.files import read_bytes, write_file
 from balaf_gui.core.limits import MAX_PEOPLE
 
 MAX_NAME = 80
-CODE_LETTERS, CODE_LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 10
-"""No letter looks like another. There are 8 × 10¹⁴ codes."""
+CODE_LETTERS, CODE_LENGTH = "abcdefghjkmnpqrstuvwyz23456789", 10
+"""No letter looks like another, and the font would draw an x as ×. There are 6 × 10¹⁴ codes."""
 
 Guess: TypeAlias = str | float | tuple[float, float]
 
