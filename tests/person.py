@@ -2,7 +2,15 @@
 
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.session import Session, View
-from balaf_gui.recordings.entries import ChangeEntry, QueryEntry, RelabelEntry, UndoEntry
+from balaf_gui.explain.tray import neighbours
+from balaf_gui.recordings.entries import (
+    ChangeEntry,
+    FetchEntry,
+    GroupEntry,
+    QueryEntry,
+    RelabelEntry,
+    UndoEntry,
+)
 from balaf_gui.recordings.recording import Recording, asked
 from balaf_gui.scenario.document import Document
 
@@ -41,6 +49,15 @@ class Person:
         self._do(
             RelabelEntry(name=name, answers=tuple((i, self._name(c)) for i, c in labels.items()))
         )
+
+    def fetch(self, like):
+        found = neighbours(self.data, like, self.labelling.taken)
+        self._do(FetchEntry(like=like[0], fetched=found))
+        return found
+
+    def edit_group(self, number, name, labels=None, splits=False):
+        answers = tuple((item, self._name(c)) for item, c in (labels or {}).items())
+        self._do(GroupEntry(group=number, name=name, answers=answers, splits=splits))
 
     def turn(self, way):
         self._add(UndoEntry(event=way))

@@ -82,6 +82,12 @@ class LabellingSession:
         self._record(RelabelEntry(name=name, answers=answers))
         return True
 
+    def record(self, action: Action) -> bool:
+        """Add to the recording, unless what the person sees is out of date."""
+        if is_current := self._player.is_current:
+            self._record(action)
+        return is_current
+
     def _answer(self, reply: Reply) -> None:
         labelling, shown, data = self.labelling, self.shown, self._player.data
         if not (labelling and shown and data):

@@ -5,7 +5,7 @@ in a seeded order. Generated data goes on past the pool without end.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Final, NamedTuple, TypeAlias
@@ -110,6 +110,11 @@ class Dataset(ABC):
     """A person is asked this about each item, if the names of the classes do not say it."""
     examples: tuple[tuple[int, Card], ...] = ()
     """From these labelled items, outside the pool, a person is meant to work out the task."""
+    solution: str = ""
+    """This tells the rule that the examples stand for."""
+    borderline: Items | None = None
+    """These held-out items have no class. They are tested by the labeller's own rulings."""
+    borderline_contents: Contents | None = None
     preparation: tuple[str, ...] = ()
     """Each sentence tells one step by which a user's data became the features."""
     raw_remarks: frozenset[str] = frozenset()
@@ -120,6 +125,8 @@ class Dataset(ABC):
     """For each item of the pool, this is the chance of ⊥ that the data itself gives."""
     crowd_answers: CrowdAnswers | None = None
     """Some data comes with the answers of the people who labelled it."""
+    crowd_credit: str = ""
+    """This sentence says who those people were."""
     earlier_guesses: tuple[dict[str, str], ...] = ()
     """Each holds keys under which an earlier release may have read the same files."""
     new_sources: Sequence[str] = ()
@@ -156,6 +163,10 @@ class Dataset(ABC):
 
     @abstractmethod
     def card(self, item: int) -> Card: ...
+
+    def evidence(self, met: Collection[int]) -> tuple[tuple[int, Card], ...]:
+        """Return the further examples that are due to a person who has met these items."""
+        return ()
 
     def preview(self, item: int) -> Card:
         """Return a card that is quick to make. Its picture may be a small one."""

@@ -100,6 +100,10 @@ class Relabel(NamedTuple):
     labels: tuple[tuple[int, int], ...]
     """Each item comes with its class."""
     labeller: str = SOLE_LABELLER
+    unasked: tuple[tuple[int, int], ...] = ()
+    """These labels are for items that were fetched to look at, and never asked."""
+    is_addition: bool = False
+    """It adds items to the epiphany of this number, and is no new one."""
 
 
 class Given(NamedTuple):

@@ -29,18 +29,26 @@ class Deck(DatasetSpec):
         title="Deck",
         description="“Is this page about basketball?” or “Is this a sandwich?”",
     )
+    borderline: Literal["untested", "ruled"] = Field(
+        default="untested",
+        title="Borderline items",
+        description="“ruled” holds some out too, and scores them by the labeller's own rulings.",
+    )
 
     def build(self, request: Request) -> Finite:
         question, rows = request.cache.get(("deck", self.name), lambda: _read(self.name))
         class_of_group = classes_of_groups(rows.group_names, _CLASSES)
         _, held_out = split(rows.groups, _TEST_FRACTION, request.seed)
         test = held_out[class_of_group[rows.groups[held_out]] != NO_CLASS]
+        unseen = held_out if self.borderline == "ruled" else test
         # The file is in order of group, which an item's number must not give away.
-        in_order = np.setdiff1d(np.arange(len(rows.groups)), test)
+        in_order = np.setdiff1d(np.arange(len(rows.groups)), unseen)
         pool = KeyedRandom(request.seed, "pool").shuffled(in_order)
         chosen = Selection(_CLASSES, class_of_group, pool, test)
         data = Finite(rows, chosen, request.seed, standardize=False, cache=request.cache)
         data.question = question
+        if len(ruled := np.setdiff1d(unseen, test)):
+            data.hold_out_borderline(ruled)
         return data
 
 

@@ -164,6 +164,11 @@ class Finite(Dataset):
         centre, scale = self._scaling
         return Points(points.matrix * scale + centre)
 
+    def hold_out_borderline(self, rows: Ints) -> None:
+        """Test on these rows too, which have no class, by the labeller's own rulings."""
+        self.borderline = self._items(rows)
+        self.borderline_contents = self._rows.contents(rows) if self._rows.contents else None
+
     def _items(self, rows: Ints) -> Items:
         groups = self._rows.groups[rows]
         labels = self._chosen.class_of_group[groups]

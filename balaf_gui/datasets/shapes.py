@@ -1,6 +1,6 @@
 """A picture game: work out a hidden rule from examples, then label generated shapes by it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import product
 from typing import Literal, TypeVar
@@ -23,11 +23,13 @@ _GROUPS = (*_CLASSES, "ambiguous")
 _IN_POOL = (80, 80, 40)
 _IN_TEST = (40, 40, 20)
 _MAX_TILT = 0.35
+_EVIDENCE_AFTER = (2, 4)
+"""A new pair of examples comes when a person has met this many ambiguous shapes."""
 
 
 class ShapesGame(DatasetSpec):
     """Coloured shapes that follow a hidden rule or do not, with eight examples to work it out
-    from. The examples leave the class of the group "ambiguous" open."""
+    from. They leave the group "ambiguous" open, until a person has met some and gets more."""
 
     kind = "shapes"
     title = "Shapes with a hidden rule"
@@ -67,6 +69,22 @@ class _Game(Finite):
         parts = np.split(np.arange(len(figures)), [len(pool)])
         chosen = Selection(_CLASSES, class_of_group, parts[0], parts[1])
         super().__init__(rows, chosen, seed, standardize=False)
+        self.solution = f"The hidden rule: a shape is “yes” if {rule.solution}."
+        self._rule, self._members, self._dealt_out = rule, members, set(figures)
+
+    def evidence(self, met: Collection[int]) -> tuple[tuple[int, Card], ...]:
+        count = np.count_nonzero(self.pool.groups[list(met)] == _GROUPS.index("ambiguous"))
+        pairs = sum(count >= needed for needed in _EVIDENCE_AFTER)
+        return self._evidence[: 2 * pairs] if pairs else ()
+
+    @cached_property
+    def _evidence(self) -> tuple[tuple[int, Card], ...]:
+        unused = [[each for each in own if each not in self._dealt_out] for own in self._members]
+        return tuple(
+            (int(not self._rule.holds(figure)), Card("New example", image=draw(figure)))
+            for pair in _telling_pairs(self._rule, unused, self._seed)
+            for figure in pair
+        )
 
     @cached_property
     def examples(self) -> tuple[tuple[int, Card], ...]:  # type: ignore[override]
@@ -88,6 +106,21 @@ def _examples(rule: Rule, seed: int) -> list[tuple[int, GameFigure]]:
         (label, base._replace(**change))
         for label, changes in enumerate((rule.yeses, rule.noes))
         for base, change in zip(bases, changes, strict=True)
+    ]
+
+
+def _telling_pairs(
+    rule: Rule, unused: list[list[GameFigure]], seed: int
+) -> list[tuple[GameFigure, GameFigure]]:
+    """Pair an ambiguous figure with the most similar ordinary one of the other class."""
+    odd = _dealt(unused[-1], len(unused[-1]), KeyedRandom(seed, "evidence"))
+    others = unused[1 if rule.holds(odd[0]) else 0]
+    return [
+        min(
+            product([each for each in odd if each._replace(**oddity) == each], others),
+            key=lambda pair: sum(a != b for a, b in zip(*pair, strict=True)),
+        )
+        for oddity in rule.oddities[: len(_EVIDENCE_AFTER)]
     ]
 
 

@@ -16,6 +16,7 @@ class Rule(NamedTuple):
     yeses: tuple[Traits, ...]
     noes: tuple[Traits, ...]
     """The examples come in pairs that are alike in all other traits."""
+    solution: str
 
 
 RULES = {
@@ -25,6 +26,7 @@ RULES = {
         oddities=tuple({"outline": name} for name in PART_ROUND),
         yeses=tuple({"outline": name} for name in 2 * ROUND),
         noes=tuple({"outline": name} for name in ANGULAR),
+        solution="it has a curved edge. So drops, domes and leaves are “yes”, corners and all",
     ),
     "b": Rule(
         holds=lambda figure: figure.marks - figure.rings >= 3,
@@ -32,6 +34,7 @@ RULES = {
         oddities=({"rings": 1}, {"rings": 2}),
         yeses=tuple({"marks": count} for count in (3, 4, 3, 4)),
         noes=tuple({"marks": count} for count in (2, 1, 1, 2)),
+        solution="it has at least three solid dots. Rings do not count",
     ),
     "c": Rule(
         holds=lambda figure: figure.is_large and "blue" in figure.colours,
@@ -44,5 +47,6 @@ RULES = {
             {"colour": "blue", "is_large": False},
             {"colour": "yellow", "is_large": False},
         ),
+        solution="it is large and has some blue. So large shapes that are half blue are “yes”",
     ),
 }

@@ -83,6 +83,10 @@ class Weather(DatasetSpec):
         data = Finite(rows, chosen, request.seed, standardize=False, cache=request.cache)
         data.question = "How does the author feel about the weather?"
         data.crowd_answers = _answers_about(pool, judgements)
+        data.crowd_credit = (
+            "Labelled by CrowdFlower's workers. Their “I can't tell” and “not related to weather” "
+            "both count as ⊥."
+        )
         return data
 
 

@@ -51,20 +51,22 @@ class ConfusionTracker(AccuracyTracker):
 
     def __init__(self, data: Dataset, classifier: Classifier) -> None:
         super().__init__(data, classifier)
-        self._measured = {0: self._measure(classifier)}
+        self._measured = {0: self._measure(0, classifier)}
         """The metrics are kept for each query at which the classifier changed."""
 
     def note(self, query: int, classifier: Classifier) -> None:
         if classifier is not self._latest:
-            self._measured[query] = self._measure(classifier)
+            self._measured[query] = self._measure(query, classifier)
         super().note(query, classifier)
 
     def curve_of(self, metric: Metric, queries: int) -> list[float]:
         latest = self._measured[0]
         return [(latest := self._measured.get(q, latest))[metric] for q in range(queries + 1)]
 
-    def _measure(self, classifier: Classifier) -> dict[Metric, float]:
+    def _measure(self, query: int, classifier: Classifier) -> dict[Metric, float]:
         if not self._data.has_labels:
             return dict.fromkeys(OF_CONFUSION, nan)
         counts = confusion(classifier, self._data)
+        if self.rulings:
+            counts += self.rulings.confusion(query, classifier)
         return {name: of(counts) for name, of in OF_CONFUSION.items()}

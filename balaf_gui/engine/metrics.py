@@ -7,7 +7,9 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.data import Dataset
+from balaf_gui.core.events import Event
 from balaf_gui.core.protocols import Classifier
+from balaf_gui.engine.rulings import Rulings
 from balaf_gui.models.adagrad import AdaGrad
 from balaf_gui.models.logistic import Weights
 
@@ -64,20 +66,27 @@ class AccuracyTracker:
         self._suspects: tuple[Points, Ints] | None = None
         self._margins: Floats | None = None
         self._in_batches = not data.is_generated and data.has_labels and data.test.points.is_sparse
-        self._latest = classifier
-        self._value = accuracy(classifier, data)
+        self.rulings = Rulings(data, data.borderline) if data.borderline else None
+        self._latest: Classifier | None = classifier
+        self._value = self._accuracy(0, classifier)
+
+    def hear(self, query: int, event: Event) -> None:
+        """A ruling changes the score even of a classifier that stays the same."""
+        assert self.rulings is not None
+        self.rulings.hear(query, event)
+        self._latest = None
 
     def note(self, query: int, classifier: Classifier) -> None:
         """From this query on, this is the classifier."""
         if classifier is self._latest:
             return
         self._latest = classifier
-        if type(classifier) is AdaGrad and self._in_batches:
+        if type(classifier) is AdaGrad and self._in_batches and not self.rulings:
             self._waiting.append((query, classifier))
             if len(self._waiting) == _BATCH:
                 self._settle()
         else:
-            self._set(query, accuracy(classifier, self._data))
+            self._set(query, self._accuracy(query, classifier))
 
     def curve(self, queries: int) -> list[float]:
         """Entry q is the accuracy after q queries."""
@@ -97,6 +106,13 @@ class AccuracyTracker:
                 return None
         self._settle()
         return 1 - self._value if (1 - self._value) * len(test) <= allowed else None
+
+    def _accuracy(self, query: int, classifier: Classifier) -> float:
+        clear, count = accuracy(classifier, self._data), len(self._data.test)
+        if self.rulings is None:
+            return clear
+        ruled = float(self.rulings.confusion(query, classifier).trace())
+        return (clear * count + ruled) / (count + len(self.rulings.held_out))
 
     def _set(self, query: int, value: float) -> None:
         while len(self._curve) < query:

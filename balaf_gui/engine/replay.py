@@ -20,6 +20,21 @@ class Answers(NamedTuple):
     seconds: Mapping[int, float] = {}
 
 
+class RuledGroup(NamedTuple):
+    """A person has ruled on these items together."""
+
+    number: int
+    """A recording counts its groups from 0, in the order in which they were made."""
+    name: str
+    labels: Mapping[int, int]
+
+    @property
+    def label(self) -> int | None:
+        """Return the class of all its members, or None if it differs by item."""
+        first, *others = set(self.labels.values())
+        return None if others else first
+
+
 @dataclass(frozen=True, eq=False)
 class ReplayLog:
     logs: tuple[tuple[Step, ...], ...] = ()
@@ -28,6 +43,9 @@ class ReplayLog:
     epiphanies: tuple[str, ...] = ()
     """These are the names that people gave to their relabels."""
     notices: tuple[str, ...] = ()
+    groups: tuple[RuledGroup, ...] = ()
+    tray: Mapping[int, int | None] = field(default_factory=dict)
+    """Its items stand in the order of arrival. A fetched one has the item that it is like."""
     voters: Mapping[str, Answers] = field(default_factory=dict)
     """These are the votes from which a room's replies to single cards were made."""
 
@@ -50,8 +68,14 @@ class ReplayLog:
 
     @property
     def answers(self) -> Mapping[int, Reply]:
-        """This and the next two are those of the sole labeller."""
+        """This and the next three are those of the sole labeller."""
         return self.people.get(SOLE_LABELLER, Answers()).standing
+
+    @property
+    def replies(self) -> Mapping[int, Reply]:
+        """These are the answers, and the labels of groups' members that were never asked."""
+        ruled = {item: label for group in self.groups for item, label in group.labels.items()}
+        return {**self.answers, **ruled}
 
     @property
     def first_replies(self) -> Mapping[int, Reply]:

@@ -18,7 +18,8 @@ def report(spec: LearnerSpec, run: Run, stop: Stop) -> dict[str, Any]:
         "learner": spec.output_name,
         "queries": len(run.queries),
         "abstentions": len(run.queries) - run.labels,
-        "epiphanies": sum(query.epiphany is not None for query in run.queries) + len(run.relabels),
+        "epiphanies": sum(query.epiphany is not None for query in run.queries)
+        + sum(not relabel.is_addition for _, relabel in run.relabels),
         "accuracy": run.accuracies[-1] if run.data.has_labels else None,
         "auac": run.auac if run.data.has_labels else None,
         **{name: value if run.data.has_labels else None for name, value in others.items()},

@@ -58,6 +58,8 @@ def teach(learner: Learner, event: Event) -> None:
     else:
         for item, label in event.labels:
             learner.add_label(item, label, None if isinstance(event, Given) else event.labeller)
+        for item, label in event.unasked if isinstance(event, Relabel) else ():
+            learner.add_label(item, label, None)
 
 
 class Run:
@@ -140,6 +142,8 @@ class Run:
                     break
         elif isinstance(event, Relabel):
             self.relabels.append((len(self.queries) - 1, event))
+        if self._tracker.rulings:
+            self._tracker.hear(len(self.queries), event)
         self.stop = None
         self._note(event)
         return event
@@ -167,7 +171,8 @@ class Run:
         if self._recorded:
             self.questions.clear()
         if isinstance(self.oracle, HumanOracle):
-            self.oracle = HumanOracle({name: own.standing for name, own in replay.people.items()})
+            answers = {name: own.standing for name, own in replay.people.items()}
+            self.oracle = HumanOracle(answers | {SOLE_LABELLER: replay.replies})
 
     @property
     def log(self) -> tuple[Step, ...]:

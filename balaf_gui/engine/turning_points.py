@@ -28,7 +28,7 @@ def turning_points(
         elif query.doubt is not None:
             found.append(TurningPoint(index, query.doubt, False, index))
     for index, relabel in relabels:
-        if index < len(queries):
+        if index < len(queries) and not relabel.is_addition:
             labelled = dict(relabel.labels)
             own = (n for n, each in enumerate(queries) if each.item in labelled)
             found.append(TurningPoint(index, relabel.number, True, max(own, default=index)))

@@ -1,6 +1,7 @@
 """What a person's answers say about them."""
 
 from dataclasses import dataclass, replace
+from itertools import starmap
 from statistics import median
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.events import ABSTAIN, Query
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.engine.run import Run
+from balaf_gui.explain.crowd_votes import ItemVotes, crowd_votes
+from balaf_gui.explain.epiphanies import OwnEpiphany, own_epiphanies
 from balaf_gui.explain.frames import Frame, fit_display_rates, points_of, replies_of, with_rates
 from balaf_gui.explain.layers import RateSource
 from balaf_gui.explain.predictors import towards_abstention
@@ -43,9 +46,12 @@ class Debrief:
     """These are the median times to give a class and to give ⊥."""
     beta: Estimate | None
     weights: Floats | None
-    """Each raw feature has a weight towards ⊥, once the answers hold both a ⊥ and a class."""
+    """Each raw feature has a weight towards ⊥ as first given, once there is a ⊥ and a class."""
     rivals: dict[str, Floats]
     """The same learner has an accuracy curve under each simulated oracle."""
+    moments: list[OwnEpiphany]
+    """These are the epiphanies that this learner heard of."""
+    crowd: list[ItemVotes]
 
 
 def epiphany_chance(epiphanies: int, abstentions: int) -> Estimate | None:
@@ -62,7 +68,7 @@ def epiphany_chance(epiphanies: int, abstentions: int) -> Estimate | None:
 
 def standing_replies(session: Session, learner: int, query: int) -> Replies:
     """Return all of a person's answers, or else what this learner had been told by this query."""
-    queries = [Query(*answer) for answer in session.replay.answers.items()]
+    queries = [Query(*answer) for answer in session.replay.replies.items()]
     queries = queries or session.histories[learner].run.standing(query)
     return replies_of(session.experiment.data.raw, queries)
 
@@ -72,7 +78,7 @@ def debrief(session: Session, learner: int, progress: Progress = silent) -> Debr
     data, scenario = experiment.data, experiment.scenario
     snapshot = session.snapshot(View(scenario.budget, (learner,)), progress)
     frame, grid = snapshot.frames[learner], snapshot.canvas.grid
-    queries = [Query(*answer) for answer in replay.answers.items()]
+    queries = [Query(*answer) for answer in replay.replies.items()]
     rates = fit_display_rates(scenario.model.rate_kernel(data.pool.points), data, queries)
 
     assert frame.picture is not None
@@ -88,13 +94,17 @@ def debrief(session: Session, learner: int, progress: Progress = silent) -> Debr
     return Debrief(
         snapshot,
         replace(frame, picture=picture),
-        len(queries),
+        len(replay.answers),
         len(times[1]),
         len(replay.epiphanies),
         (median(times[0]) if times[0] else None, median(times[1]) if times[1] else None),
         epiphany_chance(len(replay.epiphanies), len(times[1])),
-        towards_abstention(data.raw, replies_of(data.raw, queries)),
+        towards_abstention(
+            data.raw, replies_of(data.raw, [*starmap(Query, replay.first_replies.items())])
+        ),
         _rivals(session, learner, len(frame.queries), progress) if data.has_labels else {},
+        own_epiphanies(session, learner, progress),
+        crowd_votes(data, replay.first_replies),
     )
 
 

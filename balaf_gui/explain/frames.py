@@ -134,13 +134,13 @@ class FrameBuilder:
         for index, relabel in run.relabels:
             if index < query:
                 waste[index + 1] -= len(relabel.labels)
-        by_reply, has_labels = _by_reply(queries), run.data.has_labels
+        as_given, has_labels = by_reply(queries), run.data.has_labels
         return Frame(
             queries,
             np.array(self._positions[:query]).reshape(query, 2),
-            by_reply,
+            as_given,
             standing,
-            by_reply if standing is queries else _by_reply(standing),
+            as_given if standing is queries else by_reply(standing),
             known_regions(turns),
             turns,
             run.queries[query] if query < len(history) else None,
@@ -337,7 +337,7 @@ def fit_display_rates(kernel: Kernel, data: Dataset, queries: Sequence[Query]) -
     return fit_all(kernel, points, abstained.astype(np.intp), 2)
 
 
-def _by_reply(queries: Sequence[Query]) -> dict[Reply, Ints]:
+def by_reply(queries: Sequence[Query]) -> dict[Reply, Ints]:
     found: dict[Reply, list[int]] = {}
     for index, query in enumerate(queries):
         if not query.shown:

@@ -6,18 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats, Points
-from balaf_gui.core.data import Dataset
+from balaf_gui.core.data import Card
 from balaf_gui.core.events import ABSTAIN, Step, Stopped
-from balaf_gui.engine.replay import ReplayLog
+from balaf_gui.engine.replay import ReplayLog, RuledGroup
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.frames import points_of
+from balaf_gui.explain.tray import piles, resembled
 from balaf_gui.models.hypotheses import whole_class
 from balaf_gui.scenario.build import Experiment
-
-_NEAR_TEXTS, _NEAR_POINTS, _NEAR_ROWS = 0.82, 0.5, 0.65
-"""Items are together in the tray if they are within this share of the pool's usual distance."""
-_SAMPLE = 300
 
 
 class Question(NamedTuple):
@@ -42,8 +38,14 @@ class LabellingState:
     unrecorded: tuple[tuple[int, Step], ...]
     """These steps, given with their learners, asked about items that had been answered already."""
     tray: tuple[tuple[int, ...], ...]
-    """The tray holds the items that stand as ⊥, in groups of similar ones."""
+    """The tray holds the items that stand as ⊥ or were fetched, in piles of similar ones."""
     conflict: Conflict | None
+    recalled: RuledGroup | None
+    """The open question resembles this group."""
+    taken: frozenset[int]
+    """These items are answered, given, in the tray or being asked, and cannot be fetched."""
+    evidence: tuple[tuple[int, Card], ...]
+    """The items that were met have brought these further examples."""
 
     @classmethod
     def of(cls, experiment: Experiment, runs: Sequence[Run], replay: ReplayLog) -> "LabellingState":
@@ -54,44 +56,18 @@ class LabellingState:
             if run.questions
         ]
         conflicts = (_conflict(experiment, learner, run) for learner, run in enumerate(runs))
-        unknown = [item for item, reply in replay.answers.items() if reply is ABSTAIN]
         question = min(waiting, key=lambda each: len(runs[each.learner].queries), default=None)
         edge = max(len(run.queries) for run in runs)
         steps = [(k, step) for k, run in enumerate(runs) for step in run.log[len(replay.log(k)) :]]
-        tray, conflict = alike(experiment.data, unknown), next(filter(None, conflicts), None)
-        return cls(replay, question, edge, tuple(steps), tray, conflict)
-
-
-def alike(data: Dataset, items: Sequence[int]) -> tuple[tuple[int, ...], ...]:
-    """Group the items by average linkage, the largest group first."""
-    if len(items) < 2:
-        return tuple((item,) for item in items)
-    from scipy.cluster import hierarchy
-
-    near = data.cache.get("near in the tray", lambda: _near(data))
-    tree = hierarchy.linkage(_distances(points_of(data, items)), "average")
-    groups: dict[int, list[int]] = {}
-    for item, group in zip(items, hierarchy.fcluster(tree, near, "distance"), strict=True):
-        groups.setdefault(group, []).append(item)
-    return tuple(sorted(map(tuple, groups.values()), key=len, reverse=True))
-
-
-def _near(data: Dataset) -> float:
-    sample = np.unique(np.linspace(0, len(data.pool) - 1, _SAMPLE).astype(np.intp))
-    usual = _distances(data.pool.points.take(sample))
-    share = _NEAR_TEXTS if data.pool.points.is_sparse else _NEAR_POINTS if data.axes else _NEAR_ROWS
-    return share * float(np.median(usual)) if len(usual) else 0.0
-
-
-def _distances(points: Points) -> Floats:
-    """Measure all pairs, by angle past two features, since a text's length should not count."""
-    dots, squares = points.dots(points), points.squared_norms
-    if points.dimension > 2:
-        lengths = np.sqrt(np.maximum(squares, 1e-300))
-        apart = 1 - dots / lengths / lengths[:, None]
-    else:
-        apart = np.sqrt(np.maximum(squares + squares[:, None] - 2 * dots, 0))
-    return np.maximum(apart[np.triu_indices(len(points), 1)], 0)
+        data, conflict = experiment.data, next(filter(None, conflicts), None)
+        recalled = resembled(data, replay.groups, question.item) if question else None
+        taken = frozenset((*replay.replies, *replay.tray, *dict(experiment.given.labels)))
+        taken |= {each.item for each in waiting}
+        tray, evidence = (
+            piles(data, replay.tray),
+            data.raw.evidence({*replay.replies, *replay.tray}),
+        )
+        return cls(replay, question, edge, tuple(steps), tray, conflict, recalled, taken, evidence)
 
 
 def _conflict(experiment: Experiment, learner: int, run: Run) -> Conflict | None:
@@ -100,6 +76,7 @@ def _conflict(experiment: Experiment, learner: int, run: Run) -> Conflict | None
     if not (name and run.stop and run.stop.kind in (Stopped.EXHAUSTED, Stopped.BUDGET)):
         return None
     labels = {query.item: query.reply for query in run.standing() if query.reply is not ABSTAIN}
+    labels |= {item: label for _, relabel in run.relabels for item, label in relabel.unasked}
     whole = whole_class(name, data.features)
 
     def fits(items: list[int]) -> bool:

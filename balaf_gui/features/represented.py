@@ -18,6 +18,7 @@ class Vectors(NamedTuple):
     representation: Representation
     pool: Points
     test: Points
+    borderline: Points | None = None
 
 
 class Represented(Dataset):
@@ -30,6 +31,8 @@ class Represented(Dataset):
         """It gives vectors to new items."""
         self.classes, self.groups, self.axes = raw.classes, raw.groups, ()
         self.crowd_answers, self.known_labels = raw.crowd_answers, raw.known_labels
+        if raw.borderline and vectors.borderline:
+            self.borderline = replace(raw.borderline, points=vectors.borderline)
         self.examples, self.contents = raw.examples, raw.contents
         self.question, self.abstention = raw.question, raw.abstention
         self.has_labels, self.earlier_guesses = raw.has_labels, raw.earlier_guesses
@@ -127,7 +130,9 @@ def represent(
         fitted = Representation.fit(pool, encoder, cache.get("representations", Cache), progress)
         vectors: Floats = fitted.transform(pool, progress)
         test = fitted.transform(contents(True), progress) if len(raw.test) else vectors[:0]
-        return Vectors(fitted, Points(vectors), Points(test))
+        held = raw.borderline_contents
+        borderline = None if held is None else Points(fitted.transform(held, progress))
+        return Vectors(fitted, Points(vectors), Points(test), borderline)
 
     key = Vectors, encoder, raw.test.points
     return Represented(raw, encoder, raw.pool.points.cache.get(key, fit))

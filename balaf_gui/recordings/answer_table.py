@@ -2,29 +2,23 @@
 
 from bisect import bisect
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.events import ABSTAIN, Query, Relabel, Reply, Step
+from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Query, Relabel, Reply, Step
 from balaf_gui.engine.replay import Answers, ReplayLog
 from balaf_gui.recordings.entries import (
     ChangeEntry,
     Entry,
+    FetchEntry,
+    GroupEntry,
     QueryEntry,
     RelabelEntry,
     ScenarioEntry,
     VoteEntry,
 )
+from balaf_gui.recordings.groups import Assignment, GroupTable, damaged
 from balaf_gui.scenario.schema import ScenarioSpec
-
-
-def _damaged(what: str) -> BalafError:
-    return BalafError(f"the recording is damaged: {what}.")
-
-
-Assignment: TypeAlias = tuple[str, int]
-"""An assignment is a labeller and an item."""
 
 
 class AnswerTable:
@@ -36,15 +30,17 @@ class AnswerTable:
         self.moves: list[list[tuple[int, QueryEntry]]] = [[] for _ in self.scenario.learners]
         self.replies: dict[Assignment, str | None] = {}
         self.seconds: dict[Assignment, float] = {}
-        self.epiphanies: list[tuple[int, RelabelEntry, dict[Assignment, str]]] = []
+        self.groups = GroupTable()
         self.votes: list[VoteEntry] = []
         for clock, entry in enumerate(entries[1:]):
             if isinstance(entry, ScenarioEntry):
                 self._switch(entry.document.scenario, entry.fingerprint)
             elif isinstance(entry, QueryEntry):
                 self._ask(clock, entry)
-            elif isinstance(entry, RelabelEntry):
-                self._relabel(clock, entry)
+            elif isinstance(entry, RelabelEntry | GroupEntry):
+                self._rule(clock, entry)
+            elif isinstance(entry, FetchEntry):
+                self.groups.fetch(entry, self.replies)
             elif isinstance(entry, ChangeEntry):
                 self._change((entry.labeller, entry.item), entry.answer)
             elif isinstance(entry, VoteEntry):
@@ -52,29 +48,24 @@ class AnswerTable:
 
     def _ask(self, clock: int, entry: QueryEntry) -> None:
         if entry.learner >= len(self.moves):
-            raise _damaged(f"it has no learner {entry.learner}")
+            raise damaged(f"it has no learner {entry.learner}")
         self.moves[entry.learner].append((clock, entry))
         card = entry.labeller, entry.item
         if self.scenario.oracle.is_human and card not in self.replies:
             self.replies[card], self.seconds[card] = entry.answer, entry.seconds or 0.0
+            self.groups.answer(card, entry.answer)
 
-    def _relabel(self, clock: int, entry: RelabelEntry) -> None:
-        labels = {(entry.labeller, item): name for item, name in entry.answers}
-        late = {card for _, _, earlier in self.epiphanies for card in earlier}
-        if any(self.replies.get(card, "") is not None or card in late for card in labels):
-            raise _damaged("an epiphany labels an item that did not stand as ⊥")
-        self.epiphanies.append((clock, entry, labels))
+    def _rule(self, clock: int, entry: RelabelEntry | GroupEntry) -> None:
+        self.groups.rule(clock, entry, self.replies)
+        taken_back = {(entry.labeller, item) for item, answer in entry.answers if answer is None}
+        self.replies |= dict.fromkeys(taken_back & self.replies.keys())
 
     def _change(self, card: Assignment, answer: str | None) -> None:
         if card not in self.replies:
-            raise _damaged(f"it changes an answer to item {card[1]}, which was not asked")
-        labels = next((labels for _, _, labels in self.epiphanies if card in labels), None)
-        if labels is None:
+            raise damaged(f"it changes an answer to item {card[1]}, which was not asked")
+        self.groups.answer(card, answer)
+        if card not in self.groups.ruling_of:
             self.replies[card] = answer
-        elif answer is None:
-            del labels[card]
-        else:
-            labels[card] = answer
 
     def _switch(self, new: ScenarioSpec, data: str) -> None:
         """A learner that is still there keeps its queries. Any other starts to ask afresh.
@@ -106,8 +97,11 @@ class AnswerTable:
                 raise self._unknown_class(answer, data)
             return data.classes.index(answer)
 
-        epiphanies = [each for each in self.epiphanies if each[2]]
-        late = {card: (at, name) for at, _, labels in epiphanies for card, name in labels.items()}
+        groups = self.groups
+        late = {card: (own.clock, own.labels[card]) for card, own in groups.ruling_of.items()}
+        for card in (*groups.tray, *late):
+            if card[1] >= len(data.pool) and card not in self.replies:
+                raise damaged(f"the pool has no item {card[1]}")
         logs = []
         known = dict(data.known_labels)
         for moves, spec in zip(self.moves, self.scenario.learners, strict=True):
@@ -121,34 +115,44 @@ class AnswerTable:
                 answer = answer if since < clock else self.replies.get(card, move.answer)
                 query = Query(move.item, reply(answer), move.labeller, move.epiphany, move.shown)
                 steps.append(Step(move.after, query._replace(doubt=move.doubt)))
-            for number, (clock, entry, labels) in enumerate(epiphanies):
+            for (clock, _, labeller, labels, unasked), number, adds in groups.standing():
                 before = bisect(moves, clock, key=lambda move: move[0])
                 cards = ((move.labeller, move.item) for _, move in moves[:before])
-                if own := tuple((card[1], label(labels[card])) for card in cards if card in labels):
-                    last, relabel = steps[before - 1], Relabel(number, own, entry.labeller)
+                own = tuple((card[1], label(labels[card])) for card in cards if card in labels)
+                unseen = (card for card in labels if card in unasked and card[1] not in known)
+                free = tuple((card[1], label(labels[card])) for card in unseen)
+                if before and (own or free):
+                    last, relabel = steps[before - 1], Relabel(number, own, labeller, free, adds)
                     steps[before - 1] = last._replace(relabels=(*last.relabels, relabel))
             logs.append(tuple(steps))
         people: dict[str, tuple[dict[int, Reply], dict[int, Reply], dict[int, float]]] = {}
         for card, answer in self.replies.items():
             labeller, item = card
             if not data.is_generated and item >= len(data.pool):
-                raise _damaged(f"the pool has no item {item}")
+                raise damaged(f"the pool has no item {item}")
             standing, first, seconds = people.setdefault(labeller, ({}, {}, {}))
             first[item], seconds[item] = reply(answer), self.seconds[card]
             standing[item] = label(late[card][1]) if card in late else first[item]
-        names = tuple(entry.name for _, entry, _ in epiphanies)
         if any(people):  # In a room every learner hears every answer, whichever asked for it.
             heard = (Query(item, people[name][0][item], name) for name, item in self.replies)
             logs = [tuple(Step(0, query) for query in heard)] * len(logs)
         answers = {name: Answers(*own) for name, own in people.items()}
-        return ReplayLog(tuple(logs), answers, names, voters=self._voters(reply, data))
+        tray = {item: like for (who, item), like in groups.tray.items() if who == SOLE_LABELLER}
+        return ReplayLog(
+            tuple(logs),
+            answers,
+            groups.epiphanies,
+            groups=groups.groups(label),
+            tray=tray,
+            voters=self._voters(reply, data),
+        )
 
     def _voters(self, reply: Callable[[str | None], Reply], data: Dataset) -> dict[str, Answers]:
         """A person's latest vote on a card counts. One on a group stands in place of it."""
         voters: dict[str, tuple[dict[int, Reply], dict[int, Reply], dict[int, float]]] = {}
         for vote in self.votes:
             if not data.is_generated and vote.item >= len(data.pool):
-                raise _damaged(f"the pool has no item {vote.item}")
+                raise damaged(f"the pool has no item {vote.item}")
             standing, first, seconds = voters.setdefault(vote.labeller, ({}, {}, {}))
             standing[vote.item] = reply(vote.answer)
             if not vote.is_second or vote.item not in first:
@@ -169,6 +173,6 @@ class AnswerTable:
         regions = len(getattr(self.scenario.oracle, "regions", ()))
         for region in (move.epiphany, move.doubt):
             if region is not None and region >= regions:
-                raise _damaged(f"its oracle has no region {region}")
+                raise damaged(f"its oracle has no region {region}")
         if max(move.shown, default=0) > (move.item if data.is_generated else len(data.pool) - 1):
-            raise _damaged(f"item {max(move.shown)} cannot have been shown")
+            raise damaged(f"item {max(move.shown)} cannot have been shown")

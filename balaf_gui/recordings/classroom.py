@@ -171,7 +171,7 @@ def _replay(
         _relabelled(recording, replay),
         np.array(run.accuracies),
         np.array(list(counts), dtype=float),
-        tuple(index + 1 for index, _ in run.relabels),
+        tuple(index + 1 for index, relabel in run.relabels if not relabel.is_addition),
     )
     return [student]
 
@@ -182,6 +182,7 @@ def _relabelled(recording: Recording, replay: ReplayLog) -> dict[int, str]:
     names = {item: entry.name for entry in entries for item, _ in entry.answers}
     relabels = (relabel for log in replay.logs for step in log for relabel in step.relabels)
     names |= {item: replay.epiphanies[each.number] for each in relabels for item, _ in each.labels}
+    names |= {item: group.name for group in replay.groups for item in group.labels}
     now, first = replay.answers, replay.first_replies
     return {item: name for item, name in names.items() if now.get(item) != first.get(item)}
 

@@ -21,7 +21,9 @@ class ActionLine(RecordingLine):
 
     @property
     def items(self) -> tuple[int, ...]:
-        if isinstance(self, RelabelEntry):
+        if isinstance(self, FetchEntry):
+            return (self.like, *self.fetched)
+        if isinstance(self, RelabelEntry | GroupEntry):
             return tuple(item for item, _ in self.answers)
         return (self.item,) if isinstance(self, QueryEntry | ChangeEntry | VoteEntry) else ()
 
@@ -65,6 +67,25 @@ class VoteEntry(ActionLine):
     """It was cast on a group of the tray, after a discussion."""
 
 
+class FetchEntry(ActionLine):
+    """A person asked to see more items like one, and these went into the tray."""
+
+    event: Literal["fetch"] = "fetch"
+    like: Item
+    fetched: tuple[Item, ...]
+
+
+class GroupEntry(ActionLine):
+    """A group now has this name, and these items are its members with these answers."""
+
+    event: Literal["group"] = "group"
+    group: int = Field(ge=0)
+    name: str
+    answers: tuple[tuple[Item, str | None], ...] = ()
+    splits: bool = False
+    """The name and the items are instead those of a new group, which is split from this one."""
+
+
 class UndoEntry(ActionLine):
     event: Literal["undo", "redo"]
 
@@ -76,5 +97,7 @@ class ScenarioEntry(NamedTuple):
     fingerprint: str
 
 
-Action: TypeAlias = QueryEntry | ChangeEntry | RelabelEntry | VoteEntry | UndoEntry
+Action: TypeAlias = (
+    QueryEntry | ChangeEntry | RelabelEntry | FetchEntry | GroupEntry | VoteEntry | UndoEntry
+)
 Entry: TypeAlias = ScenarioEntry | Action

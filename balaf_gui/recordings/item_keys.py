@@ -9,7 +9,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
-from balaf_gui.recordings.entries import Action, Entry, RelabelEntry, ScenarioEntry, UndoEntry
+from balaf_gui.recordings.entries import (
+    Action,
+    Entry,
+    FetchEntry,
+    GroupEntry,
+    RelabelEntry,
+    ScenarioEntry,
+    UndoEntry,
+)
 from balaf_gui.recordings.fingerprint import fingerprint
 
 
@@ -66,9 +74,14 @@ def renumbered(
                 raise OtherDataError
             now = {item: numbers.get(keys[then, item]) for item in entry.items}
             gone |= {keys[then, item] for item in now if now[item] is None}
-            if isinstance(entry, RelabelEntry):
+            if isinstance(entry, RelabelEntry | GroupEntry):
                 kept = tuple((now[i], name) for i, name in entry.answers if now[i] is not None)
                 entry = entry.model_copy(update={"answers": kept})
+            elif isinstance(entry, FetchEntry):
+                if not (left := [now[i] for i in entry.items if now[i] is not None]):
+                    continue
+                fetched = tuple(now[i] for i in entry.fetched if now[i] is not None)
+                entry = entry.model_copy(update={"like": left[0], "fetched": fetched})
             elif now[entry.item] is None:
                 continue
             else:

@@ -23,6 +23,8 @@ from balaf_gui.recordings.class_names import renamed
 from balaf_gui.recordings.entries import (
     ChangeEntry,
     Entry,
+    FetchEntry,
+    GroupEntry,
     QueryEntry,
     RelabelEntry,
     ScenarioEntry,
@@ -182,7 +184,7 @@ def name_of(reply: Reply, data: Dataset) -> str | None:
 def _is_by_hand(entry: Entry) -> bool:
     """Say whether it was done at the window. What came from a phone is not for Undo."""
     is_answer = isinstance(entry, QueryEntry) and entry.seconds is not None and not entry.labeller
-    return is_answer or isinstance(entry, ChangeEntry | RelabelEntry)
+    return is_answer or isinstance(entry, ChangeEntry | RelabelEntry | FetchEntry | GroupEntry)
 
 
 def _items_of(scenario: ScenarioSpec) -> object:

@@ -54,7 +54,7 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
     query = min(query, len(history))
     replies = _commonest(history.run.standing(query))
     if query == len(history):  # With the answers that other learners got.
-        replies = {**session.replay.answers, **replies}
+        replies = {**session.replay.replies, **replies}
     given = dict(session.experiment.given.labels)
     replies |= given
     items, model = sorted({*range(len(data.pool)), *replies}), history.learner_at(query)

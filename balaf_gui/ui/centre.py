@@ -116,9 +116,9 @@ class Centre(QFrame):
             button("Export labels and predictions…", exports.labels),
             None,
         )
-        box = column(label("What the learner thinks of you", "heading"), view, buttons, on=page)
-        box.setContentsMargins(14, 2, 14, 10)
-        box.setStretch(1, 1)
+        box = column(view, buttons, on=page)
+        box.setContentsMargins(14, 6, 14, 10)
+        box.setStretch(0, 1)
         self._stack.addWidget(page)
         return view
 
@@ -198,7 +198,9 @@ class Centre(QFrame):
         self.description.setText(scenario.description)
         self.title.setVisible(not state.lesson)
         self.sweep.controls.setVisible(not state.lesson)
-        self.description.setVisible(bool(scenario.description) and state.is_plain)
+        self.description.setVisible(
+            bool(scenario.description) and state.is_plain and state.page is not Page.DEBRIEF
+        )
         for page, tab in self.tabs.items():
             tab.setVisible(page in pages and state.is_plain)
             tab.setChecked(page is state.page)

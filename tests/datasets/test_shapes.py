@@ -85,3 +85,18 @@ def test_a_picture_fits_on_its_white_ground(outline):
         assert 0 <= image.min() < 0.2
         assert np.all(image[[0, -1]] == 1)
         assert np.all(image[:, [0, -1]] == 1)
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_new_examples_come_with_the_ambiguous_and_refute_the_other_reading(name, monkeypatch):
+    monkeypatch.setattr("balaf_gui.datasets.shapes.draw", lambda figure, _tilt=0: figure)
+    data, rule = experiment({"kind": "shapes", "rule": name}).data, RULES[name]
+    is_odd = data.pool.groups == data.groups.index("ambiguous")
+    odd = np.flatnonzero(is_odd).tolist()
+    assert data.evidence([*np.flatnonzero(~is_odd), odd[0]]) == ()
+    assert [len(data.evidence(odd[:count])) for count in (2, 3, 4, 9)] == [2, 2, 4, 4]
+    shown = [(label == 0, card.image) for label, card in data.evidence(odd)]
+    assert all(rule.holds(figure) == is_yes for is_yes, figure in shown)
+    assert [rule.other_reading(figure) == is_yes for is_yes, figure in shown] == [False, True] * 2
+    in_pool = {data.card(item).image for item in range(len(data.pool))}
+    assert in_pool.isdisjoint(figure for _, figure in shown)

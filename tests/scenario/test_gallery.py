@@ -182,14 +182,29 @@ def assert_the_tray_gathers_a_group(prefix):
     assert np.mean(purities) > 0.85
 
 
+def assert_deciding_pays(prefix):
+    """Either way, on every pile and its neighbours, and with no query left to recover in."""
+    for person in played(prefix, 4):
+        undecided, tray = person.session.finish()[0].accuracies[-1], person.labelling.tray
+        piles = [(*pile, *person.fetch(pile)) for pile in tray if len(pile) > 1]
+        for label in (0, 1):
+            for pile in piles:
+                person.relabel("ruling", dict.fromkeys(pile, label))
+            assert person.session.finish()[0].accuracies[-1] > undecided + 0.02
+            for _ in piles:
+                person.turn("undo")
+
+
 @pytest.mark.slow
 def test_16_basketball():
     assert_the_tray_gathers_a_group("16")
+    assert_deciding_pays("16")
 
 
 @pytest.mark.slow
 def test_17_sandwiches():
     assert_the_tray_gathers_a_group("17")
+    assert_deciding_pays("17")
 
 
 @pytest.mark.slow
@@ -298,6 +313,16 @@ def test_28_real_crowd(needs_download):
     assert learned.mean(lambda run: len({query.labeller for query in run.queries})) < 30
     assert learned.mean(agreement) < turns.mean(agreement) - 0.1
     assert learned.accuracy < turns.accuracy - 0.04
+
+
+def test_29_the_debrief_has_the_crowds_answers(needs_download):
+    needs_download("weather")
+    (person,) = played("29", 1)
+    rows = debrief(person.session, 0).crowd
+    assert [row.votes.total() for row in rows] == [20] * 30
+    skipped = [row.own is ABSTAIN for row in rows]
+    assert skipped == [row.share(ABSTAIN) > 0.5 for row in rows] == sorted(skipped, reverse=True)
+    assert sum(skipped) >= 3
 
 
 @pytest.mark.slow

@@ -6,8 +6,9 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy, QWidget
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.data import Dataset
+from balaf_gui.core.data import Card, Dataset
 from balaf_gui.core.words import isolated
+from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
@@ -20,27 +21,35 @@ _MAX_CELLS = 500
 _MAX_DOTS = 1500
 _HINTS = 4
 _SHORT = 220
+_NOTE = 18
+_NEW = "New examples, in gold. What do they settle?"
 
 
 class CardView(QFrame):
-    def __init__(self) -> None:
+    def __init__(self, *, is_small: bool = False) -> None:
         super().__init__()
+        self._is_small = is_small
         self.setProperty("role", "card")
         self.setAccessibleName("The item to answer")
-        self.title = label(role="title", wrap=True)
+        self.title = label(role="heading" if is_small else "title", wrap=True)
+        self.recall = label(role="recall", wrap=True)
         self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName("The text of the item")
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text.document().setDocumentMargin(0)
-        self.picture, self.point, self.cells = ImageView(), PointView(), ValueTable(17)
+        self.picture, self.point, self.cells = (
+            ImageView(),
+            PointView(),
+            ValueTable(12 if is_small else 17),
+        )
         body = QWidget()
         column(None, self.cells, None, on=body).setContentsMargins(0, 0, 6, 0)
         self._rows = scrolling(body)
         body.setObjectName("cardBody")
         views = self.text, self.picture, self.point, self._rows
-        box = column(self.title, *views, on=self, gap=8)
-        box.setContentsMargins(16, 14, 16, 14)
+        box = column(self.title, *views, self.recall, on=self, gap=4 if is_small else 8)
+        box.setContentsMargins(*((10, 8, 10, 8) if is_small else (16, 14, 16, 14)))
         for view in views:
             view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             box.setStretchFactor(view, 1)
@@ -54,7 +63,7 @@ class CardView(QFrame):
         self.text.setVisible(bool(card.text))
         if card.text != self.text.toPlainText():
             self.text.setPlainText(card.text)
-        pixels = theme.zoomed(19 if len(card.text) < _SHORT else 15)
+        pixels = theme.zoomed(13 if self._is_small else 19 if len(card.text) < _SHORT else 15)
         if self.text.styleSheet() != (look := f"border: none; padding: 0; font-size: {pixels}px;"):
             self.text.setStyleSheet(look)
         self.picture.display(card.image)
@@ -64,6 +73,16 @@ class CardView(QFrame):
         self._rows.setVisible(bool(card.cells) and not is_point)
         self.point.setVisible(is_point)
         self.point.display(snapshot, item)
+        labelling = snapshot.labelling
+        is_asked = labelling and labelling.question and labelling.question.item == item
+        group = labelling.recalled if labelling and is_asked and not self._is_small else None
+        self.recall.setText(_reminder(group, snapshot.canvas.data.classes) if group else "")
+        self.recall.setVisible(group is not None)
+
+
+def _reminder(group: RuledGroup, classes: tuple[str, ...]) -> str:
+    ruled = "item by item" if group.label is None else f"“{isolated(classes[group.label])}”"
+    return f"★ This resembles your group “{isolated(group.name)}”, which you ruled {ruled}."
 
 
 def _usual_values(data: Dataset) -> dict[str, list[tuple[str, str]]]:
@@ -136,10 +155,13 @@ class Examples(QWidget):
         super().__init__()
         self.setAccessibleName("Examples")
         self._data: Dataset | None = None
+        self._evidence: tuple[tuple[int, Card], ...] = ()
 
-    def display(self, data: Dataset, room: int) -> None:
-        self._data = data
-        self.setFixedHeight(min(max(room // 11, 44), theme.zoomed(90)) * len(data.classes))
+    def display(self, data: Dataset, room: int, evidence: tuple[tuple[int, Card], ...]) -> None:
+        self._data, self._evidence = data, evidence
+        lines = min(max(room // 11, 44), theme.zoomed(90)) * len(data.classes)
+        self.setFixedHeight(lines + theme.zoomed(_NOTE) * bool(evidence))
+        self.setAccessibleDescription(_NEW * bool(evidence))
         self.setVisible(bool(data.examples))
         self.update()
 
@@ -147,15 +169,26 @@ class Examples(QWidget):
         if self._data is None:
             return
         with zoomed_painter(self) as (painter, area):
-            step = area.height() / len(self._data.classes)
+            step = (area.height() - _NOTE * bool(self._evidence)) / len(self._data.classes)
+            if self._evidence:
+                note = QRectF(18, area.height() - _NOTE, area.width() - 18, _NOTE)
+                symbols.star(painter, 7, note.center().y(), 14)
+                painting.write(painter, note, _NEW, theme.font(12, bold=True), theme.current().ink)
             for label_, name in enumerate(self._data.classes):
                 corner = QPointF(0, label_ * step)
                 symbols.mark(painter, label_, 7, corner.y() + step / 2, 11)
                 words = QRectF(18, corner.y(), 50, step)
                 painting.write(painter, words, name, theme.font(bold=True), theme.current().ink)
-                cards = [card for own, card in self._data.examples if own == label_]
+                known = sum(own == label_ for own, _ in self._data.examples)
+                cards = [
+                    card for own, card in (*self._data.examples, *self._evidence) if own == label_
+                ]
                 images = [card.image for card in cards if card.image is not None]
                 side = min(step, (area.width() - 68) / max(len(images), 1))
                 for index, ink in enumerate(images):
                     place = QRectF(68 + index * side, corner.y(), side - 4, step - 4)
-                    painting.picture(painter, place, ink_image(ink))
+                    drawn = painting.picture(painter, place, ink_image(ink))
+                    if index >= known:
+                        painter.setPen(painting.pen(theme.current().epiphany, 2.5))
+                        painter.setBrush(Qt.BrushStyle.NoBrush)
+                        painter.drawRect(drawn.adjusted(1, 1, -1, -1))

@@ -1,23 +1,25 @@
-"""The debrief: what the learner thinks of the person who answered."""
+"""The debrief: the story of a person's answers, and what the learner thinks of them."""
+
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from balaf_gui.core.metric_names import METRICS
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.debrief import Debrief
+from balaf_gui.explain.story import story
 from balaf_gui.explain.styles import LineStyle
 from balaf_gui.ui import theme
+from balaf_gui.ui.labelling.before_after import BeforeAndAfter, paint_map
+from balaf_gui.ui.labelling.crowd_votes import CrowdVotesView
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.colouring import ABSTENTION
-from balaf_gui.ui.plots.map_base import MapData
-from balaf_gui.ui.plots.maps import MAPS
 from balaf_gui.ui.plots.predictors import paint_weights
-from balaf_gui.ui.plots.row import paint_scale
 from balaf_gui.ui.plots.scales import Axis, paint_rules, round_ticks
-from balaf_gui.ui.widgets import zoomed_painter
+from balaf_gui.ui.widgets import column, label, row, toggle, zoomed_painter
 
 _TILE = 78
 _GAP = 22
@@ -45,16 +47,53 @@ def figures(debrief: Debrief) -> list[tuple[str, str, str]]:
 
 
 class DebriefView(QWidget):
+    """The story stays on top, and one of the pictures is below it."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("What the learner thinks of you")
+        self.setAccessibleName("The debrief")
         self.debrief: Debrief | None = None
+        self.story = label(role="sentence", wrap=True)
+        self.maps, self.portrait, self.crowd = BeforeAndAfter(), Portrait(), CrowdVotesView()
+        self._pages = QStackedWidget()
+        self.tabs: dict[QWidget, QPushButton] = {}
+        for page, title in (
+            (self.crowd, "How the crowd answered"),
+            (self.maps, "Before and after your epiphany"),
+            (self.portrait, "What the learner thinks of you"),
+        ):
+            self._pages.addWidget(page)
+            self.tabs[page] = toggle(title, partial(self.turn, page))
+        tabs = row(*self.tabs.values(), None, gap=0)
+        column(self.story, tabs, self._pages, on=self, gap=8).setStretch(2, 1)
+        self.display(None)
 
     def display(self, debrief: Debrief | None) -> None:
-        self.debrief = debrief
+        self.debrief = self.portrait.debrief = debrief
+        self.story.setText("\n".join(story(debrief)) if debrief else "")
+        pages: list[QWidget] = []
         if debrief and debrief.answers:
             self.setAccessibleDescription(". ".join(map(", ".join, figures(debrief))))
-        self.update()
+            for part, content in ((self.crowd, debrief.crowd), (self.maps, debrief.moments)):
+                if content:
+                    part.display(debrief)
+                    pages.append(part)
+        pages.append(self.portrait)
+        for page, tab in self.tabs.items():
+            tab.setVisible(page in pages)
+        self.turn(pages[0])
+        self.portrait.update()
+
+    def turn(self, page: QWidget) -> None:
+        self._pages.setCurrentWidget(page)
+        for own, tab in self.tabs.items():
+            tab.setChecked(own is page)
+
+
+class Portrait(QWidget):
+    """This shows what the learner thinks of the person."""
+
+    debrief: Debrief | None = None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         debrief = self.debrief
@@ -103,25 +142,15 @@ def _paint_tiles(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
 
 def _paint_map(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
     canvas, frame = debrief.snapshot.canvas, debrief.frame
-    assert frame.picture is not None
     notes: tuple[str, ...] = ("From the answers that stand. × is ⊥.",)
     if canvas.space is Space.PROJECTION:
         notes = (f"Smoothed over the items, {canvas.placing}. × is ⊥.", "Smoothed. × is ⊥.")
     room = _titled(painter, area, "Where it expects your ⊥", *notes)
-    local = QRectF(0, 0, room.width(), min(room.height() - 22, room.width()))
-    drawn = MAPS[canvas.space](MapData(canvas, frame, frame.picture, None), ABSTENTION, local)
-    painter.save()
-    painter.translate(room.topLeft())
-    painter.setClipRect(local)
-    drawn.paint(painter)
-    painter.setClipping(False)
-    painter.translate(0, local.height())
-    paint_scale(painter, local, drawn.scale)
-    painter.restore()
+    paint_map(painter, room, canvas, frame, ABSTENTION)
 
 
 def _paint_signs(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
-    notes = "The largest weights of a linear model", "Linear weights"
+    notes = "Linear weights, before any epiphany", "Linear weights"
     room = _titled(painter, area, "What predicts your ⊥", *notes)
     paint_weights(painter, room, debrief.snapshot.canvas.data.raw, debrief.weights)
 

@@ -103,7 +103,7 @@ class LabellingPanel(QFrame):
         self.invite.setVisible(self._host.room is None and data.has_labels and not is_review)
         self._end.setVisible(shown is None)
         self.question.setText(data.question or "Which class is this?")
-        self.examples.display(data, self.window().height())
+        self.examples.display(data, self.window().height(), labelling.evidence)
         self.hints.setVisible(bool(shown and snapshot.card(shown.item).cells and len(data.test)))
         self.truth.setVisible(bool(shown and snapshot.truth))
         self.more.setVisible(not data.has_labels and len(data.classes) < MAX_CLASSES)
@@ -192,10 +192,11 @@ class LabellingPanel(QFrame):
             return
         order, classes = list(labelling.replay.answers), snapshot.canvas.data.classes
         (hypotheses, items), shown = labelling.conflict, self._session.shown
-        replies = labelling.replay.answers
+        replies = labelling.replay.replies
+        names = {item: f"answer {number}" for number, item in enumerate(order, 1)}
         said = {item: reply_name(replies[item], classes, DONT_KNOW) for item in items}
         answers = "; ".join(
-            f"answer {order.index(item) + 1}, “{isolated(said[item])}” "
+            f"{names.get(item, 'in one of your groups')}, “{isolated(said[item])}” "
             f"for {mention(snapshot, item)}"
             for item in items
         )

@@ -1,14 +1,11 @@
-"""The items that a person could not label, and the list of all their answers."""
+"""The items that a person could not label, their groups, and the list of all their answers."""
 
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPixmap
+from PySide6.QtGui import QColor, QIcon, QMouseEvent
 from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
     QFrame,
-    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QStackedWidget,
@@ -20,28 +17,17 @@ from balaf_gui.app.player import Player
 from balaf_gui.app.room.host import RoomHost
 from balaf_gui.core.events import reply_name
 from balaf_gui.explain.labelling import LabellingState
-from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
+from balaf_gui.explain.story import group_line
+from balaf_gui.explain.tray import worth_a_look
 from balaf_gui.ui import theme
 from balaf_gui.ui.labelling.panel import DONT_KNOW, reply_icon
-from balaf_gui.ui.plots.colouring import ink_image
-from balaf_gui.ui.widgets import button, column, combo, label, row, scrolling, sized
+from balaf_gui.ui.labelling.ruling import MORE, RulingForm, few_words, thumbnail
+from balaf_gui.ui.labelling.side_by_side import SideBySide
+from balaf_gui.ui.widgets import button, column, label, row, sized
 
 _ITEMS = Qt.ItemDataRole.UserRole
 Check = Qt.CheckState
-
-
-def _words(snapshot: Snapshot, item: int) -> str:
-    return mention(snapshot, item).removeprefix("“").removesuffix("”")
-
-
-def _thumbnail(snapshot: Snapshot, item: int) -> QPixmap | None:
-    ink = snapshot.card(item).image
-    if ink is None:
-        return None
-    mode = Qt.TransformationMode(ink.shape[1] > 40)
-    picture = QPixmap.fromImage(ink_image(ink))
-    return picture.scaled(96, 96, Qt.AspectRatioMode.KeepAspectRatio, mode)
 
 
 def _list(made: QListWidget, name: str) -> QListWidget:
@@ -75,18 +61,35 @@ class Tray(QFrame):
         self.unknown.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.unknown.itemChanged.connect(self._tick)
         self.help = label(role="small", wrap=True)
-        self.name = QLineEdit(maxLength=60, placeholderText="Name the group")
-        self.name.setAccessibleName("The name of the group")
-        self.name.returnPressed.connect(self._relabel)
-        self.label = combo()
-        self.label.setAccessibleName("Their class")
-        self.know = button("Now I know", self._relabel, "primary")
+        self.suggestion = label(role="recall", wrap=True)
+        self._suggested: tuple[int, ...] = ()
+        self.more = button(MORE, self._fetch)
+        self.read = button("Read them in full", self._read)
+        self._form = form = RulingForm(player, session, self._give_keys_back)
+        self.name, self.label, self.know = form.name, form.label, form.know
+        self.groups = _list(QListWidget(), "Your groups")
+        self.groups.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.groups.setToolTip("Click a group to rename, flip, split or add to it.")
+        self.groups.itemActivated.connect(self._open_group)
+        self.groups.itemClicked.connect(self._open_group)
+        self._groups_title = label("Your groups", "strong")
         self.vote = button("Let the room vote", self._put_to_vote)
         host.turned.connect(self._enable)
-        self.name.textChanged.connect(self._enable)
-        self.label.currentIndexChanged.connect(self._enable)
         tray = QWidget()
-        column(self.help, self.unknown, self.name, self.vote, self.label, self.know, on=tray)
+        column(
+            self.help,
+            self.suggestion,
+            self.more,
+            self.unknown,
+            self.read,
+            self.name,
+            self.vote,
+            self.label,
+            self.know,
+            self._groups_title,
+            self.groups,
+            on=tray,
+        )
         self.answers = _list(QListWidget(), "Your answers")
         self.answers.itemActivated.connect(self._review)
         self.answers.itemClicked.connect(self._review)
@@ -103,6 +106,10 @@ class Tray(QFrame):
         self.turn(0)
         session.changed.connect(self._refresh)
         self._refresh()
+
+    @cached_property
+    def side_by_side(self) -> SideBySide:
+        return SideBySide(self._player, self._session, self)
 
     def turn(self, page: int) -> None:
         self._pages.setCurrentIndex(page)
@@ -130,22 +137,37 @@ class Tray(QFrame):
             if unknown
             else "What you answer with “I don't know” gathers here, similar items together."
         )
-        options = ["Their class…", *classes, "It differs by item…"]
-        if options != [self.label.itemText(n) for n in range(self.label.count())]:
-            self.label.clear()
-            self.label.addItems(options)
-        self._fill_tray(snapshot, labelling.tray)
+        self._suggested = worth_a_look(labelling.tray, labelling.replay.tray)
+        self.suggestion.setText(
+            f"You didn't know {len(self._suggested)} similar items. "
+            "Seeing more of them may help you decide, and costs no query."
+        )
+        self.suggestion.setVisible(bool(self._suggested))
+        self.help.setVisible(not self._suggested)
+        self._fill_tray(snapshot, labelling)
+        self._fill_groups(labelling, classes)
         self.answers.clear()
         for number, (item, reply) in reversed(list(enumerate(labelling.replay.answers.items(), 1))):
-            words = f"{number}. {reply_name(reply, classes, DONT_KNOW)}: {_words(snapshot, item)}"
+            words = (
+                f"{number}. {reply_name(reply, classes, DONT_KNOW)}: {few_words(snapshot, item)}"
+            )
             line = QListWidgetItem(reply_icon(reply), words, self.answers)
             line.setData(_ITEMS, item)
 
-    def _fill_tray(self, snapshot: Snapshot, tray: tuple[tuple[int, ...], ...]) -> None:
+    def _fill_groups(self, labelling: LabellingState, classes: tuple[str, ...]) -> None:
+        groups = labelling.replay.groups
+        self.groups.clear()
+        self.groups.addItems([f"★ {group_line(group, classes)}" for group in groups])
+        sized(self.groups, height=28 * min(len(groups), 3) + 4)
+        for part in (self._groups_title, self.groups):
+            part.setVisible(bool(groups))
+
+    def _fill_tray(self, snapshot: Snapshot, labelling: LabellingState) -> None:
+        tray = labelling.tray
         groups = [(f"{len(group)} alike", group) for group in tray if len(group) > 1]
         if single := tuple(group[0] for group in tray if len(group) == 1):
             groups.append(("Others" if groups else "", single))
-        order = list(snapshot.labelling.replay.answers) if snapshot.labelling else []
+        order = {item: number for number, item in enumerate(labelling.replay.answers, 1)}
         with QSignalBlocker(self.unknown):
             self.unknown.clear()
             for title, group in groups:
@@ -155,11 +177,13 @@ class Tray(QFrame):
                     heading.setBackground(QColor(theme.current().hover))
                     heading.setData(_ITEMS, group)
                 for item in group:
-                    line = QListWidgetItem(_words(snapshot, item), self.unknown)
+                    line = QListWidgetItem(few_words(snapshot, item), self.unknown)
                     line.setData(_ITEMS, (item,))
-                    if picture := _thumbnail(snapshot, item):
+                    if picture := thumbnail(snapshot, item):
                         line.setIcon(QIcon(picture))
-                        line.setText(f"answer {order.index(item) + 1}")
+                        line.setText(f"answer {order[item]}" if item in order else "fetched")
+                    elif item not in order:
+                        line.setText(f"{line.text()} (fetched)")
         self._show_ticks()
 
     def _tick(self, line: QListWidgetItem) -> None:
@@ -176,67 +200,42 @@ class Tray(QFrame):
         self._enable()
 
     def _enable(self) -> None:
-        self.know.setEnabled(bool(self.chosen) and self.label.currentIndex() > 0)
+        self._form.offer(self._ticked)
+        self.more.setEnabled(bool(self.chosen or self._suggested))
         self.vote.setVisible(self._host.room is not None)
-        for part in (self.name, self.label, self.vote):
-            part.setEnabled(bool(self.chosen))
+        self.vote.setEnabled(bool(self.chosen))
+        self.read.setEnabled(self.unknown.count() > 0)
+
+    @property
+    def _waiting(self) -> list[int]:
+        labelling = self._session.labelling
+        return [item for pile in labelling.tray for item in pile] if labelling else []
+
+    @property
+    def _ticked(self) -> list[int]:
+        labelling = self._session.labelling
+        return [item for item in labelling.replay.tray if item in self.chosen] if labelling else []
+
+    def _read(self) -> None:
+        self.side_by_side.show_items(self._ticked or self._waiting, self.chosen)
+
+    def _fetch(self) -> None:
+        like = self._ticked or self._suggested
+        self.side_by_side.show_items(like, set(like))
+        self.side_by_side.fetch()
+
+    def _open_group(self, line: QListWidgetItem) -> None:
+        if labelling := self._session.labelling:
+            self.side_by_side.show_group(labelling.replay.groups[self.groups.row(line)])
+
+    def _put_to_vote(self) -> None:
+        self._host.put_to_vote(self._form.group_name, tuple(self._ticked))
+        self.name.clear()
+        self.name.clearFocus()
+
+    def _give_keys_back(self) -> None:
+        if focused := self.focusWidget():
+            focused.clearFocus()
 
     def _review(self, line: QListWidgetItem) -> None:
         self._session.review(line.data(_ITEMS))
-
-    def _put_to_vote(self) -> None:
-        if labelling := self._session.labelling:
-            items = tuple(item for item in labelling.replay.answers if item in self.chosen)
-            self._host.put_to_vote(self._group_name(labelling), items)
-            self.name.clear()
-            self.name.clearFocus()
-
-    def _group_name(self, labelling: LabellingState) -> str:
-        return self.name.text().strip() or f"group {len(labelling.replay.epiphanies) + 1}"
-
-    def _relabel(self) -> None:
-        snapshot, labelling = self._player.snapshot, self._session.labelling
-        if not (snapshot and labelling and self.know.isEnabled()):
-            return
-        items = [item for item in labelling.replay.answers if item in self.chosen]
-        labels = dict.fromkeys(items, self.label.currentIndex() - 1)
-        if self.label.currentIndex() > len(snapshot.canvas.data.classes):
-            dialog = OneByOne(snapshot, items, self)
-            labels = dialog.labels() if dialog.exec() else {}
-            dialog.deleteLater()
-        if labels and self._session.relabel(self._group_name(labelling), labels):
-            self.name.clear()
-            if focused := self.focusWidget():
-                focused.clearFocus()
-            self.label.setCurrentIndex(0)
-
-
-class OneByOne(QDialog):
-    """This dialog asks for each item's class, in a group that the boundary runs through."""
-
-    def __init__(self, snapshot: Snapshot, items: list[int], parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Now I know")
-        self.choices: dict[int, QComboBox] = {}
-        body = QWidget()
-        lines = column(on=body)
-        lines.setContentsMargins(10, 10, 10, 10)
-        for item in items:
-            self.choices[item] = choice = combo()
-            choice.setAccessibleName(f"The class of {_words(snapshot, item)}")
-            choice.addItems(["Still unsure", *snapshot.canvas.data.classes])
-            choice.setFixedWidth(160)
-            shown = label(_words(snapshot, item), wrap=True)
-            if picture := _thumbnail(snapshot, item):
-                shown.setPixmap(picture)
-            lines.addLayout(row(shown, choice))
-        lines.addStretch(1)
-        self.done_ = button("Now I know", self.accept, "primary")
-        self.done_.setDefault(True)
-        buttons = row(None, button("Cancel", self.reject), self.done_)
-        column(scrolling(body), buttons, on=self).setContentsMargins(12, 12, 12, 12)
-        self.resize(520, 440)
-
-    def labels(self) -> dict[int, int]:
-        chosen = {item: choice.currentIndex() for item, choice in self.choices.items()}
-        return {item: index - 1 for item, index in chosen.items() if index}

@@ -1,0 +1,40 @@
+"""Borderline items have no true class, so they are scored by the labeller's own rulings.
+
+A borderline group's class is the one that the labeller has given to most of its items so far. In
+a tie, as before any ruling, a prediction earns what a guess among the tied classes would.
+"""
+
+import numpy as np
+
+from balaf_gui.core.arrays import Floats
+from balaf_gui.core.data import Dataset, Items
+from balaf_gui.core.events import ABSTAIN, Event, Query, Relabel
+from balaf_gui.core.protocols import Classifier
+
+
+class Rulings:
+    def __init__(self, data: Dataset, held_out: Items) -> None:
+        self.held_out = held_out
+        self._groups = data.pool.groups
+        self._shape = len(data.groups), len(data.classes)
+        self._heard: list[tuple[int, int, int]] = []
+        """Each label comes with the count of queries by then, and its item's group."""
+
+    def hear(self, query: int, event: Event) -> None:
+        labels = [*event.labels, *event.unasked] if isinstance(event, Relabel) else []
+        if isinstance(event, Query) and event.reply is not ABSTAIN:
+            labels.append((event.item, event.reply))
+        self._heard += [(query, self._groups[item], label) for item, label in labels]
+
+    def confusion(self, query: int, classifier: Classifier) -> Floats:
+        """Return how many held-out items each ruled class (row) gives to each predicted one."""
+        votes = np.zeros(self._shape)
+        for when, group, label in self._heard:
+            votes[group, label] += when <= query
+        ruled = _top_shares(votes)[self.held_out.groups]
+        return ruled.T @ _top_shares(classifier.scores(self.held_out.points))
+
+
+def _top_shares(scores: Floats) -> Floats:
+    is_top = scores == scores.max(axis=1, keepdims=True)
+    return np.asarray(is_top / is_top.sum(axis=1, keepdims=True))

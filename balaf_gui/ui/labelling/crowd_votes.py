@@ -1,0 +1,66 @@
+"""A person's items, each with the answers of the crowd that labelled the data."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from balaf_gui.core.events import ABSTAIN, Reply, reply_name
+from balaf_gui.explain.crowd_votes import crowd_summary
+from balaf_gui.explain.debrief import Debrief
+from balaf_gui.ui import theme
+from balaf_gui.ui.labelling.panel import DONT_KNOW
+from balaf_gui.ui.plots import painting, symbols
+from balaf_gui.ui.widgets import column, label, scrolling, sized, zoomed_painter
+
+_LINE = 24
+_OWN, _BAR = 120, 330
+
+
+class CrowdVotesView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.summary, self.credit = label(role="strong", wrap=True), label(role="small", wrap=True)
+        self._bars, body = _VoteBars(), QWidget()
+        column(self._bars, None, on=body).setContentsMargins(8, 4, 8, 4)
+        column(self.summary, scrolling(body), self.credit, on=self).setStretch(1, 1)
+
+    def display(self, debrief: Debrief) -> None:
+        self.summary.setText(crowd_summary(debrief.crowd))
+        self.credit.setText(debrief.snapshot.canvas.data.raw.crowd_credit)
+        self._bars.debrief = debrief
+        sized(self._bars, height=_LINE * (len(debrief.crowd) + 1)).update()
+
+
+class _VoteBars(QWidget):
+    debrief: Debrief | None = None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.debrief is None:
+            return
+        snapshot, colours, font = self.debrief.snapshot, theme.current(), theme.font(12)
+        classes = snapshot.canvas.data.classes
+        replies: list[Reply] = [ABSTAIN, *range(len(classes))]
+        with zoomed_painter(self) as (painter, area):
+
+            def named(reply: Reply, x: float, y: float) -> float:
+                symbols.mark(painter, reply, x + 6, y + _LINE / 2, 10)
+                name, place = reply_name(reply, classes, DONT_KNOW), QRectF(x + 16, y, 96, _LINE)
+                return x + 24 + painting.write(painter, place, name, font, colours.ink)
+
+            bars = x = area.width() - _BAR
+            own = bars - _OWN
+            painting.write(painter, QRectF(own, 0, _OWN, _LINE), "You", theme.font(12, bold=True))
+            for reply in replies:
+                x = named(reply, x, 0)
+            for index, each in enumerate(self.debrief.crowd, 1):
+                line, x = QRectF(0, index * _LINE, own - 12, _LINE), bars
+                text = " ".join(snapshot.card(each.item).text.split())
+                painting.write(painter, line, text, font, colours.ink)
+                named(each.own, own, line.top())
+                for reply in filter(each.votes.__contains__, replies):
+                    part = QRectF(x, line.top() + 3, _BAR * each.share(reply) - 1, _LINE - 6)
+                    colour = colours.abstain if reply is ABSTAIN else colours.of_class(reply)
+                    painter.fillRect(part, QColor(colour))
+                    count = str(each.votes[reply])
+                    painting.write(painter, part, count, font, colours.paper, painting.CENTRED)
+                    x = part.right() + 1
