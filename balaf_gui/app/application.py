@@ -12,6 +12,7 @@ from balaf_gui.app.player import Player
 from balaf_gui.app.room.host import RoomHost
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.app.slow import SlowMode
+from balaf_gui.app.unasked import UnaskedCards
 from balaf_gui.app.view import Page, Tool, ViewState, ViewStore
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.plots import MAP_KINDS, PLOTS, Plot, chosen_plots
@@ -33,6 +34,7 @@ class Application:
         self.player = player = Player(editor, view, loop)
         self.slow = SlowMode(player, view, loop)
         self.labelling = LabellingSession(editor, player)
+        self.unasked = UnaskedCards(editor, player, self.labelling, view)
         self.finder = ItemFinder(editor, player, view)
         self.lessons = LessonPlayer(editor, player, view)
         self.explorer = Explorer(editor, player, view, loop)
@@ -47,6 +49,7 @@ class Application:
         self.room.turned.connect(self._follow_room)
         editor.recorded.connect(self._follow_room)
         player.drawn.connect(self._drop_useless_tool)
+        player.drawn.connect(self._drop_useless_page)
         self.lessons.turned.connect(self._set_scene)
         view.watch(self._choose_panels, "presenting")
         view.watch(player.pause, "page", "tool")
@@ -65,6 +68,8 @@ class Application:
         trees = [Page.TREES] * (self.editor.document.scenario.dataset.exact_prior is not None)
         if self.room.is_dealing:  # Each phone has its own debrief.
             return [Page.STAGE]
+        if self.editor.is_labelling and self.unasked.labelling:
+            return [Page.STAGE, Page.DEBRIEF, Page.OUTLOOK]
         return [Page.STAGE, *trees, Page.DEBRIEF if self.editor.is_labelling else Page.SWEEP]
 
     def next_page(self) -> None:
@@ -148,7 +153,7 @@ class Application:
             "follow": state.focus,
             "enlarge": state.enlarged,
             "slow": state.slow,
-            "page": "repeats" if is_repeats else page,
+            "page": "repeats" if is_repeats else page.replace("outlook", "stage"),
         }
 
     def _set_scene(self) -> None:
@@ -198,6 +203,10 @@ class Application:
         if self._was_dealing != self.room.is_dealing:
             self.view.change(page=Page.STAGE)
             self._choose_panels()
+
+    def _drop_useless_page(self) -> None:
+        if self.view.state.page is Page.OUTLOOK and Page.OUTLOOK not in self.pages:
+            self.view.change(page=Page.STAGE)
 
     def _drop_useless_tool(self) -> None:
         if (tool := self.view.state.tool) and self.player.snapshot and not self.can_use(tool):

@@ -107,6 +107,12 @@ _EDIT = (
     ),
     Command("edit.tray", "Go to the tray", "Ctrl+T", when=_labelling),
     Command("edit.rename-class", "Rename or merge a class…", when=_names_classes),
+    Command(
+        "edit.spot-check",
+        "Spot check",
+        action=lambda a: a.unasked.begin_check(),
+        when=lambda a: a.unasked.labelling is not None,
+    ),
     Command("edit.afresh", "Answer afresh", when=_labelling),
 )
 _RUN = (

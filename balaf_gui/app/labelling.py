@@ -16,7 +16,7 @@ from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.recordings.entries import Action, ChangeEntry, QueryEntry, RelabelEntry
 from balaf_gui.recordings.recording import asked, name_of
 
-CLASS_KEYS = "123456789ABCDEFGHIJKO"
+CLASS_KEYS = "123456789ACDEGHIJUVXO"
 _TYPE_AHEAD = 0.6
 """A key that follows another within this many seconds waits for its card. A later one is
 impatience with a slow learner, and would answer a card that nobody has seen."""

@@ -24,6 +24,7 @@ class Page(Enum):
     STAGE = "Stage"
     SWEEP = "Sweep"
     DEBRIEF = "Debrief"
+    OUTLOOK = "Is it working?"
     TREES = "Policy trees"
 
 

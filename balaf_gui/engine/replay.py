@@ -35,6 +35,17 @@ class RuledGroup(NamedTuple):
         return None if others else first
 
 
+class Unasked(NamedTuple):
+    """A person has said this of items about which no learner asked."""
+
+    checks: Mapping[int, Reply] = {}
+    """These answers to a spot check are kept from every learner."""
+    labels: Mapping[int, int] = {}
+    """Every learner has these from before its first query."""
+    accepted: Mapping[int, int] = {}
+    """These are predictions, so no learner learns from them."""
+
+
 @dataclass(frozen=True, eq=False)
 class ReplayLog:
     logs: tuple[tuple[Step, ...], ...] = ()
@@ -46,6 +57,7 @@ class ReplayLog:
     groups: tuple[RuledGroup, ...] = ()
     tray: Mapping[int, int | None] = field(default_factory=dict)
     """Its items stand in the order of arrival. A fetched one has the item that it is like."""
+    unasked: Unasked = field(default_factory=Unasked)
     voters: Mapping[str, Answers] = field(default_factory=dict)
     """These are the votes from which a room's replies to single cards were made."""
 

@@ -6,7 +6,7 @@ blocks. It keeps three clocks: items seen, queries and labels.
 """
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import takewhile
 from typing import TypeVar
 
@@ -37,6 +37,7 @@ from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.turning_points import known_regions, turning_points
 from balaf_gui.learners.base import ForkSpec
 from balaf_gui.learners.pool import PoolLearner
+from balaf_gui.learners.routing import pool_learner
 from balaf_gui.oracles.base import SimulatedOracle
 from balaf_gui.oracles.crowd import SimulatedCrowd
 from balaf_gui.oracles.epiphany import EpiphanyOracle
@@ -45,6 +46,7 @@ from balaf_gui.scenario.build import Experiment
 from balaf_gui.scenario.schema import Target
 
 E = TypeVar("E", bound=Event)
+_ONLY_WITHHELD = Stop(Stopped.EXHAUSTED, "only the items of the spot check are left")
 
 
 def teach(learner: Learner, event: Event) -> None:
@@ -86,6 +88,8 @@ class Run:
         """These have been asked and not yet answered."""
         self.stop: Stop | None = None
         """This says why it ended. Waiting for a reply is not an end."""
+        self._withheld: Collection[int] = ()
+        """A pool learner is kept from asking about these items of a spot check."""
         self._passed = 0
         self._recorded: deque[Step] | None = None
         tracker = AccuracyTracker if metric == "accuracy" else ConfusionTracker
@@ -99,8 +103,8 @@ class Run:
         run = (Fork if fork else Run)(
             *copies, experiment.data, scenario.budget, scenario.target, scenario.metric
         )
-        if experiment.given.labels:
-            run.apply(experiment.given)
+        if given := dict(experiment.given.labels) | dict(replay.unasked.labels):
+            run.apply(Given(tuple(given.items())))
         if fork and isinstance(run, Fork):
             run.spec, run.parent = fork, Run.of(experiment, fork.of, replay)
         if replay is not NO_REPLAY:
@@ -115,6 +119,9 @@ class Run:
         if self.stop is not None:
             return self.stop
         move = self.learner.propose(labeller, self.questions)
+        if self._withheld and isinstance(move, Ask) and move.item in self._withheld:
+            move = self.learner.propose(labeller, [*self.questions, *map(Ask, self._withheld)])
+            move = _ONLY_WITHHELD if move is WAITING else move
         if len(self.queries) + len(self.questions) >= self.budget:
             return WAITING if self.questions else self._end(move)
         if isinstance(move, Ask):
@@ -171,8 +178,10 @@ class Run:
         if self._recorded:
             self.questions.clear()
         if isinstance(self.oracle, HumanOracle):
-            answers = {name: own.standing for name, own in replay.people.items()}
-            self.oracle = HumanOracle(answers | {SOLE_LABELLER: replay.replies})
+            self._withheld = replay.unasked.checks if pool_learner(self.learner) else ()
+            answers = {name: each.standing for name, each in replay.people.items()}
+            own = {**replay.unasked.labels, **replay.replies}
+            self.oracle = HumanOracle(answers | {SOLE_LABELLER: own})
 
     @property
     def log(self) -> tuple[Step, ...]:

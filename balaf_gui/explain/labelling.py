@@ -11,6 +11,7 @@ from balaf_gui.core.events import ABSTAIN, Step, Stopped
 from balaf_gui.engine.replay import ReplayLog, RuledGroup
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.frames import points_of
+from balaf_gui.explain.spot_check import SpotCheck
 from balaf_gui.explain.tray import piles, resembled
 from balaf_gui.models.hypotheses import whole_class
 from balaf_gui.scenario.build import Experiment
@@ -46,6 +47,8 @@ class LabellingState:
     """These items are answered, given, in the tray or being asked, and cannot be fetched."""
     evidence: tuple[tuple[int, Card], ...]
     """The items that were met have brought these further examples."""
+    spot_checks: tuple[SpotCheck, ...]
+    """There is one for each learner, as it is now."""
 
     @classmethod
     def of(cls, experiment: Experiment, runs: Sequence[Run], replay: ReplayLog) -> "LabellingState":
@@ -62,12 +65,17 @@ class LabellingState:
         data, conflict = experiment.data, next(filter(None, conflicts), None)
         recalled = resembled(data, replay.groups, question.item) if question else None
         taken = frozenset((*replay.replies, *replay.tray, *dict(experiment.given.labels)))
-        taken |= {each.item for each in waiting}
+        taken |= {*replay.unasked.checks, *replay.unasked.labels, *(each.item for each in waiting)}
+        checks = tuple(
+            SpotCheck.of(r.learner.classifier, data, replay.unasked.checks) for r in runs
+        )
         tray, evidence = (
             piles(data, replay.tray),
             data.raw.evidence({*replay.replies, *replay.tray}),
         )
-        return cls(replay, question, edge, tuple(steps), tray, conflict, recalled, taken, evidence)
+        return cls(
+            replay, question, edge, tuple(steps), tray, conflict, recalled, taken, evidence, checks
+        )
 
 
 def _conflict(experiment: Experiment, learner: int, run: Run) -> Conflict | None:

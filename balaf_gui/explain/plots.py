@@ -93,6 +93,7 @@ KINDS = {
             "accuracy",
             ("Test accuracy, query by query", "Test accuracy"),
             Scope.STAGE,
+            is_usual=lambda snapshot: snapshot.canvas.data.has_labels,
             starts_empty=True,
         ),
         PlotKind(

@@ -106,11 +106,12 @@ class Session:
 
     def follow(self, replay: ReplayLog) -> None:
         """After one more answer the runs go on. After any other change they learn afresh."""
+        starts_alike = replay.unasked.labels == self.replay.unasked.labels
         self.replay, self._labelling = replay, None
         for learner, history in enumerate(self.histories):
             log = replay.log(learner)
             has_passed_it = any(s.after < history.run.passed_since for s in log[len(history) :][:1])
-            is_alike = replay.is_room == isinstance(history.run, RoomRun)
+            is_alike = starts_alike and replay.is_room == isinstance(history.run, RoomRun)
             if is_alike and log[: len(history)] == history.run.log and not has_passed_it:
                 history.run.follow(log, replay)
             else:

@@ -15,9 +15,11 @@ from balaf_gui.recordings.entries import (
     QueryEntry,
     RelabelEntry,
     ScenarioEntry,
+    UnaskedEntry,
     VoteEntry,
 )
 from balaf_gui.recordings.groups import Assignment, GroupTable, damaged
+from balaf_gui.recordings.unasked import standing_unasked
 from balaf_gui.scenario.schema import ScenarioSpec
 
 
@@ -32,6 +34,7 @@ class AnswerTable:
         self.seconds: dict[Assignment, float] = {}
         self.groups = GroupTable()
         self.votes: list[VoteEntry] = []
+        self.unasked = [entry for entry in entries if isinstance(entry, UnaskedEntry)]
         for clock, entry in enumerate(entries[1:]):
             if isinstance(entry, ScenarioEntry):
                 self._switch(entry.document.scenario, entry.fingerprint)
@@ -144,6 +147,7 @@ class AnswerTable:
             groups.epiphanies,
             groups=groups.groups(label),
             tray=tray,
+            unasked=standing_unasked(self.unasked, {*self.replies, *late}, reply, data),
             voters=self._voters(reply, data),
         )
 

@@ -23,7 +23,7 @@ class ActionLine(RecordingLine):
     def items(self) -> tuple[int, ...]:
         if isinstance(self, FetchEntry):
             return (self.like, *self.fetched)
-        if isinstance(self, RelabelEntry | GroupEntry):
+        if isinstance(self, RelabelEntry | GroupEntry | UnaskedEntry):
             return tuple(item for item, _ in self.answers)
         return (self.item,) if isinstance(self, QueryEntry | ChangeEntry | VoteEntry) else ()
 
@@ -86,6 +86,13 @@ class GroupEntry(ActionLine):
     """The name and the items are instead those of a new group, which is split from this one."""
 
 
+class UnaskedEntry(ActionLine):
+    """No learner asked for these: a spot check's answers, labels, or accepted predictions."""
+
+    event: Literal["check", "label", "accept"]
+    answers: tuple[tuple[Item, str | None], ...]
+
+
 class UndoEntry(ActionLine):
     event: Literal["undo", "redo"]
 
@@ -98,6 +105,13 @@ class ScenarioEntry(NamedTuple):
 
 
 Action: TypeAlias = (
-    QueryEntry | ChangeEntry | RelabelEntry | FetchEntry | GroupEntry | VoteEntry | UndoEntry
+    QueryEntry
+    | ChangeEntry
+    | RelabelEntry
+    | FetchEntry
+    | GroupEntry
+    | UnaskedEntry
+    | VoteEntry
+    | UndoEntry
 )
 Entry: TypeAlias = ScenarioEntry | Action

@@ -16,6 +16,7 @@ from balaf_gui.recordings.entries import (
     GroupEntry,
     RelabelEntry,
     ScenarioEntry,
+    UnaskedEntry,
     UndoEntry,
 )
 from balaf_gui.recordings.fingerprint import fingerprint
@@ -74,7 +75,7 @@ def renumbered(
                 raise OtherDataError
             now = {item: numbers.get(keys[then, item]) for item in entry.items}
             gone |= {keys[then, item] for item in now if now[item] is None}
-            if isinstance(entry, RelabelEntry | GroupEntry):
+            if isinstance(entry, RelabelEntry | GroupEntry | UnaskedEntry):
                 kept = tuple((now[i], name) for i, name in entry.answers if now[i] is not None)
                 entry = entry.model_copy(update={"answers": kept})
             elif isinstance(entry, FetchEntry):

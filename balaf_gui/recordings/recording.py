@@ -28,6 +28,7 @@ from balaf_gui.recordings.entries import (
     QueryEntry,
     RelabelEntry,
     ScenarioEntry,
+    UnaskedEntry,
     UndoEntry,
     VoteEntry,
 )
@@ -64,7 +65,9 @@ class Recording:
     @property
     def answers(self) -> int:
         """Count the questions that people have answered."""
-        return sum(isinstance(e, QueryEntry) and e.seconds is not None for e in self._standing[0])
+        entries = self._standing[0]
+        unasked = sum(isinstance(e, UnaskedEntry) and e.event != "accept" for e in entries)
+        return unasked + sum(isinstance(e, QueryEntry) and e.seconds is not None for e in entries)
 
     @cached_property
     def is_room(self) -> bool:
@@ -184,7 +187,8 @@ def name_of(reply: Reply, data: Dataset) -> str | None:
 def _is_by_hand(entry: Entry) -> bool:
     """Say whether it was done at the window. What came from a phone is not for Undo."""
     is_answer = isinstance(entry, QueryEntry) and entry.seconds is not None and not entry.labeller
-    return is_answer or isinstance(entry, ChangeEntry | RelabelEntry | FetchEntry | GroupEntry)
+    acts = ChangeEntry | RelabelEntry | FetchEntry | GroupEntry | UnaskedEntry
+    return is_answer or isinstance(entry, acts)
 
 
 def _items_of(scenario: ScenarioSpec) -> object:

@@ -53,8 +53,10 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
     history = session.histories[learner]
     query = min(query, len(history))
     replies = _commonest(history.run.standing(query))
+    checks, picked, accepted = session.replay.unasked
     if query == len(history):  # With the answers that other learners got.
         replies = {**session.replay.replies, **replies}
+    replies = {**checks, **picked, **replies}
     given = dict(session.experiment.given.labels)
     replies |= given
     items, model = sorted({*range(len(data.pool)), *replies}), history.learner_at(query)
@@ -72,8 +74,11 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
             label = int(np.argmax(belief.scores[at]))
             chance = round(float(belief.probabilities[at, label]), 4)
             cells = status, "", data.classes[label], chance if belief.is_probability else ""
+            if item is not None and reply is None and item in accepted:
+                cells = "predicted", data.classes[accepted[item]], *cells[2:]
         else:
-            cells = "given" if item in given else "labelled", data.classes[reply], "", ""
+            status = "given" if item in given else "spot check" if item in checks else "labelled"
+            cells = status, data.classes[reply], "", ""
         rows.append((item, describe(card), *cells, *source))
     header = "item", "description", "status", "label", "prediction", "probability"
     write_csv(path, with_source(data, header), rows)

@@ -11,6 +11,7 @@ from balaf_gui.explain.debrief import debrief
 from balaf_gui.ui import theme
 from balaf_gui.ui.exports import Exports
 from balaf_gui.ui.labelling.debrief import DebriefView
+from balaf_gui.ui.labelling.outlook import OutlookPage
 from balaf_gui.ui.labelling.panel import LabellingPanel
 from balaf_gui.ui.panels.messages import Alert, Banner, Busy, Notices, Problem
 from balaf_gui.ui.plots.chooser import PlotChooser
@@ -76,6 +77,7 @@ class Centre(QFrame):
         editor.recorded.connect(self._name)
         app.room.turned.connect(self.draw)
         editor.changed.connect(self._name)
+        app.unasked.opened.connect(self._show_tabs)
         editor.opened.connect(self.alert.hide)
         editor.opened.connect(self.news.hide)
         app.labelling.changed.connect(self.draw)
@@ -123,6 +125,12 @@ class Centre(QFrame):
         return view
 
     @cached_property
+    def outlook(self) -> OutlookPage:
+        page = OutlookPage(self._app, self._exports.labels)
+        self._stack.addWidget(page)
+        return page
+
+    @cached_property
     def trees(self) -> QWidget:
         from balaf_gui.ui.policies.page import PolicyPage
 
@@ -154,6 +162,8 @@ class Centre(QFrame):
         front: QWidget | None = self.sweep if state.page is Page.SWEEP else self._front
         if state.page is Page.TREES:
             front = self.trees
+        if state.page is Page.OUTLOOK:
+            front = self.outlook
         if state.page is Page.DEBRIEF:
             front = self.debrief.parentWidget()
             if labelling and self._debriefed != (labelling, state.focus):
@@ -190,10 +200,16 @@ class Centre(QFrame):
         self._app.player.set_focus(learner)
         self._app.player.seek(0)
 
+    def _show_tabs(self) -> None:
+        state, pages = self._app.view.state, self._app.pages
+        for page, tab in self.tabs.items():
+            tab.setVisible(page in pages and state.is_plain)
+            tab.setChecked(page is state.page)
+
     def _name(self) -> None:
         """A class need not see the description, the tabs and the ticks."""
         app, state = self._app, self._app.view.state
-        scenario, pages = app.editor.document.scenario, app.pages
+        scenario = app.editor.document.scenario
         self.title.setText(scenario.title)
         self.description.setText(scenario.description)
         self.title.setVisible(not state.lesson)
@@ -201,9 +217,7 @@ class Centre(QFrame):
         self.description.setVisible(
             bool(scenario.description) and state.is_plain and state.page is not Page.DEBRIEF
         )
-        for page, tab in self.tabs.items():
-            tab.setVisible(page in pages and state.is_plain)
-            tab.setChecked(page is state.page)
+        self._show_tabs()
         self.plots.setVisible(state.page is Page.STAGE and state.is_plain)
         for box in (self.maps, self.set_up):
             box.setVisible(state.page is Page.STAGE and app.editor.is_labelling and state.is_plain)

@@ -132,6 +132,8 @@ class Window(QMainWindow):
         elif centre.alert.isVisible() or centre.news.isVisible():
             centre.alert.hide()
             centre.news.hide()
+        elif self.app.unasked.card:
+            self.app.unasked.leave()
         elif shown and shown.answer is not None:
             self.app.labelling.resume()
         elif state.viewport.zoom > 1:

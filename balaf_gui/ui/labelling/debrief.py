@@ -165,9 +165,9 @@ def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
     )
     if not debrief.rivals:
         titles = (
-            "Your labels that it foresaw",
-            "With no true labels, no oracle can be simulated",
-            "No true labels to compare with",
+            "Hard cases that it foresaw",
+            "This is not its accuracy. For that, see “Is it working?”",
+            "Not its accuracy: see “Is it working?”",
         )
     room = _titled(painter, area, *titles)
     curves = {"You": debrief.frame.accuracies, **debrief.rivals}

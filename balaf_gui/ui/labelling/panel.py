@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QInputDialog, QPushButton, QS
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.labelling import CLASS_KEYS, ShownCard, answer_keys
+from balaf_gui.app.view import Page
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.words import counted, isolated
@@ -41,7 +42,7 @@ class LabellingPanel(QFrame):
         sized(self, least=250)
         editor, session = app.editor, app.labelling
         self._editor, self._player, self._session = editor, app.player, session
-        self._held = HeldKeys(self)
+        self._unasked, self._held = app.unasked, HeldKeys(self)
         self.heading = label(role="quiet", wrap=True)
         self.question = label(role="heading", wrap=True)
         self.examples, self.card = Examples(), CardView()
@@ -59,7 +60,9 @@ class LabellingPanel(QFrame):
         self._keys: dict[Reply, str] = {}
         self._laid_out: object = None
         self.undo = button("Undo (Backspace)", editor.undo, "link")
-        self.back = button("Back to the question (Esc)", session.resume, "link")
+        self.back = button("Back to the question (Esc)", self._go_back, "link")
+        self.working = button("", lambda: app.view.change(page=Page.OUTLOOK), "link")
+        self.working.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.hints = button("Show examples", self._toggle_hints, "link")
         self.more = button("+ Add a class", self._add_class, "link")
         self.kept = label(role="small")
@@ -70,7 +73,7 @@ class LabellingPanel(QFrame):
         links = row(self.undo, self.back, self.more, self.invite, None, self.kept, gap=12)
         box = column(
             self.heading, self.question, self.examples, self.conflict, self.card, self.hints,
-            self._end, self.truth, self._choices, self.tally, links,
+            self._end, self.truth, self._choices, self.tally, self.working, links,
             on=self,
         )  # fmt: skip
         box.setContentsMargins(14, 0, 14, 6)
@@ -79,7 +82,7 @@ class LabellingPanel(QFrame):
         for key in f"0{CLASS_KEYS}":
             self._bind(key, partial(self._press_key, key))
         self._bind("Backspace", editor.undo)
-        session.changed.connect(self.refresh)
+        app.unasked.changed.connect(self.refresh)  # It follows each change of the session.
         app.room.turned.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -93,11 +96,18 @@ class LabellingPanel(QFrame):
         poll = self._host.poll if shown is None or shown.answer is None else None
         if poll and poll.group is not None:
             shown = ShownCard(poll.items[0], None)
-        data, is_review = snapshot.canvas.data, bool(shown and shown.answer is not None)
+        if unasked := self._unasked.card:
+            shown, poll = ShownCard(unasked.item, unasked.answer), None
+        data, is_review = (
+            snapshot.canvas.data,
+            bool(unasked or (shown and shown.answer is not None)),
+        )
+        self._show_accuracy(labelling)
         self._lay_out(data.classes)
         for part in (self.card, self.heading, self.question):
             part.setVisible(shown is not None)
         self._choices.setVisible(shown is not None and poll is None)
+        self._choices.setEnabled(unasked is None or unasked.event is not None)
         self.tally.setVisible(shown is not None and poll is not None)
         self.tally.refresh()
         self.invite.setVisible(self._host.room is None and data.has_labels and not is_review)
@@ -118,7 +128,8 @@ class LabellingPanel(QFrame):
         if shown is None:
             self.ending.setText(_ending(snapshot, labelling))
             return
-        self.heading.setText(_heading(snapshot, labelling, shown.item))
+        heading = unasked.heading if unasked else _heading(snapshot, labelling, shown.item)
+        self.heading.setText(heading)
         if poll and poll.group is not None:
             count = counted(len(poll.items), "item")
             self.heading.setText(f"A vote on {count} from the tray, such as this one")
@@ -129,6 +140,15 @@ class LabellingPanel(QFrame):
             self.truth.setText("The truth. " + " ".join(f"{a}: {b}." for a, b in facts))
         for reply, each in self.buttons.items():
             each.setChecked(reply == shown.answer)
+
+    def _show_accuracy(self, labelling: LabellingState) -> None:
+        check = labelling.spot_checks[min(self._player.focus, len(labelling.spot_checks) - 1)]
+        self.working.setVisible(self._unasked.labelling is not None)
+        self.working.setText(f"Is it working? {check.verdict if check.judged else 'Find out'}")
+
+    def _go_back(self) -> None:
+        self._unasked.leave()
+        self._session.resume()
 
     def _bind(self, key: str, action: Callable[[], object]) -> None:
         shortcut = QShortcut(QKeySequence(key), self)
@@ -144,7 +164,7 @@ class LabellingPanel(QFrame):
         poll = self._host.poll
         if (each := self.buttons.get(reply)) and not (poll and poll.group is not None):
             each.setChecked(False)
-            self._session.answer(reply)
+            (self._unasked if self._unasked.card else self._session).answer(reply)
 
     def _add_class(self) -> None:
         name, _ = QInputDialog.getText(self, "Add a class", "Its name")

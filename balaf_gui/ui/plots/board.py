@@ -26,7 +26,7 @@ from balaf_gui.ui.plots.plot_item import PlotData, PlotItem
 from balaf_gui.ui.plots.row import LearnerRow
 
 MARGIN = 14
-_FORESEEN = ("Your labels that it foresaw, so far", "Labels foreseen")
+_FORESEEN = ("Hard cases foreseen, which is not its accuracy", "Foreseen: not its accuracy")
 _boards: "WeakSet[Board]" = WeakSet()
 
 

@@ -164,7 +164,7 @@ def paint_key(
     painting.write(painter, heading, "Learner", bold)
     has_labels = snapshot.canvas.data.has_labels
     _, noun, _, area_title = METRICS[snapshot.scenario.metric]
-    measure = area_title if has_labels else "Foresaw"
+    measure = area_title if has_labels else "Spot check"
     notes = key_notes(backdrop, snapshot, learners)
     spread = backdrop.spread if area.width() >= 185 else None
     beside = 38 if spread else 0
@@ -184,8 +184,7 @@ def paint_key(
         painting.line_sample(painter, 0, line.center().y(), line_styles(snapshot.scenario)[index])
         own = line.adjusted(0, 0, -beside, 0)
         painting.write(painter, own.adjusted(0, 0, -30, 0), names[index], font, colours.ink)
-        latest = snapshot.frames[index].accuracies[-1]
-        figure = f"{snapshot.auac(index):.1f}" if has_labels else f"{latest:.0%}"
+        figure = f"{snapshot.auac(index):.1f}" if has_labels else _checked(snapshot, index)
         painting.write(painter, own, figure, font, colours.ink, painting.RIGHT)
         if spread:
             mean = f"{spread.mean('auac', index, snapshot.query):.1f}"
@@ -196,13 +195,22 @@ def paint_key(
         f"{measure}: mean {noun}",
     )
     if not has_labels:
-        wordings = ("With no labels, there is no test accuracy", "No labels, so no accuracy")
+        wordings = ("For its accuracy, see “Is it working?”", "See “Is it working?”")
     for choices, is_strong in (*notes, KeyNote(wordings)):
         if below.bottom() <= area.height() + 1:
             small = theme.font(11, bold=is_strong)
             words = painting.first_fitting(choices, small, area.width())
             painting.write(painter, below, words, small, colours.ink if is_strong else "")
             below.translate(0, 14)
+
+
+def _checked(snapshot: Snapshot, learner: int) -> str:
+    """A spot check is of the learner as it is now, and says nothing of an earlier query."""
+    labelling = snapshot.labelling
+    if labelling is None or snapshot.query < labelling.edge:
+        return "–"
+    right, judged, _ = labelling.spot_checks[learner]
+    return f"{right}/{judged}" if judged else "–"
 
 
 def accuracy_chart() -> LearnerCurves:

@@ -46,6 +46,9 @@ class ToolBar(QWidget):
         self.search.setAccessibleName("Search the items")
         self.search.textEdited.connect(lambda words: app.view.change(search=words))
         self.search.returnPressed.connect(self.search_ended)
+        app.unasked.picked.connect(
+            lambda: self.search_ended.emit() if self.search.hasFocus() else None
+        )
         app.view.watch(self._show_search, "search")
         self.options = QWidget()
         row(self.hint, self.search, self.paints, self.brushes, on=self.options).setStretch(0, 1)
@@ -78,7 +81,8 @@ class ToolBar(QWidget):
         self.options.setVisible(held is not None)
         if held is None or snapshot is None:
             return
-        self.hint.setText(f"{_HINTS[held]} {_BY_KEYS}")
+        picks = " Click an item to label it." if self._app.unasked.labelling else ""
+        self.hint.setText(f"{_HINTS[held]}{picks} {_BY_KEYS}")
         self.search.setVisible(held is Tool.FIND)
         paints = {"A blind region (⊥)": BLIND}
         if isinstance(snapshot.scenario.dataset, Plane):

@@ -83,10 +83,14 @@ class FoundPanel(QFrame):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.entered.connect(self._point)
+        for chosen in (self.list.clicked, self.list.activated):
+            chosen.connect(lambda index: app.unasked.pick(self._items.items[index.row()]))
+        self.hint = label("Click one to label it.", "small")
         self.list.selectionModel().currentChanged.connect(self._point)
         self.blind = button("Make them a blind region", self._make_blind, "primary")
         self.blind.setToolTip("The oracle will say ⊥ on these items. Undo takes it back.")
-        column(self.heading, self.list, self.blind, on=self).setContentsMargins(12, 10, 12, 10)
+        parts = column(self.heading, self.hint, self.list, self.blind, on=self)
+        parts.setContentsMargins(12, 10, 12, 10)
         app.view.watch(self._refresh, "found", "search")
         self._refresh()
 
@@ -103,6 +107,7 @@ class FoundPanel(QFrame):
         )
         self.list.setWrapping(has_pictures)
         self.list.setIconSize(QSize(1, 1) * theme.zoomed(_PICTURE))
+        self.hint.setVisible(bool(state.found and self._app.unasked.labelling))
         self.blind.setVisible(bool(state.found) and not self._app.editor.is_labelling)
         self.pointed.emit(None)
 

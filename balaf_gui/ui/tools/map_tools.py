@@ -32,6 +32,10 @@ class Gesture:
         (left, right), (bottom, top) = self.viewport.ranges(self.canvas)
         return (right - left) / self.area.width(), (top - bottom) / self.area.height()
 
+    @property
+    def extent(self) -> float:
+        return max((point - self.points[0]).manhattanLength() for point in self.points)
+
     def where(self, point: QPointF) -> Point:
         x = min(max(point.x(), self.area.left()), self.area.right()) - self.area.left()
         y = self.area.bottom() - min(max(point.y(), self.area.top()), self.area.bottom())
@@ -48,7 +52,7 @@ class MapTools(QObject):
     def __init__(self, app: Application, stage: Stage) -> None:
         super().__init__(stage)
         self._editor, self._player, self._view, self.stage = app.editor, app.player, app.view, stage
-        self._finder = app.finder
+        self._finder, self._unasked = app.finder, app.unasked
         self.gesture: Gesture | None = None
         app.view.watch(self._let_go, "tool", "viewport")
 
@@ -100,12 +104,19 @@ class MapTools(QObject):
         gesture, self.gesture = self.gesture, None
         try:
             if gesture and self.state.tool is Tool.FIND:
-                self._finder.lasso(np.array([*map(gesture.where, gesture.points)]))
+                self._find(gesture)
             elif gesture and not gesture.grip:
                 self._edit(self._drawn(gesture))
         except BalafError as error:
             self.failed.emit(error)
         self.changed.emit()
+
+    def _find(self, gesture: Gesture) -> None:
+        is_click = self._unasked.labelling and gesture.extent < theme.zoomed(_REACH)
+        if is_click and (item := self.stage.item_at(gesture.points[0])) is not None:
+            self._unasked.pick(item)
+        else:
+            self._finder.lasso(np.array([*map(gesture.where, gesture.points)]))
 
     def _drawn(self, gesture: Gesture) -> Changes:
         scenario, pixel = self._editor.document.scenario, gesture.pixel

@@ -1,0 +1,194 @@
+"""The page "Is it working?", for data with no labels to test on."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSlider, QWidget
+
+from balaf_gui.app.application import Application
+from balaf_gui.core.words import counted, isolated
+from balaf_gui.explain.outlook import STRETCH, Outlook
+from balaf_gui.explain.session import Snapshot
+from balaf_gui.explain.spot_check import ROUND, SpotCheck
+from balaf_gui.recordings.tables import describe
+from balaf_gui.ui import theme
+from balaf_gui.ui.labelling.panel import reply_icon
+from balaf_gui.ui.panels.item import ValueTable
+from balaf_gui.ui.plots import painting, symbols
+from balaf_gui.ui.plots.colouring import ink_image
+from balaf_gui.ui.plots.item_labels import first_words
+from balaf_gui.ui.widgets import (
+    button,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+    sized,
+    tip,
+    zoomed_painter,
+)
+
+_LISTED = 30
+
+
+class IntervalBar(QWidget):
+    """This shows an accuracy and its interval on a scale from 0 to 100%."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.check = SpotCheck()
+        sized(self, height=38)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, (low, high) = theme.current(), self.check.interval
+        with zoomed_painter(self) as (painter, area):
+            width = area.width() - 36
+            painter.fillRect(QRectF(18, 9, width, 2), QColor(colours.faint))
+            for share in (0, 0.25, 0.5, 0.75, 1):
+                place, font = QRectF(share * width - 2, 20, 40, 16), theme.font(11)
+                painting.write(painter, place, f"{share:.0%}", font, align=painting.CENTRED)
+            if self.check.judged:
+                span = QRectF(18 + low * width, 5, (high - low) * width, 10)
+                painter.fillRect(span, QColor(colours.accent))
+                x = 18 + width * self.check.right / self.check.judged
+                symbols.dot(painter, x, 10, 8, colours.ink)
+
+
+class OutlookPage(QWidget):
+    def __init__(self, app: Application, export: Callable[[], None]) -> None:
+        super().__init__()
+        self._app = app
+        self.outlook: Outlook | None = None
+        self._of: object = None
+        self.verdict, self.basis = label(role="title", wrap=True), label(role="quiet", wrap=True)
+        self.advice, self.reason = label(role="title", wrap=True), label(role="quiet", wrap=True)
+        self.bar, self.drifts, self.counts = IntervalBar(), ValueTable(), ValueTable(13)
+        self.check = button("", app.unasked.begin_check, "primary")
+        self.surest, self.least_sure = self._list("Surest"), self._list("Least sure")
+        self.how_many = sized(QSlider(Qt.Orientation.Horizontal), width=180)
+        self.how_many.setAccessibleName("How many predictions to accept")
+        self.how_many.valueChanged.connect(self._offer)
+        self.accept, self.accepted = button("", self._accept), label(role="quiet", wrap=True)
+        counts = QWidget()
+        column(self.counts, None, on=counts).setContentsMargins(0, 0, 6, 0)
+        top = row(
+            _tile(self.verdict, self.bar, self.basis, self.check),
+            _tile(self.advice, self.reason, self.drifts),
+            gap=12,
+        )
+        middle = row(
+            column(label("Each class: labelled + predicted", "heading"), scrolling(counts)),
+            column(label("Surest predictions", "heading"), self.surest),
+            column(label("Least sure: click one to label it", "heading"), self.least_sure),
+            gap=12,
+        )
+        counts.setObjectName("cardBody")
+        for box in (top, middle):
+            for index in range(box.count()):
+                box.setStretch(index, 1)
+        save = button("Export labels and predictions…", export)
+        bottom = row(self.how_many, self.accept, self.accepted, save, gap=10)
+        bottom.setStretch(2, 1)
+        page = column(top, middle, bottom, on=self, gap=10)
+        page.setContentsMargins(14, 2, 14, 10)
+        page.setStretch(1, 1)
+        app.player.drawn.connect(self._ask)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._ask()
+
+    def _ask(self) -> None:
+        player, labelling = self._app.player, self._app.unasked.labelling
+        if not (self.isVisible() and labelling and (snapshot := player.snapshot)):
+            return
+        learner = player.focus
+        of = labelling, learner, theme.current()
+        if of != self._of and not player.is_busy:
+            self._of = of
+            self.accept.setEnabled(False)
+            player.send(
+                lambda session, _: Outlook.of(session, learner),
+                lambda outlook: self._of is of and self._display(snapshot, learner, outlook),
+            )
+
+    def _display(self, snapshot: Snapshot, learner: int, outlook: Outlook) -> bool:
+        assert snapshot.labelling is not None
+        self.outlook, classes = outlook, snapshot.canvas.data.classes
+        self.bar.check = check = snapshot.labelling.spot_checks[learner]
+        self.bar.update()
+        self.verdict.setText(check.verdict)
+        self.basis.setText(check.basis)
+        self.check.setText(f"Spot-check {ROUND} {'more' if check.judged else 'random'} items")
+        self.check.setEnabled(len(outlook.items) > 0)
+        for part, words in zip((self.advice, self.reason), outlook.advice, strict=True):
+            part.setText(words)
+        self.drifts.display(
+            [
+                (f"Labels {n - STRETCH + 1:,} to {n:,}", f"changed {share:.1%}")
+                for n, share in outlook.drifts
+            ]
+        )
+        predicted = np.bincount(outlook.predicted, minlength=len(classes))
+        counts = zip(classes, outlook.labelled, predicted, strict=True)
+        self.counts.display([(isolated(name), f"{a:,} + {b:,}") for name, a, b in counts])
+        places = range(len(outlook.items))
+        for view, own in ((self.surest, places), (self.least_sure, places[::-1])):
+            view.clear()
+            for place in own[:_LISTED]:
+                view.addItem(_line(snapshot, outlook, place))
+        accepted = len(snapshot.labelling.replay.unasked.accepted)
+        marked = f"{counted(accepted, 'prediction')} accepted. Exports mark them as predicted."
+        self.accepted.setText(marked if accepted else "")
+        self.how_many.setRange(0, len(places))
+        self.how_many.setValue(accepted or len(places))
+        self._offer()
+        return True
+
+    def _offer(self) -> None:
+        outlook, count = self.outlook, self.how_many.value()
+        assert outlook is not None
+        which = "all" if count == len(outlook.items) else "the surest"
+        words = f"Accept {which} {count:,}" if count else "Accept none"
+        if count and outlook.chances is not None:
+            words += f", from {outlook.chances[count - 1]:.0%} sure"
+        self.accept.setText(words)
+        self.accept.setEnabled(bool(outlook.labelled.any()))
+
+    def _accept(self) -> None:
+        if self.outlook:
+            self._app.unasked.accept(self.outlook, self.how_many.value())
+
+    def _list(self, name: str) -> QListWidget:
+        view = QListWidget()
+        view.setAccessibleName(f"{name} predictions")
+        view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        view.setIconSize(QSize(16, 16))
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for chosen in (view.itemClicked, view.itemActivated):
+            chosen.connect(lambda line: self._app.unasked.pick(line.data(Qt.ItemDataRole.UserRole)))
+        return view
+
+
+def _tile(*parts: QWidget) -> QFrame:
+    tile = frame("card")
+    column(*parts, None, on=tile).setContentsMargins(14, 10, 14, 10)
+    return tile
+
+
+def _line(snapshot: Snapshot, outlook: Outlook, place: int) -> QListWidgetItem:
+    item, predicted = int(outlook.items[place]), int(outlook.predicted[place])
+    card, words = snapshot.card(item), isolated(snapshot.canvas.data.classes[predicted])
+    if outlook.chances is not None:
+        words += f" {outlook.chances[place]:.0%}"
+    if card.image is None:
+        line = QListWidgetItem(reply_icon(predicted), f"{words} · {isolated(first_words(card))}")
+    else:
+        line, side = QListWidgetItem(words), theme.zoomed(48)
+        picture = ink_image(card.image).scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio)
+        line.setData(Qt.ItemDataRole.DecorationRole, picture)
+    line.setData(Qt.ItemDataRole.UserRole, item)
+    line.setToolTip(tip(describe(card)))
+    return line
