@@ -112,7 +112,7 @@ class Routes:
                         await self._news.wait()
             finally:
                 self._waits[token] -= 1
-        return _shown(await self._in_room(lambda: self._room.screen(token)))
+        return _shown(await self._in_room(lambda: self._room.screen(token), token))
 
     async def _answer(self, request: web.Request) -> web.Response:
         """The reply holds what `GET card` would give next, which saves the phone a request."""
@@ -133,7 +133,7 @@ class Routes:
             raise RefusedError(Refusal.STRANGER, cause)
         return token
 
-    async def _in_room(self, act: Callable[[], T]) -> T:
+    async def _in_room(self, act: Callable[[], T], token: str = "") -> T:
         """Act on the application's thread, and return once the result is on disk."""
         room, done = self._room, Future[T]()
 
@@ -146,7 +146,7 @@ class Routes:
                 done.set_exception(error)
             else:
                 room.when_saved(
-                    lambda no: done.set_exception(no) if no else done.set_result(result)
+                    lambda no: done.set_exception(no) if no else done.set_result(result), token
                 )
 
         room.loop.call_soon_threadsafe(run)

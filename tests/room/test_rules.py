@@ -137,12 +137,13 @@ def test_a_rooms_recording_scrubs_and_has_a_student_for_each_person(tmp_path, mo
     live = table.finish()
     recording = Recording.of(loaded.document, made.data).plus(*table.entries)
     assert not recording.can_undo
+    expected = live.accuracies
     fits, fit = [], deferred.fit_all
     monkeypatch.setattr(deferred, "fit_all", lambda *a: fits.append(1) or fit(*a))
     replay = recording.replay(made.data)
     run = start_run(made, 0, replay)
     assert run.finish().kind == "budget"
-    assert (run.queries, run.accuracies) == (live.queries, live.accuracies)
+    assert (run.queries, run.accuracies) == (live.queries, expected)
     assert len(fits) < 2 * 90 < len(run.queries) == 600
 
     session = Session(made, Canvas.of(made.data), replay.anonymous())

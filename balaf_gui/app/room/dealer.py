@@ -22,7 +22,7 @@ from balaf_gui.scenario.build import Experiment
 
 HOLD = 60.0
 """After this many seconds an unanswered item may go to others. Its card can still be answered."""
-_FEW_LABELS, _QUICK_FIT = 100, 0.02
+_FEW_PEOPLE, _FEW_LABELS, _QUICK_FIT = 10, 100, 0.02
 """Up to here, and while a fit takes under this many seconds, the classifier is always current."""
 
 
@@ -109,7 +109,8 @@ class Dealer(Activity):
         latest = self.run.learner.p
         if latest is self._classifier or (self._fitter and self._fitter.is_alive()):
             return
-        if len(latest.items) <= _FEW_LABELS and self._cost < _QUICK_FIT:
+        is_small = len(self._roster.members) <= _FEW_PEOPLE and len(latest.items) <= _FEW_LABELS
+        if is_small and self._cost < _QUICK_FIT:
             self._fit(latest)
             return
 

@@ -27,7 +27,7 @@ NOBODY_CAME = (
     "If so, put this computer and the phones on a hotspot, and open the room again.",
     "Or run `balaf room` on a department's server that the phones can reach.",
 )
-_SHORTEST_BATCH, _LONGEST_BATCH = 0.005, 0.1
+_SHORTEST_BATCH, _LONGEST_BATCH = 0.005, 0.04
 """Between these many seconds, a batch gathers for five times as long as the last took to write."""
 
 
@@ -69,6 +69,7 @@ class Room:
         self._entries: list[Action] = []
         self._waiting: list[Callable[[RefusedError | None], object]] = []
         self._is_unsaved = self._is_closed = False
+        self._unsaved_tokens: set[str] = set()
         self._delay = _SHORTEST_BATCH
 
     @property
@@ -97,16 +98,19 @@ class Room:
     def screen(self, token: str) -> Screen:
         member = self._member(token)
         before, screen = member.item, self.activity.screen(member)
-        self._is_unsaved |= member.item != before
+        if member.item != before:
+            self._is_unsaved = True
+            self._unsaved_tokens.add(token)
         return {"card": None, "classes": [], "name": member.name, "version": self.version} | screen
 
     def answer(self, token: str, card: str, answer: object) -> None:
         self._entries += self.activity.answer(self._member(token), card, answer)
         self._is_unsaved = True
+        self._unsaved_tokens.add(token)
 
-    def when_saved(self, then: Callable[[RefusedError | None], object]) -> None:
-        """Call back once all that has happened is on disk, or with the reason why it is not."""
-        if not self._is_unsaved:
+    def when_saved(self, then: Callable[[RefusedError | None], object], token: str = "") -> None:
+        """Call back once all is on disk, or all that this token did, or else with the reason."""
+        if not self._is_unsaved or (token and token not in self._unsaved_tokens):
             then(None)
             return
         if not self._waiting:
@@ -120,6 +124,7 @@ class Room:
         try:
             self._write()
             self.fault, self._is_unsaved = "", False
+            self._unsaved_tokens.clear()
         except BalafError as error:
             self.fault = str(error)
             refusal = RefusedError(Refusal.UNAVAILABLE, "The room cannot write to its disk.")
