@@ -22,6 +22,7 @@ def events(path, capsys, *words):
     return json.loads(capsys.readouterr().out)["runs"][0]
 
 
+@pytest.mark.slow
 def test_a_killed_room_goes_on_with_nothing_lost_or_doubled(tmp_path, capsys):
     file, record = fruit(tmp_path, budget=12), tmp_path / "out.balaf"
     acknowledged, in_flight, enough = Counter(), {}, threading.Event()
