@@ -58,7 +58,7 @@ class Outlook:
         if not len(self.items):
             return "Every item has your answer", "Nothing is left to predict."
         if not self.drifts:
-            return "Too early to tell", f"Give it at least {STRETCH} labels."
+            return "Too early to tell if answers help", f"Give a class to {STRETCH} of its queries."
         changed = self.drifts[-1].changed
         fact = f"Your last {STRETCH} labels changed {changed:.1%} of its predictions"
         if not self.labelled.all():

@@ -1,6 +1,6 @@
 """Label a folder of 600 posts in four classes with 40 answers, and then make a spot check.
 
-    BALAF_DATA_DIR=… python -m tests.benchmarks.own_posts [SEEDS]
+    BALAF_DATA_DIR=… python -m tests.benchmarks.own_posts [SEEDS [GROUP GROUP GROUP GROUP]]
 
 Each seed draws its own posts from 20 Newsgroups, with no headers but the subject.
 """
@@ -22,8 +22,8 @@ from balaf_gui.scenario.starters import with_folder
 GROUPS = ("comp.graphics", "rec.sport.baseball", "sci.space", "talk.politics.mideast")
 
 
-def read_posts():
-    posts = {group: [] for group in GROUPS}
+def read_posts(groups):
+    posts = {group: [] for group in groups}
     with tarfile.open(Path(os.environ["BALAF_DATA_DIR"]) / "20news-bydate.tar.gz") as archive:
         for member in archive:
             part, group, *_ = *member.name.split("/"), ""
@@ -40,11 +40,11 @@ def make_folder(posts, folder, seed):
     """Return the scenario that dropping the folder gives, and each file's true class."""
     random, truth = np.random.default_rng(seed), {}
     names = iter(random.permutation(600))
-    for label, group in enumerate(GROUPS):
+    for label, group in enumerate(posts):
         for index in random.choice(len(posts[group]), 150, replace=False):
             truth[name := f"{next(names):03}.txt"] = label
             (folder / name).write_text(posts[group][index], encoding="utf-8")
-    changes = [(("dataset", "classes"), list(GROUPS)), (("seed",), seed)]
+    changes = [(("dataset", "classes"), list(posts)), (("seed",), seed)]
     return blank().edited(with_folder(blank(), folder)).edited(changes), truth
 
 
@@ -75,8 +75,8 @@ async def walk(document, truth):
     ]
 
 
-def main(seeds):
-    posts, results = read_posts(), []
+def main(seeds, groups):
+    posts, results = read_posts(groups), []
     for seed in range(seeds):
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as answers:
             os.environ["BALAF_ANSWERS_DIR"] = answers
@@ -87,4 +87,4 @@ def main(seeds):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 10)
+    main(int(sys.argv[1]) if sys.argv[1:] else 10, sys.argv[2:] or GROUPS)

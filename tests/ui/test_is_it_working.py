@@ -144,7 +144,7 @@ def test_it_says_when_answers_have_stopped_helping(app):
         reply(app, count)
         advice.append(on_worker(app, lambda session: Outlook.of(session, 0)).advice[0])
     assert advice == [
-        "Too early to tell",
+        "Too early to tell if answers help",
         "More answers may still help",
         "More answers have stopped helping",
     ]
