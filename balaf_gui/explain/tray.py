@@ -82,7 +82,8 @@ def _near(data: Dataset) -> float:
         pool = data.pool.points
         sample = pool.take(np.unique(np.linspace(0, len(pool) - 1, _SAMPLE).astype(np.intp)))
         usual = _distances(sample, sample)[np.triu_indices(len(sample), 1)]
-        share = _NEAR_TEXTS if pool.is_sparse else _NEAR_POINTS if data.axes else _NEAR_ROWS
+        is_text = data.raw.pool.points.is_sparse
+        share = _NEAR_TEXTS if is_text else _NEAR_POINTS if data.axes else _NEAR_ROWS
         return share * float(np.median(usual)) if len(usual) else 0.0
 
     return data.cache.get("near in the tray", measure)

@@ -1,8 +1,8 @@
 """A person's groups, and the learner's maps on both sides of each epiphany."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.words import counted, isolated
@@ -12,7 +12,7 @@ from balaf_gui.explain.epiphanies import OwnEpiphany
 from balaf_gui.explain.frames import Frame
 from balaf_gui.explain.story import effect, group_line
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting, symbols
+from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.colouring import ABSTENTION, BELIEF, Colouring
 from balaf_gui.ui.plots.map_base import MapData
 from balaf_gui.ui.plots.maps import MAPS
@@ -31,7 +31,7 @@ def paint_map(
     colouring: Colouring,
     ringed: tuple[int, ...] = (),
 ) -> None:
-    """Paint a frame's map with its scale below, and a ring round each of some items."""
+    """Paint a frame's map with its scale below, and an outline round some items."""
     assert frame.picture is not None
     local = QRectF(0, 0, room.width(), min(room.height() - 22, 1.25 * room.width()))
     if local.isEmpty():
@@ -41,9 +41,11 @@ def paint_map(
     painter.translate(room.topLeft())
     painter.setClipRect(local)
     drawn.paint(painter)
+    outline = QPainterPath()
+    outline.setFillRule(Qt.FillRule.WindingFill)
     for item in ringed:
-        x, y = drawn.pixels(np.array([canvas.position(item)]))[0]
-        symbols.ring(painter, x, y, 7)
+        outline.addEllipse(QPointF(*drawn.pixels(np.array([canvas.position(item)]))[0]), 16, 16)
+    painter.strokePath(outline.simplified(), painting.pen(theme.current().ink, 1.4))
     painter.setClipping(False)
     painter.translate(0, local.height())
     paint_scale(painter, local, drawn.scale)
@@ -92,7 +94,7 @@ class _MapPairs(QWidget):
         if self.shown is None:
             return
         (canvas, epiphany), ink = self.shown, theme.current().ink
-        note = f"ringed: the {counted(len(epiphany.labels), 'item')} that you ruled on"
+        note = f"outlined: the {counted(len(epiphany.labels), 'item')} that you ruled on"
         note += " · smoothed" * (canvas.space is Space.PROJECTION)
         with zoomed_painter(self) as (painter, area):
             width = (area.width() - 2 * _GAP - _BETWEEN) // 4
