@@ -66,8 +66,14 @@ class Explorer:
 
     @property
     def spread(self) -> Spread | None:
-        """These are the band's figures so far. They are final once `live_spread.is_over`."""
+        """These are the band's figures so far."""
         return self._view.state.backdrop.spread
+
+    @property
+    def has_final_spread(self) -> bool:
+        """The trials end on another thread, a moment before their last figures are shown."""
+        live = self.live_spread
+        return live is not None and live.is_over and self.spread is live.latest
 
     def pick_typical_seed(self) -> None:
         if self.spread:

@@ -45,7 +45,7 @@ class Router:
         self.learner, self.routing = learner, routing
         self.names = tuple(context.labellers)
         self.turn = self.queries = 0
-        self._luck = KeyedRandom(context.seed, "routing")
+        self._random = KeyedRandom(context.seed, "routing")
 
     def propose(self, labeller: str = SOLE_LABELLER, pending: Sequence[Ask] = ()) -> Move:
         if labeller:
@@ -96,7 +96,7 @@ class Router:
         """Return the labellers in the order in which they come up for the next question."""
         count = len(self.names)
         if self.routing == "random":
-            draws = self._luck.uniforms(count, (self.queries + len(pending)) * count)
+            draws = self._random.uniforms(count, (self.queries + len(pending)) * count)
             return list(np.argsort(draws).tolist())
         return [(self.turn + len(pending) + offset) % count for offset in range(count)]
 

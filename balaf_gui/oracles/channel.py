@@ -81,8 +81,8 @@ class LostLabels:
     is_shape = False
 
     def __init__(self, chances: Floats, seed: int) -> None:
-        self._chances, self._luck = chances, KeyedRandom(seed, "channel")
+        self._chances, self._random = chances, KeyedRandom(seed, "channel")
 
     def depth(self, items: Items) -> Floats:
         chances = np.where(items.labels == NO_CLASS, 0, self._chances[items.labels])
-        return chances - self._luck.uniforms(len(items), items.first)
+        return chances - self._random.uniforms(len(items), items.first)

@@ -11,7 +11,7 @@ def session_of(*settings):
     return Session(made, Canvas.of(made.data))
 
 
-def test_the_onlookers_rates_by_axis_equal_those_by_cell():
+def test_the_display_only_rates_by_axis_equal_those_by_cell():
     session = session_of()
     canvas, queries = session.canvas, session.snapshot(View(20)).frames[0].queries
     rates = fit_display_rates(session._rate_kernel, canvas.data, queries)

@@ -29,7 +29,7 @@ def test_looking_back_and_forward_changes_nothing():
     ]
 
 
-def test_an_onlooker_fits_what_balaf_would_and_says_it_is_unused():
+def test_the_display_only_rate_is_what_balaf_would_fit_and_says_it_is_unused():
     known = {"kind": "balaf-worst", "known_abstention": True}
     looked_at = session(MOONS, "unrelated", ["gibbs", "balaf-worst", known], model={"gamma": 1.5})
     frames = looked_at.snapshot(View(12, (0, 1, 2))).frames

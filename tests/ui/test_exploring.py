@@ -33,7 +33,7 @@ def test_the_band_fills_in_follows_an_edit_and_gives_a_typical_seed(show, qtbot)
     explorer = driver.window.app.explorer
     assert explorer.live_spread is None, "tests have no band unless they ask"
     driver.press(Key.Key_B, Key.Key_End)
-    qtbot.waitUntil(lambda: explorer.live_spread.is_over and bool(explorer.spread), timeout=LONG)
+    qtbot.waitUntil(lambda: explorer.has_final_spread, timeout=LONG)
     first, expected = explorer.spread, measure_spread(driver.editor.document)
     assert (first.values["wasted"] == expected.values["wasted"]).all()
     driver.player.seek(7)

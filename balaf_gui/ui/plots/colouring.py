@@ -19,7 +19,7 @@ _NOTES = {
     RateSource.LEARNED: (),
     RateSource.KNOWN: ("known in advance", "known"),
     RateSource.DISPLAY_ONLY: (
-        "an onlooker's estimate, not used by this learner",
+        "estimated for display, not used by this learner",
         "not used by this learner",
         "not used",
     ),
