@@ -76,7 +76,8 @@ def test_every_kind_can_be_chosen_and_runs_after_the_offered_fixes(show, qtbot, 
 def test_learners_and_regions_are_added_and_removed(show):
     app = show()
     setup = app.window.setup
-    setup.learners.menu.actions()[4].trigger()
+    (passive,) = (each for each in setup.learners.menu.actions() if each.text() == "Passive")
+    passive.trigger()
     choose(setup.oracle, "epiphany")
     app.settle()
     setup.oracle.form.parts["regions"].menu.actions()[2].trigger()
