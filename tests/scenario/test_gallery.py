@@ -373,7 +373,7 @@ def test_33_many_epiphanies():
 @pytest.mark.slow
 def test_36_lookahead():
     curves = (np.mean([run.accuracies for run in each.runs], axis=0) for each in trials("36"))
-    gibbs, lookahead = (np.flatnonzero(curve >= 0.9)[0] for curve in curves)
+    lookahead, gibbs = (np.flatnonzero(curve >= 0.9)[0] for curve in curves)
     assert lookahead < gibbs / 2
 
 
