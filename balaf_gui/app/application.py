@@ -13,7 +13,7 @@ from balaf_gui.app.room.host import RoomHost
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.app.slow import SlowMode
 from balaf_gui.app.unasked import UnaskedCards
-from balaf_gui.app.view import Page, Tool, ViewState, ViewStore
+from balaf_gui.app.view import Page, Tool, ViewState, ViewStore, scene_view
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.plots import MAP_KINDS, PLOTS, Plot, chosen_plots
 from balaf_gui.explain.viewport import Viewport
@@ -151,6 +151,7 @@ class Application:
             "truth": state.truth,
             "learners": state.on_stage,
             "follow": state.focus,
+            "plots": state.plots or (),
             "enlarge": state.enlarged,
             "slow": state.slow,
             "page": "repeats" if is_repeats else page.replace("outlook", "stage"),
@@ -160,8 +161,7 @@ class Application:
         state = self.view.state
         scene = state.scene or Scene(scenario="none")
         page = scene.page if state.is_revealed else "stage"
-        self.view.change(truth=scene.truth, enlarged=scene.enlarge, slow=scene.slow, tool=None)
-        self.view.change(plots=None, viewport=Viewport())
+        self.view.change(**scene_view(scene))
         self.player.pause()
         if page in ("sweep", "repeats"):
             self.sweep(Plan.preview if page == "sweep" else Plan.repeats)

@@ -59,6 +59,11 @@ def _in_lesson(app: Application) -> bool:
     return app.view.state.lesson is not None
 
 
+def _has_exercises(app: Application) -> bool:
+    lesson = app.view.state.lesson
+    return lesson is not None and any(scene.exercise for scene in lesson.scenes)
+
+
 def _playing(id: str, caption: str, keys: str, action: Callable[[Application], object]) -> Command:
     return Command(id, caption, keys, action, when=_on_stage)
 
@@ -153,12 +158,24 @@ _LESSONS = (
     None,
     Command("lesson.forward", "Forward", "PgDown", lambda a: a.turn_page(1)),
     Command("lesson.back", "Back", "PgUp", lambda a: a.turn_page(-1)),
+    Command("lesson.overview", "All scenes…", "O", when=_in_lesson),
+    Command(
+        "lesson.reset",
+        "Reset this scene",
+        action=lambda a: a.lessons.reset_scene(),
+        when=lambda a: a.lessons.has_edits,
+    ),
     Command("lesson.notes", "Speaker's notes", "N", toggles="notes", when=_in_lesson),
     Command(
         "lesson.leave", "Leave the lesson", "Ctrl+W", lambda a: a.lessons.leave(), when=_in_lesson
     ),
     None,
     Command("lesson.add-scene", "Add this view as a scene…", "Ctrl+K"),
+    Command("lesson.edit", "Edit this lesson…", "Ctrl+Shift+L", when=_in_lesson),
+    Command("lesson.handout", "Make a handout…", when=_in_lesson),
+    None,
+    Command("homework.hand-in", "Hand in the homework…", when=_has_exercises),
+    Command("homework.mark", "Mark a folder of homework…"),
 )
 _ZOOM = (
     _playing("zoom.in", "Zoom in", "+ =", lambda a: a.zoom(2**0.5)),
@@ -205,6 +222,11 @@ _VIEW = (
     Command("view.animate", "Animate", toggles="animates"),
     Command("view.dark", "Dark theme", "Ctrl+D", toggles="dark"),
 )
+_HELP = (
+    Command("help.tour", "Take the tour"),
+    Command("help.keys", "Keys", "F1 ?"),
+    Command("help.glossary", "Glossary"),
+)
 MENUS = (
     Menu("file", "&File", _FILE),
     Menu("edit", "&Edit", _EDIT),
@@ -214,6 +236,7 @@ MENUS = (
     Menu("room", "R&oom", _ROOM),
     Menu("papers", "&Papers"),
     Menu("view", "&View", _VIEW),
+    Menu("help", "&Help", _HELP),
 )
 
 

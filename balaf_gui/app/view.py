@@ -11,6 +11,7 @@ from balaf_gui.app.signals import Signal
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.layout import Layout, usual_layout
 from balaf_gui.explain.viewport import Viewport
+from balaf_gui.lessons.callout import LAYERS, Callout
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.schema import PANELS, Scene
 from balaf_gui.sweeps.exploration import Exploration
@@ -88,6 +89,10 @@ class ViewState:
     lesson: Lesson | None = None
     scene_index: int = 0
     is_revealed: bool = True
+    has_played: bool = True
+    """The scene's run has reached its step, so its answer may be shown."""
+    built: int = 0
+    """This many layers of the scene's `build` have been added."""
     notes: bool = False
 
     @property
@@ -100,6 +105,35 @@ class ViewState:
         return self.lesson.scenes[self.scene_index] if self.lesson else None
 
     @property
+    def layers(self) -> Collection[str]:
+        """The plots show these of the `LAYERS`."""
+        if (scene := self.scene) is None:
+            return LAYERS
+        first = LAYERS.keys() - {*scene.build} if scene.layers is None else scene.layers
+        return {*first, *scene.build[: self.built]}
+
+    @property
+    def callouts(self) -> tuple[Callout, ...]:
+        if (scene := self.scene) is None:
+            return ()
+        now = "question" if not self.is_revealed else "answer" if self.has_played else "always"
+        due = (each for each in scene.callouts if each.when in (now, "always"))
+        return tuple(each for each in due if each.layer is None or each.layer in self.layers)
+
+    def at_scene(self, lesson: Lesson, index: int, *, is_revealed: bool) -> "ViewState":
+        """Return this view at a scene's question, or at the very end of the scene."""
+        scene = lesson.scenes[index]
+        return replace(
+            self,
+            lesson=lesson,
+            scene_index=index,
+            is_revealed=is_revealed,
+            has_played=is_revealed,
+            built=len(scene.build) * is_revealed,
+            **scene_view(scene),
+        )
+
+    @property
     def is_plain(self) -> bool:
         """This is the usual window, with no lesson and no audience."""
         return self.lesson is None and not self.presenting
@@ -110,6 +144,18 @@ class ViewState:
         if self.scene:
             return self.scene.controls
         return ("timeline", "truth") if self.presenting else PANELS
+
+
+def scene_view(scene: Scene) -> dict[str, Any]:
+    """Return the attributes of a `ViewState` that a scene sets."""
+    return {
+        "truth": scene.truth,
+        "plots": scene.plots or None,
+        "enlarged": scene.enlarge,
+        "slow": scene.slow,
+        "tool": None,
+        "viewport": Viewport(),
+    }
 
 
 class ViewStore:

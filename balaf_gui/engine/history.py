@@ -54,6 +54,10 @@ class History:
         """Return all that had happened after this many queries, or by now."""
         return self.run.events[: self._ends[min(query, len(self))]]
 
+    def seen_to(self, query: int) -> list[int]:
+        """List how many items had gone by at each query up to this one, from query 0."""
+        return self._seen[: query + 1]
+
     def seen_at(self, query: int) -> int:
         """Count the items that had come by this many queries."""
         return self._seen[query]

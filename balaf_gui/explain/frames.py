@@ -32,6 +32,7 @@ RECENT = 80
 """This many of the latest items of a stream are shown going by."""
 LATEST = 300
 """This many of the latest asked items can be pointed at even if they have no dot."""
+ASKED_WINDOW = 200
 _MAX_RANKED = 200_000
 """A larger pool is not scored a second time just to name a runner-up."""
 
@@ -96,6 +97,16 @@ class Frame:
     given: dict[int, Floats]
     """For each class, this is where the labels are that it had before the first query."""
     metric: Metric
+    seen: list[int]
+    """This many items of a stream had gone by at each query, from query 0."""
+
+    @property
+    def share_asked(self) -> Floats:
+        """At each query, it had asked about this share of the latest `ASKED_WINDOW` items."""
+        seen = np.maximum(self.seen, np.arange(len(self.seen)))
+        earlier = np.searchsorted(seen, np.maximum(seen - ASKED_WINDOW, 0), side="right") - 1
+        asked, passed = np.arange(len(seen)) - earlier, np.minimum(seen, ASKED_WINDOW)
+        return np.asarray(np.where(passed > 0, asked / np.maximum(passed, 1), 1.0))
 
 
 class FrameBuilder:
@@ -151,6 +162,7 @@ class FrameBuilder:
             {index: each for index, each in self._shown.items() if index < query},
             self._given,
             run.metric,
+            history.seen_to(query),
         )
 
     def _foresight(self, query: int) -> Floats:

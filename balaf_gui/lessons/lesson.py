@@ -11,7 +11,7 @@ import tomlkit
 from balaf_gui.core.errors import BalafError, Place, inside, nearest
 from balaf_gui.core.files import beside, read_text, shipped, write_file
 from balaf_gui.core.spec import Catalogue, Drawn, Parameter, parameters
-from balaf_gui.lessons.schema import FORMAT, PANELS, LessonSpec, Scene
+from balaf_gui.lessons.schema import FORMAT, PANELS, LessonSpec, Scene, migrate
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
 from balaf_gui.scenario.gallery import gallery, papers
@@ -28,6 +28,7 @@ class Lesson:
     scenes: tuple[Scene, ...]
     documents: tuple[Document, ...]
     """Each scene has one, with the lesson's path, so that no scenario's file is saved over."""
+    summary: str = ""
 
     @classmethod
     def open(cls, path: Path) -> "Lesson":
@@ -37,15 +38,16 @@ class Lesson:
     def parse(cls, text: str, path: Path) -> "Lesson":
         try:
             text = as_read(text)
-            spec, documents = validate_as(LessonSpec, tables_of(text), FORMAT), []
+            migrate(tables := tables_of(text))
+            spec, documents = validate_as(LessonSpec, tables, FORMAT), []
             for index, scene in enumerate(spec.scenes):
                 with inside("scenes", index):
-                    documents.append(_document(scene, path.absolute()))
+                    documents.append(_document(scene, spec.scenarios, path.absolute()))
         except BalafError as error:
             raise located(error, text, path) from None
         sources = tuple({file: None for each in documents for file in each.inputs})
         documents = [replace(each, sources=sources) for each in documents]
-        return cls(path.absolute(), spec.lesson, spec.scenes, tuple(documents))
+        return cls(path.absolute(), spec.lesson, spec.scenes, tuple(documents), spec.summary)
 
 
 def lessons() -> list[Path]:
@@ -94,16 +96,16 @@ def add_scene(path: Path, document: Document, keys: dict[str, Any]) -> Lesson:
     return lesson
 
 
-def _document(scene: Scene, path: Path) -> Document:
+def _document(scene: Scene, stored: dict[str, str], path: Path) -> Document:
     named = {each.stem: each for each in (*gallery(), *papers())}
     try:
-        if "\n" in scene.scenario:
-            document = Document.parse(scene.scenario, path)
+        if scene.scenario in stored or "\n" in scene.scenario:
+            document = Document.parse(stored.get(scene.scenario, scene.scenario), path)
         elif scene.scenario in named or scene.scenario.lower().endswith(".toml"):
             source = named.get(scene.scenario) or beside(path.parent, scene.scenario)
             document = replace(Document.open(source).moved_to(path), sources=(source,))
         else:
-            advice = nearest(scene.scenario, named)
+            advice = nearest(scene.scenario, [*stored, *named])
             raise BalafError(f'the gallery has no "{scene.scenario}". {advice}')
     except BalafError as error:
         error.file = None if error.file == path else error.file
@@ -118,7 +120,12 @@ def _document(scene: Scene, path: Path) -> Document:
             cause = f'"{name}" is no panel and no parameter of this scenario.'
             raise BalafError(f"{cause} {nearest(name, PANELS)}", place=("controls",))
     count = len(document.scenario.learners)
-    for key, values in (("learners", scene.learners), ("follow", (scene.follow,))):
+    counted = [number.learner or 0 for number in scene.numbers]
+    for key, values in (
+        ("learners", scene.learners),
+        ("follow", (scene.follow,)),
+        ("text", counted),
+    ):
         if not all(0 <= value < count for value in values):
             raise BalafError(f"the scenario has {count} learners, counted from 0.", place=(key,))
     if scene.page == "trees" and document.scenario.dataset.exact_prior is None:

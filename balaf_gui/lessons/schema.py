@@ -1,13 +1,17 @@
 """What a lesson's file may say."""
 
-from typing import Annotated, Final, Literal, Self
+from collections.abc import MutableMapping
+from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from balaf_gui.core.spec import Spec, keyword
-from balaf_gui.explain.plots import PLOTS, Plot
+from balaf_gui.core.spec import Spec
+from balaf_gui.lessons.callout import LAYERS, Callout, checked_layer, checked_plot
+from balaf_gui.lessons.exercise import Exercise
+from balaf_gui.lessons.markup import MEASURES, OVER_SEEDS, LiveNumber, escaped, live_numbers
 
-FORMAT: Final = 1
+FORMAT: Final = 2
+MARKED_UP: Final = ("text", "question", "notes")
 PANELS: Final = {
     "timeline": "the timeline and play buttons",
     "truth": "“Show the truth”",
@@ -23,10 +27,18 @@ class Scene(Spec):
     title: str = Field(
         default="", max_length=200, title="Title", description="The scene's heading."
     )
-    text: str = Field(default="", max_length=2000, title="Text", description="A few sentences.")
+    text: str = Field(
+        default="", max_length=4000, title="Text", description="A few sentences, with any markup."
+    )
+    picture: str | None = Field(
+        default=None,
+        min_length=1,
+        title="Picture",
+        description="A picture's file, relative to the lesson. It stands under the text.",
+    )
     question: str = Field(
         default="",
-        max_length=1000,
+        max_length=2000,
         title="Question",
         description="To predict. It is shown at `start`. The text and the step wait for the "
         "reveal.",
@@ -52,12 +64,12 @@ class Scene(Spec):
         title="Result",
         description="The right choice or number, against which the guesses are drawn.",
     )
-    notes: str = Field(default="", max_length=5000, title="Notes", description="For the speaker.")
+    notes: str = Field(default="", max_length=10_000, title="Notes", description="For the speaker.")
     scenario: str = Field(
         min_length=1,
         title="Scenario",
-        description="A file, relative to the lesson; a name in the gallery, without .toml; or a "
-        "scenario's whole text.",
+        description="A name in the lesson's `scenarios`; a file, relative to the lesson; a name in "
+        "the gallery, without .toml; or a scenario's whole text.",
     )
     set: tuple[str, ...] = Field(
         default=(), title="Changes", description="Each is PATH=VALUE, as for `--set`."
@@ -88,6 +100,42 @@ class Scene(Spec):
     follow: int = Field(
         default=0, ge=0, title="Follow", description="The learner that the sentence is about."
     )
+    plots: tuple[str, ...] = Field(
+        default=(),
+        title="Plots",
+        description="Those on stage, named as for `balaf render --plot`. Left out: the usual ones.",
+    )
+    layers: tuple[str, ...] | None = Field(
+        default=None,
+        title="Layers",
+        description="What the plots show at first: "
+        + "; ".join(f"`{name}`, {words}" for name, words in LAYERS.items())
+        + ". Left out: all that `build` does not name.",
+    )
+    build: tuple[str, ...] = Field(
+        default=(), title="Build", description="Each click after the run adds one of these layers."
+    )
+    callouts: tuple[Callout, ...] = Field(
+        default=(), max_length=20, title="Callouts", description="Words in the plots."
+    )
+    figure: str | None = Field(
+        default=None,
+        title="Figure",
+        description="One large live number for each learner: "
+        + "; ".join(f"`{name}`, {words}" for name, words in MEASURES.items())
+        + ".",
+    )
+    caption: str = Field(
+        default="", max_length=80, title="Caption", description="What that number counts."
+    )
+    spread: bool = Field(
+        default=False,
+        title="Spread",
+        description="Show that number in many seeds too, as a strip of dots.",
+    )
+    exercise: Exercise | None = Field(
+        default=None, title="Exercise", description="It makes the scene a piece of homework."
+    )
     enlarge: str | None = Field(
         default=None,
         title="Enlarge",
@@ -104,11 +152,52 @@ class Scene(Spec):
     @field_validator("enlarge")
     @classmethod
     def _is_a_plot(cls, name: str | None) -> str | None:
-        if name is None:
-            return None
-        if Plot.named(keyword(name)) is None:
-            raise ValueError(f"must be one of {', '.join(PLOTS)}")
-        return keyword(name)
+        return None if name is None else checked_plot(name)
+
+    @field_validator("plots")
+    @classmethod
+    def _are_plots(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(checked_plot(name).partition(".")[0] for name in names)
+
+    @field_validator("layers", "build")
+    @classmethod
+    def _are_layers(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        return None if names is None else tuple(map(checked_layer, names))
+
+    @field_validator("figure")
+    @classmethod
+    def _is_a_measure(cls, name: str | None) -> str | None:
+        if name is not None and name not in MEASURES:
+            raise ValueError(f"must be one of {', '.join(MEASURES)}")
+        return name
+
+    @field_validator(*MARKED_UP)
+    @classmethod
+    def _has_known_numbers(cls, markup: str) -> str:
+        live_numbers(markup)
+        return markup
+
+    @model_validator(mode="after")
+    def _can_show_its_numbers(self) -> Self:
+        if self.spread and self.figure not in OVER_SEEDS:
+            raise ValueError(f"needs for its spread a figure among {', '.join(OVER_SEEDS)}")
+        for callout in self.callouts:
+            live_numbers(callout.text)
+        return self
+
+    @property
+    def numbers(self) -> list[LiveNumber]:
+        words = self.text, self.question, self.notes, *(each.text for each in self.callouts)
+        return [number for markup in words for number in live_numbers(markup)]
+
+    @property
+    def needs_spread(self) -> bool:
+        return self.spread or any(number.needs_spread for number in self.numbers)
+
+    @property
+    def first_query(self) -> int:
+        """The run plays from this query to `step`."""
+        return (0 if self.question else self.step) if self.start is None else self.start
 
     @property
     def is_for_phones(self) -> bool:
@@ -140,4 +229,24 @@ class LessonSpec(Spec):
     lesson: str = Field(
         min_length=1, max_length=200, title="Title", description="The lesson's title."
     )
+    summary: str = Field(
+        default="", max_length=300, title="Summary", description="A line for the picker."
+    )
+    scenarios: dict[str, str] = Field(
+        default={},
+        title="Scenarios",
+        description="Whole texts of scenarios, by the names that the scenes use for them.",
+    )
     scenes: tuple[Scene, ...] = Field(min_length=1, max_length=200, title="Scenes")
+
+
+def migrate(tables: MutableMapping[str, Any]) -> None:
+    """Bring a lesson's tables to the latest format. The words of format 1 had no markup."""
+    scenes, version = tables.get("scenes"), tables.get("format")
+    if isinstance(version, bool) or version != 1 or not isinstance(scenes, list):
+        return
+    tables["format"] = FORMAT
+    for scene in (each for each in scenes if isinstance(each, MutableMapping)):
+        for key in MARKED_UP:
+            if isinstance(words := scene.get(key), str) and escaped(words) != words:
+                scene[key] = escaped(words)

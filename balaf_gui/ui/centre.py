@@ -51,6 +51,8 @@ class Centre(QFrame):
         self._beside.setStretch(0, 5)
         self.sweep = SweepPage(editor)
         self.sweep.trial_opened.connect(self._show_trial)
+        runner = self.sweep.runner
+        runner.changed.connect(lambda: None if runner.is_running else app.lessons.end_sweep())
         self._stack = QStackedWidget()
         for page in (self._front, self.problem, self.sweep):
             self._stack.addWidget(page)

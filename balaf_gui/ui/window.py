@@ -26,6 +26,7 @@ from balaf_gui.recordings.file import SUFFIX
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui import focus, theme
+from balaf_gui.ui.authoring.authoring import Authoring
 from balaf_gui.ui.centre import Centre
 from balaf_gui.ui.dialogs import Dialogs
 from balaf_gui.ui.exports import Exports
@@ -33,13 +34,17 @@ from balaf_gui.ui.files import Files
 from balaf_gui.ui.forms.comparing import Comparing
 from balaf_gui.ui.forms.fields import FormContext
 from balaf_gui.ui.forms.setup import Setup
+from balaf_gui.ui.help.help import Help
+from balaf_gui.ui.homework.homework import Homework
 from balaf_gui.ui.labelling.tray import Tray
 from balaf_gui.ui.lesson.panel import LessonPanel, Notes
 from balaf_gui.ui.loop import QtLoop
 from balaf_gui.ui.menus import MenuBar
 from balaf_gui.ui.panels.inspector import Inspector
 from balaf_gui.ui.panels.transport import Transport
+from balaf_gui.ui.parts import WindowParts
 from balaf_gui.ui.presenter import Presenter
+from balaf_gui.ui.presenting.presenting import Presenting
 from balaf_gui.ui.room.dialogs import RoomDialogs
 from balaf_gui.ui.slides.slides import Slides
 from balaf_gui.ui.sweep.exploration import fill_parameters
@@ -95,6 +100,11 @@ class Window(QMainWindow):
         self.menu_bar = MenuBar(app, self)
         self.commands = self.menu_bar.actions
         self._presenter = Presenter(app, self, self._panes, self.restyle)
+        parts = WindowParts(
+            app, self, settings, self.files, self.dialogs, self.centre, self.lesson_panel
+        )
+        self.help, self.presenting = Help(parts), Presenting(parts)
+        self.authoring, self.homework = Authoring(parts), Homework(parts)
         self._connect()
         self.setAcceptDrops(True)
         self._describe()
@@ -281,6 +291,8 @@ class Window(QMainWindow):
             "room.class": lambda: dialogs.open_room_class(self.commands["view.dark"]),
             "view.back-out": self.back_out,
         }
+        for feature in (self.help, self.presenting, self.authoring, self.homework):
+            table |= feature.commands
         return table[command]
 
     def _show_panels(self) -> None:

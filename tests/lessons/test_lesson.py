@@ -36,7 +36,7 @@ def test_the_frozen_lesson_opens_whole():
         ("learners = [1]", "learners = [2]", "line 15.*has 2 learners"),
         ('"funnel"', '"funel"', "line 17.*one of.*funnel"),
         ('"repeats"', '"trees"', "line 22.*tiny"),
-        ("format = 1\nlesson", "format = 2\nlesson", "Update BALAF"),
+        ("format = 1\nlesson", "format = 3\nlesson", "Update BALAF"),
     ],
 )
 def test_a_fault_is_named_with_its_line(right, wrong, words):

@@ -33,6 +33,8 @@ class LessonPanel(QFrame):
         self.notes = label(role="small", wrap=True)
         self.fields: list[Field] = []
         self._built: object = None
+        self.extras = column()
+        """An exercise puts its inputs here."""
         self._inputs, body = column(), QWidget()
         words = column(
             self.place,
@@ -41,6 +43,7 @@ class LessonPanel(QFrame):
             self.asked,
             self.text,
             self._inputs,
+            self.extras,
             None,
             self.notes,
             on=body,

@@ -1,0 +1,73 @@
+"""The values of a scene's live numbers, from the run on stage and the spread behind it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from balaf_gui.app.view import ViewState
+from balaf_gui.core.arrays import Floats
+from balaf_gui.explain.session import Snapshot
+from balaf_gui.lessons.markup import LiveNumber
+
+UNKNOWN = "…"
+SHARES = ("accuracy", "asked", "unsure")
+
+
+class LiveNumbers(NamedTuple):
+    snapshot: Snapshot | None
+    view: ViewState
+
+    def words(self, number: LiveNumber) -> str:
+        value = self.value(number)
+        if value is None:
+            return UNKNOWN
+        return f"{value:,.0f}" if number.summary == "wins" else in_words(number.measure, value)
+
+    def value(self, number: LiveNumber) -> float | None:
+        """Return None for a number that is not known, or not yet."""
+        snapshot, spread, measure = self.snapshot, self.view.backdrop.spread, number.measure
+        learner = self.view.focus if number.learner is None else number.learner
+        if snapshot is None or learner >= len(snapshot.frames):
+            return None
+        if not number.needs_spread:
+            return _in_run(snapshot, learner, measure)
+        if spread is None or (values := self.over_seeds(measure, learner)) is None:
+            return len(spread.seeds) if spread and measure == "seeds" else None
+        if number.summary == "mean":
+            return float(values.mean())
+        sign = 1 if measure in ("accuracy", "auac") else -1
+        others = (self.over_seeds(measure, k) for k in snapshot.listed if k != learner)
+        beats = [sign * values > sign * each for each in others if each is not None]
+        return int(np.all(beats, axis=0).sum()) if beats else None
+
+    def over_seeds(self, measure: str, learner: int) -> Floats | None:
+        """Return the measure in each seed. Once the run on stage is over, so are theirs."""
+        snapshot, spread = self.snapshot, self.view.backdrop.spread
+        if snapshot is None or spread is None or learner >= spread.capped.shape[1]:
+            return None
+        query = None if snapshot.is_over else snapshot.query
+        if measure == "labels":
+            return (spread.at("queries", query) - spread.at("wasted", query))[:, learner]
+        return spread.at(measure, query)[:, learner] if measure in spread.values else None
+
+
+def in_words(measure: str, value: float) -> str:
+    if measure in SHARES:
+        return f"{value:.1%}" if 0 < value < 0.0995 else f"{value:.0%}"
+    return f"{value:.1f}" if measure == "auac" else f"{value:,.0f}"
+
+
+def _in_run(snapshot: Snapshot, learner: int, measure: str) -> float | None:
+    frame = snapshot.frames[learner]
+    queries, wasted = len(frame.queries), int(frame.wasted[-1])
+    if measure == "unsure":
+        return frame.picture.at_items.disagreement.mass if frame.picture else None
+    return {
+        "queries": queries,
+        "labels": queries - wasted,
+        "wasted": wasted,
+        "accuracy": float(frame.accuracies[-1]),
+        "auac": snapshot.auac(learner),
+        "seen": frame.seen[-1],
+        "asked": float(frame.share_asked[-1]),
+    }[measure]

@@ -1,0 +1,1 @@
+"""The tour, the keys and the glossary."""

@@ -1,0 +1,1 @@
+"""Working through exercises, handing them in, and marking them."""

@@ -1,0 +1,1 @@
+"""What a lecturer uses in front of a class, and the handout."""
