@@ -158,7 +158,7 @@ _LESSONS = (
     None,
     Command("lesson.forward", "Forward", "PgDown", lambda a: a.turn_page(1)),
     Command("lesson.back", "Back", "PgUp", lambda a: a.turn_page(-1)),
-    Command("lesson.overview", "All scenes…", "O", when=_in_lesson),
+    Command("lesson.overview", "All scenes…", "Ctrl+J", when=_in_lesson),
     Command(
         "lesson.reset",
         "Reset this scene",

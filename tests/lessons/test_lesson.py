@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.lessons.lesson import Lesson, add_scene, is_lesson
+from balaf_gui.lessons.markup import plain
 from balaf_gui.scenario.document import Document
 from tests.helpers import FORMATS, from_gallery
 
@@ -60,7 +61,7 @@ def test_an_added_scene_keeps_the_rest_and_never_lands_in_a_scenario(tmp_path):
     lesson = add_scene(tmp_path / "lesson-1.toml", document, words)
     assert lesson == Lesson.open(lesson.path)
     assert lesson.path.read_text(encoding="utf-8").startswith(TEXT)
-    assert (lesson.scenes[3].text, lesson.documents[3].scenario) == (
+    assert (plain(lesson.scenes[3].text), lesson.documents[3].scenario) == (
         words["text"],
         document.scenario,
     )
