@@ -208,6 +208,10 @@ class Dataset(ABC):
         """Score each class so that the largest is the best possible prediction, if it is known."""
         return None
 
+    def picture_at(self, position: float) -> Floats | None:
+        """Draw, in RGBA, what an item at this place on the line looks like, if that is known."""
+        return None
+
     def position(self, item: int) -> Floats | None:
         block = self.block_of(item)
         return None if block.positions is None else block.positions[item - block.first]

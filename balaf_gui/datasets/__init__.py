@@ -11,6 +11,7 @@ from balaf_gui.datasets.bundled import BreastCancer, Digits, Wine
 from balaf_gui.datasets.custom import CustomDataset
 from balaf_gui.datasets.deck import Deck
 from balaf_gui.datasets.folder import UserFolder
+from balaf_gui.datasets.fruit import Fruit
 from balaf_gui.datasets.plane import Plane
 from balaf_gui.datasets.shapes import ShapesGame
 from balaf_gui.datasets.table import UserTable
@@ -20,6 +21,7 @@ from balaf_gui.datasets.uniform_line import UniformLine
 DATASETS: Catalogue[DatasetSpec] = Catalogue(
     Plane,
     UniformLine,
+    Fruit,
     Deck,
     ShapesGame,
     Digits,
