@@ -10,6 +10,7 @@ from balaf_gui.app.view import Page
 from balaf_gui.explain.debrief import debrief
 from balaf_gui.ui import theme
 from balaf_gui.ui.exports import Exports
+from balaf_gui.ui.help.terms import TermLabel
 from balaf_gui.ui.labelling.debrief import DebriefView
 from balaf_gui.ui.labelling.outlook import OutlookPage
 from balaf_gui.ui.labelling.panel import LabellingPanel
@@ -32,7 +33,7 @@ class Centre(QFrame):
         self._app, self._exports = app, exports
         editor, player, view = app.editor, app.player, app.view
         self.title = label(role="title", wrap=True)
-        self.description = label(role="quiet", wrap=True)
+        self.description = TermLabel("quiet")
         self.truth = self._tick(
             "truth", "Show the truth", "The true classes and the oracle's blind regions (T)"
         )
@@ -213,7 +214,7 @@ class Centre(QFrame):
         app, state = self._app, self._app.view.state
         scenario = app.editor.document.scenario
         self.title.setText(scenario.title)
-        self.description.setText(scenario.description)
+        self.description.set_plain(scenario.description)
         self.title.setVisible(not state.lesson)
         self.sweep.controls.setVisible(not state.lesson)
         self.description.setVisible(

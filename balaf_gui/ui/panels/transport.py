@@ -8,6 +8,7 @@ from balaf_gui.app.player import SPEEDS
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.narration import sentence
 from balaf_gui.ui import theme
+from balaf_gui.ui.help.terms import TermLabel
 from balaf_gui.ui.panels.timeline import Timeline
 from balaf_gui.ui.tools.bar import ToolBar
 from balaf_gui.ui.widgets import column, icon_button, label, row, sized, toggle
@@ -19,7 +20,7 @@ class Transport(QFrame):
         self.setObjectName("transport")
         player, slow, view = app.player, app.slow, app.view
         self._player, self._slow, self._view, self.tools = player, slow, view, tools
-        self.sentence = label(role="sentence", wrap=True)
+        self.sentence = TermLabel("sentence")
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.play = icon_button("play", "Play or pause (Space)", slow.toggle, 24)
         self.play.setProperty("role", "play")
@@ -75,9 +76,9 @@ class Transport(QFrame):
         self.slow.setChecked(self._slow.is_on)
         self.timeline.display(snapshot, player.query, player.horizon, player.focus)
         self.counter.setText(f"Query {snapshot.query:,} of {player.horizon:,}" if snapshot else "")
-        words = " "
+        words = "\N{NO-BREAK SPACE}"
         if snapshot and player.focus < len(snapshot.frames):
             words = self._slow.sentence or sentence(snapshot, player.focus)
             if len(snapshot.listed) > 1 and snapshot.query:
                 words = f"{isolated(snapshot.scenario.captions[player.focus])} · {words}"
-        self.sentence.setText(words)
+        self.sentence.set_plain(words)
