@@ -1,0 +1,113 @@
+"""What a scene shows at its question or at its end, worked out with no window."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from balaf_gui.app.backdrop import Backdrop, labelled_pins
+from balaf_gui.app.live_numbers import LiveNumbers
+from balaf_gui.app.player import MAX_ON_STAGE
+from balaf_gui.app.view import Page, ViewState
+from balaf_gui.core.cache import Cache
+from balaf_gui.core.errors import BalafError, MissingDataError
+from balaf_gui.core.progress import Progress, listening, silent
+from balaf_gui.explain.canvas import Canvas
+from balaf_gui.explain.layout import usual_layout
+from balaf_gui.explain.session import Session, Snapshot, View
+from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.recordings.as_crowd import read_recordings
+from balaf_gui.scenario.build import build, build_data, data_key
+from balaf_gui.scenario.document import Document
+from balaf_gui.sweeps.plan import REPEATS, Plan
+from balaf_gui.sweeps.results import Results
+from balaf_gui.sweeps.spread import MIN_SEEDS, measure_spread
+from balaf_gui.sweeps.summary import Summary
+from balaf_gui.sweeps.trials import run_batch
+
+_PAGES = {"sweep": Page.SWEEP, "repeats": Page.SWEEP, "debrief": Page.DEBRIEF, "trees": Page.TREES}
+_ROUGH_TRIALS = 3
+
+
+class SceneRun(NamedTuple):
+    view: ViewState
+    snapshot: Snapshot | None = None
+    summary: Summary | None = None
+    """A scene whose page is a sweep or repeats has this too."""
+    problem: str = ""
+    """This says why there is no snapshot."""
+
+    @property
+    def numbers(self) -> LiveNumbers:
+        return LiveNumbers(self.snapshot, self.view)
+
+
+class SceneRunner:
+    """It keeps the data and the spreads that scenes share. Use it from one thread at a time."""
+
+    def __init__(self, *, is_rough: bool = False) -> None:
+        """A rough run has few seeds and trials, which is enough for a thumbnail."""
+        self._is_rough = is_rough
+        self._data, self._canvases, self._spreads = Cache(), Cache(2), Cache(4)
+
+    def run(
+        self, lesson: Lesson, index: int, *, is_revealed: bool, progress: Progress = silent
+    ) -> SceneRun:
+        """A scene with no question has only its end. One that cannot run has a `problem`."""
+        scene, document = lesson.scenes[index], lesson.documents[index]
+        is_revealed = is_revealed or not scene.question
+        on_stage = (scene.learners or tuple(range(len(document.scenario.learners))))[:MAX_ON_STAGE]
+        view = replace(
+            ViewState().at_scene(lesson, index, is_revealed=is_revealed),
+            page=_PAGES.get(scene.page, Page.STAGE) if is_revealed else Page.STAGE,
+            query=scene.step if is_revealed else scene.first_query,
+            on_stage=on_stage,
+            focus=scene.follow if scene.follow in on_stage else on_stage[0],
+            hides_others=bool(scene.learners),
+            animates=False,
+        )
+        try:
+            with listening(progress):
+                return self._run(document, view, progress)
+        except MissingDataError as error:
+            return SceneRun(view, problem=f"This scene needs a download: balaf fetch {error.name}")
+        except (BalafError, ChildProcessError) as error:
+            return SceneRun(view, problem=f"This scene cannot run: {error}")
+
+    def _run(self, document: Document, view: ViewState, progress: Progress) -> SceneRun:
+        scenario, folder, scene = document.scenario, document.folder, view.scene
+        assert scene is not None
+
+        def laid_out() -> Canvas:
+            data = build_data(scenario, folder, progress, self._data)
+            return Canvas.of(data).laid_out(usual_layout())
+
+        canvas = self._canvases.get((data_key(scenario), folder), laid_out)
+        session = Session(build(scenario, canvas.data, folder, read_recordings), canvas)
+        wanted = View(view.query, view.on_stage, view.truth, view.hides_others)
+        snapshot, spread, summary = session.snapshot(wanted, progress), None, None
+        if scene.needs_spread and not scenario.oracle.is_human:
+            seeds = MIN_SEEDS if self._is_rough else REPEATS
+            spread = self._spreads.get(
+                (document.text, folder), lambda: measure_spread(document, seeds, progress)
+            )
+        if view.page is Page.SWEEP:
+            plan = Plan.preview(document) if scene.page == "sweep" else Plan.repeats(document)
+            summary = self._sweep(plan, progress)
+        backdrop = Backdrop(spread, pins=labelled_pins(document))
+        return SceneRun(replace(view, query=snapshot.query, backdrop=backdrop), snapshot, summary)
+
+    def _sweep(self, plan: Plan, progress: Progress) -> Summary:
+        if self._is_rough:
+            plan = replace(plan, trials=min(plan.trials, _ROUGH_TRIALS if plan.axes else MIN_SEEDS))
+        results, folder = Results(plan), plan.document.folder
+        scenarios = {k: setting.scenario for k, setting in enumerate(plan.settings)}
+        for unit in range(plan.units):
+
+            def report(*_: object, share: float = unit / plan.units) -> None:
+                progress("Running the sweep", share)
+
+            report()
+            batch = run_batch([unit], len(scenarios), scenarios, folder, self._data, False, report)
+            results.add(batch.results)
+        if len(results.failures) == plan.units:
+            raise BalafError(results.describe_failures())
+        return Summary.of(results, plan.document.scenario.sweep)
