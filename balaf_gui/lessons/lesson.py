@@ -1,17 +1,21 @@
-"""A lesson's file: reading it, with every scene checked, and adding a scene to it."""
+"""A lesson's file: reading it, with every scene checked."""
 
+import io
 import re
 import tomllib
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
-
-import tomlkit
 
 from balaf_gui.core.errors import BalafError, Place, inside, nearest
-from balaf_gui.core.files import beside, read_text, shipped, write_file
+from balaf_gui.core.files import beside, read_bytes, read_text, shipped
 from balaf_gui.core.spec import Catalogue, Drawn, Parameter, parameters
-from balaf_gui.lessons.schema import FORMAT, PANELS, LessonSpec, Scene, migrate
+from balaf_gui.core.words import counted
+from balaf_gui.datasets.media import read_picture
+from balaf_gui.explain.plots import Plot
+from balaf_gui.lessons.callout import Callout
+from balaf_gui.lessons.markup import live_numbers
+from balaf_gui.lessons.schema import FORMAT, MARKED_UP, PANELS, LessonSpec, Scene, migrate
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
 from balaf_gui.scenario.gallery import gallery, papers
@@ -40,12 +44,14 @@ class Lesson:
             text = as_read(text)
             migrate(tables := tables_of(text))
             spec, documents = validate_as(LessonSpec, tables, FORMAT), []
+            pictures: list[Path] = []
             for index, scene in enumerate(spec.scenes):
                 with inside("scenes", index):
                     documents.append(_document(scene, spec.scenarios, path.absolute()))
+                    pictures += _pictures(scene, path.absolute())
         except BalafError as error:
             raise located(error, text, path) from None
-        sources = tuple({file: None for each in documents for file in each.inputs})
+        sources = (*{file: None for each in documents for file in each.inputs}, *pictures)
         documents = [replace(each, sources=sources) for each in documents]
         return cls(path.absolute(), spec.lesson, spec.scenes, tuple(documents), spec.summary)
 
@@ -77,36 +83,56 @@ def control_of(document: Document, name: str) -> tuple[Place, Parameter] | None:
     return None if is_spec(parameter.type) else (place, parameter)
 
 
-def add_scene(path: Path, document: Document, keys: dict[str, Any]) -> Lesson:
-    """Append a scene to a lesson, which is begun if there is none. The rest of the file stays."""
-    text = tomlkit.dumps({"format": FORMAT, "lesson": path.stem[:200] or "Lesson"})
-    document.check_output(path, saved_in=path if is_lesson(path) else None)
-    if path.exists():
-        if not is_lesson(path):
-            raise BalafError("is not a lesson. Choose a lesson, or a new name.", file=path)
-        text = read_text(path)
-    checked = validate_as(Scene, keys | {"scenario": "x"}, FORMAT)
-    scene = checked.model_dump(mode="json", exclude_defaults=True)
-    own = document.moved_to(path).text
-    scene["scenario"] = tomlkit.string(f"\n{own}", literal="'''" not in own, multiline=True)
-    newline = "\r\n" if "\r\n" in text else "\n"
-    text = text.rstrip() + f"\n\n[[scenes]]\n{tomlkit.dumps(scene)}".replace("\n", newline)
-    lesson = Lesson.parse(text, path)
-    write_file(path, text.encode())
-    return lesson
+def named_scenarios() -> dict[str, Path]:
+    return {each.stem: each for each in (*gallery(), *papers())}
+
+
+def scenario_of(name: str, stored: Mapping[str, str], path: Path) -> Document:
+    """Read what a scene's `scenario` names, for the lesson at this path."""
+    if name in stored or "\n" in name:
+        return Document.parse(stored.get(name, name), path)
+    named = named_scenarios()
+    if name not in named and not name.lower().endswith(".toml"):
+        raise BalafError(f'the gallery has no "{name}". {nearest(name, [*stored, *named])}')
+    source = named.get(name) or beside(path.parent, name)
+    return replace(Document.open(source).moved_to(path), sources=(source,))
+
+
+def check_picture(file: Path) -> None:
+    read_picture(io.BytesIO(read_bytes(file)), file, 8)
+
+
+def _pictures(scene: Scene, path: Path) -> list[Path]:
+    files = [beside(path.parent, scene.picture)] if scene.picture else []
+    try:
+        for file in files:
+            check_picture(file)
+    except BalafError as error:
+        raise BalafError(f"{error.file} {error.cause}", place=("picture",)) from None
+    return files
+
+
+def _learners_named(scene: Scene) -> Iterator[tuple[Place, int | None]]:
+    yield from ((("learners",), each) for each in scene.learners)
+    yield ("follow",), scene.follow
+    for key in MARKED_UP:
+        yield from (((key,), number.learner) for number in live_numbers(getattr(scene, key)))
+    for index, callout in enumerate(scene.callouts):
+        yield from ((("callouts", index, key), each) for key, each in _learners_of(callout))
+
+
+def _learners_of(callout: Callout) -> Iterator[tuple[str, int | None]]:
+    yield from (("text", number.learner) for number in live_numbers(callout.text))
+    if plot := Plot.named(callout.plot):
+        yield "plot", plot.learner
+    kind, _, number = (callout.target or "").partition(".")
+    if kind == "curve" and number:
+        yield "target", int(number)
 
 
 def _document(scene: Scene, stored: dict[str, str], path: Path) -> Document:
-    named = {each.stem: each for each in (*gallery(), *papers())}
     try:
-        if scene.scenario in stored or "\n" in scene.scenario:
-            document = Document.parse(stored.get(scene.scenario, scene.scenario), path)
-        elif scene.scenario in named or scene.scenario.lower().endswith(".toml"):
-            source = named.get(scene.scenario) or beside(path.parent, scene.scenario)
-            document = replace(Document.open(source).moved_to(path), sources=(source,))
-        else:
-            advice = nearest(scene.scenario, [*stored, *named])
-            raise BalafError(f'the gallery has no "{scene.scenario}". {advice}')
+        document = scenario_of(scene.scenario, stored, path)
     except BalafError as error:
         error.file = None if error.file == path else error.file
         raise BalafError(str(error), place=("scenario",)) from None
@@ -120,14 +146,10 @@ def _document(scene: Scene, stored: dict[str, str], path: Path) -> Document:
             cause = f'"{name}" is no panel and no parameter of this scenario.'
             raise BalafError(f"{cause} {nearest(name, PANELS)}", place=("controls",))
     count = len(document.scenario.learners)
-    counted = [number.learner or 0 for number in scene.numbers]
-    for key, values in (
-        ("learners", scene.learners),
-        ("follow", (scene.follow,)),
-        ("text", counted),
-    ):
-        if not all(0 <= value < count for value in values):
-            raise BalafError(f"the scenario has {count} learners, counted from 0.", place=(key,))
+    for place, learner in _learners_named(scene):
+        if not 0 <= (learner or 0) < count:
+            cause = f"the scenario has {counted(count, 'learner')}, counted from 0."
+            raise BalafError(cause, place=place)
     if scene.page == "trees" and document.scenario.dataset.exact_prior is None:
         cause = 'policy trees need a dataset with exact priors, such as "tiny".'
         raise BalafError(cause, place=("page",))

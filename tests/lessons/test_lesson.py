@@ -1,14 +1,12 @@
-import shutil
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.lessons.lesson import Lesson, add_scene, is_lesson
-from balaf_gui.lessons.markup import plain
+from balaf_gui.lessons.lesson import Lesson, is_lesson
 from balaf_gui.scenario.document import Document
-from tests.helpers import FORMATS, from_gallery
+from tests.helpers import FORMATS
 
 FROZEN = FORMATS / "lesson-1.toml"
 TEXT = FROZEN.read_text(encoding="utf-8")
@@ -54,16 +52,31 @@ def test_any_damage_gives_a_lesson_or_our_error(at, cut, put):
         assert error.file  # noqa: PT017
 
 
-def test_an_added_scene_keeps_the_rest_and_never_lands_in_a_scenario(tmp_path):
-    for name in ("lesson-1.toml", "scenario-1.toml"):
-        shutil.copy(FORMATS / name, tmp_path)
-    document, words = from_gallery("01"), {"text": "It's '''odd''' \\ <b>\n", "step": 7}
-    lesson = add_scene(tmp_path / "lesson-1.toml", document, words)
-    assert lesson == Lesson.open(lesson.path)
-    assert lesson.path.read_text(encoding="utf-8").startswith(TEXT)
-    assert (plain(lesson.scenes[3].text), lesson.documents[3].scenario) == (
-        words["text"],
-        document.scenario,
-    )
-    with pytest.raises(BalafError, match="is not a lesson"):
-        add_scene(tmp_path / "scenario-1.toml", document, words)
+SCENE = 'format = 2\nlesson = "L"\n[[scenes]]\nscenario = "05-region-on-boundary"\n'
+
+
+@pytest.mark.parametrize(
+    ("keys", "place"),
+    [
+        ('notes = "{wasted.2}"', "notes"),
+        ('callouts = [{ at = [0, 0], plot = "funnel.2" }]', "callouts.0.plot"),
+        ('callouts = [{ at = [0, 0], text = "{queries.2}" }]', "callouts.0.text"),
+        ('callouts = [{ target = "last" }, { target = "curve.2" }]', "callouts.1.target"),
+    ],
+)
+def test_words_and_callouts_name_only_learners_that_exist(keys, place):
+    assert Lesson.parse(SCENE + keys.replace("2", "1"), FROZEN).scenes
+    with pytest.raises(BalafError, match=f"line 5, scenes.0.{place}: .* has 2 learners"):
+        Lesson.parse(SCENE + keys, FROZEN)
+
+
+def test_a_picture_is_checked_and_no_output_replaces_it(tmp_path):
+    text, path, picture = SCENE + 'picture = "a.png"', tmp_path / "l.toml", tmp_path / "a.png"
+    with pytest.raises(BalafError, match=r"line 5, scenes.0.picture: .*a.png cannot be read"):
+        Lesson.parse(text, path)
+    picture.write_text("no picture")
+    with pytest.raises(BalafError, match=r"line 5, .*a.png is no readable picture"):
+        Lesson.parse(text, path)
+    Image.new("RGB", (4, 3)).save(picture)
+    with pytest.raises(BalafError, match="is one of the inputs"):
+        Lesson.parse(text, path).documents[0].check_output(picture)

@@ -18,7 +18,8 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import beside
 from balaf_gui.core.spec import Advanced, Slider, Spec, parameters
 from balaf_gui.core.words import isolated
-from balaf_gui.lessons.lesson import Lesson, add_scene
+from balaf_gui.lessons.editing import LessonFile
+from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.schema import PANELS
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.schema import ScenarioSpec
@@ -103,9 +104,9 @@ class NewScene(QDialog):
         name = self.file.text().strip()
         path = beside(Path.home(), name if name.lower().endswith(".toml") else f"{name}.toml")
         try:
-            self.lesson = add_scene(
+            self.lesson = LessonFile.with_scene(
                 path, self._document, words | self._view | {"controls": controls}
-            )
+            ).lesson
         except BalafError as error:
             self.error.setText(str(error))
         else:
