@@ -54,6 +54,7 @@ class Application:
         view.watch(self._choose_panels, "presenting")
         view.watch(player.pause, "page", "tool")
         view.watch(lambda: view.change(side_panel=view.state.side_panel or view.state.slow), "slow")
+        self.slow.changed.connect(lambda: view.change(is_asking=self.slow.asked is not None))
         self._set_stage()
         self._follow_scenario()
 

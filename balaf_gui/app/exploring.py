@@ -57,7 +57,7 @@ class Explorer:
         editor.opened.connect(self._open)
         editor.changed.connect(self._follow)
         player.drawn.connect(self._after_drawing)
-        view.watch(self._follow, "spread", "exploration")
+        view.watch(self._follow, "spread", "exploration", "scene")
         self._open()
         self._follow()
 
@@ -161,7 +161,8 @@ class Explorer:
             self._view.change(exploration=None)
             return
         self.live_spread = self.live_exploration = None
-        if state.spread and not self._editor.is_labelling:
+        is_wanted = state.spread or (state.scene is not None and state.scene.needs_spread)
+        if is_wanted and not self._editor.is_labelling:
             self.live_spread = self._kept_for("spread", (), lambda: LiveSpread(document))
         if explored:
             self.live_exploration = self._kept_for(

@@ -45,6 +45,8 @@ class ViewState:
     speed: int = 8
     """It plays this many queries a second."""
     slow: bool = False
+    is_asking: bool = False
+    """Slow mode has picked the next item, and has not learned from its reply yet."""
 
     on_stage: tuple[int, ...] = (0,)
     """These learners have their maps drawn."""
@@ -119,6 +121,13 @@ class ViewState:
         now = "question" if not self.is_revealed else "answer" if self.has_played else "always"
         due = (each for each in scene.callouts if each.when in (now, "always"))
         return tuple(each for each in due if each.layer is None or each.layer in self.layers)
+
+    def axis_end(self, horizon: int) -> int:
+        """Until a scene has played, its axes must not tell when the run will end."""
+        scene = self.scene
+        if scene is None or not scene.plots or not scene.step:
+            return horizon if self.has_played or scene is None else max(scene.step, 1)
+        return min(horizon, max(scene.step, self.query)) if self.has_played else scene.step
 
     def at_scene(self, lesson: Lesson, index: int, *, is_revealed: bool) -> "ViewState":
         """Return this view at a scene's question, or at the very end of the scene."""

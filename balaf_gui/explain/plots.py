@@ -1,7 +1,8 @@
 """The kinds of plot that the stage can hold, and which of them it shows.
 
 A further kind is a row of `KINDS` and a file `ui/plots/NAME.py`, with `_` for any `-`, that has
-`paint(painter: QPainter, area: QRectF, data: PlotData)`. The chooser, enlarging, the exports and
+`paint(painter: QPainter, area: QRectF, data: PlotData)` and, if callouts are to use its units,
+`axes(area, data)`. The chooser, enlarging, the exports and
 `balaf render --plot` then offer it.
 """
 
@@ -10,7 +11,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.frames import ASKED_WINDOW
 from balaf_gui.explain.session import Snapshot
+from balaf_gui.learners.pool_spec import PoolSpec
 
 
 class Scope(Enum):
@@ -43,6 +46,10 @@ class PlotKind(NamedTuple):
 
 def _is_alone(snapshot: Snapshot) -> bool:
     return not snapshot.has_crowd
+
+
+def _has_stream(snapshot: Snapshot) -> bool:
+    return not all(isinstance(each, PoolSpec) for each in snapshot.scenario.learners)
 
 
 KINDS = {
@@ -87,6 +94,28 @@ KINDS = {
                 "Belief against ⊥",
             ),
             Scope.LEARNER,
+            is_usual=lambda snapshot: False,
+        ),
+        PlotKind(
+            "items",
+            ("What it asked about, and the replies", "What it asked about", "Asked"),
+            Scope.LEARNER,
+            applies=lambda snapshot: snapshot.canvas.space is not Space.PLANE,
+            is_usual=lambda snapshot: False,
+            width=1.3,
+        ),
+        PlotKind(
+            "errors",
+            ("Each hypothesis's errors, so far", "Errors"),
+            Scope.LEARNER,
+            applies=lambda snapshot: snapshot.canvas.space is Space.LINE and _has_stream(snapshot),
+            is_usual=lambda snapshot: False,
+        ),
+        PlotKind(
+            "asked",
+            (f"Share asked about, of the latest {ASKED_WINDOW} items", "Share asked"),
+            Scope.STAGE,
+            applies=_has_stream,
             is_usual=lambda snapshot: False,
         ),
         PlotKind(

@@ -37,7 +37,8 @@ from balaf_gui.ui.forms.setup import Setup
 from balaf_gui.ui.help.help import Help
 from balaf_gui.ui.homework.homework import Homework
 from balaf_gui.ui.labelling.tray import Tray
-from balaf_gui.ui.lesson.panel import LessonPanel, Notes
+from balaf_gui.ui.lesson.notes import Notes
+from balaf_gui.ui.lesson.panel import LessonPanel
 from balaf_gui.ui.loop import QtLoop
 from balaf_gui.ui.menus import MenuBar
 from balaf_gui.ui.panels.inspector import Inspector

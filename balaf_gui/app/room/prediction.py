@@ -7,6 +7,7 @@ from balaf_gui.app.room.cards import PhoneMap, Screen
 from balaf_gui.app.room.roster import Guess, Member, Refusal, RefusedError, Roster
 from balaf_gui.core.errors import listed
 from balaf_gui.core.events import Reply
+from balaf_gui.lessons.markup import plain
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.recordings.entries import Action
 
@@ -25,7 +26,7 @@ class Prediction(Activity):
         self.scene, self.is_revealed, self.map, self._roster = scene, is_revealed, phone_map, roster
         asked = scene.question, scene.scenario, scene.set, scene.choices, scene.number, scene.tap
         self._id = roster.card_id("prediction", *asked)
-        self._screen: Screen = {"card": self._id, "question": scene.question, "stays": True}
+        self._screen: Screen = {"card": self._id, "question": plain(scene.question), "stays": True}
         if phone_map:
             self._screen |= {"kind": "tap", "map": phone_map.showing((), known)}
         elif scene.number:
@@ -47,7 +48,10 @@ class Prediction(Activity):
             for words, value in (("You guessed:", guess), ("The result:", self.scene.result))
             if isinstance(value, str | float)
         )
-        return {"question": self.scene.question, "message": f"{''.join(said)}Watch the projector."}
+        return {
+            "question": self._screen["question"],
+            "message": f"{''.join(said)}Watch the projector.",
+        }
 
     def answer(self, member: Member, card: str, answer: object) -> Sequence[Action]:
         if card != self._id or self.is_revealed:

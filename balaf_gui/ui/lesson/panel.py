@@ -1,19 +1,23 @@
-"""A scene's words and inputs, beside the stage. The speaker's notes have a window of their own."""
+"""A scene's words and inputs, beside the stage."""
 
 from functools import reduce
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDialog, QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from balaf_gui.app.application import Application
-from balaf_gui.app.view import ViewStore
+from balaf_gui.app.live_numbers import LiveNumbers
+from balaf_gui.core.files import beside
 from balaf_gui.core.spec import Spec, parameters
 from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import control_of
 from balaf_gui.lessons.schema import PANELS
+from balaf_gui.ui import theme
 from balaf_gui.ui.forms.fields import Field, FormContext
 from balaf_gui.ui.forms.forms import field_for
+from balaf_gui.ui.help.terms import TermLabel, with_terms
+from balaf_gui.ui.lesson.picture import ScenePicture
+from balaf_gui.ui.lesson.prose import html
 from balaf_gui.ui.widgets import button, column, discard, icon_button, label, row, scrolling, sized
 
 
@@ -25,12 +29,9 @@ class LessonPanel(QFrame):
         self._app, self._context, lesson_player = app, context, app.lessons
         self.place = label(role="small", wrap=True)
         self.title = label(role="title", wrap=True)
-        self.question, self.text = (
-            label(role="question", wrap=True),
-            label(role="lesson", wrap=True),
-        )
-        self.asked = label(role="quiet", wrap=True)
-        self.notes = label(role="small", wrap=True)
+        self.question, self.text = TermLabel("question"), TermLabel("lesson")
+        self.asked, self.notes = TermLabel("quiet"), TermLabel("small")
+        self.picture = ScenePicture()
         self.fields: list[Field] = []
         self._built: object = None
         self.extras = column()
@@ -42,6 +43,7 @@ class LessonPanel(QFrame):
             self.question,
             self.asked,
             self.text,
+            self.picture,
             self._inputs,
             self.extras,
             None,
@@ -61,34 +63,21 @@ class LessonPanel(QFrame):
         buttons.setContentsMargins(10, 0, 10, 8)
         column(self.area, buttons, on=self)
         lesson_player.turned.connect(self.refresh)
-        app.view.watch(self.refresh, "presenting")
+        app.view.watch(self._show_words, "presenting", "has_played", "built", "backdrop", "focus")
+        app.player.drawn.connect(self._show_words)
         context.editor.changed.connect(self._show_values)
 
     def refresh(self) -> None:
-        state, sequel = self._app.view.state, self._app.lessons.sequel
+        state = self._app.view.state
         lesson, scene = state.lesson, state.scene
         if lesson is None or scene is None:
             return
-        count, is_revealed = len(lesson.scenes), state.is_revealed
+        count = len(lesson.scenes)
         self.place.setText(f"{isolated(lesson.title)} · {state.scene_index + 1} of {count}")
-        for part, words in (
-            (self.title, scene.title),
-            (self.question, "" if is_revealed else scene.question),
-            (self.asked, scene.question if is_revealed else ""),
-            (self.text, scene.text if is_revealed else ""),
-            (
-                self.notes,
-                f"Notes: {scene.notes}"
-                if scene.notes and not state.presenting and is_revealed
-                else "",
-            ),
-        ):
-            part.setText(words.strip())
-            part.setVisible(bool(words))
-        is_last = is_revealed and state.scene_index + 1 == count
-        ending = "Next lesson" if sequel else "The end"
-        self.forward.setText(ending if is_last else "Next" if is_revealed else "Reveal")
-        self.forward.setEnabled(not is_last or sequel is not None)
+        self.title.setText(scene.title.strip())
+        self.title.setVisible(bool(scene.title))
+        self.picture.display(beside(lesson.path.parent, scene.picture) if scene.picture else None)
+        self._show_words()
         self.area.verticalScrollBar().setValue(0)
         if self._built is not scene:
             self._built = scene
@@ -100,6 +89,34 @@ class LessonPanel(QFrame):
             for field in self.fields:
                 self._inputs.addWidget(field)
         self._show_values()
+
+    def _show_words(self) -> None:
+        """The answer to a question waits until the run has played."""
+        app, state = self._app, self._app.view.state
+        lesson, scene = state.lesson, state.scene
+        if lesson is None or scene is None:
+            return
+        is_answered = state.has_played or not scene.question
+        has_notes = scene.notes and is_answered and not state.presenting
+        numbers, seen = LiveNumbers(app.player.snapshot, state), set[str]()
+        for part, markup, pixels in (
+            (self.text, scene.text if is_answered else "", 16),
+            (self.question, "" if is_answered else scene.question, 16),
+            (self.asked, scene.question if is_answered else "", 13),
+            (self.notes, f"Notes: {scene.notes}" if has_notes else "", 12),
+        ):
+            words = html(markup, numbers, theme.zoomed(pixels), lambda t: with_terms(t, seen))
+            if words != part.text():
+                part.set_html(words)
+            part.setVisible(bool(words))
+        is_done = state.has_played and state.built == len(scene.build)
+        is_last, sequel = (
+            is_done and state.scene_index + 1 == len(lesson.scenes),
+            app.lessons.sequel,
+        )
+        ending = "Next lesson" if sequel else "The end"
+        self.forward.setText(ending if is_last else "Next" if state.is_revealed else "Reveal")
+        self.forward.setEnabled(not is_last or sequel is not None)
 
     def _show_values(self) -> None:
         def inner(owner: Any, key: str | int) -> Any:
@@ -116,36 +133,3 @@ class LessonPanel(QFrame):
             field.setEnabled(applies)
             if applies:
                 field.refresh(getattr(owner, name))
-
-
-class Notes(QDialog):
-    """This window is for the speaker's own screen. It leaves the keys with the stage."""
-
-    def __init__(self, view: ViewStore, parent: QWidget) -> None:
-        super().__init__(parent, Qt.WindowType.Tool | Qt.WindowType.WindowDoesNotAcceptFocus)
-        self.setWindowTitle("Speaker's notes")
-        self._view = view
-        self.text, body = label(role="lesson", wrap=True), QWidget()
-        column(self.text, None, on=body).setContentsMargins(14, 12, 14, 12)
-        column(scrolling(body), on=self)
-        self.resize(520, 360)
-        others = [screen for screen in QApplication.screens() if screen is not parent.screen()]
-        if others:
-            self.move(others[0].availableGeometry().topLeft())
-        view.watch(self._refresh, "lesson", "scene_index", "is_revealed")
-        self._refresh()
-
-    def _refresh(self) -> None:
-        state, scene = self._view.state, self._view.state.scene
-        if state.lesson is None or scene is None:
-            return
-        parts = [
-            scene.title,
-            "" if state.is_revealed else f"The answer: {scene.text}",
-            scene.notes,
-        ]
-        parts += [
-            f"Next: {isolated(each.title)}"
-            for each in state.lesson.scenes[state.scene_index + 1 :][:1]
-        ]
-        self.text.setText("\n\n".join(part.strip() for part in parts if part))

@@ -1,7 +1,7 @@
 """What a stream learner has in mind: Δ_t in its terms, its hypotheses' errors or its weights."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -9,9 +9,9 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.layers import Diagnostics, Errors
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting, symbols
+from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.colouring import class_ramp, image
-from balaf_gui.ui.plots.scales import Axis
+from balaf_gui.ui.plots.errors import paint_errors
 from balaf_gui.ui.widgets import sized, zoomed_painter
 
 _LINE = 18
@@ -85,31 +85,8 @@ class DiagnosticsView(QWidget):
         painting.write(painter, line, diagnostics.summary, theme.font(11))
 
     def _paint_errors(self, painter: QPainter, errors: Errors) -> None:
-        colours, small = theme.current(), theme.font(11)
         self._paint_heading(painter, "Each hypothesis's error")
-        plot = QRectF(28, _LINE + 2, self._width - 29, _PLOT - 4)
-        painter.fillRect(plot, QColor(colours.paper))
-        top = max(float(errors.errors.max()), min(errors.cutoff, 1.0), 0.01) * 1.08
-        up, across = Axis(-0.04 * top, top), Axis.around(errors.places)
-        for value, words in up.ticks(4):
-            y = plot.bottom() - plot.height() * float(up.share(value))
-            place = QRectF(0, y - 8, 26, 16)
-            painting.write(painter, place, words.replace("0.", "."), small, align=painting.RIGHT)
-        xs = plot.left() + plot.width() * across.share(errors.places)
-        ys = plot.bottom() - plot.height() * up.share(errors.errors)
-        for index in np.argsort(errors.alive).tolist():
-            colour = colours.ink if errors.alive[index] else colours.faint
-            symbols.dot(painter, xs[index], ys[index], 1.7, colour)
-        y = max(plot.bottom() - plot.height() * float(up.share(errors.cutoff)), plot.top() + 1)
-        painter.setPen(painting.pen(colours.score, 1.5, (3, 2)))
-        painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
-        words = "cut-off" if errors.cutoff <= top else f"cut-off: {errors.cutoff:.3g}, above"
-        label = QRectF(plot.left() + 3, y - 15 if y > plot.top() + 16 else y + 1, plot.width(), 14)
-        painting.write(painter, label, words, small, colours.score)
-        axis = QRectF(plot.left(), plot.bottom() + 2, plot.width(), _LINE)
-        painting.write(painter, axis, f"{errors.places.min():.3g}", small)
-        painting.write(painter, axis, f"{errors.places.max():.3g}", small, align=painting.RIGHT)
-        painting.write(painter, axis, "where it starts", small, colours.quiet, painting.CENTRED)
+        paint_errors(painter, QRectF(0, _LINE, self._width, _PLOT + _LINE), errors)
 
     def _paint_weights(self, painter: QPainter, diagnostics: Diagnostics) -> None:
         assert self._data is not None

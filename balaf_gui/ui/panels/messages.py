@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
@@ -145,8 +145,12 @@ class Busy(QFrame):
 
     def _appear(self) -> None:
         parent, player = self.parentWidget(), self._player
-        if parent and (player.tasks or (player.is_busy and not player.follows_a_room)):
-            self.move(parent.rect().center() - self.rect().center())
+        is_moving = player.follows_a_room or player.is_playing
+        if parent and (player.tasks or (player.is_busy and not (is_moving and player.snapshot))):
+            place = parent.rect().center() - self.rect().center()
+            if player.snapshot:  # There is a result in the middle.
+                place = QPoint(parent.width() - self.width() - 6, 2)
+            self.move(place)
             self.raise_()
             self.show()
 

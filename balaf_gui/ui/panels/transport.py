@@ -55,7 +55,7 @@ class Transport(QFrame):
         slow.changed.connect(self._refresh)
         player.moved.connect(self._refresh)
         player.drawn.connect(self._refresh)
-        view.watch(self._show_parts, "controls", "is_revealed", "tool", "speed")
+        view.watch(self._show_parts, "scene", "controls", "is_revealed", "tool", "speed", "slow")
         self._show_parts()
         self._refresh()
 
@@ -65,6 +65,7 @@ class Transport(QFrame):
         policy.setRetainSizeWhenHidden("timeline" in state.controls)
         self._controls.setSizePolicy(policy)
         self._controls.setVisible("timeline" in state.controls and state.is_revealed)
+        self.sentence.setVisible("figures" in state.layers or state.slow)
         self.tools.setVisible("tools" in state.controls or state.tool is not None)
         self.speed.setCurrentIndex(SPEEDS.index(state.speed))
 

@@ -15,12 +15,15 @@ from PySide6.QtWidgets import QGraphicsWidget
 from shiboken6 import Shiboken
 
 from balaf_gui.app.backdrop import Backdrop
+from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.view import ViewState
 from balaf_gui.core.metric_names import METRICS
-from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, KINDS, PLOTS, Plot
+from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, KINDS, MAP_KINDS, PLOTS, Plot
 from balaf_gui.explain.session import Snapshot
+from balaf_gui.explain.targets import Spot
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import charts, layout, legend, painting
+from balaf_gui.ui.plots import callouts, charts, headline, layout, legend, painting
+from balaf_gui.ui.plots.axes import PlotAxes
 from balaf_gui.ui.plots.painting import PaintedItem, put
 from balaf_gui.ui.plots.plot_item import PlotData, PlotItem
 from balaf_gui.ui.plots.row import LearnerRow
@@ -53,7 +56,8 @@ class Board(QGraphicsWidget):
         self.curves = [charts.accuracy_chart(), charts.wasted_chart()]
         for chart in self.curves:
             chart.setParentItem(self)
-        self._charts: dict[str, PaintedItem] = dict(zip(CURVE_KINDS, self.curves, strict=True))
+        self._charts: dict[str, charts.QueryChart | PlotItem] = {}
+        self._charts |= zip(CURVE_KINDS, self.curves, strict=True)
         self._followed: PlotData | None = None
         self._key = PaintedItem(self._paint_key, self)
         self._rows: list[LearnerRow] = []
@@ -62,7 +66,11 @@ class Board(QGraphicsWidget):
         self._arranged: object = None
         self._words: list[str] = []
         self._last_query = 0
-        self._backdrop = Backdrop()
+        self._backdrop, self._view = Backdrop(), ViewState()
+        self._callouts = PaintedItem(
+            lambda painter, _: callouts.paint(painter, self._placed()), self
+        )
+        self._callouts.setZValue(1)
         self._learners: tuple[int, ...] = ()
         self.hide()
 
@@ -70,7 +78,9 @@ class Board(QGraphicsWidget):
         self, snapshot: Snapshot | None, view: ViewState, only: Sequence[int] | None = None
     ) -> None:
         """Show every learner, or only these. Follow it with `arrange` and `set_last_query`."""
-        self.snapshot, self._backdrop = snapshot, view.backdrop
+        self.snapshot, self._backdrop, self._view = snapshot, view.backdrop, view
+        self._callouts.setVisible(bool(view.callouts))
+        self._callouts.update()
         self.setVisible(snapshot is not None)
         if snapshot is None:
             return
@@ -82,6 +92,7 @@ class Board(QGraphicsWidget):
             row.hide()
         for row, learner in zip(self.rows, staged, strict=True):
             is_followed = learner == view.focus and len(staged) > 1 and not self._on_slide
+            is_followed &= "figures" in view.layers
             row.display(PlotData(snapshot, learner, view), followed=is_followed)
         followed = view.focus if view.focus in staged else (*staged, 0)[0]
         self._followed = PlotData(snapshot, followed, view)
@@ -102,8 +113,12 @@ class Board(QGraphicsWidget):
                     row.funnel.display(row.map_data, last_query)
 
     def set_backdrop(self, backdrop: Backdrop) -> None:
-        """Repaint only the curves and their key."""
-        self._backdrop = backdrop
+        """Repaint only the curves, their key, and a scene's numbers."""
+        self._backdrop, self._view = backdrop, replace(self._view, backdrop=backdrop)
+        if self.snapshot and self._view.scene:
+            self._callouts.update()
+            for row in self.rows:
+                row.show_numbers(PlotData(self.snapshot, row.learner, self._view))
         if self.snapshot and self._last_query:
             for chart in self.curves:
                 chart.display(self.snapshot, self._last_query, self._learners, backdrop)
@@ -120,11 +135,18 @@ class Board(QGraphicsWidget):
         alone = alone if alone and alone.applies(snapshot) else None
         plots = (alone.kind,) if alone else plots
         shown = replace(snapshot, frames=tuple(snapshot.frames[k] for k in self._learners))
-        found = legend.entries(shown, plots, alone=alone is not None, on_slide=self._on_slide)
+        layers, scene = self._view.layers, self._view.scene
+        found = legend.entries(
+            shown, plots, layers, alone=alone is not None, on_slide=self._on_slide
+        )
+        has_key = "figures" in layers and not (scene and scene.figure)
+        tall = partial(headline.height, scene) if scene and scene.figure else None
+        trim = layout.Trim(tall, has_key, has_scales="legend" in layers)
         learners, staged = len(shown.frames), [row.learner for row in self.rows]
         ribbon = any(frame.picture and frame.picture.diagnostics for frame in shown.frames)
-        words = [entry.words for entry in found]
-        key = size, plots, alone, ribbon, learners, staged, snapshot.canvas, snapshot.truth
+        ribbon &= "figures" in layers
+        words, look = [entry.words for entry in found], (trim[1:], scene)
+        key = size, plots, alone, ribbon, learners, staged, snapshot.canvas, snapshot.truth, look
         if (key, snapshot.scenario) == self._arranged:
             if words != self._words:  # What a run adds to the legend must not move the maps.
                 self._words, area = words, self._legend.rect()
@@ -141,20 +163,44 @@ class Board(QGraphicsWidget):
         room.setTop(height + 4)
         if alone and alone.kind in COLUMNS:
             wanted = [alone.learner in (None, learner) for learner in staged]
-            places = layout.columns_alone(room, alone.kind, wanted)
+            places = layout.columns_alone(room, alone.kind, wanted, trim)
         else:
-            places = layout.arrange(room, plots, len(staged), learners, ribbon=ribbon)
+            places = layout.arrange(room, plots, len(staged), learners, ribbon=ribbon, trim=trim)
         for row, place in zip(self.rows, places.rows, strict=True):
             row.place(place)
         for kind in places.charts.keys() - self._charts.keys():
             self._charts[kind] = chart = PlotItem(kind, self)
             chart.display(self._followed)
         put(self._key, places.key)
+        self._callouts.setGeometry(QRectF(QPointF(), size))
+        for curves in self.curves:
+            curves.names_curves = not has_key
         for items, areas in ((self._titles, places.titles), (self._charts, places.charts)):
             for kind, item in items.items():
                 put(item, areas.get(kind, layout.NOWHERE))
-        if scene := self.scene():  # Otherwise parts of the old layout stay in the gaps.
-            scene.update()
+        if shown_in := self.scene():  # Otherwise parts of the old layout stay in the gaps.
+            shown_in.update()
+
+    def axes(self) -> list[PlotAxes]:
+        """List the plots that are in sight."""
+        own = [each for row in self.rows if row.isVisible() for each in row.axes()]
+        shown = ((kind, chart) for kind, chart in self._charts.items() if chart.isVisible())
+        return [*own, *(chart.axes(kind, None) for kind, chart in shown)]
+
+    def callout_at(self, point: QPointF) -> int | None:
+        """Return the index, in its scene, of the callout whose words are at a point."""
+        scene, hit = self._view.scene, [each for each in self._placed() if each.box.contains(point)]
+        return scene.callouts.index(hit[-1].callout) if scene and hit else None
+
+    def _placed(self) -> list[callouts.PlacedCallout]:
+        def on_map(axes: PlotAxes, spot: Spot) -> QPointF | None:
+            if axes.kind not in MAP_KINDS or spot.position is None:
+                return None
+            row = next(row for row in self.rows if row.learner == axes.learner)
+            return row.pixel_of(axes.kind, spot.position, spot.reply)
+
+        numbers = LiveNumbers(self.snapshot, self._view)
+        return callouts.place(self._view.callouts, self.axes(), numbers, on_map)
 
     def plot_at(self, point: QPointF) -> str | None:
         """Name the plot at a point. A column's title stands for the plots of every learner."""

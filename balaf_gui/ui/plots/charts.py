@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QGraphicsSceneResizeEvent
 
@@ -15,7 +15,8 @@ from balaf_gui.explain.frames import Frame
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.styles import line_styles
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting, regions, symbols
+from balaf_gui.ui.plots import painting, regions, symbols, things
+from balaf_gui.ui.plots.axes import PlotAxes
 from balaf_gui.ui.plots.backdrop import ChartBackdrop, KeyNote, key_notes
 from balaf_gui.ui.plots.layout import KEY_LINE, TITLE
 from balaf_gui.ui.plots.map_base import MapData
@@ -23,6 +24,8 @@ from balaf_gui.ui.plots.scales import Axis, round_ticks
 
 _MAX_DRAWN_POINTS = 600
 _MAX_SHOWN = 100
+_TITLED_HEIGHT = 220
+"""A lower chart has no room for a title under its axis. Its own title has to do."""
 
 
 def query_axis_end(query: int, horizon: int) -> int:
@@ -49,7 +52,13 @@ class QueryChart(painting.PaintedItem):
         """Paint the chart's contents. A bare chart has none."""
 
     def resizeEvent(self, event: QGraphicsSceneResizeEvent) -> None:
-        self.overlay.setGeometry(self.rect().adjusted(38, 5, -10, -20))
+        below = 36 if self.rect().height() >= _TITLED_HEIGHT else 20
+        self.overlay.setGeometry(self.rect().adjusted(38, 5, -10, -below))
+
+    def axes(self, kind: str, learner: int | None) -> PlotAxes:
+        return PlotAxes(
+            kind, learner, self.overlay.geometry().translated(self.pos()), *self._ranges
+        )
 
     def set_ranges(self, last_query: int, values: Span) -> None:
         ranges = ((0.0, last_query * 1.015), values)
@@ -66,7 +75,7 @@ class QueryChart(painting.PaintedItem):
         )
 
     def _paint_axes(self, painter: QPainter, area: QRectF) -> None:
-        plot, (queries, values), font = self.overlay.geometry(), self._ranges, theme.font(11)
+        plot, queries, font = self.overlay.geometry(), self._ranges[0], theme.font(11)
         left, bottom, lines = plot.left() - 0.5, plot.bottom() + 0.5, QPainterPath()
         lines.addPolygon(
             [QPointF(left, plot.top()), QPointF(left, bottom), QPointF(plot.right(), bottom)]
@@ -77,13 +86,23 @@ class QueryChart(painting.PaintedItem):
             centre = min(x, area.right() - painting.width_of(words, font) / 2)
             place = QRectF(centre - 40, bottom + 3, 80, 15)
             painting.write(painter, place, words, font, align=painting.CENTRED)
-        most = min(plot.height() / 26, 7)
+        if area.height() >= _TITLED_HEIGHT:
+            title = QRectF(plot.left(), bottom + 18, plot.width(), 16)
+            painting.write(
+                painter, title, "questions asked →", theme.font(12), "", painting.CENTRED
+            )
+        self.paint_values(painter, lines)
+        painter.strokePath(lines, painting.pen(theme.current().faint))
+
+    def paint_values(self, painter: QPainter, lines: QPainterPath) -> None:
+        """Label the y axis, and add its ticks to these lines."""
+        plot, values, font = self.overlay.geometry(), self._ranges[1], theme.font(11)
+        left, most = plot.left() - 0.5, min(plot.height() / 26, 7)
         for value, words in round_ticks(values, most, self.least_step, self._suffix):
             y = round(plot.bottom() - plot.height() * float(Axis(*values).share(value))) + 0.5
             lines.addPolygon([QPointF(left - 3, y), QPointF(left, y)])
             place = QRectF(left - 105, y - 8, 100, 16)
             painting.write(painter, place, words, font, align=painting.RIGHT)
-        painter.strokePath(lines, painting.pen(theme.current().faint))
 
 
 class LearnerCurves(QueryChart):
@@ -103,6 +122,8 @@ class LearnerCurves(QueryChart):
         self._snapshot: Snapshot | None = None
         self._learners: Sequence[int] = ()
         self._measure = measure
+        self.names_curves = False
+        """With no key beside it, each curve has its learner's name at its end."""
 
     def display(
         self, snapshot: Snapshot, last_query: int, learners: Sequence[int], backdrop: Backdrop
@@ -138,6 +159,23 @@ class LearnerCurves(QueryChart):
             symbols.dot(painter, head[0], head[1], 3, theme.current().learners[style])
             for (x, y), point in zip(stars, frame.turning_points, strict=True):
                 symbols.turning_point(painter, x, y, 15, knows=point.knows)
+        if self.names_curves and len(drawn) > 1 and self._snapshot.query:
+            self._paint_names(painter, area, self._snapshot, [points[-1] for points in drawn])
+
+    def _paint_names(
+        self, painter: QPainter, area: QRectF, snapshot: Snapshot, ends: Sequence[Floats]
+    ) -> None:
+        font, colours, free = theme.font(14, bold=True), theme.current(), 0.0
+        for learner, (x, y) in sorted(
+            zip(self._learners, ends, strict=True), key=lambda e: e[1][1]
+        ):
+            name = snapshot.scenario.captions[learner]
+            width = min(painting.width_of(name, font), area.width() / 2) + 6
+            top = min(max(y - 22 if y > 22 else y + 5, free), area.height() - 18)
+            place, free = QRectF(max(x - width, 0), top, width, 18), top + 18
+            painter.fillRect(place, theme.translucent(colours.paper, 0.75))
+            colour = colours.learners[line_styles(snapshot.scenario)[learner]]
+            painting.write(painter, place, name, font, colour, painting.CENTRED)
 
     def _paint_forks(self, painter: QPainter, area: QRectF, snapshot: Snapshot) -> None:
         """Each label stands at the edge that the curves keep away from, if there is room."""
@@ -241,17 +279,28 @@ class Funnel(QueryChart):
     _map_data: MapData | None = None
 
     def display(self, map_data: MapData, last_query: int) -> None:
+        if self._map_data and self._map_data.canvas is not map_data.canvas:
+            self.update()
         self._map_data = map_data
         low, high = map_data.view.viewport.ranges(map_data.canvas)[0]
         self.set_ranges(last_query, (low - 0.02 * (high - low), high + 0.02 * (high - low)))
 
+    def paint_values(self, painter: QPainter, lines: QPainterPath) -> None:
+        if self._map_data is None or not things.has_things(data := self._map_data.canvas.data):
+            super().paint_values(painter, lines)
+            return
+        plot = self.overlay.geometry()
+        upwards = QLineF(18, plot.bottom(), 18, plot.top())
+        things.paint_along(painter, data, upwards, self._ranges[1], 42)
+
     def decorate(self, painter: QPainter, area: QRectF) -> None:
         if self._map_data is None:
             return
+        layers = self._map_data.view.layers
         canvas, frame, picture, truth, *_ = self._map_data
         end = self._ranges[0][1]
         region, start = QPainterPath(), 0
-        for spans, same in groupby(picture.funnel):
+        for spans, same in groupby(picture.funnel if "region" in layers else ()):
             length = len(list(same))
             for span in spans:
                 region.addPath(self._box(start, start + length, span))
@@ -272,9 +321,11 @@ class Funnel(QueryChart):
             for x in regions.true_crossings(canvas, truth):
                 ends = self.pixels(np.array([0, end]), np.array([x, x]))
                 painter.strokePath(painting.polyline(ends[:, 0], ends[:, 1]), regions.truth_pen())
+        if "marks" not in layers:
+            return
         asked = self.pixels(np.arange(1.0, len(frame.queries) + 1), frame.positions[:, 0])
         step = area.width() / end
-        size = 9 if step > 8 and area.height() > 240 else 7 if step > 2.5 else 5
+        size = 10 if step > 5 and area.height() > 200 else 7 if step > 2.5 else 5
         for reply, indices in frame.by_reply.items():
             symbols.marks(painter, reply, asked[indices], size)
         for index, shown in list(frame.shown.items())[-_MAX_SHOWN:]:

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
-from balaf_gui.core.arrays import Floats
+from balaf_gui.core.arrays import Floats, Span
 from balaf_gui.explain.frames import LATEST, Picture
 from balaf_gui.explain.layers import Layers, RateSource
 from balaf_gui.ui import theme
@@ -18,22 +18,29 @@ _AXIS = 16
 _MAX_DOTS = 3000
 
 
+def axes(area: QRectF, data: PlotData) -> tuple[QRectF, Span, Span]:
+    return area.adjusted(_AXIS + 2, 1, -1, -_AXIS - 2), (0, 1), (0, 1)
+
+
 def paint(painter: QPainter, area: QRectF, data: PlotData) -> None:
     frame, picture = data.map_data.frame, data.map_data.picture
-    plot = area.adjusted(_AXIS + 2, 1, -1, -_AXIS - 2)
+    plot = axes(area, data)[0]
     layers, colours = picture.at_items, theme.current()
     painter.fillRect(plot, QColor(colours.paper))
-    _paint_criterion(painter, plot, layers)
+    if "field" in data.view.layers and data.view.is_revealed:
+        _paint_criterion(painter, plot, layers)
     pixels = _pixels(plot, layers)
-    dots = np.unique(np.rint(pixels[:: len(pixels) // _MAX_DOTS + 1] @ (1, 1j)))
-    painter.setPen(QPen(theme.translucent(colours.ink, 0.4), 1.8))
-    painter.drawPointsNp(*np.array([dots.real, dots.imag]))
+    if "items" in data.view.layers:
+        dots = np.unique(np.rint(pixels[:: len(pixels) // _MAX_DOTS + 1] @ (1, 1j)))
+        painter.setPen(QPen(theme.translucent(colours.ink, 0.4), 1.8))
+        painter.drawPointsNp(*np.array([dots.real, dots.imag]))
     size = min(max((plot.width() * plot.height()) ** 0.5 / 30, 5), 11)
     latest = frame.standing[-LATEST:]
-    for reply in frame.by_standing:
+    for reply in frame.by_standing if "marks" in data.view.layers else ():
         asked = [query.item for query in latest if query.reply == reply and not query.shown]
         symbols.marks(painter, reply, pixels[np.isin(picture.items, asked)], size)
-    _ring_next(painter, plot, picture, size)
+    if "marks" in data.view.layers:
+        _ring_next(painter, plot, picture, size)
     _paint_axes(painter, plot, layers, data.snapshot.canvas.data.classes)
 
 

@@ -3,7 +3,7 @@
 What has no room is left out, and gets no place.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil
 from typing import NamedTuple
 
@@ -42,11 +42,23 @@ class Places(NamedTuple):
     key: QRectF
 
 
+class Trim(NamedTuple):
+    """This is what stands around the plots."""
+
+    headline: Callable[[float], int] | None = None
+    """It gives the height of a large number of some width, which takes the place of a header."""
+    has_key: bool = True
+    has_scales: bool = True
+
+
 class _LayoutOption(NamedTuple):
     curves: float
     ribbon: float
     footer: float
     """These are the heights that the parts are given."""
+
+
+_USUAL = Trim()
 
 
 def least_room(rows: int) -> tuple[int, int]:
@@ -55,15 +67,23 @@ def least_room(rows: int) -> tuple[int, int]:
 
 
 def arrange(
-    room: QRectF, plots: Sequence[str], rows: int, learners: int, *, ribbon: bool
+    room: QRectF,
+    plots: Sequence[str],
+    rows: int,
+    learners: int,
+    *,
+    ribbon: bool,
+    trim: Trim = _USUAL,
 ) -> Places:
     """Lay out these plots, for this many rows of maps and this many curves."""
     columns = [name for name in plots if name in COLUMNS]
     charts = [name for name in plots if name not in COLUMNS]
+    learners *= trim.has_key
     if not columns:
-        return charts_alone(room, charts, rows, learners)
+        return charts_alone(room, charts, rows, learners, trim)
     if len(columns) == 1:
-        return _one_column(room, columns[0], charts, rows, learners)
+        return _one_column(room, columns[0], charts, rows, learners, trim)
+    tall = trim.headline(room.width()) if trim.headline else HEADER
 
     def across(width: float) -> float:
         return (width - _GAP * (len(columns) - 1)) / sum(KINDS[name].width for name in columns)
@@ -75,7 +95,7 @@ def arrange(
         width = across(room.width() - _side(room) * beside)
         curves = plan.curves if charts and not beside else 0
         height = (room.height() - curves - TITLE) / rows
-        height = min(height - HEADER - plan.footer - plan.ribbon, width / _TALLEST)
+        height = min(height - tall - plan.footer - plan.ribbon, width / _TALLEST)
         if len(columns) == 2:
             width = min(width, max(height * _WIDEST, 240))
         return max(int(width), 20), max(int(height), 20)
@@ -84,6 +104,7 @@ def arrange(
         return min(size[0], size[1] * _WIDEST) * size[1]
 
     for plan in _plans(room, RIBBON if ribbon else 0):
+        plan = plan._replace(footer=plan.footer * trim.has_scales)
         below, beside = map_size(plan, beside=False), map_size(plan, beside=True)
         is_beside = merit(beside) > 1.25 * merit(below) and beside[0] >= 130
         width, height = beside if is_beside else below
@@ -96,14 +117,12 @@ def arrange(
         left = titles[name].right() + _GAP
     right, places, top = left - _GAP, [], room.top() + TITLE
     for _ in range(rows):
-        header = QRectF(room.left(), top, right - room.left(), HEADER)
+        header = QRectF(room.left(), top, right - room.left(), tall)
         areas = {
-            name: QRectF(
-                title.left(), top + HEADER, title.width(), _tall(name, height, plan.footer)
-            )
+            name: QRectF(title.left(), top + tall, title.width(), _tall(name, height, plan.footer))
             for name, title in titles.items()
         }
-        top += HEADER + height + plan.footer
+        top += tall + height + plan.footer
         ribbon_area = QRectF(room.left(), top, header.width(), plan.ribbon)
         places.append(RowPlace(header, areas, ribbon_area, plan.footer))
         top += plan.ribbon
@@ -117,13 +136,13 @@ def arrange(
     return _titled(titles, places, *found)
 
 
-def columns_alone(room: QRectF, kind: str, shown: list[bool]) -> Places:
+def columns_alone(room: QRectF, kind: str, shown: list[bool], trim: Trim = _USUAL) -> Places:
     """Lay out only one plot of each row that is shown."""
-    count = sum(shown)
+    count, footer = sum(shown), FOOTER * trim.has_scales
 
     def cell(columns: int, header: int = HEADER) -> tuple[int, int]:
         width = (room.width() - 2 * _GAP * (columns - 1)) / columns
-        height = (room.height() - TITLE) / ceil(count / columns) - header - FOOTER
+        height = (room.height() - TITLE) / ceil(count / columns) - header - footer
         if kind in MAP_KINDS:
             width, height = min(width, max(height * _WIDEST, 200)), min(height, width / _TALLEST)
         return max(int(width), 20), max(int(height), 20)
@@ -134,21 +153,30 @@ def columns_alone(room: QRectF, kind: str, shown: list[bool]) -> Places:
 
     columns = count if count <= 2 else max(count, ceil(count / 2), key=merit)
     tall = HEADER + KEY_LINE * (cell(columns)[0] < _ONE_LINE and cell(columns)[1] > 100)
+    if trim.headline:
+        tall = trim.headline(cell(columns, trim.headline(cell(columns)[0]))[0])
     width, height = cell(columns, tall)
     whole = columns * (width + 2 * _GAP) - 2 * _GAP
     left = room.left() + (room.width() - whole) // 2
     places = [RowPlace()] * len(shown)
     for slot, row in enumerate(k for k, is_shown in enumerate(shown) if is_shown):
         x = left + slot % columns * (width + 2 * _GAP)
-        y = room.top() + TITLE + slot // columns * (tall + height + FOOTER)
-        area = QRectF(x, y + tall, width, _tall(kind, height, FOOTER))
-        places[row] = RowPlace(QRectF(x, y, width, tall), {kind: area})
+        y = room.top() + TITLE + slot // columns * (tall + height + footer)
+        area = QRectF(x, y + tall, width, _tall(kind, height, footer))
+        places[row] = RowPlace(QRectF(x, y, width, tall), {kind: area}, footer=footer)
     return Places({kind: QRectF(left, room.top(), whole, TITLE)}, places, {}, NOWHERE)
 
 
-def charts_alone(room: QRectF, charts: Sequence[str], rows: int, learners: int) -> Places:
-    rest, key = QRectF(room), QRectF(room)
-    if not _has_key(charts):
+def charts_alone(
+    room: QRectF, charts: Sequence[str], rows: int, learners: int, trim: Trim
+) -> Places:
+    rest, key, places = QRectF(room), QRectF(room), [RowPlace()] * rows
+    if trim.headline and rows:
+        width = (room.width() + 2 * _GAP) / rows
+        first = QRectF(room.left(), room.top(), width - 2 * _GAP, trim.headline(width - 2 * _GAP))
+        places = [RowPlace(first.translated(k * width, 0)) for k in range(rows)]
+        rest.setTop(first.bottom() + 4)
+    if not _has_key(charts, learners):
         key = NOWHERE
     elif room.width() > max(1.5 * room.height(), 480):
         key.setLeft(room.right() - min(0.36 * room.width(), 250))
@@ -157,16 +185,25 @@ def charts_alone(room: QRectF, charts: Sequence[str], rows: int, learners: int) 
         key.setTop(room.bottom() - min(_key_height(learners), 0.4 * room.height()))
         key.setWidth(min(room.width(), 360))
         rest.setBottom(key.top())
-    return _titled({}, [RowPlace()] * rows, _shared(rest, charts), key)
+    return _titled({}, places, _shared(rest, charts), key)
 
 
-def _one_column(room: QRectF, kind: str, charts: Sequence[str], rows: int, learners: int) -> Places:
+def _one_column(
+    room: QRectF, kind: str, charts: Sequence[str], rows: int, learners: int, trim: Trim
+) -> Places:
     """The learners' plots stand side by side, above the charts."""
     curves = _plans(room, 0)[0].curves if charts else 0
-    titles, places, *_ = columns_alone(room.adjusted(0, 0, 0, -curves), kind, [True] * rows)
+    if charts and rows == 1 and trim.headline:  # One learner's plot has its charts beside it.
+        half = room.adjusted(0, 0, -0.46 * room.width(), 0)
+        titles, places, *_ = columns_alone(half, kind, [True], trim)
+        side = room.adjusted(half.width() + 18, 0, 0, 0)
+        side.setTop(places[0].header.bottom() - TITLE)
+        side.setBottom(places[0].plots[kind].bottom() + 20)
+        return _titled(titles, places, *_beside(side, charts, learners))
+    titles, places, *_ = columns_alone(room.adjusted(0, 0, 0, -curves), kind, [True] * rows, trim)
     if not charts:
         return Places(titles, places, {}, NOWHERE)
-    top = places[-1].plots[kind].bottom() + FOOTER * (kind in MAP_KINDS) + 4
+    top = places[-1].plots[kind].bottom() + places[-1].footer * (kind in MAP_KINDS) + 4
     strip = room.adjusted(0, top - room.top(), 0, 0)
     return _titled(titles, places, *_below(strip, charts, learners))
 
@@ -200,8 +237,8 @@ def _titled(
     return Places(titles | tops, rows, below, key)
 
 
-def _has_key(charts: Sequence[str]) -> bool:
-    return any(name in CURVE_KINDS for name in charts)
+def _has_key(charts: Sequence[str], learners: int) -> bool:
+    return learners > 0 and any(name in CURVE_KINDS for name in charts)
 
 
 def _key_height(learners: int) -> float:
@@ -221,14 +258,14 @@ def _shared(area: QRectF, charts: Sequence[str], *, stacked: bool = False) -> di
 
 def _beside(side: QRectF, charts: Sequence[str], learners: int) -> tuple[dict[str, QRectF], QRectF]:
     spare = max(side.height() - 90 * len(charts), 0.25 * side.height())
-    key_height = min(_key_height(learners), spare) if _has_key(charts) else 0
+    key_height = min(_key_height(learners), spare) if _has_key(charts, learners) else 0
     key = side.adjusted(0, side.height() - key_height, 0, 0)
     return _shared(side.adjusted(0, 0, 0, -key_height), charts, stacked=True), key
 
 
 def _below(strip: QRectF, charts: Sequence[str], learners: int) -> tuple[dict[str, QRectF], QRectF]:
     key_height, rest, key = _key_height(learners), QRectF(strip), NOWHERE
-    if not _has_key(charts):
+    if not _has_key(charts, learners):
         return _shared(strip, charts), key
     if strip.height() - key_height > max(0.25 * strip.width(), 150):  # Then the key goes below.
         key = QRectF(strip.left(), strip.bottom() - key_height, min(strip.width(), 260), key_height)

@@ -15,6 +15,7 @@ from balaf_gui.explain.frames import LATEST
 from balaf_gui.explain.layers import Disagreement
 from balaf_gui.explain.plots import MAP_KINDS, PLOTS
 from balaf_gui.explain.session import Snapshot
+from balaf_gui.lessons.callout import LAYERS
 from balaf_gui.oracles.doubting import Doubting
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, regions, symbols
@@ -42,10 +43,15 @@ _NEXT = LegendEntry("next", lambda painter, x, y: symbols.ring(painter, x, y, 5.
 
 
 def entries(
-    snapshot: Snapshot, plots: Collection[str], *, alone: bool, on_slide: bool
+    snapshot: Snapshot,
+    plots: Collection[str],
+    layers: Collection[str] = LAYERS,
+    *,
+    alone: bool,
+    on_slide: bool,
 ) -> list[LegendEntry]:
     """List the legend's entries for these plots. A plot that is alone gets no general ones."""
-    found = _entries(snapshot, on_slide)
+    found = _entries(snapshot, layers, on_slide) if "legend" in layers else ()
     return [entry for entry, kinds in found if ({*plots} & {*kinds} if kinds else not alone)]
 
 
@@ -64,14 +70,17 @@ def fitted(found: list[LegendEntry], width: float, lines: int) -> list[LegendEnt
     return kept
 
 
-def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, Iterable[str]]]:
+def _entries(
+    snapshot: Snapshot, shown: Collection[str], on_slide: bool
+) -> Iterator[tuple[LegendEntry, Iterable[str]]]:
     """Yield each entry with the kinds of plot that it explains."""
     canvas, truth = snapshot.canvas, snapshot.truth
     pictures = [frame.picture for frame in snapshot.frames if frame.picture]
     for label, name in enumerate(canvas.data.classes):
         yield LegendEntry(name, partial(_reply, label)), _MARKED
     is_lost = snapshot.scenario.oracle.loses_labels
-    yield _ABSTAINED._replace(words="label lost (⊥)") if is_lost else _ABSTAINED, _MARKED
+    if snapshot.can_waste:
+        yield _ABSTAINED._replace(words="label lost (⊥)") if is_lost else _ABSTAINED, _MARKED
     if any(picture.diagnostics for picture in pictures):
         yield LegendEntry("imputed, not asked", lambda p, x, y: imputed_mark(p, ABSTAIN, x, y)), ()
     if any(frame.shown for frame in snapshot.frames):
@@ -100,7 +109,7 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
             yield LegendEntry(words, None), _MARKED_MAPS
     layers = [picture.at_items for picture in pictures]
     unsure_in = {each.disagreement.name: each.disagreement for each in layers}
-    for name, region in unsure_in.items():
+    for name, region in unsure_in.items() if "region" in shown else ():
         yield LegendEntry(name, partial(_region, region)), _BOUNDED
     if canvas.grid and any(each.belief.draws is not None for each in layers):
         sample = partial(_line, regions.draw_pen())
@@ -108,7 +117,7 @@ def _entries(snapshot: Snapshot, on_slide: bool) -> Iterator[tuple[LegendEntry, 
     if any(each.abstention and each.abstention.deviation is not None for each in layers):
         unsure = regions.unsure_rate(np.empty(0))
         yield LegendEntry(unsure.name, partial(_region, unsure)), ("abstention",)
-    if canvas.space is Space.PLANE:
+    if canvas.space is Space.PLANE and "boundary" in shown:
         stroke = painting.pen(theme.current().ink, 1.4)
         yield LegendEntry("its boundary", partial(_line, stroke)), _BOUNDED
         if not canvas.data.is_generated:

@@ -63,7 +63,7 @@ class Map(ABC):
         self.x_range, self.y_range = self.view.viewport.ranges(self.canvas)
         if colouring is SCORE:
             self.truth = None
-        self.colouring = colouring
+        self.colouring, self.shown = colouring, self.view.layers
         self.area = area
         self.layers = self.picture.on_grid or self.picture.at_items
         self.scale: ColourScale = colouring.scale(
@@ -109,12 +109,13 @@ class Map(ABC):
         self.paint_layers(painter)
         if self.colouring is not SCORE:
             self._paint_regions(painter)
-        self._paint_queries(painter)
+        if "marks" in self.shown:
+            self._paint_queries(painter)
         if self.view.found:
             found_dots.paint(painter, self.canvas, self.area, self.view, self.pixels)
-        if not self.is_small:
+        if not self.is_small and "items" in self.shown:
             self.paint_names(painter)
-        if self.scale.notes:
+        if self.scale.notes and "field" in self.shown:
             self._paint_note(painter)
         if self.zoom > 1:
             self._paint_locator(painter)
@@ -215,7 +216,8 @@ class Map(ABC):
             falling, query = 1 - self._motion.landed, frame.standing[-1]
             if falling and not (query.shown or self._motion.bursts):
                 symbols.mark(painter, query.reply, x, y, size * (1 + 1.6 * falling))
-            symbols.ring(painter, x, y, size + round(2 * size * falling))
+            if not self.view.is_asking:  # Then the ring is on the item in question.
+                symbols.ring(painter, x, y, size + round(2 * size * falling))
 
     def _asked_at(self, index: int) -> Floats:
         return self.pixels(self.frame.positions[[index]], self.frame.standing[index].reply)[0]
@@ -229,6 +231,8 @@ class Map(ABC):
         painting.write(painter, chip.adjusted(5, 0, -3, 0), note, font, colours.ink)
 
     def _paint_surface(self, painter: QPainter) -> None:
+        if "field" not in self.shown:
+            return
         cells = self.colouring.colours(self.layers, self.scale, dots=False)
         surface = image(cells.reshape(len(self.canvas.ys), -1)[::-1])
         if painting.is_vector(painter):  # Some viewers would show the cells as blocks.

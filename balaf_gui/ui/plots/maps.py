@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 from scipy.special import softmax
 
@@ -13,7 +13,7 @@ from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space, TrueRegion
 from balaf_gui.explain.layers import Belief
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting, regions
+from balaf_gui.ui.plots import painting, regions, things
 from balaf_gui.ui.plots.colouring import BELIEF, SCORE
 from balaf_gui.ui.plots.map_base import Map
 from balaf_gui.ui.plots.painting import pen
@@ -24,10 +24,12 @@ class PlaneMap(Map):
     def paint_layers(self, painter: QPainter) -> None:
         colours = theme.current()
         self._paint_surface(painter)
-        if self.colouring is BELIEF:
+        has_boundary = self.colouring is BELIEF and "boundary" in self.shown
+        if self.colouring is BELIEF and "region" in self.shown:
             region = self._outline(self.layers.disagreement.depth, closed=True)
             regions.fill_hatched(painter, region, self.layers.disagreement)
             painter.strokePath(region, pen(theme.translucent(colours.ink, 0.3)))
+        if has_boundary:
             for scores in () if self.layers.belief.draws is None else self.layers.belief.draws:
                 self._paint_boundary(painter, scores, regions.draw_pen())
         if self._deviation is not None:
@@ -36,11 +38,12 @@ class PlaneMap(Map):
         radius = max(min(max(self.area.width() / 220, 1.0), 1.7), min(self.area.width() / 360, 2.4))
         radius *= min(max((600 * self.zoom**2 / len(self.canvas.pool)) ** 0.25, 0.6), 2)
         radius *= 0.55 if self.is_small else 1
-        if not self.truth or len(self.canvas.drawn) < len(self.canvas.pool):
-            self._paint_pool(painter, radius, 0.3)
-        if self.truth:
-            self._paint_dots(painter, radius + 0.3, self._true_colours(), 0.9)
-        if self.colouring is BELIEF:
+        if "items" in self.shown:
+            if not self.truth or len(self.canvas.drawn) < len(self.canvas.pool):
+                self._paint_pool(painter, radius, 0.3)
+            if self.truth:
+                self._paint_dots(painter, radius + 0.3, self._true_colours(), 0.9)
+        if has_boundary:
             self._paint_boundary(painter, self.layers.belief.scores, pen(colours.ink, 1.4))
             if self.truth and self.truth.scores is not None:
                 self._paint_boundary(painter, self.truth.scores, regions.truth_pen())
@@ -77,7 +80,7 @@ class LineMap(Map):
         colours, canvas = theme.current(), self.canvas
         self._paint_surface(painter)
         if self.colouring is BELIEF:
-            for span in self.picture.funnel[-1]:
+            for span in self.picture.funnel[-1] if "region" in self.shown else ():
                 regions.fill_hatched(painter, self._band(*span), self.layers.disagreement)
             painter.setPen(regions.truth_pen())
             for x in map(self._x, regions.true_crossings(canvas, self.truth) if self.truth else ()):
@@ -92,8 +95,15 @@ class LineMap(Map):
                 p = softmax(scores, axis=1)
                 shares = BELIEF.shares(replace(self.layers, belief=Belief(p, p, True)))
                 painter.strokePath(painting.polyline(xs, self._height(shares)), regions.draw_pen())
-        heights = self._height(self.colouring.shares(self.layers))
-        painter.strokePath(painting.polyline(xs, heights), pen(colours.ink, 1.4))
+        if "boundary" in self.shown:
+            heights = self._height(self.colouring.shares(self.layers))
+            painter.strokePath(painting.polyline(xs, heights), pen(colours.ink, 1.4))
+        if "items" in self.shown and self.colouring is BELIEF:
+            width, middle = self.area.width(), 0.7 * self.area.height()
+            side = min(0.26 * self.area.height(), max(width / 8, 24))
+            things.paint_along(
+                painter, canvas.data, QLineF(0, middle, width, middle), self.x_range, side
+            )
         if self.area.height() >= 76:  # Else the words would lie on the curve.
             self._paint_ends(painter)
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from balaf_gui.app.view import ViewState
 from balaf_gui.explain.session import Snapshot
+from balaf_gui.ui.plots.axes import PlotAxes
 from balaf_gui.ui.plots.map_base import MapData
 from balaf_gui.ui.plots.painting import PaintedItem
 
@@ -37,6 +38,11 @@ class PlotItem(PaintedItem):
     def display(self, data: PlotData) -> None:
         self._data = data
         self.update()
+
+    def axes(self, kind: str, learner: int | None) -> PlotAxes:
+        if self._data is None or not hasattr(self._module, "axes"):
+            return PlotAxes(kind, learner, self.geometry())
+        return PlotAxes(kind, learner, *self._module.axes(self.geometry(), self._data))
 
     def _paint_plot(self, painter: QPainter, area: QRectF) -> None:
         if self._data:

@@ -68,9 +68,10 @@ class ProjectionMap(Map):
             smoothly = Qt.TransformationMode.SmoothTransformation
             surface = surface.scaled(surface.size() * 4, mode=smoothly)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(self.area, surface)
+        if "field" in self.shown:
+            painter.drawImage(self.area, surface)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        if self.colouring is BELIEF:
+        if self.colouring is BELIEF and "region" in self.shown:
             region = self._field.outline(self.layers.disagreement.depth[:count] > 0)
             regions.fill_hatched(painter, region, self.layers.disagreement)
             painter.strokePath(region, painting.pen(theme.translucent(colours.ink, 0.2)))

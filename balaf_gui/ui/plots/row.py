@@ -1,5 +1,6 @@
 """One learner's row of the stage: its name and figures, its maps, and any other plots."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -7,14 +8,16 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget
 
-from balaf_gui.core.events import Stopped
+from balaf_gui.app.live_numbers import LiveNumbers
+from balaf_gui.core.events import Reply, Stopped
 from balaf_gui.core.metric_names import METRICS
 from balaf_gui.explain.animation import STILL, Motion
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.plots import MAP_KINDS
 from balaf_gui.explain.styles import LineStyle, line_styles
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import headline, painting
+from balaf_gui.ui.plots.axes import PlotAxes
 from balaf_gui.ui.plots.charts import Funnel
 from balaf_gui.ui.plots.colouring import COLOURINGS, ColourScale, image
 from balaf_gui.ui.plots.layout import HEADER, NOWHERE, RowPlace
@@ -63,7 +66,7 @@ class LearnerRow(QGraphicsWidget):
     def place(self, places: RowPlace) -> None:
         self.setVisible(not places.header.isEmpty())
         put(self._header, places.header)
-        for kind in places.plots.keys() - self.plots.keys():
+        for kind in [kind for kind in places.plots if kind not in self.plots]:
             self.plots[kind] = item = PlotItem(kind, self)
             assert self._data is not None
             item.display(self._data)
@@ -89,6 +92,25 @@ class LearnerRow(QGraphicsWidget):
             self._footer_key = key
             for footer in self._footers:
                 footer.update()
+
+    def show_numbers(self, data: PlotData) -> None:
+        """Repaint only the header, whose large number may have a spread."""
+        self._data = data
+        self._header.update()
+
+    def axes(self) -> Iterator[PlotAxes]:
+        for kind, plot in self.plots.items():
+            if plot.isVisible() and isinstance(plot, PlotItem | Funnel):
+                yield plot.axes(kind, self.learner)
+            elif plot.isVisible():
+                shown = self._map(MAP_KINDS.index(kind))
+                yield PlotAxes(kind, self.learner, plot.geometry(), shown.x_range, shown.y_range)
+
+    def pixel_of(self, kind: str, position: tuple[float, float], reply: Reply | None) -> QPointF:
+        """Return where a map has the mark of this reply."""
+        column = MAP_KINDS.index(kind)
+        x, y = self._map(column).pixels(np.array([position]), reply)[0]
+        return self.maps[column].pos() + QPointF(x, y)
 
     def move(self, motion: Motion) -> None:
         if motion != self._motion:
@@ -154,6 +176,10 @@ class LearnerRow(QGraphicsWidget):
 
     def _paint_header(self, painter: QPainter, area: QRectF) -> None:
         assert self._data is not None
+        snapshot, _, view = self._data
+        if view.scene and view.scene.figure:
+            headline.paint(painter, area, LiveNumbers(snapshot, view), self.learner)
+            return
         colours, below = theme.current(), area.adjusted(2, HEADER - 2, 0, -2)
         line = QRectF(25, 1, area.width() - 25, HEADER - 2)
         has_two_lines = area.height() > HEADER
@@ -170,8 +196,9 @@ class LearnerRow(QGraphicsWidget):
         painting.write(painter, name, self.caption, bold, colours.ink)
         line.setLeft(name.right() + 14)
         line = below if has_two_lines else line
-        words = painting.first_fitting(_figures(self._data), font, line.width())
-        painting.write(painter, line, words, font)
+        if "figures" in view.layers:
+            words = painting.first_fitting(_figures(self._data), font, line.width())
+            painting.write(painter, line, words, font)
 
 
 def _figures(data: PlotData) -> list[str]:
@@ -203,7 +230,7 @@ def paint_scale(painter: QPainter, area: QRectF, scale: ColourScale) -> None:
     font, colours = theme.font(11), theme.current()
     line = QRectF(2, 1, area.width() - 2, 16)
     low, high = (painting.width_of(words, font) for words in (scale.low, scale.high))
-    room = area.width() - low - high - 14
+    room = area.width() - low - high - 18
     symbol = painting.first_fitting((*scale.symbols, ""), theme.font(12), room - 16)
     length = min(max(room - painting.width_of(symbol, theme.font(12)), 16), 90)
     bar = QRectF(area.width() - high - 3 - length, 5, length, 8)
@@ -214,7 +241,8 @@ def paint_scale(painter: QPainter, area: QRectF, scale: ColourScale) -> None:
     line.setRight(bar.left() - 3)
     painting.write(painter, line, scale.low, font, colours.quiet, painting.RIGHT)
     line.setRight(line.right() - low - 4)
-    painting.write(painter, line, symbol, theme.font(12), colours.ink)
+    line.setRight(line.right() - 4)
+    painting.write(painter, line, symbol, theme.font(12), colours.ink, painting.RIGHT)
 
 
 def _paint_ring(painter: QPainter, area: QRectF) -> None:

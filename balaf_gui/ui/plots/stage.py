@@ -55,8 +55,9 @@ class Stage(QGraphicsView):
         self.viewport().setAcceptDrops(False)
         self._view = view
         view.watch(self._enlarge, "enlarged", "plots")
-        drawn = "viewport", "old_marks", "found", "animates"
-        view.watch(lambda: self.display(self.snapshot, self._horizon), *drawn)
+        drawn = "viewport", "old_marks", "found", "animates", "is_asking"
+        beats = "lesson", "scene_index", "is_revealed", "has_played", "built"
+        view.watch(lambda: self.display(self.snapshot, self._horizon), *drawn, *beats)
         view.watch(lambda: self.board.set_backdrop(view.state.backdrop), "backdrop")
         self._horizon = 0
         self._has_begun = False
@@ -89,7 +90,8 @@ class Stage(QGraphicsView):
     def set_horizon(self, horizon: int) -> None:
         self._horizon = horizon
         if self.snapshot:
-            self.board.set_last_query(charts.query_axis_end(self.snapshot.query, horizon))
+            end = self._view.state.axis_end(horizon)
+            self.board.set_last_query(charts.query_axis_end(self.snapshot.query, end))
 
     def mark(self, position: tuple[float, float] | None) -> None:
         """Ring a place on every map, while the pointer is on no item."""
@@ -125,6 +127,15 @@ class Stage(QGraphicsView):
 
     def map_at(self, point: QPointF) -> QRectF | None:
         return next((shown.area for shown in self.maps_shown() if shown.area.contains(point)), None)
+
+    def place_at(self, point: QPointF) -> tuple[str, tuple[float, float]] | None:
+        """Return a callout's `plot` and `at` for a point of the viewport."""
+        point = self._on_board(point)
+        hit = next((each for each in self.board.axes() if each.area.contains(point)), None)
+        return (hit.name, hit.place(point)) if hit else None
+
+    def callout_at(self, point: QPointF) -> int | None:
+        return self.board.callout_at(self._on_board(point))
 
     def item_at(self, point: QPointF) -> int | None:
         """Find the item nearest to a point of the viewport, if any is near."""
@@ -217,6 +228,8 @@ class Stage(QGraphicsView):
         width, height = layout.least_room(1 if self._alone else len(self.rows))
         zoom = max(min(theme.zoom(), self.width() / width, self.height() / height), 1.0)
         self.board.setScale(zoom)
-        plots = plots_with_room(self.snapshot, self._view.state.plots, has_begun=self._has_begun)
+        state = self._view.state
+        has_begun = self._has_begun or bool(state.scene and state.scene.plots)
+        plots = plots_with_room(self.snapshot, state.plots, has_begun=has_begun)
         self.board.arrange(QSizeF(self.size()) / zoom, plots, self._alone)
         self.set_horizon(self._horizon)

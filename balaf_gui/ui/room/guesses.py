@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.room.prediction import Prediction
+from balaf_gui.lessons.schema import Scene
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.room.bars import CountedBar, paint_bars
@@ -26,6 +27,7 @@ class Guesses(QWidget):
         sized(self, least=220)
         app.room.turned.connect(self._refresh)
         app.player.drawn.connect(self._refresh)
+        app.view.watch(self._refresh, "has_played")
         self.hide()
 
     def _refresh(self) -> None:
@@ -44,10 +46,12 @@ class Guesses(QWidget):
             paint = (
                 self._taps if prediction.map else _numbers if prediction.scene.number else _choices
             )
-            words = paint(painter, whole.adjusted(14, 64, -14, -10), prediction)
+            scene, has_played = prediction.scene, self._app.view.state.has_played
+            scene = scene if has_played else scene.model_copy(update={"result": None})
+            words = paint(painter, whole.adjusted(14, 64, -14, -10), prediction, scene)
             painting.write(painter, top.translated(0, 24), words, theme.font(13))
 
-    def _taps(self, painter: QPainter, area: QRectF, prediction: Prediction) -> str:
+    def _taps(self, painter: QPainter, area: QRectF, prediction: Prediction, scene: Scene) -> str:
         phone_map, player, colours = prediction.map, self._app.player, theme.current()
         assert phone_map is not None
         area.setHeight(min(area.height(), area.width() / phone_map.aspect))
@@ -59,7 +63,7 @@ class Guesses(QWidget):
         painter.fillRect(area, QColor(colours.panel))
         for dot in phone_map.dots:
             symbols.dot(painter, *pixels(dot), 1.5, colours.faint)
-        step, shade = prediction.scene.step, QColor(colours.score)
+        step, shade = scene.step, QColor(colours.score)
         shade.setAlphaF(0.55)
         for tap in np.array(prediction.guesses).tolist():
             symbols.dot(painter, *pixels(tap), 6, shade)
@@ -72,8 +76,8 @@ class Guesses(QWidget):
         return f"The ring is query {step:,}."
 
 
-def _choices(painter: QPainter, area: QRectF, prediction: Prediction) -> str:
-    counts, scene, colours = Counter(prediction.guesses), prediction.scene, theme.current()
+def _choices(painter: QPainter, area: QRectF, prediction: Prediction, scene: Scene) -> str:
+    counts, colours = Counter(prediction.guesses), theme.current()
     bars = [
         CountedBar(f"✓ {choice}", counts[choice], colours.score, True)
         if choice == scene.result
@@ -86,9 +90,9 @@ def _choices(painter: QPainter, area: QRectF, prediction: Prediction) -> str:
     )
 
 
-def _numbers(painter: QPainter, area: QRectF, prediction: Prediction) -> str:
+def _numbers(painter: QPainter, area: QRectF, prediction: Prediction, scene: Scene) -> str:
     """Each guess is a dot, stacked above its place on the scale."""
-    (low, high), result, colours = prediction.scene.number, prediction.scene.result, theme.current()
+    (low, high), result, colours = scene.number, scene.result, theme.current()
     guesses = np.array(prediction.guesses, dtype=float)
     counts, width = np.histogram(guesses, _BINS, (low, high))[0], area.width() / _BINS
     height = min(max(width * counts.max() + 12, 110), area.height() - 48)
