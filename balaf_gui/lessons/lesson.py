@@ -22,6 +22,7 @@ from balaf_gui.scenario.gallery import gallery, papers
 from balaf_gui.scenario.toml_text import as_read, located, tables_of
 from balaf_gui.scenario.validation import is_spec, spec_at, validate_as
 
+PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".bmp")
 _MARK = re.compile(r"(^|\r)\s*(lesson\s*=|\[\[\s*scenes\s*\]\])", re.MULTILINE)
 
 
@@ -99,6 +100,8 @@ def scenario_of(name: str, stored: Mapping[str, str], path: Path) -> Document:
 
 
 def check_picture(file: Path) -> None:
+    if file.suffix.lower() not in PICTURE_ENDINGS:
+        raise BalafError("is no picture that a scene can show. Save it as PNG or JPEG.", file=file)
     read_picture(io.BytesIO(read_bytes(file)), file, 8)
 
 

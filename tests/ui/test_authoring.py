@@ -1,0 +1,211 @@
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from balaf_gui.lessons.lesson import Lesson, lessons
+
+Key, Left, Ctrl = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
+TEXT = 'format = 2\nlesson = "Mine"\n' + "".join(
+    f'\n[[scenes]]\ntitle = "{title}"\nscenario = "05-region-on-boundary"\nstep = {step}\n'
+    'learners = [0]\nplots = ["funnel"]\n'
+    for step, title in enumerate("ABC", 4)
+)
+
+
+@pytest.fixture
+def app(show, tmp_path):
+    """The window, with the sorter open on a lesson of three scenes."""
+    (path := tmp_path / "mine.toml").write_text(TEXT, encoding="utf-8")
+    app = show()
+    app.window.files.open(path)
+    app.press(Key.Key_L, modifier=Ctrl | Qt.KeyboardModifier.ShiftModifier)
+    app.path, app.work = path, app.window.authoring.workspace
+    app.form, app.strip = app.work.form, app.work.sorter.strip
+    yield app
+    app.window.authoring.author.close()
+
+
+def saved(app):
+    return Lesson.open(app.path).scenes
+
+
+def titles(app):
+    return "".join(scene.title for scene in saved(app))
+
+
+def click(app, widget):
+    QTest.mouseClick(widget, Left)
+    app.settle()
+
+
+def type_in(app, box, *lines):
+    box.setFocus()
+    box.selectAll()
+    for number, line in enumerate(lines):
+        if number:
+            QTest.keyClick(box, Key.Key_Return)
+        QTest.keyClicks(box, line)
+    app.press(Key.Key_Tab)
+
+
+def choose(app, box, words):
+    box.setCurrentIndex(box.findText(words))
+    box.activated.emit(box.currentIndex())
+    app.settle()
+
+
+def drag(app, widget, start, end):
+    QTest.mousePress(widget, Left, pos=start)
+    QTest.mouseMove(widget, end)
+    QTest.mouseRelease(widget, Left, pos=end)
+    app.settle()
+
+
+def test_a_view_becomes_a_scene_that_another_window_shows(show, tmp_path):
+    app, path = show("05"), tmp_path / "new.toml"
+    app.press(*[Key.Key_Right] * 6, Key.Key_T, Key.Key_Z)
+
+    def fill():
+        dialog = QApplication.activeModalWidget()
+        dialog.file.setText(str(path))
+        QTest.keyClicks(dialog.text, "<b>Look</b>")
+        dialog.controls["oracle.beta"].click()
+        dialog.add.click()
+
+    QTimer.singleShot(0, fill)
+    app.press(Key.Key_K, modifier=Ctrl)
+    other = show("01")
+    other.window.files.open(path)
+    snapshot, state = other.settle(), other.window.view.state
+    assert (snapshot.scenario, snapshot.query, state.truth) == (app.scenario, 6, True)
+    assert (state.enlarged, state.scene.text) == ("belief", "<b>Look</b>")
+    other.window.lesson_panel.fields[0].slider.setValue(99)
+    assert other.scenario.oracle.beta == 1
+    before, other.window.files.choose = path.read_bytes(), lambda *_: tmp_path / "s.toml"
+    assert other.window.files.save()
+    assert path.read_bytes() == before
+    click(app, app.window.centre.news.action)
+    assert app.window.authoring.workspace.form.isVisible()
+
+
+def test_scenes_are_sorted_by_keys_and_by_drag(app):
+    app.press(Key.Key_Right, modifier=Ctrl)
+    assert (titles(app), app.settle().query) == ("BAC", 4)
+    assert app.press(Key.Key_Right).query == 6
+    first, last = (app.strip.visualItemRect(app.strip.item(at)) for at in (0, 2))
+    drag(app, app.strip.viewport(), last.center(), first.topLeft() + QPoint(9, 30))
+    assert titles(app) == "CBA"
+    click(app, app.work.sorter.duplicate)
+    app.press(Key.Key_End, Key.Key_Delete)
+    assert titles(app) == "CCB"
+    app.qtbot.waitUntil(lambda: not app.strip.thumbnails.is_busy, timeout=60_000)
+    one, two, three = (app.strip.item(at).data(Qt.ItemDataRole.UserRole) for at in range(3))
+    assert one == two != three
+    app.press(*[Key.Key_Z] * 4, modifier=Ctrl)
+    assert app.path.read_text(encoding="utf-8") == TEXT
+    app.press(Key.Key_Y, modifier=Ctrl)
+    click(app, app.form.done)
+    assert (app.form.isVisible(), app.window.view.state.lesson) == (False, Lesson.open(app.path))
+
+
+def test_typed_words_reach_the_stage_and_bad_ones_wait(app, tmp_path, monkeypatch):
+    boxes, panel = app.form.words.inputs, app.window.lesson_panel
+    type_in(app, boxes["text"], "It took {querys}.")
+    type_in(app, boxes["title"], "Q")
+    assert (panel.title.text(), saved(app)[0].text) == ("Q", "")
+    assert 'Did you mean "queries"' in app.form.problem.text()
+    app.strip.setFocus()
+    app.press(Key.Key_Right, modifier=Ctrl)
+    assert (titles(app), boxes["text"].toPlainText()) == ("BQC", "It took {querys}.")
+    type_in(app, boxes["text"], "It took {queries}.")
+    assert "It took 4." in panel.text.text()
+    assert not app.form.problem.isVisible()
+    type_in(app, boxes["question"], "Many?")
+    assert (panel.question.isVisible(), app.window.focusWidget()) == (True, boxes["choices"])
+    type_in(app, boxes["choices"], "Yes", "No")
+    choose(app, boxes["result"], "No")
+    Image.new("RGB", (4, 3)).save(picture := tmp_path / "p.png")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(picture), ""))
+    click(app, app.form.words.picture)
+    scene = saved(app)[1]
+    assert (scene.choices, scene.result, scene.picture) == (("Yes", "No"), "No", "p.png")
+
+
+def test_the_form_sets_the_stage_and_an_exercise(app):
+    click(app, app.form.tabs[1])
+    tab = app.form.stage
+    tab.plots.boxes["belief"].click()
+    choose(app, tab.inputs["figure"], "The queries so far")
+    choose(app, tab.layers["region"], "Added by click 1")
+    choose(app, tab.layers["legend"], "Hidden")
+    assert app.window.view.state.plots == ("belief", "funnel")
+    app.editor.edit((("oracle", "beta"), 0.75))
+    app.player.seek(2)
+    app.settle()
+    click(app, tab.use)
+    click(app, app.form.tabs[3])
+    boxes = app.form.exercise.inputs
+    choose(app, boxes["kind"], "A number")
+    for key, words in (("task", "How many?"), ("answer", "0,5"), ("tolerance", "0.1")):
+        type_in(app, boxes[key], words)
+    scene = saved(app)[0]
+    assert (scene.step, scene.set, scene.figure) == (2, ("oracle.beta=0.75",), "queries")
+    assert (scene.build, "legend" in scene.layers) == (("region",), False)
+    assert (scene.exercise.answer, scene.exercise.tolerance) == (0.5, 0.1)
+    choose(app, boxes["kind"], "A short text")
+    assert (saved(app)[0].exercise.task, saved(app)[0].exercise.answer) == ("How many?", None)
+
+
+def test_a_callout_is_placed_dragged_and_deleted_on_the_stage(app):
+    click(app, app.form.tabs[2])
+    click(app, app.form.callouts.add)
+    stage, view = app.stage, app.stage.viewport()
+    point = stage.board.axes()[0].area.center().toPoint() - QPoint(60, 40)
+    QTest.mouseClick(view, Left, pos=point)
+    QTest.keyClicks(app.window.focusWidget(), "Still unsure")
+    app.press(Key.Key_Return)
+    drag(app, view, point, tip := point + QPoint(30, 10))
+    (callout,) = saved(app)[0].callouts
+    assert (callout.text, callout.plot) == ("Still unsure", "funnel.0")
+    assert (stage.board.axes()[0].pixel(*callout.at) - tip).manhattanLength() < 2
+    around = (tip + QPoint(x, y) for x in range(-90, 90, 10) for y in range(-90, 90, 10))
+    words = next(each for each in around if stage.callout_at(QPointF(each)) == 0)
+    drag(app, view, words, words + QPoint(120, 0))
+    assert saved(app)[0].callouts[0].at == callout.at
+    assert stage.callout_at(QPointF(words + QPoint(120, 0))) == 0
+    app.press(Key.Key_Delete)
+    assert saved(app)[0].callouts == ()
+    app.press(Key.Key_Z, modifier=Ctrl)
+    assert len(saved(app)[0].callouts) == 1
+
+
+def test_another_scenario_is_added_without_leaving_the_sorter(app, tmp_path):
+    app.window.commands["file.new"].trigger()
+    scenario = app.settle().scenario
+    click(app, app.form.add)
+    QTest.keyClicks(app.window.focusWidget(), "N")
+    app.press(Key.Key_Tab)
+    assert (titles(app), Lesson.open(app.path).documents[1].scenario) == ("ANBC", scenario)
+
+
+@pytest.mark.parametrize(("choice", "expected"), [("reload", "QBX"), ("save_over", "QBC")])
+def test_the_author_chooses_when_another_program_has_saved(app, choice, expected):
+    app.path.write_text(TEXT.replace('"C"', '"X"'), encoding="utf-8")
+    type_in(app, app.form.words.inputs["title"], "Q")
+    assert (titles(app), "another program" in app.form.problem.text()) == ("ABX", True)
+    click(app, getattr(app.form, choice))
+    assert titles(app) == expected
+
+
+def test_a_shipped_lesson_is_edited_as_a_copy(show, tmp_path):
+    app, shipped = show(), lessons()[0]
+    before, app.window.files.choose = shipped.read_bytes(), lambda *_, **__: tmp_path / "copy.toml"
+    app.window.files.open(shipped)
+    app.window.commands["lesson.edit"].trigger()
+    app.press(Key.Key_Delete)
+    assert (
+        Lesson.open(tmp_path / "copy.toml").scenes[0].title == Lesson.open(shipped).scenes[1].title
+    )
+    assert shipped.read_bytes() == before
