@@ -84,7 +84,8 @@ def _window(words: list[str]) -> int:
     require_window()
     from balaf_gui.ui.app import show
 
-    return show(document, recorder, then, room.listen)
+    is_bare = not (options.file or options.record)
+    return show(document, recorder, then, room.listen, offers_tour=is_bare)
 
 
 def _opens_in_the_window(path: Path) -> bool:

@@ -16,6 +16,7 @@ from balaf_gui.app.room.room import Listener, Room
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui import theme
+from balaf_gui.ui.help.help import note_first_start
 from balaf_gui.ui.memory import keep_tidy, share_one_heap
 from balaf_gui.ui.window import Window
 
@@ -27,11 +28,13 @@ def show(
     recorder: Recorder,
     then: Path | None = None,
     serve: Callable[[Room], Listener] | None = None,
+    *,
+    offers_tour: bool = False,
 ) -> int:
     """`then` is opened in the window: a lesson, a table or a folder."""
     share_one_heap()
     app = QApplication.instance() or QApplication(["balaf"])
-    window = open_window(document, recorder)
+    window = open_window(document, recorder, offers_tour=offers_tour)
     window.app.room.serve = serve
     if then:
         QTimer.singleShot(0, window, lambda: window.files.open(then))
@@ -39,7 +42,9 @@ def show(
     return app.exec()
 
 
-def open_window(document: Document, recorder: Recorder | None = None) -> Window:
+def open_window(
+    document: Document, recorder: Recorder | None = None, *, offers_tour: bool = False
+) -> Window:
     QApplication.setApplicationName("BALAF")
     QApplication.setWindowIcon(theme.icon("balaf"))
     # Pure Python on the worker would otherwise hold the interpreter for 5 ms at every Qt call.
@@ -49,7 +54,10 @@ def open_window(document: Document, recorder: Recorder | None = None) -> Window:
     gc.disable()
     gc.freeze()
     settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "balaf", "window")
+    note_first_start(settings)
     window = Window(document, settings, recorder)
+    if offers_tour:
+        window.help.offer_tour()
     keep_tidy(window)
 
     def report(

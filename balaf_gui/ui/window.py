@@ -97,6 +97,7 @@ class Window(QMainWindow):
         self.transport = Transport(app, ToolBar(app, self.dialogs.what_if))
         self.side = QStackedWidget()
         self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self._pages = QStackedWidget()
         self._lay_out()
         self.menu_bar = MenuBar(app, self)
         self.commands = self.menu_bar.actions
@@ -104,7 +105,7 @@ class Window(QMainWindow):
         parts = WindowParts(
             app, self, settings, self.files, self.dialogs, self.centre, self.lesson_panel
         )
-        self.help, self.presenting = Help(parts), Presenting(parts)
+        self.help, self.presenting = Help(parts, self._pages), Presenting(parts)
         self.authoring, self.homework = Authoring(parts), Homework(parts)
         self._connect()
         self.setAcceptDrops(True)
@@ -133,7 +134,7 @@ class Window(QMainWindow):
         return Notes(self.view, self)
 
     def give_keys_back(self) -> None:
-        self.centre.setFocus()
+        (self.help.page or self.centre).setFocus()
 
     def back_out(self) -> None:
         """Take one step back towards the plain window."""
@@ -155,6 +156,8 @@ class Window(QMainWindow):
             self.give_keys_back()
         elif state.exploration and state.page is Page.STAGE and not state.presenting:
             self.view.change(exploration=None)
+        elif self.help.offer:
+            self.help.dismiss_offer()
         else:
             self.view.change(presenting=False)
 
@@ -187,9 +190,12 @@ class Window(QMainWindow):
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        focused = self.focusWidget()
-        if event.key() in (Key.Key_Return, Key.Key_Enter) and isinstance(focused, QAbstractButton):
+        focused, is_enter = self.focusWidget(), event.key() in (Key.Key_Return, Key.Key_Enter)
+        is_on_stage = focused in (self.centre, self.centre.stage) and not self.view.state.tool
+        if is_enter and isinstance(focused, QAbstractButton):
             focused.click()
+        elif is_enter and is_on_stage and self.help.offer:
+            self.help.begin_tour()
         else:
             super().keyPressEvent(event)
 
@@ -221,7 +227,8 @@ class Window(QMainWindow):
         self._panes.setSizes(_PANES)
         whole = QWidget()
         column(self._panes, self.transport, on=whole, gap=0).setStretch(0, 1)
-        self.setCentralWidget(whole)
+        self._pages.addWidget(whole)
+        self.setCentralWidget(self._pages)
         self.setMinimumSize(800, 520)  # Not the layout's, which presenter mode would enlarge.
         self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize()))
 

@@ -12,6 +12,7 @@ from balaf_gui.app.player import Player
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.spec import Parameter
 from balaf_gui.sweeps.exploration import can_explore
+from balaf_gui.ui.help.terms import terms_tip
 from balaf_gui.ui.widgets import (
     capitalised,
     column,
@@ -45,7 +46,7 @@ class Field(QWidget):
     def __init__(self, context: FormContext, place: Place, parameter: Parameter) -> None:
         super().__init__()
         self.context, self.place, self.parameter = context, place, parameter
-        self.setToolTip(tip(parameter.help))
+        self.setToolTip(tip(parameter.help) if parameter.help else terms_tip(parameter.label))
         self.error = label(role="error", wrap=True)
         self.error.hide()
         self.value = _UNSET

@@ -13,6 +13,7 @@ from balaf_gui.scenario.schema import ScenarioSpec, Target
 from balaf_gui.ui import theme
 from balaf_gui.ui.forms.fields import FormContext
 from balaf_gui.ui.forms.forms import KindForm, ListForm, SpecForm
+from balaf_gui.ui.help.terms import terms_tip
 from balaf_gui.ui.widgets import button, column, frame, label, row, scrolling, sized, tick_box
 
 
@@ -46,7 +47,7 @@ class Setup(QFrame):
         self.model = SpecForm(context, ("model",), list(parameters(ModelSpec).values()))
         column(self.model, self.given, on=models)
         self.target = SpecForm(context, ("target",), list(parameters(Target).values()))
-        self.has_target = tick_box("Stop at a test error")
+        self.has_target = tick_box("Stop at a test error", terms_tip("test error"))
         self.has_target.clicked.connect(
             lambda on: self._editor.edit((("target",), {"error": 0.05} if on else None))
         )
@@ -107,6 +108,7 @@ class Section(QWidget):
         super().__init__()
         self._body = body
         self.heading = button(title, lambda: self.unfold(body.isHidden()), "heading")
+        self.heading.setToolTip(terms_tip(title))
         column(frame("rule"), self.heading, body, on=self, gap=5)
         self.unfold(is_open)
 

@@ -1,12 +1,12 @@
 """Text in which the glossary's terms explain themselves."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from html import escape
 from urllib.parse import quote, unquote
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QLabel, QToolTip
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QCursor, QHelpEvent
+from PySide6.QtWidgets import QLabel, QToolTip, QWidget
 
 from balaf_gui.explain.glossary import Glossary, GlossaryTerm
 from balaf_gui.ui import theme
@@ -44,6 +44,21 @@ def explanations(terms: Iterable[GlossaryTerm]) -> str:
 def terms_tip(text: str) -> str:
     """Make a tooltip that explains the terms in a text."""
     return explanations(glossary().terms_in(text))
+
+
+class PaintedTips(QObject):
+    """This gives a widget that paints its own words a tooltip for each place."""
+
+    def __init__(self, widget: QWidget, tip_at: Callable[[QPointF], str]) -> None:
+        super().__init__(widget)
+        self._tip_at = tip_at
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QHelpEvent) and isinstance(watched, QWidget)):
+            return False
+        QToolTip.showText(event.globalPos(), self._tip_at(QPointF(event.pos())), watched)
+        return True
 
 
 class TermLabel(QLabel):

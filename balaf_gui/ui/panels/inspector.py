@@ -1,7 +1,9 @@
 """Why the followed learner asked what it did, or what each learner makes of the item pointed at."""
 
+from functools import partial
+
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from balaf_gui.app.slow import SlowMode
@@ -13,6 +15,7 @@ from balaf_gui.explain.layers import Phase, RateSource
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.why import explain
 from balaf_gui.ui import theme
+from balaf_gui.ui.help.terms import PaintedTips, TermLabel, terms_tip
 from balaf_gui.ui.panels.diagnostics import DiagnosticsView
 from balaf_gui.ui.panels.item import ImageView, ValueRow, ValueTable, truth_of
 from balaf_gui.ui.why import sheets
@@ -20,6 +23,7 @@ from balaf_gui.ui.why.landscape import CriterionPlot
 from balaf_gui.ui.widgets import column, frame, label, scrolling, sized
 
 _MAX_CELLS = 60
+_SYMBOLS = {"p": "p(y | x)", "r": "r̃", "V": "version space", "D": "region D"}
 _REST_MILLISECONDS = 110
 """In play, the panel is set afresh no more often than this. Nobody reads faster."""
 
@@ -29,7 +33,7 @@ class Inspector(QFrame):
         super().__init__()
         self.setObjectName("side")
         sized(self, least=200)
-        self.heading = label(role="heading")
+        self.heading = TermLabel("heading")
         self.title = label(role="strong", wrap=True)
         self.picture = ImageView()
         self.text = QPlainTextEdit(readOnly=True)
@@ -45,6 +49,11 @@ class Inspector(QFrame):
         self.numbers = sheets.TypesetPanel("The formula with its numbers", sheets.numbers)
         self.landscape = CriterionPlot()
         self.diagnostics = DiagnosticsView()
+        for table in (self.outcome, self.figures):
+            PaintedTips(table, partial(_table_tip, table))
+        for sheet in (self.pseudocode, self.formula, self.numbers):
+            PaintedTips(sheet, partial(_sheet_tip, sheet))
+        PaintedTips(self.landscape, lambda _: terms_tip("p(y | x), r̃ and the score"))
         self.hint = label("Point at a map to see any item.", "small", wrap=True)
         self.card = frame("card")
         parts = column(self.title, self.picture, self.text, self.cells, on=self.card)
@@ -107,7 +116,7 @@ class Inspector(QFrame):
                 outcome = [(caption, _said(snapshot, why.query) if why.query else "")]
         if snapshot and pointed is not None:
             heading, lines = "Under the pointer", _every_learner(snapshot, pointed)
-        self.heading.setText(heading)
+        self.heading.set_plain(heading)
         self.outcome.display(outcome)
         for part in (self.pseudocode, self.formula, self.landscape):
             part.display(why)
@@ -144,6 +153,21 @@ class Inspector(QFrame):
         if self._column.indexOf(self.card) != place:
             self._column.removeWidget(self.card)
             self._column.insertWidget(place, self.card)
+
+
+def _table_tip(table: ValueTable, point: QPointF) -> str:
+    index = int(point.y() * len(table.lines) / table.height())
+    return terms_tip(" ".join(f"{name} {value}" for name, value in table.lines[index : index + 1]))
+
+
+def _sheet_tip(sheet: sheets.TypesetPanel, point: QPointF) -> str:
+    """Explain the terms in the line at a point. There a lone p or r is the symbol."""
+    below = point.y() / theme.zoom()
+    for line in sheet.lines:
+        if (below := below - line.height) < 0:
+            pieces = (run[2].strip() for run in line.box.runs)
+            return terms_tip(" ".join([*(_SYMBOLS.get(each, each) for each in pieces), line.aside]))
+    return ""
 
 
 def _every_learner(snapshot: Snapshot, item: int) -> list[ValueRow]:

@@ -1,0 +1,242 @@
+"""The tour: its steps, their words, and how far the visitor has come."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import cached_property
+from statistics import fmean
+from typing import NamedTuple
+
+from balaf_gui.app.signals import Signal
+from balaf_gui.app.tasting import BANANAS, TASTES, Taste, Taster
+from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.randomness import KeyedRandom
+from balaf_gui.core.words import counted
+from balaf_gui.explain.canvas import Canvas
+from balaf_gui.explain.session import Session, Snapshot, View
+from balaf_gui.scenario.build import build, build_data
+from balaf_gui.scenario.gallery import first_scenario
+
+SEEDS = 20
+"""A learner's mean is taken over this many runs."""
+_FIRST_READY = range(13, 26)
+_UNSURE_TASTER = Taster(24, unsure=range(10, 20))
+_MAP_QUERIES = 30
+
+
+class Exhibit(Enum):
+    OWN_TASTES = auto()
+    MACHINE_TASTES = auto()
+    MAPS = auto()
+    DOORS = auto()
+
+
+class TourStep(NamedTuple):
+    exhibit: Exhibit
+    heading: str
+    words: str
+    moral: str = ""
+    """This follows once the step has played. {0} and {1} are the learners' counts."""
+    learners: tuple[tuple[str, str], ...] = ()
+    """Each has its kind and its caption."""
+    is_unsure: bool = False
+    maps: tuple[tuple[str, int], ...] = ()
+    """Each has its kind of plot and its learner of the first scenario."""
+
+
+_GIBBS = "gibbs", "Gibbs ignores “I don't know”"
+STEPS = (
+    TourStep(
+        Exhibit.OWN_TASTES,
+        "When is a banana ready to eat?",
+        f"Somewhere along this row they turn ready. Find the first ready one, in {TASTES} tastes.",
+    ),
+    TourStep(
+        Exhibit.MACHINE_TASTES,
+        "Now two machines try",
+        "Each picks a banana and asks a taster about it. One such question is a query.",
+        "Choosing took {1} queries, and chance took {0}. Choosing what to ask is active learning.",
+        (("passive", "This one asks at random"), ("gibbs", "This one asks where it is least sure")),
+    ),
+    TourStep(
+        Exhibit.MACHINE_TASTES,
+        "But a real taster may say “I don't know”",
+        "Whoever answers is called the oracle. This one cannot judge half-ripe bananas.",
+        "That reply is written ⊥. The machine is no wiser, so it tries one neighbour after another.",
+        (_GIBBS,),
+        is_unsure=True,
+    ),
+    TourStep(
+        Exhibit.MACHINE_TASTES,
+        "“I don't know” is a clue too",
+        "The machine so far is called Gibbs. BALAF also learns where the oracle says ⊥.",
+        "It steps around that stretch, and needs {1} queries where Gibbs needs {0}.",
+        (_GIBBS, ("balaf-average", "BALAF learns from it")),
+        is_unsure=True,
+    ),
+    TourStep(
+        Exhibit.MAPS,
+        "From a row to a map",
+        "This is the window's first scenario. Each dot is an item, as each banana was.",
+        "Colour is what BALAF believes. It has found the boundary between the classes A and B.",
+        maps=(("belief", 0),),
+    ),
+    TourStep(
+        Exhibit.MAPS,
+        "A second map: where it expects ⊥",
+        "Two clusters have nothing to do with A or B, so there the oracle says “I don't know”.",
+        "Each × turns the map pink around it, as the hill rose behind the bananas.",
+        maps=(("belief", 0), ("abstention", 0)),
+    ),
+    TourStep(
+        Exhibit.MAPS,
+        "A third map: what it wants to ask",
+        "It comes from the other two. The stronger the colour, the higher an item's score.",
+        "BALAF asks where it is unsure of the label, and the oracle may well know it.",
+        maps=(("belief", 0), ("abstention", 0), ("score", 0)),
+    ),
+    TourStep(
+        Exhibit.MAPS,
+        "The same data, the same oracle, two learners",
+        "Each × is a wasted query. Watch where they pile up.",
+        "Here BALAF wastes {0} and Gibbs {1}. It does not always win: the gallery shows when not.",
+        maps=(("belief", 0), ("belief", 1)),
+    ),
+    TourStep(
+        Exhibit.DOORS,
+        "Where to next?",
+        "A word with a dotted line, such as oracle, explains itself when you point at it.",
+        "The Help menu has the keys, the glossary and this tour.",
+    ),
+)
+
+
+class TastingLane(NamedTuple):
+    caption: str
+    tastes: Sequence[Taste]
+    mean: float | None = None
+    """This is the number of tastes that it needs, over `SEEDS` runs."""
+
+    @property
+    def doubt(self) -> range:
+        return self.tastes[-1].doubt if self.tastes else range(BANANAS)
+
+    @property
+    def wasted(self) -> int:
+        return sum(taste.query.reply is ABSTAIN for taste in self.tastes)
+
+
+class Tour:
+    def __init__(self) -> None:
+        self.changed: Signal[[]] = Signal()
+        self.index = 0
+        self.played = 0
+        """This many queries of the step are shown."""
+        self._round = self._replays = 0
+        self._own: list[Taste] = []
+        self._lanes: list[TastingLane] = []
+
+    @property
+    def step(self) -> TourStep:
+        return STEPS[self.index]
+
+    @property
+    def taster(self) -> Taster:
+        """The machines first meet the taster that the visitor had."""
+        if self.step.is_unsure:
+            return _UNSURE_TASTER
+        draw = KeyedRandom(self._round, "first ready banana").toss(0)
+        return Taster(_FIRST_READY[int(draw * len(_FIRST_READY))])
+
+    @property
+    def lanes(self) -> list[TastingLane]:
+        if self.step.exhibit is Exhibit.OWN_TASTES:
+            return [TastingLane("", self._own)]
+        return [lane._replace(tastes=lane.tastes[: self.played]) for lane in self._lanes]
+
+    @property
+    def snapshot(self) -> Snapshot:
+        query = _MAP_QUERIES if self.step.exhibit is Exhibit.DOORS else self.played
+        return self._session.snapshot(View(query, on_stage=(0, 1)))
+
+    @property
+    def length(self) -> int:
+        """The step plays this many queries by itself."""
+        if self.step.exhibit is Exhibit.MAPS:
+            return _MAP_QUERIES
+        return max((len(lane.tastes) for lane in self._lanes), default=0)
+
+    @property
+    def awaits_a_taste(self) -> bool:
+        is_own = self.step.exhibit is Exhibit.OWN_TASTES
+        return is_own and len(self._own) < TASTES and bool(self.lanes[0].doubt)
+
+    @property
+    def moral(self) -> str:
+        if self.step.exhibit is Exhibit.OWN_TASTES:
+            return self._coaching()
+        if self.played < self.length:
+            return ""
+        if self.step.exhibit is Exhibit.MAPS:
+            return self.step.moral.format(*(frame.wasted[-1] for frame in self.snapshot.frames))
+        return self.step.moral.format(*(len(lane.tastes) for lane in self._lanes))
+
+    def go_to(self, index: int) -> None:
+        if 0 <= index < len(STEPS):
+            self.index, self._replays = index, 0
+            self._begin()
+
+    def again(self) -> None:
+        """The visitor gets a new taster, and the machines get new luck."""
+        if self.step.exhibit is Exhibit.OWN_TASTES:
+            self._round, self._own = self._round + 1, []
+        self._replays += 1
+        self._begin()
+
+    def play(self, queries: int = 1) -> None:
+        self.played = min(self.played + queries, self.length)
+        self.changed.emit()
+
+    def taste(self, banana: int) -> None:
+        """A banana that was tasted before costs no taste."""
+        chosen = [taste.query.item for taste in self._own]
+        if self.awaits_a_taste and banana not in chosen:
+            self._own = self.taster.tastes({"kind": "by-hand", "items": [*chosen, banana]})
+            self.changed.emit()
+
+    @cached_property
+    def _session(self) -> Session:
+        document = first_scenario()
+        data = build_data(document.scenario, document.folder)
+        return Session(build(document.scenario, data), Canvas.of(data))
+
+    def _begin(self) -> None:
+        """The first run that is shown is the most typical one."""
+        runs = {
+            caption: [self.taster.tastes({"kind": kind}, seed) for seed in range(SEEDS)]
+            for kind, caption in self.step.learners
+        }
+        means = {caption: fmean(map(len, own)) for caption, own in runs.items()}
+        typical = min(
+            range(SEEDS), key=lambda k: sum(abs(len(runs[c][k]) - means[c]) for c in runs)
+        )
+        seed = (typical + self._replays) % SEEDS
+        self._lanes = [
+            TastingLane(caption, runs[caption][seed], means[caption]) for caption in runs
+        ]
+        self.played = 0
+        self.changed.emit()
+
+    def _coaching(self) -> str:
+        count, doubt = len(self._own), self.lanes[0].doubt
+        if not count:
+            return ""
+        if not doubt:
+            return f"Found it! You settled all {BANANAS} bananas with {counted(count, 'label')}."
+        if count == TASTES:
+            left = counted(len(doubt), "banana")
+            return f"That leaves {left} in doubt. Try again, and taste in the middle of the doubt."
+        if count == 1:
+            return "That answer is a label. It settles every banana on one side of it."
+        if doubt == self._own[-2].doubt:
+            return "That one was settled already, so its label taught you nothing."
+        return "Which banana would tell you the most now?"

@@ -1,0 +1,85 @@
+"""The Help menu's sheets, and the terms that explain themselves."""
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent, QTextDocument
+from PySide6.QtWidgets import QApplication, QToolTip
+
+from balaf_gui.app.commands import COMMANDS
+from balaf_gui.explain.glossary import Glossary
+from balaf_gui.ui.help.sheets import GlossarySheet, KeysSheet, native
+from balaf_gui.ui.help.terms import with_terms
+
+
+def as_shown(html):
+    document = QTextDocument()
+    document.setHtml(html)
+    return document.toPlainText()
+
+
+def tip_at(widget, point):
+    QToolTip.showText(QPoint(), "none", widget)
+    QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, point, QPoint(5, 5)))
+    return as_shown(QToolTip.text())
+
+
+def test_terms_are_whole_words_and_the_longest_wins():
+    text = "Oracular-EPICAL maps Queries, a wasted query, r̃(x) and ⊥ in a local whirlpool. β=1"
+    names = [term.name for term in Glossary().terms_in(text)]
+    assert names == ["Oracular-EPICAL", "query", "wasted query", "r̃", "⊥", "β"]
+
+
+def test_no_wording_stands_for_two_terms():
+    glossary = Glossary()
+    for term in glossary.terms.values():
+        for form in (term.name, *term.forms):
+            assert glossary.terms_in(form) == [term]
+
+
+def test_a_term_is_marked_once_and_markup_stays_text(qapp):
+    text, seen = 'An <a href="x">oracle</a> & an oracle\nspend a budget', {"budget"}
+    html = with_terms(text, seen)
+    assert as_shown(html) == text
+    assert html.count("<a ") == 1
+    assert seen == {"budget", "oracle"}
+
+
+def test_a_click_on_a_term_explains_it_and_leaves_the_keys(show, qtbot):
+    app = show()
+    description = app.window.centre.description
+    qtbot.mouseClick(description, Qt.MouseButton.LeftButton, pos=QPoint(12, 8))
+    assert Glossary().terms["Gibbs"].text in as_shown(QToolTip.text())
+    assert app.press(Qt.Key.Key_Right).query == 1
+
+
+def test_painted_words_explain_themselves(show):
+    app = show()
+    app.press(Qt.Key.Key_End)
+    stage, terms = app.stage.viewport(), Glossary().terms
+    area = app.stage.maps_shown()[1].area.toRect()
+    assert terms["r̃"].text in tip_at(stage, area.topLeft() + QPoint(20, -33))
+    assert terms["r̃"].text in tip_at(stage, area.bottomLeft() + QPoint(10, 9))
+    assert terms["BALAF"].text in tip_at(stage, QPoint(60, area.top() - 10))
+    assert terms["AUAC"].text in tip_at(stage, stage.rect().bottomRight() - QPoint(60, 60))
+    assert any(terms["⊥"].text in tip_at(stage, QPoint(x, 9)) for x in range(20, 300, 40))
+    assert terms["r̃"].text in tip_at(app.window.inspector.formula, QPoint(80, 18))
+    assert terms["oracle"].text in as_shown(app.window.setup.sections["Oracle"].heading.toolTip())
+
+
+def test_the_sheet_of_keys_has_every_key(show):
+    app = show()
+    app.press(Qt.Key.Key_F1)
+    text = app.window.findChild(KeysSheet).text.toPlainText()
+    for command in COMMANDS.values():
+        assert not command.keys or f"{command.caption.rstrip('…')}\n{native(command.keys)}" in text
+    assert "I don't know" in text
+
+
+def test_the_glossary_is_searched_by_typing(show, qtbot):
+    window = show().window
+    window.commands["help.glossary"].trigger()
+    sheet = window.findChild(GlossarySheet)
+    assert all(term.text in sheet.text.toPlainText() for term in Glossary().terms.values())
+    qtbot.keyClicks(sheet.search, "epsilon")
+    assert sheet.text.toPlainText().split()[0] == "ε"
+    qtbot.keyClicks(sheet.search, "<b>")
+    assert sheet.text.toPlainText() == "Nothing here has “epsilon<b>”."
