@@ -61,7 +61,7 @@ STEPS = (
         Exhibit.MACHINE_TASTES,
         "But a real taster may say “I don't know”",
         "Whoever answers is called the oracle. This one cannot judge half-ripe bananas.",
-        "That reply is written ⊥. The machine is no wiser, so it tries one neighbour after another.",
+        "That reply is written ⊥. The machine is no wiser, so it keeps trying the neighbours.",
         (_GIBBS,),
         is_unsure=True,
     ),
@@ -84,7 +84,7 @@ STEPS = (
         Exhibit.MAPS,
         "A second map: where it expects ⊥",
         "Two clusters have nothing to do with A or B, so there the oracle says “I don't know”.",
-        "Each × turns the map pink around it, as the hill rose behind the bananas.",
+        "Each × turns the map pink around it, so BALAF learns to leave both clusters alone.",
         maps=(("belief", 0), ("abstention", 0)),
     ),
     TourStep(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property, partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QStackedWidget, QWidget
 
 from balaf_gui.app.application import Application
@@ -22,6 +23,9 @@ from balaf_gui.ui.room.guesses import Guesses
 from balaf_gui.ui.sweep.exploration import ExplorationPanel
 from balaf_gui.ui.sweep.page import SweepPage
 from balaf_gui.ui.widgets import button, column, label, row, tick_box
+
+_ONE_LINE = 560
+"""In less width than this, the title stands above the ticks and the tabs."""
 
 
 class Centre(QFrame):
@@ -71,6 +75,7 @@ class Centre(QFrame):
         messages = (self.room_bar, self.alert, self.warning, self.news, self.notices)
         top = column(heading, self.description, *messages, gap=3)
         top.setContentsMargins(14, 8, 14, 0)
+        self._heading, self._top = heading, top
         pages = row(self.guesses, self._stack, gap=0)
         pages.setStretch(0, 1)
         pages.setStretch(1, 2)
@@ -140,6 +145,13 @@ class Centre(QFrame):
         page = PolicyPage(self._app.editor)
         self._stack.addWidget(page)
         return page
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_narrow = self.width() < theme.zoomed(_ONE_LINE)
+        old, new = (self._heading, self._top) if is_narrow else (self._top, self._heading)
+        if old.indexOf(self.title) >= 0:
+            old.removeWidget(self.title)
+            new.insertWidget(0, self.title, 0 if is_narrow else 1000)
 
     def saved(self, words: str = "") -> None:
         """A good save makes an earlier failure old news."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import pi, sin
+from statistics import fmean
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -80,6 +81,10 @@ def paint_funnel(
         if lane.doubt:
             corner = QRectF(WIDTH - _MARGIN - 250, 6, 250, 40)
             painting.write(painter, corner, f"{len(lane.doubt)} in doubt", font, colours.ink, RIGHT)
+        else:
+            skipped = [taste.query.item for taste in tastes if taste.query.reply is ABSTAIN]
+            tip = QPointF(_x(fmean(skipped) + 0.5), 52)
+            speech_bubble(painter, tip, "I don't know (⊥)", colours.abstain)
 
 
 def paint_race(painter: QPainter, lanes: Sequence[TastingLane], played: int, moved: float) -> None:
