@@ -5,7 +5,14 @@ from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QGridLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QSizePolicy,
+    QWidget,
+)
 
 from balaf_gui.app.authoring import LessonAuthor
 from balaf_gui.core.errors import BalafError, Place
@@ -17,7 +24,6 @@ from balaf_gui.ui.widgets import (
     discard,
     label,
     menu_text,
-    sized,
     tick_box,
 )
 
@@ -124,7 +130,7 @@ class SceneTab(QWidget):
     def add_row(self, key: str, title: str, widget: QWidget) -> None:
         widget.setAccessibleName(title)
         self.inputs[key], self.rows[key] = widget, QWidget()
-        column(label(title, "small"), widget, on=self.rows[key], gap=2)
+        column(label(title, "small"), widget, on=self.rows[key], gap=2).setStretch(1, 1)
         self.body.addWidget(self.rows[key])
 
     def add_text(
@@ -150,7 +156,12 @@ class SceneTab(QWidget):
         box.textChanged.connect(note)
         box.installEventFilter(self)
         self._showing.append(show)
-        self.add_row(key, title, box if lines == 1 else sized(box, height=17 * lines + 16))
+        self.add_row(key, title, box)
+        if lines > 1:
+            box.setMinimumHeight(17 * lines + 16)
+            self.rows[key].setMaximumHeight(34 * lines + 34)
+            box.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+            self.body.setStretchFactor(self.rows[key], 10 * lines)
 
     def add_choice(
         self,

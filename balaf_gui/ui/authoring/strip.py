@@ -1,5 +1,8 @@
 """The scenes of a lesson as a row of thumbnails, which a drag or the keys put in order."""
 
+from dataclasses import asdict
+from string import Template
+
 from PySide6.QtCore import (
     QEvent,
     QModelIndex,
@@ -31,6 +34,12 @@ _CELL, _PICTURE = QSize(148, 104), QSize(136, 76)
 _IMAGE = Qt.ItemDataRole.UserRole
 _WAYS = {Key.Key_Left: -1, Key.Key_Right: 1, Key.Key_Home: -1000, Key.Key_End: 1000}
 _DELETING = (Key.Key_Delete, Key.Key_Backspace)
+_SHEET = Template("""
+QListView { background: $panel; border: none; }
+QScrollBar:horizontal { background: $panel; height: 11px; }
+QScrollBar::handle:horizontal { background: $faint; border-radius: 3px; margin: 2px; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; }
+""")
 
 
 class SceneStrip(QListWidget):
@@ -47,8 +56,7 @@ class SceneStrip(QListWidget):
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setHorizontalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setStyleSheet("QListView { border: none; background: transparent; }")
-        self.setFixedHeight(_CELL.height() + 16)
+        self.setFixedHeight(_CELL.height() + 12)
         self.setItemDelegate(_SceneCell(self))
         self.thumbnails = SceneThumbnails(self)
         self.thumbnails.ready.connect(self._set_picture)
@@ -60,6 +68,8 @@ class SceneStrip(QListWidget):
     def display(self, lesson: Lesson, index: int) -> None:
         if self._shown != (lesson, theme.current()):
             self._shown = lesson, theme.current()
+            if (sheet := _SHEET.substitute(asdict(theme.current()))) != self.styleSheet():
+                self.setStyleSheet(sheet)
             if self.count() != len(lesson.scenes):
                 self.clear()
                 self.addItems([""] * len(lesson.scenes))
