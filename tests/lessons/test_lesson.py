@@ -1,3 +1,5 @@
+import tomllib
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,8 +7,9 @@ from PIL import Image
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.lessons.lesson import Lesson, is_lesson
+from balaf_gui.lessons.markup import runs
 from balaf_gui.scenario.document import Document
-from tests.helpers import FORMATS
+from tests.helpers import FORMATS, built
 
 FROZEN = FORMATS / "lesson-1.toml"
 TEXT = FROZEN.read_text(encoding="utf-8")
@@ -24,6 +27,27 @@ def test_the_frozen_lesson_opens_whole():
     scene = lesson.scenes[0]
     assert (scene.start, scene.step, scene.learners, scene.enlarge) == (2, 9, (1,), "funnel")
     assert (is_lesson(FROZEN), is_lesson(FORMATS / "scenario-1.toml")) == (True, False)
+
+
+def test_the_frozen_lesson_of_format_2_opens_whole():
+    path = FORMATS / "lesson-2.toml"
+    lesson, tables = Lesson.open(path), tomllib.loads(path.read_text(encoding="utf-8"))
+    assert (lesson.title, lesson.summary) == ("A frozen lesson", "It has the keys of format 2.")
+    read = [scene.model_dump(mode="json", exclude_unset=True) for scene in lesson.scenes]
+    assert read == tables["scenes"]
+    assert [each.scenario.oracle.beta for each in lesson.documents[:2]] == [0.25, 0.5]
+    assert len(built(lesson.documents[0].scenario).learners) == 2
+    assert FORMATS / "lesson-2.png" in lesson.documents[0].inputs
+    pieces = runs(lesson.scenes[0].text, lambda number: "|".join(map(str, number)))
+    assert [piece for piece in pieces if piece.text.strip()] == [
+        ("One", "emphasis"),
+        ("wasted|None|", "strong"),
+        ("1/β", "formula"),
+        ("queries|0|mean", "plain"),
+        ("auac|1|wins", "plain"),
+        ("seeds|None|", "plain"),
+        ("*", "plain"),
+    ]
 
 
 @pytest.mark.parametrize(

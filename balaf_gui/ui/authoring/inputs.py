@@ -40,15 +40,17 @@ _NAMES = {
 }
 
 
-def not_saved(error: BalafError) -> str:
-    """Name the input that is wrong, and not its line in a file."""
+def not_saved(error: BalafError, shown: int | None = None) -> str:
+    """Name the input that is wrong, and its scene if that is not the one shown."""
     if error.place[:1] not in (("scenes",), ("lesson",), ("summary",)):
         return capitalised(str(error)) if error.file is None else str(error)
     key = next(each for each in error.place[::-1] if isinstance(each, str))
-    name = _NAMES.get(key, key)
-    if error.cause.startswith(("is ", "has ", "must ", "may ", "needs ", "cannot ")):
-        return f"Not saved yet: the {name} {error.cause}"
-    return f"Not saved yet. {capitalised(name)}: {error.cause}"
+    name, cause = _NAMES.get(key, key), error.cause.replace("?.", "?")
+    others = [at for at in error.place[1:2] if isinstance(at, int) and shown not in (None, at)]
+    start = f"Scene {others[0] + 1} is not saved yet" if others else "Not saved yet"
+    if cause.startswith(("is ", "has ", "must ", "may ", "needs ", "cannot ")):
+        return f"{start}: the {name} {cause}"
+    return f"{start}. {capitalised(name)}: {cause}"
 
 
 def as_number(typed: str) -> object:

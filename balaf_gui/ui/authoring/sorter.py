@@ -129,7 +129,7 @@ class SceneForm(QFrame):
             tab.setVisible(author.is_on_stage)
         self._pages[self._page].refresh()
         self.use.setText(f"Use it for scene {author.index + 1}")
-        self.problem.setText(not_saved(problem) if problem else "")
+        self.problem.setText(not_saved(problem, author.index) if problem else "")
         self.problem.setVisible(problem is not None)
         for each in (self.reload, self.save_over):
             each.setVisible(isinstance(problem, ChangedOnDiskError))

@@ -114,7 +114,7 @@ class StageTab(SceneTab):
         self.add_row("plots", "Plots", self.plots)
         measures = {None: "None"} | {name: capitalised(words) for name, words in MEASURES.items()}
         self.add_choice("figure", "One large number", lambda: measures, self._choose_figure)
-        self.add_text("caption", "Its caption", "What it counts")
+        self.add_text("caption", "Caption", "What it counts")
         self.spread = tick_box("Show it in many seeds too")
         self.spread.clicked.connect(lambda on: author.change({("spread",): on}))
         self.body.addWidget(self.spread)
@@ -135,7 +135,9 @@ class StageTab(SceneTab):
     def refresh(self) -> None:
         super().refresh()
         scene = self.author.scene
-        self.rows["caption"].setVisible(scene.figure is not None)
+        self.rows["caption"].setVisible(
+            bool(scene.figure or scene.caption) or scene.page == "sweep"
+        )
         self.spread.setVisible(scene.figure in OVER_SEEDS)
         self.spread.setChecked(scene.spread)
         for name, box in self.layers.items():
