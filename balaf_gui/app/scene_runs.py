@@ -11,7 +11,7 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress, listening, silent
 from balaf_gui.explain.canvas import Canvas
-from balaf_gui.explain.layout import usual_layout
+from balaf_gui.explain.layout import PCA, usual_layout
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.recordings.as_crowd import read_recordings
@@ -44,7 +44,7 @@ class SceneRunner:
     """It keeps the data and the spreads that scenes share. Use it from one thread at a time."""
 
     def __init__(self, *, is_rough: bool = False) -> None:
-        """A rough run has few seeds and trials, which is enough for a thumbnail."""
+        """A rough run has few seeds and trials, and waits for no t-SNE. It is for a thumbnail."""
         self._is_rough = is_rough
         self._data, self._canvases, self._spreads = Cache(), Cache(2), Cache(4)
 
@@ -77,8 +77,9 @@ class SceneRunner:
         assert scene is not None
 
         def laid_out() -> Canvas:
-            data = build_data(scenario, folder, progress, self._data)
-            return Canvas.of(data).laid_out(usual_layout())
+            plain = Canvas.of(build_data(scenario, folder, progress, self._data))
+            is_too_slow = self._is_rough and plain.is_slow_to_lay_out(usual_layout())
+            return plain.laid_out(PCA if is_too_slow else usual_layout())
 
         canvas = self._canvases.get((data_key(scenario), folder), laid_out)
         session = Session(build(scenario, canvas.data, folder, read_recordings), canvas)

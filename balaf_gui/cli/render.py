@@ -1,14 +1,16 @@
 """`balaf render`."""
 
+import argparse
 import sys
 from pathlib import Path
 
 from balaf_gui.cli.terminal import TerminalProgress, scenario_parser
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.progress import Progress
 
 
 def render(words: list[str]) -> int:
-    """Draw the stage, one plot or the whole run into a file, with no display."""
+    """Draw the stage, one plot or the whole run into a file, or a lesson into a handout."""
     parser = scenario_parser("render", render.__doc__)
     parser.add_argument(
         "--out",
@@ -49,19 +51,50 @@ def render(words: list[str]) -> int:
     placing.add_argument(
         "--columns", nargs=2, default=(), metavar=("X", "Y"), help="place items by these columns"
     )
+    parser.add_argument(
+        "--answers",
+        action=argparse.BooleanOptionalAction,
+        help="if FILE is a lesson: with its answers and notes (the default), or without",
+    )
     given = parser.parse_args(words)
 
     from balaf_gui.core.system import advice, missing_libraries
 
     if missing := missing_libraries(window=False):
         raise BalafError(advice(missing))
-    from balaf_gui.ui.slides import render as rendering
+    from balaf_gui.lessons.lesson import is_lesson
 
-    options = rendering.RenderOptions(
-        given.set, given.step, given.plot, given.learner, given.size, given.truth, given.dark
-    )._replace(layout=given.layout, columns=given.columns, spread=given.spread)
     with TerminalProgress() as progress:
-        notes = rendering.render(given.file, given.out, options, progress)
+        notes = (_handout if is_lesson(given.file) else _picture)(given, progress)
     for note in notes:
         print(f"balaf: note: {note}", file=sys.stderr)
     return 0
+
+
+def _picture(given: argparse.Namespace, progress: Progress) -> list[str]:
+    from balaf_gui.ui.slides import render as rendering
+
+    if given.answers is not None:
+        flag = "--answers" if given.answers else "--no-answers"
+        raise BalafError(f"{flag} is for a lesson, and this is none.", file=given.file)
+    options = rendering.RenderOptions(
+        given.set, given.step, given.plot, given.learner, given.size, given.truth, given.dark
+    )._replace(layout=given.layout, columns=given.columns, spread=given.spread)
+    return rendering.render(given.file, given.out, options, progress)
+
+
+def _handout(given: argparse.Namespace, progress: Progress) -> list[str]:
+    from balaf_gui.lessons.lesson import Lesson
+    from balaf_gui.ui.plots.formats import start_unseen
+    from balaf_gui.ui.presenting.handout import check_handout, run_scenes, save_handout
+
+    for name, value in vars(given).items():
+        is_given = value is not None and value is not False and value not in ([], ())
+        if is_given and name not in ("file", "out", "answers"):
+            cause = "a handout is on white A4 pages, and each scene says what it shows."
+            raise BalafError(f"--{name} has no meaning with a lesson: {cause}", file=given.file)
+    lesson, with_answers = Lesson.open(given.file), given.answers is not False
+    check_handout(lesson, given.out)
+    runs = run_scenes(lesson, with_answers, progress)
+    start_unseen()
+    return save_handout(lesson, runs, with_answers, given.out)

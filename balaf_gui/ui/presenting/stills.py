@@ -173,7 +173,7 @@ def _drawing(run: SceneRun, renderer: OffscreenRenderer) -> Drawing:
 
     def paint(painter: QPainter, area: QRectF) -> None:
         left = _CARD * area.width()
-        _paint_card(painter, QRectF(14, 8, left - 14, area.height() - 16), card)
+        paint_card(painter, QRectF(14, 8, left - 14, area.height() - 16), card)
         painter.translate(left, 0)
         stage.paint(painter, area.adjusted(0, 0, -left, 0))
 
@@ -191,7 +191,7 @@ def _paint_words(words: str, painter: QPainter, area: QRectF) -> None:
     painting.write_wrapped(painter, area.adjusted(40, 16, -40, -16), words, theme.font(22))
 
 
-def _paint_card(painter: QPainter, area: QRectF, card: Card) -> None:
+def paint_card(painter: QPainter, area: QRectF, card: Card) -> None:
     _paint_frame(painter, area)
     inner = area.adjusted(16, 16, -16, -16)
     if card.image is not None:
@@ -199,8 +199,12 @@ def _paint_card(painter: QPainter, area: QRectF, card: Card) -> None:
         return
     lines = card.title, card.text[:2000], *(f"{name}: {value}" for name, value in card.cells[:30])
     painter.setPen(QColor(theme.current().ink))
-    painter.setFont(theme.font(18))
-    painter.drawText(inner, int(Qt.TextFlag.TextWordWrap), "\n".join(filter(None, lines)))
+    words, wrapped = "\n".join(filter(None, lines)), int(Qt.TextFlag.TextWordWrap)
+    for pixels in (22, 18, 15, 13):
+        painter.setFont(theme.font(pixels))
+        if inner.contains(painter.boundingRect(inner, wrapped, words)):
+            break
+    painter.drawText(inner, wrapped, words)
 
 
 def _paint_trees(snapshot: Snapshot, painter: QPainter, area: QRectF) -> None:

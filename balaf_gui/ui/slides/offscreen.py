@@ -43,7 +43,8 @@ class OffscreenRenderer(QGraphicsScene):
         elif choice.kind:
             usual, least = (800, 450), (480, 300)
         note = f"Query {snapshot.query:,}" + (f" of {end:,}" if end else "")
-        last_query = end or query_axis_end(snapshot.query, snapshot.horizon)
+        horizon = self._view.state.axis_end(snapshot.horizon)
+        last_query = end or query_axis_end(snapshot.query, horizon)
         has_begun = bool(end or snapshot.query)
         plots = plots_with_room(snapshot, self._view.state.plots, has_begun=has_begun)
         paint = partial(self._paint, snapshot, choice, plots, last_query)
