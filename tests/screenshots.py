@@ -1,4 +1,7 @@
-"""Redraws the manual's screenshots, under Xvfb: `python -m tests.screenshots [NAME…]`."""
+"""Redraws the manual's screenshots, under Xvfb: `python -m tests.screenshots [NAME…]`.
+
+`thumbnails [PART…]` redraws those of the gallery and the lessons instead, and needs no display.
+"""
 
 import gc
 import os
@@ -19,6 +22,7 @@ from balaf_gui.scenario.gallery import papers
 from balaf_gui.ui.classroom.abstentions import AbstentionMap
 from balaf_gui.ui.classroom.dialog import ClassDialog
 from balaf_gui.ui.window import Window
+from tests import thumbnails
 from tests.helpers import built, from_gallery
 from tests.person import Person
 
@@ -109,6 +113,9 @@ def classroom(shown, folder):
 
 
 def main(names):
+    if names[:1] == ["thumbnails"]:
+        thumbnails.redraw(names[1:])
+        return
     _app = QApplication([])
     gc.disable()
     for stage in (window, funnel, lesson, sweep, digits, answering, classroom):

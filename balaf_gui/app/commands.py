@@ -64,6 +64,19 @@ def _has_exercises(app: Application) -> bool:
     return lesson is not None and any(scene.exercise for scene in lesson.scenes)
 
 
+def _erase(app: Application) -> None:
+    state = app.view.state
+    app.view.change(ink=tuple(stroke for stroke in state.ink if stroke.sheet != state.sheet))
+
+
+def _back_out(app: Application) -> None:
+    """The pen or the pointer is put down first. The front end knows the further steps."""
+    if app.view.state.pen or app.view.state.pointer:
+        app.view.change(pen=False, pointer=False)
+    else:
+        app.dialog_wanted.emit("view.back-out")
+
+
 def _playing(id: str, caption: str, keys: str, action: Callable[[Application], object]) -> Command:
     return Command(id, caption, keys, action, when=_on_stage)
 
@@ -208,13 +221,20 @@ _ROOM = (
 )
 _VIEW = (
     Command("view.present", "Presenter mode", "F5", toggles="presenting"),
+    Command("view.blank", "Blank the screen", "B .", toggles="blank"),
+    Command("view.pointer", "Pointer", "Shift+L", toggles="pointer"),
+    Command("view.pen", "Pen", "Shift+P", toggles="pen"),
+    Command(
+        "view.erase", "Erase the ink", "Del", _erase, when=lambda a: bool(a.view.state.ink_shown)
+    ),
+    None,
     Command("view.next-page", "Next tab", "Ctrl+E", Application.next_page),
     Command("view.enlarge", "Enlarge the next plot", "Z", Application.enlarge_next),
     Menu("zoom", "Zoom", _ZOOM),
-    Command("view.back-out", "Back out", "Esc"),
+    Command("view.back-out", "Back out", "Esc", _back_out),
     None,
     Command("view.truth", "Show the truth", "T", toggles="truth"),
-    Command("view.spread", "Spread over seeds", "B", toggles="spread"),
+    Command("view.spread", "Spread over seeds", "Shift+B", toggles="spread"),
     Command("view.old-marks", "Old markers", "Ctrl+3", toggles="old_marks"),
     Command("view.maps", "Maps while answering", "M", toggles="maps", when=_labelling),
     Command("view.set-up", "Set-up panel", "Ctrl+1", toggles="set_up"),

@@ -1,10 +1,10 @@
 """What is shown, as one frozen value. Menus, keys, lessons and exports all read and replace it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from balaf_gui.app.backdrop import Backdrop
 from balaf_gui.app.signals import Signal
@@ -34,6 +34,13 @@ class Tool(Enum):
     REGIONS = "Move regions"
     PAINT = "Paint"
     FIND = "Find items"
+
+
+class InkStroke(NamedTuple):
+    sheet: Hashable
+    """It is shown in the view that has this `sheet`."""
+    points: tuple[tuple[float, float], ...]
+    """They are shares of the page's width and height."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +86,12 @@ class ViewState:
     animates: bool = True
     names: bool = False
     """The people of a room are shown by name, and not by number."""
+
+    blank: bool = False
+    pointer: bool = False
+    pen: bool = False
+    """The pointer, the pen and a tool are never in hand together."""
+    ink: tuple[InkStroke, ...] = ()
 
     tool: Tool | None = None
     paint: str = BLIND
@@ -141,6 +154,17 @@ class ViewState:
             built=len(scene.build) * is_revealed,
             **scene_view(scene),
         )
+
+    @property
+    def sheet(self) -> Hashable:
+        """Ink belongs to a page of a scene, or outside lessons to a page."""
+        if self.lesson is None:
+            return self.page
+        return self.page, self.lesson.path, self.scene_index
+
+    @property
+    def ink_shown(self) -> tuple[InkStroke, ...]:
+        return tuple(stroke for stroke in self.ink if stroke.sheet == self.sheet)
 
     @property
     def is_plain(self) -> bool:

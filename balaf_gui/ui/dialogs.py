@@ -20,7 +20,7 @@ from balaf_gui.ui.centre import Centre
 from balaf_gui.ui.files import Files
 from balaf_gui.ui.labelling.rename import RenameClass
 from balaf_gui.ui.lesson.new_scene import NewScene
-from balaf_gui.ui.panels.gallery import Gallery, lesson_cards, scenario_cards
+from balaf_gui.ui.panels.gallery import Gallery, scenario_cards
 from balaf_gui.ui.tools.what_if import fork
 
 
@@ -31,10 +31,13 @@ class Dialogs:
         self._lesson_written: Path | None = None
 
     def gallery(self) -> None:
-        self._choose(Gallery("Gallery", scenario_cards(), self._window))
+        entries = scenario_cards()
+        gallery = Gallery("Gallery", [*entries.values()], self._window)
+        gallery.picked.connect(lambda index: self._files.open([*entries][index]))
+        gallery.open()
 
     def lessons(self) -> None:
-        self._choose(Gallery("Lessons", lesson_cards(), self._window))
+        self._app.dialog_wanted.emit("lesson.choose")
 
     def fill_papers(self, menu: QMenu) -> None:
         def reproduce(path: Path, planned: Callable[[Document], Plan]) -> None:
@@ -132,7 +135,3 @@ class Dialogs:
                 lambda: app.lessons.begin(written, len(written.scenes) - 1),
             )
         dialog.deleteLater()
-
-    def _choose(self, gallery: Gallery) -> None:
-        gallery.picked.connect(self._files.open)
-        gallery.open()

@@ -16,9 +16,10 @@ class MenuBar:
         self.menus: dict[str, QMenu] = {}
         for menu in MENUS:
             self._fill(window.menuBar().addMenu(menu.caption), menu)
-        self.actions["run.play"].setAutoRepeat(False)
+        for id in ("run.play", "view.blank", "view.pointer", "view.pen"):
+            self.actions[id].setAutoRepeat(False)
         toggled = (command.toggles for command in COMMANDS.values() if command.toggles)
-        app.view.watch(self._reflect, "page", "lesson", *toggled)
+        app.view.watch(self._reflect, "page", "lesson", "scene_index", "ink", *toggled)
         app.editor.changed.connect(self._reflect)
         app.editor.recorded.connect(self._reflect)
         app.room.turned.connect(self._reflect)

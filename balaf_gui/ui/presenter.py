@@ -4,6 +4,7 @@ from collections.abc import Callable
 from time import monotonic
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from balaf_gui.app.application import Application
@@ -14,6 +15,8 @@ _STAGE, _SIDE, _MIN_WIDTH, _MIN_HEIGHT = 400, 230, 840, 550
 """The parts need this room without zoom. Presenter mode zooms until it is just left."""
 _FULL = Qt.WindowState.WindowFullScreen
 _INSIST_SECONDS = 2.0
+_STEP_MS = 300
+"""A window manager needs this long for each step of a move to another screen."""
 
 
 class Presenter(QObject):
@@ -25,6 +28,9 @@ class Presenter(QObject):
         self._insists_until, self._is_closed = 0.0, False
         window.installEventFilter(self)
         app.view.watch(self._switch, "presenting")
+        screens = QGuiApplication.instance()
+        assert isinstance(screens, QGuiApplication)
+        screens.screenAdded.connect(self._move_to)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A window manager acts late, and may report a state that was asked for earlier."""
@@ -48,6 +54,32 @@ class Presenter(QObject):
     def close(self) -> None:
         self._is_closed = True
         theme.set_zoom(1.0)
+
+    def _move_to(self, projector: QScreen) -> None:
+        """A screen that is plugged in during a talk is the projector, and gets the stage."""
+        window = self._window
+
+        def leave_the_old() -> None:
+            self._insists_until = 0.0
+            window.setWindowState(window.windowState() & ~_FULL)
+
+        def enter_the_new() -> None:
+            window.setScreen(projector)
+            window.setGeometry(projector.availableGeometry())
+
+        def take(step: Callable[[], None], *later: Callable[[], None]) -> None:
+            if self._is_closed:
+                return
+            if not self._app.view.state.presenting or projector not in QGuiApplication.screens():
+                self._ask_for_the_screen()
+                return
+            step()
+            if later:
+                QTimer.singleShot(_STEP_MS, self, lambda: take(*later))
+
+        # Neither a full screen nor the maximised window under it can be moved.
+        steps = leave_the_old, window.showNormal, enter_the_new, self._switch
+        QTimer.singleShot(_STEP_MS, self, lambda: take(*steps))
 
     def _switch(self) -> None:
         self._window.menuBar().setVisible(not self._app.view.state.presenting)

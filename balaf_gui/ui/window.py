@@ -131,7 +131,7 @@ class Window(QMainWindow):
 
     @cached_property
     def notes(self) -> Notes:
-        return Notes(self.view, self)
+        return Notes(self.app, self)
 
     def give_keys_back(self) -> None:
         (self.help.page or self.centre).setFocus()

@@ -32,7 +32,8 @@ def test_the_band_fills_in_follows_an_edit_and_gives_a_typical_seed(show, qtbot)
     driver = show("05")
     explorer = driver.window.app.explorer
     assert explorer.live_spread is None, "tests have no band unless they ask"
-    driver.press(Key.Key_B, Key.Key_End)
+    driver.press(Key.Key_B, modifier=Qt.KeyboardModifier.ShiftModifier)
+    driver.press(Key.Key_End)
     qtbot.waitUntil(lambda: explorer.has_final_spread, timeout=LONG)
     first, expected = explorer.spread, measure_spread(driver.editor.document)
     assert (first.values["wasted"] == expected.values["wasted"]).all()
@@ -49,7 +50,7 @@ def test_the_band_fills_in_follows_an_edit_and_gives_a_typical_seed(show, qtbot)
     driver.editor.undo()
     driver.settle()
     assert explorer.spread is first
-    driver.press(Key.Key_B)
+    driver.press(Key.Key_B, modifier=Qt.KeyboardModifier.ShiftModifier)
     assert not driver.stage.curves[0].backdrop.bands
 
 
@@ -64,7 +65,7 @@ def test_a_long_trial_is_dropped_and_its_worker_kept(show, qtbot):
     endless = ["oracle.beta=0", "budget=1000000", "learners.1.kind=epical"]
     driver = show(from_gallery("05").with_settings(endless))
     explorer = driver.window.app.explorer
-    driver.press(Key.Key_B)
+    driver.press(Key.Key_B, modifier=Qt.KeyboardModifier.ShiftModifier)
     qtbot.waitUntil(lambda: bool(explorer.live_spread.problem), timeout=LONG)
     qtbot.waitUntil(lambda: "takes over 2 s" in driver.window.view.state.backdrop.note)
     workers = explorer._runner._workers
@@ -198,7 +199,7 @@ def test_the_window_s_trials_can_run_on_dask(show, qtbot, monkeypatch):
         monkeypatch.setenv("BALAF_SCHEDULER", cluster.scheduler_address)
         driver = show("05")
         explorer = driver.window.app.explorer
-        driver.press(Key.Key_B)
+        driver.press(Key.Key_B, modifier=Qt.KeyboardModifier.ShiftModifier)
         qtbot.waitUntil(lambda: explorer.live_spread.is_over, timeout=LONG)
         assert explorer.live_spread.problem is None
         assert cluster.scheduler.n_tasks > 0

@@ -1,41 +1,72 @@
 """The speaker's notes, in a window of their own."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDialog, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtWidgets import QDialog, QWidget
 
-from balaf_gui.app.view import ViewStore
+from balaf_gui.app.application import Application
+from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.core.words import isolated
+from balaf_gui.lessons.markup import plain
 from balaf_gui.ui.widgets import column, label, scrolling
 
 
 class Notes(QDialog):
     """This window is for the speaker's own screen. It leaves the keys with the stage."""
 
-    def __init__(self, view: ViewStore, parent: QWidget) -> None:
-        super().__init__(parent, Qt.WindowType.Tool | Qt.WindowType.WindowDoesNotAcceptFocus)
+    def __init__(self, app: Application, stage: QWidget) -> None:
+        super().__init__(stage, Qt.WindowType.Tool | Qt.WindowType.WindowDoesNotAcceptFocus)
         self.setWindowTitle("Speaker's notes")
-        self._view = view
+        self._app, self._stage = app, stage
         self.text, body = label(role="lesson", wrap=True), QWidget()
+        self.text.setStyleSheet("font-size: 18px")  # The stage's zoom is for another screen.
         column(self.text, None, on=body).setContentsMargins(14, 12, 14, 12)
         column(scrolling(body), on=self)
-        self.resize(520, 360)
-        others = [screen for screen in QApplication.screens() if screen is not parent.screen()]
-        if others:
-            self.move(others[0].availableGeometry().topLeft())
-        view.watch(self._refresh, "lesson", "scene_index", "is_revealed")
+        self.resize(600, 420)
+        self._settling = QTimer(self, singleShot=True, interval=200)
+        """The window manager moves windows a moment after the screens have changed."""
+        self._settling.timeout.connect(self._keep_off_the_stage)
+        screens = QGuiApplication.instance()
+        assert isinstance(screens, QGuiApplication)
+        screens.screenRemoved.connect(self._settle)
+        stage.windowHandle().screenChanged.connect(self._settle)
+        app.view.watch(self._settle, "presenting")
+        app.view.watch(self._refresh, "lesson", "scene_index", "has_played", "backdrop", "notes")
+        app.player.drawn.connect(self._refresh)
+        self.rejected.connect(lambda: app.view.change(notes=False))
         self._refresh()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._keep_off_the_stage()
+
+    def _settle(self) -> None:
+        self._settling.start()
+
+    def _keep_off_the_stage(self) -> None:
+        """Stay on any screen but the stage's. With only one, stay within it."""
+        screens, middle = QGuiApplication.screens(), self.geometry().center()
+        fitting = [each for each in screens if each is not self._stage.screen()] or screens
+        if not any(each.geometry().contains(middle) for each in fitting):
+            self.setScreen(fitting[0])
+            self.move(fitting[0].availableGeometry().topLeft())
+
     def _refresh(self) -> None:
-        state, scene = self._view.state, self._view.state.scene
-        if state.lesson is None or scene is None:
+        state, scene = self._app.view.state, self._app.view.state.scene
+        if state.lesson is None or scene is None or not state.notes:
             return
+        numbers = LiveNumbers(self._app.player.snapshot, state)
+
+        def filled(markup: str) -> str:
+            """Before the run has played, its numbers are not yet those that the words mean."""
+            return plain(markup, numbers.words) if state.has_played else plain(markup)
+
+        is_open = scene.question and not state.has_played
+        later = state.lesson.scenes[state.scene_index + 1 :]
         parts = [
             scene.title,
-            "" if state.is_revealed else f"The answer: {scene.text}",
-            scene.notes,
-        ]
-        parts += [
-            f"Next: {isolated(each.title)}"
-            for each in state.lesson.scenes[state.scene_index + 1 :][:1]
+            f"The answer: {filled(scene.text)}" if is_open else "",
+            filled(scene.notes),
+            f"Next: {isolated(later[0].title)}" if later else "",
         ]
         self.text.setText("\n\n".join(part.strip() for part in parts if part))

@@ -1,0 +1,210 @@
+"""The overview, the blank screen, the pointer, the pen, the notes and the picker."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+
+from balaf_gui.app.scene_runs import SceneRunner
+from balaf_gui.app.view import Page
+from balaf_gui.lessons.lesson import lessons
+from balaf_gui.scenario.gallery import gallery
+from balaf_gui.ui import theme
+from balaf_gui.ui.panels.gallery import Gallery, thumbnail_of
+from balaf_gui.ui.presenting.stills import still
+from tests.ui.lesson_samples import SAMPLE, sample_lesson
+
+Key, Button, SHIFT = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier.ShiftModifier
+CONTROL = Qt.KeyboardModifier.ControlModifier
+SHORT = SAMPLE[: SAMPLE.index('[[scenes]]\ntitle = "Trees"')]
+
+
+@pytest.fixture
+def lecture(show, tmp_path):
+    driver = show()
+    assert driver.window.files.open(sample_lesson(tmp_path, SHORT).path)
+    driver.settle()
+    return driver
+
+
+def opened(driver, key):
+    driver.press(key, modifier=CONTROL)
+    (dialog,) = (each for each in driver.window.findChildren(Gallery) if each.isVisible())
+    driver.qtbot.waitUntil(
+        lambda: all(c.entry.picture is not None for c in dialog.cards), timeout=60_000
+    )
+    return dialog
+
+
+def comes_back(driver):
+    driver.window.activateWindow()
+    driver.qtbot.waitUntil(driver.window.isActiveWindow)
+    driver.settle()
+
+
+def draws(driver, *points, button=Button.LeftButton):
+    layer, qtbot = driver.window.presenting.ink, driver.qtbot
+    qtbot.mousePress(layer, button, pos=QPoint(*points[0]))
+    for point in points[1:]:
+        qtbot.mouseMove(layer, QPoint(*point))
+    qtbot.mouseRelease(layer, button, pos=QPoint(*points[-1]))
+
+
+def is_red(driver, x, y):
+    at = driver.window.presenting.ink.mapTo(driver.window, QPoint(x, y))
+    return driver.window.grab().toImage().pixelColor(at).name() == "#f01e1e"
+
+
+def test_the_overview_jumps_by_keys_and_mouse_and_keeps_an_answer_back(lecture, qtbot):
+    view = lecture.window.view
+    lecture.press(Key.Key_F5)
+    overview = opened(lecture, Key.Key_J)
+    asked, answered = (
+        still(SceneRunner(is_rough=True).run(view.state.lesson, 1, is_revealed=each))
+        for each in (False, True)
+    )
+    assert asked == overview.cards[1].entry.picture != answered
+    for key in (Key.Key_End, Key.Key_PageUp, Key.Key_Return):
+        qtbot.keyClick(overview.focusWidget(), key)
+    assert (view.state.scene_index, view.state.is_revealed, view.state.presenting) == (
+        1,
+        False,
+        True,
+    )
+    comes_back(lecture)
+    overview = opened(lecture, Key.Key_J)
+    assert overview.focusWidget() is overview.cards[1]
+    qtbot.mouseClick(overview.cards[0], Button.LeftButton)
+    assert view.state.scene_index == 0
+
+
+def test_a_key_or_click_on_the_blank_screen_only_brings_the_picture_back(show, qtbot):
+    driver = show("18")
+    window = driver.window
+    for blanks, returns in ((Key.Key_B, Key.Key_1), (Key.Key_Period, Key.Key_B)):
+        driver.press(blanks, Key.Key_Alt)
+        window.resize(1300, 740)
+        picture = window.grab().toImage().convertToFormat(QImage.Format.Format_Grayscale8)
+        assert not any(bytes(picture.constBits()))
+        assert driver.press(returns).query == 0
+        assert window.presenting.blank.isHidden()
+    driver.press(Key.Key_B)
+    qtbot.mouseClick(window.childAt(600, 400), Button.LeftButton)
+    assert driver.press(Key.Key_1).query == 1
+
+
+def test_ink_belongs_to_its_scene_and_can_be_erased(lecture):
+    lecture.press(Key.Key_P, modifier=SHIFT)
+    draws(lecture, (100, 100), (300, 100), (300, 300))
+    draws(lecture, (400, 200), (500, 200))
+    assert is_red(lecture, 200, 100)
+    lecture.press(Key.Key_PageDown)
+    assert not is_red(lecture, 200, 100)
+    draws(lecture, (50, 50))
+    assert is_red(lecture, 50, 50)
+    lecture.press(Key.Key_Delete, Key.Key_PageUp)
+    assert len(lecture.window.view.state.ink) == 2
+    draws(lecture, (260, 150), button=Button.RightButton)
+    draws(lecture, (450, 204), button=Button.RightButton)
+    assert (is_red(lecture, 200, 100), is_red(lecture, 450, 200)) == (True, False)
+
+
+def test_one_thing_is_in_hand_and_loose_ink_goes_with_its_scenario(show, qtbot):
+    driver = show()
+    window, view = driver.window, driver.window.view
+    driver.press(Key.Key_F5, Key.Key_Q)
+    driver.press(Key.Key_L, modifier=SHIFT)
+    assert (view.state.tool, view.state.pointer) == (None, True)
+    draws(driver, (200, 200), (300, 200))
+    assert (is_red(driver, 300 + theme.zoomed(5), 200), view.state.ink) == (True, ())
+    driver.press(Key.Key_P, modifier=SHIFT)
+    view.change(page=Page.SWEEP)
+    driver.settle()
+    draws(driver, (200, 200), (300, 200))
+    driver.press(Key.Key_Escape)
+    assert (view.state.pointer, view.state.pen, view.state.presenting) == (False, False, True)
+    assert is_red(driver, 250, 200)
+    assert window.childAt(window.rect().center()) is not window.presenting.ink
+    window.files.open(gallery()[1])
+    assert view.state.ink == ()
+
+
+def test_the_notes_have_live_numbers_once_the_run_has_played(lecture):
+    notes = lecture.window.notes
+    lecture.press(Key.Key_N)
+    assert "Say 2 aloud." in notes.text.text()
+    lecture.press(Key.Key_PageDown)
+    assert "The answer: Surprise: … queries" in notes.text.text()
+    notes.close()
+    assert not lecture.window.view.state.notes
+
+
+_PLUGGING_IN = """
+import sys
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+from balaf_gui.lessons.lesson import Lesson, lessons
+from balaf_gui.scenario.gallery import first_scenario
+from balaf_gui.ui.window import Window
+from tests.screenshots import until
+
+app = QApplication([])
+window = Window(first_scenario(), QSettings("settings.ini", QSettings.Format.IniFormat))
+window.show()
+window.app.lessons.begin(Lesson.open(lessons()[0]))
+window.view.change(presenting=True, notes=True)
+for screen in app.screens()[::-1]:
+    app.screenAdded.emit(screen)
+    until(lambda: window.screen() is screen and window.isFullScreen())
+    until(lambda: window.notes.screen() is not screen)
+    print(window.screen().name(), window.notes.screen().name())
+window.close()
+"""
+
+
+@pytest.mark.slow
+def test_the_stage_goes_to_a_new_screen_and_the_notes_keep_off_it(tmp_path):
+    screens = [
+        {"name": name, "x": 1280 * k, "y": 0, "width": 1280, "height": 720}
+        for k, name in enumerate(("laptop", "projector"))
+    ]
+    (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
+    own = {"QT_QPA_PLATFORM": "offscreen:configfile=screens.json"}
+    own["PYTHONPATH"] = str(Path(__file__).parents[2])
+    command = [sys.executable, "-c", _PLUGGING_IN]
+    said = subprocess.check_output(
+        command, cwd=tmp_path, env=os.environ | own, text=True, timeout=90
+    )
+    assert said.splitlines() == ["projector laptop", "laptop projector"]
+
+
+def test_a_lesson_that_was_opened_is_in_the_picker_while_its_file_lasts(lecture, show, qtbot):
+    path, count = lecture.window.view.state.lesson.path, len(lessons())
+    driver = show()
+    (card,) = opened(driver, Key.Key_L).cards[count:]
+    assert "Ripe <b>& ready" in card.entry.title
+    assert (card.entry.text, card.entry.picture.isNull()) == ("A lesson of my own.", False)
+    qtbot.mouseClick(card, Button.LeftButton)
+    assert driver.window.view.state.lesson.path == path
+    comes_back(driver)
+
+    path.write_text(SHORT.replace("step = 2", "step = -2"), encoding="utf-8")
+    qtbot.mouseClick(opened(driver, Key.Key_L).cards[count], Button.LeftButton)
+    assert "step" in driver.window.centre.alert.text.text()
+    comes_back(driver)
+    path.unlink()
+    assert len(opened(driver, Key.Key_L).cards) == count
+
+
+def test_all_that_is_shipped_has_a_small_thumbnail_in_each_theme(qapp):
+    sources = (*gallery(), *lessons())
+    paths = {thumbnail_of(each, colours) for each in sources for colours in theme.THEMES.values()}
+    stored = {*thumbnail_of(sources[0], theme.LIGHT).parent.parent.glob("*/*")}
+    assert stored == paths, "run: python -m tests.screenshots thumbnails"
+    assert {QImage(path).size().toTuple() for path in paths} == {(320, 180)}
+    assert sum(path.stat().st_size for path in paths) < 600_000
