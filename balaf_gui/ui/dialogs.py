@@ -14,12 +14,11 @@ from balaf_gui.core.words import counted, isolated
 from balaf_gui.recordings import unfinished
 from balaf_gui.recordings.class_names import renaming
 from balaf_gui.scenario.document import Document
-from balaf_gui.scenario.gallery import is_shipped, papers
+from balaf_gui.scenario.gallery import papers
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui.centre import Centre
 from balaf_gui.ui.files import Files
 from balaf_gui.ui.labelling.rename import RenameClass
-from balaf_gui.ui.lesson.new_scene import NewScene
 from balaf_gui.ui.panels.gallery import Gallery, scenario_cards
 from balaf_gui.ui.tools.what_if import fork
 
@@ -28,7 +27,6 @@ class Dialogs:
     def __init__(self, app: Application, files: Files, centre: Centre, window: QWidget) -> None:
         self._app, self._files, self._window = app, files, window
         self._news, self._alert = centre.news, centre.alert
-        self._lesson_written: Path | None = None
 
     def gallery(self) -> None:
         entries = scenario_cards()
@@ -120,18 +118,3 @@ class Dialogs:
             fork(self._app.editor, self._app.player, self._window)
         except BalafError as error:
             self._alert.display(error)
-
-    def add_scene(self) -> None:
-        app, lesson = self._app, self._app.view.state.lesson
-        own = lesson.path if lesson and not is_shipped(lesson.path) else None
-        path = own or self._lesson_written or self._files.folder / "my-lesson.toml"
-        app.player.pause()
-        dialog = NewScene(app.editor.document, app.scene_keys(), path, self._window)
-        if dialog.exec() and (written := dialog.lesson):
-            self._lesson_written = written.path
-            self._news.say(
-                f"Added as scene {len(written.scenes)} of {written.path}.",
-                "Show it",
-                lambda: app.lessons.begin(written, len(written.scenes) - 1),
-            )
-        dialog.deleteLater()

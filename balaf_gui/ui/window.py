@@ -293,8 +293,6 @@ class Window(QMainWindow):
             "edit.afresh": dialogs.start_afresh,
             "tool.search": self.transport.tools.begin_search,
             "tool.what-if": dialogs.what_if,
-            "lesson.choose": dialogs.lessons,
-            "lesson.add-scene": dialogs.add_scene,
             "room.open": self.room_dialogs.open,
             "room.class": lambda: dialogs.open_room_class(self.commands["view.dark"]),
             "view.back-out": self.back_out,
