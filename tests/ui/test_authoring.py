@@ -1,10 +1,11 @@
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QPoint, QPointF, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from balaf_gui.lessons.lesson import Lesson, lessons
+from balaf_gui.ui.presenting.own_lessons import own_lessons
 
 Key, Left, Ctrl = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 TEXT = 'format = 2\nlesson = "Mine"\n' + "".join(
@@ -76,6 +77,9 @@ def test_a_view_becomes_a_scene_that_another_window_shows(show, tmp_path):
 
     QTimer.singleShot(0, fill)
     app.press(Key.Key_K, modifier=Ctrl)
+    assert path in own_lessons(
+        QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
+    )
     other = show("01")
     other.window.files.open(path)
     snapshot, state = other.settle(), other.window.view.state

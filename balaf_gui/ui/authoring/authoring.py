@@ -10,6 +10,7 @@ from balaf_gui.scenario.gallery import is_shipped
 from balaf_gui.ui.authoring.new_scene import NewSceneDialog
 from balaf_gui.ui.authoring.workspace import AuthorWorkspace
 from balaf_gui.ui.parts import WindowParts
+from balaf_gui.ui.presenting.own_lessons import remember_lesson
 
 
 class Authoring:
@@ -54,6 +55,7 @@ class Authoring:
         dialog = NewSceneDialog(app.editor.document, app.scene_keys(), path, self._parts.window)
         if dialog.exec() and (written := dialog.lesson):
             self._written = written.path
+            remember_lesson(self._parts.settings, written.path)
             self._parts.centre.news.say(
                 f"Added as scene {len(written.scenes)} of {written.path}.",
                 "Edit the lesson",

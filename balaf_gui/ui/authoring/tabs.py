@@ -80,7 +80,7 @@ class WordsTab(SceneTab):
         has_choices = bool(value(("choices",)))
         may_have = bool(value(("question",))) and not (scene.number or scene.tap)
         self.rows["choices"].setVisible(has_choices or may_have)
-        self.rows["result"].setVisible(has_choices or isinstance(scene.result, str))
+        self.rows["result"].setVisible(has_choices or scene.result in scene.choices)
         name = Path(scene.picture).name.replace("&", "&&") if scene.picture else ""
         self.picture.setText(f"Picture: {name}" if name else "Add a picture…")
         self.remove.setVisible(bool(name))
