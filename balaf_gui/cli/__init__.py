@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from balaf_gui.cli import fetch, predict, render, room, run, sweep
+from balaf_gui.cli import fetch, mark, predict, render, room, run, sweep
 from balaf_gui.core.errors import BalafError, nearest
 
 _BAD_INPUT = 2
@@ -91,9 +91,10 @@ def _window(words: list[str]) -> int:
 def _opens_in_the_window(path: Path) -> bool:
     """Whether it is something else than a scenario or a recording. A bad lesson raises."""
     from balaf_gui.datasets.tables.keys import is_table
+    from balaf_gui.lessons.homework.hand_in import is_hand_in
     from balaf_gui.lessons.lesson import Lesson, is_lesson
 
-    if os.path.isfile(path) and is_table(path):  # noqa: PTH113
+    if os.path.isfile(path) and (is_hand_in(path) or is_table(path)):  # noqa: PTH113
         return True
     return os.path.isdir(path) or (is_lesson(path) and bool(Lesson.open(path)))  # noqa: PTH112
 
@@ -104,5 +105,6 @@ _COMMANDS: dict[str, Callable[[list[str]], int]] = {
     "render": render.render,
     "predict": predict.predict,
     "room": room.room,
+    "mark": mark.mark,
     "fetch": fetch.fetch,
 }

@@ -1,0 +1,1 @@
+"""A student's work on a lesson's exercises, and how it is marked."""

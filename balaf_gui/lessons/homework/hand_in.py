@@ -1,0 +1,115 @@
+"""The file that holds a student's work: JSON, with their answers and no marks."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from balaf_gui.core.errors import BalafError, dotted
+from balaf_gui.core.files import read_bytes
+from balaf_gui.core.words import distinct
+from balaf_gui.lessons.lesson import Lesson
+
+FORMAT: Final = 1
+SUFFIX: Final = ".homework"
+MAX_BYTES: Final = 20_000_000
+MAX_NAME: Final = 100
+MAX_ANSWER: Final = 4000
+_START = b'{"balaf":"homework"'
+
+
+class StoredTable(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class SceneWork(StoredTable):
+    """This is what a student did in one scene."""
+
+    scene: str
+    task: str = ""
+    """It finds the scene again if that has been given another title."""
+    answer: str = Field(default="", max_length=MAX_ANSWER)
+    scenario: str = ""
+    """This is the scenario's text, if they changed it."""
+    recording: tuple[dict[str, Any], ...] = ()
+    """These are the lines of a recording, if they were the oracle."""
+
+
+class HandIn(StoredTable):
+    balaf: Literal["homework"] = "homework"
+    format: int = Field(default=FORMAT, ge=1)
+    student: str = Field(default="", max_length=MAX_NAME)
+    lesson: str
+    saved: str = Field(default="", max_length=40)
+    """This is the time by the student's own clock."""
+    saw_truth: tuple[Annotated[str, Field(max_length=300)], ...] = Field(default=(), max_length=400)
+    """They turned the truth on in these scenes, which did not show it."""
+    work: tuple[SceneWork, ...] = Field(default=(), max_length=400)
+    lesson_file: str = ""
+    lesson_text: str = ""
+    """The students' copy of the lesson lets the file be continued anywhere. Marking ignores it."""
+
+    def work_in(self, lesson: Lesson, index: int) -> SceneWork:
+        names, exercise = scene_names(lesson), lesson.scenes[index].exercise
+        name, task = names[index], exercise.task if exercise else ""
+        named = (each for each in self.work if each.scene == name)
+        retitled = (each for each in self.work if each.task == task and each.scene not in names)
+        return next(named, None) or next(retitled, SceneWork(scene=name, task=task))
+
+    def with_work(self, before: SceneWork, after: SceneWork) -> "HandIn":
+        others = (each for each in self.work if each is not before)
+        return self.model_copy(update={"work": (*others, after)})
+
+
+def scene_names(lesson: Lesson) -> list[str]:
+    """Work is tied to a scene's title, so that the scenes may be put in another order."""
+    return distinct([scene.title or "Exercise" for scene in lesson.scenes])
+
+
+def exercise_scenes(lesson: Lesson) -> list[int]:
+    return [index for index, scene in enumerate(lesson.scenes) if scene.exercise]
+
+
+def is_hand_in(path: Path) -> bool:
+    """Tell one by its ending, or by its start if it was renamed."""
+    if path.suffix.lower() == SUFFIX:
+        return True
+    try:
+        with path.open("rb") as file:
+            return _START in b"".join(file.read(60).split())
+    except (OSError, ValueError):
+        return False
+
+
+def encoded(table: StoredTable) -> bytes:
+    return (json.dumps(table.model_dump(mode="json"), indent=1) + "\n").encode()
+
+
+S = TypeVar("S", bound=StoredTable)
+
+
+def read_stored(kind: type[S], path: Path) -> S:
+    """Read a file whose first two keys, `balaf` and `format`, say what it is."""
+    name, latest = (kind.model_fields[key].default for key in ("balaf", "format"))
+    if not (raw := read_bytes(path, MAX_BYTES)).strip():
+        raise BalafError("is empty.", file=path)
+    try:
+        tables = json.loads(raw)
+    except (ValueError, RecursionError):
+        is_ours = f'"{name}"'.encode() in raw[:60]
+        cause = "is damaged: it is cut short or was edited." if is_ours else f"is no {name} file."
+        raise BalafError(cause, file=path) from None
+    if not isinstance(tables, dict) or tables.get("balaf") != name:
+        raise BalafError(f"is no {name} file.", file=path)
+    if isinstance(version := tables.get("format"), int) and version > latest:
+        raise BalafError("was written by a later BALAF. Update BALAF.", file=path)
+    try:
+        return kind.model_validate(tables)
+    except ValidationError as error:
+        place = dotted(error.errors()[0]["loc"])
+        raise BalafError(f"is damaged: its {place} cannot be read.", file=path) from None
+
+
+def read_hand_in(path: Path) -> HandIn:
+    return read_stored(HandIn, path)

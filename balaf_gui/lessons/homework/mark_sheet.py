@@ -1,0 +1,146 @@
+"""The marks of a class, with those that the lecturer gives, and their table.
+
+The lecturer's own marks are kept in their answers folder, where no handed-in file can land. Each is
+tied to the very answer that it was given for.
+"""
+
+import hashlib
+import re
+from pathlib import Path
+from typing import Literal
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.files import answers_folder, protect, why, write_csv, write_file
+from balaf_gui.core.words import distinct
+from balaf_gui.lessons.homework.hand_in import (
+    StoredTable,
+    encoded,
+    exercise_scenes,
+    is_hand_in,
+    read_stored,
+    scene_names,
+)
+from balaf_gui.lessons.homework.marking import MarkedFolder, MarkedStudent
+from balaf_gui.lessons.homework.stage_work import StageWork
+from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.recordings import file
+
+
+class GivenMarks(StoredTable):
+    balaf: Literal["marks"] = "marks"
+    format: int = 1
+    marks: dict[str, float] = {}  # noqa: RUF012 (pydantic copies it)
+
+
+def file_stem(words: str) -> str:
+    """Make words safe as a file's name on every system."""
+    return " ".join(re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", words).split())[:50].strip(". ")
+
+
+def kept_for(lesson: Lesson, suffix: str) -> Path:
+    """This is the user's own file for a lesson, wherever the lesson's file lies."""
+    digest = hashlib.sha256(lesson.title.encode()).hexdigest()[:8]
+    return answers_folder() / "homework" / f"{file_stem(lesson.title)}-{digest}{suffix}"
+
+
+def write_kept(path: Path, table: StoredTable) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BalafError(f"could not be saved: {why(error)}.", file=path) from error
+    write_file(path, encoded(table))
+
+
+class MarkSheet:
+    def __init__(self, marked: MarkedFolder) -> None:
+        self.marked, self.lesson, self.students = marked, marked.lesson, marked.students
+        scenes = enumerate(self.lesson.scenes)
+        self.exercises = {index: scene.exercise for index, scene in scenes if scene.exercise}
+        self.titles = scene_names(self.lesson)
+        self.out_of = sum(exercise.marks for exercise in self.exercises.values())
+        self.path = kept_for(self.lesson, ".marks.json")
+        self._given = self._read()
+
+    def marks(self, student: MarkedStudent, index: int) -> float | None:
+        if (worked_out := student.marks[index].marks) is not None:
+            return worked_out
+        given = self._given.get(self._key(student, index))
+        return None if given is None else min(given, self.exercises[index].marks)
+
+    def total(self, student: MarkedStudent) -> float:
+        return sum(self.marks(student, index) or 0 for index in self.exercises)
+
+    def unmarked(self, student: MarkedStudent) -> int:
+        return sum(self.marks(student, index) is None for index in self.exercises)
+
+    def give(self, student: MarkedStudent, index: int, marks: float) -> None:
+        """The mark is on disk before it counts."""
+        given = self._read() | {self._key(student, index): marks}
+        write_kept(self.path, GivenMarks(marks=given))
+        self._given = given
+
+    def save_csv(self, path: Path) -> None:
+        found = self.marked.submissions
+        self.lesson.documents[0].check_output(path)
+        protect([*found.hand_ins, self.path], path, ())
+        if is_hand_in(path) or file.is_recording(path):
+            raise BalafError("is somebody's work. Choose another name.", file=path)
+        titles = [self.titles[index] for index in self.exercises]
+        header = [
+            *("student", "total", "out of", "left to mark"),
+            *(f"{title}: marks" for title in titles),
+            *(f"{title}: answer" for title in titles),
+            *("looked at the truth in", "saved", "file", "remarks"),
+        ]
+        rows: list[list[object]] = [
+            [
+                *(each.name, f"{self.total(each):g}", self.out_of, self.unmarked(each)),
+                *("" if (m := self.marks(each, k)) is None else f"{m:g}" for k in self.exercises),
+                *(each.marks[index].answer for index in self.exercises),
+                "; ".join(each.hand_in.saw_truth),
+                *(each.hand_in.saved, found.shown(each.path), " ".join(each.remarks)),
+            ]
+            for each in self.students
+        ]
+        blank = [""] * (len(header) - 2)
+        rows += [[*blank, name, f"Not marked: it {why}"] for name, why in self.marked.left_out]
+        write_csv(path, header, rows)
+
+    def stage_work(self, student: MarkedStudent, index: int) -> StageWork:
+        """Return their scenario and recording, unless those would read a file of their choice."""
+        written = self.lesson.documents[index]
+        work = StageWork.of(student.hand_in.work_in(self.lesson, index), written)
+        if name := work.foreign_file(written):
+            raise BalafError(f"it reads {name}, which is no file of this exercise.")
+        return work
+
+    @property
+    def recorded(self) -> list[int]:
+        """In these scenes some student was the oracle."""
+        return [
+            index
+            for index in exercise_scenes(self.lesson)
+            if any(each.hand_in.work_in(self.lesson, index).recording for each in self.students)
+        ]
+
+    def save_recordings(self, index: int, folder: Path) -> list[str]:
+        """Write one scene's recordings for the class view, and say which could not be read."""
+        names = [file_stem(student.name) or "unnamed" for student in self.students]
+        numbered, faults = distinct([name.casefold() for name in names]), []
+        for student, name, own in zip(self.students, names, numbered, strict=True):
+            path = folder / f"{name}{own.removeprefix(name.casefold())}{file.SUFFIX}"
+            try:
+                if recording := self.stage_work(student, index).recording:
+                    write_file(path, file.encode(recording.entries, path, from_the_start=True))
+            except BalafError as error:
+                faults.append(f"{student.name}: {error.cause}")
+        return faults
+
+    def _read(self) -> dict[str, float]:
+        return read_stored(GivenMarks, self.path).marks if self.path.exists() else {}
+
+    def _key(self, student: MarkedStudent, index: int) -> str:
+        work = student.hand_in.work_in(self.lesson, index)
+        stage = (work.scenario, work.recording) if self.exercises[index].kind == "goal" else ()
+        answer = student.name, work.scene, work.answer.strip(), *stage
+        return hashlib.sha256(ascii(answer).encode()).hexdigest()[:24]

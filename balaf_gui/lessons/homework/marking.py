@@ -1,0 +1,228 @@
+"""Marking a folder of homework against the lecturer's own lesson. The files are only ever read."""
+
+import hashlib
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from time import monotonic
+from typing import Final, NamedTuple
+
+from balaf_gui.core.cache import Cache
+from balaf_gui.core.errors import BalafError, listed
+from balaf_gui.core.files import files_in, same_file, why
+from balaf_gui.core.progress import Cancelled, Progress, silent
+from balaf_gui.core.spec import DECIMAL_COMMA
+from balaf_gui.lessons.exercise import Exercise
+from balaf_gui.lessons.homework.goals import check_goal, check_paths
+from balaf_gui.lessons.homework.hand_in import (
+    HandIn,
+    SceneWork,
+    encoded,
+    exercise_scenes,
+    is_hand_in,
+    read_hand_in,
+)
+from balaf_gui.lessons.homework.stage_work import StageWork
+from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.recordings.classroom import LeftOut
+from balaf_gui.recordings.file import is_recording
+
+MAX_SECONDS: Final = 60
+"""A goal that runs for longer is left for the lecturer to mark, so that it holds up nobody else."""
+_ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
+
+
+class Mark(NamedTuple):
+    marks: float | None
+    """It is None if the lecturer has to give it."""
+    answer: str
+
+
+class MarkedStudent(NamedTuple):
+    path: Path
+    hand_in: HandIn
+    marks: dict[int, Mark]
+    """Each scene with an exercise has one."""
+    remarks: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.hand_in.student.split()) or self.path.stem
+
+
+class Submissions(NamedTuple):
+    folder: Path
+    hand_ins: dict[Path, HandIn]
+    left_out: tuple[LeftOut, ...]
+
+    @property
+    def lesson_title(self) -> str | None:
+        """Most of the files are for the lesson of this title."""
+        titles = Counter(each.lesson for each in self.hand_ins.values())
+        return titles.most_common(1)[0][0] if titles else None
+
+    def shown(self, path: Path) -> str:
+        return path.relative_to(self.folder).as_posix()
+
+
+class MarkedFolder(NamedTuple):
+    lesson: Lesson
+    submissions: Submissions
+    students: tuple[MarkedStudent, ...]
+    left_out: tuple[LeftOut, ...]
+
+
+def number_in(typed: str) -> float | None:
+    """Read a number as people type it: 0.25, 0,25, 2.5e-1, 1/4 or ¼."""
+    if any(unicodedata.decomposition(sign).startswith("<super>") for sign in typed):
+        return None  # 10² would be read as 102.
+    if len(typed.strip()) > 1 and any("<fraction>" in unicodedata.decomposition(s) for s in typed):
+        return None  # 1½ would be read as 11/2.
+    plain = unicodedata.normalize("NFKC", typed).replace("\N{MINUS SIGN}", "-")
+    parts = [part.strip() for part in plain.replace("\N{FRACTION SLASH}", "/").split("/", 1)]
+    try:
+        numbers = [float(p.replace(",", ".") if DECIMAL_COMMA.fullmatch(p) else p) for p in parts]
+        value = numbers[0] / math.prod(numbers[1:])
+    except (ValueError, ZeroDivisionError):
+        return None
+    return value if math.isfinite(value) else None
+
+
+def check_marking_copy(lesson: Lesson) -> None:
+    """Refuse a lesson against which nothing can be marked."""
+    if not exercise_scenes(lesson):
+        raise BalafError("has no exercises.", file=lesson.path)
+    lacking = (each for each in lesson.scenes if each.exercise and each.exercise.lacks_its_answer)
+    if scene := next(lacking, None):
+        cause = f"has no answer for “{scene.title}”. Mark against your own copy, not the students'."
+        raise BalafError(cause, file=lesson.path)
+    check_paths(lesson)
+
+
+def read_folder(folder: Path, progress: Progress = silent) -> Submissions:
+    """Read the homework at any depth. Every other file is named, with why it is left out."""
+    if not folder.is_dir():
+        raise BalafError("is no folder.", file=folder)
+    found, left_out = Submissions(folder, {}, ()), []
+    originals: dict[bytes, Path] = {}
+    for path in sorted(files_in(folder), key=lambda path: len(path.name)):  # "x (1)" is the copy.
+        progress("Looking for homework", None)
+        try:
+            hand_in = _read(path)
+            digest = hashlib.sha256(encoded(hand_in.model_copy(update={"saved": ""}))).digest()
+            if (original := originals.setdefault(digest, path)) != path:
+                raise BalafError(f"is a copy of {found.shown(original)}.")
+            found.hand_ins[path] = hand_in
+        except BalafError as error:
+            left_out.append(LeftOut(found.shown(path), error.cause))
+    return found._replace(left_out=tuple(sorted(left_out)))
+
+
+def _read(path: Path) -> HandIn:
+    if is_hand_in(path):
+        return read_hand_in(path)
+    if path.suffix.lower() in _ARCHIVES:
+        raise BalafError("is an archive. Unpack it here, and mark the folder again.")
+    if is_recording(path):
+        raise BalafError("is a recording, and not a file made by Hand in.")
+    raise BalafError("is no homework file.")
+
+
+def mark_folder(
+    lesson: Lesson, submissions: Submissions, progress: Progress = silent
+) -> MarkedFolder:
+    check_marking_copy(lesson)
+    folder, marker, students = submissions.folder, _Marker(lesson), []
+    left_out = [e for e in submissions.left_out if not same_file(folder / e.name, lesson.path)]
+    for count, (path, hand_in) in enumerate(submissions.hand_ins.items()):
+
+        def report(*_: object, count: int = count) -> None:
+            total = len(submissions.hand_ins)
+            progress(f"Marking homework {count + 1:,} of {total:,}", count / total)
+
+        report()
+        if hand_in.lesson != lesson.title and not _fits(hand_in, lesson):
+            cause = f"is homework for another lesson, “{hand_in.lesson[:200]}”."
+            left_out.append(LeftOut(submissions.shown(path), cause))
+            continue
+        marks = {
+            index: marker.mark(index, hand_in.work_in(lesson, index), report)
+            for index in exercise_scenes(lesson)
+        }
+        students.append(MarkedStudent(path, hand_in, marks, ()))
+    students.sort(key=lambda student: (_person(student), student.hand_in.saved))
+    remarked = (
+        each._replace(remarks=tuple(_remarks(each, students, lesson, submissions)))
+        for each in students
+    )
+    return MarkedFolder(lesson, submissions, tuple(remarked), tuple(sorted(left_out)))
+
+
+def _fits(hand_in: HandIn, lesson: Lesson) -> bool:
+    """A lesson that has been given another title still has the same tasks."""
+    tasks = {scene.exercise.task for scene in lesson.scenes if scene.exercise}
+    return bool(hand_in.work) and all(work.task in tasks for work in hand_in.work)
+
+
+def _person(student: MarkedStudent) -> str:
+    return unicodedata.normalize("NFKD", student.name).casefold()
+
+
+def _remarks(
+    student: MarkedStudent, everyone: list[MarkedStudent], lesson: Lesson, found: Submissions
+) -> Iterator[str]:
+    hand_in, person = student.hand_in, _person(student)
+    if not hand_in.student.strip():
+        yield "It has no name."
+    if len(twins := [each for each in everyone if _person(each) == person]) > 1:
+        others = listed(found.shown(each.path) for each in twins if each is not student)
+        which = "the latest" if student is twins[-1] else "an earlier one"
+        yield f"The same name is on {others}. This is {which}."
+    used = {hand_in.work_in(lesson, index).scene for index in student.marks}
+    if strays := [work.scene[:80] for work in hand_in.work if work.scene not in used]:
+        yield f"It has work on what your lesson does not ask: {listed(strays)}."
+
+
+class _Marker:
+    def __init__(self, lesson: Lesson) -> None:
+        self._lesson, self._cache = lesson, Cache()
+        self._goals: dict[tuple[int, bytes], Mark] = {}
+
+    def mark(self, index: int, work: SceneWork, progress: Progress) -> Mark:
+        exercise, typed = self._lesson.scenes[index].exercise, work.answer.strip()
+        assert exercise is not None
+        if exercise.kind == "goal":
+            if (key := (index, encoded(work))) not in self._goals:
+                self._goals[key] = self._goal(exercise, index, work, progress)
+            return self._goals[key]
+        if exercise.kind == "text":
+            return Mark(None if typed and exercise.marks else 0, typed)
+        if isinstance(right := exercise.answer, str):
+            if typed and work.answer not in exercise.choices:  # The choices have been reworded.
+                return Mark(None, typed)
+            return Mark(exercise.marks * (work.answer == right), typed)
+        assert right is not None
+        if (number := number_in(typed)) is None:
+            return Mark(None if typed else 0, typed)
+        is_near = abs(number - right) <= exercise.tolerance + 1e-9 * abs(right)
+        return Mark(exercise.marks * is_near, typed)
+
+    def _goal(self, exercise: Exercise, index: int, work: SceneWork, progress: Progress) -> Mark:
+        written, deadline = self._lesson.documents[index], monotonic() + MAX_SECONDS
+
+        def watch(task: str, share: float | None) -> None:
+            progress(task, share)
+            if monotonic() > deadline:
+                raise BalafError(f"it takes over {MAX_SECONDS} seconds.")
+
+        try:
+            lines = check_goal(exercise, written, StageWork.of(work, written), watch, self._cache)
+        except Cancelled:
+            raise
+        except Exception as error:  # Whatever is wrong with one run, the rest are marked.
+            cause = str(error) if isinstance(error, BalafError) else repr(why(error))
+            return Mark(None, f"Not run: {cause}")
+        is_reached = all(line.is_met for line in lines)
+        return Mark(exercise.marks * is_reached, "\n".join(map(str, lines)))

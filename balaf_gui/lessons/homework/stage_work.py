@@ -1,0 +1,96 @@
+"""A student's scenario and recording, put into their work and taken out again.
+
+Whatever comes out names the lesson's own files. Nothing here reads a file that the work names.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from balaf_gui.core.errors import BalafError, Place
+from balaf_gui.core.files import beside
+from balaf_gui.core.spec import Spec, parameters
+from balaf_gui.lessons.homework.hand_in import SceneWork
+from balaf_gui.recordings import file
+from balaf_gui.recordings.entries import ScenarioEntry
+from balaf_gui.recordings.recording import Recording
+from balaf_gui.scenario.document import Document
+
+
+class StageWork(NamedTuple):
+    document: Document
+    recording: Recording | None = None
+
+    @classmethod
+    def of(cls, work: SceneWork, written: Document) -> "StageWork":
+        """`written` is the scene's scenario, as the lesson has it."""
+        try:
+            document = _placed(Document.parse(work.scenario), written) if work.scenario else written
+            recording = _recording(work.recording, written) if work.recording else None
+        except BalafError as error:
+            raise BalafError(f"its scenario or recording cannot be read: {error.cause}") from None
+        fits = recording and document.scenario.oracle.is_human and recording.fits(document.scenario)
+        return cls(document, recording if fits else None)
+
+    def stored(self, written: Document) -> dict[str, Any]:
+        """Return the keys of a `SceneWork`."""
+        lines = b""
+        if self.recording and written.path:
+            lines = file.encode(self.recording.entries, written.path, from_the_start=True)
+        return {
+            "scenario": "" if self.document.scenario == written.scenario else self.document.text,
+            "recording": tuple(_without_origins(json.loads(line)) for line in lines.splitlines()),
+        }
+
+    def foreign_file(self, written: Document) -> str | None:
+        """Name a file that this would read, and that the lesson's scenario does not name."""
+        entries = self.recording.entries if self.recording else ()
+        setups = (entry.document for entry in entries if isinstance(entry, ScenarioEntry))
+        names = (name for each in (self.document, *setups) for _, name in _files(each.scenario))
+        own = {name for _, name in _files(written.scenario)}
+        return next((name for name in names if name not in own), None)
+
+
+def _files(value: object, place: Place = ()) -> Iterator[tuple[Place, str]]:
+    if isinstance(value, Spec):
+        yield from (((*place, key), name) for key, name in value.data_files.items())
+        for key in parameters(type(value)):
+            yield from _files(getattr(value, key), (*place, key))
+    elif isinstance(value, tuple):
+        for index, entry in enumerate(value):
+            yield from _files(entry, (*place, index))
+
+
+def _placed(document: Document, written: Document) -> Document:
+    """The student's copy of a file may lie elsewhere. The lesson's of that name takes its place."""
+    own = dict(_files(written.scenario))
+    changes: list[tuple[Place, object]] = [
+        (place, own[place])
+        for place, name in _files(document.scenario)
+        if own.get(place, name) != name
+        and beside(Path(), name).name == beside(Path(), own[place]).name
+    ]
+    document = document.edited(changes) if changes else document
+    return replace(document, path=written.path, sources=written.sources)
+
+
+def _recording(lines: tuple[dict[str, Any], ...], written: Document) -> Recording:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"work{file.SUFFIX}")
+        path.write_text("".join(json.dumps(_without_origins(line)) + "\n" for line in lines))
+        entries = file.read(path)[0].entries
+    return Recording(
+        tuple(
+            each._replace(document=_placed(each.document, written))
+            if isinstance(each, ScenarioEntry)
+            else each
+            for each in entries
+        )
+    )
+
+
+def _without_origins(line: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in line.items() if key != "files"}

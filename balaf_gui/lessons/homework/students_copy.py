@@ -1,0 +1,52 @@
+"""A lesson as it is handed out: one file, with no answers, solutions, notes or comments."""
+
+import os
+from pathlib import Path
+
+import tomlkit
+
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.files import beside, write_file
+from balaf_gui.lessons.homework.hand_in import HandIn
+from balaf_gui.lessons.lesson import Lesson, is_lesson
+from balaf_gui.lessons.schema import FORMAT
+from balaf_gui.scenario.gallery import gallery
+
+_WITHHELD = {"notes": True, "exercise": {"answer", "tolerance", "solution"}}
+
+
+def students_copy(lesson: Lesson) -> str:
+    """Each scenario is written out, unless it is the gallery's and reads the gallery's files."""
+    names: dict[str, str] = {}
+    scenes, shipped = [], {path.stem for path in gallery()}
+    for scene, document in zip(lesson.scenes, lesson.documents, strict=True):
+        keys = scene.model_dump(mode="json", exclude_defaults=True, exclude=_WITHHELD)  # type: ignore[arg-type]
+        if not (scene.scenario in shipped and document.scenario.files):
+            keys["scenario"] = names.setdefault(document.text, f"scenario-{len(names) + 1}")
+            keys.pop("set", None)
+        scenes.append(keys)
+    scenarios = {name: tomlkit.string(text, multiline=True) for text, name in names.items()}
+    top = {"format": FORMAT, "lesson": lesson.title, "summary": lesson.summary}
+    return tomlkit.dumps(top | {"scenarios": scenarios, "scenes": scenes})
+
+
+def save_students_copy(lesson: Lesson, path: Path) -> None:
+    lesson.documents[0].check_output(path)
+    if is_lesson(path) and has_answers(Lesson.open(path)):
+        raise BalafError("is a lesson with its answers. Choose another name.", file=path)
+    write_file(path, students_copy(lesson).encode())
+
+
+def has_answers(lesson: Lesson) -> bool:
+    return any(scene.exercise and scene.exercise.model_answer for scene in lesson.scenes)
+
+
+def lesson_in(hand_in: HandIn, path: Path) -> Lesson:
+    """Its data and pictures are looked for where the lesson was, or else beside the work."""
+    origin = beside(path.parent, hand_in.lesson_file)
+    if not os.path.isfile(origin):  # noqa: PTH113 (never raises)
+        origin = path.parent / (origin.name or "lesson.toml")
+    try:
+        return Lesson.parse(hand_in.lesson_text, origin)
+    except BalafError as error:
+        raise BalafError(f"its lesson cannot be opened: {error.cause}", file=path) from None
