@@ -6,12 +6,13 @@ was opened from a file goes on in that file.
 
 import os
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.signals import EventLoop, Signal, Ticker
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.files import same_file, why, write_file
+from balaf_gui.core.files import same_file, write_file
 from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.lessons.homework.goals import check_paths
 from balaf_gui.lessons.homework.hand_in import (
@@ -40,8 +41,6 @@ class HomeworkSession:
     def __init__(self, app: Application, loop: EventLoop) -> None:
         self.changed: Signal[[]] = Signal()
         """It follows any change of the work, or of where that is kept."""
-        self.arrived: Signal[[]] = Signal()
-        """The stage holds the student's own work on a new scene."""
         self.failed: Signal[[Exception]] = Signal()
         self.lesson: Lesson | None = None
         self.draft = HandIn(lesson="")
@@ -163,19 +162,21 @@ class HomeworkSession:
         self._on_disk, self._lesson_text, self.fault, self.handed_in = on_disk, "", None, None
 
     def _open(self, lesson: Lesson) -> None:
-        """Take up the work that is kept for this lesson. A damaged file is set aside."""
+        """Take up the work that is kept for this lesson, and not for another of its title."""
         self.save()
-        path, kept = kept_for(lesson, SUFFIX), None
-        try:
-            kept = read_hand_in(path) if os.path.isfile(path) else None  # noqa: PTH113
-        except BalafError as error:
-            aside = path.with_suffix(f".{datetime.now():%Y-%m-%d-%H%M%S}{SUFFIX}")
+        damage = None
+        for number in count(1):
+            path, kept = kept_for(lesson, f"-{number}{SUFFIX}"), None
+            if not os.path.isfile(path):  # noqa: PTH113 (never raises)
+                break
             try:
-                path.rename(aside)
-                error.cause += f" It is set aside as {aside.name}, and you begin afresh."
-            except OSError as fault:
-                error.cause += f" It cannot be set aside: {why(fault)}."
-            self.failed.emit(error)
+                if (kept := read_hand_in(path)).share_of_tasks_in(lesson) != 0:
+                    break
+            except BalafError as error:
+                damage = error
+        if damage and not kept:
+            damage.cause += " It stays as it is, and you begin afresh."
+            self.failed.emit(damage)
         self._take(lesson, kept or HandIn(lesson=lesson.title), path, on_disk=kept)
         try:
             check_paths(lesson)
@@ -214,8 +215,8 @@ class HomeworkSession:
         if state.scene.exercise and document.scenario != written.scenario:
             editor.adopt(document)
             chosen = (len(e.items) for e in document.scenario.learners if isinstance(e, ByHand))
-            if count := max(chosen, default=0):  # An earlier query would replace the later ones.
-                self._app.player.seek(count, beyond_the_end=True)
+            if last := max(chosen, default=0):  # A choice at an earlier query replaces the rest.
+                self._app.player.seek(last, beyond_the_end=True)
         if recording and editor.recording_file is None:
             editor.recorder.recording_files.append(kept := RecordingFile(recording, None))
             kept.write()
@@ -225,7 +226,6 @@ class HomeworkSession:
         if editor.recording and not recording:  # An earlier scene has the same cards.
             self._keep_stage()
         self._note_truth()
-        self.arrived.emit()
 
     def _withdraw_recording(self) -> None:
         """The next start must not offer to continue it outside the homework."""

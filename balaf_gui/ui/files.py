@@ -10,10 +10,13 @@ from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from balaf_gui.app.editor import Editor
+from balaf_gui.app.homework import HomeworkSession
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import answers_folder, beside
 from balaf_gui.core.words import isolated
 from balaf_gui.datasets.tables.keys import TABLE_FILTER, is_table
+from balaf_gui.lessons.homework import hand_in
+from balaf_gui.lessons.homework.students_copy import lesson_in
 from balaf_gui.lessons.lesson import Lesson, is_lesson
 from balaf_gui.recordings.file import SUFFIX, is_recording
 from balaf_gui.recordings.recorder import RecordingFile, open_file
@@ -22,7 +25,7 @@ from balaf_gui.scenario.starters import with_folder
 from balaf_gui.ui.focus import finish_typing
 from balaf_gui.ui.widgets import menu_text
 
-_FILTER = "Scenarios, lessons and recordings (*.toml *.balaf);;All files (*)"
+_FILTER = "Scenarios, lessons, recordings and homework (*.toml *.balaf *.homework);;All files (*)"
 _MAX_RECENT = 8
 Button = QMessageBox.StandardButton
 
@@ -33,10 +36,13 @@ class Files(QObject):
     class_chosen = Signal(Path)
     """The signal carries a folder of recordings."""
     lesson_chosen = Signal(Lesson)
+    marking_chosen = Signal(Path)
+    """The signal carries a folder of homework."""
 
     def __init__(self, editor: Editor, settings: QSettings, window: QWidget) -> None:
         super().__init__(window)
         self._editor, self._settings, self._window = editor, settings, window
+        self.homework: HomeworkSession | None = None
         self._remember()
 
     @property
@@ -91,13 +97,12 @@ class Files(QObject):
         return Path(name) if name else None
 
     def open(self, path: Path, *, as_copy: bool = False) -> bool:
-        """A scenario, lesson or recording takes this one's place. So does one for new data."""
+        """The file takes this scenario's place. So does a scenario for new data."""
         with self.reporting():
             if os.path.isdir(path):  # noqa: PTH112 (never raises)
-                if any(path.rglob(f"*{SUFFIX}")):
-                    self.class_chosen.emit(path)
-                    return True
-                return self._start_with(with_folder(blank(), path))
+                return self._open_folder(path)
+            if self.homework and hand_in.is_hand_in(path):
+                return self._resume(self.homework, path)
             if is_table(path):
                 return self._import(path)
             lesson = Lesson.open(path) if is_lesson(path) else None
@@ -172,11 +177,32 @@ class Files(QObject):
             is_saved = answer == Button.Save and self.save_answers(recording_file)
             if not is_saved and answer != Button.Discard:
                 return False
-        if not self._editor.is_modified:
+        if self.homework and not self.homework.save():
+            words = "Your homework could not be saved. To keep it, cancel and hand it in."
+            if self._ask(words, Cancel="Cancel", Discard="Lose it") != Button.Discard:
+                return False
+        if not self._editor.is_modified or (self.homework and self.homework.keeps_the_stage):
             return True
         words = f"Save the changes to “{isolated(self._editor.document.scenario.title)}”?"
         answer = self._ask(words, Save="Save", Discard="Don't save", Cancel="Cancel")
         return self.save() if answer == Button.Save else answer == Button.Discard
+
+    def _open_folder(self, path: Path) -> bool:
+        if any(path.rglob(f"*{hand_in.SUFFIX}")):
+            self.marking_chosen.emit(path)
+        elif any(path.rglob(f"*{SUFFIX}")):
+            self.class_chosen.emit(path)
+        else:
+            return self._start_with(with_folder(blank(), path))
+        return True
+
+    def _resume(self, homework: HomeworkSession, path: Path) -> bool:
+        lesson = lesson_in(hand_in.read_hand_in(path), path)
+        if not self.may_discard():
+            return False
+        homework.resume(lesson, hand_in.read_hand_in(path), path)  # It may be saved anew.
+        self._remember(path.absolute())
+        return True
 
     def _import(self, path: Path) -> bool:
         from balaf_gui.ui.importing.changes import has_table
@@ -235,8 +261,8 @@ class Files(QObject):
         self.saved.emit()
         return True
 
-    def _remember(self) -> None:
-        path = self._editor.document.path
+    def _remember(self, path: Path | None = None) -> None:
+        path = path or self._editor.document.path
         if path and not is_shipped(path):
             paths = [path, *(other for other in self.recent if other != path)]
             self._settings.setValue("recent", [str(each) for each in paths[:_MAX_RECENT]])

@@ -137,7 +137,7 @@ def test_data_without_accuracy_plots_abstentions(open_class, folder, monkeypatch
 
 def test_an_empty_folder_says_so(open_class, tmp_path):
     dialog = open_class(tmp_path)
-    assert "no recordings" in dialog.heading.text()
+    assert "no recordings" in dialog.waiting.heading.text()
     assert not dialog.save.isVisible()
 
 
@@ -150,9 +150,9 @@ def test_leaving_while_it_reads_ends_the_thread(qtbot, open_class, tmp_path, mon
 
     monkeypatch.setattr(class_dialog, "read_class", endless)
     dialog = open_class(tmp_path, wait=False)
-    qtbot.waitUntil(lambda: dialog.bar.value() == 500)
+    qtbot.waitUntil(lambda: dialog.waiting.bar.value() == 500)
     if way == "cancel":
-        qtbot.mouseClick(dialog.cancel, LEFT)
+        qtbot.mouseClick(dialog.waiting.cancel, LEFT)
     elif way == "escape":
         qtbot.keyClick(dialog, Key.Key_Escape)
     else:

@@ -137,7 +137,7 @@ class _GoalRuns:
         if wanted is True and sign == "=":
             return GoalLine(name, is_met)
         other = f"{self._name(target)}, " if isinstance(target, RunResult) else ""
-        now = "" if is_met and sign == "=" else f" (it is {_shown(value)})"
+        now = "" if is_met and sign == "=" else f" (now {_shown(value)})"
         words = f"{name} {_SHOWN_SIGNS.get(sign, sign)} {other}{_shown(wanted)}{now}"
         return GoalLine(words, is_met)
 

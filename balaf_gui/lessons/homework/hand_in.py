@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from statistics import fmean
 from typing import Annotated, Any, Final, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -56,6 +57,11 @@ class HandIn(StoredTable):
         named = (each for each in self.work if each.scene == name)
         retitled = (each for each in self.work if each.task == task and each.scene not in names)
         return next(named, None) or next(retitled, SceneWork(scene=name, task=task))
+
+    def share_of_tasks_in(self, lesson: Lesson) -> float | None:
+        """Return the share of the work whose task this lesson sets, if there is any work."""
+        tasks = {scene.exercise.task for scene in lesson.scenes if scene.exercise}
+        return fmean(work.task in tasks for work in self.work) if self.work else None
 
     def with_work(self, before: SceneWork, after: SceneWork) -> "HandIn":
         others = (each for each in self.work if each is not before)

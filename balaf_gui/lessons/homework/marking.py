@@ -4,7 +4,9 @@ import hashlib
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from time import monotonic
 from typing import Final, NamedTuple
@@ -25,7 +27,7 @@ from balaf_gui.lessons.homework.hand_in import (
     read_hand_in,
 )
 from balaf_gui.lessons.homework.stage_work import StageWork
-from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.lessons.lesson import Lesson, is_lesson, lessons, outline
 from balaf_gui.recordings.classroom import LeftOut
 from balaf_gui.recordings.file import is_recording
 
@@ -101,6 +103,17 @@ def check_marking_copy(lesson: Lesson) -> None:
     check_paths(lesson)
 
 
+def marking_copy(title: str | None, own: Iterable[Path]) -> Lesson | None:
+    """Find the lesson of this title, with its answers, among the lecturer's files or ours."""
+    for path in chain(own, (each for each in lessons() if outline(each)[0] == title)):
+        with suppress(BalafError):
+            if not is_hand_in(path) and is_lesson(path):
+                check_marking_copy(lesson := Lesson.open(path))
+                if lesson.title == title:
+                    return lesson
+    return None
+
+
 def read_folder(folder: Path, progress: Progress = silent) -> Submissions:
     """Read the homework at any depth. Every other file is named, with why it is left out."""
     if not folder.is_dir():
@@ -143,7 +156,7 @@ def mark_folder(
             progress(f"Marking homework {count + 1:,} of {total:,}", count / total)
 
         report()
-        if hand_in.lesson != lesson.title and not _fits(hand_in, lesson):
+        if hand_in.lesson != lesson.title and hand_in.share_of_tasks_in(lesson) != 1:
             cause = f"is homework for another lesson, “{hand_in.lesson[:200]}”."
             left_out.append(LeftOut(submissions.shown(path), cause))
             continue
@@ -160,12 +173,6 @@ def mark_folder(
     return MarkedFolder(lesson, submissions, tuple(remarked), tuple(sorted(left_out)))
 
 
-def _fits(hand_in: HandIn, lesson: Lesson) -> bool:
-    """A lesson that has been given another title still has the same tasks."""
-    tasks = {scene.exercise.task for scene in lesson.scenes if scene.exercise}
-    return bool(hand_in.work) and all(work.task in tasks for work in hand_in.work)
-
-
 def _person(student: MarkedStudent) -> str:
     return unicodedata.normalize("NFKD", student.name).casefold()
 
@@ -180,6 +187,8 @@ def _remarks(
         others = listed(found.shown(each.path) for each in twins if each is not student)
         which = "the latest" if student is twins[-1] else "an earlier one"
         yield f"The same name is on {others}. This is {which}."
+    if hand_in.share_of_tasks_in(lesson) == 0:
+        yield "Its tasks are worded otherwise than yours. Is this the right lesson?"
     used = {hand_in.work_in(lesson, index).scene for index in student.marks}
     if strays := [work.scene[:80] for work in hand_in.work if work.scene not in used]:
         yield f"It has work on what your lesson does not ask: {listed(strays)}."

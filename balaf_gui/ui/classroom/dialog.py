@@ -8,11 +8,7 @@ from PySide6.QtCore import QMargins, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
-    QFileDialog,
-    QFrame,
     QMenu,
-    QPlainTextEdit,
-    QProgressBar,
     QPushButton,
     QSizePolicy,
     QWidget,
@@ -20,9 +16,10 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted, isolated
-from balaf_gui.recordings.classroom import Classroom, LeftOut, read_class
+from balaf_gui.recordings.classroom import Classroom, read_class
 from balaf_gui.recordings.cohort import Cohort, save_answers, save_items
 from balaf_gui.ui.background import Background
+from balaf_gui.ui.classroom.folder_parts import LeftOutFiles, Waiting, save_csv_dialog
 from balaf_gui.ui.classroom.page import CohortPage
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.widgets import (
@@ -32,39 +29,10 @@ from balaf_gui.ui.widgets import (
     frame,
     label,
     row,
-    show_share,
     tick_box,
-    toggle,
 )
 
 _SIZE, _ROOM = QSize(1360, 820), QMargins(0, 40, 0, 0)
-
-
-class LeftOutFiles(QFrame):
-    """This notice lists the files that are not shown, and why."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("role", "notice")
-        self.count, self.reasons = label(), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.reasons.setAccessibleName("The files that were left out, and why")
-        self.toggle = toggle("Show why", role="link")
-        self.toggle.toggled.connect(self._unfold)
-        top = row(self.count, self.toggle, None, gap=10)
-        column(top, self.reasons, on=self, gap=2).setContentsMargins(10, 3, 10, 3)
-        self.reasons.hide()
-        self.hide()
-
-    def display(self, files: tuple[LeftOut, ...]) -> None:
-        self.count.setText(f"{counted(len(files), 'file')} left out.")
-        lines = (f"{isolated(name)}: {isolated(reason)}" for name, reason in files)
-        self.reasons.setPlainText("\n".join(lines))
-        self.reasons.setFixedHeight(min(max(len(files), 2), 5) * 16 + 20)
-        self.setVisible(bool(files))
-
-    def _unfold(self, is_open: bool) -> None:
-        self.reasons.setVisible(is_open)
-        self.toggle.setText("Hide why" if is_open else "Show why")
 
 
 class ClassDialog(QDialog):
@@ -84,7 +52,9 @@ class ClassDialog(QDialog):
         self.setWindowTitle(f"Class: {isolated(folder.name)}")
         self.setAccessibleName("A class's recordings")
         self.resize(self.screen().availableSize().shrunkBy(_ROOM).boundedTo(_SIZE))
-        self._column = column(self._head(), frame("rule"), self._waiting(), on=self, gap=0)
+        self.waiting = Waiting(self.close)
+        self._body: QWidget = self.waiting
+        self._column = column(self._head(), frame("rule"), self.waiting, on=self, gap=0)
         self._column.setStretch(2, 1)
         self._no_default_button()
         self._reader = reader = Background("Looking for recordings", partial(read_class, folder))
@@ -135,28 +105,15 @@ class ClassDialog(QDialog):
             widget.hide()
         return head
 
-    def _waiting(self) -> QWidget:
-        self.heading, self.message = label(role="heading"), label(role="quiet", wrap=True)
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setAccessibleName("Progress")
-        self.cancel = button("Cancel", self.close)
-        box, self._body = QWidget(), QWidget()
-        box.setFixedWidth(440)
-        column(self.heading, self.message, self.bar, row(self.cancel, None), on=box, gap=10)
-        column(None, row(None, box, None), None, on=self._body)
-        self.message.hide()
-        return self._body
-
     def _poll(self) -> None:
         outcome, (task, share) = self._reader.outcome, self._reader.progress
         if outcome is None:
-            self.heading.setText(f"{task}…")
-            show_share(self.bar, share)
+            self.waiting.report(task, share)
             return
         self._timer.stop()
         if isinstance(outcome, Exception):
             self.alert.display(outcome)
-            self._say("The folder could not be read", "Nothing in it was changed.")
+            self.waiting.say("The folder could not be read", "Nothing in it was changed.")
             return
         self.classroom = outcome
         self.left_out.display(outcome.left_out)
@@ -167,20 +124,13 @@ class ClassDialog(QDialog):
             self._show_cohort(0)
         elif outcome.left_out:
             self.left_out.toggle.setChecked(True)
-            self._say("No recording here can be shown", "The reasons are listed above.")
+            self.waiting.say("No recording here can be shown", "The reasons are listed above.")
         else:
-            self._say(
+            self.waiting.say(
                 "There are no recordings in this folder",
                 "Put the students' .balaf files in it, or in its subfolders, and open it again. "
                 "If they came in a zip file, unpack that first.",
             )
-
-    def _say(self, heading: str, message: str) -> None:
-        self.heading.setText(heading)
-        self.message.setText(message)
-        self.message.show()
-        self.bar.hide()
-        self.cancel.setText("Close")
 
     def _show_cohort(self, index: int) -> None:
         assert self.classroom is not None
@@ -209,14 +159,9 @@ class ClassDialog(QDialog):
 
     def _browse(self, name: str, save: Callable[[Cohort, Path], None]) -> None:
         folder = self._folder
-        dialog = QFileDialog(self, "Save as CSV", str(folder.parent), "CSV files (*.csv)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("csv")
         number = f"-{self.sets.currentIndex() + 1}" if self.sets.count() > 1 else ""
-        dialog.selectFile(f"{folder.name}-{name}{number}.csv")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(lambda chosen: self.save_to(Path(chosen), save))
-        dialog.open()
+        offered = folder.parent / f"{folder.name}-{name}{number}.csv"
+        save_csv_dialog(self, offered, lambda path: self.save_to(path, save))
 
 
 def _caption(cohort: Cohort) -> str:
