@@ -102,7 +102,7 @@ class HomeworkSession:
 
     def hand_in(self, path: Path) -> None:
         assert self.lesson is not None
-        self.lesson.documents[0].check_output(path)
+        self.lesson.documents[0].check_output(path, saved_in=self.path)
         if same_file(path, self.path) and self.save():
             self.handed_in = path, self.draft
         else:

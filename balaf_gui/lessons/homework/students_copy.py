@@ -1,6 +1,7 @@
 """A lesson as it is handed out: one file, with no answers, solutions, notes or comments."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import tomlkit
@@ -47,6 +48,8 @@ def lesson_in(hand_in: HandIn, path: Path) -> Lesson:
     if not os.path.isfile(origin):  # noqa: PTH113 (never raises)
         origin = path.parent / (origin.name or "lesson.toml")
     try:
-        return Lesson.parse(hand_in.lesson_text, origin)
+        lesson = Lesson.parse(hand_in.lesson_text, origin)
     except BalafError as error:
         raise BalafError(f"its lesson cannot be opened: {error.cause}", file=path) from None
+    documents = (replace(each, sources=(*each.sources, path)) for each in lesson.documents)
+    return replace(lesson, documents=tuple(documents))

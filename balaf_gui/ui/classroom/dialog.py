@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted, isolated
+from balaf_gui.lessons.homework.hand_in import is_hand_in
 from balaf_gui.recordings.classroom import Classroom, read_class
 from balaf_gui.recordings.cohort import Cohort, save_answers, save_items
 from balaf_gui.ui.background import Background
@@ -45,6 +46,7 @@ class ClassDialog(QDialog):
         self.names.setChecked(names)
         self.names.toggled.connect(lambda: self._show_cohort(self.sets.currentIndex()))
         self._folder = folder = folder.resolve()
+        self.export_folder = folder.parent
         self.classroom: Classroom | None = None
         self.page: CohortPage | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -67,6 +69,8 @@ class ClassDialog(QDialog):
         assert self.classroom is not None
         assert self.page is not None
         try:
+            if is_hand_in(path):
+                raise BalafError("is somebody's homework. Choose another name.", file=path)
             self.classroom.check_target(path)
             save(self.classroom.cohorts[self.sets.currentIndex()], path)
         except BalafError as error:
@@ -158,9 +162,8 @@ class ClassDialog(QDialog):
             each.setAutoDefault(False)
 
     def _browse(self, name: str, save: Callable[[Cohort, Path], None]) -> None:
-        folder = self._folder
         number = f"-{self.sets.currentIndex() + 1}" if self.sets.count() > 1 else ""
-        offered = folder.parent / f"{folder.name}-{name}{number}.csv"
+        offered = self.export_folder / f"{self._folder.name}-{name}{number}.csv"
         save_csv_dialog(self, offered, lambda path: self.save_to(path, save))
 
 

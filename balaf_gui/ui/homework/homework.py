@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog
 
@@ -52,7 +53,7 @@ class Homework:
         session.sign(name)
         stem = file_stem(f"{name} - {session.draft.lesson}")
         with files.reporting():
-            if path := files.choose("Save the file to hand in", SUFFIX, stem=stem):
+            if path := files.choose("Save the file to hand in", SUFFIX, "", stem, session.path):
                 session.hand_in(path)
                 self._parts.centre.alert.hide()
                 self._parts.centre.news.say(f"Saved {path}. Send that file to your lecturer.")
@@ -117,6 +118,8 @@ class Homework:
 
     def _open_class(self, sheet: MarkSheet, index: int) -> None:
         """The class view reads files, so the recordings are unpacked until the window closes."""
+        from balaf_gui.ui.classroom.dialog import ClassDialog
+
         assert self.marks is not None
         unpacked = tempfile.mkdtemp(prefix="balaf-")
         self._parts.window.destroyed.connect(lambda: shutil.rmtree(unpacked, ignore_errors=True))
@@ -124,4 +127,11 @@ class Homework:
         folder.mkdir()
         if faults := sheet.save_recordings(index, folder):
             self.marks.alert.display(BalafError(f"left out of the class view: {listed(faults)}"))
+        window, marks = self._parts.window, self.marks
         self._parts.dialogs.open_class(folder, self._dark_theme)
+        dialog = window.findChildren(ClassDialog)[-1]
+        dialog.export_folder = sheet.marked.submissions.folder.parent
+        dialog.picked.connect(marks.hide)
+        dialog.finished.connect(
+            lambda: QTimer.singleShot(0, marks, lambda: marks.setVisible(window.isVisible()))
+        )

@@ -42,6 +42,7 @@ class MarksTable(QTableWidget):
         header.setMinimumSectionSize(38)
         header.resizeSections(QHeaderView.ResizeMode.ResizeToContents)
         header.resizeSection(0, min(max(header.sectionSize(0), 140), 240))
+        header.resizeSection(1, 72)
         header.resizeSection(len(heads) - 1, 90)
         header.setStretchLastSection(True)
 
