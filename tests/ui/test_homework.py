@@ -1,0 +1,281 @@
+"""A student does the homework in the window, and a lecturer marks the folder."""
+
+import csv
+import json
+import shutil
+import threading
+
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from balaf_gui.core.files import answers_folder
+from balaf_gui.lessons.homework.hand_in import read_hand_in
+from balaf_gui.lessons.lesson import Lesson, lessons
+from balaf_gui.recordings import unfinished
+from balaf_gui.ui.classroom.dialog import ClassDialog
+from tests.helpers import FORMATS
+from tests.ui.test_lessons import clipped, nameless
+
+Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
+SAMPLE = FORMATS / "homework-1"
+
+
+@pytest.fixture
+def lesson(tmp_path):
+    return shutil.copy(SAMPLE / "lesson.toml", tmp_path / "week-3.toml")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "class" / "Ada_123_assignsubmission_file").mkdir(parents=True)
+    shutil.copy(SAMPLE / "ada.homework", tmp_path / "class" / "Ada_123_assignsubmission_file")
+    return tmp_path / "class"
+
+
+def opened(show, path, scene=None):
+    app = show()
+    assert app.window.files.open(path)
+    app.settle()
+    if scene is not None:
+        turn(app, scene)
+    return app
+
+
+def turn(app, scene):
+    app.window.app.lessons.go_to(scene)
+    app.settle()
+    app.settle()
+    return app.window.homework.panel.answer
+
+
+def type_into(app, widget, text):
+    app.qtbot.mouseClick(getattr(widget, "viewport", lambda: widget)(), LEFT)
+    for sign in text:
+        app.qtbot.keyClick(app.window.focusWidget(), sign)
+
+
+def verdict(app):
+    check = app.window.homework.panel.answer
+    check._poll()
+    app.qtbot.waitUntil(lambda: check.verdict.text() != "Checking…", timeout=60_000)
+    return check.verdict.text(), check.lines.text()
+
+
+def choose(monkeypatch, path):
+    monkeypatch.setattr(QFileDialog, "exec", lambda dialog: 1)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda dialog: [str(path)])
+
+
+def hand_in(app, monkeypatch, path, name):
+    def sign():
+        dialog = QApplication.activeModalWidget()
+        dialog.name.selectAll()
+        app.qtbot.keyClicks(dialog.name, name)
+        app.qtbot.keyClick(dialog.name, Key.Key_Return)
+
+    choose(monkeypatch, path)
+    QTimer.singleShot(0, sign)
+    app.qtbot.mouseClick(app.window.homework.panel.hand_in, LEFT)
+    app.window.activateWindow()
+    app.qtbot.waitUntil(app.window.isActiveWindow)
+
+
+def do_everything(app):
+    type_into(app, turn(app, 0).input, "1/4")
+    choice = turn(app, 1)
+    app.qtbot.mouseClick(choice, LEFT, pos=choice.words[0].geometry().center())
+    app.press(Key.Key_T)
+    type_into(app, turn(app, 2).input, "It asks there for ever.")
+    turn(app, 3)
+    app.editor.edit((("oracle", "regions", 0, "low"), 0.55))
+    turn(app, 4)
+    for key in (Key.Key_1, Key.Key_0, Key.Key_2):
+        app.press(key)
+
+
+def marked(app):
+    dialog = app.window.homework.marks
+    app.qtbot.waitUntil(lambda: not dialog._timer.isActive(), timeout=60_000)
+    return dialog
+
+
+def test_work_survives_a_crash_and_goes_on_from_the_file(show, lesson, tmp_path, monkeypatch):
+    first = opened(show, lesson)
+    do_everything(first)
+    session = first.window.homework.session
+    first.qtbot.waitUntil(
+        lambda: session.path.exists() and read_hand_in(session.path).work == session.draft.work
+    )
+    first.editor.recorder.close()  # Its lock would end with the process.
+    assert unfinished.latest() is None
+
+    app = opened(show, lesson)  # The first window was never closed.
+    assert app.window.homework.panel.answer.input.text() == "1/4"
+    turn(app, 3)
+    assert app.scenario.oracle.regions[0].low == 0.55
+    assert verdict(app)[0] == "Goal reached"
+    hand_in(app, monkeypatch, path := tmp_path / "ada.homework", "Ada")
+    assert "up to date" in app.window.homework.panel.status.text()
+    assert (read_hand_in(path).student, read_hand_in(path).saw_truth) == ("Ada", ("A choice",))
+    assert "SECRET" not in path.read_text()
+
+    lesson.unlink()
+    monkeypatch.setenv("BALAF_ANSWERS_DIR", str(tmp_path / "another computer"))
+    before, app = path.read_bytes(), opened(show, path)
+    assert turn(app, 1).buttons[0].isChecked()
+    turn(app, 4)
+    assert app.editor.recording.answers == 3
+    assert app.window.homework.session.save()
+    assert path.read_bytes() == before
+    app.press(Key.Key_1)
+    assert app.window.close()
+    assert [line["event"] for line in read_hand_in(path).work[-1].recording].count("query") == 4
+
+
+@pytest.mark.parametrize("scene", [0, 2])
+def test_typing_leaves_the_stage_alone(show, lesson, scene):
+    app = opened(show, lesson, scene)
+    before, typed = app.window.view.state, "the quick s. b, z + w - n?"
+    type_into(app, app.window.homework.panel.answer.input, typed)
+    app.press(Key.Key_Left, Key.Key_Home, Key.Key_End)
+    assert app.window.view.state == before
+    assert app.window.homework.session.work.answer == typed
+    assert app.window.homework.panel.answer.error.isVisible() == (scene == 0)
+
+
+def test_a_goal_says_what_is_missing_and_quitting_asks_nothing(show, lesson, monkeypatch):
+    app = opened(show, lesson, 3)
+    assert verdict(app) == ("Not there yet", "✗ Converged\n✓ Epiphany chance β = 0")
+    app.editor.edit((("seed",), 4))
+    assert verdict(app) == ("Not there yet", "✗ Changed, though not allowed: Seed")
+    app.qtbot.mouseClick(app.window.homework.panel.answer.reset, LEFT)
+    app.editor.edit((("oracle", "beta"), 1))
+    assert verdict(app)[1] == "✓ Converged\n✗ Epiphany chance β = 0 (now 1)"
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: pytest.fail(box.text()))
+    assert app.window.close()
+    assert "beta = 1" in read_hand_in(app.window.homework.session.path).work[0].scenario
+
+
+def test_the_truth_is_noted_after_leaving_too_but_not_in_another_file(show, lesson):
+    app = opened(show, lesson, 1)
+    app.window.app.lessons.leave()
+    app.press(Key.Key_T, Key.Key_T)
+    app.window.files.open(lesson)
+    app.settle()
+    app.window.files.new()
+    app.press(Key.Key_T)
+    assert read_hand_in(app.window.homework.session.path).saw_truth == ("A choice",)
+
+
+def test_choices_made_by_hand_come_back_and_are_added_to(show):
+    path = next(each for each in lessons() if each.stem == "9-homework")
+    app = opened(show, path, 3)
+    app.editor.edit((("learners", 1, "items"), [5, 6, 7]))
+    assert app.window.close()
+    app = opened(show, path, 3)
+    assert (app.scenario.learners[1].items, app.player.query) == ((5, 6, 7), 3)
+    assert (clipped(app.window), nameless(app.window)) == ([], [])
+
+
+def test_another_lesson_of_the_same_title_has_work_of_its_own(show, lesson):
+    app = opened(show, lesson)
+    type_into(app, app.window.homework.panel.answer.input, "3")
+    other = lesson.with_name("week-4.toml")
+    other.write_text(lesson.read_text("utf-8").replace("of a half", "of ten"), "utf-8")
+    for path, answer in ((other, ""), (lesson, "3")):
+        app.window.files.open(path)
+        assert app.window.homework.panel.answer.input.text() == answer
+
+
+def test_work_that_cannot_be_saved_is_not_lost_in_silence(show, lesson, tmp_path, monkeypatch):
+    answers_folder().write_text("A file is in the folder's way.")
+    app, asked = opened(show, lesson), []
+    type_into(app, app.window.homework.panel.answer.input, "3")
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()))
+    assert not app.window.close()
+    assert "could not be saved" in asked[0]
+    assert "hand it in" in app.window.centre.alert.text.text()
+    hand_in(app, monkeypatch, path := tmp_path / "ada.homework", "Ada")
+    assert app.window.close()
+    assert read_hand_in(path).work[0].answer == "3"
+
+
+def test_handing_in_replaces_no_lesson_and_nobody_elses_work(show, lesson, folder, monkeypatch):
+    app = opened(show, lesson)
+    for path, cause in ((lesson, "inputs"), (next(folder.rglob("*.homework")), "work of “Ada")):
+        before = path.read_bytes()
+        hand_in(app, monkeypatch, path, "Ben")
+        assert cause in app.window.centre.alert.text.text()
+        assert path.read_bytes() == before
+
+
+def test_the_students_copy_is_saved_from_the_first_scene(show, lesson, tmp_path, monkeypatch):
+    app = opened(show, lesson)
+    choose(monkeypatch, path := tmp_path / "out.toml")
+    app.qtbot.mouseClick(app.window.homework.panel.copy, LEFT)
+    assert Lesson.open(path).scenes[0].exercise.answer is None
+    app.window.files.open(path)
+    assert app.window.homework.panel.copy.isHidden()
+
+
+def test_a_lecturer_marks_a_folder(show, lesson, folder, tmp_path):
+    (folder / "cut.homework").write_text('{"balaf": "homework", "for')
+    before = {path: path.read_bytes() for path in folder.rglob("*.homework")}
+    app = opened(show, lesson)
+    app.window.files.open(folder)
+    dialog = marked(app)
+    page, table = dialog.page, dialog.page.table
+    assert [table.item(0, k).text() for k in range(7)] == ["Ada", "5 +", *"11?21"]
+    assert "A choice" in table.item(0, 7).text()
+    assert "cut.homework: is damaged" in dialog.left_out.reasons.toPlainText()
+    assert page.answer.toPlainText() == "It asks there for ever."
+    for typed in ("4", "2,5"):
+        page.mark.selectAll()
+        app.qtbot.keyClicks(page.mark, typed)
+        app.qtbot.keyClick(page.mark, Key.Key_Return)
+        assert page.error.isVisible() == (typed == "4")
+    dialog.save_to(tmp_path / "marks.csv")
+    with (tmp_path / "marks.csv").open(encoding="utf-8-sig") as file:
+        assert next(csv.DictReader(file))["total"] == "7.5"
+
+    table.setCurrentCell(0, 5)
+    app.qtbot.mouseClick(page.open, LEFT)
+    assert (dialog.isVisible(), app.scenario.oracle.regions[0].low) == (False, 0.55)
+    app.qtbot.mouseClick(app.window.centre.news.action, LEFT)
+    dialog.recordings.menu().actions()[0].trigger()
+    view = app.window.findChild(ClassDialog)
+    app.qtbot.waitUntil(lambda: view.page is not None, timeout=60_000)
+    assert [(s.name, len(s.replay.answers)) for s in view.page.cohort.students] == [("Ada", 3)]
+    assert view.export_folder == folder.parent
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_a_lesson_that_came_with_the_homework_is_not_trusted(show, lesson, folder, monkeypatch):
+    path = next(folder.rglob("*.homework"))
+    forged = shutil.copy(lesson, folder / "week-3.toml")
+    keys = {"lesson_file": str(forged), "lesson_text": lesson.read_text("utf-8")}
+    path.write_text(json.dumps(json.loads(path.read_text()) | keys))
+    app = opened(show, path)
+    app.window.files.open(folder)
+    dialog = marked(app)
+    assert dialog.page is None
+    assert "Choose your copy" in dialog.waiting.message.text()
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(lesson), ""))
+    app.qtbot.mouseClick(dialog.lesson, LEFT)
+    assert marked(app).page.sheet.lesson.path == lesson
+
+
+def test_marking_shows_progress_and_can_be_cancelled(show, lesson, folder, monkeypatch):
+    def endless(exercise, written, work, progress, cache):
+        while not threading.Event().wait(0.01):
+            progress("Running", None)
+
+    monkeypatch.setattr("balaf_gui.lessons.homework.marking.check_goal", endless)
+    app = opened(show, lesson)
+    app.window.files.open(folder)
+    dialog = app.window.homework.marks
+    app.qtbot.waitUntil(lambda: "1 of 1" in dialog.waiting.heading.text(), timeout=60_000)
+    app.qtbot.mouseClick(dialog.waiting.cancel, LEFT)
+    app.qtbot.waitUntil(lambda: not dialog._markers[-1].is_alive)
+    assert (dialog.isVisible(), dialog.page) == (False, None)
