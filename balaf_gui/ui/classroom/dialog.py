@@ -20,7 +20,12 @@ from balaf_gui.lessons.homework.hand_in import is_hand_in
 from balaf_gui.recordings.classroom import Classroom, read_class
 from balaf_gui.recordings.cohort import Cohort, save_answers, save_items
 from balaf_gui.ui.background import Background
-from balaf_gui.ui.classroom.folder_parts import LeftOutFiles, Waiting, save_csv_dialog
+from balaf_gui.ui.classroom.folder_parts import (
+    LeftOutFiles,
+    Waiting,
+    reporting_save,
+    save_csv_dialog,
+)
 from balaf_gui.ui.classroom.page import CohortPage
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.widgets import (
@@ -68,18 +73,11 @@ class ClassDialog(QDialog):
     def save_to(self, path: Path, save: Callable[[Cohort, Path], None]) -> None:
         assert self.classroom is not None
         assert self.page is not None
-        try:
+        with reporting_save(path, self.saved, self.alert):
             if is_hand_in(path):
                 raise BalafError("is somebody's homework. Choose another name.", file=path)
             self.classroom.check_target(path)
             save(self.classroom.cohorts[self.sets.currentIndex()], path)
-        except BalafError as error:
-            self.saved.clear()
-            self.alert.display(error)
-        else:
-            self.alert.hide()
-            name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 160)
-            self.saved.setText(f"Saved {isolated(name)}")
 
     def done(self, result: int) -> None:
         self._reader.cancel(1.0)

@@ -1,15 +1,18 @@
 """What the windows that read a folder of students' files have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QFrame, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QFileDialog, QFrame, QLabel, QPlainTextEdit, QProgressBar, QWidget
 
+from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.recordings.classroom import LeftOut
 from balaf_gui.ui.background import Background
+from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.widgets import button, column, label, row, show_share, toggle
 
 
@@ -75,6 +78,20 @@ def canceller(started: Sequence[Background[Any]]) -> Callable[[], None]:
             each.cancel(1.0)
 
     return cancel
+
+
+@contextmanager
+def reporting_save(path: Path, saved: QLabel, alert: Alert) -> Iterator[None]:
+    """Say that this block saved the file, or why it could not."""
+    try:
+        yield
+    except BalafError as error:
+        saved.clear()
+        alert.display(error)
+    else:
+        alert.hide()
+        name = saved.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 160)
+        saved.setText(f"Saved {isolated(name)}")
 
 
 def save_csv_dialog(parent: QWidget, offered: Path, save: Callable[[Path], object]) -> None:

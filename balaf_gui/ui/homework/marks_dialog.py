@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import QMargins, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QPushButton, QSizePolicy, QWidget
 
-from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
@@ -14,7 +13,13 @@ from balaf_gui.lessons.homework.marking import Submissions, mark_folder, marking
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.scenario.gallery import is_shipped
 from balaf_gui.ui.background import Background
-from balaf_gui.ui.classroom.folder_parts import LeftOutFiles, Waiting, canceller, save_csv_dialog
+from balaf_gui.ui.classroom.folder_parts import (
+    LeftOutFiles,
+    Waiting,
+    canceller,
+    reporting_save,
+    save_csv_dialog,
+)
 from balaf_gui.ui.homework.marks_page import MarksPage
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.widgets import button, column, discard, frame, label, menu_text, row
@@ -71,15 +76,8 @@ class MarksDialog(QDialog):
 
     def save_to(self, path: Path) -> None:
         assert self.page is not None
-        try:
+        with reporting_save(path, self.saved, self.alert):
             self.page.sheet.save_csv(path)
-        except BalafError as error:
-            self.saved.clear()
-            self.alert.display(error)
-        else:
-            self.alert.hide()
-            name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 160)
-            self.saved.setText(f"Saved {isolated(name)}")
 
     def done(self, result: int) -> None:
         self._markers[-1].cancel(1.0)
