@@ -53,7 +53,7 @@ class Application:
         self.lessons.turned.connect(self._set_scene)
         view.watch(self._choose_panels, "presenting")
         view.watch(player.pause, "page", "tool")
-        view.watch(lambda: view.change(side_panel=view.state.side_panel or view.state.slow), "slow")
+        view.watch(self._open_for_slow, "slow")
         self.slow.changed.connect(lambda: view.change(is_asking=self.slow.asked is not None))
         self._set_stage()
         self._follow_scenario()
@@ -181,11 +181,19 @@ class Application:
             if is_labelling or self._was_labelling:
                 self._choose_panels()
 
+    @property
+    def _shows_phases(self) -> bool:
+        """Slow mode lights the algorithm's lines, unless the scene leaves the small print out."""
+        return self.view.state.slow and "figures" in self.view.state.layers
+
+    def _open_for_slow(self) -> None:
+        self.view.change(side_panel=self.view.state.side_panel or self._shows_phases)
+
     def _choose_panels(self) -> None:
         """A person who labels needs the tray, and the set-up panel's room."""
         state, is_labelling = self.view.state, self.editor.is_labelling
         self._was_dealing = self.room.is_dealing
-        has_why = ("why" in state.controls and state.is_revealed) or state.slow
+        has_why = ("why" in state.controls and state.is_revealed) or self._shows_phases
         self.view.change(
             set_up="setup" in state.controls and not (is_labelling and state.is_plain),
             side_panel=(has_why or is_labelling) and not self._was_dealing,

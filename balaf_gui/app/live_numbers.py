@@ -7,10 +7,17 @@ import numpy as np
 from balaf_gui.app.view import ViewState
 from balaf_gui.core.arrays import Floats
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.lessons.markup import LiveNumber
+from balaf_gui.lessons.markup import LiveNumber, plain
 
 UNKNOWN = "…"
 SHARES = ("accuracy", "asked", "unsure")
+
+
+class SweepWords(NamedTuple):
+    """A scene writes these into a sweep's figure: a name for each curve, and the x axis's title."""
+
+    curves: tuple[str, ...]
+    across: str
 
 
 class LiveNumbers(NamedTuple):
@@ -22,6 +29,27 @@ class LiveNumbers(NamedTuple):
         if value is None:
             return UNKNOWN
         return f"{value:,.0f}" if number.summary == "wins" else in_words(number.measure, value)
+
+    @property
+    def sweep_words(self) -> SweepWords | None:
+        """A scene that shows the legend leaves the figure as it is."""
+        scene = self.view.scene
+        if scene is None or self.snapshot is None or "legend" in self.view.layers:
+            return None
+        own = {each.target: plain(each.text, self.words) for each in self.view.callouts}
+        names = enumerate(self.snapshot.scenario.captions)
+        return SweepWords(tuple(own.get(f"curve.{k}", name) for k, name in names), scene.caption)
+
+    @property
+    def result(self) -> str | float | None:
+        """This is the right guess, once the scene has played. A share is in per cent."""
+        scene = self.view.scene
+        if scene is None or not self.view.has_played:
+            return None
+        if (number := scene.live_result) is None or (value := self.value(number)) is None:
+            return None if number else scene.result
+        is_share = number.measure in SHARES and number.summary != "wins"
+        return float(round(value * (100 if is_share else 1)))
 
     def value(self, number: LiveNumber) -> float | None:
         """Return None for a number that is not known, or not yet."""

@@ -62,7 +62,8 @@ class Scene(Spec):
     result: str | float | None = Field(
         default=None,
         title="Result",
-        description="The right choice or number, against which the guesses are drawn.",
+        description="The right choice or number, against which the guesses are drawn. The number "
+        'may be a live one, as in "{mean.queries}".',
     )
     notes: str = Field(default="", max_length=10_000, title="Notes", description="For the speaker.")
     scenario: str = Field(
@@ -126,7 +127,10 @@ class Scene(Spec):
         + ".",
     )
     caption: str = Field(
-        default="", max_length=80, title="Caption", description="What that number counts."
+        default="",
+        max_length=80,
+        title="Caption",
+        description="What that number counts or, over a sweep, what its x axis means.",
     )
     spread: bool = Field(
         default=False,
@@ -188,7 +192,13 @@ class Scene(Spec):
     @property
     def numbers(self) -> list[LiveNumber]:
         words = self.text, self.question, self.notes, *(each.text for each in self.callouts)
-        return [number for markup in words for number in live_numbers(markup)]
+        found = [number for markup in words for number in live_numbers(markup)]
+        return [*found, *filter(None, [self.live_result])]
+
+    @property
+    def live_result(self) -> LiveNumber | None:
+        result = self.result if self.number and isinstance(self.result, str) else ""
+        return LiveNumber.named(result[1:-1]) if result[:1] + result[-1:] == "{}" else None
 
     @property
     def needs_spread(self) -> bool:
@@ -217,7 +227,7 @@ class Scene(Spec):
         if self.tap and self.step <= (self.start or 0):
             raise ValueError("needs a step after its start, since a tap guesses that query")
         is_in_range = isinstance(result, float) and number and number[0] <= result <= number[1]
-        if not (result is None or result in choices or is_in_range):
+        if not (result is None or result in choices or is_in_range or self.live_result):
             raise ValueError("needs a result that is one of its choices, or within its number")
         return self
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QStackedWidget, QWidget
 
 from balaf_gui.app.application import Application
+from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.view import Page
 from balaf_gui.explain.debrief import debrief
 from balaf_gui.ui import theme
@@ -26,6 +28,8 @@ from balaf_gui.ui.widgets import button, column, label, row, tick_box
 
 _ONE_LINE = 560
 """In less width than this, the title stands above the ticks and the tabs."""
+if TYPE_CHECKING:
+    from balaf_gui.ui.policies.page import PolicyPage
 
 
 class Centre(QFrame):
@@ -56,8 +60,7 @@ class Centre(QFrame):
         self._beside.setStretch(0, 5)
         self.sweep = SweepPage(editor)
         self.sweep.trial_opened.connect(self._show_trial)
-        runner = self.sweep.runner
-        runner.changed.connect(lambda: None if runner.is_running else app.lessons.end_sweep())
+        self.sweep.runner.changed.connect(self._notice_sweep)
         self._stack = QStackedWidget()
         for page in (self._front, self.problem, self.sweep):
             self._stack.addWidget(page)
@@ -95,6 +98,8 @@ class Centre(QFrame):
         view.watch(self.draw, "page", "presenting", "lesson", "scene_index", "maps")
         view.watch(lambda: self.news.hide() if view.state.page is Page.SWEEP else None, "page")
         view.watch(self._explore, "exploration")
+        view.watch(self._word_sweep, "scene", "has_played", "backdrop")
+        player.drawn.connect(self._word_sweep)
         self._name()
         self._explore()
         self.draw()
@@ -139,7 +144,7 @@ class Centre(QFrame):
         return page
 
     @cached_property
-    def trees(self) -> QWidget:
+    def trees(self) -> "PolicyPage":
         from balaf_gui.ui.policies.page import PolicyPage
 
         page = PolicyPage(self._app.editor)
@@ -177,6 +182,7 @@ class Centre(QFrame):
         front: QWidget | None = self.sweep if state.page is Page.SWEEP else self._front
         if state.page is Page.TREES:
             front = self.trees
+            self.trees.show_details(is_wanted="figures" in state.layers)
         if state.page is Page.OUTLOOK:
             front = self.outlook
         if state.page is Page.DEBRIEF:
@@ -192,6 +198,14 @@ class Centre(QFrame):
         if player.problem:
             self.problem.display(player.problem)
         self._stack.setCurrentWidget(self.problem if player.problem else front or self._front)
+
+    def _notice_sweep(self) -> None:
+        if self.sweep.runner.report and not self.sweep.runner.is_running:
+            self._app.lessons.end_sweep()
+
+    def _word_sweep(self) -> None:
+        numbers = LiveNumbers(self._app.player.snapshot, self._app.view.state)
+        self.sweep.show_words(numbers.sweep_words)
 
     def _explore(self) -> None:
         is_exploring = self._app.view.state.exploration is not None

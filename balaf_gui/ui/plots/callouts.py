@@ -15,12 +15,12 @@ from balaf_gui.explain.session import Snapshot
 from balaf_gui.lessons.callout import Callout
 from balaf_gui.lessons.markup import LiveNumber, plain
 from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
+from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.axes import PlotAxes
 from balaf_gui.ui.plots.colouring import ink_image
 from balaf_gui.ui.plots.item_labels import first_words
 
-_SIZE, _WIDEST, _PAD, _CARD, _SPOT, _REACH = 15, 200, 7, 52, 40, 46
+_SIZE, _WIDEST, _PAD, _CARD, _SPOT, _REACH = 15, 230, 7, 52, 40, 46
 _FLAGS = int(painting.CENTRED) | int(Qt.TextFlag.TextWordWrap)
 OnMap = Callable[[PlotAxes, targets.Spot], QPointF | None]
 
@@ -51,10 +51,10 @@ def place(
         if snapshot and (axes := next(fitting, None)):
             learner = _learner(callout, axes, snapshot, numbers.view.focus)
             spot = targets.find(callout.target, snapshot, learner) if callout.target else None
-            point = axes.pixel(*callout.at) if callout.at else None
+            point = axes.pixel(callout.at[0], callout.at[1]) if callout.at else None
             if spot and (point := on_map(axes, spot)) is None:
                 at = targets.place_in(axes.kind, spot, snapshot, learner, axes.x_range[1])
-                point = axes.pixel(at[0], at[1]) if at else None
+                point = axes.pixel(*at) if at else None
             if point is not None and axes.area.adjusted(-2, -2, 2, 2).contains(point):
                 item = spot.item if spot and callout.card else None
                 card = None if item is None else snapshot.card(item)
@@ -66,13 +66,14 @@ def place(
 
 def paint(painter: QPainter, placed: Sequence[PlacedCallout]) -> None:
     colours, lit = theme.current(), [each for each in placed if each.callout.style == "spotlight"]
-    for plot in {each.plot.getRect() for each in lit}:
+    if lit:
         shade, holes = QPainterPath(), QPainterPath()
-        shade.addRect(QRectF(*plot))
+        shade.setFillRule(Qt.FillRule.WindingFill)
         holes.setFillRule(Qt.FillRule.WindingFill)
         for each in lit:
+            shade.addRect(each.plot)
             holes.addEllipse(each.point, _SPOT, _SPOT)
-        painter.fillPath(shade.subtracted(holes), theme.translucent(colours.paper, 0.66))
+        painter.fillPath(shade.subtracted(holes), theme.translucent(colours.paper, 0.5))
     for each in placed:
         if each.callout.style != "label":
             _paint_arrow(painter, each)
@@ -156,6 +157,8 @@ def _paint_arrow(painter: QPainter, placed: PlacedCallout) -> None:
         painter.setPen(painting.pen(colours.ink, 2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawEllipse(point, _SPOT, _SPOT)
+    if placed.callout.at:
+        symbols.dot(painter, point.x(), point.y(), 4.5, colours.ink)
     start = QPointF(
         min(max(point.x(), box.left() + 8), box.right() - 8),
         min(max(point.y(), box.top() + 8), box.bottom() - 8),

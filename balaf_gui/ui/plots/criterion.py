@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from balaf_gui.core.arrays import Floats, Span
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.frames import LATEST, Picture
 from balaf_gui.explain.layers import Layers, RateSource
 from balaf_gui.ui import theme
@@ -73,13 +74,20 @@ def _ring_next(painter: QPainter, plot: QRectF, picture: Picture, size: float) -
 
 
 def _paint_axes(painter: QPainter, plot: QRectF, layers: Layers, classes: tuple[str, ...]) -> None:
-    colours, font = theme.current(), theme.font(11)
+    colours, font = theme.current(), theme.font(13 if plot.width() > 280 else 11)
     painter.setPen(painting.pen(colours.line))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(plot)
     scale = BELIEF.scale(layers, classes, dots=False)
+    symbols = scale.symbols
+    if len(classes) == 2 and layers.belief.is_probability:
+        symbols = f"Its chance of being {isolated(classes[1])}: {symbols[0]}", *symbols
     is_used = layers.abstention and layers.abstention.source is not RateSource.DISPLAY_ONLY
-    rate = ("r̃(x)",) if is_used else ("r̃(x), not used by this learner", "r̃(x), not used", "r̃(x)")
+    rate = (
+        ("Its chance of “I don't know”: r̃(x)", "r̃(x)")
+        if is_used
+        else ("r̃(x), not used by this learner", "r̃(x), not used", "r̃(x)")
+    )
 
     def axis(length: float, low: str, titles: tuple[str, ...], high: str) -> None:
         line = QRectF(0, 0, length, _AXIS)
@@ -90,12 +98,12 @@ def _paint_axes(painter: QPainter, plot: QRectF, layers: Layers, classes: tuple[
 
     painter.save()
     painter.translate(plot.bottomLeft() + QPointF(0, 1))
-    axis(plot.width(), scale.low, scale.symbols, scale.high)
+    axis(plot.width(), scale.low, symbols, scale.high)
     painter.rotate(-90)
     painter.translate(1, -_AXIS - 1)
     axis(plot.height(), "0", rate, "1")
     painter.restore()
     if layers.score.surface:
         key = painting.first_fitting(("shaded: wants to ask", ""), font, plot.width() - 8)
-        line = plot.adjusted(0, plot.height() - _AXIS, 0, 0)
+        line = plot.adjusted(0, 2, 0, _AXIS - plot.height())
         painting.write(painter, line, key, font, align=CENTRED)

@@ -151,7 +151,9 @@ def columns_alone(room: QRectF, kind: str, shown: list[bool], trim: Trim = _USUA
         width, height = cell(columns)
         return min(width, height * _WIDEST) * min(height, width / _TALLEST)
 
-    columns = count if count <= 2 else max(count, ceil(count / 2), key=merit)
+    columns = (
+        count if count <= (3 if trim.headline else 2) else max(count, ceil(count / 2), key=merit)
+    )
     tall = HEADER + KEY_LINE * (cell(columns)[0] < _ONE_LINE and cell(columns)[1] > 100)
     if trim.headline:
         tall = trim.headline(cell(columns, trim.headline(cell(columns)[0]))[0])

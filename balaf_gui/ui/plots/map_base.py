@@ -216,7 +216,8 @@ class Map(ABC):
             falling, query = 1 - self._motion.landed, frame.standing[-1]
             if falling and not (query.shown or self._motion.bursts):
                 symbols.mark(painter, query.reply, x, y, size * (1 + 1.6 * falling))
-            if not self.view.is_asking:  # Then the ring is on the item in question.
+            is_explained = "legend" in self.shown or not self.view.has_played
+            if is_explained and not self.view.is_asking:  # While asking, that item has the ring.
                 symbols.ring(painter, x, y, size + round(2 * size * falling))
 
     def _asked_at(self, index: int) -> Floats:

@@ -61,6 +61,7 @@ class PolicyPage(QWidget):
 
     def _lay_out(self) -> None:
         body, side = QWidget(), frame("side")
+        self._details = side, self.status, *self.tabs.values()
         side.setObjectName("side")
         sizes = row(label("Items"), self.items, None, label("Budget N"), self.budget)
         column(sizes, *self.tables.values(), None, on=body).setContentsMargins(8, 8, 8, 4)
@@ -76,6 +77,11 @@ class PolicyPage(QWidget):
     @property
     def is_searching(self) -> bool:
         return self._search is not None
+
+    def show_details(self, *, is_wanted: bool) -> None:
+        """A scene may show only the trees and the gauge."""
+        for part in self._details:
+            part.setVisible(is_wanted)
 
     def choose(self, case: Objective) -> None:
         self.case = case

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.application import Application
+from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.room.prediction import Prediction
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.ui import theme
@@ -27,7 +28,7 @@ class Guesses(QWidget):
         sized(self, least=220)
         app.room.turned.connect(self._refresh)
         app.player.drawn.connect(self._refresh)
-        app.view.watch(self._refresh, "has_played")
+        app.view.watch(self._refresh, "has_played", "backdrop")
         self.hide()
 
     def _refresh(self) -> None:
@@ -46,8 +47,8 @@ class Guesses(QWidget):
             paint = (
                 self._taps if prediction.map else _numbers if prediction.scene.number else _choices
             )
-            scene, has_played = prediction.scene, self._app.view.state.has_played
-            scene = scene if has_played else scene.model_copy(update={"result": None})
+            result = LiveNumbers(self._app.player.snapshot, self._app.view.state).result
+            scene = prediction.scene.model_copy(update={"result": result})
             words = paint(painter, whole.adjusted(14, 64, -14, -10), prediction, scene)
             painting.write(painter, top.translated(0, 24), words, theme.font(13))
 

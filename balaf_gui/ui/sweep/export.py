@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from balaf_gui.app.live_numbers import SweepWords
 from balaf_gui.sweeps.curves import mean_curves
 from balaf_gui.sweeps.folder import CURVE_FIGURES, FIGURES
 from balaf_gui.sweeps.labels import cautions
@@ -16,6 +17,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.formats import Drawing, Size, save_picture, start_unseen
 from balaf_gui.ui.sweep.curves import CurvesFigure
+from balaf_gui.ui.sweep.figure import SweepFigure
 from balaf_gui.ui.sweep.heat_map import figure_of
 from balaf_gui.ui.sweep.spread import MARGINS, paint_spread
 
@@ -24,13 +26,14 @@ _LINE = 18
 _ONE_PANEL, _PANELS = (760, 460), (1080, 660)
 
 
-def drawing_of(summary: Summary) -> Drawing:
+def drawing_of(summary: Summary, words: SweepWords | None = None) -> Drawing:
     plan = summary.plan
     if not plan.axes:
         size = _ONE_PANEL[0], 60 + MARGINS + 70 * plan.learners
         return _drawing(summary, partial(paint_spread, summary=summary, setting=0), size)
     size = _PANELS if len(plan.axes) > 1 else _ONE_PANEL
-    return _drawing(summary, lambda *where: figure_of(summary).paint(*where), size)
+    figure = partial(SweepFigure, words=words) if words else figure_of
+    return _drawing(summary, lambda *where: figure(summary).paint(*where), size)
 
 
 def _drawing(summary: Summary, figure: Callable[[QPainter, QRectF], object], size: Size) -> Drawing:

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from balaf_gui.app.live_numbers import SweepWords
 from balaf_gui.core.arrays import Floats
 from balaf_gui.explain.styles import LineStyle, line_styles
 from balaf_gui.sweeps.labels import (
@@ -72,8 +73,9 @@ def paint_frame(
 
 
 class SweepFigure:
-    def __init__(self, summary: Summary) -> None:
-        self.summary = summary
+    def __init__(self, summary: Summary, words: SweepWords | None = None) -> None:
+        """With a scene's words, each curve is named where it is, and not in a key."""
+        self.summary, self._words = summary, words
         self._line_styles = line_styles(summary.plan.fullest)
         values = next(iter(summary.plan.axes.values()))
         self._panels = len(summary.plan.settings) // len(values)
@@ -107,6 +109,7 @@ class SweepFigure:
         path = next(iter(summary.plan.axes))
         across = axis_name(summary.plan.document, path)
         across = f"1 ÷ {across[:1].lower()}{across[1:]}" if self._is_reciprocal else across
+        across = (self._words and self._words.across) or across
         up = MEASURE_NAMES[summary.measure]
         if self._is_excess:
             up += f" beyond those at {summary.spec.baseline:g}"
@@ -124,7 +127,8 @@ class SweepFigure:
         return hits
 
     def _key(self) -> list[LegendEntry]:
-        found, grey = learner_key(self.summary.plan), theme.current().quiet
+        found = [] if self._words else learner_key(self.summary.plan)
+        grey = theme.current().quiet
         if self._capped.any():
             words = "some trials were capped"
             words += ": they count as the budget" if self.summary.measure == "queries" else ""
@@ -167,7 +171,22 @@ class SweepFigure:
         for learner in range(ys.shape[2]):
             hits += self._paint_series(painter, xs, ys[..., learner], panel, learner)
         painter.restore()
+        for learner, name in enumerate(self._words.curves if self._words else ()):
+            if own_hits := [hit for hit in hits if hit.learner == learner]:
+                self._paint_name(painter, plot, min(own_hits, key=lambda hit: hit.y), name)
         return hits
+
+    def _paint_name(self, painter: QPainter, plot: QRectF, top: Hit, name: str) -> None:
+        font, colours = theme.font(17, bold=True), theme.current()
+        place = QRectF(0, 0, min(painting.width_of(name, font) + 14, plot.width()), 26)
+        place.moveCenter(QPointF(top.x, max(top.y - 24, plot.top() + 13)))
+        is_right, is_level = top.x > plot.center().x(), top.y - 24 < plot.top() + 13
+        if is_right:
+            place.moveRight(top.x - 12 * is_level)
+        else:
+            place.moveLeft(top.x + 12 * is_level)
+        painter.fillRect(place, theme.translucent(colours.paper, 0.85))
+        painting.write(painter, place, name, font, colours.ink, painting.CENTRED)
 
     def _paint_across(self, painter: QPainter, plot: QRectF, xs: Floats) -> None:
         colours, font, free = theme.current(), theme.font(11), -np.inf

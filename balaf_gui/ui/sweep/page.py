@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from balaf_gui.app.editor import Editor
+from balaf_gui.app.live_numbers import SweepWords
 from balaf_gui.core.errors import BalafError
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import is_shipped
@@ -62,6 +63,12 @@ class SweepPage(QWidget):
         self._leave_trial(planned(self._editor.document))
         self.runner.start(planned(self._editor.document))
 
+    def show_words(self, words: SweepWords | None) -> None:
+        """A scene's words take the place of the page's own."""
+        if words != self.view.words:
+            self.view.words = words
+            self._refresh()
+
     def _leave_trial(self, wanted: Plan) -> None:
         """An opened trial has changed the seed, from which the same sweep would begin anew."""
         opened, self._opened = self._opened, None
@@ -80,6 +87,7 @@ class SweepPage(QWidget):
             self.alert.display(runner.error)
             runner.error = None
         view.update()
+        self.status.setVisible(runner.is_running or view.words is None)
         if runner.report is None:
             view.summary = None
             self._tell_bound()
@@ -114,7 +122,7 @@ class SweepPage(QWidget):
         if summary and summary.spec.bound and theory_of(summary) is Theory.QUERIES:
             words.append(in_words(bounds(summary.plan, summary.spec.delta)[self.view.setting]))
         self.bound.setText(" ".join(words))
-        self.bound.setVisible(bool(words))
+        self.bound.setVisible(bool(words) and self.view.words is None)
 
     def _open_trial(self, setting: int, trial: int, learner: int) -> None:
         assert self.view.summary is not None

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from balaf_gui.app.live_numbers import SweepWords
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots.painting import write_wrapped
@@ -39,6 +40,7 @@ class ResultsView(QWidget):
         self.setting = 0
         self.on_stage: tuple[int, int] | None = None
         self.hits: list[Hit] = []
+        self.words: SweepWords | None = None
         self._figure: SweepFigure | HeatFigure | None = None
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -52,6 +54,10 @@ class ResultsView(QWidget):
             if self.hasFocus():
                 painter.setPen(theme.current().accent)
                 painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+            if summary.plan.axes and self.words:
+                self._figure = SweepFigure(summary, self.words)
+                self._figure.paint(painter, area)
+                return
             if summary.plan.axes:
                 learners = summary.plan.learners
                 height = MARGINS + learners * min(max(0.22 * area.height() / learners, 17), 54)
