@@ -5,7 +5,7 @@ from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from balaf_gui.core.spec import Spec
+from balaf_gui.core.spec import Spec, keyword
 from balaf_gui.lessons.callout import LAYERS, Callout, checked_layer, checked_plot
 from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.markup import MEASURES, OVER_SEEDS, LiveNumber, escaped, live_numbers
@@ -171,9 +171,9 @@ class Scene(Spec):
     @field_validator("figure")
     @classmethod
     def _is_a_measure(cls, name: str | None) -> str | None:
-        if name is not None and name not in MEASURES:
+        if name is not None and keyword(name) not in MEASURES:
             raise ValueError(f"must be one of {', '.join(MEASURES)}")
-        return name
+        return None if name is None else keyword(name)
 
     @field_validator(*MARKED_UP)
     @classmethod

@@ -112,4 +112,4 @@ def _in_words(error: ErrorDetails, tables: Mapping[str, Any], root: type[Spec]) 
         cause = f"must be {expected}"
     if problem != "value_error" and isinstance(given, str | int | float) and given != "":
         cause += f', not "{given[:40]}"' if isinstance(given, str) else f", not {given}".lower()
-    return BalafError(f"{cause}.", place=place)
+    return BalafError(cause if cause.endswith("?") else f"{cause}.", place=place)

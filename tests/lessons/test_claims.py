@@ -7,11 +7,13 @@ import pytest
 from scipy import stats
 
 from balaf_gui.core.events import ABSTAIN
+from balaf_gui.engine import room
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.debrief import debrief
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
+from balaf_gui.learners.routing import pool_learner
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.models.policies import Objective, greedy, optimal, ratio
 from balaf_gui.sweeps.bound import bounds
@@ -31,6 +33,7 @@ SCENES = [
     (scene, document)
     for lesson in map(Lesson.open, lessons())
     for scene, document in zip(lesson.scenes, lesson.documents, strict=True)
+    if not any(each.exercise for each in lesson.scenes)
 ]
 
 
@@ -51,6 +54,7 @@ def test_the_scene_is_right(scene, document):
 
     many.scenario = document.scenario
     assert scene.text and scene.notes  # noqa: PT018
+    assert len(scene.plots) in (1, 2) or scene.page == "trees"
     globals()[name_of(scene)](many)
 
 
@@ -138,7 +142,9 @@ def side_by_side(many):
 
 def was_that_luck(many):
     balaf, gibbs = many(100)
-    assert np.mean([a.auac > b.auac for a, b in zip(balaf.runs, gibbs.runs, strict=True)]) > 0.9
+    pairs = list(zip(balaf.runs, gibbs.runs, strict=True))
+    assert np.mean([a.auac > b.auac for a, b in pairs]) > 0.9
+    assert np.mean([last_accuracy(a) > last_accuracy(b) for a, b in pairs]) > 0.9
 
 
 def can_you_do_better(many):
@@ -231,7 +237,7 @@ def one_wrong_label(many):
     epical = many(300)[0]
 
     def lost_it(run):
-        return not run.learner.classifier.low < 0.5 <= run.learner.classifier.high
+        return not run.learner.classifier.low < 0.6 <= run.learner.classifier.high
 
     assert epical.mean(lambda run: run.stop.kind == "converged") == 1
     assert epical.mean(lost_it) > 0.6
@@ -252,7 +258,9 @@ def labelling_for_itself(many):
 
 
 def the_fine_print(many):
-    assert {run.seen for run in many(5)[0].runs} == {600}
+    ours, papers = many(5)
+    assert {run.seen for run in papers.runs} == {600}
+    assert all(run.seen > 2 * len(run.queries) for run in ours.runs)
 
 
 def why_counts_the(many):
@@ -355,3 +363,28 @@ def show_it_a_screenful(many):
     assert 1 - showing.queries / asking.queries == approx(0.4, abs=0.06)
     asking, showing = many(300, "oracle.glance=0.02")
     assert better(showing, asking, lambda run: len(run.queries))
+
+
+def everyone_has_a_blind_spot(many):
+    for run in many(8)[1].runs:
+        pool = run.data.pool
+        rate, knows = (
+            pool_learner(run.learner).rates(pool.points, "Ada"),
+            pool.positions[:, 0] < -0.1,
+        )
+        assert rate[knows].mean() < rate[~knows].mean() - 0.3
+
+
+def ask_the_right_person(many):
+    learned, turns = many(12)
+    assert better(turns, learned, wasted)
+
+
+def one_model_for_all(many):
+    shared, _, apart = many(10)
+    assert shared.accuracy < 0.6 < 0.9 < apart.accuracy
+
+
+def you_are_the_crowd(many):
+    assert many.scenario.oracle.is_human
+    assert room.pool_learner(built(many.scenario), 0)

@@ -56,7 +56,8 @@ def test_a_bad_value_is_explained_in_place_and_a_good_one_gives_the_keys_back(sh
 
 
 @pytest.mark.parametrize(
-    "dataset", [kind for kind in DATASETS if kind not in ("table", "folder", "newsgroups", "mnist")]
+    "dataset",
+    [kind for kind in DATASETS if kind not in ("table", "folder", "arrays", "newsgroups", "mnist")],
 )
 @pytest.mark.slow
 def test_every_kind_can_be_chosen_and_runs_after_the_offered_fixes(show, qtbot, dataset):

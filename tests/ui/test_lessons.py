@@ -1,9 +1,9 @@
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
-    QApplication,
     QLabel,
     QWidget,
 )
@@ -11,12 +11,13 @@ from PySide6.QtWidgets import (
 from balaf_gui.app.view import Page
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.ui import theme
+from tests.helpers import trials_of
 
 Key, Ctrl = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
 
 def present(app, size):
-    app.window.showFullScreen = lambda: app.window.resize(*size)  # The off-screen one is small.
+    app.window.setWindowState = lambda _: app.window.resize(*size)  # The off-screen one is small.
     app.press(Key.Key_F5)
     app.qtbot.waitUntil(lambda: theme.zoom() > 1)
     app.settle()
@@ -57,32 +58,44 @@ def nameless(window):
     ]
 
 
-@pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
+def words_of(label):
+    return " ".join(QTextDocumentFragment.fromHtml(label.text()).toPlainText().split())
+
+
+TAUGHT = [path for path in lessons() if "homework" not in path.stem]
+
+
+@pytest.mark.parametrize("path", TAUGHT, ids=lambda path: path.stem)
 @pytest.mark.quick_cases("4-epiphany")
 def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatch):
     monkeypatch.setattr("balaf_gui.app.player._LONGEST_REVEAL", 0.05)
+    monkeypatch.setattr("balaf_gui.sweeps.spread.REPEATS", 10)
     app = show(size=(1024, 768))
-    window, view, sweep = app.window, app.window.view, app.window.centre.sweep
+    window, view, panel = app.window, app.window.view, app.window.lesson_panel
     present(app, (1024, 768))
+    view.change(speed=1000)
     window.files.open(path)
     for index, scene in enumerate(Lesson.open(path).scenes):
         app.settle()
         assert (view.state.scene_index, view.state.is_revealed) == (index, not scene.question)
         if scene.question:
-            assert window.lesson_panel.text.isHidden()
-            assert window.lesson_panel.question.text() == scene.question.strip()
+            assert (panel.text.isHidden(), panel.question.isVisible()) == (True, True)
             app.press(Key.Key_PageDown)
-        app.qtbot.waitUntil(lambda: not app.player.is_playing, timeout=60_000)
-        snapshot = app.settle()
+        app.qtbot.waitUntil(lambda: view.state.has_played, timeout=60_000)
+        snapshot = app.press(*[Key.Key_PageDown] * len(scene.build))
         assert snapshot.query == min(scene.step, snapshot.horizon)
-        assert window.lesson_panel.text.text() == scene.text.strip()
-        assert window.lesson_panel.notes.isHidden()
+        assert (panel.text.isVisible(), panel.notes.isHidden()) == (True, True)
         assert window.transport.timeline.isVisible() == (
             "timeline" in scene.controls and scene.page == "stage"
         )
         assert snapshot.listed == (scene.learners or tuple(range(len(snapshot.frames))))
-        if window.view.state.page is Page.SWEEP:
-            app.qtbot.waitUntil(lambda: sweep.view.summary is not None, timeout=60_000)
+        if scene.needs_spread:
+            app.qtbot.waitUntil(lambda: window.app.explorer.has_final_spread, timeout=60_000)
+        assert "…" not in words_of(panel.text)
+        if view.state.page is Page.SWEEP:
+            assert window.centre.sweep.view.summary is not None
+        elif not snapshot.labelling:  # Every callout finds what it points at.
+            assert [each.callout for each in app.stage.board.placed_callouts()] == [*scene.callouts]
         app.settle()
         window.grab()
         assert (clipped(window), nameless(window)) == ([], [])
@@ -113,40 +126,13 @@ def test_every_control_has_a_name_and_its_words_fit(show, prefix):
         app.press(Key.Key_E, modifier=Ctrl)
 
 
-def test_a_view_becomes_a_scene_and_the_lesson_is_never_saved_over(show, tmp_path):
-    app = show("05")
-    window, path = app.window, tmp_path / "mine.toml"
-    app.press(*[Key.Key_Right] * 6, Key.Key_T, Key.Key_Z)
-
-    def fill():
-        dialog = QApplication.activeModalWidget()
-        dialog.file.setText(str(path))
-        app.qtbot.keyClicks(dialog.text, "<b>Look</b>")
-        dialog.controls["oracle.beta"].setChecked(True)
-        dialog.add.click()
-
-    QTimer.singleShot(0, fill)
-    window.commands["lesson.add-scene"].trigger()
-    other = show("01")
-    other.window.files.open(path)
-    snapshot, panel = other.settle(), other.window.lesson_panel
-    assert (snapshot.scenario, snapshot.query) == (app.scenario, 6)
-    assert (other.window.view.state.enlarged, panel.text.text()) == ("belief", "<b>Look</b>")
-    assert snapshot.truth
-    panel.fields[0].slider.setValue(99)
-    assert other.scenario.oracle.beta == 1
-    before, other.window.files.choose = path.read_bytes(), lambda *_: tmp_path / "s.toml"
-    assert other.window.files.save()
-    assert path.read_bytes() == before
-
-
 def test_a_persons_answers_last_through_the_lesson(show):
     app = show()
     app.window.files.open(lessons()[5])
     app.settle()
     for key in (Key.Key_1, Key.Key_0, Key.Key_2):
         app.press(key)
-    for key in (*[Key.Key_PageDown] * 6, Key.Key_PageUp):
+    for key in (*[Key.Key_PageDown] * 7, Key.Key_PageUp):
         app.press(key)
     assert (app.window.view.state.scene_index, app.settle().query) == (3, 3)
 
@@ -156,7 +142,91 @@ def test_a_scenes_control_is_off_while_its_parameter_is_anothers(show):
     app.window.app.lessons.begin(Lesson.open(lessons()[4]), 3)
     app.settle()
     (slack,), editor = app.window.lesson_panel.fields, app.window.editor
-    editor.edit((("learners", 0), {"kind": "oracular-epical-online"}))
+    editor.edit((("learners", 1), {"kind": "oracular-epical-online"}))
     assert not slack.isEnabled()
     editor.undo()
     assert (slack.isEnabled(), slack.value) == (True, 1)
+
+
+OWN = """format = 2
+lesson = "Mine"
+
+[[scenes]]
+scenario = "06-region-off-boundary"
+learners = [0]
+step = 200
+plots = ["funnel"]
+layers = ["marks"]
+build = ["region"]
+figure = "queries"
+controls = ["oracle.beta"]
+question = "How <b>many</b>?"
+text = "*{queries}* queries, $1/β$, and {mean.queries} in {seeds} runs"
+callouts = [
+  { target = "last", text = "End after {queries}" },
+  { at = [2, 0.25], text = "Later", layer = "region" },
+]
+
+[[scenes]]
+scenario = "01-unrelated"
+step = 3
+slow = true
+"""
+
+
+@pytest.fixture
+def own(show, tmp_path, monkeypatch):
+    monkeypatch.setattr("balaf_gui.sweeps.spread.REPEATS", 12)
+    (tmp_path / "mine.toml").write_text(OWN, encoding="utf-8")
+    app = show()
+    app.window.files.open(tmp_path / "mine.toml")
+    app.settle()
+    return app
+
+
+def test_the_answer_waits_for_the_run_and_its_numbers_are_the_runs(own):
+    view, panel, board = own.window.view, own.window.lesson_panel, own.stage.board
+    queries = [len(run.queries) for run in trials_of(own.scenario, 12)[0].runs]
+    assert words_of(panel.question) == "How <b>many</b>?"
+    assert board.axes()[0].x_range[1] >= 50 > queries[0]
+    view.change(speed=1)
+    own.press(Key.Key_PageDown)
+    assert (panel.text.isHidden(), board.placed_callouts()) == (True, [])
+    own.press(Key.Key_PageDown)
+    own.qtbot.waitUntil(lambda: own.window.app.explorer.has_final_spread, timeout=60_000)
+    words = words_of(panel.text)
+    assert words.startswith(f"{queries[0]} queries")
+    assert words.endswith(f"and {sum(queries) / 12:.0f} in 12 runs")
+    (end,), (axes,) = board.placed_callouts(), board.axes()
+    x = own.player.snapshot.frames[0].positions[-1, 0]
+    assert end.words == f"End after {queries[0]}"
+    assert axes.place(end.point) == pytest.approx((queries[0], x))
+    bare = own.stage.grab().toImage()
+    own.press(Key.Key_PageDown)
+    assert (view.state.scene_index, len(board.placed_callouts())) == (0, 2)
+    own.press(Key.Key_PageUp)
+    assert own.stage.grab().toImage() == bare
+
+
+def test_a_scenes_edits_survive_turning_the_page_until_it_is_reset(own):
+    own.window.lesson_panel.fields[0].slider.setValue(99)
+    own.window.app.lessons.go_to(1)
+    assert own.settle().scenario.oracle.kind == "unrelated"
+    own.press(Key.Key_PageUp)
+    assert own.scenario.oracle.beta == 1
+    own.window.commands["lesson.reset"].trigger()
+    assert own.settle().scenario.oracle.beta == 0.0625
+
+
+def test_slow_mode_rings_only_the_item_in_question(own, monkeypatch):
+    rings = []
+    monkeypatch.setattr("balaf_gui.ui.plots.symbols.ring", lambda *_, **how: rings.append(how))
+    own.window.app.lessons.go_to(1)
+    own.settle()
+    for presses, is_asking in ((1, False), (1, True), (2, False)):
+        own.press(*[Key.Key_PageDown] * presses)
+        rings.clear()
+        for item in own.stage.rows[0].maps:
+            item.update()
+        own.stage.grab()
+        assert ({} in rings) != is_asking

@@ -102,7 +102,7 @@ class CalloutTool(QObject):
 
     def _drag_from(self, point: QPointF) -> CalloutDrag | None:
         on_board = point / self._stage.board.scale()
-        for each in self._stage.board._placed()[::-1]:
+        for each in self._stage.board.placed_callouts()[::-1]:
             has_place, is_label = bool(each.callout.at), each.callout.style == "label"
             if each.box.contains(on_board):
                 return CalloutDrag(point, each, has_place and is_label)

@@ -25,13 +25,13 @@ def stage_tip(board: Board, pixel: QPointF) -> str:
     point = pixel / board.scale()
     if plot := Plot.named(board.plot_at(point)):
         return "" if plot.learner is not None else _about_plot(plot.kind)
-    if painting.holds(board._legend, point):
-        area, entries = board._legend.geometry(), board._entries
+    if painting.holds(board.legend, point):
+        area, entries = board.legend.geometry(), board.entries
         places = zip(entries, legend.flow(entries, area.width()), strict=True)
         local = point - area.topLeft()
         words = next((entry.words for entry, place in places if place.contains(local)), "")
         return terms_tip({"next": "query"}.get(words, words))
-    if painting.holds(board._key, point):
+    if painting.holds(board.key, point):
         return terms_tip("AUAC seed")
     for row in board.rows:
         for kind, shown in zip(MAP_KINDS, row.maps, strict=True):

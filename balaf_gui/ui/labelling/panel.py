@@ -59,7 +59,8 @@ class LabellingPanel(QFrame):
         self.buttons: dict[Reply, QPushButton] = {}
         self._keys: dict[Reply, str] = {}
         self._laid_out: object = None
-        self.undo = button("Undo (Backspace)", editor.undo, "link")
+        self.undo = button("Undo", editor.undo, "link")
+        self.undo.setToolTip("Take back the last answer (Backspace)")
         self.back = button("Back to the question (Esc)", self._go_back, "link")
         self.working = button("", lambda: app.view.change(page=Page.OUTLOOK), "link")
         self.working.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

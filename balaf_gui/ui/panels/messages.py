@@ -11,6 +11,7 @@ from balaf_gui.app.editor import Editor
 from balaf_gui.app.player import Player
 from balaf_gui.core.errors import BalafError, MissingDataError, Place
 from balaf_gui.recordings.item_keys import OtherDataError
+from balaf_gui.scenario.starters import switch_kind
 from balaf_gui.ui.forms.typed import browse_for
 from balaf_gui.ui.widgets import (
     button,
@@ -204,8 +205,11 @@ class Problem(QWidget):
         error = self._player.problem
         if self._player.is_busy:  # The problem is an earlier scenario's.
             return
-        if isinstance(error, BalafError) and error.fix:
-            self._editor.edit((error.fix.place, error.fix.value))
+        if isinstance(error, BalafError) and (fix := error.fix):
+            changes = [(fix.place, fix.value)]
+            if fix.place[-1] == "kind":  # Another kind may need keys of its own.
+                changes = switch_kind(self._editor.document, fix.place[:-1], str(fix.value), None)
+            self._editor.edit(*changes)
         elif isinstance(error, OtherDataError):
             self._editor.start_afresh()
         elif place := _missing_file(error):

@@ -48,9 +48,9 @@ class Board(QGraphicsWidget):
         _boards.add(self)
         self.snapshot: Snapshot | None = None
         self._on_slide = on_slide
-        self._entries: list[legend.LegendEntry] = []
-        self._legend = PaintedItem(
-            lambda painter, area: legend.paint(painter, area, self._entries), self
+        self.entries: list[legend.LegendEntry] = []
+        self.legend = PaintedItem(
+            lambda painter, area: legend.paint(painter, area, self.entries), self
         )
         self._titles = {name: PaintedItem(partial(self._paint_title, name), self) for name in PLOTS}
         self.curves = [charts.accuracy_chart(), charts.wasted_chart()]
@@ -59,7 +59,7 @@ class Board(QGraphicsWidget):
         self._charts: dict[str, charts.QueryChart | PlotItem] = {}
         self._charts |= zip(CURVE_KINDS, self.curves, strict=True)
         self._followed: PlotData | None = None
-        self._key = PaintedItem(self._paint_key, self)
+        self.key = PaintedItem(self._paint_key, self)
         self._rows: list[LearnerRow] = []
         self.rows: list[LearnerRow] = []
         """These are the rows in use. Spare ones stay hidden in `_rows`."""
@@ -68,7 +68,7 @@ class Board(QGraphicsWidget):
         self._last_query = 0
         self._backdrop, self._view = Backdrop(), ViewState()
         self._callouts = PaintedItem(
-            lambda painter, _: callouts.paint(painter, self._placed()), self
+            lambda painter, _: callouts.paint(painter, self.placed_callouts()), self
         )
         self._callouts.setZValue(1)
         self._learners: tuple[int, ...] = ()
@@ -99,7 +99,7 @@ class Board(QGraphicsWidget):
         for chart in self._charts.values():
             if isinstance(chart, PlotItem):
                 chart.display(self._followed)
-        self._key.update()
+        self.key.update()
         self._last_query = 0
 
     def set_last_query(self, last_query: int) -> None:
@@ -122,7 +122,7 @@ class Board(QGraphicsWidget):
         if self.snapshot and self._last_query:
             for chart in self.curves:
                 chart.display(self.snapshot, self._last_query, self._learners, backdrop)
-            self._key.update()
+            self.key.update()
 
     def restyle(self) -> None:
         self._arranged = None
@@ -149,17 +149,17 @@ class Board(QGraphicsWidget):
         key = size, plots, alone, ribbon, learners, staged, snapshot.canvas, snapshot.truth, look
         if (key, snapshot.scenario) == self._arranged:
             if words != self._words:  # What a run adds to the legend must not move the maps.
-                self._words, area = words, self._legend.rect()
+                self._words, area = words, self.legend.rect()
                 lines = int(area.height() / legend.LINE_HEIGHT)
-                self._entries = legend.fitted(found, area.width(), lines)
-                self._legend.update()
+                self.entries = legend.fitted(found, area.width(), lines)
+                self.legend.update()
             return
         self._arranged, self._words, self._last_query = (key, snapshot.scenario), words, 0
         room = QRectF(MARGIN, 0, int(size.width()) - 2 * MARGIN, int(size.height()) - 4)
         lines = int(room.height() / (75 if self._on_slide or alone else 125))
-        self._entries = legend.fitted(found, room.width(), max(lines, 1))
-        height = legend.height(self._entries, room.width())
-        put(self._legend, QRectF(room.left(), 0, room.width(), height))
+        self.entries = legend.fitted(found, room.width(), max(lines, 1))
+        height = legend.height(self.entries, room.width())
+        put(self.legend, QRectF(room.left(), 0, room.width(), height))
         room.setTop(height + 4)
         if alone and alone.kind in COLUMNS:
             wanted = [alone.learner in (None, learner) for learner in staged]
@@ -171,7 +171,7 @@ class Board(QGraphicsWidget):
         for kind in places.charts.keys() - self._charts.keys():
             self._charts[kind] = chart = PlotItem(kind, self)
             chart.display(self._followed)
-        put(self._key, places.key)
+        put(self.key, places.key)
         self._callouts.setGeometry(QRectF(QPointF(), size))
         for curves in self.curves:
             curves.names_curves = not has_key
@@ -189,10 +189,13 @@ class Board(QGraphicsWidget):
 
     def callout_at(self, point: QPointF) -> int | None:
         """Return the index, in its scene, of the callout whose words are at a point."""
-        scene, hit = self._view.scene, [each for each in self._placed() if each.box.contains(point)]
+        scene, hit = (
+            self._view.scene,
+            [each for each in self.placed_callouts() if each.box.contains(point)],
+        )
         return scene.callouts.index(hit[-1].callout) if scene and hit else None
 
-    def _placed(self) -> list[callouts.PlacedCallout]:
+    def placed_callouts(self) -> list[callouts.PlacedCallout]:
         def on_map(axes: PlotAxes, spot: Spot) -> QPointF | None:
             if axes.kind not in MAP_KINDS or spot.position is None:
                 return None

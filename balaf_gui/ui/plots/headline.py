@@ -66,8 +66,9 @@ def _paint_strip(
         painting.write(painter, area, words, font)
         return
     every = [each for k in snapshot.listed if (each := numbers.over_seeds(measure, k)) is not None]
-    highest = 1.0 if measure == "accuracy" else float(np.max([*every, values])) or 1.0
-    lowest = min(np.min([*every, values]), 0.5) if measure == "accuracy" else 0.0
+    lowest, highest = 0.0, float(np.max([*every, values])) or 1.0
+    if perfect := {"accuracy": 1, "auac": 100}.get(measure):
+        lowest, highest = min(np.min([*every, values]), perfect / 2), perfect
     axis, mean = Axis(float(lowest), highest), float(values.mean())
     words = f"In {len(values)} runs: {in_words(measure, mean)} on average"
     top = QRectF(area.left(), area.top(), area.width(), 18)
