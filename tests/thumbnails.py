@@ -53,7 +53,7 @@ SCENES = {
     "38": {"page": "sweep"},
 }
 """These scenarios, by number, are shown otherwise than by their first learner at the run's end."""
-COVERS = {}
+COVERS = {"2": 2, "5": 2}
 """These lessons, by number, are shown by this scene, counted from 1, and not by a long run."""
 
 

@@ -14,6 +14,7 @@ from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.layout import PCA, usual_layout
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.lessons.markup import live_numbers
 from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.scenario.build import build, build_data, data_key
 from balaf_gui.scenario.document import Document
@@ -85,7 +86,9 @@ class SceneRunner:
         session = Session(build(scenario, canvas.data, folder, read_recordings), canvas)
         wanted = View(view.query, view.on_stage, view.truth, view.hides_others)
         snapshot, spread, summary = session.snapshot(wanted, progress), None, None
-        if scene.needs_spread and not scenario.oracle.is_human:
+        asked = scene.question, *(callout.text for callout in view.callouts)
+        is_asked = any(each.needs_spread for words in asked for each in live_numbers(words))
+        if scene.needs_spread and (view.is_revealed or is_asked) and not scenario.oracle.is_human:
             seeds = MIN_SEEDS if self._is_rough else REPEATS
             spread = self._spreads.get(
                 (document.text, folder), lambda: measure_spread(document, seeds, progress)
