@@ -32,7 +32,9 @@ class HandoutDialog(QDialog):
         self._lesson, self._parts, self._path = lesson, parts, Path()
         self._work: Background[list[SceneRun]] | None = None
         pages = counted(len(lesson.scenes), "page")
-        about = label(f"“{isolated(lesson.title)}” as a PDF of {pages}, one a scene.", wrap=True)
+        about = label(
+            f"“{isolated(lesson.title)}” as a PDF of {pages}, one for each scene.", wrap=True
+        )
         self.answers = tick_box("With the answers and the speaker's notes")
         self.answers.setChecked(True)
         self.status = label("Without them, each question is left open.", "quiet")
@@ -69,6 +71,7 @@ class HandoutDialog(QDialog):
             for part in (self.answers, self.save):
                 part.setEnabled(False)
             self.bar.show()
+            self.resize(self.width(), self.heightForWidth(self.width()))
             self._timer.start()
 
     def _poll(self) -> None:
