@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel, QToolButton
 
 from balaf_gui.datasets import DATASETS
@@ -98,9 +99,15 @@ def test_unrealizable_data_is_announced(show):
 def test_markup_is_shown_as_typed(show):
     app = show(from_gallery("01").with_settings(["title=<b>x</b>", "learners.0.name=<i>y"]))
     app.press(Key.Key_Right)
+
+    def as_shown(label):
+        held = QLabel.text(label)
+        is_plain = label.textFormat() == Qt.TextFormat.PlainText
+        return held if is_plain else QTextDocumentFragment.fromHtml(held).toPlainText()
+
     showing = [label for label in app.window.findChildren(QLabel) if "<" in label.text()]
     assert len(showing) == 2
-    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in showing)
+    assert all(as_shown(label) == label.text() for label in showing)
 
 
 def test_missing_posts_are_offered_downloaded_and_shown(show, qtbot, monkeypatch, tmp_path):

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from balaf_gui.lessons.lesson import Lesson, lessons
+from tests.helpers import FORMATS
 
 Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
 
@@ -67,7 +68,10 @@ def test_a_region_is_moved_in_a_scene_that_showed_no_map(show):
 
 
 def test_the_panel_that_holds_an_answer_waits_for_the_reveal(show):
-    app = scene(show, 2, 4)
+    app, lesson = show(), Lesson.open(FORMATS / "lesson-1.toml")
+    assert lesson.scenes[0].question
+    app.window.app.lessons.begin(lesson)
+    app.settle()
     assert not app.window.inspector.isVisible()
     app.press(Key.Key_PageDown)
     assert app.window.inspector.isVisible()
