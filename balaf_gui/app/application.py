@@ -15,7 +15,7 @@ from balaf_gui.app.slow import SlowMode
 from balaf_gui.app.unasked import UnaskedCards
 from balaf_gui.app.view import Page, Tool, ViewState, ViewStore, scene_view
 from balaf_gui.explain.canvas import Space
-from balaf_gui.explain.plots import MAP_KINDS, PLOTS, Plot, chosen_plots
+from balaf_gui.explain.plots import MAP_KINDS, PLOTS, Plot
 from balaf_gui.explain.viewport import Viewport
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.recordings.recorder import Recorder
@@ -54,6 +54,7 @@ class Application:
         view.watch(self._choose_panels, "presenting")
         view.watch(player.pause, "page", "tool")
         view.watch(self._open_for_slow, "slow")
+        view.watch(lambda: view.change(side_panel=view.state.side_panel or view.state.why), "why")
         self.slow.changed.connect(lambda: view.change(is_asking=self.slow.asked is not None))
         self._set_stage()
         self._follow_scenario()
@@ -72,6 +73,13 @@ class Application:
         if self.editor.is_labelling and self.unasked.labelling:
             return [Page.STAGE, Page.DEBRIEF, Page.OUTLOOK]
         return [Page.STAGE, *trees, Page.DEBRIEF if self.editor.is_labelling else Page.SWEEP]
+
+    @property
+    def fills_side_panel(self) -> bool:
+        """Without the formula, a point in the plane leaves nothing to show there."""
+        state, data = self.view.state, self.player.data
+        has_items = data is not None and not data.is_generated
+        return state.explains or has_items or self.editor.is_labelling or state.page is Page.SWEEP
 
     def next_page(self) -> None:
         pages = self.pages
@@ -93,14 +101,14 @@ class Application:
     def enlarge_next(self) -> None:
         """Enlarge each plot in turn, and then show the whole stage."""
         snapshot, plot = self.player.snapshot, self.enlarged
-        chosen = chosen_plots(snapshot, self.view.state.plots) if snapshot else ()
+        chosen = self.view.state.chosen_plots(snapshot) if snapshot else ()
         later = PLOTS[PLOTS.index(plot.kind) + 1 :] if plot else PLOTS
         self.view.change(enlarged=next((name for name in later if name in chosen), None))
 
     def toggle_plot(self, kind: str) -> None:
         """Put a kind of plot on stage, or take it off."""
         if snapshot := self.player.snapshot:
-            chosen = {*chosen_plots(snapshot, self.view.state.plots)} ^ {kind}
+            chosen = {*self.view.state.chosen_plots(snapshot)} ^ {kind}
             self.view.change(plots=tuple(name for name in PLOTS if name in chosen), enlarged=None)
 
     def zoom(self, factor: float) -> None:

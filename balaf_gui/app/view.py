@@ -10,6 +10,8 @@ from balaf_gui.app.backdrop import Backdrop
 from balaf_gui.app.signals import Signal
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.layout import Layout, usual_layout
+from balaf_gui.explain.plots import chosen_plots
+from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.viewport import Viewport
 from balaf_gui.lessons.callout import LAYERS, Callout
 from balaf_gui.lessons.lesson import Lesson
@@ -63,6 +65,9 @@ class ViewState:
     """Learners that are off stage have no curves and no lanes either."""
     plots: tuple[str, ...] | None = None
     """These kinds of plot are on stage, where they apply. None stands for the usual ones."""
+    why: bool = True
+    """The usual plots have the score, and the right-hand panel the formula. The window starts
+    without them."""
     enlarged: str | None = None
     """While this plot does not apply to what is on stage, the whole stage is shown."""
     truth: bool = False
@@ -114,6 +119,14 @@ class ViewState:
     def found_by(self) -> str:
         words = self.search.strip()[:40]
         return f"with “{isolated(words)}”" if words else "in the lasso"
+
+    @property
+    def explains(self) -> bool:
+        """A scene chooses for itself, and slow mode walks through the score and the formula."""
+        return self.why or self.slow or self.lesson is not None
+
+    def chosen_plots(self, snapshot: Snapshot) -> tuple[str, ...]:
+        return chosen_plots(snapshot, self.plots, with_score=self.explains)
 
     @property
     def scene(self) -> Scene | None:

@@ -140,18 +140,18 @@ COLUMNS = tuple(name for name in PLOTS if KINDS[name].scope is not Scope.STAGE)
 CURVE_KINDS = ("accuracy", "wasted")
 
 
-def chosen_plots(snapshot: Snapshot, choice: Sequence[str] | None) -> tuple[str, ...]:
+def chosen_plots(
+    snapshot: Snapshot, choice: Sequence[str] | None, *, with_score: bool = True
+) -> tuple[str, ...]:
     """Return those of a choice that apply, or the usual ones if that leaves none."""
     kinds = [kind for kind in KINDS.values() if kind.applies(snapshot)]
     chosen = tuple(kind.name for kind in kinds if kind.name in (choice or ()))
-    return chosen or tuple(kind.name for kind in kinds if kind.is_usual(snapshot))
+    usual = (kind.name for kind in kinds if kind.is_usual(snapshot))
+    return chosen or tuple(name for name in usual if with_score or name != "score")
 
 
-def plots_with_room(
-    snapshot: Snapshot, choice: Sequence[str] | None, *, has_begun: bool
-) -> tuple[str, ...]:
+def plots_with_room(chosen: tuple[str, ...], *, has_begun: bool) -> tuple[str, ...]:
     """Until the run has begun, plots that are still empty leave their room to the others."""
-    chosen = chosen_plots(snapshot, choice)
     return tuple(name for name in chosen if has_begun or not KINDS[name].starts_empty) or chosen
 
 

@@ -26,7 +26,7 @@ from balaf_gui.ui.sweep.exploration import ExplorationPanel
 from balaf_gui.ui.sweep.page import SweepPage
 from balaf_gui.ui.widgets import button, column, label, row, tick_box
 
-_ONE_LINE = 560
+_ONE_LINE = 700
 """In less width than this, the title stands above the ticks and the tabs."""
 if TYPE_CHECKING:
     from balaf_gui.ui.policies.page import PolicyPage
@@ -44,6 +44,9 @@ class Centre(QFrame):
         self.description = TermLabel("quiet")
         self.truth = self._tick(
             "truth", "Show the truth", "The true classes and the oracle's blind regions (T)"
+        )
+        self.why = self._tick(
+            "why", "Why this query?", "The map of what it wants to ask, and its formula (E)"
         )
         self.maps = self._tick(
             "maps", "Maps", "Hide them to answer without seeing what it believes (M)"
@@ -71,7 +74,7 @@ class Centre(QFrame):
         self.busy = Busy(player, self)
         tabs = row(*self.tabs.values(), gap=0)
         self.plots = PlotChooser(app)
-        ticks = self.set_up, self.maps, self.truth
+        ticks = self.set_up, self.maps, self.why, self.truth
         heading = row(self.title, None, self.plots, *ticks, tabs, gap=14)
         heading.setStretch(0, 1000)
         self.room_bar, self.guesses = RoomBar(app), Guesses(app)
@@ -248,6 +251,9 @@ class Centre(QFrame):
         )
         self._show_tabs()
         self.plots.setVisible(state.page is Page.STAGE and state.is_plain)
+        self.why.setVisible(
+            state.page is Page.STAGE and state.is_plain and not app.editor.is_labelling
+        )
         for box in (self.maps, self.set_up):
             box.setVisible(state.page is Page.STAGE and app.editor.is_labelling and state.is_plain)
         if app.room.is_dealing:

@@ -74,6 +74,7 @@ class Window(QMainWindow):
         app.view.change(animates=animates)
         is_wanted = str(settings.value("spread", True)).lower() == "true"
         app.view.change(spread=is_wanted and os.environ.get("BALAF_SPREAD") != "0")
+        app.view.change(why=str(settings.value("why", False)).lower() == "true")
         self.files = Files(app.editor, settings, self)
         self.exports = Exports(app.editor, app.player, self.files)
         self.centre: Centre = Centre(app, self.exports, lambda: self.dialogs.gallery())
@@ -256,10 +257,11 @@ class Window(QMainWindow):
         app.slow.changed.connect(lambda: centre.stage.mark(app.slow.asked))
         app.lessons.turned.connect(self.give_keys_back)
         view.watch(self._show_panels, "page", "lesson", "presenting", "set_up", "side_panel")
-        view.watch(self._show_panels, "exploration")
+        view.watch(self._show_panels, "exploration", "scene", "layers", "tool", "slow")
         view.watch(lambda: self._settings.setValue("spread", view.state.spread), "spread")
+        view.watch(lambda: self._settings.setValue("why", view.state.why), "why")
         view.watch(self._turn, "page", "presenting")
-        view.watch(self._inspect, "found", "search")
+        view.watch(self._inspect, "found", "search", "explains")
         self.transport.tools.search_ended.connect(self.give_keys_back)
         view.watch(self._apply_theme, "dark")
         view.watch(
@@ -303,14 +305,20 @@ class Window(QMainWindow):
 
     def _show_panels(self) -> None:
         state = self.view.state
-        on_stage = state.page is Page.STAGE
-        has_side = on_stage or (state.page is Page.SWEEP and (state.is_plain or state.set_up))
         self.lesson_panel.setVisible(state.lesson is not None)
         self.setup.setVisible(state.set_up)
-        is_taken = on_stage and state.exploration is not None
-        self.side.setVisible(has_side and state.side_panel and not is_taken)
-        self.transport.setVisible(on_stage)
+        self._show_side()
+        self.transport.setVisible(state.page is Page.STAGE and not self.transport.is_empty)
         self._presenter.fit()
+
+    def _show_side(self) -> None:
+        state = self.view.state
+        on_stage = state.page is Page.STAGE and state.exploration is None
+        has_side = on_stage or (state.page is Page.SWEEP and (state.is_plain or state.set_up))
+        is_shown = has_side and state.side_panel and self.app.fills_side_panel
+        if is_shown == self.side.isHidden():
+            self.side.setVisible(is_shown)
+            self._presenter.fit()
 
     def _apply_theme(self) -> None:
         theme.apply(theme.DARK if self.view.state.dark else theme.LIGHT)
@@ -337,6 +345,8 @@ class Window(QMainWindow):
             side = self.found
         elif self.editor.is_labelling and pointed is None and not self.app.room.is_dealing:
             side = self.tray
-        else:
+        elif self.app.fills_side_panel:
+            self.inspector.has_formula = state.explains
             self.inspector.display(self.player.snapshot, self.player.focus, pointed)
         self.side.setCurrentWidget(side)
+        self._show_side()

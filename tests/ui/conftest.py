@@ -36,8 +36,10 @@ def show(qtbot, tmp_path):
     """Closes its windows, and catches leaked threads."""
     windows = []
 
-    def opened(document="01", size=(1280, 720), recorder=None):
+    def opened(document="01", size=(1280, 720), recorder=None, why=True):
         settings = QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
+        if why:
+            settings.setValue("why", True)
         window = Window(
             document if isinstance(document, Document) else from_gallery(document),
             settings,

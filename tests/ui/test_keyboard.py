@@ -6,7 +6,6 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from balaf_gui.lessons.lesson import Lesson, lessons
-from tests.helpers import FORMATS
 
 Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
 
@@ -67,9 +66,12 @@ def test_a_region_is_moved_in_a_scene_that_showed_no_map(show):
     assert app.scenario.oracle.regions != before
 
 
-def test_the_panel_that_holds_an_answer_waits_for_the_reveal(show):
-    app, lesson = show(), Lesson.open(FORMATS / "lesson-1.toml")
-    assert lesson.scenes[0].question
+def test_the_panel_that_holds_an_answer_waits_for_the_reveal(show, tmp_path):
+    (tmp_path / "own.toml").write_text(
+        'format = 2\nlesson = "Own"\n[[scenes]]\nscenario = "05-region-on-boundary"\n'
+        'question = "Which item is next?"\nstep = 3\ncontrols = ["why"]\n'
+    )
+    app, lesson = show(), Lesson.open(tmp_path / "own.toml")
     app.window.app.lessons.begin(lesson)
     app.settle()
     assert not app.window.inspector.isVisible()

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 
 from balaf_gui.app import slow
 from balaf_gui.explain.layers import Phase
@@ -150,3 +150,23 @@ def test_the_truth_about_the_item_is_told_only_with_the_truth(show):
         "Class",
         data.classes[label] if label >= 0 else "none",
     ) in app.window.inspector.truth.lines
+
+
+def test_a_first_start_has_no_formula_until_it_is_asked_for(show):
+    app = show(why=False)
+    app.press(Qt.Key.Key_Right)
+    assert (len(app.stage.maps_shown()), app.window.side.isVisible()) == (4, False)
+    app.qtbot.mouseClick(app.window.centre.why, Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
+    app.settle()
+    assert len(app.stage.maps_shown()) == 6
+    assert app.window.inspector.formula.isVisible()
+    assert show(why=False).window.inspector.formula.isVisible()
+
+
+def test_without_the_formula_real_data_still_shows_the_item(show):
+    app = show("09", why=False)
+    app.press(Qt.Key.Key_Right)
+    panel = app.window.inspector
+    assert (panel.picture.isVisible(), panel.formula.isVisible()) == (True, False)
+    app.press(Qt.Key.Key_S)
+    assert panel.formula.isVisible()

@@ -52,21 +52,15 @@ class Setup(QFrame):
             lambda on: self._editor.edit((("target",), {"error": 0.05} if on else None))
         )
         self.about = SpecForm(context, (), [top["title"], top["description"]])
-        body = QWidget()
-        box = column(
-            row(self.gallery, self.lessons),
-            self.run,
-            comparing,
-            self.has_target,
-            self.target,
-            on=body,
-            gap=7,
-        )
+        body, run = QWidget(), QWidget()
+        column(self.run, comparing, self.has_target, self.target, on=run, gap=7)
+        box = column(row(self.gallery, self.lessons), on=body, gap=7)
         box.setContentsMargins(12, 12, 12, 12)
         self.sections = {
             "Dataset": Section("Dataset", data),
             "Oracle": Section("Oracle", self.oracle),
             "Learners": Section("Learners", self.learners),
+            "Run": Section("Run", run),
             "Model": Section("Model", models, is_open=False),
             "About": Section("Title and description", self.about, is_open=False),
         }

@@ -73,6 +73,8 @@ class Inspector(QFrame):
         self.scroller.setAccessibleName("Why this query")
         self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         column(self.scroller, on=self)
+        self.has_formula = True
+        """Without it, the panel has only the item and the reply, from the next `display`."""
         self._slow: SlowMode | None = None
         self._phase: Phase | None = None
         self._shown: tuple[Snapshot | None, int, int | None] = (None, 0, None)
@@ -105,19 +107,21 @@ class Inspector(QFrame):
         self._phase = self._slow.phase if self._slow else None
         own = snapshot.frames[learner] if snapshot and learner < len(snapshot.frames) else None
         why = explain(snapshot, learner, self._phase, pointed) if snapshot and own else None
-        heading, item = "Why this query?", pointed
+        heading, item = "Why this query?" if self.has_formula else "The item", pointed
         outcome: list[ValueRow] = []
         lines: list[ValueRow] = []
         if snapshot and why:
             caption = snapshot.scenario.captions[learner]
             outcome = [(caption, "")]
             if pointed is None and why.cases:
-                heading, item = f"Why query {why.number:,}?", why.cases[0].item
+                number, item = f"{why.number:,}", why.cases[0].item
+                heading = f"Why query {number}?" if self.has_formula else f"Query {number}"
                 outcome = [(caption, _said(snapshot, why.query) if why.query else "")]
         if snapshot and pointed is not None:
             heading, lines = "Under the pointer", _every_learner(snapshot, pointed)
         self.heading.set_plain(heading)
         self.outcome.display(outcome)
+        why = why if self.has_formula else None
         for part in (self.pseudocode, self.formula, self.landscape):
             part.display(why)
         # Before the first reply every item scores alike, and the sums would only crowd the screen.
@@ -131,7 +135,8 @@ class Inspector(QFrame):
             truth_of(snapshot, item) if snapshot and snapshot.truth and item is not None else []
         )
         self.figures.display(lines)
-        diagnostics = own.picture.diagnostics if own and own.picture and pointed is None else None
+        is_general = self.has_formula and pointed is None
+        diagnostics = own.picture.diagnostics if own and own.picture and is_general else None
         self.diagnostics.display(diagnostics, snapshot.canvas.data if snapshot else None)
 
     def _show_card(self, card: Card, *, is_pointed: bool) -> None:
@@ -144,8 +149,11 @@ class Inspector(QFrame):
         hidden = len(card.cells) - _MAX_CELLS
         more = [(f"and {hidden:,} more", "")] if hidden > 0 else []
         self.cells.display([*card.cells[:_MAX_CELLS], *more])
-        sized(self.picture, height=84 if is_pointed else 56)
-        sized(self.text, height=112 if is_pointed else 64)
+        picture, text = (
+            (160, 280) if not self.has_formula else (84, 112) if is_pointed else (56, 64)
+        )
+        sized(self.picture, height=picture)
+        sized(self.text, height=text)
         # A picture or a text says what the item is. A row of cells would push the numbers away.
         is_short_row = is_pointed and 2 < len(card.cells) <= 8
         comes_first = card.image is not None or bool(card.text) or is_short_row

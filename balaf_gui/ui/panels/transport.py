@@ -56,8 +56,14 @@ class Transport(QFrame):
         player.moved.connect(self._refresh)
         player.drawn.connect(self._refresh)
         view.watch(self._show_parts, "scene", "controls", "is_revealed", "tool", "speed", "slow")
+        view.watch(self._show_parts, "layers")
         self._show_parts()
         self._refresh()
+
+    @property
+    def is_empty(self) -> bool:
+        is_bare = self.sentence.isHidden() and self.tools.isHidden()
+        return is_bare and "timeline" not in self._view.state.controls
 
     def _show_parts(self) -> None:
         """Before a reveal the timeline would give the answer away. Hidden, it keeps its room."""

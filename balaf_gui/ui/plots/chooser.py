@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from balaf_gui.app.application import Application
-from balaf_gui.explain.plots import KINDS, chosen_plots
+from balaf_gui.explain.plots import KINDS
 from balaf_gui.ui.tools.layout_choices import LayoutChoices
 
 
@@ -25,7 +25,7 @@ class PlotChooser(QPushButton):
     def _fill(self) -> None:
         menu, view, snapshot = self._menu, self._app.view, self._app.player.snapshot
         menu.clear()
-        chosen = chosen_plots(snapshot, view.state.plots) if snapshot else ()
+        chosen = view.state.chosen_plots(snapshot) if snapshot else ()
         for kind in KINDS.values():
             if snapshot and kind.applies(snapshot):
                 action = menu.addAction(kind.caption, partial(self._app.toggle_plot, kind.name))

@@ -54,7 +54,7 @@ class Stage(QGraphicsView):
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self._view = view
-        view.watch(self._enlarge, "enlarged", "plots")
+        view.watch(self._enlarge, "enlarged", "plots", "explains")
         drawn = "viewport", "old_marks", "found", "animates", "is_asking"
         beats = "lesson", "scene_index", "is_revealed", "has_played", "built"
         view.watch(lambda: self.display(self.snapshot, self._horizon), *drawn, *beats)
@@ -230,6 +230,6 @@ class Stage(QGraphicsView):
         self.board.setScale(zoom)
         state = self._view.state
         has_begun = self._has_begun or bool(state.scene and state.scene.plots)
-        plots = plots_with_room(self.snapshot, state.plots, has_begun=has_begun)
+        plots = plots_with_room(state.chosen_plots(self.snapshot), has_begun=has_begun)
         self.board.arrange(QSizeF(self.size()) / zoom, plots, self._alone)
         self.set_horizon(self._horizon)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QPoint, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
+from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.scene_runs import SceneRun, SceneRunner
 from balaf_gui.app.view import Page, ViewState, ViewStore
 from balaf_gui.core.data import Card
@@ -157,7 +158,7 @@ def _drawing(run: SceneRun, renderer: OffscreenRenderer) -> Drawing:
             "", "", partial(_paint_words, run.problem or _DEBRIEF), (640, 360), (480, 270)
         )
     if run.summary:
-        return drawing_of(run.summary)
+        return drawing_of(run.summary, LiveNumbers(snapshot, view).sweep_words)
     if view.page is Page.TREES:
         return Drawing("", "", partial(_paint_trees, snapshot), (900, 500), (640, 360))
     plot = Plot.named(view.enlarged)

@@ -46,7 +46,7 @@ class OffscreenRenderer(QGraphicsScene):
         horizon = self._view.state.axis_end(snapshot.horizon)
         last_query = end or query_axis_end(snapshot.query, horizon)
         has_begun = bool(end or snapshot.query)
-        plots = plots_with_room(snapshot, self._view.state.plots, has_begun=has_begun)
+        plots = plots_with_room(self._view.state.chosen_plots(snapshot), has_begun=has_begun)
         paint = partial(self._paint, snapshot, choice, plots, last_query)
         return Drawing(snapshot.scenario.title, note, paint, usual, least)
 
