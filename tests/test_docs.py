@@ -1,5 +1,8 @@
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,11 +23,34 @@ def test_the_reference_is_what_the_schema_gives():
     assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == reference()
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_the_readme_leads_to_every_page():
+    linked = set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text(encoding="utf-8")))
+    assert linked == {page.name for page in PAGES[1:]}
+
+
+@pytest.mark.slow
+def test_the_researchers_example_gives_its_figure_and_its_table(tmp_path):
+    page = (ROOT / "docs" / "researcher.md").read_text(encoding="utf-8")
+    (script,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    (tmp_path / "example.py").write_text(script, encoding="utf-8")
+    own = os.environ | {"PYTHONPATH": str(ROOT)}
+    subprocess.run([sys.executable, "example.py"], cwd=tmp_path, env=own, check=True)
+    assert (tmp_path / "shy" / "figure.pdf").read_bytes().startswith(b"%PDF")
+    assert "svm" in (tmp_path / "shy" / "table.tex").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_scenarios_build(page):
     text = page.read_text(encoding="utf-8")
     for target in re.findall(r"\]\((?!https:)([^)#]+)", text):
         assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#([^)]+)", text):
+        assert anchor in anchors(page.parent / target if target else page), (target, anchor)
     for example in re.findall(r"```toml\n(format = .*?)```", text, re.DOTALL):
         if "[[scenes]]" in example:
             assert Lesson.parse(example, page).documents

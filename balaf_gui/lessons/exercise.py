@@ -82,7 +82,7 @@ class Condition(NamedTuple):
 
 
 class Exercise(Spec):
-    """A task for a student who works through the lesson alone. See [homework](homework.md)."""
+    """A task for a student who works through the lesson alone: [homework](lessons.md#homework)."""
 
     kind: Literal["number", "choice", "text", "goal"] = Field(
         title="Kind", description="How it is answered. The lecturer marks a text."

@@ -23,9 +23,9 @@ class ModelSpec(Spec):
     representation: Literal["raw", "auto", "pretrained"] = Field(
         default="raw",
         title="Representation",
-        description="How texts, pictures and rows [become vectors](features.md). raw is the "
-        "papers' counts and pixels. auto is the best that needs no download. pretrained is a "
-        "downloaded encoder.",
+        description="How texts, pictures and rows [become vectors](your-data.md#features). raw "
+        "is the papers' counts and pixels. auto is the best that needs no download. pretrained is "
+        "a downloaded encoder.",
     )
     encoder: Annotated[str | None, Advanced()] = Field(
         default=None,
