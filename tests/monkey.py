@@ -9,7 +9,8 @@ import threading
 import time
 import traceback
 from collections import Counter
-from types import SimpleNamespace
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPException
 
 from PySide6.QtCore import QEvent, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -30,19 +31,23 @@ from PySide6.QtWidgets import (
 from balaf_gui.core.errors import BalafError
 from balaf_gui.explain import tsne
 from balaf_gui.lessons.lesson import lessons
+from balaf_gui.room.server import RoomServer
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
 from balaf_gui.ui.memory import tidy
 from balaf_gui.ui.window import Window
 from tests.helpers import pictures
+from tests.phones import Phone
 
 Key, Left = Qt.Key, Qt.MouseButton.LeftButton
 KEYS = [
     *[Key.Key_Space, Key.Key_Right, Key.Key_PageDown, Key.Key_1, Key.Key_2, Key.Key_0] * 3,
     *(Key.Key_Left, Key.Key_PageUp, Key.Key_Home, Key.Key_End, Key.Key_Backspace),
     *(Key.Key_Escape, Key.Key_Tab, Key.Key_Up, Key.Key_Down, Key.Key_L, Key.Key_W),
+    Key.Key_Return,
 ]
 WORDS = ("", "0", "3", "0.3", "0,5", "-1", "40", "1e999", "A, B", "<b>x</b>", "=1+1", "⊥")
+GUESSES = (None, None, 3, 0.5, [0.3, 0.6], "<b>x</b>")
 HANG = 120
 """Seconds."""
 
@@ -60,6 +65,7 @@ class Monkey:
         self.own = [folder / "table.csv", pictures(folder / "pictures")]
         self.shunned = ["Download", "Quit", "Browse", "Choose a test"]
         self.shunned += ["Repeat", "sweep", "Preview", "Animation", "MNIST", "Newsg"] * is_quick
+        self._phones = []
         self._timer = QTimer(interval=5)
         self._timer.timeout.connect(self._deal_with_a_dialog)
 
@@ -88,8 +94,9 @@ class Monkey:
     def action(self):
         weights = {
             self.key: 30, self.command: 14, self.control: 24, self.drag: 9, self.undo: 5,
-            self.wait: 8, self.settle: 4, self.switch: 2, self.cancel: 1.5, self.lesson: 0.5,
-            self.own_file: 0.7, self.resize: 0.5, self.close_while_busy: 0.3,
+            self.wait: 8, self.settle: 4, self.switch: 2, self.cancel: 1.5, self.lesson: 1,
+            self.own_file: 0.7, self.resize: 0.5, self.close_while_busy: 0.3, self.phone: 4,
+            self.other_window: 5, self.search: 0.5,
         }  # fmt: skip
         (action,) = self.random.choices(list(weights), list(weights.values()))
         self.do(action)
@@ -141,14 +148,53 @@ class Monkey:
                 widget.click()
 
     def drag(self):
-        centre = self.window.centre
-        places = centre.stage.viewport(), self.window.transport.timeline, centre.sweep.view
+        """It takes the stage, or any of our widgets that heeds the mouse."""
+        ours = (w for w in self.window.findChildren(QWidget) if "mousePressEvent" in vars(type(w)))
+        places = [self.window.centre.stage.viewport(), self.window.centre.sweep.view]
+        places += [w for w in ours if type(w).__module__.startswith("balaf_gui")]
         if shown := [widget for widget in places if widget.isVisible()]:
             widget, pick = self.random.choice(shown), self.random.randint
             points = [QPoint(pick(1, widget.width()), pick(1, widget.height())) for _ in range(3)]
             QTest.mousePress(widget, Left, pos=points[0])
             QTest.mouseMove(widget, points[1])
             QTest.mouseRelease(widget, Left, pos=points[2])
+
+    def other_window(self):
+        """These are the lobby, the notes, the overview, the class view and their like."""
+        if shown := [each for each in self.window.findChildren(QDialog) if each.isVisible()]:
+            dialog = self.random.choice(shown)
+            dialog.close() if self.random.random() < 0.2 else self.control(dialog)
+
+    def search(self):
+        self.window.commands["tool.search"].trigger()
+        QTest.keyClicks(self.window.focusWidget() or self.window, self.random.choice(["a", "3"]))
+
+    def phone(self):
+        """A few phones answer anything, if the room is open. Each may be refused, and none lost."""
+        if listener := self.window.app.room.listener:
+            with ThreadPoolExecutor(1) as pool:
+                done = pool.submit(self._tap, listener.addresses[0], self.random.random())
+                self._until(done.done)
+            self.faults += [f"a phone got {status}" for status in done.result() if status >= 500]
+
+    def _tap(self, url, seed):
+        luck, statuses = random.Random(seed), []
+        self._phones = [each for each in self._phones if each.url == url][-4:]
+        try:
+            if not self._phones or luck.random() < 0.2:
+                self._phones.append(phone := Phone(url))
+                status, reply = phone.request("join", {"name": luck.choice(WORDS)})
+                phone.token = reply.get("token")
+                statuses.append(status)
+            for phone in self._phones:
+                status, screen = phone.request("card")
+                statuses.append(status)
+                if screen.get("card"):
+                    answer = luck.choice([*(screen.get("classes") or ()) * 5, *GUESSES])
+                    statuses.append(phone.answer(answer, screen["card"]))
+        except (ConnectionError, HTTPException):  # A click in a dialog has closed the room.
+            assert self.window.app.room.listener is None
+        return statuses
 
     def wait(self):
         until = time.monotonic() + self.random.uniform(0, 0.06)
@@ -168,7 +214,8 @@ class Monkey:
         self.window.files.open(self.random.choice(self.scenarios))
 
     def lesson(self):
-        self.window.files.open(self.random.choice(lessons()[:1] if self.is_quick else lessons()))
+        offered = [lessons()[0], lessons()[-1]] if self.is_quick else lessons()
+        self.window.files.open(self.random.choice(offered))
 
     def own_file(self):
         saved = sorted(path for path in self.folder.glob("saved*") if path.suffix != ".csv")
@@ -205,8 +252,7 @@ class Monkey:
     def _open(self):
         settings = QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat)
         self.window = window = Window(Document.open(self.random.choice(self.scenarios)), settings)
-        address = ["http://127.0.0.1:1/nothing-listens"]
-        window.app.room.serve = lambda room: SimpleNamespace(addresses=address, close=lambda: None)
+        window.app.room.serve = lambda room: RoomServer(room, "127.0.0.1", 0)
         window.player.drawn.connect(lambda: self._shown(window.player.problem))
         for failed in (window.player.failed, window.files.failed):
             failed.connect(self._shown)

@@ -103,6 +103,7 @@ def _run(
     tables_due = monotonic() + _TABLE_SECONDS
     first: tuple[float, int] | None = None
     with outcomes(tasks(), jobs, scheduler) as batches:
+        watch(folder.results, None)  # A cancel just before this had no workers to end.
         for batch in batches:
             folder.add(batch)
             done, worked = done + len(batch.results), worked + batch.seconds
