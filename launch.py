@@ -5,21 +5,29 @@
     python3 launch.py --pretrained        offers the pretrained encoders, one by one
     python3 launch.py --test [...]        the quick tests, with no display; the rest goes to pytest
     python3 launch.py --test --all [...]  also many seeds, downloaded data and real windows
+    python3 launch.py --python [...]      the environment's Python, for scripts and for pip
 
-It keeps its own environment in .venv, and needs the network only when pyproject.toml has changed.
+It keeps its own environment in .venv, or on a Mac in ~/Library/Application Support/balaf. It needs
+the network only when pyproject.toml has changed.
 """
 
 import hashlib
 import importlib.util
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
+if sys.platform == "darwin":
+    # iCloud syncs Desktop and Documents. It hides what is in a .venv there, even from Qt.
+    NAME = f"{ROOT.name}-{hashlib.sha256(bytes(ROOT)).hexdigest()[:8]}"
+    ENVIRONMENT = Path.home() / "Library/Application Support/balaf/environments" / NAME
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+WITHOUT_QT = ("run", "predict", "room", "fetch", "--pretrained", "--python", "--help", "-h")
 ENCODERS = {
     "Xenova/all-MiniLM-L6-v2": "for texts, 24 MB",
     "timm/resnet18.a1_in1k": "for pictures, 47 MB",
@@ -33,7 +41,7 @@ def main(arguments: "list[str]") -> int:
 
     testing = arguments[:1] == ["--test"]
     command = arguments[0] if arguments else ""
-    if command not in ("run", "predict", "fetch", "--pretrained", "--help", "-h", "--version"):
+    if command not in (*WITHOUT_QT, "--version"):
         missing = system.missing_libraries(
             window=not testing and command not in ("sweep", "render") and system.uses_x11()
         )
@@ -43,6 +51,8 @@ def main(arguments: "list[str]") -> int:
     prepare_environment("[test]" if testing else "")
     if command == "--pretrained":
         return offer_encoders()
+    if command == "--python":
+        return become(arguments[1:])
     if testing:
         os.chdir(ROOT)
         return become(["-m", "pytest", *pytest_arguments(arguments[1:])])
@@ -76,10 +86,9 @@ def become(arguments: "list[str]") -> int:
     """Hand this process over to the environment's Python, so that signals reach BALAF itself."""
     if os.name == "posix":
         os.execv(PYTHON, [str(PYTHON), *arguments])
-    try:
-        return subprocess.call([PYTHON, *arguments])
-    except KeyboardInterrupt:
-        return 130
+    # Windows sends Ctrl+C to both. Taking it here would kill BALAF before it has saved its work.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call([PYTHON, *arguments])
 
 
 def install_packages(packages: "list[str]") -> bool:

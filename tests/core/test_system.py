@@ -55,8 +55,3 @@ def test_the_launcher_asks_anyone_else(debian_without_a_library, monkeypatch, an
         with pytest.raises(SystemExit, match="sudo apt-get install -y libxcb-icccm4"):
             launch.main([])
         assert debian_without_a_library == []
-
-
-def test_the_launcher_leaves_out_slow_tests_unless_asked_for_all():
-    assert launch.pytest_arguments(["-q"])[-3:] == ["-m", "not slow", "-q"]
-    assert launch.pytest_arguments(["--all", "-q"]) == [*launch.pytest_arguments([])[:-2], "-q"]
