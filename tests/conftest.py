@@ -1,7 +1,9 @@
 import gc
 import os
+import sys
 import tempfile
 import uuid
+from pathlib import Path
 
 for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"):
     os.environ[variable] = "1"
@@ -10,6 +12,10 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["BALAF_ANIMATE"] = "0"
 os.environ["BALAF_LAYOUT"] = "pca"  # t-SNE takes seconds, so only its own tests ask for it.
 os.environ["BALAF_ROOM_HOST"] = "127.0.0.1"
+_PATHS = str(Path(__file__).parent.parent), os.environ.get("PYTHONPATH")
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, _PATHS))  # For the processes of tests.
+if sys.platform == "win32":  # Wine 8 lacks this call, and shutil copies as well without it.
+    vars(sys.modules["_winapi"]).pop("CopyFile2", None)
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402

@@ -30,7 +30,7 @@ from balaf_gui.scenario.edits import format_values
 from balaf_gui.scenario.schema import FORMAT
 from balaf_gui.scenario.validation import validate
 from balaf_gui.sweeps import execute
-from balaf_gui.sweeps.folder import trial_records
+from balaf_gui.sweeps.folder import out_of_date, trial_records
 from balaf_gui.sweeps.labels import cautions
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
@@ -195,7 +195,8 @@ def sweep(
     if figures:
         with ProcessPoolExecutor(1) as worker:
             worker.submit(_draw, results, Path(out).absolute(), registered()).result()
-    if notes := cautions(Summary.of(results, plan.document.scenario.sweep)):
+    summary = Summary.of(results, plan.document.scenario.sweep)
+    if notes := cautions(summary) + out_of_date(Path(out)):
         warnings.warn(" ".join(notes), stacklevel=2)
     if results.failures:
         raise BalafError(f"{results.describe_failures()} See failures.csv.", file=Path(out))

@@ -19,8 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # The matrices are small: more threads make the fits slower, and change their rounding.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):  # On Windows a pipe's own code page has no ≤ or ⊥.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     words = list(sys.argv[1:] if arguments is None else arguments)
     command = _COMMANDS[words.pop(0)] if words and words[0] in _COMMANDS else _window
     try:

@@ -30,6 +30,7 @@ def sweep(words: list[str]) -> int:
         parser.error("--jobs must be from 1 to 1024")
 
     from balaf_gui.recordings.recorder import open_file
+    from balaf_gui.sweeps.folder import out_of_date
     from balaf_gui.sweeps.labels import cautions
     from balaf_gui.sweeps.plan import Plan
     from balaf_gui.sweeps.summary import Summary
@@ -48,6 +49,8 @@ def sweep(words: list[str]) -> int:
         print(f"balaf: note: {advice}", file=sys.stderr)
     if notes := cautions(Summary.of(results, document.scenario.sweep)):
         print(f"balaf: note: {' '.join(notes)}", file=sys.stderr)
+    for note in out_of_date(options.out):
+        print(f"balaf: note: {note}", file=sys.stderr)
     if results.failures:
         print(f"balaf: {results.describe_failures()} See failures.csv.", file=sys.stderr)
     return 1 if results.failures else 0

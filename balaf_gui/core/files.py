@@ -8,7 +8,7 @@ import shutil
 import unicodedata
 import uuid
 from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,6 +23,8 @@ _ENCODINGS = (
     "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030",
 )  # fmt: skip
 """Windows-1250 and Big5 are not among them, since French is often taken for those."""
+_IN_USE = (5, 32)
+"""These are Windows' codes for replacing a file that some program has open."""
 
 
 def shipped(folder: str) -> Path:
@@ -79,9 +81,18 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
     return decode(raw, encoding_of(raw), path)
 
 
+class InUseError(PermissionError):
+    """Windows cannot replace a file that is open, as in Excel or a PDF viewer."""
+
+
 @contextmanager
-def replacing(path: Path, *, is_private: bool = False) -> Iterator[BinaryIO]:
-    """Write a file atomically: after any failure or crash it is wholly old or wholly new."""
+def replacing(
+    path: Path, *, is_private: bool = False, spare: Path | None = None
+) -> Iterator[BinaryIO]:
+    """Write a file atomically: after any failure or crash it is wholly old or wholly new.
+
+    While the file is in use, the content goes to `spare`, which a later writing removes.
+    """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
@@ -92,17 +103,40 @@ def replacing(path: Path, *, is_private: bool = False) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         if target.exists() and not is_private:
             shutil.copymode(target, draft)
-        draft.replace(target)
+        try:
+            _move(draft, target)
+        except InUseError:
+            if spare is None:
+                raise
+            _move(draft, spare)
+        else:
+            if spare:
+                with suppress(OSError):
+                    spare.unlink()
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            draft.chmod(0o600)  # Windows deletes no read-only file.
+            draft.unlink()
 
 
-def write_file(path: Path, content: bytes, *, is_private: bool = False) -> None:
+def _move(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        if getattr(error, "winerror", None) in _IN_USE and os.access(target, os.W_OK):
+            cause = f"The file {target.name} is open in another program. Close it there"
+            raise InUseError(error.errno, cause) from error
+        raise
+
+
+def write_file(
+    path: Path, content: bytes, *, is_private: bool = False, spare: Path | None = None
+) -> None:
     """Write a file atomically, or raise with the reason. Only its owner may read a private one."""
     try:
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(13, "It is read-only")
-        with replacing(path, is_private=is_private) as file:
+        with replacing(path, is_private=is_private, spare=spare) as file:
             file.write(content)
     except OSError as error:
         raise BalafError(f"could not be saved: {why(error)}.", file=path) from error

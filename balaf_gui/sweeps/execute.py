@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -10,6 +11,7 @@ import joblib
 
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, MissingDataError
+from balaf_gui.core.files import InUseError
 from balaf_gui.core.progress import Progress, listening, silent
 from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.scenario.build import build, build_data
@@ -110,7 +112,8 @@ def _run(
             in_time = int(_BATCH_SECONDS * done / max(worked, 1e-9))
             size = max(1, min(in_time, 8 * len(batch.results)))
             if (now := monotonic()) > tables_due:
-                folder.write_tables()
+                with suppress(InUseError):  # It may be closed by the end.
+                    folder.write_tables()
                 tables_due = now + max(_TABLE_SECONDS, 30 * (monotonic() - now))
             first = first or (now, done)  # Starting the workers says nothing about the pace.
             pace = (now - first[0]) / (done - first[1]) if now > first[0] + 1 else None

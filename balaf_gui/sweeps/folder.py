@@ -39,6 +39,21 @@ _TABLES = ("trials.csv", "summary.csv", "paired.csv", "curves.csv", "failures.cs
 _MADE = (*_TABLES, *FIGURES, *CURVE_FIGURES)
 
 
+def spare_for(path: Path) -> Path:
+    """Name the file that takes a table or a figure while another program has its own open."""
+    return path.with_stem(f"{path.stem} (newer)")
+
+
+def out_of_date(folder: Path) -> list[str]:
+    """Say which files were in use, and where their content is."""
+    pairs = ((folder / name, spare_for(folder / name)) for name in _MADE)
+    return [
+        f"{path.name} is open in another program, so its new content is in “{spare.name}”."
+        for path, spare in pairs
+        if spare.exists() and path.exists() and spare.stat().st_mtime >= path.stat().st_mtime
+    ]
+
+
 class SweepFolder:
     def __init__(self, path: Path, results: Results, journal: BinaryIO) -> None:
         self.path = path
@@ -59,35 +74,52 @@ class SweepFolder:
         results, axes = self.results, list(self.results.plan.axes)
         further = results.further_measures
         header = [*axes, "learner", *_OF_A_TRIAL, *further]
-        _write(self.path / "trials.csv", header, _trial_rows(results))
+        self._write("trials.csv", header, _trial_rows(results))
         columns = [
             f"{measure}_{name}"
             for measure in (*MEASURES, *further)
             for name in Statistics._fields[1:]
         ]
         header = [*axes, "learner", "trials", "capped", *columns]
-        _write(self.path / "summary.csv", header, _summary_rows(results))
-        _write(self.path / "paired.csv", [*axes, *Difference._fields[1:]], _paired_rows(results))
+        self._write("summary.csv", header, _summary_rows(results))
+        self._write("paired.csv", [*axes, *Difference._fields[1:]], _paired_rows(results))
         if results.curves:
             measures = results.plan.fullest.metric, "abstentions"
             columns = [f"{each}_{name}" for each in measures for name in Statistics._fields[1:4]]
             header = [*axes, "learner", "query", "trials", *columns]
-            _write(self.path / "curves.csv", header, _curve_rows(results))
+            self._write("curves.csv", header, _curve_rows(results))
         summary = Summary.of(results, spec or results.plan.document.scenario.sweep)
-        with replacing(self.path / "table.tex") as file:
+        with replacing(table := self.path / "table.tex", spare=spare_for(table)) as file:
             file.write(latex_table(summary).encode())
         if results.failures:
-            _write(self.path / "failures.csv", [*axes, "trial", "error"], _failure_rows(results))
+            self._write("failures.csv", [*axes, "trial", "error"], _failure_rows(results))
         else:
-            (self.path / "failures.csv").unlink(missing_ok=True)
+            for path in (failures := self.path / "failures.csv", spare_for(failures)):
+                with contextlib.suppress(FileNotFoundError, PermissionError):
+                    path.unlink()
+
+    def _write(self, name: str, header: list[str], rows: Iterable[Sequence[object]]) -> None:
+        """Excel needs the byte-order mark for any sign beyond ASCII.
+
+        Other tables go without, since a script that reads plain UTF-8 would take the mark for a
+        part of the first column's name.
+        """
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows(rows)
+        content, path = text.getvalue(), self.path / name
+        with replacing(path, spare=spare_for(path)) as file:
+            file.write(content.encode("ascii" if content.isascii() else "utf-8-sig", "replace"))
 
 
 @contextmanager
 def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator[SweepFolder]:
     """Open this plan's folder and read its results. Another sweep's is refused untouched."""
     results, journal = Results(plan), path / JOURNAL
-    for name in (JOURNAL, *_MADE):
-        plan.document.check_output(path / name)
+    made = [path / name for name in _MADE]
+    for output in (journal, *made, *filter(os.path.exists, map(spare_for, made))):
+        plan.document.check_output(output)
     try:
         _require_own(path, plan)
         path.mkdir(parents=True, exist_ok=True)
@@ -223,12 +255,3 @@ def _failure_rows(results: Results) -> Iterator[Sequence[object]]:
     for unit, error in sorted(results.failures.items()):
         trial, setting = divmod(unit, len(results.plan.settings))
         yield (*_setting_cells(results.plan, setting), trial, inert(error))
-
-
-def _write(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> None:
-    with replacing(path) as file:
-        text = io.TextIOWrapper(file, encoding="utf-8", newline="")
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows(rows)
-        text.detach()

@@ -1,6 +1,7 @@
 """A drawing as the bytes of a PNG, SVG or PDF file. None of it needs a display."""
 
 import re
+import sys
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
@@ -21,6 +22,8 @@ WIDE, SMALL = (1920, 1080), (1280, 720)
 HEADING = 42
 _MARGIN = 14
 _DOTS_PER_INCH = 96
+_UNSEEN = "windows" if sys.platform == "win32" else "offscreen"
+"""On Windows the offscreen platform sees no system fonts, and would draw Chinese as boxes."""
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SPLIT_LINE = re.compile(
     r'(<text [^>]*( y="[^"]*")[^>]*>[^<]*)</text>\s*<text [^>]*\2[^>]*>(?=[^\W\d])'
@@ -48,9 +51,9 @@ class Drawing(NamedTuple):
 
 
 def start_unseen(colours: theme.Theme = theme.LIGHT) -> None:
-    """Start Qt offscreen, for a command that opens no window."""
+    """Start Qt for a command that opens no window."""
     if QApplication.instance() is None:
-        QApplication(["balaf", "-platform", "offscreen"])
+        QApplication(["balaf", "-platform", _UNSEEN])
     theme.apply(colours)
 
 
@@ -116,8 +119,8 @@ def ending(path: Path, *allowed: str) -> str:
     return path.suffix.lower()
 
 
-def save_picture(drawing: Drawing, size: Size, path: Path) -> None:
-    write_file(path, PICTURES[ending(path, *PICTURES)](drawing, size))
+def save_picture(drawing: Drawing, size: Size, path: Path, spare: Path | None = None) -> None:
+    write_file(path, PICTURES[ending(path, *PICTURES)](drawing, size), spare=spare)
 
 
 def _paint(device: QPaintDevice, drawing: Drawing, size: Size) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from balaf_gui.app.live_numbers import SweepWords
 from balaf_gui.sweeps.curves import mean_curves
-from balaf_gui.sweeps.folder import CURVE_FIGURES, FIGURES
+from balaf_gui.sweeps.folder import CURVE_FIGURES, FIGURES, spare_for
 from balaf_gui.sweeps.labels import cautions
 from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.summary import Summary
@@ -62,14 +62,14 @@ def save_figures(summary: Summary, results: Results, folder: Path) -> None:
     start_unseen(theme.current())
     drawing = drawing_of(summary)
     for name in FIGURES:
-        _save(drawing, folder / name)
+        _save(drawing, folder / name, spare_for(folder / name))
     if curves := mean_curves(results):
         size = _PANELS if len(curves) > 1 else _ONE_PANEL
         drawing = _drawing(summary, CurvesFigure(results.plan, curves).paint, size)
         for name in CURVE_FIGURES:
-            _save(drawing, folder / name)
+            _save(drawing, folder / name, spare_for(folder / name))
 
 
-def _save(drawing: Drawing, path: Path) -> None:
+def _save(drawing: Drawing, path: Path, spare: Path | None = None) -> None:
     scale = _SHARPNESS if path.suffix.lower() == ".png" else 1
-    save_picture(drawing, (scale * drawing.usual[0], scale * drawing.usual[1]), path)
+    save_picture(drawing, (scale * drawing.usual[0], scale * drawing.usual[1]), path, spare)

@@ -140,7 +140,7 @@ class SweepPage(QWidget):
 
     def save_to(self, path: Path) -> None:
         """Write the results to a folder, as `balaf sweep` would have."""
-        from balaf_gui.sweeps.folder import open_folder
+        from balaf_gui.sweeps.folder import open_folder, out_of_date
 
         assert self.runner.report is not None
         assert self.view.summary is not None
@@ -153,4 +153,4 @@ class SweepPage(QWidget):
         except BalafError as error:
             self.alert.display(error)
         else:
-            self.status.setText(f"Saved in {path}")
+            self.status.setText(" · ".join([f"Saved in {path}", *out_of_date(path)]))
