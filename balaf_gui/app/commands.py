@@ -14,7 +14,7 @@ class Command(NamedTuple):
     id: str
     caption: str
     keys: str = ""
-    """Several keys are separated by spaces."""
+    """Several keys are separated by spaces. A key that needs Fn on a laptop has a second."""
     action: Callable[[Application], object] | None = None
     """A command with no action and no toggle needs a dialog, which the front end has."""
     toggles: str = ""
@@ -137,8 +137,10 @@ _RUN = (
     _playing("run.play", "Play or pause", "Space", lambda a: a.slow.toggle()),
     _playing("run.step", "Step", "Right", lambda a: a.slow.step(1)),
     _playing("run.back", "Step back", "Left", lambda a: a.slow.step(-1)),
-    _playing("run.start", "Back to the start", "Home", lambda a: a.player.seek(0)),
-    _playing("run.end", "Run to the end", "End", lambda a: a.player.seek(a.player.horizon)),
+    _playing("run.start", "Back to the start", "Home Ctrl+Left", lambda a: a.player.seek(0)),
+    _playing(
+        "run.end", "Run to the end", "End Ctrl+Right", lambda a: a.player.seek(a.player.horizon)
+    ),
     None,
     Command("run.slow", "Slow mode", "S", toggles="slow", when=_on_stage),
     _playing("run.follow", "Follow the next learner", "L", lambda a: a.player.follow_next()),
@@ -169,8 +171,8 @@ _TOOLS = (
 _LESSONS = (
     Command("lesson.choose", "Lessons…", "Ctrl+L"),
     None,
-    Command("lesson.forward", "Forward", "PgDown", lambda a: a.turn_page(1)),
-    Command("lesson.back", "Back", "PgUp", lambda a: a.turn_page(-1)),
+    Command("lesson.forward", "Forward", "PgDown Ctrl+Down", lambda a: a.turn_page(1)),
+    Command("lesson.back", "Back", "PgUp Ctrl+Up", lambda a: a.turn_page(-1)),
     Command("lesson.overview", "All scenes…", "Ctrl+J", when=_in_lesson),
     Command(
         "lesson.reset",
@@ -220,12 +222,16 @@ _ROOM = (
     ),
 )
 _VIEW = (
-    Command("view.present", "Presenter mode", "F5", toggles="presenting"),
+    Command("view.present", "Presenter mode", "F5 Ctrl+Shift+P", toggles="presenting"),
     Command("view.blank", "Blank the screen", "B .", toggles="blank"),
     Command("view.pointer", "Pointer", "Shift+L", toggles="pointer"),
     Command("view.pen", "Pen", "Shift+P", toggles="pen"),
     Command(
-        "view.erase", "Erase the ink", "Del", _erase, when=lambda a: bool(a.view.state.ink_shown)
+        "view.erase",
+        "Erase the ink",
+        "Del Ctrl+Backspace",
+        _erase,
+        when=lambda a: bool(a.view.state.ink_shown),
     ),
     None,
     Command("view.next-page", "Next tab", "Ctrl+E", Application.next_page),

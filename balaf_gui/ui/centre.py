@@ -14,6 +14,7 @@ from balaf_gui.explain.debrief import debrief
 from balaf_gui.ui import theme
 from balaf_gui.ui.exports import Exports
 from balaf_gui.ui.help.terms import TermLabel
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.labelling.debrief import DebriefView
 from balaf_gui.ui.labelling.outlook import OutlookPage
 from balaf_gui.ui.labelling.panel import LabellingPanel
@@ -52,7 +53,7 @@ class Centre(QFrame):
             "maps", "Maps", "Hide them to answer without seeing what it believes (M)"
         )
         self.set_up = self._tick(
-            "set_up", "Set-up", "The dataset, the learners and the budget (Ctrl+1)"
+            "set_up", "Set-up", native_words("The dataset, the learners and the budget (Ctrl+1)")
         )
         self.alert, self.warning = Alert(), Banner("alert")
         self.news, self.notices = Banner(), Notices()
@@ -228,7 +229,9 @@ class Centre(QFrame):
 
     def _show_trial(self, trial: int, learner: int) -> None:
         self._turn(Page.STAGE)
-        self.news.say(f"This is trial {trial} of the sweep. Press End for its result.")
+        self.news.say(
+            native_words(f"This is trial {trial} of the sweep. Press End for its result.")
+        )
         self._app.player.set_focus(learner)
         self._app.player.seek(0)
 

@@ -18,6 +18,7 @@ from balaf_gui.recordings.recording import Recording
 from balaf_gui.recordings.tables import save_labels
 from balaf_gui.scenario.prior_file import save_prior
 from balaf_gui.ui.files import Files
+from balaf_gui.ui.keys import native_words
 
 Writer = Callable[[Session, Progress, Path], object]
 
@@ -36,7 +37,9 @@ class Exports(QObject):
         has_answers = self._editor.is_labelling and file is not None
         if not has_answers or self._editor.is_modified:
             if self._files.save() and has_answers:
-                self.saved.emit("That is the scenario alone. Ctrl+S again saves your answers.")
+                self.saved.emit(
+                    native_words("That is the scenario alone. Ctrl+S again saves your answers.")
+                )
         elif file and file.journal and file.kept_in == file.journal.path:
             self.saved.emit(f"Your answers are in {file.kept_in}.")
         else:

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.commands import COMMANDS, MENUS, Command, Menu
+from balaf_gui.ui.keys import sequences
 
 
 class MenuBar:
@@ -35,7 +36,7 @@ class MenuBar:
                 shown.addSeparator()
             else:
                 self.actions[entry.id] = action = shown.addAction(entry.caption)
-                action.setShortcuts([QKeySequence(key) for key in entry.keys.split()])
+                action.setShortcuts(sequences(entry.keys))
                 action.setCheckable(bool(entry.toggles))
                 action.triggered.connect(partial(self._run, entry))
                 self._window.addAction(action)  # Its key must work while the menu bar is hidden.

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from balaf_gui.app.commands import COMMANDS
 from balaf_gui.explain.glossary import Glossary
-from balaf_gui.ui.help.sheets import GlossarySheet, KeysSheet, native
+from balaf_gui.ui.help.sheets import GlossarySheet, KeysSheet
 from balaf_gui.ui.help.terms import with_terms
+from balaf_gui.ui.keys import native
 
 
 def as_shown(html):

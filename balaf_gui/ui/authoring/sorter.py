@@ -11,6 +11,7 @@ from balaf_gui.lessons.editing import ChangedOnDiskError
 from balaf_gui.ui.authoring.inputs import not_saved
 from balaf_gui.ui.authoring.strip import SceneStrip
 from balaf_gui.ui.authoring.tabs import CalloutsTab, ExerciseTab, StageTab, WordsTab
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.widgets import button, column, frame, label, row, scrolling, sized, tip, toggle
 
 
@@ -37,7 +38,7 @@ class SceneSorter(QFrame):
         self.delete = button("Delete", author.delete, "tool")
         self.undo = button("Undo", author.undo, "tool")
         self.redo = button("Redo", author.redo, "tool")
-        self.add.setToolTip("The stage becomes a new scene, after this one (Ctrl+K)")
+        self.add.setToolTip(native_words("The stage becomes a new scene, after this one (Ctrl+K)"))
         left = sized(QWidget(), width=250)
         edits = row(self.duplicate, self.delete, self.undo, self.redo, gap=0)
         column(*self.about.values(), self.add, edits, on=left, gap=3)

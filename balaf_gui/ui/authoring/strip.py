@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.ui import theme
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.presenting.stills import SceneThumbnails
 from balaf_gui.ui.widgets import tip
@@ -75,7 +76,9 @@ class SceneStrip(QListWidget):
                 self.addItems([""] * len(lesson.scenes))
             for at, scene in enumerate(lesson.scenes):
                 self.item(at).setText(f"{at + 1}  {isolated(scene.title)}")
-                self.item(at).setToolTip(tip(scene.title, "Drag it, or press Ctrl+← or Ctrl+→."))
+                self.item(at).setToolTip(
+                    tip(scene.title, native_words("Drag it, or press Ctrl+← or Ctrl+→."))
+                )
             self.thumbnails.request(lesson)
         self.setCurrentRow(index)
 
@@ -94,6 +97,8 @@ class SceneStrip(QListWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if way := _WAYS.get(Key(event.key())):
+            if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:  # Home and End, with no Fn.
+                way *= self.count()
             is_moving = event.modifiers() & Qt.KeyboardModifier.ControlModifier
             to = min(max(self.currentRow() + way, 0), self.count() - 1)
             (self.moved if is_moving else self.chosen).emit(to)

@@ -23,6 +23,7 @@ from balaf_gui.ui.authoring.inputs import (
     offer,
 )
 from balaf_gui.ui.authoring.new_scene import controls_for
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.widgets import (
     button,
     capitalised,
@@ -104,7 +105,7 @@ class StageTab(SceneTab):
         self.use = button("Use the view on stage", author.use_view)
         self.use.setToolTip("The scene takes the scenario, the query and the plots as they are now")
         self.set_up = button("Set-up…", lambda: app.view.change(set_up=not app.view.state.set_up))
-        self.set_up.setToolTip("Change the scenario (Ctrl+1)")
+        self.set_up.setToolTip(native_words("Change the scenario (Ctrl+1)"))
         self.standing = label(role="small", wrap=True)
         self.body.addLayout(row(self.use, self.set_up, None))
         self.body.addWidget(self.standing)

@@ -4,21 +4,16 @@ from collections.abc import Iterator
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
 
 from balaf_gui.app.commands import MENUS, Menu
 from balaf_gui.ui import theme
 from balaf_gui.ui.help.terms import glossary
+from balaf_gui.ui.keys import native
 from balaf_gui.ui.widgets import column
 
 KeyLine = tuple[str, str]
 """A line has the keys as this system writes them, and what they do."""
-
-
-def native(keys: str) -> str:
-    shown = (QKeySequence(k).toString(QKeySequence.SequenceFormat.NativeText) for k in keys.split())
-    return " or ".join(shown)
 
 
 def key_groups() -> dict[str, list[KeyLine]]:

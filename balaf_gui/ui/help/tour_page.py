@@ -12,6 +12,7 @@ from balaf_gui.app.view import ViewStore
 from balaf_gui.ui.help.doors import DOORS, DoorButton
 from balaf_gui.ui.help.terms import TermLabel, with_terms
 from balaf_gui.ui.help.tour_picture import TourPicture
+from balaf_gui.ui.keys import key_of
 from balaf_gui.ui.widgets import button, column, label, row
 
 Key = Qt.Key
@@ -65,7 +66,7 @@ class TourPage(QFrame):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        tour, key, focused = self.tour, event.key(), self.focusWidget()
+        tour, key, focused = self.tour, key_of(event), self.focusWidget()
         step = {Key.Key_Left: -1, Key.Key_Right: 1}.get(Key(key), 0)
         if key == Key.Key_Escape:
             self.left.emit()

@@ -15,6 +15,7 @@ from balaf_gui.lessons.homework.students_copy import has_answers
 from balaf_gui.ui import theme
 from balaf_gui.ui.help.terms import TermLabel
 from balaf_gui.ui.homework.inputs import ChoiceAnswer, GoalCheck, NumberAnswer, TextAnswer
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.lesson.prose import html
 from balaf_gui.ui.widgets import button, column, discard, frame, label, row
 
@@ -62,7 +63,7 @@ class ExercisePanel(QWidget):
         """Its formulas follow the theme and the zoom."""
         state = self._app.view.state
         if state.scene and (exercise := state.scene.exercise):
-            words = html(exercise.task, LiveNumbers(None, state), theme.zoomed(16))
+            words = html(native_words(exercise.task), LiveNumbers(None, state), theme.zoomed(16))
             if words != self.task.text():
                 self.task.set_html(words)
 

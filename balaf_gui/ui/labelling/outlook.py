@@ -14,6 +14,7 @@ from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.spot_check import ROUND, SpotCheck
 from balaf_gui.recordings.tables import describe
 from balaf_gui.ui import theme
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.labelling.panel import reply_icon
 from balaf_gui.ui.panels.item import ValueTable
 from balaf_gui.ui.plots import painting, symbols
@@ -124,7 +125,7 @@ class OutlookPage(QWidget):
         self.check.setText(f"Spot-check {ROUND} {'more' if check.judged else 'random'} items")
         self.check.setEnabled(len(outlook.items) > 0)
         for part, words in zip((self.advice, self.reason), outlook.advice, strict=True):
-            part.setText(words)
+            part.setText(native_words(words))
         self.drifts.display(
             [
                 (f"Labels {n - STRETCH + 1:,} to {n:,}", f"changed {share:.1%}")

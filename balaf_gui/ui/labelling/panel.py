@@ -17,6 +17,7 @@ from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui import theme
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.labelling.card import CardView, Examples
 from balaf_gui.ui.labelling.held import HeldKeys
 from balaf_gui.ui.panels.item import truth_of
@@ -60,7 +61,7 @@ class LabellingPanel(QFrame):
         self._keys: dict[Reply, str] = {}
         self._laid_out: object = None
         self.undo = button("Undo", editor.undo, "link")
-        self.undo.setToolTip("Take back the last answer (Backspace)")
+        self.undo.setToolTip(native_words("Take back the last answer (Backspace)"))
         self.back = button("Back to the question (Esc)", self._go_back, "link")
         self.working = button("", lambda: app.view.change(page=Page.OUTLOOK), "link")
         self.working.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

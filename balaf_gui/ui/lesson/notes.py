@@ -8,6 +8,7 @@ from balaf_gui.app.application import Application
 from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.core.words import isolated
 from balaf_gui.lessons.markup import plain
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.widgets import column, label, scrolling
 
 
@@ -59,6 +60,7 @@ class Notes(QDialog):
 
         def filled(markup: str) -> str:
             """Before the run has played, its numbers are not yet those that the words mean."""
+            markup = native_words(markup)
             return plain(markup, numbers.words) if state.has_played else plain(markup)
 
         is_open = scene.question and not state.has_played

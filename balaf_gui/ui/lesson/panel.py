@@ -16,6 +16,7 @@ from balaf_gui.ui import theme
 from balaf_gui.ui.forms.fields import Field, FormContext
 from balaf_gui.ui.forms.forms import field_for
 from balaf_gui.ui.help.terms import TermLabel, with_terms
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.lesson.picture import ScenePicture
 from balaf_gui.ui.lesson.prose import html
 from balaf_gui.ui.widgets import button, column, discard, icon_button, label, row, scrolling, sized
@@ -53,9 +54,9 @@ class LessonPanel(QFrame):
         )
         words.setContentsMargins(14, 10, 12, 4)
         self.area = scrolling(body)
-        self.back = icon_button("back", "Back (Page Up)", lesson_player.back, 22)
+        self.back = icon_button("back", native_words("Back (Page Up)"), lesson_player.back, 22)
         self.forward = button("", lesson_player.forward, "primary")
-        self.forward.setToolTip("Page Down")
+        self.forward.setToolTip(native_words("Page Down"))
         buttons = row(
             self.back, self.forward, icon_button("close", "Leave the lesson", lesson_player.leave)
         )
@@ -105,7 +106,9 @@ class LessonPanel(QFrame):
             (self.asked, scene.question if is_answered else "", 13),
             (self.notes, f"Notes: {scene.notes}" if has_notes else "", 12),
         ):
-            words = html(markup, numbers, theme.zoomed(pixels), lambda t: with_terms(t, seen))
+            words = html(
+                native_words(markup), numbers, theme.zoomed(pixels), lambda t: with_terms(t, seen)
+            )
             if words != part.text():
                 part.set_html(words)
             part.setVisible(bool(words))

@@ -13,6 +13,7 @@ from balaf_gui.core.files import shipped
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
 from balaf_gui.ui import theme
+from balaf_gui.ui.keys import key_of
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.widgets import column, scrolling, tip, zoomed_painter
 
@@ -93,9 +94,9 @@ class Gallery(QDialog):
             Key.Key_End: len(self.cards),
             Key.Key_Home: -len(self.cards),
         }
-        if event.key() in steps:
-            self._go_to([card is watched for card in self.cards].index(True) + steps[event.key()])
-        return event.key() in steps
+        if (key := key_of(event)) in steps:
+            self._go_to([card is watched for card in self.cards].index(True) + steps[key])
+        return key in steps
 
     def _go_to(self, index: int) -> None:
         card = self.cards[min(max(index, 0), len(self.cards) - 1)]

@@ -9,6 +9,7 @@ from balaf_gui.core.words import isolated
 from balaf_gui.explain.narration import sentence
 from balaf_gui.ui import theme
 from balaf_gui.ui.help.terms import TermLabel
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.panels.timeline import Timeline
 from balaf_gui.ui.tools.bar import ToolBar
 from balaf_gui.ui.widgets import column, icon_button, label, row, sized, toggle
@@ -37,11 +38,15 @@ class Transport(QFrame):
         self.counter = sized(label(role="strong"), least=128)
         self.counter.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         buttons = row(
-            icon_button("start", "Back to the start (Home)", lambda: player.seek(0), 22),
+            icon_button(
+                "start", native_words("Back to the start (Home)"), lambda: player.seek(0), 22
+            ),
             icon_button("back", "Step back (←)", lambda: slow.step(-1), 22),
             self.play,
             icon_button("forward", "Step (→)", lambda: slow.step(1), 22),
-            icon_button("end", "Run to the end (End)", lambda: player.seek(player.horizon), 22),
+            icon_button(
+                "end", native_words("Run to the end (End)"), lambda: player.seek(player.horizon), 22
+            ),
             gap=2,
         )
         self.slow = toggle("Slow", lambda: view.change(slow=not slow.is_on), "tool")

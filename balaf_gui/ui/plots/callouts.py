@@ -15,6 +15,7 @@ from balaf_gui.explain.session import Snapshot
 from balaf_gui.lessons.callout import Callout
 from balaf_gui.lessons.markup import LiveNumber, plain
 from balaf_gui.ui import theme
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.plots import painting, symbols
 from balaf_gui.ui.plots.axes import PlotAxes
 from balaf_gui.ui.plots.colouring import ink_image
@@ -107,7 +108,7 @@ def _words(callout: Callout, card: Card | None, numbers: LiveNumbers, learner: i
     def value(number: LiveNumber) -> str:
         return numbers.words(number._replace(learner=learner) if number.learner is None else number)
 
-    words = plain(callout.text, value).strip()
+    words = plain(native_words(callout.text), value).strip()
     if card and card.image is None:
         return f"{words}\n“{first_words(card)[:80]}”".strip()
     return words

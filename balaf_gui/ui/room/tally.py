@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from balaf_gui.app.application import Application
 from balaf_gui.core.events import ABSTAIN, reply_name
 from balaf_gui.ui import theme
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.room.bars import CountedBar, paint_bars
 from balaf_gui.ui.widgets import button, column, label, menu_text, row, sized, zoomed_painter
 
@@ -27,7 +28,7 @@ class Tally(QWidget):
         self._app = app
         self.chart, self.turnout = VoteBars(), label(role="small", wrap=True)
         self.take = sized(button("", app.room.settle, "primary"), height=34)
-        self.take.setToolTip("Ctrl+Enter")
+        self.take.setToolTip(native_words("Ctrl+Enter"))
         self.take.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.cancel = button("Cancel", app.room.drop_group)
         column(self.chart, self.turnout, row(self.take, self.cancel), on=self, gap=4)

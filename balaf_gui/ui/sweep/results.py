@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from balaf_gui.app.live_numbers import SweepWords
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
+from balaf_gui.ui.keys import key_of
 from balaf_gui.ui.plots.painting import write_wrapped
 from balaf_gui.ui.sweep.figure import Hit, SweepFigure
 from balaf_gui.ui.sweep.heat_map import HeatFigure, figure_of
@@ -85,7 +86,7 @@ class ResultsView(QWidget):
             self._open_nearest(self.summary.centre[hit.setting, hit.learner], hit.learner)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        summary, key = self.summary, Qt.Key(event.key())
+        summary, key = self.summary, key_of(event)
         if summary and key in (Key.Key_Left, Key.Key_Right):
             step = 1 if key == Key.Key_Right else -1
             self.setting = (self.setting + step) % len(summary.plan.settings)

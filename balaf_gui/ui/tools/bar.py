@@ -10,6 +10,7 @@ from balaf_gui.app.application import Application
 from balaf_gui.app.commands import TOOL_KEYS
 from balaf_gui.app.view import BLIND, ERASER, Tool
 from balaf_gui.datasets.plane import Plane
+from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.widgets import button, combo, label, row, sized, toggle
 
 _HINTS = {
@@ -42,7 +43,9 @@ class ToolBar(QWidget):
         self.brushes.setCurrentIndex(1)
         for choice in (self.paints, self.brushes):
             choice.activated.connect(self._choose)
-        self.search = sized(QLineEdit(placeholderText="Search (Ctrl+F)", maxLength=200), width=240)
+        self.search = sized(
+            QLineEdit(placeholderText=native_words("Search (Ctrl+F)"), maxLength=200), width=240
+        )
         self.search.setAccessibleName("Search the items")
         self.search.textEdited.connect(lambda words: app.view.change(search=words))
         self.search.returnPressed.connect(self.search_ended)
@@ -82,7 +85,7 @@ class ToolBar(QWidget):
         if held is None or snapshot is None:
             return
         picks = " Click an item to label it." if self._app.unasked.labelling else ""
-        self.hint.setText(f"{_HINTS[held]}{picks} {_BY_KEYS}")
+        self.hint.setText(f"{_HINTS[held]}{picks} {native_words(_BY_KEYS)}")
         self.search.setVisible(held is Tool.FIND)
         paints = {"A blind region (⊥)": BLIND}
         if isinstance(snapshot.scenario.dataset, Plane):
