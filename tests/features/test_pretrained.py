@@ -1,11 +1,11 @@
 import shutil
+import sys
 import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from safetensors.numpy import load_file
 from scipy.signal import correlate
 from sklearn.datasets import load_sample_image
 
@@ -21,6 +21,7 @@ from tests.benchmarks.features import TASKS, measure
 from tests.helpers import experiment, finished
 
 PRETRAINED = {"representation": "pretrained"}
+pytestmark = pytest.mark.skipif(sys.version_info >= (3, 15), reason="ONNX Runtime has no build")
 
 
 def fetched(name):
@@ -91,6 +92,8 @@ def test_texts_are_encoded_by_meaning_and_only_once(needs_models, tmp_path, monk
 
 @pytest.mark.slow
 def test_the_resnet_knows_a_flower_and_sorts_a_folder(needs_models, tmp_path):
+    from safetensors.numpy import load_file
+
     config, weights = fetched(hub.PICTURE_ENCODER)
     flower = Image.fromarray(load_sample_image("flower.jpg")).resize((224, 224))
     head = load_file(weights)

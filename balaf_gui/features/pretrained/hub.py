@@ -22,7 +22,7 @@ TEXT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 PICTURE_ENCODER = "timm/resnet18.a1_in1k"
 EXTRA = "pretrained"
 PACKAGES = {
-    "onnxruntime": (1, 18),
+    "onnxruntime": (1, 19),
     "tokenizers": (1, 0),
     "huggingface_hub": (1, 0),
     "safetensors": (0, 4),
