@@ -240,7 +240,7 @@ _VIEW = (
     Command("view.back-out", "Back out", "Esc", _back_out),
     None,
     Command("view.truth", "Show the truth", "T", toggles="truth"),
-    Command("view.why", "Why this query?", "E", toggles="why"),
+    Command("view.why", "Why this query?", "Shift+W", toggles="why"),
     Command("view.spread", "Spread over seeds", "Shift+B", toggles="spread"),
     Command("view.old-marks", "Old markers", "Ctrl+3", toggles="old_marks"),
     Command("view.maps", "Maps while answering", "M", toggles="maps", when=_labelling),

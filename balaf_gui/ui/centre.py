@@ -47,13 +47,13 @@ class Centre(QFrame):
             "truth", "Show the truth", "The true classes and the oracle's blind regions (T)"
         )
         self.why = self._tick(
-            "why", "Why this query?", "The map of what it wants to ask, and its formula (E)"
+            "why", "Why this query?", "The map of what it wants to ask, and its formula (Shift+W)"
         )
         self.maps = self._tick(
             "maps", "Maps", "Hide them to answer without seeing what it believes (M)"
         )
         self.set_up = self._tick(
-            "set_up", "Set-up", native_words("The dataset, the learners and the budget (Ctrl+1)")
+            "set_up", "Set-up", "The dataset, the learners and the budget (Ctrl+1)"
         )
         self.alert, self.warning = Alert(), Banner("alert")
         self.news, self.notices = Banner(), Notices()
@@ -217,7 +217,7 @@ class Centre(QFrame):
             self.exploration_panel.setVisible(is_exploring)
 
     def _tick(self, name: str, text: str, tip: str) -> QCheckBox:
-        box, view = tick_box(text, tip), self._app.view
+        box, view = tick_box(text, native_words(tip)), self._app.view
         box.setChecked(getattr(view.state, name))
         box.toggled.connect(lambda on: view.change(**{name: on}))
         view.watch(lambda: box.setChecked(getattr(view.state, name)), name)
