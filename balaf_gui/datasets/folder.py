@@ -231,9 +231,7 @@ def _read(root: Path, spec: UserFolder, request: Request) -> FolderContents:
 def _each(found: FolderContents, progress: Progress) -> Iterator[tuple[Path, bytes]]:
     for index, file in enumerate(found.files):
         progress("Reading the files", index / len(found.files))
-        raw = read_bytes(file, MAX_PICTURE_BYTES)
-        found.digests.append(hashlib.sha256(raw).digest())
-        yield file, raw
+        yield file, read_bytes(file, MAX_PICTURE_BYTES)
 
 
 def _read_texts(
@@ -244,6 +242,8 @@ def _read_texts(
         encoding = spec.encoding or encoding_of(raw)
         text = raw.decode(encoding, "replace").removeprefix("\ufeff").replace("\r\n", "\n")
         found.texts.append(text)
+        # Saved again with other line ends or in another encoding, it is the same item.
+        found.digests.append(hashlib.sha256(text.encode(errors="replace")).digest())
         guessed = guessed or encoding_notice(found.source(row), text, encoding)
     found.notices += () if spec.encoding else guessed
     found.raw_notices += spacing_notice("these files", " ".join(t[:200] for t in found.texts[:200]))
@@ -257,6 +257,7 @@ def _read_pictures(
         dict[int, GreyLevels](),
     )
     for row, (file, raw) in enumerate(files):
+        found.digests.append(hashlib.sha256(raw).digest())
         found.pixels[row], grey = read_picture(BytesIO(raw), file, spec.size, squeeze=True)
         deep |= {row: grey} if grey else {}
     if deep:

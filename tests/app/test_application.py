@@ -75,7 +75,7 @@ def notes(tmp_path):
     """A released recording of a folder with no labels, cut to two answers."""
     own = shutil.copytree(FORMATS / "release-1/recordings", tmp_path / "own")
     path = own / "unlabelled-folder.balaf"
-    path.write_text("".join(path.read_text().splitlines(True)[:4]))
+    path.write_bytes(b"".join(path.read_bytes().splitlines(True)[:4]))
     return path
 
 
@@ -93,14 +93,14 @@ def test_answers_follow_their_items_when_files_come_and_go(start, notes):
     app = start(*open_file(notes))
     assert (standing(app), app.player.snapshot.labelling.replay.notices) == (before, ())
     before |= answer(app, 1, 0)
-    gone = next(each for each in folder.rglob("*.txt") if each.read_text().strip() in before)
-    text = gone.read_text()
+    gone = next(f for f in folder.rglob("*.txt") if f.read_text("utf-8").strip() in before)
+    text = gone.read_text("utf-8")
     gone.unlink()
     app = start(*open_file(notes))
     assert standing(app) == {card: y for card, y in before.items() if card != text.strip()}
     assert "about 1 item " in app.player.snapshot.notices[-1]
     before |= answer(app, 0)
-    gone.write_text(text)
+    gone.write_text(text, "utf-8-sig", newline="\r\n")
     assert standing(start(*open_file(notes))) == before
 
 
