@@ -52,6 +52,15 @@ def _own_cache():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _one_platform():
+    """On Windows an export would start Qt on the real desktop, for every later test too."""
+    if sys.platform == "win32":
+        from balaf_gui.ui.plots import formats
+
+        formats._UNSEEN = os.environ["QT_QPA_PLATFORM"]
+
+
 @pytest.fixture
 def needs_models():
     """Tests download the encoders only where that was asked for, as it is in CI."""

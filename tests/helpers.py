@@ -1,5 +1,6 @@
 """Scenarios for tests, and the independent implementations that they are checked against."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,13 @@ FORMATS = Path(__file__).parent / "formats"
 DATA_CACHE = Cache()
 MOONS = {"kind": "plane", "unrelated_fraction": 0.4, "pool_size": 120}
 LINE = {"kind": "uniform-line"}
+
+
+def link(path, target):
+    """Make a symbolic link, and say whether there is one: Windows needs a right, Wine has none."""
+    with suppress(OSError):
+        Path(path).symlink_to(target)
+    return Path(path).is_symlink()
 
 
 def epiphany(beta, low=0.4, high=0.6):

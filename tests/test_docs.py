@@ -76,8 +76,9 @@ def test_the_manuals_commands_run(command, tmp_path, monkeypatch, needs_download
     """Sweeps and animations are cut short."""
     words = shlex.split(command)
     document = Document.open(ROOT / words[1])
-    if document.scenario.dataset.kind in DOWNLOADS:
-        needs_download(document.scenario.dataset.kind)
+    for kind in DOWNLOADS:  # A sweep's presets may name one too.
+        if f'kind = "{kind}"' in document.text:
+            needs_download(kind)
     words[1] = str(document.path)
     if words[0] == "sweep":
         words += ["--jobs", "1", "--set", "sweep.trials=1", "--set", "budget=5"]

@@ -1,6 +1,7 @@
 """No command or dialog writes over what it reads."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from balaf_gui.cli import main
 from balaf_gui.core.errors import BalafError
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.scenario.document import Document
+from tests.helpers import link
 
 TABLE = "x,label\n" + "".join(f"{i},{'ab'[i % 2]}\n" for i in range(20))
 SCENARIO = """format = 1
@@ -36,10 +38,10 @@ def files(tmp_path, monkeypatch):
     for index in range(12):
         Path("texts", "ab"[index % 2]).mkdir(parents=True, exist_ok=True)
         Path("texts", "ab"[index % 2], f"{index}.txt").write_text("apple pear plum")
-    Path("soft.csv").symlink_to("pool.csv")
-    Path("linked").symlink_to("texts")
+    link("soft.csv", "pool.csv")
+    link("linked", "texts")
     Path("outside.txt").write_text("apple pear")
-    Path("texts/a/link.txt").symlink_to(tmp_path / "outside.txt")
+    link("texts/a/link.txt", tmp_path / "outside.txt")
     os.link("pool.csv", "hard.csv")
 
 
@@ -66,6 +68,8 @@ def contents():
     ],
 )
 def test_a_command_refuses_and_changes_nothing(command, capsys):
+    if re.search("soft|linked|outside", command) and not Path("linked").is_symlink():
+        pytest.skip("no symbolic link can be made here")
     before = contents()
     assert main(command.split()) == 2
     said = capsys.readouterr().err

@@ -138,13 +138,16 @@ def test_piped_output_is_utf_8_whatever_the_code_page(tmp_path):
 
 @only_on_windows
 def test_an_export_with_no_window_has_the_systems_fonts(tmp_path):
-    script = (
-        "import sys; from balaf_gui.cli import main; assert main(sys.argv[1:]) == 0\n"
-        "from PySide6.QtGui import QFontDatabase; print(*QFontDatabase.families(), sep='\\n')"
-    )
+    def families(start, *arguments):
+        script = f"import sys; from PySide6 import QtGui; {start}\n"
+        script += "print(*QtGui.QFontDatabase.families(), sep='\\n')"
+        return {*subprocess.check_output([sys.executable, "-c", script, *arguments]).splitlines()}
+
+    installed = families("app = QtGui.QGuiApplication(sys.argv)", "-platform", "windows")
     render = ["render", SAMPLE, "--set", "budget=3", "--out", tmp_path / "a.png"]
-    families = subprocess.check_output([sys.executable, "-c", script, *render]).splitlines()
-    assert {b"Inter", b"Tahoma"} <= set(families)
+    exported = families("from balaf_gui.cli import main; main(sys.argv[1:])", *render)
+    assert installed - {b"", b"Inter"}
+    assert installed | {b"Inter"} <= exported
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -1,5 +1,4 @@
 import shutil
-import sys
 import tomllib
 from pathlib import Path
 
@@ -21,7 +20,7 @@ from tests.benchmarks.features import TASKS, measure
 from tests.helpers import experiment, finished
 
 PRETRAINED = {"representation": "pretrained"}
-pytestmark = pytest.mark.skipif(sys.version_info >= (3, 15), reason="ONNX Runtime has no build")
+pytest.importorskip("onnxruntime")
 
 
 def fetched(name):

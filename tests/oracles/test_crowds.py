@@ -207,7 +207,7 @@ def test_students_recordings_follow_their_items_to_another_seed(tmp_path):
         said |= {(name, data.card(item)): ABSTAIN if item == 15 else 0 for item in items}
     (folder / "broken.balaf").write_text("no")
     path = tmp_path / "s.toml"
-    path.write_text(student.with_settings(['oracle={kind="recorded", path="class"}']).text)
+    path.write_text(student.with_settings(['oracle={kind="recorded", path="class"}']).text, "utf-8")
     for seed, least in ((student.scenario.seed, 40), (99, 20)):
         made = load(path, [f"seed={seed}"]).experiment
         found = {(n, made.data.card(i)): r for (n, i), r in standing(path, f"seed={seed}").items()}

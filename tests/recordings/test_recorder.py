@@ -1,6 +1,7 @@
 import errno
 import io
 import os
+import sys
 
 import pytest
 
@@ -10,7 +11,7 @@ from balaf_gui.recordings import file, journal, unfinished
 from balaf_gui.recordings.entries import QueryEntry
 from balaf_gui.recordings.recorder import Recorder, open_file, recording_to
 from balaf_gui.scenario.build import build_data
-from tests.helpers import from_gallery
+from tests.helpers import from_gallery, link
 
 DOCUMENT = from_gallery("01").with_settings(["oracle.kind=human"])
 DATA = build_data(DOCUMENT.scenario, DOCUMENT.folder)
@@ -53,8 +54,7 @@ def test_an_existing_file_is_continued_past_a_torn_line(record, tmp_path):
 def test_two_windows_cannot_write_one_file(record, tmp_path):
     path, first = tmp_path / "r.balaf", record()
     answer(first, 1)
-    (tmp_path / "link.balaf").symlink_to(path)
-    for name in ("r.balaf", "link.balaf"):
+    for name in ["r.balaf"] + ["link.balaf"] * link(tmp_path / "link.balaf", path):
         with pytest.raises(BalafError, match="another window"):
             record(name)
     display_rates = open_file(path)[1]
@@ -109,6 +109,7 @@ def test_a_folder_that_cannot_be_written_sends_the_answers_to_the_answers_folder
     )
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")
 def test_a_deleted_file_is_written_again(record, tmp_path):
     recorder = record()
     answer(recorder, 1)

@@ -91,7 +91,7 @@ def test_the_longest_words_fit_and_missing_data_is_noted(tmp_path, printed, monk
 )
 def test_what_a_lesson_cannot_do_is_refused(tmp_path, capsys, out, flags, cause):
     lesson = sample_lesson(tmp_path)
-    (tmp_path / "link.pdf").symlink_to(lesson.path)
+    (tmp_path / "link.pdf").hardlink_to(lesson.path)
     assert main(["render", str(lesson.path), "--out", str(tmp_path / out), *flags]) == 2
     assert cause in capsys.readouterr().err
     assert {path.name for path in tmp_path.iterdir()} == {"mine.toml", "link.pdf"}
