@@ -75,6 +75,7 @@ def opened(prefix, *settings):
     path = next(path for path in gallery() if path.name.startswith(prefix))
     window = open_window(Document.open(path).with_settings(settings))
     window.files.may_discard = lambda: True
+    window.view.change(why=True)  # The score maps and the formula: all that a step can draw.
     window.resize(*SIZE)
     return app, window
 
