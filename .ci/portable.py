@@ -21,7 +21,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 TEMPLATES = ROOT / ".ci" / "portable"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-PYTHON = "3.12"
+PYTHON = "3.11"
+"""Later ones make Windows calls that Wine 8 lacks, so their archive could not be tried."""
 ARCHIVES = {"windows": "zip", "linux": "gztar", "macos": "zip"}
 
 
@@ -49,9 +50,9 @@ UNUSED_FILES = (
     "conda-meta", "etc", "include", "libs", "man", "Scripts", "Tools", "Library", "compiler_compat",
     "share/man", "lib/pkgconfig", "lib/python3.1", "**/*.pdb", "**/*.a", "**/__pycache__",
     "**/idlelib", "**/tkinter", "**/turtledemo", "**/_tkinter.*", "**/lib-dynload/readline.*",
-    "**/lib-dynload/_curses*", "**/site-packages/bin", "**/direct_url.json", "**/uv_cache.json",
+    "**/lib2to3", "**/lib-dynload/_curses*", "**/site-packages/bin",
+    "**/direct_url.json", "**/uv_cache.json",
     "**/scipy/**/tests", "**/sklearn/**/tests",
-    "DLLs/_wmi.pyd",  # Optional to `platform`, and it fails under Wine, where the archive is tried.
 )  # fmt: skip
 # The rest of Qt is large, and some of it is under the GPL alone.
 USED_QT = re.compile(
@@ -137,7 +138,7 @@ def add_runtime(target: Target, folder: Path, wheel: Path, tools: Path) -> None:
     if leaks := naming(folder, str(ROOT)):
         sys.exit(f"These files hold a path of this machine: {', '.join(map(str, leaks))}")
     # A zip rounds the times of files, so the compiled ones are checked by hash.
-    compiling = ["-qq", "--invalidation-mode", "checked-hash", "-s", folder, site.parent]
+    compiling = ["-q", "--invalidation-mode", "checked-hash", "-s", folder, site.parent]
     run(tools / "python", "-m", "compileall", *compiling)
 
 
