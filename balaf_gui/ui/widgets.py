@@ -198,9 +198,8 @@ def capitalised(text: str) -> str:
 def with_commas(names: Iterable[object]) -> str:
     """Write a list for an input. A name with a comma is put in quotes."""
     text = io.StringIO()
-    for name in names:
-        csv.writer(text, lineterminator=", ").writerow([name])
-    return text.getvalue().removesuffix(", ")
+    csv.writer(text).writerows([name] for name in names)
+    return ", ".join(text.getvalue().splitlines())
 
 
 def names_in(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
@@ -31,7 +31,7 @@ def drop(app, path):
             Qt.MouseButton.LeftButton,
             Qt.KeyboardModifier.NoModifier,
         )
-        QApplication.sendEvent(app.window, kind(QPointF(600, 300), *details))
+        QApplication.sendEvent(app.window, kind(QPoint(600, 300), *details))
     app.qtbot.wait(20)
     return app.settle()
 
