@@ -12,7 +12,8 @@ from typing import Any
 from balaf_gui.core.spec import Kind, Spec, keyword, parameters
 
 _PYDANTIC_STATE = ("__pydantic", "__class_vars__", "__signature__", "_abc_", "model_")
-_BOOKKEEPING = ("__module__", "__doc__", "__firstlineno__", "__slotnames__", "__annotations__")
+_BOOKKEEPING = ("__module__", "__doc__", "__firstlineno__", "__slotnames__", "__annotat")
+"""Prefixes. Since Python 3.14 a class has three members for its annotations."""
 
 
 def installed(group: str, *bases: type[Kind]) -> Iterator[Any]:
