@@ -133,6 +133,7 @@ class Tour:
         """This many queries of the step are shown."""
         self._round = self._replays = 0
         self._own: list[Taste] = []
+        self._is_repeat = False
         self._lanes: list[TastingLane] = []
 
     @property
@@ -199,8 +200,10 @@ class Tour:
     def taste(self, banana: int) -> None:
         """A banana that was tasted before costs no taste."""
         chosen = [taste.query.item for taste in self._own]
-        if self.awaits_a_taste and banana not in chosen:
-            self._own = self.taster.tastes({"kind": "by-hand", "items": [*chosen, banana]})
+        if self.awaits_a_taste:
+            self._is_repeat = banana in chosen
+            if not self._is_repeat:
+                self._own = self.taster.tastes({"kind": "by-hand", "items": [*chosen, banana]})
             self.changed.emit()
 
     @cached_property
@@ -235,6 +238,8 @@ class Tour:
         if count == TASTES:
             left = counted(len(doubt), "banana")
             return f"That leaves {left} in doubt. Try again, and taste in the middle of the doubt."
+        if self._is_repeat:
+            return "You have tasted that one. Click another, or move to it with ← and →."
         if count == 1:
             return "That answer is a label. It settles every banana on one side of it."
         if doubt == self._own[-2].doubt:

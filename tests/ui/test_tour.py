@@ -111,7 +111,9 @@ def test_clicks_taste_and_the_doubt_shrinks(show, qtbot):
         qtbot.mouseClick(page.picture, LEFT, pos=page.picture.place_of(banana).toPoint())
         return len(page.tour.lanes[0].doubt)
 
-    assert [taste(banana) for banana in (0, 0, 1, 30, 2, 3, 4)] == [30, 30, 29, 28, 27, 26, 26]
+    assert [taste(0), taste(0)] == [30, 30]
+    assert "You have tasted that one" in page.moral.text()
+    assert [taste(banana) for banana in (1, 30, 2, 3, 4)] == [29, 28, 27, 26, 26]
     assert "26 bananas in doubt" in page.moral.text()
     qtbot.mouseClick(page.again, LEFT)
     for _ in range(TASTES):
