@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import json
+import weakref
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -43,7 +44,9 @@ T = TypeVar("T")
 
 class Routes:
     def __init__(self, room: Room) -> None:
-        self._room, self._page = room, PhonePage.read()
+        # aiohttp caches handlers for good, and they must not keep a closed room's data.
+        self._room: Room = weakref.proxy(room)
+        self._page = PhonePage.read()
         self._people, self._strangers = RateLimit(*PER_PERSON), RateLimit(*PER_ADDRESS)
         self._news = asyncio.Event()
         self._waits: Counter[str] = Counter()

@@ -1,5 +1,7 @@
+import gc
 import json
 import os
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -11,6 +13,17 @@ from balaf_gui.recordings.opening import load
 from balaf_gui.room import addresses, routes
 from balaf_gui.room.rates import RateLimit
 from tests.phones import Phone, fruit, fruit_on
+from tests.room.conftest import Hall
+
+
+def test_a_closed_room_is_freed(tmp_path):
+    opened = Hall(fruit(tmp_path), tmp_path / "room.balaf")
+    assert Phone(opened.url, "a").answer("pear") == 200
+    opened.close()
+    room = weakref.ref(opened.room)
+    del opened
+    gc.collect()
+    assert room() is None
 
 
 def test_bad_requests_get_their_cause_and_change_nothing(hall, tmp_path):
