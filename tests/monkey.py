@@ -152,7 +152,7 @@ class Monkey:
         ours = (w for w in self.window.findChildren(QWidget) if "mousePressEvent" in vars(type(w)))
         places = [self.window.centre.stage.viewport(), self.window.centre.sweep.view]
         places += [w for w in ours if type(w).__module__.startswith("balaf_gui")]
-        if shown := [widget for widget in places if widget.isVisible()]:
+        if shown := [each for each in places if each.isVisible() and not each.size().isEmpty()]:
             widget, pick = self.random.choice(shown), self.random.randint
             points = [QPoint(pick(1, widget.width()), pick(1, widget.height())) for _ in range(3)]
             QTest.mousePress(widget, Left, pos=points[0])

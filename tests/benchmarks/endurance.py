@@ -20,7 +20,10 @@ from tests.monkey import Monkey
 
 def repeat(monkey, name, count, action):
     for done in range(1, count + 1):
+        told = len(monkey.faults)
         action()
+        for fault in monkey.faults[told:]:
+            print(fault, flush=True)
         if done % max(count // 10, 1) == 0:
             tidy()  # As the window does every ten seconds.
             print(
@@ -49,7 +52,7 @@ def main():
 
             repeat(monkey, "switches", options.switches, switch)
             repeat(monkey, "actions", options.actions, monkey.action)
-    print(dict(monkey.done), *dict.fromkeys(monkey.faults), sep="\n")
+    print(dict(monkey.done), f"{len(monkey.faults)} faults", *set(monkey.faults), sep="\n")
     return bool(monkey.faults)
 
 
