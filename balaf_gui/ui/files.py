@@ -43,7 +43,7 @@ class Files(QObject):
         super().__init__(window)
         self._editor, self._settings, self._window = editor, settings, window
         self.homework: HomeworkSession | None = None
-        self._remember()
+        self.remember()
 
     @property
     def recent(self) -> list[Path]:
@@ -113,7 +113,7 @@ class Files(QObject):
                     self.lesson_chosen.emit(lesson)
                 else:
                     self._editor.open(*open_file(path, as_copy=as_copy))  # It may be saved anew.
-                self._remember()
+                self.remember()
                 return True
         return False
 
@@ -201,7 +201,7 @@ class Files(QObject):
         if not self.may_discard():
             return False
         homework.resume(lesson, hand_in.read_hand_in(path), path)  # It may be saved anew.
-        self._remember(path.absolute())
+        self.remember(path.absolute())
         return True
 
     def _import(self, path: Path) -> bool:
@@ -257,11 +257,11 @@ class Files(QObject):
         except BalafError as error:
             self.failed.emit(error)
             return False
-        self._remember()
+        self.remember()
         self.saved.emit()
         return True
 
-    def _remember(self, path: Path | None = None) -> None:
+    def remember(self, path: Path | None = None) -> None:
         path = path or self._editor.document.path
         if path and not is_shipped(path):
             paths = [path, *(other for other in self.recent if other != path)]

@@ -216,3 +216,4 @@ def test_a_shipped_lesson_is_edited_as_a_copy(show, tmp_path):
         Lesson.open(tmp_path / "copy.toml").scenes[0].title == Lesson.open(shipped).scenes[1].title
     )
     assert shipped.read_bytes() == before
+    assert app.window.files.recent == [tmp_path / "copy.toml"]

@@ -73,6 +73,7 @@ class Authoring:
 
     def _open(self, file: LessonFile, index: int) -> None:
         workspace, self._written = self.workspace, file.path
+        self._parts.files.remember(file.path.absolute())  # Marking looks among the recent files.
         self._parts.app.view.change(presenting=False)
         if file is not self.author.file:
             self.author.open(file, min(index, len(file.lesson.scenes) - 1))

@@ -42,7 +42,7 @@ class Guesses(QWidget):
             return
         with zoomed_painter(self) as (painter, whole):
             top = QRectF(14, 8, whole.width() - 28, 24)
-            title = f"What the room guessed ({len(prediction.guesses):,})"
+            title = f"The room guessed ({len(prediction.guesses):,})"
             painting.write(painter, top, title, theme.font(15, bold=True), theme.current().ink)
             paint = (
                 self._taps if prediction.map else _numbers if prediction.scene.number else _choices
