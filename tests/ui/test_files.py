@@ -73,6 +73,17 @@ def test_unsaved_work_gets_a_question(show, own, action, answer):
     assert Document.open(own).scenario.seed == (8 if answer == Button.Save else 7)
 
 
+def test_the_question_says_when_answers_are_safe_already(show):
+    app, asked = show(from_gallery("19")), []
+    app.window.files._ask = lambda words, **_: asked.append(words)
+    app.editor.edit((("budget",), 33))
+    app.settle()
+    app.window.files.may_discard()
+    app.press(Qt.Key.Key_1)
+    app.window.files.may_discard()
+    assert ["saved either way" in words for words in asked] == [False, True]
+
+
 def test_a_failed_save_keeps_the_window_and_the_work(show, tmp_path, own):
     app = show(Document.parse(own.read_text(), tmp_path / "gone" / "a.toml"))
     app.editor.edit((("seed",), 8))
