@@ -10,6 +10,7 @@ import numpy as np
 from balaf_gui.core.arrays import Span
 from balaf_gui.core.errors import BalafError, Place, dotted
 from balaf_gui.core.spec import Advanced, Drawn, Parameter, Slider
+from balaf_gui.learners.base import CROWD_KEYS
 from balaf_gui.scenario.differences import leaves
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
@@ -68,7 +69,7 @@ def is_heat_map(spec: SweepSpec, axes: Collection[str]) -> bool:
 
 def can_explore(place: Place, parameter: Parameter) -> bool:
     has_range = parameter.type in (int, float, bool) or bool(parameter.options)
-    return has_range and not parameter.is_list and place[0] not in (*NOT_RESULTS, "seed")
+    return has_range and not parameter.is_list and place[0] not in (*NOT_RESULTS, "seed", "metric")
 
 
 def explorable(scenario: ScenarioSpec) -> Iterator[tuple[str, Place, Parameter]]:
@@ -77,6 +78,7 @@ def explorable(scenario: ScenarioSpec) -> Iterator[tuple[str, Place, Parameter]]
         place, parameter = parse_place(leaf.path), leaf.parameter
         is_folded = parameter.marker(Advanced) or parameter.marker(Drawn) or "model" in place[1:]
         is_idle = place[:-1] == ("model",) and not scenario.model.uses(parameter.name)
+        is_idle |= parameter.name in CROWD_KEYS and not scenario.oracle.is_crowd
         if can_explore(place, parameter) and not (leaf.is_table or is_folded or is_idle):
             owner = str(place[0]).capitalize()
             if place[0] == "learners":

@@ -74,7 +74,9 @@ def test_a_range_is_valid_and_a_slider_s_is_whole(prefix):
     document = from_gallery(prefix)
     for _, place, parameter in explorable(document.scenario):
         values = whole_range(document, place, parameter, (0.0, 1.0))
-        assert len(Plan(document, 1, {".".join(map(str, place)): values}).settings) > 1
+        axes = Exploration(((".".join(map(str, place)), values),)).spec(document.scenario).axes
+        assert len(Plan(document, 1, axes).settings) > 1
+        assert parameter.name != "routing"  # None of these has a crowd.
         if parameter.name in ("beta", "unrelated_fraction", "fraction"):
             assert (values[0], values[-1]) == (parameter.bound("ge"), parameter.bound("le"))
 
