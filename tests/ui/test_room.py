@@ -78,6 +78,8 @@ def test_the_room_votes_on_cards_and_then_on_a_group(show, tmp_path):
         driver.settle()
     assert [query.reply for query in driver.player.snapshot.frames[0].queries] == [1, ABSTAIN]
 
+    driver.window.app.room.put_to_vote("ticked, and gone since", ())
+    assert driver.window.app.room.poll.group is None
     tray = driver.window.tray
     tray.unknown.item(0).setCheckState(Qt.CheckState.Checked)
     tray.name.setText("round ones")

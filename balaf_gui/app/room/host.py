@@ -142,7 +142,7 @@ class RoomHost:
 
     def put_to_vote(self, name: str, items: tuple[int, ...]) -> None:
         """Ask the room about a group from the tray, in place of the learner's question."""
-        self._group = name, items
+        self._group = (name, items) if items else None
         self._labelling.resume()
         self._follow()
 

@@ -203,7 +203,7 @@ class Tray(QFrame):
         self._form.offer(self._ticked)
         self.more.setEnabled(bool(self.chosen or self._suggested))
         self.vote.setVisible(self._host.room is not None)
-        self.vote.setEnabled(bool(self.chosen))
+        self.vote.setEnabled(bool(self._ticked))
         self.read.setEnabled(self.unknown.count() > 0)
 
     @property
