@@ -58,7 +58,8 @@ class BeliefColouring(Colouring):
         name, end = isolated(classes[1]), isolated(f"…{classes[1][-8:]}")
         if layers.belief.is_probability:
             return ColourScale((f"p({name} | x)", f"p({end} | x)", "p(y|x)"), "0", "1", both)
-        return ColourScale((f"all hypotheses say {name}", f"{name}?", "vote"), "no", "yes", both)
+        low, high = (isolated(each if len(each) <= 9 else f"…{each[-8:]}") for each in classes)
+        return ColourScale(("all hypotheses say:", "all say:"), low, high, both)
 
     def shares(self, layers: Layers) -> Floats:
         p = layers.belief.probabilities
