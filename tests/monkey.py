@@ -65,7 +65,7 @@ class Monkey:
         self.own = [folder / "table.csv", pictures(folder / "pictures")]
         self.shunned = ["Download", "Quit", "Browse", "Choose a test"]
         self.shunned += ["Repeat", "sweep", "Preview", "Animation", "MNIST", "Newsg"] * is_quick
-        self._phones = []
+        self._phones, self._is_leaving = [], False
         self._timer = QTimer(interval=5)
         self._timer.timeout.connect(self._deal_with_a_dialog)
 
@@ -205,7 +205,9 @@ class Monkey:
         player, until = self.window.player, time.monotonic() + 3
         self._until(lambda: not (player.is_busy or player.tasks) or time.monotonic() > until)
         if player.is_busy or player.tasks:
+            self._is_leaving = True  # Staying would start the same long work again.
             self.switch()
+            self._is_leaving = False
             player.cancel()
             player.retry()
             self._until(lambda: not player.is_busy)
@@ -274,7 +276,7 @@ class Monkey:
     def _answer(self, dialog):
         if dialog is not QApplication.activeModalWidget():
             return
-        chance = self.random.random()
+        chance = 0 if self._is_leaving else self.random.random()
         if isinstance(dialog, QMessageBox):
             lose = dialog.button(QMessageBox.StandardButton.Discard)
             (lose if lose and chance < 0.7 else self.random.choice(dialog.buttons())).click()
