@@ -26,6 +26,8 @@ class Presenter(QObject):
         super().__init__(window)
         self._app, self._window, self._panes, self._restyle = app, window, panes, restyle
         self._insists_until, self._is_closed = 0.0, False
+        self._usual = Qt.WindowState.WindowNoState
+        """The state to go back to. A window manager may report a full screen as not maximised."""
         window.installEventFilter(self)
         app.view.watch(self._switch, "presenting")
         screens = QGuiApplication.instance()
@@ -82,11 +84,14 @@ class Presenter(QObject):
         QTimer.singleShot(_STEP_MS, self, lambda: take(*steps))
 
     def _switch(self) -> None:
-        self._window.menuBar().setVisible(not self._app.view.state.presenting)
+        presenting = self._app.view.state.presenting
+        self._window.menuBar().setVisible(not presenting)
+        if presenting and monotonic() >= self._insists_until:
+            self._usual = self._window.windowState() & Qt.WindowState.WindowMaximized
         self._insists_until = monotonic() + _INSIST_SECONDS
         self._ask_for_the_screen()
 
     def _ask_for_the_screen(self) -> None:
         state, wanted = self._window.windowState(), self._app.view.state.presenting
         if bool(state & _FULL) != wanted:
-            self._window.setWindowState(state ^ _FULL)
+            self._window.setWindowState(self._usual | _FULL if wanted else self._usual)

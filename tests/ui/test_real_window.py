@@ -154,3 +154,5 @@ def test_quick_f5_and_escape_leave_the_window_as_it_was(screen):
             assert geometry() == usual
         screen.xdotool("key", "--delay", "0", "F5", "Escape", "F5")
         assert geometry()[-1] == "1280x720" != usual[-1]
+        screen.xdotool("key", "Escape")
+        assert geometry() == usual
