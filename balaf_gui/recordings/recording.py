@@ -65,9 +65,12 @@ class Recording:
     @property
     def answers(self) -> int:
         """Count the questions that people have answered."""
-        entries = self._standing[0]
-        unasked = sum(isinstance(e, UnaskedEntry) and e.event != "accept" for e in entries)
-        return unasked + sum(isinstance(e, QueryEntry) and e.seconds is not None for e in entries)
+        return sum(
+            entry.seconds is not None
+            if isinstance(entry, QueryEntry)
+            else isinstance(entry, UnaskedEntry) and entry.event != "accept"
+            for entry in self._standing[0]
+        )
 
     @cached_property
     def is_room(self) -> bool:

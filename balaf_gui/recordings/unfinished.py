@@ -14,8 +14,11 @@ from balaf_gui.recordings.recording import Recording
 
 def mark(path: Path) -> None:
     with contextlib.suppress(OSError):  # The answers are safe all the same.
-        _marker(path).parent.mkdir(parents=True, exist_ok=True)
-        _marker(path).write_bytes(os.fsencode(path))
+        if (marker := _marker(path)).exists() and marker.stat().st_size:
+            os.utime(marker)  # A full room comes here many times a second, and writing is slow.
+        else:
+            marker.parent.mkdir(parents=True, exist_ok=True)
+            marker.write_bytes(os.fsencode(path))
 
 
 def forget(path: Path) -> None:

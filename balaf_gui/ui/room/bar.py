@@ -43,4 +43,5 @@ class RoomBar(QFrame):
         address = host.listener.addresses[0].removeprefix("http://") if host.listener else ""
         self.address.setText(f"Join at {address}" if address else "The room is closed")
         self.lobby.setText("QR code" if address else "Open to the room")
-        self.classroom.setVisible(bool(kept and kept.kept_in and kept.recording.labellers))
+        saved = kept.recording if kept and kept.kept_in else None
+        self.classroom.setVisible(bool(saved and (saved.is_room or saved.labellers)))
