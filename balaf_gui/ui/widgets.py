@@ -197,9 +197,13 @@ def capitalised(text: str) -> str:
 
 def with_commas(names: Iterable[object]) -> str:
     """Write a list for an input. A name with a comma is put in quotes."""
-    text = io.StringIO()
-    csv.writer(text).writerows([name] for name in names)
-    return ", ".join(text.getvalue().splitlines())
+
+    def quoted(name: object) -> str:
+        text = io.StringIO()
+        csv.writer(text).writerow([name])
+        return text.getvalue().removesuffix("\r\n")
+
+    return ", ".join(map(quoted, names))
 
 
 def names_in(text: str) -> list[str]:
