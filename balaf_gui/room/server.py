@@ -27,7 +27,8 @@ class RoomServer:
         host = host or os.environ.get("BALAF_ROOM_HOST") or EVERYWHERE
         wanted = (room.roster.port or USUAL_PORT, 0) if port is None else (port,)
         _allow_many_connections()
-        self._socket, self._room, self._routes = _listen(host, wanted), room, Routes(room)
+        self._socket, self._routes = _listen(host, wanted), Routes(room)
+        self._room = room  # The routes hold it only weakly.
         room.roster.port = port = self._socket.getsockname()[1]
         self.addresses = [f"http://{each}:{port}/{room.roster.code}" for each in hosts_for(host)]
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()

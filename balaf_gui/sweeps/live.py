@@ -5,6 +5,7 @@ changes a `LiveSweep`. Others read its `latest`, which is replaced whole.
 """
 
 import threading
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import BrokenExecutor, Future
@@ -28,7 +29,7 @@ _STUCK_SECONDS = 5.0
 """Workers that take longer than this to drop a batch are replaced."""
 
 
-class LiveSweep(Generic[T]):
+class LiveSweep(ABC, Generic[T]):
     """A subclass says what to run, in which order, and what to make of the results."""
 
     with_curves = False
@@ -44,17 +45,17 @@ class LiveSweep(Generic[T]):
         self.waiting: deque[int] = deque()
         self.done, self.seconds = 0, 0.0
 
+    @abstractmethod
     def begin(self) -> tuple[Plan, Iterable[int]]:
         """Return the plan and the order of its units. It may raise `BalafError`."""
-        raise NotImplementedError
 
+    @abstractmethod
     def add(self, batch: Batch | None, seconds: float) -> None:
         """Take a batch, or None for one that went over the limit."""
-        raise NotImplementedError
 
+    @abstractmethod
     def digest(self) -> T | None:
         """Return what is to be shown, if there is enough for that."""
-        raise NotImplementedError
 
     def stand_down(self, why: str) -> None:
         self.problem, self.latest = why, None

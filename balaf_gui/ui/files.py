@@ -184,7 +184,7 @@ class Files(QObject):
         if not self._editor.is_modified or (self.homework and self.homework.keeps_the_stage):
             return True
         words = f"Save the changes to “{isolated(self._editor.document.scenario.title)}”?"
-        kept = self._editor.recorder.recording_file(self._editor.document)
+        kept = self._editor.recording_file
         if kept and kept.kept_in and kept.recording.answers:
             words += "\nThis is about its set-up. Your answers are saved either way."
         answer = self._ask(words, Save="Save", Discard="Don't save", Cancel="Cancel")

@@ -1,5 +1,6 @@
 """The Help menu's two sheets: the keys, and the glossary."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
 from html import escape
 
@@ -52,9 +53,9 @@ class HelpSheet(QDialog):
         self._fill("")
         self.resize((size * theme.zoom()).boundedTo(parent.size() - QSize(40, 40)))
 
+    @abstractmethod
     def matching(self, words: str) -> str:
         """Return the HTML of the entries that have these words."""
-        raise NotImplementedError
 
     def _fill(self, words: str) -> None:
         self.text.setHtml(self.matching(words) or f"Nothing here has “{escape(words)}”.")
