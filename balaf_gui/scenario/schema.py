@@ -12,7 +12,7 @@ from balaf_gui.core.words import distinct
 from balaf_gui.datasets import DATASETS
 from balaf_gui.datasets.base import DatasetSpec
 from balaf_gui.learners import LEARNERS
-from balaf_gui.learners.base import LearnerSpec
+from balaf_gui.learners.base import CROWD_KEYS, LearnerSpec
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.base import OracleSpec
@@ -244,6 +244,10 @@ class ScenarioSpec(Spec):
             for place, spec in owners.items()
             for key, name in spec.data_files.items()
         }
+
+    def learners_use(self, key: str) -> bool:
+        """Say whether a learner's key matters with this oracle. Some need a crowd."""
+        return self.oracle.is_crowd or key not in CROWD_KEYS
 
     @property
     def captions(self) -> list[str]:

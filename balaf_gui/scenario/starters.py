@@ -11,7 +11,6 @@ from balaf_gui.core.files import files_in
 from balaf_gui.core.spec import Catalogue, Parameter, Slider, Spec, parameters
 from balaf_gui.datasets import DATASETS
 from balaf_gui.learners import LEARNERS
-from balaf_gui.learners.base import CROWD_KEYS
 from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.crowd import Crowd
 from balaf_gui.oracles.shapes import RegionalSpec, suggested_region
@@ -112,7 +111,7 @@ def possible_axes(scenario: ScenarioSpec) -> list[tuple[str, str, list[object]]]
     axes: dict[str, tuple[str, list[Any]]] = {}
     for prefix, heading, spec in owners:
         for parameter in parameters(type(spec)).values():
-            if parameter.name in CROWD_KEYS and not scenario.oracle.is_crowd:
+            if not scenario.learners_use(parameter.name):
                 continue
             if values := _some_values(parameter, getattr(spec, parameter.name)):
                 axes[prefix + parameter.name] = heading + parameter.label, values

@@ -10,7 +10,6 @@ import numpy as np
 from balaf_gui.core.arrays import Span
 from balaf_gui.core.errors import BalafError, Place, dotted
 from balaf_gui.core.spec import Advanced, Drawn, Parameter, Slider
-from balaf_gui.learners.base import CROWD_KEYS
 from balaf_gui.scenario.differences import leaves
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
@@ -78,7 +77,7 @@ def explorable(scenario: ScenarioSpec) -> Iterator[tuple[str, Place, Parameter]]
         place, parameter = parse_place(leaf.path), leaf.parameter
         is_folded = parameter.marker(Advanced) or parameter.marker(Drawn) or "model" in place[1:]
         is_idle = place[:-1] == ("model",) and not scenario.model.uses(parameter.name)
-        is_idle |= parameter.name in CROWD_KEYS and not scenario.oracle.is_crowd
+        is_idle |= not scenario.learners_use(parameter.name)
         if can_explore(place, parameter) and not (leaf.is_table or is_folded or is_idle):
             owner = str(place[0]).capitalize()
             if place[0] == "learners":
