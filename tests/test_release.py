@@ -1,22 +1,29 @@
-"""What release 1 gave, it still gives. Nothing under formats/ is ever edited."""
+"""What a release gave, it still gives. Nothing under formats/ is ever edited."""
 
 import json
 
 import pytest
 
 from balaf_gui import api
+from balaf_gui.core.events import reply_name
+from balaf_gui.recordings.opening import load
 from tests.helpers import FORMATS
 
-RELEASE = FORMATS / "release-1"
 DOWNLOADED = {"10-newsgroups": "newsgroups", "balaf-": "newsgroups", "epiphany-2": "mnist"}
+DOWNLOADED |= {"cold-start": "newsgroups", "28-": "weather", "29-": "weather"}
+
+
+def samples(pattern):
+    paths = sorted(FORMATS.glob(f"release-*/{pattern}"))
+    return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parts[-3][-1]}-{p.stem}")
 
 
 def check(path):
     expected = json.loads(path.with_suffix(".runs.json").read_text("utf-8"))
     for run, frozen in zip(api.run(api.load(path)), expected, strict=True):
         events = run["events"]
-        run["items"] = [event["item"] for event in events]
-        run["answers"] = [event["answer"] for event in events]
+        for key in ("item", "answer", "labeller"):
+            run[f"{key}s"] = [event.get(key) for event in events]
         run["extras"] = {
             str(index): extra
             for index, event in enumerate(events)
@@ -27,8 +34,8 @@ def check(path):
         assert {key: run[key] for key in frozen} == frozen
 
 
-@pytest.mark.parametrize("path", sorted(RELEASE.glob("scenarios/*.toml")), ids=lambda p: p.stem)
-@pytest.mark.quick_cases("01-unrelated", "05-region-on-boundary", "20-tiny-pool", "23-robust")
+@samples("scenarios/*.toml")
+@pytest.mark.quick_cases("1-01-unrelated", "1-05-region-on-boundary", "2-arrays", "2-23-robust")
 def test_a_released_scenario_gives_its_events(path, request):
     for prefix, name in DOWNLOADED.items():
         if path.stem.startswith(prefix):
@@ -36,6 +43,19 @@ def test_a_released_scenario_gives_its_events(path, request):
     check(path)
 
 
-@pytest.mark.parametrize("path", sorted(RELEASE.glob("recordings/*.balaf")), ids=lambda p: p.stem)
+@samples("recordings/*.balaf")
 def test_a_released_recording_replays_whole(path):
     check(path)
+
+
+@samples("recordings/*.answers.json")
+def test_a_released_recording_has_each_answer_on_its_item(path):
+    loaded = load(path.with_name(path.name.replace(".answers.json", ".balaf")))
+    data, replay = loaded.experiment.data, loaded.replay
+    found = {f"answers of {name}": own.standing for name, own in replay.people.items()}
+    found |= {f"votes of {name}": own.standing for name, own in replay.voters.items()}
+    found |= {f"group {group.name}": group.labels for group in replay.groups}
+    found |= {"answers": replay.answers, **replay.unasked._asdict()}
+    for what, frozen in json.loads(path.read_text("utf-8")).items():
+        own = {data.source(i): reply_name(y, data.classes, None) for i, y in found[what].items()}
+        assert own == frozen
