@@ -69,5 +69,5 @@ class Person:
         self._add(*asked(self.labelling.unrecorded, self.data), action)
 
     def _add(self, *entries):
-        self.recording = self.recording.plus(*entries)
+        self.recording = self.recording.added(self.recording.document, self.data, entries)
         self.session.follow(self.recording.replay(self.data))

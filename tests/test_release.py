@@ -11,6 +11,7 @@ from tests.helpers import FORMATS
 
 DOWNLOADED = {"10-newsgroups": "newsgroups", "balaf-": "newsgroups", "epiphany-2": "mnist"}
 DOWNLOADED |= {"cold-start": "newsgroups", "28-": "weather", "29-": "weather"}
+MENDED = "other-learner"
 
 
 def samples(pattern):
@@ -45,7 +46,14 @@ def test_a_released_scenario_gives_its_events(path, request):
 
 @samples("recordings/*.balaf")
 def test_a_released_recording_replays_whole(path):
-    check(path)
+    if path.stem != MENDED:
+        check(path)
+        return
+    # The release's result was wrong: the second learner had lost the first one's answers.
+    (run,), replay = api.run(api.load(path)), load(path).replay
+    (frozen,) = json.loads(path.with_suffix(".runs.json").read_text("utf-8"))
+    assert [event["item"] for event in run["events"]] == list(replay.answers)
+    assert set(frozen["items"]) < set(replay.answers)
 
 
 @samples("recordings/*.answers.json")

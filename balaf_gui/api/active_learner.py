@@ -18,6 +18,7 @@ from balaf_gui.core.events import ABSTAIN, Ask, Event, Given, Pass, Query, Reply
 from balaf_gui.core.plug_ins import named
 from balaf_gui.core.spec import keyword, parameters
 from balaf_gui.datasets.arrays import LabelledArrays, matrix_like
+from balaf_gui.datasets.base import Request
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.learners import LEARNERS
@@ -148,7 +149,9 @@ class ActiveLearner:
         scenario, spec = self._scenario, self._scenario.learners[0]
         given = {key: named(model_of(e), "estimator")() for key, e in self._estimators.items()}
         self._model: ModelSpec = (spec.own_model or scenario.model).model_copy(update=given)
-        self._data = self._arrays.dataset([*map(str, self._numbers.values())], 0, scenario.seed)
+        self._data = self._arrays.dataset(
+            [*map(str, self._numbers.values())], 0, Request(scenario.seed)
+        )
         self._reads_a_stream = spec.reads_a_stream
         self._threads = ThreadpoolController().select(user_api="blas")
         """More threads would change the rounding, and so the ties."""
@@ -249,7 +252,7 @@ def _scenario(
         )
     tables = {"format": FORMAT, "seed": plain(seed), "dataset": {"kind": "arrays"}}
     tables["oracle"] = {"kind": "human"}
-    tables["model"] = {key: value for key, value in keys.items() if key not in own}
+    tables["model"] = {"representation": "raw"} | {k: keys[k] for k in keys.keys() - own}
     tables["learners"] = [{"kind": kind} | {key: keys[key] for key in keys.keys() & own}]
     try:
         scenario = validate(tables)

@@ -86,6 +86,8 @@ class Scenario:
                 classes if isinstance(classes, str) else [*map(class_name, classes)]
             )
         usual = {"oracle": "human"} if y is None else {}
+        if isinstance(model := tables.get("model", {}), Mapping):
+            tables["model"] = {"representation": "raw", **model}
         made = replace(cls.from_tables(dataset=dataset, **usual | tables), _arrays=arrays)
         build_data(made._document.scenario, Path(), cache=made._cache)  # Faults show here and now.
         return made

@@ -83,7 +83,8 @@ class SceneRunner:
             return plain.laid_out(PCA if is_too_slow else usual_layout())
 
         canvas = self._canvases.get((data_key(scenario), folder), laid_out)
-        session = Session(build(scenario, canvas.data, folder, read_recordings), canvas)
+        experiment = build(scenario, canvas.data, folder, read_recordings, hides_names=True)
+        session = Session(experiment, canvas)
         wanted = View(view.query, view.on_stage, view.truth, view.hides_others)
         snapshot, spread, summary = session.snapshot(wanted, progress), None, None
         asked = scene.question, *(callout.text for callout in view.callouts)

@@ -45,7 +45,7 @@ class Job(NamedTuple):
     download: str | None = None
     layout: Layout = PCA
     names: bool = False
-    """Otherwise the people of a room are called by numbers."""
+    """Otherwise the people of a room or a recorded crowd are called by numbers."""
 
 
 class Task(NamedTuple):
@@ -183,22 +183,36 @@ class Worker:
             canvas = self._layouts.canvas(self._data[1], job.layout)
         loading = False
         is_new = self._session is None or self._session.experiment.scenario != scenario
-        if is_new or job.recording is not self._recording or job.names != self._has_names:
+        is_new |= job.names != self._has_names
+        if is_new or job.recording is not self._recording:
             replay = job.recording.replay(canvas.data) if job.recording else NO_REPLAY
-            replay = replay if job.names else replay.anonymous()
-            if is_new or self._session is None or replay is NO_REPLAY:
-                with listening(progress):
-                    experiment = build(scenario, canvas.data, job.folder, read_recordings)
-                self._session = Session(experiment, canvas, replay)
+            session = None if is_new or replay is NO_REPLAY else self._session
+            with listening(progress):
+                experiment = (
+                    session.experiment
+                    if session
+                    else build(
+                        scenario,
+                        canvas.data,
+                        job.folder,
+                        read_recordings,
+                        hides_names=not job.names,
+                    )
+                )
+            replay = (
+                replay if job.names or not job.recording else replay.anonymous(experiment.aliases)
+            )
+            if session:
+                session.follow(replay)
             else:
-                self._session.follow(replay)
+                self._session = Session(experiment, canvas, replay)
             self._recording, self._has_names = job.recording, job.names
         assert self._session is not None
         if self._session.canvas is not canvas:
             self._session.move_to(canvas)
         snapshot = self._session.snapshot(job.view, progress)
-        if snapshot.labelling:  # Both are kept, so that the first answer does not wait for them.
-            fingerprint(canvas.data), canvas.data.item_keys
+        if snapshot.labelling:  # It is kept, so that the first answer does not wait for it.
+            fingerprint(canvas.data)
         return snapshot
 
     def _look_ahead(self, job: Job) -> None:

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Final, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -16,7 +16,9 @@ from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.contents import Contents
 from balaf_gui.core.events import Reply
+from balaf_gui.core.identity import Identity, ItemKey
 
+K = TypeVar("K")
 NO_CLASS: Final = -1
 """This is the true label of an item unrelated to the task. The reply to it is `ABSTAIN`."""
 CrowdAnswers: TypeAlias = Mapping[str, Mapping[int, Reply]]
@@ -127,8 +129,10 @@ class Dataset(ABC):
     """Some data comes with the answers of the people who labelled it."""
     crowd_credit: str = ""
     """This sentence says who those people were."""
-    earlier_guesses: tuple[dict[str, str], ...] = ()
-    """Each holds keys under which an earlier release may have read the same files."""
+    identity: Identity | None = None
+    """It knows the rows of a user's own data again. Other data cannot change."""
+    origin: tuple[Any, Any]
+    """The spec and the request from which the same pool can be built again."""
     new_sources: Sequence[str] = ()
     """If new items stand in for the test set, this says where a user finds each."""
     known_labels: tuple[tuple[int, int], ...] = ()
@@ -182,10 +186,16 @@ class Dataset(ABC):
         """Holds what is computed from this data, such as its fingerprint."""
         return Cache()
 
-    @property
-    def item_keys(self) -> Sequence[str]:
-        """A distinct digest of each pool item's own content. Empty if the data cannot change."""
-        return ()
+    def key(self, item: int) -> ItemKey:
+        assert self.identity is not None
+        return self.identity.key(int(self.pool_rows[0][item]))
+
+    def items_at(self, rows: Mapping[K, int]) -> dict[K, int]:
+        """Replace rows of the source by their items, and drop those that are outside the pool."""
+        pool, count = self.pool_rows
+        items = np.full(count, -1)
+        items[pool] = np.arange(len(pool))
+        return {key: int(items[row]) for key, row in rows.items() if items[row] >= 0}
 
     @property
     def pool_rows(self) -> tuple[Ints, int]:

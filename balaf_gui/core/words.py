@@ -32,3 +32,7 @@ def distinct(names: Sequence[str]) -> list[str]:
         f"{name} {names[: index + 1].count(name)}" if names.count(name) > 1 else name
         for index, name in enumerate(names)
     ]
+
+
+def pseudonym(index: int) -> str:
+    return f"Person {index + 1}"

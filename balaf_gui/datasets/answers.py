@@ -1,7 +1,7 @@
 """A table of real answers has a row for each item and labeller. An empty answer is ⊥."""
 
 from balaf_gui.core.data import CrowdAnswers, Dataset
-from balaf_gui.core.errors import nearest
+from balaf_gui.core.errors import BalafError, Fix, nearest
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.base import Request
@@ -14,13 +14,18 @@ _ABSTENTIONS = ("", "⊥", "I don't know", "I don’t know")
 _MAX_NAME = 200
 
 
-def read_answers(name: str, data: Dataset, request: Request) -> tuple[CrowdAnswers, list[str]]:
+def read_answers(
+    name: str, items_by: str | None, data: Dataset, request: Request
+) -> tuple[CrowdAnswers, list[str]]:
     """Return the answers about the pool, with notices of what was merged or left out."""
     grid = read_grid(name, TableLayout(), request, names=COLUMNS)
     item_column, answer_column = grid.column("item"), grid.column("answer")
     labeller_column = grid.find("labeler") or grid.column("labeller")
     names, people, merged = read_names([labeller_column])
-    items, replies = _items(grid, item_column, data), _replies(grid, answer_column, data.classes)
+    items, replies = (
+        _items(grid, item_column, items_by, data),
+        _replies(grid, answer_column, data.classes),
+    )
     answers: dict[str, dict[int, Reply]] = {name: {} for name in names}
     for row, (item, person, reply) in enumerate(zip(items, people.tolist(), replies, strict=True)):
         labeller = names[person]
@@ -39,26 +44,37 @@ def read_answers(name: str, data: Dataset, request: Request) -> tuple[CrowdAnswe
     return answers, notices
 
 
-def _items(grid: Grid, column: TableColumn, data: Dataset) -> list[int | None]:
-    """Return each row's item of the pool. A cell is a row of the data, or else an ID or a path."""
+def _items(grid: Grid, column: TableColumn, by: str | None, data: Dataset) -> list[int | None]:
+    """Return each answer's item of the pool. A cell is an ID or a path, or a row counted from 0."""
     cells, codes = column.coded
-    pool_rows, row_count = data.pool_rows
-    by_row = {row: item for item, row in enumerate(pool_rows.tolist())}
-    keys = [name_key(cell) for cell in cells]
-    by_source: dict[str, int] = {}
-    if not all(key.isdecimal() for key in keys):
-        by_source = {name_key(data.source(item)): item for item in range(len(pool_rows))}
-    are_names = any(key in by_source and not key.isdecimal() for key in keys)
-    found = []
-    for code, key in enumerate(keys):
-        if are_names and key:
-            found.append(by_source.get(key))
-        elif key.isdecimal() and len(key) < 10 and int(key) < row_count:
-            found.append(by_row.get(int(key)))
-        else:
-            cause = f"and the rows of the data are counted from 0 to {row_count - 1:,}."
-            raise grid.fault(column, codes.tolist().index(code), cause)
-    return [found[code] for code in codes.tolist()]
+    keys, (pool, count) = [*map(name_key, cells)], data.pool_rows
+    as_rows = {k: int(k) for k in keys if k.isdecimal() and len(k) < 10 and int(k) < count}
+    ids = {name_key(data.source(item)): int(row) for item, row in enumerate(pool)}
+    has_ids = bool(data.identity and data.identity.columns.id)
+    if data.identity and has_ids:
+        ids = {name_key(data.identity.source(row)): row for row in range(count)}
+    as_ids = {key: ids[key] for key in keys if key in ids}
+    are_names = any(not key.isdecimal() for key in as_ids)
+    if by is None and has_ids and len(as_ids) == len(as_rows) == len({*keys}) and as_ids != as_rows:
+        raise BalafError(
+            f"the items of {grid.path.name} may be IDs, or rows counted from 0. "
+            'Set items_by = "id" or "row".',
+            place=("items_by",),
+            fix=Fix("They are IDs", ("items_by",), "id"),
+        )
+    if by == "id" or are_names or (by is None and has_ids and len(as_ids) > len(as_rows)):
+        rows, unfit, cause = (
+            as_ids,
+            [key for key in keys if not key or not as_ids],
+            "which is no ID.",
+        )
+    else:
+        rows, unfit = as_rows, [key for key in keys if key not in as_rows]
+        cause = f"and the rows of the data are counted from 0 to {count - 1:,}."
+    if unfit:
+        raise grid.fault(column, codes.tolist().index(keys.index(unfit[0])), cause)
+    items = data.items_at(rows)
+    return [items.get(keys[code]) for code in codes.tolist()]
 
 
 def _replies(grid: Grid, column: TableColumn, classes: tuple[str, ...]) -> list[Reply]:

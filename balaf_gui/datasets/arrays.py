@@ -18,11 +18,12 @@ from balaf_gui.core.arrays import Matrix, Points
 from balaf_gui.core.data import NO_CLASS, Card
 from balaf_gui.core.errors import BalafError, listed, nearest
 from balaf_gui.core.files import beside, why
+from balaf_gui.core.identity import Identity, RowDigests, digests
 from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.spec import Advanced, Choices, DataFile
 from balaf_gui.datasets.base import DatasetSpec, Request
-from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats, split
-from balaf_gui.datasets.resampling import PoolShare, resampled
+from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats
+from balaf_gui.datasets.resampling import PoolShare, answered, held_out, resampled
 
 _LARGEST = 1e15
 _MAX_BYTES = 2_000_000_000
@@ -148,7 +149,11 @@ class LabelledArrays(NamedTuple):
         return file.getvalue()
 
     def dataset(
-        self, classes: Sequence[str] | None, test_fraction: float, seed: int, pool_share: float = 1
+        self,
+        classes: Sequence[str] | None,
+        test_fraction: float,
+        request: Request,
+        pool_share: float = 1,
     ) -> Finite:
         """A row whose label is none of the classes is unrelated to the task."""
         found = sorted(set(self.labels) - {""}, key=_in_natural_order)
@@ -158,8 +163,10 @@ class LabelledArrays(NamedTuple):
         groups = np.array([index[label] for label in self.labels], dtype=np.intp)
         class_of_group, own = classes_of_groups(names, classes), len(groups) - self.test_rows
         pool, test = np.arange(own), np.arange(own, len(groups))
+        identity = request.kept("identity").get(id(self.matrix), lambda: self._identity(own))
+        kept = answered(identity, own, request)
         if found and not self.test_rows:
-            test = split(groups, test_fraction, seed)[1]
+            test = held_out(groups, test_fraction, request, identity.content, kept)
         test = test[class_of_group[groups[test]] != NO_CLASS]
         matrix, columns = self.matrix, self.columns
         if matrix.shape[1] <= 2:  # These are the axes of a map.
@@ -170,12 +177,23 @@ class LabelledArrays(NamedTuple):
             tuple(name or _NO_LABEL for name in names),
             lambda row: Card(f"Row {row:,}", cells=self._cells(row, columns)),
             columns,
-            content=lambda row: repr(self._entries(row)).encode(),
+            identity=identity,
             own_rows=own,
         )
-        pool = resampled(np.setdiff1d(pool, test), groups, pool_share, seed)
+        pool = resampled(np.setdiff1d(pool, test), groups, pool_share, request.seed, kept)
         chosen = Selection(classes, class_of_group, pool, test)
-        return Finite(rows, chosen, seed, standardize=False)
+        return Finite(rows, chosen, request.seed, standardize=False)
+
+    def _identity(self, rows: int) -> Identity:
+        def content(row: int) -> bytes:
+            if sparse.issparse(self.matrix):
+                return repr(self._entries(row)).encode()
+            return (self.matrix[row] + 0.0).astype("<f8").tobytes()
+
+        return Identity(
+            lambda _: RowDigests(digests(map(content, range(rows))), np.zeros(rows, np.uint64)),
+            lambda: [[(repr(self._entries(row)).encode() for row in range(rows))]],
+        )
 
     def _entries(self, row: int) -> list[tuple[int, float]]:
         if not sparse.issparse(self.matrix):
@@ -226,6 +244,8 @@ def _stored(file: Mapping[str, Any], name: str) -> Any:
 
 
 class ArraysSpec(DatasetSpec):
+    is_own = True
+
     classes: Annotated[tuple[str, ...] | None, Choices(), AfterValidator(no_repeats)] = Field(
         default=None,
         min_length=2,
@@ -260,4 +280,4 @@ class Arrays(ArraysSpec):
             raise BalafError(cause, place=("path",))
         key = path, path.stat().st_mtime_ns, path.stat().st_size
         arrays = request.kept("arrays").get(key, lambda: LabelledArrays.read(path))
-        return arrays.dataset(self.classes, self.test_fraction, request.seed, self.pool_share)
+        return arrays.dataset(self.classes, self.test_fraction, request, self.pool_share)

@@ -1,7 +1,7 @@
 """Every dataset's spec builds its data from a request."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
@@ -9,6 +9,7 @@ from typing import ClassVar
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import Place
+from balaf_gui.core.identity import Columns, Identity
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.spec import Kind
 from balaf_gui.models.policies import ExactPosterior
@@ -24,6 +25,12 @@ class Request:
     """Whoever builds data again and again passes the same one, and files are then read once."""
     new_items: Path | None = None
     """The items of this table or folder take the place of the test set, and have no labels."""
+    answered: Callable[[Identity], Collection[int]] | None = None
+    """Finds the rows that a person has answered. They stay in the pool."""
+    columns: Columns | None = None
+    """The columns with which they were answered. No other becomes a feature by itself."""
+    old_rules: bool = False
+    """Keep counting columns and split copies, for a recording of version 0.1 that did."""
 
     def kept(self, kind: str, size: int = 1) -> Cache:
         """Return the part of the cache that holds the last `size` things of this kind."""
@@ -34,6 +41,8 @@ class DatasetSpec(Kind):
     companions: ClassVar[Mapping[Place, object]] = {}
     """A scenario takes these values when it switches to this kind, and drops them afterwards."""
     takes_new_items: ClassVar[bool] = False
+    is_own: ClassVar[bool] = False
+    """It is the user's own data, which they may edit and want labelled."""
 
     @property
     def exact_prior(self) -> ExactPosterior | None:

@@ -24,4 +24,4 @@ class CustomDataset(ArraysSpec):
         if not isinstance(made, tuple | list) or len(made) not in (2, 4):
             raise BalafError(f"{self.title} must return X and y, or X, y, X_test and y_test.")
         arrays = LabelledArrays.of(*made)
-        return arrays.dataset(self.classes, self.test_fraction, request.seed, self.pool_share)
+        return arrays.dataset(self.classes, self.test_fraction, request, self.pool_share)

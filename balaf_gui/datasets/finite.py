@@ -1,6 +1,5 @@
 """Some data is a fixed set of rows, from which a pool and a test set are chosen."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -8,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
+from balaf_gui.core.arrays import Bools, Floats, Ints, Matrix, Points
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.contents import Contents, Pictures
 from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items, StreamBlock
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.identity import Identity
 from balaf_gui.core.randomness import KeyedRandom
 
 _MAX_SHARED_CELLS = 2_000_000
@@ -30,8 +30,7 @@ class Rows(NamedTuple):
     image_shape: tuple[int, int] | None = None
     source: Callable[[int], str] | None = None
     """This says where a user finds a row. Without it, rows are counted from 0."""
-    content: Callable[[int], bytes] | None = None
-    """This identifies a user's own row by what it holds, whatever its label, place or features."""
+    identity: Identity | None = None
     own_rows: int = 0
     """So many of the first rows are a user's own, and an export lists them all."""
     identifiers: tuple[tuple[str, Callable[[int], str]], ...] = ()
@@ -80,7 +79,7 @@ class Finite(Dataset):
         self.axes = rows.columns if len(rows.columns) <= 2 else ()
         self.feature_names = rows.columns
         self.image_shape = rows.image_shape
-        self.notices = chosen.notices
+        self.notices, self.identity = chosen.notices, rows.identity
         self.id_columns = tuple(name for name, _ in rows.identifiers)
         if contents := rows.contents:
             self.contents = lambda of_test: contents(chosen.test if of_test else chosen.pool)
@@ -140,18 +139,6 @@ class Finite(Dataset):
             cells = (rows.source or str)(row), *(cell(row) for _, cell in rows.identifiers)
             yield SourceRow(*found[row], cells, (rows.caption or rows.card)(row))
 
-    @cached_property
-    def item_keys(self) -> Sequence[str]:
-        """Rows with the same content are numbered in the order of the source."""
-        if self._rows.content is None:
-            return ()
-        keys, copies = [], Counter[str]()
-        for row in range(self._chosen.pool.max() + 1):
-            key = hashlib.sha256(self._rows.content(row)).hexdigest()[:20]
-            keys.append(f"{key}-{copies[key]}" if copies[key] else key)
-            copies[key] += 1
-        return [keys[row] for row in self._chosen.pool]
-
     def embed(self, positions: Floats) -> Points:
         if self._scaling is None:
             return Points(positions)
@@ -209,14 +196,19 @@ def of_pixels(matrix: Matrix, side: int) -> Callable[[Ints], Contents]:
     return lambda rows: Contents(pictures=Pictures(rows, read, side))
 
 
-def split(groups: Ints, test_fraction: float, seed: int, role: str = "split") -> tuple[Ints, Ints]:
-    """Split the rows for training and testing, by group. A group of one row stays in training."""
+def split(
+    groups: Ints, test_fraction: float, seed: int, role: str = "split", kept: Bools | None = None
+) -> tuple[Ints, Ints]:
+    """Split the rows for training and testing, by group.
+
+    A group of one row stays in training, and so do the rows that are `kept`.
+    """
     shuffled = KeyedRandom(seed, role).shuffled(np.arange(len(groups)))
     is_test = np.zeros(len(groups), dtype=bool)
     by_group = shuffled[np.argsort(groups[shuffled], kind="stable")]
     for members in np.split(by_group, np.flatnonzero(np.diff(groups[by_group])) + 1):
         count = min(max(round(test_fraction * len(members)), 1), len(members) - 1)
-        is_test[members[:count]] = True
+        is_test[(members if kept is None else members[~kept[members]])[:count]] = True
     return np.flatnonzero(~is_test), np.flatnonzero(is_test)
 
 

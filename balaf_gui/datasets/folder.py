@@ -17,6 +17,7 @@ from balaf_gui.core.contents import Contents, Pictures
 from balaf_gui.core.data import NO_CLASS, Card
 from balaf_gui.core.errors import BalafError, listed, nearest
 from balaf_gui.core.files import beside, encoding_of, files_in, read_bytes
+from balaf_gui.core.identity import Identity, RowDigests, digests
 from balaf_gui.core.limits import (
     MAX_CELLS,
     MAX_CLASSES,
@@ -28,7 +29,7 @@ from balaf_gui.core.progress import Progress
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Choices, DataFile
 from balaf_gui.datasets.base import DatasetSpec, Request
-from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats, split
+from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats
 from balaf_gui.datasets.media import (
     PICTURES,
     TEXTS,
@@ -37,7 +38,7 @@ from balaf_gui.datasets.media import (
     read_picture,
     require_encoding,
 )
-from balaf_gui.datasets.resampling import PoolShare, resampled
+from balaf_gui.datasets.resampling import PoolShare, answered, held_out, resampled
 from balaf_gui.features.words import Vocabulary, spacing_notice
 
 _LOOSE = "(no subfolder)"
@@ -50,7 +51,7 @@ class UserFolder(DatasetSpec):
 
     kind = "folder"
     title = "Your folder"
-    takes_new_items = True
+    takes_new_items = is_own = True
 
     path: Annotated[str | None, DataFile(is_folder=True)] = Field(
         default=None, title="Folder", description="Files outside any subfolder are unrelated."
@@ -75,7 +76,7 @@ class UserFolder(DatasetSpec):
         description="The learner sees each picture scaled to this many pixels a side.",
     )
     stretch: Annotated[bool, Advanced()] = Field(
-        default=False,
+        default=True,
         title="Stretch the levels",
         description="In grey pictures of over 8 bits, the folder's darkest level is black and its "
         "lightest is white.",
@@ -108,13 +109,15 @@ class UserFolder(DatasetSpec):
         classes = self._classes(groups)
         class_of_group = classes_of_groups(groups, () if self.unlabelled else classes)
         group = np.searchsorted(groups, names)
-        test = split(group, self.test_fraction, request.seed)[1]
+        identity = found.identity()
+        kept = answered(identity, len(names), request)
+        test = held_out(group, self.test_fraction, request, identity.content, kept)
         test = test[class_of_group[group[test]] != NO_CLASS]
         # In the order of the files, an item's number would give its class away.
         pool = KeyedRandom(request.seed, "files").shuffled(
             np.setdiff1d(np.arange(len(names)), test)
         )
-        pool = resampled(pool, group, self.pool_share, request.seed)
+        pool = resampled(pool, group, self.pool_share, request.seed, kept)
         new = _read(request.new_items, self, request) if request.new_items else None
         if new:
             test = len(names) + np.arange(len(new.files))
@@ -122,7 +125,7 @@ class UserFolder(DatasetSpec):
         rows, steps = (_words if found.texts else _pixels)(found, pool, group, groups)
         rows = rows._replace(
             source=found.source,
-            content=found.digests.__getitem__,
+            identity=identity,
             own_rows=len(names),
             contents=found.contents,
         )
@@ -164,6 +167,13 @@ class FolderContents:
     def source(self, row: int) -> str:
         return self.files[row].relative_to(self.root).as_posix()
 
+    def identity(self) -> Identity:
+        """A text is followed by its path when it is edited, unless the files are only numbered."""
+        paths = digests(self.source(row).encode(errors="replace") for row in range(len(self.files)))
+        are_named = bool(self.texts) and not all(file.stem.isdecimal() for file in self.files)
+        rows = RowDigests(digests(self.digests), paths, are_named)
+        return Identity(lambda _: rows, lambda: [[self.digests]])
+
     def followed_by(self, new: "FolderContents") -> "FolderContents":
         if bool(new.texts) != bool(self.texts):
             cause = (
@@ -177,8 +187,8 @@ class FolderContents:
     def contents(self, rows: Ints) -> Contents:
         if self.texts:
             return Contents(texts={"": [self.texts[row] for row in rows]})
-        digests = [digest + repr(self.levels).encode() for digest in self.digests]
-        return Contents(pictures=Pictures(rows, self._squares, digests=digests))
+        shown = [digest + repr(self.levels).encode() for digest in self.digests]
+        return Contents(pictures=Pictures(rows, self._squares, digests=shown))
 
     def _squares(self, rows: Ints, side: int) -> Floats:
         squares = np.empty((len(rows), side, side, 3))

@@ -11,7 +11,7 @@ class UserTable(TableKeys):
 
     kind = "table"
     title = "Your table"
-    takes_new_items = True
+    takes_new_items = is_own = True
 
     def build(self, request: Request) -> TableData:
         return TableData(TableFiles(self, request))

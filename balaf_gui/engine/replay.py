@@ -1,14 +1,11 @@
 """What has happened already: steps to replay without choosing again, and people's answers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from balaf_gui.core.events import SOLE_LABELLER, Query, Reply, Step
-
-
-def pseudonym(index: int) -> str:
-    return f"Person {index + 1}"
+from balaf_gui.core.events import SOLE_LABELLER, Reply, Step
+from balaf_gui.core.words import pseudonym
 
 
 class Answers(NamedTuple):
@@ -60,20 +57,23 @@ class ReplayLog:
     unasked: Unasked = field(default_factory=Unasked)
     voters: Mapping[str, Answers] = field(default_factory=dict)
     """These are the votes from which a room's replies to single cards were made."""
+    inherited: tuple[Mapping[int, int], ...] | None = None
+    """On a person's own data, pool learners share one log of all the answers. A stream learner
+    cannot follow it, and starts from these labels, which were given before it came."""
+    has_same_data: bool = True
 
     @property
     def is_room(self) -> bool:
         """People with names have each answered cards of their own."""
         return any(self.people)
 
-    def anonymous(self) -> "ReplayLog":
-        """Call the people by numbers, in the order of their first answers."""
-        if not self.is_room:
+    def anonymous(self, crowd: Mapping[str, str]) -> "ReplayLog":
+        """Give a room's people numbers by their first answers, and a crowd these pseudonyms."""
+        room = {name: pseudonym(index) for index, name in enumerate(self.people) if self.is_room}
+        if not (alias := room or crowd):
             return self
-        alias = {name: pseudonym(index) for index, name in enumerate(self.people)}
-        log = tuple(Step(0, Query(q.item, q.reply, alias[q.labeller])) for _, q, _ in self.logs[0])
-        people = {alias[name]: own for name, own in self.people.items()}
-        return replace(self, logs=(log,) * len(self.logs), people=people)
+        people = {alias.get(name, name): own for name, own in self.people.items()}
+        return replace(self, logs=tuple(with_names(log, alias) for log in self.logs), people=people)
 
     def log(self, learner: int) -> tuple[Step, ...]:
         return self.logs[learner] if learner < len(self.logs) else ()
@@ -99,3 +99,8 @@ class ReplayLog:
 
 
 NO_REPLAY = ReplayLog()
+
+
+def with_names(log: Iterable[Step], names: Mapping[str, str]) -> tuple[Step, ...]:
+    queries = ((step, step.query.labeller) for step in log)
+    return tuple(s._replace(query=s.query._replace(labeller=names.get(n, n))) for s, n in queries)

@@ -103,7 +103,13 @@ class Run:
         run = (Fork if fork else Run)(
             *copies, experiment.data, scenario.budget, scenario.target, scenario.metric
         )
-        if given := dict(experiment.given.labels) | dict(replay.unasked.labels):
+        given = dict(experiment.given.labels) | dict(replay.unasked.labels)
+        if replay.inherited is not None:
+            asked = {step.query.item for step in replay.log(learner)}
+            given = {
+                i: y for i, y in (given | dict(replay.inherited[learner])).items() if i not in asked
+            }
+        if given:
             run.apply(Given(tuple(given.items())))
         if fork and isinstance(run, Fork):
             run.spec, run.parent = fork, Run.of(experiment, fork.of, replay)
@@ -174,6 +180,8 @@ class Run:
 
     def follow(self, log: Sequence[Step], replay: ReplayLog) -> None:
         """Take the rest of a log that begins with this run's steps, before asking anything new."""
+        if replay.inherited is not None:  # A lower budget loses no answer.
+            self.budget = max(self.budget, len(log))
         self._recorded = deque(log[len(self.queries) : self.budget])
         if self._recorded:
             self.questions.clear()

@@ -59,8 +59,10 @@ class LabellingState:
             if run.questions
         ]
         conflicts = (_conflict(experiment, learner, run) for learner, run in enumerate(runs))
-        question = min(waiting, key=lambda each: len(runs[each.learner].queries), default=None)
         edge = max(len(run.queries) for run in runs)
+        if replay.inherited is not None:  # Learners that share their answers take turns to ask.
+            waiting.sort(key=lambda each: (each.learner - edge) % len(runs))
+        question = min(waiting, key=lambda each: len(runs[each.learner].queries), default=None)
         steps = [(k, step) for k, run in enumerate(runs) for step in run.log[len(replay.log(k)) :]]
         data, conflict = experiment.data, next(filter(None, conflicts), None)
         recalled = resembled(data, replay.groups, question.item) if question else None

@@ -107,6 +107,9 @@ class Session:
     def follow(self, replay: ReplayLog) -> None:
         """After one more answer the runs go on. After any other change they learn afresh."""
         starts_alike = replay.unasked.labels == self.replay.unasked.labels
+        starts_alike &= [*filter(None, replay.inherited or ())] == [
+            *filter(None, self.replay.inherited or ())
+        ]
         self.replay, self._labelling = replay, None
         for learner, history in enumerate(self.histories):
             log = replay.log(learner)

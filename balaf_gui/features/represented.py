@@ -1,6 +1,5 @@
 """An item is not its features: here is a dataset with another's items, and other vectors."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -35,7 +34,7 @@ class Represented(Dataset):
             self.borderline = replace(raw.borderline, points=vectors.borderline)
         self.examples, self.contents = raw.examples, raw.contents
         self.question, self.abstention = raw.question, raw.abstention
-        self.has_labels, self.earlier_guesses = raw.has_labels, raw.earlier_guesses
+        self.has_labels, self.identity = raw.has_labels, raw.identity
         self.notices = tuple(each for each in raw.notices if each not in raw.raw_remarks)
         self.preparation = (
             *(step for step in raw.preparation if step not in raw.raw_remarks),
@@ -87,10 +86,6 @@ class Represented(Dataset):
 
     def source(self, item: int) -> str:
         return self._raw.source(item)
-
-    @property
-    def item_keys(self) -> Sequence[str]:
-        return self._raw.item_keys
 
     def estimated(self, points: Points) -> Points:
         """Estimate the vectors of items of which only the raw features are known.

@@ -21,7 +21,7 @@ class ModelSpec(Spec):
     """The models of the pool learners: p(y|x) for the label, r̃(x) for the chance of ⊥."""
 
     representation: Literal["raw", "auto", "pretrained"] = Field(
-        default="raw",
+        default="auto",
         title="Representation",
         description="How texts, pictures and rows [become vectors](your-data.md#features). raw "
         "is the papers' counts and pixels. auto is the best that needs no download. pretrained is "

@@ -1,7 +1,7 @@
 """Real people's answers, given again to a learner that chooses which of them to hear."""
 
-from collections.abc import Sequence
-from typing import Annotated, Self
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -10,7 +10,8 @@ from balaf_gui.core.arrays import Bools
 from balaf_gui.core.data import CrowdAnswers, Dataset
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, Ask, Query
-from balaf_gui.core.spec import DataFile
+from balaf_gui.core.spec import Advanced, DataFile
+from balaf_gui.core.words import pseudonym
 from balaf_gui.oracles.base import OracleSpec
 from balaf_gui.oracles.labellers import CrowdOracle
 
@@ -29,6 +30,13 @@ class Recorded(OracleSpec):
         "of recordings. Left out: the answers that come with the dataset.",
     )
 
+    items_by: Annotated[Literal["id", "row"] | None, Advanced()] = Field(
+        default=None,
+        title="Items are named by",
+        description="Whether the table's item column holds IDs, or rows counted from 0. Left out: "
+        "the reading that fits.",
+    )
+
     def build(self, data: Dataset, seed: int) -> "RecordedCrowd":
         """Use the data's own answers. Those at a `path` are read where the scenario is built."""
         if not data.crowd_answers:
@@ -41,10 +49,25 @@ class Recorded(OracleSpec):
 
 
 class RecordedCrowd(CrowdOracle):
+    aliases: Mapping[str, str] = {}
+    """If it hides its people's names, this is the pseudonym of each."""
+
     def __init__(self, answers: CrowdAnswers, pool_size: int, notices: Sequence[str] = ()) -> None:
         self._answers = {name: own for name, own in answers.items() if own}
         self._pool_size, self.notices = pool_size, notices
         self.askable = {name: np.array(sorted(own)) for name, own in self._answers.items()}
+
+    def anonymous(self) -> "RecordedCrowd":
+        """Return the same answers under pseudonyms, for a stage that a class can see."""
+        aliases = {name: pseudonym(index) for index, name in enumerate(self._answers)}
+        hidden = ["There are notices about the answers. Choose Show names to read them."]
+        answers = {aliases[name]: own for name, own in self._answers.items()}
+        notices = [each for each in self.notices if each.startswith("Not used")]
+        crowd = RecordedCrowd(
+            answers, self._pool_size, notices + hidden * (notices != [*self.notices])
+        )
+        crowd.aliases = aliases
+        return crowd
 
     def reply_of(self, question: Ask) -> Query:
         item, labeller = question.item, question.labeller

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
 from balaf_gui.core.errors import BalafError, Fix, inside, nearest
+from balaf_gui.core.identity import ItemKey
 from balaf_gui.core.spec import Advanced, Catalogue, Choices, Drawn, Kind
 from balaf_gui.core.stroke_points import StrokePoints, centres
 from balaf_gui.core.words import counted
@@ -198,7 +199,8 @@ class Listed(RegionSpec):
         min_length=1,
         max_length=MAX_LISTED,
         title="Items",
-        description="Each one's source: its path in the folder, or its row's ID or number.",
+        description="Each one's source: its path in the folder, or its row's ID or number. "
+        "The window writes a key for a row that has no ID.",
     )
 
     def build(self, data: Dataset) -> Region:
@@ -212,7 +214,7 @@ class Listed(RegionSpec):
         )
 
     def notices(self, data: Dataset) -> list[str]:
-        listed, present = set(self.items), {*map(data.source, self._members(data))}
+        listed, present = set(self.items), self._members(data)
         if not 0 < len(present) < len(listed):
             return []
         where = self.name or "a blind region"
@@ -221,7 +223,9 @@ class Listed(RegionSpec):
     def _members(self, data: Dataset) -> list[int]:
         sources = data.cache.get("sources", lambda: [*map(data.source, range(len(data.pool)))])
         listed = set(self.items)
-        return [item for item, source in enumerate(sources) if source in listed]
+        keys = [*filter(None, map(ItemKey.parse, self.items))]
+        found = data.items_at(data.identity.find(keys)) if data.identity else {}
+        return [item for item, source in enumerate(sources) if source in listed] + [*found.values()]
 
 
 REGIONS: Catalogue[RegionSpec] = Catalogue(Interval, Disc, Rectangle, Painted, Group, Listed)

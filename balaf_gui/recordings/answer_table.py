@@ -30,6 +30,11 @@ class AnswerTable:
         assert isinstance(entries[0], ScenarioEntry)
         self.scenario, self._data = entries[0].document.scenario, entries[0].fingerprint
         self.moves: list[list[tuple[int, QueryEntry]]] = [[] for _ in self.scenario.learners]
+        self._starts = [0] * len(self.moves)
+        """The clock at which each learner began."""
+        self._asked: dict[Assignment, tuple[int, QueryEntry]] = {}
+        self._is_shared = any(isinstance(e, ScenarioEntry) and e.columns for e in entries)
+        """Version 0.1 kept its learners apart, and they stay so until one is changed."""
         self.replies: dict[Assignment, str | None] = {}
         self.seconds: dict[Assignment, float] = {}
         self.groups = GroupTable()
@@ -37,7 +42,7 @@ class AnswerTable:
         self.unasked = [entry for entry in entries if isinstance(entry, UnaskedEntry)]
         for clock, entry in enumerate(entries[1:]):
             if isinstance(entry, ScenarioEntry):
-                self._switch(entry.document.scenario, entry.fingerprint)
+                self._switch(clock, entry.document.scenario, entry.fingerprint)
             elif isinstance(entry, QueryEntry):
                 self._ask(clock, entry)
             elif isinstance(entry, RelabelEntry | GroupEntry):
@@ -54,6 +59,8 @@ class AnswerTable:
             raise damaged(f"it has no learner {entry.learner}")
         self.moves[entry.learner].append((clock, entry))
         card = entry.labeller, entry.item
+        if card not in self.groups.ruling_of:
+            self._asked.setdefault(card, (clock, entry.model_copy(update={"after": 0})))
         if self.scenario.oracle.is_human and card not in self.replies:
             self.replies[card], self.seconds[card] = entry.answer, entry.seconds or 0.0
             self.groups.answer(card, entry.answer)
@@ -70,26 +77,30 @@ class AnswerTable:
         if card not in self.groups.ruling_of:
             self.replies[card] = answer
 
-    def _switch(self, new: ScenarioSpec, data: str) -> None:
+    def _switch(self, clock: int, new: ScenarioSpec, data: str) -> None:
         """A learner that is still there keeps its queries. Any other starts to ask afresh.
 
         So does one whose stream or whose given labels have changed with the data.
         """
         old, is_other_data, self.scenario, self._data = self.scenario, data != self._data, new, data
+        is_other_data |= old.seed != new.seed
         same_world = (old.oracle, old.model, old.target) == (new.oracle, new.model, new.target)
         given_have_moved = is_other_data and new.given_labels
         same_start = old.given_labels == new.given_labels and not given_have_moved
-        left = list(zip(old.learners, self.moves, strict=True))
-        self.moves = []
+        left = list(zip(old.learners, self.moves, self._starts, strict=True))
+        self.moves, self._starts = [], []
         for learner in new.learners:
             twins = (
                 index
-                for index, (other, _) in enumerate(left)
+                for index, (other, *_) in enumerate(left)
                 if other.model_copy(update={"name": learner.name}) == learner
             )
             goes_on = same_start and not (is_other_data and learner.reads_a_stream)
             twin = next(twins, None) if goes_on and (same_world or new.oracle.is_human) else None
-            self.moves.append([] if twin is None else left.pop(twin)[1])
+            _, moves, start = (learner, [], clock) if twin is None else left.pop(twin)
+            self.moves.append(moves)
+            self._starts.append(start)
+            self._is_shared |= twin is None
 
     def replay(self, data: Dataset) -> ReplayLog:
         def reply(answer: str | None) -> Reply:
@@ -105,9 +116,19 @@ class AnswerTable:
         for card in (*groups.tray, *late):
             if card[1] >= len(data.pool) and card not in self.replies:
                 raise damaged(f"the pool has no item {card[1]}")
-        logs = []
+        logs, inherited = [], []
+        shares = self._is_shared and self.scenario.dataset.is_own and self.scenario.oracle.is_human
         known = dict(data.known_labels)
-        for moves, spec in zip(self.moves, self.scenario.learners, strict=True):
+        for moves, start, spec in zip(
+            self.moves, self._starts, self.scenario.learners, strict=True
+        ):
+            if shares and not spec.reads_a_stream:
+                moves, start = list(self._asked.values()), 0
+            earlier = (card for card, (clock, _) in self._asked.items() if clock < start)
+            names = {c[1]: late[c][1] if c in late else self.replies.get(c) for c in earlier}
+            inherited.append(
+                {i: label(name) for i, name in names.items() if name is not None and shares}
+            )
             if known and not spec.reads_a_stream:  # The table may have been filled in since.
                 moves = [move for move in moves if move[1].item not in known]
             steps = []
@@ -149,6 +170,7 @@ class AnswerTable:
             tray=tray,
             unasked=standing_unasked(self.unasked, {*self.replies, *late}, reply, data),
             voters=self._voters(reply, data),
+            inherited=tuple(inherited) if shares else None,
         )
 
     def _voters(self, reply: Callable[[str | None], Reply], data: Dataset) -> dict[str, Answers]:

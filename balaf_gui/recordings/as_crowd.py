@@ -1,7 +1,7 @@
 """People's recordings are read as a crowd, for the recorded oracle. The files are only read."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from balaf_gui.core.data import CrowdAnswers, Dataset
@@ -47,20 +47,18 @@ def _answers(recording: Recording, data: Dataset) -> tuple[dict[str, dict[int, R
     scenario = document.scenario
     if not (scenario.oracle.is_human and recording.answers):
         raise BalafError("it holds no answers of a person.")
-    theirs, numbers = data, None
+    theirs = data
     if recording.setup.fingerprint != fingerprint(data):
         theirs = data.cache.get(
             recording.setup.fingerprint,
             lambda: recorded_data(recording, scenario, document.folder, silent, data.cache),
         )
-        numbers = data.cache.get("items by content", lambda: _numbers(data))
     answers: dict[str, dict[int, Reply]] = {}
     outside = 0
     for name, own in recording.replay(theirs).people.items():
-        answers[name] = {}
+        answers[name], numbers = {}, _same_items(own.standing, theirs, data)
         for item, reply in own.standing.items():
-            here = item if numbers is None else numbers.get(_content(theirs, item))
-            if here is None or here >= len(data.pool):
+            if (here := numbers.get(item)) is None or here >= len(data.pool):
                 outside += 1
             else:
                 answers[name][here] = _translated(reply, theirs.classes, data.classes)
@@ -75,14 +73,20 @@ def _translated(reply: Reply, theirs: Sequence[str], classes: Sequence[str]) -> 
     return classes.index(theirs[reply])
 
 
-def _numbers(data: Dataset) -> dict[object, int]:
-    return {_content(data, item): item for item in range(len(data.pool))}
+def _same_items(items: Iterable[int], theirs: Dataset, data: Dataset) -> dict[int, int | None]:
+    if theirs is data:
+        return {item: item for item in items}
+    if theirs.identity and data.identity:
+        keys = {theirs.key(item): item for item in items}
+        found = data.items_at(data.identity.find(keys, theirs.identity.columns))
+        return {item: found.get(key) for key, item in keys.items()}
+    pool = range(len(data.pool))
+    numbers = data.cache.get("items by content", lambda: {_content(data, i): i for i in pool})
+    return {item: numbers.get(_content(theirs, item)) for item in items}
 
 
 def _content(data: Dataset, item: int) -> object:
     """Identify an item by what a person saw of it, since another seed gives it another number."""
-    if data.item_keys:
-        return data.item_keys[item]
     card = data.card(item)
     picture = b"" if card.image is None else card.image.tobytes()
     place = data.position(item)

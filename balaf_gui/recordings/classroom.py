@@ -3,6 +3,8 @@
 import hashlib
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -20,11 +22,12 @@ from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.recordings import file
 from balaf_gui.recordings.cohort import Cohort, Student
-from balaf_gui.recordings.entries import RelabelEntry
+from balaf_gui.recordings.entries import Entry, RelabelEntry
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.recording import Recording, recorded_data
 from balaf_gui.recordings.room_students import room_students
 from balaf_gui.scenario.build import build
+from balaf_gui.scenario.schema import ScenarioSpec
 
 
 class LeftOut(NamedTuple):
@@ -51,7 +54,7 @@ def read_class(folder: Path, progress: Progress = silent) -> Classroom:
         paths, left_out, folder = [folder], list[LeftOut](), folder.parent
     else:
         paths, left_out = _find(folder, progress)
-    datasets, inputs = _SharedDatasets(), set(paths)
+    datasets, inputs = _SharedDatasets(paths), set(paths)
     cohorts: dict[object, tuple[Canvas, list[Student]]] = {}
     originals: dict[bytes | Path, str] = {}
     for index, (path, name) in enumerate(zip(paths, _names(paths, folder), strict=True)):
@@ -84,7 +87,8 @@ def read_class(folder: Path, progress: Progress = silent) -> Classroom:
 class _SharedDatasets:
     """It builds each dataset once, even if each student has a copy of its file."""
 
-    def __init__(self) -> None:
+    def __init__(self, paths: list[Path]) -> None:
+        self._paths = paths
         self.contents: dict[Path, bytes | Path] = {}
         self._cache = Cache()
         self._canvases: dict[object, Canvas] = {}
@@ -101,9 +105,18 @@ class _SharedDatasets:
         key = spec.kind, spec.model_dump_json(exclude=set(files)), scenario.seed, contents
         key += scenario.model.vectors
         if key not in self._canvases:
-            data = recorded_data(recording, scenario, document.folder, progress, self._cache)
+            others = self._fitting(scenario) if spec.is_own else ()
+            data = recorded_data(
+                recording, scenario, document.folder, progress, self._cache, others
+            )
             self._canvases[key] = Canvas.of(data)
         return self._canvases[key]
+
+    def _fitting(self, scenario: ScenarioSpec) -> Iterator[Recording]:
+        for path in self._paths:
+            with suppress(BalafError):
+                if (recording := _answered(path)).fits(scenario):
+                    yield recording
 
 
 def _content(path: Path) -> bytes | Path:
@@ -168,7 +181,7 @@ def _replay(
         path,
         document.scenario,
         replay,
-        _relabelled(recording, replay),
+        _relabelled(recording.standing(canvas.data), replay),
         np.array(run.accuracies),
         np.array(list(counts), dtype=float),
         tuple(index + 1 for index, relabel in run.relabels if not relabel.is_addition),
@@ -176,9 +189,9 @@ def _replay(
     return [student]
 
 
-def _relabelled(recording: Recording, replay: ReplayLog) -> dict[int, str]:
+def _relabelled(standing: list[Entry], replay: ReplayLog) -> dict[int, str]:
     """Name the epiphany that labelled each item. A removed learner's are only in the entries."""
-    entries = (entry for entry in recording.entries if isinstance(entry, RelabelEntry))
+    entries = (entry for entry in standing if isinstance(entry, RelabelEntry))
     names = {item: entry.name for entry in entries for item, _ in entry.answers}
     relabels = (relabel for log in replay.logs for step in log for relabel in step.relabels)
     names |= {item: replay.epiphanies[each.number] for each in relabels for item, _ in each.labels}

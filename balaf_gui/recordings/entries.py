@@ -1,10 +1,12 @@
 """The entries of a recording, and their lines. An answer is a class's name, or None for ⊥."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from balaf_gui.core.events import SOLE_LABELLER
+from balaf_gui.core.identity import Columns
 from balaf_gui.scenario.document import Document
 
 Item = Annotated[int, Field(ge=0, le=10**9)]
@@ -17,7 +19,7 @@ class RecordingLine(BaseModel):
 class ActionLine(RecordingLine):
     labeller: str = Field(default=SOLE_LABELLER, max_length=200)
     keys: tuple[tuple[Item, str], ...] = ()
-    """These are the content keys of items that were mentioned up to here, each given once."""
+    """The `ItemKey` of each of its items, in a user's own data."""
 
     @property
     def items(self) -> tuple[int, ...]:
@@ -102,6 +104,10 @@ class ScenarioEntry(NamedTuple):
 
     document: Document
     fingerprint: str
+    columns: Columns | None = None
+    """The keys that follow are made from these. Version 0.1 had none, and other keys."""
+    carried: Mapping[str, tuple[tuple[int, int, str], ...]] = {}
+    """For the fingerprint of earlier data: each item's number then, its number now, and its key."""
 
 
 Action: TypeAlias = (

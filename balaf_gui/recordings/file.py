@@ -15,7 +15,9 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside, why
-from balaf_gui.recordings.entries import Action, Entry, RecordingLine, ScenarioEntry
+from balaf_gui.core.identity import Columns
+from balaf_gui.oracles.recorded import Recorded
+from balaf_gui.recordings.entries import Action, Entry, Item, RecordingLine, ScenarioEntry
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.document import Document
 
@@ -36,6 +38,8 @@ class _SetupLine(RecordingLine):
     data: str
     files: tuple[str, ...] = ()
     """This is where the scenario's files were, in case the recording is moved without them."""
+    columns: Columns | None = None
+    carried: dict[str, tuple[tuple[Item, Item, str], ...]] = Field(default={})
 
 
 class _Resumed(RecordingLine):
@@ -113,7 +117,10 @@ def _setup_line(setup: ScenarioEntry, path: Path) -> _SetupLine:
     document = setup.document
     files = (beside(document.folder, name).resolve() for name in document.scenario.files.values())
     names = tuple(file.as_posix() for file in files)
-    return _SetupLine(text=document.moved_to(path).text, data=setup.fingerprint, files=names)
+    text, carried = document.moved_to(path).text, dict(setup.carried)
+    return _SetupLine(
+        text=text, data=setup.fingerprint, files=names, columns=setup.columns, carried=carried
+    )
 
 
 def _setup(line: _SetupLine, path: Path, number: int) -> ScenarioEntry:
@@ -124,7 +131,11 @@ def _setup(line: _SetupLine, path: Path, number: int) -> ScenarioEntry:
             found = next(filter(os.path.exists, _places(path.parent, name, origin)), None)
             if found and found != beside(path.parent, name):
                 moved.append((place, document.name_for(found)))
-        return ScenarioEntry(document.edited(moved) if moved else document, line.data)
+        oracle, is_own = document.scenario.oracle, document.scenario.dataset.is_own
+        if is_own and line.columns is None and isinstance(oracle, Recorded) and not oracle.items_by:
+            moved.append((("oracle", "items_by"), "row"))  # Version 0.1 read numbers so.
+        document = document.edited(moved) if moved else document
+        return ScenarioEntry(document, line.data, line.columns, line.carried)
     except BalafError as error:
         error.file, error.line = path, number
         raise

@@ -12,8 +12,20 @@ _ODD = 0.3183098861837907
 
 
 def fingerprint(data: Dataset) -> str:
-    """Hash the raw features and labels of the pool and the test set, in their order."""
-    return data.raw.cache.get("fingerprint", lambda: _digest(data.raw))
+    """Hash the raw features and labels in their order, and then which items a user's own are."""
+    return data.raw.cache.get("fingerprint", lambda: _digest(data.raw) + _identities(data))
+
+
+def has_features_of(data: Dataset, recorded: str) -> bool:
+    """The items may still be others: texts with no word in common have the same features."""
+    return fingerprint(data).partition(":")[0] == recorded.partition(":")[0]
+
+
+def _identities(data: Dataset) -> str:
+    if data.identity is None:
+        return ""
+    rows = np.stack([data.identity.content, data.identity.rows.tags])[:, data.pool_rows[0]]
+    return f":{hashlib.sha256(rows.astype('<u8').tobytes()).hexdigest()[:16]}"
 
 
 def _digest(data: Dataset) -> str:

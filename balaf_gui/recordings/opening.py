@@ -32,6 +32,8 @@ def load(
     settings: Sequence[str] = (),
     progress: Progress = silent,
     cache: Cache | None = None,
+    *,
+    hides_names: bool = False,
 ) -> Loaded:
     refuse_table(path)
     recording = file.read(path)[0] if file.is_recording(path) else None
@@ -46,9 +48,11 @@ def load(
             recorded_data(recording, scenario, document.folder, progress, cache),
             folder,
             read_recordings,
+            hides_names=hides_names,
         )
         recording = recording and recording.under(document)
         replay = recording.replay(experiment.data) if recording else NO_REPLAY
+        replay = replay.anonymous(experiment.aliases) if hides_names and recording else replay
     except BalafError as error:
         if recording and error.file is None:  # The lines of its scenario are not the file's.
             error.file = path

@@ -5,12 +5,13 @@ are prepared just as test items are, and a fresh learner is taught the run's eve
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.errors import BalafError, inside
+from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import Event
 from balaf_gui.core.files import protect, write_csv
 from balaf_gui.core.progress import Progress, silent
@@ -19,7 +20,7 @@ from balaf_gui.datasets.media import PICTURES, TEXTS
 from balaf_gui.engine.run import teach
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.learners.routing import routed
-from balaf_gui.scenario.build import Experiment, context_for, represented
+from balaf_gui.scenario.build import Experiment, context_for, raw_data, represented
 from balaf_gui.scenario.document import Document
 
 
@@ -63,11 +64,9 @@ def _with_new_items(experiment: Experiment, request: Request) -> Dataset:
         raise BalafError(
             f'predictions need a run on your own table or folder, not on "{spec.kind}".'
         )
-    guesses: list[dict[str, str]] = [{}]
-    for keys in guesses:
-        with inside("dataset"):
-            new = spec.model_copy(update=keys).build(request)
-        if new.item_keys == old.item_keys and np.array_equal(new.pool.labels, old.pool.labels):
-            return new
-        guesses += () if keys else new.earlier_guesses
+    spec, first = old.origin
+    new = raw_data(spec, replace(first, progress=request.progress, new_items=request.new_items))
+    then, now = (each.identity.content[each.pool_rows[0]] for each in (new, old) if each.identity)
+    if np.array_equal(then, now) and np.array_equal(new.pool.labels, old.pool.labels):
+        return new
     raise BalafError("the data has changed since it was opened. Open the file again.")

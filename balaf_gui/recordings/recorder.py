@@ -19,8 +19,6 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import answers_folder, why
 from balaf_gui.recordings import file, unfinished
 from balaf_gui.recordings.entries import Action, ScenarioEntry, UndoEntry
-from balaf_gui.recordings.fingerprint import fingerprint
-from balaf_gui.recordings.item_keys import with_keys
 from balaf_gui.recordings.journal import Journal, TakenError, save
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.document import Document
@@ -125,15 +123,11 @@ class Recorder:
 
     def add(self, document: Document, data: Dataset, *actions: Action) -> None:
         blank = next((each for each in self.recording_files if each.recording.is_blank), None)
-        setup = ScenarioEntry(document, fingerprint(data))
         if (kept := self.recording_file(document) or blank) is None:
-            kept = RecordingFile(Recording((setup,)), self._destination)
+            kept = RecordingFile(Recording.of(document, data), self._destination)
             self.recording_files.append(kept)
             self._destination = None
-        before = kept.recording.setup
-        is_same = (before.document.scenario, before.fingerprint) == (document.scenario, setup[1])
-        keyed = with_keys(kept.recording.entries, actions, data)
-        kept.recording = kept.recording.plus(*([] if is_same else [setup]), *keyed)
+        kept.recording = kept.recording.added(document, data, actions)
         kept.write()
 
     def turn(self, document: Document, way: Literal["undo", "redo"]) -> None:

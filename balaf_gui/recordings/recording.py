@@ -4,7 +4,7 @@ What stands is worked out from the entries. A change keeps every later query and
 undo takes back the latest thing that the person did.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,15 +12,20 @@ from pathlib import Path
 
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.errors import BalafError
+from balaf_gui.core.errors import BalafError, inside
 from balaf_gui.core.events import ABSTAIN, Reply, Step
+from balaf_gui.core.identity import Identity
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.words import counted
-from balaf_gui.engine.replay import ReplayLog
+from balaf_gui.datasets.base import DatasetSpec, Request
+from balaf_gui.datasets.tables.keys import TableKeys
+from balaf_gui.datasets.tables.reading import read_grid
+from balaf_gui.engine.replay import ReplayLog, with_names
 from balaf_gui.engine.run import Run
 from balaf_gui.recordings.answer_table import AnswerTable
 from balaf_gui.recordings.class_names import renamed
 from balaf_gui.recordings.entries import (
+    Action,
     ChangeEntry,
     Entry,
     FetchEntry,
@@ -32,9 +37,9 @@ from balaf_gui.recordings.entries import (
     UndoEntry,
     VoteEntry,
 )
-from balaf_gui.recordings.fingerprint import fingerprint
-from balaf_gui.recordings.item_keys import renumbered
-from balaf_gui.scenario.build import build_data
+from balaf_gui.recordings.fingerprint import fingerprint, has_features_of
+from balaf_gui.recordings.item_keys import ItemHistory, renumbered, setup_entry, with_keys
+from balaf_gui.scenario.build import raw_data, represented
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.schema import ScenarioSpec
 
@@ -45,10 +50,17 @@ class Recording:
     """The first is a `ScenarioEntry`."""
 
     @classmethod
-    def of(cls, document: Document, data: Dataset, runs: Sequence[Run] = ()) -> "Recording":
+    def of(
+        cls,
+        document: Document,
+        data: Dataset,
+        runs: Sequence[Run] = (),
+        aliases: Mapping[str, str] = {},
+    ) -> "Recording":
         """Record a simulated oracle's runs, or none yet."""
-        steps = ((learner, step) for learner, run in enumerate(runs) for step in run.log)
-        return cls((ScenarioEntry(document, fingerprint(data)), *asked(steps, data)))
+        real = {alias: name for name, alias in aliases.items()}
+        steps = ((k, step) for k, run in enumerate(runs) for step in with_names(run.log, real))
+        return cls((setup_entry(document, data), *asked(steps, data)))
 
     @cached_property
     def setup(self) -> ScenarioEntry:
@@ -90,9 +102,16 @@ class Recording:
         actions = (entry for entry in self.entries if not isinstance(entry, ScenarioEntry))
         return list(dict.fromkeys(action.labeller for action in actions if action.labeller))
 
-    @property
-    def votes(self) -> list[VoteEntry]:
-        return [entry for entry in self._standing[0] if isinstance(entry, VoteEntry)]
+    @cached_property
+    def items(self) -> ItemHistory:
+        return ItemHistory(self.entries)
+
+    def standing(self, data: Dataset) -> list[Entry]:
+        """Return the entries that are not undone, with this data's numbers."""
+        return renumbered(self._standing[0], self.items, data)[0]
+
+    def votes(self, data: Dataset) -> list[VoteEntry]:
+        return [entry for entry in self.standing(data) if isinstance(entry, VoteEntry)]
 
     def without(self, labeller: str) -> "Recording":
         kept = (e for e in self.entries if isinstance(e, ScenarioEntry) or e.labeller != labeller)
@@ -109,6 +128,16 @@ class Recording:
     def plus(self, *entries: Entry) -> "Recording":
         return Recording(self.entries + entries)
 
+    def added(self, document: Document, data: Dataset, actions: Iterable[Action]) -> "Recording":
+        """Add what a person did with this scenario and data."""
+        before, setups = self.setup, []
+        columns = data.identity.columns if data.identity else None
+        if (before.fingerprint, before.columns) != (fingerprint(data), columns):
+            setups.append(setup_entry(document, data, self.entries))
+        elif before.document.scenario != document.scenario:
+            setups.append(setup_entry(document, data))
+        return self.plus(*setups, *with_keys(actions, data))
+
     def fits(self, scenario: ScenarioSpec) -> bool:
         """Say whether that has the same items, as far as can be told without reading them."""
         return _items_of(scenario) == _items_of(self.document.scenario)
@@ -117,18 +146,23 @@ class Recording:
         """Go on with another scenario that it `fits`."""
         if document.scenario == self.document.scenario:
             return self
-        return self.plus(self.setup._replace(document=document))
+        return self.plus(self.setup._replace(document=document, carried={}))
 
     def replay(self, data: Dataset) -> ReplayLog:
         """Answers follow their items into data that has changed, or are set aside and counted."""
-        entries, gone = renumbered(self._standing[0], self.entries, data)
+        entries, gone = renumbered(self._standing[0], self.items, data)
         entries = list(renamed(entries, self.document.scenario))
-        now = self.setup._replace(fingerprint=fingerprint(data))
+        then = self.setup.fingerprint
+        is_same = then == fingerprint(data)
+        if self.setup.columns is None and has_features_of(data, then):
+            is_same = all(i == n for (at, i), n in self.items.numbers(data).items() if at == then)
+        now = self.setup._replace(fingerprint=then if is_same else fingerprint(data))
         notice = (
             f"The data has changed. Set aside: the answers about {counted(gone, 'item')} that the "
             "pool no longer holds. They stay in the recording."
         )
-        return replace(AnswerTable([*entries, now]).replay(data), notices=(notice,) * bool(gone))
+        replay = AnswerTable([*entries, now]).replay(data)
+        return replace(replay, notices=(notice,) * bool(gone), has_same_data=is_same)
 
     @cached_property
     def _standing(self) -> tuple[list[Entry], bool]:
@@ -154,17 +188,35 @@ def recorded_data(
     folder: Path,
     progress: Progress,
     cache: Cache | None,
+    classmates: Iterable[Recording] = (),
 ) -> Dataset:
-    """Build a scenario's data. If a guess has changed since it was recorded, guess as then."""
-    data = build_data(scenario, folder, progress, cache)
-    if recording and data.earlier_guesses and fingerprint(data) != recording.setup.fingerprint:
-        for keys in data.earlier_guesses:
-            then = scenario.model_copy(update={"dataset": scenario.dataset.model_copy(update=keys)})
+    """Build a scenario's data, with the columns that were answered and those items in the pool."""
+    request = Request(scenario.seed, folder, progress, cache or Cache())
+    if not (recording and scenario.dataset.is_own):
+        return represented(scenario, raw_data(scenario.dataset, request), request)
+    setup, histories = recording.setup, [each.items for each in {recording, *classmates}]
+    if setup.columns is None:  # Version 0.1 split and guessed differently.
+        for spec in _old_readings(scenario.dataset, request):
             with suppress(BalafError):
-                other = build_data(then, folder, progress, cache)
-                if fingerprint(other) == recording.setup.fingerprint:
-                    return other
-    return data
+                old = raw_data(spec, replace(request, old_rules=True))
+                if has_features_of(old, setup.fingerprint):
+                    return represented(scenario, old, request)
+
+    def answered(identity: Identity) -> list[int]:
+        return [row for history in histories for row in history.rows(identity).values()]
+
+    request = replace(request, answered=answered, columns=setup.columns)
+    return represented(scenario, raw_data(scenario.dataset, request), request)
+
+
+def _old_readings(spec: DatasetSpec, request: Request) -> Iterator[DatasetSpec]:
+    yield spec
+    if isinstance(spec, TableKeys) and not spec.encoding:
+        yield spec.model_copy(update={"encoding": "windows-1252"})
+    if isinstance(spec, TableKeys) and spec.path and not spec.label:
+        with inside("dataset"):
+            last = [*read_grid(spec.path, spec.layout, request).columns][-1]
+        yield spec.model_copy(update={"label": last})
 
 
 def asked(steps: Iterable[tuple[int, Step]], data: Dataset) -> list[QueryEntry]:
@@ -200,4 +252,6 @@ def _items_of(scenario: ScenarioSpec) -> object:
     keys = dataset.model_dump(exclude=set(dataset.data_files))
     if keys.get("unlabelled"):  # The person may name more classes as they go.
         del keys["classes"]
+    if dataset.is_own and scenario.oracle.is_human:  # Only another question needs other answers.
+        return dataset.kind, [keys.get(key) for key in ("unlabelled", "classes", "label", "sheet")]
     return dataset.kind, keys, scenario.seed, scenario.oracle.is_human

@@ -7,8 +7,9 @@ import numpy as np
 
 from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER
 from balaf_gui.core.progress import Progress
+from balaf_gui.core.words import pseudonym
 from balaf_gui.engine.metrics import accuracy
-from balaf_gui.engine.replay import Answers, ReplayLog, pseudonym
+from balaf_gui.engine.replay import Answers, ReplayLog
 from balaf_gui.recordings.cohort import Student
 from balaf_gui.scenario.build import Experiment
 

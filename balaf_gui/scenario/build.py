@@ -1,7 +1,7 @@
 """From a scenario to the data, the oracle and the learners that it names."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from balaf_gui.core.progress import Progress, pulse, silent
 from balaf_gui.core.protocols import Learner, Oracle
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.words import counted
-from balaf_gui.datasets.base import Request
+from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.features.pretrained.encoder import EncoderSource
 from balaf_gui.features.represented import represent
 from balaf_gui.learners.base import LearnerContext, LearnerSpec
@@ -26,7 +26,7 @@ from balaf_gui.models.prior import Replies
 from balaf_gui.oracles.base import SimulatedSpec
 from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.oracles.labellers import CrowdOracle
-from balaf_gui.oracles.recorded import Recorded
+from balaf_gui.oracles.recorded import Recorded, RecordedCrowd
 from balaf_gui.scenario.crowds import RecordingsReader, build_oracle, known_crowd_rates
 from balaf_gui.scenario.memory import approximations, require_room
 from balaf_gui.scenario.prior_file import load_prior
@@ -42,6 +42,11 @@ class Experiment:
     oracle: Oracle
     learners: tuple[Learner, ...]
     given: Given
+
+    @property
+    def aliases(self) -> Mapping[str, str]:
+        """The pseudonyms of a recorded crowd whose names are hidden."""
+        return self.oracle.aliases if isinstance(self.oracle, RecordedCrowd) else {}
 
     def notices(self) -> list[str]:
         """What is unusual here, in words. It runs all the same."""
@@ -79,14 +84,20 @@ def build_data(
 ) -> Dataset:
     """Build the items, with the vectors that the scenario's representation gives them."""
     request = Request(scenario.seed, folder, progress, cache or Cache())
+    return represented(scenario, raw_data(scenario.dataset, request), request)
+
+
+def raw_data(spec: DatasetSpec, request: Request) -> Dataset:
     with inside("dataset"):
-        raw = scenario.dataset.build(request)
-    return represented(scenario, raw, request)
+        raw = spec.build(request)
+    raw.origin = spec, replace(request, progress=silent, cache=Cache())
+    return raw
 
 
 def data_key(scenario: ScenarioSpec) -> Hashable:
     """Scenarios in one folder that have the same key have the same data."""
-    return scenario.dataset, scenario.seed, scenario.model.vectors
+    is_answered = scenario.dataset.is_own and scenario.oracle.is_human
+    return scenario.dataset, scenario.seed, scenario.model.vectors, is_answered
 
 
 def represented(scenario: ScenarioSpec, data: Dataset, request: Request) -> Dataset:
@@ -105,12 +116,16 @@ def build(
     data: Dataset,
     folder: Path = Path(),
     read_recordings: RecordingsReader | None = None,
+    *,
+    hides_names: bool = False,
 ) -> Experiment:
     data = represented(scenario, data, Request(scenario.seed, folder, lambda task, _: pulse(task)))
     if not data.has_labels:
         _require_no_truth(scenario)
     with inside("oracle"):
         oracle = build_oracle(scenario, data.raw, folder, read_recordings)
+    if hides_names and isinstance(oracle, RecordedCrowd) and ("oracle", "path") in scenario.files:
+        oracle = oracle.anonymous()
     learners = []
     for index, spec in enumerate(scenario.learners):
         with inside("learners", index):

@@ -18,9 +18,6 @@ kind = "plane"
 [oracle]
 kind = "perfect"
 
-[model]
-representation = "auto"
-
 [[learners]]
 kind = "balaf-average"
 """

@@ -18,7 +18,7 @@ from balaf_gui.oracles import ORACLES
 from balaf_gui.oracles.base import OracleSpec
 from balaf_gui.scenario.pins import MAX_PINS, Pin
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 MAX_LEARNERS: Final = 8
 NOT_RESULTS: Final = ("format", "title", "description", "sweep", "pins")
 """These keys of the top level decide nothing in a run."""

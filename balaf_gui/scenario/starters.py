@@ -68,7 +68,6 @@ def switch_kind(
 def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
     """Put a folder's files into a blank scenario. Without subfolders they have no labels."""
     dataset: dict[str, object] = {"kind": "folder", "path": document.name_for(folder)}
-    dataset["stretch"] = True
     has_classes = len({file.parent for file in files_in(folder)}) > 1
     if not has_classes:
         dataset |= {"unlabelled": True, "classes": ["yes", "no"]}
@@ -77,7 +76,6 @@ def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
         (("dataset",), dataset),
         (("oracle",), {"kind": "perfect" if has_classes else "human"}),
         (("learners",), [{"kind": kind} for kind in kinds]),
-        (("model", "representation"), "auto"),
         (("title",), folder.resolve().name[:200]),
     ]
 

@@ -9,6 +9,7 @@ from pydantic_core import ErrorDetails
 
 from balaf_gui.core.errors import BalafError, Place, nearest
 from balaf_gui.core.spec import Catalogue, Kind, Spec, keyword, parameters
+from balaf_gui.scenario.migration import migrated
 from balaf_gui.scenario.schema import FORMAT, ScenarioSpec
 
 _CAUSES = {
@@ -39,7 +40,7 @@ S = TypeVar("S", bound=Spec)
 def validate(tables: Mapping[str, Any]) -> ScenarioSpec:
     if "scenes" in tables:
         raise BalafError("is a lesson, not a scenario. `balaf FILE` opens it in the window.")
-    return validate_as(ScenarioSpec, tables, FORMAT)
+    return validate_as(ScenarioSpec, migrated(tables), FORMAT)
 
 
 def validate_as(root: type[S], tables: Mapping[str, Any], latest: int) -> S:

@@ -51,8 +51,8 @@ class Exports(QObject):
         if not self._editor.is_labelling:
 
             def write(session: Session, progress: Progress, path: Path) -> None:
-                data = session.experiment.data
-                save(Recording.of(document, data, session.finish(progress)), path)
+                data, aliases = session.experiment.data, session.experiment.aliases
+                save(Recording.of(document, data, session.finish(progress), aliases), path)
 
             self._export("Save the recording", ".balaf", write)
         elif self._editor.recording_file is None:

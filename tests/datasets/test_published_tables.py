@@ -44,7 +44,7 @@ def size(data):
         ("label-sparse.csv", 12, "0 1", '"label_included" was taken as the label'),
         ("extra-column.csv", 24, "apple pear", '"fruit" was taken as the label'),
         ("label-named.csv", 12, "2020 2021 2022", 'Other candidates: "species"'),
-        ("duplicates.csv", 120, "no yes", "repeat a row of the pool: 36 of 36"),
+        ("duplicates.csv", 120, "no yes", ""),
         ("na-label.csv", 40, "NA a b", 'list the real classes: "NA" (6)'),
         ("chinese.csv", 200, "food weather", "a whole sentence counts as one word"),
     ],
@@ -140,17 +140,21 @@ def test_every_file_of_a_folder_joins_back(tmp_path):
     assert [row["source"] for row in out] == [
         f"{c}/{n}.png" for c in data.classes for n in range(10)
     ]
-    keys = dict(zip(map(data.source, range(len(data.pool))), data.item_keys, strict=True))
+    names = {data.key(n): data.source(n) for n in range(len(data.pool))}
     (root / "left").rename(root / "west")
     after = experiment({"kind": "folder", "path": "data", "size": 4}, folder=tmp_path).data
-    kept = [(after.source(n).replace("west", "left"), k) for n, k in enumerate(after.item_keys)]
-    assert {keys[name] == key for name, key in kept if name in keys} == {True}
+    found = after.items_at(after.identity.find(names))
+    assert {after.source(n).replace("west", "left") == names[k] for k, n in found.items()} == {True}
 
 
 def test_a_rows_key_ignores_its_label_its_place_and_the_features(tmp_path):
     def keys(rows, **more):
         text = "".join(f"{n},{row}\n" for n, row in enumerate(rows))
-        return load(tmp_path, f"id,a,b,label\n{text}", test_path="t", **more).item_keys
+        return load(tmp_path, f"id,a,b,label\n{text}", test_path="t", **more)
 
-    before = keys(["1,5,x", "2,6,y", "3,7,x"])
-    assert keys(["3,7,y", "2,6,x", "1,5,x"], ignore=["b"]) == before[::-1]
+    before, after = (
+        keys(["1,5,x", "2,6,y", "3,7,x"]),
+        keys(["3,7,y", "2,6,x", "1,5,x"], ignore=["b"]),
+    )
+    found = after.identity.find([before.key(n) for n in range(3)], before.identity.columns)
+    assert [found[before.key(n)] for n in range(3)] == [2, 1, 0]

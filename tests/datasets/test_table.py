@@ -106,14 +106,14 @@ def test_what_was_done_is_said(tmp_path):
 def test_keys_overrule_what_is_detected(tmp_path):
     keys = {"numbers": ["Student_ID"], "categories": ["weight"], "ignore": ["note", "colour"]}
     data = load(tmp_path, MIXED, test=MIXED, **keys).data
-    assert data.feature_names[:2] == ("student_id", "weight = 0")
+    assert data.feature_names[:2] == ("weight = 0", "weight = 4")
     data = load(tmp_path, MIXED, test=MIXED, features=["weight", "student_id"]).data
     assert data.axes == ("weight", "student_id")
 
 
 def test_a_row_number_is_not_used_without_a_word(tmp_path):
     rows = "".join(f"{n},{n % 3},{'NA' if n % 2 else 'None'}\n" for n in range(9))
-    assert '"a" counts up' in " ".join(load(tmp_path, f"a,b,kind\n{rows}").notices())
+    assert 'counting the rows: "a"' in " ".join(load(tmp_path, f"a,b,kind\n{rows}").notices())
     assert load(tmp_path, f"No.,b,kind\n{rows}").data.axes == ("b",)
 
 

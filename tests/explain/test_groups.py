@@ -13,8 +13,6 @@ from balaf_gui.explain.debrief import debrief
 from balaf_gui.explain.story import effect, story
 from balaf_gui.explain.tray import piles, worth_a_look
 from balaf_gui.recordings.entries import FetchEntry, GroupEntry, RelabelEntry
-from balaf_gui.recordings.item_keys import with_keys
-from balaf_gui.recordings.recording import Recording
 from tests.explain.test_labelling import MODEL, assert_learned_from
 from tests.helpers import LINE, MOONS, experiment
 from tests.person import Person
@@ -124,7 +122,7 @@ def test_any_acts_on_groups_leave_the_runs_that_a_fresh_replay_gives(actions):
 def test_groups_and_fetched_items_follow_their_rows_into_changed_data(tmp_path):
     def table(rows):
         (tmp_path / f"{len(rows)}.csv").write_text(
-            "x,y\n" + "".join(f"{n},{n * n}.5\n" for n in rows)
+            "x,y\n" + "".join(f"{n}.5,{n * n}.5\n" for n in rows)
         )
         keys = {"path": f"{len(rows)}.csv", "unlabelled": True, "classes": ["a", "b"]}
         return experiment({"kind": "table", **keys}, "human", folder=tmp_path)
@@ -137,8 +135,7 @@ def test_groups_and_fetched_items_follow_their_rows_into_changed_data(tmp_path):
     gone, kept, *waiting = person.fetch([first])
     person.relabel("some", {first: 0, gone: 0})
     person.edit_group(0, "renamed", {kept: 1})
-    setup, *actions = person.recording.entries
-    recording = Recording((setup, *with_keys([setup], actions, person.data)))
+    recording = person.recording
     data = table([n for n in reversed(range(35)) if n != int(person.data.position(gone)[0])]).data
     replay = recording.replay(data)
     assert [group.name for group in replay.groups] == ["renamed"]

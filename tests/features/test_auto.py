@@ -45,7 +45,7 @@ def test_the_items_stay_the_same_and_only_their_vectors_change():
     dataset = {"kind": "table", "path": str(CHINESE)}
     raw, auto = (experiment(dataset, model=model).data for model in ({}, AUTO))
     assert auto.features.dimension != raw.features.dimension
-    assert (fingerprint(auto), auto.item_keys) == (fingerprint(raw), raw.item_keys)
+    assert (fingerprint(auto), auto.identity is None) == (fingerprint(raw), raw.identity is None)
     assert (auto.card(3), auto.source(3)) == (raw.card(3), raw.source(3))
 
 

@@ -17,7 +17,7 @@ from balaf_gui.recordings.entries import ChangeEntry, QueryEntry, RelabelEntry, 
 from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.opening import load
 from balaf_gui.recordings.recording import Recording
-from balaf_gui.scenario.build import build, build_data
+from balaf_gui.scenario.build import build, build_data, raw_data
 from balaf_gui.scenario.document import Document
 
 MOONS = 'kind = "plane"\nunrelated_fraction = 0.4\npool_size = 24'
@@ -32,7 +32,7 @@ def document_at(path, dataset=MOONS, seed=0, oracle="human", learners=("gibbs",)
 
 def write_table(folder, classes=("a", "b"), shift=0):
     folder.mkdir(parents=True, exist_ok=True)
-    rows = "".join(f"{n + shift},{n * 7 % 11},{classes[n % 2]}\n" for n in range(24))
+    rows = "".join(f"{3 * n + shift},{n * 7 % 11},{classes[n % 2]}\n" for n in range(24))
     (folder / "data.csv").write_text(f"x,y,kind\n{rows}", encoding="utf-8")
 
 
@@ -170,7 +170,7 @@ def test_bad_files_are_listed_and_other_seeds_kept_apart(tmp_path):
     for name in ("changed", "missing"):
         write_table(tmp_path / name)
         hand_in(tmp_path / name / f"{name}.balaf", 0, 2, dataset=TABLE)
-    write_table(tmp_path / "changed", shift=1)
+    write_table(tmp_path / "changed", shift=0.123)
     (tmp_path / "missing" / "data.csv").unlink()
     room = read_class(tmp_path)
     names = [[student.name for student in cohort.students] for cohort in room.cohorts]
@@ -195,7 +195,7 @@ def test_copies_of_the_data_are_built_once_and_never_saved_over(tmp_path, monkey
         hand_in(tmp_path / str(n) / "answers.balaf", n, n + 1, dataset=TABLE)
     built = []
     monkeypatch.setattr(
-        "balaf_gui.recordings.recording.build_data", lambda *a: built.append(a) or build_data(*a)
+        "balaf_gui.recordings.recording.raw_data", lambda *a: built.append(a) or raw_data(*a)
     )
     room = read_class(tmp_path)
     assert (len(built), len(room.cohorts[0].students)) == (1, 3)

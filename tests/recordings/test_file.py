@@ -95,7 +95,10 @@ def test_it_opens_on_another_machine(run, student, tmp_path, layout):
 
 
 @pytest.mark.parametrize("change", [("3,2,", "3,2.01,"), ("0,0,=cat\n1,1,", "1,1,=cat\n0,0,")])
-def test_changed_data_is_refused(run, student, change):
+def test_changed_data_is_refused_where_items_have_no_keys(run, student, change):
+    lines = [json.loads(line) for line in (student[1] / "r.balaf").read_text().splitlines()]
+    keyless = (json.dumps({key: line[key] for key in line if key != "keys"}) for line in lines)
+    (student[1] / "r.balaf").write_text("\n".join(keyless))
     table = student[1] / "data" / "t.csv"
     table.write_text(table.read_text().replace(*change))
     code, words = run(student[1] / "r.balaf")

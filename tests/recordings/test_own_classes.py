@@ -64,7 +64,7 @@ def test_a_partly_labelled_table_starts_from_its_labels(tmp_path, rows):
     text = "a,b,c,label\n" + "".join(
         f"{a},{b},{c},{y}\n" for (a, b, c), y in zip(x, names, strict=True)
     )
-    document = imported(tmp_path / "t.csv", text).edited([(("model",), None)])
+    document = imported(tmp_path / "t.csv", text).edited([(("model",), {"representation": "raw"})])
     run = Run.of(built(document.scenario), 0)
     known, pool = np.flatnonzero([*map(bool, names)]), run.data.pool.points
     labels = np.array([run.data.classes.index(names[n]) for n in known])

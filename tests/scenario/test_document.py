@@ -54,7 +54,7 @@ def test_format_1_still_gives_its_frozen_events():
         ("gamma = 2.0", "gama = 2.0", 'model.gama: there is no key "gama". Did you mean "gamma"?'),
         ("[oracle]", "[oracel]", 'Did you mean "oracle"?'),
         ('kind = "plane"', 'knd = "plane"', 'Did you mean "kind"?'),
-        ("format = 1", "format = 2", "Update BALAF"),
+        ("format = 1", "format = 3", "Update BALAF"),
     ],
 )
 def test_a_fault_is_reported_with_its_line_place_and_nearest_name(old, new, words):
@@ -181,7 +181,7 @@ def test_saving_elsewhere_still_reaches_the_data(tmp_path):
 )
 def test_damage_gives_a_scenario_or_our_own_error(at, cut, insert):
     with contextlib.suppress(BalafError):
-        assert Document.parse(TEXT[:at] + insert + TEXT[at + cut :]).scenario.format == 1
+        assert Document.parse(TEXT[:at] + insert + TEXT[at + cut :]).scenario.format == 2
 
 
 def test_a_comment_stays_above_its_own_table():

@@ -13,10 +13,12 @@ from balaf_gui.app.room.cards import PhoneCards, Screen
 from balaf_gui.app.room.roster import Member, Refusal, RefusedError, Roster
 from balaf_gui.app.room.verdict import verdict
 from balaf_gui.core.events import Ask, Query
-from balaf_gui.engine.replay import ReplayLog, pseudonym
+from balaf_gui.core.words import pseudonym
+from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.room import RoomRun, pool_learner
 from balaf_gui.models.base import Model
 from balaf_gui.recordings.entries import Action, QueryEntry
+from balaf_gui.recordings.item_keys import item_with, lasting_key
 from balaf_gui.recordings.recording import name_of
 from balaf_gui.scenario.build import Experiment
 
@@ -45,6 +47,10 @@ class Dealer(Activity):
         self._recorded = {name: dict(own.standing) for name, own in replay.people.items()}
         """These are all the answers, also those beyond a budget that has been lowered."""
         for member in roster.members.values():
+            if member.item is not None and member.key:
+                member.item = item_with(member.key, run.data)
+            elif not replay.has_same_data:
+                member.item = None
             item, own = member.item, self._recorded.get(member.name, {})
             if (
                 item is None
@@ -72,14 +78,15 @@ class Dealer(Activity):
             return screen | self._verdicts[name]
         screen |= self._cards.asking([member.item], [(query.item, query.reply) for query in own])
         progress = len(own) + 1, min(run.allowance, len(run.data.pool))
-        return screen | {"card": self._roster.card_id(name, member.item), "progress": progress}
+        return screen | {"card": self._open_card(member), "progress": progress}
 
     def answer(self, member: Member, card: str, answer: object) -> Sequence[Action]:
         name, item, data = member.name, member.item, self.run.data
         reply = reply_of(answer, data.classes)
-        if item is None or card != self._roster.card_id(name, item):
+        if item is None or card != self._open_card(member):
             earlier = reversed(self._recorded.get(name, {}).items())
-            before = next((r for i, r in earlier if card == self._roster.card_id(name, i)), None)
+            cards = ((key, r) for i, r in earlier for key in (lasting_key(data, i), i))
+            before = next((r for key, r in cards if card == self._roster.card_id(name, key)), None)
             if before is None:
                 raise no_such_card()
             if before != reply:
@@ -96,12 +103,16 @@ class Dealer(Activity):
         if self._fitter:
             self._fitter.join(2.0)
 
+    def _open_card(self, member: Member) -> str:
+        return self._roster.card_id(member.name, member.key or member.item)
+
     def _deal(self, member: Member) -> None:
         run, now = self.run, self._clock()
         run.questions = [each for each in run.questions if now - self._dealt[each.labeller] < HOLD]
         self._catch_up()
         if isinstance(move := run.ask(member.name, self._classifier), Ask):
             member.item, self._dealt[member.name] = move.item, now
+            member.key = lasting_key(run.data, move.item)
         else:
             self._verdicts[member.name] = verdict(self._experiment, run, member.name, self._cards)
 

@@ -223,7 +223,7 @@ class RoomHost:
 
         def poll() -> Activity:
             assert self.room is not None
-            votes = editor.recording.votes if editor.recording else []
+            votes = editor.recording.votes(snapshot.canvas.data) if editor.recording else []
             cards, known = self._phone_cards(snapshot.canvas), labelling.replay.answers.items()
             return Poll(cards, self.room.roster, items, votes, known, group)
 

@@ -9,6 +9,7 @@ from balaf_gui.app.room.cards import PhoneCards, Screen
 from balaf_gui.app.room.roster import Member, Roster
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.recordings.entries import Action, VoteEntry
+from balaf_gui.recordings.item_keys import lasting_key
 from balaf_gui.recordings.recording import name_of
 
 _MAX_SHOWN = 12
@@ -39,7 +40,8 @@ class Poll(Activity):
             if (vote.item, vote.is_second) == (items[0], self._is_second)
             and vote.answer in (None, *self._data.classes)
         }
-        self._id, self._since = roster.card_id("poll", items, group), monotonic()
+        keys = [lasting_key(self._data, item) for item in items]
+        self._id, self._since = roster.card_id("poll", keys, group), monotonic()
         self._screen = cards.asking(items[:_MAX_SHOWN], known) | {"card": self._id, "stays": True}
         if group is not None:
             self._screen["question"] = f"Talk it over: which class is “{group}”?"

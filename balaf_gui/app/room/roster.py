@@ -50,6 +50,8 @@ class Member(BaseModel):
     name: str
     item: int | None = Field(default=None, ge=0)
     """This is on the card that they were dealt and have not answered."""
+    key: str | None = None
+    """The `lasting_key` of that item. Version 0.1 kept only its number."""
     guesses: dict[str, Guess] = {}
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 from scipy import sparse
@@ -10,15 +9,17 @@ from scipy import sparse
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
 from balaf_gui.core.data import NO_CLASS, Card, Items
 from balaf_gui.core.errors import BalafError, Fix, listed, nearest
+from balaf_gui.core.identity import Identity
 from balaf_gui.core.limits import MAX_CLASSES, MAX_GROUPS
-from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, split
-from balaf_gui.datasets.resampling import resampled
+from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups
+from balaf_gui.datasets.resampling import answered, held_out, resampled
 from balaf_gui.datasets.tables.features import TableFeatures, side_by_side
 from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, counted, quoted, shortened
+from balaf_gui.datasets.tables.identity import contents_of_test_file, identity_of, is_coarse, unique
 from balaf_gui.datasets.tables.names import EMPTY, CodedNames, read_names
 from balaf_gui.datasets.tables.numbers import is_missing
-from balaf_gui.datasets.tables.roles import FEATURES, SINGLE, Role, chances, id_columns, why_useless
+from balaf_gui.datasets.tables.roles import Role, chances, id_columns
 
 _FAR_FROM_ZERO = "Features far from 0 mislead a linear model. Try standardize."
 _NO_LABELS = Fix("It has no labels: I will give them", ("unlabelled",), True)
@@ -29,12 +30,17 @@ class TableData(Finite):
         keys, first, seed = files.keys, files.first, files.request.seed
         classes, labels = _read_labels(files)
         class_of_label = classes_of_groups(labels.names, () if keys.unlabelled else classes)
+        identity, request = identity_of(files), files.request
+        kept, is_repetitive = answered(identity, len(first), request), is_coarse(files)
         test = np.arange(len(first), len(labels.codes))
-        if len(files.grids) == 1 and not keys.unlabelled:
-            test = split(labels.codes, keys.test_fraction, seed)[1]
+        if len(files.grids) > 1 and not (is_repetitive or request.old_rules):
+            test = _without_repeats(files, identity, test)
+        elif len(files.grids) == 1 and not keys.unlabelled:
+            content = None if is_repetitive else identity.content
+            test = held_out(labels.codes, keys.test_fraction, request, content, kept)
         test = test[class_of_label[labels.codes[test]] != NO_CLASS]
         pool = np.setdiff1d(np.arange(len(first)), test)
-        pool = resampled(pool, labels.codes, keys.pool_share, seed)
+        pool = resampled(pool, labels.codes, keys.pool_share, seed, kept)
         if files.request.new_items:
             new = files.replace_test_file(files.request.new_items)
             test = len(first) + np.arange(len(new))
@@ -47,11 +53,10 @@ class TableData(Finite):
             self.new_sources = [*map(_source_of(new, ids), range(len(new)))]
         made = TableFeatures(files, pool)
         chosen = Selection(classes, class_of_label, pool, test)
-        super().__init__(_rows(files, made, labels), chosen, seed, standardize=False)
+        rows = _rows(files, made, labels)._replace(identity=identity)
+        super().__init__(rows, chosen, seed, standardize=False)
         if made.numbers.shape != made.matrix.shape or sparse.issparse(made.matrix):
             self.axes = ()
-        guesses = {"label": [*first.columns][-1], "encoding": "windows-1252"}
-        self.earlier_guesses = tuple({k: v} for k, v in guesses.items() if not getattr(keys, k))
         if keys.start_from_labels:
             self.known_labels = _known_labels(files, classes, pool)
         self._group_of_row = labels.codes
@@ -73,11 +78,6 @@ class TableData(Finite):
                 self._scaling = centre, np.where(np.ptp(numbers, axis=0) * spread > 0, spread, 1.0)
             elif np.any(np.abs(centre) > 3 * spread):
                 files.notices.append(_FAR_FROM_ZERO)
-        if not self.new_sources and (repeats := _count_repeats(files, pool, test)):
-            files.notices.append(
-                f"Test rows that repeat a row of the pool: {repeats:,} of {len(test):,}. A learner "
-                "can get these right from memory, so the accuracy may be too high."
-            )
         self.notices = tuple(dict.fromkeys(files.notices))
         self.preparation = (*_uses(files, len(pool), len(test)), *made.steps)
         self.raw_remarks = frozenset((*made.steps, *made.raw_notices, _FAR_FROM_ZERO))
@@ -162,7 +162,6 @@ def _rows(files: TableFiles, made: TableFeatures, labels: CodedNames) -> Rows:
     grid = files.first
     texts = [grid.columns[name] for name in files.having(Role.TEXT)]
     others = [grid.columns[name] for name in files.having(Role.NUMBER, Role.CATEGORY)]
-    free = sorted(grid.columns.keys() - set(files.having(*SINGLE)))
 
     def card(row: int) -> Card:
         cells = tuple((column.name, column[row] or EMPTY) for column in others)
@@ -170,17 +169,10 @@ def _rows(files: TableFiles, made: TableFeatures, labels: CodedNames) -> Rows:
             return Card(f"Line {grid.lines[row]:,} of {grid.path.name}", cells=cells)
         return Card("", "\n\n".join(c[row] for c in texts if c[row]) or EMPTY, cells=cells)
 
-    @cache
-    def own() -> list[TableColumn]:
-        """An item's content does not depend on which of its columns are features."""
-        columns = [grid.columns[name] for name in free]
-        return [column for column in columns if not why_useless(column, grid)] or columns
-
     ids = id_columns(grid, files.having(Role.IGNORED))
     return Rows(
         made.matrix, labels.codes, labels.names, card, tuple(made.names),
         source=_source_of(grid, ids),
-        content=lambda row: BREAK.join(column[row] for column in own()).encode(),
         own_rows=len(grid),
         contents=made.contents(),
         identifiers=tuple((column.name, column.__getitem__) for column in ids if column.is_named),
@@ -189,22 +181,21 @@ def _rows(files: TableFiles, made: TableFeatures, labels: CodedNames) -> Rows:
 
 def _source_of(grid: Grid, ids: list[TableColumn]) -> Callable[[int], str]:
     """A row is known by the first ID that tells all rows apart, or else by its number from 1."""
-    unique = [c for c in ids if len(c.coded[0]) == len(grid) and "" not in c.coded[0]]
-    return unique[0].__getitem__ if unique else lambda row: str(row + 1)
+    return column.__getitem__ if (column := unique(grid, ids)) else lambda row: str(row + 1)
 
 
-def _count_repeats(files: TableFiles, pool: Ints, test: Ints) -> int:
-    """Count the test rows that have the same cells as a pool row in every feature column."""
-
-    def hashes() -> Ints:
-        total = np.zeros(sum(map(len, files.grids)), dtype=np.intp)
-        for each in columns:
-            total = total * 1_000_003 + np.array([hash(cell) for c in each for cell in c.cells()])
-        return total
-
-    columns = tuple(tuple(files.columns(name)) for name in files.having(*FEATURES))
-    rows = columns[0][0].cache.get(columns, hashes)
-    return int(np.isin(rows[test], rows[pool]).sum())
+def _without_repeats(files: TableFiles, identity: Identity, test: Ints) -> Ints:
+    """A learner could get right from memory the test file's rows that the pool has too."""
+    is_repeat = np.isin(contents_of_test_file(files), identity.content)
+    if is_repeat.all():
+        files.notices.append(
+            "Every row of the test file is in the pool too, so this is the training accuracy."
+        )
+        return test
+    if is_repeat.any():
+        count = counted(int(is_repeat.sum()), "row")
+        files.notices.append(f"Left out of the test set, as the pool has them too: {count}.")
+    return test[~is_repeat]
 
 
 def _uses(files: TableFiles, pool: int, test: int) -> list[str]:

@@ -80,9 +80,6 @@ class TableFeatures:
             matrix[:, index] = column
             if unit := "".join(shapes(files.first.columns[name]).unit).strip():
                 self.steps.append(f'The unit "{unit}" was taken off the numbers in "{name}".')
-            steps = np.diff(column[: len(files.first)])
-            if len(steps) > 3 and np.all(steps == 1) and name not in (files.keys.features or ()):
-                files.notices.append(f'"{name}" counts up like a row number. If it is, ignore it.')
         if values:
             how = "scaled to mean 0 and deviation 1" if files.keys.standardize else "not scaled"
             self.steps.append(f"Numbers are {how}: {quoted(values)}.")

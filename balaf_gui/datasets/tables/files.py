@@ -36,9 +36,11 @@ class TableFiles:
             if role and role not in given.values():
                 given[column.name] = role
                 self.notices.append(f'Column "{column.name}" is the {role}, and is no feature.')
+        then = request.columns
         free = [c for c in self.first.columns.values() if c.is_named and c.name not in given]
         if Role.LABEL not in given.values() and not keys.unlabelled and free:
-            given[self._guess_label(free, features)] = Role.LABEL
+            known = [c.name for c in free if then and c.name == then.label]
+            given[known[0] if known else self._guess_label(free, features)] = Role.LABEL
         for name in (name for name in features if given.get(name) in SINGLE):
             cause = f'"{name}" is the {given[name]}, so it is no feature.'
             raise BalafError(cause, place=("features",))
@@ -46,13 +48,30 @@ class TableFiles:
         """Every column has one, in the order of `features` and then of the file."""
         left_out: dict[str, list[str]] = {}
         for name, column in self.first.columns.items():
-            why = None if features or name in given else roles.why_useless(column, self.first)
+            why = None if features or name in given else self._why_left_out(column)
             if why:
                 left_out.setdefault(why, []).append(name)
             if why or (features and name not in features and given.get(name) not in SINGLE):
                 given[name] = Role.IGNORED
             self.roles[name] = given.get(name) or roles.kind_of(column)
+        self._leave_out_counters(features, left_out)
         self.notices += [f"Left out of the features {w}: {quoted(n)}." for w, n in left_out.items()]
+
+    def _why_left_out(self, column: TableColumn) -> str | None:
+        why, then = roles.why_useless(column, self.first), self.request.columns
+        if then and all(map(self.first.find, then.features)):
+            is_new = column not in map(self.first.find, then.features)
+            return (
+                (why or "until `features` lists them, as answers began without") if is_new else None
+            )
+        return why
+
+    def _leave_out_counters(self, features: list[str], left_out: dict[str, list[str]]) -> None:
+        """Data is often sorted by class, and a row's number then gives its class away."""
+        for name in () if features or self.request.old_rules else self.having(Role.NUMBER):
+            if len(self.having(*FEATURES)) > 1 and roles.counts_rows(self.first.columns[name]):
+                self.roles[name] = Role.IGNORED
+                left_out.setdefault("as counting the rows", []).append(name)
 
     def having(self, *wanted: Role) -> list[str]:
         return [name for name, role in self.roles.items() if role in wanted]

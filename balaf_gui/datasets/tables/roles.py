@@ -99,6 +99,16 @@ def why_useless(column: TableColumn, grid: Grid) -> str | None:
     return AS_IDS if is_id and not _FRACTION.search(column.joined) else None
 
 
+def counts_rows(column: TableColumn) -> bool:
+    """Say whether it numbers the rows, also after they were sorted or a few were deleted."""
+    if not all(shape.isdecimal() and len(shape) < 16 for shape in shapes(column).counts):
+        return False
+    values = np.array([*map(int, column.cells())])
+    if len(values) < 20:
+        return len(values) > 4 and bool(np.all(np.diff(values) == 1))
+    return len(np.unique(values)) == len(values) and np.ptp(values) < 1.25 * len(values)
+
+
 def id_columns(grid: Grid, names: list[str]) -> list[TableColumn]:
     """Return those of these columns that identify rows, and first any that is named as an ID."""
     ids = [c for c in map(grid.column, names) if not c.is_named or why_useless(c, grid) == AS_IDS]

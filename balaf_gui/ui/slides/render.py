@@ -59,7 +59,7 @@ def render(file: Path, out: Path, options: RenderOptions, progress: Progress) ->
     plots = () if options.plot is None else _plots(options.plot)
     if moves:
         animation.check(out)
-    loaded = load(file, options.settings, progress)
+    loaded = load(file, options.settings, progress, hides_names=True)
     loaded.document.check_output(out)
     scenario, canvas = loaded.document.scenario, Canvas.of(loaded.experiment.data)
     if "funnel" in plots and canvas.space is not Space.LINE:
@@ -76,7 +76,7 @@ def render(file: Path, out: Path, options: RenderOptions, progress: Progress) ->
     if ending != ".csv" and (not plots or {*plots} & {*MAP_KINDS}):
         with listening(progress):
             canvas = _laid_out(canvas, options, file)
-    session = Session(loaded.experiment, canvas, loaded.replay.anonymous())
+    session = Session(loaded.experiment, canvas, loaded.replay)
     with explained(file):
         snapshot = session.snapshot(view, progress)
         for name in plots:
