@@ -132,7 +132,7 @@ class Window(QMainWindow):
 
     @cached_property
     def notes(self) -> Notes:
-        return Notes(self.app, self)
+        return Notes(self.app, self, self.centre.news.say)
 
     def give_keys_back(self) -> None:
         (self.help.page or self.centre).setFocus()
@@ -267,7 +267,7 @@ class Window(QMainWindow):
         view.watch(
             lambda: self._settings.setValue("animate", f"{view.state.animates:d}"), "animates"
         )
-        view.watch(lambda: self.notes.setVisible(view.state.notes), "notes")
+        view.watch(lambda: self.notes.show_if_private(), "notes")
 
     def _dialog_of(self, command: str) -> Callable[[], object]:
         files, exports, slides, dialogs = self.files, self.exports, self.slides, self.dialogs

@@ -44,7 +44,7 @@ def printed(qapp, monkeypatch):
     return blocks
 
 
-@pytest.mark.parametrize("flags", [[], ["--no-answers"]])
+@pytest.mark.parametrize("flags", [[], ["--answers"]])
 def test_a_page_for_each_scene_with_or_without_answers(tmp_path, printed, flags):
     Image.new("RGB", (60, 40), "teal").save(tmp_path / "photo.png")
     lesson, out = sample_lesson(tmp_path, SAMPLE + EXERCISE), tmp_path / "out.PDF"
@@ -62,7 +62,7 @@ def test_a_page_for_each_scene_with_or_without_answers(tmp_path, printed, flags)
         "16",
         "fingers",
     ):
-        assert (secret in words) == (not flags), secret
+        assert (secret in words) == (flags == ["--answers"]), secret
 
 
 def test_the_longest_words_fit_and_missing_data_is_noted(tmp_path, printed, monkeypatch, capsys):
@@ -72,7 +72,7 @@ def test_the_longest_words_fit_and_missing_data_is_noted(tmp_path, printed, monk
         sample_lesson(tmp_path, text.replace("{mean.queries} over {seeds}", "")),
         tmp_path / "o.pdf",
     )
-    assert main(["render", str(lesson.path), "--out", str(out)]) == 0
+    assert main(["render", str(lesson.path), "--out", str(out), "--answers"]) == 0
     assert pages(out) == 6
     assert max(bottom for _, bottom in printed) < 1060
     assert re.search("page 5 has no picture.*balaf fetch mnist", capsys.readouterr().err)
@@ -98,10 +98,8 @@ def test_what_a_lesson_cannot_do_is_refused(tmp_path, capsys, out, flags, cause)
 
 
 def test_only_a_lesson_has_answers(tmp_path, capsys):
-    assert (
-        main(["render", str(gallery()[0]), "--out", str(tmp_path / "o.pdf"), "--no-answers"]) == 2
-    )
-    assert "--no-answers is for a lesson" in capsys.readouterr().err
+    assert main(["render", str(gallery()[0]), "--out", str(tmp_path / "o.pdf"), "--answers"]) == 2
+    assert "--answers is for a lesson" in capsys.readouterr().err
 
 
 def test_the_window_cancels_a_handout_and_makes_one_on_white(show, qtbot, tmp_path, monkeypatch):
@@ -115,7 +113,7 @@ def test_the_window_cancels_a_handout_and_makes_one_on_white(show, qtbot, tmp_pa
     def started():
         window.commands["lesson.handout"].trigger()
         (dialog,) = (each for each in window.findChildren(HandoutDialog) if each.isVisible())
-        dialog.answers.setChecked(False)
+        assert not dialog.answers.isChecked()
         qtbot.mouseClick(dialog.save, Qt.MouseButton.LeftButton)
         assert dialog.bar.isVisible()
         return dialog

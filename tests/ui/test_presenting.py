@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QLabel
 
 from balaf_gui.app.scene_runs import SceneRunner
 from balaf_gui.app.view import Page
@@ -142,6 +143,17 @@ def test_the_notes_have_live_numbers_once_the_run_has_played(lecture):
     assert "The answer: Surprise: … queries" in notes.text.text()
     notes.close()
     assert not lecture.window.view.state.notes
+
+
+def test_the_notes_are_never_on_the_screen_that_the_class_sees(lecture):
+    window = lecture.window
+    assert not [each for each in window.findChildren(QLabel) if "aloud" in each.text()]
+    lecture.press(Key.Key_N)
+    assert window.notes.isVisible()
+    for key in (Key.Key_F5, Key.Key_N):
+        lecture.press(key)
+        assert (window.notes.isVisible(), window.view.state.notes) == (False, False)
+    assert "second screen" in window.centre.news.text.text()
 
 
 _PLUGGING_IN = """

@@ -62,7 +62,7 @@ class NewSceneDialog(QDialog):
         self.question.setPlaceholderText("Optional. The class predicts, and then the run plays.")
         self.text, self.notes = (QPlainTextEdit(tabChangesFocus=True) for _ in range(2))
         self.text.setPlaceholderText("A few sentences for the class")
-        self.notes.setPlaceholderText("Not shown in presenter mode")
+        self.notes.setPlaceholderText("For you alone: N opens them")
         self.controls: dict[str, QCheckBox] = {}
         ticks = QGridLayout()
         for index, (name, words) in enumerate(controls_for(document.scenario).items()):

@@ -1,5 +1,7 @@
 """The speaker's notes, in a window of their own."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QDialog, QWidget
@@ -15,10 +17,10 @@ from balaf_gui.ui.widgets import column, label, scrolling
 class Notes(QDialog):
     """This window is for the speaker's own screen. It leaves the keys with the stage."""
 
-    def __init__(self, app: Application, stage: QWidget) -> None:
+    def __init__(self, app: Application, stage: QWidget, say: Callable[[str], None]) -> None:
         super().__init__(stage, Qt.WindowType.Tool | Qt.WindowType.WindowDoesNotAcceptFocus)
         self.setWindowTitle("Speaker's notes")
-        self._app, self._stage = app, stage
+        self._app, self._stage, self._say = app, stage, say
         self.text, body = label(role="lesson", wrap=True), QWidget()
         self.text.setStyleSheet("font-size: 18px")  # The stage's zoom is for another screen.
         column(self.text, None, on=body).setContentsMargins(14, 12, 14, 12)
@@ -31,11 +33,21 @@ class Notes(QDialog):
         assert isinstance(screens, QGuiApplication)
         screens.screenRemoved.connect(self._settle)
         stage.windowHandle().screenChanged.connect(self._settle)
+        screens.screenRemoved.connect(self.show_if_private)
         app.view.watch(self._settle, "presenting")
+        app.view.watch(self.show_if_private, "presenting")
         app.view.watch(self._refresh, "lesson", "scene_index", "has_played", "backdrop", "notes")
         app.player.drawn.connect(self._refresh)
         self.rejected.connect(lambda: app.view.change(notes=False))
         self._refresh()
+
+    def show_if_private(self) -> None:
+        """A mirrored projector and the speaker's own screen count as one, which the class sees."""
+        view = self._app.view
+        if view.state.notes and view.state.presenting and len(QGuiApplication.screens()) < 2:
+            view.change(notes=False)
+            self._say("In presenter mode, your notes need a second screen that is not mirrored.")
+        self.setVisible(view.state.notes)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():

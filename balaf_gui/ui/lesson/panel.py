@@ -31,7 +31,7 @@ class LessonPanel(QFrame):
         self.place = label(role="small", wrap=True)
         self.title = label(role="title", wrap=True)
         self.question, self.text = TermLabel("question"), TermLabel("lesson")
-        self.asked, self.notes = TermLabel("quiet"), TermLabel("small")
+        self.asked = TermLabel("quiet")
         self.picture = ScenePicture()
         self.fields: list[Field] = []
         self._built: object = None
@@ -48,7 +48,6 @@ class LessonPanel(QFrame):
             self._inputs,
             self.extras,
             None,
-            self.notes,
             on=body,
             gap=9,
         )
@@ -98,13 +97,11 @@ class LessonPanel(QFrame):
         if lesson is None or scene is None:
             return
         is_answered = state.has_played or not scene.question
-        has_notes = scene.notes and is_answered and not state.presenting
         numbers, seen = LiveNumbers(app.player.snapshot, state), set[str]()
         for part, markup, pixels in (
             (self.text, scene.text if is_answered else "", 16),
             (self.question, "" if is_answered else scene.question, 16),
             (self.asked, scene.question if is_answered else "", 13),
-            (self.notes, f"Notes: {scene.notes}" if has_notes else "", 12),
         ):
             words = html(
                 native_words(markup), numbers, theme.zoomed(pixels), lambda t: with_terms(t, seen)

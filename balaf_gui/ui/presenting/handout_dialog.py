@@ -36,7 +36,6 @@ class HandoutDialog(QDialog):
             f"“{isolated(lesson.title)}” as a PDF of {pages}, one for each scene.", wrap=True
         )
         self.answers = tick_box("With the answers and the speaker's notes")
-        self.answers.setChecked(True)
         self.status = label("Without them, each question is left open.", "quiet")
         self.bar = QProgressBar(textVisible=False)
         self.cancel, self.save = (
