@@ -5,17 +5,19 @@ was opened from a file goes on in that file.
 """
 
 import os
+from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.signals import EventLoop, Signal, Ticker
-from balaf_gui.core.errors import BalafError
+from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.core.files import same_file, write_file
 from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.lessons.homework.goals import check_paths
 from balaf_gui.lessons.homework.hand_in import (
+    FORMAT,
     MAX_ANSWER,
     MAX_NAME,
     SUFFIX,
@@ -26,6 +28,7 @@ from balaf_gui.lessons.homework.hand_in import (
     read_hand_in,
     scene_names,
 )
+from balaf_gui.lessons.homework.identity import Exercises, Fit
 from balaf_gui.lessons.homework.mark_sheet import kept_for, write_kept
 from balaf_gui.lessons.homework.stage_work import StageWork
 from balaf_gui.lessons.homework.students_copy import students_copy
@@ -52,6 +55,12 @@ class HomeworkSession:
         self._saved = self.draft
         self._on_disk: HandIn | None = None
         self._lesson_text = ""
+        self._work: dict[int, SceneWork] = {}
+        self.earlier: dict[int, tuple[Fit, SceneWork]] = {}
+        """The work in these scenes was done before their exercise was edited.
+
+        It is saved as it was, with the exercise that was shown, until the student changes it.
+        """
         self._index: int | None = None
         """The stage shows this scene's scenario. While a page turns it is None."""
         self._saver = Ticker(loop, self.save)
@@ -68,8 +77,7 @@ class HomeworkSession:
 
     @property
     def work(self) -> SceneWork:
-        assert self.lesson is not None
-        return self.draft.work_in(self.lesson, self._app.view.state.scene_index)
+        return self._work[self._app.view.state.scene_index]
 
     @property
     def keeps_the_stage(self) -> bool:
@@ -81,17 +89,16 @@ class HomeworkSession:
     def untouched(self) -> list[int]:
         """List the scenes whose exercise has no answer, or whose goal has not been tried."""
         assert self.lesson is not None
-        found = []
-        for index, scene in enumerate(self.lesson.scenes):
-            work = self.draft.work_in(self.lesson, index)
-            if exercise := scene.exercise:
-                tried = work.scenario or work.recording
-                found += [index] * (not (tried if exercise.kind == "goal" else work.answer.strip()))
-        return found
+        goals = [k for k, s in enumerate(self.lesson.scenes) if s.exercise and s.exercise.goal]
+        return [
+            index
+            for index, work in self._work.items()
+            if (work.is_blank if index in goals else not work.answer.strip())
+        ]
 
     def resume(self, lesson: Lesson, hand_in: HandIn, path: Path) -> None:
         """Go on with a file of work, at its first exercise that is still to do."""
-        self._take(lesson, hand_in, path.absolute(), on_disk=hand_in)
+        self._take(Exercises(lesson), hand_in, path.absolute(), on_disk=hand_in)
         self._app.lessons.begin(lesson, next(iter(self.untouched), 0))
 
     def answer(self, typed: str) -> None:
@@ -150,34 +157,61 @@ class HomeworkSession:
         assert self.lesson is not None
         self._lesson_text = self._lesson_text or students_copy(self.lesson)
         stamp = {
+            "format": FORMAT,
             "saved": datetime.now().astimezone().isoformat(timespec="seconds"),
             "lesson_file": self.lesson.path.as_posix(),
             "lesson_text": self._lesson_text,
         }
         return self.draft.model_copy(update=stamp)
 
-    def _take(self, lesson: Lesson, draft: HandIn, path: Path, on_disk: HandIn | None) -> None:
+    def _take(self, exercises: Exercises, kept: HandIn, path: Path, on_disk: HandIn | None) -> None:
+        """Put kept work into the scenes that have its exercises now."""
         self.save()
-        self.lesson, self.draft, self._saved, self.path = lesson, draft, draft, path
+        lesson, pairing = exercises.lesson, exercises.pair(kept)
+        self._work, self.earlier = dict(exercises.blank), {}
+        for index, work in pairing.work.items():
+            if work.is_blank:
+                continue
+            fit, blank, written = pairing.fits[index], self._work[index], lesson.documents[index]
+            done = work.model_dump(include={"answer", "scenario", "recording"})
+            if fit is Fit.SAME:
+                done["given"] = work.given or blank.given  # A given mark is tied to this text.
+            elif fit is Fit.CHANGED:
+                fit = Fit.REWORDED  # It must be done again, unless it can be carried over whole.
+                with suppress(BalafError):
+                    stage = StageWork.of(work, written)
+                    if stage.recording or not work.recording:
+                        fit, done = Fit.CHANGED, done | stage.stored(written)
+            if fit is not Fit.REWORDED:
+                self._work[index] = blank.model_copy(update=done)
+            if fit is not Fit.SAME:
+                self.earlier[index] = fit, work.model_copy(update={"scene": blank.scene})
+        keys = {"lesson": lesson.title, "saw_truth": pairing.saw_truth, "set_aside": pairing.strays}
+        self.draft = self._saved = self._with_work(kept.model_copy(update=keys))
+        self.lesson, self.path = lesson, path
         self._on_disk, self._lesson_text, self.fault, self.handed_in = on_disk, "", None, None
+        if gone := [f"“{work.scene}”" for work in pairing.strays if work not in kept.set_aside]:
+            self._saved = kept
+            cause = f"the lesson no longer asks what you answered in {listed(gone)}."
+            self.failed.emit(BalafError(f"{cause} Those answers stay in your file."))
 
     def _open(self, lesson: Lesson) -> None:
         """Take up the work that is kept for this lesson, and not for another of its title."""
         self.save()
-        damage = None
+        exercises, damage = Exercises(lesson), None
         for number in count(1):
-            path, kept = kept_for(lesson, f"-{number}{SUFFIX}"), None
+            path, kept = kept_for(lesson.title, f"-{number}{SUFFIX}"), None
             if not os.path.isfile(path):  # noqa: PTH113 (never raises)
                 break
             try:
-                if (kept := read_hand_in(path)).share_of_tasks_in(lesson) != 0:
+                if exercises.share_of(kept := read_hand_in(path)):
                     break
             except BalafError as error:
                 damage = error
         if damage and not kept:
             damage.cause += " It stays as it is, and you begin afresh."
             self.failed.emit(damage)
-        self._take(lesson, kept or HandIn(lesson=lesson.title), path, on_disk=kept)
+        self._take(exercises, kept or _under_another_title(exercises, path.parent), path, kept)
         try:
             check_paths(lesson)
         except BalafError as error:
@@ -208,7 +242,8 @@ class HomeworkSession:
             return
         written = state.lesson.documents[state.scene_index]
         try:
-            document, recording = StageWork.of(self.work, written)
+            work = self.work if state.scene.exercise else SceneWork(scene="")
+            document, recording = StageWork.of(work, written)
         except BalafError as error:
             self.failed.emit(BalafError(f"your work in this scene is not shown: {error.cause}"))
             document, recording = written, None
@@ -230,7 +265,8 @@ class HomeworkSession:
     def _withdraw_recording(self) -> None:
         """The next start must not offer to continue it outside the homework."""
         kept = self._app.editor.recording_file
-        if self.is_open and self.work.recording and kept and kept.kept_in:
+        work = self._work.get(self._app.view.state.scene_index)
+        if self.is_open and work and work.recording and kept and kept.kept_in:
             unfinished.forget(kept.kept_in)
 
     def _keep_stage(self) -> None:
@@ -242,17 +278,42 @@ class HomeworkSession:
         lesson, index, seen = self.lesson, self._index, self.draft.saw_truth
         if lesson is None or index is None or not self._app.view.state.truth:
             return
-        if not lesson.scenes[index].truth and (name := scene_names(lesson)[index]) not in seen:
+        scene = lesson.scenes[index]
+        is_drawing = self._app.view.state.tool and scene.exercise and scene.exercise.allows_drawing
+        if not (scene.truth or is_drawing) and (name := scene_names(lesson)[index]) not in seen:
             self._change(self.draft.model_copy(update={"saw_truth": (*seen, name)}))
             self.save()
 
     def _change_work(self, **keys: object) -> None:
-        before = self.work
-        if (after := before.model_copy(update=keys)) != before:
-            self._change(self.draft.with_work(before, after))
+        index, draft = self._app.view.state.scene_index, self.draft
+        if (work := self.work.model_copy(update=keys)) == self.work:
+            return
+        if (earlier := self.earlier.pop(index, None)) and earlier[0] is Fit.REWORDED:
+            draft = draft.model_copy(update={"set_aside": (*draft.set_aside, earlier[1])})
+        self._work[index] = work
+        self._change(self._with_work(draft))
+
+    def _with_work(self, draft: HandIn) -> HandIn:
+        work = self._work | {index: each for index, (_, each) in self.earlier.items()}
+        return draft.model_copy(update={"work": tuple(w for w in work.values() if not w.is_blank)})
 
     def _change(self, draft: HandIn) -> None:
         self.draft = draft
         if not self._saver.is_active:
             self._saver.start(_PAUSE)
         self.changed.emit()
+
+
+def _under_another_title(exercises: Exercises, folder: Path) -> HandIn:
+    """Return the latest work on this lesson from before it was retitled, or else none.
+
+    The same tasks do not suffice, since next week's lesson may set them on other scenarios.
+    """
+    found = [HandIn(lesson="")]
+    for path in folder.glob(f"*{SUFFIX}"):
+        with suppress(BalafError):
+            if exercises.share_of(kept := read_hand_in(path)) > 0.5:
+                fits = [*exercises.pair(kept).fits.values()]
+                is_same_file = kept.lesson_file == exercises.lesson.path.as_posix()
+                found += [kept] * (is_same_file or 2 * fits.count(Fit.SAME) > len(fits))
+    return max(found, key=lambda each: each.saved)

@@ -34,6 +34,7 @@ SIGNS: Final[dict[str, Callable[[Any, Any], bool]]] = {
 }
 _CONDITION = re.compile(rf"\s*([\w.]+)\s*({'|'.join(SIGNS)})=?\s*(\S.*?)\s*")
 _RESULT = re.compile(rf"({'|'.join(RESULTS)})(?:\.([0-9]))?")
+_DRAWN = re.compile(r"^(oracle|dataset)$|\b(regions|strokes)\b")
 _KEYS_OF_KIND = {
     "number": ("answer", "tolerance"),
     "choice": ("answer", "choices"),
@@ -161,6 +162,11 @@ class Exercise(Spec):
     @property
     def conditions(self) -> list[Condition]:
         return [Condition.parse(each) for each in self.goal]
+
+    @property
+    def allows_drawing(self) -> bool:
+        """Its goal may be reached with the tools for regions and paint, which show the truth."""
+        return any(map(_DRAWN.search, self.may_change))
 
     @property
     def lacks_its_answer(self) -> bool:

@@ -43,8 +43,7 @@ class Lesson:
     def parse(cls, text: str, path: Path) -> "Lesson":
         try:
             text = as_read(text)
-            migrate(tables := tables_of(text))
-            spec, documents = validate_as(LessonSpec, tables, FORMAT), []
+            spec, documents = lesson_spec(text), []
             pictures: list[Path] = []
             for index, scene in enumerate(spec.scenes):
                 with inside("scenes", index):
@@ -55,6 +54,12 @@ class Lesson:
         sources = (*{file: None for each in documents for file in each.inputs}, *pictures)
         documents = [replace(each, sources=sources) for each in documents]
         return cls(path.absolute(), spec.lesson, spec.scenes, tuple(documents), spec.summary)
+
+
+def lesson_spec(text: str) -> LessonSpec:
+    """Validate a lesson's text without reading any file that it names."""
+    migrate(tables := tables_of(text))
+    return validate_as(LessonSpec, tables, FORMAT)
 
 
 def lessons() -> list[Path]:

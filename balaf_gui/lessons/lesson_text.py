@@ -15,15 +15,11 @@ import tomlkit
 
 from balaf_gui.core.errors import Place
 from balaf_gui.scenario import comments
+from balaf_gui.scenario.comments import TOKEN
 from balaf_gui.scenario.edits import put
 
 _MASK = "balaf-7d20c1-string-"
 _MASKED = re.compile(rf"""["']{_MASK}(\d+)["']""")
-_TOKEN = re.compile(
-    r"""(?P<long>"{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5})"""
-    r"""|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|(?P<comment>#[^\n]*)""",
-    re.DOTALL,
-)
 _HEADER = re.compile(r"""\s*\[\[?\s*["']?(scenes|scenarios)["']?\s*(\.)?[^=#]*\]\s*(#.*)?\s*""")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
@@ -40,7 +36,7 @@ class LessonText:
     def __init__(self, text: str) -> None:
         """The text is a valid lesson, or only the keys that stand above its scenes."""
         self._strings: list[str] = []
-        masked = _TOKEN.sub(lambda at: f'"{self._mask(at[0])}"' if at["long"] else at[0], text)
+        masked = TOKEN.sub(lambda at: f'"{self._mask(at[0])}"' if at["long"] else at[0], text)
         self._blocks, self._tail = _cut(masked)
         if "scenes" in tomllib.loads(self._blocks[0].text):
             self._spread_out(tomllib.loads(text)["scenes"])
@@ -136,7 +132,7 @@ def _spelt(text: str) -> str:
 
 
 def _comments_in(text: str) -> list[str]:
-    return [token[0] for token in _TOKEN.finditer(text) if token["comment"]]
+    return [token[0] for token in TOKEN.finditer(text) if token["comment"]]
 
 
 def _cut(text: str) -> tuple[list[TextBlock], str]:

@@ -65,12 +65,16 @@ def drop_unused(text: LessonText, used_before: set[str]) -> None:
         text.put(("scenarios", name), None)
 
 
+def setting(place: Place, value: object) -> str:
+    return f"{dotted(place)}={format_values([value])}"
+
+
 def _settings(base: Document, wanted: Document) -> list[str] | None:
     """List the few settings that turn one scenario into the other, if there are such."""
     if (base.scenario, base.pins) == (wanted.scenario, wanted.pins):
         return []
     changes = _differences(tomllib.loads(base.text), tomllib.loads(wanted.text), ())
-    settings = [f"{dotted(place)}={format_values([value])}" for place, value in changes]
+    settings = [setting(*change) for change in changes]
     if len(settings) > MAX_SETTINGS or any(len(each) > _MAX_SETTING_LENGTH for each in settings):
         return None
     changed = base.with_settings(settings)

@@ -1,4 +1,4 @@
-"""Keeping a comment with the table that it stands above.
+"""Finding the comments of a TOML text, and keeping one with the table that it stands above.
 
 tomlkit counts such a comment as the end of the table before, so an edit there would part the two.
 `fold` replaces it by a tag on the table's own line, and `unfold` puts it back after the edit.
@@ -6,9 +6,19 @@ tomlkit counts such a comment as the end of the table before, so an edit there w
 
 import re
 
+TOKEN = re.compile(
+    r"""(?P<long>"{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5})"""
+    r"""|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|(?P<comment>#[^\n]*)""",
+    re.DOTALL,
+)
+"""It matches a string or a comment, so that a # inside a string starts no comment."""
 _TAG = " #balaf-lead-"
 _HEADER = re.compile(r"\s*\[\[?[\w. -]+\]\]?\s*(#.*)?")
 _TAGGED = re.compile(rf"(.*){_TAG}(\d+)")
+
+
+def uncommented(text: str) -> str:
+    return TOKEN.sub(lambda token: "" if token["comment"] else token[0], text)
 
 
 def fold(text: str) -> tuple[str, list[list[str]]]:

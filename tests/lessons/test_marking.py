@@ -18,6 +18,7 @@ from tests.helpers import FORMATS
 
 SAMPLE = FORMATS / "homework-1"
 TEXT = (SAMPLE / "lesson.toml").read_text("utf-8")
+GIVEN = json.loads((SAMPLE / "ada.homework").read_text())["lesson_text"]
 GOAL = 3
 
 
@@ -57,6 +58,16 @@ def test_the_frozen_samples_keep_their_marks():
     assert len(lesson_in(read_hand_in(path), path).scenes) == 5
 
 
+def test_the_released_homework_and_given_marks_give_the_same_table(tmp_path):
+    sample, out = FORMATS / "release-2" / "homework", tmp_path / "marks.csv"
+    (kept := answers_folder() / "homework").mkdir(parents=True)
+    shutil.copy(sample / "given.marks.json", kept / "Week 4-b87e9ada.marks.json")
+    assert (
+        main(["mark", str(sample / "lesson.toml"), str(sample / "class"), "--out", str(out)]) == 0
+    )
+    assert out.read_bytes() == (sample / "marks.csv").read_bytes()
+
+
 @pytest.mark.parametrize(
     ("typed", "number"),
     [
@@ -85,7 +96,7 @@ def test_numbers_are_read_as_people_type_them_or_not_at_all(typed, number):
     ],
 )
 def test_each_answer_is_judged_afresh(folder, old, new, index, mark, words):
-    hand_in(folder, changes=[(old, new)], total=100)
+    hand_in(folder, changes=[(old, new)], total=100, lesson_text=GIVEN)
     found = sheet_of(folder).students[0].marks[index]
     assert found.marks == mark
     assert words in found.answer
@@ -112,7 +123,7 @@ def test_only_the_lessons_own_data_is_read(folder, tmp_path):
     )
     for name, path in (("Ada", "C:/Users/ada/pool.csv"), ("Eve", "private.csv")):
         work = [{"scene": "Go", "task": "Go", "scenario": scenario.format(path)}]
-        hand_in(folder, f"{name}.homework", student=name, work=work)
+        hand_in(folder, f"{name}.homework", student=name, work=work, lesson_text=text)
     sheet = sheet_of(folder, text)
     assert [marks(sheet, row) for row in (0, 1)] == [[1], [0]]
     assert "private.csv, which is no file of this exercise" in sheet.students[1].marks[0].answer
@@ -126,9 +137,10 @@ def test_odd_files_are_named_with_their_cause_and_stop_nothing(folder):
     hand_in(folder, "late/ada.homework", [('"1/4"', '"3"')], saved="2099-01-01", student="ADA")
     hand_in(folder, "Ben_42_file/ben.homework.txt", student="Ben")
     hand_in(folder, "nameless.homework", student="")
-    hand_in(folder, "other.homework", lesson="Week 9", work=[])
-    hand_in(folder, "later.homework", format=2)
+    hand_in(folder, "other.homework", lesson="Week 9", work=[], lesson_text="")
+    hand_in(folder, "later.homework", format=3)
     hand_in(folder, "edited.homework", work=3)
+    hand_in(folder, "garbled.homework", lesson="Week \ud800")
     (folder / "wide.homework").write_text(original.replace('"Ada"', '"Cy"'), "utf-16")
     for name, text in (("cut.homework", original[:99]), ("empty.homework", ""), ("all.zip", "PK")):
         (folder / name).write_text(text)
@@ -144,6 +156,7 @@ def test_odd_files_are_named_with_their_cause_and_stop_nothing(folder):
         "cut.homework": "cut short",
         "edited.homework": "its work cannot be read",
         "empty.homework": "is empty",
+        "garbled.homework": "its lesson cannot be read",
         "later.homework": "a later BALAF",
         "other.homework": "another lesson, “Week 9”",
         "recording-1.balaf": "is a recording",
@@ -196,12 +209,34 @@ def test_the_students_copy_has_no_secret_and_marks_nothing(folder, tmp_path, cap
     assert "Mark against your own copy" in capsys.readouterr().err
 
 
+def test_the_students_copy_has_no_words_that_the_lesson_does_not_show(tmp_path):
+    asides = """title = "SECRET"  # SECRET
+description = \"\"\"
+# SECRET\"\"\"
+# SECRET, isn't it
+budget = 100"""
+    text = TEXT.replace("budget = 100", asides).replace('"epical"', '"epical"\nname = "# kept"')
+    text += """[[scenes]]
+scenario = "28-real-crowd"
+set = ['description="SECRET"', "budget=7 # SECRET"]
+question = "Will it?"
+choices = ["Yes", "No"]
+result = "No"
+"""
+    copy = students_copy(Lesson.parse(text, tmp_path / "lesson.toml"))
+    assert not any(each in copy for each in ("SECRET", "result"))
+    first, *_, last = (each.scenario for each in Lesson.parse(copy, tmp_path / "a.toml").documents)
+    assert (first.learners[0].name, last.budget, last.description) == ("# kept", 7, "")
+
+
 @pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
 @pytest.mark.quick_cases("9-homework")
 def test_the_students_copy_shows_the_same_scenes(path):
     lesson = Lesson.open(path)
     copy = Lesson.parse(students_copy(lesson), path)
-    assert [d.scenario for d in copy.documents] == [d.scenario for d in lesson.documents]
+    for theirs, own in zip(copy.documents, lesson.documents, strict=True):
+        words = {"title": theirs.scenario.title, "description": ""}
+        assert (theirs.scenario, theirs.pins) == (own.scenario.model_copy(update=words), own.pins)
     assert [(s.text, s.callouts, s.layers) for s in copy.scenes] == [
         (s.text, s.callouts, s.layers) for s in lesson.scenes
     ]

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from balaf_gui.core.files import answers_folder
 from balaf_gui.lessons.homework.hand_in import read_hand_in
+from balaf_gui.lessons.homework.mark_sheet import MarkSheet
+from balaf_gui.lessons.homework.marking import mark_folder, read_folder
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.recordings import unfinished
 from balaf_gui.ui.classroom.dialog import ClassDialog
@@ -186,6 +188,105 @@ def test_another_lesson_of_the_same_title_has_work_of_its_own(show, lesson):
     for path, answer in ((other, ""), (lesson, "3")):
         app.window.files.open(path)
         assert app.window.homework.panel.answer.input.text() == answer
+
+
+def edit(path, *changes):
+    text = path.read_text("utf-8")
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    path.write_text(text, "utf-8")
+
+
+def test_saved_work_follows_its_exercises_into_an_edited_lesson(show, lesson, tmp_path):
+    do_everything(app := opened(show, lesson))
+    assert app.window.close()
+    titles = ('"A number"', '"One"'), ('"A choice"', '"A number"'), ("Week 3", "Week three")
+    edit(lesson, *titles, ("Why?", "Why not?"), ("budget = 100", "budget = 120"))
+
+    app = opened(show, lesson)
+    panel, session = app.window.homework.panel, app.window.homework.session
+    assert (panel.answer.input.text(), session.draft.saw_truth) == ("1/4", ("A number",))
+    assert "Check your work" in panel.earlier.text()
+    assert (turn(app, 2).input.toPlainText(), session.untouched) == ("", [2])
+    assert "Your earlier answer: It asks there for ever." in panel.earlier.text()
+    turn(app, 3)
+    assert (app.scenario.budget, app.scenario.oracle.regions[0].low) == (120, 0.55)
+    assert verdict(app)[0] == "Goal reached"
+
+    def marked_now():
+        (tmp_path / "class").mkdir(exist_ok=True)
+        session.hand_in(tmp_path / "class" / "ada.homework")
+        return mark_folder(Lesson.open(lesson), read_folder(tmp_path / "class")).students[0]
+
+    assert [mark.marks for mark in marked_now().marks.values()] == [1, 1, None, 2, 1]
+    assert "For “A text”, their copy has the task “Why?”." in marked_now().remarks
+    type_into(app, turn(app, 2).input, "So.")
+    assert panel.earlier.isHidden()
+    assert marked_now().marks[2] == (None, "So.")
+    assert [work.task for work in marked_now().hand_in.set_aside] == ["Why?"]
+
+
+def test_work_that_an_edited_lesson_cannot_take_comes_back_with_its_exercise(show, lesson):
+    do_everything(app := opened(show, lesson))
+    assert app.window.close()
+    before = lesson.read_bytes()
+    number = 'exercise = { kind = "number"'
+    edit(lesson, ("budget = 5", "budget = 5\nseed = 9"), (number, f"# {number}"))
+    app = opened(show, lesson, 4)
+    assert "no longer asks what you answered in “A number”" in app.window.centre.alert.text.text()
+    app.press(Key.Key_1)
+    assert app.editor.recording.answers == 1
+    assert app.window.close()
+
+    lesson.write_bytes(before)
+    app = opened(show, lesson)
+    assert app.window.homework.panel.answer.input.text() == "1/4"
+    turn(app, 4)
+    assert app.editor.recording.answers == 3
+
+
+def test_work_that_the_release_saved_opens_whole_and_keeps_its_given_marks(show, tmp_path):
+    sample = FORMATS / "release-2" / "homework"
+    (kept := answers_folder() / "homework").mkdir(parents=True)
+    shutil.copy(sample / "class" / "ada.homework", kept / "Week 4-b87e9ada-1.homework")
+    shutil.copy(sample / "given.marks.json", kept / "Week 4-b87e9ada.marks.json")
+    app = opened(show, shutil.copy(sample / "lesson.toml", tmp_path / "week-4.toml"))
+    session = app.window.homework.session
+    assert (session.untouched, session.earlier, session.draft.saw_truth) == ([], {}, ("A choice",))
+    turn(app, 4)
+    assert app.editor.recording.answers == 3
+    (folder := tmp_path / "class").mkdir()
+    session.hand_in(folder / "ada.homework")
+    sheet = MarkSheet(mark_folder(session.lesson, read_folder(folder)))
+    (ada,) = sheet.students
+    assert [sheet.marks(ada, index) for index in range(6)] == [1, 1, 2.5, 2, 1, 1]
+    assert (ada.hand_in.format, ada.remarks) == (2, ())
+
+
+def test_the_lecturer_reads_an_answer_under_the_task_that_was_shown(show, lesson, folder):
+    edit(lesson, ("Why?", "Why not?"))
+    app = opened(show, lesson)
+    app.window.homework.mark(folder)
+    page = marked(app).page
+    assert (page.task.text(), page.answer.toPlainText()) == ("Why?", "It asks there for ever.")
+
+
+def test_next_weeks_lesson_with_the_same_tasks_begins_blank(show, lesson):
+    app = opened(show, lesson)
+    type_into(app, app.window.homework.panel.answer.input, "3")
+    other = shutil.copy(lesson, lesson.with_name("week-4.toml"))
+    edit(other, ("Week 3", "Week 4"), ("low = 0.4", "low = 0.3"))
+    app.window.files.open(other)
+    assert app.window.homework.panel.answer.input.text() == ""
+
+
+@pytest.mark.parametrize(("scene", "noted"), [(1, ("A choice",)), (3, ())])
+def test_the_tool_that_a_goal_needs_is_no_look_at_the_truth(show, lesson, scene, noted):
+    app = opened(show, lesson, scene)
+    app.press(Key.Key_R)
+    assert app.window.view.state.truth
+    assert app.window.homework.session.draft.saw_truth == noted
 
 
 def test_work_that_cannot_be_saved_is_not_lost_in_silence(show, lesson, tmp_path, monkeypatch):

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from statistics import fmean
 from typing import Annotated, Any, Final, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -11,8 +10,9 @@ from balaf_gui.core.errors import BalafError, dotted
 from balaf_gui.core.files import read_bytes
 from balaf_gui.core.words import distinct
 from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.lessons.schema import LessonSpec
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 SUFFIX: Final = ".homework"
 MAX_BYTES: Final = 20_000_000
 MAX_NAME: Final = 100
@@ -25,51 +25,43 @@ class StoredTable(BaseModel):
 
 
 class SceneWork(StoredTable):
-    """This is what a student did in one scene."""
+    """What a student was shown in one exercise, and what they did."""
 
     scene: str
     task: str = ""
-    """It finds the scene again if that has been given another title."""
+    details: str = ""
+    """A digest of the rest of the scene, such as its text and its choices."""
+    given: str = ""
+    """The text of the scenario that they started from."""
     answer: str = Field(default="", max_length=MAX_ANSWER)
     scenario: str = ""
     """This is the scenario's text, if they changed it."""
     recording: tuple[dict[str, Any], ...] = ()
     """These are the lines of a recording, if they were the oracle."""
 
+    @property
+    def is_blank(self) -> bool:
+        return not (self.answer.strip() or self.scenario or self.recording)
+
 
 class HandIn(StoredTable):
     balaf: Literal["homework"] = "homework"
     format: int = Field(default=FORMAT, ge=1)
     student: str = Field(default="", max_length=MAX_NAME)
-    lesson: str
+    lesson: str = Field(max_length=200)
     saved: str = Field(default="", max_length=40)
     """This is the time by the student's own clock."""
     saw_truth: tuple[Annotated[str, Field(max_length=300)], ...] = Field(default=(), max_length=400)
     """They turned the truth on in these scenes, which did not show it."""
     work: tuple[SceneWork, ...] = Field(default=(), max_length=400)
+    set_aside: tuple[SceneWork, ...] = ()
+    """Work on exercises that their copy of the lesson no longer has."""
     lesson_file: str = ""
     lesson_text: str = ""
-    """The students' copy of the lesson lets the file be continued anywhere. Marking ignores it."""
-
-    def work_in(self, lesson: Lesson, index: int) -> SceneWork:
-        names, exercise = scene_names(lesson), lesson.scenes[index].exercise
-        name, task = names[index], exercise.task if exercise else ""
-        named = (each for each in self.work if each.scene == name)
-        retitled = (each for each in self.work if each.task == task and each.scene not in names)
-        return next(named, None) or next(retitled, SceneWork(scene=name, task=task))
-
-    def share_of_tasks_in(self, lesson: Lesson) -> float | None:
-        """Return the share of the work whose task this lesson sets, if there is any work."""
-        tasks = {scene.exercise.task for scene in lesson.scenes if scene.exercise}
-        return fmean(work.task in tasks for work in self.work) if self.work else None
-
-    def with_work(self, before: SceneWork, after: SceneWork) -> "HandIn":
-        others = (each for each in self.work if each is not before)
-        return self.model_copy(update={"work": (*others, after)})
+    """The students' copy, with which the file can be continued anywhere."""
 
 
-def scene_names(lesson: Lesson) -> list[str]:
-    """Work is tied to a scene's title, so that the scenes may be put in another order."""
+def scene_names(lesson: Lesson | LessonSpec) -> list[str]:
     return distinct([scene.title or "Exercise" for scene in lesson.scenes])
 
 

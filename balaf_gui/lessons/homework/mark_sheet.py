@@ -1,11 +1,12 @@
 """The marks of a class, with those that the lecturer gives, and their table.
 
 The lecturer's own marks are kept in their answers folder, where no handed-in file can land. Each is
-tied to the very answer that it was given for.
+tied to the student, to the exercise that they were shown, and to their very answer.
 """
 
 import hashlib
 import re
+from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
@@ -15,20 +16,20 @@ from balaf_gui.core.words import distinct
 from balaf_gui.lessons.homework.hand_in import (
     StoredTable,
     encoded,
-    exercise_scenes,
     is_hand_in,
     read_stored,
     scene_names,
 )
 from balaf_gui.lessons.homework.marking import MarkedFolder, MarkedStudent
 from balaf_gui.lessons.homework.stage_work import StageWork
-from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.recordings import file
+
+_SUFFIX = ".marks.json"
 
 
 class GivenMarks(StoredTable):
     balaf: Literal["marks"] = "marks"
-    format: int = 1
+    format: int = 2
     marks: dict[str, float] = {}  # noqa: RUF012 (pydantic copies it)
 
 
@@ -37,10 +38,10 @@ def file_stem(words: str) -> str:
     return " ".join(re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", words).split())[:50].strip(". ")
 
 
-def kept_for(lesson: Lesson, suffix: str) -> Path:
-    """This is the user's own file for a lesson, wherever the lesson's file lies."""
-    digest = hashlib.sha256(lesson.title.encode()).hexdigest()[:8]
-    return answers_folder() / "homework" / f"{file_stem(lesson.title)}-{digest}{suffix}"
+def kept_for(title: str, suffix: str) -> Path:
+    """This is the user's own file for the lesson of this title, wherever the lesson's file lies."""
+    digest = hashlib.sha256(title.encode()).hexdigest()[:8]
+    return answers_folder() / "homework" / f"{file_stem(title)}-{digest}{suffix}"
 
 
 def write_kept(path: Path, table: StoredTable) -> None:
@@ -58,13 +59,16 @@ class MarkSheet:
         self.exercises = {index: scene.exercise for index, scene in scenes if scene.exercise}
         self.titles = scene_names(self.lesson)
         self.out_of = sum(exercise.marks for exercise in self.exercises.values())
-        self.path = kept_for(self.lesson, ".marks.json")
-        self._given = self._read()
+        lesson_titles = {self.lesson.title, *(each.hand_in.lesson for each in self.students)}
+        self._given = {title: _read_marks(title) for title in lesson_titles}
+        """Marks are filed under the title of the student's copy, which no later edit changes."""
 
     def marks(self, student: MarkedStudent, index: int) -> float | None:
         if (worked_out := student.marks[index].marks) is not None:
             return worked_out
-        given = self._given.get(self._key(student, index))
+        files = self._given[student.hand_in.lesson], self._given[self.lesson.title]
+        keys = self._keys(student, index)
+        given = next((marks[key] for key in keys for marks in files if key in marks), None)
         return None if given is None else min(given, self.exercises[index].marks)
 
     def total(self, student: MarkedStudent) -> float:
@@ -75,14 +79,15 @@ class MarkSheet:
 
     def give(self, student: MarkedStudent, index: int, marks: float) -> None:
         """The mark is on disk before it counts."""
-        given = self._read() | {self._key(student, index): marks}
-        write_kept(self.path, GivenMarks(marks=given))
-        self._given = given
+        title = student.hand_in.lesson
+        given = _read_marks(title) | {self._keys(student, index)[0]: marks}
+        write_kept(kept_for(title, _SUFFIX), GivenMarks(marks=given))
+        self._given[title] = given
 
     def save_csv(self, path: Path) -> None:
         found = self.marked.submissions
         self.lesson.documents[0].check_output(path)
-        protect([*found.hand_ins, self.path], path, ())
+        protect([*found.hand_ins, *(kept_for(title, _SUFFIX) for title in self._given)], path, ())
         if is_hand_in(path) or file.is_recording(path):
             raise BalafError("is somebody's work. Choose another name.", file=path)
         titles = [self.titles[index] for index in self.exercises]
@@ -97,7 +102,7 @@ class MarkSheet:
                 *(each.name, f"{self.total(each):g}", self.out_of, self.unmarked(each)),
                 *("" if (m := self.marks(each, k)) is None else f"{m:g}" for k in self.exercises),
                 *(each.marks[index].answer for index in self.exercises),
-                "; ".join(each.hand_in.saw_truth),
+                "; ".join(each.pairing.saw_truth),
                 *(each.hand_in.saved, found.shown(each.path), " ".join(each.remarks)),
             ]
             for each in self.students
@@ -109,7 +114,7 @@ class MarkSheet:
     def stage_work(self, student: MarkedStudent, index: int) -> StageWork:
         """Return their scenario and recording, unless those would read a file of their choice."""
         written = self.lesson.documents[index]
-        work = StageWork.of(student.hand_in.work_in(self.lesson, index), written)
+        work = StageWork.of(student.pairing.work[index], written, as_given=True)
         if name := work.foreign_file(written):
             raise BalafError(f"it reads {name}, which is no file of this exercise.")
         return work
@@ -117,11 +122,8 @@ class MarkSheet:
     @property
     def recorded(self) -> list[int]:
         """In these scenes some student was the oracle."""
-        return [
-            index
-            for index in exercise_scenes(self.lesson)
-            if any(each.hand_in.work_in(self.lesson, index).recording for each in self.students)
-        ]
+        everyone = [each.pairing.work for each in self.students]
+        return [index for index in self.exercises if any(own[index].recording for own in everyone)]
 
     def save_recordings(self, index: int, folder: Path) -> list[str]:
         """Write one scene's recordings for the class view, and say which could not be read."""
@@ -136,11 +138,17 @@ class MarkSheet:
                 faults.append(f"{student.name}: {error.cause}")
         return faults
 
-    def _read(self) -> dict[str, float]:
-        return read_stored(GivenMarks, self.path).marks if self.path.exists() else {}
-
-    def _key(self, student: MarkedStudent, index: int) -> str:
-        work = student.hand_in.work_in(self.lesson, index)
+    def _keys(self, student: MarkedStudent, index: int) -> list[str]:
+        """Return the key of a given mark, and then its key in format 1, which used the title."""
+        work, others = student.pairing.work[index], student.pairing.work.values()
         stage = (work.scenario, work.recording) if self.exercises[index].kind == "goal" else ()
-        answer = student.name, work.scene, work.answer.strip(), *stage
-        return hashlib.sha256(ascii(answer).encode()).hexdigest()[:24]
+        answer, shown = (work.answer.strip(), *stage), attrgetter("task", "details", "given")
+        has_twin = sum(shown(each) == shown(work) for each in others) > 1
+        exercises = (*shown(work), work.scene * has_twin), work.scene
+        keys = (ascii((student.name, each, *answer)) for each in exercises)
+        return [hashlib.sha256(key.encode()).hexdigest()[:24] for key in keys]
+
+
+def _read_marks(title: str) -> dict[str, float]:
+    path = kept_for(title, _SUFFIX)
+    return read_stored(GivenMarks, path).marks if path.exists() else {}

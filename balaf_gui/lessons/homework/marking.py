@@ -26,10 +26,13 @@ from balaf_gui.lessons.homework.hand_in import (
     is_hand_in,
     read_hand_in,
 )
-from balaf_gui.lessons.homework.stage_work import StageWork
+from balaf_gui.lessons.homework.identity import Exercises, Fit, Pairing
+from balaf_gui.lessons.homework.stage_work import StageWork, given_in
 from balaf_gui.lessons.lesson import Lesson, is_lesson, lessons, outline
+from balaf_gui.lessons.markup import plain
 from balaf_gui.recordings.classroom import LeftOut
 from balaf_gui.recordings.file import is_recording
+from balaf_gui.scenario.differences import differences, settings_of
 
 MAX_SECONDS: Final = 60
 """A goal that runs for longer is left for the lecturer to mark, so that it holds up nobody else."""
@@ -45,6 +48,7 @@ class Mark(NamedTuple):
 class MarkedStudent(NamedTuple):
     path: Path
     hand_in: HandIn
+    pairing: Pairing
     marks: dict[int, Mark]
     """Each scene with an exercise has one."""
     remarks: tuple[str, ...]
@@ -103,15 +107,16 @@ def check_marking_copy(lesson: Lesson) -> None:
     check_paths(lesson)
 
 
-def marking_copy(title: str | None, own: Iterable[Path]) -> Lesson | None:
-    """Find the lesson of this title, with its answers, among the lecturer's files or ours."""
+def marking_copy(found: Submissions, own: Iterable[Path]) -> Lesson | None:
+    """Find the homework's lesson, with its answers, among the lecturer's files or ours."""
+    title, fitting = found.lesson_title, []
     for path in chain(own, (each for each in lessons() if outline(each)[0] == title)):
         with suppress(BalafError):
             if not is_hand_in(path) and is_lesson(path):
                 check_marking_copy(lesson := Lesson.open(path))
-                if lesson.title == title:
-                    return lesson
-    return None
+                fitting += [Exercises(lesson)] * (lesson.title == title)
+    best = max(fitting, key=lambda e: sum(map(e.share_of, found.hand_ins.values())), default=None)
+    return best.lesson if best else None
 
 
 def read_folder(folder: Path, progress: Progress = silent) -> Submissions:
@@ -147,7 +152,8 @@ def mark_folder(
     lesson: Lesson, submissions: Submissions, progress: Progress = silent
 ) -> MarkedFolder:
     check_marking_copy(lesson)
-    folder, marker, students = submissions.folder, _Marker(lesson), []
+    exercises = Exercises(lesson)
+    folder, marker, students = submissions.folder, _Marker(exercises), []
     left_out = [e for e in submissions.left_out if not same_file(folder / e.name, lesson.path)]
     for count, (path, hand_in) in enumerate(submissions.hand_ins.items()):
 
@@ -156,18 +162,16 @@ def mark_folder(
             progress(f"Marking homework {count + 1:,} of {total:,}", count / total)
 
         report()
-        if hand_in.lesson != lesson.title and hand_in.share_of_tasks_in(lesson) != 1:
-            cause = f"is homework for another lesson, “{hand_in.lesson[:200]}”."
+        if hand_in.lesson != lesson.title and exercises.share_of(hand_in) <= 0.5:
+            cause = f"is homework for another lesson, “{hand_in.lesson}”."
             left_out.append(LeftOut(submissions.shown(path), cause))
             continue
-        marks = {
-            index: marker.mark(index, hand_in.work_in(lesson, index), report)
-            for index in exercise_scenes(lesson)
-        }
-        students.append(MarkedStudent(path, hand_in, marks, ()))
+        pairing = exercises.pair(hand_in)
+        marks = {index: marker.mark(index, pairing, report) for index in pairing.work}
+        students.append(MarkedStudent(path, hand_in, pairing, marks, ()))
     students.sort(key=lambda student: (_person(student), student.hand_in.saved))
     remarked = (
-        each._replace(remarks=tuple(_remarks(each, students, lesson, submissions)))
+        each._replace(remarks=tuple(_remarks(each, students, exercises, submissions)))
         for each in students
     )
     return MarkedFolder(lesson, submissions, tuple(remarked), tuple(sorted(left_out)))
@@ -178,7 +182,7 @@ def _person(student: MarkedStudent) -> str:
 
 
 def _remarks(
-    student: MarkedStudent, everyone: list[MarkedStudent], lesson: Lesson, found: Submissions
+    student: MarkedStudent, everyone: list[MarkedStudent], exercises: Exercises, found: Submissions
 ) -> Iterator[str]:
     hand_in, person = student.hand_in, _person(student)
     if not hand_in.student.strip():
@@ -187,38 +191,71 @@ def _remarks(
         others = listed(found.shown(each.path) for each in twins if each is not student)
         which = "the latest" if student is twins[-1] else "an earlier one"
         yield f"The same name is on {others}. This is {which}."
-    if hand_in.share_of_tasks_in(lesson) == 0:
-        yield "Its tasks are worded otherwise than yours. Is this the right lesson?"
-    used = {hand_in.work_in(lesson, index).scene for index in student.marks}
-    if strays := [work.scene[:80] for work in hand_in.work if work.scene not in used]:
-        yield f"It has work on what your lesson does not ask: {listed(strays)}."
+    if hand_in.lesson != exercises.lesson.title:
+        yield f"Their lesson is called “{hand_in.lesson}”."
+    if hand_in.work and not exercises.share_of(hand_in):
+        yield "None of its tasks is in your lesson. Is this the right one?"
+    yield from _differences(student.pairing, exercises)
+
+
+def _differences(pairing: Pairing, exercises: Exercises) -> Iterator[str]:
+    """Say how the exercises that a student was given differ from the lecturer's."""
+    titles: dict[str, list[str]] = {}
+    for index, work in pairing.work.items():
+        own, fit, words = exercises.blank[index], pairing.fits[index], []
+        if fit is Fit.NOT_GIVEN:
+            words = ["no such exercise"]
+        elif fit is Fit.REWORDED and not work.is_blank:
+            words = [f"the task “{task_shown(work)[:200]}”"]
+        elif fit is Fit.CHANGED and not work.is_blank:
+            written = exercises.lesson.documents[index]
+            with suppress(BalafError):
+                words = differences(settings_of(given_in(work, written).scenario), written.scenario)
+            if work.details != own.details or not words:
+                words.append("another version of the scene")
+        if words:
+            titles.setdefault(listed(words, 4), []).append(f"“{own.scene}”")
+    for difference, where in titles.items():
+        yield f"For {listed(where)}, their copy has {difference}."
+    for work in pairing.strays:
+        answer = f": {work.answer.strip()[:200]}" if work.answer.strip() else ""
+        task = task_shown(work)[:200]
+        yield f"Your lesson does not ask “{task}”, which they answered{answer.rstrip('.')}."
+
+
+def task_shown(work: SceneWork) -> str:
+    """A handed-in file may hold markup that no lesson would accept."""
+    with suppress(ValueError):
+        return " ".join(plain(work.task).split())
+    return work.task
 
 
 class _Marker:
-    def __init__(self, lesson: Lesson) -> None:
-        self._lesson, self._cache = lesson, Cache()
+    def __init__(self, exercises: Exercises) -> None:
+        self._lesson, self._blank, self._cache = exercises.lesson, exercises.blank, Cache()
         self._goals: dict[tuple[int, bytes], Mark] = {}
 
-    def mark(self, index: int, work: SceneWork, progress: Progress) -> Mark:
-        exercise, typed = self._lesson.scenes[index].exercise, work.answer.strip()
+    def mark(self, index: int, pairing: Pairing, progress: Progress) -> Mark:
+        """Work that may be right for what the student was shown is left to mark, never failed."""
+        exercise, work = self._lesson.scenes[index].exercise, pairing.work[index]
+        fit = pairing.fits[index]
         assert exercise is not None
         if exercise.kind == "goal":
             if (key := (index, encoded(work))) not in self._goals:
                 self._goals[key] = self._goal(exercise, index, work, progress)
-            return self._goals[key]
-        if exercise.kind == "text":
-            return Mark(None if typed and exercise.marks else 0, typed)
-        if isinstance(right := exercise.answer, str):
-            if typed and work.answer not in exercise.choices:  # The choices have been reworded.
-                return Mark(None, typed)
-            return Mark(exercise.marks * (work.answer == right), typed)
-        assert right is not None
-        if (number := number_in(typed)) is None:
-            return Mark(None if typed else 0, typed)
-        is_near = abs(number - right) <= exercise.tolerance + 1e-9 * abs(right)
-        return Mark(exercise.marks * is_near, typed)
+            mark, has_changed = self._goals[key], work.details != self._blank[index].details
+        else:
+            mark, has_changed = _typed_mark(exercise, work), True
+        is_in_doubt = {
+            Fit.SAME: False,
+            Fit.CHANGED: has_changed and not (work.is_blank or mark.marks),
+            Fit.REWORDED: not work.is_blank,
+            Fit.NOT_GIVEN: bool(pairing.strays),
+        }[fit]
+        return mark._replace(marks=None) if is_in_doubt and exercise.marks else mark
 
     def _goal(self, exercise: Exercise, index: int, work: SceneWork, progress: Progress) -> Mark:
+        """Only the lecturer's scenario earns marks, since the given one could be forged."""
         written, deadline = self._lesson.documents[index], monotonic() + MAX_SECONDS
 
         def watch(task: str, share: float | None) -> None:
@@ -228,10 +265,31 @@ class _Marker:
 
         try:
             lines = check_goal(exercise, written, StageWork.of(work, written), watch, self._cache)
+            marks: int | None = exercise.marks * all(line.is_met for line in lines)
+            if not (marks or work.is_blank) and (given := given_in(work, written)) is not written:
+                theirs = StageWork.of(work, written, as_given=True)
+                if theirs.foreign_file(written) or all(
+                    line.is_met for line in check_goal(exercise, given, theirs, watch, self._cache)
+                ):
+                    marks = None
         except Cancelled:
             raise
         except Exception as error:  # Whatever is wrong with one run, the rest are marked.
             cause = str(error) if isinstance(error, BalafError) else repr(why(error))
             return Mark(None, f"Not run: {cause}")
-        is_reached = all(line.is_met for line in lines)
-        return Mark(exercise.marks * is_reached, "\n".join(map(str, lines)))
+        return Mark(marks, "\n".join(map(str, lines)))
+
+
+def _typed_mark(exercise: Exercise, work: SceneWork) -> Mark:
+    typed = work.answer.strip()
+    if exercise.kind == "text":
+        return Mark(None if typed and exercise.marks else 0, typed)
+    if isinstance(right := exercise.answer, str):
+        if typed and work.answer not in exercise.choices:
+            return Mark(None, typed)
+        return Mark(exercise.marks * (work.answer == right), typed)
+    assert right is not None
+    if (number := number_in(typed)) is None:
+        return Mark(None if typed else 0, typed)
+    is_near = abs(number - right) <= exercise.tolerance + 1e-9 * abs(right)
+    return Mark(exercise.marks * is_near, typed)

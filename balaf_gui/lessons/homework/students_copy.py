@@ -1,8 +1,9 @@
-"""A lesson as it is handed out: one file, with no answers, solutions, notes or comments."""
+"""A lesson as it is handed out: one file, without what is meant for the lecturer alone."""
 
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 
@@ -11,9 +12,26 @@ from balaf_gui.core.files import beside, write_file
 from balaf_gui.lessons.homework.hand_in import HandIn
 from balaf_gui.lessons.lesson import Lesson, is_lesson
 from balaf_gui.lessons.schema import FORMAT
+from balaf_gui.lessons.stored_scenarios import setting
+from balaf_gui.scenario.comments import uncommented
+from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.edits import parse_setting
 from balaf_gui.scenario.gallery import gallery
 
-_WITHHELD = {"notes": True, "exercise": {"answer", "tolerance", "solution"}}
+WITHHELD: dict[str, Any] = {
+    "notes": True,
+    "result": True,
+    "exercise": {"answer", "tolerance", "solution"},
+}
+_UNSHOWN = ("title", "description")
+"""A lesson never shows these words of a scenario, so its author may not know what they tell."""
+
+
+def scenario_for_students(document: Document) -> str:
+    tree = tomlkit.parse(uncommented(document.text))
+    for key in _UNSHOWN:
+        tree.pop(key, None)
+    return tree.as_string()
 
 
 def students_copy(lesson: Lesson) -> str:
@@ -21,9 +39,15 @@ def students_copy(lesson: Lesson) -> str:
     names: dict[str, str] = {}
     scenes, shipped = [], {path.stem for path in gallery()}
     for scene, document in zip(lesson.scenes, lesson.documents, strict=True):
-        keys = scene.model_dump(mode="json", exclude_defaults=True, exclude=_WITHHELD)  # type: ignore[arg-type]
-        if not (scene.scenario in shipped and document.scenario.files):
-            keys["scenario"] = names.setdefault(document.text, f"scenario-{len(names) + 1}")
+        keys = scene.model_dump(mode="json", exclude_defaults=True, exclude=WITHHELD)
+        if scene.scenario in shipped and document.scenario.files:
+            settings = (
+                each for each in map(parse_setting, scene.set) if each[0][0] not in _UNSHOWN
+            )
+            keys["set"] = [*(setting(*each) for each in settings), 'description=""']
+        else:
+            text = scenario_for_students(document)
+            keys["scenario"] = names.setdefault(text, f"scenario-{len(names) + 1}")
             keys.pop("set", None)
         scenes.append(keys)
     scenarios = {name: tomlkit.string(text, multiline=True) for text, name in names.items()}
@@ -39,7 +63,7 @@ def save_students_copy(lesson: Lesson, path: Path) -> None:
 
 
 def has_answers(lesson: Lesson) -> bool:
-    return any(scene.exercise and scene.exercise.model_answer for scene in lesson.scenes)
+    return any(s.notes or (s.exercise and s.exercise.model_answer) for s in lesson.scenes)
 
 
 def lesson_in(hand_in: HandIn, path: Path) -> Lesson:

@@ -32,7 +32,7 @@ def _marked(
 ) -> MarkSheet | Submissions:
     """A lesson in the folder is never taken unasked, since a student may have handed it in."""
     found = read_folder(folder, progress)
-    lesson = Lesson.open(chosen) if chosen else marking_copy(found.lesson_title, recent)
+    lesson = Lesson.open(chosen) if chosen else marking_copy(found, recent)
     return MarkSheet(mark_folder(lesson, found, progress)) if lesson else found
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
-from balaf_gui.lessons.homework.marking import number_in
+from balaf_gui.lessons.homework.marking import number_in, task_shown
 from balaf_gui.lessons.markup import plain
 from balaf_gui.ui.homework.marks_table import MarksTable, remarks_on
 from balaf_gui.ui.widgets import button, column, label, row, scrolling
@@ -66,7 +66,7 @@ class MarksPage(QWidget):
         is_by_hand = student.marks[index].marks is None
         self.student.setText(isolated(student.name))
         self.title.setText(sheet.titles[index])
-        self.task.setText(plain(exercise.task).strip())
+        self.task.setText(task_shown(student.pairing.work[index]))
         self.answer.setPlainText(student.marks[index].answer)
         self.mark.setText("" if marks is None else f"{marks:g}")
         out_of = f"of {counted(exercise.marks, 'mark')}"

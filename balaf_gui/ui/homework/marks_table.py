@@ -98,7 +98,7 @@ class MarksTable(QTableWidget):
 
 
 def remarks_on(student: MarkedStudent) -> list[str]:
-    seen = ", ".join(f"“{isolated(name)}”" for name in student.hand_in.saw_truth)
+    seen = ", ".join(f"“{isolated(name)}”" for name in student.pairing.saw_truth)
     return [f"Looked at the truth in {seen}."] * bool(seen) + list(student.remarks)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.application import Application
@@ -11,6 +12,7 @@ from balaf_gui.core.files import answers_folder
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.homework.hand_in import exercise_scenes, scene_names
+from balaf_gui.lessons.homework.identity import Fit
 from balaf_gui.lessons.homework.students_copy import has_answers
 from balaf_gui.ui import theme
 from balaf_gui.ui.help.terms import TermLabel
@@ -27,6 +29,8 @@ class ExercisePanel(QWidget):
         super().__init__()
         self._app, self._session, self._give_keys_back = app, session, give_keys_back
         self.task, self.worth = TermLabel("question"), label(role="small")
+        self.earlier = label(role="quiet", wrap=True)
+        self.earlier.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.answer: QWidget | None = None
         self.status, self.truth = label(role="small", wrap=True), label(role="small", wrap=True)
         self.hand_in = button("Hand in…", lambda: app.dialog_wanted.emit("homework.hand-in"))
@@ -34,7 +38,7 @@ class ExercisePanel(QWidget):
         self.copy.setToolTip("For the lecturer: the lesson to hand out")
         self._inputs = column()
         last = row(self.worth, None, self.hand_in)
-        parts = self.task, self._inputs, frame("rule"), last, self.status, self.truth
+        parts = self.task, self._inputs, self.earlier, frame("rule"), last, self.status, self.truth
         column(*parts, row(self.copy, None), on=self, gap=7)
         self.hide()
         app.lessons.turned.connect(self._build)
@@ -91,6 +95,13 @@ class ExercisePanel(QWidget):
             is_current = session.handed_in[1] == session.draft
             kept += " The file to hand in is " + ("up to date." if is_current else "out of date.")
         self.status.setText(f"{count - len(session.untouched)} of {count} tried. {kept}")
+        words = ""
+        if earlier := session.earlier.get(index):
+            words, answer = "This exercise has changed since you did it.", earlier[1].answer.strip()
+            words += " Check your work." if earlier[0] is Fit.CHANGED else " Do it again."
+            words += f" Your earlier answer: {answer}" * bool(answer and earlier[0] is Fit.REWORDED)
+        self.earlier.setText(words)
+        self.earlier.setVisible(bool(words))
         has_looked = scene_names(session.lesson)[index] in session.draft.saw_truth
         self.truth.setText("Your lecturer will see that you looked at the truth here.")
         self.truth.setVisible(has_looked)
