@@ -51,7 +51,11 @@ def render(words: list[str]) -> int:
     placing.add_argument(
         "--columns", nargs=2, default=(), metavar=("X", "Y"), help="place items by these columns"
     )
-    parser.add_argument("--answers", action="store_true", help="add a lesson's answers and notes")
+    parser.add_argument(
+        "--answers",
+        action=argparse.BooleanOptionalAction,
+        help="if FILE is a lesson: with its answers and notes, or without (the default)",
+    )
     given = parser.parse_args(words)
 
     from balaf_gui.core.system import advice, missing_libraries
@@ -70,8 +74,9 @@ def render(words: list[str]) -> int:
 def _picture(given: argparse.Namespace, progress: Progress) -> list[str]:
     from balaf_gui.ui.slides import render as rendering
 
-    if given.answers:
-        raise BalafError("--answers is for a lesson, and this is none.", file=given.file)
+    if given.answers is not None:
+        flag = "--answers" if given.answers else "--no-answers"
+        raise BalafError(f"{flag} is for a lesson, and this is none.", file=given.file)
     options = rendering.RenderOptions(
         given.set, given.step, given.plot, given.learner, given.size, given.truth, given.dark
     )._replace(layout=given.layout, columns=given.columns, spread=given.spread)
@@ -88,8 +93,8 @@ def _handout(given: argparse.Namespace, progress: Progress) -> list[str]:
         if is_given and name not in ("file", "out", "answers"):
             cause = "a handout is on white A4 pages, and each scene says what it shows."
             raise BalafError(f"--{name} has no meaning with a lesson: {cause}", file=given.file)
-    lesson = Lesson.open(given.file)
+    lesson, with_answers = Lesson.open(given.file), bool(given.answers)
     check_handout(lesson, given.out)
-    runs = run_scenes(lesson, given.answers, progress)
+    runs = run_scenes(lesson, with_answers, progress)
     start_unseen()
-    return save_handout(lesson, runs, given.answers, given.out)
+    return save_handout(lesson, runs, with_answers, given.out)

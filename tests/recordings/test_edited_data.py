@@ -166,7 +166,7 @@ def two_clouds(folder, learners):
 
 @pytest.mark.parametrize(
     "change",
-    [(("learners", 0, "kind"), kind) for kind in ("passive", "balaf-robust", "online-passive")]
+    [(("learners", 0, "kind"), kind) for kind in ("passive", "balaf-robust", "passive-online")]
     + [(("seed",), 5), (("budget",), 3), (("given_labels",), 5)],
 )
 def test_every_learner_learns_from_all_the_answers_whatever_is_changed(tmp_path, change):
