@@ -4,6 +4,7 @@ Each is fetched by a process of its own, which can be cancelled even while the n
 """
 
 import importlib
+import json
 import re
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 from balaf_gui.core.errors import BalafError, MissingDataError
@@ -23,8 +25,8 @@ PICTURE_ENCODER = "timm/resnet18.a1_in1k"
 EXTRA = "pretrained"
 PACKAGES = {
     "onnxruntime": (1, 19),
-    "tokenizers": (1, 0),
-    "huggingface_hub": (1, 0),
+    "tokenizers": (0, 15),
+    "huggingface_hub": (0, 20),
     "safetensors": (0, 4),
 }
 """These are the packages of the extra, with their least versions."""
@@ -34,12 +36,16 @@ _PACKAGES = "ONNX Runtime and its companions (about 100 MB on disk)"
 
 
 def missing_packages() -> list[str]:
-    def is_there(name: str) -> bool:
+    """A package counts by its module, which onnxruntime-gpu provides too. An old one is refused."""
+    least = {name: f"{name}>={a}.{b}" for name, (a, b) in PACKAGES.items()}
+    for name, bound in PACKAGES.items():
         with suppress(metadata.PackageNotFoundError):
-            return tuple(map(int, re.findall(r"\d+", metadata.version(name))[:2])) >= PACKAGES[name]
-        return False
-
-    return [f"{name}>={a}.{b}" for name, (a, b) in PACKAGES.items() if not is_there(name)]
+            if tuple(map(int, re.findall(r"\d+", found := metadata.version(name))[:2])) < bound:
+                raise BalafError(
+                    f"A pretrained encoder needs {least[name]}, and this Python has {found}. "
+                    "Upgrade it yourself, or install BALAF in an environment of its own."
+                )
+    return [least[name] for name in PACKAGES if not find_spec(name)]
 
 
 class Extra:
@@ -53,18 +59,28 @@ class Extra:
         return []
 
     def fetch(self, progress: Progress) -> None:
-        """Only the download can be cancelled, so that nothing is left half installed."""
+        """Add what is missing, in versions that suit the installed packages, and change none.
+
+        Only the download can be cancelled, so that nothing is left half installed.
+        """
         if not (wanted := missing_packages()):
             return
-        failure = f"{_PACKAGES} could not be installed. Try pip install {' '.join(PACKAGES)}"
+        failure = f"{_PACKAGES} could not be added to the packages that this Python has"
+
+        def report() -> None:
+            progress(f"Downloading {_PACKAGES}", None)
+
         with tempfile.TemporaryDirectory() as folder:
-
-            def report() -> None:
-                progress(f"Downloading {_PACKAGES}", None)
-
-            _python(["pip", "download", "--quiet", "--dest", folder, *wanted], report, failure)
+            pins, plan = Path(folder, "pins.txt"), Path(folder, "plan.json")
+            names = {each.name for each in metadata.distributions()} - {None}
+            pins.write_text("".join(f"{name}==={metadata.version(name)}\n" for name in names))
+            resolve = ["--dry-run", "--constraint", str(pins), "--report", str(plan)]
+            _python(["pip", "install", "--quiet", *resolve, *wanted], report, failure)
+            new = (each["metadata"] for each in json.loads(plan.read_bytes())["install"])
+            exact = ["--quiet", "--no-deps", *(f"{m['name']}=={m['version']}" for m in new)]
+            _python(["pip", "download", "--dest", folder, *exact], report, failure)
             progress(f"Installing {_PACKAGES}", None)
-            install = ["pip", "install", "--quiet", "--no-index", "--find-links", folder, *wanted]
+            install = ["pip", "install", "--no-index", "--find-links", folder, *exact]
             _python(install, lambda: None, failure)
         importlib.invalidate_caches()
 
