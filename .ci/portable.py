@@ -24,6 +24,8 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 PYTHON = "3.11"
 """Later ones make Windows calls that Wine 8 lacks, so their archive could not be tried."""
 ARCHIVES = {"windows": "zip", "linux": "gztar", "macos": "zip"}
+HEIC_DECODER = "pillow-heif"
+"""It is left out, because its wheels hold the encoder x265, which is under the GPL."""
 
 
 @dataclass(frozen=True)
@@ -123,13 +125,13 @@ def add_runtime(target: Target, folder: Path, wheel: Path, tools: Path) -> None:
 
     install = [tools / "uv", "pip", "install", "--quiet", "--target", site, "--link-mode", "copy"]
     install += ["--python", tools / "python", "--python-platform", target.wheels]
-    needed = map(without_encoder, PROJECT["dependencies"])
+    needed = (each for each in PROJECT["dependencies"] if not each.startswith(HEIC_DECODER))
     # pip and setuptools install a plug-in with no network.
     run(*install, "--only-binary", ":all:", *needed, "pip", "setuptools")
     run(*install, "--no-deps", wheel)
-    (site / "pillow_heif.py").write_text("from pi_heif import register_heif_opener\n")
     (metadata,) = site.glob("balaf_gui-*/METADATA")
-    metadata.write_text(without_encoder(metadata.read_text("utf-8")), "utf-8")
+    about = re.sub(rf"Requires-Dist: {HEIC_DECODER}.*\n", "", metadata.read_text("utf-8"))
+    metadata.write_text(about, "utf-8")
 
     remove(unused_qt(site / "PySide6"))
     for pattern in UNUSED_FILES:
@@ -140,11 +142,6 @@ def add_runtime(target: Target, folder: Path, wheel: Path, tools: Path) -> None:
     # A zip rounds the times of files, so the compiled ones are checked by hash.
     compiling = ["-q", "--invalidation-mode", "checked-hash", "-s", folder, site.parent]
     run(tools / "python", "-m", "compileall", *compiling)
-
-
-def without_encoder(requirements: str) -> str:
-    """pi-heif is pillow-heif less the encoder x265, which is under the GPL. BALAF only reads."""
-    return requirements.replace("pillow-heif", "pi-heif")
 
 
 def sort_out_conda(runtime: Path, licences: Path) -> list[str]:

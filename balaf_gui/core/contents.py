@@ -11,8 +11,11 @@ class Pictures(NamedTuple):
     """These are some rows of a source of pictures, which are read only when they are needed."""
 
     rows: Ints
-    read: Callable[[Ints, int], Floats]
-    """It gives these rows at this many pixels a side, shaped (rows, side, side, channels)."""
+    read: Callable[..., Floats]
+    """It gives these rows at this many pixels a side, shaped (rows, side, side, channels).
+
+    Files are resized by averaging, or with `bicubic=True` as a pretrained encoder expects.
+    """
     side: int | None = None
     """Pictures that are all small, such as digits, can be read at this size only."""
     digests: Sequence[bytes] = ()

@@ -190,11 +190,11 @@ class FolderContents:
         shown = [digest + repr(self.levels).encode() for digest in self.digests]
         return Contents(pictures=Pictures(rows, self._squares, digests=shown))
 
-    def _squares(self, rows: Ints, side: int) -> Floats:
+    def _squares(self, rows: Ints, side: int, *, bicubic: bool = False) -> Floats:
         squares = np.empty((len(rows), side, side, 3))
         for at, row in enumerate(rows):
             raw = BytesIO(read_bytes(self.files[row], MAX_PICTURE_BYTES))
-            pixels, grey = read_picture(raw, self.files[row], side, squeeze=True)
+            pixels, grey = read_picture(raw, self.files[row], side, squeeze=True, bicubic=bicubic)
             squares[at] = self.stretched(grey) if grey else pixels
         return squares
 

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -31,19 +32,24 @@ class GreyLevels(NamedTuple):
 
 
 def read_picture(
-    file: IO[bytes], path: Path, size: int, *, squeeze: bool = False
+    file: IO[bytes], path: Path, size: int, *, squeeze: bool = False, bicubic: bool = False
 ) -> tuple[Floats, GreyLevels | None]:
     """Return it upright and on white, as red, green and blue from 0 to 1, fitted to a square."""
     from PIL import Image, ImageOps
-    from pillow_heif import register_heif_opener
 
     def fitted(image: Image.Image) -> Floats:
         if squeeze:
-            return np.asarray(image.resize((size, size), Image.Resampling.BOX), float)
+            how = Image.Resampling.BICUBIC if bicubic else Image.Resampling.BOX
+            return np.asarray(image.resize((size, size), how), float)
         image.thumbnail((size, size))
         return np.asarray(image, float)
 
-    register_heif_opener()
+    if find_spec("pillow_heif"):  # The portable folders lack it.
+        from pillow_heif import register_heif_opener
+
+        register_heif_opener()
+    elif path.suffix.lower() in (".heic", ".heif"):
+        raise BalafError("needs the package pillow-heif. Install it, or use JPEG.", file=path)
     levels = None
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as opened:

@@ -133,7 +133,9 @@ def _picture(
             return gradients.describe(pictures.read(rows, pictures.side))
         keys = [pictures.digests[row] for row in rows]
         if encoder:
-            return encoder.vectors(keys, lambda at: pictures.read(rows[[at]], resnet.SIDE)[0])
+            return encoder.vectors(
+                keys, lambda at: pictures.read(rows[[at]], resnet.SIDE, bicubic=True)[0]
+            )
         if new := [at for at, key in enumerate(keys) if key not in known]:
             found = gradients.describe(pictures.read(rows[new], gradients.SIDE))
             known.update(zip((keys[at] for at in new), found, strict=True))

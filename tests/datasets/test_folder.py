@@ -1,4 +1,5 @@
 import io
+import sys
 
 import numpy as np
 import pytest
@@ -70,6 +71,14 @@ def test_a_phones_photos_are_read(tmp_path):
     Image.new("1", (14_000, 12_500)).save(larger := io.BytesIO(), "PNG")
     with pytest.raises(BalafError, match="over 170 megapixels"):
         read_picture(larger, tmp_path, 4)
+
+
+def test_without_the_heic_decoder_other_pictures_are_read(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    pictures(tmp_path)
+    assert len(made(tmp_path).data.pool) == 14
+    with pytest.raises(BalafError, match="needs the package pillow-heif"):
+        read_picture(io.BytesIO(), tmp_path / "photo.HEIC", 4)
 
 
 def test_texts_in_any_encoding_have_the_pools_words_only(tmp_path):

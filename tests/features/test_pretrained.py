@@ -1,6 +1,11 @@
+import os
 import shutil
+import subprocess
 import tomllib
+import venv
+import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,7 +22,7 @@ from balaf_gui.features.pretrained.encoder import EncoderSource
 from balaf_gui.features.pretrained.resnet import ResNet, convolved
 from balaf_gui.features.pretrained.sentences import SentenceEncoder
 from tests.benchmarks.features import TASKS, measure
-from tests.helpers import experiment, finished
+from tests.helpers import experiment, finished, pictures
 
 PRETRAINED = {"representation": "pretrained"}
 pytest.importorskip("onnxruntime")
@@ -38,10 +43,60 @@ def test_the_extra_and_the_launcher_name_what_is_fetched():
 def test_a_missing_encoder_is_offered_with_its_size_and_not_downloaded(empty_hub, monkeypatch):
     with pytest.raises(MissingDataError, match=r"24 MB.*balaf fetch Xenova/all-MiniLM-L6-v2"):
         experiment("deck", model=PRETRAINED | {"encoder": hub.TEXT_ENCODER})
-    monkeypatch.setitem(hub.PACKAGES, "onnxruntime", (999, 0))
+    monkeypatch.setitem(hub.PACKAGES, "absent_package", (1, 0))
     with pytest.raises(MissingDataError, match=r"100 MB.*will be installed"):
         hub.HubModel(hub.PICTURE_ENCODER).paths()
     assert not empty_hub.exists()
+
+
+def wheel(folder, name, version, needs=""):
+    about = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+    record = f"{name}-{version}.dist-info"
+    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as file:
+        file.writestr(f"{name}.py", "")
+        file.writestr(f"{record}/METADATA", about + (needs and f"Requires-Dist: {needs}\n"))
+        file.writestr(f"{record}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        file.writestr(f"{record}/RECORD", "")
+
+
+@pytest.mark.slow
+def test_fetching_adds_packages_and_changes_none(tmp_path, monkeypatch):
+    for each in (("old", 1), ("old", 2), ("new", 1, "old"), ("new", 2, "old>=2")):
+        wheel(tmp_path, *each)
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(launch.ROOT))
+    venv.create(home := tmp_path / "env", with_pip=True)
+    python = home / ("Scripts" if os.name == "nt" else "bin") / "python"
+    subprocess.run([python, "-m", "pip", "install", "old==1"], check=True)
+
+    def fetch(packages):
+        script = "from balaf_gui.features.pretrained import hub\n"
+        script += f"hub.PACKAGES = {packages}; hub.Extra().fetch(print)"
+        errors = subprocess.run([python, "-c", script], capture_output=True, text=True).stderr
+        return errors, subprocess.check_output([python, "-m", "pip", "freeze"], text=True).split()
+
+    for packages, words in (({"old": (2, 0)}, "has 1. Upgrade"), ({"new": (2, 0)}, "not be added")):
+        errors, installed = fetch(packages)
+        assert words in errors
+        assert installed == ["old==1"]
+    assert fetch({"new": (1, 0)}) == ("", ["new==1", "old==1"])
+
+
+def test_a_small_picture_reaches_the_encoder_enlarged_bicubically(tmp_path, monkeypatch):
+    seen = []
+
+    def vectors(keys, item):
+        seen.extend(map(item, range(len(keys))))
+        return np.random.default_rng(0).random((len(keys), 8))
+
+    encoder = SimpleNamespace(name="spy", vectors=vectors)
+    monkeypatch.setattr(EncoderSource, "load", lambda *_, **__: encoder)
+    pictures(tmp_path)
+    experiment({"kind": "folder", "path": str(tmp_path)}, model=PRETRAINED)
+    small = Image.open(next(tmp_path.glob("left/*"))).convert("RGB")
+    expected = np.asarray(small.resize((224, 224), Image.Resampling.BICUBIC)) / 255
+    assert any(np.array_equal(each, expected) for each in seen)
 
 
 def test_a_download_can_be_cancelled(empty_hub, monkeypatch):

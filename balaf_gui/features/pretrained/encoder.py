@@ -20,7 +20,7 @@ from balaf_gui.features.pretrained.hub import PICTURE_ENCODER, TEXT_ENCODER, Ext
 from balaf_gui.features.pretrained.resnet import ResNet
 from balaf_gui.features.pretrained.sentences import SentenceEncoder
 
-_VERSION = b"1"
+_VERSION = b"2"
 """Vectors that were made another way are not used again."""
 
 
