@@ -102,7 +102,7 @@ def test_it_gives_what_the_commands_give(tmp_path, capsys):
     assert (runs, scenario.title) == (json.loads(capsys.readouterr().out)["runs"], 'A="b"')
     axes = {"sweep": {"trials": 3, "axes": {"oracle.beta": [0.25, 1.0]}}}
     rows = api.sweep(scenario.changed(axes), tmp_path, jobs=1)
-    with (tmp_path / "trials.csv").open() as file:
+    with (tmp_path / "trials.csv").open(encoding="utf-8-sig") as file:
         assert [{k: str(v) for k, v in row.items()} for row in rows] == list(csv.DictReader(file))
     with pytest.raises(api.BalafError, match=r"oracle\.beta.*at most 1"):
         scenario.changed({"oracle.beta": 2})

@@ -60,15 +60,25 @@ def test_running_loads_neither_qt_nor_scikit_learn():
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
 
 
-@pytest.mark.parametrize(("second", "is_noted"), [("", True), (', name="finer"', False)])
-def test_a_sweep_says_when_its_tables_cannot_tell_learners_apart(
-    qapp, tmp_path, capsys, monkeypatch, second, is_noted
-):
+def test_two_unnamed_learners_of_one_kind_are_told_apart(qapp, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("signal.signal", lambda *_: None)
-    learners = f'--set=learners=[{{kind="gibbs"}}, {{kind="gibbs"{second}}}]'
-    small = ["--set=budget=2", "--set=sweep.trials=1", "--jobs=1"]
-    assert main(["sweep", SAMPLE, "--out", str(tmp_path / "out"), learners, *small]) == 0
-    assert ("share a name" in capsys.readouterr().err) == is_noted
+    words = [SAMPLE, '--set=learners=[{kind="gibbs"}, {kind="gibbs"}]', "--set=budget=2"]
+    assert main(["run", *words, "--json"]) == 0
+    runs = json.loads(capsys.readouterr().out)["runs"]
+    assert [each["learner"] for each in runs] == ["gibbs 1", "gibbs 2"]
+    assert main(["sweep", *words, "--out", str(tmp_path), "--set=sweep.trials=1", "--jobs=1"]) == 0
+    assert ",gibbs 1,gibbs 2," in (tmp_path / "paired.csv").read_text("utf-8-sig")
+
+
+def test_a_sweep_gives_each_notice_of_run_once(qapp, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    main(["run", SAMPLE, "--set=budget=2"])
+    notes = capsys.readouterr().err.splitlines()
+    assert notes
+    for _ in ("new", "resumed"):
+        main(["sweep", SAMPLE, "--set=budget=2", "--out", str(tmp_path), "--jobs=1"])
+        told = capsys.readouterr().err.splitlines()
+        assert [told.count(note) for note in notes] == [1] * len(notes)
 
 
 def test_a_long_run_shows_progress_on_a_terminal_and_clears_it(capsys, monkeypatch):

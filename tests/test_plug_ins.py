@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 from balaf_gui import api
 from balaf_gui.core.events import ABSTAIN, Relabel
-from balaf_gui.core.plug_ins import revisions
+from balaf_gui.core.plug_ins import plug_ins, revision
 from balaf_gui.datasets import DATASETS
 from balaf_gui.engine.history import History
 from balaf_gui.engine.run import Run
@@ -160,18 +160,19 @@ def test_running_a_cell_again_replaces_the_kind_and_a_sweep_notices(tmp_path):
 
 
 def test_a_revision_follows_defaults_helpers_values_and_estimators():
-    def revision():
-        return tuple(revisions(scenario(oracle="tiring", model={"classifier": "given"})))
+    def revisions():
+        kinds = plug_ins(scenario(oracle="tiring", model={"classifier": "given"}))
+        return tuple(revision(kind).key for kind in kinds)
 
     found = []
     helper = "SCALE = np.array([{}])\ndef exp(x):\n    return np.exp({}x * SCALE[0])\n"
     for scale, sign, cost in ((1, "", 1), (2, "", 1), (1, "-", 1), (1, "", 2), (1, "", 1)):
         api.register("given", SVC(C=cost))
         run_cell("tiring", ("np.exp", "exp"), helper.format(scale, sign))
-        found.append(revision())
+        found.append(revisions())
     for default in ("30", "31"):
         run_cell("tiring", ("30", default))
-        found.append(revision())
+        found.append(revisions())
     assert found[0] == found[4]
     assert len(set(found)) == 6
 

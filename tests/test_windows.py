@@ -121,12 +121,12 @@ def test_an_export_that_is_open_is_kept_and_the_cause_is_named(tmp_path, open_in
 
 
 @pytest.mark.parametrize("name", ["trials.csv", "summary.csv", "paired.csv"])
-def test_a_sweeps_table_is_marked_for_excel_unless_it_is_ascii(tmp_path, name):
+def test_a_sweeps_table_is_marked_for_excel(tmp_path, name):
     sweep(plan(2, 'learners.0.name="β ≤ ½"'), tmp_path / "greek")
     assert (tmp_path / "greek" / name).read_bytes().startswith(codecs.BOM_UTF8)
     assert first_row(tmp_path / "greek" / name)["learner"] == "β ≤ ½"
     sweep(plan(2), tmp_path / "plain")
-    assert (tmp_path / "plain" / name).read_bytes().startswith(b"learner,")
+    assert (tmp_path / "plain" / name).read_bytes().startswith(codecs.BOM_UTF8 + b"learner,")
 
 
 def test_piped_output_is_utf_8_whatever_the_code_page(tmp_path):

@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from balaf_gui.api.registry import model_of
-from balaf_gui.api.scenarios import plain
+from balaf_gui.api.scenarios import plain, warn_of
 from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.errors import BalafError, listed, nearest
 from balaf_gui.core.events import ABSTAIN, Ask, Event, Given, Pass, Query, Reply, Stop
@@ -27,6 +27,7 @@ from balaf_gui.models.estimator import checked_clone, settings
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles.human import HumanOracle
 from balaf_gui.scenario.build import context_for
+from balaf_gui.scenario.memory import approximations
 from balaf_gui.scenario.schema import FORMAT, ScenarioSpec
 from balaf_gui.scenario.validation import validate
 
@@ -65,6 +66,8 @@ class ActiveLearner:
         self._replies: dict[int, Reply] = {}
         self._prepare()
         self._replay([], [])
+        notices = [*self._data.notices, *self._scenario.learners[0].notices()]
+        warn_of(notices + approximations([self._blank], 0))
 
     @property
     def answers(self) -> dict[int, Any]:

@@ -15,7 +15,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
 from balaf_gui.api.registry import adopt, registered
-from balaf_gui.api.scenarios import Scenario
+from balaf_gui.api.scenarios import Scenario, warn_of
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import answers_folder, write_file
 from balaf_gui.core.progress import silent
@@ -59,18 +59,21 @@ def picture(
     options = {"step": step, "plot": plot, "learners": [*map(str, names)]}
     options |= {"size": "x".join(map(str, size)), "truth": truth, "dark": dark}
     with scenario._as_file() as (path, settings), ProcessPoolExecutor(1) as worker:
-        return StagePicture(worker.submit(_drawn, path, settings, options, registered()).result())
+        png, notices = worker.submit(_drawn, path, settings, options, registered()).result()
+    warn_of(notices)
+    return StagePicture(png)
 
 
 def _drawn(
     path: Path, settings: Sequence[str], options: dict[str, Any], kinds: list[type[Kind]]
-) -> bytes:
+) -> tuple[bytes, list[str]]:
     from balaf_gui.ui.slides.render import RenderOptions, render
 
     adopt(kinds)
     with TemporaryDirectory(prefix="balaf-") as folder, threadpool_limits(1):
-        render(path, out := Path(folder, "picture.png"), RenderOptions(settings, **options), silent)
-        return out.read_bytes()
+        out = Path(folder, "picture.png")
+        notices = render(path, out, RenderOptions(settings, **options), silent)
+        return out.read_bytes(), notices
 
 
 def show(scenario: Scenario) -> None:

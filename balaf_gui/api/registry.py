@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.own_modules import note_imports
 from balaf_gui.core.plug_ins import fault_of, named
 from balaf_gui.core.spec import Catalogue, Kind, keyword
 from balaf_gui.datasets import DATASETS
@@ -36,6 +37,7 @@ def register(kind: str, definition: Any = None) -> Any:
     if fault := fault_of(own, tuple(_CATALOGUES)):
         raise BalafError(f'"{kind}" cannot be registered: {fault}.')
     adopt([named(own, kind)])
+    note_imports()
     return definition
 
 

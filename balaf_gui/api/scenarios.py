@@ -4,7 +4,7 @@ import os
 import shutil
 import warnings
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -169,7 +169,9 @@ def run(scenario: Scenario) -> list[dict[str, Any]]:
     """
     # More threads would change the rounding, and so the ties.
     with threadpool_limits(1), scenario._as_file() as (path, settings):
-        runs, reports = opening.finish(opening.load(path, settings, cache=scenario._cache), path)
+        loaded = opening.load(path, settings, cache=scenario._cache)
+        warn_of([*loaded.experiment.notices(), *loaded.replay.notices])
+        runs, reports = opening.finish(loaded, path)
         return [
             report
             | {"accuracies": each.accuracies}
@@ -198,8 +200,7 @@ def sweep(
         with ProcessPoolExecutor(1) as worker:
             worker.submit(_draw, results, Path(out).absolute(), registered()).result()
     summary = Summary.of(results, plan.document.scenario.sweep)
-    if notes := cautions(summary) + out_of_date(Path(out)):
-        warnings.warn(" ".join(notes), stacklevel=2)
+    warn_of(filter(None, [*results.notices, " ".join(cautions(summary)), *out_of_date(Path(out))]))
     if results.failures:
         raise BalafError(f"{results.describe_failures()} See failures.csv.", file=Path(out))
     return list(trial_records(results))
@@ -210,6 +211,12 @@ def _draw(results: Results, folder: Path, kinds: list[type[Kind]]) -> None:
 
     adopt(kinds)
     save_figures(Summary.of(results, results.plan.document.scenario.sweep), results, folder)
+
+
+def warn_of(notices: Iterable[str]) -> None:
+    """Give each notice as a warning, at the line that called the public function."""
+    for notice in notices:
+        warnings.warn(notice, stacklevel=3)
 
 
 def plain(value: Any) -> Any:

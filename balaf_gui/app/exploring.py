@@ -17,6 +17,7 @@ from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.app.view import Page, ViewStore
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, Place, dotted
+from balaf_gui.core.files import beside
 from balaf_gui.core.spec import Parameter
 from balaf_gui.scenario.differences import leaves
 from balaf_gui.sweeps.exploration import (
@@ -188,7 +189,10 @@ class Explorer:
             for leaf in leaves(self._editor.document.scenario)
             if not any(fnmatchcase(leaf.path, pattern) for pattern in patterns)
         ]
-        return self._kept.get((name, repr(fixed)), make)
+        document = self._editor.document
+        files = [beside(document.folder, each) for each in document.scenario.files.values()]
+        saved = [file.stat().st_mtime_ns for file in filter(os.path.exists, files)]
+        return self._kept.get((name, repr(fixed), *saved), make)
 
     @property
     def _is_drawn(self) -> bool:

@@ -44,9 +44,6 @@ def sweep(words: list[str]) -> int:
     except BalafError as error:
         raise original.locate(error, options.set) if error.place else error from None
     print(f"{results.finished - len(results.failures):,} trials are in {options.out}")
-    if plan.fullest.names != [learner.output_name for learner in plan.fullest.learners]:
-        advice = "some learners share a name in the tables. Give each a `name` to tell them apart."
-        print(f"balaf: note: {advice}", file=sys.stderr)
     if notes := cautions(Summary.of(results, document.scenario.sweep)):
         print(f"balaf: note: {' '.join(notes)}", file=sys.stderr)
     for note in out_of_date(options.out):
@@ -62,14 +59,17 @@ def _sweep_with_a_bar(plan: "Plan", options: argparse.Namespace) -> "Results":
     from balaf_gui.sweeps import execute
 
     latest = None
+    told: tuple[str, ...] = ()
     with tqdm(total=plan.units, unit="trial", disable=None, smoothing=0.05) as bar:
 
         def watch(results: "Results", seconds_left: float | None) -> None:
-            nonlocal latest
+            nonlocal latest, told
             if latest is None and (done := results.finished):
                 bar.initial = bar.n = bar.last_print_n = done
                 bar.write(f"balaf: resuming after {done:,} of {plan.units:,} trials.", sys.stderr)
-            latest = results
+            for notice in results.notices[len(told) :]:
+                bar.write(f"balaf: note: {notice}", sys.stderr)
+            latest, told = results, results.notices
             bar.update(results.finished - bar.n)
 
         try:

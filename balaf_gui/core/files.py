@@ -9,6 +9,7 @@ import unicodedata
 import uuid
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,6 +24,7 @@ _ENCODINGS = (
     "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030",
 )  # fmt: skip
 """Windows-1250 and Big5 are not among them, since French is often taken for those."""
+_SIGNED_NUMBER = re.compile(r"[+-]\d+\.?\d*(e[+-]\d+)?")
 _IN_USE = (5, 32)
 """These are Windows' codes for replacing a file that some program has open."""
 
@@ -164,18 +166,21 @@ def protect(inputs: Iterable[Path], output: Path, data_endings: Container[str]) 
             raise BalafError(cause, file=output)
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_csv(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], spare: Path | None = None
+) -> None:
     """Write for a spreadsheet: marked as UTF-8, with no text that it would take for a formula."""
     text = io.StringIO()
     csv.writer(text).writerows(
-        [inert(cell) if isinstance(cell, str) else cell for cell in row] for row in [header, *rows]
+        [inert(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in chain([header], rows)
     )
-    write_file(path, text.getvalue().encode("utf-8-sig", "replace"))
+    write_file(path, text.getvalue().encode("utf-8-sig", "replace"), spare=spare)
 
 
 def inert(cell: str) -> str:
     is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
-    return f"'{cell}" if is_formula and not re.fullmatch(r"[+-]\d+\.?\d*", cell) else cell
+    return f"'{cell}" if is_formula and not _SIGNED_NUMBER.fullmatch(cell) else cell
 
 
 def why(error: Exception) -> str:

@@ -1,19 +1,28 @@
 """Kinds from outside the package: installed under an entry point, or registered by a program."""
 
+import dis
 import hashlib
 import inspect
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
+from balaf_gui.core.own_modules import own_files
 from balaf_gui.core.spec import Kind, Spec, keyword, parameters
 
 _PYDANTIC_STATE = ("__pydantic", "__class_vars__", "__signature__", "_abc_", "model_")
 _BOOKKEEPING = ("__module__", "__doc__", "__firstlineno__", "__slotnames__", "__annotat")
 """Prefixes. Since Python 3.14 a class has three members for its annotations."""
+
+
+class Revision(NamedTuple):
+    """It identifies a plug-in's code, so that a sweep can notice a change."""
+
+    key: str
+    files: Mapping[Path, str]
 
 
 def installed(group: str, *bases: type[Kind]) -> Iterator[Any]:
@@ -26,7 +35,10 @@ def installed(group: str, *bases: type[Kind]) -> Iterator[Any]:
             if fault := fault_of(kind, bases):
                 raise TypeError(fault)
             kind.kind, kind.title = keyword(entry.name), getattr(kind, "title", entry.name)
-            kind.revision = _file_revision(kind, entry.dist.version if entry.dist else "")
+            assert entry.dist
+            packaged = {Path(file.locate()) for file in entry.dist.files or ()}
+            kind.source_digests = own_files([kind.__module__], packaged=packaged)
+            kind.revision = " ".join([entry.dist.version, *kind.source_digests.values()])
         except (Exception, SystemExit) as error:
             noun = group.removeprefix("balaf.").removesuffix("s")
             warnings.warn(f'The {noun} "{entry.name}" is left out: {error!r}', stacklevel=1)
@@ -52,41 +64,42 @@ def named(definition: type[Kind], name: str) -> Any:
     return kind
 
 
-def revisions(spec: object) -> Iterator[str]:
-    """Identify the code of each plug-in within a spec, so that a sweep can notice a change."""
+def plug_ins(spec: object) -> Iterator[type[Kind]]:
+    """Yield the kind of each plug-in within a spec."""
     if isinstance(spec, Kind) and (spec.revision or spec.is_registered):
-        yield spec.revision or _definition_digest(type(spec))
+        yield type(spec)
     if isinstance(spec, Spec):
         spec = tuple(getattr(spec, name) for name in parameters(type(spec)))
     if isinstance(spec, tuple):
         for part in spec:
-            yield from revisions(part)
+            yield from plug_ins(part)
 
 
-def _file_revision(kind: type, version: str) -> str:
-    """A researcher edits a score without raising the version, so its file counts too."""
-    try:
-        source = Path(inspect.getfile(kind)).read_bytes()
-    except (OSError, TypeError):
-        source = b""
-    return f"{version} {hashlib.sha256(source).hexdigest()}"
+def revision(kind: type[Kind]) -> Revision:
+    """A notebook has no file, so a registered kind counts by its code and the values that it uses.
 
-
-def _definition_digest(kind: type) -> str:
-    """A notebook has no file, so this hashes the code, and the values that it uses as they are now.
-
-    Where a cell stands plays no part. Code from other modules counts by its name alone.
+    Where a cell stands plays no part. The user's own modules count by their files, and libraries
+    by name alone.
     """
+    if kind.revision:
+        return Revision(kind.revision, kind.source_digests)
     import joblib
 
     modules = {each.__module__ for each in kind.__mro__ if each not in Kind.__mro__}
     modules = {name for name in modules if not name.startswith("balaf_gui.")} | {"__main__"}
     seen: set[int] = set()
+    imported: set[str] = set()
+    attributes: set[str] = set()
 
     def of(value: Any) -> object:
         if isinstance(value, ModuleType):
+            imported.add(value.__name__)
             return value.__name__
+        imported.add(str(getattr(value, "__module__", "builtins")))
         if isinstance(value, CodeType):
+            steps = dis.get_instructions(value)
+            imported.update(step.argval for step in steps if step.opname == "IMPORT_NAME")
+            attributes.update(value.co_names)
             return value.co_code.hex(), value.co_names, of(value.co_consts)
         if isinstance(value, staticmethod | classmethod):
             return of(value.__func__)
@@ -113,7 +126,9 @@ def _definition_digest(kind: type) -> str:
         except Exception:  # An open file, say, can be told only by its type.
             return type(value).__qualname__
 
-    return hashlib.sha256(repr(of(kind)).encode()).hexdigest()
+    digest = hashlib.sha256(repr(of(kind)).encode()).hexdigest()
+    files = own_files(imported, attributes)
+    return Revision(" ".join([digest, *files.values()]), files)
 
 
 def _parts(value: Any) -> tuple[object, ...]:
@@ -127,7 +142,7 @@ def _parts(value: Any) -> tuple[object, ...]:
         name: member
         for name, member in vars(value).items()
         if not name.startswith(_PYDANTIC_STATE + _BOOKKEEPING)
-        and name not in ("__private_attributes__", "__hash__")
+        and name not in ("__private_attributes__", "__hash__", "source_digests")
     }
     if not issubclass(value, Spec):
         return value.__bases__, own

@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from types import UnionType
 from typing import Any, ClassVar, Generic, Literal, TypeVar, Union, get_args, get_origin
 
@@ -104,6 +105,8 @@ class Kind(Spec):
     title: ClassVar[str]
     revision: ClassVar[str] = ""
     """It identifies an installed plug-in's code, so that no sweep resumes across a change in it."""
+    source_digests: ClassVar[Mapping[Path, str]] = {}
+    """These are an installed plug-in's Python files, as they were when it was loaded."""
     is_registered: ClassVar[bool] = False
     """A running program has defined it."""
 

@@ -5,17 +5,16 @@ from typing import Any
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Query, Stop
 from balaf_gui.engine.run import Run
-from balaf_gui.learners.base import LearnerSpec
 
 
-def report(spec: LearnerSpec, run: Run, stop: Stop) -> dict[str, Any]:
+def report(learner: str, run: Run, stop: Stop) -> dict[str, Any]:
     events = [event(query, run.data) for query in run.queries]
     for entry, query, now in zip(events, run.queries, run.standing(), strict=True):
         if now.reply is not ABSTAIN and query.reply is ABSTAIN:
             entry["later"] = run.data.classes[now.reply]
     others = run.other_metrics
     return {
-        "learner": spec.output_name,
+        "learner": learner,
         "queries": len(run.queries),
         "abstentions": len(run.queries) - run.labels,
         "epiphanies": sum(query.epiphany is not None for query in run.queries)

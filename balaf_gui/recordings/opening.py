@@ -70,11 +70,12 @@ def finish(
     loaded: Loaded, path: Path, progress: Progress = silent
 ) -> tuple[list[Run], list[dict[str, Any]]]:
     """Take each learner's run to its end, and report on it."""
-    specs, runs, reports = loaded.document.scenario.learners, [], []
+    names, runs, reports = loaded.document.scenario.names, [], []
     with explained(path):
-        for index, spec in enumerate(specs):
+        for index, name in enumerate(names):
             runs.append(run := start_run(loaded.experiment, index, loaded.replay))
-            reports.append(report(spec, run, run.finish(part_of(progress, index, len(specs)))))
+            stop = run.finish(part_of(progress, index, len(names)))
+            reports.append(report(name, run, stop))
     return runs, reports
 
 

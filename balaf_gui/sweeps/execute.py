@@ -8,19 +8,19 @@ from time import monotonic
 from typing import Any
 
 import joblib
+import numpy as np
 
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, MissingDataError
-from balaf_gui.core.files import InUseError
 from balaf_gui.core.progress import Progress, listening, silent
 from balaf_gui.recordings.as_crowd import read_recordings
-from balaf_gui.scenario.build import build, build_data
+from balaf_gui.scenario.build import build, build_data, data_key
 from balaf_gui.sweeps.curves import units_with_curves
 from balaf_gui.sweeps.exploration import coarse_to_fine, is_heat_map
 from balaf_gui.sweeps.folder import SweepFolder, open_folder
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
-from balaf_gui.sweeps.trials import WorkerCache, run_batch
+from balaf_gui.sweeps.trials import Batch, WorkerCache, run_batch
 from balaf_gui.sweeps.workers import outcomes
 
 Watcher = Callable[[Results, float | None], None]
@@ -43,11 +43,16 @@ def sweep(
 ) -> Results:
     """Run what the folder lacks. However it ends, the tables hold all that has finished."""
     cache = WorkerCache()
-    _require_runnable(plan, progress, cache)
+    _require_unchanged(plan)
+    plan.require_current_code()
+    notices = _require_runnable(plan, progress, cache)
     with open_folder(path, plan, may_shrink=may_shrink) as folder:
         try:
+            folder.add(Batch([], 0.0, notices=notices))
             watch(folder.results, None)
             if pending := folder.results.pending:
+                if not folder.is_of_this_release:
+                    _require_same_results(folder, progress, cache)
                 _run(pending, folder, watch, jobs, scheduler, cache)
         except BrokenExecutor as error:
             cause = "a worker died, perhaps for want of memory. Resume with fewer jobs."
@@ -57,22 +62,43 @@ def sweep(
     return folder.results
 
 
-def _require_runnable(plan: Plan, progress: Progress, cache: Cache) -> None:
-    """Raise if no setting can be built, since that is bad input. This fills the data's cache."""
+def _require_unchanged(plan: Plan) -> None:
+    if changed := plan.changed_files():
+        raise BalafError(
+            "was changed during the sweep, so the sweep has stopped. The trials from before are "
+            "kept. To resume, put the file back as it was. To use it as it is, start a new sweep.",
+            file=changed[0],
+        )
+
+
+def _require_same_results(folder: SweepFolder, progress: Progress, cache: Cache) -> None:
+    """A release may correct a result, so repeat a finished trial of each dataset to see."""
+    kept, plan = folder.results, folder.results.plan
+    scenarios = {index: setting.scenario for index, setting in enumerate(plan.settings)}
+    count, again = len(scenarios), Results(plan)
+    done = sorted({*range(plan.units)} - {*kept.pending})
+    units = [*{data_key(scenarios[unit % count]): unit for unit in done}.values()]
+    batch = run_batch(units, count, scenarios, plan.document.folder, cache, progress=progress)
+    again.add(batch.results)
+    places = np.divmod(np.array(units, int), count)
+    if not np.allclose(again.table[places], kept.table[places], equal_nan=True):
+        cause = "is from another release of BALAF, whose results differ. Choose another folder."
+        raise BalafError(cause, file=folder.path)
+
+
+def _require_runnable(plan: Plan, progress: Progress, cache: Cache) -> list[str]:
+    """Return the notices of the first setting that can be built. If none can, that is bad input."""
     first = None
     for setting in plan.settings:
         try:
             scenario, folder = setting.scenario, plan.document.folder
             with listening(progress):
-                build(
-                    scenario, build_data(scenario, folder, progress, cache), folder, read_recordings
-                )
+                data = build_data(scenario, folder, progress, cache)
+                return build(scenario, data, folder, read_recordings).notices()
         except MissingDataError:
             raise
         except BalafError as error:
             first = first or error
-        else:
-            return
     assert first is not None
     raise first
 
@@ -107,12 +133,13 @@ def _run(
     with outcomes(tasks(), jobs, scheduler) as batches:
         watch(folder.results, None)  # A cancel just before this had no workers to end.
         for batch in batches:
+            _require_unchanged(plan)
             folder.add(batch)
             done, worked = done + len(batch.results), worked + batch.seconds
             in_time = int(_BATCH_SECONDS * done / max(worked, 1e-9))
             size = max(1, min(in_time, 8 * len(batch.results)))
             if (now := monotonic()) > tables_due:
-                with suppress(InUseError):  # It may be closed by the end.
+                with suppress(BalafError):  # A table that is open may be closed by the end.
                     folder.write_tables()
                 tables_due = now + max(_TABLE_SECONDS, 30 * (monotonic() - now))
             first = first or (now, done)  # Starting the workers says nothing about the pace.

@@ -1,16 +1,17 @@
 """A sweep's folder. `journal.jsonl` is the record, and the other files are made from it.
 
-Its first line gives the format and the plan's fingerprint. Each further line is one finished batch,
-on disk before the next is taken. A torn line is skipped, and its batch runs again.
+Its first line gives the format, the release and the plan's fingerprint. Each further line holds new
+notices or one finished batch, on disk before the next is taken. A torn line is skipped, and its
+batch runs again.
 """
 
 import contextlib
-import csv
-import io
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, version
 from math import isnan
 from pathlib import Path
 from typing import BinaryIO
@@ -20,7 +21,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.files import inert, replacing, why
+from balaf_gui.core.files import replacing, why, write_csv, write_file
 from balaf_gui.scenario.schema import SweepSpec
 from balaf_gui.sweeps.curves import mean_curves, with_curves
 from balaf_gui.sweeps.latex import latex_table
@@ -39,6 +40,13 @@ _TABLES = ("trials.csv", "summary.csv", "paired.csv", "curves.csv", "failures.cs
 _MADE = (*_TABLES, *FIGURES, *CURVE_FIGURES)
 
 
+def release() -> str:
+    try:
+        return version("balaf-gui")
+    except PackageNotFoundError:
+        return "source"
+
+
 def spare_for(path: Path) -> Path:
     """Name the file that takes a table or a figure while another program has its own open."""
     return path.with_stem(f"{path.stem} (newer)")
@@ -54,14 +62,20 @@ def out_of_date(folder: Path) -> list[str]:
     ]
 
 
+@dataclass(frozen=True)
 class SweepFolder:
-    def __init__(self, path: Path, results: Results, journal: BinaryIO) -> None:
-        self.path = path
-        self.results = results
-        self._journal = journal
+    path: Path
+    results: Results
+    is_of_this_release: bool
+    _journal: BinaryIO
 
     def add(self, batch: Batch) -> None:
         """Failures are not kept, so that resuming tries them again."""
+        if new := [
+            each for each in dict.fromkeys(batch.notices) if each not in self.results.notices
+        ]:
+            self._journal.write(json.dumps({"notices": new}).encode() + b"\n")
+            self.results.notices += tuple(new)
         found = with_curves(batch, self.results.plan)
         if succeeded := [entry for entry in found if not isinstance(entry[1], str)]:
             self._journal.write(json.dumps(succeeded, separators=(",", ":")).encode() + b"\n")
@@ -89,8 +103,8 @@ class SweepFolder:
             header = [*axes, "learner", "query", "trials", *columns]
             self._write("curves.csv", header, _curve_rows(results))
         summary = Summary.of(results, spec or results.plan.document.scenario.sweep)
-        with replacing(table := self.path / "table.tex", spare=spare_for(table)) as file:
-            file.write(latex_table(summary).encode())
+        table = self.path / "table.tex"
+        write_file(table, latex_table(summary).encode(), spare=spare_for(table))
         if results.failures:
             self._write("failures.csv", [*axes, "trial", "error"], _failure_rows(results))
         else:
@@ -99,18 +113,7 @@ class SweepFolder:
                     path.unlink()
 
     def _write(self, name: str, header: list[str], rows: Iterable[Sequence[object]]) -> None:
-        """Excel needs the byte-order mark for any sign beyond ASCII.
-
-        Other tables go without, since a script that reads plain UTF-8 would take the mark for a
-        part of the first column's name.
-        """
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows(rows)
-        content, path = text.getvalue(), self.path / name
-        with replacing(path, spare=spare_for(path)) as file:
-            file.write(content.encode("ascii" if content.isascii() else "utf-8-sig", "replace"))
+        write_csv(self.path / name, header, rows, spare_for(self.path / name))
 
 
 @contextmanager
@@ -128,6 +131,7 @@ def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator
             if not journal.exists():
                 header = {
                     "format": FORMAT,
+                    "release": release(),
                     "fingerprint": plan.fingerprint,
                     "axes": plan.axes,
                     "scenario": plan.document.text,
@@ -135,10 +139,13 @@ def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator
                 with replacing(journal) as file:
                     file.write(json.dumps(header, default=str).encode() + b"\n")
             with journal.open("r+b") as file:
-                line = next(file)
+                is_of_this_release = json.loads(line := next(file)).get("release") == release()
                 for line in file:
                     with contextlib.suppress(ValueError, TypeError, KeyError, IndexError):
-                        results.add(json.loads(line))
+                        if isinstance(entry := json.loads(line), dict):
+                            results.notices += tuple(entry["notices"])
+                        else:
+                            results.add(entry)
                 if results.trials_held and not may_shrink:
                     raise BalafError(
                         f"holds {results.trials_held:,} trials, and its tables would shrink to "
@@ -147,7 +154,7 @@ def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator
                     )
                 if not line.endswith(b"\n"):
                     file.write(b"\n")
-                yield SweepFolder(path, results, file)
+                yield SweepFolder(path, results, is_of_this_release, file)
     except filelock.Timeout as error:
         raise BalafError("another sweep is writing to this folder.", file=path) from error
     except OSError as error:
@@ -182,14 +189,13 @@ def _require_own(path: Path, plan: Plan) -> None:
 
 
 def _setting_cells(plan: Plan, setting: int) -> list[str]:
-    values = plan.settings[setting].values
-    return [inert(value) if isinstance(value, str) else shown(value) for value in values]
+    return [*map(shown, plan.settings[setting].values)]
 
 
 def _series(plan: Plan) -> Iterator[tuple[int, int, list[str]]]:
     for index, setting in enumerate(plan.settings):
-        for learner, spec in enumerate(setting.scenario.learners):
-            yield index, learner, [*_setting_cells(plan, index), inert(spec.output_name)]
+        for learner, name in enumerate(setting.scenario.names):
+            yield index, learner, [*_setting_cells(plan, index), name]
 
 
 def _trial_rows(results: Results) -> Iterator[Sequence[object]]:
@@ -213,10 +219,8 @@ def trial_records(results: Results) -> Iterator[dict[str, object]]:
     """Yield the rows of trials.csv, with values and names as they were given, not as text."""
     plan, names = results.plan, results.further_measures
     further = [*map(results.further, names)]
-    for setting, learner, _ in _series(plan):
-        chosen = plan.settings[setting]
-        spec, axes = chosen.scenario.learners[learner], zip(plan.axes, chosen.values, strict=True)
-        same = dict(axes, learner=spec.output_name)
+    for setting, learner, cells in _series(plan):
+        same = dict(zip(plan.axes, plan.settings[setting].values, strict=True), learner=cells[-1])
         for row in _trials_of(results, further, setting, learner):
             yield same | dict(zip((*_OF_A_TRIAL, *names), row, strict=True))
 
@@ -254,4 +258,4 @@ def _numbers(numbers: Iterable[float]) -> Iterator[str]:
 def _failure_rows(results: Results) -> Iterator[Sequence[object]]:
     for unit, error in sorted(results.failures.items()):
         trial, setting = divmod(unit, len(results.plan.settings))
-        yield (*_setting_cells(results.plan, setting), trial, inert(error))
+        yield (*_setting_cells(results.plan, setting), trial, error)

@@ -122,6 +122,10 @@ class LiveRunner:
             sweep, units = self._flying.pop(future)
             if sweep.problem:
                 continue
+            if sweep.plan and (changed := sweep.plan.changed_files()):
+                sweep.stand_down(f"{changed[0].name} has changed.")
+                self._report(sweep)
+                continue
             if batch is None and seconds <= sweep.batch_limit:
                 sweep.waiting.extendleft(reversed(units))
                 continue
@@ -158,6 +162,7 @@ class LiveRunner:
             if sweep.plan is None and not sweep.problem:
                 try:
                     sweep.plan, order = sweep.begin()
+                    sweep.plan.changed_files()  # Changes count from here.
                     sweep.waiting.extend(order)
                 except BalafError as error:
                     sweep.stand_down(error.cause)

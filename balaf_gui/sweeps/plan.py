@@ -10,16 +10,19 @@ import json
 import os
 import tomllib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import product
 from math import prod
+from pathlib import Path
 from typing import Any
 
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside, files_in
-from balaf_gui.core.plug_ins import revisions
+from balaf_gui.core.own_modules import file_digest
+from balaf_gui.core.plug_ins import Revision, plug_ins, revision
 from balaf_gui.core.spec import Kind, Spec, parameters
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import assign, parse_place, put
@@ -106,14 +109,51 @@ class Plan:
     @cached_property
     def fingerprint(self) -> str:
         """Hash all that decides a result, which leaves out the trial count, plots and paths."""
+        self.changed_files()  # A file that is saved while it is hashed must count as changed.
         digest = cache(partial(_digest, self.document))
         scenarios = [setting.scenario for setting in self.settings]
         whole = [
             list(self.axes),
             [_results_of(scenario, digest) for scenario in scenarios],
-            [list(revisions(scenario)) for scenario in scenarios],
+            [[self._revisions[kind].key for kind in plug_ins(each)] for each in scenarios],
         ]
         return hashlib.sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()
+
+    def changed_files(self) -> list[Path]:
+        """List the files of data or code that were saved, added or removed since the first call."""
+        first, now = self._first_stamps, self._stamps()
+        return [file for file in first | now if first.get(file) != now.get(file)]
+
+    def require_current_code(self) -> None:
+        """Workers import a module afresh, so they would run other code than this process has."""
+        for code in self._revisions.values():
+            for file, at_import in code.files.items():
+                if file_digest(file) != at_import:
+                    cause = "has changed since it was imported. Restart Python, or the window."
+                    raise BalafError(cause, file=file)
+
+    @cached_property
+    def _revisions(self) -> dict[type[Kind], Revision]:
+        kinds = {kind for setting in self.settings for kind in plug_ins(setting.scenario)}
+        return {kind: revision(kind) for kind in kinds}
+
+    @cached_property
+    def _inputs(self) -> list[Path]:
+        names = {name for setting in self.settings for name in setting.scenario.files.values()}
+        code = [file for each in self._revisions.values() for file in each.files]
+        return [beside(self.document.folder, name) for name in names] + code
+
+    @cached_property
+    def _first_stamps(self) -> dict[Path, tuple[int, int]]:
+        return self._stamps()
+
+    def _stamps(self) -> dict[Path, tuple[int, int]]:
+        stamps = {}
+        for path in self._inputs:
+            with suppress(OSError, ValueError):
+                for file in files_in(path) if path.is_dir() else [path]:
+                    stamps[file] = (stat := file.stat()).st_size, stat.st_mtime_ns
+        return stamps
 
     def _changes(self, values: Iterable[Any]) -> list[tuple[Place, object]]:
         spec, chosen = self.document.scenario.sweep, zip(self.axes, values, strict=True)
@@ -183,14 +223,10 @@ def _stated(value: Any) -> Any:
 
 def _digest(document: Document, name: str) -> str:
     path = beside(document.folder, name)
-    try:
-        if path.is_dir():
-            inner = [file.relative_to(path).as_posix() for file in files_in(path)]
-            return json.dumps([(each, _digest(document, f"{name}/{each}")) for each in inner])
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() + path.suffix
-    except (OSError, ValueError):
-        return "missing"
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        inner = [file.relative_to(path).as_posix() for file in files_in(path)]
+        return json.dumps([(each, _digest(document, f"{name}/{each}")) for each in inner])
+    return file_digest(path) + path.suffix
 
 
 def shown(value: object) -> str:

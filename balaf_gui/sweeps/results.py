@@ -30,6 +30,7 @@ class Results:
         self.curves: dict[int, list[Floats]] = {}
         """For each learner of a unit, the rows are queries, the metric and abstentions."""
         self.failures: dict[int, str] = {}
+        self.notices: tuple[str, ...] = ()
         self.trials_held = 0
         """If results from beyond the plan were added, this is how many trials they reach."""
 
@@ -68,7 +69,7 @@ class Results:
         for unit, rows in zip(units.tolist(), self._table[units].tolist(), strict=True):
             runs = ((learner, row) for learner, row in enumerate(rows) if not isnan(row[-1]))
             found.append((unit, [self._outcome(unit, *run) for run in runs]))
-        return Batch(found, 0.0)
+        return Batch(found, 0.0, notices=self.notices)
 
     def _outcome(self, unit: int, learner: int, row: list[float]) -> Outcome:
         queries, wasted, accuracy, auac, stop = row

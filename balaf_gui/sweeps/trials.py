@@ -30,6 +30,8 @@ class Batch(NamedTuple):
     seconds: float
     curves: Mapping[int, list[Curve]] = {}
     """If they were asked for, each unit that succeeded has its learners' curves."""
+    notices: Sequence[str] = ()
+    """They come from the first trial of each setting."""
 
 
 class WorkerCache(Cache):
@@ -56,6 +58,7 @@ def run_batch(
     started = perf_counter()
     results: list[tuple[int, list[Outcome] | str]] = []
     curves: dict[int, list[Curve]] = {}
+    notices: list[str] = []
     data: tuple[ScenarioSpec, Dataset] | None = None
     for unit in units:
         trial, setting = divmod(unit, settings)
@@ -65,6 +68,7 @@ def run_batch(
             if data is None or data_key(data[0]) != data_key(scenario):
                 data = scenario, build_data(scenario, folder, cache=cache)
             experiment = build(scenario, data[1], folder, read_recordings)
+            notices += () if trial else experiment.notices()
             outcomes, drawn = _trial(experiment, with_curves, progress)
             results.append((unit, outcomes))
             if with_curves:
@@ -75,7 +79,7 @@ def run_batch(
             results.append((unit, str(error)))
         except Exception as error:  # One trial's fault must not cost the others.
             results.append((unit, f"{type(error).__name__}: {error}"))
-    return Batch(results, perf_counter() - started, curves)
+    return Batch(results, perf_counter() - started, curves, notices)
 
 
 def _trial(

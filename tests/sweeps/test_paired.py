@@ -48,7 +48,9 @@ def test_one_trial_has_no_interval_and_one_learner_has_no_pair(tmp_path):
         ("1", "", "")
     }
     sweep(moons(["gibbs"], trials=2), tmp_path / "b", jobs=1)
-    assert (tmp_path / "b/paired.csv").read_text() == "learner,other,measure,trials,mean,low,high\n"
+    assert (tmp_path / "b/paired.csv").read_text(
+        "utf-8-sig"
+    ) == "learner,other,measure,trials,mean,low,high\n"
 
 
 @pytest.fixture

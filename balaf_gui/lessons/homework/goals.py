@@ -157,7 +157,7 @@ class _GoalRuns:
             return None
         if index not in self._reports:
             run = start_run(self._experiment, index, self._replay)
-            found = report(scenario.learners[index], run, run.finish(self._progress))
+            found = report(scenario.names[index], run, run.finish(self._progress))
             self._reports[index] = found | {
                 "labels": run.labels,
                 "wasted": found["abstentions"],

@@ -16,7 +16,7 @@ from balaf_gui.sweeps.labels import cautions, duration
 from balaf_gui.sweeps.plan import REPEATS, Plan
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.focus import finish_typing
-from balaf_gui.ui.panels.messages import Alert
+from balaf_gui.ui.panels.messages import Alert, Notices
 from balaf_gui.ui.sweep.export import save_figures
 from balaf_gui.ui.sweep.results import ResultsView
 from balaf_gui.ui.sweep.runner import SweepRunner
@@ -39,7 +39,7 @@ class SweepPage(QWidget):
         self.save = button("Save results…", self._save)
         self.bar = QProgressBar(textVisible=False)
         self.status = label(role="quiet", wrap=True)
-        self.alert = Alert()
+        self.alert, self.notices = Alert(), Notices()
         self.view = ResultsView()
         self.view.opened.connect(self._open_trial)
         self.bound = label(role="quiet", wrap=True)
@@ -48,9 +48,10 @@ class SweepPage(QWidget):
         controls.setStretch(3, 20)
         self.controls = QWidget()
         self.controls.setLayout(controls)
-        box = column(self.controls, self.status, self.alert, self.view, self.bound, on=self)
+        messages = self.status, self.alert, self.notices
+        box = column(self.controls, *messages, self.view, self.bound, on=self)
         box.setContentsMargins(14, 2, 14, 8)
-        box.setStretch(3, 1)
+        box.setStretch(4, 1)
         self.runner.changed.connect(self._refresh)
         editor.opened.connect(self.runner.clear)
         editor.changed.connect(self.alert.hide)
@@ -88,6 +89,9 @@ class SweepPage(QWidget):
             runner.error = None
         view.update()
         self.status.setVisible(runner.is_running or view.words is None)
+        self.notices.display(
+            runner.report.results.notices if runner.report and not view.words else ()
+        )
         if runner.report is None:
             view.summary = None
             self._tell_bound()

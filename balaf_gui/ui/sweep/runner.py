@@ -4,7 +4,6 @@ Results are kept in the cache folder, so the same sweep resumes after a cancel, 
 """
 
 import threading
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
@@ -120,8 +119,6 @@ class SweepRunner(QObject):
 
 def folder_of(plan: Plan) -> Path:
     """Return a plan's cache folder. Each release has its own, as it may correct a result."""
-    try:
-        release = version("balaf-gui")
-    except PackageNotFoundError:
-        release = "source"
-    return cache_folder() / "sweeps" / f"{release}-{plan.fingerprint[:20]}"
+    from balaf_gui.sweeps.folder import release
+
+    return cache_folder() / "sweeps" / f"{release()}-{plan.fingerprint[:20]}"
