@@ -24,6 +24,8 @@ from balaf_gui.core.files import beside, files_in
 from balaf_gui.core.own_modules import file_digest
 from balaf_gui.core.plug_ins import Revision, plug_ins, revision
 from balaf_gui.core.spec import Kind, Spec, parameters
+from balaf_gui.datasets.folder import UserFolder
+from balaf_gui.models.spec import ModelSpec
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import assign, parse_place, put
 from balaf_gui.scenario.schema import NOT_RESULTS, ScenarioSpec
@@ -32,6 +34,12 @@ from balaf_gui.scenario.validation import validate
 REPEATS = 100
 MAX_SETTINGS = 10_000
 MAX_RUNS = 5_000_000
+_FIRST_DEFAULTS: dict[tuple[type[Spec], str], object] = {
+    (ScenarioSpec, "model"): ModelSpec(representation="raw"),
+    (ModelSpec, "representation"): "raw",
+    (UserFolder, "stretch"): False,
+}
+"""Stored fingerprints leave these values out, so a default that changes must be entered here."""
 
 
 @dataclass(frozen=True)
@@ -216,7 +224,7 @@ def _stated(value: Any) -> Any:
         return value
     stated: dict[str, Any] = {"kind": value.kind} if isinstance(value, Kind) else {}
     for name, parameter in parameters(type(value)).items():
-        if getattr(value, name) != parameter.default:
+        if getattr(value, name) != _FIRST_DEFAULTS.get((type(value), name), parameter.default):
             stated[name] = _stated(getattr(value, name))
     return stated
 

@@ -148,6 +148,11 @@ def test_a_released_folder_opens_whole_and_is_extended(released, tmp_path, monke
     )
 
 
+def test_a_folder_of_raw_features_is_not_resumed_with_others(released):
+    with pytest.raises(BalafError, match="another scenario"):
+        run(plan(released, "model.representation=auto"), released / "results")
+
+
 def test_a_release_that_gives_other_results_does_not_extend_a_folder(released):
     journal = released / "results" / "journal.jsonl"
     header, *batches = map(json.loads, journal.read_text().splitlines())
