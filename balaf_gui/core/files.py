@@ -61,12 +61,13 @@ def read_bytes(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
         raise BalafError(f"cannot be read: {why(error)}.", file=path) from error
 
 
-def encoding_of(raw: bytes) -> str:
-    """Return chardet's guess, under the name that a scenario's `encoding` key would have."""
+def encoding_of(raw: bytes, declared: str | None = None) -> str:
+    """Name the encoding as a scenario's `encoding` key would. Unicode overrules `declared`."""
     import chardet
 
-    guess = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
-    return "utf-8" if guess in (None, "ascii", "UTF-8-SIG") else str(guess).lower()
+    found = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
+    name = (found or "ascii").lower()
+    return name if name.startswith("utf") else declared or name.replace("ascii", "utf-8")
 
 
 def decode(raw: bytes, encoding: str, path: Path) -> str:

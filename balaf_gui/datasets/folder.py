@@ -249,7 +249,7 @@ def _read_texts(
 ) -> None:
     guessed: tuple[str, ...] = ()
     for row, (_, raw) in enumerate(files):
-        encoding = spec.encoding or encoding_of(raw)
+        encoding = encoding_of(raw, spec.encoding)
         text = raw.decode(encoding, "replace").removeprefix("\ufeff").replace("\r\n", "\n")
         found.texts.append(text)
         # Saved again with other line ends or in another encoding, it is the same item.

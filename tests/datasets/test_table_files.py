@@ -14,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.files import encoding_of
 from balaf_gui.core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.table import UserTable
@@ -148,6 +149,18 @@ def test_another_encoding_is_detected_and_named(tmp_path, names, encoding):
     data = load(tmp_path, table.encode(encoding), None)
     assert data.classes == names
     assert f"read as {encoding}" in data.notices[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "windows-1252"])
+def test_a_unicode_file_is_read_as_that_whatever_the_key_says(tmp_path, encoding):
+    table = "a,kind\n" + "".join(f"{n * n},{('crème', 'thé')[n % 2]}\n" for n in range(12))
+    data = load(tmp_path, table.encode(encoding), None, encoding="windows-1252")
+    assert (data.classes, data.notices) == (("crème", "thé"), ())
+
+
+@pytest.mark.parametrize("text", ["a,b\n1,2\n", "a,b\n" * 100_000 + "é,1\n"], ids=["ascii", "late"])
+def test_ascii_and_utf_8_are_read_as_utf_8(text):
+    assert encoding_of(text.encode()) == "utf-8"
 
 
 def test_a_unit_on_every_number_is_taken_off(tmp_path):

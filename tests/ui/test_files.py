@@ -121,7 +121,7 @@ def test_a_dropped_table_becomes_the_dataset(show, tmp_path):
     timer.timeout.connect(accept)
     timer.start()
     assert drop(app, tmp_path / "t.csv").canvas.data.classes == ("cat", "dog")
-    assert (app.scenario.dataset.label, app.scenario.dataset.separator) == ("kind", "comma")
+    assert (app.scenario.dataset.label, app.scenario.dataset.separator) == ("kind", None)
     assert (app.editor.document.path, app.editor.is_modified) == (None, True)
 
 

@@ -48,7 +48,7 @@ def imported(dialog):
     return Document.parse(document.text, document.path)
 
 
-def test_what_was_detected_is_shown_and_written(importing):
+def test_what_was_detected_is_shown_and_only_the_columns_are_written(importing):
     dialog = importing()
     roles = [chooser.currentText() for chooser in dialog.sheet.choosers.values()]
     assert roles == ["Ignore", "Number", "Category", "Category", "Label"]
@@ -56,10 +56,31 @@ def test_what_was_detected_is_shown_and_written(importing):
     scenario = imported(dialog).scenario
     assert (scenario.title, scenario.oracle.kind) == ("fruit", "perfect")
     assert scenario.dataset.model_dump(exclude_defaults=True) == {
-        "path": "fruit.csv", "label": "<b>fruit</b>", "numbers": ("weight",), "ignore": ("id",),
-        "categories": ("topic", "skip"), "encoding": "windows-1252", "separator": "semicolon",
-        "decimal": "comma", "header_row": 3,
+        "path": "fruit.csv", "label": "<b>fruit</b>", "features": ("weight", "topic", "skip"),
     }  # fmt: skip
+
+
+def test_a_choice_is_written_and_the_features_follow_the_roles(importing):
+    dialog = importing(document=imported(importing()))
+    choose(dialog, dialog.form.encoding, "Central European")
+    for name, role in (("id", "Number"), ("topic", "Ignore"), ("skip", "Label")):
+        choose(dialog, dialog.sheet.choosers[name], role)
+    assert imported(dialog).scenario.dataset.model_dump(exclude_defaults=True) == {
+        "path": "fruit.csv", "label": "skip", "features": ("weight", "id"), "numbers": ("id",),
+        "ignore": ("topic",), "encoding": "windows-1250",
+    }  # fmt: skip
+
+
+def test_an_ascii_table_may_gain_a_column_and_accents_and_a_mark(importing, tmp_path):
+    rows = [f"{n * n},{('Oslo', 'Bergen')[n % 3 == 0]},{'xy'[n % 2]}" for n in range(20)]
+    document = imported(importing("\n".join(["size,town,kind", *rows])))
+    grown = [f"{row},{n % 4}" for n, row in enumerate([*rows, *["5,Tromsø,x"] * 9])]
+    (tmp_path / "fruit.csv").write_text("\n".join(["size,town,kind,new", *grown]), "utf-8-sig")
+    data = built(document.scenario, tmp_path).data
+    assert data.classes == ("x", "y")
+    cells = {cell for item in range(len(data.pool)) for cell in data.card(item).cells}
+    assert ("town", "Tromsø") in cells
+    assert {name for name, _ in cells} == {"size", "town"}
 
 
 @pytest.mark.parametrize(
@@ -155,7 +176,7 @@ def test_a_wide_table_is_shown_a_page_at_a_time(importing):
     dialog.later.click()
     dialog.later.click()
     assert dialog.sheet.choosers["p89"].currentText() == "Label"
-    assert imported(dialog).scenario.dataset.numbers is None
+    assert imported(dialog).scenario.dataset.features == tuple(rows[0][:-1])
 
 
 def test_a_large_file_can_be_given_up_while_it_is_read(importing, qtbot):

@@ -29,16 +29,14 @@ _ARFF_VALUE = re.compile(r"""'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|(%.*)|([^
 
 
 def open_text(path: Path, raw: bytes, asked: TableLayout, progress: Progress) -> RawTable:
-    guess = encoding_of(raw)
-    encoding = asked.encoding or guess
+    encoding = encoding_of(raw, asked.encoding)
     text = decode(raw, encoding, path).encode(errors="replace").decode()
     if len(re.findall(r"[\0-\x08\x0e-\x19]", head := text[:_SAMPLE])) > max(len(head) / 20, 2):
         cause = f"is neither a workbook nor {encoding} text. Save it as CSV in UTF-8, or as xlsx."
         raise BalafError(cause, file=path)
     text = text.replace("\0", "").replace("\ufeff", "").removesuffix("\x1a")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    is_settled = asked.encoding and guess != "utf-8"
-    notices = () if is_settled else encoding_notice(path.name, text, encoding)
+    notices = () if asked.encoding else encoding_notice(path.name, text, encoding)
     require_room(path, cells=text.count("\n"))
     if (is_arff := _ARFF.match(text)) or re.match(r'\s*\{\s*"[^"\n]*"\s*:', text):
         names, records = (_arff if is_arff else _json_lines)(path, text.split("\n"))

@@ -12,15 +12,10 @@ from balaf_gui.core.files import beside
 from balaf_gui.datasets.table import UserTable
 from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.names import EMPTY
-from balaf_gui.datasets.tables.numbers import MARKS
-from balaf_gui.datasets.tables.roles import SINGLE, Role
-from balaf_gui.datasets.tables.text_files import SEPARATORS
+from balaf_gui.datasets.tables.roles import FEATURES, SINGLE, Role
 from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.scenario.build import build
 from balaf_gui.scenario.document import Document
-
-_MAX_LISTED = 40
-"""More columns of one role, such as pixels, are left to be detected again."""
 
 
 def starting_keys(document: Document, path: Path) -> dict[str, Any]:
@@ -32,10 +27,11 @@ def starting_keys(document: Document, path: Path) -> dict[str, Any]:
 def with_role(
     keys: Mapping[str, Any], roles: Mapping[str, Role], name: str, role: Role
 ) -> dict[str, Any]:
-    """A column that had the role of label, abstention or group gives it up, and is detected."""
+    """A column that had the role of label, abstention or group gives it up."""
     keys = dict(keys)
-    if keys.pop("features", None):
-        keys["ignore"] = [each for each in roles if roles[each] == Role.IGNORED]
+    if features := keys.get("features"):
+        wanted = dict.fromkeys([*features, name])
+        keys["features"] = [each for each in wanted if each != name or role in FEATURES] or None
     for key in Role:
         if key not in SINGLE:
             keys[key.value] = [each for each in keys.get(key) or () if each != name] or None
@@ -88,20 +84,12 @@ def has_table(document: Document, path: Path) -> bool:
 
 
 def _dataset(files: TableFiles) -> dict[str, object]:
-    layout = files.first.layout
+    """Keep the user's choices, and what a new column or sheet must not change. Detect the rest."""
     keys = files.keys.model_dump(mode="json", exclude_defaults=True) | {
-        "encoding": layout.encoding,
-        "separator": SEPARATORS.get(layout.separator or ""),
-        "decimal": MARKS.get(files.mark or ""),
-        "header_row": layout.header_row,
-        "sheet": layout.sheet,
+        "label": files.one(Role.LABEL),
+        "features": files.having(*FEATURES),
+        "sheet": files.first.layout.sheet,
     }
-    for role in Role:
-        names = files.having(role)
-        if role in SINGLE:
-            keys[role.value] = files.one(role)
-        elif len(names) <= _MAX_LISTED:
-            keys[role.value] = names or None
     return {"kind": UserTable.kind} | {
         key: keys[key] for key in UserTable.model_fields if keys.get(key) is not None
     }
