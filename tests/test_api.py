@@ -93,6 +93,15 @@ def test_the_script_repeats_a_trial_of_its_sweep(tmp_path):
     assert swept == repeated
 
 
+def test_labels_that_only_the_test_set_has_are_refused_or_named(tmp_path, capsys):
+    x, y = np.arange(12.0).reshape(6, 2), np.arange(6) % 2
+    with pytest.raises(api.BalafError, match="y_test has labels that y lacks: 2"):
+        api.Scenario.from_arrays(x, y, x, y + 1)
+    api.Scenario.from_arrays(x, y, x, y + 1, classes=[0, 1]).save(tmp_path / "s.toml")
+    assert main(["run", str(tmp_path / "s.toml"), "--json"]) == 0
+    assert "y_test has labels that y lacks: 2." in json.loads(capsys.readouterr().out)["notices"]
+
+
 def test_it_gives_what_the_commands_give(tmp_path, capsys):
     path = from_gallery("05").path
     scenario = api.load(path).changed({"oracle.beta": np.float64(0.5), "title": 'A="b"'})

@@ -79,7 +79,10 @@ class Scenario:
         """Make one whose data is a copy of these arrays, used as they are."""
         if "dataset" in tables:
             raise BalafError("the arrays are the dataset. Leave this key out.", place=("dataset",))
-        arrays = ArraysFile(LabelledArrays.of(X, y, X_test, y_test))
+        given = LabelledArrays.of(X, y, X_test, y_test)
+        if given.mismatch and classes is None:
+            raise BalafError(f"{given.mismatch} Write both alike, or list the classes.")
+        arrays = ArraysFile(given)
         dataset = {"kind": "arrays", "path": arrays.path, "test_fraction": test_fraction}
         if classes is not None:
             dataset["classes"] = (

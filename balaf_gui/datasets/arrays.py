@@ -132,6 +132,17 @@ class LabelledArrays(NamedTuple):
             raise BalafError(error.cause, file=path) from None
         return made._replace(columns=columns if len(columns) == x.shape[1] else ())
 
+    @property
+    def mismatch(self) -> str | None:
+        """Name the labels that only the test set has, which no learner can get right."""
+        first = len(self.labels) - self.test_rows
+        new = sorted({*self.labels[first:]} - {*self.labels[:first], ""})
+        return (
+            f"y_test has labels that y lacks: {listed(new)}."
+            if new and any(self.labels[:first])
+            else None
+        )
+
     def as_npz(self) -> bytes:
         """The same arrays give the same bytes, so that a sweep of them resumes."""
         stored: dict[str, Any] = {"columns": np.array(self.columns, dtype=str)}
@@ -181,7 +192,8 @@ class LabelledArrays(NamedTuple):
             own_rows=own,
         )
         pool = resampled(np.setdiff1d(pool, test), groups, pool_share, request.seed, kept)
-        chosen = Selection(classes, class_of_group, pool, test)
+        notices = (self.mismatch,) if self.mismatch else ()
+        chosen = Selection(classes, class_of_group, pool, test, notices=notices)
         return Finite(rows, chosen, request.seed, standardize=False)
 
     def _identity(self, rows: int) -> Identity:

@@ -63,6 +63,24 @@ def test_new_rows_need_no_label_and_may_differ_in_form(own):
 
 
 @pytest.mark.parametrize(
+    ("row", "code", "blank"),
+    [
+        (",Chile,9,no", 0, '"note"'),
+        ("ripe,,9,no", 0, '"origin"'),
+        ("ripe,Chile,NA,no", 0, '"weight"'),
+        (",,,", 2, "nothing to predict from"),
+    ],
+)
+def test_a_column_that_is_all_blank_is_named(own, capsys, row, code, blank):
+    (own / "new.csv").write_text(f"id,note,origin,weight,organic\nA,{row}\nB,{row}\n")
+    paths = [str(own / name) for name in ("text-and-categories.balaf", "new.csv", "out.csv")]
+    assert main(["predict", *paths[:2], "--out", paths[2]]) == code
+    [line] = [line for line in capsys.readouterr().err.splitlines() if "has no value in" in line]
+    assert blank in line
+    assert "new.csv" in line
+
+
+@pytest.mark.parametrize(
     ("name", "data", "out", "cause"),
     [
         ("text-and-categories", "plants.csv", "out.csv", "plants.csv"),

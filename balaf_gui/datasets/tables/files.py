@@ -115,7 +115,21 @@ class TableFiles:
             raise
         require_room(test.path, len(self.first) + len(test))
         self.notices += test.notices
+        features = self.having(*FEATURES)
+        if blank := [name for name in features if self._is_blank(test.column(name), name)]:
+            cause = f"has no value in {quoted(blank)}"
+            if blank == features:
+                raise BalafError(f"{cause}, so there is nothing to predict from.", file=test.path)
+            self.notices.append(f"{test.path.name} {cause}, so its predictions may be poor.")
         return test
+
+    def _is_blank(self, column: TableColumn, name: str) -> bool:
+        cells = column.coded[0]
+        return (
+            all(map(numbers.is_missing, cells))
+            if self.roles[name] == Role.NUMBER
+            else cells == [""]
+        )
 
     def read_numbers(self) -> dict[str, Floats]:
         """Read the number columns through both files. One with an odd cell gets another role."""
