@@ -21,8 +21,8 @@ from balaf_gui.datasets.arrays import LabelledArrays, matrix_like
 from balaf_gui.datasets.base import Request
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.learners import layers_of
+from balaf_gui.explain.predictions import abstention_rates
 from balaf_gui.learners import LEARNERS
-from balaf_gui.learners.pool import PoolLearner
 from balaf_gui.models.estimator import checked_clone, settings
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles.human import HumanOracle
@@ -125,15 +125,9 @@ class ActiveLearner:
 
     def predict_abstention(self, Z: Any) -> Floats:
         """Return r̃(x), the chance of ⊥. If the learner has none, one is fitted to the replies."""
+        replies, seed = [Query(*each) for each in self._replies.items()], self._scenario.seed
         learner, points = self._run.learner, self._points(Z)
-        learner = getattr(learner, "learner", learner)  # One that revisits wraps another.
-        if isinstance(learner, PoolLearner) and learner.has_rates:
-            return np.array(learner.rates(points))
-        r = self._model.rate_model(self._data.pool.points, None, self._scenario.seed)
-        if self._replies:
-            skips = [reply is ABSTAIN for reply in self._replies.values()]
-            r = r.refitted(np.array(list(self._replies)), np.array(skips, dtype=np.intp))
-        return np.array(r.probabilities(points)[:, 1])
+        return abstention_rates(learner, replies, self._model, self._data, seed, points)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy is made of the arguments and the events, and learns them again."""

@@ -79,8 +79,7 @@ class UnaskedCards:
     def accept(self, outlook: Outlook, count: int) -> None:
         """Accept this many of the surest predictions, in place of any that were accepted before."""
         if data := self._player.data:
-            pairs = zip(outlook.items[:count].tolist(), outlook.predicted.tolist(), strict=False)
-            answers = tuple((item, data.classes[label]) for item, label in pairs)
+            answers = tuple((item, data.classes[y]) for item, y in outlook.surest(count).items())
             self._session.record(UnaskedEntry(event="accept", answers=answers))
 
     def _refresh(self) -> None:

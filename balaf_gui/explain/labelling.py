@@ -11,6 +11,7 @@ from balaf_gui.core.events import ABSTAIN, Step, Stopped
 from balaf_gui.engine.replay import ReplayLog, RuledGroup
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.frames import points_of
+from balaf_gui.explain.predictions import Predictions
 from balaf_gui.explain.spot_check import SpotCheck
 from balaf_gui.explain.tray import piles, resembled
 from balaf_gui.models.hypotheses import whole_class
@@ -68,9 +69,7 @@ class LabellingState:
         recalled = resembled(data, replay.groups, question.item) if question else None
         taken = frozenset((*replay.replies, *replay.tray, *dict(experiment.given.labels)))
         taken |= {*replay.unasked.checks, *replay.unasked.labels, *(each.item for each in waiting)}
-        checks = tuple(
-            SpotCheck.of(r.learner.classifier, data, replay.unasked.checks) for r in runs
-        )
+        checks = tuple(_spot_check(experiment, k, run, replay) for k, run in enumerate(runs))
         tray, evidence = (
             piles(data, replay.tray),
             data.raw.evidence({*replay.replies, *replay.tray}),
@@ -78,6 +77,14 @@ class LabellingState:
         return cls(
             replay, question, edge, tuple(steps), tray, conflict, recalled, taken, evidence, checks
         )
+
+
+def _spot_check(experiment: Experiment, learner: int, run: Run, replay: ReplayLog) -> SpotCheck:
+    if not (checks := replay.unasked.checks):
+        return SpotCheck()
+    points = points_of(experiment.data, [*checks])
+    made = Predictions.of(experiment, learner, run.learner, run.events, points)
+    return SpotCheck.of(made.labels, [*checks.values()], ~made.is_unknown)
 
 
 def _conflict(experiment: Experiment, learner: int, run: Run) -> Conflict | None:

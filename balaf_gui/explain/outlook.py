@@ -1,16 +1,18 @@
 """What a learner makes of the items that nobody has labelled, and whether that still changes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats, Ints
+from balaf_gui.core.arrays import Ints
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.engine.history import History
 from balaf_gui.explain.frames import points_of
-from balaf_gui.explain.learners import layers_of
+from balaf_gui.explain.predictions import Predictions
 from balaf_gui.explain.session import Session
+from balaf_gui.explain.spot_check import SpotCheck
 
 STRETCH = 10
 """Predictions are compared across this many labels."""
@@ -27,11 +29,14 @@ class Drift(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
+    pool: Predictions
+    ranks: Ints
+    """This is each item's place in the pool, from the surest prediction to the least sure."""
     items: Ints
-    """These have no answer from anybody. The surest prediction comes first."""
-    predicted: Ints
-    chances: Floats | None
-    """A version space has none."""
+    """These can be accepted, the surest first. They have no answer and are probably known."""
+    unknown: int
+    """This many other items have no answer."""
+    checks: Mapping[int, Reply]
     labelled: Ints
     """It counts the labels of each class, with those of the spot check."""
     drifts: tuple[Drift, ...]
@@ -39,22 +44,36 @@ class Outlook:
     @classmethod
     def of(cls, session: Session, learner: int) -> "Outlook":
         data, history = session.experiment.data, session.histories[learner]
-        answers = all_answers(session)
-        rest = [item for item in range(len(data.pool)) if item not in answers]
+        run, answers = history.run, all_answers(session)
+        pool = Predictions.of(
+            session.experiment, learner, run.learner, run.events, data.pool.points
+        )
         labels = np.array([y for y in answers.values() if y is not ABSTAIN], dtype=np.intp)
         labelled = np.bincount(labels, minlength=len(data.classes))
-        if not rest:
-            return cls(labels[:0], labels[:0], None, labelled, ())
-        belief = layers_of(history.learner_at(len(history)), points_of(data, rest)).belief
-        predicted = belief.scores.argmax(axis=1)
-        chances = belief.probabilities[np.arange(len(rest)), predicted]
-        order = np.argsort(-chances, kind="stable")
-        shown = chances[order] if belief.is_probability else None
-        return cls(np.array(rest)[order], predicted[order], shown, labelled, _drifts(history, rest))
+        order = np.argsort(-pool.chances, kind="stable")
+        rest = order[~np.isin(order, [*answers])]
+        items = rest[~pool.is_unknown[rest]]
+        drifts = _drifts(history, items.tolist()) if len(items) else ()
+        checks = session.replay.unasked.checks
+        return cls(pool, order.argsort(), items, len(rest) - len(items), checks, labelled, drifts)
+
+    def surest(self, count: int) -> dict[int, int]:
+        """Return the class of each of this many items."""
+        return {item: int(self.pool.labels[item]) for item in self.items[:count].tolist()}
+
+    def spot_check(self, count: int) -> SpotCheck:
+        """Judge the surest predictions, by the checked items that would be among them."""
+        checked = np.array([*self.checks], dtype=np.intp)
+        is_judged = ~self.pool.is_unknown[checked]
+        if count < len(self.items):
+            is_judged &= self.ranks[checked] < self.ranks[self.items[count]]
+        return SpotCheck.of(self.pool.labels[checked], [*self.checks.values()], is_judged)
 
     @property
     def advice(self) -> tuple[str, str]:
         """Say whether more answers are likely to help, and why."""
+        if self.unknown and not len(self.items):
+            return "Nothing is predicted", "You would probably know none of the other items."
         if not len(self.items):
             return "Every item has your answer", "Nothing is left to predict."
         if not self.drifts:

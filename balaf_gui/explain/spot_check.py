@@ -3,17 +3,16 @@
 The answers to queries cannot tell it: a learner asks about what it is least sure of.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
+from balaf_gui.core.arrays import Bools, Ints
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.events import ABSTAIN, Reply
-from balaf_gui.core.protocols import Classifier
+from balaf_gui.core.events import Reply
 from balaf_gui.core.randomness import KeyedRandom
-from balaf_gui.explain.frames import points_of
 
 ROUND = 20
 """A spot check has this many cards."""
@@ -23,17 +22,15 @@ _Z = 1.959964
 class SpotCheck(NamedTuple):
     right: int = 0
     judged: int = 0
-    unknown: int = 0
-    """These items got ⊥. They have no class to be right about, and are not among the judged."""
+    left_out: int = 0
+    """These items are probably unknown, or less sure than the predictions that are judged."""
 
     @classmethod
-    def of(cls, classifier: Classifier, data: Dataset, answers: Mapping[int, Reply]) -> "SpotCheck":
-        labels = {item: reply for item, reply in answers.items() if reply is not ABSTAIN}
-        if not labels:
-            return cls(unknown=len(answers))
-        predicted = classifier.scores(points_of(data, list(labels))).argmax(axis=1)
-        right = int(np.sum(predicted == list(labels.values())))
-        return cls(right, len(labels), len(answers) - len(labels))
+    def of(cls, predicted: Ints, replies: Sequence[Reply], is_judged: Bools) -> "SpotCheck":
+        """A ⊥ makes a prediction wrong: the item would get a class that the person did not give."""
+        is_right = [y == reply for y, reply in zip(predicted.tolist(), replies, strict=True)]
+        judged = int(is_judged.sum())
+        return cls(int(np.sum(is_right, where=is_judged)), judged, len(replies) - judged)
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -52,7 +49,7 @@ class SpotCheck(NamedTuple):
 
     @property
     def basis(self) -> str:
-        aside = f" Left out: {self.unknown:,} that you did not know." if self.unknown else ""
+        aside = f" Left out: {self.left_out:,} that would not be accepted." if self.left_out else ""
         if not self.judged:
             return (
                 "Its questions are the hardest items, so your answers to them cannot tell. "
@@ -60,7 +57,7 @@ class SpotCheck(NamedTuple):
             )
         return (
             f"It agrees with you on {self.right:,} of {self.judged:,} random items, from which it "
-            f"never learns. More of them narrow this 95% interval.{aside}"
+            f"never learns. “I don't know” counts as wrong. The range is a 95% interval.{aside}"
         )
 
 

@@ -18,7 +18,7 @@ from balaf_gui.core.progress import Progress, silent
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.media import PICTURES, TEXTS
 from balaf_gui.engine.run import teach
-from balaf_gui.explain.learners import layers_of
+from balaf_gui.explain.predictions import COLUMNS, PREDICTED, UNKNOWN, Predictions
 from balaf_gui.learners.routing import routed
 from balaf_gui.scenario.build import Experiment, context_for, raw_data, represented
 from balaf_gui.scenario.document import Document
@@ -43,14 +43,10 @@ def save_predictions(
     for count, event in enumerate(events):
         progress("Learning the answers", count / len(events))
         teach(taught, event)
-    belief = layers_of(taught, data.test.points).belief
-    rows = (
-        (source, data.classes[y], round(float(p[y]), 4) if belief.is_probability else "")
-        for source, y, p in zip(
-            raw.new_sources, belief.scores.argmax(axis=1), belief.probabilities, strict=True
-        )
-    )
-    write_csv(out, ("source", "prediction", "probability"), rows)
+    made = Predictions.of(replace(experiment, data=data), learner, taught, events, data.test.points)
+    each = zip(raw.new_sources, made.cells(data.classes), made.is_unknown, strict=True)
+    rows = ((source, *cells, UNKNOWN if unknown else PREDICTED) for source, cells, unknown in each)
+    write_csv(out, ("source", *COLUMNS, "status"), rows)
     return [
         notice
         for notice in raw.notices

@@ -1,17 +1,17 @@
 """A run's labels and predictions are saved as a table, in which each row names its source."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import compress
 from pathlib import Path
 from statistics import mode
-
-import numpy as np
 
 from balaf_gui.core.data import Card, Dataset
 from balaf_gui.core.events import ABSTAIN, Query, Reply
 from balaf_gui.core.files import write_csv
 from balaf_gui.datasets.finite import Finite, SourceRow
 from balaf_gui.explain.frames import points_of
-from balaf_gui.explain.learners import layers_of
+from balaf_gui.explain.predictions import COLUMNS, PREDICTED, UNKNOWN, Predictions
 from balaf_gui.explain.session import Session
 
 _DESCRIBED_CHARACTERS = 300
@@ -60,25 +60,25 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
     given = dict(session.experiment.given.labels)
     replies |= given
     items, model = sorted({*range(len(data.pool)), *replies}), history.learner_at(query)
-    places = {item: index for index, item in enumerate(items)}
-    of_items, of_test = layers_of(model, points_of(data, items)).belief, None
-    rows = []
+    predict = partial(Predictions.of, session.experiment, learner, model, history.events_to(query))
+    made = predict(points_of(data, items))
+    of_items = dict(zip(items, made.cells(data.classes), strict=True))
+    unknown, of_test, rows = set(compress(items, made.is_unknown)), None, []
+    cells: tuple[object, ...]
     for item, test_row, source, card in source_rows(data, set(items), held_out=True):
         if item is None:
-            of_test = of_test or layers_of(model, data.test.points).belief
-            reply, status, belief, at = None, "held out for testing", of_test, test_row
-        else:
-            reply, belief, at = replies.get(item), of_items, places[item]
-            status = "not asked" if reply is None else "did not know"
-        if reply is None or reply is ABSTAIN:
-            label = int(np.argmax(belief.scores[at]))
-            chance = round(float(belief.probabilities[at, label]), 4)
-            cells = status, "", data.classes[label], chance if belief.is_probability else ""
-            if item is not None and reply is None and item in accepted:
-                cells = "predicted", data.classes[accepted[item]], *cells[2:]
-        else:
+            assert test_row is not None
+            of_test = of_test or predict(data.test.points).cells(data.classes)
+            cells = "held out for testing", "", *of_test[test_row]
+        elif (reply := replies.get(item)) is ABSTAIN:
+            cells = "did not know", "", *of_items[item]
+        elif reply is not None:
             status = "given" if item in given else "spot check" if item in checks else "labelled"
-            cells = status, data.classes[reply], "", ""
+            cells = status, data.classes[reply], "", "", ""
+        elif item in accepted:
+            cells = PREDICTED, data.classes[accepted[item]], *of_items[item]
+        else:
+            cells = UNKNOWN if item in unknown else "not asked", "", *of_items[item]
         rows.append((item, describe(card), *cells, *source))
-    header = "item", "description", "status", "label", "prediction", "probability"
+    header = "item", "description", "status", "label", *COLUMNS
     write_csv(path, with_source(data, header), rows)

@@ -79,14 +79,29 @@ def test_a_spot_check_gives_the_accuracy_and_teaches_nothing(app):
     reply(app, 19, wrong=3)
     app.settle()
     assert app.window.view.state.page is Page.OUTLOOK
-    assert page.verdict.text() == "About 84% right, likely 62% to 94%"
-    assert "16 of 19" in page.basis.text()
-    assert "1 that you did not know" in page.basis.text()
+    assert page.verdict.text() == "About 80% right, likely 58% to 92%"
+    assert "16 of 20" in page.basis.text()
     assert on_worker(app, lambda s: s.histories[0].run.events) == events
     assert (page.outlook.labelled.sum(), len(page.outlook.items)) == (31, 38)
     app.press(Key.Key_Z, modifier=CTRL)
     app.settle()
-    assert "15 of 18" in page.basis.text()
+    assert "15 of 19" in page.basis.text()
+
+
+def test_the_headline_follows_the_slider_and_says_when_other_predictions_were_accepted(app):
+    reply(app, 6)
+    click(app, open_page(app).check)
+    reply(app, 20)
+    page = open_page(app)
+    assert page.bar.check == (20, 20, 0)
+    page.how_many.setValue(20)
+    assert 0 < page.bar.check.judged == 20 - page.bar.check.left_out < 20
+    click(app, page.accept)
+    assert page.accepted.text() == "20 predictions accepted. Exports mark them as predicted."
+    app.window.app.unasked.pick(item := int(page.outlook.items[0]))
+    app.settle()
+    app.press("21"[truth(app, item)])
+    assert "Accept again" in open_page(app).accepted.text()
 
 
 @pytest.mark.parametrize(
@@ -153,7 +168,7 @@ def test_it_says_when_answers_have_stopped_helping(app):
 def test_all_is_marked_in_the_export_and_follows_its_item(app, show, tmp_path):
     reply(app, 6)
     page = open_page(app)
-    assert np.all(np.diff(page.outlook.chances) <= 0)
+    assert np.all(np.diff(page.outlook.pool.chances[page.outlook.items]) <= 0)
     click(app, page.check)
     reply(app, 3)
     page = open_page(app)

@@ -1,6 +1,6 @@
 """The page "Is it working?", for data with no labels to test on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSlider, QWi
 from balaf_gui.app.application import Application
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.outlook import STRETCH, Outlook
+from balaf_gui.explain.predictions import Predictions
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.spot_check import ROUND, SpotCheck
 from balaf_gui.recordings.tables import describe
@@ -64,6 +65,7 @@ class OutlookPage(QWidget):
         self._app = app
         self.outlook: Outlook | None = None
         self._of: object = None
+        self._standing: Mapping[int, int] = {}
         self.verdict, self.basis = label(role="title", wrap=True), label(role="quiet", wrap=True)
         self.advice, self.reason = label(role="title", wrap=True), label(role="quiet", wrap=True)
         self.bar, self.drifts, self.counts = IntervalBar(), ValueTable(), ValueTable(13)
@@ -112,17 +114,12 @@ class OutlookPage(QWidget):
             self.accept.setEnabled(False)
             player.send(
                 lambda session, _: Outlook.of(session, learner),
-                lambda outlook: self._of is of and self._display(snapshot, learner, outlook),
+                lambda outlook: self._of is of and self._display(snapshot, outlook),
             )
 
-    def _display(self, snapshot: Snapshot, learner: int, outlook: Outlook) -> bool:
+    def _display(self, snapshot: Snapshot, outlook: Outlook) -> bool:
         assert snapshot.labelling is not None
         self.outlook, classes = outlook, snapshot.canvas.data.classes
-        self.bar.check = check = snapshot.labelling.spot_checks[learner]
-        self.bar.update()
-        self.verdict.setText(check.verdict)
-        self.basis.setText(check.basis)
-        self.check.setText(f"Spot-check {ROUND} {'more' if check.judged else 'random'} items")
         self.check.setEnabled(len(outlook.items) > 0)
         for part, words in zip((self.advice, self.reason), outlook.advice, strict=True):
             part.setText(native_words(words))
@@ -132,29 +129,41 @@ class OutlookPage(QWidget):
                 for n, share in outlook.drifts
             ]
         )
-        predicted = np.bincount(outlook.predicted, minlength=len(classes))
+        predicted = np.bincount(outlook.pool.labels[outlook.items], minlength=len(classes))
         counts = zip(classes, outlook.labelled, predicted, strict=True)
-        self.counts.display([(isolated(name), f"{a:,} + {b:,}") for name, a, b in counts])
-        places = range(len(outlook.items))
-        for view, own in ((self.surest, places), (self.least_sure, places[::-1])):
+        lines = [(isolated(name), f"{a:,} + {b:,}") for name, a, b in counts]
+        unknown = [("Probably unknown", f"{outlook.unknown:,}")] if outlook.unknown else []
+        self.counts.display(lines + unknown)
+        items = outlook.items.tolist()
+        for view, own in ((self.surest, items), (self.least_sure, items[::-1])):
             view.clear()
-            for place in own[:_LISTED]:
-                view.addItem(_line(snapshot, outlook, place))
-        accepted = len(snapshot.labelling.replay.unasked.accepted)
-        marked = f"{counted(accepted, 'prediction')} accepted. Exports mark them as predicted."
-        self.accepted.setText(marked if accepted else "")
-        self.how_many.setRange(0, len(places))
-        self.how_many.setValue(accepted or len(places))
+            for item in own[:_LISTED]:
+                view.addItem(_line(snapshot, outlook.pool, item))
+        self._standing = snapshot.labelling.replay.unasked.accepted
+        self.how_many.setRange(0, len(items))
+        self.how_many.setValue(len(self._standing) or len(items))
         self._offer()
         return True
 
     def _offer(self) -> None:
+        """The headline is about the predictions that the button would accept."""
         outlook, count = self.outlook, self.how_many.value()
         assert outlook is not None
+        self.bar.check = check = outlook.spot_check(count)
+        self.bar.update()
+        self.verdict.setText(check.verdict)
+        self.basis.setText(check.basis)
+        self.check.setText(f"Spot-check {ROUND} {'more' if outlook.checks else 'random'} items")
+        marked = f"{counted(len(self._standing), 'prediction')} accepted. "
+        if self._standing == outlook.surest(count):
+            marked += "Exports mark them as predicted."
+        else:
+            marked += "They differ from those above. Accept again."
+        self.accepted.setText(marked if self._standing else "")
         which = "all" if count == len(outlook.items) else "the surest"
         words = f"Accept {which} {count:,}" if count else "Accept none"
-        if count and outlook.chances is not None:
-            words += f", from {outlook.chances[count - 1]:.0%} sure"
+        if count and outlook.pool.is_probability:
+            words += f", from {outlook.pool.chances[outlook.items[count - 1]]:.0%} sure"
         self.accept.setText(words)
         self.accept.setEnabled(bool(outlook.labelled.any()))
 
@@ -179,11 +188,11 @@ def _tile(*parts: QWidget) -> QFrame:
     return tile
 
 
-def _line(snapshot: Snapshot, outlook: Outlook, place: int) -> QListWidgetItem:
-    item, predicted = int(outlook.items[place]), int(outlook.predicted[place])
+def _line(snapshot: Snapshot, pool: Predictions, item: int) -> QListWidgetItem:
+    predicted = int(pool.labels[item])
     card, words = snapshot.card(item), isolated(snapshot.canvas.data.classes[predicted])
-    if outlook.chances is not None:
-        words += f" {outlook.chances[place]:.0%}"
+    if pool.is_probability:
+        words += f" {pool.chances[item]:.0%}"
     if card.image is None:
         line = QListWidgetItem(reply_icon(predicted), f"{words} · {isolated(first_words(card))}")
     else:
