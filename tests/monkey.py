@@ -225,7 +225,7 @@ class Monkey:
 
     def cancel(self):
         self.window.player.cancel()
-        self.window.centre.sweep.runner.cancel()
+        self.window.app.sweeps.stop()
 
     def resize(self):
         self.window.resize(self.random.randint(800, 1900), self.random.randint(520, 1100))

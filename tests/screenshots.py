@@ -69,7 +69,7 @@ def sweep(shown, _):
     shown.editor.open(Document.open(path).with_settings(["sweep.trials=300"]))
     shown.commands["view.next-page"].trigger()
     shown.centre.sweep.run.click()
-    until(lambda: not shown.centre.sweep.runner.is_running)
+    until(lambda: not shown.app.sweeps.is_running)
     return shown
 
 

@@ -9,9 +9,7 @@ from skactiveml.utils import MISSING_LABEL, is_labeled, simple_batch
 from balaf_gui.api.active_learner import ActiveLearner
 from balaf_gui.core.arrays import Bools, Points
 from balaf_gui.core.errors import BalafError
-from balaf_gui.learners.activeml import ActivemlLearner
-from balaf_gui.learners.by_hand import ByHandLearner
-from balaf_gui.learners.pool import PoolLearner
+from balaf_gui.learners.pool import PoolLearner, pool_learner
 
 
 class BalafStrategy(SingleAnnotatorPoolQueryStrategy):  # type: ignore[misc]
@@ -78,10 +76,8 @@ class BalafStrategy(SingleAnnotatorPoolQueryStrategy):  # type: ignore[misc]
             options: dict[str, Any] = {"seed": seed} | (self.options or {})
             last = setup, x.copy(), ActiveLearner(x, self.classes, self.kind, **options)
         self._last = last
-        learner = last[2]._run.learner
-        if not isinstance(learner, PoolLearner) or isinstance(
-            learner, ActivemlLearner | ByHandLearner
-        ):
+        learner = pool_learner(last[2]._run.learner)
+        if not (learner and last[2]._run.learner.ranks_items):
             raise BalafError(
                 f'a strategy needs a learner that only scores a pool, not "{self.kind}".'
             )

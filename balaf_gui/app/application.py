@@ -5,13 +5,17 @@ from collections.abc import Callable
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.exploring import Explorer
 from balaf_gui.app.finder import ItemFinder
+from balaf_gui.app.goal import GoalChecker
+from balaf_gui.app.homework import HomeworkSession
 from balaf_gui.app.labelling import LabellingSession
 from balaf_gui.app.lessons import LessonPlayer
 from balaf_gui.app.pinning import Pinning
 from balaf_gui.app.player import Player
+from balaf_gui.app.policies import PolicySearch
 from balaf_gui.app.room.host import RoomHost
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.app.slow import SlowMode
+from balaf_gui.app.sweeping import SweepSession
 from balaf_gui.app.unasked import UnaskedCards
 from balaf_gui.app.view import Page, Tool, ViewState, ViewStore, scene_view
 from balaf_gui.explain.canvas import Space
@@ -40,9 +44,11 @@ class Application:
         self.explorer = Explorer(editor, player, view, loop)
         self.pinning = Pinning(editor, player)
         self.room = RoomHost(editor, player, self.labelling, view, loop)
+        self.sweeps, self.policies = SweepSession(editor, loop), PolicySearch(editor, loop)
+        self.homework = HomeworkSession(editor, player, self.lessons, view, loop)
+        self.goal = GoalChecker(editor, view, self.lessons, loop)
         self.dialog_wanted: Signal[[str]] = Signal()
         """It carries the id of a command."""
-        self.sweep_wanted: Signal[[Callable[[Document], Plan]]] = Signal()
         self._was_labelling, self._was_dealing = True, self.room.is_dealing
         editor.opened.connect(self._set_stage)
         editor.changed.connect(self._follow_scenario)
@@ -51,6 +57,7 @@ class Application:
         player.drawn.connect(self._drop_useless_tool)
         player.drawn.connect(self._drop_useless_page)
         self.lessons.turned.connect(self._set_scene)
+        self.sweeps.changed.connect(self._notice_sweep)
         view.watch(self._choose_panels, "presenting")
         view.watch(player.pause, "page", "tool")
         view.watch(self._open_for_slow, "slow")
@@ -63,6 +70,9 @@ class Application:
         self.room.close()
         self.player.close()
         self.explorer.close()
+        self.sweeps.close()
+        self.policies.stop(1.0)
+        self.goal.close()
         self.editor.recorder.close()
 
     @property
@@ -87,7 +97,7 @@ class Application:
 
     def sweep(self, planned: Callable[[Document], Plan]) -> None:
         self.view.change(page=Page.SWEEP)
-        self.sweep_wanted.emit(planned)
+        self.sweeps.start(planned)
 
     def repeat(self) -> None:
         self.sweep(Plan.repeats)
@@ -177,6 +187,10 @@ class Application:
         else:
             self.view.change(page=Page[page.upper()])
         self._choose_panels()
+
+    def _notice_sweep(self) -> None:
+        if self.sweeps.results and not self.sweeps.is_running:
+            self.lessons.end_sweep()
 
     def _set_stage(self) -> None:
         """Panels stay as the user has them, unless a person labels now or did just before."""

@@ -8,10 +8,12 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any, TypeVar
 
 from balaf_gui.app.backdrop import Backdrop, labelled_pins
 from balaf_gui.app.editor import Editor
+from balaf_gui.app.live_sweeps import LiveRunner, LiveSweep
 from balaf_gui.app.player import Player
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.app.view import Page, ViewStore
@@ -22,13 +24,12 @@ from balaf_gui.core.spec import Parameter
 from balaf_gui.scenario.differences import leaves
 from balaf_gui.sweeps.exploration import (
     Exploration,
-    LiveExploration,
     position,
     value_at,
     whole_range,
 )
-from balaf_gui.sweeps.live import LiveRunner, LiveSweep
-from balaf_gui.sweeps.spread import A_PERSON, MIN_SEEDS, LiveSpread, Spread
+from balaf_gui.sweeps.results import Results
+from balaf_gui.sweeps.spread import A_PERSON, MIN_SEEDS, SeedTrials, Spread
 from balaf_gui.sweeps.summary import Summary
 
 S = TypeVar("S", bound=LiveSweep[Any])
@@ -38,19 +39,18 @@ _FIRST_PAINT = 0.3
 _UPRIGHT = ("y", "bottom", "top")
 
 
-def scheduler() -> str | None:
-    """Return the address of the Dask scheduler that runs the window's trials, if one is set."""
-    return os.environ.get("BALAF_SCHEDULER") or None
+def _spread(trials: SeedTrials) -> Spread | None:
+    return trials.spread() if trials.done >= MIN_SEEDS else None
 
 
 class Explorer:
     def __init__(self, editor: Editor, player: Player, view: ViewStore, loop: EventLoop) -> None:
         self.changed: Signal[[]] = Signal()
         """The exploration has new results, or the scenario has moved within it."""
-        self.live_spread: LiveSpread | None = None
-        self.live_exploration: LiveExploration | None = None
+        self.live_spread: LiveSweep[Spread] | None = None
+        self.live_exploration: LiveSweep[Results] | None = None
         self._editor, self._player, self._view, self._loop = editor, player, view, loop
-        self._runner = LiveRunner(lambda: loop.call_soon_threadsafe(self._show), scheduler())
+        self._runner = LiveRunner(loop, self._show)
         self._kept = Cache(12)
         """Recent sweeps are kept, so that undo brings back its band at once."""
         self._may_start = self._is_waiting = False
@@ -136,8 +136,8 @@ class Explorer:
 
     def put_on_stage(self, setting: int) -> None:
         """Give the explored parameters a setting's values, and show how that run ends."""
-        if plan := self.live_exploration and self.live_exploration.plan:
-            *changes, _seed = plan.changes(setting, 0)
+        if trials := self.live_exploration and self.live_exploration.trials:
+            *changes, _seed = trials.plan.changes(setting, 0)
             self._editor.edit(*changes)
             self._player.seek(self._editor.document.scenario.budget, beyond_the_end=True)
 
@@ -164,12 +164,15 @@ class Explorer:
         self.live_spread = self.live_exploration = None
         is_wanted = state.spread or (state.scene is not None and state.scene.needs_spread)
         if is_wanted and not self._editor.is_labelling:
-            self.live_spread = self._kept_for("spread", (), lambda: LiveSpread(document))
+            begin = partial(SeedTrials, document, is_live=True)
+            self.live_spread = self._kept_for("spread", (), lambda: LiveSweep(begin, _spread))
         if explored:
             self.live_exploration = self._kept_for(
                 repr((explored.axes, explored.trials)),
                 explored.paths,
-                lambda: LiveExploration(document, explored),
+                lambda: LiveSweep(
+                    partial(explored.trials_of, document), lambda t: t.results.copy()
+                ),
             )
         self._view.change(backdrop=replace(state.backdrop, pins=labelled_pins(document)))
         self._assign()
@@ -203,7 +206,7 @@ class Explorer:
         """A sweep that has begun goes on through an edit that leaves it as it is."""
         may_begin = self._may_start and self._is_drawn
         sweeps = (self.live_spread, self.live_exploration)
-        self._runner.want(*(each for each in sweeps if each and (may_begin or each.plan)))
+        self._runner.want(*(each for each in sweeps if each and (may_begin or each.trials)))
         self._show()
 
     def _show(self) -> None:

@@ -10,8 +10,11 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from balaf_gui.app.application import Application
+from balaf_gui.app.editor import Editor
+from balaf_gui.app.lessons import LessonPlayer
+from balaf_gui.app.player import Player
 from balaf_gui.app.signals import EventLoop, Signal, Ticker
+from balaf_gui.app.view import ViewStore
 from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.core.files import same_file, write_file
 from balaf_gui.learners.by_hand import ByHand
@@ -41,7 +44,14 @@ _PAUSE = 0.4
 
 
 class HomeworkSession:
-    def __init__(self, app: Application, loop: EventLoop) -> None:
+    def __init__(
+        self,
+        editor: Editor,
+        player: Player,
+        lessons: LessonPlayer,
+        view: ViewStore,
+        loop: EventLoop,
+    ) -> None:
         self.changed: Signal[[]] = Signal()
         """It follows any change of the work, or of where that is kept."""
         self.failed: Signal[[Exception]] = Signal()
@@ -51,7 +61,8 @@ class HomeworkSession:
         self.fault: BalafError | None = None
         """This is why the latest work is not on disk."""
         self.handed_in: tuple[Path, HandIn] | None = None
-        self._app, self._loop = app, loop
+        self._editor, self._player, self._lessons = editor, player, lessons
+        self._view, self._loop = view, loop
         self._saved = self.draft
         self._on_disk: HandIn | None = None
         self._lesson_text = ""
@@ -64,25 +75,25 @@ class HomeworkSession:
         self._index: int | None = None
         """The stage shows this scene's scenario. While a page turns it is None."""
         self._saver = Ticker(loop, self.save)
-        app.view.watch(self._depart, "lesson", "scene_index")
-        app.view.watch(self._note_truth, "truth")
-        app.editor.opened.connect(self._forget_scene)
-        app.lessons.turned.connect(self._turn)
-        app.editor.changed.connect(self._keep_stage)
-        app.editor.recorded.connect(self._keep_stage)
+        view.watch(self._depart, "lesson", "scene_index")
+        view.watch(self._note_truth, "truth")
+        editor.opened.connect(self._forget_scene)
+        lessons.turned.connect(self._turn)
+        editor.changed.connect(self._keep_stage)
+        editor.recorded.connect(self._keep_stage)
 
     @property
     def is_open(self) -> bool:
-        return self.lesson is not None and self.lesson == self._app.view.state.lesson
+        return self.lesson is not None and self.lesson == self._view.state.lesson
 
     @property
     def work(self) -> SceneWork:
-        return self._work[self._app.view.state.scene_index]
+        return self._work[self._view.state.scene_index]
 
     @property
     def keeps_the_stage(self) -> bool:
         """The edits of the open scenario are a part of the work."""
-        scene = self._app.view.state.scene
+        scene = self._view.state.scene
         return bool(self.is_open and self._index is not None and scene and scene.exercise)
 
     @property
@@ -99,7 +110,7 @@ class HomeworkSession:
     def resume(self, lesson: Lesson, hand_in: HandIn, path: Path) -> None:
         """Go on with a file of work, at its first exercise that is still to do."""
         self._take(Exercises(lesson), hand_in, path.absolute(), on_disk=hand_in)
-        self._app.lessons.begin(lesson, next(iter(self.untouched), 0))
+        self._lessons.begin(lesson, next(iter(self.untouched), 0))
 
     def answer(self, typed: str) -> None:
         self._change_work(answer=typed[:MAX_ANSWER])
@@ -219,14 +230,14 @@ class HomeworkSession:
 
     def _depart(self) -> None:
         """The scenario stays open when a lesson is left, and so its truth is still noted."""
-        if self._app.view.state.lesson:
+        if self._view.state.lesson:
             self._index = None
 
     def _forget_scene(self) -> None:
         self._index = None
 
     def _turn(self) -> None:
-        lesson = self._app.view.state.lesson
+        lesson = self._view.state.lesson
         if lesson is None or not exercise_scenes(lesson):
             self.save()
         else:
@@ -237,7 +248,7 @@ class HomeworkSession:
         self.changed.emit()
 
     def _arrive(self) -> None:
-        state, editor = self._app.view.state, self._app.editor
+        state, editor = self._view.state, self._editor
         if not self.is_open or self._index is not None or not (state.lesson and state.scene):
             return
         written = state.lesson.documents[state.scene_index]
@@ -251,7 +262,7 @@ class HomeworkSession:
             editor.adopt(document)
             chosen = (len(e.items) for e in document.scenario.learners if isinstance(e, ByHand))
             if last := max(chosen, default=0):  # A choice at an earlier query replaces the rest.
-                self._app.player.seek(last, beyond_the_end=True)
+                self._player.seek(last, beyond_the_end=True)
         if recording and editor.recording_file is None:
             editor.recorder.recording_files.append(kept := RecordingFile(recording, None))
             kept.write()
@@ -264,28 +275,28 @@ class HomeworkSession:
 
     def _withdraw_recording(self) -> None:
         """The next start must not offer to continue it outside the homework."""
-        kept = self._app.editor.recording_file
-        work = self._work.get(self._app.view.state.scene_index)
+        kept = self._editor.recording_file
+        work = self._work.get(self._view.state.scene_index)
         if self.is_open and work and work.recording and kept and kept.kept_in:
             unfinished.forget(kept.kept_in)
 
     def _keep_stage(self) -> None:
         if self.keeps_the_stage and self.lesson and self._index is not None:
-            work = StageWork(self._app.editor.document, self._app.editor.recording)
+            work = StageWork(self._editor.document, self._editor.recording)
             self._change_work(**work.stored(self.lesson.documents[self._index]))
 
     def _note_truth(self) -> None:
         lesson, index, seen = self.lesson, self._index, self.draft.saw_truth
-        if lesson is None or index is None or not self._app.view.state.truth:
+        if lesson is None or index is None or not self._view.state.truth:
             return
         scene = lesson.scenes[index]
-        is_drawing = self._app.view.state.tool and scene.exercise and scene.exercise.allows_drawing
+        is_drawing = self._view.state.tool and scene.exercise and scene.exercise.allows_drawing
         if not (scene.truth or is_drawing) and (name := scene_names(lesson)[index]) not in seen:
             self._change(self.draft.model_copy(update={"saw_truth": (*seen, name)}))
             self.save()
 
     def _change_work(self, **keys: object) -> None:
-        index, draft = self._app.view.state.scene_index, self.draft
+        index, draft = self._view.state.scene_index, self.draft
         if (work := self.work.model_copy(update=keys)) == self.work:
             return
         if (earlier := self.earlier.pop(index, None)) and earlier[0] is Fit.REWORDED:

@@ -6,11 +6,11 @@ import numpy as np
 
 from balaf_gui.app.view import ViewState
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.measures import MEASURES, Measure
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.lessons.markup import LiveNumber, plain
 
 UNKNOWN = "…"
-SHARES = ("accuracy", "asked", "unsure")
 
 
 class SweepWords(NamedTuple):
@@ -28,7 +28,7 @@ class LiveNumbers(NamedTuple):
         value = self.value(number)
         if value is None:
             return UNKNOWN
-        return f"{value:,.0f}" if number.summary == "wins" else in_words(number.measure, value)
+        return _form(number).in_words(value)
 
     @property
     def sweep_words(self) -> SweepWords | None:
@@ -48,8 +48,7 @@ class LiveNumbers(NamedTuple):
             return None
         if (number := scene.live_result) is None or (value := self.value(number)) is None:
             return None if number else scene.result
-        is_share = number.measure in SHARES and number.summary != "wins"
-        return float(round(value * (100 if is_share else 1)))
+        return float(round(value * _form(number).scale))
 
     def value(self, number: LiveNumber) -> float | None:
         """Return None for a number that is not known, or not yet."""
@@ -63,7 +62,7 @@ class LiveNumbers(NamedTuple):
             return len(spread.seeds) if spread and measure == "seeds" else None
         if number.summary == "mean":
             return float(values.mean())
-        sign = 1 if measure in ("accuracy", "auac") else -1
+        sign = MEASURES[measure].direction
         others = (self.over_seeds(measure, k) for k in snapshot.listed if k != learner)
         beats = [sign * values > sign * each for each in others if each is not None]
         return int(np.all(beats, axis=0).sum()) if beats else None
@@ -79,22 +78,19 @@ class LiveNumbers(NamedTuple):
         return spread.at(measure, query)[:, learner] if measure in spread.values else None
 
 
-def in_words(measure: str, value: float) -> str:
-    if measure in SHARES:
-        return f"{value:.1%}" if 0 < value < 0.0995 else f"{value:.0%}"
-    return f"{value:.1f}" if measure == "auac" else f"{value:,.0f}"
+def _form(number: LiveNumber) -> Measure:
+    """Wins and seeds are counts, whatever the measure."""
+    is_count = number.summary == "wins" or number.measure == "seeds"
+    return MEASURES["queries" if is_count else number.measure]
 
 
 def _in_run(snapshot: Snapshot, learner: int, measure: str) -> float | None:
     frame = snapshot.frames[learner]
-    queries, wasted = len(frame.queries), int(frame.wasted[-1])
+    if value := MEASURES[measure].value:
+        return float(value(frame))
     if measure == "unsure":
         return frame.picture.at_items.disagreement.mass if frame.picture else None
     return {
-        "queries": queries,
-        "labels": queries - wasted,
-        "wasted": wasted,
-        "accuracy": float(frame.accuracies[-1]),
         "auac": snapshot.auac(learner),
         "seen": frame.seen[-1],
         "asked": float(frame.share_asked[-1]),

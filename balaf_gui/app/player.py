@@ -7,7 +7,7 @@ from typing import TypeVar
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.signals import EventLoop, Signal, Ticker
 from balaf_gui.app.view import ViewStore
-from balaf_gui.app.worker import Job, Task, Worker
+from balaf_gui.app.worker import RunRequest, Task, Worker
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress
@@ -41,7 +41,7 @@ class Player:
         self.is_busy = False
         self.tasks: list[Task] = []
         self._editor, self._view = editor, view
-        self._shown: Job | None = None
+        self._shown: RunRequest | None = None
         self._serial = self._opening = self._learners = 0
         self._goal: tuple[int, int] | None = None
         self._is_changing = False
@@ -265,11 +265,13 @@ class Player:
         editor, state = self._editor, self._view.state
         view = View(self._wanted, state.on_stage, state.truth, state.hides_others)
         scenario, folder = editor.document.scenario, editor.document.folder
-        job = Job(self._serial, self._opening, scenario, folder, view, editor.recording, download)
+        job = RunRequest(
+            self._serial, self._opening, scenario, folder, view, editor.recording, download
+        )
         self.worker.submit(job._replace(layout=state.layout, names=state.names))
         self.moved.emit()
 
-    def _receive(self, job: Job, outcome: Snapshot | Exception) -> None:
+    def _receive(self, job: RunRequest, outcome: Snapshot | Exception) -> None:
         is_newest = job.serial == self._serial
         # While a slider is dragged, an older picture beats none. Other old ones are dropped.
         is_useful = self.is_busy and job.opening == self._opening and isinstance(outcome, Snapshot)
@@ -302,7 +304,7 @@ class Player:
             else:
                 task.then(outcome)
 
-    def _set_horizon(self, job: Job, horizon: int) -> None:
+    def _set_horizon(self, job: RunRequest, horizon: int) -> None:
         if job.serial == self._serial and horizon != self.horizon:
             self.horizon = horizon
             self.moved.emit()

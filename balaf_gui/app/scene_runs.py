@@ -18,11 +18,11 @@ from balaf_gui.lessons.markup import live_numbers
 from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.scenario.build import build, build_data, data_key
 from balaf_gui.scenario.document import Document
+from balaf_gui.sweeps.driver import Trials
 from balaf_gui.sweeps.plan import REPEATS, Plan
-from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.spread import MIN_SEEDS, measure_spread
 from balaf_gui.sweeps.summary import Summary
-from balaf_gui.sweeps.trials import run_batch
+from balaf_gui.sweeps.trials import WorkerCache
 
 _PAGES = {"sweep": Page.SWEEP, "repeats": Page.SWEEP, "debrief": Page.DEBRIEF, "trees": Page.TREES}
 _ROUGH_TRIALS = 3
@@ -47,7 +47,7 @@ class SceneRunner:
     def __init__(self, *, is_rough: bool = False) -> None:
         """A rough run has few seeds and trials, and waits for no t-SNE. It is for a thumbnail."""
         self._is_rough = is_rough
-        self._data, self._canvases, self._spreads = Cache(), Cache(2), Cache(4)
+        self._data, self._canvases, self._spreads = WorkerCache(), Cache(2), Cache(4)
 
     def run(
         self, lesson: Lesson, index: int, *, is_revealed: bool, progress: Progress = silent
@@ -103,16 +103,9 @@ class SceneRunner:
     def _sweep(self, plan: Plan, progress: Progress) -> Summary:
         if self._is_rough:
             plan = replace(plan, trials=min(plan.trials, _ROUGH_TRIALS if plan.axes else MIN_SEEDS))
-        results, folder = Results(plan), plan.document.folder
-        scenarios = {k: setting.scenario for k, setting in enumerate(plan.settings)}
-        for unit in range(plan.units):
-
-            def report(*_: object, share: float = unit / plan.units) -> None:
-                progress("Running the sweep", share)
-
-            report()
-            batch = run_batch([unit], len(scenarios), scenarios, folder, self._data, False, report)
-            results.add(batch.results)
+        trials = Trials(plan)
+        trials.cache = self._data
+        results = trials.run(progress)
         if len(results.failures) == plan.units:
             raise BalafError(results.describe_failures())
         return Summary.of(results, plan.document.scenario.sweep)

@@ -15,7 +15,7 @@ from balaf_gui.core.data import Items
 from balaf_gui.core.events import Query
 from balaf_gui.datasets.fruit import Fruit, FruitData
 from balaf_gui.engine.run import Run
-from balaf_gui.learners.pool import PoolLearner
+from balaf_gui.learners.pool import pool_learner
 from balaf_gui.scenario.build import build
 from balaf_gui.scenario.schema import FORMAT, ScenarioSpec
 
@@ -102,8 +102,8 @@ class Taster(NamedTuple):
             }
         )
         experiment = build(scenario, BananaRow(fruit, seed))
-        chooser = experiment.learners[0]
-        assert isinstance(chooser, PoolLearner)
+        chooser = pool_learner(experiment.learners[0])
+        assert chooser is not None
         chooser.p = belief = ThresholdPosterior()
         run, tastes = Run(chooser, experiment.oracle, experiment.data, BANANAS), []
         while belief.doubt and isinstance(query := run.step(), Query):

@@ -1,17 +1,16 @@
-"""The one thread that builds and advances the runs, so that the window never waits.
+"""The jobs that build and advance the runs, so that the window never waits.
 
-Only the newest job counts. It cancels the one before, after a moment's grace so that a dragged
+Only the newest request counts. It cancels the one before, after a moment's grace so that a dragged
 slider still gets pictures. With nothing to do, the worker runs ahead of what is shown.
 """
 
-import threading
-from collections import deque
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
+from balaf_gui.app.jobs import JobRunner
 from balaf_gui.app.layouts import LayoutKeeper
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.core.cache import Cache
@@ -34,7 +33,7 @@ _QUIET = 0.35
 """Work that takes less than this reports no progress. All three are in seconds."""
 
 
-class Job(NamedTuple):
+class RunRequest(NamedTuple):
     serial: int
     opening: int
     """It counts the files opened. A new opening reads its data afresh."""
@@ -49,7 +48,7 @@ class Job(NamedTuple):
 
 
 class Task(NamedTuple):
-    """A task is other work on the runs, such as an export. No job cancels it."""
+    """A task is other work on the runs, such as an export. No request cancels it."""
 
     work: Callable[[Session, Progress], Any]
     then: Callable[[Any], object]
@@ -58,117 +57,71 @@ class Task(NamedTuple):
 class Worker:
     def __init__(self, loop: EventLoop) -> None:
         """The worker's signals are emitted in this loop."""
-        self._loop = loop
-        self.finished: Signal[[Job, Snapshot | Exception]] = Signal()
+        self.finished: Signal[[RunRequest, Snapshot | Exception]] = Signal()
         self.returned: Signal[[Task, object]] = Signal()
         """It carries the task's result, or an exception."""
-        self.progressed: Signal[[str, float | None]] = Signal()
-        self.horizon_found: Signal[[Job, int]] = Signal()
+        self.horizon_found: Signal[[RunRequest, int]] = Signal()
         self.laid_out: Signal[[]] = Signal()
-        """A layout that was being made is ready, so the same job would now draw another map."""
-        self._layouts = LayoutKeeper(partial(self._post, self.laid_out))
-        self._changed = threading.Condition()
-        self._pending: Job | None = None
-        self._tasks: deque[Job | Task] = deque()
-        """They stand in order, with the jobs that they depend on."""
+        """A slow layout is ready, so the same request would now draw another map."""
+        self._jobs = JobRunner(loop, "worker")
+        self.progressed = self._jobs.progressed
+        self._layouts = LayoutKeeper(partial(loop.call_soon_threadsafe, self.laid_out.emit))
+        self._newest: RunRequest | None = None
+        self._needed: set[int] = set()
+        """Tasks depend on the requests with these serial numbers."""
         self._recording: Recording | None = None
         self._has_names = False
-        self._cancelled = False
-        self._closing = False
         self._cache = Cache()
         self._data: tuple[object, Canvas] | None = None
         self._session: Session | None = None
-        self._thread = threading.Thread(target=self._serve, name="balaf-worker", daemon=True)
-        self._thread.start()
 
-    def submit(self, job: Job) -> None:
-        with self._changed:
-            self._pending = job
-            self._changed.notify()
+    def submit(self, job: RunRequest) -> None:
+        self._newest = job
+        self._jobs.submit(partial(self._serve, job))
 
     def send(self, task: Task) -> None:
-        """The task gets the runs of the latest job so far, whatever is submitted after it."""
-        with self._changed:
-            self._tasks.extend([self._pending, task] if self._pending else [task])
-            self._pending = None
-            self._changed.notify()
+        """The task gets the runs of the latest request so far, whatever is submitted after it."""
 
-    def cancel(self) -> None:
-        with self._changed:
-            self._tasks.clear()
-            self._pending, self._cancelled = None, True
-
-    def close(self) -> None:
-        with self._changed:
-            self._closing = self._cancelled = True
-            self._changed.notify()
-        # A stalled download cannot be interrupted. It ends with the process.
-        self._thread.join(2.0)
-        self._layouts.close()
-
-    def _post(self, signal: Signal[...], *values: object) -> None:
-        if not self._closing:
-            self._loop.call_soon_threadsafe(partial(signal.emit, *values))
-
-    def _serve(self) -> None:
-        while job := self._next():
-            if isinstance(job, Task):
-                self._run(job)
-                continue
-            try:
-                outcome: Snapshot | Exception = self._work(job)
-            except Cancelled:
-                continue
-            except Exception as error:
-                self._session, outcome = None, error
-            self._post(self.finished, job, outcome)
-            self._look_ahead(job)
-
-    def _next(self) -> Job | Task | None:
-        with self._changed:
-            self._changed.wait_for(lambda: self._pending or self._tasks or self._closing)
-            self._cancelled = self._closing
-            if self._closing or self._tasks:
-                return None if self._closing else self._tasks.popleft()
-            job, self._pending = self._pending, None
-            return job
-
-    def _run(self, task: Task) -> None:
-        reported = monotonic()
-
-        def progress(words: str, share: float | None) -> None:
-            nonlocal reported
-            if self._cancelled:
-                raise Cancelled
-            if monotonic() - reported > 0.05:
-                reported = monotonic()
-                self._post(self.progressed, words, share)
-
-        try:
+        def work(progress: Progress) -> object:
             if self._session is None:
                 raise BalafError("the scenario is not running.")
-            outcome = task.work(self._session, progress)
+            return task.work(self._session, progress)
+
+        self._needed |= {self._newest.serial} if self._newest else set()
+        self._jobs.submit(work, partial(self.returned.emit, task))
+
+    def cancel(self) -> None:
+        self._jobs.cancel()
+
+    def close(self) -> None:
+        self._jobs.cancel(2.0)  # A stalled download cannot be interrupted, and ends with us.
+        self._layouts.close()
+
+    def _is_outdated(self, job: RunRequest) -> bool:
+        return job is not self._newest and job.serial not in self._needed
+
+    def _serve(self, job: RunRequest, progress: Progress) -> None:
+        if self._is_outdated(job):
+            return
+        try:
+            outcome: Snapshot | Exception = self._work(job, progress)
         except Cancelled:
             return
         except Exception as error:
-            outcome = error
-        self._post(self.returned, task, outcome)
+            self._session, outcome = None, error
+        self._jobs.tell(self.finished.emit, job, outcome)
+        self._look_ahead(job, progress)
 
-    def _work(self, job: Job) -> Snapshot:
-        started = reported = monotonic()
-        loading = True
+    def _work(self, job: RunRequest, report: Progress) -> Snapshot:
+        started, loading = monotonic(), True
 
         def progress(words: str, share: float | None) -> None:
-            nonlocal reported
-            now, newer = monotonic(), self._pending
+            seconds, newest = monotonic() - started, self._newest or job
             # A download or a first read of the data would only have to be done again.
-            is_alike = newer and _reading(newer.scenario) == _reading(job.scenario)
-            still_needed = self._tasks or (loading and is_alike)
-            if self._cancelled or (newer and not still_needed and now - started > _GRACE):
+            is_reusable = loading and _reading(newest.scenario) == _reading(job.scenario)
+            if self._is_outdated(job) and not is_reusable and seconds > _GRACE:
                 raise Cancelled
-            if (share is None and loading) or (now - started > _QUIET and now - reported > 0.05):
-                reported = now
-                self._post(self.progressed, words, share)
+            report(words if seconds > _QUIET or (share is None and loading) else "", share)
 
         if job.download:
             download_named(job.download).fetch(progress)
@@ -215,19 +168,18 @@ class Worker:
             fingerprint(canvas.data)
         return snapshot
 
-    def _look_ahead(self, job: Job) -> None:
+    def _look_ahead(self, job: RunRequest, progress: Progress) -> None:
         """Find where the runs end, so that the timeline has its true length."""
         deadline = monotonic() + _LOOK_AHEAD
-        while self._session and monotonic() < deadline:
-            if self._pending or self._tasks or self._cancelled:
-                return
+        while self._session and monotonic() < deadline and not self._jobs.has_waiting:
+            progress("", None)
             try:
                 more = self._session.look_ahead()
             except Exception:  # It is reported when the user gets to that query.
                 self._session = None
                 return
             if not more:
-                self._post(self.horizon_found, job, self._session.horizon)
+                self._jobs.tell(self.horizon_found.emit, job, self._session.horizon)
                 return
 
 

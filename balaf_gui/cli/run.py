@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from balaf_gui.cli.terminal import TerminalProgress, scenario_parser
-from balaf_gui.core.metric_names import METRICS, Metric
+from balaf_gui.core.measures import AREAS, MEASURES, Metric, under
 
 
 def run(words: list[str]) -> int:
@@ -44,8 +44,7 @@ def run(words: list[str]) -> int:
 
 
 def _table(reports: list[dict[str, Any]], metric: Metric) -> str:
-    names = METRICS[metric]
-    last, area = names.noun, f"{names.area_title:>5}"
+    last, area = MEASURES[metric].noun.removeprefix("test "), f"{under(metric, 'auac').title:>5}"
     width = max(len("learner"), *(len(each["learner"]) for each in reports))
     lines = [f"{'learner':{width}}  queries  wasted  epiphanies  {last}  {area}  stopped"]
     row = (
@@ -55,6 +54,6 @@ def _table(reports: list[dict[str, Any]], metric: Metric) -> str:
     for each in reports:
         measures = f"{'-':>{len(last)}}  {'-':>5}"
         if each["accuracy"] is not None:
-            measures = f"{each[metric]:{len(last)}.1%}  {each[names.area]:5.1f}"
+            measures = f"{each[metric]:{len(last)}.1%}  {each[AREAS[metric]]:5.1f}"
         lines.append(row.format(width=width, measures=measures, **each))
     return "\n".join(lines)

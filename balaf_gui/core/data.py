@@ -8,21 +8,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar
 
 import numpy as np
 
+from balaf_gui.core.answers import CrowdAnswers
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.contents import Contents
-from balaf_gui.core.events import Reply
 from balaf_gui.core.identity import Identity, ItemKey
 
 K = TypeVar("K")
 NO_CLASS: Final = -1
 """This is the true label of an item unrelated to the task. The reply to it is `ABSTAIN`."""
-CrowdAnswers: TypeAlias = Mapping[str, Mapping[int, Reply]]
-"""For each labeller, these are their replies to some items of the pool."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 A reply is a class index or `ABSTAIN`. An item that was not asked has no event at all.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import Final, NamedTuple, TypeAlias
@@ -105,11 +105,19 @@ class Relabel(NamedTuple):
     is_addition: bool = False
     """It adds items to the epiphany of this number, and is no new one."""
 
+    def free_labels(self) -> Iterator[tuple[int, int, str | None]]:
+        """Yield each item with its label, and the labeller whose ⊥ that replaces."""
+        yield from ((item, label, self.labeller) for item, label in self.labels)
+        yield from ((item, label, None) for item, label in self.unasked)
+
 
 class Given(NamedTuple):
     """The learner has these labels without asking anybody. They are free."""
 
     labels: tuple[tuple[int, int], ...]
+
+    def free_labels(self) -> Iterator[tuple[int, int, str | None]]:
+        return ((item, label, None) for item, label in self.labels)
 
 
 Event: TypeAlias = Query | Pass | Relabel | Given

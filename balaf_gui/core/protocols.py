@@ -1,11 +1,12 @@
 """The two sides of the loop."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from typing import Protocol, Self, TypeVar
 
 from balaf_gui.core.arrays import Bools, Floats, Points, Span
 from balaf_gui.core.data import Items
-from balaf_gui.core.events import Ask, Move, Query, Reply
+from balaf_gui.core.events import Ask, Given, Move, Query, Relabel
 
 
 class Classifier(Protocol):
@@ -19,26 +20,59 @@ class Classifier(Protocol):
         """On a line, this is exactly where it predicts the second class, if it can tell."""
 
 
-class Learner(Protocol):
+class Learner(ABC):
+    """Other code goes by what a learner declares here, and not by its class."""
+
+    has_pool = False
+    """It keeps p and r̃ over a pool, as a `PoolLearner` or around one."""
+    ranks_items = False
+    """It asks about the item with the best score, and about no other."""
+    serves_a_room = False
+    """It is quick enough to give each of many people their own cards."""
+    ranks_pairs = False
+    """What it has learned decides whom it asks."""
+    labellers: tuple[str, ...] = ()
+    """It chooses among these people."""
+
     @property
+    @abstractmethod
     def classifier(self) -> Classifier: ...
 
+    @property
+    def innermost(self) -> "Learner":
+        """Return the learner without any that wrap it."""
+        return self
+
+    @abstractmethod
     def propose(self, labeller: str, pending: Sequence[Ask]) -> Move:
         """Choose the next move, apart from the questions that are still open. Change nothing."""
 
+    @abstractmethod
     def may_ask(self, question: Ask) -> bool:
         """Say whether this question is open to it, whatever it would choose."""
 
-    def learn(self, item: int, reply: Reply, labeller: str) -> None:
-        """Take in the reply to a query."""
+    def retest(self, labeller: str) -> int | None:
+        """Return an item that it wants to put to this labeller again, before any other."""
+        return None
+
+    @abstractmethod
+    def learn(self, query: Query) -> None: ...
+
+    def add_labels(self, event: Relabel | Given) -> None:
+        """Take in labels that no query brought."""
+        for item, label, abstainer in event.free_labels():
+            self.add_label(item, label, abstainer)
 
     def add_label(self, item: int, label: int, abstainer: str | None) -> None:
-        """Take in a label that no query brought. It replaces this labeller's ⊥, if one is named."""
+        """Take in one of them. It replaces this labeller's ⊥, if one is named."""
+        raise NotImplementedError
 
-    def let_pass(self, items: int) -> None:
+    def let_pass(self, items: int) -> None:  # noqa: B027 (a pool does not go by)
         """Let these next items of the stream go by."""
 
-    def copy(self) -> Self: ...
+    def copy(self) -> Self:
+        """Attributes are replaced and never changed in place, so a shallow copy is a checkpoint."""
+        return shallow_copy(self)
 
 
 class BlindSpot(Hashable, Protocol):

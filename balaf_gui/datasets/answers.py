@@ -1,6 +1,7 @@
 """A table of real answers has a row for each item and labeller. An empty answer is ⊥."""
 
-from balaf_gui.core.data import CrowdAnswers, Dataset
+from balaf_gui.core.answers import Answers, CrowdAnswers
+from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Fix, nearest
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.core.words import counted
@@ -41,7 +42,7 @@ def read_answers(
             f"Not used: {counted(unused, 'answer')} in {grid.path.name} about items outside the "
             "pool, such as those of the test set."
         )
-    return answers, notices
+    return {name: Answers.of(own) for name, own in answers.items()}, notices
 
 
 def _items(grid: Grid, column: TableColumn, by: str | None, data: Dataset) -> list[int | None]:

@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from balaf_gui.core.answers import Answers, CrowdAnswers
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.data import NO_CLASS, Card
 from balaf_gui.core.events import ABSTAIN, Reply
@@ -112,10 +113,10 @@ def _read(path: Path, request: Request) -> tuple[Rows, Judgements]:
     return rows, Judgements(tweets, worker.coded[1], answers)
 
 
-def _answers_about(pool: Ints, judgements: Judgements) -> dict[str, dict[int, Reply]]:
+def _answers_about(pool: Ints, judgements: Judgements) -> CrowdAnswers:
     item_of = {tweet: item for item, tweet in enumerate(pool.tolist())}
     answers: list[dict[int, Reply]] = [{} for _ in range(judgements.workers.max() + 1)]
     for tweet, worker, group in zip(*(each.tolist() for each in judgements), strict=True):
         if tweet in item_of:
             answers[worker][item_of[tweet]] = group if group < len(_CLASSES) else ABSTAIN
-    return {f"Worker {number}": own for number, own in enumerate(answers, 1)}
+    return {f"Worker {number}": Answers.of(own) for number, own in enumerate(answers, 1)}

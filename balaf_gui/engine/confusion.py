@@ -7,7 +7,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.metric_names import Metric
+from balaf_gui.core.measures import Metric
 from balaf_gui.core.protocols import Classifier
 from balaf_gui.engine.metrics import AccuracyTracker
 

@@ -11,7 +11,6 @@ import numpy as np
 from balaf_gui.core.events import Event, Pass, Query, Stop
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Classifier, Learner
-from balaf_gui.engine.room import RoomRun
 from balaf_gui.engine.run import Run, teach
 
 _MAX_CHECKPOINTS = 2048
@@ -80,9 +79,7 @@ class History:
 
     def classifier_asking(self, query: int) -> Classifier:
         """Return the classifier from before this query. A room's may be a little older."""
-        if isinstance(self.run, RoomRun):
-            return self.run.classifier_at(query - 1)
-        return self.learner_asking(query).classifier
+        return self.run.classifier_at(query - 1) or self.learner_asking(query).classifier
 
     def _checkpoint(self) -> None:
         self._checkpoints.append(self.run.learner.copy())

@@ -1,7 +1,6 @@
 """How good a classifier is."""
 
-from collections.abc import Sequence
-from math import fsum, nan
+from math import nan
 
 import numpy as np
 
@@ -39,17 +38,6 @@ def accuracy(classifier: Classifier, data: Dataset) -> float:
 def _right(margins: Floats, labels: Ints) -> Floats:
     """For two classes, count the right predictions of each column of margins."""
     return len(labels) / 2 + (labels - 0.5) @ np.sign(margins)
-
-
-def auac(accuracies: Sequence[float], queries: int = 0) -> float:
-    """Return 100 × the mean accuracy after each query, ⊥ included. Entry 0 is before any query.
-
-    A run that is shorter than `queries` keeps its last accuracy until then. Otherwise stopping
-    early would count against a learner.
-    """
-    after = accuracies[1:] or accuracies
-    rest = max(queries - len(after), 0)
-    return 100 * (fsum(after) + rest * after[-1]) / (len(after) + rest)
 
 
 class AccuracyTracker:

@@ -4,17 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from balaf_gui.core.answers import Answers, CrowdAnswers
 from balaf_gui.core.events import SOLE_LABELLER, Reply, Step
 from balaf_gui.core.words import pseudonym
-
-
-class Answers(NamedTuple):
-    """These are one person's answers, in the order in which the items were asked."""
-
-    standing: Mapping[int, Reply] = {}
-    first: Mapping[int, Reply] = {}
-    """These are the replies before any epiphany."""
-    seconds: Mapping[int, float] = {}
 
 
 class RuledGroup(NamedTuple):
@@ -47,7 +39,7 @@ class Unasked(NamedTuple):
 class ReplayLog:
     logs: tuple[tuple[Step, ...], ...] = ()
     """There is one for each learner."""
-    people: Mapping[str, Answers] = field(default_factory=dict)
+    people: CrowdAnswers = field(default_factory=dict)
     epiphanies: tuple[str, ...] = ()
     """These are the names that people gave to their relabels."""
     notices: tuple[str, ...] = ()
@@ -55,7 +47,7 @@ class ReplayLog:
     tray: Mapping[int, int | None] = field(default_factory=dict)
     """Its items stand in the order of arrival. A fetched one has the item that it is like."""
     unasked: Unasked = field(default_factory=Unasked)
-    voters: Mapping[str, Answers] = field(default_factory=dict)
+    voters: CrowdAnswers = field(default_factory=dict)
     """These are the votes from which a room's replies to single cards were made."""
     inherited: tuple[Mapping[int, int], ...] | None = None
     """On a person's own data, pool learners share one log of all the answers. A stream learner

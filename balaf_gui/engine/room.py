@@ -26,10 +26,7 @@ from balaf_gui.core.events import (
 from balaf_gui.core.protocols import Classifier
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.run import Run
-from balaf_gui.learners.activeml import ActivemlLearner
-from balaf_gui.learners.balaf_robust import RobustLearner
-from balaf_gui.learners.by_hand import ByHandLearner
-from balaf_gui.learners.pool import PoolLearner
+from balaf_gui.learners.pool import PoolLearner, pool_learner
 from balaf_gui.models.base import Model
 from balaf_gui.models.deferred import DeferredModel
 from balaf_gui.scenario.build import Experiment
@@ -44,15 +41,13 @@ def start_run(experiment: Experiment, learner: int, replay: ReplayLog = NO_REPLA
     return Run.of(experiment, learner, replay)
 
 
-def pool_learner(experiment: Experiment, index: int) -> PoolLearner:
+def room_learner(experiment: Experiment, index: int) -> PoolLearner:
     """Return a copy of this learner, or say why it cannot serve many people at once."""
     learner, spec = experiment.learners[index], experiment.scenario.learners[index]
     if spec.reads_a_stream:
         why = "reads a stream, and needs each reply before it can choose again"
-    elif isinstance(learner, PoolLearner) and not isinstance(
-        learner, RobustLearner | ActivemlLearner | ByHandLearner
-    ):
-        return learner.copy()
+    elif learner.serves_a_room and (own := pool_learner(learner)):
+        return own.copy()
     else:
         why = "chooses in a way of its own that cannot keep up with many people at once"
     place = ("learners", index)
@@ -65,10 +60,11 @@ def pool_learner(experiment: Experiment, index: int) -> PoolLearner:
 
 
 class RoomRun(Run):
+    is_room = True
     learner: PoolLearner
 
     def __init__(self, experiment: Experiment, index: int, replay: ReplayLog = NO_REPLAY) -> None:
-        learner, data = pool_learner(experiment, index), experiment.data
+        learner, data = room_learner(experiment, index), experiment.data
         learner.p = DeferredModel.of(learner.p, learner.pool)
         if learner.rate_prior:
             learner.rate_prior = DeferredModel.of(learner.rate_prior, learner.pool)

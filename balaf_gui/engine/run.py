@@ -10,6 +10,7 @@ from collections.abc import Collection, Sequence
 from itertools import takewhile
 from typing import TypeVar
 
+from balaf_gui.core.answers import Answers
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import (
@@ -28,16 +29,14 @@ from balaf_gui.core.events import (
     Stop,
     Stopped,
 )
-from balaf_gui.core.metric_names import METRICS, Metric
+from balaf_gui.core.measures import AREAS, Metric, auac
 from balaf_gui.core.progress import Progress, silent
-from balaf_gui.core.protocols import Learner, Oracle
+from balaf_gui.core.protocols import Classifier, Learner, Oracle
 from balaf_gui.engine.confusion import OF_CONFUSION, ConfusionTracker
-from balaf_gui.engine.metrics import AccuracyTracker, auac
+from balaf_gui.engine.metrics import AccuracyTracker
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.turning_points import known_regions, turning_points
 from balaf_gui.learners.base import ForkSpec
-from balaf_gui.learners.pool import PoolLearner
-from balaf_gui.learners.routing import pool_learner
 from balaf_gui.oracles.base import SimulatedOracle
 from balaf_gui.oracles.crowd import SimulatedCrowd
 from balaf_gui.oracles.epiphany import EpiphanyOracle
@@ -50,21 +49,19 @@ _ONLY_WITHHELD = Stop(Stopped.EXHAUSTED, "only the items of the spot check are l
 
 
 def teach(learner: Learner, event: Event) -> None:
-    """Tell a learner what it may know of an event. Nothing reaches a learner in any other way."""
+    """Tell a learner an event, less what only the oracle knows. Nothing else reaches a learner."""
     if isinstance(event, Query):
-        learner.learn(event.item, event.reply, event.labeller)
+        has_secret = event.epiphany is not None or event.doubt is not None
+        learner.learn(event._replace(epiphany=None, doubt=None) if has_secret else event)
     elif isinstance(event, Pass):
         learner.let_pass(event.items)
-    elif isinstance(event, Given) and len(event.labels) > 200 and type(learner) is PoolLearner:
-        learner.add_labels(event.labels)
     else:
-        for item, label in event.labels:
-            learner.add_label(item, label, None if isinstance(event, Given) else event.labeller)
-        for item, label in event.unasked if isinstance(event, Relabel) else ():
-            learner.add_label(item, label, None)
+        learner.add_labels(event)
 
 
 class Run:
+    is_room = False
+
     def __init__(
         self,
         learner: Learner,
@@ -186,10 +183,11 @@ class Run:
         if self._recorded:
             self.questions.clear()
         if isinstance(self.oracle, HumanOracle):
-            self._withheld = replay.unasked.checks if pool_learner(self.learner) else ()
-            answers = {name: each.standing for name, each in replay.people.items()}
-            own = {**replay.unasked.labels, **replay.replies}
-            self.oracle = HumanOracle(answers | {SOLE_LABELLER: own})
+            self._withheld = replay.unasked.checks if self.learner.has_pool else ()
+            own = replay.people.get(SOLE_LABELLER, Answers())
+            free = {**replay.unasked.labels, **replay.replies}
+            own = Answers(Answers.of(free).queries | own.queries, free)
+            self.oracle = HumanOracle({**replay.people, SOLE_LABELLER: own})
 
     @property
     def log(self) -> tuple[Step, ...]:
@@ -256,8 +254,12 @@ class Run:
         if isinstance(self._tracker, ConfusionTracker):
             for metric in OF_CONFUSION:
                 curve = self._tracker.curve_of(metric, len(self.queries))
-                found |= {metric: curve[-1], METRICS[metric].area: self._area(curve)}
+                found |= {metric: curve[-1], AREAS[metric]: self._area(curve)}
         return found
+
+    def classifier_at(self, query: int) -> Classifier | None:
+        """Return the classifier that was measured by this query, if the run keeps those."""
+        return None
 
     def _area(self, curve: list[float]) -> float:
         return auac(curve, self.budget if self.stop and self.stop.kind in DONE else 0)

@@ -20,7 +20,7 @@ class ItemVotes(NamedTuple):
 
 def crowd_votes(data: Dataset, replies: Mapping[int, Reply]) -> list[ItemVotes]:
     """List the items that the crowd answered too, starting with those that it skipped most."""
-    people = (data.crowd_answers or {}).values()
+    people = [own.standing for own in (data.crowd_answers or {}).values()]
     rows = (
         ItemVotes(item, reply, Counter(own[item] for own in people if item in own))
         for item, reply in replies.items()

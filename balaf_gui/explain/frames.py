@@ -11,7 +11,7 @@ from scipy.special import expit
 from balaf_gui.core.arrays import Floats, Ints, Points, Span
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Ask, Given, Query, Reply, Stop
-from balaf_gui.core.metric_names import Metric
+from balaf_gui.core.measures import Metric
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.protocols import Learner
 from balaf_gui.engine.history import History
@@ -21,7 +21,7 @@ from balaf_gui.explain.layers import Abstention, Diagnostics, Layers, RateSource
 from balaf_gui.explain.learners import diagnostics_of, layers_of
 from balaf_gui.explain.learners.crowd import layers_for
 from balaf_gui.explain.who_knows import WhoKnows, WhoKnowsBuilder
-from balaf_gui.learners.routing import Router, pool_learner
+from balaf_gui.learners.pool import pool_learner
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.logistic import Expansion, Logistic, fit_all
 from balaf_gui.models.prior import Replies
@@ -331,8 +331,7 @@ def _runner_up(learner: Learner, score: Score, query: Query) -> Ask | None:
     """Return what a learner that ranks the items would ask next, were this question still open."""
     if score.note:
         return None
-    ranks_pairs = isinstance(learner, Router) and learner.ranks_pairs
-    labeller = SOLE_LABELLER if ranks_pairs else query.labeller
+    labeller = SOLE_LABELLER if learner.ranks_pairs else query.labeller
     move = learner.propose(labeller, [Ask(query.item, query.labeller)])
     return move if isinstance(move, Ask) else None
 

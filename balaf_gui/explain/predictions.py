@@ -11,7 +11,7 @@ from balaf_gui.core.events import ABSTAIN, Event, Given, Query, Relabel
 from balaf_gui.core.protocols import Learner
 from balaf_gui.explain.frames import points_of
 from balaf_gui.explain.learners import layers_of
-from balaf_gui.learners.routing import pool_learner
+from balaf_gui.learners.pool import pool_learner
 from balaf_gui.models.prior import Replies
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.scenario.build import Experiment

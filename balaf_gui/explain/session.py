@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from balaf_gui.core.data import NO_CLASS, Card
 from balaf_gui.core.events import SOLE_LABELLER, Stopped
+from balaf_gui.core.measures import auac
 from balaf_gui.core.progress import Progress, part_of, silent
 from balaf_gui.engine.history import History
-from balaf_gui.engine.metrics import auac
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
-from balaf_gui.engine.room import RoomRun, start_run
+from balaf_gui.engine.room import start_run
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas, TrueRegion, Truth
 from balaf_gui.explain.frames import Frame, FrameBuilder
@@ -114,7 +114,7 @@ class Session:
         for learner, history in enumerate(self.histories):
             log = replay.log(learner)
             has_passed_it = any(s.after < history.run.passed_since for s in log[len(history) :][:1])
-            is_alike = starts_alike and replay.is_room == isinstance(history.run, RoomRun)
+            is_alike = starts_alike and replay.is_room == history.run.is_room
             if is_alike and log[: len(history)] == history.run.log and not has_passed_it:
                 history.run.follow(log, replay)
             else:

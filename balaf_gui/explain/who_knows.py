@@ -1,7 +1,7 @@
 """Who knows what, as the learner sees it: an r̃ for each of a few labellers, and whom to ask."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.events import Query
 from balaf_gui.core.protocols import Learner
 from balaf_gui.explain.layers import Abstention, RateSource
-from balaf_gui.learners.routing import NOBODY, Router, pool_learner
+from balaf_gui.learners.pool import pool_learner
+from balaf_gui.learners.routing import NOBODY, Router
 from balaf_gui.models.logistic import Logistic
 
 MAX_SHOWN = 6
@@ -52,8 +53,7 @@ class WhoKnowsBuilder:
         self._maps = Cache(2 * MAX_SHOWN)
 
     def of(self, learner: Learner, queries: Sequence[Query], points: Points) -> WhoKnows | None:
-        names = learner.names if isinstance(learner, Router) else ()
-        asked: dict[str, list[int]] = {name: [] for name in names}
+        asked: dict[str, list[int]] = {name: [] for name in learner.labellers}
         for index, query in enumerate(queries):
             if query.labeller:
                 asked.setdefault(query.labeller, []).append(index)
@@ -70,12 +70,11 @@ class WhoKnowsBuilder:
             if name in busiest
         )
         claims, inner = [-each.abstention.rate for each in shown], pool_learner(learner)
-        is_routed = False
-        if inner and isinstance(learner, Router) and learner.ranks_pairs:
-            claims, is_routed = [learner.claim(inner, points, each.name) for each in shown], True
+        if inner and learner.ranks_pairs:
+            claims = [cast(Router, learner).claim(inner, points, each.name) for each in shown]
         is_tie = (np.ptp(claims, axis=0) < _TIE) & (len(shown) > 1)
         whom = np.where(is_tie, NOBODY, np.argmax(claims, axis=0))
-        return WhoKnows(shown, len(asked), whom, np.array(claims), is_routed)
+        return WhoKnows(shown, len(asked), whom, np.array(claims), learner.ranks_pairs)
 
     def _rates(
         self, learner: Learner, name: str, own: tuple[Query, ...], points: Points

@@ -54,6 +54,8 @@ def require_activeml(fix: Fix | None = None) -> None:
 
 
 class ActivemlLearner(PoolLearner):
+    ranks_items = serves_a_room = False
+
     def __init__(self, context: LearnerContext, strategy: str) -> None:
         super().__init__(context, indifference, learns_rates=False)
         self.strategy, self._seed, self._classes = strategy, context.seed, context.features.classes

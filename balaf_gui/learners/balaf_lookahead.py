@@ -16,7 +16,7 @@ settles for any label that it can get, because the best ones are then mostly out
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Points
-from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Reply
+from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Query
 from balaf_gui.learners.balaf_robust import RobustLearner, covariance
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.pool_spec import PoolSpec
@@ -71,10 +71,10 @@ class LookaheadLearner(RobustLearner):
         skips = [is_skip for item, is_skip in answers if item not in self.given]
         return (sum(skips) + 0.5) / (len(skips) + 1)
 
-    def learn(self, item: int, reply: Reply, labeller: str = SOLE_LABELLER) -> None:
-        super().learn(item, reply, labeller)
-        if reply is not ABSTAIN:
-            self.lookahead = self.lookahead.given(item, reply)
+    def learn(self, query: Query) -> None:
+        super().learn(query)
+        if query.reply is not ABSTAIN:
+            self.lookahead = self.lookahead.given(query.item, query.reply)
 
     def add_label(self, item: int, label: int, abstainer: str | None) -> None:
         super().add_label(item, label, abstainer)

@@ -14,7 +14,7 @@ from dataclasses import replace
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
-from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Reply
+from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Query
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.gibbs import gibbs_error
 from balaf_gui.learners.pool import HOPE, PoolLearner
@@ -32,6 +32,8 @@ def useful_reply(p: Floats, q: Floats, r: Floats) -> Floats:
 
 
 class RobustLearner(PoolLearner):
+    serves_a_room, keeps_more = False, True
+
     def __init__(self, context: LearnerContext) -> None:
         super().__init__(replace(context, routes_by_rates=False), gibbs_error, learns_rates=False)
         pool, classes = self.pool, context.features.classes
@@ -60,12 +62,12 @@ class RobustLearner(PoolLearner):
         q = np.array([model.chances(points) for model in self.q.values()])
         return (np.vstack([1 - q, q]) if len(q) == 1 else q / (q.sum(axis=0) + 1e-300)).T
 
-    def learn(self, item: int, reply: Reply, labeller: str = SOLE_LABELLER) -> None:
-        super().learn(item, reply, labeller)
-        r = self._side_model(labeller).given(item, reply is ABSTAIN)
-        self.side_rates = self.side_rates | {self.rate_owner(labeller): r}
-        if reply is not ABSTAIN:
-            self._update_q(item, reply)
+    def learn(self, query: Query) -> None:
+        super().learn(query)
+        r = self._side_model(query.labeller).given(query.item, query.reply is ABSTAIN)
+        self.side_rates = self.side_rates | {self.rate_owner(query.labeller): r}
+        if query.reply is not ABSTAIN:
+            self._update_q(query.item, query.reply)
 
     def add_label(self, item: int, label: int, abstainer: str | None) -> None:
         super().add_label(item, label, abstainer)

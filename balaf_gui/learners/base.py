@@ -3,14 +3,15 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field
 
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.data import Features
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.protocols import Learner
+from balaf_gui.core.events import Given, Relabel
+from balaf_gui.core.protocols import Classifier, Learner
 from balaf_gui.core.spec import Advanced, Drawn, Kind, Spec
 from balaf_gui.models.base import Model
 from balaf_gui.models.logistic import Logistic
@@ -47,6 +48,32 @@ class LearnerContext:
     """Its routing needs an r̃ for each labeller, even if its criterion does not."""
     shares_rates: bool = False
     """One r̃ stands for every labeller."""
+
+
+class WrappingLearner(Learner):
+    """A learner that adds one ability to another, and leaves the rest to it."""
+
+    def __init__(self, learner: Learner) -> None:
+        self.learner, self.has_pool = learner, learner.has_pool
+
+    @property
+    def classifier(self) -> Classifier:
+        return self.learner.classifier
+
+    @property
+    def innermost(self) -> Learner:
+        return self.learner.innermost
+
+    def add_labels(self, event: Relabel | Given) -> None:
+        self.learner.add_labels(event)
+
+    def let_pass(self, items: int) -> None:
+        self.learner.let_pass(items)
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.learner = self.learner.copy()
+        return twin
 
 
 class ForkSpec(Spec):

@@ -17,6 +17,8 @@ from balaf_gui.learners.pool_spec import PoolSpec
 
 
 class ByHandLearner(PoolLearner):
+    ranks_items = serves_a_room = False
+
     def __init__(self, context: LearnerContext, items: tuple[int, ...]) -> None:
         super().__init__(context, indifference)
         self.items = items

@@ -15,7 +15,7 @@ from pydantic import Field
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Features, StreamBlock
-from balaf_gui.core.events import ABSTAIN, Pass, Reply, Stop, Stopped
+from balaf_gui.core.events import ABSTAIN, Pass, Query, Stop, Stopped
 from balaf_gui.core.spec import Slider, Symbol
 from balaf_gui.learners.base import LearnerContext, LearnerSpec
 from balaf_gui.learners.stream import StreamLearner
@@ -36,10 +36,10 @@ class EpicalLearner(StreamLearner):
         """The first item of the stream that falls in D is a draw from μ restricted to D."""
         return bool(self.V.disagreement(x[None])[0] > 0)
 
-    def learn(self, item: int, reply: Reply, labeller: str) -> None:
-        if reply is not ABSTAIN:
+    def learn(self, query: Query) -> None:
+        if query.reply is not ABSTAIN:
             block, offset = self.here()
-            self._shrink(block.points[offset], reply)
+            self._shrink(block.points[offset], query.reply)
         self.t += 1
 
     def _shrink(self, x: Floats, y: int) -> None:

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from balaf_gui.core.data import Features
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Ask, Move, Pass, Reply, Stop
+from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Ask, Move, Pass, Query, Stop
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.epical import FastEpicalLearner, VersionSpaceSpec
 
@@ -36,9 +36,9 @@ class ShowingLearner(FastEpicalLearner):
             return super().propose(labeller)
         return Ask(shown[-1], labeller, end - self.t - 1, tuple(shown))
 
-    def learn(self, item: int, reply: Reply, labeller: str) -> None:
-        super().learn(item, reply, labeller)
-        self.shows_next = reply is ABSTAIN and not self.shows_next
+    def learn(self, query: Query) -> None:
+        super().learn(query)
+        self.shows_next = query.reply is ABSTAIN and not self.shows_next
 
 
 class EpicalShowing(VersionSpaceSpec):

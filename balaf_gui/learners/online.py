@@ -17,7 +17,7 @@ from pydantic import Field
 from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Features, StreamBlock
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.events import ABSTAIN, Pass, Reply
+from balaf_gui.core.events import ABSTAIN, Pass, Query
 from balaf_gui.core.spec import Advanced
 from balaf_gui.learners.base import LearnerContext, LearnerSpec
 from balaf_gui.learners.oracular_epical import C1, C2
@@ -41,21 +41,25 @@ class OnlineLearner(StreamLearner):
                 fix=Fix("Use BALAF instead", ("kind",), "balaf-average"),
             )
         super().__init__(features, spec.stream_length)
-        self.classifier = AdaGrad.at_start(features.dimension)
+        self.weights = AdaGrad.at_start(features.dimension)
         self.classes_seen: frozenset[int] = frozenset()
         self.mistakes = 0
         self.abstentions = 0
 
+    @property
+    def classifier(self) -> AdaGrad:
+        return self.weights
+
     def wants(self, x: Floats) -> bool:
         return True
 
-    def learn(self, item: int, reply: Reply, labeller: str) -> None:
+    def learn(self, query: Query) -> None:
         block, offset = self.here()
         self.t += 1
-        if reply is ABSTAIN:
+        if query.reply is ABSTAIN:
             self.abstentions += 1
         else:
-            self._step(block.with_ones[offset], reply)
+            self._step(block.with_ones[offset], query.reply)
 
     def add_label(self, item: int, label: int, abstainer: str | None) -> None:
         self.abstentions -= abstainer is not None
@@ -63,9 +67,9 @@ class OnlineLearner(StreamLearner):
 
     def _step(self, x: Floats, y: int) -> None:
         self.classes_seen |= {y}
-        margin = self.classifier.margin(x)
+        margin = self.weights.margin(x)
         self.mistakes += (margin > 0) != y
-        self.classifier = self.classifier.stepped(x, margin, y)
+        self.weights = self.weights.stepped(x, margin, y)
 
 
 class OracularOnlineLearner(OnlineLearner):
@@ -88,7 +92,7 @@ class OracularOnlineLearner(OnlineLearner):
         return scale * C1 * sqrt(self.mistakes * log(t)), scale * C2 * log(t), hidden
 
     def wants(self, x: Floats) -> bool:
-        weight = self.classifier.flipping_weights(Points(x[None]))[0]
+        weight = self.weights.flipping_weights(Points(x[None]))[0]
         return self.asks_everything or weight <= sum(self.terms(self.t + 1))
 
 
@@ -100,7 +104,7 @@ class FastOracularOnlineLearner(OracularOnlineLearner):
             return 0
         for row in range(offset, block.length):
             limit = sum(self.terms(block.start + row + 1))
-            if self.classifier.flips_within(block.with_ones[row], block.squares[row], limit):
+            if self.weights.flips_within(block.with_ones[row], block.squares[row], limit):
                 return row - offset
         return Pass(block.length - offset)
 

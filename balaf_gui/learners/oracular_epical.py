@@ -15,7 +15,7 @@ from pydantic import Field
 
 from balaf_gui.core.arrays import Bools, Floats, Ints
 from balaf_gui.core.data import Features, StreamBlock
-from balaf_gui.core.events import ABSTAIN, Pass, Reply
+from balaf_gui.core.events import ABSTAIN, Pass, Query
 from balaf_gui.core.spec import Advanced, Slider, Symbol
 from balaf_gui.learners.base import LearnerContext, LearnerSpec
 from balaf_gui.learners.stream import StreamLearner
@@ -35,8 +35,12 @@ class OracularLearner(StreamLearner):
         self.H = finite_class(name, spec.grid or STEPS[name], features)
         self.mistakes = np.zeros(self.H.size, dtype=np.intp)
         self.abstentions = 0
-        self.classifier = Hypothesis(self.H, 0)
+        self.best = Hypothesis(self.H, 0)
         """This is the best hypothesis. In a tie it stays, or else the first one takes over."""
+
+    @property
+    def classifier(self) -> Hypothesis:
+        return self.best
 
     def eta(self, t: Floats) -> Floats:
         return 12 / t * np.log(32 * t * self.H.size * np.maximum(np.log(t), 1) / self.spec.delta)
@@ -44,14 +48,14 @@ class OracularLearner(StreamLearner):
     def terms(self, t: Floats) -> tuple[Floats, Floats, Floats]:
         """Return the three terms of Δ_t, were nothing more asked until time t ≥ 1."""
         slack, eta = self.spec.slack, self.eta(t)
-        best_error = self.mistakes[self.classifier.index] / t
+        best_error = self.mistakes[self.best.index] / t
         b = self.abstentions / t * self.spec.counts_abstentions
         return slack * C1 * np.sqrt(eta * best_error), slack * C2 * eta, slack * C2 * b
 
     @property
     def V(self) -> Bools:
         t = np.array(max(self.t, 1), dtype=float)
-        return (self.mistakes - self.mistakes[self.classifier.index]) / t <= sum(self.terms(t))
+        return (self.mistakes - self.mistakes[self.best.index]) / t <= sum(self.terms(t))
 
     def wants(self, x: Floats) -> bool:
         labels = self.H.labels(x[None])[0, self.V]
@@ -60,19 +64,19 @@ class OracularLearner(StreamLearner):
     def let_pass(self, items: int) -> None:
         for points in self.passing(items):
             for x in points:
-                self._keep(x, self.H.labels(x[None])[0, self.classifier.index])
+                self._keep(x, self.H.labels(x[None])[0, self.best.index])
 
-    def learn(self, item: int, reply: Reply, labeller: str) -> None:
+    def learn(self, query: Query) -> None:
         self.t += 1
-        if reply is ABSTAIN:
+        if query.reply is ABSTAIN:
             self.abstentions += 1
         else:
-            self._keep(self.features.point(item), reply)
+            self._keep(self.features.point(query.item), query.reply)
 
     def _keep(self, x: Floats, y: int) -> None:
         self.mistakes = self.mistakes + (self.H.labels(x[None])[0] != y)
-        if self.mistakes.min() < self.mistakes[self.classifier.index]:
-            self.classifier = Hypothesis(self.H, int(self.mistakes.argmin()))
+        if self.mistakes.min() < self.mistakes[self.best.index]:
+            self.best = Hypothesis(self.H, int(self.mistakes.argmin()))
 
     def add_label(self, item: int, label: int, abstainer: str | None) -> None:
         self.abstentions -= abstainer is not None
@@ -101,12 +105,12 @@ class FastOracularLearner(OracularLearner):
     def against_best(self, x: Floats) -> Bools:
         """Say, for each point and hypothesis, whether its label differs from the best one's."""
         labels = self.H.labels(x)
-        return labels != labels[:, self.classifier.index, None]
+        return labels != labels[:, self.best.index, None]
 
     def _version_spaces(self, mistakes: Ints) -> Bools:
         """Return V now and after each further item, from the mistakes (times, hypotheses) then."""
         t = np.maximum(self.t + np.arange(len(mistakes)), 1).astype(float)
-        regret = (mistakes - self.mistakes[self.classifier.index]) / t[:, None]
+        regret = (mistakes - self.mistakes[self.best.index]) / t[:, None]
         return np.asarray(regret <= np.sum(self.terms(t), axis=0)[:, None])
 
 

@@ -3,20 +3,29 @@
 There are two independent models: p(y|x) for the label and r̃(x) for the chance of ⊥. A label updates
 both, and ⊥ updates only r̃. The learners differ only in their score. Each labeller has an r̃ of
 their own, and is asked about an item once.
-
-Attributes are replaced and never changed in place, so a shallow copy is a checkpoint.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Self
+from typing import cast
 
 import numpy as np
 from scipy.special import expit
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.cache import Cache
-from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, WAITING, Ask, Move, Reply, Stop, Stopped
-from balaf_gui.core.protocols import shallow_copy
+from balaf_gui.core.events import (
+    ABSTAIN,
+    SOLE_LABELLER,
+    WAITING,
+    Ask,
+    Given,
+    Move,
+    Query,
+    Relabel,
+    Stop,
+    Stopped,
+)
+from balaf_gui.core.protocols import Learner
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.models.base import Model
@@ -28,10 +37,15 @@ HOPE = 2.0
 """A hopeful r̃ is lower by this many standard deviations."""
 _EXHAUSTED = Stop(Stopped.EXHAUSTED, "every item of the pool has been asked")
 _TIE = 1e-12
+_MANY_LABELS = 200
 _NO_ITEMS = np.empty(0, dtype=np.intp)
 
 
-class PoolLearner:
+class PoolLearner(Learner):
+    has_pool = ranks_items = serves_a_room = True
+    keeps_more = False
+    """It learns more than p and r̃ from a label, so it must hear each one singly."""
+
     def __init__(
         self,
         context: LearnerContext,
@@ -77,8 +91,9 @@ class PoolLearner:
             return WAITING if pending else _EXHAUSTED
         return int(self.unlabelled[np.argmax(merit >= best - _TIE)])
 
-    def learn(self, item: int, reply: Reply, labeller: str = SOLE_LABELLER) -> None:
+    def learn(self, query: Query) -> None:
         """Update p with a label, and r̃ with whether there was one."""
+        item, reply, labeller = query.item, query.reply, query.labeller
         if reply is ABSTAIN:
             skipped = np.append(self.skipped.get(labeller, _NO_ITEMS), item)
             self.skipped = self.skipped | {labeller: skipped}
@@ -148,7 +163,7 @@ class PoolLearner:
 
     def add_label(self, item: int, label: int, abstainer: str | None) -> None:
         if abstainer is None:
-            self.learn(item, label)
+            self.learn(Query(item, label))
             return
         self.p = self.p.given(item, label)
         self.unlabelled = self.unlabelled[self.unlabelled != item]
@@ -156,9 +171,12 @@ class PoolLearner:
             revised = r.refitted(r.items, r.labels * (r.items != item))
             self.r = self.r | {self.rate_owner(abstainer): revised}
 
-    def add_labels(self, pairs: Sequence[tuple[int, int]]) -> None:
-        """Take in many free labels, as `add_label` would, with one fit for them all."""
-        items, labels = np.array(pairs, dtype=np.intp).T
+    def add_labels(self, event: Relabel | Given) -> None:
+        """Many given labels get one fit for them all, with the same result."""
+        if self.keeps_more or isinstance(event, Relabel) or len(event.labels) <= _MANY_LABELS:
+            super().add_labels(event)
+            return
+        items, labels = np.array(event.labels, dtype=np.intp).T
         self.p = self.p.refitted(np.append(self.p.items, items), np.append(self.p.labels, labels))
         self.unlabelled = self.unlabelled[~np.isin(self.unlabelled, items)]
         if r := self.rate_model():
@@ -178,8 +196,7 @@ class PoolLearner:
         is_new = question.item not in self.closed_to(question.labeller)
         return is_new and not question.after and question.item in self.unlabelled
 
-    def let_pass(self, items: int) -> None:
-        """A pool does not go by."""
 
-    def copy(self) -> Self:
-        return shallow_copy(self)
+def pool_learner(learner: Learner) -> PoolLearner | None:
+    """Return the learner that keeps p and r̃, from inside any that wrap it."""
+    return cast(PoolLearner, learner.innermost) if learner.has_pool else None

@@ -7,14 +7,13 @@ In a crowd, all this holds for each labeller apart.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from balaf_gui.core.arrays import Ints
-from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Ask, Move, Reply
-from balaf_gui.core.protocols import Classifier, shallow_copy
-from balaf_gui.learners.base import LearnerContext
+from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Ask, Move, Query
+from balaf_gui.learners.base import LearnerContext, WrappingLearner
 from balaf_gui.learners.pool import PoolLearner
 from balaf_gui.models.logistic import MapLogistic
 
@@ -32,32 +31,35 @@ class Doubts(NamedTuple):
     refused: frozenset[int] = frozenset()
     """These items have ever got ⊥."""
     doubtful: Ints = np.empty(0, dtype=np.intp)
-    """These are the items that got it once, and whose ⊥ stands."""
+    """These items got ⊥ once, and have not been asked again."""
     test: int | None = None
 
 
-class Revisiting:
+class Revisiting(WrappingLearner):
+    learner: PoolLearner
+
     def __init__(self, learner: PoolLearner, context: LearnerContext) -> None:
-        self.learner, pool = learner, learner.pool
+        super().__init__(learner)
+        pool = learner.pool
         self.first_expectation = MapLogistic.prior(context.model.rate_kernel(pool), pool, 2)
         self.doubts: dict[str, Doubts] = {}
 
-    def test(self, labeller: str) -> int | None:
-        """Return the item that this labeller is to be asked again, if there is one."""
+    def retest(self, labeller: str) -> int | None:
         return self._doubts_of(labeller).test
 
     def propose(self, labeller: str = SOLE_LABELLER, pending: Sequence[Ask] = ()) -> Move:
-        if (item := self.test(labeller)) is None or pending:
+        if (item := self.retest(labeller)) is None or pending:
             return self.learner.propose(labeller, pending)
         return Ask(item, labeller)
 
-    def learn(self, item: int, reply: Reply, labeller: str) -> None:
+    def learn(self, query: Query) -> None:
+        item, labeller = query.item, query.labeller
         own = self._doubts_of(labeller)
-        is_again, is_label = item in own.refused, reply is not ABSTAIN
+        is_again, is_label = item in own.refused, query.reply is not ABSTAIN
         expected = own.expectation.probabilities(self.learner.pool)[item, 1]
         if item in own.doubtful:
             own = self._take_back(own, np.array([item]), labeller)
-        self.learner.learn(item, reply, labeller)
+        self.learner.learn(query)
         own = own._replace(expectation=own.expectation.given(item, int(not is_label)), test=None)
         if not (is_label or is_again):
             own = own._replace(refused=own.refused | {item}, doubtful=np.append(own.doubtful, item))
@@ -89,18 +91,3 @@ class Revisiting:
     def may_ask(self, question: Ask) -> bool:
         is_doubtful = question.item in self._doubts_of(question.labeller).doubtful
         return (is_doubtful and not question.after) or self.learner.may_ask(question)
-
-    @property
-    def classifier(self) -> Classifier:
-        return self.learner.classifier
-
-    def let_pass(self, items: int) -> None:
-        """A pool does not go by."""
-
-    def add_label(self, item: int, label: int, abstainer: str | None) -> None:
-        self.learner.add_label(item, label, abstainer)
-
-    def copy(self) -> Self:
-        twin = shallow_copy(self)
-        twin.learner = self.learner.copy()
-        return twin

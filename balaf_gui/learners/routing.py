@@ -14,20 +14,18 @@ A tie between labellers goes to the next in turn.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Self
 
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.errors import BalafError, Fix
-from balaf_gui.core.events import SOLE_LABELLER, Ask, Move, Reply, Stop
-from balaf_gui.core.protocols import Classifier, Learner, shallow_copy
+from balaf_gui.core.events import SOLE_LABELLER, Ask, Move, Query, Stop
+from balaf_gui.core.protocols import Learner
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
-from balaf_gui.learners.base import LearnerContext, LearnerSpec, Routing
-from balaf_gui.learners.pool import Criterion, PoolLearner
-from balaf_gui.learners.revisiting import Revisiting
+from balaf_gui.learners.base import LearnerContext, LearnerSpec, Routing, WrappingLearner
+from balaf_gui.learners.pool import Criterion, PoolLearner, pool_learner
 
 LABEL_WORTH: dict[Criterion, Callable[[Floats], Floats]] = {
     expected_gain: lambda p: 1 - (p**2).sum(axis=1),
@@ -38,12 +36,13 @@ NOBODY = -1
 _TIE = 1e-12
 
 
-class Router:
+class Router(WrappingLearner):
     """It chooses the labeller for any learner. A question for a named person passes through."""
 
     def __init__(self, learner: Learner, routing: Routing, context: LearnerContext) -> None:
-        self.learner, self.routing = learner, routing
-        self.names = tuple(context.labellers)
+        super().__init__(learner)
+        self.routing, self.labellers = routing, tuple(context.labellers)
+        self.ranks_pairs = routing in ("learned", "best-pair")
         self.turn = self.queries = 0
         self._random = KeyedRandom(context.seed, "routing")
 
@@ -52,7 +51,7 @@ class Router:
             return self.learner.propose(labeller, pending)
         if self.routing == "turns" or (learner := pool_learner(self)) is None:
             for index in self._queue(pending):
-                move = self.learner.propose(self.names[index], pending)
+                move = self.learner.propose(self.labellers[index], pending)
                 if not isinstance(move, Stop):  # Otherwise this one has no item left.
                     break
             return move
@@ -62,18 +61,18 @@ class Router:
         merit = np.full(len(whom), -np.inf)
         for index in np.unique(whom[whom != NOBODY]):
             own = whom == index
-            merit[own] = self.merit(learner, learner.pool, self.names[index])[own]
+            merit[own] = self.merit(learner, learner.pool, self.labellers[index])[own]
         item = learner.choose(merit, pending)
-        return item if isinstance(item, Stop) else Ask(item, self.names[whom[item]])
+        return item if isinstance(item, Stop) else Ask(item, self.labellers[whom[item]])
 
     def whom(self, learner: PoolLearner, points: Points, pending: Sequence[Ask] = ()) -> Ints:
         """Return l(x) for each point, as an index of the names."""
         whom, best = np.full(len(points), NOBODY), np.full(len(points), -np.inf)
         for index in self._queue(pending):
-            claim = self.claim(learner, points, self.names[index])
+            claim = self.claim(learner, points, self.labellers[index])
             wins = claim > best + _TIE
             if points is learner.pool:
-                wins[learner.closed_to(self.names[index])] = False
+                wins[learner.closed_to(self.labellers[index])] = False
             whom[wins], best[wins] = index, claim[wins]
         return whom
 
@@ -94,55 +93,27 @@ class Router:
 
     def _queue(self, pending: Sequence[Ask]) -> list[int]:
         """Return the labellers in the order in which they come up for the next question."""
-        count = len(self.names)
+        count = len(self.labellers)
         if self.routing == "random":
             draws = self._random.uniforms(count, (self.queries + len(pending)) * count)
             return list(np.argsort(draws).tolist())
         return [(self.turn + len(pending) + offset) % count for offset in range(count)]
 
-    def learn(self, item: int, reply: Reply, labeller: str) -> None:
-        self.learner.learn(item, reply, labeller)
-        self.turn, self.queries = self.names.index(labeller) + 1, self.queries + 1
+    def learn(self, query: Query) -> None:
+        self.learner.learn(query)
+        self.turn, self.queries = self.labellers.index(query.labeller) + 1, self.queries + 1
 
     # The algorithm ends here.
 
     def _retest(self, pending: Sequence[Ask]) -> Ask | None:
         """A learner that tests for an epiphany has its own item and person in mind."""
-        if isinstance(self.learner, Revisiting) and not pending:
-            for name in self.names:
-                if (item := self.learner.test(name)) is not None:
-                    return Ask(item, name)
+        for name in () if pending else self.labellers:
+            if (item := self.learner.retest(name)) is not None:
+                return Ask(item, name)
         return None
 
-    @property
-    def ranks_pairs(self) -> bool:
-        """Say whether what it has learned decides whom it asks."""
-        return self.routing in ("learned", "best-pair")
-
-    @property
-    def classifier(self) -> Classifier:
-        return self.learner.classifier
-
     def may_ask(self, question: Ask) -> bool:
-        return question.labeller in self.names and self.learner.may_ask(question)
-
-    def add_label(self, item: int, label: int, abstainer: str | None) -> None:
-        self.learner.add_label(item, label, abstainer)
-
-    def let_pass(self, items: int) -> None:
-        self.learner.let_pass(items)
-
-    def copy(self) -> Self:
-        twin = shallow_copy(self)
-        twin.learner = self.learner.copy()
-        return twin
-
-
-def pool_learner(learner: Learner) -> PoolLearner | None:
-    """Return the learner that keeps p and r̃, from inside any that wrap it."""
-    while isinstance(learner, Router | Revisiting):
-        learner = learner.learner
-    return learner if isinstance(learner, PoolLearner) else None
+        return question.labeller in self.labellers and self.learner.may_ask(question)
 
 
 def routed(spec: LearnerSpec, context: LearnerContext) -> Learner:
@@ -151,7 +122,7 @@ def routed(spec: LearnerSpec, context: LearnerContext) -> Learner:
     if not context.labellers:
         return learner
     router = Router(learner, spec.routing, context)
-    if pool_learner(learner) is None:
+    if not learner.has_pool:
         if any(items is not None for items in context.labellers.values()):
             raise BalafError(
                 "this learner takes the items as a stream brings them, and a recorded labeller "

@@ -1,20 +1,17 @@
-"""What the learners that read a stream share: a position in it, and the choice to ask or pass.
-
-Attributes are replaced and never changed in place, so a shallow copy is a checkpoint.
-"""
+"""What the learners that read a stream share: a position in it, and the choice to ask or pass."""
 
 import sys
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Self
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Features, StreamBlock
 from balaf_gui.core.events import SOLE_LABELLER, WAITING, Ask, Move, Pass, Stop, Stopped
-from balaf_gui.core.protocols import shallow_copy
+from balaf_gui.core.protocols import Learner
 
 
-class StreamLearner(ABC):
+class StreamLearner(Learner):
     def __init__(self, features: Features, length: int = sys.maxsize) -> None:
         self.features = features
         self.t = 0
@@ -73,6 +70,6 @@ class StreamLearner(ABC):
         return offset < block.length and block.items[offset] == question.item
 
     def copy(self) -> Self:
-        twin = shallow_copy(self)
+        twin = super().copy()
         twin._block = None  # A checkpoint must not keep a block of images alive.
         return twin

@@ -14,7 +14,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.events import SOLE_LABELLER, Reply, Told
+from balaf_gui.core.events import SOLE_LABELLER, Query, Told
 from balaf_gui.core.protocols import Classifier
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.learners.balaf_robust import covariance
@@ -117,6 +117,8 @@ class WholeLearner(BalafSpec):
 
 
 class DelegatingLearner(PoolLearner):
+    keeps_more = True
+
     def __init__(self, context: LearnerContext, spec: WholeLearner) -> None:
         super().__init__(context, indifference)
         self.context, self.spec, self.rows = context, spec, SharedRows(self.pool)
@@ -140,9 +142,9 @@ class DelegatingLearner(PoolLearner):
         shape = len(points), self.context.features.classes
         return self._checked(p, shape, "predict_proba must give finite numbers as (rows, classes)")
 
-    def learn(self, item: int, reply: Reply, labeller: str = SOLE_LABELLER) -> None:
-        super().learn(item, reply, labeller)
-        told = Told.of(item, reply)
+    def learn(self, query: Query) -> None:
+        super().learn(query)
+        told = Told.of(query.item, query.reply)
         self.history, self.state = (*self.history, told), self._fresh_state()
         self.state.learn(Knowledge(self), *told)
 
@@ -167,7 +169,7 @@ class DelegatingLearner(PoolLearner):
         twin.state = twin._fresh_state()
         twin.state.start(Knowledge(twin))
         for told in history:
-            twin.learn(told.item, told.reply)
+            twin.learn(Query(told.item, told.reply))
         self.history, self.state = twin.history, twin.state
 
     def _fresh_state(self) -> WholeLearner:

@@ -8,18 +8,14 @@ from typing import Annotated, Any, Final, Literal, NamedTuple, Self
 from pydantic import Field, field_validator, model_validator
 
 from balaf_gui.core.errors import BalafError, nearest
+from balaf_gui.core.measures import MEASURES
 from balaf_gui.core.spec import Spec, parameters
 from balaf_gui.lessons.markup import escaped, live_numbers
 from balaf_gui.scenario.edits import parse_setting
 from balaf_gui.scenario.schema import ScenarioSpec
 
-RESULTS: Final = {
-    "queries": "queries",
-    "labels": "labels",
-    "wasted": "queries that got ⊥",
-    "epiphanies": "epiphanies",
-    "accuracy": "test accuracy",
-    "auac": "AUAC",
+_MEASURED = ("queries", "labels", "wasted", "epiphanies", "accuracy", "auac")
+RESULTS: Final = {name: MEASURES[name].noun for name in _MEASURED} | {
     "converged": "converged",
     "greedy": "greedy's share of the best policy's value",
 }

@@ -8,17 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from balaf_gui.core.errors import nearest
+from balaf_gui.core.measures import LIVE
 
-MEASURES = {
-    "queries": "the queries so far",
-    "labels": "the queries that got a label",
-    "wasted": "the queries that got ⊥",
-    "accuracy": "the test accuracy",
-    "auac": "the mean accuracy so far",
-    "seen": "the items of a stream that have gone by",
-    "asked": "the share of the latest 200 of those that were asked about",
-    "unsure": "the share of the data in the disagreement region",
-}
 OVER_SEEDS = ("queries", "labels", "wasted", "accuracy", "auac")
 _NUMBER = re.compile(r"(?:(mean|wins)\.)?([a-z]+)(?:\.(\d{1,2}))?")
 _PIECE = re.compile(
@@ -35,7 +26,7 @@ class LiveNumber(NamedTuple):
     """This is a number of the run on stage, or of the spread over seeds behind it."""
 
     measure: str
-    """It is one of `MEASURES`, or "seeds"."""
+    """It is one of `LIVE`, or "seeds"."""
     learner: int | None = None
     """None stands for the learner that the words are about."""
     summary: str = ""
@@ -47,7 +38,7 @@ class LiveNumber(NamedTuple):
         if name == "seeds":
             return cls(name)
         found = _NUMBER.fullmatch(name)
-        known = OVER_SEEDS if found and found[1] else tuple(MEASURES)
+        known = OVER_SEEDS if found and found[1] else tuple(LIVE)
         if not found or found[2] not in known:
             advice = nearest(found[2] if found else name, known).rstrip(".")
             raise ValueError(f"has no number {{{name}}}. {advice}")

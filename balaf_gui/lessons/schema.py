@@ -5,10 +5,11 @@ from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from balaf_gui.core.measures import LIVE
 from balaf_gui.core.spec import Spec, keyword
 from balaf_gui.lessons.callout import LAYERS, Callout, checked_layer, checked_plot
 from balaf_gui.lessons.exercise import Exercise
-from balaf_gui.lessons.markup import MEASURES, OVER_SEEDS, LiveNumber, escaped, live_numbers
+from balaf_gui.lessons.markup import OVER_SEEDS, LiveNumber, escaped, live_numbers
 
 FORMAT: Final = 2
 MARKED_UP: Final = ("text", "question", "notes")
@@ -123,7 +124,7 @@ class Scene(Spec):
         default=None,
         title="Figure",
         description="One large live number for each learner: "
-        + "; ".join(f"`{name}`, {words}" for name, words in MEASURES.items())
+        + "; ".join(f"`{name}`, {each.meaning}" for name, each in LIVE.items())
         + ".",
     )
     caption: str = Field(
@@ -171,8 +172,8 @@ class Scene(Spec):
     @field_validator("figure")
     @classmethod
     def _is_a_measure(cls, name: str | None) -> str | None:
-        if name is not None and keyword(name) not in MEASURES:
-            raise ValueError(f"must be one of {', '.join(MEASURES)}")
+        if name is not None and keyword(name) not in LIVE:
+            raise ValueError(f"must be one of {', '.join(LIVE)}")
         return None if name is None else keyword(name)
 
     @field_validator(*MARKED_UP)

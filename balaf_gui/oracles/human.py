@@ -1,11 +1,11 @@
 """A person as the oracle."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from balaf_gui.core.answers import CrowdAnswers
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.events import Ask, Query, Reply
+from balaf_gui.core.events import Ask, Query
 from balaf_gui.oracles.base import OracleSpec
 
 
@@ -24,13 +24,12 @@ class Human(OracleSpec):
 class HumanOracle:
     """It repeats the answers that stand, so nobody is asked twice. Any other item has to wait."""
 
-    answers: Mapping[str, Mapping[int, Reply]]
-    """These are the answers of each labeller."""
+    answers: CrowdAnswers
     blind_spots = ()
 
     def answer(self, question: Ask) -> Query | None:
-        reply = self.answers.get(question.labeller, {}).get(question.item)
-        return None if reply is None else Query(question.item, reply, question.labeller)
+        own = self.answers.get(question.labeller)
+        return own.to(question) if own else None
 
     def pattern(self) -> None:
         return None

@@ -6,8 +6,9 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field
 
+from balaf_gui.core.answers import CrowdAnswers
 from balaf_gui.core.arrays import Bools
-from balaf_gui.core.data import CrowdAnswers, Dataset
+from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, Ask, Query
 from balaf_gui.core.spec import Advanced, DataFile
@@ -53,9 +54,9 @@ class RecordedCrowd(CrowdOracle):
     """If it hides its people's names, this is the pseudonym of each."""
 
     def __init__(self, answers: CrowdAnswers, pool_size: int, notices: Sequence[str] = ()) -> None:
-        self._answers = {name: own for name, own in answers.items() if own}
+        self._answers = {name: own for name, own in answers.items() if own.queries}
         self._pool_size, self.notices = pool_size, notices
-        self.askable = {name: np.array(sorted(own)) for name, own in self._answers.items()}
+        self.askable = {name: np.array(sorted(own.queries)) for name, own in self._answers.items()}
 
     def anonymous(self) -> "RecordedCrowd":
         """Return the same answers under pseudonyms, for a stage that a class can see."""
@@ -70,12 +71,14 @@ class RecordedCrowd(CrowdOracle):
         return crowd
 
     def reply_of(self, question: Ask) -> Query:
-        item, labeller = question.item, question.labeller
-        return Query(item, self._answers[labeller][item], labeller)
+        query = self._answers[question.labeller].to(question)
+        assert query is not None
+        return query
 
     def pattern_of(self, labeller: str) -> Bools:
         pattern = np.ones(self._pool_size, dtype=bool)
-        pattern[[i for i, reply in self._answers[labeller].items() if reply is not ABSTAIN]] = False
+        own = self._answers[labeller].standing
+        pattern[[item for item, reply in own.items() if reply is not ABSTAIN]] = False
         return pattern
 
     def copy(self) -> Self:

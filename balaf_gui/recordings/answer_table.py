@@ -3,10 +3,11 @@
 from bisect import bisect
 from collections.abc import Callable, Sequence
 
+from balaf_gui.core.answers import Answers
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Query, Relabel, Reply, Step
-from balaf_gui.engine.replay import Answers, ReplayLog
+from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.recordings.entries import (
     ChangeEntry,
     Entry,
@@ -36,7 +37,7 @@ class AnswerTable:
         self._is_shared = any(isinstance(e, ScenarioEntry) and e.columns for e in entries)
         """Version 0.1 kept its learners apart, and they stay so until one is changed."""
         self.replies: dict[Assignment, str | None] = {}
-        self.seconds: dict[Assignment, float] = {}
+        self._first: dict[Assignment, QueryEntry] = {}
         self.groups = GroupTable()
         self.votes: list[VoteEntry] = []
         self.unasked = [entry for entry in entries if isinstance(entry, UnaskedEntry)]
@@ -62,7 +63,7 @@ class AnswerTable:
         if card not in self.groups.ruling_of:
             self._asked.setdefault(card, (clock, entry.model_copy(update={"after": 0})))
         if self.scenario.oracle.is_human and card not in self.replies:
-            self.replies[card], self.seconds[card] = entry.answer, entry.seconds or 0.0
+            self.replies[card], self._first[card] = entry.answer, entry
             self.groups.answer(card, entry.answer)
 
     def _rule(self, clock: int, entry: RelabelEntry | GroupEntry) -> None:
@@ -137,8 +138,7 @@ class AnswerTable:
                 card = move.labeller, move.item
                 since, answer = late.get(card, (clock, None))
                 answer = answer if since < clock else self.replies.get(card, move.answer)
-                query = Query(move.item, reply(answer), move.labeller, move.epiphany, move.shown)
-                steps.append(Step(move.after, query._replace(doubt=move.doubt)))
+                steps.append(Step(move.after, move.query(reply(answer))))
             for (clock, _, labeller, labels, unasked), number, adds in groups.standing():
                 before = bisect(moves, clock, key=lambda move: move[0])
                 cards = ((move.labeller, move.item) for _, move in moves[:before])
@@ -149,22 +149,22 @@ class AnswerTable:
                     last, relabel = steps[before - 1], Relabel(number, own, labeller, free, adds)
                     steps[before - 1] = last._replace(relabels=(*last.relabels, relabel))
             logs.append(tuple(steps))
-        people: dict[str, tuple[dict[int, Reply], dict[int, Reply], dict[int, float]]] = {}
+        people: dict[str, Answers] = {}
         for card, answer in self.replies.items():
             labeller, item = card
             if not data.is_generated and item >= len(data.pool):
                 raise damaged(f"the pool has no item {item}")
-            standing, first, seconds = people.setdefault(labeller, ({}, {}, {}))
-            first[item], seconds[item] = reply(answer), self.seconds[card]
-            standing[item] = label(late[card][1]) if card in late else first[item]
+            said, entry = people.setdefault(labeller, Answers()), self._first[card]
+            said.queries[item], said.seconds[item] = entry.query(reply(answer)), entry.seconds or 0
+            if card in late:
+                said.later[item] = label(late[card][1])
         if any(people):  # In a room every learner hears every answer, whichever asked for it.
-            heard = (Query(item, people[name][0][item], name) for name, item in self.replies)
+            heard = (people[name].queries[item] for name, item in self.replies)
             logs = [tuple(Step(0, query) for query in heard)] * len(logs)
-        answers = {name: Answers(*own) for name, own in people.items()}
         tray = {item: like for (who, item), like in groups.tray.items() if who == SOLE_LABELLER}
         return ReplayLog(
             tuple(logs),
-            answers,
+            people,
             groups.epiphanies,
             groups=groups.groups(label),
             tray=tray,
@@ -175,15 +175,16 @@ class AnswerTable:
 
     def _voters(self, reply: Callable[[str | None], Reply], data: Dataset) -> dict[str, Answers]:
         """A person's latest vote on a card counts. One on a group stands in place of it."""
-        voters: dict[str, tuple[dict[int, Reply], dict[int, Reply], dict[int, float]]] = {}
+        voters: dict[str, Answers] = {}
         for vote in self.votes:
             if not data.is_generated and vote.item >= len(data.pool):
                 raise damaged(f"the pool has no item {vote.item}")
-            standing, first, seconds = voters.setdefault(vote.labeller, ({}, {}, {}))
-            standing[vote.item] = reply(vote.answer)
-            if not vote.is_second or vote.item not in first:
-                first[vote.item], seconds[vote.item] = standing[vote.item], vote.seconds
-        return {name: Answers(*own) for name, own in voters.items()}
+            own = voters.setdefault(vote.labeller, Answers())
+            own.later[vote.item] = reply(vote.answer)
+            if not vote.is_second or vote.item not in own.queries:
+                own.queries[vote.item] = Query(vote.item, reply(vote.answer), vote.labeller)
+                own.seconds[vote.item] = vote.seconds
+        return voters
 
     def _unknown_class(self, answer: str, data: Dataset) -> BalafError:
         """It may have been renamed in the data. A class that has no answer is then its new name."""

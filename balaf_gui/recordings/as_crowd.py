@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from balaf_gui.core.data import CrowdAnswers, Dataset
+from balaf_gui.core.answers import Answers, CrowdAnswers
+from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.core.files import files_in
@@ -20,7 +21,7 @@ def read_recordings(path: Path, data: Dataset) -> tuple[CrowdAnswers, list[str]]
     found = [each for each in files_in(path) if each.suffix.lower() == file.SUFFIX]
     if path.is_dir() and not found:
         raise BalafError(f"holds no recording, which is a {file.SUFFIX} file.", file=path)
-    people: list[tuple[str, dict[int, Reply]]] = []
+    people: list[tuple[str, Answers]] = []
     notices, unused = [], 0
     for each in found or [path]:
         pulse("Reading the recordings")
@@ -41,7 +42,7 @@ def read_recordings(path: Path, data: Dataset) -> tuple[CrowdAnswers, list[str]]
     return {name: own for name, (_, own) in zip(names, people, strict=True)}, notices
 
 
-def _answers(recording: Recording, data: Dataset) -> tuple[dict[str, dict[int, Reply]], int]:
+def _answers(recording: Recording, data: Dataset) -> tuple[CrowdAnswers, int]:
     """Return each person's answers by this data's numbers, and count those that have none."""
     document = recording.document
     scenario = document.scenario
@@ -53,15 +54,16 @@ def _answers(recording: Recording, data: Dataset) -> tuple[dict[str, dict[int, R
             recording.setup.fingerprint,
             lambda: recorded_data(recording, scenario, document.folder, silent, data.cache),
         )
-    answers: dict[str, dict[int, Reply]] = {}
+    answers: dict[str, Answers] = {}
     outside = 0
     for name, own in recording.replay(theirs).people.items():
-        answers[name], numbers = {}, _same_items(own.standing, theirs, data)
+        answers[name], numbers = Answers(), _same_items(own.standing, theirs, data)
         for item, reply in own.standing.items():
             if (here := numbers.get(item)) is None or here >= len(data.pool):
                 outside += 1
             else:
-                answers[name][here] = _translated(reply, theirs.classes, data.classes)
+                reply = _translated(reply, theirs.classes, data.classes)
+                answers[name].queries[here] = own.queries[item]._replace(item=here, reply=reply)
     return answers, outside
 
 

@@ -1,15 +1,17 @@
 """The entries of a recording, and their lines. An answer is a class's name, or None for ⊥."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from balaf_gui.core.events import SOLE_LABELLER
+from balaf_gui.core.events import SOLE_LABELLER, Query, Reply
 from balaf_gui.core.identity import Columns
 from balaf_gui.scenario.document import Document
 
 Item = Annotated[int, Field(ge=0, le=10**9)]
+_STORED = tuple(name for name in Query._fields if name != "reply")
+"""A `QueryEntry` has each field of a `Query` under the same name."""
 
 
 class RecordingLine(BaseModel):
@@ -42,6 +44,13 @@ class QueryEntry(ActionLine):
     shown: tuple[Item, ...] = Field(default=(), max_length=200)
     seconds: float | None = Field(default=None, ge=0, le=1e9)
     """A person took this long. It is None if nobody had to be asked."""
+
+    @classmethod
+    def of(cls, query: Query, answer: str | None, **keys: Any) -> "QueryEntry":
+        return cls(answer=answer, **{name: getattr(query, name) for name in _STORED}, **keys)
+
+    def query(self, reply: Reply) -> Query:
+        return Query(reply=reply, **{name: getattr(self, name) for name in _STORED})
 
 
 class ChangeEntry(ActionLine):

@@ -221,16 +221,7 @@ def _old_readings(spec: DatasetSpec, request: Request) -> Iterator[DatasetSpec]:
 
 def asked(steps: Iterable[tuple[int, Step]], data: Dataset) -> list[QueryEntry]:
     return [
-        QueryEntry(
-            learner=learner,
-            labeller=query.labeller,
-            item=query.item,
-            answer=name_of(query.reply, data),
-            after=after,
-            epiphany=query.epiphany,
-            doubt=query.doubt,
-            shown=query.shown,
-        )
+        QueryEntry.of(query, name_of(query.reply, data), learner=learner, after=after)
         for learner, (after, query, _) in steps
     ]
 

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from balaf_gui.core.answers import Answers
 from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.words import pseudonym
 from balaf_gui.engine.metrics import accuracy
-from balaf_gui.engine.replay import Answers, ReplayLog
+from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.recordings.cohort import Student
 from balaf_gui.scenario.build import Experiment
 
@@ -29,11 +30,8 @@ def room_students(
         (replay.people if replay.is_room else replay.voters).items()
     ):
         progress("Replaying", None)
-        own = Answers(
-            dict(islice(all_.standing.items(), budget)),
-            dict(islice(all_.first.items(), budget)),
-            dict(islice(all_.seconds.items(), budget)),
-        )
+        queries = dict(islice(all_.queries.items(), budget))
+        own = Answers(queries, all_.later, {item: all_.seconds[item] for item in queries})
         learned = (i for i, reply in own.standing.items() if own.first[i] is ABSTAIN is not reply)
         relabelled = {item: groups.get(item, "a second vote") for item in learned}
         counts = accumulate((reply is ABSTAIN for reply in own.first.values()), initial=0)

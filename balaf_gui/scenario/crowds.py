@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from balaf_gui.core.data import CrowdAnswers, Dataset
+from balaf_gui.core.answers import CrowdAnswers
+from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.files import beside
 from balaf_gui.core.protocols import Oracle
@@ -40,7 +41,7 @@ def build_oracle(
         answers, notices = read_answers(
             spec.path, spec.items_by, data, Request(0, folder, cache=data.cache)
         )
-    if not any(answers.values()):
+    if not any(own.queries for own in answers.values()):
         raise BalafError(
             " ".join(["has no answer about an item of the pool.", *notices]), file=path
         )

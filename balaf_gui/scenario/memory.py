@@ -12,7 +12,6 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.limits import MAX_KERNEL_ANSWERS, MAX_KERNEL_CELLS
 from balaf_gui.core.protocols import Learner
-from balaf_gui.learners.routing import Router
 
 
 def require_room(learners: Sequence[Learner], data: Dataset, budget: int, given: int) -> None:
@@ -21,7 +20,7 @@ def require_room(learners: Sequence[Learner], data: Dataset, budget: int, given:
         return
     width = len(data.pool) + len(data.test)
     # A skipped item may go to every labeller, and some models keep a row for each such answer.
-    crowd = max(len(each.names) if isinstance(each, Router) else 1 for each in learners)
+    crowd = max(len(each.labellers) or 1 for each in learners)
 
     def is_too_much(queries: int) -> bool:
         rows = [model.kernel_rows(min(given + queries, len(data.pool) * crowd)) for model in models]

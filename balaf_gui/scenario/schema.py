@@ -6,7 +6,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from balaf_gui.core.errors import BalafError, Place, nearest
 from balaf_gui.core.limits import MAX_PEOPLE
-from balaf_gui.core.metric_names import Metric
+from balaf_gui.core.measures import Metric
 from balaf_gui.core.spec import Advanced, Drawn, Spec, Symbol
 from balaf_gui.core.words import distinct
 from balaf_gui.datasets import DATASETS

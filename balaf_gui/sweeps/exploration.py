@@ -1,6 +1,6 @@
 """What one or two parameters do: the values to try, and an order from coarse to fine."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,12 +14,10 @@ from balaf_gui.scenario.differences import leaves
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
 from balaf_gui.scenario.schema import NOT_RESULTS, ScenarioSpec, SweepSpec
+from balaf_gui.sweeps.driver import Trials
 from balaf_gui.sweeps.labels import MIN_FOR_A_BAND
-from balaf_gui.sweeps.live import LiveSweep
 from balaf_gui.sweeps.plan import Plan
-from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.summary import Summary
-from balaf_gui.sweeps.trials import Batch
 
 POINTS = 9
 TRIALS = 30
@@ -52,6 +50,11 @@ class Exploration:
     @property
     def paths(self) -> list[str]:
         return [path for path, _ in self.axes]
+
+    def trials_of(self, document: Document) -> Trials:
+        """The seeds count from 0, as those of the band do."""
+        plan = Plan(document.edited([(("seed",), 0)]), self.trials, dict(self.axes))
+        return Trials(plan, coarse_to_fine(plan))
 
     def spec(self, scenario: ScenarioSpec) -> SweepSpec:
         """Return the `[sweep]` table that gives the same picture."""
@@ -135,25 +138,6 @@ def coarse_to_fine(plan: Plan) -> list[int]:
     settings = np.argsort(np.max(depths, axis=0), axis=None, kind="stable").tolist()
     early = [trial * count + setting for setting in settings for trial in range(first)]
     return [*early, *range(first * count, plan.units)]
-
-
-class LiveExploration(LiveSweep[Results]):
-    """Its seeds count from 0, as those of the band do."""
-
-    def __init__(self, document: Document, exploration: Exploration) -> None:
-        super().__init__()
-        self._document, self._exploration = document, exploration
-
-    def begin(self) -> tuple[Plan, Iterable[int]]:
-        first = self._document.edited([(("seed",), 0)])
-        self._results = Results(Plan(first, self._exploration.trials, dict(self._exploration.axes)))
-        return self._results.plan, coarse_to_fine(self._results.plan)
-
-    def add(self, batch: Batch | None, seconds: float) -> None:
-        self._results.add(batch.results if batch else [])
-
-    def digest(self) -> Results:
-        return self._results.copy()
 
 
 def settled(summary: Summary) -> Summary:

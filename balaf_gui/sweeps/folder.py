@@ -27,12 +27,12 @@ from balaf_gui.sweeps.curves import mean_curves, with_curves
 from balaf_gui.sweeps.latex import latex_table
 from balaf_gui.sweeps.paired import Difference, differences
 from balaf_gui.sweeps.plan import Plan, shown
-from balaf_gui.sweeps.results import MEASURES, STOPS, Results
+from balaf_gui.sweeps.results import STOPS, STORED, Results
 from balaf_gui.sweeps.summary import Statistics, Summary, statistics
 from balaf_gui.sweeps.trials import Batch
 
 FORMAT = 1
-_OF_A_TRIAL = ("trial", *MEASURES, "stopped")
+_OF_A_TRIAL = ("trial", *STORED, "stopped")
 JOURNAL = "journal.jsonl"
 FIGURES = ("figure.png", "figure.svg", "figure.pdf")
 CURVE_FIGURES = ("curves.png", "curves.svg", "curves.pdf")
@@ -91,7 +91,7 @@ class SweepFolder:
         self._write("trials.csv", header, _trial_rows(results))
         columns = [
             f"{measure}_{name}"
-            for measure in (*MEASURES, *further)
+            for measure in (*STORED, *further)
             for name in Statistics._fields[1:]
         ]
         header = [*axes, "learner", "trials", "capped", *columns]
@@ -226,7 +226,7 @@ def trial_records(results: Results) -> Iterator[dict[str, object]]:
 
 
 def _summary_rows(results: Results) -> Iterator[Sequence[object]]:
-    measured = [results.measure(name) for name in (*MEASURES, *results.further_measures)]
+    measured = [results.measure(name) for name in (*STORED, *results.further_measures)]
     found = np.array([statistics(values) for values, _ in measured])
     capped = measured[0][1].sum(axis=0)
     for setting, learner, cells in _series(results.plan):

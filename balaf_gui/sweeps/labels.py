@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.metric_names import METRICS
 from balaf_gui.core.spec import parameters
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.oracles.shapes import Interval
@@ -19,15 +18,6 @@ from balaf_gui.sweeps.summary import Summary
 
 MIN_FOR_A_BAND = 5
 """With fewer trials, a band is so wide that it would flatten the curves."""
-MEASURE_NAMES: dict[str, str] = {
-    **{names.area: names.area_title for names in METRICS.values()},
-    **{str(key): f"Final {names.noun}" for key, names in METRICS.items()},
-    "accuracy": "Final test accuracy",
-    "regret": "Regret of the best hypothesis",
-    "worst_regret": "Worst regret in the version space",
-    "queries": "Queries",
-    "abstentions": "Wasted queries (⊥)",
-}
 
 
 def axis_name(document: Document, path: str) -> str:

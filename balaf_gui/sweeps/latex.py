@@ -5,10 +5,9 @@ import unicodedata
 import numpy as np
 
 from balaf_gui.core.arrays import Bools
-from balaf_gui.core.metric_names import METRICS
+from balaf_gui.core.measures import MEASURES
 from balaf_gui.core.words import counted
-from balaf_gui.sweeps.labels import MEASURE_NAMES, axis_name, brief_value
-from balaf_gui.sweeps.regret import REGRETS
+from balaf_gui.sweeps.labels import axis_name, brief_value
 from balaf_gui.sweeps.summary import Summary, merit, statistics
 
 _GREEK = {
@@ -54,7 +53,7 @@ def latex_table(summary: Summary) -> str:
             for setting, own in zip(plan.settings, cells, strict=True)
         ]
     else:
-        header = ["Learner", MEASURE_NAMES[summary.measure]]
+        header = ["Learner", MEASURES[summary.measure].final_title]
         rows = [[escaped(name), cell] for name, cell in cells[0].items()]
     left = max(len(plan.axes), 1)
     top, *body = (" & ".join(row) + r" \\" for row in [[*map(escaped, header)], *rows])
@@ -75,7 +74,9 @@ def _caption(summary: Summary) -> str:
     counts = np.count_nonzero(~np.isnan(summary.values), axis=0)
     trials = "up to " * (len(set(counts[counts > 0])) > 1) + counted(summary.trials_done, "trial")
     kind = "median [quartiles]" if summary.by_median else "mean ± half of Student's 95% interval"
-    measure = MEASURE_NAMES[summary.measure] + " in %" * (summary.measure in METRICS)
+    measure = MEASURES[summary.measure].final_title + " in %" * (
+        MEASURES[summary.measure].form == "share"
+    )
     words = [escaped(f"{summary.plan.document.scenario.title}. {measure}: {kind}, of {trials}.")]
     if summary.plan.learners > 1 and summary.trials_done > 1:
         words.append(r"Bold: the best mean, and any within the paired 95\% interval of it.")
@@ -87,8 +88,7 @@ def _caption(summary: Summary) -> str:
 
 
 def _cells(summary: Summary, setting: int) -> dict[str, str]:
-    scale = 100 if summary.measure in METRICS else 1
-    digits = 4 if summary.measure in REGRETS else 1
+    scale, digits = MEASURES[summary.measure].scale, MEASURES[summary.measure].digits
     leads, cells = _leaders(summary, setting), {}
     for learner, name in enumerate(summary.plan.settings[setting].scenario.captions):
         at = setting, learner

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balaf_gui.sweeps.results import MEASURES, Results
+from balaf_gui.sweeps.results import STORED, Results
 from balaf_gui.sweeps.summary import statistics
 
 
@@ -25,7 +25,7 @@ class Difference(NamedTuple):
 
 def differences(results: Results) -> Iterator[Difference]:
     """Yield one for each setting, ordered pair of its learners, and measure."""
-    measured = {name: results.measure(name)[0] for name in (*MEASURES, *results.further_measures)}
+    measured = {name: results.measure(name)[0] for name in (*STORED, *results.further_measures)}
     found = {
         (a, b, name): np.transpose(statistics(values[..., a] - values[..., b])[:4]).tolist()
         for a, b in permutations(range(results.plan.learners), 2)

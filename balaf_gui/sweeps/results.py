@@ -8,13 +8,13 @@ import numpy as np
 
 from balaf_gui.core.arrays import Bools, Floats
 from balaf_gui.core.events import DONE, Stopped
-from balaf_gui.core.metric_names import METRICS
+from balaf_gui.core.measures import AREAS
 from balaf_gui.engine.confusion import OF_CONFUSION
 from balaf_gui.sweeps.plan import Plan, shown
 from balaf_gui.sweeps.regret import REGRETS
 from balaf_gui.sweeps.trials import Batch, Outcome
 
-MEASURES = ("queries", "abstentions", "accuracy", "auac")
+STORED = ("queries", "abstentions", "accuracy", "auac")
 STOPS = tuple(kind.value for kind in Stopped)
 _STOP_CODES = {name: code for code, name in enumerate(STOPS)}
 
@@ -24,7 +24,7 @@ class Results:
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self._table = np.full((plan.units, plan.learners, len(MEASURES) + 1), np.nan)
+        self._table = np.full((plan.units, plan.learners, len(STORED) + 1), np.nan)
         self._more: dict[tuple[int, int], dict[str, float]] = {}
         """These are the further measures, by unit and learner."""
         self.curves: dict[int, list[Floats]] = {}
@@ -82,7 +82,7 @@ class Results:
     @property
     def further_measures(self) -> tuple[str, ...]:
         """Name those that the scenario asks for. The tables give them after the usual ones."""
-        others = (name for metric in OF_CONFUSION for name in (metric, METRICS[metric].area))
+        others = (name for metric in OF_CONFUSION for name in (metric, AREAS[metric]))
         metrics = () if self.plan.fullest.metric == "accuracy" else others
         return (
             *metrics,
@@ -128,7 +128,7 @@ class Results:
                 has_goal[index, learner] = bool(setting.scenario.target) or spec.converges
         stops = table[..., -1]
         capped = has_goal & ~np.isnan(stops) & ~np.isin(stops, [STOPS.index(kind) for kind in DONE])
-        values = table[..., MEASURES.index(name)].copy() if name in MEASURES else self.further(name)
+        values = table[..., STORED.index(name)].copy() if name in STORED else self.further(name)
         if name == "queries":
             budgets = np.array([setting.scenario.budget for setting in plan.settings])
             values = np.where(capped, budgets[:, None], values)

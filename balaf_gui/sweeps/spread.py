@@ -3,7 +3,7 @@
 The seeds count from 0 whichever is on stage, so a band holds still while the seed changes.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
@@ -15,11 +15,11 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.engine.curve import Curve, thinned
 from balaf_gui.scenario.document import Document
-from balaf_gui.sweeps.live import LiveSweep
+from balaf_gui.sweeps.driver import Trials
 from balaf_gui.sweeps.plan import REPEATS, Plan
 from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.summary import has_goal, wins
-from balaf_gui.sweeps.trials import Batch, WorkerCache, run_batch
+from balaf_gui.sweeps.trials import Batch
 
 MIN_SEEDS = 10
 BAND = (0.1, 0.9)
@@ -109,60 +109,41 @@ class Spread:
         return int(np.searchsorted(self.queries, inf if query is None else query, side="right"))
 
 
-class LiveSpread(LiveSweep[Spread]):
-    with_curves = True
-    batch_limit = 3 * DEAR_SECONDS
-    """A worker's first batch also reads the data."""
+class SeedTrials(Trials):
+    """The band's trials. Those behind a live stage stop when they turn out slow."""
 
-    def __init__(self, document: Document) -> None:
-        super().__init__()
-        self._document = document
+    def __init__(self, document: Document, seeds: int = 0, *, is_live: bool = False) -> None:
+        seeds = seeds or REPEATS
+        if document.scenario.oracle.is_human:
+            raise BalafError(f"there is no spread over seeds: {A_PERSON}")
+        first = document.edited([(("seed",), 0)]) if document.scenario.seed else document
+        super().__init__(Plan.repeats(first, seeds))
+        self.curved, self._is_live = seeds, is_live
+        self.cpu_limit = 3 * DEAR_SECONDS if is_live else inf  # A first batch also reads the data.
         self._curves: dict[int, list[Curve]] = {}
-        self._cheapest = inf
+        self._cheapest, self._cpu_seconds = inf, 0.0
 
-    def begin(self) -> tuple[Plan, Iterable[int]]:
-        self._results = Results(_plan(self._document, REPEATS))
-        return self._results.plan, range(REPEATS)
-
-    def add(self, batch: Batch | None, seconds: float) -> None:
-        if batch:
-            self._cheapest = min(self._cheapest, seconds / len(batch.results))
-            self._results.add(batch.results)
-            self._curves |= batch.curves
-        if batch is None or (self.done > 1 and self._cheapest > DEAR_SECONDS):
-            self.stand_down(f"each seed takes over {DEAR_SECONDS:g} s.")
-        elif self._results.failures:
-            self.stand_down(_failure(self._results))
-        elif self.seconds > _ALLOWANCE and self.done >= MIN_SEEDS:
+    def add(self, batch: Batch) -> None:
+        super().add(batch)
+        self._curves |= batch.curves
+        if self.results.failures:  # A band without them would flatter the scenario.
+            seed = min(self.results.failures)
+            raise BalafError(f"seed {seed} fails: {self.results.failures[seed]}")
+        if not self._is_live:
+            return
+        self._cheapest = min(self._cheapest, batch.cpu_seconds / max(len(batch.results), 1))
+        self._cpu_seconds += batch.cpu_seconds
+        if not batch.results or (self.done > 1 and self._cheapest > DEAR_SECONDS):
+            raise BalafError(f"each seed takes over {DEAR_SECONDS:g} s.")
+        if self._cpu_seconds > _ALLOWANCE and self.done >= MIN_SEEDS:
             self.waiting.clear()
 
-    def digest(self) -> Spread | None:
-        return Spread.of(self._results, self._curves) if len(self._curves) >= MIN_SEEDS else None
+    def spread(self) -> Spread:
+        return Spread.of(self.results, self._curves)
 
 
 def measure_spread(document: Document, seeds: int = REPEATS, progress: Progress = silent) -> Spread:
     """Run the seeds here and now. The figures are those of the window's finished band."""
-    plan, cache = _plan(document, seeds), WorkerCache()
-    results, scenarios = Results(plan), {0: plan.settings[0].scenario}
-    curves: dict[int, list[Curve]] = {}
-    for seed in range(seeds):
-        progress("Running other seeds", seed / seeds)
-        batch = run_batch([seed], 1, scenarios, document.folder, cache, with_curves=True)
-        results.add(batch.results)
-        if results.failures:
-            raise BalafError(_failure(results))
-        curves |= batch.curves
-    return Spread.of(results, curves)
-
-
-def _plan(document: Document, seeds: int) -> Plan:
-    if document.scenario.oracle.is_human:
-        raise BalafError(f"there is no spread over seeds: {A_PERSON}")
-    first = document.edited([(("seed",), 0)]) if document.scenario.seed else document
-    return Plan.repeats(first, seeds)
-
-
-def _failure(results: Results) -> str:
-    """A band without the seeds that fail would flatter the scenario, so there is none."""
-    seed = min(results.failures)
-    return f"seed {seed} fails: {results.failures[seed]}"
+    trials = SeedTrials(document, seeds)
+    trials.run(lambda _, share: progress("Running other seeds", share))
+    return trials.spread()

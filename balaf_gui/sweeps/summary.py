@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from balaf_gui.core.arrays import Bools, Floats
-from balaf_gui.core.metric_names import METRICS
+from balaf_gui.core.measures import MEASURES, under
 from balaf_gui.scenario.schema import SweepSpec
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.regret import REGRETS, TERMS
@@ -48,7 +48,7 @@ def statistics(values: Floats) -> Statistics:
 
 def merit(values: Floats, measure: str) -> Floats:
     """Return the values with the sign that makes more of them better."""
-    return -values if measure in ("queries", "abstentions", *REGRETS) else values
+    return MEASURES[measure].direction * values
 
 
 def has_goal(plan: Plan) -> bool:
@@ -103,8 +103,7 @@ class Summary:
         scenario = results.plan.settings[0].scenario
         usual = "queries" if has_goal(results.plan) else "auac"
         asked = usual if spec.measure == "auto" else spec.measure
-        in_metric = {"accuracy": scenario.metric, "auac": METRICS[scenario.metric].area}
-        measure = in_metric.get(asked, asked)
+        measure = under(scenario.metric, asked).name
         has_target = scenario.target is not None
         by_median = has_target if spec.summary == "auto" else spec.summary == "median"
         values, capped = results.measure(measure)

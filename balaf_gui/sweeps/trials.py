@@ -32,6 +32,8 @@ class Batch(NamedTuple):
     """If they were asked for, each unit that succeeded has its learners' curves."""
     notices: Sequence[str] = ()
     """They come from the first trial of each setting."""
+    cpu_seconds: float = 0.0
+    """A busy machine does not add to these."""
 
 
 class WorkerCache(Cache):

@@ -1,101 +1,144 @@
-"""Where batches run: in this process, in local worker processes, or on a Dask cluster."""
+"""Where batches of trials run: in this process, in worker processes, or on a Dask cluster."""
 
-import logging
 import os
 import signal
 import sys
 import threading
 import time
-import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
-from queue import Empty
+from collections.abc import Callable, Collection
+from concurrent.futures import Future, wait
+from multiprocessing import current_process
 from typing import Any
 
-import joblib
-from joblib.externals.loky import reusable_executor
-from joblib.externals.loky.process_executor import ShutdownExecutorError
-
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.progress import Cancelled, Progress
+from balaf_gui.sweeps.trials import Batch
+
+_NICENESS, _BELOW_NORMAL = 10, 0x4000
+_STUCK_SECONDS = 5.0
+"""Workers that take longer than this to drop a batch are replaced."""
+_ONE_BLAS_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+"""The parent has one too, so results do not depend on the number of jobs."""
 
 
-@contextmanager
-def outcomes(tasks: Iterator[Any], jobs: int | None, scheduler: str | None) -> Iterator[Any]:
-    """Yield the results of joblib's tasks as they come. No local worker outlives the block."""
-    with ExitStack() as stack:
-        if scheduler:
-            stack.enter_context(dask_client(scheduler))
-            stack.enter_context(joblib.parallel_config(backend="dask"))
-        else:
-            # One BLAS thread each, as in the parent, so that results do not depend on the jobs.
-            own = {
-                "inner_max_num_threads": 1,
-                "initializer": follow_parent,
-                "initargs": (os.getpid(),),
-            }
-            stack.enter_context(joblib.parallel_config("loky", **own))
-        stack.enter_context(warnings.catch_warnings())
-        warnings.filterwarnings("ignore", ".*tasks.*cancelled|.*tasks have been", UserWarning)
-        log = logging.getLogger("concurrent.futures")
-        log.addFilter(_is_news)
-        stack.callback(log.removeFilter, _is_news)
-        count = -1 if scheduler else jobs or -1
-        parallel = joblib.Parallel(count, return_as="generator_unordered", batch_size=1)
-        results = stack.enter_context(closing(parallel(tasks)))
-        stack.callback(end_local_workers)  # Before closing would do so, less carefully.
-        yield results
+class Workers:
+    """Batches run in the calling thread. Subclasses run them elsewhere."""
+
+    count = 1
+
+    def submit(self, work: Callable[..., Batch], progress: Progress) -> Future[Batch]:
+        future: Future[Batch] = Future()
+        future.set_result(work(progress=progress))
+        return future
+
+    def drop(self, futures: Collection[Future[Batch]]) -> None:
+        """Stop work on these batches, which are all that are under way."""
+
+    def close(self) -> None:
+        """End the workers, whatever they are running."""
+
+
+class LocalWorkers(Workers):
+    """Processes that start with the first batch. Those behind the stage have low priority."""
+
+    def __init__(self, count: int, *, in_background: bool = False) -> None:
+        self.count, self._in_background = count, in_background
+        self._executor: Any = None
+
+    def submit(self, work: Callable[..., Batch], progress: Progress) -> Future[Batch]:
+        if self._executor is None:
+            from joblib.externals import loky  # It is slow to import.
+
+            self._dropped = loky.backend.get_context("loky").Event()
+            setup = os.getpid(), self._dropped, self._in_background
+            self._executor = loky.ProcessPoolExecutor(
+                self.count, initializer=_start_worker, initargs=setup, env=_ONE_BLAS_THREAD
+            )
+        return self._executor.submit(work, progress=_stop_if_dropped)
+
+    def drop(self, futures: Collection[Future[Batch]]) -> None:
+        self._dropped.set()
+        # loky's own thread dies if workers are killed before it has taken up every batch.
+        while not all(each.running() or each.done() for each in futures):
+            time.sleep(0.001)
+        is_kept = self._in_background and not wait(futures, _STUCK_SECONDS).not_done
+        self._dropped.clear()
+        if not is_kept:
+            self.close()
+
+    def close(self) -> None:
+        executor, self._executor = self._executor, None
+        if executor:
+            executor.shutdown(kill_workers=True)
+
+
+class DaskWorkers(Workers):
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError as error:
+            cause = "--scheduler needs the Dask extra. In a clone: pip install '.[dask]'"
+            raise BalafError(cause) from error
+        try:
+            self._client = Client(address, timeout=10)
+        except (OSError, ValueError) as error:
+            raise BalafError(f"no Dask scheduler answers at {address}.") from error
+        self._executor = self._client.get_executor(pure=False)
+        self.count = max(sum(self._client.nthreads().values()), 1)
+
+    def submit(self, work: Callable[..., Batch], progress: Progress) -> Future[Batch]:
+        return self._executor.submit(work)
+
+    def drop(self, futures: Collection[Future[Batch]]) -> None:
+        for future in futures:
+            future.cancel()
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def workers_for(jobs: int | None, scheduler: str | None) -> Workers:
+    """With no number of jobs, or −1, every core gets one."""
+    if scheduler:
+        return DaskWorkers(scheduler)
+    count = cores() if jobs in (None, -1) else jobs
+    return LocalWorkers(count) if count and count > 1 else Workers()
 
 
 def cores() -> int:
+    import joblib
+
     return int(joblib.cpu_count())
 
 
-def end_local_workers() -> None:
-    """End at once, from any thread, the workers that joblib keeps for reuse."""
-    if executor := reusable_executor._executor:
-        kill_workers(executor)
+def _stop_if_dropped(task: str, share: float | None) -> None:
+    if vars(current_process())["balaf_dropped"].is_set():
+        raise Cancelled
 
 
-def kill_workers(executor: Any) -> None:
-    """End one of loky's executors, whatever it is running."""
-    # A kill leaves the ids of tasks that were just submitted, and loky's thread dies of them.
-    executor._flags.flag_as_shutting_down()
-    with suppress(Empty):
-        while True:
-            executor._work_ids.get_nowait()
-    executor.shutdown(kill_workers=True)
-
-
-def _is_news(record: logging.LogRecord) -> bool:
-    """Filter out joblib's log of a batch that was refused because the sweep is being cancelled."""
-    return not (record.exc_info and isinstance(record.exc_info[1], ShutdownExecutorError))
-
-
-def dask_client(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        cause = "--scheduler needs the Dask extra. In a clone: pip install '.[dask]'"
-        raise BalafError(cause) from error
-    try:
-        return Client(address, timeout=10)
-    except (OSError, ValueError) as error:
-        raise BalafError(f"no Dask scheduler answers at {address}.") from error
-
-
-def follow_parent(parent: int) -> None:
+def _start_worker(parent: int, dropped: object, in_background: bool) -> None:
     """Make a worker exit with its parent, even a killed one, and leave Ctrl+C to the parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    vars(current_process())["balaf_dropped"] = dropped
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+    if sys.platform == "win32" and in_background:
+        import ctypes
 
-    def watch() -> None:
-        if sys.platform == "win32":
-            import _winapi
+        this_process = ctypes.c_void_p(-1)
+        ctypes.windll.kernel32.SetPriorityClass(this_process, _BELOW_NORMAL)
+    elif sys.platform != "win32" and in_background:
+        os.nice(_NICENESS)
 
-            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
-            _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
-        else:
-            while os.getppid() == parent:
-                time.sleep(0.2)
-        os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+def _exit_with(parent: int) -> None:
+    if sys.platform == "win32":
+        import _winapi
+
+        handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
+        _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
+    else:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+    os._exit(1)

@@ -62,9 +62,8 @@ class Centre(QFrame):
         self._front = QWidget()
         self._beside = row(self.stage, on=self._front, gap=0)
         self._beside.setStretch(0, 5)
-        self.sweep = SweepPage(editor)
+        self.sweep = SweepPage(editor, app.sweeps)
         self.sweep.trial_opened.connect(self._show_trial)
-        self.sweep.runner.changed.connect(self._notice_sweep)
         self._stack = QStackedWidget()
         for page in (self._front, self.problem, self.sweep):
             self._stack.addWidget(page)
@@ -96,7 +95,6 @@ class Centre(QFrame):
         editor.opened.connect(self.alert.hide)
         editor.opened.connect(self.news.hide)
         app.labelling.changed.connect(self.draw)
-        app.sweep_wanted.connect(self.sweep.start)
         player.moved.connect(lambda: self.stage.set_horizon(player.horizon))
         view.watch(self._name, "page", "presenting", "lesson", "scene_index")
         view.watch(self.draw, "page", "presenting", "lesson", "scene_index", "maps")
@@ -151,7 +149,7 @@ class Centre(QFrame):
     def trees(self) -> "PolicyPage":
         from balaf_gui.ui.policies.page import PolicyPage
 
-        page = PolicyPage(self._app.editor)
+        page = PolicyPage(self._app.editor, self._app.policies)
         self._stack.addWidget(page)
         return page
 
@@ -202,10 +200,6 @@ class Centre(QFrame):
         if player.problem:
             self.problem.display(player.problem)
         self._stack.setCurrentWidget(self.problem if player.problem else front or self._front)
-
-    def _notice_sweep(self) -> None:
-        if self.sweep.runner.report and not self.sweep.runner.is_running:
-            self._app.lessons.end_sweep()
 
     def _word_sweep(self) -> None:
         numbers = LiveNumbers(self._app.player.snapshot, self._app.view.state)

@@ -39,10 +39,12 @@ class Files(QObject):
     marking_chosen = Signal(Path)
     """The signal carries a folder of homework."""
 
-    def __init__(self, editor: Editor, settings: QSettings, window: QWidget) -> None:
+    def __init__(
+        self, editor: Editor, homework: HomeworkSession, settings: QSettings, window: QWidget
+    ) -> None:
         super().__init__(window)
         self._editor, self._settings, self._window = editor, settings, window
-        self.homework: HomeworkSession | None = None
+        self._homework = homework
         self.remember()
 
     @property
@@ -101,8 +103,8 @@ class Files(QObject):
         with self.reporting():
             if os.path.isdir(path):  # noqa: PTH112 (never raises)
                 return self._open_folder(path)
-            if self.homework and hand_in.is_hand_in(path):
-                return self._resume(self.homework, path)
+            if hand_in.is_hand_in(path):
+                return self._resume(path)
             if is_table(path):
                 return self._import(path)
             lesson = Lesson.open(path) if is_lesson(path) else None
@@ -177,11 +179,11 @@ class Files(QObject):
             is_saved = answer == Button.Save and self.save_answers(recording_file)
             if not is_saved and answer != Button.Discard:
                 return False
-        if self.homework and not self.homework.save():
+        if not self._homework.save():
             words = "Your homework could not be saved. To keep it, cancel and hand it in."
             if self._ask(words, Cancel="Cancel", Discard="Lose it") != Button.Discard:
                 return False
-        if not self._editor.is_modified or (self.homework and self.homework.keeps_the_stage):
+        if not self._editor.is_modified or self._homework.keeps_the_stage:
             return True
         words = f"Save the changes to “{isolated(self._editor.document.scenario.title)}”?"
         kept = self._editor.recording_file
@@ -199,11 +201,11 @@ class Files(QObject):
             return self._start_with(with_folder(blank(), path))
         return True
 
-    def _resume(self, homework: HomeworkSession, path: Path) -> bool:
+    def _resume(self, path: Path) -> bool:
         lesson = lesson_in(hand_in.read_hand_in(path), path)
         if not self.may_discard():
             return False
-        homework.resume(lesson, hand_in.read_hand_in(path), path)  # It may be saved anew.
+        self._homework.resume(lesson, hand_in.read_hand_in(path), path)  # It may be saved anew.
         self.remember(path.absolute())
         return True
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from balaf_gui.app.jobs import JobRunner
+
 
 class QtLoop(QObject):
     """What is still due when its parent is deleted is dropped."""
@@ -22,3 +24,10 @@ class QtLoop(QObject):
 
     def _call(self, callback: Callable[[], object]) -> None:
         callback()
+
+
+def jobs_of(owner: QObject) -> JobRunner:
+    """Return a runner whose jobs end with this object."""
+    jobs = JobRunner(QtLoop(owner), "background")
+    owner.destroyed.connect(lambda: jobs.cancel(2.0))
+    return jobs

@@ -75,7 +75,7 @@ class Window(QMainWindow):
         is_wanted = str(settings.value("spread", True)).lower() == "true"
         app.view.change(spread=is_wanted and os.environ.get("BALAF_SPREAD") != "0")
         app.view.change(why=str(settings.value("why", False)).lower() == "true")
-        self.files = Files(app.editor, settings, self)
+        self.files = Files(app.editor, app.homework, settings, self)
         self.exports = Exports(app.editor, app.player, self.files)
         self.centre: Centre = Centre(app, self.exports, lambda: self.dialogs.gallery())
         self.slides = Slides(app, self.files, self.centre)
@@ -216,7 +216,6 @@ class Window(QMainWindow):
             for dialog in self.findChildren(QDialog):
                 dialog.close()
             self.app.close()
-            self.centre.sweep.runner.close()
             self._presenter.close()
 
     def _lay_out(self) -> None:

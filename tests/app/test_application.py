@@ -1,43 +1,19 @@
 """The application in asyncio's loop, with no Qt."""
 
-import asyncio
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from balaf_gui.app.application import Application
 from balaf_gui.app.commands import COMMANDS
 from balaf_gui.app.labelling import CLASS_KEYS, answer_keys
 from balaf_gui.app.view import Page, Tool
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.recordings import file
 from balaf_gui.recordings.item_keys import OtherDataError
-from balaf_gui.recordings.recorder import Recorder, open_file, recording_to
+from balaf_gui.recordings.recorder import open_file, recording_to
 from tests.helpers import FORMATS, from_gallery
-
-
-@pytest.fixture
-def start():
-    loop, apps = asyncio.new_event_loop(), []
-
-    async def idle(app):
-        while app.player.is_busy or app.player.is_playing:
-            await asyncio.sleep(0.002)
-
-    def started(document, recorder=None):
-        for earlier in apps:
-            earlier.close()
-        apps[:] = [app := Application(document, recorder or Recorder(), loop)]
-        app.settle = lambda: loop.run_until_complete(asyncio.wait_for(idle(app), 60))
-        app.settle()
-        return app
-
-    yield started
-    for app in apps:
-        app.close()
-    loop.close()
 
 
 def answer(app, *replies):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from balaf_gui.core.cache import Cache
+from balaf_gui.core.measures import auac
 from balaf_gui.engine.curve import MAX_POINTS, Curve
-from balaf_gui.engine.metrics import auac
 from balaf_gui.sweeps.trials import run_batch
 from tests.helpers import LINE, built, epiphany, experiment, finished, scenario, wasted
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from balaf_gui.core.events import Query
+from balaf_gui.core.measures import auac
 from balaf_gui.engine.history import History
-from balaf_gui.engine.metrics import auac
 from balaf_gui.engine.run import WAITING, Run
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.learners import LEARNERS

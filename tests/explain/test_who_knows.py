@@ -11,7 +11,8 @@ from balaf_gui.explain.narration import sentence
 from balaf_gui.explain.session import Session, View
 from balaf_gui.explain.who_knows import MAX_SHOWN
 from balaf_gui.explain.why import explain, phase_sentence
-from balaf_gui.learners.routing import NOBODY, pool_learner
+from balaf_gui.learners.pool import pool_learner
+from balaf_gui.learners.routing import NOBODY
 from tests.helpers import built, experiment, from_gallery
 
 NAMES = ["Ada", "Ben", "Cy", "Dee"]

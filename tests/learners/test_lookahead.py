@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.metrics.pairwise import rbf_kernel
 
 from balaf_gui.core.arrays import Points
-from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER
+from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Query
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.laplace import Laplace
 from balaf_gui.models.lookahead import SOFTNESS, _logistic_pull
@@ -52,7 +52,7 @@ def refitted_gain(learner, item):
     gains = []
     for label in range(learner.p.classes):
         after = learner.copy()
-        after.learn(item, label)
+        after.learn(Query(item, label))
         change = predictions(after) - predictions(learner)
         gains.append((change * after.second_opinion(learner.pool)).sum(axis=1).mean())
     return 100 * learner.second_opinion(learner.pool)[item] @ gains
@@ -94,7 +94,7 @@ def test_skips_of_one_classs_clearest_items_warn_of_the_others():
     areas = []
     for learner in (each.copy() for each in made.learners):
         for item in np.flatnonzero(~unseen)[:40]:
-            learner.learn(item, ABSTAIN if skips[item] else 0)
+            learner.learn(Query(item, ABSTAIN if skips[item] else 0))
         areas.append(roc_auc_score(skips[unseen], learner.rates(learner.pool)[unseen]))
     assert areas[0] > 0.6 > areas[1]
 
@@ -102,6 +102,6 @@ def test_skips_of_one_classs_clearest_items_warn_of_the_others():
 def test_each_labeller_has_a_share_in_which_given_labels_do_not_count():
     learner = experiment(DIGITS, "hard", KIND).learners[0].copy()
     learner.add_label(0, 1, None)
-    learner.learn(1, ABSTAIN, "Ann")
-    learner.learn(1, 0, "Bob")
+    learner.learn(Query(1, ABSTAIN, "Ann"))
+    learner.learn(Query(1, 0, "Bob"))
     assert [learner.share(name) for name in (SOLE_LABELLER, "Ann", "Bob")] == [0.5, 0.75, 0.25]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.events import ABSTAIN, Query
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.learners import layers_of
 from tests.helpers import MOONS, experiment, finished, reference_probabilities
@@ -83,7 +83,7 @@ def test_abstention_changes_only_the_abstention_model():
     made = experiment()
     learner, points = made.learners[0].copy(), made.data.pool.points
     before = layers_of(learner, points)
-    learner.learn(3, ABSTAIN)
+    learner.learn(Query(3, ABSTAIN))
     after = layers_of(learner, points)
     assert np.array_equal(after.belief.probabilities, before.belief.probabilities)
     assert after.abstention.rate[3] > before.abstention.rate[3] == 0.5

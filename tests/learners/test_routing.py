@@ -10,7 +10,7 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Ask, Query
 from balaf_gui.engine.history import History
 from balaf_gui.engine.run import Run
-from balaf_gui.learners.routing import pool_learner
+from balaf_gui.learners.pool import pool_learner
 from tests.helpers import (
     LINE,
     epiphany,

@@ -13,7 +13,7 @@ from balaf_gui.explain.debrief import debrief
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
-from balaf_gui.learners.routing import pool_learner
+from balaf_gui.learners.pool import pool_learner
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.models.policies import Objective, greedy, optimal, ratio
 from balaf_gui.sweeps.bound import bounds

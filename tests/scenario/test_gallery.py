@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from balaf_gui.core.events import ABSTAIN
-from balaf_gui.engine.metrics import auac
+from balaf_gui.core.measures import auac
 from balaf_gui.explain.debrief import debrief
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.models.policies import GUARANTEE, Objective, greedy, optimal, ratio

@@ -8,7 +8,7 @@ from balaf_gui.api import Scenario, sweep
 from tests.helpers import MOONS, experiment, pictures
 from tests.sweeps.test_sweep import rows
 
-MEASURES = ["queries", "abstentions", "accuracy", "auac"]
+STORED = ["queries", "abstentions", "accuracy", "auac"]
 
 
 def moons(learners, **keys):
@@ -26,7 +26,7 @@ def test_paired_differences_agree_with_scipy(tmp_path):
         (share, *pair, measure, "6")
         for share in ("0.3", "0.6")
         for pair in permutations(learners, 2)
-        for measure in MEASURES
+        for measure in STORED
     ]
     for row in table:
         a, b = (

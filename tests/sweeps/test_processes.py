@@ -7,14 +7,17 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import closing
 
-import joblib
+import numpy as np
 import psutil
 import pytest
-from joblib.externals.loky import get_reusable_executor
 from PySide6.QtGui import QImage
 
-from balaf_gui.sweeps.workers import end_local_workers, outcomes
+from balaf_gui.core.progress import Cancelled
+from balaf_gui.sweeps.driver import Trials
+from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.workers import LocalWorkers
 from tests.helpers import FORMATS, from_gallery
 
 ROOT = FORMATS.parent.parent
@@ -113,31 +116,20 @@ def test_a_killed_sweep_leaves_no_worker_and_resumes(tmp_path, name):
 
 
 @pytest.mark.slow
-def test_a_cancel_just_after_a_task_was_submitted_leaves_no_thread():
-    before = set(threading.enumerate())
-    for _ in range(3):
-        executor = get_reusable_executor(1)
-        executor.submit(abs, 1).result()
-        executor.submit(abs, 1)
-        end_local_workers()
+def test_cancelled_trials_leave_no_thread_and_go_on_to_the_same_results(caplog):
+    before, plan = set(threading.enumerate()), Plan.repeats(from_gallery("05"), 600)
+    trials = Trials(plan)
+    for done in (0, 1, 20):
+
+        def cancel(*_, done=done):
+            if trials.running and trials.done >= done:
+                raise Cancelled
+
+        with closing(LocalWorkers(2)) as workers, pytest.raises(Cancelled):
+            trials.run(cancel, workers)
     for thread in set(threading.enumerate()) - before:
         thread.join(10)
         assert not thread.is_alive()
-
-
-def test_a_cancel_just_as_a_batch_ends_logs_no_traceback(caplog):
-    asked = threading.Event()
-
-    def tasks():
-        """joblib asks for more from the thread that hears of a finished batch."""
-        while threading.current_thread() is caller:
-            yield joblib.delayed(time.sleep)(0.1)
-        asked.set()
-        time.sleep(0.5)
-        while True:
-            yield joblib.delayed(time.sleep)(0.1)
-
-    caller = threading.current_thread()
-    with outcomes(tasks(), 2, None):
-        assert asked.wait(60)
     assert not caplog.records
+    assert np.array_equal(trials.run().table, Trials(plan).run().table)
+    assert trials.done == 600

@@ -9,7 +9,7 @@ from scipy import stats
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN
-from balaf_gui.engine.metrics import auac
+from balaf_gui.core.measures import auac
 from balaf_gui.scenario.gallery import gallery
 from balaf_gui.sweeps.exploration import (
     Exploration,
@@ -21,7 +21,7 @@ from balaf_gui.sweeps.exploration import (
 from balaf_gui.sweeps.heat_map import TIE, HeatMap
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
-from balaf_gui.sweeps.spread import DEAR_SECONDS, LiveSpread, measure_spread
+from balaf_gui.sweeps.spread import DEAR_SECONDS, SeedTrials, measure_spread
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.sweeps.trials import run_batch
 from tests.helpers import from_gallery, trials_of
@@ -57,15 +57,13 @@ def test_runs_with_a_goal_are_compared_by_queries_and_a_typical_seed_lies_in_the
 def test_there_is_no_band_for_a_person_or_for_dear_seeds():
     with pytest.raises(BalafError, match="a person answers"):
         measure_spread(from_gallery("16"))
-    live = LiveSpread(from_gallery("05"))
-    plan, order = live.begin()
-    live.waiting.extend(order)
-    for seed in (0, 1):
-        assert live.problem is None, "the first seed may only have been reading the data"
-        live.done += 1
-        batch = run_batch([seed], 1, {0: plan.settings[0].scenario}, None, Cache(), True)
-        live.add(batch, 1.1 * DEAR_SECONDS)
-    assert (live.problem, len(live.waiting)) == ("each seed takes over 2 s.", 0)
+    live = SeedTrials(from_gallery("05"), is_live=True)
+    batch = run_batch([0], 1, {0: live.plan.settings[0].scenario}, None, Cache(), True)
+    live.done, slow = 1, batch._replace(cpu_seconds=1.1 * DEAR_SECONDS)
+    live.add(slow)  # The first seed may only have been reading the data.
+    live.done = 2
+    with pytest.raises(BalafError, match="each seed takes over 2 s"):
+        live.add(slow)
 
 
 @pytest.mark.quick_cases("01", "05")

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
@@ -68,13 +69,14 @@ def test_a_long_trial_is_dropped_and_its_worker_kept(show, qtbot):
     driver.press(Key.Key_B, modifier=Qt.KeyboardModifier.ShiftModifier)
     qtbot.waitUntil(lambda: bool(explorer.live_spread.problem), timeout=LONG)
     qtbot.waitUntil(lambda: "takes over 2 s" in driver.window.view.state.backdrop.note)
-    workers = explorer._runner._workers
+    workers = {child.pid for child in psutil.Process().children()}
     driver.editor.edit((("budget",), 999_999))
-    qtbot.waitUntil(lambda: bool(explorer._runner._flying), timeout=LONG)
+    qtbot.waitUntil(lambda: bool((t := explorer.live_spread.trials) and t.running), timeout=LONG)
     dropped = explorer.live_spread
     driver.editor.edit((("oracle", "beta"), 0.5))
     qtbot.waitUntil(lambda: explorer.spread is not None, timeout=LONG)
-    assert (dropped.done, explorer._runner._workers) == (0, workers)
+    assert dropped.trials.done == 0
+    assert {child.pid for child in psutil.Process().children()} == workers
 
 
 @pytest.mark.slow

@@ -70,19 +70,19 @@ def test_a_node_tells_its_scores_and_posterior(opened, qtbot):
 @pytest.mark.slow
 def test_a_search_is_one_step_of_undo_and_yields_to_an_edit(opened, qtbot, monkeypatch):
     app, page = opened
-    monkeypatch.setattr(explorer, "TRIES", 400)
+    monkeypatch.setattr("balaf_gui.app.policies.TRIES", 400)
     qtbot.mouseClick(page.tabs[Objective.WORST], LEFT)
     qtbot.mouseClick(page.random, LEFT)
     start, easy = app.scenario, share(*page.gauge.utilities[Objective.WORST])
     assert app.editor.is_modified
     qtbot.mouseClick(page.search, LEFT)
-    qtbot.waitUntil(lambda: not page.is_searching, timeout=60_000)
+    qtbot.waitUntil(lambda: not app.window.app.policies.is_searching, timeout=60_000)
     assert share(*page.gauge.utilities[Objective.WORST]) < easy
     app.editor.undo()
     assert app.scenario == start
     qtbot.mouseClick(page.search, LEFT)
     page.budget.setValue(5)
-    assert not page.is_searching
+    assert not app.window.app.policies.is_searching
     qtbot.mouseClick(page.search, LEFT)
     assert "always optimal" in page.status.text()
 

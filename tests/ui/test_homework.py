@@ -59,7 +59,6 @@ def type_into(app, widget, text):
 
 def verdict(app):
     check = app.window.homework.panel.answer
-    check._poll()
     app.qtbot.waitUntil(lambda: check.verdict.text() != "Checking…", timeout=60_000)
     return check.verdict.text(), check.lines.text()
 
@@ -98,7 +97,7 @@ def do_everything(app):
 
 def marked(app):
     dialog = app.window.homework.marks
-    app.qtbot.waitUntil(lambda: not dialog._timer.isActive(), timeout=60_000)
+    app.qtbot.waitUntil(lambda: not dialog._jobs.is_busy, timeout=60_000)
     return dialog
 
 
@@ -378,5 +377,5 @@ def test_marking_shows_progress_and_can_be_cancelled(show, lesson, folder, monke
     dialog = app.window.homework.marks
     app.qtbot.waitUntil(lambda: "1 of 1" in dialog.waiting.heading.text(), timeout=60_000)
     app.qtbot.mouseClick(dialog.waiting.cancel, LEFT)
-    app.qtbot.waitUntil(lambda: not dialog._markers[-1].is_alive)
+    app.qtbot.waitUntil(lambda: all(t.name != "balaf-background" for t in threading.enumerate()))
     assert (dialog.isVisible(), dialog.page) == (False, None)

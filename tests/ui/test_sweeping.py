@@ -16,7 +16,7 @@ def _own_results(tmp_path, monkeypatch):
 
 def finished(app):
     page = app.window.centre.sweep
-    app.qtbot.waitUntil(lambda: not page.runner.is_running, timeout=120_000)
+    app.qtbot.waitUntil(lambda: not page.sweeps.is_running, timeout=120_000)
     page.view.repaint()
     return page.view.summary
 
@@ -165,7 +165,7 @@ def test_a_trial_is_opened_by_keyboard(show, qtbot):
     page = app.window.centre.sweep
     app.window.commands["view.next-page"].trigger()
     page.run.click()
-    qtbot.waitUntil(lambda: not page.runner.is_running, timeout=90_000)
+    qtbot.waitUntil(lambda: not page.sweeps.is_running, timeout=90_000)
     page.view.setFocus()
     app.press(Qt.Key.Key_Left, Qt.Key.Key_End)
     longest = page.view.summary.values[:, 2, 0].max()

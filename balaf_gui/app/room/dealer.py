@@ -4,10 +4,10 @@ No card waits for a slow fit. The classifier is then refitted on another thread,
 the one before, which lacks the latest labels.
 """
 
-import threading
 from collections.abc import Callable, Sequence
 from time import monotonic, thread_time
 
+from balaf_gui.app.jobs import JobRunner
 from balaf_gui.app.room.activity import Activity, no_such_card, reply_of
 from balaf_gui.app.room.cards import PhoneCards, Screen
 from balaf_gui.app.room.roster import Member, Refusal, RefusedError, Roster
@@ -15,7 +15,7 @@ from balaf_gui.app.room.verdict import verdict
 from balaf_gui.core.events import Ask, Query
 from balaf_gui.core.words import pseudonym
 from balaf_gui.engine.replay import ReplayLog
-from balaf_gui.engine.room import RoomRun, pool_learner
+from balaf_gui.engine.room import RoomRun, room_learner
 from balaf_gui.models.base import Model
 from balaf_gui.recordings.entries import Action, QueryEntry
 from balaf_gui.recordings.item_keys import item_with, lasting_key
@@ -38,7 +38,7 @@ class Dealer(Activity):
         clock: Callable[[], float] = monotonic,
     ) -> None:
         for index in range(len(experiment.learners)):  # All will have to hear the answers.
-            pool_learner(experiment, index)
+            room_learner(experiment, index)
         self._experiment, self._cards, self._roster, self._clock = experiment, cards, roster, clock
         self.run = run = RoomRun(experiment, 0, replay)
         run.finish()
@@ -62,8 +62,7 @@ class Dealer(Activity):
             else:
                 run.questions.append(Ask(item, member.name))
                 self._dealt[member.name] = clock()
-        self._fitter: threading.Thread | None = None
-        self._stopping = threading.Event()
+        self._fitter = JobRunner(None, "refit")
         self._fit(run.learner.p)
 
     def screen(self, member: Member) -> Screen:
@@ -92,16 +91,13 @@ class Dealer(Activity):
             if before != reply:
                 raise RefusedError(Refusal.STALE, "That card has another answer already.")
             return ()
-        self.run.apply(Query(item, reply, name))
+        query = self.run.apply(Query(item, reply, name))
         self._recorded.setdefault(name, {})[item] = reply
         member.item, seconds = None, round(self._clock() - self._dealt.pop(name), 2)
-        said = name_of(reply, data)
-        return [QueryEntry(learner=0, labeller=name, item=item, answer=said, seconds=seconds)]
+        return [QueryEntry.of(query, name_of(reply, data), learner=0, seconds=seconds)]
 
     def stop(self) -> None:
-        self._stopping.set()
-        if self._fitter:
-            self._fitter.join(2.0)
+        self._fitter.cancel(2.0)
 
     def _open_card(self, member: Member) -> str:
         return self._roster.card_id(member.name, member.key or member.item)
@@ -118,19 +114,18 @@ class Dealer(Activity):
 
     def _catch_up(self) -> None:
         latest = self.run.learner.p
-        if latest is self._classifier or (self._fitter and self._fitter.is_alive()):
+        if latest is self._classifier or self._fitter.is_busy:
             return
         is_small = len(self._roster.members) <= _FEW_PEOPLE and len(latest.items) <= _FEW_LABELS
         if is_small and self._cost < _QUICK_FIT:
             self._fit(latest)
             return
 
-        def fit_and_rest() -> None:
+        def fit_and_rest(_: object) -> None:
             self._fit(latest)
-            self._stopping.wait(9 * self._cost)
+            self._fitter.rest(9 * self._cost)
 
-        self._fitter = threading.Thread(target=fit_and_rest, name="balaf-refit", daemon=True)
-        self._fitter.start()
+        self._fitter.submit(fit_and_rest)
 
     def _fit(self, model: Model) -> None:
         started = thread_time()

@@ -21,7 +21,7 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.files import answers_folder, why
 from balaf_gui.engine.replay import NO_REPLAY
-from balaf_gui.engine.room import pool_learner
+from balaf_gui.engine.room import room_learner
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.scenario.build import Experiment, build
@@ -118,7 +118,7 @@ class RoomHost:
             experiment = self._experiment()
             try:
                 for index in range(len(experiment.learners)):
-                    pool_learner(experiment, index)
+                    room_learner(experiment, index)
             finally:
                 self.turned.emit()
         self.room.start(Activity())

@@ -17,8 +17,8 @@ from balaf_gui.explain.layers import (
 from balaf_gui.explain.learners.base import diagnostics_of, layers_of
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
-from balaf_gui.learners.pool import Criterion
-from balaf_gui.learners.routing import Router, pool_learner
+from balaf_gui.learners.pool import Criterion, pool_learner
+from balaf_gui.learners.routing import Router
 
 _WORDS = (
     "Each item goes to whoever is likeliest to know it. Their hopeful chance of an answer, times "

@@ -144,7 +144,7 @@ def _robust(learner: RobustLearner, points: Points, labeller: str = SOLE_LABELLE
 @layers_of.register
 def _revisiting(learner: Revisiting, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
     layers = layers_of.dispatch(type(learner.learner))(learner.learner, points, labeller)
-    if learner.test(labeller) is None:
+    if learner.retest(labeller) is None:
         return layers
     note = "an old ⊥ again, as a test"
     return replace(layers, score=replace(layers.score, note=note, formula=_TESTING, surface=None))

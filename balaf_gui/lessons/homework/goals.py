@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, listed, nearest
 from balaf_gui.core.events import DONE, Stopped
+from balaf_gui.core.measures import MEASURES
 from balaf_gui.core.progress import Progress, listening
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.report import report
@@ -160,10 +161,10 @@ class _GoalRuns:
             found = report(scenario.names[index], run, run.finish(self._progress))
             self._reports[index] = found | {
                 "labels": run.labels,
-                "wasted": found["abstentions"],
                 "converged": Stopped(found["stopped"]) in DONE,
             }
-        return self._reports[index][result.name]
+        measure = MEASURES.get(result.name)
+        return self._reports[index][measure.name if measure else result.name]
 
     @cached_property
     def _experiment(self) -> Experiment:

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QFileDialog, QFormLayout, QListWidget, QWidget
 from balaf_gui.app.application import Application
 from balaf_gui.app.authoring import LessonAuthor
 from balaf_gui.core.errors import Place
+from balaf_gui.core.measures import LIVE
 from balaf_gui.explain.plots import KINDS, chosen_plots
 from balaf_gui.lessons.callout import LAYERS
 from balaf_gui.lessons.lesson import PICTURE_ENDINGS
-from balaf_gui.lessons.markup import MEASURES, OVER_SEEDS
+from balaf_gui.lessons.markup import OVER_SEEDS
 from balaf_gui.ui.authoring.inputs import (
     MARKUP_HINT,
     SceneTab,
@@ -53,7 +54,7 @@ _EXERCISES: dict[str | None, tuple[str, tuple[str, ...]]] = {
 
 def _hint() -> QWidget:
     made = label(MARKUP_HINT, "small", wrap=True)
-    numbers = (f"{{{name}}}: {words}" for name, words in MEASURES.items())
+    numbers = (f"{{{name}}}: {each.meaning}" for name, each in LIVE.items())
     more = "{wasted.1}: of the second learner", "{mean.wasted}: the mean over {seeds} seeds"
     made.setToolTip(tip("A live number comes from the run on stage.", *numbers, *more))
     return made
@@ -113,7 +114,7 @@ class StageTab(SceneTab):
             lambda names: author.change({("plots",): names, ("enlarge",): None}), 2
         )
         self.add_row("plots", "Plots", self.plots)
-        measures = {None: "None"} | {name: capitalised(words) for name, words in MEASURES.items()}
+        measures = {None: "None"} | {name: capitalised(m.meaning) for name, m in LIVE.items()}
         self.add_choice("figure", "One large number", lambda: measures, self._choose_figure)
         self.add_text("caption", "Caption", "What it counts")
         self.spread = tick_box("Show it in many seeds too")

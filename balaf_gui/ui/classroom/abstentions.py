@@ -4,12 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHideEvent, QLinearGradient, QPainter, QShowEvent
 
-from balaf_gui.app.layouts import WAITING
+from balaf_gui.app.layouts import WAITING, laid_out
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.progress import Progress, listening
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.canvas import Canvas, Space
 from balaf_gui.explain.layout import usual_layout
@@ -17,9 +16,9 @@ from balaf_gui.explain.viewport import Viewport
 from balaf_gui.recordings.cohort import AnswerCounts, GroupCounts
 from balaf_gui.recordings.tables import describe
 from balaf_gui.ui import theme
-from balaf_gui.ui.background import Background
 from balaf_gui.ui.classroom.chart import ClickableChart
 from balaf_gui.ui.classroom.words import split_words
+from balaf_gui.ui.loop import jobs_of
 from balaf_gui.ui.plots import item_labels, legend, painting, symbols
 from balaf_gui.ui.plots.dots import Dots, all_in
 from balaf_gui.ui.plots.scales import Axis
@@ -39,21 +38,16 @@ class AbstentionMap(ClickableChart):
         self._splits: dict[int, AnswerCounts] = {}
         self._places = np.empty((0, 2))
         self._dots: tuple[object, Dots] | None = None
-        self._layout: Background[Canvas] | None = None
-        self._poll = QTimer(self, interval=100)
-        self._poll.timeout.connect(self._take_layout)
+        self._jobs = jobs_of(self)
         self.is_laid_out = canvas.space is not Space.PROJECTION
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self.is_laid_out:
             self._canvas = replace(self._canvas, remark=WAITING)
-            self._layout = Background("Laying out", partial(_laid_out, self._canvas))
-            self._poll.start()
+            self._jobs.start(partial(laid_out, self._canvas, usual_layout()), self._take_layout)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._poll.stop()
-        if self._layout:
-            self._layout.cancel(1.0)
+        self._jobs.cancel(1.0)
 
     def display(self, splits: list[AnswerCounts]) -> None:
         ordered = sorted(splits, key=lambda split: (split.share > 0, -split.asked))
@@ -97,13 +91,10 @@ class AbstentionMap(ClickableChart):
         data = self._canvas.data
         return tip(describe(data.card(element)), split_words(self._splits[element], data.classes))
 
-    def _take_layout(self) -> None:
-        if self._layout and (outcome := self._layout.outcome):
-            self._poll.stop()
-            self._canvas = outcome if isinstance(outcome, Canvas) else self._canvas
-            self._canvas, self._dots = replace(self._canvas, remark=""), None
-            self.is_laid_out = True
-            self.display(list(self._splits.values()))
+    def _take_layout(self, outcome: Canvas | Exception) -> None:
+        self._canvas = outcome if isinstance(outcome, Canvas) else self._canvas
+        self._canvas, self._dots, self.is_laid_out = replace(self._canvas, remark=""), None, True
+        self.display(list(self._splits.values()))
 
     def _key(self) -> list[legend.LegendEntry]:
         faint = theme.current().faint
@@ -199,11 +190,6 @@ class GroupBars(ClickableChart):
 
     def _figures(self, group: GroupCounts) -> str:
         return f"{self._abstained(group) / group.answers:.0%} of {group.answers:,}"
-
-
-def _laid_out(canvas: Canvas, progress: Progress) -> Canvas:
-    with listening(progress):
-        return canvas.laid_out(usual_layout())
 
 
 def _colour(share: float) -> QColor:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMargins, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QMargins, QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -19,7 +19,6 @@ from balaf_gui.core.words import counted, isolated
 from balaf_gui.lessons.homework.hand_in import is_hand_in
 from balaf_gui.recordings.classroom import Classroom, read_class
 from balaf_gui.recordings.cohort import Cohort, save_answers, save_items
-from balaf_gui.ui.background import Background
 from balaf_gui.ui.classroom.folder_parts import (
     LeftOutFiles,
     Waiting,
@@ -27,6 +26,7 @@ from balaf_gui.ui.classroom.folder_parts import (
     save_csv_dialog,
 )
 from balaf_gui.ui.classroom.page import CohortPage
+from balaf_gui.ui.loop import jobs_of
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.widgets import (
     button,
@@ -64,11 +64,10 @@ class ClassDialog(QDialog):
         self._column = column(self._head(), frame("rule"), self.waiting, on=self, gap=0)
         self._column.setStretch(2, 1)
         self._no_default_button()
-        self._reader = reader = Background("Looking for recordings", partial(read_class, folder))
-        self.destroyed.connect(lambda: reader.cancel(1.0))
-        self._timer = QTimer(self, interval=50)
-        self._timer.timeout.connect(self._poll)
-        self._timer.start()
+        self.waiting.report("Looking for recordings", None)
+        self._jobs = jobs_of(self)
+        self._jobs.progressed.connect(self.waiting.report)
+        self._jobs.start(partial(read_class, folder), self._show)
 
     def save_to(self, path: Path, save: Callable[[Cohort, Path], None]) -> None:
         assert self.classroom is not None
@@ -80,7 +79,7 @@ class ClassDialog(QDialog):
             save(self.classroom.cohorts[self.sets.currentIndex()], path)
 
     def done(self, result: int) -> None:
-        self._reader.cancel(1.0)
+        self._jobs.cancel(1.0)
         super().done(result)
 
     def _head(self) -> QWidget:
@@ -107,12 +106,7 @@ class ClassDialog(QDialog):
             widget.hide()
         return head
 
-    def _poll(self) -> None:
-        outcome, (task, share) = self._reader.outcome, self._reader.progress
-        if outcome is None:
-            self.waiting.report(task, share)
-            return
-        self._timer.stop()
+    def _show(self, outcome: Classroom | Exception) -> None:
         if isinstance(outcome, Exception):
             self.alert.display(outcome)
             self.waiting.say("The folder could not be read", "Nothing in it was changed.")

@@ -1,9 +1,8 @@
 """What the windows that read a folder of students' files have in common."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QFrame, QLabel, QPlainTextEdit, QProgressBar, QWidget
@@ -11,7 +10,6 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QLabel, QPlainTextEdit, QProg
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.recordings.classroom import LeftOut
-from balaf_gui.ui.background import Background
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.widgets import button, column, label, row, show_share, toggle
 
@@ -68,16 +66,6 @@ class Waiting(QWidget):
         self.message.setVisible(bool(message))
         self.bar.setVisible(not message)
         self.cancel.setText("Close" if message else "Cancel")
-
-
-def canceller(started: Sequence[Background[Any]]) -> Callable[[], None]:
-    """Return what ends this work, for a widget's `destroyed`. The list may still change."""
-
-    def cancel() -> None:
-        for each in started:
-            each.cancel(1.0)
-
-    return cancel
 
 
 @contextmanager

@@ -10,7 +10,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog
 
-from balaf_gui.app.homework import HomeworkSession
 from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.core.words import isolated
 from balaf_gui.learners.by_hand import ByHand
@@ -21,7 +20,6 @@ from balaf_gui.lessons.homework.students_copy import save_students_copy
 from balaf_gui.recordings.recorder import Recorder, RecordingFile
 from balaf_gui.ui.homework.hand_in_dialog import HandInDialog
 from balaf_gui.ui.homework.panel import ExercisePanel
-from balaf_gui.ui.loop import QtLoop
 from balaf_gui.ui.parts import WindowParts
 
 if TYPE_CHECKING:
@@ -31,8 +29,8 @@ if TYPE_CHECKING:
 class Homework:
     def __init__(self, parts: WindowParts) -> None:
         self._parts = parts
-        self.session = parts.files.homework = HomeworkSession(parts.app, QtLoop(parts.window))
-        self.panel = ExercisePanel(parts.app, self.session, parts.centre.setFocus)
+        self.session = parts.app.homework
+        self.panel = ExercisePanel(parts.app, parts.centre.setFocus)
         self.marks: MarksDialog | None = None
         self.commands: dict[str, Callable[[], object]] = {
             "homework.hand-in": self.hand_in,

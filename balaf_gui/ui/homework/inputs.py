@@ -3,21 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.homework import HomeworkSession
-from balaf_gui.core.cache import Cache
 from balaf_gui.lessons.exercise import Exercise
-from balaf_gui.lessons.homework.goals import GoalLine, changeable, check_goal
+from balaf_gui.lessons.homework.goals import GoalLine, changeable
 from balaf_gui.lessons.homework.hand_in import MAX_ANSWER
 from balaf_gui.lessons.homework.marking import number_in
-from balaf_gui.lessons.homework.stage_work import StageWork
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui.background import Background
-from balaf_gui.ui.classroom.folder_parts import canceller
 from balaf_gui.ui.panels.messages import in_words
 from balaf_gui.ui.widgets import button, column, label, row, sized
 
@@ -94,17 +90,11 @@ class ChoiceAnswer(QWidget):
 
 
 class GoalCheck(QWidget):
-    """It ticks the goal's conditions as the lecturer's marking will, whenever the stage changes."""
-
     def __init__(
         self, exercise: Exercise, written: Document, editor: Editor, reset: Callable[[], object]
     ) -> None:
         super().__init__()
-        self._exercise, self._written, self._editor = exercise, written, editor
-        self._cache = Cache()
-        self._checked: StageWork | None = None
-        self._checks: list[Background[list[GoalLine]]] = []
-        """It holds at most one, since the cache is for one thread."""
+        self._written, self._editor = written, editor
         self.verdict, self.lines = label("Checking…", "strong"), label(role="sentence", wrap=True)
         free = ", ".join(changeable(exercise, written.scenario))
         rule = f"You may change: {free}." if free else "Leave the set-up as it is."
@@ -112,27 +102,12 @@ class GoalCheck(QWidget):
         parts = self.verdict, self.lines, label(rule, "small", wrap=True), row(self.reset, None)
         column(*parts, on=self, gap=4)
         self.reset.hide()
-        self.destroyed.connect(canceller(self._checks))
-        self._timer = QTimer(self, interval=150)
-        self._timer.timeout.connect(self._poll)
-        self._timer.start()
 
-    def _poll(self) -> None:
-        work = StageWork(self._editor.document, self._editor.recording)
-        check = self._checks[0] if self._checks else None
-        if work != self._checked:
+    def display(self, outcome: list[GoalLine] | Exception | None) -> None:
+        self.reset.setVisible(self._editor.document.scenario != self._written.scenario)
+        if outcome is None:
             self.verdict.setText("Checking…")
-            self.reset.setVisible(work.document.scenario != self._written.scenario)
-            if check and check.is_alive:
-                check.cancel()
-                self._checked = None
-                return
-            run = partial(check_goal, self._exercise, self._written, work, cache=self._cache)
-            self._checked, self._checks[:] = work, [Background("Checking", run)]
-        elif check and (outcome := check.outcome) is not None:
-            self._checks.clear()
-            if isinstance(outcome, Exception):
-                outcome = [GoalLine(in_words(outcome), False)]
-            is_reached = all(line.is_met for line in outcome)
-            self.verdict.setText("Goal reached" if is_reached else "Not there yet")
-            self.lines.setText("\n".join(map(str, outcome)))
+            return
+        lines = [GoalLine(in_words(outcome), False)] if isinstance(outcome, Exception) else outcome
+        self.verdict.setText("Goal reached" if all(x.is_met for x in lines) else "Not there yet")
+        self.lines.setText("\n".join(map(str, lines)))

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMargins, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QMargins, QSize, Qt, Signal
 from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QPushButton, QSizePolicy, QWidget
 
 from balaf_gui.core.progress import Progress
@@ -12,15 +12,14 @@ from balaf_gui.lessons.homework.mark_sheet import MarkSheet
 from balaf_gui.lessons.homework.marking import Submissions, mark_folder, marking_copy, read_folder
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.scenario.gallery import is_shipped
-from balaf_gui.ui.background import Background
 from balaf_gui.ui.classroom.folder_parts import (
     LeftOutFiles,
     Waiting,
-    canceller,
     reporting_save,
     save_csv_dialog,
 )
 from balaf_gui.ui.homework.marks_page import MarksPage
+from balaf_gui.ui.loop import jobs_of
 from balaf_gui.ui.panels.messages import Alert
 from balaf_gui.ui.widgets import button, column, discard, frame, label, menu_text, row
 
@@ -53,15 +52,11 @@ class MarksDialog(QDialog):
         self.waiting = Waiting(self.close)
         self._column = column(self._head(), frame("rule"), self.waiting, on=self, gap=0)
         self._column.setStretch(2, 1)
-        self._markers: list[Background[MarkSheet | Submissions]] = []
-        self.destroyed.connect(canceller(self._markers))
-        self._timer = QTimer(self, interval=50)
-        self._timer.timeout.connect(self._poll)
+        self._jobs = jobs_of(self)
+        self._jobs.progressed.connect(self.waiting.report)
         self.mark_against(None)
 
     def mark_against(self, lesson: Path | None) -> None:
-        for marker in self._markers:
-            marker.cancel()
         if self.page:
             discard(self.page)
             self.page = None
@@ -69,9 +64,8 @@ class MarksDialog(QDialog):
             widget.hide()
         self.saved.clear()
         self.waiting.show()
-        work = partial(_marked, self._folder, self._recent, lesson)
-        self._markers.append(Background("Looking for homework", work))
-        self._timer.start()
+        self.waiting.report("Looking for homework", None)
+        self._jobs.start(partial(_marked, self._folder, self._recent, lesson), self._show)
         self._no_default_button()
 
     def save_to(self, path: Path) -> None:
@@ -80,8 +74,7 @@ class MarksDialog(QDialog):
             self.page.sheet.save_csv(path)
 
     def done(self, result: int) -> None:
-        self._markers[-1].cancel(1.0)
-        self._timer.stop()
+        self._jobs.cancel(1.0)
         super().done(result)
 
     def _head(self) -> QWidget:
@@ -100,12 +93,7 @@ class MarksDialog(QDialog):
         parts.setContentsMargins(16, 10, 12, 8)
         return head
 
-    def _poll(self) -> None:
-        marker = self._markers[-1]
-        if (outcome := marker.outcome) is None:
-            self.waiting.report(*marker.progress)
-            return
-        self._timer.stop()
+    def _show(self, outcome: MarkSheet | Submissions | Exception) -> None:
         if isinstance(outcome, Exception):
             self.alert.display(outcome)
             self.waiting.say("The homework could not be marked", "Nothing in it was changed.")

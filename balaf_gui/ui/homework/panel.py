@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.application import Application
-from balaf_gui.app.homework import HomeworkSession
 from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.core.files import answers_folder
 from balaf_gui.core.words import counted, isolated
@@ -23,11 +22,9 @@ from balaf_gui.ui.widgets import button, column, discard, frame, label, row
 
 
 class ExercisePanel(QWidget):
-    def __init__(
-        self, app: Application, session: HomeworkSession, give_keys_back: Callable[[], object]
-    ) -> None:
+    def __init__(self, app: Application, give_keys_back: Callable[[], object]) -> None:
         super().__init__()
-        self._app, self._session, self._give_keys_back = app, session, give_keys_back
+        self._app, self._session, self._give_keys_back = app, app.homework, give_keys_back
         self.task, self.worth = TermLabel("question"), label(role="small")
         self.earlier = label(role="quiet", wrap=True)
         self.earlier.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -42,7 +39,8 @@ class ExercisePanel(QWidget):
         column(*parts, row(self.copy, None), on=self, gap=7)
         self.hide()
         app.lessons.turned.connect(self._build)
-        session.changed.connect(self._show_status)
+        app.homework.changed.connect(self._show_status)
+        app.goal.changed.connect(self._show_goal)
         app.player.drawn.connect(self._show_task)
 
     def _build(self) -> None:
@@ -61,7 +59,12 @@ class ExercisePanel(QWidget):
             self._show_task()
             self.answer = self._input_for(exercise)
             self._inputs.addWidget(self.answer)
+            self._show_goal()
         self._show_status()
+
+    def _show_goal(self) -> None:
+        if isinstance(self.answer, GoalCheck):
+            self.answer.display(self._app.goal.outcome)
 
     def _show_task(self) -> None:
         """Its formulas follow the theme and the zoom."""

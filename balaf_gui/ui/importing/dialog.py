@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QProgressBar, QPushButton, QWidget
 
@@ -14,12 +14,12 @@ from balaf_gui.datasets.tables.grid import shortened
 from balaf_gui.datasets.tables.keys import TABLE_FILTER
 from balaf_gui.datasets.tables.roles import Role
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui.background import Background
 from balaf_gui.ui.importing.changes import starting_keys, with_role
 from balaf_gui.ui.importing.form import LayoutForm
 from balaf_gui.ui.importing.preview import Preview, look
 from balaf_gui.ui.importing.question import LabelQuestion
 from balaf_gui.ui.importing.sheet import PAGE, PreviewSheet
+from balaf_gui.ui.loop import jobs_of
 from balaf_gui.ui.panels.messages import Banner, Notices, in_words
 from balaf_gui.ui.widgets import (
     button,
@@ -44,12 +44,11 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self._document, self._path = document, path
         self._keys = starting_keys(document, path)
-        self._jobs: list[Background[Preview]] = []
+        self._jobs = jobs_of(self)
+        self._jobs.progressed.connect(self._show_progress)
         self._first_column = 0
         self._cache = Cache()
         self.preview = Preview(self._keys)
-        self._timer = QTimer(self, interval=30)
-        self._timer.timeout.connect(self._poll)
         self.setWindowTitle("Import a table")
         self.setModal(True)
         self._build()
@@ -61,7 +60,7 @@ class ImportDialog(QDialog):
 
     @property
     def is_busy(self) -> bool:
-        return self._timer.isActive()
+        return self._jobs.is_busy
 
     def accept(self) -> None:
         self._take_classes()
@@ -69,9 +68,7 @@ class ImportDialog(QDialog):
             super().accept()
 
     def done(self, result: int) -> None:
-        self._timer.stop()
-        for job in self._jobs:
-            job.cancel(0.3)
+        self._jobs.cancel(0.3)
         super().done(result)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -180,30 +177,24 @@ class ImportDialog(QDialog):
         self._show_table()
 
     def _read(self) -> None:
-        for job in self._jobs:
-            job.cancel()
-        self._jobs = [job for job in self._jobs if job.is_alive]
-        self._jobs.append(
-            Background("Reading the table", partial(look, self._document, self._keys, self._cache))
-        )
+        self._jobs.start(partial(look, self._document, self._keys, self._cache), self._show)
         self.go.setEnabled(False)
-        self._timer.start()
+        self._show_progress("Reading the table", None)
 
-    def _poll(self) -> None:
-        job = self._jobs[-1]
-        outcome, (task, share) = job.outcome, job.progress
-        self._bar.setVisible(outcome is None)
+    def _show_progress(self, task: str, share: float | None) -> None:
+        self._bar.show()
         show_share(self._bar, share)
         self.status.setText(f"{shortened(task, 60)}…")
+
+    def _show(self, outcome: Preview | Exception) -> None:
         if isinstance(outcome, Exception):
             outcome = Preview(self._keys, error=outcome)
-        if outcome is not None:
-            self._timer.stop()
-            self.preview, self._keys = outcome, outcome.keys
-            self.question.display(self.preview)
-            self.form.display(self.preview)
-            self._show_table()
-            self._show_outcome()
+        self.preview, self._keys = outcome, outcome.keys
+        self._bar.hide()
+        self.question.display(self.preview)
+        self.form.display(self.preview)
+        self._show_table()
+        self._show_outcome()
 
     def _show_table(self) -> None:
         count, test = len(self.preview.names), self._keys.get("test_path")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
-from balaf_gui.core.metric_names import METRICS
+from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.debrief import Debrief
 from balaf_gui.explain.story import story
@@ -157,7 +157,7 @@ def _paint_signs(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
 
 def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
     colours, small, font = theme.current(), theme.font(11), theme.font(12)
-    metric = METRICS[debrief.frame.metric].title
+    metric = MEASURES[debrief.frame.metric].title
     titles = (
         "You beside simulated oracles",
         f"{metric} by query: the same learner, one run each",

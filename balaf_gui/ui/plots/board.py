@@ -17,7 +17,7 @@ from shiboken6 import Shiboken
 from balaf_gui.app.backdrop import Backdrop
 from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.view import ViewState
-from balaf_gui.core.metric_names import METRICS
+from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, KINDS, MAP_KINDS, PLOTS, Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.targets import Spot
@@ -217,7 +217,7 @@ class Board(QGraphicsWidget):
         if kind == "accuracy" and self.snapshot and not self.snapshot.canvas.data.has_labels:
             wordings = _FORESEEN
         elif kind == "accuracy" and self.snapshot:
-            title = METRICS[self.snapshot.scenario.metric].title
+            title = MEASURES[self.snapshot.scenario.metric].title
             wordings = f"{title}, query by query", title
         font = theme.font(13, bold=True)
         words = painting.first_fitting(wordings, font, area.width())

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsSceneResizeEvent
 
 from balaf_gui.app.backdrop import Backdrop
 from balaf_gui.core.arrays import Floats, Span
-from balaf_gui.core.metric_names import METRICS
+from balaf_gui.core.measures import MEASURES, under
 from balaf_gui.explain.frames import Frame
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.styles import line_styles
@@ -201,7 +201,8 @@ def paint_key(
     heading = QRectF(0, 0, area.width(), TITLE)
     painting.write(painter, heading, "Learner", bold)
     has_labels = snapshot.canvas.data.has_labels
-    _, noun, _, area_title = METRICS[snapshot.scenario.metric]
+    metric = snapshot.scenario.metric
+    noun, area_title = MEASURES[metric].noun.removeprefix("test "), under(metric, "auac").title
     measure = area_title if has_labels else "Spot check"
     notes = key_notes(backdrop, snapshot, learners)
     spread = backdrop.spread if area.width() >= 185 else None

@@ -4,7 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from balaf_gui.app.live_numbers import LiveNumbers, in_words
+from balaf_gui.app.live_numbers import LiveNumbers
+from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.styles import line_styles
 from balaf_gui.lessons.markup import LiveNumber
 from balaf_gui.lessons.schema import Scene
@@ -16,14 +17,6 @@ _NAME, _NUMBER, _STRIP = 22, 40, 50
 _BESIDE = 560
 """From this width on, the strip stands beside the number."""
 _GOLDEN = 0.6180339887
-_CAPTIONS = {
-    "wasted": "got “I don't know”",
-    "accuracy": "accurate",
-    "auac": "mean accuracy (AUAC)",
-    "seen": "items seen",
-    "asked": "asked about",
-    "unsure": "still in doubt",
-}
 
 
 def height(scene: Scene, width: float) -> int:
@@ -44,7 +37,7 @@ def paint(painter: QPainter, area: QRectF, numbers: LiveNumbers, learner: int) -
     colour = colours.abstain if scene.figure == "wasted" else colours.ink
     words = numbers.words(LiveNumber(scene.figure, learner))
     used = painting.write(painter, line, words, theme.font(34, bold=True), colour)
-    caption = scene.caption or _CAPTIONS.get(scene.figure, scene.figure)
+    caption = scene.caption or MEASURES[scene.figure].unit
     rest = line.adjusted(used + 7, 12, 0, 0)
     size = 15 if painting.width_of(caption, theme.font(15)) <= rest.width() else 12
     painting.write(painter, rest, caption, theme.font(size), colours.ink)
@@ -70,11 +63,11 @@ def _paint_strip(
     if perfect := {"accuracy": 1, "auac": 100}.get(measure):
         lowest, highest = min(np.min([*every, values]), perfect / 2), perfect
     axis, mean = Axis(float(lowest), highest), float(values.mean())
-    words = f"In {len(values)} runs: {in_words(measure, mean)} on average"
+    words = f"In {len(values)} runs: {MEASURES[measure].in_words(mean)} on average"
     top = QRectF(area.left(), area.top(), area.width(), 18)
     painting.write(painter, top, words, theme.font(13, bold=True), colours.ink)
     lane = area.adjusted(0, 21, 0, -3)
-    low, high = in_words(measure, axis.low), in_words(measure, axis.high)
+    low, high = MEASURES[measure].in_words(axis.low), MEASURES[measure].in_words(axis.high)
     lane.setLeft(lane.left() + painting.write(painter, lane, low, font) + 8)
     lane.setRight(lane.right() - painting.write(painter, lane, high, font, "", painting.RIGHT) - 8)
     painter.fillRect(lane.adjusted(-4, -2, 4, 2), theme.translucent(colours.hover, 0.7))

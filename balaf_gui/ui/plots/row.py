@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget
 
 from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.core.events import Reply, Stopped
-from balaf_gui.core.metric_names import METRICS
+from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.animation import STILL, Motion
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.plots import MAP_KINDS
@@ -207,7 +207,7 @@ def _figures(data: PlotData) -> list[str]:
     frame, unsure = map_data.frame, map_data.picture.at_items.disagreement
     wasted = f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
     measure = f"{frame.accuracies[-1]:.1%}"
-    share = f"{measure} {'accurate' if frame.metric == 'accuracy' else METRICS[frame.metric].noun}"
+    share = f"{measure} {'accurate' if frame.metric == 'accuracy' else MEASURES[frame.metric].noun}"
     if not map_data.canvas.data.has_labels:
         sure = np.mean(unsure.depth <= 0)
         share, measure = f"sure of {sure:.0%} of the pool", f"{sure:.0%} sure"

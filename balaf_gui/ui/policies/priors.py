@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt
 from PySide6.QtGui import QPaintEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QLabel, QPushButton, QWidget
 
+from balaf_gui.app.policies import Tables
 from balaf_gui.core.arrays import Floats
 from balaf_gui.datasets import tiny
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.widgets import button, column, icon_button, label, row, sized, zoomed_painter
 
-Tables = dict[str, list[dict[str, Any]]]
 _CELL, _HEIGHT = 35, 23
 
 

@@ -3,13 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QProgressBar
 
 from balaf_gui.app.scene_runs import SceneRun
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.lessons.lesson import Lesson
-from balaf_gui.ui.background import Background
+from balaf_gui.ui.loop import jobs_of
 from balaf_gui.ui.parts import WindowParts
 from balaf_gui.ui.presenting.handout import check_handout, run_scenes, save_handout
 from balaf_gui.ui.widgets import (
@@ -30,7 +30,6 @@ class HandoutDialog(QDialog):
         self.setWindowTitle("Make a handout")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._lesson, self._parts, self._path = lesson, parts, Path()
-        self._work: Background[list[SceneRun]] | None = None
         pages = counted(len(lesson.scenes), "page")
         about = label(
             f"“{isolated(lesson.title)}” as a PDF of {pages}, one for each scene.", wrap=True
@@ -48,13 +47,11 @@ class HandoutDialog(QDialog):
         box.setContentsMargins(16, 14, 16, 14)
         sized(self, least=420)
         self.bar.hide()
-        self._timer = QTimer(self, interval=50)
-        self._timer.timeout.connect(self._poll)
+        self._jobs = jobs_of(self)
+        self._jobs.progressed.connect(self._show_progress)
 
     def done(self, result: int) -> None:
-        self._timer.stop()
-        if self._work:
-            self._work.cancel(1.0)
+        self._jobs.cancel(1.0)
         super().done(result)
 
     def _start(self) -> None:
@@ -66,26 +63,24 @@ class HandoutDialog(QDialog):
         with files.reporting():
             check_handout(lesson, path)
             self._path = path
-            self._work = Background("Starting", partial(run_scenes, lesson, with_answers))
+            self._jobs.start(partial(run_scenes, lesson, with_answers), self._save)
             for part in (self.answers, self.save):
                 part.setEnabled(False)
             self.bar.show()
             self.resize(self.width(), self.heightForWidth(self.width()))
-            self._timer.start()
 
-    def _poll(self) -> None:
-        work, parts = self._work, self._parts
-        assert work is not None
-        self.status.setText(f"{work.progress[0]}…")
-        show_share(self.bar, work.progress[1])
-        if work.is_alive:
-            return
+    def _show_progress(self, task: str, share: float | None) -> None:
+        self.status.setText(f"{task}…")
+        show_share(self.bar, share)
+
+    def _save(self, outcome: list[SceneRun] | Exception) -> None:
+        parts = self._parts
         self.accept()
-        if isinstance(work.outcome, Exception):
-            parts.centre.alert.display(work.outcome)
-        elif work.outcome:
+        if isinstance(outcome, Exception):
+            parts.centre.alert.display(outcome)
+        else:
             with parts.files.reporting():
                 with_answers = self.answers.isChecked()
-                notes = save_handout(self._lesson, work.outcome, with_answers, self._path)
+                notes = save_handout(self._lesson, outcome, with_answers, self._path)
                 words = f"Saved as {self._path}.", *map(capitalised, notes[:2])
                 parts.centre.saved(" ".join(words))

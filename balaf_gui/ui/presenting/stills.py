@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
@@ -11,13 +11,12 @@ from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.scene_runs import SceneRun, SceneRunner
 from balaf_gui.app.view import Page, ViewState, ViewStore
 from balaf_gui.core.data import Card
-from balaf_gui.core.progress import Cancelled, Progress
 from balaf_gui.explain.plots import Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.models.policies import Objective, greedy, optimal
 from balaf_gui.ui import theme
-from balaf_gui.ui.background import Background
+from balaf_gui.ui.loop import jobs_of
 from balaf_gui.ui.plots import painting
 from balaf_gui.ui.plots.colouring import ink_image
 from balaf_gui.ui.plots.formats import Drawing, Size
@@ -84,11 +83,8 @@ class SceneThumbnails(QObject):
         self._kept: dict[Hashable, QImage] = {}
         self._lesson: Lesson | None = None
         self._waiting: dict[int, Hashable] = {}
-        self._running: dict[Hashable, Background[SceneRun]] = {}
-        """It holds at most one run, under the key of its picture."""
-        self._timer = QTimer(self, interval=30)
-        self._timer.timeout.connect(self._go_on)
-        self.destroyed.connect(partial(_cancel, self._running, 2.0))
+        self._jobs = jobs_of(self)
+        self._running: Hashable = None
 
     @property
     def is_busy(self) -> bool:
@@ -99,56 +95,37 @@ class SceneThumbnails(QObject):
         self._lesson = lesson
         indices = range(len(lesson.scenes)) if scenes is None else scenes
         self._waiting = {index: self._key(lesson, index) for index in indices}
-        if self._running.keys().isdisjoint(self._waiting.values()):
-            _cancel(self._running)
-        self._timer.start()
+        if self._running not in self._waiting.values():
+            self._jobs.cancel()
         self._go_on()
 
     def drop(self, patience: float = 0.0) -> None:
         """Stop, and signal no more. Wait up to this many seconds for the thread to end."""
         self._waiting = {}
-        self._timer.stop()
-        _cancel(self._running, patience)
+        self._jobs.cancel(patience)
 
     def _key(self, lesson: Lesson, index: int) -> Hashable:
         scene, document = lesson.scenes[index], lesson.documents[index]
         drawn = scene.model_dump_json(exclude=_NOT_DRAWN), bool(scene.question)
         return drawn, document.text, document.folder, theme.current().name
 
+    def _draw(self, run: SceneRun | Exception) -> None:
+        if isinstance(run, Exception):  # A plug-in's fault must not cost the other pictures.
+            run = SceneRun(ViewState(), problem=f"This scene cannot run: {run}")
+        self._kept[self._running] = still(run, self._size)
+        self._go_on()
+
     def _go_on(self) -> None:
-        for key, work in [*self._running.items()]:
-            if not work.is_alive:
-                del self._running[key]
-                if isinstance(work.outcome, SceneRun) and key in self._waiting.values():
-                    self._kept[key] = still(work.outcome, self._size)
         waiting = self._waiting
         for index in [index for index, key in waiting.items() if key in self._kept]:
             if waiting is self._waiting:  # A listener may have asked for others.
                 self.ready.emit(index, self._kept[waiting.pop(index)])
         for key in [*self._kept][:-_MAX_KEPT]:
             del self._kept[key]
-        if not self._waiting:
-            self._timer.stop()
-        elif self._lesson and not self._running:
-            index, key = next(iter(self._waiting.items()))
-            run = partial(_run, self._runner, self._lesson, index, self._with_answers)
-            self._running[key] = Background("Running the scene", run)
-
-
-def _run(
-    runner: SceneRunner, lesson: Lesson, index: int, is_revealed: bool, progress: Progress
-) -> SceneRun:
-    try:
-        return runner.run(lesson, index, is_revealed=is_revealed, progress=progress)
-    except Cancelled:
-        raise
-    except Exception as error:  # A plug-in's fault must not cost the other scenes their pictures.
-        return SceneRun(ViewState(), problem=f"This scene cannot run: {error}")
-
-
-def _cancel(running: dict[Hashable, Background[SceneRun]], patience: float = 0, *_: object) -> None:
-    for work in running.values():
-        work.cancel(patience)
+        if self._lesson and self._waiting and not self._jobs.is_busy:
+            index, self._running = next(iter(self._waiting.items()))
+            run = partial(self._runner.run, self._lesson, index, is_revealed=self._with_answers)
+            self._jobs.submit(lambda progress: run(progress=progress), self._draw)
 
 
 def _drawing(run: SceneRun, renderer: OffscreenRenderer) -> Drawing:

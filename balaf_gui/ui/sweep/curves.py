@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.metric_names import METRICS
+from balaf_gui.core.measures import MEASURES
 from balaf_gui.core.words import counted
 from balaf_gui.explain.styles import line_styles
 from balaf_gui.sweeps.curves import MeanCurves
@@ -38,7 +38,7 @@ class CurvesFigure:
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         key = learner_key(self._plan) + [LegendEntry(note, None) for note in self._notes]
-        metric = METRICS[self._plan.fullest.metric].title
+        metric = MEASURES[self._plan.fullest.metric].title
         room = paint_frame(painter, area, key, "Queries", metric)
         columns = ceil(len(self._curves) ** 0.5)
         width, height = room.width() / columns, room.height() / ceil(len(self._curves) / columns)

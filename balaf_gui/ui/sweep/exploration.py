@@ -8,10 +8,10 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from balaf_gui.app.application import Application
-from balaf_gui.core.metric_names import METRICS
+from balaf_gui.core.measures import under
 from balaf_gui.core.words import isolated
 from balaf_gui.sweeps.exploration import explorable, settled
-from balaf_gui.sweeps.labels import MEASURE_NAMES, axis_name, setting_name
+from balaf_gui.sweeps.labels import axis_name, setting_name
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting
@@ -194,11 +194,9 @@ class ExplorationPanel(QWidget):
         learner = exploration.learner if exploration.learner in range(len(captions)) else None
         self.learner.setCurrentIndex(0 if learner is None else learner + 1)
         self.learner.setVisible(len(names) == 2 and len(captions) > 1)
-        metric = document.scenario.metric
-        in_metric = {"accuracy": metric, "auac": METRICS[metric].area}
-        for index, name in enumerate(in_metric.get(each, each) for each in OUTCOMES):
-            self.measure.setItemText(index, MEASURE_NAMES[name])
-            if summary and summary.measure == name:
+        for index, measure in enumerate(under(document.scenario.metric, m) for m in OUTCOMES):
+            self.measure.setItemText(index, measure.final_title)
+            if summary and summary.measure == measure.name:
                 self.measure.setCurrentIndex(index)
         self.view.waiting = capitalised(live.problem or "Running the first seeds…")
         self.view.positions = explorer.positions

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from balaf_gui.app.live_numbers import SweepWords
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.styles import LineStyle, line_styles
 from balaf_gui.sweeps.labels import (
-    MEASURE_NAMES,
     MIN_FOR_A_BAND,
     axis_name,
     brief_value,
@@ -110,7 +110,7 @@ class SweepFigure:
         across = axis_name(summary.plan.document, path)
         across = f"1 ÷ {across[:1].lower()}{across[1:]}" if self._is_reciprocal else across
         across = (self._words and self._words.across) or across
-        up = MEASURE_NAMES[summary.measure]
+        up = MEASURES[summary.measure].final_title
         if self._is_excess:
             up += f" beyond those at {summary.spec.baseline:g}"
         room = paint_frame(painter, area, self._key(), across, up)

@@ -7,10 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.styles import LineStyle, line_styles
 from balaf_gui.sweeps.exploration import is_heat_map
 from balaf_gui.sweeps.heat_map import TIE, HeatMap
-from balaf_gui.sweeps.labels import MEASURE_NAMES, axis_name, brief_value, short
+from balaf_gui.sweeps.labels import axis_name, brief_value, short
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import legend, painting
@@ -177,7 +178,7 @@ class HeatFigure:
                 self._paint_dashes(painter, QPointF(x + 1, y), winner or 0, theme.current().paper)
 
         summary, cells = self.summary, self.cells
-        names, measure = summary.plan.fullest.captions, MEASURE_NAMES[summary.measure]
+        names, measure = summary.plan.fullest.captions, MEASURES[summary.measure].final_title
         counts = cells.trials[self._is_known]
         least, most = (counts.min(), counts.max()) if len(counts) else (0, 0)
         seeds = f"{most} seeds" if least == most else f"{least} to {most} seeds"

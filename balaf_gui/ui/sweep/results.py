@@ -44,6 +44,12 @@ class ResultsView(QWidget):
         self.words: SweepWords | None = None
         self._figure: SweepFigure | HeatFigure | None = None
 
+    def display(self, summary: Summary | None, on_stage: tuple[int, int] | None) -> None:
+        if summary and (self.summary is None or self.summary.plan is not summary.plan):
+            self.setting = on_stage[0] if on_stage else 0
+        self.summary, self.on_stage = summary, on_stage
+        self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         summary = self.summary
         with zoomed_painter(self) as (painter, area):

@@ -4,8 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.styles import line_styles
-from balaf_gui.sweeps.labels import MEASURE_NAMES, setting_name, short, standing
+from balaf_gui.sweeps.labels import setting_name, short, standing
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui import theme
 from balaf_gui.ui.plots import painting, symbols
@@ -31,7 +32,7 @@ def paint_spread(
     count, drawn = len(drawn), drawn[:_MAX_DOTS]
     which = "each" if count == len(drawn) else f"the first {len(drawn)}"
     trials = f"{which} of {count:,} trials" if count > 1 else "one trial"
-    title = f"{MEASURE_NAMES[summary.measure]} in {trials}"
+    title = f"{MEASURES[summary.measure].final_title} in {trials}"
     ties = 1 - summary.wins[setting].sum()
     tied = f"no sole winner in {ties:.0%}" if len(names) > 1 and ties >= 0.005 else ""
     title = " · ".join(filter(None, (title, setting_name(summary.plan, setting), tied)))
