@@ -11,7 +11,7 @@ from balaf_gui.core.files import shipped
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
-from balaf_gui.ui.app import open_window
+from balaf_gui.ui.shell.start import open_window
 
 assert shipped("resources").is_relative_to(Path(sys.prefix).resolve())
 assert len(gallery()) >= 10

@@ -56,9 +56,9 @@ def _own_cache():
 def _one_platform():
     """On Windows an export would start Qt on the real desktop, for every later test too."""
     if sys.platform == "win32":
-        from balaf_gui.ui.plots import formats
+        from balaf_gui.ui.charts import export
 
-        formats._UNSEEN = os.environ["QT_QPA_PLATFORM"]
+        export._UNSEEN = os.environ["QT_QPA_PLATFORM"]
 
 
 @pytest.fixture

@@ -34,8 +34,8 @@ from balaf_gui.lessons.lesson import lessons
 from balaf_gui.room.server import RoomServer
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
-from balaf_gui.ui.memory import tidy
-from balaf_gui.ui.window import Window
+from balaf_gui.ui.shell.memory import tidy
+from balaf_gui.ui.shell.window import Window
 from tests.helpers import pictures
 from tests.phones import Phone
 

@@ -19,9 +19,9 @@ from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.recordings.journal import save
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import papers
-from balaf_gui.ui.classroom.abstentions import AbstentionMap
-from balaf_gui.ui.classroom.dialog import ClassDialog
-from balaf_gui.ui.window import Window
+from balaf_gui.ui.shell.window import Window
+from balaf_gui.ui.teaching.classroom.abstentions import AbstentionMap
+from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
 from tests import thumbnails
 from tests.helpers import built, from_gallery
 from tests.person import Person

@@ -27,7 +27,7 @@ assert api.picture(tired, learners=[0], size=(640, 480))._repr_png_()[:4] == b"\
 assert "PySide6" not in sys.modules
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-from balaf_gui.ui import app
+from balaf_gui.ui.shell import start as app
 real_show = app.show
 def show(document, recorder):
     document.saved_as(Path("saved.toml").absolute())
@@ -41,7 +41,7 @@ assert gc.isenabled() and sys.excepthook is sys.__excepthook__
 IN_THE_FORMS = """
 from PySide6.QtWidgets import QApplication
 from balaf_gui.scenario.gallery import blank
-from balaf_gui.ui.app import open_window
+from balaf_gui.ui.shell.start import open_window
 app, window = QApplication([]), open_window(blank())
 kinds = window.setup.learners.entries[0].kinds
 kinds.setCurrentText("Discounted")

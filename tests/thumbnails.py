@@ -21,11 +21,11 @@ from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
-from balaf_gui.ui import theme
-from balaf_gui.ui.panels.gallery import thumbnail_of
-from balaf_gui.ui.plots import formats, painting, symbols
-from balaf_gui.ui.presenting.stills import paint_card, paint_still
-from balaf_gui.ui.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.charts import export
+from balaf_gui.ui.stage.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.teaching.gallery import thumbnail_of
+from balaf_gui.ui.teaching.presenting.stills import paint_card, paint_still
+from balaf_gui.ui.widgets import painting, symbols, theme
 
 WIDTH, HEIGHT, COLOURS = 320, 180, 48
 SCENES = {
@@ -150,7 +150,7 @@ def redraw(parts):
         if not parts or any(part in paths[theme.LIGHT].name for part in parts):
             run = runner.run(scene_of(source), 0, is_revealed=True)
             for colours, path in paths.items():
-                formats.start_unseen(colours)
+                export.start_unseen(colours)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 save(run, path)
     for stale in {*shipped("resources").glob("thumbnails/*/*")} - kept:

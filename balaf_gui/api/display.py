@@ -67,7 +67,7 @@ def picture(
 def _drawn(
     path: Path, settings: Sequence[str], options: dict[str, Any], kinds: list[type[Kind]]
 ) -> tuple[bytes, list[str]]:
-    from balaf_gui.ui.slides.render import RenderOptions, render
+    from balaf_gui.ui.stage.slides.render import RenderOptions, render
 
     adopt(kinds)
     with TemporaryDirectory(prefix="balaf-") as folder, threadpool_limits(1):
@@ -82,7 +82,7 @@ def show(scenario: Scenario) -> None:
     Its arrays are first copied to a lasting file, which a saved scenario or a recording can name.
     """
     require_window()
-    from balaf_gui.ui import app
+    from balaf_gui.ui.shell import start as app
 
     document = scenario._current()
     if scenario._arrays:

@@ -210,7 +210,7 @@ def sweep(
 
 
 def _draw(results: Results, folder: Path, kinds: list[type[Kind]]) -> None:
-    from balaf_gui.ui.sweep.export import save_figures
+    from balaf_gui.ui.exploring.sweep.export import save_figures
 
     adopt(kinds)
     save_figures(Summary.of(results, results.plan.document.scenario.sweep), results, folder)

@@ -83,7 +83,7 @@ def _window(words: list[str]) -> int:
     else:
         document, recorder = open_file(file) if file else (first_scenario(), Recorder())
     require_window()
-    from balaf_gui.ui.app import show
+    from balaf_gui.ui.shell.start import show
 
     is_bare = not (options.file or options.record)
     return show(document, recorder, then, room.listen, offers_tour=is_bare)

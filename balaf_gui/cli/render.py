@@ -72,7 +72,7 @@ def render(words: list[str]) -> int:
 
 
 def _picture(given: argparse.Namespace, progress: Progress) -> list[str]:
-    from balaf_gui.ui.slides import render as rendering
+    from balaf_gui.ui.stage.slides import render as rendering
 
     if given.answers is not None:
         flag = "--answers" if given.answers else "--no-answers"
@@ -85,8 +85,8 @@ def _picture(given: argparse.Namespace, progress: Progress) -> list[str]:
 
 def _handout(given: argparse.Namespace, progress: Progress) -> list[str]:
     from balaf_gui.lessons.lesson import Lesson
-    from balaf_gui.ui.plots.formats import start_unseen
-    from balaf_gui.ui.presenting.handout import check_handout, run_scenes, save_handout
+    from balaf_gui.ui.charts.export import start_unseen
+    from balaf_gui.ui.teaching.presenting.handout import check_handout, run_scenes, save_handout
 
     for name, value in vars(given).items():
         is_given = value is not None and value is not False and value not in ([], ())

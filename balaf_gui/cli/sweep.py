@@ -97,6 +97,6 @@ def _draw(results: "Results", folder: Path) -> None:
     if missing := missing_libraries(window=False):
         print(f"balaf: note: there is no figure. {advice(missing)}", file=sys.stderr)
         return
-    from balaf_gui.ui.sweep.export import save_figures
+    from balaf_gui.ui.exploring.sweep.export import save_figures
 
     save_figures(Summary.of(results, results.plan.document.scenario.sweep), results, folder)

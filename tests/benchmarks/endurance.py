@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 from PySide6.QtWidgets import QApplication
 
-from balaf_gui.ui.memory import share_one_heap, tidy
+from balaf_gui.ui.shell.memory import share_one_heap, tidy
 from tests.monkey import Monkey
 
 

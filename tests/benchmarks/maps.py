@@ -21,11 +21,11 @@ from balaf_gui.app.view import ViewState
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.layout import TSNE
 from balaf_gui.explain.session import Session, View
-from balaf_gui.ui import theme
-from balaf_gui.ui.plots import formats
-from balaf_gui.ui.plots.colouring import COLOURINGS
-from balaf_gui.ui.plots.map_base import MapData
-from balaf_gui.ui.plots.maps import MAPS
+from balaf_gui.ui.charts import export
+from balaf_gui.ui.charts.colouring import COLOURINGS
+from balaf_gui.ui.charts.map_base import MapData
+from balaf_gui.ui.charts.maps import MAPS
+from balaf_gui.ui.widgets import theme
 from tests.helpers import built, experiment, from_gallery
 
 
@@ -65,7 +65,7 @@ def report(name, made, groups):
 
 def main(folder):
     os.environ["BALAF_CACHE_DIR"] = str(folder)
-    formats.start_unseen(theme.LIGHT)
+    export.start_unseen(theme.LIGHT)
     plane = built(from_gallery("01").scenario)
     print(f"the plane: {milliseconds_a_map(plane, Canvas.of(plane.data)):.1f} ms a map")
     if "large" in sys.argv:

@@ -104,7 +104,7 @@ def with_window(scenario, record, options, out):
 
     from balaf_gui.recordings.recorder import recording_to
     from balaf_gui.room.server import RoomServer
-    from balaf_gui.ui.app import open_window
+    from balaf_gui.ui.shell.start import open_window
 
     app = QApplication([])
     window = open_window(*recording_to(record, scenario, scenario))

@@ -33,7 +33,7 @@ def measure(path):
     from PySide6.QtWidgets import QApplication
 
     from balaf_gui.scenario.document import Document
-    from balaf_gui.ui.app import open_window
+    from balaf_gui.ui.shell.start import open_window
 
     def timed(action):
         start = time.perf_counter()

@@ -32,7 +32,7 @@ from balaf_gui.cli import main
 from balaf_gui.core import system
 def watch_the_stage(require_window=system.require_window):
     require_window()
-    from balaf_gui.ui.plots.stage import Stage
+    from balaf_gui.ui.stage.stage import Stage
     paint = Stage.paintEvent
     def painted(stage, event):
         paint(stage, event)
@@ -66,8 +66,8 @@ def opened(prefix, *settings):
 
     from balaf_gui.scenario.document import Document
     from balaf_gui.scenario.gallery import gallery
-    from balaf_gui.ui.app import open_window
-    from balaf_gui.ui.memory import share_one_heap
+    from balaf_gui.ui.shell.memory import share_one_heap
+    from balaf_gui.ui.shell.start import open_window
 
     os.environ["BALAF_SPREAD"] = "0"  # Its seeds would run beside the steps that are timed.
     share_one_heap()
@@ -188,7 +188,7 @@ def presenter_step():
 
 
 def restyle(app, window, zoom, presenting):
-    from balaf_gui.ui import theme
+    from balaf_gui.ui.widgets import theme
 
     window.view.change(presenting=presenting)
     for _ in range(2):

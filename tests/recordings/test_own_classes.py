@@ -14,7 +14,7 @@ from balaf_gui.recordings.entries import QueryEntry
 from balaf_gui.recordings.opening import load
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.gallery import blank
-from balaf_gui.ui.importing.preview import look
+from balaf_gui.ui.data.preview import look
 from tests.helpers import FORMATS, built, reference_probabilities
 
 

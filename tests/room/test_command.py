@@ -114,7 +114,7 @@ def test_a_taken_port_a_taken_file_and_a_missing_folder_are_named(tmp_path, caps
 @pytest.mark.slow
 def test_the_window_starts_without_the_web_server():
     code = (
-        "import sys, balaf_gui.cli, balaf_gui.ui.app\n"
+        "import sys, balaf_gui.cli, balaf_gui.ui.shell.start\n"
         "print({'aiohttp', 'segno', 'ifaddr', 'balaf_gui.room'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"set()"

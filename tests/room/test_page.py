@@ -15,7 +15,7 @@ from balaf_gui.core.files import shipped
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.recordings import file
-from balaf_gui.ui import theme
+from balaf_gui.ui.widgets import theme
 from tests.helpers import experiment, from_gallery
 from tests.phones import fruit
 

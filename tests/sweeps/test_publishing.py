@@ -147,8 +147,8 @@ def test_regret_and_its_bound_agree_with_the_papers_formulas():
 
 
 def test_the_overlays_draw_theorem_5_and_corollary_7_or_say_why_not(tmp_path):
-    from balaf_gui.ui.sweep.export import save_figure
-    from balaf_gui.ui.sweep.figure import SweepFigure
+    from balaf_gui.ui.exploring.sweep.export import save_figure
+    from balaf_gui.ui.exploring.sweep.figure import SweepFigure
 
     def overlay(prefix, *settings):
         document = from_gallery(prefix).with_settings(["sweep.trials=2", "budget=30", *settings])

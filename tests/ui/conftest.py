@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui.window import Window
+from balaf_gui.ui.shell.window import Window
 from tests.helpers import from_gallery
 
 

@@ -3,9 +3,10 @@ import pytest
 from PySide6.QtCore import Qt
 
 from balaf_gui.explain.animation import BURST, GLIDE, STILL, Animation
-from balaf_gui.ui.plots import formats, stage
-from balaf_gui.ui.plots.map_base import Map
-from balaf_gui.ui.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.charts import export
+from balaf_gui.ui.charts.map_base import Map
+from balaf_gui.ui.stage import stage
+from balaf_gui.ui.stage.slides.offscreen import Choice, OffscreenRenderer
 from tests.ui.test_stage import pixels
 
 Key = Qt.Key
@@ -40,13 +41,13 @@ def test_a_step_glides_to_the_still_picture_and_no_export_shows_the_way(show, wa
     wait(app, 5)
     snapshot = app.press(Key.Key_Right)
     midway = wait(app, GLIDE / 3)
-    exported = formats.image(renderer.drawing(snapshot, Choice()), (700, 480))
+    exported = export.image(renderer.drawing(snapshot, Choice()), (700, 480))
     settled = wait(app, BURST)
     assert (midway != settled).any()
     assert not app.stage._frames.isActive()
     app.window.commands["view.animate"].trigger()
     assert (pixels(app.stage) == settled).all()
-    assert formats.image(renderer.drawing(snapshot, Choice()), (700, 480)) == exported
+    assert export.image(renderer.drawing(snapshot, Choice()), (700, 480)) == exported
 
 
 def test_a_new_step_takes_over_from_what_is_on_screen(show):

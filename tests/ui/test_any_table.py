@@ -15,10 +15,10 @@ from balaf_gui.explain.narration import sentence
 from balaf_gui.explain.session import Session, View
 from balaf_gui.learners import LEARNERS
 from balaf_gui.recordings.opening import finish, load
-from balaf_gui.ui import theme
-from balaf_gui.ui.panels.inspector import Inspector
-from balaf_gui.ui.plots import formats
-from balaf_gui.ui.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.charts import export
+from balaf_gui.ui.stage.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.stage.why.inspector import Inspector
+from balaf_gui.ui.widgets import theme
 
 CELLS = {
     "number": lambda rng, row: f"{rng.gauss(0, 1):.3f}",
@@ -79,7 +79,7 @@ def check_drawn(qtbot):
         learners = tuple(range(len(loaded.document.scenario.learners)))
         for query in (0, 4):
             snapshot = session.snapshot(View(query, learners, bool(query)), lambda *_: None)
-            formats.image(renderer.drawing(snapshot, Choice()), (700, 480))
+            export.image(renderer.drawing(snapshot, Choice()), (700, 480))
             for learner in learners:
                 assert "nan" not in sentence(snapshot, learner)
                 inspector.display(snapshot, learner, None if query else 0)

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from balaf_gui.lessons.lesson import Lesson, lessons
-from balaf_gui.ui.presenting.own_lessons import own_lessons
+from balaf_gui.ui.teaching.presenting.own_lessons import own_lessons
 
 Key, Left, Ctrl = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 TEXT = 'format = 2\nlesson = "Mine"\n' + "".join(

@@ -9,9 +9,9 @@ from shiboken6 import isValid
 
 from balaf_gui.engine import metrics
 from balaf_gui.recordings.cohort import disputed, save_items
-from balaf_gui.ui import theme
-from balaf_gui.ui.classroom import dialog as class_dialog
-from balaf_gui.ui.classroom.dialog import ClassDialog
+from balaf_gui.ui.teaching.classroom import dialog as class_dialog
+from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
+from balaf_gui.ui.widgets import theme
 from tests.recordings.test_classroom import TABLE, hand_in, rows_of, write_table
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 
 from balaf_gui.cli import main
-from balaf_gui.ui.plots.who_knows import colour_of
+from balaf_gui.ui.stage.plots.who_knows import colour_of
 from tests.helpers import from_gallery
 from tests.ui.test_editing import choose, type_into
 

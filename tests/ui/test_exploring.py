@@ -98,7 +98,8 @@ def test_the_workers_have_low_priority_and_end_with_a_killed_window(tmp_path):
         return result
 
     script = (
-        "from balaf_gui.ui.app import show; from balaf_gui.recordings.recorder import Recorder; "
+        "from balaf_gui.ui.shell.start import show; "
+        "from balaf_gui.recordings.recorder import Recorder; "
         "from tests.helpers import from_gallery; show(from_gallery('05'), Recorder())"
     )
     own = {"BALAF_SPREAD": "1", "XDG_CONFIG_HOME": str(tmp_path)}

@@ -6,7 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui.panels.gallery import Gallery
+from balaf_gui.ui.teaching.gallery import Gallery
 from tests.helpers import FORMATS, from_gallery, pictures
 
 Key, CTRL, Button = Qt.Key, Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton

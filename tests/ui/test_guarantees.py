@@ -9,9 +9,9 @@ from balaf_gui.scenario.document import Document
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.summary import Summary
-from balaf_gui.ui.policies import page as explorer
-from balaf_gui.ui.sweep.export import save_figure
-from balaf_gui.ui.sweep.figure import SweepFigure
+from balaf_gui.ui.exploring.policies import page as explorer
+from balaf_gui.ui.exploring.sweep.export import save_figure
+from balaf_gui.ui.exploring.sweep.figure import SweepFigure
 from tests.helpers import from_gallery
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton

@@ -7,9 +7,9 @@ from PySide6.QtGui import QTextDocument
 
 from balaf_gui.cli import main
 from balaf_gui.scenario.gallery import gallery
-from balaf_gui.ui import theme
-from balaf_gui.ui.presenting import handout
-from balaf_gui.ui.presenting.handout_dialog import HandoutDialog
+from balaf_gui.ui.shell.handout_dialog import HandoutDialog
+from balaf_gui.ui.teaching.presenting import handout
+from balaf_gui.ui.widgets import theme
 from tests.ui.lesson_samples import SAMPLE, sample_lesson
 
 EXERCISE = """

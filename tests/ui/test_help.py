@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from balaf_gui.app.commands import COMMANDS
 from balaf_gui.explain.glossary import Glossary
-from balaf_gui.ui.help.sheets import GlossarySheet, KeysSheet
-from balaf_gui.ui.help.terms import with_terms
-from balaf_gui.ui.keys import native
+from balaf_gui.ui.shell.help_sheets import GlossarySheet, KeysSheet
+from balaf_gui.ui.widgets.keys import native
+from balaf_gui.ui.widgets.terms import with_terms
 
 
 def as_shown(html):

@@ -15,7 +15,7 @@ from balaf_gui.lessons.homework.mark_sheet import MarkSheet
 from balaf_gui.lessons.homework.marking import mark_folder, read_folder
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.recordings import unfinished
-from balaf_gui.ui.classroom.dialog import ClassDialog
+from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
 from tests.helpers import FORMATS
 from tests.ui.test_lessons import clipped, nameless
 

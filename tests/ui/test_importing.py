@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QSpinBox
 
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui.importing.dialog import ImportDialog
+from balaf_gui.ui.data.dialog import ImportDialog
 from tests.helpers import built, finished, from_gallery
 
 KINDS = ("crème brûlée", "<i>pear</i> & co")

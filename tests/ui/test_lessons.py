@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.app.view import Page
 from balaf_gui.lessons.lesson import Lesson, lessons
-from balaf_gui.ui import theme
+from balaf_gui.ui.widgets import theme
 from tests.helpers import trials_of
 
 Key, Ctrl = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -220,7 +220,7 @@ def test_a_scenes_edits_survive_turning_the_page_until_it_is_reset(own):
 
 def test_slow_mode_rings_only_the_item_in_question(own, monkeypatch):
     rings = []
-    monkeypatch.setattr("balaf_gui.ui.plots.symbols.ring", lambda *_, **how: rings.append(how))
+    monkeypatch.setattr("balaf_gui.ui.widgets.symbols.ring", lambda *_, **how: rings.append(how))
     own.window.app.lessons.go_to(1)
     own.settle()
     for presses, is_asking in ((1, False), (1, True), (2, False)):

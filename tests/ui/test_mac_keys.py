@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from balaf_gui.app.commands import COMMANDS
 from balaf_gui.lessons.lesson import Lesson, lessons
-from balaf_gui.ui import keys
-from balaf_gui.ui.help.sheets import key_groups
+from balaf_gui.ui.shell.help_sheets import key_groups
+from balaf_gui.ui.widgets import keys
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 SIGNS = {"Alt": "⌥", "Shift": "⇧", "Ctrl": "⌘", "Return": "↵", "Backspace": "⌫"}

@@ -12,7 +12,7 @@ from balaf_gui.explain import tsne
 from balaf_gui.explain.layout import PCA, TSNE
 from balaf_gui.explain.viewport import Viewport
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui.plots import item_labels
+from balaf_gui.ui.charts import item_labels
 
 Key, Ctrl, Left = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
 WINE = """format = 1

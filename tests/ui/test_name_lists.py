@@ -1,6 +1,6 @@
 import pytest
 
-from balaf_gui.ui.widgets import names_in, with_commas
+from balaf_gui.ui.widgets.controls import names_in, with_commas
 
 
 @pytest.mark.parametrize("name", ["a b", "a, b", 'a "b"', "a\nb", "a\u2028b", "a\x85b"])

@@ -15,9 +15,9 @@ from balaf_gui.app.scene_runs import SceneRunner
 from balaf_gui.app.view import Page
 from balaf_gui.lessons.lesson import lessons
 from balaf_gui.scenario.gallery import gallery
-from balaf_gui.ui import theme
-from balaf_gui.ui.panels.gallery import Gallery, thumbnail_of
-from balaf_gui.ui.presenting.stills import still
+from balaf_gui.ui.teaching.gallery import Gallery, thumbnail_of
+from balaf_gui.ui.teaching.presenting.stills import still
+from balaf_gui.ui.widgets import theme
 from tests.ui.lesson_samples import SAMPLE, sample_lesson
 
 Key, Button, SHIFT = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier.ShiftModifier
@@ -162,7 +162,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.scenario.gallery import first_scenario
-from balaf_gui.ui.window import Window
+from balaf_gui.ui.shell.window import Window
 from tests.screenshots import until
 
 app = QApplication([])

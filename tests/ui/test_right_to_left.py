@@ -9,9 +9,9 @@ from PySide6.QtGui import QTextLayout
 from balaf_gui.cli import main
 from balaf_gui.core.words import isolated
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui import theme
-from balaf_gui.ui.panels.transport import Transport
-from balaf_gui.ui.plots.painting import width_of
+from balaf_gui.ui.stage.transport import Transport
+from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets.painting import width_of
 
 CLASSES, LEARNER = ("חתול <1>", "كلب 2!"), "לומד 1"
 CONTROLS = re.compile("[\u200e\u2066-\u2069]")

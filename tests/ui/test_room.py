@@ -12,8 +12,8 @@ from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.recordings.classroom import read_class
 from balaf_gui.recordings.recorder import open_file
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui.classroom.dialog import ClassDialog
-from balaf_gui.ui.room import lobby
+from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
+from balaf_gui.ui.teaching.room import lobby
 from tests.phones import Phone, fruit, fruit_on
 
 LESSON = """format = 1

@@ -16,8 +16,8 @@ from balaf_gui.cli import main
 from balaf_gui.sweeps.execute import sweep
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.summary import Summary
-from balaf_gui.ui import theme
-from balaf_gui.ui.slides.dialog import ExportDialog
+from balaf_gui.ui.stage.slides.dialog import ExportDialog
+from balaf_gui.ui.widgets import theme
 from tests.helpers import from_gallery
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -8,9 +8,9 @@ from PySide6.QtGui import QImage
 from balaf_gui.cli import main
 from balaf_gui.explain.plots import KINDS, PLOTS, Plot
 from balaf_gui.scenario.gallery import gallery
-from balaf_gui.ui import theme
-from balaf_gui.ui.plots import layout
-from balaf_gui.ui.plots.colouring import ABSTENTION
+from balaf_gui.ui.charts.colouring import ABSTENTION
+from balaf_gui.ui.stage import layout
+from balaf_gui.ui.widgets import theme
 
 Key = Qt.Key
 

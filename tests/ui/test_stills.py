@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QObject
 
 from balaf_gui.app.scene_runs import SceneRunner
-from balaf_gui.ui import theme
-from balaf_gui.ui.presenting.stills import THUMBNAIL, SceneThumbnails
+from balaf_gui.ui.teaching.presenting.stills import THUMBNAIL, SceneThumbnails
+from balaf_gui.ui.widgets import theme
 from tests.ui.lesson_samples import SAMPLE, sample_lesson
 
 

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from balaf_gui.sweeps.plan import Plan
-from balaf_gui.ui.sweep.page import ResultsView
+from balaf_gui.ui.exploring.sweep.page import ResultsView
 from tests.helpers import from_gallery
 
 Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier

@@ -12,9 +12,9 @@ from balaf_gui.app.tasting import BANANAS, TASTES, Taster
 from balaf_gui.app.tour import STEPS, Tour
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.scenario.gallery import gallery
-from balaf_gui.ui import app as starting
-from balaf_gui.ui.help.help import note_first_start
-from balaf_gui.ui.panels.gallery import Gallery
+from balaf_gui.ui.shell import start as starting
+from balaf_gui.ui.shell.help import note_first_start
+from balaf_gui.ui.teaching.gallery import Gallery
 
 Key = Qt.Key
 LEFT = Qt.MouseButton.LeftButton

@@ -5,8 +5,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from balaf_gui.explain.viewport import MAX_ZOOM, Viewport
-from balaf_gui.ui.plots import formats
-from balaf_gui.ui.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.charts import export
+from balaf_gui.ui.stage.slides.offscreen import Choice, OffscreenRenderer
 
 Key, Left = Qt.Key, Qt.MouseButton.LeftButton
 
@@ -68,7 +68,7 @@ def test_keys_zoom_and_pan_and_an_export_follows(show):
     renderer = OffscreenRenderer(app.window.view, app.window)
 
     def exported():
-        return formats.image(renderer.drawing(app.player.snapshot, Choice("belief")), (640, 360))
+        return export.image(renderer.drawing(app.player.snapshot, Choice("belief")), (640, 360))
 
     whole = exported()
     app.press(Key.Key_Plus, Key.Key_Plus)

@@ -6,9 +6,9 @@ from balaf_gui.app import slow
 from balaf_gui.explain.layers import Phase
 from balaf_gui.explain.learners.pool import CRITERIA
 from balaf_gui.learners import balaf_average, balaf_worst
-from balaf_gui.ui import theme
-from balaf_gui.ui.why.landscape import criterion_grid
-from balaf_gui.ui.why.typeset import typeset, wrap_formula
+from balaf_gui.ui.stage.why.landscape import criterion_grid
+from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets.formulas import typeset, wrap_formula
 from tests.helpers import from_gallery
 
 Key = Qt.Key

@@ -1,1 +1,1 @@
-"""A person as the oracle: the card to answer, the tray, and the debrief."""
+"""Answering cards, and the debrief."""

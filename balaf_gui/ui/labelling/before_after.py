@@ -11,13 +11,12 @@ from balaf_gui.explain.debrief import Debrief
 from balaf_gui.explain.epiphanies import OwnEpiphany
 from balaf_gui.explain.frames import Frame
 from balaf_gui.explain.story import effect, group_line
-from balaf_gui.ui import theme
-from balaf_gui.ui.plots import painting
-from balaf_gui.ui.plots.colouring import ABSTENTION, BELIEF, Colouring
-from balaf_gui.ui.plots.map_base import MapData
-from balaf_gui.ui.plots.maps import MAPS
-from balaf_gui.ui.plots.row import paint_scale
-from balaf_gui.ui.widgets import column, combo, label, row, sized, zoomed_painter
+from balaf_gui.ui.charts.colouring import ABSTENTION, BELIEF, Colouring
+from balaf_gui.ui.charts.map_base import MapData
+from balaf_gui.ui.charts.maps import MAPS
+from balaf_gui.ui.stage.row import paint_scale
+from balaf_gui.ui.widgets import painting, theme
+from balaf_gui.ui.widgets.controls import column, combo, label, row, sized, zoomed_painter
 
 _GAP = 8
 _BETWEEN = 28

@@ -11,11 +11,10 @@ from balaf_gui.core.words import isolated
 from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.ui import theme
-from balaf_gui.ui.panels.item import ImageView, ValueTable
-from balaf_gui.ui.plots import painting, symbols
-from balaf_gui.ui.plots.colouring import ink_image
-from balaf_gui.ui.widgets import column, label, scrolling, zoomed_painter
+from balaf_gui.ui.widgets import painting, symbols, theme
+from balaf_gui.ui.widgets.controls import column, label, scrolling, zoomed_painter
+from balaf_gui.ui.widgets.item import ImageView, ValueTable
+from balaf_gui.ui.widgets.painting import ink_image
 
 _MAX_CELLS = 500
 _MAX_DOTS = 1500

@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QWidget
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.explain.crowd_votes import crowd_summary
 from balaf_gui.explain.debrief import Debrief
-from balaf_gui.ui import theme
 from balaf_gui.ui.labelling.panel import DONT_KNOW
-from balaf_gui.ui.plots import painting, symbols
-from balaf_gui.ui.widgets import column, label, scrolling, sized, zoomed_painter
+from balaf_gui.ui.widgets import painting, symbols, theme
+from balaf_gui.ui.widgets.controls import column, label, scrolling, sized, zoomed_painter
 
 _LINE = 24
 _OWN, _BAR = 120, 330

@@ -12,14 +12,13 @@ from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.debrief import Debrief
 from balaf_gui.explain.story import story
 from balaf_gui.explain.styles import LineStyle
-from balaf_gui.ui import theme
+from balaf_gui.ui.charts.colouring import ABSTENTION
+from balaf_gui.ui.charts.scales import Axis, paint_rules, round_ticks
 from balaf_gui.ui.labelling.before_after import BeforeAndAfter, paint_map
 from balaf_gui.ui.labelling.crowd_votes import CrowdVotesView
-from balaf_gui.ui.plots import painting, symbols
-from balaf_gui.ui.plots.colouring import ABSTENTION
-from balaf_gui.ui.plots.predictors import paint_weights
-from balaf_gui.ui.plots.scales import Axis, paint_rules, round_ticks
-from balaf_gui.ui.widgets import column, label, row, toggle, zoomed_painter
+from balaf_gui.ui.stage.plots.predictors import paint_weights
+from balaf_gui.ui.widgets import painting, symbols, theme
+from balaf_gui.ui.widgets.controls import column, label, row, toggle, zoomed_painter
 
 _TILE = 78
 _GAP = 22

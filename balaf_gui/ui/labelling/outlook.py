@@ -14,14 +14,10 @@ from balaf_gui.explain.predictions import Predictions
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.spot_check import ROUND, SpotCheck
 from balaf_gui.recordings.tables import describe
-from balaf_gui.ui import theme
-from balaf_gui.ui.keys import native_words
+from balaf_gui.ui.charts.item_labels import first_words
 from balaf_gui.ui.labelling.panel import reply_icon
-from balaf_gui.ui.panels.item import ValueTable
-from balaf_gui.ui.plots import painting, symbols
-from balaf_gui.ui.plots.colouring import ink_image
-from balaf_gui.ui.plots.item_labels import first_words
-from balaf_gui.ui.widgets import (
+from balaf_gui.ui.widgets import painting, symbols, theme
+from balaf_gui.ui.widgets.controls import (
     button,
     column,
     frame,
@@ -32,6 +28,9 @@ from balaf_gui.ui.widgets import (
     tip,
     zoomed_painter,
 )
+from balaf_gui.ui.widgets.item import ValueTable
+from balaf_gui.ui.widgets.keys import native_words
+from balaf_gui.ui.widgets.painting import ink_image
 
 _LISTED = 30
 

@@ -16,15 +16,14 @@ from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.ui import theme
-from balaf_gui.ui.keys import native_words
 from balaf_gui.ui.labelling.card import CardView, Examples
 from balaf_gui.ui.labelling.held import HeldKeys
-from balaf_gui.ui.panels.item import truth_of
-from balaf_gui.ui.panels.messages import Banner
-from balaf_gui.ui.plots import symbols
-from balaf_gui.ui.room.tally import Tally
-from balaf_gui.ui.widgets import button, column, discard, label, menu_text, row, sized, tip
+from balaf_gui.ui.labelling.tally import Tally
+from balaf_gui.ui.widgets import symbols, theme
+from balaf_gui.ui.widgets.controls import button, column, discard, label, menu_text, row, sized, tip
+from balaf_gui.ui.widgets.item import truth_of
+from balaf_gui.ui.widgets.keys import native_words
+from balaf_gui.ui.widgets.messages import Banner
 
 DONT_KNOW = "I don't know"
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from balaf_gui.core.words import isolated
-from balaf_gui.ui.widgets import button, column, combo, label, row
+from balaf_gui.ui.widgets.controls import button, column, combo, label, row
 
 
 class RenameClass(QDialog):

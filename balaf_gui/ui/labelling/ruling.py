@@ -13,8 +13,8 @@ from balaf_gui.core.words import isolated
 from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.ui.plots.colouring import ink_image
-from balaf_gui.ui.widgets import button, column, combo, label, row, scrolling
+from balaf_gui.ui.widgets.controls import button, column, combo, label, row, scrolling
+from balaf_gui.ui.widgets.painting import ink_image
 
 MORE = "Show me more like this"
 MAX_NAME = 60

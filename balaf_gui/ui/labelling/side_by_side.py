@@ -15,10 +15,10 @@ from balaf_gui.core.words import counted, isolated
 from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.ui import theme
 from balaf_gui.ui.labelling.card import CardView, Examples
 from balaf_gui.ui.labelling.ruling import MAX_NAME, MORE, RulingForm
-from balaf_gui.ui.widgets import (
+from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets.controls import (
     button,
     column,
     combo,

@@ -20,11 +20,11 @@ from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.story import group_line
 from balaf_gui.explain.tray import worth_a_look
-from balaf_gui.ui import theme
 from balaf_gui.ui.labelling.panel import DONT_KNOW, reply_icon
 from balaf_gui.ui.labelling.ruling import MORE, RulingForm, few_words, thumbnail
 from balaf_gui.ui.labelling.side_by_side import SideBySide
-from balaf_gui.ui.widgets import button, column, label, row, sized
+from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets.controls import button, column, label, row, sized
 
 _ITEMS = Qt.ItemDataRole.UserRole
 Check = Qt.CheckState

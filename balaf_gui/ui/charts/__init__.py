@@ -1,0 +1,1 @@
+"""The chart, the maps, their marks and their export."""

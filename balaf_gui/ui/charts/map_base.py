@@ -1,0 +1,293 @@
+"""One map: a colouring of one learner's frame, with the asked items on it."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from balaf_gui.app.view import ViewState
+from balaf_gui.core.arrays import Bools, Floats
+from balaf_gui.core.data import NO_CLASS
+from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.engine.turning_points import latest
+from balaf_gui.explain.animation import STILL, Motion
+from balaf_gui.explain.canvas import Canvas, Space, TrueRegion, Truth
+from balaf_gui.explain.frames import LATEST, Frame, Picture
+from balaf_gui.ui.charts import found_dots, regions
+from balaf_gui.ui.charts.burst import paint_burst
+from balaf_gui.ui.charts.colouring import ABSTENTION, BELIEF, SCORE, Colouring, ColourScale
+from balaf_gui.ui.charts.dots import MAX_CIRCLES, Dots, all_in, crowd_image, draw_circles
+from balaf_gui.ui.widgets import painting, symbols, theme
+from balaf_gui.ui.widgets.painting import Colours, image, packed, pen
+
+_PRINT_SHARPNESS = 3.0
+_FRESH = 10
+"""The marks of this many latest queries neither fade nor hide."""
+_OPACITIES = np.interp(np.arange(LATEST), (_FRESH, 50, LATEST), (1.0, 0.55, 0.3)).round(2)
+
+
+class MapData(NamedTuple):
+    canvas: Canvas
+    frame: Frame
+    picture: Picture
+    truth: Truth | None
+    view: ViewState = ViewState()
+    regions: tuple[TrueRegion, ...] = ()
+    motion: Motion = STILL
+
+
+class Map(ABC):
+    """A map is made for one paint. Coordinates are pixels from its top left corner."""
+
+    dots = False
+    mark_size = 1.0
+    is_small = False
+    """It is one of several in the room of one, so it has smaller marks and no names."""
+
+    def __init__(self, map_data: MapData, colouring: Colouring, area: QRectF) -> None:
+        self.canvas, self.frame, self.picture, self.truth, self.view = map_data[:5]
+        self._regions, self._motion = map_data.regions, map_data.motion
+        self.picture = self._motion.picture or self.picture
+        self.zoom = self.view.viewport.zoom
+        self.x_range, self.y_range = self.view.viewport.ranges(self.canvas)
+        if colouring is SCORE:
+            self.truth = None
+        self.colouring, self.shown = colouring, self.view.layers
+        self.area = area
+        self.layers = self.picture.on_grid or self.picture.at_items
+        self.scale: ColourScale = colouring.scale(
+            self.layers, self.canvas.data.classes, dots=self.dots
+        )
+
+    def pixels(self, positions: Floats, reply: Reply | None = None) -> Floats:
+        return self._pixels(positions)
+
+    def in_sight(self, pixels: Floats, margin: float = 0.0) -> Bools:
+        """Say which of these points are on the map, or within a margin of it."""
+        far = self.area.width() + margin, self.area.height() + margin
+        return np.asarray(((pixels >= -margin) & (pixels <= far)).all(axis=1))
+
+    def nearest_item(self, point: QPointF, reach: float) -> int | None:
+        """Search the whole pool for the item nearest to a point, within so many pixels."""
+        (left, right), pool = self.x_range, self.canvas.pool
+        pixel = (right - left) / self.area.width()
+        near = np.flatnonzero(np.abs(pool[:, 0] - (left + point.x() * pixel)) < reach * pixel)
+        offsets = self.pixels(pool[near]) - (point.x(), point.y())
+        distances = np.hypot(offsets[:, 0], offsets[:, 1] * (self.canvas.space is not Space.LINE))
+        return int(near[distances.argmin()]) if (distances < reach).any() else None
+
+    @property
+    def whole(self) -> QRectF:
+        """The whole canvas lies in this rectangle, which is larger than `area` once zoomed in."""
+        (left, right), (bottom, top) = self.canvas.x_range, self.canvas.y_range
+        first, last = self._pixels(np.array([[left, top], [right, bottom]])).tolist()
+        return QRectF(QPointF(*first), QPointF(*last))
+
+    @abstractmethod
+    def paint_layers(self, painter: QPainter) -> None: ...
+
+    @abstractmethod
+    def region_outline(self, region: TrueRegion) -> QPainterPath: ...
+
+    def paint_names(self, painter: QPainter) -> None:  # noqa: B027
+        """Paint what is to be read, over the marks."""
+
+    def paint(self, painter: QPainter) -> None:
+        colours = theme.current()
+        painter.fillRect(self.area, QColor(colours.paper))
+        self.paint_layers(painter)
+        if self.colouring is not SCORE:
+            self._paint_regions(painter)
+        if "marks" in self.shown:
+            self._paint_queries(painter)
+        if self.view.found:
+            found_dots.paint(painter, self.canvas, self.area, self.view, self.pixels)
+        if not self.is_small and "items" in self.shown:
+            self.paint_names(painter)
+        if self.scale.notes and "field" in self.shown:
+            self._paint_note(painter)
+        if self.zoom > 1:
+            self._paint_locator(painter)
+        painter.setPen(pen(colours.line))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(self.area.adjusted(0.5, 0.5, -0.5, -0.5))
+
+    @property
+    def _deviation(self) -> Floats | None:
+        """Return the standard deviation of r̃, if this is the map of r̃."""
+        abstention = self.layers.abstention
+        return abstention.deviation if abstention and self.colouring is ABSTENTION else None
+
+    def _pixels(self, positions: Floats) -> Floats:
+        (left, right), (bottom, top) = self.x_range, self.y_range
+        scale = self.area.width() / (right - left), self.area.height() / (bottom - top)
+        return np.asarray((positions - (left, top)) * scale)
+
+    def _paint_locator(self, painter: QPainter) -> None:
+        """Show in a corner which part of the whole is in sight."""
+        colours, whole, width = theme.current(), self.whole, min(self.area.width() / 6, 48)
+        small = QRectF(self.area.width() - width - 4, 4, width, width * 2 / 3)
+        across, down = small.width() / whole.width(), small.height() / whole.height()
+        part = QRectF(
+            small.topLeft() - QPointF(whole.left() * across, whole.top() * down), small.size()
+        )
+        part.setWidth(max(self.area.width() * across, 2))
+        part.setHeight(max(self.area.height() * down, 2))
+        painter.setPen(pen(colours.faint))
+        painter.setBrush(theme.translucent(colours.paper, 0.85))
+        painter.drawRect(small)
+        painter.fillRect(part, QColor(colours.quiet))
+
+    def _paint_regions(self, painter: QPainter) -> None:
+        """Outline the regions that the oracle has come to know and, with the truth, all others."""
+        spots = self.truth.spots if self.truth else self._regions
+        for index, spot in enumerate(spots):
+            is_known = index in self.frame.epiphanies
+            if (is_known or self.truth) and self._shows(spot):
+                outline = self.region_outline(spot)
+                if self.dots:  # These colours are strong enough to hide the line.
+                    painter.strokePath(outline, pen(theme.current().paper, 3.6))
+                regions.paint_spot(painter, outline, known=is_known)
+        for point, share in self._motion.bursts:
+            own = spots[point.region : point.region + 1]
+            outline = self.region_outline(own[0]) if own else self._relabelled()
+            centre = QPointF(*self._asked_at(point.where))
+            paint_burst(painter, centre, outline, self.area.height() / 2, share)
+
+    def _shows(self, spot: TrueRegion) -> bool:
+        """In a crowd, a blind region stands only on its own labeller's map of r̃."""
+        is_own = self.colouring is ABSTENTION and spot.labeller == self.layers.labeller
+        return is_own or not spot.labeller
+
+    def _relabelled(self) -> QPainterPath:
+        """A person's epiphany has no region but the items that have since got a label."""
+        path, frame = QPainterPath(), self.frame
+        path.setFillRule(Qt.FillRule.WindingFill)
+        for index, (first, now) in enumerate(zip(frame.queries, frame.standing, strict=True)):
+            if first.reply != now.reply:
+                path.addEllipse(QPointF(*self._asked_at(index)), 16, 16)
+        return path
+
+    def _paint_queries(self, painter: QPainter) -> None:
+        frame = self.frame
+        room = (self.area.width() * self.area.height()) ** 0.5
+        size = max(min(max(room / 24, 6), 11), min(room / 40, 15)) * self.mark_size
+        size = min(size, max(room / 22, 4)) if self.is_small else size
+        last, most = len(frame.queries) - 1, LATEST if self.view.old_marks else _FRESH
+        crowded = max(self.zoom * room / 2.6 / min(max(last + 1, 1), most) ** 0.5, 5)
+        if self.colouring is not SCORE:
+            for label, positions in frame.given.items():
+                pixels = self.pixels(positions, label)
+                symbols.marks(painter, label, pixels, size, among_dots=self.dots)
+            for reply in sorted(frame.by_standing, key=lambda reply: reply is not ABSTAIN):
+                indices = frame.by_standing[reply]
+                indices = indices[indices > last - most]
+                pixels, fading = (
+                    self.pixels(frame.positions[indices], reply),
+                    _OPACITIES[last - indices],
+                )
+                if self.zoom > 1:
+                    seen = self.in_sight(pixels, size)
+                    pixels, fading = pixels[seen], fading[seen]
+                small = min(size, crowded)
+                symbols.marks(painter, reply, pixels, small, among_dots=self.dots, opacities=fading)
+            if (shown := frame.shown.get(len(frame.queries) - 1)) is not None:
+                symbols.shown_marks(painter, self.pixels(shown), size / 3)
+        elif self.picture.upcoming:
+            x, y = self.pixels(np.array([self.picture.upcoming]))[0]
+            symbols.ring(painter, x, y, size, dashed=True)
+        for point in latest(frame.turning_points):
+            x, y = self._asked_at(point.where)
+            swell = 1 + 1.5 * (1 - dict(self._motion.bursts).get(point, 1.0)) ** 2
+            symbols.turning_point(painter, x, y, size * 2 * swell, knows=point.knows)
+        if frame.queries and not frame.stop and self.colouring is not SCORE:
+            x, y = self._asked_at(-1)
+            falling, query = 1 - self._motion.landed, frame.standing[-1]
+            if falling and not (query.shown or self._motion.bursts):
+                symbols.mark(painter, query.reply, x, y, size * (1 + 1.6 * falling))
+            is_explained = "legend" in self.shown or not self.view.has_played
+            if is_explained and not self.view.is_asking:  # While asking, that item has the ring.
+                symbols.ring(painter, x, y, size + round(2 * size * falling))
+
+    def _asked_at(self, index: int) -> Floats:
+        return self.pixels(self.frame.positions[[index]], self.frame.standing[index].reply)[0]
+
+    def _paint_note(self, painter: QPainter) -> None:
+        font, colours = theme.font(11), theme.current()
+        note = painting.first_fitting(self.scale.notes, font, 0.85 * self.area.width() - 10)
+        width = min(painting.width_of(note, font) + 10, self.area.width() - 2)
+        chip = QRectF(1, 1, width, 16)
+        painter.fillRect(chip, theme.translucent(colours.paper, 0.85))
+        painting.write(painter, chip.adjusted(5, 0, -3, 0), note, font, colours.ink)
+
+    def _paint_surface(self, painter: QPainter) -> None:
+        if "field" not in self.shown:
+            return
+        cells = self.colouring.colours(self.layers, self.scale, dots=False)
+        surface = image(cells.reshape(len(self.canvas.ys), -1)[::-1])
+        if painting.is_vector(painter):  # Some viewers would show the cells as blocks.
+            smoothly = Qt.TransformationMode.SmoothTransformation
+            surface = surface.scaled(
+                surface.size() * min(_PRINT_SHARPNESS * self.zoom, 9), mode=smoothly
+            )
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(self.whole, surface)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+    def _paint_dots(
+        self, painter: QPainter, radius: float, colours: Colours | None, opacity: float = 1.0
+    ) -> None:
+        """Paint the pool as dots, in the theme's ink if no colours are given."""
+        canvas, ink, ratio = self.canvas, theme.current().ink, painting.pixel_ratio(painter)
+        if painting.is_vector(painter):
+            ratio = _PRINT_SHARPNESS
+            if len(canvas.drawn) <= MAX_CIRCLES:
+                own = all_in(ink, len(canvas.drawn)) if colours is None else colours
+                centres = self._pixels(canvas.pool[canvas.drawn])
+                seen = self.in_sight(centres, radius)
+                draw_circles(painter, centres[seen], own[seen], radius, opacity)
+                return
+        size = round(self.area.width()), round(self.area.height())
+        key = *size, round(radius, 1), ratio
+        dots = canvas.cache.get(
+            (key, self.view.viewport), lambda: Dots(self._pixels(canvas.pool[canvas.drawn]), *key)
+        )
+        made = dots.plain(ink, opacity) if colours is None else dots.image(colours, opacity)
+        painter.drawImage(QPointF(), made)
+
+    def _paint_pool(self, painter: QPainter, radius: float, opacity: float) -> None:
+        """Paint every item in ink, also where only a sample has dots of its own."""
+        canvas = self.canvas
+        if len(canvas.drawn) == len(canvas.pool):
+            self._paint_dots(painter, radius, None, opacity)
+            return
+        ratio = _PRINT_SHARPNESS if painting.is_vector(painter) else painting.pixel_ratio(painter)
+        key = (
+            round(self.area.width()),
+            round(self.area.height()),
+            radius,
+            ratio,
+            theme.current().ink,
+            opacity,
+        )
+        made = canvas.cache.get(
+            (key, self.view.viewport), lambda: crowd_image(self._pixels(canvas.pool), *key)
+        )
+        painter.drawImage(QPointF(), made)
+
+    def _true_colours(self) -> Colours:
+        """Colour each item by its class, or on the map of r̃ by whether the oracle is blind."""
+        assert self.truth is not None
+        colours, data, drawn = theme.current(), self.canvas.data, self.canvas.drawn
+        if self.colouring is BELIEF:
+            table = [*map(colours.of_class, range(len(data.classes))), colours.abstain]
+            return np.array([*map(packed, table)], dtype=np.uint32)[data.pool.labels[drawn]]
+        result = np.full(len(drawn), packed(colours.faint), dtype=np.uint32)
+        for index, spot in enumerate(self.truth.spots):
+            if self._shows(spot):
+                colour = colours.epiphany if index in self.frame.epiphanies else colours.abstain
+                result[spot.members[drawn]] = packed(colour)
+        result[data.pool.labels[drawn] == NO_CLASS] = packed(colours.abstain)
+        return result

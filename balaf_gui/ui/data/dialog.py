@@ -1,0 +1,239 @@
+"""The import dialog holds keys of the `table` spec, and shows what they give."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QProgressBar, QPushButton, QWidget
+
+from balaf_gui.core.cache import Cache
+from balaf_gui.core.errors import BalafError, Place, listed
+from balaf_gui.datasets.tables.grid import shortened
+from balaf_gui.datasets.tables.keys import TABLE_FILTER
+from balaf_gui.datasets.tables.roles import Role
+from balaf_gui.scenario.document import Document
+from balaf_gui.ui.data.changes import starting_keys, with_role
+from balaf_gui.ui.data.form import LayoutForm
+from balaf_gui.ui.data.preview import Preview, look
+from balaf_gui.ui.data.question import LabelQuestion
+from balaf_gui.ui.data.sheet import PAGE, PreviewSheet
+from balaf_gui.ui.widgets.controls import (
+    button,
+    capitalised,
+    column,
+    icon_button,
+    label,
+    menu_text,
+    names_in,
+    row,
+    scrolling,
+    show_share,
+    tick_box,
+    with_commas,
+)
+from balaf_gui.ui.widgets.loop import jobs_of
+from balaf_gui.ui.widgets.messages import Banner, Notices, in_words
+
+_NO_LABELS = "It has no labels: I will give them"
+
+
+class ImportDialog(QDialog):
+    def __init__(self, document: Document, path: Path, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._document, self._path = document, path
+        self._keys = starting_keys(document, path)
+        self._jobs = jobs_of(self)
+        self._jobs.progressed.connect(self._show_progress)
+        self._first_column = 0
+        self._cache = Cache()
+        self.preview = Preview(self._keys)
+        self.setWindowTitle("Import a table")
+        self.setModal(True)
+        self._build()
+        self.resize(1000, 660)
+        self._read()
+
+    def changes(self) -> list[tuple[Place, object]]:
+        return self.preview.changes
+
+    @property
+    def is_busy(self) -> bool:
+        return self._jobs.is_busy
+
+    def accept(self) -> None:
+        self._take_classes()
+        if self.go.isEnabled():
+            super().accept()
+
+    def done(self, result: int) -> None:
+        self._jobs.cancel(0.3)
+        super().done(result)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, and else Import."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and isinstance(focused := self.focusWidget(), QPushButton):
+            focused.click()
+        else:
+            super().keyPressEvent(event)
+
+    def _build(self) -> None:
+        self.question = LabelQuestion()
+        self.question.chosen.connect(lambda name: self._give_role(name, Role.LABEL))
+        self.form = LayoutForm()
+        self.form.chosen.connect(self._lay_out_anew)
+        self.test = button("", self._choose_test)
+        self.test.setAccessibleName("Choose a test file")
+        self.no_test = icon_button("close", "No test file", lambda: self._set(test_path=None))
+        self.sheet = PreviewSheet()
+        self.sheet.role_chosen.connect(self._give_role)
+        self.earlier = icon_button("back", "Earlier columns", lambda: self._turn(-PAGE))
+        self.later = icon_button("forward", "Later columns", lambda: self._turn(PAGE))
+        self._page = label(role="small")
+        self.unlabelled = tick_box(_NO_LABELS)
+        self.unlabelled.toggled.connect(self._switch_labels)
+        self.classes = QLineEdit()
+        self.classes.setAccessibleName("Classes, with commas between them")
+        self.classes.editingFinished.connect(self._take_classes)
+        self.error, self.notices = Banner("alert"), Notices()
+        self.error.dismiss.hide()
+        self.notices.dismiss.hide()
+        self.summary = label(role="quiet", wrap=True)
+        self.status = label(role="quiet")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(160)
+        self.go = button("Import", self.accept, "primary")
+        self.again = button("Read the file again", self._read)
+        self.again.hide()
+        cancel = button("Cancel", self.reject)
+        report = QWidget()
+        column(self.notices, self.summary, None, on=report, gap=8).setContentsMargins(0, 0, 6, 0)
+        self._report = scrolling(report)
+        self._report.setFixedHeight(110)
+        self._report.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._report.setAccessibleName("What is done to the table")
+        report.setObjectName("cardBody")
+        test = column(label("Test set", "small"), row(self.test, self.no_test, gap=2), gap=3)
+        pages = self.earlier, self._page, self.later
+        box = column(
+            row(label(shortened(self._path.name, 60), "title"), None, *pages),
+            self.question,
+            row(self.form, None, test),
+            self.sheet,
+            row(label("Classes"), self.classes, self.unlabelled, gap=10),
+            self.error,
+            self._report,
+            row(self._bar, self.status, None, self.again, cancel, self.go, gap=8),
+            on=self,
+            gap=10,
+        )
+        box.setContentsMargins(18, 14, 18, 14)
+        box.setStretchFactor(self.sheet, 1)
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(False)
+        self.go.setDefault(True)
+        self._show_table()
+        self.sheet.setFocus()
+
+    def _set(self, **changes: Any) -> None:
+        self._keys = {k: value for k, value in (self._keys | changes).items() if value is not None}
+        self._read()
+
+    def _lay_out_anew(self, key: str, value: object) -> None:
+        """Another sheet or separator has its own header and decimal mark."""
+        stale = ("header_row", "decimal") if key in ("sheet", "separator") else ()
+        self._set(**dict.fromkeys(stale), **{key: value})
+
+    def _give_role(self, name: str, role: str) -> None:
+        self._keys = with_role(self._keys, self.preview.roles, name, Role(role))
+        self._read()
+
+    def _switch_labels(self, is_unlabelled: bool) -> None:
+        classes = ["yes", "no"] if is_unlabelled else None
+        label = self._keys.get("label") if self._keys.get("start_from_labels") else None
+        self._set(unlabelled=is_unlabelled, start_from_labels=None, label=label, classes=classes)
+
+    def _take_classes(self) -> None:
+        if self.classes.isModified():
+            self.classes.setModified(False)
+            self._set(classes=names_in(self.classes.text()) or None)
+
+    def _choose_test(self) -> None:
+        folder, kinds = str(self._path.parent), f"{TABLE_FILTER};;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Choose a test file", folder, kinds)[0]:
+            self._set(test_path=self._document.name_for(Path(name)), test_sheet=None)
+
+    def _take_way_out(self) -> None:
+        if isinstance(error := self.preview.error, BalafError) and error.fix:
+            if error.fix.place == ("unlabelled",):
+                self.unlabelled.setChecked(True)
+            else:
+                self._set(**{str(error.fix.place[0]): error.fix.value})
+
+    def _turn(self, columns: int) -> None:
+        self._first_column += columns
+        self._show_table()
+
+    def _read(self) -> None:
+        self._jobs.start(partial(look, self._document, self._keys, self._cache), self._show)
+        self.go.setEnabled(False)
+        self._show_progress("Reading the table", None)
+
+    def _show_progress(self, task: str, share: float | None) -> None:
+        self._bar.show()
+        show_share(self._bar, share)
+        self.status.setText(f"{shortened(task, 60)}…")
+
+    def _show(self, outcome: Preview | Exception) -> None:
+        if isinstance(outcome, Exception):
+            outcome = Preview(self._keys, error=outcome)
+        self.preview, self._keys = outcome, outcome.keys
+        self._bar.hide()
+        self.question.display(self.preview)
+        self.form.display(self.preview)
+        self._show_table()
+        self._show_outcome()
+
+    def _show_table(self) -> None:
+        count, test = len(self.preview.names), self._keys.get("test_path")
+        first = self._first_column = self._first_column if self._first_column < count else 0
+        self.sheet.display(self.preview, first)
+        self._page.setText(f"Columns {first + 1:,} to {min(first + PAGE, count):,} of {count:,}")
+        self.earlier.setEnabled(first > 0)
+        self.later.setEnabled(first + PAGE < count)
+        for part in (self.earlier, self._page, self.later):
+            part.setVisible(count > PAGE)
+        name = shortened(Path(test).name, 28) if test else "Held-out rows, or choose a file…"
+        self.test.setText(menu_text(name))
+        self.test.setEnabled(not self._keys.get("unlabelled"))
+        self.no_test.setVisible(bool(test))
+
+    def _show_outcome(self) -> None:
+        data, error = self.preview.data, self.preview.error
+        with QSignalBlocker(self.unlabelled):
+            self.unlabelled.setChecked(bool(self._keys.get("unlabelled")))
+        is_partly = self._keys.get("start_from_labels")
+        self.unlabelled.setText("I will label its blank rows" if is_partly else _NO_LABELS)
+        if not self.classes.isModified():
+            self.classes.setText(with_commas(self._keys.get("classes", ())))
+        every = f"Every label: {listed(map(shortened, data.classes), 10)}" if data else ""
+        self.classes.setPlaceholderText(every or "Names, with commas between them")
+        fix = error.fix if isinstance(error, BalafError) else None
+        self.error.say(_in_words(error), fix.label if fix else "", self._take_way_out)
+        self.notices.display(data.notices if data else ())
+        self.summary.setText("\n".join(data.preparation if data else ()))
+        self._report.setVisible(error is None)
+        self.again.setVisible(error is not None)
+        self.status.setText("")
+        self.go.setEnabled(error is None)
+
+
+def _in_words(error: Exception | None) -> str:
+    if not isinstance(error, BalafError):
+        return in_words(error) if error else ""
+    if error.file is None:
+        return capitalised(error.cause)
+    line = f", line {error.line:,}" if error.line else ""
+    return f"{error.file.name}{line}: {error.cause}"

@@ -1,0 +1,151 @@
+"""A preview is a table as the dialog shows it."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from balaf_gui.core.cache import Cache
+from balaf_gui.core.data import Dataset
+from balaf_gui.core.errors import BalafError, Place, listed
+from balaf_gui.core.files import beside
+from balaf_gui.core.limits import MAX_CLASSES
+from balaf_gui.core.progress import Progress
+from balaf_gui.datasets.base import Request
+from balaf_gui.datasets.table import UserTable
+from balaf_gui.datasets.tables.dataset import TableData
+from balaf_gui.datasets.tables.files import TableFiles
+from balaf_gui.datasets.tables.grid import Grid, Record, TableLayout, shortened
+from balaf_gui.datasets.tables.names import tally
+from balaf_gui.datasets.tables.reading import open_raw, read_grid
+from balaf_gui.datasets.tables.roles import Role, is_named_as_label, label_candidates
+from balaf_gui.scenario.document import Document
+from balaf_gui.ui.data.changes import changes_for, has_table
+
+SHOWN_ROWS = 30
+
+
+@dataclass
+class Preview:
+    """This holds as much as was read before any error."""
+
+    keys: dict[str, Any]
+    layout: TableLayout = field(default_factory=TableLayout)
+    mark: str | None = None
+    sheets: tuple[str, ...] = ()
+    names: list[str] = field(default_factory=list)
+    """It is empty if there is no header yet. The rows are then the file's first, as they stand."""
+    rows: list[Record] = field(default_factory=list)
+    roles: dict[str, Role] = field(default_factory=dict)
+    candidates: dict[str, str] = field(default_factory=dict)
+    """These are the columns that could be learned, the likeliest first, with their values."""
+    data: Dataset | None = None
+    changes: list[tuple[Place, object]] = field(default_factory=list)
+    error: Exception | None = None
+    faulty_line: int | None = None
+
+
+def look(document: Document, keys: Mapping[str, Any], cache: Cache, progress: Progress) -> Preview:
+    preview, path = Preview(dict(keys)), beside(document.folder, keys["path"])
+    request = Request(document.scenario.seed, document.folder, progress, cache)
+    try:
+        preview.layout = _table(keys).layout
+        grid = read_grid(keys["path"], preview.layout, request)
+        preview.layout, preview.sheets, preview.names = grid.layout, grid.sheets, [*grid.columns]
+        preview.rows = [_record(grid, row) for row in range(min(len(grid), SHOWN_ROWS))]
+        preview.keys = _fitted(keys, grid)
+        files = TableFiles(_table(preview.keys), request)
+        preview.candidates = _candidates(files)
+        if preview.candidates and not (
+            has_table(document, path) or {"label", "unlabelled"} & {*preview.keys}
+        ):
+            free = (n for n in preview.candidates if not any(n in keys.get(r, ()) for r in Role))
+            preview.keys["label"] = next(free, files.one(Role.LABEL))
+            files = TableFiles(_table(preview.keys), request)
+        if not has_table(document, path) and (own := _to_label(files, preview.keys)):
+            preview.keys |= own
+            files = TableFiles(_table(preview.keys), request)
+        preview.roles = files.roles
+        preview.data = TableData(files)
+        preview.mark = files.mark
+        preview.changes = changes_for(document, files, preview.data)
+    except BalafError as error:
+        preview.error = error
+        preview.faulty_line = error.line if error.file == path else None
+        if not preview.names:
+            _peek(preview, path, progress)
+        elif preview.faulty_line in grid.lines[SHOWN_ROWS:]:
+            preview.rows[5:] = [_record(grid, grid.lines.index(preview.faulty_line))]
+    return preview
+
+
+def _to_label(files: TableFiles, keys: Mapping[str, Any]) -> dict[str, Any]:
+    """A table with no labels, or with many blank ones, is for the user to label."""
+    if {"unlabelled", "classes", "test_path"} & {*keys} or not (label := files.one(Role.LABEL)):
+        return {}
+    counts, rows = tally(files.first.columns[label]), len(files.first)
+    if (
+        "label" not in keys
+        and len(counts) > max(0.9 * rows, 2)
+        and not label_candidates([*files.first.columns.values()])
+    ):
+        return {"unlabelled": True, "classes": ["yes", "no"]}
+    if files.first.columns[label].cells().count("") >= rows / 5 and 2 <= len(counts) <= MAX_CLASSES:
+        return {
+            "unlabelled": True,
+            "start_from_labels": True,
+            "label": label,
+            "classes": sorted(counts),
+        }
+    return {}
+
+
+def _candidates(files: TableFiles) -> dict[str, str]:
+    """There is nothing to ask if a column is named as the label, or only one could be."""
+    taken = files.having(Role.GROUP, Role.ABSTENTION)
+    columns = files.first.columns.values()
+    found = label_candidates([c for c in columns if c.is_named and c.name not in taken])
+    if len(found) < 2 or is_named_as_label(found[0]):
+        return {}
+    return {
+        column.name: listed(f"{shortened(n, 24)} ({rows:,})" for n, rows in tally(column).items())
+        for column in found
+    }
+
+
+def _table(keys: Mapping[str, Any]) -> UserTable:
+    try:
+        return UserTable.model_validate(keys)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        cause = str(error.get("ctx", {}).get("error", "must be 2 to 20 names"))
+        raise BalafError(f"{error['loc'][0]} {cause}.") from None
+
+
+def _record(grid: Grid, row: int) -> Record:
+    return grid.lines[row], [column[row] for column in grid.columns.values()]
+
+
+def _fitted(keys: Mapping[str, Any], grid: Grid) -> dict[str, Any]:
+    """Spell the columns as the file does, and drop those that this sheet or header lacks."""
+    fitted = dict(keys)
+    for key in keys.keys() & {"features", *Role}:
+        is_one = isinstance(keys[key], str)
+        found = (grid.find(name) for name in ([keys[key]] if is_one else keys[key]))
+        if names := list(dict.fromkeys(column.name for column in found if column)):
+            fitted[key] = names[0] if is_one else names
+        else:
+            del fitted[key]
+    return fitted
+
+
+def _peek(preview: Preview, path: Path, progress: Progress) -> None:
+    with suppress(BalafError):
+        source = open_raw(path, preview.layout, progress)
+        preview.layout, preview.sheets = source.layout, source.sheets
+        for record in islice(source.records, SHOWN_ROWS):
+            preview.rows.append(record)

@@ -1,0 +1,1 @@
+"""Sweeps, explorations and policy trees."""

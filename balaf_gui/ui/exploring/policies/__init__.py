@@ -1,0 +1,1 @@
+"""Greedy and optimal policy trees on a tiny pool."""

@@ -1,1 +1,0 @@
-"""The tour, the keys and the glossary."""

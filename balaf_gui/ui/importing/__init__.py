@@ -1,1 +1,0 @@
-"""This dialog brings a table into a scenario."""

@@ -1,1 +1,0 @@
-"""The tiny-pool explorer: greedy and optimal policy trees."""

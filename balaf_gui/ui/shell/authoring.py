@@ -1,0 +1,80 @@
+"""The commands that write lessons."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+from balaf_gui.app.authoring import LessonAuthor
+from balaf_gui.lessons.editing import LessonFile
+from balaf_gui.scenario.gallery import is_shipped
+from balaf_gui.ui.shell.parts import WindowParts
+from balaf_gui.ui.shell.workspace import AuthorWorkspace
+from balaf_gui.ui.teaching.authoring.new_scene import NewSceneDialog
+from balaf_gui.ui.teaching.presenting.own_lessons import remember_lesson
+
+
+class Authoring:
+    def __init__(self, parts: WindowParts) -> None:
+        self._parts = parts
+        self.author = LessonAuthor(parts.app)
+        self._written: Path | None = None
+        """The next scene is offered to this lesson."""
+        self.commands: dict[str, Callable[[], object]] = {
+            "lesson.edit": self.edit,
+            "lesson.add-scene": self.add_scene,
+        }
+
+    @cached_property
+    def workspace(self) -> AuthorWorkspace:
+        """It is made when a lesson is first edited, which most starts never need."""
+        return AuthorWorkspace(self.author, self._parts)
+
+    def edit(self) -> None:
+        """A shipped lesson is edited as a copy."""
+        state, files = self._parts.app.view.state, self._parts.files
+        if state.lesson is None:
+            return
+        with files.reporting():
+            if self.author.file:
+                self._open(self.author.file, state.scene_index)
+            elif not is_shipped(state.lesson.path):
+                self._open(LessonFile(state.lesson.path), state.scene_index)
+            elif path := files.choose(
+                "Save your own copy of this lesson", ".toml", stem=f"my-{state.lesson.path.stem}"
+            ):
+                self._open(LessonFile.copy_of(state.lesson, path), state.scene_index)
+
+    def add_scene(self) -> None:
+        app, lesson = self._parts.app, self._parts.app.view.state.lesson
+        app.player.pause()
+        if self.author.file:
+            self.workspace.add_view()
+            return
+        own = lesson.path if lesson and not is_shipped(lesson.path) else None
+        path = own or self._written or self._parts.files.folder / "my-lesson.toml"
+        dialog = NewSceneDialog(app.editor.document, app.scene_keys(), path, self._parts.window)
+        if dialog.exec() and (written := dialog.lesson):
+            self._written = written.path
+            remember_lesson(self._parts.settings, written.path)
+            self._parts.centre.news.say(
+                f"Added as scene {len(written.scenes)} of {written.path}.",
+                "Edit the lesson",
+                lambda: self._edit_last(written.path),
+            )
+        dialog.deleteLater()
+
+    def _edit_last(self, path: Path) -> None:
+        files, on_stage = self._parts.files, self._parts.app.editor.document
+        with files.reporting():
+            file = LessonFile(path)
+            is_kept = file.lesson.documents[-1].scenario == on_stage.moved_to(path).scenario
+            if is_kept or files.may_discard():
+                self._open(file, len(file.lesson.scenes) - 1)
+
+    def _open(self, file: LessonFile, index: int) -> None:
+        workspace, self._written = self.workspace, file.path
+        self._parts.files.remember(file.path.absolute())  # Marking looks among the recent files.
+        self._parts.app.view.change(presenting=False)
+        if file is not self.author.file:
+            self.author.open(file, min(index, len(file.lesson.scenes) - 1))
+        workspace.sorter.strip.setFocus()

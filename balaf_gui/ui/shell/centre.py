@@ -1,0 +1,257 @@
+"""The middle of the window: the scenario's title, any messages, and one of the pages."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QStackedWidget, QWidget
+
+from balaf_gui.app.application import Application
+from balaf_gui.app.live_numbers import LiveNumbers
+from balaf_gui.app.view import Page
+from balaf_gui.explain.debrief import debrief
+from balaf_gui.ui.exploring.sweep.exploration import ExplorationPanel
+from balaf_gui.ui.exploring.sweep.page import SweepPage
+from balaf_gui.ui.labelling.debrief import DebriefView
+from balaf_gui.ui.labelling.outlook import OutlookPage
+from balaf_gui.ui.labelling.panel import LabellingPanel
+from balaf_gui.ui.shell.exports import Exports
+from balaf_gui.ui.stage.chooser import PlotChooser
+from balaf_gui.ui.stage.stage import Stage
+from balaf_gui.ui.teaching.room.bar import RoomBar
+from balaf_gui.ui.teaching.room.guesses import Guesses
+from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets.controls import button, column, label, row, tick_box
+from balaf_gui.ui.widgets.keys import native_words
+from balaf_gui.ui.widgets.messages import Alert, Banner, Busy, Notices, Problem
+from balaf_gui.ui.widgets.terms import TermLabel
+
+_ONE_LINE = 700
+"""In less width than this, the title stands above the ticks and the tabs."""
+if TYPE_CHECKING:
+    from balaf_gui.ui.exploring.policies.page import PolicyPage
+
+
+class Centre(QFrame):
+    def __init__(
+        self, app: Application, exports: Exports, open_gallery: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self.setObjectName("centre")
+        self._app, self._exports = app, exports
+        editor, player, view = app.editor, app.player, app.view
+        self.title = label(role="title", wrap=True)
+        self.description = TermLabel("quiet")
+        self.truth = self._tick(
+            "truth", "Show the truth", "The true classes and the oracle's blind regions (T)"
+        )
+        self.why = self._tick(
+            "why", "Why this query?", "The map of what it wants to ask, and its formula (Shift+W)"
+        )
+        self.maps = self._tick(
+            "maps", "Maps", "Hide them to answer without seeing what it believes (M)"
+        )
+        self.set_up = self._tick(
+            "set_up", "Set-up", "The dataset, the learners and the budget (Ctrl+1)"
+        )
+        self.alert, self.warning = Alert(), Banner("alert")
+        self.news, self.notices = Banner(), Notices()
+        self.stage, self.problem = Stage(view), Problem(editor, player, open_gallery)
+        self.stage.chosen.connect(player.set_focus)
+        self._front = QWidget()
+        self._beside = row(self.stage, on=self._front, gap=0)
+        self._beside.setStretch(0, 5)
+        self.sweep = SweepPage(editor, app.sweeps)
+        self.sweep.trial_opened.connect(self._show_trial)
+        self._stack = QStackedWidget()
+        for page in (self._front, self.problem, self.sweep):
+            self._stack.addWidget(page)
+        self.tabs = {page: button(page.value, partial(self._turn, page), "tab") for page in Page}
+        for tab in self.tabs.values():
+            tab.setCheckable(True)
+        self._debriefed: object = None
+        self.busy = Busy(player, self)
+        tabs = row(*self.tabs.values(), gap=0)
+        self.plots = PlotChooser(app)
+        ticks = self.set_up, self.maps, self.why, self.truth
+        heading = row(self.title, None, self.plots, *ticks, tabs, gap=14)
+        heading.setStretch(0, 1000)
+        self.room_bar, self.guesses = RoomBar(app), Guesses(app)
+        messages = (self.room_bar, self.alert, self.warning, self.news, self.notices)
+        top = column(heading, self.description, *messages, gap=3)
+        top.setContentsMargins(14, 8, 14, 0)
+        self._heading, self._top = heading, top
+        pages = row(self.guesses, self._stack, gap=0)
+        pages.setStretch(0, 1)
+        pages.setStretch(1, 2)
+        column(top, pages, on=self).setStretch(1, 1)
+        app.room.told.connect(self.news.say)
+        app.room.turned.connect(self._name)
+        editor.recorded.connect(self._name)
+        app.room.turned.connect(self.draw)
+        editor.changed.connect(self._name)
+        app.unasked.opened.connect(self._show_tabs)
+        editor.opened.connect(self.alert.hide)
+        editor.opened.connect(self.news.hide)
+        app.labelling.changed.connect(self.draw)
+        player.moved.connect(lambda: self.stage.set_horizon(player.horizon))
+        view.watch(self._name, "page", "presenting", "lesson", "scene_index")
+        view.watch(self.draw, "page", "presenting", "lesson", "scene_index", "maps")
+        view.watch(lambda: self.news.hide() if view.state.page is Page.SWEEP else None, "page")
+        view.watch(self._explore, "exploration")
+        view.watch(self._word_sweep, "scene", "has_played", "backdrop")
+        player.drawn.connect(self._word_sweep)
+        self._name()
+        self._explore()
+        self.draw()
+
+    @property
+    def front(self) -> QWidget:
+        return self._stack.currentWidget() or self
+
+    @cached_property
+    def labelling_panel(self) -> LabellingPanel:
+        """It is made when a person first labels, like the debrief: most starts need neither."""
+        labelling_panel = LabellingPanel(self._app, partial(self._turn, Page.DEBRIEF))
+        self._beside.insertWidget(0, labelling_panel, 3)
+        labelling_panel.refresh()
+        return labelling_panel
+
+    @cached_property
+    def exploration_panel(self) -> ExplorationPanel:
+        panel = ExplorationPanel(self._app)
+        self._beside.addWidget(panel, 4)
+        return panel
+
+    @cached_property
+    def debrief(self) -> DebriefView:
+        view, page, exports = DebriefView(), QWidget(), self._exports
+        buttons = row(
+            button("Save the recording…", exports.recording, "primary"),
+            button("Export your abstention model…", exports.abstention_model),
+            button("Export labels and predictions…", exports.labels),
+            None,
+        )
+        box = column(view, buttons, on=page)
+        box.setContentsMargins(14, 6, 14, 10)
+        box.setStretch(0, 1)
+        self._stack.addWidget(page)
+        return view
+
+    @cached_property
+    def outlook(self) -> OutlookPage:
+        page = OutlookPage(self._app, self._exports.labels)
+        self._stack.addWidget(page)
+        return page
+
+    @cached_property
+    def trees(self) -> "PolicyPage":
+        from balaf_gui.ui.exploring.policies.page import PolicyPage
+
+        page = PolicyPage(self._app.editor, self._app.policies)
+        self._stack.addWidget(page)
+        return page
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_narrow = self.width() < theme.zoomed(_ONE_LINE)
+        old, new = (self._heading, self._top) if is_narrow else (self._top, self._heading)
+        if old.indexOf(self.title) >= 0:
+            old.removeWidget(self.title)
+            new.insertWidget(0, self.title, 0 if is_narrow else 1000)
+
+    def saved(self, words: str = "") -> None:
+        """A good save makes an earlier failure old news."""
+        self.alert.hide()
+        self.news.say(words)
+
+    def draw(self) -> None:
+        player, state = self._app.player, self._app.view.state
+        snapshot, on_stage = player.snapshot, state.page is Page.STAGE
+        has_truth = "truth" in state.controls and (player.data is None or player.data.has_labels)
+        self.truth.setVisible(on_stage and has_truth)
+        has_notices = on_stage and not state.lesson
+        self.notices.display(snapshot.notices if snapshot and has_notices else ())
+        kept = self._app.editor.recording_file
+        self.warning.say(kept.warning if kept else "", "Save as…", self._exports.recording)
+        labelling = snapshot.labelling if snapshot and not self._app.room.is_dealing else None
+        has_maps = state.maps or not labelling
+        self.stage.setVisible(has_maps)
+        self.stage.display(snapshot if has_maps else None, player.horizon)
+        if labelling or "labelling_panel" in vars(self):
+            self.labelling_panel.setVisible(labelling is not None)
+            self.labelling_panel.setMaximumWidth(theme.zoomed(480 if has_maps else 720))
+        front: QWidget | None = self.sweep if state.page is Page.SWEEP else self._front
+        if state.page is Page.TREES:
+            front = self.trees
+            self.trees.show_details(is_wanted="figures" in state.layers)
+        if state.page is Page.OUTLOOK:
+            front = self.outlook
+        if state.page is Page.DEBRIEF:
+            front = self.debrief.parentWidget()
+            if labelling and self._debriefed != (labelling, state.focus):
+                self._debriefed = labelling, state.focus
+                self.debrief.display(None)
+                player.send(
+                    lambda s, progress: debrief(s, state.focus, progress), self.debrief.display
+                )
+        else:
+            self._debriefed = None
+        if player.problem:
+            self.problem.display(player.problem)
+        self._stack.setCurrentWidget(self.problem if player.problem else front or self._front)
+
+    def _word_sweep(self) -> None:
+        numbers = LiveNumbers(self._app.player.snapshot, self._app.view.state)
+        self.sweep.show_words(numbers.sweep_words)
+
+    def _explore(self) -> None:
+        is_exploring = self._app.view.state.exploration is not None
+        if is_exploring or "exploration_panel" in vars(self):
+            self.exploration_panel.setVisible(is_exploring)
+
+    def _tick(self, name: str, text: str, tip: str) -> QCheckBox:
+        box, view = tick_box(text, native_words(tip)), self._app.view
+        box.setChecked(getattr(view.state, name))
+        box.toggled.connect(lambda on: view.change(**{name: on}))
+        view.watch(lambda: box.setChecked(getattr(view.state, name)), name)
+        return box
+
+    def _turn(self, page: Page) -> None:
+        self._app.view.change(page=page)
+        self.tabs[page].setChecked(True)  # A click on the open tab has unchecked it.
+
+    def _show_trial(self, trial: int, learner: int) -> None:
+        self._turn(Page.STAGE)
+        self.news.say(
+            native_words(f"This is trial {trial} of the sweep. Press End for its result.")
+        )
+        self._app.player.set_focus(learner)
+        self._app.player.seek(0)
+
+    def _show_tabs(self) -> None:
+        state, pages = self._app.view.state, self._app.pages
+        for page, tab in self.tabs.items():
+            tab.setVisible(page in pages and state.is_plain)
+            tab.setChecked(page is state.page)
+
+    def _name(self) -> None:
+        """A class need not see the description, the tabs and the ticks."""
+        app, state = self._app, self._app.view.state
+        scenario = app.editor.document.scenario
+        self.title.setText(scenario.title)
+        self.description.set_plain(scenario.description)
+        self.title.setVisible(not state.lesson)
+        self.sweep.controls.setVisible(not state.lesson)
+        self.description.setVisible(
+            bool(scenario.description) and state.is_plain and state.page is not Page.DEBRIEF
+        )
+        self._show_tabs()
+        self.plots.setVisible(state.page is Page.STAGE and state.is_plain)
+        self.why.setVisible(
+            state.page is Page.STAGE and state.is_plain and not app.editor.is_labelling
+        )
+        for box in (self.maps, self.set_up):
+            box.setVisible(state.page is Page.STAGE and app.editor.is_labelling and state.is_plain)
+        if app.room.is_dealing:
+            self.maps.hide()

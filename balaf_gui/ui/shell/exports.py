@@ -1,0 +1,104 @@
+"""Saving what a run has made: its recording, its labels and its abstention model."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from balaf_gui.app.editor import Editor
+from balaf_gui.app.player import Player
+from balaf_gui.core.errors import BalafError
+from balaf_gui.core.files import beside
+from balaf_gui.core.progress import Progress
+from balaf_gui.explain.debrief import standing_replies
+from balaf_gui.explain.session import Session
+from balaf_gui.recordings.journal import save
+from balaf_gui.recordings.predictions import save_predictions
+from balaf_gui.recordings.recording import Recording
+from balaf_gui.recordings.tables import save_labels
+from balaf_gui.scenario.prior_file import save_prior
+from balaf_gui.ui.shell.files import Files
+from balaf_gui.ui.widgets.keys import native_words
+
+Writer = Callable[[Session, Progress, Path], object]
+
+
+class Exports(QObject):
+    saved = Signal(str)
+    """The signal carries a sentence about what was saved."""
+
+    def __init__(self, editor: Editor, player: Player, files: Files) -> None:
+        super().__init__(files)
+        self._editor, self._player, self._files = editor, player, files
+
+    def save(self) -> None:
+        """What a person most wants kept is their answers, and a scenario's file has none."""
+        file = self._editor.recording_file
+        has_answers = self._editor.is_labelling and file is not None
+        if not has_answers or self._editor.is_modified:
+            if self._files.save() and has_answers:
+                self.saved.emit(
+                    native_words("That is the scenario alone. Ctrl+S again saves your answers.")
+                )
+        elif file and file.journal and file.kept_in == file.journal.path:
+            self.saved.emit(f"Your answers are in {file.kept_in}.")
+        else:
+            self.recording()
+
+    def recording(self) -> None:
+        """A simulated run is taken to its end first."""
+        document = self._editor.document
+        if not self._editor.is_labelling:
+
+            def write(session: Session, progress: Progress, path: Path) -> None:
+                data, aliases = session.experiment.data, session.experiment.aliases
+                save(Recording.of(document, data, session.finish(progress), aliases), path)
+
+            self._export("Save the recording", ".balaf", write)
+        elif self._editor.recording_file is None:
+            self._files.failed.emit(BalafError("there is no answer to save yet."))
+        elif path := self._files.save_answers(self._editor.recording_file):
+            self.saved.emit(f"Saved as {path}. From now on your answers go to that file.")
+
+    def labels(self) -> None:
+        learner, query = self._player.focus, self._player.query
+        self._export(
+            "Export the labels and predictions",
+            "-labels.csv",
+            lambda session, _, path: save_labels(session, learner, query, path),
+        )
+
+    def predictions(self) -> None:
+        """The followed learner predicts, as it is at the shown query."""
+        learner, query, document = self._player.focus, self._player.query, self._editor.document
+        own = beside(document.folder, document.scenario.files.get(("dataset", "path"), ""))
+        new = self._files.pick("Choose the new data", is_folder=own.is_dir())
+        if new and (
+            path := self._files.choose("Save the predictions", "-predictions.csv", "", new.stem)
+        ):
+
+            def write(session: Session, progress: Progress) -> list[str]:
+                events = session.histories[learner].events_to(query)
+                return save_predictions(
+                    document, session.experiment, learner, events, new, path, progress
+                )
+
+            self._player.send(
+                write, lambda notes: self.saved.emit(" ".join([f"Saved as {path}.", *notes]))
+            )
+
+    def abstention_model(self) -> None:
+        learner, query = self._player.focus, self._player.query
+
+        def write(session: Session, progress: Progress, path: Path) -> None:
+            save_prior(standing_replies(session, learner, query), session.experiment.data, path)
+
+        advice = " To start a run from it, choose it as a BALAF learner's “Prior of r̃”, under More."
+        self._export("Export the abstention model", "-abstention.json", write, advice)
+
+    def _export(self, title: str, ending: str, write: Writer, advice: str = "") -> None:
+        if path := self._files.choose(title, ending):
+            self._player.send(
+                lambda session, progress: write(session, progress, path),
+                lambda _: self.saved.emit(f"Saved as {path}.{advice}"),
+            )

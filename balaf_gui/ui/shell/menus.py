@@ -1,0 +1,52 @@
+"""The menu bar and the keys, made from the table of commands."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from balaf_gui.app.application import Application
+from balaf_gui.app.commands import COMMANDS, MENUS, Command, Menu
+from balaf_gui.ui.widgets.keys import sequences
+
+
+class MenuBar:
+    def __init__(self, app: Application, window: QMainWindow) -> None:
+        self._app, self._window = app, window
+        self.actions: dict[str, QAction] = {}
+        self.menus: dict[str, QMenu] = {}
+        for menu in MENUS:
+            self._fill(window.menuBar().addMenu(menu.caption), menu)
+        for id in ("run.play", "view.blank", "view.pointer", "view.pen"):
+            self.actions[id].setAutoRepeat(False)
+        toggled = (command.toggles for command in COMMANDS.values() if command.toggles)
+        app.view.watch(self._reflect, "page", "lesson", "scene_index", "ink", *toggled)
+        app.editor.changed.connect(self._reflect)
+        app.editor.recorded.connect(self._reflect)
+        app.room.turned.connect(self._reflect)
+        app.unasked.opened.connect(self._reflect)
+        self._reflect()
+
+    def _fill(self, shown: QMenu, menu: Menu) -> None:
+        self.menus[menu.id] = shown
+        for entry in menu.entries:
+            if isinstance(entry, Menu):
+                self._fill(shown.addMenu(entry.caption), entry)
+            elif entry is None:
+                shown.addSeparator()
+            else:
+                self.actions[entry.id] = action = shown.addAction(entry.caption)
+                action.setShortcuts(sequences(entry.keys))
+                action.setCheckable(bool(entry.toggles))
+                action.triggered.connect(partial(self._run, entry))
+                self._window.addAction(action)  # Its key must work while the menu bar is hidden.
+
+    def _run(self, command: Command, *_: object) -> None:
+        command.run(self._app)
+
+    def _reflect(self) -> None:
+        for id, action in self.actions.items():
+            command = COMMANDS[id]
+            action.setEnabled(command.when(self._app))
+            if command.toggles:
+                action.setChecked(getattr(self._app.view.state, command.toggles))

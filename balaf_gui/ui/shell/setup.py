@@ -1,0 +1,120 @@
+"""The set-up panel: the whole scenario as forms."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from balaf_gui.core.spec import parameters
+from balaf_gui.datasets import DATASETS
+from balaf_gui.datasets.table import UserTable
+from balaf_gui.models.spec import ModelSpec
+from balaf_gui.oracles import ORACLES
+from balaf_gui.scenario.schema import ScenarioSpec, Target
+from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets.controls import (
+    button,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+    sized,
+    tick_box,
+)
+from balaf_gui.ui.widgets.forms.fields import FormContext
+from balaf_gui.ui.widgets.forms.forms import KindForm, ListForm, SpecForm
+from balaf_gui.ui.widgets.terms import terms_tip
+
+
+class Setup(QFrame):
+    def __init__(
+        self,
+        context: FormContext,
+        open_gallery: Callable[[], None],
+        open_lessons: Callable[[], None],
+        reimport: Callable[[], object],
+        comparing: QWidget,
+    ) -> None:
+        super().__init__()
+        self.setObjectName("side")
+        sized(self, least=250)
+        self._editor, self.comparing = context.editor, comparing
+        top = parameters(ScenarioSpec)
+        self.gallery = button("Gallery…", open_gallery)
+        self.lessons = button("Lessons…", open_lessons)
+        self.run = SpecForm(context, (), [top["budget"], top["seed"]])
+        self.dataset = KindForm(context, ("dataset",), DATASETS, "Dataset")
+        self.preparation = label(role="small", wrap=True)
+        self.reimport = button("How the table is read…", reimport, "link")
+        data = QWidget()
+        self._prepared = Section("What was done to it", self.preparation, is_open=False)
+        column(self.dataset, self.reimport, self._prepared, on=data)
+        self.oracle = KindForm(context, ("oracle",), ORACLES, "Oracle")
+        self.learners = ListForm(context, ("learners",), top["learners"])
+        self.given = SpecForm(context, (), [top["given_labels"], top["metric"]])
+        models = QWidget()
+        self.model = SpecForm(context, ("model",), list(parameters(ModelSpec).values()))
+        column(self.model, self.given, on=models)
+        self.target = SpecForm(context, ("target",), list(parameters(Target).values()))
+        self.has_target = tick_box("Stop at a test error", terms_tip("test error"))
+        self.has_target.clicked.connect(
+            lambda on: self._editor.edit((("target",), {"error": 0.05} if on else None))
+        )
+        self.about = SpecForm(context, (), [top["title"], top["description"]])
+        body, run = QWidget(), QWidget()
+        column(self.run, comparing, self.has_target, self.target, on=run, gap=7)
+        box = column(row(self.gallery, self.lessons), on=body, gap=7)
+        box.setContentsMargins(12, 12, 12, 12)
+        self.sections = {
+            "Dataset": Section("Dataset", data),
+            "Oracle": Section("Oracle", self.oracle),
+            "Learners": Section("Learners", self.learners),
+            "Run": Section("Run", run),
+            "Model": Section("Model", models, is_open=False),
+            "About": Section("Title and description", self.about, is_open=False),
+        }
+        for section in self.sections.values():
+            box.addWidget(section)
+        box.addStretch(1)
+        self.area = scrolling(body)
+        column(self.area, on=self)
+        self._editor.changed.connect(self._refresh)
+        self._player = context.player
+        self._player.drawn.connect(self._describe_data)
+        self._refresh()
+        self._describe_data()
+
+    def _describe_data(self) -> None:
+        steps = self._player.data.preparation if self._player.data else ()
+        self.preparation.setText("\n".join(steps))
+        self._prepared.setVisible(bool(steps))
+
+    def _refresh(self) -> None:
+        scenario = self._editor.document.scenario
+        self.run.refresh(scenario)
+        self.has_target.setChecked(scenario.target is not None)
+        self.target.setVisible(scenario.target is not None)
+        self.target.refresh(scenario.target or Target())
+        self.about.refresh(scenario)
+        self.dataset.refresh(scenario.dataset)
+        self.reimport.setVisible(
+            isinstance(scenario.dataset, UserTable) and bool(scenario.dataset.path)
+        )
+        self.oracle.refresh(scenario.oracle)
+        self.learners.refresh(scenario.learners)
+        self.model.refresh(scenario.model)
+        self.given.refresh(scenario)
+
+
+class Section(QWidget):
+    def __init__(self, title: str, body: QWidget, *, is_open: bool = True) -> None:
+        super().__init__()
+        self._body = body
+        self.heading = button(title, lambda: self.unfold(body.isHidden()), "heading")
+        self.heading.setToolTip(terms_tip(title))
+        column(frame("rule"), self.heading, body, on=self, gap=5)
+        self.unfold(is_open)
+
+    def unfold(self, shown: bool) -> None:
+        self._body.setVisible(shown)
+        self.heading.setIcon(theme.icon("open" if shown else "forward"))

@@ -1,0 +1,351 @@
+"""The main window: it makes the panels, and shows those that the view calls for."""
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QDialog,
+    QMainWindow,
+    QSlider,
+    QSplitter,
+    QStackedWidget,
+    QWidget,
+)
+
+from balaf_gui.app.application import Application
+from balaf_gui.app.view import Page
+from balaf_gui.core.files import answers_folder
+from balaf_gui.recordings.file import SUFFIX
+from balaf_gui.recordings.recorder import Recorder
+from balaf_gui.scenario.document import Document
+from balaf_gui.ui.exploring.sweep.exploration import fill_parameters
+from balaf_gui.ui.exploring.sweep.form import SweepForm
+from balaf_gui.ui.labelling.tray import Tray
+from balaf_gui.ui.shell.authoring import Authoring
+from balaf_gui.ui.shell.centre import Centre
+from balaf_gui.ui.shell.comparing import Comparing
+from balaf_gui.ui.shell.dialogs import Dialogs
+from balaf_gui.ui.shell.exports import Exports
+from balaf_gui.ui.shell.files import Files
+from balaf_gui.ui.shell.help import Help
+from balaf_gui.ui.shell.homework import Homework
+from balaf_gui.ui.shell.menus import MenuBar
+from balaf_gui.ui.shell.parts import WindowParts
+from balaf_gui.ui.shell.presenter import Presenter
+from balaf_gui.ui.shell.presenting import Presenting
+from balaf_gui.ui.shell.setup import Setup
+from balaf_gui.ui.shell.slides import Slides
+from balaf_gui.ui.stage.tools.bar import ToolBar
+from balaf_gui.ui.stage.tools.found import FoundPanel
+from balaf_gui.ui.stage.tools.map_tools import MapTools
+from balaf_gui.ui.stage.tools.overlay import ToolOverlay
+from balaf_gui.ui.stage.transport import Transport
+from balaf_gui.ui.stage.why.inspector import Inspector
+from balaf_gui.ui.teaching.lesson.notes import Notes
+from balaf_gui.ui.teaching.lesson.panel import LessonPanel
+from balaf_gui.ui.teaching.room.dialogs import RoomDialogs
+from balaf_gui.ui.widgets import focus, theme
+from balaf_gui.ui.widgets.controls import column, follow_zoom
+from balaf_gui.ui.widgets.forms.fields import FormContext
+from balaf_gui.ui.widgets.loop import QtLoop
+
+Key = Qt.Key
+_PANES = (256, 256, 700, 250)
+
+
+class Window(QMainWindow):
+    def __init__(
+        self, document: Document, settings: QSettings, recorder: Recorder | None = None
+    ) -> None:
+        theme.apply(theme.THEMES.get(str(settings.value("theme")), theme.LIGHT))
+        super().__init__()
+        self._settings = settings
+        is_dark = theme.current() is theme.DARK
+        self.app = app = Application(document, recorder or Recorder(), QtLoop(self), dark=is_dark)
+        self.editor, self.player, self.view = app.editor, app.player, app.view
+        animates = os.environ.get("BALAF_ANIMATE", settings.value("animate")) != "0"
+        app.view.change(animates=animates)
+        is_wanted = str(settings.value("spread", True)).lower() == "true"
+        app.view.change(spread=is_wanted and os.environ.get("BALAF_SPREAD") != "0")
+        app.view.change(why=str(settings.value("why", False)).lower() == "true")
+        self.files = Files(app.editor, app.homework, settings, self)
+        self.exports = Exports(app.editor, app.player, self.files)
+        self.centre: Centre = Centre(app, self.exports, lambda: self.dialogs.gallery())
+        self.slides = Slides(app, self.files, self.centre)
+        self.map_tools = MapTools(app, self.centre.stage)
+        self.overlay = ToolOverlay(self.map_tools)
+        self.dialogs: Dialogs = Dialogs(app, self.files, self.centre, self)
+        self.room_dialogs = RoomDialogs(app, self)
+        context = FormContext(app.editor, app.player, self.give_keys_back)
+        self.setup = Setup(
+            context._replace(explore=app.explorer.explore),
+            self.dialogs.gallery,
+            self.dialogs.lessons,
+            self.files.reimport,
+            Comparing(app),
+        )
+        self.lesson_panel = LessonPanel(app, context)
+        self.sweep_form = SweepForm(context)
+        self.inspector = Inspector()
+        self.inspector.follow(app.slow)
+        self.transport = Transport(app, ToolBar(app, self.dialogs.what_if))
+        self.side = QStackedWidget()
+        self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self._pages = QStackedWidget()
+        self._lay_out()
+        self.menu_bar = MenuBar(app, self)
+        self.commands = self.menu_bar.actions
+        self._presenter = Presenter(app, self, self._panes, self.restyle)
+        parts = WindowParts(
+            app, self, settings, self.files, self.dialogs, self.centre, self.lesson_panel
+        )
+        self.help, self.presenting = Help(parts, self._pages), Presenting(parts)
+        self.authoring, self.homework = Authoring(parts), Homework(parts)
+        self._connect()
+        self.setAcceptDrops(True)
+        self._describe()
+        self._show_panels()
+        self.give_keys_back()
+        theme.style_widgets(self)
+        QTimer.singleShot(0, self, self.dialogs.offer_to_continue)
+
+    @cached_property
+    def tray(self) -> Tray:
+        tray = Tray(self.player, self.app.labelling, self.app.room)
+        self.side.addWidget(tray)
+        return tray
+
+    @cached_property
+    def found(self) -> FoundPanel:
+        panel = FoundPanel(self.app)
+        panel.pointed.connect(self.centre.stage.mark)
+        panel.failed.connect(self.centre.alert.display)
+        self.side.addWidget(panel)
+        return panel
+
+    @cached_property
+    def notes(self) -> Notes:
+        return Notes(self.app, self, self.centre.news.say)
+
+    def give_keys_back(self) -> None:
+        (self.help.page or self.centre).setFocus()
+
+    def back_out(self) -> None:
+        """Take one step back towards the plain window."""
+        centre, state, shown = self.centre, self.view.state, self.app.labelling.shown
+        if state.tool:
+            self.view.change(tool=None)
+        elif centre.alert.isVisible() or centre.news.isVisible():
+            centre.alert.hide()
+            centre.news.hide()
+        elif self.app.unasked.card:
+            self.app.unasked.leave()
+        elif shown and shown.answer is not None:
+            self.app.labelling.resume()
+        elif state.viewport.zoom > 1:
+            self.app.show_whole_maps()
+        elif state.enlarged and not state.lesson:
+            self.view.change(enlarged=None)
+        elif self.focusWidget() not in (None, centre, centre.stage):
+            self.give_keys_back()
+        elif state.exploration and state.page is Page.STAGE and not state.presenting:
+            self.view.change(exploration=None)
+        elif self.help.offer:
+            self.help.dismiss_offer()
+        else:
+            self.view.change(presenting=False)
+
+    def restyle(self) -> None:
+        """Redraw everything after a change of the theme or the zoom."""
+        theme.style_widgets(self)
+        follow_zoom(self)
+        self._panes.setSizes([theme.zoomed(size) for size in _PANES])
+        self.centre.stage.restyle()
+        self.player.drawn.emit()
+
+    def event(self, event: QEvent) -> bool:
+        """A control that was reached with Tab keeps the keys that work it."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            focused, key = self.focusWidget(), event.key()
+            presses = key == Key.Key_Space and isinstance(
+                focused, QAbstractButton | QComboBox | QAbstractItemView
+            )
+            slides = key in (Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End)
+            if presses or (slides and isinstance(focused, QSlider)):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """From the stage, a scene's own inputs come first."""
+        start, panel = self.focusWidget(), self.lesson_panel
+        has_inputs = next and start is self.centre and panel.isVisible() and panel.fields
+        focus.tab(self, panel if has_inputs else start, forward=next)
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused, is_enter = self.focusWidget(), event.key() in (Key.Key_Return, Key.Key_Enter)
+        is_on_stage = focused in (self.centre, self.centre.stage) and not self.view.state.tool
+        if is_enter and isinstance(focused, QAbstractButton):
+            focused.click()
+        elif is_enter and is_on_stage and self.help.offer:
+            self.help.begin_tour()
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        # A question must not hold the drag.
+        QTimer.singleShot(0, self, lambda: self.files.open(path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.files.may_discard())
+        if event.isAccepted():
+            for dialog in self.findChildren(QDialog):
+                dialog.close()
+            self.app.close()
+            self._presenter.close()
+
+    def _lay_out(self) -> None:
+        self.side.addWidget(self.inspector)
+        self.side.addWidget(self.sweep_form)
+        for pane in (self.lesson_panel, self.setup, self.centre, self.side):
+            self._panes.addWidget(pane)
+        self._panes.setStretchFactor(2, 1)
+        self._panes.setSizes(_PANES)
+        whole = QWidget()
+        column(self._panes, self.transport, on=whole, gap=0).setStretch(0, 1)
+        self._pages.addWidget(whole)
+        self.setCentralWidget(self._pages)
+        self.setMinimumSize(800, 520)  # Not the layout's, which presenter mode would enlarge.
+        self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize()))
+
+    def _connect(self) -> None:
+        app, view, centre, files = self.app, self.view, self.centre, self.files
+        for failed in (files.failed, self.map_tools.failed, app.player.failed):
+            failed.connect(centre.alert.display)
+        for saved in (self.slides.saved, self.exports.saved):
+            saved.connect(centre.saved)
+        files.saved.connect(centre.alert.hide)
+        files.class_chosen.connect(
+            lambda path: self.dialogs.open_class(path, self.commands["view.dark"])
+        )
+        files.lesson_chosen.connect(app.lessons.begin)
+        menus = self.menu_bar.menus
+        menus["recent"].aboutToShow.connect(lambda: files.fill_recent(menus["recent"]))
+        menus["papers"].aboutToShow.connect(lambda: self.dialogs.fill_papers(menus["papers"]))
+        menus["explore"].aboutToShow.connect(lambda: fill_parameters(menus["explore"], app))
+        app.dialog_wanted.connect(lambda id: self._dialog_of(id)())
+        app.editor.changed.connect(self._describe)
+        app.editor.recorded.connect(self._describe)
+        app.editor.opened.connect(self.give_keys_back)
+        app.player.drawn.connect(self._inspect)
+        centre.stage.pointed.connect(self._inspect)
+        app.slow.changed.connect(lambda: centre.stage.mark(app.slow.asked))
+        app.lessons.turned.connect(self.give_keys_back)
+        view.watch(self._show_panels, "page", "lesson", "presenting", "set_up", "side_panel")
+        view.watch(self._show_panels, "exploration", "scene", "layers", "tool", "slow")
+        view.watch(lambda: self._settings.setValue("spread", view.state.spread), "spread")
+        view.watch(lambda: self._settings.setValue("why", view.state.why), "why")
+        view.watch(self._turn, "page", "presenting")
+        view.watch(self._inspect, "found", "search", "explains")
+        self.transport.tools.search_ended.connect(self.give_keys_back)
+        view.watch(self._apply_theme, "dark")
+        view.watch(
+            lambda: self._settings.setValue("animate", f"{view.state.animates:d}"), "animates"
+        )
+        view.watch(lambda: self.notes.show_if_private(), "notes")
+
+    def _dialog_of(self, command: str) -> Callable[[], object]:
+        files, exports, slides, dialogs = self.files, self.exports, self.slides, self.dialogs
+        table: dict[str, Callable[[], object]] = {
+            "file.new": files.new,
+            "file.open": files.browse,
+            "file.table": files.browse_table,
+            "file.folder": files.browse_folder,
+            "file.answers": lambda: files.browse(answers_folder()),
+            "file.class": files.browse_class,
+            "file.gallery": dialogs.gallery,
+            "file.save": exports.save,
+            "file.save-as": files.save_as,
+            "file.save-recording": exports.recording,
+            "file.quit": self.close,
+            "export.picture": slides.save_picture,
+            "export.clipboard": slides.copy_picture,
+            "export.animation": slides.save_animation,
+            "export.curves": slides.save_curves,
+            "export.labels": exports.labels,
+            "export.predictions": exports.predictions,
+            "export.abstention": exports.abstention_model,
+            "edit.tray": lambda: self.tray.take_keys(),
+            "edit.rename-class": dialogs.rename_class,
+            "edit.afresh": dialogs.start_afresh,
+            "tool.search": self.transport.tools.begin_search,
+            "tool.what-if": dialogs.what_if,
+            "room.open": self.room_dialogs.open,
+            "room.class": lambda: dialogs.open_room_class(self.commands["view.dark"]),
+            "view.back-out": self.back_out,
+        }
+        for feature in (self.help, self.presenting, self.authoring, self.homework):
+            table |= feature.commands
+        return table[command]
+
+    def _show_panels(self) -> None:
+        state = self.view.state
+        self.lesson_panel.setVisible(state.lesson is not None)
+        self.setup.setVisible(state.set_up)
+        self._show_side()
+        self.transport.setVisible(state.page is Page.STAGE and not self.transport.is_empty)
+        self._presenter.fit()
+
+    def _show_side(self) -> None:
+        state = self.view.state
+        on_stage = state.page is Page.STAGE and state.exploration is None
+        has_side = on_stage or (state.page is Page.SWEEP and (state.is_plain or state.set_up))
+        is_shown = has_side and state.side_panel and self.app.fills_side_panel
+        if is_shown == self.side.isHidden():
+            self.side.setVisible(is_shown)
+            self._presenter.fit()
+
+    def _apply_theme(self) -> None:
+        theme.apply(theme.DARK if self.view.state.dark else theme.LIGHT)
+        self._settings.setValue("theme", theme.current().name)
+        self.restyle()
+
+    def _turn(self) -> None:
+        self._inspect()
+        if self.view.state.page is Page.STAGE or self.view.state.presenting:
+            self.give_keys_back()
+
+    def _describe(self) -> None:
+        path, recording_file = self.editor.document.path, self.editor.recording_file
+        if recording_file and recording_file.journal:
+            path = recording_file.journal.path
+        name = path.name if path and (recording_file or path.suffix != SUFFIX) else "Untitled"
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – BALAF")
+        self.setWindowModified(self.editor.is_modified)
+
+    def _inspect(self, pointed: int | None = None) -> None:
+        side: QWidget = self.sweep_form if self.view.state.page is Page.SWEEP else self.inspector
+        state = self.view.state
+        if (state.found or state.search.strip()) and state.page is Page.STAGE and pointed is None:
+            side = self.found
+        elif self.editor.is_labelling and pointed is None and not self.app.room.is_dealing:
+            side = self.tray
+        elif self.app.fills_side_panel:
+            self.inspector.has_formula = state.explains
+            self.inspector.display(self.player.snapshot, self.player.focus, pointed)
+        self.side.setCurrentWidget(side)
+        self._show_side()

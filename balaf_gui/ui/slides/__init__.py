@@ -1,1 +1,0 @@
-"""Pictures, animations and curves for slides, from the window and from `balaf render`."""

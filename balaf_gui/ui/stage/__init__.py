@@ -1,0 +1,1 @@
+"""The plots of a run, their layout and their controls."""

@@ -1,0 +1,176 @@
+"""A scene's callouts: words in the plots, with an arrow or a spotlight."""
+
+from collections.abc import Callable, Sequence
+from math import hypot
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from balaf_gui.app.live_numbers import LiveNumbers
+from balaf_gui.core.data import Card
+from balaf_gui.explain import targets
+from balaf_gui.explain.plots import Plot
+from balaf_gui.explain.session import Snapshot
+from balaf_gui.lessons.callout import Callout
+from balaf_gui.lessons.markup import LiveNumber, plain
+from balaf_gui.ui.charts.axes import PlotAxes
+from balaf_gui.ui.charts.item_labels import first_words
+from balaf_gui.ui.widgets import painting, symbols, theme
+from balaf_gui.ui.widgets.keys import native_words
+from balaf_gui.ui.widgets.painting import ink_image
+
+_SIZE, _WIDEST, _PAD, _CARD, _SPOT, _REACH = 15, 230, 7, 52, 40, 46
+_FLAGS = int(painting.CENTRED) | int(Qt.TextFlag.TextWordWrap)
+OnMap = Callable[[PlotAxes, targets.Spot], QPointF | None]
+
+
+class PlacedCallout(NamedTuple):
+    callout: Callout
+    words: str
+    card: Card | None
+    point: QPointF
+    box: QRectF
+    plot: QRectF
+
+
+def place(
+    callouts: Sequence[Callout], plots: Sequence[PlotAxes], numbers: LiveNumbers, on_map: OnMap
+) -> list[PlacedCallout]:
+    """Place those whose plot is on stage and whose target exists."""
+    placed: list[PlacedCallout] = []
+    snapshot = numbers.snapshot
+    for callout in callouts:
+        wanted = Plot.named(callout.plot)
+        fitting = (
+            each
+            for each in plots
+            if wanted is None
+            or (each.kind == wanted.kind and wanted.learner in (None, each.learner))
+        )
+        if snapshot and (axes := next(fitting, None)):
+            learner = _learner(callout, axes, snapshot, numbers.view.focus)
+            spot = targets.find(callout.target, snapshot, learner) if callout.target else None
+            point = axes.pixel(callout.at[0], callout.at[1]) if callout.at else None
+            if spot and (point := on_map(axes, spot)) is None:
+                at = targets.place_in(axes.kind, spot, snapshot, learner, axes.x_range[1])
+                point = axes.pixel(*at) if at else None
+            if point is not None and axes.area.adjusted(-2, -2, 2, 2).contains(point):
+                item = spot.item if spot and callout.card else None
+                card = None if item is None else snapshot.card(item)
+                words = _words(callout, card, numbers, learner)
+                box = _box(callout, _size(words, card, axes.area), point, axes.area, placed)
+                placed.append(PlacedCallout(callout, words, card, point, box, axes.area))
+    return placed
+
+
+def paint(painter: QPainter, placed: Sequence[PlacedCallout]) -> None:
+    colours, lit = theme.current(), [each for each in placed if each.callout.style == "spotlight"]
+    if lit:
+        shade, holes = QPainterPath(), QPainterPath()
+        shade.setFillRule(Qt.FillRule.WindingFill)
+        holes.setFillRule(Qt.FillRule.WindingFill)
+        for each in lit:
+            shade.addRect(each.plot)
+            holes.addEllipse(each.point, _SPOT, _SPOT)
+        painter.fillPath(shade.subtracted(holes), theme.translucent(colours.paper, 0.5))
+    for each in placed:
+        if each.callout.style != "label":
+            _paint_arrow(painter, each)
+    for callout, words, card, _, box, _ in placed:
+        if not (words or card):
+            continue
+        is_label = callout.style == "label"
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(
+            theme.translucent(colours.paper, 0.82) if is_label else QColor(colours.ink)
+        )
+        painter.drawRoundedRect(box, 6, 6)
+        inner = box.adjusted(_PAD, _PAD - 3, -_PAD, 3 - _PAD)
+        if card and card.image is not None:
+            side = QRectF(inner.left(), inner.center().y() - _CARD / 2, _CARD, _CARD)
+            painting.picture(painter, side, ink_image(card.image))
+            inner.setLeft(side.right() + _PAD)
+        painter.setPen(QColor(colours.ink if is_label else colours.paper))
+        painter.setFont(theme.font(_SIZE, bold=True))
+        painter.drawText(inner.adjusted(-2, 0, 2, 0), _FLAGS, words)
+
+
+def _learner(callout: Callout, axes: PlotAxes, snapshot: Snapshot, followed: int) -> int:
+    name, _, number = (callout.target or "").partition(".")
+    if name == "curve" and number:
+        return min(int(number), len(snapshot.frames) - 1)
+    return min(followed, len(snapshot.frames) - 1) if axes.learner is None else axes.learner
+
+
+def _words(callout: Callout, card: Card | None, numbers: LiveNumbers, learner: int) -> str:
+    def value(number: LiveNumber) -> str:
+        return numbers.words(number._replace(learner=learner) if number.learner is None else number)
+
+    words = plain(native_words(callout.text), value).strip()
+    if card and card.image is None:
+        return f"{words}\n“{first_words(card)[:80]}”".strip()
+    return words
+
+
+def _size(words: str, card: Card | None, plot: QRectF) -> QSizeF:
+    picture = _CARD if card and card.image is not None else 0
+    room = QRectF(0, 0, max(min(_WIDEST, 0.8 * plot.width() - picture), 60), 1000)
+    text = painting.metrics(theme.font(_SIZE, bold=True)).boundingRect(room, _FLAGS, words)
+    width = text.width() + picture + _PAD * bool(picture and words)
+    return QSizeF(width + 2 * _PAD, max(text.height() * bool(words), picture) + 2 * _PAD - 6)
+
+
+def _box(
+    callout: Callout, size: QSizeF, point: QPointF, plot: QRectF, placed: Sequence[PlacedCallout]
+) -> QRectF:
+    """With no offset, the words go towards the middle, to the first place that is free."""
+
+    def about(across: float, down: float) -> QRectF:
+        box = QRectF(QPointF(), size)
+        box.moveCenter(point + QPointF(across, down))
+        box.moveLeft(max(min(box.left(), plot.right() - size.width() - 3), plot.left() + 3))
+        box.moveTop(max(min(box.top(), plot.bottom() - size.height() - 3), plot.top() + 3))
+        return box
+
+    if callout.offset:
+        return about(callout.offset[0] * plot.width(), -callout.offset[1] * plot.height())
+    if callout.style == "label":
+        return about(0, 0)
+    reach = _REACH + _SPOT / 2 * (callout.style == "spotlight")
+    across = (size.width() / 2 + reach / 3) * (1 if point.x() < plot.center().x() else -1)
+    down = (size.height() / 2 + reach) * (1 if point.y() < plot.center().y() else -1)
+    boxes = [about(x * across, y * down) for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1))]
+    return min(
+        boxes,
+        key=lambda box: (
+            box.contains(point)
+            + sum(box.intersects(other.box) or box.contains(other.point) for other in placed)
+        ),
+    )
+
+
+def _paint_arrow(painter: QPainter, placed: PlacedCallout) -> None:
+    colours, point, box = theme.current(), placed.point, placed.box
+    gap = _SPOT if placed.callout.style == "spotlight" else 9
+    if placed.callout.style == "spotlight":
+        painter.setPen(painting.pen(colours.ink, 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(point, _SPOT, _SPOT)
+    if placed.callout.at:
+        symbols.dot(painter, point.x(), point.y(), 4.5, colours.ink)
+    start = QPointF(
+        min(max(point.x(), box.left() + 8), box.right() - 8),
+        min(max(point.y(), box.top() + 8), box.bottom() - 8),
+    )
+    along = point - start
+    if (length := hypot(along.x(), along.y())) <= gap + 8:
+        return
+    along /= length
+    tip, across = point - along * gap, QPointF(-along.y(), along.x()) * 5
+    for colour, width in ((colours.paper, 5.0), (colours.ink, 2.2)):
+        painter.setPen(painting.pen(colour, width))
+        painter.drawLine(QLineF(start, tip - along * 8))
+    painter.setPen(painting.pen(colours.paper, 0.8))
+    painter.setBrush(QColor(colours.ink))
+    painter.drawPolygon([tip, tip - along * 12 + across, tip - along * 12 - across])

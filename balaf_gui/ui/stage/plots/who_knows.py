@@ -1,0 +1,112 @@
+"""A small map of r̃ for each labeller, with that person's replies on it."""
+
+from dataclasses import replace
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from balaf_gui.core.events import WAITING
+from balaf_gui.explain.layers import RateSource
+from balaf_gui.explain.who_knows import LabellerRates, WhoKnows
+from balaf_gui.ui.charts.colouring import ABSTENTION
+from balaf_gui.ui.charts.map_base import MapData
+from balaf_gui.ui.charts.maps import MAPS
+from balaf_gui.ui.stage.layout import FOOTER
+from balaf_gui.ui.stage.plot_item import PlotData
+from balaf_gui.ui.stage.row import paint_scale
+from balaf_gui.ui.widgets import painting, symbols, theme
+
+_GAP, _NAME = 4, 15
+_ASPECT = 1.5
+_SOURCES = {
+    RateSource.KNOWN: ["known in advance"],
+    RateSource.DISPLAY_ONLY: ["not used by this learner", "not used"],
+}
+_COLOURS = (5, 2, 4, 6, 8, 9)
+"""These are among the later colours of the classes, which little data reaches."""
+
+
+def colour_of(slot: int) -> str:
+    return theme.current().of_class(_COLOURS[slot])
+
+
+def paint(painter: QPainter, area: QRectF, data: PlotData) -> None:
+    map_data = data.map_data
+    if (who := map_data.picture.who_knows) is None:
+        painting.write_wrapped(painter, area, "Nobody has been asked yet.", theme.font(12))
+        return
+    room = area.adjusted(0, 0, 0, -FOOTER)
+    for slot, cell in enumerate(_cells(room, len(who.shown))):
+        each, inner = who.shown[slot], QRectF(0, 0, cell.width(), cell.height() - _NAME)
+        _paint_name(painter, cell, each, slot)
+        own = MAPS[map_data.canvas.space](_of_one(map_data, each), ABSTENTION, inner)
+        own.scale, own.is_small = own.scale._replace(notes=()), True
+        painter.save()
+        painter.translate(cell.left(), cell.top() + _NAME)
+        painter.setClipRect(inner)
+        own.paint(painter)
+        painter.restore()
+    painter.save()
+    painter.translate(0, room.bottom())
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setClipRect(footer := QRectF(0, 0, area.width(), FOOTER))
+    paint_scale(painter, footer, own.scale._replace(symbols=_wordings(who)))
+    painter.restore()
+
+
+def _wordings(who: WhoKnows) -> tuple[str, ...]:
+    notes, shown = _SOURCES.get(who.shown[0].abstention.source, []), len(who.shown)
+    if who.labellers > shown:
+        notes = [f"the {shown} most asked of {who.labellers:,}", f"{shown} of {who.labellers:,}"]
+    return (*(f"r̃(x), {note}" for note in notes), "r̃(x), chance of ⊥", "r̃(x)")
+
+
+def _cells(room: QRectF, count: int) -> list[QRectF]:
+    """Divide the room into the grid that gives the largest maps."""
+
+    def size(columns: int) -> tuple[int, int]:
+        width = (room.width() + _GAP) / columns - _GAP
+        return max(int(width), 8), max(int(room.height() / ceil(count / columns)), _NAME + 8)
+
+    def merit(columns: int) -> float:
+        width, height = size(columns)
+        return min(width, (height - _NAME) * _ASPECT)
+
+    columns = max(range(1, count + 1), key=merit)
+    width, height = size(columns)
+    height = min(height, width + _NAME)
+    return [
+        QRectF(slot % columns * (width + _GAP), slot // columns * height, width, height)
+        for slot in range(count)
+    ]
+
+
+def _paint_name(painter: QPainter, cell: QRectF, labeller: LabellerRates, slot: int) -> None:
+    line = QRectF(cell.left() + 12, cell.top(), cell.width() - 12, _NAME)
+    symbols.dot(painter, cell.left() + 5, line.center().y(), 4, colour_of(slot))
+    font = theme.font(11)
+    width = painting.write(painter, line, labeller.name, font, theme.current().ink)
+    line.setLeft(line.left() + width + 6)
+    count = len(labeller.asked)
+    words = painting.first_fitting((f"asked {count:,}", f"{count:,}", ""), font, line.width())
+    painting.write(painter, line, words, font, align=painting.RIGHT)
+
+
+def _of_one(map_data: MapData, labeller: LabellerRates) -> MapData:
+    """Return the map's data as if only this labeller had been asked."""
+    frame, picture, asked = map_data.frame, map_data.picture, labeller.asked
+    layers = picture.on_grid or picture.at_items
+    layers = replace(layers, abstention=labeller.abstention, labeller=labeller.name)
+    is_last = len(frame.queries) - 1 in asked
+    frame = replace(
+        frame,
+        by_standing={
+            reply: np.intersect1d(indices, asked) for reply, indices in frame.by_standing.items()
+        },
+        turning_points=tuple(point for point in frame.turning_points if point.where in asked),
+        given={},
+        stop=frame.stop if is_last else WAITING,  # A run that has stopped has no ring.
+    )
+    return map_data._replace(frame=frame, picture=replace(picture, on_grid=layers))

@@ -1,0 +1,1 @@
+"""Pictures, animations and curves of the stage, for the window and `balaf render`."""

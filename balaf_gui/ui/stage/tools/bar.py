@@ -1,0 +1,101 @@
+"""The buttons for the tools, and under them how to use the one that is held."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from balaf_gui.app.application import Application
+from balaf_gui.app.commands import TOOL_KEYS
+from balaf_gui.app.view import BLIND, ERASER, Tool
+from balaf_gui.datasets.plane import Plane
+from balaf_gui.ui.widgets.controls import button, combo, label, row, sized, toggle
+from balaf_gui.ui.widgets.keys import native_words
+
+_HINTS = {
+    Tool.ASK: "Click an item to ask about it. The other learners make a query for each of yours.",
+    Tool.REGIONS: "Drag a region or its edge. Drag elsewhere to draw a new one.",
+    Tool.PAINT: "Drag on a map to paint.",
+    Tool.FIND: "Draw a loop round some items, or search for a word.",
+}
+_BY_KEYS = "Shift and the arrows move a cursor, and Shift+Enter presses or lets go."
+_BRUSHES = {"Fine brush": 0.025, "Medium brush": 0.05, "Broad brush": 0.1}
+
+
+class ToolBar(QWidget):
+    search_ended = Signal()
+
+    def __init__(self, app: Application, what_if: Callable[[], None]) -> None:
+        super().__init__()
+        self._app = app
+        self.buttons = {tool: toggle(tool.value, partial(app.take, tool), "tool") for tool in Tool}
+        for tool, each in self.buttons.items():
+            each.setToolTip(f"{_HINTS[tool]} ({TOOL_KEYS[tool]})")
+        self.what_if = button("What if…", what_if, "tool")
+        self.what_if.setToolTip("Fork the run at this query (W)")
+        row(*self.buttons.values(), self.what_if, on=self, gap=2)
+        self.hint = label(role="small", wrap=True)
+        self.paints, self.brushes = sized(combo(), width=170), sized(combo(), width=140)
+        self.paints.setAccessibleName("Paint")
+        self.brushes.setAccessibleName("Brush")
+        self.brushes.addItems(list(_BRUSHES))
+        self.brushes.setCurrentIndex(1)
+        for choice in (self.paints, self.brushes):
+            choice.activated.connect(self._choose)
+        self.search = sized(
+            QLineEdit(placeholderText=native_words("Search (Ctrl+F)"), maxLength=200), width=240
+        )
+        self.search.setAccessibleName("Search the items")
+        self.search.textEdited.connect(lambda words: app.view.change(search=words))
+        self.search.returnPressed.connect(self.search_ended)
+        app.unasked.picked.connect(
+            lambda: self.search_ended.emit() if self.search.hasFocus() else None
+        )
+        app.view.watch(self._show_search, "search")
+        self.options = QWidget()
+        row(self.hint, self.search, self.paints, self.brushes, on=self.options).setStretch(0, 1)
+        app.view.watch(self._refresh, "tool")
+        app.player.drawn.connect(self._refresh)
+        self._refresh()
+
+    def begin_search(self) -> None:
+        if self._app.view.state.tool is not Tool.FIND:
+            self._app.take(Tool.FIND)
+        if self._app.view.state.tool is Tool.FIND:
+            self.search.setFocus()
+            self.search.selectAll()
+
+    def _show_search(self) -> None:
+        if self.search.text() != self._app.view.state.search:
+            self.search.setText(self._app.view.state.search)
+
+    def _choose(self) -> None:
+        brush = _BRUSHES[self.brushes.currentText()]
+        self._app.view.change(paint=self.paints.currentData(), brush=brush)
+
+    def _refresh(self) -> None:
+        held, snapshot = self._app.view.state.tool, self._app.player.snapshot
+        if held is not Tool.FIND and self.search.hasFocus():
+            self.search_ended.emit()
+        for tool, each in self.buttons.items():
+            each.setChecked(tool is held)
+            each.setVisible(self._app.can_use(tool))
+        self.options.setVisible(held is not None)
+        if held is None or snapshot is None:
+            return
+        picks = " Click an item to label it." if self._app.unasked.labelling else ""
+        self.hint.setText(f"{_HINTS[held]}{picks} {native_words(_BY_KEYS)}")
+        self.search.setVisible(held is Tool.FIND)
+        paints = {"A blind region (⊥)": BLIND}
+        if isinstance(snapshot.scenario.dataset, Plane):
+            paints |= {f"Items of class {name}": name for name in "ABC"}
+            paints["Unrelated items"] = "unrelated"
+        paints["Eraser"] = ERASER
+        if self.paints.count() != len(paints):
+            self.paints.clear()
+            for words, paint in paints.items():
+                self.paints.addItem(words, paint)
+            self._choose()
+        for choice in (self.paints, self.brushes):
+            choice.setVisible(held is Tool.PAINT)

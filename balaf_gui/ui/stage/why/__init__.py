@@ -1,0 +1,1 @@
+"""Why this query: the formula with its numbers."""

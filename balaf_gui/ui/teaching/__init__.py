@@ -1,0 +1,1 @@
+"""The tour, lessons, the room and homework."""

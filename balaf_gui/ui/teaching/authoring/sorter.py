@@ -1,0 +1,148 @@
+"""The scene sorter under the stage, and the form of the current scene beside it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QWidget
+
+from balaf_gui.app.application import Application
+from balaf_gui.app.authoring import LessonAuthor
+from balaf_gui.lessons.editing import ChangedOnDiskError
+from balaf_gui.ui.teaching.authoring.inputs import not_saved
+from balaf_gui.ui.teaching.authoring.strip import SceneStrip
+from balaf_gui.ui.teaching.authoring.tabs import CalloutsTab, ExerciseTab, StageTab, WordsTab
+from balaf_gui.ui.widgets.controls import (
+    button,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+    sized,
+    tip,
+    toggle,
+)
+from balaf_gui.ui.widgets.keys import native_words
+
+
+class SceneSorter(QFrame):
+    def __init__(
+        self, author: LessonAuthor, select: Callable[[int], object], add: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self.setObjectName("side")
+        self._author = author
+        self.strip = SceneStrip()
+        self.strip.chosen.connect(select)
+        self.strip.moved.connect(author.move)
+        self.strip.deleted.connect(author.delete)
+        self.about = {"lesson": QLineEdit(), "summary": QLineEdit()}
+        for (key, box), name in zip(
+            self.about.items(), ("The lesson's title", "A line about the lesson"), strict=True
+        ):
+            box.setPlaceholderText(name)
+            box.setAccessibleName(name)
+            box.editingFinished.connect(partial(self._describe, key))
+        self.add = button("Add this view", add)
+        self.duplicate = button("Duplicate", author.duplicate, "tool")
+        self.delete = button("Delete", author.delete, "tool")
+        self.undo = button("Undo", author.undo, "tool")
+        self.redo = button("Redo", author.redo, "tool")
+        self.add.setToolTip(native_words("The stage becomes a new scene, after this one (Ctrl+K)"))
+        left = sized(QWidget(), width=250)
+        edits = row(self.duplicate, self.delete, self.undo, self.redo, gap=0)
+        column(*self.about.values(), self.add, edits, on=left, gap=3)
+        parts = row(left, self.strip, gap=10)
+        parts.setContentsMargins(8, 3, 4, 2)
+        column(frame("rule"), parts, on=self, gap=0)
+        self.setFixedHeight(self.sizeHint().height())
+
+    def refresh(self) -> None:
+        author, file = self._author, self._author.file
+        if file is None:
+            self.strip.rest()
+            return
+        self.strip.display(file.lesson, author.index)
+        texts = file.lesson.title, file.lesson.summary
+        for box, words in zip(self.about.values(), texts, strict=True):
+            if not box.isModified() and box.text() != words:
+                box.setText(words)
+                box.setCursorPosition(0)
+        self.delete.setEnabled(len(file.lesson.scenes) > 1)
+        self.undo.setEnabled(file.can_undo or author.has_drafts)
+        self.redo.setEnabled(file.can_redo)
+
+    def _describe(self, key: str) -> None:
+        box = self.about[key]
+        if box.isModified() and self._author.file:
+            self._author.describe(key, box.text())
+            box.setModified(self._author.problem is not None)
+
+
+class SceneForm(QFrame):
+    def __init__(
+        self,
+        author: LessonAuthor,
+        app: Application,
+        arm: Callable[[bool], object],
+        add: Callable[[], object],
+        finish: Callable[[], object],
+    ) -> None:
+        super().__init__()
+        self.setObjectName("side")
+        sized(self, width=320)
+        self._author = author
+        self.words, self.stage = WordsTab(author), StageTab(author, app)
+        self.callouts, self.exercise = CalloutsTab(author, arm), ExerciseTab(author)
+        self._pages = self.words, self.stage, self.callouts, self.exercise
+        self._stack, self._page = QStackedWidget(), 0
+        self.tabs = [
+            toggle(name, partial(self.turn_to, at))
+            for at, name in enumerate(("Words", "Stage", "Callouts", "Exercise"))
+        ]
+        for page in self._pages:
+            self._stack.addWidget(scrolling(page))
+        self.add = button("Add it as a new scene", add, "primary")
+        self.use = button("", author.use_view)
+        away, words = QWidget(), "The stage is free. Set it as you want it, and then:"
+        column(label(words, wrap=True), self.add, self.use, None, on=away).setContentsMargins(
+            12, 12, 12, 12
+        )
+        self._stack.addWidget(away)
+        self.problem, self.saved = label(role="error", wrap=True), label(role="small", wrap=True)
+        self.reload = button("Load that version", author.reload)
+        self.save_over = button("Save over it", author.save_over)
+        self.done = button("Done", finish, "primary")
+        last = row(self.saved, self.done)
+        last.setStretch(0, 1)
+        foot = column(self.problem, row(self.reload, self.save_over), last, gap=4)
+        foot.setContentsMargins(12, 4, 12, 6)
+        tabs = row(*self.tabs, gap=0)
+        tabs.setContentsMargins(6, 6, 6, 0)
+        column(tabs, self._stack, foot, on=self, gap=0).setStretch(1, 1)
+
+    def turn_to(self, page: int) -> None:
+        self._page = page
+        self.refresh()
+
+    def begin_typing(self) -> None:
+        self.turn_to(0)
+        self.words.inputs["title"].setFocus()
+        self.words.inputs["title"].selectAll()
+
+    def refresh(self) -> None:
+        author, file, problem = self._author, self._author.file, self._author.problem
+        if file is None:
+            return
+        self._stack.setCurrentIndex(self._page if author.is_on_stage else len(self._pages))
+        for at, tab in enumerate(self.tabs):
+            tab.setChecked(at == self._page)
+            tab.setVisible(author.is_on_stage)
+        self._pages[self._page].refresh()
+        self.use.setText(f"Use it for scene {author.index + 1}")
+        self.problem.setText(not_saved(problem, author.index) if problem else "")
+        self.problem.setVisible(problem is not None)
+        for each in (self.reload, self.save_over):
+            each.setVisible(isinstance(problem, ChangedOnDiskError))
+        self.saved.setText("" if problem else f"Each change is saved in {file.path.name}.")
+        self.saved.setToolTip(tip(str(file.path)))

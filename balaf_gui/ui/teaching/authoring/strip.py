@@ -1,0 +1,179 @@
+"""The scenes of a lesson as a row of thumbnails, which a drag or the keys put in order."""
+
+from dataclasses import asdict
+from string import Template
+
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRectF,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QListWidget,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from balaf_gui.core.words import isolated
+from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.ui.teaching.presenting.stills import SceneThumbnails
+from balaf_gui.ui.widgets import painting, theme
+from balaf_gui.ui.widgets.controls import tip
+from balaf_gui.ui.widgets.keys import native_words
+
+Key = Qt.Key
+_CELL, _PICTURE = QSize(148, 104), QSize(136, 76)
+_IMAGE = Qt.ItemDataRole.UserRole
+_WAYS = {Key.Key_Left: -1, Key.Key_Right: 1, Key.Key_Home: -1000, Key.Key_End: 1000}
+_DELETING = (Key.Key_Delete, Key.Key_Backspace)
+_SHEET = Template("""
+QListView { background: $panel; border: none; }
+QScrollBar:horizontal { background: $panel; height: 11px; }
+QScrollBar::handle:horizontal { background: $faint; border-radius: 3px; margin: 2px; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; }
+""")
+
+
+class SceneStrip(QListWidget):
+    """It only reports what the user asks for. `display` changes it."""
+
+    chosen = Signal(int)
+    moved = Signal(int)
+    """The signal carries the index to which the current scene goes."""
+    deleted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Scenes")
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setHorizontalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedHeight(_CELL.height() + 12)
+        self.setItemDelegate(_SceneCell(self))
+        self.thumbnails = SceneThumbnails(self)
+        self.thumbnails.ready.connect(self._set_picture)
+        self._shown: object = None
+        self._pressed_at: QPoint | None = None
+        self._gap: int | None = None
+        """The scene that is being dragged would land before this one."""
+
+    def display(self, lesson: Lesson, index: int) -> None:
+        if self._shown != (lesson, theme.current()):
+            self._shown = lesson, theme.current()
+            if (sheet := _SHEET.substitute(asdict(theme.current()))) != self.styleSheet():
+                self.setStyleSheet(sheet)
+            if self.count() != len(lesson.scenes):
+                self.clear()
+                self.addItems([""] * len(lesson.scenes))
+            for at, scene in enumerate(lesson.scenes):
+                self.item(at).setText(f"{at + 1}  {isolated(scene.title)}")
+                self.item(at).setToolTip(
+                    tip(scene.title, native_words("Drag it, or press Ctrl+← or Ctrl+→."))
+                )
+            self.thumbnails.request(lesson)
+        self.setCurrentRow(index)
+
+    def rest(self) -> None:
+        self._shown = None
+        self.clear()
+        self.thumbnails.drop()
+
+    def event(self, event: QEvent) -> bool:
+        """The arrows would step the run, and Backspace would take back an answer."""
+        is_asked = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if is_asked and isinstance(event, QKeyEvent) and event.key() in (*_WAYS, *_DELETING):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if way := _WAYS.get(Key(event.key())):
+            if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:  # Home and End, with no Fn.
+                way *= self.count()
+            is_moving = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            to = min(max(self.currentRow() + way, 0), self.count() - 1)
+            (self.moved if is_moving else self.chosen).emit(to)
+        elif event.key() in _DELETING:
+            self.deleted.emit()
+        else:
+            event.ignore()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        if event.button() == Qt.MouseButton.LeftButton and self.indexAt(point).isValid():
+            self._pressed_at = point
+            self.chosen.emit(self.indexAt(point).row())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point, bar = event.position().toPoint(), self.horizontalScrollBar()
+        if self._pressed_at is None or not event.buttons():
+            return
+        is_far = (point - self._pressed_at).manhattanLength() > QApplication.startDragDistance()
+        if is_far or self._gap is not None:
+            beyond = (point.x() > self.viewport().width() - 30) - (point.x() < 30)
+            bar.setValue(bar.value() + 20 * beyond)
+            self._gap = min(max(round((point.x() + bar.value()) / _CELL.width()), 0), self.count())
+            self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+            self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        gap, self._gap, self._pressed_at = self._gap, None, None
+        self.viewport().unsetCursor()
+        self.viewport().update()
+        if gap is not None:
+            self.moved.emit(gap - (gap > self.currentRow()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._gap is not None:
+            x = max(self._gap * _CELL.width() - self.horizontalScrollBar().value(), 2)
+            with QPainter(self.viewport()) as painter:
+                painter.fillRect(x - 2, 0, 4, _CELL.height(), QColor(theme.current().link))
+
+    def _set_picture(self, index: int, image: QImage) -> None:
+        size = _PICTURE * self.devicePixelRatioF()
+        small = image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+        self.item(index).setData(_IMAGE, small)
+
+
+class _SceneCell(QStyledItemDelegate):
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        return _CELL
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        colours, is_current = theme.current(), bool(option.state & QStyle.StateFlag.State_Selected)
+        has_keys = option.state & QStyle.StateFlag.State_HasFocus
+        area = QRectF(option.rect.x() + 6, option.rect.y() + 5, *_PICTURE.toTuple())
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(area, QColor(colours.paper))
+        if image := index.data(_IMAGE):
+            painter.drawImage(area, image)
+        width = 3.5 if has_keys else 2 if is_current else 1
+        painter.setPen(painting.pen(colours.link if is_current else colours.line, width))
+        painter.drawRoundedRect(area, 3, 3)
+        painter.setPen(QColor(colours.ink if is_current else colours.quiet))
+        painter.setFont(theme.font(12, bold=is_current))
+        words = painter.fontMetrics().elidedText(
+            index.data(), Qt.TextElideMode.ElideRight, _PICTURE.width()
+        )
+        painter.drawText(QRectF(area.left(), area.bottom() + 4, area.width(), 18), words)
+        painter.restore()

@@ -1,0 +1,273 @@
+"""The pages of a scene's form: its words, its stage, its callouts and its exercise."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QFileDialog, QFormLayout, QListWidget, QWidget
+
+from balaf_gui.app.application import Application
+from balaf_gui.app.authoring import LessonAuthor
+from balaf_gui.core.errors import Place
+from balaf_gui.core.measures import LIVE
+from balaf_gui.explain.plots import KINDS, chosen_plots
+from balaf_gui.lessons.callout import LAYERS
+from balaf_gui.lessons.lesson import PICTURE_ENDINGS
+from balaf_gui.lessons.markup import OVER_SEEDS
+from balaf_gui.ui.teaching.authoring.inputs import (
+    MARKUP_HINT,
+    SceneTab,
+    TickGrid,
+    as_lines,
+    as_number,
+    offer,
+)
+from balaf_gui.ui.teaching.authoring.new_scene import controls_for
+from balaf_gui.ui.widgets.controls import (
+    button,
+    capitalised,
+    combo,
+    label,
+    row,
+    sized,
+    tick_box,
+    tip,
+    toggle,
+)
+from balaf_gui.ui.widgets.keys import native_words
+
+_SHOWN, _HIDDEN = -1, -2
+"""Any other value of a layer counts the clicks before the one that adds it."""
+_LAYER_NAMES = {"marks": "Asked items", "field": "Colours", "figures": "Small figures"}
+_PANEL_NAMES = {"timeline": "Timeline", "tools": "Tools", "setup": "Set-up"}
+_STYLES = {"arrow": "An arrow", "label": "Words in place", "spotlight": "A spotlight"}
+_MOMENTS = {"answer": "With the answer", "question": "With the question", "always": "Throughout"}
+_EXERCISES: dict[str | None, tuple[str, tuple[str, ...]]] = {
+    None: ("No exercise", ()),
+    "number": ("A number", ("answer", "tolerance")),
+    "choice": ("A choice", ("choices", "answer")),
+    "text": ("A short text", ()),
+    "goal": ("A goal on the stage", ("goal", "may_change")),
+}
+
+
+def _hint() -> QWidget:
+    made = label(MARKUP_HINT, "small", wrap=True)
+    numbers = (f"{{{name}}}: {each.meaning}" for name, each in LIVE.items())
+    more = "{wasted.1}: of the second learner", "{mean.wasted}: the mean over {seeds} seeds"
+    made.setToolTip(tip("A live number comes from the run on stage.", *numbers, *more))
+    return made
+
+
+class WordsTab(SceneTab):
+    def __init__(self, author: LessonAuthor) -> None:
+        super().__init__(author)
+        self.add_text("title", "Title")
+        self.add_text("question", "Question", "Optional. The class predicts, then it plays.", 2)
+        self.add_text("choices", "Choices for the phones", "One on each line", 3, as_lines)
+        self.add_choice("result", "The right choice", self._results)
+        self.add_text("text", "Text", "A few sentences for the class", 6)
+        self.body.addWidget(_hint())
+        self.add_text("notes", "Speaker's notes", "The class does not see them.", 3)
+        self.picture = button("", self._browse, "link")
+        self.remove = button("Remove it", lambda: author.change({("picture",): None}), "link")
+        self.picture.setMinimumWidth(1)
+        self.body.addLayout(row(self.picture, None, self.remove))
+        self.body.addStretch(1)
+
+    def refresh(self) -> None:
+        super().refresh()
+        value, scene = self.author.value, self.author.scene
+        has_choices = bool(value(("choices",)))
+        may_have = bool(value(("question",))) and not (scene.number or scene.tap)
+        self.rows["choices"].setVisible(has_choices or may_have)
+        self.rows["result"].setVisible(has_choices or scene.result in scene.choices)
+        name = Path(scene.picture).name.replace("&", "&&") if scene.picture else ""
+        self.picture.setText(f"Picture: {name}" if name else "Add a picture…")
+        self.remove.setVisible(bool(name))
+
+    def _results(self) -> dict[Any, str]:
+        result = self.author.value(("result",))
+        named = [*self.author.value(("choices",)), *[result] * isinstance(result, str)]
+        return {None: "None"} | {each: each for each in named}
+
+    def _browse(self) -> None:
+        kinds = f"Pictures ({' '.join(f'*{ending}' for ending in PICTURE_ENDINGS)})"
+        start = str(self.author.file.path.parent) if self.author.file else ""
+        if name := QFileDialog.getOpenFileName(self, "Choose a picture", start, kinds)[0]:
+            self.author.use_picture(Path(name))
+
+
+class StageTab(SceneTab):
+    def __init__(self, author: LessonAuthor, app: Application) -> None:
+        super().__init__(author)
+        self._app = app
+        self.use = button("Use the view on stage", author.use_view)
+        self.use.setToolTip("The scene takes the scenario, the query and the plots as they are now")
+        self.set_up = button("Set-up…", lambda: app.view.change(set_up=not app.view.state.set_up))
+        self.set_up.setToolTip(native_words("Change the scenario (Ctrl+1)"))
+        self.standing = label(role="small", wrap=True)
+        self.body.addLayout(row(self.use, self.set_up, None))
+        self.body.addWidget(self.standing)
+        self.plots = TickGrid(
+            lambda names: author.change({("plots",): names, ("enlarge",): None}), 2
+        )
+        self.add_row("plots", "Plots", self.plots)
+        measures = {None: "None"} | {name: capitalised(m.meaning) for name, m in LIVE.items()}
+        self.add_choice("figure", "One large number", lambda: measures, self._choose_figure)
+        self.add_text("caption", "Caption", "What it counts")
+        self.spread = tick_box("Show it in many seeds too")
+        self.spread.clicked.connect(lambda on: author.change({("spread",): on}))
+        self.body.addWidget(self.spread)
+        self.layers, layers = {name: combo() for name in LAYERS}, QWidget()
+        form = QFormLayout(layers, verticalSpacing=3)
+        form.setContentsMargins(0, 0, 0, 0)
+        for name, box in self.layers.items():
+            form.addRow(title := _LAYER_NAMES.get(name, capitalised(name)), box)
+            box.setAccessibleName(title)
+            box.setToolTip(capitalised(LAYERS[name]))
+            box.activated.connect(partial(self._choose_layer, name))
+        self.add_row("layers", "Layers", layers)
+        self.controls = TickGrid(lambda names: author.change({("controls",): names}), 1)
+        self.add_row("controls", "Controls beside the stage", self.controls)
+        self.body.addStretch(1)
+        app.player.drawn.connect(self._show_stage)
+
+    def refresh(self) -> None:
+        super().refresh()
+        scene = self.author.scene
+        self.rows["caption"].setVisible(
+            bool(scene.figure or scene.caption) or scene.page == "sweep"
+        )
+        self.spread.setVisible(scene.figure in OVER_SEEDS)
+        self.spread.setChecked(scene.spread)
+        for name, box in self.layers.items():
+            clicks = range(len({*scene.build, name}))
+            options = {_SHOWN: "Shown", _HIDDEN: "Hidden"}
+            options |= {click: f"Added by click {click + 1}" for click in clicks}
+            state = _SHOWN if scene.layers is None or name in scene.layers else _HIDDEN
+            offer(box, options, scene.build.index(name) if name in scene.build else state)
+        self._show_stage()
+
+    def _show_stage(self) -> None:
+        file, snapshot = self.author.file, self._app.player.snapshot
+        if file is None or snapshot is None or not self.isVisible():
+            return
+        scene, document = self.author.scene, file.lesson.documents[self.author.index]
+        is_edited = self._app.editor.document.scenario != document.scenario
+        self.standing.setText(
+            f"The scene runs to query {scene.step:,}."
+            + " It does not have your changes to the scenario yet." * is_edited
+        )
+        kinds = {name: kind.titles[-1] for name, kind in KINDS.items() if kind.applies(snapshot)}
+        alone = (scene.enlarge or "").partition(".")[0]
+        self.plots.display(kinds, [alone] if alone else chosen_plots(snapshot, scene.plots))
+        offered = controls_for(document.scenario) | _PANEL_NAMES
+        captions = offered | {name: name for name in scene.controls if name not in offered}
+        captions = {name: words.strip("“”") for name, words in captions.items()}
+        self.controls.display(captions, scene.controls)
+
+    def _choose_figure(self, name: str | None) -> None:
+        spread = self.author.scene.spread and name in OVER_SEEDS
+        self.author.change({("figure",): name, ("spread",): spread})
+
+    def _choose_layer(self, name: str, *_: object) -> None:
+        scene, choice = self.author.scene, self.layers[name].currentData()
+        build = [each for each in scene.build if each != name]
+        first = {*(LAYERS if scene.layers is None else scene.layers)} - {name, *build}
+        if choice == _SHOWN:
+            first.add(name)
+        elif choice != _HIDDEN:
+            build.insert(choice, name)
+        layers = None if {*first, *build} == {*LAYERS} else [n for n in LAYERS if n in first]
+        self.author.change({("layers",): layers, ("build",): build})
+
+
+class CalloutsTab(SceneTab):
+    def __init__(self, author: LessonAuthor, arm: Callable[[bool], object]) -> None:
+        super().__init__(author)
+        self.add = toggle("Add a callout", lambda: arm(self.add.isChecked()), "primary")
+        self.help = label(role="small", wrap=True)
+        self.list = sized(QListWidget(), height=110)
+        self.list.setAccessibleName("Callouts")
+        self.list.currentRowChanged.connect(self._choose)
+        for part in (self.add, self.help, self.list):
+            self.body.addWidget(part)
+        self.add_text("text", "Its words", "A few words, or a {wasted}")
+        self.add_choice("style", "Its style", lambda: _STYLES)
+        self.add_choice("when", "It is shown", lambda: _MOMENTS)
+        self.add_choice("layer", "It waits for", self._layers)
+        self.delete = button("Delete this callout", author.delete_callout, "link")
+        self.body.addWidget(self.delete)
+        self.body.addStretch(1)
+
+    def place(self, key: str) -> Place:
+        return ("callouts", self.author.callout or 0, key)
+
+    def refresh(self) -> None:
+        super().refresh()
+        scene, chosen = self.author.scene, self.author.callout
+        self.list.blockSignals(True)
+        words = [each.text or "(no words)" for each in scene.callouts]
+        if words != [self.list.item(at).text() for at in range(self.list.count())]:
+            self.list.clear()
+            self.list.addItems(words)
+        self.list.setCurrentRow(-1 if chosen is None else chosen)
+        self.list.blockSignals(False)
+        self.list.setVisible(bool(words))
+        for part in (*self.rows.values(), self.delete):
+            part.setVisible(chosen is not None)
+        self.rows["layer"].setVisible(chosen is not None and bool(scene.build))
+        self.help.setText(
+            "Now click in a plot, type the words, and press Enter."
+            if self.add.isChecked()
+            else "A callout writes into a plot. Drag one on the stage to move it."
+        )
+
+    def _layers(self) -> dict[Any, str]:
+        build = enumerate(self.author.scene.build, 1)
+        return {None: "No click"} | {name: f"Click {click}" for click, name in build}
+
+    def _choose(self, number: int) -> None:
+        self.author.select_callout(None if number < 0 else number)
+
+
+class ExerciseTab(SceneTab):
+    def __init__(self, author: LessonAuthor) -> None:
+        super().__init__(author)
+        kinds = {kind: words for kind, (words, _) in _EXERCISES.items()}
+        self.add_choice("kind", "Homework: the student answers with", lambda: kinds, self._choose)
+        self.add_text("task", "Task", "What to do", 3)
+        self.add_text("choices", "Choices", "One on each line", 3, as_lines)
+        self.add_text("answer", "The right answer", read=self._answer)
+        self.add_text("tolerance", "Tolerance", "0", read=as_number)
+        goal = "One on each line:\noracle.beta = 0\nconverged.0 = true"
+        self.add_text("goal", "Conditions", goal, 3, as_lines)
+        self.add_text("may_change", "The student may change", "oracle.beta", 2, as_lines)
+        self.add_text("marks", "Marks", "1", read=as_number)
+        self.add_text("solution", "Solution", "For whoever marks it", 3)
+        self.body.addStretch(1)
+
+    def place(self, key: str) -> Place:
+        return ("exercise", key)
+
+    def refresh(self) -> None:
+        super().refresh()
+        kind = self.author.value(self.place("kind"))
+        shown = ("kind", *_EXERCISES[kind][1], *("task", "marks", "solution") * bool(kind))
+        for key, part in self.rows.items():
+            part.setVisible(key in shown)
+
+    def _answer(self, typed: str) -> object:
+        is_number = self.author.value(self.place("kind")) == "number"
+        return as_number(typed) if is_number else typed.strip() or None
+
+    def _choose(self, kind: str | None) -> None:
+        if kind is None:
+            self.author.change({("exercise",): None})
+        elif kind != self.author.value(self.place("kind")):
+            others = {key: None for _, keys in _EXERCISES.values() for key in keys}
+            keys: dict[str, object] = {"kind": kind, **others}
+            self.author.change({self.place(key): value for key, value in keys.items()})
+            self.inputs["task"].setFocus()

@@ -1,0 +1,144 @@
+"""A scene's words and inputs, beside the stage."""
+
+from functools import reduce
+from typing import Any
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from balaf_gui.app.application import Application
+from balaf_gui.app.live_numbers import LiveNumbers
+from balaf_gui.core.files import beside
+from balaf_gui.core.spec import Spec, parameters
+from balaf_gui.core.words import isolated
+from balaf_gui.lessons.lesson import control_of
+from balaf_gui.lessons.schema import PANELS
+from balaf_gui.ui.teaching.lesson.picture import ScenePicture
+from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets.controls import (
+    button,
+    column,
+    discard,
+    icon_button,
+    label,
+    row,
+    scrolling,
+    sized,
+)
+from balaf_gui.ui.widgets.forms.fields import Field, FormContext
+from balaf_gui.ui.widgets.forms.forms import field_for
+from balaf_gui.ui.widgets.keys import native_words
+from balaf_gui.ui.widgets.prose import html
+from balaf_gui.ui.widgets.terms import TermLabel, with_terms
+
+
+class LessonPanel(QFrame):
+    def __init__(self, app: Application, context: FormContext) -> None:
+        super().__init__()
+        self.setObjectName("side")
+        sized(self, least=240)
+        self._app, self._context, lesson_player = app, context, app.lessons
+        self.place = label(role="small", wrap=True)
+        self.title = label(role="title", wrap=True)
+        self.question, self.text = TermLabel("question"), TermLabel("lesson")
+        self.asked = TermLabel("quiet")
+        self.picture = ScenePicture()
+        self.fields: list[Field] = []
+        self._built: object = None
+        self.extras = column()
+        """An exercise puts its inputs here."""
+        self._inputs, body = column(), QWidget()
+        words = column(
+            self.place,
+            self.title,
+            self.question,
+            self.asked,
+            self.text,
+            self.picture,
+            self._inputs,
+            self.extras,
+            None,
+            on=body,
+            gap=9,
+        )
+        words.setContentsMargins(14, 10, 12, 4)
+        self.area = scrolling(body)
+        self.back = icon_button("back", native_words("Back (Page Up)"), lesson_player.back, 22)
+        self.forward = button("", lesson_player.forward, "primary")
+        self.forward.setToolTip(native_words("Page Down"))
+        buttons = row(
+            self.back, self.forward, icon_button("close", "Leave the lesson", lesson_player.leave)
+        )
+        buttons.setStretch(1, 1)
+        buttons.setContentsMargins(10, 0, 10, 8)
+        column(self.area, buttons, on=self)
+        lesson_player.turned.connect(self.refresh)
+        app.view.watch(self._show_words, "presenting", "has_played", "built", "backdrop", "focus")
+        app.player.drawn.connect(self._show_words)
+        context.editor.changed.connect(self._show_values)
+
+    def refresh(self) -> None:
+        state = self._app.view.state
+        lesson, scene = state.lesson, state.scene
+        if lesson is None or scene is None:
+            return
+        count = len(lesson.scenes)
+        self.place.setText(f"{isolated(lesson.title)} · {state.scene_index + 1} of {count}")
+        self.title.setText(scene.title.strip())
+        self.title.setVisible(bool(scene.title))
+        self.picture.display(beside(lesson.path.parent, scene.picture) if scene.picture else None)
+        self._show_words()
+        self.area.verticalScrollBar().setValue(0)
+        if self._built is not scene:
+            self._built = scene
+            for field in self.fields:
+                discard(field)
+            document = lesson.documents[state.scene_index]
+            named = (control_of(document, name) for name in scene.controls if name not in PANELS)
+            self.fields = [field_for(self._context, *each) for each in named if each]
+            for field in self.fields:
+                self._inputs.addWidget(field)
+        self._show_values()
+
+    def _show_words(self) -> None:
+        """The answer to a question waits until the run has played."""
+        app, state = self._app, self._app.view.state
+        lesson, scene = state.lesson, state.scene
+        if lesson is None or scene is None:
+            return
+        is_answered = state.has_played or not scene.question
+        numbers, seen = LiveNumbers(app.player.snapshot, state), set[str]()
+        for part, markup, pixels in (
+            (self.text, scene.text if is_answered else "", 16),
+            (self.question, "" if is_answered else scene.question, 16),
+            (self.asked, scene.question if is_answered else "", 13),
+        ):
+            words = html(
+                native_words(markup), numbers, theme.zoomed(pixels), lambda t: with_terms(t, seen)
+            )
+            if words != part.text():
+                part.set_html(words)
+            part.setVisible(bool(words))
+        is_done = state.has_played and state.built == len(scene.build)
+        is_last, sequel = (
+            is_done and state.scene_index + 1 == len(lesson.scenes),
+            app.lessons.sequel,
+        )
+        ending = "Next lesson" if sequel else "The end"
+        self.forward.setText(ending if is_last else "Next" if state.is_revealed else "Reveal")
+        self.forward.setEnabled(not is_last or sequel is not None)
+
+    def _show_values(self) -> None:
+        def inner(owner: Any, key: str | int) -> Any:
+            if isinstance(key, int):
+                return owner[key] if key < len(owner or ()) else None
+            return getattr(owner, key, None)
+
+        for field in self.fields:
+            name = field.parameter.name
+            owner: Any = reduce(inner, field.place[:-1], self._context.editor.document.scenario)
+            # An edit may take the parameter away, or put another of the same name in its place.
+            own = parameters(type(owner)) if isinstance(owner, Spec) else {}
+            applies = own.get(name) == field.parameter
+            field.setEnabled(applies)
+            if applies:
+                field.refresh(getattr(owner, name))

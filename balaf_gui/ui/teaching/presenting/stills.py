@@ -1,0 +1,200 @@
+"""Any scene of any lesson, drawn off screen, and its thumbnails made in the background."""
+
+from collections.abc import Hashable
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
+from PySide6.QtWidgets import QWidget
+
+from balaf_gui.app.live_numbers import LiveNumbers
+from balaf_gui.app.scene_runs import SceneRun, SceneRunner
+from balaf_gui.app.view import Page, ViewState, ViewStore
+from balaf_gui.core.data import Card
+from balaf_gui.explain.plots import Plot
+from balaf_gui.explain.session import Snapshot
+from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.models.policies import Objective, greedy, optimal
+from balaf_gui.ui.charts.export import Drawing, Size
+from balaf_gui.ui.exploring.policies.trees import TreeView
+from balaf_gui.ui.exploring.sweep.export import drawing_of
+from balaf_gui.ui.stage.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.widgets import painting, theme
+from balaf_gui.ui.widgets.controls import discard
+from balaf_gui.ui.widgets.loop import jobs_of
+from balaf_gui.ui.widgets.painting import ink_image
+
+THUMBNAIL = (480, 270)
+_MAX_KEPT = 100
+_NOT_DRAWN = {"title", "text", "question", "notes", "exercise", "controls", "picture", "scenario"}
+_DEBRIEF = "The debrief is drawn from your own answers: where you said ⊥, and what predicts that."
+_CARD = 0.38
+"""The item that a person is asked about takes this share of the width."""
+
+
+def paint_still(painter: QPainter, area: QRectF, run: SceneRun) -> None:
+    """Fill an area with a scene's picture, in the current theme. Call it on the window's thread."""
+    renderer = OffscreenRenderer(ViewStore(run.view))
+    try:
+        paint_fitted(painter, area, _drawing(run, renderer))
+    finally:
+        renderer.discard()
+
+
+def paint_fitted(painter: QPainter, area: QRectF, drawing: Drawing) -> None:
+    """Fill an area with a drawing, without its title."""
+    scale = drawing.scale((round(area.width()), round(area.height())))
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+    painter.translate(area.topLeft())
+    painter.scale(scale, scale)
+    drawing.paint(painter, QRectF(0, 0, area.width() / scale, area.height() / scale))
+    painter.restore()
+
+
+def still(run: SceneRun, size: Size = THUMBNAIL) -> QImage:
+    """It is drawn at twice the size and reduced, which keeps thin lines even."""
+    made = QImage(QSize(*size) * 2, QImage.Format.Format_RGB32)
+    made.fill(QColor(theme.current().paper))
+    with QPainter(made) as painter:
+        painter.scale(2, 2)
+        paint_still(painter, QRectF(0, 4, size[0], size[1] - 6), run)
+    return made.scaled(QSize(*size), mode=Qt.TransformationMode.SmoothTransformation)
+
+
+class SceneThumbnails(QObject):
+    """It runs one scene at a time on another thread, and draws each on this one.
+
+    Pictures are kept by what they show, so moving a scene or changing its words costs nothing.
+    """
+
+    ready = Signal(int, QImage)
+    """It carries the index of a scene in the lesson that was last asked for."""
+
+    def __init__(
+        self, parent: QObject, size: Size = THUMBNAIL, *, with_answers: bool = True
+    ) -> None:
+        """Without answers, a scene that has a question is drawn at that question."""
+        super().__init__(parent)
+        self._size, self._with_answers = size, with_answers
+        self._runner = SceneRunner(is_rough=True)
+        self._kept: dict[Hashable, QImage] = {}
+        self._lesson: Lesson | None = None
+        self._waiting: dict[int, Hashable] = {}
+        self._jobs = jobs_of(self)
+        self._running: Hashable = None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._waiting)
+
+    def request(self, lesson: Lesson, scenes: range | None = None) -> None:
+        """Ask for all scenes, or these, in place of any earlier ones. Kept ones come at once."""
+        self._lesson = lesson
+        indices = range(len(lesson.scenes)) if scenes is None else scenes
+        self._waiting = {index: self._key(lesson, index) for index in indices}
+        if self._running not in self._waiting.values():
+            self._jobs.cancel()
+        self._go_on()
+
+    def drop(self, patience: float = 0.0) -> None:
+        """Stop, and signal no more. Wait up to this many seconds for the thread to end."""
+        self._waiting = {}
+        self._jobs.cancel(patience)
+
+    def _key(self, lesson: Lesson, index: int) -> Hashable:
+        scene, document = lesson.scenes[index], lesson.documents[index]
+        drawn = scene.model_dump_json(exclude=_NOT_DRAWN), bool(scene.question)
+        return drawn, document.text, document.folder, theme.current().name
+
+    def _draw(self, run: SceneRun | Exception) -> None:
+        if isinstance(run, Exception):  # A plug-in's fault must not cost the other pictures.
+            run = SceneRun(ViewState(), problem=f"This scene cannot run: {run}")
+        self._kept[self._running] = still(run, self._size)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        waiting = self._waiting
+        for index in [index for index, key in waiting.items() if key in self._kept]:
+            if waiting is self._waiting:  # A listener may have asked for others.
+                self.ready.emit(index, self._kept[waiting.pop(index)])
+        for key in [*self._kept][:-_MAX_KEPT]:
+            del self._kept[key]
+        if self._lesson and self._waiting and not self._jobs.is_busy:
+            index, self._running = next(iter(self._waiting.items()))
+            run = partial(self._runner.run, self._lesson, index, is_revealed=self._with_answers)
+            self._jobs.submit(lambda progress: run(progress=progress), self._draw)
+
+
+def _drawing(run: SceneRun, renderer: OffscreenRenderer) -> Drawing:
+    snapshot, view = run.snapshot, run.view
+    if snapshot is None or view.page is Page.DEBRIEF:
+        return Drawing(
+            "", "", partial(_paint_words, run.problem or _DEBRIEF), (640, 360), (480, 270)
+        )
+    if run.summary:
+        return drawing_of(run.summary, LiveNumbers(snapshot, view).sweep_words)
+    if view.page is Page.TREES:
+        return Drawing("", "", partial(_paint_trees, snapshot), (900, 500), (640, 360))
+    plot = Plot.named(view.enlarged)
+    if plot and plot.applies(snapshot):
+        choice = Choice(plot.kind, None if plot.learner is None else (plot.learner,))
+    else:
+        choice = Choice()
+    stage = renderer.drawing(snapshot, choice)
+    question = snapshot.labelling.question if snapshot.labelling else None
+    if question is None or snapshot.canvas.data.axes:
+        return stage
+    card = snapshot.card(question.item)
+
+    def paint(painter: QPainter, area: QRectF) -> None:
+        left = _CARD * area.width()
+        paint_card(painter, QRectF(14, 8, left - 14, area.height() - 16), card)
+        painter.translate(left, 0)
+        stage.paint(painter, area.adjusted(0, 0, -left, 0))
+
+    return stage._replace(paint=paint, least=(700, stage.least[1]))
+
+
+def _paint_frame(painter: QPainter, area: QRectF) -> None:
+    painter.setPen(painting.pen(theme.current().line))
+    painter.setBrush(QColor(theme.current().panel))
+    painter.drawRoundedRect(area, 10, 10)
+
+
+def _paint_words(words: str, painter: QPainter, area: QRectF) -> None:
+    _paint_frame(painter, area.adjusted(14, 8, -14, -8))
+    painting.write_wrapped(painter, area.adjusted(40, 16, -40, -16), words, theme.font(22))
+
+
+def paint_card(painter: QPainter, area: QRectF, card: Card) -> None:
+    _paint_frame(painter, area)
+    inner = area.adjusted(16, 16, -16, -16)
+    if card.image is not None:
+        painting.picture(painter, inner, ink_image(card.image))
+        return
+    lines = card.title, card.text[:2000], *(f"{name}: {value}" for name, value in card.cells[:30])
+    painter.setPen(QColor(theme.current().ink))
+    words, wrapped = "\n".join(filter(None, lines)), int(Qt.TextFlag.TextWordWrap)
+    for pixels in (22, 18, 15, 13):
+        painter.setFont(theme.font(pixels))
+        if inner.contains(painter.boundingRect(inner, wrapped, words)):
+            break
+    painter.drawText(inner, wrapped, words)
+
+
+def _paint_trees(snapshot: Snapshot, painter: QPainter, area: QRectF) -> None:
+    prior, case, zoom = snapshot.scenario.dataset.exact_prior, Objective.AVERAGE, theme.zoom()
+    assert prior is not None
+    problem = prior, min(snapshot.scenario.budget, prior.items), case
+    trees = {"Greedy: BALAF": greedy(*problem), "Optimal, by search": optimal(*problem)}
+    tallest = max(leaf.chance for tree in trees.values() for leaf in tree.leaves())
+    painter.scale(1 / zoom, 1 / zoom)
+    for title, tree in trees.items():
+        view = TreeView(title)
+        view.display(tree, title, case, tallest)
+        view.resize(round(zoom * area.width() / 2), round(zoom * area.height()))
+        view.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+        painter.translate(view.width(), 0)
+        discard(view)

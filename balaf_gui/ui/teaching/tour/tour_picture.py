@@ -1,0 +1,77 @@
+"""The tour's large picture, which plays by itself and takes the visitor's tastes."""
+
+from PySide6.QtCore import QEasingCurve, QPointF, Qt, QVariantAnimation
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QTransform
+from PySide6.QtWidgets import QWidget
+
+from balaf_gui.app.tasting import BANANAS, TASTES
+from balaf_gui.app.tour import Exhibit, Tour
+from balaf_gui.ui.teaching.tour import shelf
+from balaf_gui.ui.teaching.tour.tour_maps import paint_maps
+
+_MOVE_MILLISECONDS = 380
+
+
+class TourPicture(QWidget):
+    def __init__(self, tour: Tour) -> None:
+        super().__init__()
+        self._tour = tour
+        self.banana = BANANAS // 3
+        """The pointer or the arrows have picked this one."""
+        self._motion = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._motion.setDuration(_MOVE_MILLISECONDS)
+        self._motion.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._motion.valueChanged.connect(lambda _: self.update())
+        self.setMouseTracking(True)
+        self.setAccessibleName("The tour's picture")
+
+    def refresh(self, *, animates: bool) -> None:
+        self._motion.stop()
+        if animates and any(lane.tastes for lane in self._tour.lanes):
+            self._motion.start()
+        self.update()
+
+    def pick(self, banana: int) -> None:
+        self.banana = min(max(banana, 0), BANANAS - 1)
+        self.update()
+
+    def place_of(self, banana: int) -> QPointF:
+        return self._scaling().map(shelf.banana_centre(banana))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if (banana := self._banana_under(event)) is None:
+            self.unsetCursor()
+        else:
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+            self.pick(banana)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        banana = self._banana_under(event)
+        if banana is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.pick(banana)
+            self._tour.taste(banana)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        tour, is_moving = self._tour, self._motion.state() is QVariantAnimation.State.Running
+        moved = float(self._motion.currentValue()) if is_moving else 1.0
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setTransform(self._scaling())
+            if tour.step.exhibit is Exhibit.MAPS:
+                paint_maps(
+                    painter, tour.snapshot, tour.step.maps, has_played=tour.played == tour.length
+                )
+            elif len(tour.lanes) == 1:
+                cursor = self.banana if tour.awaits_a_taste else None
+                shelf.paint_funnel(painter, tour.lanes[0], tour.length or TASTES, cursor, moved)
+            else:
+                shelf.paint_race(painter, tour.lanes, tour.played, moved)
+
+    def _banana_under(self, event: QMouseEvent) -> int | None:
+        point = self._scaling().inverted()[0].map(event.position())
+        return shelf.banana_at(point) if self._tour.awaits_a_taste else None
+
+    def _scaling(self) -> QTransform:
+        scale = min(self.width() / shelf.WIDTH, self.height() / shelf.HEIGHT)
+        spare = self.width() - scale * shelf.WIDTH, self.height() - scale * shelf.HEIGHT
+        return QTransform(scale, 0, 0, scale, spare[0] // 2, spare[1] // 2)

@@ -1,1 +1,0 @@
-"""Hands on the picture: asking, dragging and painting, and forking a run."""

@@ -1,1 +1,0 @@
-"""Why this query: the formula with its numbers, and the slow mode."""

@@ -1,0 +1,1 @@
+"""The theme, forms and small parts."""
