@@ -12,7 +12,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
 
-from PySide6.QtCore import QEvent, QPoint, QSettings, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -34,10 +34,12 @@ from balaf_gui.lessons.lesson import lessons
 from balaf_gui.room.server import RoomServer
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
+from balaf_gui.ui.charts.figure_view import FigureView
 from balaf_gui.ui.shell.memory import tidy
 from balaf_gui.ui.shell.window import Window
 from tests.helpers import pictures
 from tests.phones import Phone
+from tests.ui.plotted import wheel
 
 Key, Left = Qt.Key, Qt.MouseButton.LeftButton
 KEYS = [
@@ -150,11 +152,12 @@ class Monkey:
     def drag(self):
         """It takes the stage, or any of our widgets that heeds the mouse."""
         ours = (w for w in self.window.findChildren(QWidget) if "mousePressEvent" in vars(type(w)))
-        places = [self.window.centre.stage.viewport(), self.window.centre.sweep.view]
+        places = [view.viewport() for view in self.window.findChildren(FigureView)]
         places += [w for w in ours if type(w).__module__.startswith("balaf_gui")]
         if shown := [each for each in places if each.isVisible() and not each.size().isEmpty()]:
             widget, pick = self.random.choice(shown), self.random.randint
             points = [QPoint(pick(1, widget.width()), pick(1, widget.height())) for _ in range(3)]
+            wheel(widget, QPointF(points[0]), self.random.choice([0, 0, 3, -3]))
             QTest.mousePress(widget, Left, pos=points[0])
             QTest.mouseMove(widget, points[1])
             QTest.mouseRelease(widget, Left, pos=points[2])

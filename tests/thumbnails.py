@@ -6,11 +6,11 @@ Each is one plot without its words. None shows an item of downloaded data.
 from dataclasses import replace
 
 from PIL import Image
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from balaf_gui.app.scene_runs import SceneRunner
-from balaf_gui.app.view import Page, ViewStore
+from balaf_gui.app.view import Page
 from balaf_gui.core.data import Card
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.files import shipped
@@ -22,7 +22,8 @@ from balaf_gui.lessons.schema import Scene
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
 from balaf_gui.ui.charts import export
-from balaf_gui.ui.stage.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.charts.figure import paint_figure
+from balaf_gui.ui.stage.plot_data import PlotData, declared
 from balaf_gui.ui.teaching.gallery import thumbnail_of
 from balaf_gui.ui.teaching.presenting.stills import paint_card, paint_still
 from balaf_gui.ui.widgets import painting, symbols, theme
@@ -87,37 +88,22 @@ def paint_question(painter, area, snapshot, is_downloaded):
 
 
 def paint_plot(painter, area, run, is_downloaded):
-    """Lay the plot out alone, and show only its own rectangle: a map fills the picture."""
     view, is_line = run.view, run.snapshot.canvas.space is Space.LINE
     plot = Plot.named(view.enlarged or (view.plots or ["funnel" if is_line else "belief"])[0])
     plot = Plot("accuracy") if is_downloaded else plot
-    is_curve = plot.kind in ("accuracy", "wasted")
-    learners = None if is_curve else (view.focus if plot.learner is None else plot.learner,)
-    renderer = OffscreenRenderer(ViewStore(view))
-    drawing = renderer.drawing(run.snapshot, Choice(plot.kind, learners))
-    board, room = renderer.board, QRectF(0, 0, 430, 350)
-    if plot.kind in MAP_KINDS:
-        room = QRectF(0, 0, 520, 400)
-    unseen = QImage(8, 8, QImage.Format.Format_RGB32)
-    with QPainter(unseen) as first:
-        drawing.paint(first, room)
-    item = board.curves[plot.kind == "wasted"] if is_curve else board.rows[0].plots[plot.kind]
-    source, modes = item.sceneBoundingRect(), Qt.AspectRatioMode
-    if plot.kind in (*MAP_KINDS, "whom") and not is_line:
-        source.adjust(2, 2, -2, -2)
-        size = area.size().scaled(source.size(), modes.KeepAspectRatio)
-        middle, source = source.center(), QRectF(source.topLeft(), size)
-        source.moveCenter(middle)
-    else:
+    snapshot, learner = run.snapshot, view.focus if plot.learner is None else plot.learner
+    data = PlotData(snapshot, learner, view, snapshot.listed, max(snapshot.query, 1), footer=0)
+    if is_line or plot.kind not in MAP_KINDS:
         area = area.adjusted(4, 6, -6, -2)
-    place = QRectF(area.topLeft(), source.size().scaled(area.size(), modes.KeepAspectRatio))
-    place.moveCenter(area.center())
-    renderer.render(painter, place, source)
-    renderer.discard()
-    around = QPainterPath()
-    around.addRect(QRectF(0, 0, WIDTH, HEIGHT))
-    around.addRect(place)
-    painter.fillPath(around, QColor(theme.current().paper))  # The board's items ignore a clip.
+    painter.save()
+    painter.translate(area.topLeft())
+    painter.scale(scale := area.width() / 400, scale)
+    paint_figure(
+        lambda *where: declared(plot.kind, "draw")(*where, data),
+        painter,
+        QRectF(0, 0, 400, area.height() / scale),
+    )
+    painter.restore()
 
 
 def save(run, path):

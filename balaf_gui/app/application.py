@@ -128,7 +128,7 @@ class Application:
         self.view.change(viewport=self.view.state.viewport.panned(across, down))
 
     def show_whole_maps(self) -> None:
-        self.view.change(viewport=Viewport())
+        self.view.change(viewport=Viewport(), charts={})
 
     def can_use(self, tool: Tool) -> bool:
         snapshot = self.player.snapshot

@@ -1,6 +1,6 @@
 """What is shown, as one frozen value. Menus, keys, lessons and exports all read and replace it."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from operator import attrgetter
@@ -12,7 +12,7 @@ from balaf_gui.core.words import isolated
 from balaf_gui.explain.layout import Layout, usual_layout
 from balaf_gui.explain.plots import chosen_plots
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.explain.viewport import Viewport
+from balaf_gui.explain.viewport import ChartView, Viewport
 from balaf_gui.lessons.callout import LAYERS, Callout
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.schema import PANELS, Scene
@@ -75,6 +75,7 @@ class ViewState:
     """The maps mark earlier queries too, faded, and not only the last few."""
     viewport: Viewport = field(default_factory=Viewport)
     """All maps show this part of the canvas."""
+    charts: Mapping[str, ChartView] = field(default_factory=dict)
     layout: Layout = field(default_factory=usual_layout)
     """Items of more than two features are placed so."""
     spread: bool = False
@@ -201,6 +202,7 @@ def scene_view(scene: Scene) -> dict[str, Any]:
         "slow": scene.slow,
         "tool": None,
         "viewport": Viewport(),
+        "charts": {},
     }
 
 

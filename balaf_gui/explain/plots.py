@@ -1,9 +1,6 @@
 """The kinds of plot that the stage can hold, and which of them it shows.
 
-A further kind is a row of `KINDS` and a file `ui/plots/NAME.py`, with `_` for any `-`, that has
-`paint(painter: QPainter, area: QRectF, data: PlotData)` and, if callouts are to use its units,
-`axes(area, data)`. The chooser, enlarging, the exports and
-`balaf render --plot` then offer it.
+Lessons and commands name them with no Qt, so this list is apart from `ui/stage/plots/`.
 """
 
 from collections.abc import Callable, Sequence

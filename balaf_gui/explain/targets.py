@@ -7,7 +7,6 @@ import numpy as np
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.explain.canvas import Space
-from balaf_gui.explain.plots import MAP_KINDS
 from balaf_gui.explain.session import Snapshot
 
 
@@ -62,27 +61,6 @@ def find(target: str, snapshot: Snapshot, learner: int) -> Spot | None:
         case "curve":
             return Spot(None, count)
     return None
-
-
-def place_in(
-    kind: str, spot: Spot, snapshot: Snapshot, learner: int, last_query: float
-) -> tuple[float, float] | None:
-    """Return the spot in the units of a kind of plot, if that has a place for it."""
-    frame = snapshot.frames[learner]
-    curves = {"accuracy": 100 * frame.accuracies, "wasted": frame.wasted}
-    if kind in ("accuracy", "wasted", "asked") and spot.query is not None:
-        query = min(int(spot.query), len(frame.queries))
-        if kind == "asked":
-            return frame.seen[query], 100 * float(frame.share_asked[query])
-        return query, float(curves[kind][query])
-    if spot.position is None:
-        return None
-    if kind == "funnel":
-        return 0.8 * last_query if spot.query is None else spot.query, spot.position[0]
-    if kind == "errors" and frame.picture and (own := frame.picture.diagnostics) and own.errors:
-        nearest = np.abs(own.errors.places - spot.position[0]).argmin()
-        return float(own.errors.places[nearest]), float(own.errors.errors[nearest])
-    return spot.position if kind in (*MAP_KINDS, "whom") else None
 
 
 def _central(places: Floats) -> int:

@@ -1,4 +1,4 @@
-"""The part of the canvas that every map shows."""
+"""The part of the canvas that every map shows, and the part of its axes that a chart shows."""
 
 from typing import NamedTuple
 
@@ -28,12 +28,23 @@ class Viewport(NamedTuple):
 
     def ranges(self, canvas: Canvas) -> tuple[Span, Span]:
         """Return the x and y that are in sight. The line has no y to zoom."""
-        if self.zoom == 1:
-            return canvas.x_range, canvas.y_range
-        (left, right), (bottom, top) = canvas.x_range, canvas.y_range
-        x, y = left + self.left * (right - left), top - self.top * (top - bottom)
-        across, up = (x, x + (right - left) / self.zoom), (y - (top - bottom) / self.zoom, y)
+        across, up = self.within(canvas.x_range, canvas.y_range)
         return across, canvas.y_range if canvas.space is Space.LINE else up
+
+    def within(self, across: Span, up: Span) -> tuple[Span, Span]:
+        if self.zoom == 1:
+            return across, up
+        (left, right), (bottom, top) = across, up
+        x, y = left + self.left * (right - left), top - self.top * (top - bottom)
+        return (x, x + (right - left) / self.zoom), (y - (top - bottom) / self.zoom, y)
+
+
+class ChartView(NamedTuple):
+    """How the user has set one chart."""
+
+    viewport: Viewport = Viewport()
+    switched: frozenset[str] = frozenset()
+    """These of "x" and "y" have been switched between linear and logarithmic."""
 
 
 def _within(left: float, top: float, zoom: float) -> Viewport:

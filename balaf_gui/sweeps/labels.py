@@ -108,7 +108,7 @@ def standing(summary: Summary, setting: int, trial: int, learner: int) -> str:
 
 
 def short(value: float) -> str:
-    if abs(value) >= 1000 or value == round(value):
+    if abs(value) >= 1000 or value % 1 == 0:
         return f"{value:,.0f}"
     return f"{value:.1f}" if abs(value) > 1 else f"{value:.3g}"
 

@@ -14,6 +14,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QGraphicsScene
 from sklearn.datasets import make_blobs
 from sklearn.neighbors import NearestNeighbors
 
@@ -23,8 +24,8 @@ from balaf_gui.explain.layout import TSNE
 from balaf_gui.explain.session import Session, View
 from balaf_gui.ui.charts import export
 from balaf_gui.ui.charts.colouring import COLOURINGS
+from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.charts.map_base import MapData
-from balaf_gui.ui.charts.maps import MAPS
 from balaf_gui.ui.widgets import theme
 from tests.helpers import built, experiment, from_gallery
 
@@ -41,6 +42,8 @@ def agreement(places, groups):
 def milliseconds_a_map(made, canvas):
     session, sheet = Session(made, canvas), QImage(360, 240, QImage.Format.Format_RGB32)
     frames, view = [session.snapshot(View(query)).frames[0] for query in range(20)], ViewState()
+    scene, area = QGraphicsScene(), QRectF(sheet.rect())
+    scene.addItem(figure := Figure())
     with QPainter(sheet) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for _ in range(2):  # The first round fills the caches.
@@ -48,7 +51,8 @@ def milliseconds_a_map(made, canvas):
             for frame in frames:
                 data = MapData(canvas, frame, frame.picture, None, view)
                 for colouring in COLOURINGS:
-                    MAPS[canvas.space](data, colouring, QRectF(sheet.rect())).paint(painter)
+                    figure.display(lambda own, _, d=data, c=colouring: own.map(area, d, c, 0))
+                    scene.render(painter, area, area)
     return 1000 * (time.process_time() - start) / len(frames) / len(COLOURINGS)
 
 

@@ -147,14 +147,16 @@ def test_regret_and_its_bound_agree_with_the_papers_formulas():
 
 
 def test_the_overlays_draw_theorem_5_and_corollary_7_or_say_why_not(tmp_path):
-    from balaf_gui.ui.exploring.sweep.export import save_figure
+    from balaf_gui.ui.charts.export import save_picture, start_unseen
+    from balaf_gui.ui.exploring.sweep.export import drawing_of
     from balaf_gui.ui.exploring.sweep.figure import SweepFigure
 
     def overlay(prefix, *settings):
         document = from_gallery(prefix).with_settings(["sweep.trials=2", "budget=30", *settings])
         results = run(Plan.full(document), folder := tmp_path / str(len([*tmp_path.iterdir()])))
         summary = Summary.of(results, document.scenario.sweep)
-        save_figure(summary, folder / "figure.svg")
+        start_unseen()
+        save_picture(drawing_of(summary), (1520, 920), folder / "figure.svg")
         found = SweepFigure(summary).overlay
         return found.tops, " ".join([*(entry.words for entry in found.key), *cautions(summary)])
 

@@ -6,7 +6,8 @@ from balaf_gui.explain.animation import BURST, GLIDE, STILL, Animation
 from balaf_gui.ui.charts import export
 from balaf_gui.ui.charts.map_base import Map
 from balaf_gui.ui.stage import stage
-from balaf_gui.ui.stage.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.stage.slides.offscreen import Choice, stage_drawing
+from tests.ui.plotted import plot
 from tests.ui.test_stage import pixels
 
 Key = Qt.Key
@@ -21,7 +22,7 @@ def wait(monkeypatch):
 
     def waited(app, seconds):
         now[0] += seconds
-        app.stage._animate()
+        app.stage.refresh()
         return pixels(app.stage)
 
     return waited
@@ -36,18 +37,20 @@ def gold(picture):
 @pytest.mark.quick_cases("01")
 def test_a_step_glides_to_the_still_picture_and_no_export_shows_the_way(show, wait, prefix):
     app = show(prefix)
-    renderer = OffscreenRenderer(app.window.view, app.window)
     app.press(Key.Key_Right, Key.Key_Right)
     wait(app, 5)
     snapshot = app.press(Key.Key_Right)
     midway = wait(app, GLIDE / 3)
-    exported = export.image(renderer.drawing(snapshot, Choice()), (700, 480))
+    exported = export.image(stage_drawing(app.window.view.state, snapshot, Choice()), (700, 480))
     settled = wait(app, BURST)
     assert (midway != settled).any()
-    assert not app.stage._frames.isActive()
+    app.qtbot.waitUntil(lambda: not app.stage._frames.isActive())
     app.window.commands["view.animate"].trigger()
     assert (pixels(app.stage) == settled).all()
-    assert export.image(renderer.drawing(snapshot, Choice()), (700, 480)) == exported
+    assert (
+        export.image(stage_drawing(app.window.view.state, snapshot, Choice()), (700, 480))
+        == exported
+    )
 
 
 def test_a_new_step_takes_over_from_what_is_on_screen(show):
@@ -100,7 +103,10 @@ def test_old_markers_fade_and_can_be_hidden(show):
     app = show()
     app.window.view.change(enlarged="abstention.0")
     frame = app.press(Key.Key_End).frames[0]
-    (shown,), places = app.stage.maps_shown(), app.stage.rows[0]._map(1).pixels(frame.positions)
+    (shown,), places = (
+        app.stage.maps_shown(),
+        plot(app, "abstention.0").map_view.map.pixels(frame.positions),
+    )
     xs, ys = (places + shown.area.topLeft().toTuple()).round().astype(int).T
     with_old = pixels(app.stage)[ys, xs]
     app.press(Key.Key_3, modifier=Qt.KeyboardModifier.ControlModifier)

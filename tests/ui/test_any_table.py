@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
+from balaf_gui.app.view import ViewState
 from balaf_gui.core.errors import BalafError
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.narration import sentence
@@ -16,7 +17,7 @@ from balaf_gui.explain.session import Session, View
 from balaf_gui.learners import LEARNERS
 from balaf_gui.recordings.opening import finish, load
 from balaf_gui.ui.charts import export
-from balaf_gui.ui.stage.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.stage.slides.offscreen import Choice, stage_drawing
 from balaf_gui.ui.stage.why.inspector import Inspector
 from balaf_gui.ui.widgets import theme
 
@@ -65,7 +66,7 @@ def runs(folder, kinds, keys=""):
 @pytest.fixture
 def check_drawn(qtbot):
     theme.apply(theme.LIGHT)
-    renderer, inspector = OffscreenRenderer(), Inspector()
+    inspector = Inspector()
     qtbot.addWidget(inspector)
     inspector.resize(260, 700)
 
@@ -79,15 +80,14 @@ def check_drawn(qtbot):
         learners = tuple(range(len(loaded.document.scenario.learners)))
         for query in (0, 4):
             snapshot = session.snapshot(View(query, learners, bool(query)), lambda *_: None)
-            export.image(renderer.drawing(snapshot, Choice()), (700, 480))
+            export.image(stage_drawing(ViewState(), snapshot, Choice()), (700, 480))
             for learner in learners:
                 assert "nan" not in sentence(snapshot, learner)
                 inspector.display(snapshot, learner, None if query else 0)
                 inspector.grab()
         return canvas
 
-    yield check
-    renderer.discard()
+    return check
 
 
 @settings(max_examples=30, suppress_health_check=list(HealthCheck))

@@ -169,19 +169,18 @@ def test_a_callout_is_placed_dragged_and_deleted_on_the_stage(app):
     click(app, app.form.tabs[2])
     click(app, app.form.callouts.add)
     stage, view = app.stage, app.stage.viewport()
-    point = stage.board.axes()[0].area.center().toPoint() - QPoint(60, 40)
+    point = stage.board.plots[0].area.center().toPoint() - QPoint(60, 40)
     QTest.mouseClick(view, Left, pos=point)
     QTest.keyClicks(app.window.focusWidget(), "Still unsure")
     app.press(Key.Key_Return)
     drag(app, view, point, tip := point + QPoint(30, 10))
     (callout,) = saved(app)[0].callouts
     assert (callout.text, callout.plot) == ("Still unsure", "funnel.0")
-    assert (stage.board.axes()[0].pixel(*callout.at) - tip).manhattanLength() < 2
-    around = (tip + QPoint(x, y) for x in range(-90, 90, 10) for y in range(-90, 90, 10))
-    words = next(each for each in around if stage.callout_at(QPointF(each)) == 0)
+    assert (stage.board.plots[0].pixel(*callout.at) - tip).manhattanLength() < 2
+    words = stage.board.callouts[0].box.center().toPoint()
     drag(app, view, words, words + QPoint(120, 0))
     assert saved(app)[0].callouts[0].at == callout.at
-    assert stage.callout_at(QPointF(words + QPoint(120, 0))) == 0
+    assert stage.board.callouts[0].box.contains(QPointF(words + QPoint(120, 0)))
     app.press(Key.Key_Delete)
     assert saved(app)[0].callouts == ()
     app.press(Key.Key_Z, modifier=Ctrl)

@@ -13,6 +13,7 @@ from balaf_gui.ui.teaching.classroom import dialog as class_dialog
 from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
 from balaf_gui.ui.widgets import theme
 from tests.recordings.test_classroom import TABLE, hand_in, rows_of, write_table
+from tests.ui.plotted import at, charts, hits
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 
@@ -83,12 +84,12 @@ def test_the_keyboard_sorts_the_students_and_opens_one(qtbot, open_class, folder
 
 def test_clicks_link_the_charts_with_the_table_and_the_items(qtbot, open_class, folder):
     page = open_class(folder).page
-    xs, ys = page.curves.pixels(page.cohort.curves[3])
-    qtbot.mouseClick(page.curves, LEFT, pos=QPoint(round(xs[-1]), round(ys[-1])))
+    curve = page.cohort.curves[3]
+    end = at(charts(page.curves)[0], len(curve) - 1, 100 * curve[-1])
+    qtbot.mouseClick(page.curves.viewport(), LEFT, pos=end.toPoint() - QPoint(1, 0))
     assert page.items.student.name == "student-04"
     item = disputed(page.cohort.splits())[1].item
-    x, y = page.map._pixels(page.map._places)[list(page.map._splits).index(item)]
-    qtbot.mouseClick(page.map, LEFT, pos=QPoint(round(x), round(y)))
+    qtbot.mouseClick(page.map.viewport(), LEFT, pos=hits(page.map)[item])
     assert (page.items.list.currentIndex().row(), page.map.selected) == (1, item)
     qtbot.mouseClick(page.items.tabs.button(1), LEFT)
     qtbot.keyClick(page.at_first, Key.Key_Space)
@@ -101,7 +102,7 @@ def test_every_set_fits_has_names_and_shows_markup_as_typed(open_class, folder):
     dialog = open_class(folder)
     assert "torn.balaf: is not a recording" in dialog.left_out.reasons.toPlainText()
     page = dialog.page
-    assert "&lt;i&gt;odd" in page.curves.tip_of(0)
+    assert "<i>odd" in charts(page.curves)[0].shown.series[0].note
     assert "&lt;i&gt;odd" in page.table.model().item(0, 5).toolTip()
     assert "said &lt;b&gt;b" in page.items.ranking.index(0).data(Qt.ItemDataRole.ToolTipRole)
     for index, students in enumerate((4, 1)):
@@ -131,7 +132,7 @@ def test_saving_asks_for_a_file_and_spares_the_data(open_class, folder, tmp_path
 def test_data_without_accuracy_plots_abstentions(open_class, folder, monkeypatch):
     monkeypatch.setattr(metrics, "accuracy", lambda *_: float("nan"))
     page = open_class(folder).page
-    assert "⊥" in page.curves.title
+    assert "⊥" in page.curves.measure.title
     assert page.table.isColumnHidden(3)
 
 

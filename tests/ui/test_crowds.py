@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from balaf_gui.cli import main
 from balaf_gui.ui.stage.plots.who_knows import colour_of
 from tests.helpers import from_gallery
+from tests.ui.plotted import plot
 from tests.ui.test_editing import choose, type_into
 
 
@@ -28,17 +29,20 @@ def test_a_crowd_is_made_named_and_routed_in_the_forms(show):
     assert not learner.form.parts["routing"].isHidden()
     frame = app.press(*[Qt.Key.Key_Right] * 3).frames[0]
     assert [query.labeller for query in frame.queries] == ["Labeller 1", "<b>Zed", "Labeller 3"]
-    plots = app.stage.rows[0].plots
-    assert [name for name in plots if plots[name].isVisible()] == ["belief", "who-knows", "whom"]
+    assert [each.kind for each in app.stage.board.plots if each.learner == 0] == [
+        "belief",
+        "who-knows",
+        "whom",
+    ]
     choose(oracle, "perfect")
     assert not app.settle().has_crowd
-    assert not plots["whom"].isVisible()
+    assert plot(app, "whom.0") is None
 
 
 def test_the_outer_strips_take_the_colours_of_their_experts(show):
     app = show("26")
     app.press(Qt.Key.Key_End)
-    item, image = app.stage.rows[0].plots["whom"], app.stage.viewport().grab().toImage()
+    item, image = plot(app, "whom.0").figure, app.stage.viewport().grab().toImage()
     hues = np.array([QColor(colour_of(slot)).hue() for slot in range(4)])
     for slot, across in ((0, 0.15), (3, 0.85)):
         point = item.mapToScene(QPointF(item.rect().width() * across, item.rect().height() * 0.7))

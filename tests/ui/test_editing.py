@@ -105,7 +105,8 @@ def test_markup_is_shown_as_typed(show):
         is_plain = label.textFormat() == Qt.TextFormat.PlainText
         return held if is_plain else QTextDocumentFragment.fromHtml(held).toPlainText()
 
-    showing = [label for label in app.window.findChildren(QLabel) if "<" in label.text()]
+    labels = app.window.findChildren(QLabel)
+    showing = [label for label in labels if "<b>x" in label.text() or "<i>y" in label.text()]
     assert len(showing) == 2
     assert all(as_shown(label) == label.text() for label in showing)
 

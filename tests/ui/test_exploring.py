@@ -8,7 +8,7 @@ import time
 
 import psutil
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 
 from balaf_gui.cli import main
 from balaf_gui.scenario.document import Document
@@ -16,6 +16,7 @@ from balaf_gui.sweeps.exploration import Exploration
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.spread import measure_spread
 from tests.helpers import from_gallery
+from tests.ui.plotted import hits, plot
 
 Key, Left = Qt.Key, Qt.MouseButton.LeftButton
 LONG = 120_000
@@ -23,6 +24,10 @@ LONG = 120_000
 
 def beta_field(driver):
     return driver.window.setup.oracle.form.parts["beta"]
+
+
+def behind(driver, name, words):
+    return [each for each in plot(driver, name).chart.shown.series if words in each.name]
 
 
 def labels(driver):
@@ -40,7 +45,7 @@ def test_the_band_fills_in_follows_an_edit_and_gives_a_typical_seed(show, qtbot)
     assert (first.values["wasted"] == expected.values["wasted"]).all()
     driver.player.seek(7)
     driver.settle()
-    assert [band.queries[-1] for band in driver.stage.curves[0].backdrop.bands] == [7, 7]
+    assert [band.xs[-1] for band in behind(driver, "accuracy", "other seeds")] == [7, 7]
     driver.press(Key.Key_Y)
     assert (driver.scenario.seed, explorer.spread) == (expected.typical_seed, first)
 
@@ -52,7 +57,7 @@ def test_the_band_fills_in_follows_an_edit_and_gives_a_typical_seed(show, qtbot)
     driver.settle()
     assert explorer.spread is first
     driver.press(Key.Key_B, modifier=Qt.KeyboardModifier.ShiftModifier)
-    assert not driver.stage.curves[0].backdrop.bands
+    assert not behind(driver, "accuracy", "other seeds")
 
 
 def test_the_band_stands_down_for_a_person(show):
@@ -129,7 +134,7 @@ def test_a_pin_stays_says_what_differs_is_saved_and_changes_no_run(show, qtbot, 
     editor.edit((("learners", 0, "epsilon"), 0.1), (("seed",), 4))
     driver.settle()
     assert labels(driver) == ["seed = 0, β = 0.0625, ε = 0.05", "seed = 0, ε = 0.05"]
-    assert len(driver.stage.curves[1].backdrop.lines) == 4
+    assert len(behind(driver, "wasted", "pinned")) == 4
     editor.save_as(path := tmp_path / "pinned.toml")
     assert Document.open(path).pins == editor.document.pins
 
@@ -154,7 +159,7 @@ def test_one_click_explores_a_slider_and_a_click_on_a_cell_stages_it(show, qtbot
     explorer, view = driver.window.app.explorer, driver.window.view
     qtbot.mouseClick(beta_field(driver).explore, Left)
     live, panel = explorer.live_exploration, driver.window.centre.exploration_panel
-    qtbot.waitUntil(lambda: live.is_over and panel.view.figure is not None, timeout=LONG)
+    qtbot.waitUntil(lambda: live.is_over and panel.view.shown is not None, timeout=LONG)
     ((_, betas),) = view.state.exploration.axes
     assert (betas[0], betas[-1]) == (0, 1)
     assert betas[int(explorer.positions[0])] <= 0.0625 < betas[int(explorer.positions[0]) + 1]
@@ -163,10 +168,8 @@ def test_one_click_explores_a_slider_and_a_click_on_a_cell_stages_it(show, qtbot
 
     panel.menu.aboutToShow.emit()
     next(action for action in panel.menu.actions() if action.text() == "Budget").trigger()
-    qtbot.waitUntil(lambda: panel.view.figure is not None, timeout=LONG)
-    panel.view.repaint()
-    corner = panel.view.hits[0]
-    qtbot.mouseClick(panel.view, Left, pos=QPoint(round(corner.x), round(corner.y)))
+    qtbot.waitUntil(lambda: panel.view.shown is not None, timeout=LONG)
+    qtbot.mouseClick(panel.view.viewport(), Left, pos=hits(panel.view)[0, 0, None])
     assert (driver.scenario.oracle.beta, driver.scenario.budget) == (0, 5)
     assert driver.settle().is_over
     qtbot.mouseClick(panel.keep, Left)

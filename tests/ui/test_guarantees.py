@@ -9,8 +9,9 @@ from balaf_gui.scenario.document import Document
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.summary import Summary
+from balaf_gui.ui.charts.export import save_picture, start_unseen
 from balaf_gui.ui.exploring.policies import page as explorer
-from balaf_gui.ui.exploring.sweep.export import save_figure
+from balaf_gui.ui.exploring.sweep.export import drawing_of
 from balaf_gui.ui.exploring.sweep.figure import SweepFigure
 from tests.helpers import from_gallery
 
@@ -105,7 +106,12 @@ def test_the_figure_stacks_the_bound_where_it_applies_and_says_where_not(show, t
         (note,) = SweepFigure(summary(setting)).overlay.key
         assert "needs queries" in note.words
     for is_on in (True, False):
-        save_figure(summary(f"sweep.bound={is_on}".lower()), tmp_path / "figure.png")
+        start_unseen()
+        save_picture(
+            drawing_of(summary(f"sweep.bound={is_on}".lower())),
+            (1520, 920),
+            tmp_path / "figure.png",
+        )
         red, _, blue = np.array(Image.open(tmp_path / "figure.png").convert("RGB"), dtype=int).T
         assert (np.mean(red - blue > 40) > 0.01) == is_on
 

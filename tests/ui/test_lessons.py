@@ -95,7 +95,7 @@ def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatc
         if view.state.page is Page.SWEEP:
             assert window.centre.sweep.view.summary is not None
         elif not snapshot.labelling:  # Every callout finds what it points at.
-            assert [each.callout for each in app.stage.board.placed_callouts()] == [*scene.callouts]
+            assert [each.callout for each in app.stage.board.callouts] == [*scene.callouts]
         app.settle()
         window.grab()
         assert (clipped(window), nameless(window)) == ([], [])
@@ -188,22 +188,22 @@ def test_the_answer_waits_for_the_run_and_its_numbers_are_the_runs(own):
     view, panel, board = own.window.view, own.window.lesson_panel, own.stage.board
     queries = [len(run.queries) for run in trials_of(own.scenario, 12)[0].runs]
     assert words_of(panel.question) == "How <b>many</b>?"
-    assert board.axes()[0].x_range[1] >= 50 > queries[0]
+    assert board.plots[0].panel.viewRange()[0][1] >= 50 > queries[0]
     view.change(speed=1)
     own.press(Key.Key_PageDown)
-    assert (panel.text.isHidden(), board.placed_callouts()) == (True, [])
+    assert (panel.text.isHidden(), board.callouts) == (True, [])
     own.press(Key.Key_PageDown)
     own.qtbot.waitUntil(lambda: own.window.app.explorer.has_final_spread, timeout=60_000)
     words = words_of(panel.text)
     assert words.startswith(f"{queries[0]} queries")
     assert words.endswith(f"and {sum(queries) / 12:.0f} in 12 runs")
-    (end,), (axes,) = board.placed_callouts(), board.axes()
+    (end,), (axes,) = board.callouts, board.plots
     x = own.player.snapshot.frames[0].positions[-1, 0]
     assert end.words == f"End after {queries[0]}"
     assert axes.place(end.point) == pytest.approx((queries[0], x))
     bare = own.stage.grab().toImage()
     own.press(Key.Key_PageDown)
-    assert (view.state.scene_index, len(board.placed_callouts())) == (0, 2)
+    assert (view.state.scene_index, len(board.callouts)) == (0, 2)
     own.press(Key.Key_PageUp)
     assert own.stage.grab().toImage() == bare
 
@@ -226,7 +226,5 @@ def test_slow_mode_rings_only_the_item_in_question(own, monkeypatch):
     for presses, is_asking in ((1, False), (1, True), (2, False)):
         own.press(*[Key.Key_PageDown] * presses)
         rings.clear()
-        for item in own.stage.rows[0].maps:
-            item.update()
         own.stage.grab()
         assert ({} in rings) != is_asking

@@ -11,6 +11,7 @@ from balaf_gui.engine.run import Run
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import gallery
 from tests.helpers import from_gallery
+from tests.ui.plotted import plot
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 
@@ -81,10 +82,9 @@ def test_the_timeline_finds_its_length_and_scrubs(show, qtbot):
 def test_pointing_shows_the_item_and_every_learners_numbers(show, qtbot):
     app = show("09")
     snapshot = app.press(*[Key.Key_Right] * 3)
-    row = app.stage.rows[1]
+    shown = plot(app, "abstention.1")
     item = snapshot.frames[1].queries[-1].item
-    x, y = row._map(1).pixels(snapshot.canvas.pool[[item]])[0]
-    qtbot.mouseMove(app.stage.viewport(), row.maps[1].pos().toPoint() + QPoint(round(x), round(y)))
+    qtbot.mouseMove(app.stage.viewport(), shown.pixel(*snapshot.canvas.pool[item]).toPoint())
     inspector = app.window.inspector
     qtbot.waitUntil(lambda: inspector.heading.text() == "Under the pointer")
     assert inspector.title.text() == snapshot.canvas.data.card(item).title
@@ -92,15 +92,15 @@ def test_pointing_shows_the_item_and_every_learners_numbers(show, qtbot):
     assert {name for name, value in inspector.figures.lines if value is None} == set(
         snapshot.scenario.captions
     )
-    assert all(ring.isVisible() for each in app.stage.rows for ring in each._rings)
+    assert all(each.map_view.ring.isVisible() for each in app.stage.board.plots if each.map_view)
 
 
 def test_a_fifth_learner_runs_and_can_take_a_seat(show):
     more = [(("learners", 4), {"kind": "epical"})]
     app = show(from_gallery("03").edited(more))
-    assert [row.learner for row in app.stage.rows] == [0, 1, 2, 3]
+    assert [*app.stage.board.rows] == [0, 1, 2, 3]
     snapshot = app.press(Key.Key_Right, *[Key.Key_L] * 4)
-    assert [row.learner for row in app.stage.rows] == [0, 1, 2, 4]
+    assert [*app.stage.board.rows] == [0, 1, 2, 4]
     assert [len(frame.queries) for frame in snapshot.frames] == [1] * 5
 
 
@@ -140,9 +140,7 @@ def test_everything_on_stage_fits_in_both_themes(show, prefix, size):
         == "Inter"
     )
     assert app.window.size().toTuple() == size
-    boxes = [item.geometry() for row in app.stage.rows for item in row.maps] + [
-        c.geometry() for c in app.stage.curves
-    ]
+    boxes = [each.figure.geometry() for each in app.stage.board.plots]
     assert all(app.stage.rect().contains(box.toRect()) for box in boxes)
     assert not any(a.intersects(b) for index, a in enumerate(boxes) for b in boxes[:index])
     app.window.view.change(dark=False)

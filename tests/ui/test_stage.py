@@ -11,6 +11,7 @@ from balaf_gui.scenario.gallery import gallery
 from balaf_gui.ui.charts.colouring import ABSTENTION
 from balaf_gui.ui.stage import layout
 from balaf_gui.ui.widgets import theme
+from tests.ui.plotted import charts, plot
 
 Key = Qt.Key
 
@@ -42,7 +43,7 @@ def test_a_double_click_enlarges_a_map_and_another_restores_the_stage(show):
         "abstention.1",
     )
     assert alone.area.height() > 2 * before[4].area.height()
-    assert not any(chart.isVisible() for chart in app.stage.curves)
+    assert not charts(app.stage)
     double_click(app, alone.area.center())
     assert (app.stage.maps_shown(), app.window.view.state.enlarged) == (before, None)
 
@@ -73,8 +74,8 @@ def test_zoom_magnifies_the_stage_and_the_pointer_still_finds_items(show, zoom):
     (left, right), (bottom, top), (x, y) = canvas.x_range, canvas.y_range, canvas.position(item)
     for factor in (1.0, 1.8):
         zoom(factor)
-        stage.restyle()
-        assert stage.board.scale() == factor
+        stage.refresh()
+        assert stage.figure.scale() == factor
         for shown in stage.maps_shown():
             area = shown.area
             assert QRectF(stage.rect()).contains(area)
@@ -88,16 +89,16 @@ def test_a_fork_is_marked_at_its_query(show):
     app.editor.edit((("learners", 1), {"kind": "balaf-average", "fork": {"of": 0, "at": 30}}))
     app.window.view.change(enlarged="wasted")
     app.settle()
-    overlay = app.stage.curves[1].overlay
+    overlay = plot(app, "wasted").chart.plot
     inside = overlay.mapRectToScene(overlay.rect()).toRect().adjusted(8, 30, -8, -30)
     region = pixels(app.stage)[inside.top() : inside.bottom(), inside.left() : inside.right()]
-    inked = np.flatnonzero((region != region[0, 0]).mean(axis=0) > 0.4) + 8
+    inked = np.flatnonzero((region != np.median(region)).mean(axis=0) > 0.4) + 8
     assert inked.size
     assert inked / overlay.rect().width() == pytest.approx(0.5, abs=0.015)
 
 
 def charts_shown(app):
-    return [chart.isVisible() for chart in app.stage.curves]
+    return [plot(app, name) is not None for name in ("accuracy", "wasted")]
 
 
 def test_curves_get_room_with_the_first_query_and_keep_it(show):

@@ -1,10 +1,11 @@
 import psutil
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui.exploring.sweep.page import ResultsView
 from tests.helpers import from_gallery
+from tests.ui.plotted import hits
 
 Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
@@ -17,13 +18,12 @@ def _own_results(tmp_path, monkeypatch):
 def finished(app):
     page = app.window.centre.sweep
     app.qtbot.waitUntil(lambda: not page.sweeps.is_running, timeout=120_000)
-    page.view.repaint()
     return page.view.summary
 
 
 def click(app, hit):
-    app.qtbot.mouseClick(app.window.centre.sweep.view, LEFT, pos=QPoint(round(hit.x), round(hit.y)))
-    app.window.centre.sweep.view.repaint()
+    view = app.window.centre.sweep.view
+    app.qtbot.mouseClick(view.viewport(), LEFT, pos=hits(view)[hit])
 
 
 def workers():
@@ -56,8 +56,9 @@ def test_an_axis_is_added_swept_and_a_clicked_trial_opens_on_stage(show, qtbot, 
     assert (tmp_path / "out" / "trials.csv").read_text().count("\n") == 61
     assert (tmp_path / "out" / "figure.png").exists()
 
-    click(app, next(hit for hit in page.view.hits if hit[2:] == (1, 1, None)))
-    trial = max((hit for hit in page.view.hits if hit.trial is not None), key=lambda hit: hit.x)
+    click(app, (1, 1, None))
+    places = hits(page.view)
+    trial = max((hit for hit in places if hit.trial is not None), key=lambda hit: places[hit].x())
     click(app, trial)
     app.settle()
     assert app.stage.isVisible()
@@ -150,13 +151,14 @@ def test_awkward_figures_are_drawn_at_every_stage(qtbot, tmp_path, settings):
     document = from_gallery("05").with_settings(["budget=20", "sweep.trials=3", *settings])
     qtbot.addWidget(view := ResultsView())
     view.resize(800, 500)
+    view.show()
 
     def draw(results, seconds_left):
-        view.summary = Summary.of(results, document.scenario.sweep)
+        view.display(Summary.of(results, document.scenario.sweep), None)
         view.grab()
 
     sweep(Plan.full(document), tmp_path / "out", draw, jobs=1)
-    assert {hit.setting for hit in view.hits} == set(range(len(view.summary.plan.settings)))
+    assert {hit.setting for hit in hits(view)} == set(range(len(view.summary.plan.settings)))
 
 
 @pytest.mark.slow

@@ -103,7 +103,7 @@ def test_a_fork_shares_the_past_and_shows_both_futures(show, change):
     app.settle()
     app.player.seek(app.scenario.budget, beyond_the_end=True)
     parent, _, fork = app.settle().frames
-    assert [row.learner for row in app.stage.rows] == [0, 2]
+    assert [*app.stage.board.rows] == [0, 2]
     assert fork.queries[:9] == parent.queries[:9]
     assert fork.queries != parent.queries
     app.editor.undo()

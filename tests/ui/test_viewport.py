@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from balaf_gui.explain.viewport import MAX_ZOOM, Viewport
 from balaf_gui.ui.charts import export
-from balaf_gui.ui.stage.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.stage.slides.offscreen import Choice, stage_drawing
 
 Key, Left = Qt.Key, Qt.MouseButton.LeftButton
 
@@ -65,10 +65,11 @@ def test_the_item_under_the_wheel_stays_there_and_follows_a_drag_in_every_map(sh
 
 def test_keys_zoom_and_pan_and_an_export_follows(show):
     app = show("05")
-    renderer = OffscreenRenderer(app.window.view, app.window)
 
     def exported():
-        return export.image(renderer.drawing(app.player.snapshot, Choice("belief")), (640, 360))
+        return export.image(
+            stage_drawing(app.window.view.state, app.player.snapshot, Choice("belief")), (640, 360)
+        )
 
     whole = exported()
     app.press(Key.Key_Plus, Key.Key_Plus)

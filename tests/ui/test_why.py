@@ -1,25 +1,30 @@
+import re
+from base64 import b64decode
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
 
 from balaf_gui.app import slow
 from balaf_gui.explain.layers import Phase
 from balaf_gui.explain.learners.pool import CRITERIA
 from balaf_gui.learners import balaf_average, balaf_worst
-from balaf_gui.ui.stage.why.landscape import criterion_grid
+from balaf_gui.ui.stage.plots.criterion import criterion_grid
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.formulas import typeset, wrap_formula
+from balaf_gui.ui.widgets.formulas import formula_image, formula_text, latex
 from tests.helpers import from_gallery
 
 Key = Qt.Key
 
 
-def text_of(lines):
-    return "".join(run[2] for line in lines for run in line.box.runs)
-
-
 def lit(app):
-    return text_of(line for line in app.window.inspector.pseudocode.lines if line.fill == "accent")
+    rows = app.window.inspector.pseudocode.text().split("<tr ")
+    return re.sub("(^|<)[^>]*>", "", "".join(row for row in rows if theme.current().accent in row))
+
+
+def drawn(markup):
+    return QImage.fromData(b64decode(re.search('base64,([^"]*)', formula_image(markup, 20))[1]))
 
 
 def test_slow_mode_walks_a_query_forwards_and_back(show):
@@ -88,8 +93,8 @@ def test_nothing_is_clipped_when_narrow_or_zoomed(show, qtbot, prefix, query):
             qtbot.wait(30)
             for sheet in (inspector.pseudocode, inspector.formula, inspector.numbers):
                 assert sheet.geometry().right() < inspector.scroller.viewport().width()
-                assert max(e.left + e.box.width for e in sheet.lines) * zoom <= sheet.width() + 1
-                assert sum(line.height for line in sheet.lines) * zoom <= sheet.height() + 1
+                assert sheet.minimumSizeHint().width() <= sheet.width() + 1
+                assert sheet.heightForWidth(sheet.width()) <= sheet.height() + 1
             heights.append(inspector.numbers.height())
     finally:
         theme.set_zoom(1.0)
@@ -106,8 +111,9 @@ def test_a_person_who_answers_is_not_told_the_label(show):
         lines = inspector.outcome.lines + inspector.figures.lines + inspector.truth.lines
         assert "The truth" not in [name for name, _ in lines]
         assert not inspector.title.text()
-        names = [line.aside for line in inspector.numbers.lines if line.case is not None]
-        assert set(names) == {"a picture"}  # No row or file, which may be sorted by class.
+        heads = re.findall("[○◆] (.*)", inspector.numbers.words)
+        assert heads
+        assert all(each.endswith(" a picture") for each in heads)  # A row or a file may tell.
     assert data.has_labels
 
 
@@ -119,14 +125,34 @@ def test_the_plot_finds_the_peak_where_every_reply_is_as_likely(qapp, criterion,
     assert np.max(ground.shares) == pytest.approx(1, abs=0.01)
 
 
-def test_markup_is_set_above_and_below_the_line(qapp):
-    heights = {text: y for _, y, text, _ in typeset(r"x^2 + \frac{7}{9} + c_1", 14).runs}
-    assert max(heights["2"], heights["7"]) < heights["x"] == 0 < min(heights["9"], heights["1"])
+@pytest.mark.parametrize(
+    ("command", "as_it_reads"),
+    [
+        (r"\beta", "β"),
+        (r"\tilde{r}(x)", "r̃(x)"),
+        (r"\sqrt{a}", "√{a}"),
+        (r"x^{12}", "x^12"),
+        (r"\mathrm{log} \frac{1}{\varepsilon}", r"log \frac{1}{ε}"),
+    ],
+)
+def test_latex_and_a_stored_lesson_s_markup_draw_the_same(qapp, command, as_it_reads):
+    assert drawn(command) == drawn(as_it_reads)
 
 
-@pytest.mark.parametrize("markup", ["x^", "{x", r"\frac{x}", "√ x", "} x", "x_{"])
-def test_unfinished_markup_keeps_its_letters(qapp, markup):
-    assert "x" in [run[2] for line in wrap_formula(markup, 12, 200) for run in line.runs]
+def test_a_sum_is_one_sign_and_a_fraction_is_stacked(qapp):
+    assert drawn(r"\sum").width() < drawn("sum").width()
+    assert drawn(r"\frac{77}{99}").width() < 0.6 * drawn("77/99").width()
+    assert latex(r"\text{for all} x") == r"\text{for all} x"
+
+
+def test_a_worked_sum_keeps_its_brackets():
+    worked = formula_text(r"√{2 × \frac{1 − 3}{4}} + 0.5^2 < c_1 + h^*")
+    assert worked == "&radic;(2 × (1 − 3)/4) + 0.5<sup>2</sup> &lt; c<sub>1</sub> + h*"
+
+
+@pytest.mark.parametrize("markup", ["x^", r"\frac{", "<b>x^", "{" * 3000])
+def test_faulty_markup_is_shown_as_typed(qapp, markup):
+    assert formula_image(markup, 12) == markup.replace("<b>", "&lt;b&gt;")
 
 
 def test_the_sheets_keep_their_width_whether_or_not_the_panel_scrolls(show):

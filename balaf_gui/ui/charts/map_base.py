@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from balaf_gui.app.view import ViewState
-from balaf_gui.core.arrays import Bools, Floats
+from balaf_gui.core.arrays import Bools, Floats, Span
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.engine.turning_points import latest
@@ -19,10 +19,15 @@ from balaf_gui.ui.charts import found_dots, regions
 from balaf_gui.ui.charts.burst import paint_burst
 from balaf_gui.ui.charts.colouring import ABSTENTION, BELIEF, SCORE, Colouring, ColourScale
 from balaf_gui.ui.charts.dots import MAX_CIRCLES, Dots, all_in, crowd_image, draw_circles
+from balaf_gui.ui.charts.panel import Panel
 from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.painting import Colours, image, packed, pen
+from balaf_gui.ui.widgets.painting import Colours, packed, pen
 
 _PRINT_SHARPNESS = 3.0
+_REACH = 14
+"""The pointer must come within this many pixels of an item."""
+_SNAP = 4
+"""In a large pool, an item of the sample wins within this many pixels, since it has numbers."""
 _FRESH = 10
 """The marks of this many latest queries neither fade nor hide."""
 _OPACITIES = np.interp(np.arange(LATEST), (_FRESH, 50, LATEST), (1.0, 0.55, 0.3)).round(2)
@@ -36,26 +41,27 @@ class MapData(NamedTuple):
     view: ViewState = ViewState()
     regions: tuple[TrueRegion, ...] = ()
     motion: Motion = STILL
+    is_small: bool = False
+    """It is one of several in the place of one, so it has smaller marks and no words."""
 
 
 class Map(ABC):
-    """A map is made for one paint. Coordinates are pixels from its top left corner."""
+    """A map is made for one frame, on the panel that shows it."""
 
     dots = False
     mark_size = 1.0
-    is_small = False
-    """It is one of several in the room of one, so it has smaller marks and no names."""
 
-    def __init__(self, map_data: MapData, colouring: Colouring, area: QRectF) -> None:
+    def __init__(self, map_data: MapData, colouring: Colouring, panel: Panel) -> None:
         self.canvas, self.frame, self.picture, self.truth, self.view = map_data[:5]
         self._regions, self._motion = map_data.regions, map_data.motion
+        self.is_small = map_data.is_small
         self.picture = self._motion.picture or self.picture
         self.zoom = self.view.viewport.zoom
         self.x_range, self.y_range = self.view.viewport.ranges(self.canvas)
         if colouring is SCORE:
             self.truth = None
         self.colouring, self.shown = colouring, self.view.layers
-        self.area = area
+        self.panel, self.area = panel, panel.rect()
         self.layers = self.picture.on_grid or self.picture.at_items
         self.scale: ColourScale = colouring.scale(
             self.layers, self.canvas.data.classes, dots=self.dots
@@ -69,8 +75,21 @@ class Map(ABC):
         far = self.area.width() + margin, self.area.height() + margin
         return np.asarray(((pixels >= -margin) & (pixels <= far)).all(axis=1))
 
-    def nearest_item(self, point: QPointF, reach: float) -> int | None:
-        """Search the whole pool for the item nearest to a point, within so many pixels."""
+    def item_at(self, point: QPointF) -> int | None:
+        """Find the item nearest to a point. An asked one is a little easier to hit."""
+        canvas, picture, pixels = self.canvas, self.picture, self.pixels(self.picture.positions)
+        offsets = pixels - (point.x(), point.y())
+        distances = np.abs(offsets[:, 0]) if canvas.space is Space.LINE else np.hypot(*offsets.T)
+        distances -= 3 * np.isin(picture.items, [query.item for query in self.frame.queries])
+        distances[~self.in_sight(pixels, 2)] = np.inf
+        gap = distances[nearest := int(distances.argmin())]
+        is_sample = canvas.grid and len(canvas.drawn) < len(canvas.pool)
+        other = (
+            self._nearest_of_pool(point, min(gap, _REACH)) if is_sample and gap > _SNAP else None
+        )
+        return int(picture.items[nearest]) if other is None and gap <= _REACH else other
+
+    def _nearest_of_pool(self, point: QPointF, reach: float) -> int | None:
         (left, right), pool = self.x_range, self.canvas.pool
         pixel = (right - left) / self.area.width()
         near = np.flatnonzero(np.abs(pool[:, 0] - (left + point.x() * pixel)) < reach * pixel)
@@ -81,9 +100,21 @@ class Map(ABC):
     @property
     def whole(self) -> QRectF:
         """The whole canvas lies in this rectangle, which is larger than `area` once zoomed in."""
-        (left, right), (bottom, top) = self.canvas.x_range, self.canvas.y_range
-        first, last = self._pixels(np.array([[left, top], [right, bottom]])).tolist()
-        return QRectF(QPointF(*first), QPointF(*last))
+        return self.panel.box(self.canvas.x_range, self.canvas.y_range)
+
+    def surface(self) -> tuple[Colours | None, Span, Span]:
+        """Return the image beneath the marks, from its lowest row, and the ranges that it fills."""
+        cells = None
+        if "field" in self.shown:
+            cells = self.colouring.colours(self.layers, self.scale, dots=False)
+            cells = cells.reshape(len(self.canvas.ys), -1)
+        return cells, self.canvas.x_range, self.canvas.y_range
+
+    def outline(self, depth: Floats, *, closed: bool = False) -> QPainterPath:
+        """Trace where a field on the canvas's grid crosses 0."""
+        (across, down), (left, top) = self.panel.stretch, self.panel.shift
+        xs, ys = self.canvas.xs * across + left, self.canvas.ys * down + top
+        return regions.outline(xs, ys, depth, closed=closed)
 
     @abstractmethod
     def paint_layers(self, painter: QPainter) -> None: ...
@@ -96,7 +127,6 @@ class Map(ABC):
 
     def paint(self, painter: QPainter) -> None:
         colours = theme.current()
-        painter.fillRect(self.area, QColor(colours.paper))
         self.paint_layers(painter)
         if self.colouring is not SCORE:
             self._paint_regions(painter)
@@ -106,7 +136,7 @@ class Map(ABC):
             found_dots.paint(painter, self.canvas, self.area, self.view, self.pixels)
         if not self.is_small and "items" in self.shown:
             self.paint_names(painter)
-        if self.scale.notes and "field" in self.shown:
+        if self.scale.notes and "field" in self.shown and not self.is_small:
             self._paint_note(painter)
         if self.zoom > 1:
             self._paint_locator(painter)
@@ -121,9 +151,7 @@ class Map(ABC):
         return abstention.deviation if abstention and self.colouring is ABSTENTION else None
 
     def _pixels(self, positions: Floats) -> Floats:
-        (left, right), (bottom, top) = self.x_range, self.y_range
-        scale = self.area.width() / (right - left), self.area.height() / (bottom - top)
-        return np.asarray((positions - (left, top)) * scale)
+        return self.panel.pixels(*positions.T)
 
     def _paint_locator(self, painter: QPainter) -> None:
         """Show in a corner which part of the whole is in sight."""
@@ -215,26 +243,10 @@ class Map(ABC):
         return self.pixels(self.frame.positions[[index]], self.frame.standing[index].reply)[0]
 
     def _paint_note(self, painter: QPainter) -> None:
-        font, colours = theme.font(11), theme.current()
+        font = theme.font(11)
         note = painting.first_fitting(self.scale.notes, font, 0.85 * self.area.width() - 10)
         width = min(painting.width_of(note, font) + 10, self.area.width() - 2)
-        chip = QRectF(1, 1, width, 16)
-        painter.fillRect(chip, theme.translucent(colours.paper, 0.85))
-        painting.write(painter, chip.adjusted(5, 0, -3, 0), note, font, colours.ink)
-
-    def _paint_surface(self, painter: QPainter) -> None:
-        if "field" not in self.shown:
-            return
-        cells = self.colouring.colours(self.layers, self.scale, dots=False)
-        surface = image(cells.reshape(len(self.canvas.ys), -1)[::-1])
-        if painting.is_vector(painter):  # Some viewers would show the cells as blocks.
-            smoothly = Qt.TransformationMode.SmoothTransformation
-            surface = surface.scaled(
-                surface.size() * min(_PRINT_SHARPNESS * self.zoom, 9), mode=smoothly
-            )
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(self.whole, surface)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        painting.chip(painter, QRectF(1, 1, width, 16), note, font)
 
     def _paint_dots(
         self, painter: QPainter, radius: float, colours: Colours | None, opacity: float = 1.0

@@ -23,10 +23,9 @@ from balaf_gui.ui.widgets.painting import pen
 class PlaneMap(Map):
     def paint_layers(self, painter: QPainter) -> None:
         colours = theme.current()
-        self._paint_surface(painter)
         has_boundary = self.colouring is BELIEF and "boundary" in self.shown
         if self.colouring is BELIEF and "region" in self.shown:
-            region = self._outline(self.layers.disagreement.depth, closed=True)
+            region = self.outline(self.layers.disagreement.depth, closed=True)
             regions.fill_hatched(painter, region, self.layers.disagreement)
             painter.strokePath(region, pen(theme.translucent(colours.ink, 0.3)))
         if has_boundary:
@@ -34,7 +33,7 @@ class PlaneMap(Map):
                 self._paint_boundary(painter, scores, regions.draw_pen())
         if self._deviation is not None:
             unsure = regions.unsure_rate(self._deviation)
-            regions.fill_hatched(painter, self._outline(unsure.depth, closed=True), unsure)
+            regions.fill_hatched(painter, self.outline(unsure.depth, closed=True), unsure)
         radius = max(min(max(self.area.width() / 220, 1.0), 1.7), min(self.area.width() / 360, 2.4))
         radius *= min(max((600 * self.zoom**2 / len(self.canvas.pool)) ** 0.25, 0.6), 2)
         radius *= 0.55 if self.is_small else 1
@@ -49,18 +48,11 @@ class PlaneMap(Map):
                 self._paint_boundary(painter, self.truth.scores, regions.truth_pen())
 
     def region_outline(self, region: TrueRegion) -> QPainterPath:
-        return self._outline(self.canvas.depth_of(region), closed=True)
+        return self.outline(self.canvas.depth_of(region), closed=True)
 
     def _paint_boundary(self, painter: QPainter, scores: Floats, stroke: QPen) -> None:
         for lead in regions.leads(scores):
-            painter.strokePath(self._outline(lead), stroke)
-
-    def _outline(self, depth: Floats, *, closed: bool = False) -> QPainterPath:
-        columns, rows = len(self.canvas.xs), len(self.canvas.ys)
-        whole = self.whole
-        xs = whole.left() + (np.arange(columns) + 0.5) * whole.width() / columns
-        ys = whole.bottom() - (np.arange(rows) + 0.5) * whole.height() / rows
-        return regions.outline(xs, ys, depth, closed=closed)
+            painter.strokePath(self.outline(lead), stroke)
 
 
 class LineMap(Map):
@@ -78,7 +70,6 @@ class LineMap(Map):
 
     def paint_layers(self, painter: QPainter) -> None:
         colours, canvas = theme.current(), self.canvas
-        self._paint_surface(painter)
         if self.colouring is BELIEF:
             for span in self.picture.funnel[-1] if "region" in self.shown else ():
                 regions.fill_hatched(painter, self._band(*span), self.layers.disagreement)

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPainterPath
 from scipy.special import betainc
 
-from balaf_gui.core.arrays import Bools, Floats
+from balaf_gui.core.arrays import Bools, Floats, Span
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import TrueRegion
 from balaf_gui.explain.layers import Belief
@@ -16,9 +16,9 @@ from balaf_gui.explain.smoothing import Smoother
 from balaf_gui.ui.charts import item_labels, regions
 from balaf_gui.ui.charts.colouring import ABSTENTION, BELIEF, Colouring
 from balaf_gui.ui.charts.map_base import Map, MapData
-from balaf_gui.ui.charts.scales import round_ticks
+from balaf_gui.ui.charts.panel import Panel
 from balaf_gui.ui.widgets import painting, theme
-from balaf_gui.ui.widgets.painting import Colours, image
+from balaf_gui.ui.widgets.painting import Colours
 
 _CELLS_TO_A_BANDWIDTH = 2.0
 _OPACITY = 0.85
@@ -40,10 +40,9 @@ class SmoothedField:
         self._xs = (np.arange(columns) + 0.5) * area.width() / columns
         self._ys = (np.arange(rows) + 0.5) * area.height() / rows
 
-    def image(self, colours: Colours) -> QImage:
+    def faded(self, colours: Colours) -> Colours:
         """Give the cells these colours, fading where there are no items."""
-        pixels = colours.reshape(self._alpha.shape) & 0xFFFFFF | self._alpha
-        return image(pixels, QImage.Format.Format_ARGB32)
+        return np.asarray(colours.reshape(self._alpha.shape) & 0xFFFFFF | self._alpha)
 
     def outline(self, members: Bools) -> QPainterPath:
         """Trace where most of the items are among these."""
@@ -57,21 +56,17 @@ class ProjectionMap(Map):
     dots = True
     mark_size = 0.72
 
-    def __init__(self, map_data: MapData, colouring: Colouring, area: QRectF) -> None:
-        super().__init__(map_data, colouring, area)
+    def __init__(self, map_data: MapData, colouring: Colouring, panel: Panel) -> None:
+        super().__init__(map_data, colouring, panel)
         if colouring is ABSTENTION:
             self.scale = self.scale._replace(ramp=self.scale.ramp[_STEEP])
 
+    def surface(self) -> tuple[Colours | None, Span, Span]:
+        cells = self._field.faded(self._cell_colours())[::-1] if "field" in self.shown else None
+        return cells, self.x_range, self.y_range
+
     def paint_layers(self, painter: QPainter) -> None:
         colours, count = theme.current(), len(self.canvas.drawn)
-        surface = self._field.image(self._cell_colours())
-        if painting.is_vector(painter):  # Some viewers would show the cells as blocks.
-            smoothly = Qt.TransformationMode.SmoothTransformation
-            surface = surface.scaled(surface.size() * 4, mode=smoothly)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        if "field" in self.shown:
-            painter.drawImage(self.area, surface)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         if self.colouring is BELIEF and "region" in self.shown:
             region = self._field.outline(self.layers.disagreement.depth[:count] > 0)
             regions.fill_hatched(painter, region, self.layers.disagreement)
@@ -92,7 +87,7 @@ class ProjectionMap(Map):
 
     def paint_names(self, painter: QPainter) -> None:
         if self.canvas.layout.columns:
-            self._paint_axes(painter)
+            self._paint_columns(painter)
         item_labels.paint(painter, self.canvas, self.area, self.view.viewport)
 
     @cached_property
@@ -116,18 +111,9 @@ class ProjectionMap(Map):
         shares = smoothed(np.nan_to_num(self.colouring.shares(layers)[:count]).clip(0, 1))
         return self.scale.ramp[np.rint(shares * (len(self.scale.ramp) - 1)).astype(np.intp)]
 
-    def _paint_axes(self, painter: QPainter) -> None:
+    def _paint_columns(self, painter: QPainter) -> None:
         font, area, ink = theme.font(10), self.area, theme.current().ink
         across, up = map(isolated, self.canvas.layout.columns)
-        for value, words in round_ticks(self.x_range, area.width() / 80):
-            x = self.pixels(np.array([[value, 0.0]]))[0, 0]
-            place = QRectF(x - 30, area.bottom() - 14, 60, 13)
-            if 30 < x < area.width() - 12:
-                painting.write(painter, place, words, font, align=painting.CENTRED)
-        for value, words in round_ticks(self.y_range, area.height() / 55):
-            y = self.pixels(np.array([[0.0, value]]))[0, 1]
-            if 22 < y < area.height() - 18:
-                painting.write(painter, QRectF(3, y - 7, 60, 13), words, font)
-        painting.write(painter, QRectF(3, 2, area.width() - 6, 13), f"↑ {up}", font, ink)
+        painting.write(painter, QRectF(30, 2, area.width() - 33, 13), f"↑ {up}", font, ink)
         line = QRectF(3, area.bottom() - 27, area.width() - 6, 13)
         painting.write(painter, line, f"{across} →", font, ink, painting.RIGHT)

@@ -1,8 +1,10 @@
 """A person's groups, and the learner's maps on both sides of each epiphany."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.words import counted, isolated
@@ -12,43 +14,32 @@ from balaf_gui.explain.epiphanies import OwnEpiphany
 from balaf_gui.explain.frames import Frame
 from balaf_gui.explain.story import effect, group_line
 from balaf_gui.ui.charts.colouring import ABSTENTION, BELIEF, Colouring
-from balaf_gui.ui.charts.map_base import MapData
-from balaf_gui.ui.charts.maps import MAPS
-from balaf_gui.ui.stage.row import paint_scale
+from balaf_gui.ui.charts.figure import FOOTER, Figure
+from balaf_gui.ui.charts.figure_view import FigureView
+from balaf_gui.ui.charts.map_base import Map, MapData
 from balaf_gui.ui.widgets import painting, theme
-from balaf_gui.ui.widgets.controls import column, combo, label, row, sized, zoomed_painter
+from balaf_gui.ui.widgets.controls import column, combo, label, row, sized
 
 _GAP = 8
 _BETWEEN = 28
 
 
-def paint_map(
-    painter: QPainter,
-    room: QRectF,
-    canvas: Canvas,
-    frame: Frame,
-    colouring: Colouring,
-    ringed: tuple[int, ...] = (),
-) -> None:
-    """Paint a frame's map with its scale below, and an outline round some items."""
+def draw_map(
+    figure: Figure, area: QRectF, canvas: Canvas, frame: Frame, colouring: Colouring
+) -> Map:
     assert frame.picture is not None
-    local = QRectF(0, 0, room.width(), min(room.height() - 22, 1.25 * room.width()))
-    if local.isEmpty():
-        return
-    drawn = MAPS[canvas.space](MapData(canvas, frame, frame.picture, None), colouring, local)
-    painter.save()
-    painter.translate(room.topLeft())
-    painter.setClipRect(local)
-    drawn.paint(painter)
+    own = QRectF(
+        area.left(), area.top(), area.width(), min(area.height(), 1.25 * area.width() + FOOTER)
+    )
+    return figure.map(own, MapData(canvas, frame, frame.picture, None), colouring)
+
+
+def _paint_outline(painter: QPainter, area: QRectF, shown: Map, items: Iterable[int]) -> None:
     outline = QPainterPath()
     outline.setFillRule(Qt.FillRule.WindingFill)
-    for item in ringed:
-        outline.addEllipse(QPointF(*drawn.pixels(np.array([canvas.position(item)]))[0]), 16, 16)
+    for x, y in shown.pixels(np.reshape([*map(shown.canvas.position, items)], (-1, 2))).tolist():
+        outline.addEllipse(QPointF(x, y), 16, 16)
     painter.strokePath(outline.simplified(), painting.pen(theme.current().ink, 1.4))
-    painter.setClipping(False)
-    painter.translate(0, local.height())
-    paint_scale(painter, local, drawn.scale)
-    painter.restore()
 
 
 class BeforeAndAfter(QWidget):
@@ -80,32 +71,33 @@ class BeforeAndAfter(QWidget):
             canvas = self._debrief.snapshot.canvas
             self.effect.setText(effect(epiphany, canvas.data))
             self._maps.shown = canvas, epiphany
-            self._maps.update()
+            self._maps.refresh()
 
 
-class _MapPairs(QWidget):
+class _MapPairs(FigureView):
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("The learner's maps before and after the epiphany")
+        super().__init__("The learner's maps before and after the epiphany")
         self.shown: tuple[Canvas, OwnEpiphany] | None = None
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def compose(self, figure: Figure, area: QRectF) -> None:
         if self.shown is None:
             return
-        (canvas, epiphany), ink = self.shown, theme.current().ink
+        (canvas, epiphany), ink, bold = self.shown, theme.current().ink, theme.font(14, bold=True)
         note = f"outlined: the {counted(len(epiphany.labels), 'item')} that you ruled on"
         note += " · smoothed" * (canvas.space is Space.PROJECTION)
-        with zoomed_painter(self) as (painter, area):
-            width = (area.width() - 2 * _GAP - _BETWEEN) // 4
-            pairs = (ABSTENTION, "Where it expects your ⊥"), (BELIEF, "What it believes")
-            for pair, (colouring, title) in enumerate(pairs):
-                line = QRectF(pair * (2 * width + _GAP + _BETWEEN), 0, 2 * width + _GAP, 20)
-                used = painting.write(painter, line, title, theme.font(14, bold=True), ink)
-                painting.write(painter, line.adjusted(used + 10, 0, 0, 0), note, theme.font(12))
-                for side, (when, moment) in enumerate(
-                    (("Before", epiphany.before), ("After", epiphany.after))
-                ):
-                    head = QRectF(line.left() + side * (width + _GAP), 20, width, 20)
-                    painting.write(painter, head, when, theme.font(13, bold=True), ink)
-                    room = QRectF(head.left(), 40, width, area.height() - 40)
-                    paint_map(painter, room, canvas, moment.frame, colouring, (*epiphany.labels,))
+        width = (area.width() - 2 * _GAP - _BETWEEN) // 4
+        pairs = (ABSTENTION, "Where it expects your ⊥"), (BELIEF, "What it believes")
+        for pair, (colouring, title) in enumerate(pairs):
+            line = QRectF(pair * (2 * width + _GAP + _BETWEEN), 0, 2 * width + _GAP, 20)
+            figure.write(line, title, bold, ink)
+            figure.write(
+                line.adjusted(painting.width_of(title, bold) + 10, 0, 0, 0), note, theme.font(12)
+            )
+            for side, moment in enumerate((epiphany.before, epiphany.after)):
+                head = QRectF(line.left() + side * (width + _GAP), 20, width, 20)
+                figure.write(head, ("Before", "After")[side], theme.font(13, bold=True), ink)
+                place = QRectF(head.left(), 40, width, area.height() - 40)
+                shown = draw_map(figure, place, canvas, moment.frame, colouring)
+                figure.draw(
+                    shown.area.translated(place.topLeft()), _paint_outline, shown, epiphany.labels
+                )

@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from balaf_gui.core.measures import MEASURES
@@ -12,13 +12,16 @@ from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.debrief import Debrief
 from balaf_gui.explain.story import story
 from balaf_gui.explain.styles import LineStyle
+from balaf_gui.ui.charts import legend
+from balaf_gui.ui.charts.chart_data import ChartData, Marks, Scale, Series
 from balaf_gui.ui.charts.colouring import ABSTENTION
-from balaf_gui.ui.charts.scales import Axis, paint_rules, round_ticks
-from balaf_gui.ui.labelling.before_after import BeforeAndAfter, paint_map
+from balaf_gui.ui.charts.figure import Figure
+from balaf_gui.ui.charts.figure_view import FigureView
+from balaf_gui.ui.labelling.before_after import BeforeAndAfter, draw_map
 from balaf_gui.ui.labelling.crowd_votes import CrowdVotesView
 from balaf_gui.ui.stage.plots.predictors import paint_weights
 from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.controls import column, label, row, toggle, zoomed_painter
+from balaf_gui.ui.widgets.controls import column, label, row, toggle
 
 _TILE = 78
 _GAP = 22
@@ -53,7 +56,11 @@ class DebriefView(QWidget):
         self.setAccessibleName("The debrief")
         self.debrief: Debrief | None = None
         self.story = label(role="sentence", wrap=True)
-        self.maps, self.portrait, self.crowd = BeforeAndAfter(), Portrait(), CrowdVotesView()
+        self.maps, self.portrait, self.crowd = (
+            BeforeAndAfter(),
+            Portrait("What the learner thinks of you"),
+            CrowdVotesView(),
+        )
         self._pages = QStackedWidget()
         self.tabs: dict[QWidget, QPushButton] = {}
         for page, title in (
@@ -81,7 +88,7 @@ class DebriefView(QWidget):
         for page, tab in self.tabs.items():
             tab.setVisible(page in pages)
         self.turn(pages[0])
-        self.portrait.update()
+        self.portrait.refresh()
 
     def turn(self, page: QWidget) -> None:
         self._pages.setCurrentWidget(page)
@@ -89,36 +96,27 @@ class DebriefView(QWidget):
             tab.setChecked(own is page)
 
 
-class Portrait(QWidget):
-    """This shows what the learner thinks of the person."""
-
+class Portrait(FigureView):
     debrief: Debrief | None = None
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        debrief = self.debrief
-        if debrief is None:
+    def compose(self, figure: Figure, area: QRectF) -> None:
+        if (debrief := self.debrief) is None:
             return
-        with zoomed_painter(self) as (painter, area):
-            if not debrief.answers:
-                painting.write_wrapped(
-                    painter, area, "Answer a few questions first.", theme.font(14)
-                )
-                return
-            _paint_tiles(painter, QRectF(0, 0, area.width(), _TILE), debrief)
-            room = area.adjusted(0, _TILE + 14, 0, 0)
-            unit, left = (room.width() - 2 * _GAP) / 100, 0.0
-            room.setHeight(min(room.height(), 48 * unit))
-            for share, paint in ((37, _paint_map), (26, _paint_signs), (37, _paint_curves)):
-                part = QRectF(round(left), room.top(), round(share * unit), room.height())
-                paint(painter, part, debrief)
-                left += share * unit + _GAP
+        if not debrief.answers:
+            figure.remark(area, "Answer a few questions first.", 14)
+            return
+        figure.draw(QRectF(0, 0, area.width(), _TILE), partial(_paint_tiles, debrief=debrief))
+        unit, left = (area.width() - 2 * _GAP) / 100, 0.0
+        height = min(area.height() - _TILE - 14, 48 * unit)
+        for share, draw in ((37, _draw_map), (26, _draw_signs), (37, _draw_curves)):
+            draw(figure, QRectF(round(left), _TILE + 14, round(share * unit), height), debrief)
+            left += share * unit + _GAP
 
 
-def _titled(painter: QPainter, area: QRectF, title: str, *notes: str) -> QRectF:
-    colours, line = theme.current(), QRectF(area.left(), area.top(), area.width(), 18)
-    painting.write(painter, line, title, theme.font(14, bold=True), colours.ink)
-    note = painting.first_fitting(notes, theme.font(12), area.width())
-    painting.write(painter, line.translated(0, 18), note, theme.font(12), colours.quiet)
+def _titled(figure: Figure, area: QRectF, title: str, *notes: str) -> QRectF:
+    line, font = QRectF(area.left(), area.top(), area.width(), 18), theme.font(12)
+    figure.write(line, title, theme.font(14, bold=True), theme.current().ink)
+    figure.write(line.translated(0, 18), painting.first_fitting(notes, font, area.width()), font)
     return area.adjusted(0, _TITLE, 0, 0)
 
 
@@ -139,23 +137,24 @@ def _paint_tiles(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
             painting.write(painter, line, words, font, colour)
 
 
-def _paint_map(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
+def _draw_map(figure: Figure, area: QRectF, debrief: Debrief) -> None:
     canvas, frame = debrief.snapshot.canvas, debrief.frame
     notes: tuple[str, ...] = ("From the answers that stand. × is ⊥.",)
     if canvas.space is Space.PROJECTION:
         notes = (f"Smoothed over the items, {canvas.placing}. × is ⊥.", "Smoothed. × is ⊥.")
-    room = _titled(painter, area, "Where it expects your ⊥", *notes)
-    paint_map(painter, room, canvas, frame, ABSTENTION)
+    body = _titled(figure, area, "Where it expects your ⊥", *notes)
+    draw_map(figure, body, canvas, frame, ABSTENTION)
 
 
-def _paint_signs(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
+def _draw_signs(figure: Figure, area: QRectF, debrief: Debrief) -> None:
     notes = "Linear weights, before any epiphany", "Linear weights"
-    room = _titled(painter, area, "What predicts your ⊥", *notes)
-    paint_weights(painter, room, debrief.snapshot.canvas.data.raw, debrief.weights)
+    body = _titled(figure, area, "What predicts your ⊥", *notes)
+    figure.draw(
+        body, partial(paint_weights, data=debrief.snapshot.canvas.data.raw, weights=debrief.weights)
+    )
 
 
-def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
-    colours, small, font = theme.current(), theme.font(11), theme.font(12)
+def _draw_curves(figure: Figure, area: QRectF, debrief: Debrief) -> None:
     metric = MEASURES[debrief.frame.metric].title
     titles = (
         "You beside simulated oracles",
@@ -168,27 +167,19 @@ def _paint_curves(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
             "This is not its accuracy. For that, see “Is it working?”",
             "Not its accuracy: see “Is it working?”",
         )
-    room = _titled(painter, area, *titles)
+    body = _titled(figure, area, *titles)
     curves = {"You": debrief.frame.accuracies, **debrief.rivals}
-    plot = room.adjusted(38, 4, -6, -24 - 18 * len(curves))
-    up = Axis(min(10 * np.floor(10 * min(map(np.min, curves.values()))), 50) - 2, 102)
-    across = Axis(0, max(len(debrief.frame.queries), 1))
-    paint_rules(painter, plot, up, round_ticks((up.low, up.high), plot.height() / 34, 1, "%"))
-    for value, words in round_ticks((0, across.high), plot.width() / 50, 1):
-        x = plot.left() + plot.width() * float(across.share(value))
-        place = QRectF(x - 20, plot.bottom(), 40, 18)
-        painting.write(painter, place, words, small, colours.quiet, painting.CENTRED)
-    for index, (name, values) in reversed(list(enumerate(curves.items()))):
-        xs = plot.left() + plot.width() * across.share(np.arange(len(values), dtype=float))
-        ys = plot.bottom() - plot.height() * up.share(100 * values)
+    series, key = [], []
+    for index, (name, values) in enumerate(curves.items()):
         stroke = painting.learner_pen(LineStyle(index))
-        if index:  # An oracle, which must not wear a learner's colour.
-            stroke.setColor(colours.abstain)
-        painter.strokePath(painting.polyline(xs, ys), stroke)
-        for query in debrief.frame.epiphanies.values() if index == 0 else ():
-            symbols.star(painter, xs[query + 1], ys[query + 1], 15)
-        line = QRectF(room.left() + 24, plot.bottom() + 22 + 18 * index, room.width() - 24, 18)
-        painter.setPen(stroke)
-        painter.drawLine(QLineF(0, 0, 18, 0).translated(room.left(), line.center().y()))
-        painting.write(painter, line.adjusted(0, 0, -44, 0), name, font, colours.ink)
-        painting.write(painter, line, f"{values[-1]:.1%}", font, colours.ink, painting.RIGHT)
+        if index:  # An oracle must not have a learner's colour.
+            stroke.setColor(theme.current().abstain)
+        series.append(Series(name, np.arange(len(values), dtype=float), 100 * values, stroke))
+        key.append(legend.line_entry(f"{name}: {values[-1]:.1%}", stroke))
+    at = np.array([*debrief.frame.epiphanies.values()], dtype=np.intp) + 1
+    stars = Marks("", at.astype(float), 100 * curves["You"][at], symbols.each(symbols.star, 15))
+    up = Scale(
+        metric, (min(10 * np.floor(10 * min(map(np.min, curves.values()))), 50) - 2, 102), "%"
+    )
+    across = Scale("Queries", (0, max(len(debrief.frame.queries), 1)), step=1, log=False)
+    figure.chart(figure.legend(body, key), ChartData(across, up, series[::-1], [stars], titled="x"))

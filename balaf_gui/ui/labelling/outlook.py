@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPaintEvent, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSlider, QWidget
 
 from balaf_gui.app.application import Application
@@ -14,6 +14,9 @@ from balaf_gui.explain.predictions import Predictions
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.spot_check import ROUND, SpotCheck
 from balaf_gui.recordings.tables import describe
+from balaf_gui.ui.charts.chart_data import ChartData, Marks, Scale, Series
+from balaf_gui.ui.charts.figure import Figure
+from balaf_gui.ui.charts.figure_view import FigureView
 from balaf_gui.ui.charts.item_labels import first_words
 from balaf_gui.ui.labelling.panel import reply_icon
 from balaf_gui.ui.widgets import painting, symbols, theme
@@ -26,7 +29,6 @@ from balaf_gui.ui.widgets.controls import (
     scrolling,
     sized,
     tip,
-    zoomed_painter,
 )
 from balaf_gui.ui.widgets.item import ValueTable
 from balaf_gui.ui.widgets.keys import native_words
@@ -35,27 +37,24 @@ from balaf_gui.ui.widgets.painting import ink_image
 _LISTED = 30
 
 
-class IntervalBar(QWidget):
-    """This shows an accuracy and its interval on a scale from 0 to 100%."""
+class IntervalBar(FigureView):
+    check = SpotCheck()
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.check = SpotCheck()
-        sized(self, height=38)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, (low, high) = theme.current(), self.check.interval
-        with zoomed_painter(self) as (painter, area):
-            width = area.width() - 36
-            painter.fillRect(QRectF(18, 9, width, 2), QColor(colours.faint))
-            for share in (0, 0.25, 0.5, 0.75, 1):
-                place, font = QRectF(share * width - 2, 20, 40, 16), theme.font(11)
-                painting.write(painter, place, f"{share:.0%}", font, align=painting.CENTRED)
-            if self.check.judged:
-                span = QRectF(18 + low * width, 5, (high - low) * width, 10)
-                painter.fillRect(span, QColor(colours.accent))
-                x = 18 + width * self.check.right / self.check.judged
-                symbols.dot(painter, x, 10, 8, colours.ink)
+    def compose(self, figure: Figure, area: QRectF) -> None:
+        check, colours = self.check, theme.current()
+        chart = ChartData(Scale("Right", (-2, 102), "%"), Scale(span=(-1, 1), ticks=()), titled="")
+        if check.judged:
+            ends, right = (
+                100 * np.array(check.interval),
+                np.array([100 * check.right / check.judged]),
+            )
+            span = Series("", ends, np.zeros(2), painting.pen(colours.accent, 10))
+            dot = Marks("spot check", right, np.zeros(1), symbols.each(symbols.dot, 8, colours.ink))
+            chart = chart._replace(
+                series=[span],
+                marks=[dot, Marks("interval's end", ends, np.zeros(2), lambda *_: None)],
+            )
+        figure.chart(area, chart)
 
 
 class OutlookPage(QWidget):
@@ -67,7 +66,8 @@ class OutlookPage(QWidget):
         self._standing: Mapping[int, int] = {}
         self.verdict, self.basis = label(role="title", wrap=True), label(role="quiet", wrap=True)
         self.advice, self.reason = label(role="title", wrap=True), label(role="quiet", wrap=True)
-        self.bar, self.drifts, self.counts = IntervalBar(), ValueTable(), ValueTable(13)
+        self.bar = sized(IntervalBar("The share that is right, with its interval"), height=40)
+        self.drifts, self.counts = ValueTable(), ValueTable(13)
         self.check = button("", app.unasked.begin_check, "primary")
         self.surest, self.least_sure = self._list("Surest"), self._list("Least sure")
         self.how_many = sized(QSlider(Qt.Orientation.Horizontal), width=180)
@@ -149,7 +149,7 @@ class OutlookPage(QWidget):
         outlook, count = self.outlook, self.how_many.value()
         assert outlook is not None
         self.bar.check = check = outlook.spot_check(count)
-        self.bar.update()
+        self.bar.refresh()
         self.verdict.setText(check.verdict)
         self.basis.setText(check.basis)
         self.check.setText(f"Spot-check {ROUND} {'more' if outlook.checks else 'random'} items")

@@ -40,7 +40,7 @@ class Help:
             "help.glossary": self._show_glossary,
         }
         stage = parts.centre.stage
-        PaintedTips(stage.viewport(), partial(stage_tip, stage.board))
+        PaintedTips(stage.viewport(), partial(stage_tip, stage))
         parts.app.editor.opened.connect(self._make_way)
         parts.files.failed.connect(lambda _: self.end_tour())  # The message is on the stage.
         parts.app.view.watch(self._make_way, "lesson")

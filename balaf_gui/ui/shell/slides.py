@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,12 +18,14 @@ from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.charts import export
 from balaf_gui.ui.charts.export import Drawing, Size
+from balaf_gui.ui.charts.figure import keep_no_bitmaps
+from balaf_gui.ui.charts.figure_view import FigureView
 from balaf_gui.ui.exploring.sweep.export import drawing_of
 from balaf_gui.ui.shell.centre import Centre
 from balaf_gui.ui.shell.files import Files
 from balaf_gui.ui.stage.slides import curves
 from balaf_gui.ui.stage.slides.dialog import ExportDialog
-from balaf_gui.ui.stage.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.stage.slides.offscreen import Choice, stage_drawing
 from balaf_gui.ui.widgets.controls import button
 
 
@@ -71,7 +73,7 @@ class Slides(QObject):
 
         with self._files.reporting():
             snapshot, endings = self._snapshot, animation.ANIMATIONS
-            draw = partial(self._renderer.drawing, snapshot)
+            draw = partial(stage_drawing, self._app.view.state, snapshot)
             dialog = ExportDialog("Save an animation", endings, export.SMALL, draw, self._centre)
             dialog.note.setText("It plays the run from its first query to its last.")
             if request := self._ask(dialog, snapshot):
@@ -98,10 +100,6 @@ class Slides(QObject):
                     lambda _: self.saved.emit(f"Saved as {path}."),
                 )
 
-    @cached_property
-    def _renderer(self) -> OffscreenRenderer:
-        return OffscreenRenderer(self._app.view, self._centre)
-
     @property
     def _snapshot(self) -> Snapshot:
         if self._player.snapshot is None:
@@ -122,9 +120,9 @@ class Slides(QObject):
 
     def _shown(self) -> Callable[[Choice], Drawing]:
         if self._app.view.state.page is Page.STAGE:
-            return partial(self._renderer.drawing, self._snapshot)
+            return partial(stage_drawing, self._app.view.state, self._snapshot)
         if self._app.view.state.page is Page.SWEEP:
-            drawing = drawing_of(self._summary)
+            drawing = drawing_of(self._summary, views=self._centre.sweep.view.figure.views)
         else:
             drawing = _grabbed(self._centre.front, self._app.editor.document.scenario.title)
         return lambda _: drawing
@@ -157,7 +155,7 @@ class Slides(QObject):
 
         def draw(snapshot: Snapshot, end: int, tick: Callable[[], None]) -> QImage:
             def paint() -> QImage:
-                drawing = self._renderer.drawing(snapshot, request.choice, end)
+                drawing = stage_drawing(self._app.view.state, snapshot, request.choice, end)
                 return export.image(drawing, request.size)
 
             future: Future[QImage] = Future()
@@ -182,6 +180,8 @@ def _grabbed(page: QWidget, title: str) -> Drawing:
         scale = min(area.width() / page.width(), area.height() / page.height())
         painter.translate((area.width() - scale * page.width()) / 2, 0)
         painter.scale(scale, scale)
+        for view in page.findChildren(FigureView):
+            keep_no_bitmaps(view.scene())
         page.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
 
     return Drawing(title, "", paint, (1060, 600), (480, 300), clips=False)

@@ -21,10 +21,12 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.view import Page
-from balaf_gui.core.files import answers_folder
+from balaf_gui.core.files import answers_folder, write_csv
 from balaf_gui.recordings.file import SUFFIX
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
+from balaf_gui.ui.charts.chart_data import ChartData
+from balaf_gui.ui.charts.figure_view import FigureView
 from balaf_gui.ui.exploring.sweep.exploration import fill_parameters
 from balaf_gui.ui.exploring.sweep.form import SweepForm
 from balaf_gui.ui.labelling.tray import Tray
@@ -149,7 +151,7 @@ class Window(QMainWindow):
             self.app.unasked.leave()
         elif shown and shown.answer is not None:
             self.app.labelling.resume()
-        elif state.viewport.zoom > 1:
+        elif state.viewport.zoom > 1 or state.charts:
             self.app.show_whole_maps()
         elif state.enlarged and not state.lesson:
             self.view.change(enlarged=None)
@@ -162,12 +164,19 @@ class Window(QMainWindow):
         else:
             self.view.change(presenting=False)
 
+    def save_chart(self, data: ChartData) -> None:
+        with self.files.reporting():
+            if path := self.files.choose("Save the chart's numbers", "-chart.csv"):
+                write_csv(path, *data.table())
+                self.centre.saved(f"Saved as {path}.")
+
     def restyle(self) -> None:
         """Redraw everything after a change of the theme or the zoom."""
         theme.style_widgets(self)
         follow_zoom(self)
         self._panes.setSizes([theme.zoomed(size) for size in _PANES])
-        self.centre.stage.restyle()
+        for view in self.findChildren(FigureView):
+            view.refresh()
         self.player.drawn.emit()
 
     def event(self, event: QEvent) -> bool:

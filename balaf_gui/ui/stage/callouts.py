@@ -1,6 +1,6 @@
 """A scene's callouts: words in the plots, with an arrow or a spotlight."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import hypot
 from typing import NamedTuple
 
@@ -14,15 +14,14 @@ from balaf_gui.explain.plots import Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.lessons.callout import Callout
 from balaf_gui.lessons.markup import LiveNumber, plain
-from balaf_gui.ui.charts.axes import PlotAxes
 from balaf_gui.ui.charts.item_labels import first_words
+from balaf_gui.ui.stage.placed_plot import PlacedPlot
 from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.painting import ink_image
 
 _SIZE, _WIDEST, _PAD, _CARD, _SPOT, _REACH = 15, 230, 7, 52, 40, 46
 _FLAGS = int(painting.CENTRED) | int(Qt.TextFlag.TextWordWrap)
-OnMap = Callable[[PlotAxes, targets.Spot], QPointF | None]
 
 
 class PlacedCallout(NamedTuple):
@@ -35,7 +34,7 @@ class PlacedCallout(NamedTuple):
 
 
 def place(
-    callouts: Sequence[Callout], plots: Sequence[PlotAxes], numbers: LiveNumbers, on_map: OnMap
+    callouts: Sequence[Callout], plots: Sequence[PlacedPlot], numbers: LiveNumbers
 ) -> list[PlacedCallout]:
     """Place those whose plot is on stage and whose target exists."""
     placed: list[PlacedCallout] = []
@@ -52,9 +51,7 @@ def place(
             learner = _learner(callout, axes, snapshot, numbers.view.focus)
             spot = targets.find(callout.target, snapshot, learner) if callout.target else None
             point = axes.pixel(callout.at[0], callout.at[1]) if callout.at else None
-            if spot and (point := on_map(axes, spot)) is None:
-                at = targets.place_in(axes.kind, spot, snapshot, learner, axes.x_range[1])
-                point = axes.pixel(*at) if at else None
+            point = axes.locate(spot, learner) if spot else point
             if point is not None and axes.area.adjusted(-2, -2, 2, 2).contains(point):
                 item = spot.item if spot and callout.card else None
                 card = None if item is None else snapshot.card(item)
@@ -96,7 +93,7 @@ def paint(painter: QPainter, placed: Sequence[PlacedCallout]) -> None:
         painter.drawText(inner.adjusted(-2, 0, 2, 0), _FLAGS, words)
 
 
-def _learner(callout: Callout, axes: PlotAxes, snapshot: Snapshot, followed: int) -> int:
+def _learner(callout: Callout, axes: PlacedPlot, snapshot: Snapshot, followed: int) -> int:
     name, _, number = (callout.target or "").partition(".")
     if name == "curve" and number:
         return min(int(number), len(snapshot.frames) - 1)

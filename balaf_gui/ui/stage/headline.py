@@ -1,79 +1,88 @@
 """A scene's large live number for one learner, with that number in many seeds as a strip."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.core.measures import MEASURES
-from balaf_gui.explain.styles import line_styles
+from balaf_gui.explain.styles import LineStyle, line_styles
 from balaf_gui.lessons.markup import LiveNumber
 from balaf_gui.lessons.schema import Scene
-from balaf_gui.ui.charts.scales import Axis
+from balaf_gui.ui.charts.chart import around
+from balaf_gui.ui.charts.chart_data import ChartData, Marks, RuleLine, Scale, scattered
+from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.widgets import painting, symbols, theme
 
-_NAME, _NUMBER, _STRIP = 22, 40, 50
+_NAME, _NUMBER, _STRIP = 22, 40, 58
 _BESIDE = 560
 """From this width on, the strip stands beside the number."""
-_GOLDEN = 0.6180339887
 
 
 def height(scene: Scene, width: float) -> int:
     return _NAME + _NUMBER + _STRIP * (scene.spread and width < _BESIDE)
 
 
-def paint(painter: QPainter, area: QRectF, numbers: LiveNumbers, learner: int) -> None:
-    snapshot, scene, colours = numbers.snapshot, numbers.view.scene, theme.current()
+def draw(figure: Figure, area: QRectF, numbers: LiveNumbers, learner: int) -> None:
+    snapshot, scene = numbers.snapshot, numbers.view.scene
     if snapshot is None or scene is None or scene.figure is None:
         return
     style, is_beside = line_styles(snapshot.scenario)[learner], area.width() >= _BESIDE
     width = 0.42 * area.width() if scene.spread and is_beside else area.width()
-    line = QRectF(area.left() + 2, area.top(), width - 2, _NAME)
-    painting.line_sample(painter, line.left(), line.center().y() + 1, style)
-    name, bold = snapshot.scenario.captions[learner], theme.font(15, bold=True)
-    painting.write(painter, line.adjusted(24, 2, 0, 0), name, bold, colours.ink)
-    line = QRectF(line.left(), line.bottom(), line.width(), _NUMBER - 2)
-    colour = colours.abstain if scene.figure == "wasted" else colours.ink
-    words = numbers.words(LiveNumber(scene.figure, learner))
-    used = painting.write(painter, line, words, theme.font(34, bold=True), colour)
-    caption = scene.caption or MEASURES[scene.figure].unit
+    colour = theme.current().abstain if scene.figure == "wasted" else theme.current().ink
+    name, number = (
+        snapshot.scenario.captions[learner],
+        numbers.words(LiveNumber(scene.figure, learner)),
+    )
+    own = QRectF(area.left(), area.top(), width, _NAME + _NUMBER)
+    figure.draw(
+        own, _paint, name, style, number, colour, scene.caption or MEASURES[scene.figure].unit
+    )
+    if scene.spread and numbers.view.has_played:
+        strip = area.adjusted((width + 10) * is_beside, area.height() - _STRIP, 0, 0)
+        _draw_strip(figure, strip, numbers, scene.figure, learner, theme.current().learners[style])
+
+
+def _paint(
+    painter: QPainter,
+    area: QRectF,
+    name: str,
+    style: LineStyle,
+    number: str,
+    colour: str,
+    caption: str,
+) -> None:
+    line, ink = QRectF(2, 0, area.width() - 2, _NAME), theme.current().ink
+    painting.line_sample(painter, 2, line.center().y() + 1, style)
+    painting.write(painter, line.adjusted(24, 2, 0, 0), name, theme.font(15, bold=True), ink)
+    line = QRectF(2, _NAME, line.width(), _NUMBER - 2)
+    used = painting.write(painter, line, number, theme.font(34, bold=True), colour)
     rest = line.adjusted(used + 7, 12, 0, 0)
     size = 15 if painting.width_of(caption, theme.font(15)) <= rest.width() else 12
-    painting.write(painter, rest, caption, theme.font(size), colours.ink)
-    if scene.spread and numbers.view.has_played:
-        strip = QRectF(area.left() + 2, area.bottom() - _STRIP, area.width() - 4, _STRIP - 4)
-        if is_beside:
-            strip.setLeft(area.left() + width + 10)
-        _paint_strip(painter, strip, numbers, scene.figure, learner, colours.learners[style])
+    painting.write(painter, rest, caption, theme.font(size), ink)
 
 
-def _paint_strip(
-    painter: QPainter, area: QRectF, numbers: LiveNumbers, measure: str, learner: int, colour: str
+def _draw_strip(
+    figure: Figure, area: QRectF, numbers: LiveNumbers, name: str, learner: int, colour: str
 ) -> None:
     """All learners' strips have one scale."""
-    snapshot, colours, font = numbers.snapshot, theme.current(), theme.font(12)
-    assert snapshot is not None
-    if (values := numbers.over_seeds(measure, learner)) is None:
-        words = numbers.view.backdrop.note or "Running it again with other luck…"
-        painting.write(painter, area, words, font)
+    snapshot, measure, ink = numbers.snapshot, MEASURES[name], theme.current().ink
+    if snapshot is None or (values := numbers.over_seeds(name, learner)) is None:
+        words = numbers.view.backdrop.note or "Running it again with other random seeds…"
+        figure.write(area, words, theme.font(12))
         return
-    every = [each for k in snapshot.listed if (each := numbers.over_seeds(measure, k)) is not None]
-    lowest, highest = 0.0, float(np.max([*every, values])) or 1.0
-    if perfect := {"accuracy": 1, "auac": 100}.get(measure):
-        lowest, highest = min(np.min([*every, values]), perfect / 2), perfect
-    axis, mean = Axis(float(lowest), highest), float(values.mean())
-    words = f"In {len(values)} runs: {MEASURES[measure].in_words(mean)} on average"
-    top = QRectF(area.left(), area.top(), area.width(), 18)
-    painting.write(painter, top, words, theme.font(13, bold=True), colours.ink)
-    lane = area.adjusted(0, 21, 0, -3)
-    low, high = MEASURES[measure].in_words(axis.low), MEASURES[measure].in_words(axis.high)
-    lane.setLeft(lane.left() + painting.write(painter, lane, low, font) + 8)
-    lane.setRight(lane.right() - painting.write(painter, lane, high, font, "", painting.RIGHT) - 8)
-    painter.fillRect(lane.adjusted(-4, -2, 4, 2), theme.translucent(colours.hover, 0.7))
-    for seed, share in enumerate(axis.share(values).tolist()):
-        x, y = lane.left() + share * lane.width(), lane.top() + seed * _GOLDEN % 1 * lane.height()
-        symbols.dot(painter, x, y, 2.2, theme.translucent(colour, 0.55))
-    x = lane.left() + float(axis.share(mean)) * lane.width()
-    for ink, width in ((colours.paper, 4.5), (colours.ink, 2.2)):
-        painter.setPen(painting.pen(ink, width))
-        painter.drawLine(QPointF(x, lane.top() - 3), QPointF(x, lane.bottom() + 3))
+    every = [each for k in snapshot.listed if (each := numbers.over_seeds(name, k)) is not None]
+    shown = measure.scale * np.array([*every, values])
+    low, high = (0, shown.max() or 1) if measure.form == "count" else (min(shown.min(), 50), 100)
+    words = f"In {len(values)} runs: {measure.in_words(values.mean())} on average"
+    figure.write(
+        QRectF(area.left(), area.top(), area.width(), 18), words, theme.font(13, bold=True), ink
+    )
+    across = Scale(measure.title, around(np.array([low, high])), "%" * (measure.scale > 1), 1)
+    dots = symbols.each(symbols.dot, 2.2, theme.translucent(colour, 0.55))
+    marks = Marks("one seed", shown[-1], scattered(len(values)), dots)
+    mean = RuleLine("x", shown[-1].mean(), painting.pen(ink, 2.2))
+    strip = ChartData(
+        across, Scale(span=(-0.65, 0.65), ticks=()), marks=[marks], rules=[mean], titled=""
+    )
+    figure.chart(area.adjusted(0, 18, 0, 0), strip)

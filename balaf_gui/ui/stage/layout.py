@@ -1,6 +1,6 @@
-"""How the stage divides its room. The curves go below or beside the maps, whichever leaves more.
+"""How the stage divides its area. The curves go below or beside the maps, whichever leaves more.
 
-What has no room is left out, and gets no place.
+What does not fit is left out, and gets no place.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -10,10 +10,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 
 from balaf_gui.explain.plots import COLUMNS, CURVE_KINDS, KINDS, MAP_KINDS
+from balaf_gui.ui.charts.figure import FOOTER
 
 TITLE = 22
 HEADER = 22
-FOOTER = 19
 KEY_LINE = 18
 RIBBON = 32
 NOWHERE = QRectF()
@@ -43,8 +43,6 @@ class Places(NamedTuple):
 
 
 class Trim(NamedTuple):
-    """This is what stands around the plots."""
-
     headline: Callable[[float], int] | None = None
     """It gives the height of a large number of some width, which takes the place of a header."""
     has_key: bool = True
@@ -61,13 +59,13 @@ class _LayoutOption(NamedTuple):
 _USUAL = Trim()
 
 
-def least_room(rows: int) -> tuple[int, int]:
+def least_size(rows: int) -> tuple[int, int]:
     """Below this width or height the stage is not legible, whatever is left out."""
     return 340, 110 + 75 * max(rows, 2)
 
 
 def arrange(
-    room: QRectF,
+    space: QRectF,
     plots: Sequence[str],
     rows: int,
     learners: int,
@@ -80,21 +78,21 @@ def arrange(
     charts = [name for name in plots if name not in COLUMNS]
     learners *= trim.has_key
     if not columns:
-        return charts_alone(room, charts, rows, learners, trim)
+        return charts_alone(space, charts, rows, learners, trim)
     if len(columns) == 1:
-        return _one_column(room, columns[0], charts, rows, learners, trim)
-    tall = trim.headline(room.width()) if trim.headline else HEADER
+        return _one_column(space, columns[0], charts, rows, learners, trim)
+    tall = trim.headline(space.width()) if trim.headline else HEADER
 
     def across(width: float) -> float:
         return (width - _GAP * (len(columns) - 1)) / sum(KINDS[name].width for name in columns)
 
-    if across(room.width()) < _NARROWEST and "score" in columns:
+    if across(space.width()) < _NARROWEST and "score" in columns:
         columns.remove("score")
 
     def map_size(plan: _LayoutOption, *, beside: bool) -> tuple[int, int]:
-        width = across(room.width() - _side(room) * beside)
+        width = across(space.width() - _side(space) * beside)
         curves = plan.curves if charts and not beside else 0
-        height = (room.height() - curves - TITLE) / rows
+        height = (space.height() - curves - TITLE) / rows
         height = min(height - tall - plan.footer - plan.ribbon, width / _TALLEST)
         if len(columns) == 2:
             width = min(width, max(height * _WIDEST, 240))
@@ -103,7 +101,7 @@ def arrange(
     def merit(size: tuple[int, int]) -> float:
         return min(size[0], size[1] * _WIDEST) * size[1]
 
-    for plan in _plans(room, RIBBON if ribbon else 0):
+    for plan in _plans(space, RIBBON if ribbon else 0):
         plan = plan._replace(footer=plan.footer * trim.has_scales)
         below, beside = map_size(plan, beside=False), map_size(plan, beside=True)
         is_beside = merit(beside) > 1.25 * merit(below) and beside[0] >= 130
@@ -111,38 +109,38 @@ def arrange(
         if height >= (56 if "funnel" in columns or rows <= 2 else 36):
             break
 
-    titles, left = {}, room.left()
+    titles, left = {}, space.left()
     for name in columns:
-        titles[name] = QRectF(left, room.top(), int(width * KINDS[name].width), TITLE)
+        titles[name] = QRectF(left, space.top(), int(width * KINDS[name].width), TITLE)
         left = titles[name].right() + _GAP
-    right, places, top = left - _GAP, [], room.top() + TITLE
+    right, places, top = left - _GAP, [], space.top() + TITLE
     for _ in range(rows):
-        header = QRectF(room.left(), top, right - room.left(), tall)
+        header = QRectF(space.left(), top, right - space.left(), tall)
         areas = {
-            name: QRectF(title.left(), top + tall, title.width(), _tall(name, height, plan.footer))
+            name: QRectF(title.left(), top + tall, title.width(), height + plan.footer)
             for name, title in titles.items()
         }
         top += tall + height + plan.footer
-        ribbon_area = QRectF(room.left(), top, header.width(), plan.ribbon)
+        ribbon_area = QRectF(space.left(), top, header.width(), plan.ribbon)
         places.append(RowPlace(header, areas, ribbon_area, plan.footer))
         top += plan.ribbon
 
     if not charts or not (is_beside or plan.curves):
         return Places(titles, places, {}, NOWHERE)
     if is_beside:
-        found = _beside(room.adjusted(right + 18 - room.left(), 0, 0, 0), charts, learners)
+        found = _beside(space.adjusted(right + 18 - space.left(), 0, 0, 0), charts, learners)
     else:
-        found = _below(room.adjusted(0, top + 4 - room.top(), 0, 0), charts, learners)
+        found = _below(space.adjusted(0, top + 4 - space.top(), 0, 0), charts, learners)
     return _titled(titles, places, *found)
 
 
-def columns_alone(room: QRectF, kind: str, shown: list[bool], trim: Trim = _USUAL) -> Places:
+def columns_alone(space: QRectF, kind: str, shown: list[bool], trim: Trim = _USUAL) -> Places:
     """Lay out only one plot of each row that is shown."""
     count, footer = sum(shown), FOOTER * trim.has_scales
 
     def cell(columns: int, header: int = HEADER) -> tuple[int, int]:
-        width = (room.width() - 2 * _GAP * (columns - 1)) / columns
-        height = (room.height() - TITLE) / ceil(count / columns) - header - footer
+        width = (space.width() - 2 * _GAP * (columns - 1)) / columns
+        height = (space.height() - TITLE) / ceil(count / columns) - header - footer
         if kind in MAP_KINDS:
             width, height = min(width, max(height * _WIDEST, 200)), min(height, width / _TALLEST)
         return max(int(width), 20), max(int(height), 20)
@@ -159,70 +157,65 @@ def columns_alone(room: QRectF, kind: str, shown: list[bool], trim: Trim = _USUA
         tall = trim.headline(cell(columns, trim.headline(cell(columns)[0]))[0])
     width, height = cell(columns, tall)
     whole = columns * (width + 2 * _GAP) - 2 * _GAP
-    left = room.left() + (room.width() - whole) // 2
+    left = space.left() + (space.width() - whole) // 2
     places = [RowPlace()] * len(shown)
     for slot, row in enumerate(k for k, is_shown in enumerate(shown) if is_shown):
         x = left + slot % columns * (width + 2 * _GAP)
-        y = room.top() + TITLE + slot // columns * (tall + height + footer)
-        area = QRectF(x, y + tall, width, _tall(kind, height, footer))
+        y = space.top() + TITLE + slot // columns * (tall + height + footer)
+        area = QRectF(x, y + tall, width, height + footer)
         places[row] = RowPlace(QRectF(x, y, width, tall), {kind: area}, footer=footer)
-    return Places({kind: QRectF(left, room.top(), whole, TITLE)}, places, {}, NOWHERE)
+    return Places({kind: QRectF(left, space.top(), whole, TITLE)}, places, {}, NOWHERE)
 
 
 def charts_alone(
-    room: QRectF, charts: Sequence[str], rows: int, learners: int, trim: Trim
+    space: QRectF, charts: Sequence[str], rows: int, learners: int, trim: Trim
 ) -> Places:
-    rest, key, places = QRectF(room), QRectF(room), [RowPlace()] * rows
+    rest, key, places = QRectF(space), QRectF(space), [RowPlace()] * rows
     if trim.headline and rows:
-        width = (room.width() + 2 * _GAP) / rows
-        first = QRectF(room.left(), room.top(), width - 2 * _GAP, trim.headline(width - 2 * _GAP))
+        width = (space.width() + 2 * _GAP) / rows
+        first = QRectF(space.left(), space.top(), width - 2 * _GAP, trim.headline(width - 2 * _GAP))
         places = [RowPlace(first.translated(k * width, 0)) for k in range(rows)]
         rest.setTop(first.bottom() + 4)
     if not _has_key(charts, learners):
         key = NOWHERE
-    elif room.width() > max(1.5 * room.height(), 480):
-        key.setLeft(room.right() - min(0.36 * room.width(), 250))
+    elif space.width() > max(1.5 * space.height(), 480):
+        key.setLeft(space.right() - min(0.36 * space.width(), 250))
         rest.setRight(key.left() - _GAP)
     else:
-        key.setTop(room.bottom() - min(_key_height(learners), 0.4 * room.height()))
-        key.setWidth(min(room.width(), 360))
+        key.setTop(space.bottom() - min(_key_height(learners), 0.4 * space.height()))
+        key.setWidth(min(space.width(), 360))
         rest.setBottom(key.top())
     return _titled({}, places, _shared(rest, charts), key)
 
 
 def _one_column(
-    room: QRectF, kind: str, charts: Sequence[str], rows: int, learners: int, trim: Trim
+    space: QRectF, kind: str, charts: Sequence[str], rows: int, learners: int, trim: Trim
 ) -> Places:
     """The learners' plots stand side by side, above the charts."""
-    curves = _plans(room, 0)[0].curves if charts else 0
+    curves = _plans(space, 0)[0].curves if charts else 0
     if charts and rows == 1 and trim.headline:  # One learner's plot has its charts beside it.
-        half = room.adjusted(0, 0, -0.46 * room.width(), 0)
+        half = space.adjusted(0, 0, -0.46 * space.width(), 0)
         titles, places, *_ = columns_alone(half, kind, [True], trim)
-        side = room.adjusted(half.width() + 18, 0, 0, 0)
+        side = space.adjusted(half.width() + 18, 0, 0, 0)
         side.setTop(places[0].header.bottom() - TITLE)
-        side.setBottom(places[0].plots[kind].bottom() + 20)
+        side.setBottom(places[0].plots[kind].bottom() + 20 - places[0].footer)
         return _titled(titles, places, *_beside(side, charts, learners))
-    titles, places, *_ = columns_alone(room.adjusted(0, 0, 0, -curves), kind, [True] * rows, trim)
+    titles, places, *_ = columns_alone(space.adjusted(0, 0, 0, -curves), kind, [True] * rows, trim)
     if not charts:
         return Places(titles, places, {}, NOWHERE)
-    top = places[-1].plots[kind].bottom() + places[-1].footer * (kind in MAP_KINDS) + 4
-    strip = room.adjusted(0, top - room.top(), 0, 0)
+    top = places[-1].plots[kind].bottom() + 4
+    strip = space.adjusted(0, top - space.top(), 0, 0)
     return _titled(titles, places, *_below(strip, charts, learners))
 
 
-def _tall(kind: str, height: float, footer: float) -> float:
-    """A plot that is no map also takes the room of the colour bar."""
-    return height if kind in MAP_KINDS else height + footer
+def _side(space: QRectF) -> float:
+    return min(max(0.3 * space.width(), 220), 440)
 
 
-def _side(room: QRectF) -> float:
-    return min(max(0.3 * room.width(), 220), 440)
-
-
-def _plans(room: QRectF, ribbon: float) -> list[_LayoutOption]:
+def _plans(space: QRectF, ribbon: float) -> list[_LayoutOption]:
     """List the layouts to try, from the one with everything to the maps alone."""
     return [
-        _LayoutOption(min(max(0.27 * room.height(), 135), 280), ribbon, FOOTER),
+        _LayoutOption(min(max(0.27 * space.height(), 135), 280), ribbon, FOOTER),
         _LayoutOption(_LOW_CURVES, ribbon, FOOTER),
         _LayoutOption(_LOW_CURVES, 0, FOOTER),
         _LayoutOption(_LOW_CURVES, 0, 0),

@@ -1,156 +1,91 @@
-"""Sets the markup of `Formula` in the shipped fonts. Faulty markup loses no text."""
+"""Formulas in rich text. ziamath draws LaTeX, and quickly changing sums are Qt's own rich text.
+
+Beside LaTeX, a formula may be written as it reads: r̃ for a tilde, √{a} for a root, and a word such
+as max stands upright.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from base64 import b64encode
+from html import escape
+from math import ceil
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QFont, QPainter
+from PySide6.QtCore import QBuffer, QRectF, QSizeF
+from PySide6.QtSvg import QSvgRenderer
 
 from balaf_gui.ui.widgets import painting, theme
 
-_TOKEN = re.compile(
-    r"\\frac|[\^_√{}]|(?<=[\^_√])(?:[\d.]+|.)|[A-Za-z']+\u0303?|[^A-Za-z\\^_√{}]+|.", re.DOTALL
+_SHARPNESS = 3
+_LONGEST = 2000
+_SERIF_SIZE = 1.12
+"""The mathematical font looks smaller than our text at the same size."""
+_PIECE = re.compile(
+    r"(?P<kept>\\(?:text\w*|math\w+|operatorname|begin|end)\{[^{}]*\}|\\[A-Za-z]+|\\.)"
+    r"|(?P<tilde>\w)\u0303|(?<=[\^_√])(?P<number>\d+(?:\.\d+)?)"
+    r"|(?P<word>[A-Za-z]{2,})(?P<after> (?=\w))?|(?P<gap>(?<=\w) (?=\w))|(?P<sign>[%#√])"
 )
-_BREAKS_BEFORE = frozenset("=−+×≤<⇔")
-_INDENT = 12
+_GROUP = re.compile(
+    r"\\frac\{([^{}]*)\}\{([^{}]*)\}|(?<!frac)([\^_√])(?:\{([^{}]*)\}|([\d.]*\d|[^{]))"
+)
 
 
-class TypesetBox(NamedTuple):
-    """A box of typeset text is measured from the left end of its baseline."""
+def latex(markup: str) -> str:
+    def piece(found: re.Match[str]) -> str:
+        if found["word"]:
+            return rf"\mathrm{{{found['word']}}}" + r"\," * bool(found["after"])
+        if found["tilde"] or found["number"]:
+            return rf"\tilde{{{found['tilde']}}}" if found["tilde"] else f"{{{found['number']}}}"
+        return found["kept"] or {" ": r"\,", "√": r"\sqrt "}.get(found[0], f"\\{found[0]}")
 
-    width: float = 0.0
-    above: float = 0.0
-    below: float = 0.0
-    runs: tuple[tuple[float, float, str, QFont], ...] = ()
-    strokes: tuple[tuple[tuple[float, float], ...], ...] = ()
+    return _PIECE.sub(piece, markup)
 
-    def with_(self, other: "TypesetBox", x: float, y: float = 0.0) -> "TypesetBox":
-        return TypesetBox(
-            max(self.width, x + other.width),
-            max(self.above, other.above - y),
-            max(self.below, other.below + y),
-            self.runs + tuple((u + x, v + y, text, font) for u, v, text, font in other.runs),
-            self.strokes + tuple(tuple((u + x, v + y) for u, v in s) for s in other.strokes),
+
+@theme.cached(64)
+def formula_image(markup: str, pixels: int, widest: int = _LONGEST) -> str:
+    """Return a tag for rich text. Faulty markup is shown as it was typed."""
+    import ziamath  # It is slow to import.
+
+    ziamath.config.svg2 = False  # Qt draws nothing otherwise.
+    try:
+        made = ziamath.Latex(
+            latex(markup[:_LONGEST]), _SERIF_SIZE * pixels, color=theme.current().ink, inline=True
+        )
+        drawing = QSvgRenderer(made.svg().encode())
+    except Exception:  # Its parser has no common class for its errors.
+        return escape(markup)
+    box, middle = drawing.viewBoxF(), 0.3 * pixels  # The box is measured from the baseline.
+    half, scale = max(-box.top() - middle, box.bottom() + middle), min(widest / box.width(), 1)
+    size = QSizeF(ceil(box.width() * scale), ceil(2 * half * scale))
+    place = QRectF(
+        0, (half + middle + box.top()) * scale, box.width() * scale, box.height() * scale
+    )
+    painting.pixmap(size, _SHARPNESS, lambda p: drawing.render(p, place)).save(
+        buffer := QBuffer(), "PNG"
+    )
+    source = f"data:image/png;base64,{b64encode(buffer.data().data()).decode()}"
+    sides = f'width="{size.width():.0f}" height="{size.height():.0f}"'
+    return f'<img src="{source}" {sides} alt="{escape(markup)}" style="vertical-align: middle">'
+
+
+def formula_text(markup: str) -> str:
+    """Write a sum on one line that can wrap. ziamath would take too long for every step."""
+
+    def bracketed(part: str) -> str:
+        return f"({part})" if " " in part else part
+
+    def group(found: re.Match[str]) -> str:
+        top, bottom, sign, inner = found[1], found[2], found[3], found[4] or found[5]
+        if sign is None:
+            return f"{bracketed(top)}/{bracketed(bottom)}"
+        tag = {"^": "sup", "_": "sub"}.get(sign)
+        return (
+            f"<{tag}>{inner}</{tag}>"
+            if tag and inner != "*"
+            else f"&radic;({inner})"
+            if not tag
+            else "*"
         )
 
-    def paint(self, painter: QPainter, x: float, y: float, colour: str, room: float) -> None:
-        """Paint the box, shrunk if it is wider than the room."""
-        painter.save()
-        painter.translate(x, y)
-        if self.width > room > 0:
-            painter.scale(room / self.width, room / self.width)
-        painter.setPen(painting.pen(colour, 0.9))
-        for u, v, text, font in self.runs:
-            painter.setFont(font)
-            top = v - painting.metrics(font).ascent()
-            painter.drawStaticText(QPointF(u, top), painting.shaped(text, font))
-        for stroke in self.strokes:
-            painter.drawPolyline([QPointF(*point) for point in stroke])
-        painter.restore()
-
-
-@theme.cached(512)
-def typeset(markup: str, size: int) -> TypesetBox:
-    tokens, box = _TOKEN.findall(markup)[::-1], TypesetBox()
-    while tokens:  # A stray closing brace ends a row early.
-        box = box.with_(_row(tokens, size), box.width)
-    return box
-
-
-@theme.cached(1024)
-def plain(text: str, size: int, *, bold: bool = False, italic: bool = False) -> TypesetBox:
-    font = _italic(size) if italic else theme.font(size, bold=bold)
-    return TypesetBox(painting.width_of(text, font), 0.9 * size, 0.25 * size, ((0, 0, text, font),))
-
-
-def wrap_formula(
-    markup: str, size: int, width: float, last: TypesetBox | None = None
-) -> list[TypesetBox]:
-    """Break a formula into lines that fit, before an operator outside brackets if possible."""
-    lines: list[TypesetBox] = []
-    for paragraph in markup.split("\n"):
-        lines += wrap_boxes(_pieces(paragraph, size, width - _INDENT), size, width, _INDENT)
-    if last is not None:
-        lines[-1:] = wrap_boxes([*lines[-1:], last], size, width, _INDENT)
-    return lines
-
-
-def wrap_boxes(
-    boxes: Iterable[TypesetBox], size: int, width: float, indent: float = 0.0
-) -> list[TypesetBox]:
-    lines: list[TypesetBox] = []
-    for box in boxes:
-        if lines and (x := lines[-1].width + 0.28 * size) + box.width <= width:
-            lines[-1] = lines[-1].with_(box, x)
-        else:
-            lines.append(TypesetBox().with_(box, indent) if lines else box)
-    return lines
-
-
-def _pieces(markup: str, size: int, width: float) -> Iterator[TypesetBox]:
-    terms: list[str] = []
-    for word in _split(markup, "{([", "})]"):
-        if terms and word not in _BREAKS_BEFORE:
-            terms[-1] += f" {word}"
-        else:
-            terms.append(word)
-    for term in terms:
-        if (box := typeset(term, size)).width <= width:
-            yield box
-        else:
-            words = _split(re.sub(r"([=−+×≤<]) ", "\\1\N{NO-BREAK SPACE}", term), "{", "}")
-            yield from (typeset(word, size) for word in words)
-
-
-def _split(markup: str, opening: str, closing: str) -> list[str]:
-    """Split the markup at the spaces outside these brackets."""
-    words, depth = [""], 0
-    for sign in markup:
-        depth += (sign in opening) - (sign in closing)
-        if sign == " " and depth <= 0:
-            words.append("")
-        else:
-            words[-1] += sign
-    return [word for word in words if word]
-
-
-def _row(tokens: list[str], size: int) -> TypesetBox:
-    """Typeset the tokens from the end of the list, up to a closing brace."""
-    box = TypesetBox()
-    while tokens and tokens[-1] != "}":
-        if tokens[-1] in ("^", "_") and len(tokens) > 1:
-            rise = -0.36 if tokens.pop() == "^" else 0.22
-            rise *= 0.3 if tokens[-1] == "*" else 1  # The sign is raised already.
-            box = box.with_(_atom(tokens, max(round(0.75 * size), 8)), box.width + 0.4, rise * size)
-        else:
-            box = box.with_(_atom(tokens, size), box.width)
-    del tokens[-1:]
-    return box
-
-
-def _atom(tokens: list[str], size: int) -> TypesetBox:
-    token = tokens.pop() if tokens else ""
-    if token == "{":
-        return _row(tokens, size)
-    if token == "\\frac":
-        top, bottom = _atom(tokens, size - 1), _atom(tokens, size - 1)
-        width, axis = max(top.width, bottom.width) + 6, -0.32 * size
-        box = TypesetBox(width, strokes=(((1, axis), (width - 1, axis)),))
-        box = box.with_(top, (width - top.width) / 2, axis - top.below - 1)
-        return box.with_(bottom, (width - bottom.width) / 2, axis + bottom.above + 1)
-    if token == "√":
-        inner, hook = _atom(tokens, size), 0.65 * size
-        high, low, end = -inner.above - 1, inner.below - 1, hook + inner.width + 2
-        tick = ((0, low - 0.35 * size), (0.2 * hook, low - 0.42 * size), (0.5 * hook, low))
-        sign = TypesetBox(end, 1 - high, strokes=((*tick, (hook, high), (end, high)),))
-        return sign.with_(inner, hook + 1)
-    is_variable = re.fullmatch("[b-zA-Z]\u0303?", token) is not None
-    return plain(token, size, italic=is_variable)
-
-
-@theme.cached(16)
-def _italic(size: int) -> QFont:
-    font = QFont(theme.font(size))
-    font.setItalic(True)
-    return font
+    text, count = escape(markup, quote=False), 1
+    while count:
+        text, count = _GROUP.subn(group, text)
+    return text

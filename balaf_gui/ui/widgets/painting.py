@@ -45,6 +45,7 @@ _DASHES: dict[LineStyle, tuple[float, ...]] = {
     LineStyle.OURS: (5.5, 1.2),
     LineStyle.SPARE: (2, 1.6),
 }
+NO_PEN = QPen(Qt.PenStyle.NoPen)
 _PIECE = 24
 _INDENTS = {LEFT: 0.0, CENTRED: 0.5, RIGHT: 1.0}
 _VECTOR = QPaintEngine.Type.SVG, QPaintEngine.Type.Pdf
@@ -53,15 +54,21 @@ ENCODED_LINE = "bidi-utf8-"
 
 
 class PaintedItem(QGraphicsWidget):
-    """A function paints this item, in pixels. It is repainted only after `update`."""
+    """A function paints this item, in pixels."""
 
-    def __init__(
-        self, paint: Callable[[QPainter, QRectF], None], parent: QGraphicsItem | None = None
-    ) -> None:
+    def __init__(self, parent: QGraphicsItem | None, *, is_cached: bool = True) -> None:
         super().__init__(parent)
-        self._paint = paint
-        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self._paint: Callable[[QPainter, QRectF], object] = lambda *_: None
+        self._key: object = None
+        if is_cached:
+            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def display(self, paint: Callable[[QPainter, QRectF], object], key: object = None) -> None:
+        """With the same key as before, what was painted stays."""
+        key = key and (key, theme.current().name)
+        if key is None or key != self._key:
+            self._paint, self._key = paint, key
+            self.update()
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
@@ -69,18 +76,6 @@ class PaintedItem(QGraphicsWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipRect(self.rect())
         self._paint(painter, self.rect())
-
-
-def put(item: QGraphicsWidget, area: QRectF) -> None:
-    """Place an item, or hide it if the area is empty."""
-    item.setVisible(not area.isEmpty())
-    if not area.isEmpty():
-        item.setGeometry(QRectF(area.toRect()))
-        item.update()
-
-
-def holds(item: QGraphicsWidget, point: QPointF) -> bool:
-    return item.isVisible() and item.geometry().contains(point)
 
 
 def is_vector(painter: QPainter) -> bool:
@@ -136,7 +131,7 @@ def width_of(words: str, font: QFont) -> float:
 
 
 @theme.cached(1024)
-def _shortened(words: str, font: QFont, room: float) -> tuple[str, float]:
+def shortened(words: str, font: QFont, room: float) -> tuple[str, float]:
     words = " ".join((words if ISOLATE in words else isolated(words)).split())
     if width_of(words, font) > room:
         words = metrics(font).elidedText(words, Qt.TextElideMode.ElideRight, room)
@@ -155,7 +150,7 @@ def write(
 
     With no colour it is grey, as labels are.
     """
-    shown, width = _shortened(words, font, area.width() + 1)
+    shown, width = shortened(words, font, area.width() + 1)
     indent, engine = (area.width() - width) * _INDENTS.get(align, 0), painter.paintEngine().type()
     painter.setPen(QColor(colour or theme.current().quiet))
     if engine not in _VECTOR and ISOLATE not in shown and align in _INDENTS:
@@ -172,6 +167,12 @@ def write(
     painter.setFont(font)
     painter.drawText(area, int(align) | int(Qt.TextFlag.TextDontClip), shown)
     return width
+
+
+def chip(painter: QPainter, area: QRectF, words: str, font: QFont, colour: str = "") -> None:
+    """Write on a veil, so that the words can be read over data."""
+    painter.fillRect(area, theme.translucent(theme.current().paper, 0.8))
+    write(painter, area, words, font, colour or theme.current().ink, CENTRED)
 
 
 def write_wrapped(painter: QPainter, area: QRectF, words: str, font: QFont) -> None:

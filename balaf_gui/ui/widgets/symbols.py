@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from contextlib import nullcontext
 from itertools import product
 from math import cos, pi, sin
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -162,6 +163,26 @@ def imputed_mark(painter: QPainter, reply: Reply, x: float, y: float) -> None:
         painter.drawRect(QRectF(x - 2.5, y - 2.5, 5, 5))
     else:
         painter.drawEllipse(QPointF(x, y), 2.8, 2.8)
+
+
+def each(symbol: Callable[..., object], *style: Any, **more: Any) -> Callable[..., None]:
+    """Make a chart's `draw` from a symbol that is drawn at one x and y."""
+
+    def draw(painter: QPainter, pixels: Floats) -> None:
+        for x, y in pixels.tolist():
+            symbol(painter, x, y, *style, **more)
+
+    return draw
+
+
+def of_reply(reply: Reply, size: float) -> Callable[[QPainter, Floats], None]:
+    return lambda painter, pixels: marks(painter, reply, pixels, size)
+
+
+def diamond(painter: QPainter, x: float, y: float, fill: str, edge: str) -> None:
+    painter.setPen(pen(edge, 1.3))
+    painter.setBrush(QColor(fill))
+    painter.drawPolygon(_polygon([5.0] * 4).translated(x, y))
 
 
 def shown_marks(painter: QPainter, pixels: Floats, radius: float) -> None:

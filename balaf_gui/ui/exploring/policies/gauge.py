@@ -34,7 +34,8 @@ class Gauge(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.current()
         with zoomed_painter(self) as (painter, area):
-            legend.paint(painter, area, legend.fitted(_key(), area.width(), 1))
+            fits = legend.height(_key(), area.width()) <= legend.LINE_HEIGHT
+            legend.paint(painter, area, _key() if fits else _key()[:-1])
             is_wide = area.width() > 520
             room = area.adjusted(156 if is_wide else 88, area.height() - 2 * _ROW, -150, 0)
             for index, (case, (greedy, best)) in enumerate(self.utilities.items()):

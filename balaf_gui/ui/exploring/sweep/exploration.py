@@ -3,19 +3,20 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.core.measures import under
 from balaf_gui.core.words import isolated
 from balaf_gui.sweeps.exploration import explorable, settled
-from balaf_gui.sweeps.labels import axis_name, setting_name
+from balaf_gui.sweeps.labels import axis_name
 from balaf_gui.sweeps.summary import Summary
+from balaf_gui.ui.charts.figure import Figure
+from balaf_gui.ui.charts.figure_view import FigureView
 from balaf_gui.ui.exploring.sweep.figure import Hit, SweepFigure
 from balaf_gui.ui.exploring.sweep.heat_map import HeatFigure, figure_of
-from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.controls import (
     button,
     capitalised,
@@ -26,12 +27,10 @@ from balaf_gui.ui.widgets.controls import (
     menu_text,
     row,
     sized,
-    zoomed_painter,
 )
 
 Key = Qt.Key
 _STEPS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Down: (0, -1), Key.Key_Up: (0, 1)}
-_AXIS_HEIGHT = 42
 OUTCOMES = ("auac", "accuracy", "abstentions", "queries")
 
 
@@ -44,55 +43,31 @@ def fill_parameters(menu: QMenu, app: Application, *, as_second: bool = False) -
             menu.addAction(menu_text(title), explore)
 
 
-class ExplorationView(QWidget):
+class ExplorationView(FigureView):
     """A click, or an arrow key, puts a setting on stage."""
 
-    chosen = Signal(int)
-    pointed = Signal(str)
-
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Exploration")
-        self.setMouseTracking(True)
+        self.shown: SweepFigure | HeatFigure | None = None
+        super().__init__("Exploration")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.figure: SweepFigure | HeatFigure | None = None
+        self.setProperty("role", "results")
         self.positions: list[float | None] = []
         self.waiting = ""
-        self.hits: list[Hit] = []
 
     def display(self, summary: Summary | None, learner: int | None) -> None:
         known = summary and settled(summary)
-        self.figure = (
+        self.shown = (
             figure_of(known, learner) if known and np.isfinite(known.centre).any() else None
         )
-        self.update()
+        self.figure.views = self.figure.views if summary else {}
+        self.refresh()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with zoomed_painter(self) as (painter, area):
-            if self.hasFocus():
-                painter.setPen(theme.current().accent)
-                painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-            if self.figure is None:
-                painting.write_wrapped(painter, area, self.waiting, theme.font(13))
-                return
-            self.hits = self.figure.paint(painter, area)
+    def compose(self, figure: Figure, area: QRectF) -> None:
+        if self.shown is None:
+            figure.remark(area, self.waiting)
+        else:
             known = [position for position in self.positions if position is not None]
-            if isinstance(self.figure, HeatFigure) and len(known) == 2:
-                self.figure.frame(painter, known, theme.current().ink)
-            elif isinstance(self.figure, SweepFigure) and known and self.hits:
-                self._mark(painter, area, known[0])
-
-    def _mark(self, painter: QPainter, area: QRectF, position: float) -> None:
-        settings, xs = zip(*sorted({hit.setting: hit.x for hit in self.hits}.items()), strict=True)
-        if not settings[0] <= position <= settings[-1]:
-            return
-        x, bottom = float(np.interp(position, settings, xs)), area.bottom() - _AXIS_HEIGHT
-        colour, font = theme.current().link, theme.font(11, bold=True)
-        painter.setPen(painting.pen(colour, 1.5))
-        painter.drawLine(QPointF(x, min(hit.y for hit in self.hits) - 8), QPointF(x, bottom))
-        width = painting.width_of("on stage", font)
-        left = x + 4 if x + 4 + width < area.right() else x - 4 - width
-        painting.write(painter, QRectF(left, bottom - 16, width, 14), "on stage", font, colour)
+            self.shown.draw(figure, area, known * (known == self.positions), "on stage")
 
     def event(self, event: QEvent) -> bool:
         is_override = event.type() == QEvent.Type.ShortcutOverride
@@ -102,43 +77,19 @@ class ExplorationView(QWidget):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.figure is None or event.key() not in _STEPS:
+        if self.shown is None or event.key() not in _STEPS:
             super().keyPressEvent(event)
             return
-        shape = [len(values) for values in self.figure.summary.plan.axes.values()]
+        shape = [len(values) for values in self.shown.summary.plan.axes.values()]
         steps = zip(self.positions, _STEPS[Key(event.key())], strict=False)
         place = [round(position or 0) + step for position, step in steps]
-        self.chosen.emit(int(np.ravel_multi_index(place, shape, mode="clip")))
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        setting, shapes, words = self._setting_at(event), Qt.CursorShape, ""
-        self.setCursor(shapes.ArrowCursor if setting is None else shapes.PointingHandCursor)
-        if self.figure and setting is not None:
-            words = f"{setting_name(self.figure.summary.plan, setting)}."
-            if isinstance(self.figure, HeatFigure):
-                words += f" {capitalised(self.figure.describe(setting))}."
-        self.pointed.emit(words)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.pointed.emit("")
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (setting := self._setting_at(event)) is not None:
-            self.chosen.emit(setting)
-
-    def _setting_at(self, event: QMouseEvent) -> int | None:
-        point, figure = event.position() / theme.zoom(), self.figure
-        if not self.hits or figure is None:
-            return None
-        if isinstance(figure, SweepFigure):
-            return min(self.hits, key=lambda hit: abs(hit.x - point.x())).setting
-        return figure.setting_at(point)
+        self.picked.emit(Hit(int(np.ravel_multi_index(place, shape, mode="clip")), 0))
 
 
 class ExplorationPanel(QWidget):
     def __init__(self, app: Application) -> None:
         super().__init__()
-        self._app, self._pointed = app, ""
+        self._app = app
         explorer = app.explorer
         self.title = label(role="heading", wrap=True)
         close = icon_button("close", "Close (Esc)", lambda: app.view.change(exploration=None))
@@ -157,8 +108,7 @@ class ExplorationPanel(QWidget):
         self.second.setMenu(self.menu)
         self.menu.aboutToShow.connect(lambda: fill_parameters(self.menu, app, as_second=True))
         self.view = ExplorationView()
-        self.view.chosen.connect(explorer.put_on_stage)
-        self.view.pointed.connect(self._point)
+        self.view.picked.connect(lambda hit: explorer.put_on_stage(hit.setting))
         self.status = sized(label(role="small", wrap=True), height=32)
         self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
         heading, choices = (
@@ -202,10 +152,6 @@ class ExplorationPanel(QWidget):
         self.view.display(summary, learner)
         self._tell()
 
-    def _point(self, words: str) -> None:
-        self._pointed = words
-        self._tell()
-
     def _tell(self) -> None:
         live, words = self._app.explorer.live_exploration, ""
         if results := live and live.latest:
@@ -219,4 +165,4 @@ class ExplorationPanel(QWidget):
                 words += f" Filling in: {results.finished / results.plan.units:.0%}."
             if results.failures:
                 words = results.describe_failures()
-        self.status.setText(self._pointed or words)
+        self.status.setText(words)

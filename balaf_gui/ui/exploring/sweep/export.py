@@ -1,6 +1,6 @@
 """A sweep's figures as drawings, and as files. They need no display."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -8,16 +8,18 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from balaf_gui.app.live_numbers import SweepWords
+from balaf_gui.explain.viewport import ChartView
 from balaf_gui.sweeps.curves import mean_curves
 from balaf_gui.sweeps.folder import CURVE_FIGURES, FIGURES, spare_for
 from balaf_gui.sweeps.labels import cautions
 from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.charts.export import Drawing, Size, save_picture, start_unseen
-from balaf_gui.ui.exploring.sweep.curves import CurvesFigure
+from balaf_gui.ui.charts.figure import Compose, paint_figure
+from balaf_gui.ui.exploring.sweep.curves import draw_curves
 from balaf_gui.ui.exploring.sweep.figure import SweepFigure
 from balaf_gui.ui.exploring.sweep.heat_map import figure_of
-from balaf_gui.ui.exploring.sweep.spread import MARGINS, paint_spread
+from balaf_gui.ui.exploring.sweep.spread import MARGINS, draw_spread
 from balaf_gui.ui.widgets import painting, theme
 
 _SHARPNESS = 2
@@ -25,23 +27,28 @@ _LINE = 18
 _ONE_PANEL, _PANELS = (760, 460), (1080, 660)
 
 
-def drawing_of(summary: Summary, words: SweepWords | None = None) -> Drawing:
+def drawing_of(
+    summary: Summary, words: SweepWords | None = None, views: Mapping[str, ChartView] = {}
+) -> Drawing:
     plan = summary.plan
     if not plan.axes:
         size = _ONE_PANEL[0], 60 + MARGINS + 70 * plan.learners
-        return _drawing(summary, partial(paint_spread, summary=summary, setting=0), size)
+        return _drawing(summary, partial(draw_spread, summary=summary, setting=0), size, views)
     size = _PANELS if len(plan.axes) > 1 else _ONE_PANEL
-    figure = partial(SweepFigure, words=words) if words else figure_of
-    return _drawing(summary, lambda *where: figure(summary).paint(*where), size)
+    return _drawing(
+        summary, (SweepFigure(summary, words) if words else figure_of(summary)).draw, size, views
+    )
 
 
-def _drawing(summary: Summary, figure: Callable[[QPainter, QRectF], object], size: Size) -> Drawing:
+def _drawing(
+    summary: Summary, compose: Compose, size: Size, views: Mapping[str, ChartView] = {}
+) -> Drawing:
     """Put the sweep's title above a figure, and its cautions beneath."""
     lines = cautions(summary)
 
     def paint(painter: QPainter, area: QRectF) -> None:
         area = area.adjusted(14, 0, -14, -6 - _LINE * len(lines))
-        figure(painter, area)
+        paint_figure(compose, painter, area, views)
         for index, line in enumerate(lines):
             place = QRectF(area.left(), area.bottom() + 4 + _LINE * index, area.width(), _LINE)
             painting.write(painter, place, line, theme.font(12))
@@ -49,11 +56,6 @@ def _drawing(summary: Summary, figure: Callable[[QPainter, QRectF], object], siz
     width, height = size[0], size[1] + _LINE * len(lines)
     least = (round(0.8 * width), round(0.8 * height))
     return Drawing(summary.plan.document.scenario.title, "", paint, (width, height), least)
-
-
-def save_figure(summary: Summary, path: Path) -> None:
-    start_unseen(theme.current())
-    _save(drawing_of(summary), path)
 
 
 def save_figures(summary: Summary, results: Results, folder: Path) -> None:
@@ -64,7 +66,7 @@ def save_figures(summary: Summary, results: Results, folder: Path) -> None:
         _save(drawing, folder / name, spare_for(folder / name))
     if curves := mean_curves(results):
         size = _PANELS if len(curves) > 1 else _ONE_PANEL
-        drawing = _drawing(summary, CurvesFigure(results.plan, curves).paint, size)
+        drawing = _drawing(summary, partial(draw_curves, results.plan, curves), size)
         for name in CURVE_FIGURES:
             _save(drawing, folder / name, spare_for(folder / name))
 

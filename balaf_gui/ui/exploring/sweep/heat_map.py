@@ -4,19 +4,22 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.styles import LineStyle, line_styles
 from balaf_gui.sweeps.exploration import is_heat_map
 from balaf_gui.sweeps.heat_map import TIE, HeatMap
-from balaf_gui.sweeps.labels import axis_name, brief_value, short
+from balaf_gui.sweeps.labels import setting_name, short
 from balaf_gui.sweeps.summary import Summary
-from balaf_gui.ui.charts import legend
+from balaf_gui.ui.charts.chart_data import ChartData, Marks
+from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.charts.legend import LegendEntry
-from balaf_gui.ui.exploring.sweep.figure import Hit, SweepFigure
+from balaf_gui.ui.charts.panel import Panel
+from balaf_gui.ui.exploring.sweep.figure import Hit, SweepFigure, named_axis
 from balaf_gui.ui.widgets import painting, theme
+from balaf_gui.ui.widgets.controls import capitalised
 
 _PALEST, _DEEPEST = 0.14, 0.92
 _GREYS = (LineStyle.BALAF, LineStyle.PASSIVE)
@@ -30,10 +33,8 @@ class HeatFigure:
     def __init__(self, summary: Summary, learner: int | None = None) -> None:
         self.summary, self._learner = summary, learner or 0
         self.cells = cells = HeatMap.of(summary, learner)
-        self._axes = list(summary.plan.axes.items())
         self._styles = line_styles(summary.plan.fullest)
         self._is_known = cells.sources == np.arange(len(cells.sources))
-        self._plot = QRectF()
         won = [] if cells.winners is None else cells.winners[self._is_known].tolist()
         self._victors = set(won) - {TIE}
         if cells.winners is not None:
@@ -48,68 +49,35 @@ class HeatFigure:
             0, 1
         )
 
-    def paint(self, painter: QPainter, area: QRectF, selected: int | None = None) -> list[Hit]:
-        (across, columns), (up, rows) = self._axes
-        found, plan, font = self._key(), self.summary.plan, theme.font(11)
-        painter.save()
-        painter.translate(area.topLeft())
-        legend.paint(painter, area, found)
-        painter.restore()
-        names = [brief_value(plan, up, value) for value in rows]
-        left = min(max(painting.width_of(name, font) for name in names), area.width() / 4) + 8
-        top = legend.height(found, area.width()) + 6
-        self._plot = plot = area.adjusted(20 + left, top, -2, -38)
-        hits = []
-        for setting in range(len(plan.settings)):
-            cell = self.box(*divmod(setting, len(rows)))
-            self._paint_cell(painter, cell, setting)
-            hits.append(Hit(cell.center().x(), cell.center().y(), setting, self._learner))
-        for row, name in enumerate(names):
-            cell = self.box(0, row)
-            if row % int(13 / max(cell.height(), 1) + 1) == 0:
-                place = QRectF(plot.left() - left, cell.center().y() - 8, left - 5, 16)
-                painting.write(painter, place, name, font, align=painting.RIGHT)
-        free = -np.inf
-        for column, name in enumerate(brief_value(plan, across, value) for value in columns):
-            x, width = self.box(column, 0).center().x(), min(painting.width_of(name, font), 90)
-            if x - width / 2 >= free:
-                painting.write(
-                    painter, QRectF(x - width / 2, plot.bottom() + 2, width, 15), name, font
-                )
-                free = x + width / 2 + 4
-        title = partial(painting.write, font=theme.font(13), colour=theme.current().ink)
-        below = QRectF(plot.left(), plot.bottom() + 18, plot.width(), 20)
-        title(painter, below, axis_name(plan.document, across), align=painting.CENTRED)
-        painter.save()
-        painter.translate(area.left(), plot.bottom())
-        painter.rotate(-90)
-        beside = QRectF(0, 0, plot.height(), 18)
-        title(painter, beside, axis_name(plan.document, up), align=painting.CENTRED)
-        painter.restore()
-        if selected is not None:
-            self.frame(painter, divmod(selected, len(rows)), theme.current().accent)
-        return hits
+    def draw(
+        self, figure: Figure, area: QRectF, marked: Sequence[float] = (), words: str = ""
+    ) -> None:
+        plan, colours = self.summary.plan, theme.current()
+        settings = range(len(plan.settings))
+        xs, ys = np.array(np.unravel_index(settings, [*map(len, plan.axes.values())]), dtype=float)
 
-    def box(self, column: float, row: float) -> QRectF:
-        """Return a cell's place in the picture that was last painted."""
-        plot = self._plot
-        width, height = plot.width() / len(self._axes[0][1]), plot.height() / len(self._axes[1][1])
-        return QRectF(
-            plot.left() + column * width, plot.bottom() - (row + 1) * height, width, height
+        def paint(painter: QPainter, panel: Panel) -> None:
+            def box(x: float, y: float) -> QRectF:
+                return panel.box((x - 0.5, x + 0.5), (y - 0.5, y + 0.5))
+
+            for setting in settings:
+                self._paint_cell(painter, box(xs[setting], ys[setting]), setting)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for colour, width in ((colours.paper, 4.5), (colours.ink, 2.2)) if marked else ():
+                painter.setPen(painting.pen(colour, width))
+                painter.drawRect(box(*marked))
+
+        def read(setting: int) -> str:
+            return f"{setting_name(plan, setting)}\n{capitalised(self.describe(setting))}"
+
+        name = (
+            "lead" if self.cells.winners is not None else MEASURES[self.summary.measure].final_title
         )
-
-    def setting_at(self, point: QPointF) -> int | None:
-        rows = len(self._axes[1][1])
-        settings = range(len(self.summary.plan.settings))
-        return next((k for k in settings if self.box(*divmod(k, rows)).contains(point)), None)
-
-    def frame(self, painter: QPainter, place: Sequence[float], colour: str) -> None:
-        box = self.box(*place)
-        corners = [box.topLeft(), box.topRight(), box.bottomRight(), box.bottomLeft()]
-        painter.setBrush(QColor(0, 0, 0, 0))
-        for stroke in (painting.pen(theme.current().paper, 4.5), painting.pen(colour, 2.2)):
-            painter.setPen(stroke)
-            painter.drawPolygon(corners)
+        hits, values = [Hit(k, self._learner) for k in settings], self.cells.values
+        cells = Marks(name, xs, ys, lambda *_: None, hits, read, values, reach=np.inf)
+        across, up = (named_axis(plan, path) for path in plan.axes)
+        chart = ChartData(across, up, marks=[cells], regions=paint, grid="")
+        figure.chart(figure.legend(area, self._key()), chart)
 
     def describe(self, setting: int) -> str:
         cells, names = self.cells, self.summary.plan.settings[setting].scenario.captions

@@ -1,19 +1,20 @@
 """What the epiphany paper's theory allows, behind a sweep's curves: a bound's terms, stacked."""
 
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from balaf_gui.core.arrays import Floats
+from balaf_gui.core.arrays import Floats, Ints
 from balaf_gui.core.words import isolated
 from balaf_gui.sweeps.bound import Bound, Theory, bounds, theory_of
 from balaf_gui.sweeps.regret import epiphany_wait, guaranteed_learner
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.charts import legend
-from balaf_gui.ui.widgets import painting, theme
+from balaf_gui.ui.charts.chart_data import Marks, Series
+from balaf_gui.ui.widgets import painting, symbols, theme
 
 _TERMS = {
     Theory.QUERIES: ("CAL", "+ CAL on the known part", "+ (3/β) ln(4/δ)"),
@@ -21,8 +22,6 @@ _TERMS = {
     Theory.WAIT: ("K (1/β − 1), the wait for K epiphanies",),
 }
 """The last term of each is the price of ⊥."""
-_LONE = 9
-"""This is half the width of a stack that has no neighbour."""
 
 
 class BoundOverlay:
@@ -30,6 +29,7 @@ class BoundOverlay:
 
     def __init__(self, summary: Summary, *, is_excess: bool) -> None:
         theory, settings = theory_of(summary), len(summary.plan.settings)
+        self._terms = _TERMS[theory]
         self.tops = np.full((settings, len(_TERMS[theory])), np.nan)
         self.measured = np.full(settings, np.nan)
         """Theorem 1 bounds this: the number of queries that a share 1 − δ of the trials kept to.
@@ -105,26 +105,25 @@ class BoundOverlay:
         """Return the values that the y axis has to hold. The stack stands on 0."""
         return np.concatenate([self.tops.ravel(), self.measured, 0 * self.tops[:, 0]])
 
-
-def paint_bound(
-    painter: QPainter, xs: Floats, tops: Floats, measured: Floats, floor: float
-) -> None:
-    """Paint the bound, in pixels. `tops` is (settings, terms), and NaN where there is none."""
-    for is_bounded, group in groupby(np.argsort(xs), lambda k: bool(np.isfinite(tops[k, 0]))):
-        if not is_bounded:
-            continue
-        run = list(group)
-        across = xs[run] if len(run) > 1 else xs[run] + np.array([-_LONE, _LONE])
-        below = np.full(len(across), floor)
-        for term, above in enumerate(tops[run if len(run) > 1 else run * 2].T, -tops.shape[1]):
-            painter.fillPath(painting.band(across, above, below), _fill(term))
-            is_total = term == -1
-            stroke = painting.pen(theme.current().quiet, 1.5 if is_total else 0.5)
-            painter.strokePath(painting.polyline(across, above), stroke)
-            below = above
-    for x, y in zip(xs, measured, strict=True):
-        if np.isfinite(y):
-            _measured_mark(painter, x, y)
+    def drawn(self, xs: Floats, settings: Ints) -> tuple[list[Series], list[Marks]]:
+        """Return the stack over these settings, in stretches where there is a bound."""
+        series, quiet, tops = [], theme.current().quiet, self.tops[settings]
+        for is_bounded, group in groupby(range(len(xs)), lambda k: bool(np.isfinite(tops[k, 0]))):
+            run = list(group)
+            across = xs[run] if len(run) > 1 else xs[run] * np.array([0.97, 1.03])
+            edges = [0 * across, *tops[run if len(run) > 1 else run * 2].T]
+            for term, (name, (low, high)) in enumerate(
+                zip(self._terms, pairwise(edges), strict=True), -len(self._terms)
+            ):
+                stroke = painting.pen(quiet, 1.5 if term == -1 else 0.5)
+                stack = [
+                    Series("", across, low=low, high=high, fill=_fill(term)),
+                    Series(name, across, high, stroke),
+                ]
+                series += stack * is_bounded
+        return series, [
+            Marks("measured", xs, self.measured[settings], symbols.each(_measured_mark))
+        ]
 
 
 def _fill(term: int) -> QColor:
@@ -141,7 +140,4 @@ def _swatch(term: int, painter: QPainter, x: float, y: float) -> None:
 
 
 def _measured_mark(painter: QPainter, x: float, y: float) -> None:
-    painter.setPen(painting.pen(theme.current().ink, 1.4))
-    painter.setBrush(QColor(theme.current().paper))
-    corners = (x, y - 5), (x + 5, y), (x, y + 5), (x - 5, y)
-    painter.drawPolygon([QPointF(*corner) for corner in corners])
+    symbols.diamond(painter, x, y, theme.current().paper, theme.current().ink)

@@ -7,23 +7,24 @@ from PySide6.QtGui import QColor, QPainter
 
 from balaf_gui.core.events import ABSTAIN, Query
 from balaf_gui.explain.session import Snapshot
+from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.charts.item_labels import first_words
-from balaf_gui.ui.stage.plot_item import PlotData
+from balaf_gui.ui.stage.plot_data import PlotData
 from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.painting import ink_image
 
 _LINE, _REPLY, _GAP, _SMALLEST, _LARGEST = 30, 17, 5, 46, 96
 
 
-def paint(painter: QPainter, area: QRectF, data: PlotData) -> None:
+def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
     snapshot = data.snapshot
     queries = [each for each in snapshot.frames[data.learner].standing[-200:] if not each.shown]
     if not queries:
-        painting.write_wrapped(painter, area, "Nothing has been asked yet.", theme.font(13))
+        figure.remark(area, "Nothing has been asked yet.")
     elif snapshot.canvas.data.preview(queries[-1].item).image is None:
-        _paint_lines(painter, area, snapshot, queries[-max(int(area.height() / _LINE), 1) :])
+        figure.draw(area, _paint_lines, snapshot, queries[-max(int(area.height() / _LINE), 1) :])
     else:
-        _paint_pictures(painter, area, snapshot, queries)
+        figure.draw(area, _paint_pictures, snapshot, queries)
 
 
 def _paint_lines(painter: QPainter, area: QRectF, snapshot: Snapshot, queries: list[Query]) -> None:

@@ -1,5 +1,7 @@
 """The plot of the words, pixels or columns that predict ⊥."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -9,7 +11,8 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.predictors import correlations, strongest
 from balaf_gui.ui.charts.colouring import two_way_ramp
-from balaf_gui.ui.stage.plot_item import PlotData
+from balaf_gui.ui.charts.figure import Figure
+from balaf_gui.ui.stage.plot_data import PlotData
 from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.painting import image
 
@@ -17,11 +20,11 @@ _LINE = 17
 _MAX_BARS = 14
 
 
-def paint(painter: QPainter, area: QRectF, plot: PlotData) -> None:
-    canvas, abstention = plot.snapshot.canvas, plot.map_data.picture.at_items.abstention
+def draw(figure: Figure, area: QRectF, plot: PlotData) -> None:
+    canvas, abstention = plot.snapshot.canvas, plot.picture.at_items.abstention
     assert abstention is not None
     data, rates = canvas.data.raw, abstention.rate[: len(canvas.drawn)]
-    paint_weights(painter, area, data, correlations(data, canvas.drawn, rates))
+    figure.draw(area, paint_weights, data, correlations(data, canvas.drawn, rates), key=plot)
 
 
 def paint_weights(painter: QPainter, area: QRectF, data: Dataset, weights: Floats | None) -> None:
@@ -29,25 +32,26 @@ def paint_weights(painter: QPainter, area: QRectF, data: Dataset, weights: Float
         words = "Nothing yet: it needs more replies."
         painting.write_wrapped(painter, area, words, theme.font(12))
     elif data.image_shape and np.prod(data.image_shape) == len(weights):
-        _paint_pixels(painter, area, weights.reshape(data.image_shape))
+        prefix, colours = "ink here: " * (area.width() > 180), theme.current()
+        ends = (f"{prefix}a class", colours.score), (f"{prefix}⊥", colours.abstain)
+        paint_pixels(painter, area, weights.reshape(data.image_shape), ends)
     else:
         _paint_bars(painter, area, data, weights)
 
 
-def _paint_pixels(painter: QPainter, area: QRectF, weights: Floats) -> None:
-    colours, font = theme.current(), theme.font(12)
-    ramp = two_way_ramp(colours.score, colours.abstain)
-    levels = np.rint((weights / np.abs(weights).max() + 1) / 2 * (len(ramp) - 1)).astype(int)
+def paint_pixels(
+    painter: QPainter, area: QRectF, weights: Floats, ends: Sequence[tuple[str, str]]
+) -> None:
+    """`ends` has the words and the colour for negative weights, and for positive ones."""
+    ramp = two_way_ramp(ends[0][1], ends[1][1])
+    levels = np.rint((weights / (np.abs(weights).max() or 1) + 1) / 2 * (len(ramp) - 1)).astype(int)
     room = QRectF(area)
     room.setHeight(min(area.height() - _LINE - 2, area.width()))
     place = painting.picture(painter, room, image(ramp[levels]))
     key = QRectF(0, place.bottom() + 2, min(max(place.width(), 210), area.width()), _LINE)
     key.moveLeft(area.center().x() - key.width() / 2)
-    is_wide = key.width() > 180
-    painting.write(painter, key, "ink here: " * is_wide + "a class", font, colours.score)
-    painting.write(
-        painter, key, "ink here: " * is_wide + "⊥", font, colours.abstain, painting.RIGHT
-    )
+    for (words, colour), side in zip(ends, (painting.LEFT, painting.RIGHT), strict=True):
+        painting.write(painter, key, words, theme.font(12), colour, side)
 
 
 def _paint_bars(painter: QPainter, area: QRectF, data: Dataset, weights: Floats) -> None:

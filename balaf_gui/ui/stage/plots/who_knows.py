@@ -4,20 +4,20 @@ from dataclasses import replace
 from math import ceil
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from balaf_gui.core.events import WAITING
+from balaf_gui.explain.animation import STILL
 from balaf_gui.explain.layers import RateSource
 from balaf_gui.explain.who_knows import LabellerRates, WhoKnows
 from balaf_gui.ui.charts.colouring import ABSTENTION
+from balaf_gui.ui.charts.figure import FOOTER, Figure
 from balaf_gui.ui.charts.map_base import MapData
-from balaf_gui.ui.charts.maps import MAPS
-from balaf_gui.ui.stage.layout import FOOTER
-from balaf_gui.ui.stage.plot_item import PlotData
-from balaf_gui.ui.stage.row import paint_scale
+from balaf_gui.ui.stage.plot_data import PlotData
 from balaf_gui.ui.widgets import painting, symbols, theme
 
+KEY = ("replies",)
 _GAP, _NAME = 4, 15
 _ASPECT = 1.5
 _SOURCES = {
@@ -32,28 +32,16 @@ def colour_of(slot: int) -> str:
     return theme.current().of_class(_COLOURS[slot])
 
 
-def paint(painter: QPainter, area: QRectF, data: PlotData) -> None:
-    map_data = data.map_data
-    if (who := map_data.picture.who_knows) is None:
-        painting.write_wrapped(painter, area, "Nobody has been asked yet.", theme.font(12))
+def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
+    if (who := data.picture.who_knows) is None:
+        figure.remark(area, "Nobody has been asked yet.", 12)
         return
-    room = area.adjusted(0, 0, 0, -FOOTER)
-    for slot, cell in enumerate(_cells(room, len(who.shown))):
-        each, inner = who.shown[slot], QRectF(0, 0, cell.width(), cell.height() - _NAME)
-        _paint_name(painter, cell, each, slot)
-        own = MAPS[map_data.canvas.space](_of_one(map_data, each), ABSTENTION, inner)
-        own.scale, own.is_small = own.scale._replace(notes=()), True
-        painter.save()
-        painter.translate(cell.left(), cell.top() + _NAME)
-        painter.setClipRect(inner)
-        own.paint(painter)
-        painter.restore()
-    painter.save()
-    painter.translate(0, room.bottom())
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setClipRect(footer := QRectF(0, 0, area.width(), FOOTER))
-    paint_scale(painter, footer, own.scale._replace(symbols=_wordings(who)))
-    painter.restore()
+    for slot, cell in enumerate(_cells(area.adjusted(0, 0, 0, -FOOTER), len(who.shown))):
+        each, head = who.shown[slot], QRectF(cell.left(), cell.top(), cell.width(), _NAME)
+        figure.draw(head, _paint_name, each.name, len(each.asked), slot)
+        own = figure.map(cell.adjusted(0, _NAME, 0, 0), _of_one(data.map_data, each), ABSTENTION, 0)
+    footer = area.adjusted(0, area.height() - FOOTER, 0, 0)
+    figure.colour_bar(footer, own.scale._replace(symbols=_wordings(who)))
 
 
 def _wordings(who: WhoKnows) -> tuple[str, ...]:
@@ -83,13 +71,12 @@ def _cells(room: QRectF, count: int) -> list[QRectF]:
     ]
 
 
-def _paint_name(painter: QPainter, cell: QRectF, labeller: LabellerRates, slot: int) -> None:
+def _paint_name(painter: QPainter, cell: QRectF, name: str, count: int, slot: int) -> None:
     line = QRectF(cell.left() + 12, cell.top(), cell.width() - 12, _NAME)
     symbols.dot(painter, cell.left() + 5, line.center().y(), 4, colour_of(slot))
     font = theme.font(11)
-    width = painting.write(painter, line, labeller.name, font, theme.current().ink)
+    width = painting.write(painter, line, name, font, theme.current().ink)
     line.setLeft(line.left() + width + 6)
-    count = len(labeller.asked)
     words = painting.first_fitting((f"asked {count:,}", f"{count:,}", ""), font, line.width())
     painting.write(painter, line, words, font, align=painting.RIGHT)
 
@@ -109,4 +96,5 @@ def _of_one(map_data: MapData, labeller: LabellerRates) -> MapData:
         given={},
         stop=frame.stop if is_last else WAITING,  # A run that has stopped has no ring.
     )
-    return map_data._replace(frame=frame, picture=replace(picture, on_grid=layers))
+    picture = replace(picture, on_grid=layers)
+    return map_data._replace(frame=frame, picture=picture, motion=STILL, is_small=True)

@@ -1,23 +1,29 @@
 """One map, coloured by the labeller whom the learner would ask. It fades where it expects ⊥."""
 
+from typing import Any
+
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 from scipy.ndimage import distance_transform_edt
 
-from balaf_gui.core.arrays import Floats
+from balaf_gui.core.arrays import Floats, Span
+from balaf_gui.explain.animation import STILL
 from balaf_gui.explain.canvas import Space, TrueRegion
 from balaf_gui.explain.layers import Layers
 from balaf_gui.explain.who_knows import WhoKnows
 from balaf_gui.ui.charts import regions
 from balaf_gui.ui.charts.colouring import AbstentionColouring, ColourScale, ramp_to
+from balaf_gui.ui.charts.figure import FOOTER, Figure
 from balaf_gui.ui.charts.map_base import Map, MapData
-from balaf_gui.ui.stage.layout import FOOTER
-from balaf_gui.ui.stage.plot_item import PlotData
+from balaf_gui.ui.charts.panel import Panel
+from balaf_gui.ui.stage.plot_data import PlotData
 from balaf_gui.ui.stage.plots.who_knows import colour_of
 from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.painting import Colours
 
+KEY = ("next",)
+TERMS = "crowd", "score"
 _FAINTEST = 0.12
 _LEAST_SHARE = 0.02
 """A labeller with less of the map than this has no name on it."""
@@ -25,19 +31,23 @@ _LEAST_SHARE = 0.02
 
 class WhomColouring(AbstentionColouring):
     def __init__(self, who: WhoKnows) -> None:
-        self._who = who
+        self.who = who
 
     def colours(self, layers: Layers, scale: ColourScale, *, dots: bool) -> Colours:
-        who = self._who
+        who = self.who
         ramps = np.array([ramp_to(colour_of(slot), dots=dots) for slot in range(len(who.shown))])
         strength = (_FAINTEST + (1 - _FAINTEST) * who.chances) * (who.whom >= 0)
         return np.asarray(ramps[who.whom, (strength * (ramps.shape[1] - 1)).astype(np.intp)])
 
 
 class WhomMap(Map):
-    def __init__(self, map_data: MapData, who: WhoKnows, area: QRectF) -> None:
-        super().__init__(map_data, WhomColouring(who), area)
-        self.who, self.scale = who, self.scale._replace(notes=())
+    def __init__(self, map_data: MapData, colouring: Any, panel: Panel) -> None:
+        super().__init__(map_data._replace(motion=STILL), colouring, panel)
+        self.who: WhoKnows = colouring.who
+        self.scale = self.scale._replace(notes=())
+
+    def surface(self) -> tuple[Colours | None, Span, Span]:
+        return super().surface() if self.canvas.grid else (None, self.x_range, self.y_range)
 
     def pixels(self, positions: Floats, reply: object = None) -> Floats:
         pixels = self._pixels(positions)
@@ -50,9 +60,7 @@ class WhomMap(Map):
         if canvas.space is Space.PROJECTION:
             colours = self.colouring.colours(self.layers, self.scale, dots=True)
             self._paint_dots(painter, radius + 1, colours[: len(canvas.drawn)])
-            return
-        self._paint_surface(painter)
-        if canvas.space is Space.PLANE:
+        elif canvas.space is Space.PLANE:
             self._paint_pool(painter, radius, 0.3)
             self._paint_borders(painter)
 
@@ -68,15 +76,12 @@ class WhomMap(Map):
             symbols.ring(painter, x, y, 9, dashed=True)
 
     def _paint_borders(self, painter: QPainter) -> None:
-        whole, canvas, claims = self.whole, self.canvas, self.who.claims
-        xs = whole.left() + (np.arange(len(canvas.xs)) + 0.5) * whole.width() / len(canvas.xs)
-        ys = whole.bottom() - (np.arange(len(canvas.ys)) + 0.5) * whole.height() / len(canvas.ys)
         stroke = painting.pen(theme.current().paper, 1.5)
-        for lead in regions.leads(claims.T) if self.who.whom.max() >= 0 else ():
-            painter.strokePath(regions.outline(xs, ys, lead, closed=False), stroke)
+        for lead in regions.leads(self.who.claims.T) if self.who.whom.max() >= 0 else ():
+            painter.strokePath(self.outline(lead), stroke)
 
     def paint_names(self, painter: QPainter) -> None:
-        colours, font = theme.current(), theme.font(12, bold=True)
+        font = theme.font(12, bold=True)
         if self.who.whom.max() < 0:
             top = QRectF(0, 2, self.area.width(), 18)
             painting.write(painter, top, "Anyone: all seem alike", font, align=painting.CENTRED)
@@ -87,9 +92,8 @@ class WhomMap(Map):
                 if self.in_sight(np.array([[x, y]]))[0]:
                     left = min(max(x - width / 2, 1), self.area.width() - width - 1)
                     chip = QRectF(left, min(max(y - 8, 1), self.area.height() - 17), width, 16)
-                    painter.fillRect(chip, theme.translucent(colours.paper, 0.75))
+                    painting.chip(painter, chip, each.name, font)
                     painter.fillRect(chip.adjusted(0, 14, 0, 0), QColor(colour_of(slot)))
-                    painting.write(painter, chip, each.name, font, colours.ink, painting.CENTRED)
 
     def _heart(self, slot: int) -> Floats | None:
         """Return a place well inside this labeller's part, where they are likely to answer."""
@@ -109,20 +113,16 @@ class WhomMap(Map):
         return np.array([canvas.xs[3 * column], canvas.ys[3 * row]])
 
 
-def paint(painter: QPainter, area: QRectF, data: PlotData) -> None:
-    map_data, font = data.map_data, theme.font(11)
-    if (who := map_data.picture.who_knows) is None:
+def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
+    if (who := data.picture.who_knows) is None:
         return
-    room = area.adjusted(0, 0, 0, -FOOTER)
-    room.setWidth(min(room.width(), int(1.75 * room.height()) + 80))
-    painter.save()
-    painter.setClipRect(room)
-    WhomMap(map_data, who, room).paint(painter)
-    painter.restore()
+    font, own = theme.font(11), area.adjusted(0, 0, 0, -FOOTER)
+    own.setWidth(min(own.width(), int(1.75 * own.height()) + 80))
+    figure.map(own, data.map_data, WhomColouring(who), 0, WhomMap)
     wordings = ["Fainter where it expects ⊥ even so", "Faint: expects ⊥", ""]
     if who.labellers > len(who.shown):
         wordings[:0] = [f"Among these {len(who.shown)}. {words}" for words in wordings]
     if not who.is_routed:
         wordings = ["Likeliest to know; not used by this learner", "Likeliest to know; unused", ""]
-    line = QRectF(2, room.bottom() + 1, area.width() - 2, 16)
-    painting.write(painter, line, painting.first_fitting(wordings, font, line.width()), font)
+    line = QRectF(2, own.bottom() + 1, area.width() - 2, 16)
+    figure.write(line, painting.first_fitting(wordings, font, line.width()), font)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from PySide6.QtGui import QImage
 
 from balaf_gui.app.backdrop import Backdrop, labelled_pins
 from balaf_gui.app.player import MAX_ON_STAGE
-from balaf_gui.app.view import ViewState, ViewStore
+from balaf_gui.app.view import ViewState
 from balaf_gui.core.errors import BalafError, nearest
 from balaf_gui.core.progress import Progress, listening
 from balaf_gui.explain.canvas import Canvas, Space
@@ -22,7 +23,7 @@ from balaf_gui.sweeps.spread import MIN_SEEDS, measure_spread
 from balaf_gui.ui.charts import export
 from balaf_gui.ui.stage.slides import animation
 from balaf_gui.ui.stage.slides.curves import save_curves
-from balaf_gui.ui.stage.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.stage.slides.offscreen import Choice, stage_drawing
 from balaf_gui.ui.widgets import theme
 
 _MIN_SIDE, _MAX_SIDE, _MAX_MOVING_SIDE = 100, 8000, 4096
@@ -93,18 +94,15 @@ def render(file: Path, out: Path, options: RenderOptions, progress: Progress) ->
         )
         backdrop = Backdrop(spread, pins=labelled_pins(loaded.document))
         export.start_unseen(theme.DARK if options.dark else theme.LIGHT)
-        renderer = OffscreenRenderer(ViewStore(ViewState(plots=plots or None, backdrop=backdrop)))
+        drawing = partial(stage_drawing, ViewState(plots=plots or None, backdrop=backdrop))
 
         def draw(snapshot: Snapshot, end: int, tick: object) -> QImage:
-            return export.image(renderer.drawing(snapshot, choice, end), size)
+            return export.image(drawing(snapshot, choice, end), size)
 
-        try:
-            if moves:
-                animation.save_animation(session, view, draw, out, progress)
-            else:
-                export.save_picture(renderer.drawing(snapshot, choice), size, out)
-        finally:
-            renderer.discard()
+        if moves:
+            animation.save_animation(session, view, draw, out, progress)
+        else:
+            export.save_picture(drawing(snapshot, choice), size, out)
     return notes
 
 

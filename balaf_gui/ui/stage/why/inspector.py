@@ -23,7 +23,6 @@ from balaf_gui.ui.widgets.item import ImageView, ValueRow, ValueTable, truth_of
 from balaf_gui.ui.widgets.terms import PaintedTips, TermLabel, terms_tip
 
 _MAX_CELLS = 60
-_SYMBOLS = {"p": "p(y | x)", "r": "r̃", "V": "version space", "D": "region D"}
 _REST_MILLISECONDS = 110
 """In play, the panel is set afresh no more often than this. Nobody reads faster."""
 
@@ -44,16 +43,13 @@ class Inspector(QFrame):
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.cells, self.figures = ValueTable(), ValueTable()
         self.outcome, self.truth = ValueTable(), ValueTable()
-        self.pseudocode = sheets.TypesetPanel("The algorithm", sheets.pseudocode)
-        self.formula = sheets.TypesetPanel("The formula", sheets.formula)
-        self.numbers = sheets.TypesetPanel("The formula with its numbers", sheets.numbers)
+        self.pseudocode = sheets.Sheet("The algorithm", sheets.pseudocode)
+        self.formula = sheets.Sheet("The formula", sheets.formula)
+        self.numbers = sheets.Sheet("The formula with its numbers", sheets.numbers)
         self.landscape = CriterionPlot()
         self.diagnostics = DiagnosticsView()
         for table in (self.outcome, self.figures):
             PaintedTips(table, partial(_table_tip, table))
-        for sheet in (self.pseudocode, self.formula, self.numbers):
-            PaintedTips(sheet, partial(_sheet_tip, sheet))
-        PaintedTips(self.landscape, lambda _: terms_tip("p(y | x), r̃ and the score"))
         self.hint = label("Point at a map to see any item.", "small", wrap=True)
         self.card = frame("card")
         parts = column(self.title, self.picture, self.text, self.cells, on=self.card)
@@ -166,16 +162,6 @@ class Inspector(QFrame):
 def _table_tip(table: ValueTable, point: QPointF) -> str:
     index = int(point.y() * len(table.lines) / table.height())
     return terms_tip(" ".join(f"{name} {value}" for name, value in table.lines[index : index + 1]))
-
-
-def _sheet_tip(sheet: sheets.TypesetPanel, point: QPointF) -> str:
-    """Explain the terms in the line at a point. There a lone p or r is the symbol."""
-    below = point.y() / theme.zoom()
-    for line in sheet.lines:
-        if (below := below - line.height) < 0:
-            pieces = (run[2].strip() for run in line.box.runs)
-            return terms_tip(" ".join([*(_SYMBOLS.get(each, each) for each in pieces), line.aside]))
-    return ""
 
 
 def _every_learner(snapshot: Snapshot, item: int) -> list[ValueRow]:

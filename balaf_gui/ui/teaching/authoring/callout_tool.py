@@ -1,6 +1,7 @@
 """Placing, dragging and rewording a scene's callouts with the mouse, on the stage itself."""
 
 from math import floor, log10
+from operator import sub
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt, QTimer, Signal
@@ -101,8 +102,8 @@ class CalloutTool(QObject):
         return True
 
     def _drag_from(self, point: QPointF) -> CalloutDrag | None:
-        on_board = point / self._stage.board.scale()
-        for each in self._stage.board.placed_callouts()[::-1]:
+        on_board = point / self._stage.figure.scale()
+        for each in self._stage.board.callouts[::-1]:
             has_place, is_label = bool(each.callout.at), each.callout.style == "label"
             if each.box.contains(on_board):
                 return CalloutDrag(point, each, has_place and is_label)
@@ -116,7 +117,7 @@ class CalloutTool(QObject):
             usual = Shape.CrossCursor if self.is_armed else Shape.ArrowCursor
             self._stage.viewport().setCursor(Shape.SizeAllCursor if is_over else usual)
             return is_over or self.is_armed
-        (start, placed, moves_place), scale = self._drag, self._stage.board.scale()
+        (start, placed, moves_place), scale = self._drag, self._stage.figure.scale()
         if self._dragged or (point - start).manhattanLength() >= QApplication.startDragDistance():
             if not moves_place:
                 way, plot = (
@@ -143,8 +144,8 @@ class CalloutTool(QObject):
         if (found := self._stage.place_at(point)) is None:
             return None
         name, at = found
-        axes = next(each for each in self._stage.board.axes() if each.name == name)
-        spans = (abs(end - start) for start, end in (axes.x_range, axes.y_range))
+        axes = next(each for each in self._stage.board.plots if each.name == name)
+        spans = map(sub, axes.place(axes.area.topRight()), axes.place(axes.area.bottomLeft()))
         digits = (3 - floor(log10(span)) for span in spans)
         return {"plot": name, "at": tuple(map(round, map(float, at), digits))}
 

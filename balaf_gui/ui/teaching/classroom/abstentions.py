@@ -4,40 +4,43 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QHideEvent, QLinearGradient, QPainter, QShowEvent
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.layouts import WAITING, laid_out
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.canvas import Canvas, Space
 from balaf_gui.explain.layout import usual_layout
-from balaf_gui.explain.viewport import Viewport
 from balaf_gui.recordings.cohort import AnswerCounts, GroupCounts
-from balaf_gui.recordings.tables import describe
-from balaf_gui.ui.charts import item_labels, legend
-from balaf_gui.ui.charts.dots import Dots, all_in
-from balaf_gui.ui.charts.scales import Axis
-from balaf_gui.ui.teaching.classroom.chart import ClickableChart
+from balaf_gui.ui.charts import item_labels
+from balaf_gui.ui.charts.chart_data import ChartData, Marks, Scale
+from balaf_gui.ui.charts.colouring import ColourScale, ramp_to
+from balaf_gui.ui.charts.dots import MAX_CIRCLES, all_in, draw_circles
+from balaf_gui.ui.charts.figure import Figure
+from balaf_gui.ui.charts.figure_view import FigureView
+from balaf_gui.ui.charts.item_labels import first_words
+from balaf_gui.ui.charts.legend import LegendEntry
 from balaf_gui.ui.teaching.classroom.words import split_words
 from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.controls import tip
 from balaf_gui.ui.widgets.loop import jobs_of
+from balaf_gui.ui.widgets.terms import PaintedTips
 
 _SMALLEST, _LARGEST = 2.6, 8.0
 _ROW = 32
 
 
-class AbstentionMap(ClickableChart):
+class AbstentionMap(FigureView):
     """This map shows each item's share of ⊥ as a colour, and on a line also as a height."""
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__("Map of the items, coloured by the share of ⊥")
         self.setMinimumSize(250, 180)
         self._canvas = canvas
-        self._splits: dict[int, AnswerCounts] = {}
-        self._places = np.empty((0, 2))
-        self._dots: tuple[object, Dots] | None = None
+        self._splits: list[AnswerCounts] = []
+        self.selected: int | None = None
         self._jobs = jobs_of(self)
         self.is_laid_out = canvas.space is not Space.PROJECTION
 
@@ -50,94 +53,60 @@ class AbstentionMap(ClickableChart):
         self._jobs.cancel(1.0)
 
     def display(self, splits: list[AnswerCounts]) -> None:
-        ordered = sorted(splits, key=lambda split: (split.share > 0, -split.asked))
-        self._splits = {split.item: split for split in ordered}
-        self._places = np.array([self._canvas.position(item) for item in self._splits])
-        if self._canvas.space is Space.LINE:
-            self._places[:, 1] = [split.share for split in ordered]
+        self._splits = sorted(splits, key=lambda split: (split.share > 0, -split.asked))
         skipped = sum(split.abstained > 0 for split in splits)
         self.setAccessibleDescription(f"{skipped:,} of {counted(len(splits), 'item')} got ⊥.")
-        self.update()
+        self.refresh()
 
-    def paint(self, painter: QPainter) -> None:
-        colours, plot = theme.current(), self._plot()
-        legend.paint(painter, QRectF(self.rect()), self._key())
-        self._paint_pool(painter, plot)
-        painter.setPen(painting.pen(colours.line))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(plot.adjusted(0.5, 0.5, -0.5, -0.5))
-        most = max(2, *(split.asked for split in self._splits.values()))
-        largest = min(_LARGEST, _SMALLEST * most**0.5 + 1, plot.width() / 42)
-        ring = None
-        for split, (x, y) in zip(self._splits.values(), self._pixels(self._places), strict=True):
-            radius = _SMALLEST + (largest - _SMALLEST) * ((split.asked - 1) / (most - 1)) ** 0.5
-            _disc(painter, x, y, radius, split.share)
-            if split.item == self.selected:
-                ring = x, y, radius, split.share
-        if ring:
-            _disc(painter, *ring)
-            symbols.ring(painter, ring[0], ring[1], ring[2] + 3.5)
-        painter.save()
-        painter.translate(self._room().topLeft())
-        item_labels.paint(painter, self._canvas, QRectF(QPointF(), self._room().size()), Viewport())
-        painter.restore()
-        self._paint_scale(painter, plot)
+    def select(self, item: int | None) -> None:
+        self.selected = item
+        self.refresh()
 
-    def thing_at(self, point: QPointF) -> int | None:
-        gaps = np.hypot(*(self._pixels(self._places) - (point.x(), point.y())).T)
-        return list(self._splits)[gaps.argmin()] if gaps.min() <= _LARGEST + 2 else None
+    def compose(self, figure: Figure, area: QRectF) -> None:
+        canvas, splits, colours = self._canvas, self._splits, theme.current()
+        items, shares = [each.item for each in splits], np.array([each.share for each in splits])
+        xs, ys = np.reshape([*map(canvas.position, items)], (-1, 2)).T
+        ys = shares if canvas.space is Space.LINE else ys
+        most = max([2, *(split.asked for split in splits)])
+        largest = min(_LARGEST, _SMALLEST * most**0.5 + 1, area.width() / 42)
 
-    def tip_of(self, element: int) -> str:
-        data = self._canvas.data
-        return tip(describe(data.card(element)), split_words(self._splits[element], data.classes))
+        def discs(painter: QPainter, pixels: Floats) -> None:
+            for split, (x, y) in zip(splits, pixels.tolist(), strict=True):
+                radius = _SMALLEST + (largest - _SMALLEST) * ((split.asked - 1) / (most - 1)) ** 0.5
+                _disc(painter, x, y, radius, split.share)
+            item_labels.paint(painter, canvas, chart.plot.rect(), chart.view.viewport)
+
+        def read(index: int) -> str:
+            data = canvas.data
+            words = first_words(data.card(items[index]))[:60]
+            return f"{words}\n{split_words(splits[index], data.classes)}"
+
+        def pool(painter: QPainter, pixels: Floats) -> None:
+            draw_circles(painter, pixels, all_in(colours.faint, len(pixels)), 1.3, 0.7)
+
+        chosen = np.equal(items, self.selected or 0) & (self.selected is not None)
+        marks = [
+            Marks.at("", canvas.pool[canvas.drawn[:MAX_CIRCLES]], pool),
+            Marks("share of ⊥", xs, ys, discs, items, read, shares),
+            Marks("", xs[chosen], ys[chosen], symbols.each(symbols.ring, largest + 3)),
+        ]
+        key = [
+            LegendEntry("larger if more were asked", lambda p, x, y: _disc(p, x, y, 5, 0.5)),
+            LegendEntry("not asked", lambda p, x, y: symbols.dot(p, x + 4, y, 1.6, colours.faint)),
+        ]
+        up = (-0.1, 1.1) if canvas.space is Space.LINE else canvas.y_range
+        scales = Scale(span=canvas.x_range, ticks=()), Scale(span=up, ticks=())
+        chart = figure.chart(
+            figure.legend(area, key).adjusted(0, 0, 0, -36), ChartData(*scales, marks=marks)
+        )
+        line = QRectF(0, area.bottom() - 34, area.width(), 18)
+        figure.colour_bar(line, ColourScale(("⊥ among those asked",), "0%", "100%", _ramp()))
+        figure.write(line.translated(0, 16), self._axes(), theme.font(12))
 
     def _take_layout(self, outcome: Canvas | Exception) -> None:
-        self._canvas = outcome if isinstance(outcome, Canvas) else self._canvas
-        self._canvas, self._dots, self.is_laid_out = replace(self._canvas, remark=""), None, True
-        self.display(list(self._splits.values()))
-
-    def _key(self) -> list[legend.LegendEntry]:
-        faint = theme.current().faint
-        return [
-            legend.LegendEntry("larger if more were asked", lambda p, x, y: _disc(p, x, y, 5, 0.5)),
-            legend.LegendEntry("not asked", lambda p, x, y: symbols.dot(p, x + 4, y, 1.6, faint)),
-        ]
-
-    def _plot(self) -> QRectF:
-        return self.under(self._key()).adjusted(0, 6, 0, -36)
-
-    def _room(self) -> QRectF:
-        return self._plot().adjusted(6, 9, -6, -9)
-
-    def _pixels(self, places: Floats) -> Floats:
-        canvas, room = self._canvas, self._room()
-        xs = room.left() + room.width() * Axis(*canvas.x_range).share(places[:, 0])
-        ys = room.bottom() - room.height() * Axis(*canvas.y_range).share(places[:, 1])
-        return np.column_stack([xs.clip(room.left(), room.right()), ys.clip(room.top(), None)])
-
-    def _paint_pool(self, painter: QPainter, plot: QRectF) -> None:
-        canvas, ratio = self._canvas, self.devicePixelRatioF()
-        if self._dots is None or self._dots[0] != (plot, ratio):
-            centres = self._pixels(canvas.pool[canvas.drawn])
-            self._dots = (plot, ratio), Dots(centres, self.width(), self.height(), 1.3, ratio)
-        grey = all_in(theme.current().faint, len(canvas.drawn))
-        painter.drawImage(0, 0, self._dots[1].image(grey, 0.7))
-
-    def _paint_scale(self, painter: QPainter, plot: QRectF) -> None:
-        colours, font, top = theme.current(), theme.font(11), plot.bottom() + 3
-        width = min(plot.width() - 195, 120)
-        bar = QRectF(plot.right() - 34 - width, top + 4.5, width, 8)
-        ramp = QLinearGradient(bar.topLeft(), bar.topRight())
-        ramp.setStops([(0.0, _colour(0)), (1.0, _colour(1))])
-        painter.setPen(painting.pen(colours.line))
-        painter.setBrush(ramp)
-        painter.drawRect(bar)
-        line = QRectF(0, top, bar.left() - 4, 16)
-        painting.write(painter, line, "⊥ among those asked", theme.font(12), colours.ink)
-        painting.write(painter, line, "0%", font, colours.quiet, painting.RIGHT)
-        line.setWidth(plot.width())
-        painting.write(painter, line, "100%", font, colours.quiet, painting.RIGHT)
-        painting.write(painter, line.translated(0, 16), self._axes(), theme.font(12))
+        laid = outcome if isinstance(outcome, Canvas) else self._canvas
+        self._canvas, self.is_laid_out = replace(laid, remark=""), True
+        self.refresh()
 
     def _axes(self) -> str:
         axes = self._canvas.data.axes
@@ -146,11 +115,13 @@ class AbstentionMap(ClickableChart):
         return "Across: {}. Up: {}".format(*map(isolated, axes), "the share of ⊥")
 
 
-class GroupBars(ClickableChart):
+class GroupBars(QWidget):
     """This chart has a bar for each group's share of ⊥."""
 
     def __init__(self, groups: list[GroupCounts]) -> None:
-        super().__init__("The share of ⊥ in each group of items")
+        super().__init__()
+        self.setAccessibleName("The share of ⊥ in each group of items")
+        PaintedTips(self, self._tip)
         self._groups, self._at_first = groups, False
         self.setFixedHeight(_ROW * len(groups))
 
@@ -160,7 +131,11 @@ class GroupBars(ClickableChart):
         self.setAccessibleDescription(". ".join(lines))
         self.update()
 
-    def paint(self, painter: QPainter) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._paint(painter)
+
+    def _paint(self, painter: QPainter) -> None:
         colours, font = theme.current(), theme.font(12)
         for row, group in enumerate(self._groups):
             line = QRectF(0, row * _ROW, self.width() - 2, 17)
@@ -176,12 +151,10 @@ class GroupBars(ClickableChart):
                 width = round(line.width() * count / group.answers)
                 painter.fillRect(QRectF(0, line.bottom() + 1, width, 7), QColor(colour))
 
-    def thing_at(self, point: QPointF) -> int | None:
-        row = int(point.y() // _ROW)
-        return row if 0 <= row < len(self._groups) else None
-
-    def tip_of(self, element: int) -> str:
-        name, answers, abstained, at_first = self._groups[element]
+    def _tip(self, point: QPointF) -> str:
+        name, answers, abstained, at_first = self._groups[
+            min(int(point.y() // _ROW), len(self._groups) - 1)
+        ]
         late = f"{at_first - abstained:,} more were ⊥ until an epiphany" * (at_first > abstained)
         return tip(name, f"{abstained:,} of {counted(answers, 'answer')} stand as ⊥", late)
 
@@ -192,14 +165,11 @@ class GroupBars(ClickableChart):
         return f"{self._abstained(group) / group.answers:.0%} of {group.answers:,}"
 
 
-def _colour(share: float) -> QColor:
-    ends = (QColor(theme.current().hover), QColor(theme.current().abstain))
-    low, high = (np.array([end.red(), end.green(), end.blue()]) for end in ends)
-    return QColor(*np.rint(low + share * (high - low)).astype(int).tolist())
+def _ramp() -> painting.Colours:
+    return ramp_to(theme.current().abstain, dots=True)
 
 
 def _disc(painter: QPainter, x: float, y: float, radius: float, share: float) -> None:
-    colours = theme.current()
-    painter.setPen(painting.pen(colours.quiet, 0.7))
-    painter.setBrush(_colour(share))
+    painter.setPen(painting.pen(theme.current().quiet, 0.7))
+    painter.setBrush(QColor(int(_ramp()[round(255 * share)])))
     painter.drawEllipse(QPointF(x, y), radius, radius)

@@ -31,16 +31,16 @@ class CohortPage(QWidget):
         self.at_first.setToolTip("Count an answer as ⊥ even if an epiphany later labelled it")
         self._key = label(role="small", wrap=True)
         self._lay_out()
-        self.curves.clicked.connect(self.table.select)
+        self.curves.picked.connect(self.table.select)
         self.table.chosen.connect(self._follow)
         self.table.opened.connect(self._pick)
-        self.map.clicked.connect(self.items.select)
+        self.map.picked.connect(self.items.select)
         self.items.chosen.connect(self.map.select)
         self.at_first.toggled.connect(self._display)
         self._display()
 
     def _lay_out(self) -> None:
-        title = f"{self.curves.title}, query by query"
+        title = f"{self.curves.measure.title}, query by query"
         top = row(_titled(title, self.curves), gap=20)
         top.addLayout(_titled("Where they said ⊥", self.map, self.at_first), 2)
         top.setStretch(0, 3)

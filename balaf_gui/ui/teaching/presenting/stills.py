@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.scene_runs import SceneRun, SceneRunner
-from balaf_gui.app.view import Page, ViewState, ViewStore
+from balaf_gui.app.view import Page, ViewState
 from balaf_gui.core.data import Card
 from balaf_gui.explain.plots import Plot
 from balaf_gui.explain.session import Snapshot
@@ -18,7 +18,7 @@ from balaf_gui.models.policies import Objective, greedy, optimal
 from balaf_gui.ui.charts.export import Drawing, Size
 from balaf_gui.ui.exploring.policies.trees import TreeView
 from balaf_gui.ui.exploring.sweep.export import drawing_of
-from balaf_gui.ui.stage.slides.offscreen import Choice, OffscreenRenderer
+from balaf_gui.ui.stage.slides.offscreen import Choice, stage_drawing
 from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.controls import discard
 from balaf_gui.ui.widgets.loop import jobs_of
@@ -34,15 +34,7 @@ _CARD = 0.38
 
 def paint_still(painter: QPainter, area: QRectF, run: SceneRun) -> None:
     """Fill an area with a scene's picture, in the current theme. Call it on the window's thread."""
-    renderer = OffscreenRenderer(ViewStore(run.view))
-    try:
-        paint_fitted(painter, area, _drawing(run, renderer))
-    finally:
-        renderer.discard()
-
-
-def paint_fitted(painter: QPainter, area: QRectF, drawing: Drawing) -> None:
-    """Fill an area with a drawing, without its title."""
+    drawing = _drawing(run)
     scale = drawing.scale((round(area.width()), round(area.height())))
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -127,7 +119,7 @@ class SceneThumbnails(QObject):
             self._jobs.submit(lambda progress: run(progress=progress), self._draw)
 
 
-def _drawing(run: SceneRun, renderer: OffscreenRenderer) -> Drawing:
+def _drawing(run: SceneRun) -> Drawing:
     snapshot, view = run.snapshot, run.view
     if snapshot is None or view.page is Page.DEBRIEF:
         return Drawing(
@@ -142,7 +134,7 @@ def _drawing(run: SceneRun, renderer: OffscreenRenderer) -> Drawing:
         choice = Choice(plot.kind, None if plot.learner is None else (plot.learner,))
     else:
         choice = Choice()
-    stage = renderer.drawing(snapshot, choice)
+    stage = stage_drawing(view, snapshot, choice)
     question = snapshot.labelling.question if snapshot.labelling else None
     if question is None or snapshot.canvas.data.axes:
         return stage

@@ -2,28 +2,29 @@
 
 from collections import Counter
 from statistics import median
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRectF
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.room.prediction import Prediction
 from balaf_gui.lessons.schema import Scene
+from balaf_gui.ui.charts.chart_data import ChartData, Marks, RuleLine, Scale
+from balaf_gui.ui.charts.figure import Figure
+from balaf_gui.ui.charts.figure_view import FigureView
 from balaf_gui.ui.labelling.bars import CountedBar, paint_bars
 from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.controls import sized, zoomed_painter
+from balaf_gui.ui.widgets.controls import sized
 
 _BINS = 25
 
 
-class Guesses(QWidget):
+class Guesses(FigureView):
     def __init__(self, app: Application) -> None:
-        super().__init__()
+        super().__init__("The room's guesses")
         self._app = app
-        self.setAccessibleName("The room's guesses")
         sized(self, least=220)
         app.room.turned.connect(self._refresh)
         app.player.drawn.connect(self._refresh)
@@ -33,50 +34,61 @@ class Guesses(QWidget):
     def _refresh(self) -> None:
         prediction = self._app.room.prediction
         self.setVisible(bool(prediction and prediction.is_revealed and prediction.guesses))
-        self.update()
+        self.refresh()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def compose(self, figure: Figure, area: QRectF) -> None:
         prediction = self._app.room.prediction
         if not (prediction and prediction.guesses):
             return
-        with zoomed_painter(self) as (painter, whole):
-            top = QRectF(14, 8, whole.width() - 28, 24)
-            title = f"The room guessed ({len(prediction.guesses):,})"
-            painting.write(painter, top, title, theme.font(15, bold=True), theme.current().ink)
-            paint = (
-                self._taps if prediction.map else _numbers if prediction.scene.number else _choices
-            )
-            result = LiveNumbers(self._app.player.snapshot, self._app.view.state).result
-            scene = prediction.scene.model_copy(update={"result": result})
-            words = paint(painter, whole.adjusted(14, 64, -14, -10), prediction, scene)
-            painting.write(painter, top.translated(0, 24), words, theme.font(13))
+        top, title = (
+            QRectF(14, 8, area.width() - 28, 24),
+            f"The room guessed ({len(prediction.guesses):,})",
+        )
+        figure.write(top, title, theme.font(15, bold=True), theme.current().ink)
+        draw = self._taps if prediction.map else _numbers if prediction.scene.number else _choices
+        result = LiveNumbers(self._app.player.snapshot, self._app.view.state).result
+        scene = prediction.scene.model_copy(update={"result": result})
+        words = draw(figure, area.adjusted(14, 64, -14, -10), prediction, scene)
+        figure.write(top.translated(0, 24), words, theme.font(13))
 
-    def _taps(self, painter: QPainter, area: QRectF, prediction: Prediction, scene: Scene) -> str:
+    def _taps(self, figure: Figure, area: QRectF, prediction: Prediction, scene: Scene) -> str:
         phone_map, player, colours = prediction.map, self._app.player, theme.current()
         assert phone_map is not None
         area.setHeight(min(area.height(), area.width() / phone_map.aspect))
         area.setWidth(area.height() * phone_map.aspect)
+        queries = (
+            player.snapshot.frames[player.focus].queries[: scene.step] if player.snapshot else ()
+        )
+        is_known = 0 < scene.step <= len(queries)
+        layers: list[tuple[str, Any, Any]] = [
+            ("", phone_map.dots, symbols.each(symbols.dot, 1.5, colours.faint)),
+            (
+                "tap",
+                prediction.guesses,
+                symbols.each(symbols.dot, 6, theme.translucent(colours.score, 0.55)),
+            ),
+            *(("", [phone_map.place(q.item)], symbols.of_reply(q.reply, 9)) for q in queries),
+            (
+                "",
+                [phone_map.place(q.item) for q in queries[-1:] if is_known],
+                symbols.each(symbols.ring, 12),
+            ),
+        ]
+        marks = [Marks.at(*layer) for layer in layers]
+        side = Scale(span=(0, 1), ticks=())
+        figure.chart(
+            area,
+            ChartData(
+                side,
+                side,
+                marks=marks,
+                field=np.full((2, 2), painting.packed(colours.panel), np.uint32),
+            ),
+        )
+        return f"The ring is query {scene.step:,}." if is_known else "Each shaded spot is a tap."
 
-        def pixels(place: list[float]) -> tuple[float, float]:
-            return area.left() + place[0] * area.width(), area.bottom() - place[1] * area.height()
 
-        painter.fillRect(area, QColor(colours.panel))
-        for dot in phone_map.dots:
-            symbols.dot(painter, *pixels(dot), 1.5, colours.faint)
-        step, shade = scene.step, QColor(colours.score)
-        shade.setAlphaF(0.55)
-        for tap in np.array(prediction.guesses).tolist():
-            symbols.dot(painter, *pixels(tap), 6, shade)
-        queries = player.snapshot.frames[player.focus].queries[:step] if player.snapshot else ()
-        for query in queries:
-            symbols.mark(painter, query.reply, *pixels(phone_map.place(query.item)), 9)
-        if len(queries) < step:
-            return "Each shaded spot is a tap."
-        symbols.ring(painter, *pixels(phone_map.place(queries[-1].item)), 12)
-        return f"The ring is query {step:,}."
-
-
-def _choices(painter: QPainter, area: QRectF, prediction: Prediction, scene: Scene) -> str:
+def _choices(figure: Figure, area: QRectF, prediction: Prediction, scene: Scene) -> str:
     counts, colours = Counter(prediction.guesses), theme.current()
     bars = [
         CountedBar(f"✓ {choice}", counts[choice], colours.score, True)
@@ -84,38 +96,31 @@ def _choices(painter: QPainter, area: QRectF, prediction: Prediction, scene: Sce
         else CountedBar(choice, counts[choice], colours.faint, False)
         for choice in scene.choices
     ]
-    paint_bars(painter, area, bars)
+    figure.draw(area, paint_bars, bars)
     return (
         "" if scene.result is None else f"{counts[scene.result] / counts.total():.0%} were right."
     )
 
 
-def _numbers(painter: QPainter, area: QRectF, prediction: Prediction, scene: Scene) -> str:
+def _numbers(figure: Figure, area: QRectF, prediction: Prediction, scene: Scene) -> str:
     """Each guess is a dot, stacked above its place on the scale."""
     (low, high), result, colours = scene.number, scene.result, theme.current()
     guesses = np.array(prediction.guesses, dtype=float)
-    counts, width = np.histogram(guesses, _BINS, (low, high))[0], area.width() / _BINS
-    height = min(max(width * counts.max() + 12, 110), area.height() - 48)
-    rise, floor = min(width, height / counts.max()), area.top() + 24 + height
-    for index, count in enumerate(counts.tolist()):
-        for level in range(count):
-            x, y = area.left() + (index + 0.5) * width, floor - (level + 0.5) * rise - 2
-            symbols.dot(painter, x, y, 0.44 * width, colours.accent)
-    painter.setPen(painting.pen(colours.quiet))
-    painter.drawLine(QPointF(area.left(), floor), QPointF(area.right(), floor))
-    scale = QRectF(area.left(), floor + 2, area.width(), 20)
-    for value, align in (
-        (low, painting.LEFT), ((low + high) / 2, painting.CENTRED), (high, painting.RIGHT)
-    ):  # fmt: skip
-        painting.write(painter, scale, f"{value:,.6g}", theme.font(13), "", align)
+    counts, edges = np.histogram(guesses, _BINS, (low, high))
+    width = (area.width() - 26) / _BINS
+    area.setHeight(min(max(width * counts.max() + 12, 110) + 48, area.height()))
+    xs, levels = (
+        np.repeat((edges[1:] + edges[:-1]) / 2, counts),
+        np.concatenate([*map(np.arange, counts)]),
+    )
+    dots = Marks("guess", xs, levels + 0.6, symbols.each(symbols.dot, 0.44 * width, colours.accent))
+    up = Scale(span=(0, max((area.height() - 22) / width, 1.25 * counts.max())), ticks=())
+    chart = ChartData(Scale("About", (low, high)), up, marks=[dots], titled="", text_size=13)
     if isinstance(result, float):
-        x = area.left() + area.width() * (result - low) / (high - low)
-        painter.setPen(painting.pen(colours.ink, 2.2))
-        painter.drawLine(QPointF(x, area.top()), QPointF(x, floor))
-        is_left = x < area.center().x()
-        beside = QRectF(
-            x + 6 if is_left else x - 6 - area.width() / 2, area.top(), area.width() / 2, 20
+        chart = chart._replace(
+            rules=[
+                RuleLine("x", result, painting.pen(colours.ink, 2.2), f"Result: {result:,.6g}", 15)
+            ]
         )
-        align, font = painting.LEFT if is_left else painting.RIGHT, theme.font(15, bold=True)
-        painting.write(painter, beside, f"Result: {result:,.6g}", font, colours.ink, align)
+    figure.chart(area, chart)
     return f"The median guess is {median(guesses.tolist()):,.4g}."

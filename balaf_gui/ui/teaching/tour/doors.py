@@ -8,9 +8,12 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from balaf_gui.app.tour import Tour
+from balaf_gui.app.view import ViewState
 from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.ui.charts.colouring import BELIEF
+from balaf_gui.ui.charts.figure import paint_figure
+from balaf_gui.ui.stage.plot_data import PlotData
 from balaf_gui.ui.teaching.tour.bananas import paint_banana, paint_bunch
-from balaf_gui.ui.teaching.tour.tour_maps import paint_map
 from balaf_gui.ui.widgets import painting, symbols, theme
 
 _WIDTH, _HEIGHT = 220, 300
@@ -40,7 +43,8 @@ def _funnel(painter: QPainter, tour: Tour) -> None:
 
 
 def _map(painter: QPainter, tour: Tour) -> None:
-    paint_map(painter, _PICTURE, tour.snapshot, "belief", 0)
+    data = PlotData(tour.snapshot, 0, ViewState()).map_data
+    paint_figure(lambda figure, area: figure.map(area, data, BELIEF, 0), painter, _PICTURE)
 
 
 def _question(painter: QPainter, tour: Tour) -> None:

@@ -12,9 +12,9 @@ from balaf_gui.core.events import ABSTAIN
 from balaf_gui.explain.plots import KINDS, MAP_KINDS
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.charts.colouring import COLOURINGS
+from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.charts.map_base import Map
-from balaf_gui.ui.charts.maps import MAPS
-from balaf_gui.ui.stage.plot_item import PlotData
+from balaf_gui.ui.stage.plot_data import PlotData
 from balaf_gui.ui.teaching.tour.shelf import HEIGHT, WIDTH, speech_bubble
 from balaf_gui.ui.widgets import painting, symbols, theme
 
@@ -22,21 +22,15 @@ _GAP, _TITLE = 20, 38
 _ASPECT = 1.5
 
 
-def paint_map(painter: QPainter, area: QRectF, snapshot: Snapshot, kind: str, learner: int) -> Map:
-    data = PlotData(snapshot, learner, ViewState()).map_data
-    own = QRectF(QPointF(), area.size())
-    shown = MAPS[data.canvas.space](data, COLOURINGS[MAP_KINDS.index(kind)], own)
-    painter.save()
-    painter.translate(area.topLeft())
-    painter.setClipRect(own)
-    shown.paint(painter)
-    painter.restore()
-    return shown
-
-
-def paint_maps(
-    painter: QPainter, snapshot: Snapshot, maps: Sequence[tuple[str, int]], *, has_played: bool
+def draw_maps(
+    figure: Figure,
+    _: QRectF,
+    snapshot: Snapshot,
+    maps: Sequence[tuple[str, int]],
+    *,
+    has_played: bool,
 ) -> None:
+    whole = QRectF(0, 0, WIDTH, HEIGHT)
     colours, count = theme.current(), len(maps)
     width = min((WIDTH - _GAP * (count - 1)) / count, (HEIGHT - _TITLE) * _ASPECT)
     height = min(width / 1.1, HEIGHT - _TITLE)
@@ -46,19 +40,26 @@ def paint_maps(
     for index, (kind, learner) in enumerate(maps):
         title = QRectF(left + index * (width + _GAP), top, width, _TITLE - 4)
         area = QRectF(title.left(), top + _TITLE, width, height)
-        shown = paint_map(painter, area, snapshot, kind, learner)
+        data = PlotData(snapshot, learner, ViewState()).map_data
+        shown = figure.map(area, data, COLOURINGS[MAP_KINDS.index(kind)], 0)
         words = snapshot.scenario.captions[learner] if is_race else KINDS[kind].caption
-        painting.write(painter, title, words, theme.font(19, bold=True), colours.ink)
+        figure.write(title, words, theme.font(19, bold=True), colours.ink)
         if is_race:
             wasted = f"{shown.frame.wasted[-1]} of {snapshot.query} wasted"
             font = theme.font(26, bold=True)
-            painting.write(painter, title, wasted, font, colours.abstain, painting.RIGHT)
+            figure.write(title, wasted, font, colours.abstain, painting.RIGHT)
         elif has_played:
             for position, words, colour in _remarks(shown, kind):
                 tip = area.topLeft() + QPointF(*shown.pixels(position[None])[0]) - QPointF(0, 8)
-                speech_bubble(painter, tip, words, colour, size=15)
+                figure.draw(
+                    whole,
+                    lambda p, _, at, text, ink: speech_bubble(p, at, text, ink, size=15),
+                    tip,
+                    words,
+                    colour,
+                )
         if count == 1:
-            _paint_key(painter, QPointF(area.right() + 36, area.top() + 20), snapshot)
+            figure.draw(whole, _paint_key, QPointF(area.right() + 36, area.top() + 20), snapshot)
 
 
 def _remarks(shown: Map, kind: str) -> Iterator[tuple[Floats, str, str]]:
@@ -75,7 +76,7 @@ def _remarks(shown: Map, kind: str) -> Iterator[tuple[Floats, str, str]]:
         yield np.array(picture.upcoming), "next query", colours.score
 
 
-def _paint_key(painter: QPainter, corner: QPointF, snapshot: Snapshot) -> None:
+def _paint_key(painter: QPainter, _: QRectF, corner: QPointF, snapshot: Snapshot) -> None:
     colours, x = theme.current(), corner.x()
     replies = {y: f"the oracle said {name}" for y, name in enumerate(snapshot.canvas.data.classes)}
     lines = [(None, "not asked about"), *replies.items(), (ABSTAIN, "“I don't know” (⊥)")]

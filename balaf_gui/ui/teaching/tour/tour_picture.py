@@ -1,13 +1,16 @@
 """The tour's large picture, which plays by itself and takes the visitor's tastes."""
 
-from PySide6.QtCore import QEasingCurve, QPointF, Qt, QVariantAnimation
+from functools import partial
+
+from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.tasting import BANANAS, TASTES
 from balaf_gui.app.tour import Exhibit, Tour
+from balaf_gui.ui.charts.figure import paint_figure
 from balaf_gui.ui.teaching.tour import shelf
-from balaf_gui.ui.teaching.tour.tour_maps import paint_maps
+from balaf_gui.ui.teaching.tour.tour_maps import draw_maps
 
 _MOVE_MILLISECONDS = 380
 
@@ -58,9 +61,11 @@ class TourPicture(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setTransform(self._scaling())
             if tour.step.exhibit is Exhibit.MAPS:
-                paint_maps(
-                    painter, tour.snapshot, tour.step.maps, has_played=tour.played == tour.length
+                has_played = tour.played == tour.length
+                draw = partial(
+                    draw_maps, snapshot=tour.snapshot, maps=tour.step.maps, has_played=has_played
                 )
+                paint_figure(draw, painter, QRectF(0, 0, shelf.WIDTH, shelf.HEIGHT))
             elif len(tour.lanes) == 1:
                 cursor = self.banana if tour.awaits_a_taste else None
                 shelf.paint_funnel(painter, tour.lanes[0], tour.length or TASTES, cursor, moved)
