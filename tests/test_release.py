@@ -6,6 +6,7 @@ import pytest
 
 from balaf_gui import api
 from balaf_gui.core.events import reply_name
+from balaf_gui.core.words import distinct
 from balaf_gui.recordings.opening import load
 from tests.helpers import FORMATS
 
@@ -21,7 +22,9 @@ def samples(pattern):
 
 def check(path):
     expected = json.loads(path.with_suffix(".runs.json").read_text("utf-8"))
-    for run, frozen in zip(api.run(api.load(path)), expected, strict=True):
+    names = distinct([frozen["learner"] for frozen in expected])  # 0.1 let two share a name.
+    for run, frozen, name in zip(api.run(api.load(path)), expected, names, strict=True):
+        frozen["learner"] = name
         events = run["events"]
         for key in ("item", "answer", "labeller"):
             run[f"{key}s"] = [event.get(key) for event in events]

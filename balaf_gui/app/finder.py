@@ -32,9 +32,8 @@ class ItemFinder:
         """Give the oracle a region of the items found, and show it."""
         state, data = self._view.state, self._player.data
         if data and state.found:
-            is_unnamed = (
-                data.identity and data.identity.columns.features and not data.identity.columns.id
-            )
+            rows = data.identity
+            is_unnamed = rows and rows.columns.features and not rows.rows.have_lasting_ids
             sources = [str(data.key(i)) if is_unnamed else data.source(i) for i in state.found]
             name = f"the items with “{state.search.strip()[:40]}”" if state.search else None
             self._editor.edit(*drawing.listed_region(self._editor.document.scenario, sources, name))

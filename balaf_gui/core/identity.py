@@ -1,6 +1,6 @@
 """How an item of a user's own data is known again after the data has been edited.
 
-An item is its content: what its card shows. Its tag is its ID, or else the rest of its row. A tag
+An item is its content: what its card shows. Its tag is its ID, or else its whole row. A tag
 tells copies apart. An ID that does not just count the rows also follows an item that was edited.
 """
 

@@ -56,7 +56,9 @@ def _items(grid: Grid, column: TableColumn, by: str | None, data: Dataset) -> li
         ids = {name_key(data.identity.source(row)): row for row in range(count)}
     as_ids = {key: ids[key] for key in keys if key in ids}
     are_names = any(not key.isdecimal() for key in as_ids)
-    if by is None and has_ids and len(as_ids) == len(as_rows) == len({*keys}) and as_ids != as_rows:
+    # An ID that the table lacks may be that of a deleted row, unless it is the first row's 0.
+    fit_as_ids = has_ids and 2 * len(as_ids) > len(as_rows) and ("0" in as_ids or "0" not in keys)
+    if by is None and fit_as_ids and len(as_rows) == len({*keys}) and as_ids != as_rows:
         raise BalafError(
             f"the items of {grid.path.name} may be IDs, or rows counted from 0. "
             'Set items_by = "id" or "row".',

@@ -14,16 +14,16 @@ import numpy as np
 from pydantic import AfterValidator, Field
 from scipy import sparse
 
-from balaf_gui.core.arrays import Matrix, Points
+from balaf_gui.core.arrays import Bools, Matrix, Points
 from balaf_gui.core.data import NO_CLASS, Card
 from balaf_gui.core.errors import BalafError, listed, nearest
 from balaf_gui.core.files import beside, why
 from balaf_gui.core.identity import Identity, RowDigests, digests
 from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.spec import Advanced, Choices, DataFile
+from balaf_gui.datasets import resampling
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats
-from balaf_gui.datasets.resampling import PoolShare, answered, held_out, resampled
 
 _LARGEST = 1e15
 _MAX_BYTES = 2_000_000_000
@@ -173,11 +173,15 @@ class LabelledArrays(NamedTuple):
         index = {name: group for group, name in enumerate(names)}
         groups = np.array([index[label] for label in self.labels], dtype=np.intp)
         class_of_group, own = classes_of_groups(names, classes), len(groups) - self.test_rows
-        pool, test = np.arange(own), np.arange(own, len(groups))
-        identity = request.kept("identity").get(id(self.matrix), lambda: self._identity(own))
-        kept = answered(identity, own, request)
+        test = np.arange(own, len(groups))
+        identity, is_repeat, notices = request.kept("identity").get(id(self.matrix), self._survey)
+        kept = resampling.answered(identity, own, request)
         if found and not self.test_rows:
-            test = held_out(groups, test_fraction, request, identity.content, kept)
+            content = None if is_repeat is None else identity.content
+            test = resampling.held_out(groups, test_fraction, request, content, kept)
+        elif self.test_rows and is_repeat is not None and not request.old_rules:
+            test, repeats = resampling.without_repeats(test, is_repeat)
+            notices += repeats
         test = test[class_of_group[groups[test]] != NO_CLASS]
         matrix, columns = self.matrix, self.columns
         if matrix.shape[1] <= 2:  # These are the axes of a map.
@@ -191,21 +195,32 @@ class LabelledArrays(NamedTuple):
             identity=identity,
             own_rows=own,
         )
-        pool = resampled(np.setdiff1d(pool, test), groups, pool_share, request.seed, kept)
-        notices = (self.mismatch,) if self.mismatch else ()
-        chosen = Selection(classes, class_of_group, pool, test, notices=notices)
+        pool = np.setdiff1d(np.arange(own), test)
+        pool = resampling.resampled(pool, groups, pool_share, request.seed, kept)
+        chosen = Selection(classes, class_of_group, pool, test, notices)
         return Finite(rows, chosen, request.seed, standardize=False)
 
-    def _identity(self, rows: int) -> Identity:
+    def _survey(self) -> tuple[Identity, Bools | None, tuple[str, ...]]:
+        """Return the identity, which test rows repeat the pool unless items must, and notices."""
+        rows = len(self.labels) - self.test_rows
+
         def content(row: int) -> bytes:
             if sparse.issparse(self.matrix):
                 return repr(self._entries(row)).encode()
             return (self.matrix[row] + 0.0).astype("<f8").tobytes()
 
-        return Identity(
-            lambda _: RowDigests(digests(map(content, range(rows))), np.zeros(rows, np.uint64)),
+        own, test = np.split(digests(map(content, range(len(self.labels)))), [rows])
+        identity = Identity(
+            lambda _: RowDigests(own, np.zeros(rows, np.uint64)),
             lambda: [[(repr(self._entries(row)).encode() for row in range(rows))]],
         )
+        width, notices = self.matrix.shape[1], [self.mismatch] if self.mismatch else []
+        for at in range(width) if width > 1 and not sparse.issparse(self.matrix) else ():
+            if resampling.counts_rows(self.matrix[:rows, at]):
+                notices.append(f"Column {at} of X counts the rows, and may give the class away.")
+        sizes = (len(np.unique(Points(self.matrix[:rows, [at]]).dense())) for at in range(width))
+        is_repeat = None if resampling.is_coarse(sizes, rows) else np.isin(test, own)
+        return identity, is_repeat, tuple(notices)
 
     def _entries(self, row: int) -> list[tuple[int, float]]:
         if not sparse.issparse(self.matrix):
@@ -272,7 +287,7 @@ class ArraysSpec(DatasetSpec):
         title="Test share",
         description="This share of each class is held out, unless there is an X_test.",
     )
-    pool_share: PoolShare = 1.0
+    pool_share: resampling.PoolShare = 1.0
 
 
 class Arrays(ArraysSpec):

@@ -11,7 +11,7 @@ from balaf_gui.core.files import read_text, shipped
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, of_texts, split
-from balaf_gui.features.words import Vocabulary
+from balaf_gui.features.words import WordCounts
 
 _CLASSES = ("yes", "no")
 _TEST_FRACTION = 0.3
@@ -57,8 +57,7 @@ def _read(name: str) -> tuple[str, Rows]:
     groups = deck["groups"]
     cards = [Card(title, text) for items in groups.values() for title, text in items]
     texts = [f"{card.title}\n{card.text}" for card in cards]
-    vocabulary = Vocabulary.fit(texts)
+    words, matrix = WordCounts.of(texts).bags()
     group_of_row = np.repeat(np.arange(len(groups)), [len(items) for items in groups.values()])
-    matrix = vocabulary.transform(texts)
-    rows = Rows(matrix, group_of_row, tuple(groups), cards.__getitem__, vocabulary.words)
+    rows = Rows(matrix, group_of_row, tuple(groups), cards.__getitem__, words)
     return deck["question"], rows._replace(contents=of_texts(texts.__getitem__))

@@ -4,6 +4,7 @@ import hashlib
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from io import BytesIO
 from pathlib import Path
 from typing import Annotated
@@ -39,7 +40,8 @@ from balaf_gui.datasets.media import (
     require_encoding,
 )
 from balaf_gui.datasets.resampling import PoolShare, answered, held_out, resampled
-from balaf_gui.features.words import Vocabulary, spacing_notice
+from balaf_gui.datasets.tables.grid import folded
+from balaf_gui.features.words import WordCounts, spacing_notice
 
 _LOOSE = "(no subfolder)"
 _SHOWN_PIXELS = 400
@@ -109,8 +111,7 @@ class UserFolder(DatasetSpec):
         classes = self._classes(groups)
         class_of_group = classes_of_groups(groups, () if self.unlabelled else classes)
         group = np.searchsorted(groups, names)
-        identity = found.identity()
-        kept = answered(identity, len(names), request)
+        kept = answered(identity := found.identity, len(names), request)
         test = held_out(group, self.test_fraction, request, identity.content, kept)
         test = test[class_of_group[group[test]] != NO_CLASS]
         # In the order of the files, an item's number would give its class away.
@@ -167,11 +168,13 @@ class FolderContents:
     def source(self, row: int) -> str:
         return self.files[row].relative_to(self.root).as_posix()
 
+    @cached_property
     def identity(self) -> Identity:
         """A text is followed by its path when it is edited, unless the files are only numbered."""
         paths = digests(self.source(row).encode(errors="replace") for row in range(len(self.files)))
         are_named = bool(self.texts) and not all(file.stem.isdecimal() for file in self.files)
-        rows = RowDigests(digests(self.digests), paths, are_named)
+        shown = [folded(text).encode(errors="replace") for text in self.texts] or self.digests
+        rows = RowDigests(digests(shown), paths, are_named)
         return Identity(lambda _: rows, lambda: [[self.digests]])
 
     def followed_by(self, new: "FolderContents") -> "FolderContents":
@@ -252,7 +255,6 @@ def _read_texts(
         encoding = encoding_of(raw, spec.encoding)
         text = raw.decode(encoding, "replace").removeprefix("\ufeff").replace("\r\n", "\n")
         found.texts.append(text)
-        # Saved again with other line ends or in another encoding, it is the same item.
         found.digests.append(hashlib.sha256(text.encode(errors="replace")).digest())
         guessed = guessed or encoding_notice(found.source(row), text, encoding)
     found.notices += () if spec.encoding else guessed
@@ -285,20 +287,20 @@ def _read_pictures(
 def _words(
     found: FolderContents, pool: Ints, group: Ints, groups: tuple[str, ...]
 ) -> tuple[Rows, tuple[str, ...]]:
-    vocabulary = Vocabulary.fit(found.texts[row] for row in pool)
-    if not vocabulary.words and found.raw_notices:  # Other representations can still learn.
-        vocabulary = Vocabulary.fit((found.texts[row] for row in pool), least_texts=1)
-    if not 0 < (count := len(vocabulary.words)) <= MAX_FEATURES:
+    words, matrix = (counts := WordCounts.of(found.texts)).bags(pool)
+    if not words and found.raw_notices:  # Other representations can still learn.
+        words, matrix = counts.bags(pool, least_texts=1)
+    if not 0 < (count := len(words)) <= MAX_FEATURES:
         cause = f"{count:,} words occur in two of its texts, and 1 to {MAX_FEATURES:,} must."
         raise BalafError(" ".join([cause, *found.notices]), file=found.root)
 
     def card(row: int) -> Card:
         rest = len(text := found.texts[row].strip()) - _SHOWN_CHARACTERS
-        more = f" … ({rest:,} more characters, which the learner reads)" if rest > 0 else ""
+        more = f" … ({rest:,} more characters)" if rest > 0 else ""
         return Card("", text[:_SHOWN_CHARACTERS] + more or "(no text)")
 
     step = f"Each text became the counts of {count:,} words that occur in two texts of the pool."
-    return Rows(vocabulary.transform(found.texts), group, groups, card, vocabulary.words), (step,)
+    return Rows(matrix, group, groups, card, words), (step,)
 
 
 def _pixels(

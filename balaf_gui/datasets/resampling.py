@@ -1,13 +1,15 @@
 """Which rows of fixed data are held out for testing, and which of the rest a seed draws."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from balaf_gui.core.arrays import Bools, Ints
+from balaf_gui.core.arrays import Bools, Floats, Ints
 from balaf_gui.core.identity import Digests, Identity
 from balaf_gui.core.spec import Advanced
+from balaf_gui.core.words import counted
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.finite import split
 
@@ -39,6 +41,36 @@ def resampled(pool: Ints, groups: Ints, share: float, seed: int, kept: Bools | N
 
 def answered(identity: Identity, rows: int, request: Request) -> Bools:
     return np.isin(np.arange(rows), list(request.answered(identity)) if request.answered else [])
+
+
+def counts_rows(values: Floats) -> bool:
+    """Say whether these number the rows, also after they were sorted, thinned out or added to.
+
+    Whole numbers that were measured would have many more ties.
+    """
+    values = values[~np.isnan(values)]
+    if len(values) < 20 or np.ptp(values) < len(values) / 2 or np.any(values % 1):
+        return len(values) > 4 and bool(np.all(np.diff(values) == 1) and values[0] % 1 == 0)
+    ties_by_chance = len(values) ** 2 / (2 * np.ptp(values))
+    return bool(ties_by_chance > 8 and len(values) - len(np.unique(values)) < ties_by_chance / 10)
+
+
+def is_coarse(sizes: Iterable[int], rows: int) -> bool:
+    """Say whether columns of so many values are so few that different items must look alike."""
+    product = 1
+    for size in sizes:
+        if size > _FEW_ITEMS or (product := product * size) > _FEW_ITEMS * rows:
+            return False
+    return True
+
+
+def without_repeats(test: Ints, is_repeat: Bools) -> tuple[Ints, tuple[str, ...]]:
+    """Drop the test rows that the pool has too, since memory alone would get them right."""
+    if is_repeat.all():
+        return test, ("Every test row is in the pool too, so this is the training accuracy.",)
+    count = int(is_repeat.sum())
+    notice = f"Left out of the test set, as the pool has them too: {counted(count, 'row')}."
+    return test[~is_repeat], (notice,) * bool(count)
 
 
 def held_out(

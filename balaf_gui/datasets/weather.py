@@ -20,7 +20,7 @@ from balaf_gui.datasets.download import Download, RemoteFile
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, of_texts, split
 from balaf_gui.datasets.tables.grid import TableLayout
 from balaf_gui.datasets.tables.reading import read_grid
-from balaf_gui.features.words import Vocabulary
+from balaf_gui.features.words import WordCounts
 
 DOWNLOAD = Download(
     "weather",
@@ -106,9 +106,8 @@ def _read(path: Path, request: Request) -> tuple[Rows, Judgements]:
     moods = votes[:, :-1]
     groups = np.where(votes[:, -1] > moods.sum(axis=1), len(_CLASSES), moods.argmax(axis=1))
     cards = [Card("", body[row]) for row in first_rows.tolist()]
-    vocabulary = Vocabulary.fit(card.text for card in cards)
-    matrix = vocabulary.transform(card.text for card in cards)
-    rows = Rows(matrix, groups, _GROUPS, cards.__getitem__, vocabulary.words)
+    words, matrix = WordCounts.of([card.text for card in cards]).bags()
+    rows = Rows(matrix, groups, _GROUPS, cards.__getitem__, words)
     rows = rows._replace(contents=of_texts(lambda row: cards[row].text))
     return rows, Judgements(tweets, worker.coded[1], answers)
 

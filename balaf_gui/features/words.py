@@ -6,10 +6,8 @@ Rare words get no extra weight. From a few dozen short texts, a model learns by 
 import re
 import unicodedata
 from array import array
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -55,36 +53,6 @@ def words(text: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
-    words: tuple[str, ...]
-
-    @classmethod
-    def fit(cls, texts: Iterable[str], least_texts: int = 2) -> Self:
-        """Take the words that occur in at least so many of the texts, in alphabetical order."""
-        in_texts = Counter(word for text in texts for word in set(words(text)))
-        return cls(tuple(sorted(word for word, count in in_texts.items() if count >= least_texts)))
-
-    def transform(self, texts: Iterable[str]) -> Matrix:
-        """Make a row for each text, which is all zero if it has no word of the vocabulary."""
-        indices: list[int] = []
-        values: list[float] = []
-        ends = [0]
-        for text in texts:
-            counts = Counter(self._columns[word] for word in words(text) if word in self._columns)
-            columns = sorted(counts)
-            row = np.sqrt([counts[column] for column in columns])
-            indices += columns
-            values += (row * (_LENGTH / (np.linalg.norm(row) or 1))).tolist()
-            ends.append(len(indices))
-        parts = np.array(values), np.array(indices, np.int32), np.array(ends, np.int32)
-        return sparse.csr_array(parts, shape=(len(ends) - 1, len(self.words)))
-
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return {word: column for column, word in enumerate(self.words)}
-
-
-@dataclass(frozen=True)
 class WordCounts:
     """The words of some texts are counted once, so a vocabulary for any of them is quick to fit."""
 
@@ -92,7 +60,7 @@ class WordCounts:
     counts: Matrix
 
     @classmethod
-    def of(cls, texts: Sequence[str], progress: Callable[[float], None]) -> Self:
+    def of(cls, texts: Sequence[str], progress: Callable[[float], None] = lambda _: None) -> Self:
         index: dict[str, int] = {}
         found, ends = array("i"), [0]
         for number, text in enumerate(texts):
@@ -107,7 +75,9 @@ class WordCounts:
         counts.sum_duplicates()
         return cls(tuple(ordered), counts)
 
-    def bags(self, fitted: Ints, least_texts: int, most: int) -> tuple[tuple[str, ...], Matrix]:
+    def bags(
+        self, fitted: Ints | slice = slice(None), least_texts: int = 2, most: int | None = None
+    ) -> tuple[tuple[str, ...], Matrix]:
         """Fit a vocabulary of at most so many words on some texts, and transform them all."""
         in_texts = np.bincount(self.counts[fitted].indices, minlength=len(self.words))
         commonest = np.argsort(-in_texts, kind="stable")[:most]

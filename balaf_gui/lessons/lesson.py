@@ -99,7 +99,7 @@ def scenario_of(name: str, stored: Mapping[str, str], path: Path) -> Document:
         return Document.parse(stored.get(name, name), path)
     named = named_scenarios()
     if name not in named and not name.lower().endswith(".toml"):
-        raise BalafError(f'the gallery has no "{name}". {nearest(name, [*stored, *named])}')
+        raise BalafError(f'no scenario is called "{name}". {nearest(name, [*stored, *named])}')
     source = named.get(name) or beside(path.parent, name)
     return replace(Document.open(source).moved_to(path), sources=(source,))
 

@@ -200,7 +200,7 @@ class Listed(RegionSpec):
         max_length=MAX_LISTED,
         title="Items",
         description="Each one's source: its path in the folder, or its row's ID or number. "
-        "The window writes a key for a row that has no ID.",
+        "The window writes a key for a row that has no ID, or whose ID only counts the rows.",
     )
 
     def build(self, data: Dataset) -> Region:

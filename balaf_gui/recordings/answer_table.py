@@ -7,6 +7,7 @@ from balaf_gui.core.answers import Answers
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Query, Relabel, Reply, Step
+from balaf_gui.datasets.tables.names import name_key
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.recordings.entries import (
     ChangeEntry,
@@ -108,9 +109,11 @@ class AnswerTable:
             return ABSTAIN if answer is None else label(answer)
 
         def label(answer: str) -> int:
-            if answer not in data.classes:
+            if answer in data.classes:
+                return data.classes.index(answer)
+            if name_key(answer) not in (keys := [*map(name_key, data.classes)]):
                 raise self._unknown_class(answer, data)
-            return data.classes.index(answer)
+            return keys.index(name_key(answer))  # Most rows now spell the class in another way.
 
         groups = self.groups
         late = {card: (own.clock, own.labels[card]) for card, own in groups.ruling_of.items()}

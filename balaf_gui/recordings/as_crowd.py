@@ -26,7 +26,7 @@ def read_recordings(path: Path, data: Dataset) -> tuple[CrowdAnswers, list[str]]
     for each in found or [path]:
         pulse("Reading the recordings")
         try:
-            answers, outside = _answers(file.read(each)[0], data)
+            answers, outside, own_notices = _answers(file.read(each)[0], data)
         except BalafError as error:
             if not found:
                 error.file = error.file or each
@@ -35,6 +35,7 @@ def read_recordings(path: Path, data: Dataset) -> tuple[CrowdAnswers, list[str]]
             continue
         stem = each.relative_to(path).with_suffix("").as_posix() if found else each.stem
         people += [((name or stem)[-190:], own) for name, own in answers.items()]
+        notices += [f"{each.name}: {notice}" for notice in own_notices]
         unused += outside
     if unused:
         notices.append(f"Not used: {counted(unused, 'answer')} about items outside the pool.")
@@ -42,7 +43,7 @@ def read_recordings(path: Path, data: Dataset) -> tuple[CrowdAnswers, list[str]]
     return {name: own for name, (_, own) in zip(names, people, strict=True)}, notices
 
 
-def _answers(recording: Recording, data: Dataset) -> tuple[CrowdAnswers, int]:
+def _answers(recording: Recording, data: Dataset) -> tuple[CrowdAnswers, int, Sequence[str]]:
     """Return each person's answers by this data's numbers, and count those that have none."""
     document = recording.document
     scenario = document.scenario
@@ -55,8 +56,8 @@ def _answers(recording: Recording, data: Dataset) -> tuple[CrowdAnswers, int]:
             lambda: recorded_data(recording, scenario, document.folder, silent, data.cache),
         )
     answers: dict[str, Answers] = {}
-    outside = 0
-    for name, own in recording.replay(theirs).people.items():
+    outside, replay = 0, recording.replay(theirs)
+    for name, own in replay.people.items():
         answers[name], numbers = Answers(), _same_items(own.standing, theirs, data)
         for item, reply in own.standing.items():
             if (here := numbers.get(item)) is None or here >= len(data.pool):
@@ -64,7 +65,7 @@ def _answers(recording: Recording, data: Dataset) -> tuple[CrowdAnswers, int]:
             else:
                 reply = _translated(reply, theirs.classes, data.classes)
                 answers[name].queries[here] = own.queries[item]._replace(item=here, reply=reply)
-    return answers, outside
+    return answers, outside, replay.notices
 
 
 def _translated(reply: Reply, theirs: Sequence[str], classes: Sequence[str]) -> Reply:

@@ -13,6 +13,7 @@ from balaf_gui.core.events import ABSTAIN
 from balaf_gui.recordings import file
 from balaf_gui.recordings.item_keys import OtherDataError
 from balaf_gui.recordings.recorder import open_file, recording_to
+from balaf_gui.scenario.document import Document
 from tests.helpers import FORMATS, from_gallery
 
 
@@ -117,3 +118,29 @@ def test_commands_replace_the_view_and_the_run_follows(start):
     COMMANDS["view.next-page"].run(app)
     COMMANDS["run.start"].run(app)  # It belongs to the stage.
     assert (app.view.state.page, app.view.state.query) == (Page.SWEEP, 60)
+
+
+def test_a_blind_region_keeps_its_rows_when_they_are_numbered_again(start, tmp_path):
+    def write(values):
+        lines = "".join(f"{n},{x}.5,{x % 7},{'ab'[x % 2]}\n" for n, x in enumerate(values, 1))
+        (tmp_path / "d.csv").write_text(f"id,x,y,label\n{lines}")
+
+    def blind(app):
+        data = app.player.data
+        (region,) = app.editor.document.scenario.oracle.blind_spots(data)
+        return {data.card(i).cells for i, d in enumerate(region.depth(data.pool)) if d > 0}
+
+    write(range(40))
+    (tmp_path / "test.csv").write_text("x,y,label\n0.1,1,a\n1.1,2,b\n")
+    text = """format = 2
+    dataset = { kind = "table", path = "d.csv", test_path = "test.csv" }
+    oracle = { kind = "perfect" }
+    learners = [{ kind = "gibbs" }]"""
+    app = start(Document.parse(text, tmp_path / "s.toml"))
+    app.view.change(found=(0, 1, 2))
+    app.finder.make_blind()
+    app.settle()
+    before = blind(app)
+    write(reversed(range(41)))
+    assert blind(start(app.editor.document)) == before
+    assert len(before) == 3

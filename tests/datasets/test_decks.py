@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from balaf_gui.core.data import NO_CLASS
-from balaf_gui.features.words import Vocabulary, words
+from balaf_gui.features.words import WordCounts, words
 from tests.helpers import experiment, finished
 
 BORDERLINE = {
@@ -69,8 +69,9 @@ def test_words_of_any_script_are_found():
 
 
 def test_a_vocabulary_transforms_texts_that_it_has_not_seen():
-    vocabulary = Vocabulary.fit(["red fox", "red hen hen", "fox cub"])
-    assert vocabulary.words == ("fox", "red")
-    rows = vocabulary.transform(["red red red red fox owl", "owl", ""]).toarray()
+    texts = ["red fox", "red hen hen", "fox cub", "red red red red fox owl", "owl", ""]
+    vocabulary, matrix = WordCounts.of(texts).bags(np.arange(3))
+    assert vocabulary == ("fox", "red")
+    rows = matrix[3:].toarray()
     assert rows == pytest.approx(np.array([[1, 2], [0, 0], [0, 0]]) * 3 / np.sqrt(5))
-    assert Vocabulary.fit([]).transform(["owl"]).shape == (1, 0)
+    assert WordCounts.of(["owl"]).bags()[1].shape == (1, 0)

@@ -14,7 +14,7 @@ from balaf_gui.core.progress import Cancelled
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.table import UserTable
 from balaf_gui.datasets.tables import reading
-from balaf_gui.features.words import Vocabulary, words
+from balaf_gui.features.words import words
 from balaf_gui.recordings.fingerprint import fingerprint
 from tests.helpers import experiment, finished
 
@@ -83,7 +83,6 @@ def test_features_are_those_of_scikit_learn_fitted_on_the_pool(tmp_path, ignore)
         counter = CountVectorizer(analyzer=words, min_df=2).fit(notes[:5])
         blocks.append(3 * normalize(np.sqrt(counter.transform(notes).toarray())))
         names += [f"note: {word}" for word in counter.get_feature_names_out()]
-        assert np.allclose(blocks[-1], Vocabulary.fit(notes[:5]).transform(notes).toarray())
     assert np.allclose(data.pool.points.followed_by(data.test.points).dense(), np.hstack(blocks))
     assert (list(data.feature_names), data.axes) == (names, ())
     assert data.pool.points.is_sparse == (not ignore)

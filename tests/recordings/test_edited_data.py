@@ -154,6 +154,64 @@ def test_after_any_edits_each_answer_is_on_its_item_or_counted(
         assert "extra" not in person.data.identity.columns.features
 
 
+def answers_by_serial(person, rows):
+    serials = [rows[row]["_serial"] for row in person.data.pool_rows[0]]
+    return {serials[item]: label for item, label in person.session.replay.answers.items()}
+
+
+def answered_table(folder, rows, keys):
+    write(folder, rows)
+    person = sit_down(Document.parse(SCENARIO % keys, folder / "s.toml"))
+    for turn in range(12):
+        person.answer(turn % 2)
+    return person.recording, answers_by_serial(person, rows)
+
+
+@pytest.mark.parametrize(
+    ("first", "step", "printed"),
+    [(1.2345e-6, 1.37e-8, ".2E"), (1.7e12, 123456789, ".5E"), (1.7e12, 1, ".0f")],
+)
+def test_answers_outlast_excels_exponents_and_close_numbers_stay_apart(
+    tmp_path, first, step, printed
+):
+    rows = [{"x": first + step * n * n, "y": n % 2, "_serial": n} for n in range(30)]
+    recording, said = answered_table(tmp_path, rows, UNLABELLED)
+    write(tmp_path, rows := [row | {"x": format(row["x"], printed)} for row in reversed(rows)])
+    assert answers_by_serial(sit_down(recording.document, recording), rows) == said
+
+
+def test_answers_outlast_another_spelling_of_their_classes(tmp_path):
+    rows = [new_row(random.Random(serial), serial, None) for serial in range(30)]
+    recording, said = answered_table(tmp_path, rows, LABELLED)
+    write(tmp_path, rows := [row | {"kind": row["kind"].upper()} for row in rows])
+    assert answers_by_serial(sit_down(recording.document, recording), rows) == said
+
+
+def test_a_text_file_is_the_same_item_with_other_spaces(tmp_path):
+    (folder := tmp_path / "d").mkdir()
+    for n in range(12):
+        (folder / f"{n}.txt").write_text(f"crisp and {['sweet', 'sour'][n % 2]}\nnumber {n}")
+    text = (SCENARIO % UNLABELLED).replace('"table", path = "d.csv"', '"folder", path = "d"')
+    person = sit_down(Document.parse(text, tmp_path / "s.toml"))
+    said = {person.data.source(person.answer(turn % 2)): turn % 2 for turn in range(6)}
+    for path in folder.iterdir():
+        path.write_text(path.read_text().replace("\n", " \n") + "\n")
+    later = sit_down(person.recording.document, person.recording)
+    assert {later.data.source(i): y for i, y in later.session.replay.answers.items()} == said
+
+
+def test_a_recorded_crowd_counts_the_answers_whose_rows_are_gone(tmp_path):
+    rows = [new_row(random.Random(serial), serial, None) for serial in range(30)]
+    recording, said = answered_table(tmp_path, rows, LABELLED)
+    (path := tmp_path / "r.balaf").write_bytes(
+        file.encode(recording.entries, path, from_the_start=True)
+    )
+    write(tmp_path, [row for row in rows if row["_serial"] != min(said)])
+    crowd = recording.document.edited([(("oracle",), {"kind": "recorded", "path": path.name})])
+    with pytest.warns(UserWarning, match="r.balaf: .* Set aside: the answers about 1 item"):
+        api.run(api.load(crowd.saved_as(tmp_path / "crowd.toml").path))
+
+
 def two_clouds(folder, learners):
     x = np.random.default_rng(0).normal(size=(200, 3)) + 2 * (np.arange(200) % 2)[:, None]
     write(folder, [{"a": a, "b": b, "c": c, "kind": "ab"[n % 2]} for n, (a, b, c) in enumerate(x)])
@@ -246,11 +304,15 @@ def test_a_recorded_crowd_has_no_names_on_stage_and_keeps_them_in_its_recording(
     assert [entry.labeller for entry in saved.entries[1:]] == [each["labeller"] for each in named]
 
 
-@pytest.mark.parametrize("first", [1, 1001])
-def test_recorded_answers_name_items_by_id_or_row_and_never_by_a_guess(tmp_path, first):
-    rows = [{"id": first + n, "x": n % 2 + n / 100, "kind": "ab"[n % 2]} for n in range(40)]
-    write(tmp_path, rows)
-    lines = "".join(f"{row['id']},ann,{row['kind']}\n" for row in rows[:30])
+@pytest.mark.parametrize(
+    ("first", "name", "deleted"), [(1, "id", 0), (1001, "id", 0), (1, "id", 2), (1, "sample", 0)]
+)
+def test_recorded_answers_name_items_by_id_or_row_and_never_by_a_guess(
+    tmp_path, first, name, deleted
+):
+    rows = [{name: first + n, "x": n % 2 + n / 100, "kind": "ab"[n % 2]} for n in range(40)]
+    write(tmp_path, rows[deleted:])
+    lines = "".join(f"{row[name]},ann,{row['kind']}\n" for row in rows[:30])
     (tmp_path / "answers.csv").write_text(f"item,labeller,answer\n{lines}")
     text = (SCENARIO % LABELLED).replace('"human"', '"recorded", path = "answers.csv"')
     (path := tmp_path / "s.toml").write_text(text)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -15,7 +16,11 @@ from balaf_gui.cli import main
 from balaf_gui.core.files import answers_folder
 from balaf_gui.core.system import missing_libraries
 from balaf_gui.recordings import file, unfinished
+from balaf_gui.recordings.opening import load
+from balaf_gui.scenario.document import Document
+from tests.benchmarks.own_posts import GROUPS, read_posts
 from tests.helpers import FORMATS, from_gallery
+from tests.recordings.test_edited_data import sit_down, write
 
 pytestmark = pytest.mark.slow
 
@@ -156,3 +161,55 @@ def test_quick_f5_and_escape_leave_the_window_as_it_was(screen):
         assert geometry()[-1] == "1280x720" != usual[-1]
         screen.xdotool("key", "Escape")
         assert geometry() == usual
+
+
+POSTS = """format = 2
+budget = 100
+oracle = { kind = "human" }
+learners = [{ kind = "balaf-average" }]
+
+[dataset]
+kind = "table"
+path = "d.csv"
+unlabelled = true
+classes = ["graphics", "baseball", "space", "mideast"]
+"""
+
+
+def test_500_posts_keep_their_answers_after_excel_has_saved_them(screen, tmp_path, needs_download):
+    needs_download("newsgroups")
+    luck, path, said = random.Random(0), tmp_path / "posts.balaf", {}
+    groups = enumerate(read_posts(GROUPS).values())
+    posts = [(text, label) for label, texts in groups for text in luck.sample(texts, 140)]
+    luck.shuffle(posts)
+    rows = [
+        {"id": n + 1, "text": text, "score": f"{luck.randrange(50) / 2:.2f}", "_label": label}
+        for n, (text, label) in enumerate(posts)
+    ]
+
+    def label(app, person, rows, count):
+        """The scripted person has the same cards as the window, and so knows which key to press."""
+        for _ in range(count):
+            row = rows[item := person.labelling.question.item]
+            screen.xdotool("key", str(row["_label"] + 1))
+            said[row["text"]] = row["_label"]
+            until(lambda: answers_in(path) == len(said))
+            assert file.read(path)[0].entries[-1].item == item
+            person.answer(row["_label"])
+            wait_until_idle(app)
+
+    write(tmp_path, rows[:500])
+    document = Document.parse(POSTS, tmp_path / "s.toml").saved_as(tmp_path / "s.toml")
+    with screen.started(document.path, "--record", path) as app:
+        label(app, sit_down(document), rows, 60)
+        screen.xdotool("key", "alt+F4")
+        assert app.wait(60) == 0
+    rows.sort(key=lambda row: row["text"].lower())
+    for n, row in enumerate(rows):
+        row |= {"id": n + 1, "score": f"{float(row['score']):g}", "seen by": "Zoë" * (n % 9 == 0)}
+    write(tmp_path, rows, "utf-8-sig")
+    with screen.started(path) as app:
+        label(app, sit_down(document, file.read(path)[0]), rows, 5)
+    replay = load(path).replay
+    assert {rows[item]["text"]: label for item, label in replay.answers.items()} == said
+    assert (len(said), replay.notices) == (65, ())

@@ -9,17 +9,17 @@ from scipy import sparse
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
 from balaf_gui.core.data import NO_CLASS, Card, Items
 from balaf_gui.core.errors import BalafError, Fix, listed, nearest
-from balaf_gui.core.identity import Identity
 from balaf_gui.core.limits import MAX_CLASSES, MAX_GROUPS
+from balaf_gui.core.words import counted
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups
-from balaf_gui.datasets.resampling import answered, held_out, resampled
+from balaf_gui.datasets.resampling import answered, held_out, is_coarse, resampled, without_repeats
 from balaf_gui.datasets.tables.features import TableFeatures, side_by_side
 from balaf_gui.datasets.tables.files import TableFiles
-from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, counted, quoted, shortened
-from balaf_gui.datasets.tables.identity import contents_of_test_file, identity_of, is_coarse, unique
+from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, quoted, shortened
+from balaf_gui.datasets.tables.identity import contents_of_test_file, identity_of, unique
 from balaf_gui.datasets.tables.names import EMPTY, CodedNames, read_names
 from balaf_gui.datasets.tables.numbers import is_missing
-from balaf_gui.datasets.tables.roles import Role, chances, id_columns
+from balaf_gui.datasets.tables.roles import FEATURES, Role, chances, id_columns
 
 _FAR_FROM_ZERO = "Features far from 0 mislead a linear model. Try standardize."
 _NO_LABELS = Fix("It has no labels: I will give them", ("unlabelled",), True)
@@ -31,10 +31,13 @@ class TableData(Finite):
         classes, labels = _read_labels(files)
         class_of_label = classes_of_groups(labels.names, () if keys.unlabelled else classes)
         identity, request = identity_of(files), files.request
-        kept, is_repetitive = answered(identity, len(first), request), is_coarse(files)
+        sizes = (len(first.columns[name].coded[0]) for name in files.having(*FEATURES))
+        kept, is_repetitive = answered(identity, len(first), request), is_coarse(sizes, len(first))
         test = np.arange(len(first), len(labels.codes))
         if len(files.grids) > 1 and not (is_repetitive or request.old_rules):
-            test = _without_repeats(files, identity, test)
+            is_repeat = np.isin(contents_of_test_file(files), identity.content)
+            test, notices = without_repeats(test, is_repeat)
+            files.notices += notices
         elif len(files.grids) == 1 and not keys.unlabelled:
             content = None if is_repetitive else identity.content
             test = held_out(labels.codes, keys.test_fraction, request, content, kept)
@@ -182,20 +185,6 @@ def _rows(files: TableFiles, made: TableFeatures, labels: CodedNames) -> Rows:
 def _source_of(grid: Grid, ids: list[TableColumn]) -> Callable[[int], str]:
     """A row is known by the first ID that tells all rows apart, or else by its number from 1."""
     return column.__getitem__ if (column := unique(grid, ids)) else lambda row: str(row + 1)
-
-
-def _without_repeats(files: TableFiles, identity: Identity, test: Ints) -> Ints:
-    """A learner could get right from memory the test file's rows that the pool has too."""
-    is_repeat = np.isin(contents_of_test_file(files), identity.content)
-    if is_repeat.all():
-        files.notices.append(
-            "Every row of the test file is in the pool too, so this is the training accuracy."
-        )
-        return test
-    if is_repeat.any():
-        count = counted(int(is_repeat.sum()), "row")
-        files.notices.append(f"Left out of the test set, as the pool has them too: {count}.")
-    return test[~is_repeat]
 
 
 def _uses(files: TableFiles, pool: int, test: int) -> list[str]:

@@ -13,8 +13,9 @@ from balaf_gui.core.arrays import Floats, Ints, Matrix
 from balaf_gui.core.contents import Contents
 from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.core.limits import MAX_CELLS, MAX_FEATURES
+from balaf_gui.core.words import counted
 from balaf_gui.datasets.tables.files import TableFiles
-from balaf_gui.datasets.tables.grid import counted, quoted
+from balaf_gui.datasets.tables.grid import quoted
 from balaf_gui.datasets.tables.names import EMPTY, CodedNames, read_names
 from balaf_gui.datasets.tables.numbers import shapes
 from balaf_gui.datasets.tables.roles import FEATURES, Role

@@ -69,7 +69,8 @@ class TableFiles:
     def _leave_out_counters(self, features: list[str], left_out: dict[str, list[str]]) -> None:
         """Data is often sorted by class, and a row's number then gives its class away."""
         for name in () if features or self.request.old_rules else self.having(Role.NUMBER):
-            if len(self.having(*FEATURES)) > 1 and roles.counts_rows(self.first.columns[name]):
+            column = self.first.columns[name]
+            if roles.is_counter(column, self.first) and len(self.having(*FEATURES)) > 1:
                 self.roles[name] = Role.IGNORED
                 left_out.setdefault("as counting the rows", []).append(name)
 

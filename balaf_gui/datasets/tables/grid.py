@@ -109,10 +109,6 @@ def quoted(names: Iterable[str]) -> str:
     return listed(f'"{shortened(name)}"' for name in names)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def require_room(path: Path, rows: int = 0, columns: int = 0, cells: int = 0) -> None:
     sizes = rows, columns, max(cells, rows * columns)
     limits = {"rows": MAX_ROWS, "columns": MAX_COLUMNS, "cells": MAX_CELLS}

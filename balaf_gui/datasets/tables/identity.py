@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from math import prod
 
 import numpy as np
 
@@ -14,8 +13,6 @@ from balaf_gui.datasets.tables.names import name_key
 from balaf_gui.datasets.tables.numbers import is_missing, is_number
 from balaf_gui.datasets.tables.roles import FEATURES, SINGLE, Role, id_columns, why_useless
 
-_FEW_VALUES = 10
-
 
 def identity_of(files: TableFiles) -> Identity:
     grid, numbers = files.first, files.read_numbers()
@@ -23,21 +20,21 @@ def identity_of(files: TableFiles) -> Identity:
     own = Columns(tuple(files.having(*FEATURES)), ids.name if ids else None, files.one(Role.LABEL))
     free = sorted(grid.columns.keys() - set(files.having(*SINGLE)))
 
-    def cells(column: TableColumn) -> Digests:
+    def cells(column: TableColumn, exact: bool = False) -> Digests:
         if column.name in numbers:
-            return _of_numbers(numbers[column.name][: len(grid)])
-        return column.cache.get("digests", lambda: _of_cells(column))
+            return _of_numbers(numbers[column.name][: len(grid)], exact)
+        return column.cache.get(("digests", exact), lambda: _of_cells(column, exact))
 
     def read(columns: Columns) -> RowDigests:
         new = (grid.columns[name] for name in own.features if name not in columns.features)
         shown = [grid.find(name) or next(new, None) for name in columns.features]  # Renamed.
         content = _joined([*map(cells, filter(None, shown))], len(grid)) if all(shown) else None
         if column := columns.id and (grid.find(columns.id) or ids):
-            tags = cells(column)
-            counts_rows = any(np.array_equal(tags, _counting(first, grid)) for first in (0, 1, 2))
+            tags, places = cells(column, exact=True), np.arange(float(len(grid)))
+            counts_rows = any(np.array_equal(tags, _of_numbers(k + places)) for k in (0, 1, 2))
             return RowDigests(content, tags, bool(unique(grid, [column])) and not counts_rows)
-        rest = [cells(column) for column in grid.columns.values() if column not in shown]
-        return RowDigests(content, _joined(rest, len(grid)))
+        whole = [cells(column, exact=True) for column in grid.columns.values()]
+        return RowDigests(content, _joined(whole, len(grid)))
 
     return Identity(read, lambda: _old_contents(grid, free), own, ids.__getitem__ if ids else str)
 
@@ -45,16 +42,6 @@ def identity_of(files: TableFiles) -> Identity:
 def unique(grid: Grid, ids: list[TableColumn]) -> TableColumn | None:
     """Return the first of these columns that tells all rows apart."""
     return next((c for c in ids if len(c.coded[0]) == len(grid) and "" not in c.coded[0]), None)
-
-
-def is_coarse(files: TableFiles) -> bool:
-    """Say whether the features have so few values that different items must look alike."""
-    sizes = []
-    for name in files.having(*FEATURES):
-        sizes.append(len(files.first.columns[name].coded[0]))
-        if sizes[-1] > _FEW_VALUES:
-            return False
-    return prod(sizes) <= _FEW_VALUES * len(files.first)
 
 
 def contents_of_test_file(files: TableFiles) -> Digests:
@@ -67,20 +54,21 @@ def contents_of_test_file(files: TableFiles) -> Digests:
     return _joined(columns, len(second))
 
 
-def _counting(first: int, grid: Grid) -> Digests:
-    return _of_numbers(first + np.arange(float(len(grid))))
+def _of_numbers(values: Floats, exact: bool = False) -> Digests:
+    """Keep the digits that Excel writes: from 6 to 10, as the size allows, and all whole ones.
 
-
-def _of_numbers(values: Floats) -> Digests:
-    """Keep the digits that Excel writes: from 6 to 10, as the size allows, and all whole ones."""
+    Unless `exact`, keep only those of its exponent forms, as in 1.23E-05 and 1.23457E+12.
+    """
     size = np.nan_to_num(np.abs(values)).clip(0, 1e30)
     power = np.floor(np.log10(np.maximum(size, 1e-12)))
     scale = 10 ** np.maximum(np.minimum(9, 9 - power), 5 - power).clip(0)
+    if not exact:
+        scale = np.select([power < -4, power >= 11], [10 ** (2 - power), 10 ** (5 - power)], scale)
     rounded = np.sign(values) * np.floor(size * scale + 0.50001) / scale + 0.0
     return np.where(np.isnan(values), np.inf, rounded).view(np.uint64)
 
 
-def _of_cells(column: TableColumn) -> Digests:
+def _of_cells(column: TableColumn, exact: bool = False) -> Digests:
     cells, codes = column.coded
     found = digests(name_key(cell).encode(errors="replace") for cell in cells).copy()
     values = {}
@@ -89,7 +77,7 @@ def _of_cells(column: TableColumn) -> Digests:
         with suppress(ValueError):
             if is_missing(cell) or (is_number(cell) and not is_long_id):
                 values[index] = np.nan if is_missing(cell) else float(cell.replace(",", "."))
-    found[list(values)] = _of_numbers(np.array(list(values.values())))
+    found[list(values)] = _of_numbers(np.array(list(values.values())), exact)
     return found[codes]
 
 

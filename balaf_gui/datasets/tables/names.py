@@ -9,7 +9,8 @@ import numpy as np
 
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.errors import listed
-from balaf_gui.datasets.tables.grid import TableColumn, counted, folded, shortened
+from balaf_gui.core.words import counted
+from balaf_gui.datasets.tables.grid import TableColumn, folded, shortened
 
 EMPTY = "(empty)"
 _WHOLE = re.compile(r"\+?(-?[0-9]+)(?:[.,]0{1,2})?")

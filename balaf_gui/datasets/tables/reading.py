@@ -10,9 +10,10 @@ from pathlib import Path
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.files import beside, read_bytes
 from balaf_gui.core.progress import Progress
+from balaf_gui.core.words import counted
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.tables import grid
-from balaf_gui.datasets.tables.grid import BREAK, Grid, RawTable, Record, TableLayout, counted
+from balaf_gui.datasets.tables.grid import BREAK, Grid, RawTable, Record, TableLayout
 from balaf_gui.datasets.tables.header import NO_HEADER, describing_rows, find_header
 from balaf_gui.datasets.tables.numbers import is_number
 from balaf_gui.datasets.tables.text_files import open_text

@@ -7,10 +7,12 @@ from enum import StrEnum
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.errors import BalafError
 from balaf_gui.core.limits import MAX_CLASSES
+from balaf_gui.datasets.resampling import counts_rows
 from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, folded
 from balaf_gui.datasets.tables.names import name_key, tally
-from balaf_gui.datasets.tables.numbers import is_missing, shapes
+from balaf_gui.datasets.tables.numbers import is_missing, read_numbers, shapes
 from balaf_gui.features.words import UNSPACED
 
 
@@ -28,7 +30,7 @@ class Role(StrEnum):
 
 FEATURES = (Role.NUMBER, Role.CATEGORY, Role.TEXT)
 SINGLE = (Role.GROUP, Role.ABSTENTION, Role.LABEL)
-AS_IDS = "as IDs"
+AS_IDS, _UNNAMED = "as IDs", "as row numbers, or for want of a name"
 _LABEL_NAMES = (
     r"(class |true |gold )?labels?|class|target|outcome|diagnosis",
     r"(.* )?labels?( .*)?|species",
@@ -85,7 +87,7 @@ def why_useless(column: TableColumn, grid: Grid) -> str | None:
     counts, sorts, _, are_numbers = shapes(column)
     filled, name = len(grid) - sorts["missing"], _words(column)
     if not column.is_named:
-        return "as row numbers, or for want of a name"
+        return _UNNAMED
     if not filled and len(counts.keys() - {""}) < 2:
         return "as empty"
     if filled and sorts["date"] == filled:
@@ -99,19 +101,18 @@ def why_useless(column: TableColumn, grid: Grid) -> str | None:
     return AS_IDS if is_id and not _FRACTION.search(column.joined) else None
 
 
-def counts_rows(column: TableColumn) -> bool:
-    """Say whether it numbers the rows, also after they were sorted or a few were deleted."""
-    if not all(shape.isdecimal() and len(shape) < 16 for shape in shapes(column).counts):
+def is_counter(column: TableColumn, grid: Grid) -> bool:
+    try:
+        values = column.cache.get(("read", "."), lambda: read_numbers(grid, column, "."))
+    except BalafError:
         return False
-    values = np.array([*map(int, column.cells())])
-    if len(values) < 20:
-        return len(values) > 4 and bool(np.all(np.diff(values) == 1))
-    return len(np.unique(values)) == len(values) and np.ptp(values) < 1.25 * len(values)
+    return 2 * np.isnan(values).sum() < len(grid) and counts_rows(values)
 
 
 def id_columns(grid: Grid, names: list[str]) -> list[TableColumn]:
     """Return those of these columns that identify rows, and first any that is named as an ID."""
-    ids = [c for c in map(grid.column, names) if not c.is_named or why_useless(c, grid) == AS_IDS]
+    columns = map(grid.column, names)
+    ids = [c for c in columns if why_useless(c, grid) in (AS_IDS, _UNNAMED) or is_counter(c, grid)]
     return sorted(ids, key=lambda column: not _ID_NAME.fullmatch(_words(column)))
 
 
