@@ -11,6 +11,7 @@ MAX_CELLS: Final = 25_000_000
 """This limits a table, and a dense matrix of features."""
 MAX_FEATURES: Final = 100_000
 MAX_CLASSES: Final = 20
+MAX_BUDGET: Final = 1_000_000
 MAX_GROUPS: Final = 32
 """An oracle has at most so many regions."""
 MAX_PEOPLE: Final = 500

@@ -6,10 +6,12 @@ import os
 from pathlib import Path
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.files import answers_folder
+from balaf_gui.core.files import answers_folder, same_file
 from balaf_gui.recordings import file
 from balaf_gui.recordings.journal import locked
 from balaf_gui.recordings.recording import Recording
+
+_MOST_READ = 50
 
 
 def mark(path: Path) -> None:
@@ -26,19 +28,24 @@ def forget(path: Path) -> None:
         _marker(path).unlink()
 
 
-def latest() -> tuple[Path, Recording] | None:
-    """Find the newest unfinished recording that has answers, and that no window is writing."""
-    markers: list[Path] = []
-    with contextlib.suppress(OSError):
-        markers = sorted(answers_folder().glob(".unfinished/*"), key=os.path.getmtime)
-    for marker in reversed(markers):
+def latest(table: Path | None = None) -> tuple[Path, Recording] | None:
+    """Find the newest recording that has answers, and that no window is writing.
+
+    It is an unfinished one, or any that answers about the given table.
+    """
+    paths: list[Path] = []
+    with contextlib.suppress(OSError, ValueError):
+        markers = answers_folder().glob(".unfinished/*")
+        found = {Path(os.fsdecode(marker.read_bytes())) for marker in markers}
+        found.update(answers_folder().glob(f"*{file.SUFFIX}") if table else ())
+        paths = sorted(filter(os.path.isfile, found), key=os.path.getmtime, reverse=True)
+    for path in paths[:_MOST_READ]:
         with contextlib.suppress(OSError, ValueError, BalafError):
-            path = Path(os.fsdecode(marker.read_bytes()))
-            if path.is_file():
-                with locked(path):
-                    recording = file.read(path)[0]
-                if recording.answers:
-                    return path, recording
+            with locked(path):
+                recording = file.read(path)[0]
+            inputs = recording.document.inputs
+            if recording.answers and (not table or any(same_file(table, own) for own in inputs)):
+                return path, recording
     return None
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Final, Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from balaf_gui.core.errors import BalafError, Place, nearest
-from balaf_gui.core.limits import MAX_PEOPLE
+from balaf_gui.core.limits import MAX_BUDGET, MAX_PEOPLE
 from balaf_gui.core.measures import Metric
 from balaf_gui.core.spec import Advanced, Drawn, Spec, Symbol
 from balaf_gui.core.words import distinct
@@ -180,7 +180,7 @@ class ScenarioSpec(Spec):
     budget: int = Field(
         default=60,
         ge=1,
-        le=1_000_000,
+        le=MAX_BUDGET,
         title="Budget",
         description="The most queries that each learner may make. ⊥ spends budget too.",
     )

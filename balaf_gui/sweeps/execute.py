@@ -24,6 +24,7 @@ from balaf_gui.sweeps.workers import workers_for
 Watcher = Callable[[Results, float | None], None]
 """It is told the seconds left at the start and after each batch, and may raise `Cancelled`."""
 
+_DIFFERS = "is from another release of BALAF, whose results differ."
 _TABLE_SECONDS = 3.0
 """The tables are rewritten this often, or less if that takes over a thirtieth of the time."""
 
@@ -49,11 +50,14 @@ def sweep(
     notices = _require_runnable(plan, progress, cache)
     with open_folder(path, plan, may_shrink=may_shrink) as folder:
         try:
-            folder.add(Batch([], 0.0, notices=notices))
+            if folder.is_of_this_release or _has_same_results(folder, progress, cache):
+                folder.add(Batch([], 0.0, notices=notices))
+            elif folder.results.pending:
+                raise BalafError(f"{_DIFFERS} Choose another folder.", file=path)
+            else:
+                folder.results.notices += (f"This folder {_DIFFERS} Sweep into a new one.",)
             watch(folder.results, None)
             if folder.results.pending:
-                if not folder.is_of_this_release:
-                    _require_same_results(folder, progress, cache)
                 trials = _FolderTrials(folder, watch, cache)
                 with closing(workers_for(jobs, scheduler)) as workers:
                     trials.run(pulse, workers)
@@ -62,7 +66,7 @@ def sweep(
     return folder.results
 
 
-def _require_same_results(folder: SweepFolder, progress: Progress, cache: WorkerCache) -> None:
+def _has_same_results(folder: SweepFolder, progress: Progress, cache: WorkerCache) -> bool:
     """A release may correct a result, so repeat a finished trial of each dataset to see."""
     kept, plan = folder.results, folder.results.plan
     scenarios = [setting.scenario for setting in plan.settings]
@@ -73,9 +77,7 @@ def _require_same_results(folder: SweepFolder, progress: Progress, cache: Worker
     trials.cache = cache
     again = trials.run(progress)
     places = np.divmod(np.array(units, int), count)
-    if not np.allclose(again.table[places], kept.table[places], equal_nan=True):
-        cause = "is from another release of BALAF, whose results differ. Choose another folder."
-        raise BalafError(cause, file=folder.path)
+    return np.allclose(again.table[places], kept.table[places], equal_nan=True)
 
 
 def _require_runnable(plan: Plan, progress: Progress, cache: Cache) -> list[str]:

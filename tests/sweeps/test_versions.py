@@ -12,7 +12,6 @@ from balaf_gui import api
 from balaf_gui.core.errors import BalafError
 from balaf_gui.oracles import ORACLES
 from balaf_gui.scenario.document import Document
-from balaf_gui.sweeps import trials
 from balaf_gui.sweeps.execute import sweep
 from balaf_gui.sweeps.plan import Plan
 from tests.helpers import FORMATS, from_gallery, pictures
@@ -136,11 +135,13 @@ def test_an_installed_kind_does_not_resume_after_its_module_was_edited(rules, tm
         python(tmp_path, "-c", script)
 
 
-def test_a_released_folder_opens_whole_and_is_extended(released, tmp_path, monkeypatch):
+def test_a_released_folder_opens_whole_and_is_extended(released, tmp_path):
     frozen = rows(released / "results" / "trials.csv")
-    with monkeypatch.context() as patch:
-        patch.setattr(trials, "_trial", None)
-        assert not run(plan(released), released / "results").failures
+    journal = (released / "results" / "journal.jsonl").read_bytes()
+    opened = run(plan(released), released / "results")
+    assert not opened.failures
+    assert not opened.notices
+    assert (released / "results" / "journal.jsonl").read_bytes() == journal
     assert rows(released / "results" / "trials.csv") == frozen
     longer = run(plan(released, "sweep.trials=4"), released / "results")
     assert longer.table == pytest.approx(
@@ -161,7 +162,8 @@ def test_a_release_that_gives_other_results_does_not_extend_a_folder(released):
     journal.write_text(text := "".join(f"{json.dumps(line)}\n" for line in (header, *batches)))
     with pytest.raises(BalafError, match="another release of BALAF, whose results differ"):
         run(plan(released, "sweep.trials=4"), released / "results")
-    assert journal.read_text().startswith(text)
+    assert "whose results differ" in run(plan(released), released / "results").notices[0]
+    assert journal.read_text() == text
     assert len(rows(released / "results" / "trials.csv")) == 12
 
 

@@ -36,6 +36,41 @@ def drop(app, path):
     return app.settle()
 
 
+def accept_imports(app):
+    def accept():
+        dialog = QApplication.activeModalWidget()
+        if hasattr(dialog, "go") and dialog.go.isEnabled():
+            dialog.go.click()
+
+    timer = QTimer(app.window, interval=20)
+    timer.timeout.connect(accept)
+    timer.start()
+
+
+def test_the_same_table_on_day_two_goes_on_where_the_budget_ended(show, tmp_path):
+    rows = "".join(f"{n * 7 % 31},{n % 5},{'' if n > 5 else 'ab'[n % 2]}\n" for n in range(30))
+    (table := tmp_path / "t.csv").write_text(f"x,y,label\n{rows}")
+    accept_imports(first := show())
+    drop(first, table)
+    first.editor.edit((("budget",), 3))
+    first.settle()
+    with first.qtbot.waitActive(first.window):  # There is no window manager to do it.
+        first.window.activateWindow()
+    given = [first.press(key) for key in "120"][-1].labelling
+    assert given.question is None
+    first.window.files.may_discard = lambda: True
+    first.window.close()
+    second = show()
+    answer_next_question(Button.Yes)
+    second.window.files.open(table)
+    assert second.settle().labelling.replay.answers == given.replay.answers
+    second.qtbot.mouseClick(second.window.centre.labelling_panel.go_on, Qt.MouseButton.LeftButton)
+    second.settle()
+    with second.qtbot.waitActive(second.window):
+        second.window.activateWindow()
+    assert len(second.press("1").labelling.replay.answers) == len(given.replay.answers) + 1
+
+
 def test_save_writes_the_edit_and_keeps_the_comments(show, own):
     before = own.read_text()
     app = show(Document.open(own))
@@ -110,16 +145,7 @@ def test_a_bad_file_is_explained_and_changes_nothing(show, own):
 
 def test_a_dropped_table_becomes_the_dataset(show, tmp_path):
     (tmp_path / "t.csv").write_text("a,kind\n1,cat\n2,cat\n4,cat\n8,dog\n9,dog\n7,dog\n")
-    app = show()
-
-    def accept():
-        dialog = QApplication.activeModalWidget()
-        if dialog and dialog.go.isEnabled():
-            dialog.go.click()
-
-    timer = QTimer(app.window, interval=20)
-    timer.timeout.connect(accept)
-    timer.start()
+    accept_imports(app := show())
     assert drop(app, tmp_path / "t.csv").canvas.data.classes == ("cat", "dog")
     assert (app.scenario.dataset.label, app.scenario.dataset.separator) == ("kind", None)
     assert (app.editor.document.path, app.editor.is_modified) == (None, True)

@@ -14,7 +14,7 @@ from balaf_gui.datasets.tables.grid import shortened
 from balaf_gui.datasets.tables.keys import TABLE_FILTER
 from balaf_gui.datasets.tables.roles import Role
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui.data.changes import starting_keys, with_role
+from balaf_gui.ui.data.changes import has_table, starting_keys, with_role
 from balaf_gui.ui.data.form import LayoutForm
 from balaf_gui.ui.data.preview import Preview, look
 from balaf_gui.ui.data.question import LabelQuestion
@@ -222,8 +222,12 @@ class ImportDialog(QDialog):
         self.classes.setPlaceholderText(every or "Names, with commas between them")
         fix = error.fix if isinstance(error, BalafError) else None
         self.error.say(_in_words(error), fix.label if fix else "", self._take_way_out)
-        self.notices.display(data.notices if data else ())
-        self.summary.setText("\n".join(data.preparation if data else ()))
+        is_own = has_table(self._document, self._path)
+        is_raw = is_own and self._document.scenario.model.representation == "raw"
+        untrue = data.raw_remarks if data and not is_raw else frozenset()
+        notices, steps = (data.notices, data.preparation) if data else ((), ())
+        self.notices.display(tuple(each for each in notices if each not in untrue))
+        self.summary.setText("\n".join(each for each in steps if each not in untrue))
         self._report.setVisible(error is None)
         self.again.setVisible(error is not None)
         self.status.setText("")

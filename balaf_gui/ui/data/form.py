@@ -63,7 +63,7 @@ class LayoutForm(QWidget):
             for name in preview.sheets:
                 self.sheet.addItem(name, name)
         _select(self.sheet, layout.sheet)
-        _select(self.encoding, layout.encoding)
+        _select(self.encoding, (layout.encoding or "").removesuffix("-sig"))
         _select(self.separator, SEPARATORS.get(layout.separator or ""))
         _select(self.decimal, MARKS.get(preview.mark or "") or keys.get("decimal"))
         is_self_describing = bool(preview.names) and layout.header_row is None

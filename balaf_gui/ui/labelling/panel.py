@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QInputDialog, QPushButton, QS
 from balaf_gui.app.application import Application
 from balaf_gui.app.labelling import CLASS_KEYS, ShownCard, answer_keys
 from balaf_gui.app.view import Page
-from balaf_gui.core.events import ABSTAIN, Reply, reply_name
-from balaf_gui.core.limits import MAX_CLASSES
+from balaf_gui.core.events import ABSTAIN, Reply, Stopped, reply_name
+from balaf_gui.core.limits import MAX_BUDGET, MAX_CLASSES
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.narration import mention
@@ -52,7 +52,8 @@ class LabellingPanel(QFrame):
         self.ending = label(role="sentence", wrap=True)
         self.to_debrief = button("Go to the debrief", debrief, "primary")
         self._end = QWidget()
-        column(None, self.ending, self.to_debrief, None, None, on=self._end, gap=14)
+        self.go_on = button("Label more", self._raise_budget)
+        column(None, self.ending, self.go_on, self.to_debrief, None, None, on=self._end, gap=14)
         self._choices = QWidget()
         self._grid = QGridLayout(self._choices)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -128,6 +129,8 @@ class LabellingPanel(QFrame):
         self.kept.setToolTip(tip(str(path)) if path else "")
         if shown is None:
             self.ending.setText(_ending(snapshot, labelling))
+            is_spent = any(f.stop and f.stop.kind == Stopped.BUDGET for f in snapshot.frames)
+            self.go_on.setVisible(is_spent and not data.has_labels)
             return
         heading = unasked.heading if unasked else _heading(snapshot, labelling, shown.item)
         self.heading.setText(heading)
@@ -146,6 +149,9 @@ class LabellingPanel(QFrame):
         check = labelling.spot_checks[min(self._player.focus, len(labelling.spot_checks) - 1)]
         self.working.setVisible(self._unasked.labelling is not None)
         self.working.setText(f"Is it working? {check.verdict if check.judged else 'Find out'}")
+
+    def _raise_budget(self) -> None:
+        self._editor.edit((("budget",), min(2 * self._editor.document.scenario.budget, MAX_BUDGET)))
 
     def _go_back(self) -> None:
         self._unasked.leave()

@@ -13,11 +13,12 @@ from balaf_gui.app.editor import Editor
 from balaf_gui.app.homework import HomeworkSession
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import answers_folder, beside
-from balaf_gui.core.words import isolated
+from balaf_gui.core.words import counted, isolated
 from balaf_gui.datasets.tables.keys import TABLE_FILTER, is_table
 from balaf_gui.lessons.homework import hand_in
 from balaf_gui.lessons.homework.students_copy import lesson_in
 from balaf_gui.lessons.lesson import Lesson, is_lesson
+from balaf_gui.recordings import unfinished
 from balaf_gui.recordings.file import SUFFIX, is_recording
 from balaf_gui.recordings.recorder import RecordingFile, open_file
 from balaf_gui.scenario.gallery import blank, is_shipped
@@ -214,6 +215,11 @@ class Files(QObject):
         from balaf_gui.ui.data.dialog import ImportDialog
 
         is_own = has_table(self._editor.document, path)
+        if not is_own and (earlier := unfinished.latest(path)):
+            words = f"You gave {counted(earlier[1].answers, 'answer')} about this table before."
+            answer = self._ask(words, Yes="Continue", No="Start again", Cancel="Cancel")
+            if answer != Button.No:
+                return answer == Button.Yes and self.open(earlier[0])
         dialog = ImportDialog(self._editor.document if is_own else blank(), path, self._window)
         changes = dialog.changes() if dialog.exec() else []
         dialog.deleteLater()

@@ -169,11 +169,13 @@ def _summary(cohort: Cohort, sets: int) -> str:
     answers = sum(len(student.replay.answers) for student in cohort.students)
     unknown = sum(split.abstained for split in cohort.splits())
     relabelled = sum(bool(student.replay.epiphanies) for student in cohort.students)
+    moved = sum(bool(student.replay.notices) for student in cohort.students)
     parts = (
         cohort.scenario.title,
         cohort.canvas.data.question[:200],
         counted(len(cohort.students), "student") + f", in one of {sets} sets" * (sets > 1),
         f"{counted(answers, 'answer')}, {unknown / answers:.0%} “I don't know” (⊥)",
         f"{relabelled:,} had an epiphany" * (relabelled > 0),
+        f"{moved:,} answered about items that the data no longer holds" * (moved > 0),
     )
     return " · ".join(isolated(" ".join(part.split())) for part in dict.fromkeys(parts) if part)
