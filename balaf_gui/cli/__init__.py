@@ -7,9 +7,11 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from balaf_gui.cli import fetch, mark, predict, render, room, run, sweep
 from balaf_gui.core.errors import BalafError, nearest
+from balaf_gui.core.system import require_window
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
@@ -72,7 +74,8 @@ def _window(words: list[str]) -> int:
         return 0
 
     gc.disable()  # The imports leave no garbage, and the window collects its own.
-    from balaf_gui.core.system import require_window
+    is_bare = not (options.file or options.record)
+    frame = _first_frame() if is_bare else None  # A bad file is reported before any window opens.
     from balaf_gui.recordings.recorder import Recorder, open_file, recording_to
     from balaf_gui.scenario.gallery import first_scenario, gallery
 
@@ -82,11 +85,17 @@ def _window(words: list[str]) -> int:
         document, recorder = recording_to(options.record, file, gallery()[0])
     else:
         document, recorder = open_file(file) if file else (first_scenario(), Recorder())
-    require_window()
+    frame = frame or _first_frame()
     from balaf_gui.ui.shell.start import show
 
-    is_bare = not (options.file or options.record)
-    return show(document, recorder, then, room.listen, offers_tour=is_bare)
+    return show(document, recorder, then, room.listen, offers_tour=is_bare, first_frame=frame)
+
+
+def _first_frame() -> Any:
+    require_window()
+    from balaf_gui.ui.shell.first_frame import show_first_frame
+
+    return show_first_frame()
 
 
 def _opens_in_the_window(path: Path) -> bool:

@@ -59,6 +59,10 @@ class ConfusionTracker(AccuracyTracker):
             self._measured[query] = self._measure(query, classifier)
         super().note(query, classifier)
 
+    def rewind(self, queries: int) -> None:
+        super().rewind(queries)
+        self._measured = {query: own for query, own in self._measured.items() if query <= queries}
+
     def curve_of(self, metric: Metric, queries: int) -> list[float]:
         latest = self._measured[0]
         return [(latest := self._measured.get(q, latest))[metric] for q in range(queries + 1)]

@@ -1,7 +1,7 @@
 """A run that can be looked at as it was after any query.
 
 The past is the event log and checkpoints of the learner, thinned to a memory budget. Going back
-replays events from the checkpoint before. It never touches the run, and never chooses again.
+replays events from the checkpoint before. It leaves the run alone, and never chooses again.
 """
 
 import sys
@@ -48,6 +48,12 @@ class History:
             progress("Running", len(self) / queries)
             if isinstance(self.step(), Stop):
                 return
+
+    def rewind(self, queries: int) -> None:
+        """Forget what came after this many queries."""
+        self.run.rewind(queries, self._ends[queries], self.learner_at(queries).copy())
+        del self._ends[queries + 1 :], self._seen[queries + 1 :]
+        del self._checkpoints[queries // self._stride + 1 :]
 
     def events_to(self, query: int) -> list[Event]:
         """Return all that had happened after this many queries, or by now."""

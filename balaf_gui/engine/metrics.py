@@ -81,6 +81,10 @@ class AccuracyTracker:
         self._settle()
         return self._curve + [self._value] * (queries + 1 - len(self._curve))
 
+    def rewind(self, queries: int) -> None:
+        *self._curve, self._value = self.curve(queries)[: queries + 1]
+        self._latest = None
+
     def error_if_within(self, limit: float) -> float | None:
         """Return the latest classifier's test error, if it is at most `limit`."""
         test = self._data.test

@@ -189,6 +189,13 @@ class Run:
             own = Answers(Answers.of(free).queries | own.queries, free)
             self.oracle = HumanOracle({**replay.people, SOLE_LABELLER: own})
 
+    def rewind(self, queries: int, events: int, learner: Learner) -> None:
+        """Forget all but the first queries and events. `learner` is as those left it."""
+        self.learner, self.stop, self.questions = learner, None, []
+        self.queries, self.events = self.queries[:queries], self.events[:events]
+        self.relabels = [(index, each) for index, each in self.relabels if index < queries]
+        self._tracker.rewind(queries)
+
     @property
     def log(self) -> tuple[Step, ...]:
         steps: list[Step] = []

@@ -119,7 +119,8 @@ class FrameBuilder:
         self._positions: list[tuple[float, float]] = []
         self._shown: dict[int, Floats] = {}
         given = [pair for e in history.run.events[:1] if isinstance(e, Given) for pair in e.labels]
-        self._given = {y: canvas.pool[[i for i, own in given if own == y]] for _, y in given}
+        labels = dict.fromkeys(y for _, y in given)
+        self._given = {y: canvas.pool[[i for i, own in given if own == y]] for y in labels}
         self._foreseen: list[tuple[float, int]] = [(0.0, 0)]
         self._funnel: list[tuple[Span, ...]] = []
         self._imputed: dict[tuple[int, int], list[Seen]] = {}

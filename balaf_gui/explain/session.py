@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from balaf_gui.core.data import NO_CLASS, Card
@@ -105,7 +106,7 @@ class Session:
         return [builder.history for builder in self._builders]
 
     def follow(self, replay: ReplayLog) -> None:
-        """After one more answer the runs go on. After any other change they learn afresh."""
+        """After one more answer the runs go on. After a change they learn again from there."""
         starts_alike = replay.unasked.labels == self.replay.unasked.labels
         starts_alike &= [*filter(None, replay.inherited or ())] == [
             *filter(None, self.replay.inherited or ())
@@ -117,6 +118,11 @@ class Session:
             is_alike = starts_alike and replay.is_room == history.run.is_room
             if is_alike and log[: len(history)] == history.run.log and not has_passed_it:
                 history.run.follow(log, replay)
+            elif is_alike and self._can_rewind(learner):
+                pairs = zip(log, history.run.log, strict=False)
+                history.rewind(len([*takewhile(lambda pair: pair[0] == pair[1], pairs)]))
+                history.run.follow(log, replay)
+                self._builders[learner] = FrameBuilder(history, self.canvas, self._rate_kernel)
             else:
                 self._builders[learner] = self._start(learner)
 
@@ -130,6 +136,15 @@ class Session:
         for history in self.histories:
             history.extend(history.run.budget + 1, progress)
         return [history.run for history in self.histories]
+
+    def _can_rewind(self, learner: int) -> bool:
+        """Its learner and its curve are all that its answers have changed."""
+        scenario, run = self.experiment.scenario, self.histories[learner].run
+        is_plain = not (run.is_room or run.target or run.data.borderline)
+        is_plain &= scenario.oracle.is_human and not scenario.learners[learner].fork
+        given = dict(self.experiment.given.labels) | dict(self.replay.unasked.labels)
+        is_plain &= not any(query.item in given for query in run.queries)
+        return is_plain and run.learner.has_pool and run.budget == scenario.budget
 
     def _start(self, learner: int) -> FrameBuilder:
         history = History(start_run(self.experiment, learner, self.replay))

@@ -26,12 +26,20 @@ window.plot([1, 2, 3])
 window.show()
 app.exec()
 """
+FIRST_FRAME = """
+import os
+from balaf_gui.cli import main
+from balaf_gui.ui.shell import first_frame
+paint = first_frame.FirstFrame.paintEvent
+first_frame.FirstFrame.paintEvent = lambda *details: (paint(*details), os._exit(0))
+main([])
+"""
 FIRST_MAPS = """
 import os
 from balaf_gui.cli import main
-from balaf_gui.core import system
-def watch_the_stage(require_window=system.require_window):
-    require_window()
+from balaf_gui.ui.shell import first_frame
+def watch_the_stage(show=first_frame.show_first_frame):
+    frame = show()
     from balaf_gui.ui.stage.stage import Stage
     paint = Stage.paintEvent
     def painted(stage, event):
@@ -39,7 +47,8 @@ def watch_the_stage(require_window=system.require_window):
         if stage.snapshot:
             os._exit(0)
     Stage.paintEvent = painted
-system.require_window = watch_the_stage
+    return frame
+first_frame.show_first_frame = watch_the_stage
 main([])
 """
 
@@ -53,12 +62,13 @@ def first_paint():
         return time.perf_counter() - start, sum(os.times()[2:4]) - before
 
     seconds(FIRST_MAPS)
-    rounds = [(*seconds(BARE), *seconds(FIRST_MAPS)) for _ in range(5)]
-    bare, bare_cpu, ours, cpu = map(statistics.median, zip(*rounds, strict=True))
-    print(
-        f"first paint, maps included: {ours:.2f} s, bare pyqtgraph {bare:.2f} s: {ours / bare:.2f}×"
+    rounds = [[seconds(script) for script in (BARE, FIRST_FRAME, FIRST_MAPS)] for _ in range(7)]
+    (bare, bare_cpu), *ours = (
+        [*map(statistics.median, zip(*times, strict=True))] for times in zip(*rounds, strict=True)
     )
-    print(f"  in CPU time: {cpu:.2f} s, against {bare_cpu:.2f} s: {cpu / bare_cpu:.2f}×")
+    print(f"a bare pyqtgraph window: {bare:.2f} s")
+    for name, (wall, cpu) in zip(("the first frame", "the maps"), ours, strict=True):
+        print(f"{name}: {wall:.2f} s: {wall / bare:.2f}×, or {cpu / bare_cpu:.2f}× in CPU time")
 
 
 def opened(prefix, *settings):
@@ -157,6 +167,42 @@ def large_pool():
     print(f"a drawn step with 1,000 points: {small[0]:.1f} ms")
     print(f"  with 1,000,000: {large[0]:.1f} ms: {large[0] / small[0]:.2f}×")
     print(f"  engine included: {large[1]:.1f} ms, against {small[1]:.1f} ms")
+
+
+def undo():
+    """A person labels the rest of a table that has 2,000 labels, and takes each answer back."""
+    import numpy as np
+
+    x = np.random.default_rng(0).normal(size=(4000, 10)).round(4)
+    labels = [*np.where(x[:2000, 0] > x[:2000, 1], "a", "b"), *[""] * 2000]
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["BALAF_ANSWERS_DIR"] = folder
+        header = ",".join([*"cdefghijkl", "label"])
+        np.savetxt(f"{folder}/t.csv", np.c_[x, labels], "%s", ",", header=header, comments="")
+        table = f"kind='table', path='{folder}/t.csv', unlabelled=true, start_from_labels=true"
+        app, window = opened(
+            "01",
+            f"dataset={{{table}, label='label', classes=['a', 'b']}}",
+            "oracle={kind='human'}",
+            "learners=[{kind='balaf-average'}]",
+        )
+        settle(app, window)
+
+        def timed(action):
+            start = time.process_time()
+            action()
+            settle(app, window)
+            return 1000 * (time.process_time() - start)
+
+        answers = [timed(lambda n=n: window.app.labelling.answer(n % 2)) for n in range(20)]
+        assert window.player.snapshot.query == 20
+        undos = [timed(window.editor.undo) for _ in answers]
+        assert window.player.snapshot.query == 0
+        window.close()
+    answer, undone = statistics.median(answers), statistics.median(undos)
+    print(
+        f"an undo: {undone:.0f} ms, against {answer:.0f} ms for an answer: {undone / answer:.2f}×"
+    )
 
 
 def presenter_step():
@@ -300,7 +346,7 @@ def mnist():
 
 BENCHMARKS = {
     each.__name__: each
-    for each in (first_paint, drawn_step, large_pool, presenter_step, newsgroups, mnist)
+    for each in (first_paint, drawn_step, large_pool, undo, presenter_step, newsgroups, mnist)
 }
 
 if __name__ == "__main__":

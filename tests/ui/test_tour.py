@@ -76,10 +76,10 @@ def test_what_the_words_claim_is_true_of_the_runs():
 @pytest.mark.parametrize("has_file", [False, True])
 def test_only_a_start_with_no_file_offers_it(monkeypatch, has_file):
     offers = []
-    monkeypatch.setattr("balaf_gui.core.system.require_window", lambda: None)
+    monkeypatch.setattr(cli, "_first_frame", lambda: None)
     monkeypatch.setattr(gc, "disable", lambda: None)
     monkeypatch.setattr(sys, "stdout", sys.__stdout__)
-    monkeypatch.setattr(starting, "show", lambda *_, offers_tour: offers.append(offers_tour))
+    monkeypatch.setattr(starting, "show", lambda *_, offers_tour, **__: offers.append(offers_tour))
     cli.main([str(gallery()[0])] * has_file)
     assert offers == [not has_file]
 

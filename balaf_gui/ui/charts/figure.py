@@ -36,6 +36,7 @@ class Figure(QGraphicsWidget):
         self.views: Mapping[str, ChartView] = {}
         """The user has zoomed these charts, or switched their scales."""
         self._parts: dict[tuple[type, int], Any] = {}
+        self._places: dict[tuple[type, int], object] = {}
         self._used: Counter[type] = Counter()
         self._key: object = None
 
@@ -46,7 +47,9 @@ class Figure(QGraphicsWidget):
             self._key, self._used = key, Counter()
             compose(self, self.rect())
             for (kind, index), part in self._parts.items():
-                part.setVisible(index < self._used[kind])
+                if index >= self._used[kind]:
+                    part.hide()
+                    self._places.pop((kind, index), None)
 
     def parts(self, kind: type[Part]) -> Iterator[Part]:
         """Yield those in use, also from the figures within this one."""
@@ -62,8 +65,11 @@ class Figure(QGraphicsWidget):
         if slot not in self._parts:
             self._parts[slot] = kind(self)
         part: Part = self._parts[slot]
-        part.setGeometry(QRectF(area.toRect()))
-        part.setZValue(self._used.total())
+        if self._places.get(slot) != (place := (area.toRect(), self._used.total())):
+            self._places[slot] = place
+            part.setGeometry(QRectF(place[0]))
+            part.setZValue(place[1])
+            part.show()
         return part
 
     def figure(self, name: str, area: QRectF, compose: Compose, key: object = None) -> "Figure":

@@ -151,7 +151,7 @@ class Map(ABC):
         return abstention.deviation if abstention and self.colouring is ABSTENTION else None
 
     def _pixels(self, positions: Floats) -> Floats:
-        return self.panel.pixels(*positions.T)
+        return np.asarray(positions * self.panel.stretch + self.panel.shift)
 
     def _paint_locator(self, painter: QPainter) -> None:
         """Show in a corner which part of the whole is in sight."""

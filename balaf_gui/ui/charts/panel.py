@@ -22,9 +22,13 @@ _LONGEST_NAME = 110
 class Surface(pg.ImageItem):
     """A smoothed image."""
 
+    _shown: object = None
+
     def display(self, colours: painting.Colours | None, across: Span, up: Span) -> None:
-        self.setVisible(colours is not None)
-        if colours is not None:
+        before, self._shown = self._shown, colours is not None and (colours.tobytes(), across, up)
+        if self._shown != before:
+            self.setVisible(colours is not None)
+        if self._shown != before and colours is not None:
             rgba = colours & 0xFF00FF00 | (colours & 0xFF) << 16 | colours >> 16 & 0xFF
             self.setImage(rgba.view(np.uint8).reshape(*colours.shape, 4), autoLevels=False)
             self.setRect(across[0], up[0], across[1] - across[0], up[1] - up[0])
@@ -95,7 +99,7 @@ class Panel(pg.ViewBox):
         return np.log10(np.maximum(values, 10 ** (2 * low - high)))
 
     def pixels(self, xs: Any, ys: Any) -> Floats:
-        places = np.column_stack([self.in_view(0, xs), self.in_view(1, ys)])
+        places = np.array([self.in_view(0, xs), self.in_view(1, ys)]).T
         return np.asarray(places * self.stretch + self.shift)
 
     def box(self, across: Span, up: Span) -> QRectF:

@@ -9,18 +9,16 @@ from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QSettings, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QWidget
 
 from balaf_gui.app.room.room import Listener, Room
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
+from balaf_gui.ui.shell.first_frame import show_first_frame, show_large, window_settings
 from balaf_gui.ui.shell.help import note_first_start
-from balaf_gui.ui.shell.memory import keep_tidy, share_one_heap
+from balaf_gui.ui.shell.memory import keep_tidy
 from balaf_gui.ui.shell.window import Window
-from balaf_gui.ui.widgets import theme
-
-_TITLE_BAR = 40
 
 
 def show(
@@ -30,30 +28,29 @@ def show(
     serve: Callable[[Room], Listener] | None = None,
     *,
     offers_tour: bool = False,
+    first_frame: QWidget | None = None,
 ) -> int:
     """`then` is opened in the window: a lesson, a table or a folder."""
-    share_one_heap()
-    app = QApplication.instance() or QApplication(["balaf"])
+    first_frame = first_frame or show_first_frame()
     window = open_window(document, recorder, offers_tour=offers_tour)
+    first_frame.close()
     window.app.room.serve = serve
     if then:
         QTimer.singleShot(0, window, lambda: window.files.open(then))
     signal.signal(signal.SIGINT, lambda *_: window.close())
-    return app.exec()
+    return QApplication.exec()
 
 
 def open_window(
     document: Document, recorder: Recorder | None = None, *, offers_tour: bool = False
 ) -> Window:
-    QApplication.setApplicationName("BALAF")
-    QApplication.setWindowIcon(theme.icon("balaf"))
     # Pure Python on the worker would otherwise hold the interpreter for 5 ms at every Qt call.
     sys.setswitchinterval(0.0002)
     # Handing a small fill to other threads takes Qt longer than doing it.
     os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     gc.disable()
     gc.freeze()
-    settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "balaf", "window")
+    settings = window_settings()
     note_first_start(settings)
     window = Window(document, settings, recorder)
     if offers_tour:
@@ -67,9 +64,5 @@ def open_window(
         window.centre.alert.display(error)
 
     sys.excepthook = report
-    room = window.screen().availableSize()
-    if window.height() < room.height() - _TITLE_BAR:
-        window.show()
-    else:
-        window.showMaximized()
+    show_large(window)
     return window

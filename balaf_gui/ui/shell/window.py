@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -239,7 +239,6 @@ class Window(QMainWindow):
         self._pages.addWidget(whole)
         self.setCentralWidget(self._pages)
         self.setMinimumSize(800, 520)  # Not the layout's, which presenter mode would enlarge.
-        self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize()))
 
     def _connect(self) -> None:
         app, view, centre, files = self.app, self.view, self.centre, self.files

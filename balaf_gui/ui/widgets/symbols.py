@@ -44,20 +44,10 @@ def marks(
 
     Among dots of the same colours, a shape is edged in ink.
     """
-    if (
-        opacities is None and len(pixels) > _MAX_MARKS
-    ):  # Marks that cover each other need drawing only once.
+    if opacities is None and len(pixels) > _MAX_MARKS:  # Many would only cover each other.
         pixels = np.unique(np.round(pixels / (size / 2)), axis=0) * (size / 2)
-    _stamped(
-        painter,
-        pixels,
-        round(size) + 8,
-        _shapes,
-        reply,
-        round(size),
-        among_dots,
-        opacities=opacities,
-    )
+    style = reply, round(size), among_dots
+    _stamped(painter, pixels, round(size) + 8, _shapes, *style, opacities=opacities)
 
 
 def mark(painter: QPainter, reply: Reply, x: float, y: float, size: float) -> None:
@@ -82,10 +72,11 @@ def _stamped(
     ratio = pixel_ratio(painter)
     stamp, copy = _stamp(draw, style, round(side * ratio), ratio), painter.drawPixmap
     corners = np.rint(pixels * ratio - stamp.width() / 2).astype(np.intp).tolist()
+    shares, current = [1.0] * len(corners) if opacities is None else opacities.tolist(), 1.0
     with nullcontext() if ratio == 1 else unscaled(painter):
-        for index, (x, y) in enumerate(corners):
-            if opacities is not None:
-                painter.setOpacity(opacities[index])
+        for (x, y), opacity in zip(corners, shares, strict=True):
+            if opacity != current:
+                painter.setOpacity(current := opacity)
             copy(x, y, stamp)
         painter.setOpacity(1)
 

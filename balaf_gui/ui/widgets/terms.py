@@ -2,10 +2,22 @@
 
 from collections.abc import Callable, Iterable
 from html import escape
+from math import ceil
+from typing import Any
 from urllib.parse import quote, unquote
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QCursor, QHelpEvent
+from PySide6.QtCore import QEvent, QObject, QPointF, QSize, Qt
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QTextDocument,
+    QTextOption,
+)
 from PySide6.QtWidgets import QLabel, QToolTip, QWidget
 
 from balaf_gui.explain.glossary import Glossary, GlossaryTerm
@@ -62,43 +74,88 @@ class PaintedTips(QObject):
 
 
 class TermLabel(QLabel):
-    """Pointing at a term or clicking it shows its explanation. No link is ever opened."""
+    """Rich text, in which pointing at a term or clicking it shows its explanation.
+
+    It keeps a document of its own, since a QLabel lays rich text out five times for each change.
+    """
 
     def __init__(self, role: str = "") -> None:
-        super().__init__()
+        super().__init__(wordWrap=True)
+        self.setMouseTracking(True)
         self._given = self._html = ""
+        self._document = QTextDocument(self, undoRedoEnabled=False, documentMargin=0)
         self.setProperty("role", role)
-        self.setTextFormat(Qt.TextFormat.RichText)
-        self.setWordWrap(True)
         self.setMinimumWidth(1)  # A long word must not widen the window.
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.LinksAccessibleByMouse)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.linkHovered.connect(self._explain)
-        self.linkActivated.connect(self._explain)
 
     def set_plain(self, text: str) -> None:
-        self.set_html(with_terms(text))
-        self._given = text
+        if text != self._given:
+            self.set_html(with_terms(text))
+            self._given = text
 
     def set_html(self, html: str) -> None:
-        self._given = self._html = html
-        self._colour_links()
+        self._given = html
+        if html != self._html:
+            self._html = html
+            self._set_document()
 
     def text(self) -> str:
         """Return the text or the HTML as it was given."""
         return self._given
 
+    def heightForWidth(self, width: int) -> int:
+        frame = self.size() - self.contentsRect().size()
+        if self._document.textWidth() != width - frame.width():
+            self._document.setTextWidth(width - frame.width())
+        return ceil(self._document.size().height()) + frame.height()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.width(), self.heightForWidth(self.width()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, self.fontMetrics().height())
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange:
-            self._colour_links()
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+            self._set_document()
 
-    def _colour_links(self) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        context: Any = QAbstractTextDocumentLayout.PaintContext()
+        context.palette = QPalette(self._ink, self._ink, *[self._ink] * 5)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.translate(self._corner)
+            self._document.documentLayout().draw(painter, context)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        link = self._document.documentLayout().anchorAt(event.position() - self._corner)
+        if term := glossary().terms.get(unquote(link.removeprefix(_SCHEME))):
+            QToolTip.showText(event.globalPosition().toPoint(), explanations([term]), self)
+        event.ignore()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    @property
+    def _ink(self) -> QColor:
+        return self.palette().color(self.foregroundRole())
+
+    @property
+    def _corner(self) -> QPointF:
+        spare = max(self.height() - self.heightForWidth(self.width()), 0)
+        is_centred = Qt.AlignmentFlag.AlignVCenter in self.alignment()
+        return QPointF(self.contentsRect().topLeft()) + QPointF(0, spare // 2 * is_centred)
+
+    def _set_document(self) -> None:
         """A term has the colour of the words around it, which Qt's links cannot inherit."""
-        colour = self.palette().color(self.foregroundRole()).name()
-        self.setText(self._html and f"<style>a {{ color: {colour} }}</style>{self._html}")
-
-    def _explain(self, link: str) -> None:
-        term = glossary().terms.get(unquote(link.removeprefix(_SCHEME)))
-        QToolTip.showText(QCursor.pos(), explanations([term] if term else []), self)
+        document, before = self._document, self._document.size()
+        document.setLayoutEnabled(False)
+        document.setDefaultFont(self.font())
+        document.setDefaultTextOption(QTextOption(self.alignment()))
+        document.setHtml(f"<style>a {{ color: {self._ink.name()} }}</style>{self._html}")
+        document.setLayoutEnabled(True)
+        self.setAccessibleDescription(document.toPlainText())
+        if document.size() != before:
+            self.updateGeometry()
+        self.update()

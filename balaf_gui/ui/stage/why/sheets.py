@@ -4,27 +4,23 @@ import re
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QTextDocumentFragment
-from PySide6.QtWidgets import QLabel
 
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.arithmetic import Equation
 from balaf_gui.explain.why import Explanation
 from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.formulas import formula_image, formula_text
-from balaf_gui.ui.widgets.terms import PaintedTips, terms_tip
+from balaf_gui.ui.widgets.terms import PaintedTips, TermLabel, terms_tip
 
 _SYMBOLS = re.compile(r"\b[prVD]\b(?!\u0303)")
 _TERMS = {"p": "p(y | x)", "r": "r̃", "V": "version space", "D": "region D"}
 
 
-class Sheet(QLabel):
+class Sheet(TermLabel):
     def __init__(self, name: str, write: Callable[[Explanation, int], str]) -> None:
-        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        super().__init__("sheet")
         self.setAccessibleName(name)
-        self.setProperty("role", "sheet")
-        self.setMinimumWidth(1)
         self._write = write
         self._why: Explanation | None = None
         PaintedTips(self, lambda _: terms_tip(_SYMBOLS.sub(lambda m: _TERMS[m[0]], self.words)))
@@ -36,7 +32,7 @@ class Sheet(QLabel):
 
     def display(self, why: Explanation | None) -> None:
         self._why = why
-        self.setText(self._write(why, self.width() - 16) if why else "")
+        self.set_html(self._write(why, self.width() - 16) if why else "")
         self.setVisible(bool(self.text()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
