@@ -137,3 +137,10 @@ def test_an_installed_learner_runs_sweeps_and_is_in_the_forms_beside_a_broken_on
     (tmp_path / "my_learner.py").write_text(PLUG_IN.replace("1 - r", "2 - r"), encoding="utf-8")
     with pytest.raises(AssertionError, match="another version of a learner"):
         python(tmp_path, "-m", "balaf_gui", "sweep", *words, "--out", "out")
+
+
+def test_a_picture_of_data_that_is_missing_says_how_to_fetch_it(tmp_path):
+    script = "from balaf_gui import api; api.picture(api.Scenario.from_tables(dataset='mnist'))"
+    env = os.environ | {"BALAF_DATA_DIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
+    assert done.stderr.rstrip().endswith("run: balaf fetch mnist")

@@ -1,6 +1,7 @@
 """Errors whose text is meant for the user."""
 
 from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -17,24 +18,16 @@ class Fix(NamedTuple):
     value: object
 
 
+@dataclass(eq=False, repr=False)
 class BalafError(Exception):
     """The input is bad. Each layer that it passes adds what it knows about the place."""
 
-    def __init__(
-        self,
-        cause: str,
-        *,
-        place: Place = (),
-        file: Path | None = None,
-        line: int | None = None,
-        fix: Fix | None = None,
-    ) -> None:
-        super().__init__(cause)
-        self.cause = cause
-        self.place = place
-        self.file = file
-        self.line = line
-        self.fix = fix
+    cause: str
+    _: KW_ONLY
+    place: Place = ()
+    file: Path | None = None
+    line: int | None = None
+    fix: Fix | None = None
 
     def __str__(self) -> str:
         where = [str(self.file or ""), f"line {self.line}" if self.line else "", dotted(self.place)]
