@@ -20,7 +20,7 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import answers_folder, write_file
 from balaf_gui.core.progress import silent
 from balaf_gui.core.spec import Kind
-from balaf_gui.core.system import advice, missing_libraries, require_window
+from balaf_gui.core.system import require_libraries, require_window
 from balaf_gui.recordings.recorder import Recorder, open_file
 
 
@@ -53,8 +53,7 @@ def picture(
 
     Another process draws, since a Qt that has started without a display can open no window later.
     """
-    if missing := missing_libraries(window=False):
-        raise BalafError(advice(missing))
+    require_libraries()
     names = [learners] if isinstance(learners, str | int) else learners
     options = {"step": step, "plot": plot, "learners": [*map(str, names)]}
     options |= {"size": "x".join(map(str, size)), "truth": truth, "dark": dark}

@@ -20,7 +20,7 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import write_file
 from balaf_gui.core.spec import Kind
-from balaf_gui.core.system import advice, missing_libraries
+from balaf_gui.core.system import require_libraries
 from balaf_gui.datasets.arrays import LabelledArrays, class_name
 from balaf_gui.recordings import opening
 from balaf_gui.recordings.recorder import open_file
@@ -194,8 +194,8 @@ def sweep(
 
     Figures are drawn only on request, and by another process, which keeps Qt out of this one.
     """
-    if figures and (missing := missing_libraries(window=False)):
-        raise BalafError(advice(missing))
+    if figures:
+        require_libraries()
     with threadpool_limits(1):
         plan = Plan.full(scenario._current())
         results = execute.sweep(plan, Path(out), lambda *_: None, jobs=jobs)

@@ -1,10 +1,9 @@
 """`balaf mark`."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from balaf_gui.cli.terminal import TerminalProgress
+from balaf_gui.cli.terminal import TerminalProgress, note
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted
 
@@ -38,7 +37,7 @@ def mark(words: list[str]) -> int:
     with TerminalProgress() as progress:
         marked = mark_folder(lesson, read_folder(options.folder, progress), progress)
     for name, reason in marked.left_out:
-        print(f"balaf: note: {_printable(f'{name}: {reason}')}", file=sys.stderr)
+        note(_printable(f"{name}: {reason}"))
     if not marked.students:
         raise BalafError("holds no homework for this lesson.", file=options.folder)
     sheet = MarkSheet(marked)

@@ -1,10 +1,9 @@
 """`balaf predict`."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from balaf_gui.cli.terminal import TerminalProgress
+from balaf_gui.cli.terminal import TerminalProgress, note
 
 
 def predict(words: list[str]) -> int:
@@ -35,9 +34,7 @@ def predict(words: list[str]) -> int:
                 options.out,
                 progress,
             )
-    blank = ["The learner has had no label, so it only guesses."] * (
-        not (run.labels or run.relabels or loaded.experiment.given.labels)
-    )
-    for notice in (*loaded.replay.notices, *notices, *blank):
-        print(f"balaf: note: {notice}", file=sys.stderr)
+    note(*loaded.replay.notices, *notices)
+    if not (run.labels or run.relabels or loaded.experiment.given.labels):
+        note("The learner has had no label, so it only guesses.")
     return 0

@@ -1,10 +1,9 @@
 """`balaf render`."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from balaf_gui.cli.terminal import TerminalProgress, scenario_parser
+from balaf_gui.cli.terminal import TerminalProgress, note, scenario_parser
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
 
@@ -58,16 +57,15 @@ def render(words: list[str]) -> int:
     )
     given = parser.parse_args(words)
 
-    from balaf_gui.core.system import advice, missing_libraries
+    from balaf_gui.core.system import require_libraries
 
-    if missing := missing_libraries(window=False):
-        raise BalafError(advice(missing))
+    require_libraries()
+
     from balaf_gui.lessons.lesson import is_lesson
 
     with TerminalProgress() as progress:
         notes = (_handout if is_lesson(given.file) else _picture)(given, progress)
-    for note in notes:
-        print(f"balaf: note: {note}", file=sys.stderr)
+    note(*notes)
     return 0
 
 

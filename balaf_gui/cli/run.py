@@ -1,11 +1,10 @@
 """`balaf run`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
-from balaf_gui.cli.terminal import TerminalProgress, scenario_parser
+from balaf_gui.cli.terminal import TerminalProgress, note, scenario_parser
 from balaf_gui.core.measures import AREAS, MEASURES, Metric, under
 
 
@@ -28,8 +27,7 @@ def run(words: list[str]) -> int:
         loaded.document.check_output(options.out)
     experiment, scenario = loaded.experiment, loaded.document.scenario
     notices = [*experiment.notices(), *loaded.replay.notices]
-    for notice in notices:
-        print(f"balaf: note: {notice}", file=sys.stderr)
+    note(*notices)
     with progress:
         runs, reports = finish(loaded, options.file, progress)
     if options.out:

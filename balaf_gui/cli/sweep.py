@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from balaf_gui.cli.terminal import TerminalProgress, scenario_parser
+from balaf_gui.cli.terminal import TerminalProgress, note, scenario_parser
 from balaf_gui.core.errors import BalafError
 
 if TYPE_CHECKING:
@@ -45,9 +45,8 @@ def sweep(words: list[str]) -> int:
         raise original.locate(error, options.set) if error.place else error from None
     print(f"{results.finished - len(results.failures):,} trials are in {options.out}")
     if notes := cautions(Summary.of(results, document.scenario.sweep)):
-        print(f"balaf: note: {' '.join(notes)}", file=sys.stderr)
-    for note in out_of_date(options.out):
-        print(f"balaf: note: {note}", file=sys.stderr)
+        note(" ".join(notes))
+    note(*out_of_date(options.out))
     if results.failures:
         print(f"balaf: {results.describe_failures()} See failures.csv.", file=sys.stderr)
     return 1 if results.failures else 0
@@ -95,7 +94,7 @@ def _draw(results: "Results", folder: Path) -> None:
     from balaf_gui.sweeps.summary import Summary
 
     if missing := missing_libraries(window=False):
-        print(f"balaf: note: there is no figure. {advice(missing)}", file=sys.stderr)
+        note(f"there is no figure. {advice(missing)}")
         return
     from balaf_gui.ui.exploring.sweep.export import save_figures
 

@@ -20,6 +20,11 @@ def scenario_parser(command: str, description: str | None) -> argparse.ArgumentP
     return parser
 
 
+def note(*notices: str) -> None:
+    for notice in notices:
+        print(f"balaf: note: {notice}", file=sys.stderr)
+
+
 class TerminalProgress:
     """A percentage on standard error, when that is a terminal and the work takes over a second."""
 

@@ -98,3 +98,22 @@ class Points:
     @cached_property
     def _by_feature(self) -> ByFeature:
         return ByFeature(self.matrix)
+
+
+def even_sample(count: int, most: int) -> Ints:
+    return np.linspace(0, count - 1, min(count, most)).astype(np.intp)
+
+
+def top_shares(scores: Floats) -> Floats:
+    """Give 1 to each row's largest score. Scores that tie share it equally."""
+    is_top = scores == scores.max(axis=1, keepdims=True)
+    return is_top / is_top.sum(axis=1, keepdims=True)
+
+
+def side_by_side(numbers: Floats, blocks: list[Matrix]) -> Matrix:
+    """Join them sparsely, but store every number, so that scaling changes no sparsity pattern."""
+    rows, width = numbers.shape
+    columns = np.tile(np.arange(width, dtype=np.int32), rows)
+    ends = np.arange(rows + 1, dtype=np.int32) * width
+    first = sparse.csr_array((numbers.ravel(), columns, ends), shape=numbers.shape)
+    return sparse.hstack([first, *blocks], "csr")

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Final, NamedTuple, TypeVar
+from typing import Any, Final, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -96,6 +96,13 @@ class Features:
     point: Callable[[int], Floats]
     stream: Callable[[int], StreamBlock]
     """It gives the block that holds the item after this many. Past the stream's end, none does."""
+
+    @classmethod
+    def of_pool(cls, classes: int, pool: Points, stream: Callable[[int], StreamBlock]) -> Self:
+        def point(item: int) -> Floats:
+            return pool.take(np.array([item])).dense()[0]
+
+        return cls(classes, pool.dimension, False, lambda: pool, lambda: pool, point, stream)
 
 
 class Dataset(ABC):

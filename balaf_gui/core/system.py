@@ -53,10 +53,14 @@ def uses_x11() -> bool:
     return chosen.startswith("xcb") if chosen else bool(os.environ.get("DISPLAY"))
 
 
-def require_window() -> None:
-    """Raise, in words, where Qt would abort."""
-    if missing := missing_libraries(window=uses_x11()):
+def require_libraries(*, window: bool = False) -> None:
+    if missing := missing_libraries(window=window):
         raise BalafError(advice(missing))
+
+
+def require_window() -> None:
+    """Raise an error where Qt would abort."""
+    require_libraries(window=uses_x11())
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform.startswith("linux") and not any(map(os.environ.get, screens)):
         raise BalafError("there is no display to open a window on. `balaf run FILE` needs none.")

@@ -23,10 +23,8 @@ def read_answers(
     item_column, answer_column = grid.column("item"), grid.column("answer")
     labeller_column = grid.find("labeler") or grid.column("labeller")
     names, people, merged = read_names([labeller_column])
-    items, replies = (
-        _items(grid, item_column, items_by, data),
-        _replies(grid, answer_column, data.classes),
-    )
+    items = _items(grid, item_column, items_by, data)
+    replies = _replies(grid, answer_column, data.classes)
     answers: dict[str, dict[int, Reply]] = {name: {} for name in names}
     for row, (item, person, reply) in enumerate(zip(items, people.tolist(), replies, strict=True)):
         labeller = names[person]
@@ -66,11 +64,8 @@ def _items(grid: Grid, column: TableColumn, by: str | None, data: Dataset) -> li
             fix=Fix("They are IDs", ("items_by",), "id"),
         )
     if by == "id" or are_names or (by is None and has_ids and len(as_ids) > len(as_rows)):
-        rows, unfit, cause = (
-            as_ids,
-            [key for key in keys if not key or not as_ids],
-            "which is no ID.",
-        )
+        rows, unfit = as_ids, [key for key in keys if not key or not as_ids]
+        cause = "which is no ID."
     else:
         rows, unfit = as_rows, [key for key in keys if key not in as_rows]
         cause = f"and the rows of the data are counted from 0 to {count - 1:,}."

@@ -20,7 +20,7 @@ from balaf_gui.core.errors import BalafError, listed, nearest
 from balaf_gui.core.files import beside, why
 from balaf_gui.core.identity import Identity, RowDigests, digests
 from balaf_gui.core.limits import MAX_CLASSES
-from balaf_gui.core.spec import Advanced, Choices, DataFile
+from balaf_gui.core.spec import Choices, DataFile
 from balaf_gui.datasets import resampling
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups, no_repeats
@@ -198,7 +198,7 @@ class LabelledArrays(NamedTuple):
         pool = np.setdiff1d(np.arange(own), test)
         pool = resampling.resampled(pool, groups, pool_share, request.seed, kept)
         chosen = Selection(classes, class_of_group, pool, test, notices)
-        return Finite(rows, chosen, request.seed, standardize=False)
+        return Finite(rows, chosen, request.seed)
 
     def _survey(self) -> tuple[Identity, Bools | None, tuple[str, ...]]:
         """Return the identity, which test rows repeat the pool unless items must, and notices."""
@@ -280,13 +280,7 @@ class ArraysSpec(DatasetSpec):
         title="Classes",
         description="Rows with any other label, or none, are unrelated. Left out: every label.",
     )
-    test_fraction: Annotated[float, Advanced()] = Field(
-        default=0.3,
-        ge=0.05,
-        le=0.9,
-        title="Test share",
-        description="This share of each class is held out, unless there is an X_test.",
-    )
+    test_fraction: resampling.HeldOutShare = 0.3
     pool_share: resampling.PoolShare = 1.0
 
 

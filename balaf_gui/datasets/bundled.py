@@ -7,11 +7,12 @@ from pydantic import Field
 
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.data import Card
-from balaf_gui.core.spec import Advanced, Slider
+from balaf_gui.core.spec import Slider
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.collection import CollectionSpec
 from balaf_gui.datasets.corruptions import blurred, covered
 from balaf_gui.datasets.finite import Rows, of_pixels, split
+from balaf_gui.datasets.resampling import HeldOutShare
 
 
 def _bunch(name: str) -> Any:
@@ -23,13 +24,7 @@ def _bunch(name: str) -> Any:
 class BundledSpec(CollectionSpec):
     source: ClassVar[str]
 
-    test_fraction: Annotated[float, Advanced()] = Field(
-        default=0.3,
-        ge=0.05,
-        le=0.9,
-        title="Test share",
-        description="The share of each group that is held out, by the seed, to measure accuracy.",
-    )
+    test_fraction: HeldOutShare = 0.3
 
     def load(self, request: Request) -> tuple[Rows, Ints, Ints]:
         request.progress(f"Loading {self.title}", None)

@@ -45,7 +45,7 @@ class Deck(DatasetSpec):
         in_order = np.setdiff1d(np.arange(len(rows.groups)), unseen)
         pool = KeyedRandom(request.seed, "pool").shuffled(in_order)
         chosen = Selection(_CLASSES, class_of_group, pool, test)
-        data = Finite(rows, chosen, request.seed, standardize=False, cache=request.cache)
+        data = Finite(rows, chosen, request.seed, cache=request.cache)
         data.question = question
         if len(ruled := np.setdiff1d(unseen, test)):
             data.hold_out_borderline(ruled)

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from balaf_gui.core.arrays import Bools, Floats, Ints, Matrix, Points
+from balaf_gui.core.arrays import Bools, Floats, Ints, Matrix, Points, side_by_side
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.contents import Contents, Pictures
 from balaf_gui.core.data import NO_CLASS, Card, Dataset, Features, Items, StreamBlock
@@ -66,7 +67,7 @@ class Finite(Dataset):
         chosen: Selection,
         seed: int,
         *,
-        standardize: bool,
+        standardize: bool = False,
         cache: Cache | None = None,
     ) -> None:
         if not len(chosen.pool):
@@ -95,16 +96,7 @@ class Finite(Dataset):
 
     @cached_property
     def features(self) -> Features:
-        points = self.pool.points
-        return Features(
-            len(self.classes),
-            points.dimension,
-            False,
-            lambda: points,
-            lambda: points,
-            lambda item: points.take(np.array([item])).dense()[0],
-            self._stream,
-        )
+        return Features.of_pool(len(self.classes), self.pool.points, self._stream)
 
     @cached_property
     def pool(self) -> Items:
@@ -140,16 +132,19 @@ class Finite(Dataset):
             yield SourceRow(*found[row], cells, (rows.caption or rows.card)(row))
 
     def embed(self, positions: Floats) -> Points:
-        if self._scaling is None:
-            return Points(positions)
-        centre, scale = self._scaling
-        return Points((positions - centre) / scale)
+        return self._rescaled(positions, lambda x, centre, scale: (x - centre) / scale)
 
     def unscaled(self, points: Points) -> Points:
+        return self._rescaled(points.matrix, lambda x, centre, scale: x * scale + centre)
+
+    def _rescaled(self, matrix: Matrix, change: Callable[..., Floats]) -> Points:
+        """Only the first columns may be scaled: in a table, categories and words follow them."""
         if self._scaling is None:
-            return points
-        centre, scale = self._scaling
-        return Points(points.matrix * scale + centre)
+            return Points(matrix)
+        count = len(self._scaling[0])
+        numbers, rest = change(Points(matrix[:, :count]).dense(), *self._scaling), matrix[:, count:]
+        is_sparse = sparse.issparse(rest)
+        return Points(side_by_side(numbers, [rest]) if is_sparse else np.hstack([numbers, rest]))
 
     def hold_out_borderline(self, rows: Ints) -> None:
         """Test on these rows too, which have no class, by the labeller's own rulings."""

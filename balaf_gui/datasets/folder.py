@@ -39,7 +39,7 @@ from balaf_gui.datasets.media import (
     read_picture,
     require_encoding,
 )
-from balaf_gui.datasets.resampling import PoolShare, answered, held_out, resampled
+from balaf_gui.datasets.resampling import HeldOutShare, PoolShare, answered, held_out, resampled
 from balaf_gui.datasets.tables.grid import folded
 from balaf_gui.features.words import WordCounts, spacing_notice
 
@@ -88,13 +88,7 @@ class UserFolder(DatasetSpec):
         title="Encoding",
         description="Of the text files. Left out: detected for each.",
     )
-    test_fraction: Annotated[float, Advanced()] = Field(
-        default=0.3,
-        ge=0.05,
-        le=0.9,
-        title="Test share",
-        description="The share of each class that is held out.",
-    )
+    test_fraction: HeldOutShare = 0.3
     pool_share: PoolShare = 1.0
 
     _once = field_validator("classes")(no_repeats)
@@ -133,7 +127,7 @@ class UserFolder(DatasetSpec):
         chosen = Selection(
             classes, class_of_group, pool, test, (*found.notices, *found.raw_notices)
         )
-        data = Finite(rows, chosen, request.seed, standardize=False)
+        data = Finite(rows, chosen, request.seed)
         data.preparation, data.axes = steps, ()
         data.new_sources = [*map(new.source, range(len(test)))] if new else ()
         data.raw_remarks = frozenset((*steps, *found.raw_notices))
@@ -264,10 +258,8 @@ def _read_texts(
 def _read_pictures(
     found: FolderContents, spec: UserFolder, files: Iterator[tuple[Path, bytes]]
 ) -> None:
-    found.pixels, deep = (
-        np.empty((len(found.files), spec.size, spec.size, 3)),
-        dict[int, GreyLevels](),
-    )
+    found.pixels = np.empty((len(found.files), spec.size, spec.size, 3))
+    deep: dict[int, GreyLevels] = {}
     for row, (file, raw) in enumerate(files):
         found.digests.append(hashlib.sha256(raw).digest())
         found.pixels[row], grey = read_picture(BytesIO(raw), file, spec.size, squeeze=True)

@@ -5,7 +5,7 @@ parameter moves the points instead of redrawing them.
 """
 
 from abc import abstractmethod
-from functools import cached_property
+from functools import cache, cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -40,7 +40,7 @@ class Generated(Dataset):
             len(self.axes),
             self.true_span is not None,
             lambda: self.pool.points,
-            lambda: self._sample,
+            cache(lambda: self._draw("sample", 0, SAMPLE_SIZE).points),
             self._point,
             self._stream,
         )
@@ -52,10 +52,6 @@ class Generated(Dataset):
     @cached_property
     def test(self) -> Items:
         return self._draw("test", 0, TEST_SIZE, related_only=True)
-
-    @cached_property
-    def _sample(self) -> Points:
-        return self._draw("sample", 0, SAMPLE_SIZE).points
 
     def block_of(self, item: int) -> Items:
         if item < self._pool_size:

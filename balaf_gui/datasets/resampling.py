@@ -13,6 +13,16 @@ from balaf_gui.core.words import counted
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.finite import split
 
+HeldOutShare = Annotated[
+    float,
+    Advanced(),
+    Field(
+        ge=0.05,
+        le=0.9,
+        title="Test share",
+        description="The share of each class that the seed holds out, unless a test set is given.",
+    ),
+]
 PoolShare = Annotated[
     float,
     Advanced(),

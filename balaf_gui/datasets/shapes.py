@@ -68,7 +68,7 @@ class _Game(Finite):
         class_of_group = np.array([0 if rule.holds(group[0]) else 1 for group in members])
         parts = np.split(np.arange(len(figures)), [len(pool)])
         chosen = Selection(_CLASSES, class_of_group, parts[0], parts[1])
-        super().__init__(rows, chosen, seed, standardize=False)
+        super().__init__(rows, chosen, seed)
         self.solution = f"The hidden rule: a shape is “yes” if {rule.solution}."
         self._rule, self._members, self._dealt_out = rule, members, set(figures)
 

@@ -81,7 +81,7 @@ class Weather(DatasetSpec):
         pool = np.sort(KeyedRandom(request.seed, "pool").shuffled(training)[: self.pool_size])
         test = held_out[class_of_group[rows.groups[held_out]] != NO_CLASS]
         chosen = Selection(_CLASSES, class_of_group, pool, test)
-        data = Finite(rows, chosen, request.seed, standardize=False, cache=request.cache)
+        data = Finite(rows, chosen, request.seed, cache=request.cache)
         data.question = "How does the author feel about the weather?"
         data.crowd_answers = _answers_about(pool, judgements)
         data.crowd_credit = (

@@ -5,7 +5,7 @@ from math import nan
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats
+from balaf_gui.core.arrays import Floats, top_shares
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.measures import Metric
 from balaf_gui.core.protocols import Classifier
@@ -21,9 +21,7 @@ def confusion(classifier: Classifier, data: Dataset) -> Floats:
         (a, b), (c, d) = np.clip([span, data.true_span], 0, 1).tolist()
         said, true, both = max(b - a, 0), d - c, max(min(b, d) - max(a, c), 0)
         return np.array([[1 - said - true + both, said - both], [true - both, both]])
-    scores = classifier.scores(data.test.points)
-    is_top = scores == scores.max(axis=1, keepdims=True)
-    shares = is_top / is_top.sum(axis=1, keepdims=True)
+    shares = top_shares(classifier.scores(data.test.points))
     columns = [np.bincount(data.test.labels, own, len(data.classes)) for own in shares.T]
     return np.array(columns, dtype=float).T
 

@@ -22,7 +22,8 @@ class History:
         self._memory = memory
         self._ends = [len(run.events)]
         """Entry q is the length of the log after q queries."""
-        self._seen = [0]
+        self.seen = [0]
+        """Entry q is the number of items that had come after q queries."""
         self._stride = 1
         self._checkpoints = [run.learner.copy()]
         """Entry k is the learner after k × stride queries."""
@@ -37,7 +38,7 @@ class History:
         outcome = self.run.step()
         if isinstance(outcome, Query):
             self._ends.append(len(self.run.events))
-            self._seen.append(self.run.seen)
+            self.seen.append(self.run.seen)
             if len(self) % self._stride == 0:
                 self._checkpoint()
         return outcome
@@ -52,14 +53,6 @@ class History:
     def events_to(self, query: int) -> list[Event]:
         """Return all that had happened after this many queries, or by now."""
         return self.run.events[: self._ends[min(query, len(self))]]
-
-    def seen_to(self, query: int) -> list[int]:
-        """List how many items had gone by at each query up to this one, from query 0."""
-        return self._seen[: query + 1]
-
-    def seen_at(self, query: int) -> int:
-        """Count the items that had come by this many queries."""
-        return self._seen[query]
 
     def learner_at(self, query: int) -> Learner:
         """Return the learner after this many queries. Do not change it."""

@@ -24,6 +24,7 @@ from balaf_gui.core.events import (
     Stopped,
 )
 from balaf_gui.core.protocols import Classifier
+from balaf_gui.engine.metrics import AccuracyTracker
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.run import Run
 from balaf_gui.learners.pool import PoolLearner, pool_learner
@@ -136,27 +137,13 @@ class RoomRun(Run):
         """Return the latest classifier that was measured by this query."""
         return self._milestones[bisect(self._milestones, query, key=lambda m: m[0]) - 1][1]
 
-    @property
-    def accuracies(self) -> list[float]:
-        self._measure()
-        return super().accuracies
-
-    @property
-    def curve(self) -> list[float]:
-        self._measure()
-        return super().curve
-
-    @property
-    def other_metrics(self) -> dict[str, float]:
-        self._measure()
-        return super().other_metrics
-
-    def _measure(self) -> None:
+    def _up_to_date(self) -> AccuracyTracker:
         for query, model in self._milestones[self._measured :]:
             self._tracker.note(query, model)
         self._measured = len(self._milestones)
         if not self._recorded:
             self._tracker.note(len(self.queries), self.learner.p)
+        return self._tracker
 
     def _note(self, event: Event) -> None:
         if isinstance(event, Query):

@@ -6,7 +6,7 @@ a tie, as before any ruling, a prediction earns what a guess among the tied clas
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats
+from balaf_gui.core.arrays import Floats, top_shares
 from balaf_gui.core.data import Dataset, Items
 from balaf_gui.core.events import ABSTAIN, Event, Query, Relabel
 from balaf_gui.core.protocols import Classifier
@@ -31,10 +31,5 @@ class Rulings:
         votes = np.zeros(self._shape)
         for when, group, label in self._heard:
             votes[group, label] += when <= query
-        ruled = _top_shares(votes)[self.held_out.groups]
-        return ruled.T @ _top_shares(classifier.scores(self.held_out.points))
-
-
-def _top_shares(scores: Floats) -> Floats:
-    is_top = scores == scores.max(axis=1, keepdims=True)
-    return np.asarray(is_top / is_top.sum(axis=1, keepdims=True))
+        ruled = top_shares(votes)[self.held_out.groups]
+        return ruled.T @ top_shares(classifier.scores(self.held_out.points))

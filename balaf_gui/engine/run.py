@@ -233,7 +233,7 @@ class Run:
     @property
     def accuracies(self) -> list[float]:
         """Entry q is the test accuracy after q queries, or as last measured under a target."""
-        return self._tracker.curve(len(self.queries))
+        return self._up_to_date().curve(len(self.queries))
 
     @property
     def auac(self) -> float:
@@ -243,23 +243,27 @@ class Run:
     @property
     def curve(self) -> list[float]:
         """Entry q is the run's own metric after q queries."""
-        if isinstance(self._tracker, ConfusionTracker):
-            return self._tracker.curve_of(self.metric, len(self.queries))
+        if isinstance(tracker := self._up_to_date(), ConfusionTracker):
+            return tracker.curve_of(self.metric, len(self.queries))
         return self.accuracies
 
     @property
     def other_metrics(self) -> dict[str, float]:
         """Give the last value and the area of each metric beside accuracy, if it follows them."""
         found: dict[str, float] = {}
-        if isinstance(self._tracker, ConfusionTracker):
+        if isinstance(tracker := self._up_to_date(), ConfusionTracker):
             for metric in OF_CONFUSION:
-                curve = self._tracker.curve_of(metric, len(self.queries))
+                curve = tracker.curve_of(metric, len(self.queries))
                 found |= {metric: curve[-1], AREAS[metric]: self._area(curve)}
         return found
 
     def classifier_at(self, query: int) -> Classifier | None:
         """Return the classifier that was measured by this query, if the run keeps those."""
         return None
+
+    def _up_to_date(self) -> AccuracyTracker:
+        """A room puts off measuring until a curve is read."""
+        return self._tracker
 
     def _area(self, curve: list[float]) -> float:
         return auac(curve, self.budget if self.stop and self.stop.kind in DONE else 0)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from balaf_gui.core.arrays import Floats, Ints, Points, Span
+from balaf_gui.core.arrays import Floats, Ints, Points, Span, top_shares
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Ask, Given, Query, Reply, Stop
 from balaf_gui.core.measures import Metric
@@ -162,7 +162,7 @@ class FrameBuilder:
             {index: each for index, each in self._shown.items() if index < query},
             self._given,
             run.metric,
-            history.seen_to(query),
+            history.seen[: query + 1],
         )
 
     def _foresight(self, query: int) -> Floats:
@@ -172,9 +172,8 @@ class FrameBuilder:
             right, labels = self._foreseen[-1]
             if reply is not ABSTAIN:
                 classifier = history.classifier_asking(len(self._foreseen))
-                scores = classifier.scores(points_of(data, [item]))[0]
-                is_top = scores == scores.max()
-                right, labels = right + is_top[reply] / is_top.sum(), labels + 1
+                shares = top_shares(classifier.scores(points_of(data, [item])))
+                right, labels = right + shares[0, reply], labels + 1
             self._foreseen.append((right, labels))
         chance = 1 / len(data.classes)
         return np.array([right / n if n else chance for right, n in self._foreseen[: query + 1]])
@@ -240,7 +239,7 @@ class FrameBuilder:
         history, end = self.history, diagnostics.seen
         recent: list[Seen] = []
         for count in range(query, -1, -1):
-            start = max(history.seen_at(count), diagnostics.seen - RECENT)
+            start = max(history.seen[count], diagnostics.seen - RECENT)
             recent[:0] = self._passed(count, start, end)
             if not count or len(recent) >= RECENT:
                 break

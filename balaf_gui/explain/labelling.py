@@ -70,10 +70,8 @@ class LabellingState:
         taken = frozenset((*replay.replies, *replay.tray, *dict(experiment.given.labels)))
         taken |= {*replay.unasked.checks, *replay.unasked.labels, *(each.item for each in waiting)}
         checks = tuple(_spot_check(experiment, k, run, replay) for k, run in enumerate(runs))
-        tray, evidence = (
-            piles(data, replay.tray),
-            data.raw.evidence({*replay.replies, *replay.tray}),
-        )
+        tray = piles(data, replay.tray)
+        evidence = data.raw.evidence({*replay.replies, *replay.tray})
         return cls(
             replay, question, edge, tuple(steps), tray, conflict, recalled, taken, evidence, checks
         )

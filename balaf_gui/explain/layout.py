@@ -3,13 +3,12 @@
 import contextlib
 import hashlib
 import os
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
+from balaf_gui.core.arrays import Floats, Ints, Matrix, Points, even_sample
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, nearest
 from balaf_gui.core.files import cache_folder, replacing
@@ -52,7 +51,7 @@ def usual_layout() -> Layout:
 
 
 def sample_of(count: int) -> Ints:
-    return np.linspace(0, count - 1, min(count, MAX_SAMPLE)).astype(np.intp)
+    return even_sample(count, MAX_SAMPLE)
 
 
 def columns_of(data: Dataset) -> tuple[str, ...]:
@@ -137,12 +136,8 @@ class SavedLayout:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(self.path) as file:
                 np.save(file, places)
-            for old in sorted(self.path.parent.glob("*.npy"), key=_age)[_MAX_SAVED:]:
+            for old in sorted(self.path.parent.glob("*.npy"), key=os.path.getmtime)[:-_MAX_SAVED]:
                 old.unlink()
-
-
-def _age(path: Path) -> float:
-    return -path.stat().st_mtime
 
 
 def _are_words(data: Dataset) -> bool:

@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from tempfile import TemporaryFile
 
 import numpy as np
@@ -28,7 +29,10 @@ def embed(vectors: NDArray[np.float64], check: Callable[[], object]) -> NDArray[
         pipe = subprocess.PIPE
         with subprocess.Popen(command, stdin=source, stdout=pipe, stderr=pipe) as child:
             try:
-                while (output := _output(child)) is None:
+                while True:
+                    with suppress(subprocess.TimeoutExpired):
+                        output = child.communicate(timeout=_POLL)
+                        break
                     check()
             finally:
                 child.kill()
@@ -36,13 +40,6 @@ def embed(vectors: NDArray[np.float64], check: Callable[[], object]) -> NDArray[
         last_line = output[1].decode(errors="replace").strip().rpartition("\n")[2]
         raise ChildProcessError(last_line or f"its process ended with code {child.returncode}")
     return np.asarray(np.load(io.BytesIO(output[0])), dtype=float)
-
-
-def _output(child: "subprocess.Popen[bytes]") -> tuple[bytes, bytes] | None:
-    try:
-        return child.communicate(timeout=_POLL)
-    except subprocess.TimeoutExpired:
-        return None
 
 
 def _serve() -> None:

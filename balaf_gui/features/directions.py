@@ -11,17 +11,13 @@ from typing import Self
 import numpy as np
 from scipy import linalg
 
-from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
+from balaf_gui.core.arrays import Floats, Matrix, Points
 
 MAX_FITTED = 1500
 """A larger pool is represented by an even sample of so many items."""
 _COMPONENTS = 256
 """Centring makes a sparse matrix dense, so only so many principal components are kept."""
 _MAIN = 20
-
-
-def fitted_rows(count: int) -> Ints:
-    return np.linspace(0, count - 1, min(count, MAX_FITTED)).astype(np.intp)
 
 
 def unit_rows(matrix: Floats) -> Floats:

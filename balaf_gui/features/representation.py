@@ -7,14 +7,14 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats, Ints
+from balaf_gui.core.arrays import Floats, Ints, even_sample
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.contents import Contents, Pictures
 from balaf_gui.core.errors import listed
 from balaf_gui.core.progress import Progress, part_of, silent
 from balaf_gui.features import gradients
 from balaf_gui.features.columns import MAX_VALUES, NumberScale, OneHot
-from balaf_gui.features.directions import MainDirections, fitted_rows
+from balaf_gui.features.directions import MAX_FITTED, MainDirections
 from balaf_gui.features.pretrained import resnet
 from balaf_gui.features.pretrained.encoder import Encoder, EncoderSource
 from balaf_gui.features.tf_idf import TfIdf
@@ -87,7 +87,7 @@ def _category(name: str, values: Sequence[str]) -> Block:
 def _text(name: str, texts: Sequence[str], cache: Cache, progress: Progress) -> Block:
     task = "Weighing the words"
     progress(task, None)
-    sample = [texts[row] for row in fitted_rows(len(texts))]
+    sample = [texts[row] for row in even_sample(len(texts), MAX_FITTED)]
     tf_idf = TfIdf.fit(sample, cache)
     progress(task, None)
     directions = MainDirections.fit(tf_idf.transform(sample))
@@ -110,7 +110,7 @@ def _encoded_text(name: str, texts: Sequence[str], encoder: Encoder, progress: P
             keys = [hashlib.sha256(text.encode(errors="replace")).digest() for text in part]
             yield encoder.vectors(keys, part.__getitem__)
 
-    sample = [texts[row] for row in fitted_rows(len(texts))]
+    sample = [texts[row] for row in even_sample(len(texts), MAX_FITTED)]
     subject = _quoted(name) if name else "Each text"
     return _centred(
         described(sample, progress),
@@ -149,7 +149,7 @@ def _picture(
 
     what = "histograms of its gradients and colours, with its coarse layout"
     return _centred(
-        described(pool._replace(rows=pool.rows[fitted_rows(len(pool.rows))]), progress),
+        described(pool._replace(rows=pool.rows[even_sample(len(pool.rows), MAX_FITTED)]), progress),
         lambda items, progress: described(items.pictures, progress),
         _PICTURE_SCALE,
         (_PICTURE_CONSTANT,),

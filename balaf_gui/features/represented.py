@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
+from balaf_gui.core.arrays import Floats, Ints, Matrix, Points, even_sample
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Card, Dataset, Features, Items, StreamBlock
 from balaf_gui.core.progress import Progress
-from balaf_gui.features.directions import fitted_rows
+from balaf_gui.features.directions import MAX_FITTED
 from balaf_gui.features.pretrained.encoder import EncoderSource
 from balaf_gui.features.representation import Representation
 
@@ -61,15 +61,7 @@ class Represented(Dataset):
             block = raw_stream(seen)
             return StreamBlock(block.start, block.items, points.matrix[list(block.items)])
 
-        return Features(
-            len(self.classes),
-            points.dimension,
-            False,
-            lambda: points,
-            lambda: points,
-            lambda item: points.matrix[item].copy(),
-            stream,
-        )
+        return Features.of_pool(len(self.classes), points, stream)
 
     def block_of(self, item: int) -> Items:
         return self.pool
@@ -98,7 +90,7 @@ class Represented(Dataset):
         def comparable(some: Points) -> Matrix:
             return normalize(some.matrix) if some.is_sparse else some.matrix
 
-        rows = fitted_rows(len(self.pool))
+        rows = even_sample(len(self.pool), MAX_FITTED)
         known = comparable(self._raw.pool.points.take(rows))
         gamma = 0.5 / max(Points(known).total_variance, 1e-100)
         ridge = KernelRidge(alpha=1e-3, kernel="rbf", gamma=gamma)

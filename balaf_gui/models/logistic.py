@@ -12,11 +12,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import linalg, sparse
 
-from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
+from balaf_gui.core.arrays import Floats, Ints, Matrix, Points, even_sample
 from balaf_gui.core.limits import MAX_KERNEL_ANSWERS
 from balaf_gui.models.kernels import Kernel, KernelRows
 from balaf_gui.models.lattice import interpolated, needs_lattice
-from balaf_gui.models.low_rank import Basis, basis_of, low_rank_factor, pivot_sample
+from balaf_gui.models.low_rank import PIVOT_SAMPLE, Basis, basis_of, low_rank_factor
 from balaf_gui.models.newton import encode, link, solve_dual, solve_primal
 from balaf_gui.models.warm_start import grow_dual, grow_primal
 
@@ -232,7 +232,7 @@ def fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logis
 
 def _fit_all(kernel: Kernel, points: Points, labels: Ints, classes: int) -> Logistic:
     if needs_lattice(kernel, points):
-        sample = pivot_sample(len(points))
+        sample = even_sample(len(points), PIVOT_SAMPLE)
         points, labels = Points(points.matrix[sample]), labels[sample]
     targets = encode(labels, classes)
     outputs = targets.shape[1]

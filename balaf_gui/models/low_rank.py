@@ -8,12 +8,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import linalg
 
-from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.arrays import Floats, Ints, Points, even_sample
 from balaf_gui.core.progress import pulse
 from balaf_gui.models.kernels import Kernel
 
 _MAX_RANK = 600
-_PIVOT_SAMPLE = 20_000
+PIVOT_SAMPLE = 20_000
 
 
 def low_rank_factor(
@@ -32,10 +32,6 @@ def low_rank_factor(
         residual[pivot] = 0
         anchors.append(pivot)
     return np.array(anchors), np.ascontiguousarray(factor[: len(anchors)].T)
-
-
-def pivot_sample(count: int) -> Ints:
-    return np.linspace(0, count - 1, min(count, _PIVOT_SAMPLE)).astype(np.intp)
 
 
 class Basis:
@@ -60,7 +56,7 @@ def basis_of(kernel: Kernel, pool: Points) -> Basis | None:
     """Return None if the kernel is too sharp to have a low rank. Models of one pool share it."""
 
     def made() -> Basis | None:
-        sample = Points(pool.matrix[pivot_sample(len(pool))])
+        sample = Points(pool.matrix[even_sample(len(pool), PIVOT_SAMPLE)])
         anchors, factor = low_rank_factor(kernel, sample, 1e-7, _MAX_RANK)
         is_low = len(anchors) < _MAX_RANK
         return Basis(kernel, sample.take(anchors), factor[anchors]) if is_low else None

@@ -65,10 +65,8 @@ class Probit:
         width = sqrt(1 + self.variances[item])
         z = min(sign * self.means[item] / width, 8.0)
         surprise = exp(-(z * z + log(2 * pi)) / 2 - log_ndtr(z))
-        scale, weight = (
-            sqrt(surprise * (surprise + z)) / width,
-            sign * sqrt(surprise / (surprise + z)),
-        )
+        scale = sqrt(surprise * (surprise + z)) / width
+        weight = sign * sqrt(surprise / (surprise + z))
         row = scale * shared
         return replace(
             self,

@@ -14,7 +14,7 @@ from balaf_gui.models.estimator import EstimatorModel
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.laplace import Laplace
 from balaf_gui.models.logistic import Logistic, MapLogistic, fit_all
-from balaf_gui.models.prior import Replies, rate_prior
+from balaf_gui.models.prior import Replies
 
 
 class ModelSpec(Spec):
@@ -97,14 +97,15 @@ class ModelSpec(Spec):
 
     def rate_model(self, pool: Points, earlier: Replies | None = None, seed: int = 0) -> Model:
         """Return r̃ before the first query of a run on this pool."""
-        spec, kernel = self.abstention_classifier, self.rate_kernel(pool)
-
-        def blank(points: Points) -> Model:
-            if isinstance(spec, CustomModel):
-                return EstimatorModel.prior(spec.estimator(), points, 2, seed)
-            return self._inference.prior(kernel, points, 2)
-
-        return rate_prior(blank, pool, earlier)
+        points = pool if earlier is None else pool.followed_by(earlier.points)
+        blank: Model
+        if isinstance(spec := self.abstention_classifier, CustomModel):
+            blank = EstimatorModel.prior(spec.estimator(), points, 2, seed)
+        else:
+            blank = self._inference.prior(self.rate_kernel(pool), points, 2)
+        if earlier is None:
+            return blank
+        return blank.refitted(np.arange(len(pool), len(points)), earlier.abstained.astype(np.intp))
 
     def known_rates(self, pool: Points, pattern: Bools, seed: int) -> Logistic | Model:
         """Return r̃ as fitted to whether the oracle abstains on each item of the pool."""

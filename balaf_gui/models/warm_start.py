@@ -84,10 +84,8 @@ def grow_primal(
     def direction(weights: Floats, fitted: Floats) -> Floats:
         nonlocal covariance, last
         if covariance is None:
-            scaled, unit = (
-                design * np.sqrt(fitted * (1 - fitted), dtype=float),
-                np.eye(len(weights)),
-            )
+            scaled = design * np.sqrt(fitted * (1 - fitted), dtype=float)
+            unit = np.eye(len(weights))
             covariance, last = solve_symmetric(scaled.T @ scaled + unit, unit), inf
         slope = design.T @ (targets - fitted).astype(design.dtype) - weights
         return (covariance @ slope).astype(design.dtype)

@@ -61,8 +61,8 @@ class SimulatedSpec(OracleSpec):
         description="The chance that a label is replaced by another class. Fixed for each item.",
     )
 
-    @abstractmethod
-    def build(self, data: Dataset, seed: int) -> "SimulatedOracle": ...
+    def build(self, data: Dataset, seed: int) -> "SimulatedOracle":
+        return SimulatedOracle(data, seed, self.noise)
 
     def notices(self, data: Dataset) -> list[str]:
         unrelated = np.count_nonzero(data.pool.labels == NO_CLASS)

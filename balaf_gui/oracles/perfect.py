@@ -1,7 +1,6 @@
 """The ordinary oracle of active learning."""
 
-from balaf_gui.core.data import Dataset
-from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
+from balaf_gui.oracles.base import SimulatedSpec
 
 
 class Perfect(SimulatedSpec):
@@ -10,6 +9,3 @@ class Perfect(SimulatedSpec):
     kind = "perfect"
     title = "Always answers"
     labels_all = True
-
-    def build(self, data: Dataset, seed: int) -> SimulatedOracle:
-        return SimulatedOracle(data, seed, self.noise)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
@@ -18,6 +18,7 @@ from balaf_gui.core.words import counted
 from balaf_gui.oracles.base import SimulatedSpec
 
 MAX_LISTED = 5000
+OPPOSITE = {"low": "high", "left": "right", "bottom": "top"}
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,10 @@ class Shape(RegionSpec):
 
         return Region(self.name or self.describe(), True, depth)
 
-    def _require_order(self, *pairs: tuple[str, str]) -> Self:
-        for low, high in pairs:
-            if getattr(self, low) > getattr(self, high):
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        for low, high in OPPOSITE.items():
+            if hasattr(self, low) and getattr(self, low) > getattr(self, high):
                 values = f"{low} ({getattr(self, low):g}) is above {high} ({getattr(self, high):g})"
                 raise ValueError(values)
         return self
@@ -82,10 +84,6 @@ class Interval(Shape):
 
     low: float = Field(title="Low", description="The lower end.")
     high: float = Field(title="High", description="The upper end.")
-
-    @model_validator(mode="after")
-    def _ordered(self) -> Self:
-        return self._require_order(("low", "high"))
 
     def depth(self, positions: Floats) -> Floats:
         return np.minimum(positions[:, 0] - self.low, self.high - positions[:, 0])
@@ -121,10 +119,6 @@ class Rectangle(Shape):
     right: float = Field(title="Right", description="The greatest first coordinate.")
     bottom: float = Field(title="Bottom", description="The least second coordinate.")
     top: float = Field(title="Top", description="The greatest second coordinate.")
-
-    @model_validator(mode="after")
-    def _ordered(self) -> Self:
-        return self._require_order(("left", "right"), ("bottom", "top"))
 
     def depth(self, positions: Floats) -> Floats:
         low, high = np.array([self.left, self.bottom]), np.array([self.right, self.top])
@@ -185,17 +179,13 @@ class Group(RegionSpec):
         )
 
 
-def _as_text(source: object) -> object:
-    return str(source) if type(source) is int else source
-
-
 class Listed(RegionSpec):
     """The items that a lasso or a search found. If the pool changes, those that it still has."""
 
     kind = "items"
     title = "Listed items"
 
-    items: Annotated[tuple[Annotated[str, BeforeValidator(_as_text)], ...], Drawn()] = Field(
+    items: Annotated[tuple[str, ...], Drawn()] = Field(
         min_length=1,
         max_length=MAX_LISTED,
         title="Items",

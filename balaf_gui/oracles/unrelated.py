@@ -3,7 +3,7 @@
 import numpy as np
 
 from balaf_gui.core.data import NO_CLASS, Dataset
-from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
+from balaf_gui.oracles.base import SimulatedSpec
 
 
 class Unrelated(SimulatedSpec):
@@ -11,9 +11,6 @@ class Unrelated(SimulatedSpec):
 
     kind = "unrelated"
     title = "Skips unrelated items"
-
-    def build(self, data: Dataset, seed: int) -> SimulatedOracle:
-        return SimulatedOracle(data, seed, self.noise)
 
     def notices(self, data: Dataset) -> list[str]:
         if np.any(data.pool.labels == NO_CLASS):

@@ -14,7 +14,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 
 from balaf_gui.core.errors import BalafError, Place
-from balaf_gui.core.files import beside, why
+from balaf_gui.core.files import beside, read_bytes
 from balaf_gui.core.identity import Columns
 from balaf_gui.oracles.recorded import Recorded
 from balaf_gui.recordings.entries import Action, Entry, Item, RecordingLine, ScenarioEntry
@@ -74,12 +74,7 @@ def encode(entries: Sequence[Entry], path: Path, *, from_the_start: bool) -> byt
 
 def read(path: Path) -> tuple[Recording, int]:
     """Return the recording, and the size of the file as it was read."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise BalafError("is too large for a recording: over 1 GB.", file=path)
-        raw = path.read_bytes()
-    except (OSError, ValueError) as error:
-        raise BalafError(f"cannot be read: {why(error)}.", file=path) from error
+    raw = read_bytes(path, MAX_BYTES)
     lines = raw.removeprefix(codecs.BOM_UTF8).split(b"\n")
     try:
         header = _Header.model_validate_json(lines[0])

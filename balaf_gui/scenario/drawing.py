@@ -13,6 +13,7 @@ from balaf_gui.datasets.plane import Plane
 from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.oracles.shapes import (
     MAX_LISTED,
+    OPPOSITE,
     Disc,
     Interval,
     Painted,
@@ -25,7 +26,6 @@ from balaf_gui.scenario.schema import ScenarioSpec
 Point = tuple[float, float]
 Changes = list[tuple[Place, object]]
 _SIDES = {"low": 0, "high": 0, "left": 0, "right": 0, "x": 0, "bottom": 1, "top": 1, "y": 1}
-_OPPOSITE = {"low": "high", "left": "right", "bottom": "top"}
 
 
 class Grip(NamedTuple):
@@ -48,9 +48,9 @@ def grip_at(scenario: ScenarioSpec, point: Point, reach: Point) -> Grip | None:
         if isinstance(shape, Disc):
             edges = ["radius"] if abs(depth) <= max(reach) else []
         elif isinstance(shape, Interval | Rectangle) and depth >= -max(reach):
-            for low in _OPPOSITE.keys() & type(shape).model_fields:
+            for low in OPPOSITE.keys() & type(shape).model_fields:
                 at, near = point[_SIDES[low]], reach[_SIDES[low]]
-                side = min((low, _OPPOSITE[low]), key=lambda key: abs(getattr(shape, key) - at))
+                side = min((low, OPPOSITE[low]), key=lambda key: abs(getattr(shape, key) - at))
                 edges += [side] if abs(getattr(shape, side) - at) <= near else []
         if edges or depth >= 0:
             grips.append(Grip(index, shape, tuple(sorted(edges))))
@@ -70,8 +70,8 @@ def dragged(grip: Grip, start: Point, now: Point, pixel: Point) -> Changes:
         keys = {key: getattr(shape, key) for key in _SIDES if key in type(shape).model_fields}
         for key in grip.edges or keys:
             keys[key] = _rounded(keys[key] + shift[_SIDES[key]], pixel[_SIDES[key]])
-        for low in _OPPOSITE.keys() & keys:  # An edge may be dragged past the other.
-            keys[low], keys[_OPPOSITE[low]] = sorted((keys[low], keys[_OPPOSITE[low]]))
+        for low in OPPOSITE.keys() & keys:  # An edge may be dragged past the other.
+            keys[low], keys[OPPOSITE[low]] = sorted((keys[low], keys[OPPOSITE[low]]))
         values |= keys
     return [(("oracle", "regions", grip.region, key), value) for key, value in values.items()]
 

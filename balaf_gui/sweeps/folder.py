@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
+from itertools import permutations
 from math import isnan
 from pathlib import Path
 from typing import BinaryIO
@@ -25,7 +26,6 @@ from balaf_gui.core.files import replacing, why, write_csv, write_file
 from balaf_gui.scenario.schema import SweepSpec
 from balaf_gui.sweeps.curves import mean_curves, with_curves
 from balaf_gui.sweeps.latex import latex_table
-from balaf_gui.sweeps.paired import Difference, differences
 from balaf_gui.sweeps.plan import Plan, shown
 from balaf_gui.sweeps.results import STOPS, STORED, Results
 from balaf_gui.sweeps.summary import Statistics, Summary, statistics
@@ -96,7 +96,8 @@ class SweepFolder:
         ]
         header = [*axes, "learner", "trials", "capped", *columns]
         self._write("summary.csv", header, _summary_rows(results))
-        self._write("paired.csv", [*axes, *Difference._fields[1:]], _paired_rows(results))
+        header = [*axes, "learner", "other", "measure", *Statistics._fields[:4]]
+        self._write("paired.csv", header, _paired_rows(results))
         if results.curves:
             measures = results.plan.fullest.metric, "abstentions"
             columns = [f"{each}_{name}" for each in measures for name in Statistics._fields[1:4]]
@@ -235,10 +236,19 @@ def _summary_rows(results: Results) -> Iterator[Sequence[object]]:
 
 
 def _paired_rows(results: Results) -> Iterator[Sequence[object]]:
-    cells = {(setting, learner): own for setting, learner, own in _series(results.plan)}
-    for setting, learner, other, measure, trials, *interval in differences(results):
-        names = *cells[setting, learner], cells[setting, other][-1]
-        yield (*names, measure, trials, *_numbers(interval))
+    """Compare each ordered pair of learners within trials, where both have the same data."""
+    measured = {name: results.measure(name)[0] for name in (*STORED, *results.further_measures)}
+    found = {
+        (a, b, name): np.transpose(statistics(values[..., a] - values[..., b])[:4]).tolist()
+        for a, b in permutations(range(results.plan.learners), 2)
+        for name, values in measured.items()
+    }
+    for index, setting in enumerate(results.plan.settings):
+        cells, names = _setting_cells(results.plan, index), setting.scenario.names
+        for a, b in permutations(range(len(names)), 2):
+            for measure in measured:
+                trials, *interval = found[a, b, measure][index]
+                yield (*cells, names[a], names[b], measure, int(trials), *_numbers(interval))
 
 
 def _curve_rows(results: Results) -> Iterator[Sequence[object]]:

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
+from balaf_gui.core.arrays import Ints
 from balaf_gui.core.data import NO_CLASS, Card, Items
 from balaf_gui.core.errors import BalafError, Fix, listed, nearest
 from balaf_gui.core.limits import MAX_CLASSES, MAX_GROUPS
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups
 from balaf_gui.datasets.resampling import answered, held_out, is_coarse, resampled, without_repeats
-from balaf_gui.datasets.tables.features import TableFeatures, side_by_side
+from balaf_gui.datasets.tables.features import TableFeatures
 from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, quoted, shortened
 from balaf_gui.datasets.tables.identity import contents_of_test_file, identity_of, unique
@@ -57,7 +57,7 @@ class TableData(Finite):
         made = TableFeatures(files, pool)
         chosen = Selection(classes, class_of_label, pool, test)
         rows = _rows(files, made, labels)._replace(identity=identity)
-        super().__init__(rows, chosen, seed, standardize=False)
+        super().__init__(rows, chosen, seed)
         if made.numbers.shape != made.matrix.shape or sparse.issparse(made.matrix):
             self.axes = ()
         if keys.start_from_labels:
@@ -84,20 +84,6 @@ class TableData(Finite):
         self.notices = tuple(dict.fromkeys(files.notices))
         self.preparation = (*_uses(files, len(pool), len(test)), *made.steps)
         self.raw_remarks = frozenset((*made.steps, *made.raw_notices, _FAR_FROM_ZERO))
-
-    def embed(self, positions: Floats) -> Points:
-        return self._rescaled(positions, lambda x, centre, scale: (x - centre) / scale)
-
-    def unscaled(self, points: Points) -> Points:
-        return self._rescaled(points.matrix, lambda x, centre, scale: x * scale + centre)
-
-    def _rescaled(self, matrix: Matrix, change: Callable[..., Floats]) -> Points:
-        if self._scaling is None:
-            return Points(matrix)
-        count = len(self._scaling[0])
-        numbers, rest = change(Points(matrix[:, :count]).dense(), *self._scaling), matrix[:, count:]
-        is_sparse = sparse.issparse(rest)
-        return Points(side_by_side(numbers, [rest]) if is_sparse else np.hstack([numbers, rest]))
 
     def _items(self, rows: Ints) -> Items:
         return replace(super()._items(rows), groups=self._group_of_row[rows])

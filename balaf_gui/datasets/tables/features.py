@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from balaf_gui.core.arrays import Floats, Ints, Matrix
+from balaf_gui.core.arrays import Floats, Ints, Matrix, side_by_side
 from balaf_gui.core.contents import Contents
 from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.core.limits import MAX_CELLS, MAX_FEATURES
@@ -145,12 +145,3 @@ class TableFeatures:
         is_alone = files.having(*FEATURES) == [name]
         self.names += words if is_alone else [f"{name}: {word}" for word in words]
         return matrix
-
-
-def side_by_side(numbers: Floats, blocks: list[Matrix]) -> Matrix:
-    """Join them sparsely, but store every number, so that scaling changes no sparsity pattern."""
-    rows, width = numbers.shape
-    columns = np.tile(np.arange(width, dtype=np.int32), rows)
-    ends = np.arange(rows + 1, dtype=np.int32) * width
-    first = sparse.csr_array((numbers.ravel(), columns, ends), shape=numbers.shape)
-    return sparse.hstack([first, *blocks], "csr")

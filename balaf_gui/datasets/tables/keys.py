@@ -11,7 +11,7 @@ from balaf_gui.core.spec import Advanced, Choices, DataFile
 from balaf_gui.datasets.base import DatasetSpec
 from balaf_gui.datasets.finite import no_repeats
 from balaf_gui.datasets.media import require_encoding
-from balaf_gui.datasets.resampling import PoolShare
+from balaf_gui.datasets.resampling import HeldOutShare, PoolShare
 from balaf_gui.datasets.tables.grid import TableLayout
 from balaf_gui.datasets.tables.numbers import MARKS
 from balaf_gui.datasets.tables.text_files import SEPARATORS
@@ -76,9 +76,7 @@ class TableKeys(DatasetSpec):
     standardize: Annotated[bool, Advanced()] = _key(
         "Standardize", "Give each number column mean 0 and deviation 1 over the pool.", True
     )
-    test_fraction: Annotated[float, Advanced()] = _key(
-        "Test share", "Without a test file, so much of a class is held out.", 0.3, ge=0.05, le=0.9
-    )
+    test_fraction: HeldOutShare = 0.3
     pool_share: PoolShare = 1.0
     encoding: _Rare = _key("Encoding", "Such as utf-8 or windows-1252. Left out: detected.")
     separator: _Rare = _key("Separator", "comma, semicolon, tab, bar or space. Left out: detected.")

@@ -21,10 +21,8 @@ _TRYING = Instruction(Phase.SCORE, "try each label on each unasked x")
 
 @layers_of.register
 def _lookahead(learner: LookaheadLearner, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
-    layers, s = (
-        layers_of.dispatch(RobustLearner)(learner, points, labeller),
-        learner.share(labeller),
-    )
+    layers = layers_of.dispatch(RobustLearner)(learner, points, labeller)
+    s = learner.share(labeller)
     quantities = (
         Quantity("s", "s", s, "share of ⊥ so far"),
         Quantity("c", "c", caution(s), "caution", "1 + 4 × $s^2"),
