@@ -1,5 +1,3 @@
-"""`balaf fetch`."""
-
 import argparse
 
 from balaf_gui.cli.terminal import TerminalProgress

@@ -1,5 +1,3 @@
-"""`balaf mark`."""
-
 import argparse
 from pathlib import Path
 

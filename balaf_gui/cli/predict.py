@@ -1,5 +1,3 @@
-"""`balaf predict`."""
-
 import argparse
 from pathlib import Path
 

@@ -1,5 +1,3 @@
-"""`balaf render`."""
-
 import argparse
 from pathlib import Path
 

@@ -1,5 +1,3 @@
-"""`balaf room`."""
-
 import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING

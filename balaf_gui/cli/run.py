@@ -1,5 +1,3 @@
-"""`balaf run`."""
-
 import json
 from pathlib import Path
 from typing import Any

@@ -1,5 +1,3 @@
-"""`balaf sweep`."""
-
 import argparse
 import signal
 import sys

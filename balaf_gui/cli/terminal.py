@@ -1,5 +1,3 @@
-"""What the commands share."""
-
 import argparse
 import sys
 from pathlib import Path

@@ -52,7 +52,6 @@ class Points:
 
     @cached_property
     def cache(self) -> Cache:
-        """This holds what is computed from these points, such as fits to all of them."""
         return Cache()
 
     @cached_property
@@ -78,7 +77,6 @@ class Points:
         return np.asarray(self.matrix @ other.matrix.T)
 
     def row_dots(self, row: int, other: "Points") -> Floats:
-        """Return the inner products of one row with every point of `other`."""
         if not self.is_sparse:
             return np.asarray(other.matrix @ self.matrix[row])
         known = self._row_dots.setdefault(other, {})

@@ -135,7 +135,7 @@ class Dataset(ABC):
     crowd_credit: str = ""
     """This sentence says who those people were."""
     identity: Identity | None = None
-    """It knows the rows of a user's own data again. Other data cannot change."""
+    """Finds the rows of a user's own data again after an edit. Other data cannot change."""
     origin: tuple[Any, Any]
     """The spec and the request from which the same pool can be built again."""
     new_sources: Sequence[str] = ()
@@ -188,7 +188,6 @@ class Dataset(ABC):
 
     @cached_property
     def cache(self) -> Cache:
-        """Holds what is computed from this data, such as its fingerprint."""
         return Cache()
 
     def key(self, item: int) -> ItemKey:

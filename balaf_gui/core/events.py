@@ -9,7 +9,6 @@ from enum import Enum, StrEnum
 from typing import Final, NamedTuple, TypeAlias
 
 SOLE_LABELLER: Final = ""
-"""This is the name of the labeller where there is only one."""
 
 
 class Abstain(Enum):

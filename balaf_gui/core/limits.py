@@ -17,7 +17,6 @@ MAX_GROUPS: Final = 32
 MAX_PEOPLE: Final = 500
 """So many may join a room."""
 MAX_PIXELS: Final = 170_000_000
-"""One picture may have this many pixels."""
 MAX_PICTURE_BYTES: Final = 1_000_000_000
 MAX_KERNEL_ANSWERS: Final = 5_000
 """A model in dual form solves a system of this size at each query."""

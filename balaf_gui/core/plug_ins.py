@@ -47,7 +47,6 @@ def installed(group: str, *bases: type[Kind]) -> Iterator[Any]:
 
 
 def fault_of(kind: Any, bases: tuple[type[Kind], ...]) -> str | None:
-    """Say why this cannot be a plug-in, if it cannot."""
     if not (isinstance(kind, type) and issubclass(kind, bases)):
         return f"it must be a subclass of {' or '.join(base.__name__ for base in bases)}"
     if inspect.isabstract(kind):
@@ -65,7 +64,6 @@ def named(definition: type[Kind], name: str) -> Any:
 
 
 def plug_ins(spec: object) -> Iterator[type[Kind]]:
-    """Yield the kind of each plug-in within a spec."""
     if isinstance(spec, Kind) and (spec.revision or spec.is_registered):
         yield type(spec)
     if isinstance(spec, Spec):

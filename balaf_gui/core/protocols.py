@@ -1,4 +1,4 @@
-"""The two sides of the loop."""
+"""The interfaces of learners, classifiers and oracles."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
@@ -21,7 +21,7 @@ class Classifier(Protocol):
 
 
 class Learner(ABC):
-    """Other code goes by what a learner declares here, and not by its class."""
+    """Other code reads these flags, and does not test a learner's class."""
 
     has_pool = False
     """It keeps p and r̃ over a pool, as a `PoolLearner` or around one."""
@@ -32,7 +32,7 @@ class Learner(ABC):
     ranks_pairs = False
     """What it has learned decides whom it asks."""
     labellers: tuple[str, ...] = ()
-    """It chooses among these people."""
+    """The names of the labellers among whom the learner chooses."""
 
     @property
     @abstractmethod
@@ -64,7 +64,7 @@ class Learner(ABC):
             self.add_label(item, label, abstainer)
 
     def add_label(self, item: int, label: int, abstainer: str | None) -> None:
-        """Take in one of them. It replaces this labeller's ⊥, if one is named."""
+        """Take in one such label. It replaces this labeller's ⊥, if one is named."""
         raise NotImplementedError
 
     def let_pass(self, items: int) -> None:  # noqa: B027 (a pool does not go by)

@@ -22,7 +22,6 @@ class KeyedRandom:
         self._key = f"{seed}/{role}".encode()
 
     def uniforms(self, count: int, start: int = 0) -> Floats:
-        """Return the draws from `start` to `start + count - 1`."""
         first, end = start // _BLOCK, start + count
         raw = b"".join(
             shake_128(b"%b/%d" % (self._key, block)).digest(8 * min(_BLOCK, end - block * _BLOCK))

@@ -93,7 +93,6 @@ class Spec(BaseModel):
 
     @property
     def data_files(self) -> dict[str, str]:
-        """The files that it names, by key."""
         keys = (each.name for each in parameters(type(self)).values() if each.marker(DataFile))
         return {key: name for key in keys if (name := getattr(self, key))}
 
@@ -108,7 +107,7 @@ class Kind(Spec):
     source_digests: ClassVar[Mapping[Path, str]] = {}
     """These are an installed plug-in's Python files, as they were when it was loaded."""
     is_registered: ClassVar[bool] = False
-    """A running program has defined it."""
+    """True if the kind was added with `api.register`."""
 
 
 K = TypeVar("K", bound=Kind)

@@ -1,5 +1,3 @@
-"""Wordings that several layers share."""
-
 import unicodedata
 from collections.abc import Sequence
 

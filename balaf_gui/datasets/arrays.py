@@ -63,7 +63,6 @@ def as_matrix(values: Any, name: str) -> Matrix:
 
 
 def columns_of(values: Any) -> tuple[str, ...]:
-    """Return the names of a data frame's columns. An array has none."""
     return tuple(map(str, getattr(values, "columns", ())))
 
 

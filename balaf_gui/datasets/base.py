@@ -1,5 +1,3 @@
-"""Every dataset's spec builds its data from a request."""
-
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -33,7 +31,6 @@ class Request:
     """Keep counting columns and split copies, for a recording of version 0.1 that did."""
 
     def kept(self, kind: str, size: int = 1) -> Cache:
-        """Return the part of the cache that holds the last `size` things of this kind."""
         return self.cache.get(kind, lambda: Cache(size))
 
 

@@ -208,13 +208,11 @@ def split(
 
 
 def classes_of_groups(groups: Sequence[str], classes: Sequence[str]) -> Ints:
-    """Give each group the class of the same name."""
     index = {name: label for label, name in enumerate(classes)}
     return np.array([index.get(name, NO_CLASS) for name in groups], dtype=np.intp)
 
 
 def no_repeats(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
-    """Refuse a list that holds a name twice."""
     for name, count in Counter(names or ()).items():
         if count > 1:
             raise ValueError(f'lists "{name}" twice')

@@ -1,5 +1,3 @@
-"""This is toy data in the plane."""
-
 from collections.abc import Callable
 from typing import Annotated, Literal, NamedTuple
 

@@ -125,7 +125,6 @@ def _telling_pairs(
 
 
 def _members(rule: Rule, shown: set[GameFigure]) -> tuple[list[GameFigure], ...]:
-    """List the figures that each group may hold."""
     ordinary = [GameFigure(*values) for values in product(*TRAITS.values())]
     odd = dict.fromkeys(each._replace(**change) for each in ordinary for change in rule.oddities)
     unseen = [figure for figure in ordinary if figure not in shown]

@@ -1,5 +1,3 @@
-"""A user's own table is a kind of dataset."""
-
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.tables.dataset import TableData
 from balaf_gui.datasets.tables.files import TableFiles

@@ -31,7 +31,6 @@ class History:
         self._latest = (0, self._checkpoints[0])
 
     def __len__(self) -> int:
-        """Count the queries so far."""
         return len(self.run.queries)
 
     def step(self) -> Event | Stop:

@@ -1,5 +1,3 @@
-"""How good a classifier is."""
-
 from math import nan
 
 import numpy as np

@@ -43,7 +43,6 @@ def start_run(experiment: Experiment, learner: int, replay: ReplayLog = NO_REPLA
 
 
 def room_learner(experiment: Experiment, index: int) -> PoolLearner:
-    """Return a copy of this learner, or say why it cannot serve many people at once."""
     learner, spec = experiment.learners[index], experiment.scenario.learners[index]
     if spec.reads_a_stream:
         why = "reads a stream, and needs each reply before it can choose again"

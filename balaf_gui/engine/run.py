@@ -169,7 +169,6 @@ class Run:
         return WAITING if query is None else self.apply(query)
 
     def finish(self, progress: Progress = silent) -> Stop:
-        """Step until it ends or waits."""
         while not isinstance(outcome := self.step(), Stop):
             if progress is not silent:
                 progress("Running", len(self.queries) / self.budget)
@@ -287,7 +286,6 @@ class Run:
         return query
 
     def _note(self, event: Event) -> None:
-        """Measure the learner after this event."""
         if self.target is None or not self.queries:
             self._tracker.note(len(self.queries), self.learner.classifier)
         else:

@@ -16,7 +16,7 @@ from balaf_gui.explain.session import Snapshot
 
 GLIDE, BURST = 0.28, 1.1
 _TOO_BRIEF = 0.06
-"""Steps that come faster than this are a film already. All three are in seconds."""
+"""Steps that come faster than this are not animated. All three are in seconds."""
 _LATELY = 25
 """After a jump, an epiphany bursts only if it came within this many queries."""
 

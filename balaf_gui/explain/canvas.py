@@ -80,7 +80,6 @@ class Canvas:
 
     @property
     def placing(self) -> str:
-        """Say how the items of a projection were placed."""
         return f"placed by {self.layout.words} {self.remark}".strip()
 
     @cached_property

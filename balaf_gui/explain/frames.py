@@ -38,8 +38,6 @@ _MAX_RANKED = 200_000
 
 
 class Reading(NamedTuple):
-    """A reading holds a learner's numbers for one item."""
-
     layers: Layers
     row: int
 
@@ -50,8 +48,6 @@ Choice = tuple[tuple[int, Reading], ...]
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """A picture holds what the learner thinks."""
-
     on_grid: Layers | None
     items: Ints
     """The items with a dot come first, followed by the latest asked items that have none."""
@@ -110,8 +106,6 @@ class Frame:
 
 
 class FrameBuilder:
-    """A builder makes the frames of one history."""
-
     def __init__(self, history: History, canvas: Canvas, display_rates: Kernel) -> None:
         self.history = history
         self._canvas = canvas

@@ -68,7 +68,6 @@ def clusters(shares: Floats) -> list[Ints]:
 
 
 def _typical(data: Dataset, items: Ints) -> int:
-    """Return the item that is nearest to the mean of these."""
     points = data.pool.points.take(items)
     distances = points.squared_norms - 2 * (points.matrix @ points.matrix.mean(axis=0))
     return int(items[distances.argmin()])

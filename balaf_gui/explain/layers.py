@@ -44,7 +44,6 @@ class Abstention:
     rate: Floats
     source: RateSource
     deviation: Floats | None = None
-    """This is the posterior standard deviation of the rate, if it has a posterior."""
 
 
 class Quantity(NamedTuple):

@@ -1,5 +1,3 @@
-"""What just happened, in plain words."""
-
 from balaf_gui.core.events import ABSTAIN, Stopped
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space
@@ -52,7 +50,6 @@ def addressee(labeller: str) -> str:
 
 
 def mention(snapshot: Snapshot, item: int) -> str:
-    """Describe an item in a few words."""
     canvas = snapshot.canvas
     x, y = canvas.position(item)
     if canvas.space is Space.LINE:

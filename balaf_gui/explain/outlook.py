@@ -58,7 +58,6 @@ class Outlook:
         return cls(pool, order.argsort(), items, len(rest) - len(items), checks, labelled, drifts)
 
     def surest(self, count: int) -> dict[int, int]:
-        """Return the class of each of this many items."""
         return {item: int(self.pool.labels[item]) for item in self.items[:count].tolist()}
 
     def spot_check(self, count: int) -> SpotCheck:

@@ -21,8 +21,6 @@ from balaf_gui.scenario.schema import ScenarioSpec
 
 
 class View(NamedTuple):
-    """A view says what a snapshot is to hold."""
-
     query: int = 0
     on_stage: tuple[int, ...] = (0,)
     """These learners have their maps drawn."""
@@ -53,7 +51,6 @@ class Snapshot:
     region_owners: tuple[str, ...] = ()
 
     def owner_of(self, region: int) -> str:
-        """Return the labeller whose blind region this is."""
         return self.region_owners[region] if self.region_owners else SOLE_LABELLER
 
     @property

@@ -15,7 +15,6 @@ from balaf_gui.core.events import Reply
 from balaf_gui.core.randomness import KeyedRandom
 
 ROUND = 20
-"""A spot check has this many cards."""
 _Z = 1.959964
 
 

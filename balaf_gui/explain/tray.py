@@ -67,7 +67,6 @@ def neighbours(data: Dataset, items: Sequence[int], taken: Collection[int]) -> t
 
 
 def resembled(data: Dataset, groups: Sequence[RuledGroup], item: int) -> RuledGroup | None:
-    """Return the group that this item is most like, if it is like any."""
 
     def apart(group: RuledGroup) -> float:
         each = _distances(points_of(data, [item]), points_of(data, list(group.labels)))[0]

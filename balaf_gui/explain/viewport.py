@@ -40,8 +40,6 @@ class Viewport(NamedTuple):
 
 
 class ChartView(NamedTuple):
-    """How the user has set one chart."""
-
     viewport: Viewport = Viewport()
     switched: frozenset[str] = frozenset()
     """These of "x" and "y" have been switched between linear and logarithmic."""

@@ -23,14 +23,12 @@ class LabellerRates(NamedTuple):
     abstention: Abstention
     """This is their r̃ on the grid or, where there is none, at the picture's items."""
     asked: Ints
-    """These are the indices of their queries."""
 
 
 class WhoKnows(NamedTuple):
     shown: tuple[LabellerRates, ...]
     """In a large crowd, these are the people who have been asked most."""
     labellers: int
-    """There are this many labellers in all."""
     whom: Ints
     """Each point has the index of one of those shown, or `NOBODY` where they all tie."""
     claims: Floats

@@ -37,7 +37,6 @@ class WorkedScore(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Explanation:
     number: int
-    """This is the number of the query that is explained."""
     query: Query | None
     """The query is given only once its reply may be shown."""
     formula: Formula

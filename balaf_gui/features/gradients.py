@@ -50,7 +50,6 @@ def _gradient_histograms(grey: Floats, cells: int) -> Floats:
 
 
 def _histograms(bins: Ints, size: int, weights: Floats | None) -> Floats:
-    """Make one histogram of this size for each picture."""
     apart = bins + size * np.arange(len(bins))[:, None, None]
     flat = None if weights is None else weights.ravel()
     return np.bincount(apart.ravel(), flat, size * len(bins)).reshape(-1, size).astype(float)

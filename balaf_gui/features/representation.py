@@ -34,7 +34,6 @@ class Block(NamedTuple):
 
     transform: Callable[[Contents, Progress], Floats]
     step: str
-    """This sentence says what was done."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,7 +27,6 @@ class Represented(Dataset):
         self._raw, self._vectors = raw, vectors
         self.encoder = encoder
         self.representation = vectors.representation
-        """It gives vectors to new items."""
         self.classes, self.groups, self.axes = raw.classes, raw.groups, ()
         self.crowd_answers, self.known_labels = raw.crowd_answers, raw.known_labels
         if raw.borderline and vectors.borderline:

@@ -17,7 +17,6 @@ from balaf_gui.features.words import UNSPACED, words
 _SHORT = 40
 """Texts are short if the median one has fewer words than this."""
 _READ = 20_000
-"""So many characters of a text are read."""
 _BUCKETS = 1 << 22
 """Terms are hashed, so a text is counted once, whichever pool it is in."""
 _MAX_TERMS = 40_000

@@ -9,7 +9,7 @@ from balaf_gui.core.arrays import Floats, Ints
 
 
 class FixedClassifier(SkactivemlClassifier):  # type: ignore[misc]
-    """The learner has fitted it already."""
+    """`fit` does nothing, because the learner has already fitted the model."""
 
     def __init__(self, probabilities: Callable[[Floats], Floats], classes: Ints) -> None:
         super().__init__(classes=classes)

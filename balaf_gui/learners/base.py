@@ -149,7 +149,6 @@ class LearnerSpec(Kind):
         return None
 
     def objection_to_a_person(self) -> BalafError | None:
-        """Say why this learner needs a simulated oracle, if it does."""
         return None
 
     def notices(self) -> list[str]:

@@ -86,7 +86,6 @@ class OracularOnlineLearner(OnlineLearner):
         return self.t < ALWAYS_ASKED or len(self.classes_seen) < 2
 
     def terms(self, t: int) -> tuple[float, float, float]:
-        """Return the three terms of Δ_t."""
         scale = self.slack * SCALE
         hidden = self.slack * PER_ABSTENTION * self.abstentions
         return scale * C1 * sqrt(self.mistakes * log(t)), scale * C2 * log(t), hidden

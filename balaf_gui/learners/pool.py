@@ -76,7 +76,6 @@ class PoolLearner(Learner):
         return self.criterion(self.p.probabilities(points), self.rates(points, labeller))
 
     def propose(self, labeller: str = SOLE_LABELLER, pending: Sequence[Ask] = ()) -> Move:
-        """Ask about the item with the best score."""
         merit = self.merit(self.pool, labeller)
         merit[self.closed_to(labeller)] = -np.inf
         item = self.choose(merit, pending)
@@ -133,7 +132,6 @@ class PoolLearner(Learner):
         return SOLE_LABELLER if self.shares_rates else labeller
 
     def rate_model(self, labeller: str = SOLE_LABELLER) -> Model | None:
-        """Return this labeller's r̃, if it is learned."""
         return self.r.get(self.rate_owner(labeller), self.rate_prior)
 
     def rates(self, points: Points, labeller: str = SOLE_LABELLER) -> Floats:

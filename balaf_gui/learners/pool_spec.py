@@ -1,5 +1,3 @@
-"""What the specs of the pool learners share."""
-
 from abc import abstractmethod
 from typing import Annotated
 

@@ -85,7 +85,6 @@ class Router(WrappingLearner):
         return np.zeros(len(points))
 
     def merit(self, learner: PoolLearner, points: Points, labeller: str) -> Floats:
-        """Return how much the learner wants to ask this labeller about each point."""
         if self.routing == "learned" and (worth := LABEL_WORTH.get(learner.criterion)):
             r_low = learner.hopeful_rates(points, labeller)
             return (1 - r_low) * worth(learner.p.probabilities(points))

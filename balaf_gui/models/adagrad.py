@@ -19,7 +19,6 @@ class AdaGrad(Weights):
     sums: Floats
     """G holds, for each weight, the sum of its squared gradients."""
     inverse_roots: Floats
-    """This is 1 ÷ √G."""
 
     @classmethod
     def at_start(cls, dimension: int) -> "AdaGrad":

@@ -70,7 +70,6 @@ class PolicyTree(NamedTuple):
 
     path: Path
     chance: float
-    """This is the probability of the path."""
     belief: ExactPosterior
     item: int | None = None
     branches: tuple["PolicyTree", ...] = ()

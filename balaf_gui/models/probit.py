@@ -31,7 +31,7 @@ class _Rows:
         self.values[: self.count] = first
 
     def extended(self, count: int, row: Floats) -> "_Rows":
-        """The first `count` and then this one. A second future gets rows of its own."""
+        """Return the first `count` rows and then this one. A fork gets its own copy."""
         if count < self.count and np.array_equal(self.values[count], row):
             return self
         rows = self if count == self.count < len(self.values) else _Rows(self.values[:count])
@@ -91,7 +91,6 @@ class Probit:
         return ndtr((means + shift * np.sqrt(variances)) / np.sqrt(1 + variances))
 
     def latent(self, points: Points) -> tuple[Floats, Floats]:
-        """Return the posterior mean and variance of the latent function."""
         if points is self.pool:
             return self.means, self.variances
         rows, weights = self.rows_at(points), np.array([weight for _, weight in self._sites])

@@ -1,5 +1,3 @@
-"""The `[model]` table of a scenario."""
-
 from typing import Annotated, Literal
 
 import numpy as np
@@ -90,7 +88,6 @@ class ModelSpec(Spec):
         return self.representation, *encoder
 
     def label_model(self, pool: Points, classes: int, seed: int = 0) -> Model:
-        """Return p before any label."""
         if isinstance(self.classifier, CustomModel):
             return EstimatorModel.prior(self.classifier.estimator(), pool, classes, seed)
         return self._inference.prior(self.label_kernel(pool), pool, classes)

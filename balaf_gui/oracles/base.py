@@ -36,7 +36,6 @@ class OracleSpec(Kind):
     def build(self, data: Dataset, seed: int) -> Oracle: ...
 
     def notices(self, data: Dataset) -> list[str]:
-        """List what a user should know about this oracle on this data."""
         return []
 
     @property

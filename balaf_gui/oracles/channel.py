@@ -56,7 +56,6 @@ class Channel(SimulatedSpec):
         return SimulatedOracle(data, seed, self.noise, [lost])
 
     def _chances(self, data: Dataset) -> Floats:
-        """Return for each class the chance that a label of it is lost."""
         if self.attack == "none":
             return np.full(len(data.classes), self.loss)
         name = self.victim or data.classes[-1]

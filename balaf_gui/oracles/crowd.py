@@ -1,7 +1,7 @@
 """Simulated oracles side by side: the crowd of the introduction of Nguyen et al. (2019).
 
-A labeller's luck is keyed by the seed and their name, so adding, removing or moving another changes
-none of their replies.
+A labeller's random draws are keyed by the seed and their name, so adding, removing or moving
+another changes none of their replies.
 """
 
 from collections.abc import Collection

@@ -1,5 +1,3 @@
-"""A person as the oracle."""
-
 from dataclasses import dataclass
 from typing import Self
 

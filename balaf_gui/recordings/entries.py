@@ -60,8 +60,6 @@ class ChangeEntry(ActionLine):
 
 
 class RelabelEntry(ActionLine):
-    """This entry records a person's epiphany."""
-
     event: Literal["epiphany"] = "epiphany"
     name: str
     answers: tuple[tuple[Item, str], ...]
@@ -109,8 +107,6 @@ class UndoEntry(ActionLine):
 
 
 class ScenarioEntry(NamedTuple):
-    """This entry gives the scenario from here on."""
-
     document: Document
     fingerprint: str
     columns: Columns | None = None

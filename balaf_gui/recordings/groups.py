@@ -59,7 +59,7 @@ class GroupTable:
     def rule(
         self, clock: int, entry: RelabelEntry | GroupEntry, asked: Container[Assignment]
     ) -> None:
-        """Found a group by an epiphany, or edit one."""
+        """Create a group from an epiphany, or edit a group."""
         is_edit = isinstance(entry, GroupEntry)
         group = self._edited(entry) if isinstance(entry, GroupEntry) else self._new(entry.name)
         ruling = Ruling(clock, self._origins[group], entry.labeller, {}, set())

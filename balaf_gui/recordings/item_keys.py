@@ -27,8 +27,6 @@ from balaf_gui.scenario.document import Document
 
 
 class OtherDataError(BalafError):
-    """The data is not the one that was recorded."""
-
     def __init__(self) -> None:
         super().__init__(
             "the data has changed since this was recorded, so its answers would land on the "

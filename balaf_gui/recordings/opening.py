@@ -69,7 +69,6 @@ def refuse_table(path: Path) -> None:
 def finish(
     loaded: Loaded, path: Path, progress: Progress = silent
 ) -> tuple[list[Run], list[dict[str, Any]]]:
-    """Take each learner's run to its end, and report on it."""
     names, runs, reports = loaded.document.scenario.names, [], []
     with explained(path):
         for index, name in enumerate(names):

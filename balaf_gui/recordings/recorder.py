@@ -30,9 +30,8 @@ class RecordingFile:
     journal: Journal | None
     """This is the file that the user named or opened."""
     spare: Journal | None = None
-    """The spare file is in the answers folder."""
     kept_in: Path | None = None
-    """This file holds the whole recording."""
+    """The file that is up to date, or None if the latest answers are only in memory."""
     warning: str = ""
     is_finished: bool = False
     is_written_to: bool = False
@@ -101,7 +100,7 @@ class Recorder:
         return next(fitting, None)
 
     def recording(self, document: Document) -> Recording | None:
-        """It is the same object until something changes. The next action writes any edit."""
+        """The result is cached. An edit of the scenario is written with the next action."""
         if (kept := self.recording_file(document)) is None:
             return None
         base, edited = self._latest or (None, None)
@@ -136,7 +135,7 @@ class Recorder:
             recording_file.write()
 
     def save_as(self, document: Document, path: Path) -> None:
-        """From now on the answers go there."""
+        """Save the recording, and write later answers to the new file."""
         recording_file, recording = self.recording_file(document), self.recording(document)
         assert recording_file is not None
         assert recording is not None
@@ -152,7 +151,7 @@ class Recorder:
         unfinished.mark(journal.path)
 
     def set_aside(self, document: Document) -> None:
-        """Start afresh. The file stays as it is."""
+        """Begin a new recording, and leave the old file as it is."""
         if recording_file := self.recording_file(document):
             recording_file.close()
             self.recording_files.remove(recording_file)

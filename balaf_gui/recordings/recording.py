@@ -76,7 +76,6 @@ class Recording:
 
     @property
     def answers(self) -> int:
-        """Count the questions that people have answered."""
         return sum(
             entry.seconds is not None
             if isinstance(entry, QueryEntry)
@@ -98,7 +97,6 @@ class Recording:
 
     @property
     def labellers(self) -> list[str]:
-        """List the names of those who have answered or voted."""
         actions = (entry for entry in self.entries if not isinstance(entry, ScenarioEntry))
         return list(dict.fromkeys(action.labeller for action in actions if action.labeller))
 
@@ -143,7 +141,7 @@ class Recording:
         return _items_of(scenario) == _items_of(self.document.scenario)
 
     def under(self, document: Document) -> "Recording":
-        """Go on with another scenario that it `fits`."""
+        """Continue the recording with another scenario, which it must fit."""
         if document.scenario == self.document.scenario:
             return self
         return self.plus(self.setup._replace(document=document, carried={}))

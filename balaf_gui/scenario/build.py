@@ -143,7 +143,6 @@ def build(
 def context_for(
     spec: LearnerSpec, scenario: ScenarioSpec, data: Dataset, oracle: Oracle, folder: Path
 ) -> LearnerContext:
-    """Gather all that this learner may know before its first query."""
     model, seed, rates = spec.own_model or scenario.model, scenario.seed, {}
     if model.vectors != scenario.model.vectors:
         keys = "representation", "encoder", "encoder_folder"

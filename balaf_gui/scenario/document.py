@@ -109,7 +109,7 @@ class Document:
         return replace(self.edited(changes) if changes else self, path=path)
 
     def saved_as(self, path: Path) -> "Document":
-        """Move it there and write it, atomically."""
+        """Write the file atomically, with its paths adjusted to the new folder."""
         moved = self.moved_to(path)
         write_file(path, moved.text.replace("\n", self.newline).encode())
         return moved

@@ -1,4 +1,4 @@
-"""What a hand on the picture does, as edits of the scenario. Coordinates are the data's own."""
+"""Mouse gestures on a map, as edits of the scenario. Coordinates are the data's own."""
 
 from collections.abc import Sequence
 from math import floor, hypot, log10

@@ -38,7 +38,6 @@ def parse_setting(setting: str) -> tuple[Place, object]:
 
 
 def parse_values(text: str) -> list[object]:
-    """Read values with commas between them."""
     if isinstance(values := _value(f"[{text}]"), list):
         return values
     return [_value(each.strip()) for each in re.split(r"[,;]|(?<=\d)\s+(?=[\d.-])", text)]
@@ -100,7 +99,7 @@ def _at(tables: Any, place: Place) -> object:
 
 
 def _without_learner(tables: Tables, index: int) -> list[tuple[Place, object]]:
-    """Its forks go with it, and the others' parents are renumbered."""
+    """Remove a learner and its forks, and renumber the parents of the other forks."""
     gone = [index]
     renumbered: list[tuple[Place, object]] = []
     for other, learner in enumerate(tables["learners"]):

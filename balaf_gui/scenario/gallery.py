@@ -34,7 +34,6 @@ def first_scenario() -> Document:
 
 
 def papers() -> list[Path]:
-    """List the sweeps that redraw the papers' figures."""
     return sorted(shipped("scenarios").glob("papers/*.toml"))
 
 

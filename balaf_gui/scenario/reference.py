@@ -1,5 +1,3 @@
-"""The scenario reference, made from the specs."""
-
 import inspect
 import json
 from typing import Any

@@ -234,7 +234,6 @@ class ScenarioSpec(Spec):
 
     @property
     def files(self) -> dict[Place, str]:
-        """Every file that it names."""
         owners: dict[Place, Spec] = {("dataset",): self.dataset}
         owners[("model",)] = self.model
         owners |= {("learners", index): spec for index, spec in enumerate(self.learners)}
@@ -256,5 +255,5 @@ class ScenarioSpec(Spec):
 
     @property
     def names(self) -> list[str]:
-        """The same for tables and commands."""
+        """A distinct name for each learner, for tables and commands."""
         return distinct([learner.output_name for learner in self.learners])

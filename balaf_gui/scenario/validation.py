@@ -59,7 +59,6 @@ def validate_as(root: type[S], tables: Mapping[str, Any], latest: int) -> S:
 def spec_at(
     tables: Mapping[str, Any], place: Place, root: type[Spec] = ScenarioSpec
 ) -> type[Spec] | None:
-    """Find the spec that governs the table at this place, if there is such a table."""
     spec: Any = root
     table: Any = tables
     for key in place:

@@ -1,5 +1,3 @@
-"""Running a plan into a folder."""
-
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path

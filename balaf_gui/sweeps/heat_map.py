@@ -1,4 +1,4 @@
-"""A sweep over two axes as cells: one learner's measure, or who wins and by how much."""
+"""A sweep over two axes as a heat map: one learner's measure, or who wins and by how much."""
 
 from typing import NamedTuple
 

@@ -1,5 +1,3 @@
-"""A sweep in words."""
-
 import tomllib
 from typing import Any
 

@@ -32,7 +32,7 @@ _ESCAPES = str.maketrans(
 
 
 def escaped(text: str) -> str:
-    """Make text stay text. Scripts that pdfLaTeX lacks are left for XeLaTeX or LuaLaTeX."""
+    """Escape text for LaTeX. Scripts that pdfLaTeX lacks are left for XeLaTeX or LuaLaTeX."""
     words = " ".join(unicodedata.normalize("NFC", text).split())
     return "".join(filter(str.isprintable, words)).translate(_ESCAPES)
 

@@ -71,7 +71,6 @@ class Plan:
 
     @cached_property
     def cache(self) -> Cache:
-        """This holds what is worked out from the plan alone, such as Theorem 1's bounds."""
         return Cache()
 
     @cached_property
@@ -85,7 +84,6 @@ class Plan:
 
     @cached_property
     def fullest(self) -> ScenarioSpec:
-        """Return the first setting with the most learners."""
         return max((s.scenario for s in self.settings), key=lambda found: len(found.learners))
 
     @property
@@ -238,5 +236,4 @@ def _digest(document: Document, name: str) -> str:
 
 
 def shown(value: object) -> str:
-    """Write an axis value as text."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)

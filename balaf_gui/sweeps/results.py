@@ -1,5 +1,3 @@
-"""What a sweep has found so far."""
-
 import copy
 from math import isnan
 from typing import Any
@@ -98,7 +96,6 @@ class Results:
 
     @property
     def _done(self) -> Bools:
-        """Say for each unit whether it has a result."""
         return ~np.isnan(self._table[:, 0, 0])
 
     @property
@@ -135,7 +132,6 @@ class Results:
         return values, capped
 
     def describe_failures(self) -> str:
-        """Describe the first failure, and say how many there are."""
         unit = min(self.failures)
         trial, setting = divmod(unit, len(self.plan.settings))
         values = zip(self.plan.axes, self.plan.settings[setting].values, strict=True)

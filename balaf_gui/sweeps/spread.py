@@ -25,7 +25,7 @@ MIN_SEEDS = 10
 BAND = (0.1, 0.9)
 """The band runs between these quantiles of the seeds."""
 DEAR_SECONDS = 2.0
-"""The live band stands down if a seed takes more CPU time than this."""
+"""The live band is given up if a seed takes more CPU time than this."""
 _ALLOWANCE = 60.0
 """It takes no more seeds after this many seconds of CPU."""
 _MEASURES = ("accuracy", "wasted", "auac", "queries")
@@ -86,7 +86,7 @@ class Spread:
     def wins(
         self, measure: str, query: int | None = None, among: Sequence[int] | None = None
     ) -> list[int]:
-        """Count for each learner the seeds in which it alone was best. A tie is nobody's."""
+        """Count for each learner the seeds in which it alone was best. Ties are not counted."""
         chosen = list(range(self.capped.shape[1]) if among is None else among)
         values, capped = self.at(measure, query)[:, None, chosen], self.capped[:, None, chosen]
         return [round(share * len(self.seeds)) for share in wins(values, capped, measure)[0]]

@@ -33,7 +33,7 @@ class Batch(NamedTuple):
     notices: Sequence[str] = ()
     """They come from the first trial of each setting."""
     cpu_seconds: float = 0.0
-    """A busy machine does not add to these."""
+    """Unlike `seconds`, CPU time does not grow when the machine is busy."""
 
 
 class WorkerCache(Cache):

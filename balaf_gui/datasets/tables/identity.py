@@ -40,7 +40,6 @@ def identity_of(files: TableFiles) -> Identity:
 
 
 def unique(grid: Grid, ids: list[TableColumn]) -> TableColumn | None:
-    """Return the first of these columns that tells all rows apart."""
     return next((c for c in ids if len(c.coded[0]) == len(grid) and "" not in c.coded[0]), None)
 
 

@@ -73,7 +73,6 @@ def _sort(shape: str) -> CellSort:
 
 
 def _marks(shape: str) -> list[str]:
-    """Return the decimal marks with which this is a number."""
     return [mark for mark in MARKS if len(shape) <= _LONGEST and _WRITTEN[mark].fullmatch(shape)]
 
 

@@ -44,7 +44,6 @@ _WHOM = {
 
 
 def layers_for(learner: Learner, points: Points, labeller: str) -> Layers:
-    """Return the layers as they are when this labeller is asked."""
     if not labeller:
         return layers_of(learner, points)
     own = (labeller,) if pool_learner(learner) else ()

@@ -1,5 +1,3 @@
-"""What is shown of the learners that keep an exact version space."""
-
 from dataclasses import replace
 
 import numpy as np

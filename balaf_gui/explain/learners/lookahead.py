@@ -1,5 +1,3 @@
-"""What is shown of `balaf-lookahead`."""
-
 from dataclasses import replace
 
 from balaf_gui.core.arrays import Points

@@ -1,5 +1,3 @@
-"""What is shown of Oracular-EPICAL, and of the online learners."""
-
 from dataclasses import replace
 from math import e, inf
 

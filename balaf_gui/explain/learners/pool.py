@@ -1,5 +1,3 @@
-"""What is shown of the pool learners."""
-
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple

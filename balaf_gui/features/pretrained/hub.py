@@ -29,7 +29,6 @@ PACKAGES = {
     "huggingface_hub": (0, 20),
     "safetensors": (0, 4),
 }
-"""These are the packages of the extra, with their least versions."""
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _MEGABYTES = {TEXT_ENCODER: 24, PICTURE_ENCODER: 47}
 _PACKAGES = "ONNX Runtime and its companions (about 100 MB on disk)"

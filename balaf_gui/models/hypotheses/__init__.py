@@ -13,7 +13,6 @@ DIMENSIONS = {"thresholds": 1, "intervals": 1, "rectangles": 2, "half-planes": 2
 
 
 def choose_class(title: str, hypotheses: str, features: Features) -> str:
-    """Return the class that a learner's `hypotheses` means on this data."""
     if features.classes != 2 or features.dimension > 2:
         raise BalafError(
             f"{title} keeps an exact version space, which needs two classes and one or "
@@ -35,7 +34,6 @@ def choose_class(title: str, hypotheses: str, features: Features) -> str:
 
 
 def whole_class(name: str, features: Features) -> VersionSpace:
-    """Return the version space before any label."""
     if name in ("intervals", "rectangles"):
         return Boxes(np.empty((0, features.dimension)))
     if name == "thresholds":

@@ -11,7 +11,6 @@ from balaf_gui.core.data import Features
 from balaf_gui.models.hypotheses.base import TINY
 
 STEPS = {"thresholds": 101, "intervals": 41, "half-planes": 41}
-"""Each class usually has this many grid points."""
 
 
 class FiniteClass(ABC):
