@@ -1,5 +1,3 @@
-"""What the commands share."""
-
 import argparse
 import sys
 from pathlib import Path
@@ -18,6 +16,11 @@ def scenario_parser(command: str, description: str | None) -> argparse.ArgumentP
         help="change a value, as in oracle.beta=0.5 or learners.0.epsilon=0.01",
     )
     return parser
+
+
+def note(*notices: str) -> None:
+    for notice in notices:
+        print(f"balaf: note: {notice}", file=sys.stderr)
 
 
 class TerminalProgress:

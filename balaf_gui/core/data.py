@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Final, NamedTuple, TypeVar
+from typing import Any, Final, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -97,6 +97,13 @@ class Features:
     stream: Callable[[int], StreamBlock]
     """It gives the block that holds the item after this many. Past the stream's end, none does."""
 
+    @classmethod
+    def of_pool(cls, classes: int, pool: Points, stream: Callable[[int], StreamBlock]) -> Self:
+        def point(item: int) -> Floats:
+            return pool.take(np.array([item])).dense()[0]
+
+        return cls(classes, pool.dimension, False, lambda: pool, lambda: pool, point, stream)
+
 
 class Dataset(ABC):
     classes: tuple[str, ...]
@@ -128,7 +135,7 @@ class Dataset(ABC):
     crowd_credit: str = ""
     """This sentence says who those people were."""
     identity: Identity | None = None
-    """It knows the rows of a user's own data again. Other data cannot change."""
+    """Finds the rows of a user's own data again after an edit. Other data cannot change."""
     origin: tuple[Any, Any]
     """The spec and the request from which the same pool can be built again."""
     new_sources: Sequence[str] = ()
@@ -181,7 +188,6 @@ class Dataset(ABC):
 
     @cached_property
     def cache(self) -> Cache:
-        """Holds what is computed from this data, such as its fingerprint."""
         return Cache()
 
     def key(self, item: int) -> ItemKey:

@@ -68,7 +68,7 @@ class _Game(Finite):
         class_of_group = np.array([0 if rule.holds(group[0]) else 1 for group in members])
         parts = np.split(np.arange(len(figures)), [len(pool)])
         chosen = Selection(_CLASSES, class_of_group, parts[0], parts[1])
-        super().__init__(rows, chosen, seed, standardize=False)
+        super().__init__(rows, chosen, seed)
         self.solution = f"The hidden rule: a shape is “yes” if {rule.solution}."
         self._rule, self._members, self._dealt_out = rule, members, set(figures)
 
@@ -125,7 +125,6 @@ def _telling_pairs(
 
 
 def _members(rule: Rule, shown: set[GameFigure]) -> tuple[list[GameFigure], ...]:
-    """List the figures that each group may hold."""
     ordinary = [GameFigure(*values) for values in product(*TRAITS.values())]
     odd = dict.fromkeys(each._replace(**change) for each in ordinary for change in rule.oddities)
     unseen = [figure for figure in ordinary if figure not in shown]
