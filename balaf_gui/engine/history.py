@@ -52,7 +52,7 @@ class History:
     def rewind(self, queries: int) -> None:
         """Forget what came after this many queries."""
         self.run.rewind(queries, self._ends[queries], self.learner_at(queries).copy())
-        del self._ends[queries + 1 :], self._seen[queries + 1 :]
+        del self._ends[queries + 1 :], self.seen[queries + 1 :]
         del self._checkpoints[queries // self._stride + 1 :]
 
     def events_to(self, query: int) -> list[Event]:

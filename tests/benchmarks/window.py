@@ -184,6 +184,7 @@ def undo():
             "01",
             f"dataset={{{table}, label='label', classes=['a', 'b']}}",
             "oracle={kind='human'}",
+            "model={}",
             "learners=[{kind='balaf-average'}]",
         )
         settle(app, window)
