@@ -4,7 +4,7 @@ An answer becomes an entry of the recording, which is on disk before the run tak
 """
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from time import monotonic
 from typing import NamedTuple
 
@@ -12,8 +12,17 @@ from balaf_gui.app.editor import Editor
 from balaf_gui.app.player import Player
 from balaf_gui.app.signals import Signal
 from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.labelling import LabellingState
-from balaf_gui.recordings.entries import Action, ChangeEntry, QueryEntry, RelabelEntry
+from balaf_gui.explain.tray import neighbours
+from balaf_gui.recordings.entries import (
+    Action,
+    ChangeEntry,
+    FetchEntry,
+    GroupEntry,
+    QueryEntry,
+    RelabelEntry,
+)
 from balaf_gui.recordings.recording import asked, name_of
 
 CLASS_KEYS = "123456789ACDEGHIJUVXO"
@@ -75,12 +84,31 @@ class LabellingSession:
         self._player.go_live()
 
     def relabel(self, name: str, labels: dict[int, int]) -> bool:
-        data = self._player.data
-        if not (self._player.is_current and data):
+        if (data := self._player.data) is None:
             return False
         answers = tuple((item, data.classes[label]) for item, label in labels.items())
-        self._record(RelabelEntry(name=name, answers=answers))
-        return True
+        return self.record(RelabelEntry(name=name, answers=answers))
+
+    def fetch(self, like: Sequence[int]) -> tuple[int, ...]:
+        """Put items that resemble these into the tray, for free, and return them."""
+        labelling, data = self.labelling, self._player.data
+        if not (labelling and data and like):
+            return ()
+        found = neighbours(data, like, labelling.taken)
+        is_done = found and self.record(FetchEntry(like=like[0], fetched=found))
+        return found if is_done else ()
+
+    def assign(self, group: RuledGroup, replies: Mapping[int, Reply], split_as: str = "") -> bool:
+        """Give these items these classes in this group, or in a new one that is split from it.
+
+        They may be its members, another group's, or in the tray. With ⊥ they go back to the tray.
+        """
+        if (data := self._player.data) is None:
+            return False
+        answers = tuple((item, name_of(reply, data)) for item, reply in replies.items())
+        name, splits = split_as or group.name, bool(split_as)
+        entry = GroupEntry(group=group.number, name=name, answers=answers, splits=splits)
+        return self.record(entry)
 
     def record(self, action: Action) -> bool:
         """Add to the recording, unless what the person sees is out of date."""

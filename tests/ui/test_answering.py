@@ -55,7 +55,7 @@ def test_undo_redo_and_two_ways_to_change_an_answer(show):
     assert app.window.app.labelling.shown.item == items[3]
     app.press(Key.Key_Y, modifier=CTRL)
     assert answer(app, [Key.Key_Left, Key.Key_Left, "2"]) == "1221"
-    app.window.tray.turn(1)
+    app.window.tray.pages.turn(1)
     click_line(app, app.window.tray.answers, 3)
     assert answer(app, "01") == "02211"
     assert list(app.settle().labelling.replay.answers)[:4] == items

@@ -1,8 +1,8 @@
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint, QPointF, QSettings, Qt, QTimer
+from PySide6.QtCore import QPoint, QPointF, QSettings, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QFileDialog
 
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.ui.teaching.presenting.own_lessons import own_lessons
@@ -64,19 +64,16 @@ def drag(app, widget, start, end):
     app.settle()
 
 
-def test_a_view_becomes_a_scene_that_another_window_shows(show, tmp_path):
+def test_a_view_becomes_a_scene_that_another_window_shows(show, tmp_path, monkeypatch):
     app, path = show("05"), tmp_path / "new.toml"
     app.press(*[Key.Key_Right] * 6, Key.Key_T, Key.Key_Z)
-
-    def fill():
-        dialog = QApplication.activeModalWidget()
-        dialog.file.setText(str(path))
-        QTest.keyClicks(dialog.text, "<b>Look</b>")
-        dialog.controls["oracle.beta"].click()
-        dialog.add.click()
-
-    QTimer.singleShot(0, fill)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(path), ""))
     app.press(Key.Key_K, modifier=Ctrl)
+    form = app.window.authoring.workspace.form
+    assert app.window.focusWidget() is form.words.inputs["title"]
+    type_in(app, form.words.inputs["text"], "<b>Look</b>")
+    click(app, form.tabs[1])
+    form.stage.controls.boxes["oracle.beta"].click()
     assert path in own_lessons(
         QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
     )
@@ -90,8 +87,6 @@ def test_a_view_becomes_a_scene_that_another_window_shows(show, tmp_path):
     before, other.window.files.choose = path.read_bytes(), lambda *_: tmp_path / "s.toml"
     assert other.window.files.save()
     assert path.read_bytes() == before
-    click(app, app.window.centre.news.action)
-    assert app.window.authoring.workspace.form.isVisible()
 
 
 def test_scenes_are_sorted_by_keys_and_by_drag(app):
@@ -105,7 +100,7 @@ def test_scenes_are_sorted_by_keys_and_by_drag(app):
     app.press(Key.Key_End, Key.Key_Delete)
     assert titles(app) == "CCB"
     app.qtbot.waitUntil(lambda: not app.strip.thumbnails.is_busy, timeout=60_000)
-    one, two, three = (app.strip.item(at).data(Qt.ItemDataRole.UserRole) for at in range(3))
+    one, two, three = (app.strip.item(at).data(Qt.ItemDataRole.DecorationRole) for at in range(3))
     assert one == two != three
     app.press(*[Key.Key_Z] * 4, modifier=Ctrl)
     assert app.path.read_text(encoding="utf-8") == TEXT

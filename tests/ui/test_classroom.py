@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 from shiboken6 import isValid
 
 from balaf_gui.engine import metrics
-from balaf_gui.recordings.cohort import disputed, save_items
+from balaf_gui.recordings.cohort import disputed
 from balaf_gui.ui.teaching.classroom import dialog as class_dialog
 from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
 from balaf_gui.ui.widgets import theme
@@ -95,7 +95,7 @@ def test_clicks_link_the_charts_with_the_table_and_the_items(qtbot, open_class, 
     qtbot.keyClick(page.at_first, Key.Key_Space)
     at_first = sum(group.at_first for group in page.cohort.groups)
     assert at_first > sum(group.abstained for group in page.cohort.groups)
-    assert sum(split.abstained for split in page.items.ranking.splits) == at_first
+    assert sum(split.abstained for split in page.items.ranked) == at_first
 
 
 def test_every_set_fits_has_names_and_shows_markup_as_typed(open_class, folder):
@@ -104,7 +104,7 @@ def test_every_set_fits_has_names_and_shows_markup_as_typed(open_class, folder):
     page = dialog.page
     assert "<i>odd" in charts(page.curves)[0].shown.series[0].note
     assert "&lt;i&gt;odd" in page.table.model().item(0, 5).toolTip()
-    assert "said &lt;b&gt;b" in page.items.ranking.index(0).data(Qt.ItemDataRole.ToolTipRole)
+    assert "said &lt;b&gt;b" in page.items.list.item(0).toolTip()
     for index, students in enumerate((4, 1)):
         dialog.sets.setCurrentIndex(index)
         assert dialog.page.table.model().rowCount() == students
@@ -124,7 +124,7 @@ def test_saving_asks_for_a_file_and_spares_the_data(open_class, folder, tmp_path
     chooser.fileSelected.emit(str(tmp_path / "class.csv"))
     chooser.reject()
     assert len(rows_of(tmp_path / "class.csv")) == 7 + 8 + 9 + 10
-    dialog.save_to(folder / "data.csv", save_items)
+    chooser.fileSelected.emit(str(folder / "data.csv"))
     assert dialog.alert.isVisible()
     assert list(rows_of(folder / "data.csv")[0]) == ["x", "y", "kind"]
 

@@ -335,7 +335,10 @@ def test_a_lecturer_marks_a_folder(show, lesson, folder, tmp_path):
         app.qtbot.keyClicks(page.mark, typed)
         app.qtbot.keyClick(page.mark, Key.Key_Return)
         assert page.error.isVisible() == (typed == "4")
-    dialog.save_to(tmp_path / "marks.csv")
+    dialog.save.click()
+    chooser = dialog.findChild(QFileDialog)
+    chooser.fileSelected.emit(str(tmp_path / "marks.csv"))
+    chooser.reject()
     with (tmp_path / "marks.csv").open(encoding="utf-8-sig") as file:
         assert next(csv.DictReader(file))["total"] == "7.5"
 

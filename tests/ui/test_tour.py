@@ -4,7 +4,7 @@ import gc
 import sys
 
 import pytest
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QMenu
 
 from balaf_gui import cli
@@ -108,7 +108,8 @@ def test_clicks_taste_and_the_doubt_shrinks(show, qtbot):
     _, page = touring(show, animates=True)
 
     def taste(banana):
-        qtbot.mouseClick(page.picture, LEFT, pos=page.picture.place_of(banana).toPoint())
+        place = QPoint(12 + round(976 * (banana + 0.5) / BANANAS), 120)
+        qtbot.mouseClick(page.picture, LEFT, pos=page.picture._scaling().map(place))
         return len(page.tour.lanes[0].doubt)
 
     assert [taste(0), taste(0)] == [30, 30]

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from balaf_gui.core.events import Reply
+from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.ui.widgets import painting, symbols, theme
+
+DONT_KNOW = "I don't know"
 
 
 class CountedBar(NamedTuple):
@@ -46,3 +48,20 @@ def paint_bars(
             symbols.mark(painter, bar.reply, words.left() + 7, words.center().y(), size - 3)
             words.setLeft(words.left() + 19)
         painting.write(painter, words, bar.name, font, colours.ink)
+
+
+def paint_shares(painter: QPainter, area: QRectF, counts: Sequence[tuple[Reply, int]]) -> None:
+    """One bar, divided among the replies. A tall one has the counts written on it."""
+    colours, left = theme.current(), area.left()
+    for reply, count in counts:
+        width = (area.width() + 1) * count / sum(each for _, each in counts)
+        part = QRectF(left, area.top(), max(width - 1, 1), area.height())
+        painter.fillRect(part, QColor(colour_of(reply)))
+        if area.height() > 14:
+            font = theme.font(12)
+            painting.write(painter, part, str(count), font, colours.paper, painting.CENTRED)
+        left += width
+
+
+def colour_of(reply: Reply) -> str:
+    return theme.current().abstain if reply is ABSTAIN else theme.current().of_class(reply)

@@ -1,13 +1,13 @@
 """A person's items, each with the answers of the crowd that labelled the data."""
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.explain.crowd_votes import crowd_summary
 from balaf_gui.explain.debrief import Debrief
-from balaf_gui.ui.labelling.panel import DONT_KNOW
+from balaf_gui.ui.labelling.bars import DONT_KNOW, paint_shares
 from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.controls import column, label, scrolling, sized, zoomed_painter
 
@@ -52,14 +52,9 @@ class _VoteBars(QWidget):
             for reply in replies:
                 x = named(reply, x, 0)
             for index, each in enumerate(self.debrief.crowd, 1):
-                line, x = QRectF(0, index * _LINE, own - 12, _LINE), bars
+                line = QRectF(0, index * _LINE, own - 12, _LINE)
                 text = " ".join(snapshot.card(each.item).text.split())
                 painting.write(painter, line, text, font, colours.ink)
                 named(each.own, own, line.top())
-                for reply in filter(each.votes.__contains__, replies):
-                    part = QRectF(x, line.top() + 3, _BAR * each.share(reply) - 1, _LINE - 6)
-                    colour = colours.abstain if reply is ABSTAIN else colours.of_class(reply)
-                    painter.fillRect(part, QColor(colour))
-                    count = str(each.votes[reply])
-                    painting.write(painter, part, count, font, colours.paper, painting.CENTRED)
-                    x = part.right() + 1
+                counts = [(reply, each.votes[reply]) for reply in replies if reply in each.votes]
+                paint_shares(painter, QRectF(bars, line.top() + 3, _BAR, _LINE - 6), counts)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.canvas import Space
@@ -21,7 +21,8 @@ from balaf_gui.ui.labelling.before_after import BeforeAndAfter, draw_map
 from balaf_gui.ui.labelling.crowd_votes import CrowdVotesView
 from balaf_gui.ui.stage.plots.predictors import paint_weights
 from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.controls import column, label, row, toggle
+from balaf_gui.ui.widgets.controls import column, label, row
+from balaf_gui.ui.widgets.tabs import TabbedPages
 
 _TILE = 78
 _GAP = 22
@@ -56,22 +57,15 @@ class DebriefView(QWidget):
         self.setAccessibleName("The debrief")
         self.debrief: Debrief | None = None
         self.story = label(role="sentence", wrap=True)
-        self.maps, self.portrait, self.crowd = (
-            BeforeAndAfter(),
-            Portrait("What the learner thinks of you"),
-            CrowdVotesView(),
-        )
-        self._pages = QStackedWidget()
-        self.tabs: dict[QWidget, QPushButton] = {}
-        for page, title in (
-            (self.crowd, "How the crowd answered"),
-            (self.maps, "Before and after your epiphany"),
-            (self.portrait, "What the learner thinks of you"),
-        ):
-            self._pages.addWidget(page)
-            self.tabs[page] = toggle(title, partial(self.turn, page))
-        tabs = row(*self.tabs.values(), None, gap=0)
-        column(self.story, tabs, self._pages, on=self, gap=8).setStretch(2, 1)
+        self.crowd, self.maps = CrowdVotesView(), BeforeAndAfter()
+        self.portrait = Portrait("What the learner thinks of you")
+        pages = {
+            "How the crowd answered": self.crowd,
+            "Before and after your epiphany": self.maps,
+            "What the learner thinks of you": self.portrait,
+        }
+        self.pages = TabbedPages(pages)
+        column(self.story, row(self.pages.bar, None), self.pages, on=self, gap=8).setStretch(2, 1)
         self.display(None)
 
     def display(self, debrief: Debrief | None) -> None:
@@ -85,15 +79,10 @@ class DebriefView(QWidget):
                     part.display(debrief)
                     pages.append(part)
         pages.append(self.portrait)
-        for page, tab in self.tabs.items():
-            tab.setVisible(page in pages)
-        self.turn(pages[0])
+        for at, tab in enumerate(self.pages.tabs):
+            tab.setVisible(self.pages.widget(at) in pages)
+        self.pages.turn(self.pages.indexOf(pages[0]))
         self.portrait.refresh()
-
-    def turn(self, page: QWidget) -> None:
-        self._pages.setCurrentWidget(page)
-        for own, tab in self.tabs.items():
-            tab.setChecked(own is page)
 
 
 class Portrait(FigureView):

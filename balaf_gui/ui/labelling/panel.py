@@ -16,6 +16,7 @@ from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
+from balaf_gui.ui.labelling.bars import DONT_KNOW
 from balaf_gui.ui.labelling.card import CardView, Examples
 from balaf_gui.ui.labelling.held import HeldKeys
 from balaf_gui.ui.labelling.tally import Tally
@@ -24,8 +25,6 @@ from balaf_gui.ui.widgets.controls import button, column, discard, label, menu_t
 from balaf_gui.ui.widgets.item import truth_of
 from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.messages import Banner
-
-DONT_KNOW = "I don't know"
 
 
 def reply_icon(reply: Reply) -> QIcon:

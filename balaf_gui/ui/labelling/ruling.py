@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QWidget
 
-from balaf_gui.app.groups import GroupEditor
 from balaf_gui.app.labelling import LabellingSession
 from balaf_gui.app.player import Player
 from balaf_gui.core.words import isolated
@@ -100,8 +99,7 @@ class RulingForm:
         if not labels:
             return
         if group := target or self._source:
-            groups = GroupEditor(self._player, self._session)
-            is_done = groups.assign(group, labels, split_as="" if target else name)
+            is_done = self._session.assign(group, labels, split_as="" if target else name)
         else:
             is_done = self._session.relabel(name, labels)
         if is_done:

@@ -7,7 +7,6 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 
-from balaf_gui.app.groups import GroupEditor
 from balaf_gui.app.labelling import LabellingSession
 from balaf_gui.app.player import Player
 from balaf_gui.core.events import ABSTAIN
@@ -55,7 +54,7 @@ class SideBySide(QDialog):
     def __init__(self, player: Player, session: LabellingSession, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Side by side")
-        self._player, self._session, self._groups = player, session, GroupEditor(player, session)
+        self._player, self._session = player, session
         self._number: int | None = None
         self._from_tray: list[int] = []
         self._chosen: set[int] = set()
@@ -100,7 +99,7 @@ class SideBySide(QDialog):
     def fetch(self) -> None:
         """The new items come ticked. In a group they are then ready to be added."""
         group = self._group
-        if found := self._groups.fetch(self._ticked or list(self.tiles)):
+        if found := self._session.fetch(self._ticked or list(self.tiles)):
             self._from_tray += found
             self._has_fetched = True
             self._chosen |= set(found)
@@ -189,16 +188,16 @@ class SideBySide(QDialog):
 
     def _rename(self) -> None:
         if (group := self._group) and self.name.text().strip() not in ("", group.name):
-            self._groups.rename(group, self.name.text().strip())
+            self._session.assign(group._replace(name=self.name.text().strip()), {})
 
     def _flip(self, label_: int) -> None:
         if (group := self._group) and label_ != group.label:
-            self._groups.assign(group, dict.fromkeys(group.labels, label_))
+            self._session.assign(group, dict.fromkeys(group.labels, label_))
 
     def _take_back(self) -> None:
         if group := self._group:
             members = (item for item in self._ticked if item in group.labels)
-            self._groups.assign(group, dict.fromkeys(members, ABSTAIN))
+            self._session.assign(group, dict.fromkeys(members, ABSTAIN))
 
 
 def _origin(labelling: LabellingState, item: int, said: str) -> str:

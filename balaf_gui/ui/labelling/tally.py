@@ -5,8 +5,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.core.events import ABSTAIN, reply_name
-from balaf_gui.ui.labelling.bars import CountedBar, paint_bars
-from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.labelling.bars import DONT_KNOW, CountedBar, colour_of, paint_bars
 from balaf_gui.ui.widgets.controls import (
     button,
     column,
@@ -17,8 +16,6 @@ from balaf_gui.ui.widgets.controls import (
     zoomed_painter,
 )
 from balaf_gui.ui.widgets.keys import native_words
-
-_DONT_KNOW = "I don't know"
 
 
 class VoteBars(QWidget):
@@ -43,14 +40,14 @@ class Tally(QWidget):
         app.room.counted.connect(self.refresh)
 
     def refresh(self) -> None:
-        host, data, colours = self._app.room, self._app.player.data, theme.current()
+        host, data = self._app.room, self._app.player.data
         if not (host.room and (poll := host.poll) and data):
             return
         self.chart.bars = tuple(
             CountedBar(
-                reply_name(reply, data.classes, _DONT_KNOW),
+                reply_name(reply, data.classes, DONT_KNOW),
                 votes,
-                colours.abstain if reply is ABSTAIN else colours.of_class(reply),
+                colour_of(reply),
                 bool(poll.votes) and reply == poll.result,
                 reply,
             )
@@ -60,9 +57,9 @@ class Tally(QWidget):
         sized(self.chart, height=max(min(42 * count, 168), 14 * count)).update()
         voted, joined = len(poll.votes), len(host.room.roster.members)
         self.turnout.setText(f"{voted:,} of {joined:,} voted. A class must pass the line.")
-        result = reply_name(poll.result, data.classes, _DONT_KNOW)
+        result = reply_name(poll.result, data.classes, DONT_KNOW)
         if poll.result is ABSTAIN and 2 * poll.tally[ABSTAIN] <= voted:
-            result = f"a split, so {_DONT_KNOW}"
+            result = f"a split, so {DONT_KNOW}"
         self.take.setText(menu_text(f"Take it: {result}") if voted else "Waiting for votes")
         self.take.setEnabled(bool(voted))
         self.cancel.setVisible(poll.group is not None)

@@ -1,16 +1,10 @@
 """The items that a person could not label, their groups, and the list of all their answers."""
 
-from functools import cached_property, partial
+from functools import cached_property
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QMouseEvent
-from PySide6.QtWidgets import (
-    QFrame,
-    QListWidget,
-    QListWidgetItem,
-    QStackedWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from balaf_gui.app.labelling import LabellingSession
 from balaf_gui.app.player import Player
@@ -20,11 +14,13 @@ from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.story import group_line
 from balaf_gui.explain.tray import worth_a_look
-from balaf_gui.ui.labelling.panel import DONT_KNOW, reply_icon
+from balaf_gui.ui.labelling.bars import DONT_KNOW
+from balaf_gui.ui.labelling.panel import reply_icon
 from balaf_gui.ui.labelling.ruling import MORE, RulingForm, few_words, thumbnail
 from balaf_gui.ui.labelling.side_by_side import SideBySide
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.controls import button, column, label, row, sized
+from balaf_gui.ui.widgets.controls import button, column, label, sized
+from balaf_gui.ui.widgets.tabs import TabbedPages
 
 _ITEMS = Qt.ItemDataRole.UserRole
 Check = Qt.CheckState
@@ -95,15 +91,8 @@ class Tray(QFrame):
         self.answers.itemClicked.connect(self._review)
         answers = QWidget()
         column(label("Click an answer to change it.", "small"), self.answers, on=answers)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(tray)
-        self._pages.addWidget(answers)
-        self.tabs = [button("", partial(self.turn, page), "tab") for page in (0, 1)]
-        box = column(row(*self.tabs, gap=0), self._pages, on=self, gap=8)
-        box.setContentsMargins(12, 8, 12, 12)
-        for tab in self.tabs:
-            tab.setCheckable(True)
-        self.turn(0)
+        self.pages = TabbedPages({"Tray": tray, "Answers": answers})
+        column(self.pages.bar, self.pages, on=self, gap=8).setContentsMargins(12, 8, 12, 12)
         session.changed.connect(self._refresh)
         self._refresh()
 
@@ -111,13 +100,8 @@ class Tray(QFrame):
     def side_by_side(self) -> SideBySide:
         return SideBySide(self._player, self._session, self)
 
-    def turn(self, page: int) -> None:
-        self._pages.setCurrentIndex(page)
-        for index, tab in enumerate(self.tabs):
-            tab.setChecked(index == page)
-
     def take_keys(self) -> None:
-        self.turn(0)
+        self.pages.turn(0)
         self.unknown.setFocus()
 
     def _refresh(self) -> None:
@@ -130,8 +114,8 @@ class Tray(QFrame):
         classes = snapshot.canvas.data.classes
         unknown = {item for group in labelling.tray for item in group}
         self.chosen &= unknown
-        self.tabs[0].setText(f"Tray {len(unknown)}")
-        self.tabs[1].setText(f"Answers {len(labelling.replay.answers)}")
+        self.pages.tabs[0].setText(f"Tray {len(unknown)}")
+        self.pages.tabs[1].setText(f"Answers {len(labelling.replay.answers)}")
         self.help.setText(
             "Had an epiphany? Tick the items that you now understand."
             if unknown

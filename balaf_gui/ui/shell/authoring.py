@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
+from PySide6.QtWidgets import QFileDialog
+
 from balaf_gui.app.authoring import LessonAuthor
 from balaf_gui.lessons.editing import LessonFile
 from balaf_gui.scenario.gallery import is_shipped
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.shell.workspace import AuthorWorkspace
-from balaf_gui.ui.teaching.authoring.new_scene import NewSceneDialog
 from balaf_gui.ui.teaching.presenting.own_lessons import remember_lesson
 
 
@@ -52,24 +53,18 @@ class Authoring:
             return
         own = lesson.path if lesson and not is_shipped(lesson.path) else None
         path = own or self._written or self._parts.files.folder / "my-lesson.toml"
-        dialog = NewSceneDialog(app.editor.document, app.scene_keys(), path, self._parts.window)
-        if dialog.exec() and (written := dialog.lesson):
-            self._written = written.path
-            remember_lesson(self._parts.settings, written.path)
-            self._parts.centre.news.say(
-                f"Added as scene {len(written.scenes)} of {written.path}.",
-                "Edit the lesson",
-                lambda: self._edit_last(written.path),
-            )
-        dialog.deleteLater()
-
-    def _edit_last(self, path: Path) -> None:
-        files, on_stage = self._parts.files, self._parts.app.editor.document
-        with files.reporting():
-            file = LessonFile(path)
-            is_kept = file.lesson.documents[-1].scenario == on_stage.moved_to(path).scenario
-            if is_kept or files.may_discard():
-                self._open(file, len(file.lesson.scenes) - 1)
+        title, keep = "Choose a lesson, or name a new one", QFileDialog.Option.DontConfirmOverwrite
+        window, document = self._parts.window, app.editor.document
+        name = QFileDialog.getSaveFileName(window, title, str(path), "*.toml", options=keep)[0]
+        if not name:
+            return
+        path = Path(name if name.lower().endswith(".toml") else f"{name}.toml")
+        keys = app.scene_keys() | {"title": document.scenario.title[:200]}
+        with self._parts.files.reporting():
+            file = LessonFile.with_scene(path, document, keys)
+            remember_lesson(self._parts.settings, file.path)
+            self._open(file, len(file.lesson.scenes) - 1)
+            self.workspace.form.begin_typing()
 
     def _open(self, file: LessonFile, index: int) -> None:
         workspace, self._written = self.workspace, file.path

@@ -1,7 +1,6 @@
 """The inputs of a scene's form. Each holds one key, and shows the draft of it if there is one."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QTimer
@@ -16,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.app.authoring import LessonAuthor
 from balaf_gui.core.errors import BalafError, Place
-from balaf_gui.core.spec import DECIMAL_COMMA
+from balaf_gui.lessons.homework.marking import number_in
 from balaf_gui.ui.widgets.controls import (
     capitalised,
     column,
@@ -27,7 +26,6 @@ from balaf_gui.ui.widgets.controls import (
     tick_box,
 )
 
-MARKUP_HINT = "Try *emphasis*, $1/β$, {wasted}, {accuracy.1}"
 _PAUSE_MILLISECONDS = 500
 _NAMES = {
     "scenes": "scene",
@@ -40,13 +38,13 @@ _NAMES = {
 }
 
 
-def not_saved(error: BalafError, shown: int | None = None) -> str:
+def not_saved(error: BalafError, shown: int) -> str:
     """Name the input that is wrong, and its scene if that is not the one shown."""
     if error.place[:1] not in (("scenes",), ("lesson",), ("summary",)):
         return capitalised(str(error)) if error.file is None else str(error)
     key = next(each for each in error.place[::-1] if isinstance(each, str))
     name, cause = _NAMES.get(key, key), error.cause.replace("?.", "?")
-    others = [at for at in error.place[1:2] if isinstance(at, int) and shown not in (None, at)]
+    others = [at for at in error.place[1:2] if isinstance(at, int) and shown != at]
     start = f"Scene {others[0] + 1} is not saved yet" if others else "Not saved yet"
     if cause.startswith(("is ", "has ", "must ", "may ", "needs ", "cannot ")):
         return f"{start}: the {name} {cause}"
@@ -55,11 +53,9 @@ def not_saved(error: BalafError, shown: int | None = None) -> str:
 
 def as_number(typed: str) -> object:
     """What is no number stays text, for the lesson's own check to name."""
-    typed = typed.strip().replace("\N{MINUS SIGN}", "-")
-    with suppress(ValueError):
-        number = float(typed.replace(",", ".") if DECIMAL_COMMA.fullmatch(typed) else typed)
-        return int(number) if number.is_integer() and abs(number) < 1e15 else number
-    return typed or None
+    if (number := number_in(typed)) is None:
+        return typed.strip() or None
+    return int(number) if number.is_integer() and abs(number) < 1e15 else number
 
 
 def as_lines(typed: str) -> tuple[str, ...]:

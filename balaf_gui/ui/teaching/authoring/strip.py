@@ -1,45 +1,21 @@
 """The scenes of a lesson as a row of thumbnails, which a drag or the keys put in order."""
 
-from dataclasses import asdict
-from string import Template
-
-from PySide6.QtCore import (
-    QEvent,
-    QModelIndex,
-    QPersistentModelIndex,
-    QPoint,
-    QRectF,
-    QSize,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QListWidget,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-)
+from PySide6.QtWidgets import QApplication, QListWidget
 
 from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.ui.teaching.presenting.stills import SceneThumbnails
-from balaf_gui.ui.widgets import painting, theme
+from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.controls import tip
 from balaf_gui.ui.widgets.keys import native_words
 
 Key = Qt.Key
-_CELL, _PICTURE = QSize(148, 104), QSize(136, 76)
-_IMAGE = Qt.ItemDataRole.UserRole
+_CELL, _PICTURE = QSize(148, 106), QSize(136, 76)
 _WAYS = {Key.Key_Left: -1, Key.Key_Right: 1, Key.Key_Home: -1000, Key.Key_End: 1000}
+_HINT = "Drag it, or press Ctrl+← or Ctrl+→."
 _DELETING = (Key.Key_Delete, Key.Key_Backspace)
-_SHEET = Template("""
-QListView { background: $panel; border: none; }
-QScrollBar:horizontal { background: $panel; height: 11px; }
-QScrollBar::handle:horizontal { background: $faint; border-radius: 3px; margin: 2px; }
-QScrollBar::add-line, QScrollBar::sub-line { width: 0; }
-""")
 
 
 class SceneStrip(QListWidget):
@@ -53,11 +29,13 @@ class SceneStrip(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Scenes")
-        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setViewMode(QListWidget.ViewMode.IconMode)
+        self.setWrapping(False)
+        self.setIconSize(_PICTURE)
+        self.setGridSize(_CELL)
         self.setHorizontalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedHeight(_CELL.height() + 12)
-        self.setItemDelegate(_SceneCell(self))
+        self.setFixedHeight(_CELL.height() + 14)
         self.thumbnails = SceneThumbnails(self)
         self.thumbnails.ready.connect(self._set_picture)
         self._shown: object = None
@@ -68,16 +46,13 @@ class SceneStrip(QListWidget):
     def display(self, lesson: Lesson, index: int) -> None:
         if self._shown != (lesson, theme.current()):
             self._shown = lesson, theme.current()
-            if (sheet := _SHEET.substitute(asdict(theme.current()))) != self.styleSheet():
-                self.setStyleSheet(sheet)
             if self.count() != len(lesson.scenes):
                 self.clear()
                 self.addItems([""] * len(lesson.scenes))
             for at, scene in enumerate(lesson.scenes):
                 self.item(at).setText(f"{at + 1}  {isolated(scene.title)}")
-                self.item(at).setToolTip(
-                    tip(scene.title, native_words("Drag it, or press Ctrl+← or Ctrl+→."))
-                )
+                self.item(at).setToolTip(tip(scene.title, native_words(_HINT)))
+                self.item(at).setSizeHint(_CELL)
             self.thumbnails.request(lesson)
         self.setCurrentRow(index)
 
@@ -144,36 +119,5 @@ class SceneStrip(QListWidget):
     def _set_picture(self, index: int, image: QImage) -> None:
         size = _PICTURE * self.devicePixelRatioF()
         small = image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
-        self.item(index).setData(_IMAGE, small)
-
-
-class _SceneCell(QStyledItemDelegate):
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
-        return _CELL
-
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
-        colours, is_current = theme.current(), bool(option.state & QStyle.StateFlag.State_Selected)
-        has_keys = option.state & QStyle.StateFlag.State_HasFocus
-        area = QRectF(option.rect.x() + 6, option.rect.y() + 5, *_PICTURE.toTuple())
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillRect(area, QColor(colours.paper))
-        if image := index.data(_IMAGE):
-            painter.drawImage(area, image)
-        width = 3.5 if has_keys else 2 if is_current else 1
-        painter.setPen(painting.pen(colours.link if is_current else colours.line, width))
-        painter.drawRoundedRect(area, 3, 3)
-        painter.setPen(QColor(colours.ink if is_current else colours.quiet))
-        painter.setFont(theme.font(12, bold=is_current))
-        words = painter.fontMetrics().elidedText(
-            index.data(), Qt.TextElideMode.ElideRight, _PICTURE.width()
-        )
-        painter.drawText(QRectF(area.left(), area.bottom() + 4, area.width(), 18), words)
-        painter.restore()
+        small.setDevicePixelRatio(self.devicePixelRatioF())
+        self.item(index).setData(Qt.ItemDataRole.DecorationRole, small)

@@ -11,19 +11,21 @@ from balaf_gui.app.application import Application
 from balaf_gui.app.authoring import LessonAuthor
 from balaf_gui.core.errors import Place
 from balaf_gui.core.measures import LIVE
+from balaf_gui.core.spec import Advanced, Slider, Spec, parameters
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.plots import KINDS, chosen_plots
 from balaf_gui.lessons.callout import LAYERS
 from balaf_gui.lessons.lesson import PICTURE_ENDINGS
 from balaf_gui.lessons.markup import OVER_SEEDS
+from balaf_gui.lessons.schema import PANELS
+from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.ui.teaching.authoring.inputs import (
-    MARKUP_HINT,
     SceneTab,
     TickGrid,
     as_lines,
     as_number,
     offer,
 )
-from balaf_gui.ui.teaching.authoring.new_scene import controls_for
 from balaf_gui.ui.widgets.controls import (
     button,
     capitalised,
@@ -37,6 +39,7 @@ from balaf_gui.ui.widgets.controls import (
 )
 from balaf_gui.ui.widgets.keys import native_words
 
+_MARKUP_HINT = "Try *emphasis*, $1/β$, {wasted}, {accuracy.1}"
 _SHOWN, _HIDDEN = -1, -2
 """Any other value of a layer counts the clicks before the one that adds it."""
 _LAYER_NAMES = {"marks": "Asked items", "field": "Colours", "figures": "Small figures"}
@@ -53,11 +56,33 @@ _EXERCISES: dict[str | None, tuple[str, tuple[str, ...]]] = {
 
 
 def _hint() -> QWidget:
-    made = label(MARKUP_HINT, "small", wrap=True)
+    made = label(_MARKUP_HINT, "small", wrap=True)
     numbers = (f"{{{name}}}: {each.meaning}" for name, each in LIVE.items())
     more = "{wasted.1}: of the second learner", "{mean.wasted}: the mean over {seeds} seeds"
     made.setToolTip(tip("A live number comes from the run on stage.", *numbers, *more))
     return made
+
+
+def _controls_for(scenario: ScenarioSpec) -> dict[str, str]:
+    """Name the panels and sliders that a scene may show."""
+    owners: list[tuple[str, str, Spec]] = [
+        ("dataset", "", scenario.dataset),
+        ("oracle", "", scenario.oracle),
+    ]
+    owners += [
+        (f"learners.{k}", f" of {isolated(name)}", scenario.learners[k])
+        for k, name in enumerate(scenario.captions)
+    ]
+    return (
+        PANELS
+        | {
+            f"{path}.{each.name}": each.label + whose
+            for path, whose, spec in owners
+            for each in parameters(type(spec)).values()
+            if each.marker(Slider) and not each.marker(Advanced)
+        }
+        | {"seed": "Seed"}
+    )
 
 
 class WordsTab(SceneTab):
@@ -163,7 +188,7 @@ class StageTab(SceneTab):
         kinds = {name: kind.titles[-1] for name, kind in KINDS.items() if kind.applies(snapshot)}
         alone = (scene.enlarge or "").partition(".")[0]
         self.plots.display(kinds, [alone] if alone else chosen_plots(snapshot, scene.plots))
-        offered = controls_for(document.scenario) | _PANEL_NAMES
+        offered = _controls_for(document.scenario) | _PANEL_NAMES
         captions = offered | {name: name for name in scene.controls if name not in offered}
         captions = {name: words.strip("“”") for name, words in captions.items()}
         self.controls.display(captions, scene.controls)

@@ -22,11 +22,9 @@ from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.charts.figure_view import FigureView
 from balaf_gui.ui.charts.item_labels import first_words
 from balaf_gui.ui.charts.legend import LegendEntry
-from balaf_gui.ui.teaching.classroom.words import split_words
+from balaf_gui.ui.teaching.classroom.cards import split_words
 from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.controls import tip
 from balaf_gui.ui.widgets.loop import jobs_of
-from balaf_gui.ui.widgets.terms import PaintedTips
 
 _SMALLEST, _LARGEST = 2.6, 8.0
 _ROW = 32
@@ -121,7 +119,6 @@ class GroupBars(QWidget):
     def __init__(self, groups: list[GroupCounts]) -> None:
         super().__init__()
         self.setAccessibleName("The share of ⊥ in each group of items")
-        PaintedTips(self, self._tip)
         self._groups, self._at_first = groups, False
         self.setFixedHeight(_ROW * len(groups))
 
@@ -132,10 +129,7 @@ class GroupBars(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self._paint(painter)
-
-    def _paint(self, painter: QPainter) -> None:
+        painter = QPainter(self)
         colours, font = theme.current(), theme.font(12)
         for row, group in enumerate(self._groups):
             line = QRectF(0, row * _ROW, self.width() - 2, 17)
@@ -150,13 +144,7 @@ class GroupBars(QWidget):
             ):
                 width = round(line.width() * count / group.answers)
                 painter.fillRect(QRectF(0, line.bottom() + 1, width, 7), QColor(colour))
-
-    def _tip(self, point: QPointF) -> str:
-        name, answers, abstained, at_first = self._groups[
-            min(int(point.y() // _ROW), len(self._groups) - 1)
-        ]
-        late = f"{at_first - abstained:,} more were ⊥ until an epiphany" * (at_first > abstained)
-        return tip(name, f"{abstained:,} of {counted(answers, 'answer')} stand as ⊥", late)
+        painter.end()
 
     def _abstained(self, group: GroupCounts) -> int:
         return group.at_first if self._at_first else group.abstained

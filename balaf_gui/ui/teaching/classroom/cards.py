@@ -1,19 +1,22 @@
 """An item's card, with a bar of how the class answered."""
 
+from math import ceil
+
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QPainter
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.core.words import isolated
 from balaf_gui.recordings.cohort import AnswerCounts
 from balaf_gui.ui.charts import legend
-from balaf_gui.ui.teaching.classroom.words import parts
+from balaf_gui.ui.labelling.bars import paint_shares
 from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.painting import ink_image
 
-_PAD, _TITLE, _LINE, _BAR, _PICTURE = 10, 19, 16, 8, 64
+_PAD, _TITLE, _BAR, _PICTURE = 10, 19, 8, 64
 _SHUT_LINES, _OPEN_LINES = 2, 16
+_WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
 class CardLayout:
@@ -26,9 +29,12 @@ class CardLayout:
         self._width = width - self._left - _PAD
         cells = (f"{isolated(name)} {isolated(value)}" for name, value in card.cells[:60])
         text = card.text or " · ".join(cells)
-        self._lines = _wrapped(text, self._width, _OPEN_LINES if is_open else _SHUT_LINES)
+        most, metrics = _OPEN_LINES if is_open else _SHUT_LINES, painting.metrics(theme.font(12))
+        self._text = " ".join(text[: 200 * most].split())
+        needed = metrics.boundingRect(QRectF(0, 0, self._width, 0), _WRAPPED, self._text).height()
+        self._text_height = min(needed, most * ceil(metrics.height())) if self._text else 0
         self._key = [_entry(reply, count, classes) for reply, count in parts(split)]
-        self._bar_top = _PAD - 2 + _TITLE + _LINE * len(self._lines) + 5
+        self._bar_top = _PAD - 2 + _TITLE + self._text_height + 5
         bottom = self._bar_top + _BAR + 3 + legend.height(self._key, self._width) + 5
         self.height = round(max(bottom, 0 if card.image is None else _PICTURE + 2 * _PAD))
 
@@ -36,29 +42,16 @@ class CardLayout:
         """Paint the card from its top left corner. The reply that is `own` gets a ring."""
         card, colours, font = self._card, theme.current(), theme.font(12)
         if card.image is not None:
-            picture = ink_image(card.image)
-            size = picture.size().scaled(_PICTURE, _PICTURE, Qt.AspectRatioMode.KeepAspectRatio)
-            place = QRectF(_PAD, _PAD, size.width(), size.height())
-            is_coarse = 2 * picture.width() <= size.width()
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not is_coarse)
-            painter.drawImage(place, picture)
-            painter.setPen(painting.pen(colours.line))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(place.adjusted(-0.5, -0.5, 0.5, 0.5))
+            painting.picture(painter, QRectF(_PAD, _PAD, _PICTURE, _PICTURE), ink_image(card.image))
         painter.translate(self._left, 0)
         line = QRectF(0, _PAD - 2, self._width, _TITLE)
         used = painting.write(painter, line, f"#{rank:,}", font, colours.quiet, painting.RIGHT)
         title = line.adjusted(0, 0, -used - 8, 0)
         painting.write(painter, title, card.title, theme.font(13, bold=True), colours.ink)
-        for index, words in enumerate(self._lines):
-            place = QRectF(0, line.bottom() + index * _LINE, self._width, _LINE)
-            painting.write(painter, place, words, font, colours.ink)
-        left = 0.0
-        for reply, count in parts(self._split):
-            width = (self._width + 1) * count / self._split.asked
-            colour = colours.abstain if reply is ABSTAIN else colours.of_class(reply)
-            painter.fillRect(QRectF(left, self._bar_top, max(width - 1, 1), _BAR), QColor(colour))
-            left += width
+        painter.setFont(font)
+        text = QRectF(0, line.bottom(), self._width, self._text_height)
+        painter.drawText(text, _WRAPPED, self._text)
+        paint_shares(painter, QRectF(0, self._bar_top, self._width, _BAR), parts(self._split))
         painter.translate(0, self._bar_top + _BAR + 3)
         legend.paint(painter, QRectF(0, 0, self._width, 0), self._key)
         places = legend.flow(self._key, self._width)
@@ -74,20 +67,12 @@ def _entry(reply: Reply, count: int, classes: tuple[str, ...]) -> legend.LegendE
     return legend.LegendEntry(words, lambda p, x, y: symbols.mark(p, reply, x + 2, y, 9))
 
 
-def _wrapped(text: str, width: float, most: int) -> list[str]:
-    """Wrap a text into lines. The last takes what is left, and is shortened."""
-    text, font = " ".join(text[: 200 * most].split()), theme.font(12)
-    layout, option = QTextLayout(text, font), QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    layout.setTextOption(option)
-    layout.beginLayout()
-    starts: list[int] = []
-    while text and len(starts) < most and (line := layout.createLine()).isValid():
-        line.setLineWidth(width)
-        starts.append(2 * line.textStart())
-    layout.endLayout()
-    wide = text.encode("utf-16-le", "replace")  # Qt counts in units of UTF-16.
-    spans = zip(starts, [*starts[1:], None], strict=False)
-    lines = (wide[start:end].decode("utf-16-le").strip() for start, end in spans)
-    metrics = QFontMetricsF(font)
-    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines]
+def parts(split: AnswerCounts) -> list[tuple[Reply, int]]:
+    """List the replies that were given, each with its count."""
+    counts: list[tuple[Reply, int]] = [*enumerate(split.labels), (ABSTAIN, split.abstained)]
+    return [(reply, count) for reply, count in counts if count]
+
+
+def split_words(split: AnswerCounts, classes: tuple[str, ...]) -> str:
+    names = [*map(isolated, classes)]
+    return ", ".join(f"{count:,} said {reply_name(r, names)}" for r, count in parts(split))

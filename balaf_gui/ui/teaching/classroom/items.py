@@ -1,10 +1,10 @@
 """The side panel: items ranked by disagreement, or by ⊥."""
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QModelIndex,
     QPersistentModelIndex,
     QRectF,
+    QSignalBlocker,
     QSize,
     Qt,
     Signal,
@@ -13,24 +13,22 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QButtonGroup,
     QFrame,
-    QListView,
+    QListWidget,
+    QListWidgetItem,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QWidget,
 )
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.recordings.cohort import AnswerCounts, Student, disputed, skipped
 from balaf_gui.recordings.tables import describe
-from balaf_gui.ui.teaching.classroom.cards import CardLayout
-from balaf_gui.ui.teaching.classroom.words import split_words
+from balaf_gui.ui.teaching.classroom.cards import CardLayout, split_words
 from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.controls import column, label, row, tip, toggle
 
 Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 _GAP = 6
 _RANKINGS = (
     (
@@ -41,23 +39,6 @@ _RANKINGS = (
     ),
     ("Most ⊥", skipped, "by how many students said “I don't know”", "No answer is ⊥."),
 )
-
-
-class _Ranking(QAbstractListModel):
-    def __init__(self, data: Dataset, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.dataset = data
-        self.splits: list[AnswerCounts] = []
-
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return 0 if parent.isValid() else len(self.splits)
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> str | None:
-        if not index.isValid() or role not in (Role.AccessibleTextRole, Role.ToolTipRole):
-            return None
-        split, data = self.splits[index.row()], self.dataset
-        lines = describe(data.card(split.item)), split_words(split, data.classes)
-        return tip(*lines) if role == Role.ToolTipRole else ". ".join(lines)
 
 
 class _Cards(QStyledItemDelegate):
@@ -91,11 +72,11 @@ class _Cards(QStyledItemDelegate):
         painter.restore()
 
     def _key(self, index: Index) -> tuple[AnswerCounts, int, bool]:
-        split = self._panel.ranking.splits[index.row()]
+        split = self._panel.ranked[index.row()]
         return split, self._panel.list.width() - 12, split.item == self._panel.item
 
     def _layout(self, split: AnswerCounts, width: int, is_open: bool) -> CardLayout:
-        return CardLayout(self._panel.ranking.dataset, split, width, is_open=is_open)
+        return CardLayout(self._panel.dataset, split, width, is_open=is_open)
 
 
 class ItemPanel(QFrame):
@@ -115,14 +96,14 @@ class ItemPanel(QFrame):
         self.tabs.idClicked.connect(self._rank)
         self.note, self._whose = label(role="small", wrap=True), label(role="small", wrap=True)
         self._whose.hide()
-        self.ranking, self.list = _Ranking(data, self), QListView()
+        self.dataset, self.list = data, QListWidget()
+        self.ranked: list[AnswerCounts] = []
         self.list.setObjectName("cards")
-        self.list.setModel(self.ranking)
         self.list.setItemDelegate(_Cards(self))
-        self.list.setResizeMode(QListView.ResizeMode.Adjust)
-        self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.selectionModel().selectionChanged.connect(self._open)
+        self.list.itemSelectionChanged.connect(self._open)
         tabs = row(*self.tabs.buttons(), gap=0)
         top = column(tabs, self.note, self._whose)
         top.setContentsMargins(0, 0, 12, 0)
@@ -150,21 +131,25 @@ class ItemPanel(QFrame):
     def _rank(self, number: int) -> None:
         name, ranked, order, none = _RANKINGS[number]
         self.tabs.button(number).setChecked(True)
-        self.ranking.beginResetModel()
-        self.ranking.splits = splits = ranked(self._splits)
-        self.ranking.endResetModel()
+        with QSignalBlocker(self.list):
+            self.list.clear()
+        self.ranked = splits = ranked(self._splits)
+        for split in splits:
+            card, classes = self.dataset.card(split.item), self.dataset.classes
+            lines = describe(card), split_words(split, classes)
+            QListWidgetItem(". ".join(lines), self.list).setToolTip(tip(*lines))
         self.list.setAccessibleName(f"Items: {name}")
         count = f"{len(splits):,} of the {counted(len(self._splits), 'item')} answered"
         self.note.setText(f"{count}, {order}." if splits else none)
         items = [split.item for split in splits]
         if self.item in items:
-            self.list.setCurrentIndex(self.ranking.index(items.index(self.item)))
+            self.list.setCurrentRow(items.index(self.item))
         else:
             self._open()
 
     def _open(self) -> None:
-        rows = self.list.selectionModel().selectedIndexes()
-        self.item = self.ranking.splits[rows[0].row()].item if rows else None
+        rows = self.list.selectedIndexes()
+        self.item = self.ranked[rows[0].row()].item if rows else None
         self.list.doItemsLayout()
-        self.list.scrollTo(rows[0] if rows else self.ranking.index(0))
+        self.list.scrollTo(rows[0] if rows else self.list.model().index(0, 0))
         self.chosen.emit(self.item)

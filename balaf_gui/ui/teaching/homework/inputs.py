@@ -1,7 +1,6 @@
 """The inputs with which a student answers one exercise."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
@@ -16,15 +15,6 @@ from balaf_gui.lessons.homework.marking import number_in
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.widgets.controls import button, column, label, row, sized
 from balaf_gui.ui.widgets.messages import in_words
-
-_RADIO = """
-QRadioButton::indicator {
-    width: 14px; height: 14px; border: 1px solid #7d8594; border-radius: 8px;
-}
-QRadioButton::indicator:checked { background: palette(window-text); }
-QRadioButton::indicator:focus { width: 10px; height: 10px; border-width: 3px; }
-"""
-"""Qt's own ring cannot be seen on the dark panel."""
 
 
 class NumberAnswer(QWidget):
@@ -70,13 +60,12 @@ class ChoiceAnswer(QWidget):
         super().__init__()
         self.buttons = [QRadioButton(self) for _ in choices]
         self.words = [label(choice, "sentence", wrap=True) for choice in choices]
-        self.setStyleSheet(_RADIO)
         lines = column(on=self, gap=8)
         for radio, words, choice in zip(self.buttons, self.words, choices, strict=True):
             radio.setAccessibleName(choice)
             radio.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             radio.setChecked(choice == session.work.answer)
-            radio.clicked.connect(partial(self._choose, session, choice))
+            radio.clicked.connect(lambda _=True, choice=choice: session.answer(choice))
             lines.addLayout(line := row(radio, words, gap=4))
             line.setStretch(1, 1)
 
@@ -84,9 +73,6 @@ class ChoiceAnswer(QWidget):
         for radio, words in zip(self.buttons, self.words, strict=True):
             if words.geometry().contains(event.position().toPoint()):
                 radio.click()
-
-    def _choose(self, session: HomeworkSession, choice: str, _is_checked: bool = True) -> None:
-        session.answer(choice)
 
 
 class GoalCheck(QWidget):

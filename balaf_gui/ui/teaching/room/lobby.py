@@ -19,8 +19,17 @@ from balaf_gui.app.application import Application
 from balaf_gui.app.room.room import NOBODY_CAME, PLAIN_HTTP
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import isolated
-from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.controls import button, column, label, row, scrolling, sized, tick_box
+from balaf_gui.ui.widgets import painting, theme
+from balaf_gui.ui.widgets.controls import (
+    button,
+    column,
+    label,
+    row,
+    scrolling,
+    sized,
+    tick_box,
+    toggle,
+)
 from balaf_gui.ui.widgets.messages import Alert
 from balaf_gui.ui.widgets.painting import image
 
@@ -49,24 +58,6 @@ class QrCode(QWidget):
             painter.drawImage(area, self._image)
 
 
-class Arrivals(QWidget):
-    """Each person who has joined is a dot, so that they see themselves arrive with no name."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.count = 0
-        self.setMinimumHeight(60)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        step = min(0.9 * (self.width() * self.height() / max(self.count, 1)) ** 0.5, 30)
-        across = max(int(self.width() // step), 1)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index in range(self.count):
-                y, x = (step * (each + 0.5) for each in divmod(index, across))
-                symbols.dot(painter, x, y, 0.36 * step, theme.current().accent)
-
-
 class Lobby(QDialog):
     def __init__(self, app: Application, parent: QWidget) -> None:
         super().__init__(parent)
@@ -78,7 +69,13 @@ class Lobby(QDialog):
         self.address.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.address.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.count, self.dots, self.people = label(role="title"), Arrivals(), QListWidget()
+        self.count, self.dots, self.people = (
+            label(role="title"),
+            label(role="title", wrap=True),
+            QListWidget(),
+        )
+        self.dots.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.dots.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.people.setAccessibleName("Who has joined")
         self.remove = button("Remove, with their answers…", self._remove)
         self.remove.setEnabled(False)
@@ -91,8 +88,7 @@ class Lobby(QDialog):
         self.locked.toggled.connect(host.lock)
         self.names = tick_box("Show names", "Also to remove somebody")
         self.names.toggled.connect(lambda on: view.change(names=on))
-        self.trouble = button("Can nobody connect?", role="link")
-        self.trouble.setCheckable(True)
+        self.trouble = toggle("Can nobody connect?", role="link")
         self.advice = label(_advice(list(addresses)), wrap=True)
         self.advice.hide()
         self.trouble.toggled.connect(self.advice.setVisible)
@@ -110,9 +106,8 @@ class Lobby(QDialog):
             return
         has_names, joined = app.view.state.names, len(room.roster.members)
         self.count.setText(f"{joined:,} joined" if joined else "Scan to join")
-        self.dots.count = joined
+        self.dots.setText("● " * joined)  # People see themselves arrive, with no names.
         self.dots.setVisible(not has_names)
-        self.dots.update()
         for part in (self.people, self.remove):
             part.setVisible(has_names)
         names = room.names if has_names else []

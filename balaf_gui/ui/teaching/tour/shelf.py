@@ -11,9 +11,10 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
 from balaf_gui.app.tasting import BANANAS, RIPENESS, TASTES, Taste
 from balaf_gui.app.tour import SEEDS, TastingLane
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.events import ABSTAIN, Reply, reply_name
+from balaf_gui.core.events import ABSTAIN, reply_name
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.fruit import FruitData
+from balaf_gui.ui.labelling.bars import colour_of
 from balaf_gui.ui.teaching.tour.bananas import paint_banana
 from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.painting import CENTRED, RIGHT, pen
@@ -30,10 +31,6 @@ def banana_at(point: QPointF) -> int | None:
     """A banana is picked anywhere in its column."""
     banana = int((point.x() - _MARGIN) // _PITCH)
     return banana if 0 <= banana < BANANAS and 0 <= point.y() <= HEIGHT else None
-
-
-def banana_centre(banana: int) -> QPointF:
-    return QPointF(_x(banana + 0.5), _ROW_TOP + _TALL / 2)
 
 
 def paint_funnel(
@@ -71,7 +68,7 @@ def paint_funnel(
     elif tastes:
         item, reply = tastes[-1].query[:2]
         words = reply_name(reply, FruitData.classes, "I don't know").capitalize()
-        speech_bubble(painter, QPointF(_x(item + 0.5), 52), words, _colour(reply), moved)
+        speech_bubble(painter, QPointF(_x(item + 0.5), 52), words, colour_of(reply), moved)
     elif cursor is not None:
         speech_bubble(painter, QPointF(_x(cursor + 0.5), 44), "Taste me", colours.ink)
     if lane.caption and lane.wasted:
@@ -193,10 +190,6 @@ def _edges(tastes: Sequence[Taste], moved: float) -> tuple[float, float]:
     before, now = [range(BANANAS), range(BANANAS), *(taste.doubt for taste in tastes)][-2:]
     start = before.start + moved * (now.start - before.start)
     return start, before.stop + moved * (now.stop - before.stop)
-
-
-def _colour(reply: Reply) -> str:
-    return theme.current().abstain if reply is ABSTAIN else theme.current().of_class(reply)
 
 
 def _x(place: float) -> float:

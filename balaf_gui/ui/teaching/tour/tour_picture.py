@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
@@ -37,9 +37,6 @@ class TourPicture(QWidget):
     def pick(self, banana: int) -> None:
         self.banana = min(max(banana, 0), BANANAS - 1)
         self.update()
-
-    def place_of(self, banana: int) -> QPointF:
-        return self._scaling().map(shelf.banana_centre(banana))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if (banana := self._banana_under(event)) is None:
