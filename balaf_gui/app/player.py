@@ -1,6 +1,7 @@
 """Playback: it moves the view through the run, and asks the worker for what to draw."""
 
 from collections.abc import Callable
+from functools import partial
 from time import monotonic
 from typing import TypeVar
 
@@ -51,7 +52,6 @@ class Player:
         self.worker = Worker(loop)
         self.worker.finished.connect(self._receive)
         self.worker.horizon_found.connect(self._set_horizon)
-        self.worker.returned.connect(self._return)
         self.worker.laid_out.connect(lambda: None if self.problem else self._submit())
         editor.opened.connect(self._rewind)
         editor.changed.connect(self._rerun)
@@ -155,8 +155,8 @@ class Player:
         if self.problem and not self.is_busy:  # The worker may still hold an earlier scenario.
             self.failed.emit(BalafError("the scenario is not running."))
             return
-        self.tasks.append(Task(work, then))
-        self.worker.send(self.tasks[-1])
+        self.tasks.append(task := Task(work, then))
+        self.worker.send(task, partial(self._return, task))
         self.moved.emit()
 
     def set_focus(self, learner: int) -> None:

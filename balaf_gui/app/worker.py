@@ -58,8 +58,6 @@ class Worker:
     def __init__(self, loop: EventLoop) -> None:
         """The worker's signals are emitted in this loop."""
         self.finished: Signal[[RunRequest, Snapshot | Exception]] = Signal()
-        self.returned: Signal[[Task, object]] = Signal()
-        """It carries the task's result, or an exception."""
         self.horizon_found: Signal[[RunRequest, int]] = Signal()
         self.laid_out: Signal[[]] = Signal()
         """A slow layout is ready, so the same request would now draw another map."""
@@ -79,7 +77,7 @@ class Worker:
         self._newest = job
         self._jobs.submit(partial(self._serve, job))
 
-    def send(self, task: Task) -> None:
+    def send(self, task: Task, then: Callable[[object], object]) -> None:
         """The task gets the runs of the latest request so far, whatever is submitted after it."""
 
         def work(progress: Progress) -> object:
@@ -88,7 +86,7 @@ class Worker:
             return task.work(self._session, progress)
 
         self._needed |= {self._newest.serial} if self._newest else set()
-        self._jobs.submit(work, partial(self.returned.emit, task))
+        self._jobs.submit(work, then)
 
     def cancel(self) -> None:
         self._jobs.cancel()
@@ -140,21 +138,19 @@ class Worker:
         if is_new or job.recording is not self._recording:
             replay = job.recording.replay(canvas.data) if job.recording else NO_REPLAY
             session = None if is_new or replay is NO_REPLAY else self._session
-            with listening(progress):
-                experiment = (
-                    session.experiment
-                    if session
-                    else build(
+            if session:
+                experiment = session.experiment
+            else:
+                with listening(progress):
+                    experiment = build(
                         scenario,
                         canvas.data,
                         job.folder,
                         read_recordings,
                         hides_names=not job.names,
                     )
-                )
-            replay = (
-                replay if job.names or not job.recording else replay.anonymous(experiment.aliases)
-            )
+            if job.recording and not job.names:
+                replay = replay.anonymous(experiment.aliases)
             if session:
                 session.follow(replay)
             else:

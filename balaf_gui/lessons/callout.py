@@ -1,9 +1,9 @@
 """What a scene writes into its plots, and the layers that it builds them from."""
 
 import re
-from typing import Final, Literal, Self
+from typing import Annotated, Final, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from balaf_gui.core.errors import nearest
 from balaf_gui.core.spec import Spec, keyword
@@ -44,13 +44,17 @@ def checked_layer(name: str) -> str:
     return keyword(name)
 
 
+PlotName = Annotated[str, AfterValidator(checked_plot)]
+LayerName = Annotated[str, AfterValidator(checked_layer)]
+
+
 class Callout(Spec):
     """Words in a plot, at a place or at something that the run has there."""
 
     text: str = Field(
         default="", max_length=200, title="Text", description="A few words, with any live numbers."
     )
-    plot: str | None = Field(
+    plot: PlotName | None = Field(
         default=None,
         title="Plot",
         description='As in "funnel", or "funnel.1" for one learner\'s. Left out: the first plot.',
@@ -88,19 +92,9 @@ class Callout(Spec):
         title="When",
         description="Once the run has played, until the reveal, or throughout.",
     )
-    layer: str | None = Field(
+    layer: LayerName | None = Field(
         default=None, title="Layer", description="It waits for this layer of the scene's `build`."
     )
-
-    @field_validator("plot")
-    @classmethod
-    def _is_a_plot(cls, name: str | None) -> str | None:
-        return None if name is None else checked_plot(name)
-
-    @field_validator("layer")
-    @classmethod
-    def _is_a_layer(cls, name: str | None) -> str | None:
-        return None if name is None else checked_layer(name)
 
     @field_validator("target")
     @classmethod

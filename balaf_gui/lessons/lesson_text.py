@@ -53,7 +53,7 @@ class LessonText:
         """Set a place, such as ("scenes", 2, "title"), or remove it if the value is None."""
         block = self._blocks[0]
         if place[0] == "scenes":
-            block, place = self._blocks[self._at(int(place[1]))], ("scenes", 0, *place[2:])
+            block, place = self._blocks[self._scenes[int(place[1])]], ("scenes", 0, *place[2:])
         elif place[0] == "scenarios":
             block = self._store()
         text, leads = comments.fold(block.text)
@@ -72,20 +72,17 @@ class LessonText:
             self.put(("scenes", index, key), value)
 
     def duplicate(self, index: int) -> None:
-        self._insert(index + 1, TextBlock(self._blocks[self._at(index)].text, is_scene=True))
+        self._insert(index + 1, TextBlock(self._blocks[self._scenes[index]].text, is_scene=True))
 
     def move(self, index: int, to: int) -> None:
-        self._insert(to, self._blocks.pop(self._at(index)))
+        self._insert(to, self._blocks.pop(self._scenes[index]))
 
     def delete(self, index: int) -> None:
-        del self._blocks[self._at(index)]
+        del self._blocks[self._scenes[index]]
 
     @property
     def _scenes(self) -> list[int]:
         return [at for at, block in enumerate(self._blocks) if block.is_scene]
-
-    def _at(self, index: int) -> int:
-        return self._scenes[index]
 
     def _insert(self, index: int, block: TextBlock) -> None:
         scenes = self._scenes or [0]

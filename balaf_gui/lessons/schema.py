@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from balaf_gui.core.measures import LIVE
 from balaf_gui.core.spec import Spec, keyword
-from balaf_gui.lessons.callout import LAYERS, Callout, checked_layer, checked_plot
+from balaf_gui.lessons.callout import LAYERS, Callout, PlotName, checked_layer, checked_plot
 from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.markup import OVER_SEEDS, LiveNumber, escaped, live_numbers
 
@@ -141,7 +141,7 @@ class Scene(Spec):
     exercise: Exercise | None = Field(
         default=None, title="Exercise", description="It makes the scene a piece of homework."
     )
-    enlarge: str | None = Field(
+    enlarge: PlotName | None = Field(
         default=None,
         title="Enlarge",
         description="One plot alone, named as for `balaf render --plot`.",
@@ -153,11 +153,6 @@ class Scene(Spec):
         description="From the reveal on. sweep runs the scenario's preview, repeats runs it "
         "100 times, and trees shows a tiny pool's policies.",
     )
-
-    @field_validator("enlarge")
-    @classmethod
-    def _is_a_plot(cls, name: str | None) -> str | None:
-        return None if name is None else checked_plot(name)
 
     @field_validator("plots")
     @classmethod

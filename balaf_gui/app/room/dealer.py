@@ -52,12 +52,8 @@ class Dealer(Activity):
             elif not replay.has_same_data:
                 member.item = None
             item, own = member.item, self._recorded.get(member.name, {})
-            if (
-                item is None
-                or item in own
-                or item >= len(run.data.pool)
-                or len(own) >= run.allowance
-            ):
+            is_spent = len(own) >= run.allowance
+            if item is None or item in own or item >= len(run.data.pool) or is_spent:
                 member.item = None
             else:
                 run.questions.append(Ask(item, member.name))

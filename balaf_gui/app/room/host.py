@@ -146,10 +146,6 @@ class RoomHost:
         self._labelling.resume()
         self._follow()
 
-    def drop_group(self) -> None:
-        self._group = None
-        self._follow()
-
     def settle(self) -> None:
         """The majority is the reply. For a group, a class is an epiphany and ⊥ changes nothing."""
         poll = self.poll
@@ -216,10 +212,8 @@ class RoomHost:
             self._group = None
         if not (self._group or labelling.question):
             return ("finished", where), Activity
-        group, items = self._group or (
-            None,
-            (labelling.question.item,) if labelling.question else (),
-        )
+        asked = (labelling.question.item,) if labelling.question else ()
+        group, items = self._group or (None, asked)
 
         def poll() -> Activity:
             assert self.room is not None

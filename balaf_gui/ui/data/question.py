@@ -1,7 +1,5 @@
 """The dialog's first question is which column to learn."""
 
-from functools import partial
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QRadioButton, QWidget
 
@@ -21,7 +19,7 @@ class LabelQuestion(QWidget):
         self._names: list[str] = []
         self.choices = [QRadioButton() for _ in range(MAX_CHOICES)]
         for index, choice in enumerate(self.choices):
-            choice.clicked.connect(partial(self._choose, index))
+            choice.clicked.connect(lambda _=True, at=index: self.chosen.emit(self._names[at]))
         self._more = label("For another column, choose Label above it in the table.", "small")
         column(
             label("Which column should be learned?", "title"),
@@ -43,6 +41,3 @@ class LabelQuestion(QWidget):
             choice.setVisible(bool(name))
         self._more.setVisible(len(preview.candidates) > MAX_CHOICES)
         self.setVisible(len(self._names) > 1 and not preview.keys.get("unlabelled"))
-
-    def _choose(self, index: int, _is_checked: bool = True) -> None:
-        self.chosen.emit(self._names[index])

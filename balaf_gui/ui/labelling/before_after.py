@@ -28,9 +28,8 @@ def draw_map(
     figure: Figure, area: QRectF, canvas: Canvas, frame: Frame, colouring: Colouring
 ) -> Map:
     assert frame.picture is not None
-    own = QRectF(
-        area.left(), area.top(), area.width(), min(area.height(), 1.25 * area.width() + FOOTER)
-    )
+    own = QRectF(area)
+    own.setHeight(min(area.height(), 1.25 * area.width() + FOOTER))
     return figure.map(own, MapData(canvas, frame, frame.picture, None), colouring)
 
 
@@ -57,10 +56,8 @@ class BeforeAndAfter(QWidget):
 
     def display(self, debrief: Debrief) -> None:
         self._debrief, labelling = debrief, debrief.snapshot.labelling
-        classes, groups = (
-            debrief.snapshot.canvas.data.classes,
-            labelling.replay.groups if labelling else (),
-        )
+        classes = debrief.snapshot.canvas.data.classes
+        groups = labelling.replay.groups if labelling else ()
         self.groups.setText("Your groups: " + " · ".join(group_line(g, classes) for g in groups))
         self.choice.clear()
         self.choice.addItems([f"Query {e.query}: {isolated(e.name)}" for e in debrief.moments])
@@ -90,14 +87,12 @@ class _MapPairs(FigureView):
         for pair, (colouring, title) in enumerate(pairs):
             line = QRectF(pair * (2 * width + _GAP + _BETWEEN), 0, 2 * width + _GAP, 20)
             figure.write(line, title, bold, ink)
-            figure.write(
-                line.adjusted(painting.width_of(title, bold) + 10, 0, 0, 0), note, theme.font(12)
-            )
+            rest = line.adjusted(painting.width_of(title, bold) + 10, 0, 0, 0)
+            figure.write(rest, note, theme.font(12))
             for side, moment in enumerate((epiphany.before, epiphany.after)):
                 head = QRectF(line.left() + side * (width + _GAP), 20, width, 20)
                 figure.write(head, ("Before", "After")[side], theme.font(13, bold=True), ink)
                 place = QRectF(head.left(), 40, width, area.height() - 40)
                 shown = draw_map(figure, place, canvas, moment.frame, colouring)
-                figure.draw(
-                    shown.area.translated(place.topLeft()), _paint_outline, shown, epiphany.labels
-                )
+                inside = shown.area.translated(place.topLeft())
+                figure.draw(inside, _paint_outline, shown, epiphany.labels)

@@ -37,11 +37,9 @@ class CardView(QFrame):
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text.document().setDocumentMargin(0)
-        self.picture, self.point, self.cells = (
-            ImageView(),
-            PointView(),
-            ValueTable(12 if is_small else 17),
-        )
+        self.picture = ImageView()
+        self.point = PointView()
+        self.cells = ValueTable(12 if is_small else 17)
         body = QWidget()
         column(None, self.cells, None, on=body).setContentsMargins(0, 0, 6, 0)
         self._rows = scrolling(body)

@@ -37,12 +37,9 @@ def figures(debrief: Debrief) -> list[tuple[str, str, str]]:
     basis = "It needs at least one ⊥."
     if beta:
         basis = f"95%: {beta.low:.2f} to {beta.high:.2f} · {epiphanies} in {count} ⊥"
+    share = f"{count / debrief.answers:.0%}"
     return [
-        (
-            "You didn't know",
-            f"{count / debrief.answers:.0%}",
-            f"{count} of {debrief.answers} items",
-        ),
+        ("You didn't know", share, f"{count} of {debrief.answers} items"),
         ("Time to give a class", labels, "the median"),
         ("Time to say ⊥", unknown, "the median"),
         ("Your epiphany chance β", f"{beta.value:.2f}" if beta else "–", basis),
@@ -138,9 +135,8 @@ def _draw_map(figure: Figure, area: QRectF, debrief: Debrief) -> None:
 def _draw_signs(figure: Figure, area: QRectF, debrief: Debrief) -> None:
     notes = "Linear weights, before any epiphany", "Linear weights"
     body = _titled(figure, area, "What predicts your ⊥", *notes)
-    figure.draw(
-        body, partial(paint_weights, data=debrief.snapshot.canvas.data.raw, weights=debrief.weights)
-    )
+    data = debrief.snapshot.canvas.data.raw
+    figure.draw(body, partial(paint_weights, data=data, weights=debrief.weights))
 
 
 def _draw_curves(figure: Figure, area: QRectF, debrief: Debrief) -> None:
@@ -167,8 +163,7 @@ def _draw_curves(figure: Figure, area: QRectF, debrief: Debrief) -> None:
         key.append(legend.line_entry(f"{name}: {values[-1]:.1%}", stroke))
     at = np.array([*debrief.frame.epiphanies.values()], dtype=np.intp) + 1
     stars = Marks("", at.astype(float), 100 * curves["You"][at], symbols.each(symbols.star, 15))
-    up = Scale(
-        metric, (min(10 * np.floor(10 * min(map(np.min, curves.values()))), 50) - 2, 102), "%"
-    )
+    lowest = 10 * np.floor(10 * min(map(np.min, curves.values())))
+    up = Scale(metric, (min(lowest, 50) - 2, 102), "%")
     across = Scale("Queries", (0, max(len(debrief.frame.queries), 1)), step=1, log=False)
     figure.chart(figure.legend(body, key), ChartData(across, up, series[::-1], [stars], titled="x"))

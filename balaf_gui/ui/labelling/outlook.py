@@ -44,16 +44,12 @@ class IntervalBar(FigureView):
         check, colours = self.check, theme.current()
         chart = ChartData(Scale("Right", (-2, 102), "%"), Scale(span=(-1, 1), ticks=()), titled="")
         if check.judged:
-            ends, right = (
-                100 * np.array(check.interval),
-                np.array([100 * check.right / check.judged]),
-            )
+            ends = 100 * np.array(check.interval)
+            right = np.array([100 * check.right / check.judged])
             span = Series("", ends, np.zeros(2), painting.pen(colours.accent, 10))
             dot = Marks("spot check", right, np.zeros(1), symbols.each(symbols.dot, 8, colours.ink))
-            chart = chart._replace(
-                series=[span],
-                marks=[dot, Marks("interval's end", ends, np.zeros(2), lambda *_: None)],
-            )
+            unseen = Marks("interval's end", ends, np.zeros(2), lambda *_: None)
+            chart = chart._replace(series=[span], marks=[dot, unseen])
         figure.chart(area, chart)
 
 
@@ -122,12 +118,8 @@ class OutlookPage(QWidget):
         self.check.setEnabled(len(outlook.items) > 0)
         for part, words in zip((self.advice, self.reason), outlook.advice, strict=True):
             part.setText(native_words(words))
-        self.drifts.display(
-            [
-                (f"Labels {n - STRETCH + 1:,} to {n:,}", f"changed {share:.1%}")
-                for n, share in outlook.drifts
-            ]
-        )
+        drifts = {f"Labels {n - STRETCH + 1:,} to {n:,}": share for n, share in outlook.drifts}
+        self.drifts.display([(name, f"changed {share:.1%}") for name, share in drifts.items()])
         predicted = np.bincount(outlook.pool.labels[outlook.items], minlength=len(classes))
         counts = zip(classes, outlook.labelled, predicted, strict=True)
         lines = [(isolated(name), f"{a:,} + {b:,}") for name, a, b in counts]

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QShowEvent
+from PySide6.QtCore import QSizeF, Qt
+from PySide6.QtGui import QIcon, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QInputDialog, QPushButton, QSizePolicy, QWidget
 
 from balaf_gui.app.application import Application
@@ -25,14 +25,11 @@ from balaf_gui.ui.widgets.controls import button, column, discard, label, menu_t
 from balaf_gui.ui.widgets.item import truth_of
 from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.messages import Banner
+from balaf_gui.ui.widgets.painting import pixmap
 
 
 def reply_icon(reply: Reply) -> QIcon:
-    picture = QPixmap(40, 40)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        symbols.mark(painter, reply, 20, 20, 28)
-    return QIcon(picture)
+    return QIcon(pixmap(QSizeF(40, 40), 1, lambda p: symbols.mark(p, reply, 20, 20, 28)))
 
 
 class LabellingPanel(QFrame):
@@ -68,9 +65,8 @@ class LabellingPanel(QFrame):
         self.more = button("+ Add a class", self._add_class, "link")
         self.kept = label(role="small")
         self._host, self.tally = app.room, Tally(app)
-        self.invite = button(
-            "Open to the room", partial(app.dialog_wanted.emit, "room.open"), "link"
-        )
+        self.invite = button("Open to the room", role="link")
+        self.invite.clicked.connect(lambda: app.dialog_wanted.emit("room.open"))
         links = row(self.undo, self.back, self.more, self.invite, None, self.kept, gap=12)
         box = column(
             self.heading, self.question, self.examples, self.conflict, self.card, self.hints,
@@ -99,10 +95,8 @@ class LabellingPanel(QFrame):
             shown = ShownCard(poll.items[0], None)
         if unasked := self._unasked.card:
             shown, poll = ShownCard(unasked.item, unasked.answer), None
-        data, is_review = (
-            snapshot.canvas.data,
-            bool(unasked or (shown and shown.answer is not None)),
-        )
+        data = snapshot.canvas.data
+        is_review = bool(unasked or (shown and shown.answer is not None))
         self._show_accuracy(labelling)
         self._lay_out(data.classes)
         for part in (self.card, self.heading, self.question):

@@ -12,7 +12,7 @@ from balaf_gui.core.words import isolated
 from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.ui.widgets.controls import button, column, combo, label, row, scrolling
+from balaf_gui.ui.widgets.controls import button, column, combo, label, refill, row, scrolling
 from balaf_gui.ui.widgets.painting import ink_image
 
 MORE = "Show me more like this"
@@ -65,9 +65,7 @@ class RulingForm:
         self._classes, self._groups = data.classes, labelling.replay.groups
         options = ["Their class…", *data.classes, "It differs by item…"]
         options += [f"Add to “{isolated(group.name)}”" for group in self._groups]
-        if options != [self.label.itemText(n) for n in range(self.label.count())]:
-            self.label.clear()
-            self.label.addItems(options)
+        refill(self.label, options)
         self._enable()
 
     def aim_at(self, group: RuledGroup) -> None:

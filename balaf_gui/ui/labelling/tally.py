@@ -35,7 +35,7 @@ class Tally(QWidget):
         self.take = sized(button("", app.room.settle, "primary"), height=34)
         self.take.setToolTip(native_words("Ctrl+Enter"))
         self.take.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.cancel = button("Cancel", app.room.drop_group)
+        self.cancel = button("Cancel", lambda: app.room.put_to_vote("", ()))
         column(self.chart, self.turnout, row(self.take, self.cancel), on=self, gap=4)
         app.room.counted.connect(self.refresh)
 

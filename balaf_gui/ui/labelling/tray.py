@@ -132,9 +132,8 @@ class Tray(QFrame):
         self._fill_groups(labelling, classes)
         self.answers.clear()
         for number, (item, reply) in reversed(list(enumerate(labelling.replay.answers.items(), 1))):
-            words = (
-                f"{number}. {reply_name(reply, classes, DONT_KNOW)}: {few_words(snapshot, item)}"
-            )
+            said = reply_name(reply, classes, DONT_KNOW)
+            words = f"{number}. {said}: {few_words(snapshot, item)}"
             line = QListWidgetItem(reply_icon(reply), words, self.answers)
             line.setData(_ITEMS, item)
 
@@ -191,17 +190,14 @@ class Tray(QFrame):
         self.read.setEnabled(self.unknown.count() > 0)
 
     @property
-    def _waiting(self) -> list[int]:
-        labelling = self._session.labelling
-        return [item for pile in labelling.tray for item in pile] if labelling else []
-
-    @property
     def _ticked(self) -> list[int]:
         labelling = self._session.labelling
         return [item for item in labelling.replay.tray if item in self.chosen] if labelling else []
 
     def _read(self) -> None:
-        self.side_by_side.show_items(self._ticked or self._waiting, self.chosen)
+        if labelling := self._session.labelling:
+            waiting = [item for pile in labelling.tray for item in pile]
+            self.side_by_side.show_items(self._ticked or waiting, self.chosen)
 
     def _fetch(self) -> None:
         like = self._ticked or self._suggested

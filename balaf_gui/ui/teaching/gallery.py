@@ -38,10 +38,8 @@ def thumbnail_of(path: Path, colours: theme.Theme) -> Path:
 def scenario_cards() -> dict[Path, GalleryEntry]:
     cards = {}
     for path in gallery():
-        scenario, picture = (
-            Document.open(path).scenario,
-            QImage(thumbnail_of(path, theme.current())),
-        )
+        scenario = Document.open(path).scenario
+        picture = QImage(thumbnail_of(path, theme.current()))
         title, words = f"{int(path.name[:2])}. {scenario.title}", scenario.description
         details = tip(words, f"{scenario.dataset.title} · {scenario.oracle.title}")
         cards[path] = GalleryEntry(title, re.split(r"(?<=\.) ", words)[0], picture, details)

@@ -76,6 +76,13 @@ def combo() -> QComboBox:
     return made
 
 
+def refill(box: QComboBox, texts: list[str]) -> None:
+    """The same entries are left alone, so the choice and an open list stay."""
+    if texts != [box.itemText(at) for at in range(box.count())]:
+        box.clear()
+        box.addItems(texts)
+
+
 def ignore_wheel(widget: QWidget) -> None:
     """Scrolling the panel must not change the values that pass under the pointer."""
     widget.installEventFilter(_WheelFilter(widget))

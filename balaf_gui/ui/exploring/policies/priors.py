@@ -4,21 +4,21 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt
-from PySide6.QtGui import QPaintEvent, QValidator, QWheelEvent
+from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QLabel, QPushButton, QWidget
 
 from balaf_gui.app.policies import Tables
 from balaf_gui.core.arrays import Floats
 from balaf_gui.datasets import tiny
-from balaf_gui.ui.widgets import painting, theme
+from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.controls import (
     button,
     column,
     icon_button,
+    ignore_wheel,
     label,
     row,
     sized,
-    zoomed_painter,
 )
 
 _CELL, _HEIGHT = 35, 23
@@ -35,6 +35,7 @@ class NumberCell(QDoubleSpinBox):
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setStyleSheet("padding: 0")
+        ignore_wheel(self)
         sized(self, width=width, height=_HEIGHT)
 
     def textFromValue(self, value: float) -> str:
@@ -42,9 +43,6 @@ class NumberCell(QDoubleSpinBox):
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         return super().validate(text.replace(",", "."), position)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
     def refresh(self, value: float) -> None:
         with QSignalBlocker(self):
@@ -60,18 +58,10 @@ class LabelCell(QPushButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         sized(self, width=_CELL, height=_HEIGHT)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours = theme.current()
-        colour = colours.of_class(self.text() == tiny.CLASSES[1])
-        with zoomed_painter(self) as (painter, area):
-            painter.setPen(painting.pen(colours.ink if self.hasFocus() else colour))
-            painter.setBrush(theme.translucent(colour, 0.25))
-            painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
-            font = theme.font(13)
-            painting.write(painter, area, self.text(), font, colours.ink, painting.CENTRED)
-
     def refresh(self, letter: str) -> None:
         self.setText(letter)
+        tint = theme.translucent(theme.LIGHT.of_class(letter == tiny.CLASSES[1]), 0.25)
+        self.setStyleSheet(f"padding: 0; background: {tint.name(tint.NameFormat.HexArgb)}")
 
 
 class PriorTable(QWidget):

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -25,6 +25,7 @@ from balaf_gui.ui.widgets.controls import (
     icon_button,
     label,
     menu_text,
+    refill,
     row,
     sized,
 )
@@ -56,9 +57,8 @@ class ExplorationView(FigureView):
 
     def display(self, summary: Summary | None, learner: int | None) -> None:
         known = summary and settled(summary)
-        self.shown = (
-            figure_of(known, learner) if known and np.isfinite(known.centre).any() else None
-        )
+        has_numbers = known and np.isfinite(known.centre).any()
+        self.shown = figure_of(known, learner) if known and has_numbers else None
         self.figure.views = self.figure.views if summary else {}
         self.refresh()
 
@@ -103,7 +103,7 @@ class ExplorationPanel(QWidget):
         for name in OUTCOMES:
             self.measure.addItem("", name)
         self.measure.activated.connect(lambda: explorer.show(measure=self.measure.currentData()))
-        self.learner.activated.connect(lambda: explorer.show(learner=self.learner.currentData()))
+        self.learner.activated.connect(lambda at: explorer.show(learner=at - 1 if at else None))
         self.second, self.menu = button("", role="link"), QMenu(self)
         self.second.setMenu(self.menu)
         self.menu.aboutToShow.connect(lambda: fill_parameters(self.menu, app, as_second=True))
@@ -111,10 +111,8 @@ class ExplorationPanel(QWidget):
         self.view.picked.connect(lambda hit: explorer.put_on_stage(hit.setting))
         self.status = sized(label(role="small", wrap=True), height=32)
         self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
-        heading, choices = (
-            row(self.title, self.keep, close),
-            row(self.measure, self.learner, self.second),
-        )
+        heading = row(self.title, self.keep, close)
+        choices = row(self.measure, self.learner, self.second)
         heading.setStretch(0, 1)
         for index in (0, 1):
             choices.setStretch(index, 1)
@@ -134,12 +132,7 @@ class ExplorationPanel(QWidget):
         self.second.setText("Change the second" if names[1:] else "+ Second parameter")
         self.keep.setVisible(exploration.axes != tuple(document.scenario.sweep.axes.items()))
         captions, summary = document.scenario.captions, explorer.summary
-        choices = ["Who wins", *map(isolated, captions)]
-        with QSignalBlocker(self.learner):
-            if choices != [self.learner.itemText(k) for k in range(self.learner.count())]:
-                self.learner.clear()
-                for index, words in enumerate(choices):
-                    self.learner.addItem(words, index - 1 if index else None)
+        refill(self.learner, ["Who wins", *map(isolated, captions)])
         learner = exploration.learner if exploration.learner in range(len(captions)) else None
         self.learner.setCurrentIndex(0 if learner is None else learner + 1)
         self.learner.setVisible(len(names) == 2 and len(captions) > 1)

@@ -35,9 +35,8 @@ def drawing_of(
         size = _ONE_PANEL[0], 60 + MARGINS + 70 * plan.learners
         return _drawing(summary, partial(draw_spread, summary=summary, setting=0), size, views)
     size = _PANELS if len(plan.axes) > 1 else _ONE_PANEL
-    return _drawing(
-        summary, (SweepFigure(summary, words) if words else figure_of(summary)).draw, size, views
-    )
+    figure = SweepFigure(summary, words) if words else figure_of(summary)
+    return _drawing(summary, figure.draw, size, views)
 
 
 def _drawing(
@@ -63,14 +62,15 @@ def save_figures(summary: Summary, results: Results, folder: Path) -> None:
     start_unseen(theme.current())
     drawing = drawing_of(summary)
     for name in FIGURES:
-        _save(drawing, folder / name, spare_for(folder / name))
+        _save(drawing, folder / name)
     if curves := mean_curves(results):
         size = _PANELS if len(curves) > 1 else _ONE_PANEL
         drawing = _drawing(summary, partial(draw_curves, results.plan, curves), size)
         for name in CURVE_FIGURES:
-            _save(drawing, folder / name, spare_for(folder / name))
+            _save(drawing, folder / name)
 
 
-def _save(drawing: Drawing, path: Path, spare: Path | None = None) -> None:
+def _save(drawing: Drawing, path: Path) -> None:
     scale = _SHARPNESS if path.suffix.lower() == ".png" else 1
-    save_picture(drawing, (scale * drawing.usual[0], scale * drawing.usual[1]), path, spare)
+    size = scale * drawing.usual[0], scale * drawing.usual[1]
+    save_picture(drawing, size, path, spare_for(path))

@@ -62,18 +62,12 @@ def draw_panels(
     width, height = (area.width() - TITLE) / columns, (area.height() - TITLE) / rows
     for index, (lines, chart) in enumerate(panels):
         row, column = divmod(index, columns)
-        cell = QRectF(
-            area.left() + TITLE + column * width, area.top() + row * height, width, height
-        )
+        left, top = area.left() + TITLE + column * width, area.top() + row * height
+        cell = QRectF(left, top, width, height)
         for line in lines[:3]:
             head = QRectF(cell.left(), cell.top(), width, 14)
-            figure.write(
-                head,
-                line,
-                theme.font(11, bold=line == lines[0]),
-                theme.current().ink,
-                painting.CENTRED,
-            )
+            font = theme.font(11, bold=line == lines[0])
+            figure.write(head, line, font, theme.current().ink, painting.CENTRED)
             cell.setTop(head.bottom())
         has_x, has_y = index + columns >= len(panels), column == 0
         cell.adjust(-TITLE * has_y, 0, 0, TITLE * (has_x and row == rows - 1))
@@ -107,9 +101,8 @@ class SweepFigure:
         self._capped = summary.capped.sum(axis=0).reshape(shape[1:])
         self.overlay = BoundOverlay(summary, is_excess=is_excess)
         log = None if np.any(self._bands[0] <= 0) else spec.y_scale == "log"
-        self._up = Scale(
-            title, around(np.append(self._bands, self.overlay.extent()), log=bool(log)), log=log
-        )
+        span = around(np.append(self._bands, self.overlay.extent()), log=bool(log))
+        self._up = Scale(title, span, log=log)
         if spec.y_scale == "log" and not log and summary.trials_done:
             self._notes.append("No log scale: some results are not above 0.")
 
@@ -126,13 +119,8 @@ class SweepFigure:
                 xs = np.log(self._xs) if self._across.log else self._xs
                 x = np.interp(marked[0], np.arange(len(xs)), xs)
                 stroke = painting.pen(theme.current().link, 1.2, (3, 2))
-                chart = chart._replace(
-                    rules=[
-                        RuleLine(
-                            "x", np.exp(x) if self._across.log else x, stroke, words, is_low=True
-                        )
-                    ]
-                )
+                x = np.exp(x) if self._across.log else x
+                chart = chart._replace(rules=[RuleLine("x", x, stroke, words, is_low=True)])
             panels.append(([line for pair in named for line in value_name(plan, *pair)], chart))
         usual = 4 if count == 4 else min(count, max(3, ceil(count**0.5)))
         columns = sizes[-1] if len(sizes) > 2 and 1 < sizes[-1] <= 5 else usual
@@ -163,26 +151,18 @@ class SweepFigure:
             if len(known) == 1:  # A band of one point is a whisker.
                 series.append(Series("", xs.repeat(2), bands[1:, 0], painting.pen(colour)))
             is_capped = self._capped[known, panel, learner] > 0
-            marks.append(
-                Marks("", xs[is_capped], bands[0, is_capped], symbols.each(capped_mark, colour))
-            )
-            marks.append(
-                Marks(
-                    "",
-                    xs[~is_capped],
-                    bands[0, ~is_capped],
-                    symbols.each(symbols.dot, radius, colour),
-                )
-            )
+            triangle = symbols.each(capped_mark, colour)
+            dot = symbols.each(symbols.dot, radius, colour)
+            for chosen, draw in ((is_capped, triangle), (~is_capped, dot)):
+                marks.append(Marks("", xs[chosen], bands[0, chosen], draw))
         return ChartData(self._across, self._up, series, marks)
 
 
 def named_axis(plan: Plan, path: str) -> Scale:
     """Put an axis's values at 0, 1, 2 and so on."""
     names = {float(k): brief_value(plan, path, value) for k, value in enumerate(plan.axes[path])}
-    return Scale(
-        axis_name(plan.document, path), (-0.5, len(names) - 0.5), ticks=[*names], names=names
-    )
+    span = -0.5, len(names) - 0.5
+    return Scale(axis_name(plan.document, path), span, ticks=[*names], names=names)
 
 
 def _across(plan: Plan, scale: str) -> tuple[Floats, Scale]:
@@ -194,11 +174,9 @@ def _across(plan: Plan, scale: str) -> tuple[Floats, Scale]:
         xs, title = 1 / xs, f"1 ÷ {title[:1].lower()}{title[1:]}"
     positive = xs[xs > 0]
     spans_far = len(positive) > 1 and positive.max() >= 30 * positive.min()
-    log = (
-        scale == "log" or (scale == "auto" and spans_far)
-        if len(positive) and xs.min() >= 0
-        else None
-    )
+    log = None
+    if len(positive) and xs.min() >= 0:
+        log = scale == "log" or (scale == "auto" and spans_far)
     if log and 0 in xs:  # It has no logarithm, and stands one step before the rest.
         step = np.exp(np.ptp(np.log(positive)) / max(len(positive) - 1, 1) or 1)
         xs[xs == 0], names = positive.min() / step, {float(positive.min() / step): "0"}

@@ -45,9 +45,8 @@ class HeatFigure:
             depths = cells.values
         known = depths[self._is_known & np.isfinite(depths)]
         low = known.min() if cells.winners is None and len(known) else 0
-        self._depths = np.nan_to_num((depths - low) / (known.max(initial=low) - low or 1)).clip(
-            0, 1
-        )
+        extent = known.max(initial=low) - low or 1
+        self._depths = np.nan_to_num((depths - low) / extent).clip(0, 1)
 
     def draw(
         self, figure: Figure, area: QRectF, marked: Sequence[float] = (), words: str = ""
@@ -70,9 +69,8 @@ class HeatFigure:
         def read(setting: int) -> str:
             return f"{setting_name(plan, setting)}\n{capitalised(self.describe(setting))}"
 
-        name = (
-            "lead" if self.cells.winners is not None else MEASURES[self.summary.measure].final_title
-        )
+        measure = MEASURES[self.summary.measure].final_title
+        name = measure if self.cells.winners is None else "lead"
         hits, values = [Hit(k, self._learner) for k in settings], self.cells.values
         cells = Marks(name, xs, ys, lambda *_: None, hits, read, values, reach=np.inf)
         across, up = (named_axis(plan, path) for path in plan.axes)
@@ -115,13 +113,9 @@ class HeatFigure:
         if not self._is_known[setting] or cell.height() < 11:
             return
         value = cells.values[setting]
-        figure = (
-            f"{value:,.0f}"
-            if abs(value) >= 9.95
-            else f"{value:.2g}"
-            if 0 < abs(value) < 1
-            else short(value)
-        )
+        figure = f"{value:.2g}" if 0 < abs(value) < 1 else short(value)
+        if abs(value) >= 9.95:
+            figure = f"{value:,.0f}"
         words = "tie" if winner == TIE else "≥" * self._is_floor(setting) + figure
         ink = colours.quiet if winner == TIE else colours.paper if depth > 0.62 else colours.ink
         font = theme.font(13 if cell.width() > 60 and cell.height() > 30 else 11)

@@ -112,18 +112,14 @@ class BoundOverlay:
             run = list(group)
             across = xs[run] if len(run) > 1 else xs[run] * np.array([0.97, 1.03])
             edges = [0 * across, *tops[run if len(run) > 1 else run * 2].T]
-            for term, (name, (low, high)) in enumerate(
-                zip(self._terms, pairwise(edges), strict=True), -len(self._terms)
-            ):
+            for index, (low, high) in enumerate(pairwise(edges)):
+                term = index - len(self._terms)
                 stroke = painting.pen(quiet, 1.5 if term == -1 else 0.5)
-                stack = [
-                    Series("", across, low=low, high=high, fill=_fill(term)),
-                    Series(name, across, high, stroke),
-                ]
+                band = Series("", across, low=low, high=high, fill=_fill(term))
+                stack = [band, Series(self._terms[term], across, high, stroke)]
                 series += stack * is_bounded
-        return series, [
-            Marks("measured", xs, self.measured[settings], symbols.each(_measured_mark))
-        ]
+        measured = Marks("measured", xs, self.measured[settings], symbols.each(_measured_mark))
+        return series, [measured]
 
 
 def _fill(term: int) -> QColor:

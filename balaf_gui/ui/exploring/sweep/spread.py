@@ -47,38 +47,28 @@ def draw_spread(
     radius = 2.2 if lane < 30 or len(drawn) > 150 else 3.5
     for learner, name in enumerate(names):
         middle, colour = area.top() + 24 + (learner + 0.5) * lane, colours.learners[styles[learner]]
-        figure.legend(
-            QRectF(area.left(), middle - 9, left - 4, 18),
-            [legend.line_entry(name, painting.learner_pen(styles[learner]))],
-        )
+        entry = legend.line_entry(name, painting.learner_pen(styles[learner]))
+        figure.legend(QRectF(area.left(), middle - 9, left - 4, 18), [entry])
         for index, words in enumerate(notes[learner]):
-            place = QRectF(
-                area.right() - right, middle + 16 * (index - len(notes[learner]) / 2), right, 16
-            )
+            top = middle + 16 * (index - len(notes[learner]) / 2)
+            place = QRectF(area.right() - right, top, right, 16)
             figure.write(place, words, font, colours.quiet if index else colours.ink)
         xs, ys = values[:, learner], 0.62 * scattered(len(values)) - learner
         is_capped = summary.capped[drawn, setting, learner]
-        pale = symbols.each(
-            symbols.dot, radius, theme.translucent(colour, 0.3 if len(drawn) > 150 else 0.55)
-        )
-        for own, draw in (
-            (drawn[~is_capped], pale),
-            (drawn[is_capped], symbols.each(capped_mark, colour)),
-        ):
+        pale = theme.translucent(colour, 0.3 if len(drawn) > 150 else 0.55)
+        dot, triangle = symbols.each(symbols.dot, radius, pale), symbols.each(capped_mark, colour)
+        for own, draw in ((drawn[~is_capped], dot), (drawn[is_capped], triangle)):
             hits = [Hit(setting, learner, trial) for trial in own.tolist()]
             words_of = [f"{name}, trial {k}: {short(xs[k])}" for k in own.tolist()]
             marks.append(Marks(name, xs[own], ys[own], draw, hits, words_of.__getitem__))
         if on_stage is not None:
             marks.append(Marks("", xs[[on_stage]], ys[[on_stage]], symbols.each(symbols.ring, 7)))
     log = summary.spec.y_scale == "log" if np.nanmin(values) > 0 else None
-    scales = (
-        Scale(MEASURES[summary.measure].final_title, log=log),
-        Scale(span=(0.5 - len(names), 0.5), ticks=()),
-    )
-    plot = QRectF(
-        area.left() + left, area.top() + 24, area.width() - left - right, lane * len(names) + 20
-    )
-    figure.chart(plot, ChartData(*scales, marks=marks, titled="", grid="x"))
+    across = Scale(MEASURES[summary.measure].final_title, log=log)
+    up = Scale(span=(0.5 - len(names), 0.5), ticks=())
+    plot = area.adjusted(left, 24, -right, 0)
+    plot.setHeight(lane * len(names) + 20)
+    figure.chart(plot, ChartData(across, up, marks=marks, titled="", grid="x"))
 
 
 def _notes(summary: Summary, setting: int, learner: int, on_stage: int | None) -> list[str]:

@@ -120,10 +120,8 @@ class CalloutTool(QObject):
         (start, placed, moves_place), scale = self._drag, self._stage.figure.scale()
         if self._dragged or (point - start).manhattanLength() >= QApplication.startDragDistance():
             if not moves_place:
-                way, plot = (
-                    placed.box.center() + (point - start) / scale - placed.point,
-                    placed.plot,
-                )
+                way = placed.box.center() + (point - start) / scale - placed.point
+                plot = placed.plot
                 shares = way.x() / plot.width(), -way.y() / plot.height()
                 self._dragged = {"offset": tuple(round(share, 3) for share in shares)}
             elif keys := self._keys_at(placed.point * scale + point - start):

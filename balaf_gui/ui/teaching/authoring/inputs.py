@@ -23,6 +23,7 @@ from balaf_gui.ui.widgets.controls import (
     discard,
     label,
     menu_text,
+    refill,
     tick_box,
 )
 
@@ -176,8 +177,7 @@ class SceneTab(QWidget):
 
 
 def offer(box: QComboBox, options: Mapping[Any, str], value: object) -> None:
-    if [box.itemText(at) for at in range(box.count())] != [*options.values()]:
-        box.clear()
-        for each, words in options.items():
-            box.addItem(words, each)
+    refill(box, [*options.values()])
+    for at, each in enumerate(options):
+        box.setItemData(at, each)
     box.setCurrentIndex([*options].index(value) if value in options else 0)

@@ -37,9 +37,8 @@ class SceneSorter(QFrame):
         self.strip.moved.connect(author.move)
         self.strip.deleted.connect(author.delete)
         self.about = {"lesson": QLineEdit(), "summary": QLineEdit()}
-        for (key, box), name in zip(
-            self.about.items(), ("The lesson's title", "A line about the lesson"), strict=True
-        ):
+        names = "The lesson's title", "A line about the lesson"
+        for (key, box), name in zip(self.about.items(), names, strict=True):
             box.setPlaceholderText(name)
             box.setAccessibleName(name)
             box.editingFinished.connect(partial(self._describe, key))
@@ -105,9 +104,8 @@ class SceneForm(QFrame):
         self.add = button("Add it as a new scene", add, "primary")
         self.use = button("", author.use_view)
         away, words = QWidget(), "The stage is free. Set it as you want it, and then:"
-        column(label(words, wrap=True), self.add, self.use, None, on=away).setContentsMargins(
-            12, 12, 12, 12
-        )
+        box = column(label(words, wrap=True), self.add, self.use, None, on=away)
+        box.setContentsMargins(12, 12, 12, 12)
         self._stack.addWidget(away)
         self.problem, self.saved = label(role="error", wrap=True), label(role="small", wrap=True)
         self.reload = button("Load that version", author.reload)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFileDialog, QFormLayout, QListWidget, QWidget
 
 from balaf_gui.app.application import Application
@@ -233,13 +234,12 @@ class CalloutsTab(SceneTab):
     def refresh(self) -> None:
         super().refresh()
         scene, chosen = self.author.scene, self.author.callout
-        self.list.blockSignals(True)
         words = [each.text or "(no words)" for each in scene.callouts]
-        if words != [self.list.item(at).text() for at in range(self.list.count())]:
-            self.list.clear()
-            self.list.addItems(words)
-        self.list.setCurrentRow(-1 if chosen is None else chosen)
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            if words != [self.list.item(at).text() for at in range(self.list.count())]:
+                self.list.clear()
+                self.list.addItems(words)
+            self.list.setCurrentRow(-1 if chosen is None else chosen)
         self.list.setVisible(bool(words))
         for part in (*self.rows.values(), self.delete):
             part.setVisible(chosen is not None)

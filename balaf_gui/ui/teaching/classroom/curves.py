@@ -45,16 +45,13 @@ class StudentCurves(FigureView):
             note = "\n".join(f"Epiphany: {isolated(name)}" for name in student.replay.epiphanies)
             own = Series(student.name, xs, ys, pale, keys=[index] * len(xs), note=note)
             is_chosen = index == self.selected
-            series.append(
-                own._replace(pen=chosen, label=student.name, label_size=13) if is_chosen else own
-            )
+            if is_chosen:
+                own = own._replace(pen=chosen, label=student.name, label_size=13)
+            series.append(own)
             star = symbols.each(symbols.star, 18 if is_chosen else 7 + 5 * strength)
             marks.append(Marks("", xs[stars], ys[stars], star))
-        series.append(
-            Series(
-                "class mean", np.arange(len(cohort.mean), dtype=float), scale * cohort.mean, bold
-            )
-        )
+        queries = np.arange(len(cohort.mean), dtype=float)
+        series.append(Series("class mean", queries, scale * cohort.mean, bold))
         series.sort(key=lambda each: bool(each.label))
         if any(student.stars for student in cohort.students):
             key.append(LegendEntry("epiphany", partial(symbols.star, size=15)))

@@ -2,8 +2,8 @@
 
 from math import isfinite
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPixmap, QStandardItem, QStandardItemModel
+from PySide6.QtCore import QModelIndex, QSizeF, Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QTreeView
 
 from balaf_gui.recordings.cohort import Cohort
@@ -120,12 +120,7 @@ def _cell(column: int, text: str, order: float, *lines: str) -> QStandardItem:
 
 
 def _star() -> QIcon:
-    picture = QPixmap(32, 32)
-    picture.setDevicePixelRatio(2)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        symbols.star(painter, 8, 8.5, 14)
+    picture = painting.pixmap(QSizeF(16, 16), 2, lambda p: symbols.star(p, 8, 8.5, 14))
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)
     return icon

@@ -65,9 +65,8 @@ class LessonPanel(QFrame):
         self.back = icon_button("back", native_words("Back (Page Up)"), lesson_player.back, 22)
         self.forward = button("", lesson_player.forward, "primary")
         self.forward.setToolTip(native_words("Page Down"))
-        buttons = row(
-            self.back, self.forward, icon_button("close", "Leave the lesson", lesson_player.leave)
-        )
+        leave = icon_button("close", "Leave the lesson", lesson_player.leave)
+        buttons = row(self.back, self.forward, leave)
         buttons.setStretch(1, 1)
         buttons.setContentsMargins(10, 0, 10, 8)
         column(self.area, buttons, on=self)
@@ -85,7 +84,7 @@ class LessonPanel(QFrame):
         self.place.setText(f"{isolated(lesson.title)} · {state.scene_index + 1} of {count}")
         self.title.setText(scene.title.strip())
         self.title.setVisible(bool(scene.title))
-        self.picture.display(beside(lesson.path.parent, scene.picture) if scene.picture else None)
+        self.picture.show_file(beside(lesson.path.parent, scene.picture) if scene.picture else None)
         self._show_words()
         self.area.verticalScrollBar().setValue(0)
         if self._built is not scene:
@@ -119,10 +118,8 @@ class LessonPanel(QFrame):
                 part.set_html(words)
             part.setVisible(bool(words))
         is_done = state.has_played and state.built == len(scene.build)
-        is_last, sequel = (
-            is_done and state.scene_index + 1 == len(lesson.scenes),
-            app.lessons.sequel,
-        )
+        is_last = is_done and state.scene_index + 1 == len(lesson.scenes)
+        sequel = app.lessons.sequel
         ending = "Next lesson" if sequel else "The end"
         self.forward.setText(ending if is_last else "Next" if state.is_revealed else "Reveal")
         self.forward.setEnabled(not is_last or sequel is not None)

@@ -2,34 +2,28 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QImageReader, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QImage, QImageReader
+from PySide6.QtWidgets import QSizePolicy
 
-from balaf_gui.ui.widgets import painting
+from balaf_gui.ui.widgets.item import ImageView
 
 
-class ScenePicture(QWidget):
+class ScenePicture(ImageView):
     def __init__(self) -> None:
         super().__init__()
-        self.image = QImage()
         self.setAccessibleName("The scene's picture")
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
-    def display(self, path: Path | None) -> None:
-        self.image = read_picture(path) if path else QImage()
-        self.setVisible(not self.image.isNull())
+    def show_file(self, path: Path | None) -> None:
+        self._image = read_picture(path) if path else QImage()
+        self.setVisible(not self._image.isNull())
         self.updateGeometry()
         self.update()
 
     def heightForWidth(self, width: int) -> int:
-        return min(width * self.image.height() // max(self.image.width(), 1), width)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painting.picture(painter, QRectF(self.rect()), self.image)
+        return min(width * self._image.height() // max(self._image.width(), 1), width)
 
 
 def read_picture(path: Path) -> QImage:

@@ -15,7 +15,7 @@ from balaf_gui.explain.plots import Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.models.policies import Objective, greedy, optimal
-from balaf_gui.ui.charts.export import Drawing, Size
+from balaf_gui.ui.charts.export import Drawing
 from balaf_gui.ui.exploring.policies.trees import TreeView
 from balaf_gui.ui.exploring.sweep.export import drawing_of
 from balaf_gui.ui.stage.slides.offscreen import Choice, stage_drawing
@@ -45,14 +45,14 @@ def paint_still(painter: QPainter, area: QRectF, run: SceneRun) -> None:
     painter.restore()
 
 
-def still(run: SceneRun, size: Size = THUMBNAIL) -> QImage:
+def still(run: SceneRun) -> QImage:
     """It is drawn at twice the size and reduced, which keeps thin lines even."""
-    made = QImage(QSize(*size) * 2, QImage.Format.Format_RGB32)
+    made = QImage(QSize(*THUMBNAIL) * 2, QImage.Format.Format_RGB32)
     made.fill(QColor(theme.current().paper))
     with QPainter(made) as painter:
         painter.scale(2, 2)
-        paint_still(painter, QRectF(0, 4, size[0], size[1] - 6), run)
-    return made.scaled(QSize(*size), mode=Qt.TransformationMode.SmoothTransformation)
+        paint_still(painter, QRectF(0, 4, THUMBNAIL[0], THUMBNAIL[1] - 6), run)
+    return made.scaled(QSize(*THUMBNAIL), mode=Qt.TransformationMode.SmoothTransformation)
 
 
 class SceneThumbnails(QObject):
@@ -64,12 +64,10 @@ class SceneThumbnails(QObject):
     ready = Signal(int, QImage)
     """It carries the index of a scene in the lesson that was last asked for."""
 
-    def __init__(
-        self, parent: QObject, size: Size = THUMBNAIL, *, with_answers: bool = True
-    ) -> None:
+    def __init__(self, parent: QObject, *, with_answers: bool = True) -> None:
         """Without answers, a scene that has a question is drawn at that question."""
         super().__init__(parent)
-        self._size, self._with_answers = size, with_answers
+        self._with_answers = with_answers
         self._runner = SceneRunner(is_rough=True)
         self._kept: dict[Hashable, QImage] = {}
         self._lesson: Lesson | None = None
@@ -103,7 +101,7 @@ class SceneThumbnails(QObject):
     def _draw(self, run: SceneRun | Exception) -> None:
         if isinstance(run, Exception):  # A plug-in's fault must not cost the other pictures.
             run = SceneRun(ViewState(), problem=f"This scene cannot run: {run}")
-        self._kept[self._running] = still(run, self._size)
+        self._kept[self._running] = still(run)
         self._go_on()
 
     def _go_on(self) -> None:
@@ -122,9 +120,8 @@ class SceneThumbnails(QObject):
 def _drawing(run: SceneRun) -> Drawing:
     snapshot, view = run.snapshot, run.view
     if snapshot is None or view.page is Page.DEBRIEF:
-        return Drawing(
-            "", "", partial(_paint_words, run.problem or _DEBRIEF), (640, 360), (480, 270)
-        )
+        words = partial(_paint_words, run.problem or _DEBRIEF)
+        return Drawing("", "", words, (640, 360), (480, 270))
     if run.summary:
         return drawing_of(run.summary, LiveNumbers(snapshot, view).sweep_words)
     if view.page is Page.TREES:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from statistics import median
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -40,10 +39,8 @@ class Guesses(FigureView):
         prediction = self._app.room.prediction
         if not (prediction and prediction.guesses):
             return
-        top, title = (
-            QRectF(14, 8, area.width() - 28, 24),
-            f"The room guessed ({len(prediction.guesses):,})",
-        )
+        top = QRectF(14, 8, area.width() - 28, 24)
+        title = f"The room guessed ({len(prediction.guesses):,})"
         figure.write(top, title, theme.font(15, bold=True), theme.current().ink)
         draw = self._taps if prediction.map else _numbers if prediction.scene.number else _choices
         result = LiveNumbers(self._app.player.snapshot, self._app.view.state).result
@@ -56,35 +53,20 @@ class Guesses(FigureView):
         assert phone_map is not None
         area.setHeight(min(area.height(), area.width() / phone_map.aspect))
         area.setWidth(area.height() * phone_map.aspect)
-        queries = (
-            player.snapshot.frames[player.focus].queries[: scene.step] if player.snapshot else ()
-        )
+        snapshot = player.snapshot
+        queries = snapshot.frames[player.focus].queries[: scene.step] if snapshot else ()
         is_known = 0 < scene.step <= len(queries)
-        layers: list[tuple[str, Any, Any]] = [
-            ("", phone_map.dots, symbols.each(symbols.dot, 1.5, colours.faint)),
-            (
-                "tap",
-                prediction.guesses,
-                symbols.each(symbols.dot, 6, theme.translucent(colours.score, 0.55)),
-            ),
-            *(("", [phone_map.place(q.item)], symbols.of_reply(q.reply, 9)) for q in queries),
-            (
-                "",
-                [phone_map.place(q.item) for q in queries[-1:] if is_known],
-                symbols.each(symbols.ring, 12),
-            ),
-        ]
-        marks = [Marks.at(*layer) for layer in layers]
+        spot = symbols.each(symbols.dot, 6, theme.translucent(colours.score, 0.55))
+        marks = [Marks.at("", phone_map.dots, symbols.each(symbols.dot, 1.5, colours.faint))]
+        marks.append(Marks.at("tap", prediction.guesses, spot))
+        for query in queries:
+            place = phone_map.place(query.item)
+            marks.append(Marks.at("", place, symbols.of_reply(query.reply, 9)))
+        if is_known:
+            marks.append(Marks.at("", place, symbols.each(symbols.ring, 12)))
         side = Scale(span=(0, 1), ticks=())
-        figure.chart(
-            area,
-            ChartData(
-                side,
-                side,
-                marks=marks,
-                field=np.full((2, 2), painting.packed(colours.panel), np.uint32),
-            ),
-        )
+        ground = np.full((2, 2), painting.packed(colours.panel), np.uint32)
+        figure.chart(area, ChartData(side, side, marks=marks, field=ground))
         return f"The ring is query {scene.step:,}." if is_known else "Each shaded spot is a tap."
 
 
@@ -109,18 +91,13 @@ def _numbers(figure: Figure, area: QRectF, prediction: Prediction, scene: Scene)
     counts, edges = np.histogram(guesses, _BINS, (low, high))
     width = (area.width() - 26) / _BINS
     area.setHeight(min(max(width * counts.max() + 12, 110) + 48, area.height()))
-    xs, levels = (
-        np.repeat((edges[1:] + edges[:-1]) / 2, counts),
-        np.concatenate([*map(np.arange, counts)]),
-    )
+    xs = np.repeat((edges[1:] + edges[:-1]) / 2, counts)
+    levels = np.concatenate([*map(np.arange, counts)])
     dots = Marks("guess", xs, levels + 0.6, symbols.each(symbols.dot, 0.44 * width, colours.accent))
     up = Scale(span=(0, max((area.height() - 22) / width, 1.25 * counts.max())), ticks=())
     chart = ChartData(Scale("About", (low, high)), up, marks=[dots], titled="", text_size=13)
     if isinstance(result, float):
-        chart = chart._replace(
-            rules=[
-                RuleLine("x", result, painting.pen(colours.ink, 2.2), f"Result: {result:,.6g}", 15)
-            ]
-        )
+        rule = RuleLine("x", result, painting.pen(colours.ink, 2.2), f"Result: {result:,.6g}", 15)
+        chart = chart._replace(rules=[rule])
     figure.chart(area, chart)
     return f"The median guess is {median(guesses.tolist()):,.4g}."

@@ -69,11 +69,9 @@ class Lobby(QDialog):
         self.address.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.address.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.count, self.dots, self.people = (
-            label(role="title"),
-            label(role="title", wrap=True),
-            QListWidget(),
-        )
+        self.count = label(role="title")
+        self.dots = label(role="title", wrap=True)
+        self.people = QListWidget()
         self.dots.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.dots.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.people.setAccessibleName("Who has joined")

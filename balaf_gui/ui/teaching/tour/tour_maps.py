@@ -51,13 +51,7 @@ def draw_maps(
         elif has_played:
             for position, words, colour in _remarks(shown, kind):
                 tip = area.topLeft() + QPointF(*shown.pixels(position[None])[0]) - QPointF(0, 8)
-                figure.draw(
-                    whole,
-                    lambda p, _, at, text, ink: speech_bubble(p, at, text, ink, size=15),
-                    tip,
-                    words,
-                    colour,
-                )
+                figure.draw(whole, _paint_remark, tip, words, colour)
         if count == 1:
             figure.draw(whole, _paint_key, QPointF(area.right() + 36, area.top() + 20), snapshot)
 
@@ -74,6 +68,10 @@ def _remarks(shown: Map, kind: str) -> Iterator[tuple[Floats, str, str]]:
         yield picture.positions[layers.abstention.rate.argmax()], "⊥ is likely", colours.abstain
     elif picture.upcoming:
         yield np.array(picture.upcoming), "next query", colours.score
+
+
+def _paint_remark(painter: QPainter, _: QRectF, tip: QPointF, words: str, colour: str) -> None:
+    speech_bubble(painter, tip, words, colour, size=15)
 
 
 def _paint_key(painter: QPainter, _: QRectF, corner: QPointF, snapshot: Snapshot) -> None:
