@@ -48,7 +48,7 @@ class Application:
         self.homework = HomeworkSession(editor, player, self.lessons, view, loop)
         self.goal = GoalChecker(editor, view, self.lessons, loop)
         self.dialog_wanted: Signal[[str]] = Signal()
-        """It carries the id of a command."""
+        """The argument is the id of a command."""
         self._was_labelling, self._was_dealing = True, self.room.is_dealing
         editor.opened.connect(self._set_stage)
         editor.changed.connect(self._follow_scenario)
@@ -86,7 +86,7 @@ class Application:
 
     @property
     def fills_side_panel(self) -> bool:
-        """Without the formula, a point in the plane leaves nothing to show there."""
+        """Without the formula, the side panel has nothing to show about a generated point."""
         state, data = self.view.state, self.player.data
         has_items = data is not None and not data.is_generated
         return state.explains or has_items or self.editor.is_labelling or state.page is Page.SWEEP
@@ -104,19 +104,16 @@ class Application:
 
     @property
     def enlarged(self) -> Plot | None:
-        """This plot has the stage to itself."""
         plot, snapshot = Plot.named(self.view.state.enlarged), self.player.snapshot
         return plot if plot and snapshot and plot.applies(snapshot) else None
 
     def enlarge_next(self) -> None:
-        """Enlarge each plot in turn, and then show the whole stage."""
         snapshot, plot = self.player.snapshot, self.enlarged
         chosen = self.view.state.chosen_plots(snapshot) if snapshot else ()
         later = PLOTS[PLOTS.index(plot.kind) + 1 :] if plot else PLOTS
         self.view.change(enlarged=next((name for name in later if name in chosen), None))
 
     def toggle_plot(self, kind: str) -> None:
-        """Put a kind of plot on stage, or take it off."""
         if snapshot := self.player.snapshot:
             chosen = {*self.view.state.chosen_plots(snapshot)} ^ {kind}
             self.view.change(plots=tuple(name for name in PLOTS if name in chosen), enlarged=None)
@@ -139,7 +136,7 @@ class Application:
         return tool is Tool.ASK or snapshot.canvas.space is not Space.PROJECTION
 
     def take(self, tool: Tool) -> None:
-        """Take a tool, or put it down. It needs the maps in sight, and perhaps the truth."""
+        """Toggle a tool. The maps are shown for it, and the truth too for a tool that draws."""
         state, plot = self.view.state, self.enlarged
         if tool is state.tool or not self.can_use(tool):
             self.view.change(tool=None)
@@ -149,7 +146,7 @@ class Application:
         self.view.change(tool=tool, enlarged=enlarged, truth=state.truth or tool in _DRAWING)
 
     def turn_page(self, direction: int) -> None:
-        """These are a clicker's two keys. In a slow scene they walk through one query first."""
+        """Handle a clicker's key. In a slow scene it first steps through one query."""
         state, scene = self.view.state, self.view.state.scene
         if scene is None:
             if state.page is Page.STAGE:
@@ -162,7 +159,6 @@ class Application:
             self.lessons.forward()
 
     def scene_keys(self) -> dict[str, object]:
-        """Return the view as the keys of a lesson's scene."""
         state, page = self.view.state, self.view.state.page.name.lower()
         is_repeats = page == "sweep" and not self.editor.document.scenario.sweep.axes
         return {
@@ -205,14 +201,14 @@ class Application:
 
     @property
     def _shows_phases(self) -> bool:
-        """Slow mode lights the algorithm's lines, unless the scene leaves the small print out."""
+        """Slow mode highlights lines of the algorithm, unless the scene hides the figures."""
         return self.view.state.slow and "figures" in self.view.state.layers
 
     def _open_for_slow(self) -> None:
         self.view.change(side_panel=self.view.state.side_panel or self._shows_phases)
 
     def _choose_panels(self) -> None:
-        """A person who labels needs the tray, and the set-up panel's room."""
+        """A person who labels needs the tray, which takes the set-up panel's space."""
         state, is_labelling = self.view.state, self.editor.is_labelling
         self._was_dealing = self.room.is_dealing
         has_why = ("why" in state.controls and state.is_revealed) or self._shows_phases
@@ -230,7 +226,7 @@ class Application:
         self._was_labelling = is_labelling
 
     def _follow_room(self) -> None:
-        """While each has their own cards there is no tray, and the stage takes its room."""
+        """While each person has their own cards there is no tray, and the stage takes its space."""
         if self._was_dealing != self.room.is_dealing:
             self.view.change(page=Page.STAGE)
             self._choose_panels()

@@ -25,11 +25,9 @@ class LessonAuthor:
         self.changed: Signal[[]] = Signal()
         self.file: LessonFile | None = None
         self.index = 0
-        """This scene is being edited."""
         self.callout: int | None = None
-        """So is this callout of it."""
         self.problem: BalafError | None = None
-        """It says why the latest edit is not in the file."""
+        """Why the latest edit is not in the file."""
         self._app = app
         self._drafts: dict[int, dict[Place, object]] = {}
         self._is_showing = False
@@ -41,7 +39,7 @@ class LessonAuthor:
 
     @property
     def is_on_stage(self) -> bool:
-        """Otherwise the stage has another scenario, of which a scene may be made."""
+        """False while the stage has another scenario, from which a scene may be made."""
         lesson = self._app.view.state.lesson
         return bool(lesson and self.file and lesson.path == self.file.path)
 
@@ -63,14 +61,13 @@ class LessonAuthor:
         self._show(index)
 
     def select_callout(self, number: int | None) -> None:
-        """The stage turns to a moment at which it is shown."""
+        """The stage moves to a moment at which the callout is shown."""
         self.callout, state = number, self._app.view.state
         if number is not None and (callout := self.scene.callouts[number]) not in state.callouts:
             self._app.lessons.go_to(self.index, at_its_end=callout.when != "question")
         self.changed.emit()
 
     def value(self, place: Place) -> Any:
-        """Return what is typed for a place of the scene, or else what the file has."""
         if place in (drafts := self._drafts.get(self.index, {})):
             return drafts[place]
         found: Any = self.scene.model_dump()
@@ -86,7 +83,6 @@ class LessonAuthor:
         drafts[place] = value
 
     def change(self, changes: Mapping[Place, object]) -> None:
-        """Make one step of undo."""
         self.commit()
         for place, value in changes.items():
             self.draft(place, value)
@@ -113,13 +109,11 @@ class LessonAuthor:
             file.describe(self.index, key, words)
 
     def add_view(self) -> None:
-        """The new scene follows this one."""
         document, keys = self._app.editor.document, self._app.scene_keys()
         with self._step(takes_stage=True) as file:
             file.add(self.index + 1, document, keys | {"title": document.scenario.title[:200]})
 
     def use_view(self) -> None:
-        """Give the scene the scenario, the query and the plots that are on stage."""
         app, state = self._app, self._app.view.state
         keys = app.scene_keys()
         if self.is_on_stage and not state.is_revealed:
@@ -151,7 +145,7 @@ class LessonAuthor:
                 file.move(self.index, to)
 
     def add_callout(self, keys: Mapping[str, object]) -> bool:
-        """Say whether it was added. One that is placed during the question belongs to that."""
+        """Return whether it was added. If placed during the question, it is shown with that."""
         when = {} if self._app.view.state.is_revealed else {"when": "question"}
         count = len(self.scene.callouts)
         with self._step(afresh=False) as file:
@@ -284,7 +278,6 @@ class LessonAuthor:
         self.changed.emit()
 
     def _show_where(self, keys: set[str | int]) -> None:
-        """Turn to the question or to the answer, whichever has the keys that were changed."""
         is_revealed = self._app.view.state.is_revealed
         if keys & {*_OF_THE_QUESTION} and self.scene.question:
             if is_revealed:

@@ -12,7 +12,7 @@ from balaf_gui.sweeps.spread import Spread
 class LabelledPin(NamedTuple):
     pin: Pin
     differences: tuple[str, ...]
-    """These are the settings that the pinned run had otherwise, as in "β = 0.5"."""
+    """The settings in which the pinned run differs, as in "β = 0.5"."""
 
     @property
     def label(self) -> str:
@@ -27,7 +27,7 @@ class LabelledPin(NamedTuple):
 class Backdrop:
     spread: Spread | None = None
     note: str = ""
-    """This says why there is no band, if one is wanted."""
+    """Why there is no band, if one is wanted."""
     pins: tuple[LabelledPin, ...] = ()
 
 

@@ -18,7 +18,6 @@ class Command(NamedTuple):
     action: Callable[[Application], object] | None = None
     """A command with no action and no toggle needs a dialog, which the front end has."""
     toggles: str = ""
-    """It turns this attribute of the `ViewState` on and off."""
     when: Callable[[Application], bool] = lambda app: True
 
     def run(self, app: Application) -> None:
@@ -70,7 +69,7 @@ def _erase(app: Application) -> None:
 
 
 def _back_out(app: Application) -> None:
-    """The pen or the pointer is put down first. The front end knows the further steps."""
+    """Esc first turns off the pen or the pointer. The front end handles the other cases."""
     if app.view.state.pen or app.view.state.pointer:
         app.view.change(pen=False, pointer=False)
     else:

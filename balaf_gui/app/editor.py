@@ -16,7 +16,6 @@ from balaf_gui.scenario.document import Document
 
 class Editor:
     saved: Document
-    """This is the scenario as it was last read or written."""
     _versions: list[Document]
     _at: int
     _gesture: Hashable
@@ -24,9 +23,8 @@ class Editor:
     def __init__(self, document: Document, recorder: Recorder) -> None:
         self.opened: Signal[[]] = Signal()
         self.changed: Signal[[]] = Signal()
-        """It follows any change of the scenario, an opening too."""
+        """Emitted after any change of the scenario, including the opening of a file."""
         self.recorded: Signal[[]] = Signal()
-        """It follows any change of the answers."""
         self.recorder = recorder
         self.openings = 0
         self._reset(document)
@@ -37,7 +35,6 @@ class Editor:
 
     @property
     def is_labelling(self) -> bool:
-        """Say whether a person is the oracle."""
         return self.document.scenario.oracle.is_human
 
     @property
@@ -84,7 +81,6 @@ class Editor:
         self.adopt(self.document.edited(changes), gesture)
 
     def adopt(self, edited: Document, gesture: Hashable = None) -> None:
-        """Make another version of this scenario the current one."""
         if self.document.path and edited.path != self.document.path:
             edited = edited.moved_to(self.document.path)
         if _is_same(edited, self.document):

@@ -46,7 +46,6 @@ def _spread(trials: SeedTrials) -> Spread | None:
 class Explorer:
     def __init__(self, editor: Editor, player: Player, view: ViewStore, loop: EventLoop) -> None:
         self.changed: Signal[[]] = Signal()
-        """The exploration has new results, or the scenario has moved within it."""
         self.live_spread: LiveSweep[Spread] | None = None
         self.live_exploration: LiveSweep[Results] | None = None
         self._editor, self._player, self._view, self._loop = editor, player, view, loop
@@ -67,7 +66,6 @@ class Explorer:
 
     @property
     def spread(self) -> Spread | None:
-        """These are the band's figures so far."""
         return self._view.state.backdrop.spread
 
     @property
@@ -87,7 +85,6 @@ class Explorer:
         self._player.failed.emit(BalafError(f"there is no band to pick a seed from: {cause}"))
 
     def explore(self, place: Place, parameter: Parameter, *, as_second: bool = False) -> None:
-        """Show what a parameter does, alone or with the first. Asking again closes it."""
         before, path = self._view.state.exploration, dotted(place)
         if before and before.paths == [path]:
             self._view.change(exploration=None)
@@ -114,7 +111,6 @@ class Explorer:
             self._view.change(exploration=replace(exploration, **choices))
 
     def keep(self) -> None:
-        """Make the exploration the scenario's sweep, so that it is saved with it."""
         if exploration := self._view.state.exploration:
             spec = exploration.spec(self._editor.document.scenario)
             keys = spec.model_dump(mode="json", include={"trials", "measure", "plot", "axes"})
@@ -129,13 +125,11 @@ class Explorer:
 
     @property
     def positions(self) -> list[float | None]:
-        """Say where the scenario on stage stands on each axis of the exploration."""
         exploration, scenario = self._view.state.exploration, self._editor.document.scenario
         axes = exploration.axes if exploration else ()
         return [position(values, value_at(scenario, path)) for path, values in axes]
 
     def put_on_stage(self, setting: int) -> None:
-        """Give the explored parameters a setting's values, and show how that run ends."""
         if trials := self.live_exploration and self.live_exploration.trials:
             *changes, _seed = trials.plan.changes(setting, 0)
             self._editor.edit(*changes)
@@ -203,7 +197,7 @@ class Explorer:
         return snapshot is not None and snapshot.scenario == self._editor.document.scenario
 
     def _assign(self) -> None:
-        """A sweep that has begun goes on through an edit that leaves it as it is."""
+        """A sweep that has begun continues through an edit that does not affect it."""
         may_begin = self._may_start and self._is_drawn
         sweeps = (self.live_spread, self.live_exploration)
         self._runner.want(*(each for each in sweeps if each and (may_begin or each.trials)))

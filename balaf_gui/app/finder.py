@@ -13,8 +13,6 @@ from balaf_gui.scenario import drawing
 
 
 class ItemFinder:
-    """It keeps `ViewState.found` true to the search and to the data that is shown."""
-
     def __init__(self, editor: Editor, player: Player, view: ViewStore) -> None:
         self._editor, self._player, self._view = editor, player, view
         self._data: Dataset | None = None
@@ -29,7 +27,6 @@ class ItemFinder:
             self._show(enclosed(snapshot.canvas.pool, loop))
 
     def make_blind(self) -> None:
-        """Give the oracle a region of the items found, and show it."""
         state, data = self._view.state, self._player.data
         if data and state.found:
             rows = data.identity
@@ -40,7 +37,7 @@ class ItemFinder:
             self._view.change(search="", found=(), truth=True)
 
     def _show(self, items: Ints) -> None:
-        """A person who labels gets them in no order, since data is often sorted by class."""
+        """A person who labels gets the items shuffled, since data is often sorted by class."""
         if self._editor.is_labelling:
             items = KeyedRandom(0, "found").shuffled(items)
         state = self._view.state

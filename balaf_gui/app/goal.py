@@ -1,4 +1,4 @@
-"""The goal of the open exercise, checked as the lecturer's marking will after every change."""
+"""The goal of the open exercise. After each change it is checked as the marking will do."""
 
 from functools import partial
 
@@ -18,7 +18,7 @@ class GoalChecker:
     ) -> None:
         self.changed: Signal[[]] = Signal()
         self.outcome: list[GoalLine] | Exception | None = None
-        """It is None during a check, and where there is no goal."""
+        """None during a check, and where there is no goal."""
         self._editor, self._view = editor, view
         self._jobs, self._cache = JobRunner(loop, "goal"), Cache()
         for signal in (editor.changed, editor.recorded, lessons.turned):

@@ -53,13 +53,12 @@ class HomeworkSession:
         loop: EventLoop,
     ) -> None:
         self.changed: Signal[[]] = Signal()
-        """It follows any change of the work, or of where that is kept."""
         self.failed: Signal[[Exception]] = Signal()
         self.lesson: Lesson | None = None
         self.draft = HandIn(lesson="")
         self.path = Path()
         self.fault: BalafError | None = None
-        """This is why the latest work is not on disk."""
+        """Why the latest work is not on disk."""
         self.handed_in: tuple[Path, HandIn] | None = None
         self._editor, self._player, self._lessons = editor, player, lessons
         self._view, self._loop = view, loop
@@ -73,7 +72,7 @@ class HomeworkSession:
         It is saved as it was, with the exercise that was shown, until the student changes it.
         """
         self._index: int | None = None
-        """The stage shows this scene's scenario. While a page turns it is None."""
+        """The scene whose scenario is on stage. None while the scene is changing."""
         self._saver = Ticker(loop, self.save)
         view.watch(self._depart, "lesson", "scene_index")
         view.watch(self._note_truth, "truth")
@@ -92,13 +91,11 @@ class HomeworkSession:
 
     @property
     def keeps_the_stage(self) -> bool:
-        """The edits of the open scenario are a part of the work."""
         scene = self._view.state.scene
         return bool(self.is_open and self._index is not None and scene and scene.exercise)
 
     @property
     def untouched(self) -> list[int]:
-        """List the scenes whose exercise has no answer, or whose goal has not been tried."""
         assert self.lesson is not None
         goals = [k for k, s in enumerate(self.lesson.scenes) if s.exercise and s.exercise.goal]
         return [
@@ -108,7 +105,6 @@ class HomeworkSession:
         ]
 
     def resume(self, lesson: Lesson, hand_in: HandIn, path: Path) -> None:
-        """Go on with a file of work, at its first exercise that is still to do."""
         self._take(Exercises(lesson), hand_in, path.absolute(), on_disk=hand_in)
         self._lessons.begin(lesson, next(iter(self.untouched), 0))
 
@@ -128,13 +124,13 @@ class HomeworkSession:
                 self._check_replaceable(path)
             write_file(path, encoded(self._stamped()))
             self.handed_in = path, self.draft
-            if not self.save():  # From now on the work is kept where it can be.
+            if not self.save():  # The usual file failed, so the work is kept in this one.
                 self.path, self._on_disk, self.fault = path, read_hand_in(path), None
                 self._saved = self.draft
         self.changed.emit()
 
     def save(self) -> bool:
-        """Say whether all the work is on disk now."""
+        """Return whether all the work is on disk now."""
         self._saver.stop()
         if self.draft == self._saved:
             return True
@@ -176,7 +172,6 @@ class HomeworkSession:
         return self.draft.model_copy(update=stamp)
 
     def _take(self, exercises: Exercises, kept: HandIn, path: Path, on_disk: HandIn | None) -> None:
-        """Put kept work into the scenes that have its exercises now."""
         self.save()
         lesson, pairing = exercises.lesson, exercises.pair(kept)
         self._work, self.earlier = dict(exercises.blank), {}
@@ -207,7 +202,7 @@ class HomeworkSession:
             self.failed.emit(BalafError(f"{cause} Those answers stay in your file."))
 
     def _open(self, lesson: Lesson) -> None:
-        """Take up the work that is kept for this lesson, and not for another of its title."""
+        """Load the saved work for this lesson, and not that for another with the same title."""
         self.save()
         exercises, damage = Exercises(lesson), None
         for number in count(1):
@@ -229,7 +224,7 @@ class HomeworkSession:
             self.failed.emit(error)
 
     def _depart(self) -> None:
-        """The scenario stays open when a lesson is left, and so its truth is still noted."""
+        """The scenario stays open when a lesson is left, so showing its truth still counts."""
         if self._view.state.lesson:
             self._index = None
 
@@ -274,7 +269,7 @@ class HomeworkSession:
         self._note_truth()
 
     def _withdraw_recording(self) -> None:
-        """The next start must not offer to continue it outside the homework."""
+        """The next start must not offer to continue this recording outside the homework."""
         kept = self._editor.recording_file
         work = self._work.get(self._view.state.scene_index)
         if self.is_open and work and work.recording and kept and kept.kept_in:

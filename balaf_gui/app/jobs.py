@@ -24,12 +24,11 @@ class JobRunner:
 
     Call its methods in the loop, where results and progress also arrive. A cancelled job stops at
     its next report of progress, and is never heard from again. A report with no task is only such
-    a check. A job's `work` must hold no Qt
-    object, since it is let go on the other thread.
+    a check. A job's `work` must hold no Qt object, since it is released on the other thread.
     """
 
     def __init__(self, loop: EventLoop | None, name: str = "job") -> None:
-        """With no loop, nobody is told of results or progress."""
+        """With no loop, results and progress are not reported."""
         self.progressed: Signal[[str, float | None]] = Signal()
         self._loop, self._name = loop, f"balaf-{name}"
         self._lock = threading.Lock()
@@ -39,12 +38,10 @@ class JobRunner:
 
     @property
     def is_busy(self) -> bool:
-        """A result is still to arrive."""
         return bool(self._listeners if self._loop else self._queue)
 
     @property
     def has_waiting(self) -> bool:
-        """A job stands behind the one that runs."""
         return len(self._queue) > 1
 
     def submit(
@@ -63,12 +60,11 @@ class JobRunner:
     def start(
         self, work: Callable[[Progress], T], then: Callable[[T | Exception], object] | None = None
     ) -> None:
-        """Run it in place of the others."""
         self.cancel()
         self.submit(work, then)
 
     def cancel(self, patience: float = 0.0) -> None:
-        """Wait up to this many seconds for the thread. A slower one ends later, unheard."""
+        """Wait up to `patience` seconds for the thread. If it ends later, its result is dropped."""
         self._listeners.clear()
         with self._lock:
             for job in self._queue:

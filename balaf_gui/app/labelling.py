@@ -46,7 +46,7 @@ def answer_keys(classes: Sequence[str]) -> dict[Reply, str]:
 class ShownCard(NamedTuple):
     item: int
     answer: Reply | None
-    """It is None if this is the open question."""
+    """None if this is the open question."""
 
 
 class LabellingSession:
@@ -55,7 +55,7 @@ class LabellingSession:
         self._editor, self._player = editor, player
         self.shown: ShownCard | None = None
         self._reviewed: tuple[int, int] | None = None
-        """This is an item that was picked, and the query at which it was."""
+        """The item under review, and the query at which it was picked."""
         self._since = self._last_key = 0.0
         self._ahead: deque[Reply] = deque()
         player.drawn.connect(self._refresh)
@@ -79,7 +79,6 @@ class LabellingSession:
         self._refresh()
 
     def resume(self) -> None:
-        """Go back to the open question."""
         self._reviewed = None
         self._player.go_live()
 
@@ -90,7 +89,6 @@ class LabellingSession:
         return self.record(RelabelEntry(name=name, answers=answers))
 
     def fetch(self, like: Sequence[int]) -> tuple[int, ...]:
-        """Put items that resemble these into the tray, for free, and return them."""
         labelling, data = self.labelling, self._player.data
         if not (labelling and data and like):
             return ()

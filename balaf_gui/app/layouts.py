@@ -15,8 +15,6 @@ _DELAY = 0.2
 
 
 class LayoutKeeper:
-    """It keeps the layout that was last asked for, and cancels the one before."""
-
     def __init__(self, ready: Callable[[], object]) -> None:
         """`ready` is called on the layout's thread."""
         self._ready, self._jobs = ready, JobRunner(None, "layout")

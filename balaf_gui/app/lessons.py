@@ -19,12 +19,12 @@ from balaf_gui.scenario.document import Document
 class LessonPlayer:
     def __init__(self, editor: Editor, player: Player, view: ViewStore) -> None:
         self.turned: Signal[[]] = Signal()
-        """It follows each new question or reveal, and the end of a lesson."""
+        """Emitted after each new question or reveal, and at the end of a lesson."""
         self._editor, self._player, self._view = editor, player, view
         self._recorders: dict[str, Recorder] = {}
-        """A person's answers last through the lesson."""
+        """A person's answers are kept until the lesson ends."""
         self._edited: dict[int, Document] = {}
-        """So do the edits of each scene."""
+        """The edits of each scene are kept until the lesson ends."""
         self._is_turning = False
         editor.opened.connect(self._on_opened)
         editor.changed.connect(self._keep_edits)
@@ -32,7 +32,6 @@ class LessonPlayer:
 
     @property
     def sequel(self) -> Path | None:
-        """This is the shipped lesson that follows the open one."""
         return self._beside(1)
 
     @property
@@ -44,13 +43,11 @@ class LessonPlayer:
         self._show(lesson, index, is_revealed=not lesson.scenes[index].question)
 
     def go_to(self, index: int, *, at_its_end: bool = False) -> None:
-        """Jump to a scene of the open lesson."""
         if lesson := self._view.state.lesson:
             is_revealed = at_its_end or not lesson.scenes[index].question
             self._show(lesson, index, is_revealed=is_revealed, plays=not at_its_end)
 
     def reset_scene(self) -> None:
-        """Take back the edits that were made in this scene."""
         if lesson := self._view.state.lesson:
             self._editor.adopt(lesson.documents[self._view.state.scene_index])
 
@@ -99,7 +96,6 @@ class LessonPlayer:
             self._show(lesson, len(lesson.scenes) - 1, is_revealed=True, plays=False)
 
     def end_sweep(self) -> None:
-        """A scene's sweep is its run."""
         if self._view.state.is_revealed and self._view.state.page is Page.SWEEP:
             self._view.change(has_played=True)
 

@@ -42,7 +42,7 @@ class LiveNumbers(NamedTuple):
 
     @property
     def result(self) -> str | float | None:
-        """This is the right guess, once the scene has played. A share is in per cent."""
+        """The right guess, once the scene has played. A share is in per cent."""
         scene = self.view.scene
         if scene is None or not self.view.has_played:
             return None
@@ -68,7 +68,7 @@ class LiveNumbers(NamedTuple):
         return int(np.all(beats, axis=0).sum()) if beats else None
 
     def over_seeds(self, measure: str, learner: int) -> Floats | None:
-        """Return the measure in each seed. Once the run on stage is over, so are theirs."""
+        """Return the measure for each seed: at the end if the run on stage is over, else now."""
         snapshot, spread = self.snapshot, self.view.backdrop.spread
         if snapshot is None or spread is None or learner >= spread.capped.shape[1]:
             return None

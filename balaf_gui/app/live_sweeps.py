@@ -16,11 +16,10 @@ from balaf_gui.sweeps.workers import DaskWorkers, LocalWorkers, Workers, cores
 T = TypeVar("T")
 _REPORT_SECONDS = 0.4
 _MAX_WORKERS = 4
-"""Each holds its own copy of the data."""
+"""Each worker holds its own copy of the data."""
 
 
 def scheduler() -> str | None:
-    """Return the address of the Dask scheduler that runs the window's trials, if one is set."""
     return os.environ.get("BALAF_SCHEDULER") or None
 
 
@@ -33,7 +32,6 @@ class LiveSweep(Generic[T]):
         self.trials: Trials | None = None
         self.latest: T | None = None
         self.problem: str | None = None
-        """This says why it has stopped with nothing to show."""
         self.is_over = False
         self._digested, self._due = 0, 0.0
 
@@ -50,7 +48,7 @@ class LiveSweep(Generic[T]):
         self.latest, self.is_over = None, True
 
     def catch_up(self) -> bool:
-        """Take in the trials' progress, and say whether there is news."""
+        """Read the trials' progress, and return whether there is something new to show."""
         if (trials := self.trials) is None or self.is_over:
             return False
         is_due = trials.done > self._digested and (self.latest is None or monotonic() > self._due)
@@ -63,7 +61,7 @@ class LiveSweep(Generic[T]):
 
 
 class LiveRunner:
-    """Its workers stay for as long as the window does, on all cores but one."""
+    """The worker processes live as long as the window, on all cores but one."""
 
     def __init__(self, loop: EventLoop, tell: Callable[[], object]) -> None:
         self._jobs, self._tell = JobRunner(loop, "live"), tell
@@ -71,7 +69,7 @@ class LiveRunner:
         self.workers: Workers | None = None
 
     def want(self, *sweeps: LiveSweep[Any]) -> None:
-        """Work on these, and drop any other at once. One that is wanted again goes on."""
+        """Run these sweeps, and drop any other at once. A dropped sweep can be resumed."""
         if self._wanted not in (None, sweeps):
             self._wanted = sweeps
             self._jobs.start(partial(self._run, sweeps), lambda _: self._tell())

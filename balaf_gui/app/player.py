@@ -17,7 +17,7 @@ from balaf_gui.recordings.recording import Recording
 
 MAX_ON_STAGE = 4
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 200, 1000)
-"""These are in queries a second."""
+"""In queries per second."""
 _FRAME_RATE = 60
 """Up to this speed every query is drawn. A higher one skips some."""
 _SHORTEST_TICK = 1 / _FRAME_RATE
@@ -101,7 +101,6 @@ class Player:
 
     @property
     def follows_a_room(self) -> bool:
-        """It draws again and again as answers come in, and nobody waits for it."""
         labelling = self.snapshot and self.snapshot.labelling
         return bool(labelling and labelling.replay.is_room) and self._view.state.is_live
 
@@ -151,7 +150,6 @@ class Player:
         self._submit()
 
     def send(self, work: Callable[[Session, Progress], T], then: Callable[[T], object]) -> None:
-        """Do something with the runs on the worker, and then with its result here."""
         if self.problem and not self.is_busy:  # The worker may still hold an earlier scenario.
             self.failed.emit(BalafError("the scenario is not running."))
             return
@@ -190,7 +188,6 @@ class Player:
         self.drawn.emit()
 
     def retry(self) -> None:
-        """Read the data again, after downloading it if that is what was missing."""
         self._opening += 1
         missing = self.problem.name if isinstance(self.problem, MissingDataError) else None
         self.problem = None

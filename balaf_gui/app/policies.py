@@ -23,7 +23,7 @@ _REPORT_SECONDS = 0.1
 class PolicySearch:
     def __init__(self, editor: Editor, loop: EventLoop) -> None:
         self.told: Signal[[str]] = Signal()
-        """It carries the news of a search, or no words when an edit has ended one."""
+        """The search's status in words, which is empty when an edit has ended the search."""
         self.failed: Signal[[BalafError]] = Signal()
         self._editor, self._jobs, self._seeds = editor, JobRunner(loop, "search"), count()
         self._is_editing = False
@@ -82,7 +82,7 @@ class PolicySearch:
                 )
                 self._jobs.tell(self._show, None if prior is start else prior, found, words)
                 start, due = prior, monotonic() + _REPORT_SECONDS
-        return f"{words} Search again to go on. More labellings leave room for harder ones."
+        return f"{words} Search again to go on. More labellings allow harder ones."
 
     def _show(self, harder_prior: ExactPosterior | None, gesture: Hashable, words: str) -> None:
         if harder_prior:

@@ -32,9 +32,7 @@ class SceneRun(NamedTuple):
     view: ViewState
     snapshot: Snapshot | None = None
     summary: Summary | None = None
-    """A scene whose page is a sweep or repeats has this too."""
     problem: str = ""
-    """This says why there is no snapshot."""
 
     @property
     def numbers(self) -> LiveNumbers:
@@ -42,7 +40,7 @@ class SceneRun(NamedTuple):
 
 
 class SceneRunner:
-    """It keeps the data and the spreads that scenes share. Use it from one thread at a time."""
+    """Caches the data and the spreads that scenes share. Use it from one thread at a time."""
 
     def __init__(self, *, is_rough: bool = False) -> None:
         """A rough run has few seeds and trials, and waits for no t-SNE. It is for a thumbnail."""

@@ -1,4 +1,4 @@
-"""How the parts of the application hear of each other, and of time passing."""
+"""Signals and timers that need no Qt."""
 
 from collections.abc import Callable
 from typing import Generic, ParamSpec, Protocol
@@ -29,8 +29,6 @@ class EventLoop(Protocol):
 
 
 class Ticker:
-    """It calls an action again and again, until it is stopped."""
-
     def __init__(self, loop: EventLoop, action: Callable[[], object]) -> None:
         self._loop, self._action = loop, action
         self.interval = 0.0

@@ -16,7 +16,6 @@ PHASE_SECONDS = 1.8
 class SlowMode:
     def __init__(self, player: Player, view: ViewStore, loop: EventLoop) -> None:
         self.changed: Signal[[]] = Signal()
-        """It follows a change of `is_on`, `is_playing`, the phase or the sentence."""
         self._player, self._view = player, view
         self._query = player.query
         self._wanted = self._drawn = Phase.UPDATE
@@ -48,7 +47,7 @@ class SlowMode:
 
     @property
     def asked(self) -> tuple[float, float] | None:
-        """This is where the item is, between the asking and the update."""
+        """The position of the item, from the ask phase until the update."""
         snapshot, focus = self._player.snapshot, self._player.focus
         is_asking = self.phase in (Phase.ASK, Phase.REPLY)
         if not is_asking or snapshot is None or focus >= len(snapshot.frames):
@@ -92,7 +91,6 @@ class SlowMode:
 
     @property
     def _has_no_next(self) -> bool:
-        """The followed learner has stopped, or waits for a person."""
         player = self._player
         if player.snapshot is None:
             return True

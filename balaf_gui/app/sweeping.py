@@ -30,10 +30,9 @@ class SweepSession:
         self.changed: Signal[[]] = Signal()
         self.failed: Signal[[Exception]] = Signal()
         self.results: Results | None = None
-        """This is a copy, which the sweep no longer touches."""
+        """A copy, which the running sweep does not change."""
         self.summary: Summary | None = None
         self.on_stage: tuple[int, int] | None = None
-        """The open scenario is this setting and trial."""
         self._editor, self._jobs = editor, JobRunner(loop, "sweep")
         self._seconds_left: float | None = None
         self._opened: tuple[int, int] | None = None
@@ -84,7 +83,7 @@ class SweepSession:
         self._opened = setting, trial
 
     def save(self, path: Path, draw: Callable[[Summary, Results, Path], object]) -> list[str]:
-        """Write a folder as `balaf sweep` would, and say which of its files were in use."""
+        """Write a folder as `balaf sweep` would, and return notes on files that were in use."""
         from balaf_gui.sweeps.folder import open_folder, out_of_date
 
         assert self.results is not None
@@ -116,7 +115,7 @@ class SweepSession:
 
         # Each release has its own folder, as it may correct a result.
         folder = cache_folder() / "sweeps" / f"{release()}-{plan.fingerprint[:20]}"
-        jobs = max(cores(), 2)  # One would run in this process, and hold up the window.
+        jobs = max(cores(), 2)  # A single job would run in this process, and hold up the window.
         try:
             sweep(
                 plan,

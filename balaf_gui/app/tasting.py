@@ -27,8 +27,6 @@ _RATE_MODEL = {"kernel": "rbf", "prior_variance": 10.0, "gamma": 20.0}
 
 
 class BananaRow(FruitData):
-    """The pool is evenly spaced, from the greenest banana to the ripest."""
-
     @cached_property
     def pool(self) -> Items:
         positions, labels = self.shape(RIPENESS[:, None], related_only=False)
@@ -44,7 +42,6 @@ class ThresholdPosterior:
 
     @property
     def doubt(self) -> range:
-        """The labels leave these bananas open."""
         start = self.items[self.labels == 0].max(initial=-1) + 1
         return range(start, self.items[self.labels == 1].min(initial=BANANAS))
 
@@ -72,21 +69,17 @@ class ThresholdPosterior:
 
 
 class Taste(NamedTuple):
-    """A taste is a query, with what the learner knows after it."""
-
     query: Query
     doubt: range
     rates: Floats | None
-    """This is r̃ for each banana, if the learner has one."""
+    """r̃ for each banana, if the learner has one."""
 
 
 class Taster(NamedTuple):
     first_ready: int
     unsure: range = range(0)
-    """The reply to these bananas is "I don't know"."""
 
     def tastes(self, learner: dict[str, Any], seed: int = 0) -> list[Taste]:
-        """Run a learner until no banana is in doubt, or it has no more to ask."""
         ends = {"low": self.unsure.start / BANANAS, "high": self.unsure.stop / BANANAS}
         blind = {"kind": "regions", "regions": [{"kind": "interval", **ends}]}
         fruit = Fruit(threshold=self.first_ready / BANANAS, pool_size=BANANAS)

@@ -17,7 +17,6 @@ from balaf_gui.scenario.build import build, build_data
 from balaf_gui.scenario.gallery import first_scenario
 
 SEEDS = 20
-"""A learner's mean is taken over this many runs."""
 _FIRST_READY = range(13, 26)
 _UNSURE_TASTER = Taster(24, unsure=range(10, 20))
 _MAP_QUERIES = 30
@@ -35,12 +34,12 @@ class TourStep(NamedTuple):
     heading: str
     words: str
     moral: str = ""
-    """This follows once the step has played. {0} and {1} are the learners' counts."""
+    """Shown once the step has played. {0} and {1} are the learners' counts."""
     learners: tuple[tuple[str, str], ...] = ()
-    """Each has its kind and its caption."""
+    """Pairs of a kind and a caption."""
     is_unsure: bool = False
     maps: tuple[tuple[str, int], ...] = ()
-    """Each has its kind of plot and its learner of the first scenario."""
+    """Pairs of a kind of plot and a learner of the first scenario."""
 
 
 _GIBBS = "gibbs", "Gibbs ignores “I don't know”"
@@ -114,7 +113,6 @@ class TastingLane(NamedTuple):
     caption: str
     tastes: Sequence[Taste]
     mean: float | None = None
-    """This is the number of tastes that it needs, over `SEEDS` runs."""
 
     @property
     def doubt(self) -> range:
@@ -130,7 +128,6 @@ class Tour:
         self.changed: Signal[[]] = Signal()
         self.index = 0
         self.played = 0
-        """This many queries of the step are shown."""
         self._round = self._replays = 0
         self._own: list[Taste] = []
         self._is_repeat = False
@@ -161,7 +158,6 @@ class Tour:
 
     @property
     def length(self) -> int:
-        """The step plays this many queries by itself."""
         if self.step.exhibit is Exhibit.MAPS:
             return _MAP_QUERIES
         return max((len(lane.tastes) for lane in self._lanes), default=0)
@@ -187,7 +183,7 @@ class Tour:
             self._begin()
 
     def again(self) -> None:
-        """The visitor gets a new taster, and the machines get new luck."""
+        """The visitor gets a new taster, and the machines another random seed."""
         if self.step.exhibit is Exhibit.OWN_TASTES:
             self._round, self._own = self._round + 1, []
         self._replays += 1
@@ -198,7 +194,6 @@ class Tour:
         self.changed.emit()
 
     def taste(self, banana: int) -> None:
-        """A banana that was tasted before costs no taste."""
         chosen = [taste.query.item for taste in self._own]
         if self.awaits_a_taste:
             self._is_repeat = banana in chosen

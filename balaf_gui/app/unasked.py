@@ -21,11 +21,11 @@ class UnaskedCard(NamedTuple):
     answer: Reply | None
     heading: str
     event: Literal["check", "label"] | None
-    """An answer makes this entry. With None, the item cannot be answered here."""
+    """The kind of entry that an answer makes. With None, the item cannot be answered here."""
 
 
 class UnaskedCards:
-    """While it has a `card`, that stands in front of the learner's question."""
+    """While there is a `card`, it is shown in place of the learner's question."""
 
     def __init__(
         self, editor: Editor, player: Player, session: LabellingSession, view: ViewStore
@@ -33,7 +33,6 @@ class UnaskedCards:
         self.changed: Signal[[]] = Signal()
         self.picked: Signal[[]] = Signal()
         self.opened: Signal[[]] = Signal()
-        """Other data is shown, for which there may or may not be such cards."""
         self.card: UnaskedCard | None = None
         self._player, self._session, self._view = player, session, view
         self._data: Dataset | None = None
@@ -45,7 +44,7 @@ class UnaskedCards:
 
     @property
     def labelling(self) -> LabellingState | None:
-        """It is None unless one person labels data that has no test set."""
+        """None unless one person labels data that has no test set."""
         labelling, data = self._session.labelling, self._player.data
         return labelling if labelling and data and not data.has_labels else None
 
@@ -57,7 +56,7 @@ class UnaskedCards:
             self._refresh()
 
     def pick(self, item: int) -> None:
-        """Put an item on the card. One that a learner asked about is an answer to change."""
+        """Put an item on the card. If a learner asked about it, its answer can be changed."""
         if labelling := self.labelling:
             is_asked = item in labelling.replay.answers
             self._picked, self._goal = None if is_asked else item, 0
@@ -77,7 +76,6 @@ class UnaskedCards:
             self._session.record(UnaskedEntry(event=card.event, answers=answers))
 
     def accept(self, outlook: Outlook, count: int) -> None:
-        """Accept this many of the surest predictions, in place of any that were accepted before."""
         if data := self._player.data:
             answers = tuple((item, data.classes[y]) for item, y in outlook.surest(count).items())
             self._session.record(UnaskedEntry(event="accept", answers=answers))

@@ -40,9 +40,8 @@ class Tool(Enum):
 
 class InkStroke(NamedTuple):
     sheet: Hashable
-    """It is shown in the view that has this `sheet`."""
     points: tuple[tuple[float, float], ...]
-    """They are shares of the page's width and height."""
+    """Fractions of the page's width and height."""
 
 
 @dataclass(frozen=True)
@@ -52,13 +51,12 @@ class ViewState:
     is_live: bool = True
     """While a person labels, the view follows the latest question and not `query`."""
     speed: int = 8
-    """It plays this many queries a second."""
+    """In queries per second."""
     slow: bool = False
     is_asking: bool = False
     """Slow mode has picked the next item, and has not learned from its reply yet."""
 
     on_stage: tuple[int, ...] = (0,)
-    """These learners have their maps drawn."""
     focus: int = 0
     """The sentence and the right-hand panel follow this learner."""
     hides_others: bool = False
@@ -72,16 +70,13 @@ class ViewState:
     """While this plot does not apply to what is on stage, the whole stage is shown."""
     truth: bool = False
     old_marks: bool = True
-    """The maps mark earlier queries too, faded, and not only the last few."""
     viewport: Viewport = field(default_factory=Viewport)
-    """All maps show this part of the canvas."""
     charts: Mapping[str, ChartView] = field(default_factory=dict)
     layout: Layout = field(default_factory=usual_layout)
-    """Items of more than two features are placed so."""
+    """How items with more than two features are placed on a map."""
     spread: bool = False
     """Other seeds are run, for a band behind each curve. The window turns this on."""
     backdrop: Backdrop = field(default_factory=Backdrop)
-    """The `Explorer` keeps this up to date."""
     exploration: Exploration | None = None
 
     maps: bool = True
@@ -91,21 +86,19 @@ class ViewState:
     dark: bool = False
     animates: bool = True
     names: bool = False
-    """The people of a room are shown by name, and not by number."""
 
     blank: bool = False
     pointer: bool = False
     pen: bool = False
-    """The pointer, the pen and a tool are never in hand together."""
+    """Only one of the pointer, the pen and a tool is on at a time."""
     ink: tuple[InkStroke, ...] = ()
 
     tool: Tool | None = None
     paint: str = BLIND
     brush: float = 0.05
-    """This is its radius, as a share of a map's width."""
+    """The radius, as a fraction of a map's width."""
     search: str = ""
     found: tuple[int, ...] = ()
-    """The search, or else the lasso, found these items."""
 
     lesson: Lesson | None = None
     scene_index: int = 0
@@ -113,7 +106,6 @@ class ViewState:
     has_played: bool = True
     """The scene's run has reached its step, so its answer may be shown."""
     built: int = 0
-    """This many layers of the scene's `build` have been added."""
     notes: bool = False
 
     @property
@@ -135,7 +127,6 @@ class ViewState:
 
     @property
     def layers(self) -> Collection[str]:
-        """The plots show these of the `LAYERS`."""
         if (scene := self.scene) is None:
             return LAYERS
         first = LAYERS.keys() - {*scene.build} if scene.layers is None else scene.layers
@@ -157,7 +148,6 @@ class ViewState:
         return min(horizon, max(scene.step, self.query)) if self.has_played else scene.step
 
     def at_scene(self, lesson: Lesson, index: int, *, is_revealed: bool) -> "ViewState":
-        """Return this view at a scene's question, or at the very end of the scene."""
         scene = lesson.scenes[index]
         return replace(
             self,
@@ -182,19 +172,16 @@ class ViewState:
 
     @property
     def is_plain(self) -> bool:
-        """This is the usual window, with no lesson and no audience."""
         return self.lesson is None and not self.presenting
 
     @property
     def controls(self) -> Collection[str]:
-        """These are the `PANELS` that are called for."""
         if self.scene:
             return self.scene.controls
         return ("timeline", "truth") if self.presenting else PANELS
 
 
 def scene_view(scene: Scene) -> dict[str, Any]:
-    """Return the attributes of a `ViewState` that a scene sets."""
     return {
         "truth": scene.truth,
         "plots": scene.plots or None,
@@ -207,8 +194,6 @@ def scene_view(scene: Scene) -> dict[str, Any]:
 
 
 class ViewStore:
-    """It holds the current `ViewState`, and tells those who watch it."""
-
     def __init__(self, state: ViewState) -> None:
         self.state = state
         self.changed: Signal[[]] = Signal()
@@ -219,7 +204,6 @@ class ViewStore:
             self.changed.emit()
 
     def watch(self, listener: Callable[[], object], *names: str) -> None:
-        """Call the listener whenever one of these attributes has another value."""
         read = attrgetter(*names)
         last = read(self.state)
 

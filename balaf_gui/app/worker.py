@@ -36,7 +36,7 @@ _QUIET = 0.35
 class RunRequest(NamedTuple):
     serial: int
     opening: int
-    """It counts the files opened. A new opening reads its data afresh."""
+    """A count of the files opened. When it changes, the data is read again."""
     scenario: ScenarioSpec
     folder: Path
     view: View
@@ -44,7 +44,7 @@ class RunRequest(NamedTuple):
     download: str | None = None
     layout: Layout = PCA
     names: bool = False
-    """Otherwise the people of a room or a recorded crowd are called by numbers."""
+    """If false, the people of a room or a recorded crowd are shown as numbers."""
 
 
 class Task(NamedTuple):
@@ -56,7 +56,6 @@ class Task(NamedTuple):
 
 class Worker:
     def __init__(self, loop: EventLoop) -> None:
-        """The worker's signals are emitted in this loop."""
         self.finished: Signal[[RunRequest, Snapshot | Exception]] = Signal()
         self.horizon_found: Signal[[RunRequest, int]] = Signal()
         self.laid_out: Signal[[]] = Signal()
@@ -92,7 +91,9 @@ class Worker:
         self._jobs.cancel()
 
     def close(self) -> None:
-        self._jobs.cancel(2.0)  # A stalled download cannot be interrupted, and ends with us.
+        self._jobs.cancel(
+            2.0
+        )  # A stalled download cannot be interrupted, and ends with the process.
         self._layouts.close()
 
     def _is_outdated(self, job: RunRequest) -> bool:
@@ -160,12 +161,11 @@ class Worker:
         if self._session.canvas is not canvas:
             self._session.move_to(canvas)
         snapshot = self._session.snapshot(job.view, progress)
-        if snapshot.labelling:  # It is kept, so that the first answer does not wait for it.
+        if snapshot.labelling:  # It is cached, so that the first answer does not wait for it.
             fingerprint(canvas.data)
         return snapshot
 
     def _look_ahead(self, job: RunRequest, progress: Progress) -> None:
-        """Find where the runs end, so that the timeline has its true length."""
         deadline = monotonic() + _LOOK_AHEAD
         while self._session and monotonic() < deadline and not self._jobs.has_waiting:
             progress("", None)

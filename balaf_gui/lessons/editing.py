@@ -34,8 +34,6 @@ _SUBTABLES: dict[str | int, type[Spec]] = {"callouts": Callout, "exercise": Exer
 
 
 class ChangedOnDiskError(BalafError):
-    """Another program has changed the lesson since it was last read or written."""
-
     def __init__(self, path: Path) -> None:
         super().__init__(f"{path.name} was changed by another program.")
 
@@ -45,9 +43,9 @@ class LessonVersion(NamedTuple):
     text: str
     lesson: Lesson
     scene: int = 0
-    """The edit that made this version ended at this scene."""
+    """The scene at which the edit that made this version ended."""
     scene_before: int = 0
-    """It began at this one."""
+    """The scene at which that edit began."""
 
     @classmethod
     def read(cls, path: Path) -> "LessonVersion":
@@ -64,11 +62,9 @@ class LessonFile:
         self._on_disk = self._versions[0].content
         self._gesture: Hashable = None
         self.scene = 0
-        """The latest edit, undo or redo was at this scene."""
 
     @classmethod
     def with_scene(cls, path: Path, document: Document, keys: Mapping[str, Any]) -> "LessonFile":
-        """Append a scene to a lesson, which is begun if there is none."""
         if is_lesson(path):
             file = cls(path)
             file.add(len(file.lesson.scenes), document, keys)
@@ -143,7 +139,6 @@ class LessonFile:
             _change(text, index, changes)
 
     def describe(self, index: int, key: str, words: str) -> None:
-        """Set the lesson's own title or summary, while this scene is shown."""
         with self._editing(index, index, key) as text:
             if text.tables.get(key, "") != words:
                 text.put((key,), None if words == parameters(LessonSpec)[key].default else words)
@@ -182,7 +177,6 @@ class LessonFile:
         self._keep(version._replace(scene=min(index, last), scene_before=index), None)
 
     def save_over(self) -> None:
-        """Write this version, whatever another program has put there."""
         write_file(self.path, content := self._versions[self._at].content)
         self._on_disk = content
 
@@ -263,7 +257,7 @@ def _add(
 
 
 def _change(text: LessonText, index: int, changes: Mapping[Place, object]) -> None:
-    """What already has its value keeps its spelling."""
+    """A key that already has the wanted value is left as it is written."""
     for place, value in changes.items():
         written: Any = None
         with suppress(LookupError):

@@ -19,7 +19,6 @@ RESULTS: Final = {name: MEASURES[name].noun for name in _MEASURED} | {
     "converged": "converged",
     "greedy": "greedy's share of the best policy's value",
 }
-"""A condition may test these results of a run."""
 SIGNS: Final[dict[str, Callable[[Any, Any], bool]]] = {
     "<=": operator.le,
     ">=": operator.ge,
@@ -52,7 +51,7 @@ class RunResult(NamedTuple):
 
 class Condition(NamedTuple):
     subject: RunResult | str
-    """Text is the path of a setting."""
+    """A string is the path of a setting."""
     sign: str
     target: RunResult | float | bool | str
 
@@ -170,7 +169,6 @@ class Exercise(Spec):
 
     @property
     def model_answer(self) -> str:
-        """This is the markup of the right answer and its solution, for the lecturer alone."""
         answer = self.answer or ""
         if isinstance(self.answer, float):
             answer = f"{self.answer:.10g}" + f" ± {self.tolerance:g}" * bool(self.tolerance)

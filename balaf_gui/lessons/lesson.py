@@ -32,7 +32,7 @@ class Lesson:
     title: str
     scenes: tuple[Scene, ...]
     documents: tuple[Document, ...]
-    """Each scene has one, with the lesson's path, so that no scenario's file is saved over."""
+    """One for each scene, with the lesson's path, so that no scenario's file is overwritten."""
     summary: str = ""
 
     @classmethod
@@ -94,7 +94,6 @@ def named_scenarios() -> dict[str, Path]:
 
 
 def scenario_of(name: str, stored: Mapping[str, str], path: Path) -> Document:
-    """Read what a scene's `scenario` names, for the lesson at this path."""
     if name in stored or "\n" in name:
         return Document.parse(stored.get(name, name), path)
     named = named_scenarios()

@@ -26,7 +26,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 @dataclass
 class TextBlock:
-    """It is a table with its subtables, and with the blank lines and comments above it."""
+    """A table with its subtables, and with the blank lines and comments above it."""
 
     text: str
     is_scene: bool = False
@@ -119,7 +119,7 @@ class LessonText:
 
 
 def _spelt(text: str) -> str:
-    """Spell a string as its author would: with real lines, and with no doubled backslash."""
+    """Write a TOML string as a person would: with real line breaks, and no doubled backslash."""
     if not _CONTROL.search(text):
         if "\n" in text and "'''" not in text:
             return f"'''\n{text}'''"
@@ -154,7 +154,7 @@ def _cut(text: str) -> tuple[list[TextBlock], str]:
 
 
 def _parted(between: str, *, is_top: bool) -> tuple[str, str]:
-    """Part the comments above a table at a blank line. Those before it are the last table's."""
+    """Split the comments above a table at a blank line. Earlier ones go with the last table."""
     gaps = [gap.start() for gap in re.finditer(r"^(?:[ \t]*\n)+", between, re.MULTILINE)] or [0]
     at = gaps[-1] if is_top else gaps[0]
     return between[:at], between[at:]

@@ -1,6 +1,6 @@
 """The markup of a scene's words: *emphasis*, **strong**, $formulas$ and {live numbers}.
 
-A backslash makes the next sign plain. So is a sign without its partner.
+A backslash escapes the next character. An unpaired *, $ or brace is plain text too.
 """
 
 import re
@@ -23,10 +23,7 @@ Style = Literal["plain", "strong", "emphasis", "formula"]
 
 
 class LiveNumber(NamedTuple):
-    """This is a number of the run on stage, or of the spread over seeds behind it."""
-
     measure: str
-    """It is one of `LIVE`, or "seeds"."""
     learner: int | None = None
     """None stands for the learner that the words are about."""
     summary: str = ""
@@ -55,7 +52,6 @@ class TextRun(NamedTuple):
 
 
 def runs(markup: str, value: Callable[[LiveNumber], str]) -> Iterator[TextRun]:
-    """Split the words by their style, with each live number filled in."""
     end = 0
     for piece in _PIECE.finditer(markup):
         yield TextRun(markup[end : piece.start()])
@@ -88,5 +84,4 @@ def live_numbers(markup: str) -> list[LiveNumber]:
 
 
 def escaped(text: str) -> str:
-    """Return the markup that shows this text as it is."""
     return re.sub(r"[\\*${}]", r"\\\g<0>", text)

@@ -202,7 +202,6 @@ class Scene(Spec):
 
     @property
     def first_query(self) -> int:
-        """The run plays from this query to `step`."""
         return (0 if self.question else self.step) if self.start is None else self.start
 
     @property

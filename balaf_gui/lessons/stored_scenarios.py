@@ -36,7 +36,6 @@ def keys_for(text: LessonText, document: Document, path: Path) -> dict[str, Any]
 
 
 def store(text: LessonText, scenario: str) -> str:
-    """Return the name under which the lesson has this text of a scenario."""
     stored: dict[str, str] = text.tables.get("scenarios", {})
     for name, other in stored.items():
         if other.strip() == scenario.strip():
@@ -51,14 +50,13 @@ def store(text: LessonText, scenario: str) -> str:
 
 
 def fold(text: LessonText) -> None:
-    """Store the scenarios whose whole texts stand in the scenes."""
     for index, scene in enumerate(text.tables.get("scenes", ())):
         if "\n" in str(scene["scenario"]):
             text.put(("scenes", index, "scenario"), store(text, scene["scenario"]))
 
 
 def drop_unused(text: LessonText, used_before: set[str]) -> None:
-    """Remove those that have lost their last scene. One that never had a scene is a draft."""
+    """Remove scenarios whose last scene is gone. One that never had a scene is a draft."""
     tables = text.tables
     unused = used_before - {str(scene.get("scenario")) for scene in tables.get("scenes", ())}
     for name in unused & tables.get("scenarios", {}).keys():
@@ -70,7 +68,6 @@ def setting(place: Place, value: object) -> str:
 
 
 def _settings(base: Document, wanted: Document) -> list[str] | None:
-    """List the few settings that turn one scenario into the other, if there are such."""
     if (base.scenario, base.pins) == (wanted.scenario, wanted.pins):
         return []
     changes = _differences(tomllib.loads(base.text), tomllib.loads(wanted.text), ())

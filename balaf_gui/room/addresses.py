@@ -14,7 +14,6 @@ _SHARED = IPv4Network("100.64.0.0/10")
 
 
 def hosts_for(listening_on: str) -> list[str]:
-    """Return the hosts to put in the address, the likeliest first."""
     if listening_on not in (EVERYWHERE, "::", ""):
         return [f"[{listening_on}]" if ":" in listening_on else listening_on]
     found = []

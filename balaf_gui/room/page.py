@@ -10,7 +10,7 @@ from balaf_gui.core.files import shipped
 class PhonePage(NamedTuple):
     html: str
     policy: str
-    """It lets only the page's own script and style run, and lets it talk only to the room."""
+    """The Content-Security-Policy. Only the page's own script runs, and it reaches only the room."""
 
     @classmethod
     def read(cls) -> "PhonePage":

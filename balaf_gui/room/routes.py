@@ -25,7 +25,7 @@ PER_PERSON, PER_ADDRESS = (30, 200), (200, 2000)
 """Requests a second, and at once. Only those with no valid token count towards their address."""
 _LONGEST_WAIT, _SLOWEST_BODY = 25, 10
 _MAX_WAITS = 8
-"""One person may have so many requests that wait for news."""
+"""The most long-polling requests that one person may have open."""
 _STATUS = {
     Refusal.INVALID: 400,
     Refusal.STRANGER: 401,
@@ -71,7 +71,6 @@ class Routes:
         return app
 
     def wake(self) -> None:
-        """Let the phones that wait for news ask again."""
         self._news.set()
         self._news = asyncio.Event()
 

@@ -11,11 +11,10 @@ from balaf_gui.recordings.entries import Action
 
 class Activity:
     def screen(self, member: Member) -> Screen:
-        """Say what this person's phone shows."""
         return {"message": "Nothing to answer just now. Watch the projector."}
 
     def answer(self, member: Member, card: str, answer: object) -> Sequence[Action]:
-        """Take an answer in, and return what the recording gains by it."""
+        """Take an answer, and return the entries to add to the recording."""
         raise no_such_card()
 
     def stop(self) -> None:

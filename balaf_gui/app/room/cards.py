@@ -15,7 +15,6 @@ from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.explain.canvas import Canvas, Space
 
 Screen: TypeAlias = dict[str, Any]
-"""What a phone shows, or a part of it."""
 _MAX_DOTS, _MAX_CELLS, _MAX_TEXT = 300, 100, 5000
 
 
@@ -29,7 +28,6 @@ class PhoneCards:
         return self._items.get(item, lambda: self._item(item))
 
     def asking(self, items: Iterable[int], known: Iterable[tuple[int, Reply]] = ()) -> Screen:
-        """Put a question about these items. A map marks the answers that the phone may know."""
         items = list(items)
         screen = {
             "kind": "class",
@@ -56,7 +54,7 @@ class PhoneCards:
 
 
 class PhoneMap:
-    """Places on it are shares of its width and height, from the bottom left."""
+    """Positions are fractions of the map's width and height, from the bottom left."""
 
     def __init__(self, canvas: Canvas) -> None:
         self.canvas = canvas
@@ -69,7 +67,6 @@ class PhoneMap:
 
     @property
     def aspect(self) -> float:
-        """This is its width over its height."""
         if self.canvas.space is Space.LINE:
             return 4.0
         is_true_to_scale = self.canvas.data.is_generated and self.canvas.space is Space.PLANE
@@ -97,7 +94,6 @@ class PhoneMap:
 
 
 def _data_url(ink: Floats) -> str:
-    """Photographs go as JPEG, and drawings as PNG."""
     from PIL import Image
 
     is_photo, file = ink.ndim == 3 and ink.shape[0] > 128, io.BytesIO()

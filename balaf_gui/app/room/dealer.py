@@ -25,7 +25,7 @@ from balaf_gui.scenario.build import Experiment
 HOLD = 60.0
 """After this many seconds an unanswered item may go to others. Its card can still be answered."""
 _FEW_PEOPLE, _FEW_LABELS, _QUICK_FIT = 10, 100, 0.02
-"""Up to here, and while a fit takes under this many seconds, the classifier is always current."""
+"""Below these limits (the last is in seconds) the classifier is refitted before each card."""
 
 
 class Dealer(Activity):
@@ -37,7 +37,7 @@ class Dealer(Activity):
         roster: Roster,
         clock: Callable[[], float] = monotonic,
     ) -> None:
-        for index in range(len(experiment.learners)):  # All will have to hear the answers.
+        for index in range(len(experiment.learners)):  # Each must be able to learn from a room.
             room_learner(experiment, index)
         self._experiment, self._cards, self._roster, self._clock = experiment, cards, roster, clock
         self.run = run = RoomRun(experiment, 0, replay)
@@ -45,7 +45,7 @@ class Dealer(Activity):
         self._dealt: dict[str, float] = {}
         self._verdicts: dict[str, Screen] = {}
         self._recorded = {name: dict(own.standing) for name, own in replay.people.items()}
-        """These are all the answers, also those beyond a budget that has been lowered."""
+        """All the answers, including those beyond a budget that has been lowered."""
         for member in roster.members.values():
             if member.item is not None and member.key:
                 member.item = item_with(member.key, run.data)

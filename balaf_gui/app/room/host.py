@@ -31,7 +31,7 @@ _LECTURE = 4 * 3600
 """A room with no recording that was left open by a crash is continued within this many seconds."""
 _IDLE = "idle"
 Wanted = tuple[object, Callable[[], Activity]]
-"""It tells an activity from any other, and makes it."""
+"""A key that identifies an activity, and a function that makes it."""
 
 
 class RoomHost:
@@ -44,11 +44,10 @@ class RoomHost:
         loop: EventLoop,
     ) -> None:
         self.serve: Callable[[Room], Listener] | None = None
-        """It starts a web server. The command line provides it, as that is another front end."""
+        """Starts a web server. The command line provides it, since that is another front end."""
         self.turned: Signal[[]] = Signal()
-        """The room has opened, closed or turned to another activity."""
         self.counted: Signal[[]] = Signal()
-        """People have joined or answered. It comes a few times a second at most."""
+        """Emitted when people have joined or answered, at most a few times a second."""
         self.told: Signal[[str]] = Signal()
         self.room: Room | None = None
         self.listener: Listener | None = None
@@ -80,13 +79,13 @@ class RoomHost:
 
     @property
     def is_dealing(self) -> bool:
-        """Each person answers cards of their own, or has in this recording. The window has none."""
+        """Whether each person answers their own cards, now or in this recording."""
         recording = self._editor.recording
         is_live = self.room is not None and self.own_cards and self._editor.is_labelling
         return is_live or bool(recording and recording.is_room)
 
     def open(self) -> None:
-        """Nothing listens before this. A room that this recording had goes on, with its people."""
+        """No port is open before this. If the recording had a room, its people can return."""
         if self.room:
             return
         if self.serve is None:
@@ -110,7 +109,7 @@ class RoomHost:
             self.turned.emit()
 
     def choose(self, *, own_cards: bool) -> None:
-        """A recording holds one way of taking part, so the other may have to start afresh."""
+        """A recording holds either polls or own cards, so switching may begin a new one."""
         editor, data = self._editor, self._player.data
         if self.room is None or own_cards == self.own_cards:
             return
@@ -141,7 +140,6 @@ class RoomHost:
             self._editor.recorded.emit()
 
     def put_to_vote(self, name: str, items: tuple[int, ...]) -> None:
-        """Ask the room about a group from the tray, in place of the learner's question."""
         self._group = (name, items) if items else None
         self._labelling.resume()
         self._follow()
@@ -245,7 +243,7 @@ class RoomHost:
         return Dealer(self._experiment(), replay, self._phone_cards(canvas), self.room.roster)
 
     def _experiment(self) -> Experiment:
-        """The worker's own is not for another thread."""
+        """Build a new one, since the worker's must not be used from another thread."""
         document, data = self._editor.document, self._player.data
         assert data is not None
         return build(document.scenario, data, document.folder)

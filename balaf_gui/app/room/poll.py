@@ -16,7 +16,6 @@ _MAX_SHOWN = 12
 
 
 def majority(votes: Iterable[Reply]) -> Reply:
-    """Return the class that more than half of the votes are for, and else ⊥."""
     counts = Counter(votes)
     return next((reply for reply, n in counts.items() if 2 * n > counts.total()), ABSTAIN)
 

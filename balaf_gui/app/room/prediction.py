@@ -22,7 +22,6 @@ class Prediction(Activity):
         phone_map: PhoneMap | None = None,
         known: Sequence[tuple[int, Reply]] = (),
     ) -> None:
-        """A tap needs a map, on which the replies so far are `known`."""
         self.scene, self.is_revealed, self.map, self._roster = scene, is_revealed, phone_map, roster
         asked = scene.question, scene.scenario, scene.set, scene.choices, scene.number, scene.tap
         self._id = roster.card_id("prediction", *asked)

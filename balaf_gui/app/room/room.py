@@ -28,12 +28,10 @@ NOBODY_CAME = (
     "Or run `balaf room` on a department's server that the phones can reach.",
 )
 _SHORTEST_BATCH, _LONGEST_BATCH = 0.005, 0.04
-"""Between these many seconds, a batch gathers for five times as long as the last took to write."""
+"""Writes are batched for five times as long as the last one took, within these seconds."""
 
 
 class Listener(Protocol):
-    """This is a web server that lets phones into a room."""
-
     @property
     def addresses(self) -> Sequence[str]:
         """The one that the phones are likeliest to reach comes first."""
@@ -42,8 +40,6 @@ class Listener(Protocol):
 
 
 class Destination(NamedTuple):
-    """The answers about this data go to this recorder."""
-
     recorder: Recorder
     document: Document
     data: Dataset
@@ -55,15 +51,13 @@ class Room:
         self.roster, self.loop, self._roster_file = roster, loop, roster_file
         self.activity = Activity()
         self.version = secrets.token_hex(4)
-        """It changes when the phones have something new to show without having acted."""
+        """Changes when the phones have something new to show that they did not cause."""
         self.turned: Signal[[]] = Signal()
-        """It follows each new `version`."""
         self.saved: Signal[[]] = Signal()
-        """It follows each batch, and each attempt that ends in a `fault`."""
+        """Emitted after each batch, and after each attempt that ends in a `fault`."""
         self.fault = ""
         self._destination: Destination | None = None
         self._files: dict[Path, RecordingFile] = {}
-        """These are the recordings that it has written to."""
         self._kept_in: Path | None = None
         self._recorded_names: set[str] = set()
         self._entries: list[Action] = []
@@ -74,7 +68,6 @@ class Room:
 
     @property
     def names(self) -> list[str]:
-        """List the people who have joined, and any others who are in its recordings."""
         joined = self.roster.names
         return joined + sorted(self._recorded_names.difference(joined))
 
@@ -109,7 +102,7 @@ class Room:
         self._unsaved_tokens.add(token)
 
     def when_saved(self, then: Callable[[RefusedError | None], object], token: str = "") -> None:
-        """Call back once all is on disk, or all that this token did, or else with the reason."""
+        """Call back with None once all is on disk (or all from this token), or with the error."""
         if not self._is_unsaved or (token and token not in self._unsaved_tokens):
             then(None)
             return
@@ -135,7 +128,6 @@ class Room:
         self.saved.emit()
 
     def lock(self, is_locked: bool) -> None:
-        """A locked room takes nobody new. Those who are in it go on."""
         self.roster.is_locked, self._is_unsaved = is_locked, True
         self.save()
 

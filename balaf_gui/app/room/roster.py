@@ -29,18 +29,14 @@ Guess: TypeAlias = str | float | tuple[float, float]
 class Refusal(Enum):
     INVALID = auto()
     STRANGER = auto()
-    """The token is nobody's."""
+    """The token is not known."""
     SHUT = auto()
-    """The room is locked or full."""
     STALE = auto()
-    """The card is not this person's to answer now."""
+    """This person cannot answer this card now."""
     UNAVAILABLE = auto()
-    """It is worth trying again."""
 
 
 class RefusedError(BalafError):
-    """The room turns a phone's request down."""
-
     def __init__(self, kind: Refusal, cause: str) -> None:
         super().__init__(cause)
         self.kind = kind
@@ -49,7 +45,7 @@ class RefusedError(BalafError):
 class Member(BaseModel):
     name: str
     item: int | None = Field(default=None, ge=0)
-    """This is on the card that they were dealt and have not answered."""
+    """The item on the card that they were dealt and have not answered."""
     key: str | None = None
     """The `lasting_key` of that item. Version 0.1 kept only its number."""
     guesses: dict[str, Guess] = {}
@@ -63,7 +59,7 @@ class Roster(BaseModel):
     format: Literal[1] = 1
     code: str = Field(default_factory=_new_code, pattern=f"^[{CODE_LETTERS}]{{{CODE_LENGTH}}}$")
     secret: str = Field(default_factory=secrets.token_hex)
-    """Cards' IDs are made with it. An item's number could give its class away."""
+    """The key for the cards' IDs, since an item's number could give its class away."""
     port: int | None = Field(default=None, ge=1, le=65535)
     is_locked: bool = False
     members: dict[str, Member] = {}
@@ -85,7 +81,6 @@ class Roster(BaseModel):
         return [member.name for member in self.members.values()]
 
     def join(self, typed: object, taken: Iterable[str] = ()) -> str:
-        """Add a person under a name that nobody else has, and return their token."""
         name = _clean(typed)
         if self.is_locked:
             raise RefusedError(Refusal.SHUT, "The room is locked. Ask the lecturer to unlock it.")
@@ -116,7 +111,7 @@ def _digest(token: str) -> str:
 
 
 def _clean(typed: object) -> str:
-    """Drop what cannot be seen, and what would steer a terminal or the direction of text."""
+    """Remove invisible characters, and those that control a terminal or the text's direction."""
     if not isinstance(typed, str):
         raise RefusedError(Refusal.INVALID, 'The body needs a "name", as text.')
     spaced = " ".join(unicodedata.normalize("NFC", typed).split())

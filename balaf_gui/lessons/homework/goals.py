@@ -48,7 +48,6 @@ def check_goal(
 
 
 def changeable(exercise: Exercise, scenario: ScenarioSpec) -> list[str]:
-    """Name in words the settings that may be changed."""
     settings = _settings(scenario)
     found = (
         next((_label(leaf) for at, leaf in settings.items() if _is_under(at, path)), path)
@@ -96,7 +95,7 @@ def _forbidden(exercise: Exercise, written: ScenarioSpec, theirs: ScenarioSpec) 
     before, after = ({leaf.path: leaf for leaf in leaves(each)} for each in (written, theirs))
     found: dict[str, str] = {}
     for path, leaf in (before | after).items():
-        is_length = leaf.is_table and type(leaf.value) is int  # Its entries tell the change.
+        is_length = leaf.is_table and type(leaf.value) is int  # The entries show the change.
         is_same = path in before and path in after and before[path].value == after[path].value
         is_free = any(_is_under(path, each) for each in (*exercise.may_change, *found))
         if not (is_length or is_same or is_free):
@@ -117,8 +116,6 @@ def _shown(value: object) -> str:
 
 
 class _GoalRuns:
-    """It runs only the learners that a condition asks about, each once and to its end."""
-
     def __init__(self, work: StageWork, progress: Progress, cache: Cache) -> None:
         self._work, self._progress, self._cache = work, progress, cache
         self._scenario = work.document.scenario

@@ -25,8 +25,6 @@ class StoredTable(BaseModel):
 
 
 class SceneWork(StoredTable):
-    """What a student was shown in one exercise, and what they did."""
-
     scene: str
     task: str = ""
     details: str = ""
@@ -35,9 +33,9 @@ class SceneWork(StoredTable):
     """The text of the scenario that they started from."""
     answer: str = Field(default="", max_length=MAX_ANSWER)
     scenario: str = ""
-    """This is the scenario's text, if they changed it."""
+    """The scenario's text, if they changed it."""
     recording: tuple[dict[str, Any], ...] = ()
-    """These are the lines of a recording, if they were the oracle."""
+    """The lines of a recording, if they were the oracle."""
 
     @property
     def is_blank(self) -> bool:
@@ -50,7 +48,7 @@ class HandIn(StoredTable):
     student: str = Field(default="", max_length=MAX_NAME)
     lesson: str = Field(max_length=200)
     saved: str = Field(default="", max_length=40)
-    """This is the time by the student's own clock."""
+    """The time by the student's own clock."""
     saw_truth: tuple[Annotated[str, Field(max_length=300)], ...] = Field(default=(), max_length=400)
     """They turned the truth on in these scenes, which did not show it."""
     work: tuple[SceneWork, ...] = Field(default=(), max_length=400)
@@ -70,7 +68,7 @@ def exercise_scenes(lesson: Lesson) -> list[int]:
 
 
 def is_hand_in(path: Path) -> bool:
-    """Tell one by its ending, or by its start if it was renamed."""
+    """Recognise a hand-in by its suffix, or by its first bytes if it was renamed."""
     if path.suffix.lower() == SUFFIX:
         return True
     try:

@@ -58,8 +58,6 @@ class Pairing(NamedTuple):
 
 
 class Exercises:
-    """A lesson's exercises, to be paired with work that may come from another version of it."""
-
     def __init__(self, lesson: Lesson) -> None:
         self.lesson, self._cache = lesson, Cache(500)
         scenes = zip(scene_names(lesson), lesson.scenes, lesson.documents, strict=True)
@@ -102,7 +100,7 @@ class Exercises:
         offered: dict[int, ExerciseKey],
         parts: tuple[str, ...],
     ) -> list[tuple[int, int]]:
-        """Pair those that agree in these parts and have no rival. A mere duplicate is no rival."""
+        """Pair those that agree in these parts, if the match is unique. Duplicates count once."""
         groups: dict[object, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for side, keys in enumerate((wanted, offered)):
             for at, key in keys.items():

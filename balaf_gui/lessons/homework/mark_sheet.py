@@ -34,12 +34,11 @@ class GivenMarks(StoredTable):
 
 
 def file_stem(words: str) -> str:
-    """Make words safe as a file's name on every system."""
     return " ".join(re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", words).split())[:50].strip(". ")
 
 
 def kept_for(title: str, suffix: str) -> Path:
-    """This is the user's own file for the lesson of this title, wherever the lesson's file lies."""
+    """Return the user's own file for the lesson with this title, wherever the lesson is."""
     digest = hashlib.sha256(title.encode()).hexdigest()[:8]
     return answers_folder() / "homework" / f"{file_stem(title)}-{digest}{suffix}"
 
@@ -121,7 +120,6 @@ class MarkSheet:
 
     @property
     def recorded(self) -> list[int]:
-        """In these scenes some student was the oracle."""
         everyone = [each.pairing.work for each in self.students]
         return [index for index in self.exercises if any(own[index].recording for own in everyone)]
 

@@ -41,7 +41,7 @@ _ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
 
 class Mark(NamedTuple):
     marks: float | None
-    """It is None if the lecturer has to give it."""
+    """None if the lecturer has to give the marks."""
     answer: str
 
 
@@ -50,7 +50,6 @@ class MarkedStudent(NamedTuple):
     hand_in: HandIn
     pairing: Pairing
     marks: dict[int, Mark]
-    """Each scene with an exercise has one."""
     remarks: tuple[str, ...]
 
     @property
@@ -65,7 +64,6 @@ class Submissions(NamedTuple):
 
     @property
     def lesson_title(self) -> str | None:
-        """Most of the files are for the lesson of this title."""
         titles = Counter(each.lesson for each in self.hand_ins.values())
         return titles.most_common(1)[0][0] if titles else None
 
@@ -97,7 +95,6 @@ def number_in(typed: str) -> float | None:
 
 
 def check_marking_copy(lesson: Lesson) -> None:
-    """Refuse a lesson against which nothing can be marked."""
     if not exercise_scenes(lesson):
         raise BalafError("has no exercises.", file=lesson.path)
     lacking = (each for each in lesson.scenes if each.exercise and each.exercise.lacks_its_answer)
@@ -199,7 +196,6 @@ def _remarks(
 
 
 def _differences(pairing: Pairing, exercises: Exercises) -> Iterator[str]:
-    """Say how the exercises that a student was given differ from the lecturer's."""
     titles: dict[str, list[str]] = {}
     for index, work in pairing.work.items():
         own, fit, words = exercises.blank[index], pairing.fits[index], []

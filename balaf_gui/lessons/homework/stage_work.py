@@ -45,7 +45,6 @@ class StageWork(NamedTuple):
         return cls(document, recording if fits else None)
 
     def stored(self, written: Document) -> dict[str, Any]:
-        """Return the keys of a `SceneWork`."""
         lines = b""
         if self.recording and written.path:
             lines = file.encode(self.recording.entries, written.path, from_the_start=True)
@@ -56,7 +55,6 @@ class StageWork(NamedTuple):
         }
 
     def foreign_file(self, written: Document) -> str | None:
-        """Name a file that this would read, and that the lesson's scenario does not name."""
         entries = self.recording.entries if self.recording else ()
         setups = (entry.document for entry in entries if isinstance(entry, ScenarioEntry))
         names = (name for each in (self.document, *setups) for _, name in _files(each.scenario))
@@ -100,7 +98,7 @@ def _files(value: object, place: Place = ()) -> Iterator[tuple[Place, str]]:
 
 
 def _placed(document: Document, written: Document) -> Document:
-    """The student's copy of a file may lie elsewhere. The lesson's of that name takes its place."""
+    """Replace each of the student's data files with the lesson's file of the same name."""
     own = dict(_files(written.scenario))
     changes: list[tuple[Place, object]] = [
         (place, own[place])

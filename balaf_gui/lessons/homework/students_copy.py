@@ -24,7 +24,7 @@ WITHHELD: dict[str, Any] = {
     "exercise": {"answer", "tolerance", "solution"},
 }
 _UNSHOWN = ("title", "description")
-"""A lesson never shows these words of a scenario, so its author may not know what they tell."""
+"""A lesson never shows these keys, so its author may miss that they give answers away."""
 
 
 def scenario_for_students(document: Document) -> str:

@@ -51,7 +51,7 @@ def with_role(
 
 
 def changes_for(document: Document, files: TableFiles, data: Dataset) -> list[tuple[Place, object]]:
-    """The scenario's own table keeps its title, and as much else as still runs."""
+    """If the table is already the scenario's, keep the title and whatever else still runs."""
     path = files.first.path
     dataset: list[tuple[Place, object]] = [(("dataset",), _dataset(files))]
     oracle: tuple[Place, object] = ("oracle",), _oracle(document, files, data)

@@ -1,4 +1,4 @@
-"""The import dialog holds keys of the `table` spec, and shows what they give."""
+"""The dialog that edits the keys of a `table` dataset, and shows the result."""
 
 from functools import partial
 from pathlib import Path
@@ -72,7 +72,6 @@ class ImportDialog(QDialog):
         super().done(result)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter presses the button that has the focus, and else Import."""
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if is_enter and isinstance(focused := self.focusWidget(), QPushButton):
             focused.click()

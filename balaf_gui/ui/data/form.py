@@ -1,4 +1,4 @@
-"""These inputs say how a file is read. Each shows what was detected until it is corrected."""
+"""Inputs for how a file is read. Each shows what was detected until it is corrected."""
 
 from collections.abc import Iterable
 
@@ -32,7 +32,6 @@ _ENCODINGS = {
 
 class LayoutForm(QWidget):
     chosen = Signal(str, object)
-    """It carries a key and its value."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A preview is a table as the dialog shows it."""
+"""Reading a table for the import dialog."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -31,18 +31,16 @@ SHOWN_ROWS = 30
 
 @dataclass
 class Preview:
-    """This holds as much as was read before any error."""
-
     keys: dict[str, Any]
     layout: TableLayout = field(default_factory=TableLayout)
     mark: str | None = None
     sheets: tuple[str, ...] = ()
     names: list[str] = field(default_factory=list)
-    """It is empty if there is no header yet. The rows are then the file's first, as they stand."""
+    """Empty if there is no header yet. The rows are then the file's first rows, unchanged."""
     rows: list[Record] = field(default_factory=list)
     roles: dict[str, Role] = field(default_factory=dict)
     candidates: dict[str, str] = field(default_factory=dict)
-    """These are the columns that could be learned, the likeliest first, with their values."""
+    """The columns that could be the label, the likeliest first, with their values."""
     data: Dataset | None = None
     changes: list[tuple[Place, object]] = field(default_factory=list)
     error: Exception | None = None

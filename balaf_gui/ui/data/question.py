@@ -1,4 +1,4 @@
-"""The dialog's first question is which column to learn."""
+"""The question of which column is the label."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QRadioButton, QWidget
@@ -35,7 +35,7 @@ class LabelQuestion(QWidget):
         for choice, name in zip(self.choices, [*self._names, *[""] * MAX_CHOICES], strict=False):
             text = f"{shortened(name, 30)}:  {shortened(preview.candidates.get(name, ''), 90)}"
             choice.setText(menu_text(text))
-            choice.setAutoExclusive(False)  # Or the last could not be unticked.
+            choice.setAutoExclusive(False)  # An exclusive button cannot be unticked.
             choice.setChecked(preview.roles.get(name) == Role.LABEL)
             choice.setAutoExclusive(True)
             choice.setVisible(bool(name))

@@ -14,7 +14,6 @@ from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.controls import combo, row, tip
 
 PAGE = 40
-"""So many columns are shown at a time."""
 _NARROWEST = 124
 _ROLES = {
     Role.NUMBER: "Number",
@@ -108,14 +107,13 @@ class PreviewSheet(QTableWidget):
             self.setItem(at, index, item)
 
     def _share_width(self) -> None:
-        """Wide columns give way, or grow, so that the columns fill the view if they can."""
         header, spare = self.horizontalHeader(), []
         for index in range(self.columnCount()):
             wanted = max(self.sizeHintForColumn(index), header.sectionSizeHint(index))
             spare.append(min(max(wanted - _NARROWEST, 10), 160))
-        room = self.viewport().width() - _NARROWEST * len(spare)
+        free = self.viewport().width() - _NARROWEST * len(spare)
         for index, own in enumerate(spare):
-            share = room * own // sum(spare) if room >= 0 else own
+            share = free * own // sum(spare) if free >= 0 else own
             self.setColumnWidth(index, _NARROWEST + share)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -123,7 +121,6 @@ class PreviewSheet(QTableWidget):
         self._share_width()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """A chooser that gets the focus is scrolled into view."""
         if event.type() == QEvent.Type.FocusIn and isinstance(watched, QComboBox):
             self.scrollTo(self.model().index(0, watched.property("column")))
         return not isinstance(watched, QComboBox) and super().eventFilter(watched, event)

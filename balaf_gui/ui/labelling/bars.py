@@ -18,13 +18,12 @@ class CountedBar(NamedTuple):
     colour: str
     is_chosen: bool
     reply: Reply | None = None
-    """Its mark stands before the name."""
 
 
 def paint_bars(
     painter: QPainter, area: QRectF, bars: Sequence[CountedBar], *, marks_half: bool = False
 ) -> None:
-    """A bar's whole width stands for all the votes. Where there is room, its name is above it."""
+    """A bar's whole width stands for all the votes. Its name is above it if there is space."""
     colours, total = theme.current(), max(sum(bar.votes for bar in bars), 1)
     step = min(area.height() / len(bars), 64)
     size, is_stacked = int(min(max(0.4 * step, 11), 17)), step >= 34

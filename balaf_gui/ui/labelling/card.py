@@ -1,4 +1,4 @@
-"""An item, large."""
+"""The card that shows an item in full."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -83,7 +83,6 @@ def _reminder(group: RuledGroup, classes: tuple[str, ...]) -> str:
 
 
 def _usual_values(data: Dataset) -> dict[str, list[tuple[str, str]]]:
-    """Return each feature's median in each class of the test set."""
     data = data.raw
     if data.test.points.is_sparse:
         return {}
@@ -98,8 +97,6 @@ def _usual_values(data: Dataset) -> dict[str, list[tuple[str, str]]]:
 
 
 class PointView(QWidget):
-    """This shows a point among the pool and the answers so far."""
-
     def __init__(self) -> None:
         super().__init__()
         self.shows_hints = False
@@ -114,8 +111,8 @@ class PointView(QWidget):
             return
         canvas, colours = self._shown[0].canvas, theme.current()
         (left, right), (bottom, top) = canvas.x_range, canvas.y_range
-        room = self.size().toSizeF() / theme.zoom()
-        width, height = room.width() - 28, room.height() - 28
+        space = self.size().toSizeF() / theme.zoom()
+        width, height = space.width() - 28, space.height() - 28
         across = width / (right - left)
         up = min(height, width) / (top - bottom) if canvas.space is Space.PLANE else 0
         if up and canvas.data.is_generated:
@@ -124,13 +121,13 @@ class PointView(QWidget):
 
         def pixels(positions: Floats) -> Floats:
             middle = ((left + right) / 2, (bottom + top) / 2)
-            return (positions - middle) * scale + (room.width() / 2, room.height() / 2)
+            return (positions - middle) * scale + (space.width() / 2, space.height() / 2)
 
         with zoomed_painter(self) as (painter, _):
             for x, y in pixels(canvas.pool[:_MAX_DOTS]).tolist():
                 symbols.dot(painter, x, y, 1.7, colours.faint)
             if canvas.space is Space.LINE:
-                axis = QRectF(10, room.height() / 2 + 14, room.width() - 20, 18)
+                axis = QRectF(10, space.height() / 2 + 14, space.width() - 20, 18)
                 for end, align in ((left, painting.LEFT), (right, painting.RIGHT)):
                     painting.write(painter, axis, f"{end:.3g}", theme.font(), colours.quiet, align)
             for item, reply in labelling.replay.answers.items():
@@ -146,17 +143,15 @@ class PointView(QWidget):
 
 
 class Examples(QWidget):
-    """This shows the labelled pictures from which a rule is worked out, in a line per class."""
-
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Examples")
         self._data: Dataset | None = None
         self._evidence: tuple[tuple[int, Card], ...] = ()
 
-    def display(self, data: Dataset, room: int, evidence: tuple[tuple[int, Card], ...]) -> None:
+    def display(self, data: Dataset, height: int, evidence: tuple[tuple[int, Card], ...]) -> None:
         self._data, self._evidence = data, evidence
-        lines = min(max(room // 11, 44), theme.zoomed(90)) * len(data.classes)
+        lines = min(max(height // 11, 44), theme.zoomed(90)) * len(data.classes)
         self.setFixedHeight(lines + theme.zoomed(_NOTE) * bool(evidence))
         self.setAccessibleDescription(_NEW * bool(evidence))
         self.setVisible(bool(data.examples))

@@ -30,7 +30,7 @@ _TITLE = 40
 
 
 def figures(debrief: Debrief) -> list[tuple[str, str, str]]:
-    """Return each tile's title, its figure and what that rests on."""
+    """Return each tile's title, its number and a note on where that comes from."""
     labels, unknown = ("–" if time is None else f"{time:.1f} s" for time in debrief.seconds)
     count, beta = debrief.abstentions, debrief.beta
     epiphanies = f"{debrief.epiphanies} epiphan{'y' if debrief.epiphanies == 1 else 'ies'}"
@@ -47,8 +47,6 @@ def figures(debrief: Debrief) -> list[tuple[str, str, str]]:
 
 
 class DebriefView(QWidget):
-    """The story stays on top, and one of the pictures is below it."""
-
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("The debrief")

@@ -9,10 +9,7 @@ from PySide6.QtGui import QKeyEvent
 
 
 class HeldKeys(QObject):
-    """This event filter is installed on a window's handle."""
-
     is_repeat = False
-    """This says whether the key that is being handled is held down."""
     _released = (0, 0)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

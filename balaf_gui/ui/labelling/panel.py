@@ -156,7 +156,7 @@ class LabellingPanel(QFrame):
         shortcut.activated.connect(lambda: self._held.is_repeat or action())
 
     def _press_key(self, pressed: str) -> None:
-        """A digit that names no class answers with the class in that place."""
+        """A digit that is no class's key answers with the class at that position."""
         replies = {key: reply for reply, key in self._keys.items()}
         self._press(replies.get(pressed, CLASS_KEYS.find(pressed)))
 

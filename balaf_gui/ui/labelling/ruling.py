@@ -33,7 +33,7 @@ def thumbnail(snapshot: Snapshot, item: int) -> QPixmap | None:
 
 
 class RulingForm:
-    """Its owner lays out the name, the class and the button, and offers it the ticked items."""
+    """Inputs for a group's name and class. The owner lays them out, and calls `offer`."""
 
     def __init__(
         self, player: Player, session: LabellingSession, done: Callable[[], object]
@@ -57,7 +57,7 @@ class RulingForm:
         return self.name.text().strip() or f"group {last + 2}"
 
     def offer(self, items: Sequence[int], source: RuledGroup | None = None) -> None:
-        """With a source, a new group is split from that one, and is no epiphany."""
+        """With a source, the new group is split from that one, which is not an epiphany."""
         data, labelling = self._player.data, self._session.labelling
         if data is None or labelling is None:
             return
@@ -107,8 +107,6 @@ class RulingForm:
 
 
 class OneByOne(QDialog):
-    """This dialog asks for each item's class, in a group that the boundary runs through."""
-
     def __init__(self, snapshot: Snapshot, items: Sequence[int], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Now I know")

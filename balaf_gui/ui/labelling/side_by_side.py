@@ -35,8 +35,6 @@ _SHORT = 160
 
 
 class ItemTile(QWidget):
-    """A click anywhere on the card ticks it."""
-
     def __init__(self, snapshot: Snapshot, item: int) -> None:
         super().__init__()
         self.tick, self.card = tick_box(""), CardView(is_small=True)
@@ -97,7 +95,6 @@ class SideBySide(QDialog):
         self._open(group.number, (), set())
 
     def fetch(self) -> None:
-        """The new items come ticked. In a group they are then ready to be added."""
         group = self._group
         if found := self._session.fetch(self._ticked or list(self.tiles)):
             self._from_tray += found
@@ -107,7 +104,7 @@ class SideBySide(QDialog):
                 self.form.aim_at(group)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter belongs to the field that is being typed in, and presses no other button."""
+        """Enter goes to the field that has the focus, and presses no button."""
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
 

@@ -37,8 +37,6 @@ def _list(made: QListWidget, name: str) -> QListWidget:
 
 
 class Ticks(QListWidget):
-    """A click anywhere on a line ticks it."""
-
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if line := self.itemAt(event.position().toPoint()):
             is_ticked = line.checkState() == Check.Checked

@@ -26,11 +26,9 @@ class GalleryEntry(NamedTuple):
     text: str = ""
     picture: QImage | None = None
     details: str = ""
-    """These are in its tooltip."""
 
 
 def thumbnail_of(path: Path, colours: theme.Theme) -> Path:
-    """Name the picture that comes with a shipped scenario or lesson."""
     kind = "lesson" if path.parent.name == "lessons" else "scenario"
     return shipped("resources") / "thumbnails" / colours.name / f"{kind}-{path.stem}.png"
 
@@ -78,7 +76,6 @@ class Gallery(QDialog):
         self._go_to(self._current)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The arrows go by cards and by rows, and a clicker's keys by cards."""
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
             return False
         steps: dict[int, int] = {

@@ -15,8 +15,6 @@ _ROW = 22
 
 
 class Gauge(QWidget):
-    """The gauge shows greedy ÷ optimal utility, under the key to the trees."""
-
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Greedy utility as a share of the optimal")
@@ -25,7 +23,6 @@ class Gauge(QWidget):
         self._case = Objective.AVERAGE
 
     def display(self, utilities: dict[Objective, tuple[float, float]], case: Objective) -> None:
-        """Show for each objective the utility of its greedy policy and of its optimal one."""
         self.utilities, self._case = utilities, case
         shares = (f"{each.value}: {share(*pair):.1%}." for each, pair in utilities.items())
         self.setAccessibleDescription(" ".join(shares))
@@ -37,9 +34,9 @@ class Gauge(QWidget):
             fits = legend.height(_key(), area.width()) <= legend.LINE_HEIGHT
             legend.paint(painter, area, _key() if fits else _key()[:-1])
             is_wide = area.width() > 520
-            room = area.adjusted(156 if is_wide else 88, area.height() - 2 * _ROW, -150, 0)
+            space = area.adjusted(156 if is_wide else 88, area.height() - 2 * _ROW, -150, 0)
             for index, (case, (greedy, best)) in enumerate(self.utilities.items()):
-                line = QRectF(0, room.top() + index * _ROW, area.width(), _ROW)
+                line = QRectF(0, space.top() + index * _ROW, area.width(), _ROW)
                 is_shown = case is self._case
                 font, part = theme.font(12, bold=is_shown), share(greedy, best)
                 name = f"{case.value}, Theorem {index + 1}" if is_wide else case.value
@@ -47,20 +44,20 @@ class Gauge(QWidget):
                 sum_ = f"{abs(greedy):.3f} ÷ {best:.3f} = {part:.1%}"
                 words = sum_ if best > 1e-9 else "nothing to learn"
                 painting.write(painter, line, words, font, colours.ink, painting.RIGHT)
-                bar = QRectF(room.left(), line.top() + 5, room.width(), _ROW - 10)
+                bar = QRectF(space.left(), line.top() + 5, space.width(), _ROW - 10)
                 painter.fillRect(bar, QColor(colours.line))
                 bar.setWidth(part * bar.width())
                 painter.fillRect(bar, QColor(colours.score if is_shown else colours.faint))
-            self._paint_line(painter, room)
+            self._paint_line(painter, space)
 
-    def _paint_line(self, painter: QPainter, room: QRectF) -> None:
-        colours, x, font = theme.current(), room.left() + GUARANTEE * room.width(), theme.font(12)
+    def _paint_line(self, painter: QPainter, space: QRectF) -> None:
+        colours, x, font = theme.current(), space.left() + GUARANTEE * space.width(), theme.font(12)
         painter.setPen(painting.pen(colours.ink, 2))
-        painter.drawLine(QPointF(x, room.top() - 15), QPointF(x, room.bottom()))
-        above = QRectF(0, room.top() - 17, x - 6, 18)
+        painter.drawLine(QPointF(x, space.top() - 15), QPointF(x, space.bottom()))
+        above = QRectF(0, space.top() - 17, x - 6, 18)
         words = f"guaranteed: 1 − 1/e = {GUARANTEE:.1%}"
         painting.write(painter, above, words, font, colours.ink, painting.RIGHT)
-        above.setRight(room.right() + 150)
+        above.setRight(space.right() + 150)
         painting.write(painter, above, "greedy ÷ optimal", font, colours.quiet, painting.RIGHT)
 
 

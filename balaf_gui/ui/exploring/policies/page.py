@@ -75,7 +75,6 @@ class PolicyPage(QWidget):
         row(side, right, on=self, gap=14).setContentsMargins(14, 2, 14, 6)
 
     def show_details(self, *, is_wanted: bool) -> None:
-        """A scene may show only the trees and the gauge."""
         for part in self._details:
             part.setVisible(is_wanted)
 
@@ -94,7 +93,7 @@ class PolicyPage(QWidget):
         self.alert.display(error)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The status has room for its longest text, or the trees would move under the pointer."""
+        """The status gets space for its longest text, or the trees would move under the pointer."""
         sized(self.status, height=32 if self.width() > theme.zoomed(850) else 48)
 
     def showEvent(self, event: QShowEvent) -> None:

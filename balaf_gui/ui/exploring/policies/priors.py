@@ -25,8 +25,6 @@ _CELL, _HEIGHT = 35, 23
 
 
 class NumberCell(QDoubleSpinBox):
-    """A number is typed with a point or a comma, or stepped with Up and Down."""
-
     def __init__(self, most: float, step: float, width: int) -> None:
         super().__init__(decimals=6, maximum=most, singleStep=step)
         self.setKeyboardTracking(False)
@@ -50,8 +48,6 @@ class NumberCell(QDoubleSpinBox):
 
 
 class LabelCell(QPushButton):
-    """This cell shows a label in its class's colour. Pressing it gives the other label."""
-
     def __init__(self) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -143,7 +139,7 @@ class PriorTable(QWidget):
         def change(tables: Tables) -> None:
             rows = tables[self._key]
             if index >= len(rows) or (item or 0) >= len(rows[0][self._field]):
-                return  # Hiding a cell that has gone enters what was half typed in it.
+                return  # Hiding a removed cell commits its half-typed text.
             own, number = rows[index], tiny.plain(round(value, 6))
             if item is None:
                 own["weight"] = number

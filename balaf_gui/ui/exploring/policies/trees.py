@@ -38,10 +38,8 @@ def paint_node(painter: QPainter, x: float, y: float, radius: float, is_greedy: 
 
 
 class TreeView(QWidget):
-    """The pointer, or Up and Down, picks a node to be told about."""
-
     picked = Signal(object)
-    """The signal carries the picked `PolicyTree`, or None."""
+    """The argument is the picked `PolicyTree`, or None."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -50,7 +48,6 @@ class TreeView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tree: PolicyTree | None = None
         self.places: dict[Path, tuple[PolicyTree, float, float]] = {}
-        """These are the nodes that were last drawn, parents first."""
         self._title, self._case, self._tallest = "", Objective.AVERAGE, 1.0
         self._picked: Path | None = None
 
@@ -73,7 +70,7 @@ class TreeView(QWidget):
             self._paint_tree(painter)
             words = "Bars: the chance of each leaf"
             if not is_whole:
-                words = f"No room for more than {max(map(len, self.places))} of its levels"
+                words = f"No space for more than {max(map(len, self.places))} of its levels"
             foot = QRectF(0, bars.bottom() + 2, area.width(), _FOOT - 2)
             painting.write(painter, foot, words, theme.font(11), align=painting.CENTRED)
 
@@ -85,11 +82,11 @@ class TreeView(QWidget):
         words = painting.first_fitting((full, f"Mean {average}, worst {worst}"), font, area.width())
         painting.write(painter, line.translated(0, 19), words, font, align=painting.CENTRED)
 
-    def _place(self, tree: PolicyTree, room: QRectF) -> bool:
-        """Place each node over its leaves, as deep as there is room. Return whether all fit."""
+    def _place(self, tree: PolicyTree, space: QRectF) -> bool:
+        """Place each node over its leaves, for as many levels as fit. Return whether all do."""
         leaves = list(tree.leaves())
-        slot = room.width() / len(leaves)
-        across = {leaf.path: room.left() + slot * (k + 0.5) for k, leaf in enumerate(leaves)}
+        slot = space.width() / len(leaves)
+        across = {leaf.path: space.left() + slot * (k + 0.5) for k, leaf in enumerate(leaves)}
 
         def middle(node: PolicyTree) -> float:
             own = [across[leaf.path] for leaf in node.leaves()]
@@ -99,34 +96,34 @@ class TreeView(QWidget):
         while below := [(each, middle(each)) for node, _ in levels[-1] for each in node.branches]:
             asking = [x for node, x in levels[-1] if node.branches]
             is_tight = any(b - a < 2 * _RADIUS - 4 for a, b in pairwise(asking))
-            if is_tight or room.height() / len(levels) < 2 * _RADIUS + 6:
+            if is_tight or space.height() / len(levels) < 2 * _RADIUS + 6:
                 break
             levels.append(below)
-        step = room.height() / max(len(levels) - 1, 1)
+        step = space.height() / max(len(levels) - 1, 1)
         self.places = {
-            node.path: (node, x, room.top() + depth * step)
+            node.path: (node, x, space.top() + depth * step)
             for depth, level in enumerate(levels)
             for node, x in level
         }
         self.places = dict(sorted(self.places.items(), key=lambda each: _order(each[0])))
         return not below
 
-    def _paint_bars(self, painter: QPainter, room: QRectF, tree: PolicyTree) -> None:
+    def _paint_bars(self, painter: QPainter, space: QRectF, tree: PolicyTree) -> None:
         colours, leaves = theme.current(), list(tree.leaves())
-        slot, font = room.width() / len(leaves), theme.font(11)
+        slot, font = space.width() / len(leaves), theme.font(11)
         width, worst = min(max(0.7 * slot, 1.2), 26), max(leaf.chance for leaf in leaves)
         for index, leaf in enumerate(leaves):
-            x, height = room.left() + slot * (index + 0.5), room.height() - 15
+            x, height = space.left() + slot * (index + 0.5), space.height() - 15
             height *= leaf.chance / self._tallest
             is_worst = self._case is Objective.WORST and leaf.chance > worst - 1e-12
-            bar = QRectF(x - width / 2, room.bottom() - height, width, height)
+            bar = QRectF(x - width / 2, space.bottom() - height, width, height)
             painter.fillRect(bar, QColor(colours.ink if is_worst else colours.faint))
             words = f"{leaf.chance:.2f}".removeprefix("0")
             if painting.width_of(words, font) + 2 < slot:
                 place = QRectF(x - slot / 2, bar.top() - 14, slot, 14)
                 painting.write(painter, place, words, font, colours.quiet, painting.CENTRED)
         painter.setPen(painting.pen(colours.faint))
-        painter.drawLine(room.bottomLeft(), room.bottomRight())
+        painter.drawLine(space.bottomLeft(), space.bottomRight())
 
     def _paint_tree(self, painter: QPainter) -> None:
         colours, places = theme.current(), self.places

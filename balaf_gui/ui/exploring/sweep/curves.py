@@ -19,7 +19,7 @@ from balaf_gui.ui.exploring.sweep.figure import MAX_PANELS, draw_panels, learner
 
 
 def draw_curves(plan: Plan, curves: dict[int, MeanCurves], figure: Figure, area: QRectF) -> None:
-    """Of too many settings, it shows some that are evenly spread among them."""
+    """If there are too many settings, show an evenly spaced selection."""
     kept = np.linspace(0, len(curves) - 1, min(len(curves), MAX_PANELS)).round().astype(int)
     shown = {setting: curves[setting] for setting in np.array([*curves])[kept].tolist()}
     counts = {int(each.metric.trials[0, 0]) for each in shown.values()}

@@ -45,8 +45,6 @@ def fill_parameters(menu: QMenu, app: Application, *, as_second: bool = False) -
 
 
 class ExplorationView(FigureView):
-    """A click, or an arrow key, puts a setting on stage."""
-
     def __init__(self) -> None:
         self.shown: SweepFigure | HeatFigure | None = None
         super().__init__("Exploration")

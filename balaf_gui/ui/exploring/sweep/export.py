@@ -42,7 +42,6 @@ def drawing_of(
 def _drawing(
     summary: Summary, compose: Compose, size: Size, views: Mapping[str, ChartView] = {}
 ) -> Drawing:
-    """Put the sweep's title above a figure, and its cautions beneath."""
     lines = cautions(summary)
 
     def paint(painter: QPainter, area: QRectF) -> None:
@@ -58,7 +57,6 @@ def _drawing(
 
 
 def save_figures(summary: Summary, results: Results, folder: Path) -> None:
-    """Write the plot, and the mean learning curves if there are any, in each format."""
     start_unseen(theme.current())
     drawing = drawing_of(summary)
     for name in FIGURES:

@@ -29,8 +29,6 @@ MAX_PANELS = 16
 
 
 class Hit(NamedTuple):
-    """What a click on a sweep's figure picks."""
-
     setting: int
     learner: int
     trial: int | None = None
@@ -57,7 +55,6 @@ def learner_series(plan: Plan, learner: int, xs: Floats, bands: Floats) -> Serie
 def draw_panels(
     figure: Figure, area: QRectF, panels: Sequence[tuple[list[str], ChartData]], columns: int
 ) -> None:
-    """Each panel has its lines of heading. Only the outer ones have their axes' titles."""
     rows = ceil(len(panels) / columns)
     width, height = (area.width() - TITLE) / columns, (area.height() - TITLE) / rows
     for index, (lines, chart) in enumerate(panels):
@@ -159,7 +156,6 @@ class SweepFigure:
 
 
 def named_axis(plan: Plan, path: str) -> Scale:
-    """Put an axis's values at 0, 1, 2 and so on."""
     names = {float(k): brief_value(plan, path, value) for k, value in enumerate(plan.axes[path])}
     span = -0.5, len(names) - 0.5
     return Scale(axis_name(plan.document, path), span, ticks=[*names], names=names)
@@ -177,7 +173,7 @@ def _across(plan: Plan, scale: str) -> tuple[Floats, Scale]:
     log = None
     if len(positive) and xs.min() >= 0:
         log = scale == "log" or (scale == "auto" and spans_far)
-    if log and 0 in xs:  # It has no logarithm, and stands one step before the rest.
+    if log and 0 in xs:  # 0 has no logarithm, so it goes one step before the rest.
         step = np.exp(np.ptp(np.log(positive)) / max(len(positive) - 1, 1) or 1)
         xs[xs == 0], names = positive.min() / step, {float(positive.min() / step): "0"}
     can_switch = log is not None and 0 not in values

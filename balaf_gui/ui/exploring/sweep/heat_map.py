@@ -28,8 +28,6 @@ _STAND_INS = (LineStyle.EPICAL, LineStyle.ORACULAR, *reversed(LineStyle))
 
 
 class HeatFigure:
-    """The first axis runs across, and the second up."""
-
     def __init__(self, summary: Summary, learner: int | None = None) -> None:
         self.summary, self._learner = summary, learner or 0
         self.cells = cells = HeatMap.of(summary, learner)
@@ -125,7 +123,6 @@ class HeatFigure:
             self._paint_dashes(painter, cell.center() + QPointF(0, 9), winner or 0, ink)
 
     def _paint_dashes(self, painter: QPainter, at: QPointF, learner: int, ink: str) -> None:
-        """The winner's dashes say the same as the colour."""
         stroke = painting.learner_pen(self._styles[learner])
         stroke.setColor(QColor(ink))
         stroke.setWidthF(1.4)

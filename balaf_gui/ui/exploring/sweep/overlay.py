@@ -25,8 +25,6 @@ _TERMS = {
 
 
 class BoundOverlay:
-    """The overlay is empty unless the sweep asks for the bound."""
-
     def __init__(self, summary: Summary, *, is_excess: bool) -> None:
         theory, settings = theory_of(summary), len(summary.plan.settings)
         self._terms = _TERMS[theory]
@@ -106,7 +104,6 @@ class BoundOverlay:
         return np.concatenate([self.tops.ravel(), self.measured, 0 * self.tops[:, 0]])
 
     def drawn(self, xs: Floats, settings: Ints) -> tuple[list[Series], list[Marks]]:
-        """Return the stack over these settings, in stretches where there is a bound."""
         series, quiet, tops = [], theme.current().quiet, self.tops[settings]
         for is_bounded, group in groupby(range(len(xs)), lambda k: bool(np.isfinite(tops[k, 0]))):
             run = list(group)

@@ -24,7 +24,7 @@ from balaf_gui.ui.widgets.messages import Alert, Notices
 
 class SweepPage(QWidget):
     trial_opened = Signal(int, int)
-    """The signal carries the trial's number, and the learner that was clicked."""
+    """The arguments are the trial's number and the learner that was clicked."""
 
     def __init__(self, editor: Editor, sweeps: SweepSession) -> None:
         super().__init__()
@@ -59,7 +59,6 @@ class SweepPage(QWidget):
         self.sweeps.start(planned)
 
     def show_words(self, words: SweepWords | None) -> None:
-        """A scene's words take the place of the page's own."""
         if words != self.view.words:
             self.view.words = words
             self._refresh()

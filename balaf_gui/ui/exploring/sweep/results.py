@@ -21,10 +21,8 @@ _INTRODUCTION = (
 
 
 class ResultsView(FigureView):
-    """A click on the figure chooses a setting. A click on a trial, or a double click, opens one."""
-
     opened = Signal(int, int, int)
-    """The signal carries the setting, the trial and the learner."""
+    """The arguments are the setting, the trial and the learner."""
     chosen = Signal()
 
     def __init__(self) -> None:

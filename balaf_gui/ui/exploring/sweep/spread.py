@@ -14,7 +14,6 @@ from balaf_gui.ui.exploring.sweep.figure import Hit, capped_mark
 from balaf_gui.ui.widgets import painting, symbols, theme
 
 MARGINS = 46
-"""The title and the axis take this much of the height."""
 _MAX_DOTS = 500
 
 

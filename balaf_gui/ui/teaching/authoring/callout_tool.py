@@ -15,7 +15,7 @@ from balaf_gui.ui.stage.stage import Stage
 
 Key, Kind, Shape = Qt.Key, QEvent.Type, Qt.CursorShape
 _GRIP = 18
-"""An arrow is taken by its tip within this many pixels."""
+"""A click within this many pixels of an arrow's tip drags the tip."""
 
 
 class CalloutDrag(NamedTuple):
@@ -32,13 +32,12 @@ class CalloutTool(QObject):
         super().__init__(stage)
         self._author, self._view, self._stage = author, view, stage
         self.is_armed = False
-        """The next click places a new callout."""
         self.words = QLineEdit(stage, placeholderText="Type, and press Enter", maxLength=200)
         self.words.setAccessibleName("The callout's words")
         self.words.hide()
         self.words.returnPressed.connect(self._enter)
         self._new: dict[str, object] | None = None
-        """These are the keys of the callout whose words are being typed, unless it exists."""
+        """The keys of a new callout while its text is typed. None for an existing callout."""
         self._drag: CalloutDrag | None = None
         self._dragged: dict[str, object] = {}
         for watched in (stage, stage.viewport(), self.words):
@@ -158,7 +157,6 @@ class CalloutTool(QObject):
         box.selectAll()
 
     def _enter(self) -> None:
-        """Words that are not valid stay in their box."""
         author, words = self._author, self.words.text()
         if self.words.isHidden():
             return

@@ -40,7 +40,6 @@ _NAMES = {
 
 
 def not_saved(error: BalafError, shown: int) -> str:
-    """Name the input that is wrong, and its scene if that is not the one shown."""
     if error.place[:1] not in (("scenes",), ("lesson",), ("summary",)):
         return capitalised(str(error)) if error.file is None else str(error)
     key = next(each for each in error.place[::-1] if isinstance(each, str))
@@ -53,7 +52,7 @@ def not_saved(error: BalafError, shown: int) -> str:
 
 
 def as_number(typed: str) -> object:
-    """What is no number stays text, for the lesson's own check to name."""
+    """Text that is not a number is returned as it is, so that the lesson's check reports it."""
     if (number := number_in(typed)) is None:
         return typed.strip() or None
     return int(number) if number.is_integer() and abs(number) < 1e15 else number
@@ -70,8 +69,6 @@ def _as_typed(value: object) -> str:
 
 
 class TickGrid(QWidget):
-    """It has a tick for each name."""
-
     def __init__(self, ticked: Callable[[list[str]], object], columns: int) -> None:
         super().__init__()
         self._columns = columns

@@ -19,11 +19,11 @@ _DELETING = (Key.Key_Delete, Key.Key_Backspace)
 
 
 class SceneStrip(QListWidget):
-    """It only reports what the user asks for. `display` changes it."""
+    """The strip only reports what the user asks for. `display` changes it."""
 
     chosen = Signal(int)
     moved = Signal(int)
-    """The signal carries the index to which the current scene goes."""
+    """The argument is the index to which the current scene goes."""
     deleted = Signal()
 
     def __init__(self) -> None:
@@ -62,7 +62,7 @@ class SceneStrip(QListWidget):
         self.thumbnails.drop()
 
     def event(self, event: QEvent) -> bool:
-        """The arrows would step the run, and Backspace would take back an answer."""
+        """Keep these keys from the shortcuts, which would step the run or undo an answer."""
         is_asked = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
         if is_asked and isinstance(event, QKeyEvent) and event.key() in (*_WAYS, *_DELETING):
             event.accept()

@@ -42,7 +42,7 @@ from balaf_gui.ui.widgets.keys import native_words
 
 _MARKUP_HINT = "Try *emphasis*, $1/β$, {wasted}, {accuracy.1}"
 _SHOWN, _HIDDEN = -1, -2
-"""Any other value of a layer counts the clicks before the one that adds it."""
+"""Any other choice for a layer is its index in the scene's `build`."""
 _LAYER_NAMES = {"marks": "Asked items", "field": "Colours", "figures": "Small figures"}
 _PANEL_NAMES = {"timeline": "Timeline", "tools": "Tools", "setup": "Set-up"}
 _STYLES = {"arrow": "An arrow", "label": "Words in place", "spotlight": "A spotlight"}
@@ -65,7 +65,6 @@ def _hint() -> QWidget:
 
 
 def _controls_for(scenario: ScenarioSpec) -> dict[str, str]:
-    """Name the panels and sliders that a scene may show."""
     owners: list[tuple[str, str, Spec]] = [
         ("dataset", "", scenario.dataset),
         ("oracle", "", scenario.oracle),

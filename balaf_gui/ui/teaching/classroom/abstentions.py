@@ -31,8 +31,6 @@ _ROW = 32
 
 
 class AbstentionMap(FigureView):
-    """This map shows each item's share of ⊥ as a colour, and on a line also as a height."""
-
     def __init__(self, canvas: Canvas) -> None:
         super().__init__("Map of the items, coloured by the share of ⊥")
         self.setMinimumSize(250, 180)
@@ -114,8 +112,6 @@ class AbstentionMap(FigureView):
 
 
 class GroupBars(QWidget):
-    """This chart has a bar for each group's share of ⊥."""
-
     def __init__(self, groups: list[GroupCounts]) -> None:
         super().__init__()
         self.setAccessibleName("The share of ⊥ in each group of items")

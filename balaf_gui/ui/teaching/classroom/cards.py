@@ -20,8 +20,6 @@ _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
 class CardLayout:
-    """An open card shows more of its text."""
-
     def __init__(self, data: Dataset, split: AnswerCounts, width: float, *, is_open: bool) -> None:
         card, classes = data.card(split.item), data.classes
         self._card, self._split = card, split
@@ -68,7 +66,6 @@ def _entry(reply: Reply, count: int, classes: tuple[str, ...]) -> legend.LegendE
 
 
 def parts(split: AnswerCounts) -> list[tuple[Reply, int]]:
-    """List the replies that were given, each with its count."""
     counts: list[tuple[Reply, int]] = [*enumerate(split.labels), (ABSTAIN, split.abstained)]
     return [(reply, count) for reply, count in counts if count]
 

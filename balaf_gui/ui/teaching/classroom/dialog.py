@@ -19,7 +19,6 @@ from balaf_gui.ui.widgets.controls import tick_box
 
 class ClassDialog(FolderDialog):
     picked = Signal(Path)
-    """The lecturer asks to see this recording on the stage."""
 
     def __init__(self, folder: Path, parent: QWidget, *, names: bool = False) -> None:
         names_box = tick_box("Show names", "Of the people in a room. A CSV file always has them")

@@ -33,8 +33,6 @@ from balaf_gui.ui.widgets.messages import Alert
 
 
 class LeftOutFiles(QFrame):
-    """This notice lists the files that are not shown, and why."""
-
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "notice")
@@ -60,8 +58,6 @@ class LeftOutFiles(QFrame):
 
 
 class Waiting(QWidget):
-    """It shows the progress of the reading, and then why there is nothing else to show."""
-
     def __init__(self, close: Callable[[], object]) -> None:
         super().__init__()
         self.heading, self.message = label(role="heading"), label(role="quiet", wrap=True)

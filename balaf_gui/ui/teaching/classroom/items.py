@@ -81,7 +81,6 @@ class _Cards(QStyledItemDelegate):
 
 class ItemPanel(QFrame):
     chosen = Signal(object)
-    """The signal carries the chosen item, or None."""
 
     def __init__(self, data: Dataset) -> None:
         super().__init__()

@@ -30,7 +30,7 @@ class NumberAnswer(QWidget):
         self._check()
 
     def _check(self) -> None:
-        """What one more digit would make a number is no mistake yet."""
+        """Show no error while one more digit would make the text a number."""
         typed = self.input.text()
         self.error.setVisible(number_in(typed) is None and number_in(f"{typed}1") is None)
 

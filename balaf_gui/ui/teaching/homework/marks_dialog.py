@@ -20,7 +20,7 @@ from balaf_gui.ui.widgets.controls import button, menu_text
 def _marked(
     folder: Path, recent: list[Path], chosen: Path | None, progress: Progress
 ) -> MarkSheet | Submissions:
-    """A lesson in the folder is never taken unasked, since a student may have handed it in."""
+    """A lesson in the folder is never used automatically, since a student may have sent it."""
     found = read_folder(folder, progress)
     lesson = Lesson.open(chosen) if chosen else marking_copy(found, recent)
     return MarkSheet(mark_folder(lesson, found, progress)) if lesson else found
@@ -28,9 +28,9 @@ def _marked(
 
 class MarksDialog(FolderDialog):
     stage_wanted = Signal(object, object, int)
-    """It carries the sheet, a student and a scene."""
+    """The arguments are the sheet, a student and a scene."""
     class_wanted = Signal(object, int)
-    """It carries the sheet, and a scene that has recordings."""
+    """The arguments are the sheet and a scene that has recordings."""
 
     def __init__(self, folder: Path, recent: list[Path], parent: QWidget) -> None:
         lesson, recordings = button("Choose your lesson…"), button("Class view")

@@ -11,7 +11,6 @@ from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.controls import tip
 
 _FIRST = 2
-"""The exercises begin in this column."""
 
 
 class MarksTable(QTableWidget):
@@ -47,7 +46,6 @@ class MarksTable(QTableWidget):
 
     @property
     def chosen(self) -> tuple[MarkedStudent, int]:
-        """Return the selected student, and the scene of the nearest exercise."""
         place = min(max(self.currentColumn() - _FIRST, 0), len(self._scenes) - 1)
         return self._sheet.students[max(self.currentRow(), 0)], self._scenes[place]
 

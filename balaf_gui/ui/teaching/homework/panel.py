@@ -67,7 +67,6 @@ class ExercisePanel(QWidget):
             self.answer.display(self._app.goal.outcome)
 
     def _show_task(self) -> None:
-        """Its formulas follow the theme and the zoom."""
         state = self._app.view.state
         if state.scene and (exercise := state.scene.exercise):
             words = html(native_words(exercise.task), LiveNumbers(None, state), theme.zoomed(16))

@@ -15,7 +15,7 @@ from balaf_gui.ui.widgets.keys import native_words
 
 
 class Notes(QDialog):
-    """This window is for the speaker's own screen. It leaves the keys with the stage."""
+    """A window for the speaker's own screen. It never takes the keyboard focus."""
 
     def __init__(self, app: Application, stage: QWidget, say: Callable[[str], None]) -> None:
         super().__init__(stage, Qt.WindowType.Tool | Qt.WindowType.WindowDoesNotAcceptFocus)
@@ -71,7 +71,7 @@ class Notes(QDialog):
         numbers = LiveNumbers(self._app.player.snapshot, state)
 
         def filled(markup: str) -> str:
-            """Before the run has played, its numbers are not yet those that the words mean."""
+            """Live numbers are left out until the run has played, since they would be wrong."""
             markup = native_words(markup)
             return plain(markup, numbers.words) if state.has_played else plain(markup)
 

@@ -45,7 +45,6 @@ class LessonPanel(QFrame):
         self.fields: list[Field] = []
         self._built: object = None
         self.extras = column()
-        """An exercise puts its inputs here."""
         self._inputs, body = column(), QWidget()
         words = column(
             self.place,

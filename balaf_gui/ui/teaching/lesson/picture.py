@@ -27,7 +27,6 @@ class ScenePicture(ImageView):
 
 
 def read_picture(path: Path) -> QImage:
-    """A photo is turned upright."""
     reader = QImageReader(str(path))
     reader.setAutoTransform(True)
     reader.setDecideFormatFromContent(True)

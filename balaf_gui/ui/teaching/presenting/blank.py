@@ -1,4 +1,4 @@
-"""The blank screen, which turns the class's eyes to the speaker."""
+"""A black screen, to turn the class's attention to the speaker."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
@@ -23,7 +23,7 @@ class BlankScreen(QWidget):
         view.watch(self._follow, "blank")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """It hears the whole application, so that it does not matter who has the keys."""
+        """Filter the whole application's events, so that the focus does not matter."""
         if not isinstance(watched, QWidget) or watched.window() is not self.window():
             return False
         if event.type() == QEvent.Type.Resize and watched is self.window():

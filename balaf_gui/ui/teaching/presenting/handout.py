@@ -22,12 +22,12 @@ from balaf_gui.ui.widgets.prose import html
 _DOTS_PER_INCH = 96
 _MARGIN, _GAP, _FOOT = 48, 14, 26
 _STILL, _LEAST_STILL, _PICTURE = 480, 300, 200
-"""These are heights. Long words take room from the pictures first, and are then set smaller."""
+"""Heights. A long text first shrinks the pictures, and is then set smaller."""
 _TEXT, _SMALL = 15, 12
 
 
 def check_handout(lesson: Lesson, path: Path) -> None:
-    """Refuse before the work what would fail after it."""
+    """Check the path before the scenes are run, which is slow."""
     if path.suffix.lower() != ".pdf":
         raise BalafError("a lesson makes a handout, so the ending must be .pdf.", file=path)
     if not path.parent.is_dir():
@@ -36,7 +36,7 @@ def check_handout(lesson: Lesson, path: Path) -> None:
 
 
 def run_scenes(lesson: Lesson, with_answers: bool, progress: Progress) -> list[SceneRun]:
-    """This is the slow part, which needs no Qt and may run on any thread."""
+    """The slow part, which needs no Qt and may run on any thread."""
     runner, count, runs = SceneRunner(), len(lesson.scenes), []
     for index in range(count):
 
@@ -60,14 +60,14 @@ def save_handout(
     device.setPageMargins(QMarginsF())
     device.setTitle(lesson.title)
     device.setCreator("BALAF")
-    room = QRectF(0, 0, device.width(), device.height()) - QMarginsF(*[_MARGIN] * 4)
+    space = QRectF(0, 0, device.width(), device.height()) - QMarginsF(*[_MARGIN] * 4)
     theme.apply(theme.LIGHT)
     try:
         with QPainter(device) as painter:
             for index, run in enumerate(runs):
                 if index:
                     device.newPage()
-                _paint_page(painter, room, lesson, run, with_answers)
+                _paint_page(painter, space, lesson, run, with_answers)
     finally:
         theme.apply(before)
     write_file(path, bytes(encoded.data().data()))
@@ -77,10 +77,10 @@ def save_handout(
 
 
 def _paint_page(
-    painter: QPainter, room: QRectF, lesson: Lesson, run: SceneRun, with_answers: bool
+    painter: QPainter, space: QRectF, lesson: Lesson, run: SceneRun, with_answers: bool
 ) -> None:
     index, small = run.view.scene_index, theme.font(11)
-    foot = QRectF(room.left(), room.bottom() - 14, room.width(), 14)
+    foot = QRectF(space.left(), space.bottom() - 14, space.width(), 14)
     place = f"{index + 1} of {len(lesson.scenes)}" + " · with answers" * with_answers
     taken = painting.write(painter, foot, place, small, align=painting.RIGHT)
     painting.write(painter, foot.adjusted(0, 0, -taken - _GAP, 0), lesson.title, small)
@@ -89,23 +89,23 @@ def _paint_page(
     picture = read_picture(beside(lesson.path.parent, name)) if name else QImage()
     inset = 0 if picture.isNull() else _PICTURE
     parts = "".join(_above(run)), "".join(_below(run)), "".join(_end(run, with_answers))
-    free = room.height() - _FOOT - 3 * _GAP
+    free = space.height() - _FOOT - 3 * _GAP
     scale, least = 1.0, _LEAST_STILL * (1 + inset / _STILL)
     while True:
-        words = [_laid_out(each, room.width() / scale) for each in parts]
+        words = [_laid_out(each, space.width() / scale) for each in parts]
         left = free - scale * sum(each.size().height() for each in words)
         if left >= least:
             break
         scale *= 0.92
-    share, top = min(left / (_STILL + inset), 1), room.top()
+    share, top = min(left / (_STILL + inset), 1), space.top()
     for block, height in zip(words, (share * _STILL, share * inset, 0), strict=True):
         painter.save()
-        painter.translate(room.left(), top)
+        painter.translate(space.left(), top)
         painter.scale(scale, scale)
         block.drawContents(painter)
         painter.restore()
         top += scale * block.size().height() + _GAP / 2
-        area = QRectF(QPointF(room.left(), top), QSizeF(room.width(), height))
+        area = QRectF(QPointF(space.left(), top), QSizeF(space.width(), height))
         if block is words[0]:
             paint_still(painter, area.adjusted(-14, 0, 14, 0), run)
         elif height:

@@ -26,13 +26,12 @@ Button = Qt.MouseButton
 
 
 class InkLayer(QWidget):
-    """It takes the mouse only while one of the two is in hand. The panels beside it still work."""
+    """Takes the mouse only while the pen or the pointer is on. The side panels still work."""
 
     def __init__(self, app: Application, pages: QWidget) -> None:
         super().__init__(pages.parentWidget())
         self._view, self._pages = app.view, pages
         self._wet: list[tuple[float, float]] = []
-        """This is the stroke that is being drawn."""
         self.dot: QPointF | None = None
         self.setMouseTracking(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -97,12 +96,12 @@ class InkLayer(QWidget):
                 painter.drawEllipse(self.dot, radius, radius)
 
     def _path(self, points: list[tuple[float, float]]) -> QPainterPath:
-        """The first point is doubled a hair's breadth away, so that a click leaves a dot."""
+        """The first point is repeated with a tiny offset, so that a click leaves a dot."""
         pixels = np.array(points) * (self.width(), self.height())
         return painting.polyline(*np.vstack([pixels[0] + 0.1, pixels]).T)
 
     def _touches(self, stroke: InkStroke, area: QRectF) -> bool:
-        """Going there and back, the path encloses nothing."""
+        """The path is traced there and back, so that it encloses no area."""
         return self._path([*stroke.points, *stroke.points[::-1]]).intersects(area)
 
     def _around(self, area: QRectF) -> QRect:
@@ -120,7 +119,7 @@ class InkLayer(QWidget):
             self._view.change(**{other: off for other, off in _IN_HAND.items() if other != name})
 
     def _forget_loose_ink(self) -> None:
-        """Outside a lesson, ink was about the scenario that has just been closed."""
+        """Ink drawn outside a lesson belongs to the scenario that has just been closed."""
         kept = (each for each in self._view.state.ink if not isinstance(each.sheet, Page))
         self._view.change(ink=tuple(kept))
 

@@ -32,6 +32,5 @@ class Overview(Gallery):
             self.cards[index].show_picture(picture)
 
     def _jump(self, index: int) -> None:
-        """The scene that is showing stays as far on as it is."""
         if index != self._app.view.state.scene_index:
             self._app.lessons.go_to(index)

@@ -48,7 +48,7 @@ class LessonPicker(Gallery):
 
 
 def _shipped_entry(path: Path, number: int) -> GalleryEntry:
-    """It is ours, so it is read without the cost of checking it."""
+    """A shipped lesson is read without validation, which is slow."""
     tables = tomllib.loads(read_text(path))
     titles = [scene["title"] for scene in tables["scenes"]]
     words = tables.get("summary") or counted(len(titles), "scene")

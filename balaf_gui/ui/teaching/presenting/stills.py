@@ -29,7 +29,6 @@ _MAX_KEPT = 100
 _NOT_DRAWN = {"title", "text", "question", "notes", "exercise", "controls", "picture", "scenario"}
 _DEBRIEF = "The debrief is drawn from your own answers: where you said ⊥, and what predicts that."
 _CARD = 0.38
-"""The item that a person is asked about takes this share of the width."""
 
 
 def paint_still(painter: QPainter, area: QRectF, run: SceneRun) -> None:
@@ -46,7 +45,7 @@ def paint_still(painter: QPainter, area: QRectF, run: SceneRun) -> None:
 
 
 def still(run: SceneRun) -> QImage:
-    """It is drawn at twice the size and reduced, which keeps thin lines even."""
+    """Draw at twice the size and reduce, which keeps thin lines even."""
     made = QImage(QSize(*THUMBNAIL) * 2, QImage.Format.Format_RGB32)
     made.fill(QColor(theme.current().paper))
     with QPainter(made) as painter:
@@ -62,7 +61,7 @@ class SceneThumbnails(QObject):
     """
 
     ready = Signal(int, QImage)
-    """It carries the index of a scene in the lesson that was last asked for."""
+    """The arguments are a scene's index in the lesson last requested, and its picture."""
 
     def __init__(self, parent: QObject, *, with_answers: bool = True) -> None:
         """Without answers, a scene that has a question is drawn at that question."""
@@ -99,7 +98,7 @@ class SceneThumbnails(QObject):
         return drawn, document.text, document.folder, theme.current().name
 
     def _draw(self, run: SceneRun | Exception) -> None:
-        if isinstance(run, Exception):  # A plug-in's fault must not cost the other pictures.
+        if isinstance(run, Exception):  # A plug-in's fault must not stop the other pictures.
             run = SceneRun(ViewState(), problem=f"This scene cannot run: {run}")
         self._kept[self._running] = still(run)
         self._go_on()

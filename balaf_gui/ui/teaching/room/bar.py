@@ -44,5 +44,5 @@ class RoomBar(QFrame):
         self.address.setText(f"Join at {address}" if address else "The room is closed")
         self.lobby.setText("QR code" if address else "Open to the room")
         saved = kept.recording if kept and kept.kept_in else None
-        # `is_room` spares a full room the walk over all its entries.
+        # `is_room` comes first, since `labellers` reads every entry.
         self.classroom.setVisible(bool(saved and (saved.is_room or saved.labellers)))

@@ -16,7 +16,6 @@ class RoomDialogs:
         app.view.watch(self._follow, "names")
 
     def open(self) -> None:
-        """Open the room, or show the way into the one that is open."""
         try:
             self._app.room.open()
         except BalafError as error:

@@ -85,7 +85,6 @@ def _choices(figure: Figure, area: QRectF, prediction: Prediction, scene: Scene)
 
 
 def _numbers(figure: Figure, area: QRectF, prediction: Prediction, scene: Scene) -> str:
-    """Each guess is a dot, stacked above its place on the scale."""
     (low, high), result, colours = scene.number, scene.result, theme.current()
     guesses = np.array(prediction.guesses, dtype=float)
     counts, edges = np.histogram(guesses, _BINS, (low, high))

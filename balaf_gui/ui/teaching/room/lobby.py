@@ -1,4 +1,4 @@
-"""The way in: a QR code, the address, who has joined, and what to try if nobody does."""
+"""The lobby: a QR code, the address, who has joined, and what to try if nobody does."""
 
 from time import monotonic
 
@@ -34,11 +34,10 @@ from balaf_gui.ui.widgets.messages import Alert
 from balaf_gui.ui.widgets.painting import image
 
 PATIENCE = 30
-"""After this many seconds with no phone, the advice unfolds."""
 
 
 class QrCode(QWidget):
-    """It is black on white in either theme, in whole pixels, since cameras read that best."""
+    """Black on white in either theme, and in whole pixels, since cameras read that best."""
 
     def __init__(self, address: str) -> None:
         import segno

@@ -9,7 +9,6 @@ from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.painting import image
 
 _UPRIGHT = -38
-"""A turn by this many degrees stands the dataset's picture on its end."""
 _BITE = ((0.84, 0.60), (0.80, 0.70), (0.72, 0.77))
 
 
@@ -49,7 +48,6 @@ def _picture(ripeness: float, is_bitten: bool) -> QImage:
 
 
 def paint_bunch(painter: QPainter, area: QRectF, count: int) -> None:
-    """Fill an area with a row from green to ripe."""
     for index in range(count):
         share = (index + 0.5) / count
         centre = QPointF(area.left() + share * area.width(), area.center().y())

@@ -1,4 +1,4 @@
-"""The four ways on from the end of the tour, each a button with a picture."""
+"""The four choices at the end of the tour, each a button with a picture."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -28,7 +28,6 @@ _FUNNEL_TOP = 204
 
 
 def banana_at(point: QPointF) -> int | None:
-    """A banana is picked anywhere in its column."""
     banana = int((point.x() - _MARGIN) // _PITCH)
     return banana if 0 <= banana < BANANAS and 0 <= point.y() <= HEIGHT else None
 
@@ -84,7 +83,6 @@ def paint_funnel(
 
 
 def paint_race(painter: QPainter, lanes: Sequence[TastingLane], played: int, moved: float) -> None:
-    """Paint a row for each learner, with its count of queries."""
     colours = theme.current()
     for index, lane in enumerate(lanes):
         top = index * (HEIGHT / len(lanes) + 6)
@@ -110,7 +108,6 @@ def paint_race(painter: QPainter, lanes: Sequence[TastingLane], played: int, mov
 def speech_bubble(
     painter: QPainter, tip: QPointF, words: str, colour: str, grown: float = 1.0, size: int = 19
 ) -> None:
-    """Paint words in a bubble that points down at a place."""
     font = theme.font(size, bold=True)
     box = QRectF(0, 0, painting.width_of(words, font) + 1.4 * size, 1.8 * size)
     box.moveCenter(QPointF(0, -box.height() / 2 - 8))
@@ -130,7 +127,6 @@ def speech_bubble(
 def _paint_row(
     painter: QPainter, lane: TastingLane, top: float, tall: float, cursor: int | None, moved: float
 ) -> None:
-    """Settled bananas fade, the one at the cursor rises, and the one just tasted hops."""
     tasted = [taste.query.item for taste in lane.tastes]
     start, stop = _edges(lane.tastes, moved)
     for banana in sorted(range(BANANAS), key=lambda each: (each == cursor, each in tasted)):
@@ -174,7 +170,6 @@ def _paint_doubt(painter: QPainter, bar: QRectF, tastes: Sequence[Taste], moved:
 
 
 def _paint_rates(painter: QPainter, rates: Floats, area: QRectF) -> None:
-    """Paint r̃ as a hill behind the bananas."""
     colour = theme.current().abstain
     xs = np.linspace(area.left(), area.right(), BANANAS)
     ys = area.bottom() - rates * area.height()

@@ -19,7 +19,7 @@ Key = Qt.Key
 _STILL_WORKING = ("file.quit", "view.dark", "view.present", "help.keys")
 """The keys of the other commands would act on a stage that is out of sight."""
 _FIRST_PAUSE, _TASTE_PAUSE, _SHORTEST_PAUSE, _MAP_PAUSE = 1400, 900, 220, 150
-"""These are milliseconds. The tastes come faster as they go on."""
+"""In milliseconds. The tastes come faster as they go on."""
 
 
 class TourPage(QFrame):
@@ -89,7 +89,6 @@ class TourPage(QFrame):
             tour.again()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The words grow with the picture."""
         scale = min(self.width() / 1100, self.height() / 660)
         side = round(36 * scale)
         self._column.setContentsMargins(side, round(20 * scale), side, round(16 * scale))
@@ -102,7 +101,7 @@ class TourPage(QFrame):
                 f"QLabel {{ font-size: {round(size * scale)}px; font-weight: {weight} }}"
             )
         self.words.setContentsMargins(0, 0, 0, round(12 * scale))
-        self.moral.setFixedHeight(round(52 * scale))  # Words that come late must move nothing.
+        self.moral.setFixedHeight(round(52 * scale))  # Text that appears later must move nothing.
         size, padding = max(round(15 * scale), 13), f"{round(7 * scale)}px {round(18 * scale)}px"
         for each in (self.leave, self.back, self.again, self.next):
             each.setStyleSheet(f"font-size: {size}px; padding: {padding}")

@@ -20,7 +20,6 @@ class TourPicture(QWidget):
         super().__init__()
         self._tour = tour
         self.banana = BANANAS // 3
-        """The pointer or the arrows have picked this one."""
         self._motion = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._motion.setDuration(_MOVE_MILLISECONDS)
         self._motion.setEasingCurve(QEasingCurve.Type.OutCubic)
