@@ -99,9 +99,6 @@ class Application:
         self.view.change(page=Page.SWEEP)
         self.sweeps.start(planned)
 
-    def repeat(self) -> None:
-        self.sweep(Plan.repeats)
-
     @property
     def enlarged(self) -> Plot | None:
         plot, snapshot = Plot.named(self.view.state.enlarged), self.player.snapshot

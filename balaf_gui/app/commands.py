@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.view import Page, Tool
-from balaf_gui.sweeps.plan import REPEATS
+from balaf_gui.sweeps.plan import REPEATS, Plan
 
 TOOL_KEYS = {Tool.ASK: "Q", Tool.REGIONS: "R", Tool.PAINT: "P", Tool.FIND: "F"}
 
@@ -147,7 +147,7 @@ _RUN = (
         "run.repeat",
         f"Repeat {REPEATS} times",
         "Ctrl+R",
-        Application.repeat,
+        lambda a: a.sweep(Plan.repeats),
         when=lambda a: not _labelling(a),
     ),
     None,

@@ -1,8 +1,10 @@
 """The card that shows an item in full."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy, QWidget
 
 from balaf_gui.core.arrays import Floats
@@ -12,7 +14,7 @@ from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.controls import column, label, scrolling, zoomed_painter
+from balaf_gui.ui.widgets.controls import PaintedWidget, column, label, scrolling
 from balaf_gui.ui.widgets.item import ImageView, ValueTable
 from balaf_gui.ui.widgets.painting import ink_image
 
@@ -27,7 +29,7 @@ _NEW = "New examples, in gold. What do they settle?"
 class CardView(QFrame):
     def __init__(self, *, is_small: bool = False) -> None:
         super().__init__()
-        self._is_small = is_small
+        self._is_small, self.shows_hints = is_small, False
         self.setProperty("role", "card")
         self.setAccessibleName("The item to answer")
         self.title = label(role="heading" if is_small else "title", wrap=True)
@@ -38,7 +40,7 @@ class CardView(QFrame):
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text.document().setDocumentMargin(0)
         self.picture = ImageView()
-        self.point = PointView()
+        self.point = PaintedWidget()
         self.cells = ValueTable(12 if is_small else 17)
         body = QWidget()
         column(None, self.cells, None, on=body).setContentsMargins(0, 0, 6, 0)
@@ -64,12 +66,12 @@ class CardView(QFrame):
         if self.text.styleSheet() != (look := f"border: none; padding: 0; font-size: {pixels}px;"):
             self.text.setStyleSheet(look)
         self.picture.display(card.image)
-        usual = _usual_values(snapshot.canvas.data) if self.point.shows_hints else {}
+        usual = _usual_values(snapshot.canvas.data) if self.shows_hints else {}
         cells = card.cells[:_MAX_CELLS]
         self.cells.display([line for cell in cells for line in (cell, *usual.get(cell[0], ()))])
         self._rows.setVisible(bool(card.cells) and not is_point)
         self.point.setVisible(is_point)
-        self.point.display(snapshot, item)
+        self.point.display(partial(_paint_point, snapshot, item, self.shows_hints))
         labelling = snapshot.labelling
         is_asked = labelling and labelling.question and labelling.question.item == item
         group = labelling.recalled if labelling and is_asked and not self._is_small else None
@@ -96,91 +98,76 @@ def _usual_values(data: Dataset) -> dict[str, list[tuple[str, str]]]:
     }
 
 
-class PointView(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.shows_hints = False
-        self._shown: tuple[Snapshot, int] | None = None
+def _paint_point(
+    snapshot: Snapshot, asked: int, shows_hints: bool, painter: QPainter, area: QRectF
+) -> None:
+    if (labelling := snapshot.labelling) is None:
+        return
+    canvas, colours = snapshot.canvas, theme.current()
+    (left, right), (bottom, top) = canvas.x_range, canvas.y_range
+    width, height = area.width() - 28, area.height() - 28
+    across = width / (right - left)
+    up = min(height, width) / (top - bottom) if canvas.space is Space.PLANE else 0
+    if up and canvas.data.is_generated:
+        across = up = min(across, up)
+    scale = (across, -up)
 
-    def display(self, snapshot: Snapshot, item: int) -> None:
-        self._shown = snapshot, item
-        self.update()
+    def pixels(positions: Floats) -> Floats:
+        middle = ((left + right) / 2, (bottom + top) / 2)
+        return (positions - middle) * scale + (area.width() / 2, area.height() / 2)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._shown is None or (labelling := self._shown[0].labelling) is None:
-            return
-        canvas, colours = self._shown[0].canvas, theme.current()
-        (left, right), (bottom, top) = canvas.x_range, canvas.y_range
-        space = self.size().toSizeF() / theme.zoom()
-        width, height = space.width() - 28, space.height() - 28
-        across = width / (right - left)
-        up = min(height, width) / (top - bottom) if canvas.space is Space.PLANE else 0
-        if up and canvas.data.is_generated:
-            across = up = min(across, up)
-        scale = (across, -up)
-
-        def pixels(positions: Floats) -> Floats:
-            middle = ((left + right) / 2, (bottom + top) / 2)
-            return (positions - middle) * scale + (space.width() / 2, space.height() / 2)
-
-        with zoomed_painter(self) as (painter, _):
-            for x, y in pixels(canvas.pool[:_MAX_DOTS]).tolist():
-                symbols.dot(painter, x, y, 1.7, colours.faint)
-            if canvas.space is Space.LINE:
-                axis = QRectF(10, space.height() / 2 + 14, space.width() - 20, 18)
-                for end, align in ((left, painting.LEFT), (right, painting.RIGHT)):
-                    painting.write(painter, axis, f"{end:.3g}", theme.font(), colours.quiet, align)
-            for item, reply in labelling.replay.answers.items():
-                symbols.marks(painter, reply, pixels(np.array([canvas.position(item)])), 11)
-            if self.shows_hints and (known := canvas.data.test.positions) is not None:
-                known = np.pad(known, ((0, 0), (0, 2 - known.shape[1])))
-                for each in range(len(canvas.data.classes)):
-                    own = pixels(known[canvas.data.test.labels == each][:_HINTS])
-                    symbols.marks(painter, each, own, 17, among_dots=True)
-            x, y = pixels(np.array([canvas.position(self._shown[1])]))[0]
-            symbols.ring(painter, x, y, 12)
-            symbols.dot(painter, x, y, 5, colours.ink)
+    for x, y in pixels(canvas.pool[:_MAX_DOTS]).tolist():
+        symbols.dot(painter, x, y, 1.7, colours.faint)
+    if canvas.space is Space.LINE:
+        axis = QRectF(10, area.height() / 2 + 14, area.width() - 20, 18)
+        for end, align in ((left, painting.LEFT), (right, painting.RIGHT)):
+            painting.write(painter, axis, f"{end:.3g}", theme.font(), colours.quiet, align)
+    for item, reply in labelling.replay.answers.items():
+        symbols.marks(painter, reply, pixels(np.array([canvas.position(item)])), 11)
+    if shows_hints and (known := canvas.data.test.positions) is not None:
+        known = np.pad(known, ((0, 0), (0, 2 - known.shape[1])))
+        for each in range(len(canvas.data.classes)):
+            own = pixels(known[canvas.data.test.labels == each][:_HINTS])
+            symbols.marks(painter, each, own, 17, among_dots=True)
+    x, y = pixels(np.array([canvas.position(asked)]))[0]
+    symbols.ring(painter, x, y, 12)
+    symbols.dot(painter, x, y, 5, colours.ink)
 
 
-class Examples(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Examples")
-        self._data: Dataset | None = None
-        self._evidence: tuple[tuple[int, Card], ...] = ()
+Evidence = tuple[tuple[int, Card], ...]
 
-    def display(self, data: Dataset, height: int, evidence: tuple[tuple[int, Card], ...]) -> None:
-        self._data, self._evidence = data, evidence
+
+class Examples(PaintedWidget):
+    """The labelled pictures from which a rule is worked out, in a line for each class."""
+
+    def show_for(self, data: Dataset, height: int, evidence: Evidence) -> None:
         lines = min(max(height // 11, 44), theme.zoomed(90)) * len(data.classes)
         self.setFixedHeight(lines + theme.zoomed(_NOTE) * bool(evidence))
+        self.setAccessibleName("Examples")
         self.setAccessibleDescription(_NEW * bool(evidence))
         self.setVisible(bool(data.examples))
-        self.update()
+        self.display(partial(_paint_examples, data, evidence))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._data is None:
-            return
-        with zoomed_painter(self) as (painter, area):
-            step = (area.height() - _NOTE * bool(self._evidence)) / len(self._data.classes)
-            if self._evidence:
-                note = QRectF(18, area.height() - _NOTE, area.width() - 18, _NOTE)
-                symbols.star(painter, 7, note.center().y(), 14)
-                painting.write(painter, note, _NEW, theme.font(12, bold=True), theme.current().ink)
-            for label_, name in enumerate(self._data.classes):
-                corner = QPointF(0, label_ * step)
-                symbols.mark(painter, label_, 7, corner.y() + step / 2, 11)
-                words = QRectF(18, corner.y(), 50, step)
-                painting.write(painter, words, name, theme.font(bold=True), theme.current().ink)
-                known = sum(own == label_ for own, _ in self._data.examples)
-                cards = [
-                    card for own, card in (*self._data.examples, *self._evidence) if own == label_
-                ]
-                images = [card.image for card in cards if card.image is not None]
-                side = min(step, (area.width() - 68) / max(len(images), 1))
-                for index, ink in enumerate(images):
-                    place = QRectF(68 + index * side, corner.y(), side - 4, step - 4)
-                    drawn = painting.picture(painter, place, ink_image(ink))
-                    if index >= known:
-                        painter.setPen(painting.pen(theme.current().epiphany, 2.5))
-                        painter.setBrush(Qt.BrushStyle.NoBrush)
-                        painter.drawRect(drawn.adjusted(1, 1, -1, -1))
+
+def _paint_examples(data: Dataset, evidence: Evidence, painter: QPainter, area: QRectF) -> None:
+    step = (area.height() - _NOTE * bool(evidence)) / len(data.classes)
+    if evidence:
+        note = QRectF(18, area.height() - _NOTE, area.width() - 18, _NOTE)
+        symbols.star(painter, 7, note.center().y(), 14)
+        painting.write(painter, note, _NEW, theme.font(12, bold=True), theme.current().ink)
+    for label_, name in enumerate(data.classes):
+        corner = QPointF(0, label_ * step)
+        symbols.mark(painter, label_, 7, corner.y() + step / 2, 11)
+        words = QRectF(18, corner.y(), 50, step)
+        painting.write(painter, words, name, theme.font(bold=True), theme.current().ink)
+        known = sum(own == label_ for own, _ in data.examples)
+        cards = [card for own, card in (*data.examples, *evidence) if own == label_]
+        images = [card.image for card in cards if card.image is not None]
+        side = min(step, (area.width() - 68) / max(len(images), 1))
+        for index, ink in enumerate(images):
+            place = QRectF(68 + index * side, corner.y(), side - 4, step - 4)
+            drawn = painting.picture(painter, place, ink_image(ink))
+            if index >= known:
+                painter.setPen(painting.pen(theme.current().epiphany, 2.5))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(drawn.adjusted(1, 1, -1, -1))

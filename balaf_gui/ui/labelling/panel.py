@@ -108,7 +108,7 @@ class LabellingPanel(QFrame):
         self.invite.setVisible(self._host.room is None and data.has_labels and not is_review)
         self._end.setVisible(shown is None)
         self.question.setText(data.question or "Which class is this?")
-        self.examples.display(data, self.window().height(), labelling.evidence)
+        self.examples.show_for(data, self.window().height(), labelling.evidence)
         self.hints.setVisible(bool(shown and snapshot.card(shown.item).cells and len(data.test)))
         self.truth.setVisible(bool(shown and snapshot.truth))
         self.more.setVisible(not data.has_labels and len(data.classes) < MAX_CLASSES)
@@ -173,9 +173,8 @@ class LabellingPanel(QFrame):
             self._editor.edit((("dataset", "classes"), [*data.classes, name.strip()]))
 
     def _toggle_hints(self) -> None:
-        point = self.card.point
-        point.shows_hints = not point.shows_hints
-        self.hints.setText("Hide the examples" if point.shows_hints else "Show examples")
+        self.card.shows_hints = not self.card.shows_hints
+        self.hints.setText("Hide the examples" if self.card.shows_hints else "Show examples")
         self.refresh()
 
     def _lay_out(self, classes: tuple[str, ...]) -> None:

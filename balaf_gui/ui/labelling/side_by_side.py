@@ -140,7 +140,7 @@ class SideBySide(QDialog):
             tile.tick.setText(menu_text(_origin(labelling, item, said)))
         self._header.setVisible(group is not None)
         self.back.setVisible(group is not None)
-        self.examples.display(data, self.height(), labelling.evidence)
+        self.examples.show_for(data, self.height(), labelling.evidence)
         self.heading.setText(
             f"Your group “{isolated(group.name)}” has {counted(len(members), 'item')}. "
             "Tick some to split them off or move them."

@@ -138,6 +138,21 @@ def zoomed_painter(widget: QWidget) -> Iterator[tuple[QPainter, QRectF]]:
         yield painter, QRectF(0, 0, widget.width() / theme.zoom(), widget.height() / theme.zoom())
 
 
+class PaintedWidget(QWidget):
+    """A function paints this widget, in pixels as they are without zoom."""
+
+    _paint: Callable[[QPainter, QRectF], object] | None = None
+
+    def display(self, paint: Callable[[QPainter, QRectF], object]) -> None:
+        self._paint = paint
+        self.update()
+
+    def paintEvent(self, event: QEvent) -> None:
+        if self._paint:
+            with zoomed_painter(self) as (painter, area):
+                self._paint(painter, area)
+
+
 def frame(role: str) -> QFrame:
     made = QFrame()
     made.setProperty("role", role)

@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QShowEvent
 
 from balaf_gui.app.layouts import WAITING, laid_out
 from balaf_gui.core.arrays import Floats
@@ -27,7 +26,7 @@ from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.loop import jobs_of
 
 _SMALLEST, _LARGEST = 2.6, 8.0
-_ROW = 32
+GROUP_HEIGHT = 32
 
 
 class AbstentionMap(FigureView):
@@ -111,42 +110,23 @@ class AbstentionMap(FigureView):
         return "Across: {}. Up: {}".format(*map(isolated, axes), "the share of ⊥")
 
 
-class GroupBars(QWidget):
-    def __init__(self, groups: list[GroupCounts]) -> None:
-        super().__init__()
-        self.setAccessibleName("The share of ⊥ in each group of items")
-        self._groups, self._at_first = groups, False
-        self.setFixedHeight(_ROW * len(groups))
+def paint_groups(groups: list[GroupCounts], painter: QPainter, area: QRectF) -> None:
+    colours, font = theme.current(), theme.font(12)
+    for row, group in enumerate(groups):
+        line = QRectF(0, row * GROUP_HEIGHT, area.width() - 2, 17)
+        used = painting.write(painter, line, figures_of(group), font, align=painting.RIGHT)
+        painting.write(painter, line.adjusted(0, 0, -used - 8, 0), group.name, font, colours.ink)
+        for count, colour in (
+            (group.answers, colours.hover),
+            (group.at_first, colours.epiphany),
+            (group.abstained, colours.abstain),
+        ):
+            width = round(line.width() * count / group.answers)
+            painter.fillRect(QRectF(0, line.bottom() + 1, width, 7), QColor(colour))
 
-    def display(self, *, at_first: bool) -> None:
-        self._at_first = at_first
-        lines = (f"{group.name}: {self._figures(group)}" for group in self._groups)
-        self.setAccessibleDescription(". ".join(lines))
-        self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        painter = QPainter(self)
-        colours, font = theme.current(), theme.font(12)
-        for row, group in enumerate(self._groups):
-            line = QRectF(0, row * _ROW, self.width() - 2, 17)
-            figures = self._figures(group)
-            used = painting.write(painter, line, figures, font, colours.quiet, painting.RIGHT)
-            name = line.adjusted(0, 0, -used - 8, 0)
-            painting.write(painter, name, group.name, font, colours.ink)
-            for count, colour in (
-                (group.answers, colours.hover),
-                (group.at_first, colours.epiphany),
-                (self._abstained(group), colours.abstain),
-            ):
-                width = round(line.width() * count / group.answers)
-                painter.fillRect(QRectF(0, line.bottom() + 1, width, 7), QColor(colour))
-        painter.end()
-
-    def _abstained(self, group: GroupCounts) -> int:
-        return group.at_first if self._at_first else group.abstained
-
-    def _figures(self, group: GroupCounts) -> str:
-        return f"{self._abstained(group) / group.answers:.0%} of {group.answers:,}"
+def figures_of(group: GroupCounts) -> str:
+    return f"{group.abstained / group.answers:.0%} of {group.answers:,}"
 
 
 def _ramp() -> painting.Colours:

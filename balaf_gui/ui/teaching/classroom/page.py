@@ -1,5 +1,6 @@
 """One set of students: the charts, the table and the items, each following the others."""
 
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -7,11 +8,24 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QVBoxLayout, QWidget
 
 from balaf_gui.recordings.cohort import Cohort
-from balaf_gui.ui.teaching.classroom.abstentions import AbstentionMap, GroupBars
+from balaf_gui.ui.teaching.classroom.abstentions import (
+    GROUP_HEIGHT,
+    AbstentionMap,
+    figures_of,
+    paint_groups,
+)
 from balaf_gui.ui.teaching.classroom.curves import StudentCurves
 from balaf_gui.ui.teaching.classroom.items import ItemPanel
 from balaf_gui.ui.teaching.classroom.students import StudentTable
-from balaf_gui.ui.widgets.controls import button, column, label, row, scrolling
+from balaf_gui.ui.widgets.controls import (
+    PaintedWidget,
+    button,
+    column,
+    label,
+    row,
+    scrolling,
+    sized,
+)
 
 
 class CohortPage(QWidget):
@@ -21,7 +35,9 @@ class CohortPage(QWidget):
         super().__init__()
         self.cohort = cohort
         self.curves, self.table = StudentCurves(cohort), StudentTable(cohort)
-        self.map, self.groups = AbstentionMap(cohort.canvas), GroupBars(cohort.groups)
+        self.map, self.groups = AbstentionMap(cohort.canvas), PaintedWidget()
+        self.groups.setAccessibleName("The share of ⊥ in each group of items")
+        sized(self.groups, height=GROUP_HEIGHT * len(cohort.groups))
         self.items = ItemPanel(cohort.canvas.data)
         self.items.setMinimumWidth(280)
         self.items.setMaximumWidth(440)
@@ -76,9 +92,12 @@ class CohortPage(QWidget):
         splits = self.cohort.splits(at_first=at_first)
         self.map.display(splits)
         self.items.display(splits, at_first=at_first)
-        self.groups.display(at_first=at_first)
+        groups = [g._replace(abstained=g.at_first) if at_first else g for g in self.cohort.groups]
+        self.groups.display(partial(paint_groups, groups))
+        lines = (f"{group.name}: {figures_of(group)}" for group in groups)
+        self.groups.setAccessibleDescription(". ".join(lines))
         self.table.display(at_first=at_first)
-        has_late = not at_first and any(g.at_first > g.abstained for g in self.cohort.groups)
+        has_late = any(group.at_first > group.abstained for group in groups)
         late = " Yellow was ⊥ until an epiphany." * has_late
         self._key.setText(f"Of the answers about each group's items.{late}")
 
