@@ -7,7 +7,13 @@ from pydantic import Field, field_validator, model_validator
 
 from balaf_gui.core.measures import LIVE
 from balaf_gui.core.spec import Spec, keyword
-from balaf_gui.lessons.callout import LAYERS, Callout, PlotName, checked_layer, checked_plot
+from balaf_gui.lessons.callout import (
+    LAYERS,
+    Callout,
+    LayerName,
+    PlotName,
+    checked_plot,
+)
 from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.markup import OVER_SEEDS, LiveNumber, escaped, live_numbers
 
@@ -107,14 +113,14 @@ class Scene(Spec):
         title="Plots",
         description="Those on stage, named as for `balaf render --plot`. Left out: the usual ones.",
     )
-    layers: tuple[str, ...] | None = Field(
+    layers: tuple[LayerName, ...] | None = Field(
         default=None,
         title="Layers",
         description="What the plots show at first: "
         + "; ".join(f"`{name}`, {words}" for name, words in LAYERS.items())
         + ". Left out: all that `build` does not name.",
     )
-    build: tuple[str, ...] = Field(
+    build: tuple[LayerName, ...] = Field(
         default=(), title="Build", description="Each click after the run adds one of these layers."
     )
     callouts: tuple[Callout, ...] = Field(
@@ -158,11 +164,6 @@ class Scene(Spec):
     @classmethod
     def _are_plots(cls, names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(checked_plot(name).partition(".")[0] for name in names)
-
-    @field_validator("layers", "build")
-    @classmethod
-    def _are_layers(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
-        return None if names is None else tuple(map(checked_layer, names))
 
     @field_validator("figure")
     @classmethod

@@ -10,7 +10,7 @@ from balaf_gui.core.files import shipped
 class PhonePage(NamedTuple):
     html: str
     policy: str
-    """The Content-Security-Policy. Only the page's own script runs, and it reaches only the room."""
+    """The Content-Security-Policy: only the page's script runs, and reaches only the room."""
 
     @classmethod
     def read(cls) -> "PhonePage":

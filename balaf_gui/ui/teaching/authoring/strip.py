@@ -1,13 +1,13 @@
 """The scenes of a lesson as a row of thumbnails, which a drag or the keys put in order."""
 
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QListWidget
+from PySide6.QtCore import QEvent, QPoint, QSize, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem
 
 from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.ui.teaching.presenting.stills import SceneThumbnails
-from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.controls import tip
 from balaf_gui.ui.widgets.keys import native_words
 
@@ -48,7 +48,9 @@ class SceneStrip(QListWidget):
             self._shown = lesson, theme.current()
             if self.count() != len(lesson.scenes):
                 self.clear()
-                self.addItems([""] * len(lesson.scenes))
+                blank = QIcon(painting.pixmap(QSizeF(_PICTURE), 1, lambda _: None))
+                for _ in lesson.scenes:
+                    QListWidgetItem(blank, "", self)
             for at, scene in enumerate(lesson.scenes):
                 self.item(at).setText(f"{at + 1}  {isolated(scene.title)}")
                 self.item(at).setToolTip(tip(scene.title, native_words(_HINT)))

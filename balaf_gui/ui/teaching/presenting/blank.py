@@ -1,8 +1,8 @@
 """A black screen, to turn the class's attention to the speaker."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from balaf_gui.app.view import ViewStore
 
@@ -10,14 +10,14 @@ Key = Qt.Key
 _MODIFIERS = (Key.Key_Shift, Key.Key_Control, Key.Key_Alt, Key.Key_AltGr, Key.Key_Meta)
 
 
-class BlankScreen(QWidget):
+class BlankScreen(QFrame):
     """Any key or click brings the picture back, and does nothing else."""
 
     def __init__(self, view: ViewStore, window: QWidget) -> None:
         super().__init__(window)
         self._view = view
         self.setAccessibleName("The screen is blank. Any key brings the picture back.")
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setStyleSheet("background: black")
         self.setCursor(Qt.CursorShape.BlankCursor)
         self.hide()
         view.watch(self._follow, "blank")
@@ -37,10 +37,6 @@ class BlankScreen(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._view.change(blank=False)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), Qt.GlobalColor.black)
 
     def _follow(self) -> None:
         application, is_blank = QApplication.instance(), self._view.state.blank
