@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.view import Page, Tool
-from balaf_gui.sweeps.plan import REPEATS
+from balaf_gui.sweeps.plan import REPEATS, Plan
 
 TOOL_KEYS = {Tool.ASK: "Q", Tool.REGIONS: "R", Tool.PAINT: "P", Tool.FIND: "F"}
 
@@ -18,7 +18,6 @@ class Command(NamedTuple):
     action: Callable[[Application], object] | None = None
     """A command with no action and no toggle needs a dialog, which the front end has."""
     toggles: str = ""
-    """It turns this attribute of the `ViewState` on and off."""
     when: Callable[[Application], bool] = lambda app: True
 
     def run(self, app: Application) -> None:
@@ -70,7 +69,7 @@ def _erase(app: Application) -> None:
 
 
 def _back_out(app: Application) -> None:
-    """The pen or the pointer is put down first. The front end knows the further steps."""
+    """Esc first turns off the pen or the pointer. The front end handles the other cases."""
     if app.view.state.pen or app.view.state.pointer:
         app.view.change(pen=False, pointer=False)
     else:
@@ -148,7 +147,7 @@ _RUN = (
         "run.repeat",
         f"Repeat {REPEATS} times",
         "Ctrl+R",
-        Application.repeat,
+        lambda a: a.sweep(Plan.repeats),
         when=lambda a: not _labelling(a),
     ),
     None,

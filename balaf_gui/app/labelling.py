@@ -4,7 +4,7 @@ An answer becomes an entry of the recording, which is on disk before the run tak
 """
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from time import monotonic
 from typing import NamedTuple
 
@@ -12,8 +12,17 @@ from balaf_gui.app.editor import Editor
 from balaf_gui.app.player import Player
 from balaf_gui.app.signals import Signal
 from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.labelling import LabellingState
-from balaf_gui.recordings.entries import Action, ChangeEntry, QueryEntry, RelabelEntry
+from balaf_gui.explain.tray import neighbours
+from balaf_gui.recordings.entries import (
+    Action,
+    ChangeEntry,
+    FetchEntry,
+    GroupEntry,
+    QueryEntry,
+    RelabelEntry,
+)
 from balaf_gui.recordings.recording import asked, name_of
 
 CLASS_KEYS = "123456789ACDEGHIJUVXO"
@@ -37,7 +46,7 @@ def answer_keys(classes: Sequence[str]) -> dict[Reply, str]:
 class ShownCard(NamedTuple):
     item: int
     answer: Reply | None
-    """It is None if this is the open question."""
+    """None if this is the open question."""
 
 
 class LabellingSession:
@@ -46,7 +55,7 @@ class LabellingSession:
         self._editor, self._player = editor, player
         self.shown: ShownCard | None = None
         self._reviewed: tuple[int, int] | None = None
-        """This is an item that was picked, and the query at which it was."""
+        """The item under review, and the query at which it was picked."""
         self._since = self._last_key = 0.0
         self._ahead: deque[Reply] = deque()
         player.drawn.connect(self._refresh)
@@ -70,17 +79,34 @@ class LabellingSession:
         self._refresh()
 
     def resume(self) -> None:
-        """Go back to the open question."""
         self._reviewed = None
         self._player.go_live()
 
     def relabel(self, name: str, labels: dict[int, int]) -> bool:
-        data = self._player.data
-        if not (self._player.is_current and data):
+        if (data := self._player.data) is None:
             return False
         answers = tuple((item, data.classes[label]) for item, label in labels.items())
-        self._record(RelabelEntry(name=name, answers=answers))
-        return True
+        return self.record(RelabelEntry(name=name, answers=answers))
+
+    def fetch(self, like: Sequence[int]) -> tuple[int, ...]:
+        labelling, data = self.labelling, self._player.data
+        if not (labelling and data and like):
+            return ()
+        found = neighbours(data, like, labelling.taken)
+        is_done = found and self.record(FetchEntry(like=like[0], fetched=found))
+        return found if is_done else ()
+
+    def assign(self, group: RuledGroup, replies: Mapping[int, Reply], split_as: str = "") -> bool:
+        """Give these items these classes in this group, or in a new one that is split from it.
+
+        They may be its members, another group's, or in the tray. With ⊥ they go back to the tray.
+        """
+        if (data := self._player.data) is None:
+            return False
+        answers = tuple((item, name_of(reply, data)) for item, reply in replies.items())
+        name, splits = split_as or group.name, bool(split_as)
+        entry = GroupEntry(group=group.number, name=name, answers=answers, splits=splits)
+        return self.record(entry)
 
     def record(self, action: Action) -> bool:
         """Add to the recording, unless what the person sees is out of date."""

@@ -1,6 +1,7 @@
 """Playback: it moves the view through the run, and asks the worker for what to draw."""
 
 from collections.abc import Callable
+from functools import partial
 from time import monotonic
 from typing import TypeVar
 
@@ -16,7 +17,7 @@ from balaf_gui.recordings.recording import Recording
 
 MAX_ON_STAGE = 4
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 200, 1000)
-"""These are in queries a second."""
+"""In queries per second."""
 _FRAME_RATE = 60
 """Up to this speed every query is drawn. A higher one skips some."""
 _SHORTEST_TICK = 1 / _FRAME_RATE
@@ -51,7 +52,6 @@ class Player:
         self.worker = Worker(loop)
         self.worker.finished.connect(self._receive)
         self.worker.horizon_found.connect(self._set_horizon)
-        self.worker.returned.connect(self._return)
         self.worker.laid_out.connect(lambda: None if self.problem else self._submit())
         editor.opened.connect(self._rewind)
         editor.changed.connect(self._rerun)
@@ -101,7 +101,6 @@ class Player:
 
     @property
     def follows_a_room(self) -> bool:
-        """It draws again and again as answers come in, and nobody waits for it."""
         labelling = self.snapshot and self.snapshot.labelling
         return bool(labelling and labelling.replay.is_room) and self._view.state.is_live
 
@@ -151,12 +150,11 @@ class Player:
         self._submit()
 
     def send(self, work: Callable[[Session, Progress], T], then: Callable[[T], object]) -> None:
-        """Do something with the runs on the worker, and then with its result here."""
         if self.problem and not self.is_busy:  # The worker may still hold an earlier scenario.
             self.failed.emit(BalafError("the scenario is not running."))
             return
-        self.tasks.append(Task(work, then))
-        self.worker.send(self.tasks[-1])
+        self.tasks.append(task := Task(work, then))
+        self.worker.send(task, partial(self._return, task))
         self.moved.emit()
 
     def set_focus(self, learner: int) -> None:
@@ -190,7 +188,6 @@ class Player:
         self.drawn.emit()
 
     def retry(self) -> None:
-        """Read the data again, after downloading it if that is what was missing."""
         self._opening += 1
         missing = self.problem.name if isinstance(self.problem, MissingDataError) else None
         self.problem = None

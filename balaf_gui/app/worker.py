@@ -36,7 +36,7 @@ _QUIET = 0.35
 class RunRequest(NamedTuple):
     serial: int
     opening: int
-    """It counts the files opened. A new opening reads its data afresh."""
+    """A count of the files opened. When it changes, the data is read again."""
     scenario: ScenarioSpec
     folder: Path
     view: View
@@ -44,7 +44,7 @@ class RunRequest(NamedTuple):
     download: str | None = None
     layout: Layout = PCA
     names: bool = False
-    """Otherwise the people of a room or a recorded crowd are called by numbers."""
+    """If false, the people of a room or a recorded crowd are shown as numbers."""
 
 
 class Task(NamedTuple):
@@ -56,10 +56,7 @@ class Task(NamedTuple):
 
 class Worker:
     def __init__(self, loop: EventLoop) -> None:
-        """The worker's signals are emitted in this loop."""
         self.finished: Signal[[RunRequest, Snapshot | Exception]] = Signal()
-        self.returned: Signal[[Task, object]] = Signal()
-        """It carries the task's result, or an exception."""
         self.horizon_found: Signal[[RunRequest, int]] = Signal()
         self.laid_out: Signal[[]] = Signal()
         """A slow layout is ready, so the same request would now draw another map."""
@@ -79,7 +76,7 @@ class Worker:
         self._newest = job
         self._jobs.submit(partial(self._serve, job))
 
-    def send(self, task: Task) -> None:
+    def send(self, task: Task, then: Callable[[object], object]) -> None:
         """The task gets the runs of the latest request so far, whatever is submitted after it."""
 
         def work(progress: Progress) -> object:
@@ -88,13 +85,15 @@ class Worker:
             return task.work(self._session, progress)
 
         self._needed |= {self._newest.serial} if self._newest else set()
-        self._jobs.submit(work, partial(self.returned.emit, task))
+        self._jobs.submit(work, then)
 
     def cancel(self) -> None:
         self._jobs.cancel()
 
     def close(self) -> None:
-        self._jobs.cancel(2.0)  # A stalled download cannot be interrupted, and ends with us.
+        self._jobs.cancel(
+            2.0
+        )  # A stalled download cannot be interrupted, and ends with the process.
         self._layouts.close()
 
     def _is_outdated(self, job: RunRequest) -> bool:
@@ -140,21 +139,19 @@ class Worker:
         if is_new or job.recording is not self._recording:
             replay = job.recording.replay(canvas.data) if job.recording else NO_REPLAY
             session = None if is_new or replay is NO_REPLAY else self._session
-            with listening(progress):
-                experiment = (
-                    session.experiment
-                    if session
-                    else build(
+            if session:
+                experiment = session.experiment
+            else:
+                with listening(progress):
+                    experiment = build(
                         scenario,
                         canvas.data,
                         job.folder,
                         read_recordings,
                         hides_names=not job.names,
                     )
-                )
-            replay = (
-                replay if job.names or not job.recording else replay.anonymous(experiment.aliases)
-            )
+            if job.recording and not job.names:
+                replay = replay.anonymous(experiment.aliases)
             if session:
                 session.follow(replay)
             else:
@@ -164,12 +161,11 @@ class Worker:
         if self._session.canvas is not canvas:
             self._session.move_to(canvas)
         snapshot = self._session.snapshot(job.view, progress)
-        if snapshot.labelling:  # It is kept, so that the first answer does not wait for it.
+        if snapshot.labelling:  # It is cached, so that the first answer does not wait for it.
             fingerprint(canvas.data)
         return snapshot
 
     def _look_ahead(self, job: RunRequest, progress: Progress) -> None:
-        """Find where the runs end, so that the timeline has its true length."""
         deadline = monotonic() + _LOOK_AHEAD
         while self._session and monotonic() < deadline and not self._jobs.has_waiting:
             progress("", None)

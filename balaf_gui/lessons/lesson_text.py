@@ -26,7 +26,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 @dataclass
 class TextBlock:
-    """It is a table with its subtables, and with the blank lines and comments above it."""
+    """A table with its subtables, and with the blank lines and comments above it."""
 
     text: str
     is_scene: bool = False
@@ -53,7 +53,7 @@ class LessonText:
         """Set a place, such as ("scenes", 2, "title"), or remove it if the value is None."""
         block = self._blocks[0]
         if place[0] == "scenes":
-            block, place = self._blocks[self._at(int(place[1]))], ("scenes", 0, *place[2:])
+            block, place = self._blocks[self._scenes[int(place[1])]], ("scenes", 0, *place[2:])
         elif place[0] == "scenarios":
             block = self._store()
         text, leads = comments.fold(block.text)
@@ -72,20 +72,17 @@ class LessonText:
             self.put(("scenes", index, key), value)
 
     def duplicate(self, index: int) -> None:
-        self._insert(index + 1, TextBlock(self._blocks[self._at(index)].text, is_scene=True))
+        self._insert(index + 1, TextBlock(self._blocks[self._scenes[index]].text, is_scene=True))
 
     def move(self, index: int, to: int) -> None:
-        self._insert(to, self._blocks.pop(self._at(index)))
+        self._insert(to, self._blocks.pop(self._scenes[index]))
 
     def delete(self, index: int) -> None:
-        del self._blocks[self._at(index)]
+        del self._blocks[self._scenes[index]]
 
     @property
     def _scenes(self) -> list[int]:
         return [at for at, block in enumerate(self._blocks) if block.is_scene]
-
-    def _at(self, index: int) -> int:
-        return self._scenes[index]
 
     def _insert(self, index: int, block: TextBlock) -> None:
         scenes = self._scenes or [0]
@@ -122,7 +119,7 @@ class LessonText:
 
 
 def _spelt(text: str) -> str:
-    """Spell a string as its author would: with real lines, and with no doubled backslash."""
+    """Write a TOML string as a person would: with real line breaks, and no doubled backslash."""
     if not _CONTROL.search(text):
         if "\n" in text and "'''" not in text:
             return f"'''\n{text}'''"
@@ -157,7 +154,7 @@ def _cut(text: str) -> tuple[list[TextBlock], str]:
 
 
 def _parted(between: str, *, is_top: bool) -> tuple[str, str]:
-    """Part the comments above a table at a blank line. Those before it are the last table's."""
+    """Split the comments above a table at a blank line. Earlier ones go with the last table."""
     gaps = [gap.start() for gap in re.finditer(r"^(?:[ \t]*\n)+", between, re.MULTILINE)] or [0]
     at = gaps[-1] if is_top else gaps[0]
     return between[:at], between[at:]

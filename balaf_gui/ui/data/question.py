@@ -1,6 +1,4 @@
-"""The dialog's first question is which column to learn."""
-
-from functools import partial
+"""The question of which column is the label."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QRadioButton, QWidget
@@ -21,7 +19,7 @@ class LabelQuestion(QWidget):
         self._names: list[str] = []
         self.choices = [QRadioButton() for _ in range(MAX_CHOICES)]
         for index, choice in enumerate(self.choices):
-            choice.clicked.connect(partial(self._choose, index))
+            choice.clicked.connect(lambda _=True, at=index: self.chosen.emit(self._names[at]))
         self._more = label("For another column, choose Label above it in the table.", "small")
         column(
             label("Which column should be learned?", "title"),
@@ -37,12 +35,9 @@ class LabelQuestion(QWidget):
         for choice, name in zip(self.choices, [*self._names, *[""] * MAX_CHOICES], strict=False):
             text = f"{shortened(name, 30)}:  {shortened(preview.candidates.get(name, ''), 90)}"
             choice.setText(menu_text(text))
-            choice.setAutoExclusive(False)  # Or the last could not be unticked.
+            choice.setAutoExclusive(False)  # An exclusive button cannot be unticked.
             choice.setChecked(preview.roles.get(name) == Role.LABEL)
             choice.setAutoExclusive(True)
             choice.setVisible(bool(name))
         self._more.setVisible(len(preview.candidates) > MAX_CHOICES)
         self.setVisible(len(self._names) > 1 and not preview.keys.get("unlabelled"))
-
-    def _choose(self, index: int, _is_checked: bool = True) -> None:
-        self.chosen.emit(self._names[index])

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from balaf_gui.core.events import Reply
+from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.ui.widgets import painting, symbols, theme
+
+DONT_KNOW = "I don't know"
 
 
 class CountedBar(NamedTuple):
@@ -16,13 +18,12 @@ class CountedBar(NamedTuple):
     colour: str
     is_chosen: bool
     reply: Reply | None = None
-    """Its mark stands before the name."""
 
 
 def paint_bars(
     painter: QPainter, area: QRectF, bars: Sequence[CountedBar], *, marks_half: bool = False
 ) -> None:
-    """A bar's whole width stands for all the votes. Where there is room, its name is above it."""
+    """A bar's whole width stands for all the votes. Its name is above it if there is space."""
     colours, total = theme.current(), max(sum(bar.votes for bar in bars), 1)
     step = min(area.height() / len(bars), 64)
     size, is_stacked = int(min(max(0.4 * step, 11), 17)), step >= 34
@@ -46,3 +47,20 @@ def paint_bars(
             symbols.mark(painter, bar.reply, words.left() + 7, words.center().y(), size - 3)
             words.setLeft(words.left() + 19)
         painting.write(painter, words, bar.name, font, colours.ink)
+
+
+def paint_shares(painter: QPainter, area: QRectF, counts: Sequence[tuple[Reply, int]]) -> None:
+    """One bar, divided among the replies. A tall one has the counts written on it."""
+    colours, left = theme.current(), area.left()
+    for reply, count in counts:
+        width = (area.width() + 1) * count / sum(each for _, each in counts)
+        part = QRectF(left, area.top(), max(width - 1, 1), area.height())
+        painter.fillRect(part, QColor(colour_of(reply)))
+        if area.height() > 14:
+            font = theme.font(12)
+            painting.write(painter, part, str(count), font, colours.paper, painting.CENTRED)
+        left += width
+
+
+def colour_of(reply: Reply) -> str:
+    return theme.current().abstain if reply is ABSTAIN else theme.current().of_class(reply)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.canvas import Space
@@ -21,7 +21,8 @@ from balaf_gui.ui.labelling.before_after import BeforeAndAfter, draw_map
 from balaf_gui.ui.labelling.crowd_votes import CrowdVotesView
 from balaf_gui.ui.stage.plots.predictors import paint_weights
 from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.controls import column, label, row, toggle
+from balaf_gui.ui.widgets.controls import column, label, row
+from balaf_gui.ui.widgets.tabs import TabbedPages
 
 _TILE = 78
 _GAP = 22
@@ -29,19 +30,16 @@ _TITLE = 40
 
 
 def figures(debrief: Debrief) -> list[tuple[str, str, str]]:
-    """Return each tile's title, its figure and what that rests on."""
+    """Return each tile's title, its number and a note on where that comes from."""
     labels, unknown = ("–" if time is None else f"{time:.1f} s" for time in debrief.seconds)
     count, beta = debrief.abstentions, debrief.beta
     epiphanies = f"{debrief.epiphanies} epiphan{'y' if debrief.epiphanies == 1 else 'ies'}"
     basis = "It needs at least one ⊥."
     if beta:
         basis = f"95%: {beta.low:.2f} to {beta.high:.2f} · {epiphanies} in {count} ⊥"
+    share = f"{count / debrief.answers:.0%}"
     return [
-        (
-            "You didn't know",
-            f"{count / debrief.answers:.0%}",
-            f"{count} of {debrief.answers} items",
-        ),
+        ("You didn't know", share, f"{count} of {debrief.answers} items"),
         ("Time to give a class", labels, "the median"),
         ("Time to say ⊥", unknown, "the median"),
         ("Your epiphany chance β", f"{beta.value:.2f}" if beta else "–", basis),
@@ -49,29 +47,20 @@ def figures(debrief: Debrief) -> list[tuple[str, str, str]]:
 
 
 class DebriefView(QWidget):
-    """The story stays on top, and one of the pictures is below it."""
-
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("The debrief")
         self.debrief: Debrief | None = None
         self.story = label(role="sentence", wrap=True)
-        self.maps, self.portrait, self.crowd = (
-            BeforeAndAfter(),
-            Portrait("What the learner thinks of you"),
-            CrowdVotesView(),
-        )
-        self._pages = QStackedWidget()
-        self.tabs: dict[QWidget, QPushButton] = {}
-        for page, title in (
-            (self.crowd, "How the crowd answered"),
-            (self.maps, "Before and after your epiphany"),
-            (self.portrait, "What the learner thinks of you"),
-        ):
-            self._pages.addWidget(page)
-            self.tabs[page] = toggle(title, partial(self.turn, page))
-        tabs = row(*self.tabs.values(), None, gap=0)
-        column(self.story, tabs, self._pages, on=self, gap=8).setStretch(2, 1)
+        self.crowd, self.maps = CrowdVotesView(), BeforeAndAfter()
+        self.portrait = Portrait("What the learner thinks of you")
+        pages = {
+            "How the crowd answered": self.crowd,
+            "Before and after your epiphany": self.maps,
+            "What the learner thinks of you": self.portrait,
+        }
+        self.pages = TabbedPages(pages)
+        column(self.story, row(self.pages.bar, None), self.pages, on=self, gap=8).setStretch(2, 1)
         self.display(None)
 
     def display(self, debrief: Debrief | None) -> None:
@@ -85,15 +74,10 @@ class DebriefView(QWidget):
                     part.display(debrief)
                     pages.append(part)
         pages.append(self.portrait)
-        for page, tab in self.tabs.items():
-            tab.setVisible(page in pages)
-        self.turn(pages[0])
+        for at, tab in enumerate(self.pages.tabs):
+            tab.setVisible(self.pages.widget(at) in pages)
+        self.pages.turn(self.pages.indexOf(pages[0]))
         self.portrait.refresh()
-
-    def turn(self, page: QWidget) -> None:
-        self._pages.setCurrentWidget(page)
-        for own, tab in self.tabs.items():
-            tab.setChecked(own is page)
 
 
 class Portrait(FigureView):
@@ -149,9 +133,8 @@ def _draw_map(figure: Figure, area: QRectF, debrief: Debrief) -> None:
 def _draw_signs(figure: Figure, area: QRectF, debrief: Debrief) -> None:
     notes = "Linear weights, before any epiphany", "Linear weights"
     body = _titled(figure, area, "What predicts your ⊥", *notes)
-    figure.draw(
-        body, partial(paint_weights, data=debrief.snapshot.canvas.data.raw, weights=debrief.weights)
-    )
+    data = debrief.snapshot.canvas.data.raw
+    figure.draw(body, partial(paint_weights, data=data, weights=debrief.weights))
 
 
 def _draw_curves(figure: Figure, area: QRectF, debrief: Debrief) -> None:
@@ -178,8 +161,7 @@ def _draw_curves(figure: Figure, area: QRectF, debrief: Debrief) -> None:
         key.append(legend.line_entry(f"{name}: {values[-1]:.1%}", stroke))
     at = np.array([*debrief.frame.epiphanies.values()], dtype=np.intp) + 1
     stars = Marks("", at.astype(float), 100 * curves["You"][at], symbols.each(symbols.star, 15))
-    up = Scale(
-        metric, (min(10 * np.floor(10 * min(map(np.min, curves.values()))), 50) - 2, 102), "%"
-    )
+    lowest = 10 * np.floor(10 * min(map(np.min, curves.values())))
+    up = Scale(metric, (min(lowest, 50) - 2, 102), "%")
     across = Scale("Queries", (0, max(len(debrief.frame.queries), 1)), step=1, log=False)
     figure.chart(figure.legend(body, key), ChartData(across, up, series[::-1], [stars], titled="x"))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QShowEvent
+from PySide6.QtCore import QSizeF, Qt
+from PySide6.QtGui import QIcon, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QInputDialog, QPushButton, QSizePolicy, QWidget
 
 from balaf_gui.app.application import Application
@@ -16,6 +16,7 @@ from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
+from balaf_gui.ui.labelling.bars import DONT_KNOW
 from balaf_gui.ui.labelling.card import CardView, Examples
 from balaf_gui.ui.labelling.held import HeldKeys
 from balaf_gui.ui.labelling.tally import Tally
@@ -24,16 +25,11 @@ from balaf_gui.ui.widgets.controls import button, column, discard, label, menu_t
 from balaf_gui.ui.widgets.item import truth_of
 from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.messages import Banner
-
-DONT_KNOW = "I don't know"
+from balaf_gui.ui.widgets.painting import pixmap
 
 
 def reply_icon(reply: Reply) -> QIcon:
-    picture = QPixmap(40, 40)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        symbols.mark(painter, reply, 20, 20, 28)
-    return QIcon(picture)
+    return QIcon(pixmap(QSizeF(40, 40), 1, lambda p: symbols.mark(p, reply, 20, 20, 28)))
 
 
 class LabellingPanel(QFrame):
@@ -69,9 +65,8 @@ class LabellingPanel(QFrame):
         self.more = button("+ Add a class", self._add_class, "link")
         self.kept = label(role="small")
         self._host, self.tally = app.room, Tally(app)
-        self.invite = button(
-            "Open to the room", partial(app.dialog_wanted.emit, "room.open"), "link"
-        )
+        self.invite = button("Open to the room", role="link")
+        self.invite.clicked.connect(lambda: app.dialog_wanted.emit("room.open"))
         links = row(self.undo, self.back, self.more, self.invite, None, self.kept, gap=12)
         box = column(
             self.heading, self.question, self.examples, self.conflict, self.card, self.hints,
@@ -100,10 +95,8 @@ class LabellingPanel(QFrame):
             shown = ShownCard(poll.items[0], None)
         if unasked := self._unasked.card:
             shown, poll = ShownCard(unasked.item, unasked.answer), None
-        data, is_review = (
-            snapshot.canvas.data,
-            bool(unasked or (shown and shown.answer is not None)),
-        )
+        data = snapshot.canvas.data
+        is_review = bool(unasked or (shown and shown.answer is not None))
         self._show_accuracy(labelling)
         self._lay_out(data.classes)
         for part in (self.card, self.heading, self.question):
@@ -115,7 +108,7 @@ class LabellingPanel(QFrame):
         self.invite.setVisible(self._host.room is None and data.has_labels and not is_review)
         self._end.setVisible(shown is None)
         self.question.setText(data.question or "Which class is this?")
-        self.examples.display(data, self.window().height(), labelling.evidence)
+        self.examples.show_for(data, self.window().height(), labelling.evidence)
         self.hints.setVisible(bool(shown and snapshot.card(shown.item).cells and len(data.test)))
         self.truth.setVisible(bool(shown and snapshot.truth))
         self.more.setVisible(not data.has_labels and len(data.classes) < MAX_CLASSES)
@@ -163,7 +156,7 @@ class LabellingPanel(QFrame):
         shortcut.activated.connect(lambda: self._held.is_repeat or action())
 
     def _press_key(self, pressed: str) -> None:
-        """A digit that names no class answers with the class in that place."""
+        """A digit that is no class's key answers with the class at that position."""
         replies = {key: reply for reply, key in self._keys.items()}
         self._press(replies.get(pressed, CLASS_KEYS.find(pressed)))
 
@@ -180,9 +173,8 @@ class LabellingPanel(QFrame):
             self._editor.edit((("dataset", "classes"), [*data.classes, name.strip()]))
 
     def _toggle_hints(self) -> None:
-        point = self.card.point
-        point.shows_hints = not point.shows_hints
-        self.hints.setText("Hide the examples" if point.shows_hints else "Show examples")
+        self.card.shows_hints = not self.card.shows_hints
+        self.hints.setText("Hide the examples" if self.card.shows_hints else "Show examples")
         self.refresh()
 
     def _lay_out(self, classes: tuple[str, ...]) -> None:

@@ -6,14 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QWidget
 
-from balaf_gui.app.groups import GroupEditor
 from balaf_gui.app.labelling import LabellingSession
 from balaf_gui.app.player import Player
 from balaf_gui.core.words import isolated
 from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.ui.widgets.controls import button, column, combo, label, row, scrolling
+from balaf_gui.ui.widgets.controls import button, column, combo, label, refill, row, scrolling
 from balaf_gui.ui.widgets.painting import ink_image
 
 MORE = "Show me more like this"
@@ -34,7 +33,7 @@ def thumbnail(snapshot: Snapshot, item: int) -> QPixmap | None:
 
 
 class RulingForm:
-    """Its owner lays out the name, the class and the button, and offers it the ticked items."""
+    """Inputs for a group's name and class. The owner lays them out, and calls `offer`."""
 
     def __init__(
         self, player: Player, session: LabellingSession, done: Callable[[], object]
@@ -58,7 +57,7 @@ class RulingForm:
         return self.name.text().strip() or f"group {last + 2}"
 
     def offer(self, items: Sequence[int], source: RuledGroup | None = None) -> None:
-        """With a source, a new group is split from that one, and is no epiphany."""
+        """With a source, the new group is split from that one, which is not an epiphany."""
         data, labelling = self._player.data, self._session.labelling
         if data is None or labelling is None:
             return
@@ -66,9 +65,7 @@ class RulingForm:
         self._classes, self._groups = data.classes, labelling.replay.groups
         options = ["Their class…", *data.classes, "It differs by item…"]
         options += [f"Add to “{isolated(group.name)}”" for group in self._groups]
-        if options != [self.label.itemText(n) for n in range(self.label.count())]:
-            self.label.clear()
-            self.label.addItems(options)
+        refill(self.label, options)
         self._enable()
 
     def aim_at(self, group: RuledGroup) -> None:
@@ -100,8 +97,7 @@ class RulingForm:
         if not labels:
             return
         if group := target or self._source:
-            groups = GroupEditor(self._player, self._session)
-            is_done = groups.assign(group, labels, split_as="" if target else name)
+            is_done = self._session.assign(group, labels, split_as="" if target else name)
         else:
             is_done = self._session.relabel(name, labels)
         if is_done:
@@ -111,8 +107,6 @@ class RulingForm:
 
 
 class OneByOne(QDialog):
-    """This dialog asks for each item's class, in a group that the boundary runs through."""
-
     def __init__(self, snapshot: Snapshot, items: Sequence[int], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Now I know")

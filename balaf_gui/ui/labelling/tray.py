@@ -1,16 +1,10 @@
 """The items that a person could not label, their groups, and the list of all their answers."""
 
-from functools import cached_property, partial
+from functools import cached_property
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QMouseEvent
-from PySide6.QtWidgets import (
-    QFrame,
-    QListWidget,
-    QListWidgetItem,
-    QStackedWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from balaf_gui.app.labelling import LabellingSession
 from balaf_gui.app.player import Player
@@ -20,11 +14,13 @@ from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.story import group_line
 from balaf_gui.explain.tray import worth_a_look
-from balaf_gui.ui.labelling.panel import DONT_KNOW, reply_icon
+from balaf_gui.ui.labelling.bars import DONT_KNOW
+from balaf_gui.ui.labelling.panel import reply_icon
 from balaf_gui.ui.labelling.ruling import MORE, RulingForm, few_words, thumbnail
 from balaf_gui.ui.labelling.side_by_side import SideBySide
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.controls import button, column, label, row, sized
+from balaf_gui.ui.widgets.controls import button, column, label, sized
+from balaf_gui.ui.widgets.tabs import TabbedPages
 
 _ITEMS = Qt.ItemDataRole.UserRole
 Check = Qt.CheckState
@@ -41,8 +37,6 @@ def _list(made: QListWidget, name: str) -> QListWidget:
 
 
 class Ticks(QListWidget):
-    """A click anywhere on a line ticks it."""
-
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if line := self.itemAt(event.position().toPoint()):
             is_ticked = line.checkState() == Check.Checked
@@ -95,15 +89,8 @@ class Tray(QFrame):
         self.answers.itemClicked.connect(self._review)
         answers = QWidget()
         column(label("Click an answer to change it.", "small"), self.answers, on=answers)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(tray)
-        self._pages.addWidget(answers)
-        self.tabs = [button("", partial(self.turn, page), "tab") for page in (0, 1)]
-        box = column(row(*self.tabs, gap=0), self._pages, on=self, gap=8)
-        box.setContentsMargins(12, 8, 12, 12)
-        for tab in self.tabs:
-            tab.setCheckable(True)
-        self.turn(0)
+        self.pages = TabbedPages({"Tray": tray, "Answers": answers})
+        column(self.pages.bar, self.pages, on=self, gap=8).setContentsMargins(12, 8, 12, 12)
         session.changed.connect(self._refresh)
         self._refresh()
 
@@ -111,13 +98,8 @@ class Tray(QFrame):
     def side_by_side(self) -> SideBySide:
         return SideBySide(self._player, self._session, self)
 
-    def turn(self, page: int) -> None:
-        self._pages.setCurrentIndex(page)
-        for index, tab in enumerate(self.tabs):
-            tab.setChecked(index == page)
-
     def take_keys(self) -> None:
-        self.turn(0)
+        self.pages.turn(0)
         self.unknown.setFocus()
 
     def _refresh(self) -> None:
@@ -130,8 +112,8 @@ class Tray(QFrame):
         classes = snapshot.canvas.data.classes
         unknown = {item for group in labelling.tray for item in group}
         self.chosen &= unknown
-        self.tabs[0].setText(f"Tray {len(unknown)}")
-        self.tabs[1].setText(f"Answers {len(labelling.replay.answers)}")
+        self.pages.tabs[0].setText(f"Tray {len(unknown)}")
+        self.pages.tabs[1].setText(f"Answers {len(labelling.replay.answers)}")
         self.help.setText(
             "Had an epiphany? Tick the items that you now understand."
             if unknown
@@ -148,9 +130,8 @@ class Tray(QFrame):
         self._fill_groups(labelling, classes)
         self.answers.clear()
         for number, (item, reply) in reversed(list(enumerate(labelling.replay.answers.items(), 1))):
-            words = (
-                f"{number}. {reply_name(reply, classes, DONT_KNOW)}: {few_words(snapshot, item)}"
-            )
+            said = reply_name(reply, classes, DONT_KNOW)
+            words = f"{number}. {said}: {few_words(snapshot, item)}"
             line = QListWidgetItem(reply_icon(reply), words, self.answers)
             line.setData(_ITEMS, item)
 
@@ -207,17 +188,14 @@ class Tray(QFrame):
         self.read.setEnabled(self.unknown.count() > 0)
 
     @property
-    def _waiting(self) -> list[int]:
-        labelling = self._session.labelling
-        return [item for pile in labelling.tray for item in pile] if labelling else []
-
-    @property
     def _ticked(self) -> list[int]:
         labelling = self._session.labelling
         return [item for item in labelling.replay.tray if item in self.chosen] if labelling else []
 
     def _read(self) -> None:
-        self.side_by_side.show_items(self._ticked or self._waiting, self.chosen)
+        if labelling := self._session.labelling:
+            waiting = [item for pile in labelling.tray for item in pile]
+            self.side_by_side.show_items(self._ticked or waiting, self.chosen)
 
     def _fetch(self) -> None:
         like = self._ticked or self._suggested

@@ -26,11 +26,9 @@ class GalleryEntry(NamedTuple):
     text: str = ""
     picture: QImage | None = None
     details: str = ""
-    """These are in its tooltip."""
 
 
 def thumbnail_of(path: Path, colours: theme.Theme) -> Path:
-    """Name the picture that comes with a shipped scenario or lesson."""
     kind = "lesson" if path.parent.name == "lessons" else "scenario"
     return shipped("resources") / "thumbnails" / colours.name / f"{kind}-{path.stem}.png"
 
@@ -38,10 +36,8 @@ def thumbnail_of(path: Path, colours: theme.Theme) -> Path:
 def scenario_cards() -> dict[Path, GalleryEntry]:
     cards = {}
     for path in gallery():
-        scenario, picture = (
-            Document.open(path).scenario,
-            QImage(thumbnail_of(path, theme.current())),
-        )
+        scenario = Document.open(path).scenario
+        picture = QImage(thumbnail_of(path, theme.current()))
         title, words = f"{int(path.name[:2])}. {scenario.title}", scenario.description
         details = tip(words, f"{scenario.dataset.title} · {scenario.oracle.title}")
         cards[path] = GalleryEntry(title, re.split(r"(?<=\.) ", words)[0], picture, details)
@@ -80,7 +76,6 @@ class Gallery(QDialog):
         self._go_to(self._current)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The arrows go by cards and by rows, and a clicker's keys by cards."""
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
             return False
         steps: dict[int, int] = {

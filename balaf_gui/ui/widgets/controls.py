@@ -76,6 +76,13 @@ def combo() -> QComboBox:
     return made
 
 
+def refill(box: QComboBox, texts: list[str]) -> None:
+    """The same entries are left alone, so the choice and an open list stay."""
+    if texts != [box.itemText(at) for at in range(box.count())]:
+        box.clear()
+        box.addItems(texts)
+
+
 def ignore_wheel(widget: QWidget) -> None:
     """Scrolling the panel must not change the values that pass under the pointer."""
     widget.installEventFilter(_WheelFilter(widget))
@@ -129,6 +136,21 @@ def zoomed_painter(widget: QWidget) -> Iterator[tuple[QPainter, QRectF]]:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(theme.zoom(), theme.zoom())
         yield painter, QRectF(0, 0, widget.width() / theme.zoom(), widget.height() / theme.zoom())
+
+
+class PaintedWidget(QWidget):
+    """A function paints this widget, in pixels as they are without zoom."""
+
+    _paint: Callable[[QPainter, QRectF], object] | None = None
+
+    def display(self, paint: Callable[[QPainter, QRectF], object]) -> None:
+        self._paint = paint
+        self.update()
+
+    def paintEvent(self, event: QEvent) -> None:
+        if self._paint:
+            with zoomed_painter(self) as (painter, area):
+                self._paint(painter, area)
 
 
 def frame(role: str) -> QFrame:

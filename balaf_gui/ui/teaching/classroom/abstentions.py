@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QShowEvent
 
 from balaf_gui.app.layouts import WAITING, laid_out
 from balaf_gui.core.arrays import Floats
@@ -22,19 +21,15 @@ from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.charts.figure_view import FigureView
 from balaf_gui.ui.charts.item_labels import first_words
 from balaf_gui.ui.charts.legend import LegendEntry
-from balaf_gui.ui.teaching.classroom.words import split_words
+from balaf_gui.ui.teaching.classroom.cards import split_words
 from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.controls import tip
 from balaf_gui.ui.widgets.loop import jobs_of
-from balaf_gui.ui.widgets.terms import PaintedTips
 
 _SMALLEST, _LARGEST = 2.6, 8.0
-_ROW = 32
+GROUP_HEIGHT = 32
 
 
 class AbstentionMap(FigureView):
-    """This map shows each item's share of ⊥ as a colour, and on a line also as a height."""
-
     def __init__(self, canvas: Canvas) -> None:
         super().__init__("Map of the items, coloured by the share of ⊥")
         self.setMinimumSize(250, 180)
@@ -115,54 +110,23 @@ class AbstentionMap(FigureView):
         return "Across: {}. Up: {}".format(*map(isolated, axes), "the share of ⊥")
 
 
-class GroupBars(QWidget):
-    """This chart has a bar for each group's share of ⊥."""
+def paint_groups(groups: list[GroupCounts], painter: QPainter, area: QRectF) -> None:
+    colours, font = theme.current(), theme.font(12)
+    for row, group in enumerate(groups):
+        line = QRectF(0, row * GROUP_HEIGHT, area.width() - 2, 17)
+        used = painting.write(painter, line, figures_of(group), font, align=painting.RIGHT)
+        painting.write(painter, line.adjusted(0, 0, -used - 8, 0), group.name, font, colours.ink)
+        for count, colour in (
+            (group.answers, colours.hover),
+            (group.at_first, colours.epiphany),
+            (group.abstained, colours.abstain),
+        ):
+            width = round(line.width() * count / group.answers)
+            painter.fillRect(QRectF(0, line.bottom() + 1, width, 7), QColor(colour))
 
-    def __init__(self, groups: list[GroupCounts]) -> None:
-        super().__init__()
-        self.setAccessibleName("The share of ⊥ in each group of items")
-        PaintedTips(self, self._tip)
-        self._groups, self._at_first = groups, False
-        self.setFixedHeight(_ROW * len(groups))
 
-    def display(self, *, at_first: bool) -> None:
-        self._at_first = at_first
-        lines = (f"{group.name}: {self._figures(group)}" for group in self._groups)
-        self.setAccessibleDescription(". ".join(lines))
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self._paint(painter)
-
-    def _paint(self, painter: QPainter) -> None:
-        colours, font = theme.current(), theme.font(12)
-        for row, group in enumerate(self._groups):
-            line = QRectF(0, row * _ROW, self.width() - 2, 17)
-            figures = self._figures(group)
-            used = painting.write(painter, line, figures, font, colours.quiet, painting.RIGHT)
-            name = line.adjusted(0, 0, -used - 8, 0)
-            painting.write(painter, name, group.name, font, colours.ink)
-            for count, colour in (
-                (group.answers, colours.hover),
-                (group.at_first, colours.epiphany),
-                (self._abstained(group), colours.abstain),
-            ):
-                width = round(line.width() * count / group.answers)
-                painter.fillRect(QRectF(0, line.bottom() + 1, width, 7), QColor(colour))
-
-    def _tip(self, point: QPointF) -> str:
-        name, answers, abstained, at_first = self._groups[
-            min(int(point.y() // _ROW), len(self._groups) - 1)
-        ]
-        late = f"{at_first - abstained:,} more were ⊥ until an epiphany" * (at_first > abstained)
-        return tip(name, f"{abstained:,} of {counted(answers, 'answer')} stand as ⊥", late)
-
-    def _abstained(self, group: GroupCounts) -> int:
-        return group.at_first if self._at_first else group.abstained
-
-    def _figures(self, group: GroupCounts) -> str:
-        return f"{self._abstained(group) / group.answers:.0%} of {group.answers:,}"
+def figures_of(group: GroupCounts) -> str:
+    return f"{group.abstained / group.answers:.0%} of {group.answers:,}"
 
 
 def _ramp() -> painting.Colours:

@@ -11,9 +11,10 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
 from balaf_gui.app.tasting import BANANAS, RIPENESS, TASTES, Taste
 from balaf_gui.app.tour import SEEDS, TastingLane
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.events import ABSTAIN, Reply, reply_name
+from balaf_gui.core.events import ABSTAIN, reply_name
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.fruit import FruitData
+from balaf_gui.ui.labelling.bars import colour_of
 from balaf_gui.ui.teaching.tour.bananas import paint_banana
 from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.painting import CENTRED, RIGHT, pen
@@ -27,13 +28,8 @@ _FUNNEL_TOP = 204
 
 
 def banana_at(point: QPointF) -> int | None:
-    """A banana is picked anywhere in its column."""
     banana = int((point.x() - _MARGIN) // _PITCH)
     return banana if 0 <= banana < BANANAS and 0 <= point.y() <= HEIGHT else None
-
-
-def banana_centre(banana: int) -> QPointF:
-    return QPointF(_x(banana + 0.5), _ROW_TOP + _TALL / 2)
 
 
 def paint_funnel(
@@ -71,7 +67,7 @@ def paint_funnel(
     elif tastes:
         item, reply = tastes[-1].query[:2]
         words = reply_name(reply, FruitData.classes, "I don't know").capitalize()
-        speech_bubble(painter, QPointF(_x(item + 0.5), 52), words, _colour(reply), moved)
+        speech_bubble(painter, QPointF(_x(item + 0.5), 52), words, colour_of(reply), moved)
     elif cursor is not None:
         speech_bubble(painter, QPointF(_x(cursor + 0.5), 44), "Taste me", colours.ink)
     if lane.caption and lane.wasted:
@@ -87,7 +83,6 @@ def paint_funnel(
 
 
 def paint_race(painter: QPainter, lanes: Sequence[TastingLane], played: int, moved: float) -> None:
-    """Paint a row for each learner, with its count of queries."""
     colours = theme.current()
     for index, lane in enumerate(lanes):
         top = index * (HEIGHT / len(lanes) + 6)
@@ -113,7 +108,6 @@ def paint_race(painter: QPainter, lanes: Sequence[TastingLane], played: int, mov
 def speech_bubble(
     painter: QPainter, tip: QPointF, words: str, colour: str, grown: float = 1.0, size: int = 19
 ) -> None:
-    """Paint words in a bubble that points down at a place."""
     font = theme.font(size, bold=True)
     box = QRectF(0, 0, painting.width_of(words, font) + 1.4 * size, 1.8 * size)
     box.moveCenter(QPointF(0, -box.height() / 2 - 8))
@@ -133,7 +127,6 @@ def speech_bubble(
 def _paint_row(
     painter: QPainter, lane: TastingLane, top: float, tall: float, cursor: int | None, moved: float
 ) -> None:
-    """Settled bananas fade, the one at the cursor rises, and the one just tasted hops."""
     tasted = [taste.query.item for taste in lane.tastes]
     start, stop = _edges(lane.tastes, moved)
     for banana in sorted(range(BANANAS), key=lambda each: (each == cursor, each in tasted)):
@@ -177,7 +170,6 @@ def _paint_doubt(painter: QPainter, bar: QRectF, tastes: Sequence[Taste], moved:
 
 
 def _paint_rates(painter: QPainter, rates: Floats, area: QRectF) -> None:
-    """Paint r̃ as a hill behind the bananas."""
     colour = theme.current().abstain
     xs = np.linspace(area.left(), area.right(), BANANAS)
     ys = area.bottom() - rates * area.height()
@@ -193,10 +185,6 @@ def _edges(tastes: Sequence[Taste], moved: float) -> tuple[float, float]:
     before, now = [range(BANANAS), range(BANANAS), *(taste.doubt for taste in tastes)][-2:]
     start = before.start + moved * (now.start - before.start)
     return start, before.stop + moved * (now.stop - before.stop)
-
-
-def _colour(reply: Reply) -> str:
-    return theme.current().abstain if reply is ABSTAIN else theme.current().of_class(reply)
 
 
 def _x(place: float) -> float:

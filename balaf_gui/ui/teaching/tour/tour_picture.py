@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
@@ -20,7 +20,6 @@ class TourPicture(QWidget):
         super().__init__()
         self._tour = tour
         self.banana = BANANAS // 3
-        """The pointer or the arrows have picked this one."""
         self._motion = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._motion.setDuration(_MOVE_MILLISECONDS)
         self._motion.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -37,9 +36,6 @@ class TourPicture(QWidget):
     def pick(self, banana: int) -> None:
         self.banana = min(max(banana, 0), BANANAS - 1)
         self.update()
-
-    def place_of(self, banana: int) -> QPointF:
-        return self._scaling().map(shelf.banana_centre(banana))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if (banana := self._banana_under(event)) is None:
