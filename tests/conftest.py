@@ -12,6 +12,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["BALAF_ANIMATE"] = "0"
 os.environ["BALAF_LAYOUT"] = "pca"  # t-SNE takes seconds, so only its own tests ask for it.
 os.environ["BALAF_ROOM_HOST"] = "127.0.0.1"
+os.environ["WAKEPY_FAKE_SUCCESS"] = "1"  # A room leaves the desktop's power settings alone.
 _PATHS = str(Path(__file__).parent.parent), os.environ.get("PYTHONPATH")
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, _PATHS))  # For the processes of tests.
 if sys.platform == "win32":  # Wine 8 lacks this call, and shutil copies as well without it.

@@ -67,7 +67,7 @@ class Application:
         self._follow_scenario()
 
     def close(self) -> None:
-        self.room.close()
+        self.room.end()
         self.player.close()
         self.explorer.close()
         self.sweeps.close()

@@ -208,7 +208,7 @@ _ROOM = (
         "Take the room's answer",
         "Ctrl+Return Ctrl+Enter",
         lambda a: a.room.settle(),
-        when=lambda a: a.room.poll is not None,
+        when=lambda a: bool(a.room.poll or a.room.prediction),
     ),
     Command("room.names", "Show names", toggles="names"),
     Command("room.class", "Class view", when=_labelling),

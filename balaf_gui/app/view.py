@@ -126,6 +126,11 @@ class ViewState:
         return self.lesson.scenes[self.scene_index] if self.lesson else None
 
     @property
+    def hides_rings(self) -> bool:
+        """The class is guessing where the next query will be, which is often near the last."""
+        return bool(self.scene and self.scene.tap) and not self.is_revealed
+
+    @property
     def layers(self) -> Collection[str]:
         if (scene := self.scene) is None:
             return LAYERS

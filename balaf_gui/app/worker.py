@@ -137,7 +137,9 @@ class Worker:
         is_new = self._session is None or self._session.experiment.scenario != scenario
         is_new |= job.names != self._has_names
         if is_new or job.recording is not self._recording:
-            replay = job.recording.replay(canvas.data) if job.recording else NO_REPLAY
+            replay = NO_REPLAY
+            if job.recording:
+                replay = job.recording.replay(canvas.data, hides_names=not job.names)
             session = None if is_new or replay is NO_REPLAY else self._session
             if session:
                 experiment = session.experiment
@@ -150,7 +152,7 @@ class Worker:
                         read_recordings,
                         hides_names=not job.names,
                     )
-            if job.recording and not job.names:
+            if job.recording and not (job.names or replay.is_room):
                 replay = replay.anonymous(experiment.aliases)
             if session:
                 session.follow(replay)

@@ -34,4 +34,4 @@ def listen(opened: "Room") -> "Listener":
     """Start the web server for a window's room. Nothing of it is imported before."""
     from balaf_gui.room.server import RoomServer
 
-    return RoomServer(opened)
+    return RoomServer(opened, one_network=True)

@@ -18,6 +18,7 @@ from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.markup import OVER_SEEDS, LiveNumber, escaped, live_numbers
 
 FORMAT: Final = 2
+MAX_CHOICES: Final = 8
 MARKED_UP: Final = ("text", "question", "notes")
 PANELS: Final = {
     "timeline": "the timeline and play buttons",
@@ -52,9 +53,9 @@ class Scene(Spec):
     )
     choices: tuple[Annotated[str, Field(min_length=1, max_length=80)], ...] = Field(
         default=(),
-        max_length=8,
+        max_length=MAX_CHOICES,
         title="Choices",
-        description="While the room is open, the phones answer the question with one of these.",
+        description="They stand under the question. In an open room, the phones vote for one.",
     )
     number: tuple[float, ...] = Field(
         default=(),

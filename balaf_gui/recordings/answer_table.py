@@ -1,7 +1,8 @@
 """From a recording's entries to the steps and answers that stand."""
 
 from bisect import bisect
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 
 from balaf_gui.core.answers import Answers
 from balaf_gui.core.data import Dataset
@@ -61,8 +62,9 @@ class AnswerTable:
             raise damaged(f"it has no learner {entry.learner}")
         self.moves[entry.learner].append((clock, entry))
         card = entry.labeller, entry.item
-        if card not in self.groups.ruling_of:
-            self._asked.setdefault(card, (clock, entry.model_copy(update={"after": 0})))
+        if card not in self.groups.ruling_of and card not in self._asked:
+            at_once = entry.model_copy(update={"after": 0}) if entry.after else entry
+            self._asked[card] = clock, at_once
         if self.scenario.oracle.is_human and card not in self.replies:
             self.replies[card], self._first[card] = entry.answer, entry
             self.groups.answer(card, entry.answer)
@@ -104,7 +106,9 @@ class AnswerTable:
             self._starts.append(start)
             self._is_shared |= twin is None
 
-    def replay(self, data: Dataset) -> ReplayLog:
+    def replay(self, data: Dataset, aliases: Mapping[str, str] = {}) -> ReplayLog:
+        """The people of a room go by these `aliases`, where they have one."""
+
         def reply(answer: str | None) -> Reply:
             return ABSTAIN if answer is None else label(answer)
 
@@ -120,7 +124,7 @@ class AnswerTable:
         for card in (*groups.tray, *late):
             if card[1] >= len(data.pool) and card not in self.replies:
                 raise damaged(f"the pool has no item {card[1]}")
-        logs, inherited = [], []
+        logs, inherited, is_room = [], [], any(name for name, _ in self.replies)
         shares = self._is_shared and self.scenario.dataset.is_own and self.scenario.oracle.is_human
         known = dict(data.known_labels)
         for moves, start, spec in zip(
@@ -135,7 +139,7 @@ class AnswerTable:
             )
             if known and not spec.reads_a_stream:  # The table may have been filled in since.
                 moves = [move for move in moves if move[1].item not in known]
-            steps = []
+            steps, moves = [], [] if is_room else moves
             for clock, move in moves:
                 self._check(move, data)
                 card = move.labeller, move.item
@@ -152,22 +156,23 @@ class AnswerTable:
                     last, relabel = steps[before - 1], Relabel(number, own, labeller, free, adds)
                     steps[before - 1] = last._replace(relabels=(*last.relabels, relabel))
             logs.append(tuple(steps))
-        people: dict[str, Answers] = {}
+        people: dict[str, Answers] = defaultdict(Answers)
+        heard = []
         for card, answer in self.replies.items():
-            labeller, item = card
+            name, item, entry = aliases.get(card[0], card[0]), card[1], self._first[card]
             if not data.is_generated and item >= len(data.pool):
                 raise damaged(f"the pool has no item {item}")
-            said, entry = people.setdefault(labeller, Answers()), self._first[card]
-            said.queries[item], said.seconds[item] = entry.query(reply(answer)), entry.seconds or 0
+            query = Query(item, reply(answer), name) if is_room else entry.query(reply(answer))
+            people[name].queries[item], people[name].seconds[item] = query, entry.seconds or 0
+            heard.append(Step(0, query))
             if card in late:
-                said.later[item] = label(late[card][1])
-        if any(people):  # In a room every learner hears every answer, whichever asked for it.
-            heard = (people[name].queries[item] for name, item in self.replies)
-            logs = [tuple(Step(0, query) for query in heard)] * len(logs)
+                people[name].later[item] = label(late[card][1])
+        if is_room:  # Every learner hears every answer, whichever asked for it.
+            logs = [tuple(heard)] * len(logs)
         tray = {item: like for (who, item), like in groups.tray.items() if who == SOLE_LABELLER}
         return ReplayLog(
             tuple(logs),
-            people,
+            dict(people),
             groups.epiphanies,
             groups=groups.groups(label),
             tray=tray,

@@ -171,7 +171,7 @@ def _replay(
     document, replay = recording.document, recording.replay(canvas.data)
     experiment = build(document.scenario, canvas.data, document.folder)
     if replay.is_room or replay.voters:
-        return room_students(path, experiment, replay, progress)
+        return room_students(path, experiment, replay, recording.labellers, progress)
     run = Run.of(experiment, 0, replay)
     while not isinstance(run.step(), Stop):
         progress("Replaying", None)

@@ -20,6 +20,8 @@ class RecordingLine(BaseModel):
 
 class ActionLine(RecordingLine):
     labeller: str = Field(default=SOLE_LABELLER, max_length=200)
+    person: Item = 0
+    """In a room, the labeller is "Person 3" if this is 3. Older recordings leave it out."""
     keys: tuple[tuple[Item, str], ...] = ()
     """The `ItemKey` of each of its items, in a user's own data."""
 
@@ -103,7 +105,13 @@ class UnaskedEntry(ActionLine):
 
 
 class UndoEntry(ActionLine):
-    event: Literal["undo", "redo"]
+    """It changes which of the other entries stand.
+
+    In a room, "take-back" withdraws the labeller's latest answer, and "set-aside" keeps all their
+    answers and votes from the learners until "bring-back".
+    """
+
+    event: Literal["undo", "redo", "take-back", "set-aside", "bring-back"]
 
 
 class ScenarioEntry(NamedTuple):

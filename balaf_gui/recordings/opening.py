@@ -51,8 +51,11 @@ def load(
             hides_names=hides_names,
         )
         recording = recording and recording.under(document)
-        replay = recording.replay(experiment.data) if recording else NO_REPLAY
-        replay = replay.anonymous(experiment.aliases) if hides_names and recording else replay
+        replay = NO_REPLAY
+        if recording:
+            replay = recording.replay(experiment.data, hides_names=hides_names)
+        if recording and hides_names and not replay.is_room:
+            replay = replay.anonymous(experiment.aliases)
     except BalafError as error:
         if recording and error.file is None:  # The lines of its scenario are not the file's.
             error.file = path

@@ -16,7 +16,7 @@ from balaf_gui.core.errors import BalafError, inside
 from balaf_gui.core.events import ABSTAIN, Reply, Step
 from balaf_gui.core.identity import Identity
 from balaf_gui.core.progress import Progress
-from balaf_gui.core.words import counted
+from balaf_gui.core.words import counted, pseudonym
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.datasets.tables.keys import TableKeys
 from balaf_gui.datasets.tables.reading import read_grid
@@ -95,10 +95,20 @@ class Recording:
         heard = (e for e in reversed(self.entries) if not isinstance(e, ScenarioEntry | VoteEntry))
         return next(heard, None)
 
-    @property
-    def labellers(self) -> list[str]:
-        actions = (entry for entry in self.entries if not isinstance(entry, ScenarioEntry))
-        return list(dict.fromkeys(action.labeller for action in actions if action.labeller))
+    @cached_property
+    def labellers(self) -> dict[str, int]:
+        """Each has a number for the projector. Older recordings count by the first answers."""
+        numbers: dict[str, int] = {}
+        for entry in self.entries:
+            if not isinstance(entry, ScenarioEntry) and entry.labeller:
+                numbers.setdefault(entry.labeller, entry.person or len(numbers) + 1)
+        return numbers
+
+    @cached_property
+    def set_aside(self) -> set[str]:
+        turns = (entry for entry in self.entries if type(entry) is UndoEntry)
+        latest = {e.labeller: e.event for e in turns if e.event in ("set-aside", "bring-back")}
+        return {name for name, event in latest.items() if event == "set-aside"}
 
     @cached_property
     def items(self) -> ItemHistory:
@@ -106,13 +116,20 @@ class Recording:
 
     def standing(self, data: Dataset) -> list[Entry]:
         """Return the entries that are not undone, with this data's numbers."""
-        return renumbered(self._standing[0], self.items, data)[0]
+        return renumbered(self._counted, self.items, data)[0]
 
     def votes(self, data: Dataset) -> list[VoteEntry]:
         return [entry for entry in self.standing(data) if isinstance(entry, VoteEntry)]
 
     def without(self, labeller: str) -> "Recording":
-        kept = (e for e in self.entries if isinstance(e, ScenarioEntry) or e.labeller != labeller)
+        """The others keep their numbers."""
+        kept = (
+            entry.model_copy(update={"person": self.labellers.get(entry.labeller, 0)})
+            if not isinstance(entry, ScenarioEntry)
+            else entry
+            for entry in self.entries
+            if isinstance(entry, ScenarioEntry) or entry.labeller != labeller
+        )
         return Recording(tuple(kept))
 
     @property
@@ -146,9 +163,9 @@ class Recording:
             return self
         return self.plus(self.setup._replace(document=document, carried={}))
 
-    def replay(self, data: Dataset) -> ReplayLog:
+    def replay(self, data: Dataset, *, hides_names: bool = False) -> ReplayLog:
         """Answers follow their items into data that has changed, or are set aside and counted."""
-        entries, gone = renumbered(self._standing[0], self.items, data)
+        entries, gone = renumbered(self._counted, self.items, data)
         entries = list(renamed(entries, self.document.scenario))
         then = self.setup.fingerprint
         is_same = then == fingerprint(data)
@@ -159,8 +176,19 @@ class Recording:
             f"The data has changed. Set aside: the answers about {counted(gone, 'item')} that the "
             "pool no longer holds. They stay in the recording."
         )
-        replay = AnswerTable([*entries, now]).replay(data)
-        return replace(replay, notices=(notice,) * bool(gone), has_same_data=is_same)
+        people = counted(len(self.set_aside), "labeller")
+        notices = (notice,) * bool(gone)
+        notices += (f"The answers of {people} are set aside.",) * bool(self.set_aside)
+        aliases = {name: pseudonym(n - 1) for name, n in self.labellers.items() if hides_names}
+        replay = AnswerTable([*entries, now]).replay(data, aliases)
+        return replace(replay, notices=notices, has_same_data=is_same)
+
+    @property
+    def _counted(self) -> list[Entry]:
+        kept, aside = self._standing[0], self.set_aside
+        if not aside:
+            return kept
+        return [e for e in kept if isinstance(e, ScenarioEntry) or e.labeller not in aside]
 
     @cached_property
     def _standing(self) -> tuple[list[Entry], bool]:
@@ -171,6 +199,16 @@ class Recording:
             if not isinstance(entry, UndoEntry):
                 kept.append(entry)
                 undone.clear()
+            elif entry.event == "take-back":
+                for index in reversed(range(len(kept))):
+                    if (
+                        isinstance(own := kept[index], QueryEntry)
+                        and own.labeller == entry.labeller
+                    ):
+                        del kept[index]
+                        break
+            elif entry.labeller:
+                continue
             elif entry.event == "redo":
                 kept += undone.pop() if undone else []
             elif start := next((n for n in reversed(range(len(kept))) if _is_by_hand(kept[n])), 0):

@@ -1,5 +1,6 @@
 """Each person of a room's recording is a student, with what the learner makes of them alone."""
 
+from collections.abc import Mapping
 from itertools import accumulate, islice
 from pathlib import Path
 
@@ -16,7 +17,11 @@ from balaf_gui.scenario.build import Experiment
 
 
 def room_students(
-    path: Path, experiment: Experiment, replay: ReplayLog, progress: Progress
+    path: Path,
+    experiment: Experiment,
+    replay: ReplayLog,
+    numbers: Mapping[str, int],
+    progress: Progress,
 ) -> list[Student]:
     """These are the people who had cards of their own, or else those who voted."""
     budget, students = experiment.scenario.budget if replay.is_room else None, []
@@ -26,9 +31,7 @@ def room_students(
         for relabel in step.relabels
         for item, _ in relabel.labels
     }
-    for index, (name, all_) in enumerate(
-        (replay.people if replay.is_room else replay.voters).items()
-    ):
+    for name, all_ in (replay.people if replay.is_room else replay.voters).items():
         progress("Replaying", None)
         queries = dict(islice(all_.queries.items(), budget))
         own = Answers(queries, all_.later, {item: all_.seconds[item] for item in queries})
@@ -45,7 +48,7 @@ def room_students(
                 np.array(_alone(experiment, own)),
                 np.array(list(counts), dtype=float),
                 (),
-                pseudonym(index),
+                pseudonym(numbers[name] - 1),
             )
         )
     return students

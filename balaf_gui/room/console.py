@@ -10,7 +10,7 @@ from pathlib import Path
 import segno
 
 from balaf_gui.app.room.cards import PhoneCards
-from balaf_gui.app.room.dealer import Dealer
+from balaf_gui.app.room.dealer import Dealer, doubted
 from balaf_gui.app.room.room import NOBODY_CAME, PLAIN_HTTP, Destination, Room
 from balaf_gui.app.room.roster import Roster, roster_beside
 from balaf_gui.core.errors import BalafError, Fix
@@ -25,7 +25,8 @@ from balaf_gui.scenario.build import build
 from balaf_gui.scenario.document import Document
 
 _PATIENCE = 60
-_HELP = "Type people, remove NAME, lock or unlock. Ctrl+C closes the room."
+_HELP = "Type people, aside NAME, back NAME, remove NAME, lock or unlock. Ctrl+C closes the room."
+_DONE = {"remove": "Removed, with their answers.", "aside": "Set aside.", "back": "Brought back."}
 
 
 def serve(file: Path, record: Path | None, host: str | None, port: int | None) -> None:
@@ -45,6 +46,7 @@ async def _until_interrupted(
     with ExitStack() as stack:
         stack.callback(console.room.close)
         server = stack.enter_context(closing(RoomServer(console.room, host, port)))
+        stack.callback(console.room.close)  # While the server can still tell the phones.
         console.begin(server.addresses)
         await ended.wait()
     console.end()
@@ -109,20 +111,28 @@ class Console:
         word, _, name = line.strip().partition(" ")
         room, answered = self.room, self._dealer.run.answered
         if word == "people":
-            counts = (f"{n}: {counted(len(answered.get(n, ())), 'answer')}" for n in room.names)
-            _say(*counts, f"{len(room.names):,} in all.")
+            codes = {member.name: member.code for member in room.roster.members.values()}
+            states = dict.fromkeys(doubted(self._dealer.run), ", doubted")
+            states |= dict.fromkeys(room.set_aside, ", set aside")
+            for name in room.people:
+                answers = counted(len(answered.get(name, ())), "answer")
+                _say(f"{name}: {answers}{states.get(name, '')}, code {codes.get(name, 'none')}")
+            _say(f"{len(room.people):,} in all.")
         elif word in ("lock", "unlock"):
             room.lock(word == "lock")
             _say(f"The room is {word}ed.")
-        elif word == "remove":
+        elif word in _DONE:
             try:
-                room.remove(name.strip())
+                if word == "remove":
+                    room.remove(name.strip())
+                else:
+                    room.put_aside([name.strip()], is_aside=word == "aside")
             except BalafError as error:
                 _say(f"balaf: {error}")
                 return
             self._dealer = self._new_dealer()
             self.start()
-            _say("Removed, with their answers.")
+            _say(_DONE[word])
         elif word:
             _say(_HELP)
 

@@ -6,9 +6,16 @@ from typing import NamedTuple
 
 from balaf_gui.core.files import shipped
 
+_WRONG_ADDRESS = (
+    "<body><main><h1>There is no room at this address</h1><p>Check each letter against the "
+    "projector, or scan the QR code again. The address of an earlier lecture no longer works.</p>"
+    "</main></body></html>"
+)
+
 
 class PhonePage(NamedTuple):
     html: str
+    wrong_address: str
     policy: str
     """The Content-Security-Policy: only the page's script runs, and reaches only the room."""
 
@@ -19,9 +26,9 @@ class PhonePage(NamedTuple):
             (folder / f"phone.{ending}").read_text("utf-8") for ending in ("html", "css", "js")
         )
         html = html.replace("<style></style>", f"<style>{style}</style>")
-        html = html.replace("<script></script>", f"<script>{script}</script>")
         return cls(
-            html,
+            html.replace("<script></script>", f"<script>{script}</script>"),
+            html.partition("<body>")[0] + _WRONG_ADDRESS,
             f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
             "img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
             "frame-ancestors 'none'",

@@ -32,6 +32,7 @@ _STATUS = {
     Refusal.SHUT: 403,
     Refusal.STALE: 409,
     Refusal.UNAVAILABLE: 503,
+    Refusal.CLOSED: 503,
 }
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -55,6 +56,8 @@ class Routes:
         @web.middleware
         async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
             response = await self._guarded(request, handler)
+            if response.status == 404 and "text/html" in request.headers.get("Accept", ""):
+                response = self._html(self._page.wrong_address, 404)
             response.headers.update(_HEADERS)
             return response
 
@@ -66,6 +69,7 @@ class Routes:
                 web.post("/{code}/join", self._join),
                 web.get("/{code}/card", self._card),
                 web.post("/{code}/answer", self._answer),
+                web.post("/{code}/undo", self._undo),
             ]
         )
         return app
@@ -94,12 +98,16 @@ class Routes:
             return _refusal(error.status, f"{error.reason}.")
 
     async def _front(self, request: web.Request) -> web.Response:
+        return self._html(self._page.html, 200)
+
+    def _html(self, page: str, status: int) -> web.Response:
         headers = {"Content-Security-Policy": self._page.policy}
-        return web.Response(text=self._page.html, content_type="text/html", headers=headers)
+        return web.Response(text=page, status=status, content_type="text/html", headers=headers)
 
     async def _join(self, request: web.Request) -> web.Response:
-        name = (await _body(request)).get("name")
-        return web.json_response({"token": await self._in_room(lambda: self._room.join(name))})
+        body = await _body(request)
+        sent = [body.get(part) for part in ("name", "key", "code")]
+        return web.json_response({"token": await self._in_room(lambda: self._room.join(*sent))})
 
     async def _card(self, request: web.Request) -> web.Response:
         """With `?after=VERSION` it waits a while for the room to turn to something else."""
@@ -129,6 +137,17 @@ class Routes:
 
         return _shown(await self._in_room(answer))
 
+    async def _undo(self, request: web.Request) -> web.Response:
+        token, card = self._known_token(request), (await _body(request)).get("card")
+        if not isinstance(card, str):
+            raise RefusedError(Refusal.INVALID, 'The body needs the "card" as it was given.')
+
+        def undo() -> Screen:
+            self._room.undo(token, card)
+            return self._room.screen(token)
+
+        return _shown(await self._in_room(undo))
+
     def _known_token(self, request: web.Request) -> str:
         if self._room.roster.find(token := _token(request)) is None:
             cause = "The token is missing or not known here. Join the room."
@@ -138,6 +157,7 @@ class Routes:
     async def _in_room(self, act: Callable[[], T], token: str = "") -> T:
         """Act on the application's thread, and return once the result is on disk."""
         room, done = self._room, Future[T]()
+        room.require_open()  # That thread is then waiting for the server to end.
 
         def run() -> None:
             if not done.set_running_or_notify_cancel():

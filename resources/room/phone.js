@@ -3,6 +3,7 @@
 
 const ROOM = location.pathname.replace(/\/$/, "").toLowerCase();
 const DONT_KNOW = "I don't know";
+const CLOSED = "The room is closed.";
 const SETTLE_MS = 300; // A second tap this soon was meant for the card before.
 const WIDTH = 320;
 // Each class's mark has this many corners, and is turned by this share of one side.
@@ -10,31 +11,32 @@ const SHAPES = [[32, 0], [4, 0.5], [3, 0], [4, 0], [3, 0.5], [5, 0], [3, 0.25], 
 const byId = (id) => document.getElementById(id);
 const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
 
-let token = remembered();
+let token = remembered("");
 let shown = null;
 let shownAt = 0;
 let listening = null;
 let isSending = false;
+const newKey = crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 // Talking to the room
 
-function remembered(value) {
+function remembered(what, value) {
   try {
-    if (value !== undefined) localStorage.setItem(ROOM, value);
-    return localStorage.getItem(ROOM) || "";
+    if (value !== undefined) localStorage.setItem(ROOM + what, value);
+    return localStorage.getItem(ROOM + what) || "";
   } catch {
     return value || ""; // With storage blocked, it lasts as long as the page.
   }
 }
 
-// It tries until the room takes or refuses the request. Sending an answer again does no harm.
+// It tries until the room takes or refuses the request. Sending any of them again does no harm.
 async function call(route, body, signal) {
   for (let wait = 500; !signal?.aborted; wait = Math.min(2 * wait, 4000)) {
     const attempt = new AbortController();
     const giveUp = () => attempt.abort();
     const timer = setTimeout(giveUp, route.includes("?") ? 35000 : 10000);
     signal?.addEventListener("abort", giveUp);
-    let trouble = "No connection to the room.";
+    let trouble = "No connection to the room. It may have closed.";
     try {
       const response = await fetch(`${ROOM}/${route}`, {
         method: body ? "POST" : "GET",
@@ -47,6 +49,7 @@ async function call(route, body, signal) {
         return { status: response.status, reply };
       }
       trouble = reply.error;
+      if (trouble === CLOSED) showClosed();
     } catch {
       // It is reported below.
     } finally {
@@ -54,7 +57,7 @@ async function call(route, body, signal) {
       signal?.removeEventListener("abort", giveUp);
     }
     if (signal?.aborted) break;
-    say(`${trouble} Trying again…`, true);
+    if (shown?.question !== CLOSED) say(`${trouble} Trying again…`, true);
     await sleep(wait * (0.5 + Math.random()));
     route = route.split("?")[0]; // A room that is back should say so at once.
   }
@@ -68,24 +71,28 @@ async function listen(isCurrent = false) {
     const outcome = await call(isCurrent ? `card?after=${shown.version}` : "card", null, signal);
     if (signal.aborted) return;
     if (outcome.status === 401) return askName("You are no longer in the room.");
-    if (outcome.status !== 200) return say(outcome.reply.error, true);
+    if (outcome.status === 404) return showClosed(); // Another room has this port now.
+    if (outcome.status !== 200) return refuse(outcome.reply.error);
     show(outcome.reply);
   }
 }
 
-async function send(answer) {
+const send = (answer) => post("answer", { card: shown.card, answer });
+
+async function post(route, body) {
   if (isSending || performance.now() - shownAt < SETTLE_MS) return;
   isSending = true;
   listening?.abort();
   byId("answers").setAttribute("aria-busy", true);
-  markChosen(answer);
+  markChosen(body.answer);
+  refuse("");
   say("Sending…");
-  const { status, reply } = await call("answer", { card: shown.card, answer });
+  const { status, reply } = await call(route, body);
   isSending = false;
   byId("answers").removeAttribute("aria-busy");
   if (status === 200) show(reply);
-  else say(reply.error, true);
-  listen(status === 200 || status === 400);
+  else refuse(reply.error);
+  listen(status === 200);
 }
 
 // Drawing
@@ -104,6 +111,12 @@ const svg = (tag, attributes, ...children) =>
 function say(words, isBad = false) {
   byId("status").textContent = words;
   byId("status").className = isBad ? "bad" : "";
+}
+
+// A refusal stays until it is dismissed, or until the person sends something else.
+function refuse(words) {
+  byId("refusal").hidden = !words;
+  byId("refusal").firstChild.textContent = words;
 }
 
 // Each class has the colour and the shape that it has on the projector, and ⊥ is a cross.
@@ -136,11 +149,14 @@ function drawItem(item) {
 }
 
 function drawExamples(screen) {
-  return screen.classes.flatMap((name, label) => {
-    const own = screen.examples.filter((example) => example[0] === label);
-    const pictures = own.map(([, src]) => html("img", { src, alt: `An example of ${name}` }));
-    return own.length ? [html("div", { class: "examples" }, html("span", {}, name), ...pictures)] : [];
+  const rows = screen.classes.flatMap((name, label) => {
+    const pictures = (examples, kind) => examples.filter((example) => example[0] === label)
+      .map(([, src]) => html("img", { src, class: kind, alt: `${kind} example of ${name}` }));
+    const own = [...pictures(screen.examples, "first"), ...pictures(screen.new_examples, "new")];
+    return own.length ? [html("div", { class: "examples" }, html("span", {}, name), ...own)] : [];
   });
+  const note = "New examples, in gold. What do they settle?";
+  return [...rows, screen.new_examples.length && html("p", { class: "quiet" }, note)];
 }
 
 function drawMap(map, kind) {
@@ -204,7 +220,7 @@ function drawAnswers(screen) {
     const icon = svg("svg", { viewBox: "0 0 20 20", "aria-hidden": true },
       mark(answer === null ? null : index, 10, 10, 7));
     const button = html("button", answer === null ? { class: "wide" } : {},
-      isLabel && icon, html("bdi", {}, answer ?? DONT_KNOW));
+      isLabel ? icon : html("span", { class: "quiet" }, "ABCDEFGH"[index]), html("bdi", {}, answer ?? DONT_KNOW));
     button.answer = answer;
     button.addEventListener("click", () => send(answer));
     return button;
@@ -221,13 +237,22 @@ function markChosen(chosen) {
   }
 }
 
+function showClosed() {
+  const message = "Your answers are kept. If the room opens again, this page carries on.";
+  show({ card: null, classes: [], question: CLOSED, message });
+}
+
 function show(screen) {
-  const isNew = !shown || shown.card !== screen.card || shown.message !== screen.message ||
-    shown.map?.marks.length !== screen.map?.marks.length;
+  const look = (each) => JSON.stringify(
+    [each.card, each.question, each.message, each.map?.marks.length, each.new_examples?.length]);
+  const isNew = !shown || look(shown) !== look(screen);
   shown = screen;
-  byId("join").hidden = true;
+  byId("join").hidden = byId("return").hidden = true;
   byId("card").hidden = false;
-  byId("who").textContent = screen.alias ? `${screen.name} · ${screen.alias}` : screen.name;
+  byId("who").replaceChildren(html("bdi", {}, screen.name || "BALAF"), screen.alias ? ` · ${screen.alias}` : "");
+  byId("own-code").textContent = screen.code ? `Your code, to come back in another browser: ${screen.code}` : "";
+  byId("undo").hidden = !screen.last;
+  byId("undo").textContent = screen.last ? `Take back “${screen.last.answer ?? DONT_KNOW}”` : "";
   const [number, total] = screen.progress || [];
   byId("count").textContent = number ? `Card ${number} of ${total}` : "";
   Object.assign(byId("progress"), { hidden: !number, max: total || 1, value: (number || 1) - 1 });
@@ -248,7 +273,7 @@ function drawCard(screen) {
     ...(isGroup && screen.map ? [] : items.map(drawItem)),
   ].filter(Boolean));
   const isLong = screen.kind === "choice" || screen.classes.some((name) => name.length > 14);
-  byId("answers").className = `${isLong ? "long" : ""} ${screen.classes.length > (isLong ? 3 : 6) ? "many" : ""}`;
+  byId("answers").className = isLong ? "long" : "";
   byId("answers").replaceChildren(...(screen.card === null ? [] : drawAnswers(screen)));
   shownAt = performance.now();
   scrollTo(0, 0);
@@ -256,26 +281,32 @@ function drawCard(screen) {
 }
 
 function askName(words = "") {
-  token = remembered("");
+  token = remembered("", "");
+  show({ card: null, classes: [] });
+  byId("card").hidden = true;
+  byId("join").hidden = byId("return").hidden = false;
   shown = null;
-  byId("who").textContent = "BALAF";
-  byId("count").textContent = "";
-  byId("answers").replaceChildren();
-  byId("card").hidden = byId("progress").hidden = true;
-  byId("join").hidden = false;
-  say(words, true);
+  refuse(words);
 }
 
-byId("join").addEventListener("submit", async (event) => {
+// All of a browser's tabs, and all its attempts, send one key, and so are one person.
+async function join(event, body) {
   event.preventDefault();
   if (isSending) return;
   isSending = true;
-  const { status, reply } = await call("join", { name: byId("name").value });
+  const key = remembered("/key", remembered("/key") || newKey);
+  const { status, reply } = await call("join", { key, ...body });
   isSending = false;
-  if (status !== 200) return say(reply.error, true);
-  token = remembered(reply.token);
+  refuse(reply.error || "");
+  if (status !== 200) return;
+  token = remembered("", reply.token);
   listen();
-});
+}
+
+byId("join").addEventListener("submit", (event) => join(event, { name: byId("name").value }));
+byId("return").addEventListener("submit", (event) => join(event, { code: byId("code").value }));
+byId("undo").addEventListener("click", () => post("undo", { card: shown.last.card }));
+byId("refusal").lastChild.addEventListener("click", () => refuse(""));
 
 // A phone that was locked or out of reach may hold a request that will never be answered.
 function resume() {

@@ -147,6 +147,12 @@ def was_that_luck(many):
     assert np.mean([last_accuracy(a) > last_accuracy(b) for a, b in pairs]) > 0.9
 
 
+def where_will_it_ask_next(many):
+    wastes = [run.queries[20].reply is ABSTAIN for run in many(100)[1].runs]
+    assert wastes[0]
+    assert np.mean(wastes) > 0.85
+
+
 def can_you_do_better(many):
     (balaf,), _ = (each.runs for each in many(1))
     own = many(1, f"learners.1.items={[query.item for query in balaf.queries]}")[1].runs[0]

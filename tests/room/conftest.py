@@ -30,8 +30,8 @@ class Hall:
 
     def close(self):
         if self._thread.is_alive():
-            self.server.close()
             self.do(self.room.close)
+            self.server.close()
             self.loop.call_soon_threadsafe(self.loop.stop)
             self._thread.join()
             self.loop.close()

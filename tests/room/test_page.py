@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from balaf_gui.app.room.cards import PhoneCards, PhoneMap
 from balaf_gui.app.room.poll import Poll
-from balaf_gui.app.room.prediction import Prediction
+from balaf_gui.app.room.prediction import Prediction, votes_on
 from balaf_gui.core.files import shipped
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.lessons.schema import Scene
@@ -54,7 +54,7 @@ def phone(browser):
         page.get_by_label("Your name").fill(name)
         look(page, "join")
         page.get_by_role("button", name="Join").tap()
-        expect(page.locator("#who")).to_have_text(name)
+        expect(page.locator("#who")).to_contain_text(name)
         return page
 
     yield joined
@@ -98,8 +98,11 @@ def test_several_phones_answer_through_a_reload_a_dead_spot_and_a_restart(hall, 
     expect(odd.locator("#count")).to_have_text("Card 3 of 3")
 
     room.close()
-    tap(ann, "I don't know")
+    expect(ann.get_by_role("heading")).to_have_text("The room is closed.")
+    look(ann, "closed")
     room = hall(scenario, port=room.room.roster.port)
+    expect(ann.locator("#count")).to_have_text("Card 2 of 3")
+    tap(ann, "I don't know")
     expect(ann.locator("#count")).to_have_text("Card 3 of 3")
     tap(ann, "pear")
     expect(ann.get_by_role("heading")).to_have_text("What the learner thinks of you")
@@ -108,6 +111,41 @@ def test_several_phones_answer_through_a_reload_a_dead_spot_and_a_restart(hall, 
 
     room.do(lambda: room.console.command("remove Ann"))
     expect(ann.get_by_role("button", name="Join")).to_be_visible()
+
+
+def test_a_student_stays_one_person_and_can_take_a_slip_back(hall, phone, tmp_path):
+    room = hall(fruit(tmp_path))
+    page = phone(room.url, "Ann")
+    card = page.locator("article").inner_text()
+    tap(page, "pear")
+    expect(page.locator("#count")).to_have_text("Card 2 of 4")
+    look(page, "undo")
+    tap(page, "Take back “pear”")
+    expect(page.locator("article")).to_have_text(card, use_inner_text=True)
+    assert file.read(room.record)[0].answers == 0
+
+    tab = page.context.new_page()
+    tab.goto(room.url)
+    tap(tab, "apple")
+    expect(tab.locator("#count")).to_have_text("Card 2 of 4")
+    tap(page, "pear")
+    expect(page.locator("#count")).to_have_text("Card 2 of 4")
+    expect(page.get_by_role("alert")).to_contain_text("another answer already")
+    look(page, "refusal")
+    tap(page, "OK")
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+    code = page.locator("#own-code").inner_text()[-6:]
+    room.do(lambda: room.room.lock(True))
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    page.get_by_label("personal code").fill(code)
+    tap(page, "Come back")
+    expect(page.locator("#who")).to_have_text("Ann · Person 1")
+    assert room.room.people == {"Ann": 1}
+    assert tab.goto(room.url[:-1]).status == 404
+    expect(tab.get_by_role("heading")).to_have_text("There is no room at this address")
+    look(tab, "wrong-address")
 
 
 @pytest.mark.parametrize(
@@ -135,6 +173,10 @@ def test_it_shows_rows_as_text(hall, phone, tmp_path):
     page = phone(hall(scenario).url, "Ann")
     expect(page.get_by_role("rowheader").first).to_contain_text("<i>seeds")
     look(page, "row")
+    page.set_viewport_size({"width": 360, "height": 260})
+    row, buttons = (page.locator(part).bounding_box() for part in ("article", "#answers"))
+    assert row["y"] + row["height"] <= buttons["y"]
+    page.set_viewport_size({"width": 360, "height": 640})
     for answer in ("pear", "I don't know"):
         tap(page, answer)
     expect(page.locator("article")).to_have_count(2)
@@ -152,10 +194,11 @@ def test_votes_and_guesses_are_pushed_to_it_and_can_be_changed(hall, phone, tmp_
 
     def saved(activity, guesses):
         expect(page.get_by_role("status")).to_contain_text("Saved")
-        assert activity.guesses == guesses
+        assert votes_on(activity.scene, roster)[0] == guesses
 
-    def scene(question, **keys):
-        return Scene(scenario="01", question=question, **keys)
+    def ask(question, phone_map=None, **keys):
+        scene = Scene(scenario="01", question=question, **keys)
+        return start(Prediction(scene, roster, question, phone_map=phone_map), question)
 
     poll = start(Poll(PhoneCards(data), roster, (1, 2, 3), group="the middle"), "the middle")
     for answer in ("I don't know", data.classes[1]):
@@ -163,17 +206,17 @@ def test_votes_and_guesses_are_pushed_to_it_and_can_be_changed(hall, phone, tmp_
         expect(page.get_by_role("status")).to_contain_text("Saved")
     assert poll.votes == {"Ann": 1}
     look(page, "group")
-    asked = start(Prediction(scene("Who wins?", choices=("BALAF", "Gibbs")), roster), "Who")
+    asked = ask("Who wins?", choices=("BALAF", "Gibbs"))
     tap(page, "Gibbs")
     saved(asked, ["Gibbs"])
     look(page, "choice")
-    asked = start(Prediction(scene("How many?", number=(0, 60)), roster), "How many")
+    asked = ask("How many?", number=(0, 60))
     page.get_by_label("Your guess").fill("12.5")
     tap(page, "Send")
     saved(asked, [12.5])
     look(page, "number")
     plane = PhoneMap(Canvas.of(data))
-    asked = start(Prediction(scene("Where?", tap=True, step=1), roster, phone_map=plane), "Where")
+    asked = ask("Where?", plane, tap=True, step=1)
     box = (picture := page.get_by_role("application")).bounding_box()
     tap(page, picture, position={"x": box["width"] / 4, "y": box["height"] / 4})
     saved(asked, [pytest.approx((0.25, 0.75), abs=0.01)])

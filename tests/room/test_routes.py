@@ -1,8 +1,12 @@
 import gc
 import json
 import os
+import socket
+import sys
+import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -10,8 +14,9 @@ import pytest
 from balaf_gui.app.room import roster
 from balaf_gui.recordings import file
 from balaf_gui.recordings.opening import load
-from balaf_gui.room import addresses, routes
+from balaf_gui.room import addresses, routes, server
 from balaf_gui.room.rates import RateLimit
+from tests.helpers import from_gallery
 from tests.phones import Phone, fruit, fruit_on
 from tests.room.conftest import Hall
 
@@ -48,6 +53,11 @@ def test_bad_requests_get_their_cause_and_change_nothing(hall, tmp_path):
         *((phone, "answer", raw, 400, "JSON") for raw in (b"", b"{", b"[]", b"\xff", b"[" * 4000)),
         (phone, "answer", b" " * 5000, 413, "4,096"),
         *((stranger, "join", {"name": n}, 400, "name") for n in (" ", 7, None, "x" * 81, "\ud800")),
+        *((stranger, "join", {"name": "x", "key": k}, 400, "key") for k in ("", 7, ["k"])),
+        *((stranger, "join", {"code": c}, 400, "code") for c in ("", "aaaaaa", 7, {})),
+        (phone, "undo", {"card": card}, 409, "latest"),
+        (phone, "undo", {}, 400, '"card"'),
+        (stranger, "undo", {"card": card}, 401, "token"),
         (phone, "pool.csv", None, 404, "Not Found"),
         (phone, "../pool.csv", None, 404, "Not Found"),
         (phone, "join", None, 405, "Method"),
@@ -56,7 +66,7 @@ def test_bad_requests_get_their_cause_and_change_nothing(hall, tmp_path):
         got, reply = who.request(route, body)
         assert (got, cause in reply["error"]) == (status, True), (route, body)
     assert room.record.read_bytes() == before
-    assert room.room.names == ["a", "b"]
+    assert room.room.people == {"a": 1, "b": 2}
     assert phone.card()["card"] == card
 
 
@@ -119,6 +129,7 @@ def test_a_removed_person_leaves_no_trace_and_the_rest_keep_their_answers(hall, 
     header, *rows = (tmp_path / "pool.csv").read_text().splitlines()
     (tmp_path / "pool.csv").write_text("\n".join([header, *reversed(rows)]))
     people = load(room.record).replay.people
+    assert list(load(room.record, hides_names=True).replay.people) == ["Person 2"]
     assert (list(people), len(people["Ann"].standing)) == (["Ann"], 5)
     assert all(reply == (item < 3) for item, reply in people["Ann"].standing.items())
 
@@ -138,6 +149,130 @@ def test_limits_on_people_and_rates_spare_those_who_are_in(hall, tmp_path, monke
     assert late.request("")[0] == 429  # Or a refusal would tell a wrong code from the right one.
     assert [eager.request("card")[0] for _ in range(4)] == [200, 200, 200, 429]
     assert calm.answer("pear") == 200
+
+
+def joined(url, **body):
+    phone = Phone(url)
+    status, reply = phone.request("join", body)
+    assert status == 200, reply
+    phone.token = reply["token"]
+    return phone
+
+
+def test_a_key_or_a_personal_code_brings_the_same_person_back(hall, tmp_path):
+    room = hall(scenario := fruit(tmp_path))
+    screen = joined(room.url, name="Ann", key="k1").card()
+    assert joined(room.url, name="Ann", key="k2").card()["name"] == "Ann 2"
+    room.do(lambda: room.room.lock(True))
+    room.close()
+    room = hall(scenario)
+    for body in (
+        {"name": "Other", "key": "k1"},
+        {"code": f" {screen['code'].upper()}", "key": "k3"},
+        {"name": "Ann", "key": "k3"},
+        {"code": screen["code"]},
+    ):
+        again = joined(room.url, **body).card()
+        assert again | {"version": 0} == screen | {"version": 0}
+    assert Phone(room.url).request("join", {"code": screen["code"], "key": "k2"})[0] == 400
+    assert Phone(room.url).request("join", {"name": "Ann", "key": "k4"})[0] == 403
+    assert room.room.people == {"Ann": 1, "Ann 2": 2}
+    assert screen["code"] not in room.record.read_text()
+
+
+def test_a_number_never_passes_to_somebody_else(hall, tmp_path):
+    room = hall(scenario := fruit(tmp_path))
+    _, second, third = (Phone(room.url, name) for name in "abc")
+    assert (third.answer(None), second.answer(None)) == (200, 200)
+    room.do(lambda: room.console.command("remove c"))
+    assert Phone(room.url, "d").card()["alias"] == "Person 4"
+    room.close()
+    roster.roster_beside(room.record).unlink()
+    newcomer = Phone(hall(scenario).url, "e")
+    assert newcomer.answer(None) == 200
+    people = load(room.record, hides_names=True).replay.people
+    assert list(people) == ["Person 2", newcomer.card()["alias"]] == ["Person 2", "Person 3"]
+
+
+def test_a_slip_is_taken_back_once_and_costs_no_budget(hall, tmp_path):
+    room = hall(scenario := fruit(tmp_path, budget=2))
+    phone, other = Phone(room.url, "a"), Phone(room.url, "b")
+    first = phone.card()["card"]
+    phone.answer(None)
+    slip = phone.card()
+    phone.answer("pear")
+    other.answer(None)
+    assert phone.card()["last"] == {"card": slip["card"], "answer": "pear"}
+    assert phone.request("undo", {"card": first})[0] == 409
+    assert other.request("undo", {"card": slip["card"]})[0] == 409
+    for _ in range(2):
+        status, again = phone.request("undo", {"card": slip["card"]})
+        assert (status, again["card"], again["progress"]) == (200, slip["card"], [2, 2])
+        assert file.read(room.record)[0].answers == 2
+        room.close()
+        phone.url = (room := hall(scenario)).url
+    assert phone.answer("apple", slip["card"]) == 200
+    assert phone.card()["kind"] == "verdict"
+    heard = [step.query for step in load(room.record).replay.log(0)]
+    assert [(query.labeller, query.reply == 0) for query in heard][1:] == [
+        ("b", False),
+        ("a", True),
+    ]
+
+
+def test_answers_are_set_aside_and_brought_back_and_stay_in_the_file(hall, tmp_path):
+    room = hall(scenario := fruit(tmp_path))
+    careless, careful = Phone(room.url, "a"), Phone(room.url, "b")
+    for phone in (careless, careful, careless):
+        phone.answer("pear")
+    before, card = load(room.record).replay.log(0), careless.card()["card"]
+    room.do(lambda: room.console.command("aside a"))
+    room.close()
+    careless.url = (room := hall(scenario)).url
+    assert load(room.record).replay.log(0) == before[1:2]
+    assert file.read(room.record)[0].answers == 3
+    assert ("aside" in careless.card()["message"], careless.answer("pear", card)) == (True, 409)
+    room.do(lambda: room.console.command("back a"))
+    assert load(room.record).replay.log(0) == before
+    assert careless.card()["card"] == card
+
+
+def test_the_shapes_games_new_examples_reach_a_phone(hall):
+    room = hall(from_gallery("18").path)
+    phone, counts, data = Phone(room.url, "a"), [], room.room.activity.run.data
+    while (screen := phone.card())["card"]:
+        counts.append(len(screen["new_examples"]))
+        item = room.room.roster.find(phone.token).item
+        is_unclear = data.groups[data.pool.groups[item]] == "ambiguous"
+        phone.answer(None if is_unclear else data.classes[data.pool.labels[item]])
+    assert counts == sorted(counts)
+    assert counts[0] == 0 < counts[-1]
+
+
+def test_a_room_listens_again_after_windows_has_closed_its_socket(hall, tmp_path):
+    room = hall(fruit(tmp_path))
+    phone, loop, listened = Phone(room.url, "a"), room.server._loop, threading.Event()
+    bind = room.server._bind
+    room.server._bind = lambda *place: (bind(*place), listened.set())[0]
+    fault = {"message": "Accept failed on a socket", "exception": ConnectionResetError()}
+    loop.call_soon_threadsafe(loop.call_exception_handler, fault)
+    assert listened.wait(20)
+    assert phone.answer("pear") == 200
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has one loopback address")
+def test_the_window_listens_only_on_the_chosen_network(hall, tmp_path, monkeypatch):
+    room = hall(fruit(tmp_path)).room
+    monkeypatch.delenv("BALAF_ROOM_HOST")
+    monkeypatch.setattr(server, "networks", lambda: {"127.0.0.2": "cable", "127.0.0.1": "Wi-Fi"})
+    with closing(server.RoomServer(room, port=0, one_network=True)) as listener:
+        assert listener.addresses[0].startswith("http://127.0.0.2:")
+        with pytest.raises(ConnectionError):
+            socket.create_connection(("127.0.0.1", port := room.roster.port))
+        listener.move("127.0.0.1")
+        assert Phone(listener.addresses[0], "a").answer("pear") == 200
+        with pytest.raises(ConnectionError):
+            socket.create_connection(("127.0.0.2", port))
 
 
 def test_a_bucket_refills_at_its_rate():
@@ -164,6 +299,14 @@ def test_a_bucket_refills_at_its_rate():
         (
             {"Hyper-V Virtual Ethernet": "172.20.0.1", "Wi-Fi": "192.0.2.7"},
             ["192.0.2.7", "172.20.0.1"],
+        ),
+        *(
+            ({vpn: "10.8.0.2", "Intel Wi-Fi 6": "10.1.2.3"}, ["10.1.2.3", "10.8.0.2"])
+            for vpn in (
+                "Cisco AnyConnect Secure Mobility Client Virtual Miniport Adapter",
+                "PANGP Virtual Ethernet Adapter",
+                "Fortinet Virtual Ethernet Adapter",
+            )
         ),
         ({"lo": "127.0.0.1", "eth0": ("fe80::1", 0, 2)}, ["127.0.0.1"]),
     ],

@@ -9,7 +9,7 @@ import pytest
 from balaf_gui.app.room.cards import PhoneCards
 from balaf_gui.app.room.dealer import HOLD, Dealer
 from balaf_gui.app.room.poll import majority
-from balaf_gui.app.room.prediction import Prediction
+from balaf_gui.app.room.prediction import Prediction, votes_on
 from balaf_gui.app.room.roster import RefusedError, Roster
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Query
@@ -146,7 +146,7 @@ def test_a_rooms_recording_scrubs_and_has_a_student_for_each_person(tmp_path, mo
     assert (run.queries, run.accuracies) == (live.queries, expected)
     assert len(fits) < 2 * 90 < len(run.queries) == 600
 
-    session = Session(made, Canvas.of(made.data), replay.anonymous())
+    session = Session(made, Canvas.of(made.data), recording.replay(made.data, hides_names=True))
     for query in (made.scenario.most_queries, 301, 0):
         snapshot = session.snapshot(View(query))
         assert (snapshot.query, snapshot.horizon) == (min(query, 600), 600)
@@ -171,7 +171,7 @@ def test_a_rooms_recording_scrubs_and_has_a_student_for_each_person(tmp_path, mo
 )
 def test_a_guess_is_checked_and_can_change_until_the_reveal(keys, good, bad):
     scene, roster = Scene(scenario="01", question="Well?", **keys), Roster()
-    member, asked = roster.find(roster.join("a")), Prediction(scene, roster)
+    member, asked = roster.find(roster.join("a")), Prediction(scene, roster, "Well?")
     card = asked.screen(member)["card"]
     for guess in bad:
         with pytest.raises(RefusedError):
@@ -179,8 +179,8 @@ def test_a_guess_is_checked_and_can_change_until_the_reveal(keys, good, bad):
     for _ in range(2):
         asked.answer(member, card, good)
     restored = Roster.model_validate_json(roster.model_dump_json())
-    revealed = Prediction(scene, restored, is_revealed=True)
-    assert revealed.guesses == [good]
+    revealed = Prediction(scene, restored, "Well?", is_revealed=True)
+    assert votes_on(scene, restored) == [[good], []]
     with pytest.raises(RefusedError):
         revealed.answer(member, card, good)
 

@@ -1,11 +1,14 @@
 """The projector's side of the room, with scripted phones on loopback."""
 
+import csv
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
+from balaf_gui.app.room import host
 from balaf_gui.cli.room import listen
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.lessons.lesson import Lesson
@@ -27,7 +30,8 @@ result = "No"
 scenario = "02-easy"
 question = "How many?"
 number = [0, 60]
-result = 15
+result = "{wasted.0}"
+step = 20
 [[scenes]]
 scenario = "02-easy"
 question = "Where next?"
@@ -112,7 +116,7 @@ def test_each_gets_cards_and_the_projector_shows_no_names(show, tmp_path, monkey
         return [query.labeller for query in driver.player.snapshot.frames[0].queries]
 
     lecture.until(lambda: labellers() == ["Person 1", "Person 2"] * 3)
-    assert lecture.lobby.people.count() == 0
+    assert [lecture.lobby.people.item(n).text() for n in (0, 1)] == ["Person 1", "Person 2"]
     assert not driver.window.centre.labelling_panel.isVisible()
     assert not driver.editor.can_undo
     driver.player.seek(4)
@@ -125,7 +129,8 @@ def test_each_gets_cards_and_the_projector_shows_no_names(show, tmp_path, monkey
 
     lecture.lobby.names.click()
     driver.settle()
-    assert labellers()[0] == lecture.lobby.people.item(0).text() == "<b>Ann</b>"
+    assert labellers()[0] == "<b>Ann</b>"
+    assert "<b>Ann</b>" in lecture.lobby.people.item(0).text()
     lecture.lobby.people.setCurrentRow(0)
     monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Discard)
     lecture.lobby.remove.click()
@@ -156,23 +161,74 @@ def test_a_stream_learner_keeps_to_one_card_and_advice_comes_unasked(show, tmp_p
     assert "firewall" in lecture.lobby.advice.text()
 
 
-def test_guesses_are_shown_only_at_the_reveal(show, tmp_path):
-    lecture = Lecture(driver := show())
-    phones, lessons = lecture.join("a", "b"), driver.window.app.lessons
-    assert lecture.phones(phones[0].card)["card"] is None
+def test_the_doubted_are_set_aside_with_no_name_and_switching_asks(show, tmp_path, monkeypatch):
+    monkeypatch.setattr(host, "doubted", lambda run: [n for n in run.answered if n == "Bo"])
+    lecture = Lecture(driver := show(Document.open(fruit(tmp_path))))
+    lecture.lobby.own_cards.click()
+    lecture.answer(lecture.join("Ann", "Bo"), "pear", "apple")
+    bar, people = driver.window.centre.room_bar, lecture.lobby.people
+    lecture.until(bar.aside.isVisible)
+    assert people.item(1).text() == "Person 2 · doubted"
+    bar.aside.click()
+    assert [query.labeller for query in driver.settle().frames[0].queries] == ["Person 1"]
+    assert (people.item(1).text(), bar.aside.isVisible()) == ("Person 2 · set aside", False)
+    people.setCurrentRow(1)
+    lecture.lobby.aside.click()
+    assert len(driver.settle().frames[0].queries) == 2
+
+    for button, is_kept in (("Cancel", True), ("Discard", False)):
+        monkeypatch.setattr(QMessageBox, "exec", lambda _, b=button: QMessageBox.StandardButton[b])
+        lecture.lobby.one_card.click()
+        assert len(driver.settle().frames[0].queries) == 2 * is_kept
+        assert (lecture.lobby.own_cards.isChecked(), people.count()) == (is_kept, 2)
+
+
+def test_a_class_votes_talks_and_votes_again_and_the_votes_are_saved(show, tmp_path):
+    driver = show()
+    lessons, votes = driver.window.app.lessons, driver.window.lesson_panel.votes
     lessons.begin(Lesson.parse(LESSON, tmp_path / "lesson.toml"))
-    for guesses in (("Yes", "No"), (10.0, 40.0), ((0.1, 0.2), (0.9, 0.9))):
+    assert [each.text() for each in votes.choices if each.isVisible()] == ["A   Yes", "B   No"]
+    assert not votes.next.isVisible()
+    lecture = Lecture(driver)
+    phones, summaries, messages = lecture.join("a", "=b"), [], []
+    for first, second in (
+        (("Yes", "No"), ("No", "No")),
+        ((10.0, 40.0), (12.0, 14.0)),
+        (((0.1, 0.2), (0.9, 0.9)), ((0.5, 0.5), (0.9, 0.9))),
+    ):
         driver.settle()
-        screen = lecture.phones(phones[0].card)
-        assert "15" not in str({**screen, "card": 0, "version": 0, "map": 0})
-        lecture.answer(phones, *guesses)
-        assert not driver.window.centre.guesses.isVisible()
+        width, card = driver.window.centre.stage.width(), lecture.phones(phones[0].card)
+        lecture.answer(phones, *first)
+        lecture.until(lambda: votes.summary.text() == "First vote: 2 of 2 have voted.")
+        assert (votes.bars[0].isVisible(), votes.chart.isVisible()) == (False, False)
+        votes.next.click()
+        assert votes.bars[0].isVisible() != votes.chart.isVisible()
+        assert lecture.phones(partial(phones[0].answer, second[0], card["card"])) == 409
+        assert "result" not in lecture.phones(phones[0].card)["message"]
+        lecture.host.close()
+        lecture = Lecture(driver)
+        for phone in phones:
+            phone.url = lecture.url
+        driver.window.commands["room.settle"].trigger()
+        assert "chosen" not in lecture.phones(phones[0].card)
+        lecture.answer(phones, *second)
         lessons.forward()
-        lecture.until(lambda: not driver.player.is_playing)
-        driver.settle()
-        assert driver.window.centre.guesses.isVisible()
-        assert lecture.host.prediction.guesses == list(guesses)
+        lecture.until(lambda: driver.window.view.state.has_played)
+        wasted = driver.settle().frames[0].wasted[-1]
         driver.window.grab()
-        assert lecture.phones(phones[0].card)["card"] is None
+        assert driver.window.centre.stage.width() == width
+        summaries.append(votes.summary.text())
+        messages.append((lecture.phones(phones[0].card)["message"], wasted))
         lessons.forward()
-    assert len(screen["map"]["marks"]) == 3
+    assert summaries[:2] == ["Right: 50%, then 100%.", "The median vote: 25, then 13."]
+    assert f"The result: {messages[1][1]}." in messages[1][0]
+    assert len(card["map"]["marks"]) == 3
+
+    lecture.lobby._choose_file = lambda *_: tmp_path / "votes.csv"
+    lecture.lobby.save.click()
+    rows = list(csv.reader((tmp_path / "votes.csv").read_text("utf-8-sig").splitlines()))
+    assert rows[1:3] == [
+        ["Will it?", "a", "Yes", "No", "No"],
+        ["Will it?", "'=b", "No", "No", "No"],
+    ]
+    assert len(rows) == 7

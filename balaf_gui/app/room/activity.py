@@ -17,6 +17,9 @@ class Activity:
         """Take an answer, and return the entries to add to the recording."""
         raise no_such_card()
 
+    def undo(self, member: Member, card: str) -> Sequence[Action]:
+        raise RefusedError(Refusal.STALE, "Only your latest card of your own can be taken back.")
+
     def stop(self) -> None:
         """End any work in the background."""
 

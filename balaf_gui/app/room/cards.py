@@ -2,15 +2,14 @@
 
 import base64
 import io
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints
 from balaf_gui.core.cache import Cache
-from balaf_gui.core.data import Dataset
+from balaf_gui.core.data import Card, Dataset
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.explain.canvas import Canvas, Space
 
@@ -27,14 +26,21 @@ class PhoneCards:
     def item(self, item: int) -> Screen:
         return self._items.get(item, lambda: self._item(item))
 
-    def asking(self, items: Iterable[int], known: Iterable[tuple[int, Reply]] = ()) -> Screen:
-        items = list(items)
+    def asking(
+        self,
+        items: Iterable[int],
+        known: Iterable[tuple[int, Reply]] = (),
+        tray: Iterable[int] = (),
+    ) -> Screen:
+        items, known = list(items), list(known)
+        new = self.data.raw.evidence({*dict(known), *tray})
         screen = {
             "kind": "class",
             "question": self.data.question or "Which class is this?",
             "classes": list(self.data.classes),
             "items": [self.item(item) for item in items],
-            "examples": self._examples,
+            "examples": self._pictures("old", self.data.examples),
+            "new_examples": self._pictures("new", new),
         }
         return screen | ({"map": self.map.showing(items, known)} if self.map else {})
 
@@ -47,10 +53,12 @@ class PhoneCards:
             "image": None if card.image is None else _data_url(card.image),
         }
 
-    @cached_property
-    def _examples(self) -> list[tuple[int, str]]:
-        pictures = ((label, card.image) for label, card in self.data.examples)
-        return [(label, _data_url(ink)) for label, ink in pictures if ink is not None]
+    def _pictures(self, kind: str, examples: Sequence[tuple[int, Card]]) -> list[tuple[int, str]]:
+        inks = ((label, card.image) for label, card in examples)
+        return self._items.get(
+            (kind, len(examples)),
+            lambda: [(y, _data_url(ink)) for y, ink in inks if ink is not None],
+        )
 
 
 class PhoneMap:

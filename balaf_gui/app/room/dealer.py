@@ -13,11 +13,10 @@ from balaf_gui.app.room.cards import PhoneCards, Screen
 from balaf_gui.app.room.roster import Member, Refusal, RefusedError, Roster
 from balaf_gui.app.room.verdict import verdict
 from balaf_gui.core.events import Ask, Query
-from balaf_gui.core.words import pseudonym
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.room import RoomRun, room_learner
 from balaf_gui.models.base import Model
-from balaf_gui.recordings.entries import Action, QueryEntry
+from balaf_gui.recordings.entries import Action, QueryEntry, UndoEntry
 from balaf_gui.recordings.item_keys import item_with, lasting_key
 from balaf_gui.recordings.recording import name_of
 from balaf_gui.scenario.build import Experiment
@@ -26,6 +25,11 @@ HOLD = 60.0
 """After this many seconds an unanswered item may go to others. Its card can still be answered."""
 _FEW_PEOPLE, _FEW_LABELS, _QUICK_FIT = 10, 100, 0.02
 """Below these limits (the last is in seconds) the classifier is refitted before each card."""
+
+
+def doubted(run: RoomRun) -> list[str]:
+    """Name those whom the learner takes for careless or contrary. No learner does so yet."""
+    return []
 
 
 class Dealer(Activity):
@@ -67,8 +71,9 @@ class Dealer(Activity):
             self._deal(member)
         own = run.answered.get(name, [])
         screen: Screen = {"classes": list(run.data.classes)}
-        if own:
-            screen["alias"] = pseudonym(list(run.answered).index(name))
+        if (recorded := self._recorded.get(name)) and not member.is_reopened:
+            item, reply = next(reversed(recorded.items()))
+            screen["last"] = {"card": self._card(name, item), "answer": name_of(reply, run.data)}
         if member.item is None:
             return screen | self._verdicts[name]
         screen |= self._cards.asking([member.item], [(query.item, query.reply) for query in own])
@@ -89,11 +94,36 @@ class Dealer(Activity):
             return ()
         query = self.run.apply(Query(item, reply, name))
         self._recorded.setdefault(name, {})[item] = reply
-        member.item, seconds = None, round(self._clock() - self._dealt.pop(name), 2)
+        member.item, member.is_reopened = None, False
+        seconds = round(self._clock() - self._dealt.pop(name), 2)
         return [QueryEntry.of(query, name_of(reply, data), learner=0, seconds=seconds)]
+
+    def undo(self, member: Member, card: str) -> Sequence[Action]:
+        """The run learns afresh without that answer. That takes no fit, since fits are deferred."""
+        name, recorded, before = member.name, self._recorded.get(member.name), self.run
+        if member.is_reopened and card == self._open_card(member):
+            return ()
+        if not recorded or card != self._card(name, next(reversed(recorded))):
+            return super().undo(member, card)
+        item, _ = recorded.popitem()
+        self.run = run = RoomRun(self._experiment, 0)
+        for query in before.queries:
+            if (query.labeller, query.item) != (name, item):
+                run.apply(query)
+        run.questions = [
+            *(ask for ask in before.questions if ask.labeller != name),
+            Ask(item, name),
+        ]
+        member.item, member.key, member.is_reopened = item, lasting_key(run.data, item), True
+        self._dealt[name] = self._clock()
+        self._verdicts.pop(name, None)
+        return [UndoEntry(event="take-back", labeller=name)]
 
     def stop(self) -> None:
         self._fitter.cancel(2.0)
+
+    def _card(self, name: str, item: int) -> str:
+        return self._roster.card_id(name, lasting_key(self.run.data, item))
 
     def _open_card(self, member: Member) -> str:
         return self._roster.card_id(member.name, member.key or member.item)
@@ -104,7 +134,7 @@ class Dealer(Activity):
         self._catch_up()
         if isinstance(move := run.ask(member.name, self._classifier), Ask):
             member.item, self._dealt[member.name] = move.item, now
-            member.key = lasting_key(run.data, move.item)
+            member.key, member.is_reopened = lasting_key(run.data, move.item), False
         else:
             self._verdicts[member.name] = verdict(self._experiment, run, member.name, self._cards)
 

@@ -1,15 +1,16 @@
 """The window's room. Its activity follows what is on the projector."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from time import monotonic, time
 
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.labelling import LabellingSession
+from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.player import Player
 from balaf_gui.app.room.activity import Activity
 from balaf_gui.app.room.cards import PhoneCards, PhoneMap
-from balaf_gui.app.room.dealer import Dealer
+from balaf_gui.app.room.dealer import Dealer, doubted
 from balaf_gui.app.room.poll import Poll
 from balaf_gui.app.room.prediction import Prediction
 from balaf_gui.app.room.room import Destination, Listener, Room
@@ -23,10 +24,11 @@ from balaf_gui.core.files import answers_folder, why
 from balaf_gui.engine.replay import NO_REPLAY
 from balaf_gui.engine.room import room_learner
 from balaf_gui.explain.canvas import Canvas
+from balaf_gui.lessons.markup import plain
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.scenario.build import Experiment, build
 
-_TICK = 0.2
+_TICK, _PICTURE_SECONDS = 0.1, 0.7
 _LECTURE = 4 * 3600
 """A room with no recording that was left open by a crash is continued within this many seconds."""
 _IDLE = "idle"
@@ -50,6 +52,8 @@ class RoomHost:
         """Emitted when people have joined or answered, at most a few times a second."""
         self.told: Signal[[str]] = Signal()
         self.room: Room | None = None
+        self.roster: Roster | None = None
+        """It outlasts a closing of the room, with its people and their votes."""
         self.listener: Listener | None = None
         self.own_cards = False
         self.opened_at = 0.0
@@ -66,7 +70,7 @@ class RoomHost:
         editor.opened.connect(self._adopt_recording)
         for signal in (editor.changed, editor.recorded, player.drawn):
             signal.connect(self._follow)
-        view.watch(self._follow, "lesson", "scene_index", "is_revealed")
+        view.watch(self._follow, "lesson", "scene_index", "is_revealed", "has_played", "backdrop")
 
     @property
     def poll(self) -> Poll | None:
@@ -76,6 +80,11 @@ class RoomHost:
     def prediction(self) -> Prediction | None:
         activity = self.room.activity if self.room else None
         return activity if isinstance(activity, Prediction) else None
+
+    @property
+    def doubted(self) -> list[str]:
+        activity = self.room.activity if self.room else None
+        return doubted(activity.run) if isinstance(activity, Dealer) else []
 
     @property
     def is_dealing(self) -> bool:
@@ -92,6 +101,7 @@ class RoomHost:
             raise BalafError("this window was started without a web server. Start it with `balaf`.")
         room = Room(self._roster(), self._loop, self._roster_file)
         self.listener, self.room, self._key = self.serve(room), room, None
+        self.roster = room.roster
         self.opened_at, self._drawn = monotonic(), self._editor.recording
         room.saved.connect(self._note_news)
         self._adopt_recording()
@@ -104,12 +114,23 @@ class RoomHost:
             self.room.close()
             self.listener.close()
             self.room = self.listener = self._group = None
-            self._roster_file.unlink(missing_ok=True)
             self._editor.recorded.emit()
             self.turned.emit()
 
-    def choose(self, *, own_cards: bool) -> None:
+    def end(self) -> None:
+        """Close the room for good. Only a recording's own roster is kept."""
+        self.close()
+        if self.roster:
+            self._roster_file.unlink(missing_ok=True)
+
+    def begins_afresh(self, *, own_cards: bool) -> bool:
         """A recording holds either polls or own cards, so switching may begin a new one."""
+        recording = self._editor.recording
+        if recording is None or not (recording.answers or recording.is_room):
+            return False
+        return recording.is_room != own_cards
+
+    def choose(self, *, own_cards: bool) -> None:
         editor, data = self._editor, self._player.data
         if self.room is None or own_cards == self.own_cards:
             return
@@ -123,7 +144,7 @@ class RoomHost:
         self.room.start(Activity())
         self.own_cards, self._group, self._key = own_cards, None, None
         kept = editor.recording_file
-        if kept and kept.recording.answers and kept.recording.is_room != own_cards:
+        if kept and self.begins_afresh(own_cards=own_cards):
             self.told.emit(f"A new recording begins. The earlier answers stay in {kept.kept_in}.")
             editor.start_afresh()
         self._follow()
@@ -139,6 +160,12 @@ class RoomHost:
             self._key = None
             self._editor.recorded.emit()
 
+    def put_aside(self, names: Iterable[str], *, is_aside: bool = True) -> None:
+        if self.room:
+            self.room.put_aside(names, is_aside=is_aside)
+            self._key = None
+            self._editor.recorded.emit()
+
     def put_to_vote(self, name: str, items: tuple[int, ...]) -> None:
         self._group = (name, items) if items else None
         self._labelling.resume()
@@ -146,7 +173,12 @@ class RoomHost:
 
     def settle(self) -> None:
         """The majority is the reply. For a group, a class is an epiphany and ⊥ changes nothing."""
-        poll = self.poll
+        poll, prediction = self.poll, self.prediction
+        if self.room and prediction and not prediction.is_revealed:
+            asked = prediction.asked  # A lesson's question goes on to its next phase instead.
+            asked.phase = "discussion" if asked.phase == "first vote" else "second vote"
+            self.room.start(prediction)
+            self.turned.emit()
         if not (self.room and poll and poll.votes and self._player.is_current):
             return
         self.room.save()
@@ -166,13 +198,15 @@ class RoomHost:
         except OSError as error:
             raise BalafError(f"cannot be made: {why(error)}.", file=own.parent) from error
         if kept and kept.kept_in and roster_beside(kept.kept_in).exists():
-            return Roster.read(roster_beside(kept.kept_in))
+            stored = Roster.read(roster_beside(kept.kept_in))
+            if self.roster is None or stored.code != self.roster.code:
+                return stored
         is_recent = own.exists() and time() - own.stat().st_mtime < _LECTURE
-        return Roster.read(own) if is_recent else Roster()
+        return self.roster or (Roster.read(own) if is_recent else Roster())
 
     def _adopt_recording(self) -> None:
         recording, self._group = self._editor.recording, None
-        if recording and recording.answers:
+        if recording and (recording.answers or recording.is_room):
             self.own_cards = recording.is_room
 
     def _follow(self) -> None:
@@ -217,21 +251,23 @@ class RoomHost:
             assert self.room is not None
             votes = editor.recording.votes(snapshot.canvas.data) if editor.recording else []
             cards, known = self._phone_cards(snapshot.canvas), labelling.replay.answers.items()
-            return Poll(cards, self.room.roster, items, votes, known, group)
+            return Poll(cards, self.room.roster, items, votes, known, group, labelling.replay.tray)
 
-        return ("poll", where, group, items), poll
+        return ("poll", where, group, items, len(labelling.evidence)), poll
 
     def _prediction(self, scene: Scene, *, is_revealed: bool) -> Wanted:
         assert self.room is not None
-        make = partial(Prediction, scene, self.room.roster, is_revealed=is_revealed)
         snapshot = self._player.snapshot
+        numbers = LiveNumbers(snapshot, self._view.state)
+        said = plain(scene.question, numbers.words), numbers.result
+        make = partial(Prediction, scene, self.room.roster, *said, is_revealed=is_revealed)
         if not scene.tap:
-            return (scene, is_revealed), make
+            return (scene, is_revealed, said), make
         if snapshot is None or snapshot.scenario != self._editor.document.scenario:
             return _IDLE, Activity
         queries = snapshot.frames[self._player.focus].queries[: scene.start or 0]
         known, canvas = [(query.item, query.reply) for query in queries], snapshot.canvas
-        key = scene, is_revealed, canvas, known
+        key = scene, is_revealed, said, canvas, known
         return key, lambda: make(phone_map=PhoneMap(canvas), known=known)
 
     def _dealer(self, canvas: Canvas) -> Dealer:
@@ -255,13 +291,17 @@ class RoomHost:
         self._has_news = True
 
     def _tick(self) -> None:
-        """The stage is redrawn for a third of the time at most, and not while it shows the past."""
+        """The stage is redrawn a third of the time, or more if pictures would be too far apart.
+
+        It stays as it is while it shows the past.
+        """
         editor, player, now = self._editor, self._player, monotonic()
         if self._has_news:
             self._has_news = False
             self.counted.emit()
         if player.is_busy:
-            self._rests_until = now + 2 * (now - (self._drawing_since or now))
+            taken = now - (self._drawing_since or now)
+            self._rests_until = now + min(2 * taken, max(_PICTURE_SECONDS - taken, taken / 2))
             return
         self._drawing_since = 0.0
         is_due = now >= self._rests_until and self._view.state.is_live

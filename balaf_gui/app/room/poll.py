@@ -29,6 +29,7 @@ class Poll(Activity):
         earlier: Iterable[VoteEntry] = (),
         known: Iterable[tuple[int, Reply]] = (),
         group: str | None = None,
+        tray: Iterable[int] = (),
     ) -> None:
         """`known` are the room's replies so far. A `group` is the name of items from the tray."""
         self.items, self.group, self._data = items, group, cards.data
@@ -41,7 +42,7 @@ class Poll(Activity):
         }
         keys = [lasting_key(self._data, item) for item in items]
         self._id, self._since = roster.card_id("poll", keys, group), monotonic()
-        self._screen = cards.asking(items[:_MAX_SHOWN], known) | {"card": self._id, "stays": True}
+        self._screen = cards.asking(items[:_MAX_SHOWN], known, tray) | {"card": self._id}
         if group is not None:
             self._screen["question"] = f"Talk it over: which class is “{group}”?"
 

@@ -1,15 +1,42 @@
-"""A lesson's question on the phones. The guesses are kept with the roster."""
+"""A lesson's question on the phones: a vote and, if the lecturer wants, a discussion and another.
+
+The votes are kept with the roster.
+"""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from balaf_gui.app.room.activity import Activity, no_such_card
+from balaf_gui.app.room.activity import Activity
 from balaf_gui.app.room.cards import PhoneMap, Screen
-from balaf_gui.app.room.roster import Guess, Member, Refusal, RefusedError, Roster
+from balaf_gui.app.room.roster import AskedQuestion, Guess, Member, Refusal, RefusedError, Roster
 from balaf_gui.core.errors import listed
 from balaf_gui.core.events import Reply
-from balaf_gui.lessons.markup import plain
+from balaf_gui.core.files import write_csv
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.recordings.entries import Action
+
+_SECOND = "-again"
+
+
+def question_id(scene: Scene, roster: Roster) -> str:
+    asked = scene.question, scene.scenario, scene.set, scene.choices, scene.number, scene.tap
+    return roster.card_id("prediction", *asked)
+
+
+def votes_on(scene: Scene, roster: Roster) -> list[list[Guess]]:
+    """Return the first round's votes and the second's."""
+    first, members = question_id(scene, roster), roster.members.values()
+    return [[m.guesses[id] for m in members if id in m.guesses] for id in (first, first + _SECOND)]
+
+
+def save_votes(roster: Roster, path: Path) -> None:
+    rows = []
+    for id, asked in roster.questions.items():
+        for member in roster.members.values():
+            votes = member.guesses.get(id), member.guesses.get(id + _SECOND)
+            if votes != (None, None):
+                rows.append((asked.words, member.name, *votes, asked.result))
+    write_csv(path, ("question", "student", "first vote", "second vote", "result"), rows)
 
 
 class Prediction(Activity):
@@ -17,15 +44,20 @@ class Prediction(Activity):
         self,
         scene: Scene,
         roster: Roster,
+        words: str,
+        result: str | float | None = None,
         *,
         is_revealed: bool = False,
         phone_map: PhoneMap | None = None,
         known: Sequence[tuple[int, Reply]] = (),
     ) -> None:
-        self.scene, self.is_revealed, self.map, self._roster = scene, is_revealed, phone_map, roster
-        asked = scene.question, scene.scenario, scene.set, scene.choices, scene.number, scene.tap
-        self._id = roster.card_id("prediction", *asked)
-        self._screen: Screen = {"card": self._id, "question": plain(scene.question), "stays": True}
+        """`words` and `result` are the scene's, with their live numbers filled in."""
+        self.scene, self.is_revealed, self.map, self._result = scene, is_revealed, phone_map, result
+        self._id = question_id(scene, roster)
+        self.asked = roster.questions.setdefault(self._id, AskedQuestion(words=words))
+        self.asked.words = words
+        self.asked.result = self.asked.result if result is None else result
+        self._screen: Screen = {"question": words}
         if phone_map:
             self._screen |= {"kind": "tap", "map": phone_map.showing((), known)}
         elif scene.number:
@@ -34,28 +66,32 @@ class Prediction(Activity):
             self._screen |= {"kind": "choice", "classes": list(scene.choices)}
 
     @property
-    def guesses(self) -> list[Guess]:
-        members = self._roster.members.values()
-        return [member.guesses[self._id] for member in members if self._id in member.guesses]
+    def open_card(self) -> str | None:
+        cards = {"first vote": self._id, "second vote": self._id + _SECOND}
+        return None if self.is_revealed else cards.get(self.asked.phase)
 
     def screen(self, member: Member) -> Screen:
-        guess = member.guesses.get(self._id)
-        if not self.is_revealed:
-            return self._screen | ({} if guess is None else {"chosen": guess})
-        said = (
-            f"{words} {value if isinstance(value, str) else format(value, ',.10g')}. "
-            for words, value in (("You guessed:", guess), ("The result:", self.scene.result))
+        if card := self.open_card:
+            chosen = {"chosen": member.guesses[card]} if card in member.guesses else {}
+            again = {"message": "Vote again, even if you have not changed your mind."}
+            return self._screen | {"card": card} | chosen | ({} if card == self._id else again)
+        values = {
+            "Your vote:": member.guesses.get(self._id),
+            "Your second vote:": member.guesses.get(self._id + _SECOND),
+            "The result:": self._result,
+        }
+        said = "".join(
+            f"{words} {value if isinstance(value, str) else format(value, ',.10g')}.\n"
+            for words, value in values.items()
             if isinstance(value, str | float)
         )
-        return {
-            "question": self._screen["question"],
-            "message": f"{''.join(said)}Watch the projector.",
-        }
+        task = "Watch the projector." if self.is_revealed else "Talk it over with a neighbour."
+        return {"question": self.asked.words, "message": said + task}
 
     def answer(self, member: Member, card: str, answer: object) -> Sequence[Action]:
-        if card != self._id or self.is_revealed:
-            raise no_such_card()
-        member.guesses[self._id] = self._checked(answer)
+        if card != self.open_card:
+            raise RefusedError(Refusal.STALE, "That vote came too late, and was not counted.")
+        member.guesses[card] = self._checked(answer)
         return ()
 
     def _checked(self, answer: object) -> Guess:

@@ -5,10 +5,10 @@ phone only `when_saved`. Whatever arrives within a moment is written together, w
 """
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from balaf_gui.app.room.activity import Activity
 from balaf_gui.app.room.cards import Screen
@@ -16,7 +16,8 @@ from balaf_gui.app.room.roster import Member, Refusal, RefusedError, Roster, ros
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
-from balaf_gui.recordings.entries import Action
+from balaf_gui.core.words import pseudonym
+from balaf_gui.recordings.entries import Action, UndoEntry
 from balaf_gui.recordings.recorder import Recorder, RecordingFile
 from balaf_gui.scenario.document import Document
 
@@ -24,7 +25,7 @@ PLAIN_HTTP = "The traffic is plain HTTP: others on this network could read names
 NOBODY_CAME = (
     "Let Python accept incoming connections in this computer's firewall.",
     "The phones must be on the same network. Campus and guest Wi-Fi often keep devices apart.",
-    "If so, put this computer and the phones on a hotspot, and open the room again.",
+    "If so, put this computer and the phones on a hotspot, and choose its address.",
     "Or run `balaf room` on a department's server that the phones can reach.",
 )
 _SHORTEST_BATCH, _LONGEST_BATCH = 0.005, 0.04
@@ -35,6 +36,12 @@ class Listener(Protocol):
     @property
     def addresses(self) -> Sequence[str]:
         """The one that the phones are likeliest to reach comes first."""
+
+    @property
+    def networks(self) -> dict[str, str]:
+        """The hosts that it may move to, with their adapters' names."""
+
+    def move(self, host: str) -> None: ...
 
     def close(self) -> None: ...
 
@@ -59,47 +66,56 @@ class Room:
         self._destination: Destination | None = None
         self._files: dict[Path, RecordingFile] = {}
         self._kept_in: Path | None = None
-        self._recorded_names: set[str] = set()
+        self.set_aside: set[str] = set()
+        self.is_closed = False
+        self._recorded_numbers: dict[str, int] = {}
         self._entries: list[Action] = []
         self._waiting: list[Callable[[RefusedError | None], object]] = []
-        self._is_unsaved = self._is_closed = False
+        self._is_unsaved = False
         self._unsaved_tokens: set[str] = set()
         self._delay = _SHORTEST_BATCH
 
     @property
-    def names(self) -> list[str]:
-        joined = self.roster.names
-        return joined + sorted(self._recorded_names.difference(joined))
+    def people(self) -> dict[str, int]:
+        """Each name has its number. Some may be in a recording, and not have joined."""
+        return self._recorded_numbers | {m.name: m.number for m in self.roster.members.values()}
 
     def start(self, activity: Activity, destination: Destination | None = None) -> None:
         """Turn to another activity. Its recording is made at once, so that a fault shows early."""
         self.save()
         self.activity.stop()
         self.activity, self._destination, self._kept_in = activity, destination, None
+        recording = destination.recorder.recording(destination.document) if destination else None
+        self.set_aside = recording.set_aside if recording else set()
+        self._recorded_numbers |= recording.labellers if recording else {}
+        self.roster.adopt(recording.labellers if recording else {})
         self._is_unsaved = True
         self.save()
-        if destination and (recording := destination.recorder.recording(destination.document)):
-            self._recorded_names.update(recording.labellers)
         self._turn()
 
-    def join(self, name: object) -> str:
-        self._require_open()
-        token = self.roster.join(name, self._recorded_names)
+    def join(self, name: object, key: object = None, code: object = None) -> str:
+        self.require_open()
+        token = self.roster.join(name, self._recorded_numbers, key, code)
         self._is_unsaved = True
         return token
 
     def screen(self, token: str) -> Screen:
         member = self._member(token)
-        before, screen = member.item, self.activity.screen(member)
+        before, screen = member.item, self._activity_of(member).screen(member)
         if member.item != before:
-            self._is_unsaved = True
-            self._unsaved_tokens.add(token)
-        return {"card": None, "classes": [], "name": member.name, "version": self.version} | screen
+            self._note(token, ())
+        if member.name in self.set_aside:
+            screen = {"message": "The lecturer has set your answers aside for now."}
+        who = {"name": member.name, "alias": pseudonym(member.number - 1), "code": member.code}
+        return {"card": None, "classes": [], "version": self.version} | who | screen
 
     def answer(self, token: str, card: str, answer: object) -> None:
-        self._entries += self.activity.answer(self._member(token), card, answer)
-        self._is_unsaved = True
-        self._unsaved_tokens.add(token)
+        member = self._member(token)
+        self._note(token, self._activity_of(member).answer(member, card, answer))
+
+    def undo(self, token: str, card: str) -> None:
+        member = self._member(token)
+        self._note(token, self._activity_of(member).undo(member, card))
 
     def when_saved(self, then: Callable[[RefusedError | None], object], token: str = "") -> None:
         """Call back with None once all is on disk (or all from this token), or with the error."""
@@ -111,7 +127,7 @@ class Room:
         self._waiting.append(then)
 
     def save(self) -> None:
-        if not self._is_unsaved or self._is_closed:
+        if not self._is_unsaved or self.is_closed:
             return
         started, refusal = monotonic(), None
         try:
@@ -131,10 +147,19 @@ class Room:
         self.roster.is_locked, self._is_unsaved = is_locked, True
         self.save()
 
+    def put_aside(self, names: Iterable[str], *, is_aside: bool = True) -> None:
+        """Keep people's answers from the learners, or bring them back. Then `start` anew."""
+        if self._destination is None:
+            raise BalafError("there are no answers to set aside just now.")
+        for name in names:
+            event: Literal["set-aside", "bring-back"] = "set-aside" if is_aside else "bring-back"
+            self._entries.append(UndoEntry(event=event, labeller=name, person=self._number(name)))
+        self._is_unsaved = True
+        self.start(Activity(), self._destination)
+
     def remove(self, name: str) -> None:
         """Take a person's name and answers out of every file. Then `start` the activity anew."""
-        if name not in self.names:
-            raise BalafError(f'nobody here is called "{name}".')
+        self._number(name)
         self.save()
         current = self._files.get(self._kept_in) if self._kept_in else None
         for recording_file in self._files.values():
@@ -142,7 +167,7 @@ class Room:
             if recording_file is not current:
                 recording_file.close()
         self.roster.remove(name)
-        self._recorded_names.discard(name)
+        self._recorded_numbers.pop(name, None)
         for path in (*map(roster_beside, self._files), self._roster_file):
             if path and path.exists():
                 self.roster.write(path)
@@ -151,17 +176,32 @@ class Room:
     def close(self) -> None:
         self.save()
         self.activity.stop()
-        self._is_closed = True
+        self.is_closed = True
+        self._turn()
+
+    def require_open(self) -> None:
+        if self.is_closed:
+            raise RefusedError(Refusal.CLOSED, "The room is closed.")
+
+    def _number(self, name: str) -> int:
+        if name not in self.people:
+            raise BalafError(f'nobody here is called "{name}".')
+        return self.people[name]
+
+    def _activity_of(self, member: Member) -> Activity:
+        return Activity() if member.name in self.set_aside else self.activity
+
+    def _note(self, token: str, entries: Iterable[Action]) -> None:
+        number = self._member(token).number
+        self._entries += (entry.model_copy(update={"person": number}) for entry in entries)
+        self._is_unsaved = True
+        self._unsaved_tokens.add(token)
 
     def _member(self, token: str) -> Member:
-        self._require_open()
+        self.require_open()
         if (member := self.roster.find(token)) is None:
             raise RefusedError(Refusal.STRANGER, "That token is not known here. Join the room.")
         return member
-
-    def _require_open(self) -> None:
-        if self._is_closed:
-            raise RefusedError(Refusal.UNAVAILABLE, "The room is closed.")
 
     def _turn(self) -> None:
         self.version = secrets.token_hex(4)

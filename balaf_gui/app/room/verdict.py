@@ -26,8 +26,9 @@ def verdict(experiment: Experiment, run: RoomRun, name: str, cards: PhoneCards) 
         "kind": "verdict",
         "question": "What the learner thinks of you",
         "message": f"You answered {counted(len(own), 'card')}, and said “I don't know” to "
-        f"{len(skipped) or 'none'}. {who} expects you to know {1 - rates.mean():.0%} of all the "
-        "items.",
+        f"{len(skipped) or 'none'}. {who} expects a label from you for "
+        f"{1 - rates.mean():.0%} of all the items. That is not a score: a guess is a label too, "
+        "and it misleads the learner where “I don't know” would have helped.",
     }
     if cards.map:
         marks = [(query.item, query.reply) for query in own]
@@ -35,8 +36,8 @@ def verdict(experiment: Experiment, run: RoomRun, name: str, cards: PhoneCards) 
         return screen | {"map": cards.map.showing((), marks) | {"rates": shades}}
     shown = []
     for items, pick, words in (
-        (known, min, "surest that you know"),
-        (skipped, max, "least sure that you know"),
+        (known, min, "surest that you would label"),
+        (skipped, max, "least sure that you would label"),
     ):
         if items:
             item = pick(items, key=lambda each: float(rates[each]))

@@ -223,14 +223,14 @@ class Map(ABC):
                 symbols.marks(painter, reply, pixels, small, among_dots=self.dots, opacities=fading)
             if (shown := frame.shown.get(len(frame.queries) - 1)) is not None:
                 symbols.shown_marks(painter, self.pixels(shown), size / 3)
-        elif self.picture.upcoming:
+        elif self.picture.upcoming and not self.view.hides_rings:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]
             symbols.ring(painter, x, y, size, dashed=True)
         for point in latest(frame.turning_points):
             x, y = self._asked_at(point.where)
             swell = 1 + 1.5 * (1 - dict(self._motion.bursts).get(point, 1.0)) ** 2
             symbols.turning_point(painter, x, y, size * 2 * swell, knows=point.knows)
-        if frame.queries and not frame.stop and self.colouring is not SCORE:
+        if frame.queries and not (frame.stop or self.colouring is SCORE or self.view.hides_rings):
             x, y = self._asked_at(-1)
             falling, query = 1 - self._motion.landed, frame.standing[-1]
             if falling and not (query.shown or self._motion.bursts):

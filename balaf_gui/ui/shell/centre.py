@@ -20,7 +20,6 @@ from balaf_gui.ui.shell.exports import Exports
 from balaf_gui.ui.stage.chooser import PlotChooser
 from balaf_gui.ui.stage.stage import Stage
 from balaf_gui.ui.teaching.room.bar import RoomBar
-from balaf_gui.ui.teaching.room.guesses import Guesses
 from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.controls import button, column, label, row, tick_box
 from balaf_gui.ui.widgets.keys import native_words
@@ -77,15 +76,12 @@ class Centre(QFrame):
         ticks = self.set_up, self.maps, self.why, self.truth
         heading = row(self.title, None, self.plots, *ticks, tabs, gap=14)
         heading.setStretch(0, 1000)
-        self.room_bar, self.guesses = RoomBar(app), Guesses(app)
+        self.room_bar = RoomBar(app)
         messages = (self.room_bar, self.alert, self.warning, self.news, self.notices)
         top = column(heading, self.description, *messages, gap=3)
         top.setContentsMargins(14, 8, 14, 0)
         self._heading, self._top = heading, top
-        pages = row(self.guesses, self._stack, gap=0)
-        pages.setStretch(0, 1)
-        pages.setStretch(1, 2)
-        column(top, pages, on=self).setStretch(1, 1)
+        column(top, self._stack, on=self).setStretch(1, 1)
         app.room.told.connect(self.news.say)
         app.room.turned.connect(self._name)
         editor.recorded.connect(self._name)

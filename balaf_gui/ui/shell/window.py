@@ -84,7 +84,7 @@ class Window(QMainWindow):
         self.map_tools = MapTools(app, self.centre.stage)
         self.overlay = ToolOverlay(self.map_tools)
         self.dialogs: Dialogs = Dialogs(app, self.files, self.centre, self)
-        self.room_dialogs = RoomDialogs(app, self)
+        self.room_dialogs = RoomDialogs(app, self, self.files.choose)
         context = FormContext(app.editor, app.player, self.give_keys_back)
         self.setup = Setup(
             context._replace(explore=app.explorer.explore),

@@ -71,7 +71,7 @@ class WhomMap(Map):
         """Each labeller's own map has their regions."""
 
     def _paint_queries(self, painter: QPainter) -> None:
-        if self.picture.upcoming:
+        if self.picture.upcoming and not self.view.hides_rings:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]
             symbols.ring(painter, x, y, 9, dashed=True)
 

@@ -13,6 +13,7 @@ from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import control_of
 from balaf_gui.lessons.schema import PANELS
 from balaf_gui.ui.teaching.lesson.picture import ScenePicture
+from balaf_gui.ui.teaching.lesson.votes import Votes
 from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.controls import (
     button,
@@ -41,7 +42,7 @@ class LessonPanel(QFrame):
         self.title = label(role="title", wrap=True)
         self.question, self.text = TermLabel("question"), TermLabel("lesson")
         self.asked = TermLabel("quiet")
-        self.picture = ScenePicture()
+        self.picture, self.votes = ScenePicture(), Votes(app)
         self.fields: list[Field] = []
         self._built: object = None
         self.extras = column()
@@ -51,6 +52,7 @@ class LessonPanel(QFrame):
             self.title,
             self.question,
             self.asked,
+            self.votes,
             self.text,
             self.picture,
             self._inputs,
@@ -116,6 +118,7 @@ class LessonPanel(QFrame):
             if words != part.text():
                 part.set_html(words)
             part.setVisible(bool(words))
+        self.votes.refresh()
         is_done = state.has_played and state.built == len(scene.build)
         is_last = is_done and state.scene_index + 1 == len(lesson.scenes)
         sequel = app.lessons.sequel

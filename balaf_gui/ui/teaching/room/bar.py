@@ -17,7 +17,10 @@ class RoomBar(QFrame):
         self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.lobby = button("", lambda: app.dialog_wanted.emit("room.open"), "link")
         self.classroom = button("Class view", lambda: app.dialog_wanted.emit("room.class"), "link")
-        line = row(self.address, self.counts, self.classroom, self.lobby, on=self, gap=14)
+        self.aside = button("", lambda: host.put_aside(host.doubted), "link")
+        line = row(
+            self.address, self.counts, self.aside, self.classroom, self.lobby, on=self, gap=14
+        )
         line.setContentsMargins(10, 4, 8, 4)
         line.setStretch(1, 1)
         for signal in (host.turned, host.counted, app.player.drawn):
@@ -35,8 +38,9 @@ class RoomBar(QFrame):
             parts += ["locked"] * host.room.roster.is_locked
         if host.is_dealing:
             parts.append(counted(kept.recording.answers if kept else 0, "answer"))
-        if host.prediction:
-            parts.append(f"{len(host.prediction.guesses):,} guessed")
+        doubted = len(host.doubted)
+        self.aside.setText(f"{doubted:,} doubted: set their answers aside")
+        self.aside.setVisible(bool(doubted))
         if host.room and host.room.fault:
             parts.append(f"Answers are refused: {host.room.fault}")
         self.counts.setText(" · ".join(parts))

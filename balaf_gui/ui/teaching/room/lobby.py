@@ -1,6 +1,10 @@
 """The lobby: a QR code, the address, who has joined, and what to try if nobody does."""
 
+from collections.abc import Callable
+from pathlib import Path
 from time import monotonic
+from typing import TypeAlias
+from urllib.parse import urlsplit
 
 import numpy as np
 from PySide6.QtCore import QRect, QSignalBlocker, Qt, QTimer
@@ -8,6 +12,7 @@ from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QDialog,
     QListWidget,
+    QListWidgetItem,
     QMessageBox,
     QPushButton,
     QRadioButton,
@@ -16,14 +21,17 @@ from PySide6.QtWidgets import (
 )
 
 from balaf_gui.app.application import Application
+from balaf_gui.app.room.prediction import save_votes
 from balaf_gui.app.room.room import NOBODY_CAME, PLAIN_HTTP
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.words import isolated
+from balaf_gui.core.words import isolated, pseudonym
 from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.controls import (
     button,
     column,
+    combo,
     label,
+    refill,
     row,
     scrolling,
     sized,
@@ -34,19 +42,23 @@ from balaf_gui.ui.widgets.messages import Alert
 from balaf_gui.ui.widgets.painting import image
 
 PATIENCE = 30
+ChooseFile: TypeAlias = Callable[[str, str], Path | None]
 
 
 class QrCode(QWidget):
     """Black on white in either theme, and in whole pixels, since cameras read that best."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def display(self, address: str) -> None:
         import segno
 
-        super().__init__()
         self.setAccessibleName(f"A QR code of {address}")
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         is_dark = np.array(list(segno.make_qr(address).matrix_iter(border=4)), dtype=bool)
         self._image = image(np.where(is_dark, 0xFF000000, 0xFFFFFFFF).astype(np.uint32))
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         modules = self._image.width()
@@ -58,35 +70,35 @@ class QrCode(QWidget):
 
 
 class Lobby(QDialog):
-    def __init__(self, app: Application, parent: QWidget) -> None:
+    def __init__(self, app: Application, parent: QWidget, choose: ChooseFile) -> None:
         super().__init__(parent)
-        self._app, host, view = app, app.room, app.view
+        self._app, self._choose_file, host, view = app, choose, app.room, app.view
         assert host.listener is not None
-        self._addresses = addresses = host.listener.addresses
+        self._listener = host.listener
         self.setWindowTitle("The room")
-        self.address = label(addresses[0].removeprefix("http://"))
+        self.code, self.address, self.networks = QrCode(), label(), combo()
+        self.networks.setAccessibleName("The network to listen on")
+        self.networks.textActivated.connect(self._move)
         self.address.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.address.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.count = label(role="title")
-        self.dots = label(role="title", wrap=True)
         self.people = QListWidget()
-        self.dots.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.dots.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.people.setAccessibleName("Who has joined")
-        self.remove = button("Remove, with their answers…", self._remove)
-        self.remove.setEnabled(False)
-        self.people.currentRowChanged.connect(lambda at: self.remove.setEnabled(at >= 0))
+        self.aside = button("", self._put_aside)
+        self.remove = button("Remove…", self._remove)
+        self.people.currentRowChanged.connect(self._offer)
+        self.save = button("Save the votes…", self._save_votes)
         self.one_card = QRadioButton("Everyone answers one card")
         self.own_cards = QRadioButton("Each gets their own cards")
         self.own_cards.toggled.connect(self._choose)
         self.activity = label(role="quiet", wrap=True)
         self.locked = tick_box("Lock the room", "Nobody new can join")
         self.locked.toggled.connect(host.lock)
-        self.names = tick_box("Show names", "Also to remove somebody")
+        self.names = tick_box("Show names", "Point at a person to see their personal code")
         self.names.toggled.connect(lambda on: view.change(names=on))
         self.trouble = toggle("Can nobody connect?", role="link")
-        self.advice = label(_advice(list(addresses)), wrap=True)
+        self.advice = label(wrap=True)
         self.advice.hide()
         self.trouble.toggled.connect(self.advice.setVisible)
         self.alert = Alert()
@@ -95,23 +107,30 @@ class Lobby(QDialog):
         self._timer = QTimer(self, interval=1000)
         self._timer.timeout.connect(self._advise)
         self._timer.start()
-        self.refresh()
+        self._has_advised = False
+        self._show_address()
 
     def refresh(self) -> None:
         app, room = self._app, self._app.room.room
-        if room is None:
+        if room is None or self.isHidden():
             return
         has_names, joined = app.view.state.names, len(room.roster.members)
         self.count.setText(f"{joined:,} joined" if joined else "Scan to join")
-        self.dots.setText("● " * joined)  # People see themselves arrive, with no names.
-        self.dots.setVisible(not has_names)
-        for part in (self.people, self.remove):
-            part.setVisible(has_names)
-        names = room.names if has_names else []
-        listed = [self.people.item(n).text() for n in range(self.people.count())]
-        if listed != names[: len(listed)]:
+        doubted, people = app.room.doubted, room.people
+        states = dict.fromkeys(doubted, " · doubted") | dict.fromkeys(
+            room.set_aside, " · set aside"
+        )
+        codes = {member.name: f"Code: {member.code}" for member in room.roster.members.values()}
+        if self.people.count() > len(people):
             self.people.clear()
-        self.people.addItems(names[self.people.count() :])
+        for at, name in enumerate(sorted(people, key=people.__getitem__)):
+            line = self.people.item(at) or QListWidgetItem(self.people)
+            shown = f"{isolated(name)} · " * has_names + pseudonym(people[name] - 1)
+            line.setText(shown + states.get(name, ""))
+            line.setToolTip(codes.get(name, "") * has_names)
+            line.setData(Qt.ItemDataRole.UserRole, name)
+        self._offer()
+        self.save.setVisible(any(member.guesses for member in room.roster.members.values()))
         chosen = self.own_cards if app.room.own_cards else self.one_card
         with QSignalBlocker(self.own_cards), QSignalBlocker(self.locked):
             chosen.setChecked(True)
@@ -122,6 +141,9 @@ class Lobby(QDialog):
         self.activity.setText(_activity(app))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_address()
+
+    def _fit_address(self) -> None:
         width = painting.width_of(self.address.text(), theme.font(100, bold=True))
         pixels = min(int(94 * self.address.width() / width), self.height() // 14)
         self.address.setStyleSheet(f"font-size: {max(pixels, 12)}px; font-weight: 600;")
@@ -133,19 +155,18 @@ class Lobby(QDialog):
     def _lay_out(self) -> None:
         body = QWidget()
         side = column(
-            self.count, self.dots, self.people, self.remove,
+            self.count, self.people, row(self.aside, self.remove),
             row(self.names, self.locked, None, gap=16),
-            self.one_card, self.own_cards, self.activity, self.alert, row(self.trouble, None),
-            self.advice, label(PLAIN_HTTP, "small", wrap=True),
+            self.one_card, self.own_cards, self.activity, self.alert, self.save, self.networks,
+            row(self.trouble, None), self.advice, label(PLAIN_HTTP, "small", wrap=True),
             on=body, gap=8,
         )  # fmt: skip
         side.setContentsMargins(14, 12, 14, 12)
-        for part in (self.dots, self.people):
-            side.setStretchFactor(part, 1)
+        side.setStretchFactor(self.people, 1)
         ending = row(button("Close the room", self._app.room.close), None, self.begin)
         right = QWidget()
         column(scrolling(body), ending, on=sized(right, width=330), gap=10)
-        whole = row(column(QrCode(self._addresses[0]), self.address), right, on=self, gap=20)
+        whole = row(column(self.code, self.address), right, on=self, gap=20)
         whole.setContentsMargins(16, 16, 16, 16)
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)
@@ -154,30 +175,90 @@ class Lobby(QDialog):
 
     def _advise(self) -> None:
         host = self._app.room
-        is_empty = host.room is not None and not host.room.roster.members
-        if not is_empty or monotonic() - host.opened_at > PATIENCE:
-            self._timer.stop()
-            self.trouble.setChecked(is_empty or self.trouble.isChecked())
+        if not self._has_advised and host.room and monotonic() - host.opened_at > PATIENCE:
+            self._has_advised = True
+            self.trouble.setChecked(self.trouble.isChecked() or not host.room.roster.members)
+        if self.isVisible():
+            self._list_networks()
+
+    def _list_networks(self) -> None:
+        """A hotspot may be joined while the lobby is open, and the old network may be gone."""
+        now, networks = (
+            urlsplit(self._listener.addresses[0]).hostname or "",
+            self._listener.networks,
+        )
+        hosts = {now: networks.get(now, "not connected")} | networks
+        refill(self.networks, [f"{host} ({name})" for host, name in hosts.items()])
+        self.networks.setVisible(len(hosts) > 1)
+
+    def _show_address(self) -> None:
+        address = self._listener.addresses[0]
+        self.code.display(address)
+        self.address.setText(address.removeprefix("http://"))
+        self.advice.setText(_advice(address))
+        self._fit_address()
+        self._list_networks()
+
+    def _move(self, entry: str) -> None:
+        self._try(lambda: self._listener.move(entry.partition(" ")[0]))
+        self.networks.clear()
+        self._show_address()
+        self._app.room.turned.emit()
+
+    @property
+    def _picked(self) -> str:
+        line = self.people.currentItem()
+        return line.data(Qt.ItemDataRole.UserRole) if line else ""
+
+    def _offer(self) -> None:
+        room = self._app.room.room
+        is_aside = room is not None and self._picked in room.set_aside
+        self.aside.setText("Bring answers back" if is_aside else "Set answers aside")
+        self.aside.setEnabled(bool(self._picked) and self._app.editor.is_labelling)
+        self.remove.setEnabled(bool(self._picked))
+
+    def _put_aside(self) -> None:
+        host, name = self._app.room, self._picked
+        is_aside = host.room is not None and name not in host.room.set_aside
+        self._try(lambda: host.put_aside([name], is_aside=is_aside))
 
     def _choose(self, own_cards: bool) -> None:
-        try:
-            self.alert.hide()
-            self._app.room.choose(own_cards=own_cards)
-        except BalafError as error:
-            self.alert.display(error)
+        host = self._app.room
+        words = (
+            "The learner starts again, with a new recording. Everyone stays in the room, and the "
+            "answers so far stay in their own file."
+        )
+        if not host.begins_afresh(own_cards=own_cards) or self._confirm(words, "Start again"):
+            self._try(lambda: host.choose(own_cards=own_cards))
 
     def _remove(self) -> None:
-        name, question = self.people.currentItem().text(), QMessageBox(self)
+        name, shown = self._picked, self.people.currentItem().text()
+        if self._confirm(
+            f"Remove “{shown}” and all their answers? This cannot be undone.", "Remove"
+        ):
+            self._try(lambda: self._app.room.remove(name))
+
+    def _save_votes(self) -> None:
+        roster = self._app.room.roster
+        if roster and (path := self._choose_file("Save the votes", "-votes.csv")):
+            self._try(lambda: save_votes(roster, path))
+
+    def _confirm(self, words: str, action: str) -> bool:
+        question = QMessageBox(self)
         question.setWindowTitle("BALAF")
         question.setTextFormat(Qt.TextFormat.PlainText)
-        question.setText(f"Remove “{isolated(name)}” and all their answers? This cannot be undone.")
+        question.setText(words)
         question.addButton(QMessageBox.StandardButton.Cancel)
-        question.addButton(QMessageBox.StandardButton.Discard).setText("Remove")
+        question.addButton(QMessageBox.StandardButton.Discard).setText(action)
         answer = question.exec()
         question.deleteLater()
+        self.refresh()
+        return answer == QMessageBox.StandardButton.Discard
+
+    def _try(self, action: Callable[[], object]) -> None:
         try:
-            if answer == QMessageBox.StandardButton.Discard:
-                self._app.room.remove(name)
+            self.alert.hide()
+            action()
         except BalafError as error:
             self.alert.display(error)
 
@@ -193,9 +274,8 @@ def _activity(app: Application) -> str:
     return "The majority is the reply. A split counts as “I don't know”."
 
 
-def _advice(addresses: list[str]) -> str:
+def _advice(address: str) -> str:
     lines = list(NOBODY_CAME)
-    if addresses[0].startswith("http://127."):
+    if address.startswith("http://127."):
         lines.insert(0, "This address works only on this computer. Is it on a network?")
-    lines += [f"This computer is also at {other}" for other in addresses[1:]]
     return "\n".join(f"• {line}" for line in lines)
