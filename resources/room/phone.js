@@ -250,7 +250,7 @@ function show(screen) {
   byId("join").hidden = byId("return").hidden = true;
   byId("card").hidden = false;
   byId("who").replaceChildren(html("bdi", {}, screen.name || "BALAF"), screen.alias ? ` · ${screen.alias}` : "");
-  byId("own-code").textContent = screen.code ? `Your code, to come back in another browser: ${screen.code}` : "";
+  byId("own-code").textContent = screen.code ? `Your personal code, to come back: ${screen.code}` : "";
   byId("undo").hidden = !screen.last;
   byId("undo").textContent = screen.last ? `Take back “${screen.last.answer ?? DONT_KNOW}”` : "";
   const [number, total] = screen.progress || [];

@@ -148,7 +148,7 @@ def was_that_luck(many):
 
 
 def where_will_it_ask_next(many):
-    wastes = [run.queries[20].reply is ABSTAIN for run in many(100)[1].runs]
+    wastes = [run.queries[59].reply is ABSTAIN for run in many(100)[1].runs]
     assert wastes[0]
     assert np.mean(wastes) > 0.85
 

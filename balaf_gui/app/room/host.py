@@ -291,7 +291,7 @@ class RoomHost:
         self._has_news = True
 
     def _tick(self) -> None:
-        """The stage is redrawn a third of the time, or more if pictures would be too far apart.
+        """The stage is redrawn a third of the time, or up to half if its pictures are slow.
 
         It stays as it is while it shows the past.
         """
@@ -301,7 +301,7 @@ class RoomHost:
             self.counted.emit()
         if player.is_busy:
             taken = now - (self._drawing_since or now)
-            self._rests_until = now + min(2 * taken, max(_PICTURE_SECONDS - taken, taken / 2))
+            self._rests_until = now + min(2 * taken, max(_PICTURE_SECONDS - taken, taken))
             return
         self._drawing_since = 0.0
         is_due = now >= self._rests_until and self._view.state.is_live

@@ -151,7 +151,7 @@ class Roster(BaseModel):
         return self._signed(*parts)[:16]
 
     def _signed(self, *parts: object) -> str:
-        return hmac.digest(self.secret.encode(), repr(parts).encode(), "sha256").hex()
+        return hmac.new(self.secret.encode(), repr(parts).encode(), "sha256").hexdigest()
 
     def _bring_back(self, code: object, token: str) -> str:
         typed = "".join(str(code).lower().split())
