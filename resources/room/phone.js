@@ -45,11 +45,11 @@ async function call(route, body, signal) {
         signal: attempt.signal,
       });
       const reply = await response.json();
-      if (response.status !== 429 && response.status < 500) {
+      if (![404, 429].includes(response.status) && response.status < 500) {
         return { status: response.status, reply };
       }
       trouble = reply.error;
-      if (trouble === CLOSED) showClosed();
+      if (trouble === CLOSED || response.status === 404) showClosed(); // A new room may have the port.
     } catch {
       // It is reported below.
     } finally {
@@ -71,7 +71,6 @@ async function listen(isCurrent = false) {
     const outcome = await call(isCurrent ? `card?after=${shown.version}` : "card", null, signal);
     if (signal.aborted) return;
     if (outcome.status === 401) return askName("You are no longer in the room.");
-    if (outcome.status === 404) return showClosed(); // Another room has this port now.
     if (outcome.status !== 200) return refuse(outcome.reply.error);
     show(outcome.reply);
   }
@@ -238,7 +237,7 @@ function markChosen(chosen) {
 }
 
 function showClosed() {
-  const message = "Your answers are kept. If the room opens again, this page carries on.";
+  const message = "Your answers are kept. If it opens again at this address, this page carries on.";
   show({ card: null, classes: [], question: CLOSED, message });
 }
 

@@ -28,7 +28,7 @@ from balaf_gui.lessons.markup import plain
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.scenario.build import Experiment, build
 
-_TICK, _PICTURE_SECONDS = 0.1, 0.7
+_TICK, _PICTURE_SECONDS = 0.2, 0.6
 _LECTURE = 4 * 3600
 """A room with no recording that was left open by a crash is continued within this many seconds."""
 _IDLE = "idle"
