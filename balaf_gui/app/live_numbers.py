@@ -72,7 +72,7 @@ class LiveNumbers(NamedTuple):
         snapshot, spread = self.snapshot, self.view.backdrop.spread
         if snapshot is None or spread is None or learner >= spread.capped.shape[1]:
             return None
-        query = None if snapshot.is_over else snapshot.query
+        query = None if snapshot.is_over else snapshot.spent
         if measure == "labels":
             return (spread.at("queries", query) - spread.at("wasted", query))[:, learner]
         return spread.at(measure, query)[:, learner] if measure in spread.values else None

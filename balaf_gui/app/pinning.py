@@ -6,7 +6,7 @@ from balaf_gui.app.editor import Editor
 from balaf_gui.app.player import Player
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
-from balaf_gui.engine.curve import Curve, thinned
+from balaf_gui.engine.curve import Curve
 from balaf_gui.explain.session import Session
 from balaf_gui.scenario.differences import settings_of
 from balaf_gui.scenario.pins import MAX_PINS, Pin, PinnedCurve
@@ -45,7 +45,7 @@ def _pin_of(session: Session, progress: Progress) -> Pin:
         raise BalafError("data with no labels has no accuracy to pin.")
     curves = []
     for name, run in zip(scenario.captions, session.finish(progress), strict=True):
-        curve, queries = Curve.of(run), thinned(len(run.queries), _POINTS)
+        queries = (curve := Curve.of(run)).grid(_POINTS)
         curves.append(
             PinnedCurve(
                 learner=name[:400],

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from math import fsum
 from typing import Final, Literal, NamedTuple, Protocol
 
+import numpy as np
+
 from balaf_gui.core.arrays import Floats, Ints
 
 Metric = Literal["accuracy", "balanced_accuracy", "f1"]
@@ -55,15 +57,20 @@ class Measure(NamedTuple):
         return f"Final {self.noun}" if self.form == "share" else self.title
 
 
-def auac(accuracies: Sequence[float], queries: int = 0) -> float:
+def auac(
+    accuracies: Sequence[float], until: float = 0, costs: Sequence[float] | None = None
+) -> float:
     """Return 100 × the mean accuracy after each query, ⊥ included. Entry 0 is before any query.
 
-    A run that is shorter than `queries` keeps its last accuracy until then. Otherwise stopping
-    early would count against a learner.
+    With `costs`, the totals after each query, a query counts by its price. A run that spent less
+    than `until` keeps its last accuracy until then, or stopping early would count against it.
     """
     after = accuracies[1:] or accuracies
-    rest = max(queries - len(after), 0)
-    return 100 * (fsum(after) + rest * after[-1]) / (len(after) + rest)
+    spent, area = float(len(after)), fsum(after)
+    if costs and len(costs) > 1:
+        spent, area = costs[-1], float(np.diff(costs) @ after)
+    rest = max(until - spent, 0)
+    return 100 * (area + rest * after[-1]) / (spent + rest)
 
 
 _ALL = (

@@ -29,8 +29,6 @@ class Learner(ABC):
     """It asks about the item with the best score, and about no other."""
     serves_a_room = False
     """It is quick enough to give each of many people their own cards."""
-    ranks_pairs = False
-    """What it has learned decides whom it asks."""
     labellers: tuple[str, ...] = ()
     """The names of the labellers among whom the learner chooses."""
 
@@ -50,6 +48,16 @@ class Learner(ABC):
     @abstractmethod
     def may_ask(self, question: Ask) -> bool:
         """Say whether this question is open to it, whatever it would choose."""
+
+    @property
+    def ranks_pairs(self) -> bool:
+        """What it has learned decides whom it asks."""
+        return False
+
+    @property
+    def waiting(self) -> Sequence[Ask]:
+        """It has chosen these questions as one batch, and they have had no reply yet."""
+        return ()
 
     def retest(self, labeller: str) -> int | None:
         """Return an item that it wants to put to this labeller again, before any other."""

@@ -1,5 +1,6 @@
 """What is kept of a run's learning curve once the run is gone."""
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,8 @@ class Curve(NamedTuple):
     """These are one run's measures after each of `queries`, which a long run has thinned."""
 
     queries: Floats
+    costs: Floats
+    """A curve runs over these. They equal the queries unless ⊥ has a price of its own."""
     accuracy: Floats
     """This is the scenario's metric, if that is not accuracy."""
     wasted: Floats
@@ -33,18 +36,23 @@ class Curve(NamedTuple):
     def of(cls, run: Run) -> "Curve":
         accuracy = np.array(run.curve)
         wasted = np.cumsum([0.0, *(query.reply is ABSTAIN for query in run.queries)])
-        means = np.cumsum(accuracy[1:]) / np.arange(1, len(accuracy))
+        costs = np.array(run.costs)
+        means = np.cumsum(accuracy[1:] * np.diff(costs)) / costs[1:]
         auac = 100 * np.concatenate([accuracy[:1], means])
         queries = thinned(len(run.queries))
         kept = queries.astype(np.intp)
-        return cls(queries, accuracy[kept], wasted[kept], auac[kept])
+        return cls(queries, costs[kept], accuracy[kept], wasted[kept], auac[kept])
+
+    def grid(self, points: int = MAX_POINTS) -> Floats:
+        """Return whole costs that cover the run."""
+        return thinned(ceil(self.costs[-1] - 1e-6), points)
 
     def at(self, measure: str, queries: Floats) -> Floats:
-        """Return "accuracy", "wasted", "auac" or "queries" after these queries.
+        """Return "accuracy", "wasted", "auac" or "queries" at these costs.
 
         A run that has ended keeps its accuracy. Between thinned points it is interpolated.
         """
-        values: Floats = np.interp(queries, self.queries, getattr(self, measure))
+        values: Floats = np.interp(queries, self.costs, getattr(self, measure))
         if measure == "auac":
             beyond = np.maximum(queries - self.queries[-1], 0) / np.maximum(queries, 1)
             return values + beyond * (100 * self.accuracy[-1] - values)

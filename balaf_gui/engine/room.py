@@ -7,7 +7,7 @@ after the last.
 
 from bisect import bisect
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -28,6 +28,7 @@ from balaf_gui.engine.metrics import AccuracyTracker
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.run import Run
 from balaf_gui.learners.pool import PoolLearner, pool_learner
+from balaf_gui.learners.second_opinions import second_opinion
 from balaf_gui.models.base import Model
 from balaf_gui.models.deferred import DeferredModel
 from balaf_gui.scenario.build import Experiment
@@ -52,10 +53,10 @@ def room_learner(experiment: Experiment, index: int) -> PoolLearner:
         why = "chooses in a way of its own that cannot keep up with many people at once"
     place = ("learners", index)
     raise BalafError(
-        f"{spec.title} {why}, so it cannot give each person their own cards. Use balaf-average, "
-        "balaf-worst, gibbs or passive, or let everyone answer one card.",
+        f"{spec.title} {why}, so it cannot give each person their own cards. Use balaf-robust, "
+        "a learner of the BALAF paper, or let everyone answer one card.",
         place=(*place, "kind"),
-        fix=Fix("Use BALAF average", place, {"kind": "balaf-average"}),
+        fix=Fix("Use BALAF robust", place, {"kind": "balaf-robust"}),
     )
 
 
@@ -65,10 +66,11 @@ class RoomRun(Run):
 
     def __init__(self, experiment: Experiment, index: int, replay: ReplayLog = NO_REPLAY) -> None:
         learner, data = room_learner(experiment, index), experiment.data
-        learner.p = DeferredModel.of(learner.p, learner.pool)
+        learner.p = learner.deferred()
         if learner.rate_prior:
             learner.rate_prior = DeferredModel.of(learner.rate_prior, learner.pool)
-        super().__init__(learner, experiment.oracle, data, 0, metric=experiment.scenario.metric)
+        rules = None, experiment.scenario.metric, experiment.scenario.abstention_cost
+        super().__init__(learner, experiment.oracle, data, 0, *rules)
         self.allowance = experiment.scenario.budget
         """This is each person's budget. `budget` is the sum over those who have answered."""
         self.answered: dict[str, list[Query]] = {}
@@ -85,19 +87,25 @@ class RoomRun(Run):
     def ask(self, labeller: str = SOLE_LABELLER, classifier: Model | None = None) -> Move:
         """Choose by this person's r̃, and by the latest classifier or the one that is given.
 
+        A card differs from those that others hold, as the items of a batch do.
+
         When every item has a label or is on somebody's card, it asks for a second opinion, among
         the items with the fewest answers that this person has not had.
         """
         own = [query.item for query in self.answered.get(labeller, ())]
-        if len(own) >= self.allowance:
+        if self.has_spent(self.answered.get(labeller, ())):
             return Stop(Stopped.BUDGET, f"the budget of {self.allowance:,} each is spent")
         asker = self.learner.copy()
-        asker.p = classifier or asker.p
+        asker.p, asker.batch_size = classifier or asker.p, len(self.questions) + 1
+        if check := second_opinion(asker, labeller, own, self.questions):
+            self.questions.append(check)
+            return check
         held = np.array([question.item for question in self.questions], dtype=np.intp)
         holders = np.bincount(held, minlength=len(self._coverage))
         is_new = np.ones(len(holders), dtype=bool)
         is_new[own] = False
         items = asker.unlabelled[(is_new & (holders == 0))[asker.unlabelled]]
+        pending = self.questions if len(items) else []
         if not len(items):
             items = self._order[is_new[self._order]]
             if not len(items):
@@ -105,7 +113,7 @@ class RoomRun(Run):
             coverage = (self._coverage + holders)[items]
             items = items[coverage == coverage.min()]
         asker.unlabelled = items
-        if isinstance(move := asker.propose(labeller, ()), Ask):
+        if isinstance(move := asker.propose(labeller, pending), Ask):
             self.questions.append(move)
         return move
 
@@ -114,7 +122,7 @@ class RoomRun(Run):
         if self._recorded:
             return self._replay(self._recorded.popleft())
         fewest = min(map(len, self.answered.values()), default=0)
-        if fewest >= self.allowance:
+        if self.answered and all(map(self.has_spent, self.answered.values())):
             self.stop = Stop(Stopped.BUDGET, f"the budget of {self.allowance:,} each is spent")
         elif fewest >= len(self._order):
             self.stop = Stop(Stopped.EXHAUSTED, "everyone has been asked every item of the pool")
@@ -123,14 +131,19 @@ class RoomRun(Run):
         return self.stop
 
     def follow(self, log: Sequence[Step], replay: ReplayLog) -> None:
-        counts: dict[str, int] = {}
+        spent: dict[str, float] = {}
         kept = []
         for step in log:
-            counts[step.query.labeller] = count = counts.get(step.query.labeller, 0) + 1
-            if count <= self.allowance:
+            name = step.query.labeller
+            if self.affords(spent.setdefault(name, 0.0), self.allowance):
+                spent[name] += self.price(step.query)
                 kept.append(step)
         self._recorded, self.stop = deque(kept[len(self.queries) :]), None
-        self.budget = self.allowance * len(counts)
+        self.budget = self.allowance * len(spent)
+
+    def has_spent(self, answers: Iterable[Query]) -> bool:
+        """Say whether these answers of one person leave too little of their budget for another."""
+        return not self.affords(sum(map(self.price, answers)), self.allowance)
 
     def classifier_at(self, query: int) -> Classifier:
         """Return the latest classifier that was measured by this query."""

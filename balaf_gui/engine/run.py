@@ -7,7 +7,8 @@ blocks. It keeps three clocks: items seen, queries and labels.
 
 from collections import deque
 from collections.abc import Collection, Sequence
-from itertools import takewhile
+from itertools import accumulate, takewhile
+from math import ceil
 from typing import TypeVar
 
 from balaf_gui.core.answers import Answers
@@ -45,6 +46,7 @@ from balaf_gui.scenario.build import Experiment
 from balaf_gui.scenario.schema import Target
 
 E = TypeVar("E", bound=Event)
+_ROUNDING = 1e-6
 _ONLY_WITHHELD = Stop(Stopped.EXHAUSTED, "only the items of the spot check are left")
 
 
@@ -70,11 +72,14 @@ class Run:
         budget: int,
         target: Target | None = None,
         metric: Metric = "accuracy",
+        abstention_cost: float = 1.0,
     ) -> None:
         self.learner = learner
         self.oracle = oracle
         self.data = data
         self.budget = budget
+        self.abstention_cost = abstention_cost
+        self.cost = 0.0
         self.target = target
         self.metric = metric
         self.events: list[Event] = []
@@ -94,12 +99,11 @@ class Run:
 
     @classmethod
     def of(cls, experiment: Experiment, learner: int, replay: ReplayLog = NO_REPLAY) -> "Run":
-        copies = experiment.learners[learner].copy(), experiment.oracle.copy()
+        own, oracle = experiment.learners[learner].copy(), experiment.oracle.copy()
         scenario = experiment.scenario
         fork = scenario.learners[learner].fork
-        run = (Fork if fork else Run)(
-            *copies, experiment.data, scenario.budget, scenario.target, scenario.metric
-        )
+        rules = scenario.budget, scenario.target, scenario.metric, scenario.abstention_cost
+        run = (Fork if fork else Run)(own, oracle, experiment.data, *rules)
         given = dict(experiment.given.labels) | dict(replay.unasked.labels)
         if replay.inherited is not None:
             asked = {step.query.item for step in replay.log(learner)}
@@ -125,7 +129,7 @@ class Run:
         if self._withheld and isinstance(move, Ask) and move.item in self._withheld:
             move = self.learner.propose(labeller, [*self.questions, *map(Ask, self._withheld)])
             move = _ONLY_WITHHELD if move is WAITING else move
-        if len(self.queries) + len(self.questions) >= self.budget:
+        if not self.affords(self.cost, self.budget, len(self.questions) + 1):
             return WAITING if self.questions else self._end(move)
         if isinstance(move, Ask):
             if move.after:
@@ -146,6 +150,7 @@ class Run:
             return event
         if isinstance(event, Query):
             self.queries.append(event)
+            self.cost += self.price(event)
             for question in self.questions:
                 if question.item == event.item and question.labeller == event.labeller:
                     self.questions.remove(question)
@@ -171,14 +176,17 @@ class Run:
     def finish(self, progress: Progress = silent) -> Stop:
         while not isinstance(outcome := self.step(), Stop):
             if progress is not silent:
-                progress("Running", len(self.queries) / self.budget)
+                progress("Running", self.cost / self.budget)
         return outcome
 
     def follow(self, log: Sequence[Step], replay: ReplayLog) -> None:
         """Take the rest of a log that begins with this run's steps, before asking anything new."""
         if replay.inherited is not None:  # A lower budget loses no answer.
-            self.budget = max(self.budget, len(log))
-        self._recorded = deque(log[len(self.queries) : self.budget])
+            last = sum(self.price(step.query) for step in log[:-1]) + max(self.abstention_cost, 1)
+            self.budget = max(self.budget, ceil(last - _ROUNDING) if log else 0)
+        spent = accumulate((self.price(step.query) for step in log), initial=0.0)
+        paid = (s for s, cost in zip(log, spent, strict=False) if self.affords(cost, self.budget))
+        self._recorded = deque([*paid][len(self.queries) :])
         if self._recorded:
             self.questions.clear()
         if isinstance(self.oracle, HumanOracle):
@@ -193,7 +201,21 @@ class Run:
         self.learner, self.stop, self.questions = learner, None, []
         self.queries, self.events = self.queries[:queries], self.events[:events]
         self.relabels = [(index, each) for index, each in self.relabels if index < queries]
+        self.cost = self.costs[-1]
         self._tracker.rewind(queries)
+
+    def price(self, query: Query) -> float:
+        return self.abstention_cost if query.reply is ABSTAIN else 1.0
+
+    def affords(self, spent: float, budget: int, questions: int = 1) -> bool:
+        """Say whether the rest of a budget pays for the dearer reply to so many questions."""
+        dearer = self.abstention_cost if self.abstention_cost > 1 else 1.0
+        return spent + questions * dearer <= budget + _ROUNDING
+
+    @property
+    def costs(self) -> list[float]:
+        """Entry q is what the first q queries cost."""
+        return [*accumulate(map(self.price, self.queries), initial=0.0)]
 
     @property
     def log(self) -> tuple[Step, ...]:
@@ -243,7 +265,7 @@ class Run:
 
     @property
     def auac(self) -> float:
-        """It covers the queries made, or the whole budget if the learner reached its goal."""
+        """It covers what was spent, or the whole budget if the learner reached its goal."""
         return self._area(self.accuracies)
 
     @property
@@ -272,7 +294,8 @@ class Run:
         return self._tracker
 
     def _area(self, curve: list[float]) -> float:
-        return auac(curve, self.budget if self.stop and self.stop.kind in DONE else 0)
+        until = self.budget if self.stop and self.stop.kind in DONE else 0
+        return auac(curve, until, None if self.abstention_cost == 1 else self.costs)
 
     def _replay(self, step: Step) -> Query:
         query, after = step.query, step.after - self.passed_since
@@ -308,7 +331,7 @@ class Run:
 
     def _end(self, move: Move) -> Stop:
         self._tracker.note(len(self.queries), self.learner.classifier)
-        if isinstance(move, Stop) and (move.kind in DONE or len(self.queries) < self.budget):
+        if isinstance(move, Stop) and (move.kind in DONE or self.affords(self.cost, self.budget)):
             self.stop = move
         else:
             self.stop = Stop(Stopped.BUDGET, f"the budget of {self.budget:,} is spent")
@@ -324,7 +347,9 @@ class Fork(Run):
 
     def step(self) -> Event | Stop:
         parent, count = self.parent, len(self.queries)
-        if parent is None or self._recorded or count >= min(self.spec.at, self.budget):
+        if parent is None or self._recorded or count >= self.spec.at:
+            return super().step()
+        if not self.affords(self.cost, self.budget):
             return super().step()
         while len(parent.queries) <= count:
             if isinstance(parent.step(), Stop):

@@ -65,6 +65,8 @@ class Picture:
     """This is None unless the labellers have names."""
     rate_since: float = 0.0
     """Among several labellers, this is the last one's r̃ at their item, now that they replied."""
+    batch: tuple[tuple[float, float], ...] = ()
+    """The items of its batch that still wait for a reply are here."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +97,8 @@ class Frame:
     metric: Metric
     seen: list[int]
     """This many items of a stream had gone by at each query, from query 0."""
+    costs: Floats
+    """This much of the budget was spent after each query, from query 0."""
 
     @property
     def share_asked(self) -> Floats:
@@ -158,6 +162,7 @@ class FrameBuilder:
             self._given,
             run.metric,
             history.seen[: query + 1],
+            np.array(run.costs[: query + 1]),
         )
 
     def _foresight(self, query: int) -> Floats:
@@ -216,6 +221,7 @@ class FrameBuilder:
             if labeller
             else None,
             self._rate_since(learner, queries[-1]) if labeller and queries else 0.0,
+            tuple(canvas.position(question.item) for question in learner.waiting),
         )
 
     def _rate_since(self, learner: Learner, query: Query) -> float:

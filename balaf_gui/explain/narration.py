@@ -40,6 +40,8 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
             known, knower = isolated(snapshot.region_names[region]), snapshot.owner_of(region)
             change = f"{isolated(knower) or 'it'} now knows {known}"
             reply += f" Epiphany: {f'you now know “{known}”' if by_hand else change}."
+    if (size := snapshot.scenario.batch_size) > 1 and frame.picture and frame.picture.batch:
+        deed += f", in batch {(count - 1) // size + 1:,}"
     wasted = f"{frame.wasted[-1]:,} of {count:,} wasted."
     return f"Query {count:,}: {deed}. {reply} {wasted}{ending}"
 

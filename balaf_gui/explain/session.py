@@ -78,6 +78,11 @@ class Snapshot:
         return auac(self.frames[learner].accuracies.tolist(), self.query)
 
     @property
+    def spent(self) -> int:
+        """The learner that is furthest on has spent this much, rounded down."""
+        return int(max(self.frames[learner].costs[-1] for learner in self.listed) + 1e-6)
+
+    @property
     def is_over(self) -> bool:
         return all(self.frames[learner].stop for learner in self.listed)
 
@@ -131,7 +136,7 @@ class Session:
     def finish(self, progress: Progress = silent) -> list[Run]:
         """Take every run to its end, or as far as a person's answers go."""
         for history in self.histories:
-            history.extend(history.run.budget + 1, progress)
+            history.extend(self.experiment.scenario.most_queries + history.run.budget, progress)
         return [history.run for history in self.histories]
 
     def _can_rewind(self, learner: int) -> bool:
@@ -152,7 +157,7 @@ class Session:
         experiment = self.experiment
         if self.replay.is_room:
             return max(map(len, self.histories))
-        most = experiment.scenario.budget
+        most = experiment.scenario.queries_afforded
         if not experiment.data.is_generated:
             most = min(most, len(experiment.data.pool) * max(len(self._labellers), 1))
         stops = [(h.run.stop, len(h)) for k, h in enumerate(self.histories) if k in self._listed]

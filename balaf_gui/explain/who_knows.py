@@ -1,15 +1,17 @@
 """Who knows what, as the learner sees it: an r̃ for each of a few labellers, and whom to ask."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.arrays import Floats, Ints, Points, Span
 from balaf_gui.core.cache import Cache
-from balaf_gui.core.events import Query
+from balaf_gui.core.events import ABSTAIN, Query
 from balaf_gui.core.protocols import Learner
 from balaf_gui.explain.layers import Abstention, RateSource
+from balaf_gui.learners.batches import Batched
 from balaf_gui.learners.pool import pool_learner
 from balaf_gui.learners.routing import NOBODY, Router
 from balaf_gui.models.logistic import Logistic
@@ -25,6 +27,15 @@ class LabellerRates(NamedTuple):
     asked: Ints
 
 
+class Reliability(NamedTuple):
+    name: str
+    mean: float
+    interval: Span
+    """The share of right labels lies here with a chance of 80%."""
+    is_doubted: bool
+    labels: int
+
+
 class WhoKnows(NamedTuple):
     shown: tuple[LabellerRates, ...]
     """In a large crowd, these are the people who have been asked most."""
@@ -35,6 +46,8 @@ class WhoKnows(NamedTuple):
     """The shape is (shown, points). The largest in each column decides `whom`."""
     is_routed: bool
     """The learner goes by `whom`. Otherwise that is only who is likeliest to answer."""
+    reliabilities: tuple[Reliability, ...]
+    """If the learner weighs its labellers, these are all who have been asked."""
 
     @property
     def chances(self) -> Floats:
@@ -69,10 +82,17 @@ class WhoKnowsBuilder:
         )
         claims, inner = [-each.abstention.rate for each in shown], pool_learner(learner)
         if inner and learner.ranks_pairs:
-            claims = [cast(Router, learner).claim(inner, points, each.name) for each in shown]
+            router = cast(Router, learner.learner if isinstance(learner, Batched) else learner)
+            claims = [router.claim(inner, points, each.name) for each in shown]
         is_tie = (np.ptp(claims, axis=0) < _TIE) & (len(shown) > 1)
         whom = np.where(is_tie, NOBODY, np.argmax(claims, axis=0))
-        return WhoKnows(shown, len(asked), whom, np.array(claims), learner.ranks_pairs)
+        labels = Counter(query.labeller for query in queries if query.reply is not ABSTAIN)
+        beliefs = (
+            Reliability(n, j.reliability(n), j.interval(n), j.is_doubted(n), labels[n])
+            for n, own in asked.items()
+            if own and inner and (j := inner.judgement)
+        )
+        return WhoKnows(shown, len(asked), whom, np.array(claims), learner.ranks_pairs, (*beliefs,))
 
     def _rates(
         self, learner: Learner, name: str, own: tuple[Query, ...], points: Points

@@ -54,7 +54,8 @@ def require_activeml(fix: Fix | None = None) -> None:
 
 
 class ActivemlLearner(PoolLearner):
-    ranks_items = serves_a_room = False
+    ranks_items = serves_a_room = diversifies = False
+    _batch: Sequence[int] = ()
 
     def __init__(self, context: LearnerContext, strategy: str) -> None:
         super().__init__(context, indifference, learns_rates=False)
@@ -73,9 +74,15 @@ class ActivemlLearner(PoolLearner):
     def choose(self, merit: Floats, pending: Sequence[Ask]) -> int | Stop:
         barred = [*np.flatnonzero(merit == -np.inf), *(question.item for question in pending)]
         candidates = np.setdiff1d(self.unlabelled, np.array(barred, dtype=np.intp))
-        return super().choose(merit, pending) if len(candidates) < 2 else self._choice(candidates)
+        if len(candidates) < 2:
+            return super().choose(merit, pending)
+        if self.batch_size == 1:
+            return self._choice(candidates)[0]
+        if not np.isin(self._batch, candidates).any():  # A copy that chooses a batch keeps it.
+            self._batch = self._choice(candidates)
+        return next(item for item in self._batch if item in candidates)
 
-    def _choice(self, candidates: Ints) -> int:
+    def _choice(self, candidates: Ints) -> list[int]:
         from skactiveml import pool
 
         name, arguments, uses_classifier, _ = STRATEGIES[self.strategy]
@@ -86,7 +93,9 @@ class ActivemlLearner(PoolLearner):
         with warnings.catch_warnings(action="ignore"):
             strategy = getattr(pool, name)(**arguments, random_state=state)
             try:
-                return int(strategy.query(self._x, y, candidates=candidates, **given)[0])
+                size = min(self.batch_size, len(candidates))
+                chosen = strategy.query(self._x, y, candidates=candidates, batch_size=size, **given)
+                return [*map(int, chosen)]
             except (ValueError, UnboundLocalError) as error:
                 cause = f"scikit-activeml's {name} failed on this data, perhaps on repeated rows"
                 raise BalafError(f"{cause}: {error}") from error

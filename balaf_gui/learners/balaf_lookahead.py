@@ -13,6 +13,8 @@ While labels come freely, it asks for the one that helps p most. The scarcer the
 settles for any label that it can get, because the best ones are then mostly out of reach.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Points
@@ -20,6 +22,7 @@ from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Query
 from balaf_gui.learners.balaf_robust import RobustLearner, covariance
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.pool_spec import PoolSpec
+from balaf_gui.models.classifiers import LogisticRegression
 from balaf_gui.models.likeness import DifficultyKernel, KernelWeights
 from balaf_gui.models.lookahead import Lookahead
 from balaf_gui.models.probit import Probit
@@ -41,8 +44,12 @@ def bonus(s: float) -> float:
 
 
 class LookaheadLearner(RobustLearner):
+    is_limited = serves_a_room = False
+    keeps_more = True
+
     def __init__(self, context: LearnerContext) -> None:
-        super().__init__(context)
+        own = context.model.model_copy(update={"abstention_classifier": LogisticRegression()})
+        super().__init__(replace(context, model=own))  # Its caution needs its own r̃.
         pool, classes = self.pool, context.features.classes
         self.first_rates = Probit.prior(
             DifficultyKernel(pool, covariance(context, _DIRECTION)), pool
@@ -54,7 +61,9 @@ class LookaheadLearner(RobustLearner):
 
     def scores(self, points: Points, labeller: str = SOLE_LABELLER) -> Floats:
         r_low, s = self.hopeful_rates(points, labeller), self.share(labeller)
-        return useful_label(self.gain(points), self.miss(points), r_low, s)
+        return useful_label(self.gain(points), self.miss(points), r_low, s) / self.expected_cost(
+            r_low
+        )
 
     def gain(self, points: Points) -> Floats:
         """A label that would mislead p counts as no gain. It changes only with the labels."""

@@ -19,7 +19,7 @@ from balaf_gui.models.prior import Replies
 from balaf_gui.models.spec import ModelSpec
 
 Routing = Literal["turns", "learned", "random", "best-pair"]
-CROWD_KEYS = ("routing", "shared_abstention")
+CROWD_KEYS = ("routing", "shared_abstention", "weigh_labellers")
 """These keys of a learner matter only with several labellers."""
 _ROUTING_CAPTIONS = {
     "learned": ", learned routing",
@@ -48,6 +48,8 @@ class LearnerContext:
     """Its routing needs an r̃ for each labeller, even if its criterion does not."""
     shares_rates: bool = False
     """One r̃ stands for every labeller."""
+    weighs_labellers: bool = False
+    abstention_cost: float = 1.0
 
 
 class WrappingLearner(Learner):
@@ -121,8 +123,14 @@ class LearnerSpec(Kind):
     routing: Routing = Field(
         default="turns",
         title="Whom to ask",
-        description="With several labellers. learned asks whoever is likeliest to answer. "
+        description="With several labellers. learned asks whoever is likeliest to know. "
         "best-pair takes the best score of any item and labeller, and is there to show that fail.",
+    )
+    weigh_labellers: bool = Field(
+        default=True,
+        title="Learns who is right (ours)",
+        description="With several labellers, a pool learner estimates each one's reliability, "
+        "weighs their labels by it, and asks for second opinions while in doubt.",
     )
     fork: Annotated[ForkSpec | None, Drawn()] = Field(
         default=None, title="Fork", description="See [a learner's fork](#a-learners-fork)."

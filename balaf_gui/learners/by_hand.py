@@ -17,7 +17,7 @@ from balaf_gui.learners.pool_spec import PoolSpec
 
 
 class ByHandLearner(PoolLearner):
-    ranks_items = serves_a_room = False
+    ranks_items = serves_a_room = diversifies = False
 
     def __init__(self, context: LearnerContext, items: tuple[int, ...]) -> None:
         super().__init__(context, indifference)

@@ -20,4 +20,6 @@ class Passive(PoolSpec):
     title = "Passive"
 
     def learner(self, context: LearnerContext) -> PoolLearner:
-        return PoolLearner(context, indifference, learns_rates=False)
+        learner = PoolLearner(context, indifference, learns_rates=False)
+        learner.diversifies = False
+        return learner

@@ -29,7 +29,10 @@ from balaf_gui.core.protocols import Learner
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.models.base import Model
+from balaf_gui.models.deferred import DeferredModel
+from balaf_gui.models.diversity import unlike
 from balaf_gui.models.laplace import Laplace
+from balaf_gui.models.reliability import Judgement
 
 Criterion = Callable[[Floats, Floats], Floats]
 """The score of each point, from p (points, classes) and r̃ (points)."""
@@ -37,7 +40,7 @@ HOPE = 2.0
 """A hopeful r̃ is lower by this many standard deviations."""
 _EXHAUSTED = Stop(Stopped.EXHAUSTED, "every item of the pool has been asked")
 _TIE = 1e-12
-_MANY_LABELS = 200
+MANY_LABELS = 200
 _NO_ITEMS = np.empty(0, dtype=np.intp)
 
 
@@ -45,6 +48,10 @@ class PoolLearner(Learner):
     has_pool = ranks_items = serves_a_room = True
     keeps_more = False
     """It learns more than p and r̃ from a label, so it must hear each one singly."""
+    diversifies = True
+    """The items of its batches differ from each other."""
+    batch_size = 1
+    """This is set on a copy that is choosing a batch."""
 
     def __init__(
         self,
@@ -53,10 +60,15 @@ class PoolLearner(Learner):
         *,
         minimises: bool = False,
         learns_rates: bool = True,
+        rewards_abstention: bool = False,
     ) -> None:
         self.criterion, self.minimises = criterion, minimises
+        self.rewards_abstention, self.abstention_cost = rewards_abstention, context.abstention_cost
         self.pool = pool = context.features.pool()
         self.p = context.model.label_model(pool, context.features.classes, context.seed)
+        judge = context.model.label_kernel(pool) if context.weighs_labellers else None
+        self._deferred = DeferredModel.of(self.p, pool, context.features.classes, judge)
+        self.weighs_labellers = context.weighs_labellers
         self.r: dict[str, Model] = {}
         self.known_rates = context.known_abstention
         self.rate_prior: Model | None = None
@@ -88,6 +100,8 @@ class PoolLearner(Learner):
         merit = merit[self.unlabelled]
         if (best := merit.max(initial=-np.inf)) == -np.inf:
             return WAITING if pending else _EXHAUSTED
+        if self.is_diversifying:
+            return unlike(self.pool, self.unlabelled, merit, [each.item for each in pending])
         return int(self.unlabelled[np.argmax(merit >= best - _TIE)])
 
     def learn(self, query: Query) -> None:
@@ -99,7 +113,7 @@ class PoolLearner(Learner):
             if self.askable:  # Somebody else may get the item, but no sooner than any other.
                 self._put_last(item)
         else:
-            self.p = self.p.given(item, reply)
+            self.p = self._given(item, reply, labeller)
             self.unlabelled = self.unlabelled[self.unlabelled != item]
         if r := self.rate_model(labeller):
             self.r = self.r | {self.rate_owner(labeller): r.given(item, int(reply is ABSTAIN))}
@@ -114,8 +128,37 @@ class PoolLearner(Learner):
     def has_rates(self) -> bool:
         return bool(self.known_rates) or self.rate_prior is not None
 
+    @property
+    def is_diversifying(self) -> bool:
+        return self.diversifies and self.batch_size > 1
+
+    @property
+    def judgement(self) -> Judgement | None:
+        """This is its belief about who is right, once a named labeller has given a label."""
+        return self.p.judgement if isinstance(self.p, DeferredModel) else None
+
+    def deferred(self) -> DeferredModel:
+        """Return p in the form that is fitted only when it has to predict."""
+        if isinstance(self.p, DeferredModel):
+            return self.p
+        return self._deferred.refitted(self.p.items, self.p.labels)
+
+    def _given(self, item: int, label: int, labeller: str) -> Model:
+        if labeller and self.weighs_labellers:
+            return self.deferred().given(item, label, labeller)
+        return self.p.given(item, label)
+
+    def expected_cost(self, rates: Floats) -> Floats:
+        return 1 + (self.abstention_cost - 1) * rates
+
     def merit(self, points: Points, labeller: str) -> Floats:
-        """Return the scores, with the sign that makes the largest the best."""
+        """Return the scores, with the sign that makes the largest the best.
+
+        In a batch, a criterion that values ⊥ gives way to the chance of a label times its worth.
+        """
+        if self.is_diversifying and self.rewards_abstention:
+            worth = 1 - (self.p.probabilities(points) ** 2).sum(axis=1)
+            return (1 - self.rates(points, labeller)) * worth
         return self.scores(points, labeller) * (-1.0 if self.minimises else 1.0)
 
     def closed_to(self, labeller: str) -> Ints:
@@ -163,7 +206,7 @@ class PoolLearner(Learner):
         if abstainer is None:
             self.learn(Query(item, label))
             return
-        self.p = self.p.given(item, label)
+        self.p = self._given(item, label, abstainer)
         self.unlabelled = self.unlabelled[self.unlabelled != item]
         if r := self.rate_model(abstainer):
             revised = r.refitted(r.items, r.labels * (r.items != item))
@@ -171,10 +214,12 @@ class PoolLearner(Learner):
 
     def add_labels(self, event: Relabel | Given) -> None:
         """Many given labels get one fit for them all, with the same result."""
-        if self.keeps_more or isinstance(event, Relabel) or len(event.labels) <= _MANY_LABELS:
+        if self.keeps_more or isinstance(event, Relabel) or len(event.labels) <= MANY_LABELS:
             super().add_labels(event)
             return
-        items, labels = np.array(event.labels, dtype=np.intp).T
+        self.add_many(*np.array(event.labels, dtype=np.intp).T)
+
+    def add_many(self, items: Ints, labels: Ints) -> None:
         self.p = self.p.refitted(np.append(self.p.items, items), np.append(self.p.labels, labels))
         self.unlabelled = self.unlabelled[~np.isin(self.unlabelled, items)]
         if r := self.rate_model():

@@ -27,6 +27,11 @@ class PoolSpec(LearnerSpec):
         description="With several labellers, it learns where ⊥ comes and not from whom. That "
         "fails if they know different things.",
     )
+    diverse_batches: bool = Field(
+        default=True,
+        title="A batch's items differ (ours)",
+        description="Otherwise a batch has the top scores, which are near copies of each other.",
+    )
     model: Annotated[ModelSpec | None, Advanced()] = Field(
         default=None,
         title="A model of its own",
@@ -47,6 +52,7 @@ class PoolSpec(LearnerSpec):
 
     def build(self, context: LearnerContext) -> Learner:
         learner = self.learner(context)
+        learner.diversifies &= self.diverse_batches
         return Revisiting(learner, context) if self.revisits else learner
 
     def objection_to_a_person(self) -> BalafError | None:

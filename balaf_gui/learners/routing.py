@@ -10,6 +10,8 @@ the best item:
 
 r_low is that labeller's r̃ at its most hopeful: its logit is lowered by two posterior deviations.
 Without hope, a few early ⊥ write off a part of the pool for good, which is how `best-pair` fails.
+A learner that weighs its labellers takes four rounds in turn, and then multiplies both 1 − r̃ and
+the score by their `skill`.
 A tie between labellers goes to the next in turn.
 """
 
@@ -26,6 +28,7 @@ from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
 from balaf_gui.learners.base import LearnerContext, LearnerSpec, Routing, WrappingLearner
 from balaf_gui.learners.pool import Criterion, PoolLearner, pool_learner
+from balaf_gui.learners.second_opinions import check_of_suspects, second_opinion
 
 LABEL_WORTH: dict[Criterion, Callable[[Floats], Floats]] = {
     expected_gain: lambda p: 1 - (p**2).sum(axis=1),
@@ -33,6 +36,7 @@ LABEL_WORTH: dict[Criterion, Callable[[Floats], Floats]] = {
 }
 """These are BALAF's criteria at r̃ = 0. Under `learned`, any other learner keeps its own score."""
 NOBODY = -1
+_ROUNDS = 4
 _TIE = 1e-12
 
 
@@ -42,14 +46,32 @@ class Router(WrappingLearner):
     def __init__(self, learner: Learner, routing: Routing, context: LearnerContext) -> None:
         super().__init__(learner)
         self.routing, self.labellers = routing, tuple(context.labellers)
-        self.ranks_pairs = routing in ("learned", "best-pair")
         self.turn = self.queries = 0
+        self._weighs = context.weighs_labellers
         self._random = KeyedRandom(context.seed, "routing")
+        self.replies: dict[str, tuple[int, ...]] = dict.fromkeys(self.labellers, ())
+        """These are the items that each labeller has had."""
+
+    @property
+    def ranks_pairs(self) -> bool:
+        return self.routing in ("learned", "best-pair") and self.chooses_whom
 
     def propose(self, labeller: str = SOLE_LABELLER, pending: Sequence[Ask] = ()) -> Move:
         if labeller:
             return self.learner.propose(labeller, pending)
-        if self.routing == "turns" or (learner := pool_learner(self)) is None:
+        move = self._first_opinion(pending)
+        return (isinstance(move, Ask) and self.check(move.labeller, pending)) or move
+
+    def check(self, labeller: str, pending: Sequence[Ask] = ()) -> Ask | None:
+        """Return the second opinion that takes the place of a question to this person, if any."""
+        if (learner := pool_learner(self)) is None or self._retest(pending):
+            return None
+        avoids = self.routing == "learned" and self.chooses_whom
+        suspect = avoids and check_of_suspects(learner, self.replies, pending)
+        return suspect or second_opinion(learner, labeller, self.replies[labeller], pending)
+
+    def _first_opinion(self, pending: Sequence[Ask]) -> Move:
+        if not self.chooses_whom or (learner := pool_learner(self)) is None:
             for index in self._queue(pending):
                 move = self.learner.propose(self.labellers[index], pending)
                 if not isinstance(move, Stop):  # Otherwise this one has no item left.
@@ -79,7 +101,8 @@ class Router(WrappingLearner):
     def claim(self, learner: PoolLearner, points: Points, labeller: str) -> Floats:
         """Return a number for each point. The labeller with the largest gets it."""
         if self.routing == "learned":
-            return -learner.rates(points, labeller)
+            weight = self.skill(learner, labeller) * self._freshness(labeller)
+            return (1 - learner.rates(points, labeller)) * weight - 1
         if self.routing == "best-pair":
             return learner.merit(points, labeller)
         return np.zeros(len(points))
@@ -87,8 +110,29 @@ class Router(WrappingLearner):
     def merit(self, learner: PoolLearner, points: Points, labeller: str) -> Floats:
         if self.routing == "learned" and (worth := LABEL_WORTH.get(learner.criterion)):
             r_low = learner.hopeful_rates(points, labeller)
-            return (1 - r_low) * worth(learner.p.probabilities(points))
-        return learner.merit(points, labeller)
+            merit = (1 - r_low) * worth(learner.p.probabilities(points))
+            merit /= learner.expected_cost(r_low)
+        else:
+            merit = learner.merit(points, labeller)
+        return merit * self.skill(learner, labeller)
+
+    def skill(self, learner: PoolLearner, labeller: str) -> float:
+        """Say how much better than a guess this person's labels seem, from 0 to 1."""
+        if self.routing != "learned" or (judged := learner.judgement) is None:
+            return 1.0
+        chance = 1 / judged.by_votes.shape[1]
+        return max((judged.reliability(labeller) - chance) / (1 - chance), 0.01)
+
+    @property
+    def chooses_whom(self) -> bool:
+        """Under `learned`, a learner that weighs its labellers first hears them all in turn."""
+        is_early = self._weighs and self.queries < _ROUNDS * len(self.labellers)
+        return self.routing != "turns" and not (self.routing == "learned" and is_early)
+
+    def _freshness(self, labeller: str) -> float:
+        """Share the questions among those who know, so that nobody's labels go unchallenged."""
+        share = len(self.replies[labeller]) * len(self.labellers) / max(self.queries, 1)
+        return 1 / min(max(share, 1), 2) if self._weighs else 1.0
 
     def _queue(self, pending: Sequence[Ask]) -> list[int]:
         """Return the labellers in the order in which they come up for the next question."""
@@ -100,6 +144,7 @@ class Router(WrappingLearner):
 
     def learn(self, query: Query) -> None:
         self.learner.learn(query)
+        self.replies = self.replies | {query.labeller: (*self.replies[query.labeller], query.item)}
         self.turn, self.queries = self.labellers.index(query.labeller) + 1, self.queries + 1
 
     # The algorithm ends here.
@@ -112,7 +157,12 @@ class Router(WrappingLearner):
         return None
 
     def may_ask(self, question: Ask) -> bool:
-        return question.labeller in self.labellers and self.learner.may_ask(question)
+        item, labeller, learner = question.item, question.labeller, pool_learner(self)
+        if labeller not in self.labellers:
+            return False
+        if learner and learner.weighs_labellers and item in learner.p.items:
+            return item not in (*self.replies[labeller], *learner.closed_to(labeller))
+        return self.learner.may_ask(question)
 
 
 def routed(spec: LearnerSpec, context: LearnerContext) -> Learner:
@@ -129,7 +179,7 @@ def routed(spec: LearnerSpec, context: LearnerContext) -> Learner:
                 place=("kind",),
                 fix=Fix("Use BALAF instead", ("kind",), "balaf-average"),
             )
-        if router.ranks_pairs:
+        if spec.routing in ("learned", "best-pair"):
             raise BalafError(
                 'a stream learner keeps no r̃ to choose a labeller by. Use "turns" or "random".',
                 place=("routing",),

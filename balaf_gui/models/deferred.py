@@ -1,43 +1,69 @@
 """A model that takes answers at no cost, and is fitted only when it has to predict."""
 
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.cache import Cache
+from balaf_gui.core.events import SOLE_LABELLER
 from balaf_gui.models.base import Model
+from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.laplace import Laplace
 from balaf_gui.models.logistic import Logistic, MapLogistic, fit_all
+from balaf_gui.models.reliability import Judgement, judge
 
 _MAX_LAPLACE_ANSWERS = 400
 
 
 @dataclass(frozen=True, eq=False)
 class DeferredModel:
-    """It may be given an item more than once, and each answer counts."""
+    """It may be given an item more than once, and each answer counts.
+
+    With named labellers, it is fitted to each item's weighted vote, if that is credible.
+    """
 
     prior: Model
     pool: Points
     items: Ints
     labels: Ints
+    classes: int
+    judge: Kernel | None
+    """This says which items are alike, where labels are weighed."""
+    labellers: tuple[str, ...] = ()
     _cache: Cache = field(default_factory=Cache, init=False)
     """In Python 3.11 a cached property would make every instance wait for one's fit."""
     span = None
 
     @classmethod
-    def of(cls, prior: Model, pool: Points) -> "DeferredModel":
-        return cls(prior, pool, prior.items, prior.labels)
+    def of(
+        cls, prior: Model, pool: Points, classes: int = 2, judge: Kernel | None = None
+    ) -> "DeferredModel":
+        return cls(prior, pool, prior.items, prior.labels, classes, judge)
 
-    def given(self, item: int, label: int) -> "DeferredModel":
-        return self.refitted(np.append(self.items, item), np.append(self.labels, label))
+    def given(self, item: int, label: int, labeller: str = SOLE_LABELLER) -> "DeferredModel":
+        items, labels = np.append(self.items, item), np.append(self.labels, label)
+        return replace(self, items=items, labels=labels, labellers=(*self._names, labeller))
 
     def refitted(self, items: Ints, labels: Ints) -> "DeferredModel":
         return replace(self, items=items, labels=labels)
 
     def without(self, items: Ints) -> "DeferredModel":
         kept = ~np.isin(self.items, items)
-        return self.refitted(self.items[kept], self.labels[kept])
+        names = tuple(compress(self._names, kept))
+        return replace(self, items=self.items[kept], labels=self.labels[kept], labellers=names)
+
+    @property
+    def judgement(self) -> Judgement | None:
+        if not (self.judge and any(self.labellers)):
+            return None
+        votes = self.judge, self.pool, self.classes, self.items, self.labels, self._names
+        return self._cache.get("judgement", lambda: judge(*votes))
+
+    @property
+    def _names(self) -> tuple[str, ...]:
+        return self.labellers + (SOLE_LABELLER,) * (len(self.items) - len(self.labellers))
 
     def scores(self, points: Points) -> Floats:
         return self.fitted.scores(points)
@@ -54,6 +80,9 @@ class DeferredModel:
     def _fit(self) -> Logistic | Model:
         """A logistic model shares no rows of its kernel with another, so any thread may fit it."""
         prior, items, labels = self.prior, self.items, self.labels
+        if judged := self.judgement:
+            items, labels = judged.items, judged.by_votes.argmax(axis=1)
+            items, labels = items[judged.is_credible], labels[judged.is_credible]
         if not isinstance(prior, MapLogistic):
             return prior.refitted(items, labels) if len(items) else prior
         if isinstance(prior, Laplace) and len(set(items)) == len(items) <= _MAX_LAPLACE_ANSWERS:

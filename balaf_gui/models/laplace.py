@@ -27,6 +27,7 @@ _WAVES = 128
 @dataclass(frozen=True, eq=False)
 class Laplace(MapLogistic):
     _prior_draws: WeakKeyDictionary[Points, Floats] = field(default_factory=WeakKeyDictionary)
+    most_dual = np.inf
 
     def probabilities(self, points: Points) -> Floats:
         """Posterior means."""

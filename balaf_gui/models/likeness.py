@@ -80,6 +80,13 @@ class Decomposition:
         return np.log1p(centred.squared_norms)
 
 
+def places_of(pool: Points) -> Floats:
+    """Give each item a few coordinates, in which similar items lie close together."""
+    if pool.dimension <= 2:
+        return pool.dense()
+    return pool.cache.get(Decomposition, lambda: Decomposition(pool)).parts(pool).topics
+
+
 def _main_directions(unit: Matrix) -> Floats:
     """Find the leading principal axes, shaped (features, topics), by subspace iteration."""
     count = min(_TOPICS + 8, *unit.shape)

@@ -6,7 +6,7 @@ estimate. So a model exists before any answer, and after answers of one class.
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -25,7 +25,8 @@ _FEW_UNKNOWNS = 128
 _FEW_POINTS = 400
 _MAX_ANCHORS = 2000
 _BOTH_SIDES = np.array([-1.0, 1.0])
-_REUSES_FACTORS = range(24, 700)
+_MANY_ANSWERS = 700
+_REUSES_FACTORS = range(24, _MANY_ANSWERS)
 """With this many answers, a linear model's Cholesky factor is worth its memory."""
 EXACT_UPDATES = 300
 
@@ -102,6 +103,8 @@ class MapLogistic(Logistic):
     curvature: Any = None
     """The solver keeps this from one answer for the next."""
     updates: int = 0
+    most_dual: ClassVar[float] = _MANY_ANSWERS
+    """With more answers, a linear model is quicker in primal form, however many its features."""
 
     @classmethod
     def prior(cls, kernel: Kernel, pool: Points, classes: int) -> "MapLogistic":
@@ -110,8 +113,9 @@ class MapLogistic(Logistic):
 
     def given(self, item: int, label: int) -> "MapLogistic":
         """Refit with one more answer, starting from this solution."""
+        is_long = self.updates == EXACT_UPDATES or len(self.items) > _MANY_ANSWERS
         model = self
-        if self.updates == EXACT_UPDATES and (basis := self._long_run_basis()):
+        if is_long and not self.basis and (basis := self._long_run_basis()):
             weights = basis.features(self.pool.take(self.items)).T @ self.unknowns
             model = replace(self, basis=basis, unknowns=weights, is_primal=True, curvature=None)
         return model.refitted(np.append(self.items, item), np.append(self.labels, label))
@@ -122,6 +126,7 @@ class MapLogistic(Logistic):
         targets, start = encode(labels, self.classes), self.unknowns
         curvature: object = None
         is_primal = bool(self.basis) or _suits_primal(self.kernel, self.pool, targets)
+        is_primal |= self.is_primal or (self.kernel.is_linear and len(items) > self.most_dual)
         if not self.is_primal:
             start = np.concatenate([start, np.zeros((added, targets.shape[1]))])
         if self.basis:
@@ -174,7 +179,7 @@ class MapLogistic(Logistic):
     def kernel_rows(self, answers: int) -> int:
         """Count the rows of numbers for each item that it keeps on the way to so many answers."""
         if self.kernel.is_linear:
-            return min(answers, self.pool.dimension + 1)
+            return int(min(answers, self.pool.dimension + 1, self.most_dual))
         if answers > EXACT_UPDATES and (basis := self._long_run_basis()):
             answers = EXACT_UPDATES + len(basis.anchors)
         is_kept = answers > MAX_KERNEL_ANSWERS or not needs_lattice(self.kernel, self.pool)

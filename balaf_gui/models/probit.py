@@ -1,7 +1,7 @@
 """A Gaussian-process probit classifier that takes in each answer once (assumed density filtering).
 
-An answer costs one pass over answers × pool, and keeps the posterior mean and variance of every
-item up to date. A `Probit` is immutable: `given` returns the next one.
+An answer costs one pass over answers × tracked points, and keeps the posterior mean and variance of
+each up to date. A `Probit` is immutable: `given` returns the next one.
 """
 
 from dataclasses import dataclass, replace
@@ -13,6 +13,8 @@ from scipy import linalg
 from scipy.special import log_ndtr, ndtr
 
 from balaf_gui.core.arrays import Floats, Ints, Points
+
+_MAX_CELLS = 8_000_000
 
 
 class Covariance(Protocol):
@@ -34,7 +36,8 @@ class _Rows:
         """Return the first `count` rows and then this one. A fork gets its own copy."""
         if count < self.count and np.array_equal(self.values[count], row):
             return self
-        rows = self if count == self.count < len(self.values) else _Rows(self.values[:count])
+        is_own = 0 < count == self.count < len(self.values)  # Threads may share a prior.
+        rows = self if is_own else _Rows(self.values[:count])
         rows.values[count], rows.count = row, count + 1
         return rows
 
@@ -43,27 +46,36 @@ class _Rows:
 class Probit:
     covariance: Covariance
     pool: Points
+    tracked: Points
+    """This is the pool, or a sample of a large one."""
     answers: tuple[tuple[int, bool], ...]
     means: Floats
     variances: Floats
-    """Of the latent function, at each item of the pool."""
+    """Of the latent function, at each tracked point."""
     _sites: tuple[tuple[float, float], ...]
     """For each answer: the scale of its row, and that row's weight in the mean."""
     _rows: _Rows
+    _columns: tuple[Floats, ...] = ()
+    """Each answer has the earlier rows' values at its item."""
 
     @classmethod
-    def prior(cls, covariance: Covariance, pool: Points) -> "Probit":
-        nothing = _Rows(np.empty((0, len(pool))))
-        return cls(covariance, pool, (), np.zeros(len(pool)), covariance.own(pool), (), nothing)
+    def prior(cls, covariance: Covariance, pool: Points, tracked: Points | None = None) -> "Probit":
+        tracked = tracked or pool
+        means, nothing = np.zeros(len(tracked)), _Rows(np.empty((0, len(tracked))))
+        return cls(covariance, pool, tracked, (), means, covariance.own(tracked), (), nothing)
 
     def given(self, item: int, yes: bool) -> "Probit":
         """The Gaussian that has the true posterior's mean and variance at this item."""
         count, sign = len(self.answers), 1 if yes else -1
         earlier = self._rows.values[:count]
-        shared = self.covariance.between(np.array([item]), self.pool)[0]
-        shared -= earlier[:, item] @ earlier
-        width = sqrt(1 + self.variances[item])
-        z = min(sign * self.means[item] / width, 8.0)
+        if self.tracked is self.pool:
+            column, mean, variance = earlier[:, item], self.means[item], self.variances[item]
+        else:
+            point = self.pool.take(np.array([item]))
+            column, ((mean,), (variance,)) = self.rows_at(point)[:, 0], self.latent(point)
+        shared = self.covariance.between(np.array([item]), self.tracked)[0] - column @ earlier
+        width = sqrt(1 + variance)
+        z = min(sign * mean / width, 8.0)
         surprise = exp(-(z * z + log(2 * pi)) / 2 - log_ndtr(z))
         scale = sqrt(surprise * (surprise + z)) / width
         weight = sign * sqrt(surprise / (surprise + z))
@@ -75,11 +87,12 @@ class Probit:
             variances=np.maximum(self.variances - row**2, 0),
             _sites=(*self._sites, (scale, weight)),
             _rows=self._rows.extended(count, row),
+            _columns=(*self._columns, column.copy()),
         )
 
     def revised(self, changes: dict[int, bool | None]) -> "Probit":
         """With these items' answers changed, or taken back where the change is None."""
-        model = self.prior(self.covariance, self.pool)
+        model = self.prior(self.covariance, self.pool, self.tracked)
         for item, old in self.answers:
             if (yes := changes.get(item, old)) is not None:
                 model = model.given(item, yes)
@@ -91,23 +104,28 @@ class Probit:
         return ndtr((means + shift * np.sqrt(variances)) / np.sqrt(1 + variances))
 
     def latent(self, points: Points) -> tuple[Floats, Floats]:
-        if points is self.pool:
+        if points is self.tracked:
             return self.means, self.variances
+        if len(points) * len(self.answers) > _MAX_CELLS:
+            halves = np.array_split(np.arange(len(points)), 2)
+            means, variances = np.hstack([self.latent(points.take(half)) for half in halves])
+            return means, variances
         rows, weights = self.rows_at(points), np.array([weight for _, weight in self._sites])
         return weights @ rows, np.maximum(self.covariance.own(points) - (rows**2).sum(axis=0), 0)
 
     def rows_at(self, points: Points) -> Floats:
         """Return R, shaped (answers, points): the posterior covariance is the prior's less RᵀR."""
-        if points is self.pool:
+        if points is self.tracked:
             return self._rows.values[: len(self.answers)]
         if not self.answers:
             return np.empty((0, len(points)))
         items = np.array([item for item, _ in self.answers])
-        system = self._rows.values[: len(items), items].T
-        np.fill_diagonal(system, [1 / scale for scale, _ in self._sites])
+        system = np.diag([1 / scale for scale, _ in self._sites])
+        for index, column in enumerate(self._columns):
+            system[index, :index] = column
         return linalg.solve_triangular(
             system, self.covariance.between(items, points), lower=True, check_finite=False
         )
 
     def kernel_rows(self, answers: int) -> int:
-        return answers
+        return answers * len(self.tracked) // len(self.pool)

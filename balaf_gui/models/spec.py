@@ -46,7 +46,7 @@ class ModelSpec(Spec):
     abstention_classifier: Annotated[ClassifierSpec, MODELS] = Field(
         default_factory=LogisticRegression,
         title="Classifier for ⊥",
-        description="The model of r̃, named in the same way. Our learners keep their own.",
+        description="The model of r̃, named in the same way. balaf-lookahead keeps its own.",
     )
     kernel: Literal["auto", "linear", "rbf"] = Field(
         default="auto",

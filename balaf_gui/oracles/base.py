@@ -55,9 +55,10 @@ class SimulatedSpec(OracleSpec):
     noise: Annotated[float, Slider(), Advanced()] = Field(
         default=0.0,
         ge=0,
-        le=0.5,
+        le=1,
         title="Label noise",
-        description="The chance that a label is replaced by another class. Fixed for each item.",
+        description="The chance that a label is replaced by another class. Fixed for each item. "
+        "With two classes, 0.5 is a coin toss and more is contrary.",
     )
 
     def build(self, data: Dataset, seed: int) -> "SimulatedOracle":

@@ -74,7 +74,7 @@ def finish(
         for index, name in enumerate(names):
             runs.append(run := start_run(loaded.experiment, index, loaded.replay))
             stop = run.finish(part_of(progress, index, len(names)))
-            reports.append(report(name, run, stop))
+            reports.append(report(name, run, stop, loaded.document.scenario.model))
     return runs, reports
 
 

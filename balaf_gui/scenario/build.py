@@ -20,6 +20,7 @@ from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.features.pretrained.encoder import EncoderSource
 from balaf_gui.features.represented import represent
 from balaf_gui.learners.base import LearnerContext, LearnerSpec
+from balaf_gui.learners.batches import batched
 from balaf_gui.learners.routing import routed
 from balaf_gui.models.hypotheses import whole_class
 from balaf_gui.models.prior import Replies
@@ -54,7 +55,9 @@ class Experiment:
         notices = [*self.data.notices, *oracle.notices(self.data.raw)]
         notices += self.oracle.notices if isinstance(self.oracle, CrowdOracle) else ()
         notices += dict.fromkeys(each for spec in self.scenario.learners for each in spec.notices())
-        notices += approximations(self.learners, min(self.scenario.budget, len(self.data.pool)))
+        notices += approximations(
+            self.learners, min(self.scenario.queries_afforded, len(self.data.pool))
+        )
         assumed = (spec.hypothesis_class(self.data.features) for spec in self.scenario.learners)
         for name in dict.fromkeys(filter(None, assumed)):
             if any(isinstance(each, SimulatedSpec) and each.noise for each in oracle.members):
@@ -132,7 +135,7 @@ def build(
             context = context_for(spec, scenario, data, oracle, folder)
             if scenario.oracle.is_human and (objection := spec.objection_to_a_person()):
                 raise objection
-            learners.append(routed(spec, context))
+            learners.append(batched(routed(spec, context), scenario.batch_size))
             if spec.fork and (fault := _fork_fault(scenario, index, data, oracle)):
                 raise BalafError(fault, place=("fork",), fix=Fix("Remove the fork", (), None))
     given = _given(scenario, data, oracle)
@@ -160,8 +163,9 @@ def context_for(
     earlier = _earlier(beside(folder, spec.prior_file), data) if spec.prior_file else None
     labellers = oracle.askable if isinstance(oracle, CrowdOracle) else {}
     by_rates = bool(labellers) and spec.routing == "learned"
+    crowd = labellers, by_rates, spec.shares_rates, spec.weigh_labellers
     return LearnerContext(
-        data.features, model, seed, rates, earlier, labellers, by_rates, spec.shares_rates
+        data.features, model, seed, rates, earlier, *crowd, scenario.abstention_cost
     )
 
 

@@ -54,5 +54,5 @@ def _kernel_models(learner: object) -> Iterator[Any]:
         for part in attribute.values() if isinstance(attribute, dict) else [attribute]:
             if hasattr(part, "kernel_rows"):
                 yield part
-            elif hasattr(part, "propose"):
+            elif part is getattr(learner, "learner", None):
                 yield from _kernel_models(part)

@@ -182,7 +182,23 @@ class ScenarioSpec(Spec):
         ge=1,
         le=MAX_BUDGET,
         title="Budget",
-        description="The most queries that each learner may make. ⊥ spends budget too.",
+        description="What each learner may spend. A label costs 1, and so does ⊥ unless its "
+        "price is set.",
+    )
+    abstention_cost: float = Field(
+        default=1.0,
+        gt=0,
+        le=1000,
+        title="Price of ⊥",
+        description="What “I don't know” takes from the budget, where a label takes 1. A run ends "
+        "when less is left than the dearer reply would take. Curves and AUAC run over cost.",
+    )
+    batch_size: int = Field(
+        default=1,
+        ge=1,
+        le=1000,
+        title="Batch size",
+        description="A pool learner chooses this many items before it hears any reply.",
     )
     renamed: Annotated[tuple[tuple[str, str], ...], Drawn()] = Field(
         default=(),
@@ -230,7 +246,18 @@ class ScenarioSpec(Spec):
     @property
     def most_queries(self) -> int:
         """No run is longer. In a room, the budget is each person's."""
-        return self.budget * (MAX_PEOPLE if self.oracle.is_human else 1)
+        return self.queries_afforded * (MAX_PEOPLE if self.oracle.is_human else 1)
+
+    @property
+    def queries_afforded(self) -> int:
+        """The budget pays for this many of the cheaper reply."""
+        return int(min(self.budget / min(self.abstention_cost, 1) + 1e-6, MAX_BUDGET))
+
+    @property
+    def cost_title(self) -> str:
+        """This is the title of a learning curve's x axis."""
+        price = self.abstention_cost
+        return "Queries" if price == 1 else f"Cost, where a label is 1 and ⊥ is {price:g}"
 
     @property
     def files(self) -> dict[Place, str]:
@@ -245,7 +272,9 @@ class ScenarioSpec(Spec):
         }
 
     def learners_use(self, key: str) -> bool:
-        """Say whether a learner's key matters with this oracle. Some need a crowd."""
+        """Say whether a learner's key matters here. Some need a crowd or batches."""
+        if key == "diverse_batches":
+            return self.batch_size > 1
         return self.oracle.is_crowd or key not in CROWD_KEYS
 
     @property

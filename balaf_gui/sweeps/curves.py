@@ -35,7 +35,7 @@ def with_curves(batch: Batch, plan: Plan) -> list[tuple[int, list[Outcome] | str
     """Return the batch's results, with each curve that is to be kept inside its outcome."""
 
     def joined(outcome: Outcome, curve: Curve) -> Outcome:
-        queries = thinned(outcome[0], POINTS)
+        queries = curve.grid(POINTS)
         rows = [queries, curve.at("accuracy", queries).round(6), curve.at("wasted", queries)]
         more = outcome[5] if len(outcome) == 6 else {}
         return (*outcome[:5], more | {"curve": np.array(rows).tolist()})

@@ -101,7 +101,8 @@ class SweepFolder:
         if results.curves:
             measures = results.plan.fullest.metric, "abstentions"
             columns = [f"{each}_{name}" for each in measures for name in Statistics._fields[1:4]]
-            header = [*axes, "learner", "query", "trials", *columns]
+            is_priced = any(each.scenario.abstention_cost != 1 for each in results.plan.settings)
+            header = [*axes, "learner", "cost" if is_priced else "query", "trials", *columns]
             self._write("curves.csv", header, _curve_rows(results))
         summary = Summary.of(results, spec or results.plan.document.scenario.sweep)
         table = self.path / "table.tex"

@@ -201,6 +201,9 @@ class Plan:
 def _results_of(scenario: ScenarioSpec, identify: Callable[[str], str]) -> dict[str, Any]:
     """Return the keys that decide results. Saving rewrites paths, so `identify` names each file."""
     stated = {key: value for key, value in _stated(scenario).items() if key not in NOT_RESULTS}
+    for spec, own in zip(scenario.learners, stated["learners"], strict=True):
+        own.pop("weigh_labellers", None)  # It was off before it had a key.
+        own |= {"weighs": True} if spec.weigh_labellers and scenario.oracle.is_crowd else {}
     for place, name in scenario.files.items():
         put(stated, place, identify(name))
     return stated

@@ -13,7 +13,7 @@ import numpy as np
 from balaf_gui.core.arrays import Bools, Floats, Ints
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress, silent
-from balaf_gui.engine.curve import Curve, thinned
+from balaf_gui.engine.curve import Curve
 from balaf_gui.scenario.document import Document
 from balaf_gui.sweeps.driver import Trials
 from balaf_gui.sweeps.plan import REPEATS, Plan
@@ -61,7 +61,7 @@ class Spread:
     def of(cls, results: Results, curves: dict[int, list[Curve]]) -> "Spread":
         seeds = np.array(sorted(curves))
         runs = [curves[seed] for seed in seeds]
-        queries = thinned(int(max(curve.queries[-1] for own in runs for curve in own)))
+        queries = max((curve for own in runs for curve in own), key=lambda c: c.costs[-1]).grid()
         values = {
             measure: np.array([[curve.at(measure, queries) for curve in own] for own in runs])
             for measure in _MEASURES
@@ -71,15 +71,15 @@ class Spread:
         return cls(seeds, queries, values, bands, capped, has_goal(results.plan))
 
     def at(self, measure: str, query: int | None = None) -> Floats:
-        """Return the values by seed and learner, at the last query kept that is no later."""
+        """Return the values by seed and learner, at the last cost kept that is no more."""
         return self.values[measure][:, :, self._count_to(query) - 1]
 
     def mean(self, measure: str, learner: int, query: int | None = None) -> float:
         return float(self.at(measure, query)[:, learner].mean())
 
-    def band(self, measure: str, learner: int, query: int) -> tuple[Floats, Floats, Floats]:
+    def band(self, measure: str, learner: int, query: float) -> tuple[Floats, Floats, Floats]:
         """Return the queries up to this one, and the band's low and high edges there."""
-        queries = np.append(self.queries[: self._count_to(query - 1)], query)
+        queries = np.append(self.queries[: self._count_to(query - 1e-6)], query)
         low, high = (np.interp(queries, self.queries, e) for e in self.bands[measure][:, learner])
         return queries, low, high
 
@@ -105,7 +105,7 @@ class Spread:
         off_centre = np.sign(ends[:, None] - ends[None]).mean(axis=1)
         return int(self.seeds[np.argmin((off_centre**2).sum(axis=1))])
 
-    def _count_to(self, query: int | None) -> int:
+    def _count_to(self, query: float | None) -> int:
         return int(np.searchsorted(self.queries, inf if query is None else query, side="right"))
 
 

@@ -387,4 +387,4 @@ def one_model_for_all(many):
 
 def you_are_the_crowd(many):
     assert many.scenario.oracle.is_human
-    assert room.pool_learner(built(many.scenario), 0)
+    assert room.room_learner(built(many.scenario), 0)

@@ -146,7 +146,7 @@ def test_a_rooms_recording_scrubs_and_has_a_student_for_each_person(tmp_path, mo
     assert (run.queries, run.accuracies) == (live.queries, expected)
     assert len(fits) < 2 * 90 < len(run.queries) == 600
 
-    session = Session(made, Canvas.of(made.data), replay.anonymous())
+    session = Session(made, Canvas.of(made.data), replay.anonymous({}))
     for query in (made.scenario.most_queries, 301, 0):
         snapshot = session.snapshot(View(query))
         assert (snapshot.query, snapshot.horizon) == (min(query, 600), 600)

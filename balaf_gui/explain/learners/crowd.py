@@ -15,6 +15,7 @@ from balaf_gui.explain.layers import (
     Score,
 )
 from balaf_gui.explain.learners.base import diagnostics_of, layers_of
+from balaf_gui.explain.learners.pool import for_its_cost, with_factor
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
 from balaf_gui.learners.pool import Criterion, pool_learner
@@ -35,6 +36,12 @@ _LEARNED: dict[Criterion, tuple[str, Formula]] = {
         Formula("(1 − r_{low})(1 − max_y p(y|x))", "(1 − $low) × (1 − $top)", _WORDS, _OURS),
     ),
 }
+_CHECKING = Formula(
+    "",
+    words="It is unsure whether this labeller is right, so it asks them about an item that others "
+    "have settled.",
+    source=_OURS,
+)
 _WHOM = {
     "turns": "take the next labeller in turn",
     "random": "draw a labeller at random",
@@ -54,18 +61,27 @@ def layers_for(learner: Learner, points: Points, labeller: str) -> Layers:
 def _router(router: Router, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
     layers, learner = layers_for(router.learner, points, labeller), pool_learner(router)
     score = layers.score
-    is_learned = router.routing == "learned" and not score.note
+    is_learned = router.routing == "learned" and router.chooses_whom and not score.note
     if learner and is_learned and learner.criterion in _LEARNED:
         symbol, formula = _LEARNED[learner.criterion]
         rates = learner.hopeful_rates(points, labeller)
         low = Quantity("low", "r_{low}", rates, "their most hopeful r̃")
-        values = router.merit(learner, points, labeller)
+        values = router.merit(learner, points, labeller) / router.skill(learner, labeller)
         most = 1 - 1 / layers.belief.scores.shape[1]
         score = Score(
             values, symbol, 0.0, most, "", formula, (low,), None, score.pseudocode, is_crowded=False
         )
+        score = for_its_cost(score, learner, rates)
+    if learner and is_learned and learner.judgement:
+        skill = router.skill(learner, labeller)
+        factor = Quantity("skill", "w", skill, "their skill: 0 is a guess")
+        least, most = score.least_wanted * skill, score.most_wanted * skill
+        score = replace(score, values=score.values * skill, least_wanted=least, most_wanted=most)
+        score = with_factor(score, "×", factor)
+    if labeller and (check := router.check(labeller)) and check.labeller == labeller:
+        score = replace(score, note="a second opinion", formula=_CHECKING, surface=None)
     if score.pseudocode:
-        whom = Instruction(Phase.SCORE, _WHOM[router.routing])
+        whom = Instruction(Phase.SCORE, _WHOM[router.routing if router.chooses_whom else "turns"])
         score = replace(score, pseudocode=(whom, *score.pseudocode))
     return replace(layers, score=score)
 

@@ -4,6 +4,7 @@ from balaf_gui.core.arrays import Points
 from balaf_gui.core.events import SOLE_LABELLER
 from balaf_gui.explain.layers import Formula, Instruction, Layers, Phase, Quantity, Score
 from balaf_gui.explain.learners.base import layers_of
+from balaf_gui.explain.learners.pool import for_its_cost
 from balaf_gui.learners.balaf_lookahead import LookaheadLearner, bonus, caution
 from balaf_gui.learners.balaf_robust import RobustLearner
 
@@ -31,5 +32,6 @@ def _lookahead(learner: LookaheadLearner, points: Points, labeller: str = SOLE_L
     )
     best = max(float(learner.scores(learner.pool, labeller).max()), 1e-9)
     score = Score(layers.score.values, "score", 0.0, best, "", _FORMULA, quantities)
+    score = for_its_cost(score, learner, learner.hopeful_rates(points, labeller))
     code = (_TRYING, *layers.score.pseudocode)
     return replace(layers, score=replace(score, pseudocode=code, is_crowded=False))

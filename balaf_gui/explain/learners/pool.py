@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balaf_gui.core.arrays import Points
+from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.events import SOLE_LABELLER
 from balaf_gui.explain.layers import (
     Abstention,
@@ -21,12 +21,14 @@ from balaf_gui.explain.learners.base import layers_of, uncertain_band
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_robust import RobustLearner
 from balaf_gui.learners.balaf_worst import likeliest_reply
+from balaf_gui.learners.batches import Batched
 from balaf_gui.learners.by_hand import ByHandLearner
 from balaf_gui.learners.custom import ScoredLearner
 from balaf_gui.learners.gibbs import gibbs_error
 from balaf_gui.learners.passive import indifference
-from balaf_gui.learners.pool import Criterion, PoolLearner
+from balaf_gui.learners.pool import Criterion, PoolLearner, pool_learner
 from balaf_gui.learners.revisiting import Revisiting
+from balaf_gui.models.deferred import DeferredModel
 from balaf_gui.models.laplace import Laplace
 from balaf_gui.models.logistic import as_scores
 
@@ -92,6 +94,12 @@ _TESTING = Formula(
     "nearest item that got ⊥.",
     source="Ours, not from a paper",
 )
+_DIVERSE = Formula(
+    "min Σ_z worth(z)^2 d(z)^2",
+    words="It chose the whole batch before any reply, so that each item z that is worth asking "
+    "has a chosen one nearby, at the distance d.",
+    source="Ours, not from a paper",
+)
 _WITH_RATES = "refit p with (x^*, y^*), and r̃ with (x^*, 0)", "refit only r̃, with (x^*, 1)"
 _WITHOUT_RATES = "refit p with (x^*, y^*)", "learn nothing"
 _WITH_OPINION = "update p and q with (x^*, y^*), and r̃ with 0", "update only r̃, with (x^*, 1)"
@@ -102,8 +110,9 @@ def _pool(learner: PoolLearner, points: Points, labeller: str = SOLE_LABELLER) -
     p, r = learner.p.probabilities(points), learner.rates(points, labeller)
     rates = learner.rate_model(labeller)
     draws = abstention = None
-    if isinstance(learner.p, Laplace) and points.dimension <= 2 and not points.is_sparse:
-        draws = np.array([as_scores(each) for each in learner.p.draws(points)])
+    model = learner.p.fitted if isinstance(learner.p, DeferredModel) else learner.p
+    if isinstance(model, Laplace) and points.dimension <= 2 and not points.is_sparse:
+        draws = np.array([as_scores(each) for each in model.draws(points)])
     if rates or learner.known_rates:
         deviations = rates.deviations(points) if isinstance(rates, Laplace) else None
         abstention = Abstention(r, RateSource.LEARNED if rates else RateSource.KNOWN, deviations)
@@ -132,11 +141,46 @@ def _robust(learner: RobustLearner, points: Points, labeller: str = SOLE_LABELLE
         Quantity("agree", "Σpq", (layers.belief.probabilities * q).sum(axis=1), "p and q agree"),
     )
     score = Score(layers.score.values, "(1−r)(1−Σpq)", 0.0, 1.0, "", _ROBUST, quantities)
+    score = replace(score, pseudocode=_pseudocode("", *_WITH_OPINION), is_crowded=False)
     return replace(
         layers,
-        abstention=Abstention(learner.rates(points, labeller), RateSource.LEARNED),
-        score=replace(score, pseudocode=_pseudocode("", *_WITH_OPINION), is_crowded=False),
+        abstention=layers.abstention
+        or Abstention(learner.rates(points, labeller), RateSource.LEARNED),
+        score=for_its_cost(score, learner, low),
     )
+
+
+def for_its_cost(score: Score, learner: PoolLearner, r_low: Floats) -> Score:
+    """Show the division by the expected cost, if ⊥ has a price of its own."""
+    if learner.abstention_cost == 1:
+        return score
+    cost = Quantity("cost", "cost", learner.expected_cost(r_low), "expected, with the price of ⊥")
+    return with_factor(score, "/", cost)
+
+
+def with_factor(score: Score, sign: str, factor: Quantity) -> Score:
+    if (formula := score.formula) is None:
+        return score
+    written, worked = (
+        f"({text}) {sign} {name}" if text[:1].isdigit() else f"{text} {sign} {name}"
+        for text, name in ((formula[0], factor.symbol), (formula[1], f"${factor.name}"))
+    )
+    formula = Formula(written, formula[1] and worked, *formula[2:])
+    return replace(score, formula=formula, quantities=(*score.quantities, factor), surface=None)
+
+
+@layers_of.register
+def _batched(learner: Batched, points: Points, *labeller: str) -> Layers:
+    """It believes what it has learned so far, and asks by what it knew at the batch's start."""
+    layers, own = layers_of(learner.learner, points, *labeller), pool_learner(learner.chooser)
+    score = layers_of(learner.chooser, points, *labeller).score
+    if own and own.is_diversifying:
+        values = own.merit(points, *labeller or (SOLE_LABELLER,))
+        limits = (0.0, 1.0) if own.rewards_abstention else (score.least_wanted, score.most_wanted)
+        note = f"a batch of {learner.size}, spread over this"
+        code = _pseudocode(note, *_WITH_RATES)
+        score = Score(values, "worth", *limits, note, _DIVERSE, pseudocode=code, is_crowded=False)
+    return replace(layers, score=score)
 
 
 @layers_of.register

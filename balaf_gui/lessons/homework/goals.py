@@ -155,7 +155,7 @@ class _GoalRuns:
             return None
         if index not in self._reports:
             run = start_run(self._experiment, index, self._replay)
-            found = report(scenario.names[index], run, run.finish(self._progress))
+            found = report(scenario.names[index], run, run.finish(self._progress), scenario.model)
             self._reports[index] = found | {
                 "labels": run.labels,
                 "converged": Stopped(found["stopped"]) in DONE,

@@ -226,6 +226,9 @@ class Map(ABC):
         elif self.picture.upcoming:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]
             symbols.ring(painter, x, y, size, dashed=True)
+        for position in () if frame.stop else self.picture.batch:
+            x, y = self.pixels(np.array([position]))[0]
+            symbols.ring(painter, x, y, 0.8 * size, dashed=True)
         for point in latest(frame.turning_points):
             x, y = self._asked_at(point.where)
             swell = 1 + 1.5 * (1 - dict(self._motion.bursts).get(point, 1.0)) ** 2

@@ -51,7 +51,8 @@ class Setup(QFrame):
         column(self.dataset, self.reimport, self._prepared, on=data)
         self.oracle = KindForm(context, ("oracle",), ORACLES, "Oracle")
         self.learners = ListForm(context, ("learners",), top["learners"])
-        self.given = SpecForm(context, (), [top["given_labels"], top["metric"]])
+        rules = "batch_size", "abstention_cost", "given_labels", "metric"
+        self.given = SpecForm(context, (), [top[key] for key in rules])
         models = QWidget()
         self.model = SpecForm(context, ("model",), list(parameters(ModelSpec).values()))
         column(self.model, self.given, on=models)

@@ -38,21 +38,21 @@ def learner_curves(
     snapshot, spread, series, marks = data.snapshot, data.view.backdrop.spread, [], []
     styles, names = line_styles(snapshot.scenario), snapshot.scenario.captions
     is_named = not data.has_key and len(data.learners) > 1 and snapshot.query > 0
-    behind = [*_pins(data, measure)]
+    behind, is_priced = [*_pins(data, measure)], snapshot.scenario.abstention_cost != 1
     for learner in data.learners:
         frame, name, stroke = (
             snapshot.frames[learner],
             names[learner],
             painting.learner_pen(styles[learner]),
         )
-        xs, ys = np.arange(len(frame.wasted), dtype=float), values(frame)
+        xs, ys = frame.costs, values(frame)
         series.append(Series(name, xs, ys, stroke, label=name * is_named, label_size=14))
         marks.append(Marks("", xs[-1:], ys[-1:], symbols.each(symbols.dot, 3, stroke.color())))
         for point in frame.turning_points:
             star, at = symbols.each(symbols.turning_point, 15, knows=point.knows), [point.query + 1]
             marks.append(Marks("", xs[at], ys[at], star))
         if spread and snapshot.query:
-            queries, *edges = spread.band(measure, learner, snapshot.query)
+            queries, *edges = spread.band(measure, learner, xs[-1] if is_priced else snapshot.query)
             low, high = MEASURES[measure].scale * np.array(edges)
             fill = theme.translucent(
                 stroke.color().name(), 0.17 if len(data.learners) <= 2 else 0.12
@@ -61,9 +61,16 @@ def learner_curves(
     forks = {fork.at for k in data.learners if (fork := snapshot.scenario.learners[k].fork)}
     dotted, is_low = painting.pen(theme.current().quiet, 1.0, (2.0, 2.0)), measure == "accuracy"
     rules = [RuleLine("x", at, dotted, f"fork at {at:,}", is_low=is_low) for at in sorted(forks)]
-    last = max([data.last_query, *(each.xs[-1] for each in behind)])
+    last = max(
+        [
+            snapshot.scenario.budget if is_priced else data.last_query,
+            *(each.xs[-1] for each in behind),
+        ]
+    )
     chart = by_query(area, last, _widened(up, ChartData(up, up, behind).values("y")))
-    rules = [rule for rule in rules if rule.value <= 1.015 * last]
+    rules = [rule for rule in rules if rule.value <= 1.015 * last and not is_priced]
+    if is_priced:
+        chart = chart._replace(x=chart.x._replace(title=snapshot.scenario.cost_title), titled="x")
     return chart._replace(series=behind + series, marks=marks, rules=rules)
 
 
@@ -79,7 +86,7 @@ def _pins(data: PlotData, measure: str) -> Iterator[Series]:
         for curve in pinned.pin.curves:
             own = names.index(curve.learner) if curve.learner in names else None
             queries, values = np.array([curve.queries, getattr(curve, measure)], dtype=float)
-            seen = (queries <= snapshot.query) | snapshot.is_over
+            seen = (queries <= snapshot.spent) | snapshot.is_over
             if own in (None, *data.learners) and seen.sum() > 1:
                 stroke = painting.pen(
                     colours.quiet if own is None else colours.learners[styles[own]]

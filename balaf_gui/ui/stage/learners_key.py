@@ -52,7 +52,7 @@ def paint_key(
         figure = f"{snapshot.auac(index):.1f}" if has_labels else _checked(snapshot, index)
         painting.write(painter, own, figure, font, colours.ink, painting.RIGHT)
         if spread:
-            mean = f"{spread.mean('auac', index, snapshot.query):.1f}"
+            mean = f"{spread.mean('auac', index, snapshot.spent):.1f}"
             painting.write(painter, line, mean, font, colours.ink, painting.RIGHT)
     wordings: tuple[str, ...] = (
         f"{measure}: the mean {noun} up to this query",
@@ -95,7 +95,7 @@ def key_notes(backdrop: Backdrop, snapshot: Snapshot, learners: Sequence[int]) -
 
 
 def _lead(spread: Spread, snapshot: Snapshot, learners: Sequence[int]) -> KeyNote:
-    lead, seeds = spread.lead(learners, snapshot.query, is_over=snapshot.is_over), len(spread.seeds)
+    lead, seeds = spread.lead(learners, snapshot.spent, is_over=snapshot.is_over), len(spread.seeds)
     if not lead.seeds:
         return KeyNote((f"No sole leader in any of {seeds} seeds", "No leader yet"), True)
     names = [snapshot.scenario.captions[learner] for learner in learners]

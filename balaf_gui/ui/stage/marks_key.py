@@ -86,6 +86,8 @@ def _entries(
         yield LegendEntry("now known", partial(_spot, True)), "replies"
     yield _LAST, "last"
     yield _NEXT, "next"
+    if any(picture.batch for picture in pictures):
+        yield _NEXT._replace(words="chosen for this batch"), "last"
     if snapshot.query > LATEST:
         yield LegendEntry(f"The maps mark the latest {LATEST} queries.", None), "last"
     if len(pictures) < len(snapshot.frames):

@@ -36,7 +36,8 @@ def draw_curves(plan: Plan, curves: dict[int, MeanCurves], figure: Figure, area:
         series = [
             learner_series(plan, k, own.queries, bands[..., k]) for k in range(bands.shape[2])
         ]
-        chart = ChartData(Scale("Queries", (0, max(own.queries[-1], 1)), step=1), up, series)
+        across = plan.settings[setting].scenario.cost_title
+        chart = ChartData(Scale(across, (0, max(own.queries[-1], 1)), step=1), up, series)
         panels.append((setting_name(plan, setting, "\n").splitlines(), chart))
     key = learner_key(plan) + [LegendEntry(note, None) for note in notes]
     draw_panels(figure, figure.legend(area, key), panels, ceil(len(panels) ** 0.5))

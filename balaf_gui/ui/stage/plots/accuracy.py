@@ -16,7 +16,8 @@ _FORESEEN = ("Hard cases foreseen, which is not its accuracy", "Foreseen: not it
 
 def titles(snapshot: Snapshot) -> tuple[str, ...]:
     title = MEASURES[snapshot.scenario.metric].title
-    return (f"{title}, query by query", title) if snapshot.canvas.data.has_labels else _FORESEEN
+    course = "query by query" if snapshot.scenario.abstention_cost == 1 else "by cost"
+    return (f"{title}, {course}", title) if snapshot.canvas.data.has_labels else _FORESEEN
 
 
 def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
@@ -29,4 +30,4 @@ def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
 
 def locate(spot: Spot, data: PlotData) -> tuple[float, float] | None:
     query = query_of(spot, data)
-    return None if query is None else (query, 100 * data.frame.accuracies[query])
+    return None if query is None else (data.frame.costs[query], 100 * data.frame.accuracies[query])

@@ -20,4 +20,4 @@ def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
 
 def locate(spot: Spot, data: PlotData) -> tuple[float, float] | None:
     query = query_of(spot, data)
-    return None if query is None else (query, data.frame.wasted[query])
+    return None if query is None else (data.frame.costs[query], data.frame.wasted[query])

@@ -1,19 +1,25 @@
-"""A small map of r̃ for each labeller, with that person's replies on it."""
+"""A small map of r̃ for each labeller, with that person's replies on it, and who is right."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import starmap
 from math import ceil
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from balaf_gui.core.events import WAITING
+from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.animation import STILL
 from balaf_gui.explain.layers import RateSource
-from balaf_gui.explain.who_knows import LabellerRates, WhoKnows
+from balaf_gui.explain.who_knows import LabellerRates, Reliability, WhoKnows
+from balaf_gui.models.reliability import DOUBTED_BELOW
+from balaf_gui.ui.charts.chart_data import ChartData, Marks, RuleLine, Scale
 from balaf_gui.ui.charts.colouring import ABSTENTION
 from balaf_gui.ui.charts.figure import FOOTER, Figure
 from balaf_gui.ui.charts.map_base import MapData
+from balaf_gui.ui.charts.panel import Panel
 from balaf_gui.ui.stage.plot_data import PlotData
 from balaf_gui.ui.widgets import painting, symbols, theme
 
@@ -36,12 +42,51 @@ def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
     if (who := data.picture.who_knows) is None:
         figure.remark(area, "Nobody has been asked yet.", 12)
         return
+    if who.reliabilities:
+        side = min(0.42 * area.width(), 340)
+        _draw_reliabilities(figure, area.adjusted(area.width() - side, 0, 0, 0), who.reliabilities)
+        area = area.adjusted(0, 0, -side - 2 * _GAP, 0)
     for slot, cell in enumerate(_cells(area.adjusted(0, 0, 0, -FOOTER), len(who.shown))):
         each, head = who.shown[slot], QRectF(cell.left(), cell.top(), cell.width(), _NAME)
         figure.draw(head, _paint_name, each.name, len(each.asked), slot)
         own = figure.map(cell.adjusted(0, _NAME, 0, 0), _of_one(data.map_data, each), ABSTENTION, 0)
     footer = area.adjusted(0, area.height() - FOOTER, 0, 0)
     figure.colour_bar(footer, own.scale._replace(symbols=_wordings(who)))
+
+
+def _draw_reliabilities(figure: Figure, area: QRectF, people: Sequence[Reliability]) -> None:
+    """Give each person a dot with its interval. The doubted lie left of the dashed line."""
+    people, colours = sorted(people, key=lambda each: each.mean), theme.current()
+    is_named = 13 * len(people) < area.height() - 40
+    names = {float(row): isolated(each.name) for row, each in enumerate(people)}
+
+    def intervals(painter: QPainter, panel: Panel) -> None:
+        painter.setPen(painting.pen(colours.faint, 3 if is_named else 1))
+        for row, each in enumerate(people):
+            left, right = panel.pixels(100 * np.array(each.interval), [row, row]).tolist()
+            painter.drawLine(QLineF(*left, *right))
+
+    def mark(row: int, each: Reliability) -> Marks:
+        low, high = each.interval
+        words = f"{names[row]}{', doubted' * each.is_doubted}: {each.mean:.0%} right"
+        words += f"\n{low:.0%} to {high:.0%}, from {counted(each.labels, 'label')}"
+        colour = colours.error if each.is_doubted else colours.ink
+        dot = symbols.each(symbols.dot, 4 if is_named else 2, colour)
+        return Marks.at(each.name, (100 * each.mean, row), dot)._replace(words=lambda _: words)
+
+    dashed = painting.pen(colours.quiet, 1.0, (3, 3))
+    chart = ChartData(
+        Scale("Who is right: share of right labels", (-2, 102), "%", ticks=(0, 50, 100)),
+        Scale("", (-0.7, len(people) + 0.2), ticks=[*names] if is_named else (), names=names),
+        marks=[*starmap(mark, enumerate(people))],
+        rules=[RuleLine("x", 100 * DOUBTED_BELOW, dashed)],
+        regions=intervals,
+    )
+    if area.width() < 280:
+        chart = chart._replace(x=chart.x._replace(title="Right labels"))
+    plot = figure.chart(area, chart).plot.geometry().translated(area.topLeft())
+    corner = QRectF(plot.left() + 4, plot.top(), 0.62 * plot.width() - 4, 14)
+    figure.write(corner, "doubted", theme.font(11), colours.error, painting.RIGHT)
 
 
 def _wordings(who: WhoKnows) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ from balaf_gui.core.spec import (
     Spec,
     parameters,
 )
-from balaf_gui.learners.base import CROWD_KEYS, LearnerSpec
+from balaf_gui.learners.base import LearnerSpec
 from balaf_gui.models import MODELS
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.scenario.starters import switch_kind, table_for
@@ -105,9 +105,10 @@ class SpecForm(QWidget):
             part.refresh(getattr(spec, name))
             if isinstance(spec, ModelSpec):
                 part.setVisible(spec.uses(name))
-            elif name in CROWD_KEYS and isinstance(spec, LearnerSpec):
-                is_crowd = self._editor.document.scenario.oracle.is_crowd
-                part.setVisible(is_crowd or name in spec.model_fields_set)
+            elif isinstance(spec, LearnerSpec):
+                is_used = self._editor.document.scenario.learners_use(name)
+                is_idle = not is_used and name not in spec.model_fields_set
+                part.setVisible(not is_idle)
 
 
 class KindForm(QWidget):

@@ -1,0 +1,48 @@
+"""What a run's replies say of each of its labellers, whether or not its learner weighs them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from balaf_gui.core.arrays import Points
+from balaf_gui.core.data import Dataset
+from balaf_gui.core.events import ABSTAIN, Query
+from balaf_gui.models.reliability import PRIOR, RELIABILITIES, Judgement, judge
+from balaf_gui.models.spec import ModelSpec
+
+_UNKNOWN = float(PRIOR @ RELIABILITIES)
+
+
+def judgement_of(queries: Sequence[Query], data: Dataset, model: ModelSpec) -> Judgement | None:
+    labels = [query for query in queries if query.reply is not ABSTAIN]
+    if not labels:
+        return None
+    items, said = np.array([query[:2] for query in labels], dtype=np.intp).T
+    points = data.pool.points
+    if items.max() >= len(points):  # A stream goes on beyond the pool.
+        distinct, items = np.unique(items, return_inverse=True)
+        points = Points(np.array([data.features.point(item) for item in distinct.tolist()]))
+    names = [query.labeller for query in labels]
+    return judge(
+        model.label_kernel(data.pool.points), points, len(data.classes), items, said, names
+    )
+
+
+def labellers_of(
+    queries: Sequence[Query], judged: Judgement | None, names: Sequence[str] = ()
+) -> list[dict[str, Any]]:
+    """Describe those who are named, and anyone else who replied. `answers` includes each ⊥."""
+    replies: dict[str, list[bool]] = {name: [] for name in names}
+    for query in queries:
+        replies.setdefault(query.labeller, []).append(query.reply is ABSTAIN)
+    return [
+        {
+            "name": name,
+            "answers": len(own),
+            "abstentions": sum(own),
+            "reliability": round(judged.reliability(name) if judged else _UNKNOWN, 4),
+            "doubted": bool(judged and judged.is_doubted(name)),
+        }
+        for name, own in replies.items()
+    ]
