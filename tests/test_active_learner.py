@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from balaf_gui import api
 from balaf_gui.api import ActiveLearner, BalafError, Scenario
 from balaf_gui.cli import main
+from balaf_gui.core.events import ABSTAIN
 from balaf_gui.learners import LEARNERS
 from tests.helpers import reference_probabilities
 
@@ -111,7 +112,7 @@ def test_any_row_may_be_told_and_corrected_and_none_is_asked_twice(kind):
 
 
 def test_a_batch_is_the_best_distinct_rows_and_stays_open():
-    learner = taught([(0, Y[0]), (1, None), (2, Y[2])])
+    learner = taught([(0, Y[0]), (1, None), (2, Y[2])], kind="balaf-average")
     p, r = learner.predict_proba(X), learner.predict_abstention(X)
     gain = 1 - r**2 - (1 - r) ** 2 * (p**2).sum(axis=1)
     batch = learner.ask_batch(5)
@@ -179,7 +180,10 @@ def test_an_estimator_is_used_with_its_class_weights_and_survives_a_copy():
         (lambda: ActiveLearner(X, FRUIT, kernal="rbf"), 'Did you mean "kernel"'),
         (lambda: ActiveLearner(X, FRUIT, prior_variance=-1), "^prior_variance: must be at least"),
         (lambda: ActiveLearner(X, FRUIT, seed=-1), "^seed"),
-        (lambda: ActiveLearner(X, FRUIT, known_abstention=True), "nobody knows in advance"),
+        (
+            lambda: ActiveLearner(X, FRUIT, "balaf-worst", known_abstention=True),
+            "nobody knows in advance",
+        ),
         (lambda: ActiveLearner(X, FRUIT, "epical-showing"), "simulated oracle"),
         (lambda: ActiveLearner(X, FRUIT, "epical", estimator=LogisticRegression()), "of its own"),
         (lambda: ActiveLearner(X, FRUIT, classifier=LogisticRegression()), "as estimator"),
@@ -241,3 +245,20 @@ def test_a_file_that_is_not_plain_arrays_is_refused(tmp_path):
         dataset = {"kind": "arrays", "path": tmp_path / f"{name}.npz"}
         with pytest.raises(BalafError, match=f"{name}.npz: .*{words}"):
             api.run(Scenario.from_tables(dataset=dataset))
+
+
+def test_a_named_labellers_reply_is_their_own():
+    learner = ActiveLearner(X, FRUIT)
+    learner.tell(first := learner.ask(), None, labeller="ann")
+    assert learner.ask() != first
+    learner.tell(first, "pear", labeller="bo")
+    learner.tell(first, "apple", labeller="cy")
+    learner.tell(first, "apple", labeller="bo")
+    told = [(query.labeller, query.reply) for query in copy.deepcopy(learner)._run.queries]
+    assert told == [("ann", ABSTAIN), ("bo", 1), ("cy", 1)]
+    assert (learner.answers, learner.predict(X[[first]]).tolist()) == ({first: "apple"}, ["apple"])
+    while (item := learner.ask()) is not None:
+        learner.tell(item, None, labeller="ann")
+    assert len(learner.answers) == 80
+    with pytest.raises(BalafError, match="name must be a text"):
+        learner.tell(0, None, labeller=7)

@@ -10,20 +10,30 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from balaf_gui.api.inputs import Inputs
 from balaf_gui.api.registry import model_of
 from balaf_gui.api.scenarios import plain, warn_of
-from balaf_gui.core.arrays import Floats, Points
+from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError, listed, nearest
-from balaf_gui.core.events import ABSTAIN, Ask, Event, Given, Pass, Query, Reply, Stop
+from balaf_gui.core.events import (
+    ABSTAIN,
+    SOLE_LABELLER,
+    Ask,
+    Event,
+    Given,
+    Pass,
+    Query,
+    Reply,
+    Stop,
+)
 from balaf_gui.core.plug_ins import named
 from balaf_gui.core.spec import keyword, parameters
-from balaf_gui.datasets.arrays import LabelledArrays, matrix_like
-from balaf_gui.datasets.base import Request
+from balaf_gui.datasets.frames import needs_preparing
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.explain.predictions import abstention_rates
 from balaf_gui.learners import LEARNERS
-from balaf_gui.models.estimator import checked_clone, settings
+from balaf_gui.models.estimator import checked_clone, is_pipeline, settings
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles.human import HumanOracle
 from balaf_gui.scenario.build import context_for
@@ -31,7 +41,7 @@ from balaf_gui.scenario.memory import approximations
 from balaf_gui.scenario.schema import FORMAT, ScenarioSpec
 from balaf_gui.scenario.validation import validate
 
-_WITH_OWN_RATES = ("balaf-robust", "balaf-lookahead")
+_WITH_OWN_RATES = ("balaf-lookahead",)
 
 
 class ActiveLearner:
@@ -44,7 +54,7 @@ class ActiveLearner:
         self,
         X: Any,
         classes: Iterable[Hashable],
-        kind: str = "balaf-average",
+        kind: str = "balaf-robust",
         seed: int = 0,
         *,
         estimator: Any = None,
@@ -61,9 +71,10 @@ class ActiveLearner:
             )
             if given is not None
         }
-        self._scenario = _scenario(kind, seed, keys, self._estimators)
-        self._arrays = LabelledArrays.of(X, None)
-        self._replies: dict[int, Reply] = {}
+        self._scenario = _scenario(kind, seed, keys, self._estimators, needs_preparing(X))
+        self._inputs = Inputs(X, any(map(is_pipeline, self._estimators.values())))
+        self._replies: dict[tuple[int, str], Reply] = {}
+        """Each is a labeller's reply to a row."""
         self._prepare()
         self._replay([], [])
         notices = [*self._data.notices, *self._scenario.learners[0].notices()]
@@ -71,8 +82,9 @@ class ActiveLearner:
 
     @property
     def answers(self) -> dict[int, Any]:
-        """These are the rows that were told, in that order, each with its class or None."""
-        return {i: None if y is ABSTAIN else self.classes[y] for i, y in self._replies.items()}
+        """These are the rows that were told, in that order, each with its latest class or None."""
+        labels = {i: self.classes[y] for (i, _), y in self._replies.items() if y is not ABSTAIN}
+        return {item: labels.get(item) for item, _ in self._replies}
 
     def ask(self) -> int | None:
         """Return the row to label next, or None if none is left. It stays until it is told."""
@@ -83,27 +95,34 @@ class ActiveLearner:
         if not _is_whole(count) or count < 0:
             raise BalafError(f"the size of a batch must be a whole number from 0, not {count!r}.")
         run = self._run
+        _, name = next(reversed(self._replies), (0, SOLE_LABELLER))  # Who answered last goes on.
         with self._threads.limit(limits=1):
-            while len(run.questions) < count and not isinstance(move := run.ask(), Stop):
-                if self._reads_a_stream and isinstance(move, Ask) and move.item in self._replies:
+            while len(run.questions) < count and not isinstance(move := run.ask(name), Stop):
+                is_told = isinstance(move, Ask) and (move.item, name) in self._replies
+                if self._reads_a_stream and isinstance(move, Ask) and is_told:
                     self._close(move)
         return [question.item for question in run.questions[:count]]
 
-    def tell(self, item: int, label: Any) -> None:
-        """Give a row's class, or None for ⊥. A second reply for a row takes the first's place."""
+    def tell(self, item: int, label: Any, labeller: str = SOLE_LABELLER) -> None:
+        """Give a row's class, or None for ⊥. A labeller's second reply replaces their first."""
         if not _is_whole(item) or not 0 <= item < len(self._data.pool):
             raise BalafError(f"{item!r} is not a row of X, from 0 to {len(self._data.pool) - 1}.")
+        if not isinstance(labeller, str):
+            raise BalafError(f"a labeller's name must be a text, not {labeller!r}.")
+        name = SOLE_LABELLER if self._reads_a_stream else str(labeller)
         item, reply, run = int(item), self._reply(label), self._run
         is_open = any(question.item == item for question in run.questions)
+        run.questions = [question for question in run.questions if question.item != item]
         with self._threads.limit(limits=1):
-            if item in self._replies and not is_open:
-                if self._replies[item] != reply:
-                    self._correct(item, reply)
+            earlier = self._replies.get((item, name))
+            if earlier is not None and not is_open:
+                if earlier != reply:
+                    self._correct(item, name, reply)
             elif is_open or not self._reads_a_stream:
-                run.apply(Query(item, reply))
+                run.apply(Query(item, reply, name))
             elif reply is not ABSTAIN:
                 run.apply(Given(((item, reply),)))
-        self._replies[item] = reply
+        self._replies[item, name] = reply
 
     def predict(self, Z: Any) -> Any:
         """Return an array with the likeliest class of each row. A tie goes to the first class."""
@@ -125,13 +144,13 @@ class ActiveLearner:
 
     def predict_abstention(self, Z: Any) -> Floats:
         """Return r̃(x), the chance of ⊥. If the learner has none, one is fitted to the replies."""
-        replies, seed = [Query(*each) for each in self._replies.items()], self._scenario.seed
+        replies, seed = _queries(self._replies), self._scenario.seed
         learner, points = self._run.learner, self._points(Z)
         return abstention_rates(learner, replies, self._model, self._data, seed, points)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy is made of the arguments and the events, and learns them again."""
-        own = ("classes", "_numbers", "_estimators", "_scenario", "_arrays", "_replies")
+        own = ("classes", "_numbers", "_estimators", "_scenario", "_inputs", "_replies")
         log = {"_events": self._run.events, "_questions": self._run.questions}
         return {name: getattr(self, name) for name in own} | log
 
@@ -146,9 +165,7 @@ class ActiveLearner:
         scenario, spec = self._scenario, self._scenario.learners[0]
         given = {key: named(model_of(e), "estimator")() for key, e in self._estimators.items()}
         self._model: ModelSpec = (spec.own_model or scenario.model).model_copy(update=given)
-        self._data = self._arrays.dataset(
-            [*map(str, self._numbers.values())], 0, Request(scenario.seed)
-        )
+        self._data, self._points = self._inputs.prepared(scenario, len(self.classes))
         self._reads_a_stream = spec.reads_a_stream
         self._threads = ThreadpoolController().select(user_api="blas")
         """More threads would change the rounding, and so the ties."""
@@ -163,10 +180,9 @@ class ActiveLearner:
                 run.apply(event)
         self._run, run.questions = run, questions
 
-    def _correct(self, item: int, reply: Reply) -> None:
+    def _correct(self, item: int, labeller: str, reply: Reply) -> None:
         """Learn everything again, as if this had been the row's reply from the start."""
-        replies = self._replies | {item: reply}
-        events: list[Event] = [Query(*each) for each in replies.items()]
+        events: list[Event] = [*_queries(self._replies | {(item, labeller): reply})]
         if self._reads_a_stream:
             past = self._run.events
             events = [e for e in past if not (isinstance(e, Given) and e.labels[0][0] == item)]
@@ -179,7 +195,7 @@ class ActiveLearner:
 
     def _close(self, question: Ask) -> None:
         """The stream has come to a row that was told before. A label has been learned already."""
-        if self._replies[question.item] is ABSTAIN:
+        if self._replies[question.item, SOLE_LABELLER] is ABSTAIN:
             self._run.apply(Query(question.item, ABSTAIN))
         else:
             self._run.questions.remove(question)
@@ -197,9 +213,6 @@ class ActiveLearner:
             cause = f'{label!r} is not a class. Give one of {names}, or None for "I don\'t know".'
             raise BalafError(cause) from None
 
-    def _points(self, rows: Any) -> Points:
-        return Points(matrix_like(rows, "Z", self._data.pool.points.matrix, self._arrays.columns))
-
     def _with_numbered_classes(self, estimator: Any) -> Any:
         """A classifier is fitted to the numbers of the classes, so its weights must name those."""
         own = checked_clone(estimator)
@@ -207,6 +220,10 @@ class ActiveLearner:
             if isinstance(weights, dict) and weights.keys() <= self._numbers.keys():
                 own.set_params(**{key: {self._numbers[y]: w for y, w in weights.items()}})
         return own
+
+
+def _queries(replies: dict[tuple[int, str], Reply]) -> list[Query]:
+    return [Query(item, reply, labeller) for (item, labeller), reply in replies.items()]
 
 
 def _is_whole(number: object) -> bool:
@@ -229,7 +246,7 @@ def _checked_classes(classes: Any) -> tuple[Any, ...]:
 
 
 def _scenario(
-    kind: str, seed: int, keys: dict[str, Any], estimators: dict[str, Any]
+    kind: str, seed: int, keys: dict[str, Any], estimators: dict[str, Any], is_table: bool
 ) -> ScenarioSpec:
     """Validate the keywords as the tables of a scenario, so that they mean just the same."""
     if keyword(kind) not in LEARNERS:
@@ -243,13 +260,15 @@ def _scenario(
             given = key.replace("classifier", "estimator")
             raise BalafError(f"give either a name as {key}, or a classifier as {given}.")
     keys = plain(keys)
-    if keys.get("representation", "raw") != "raw":
-        raise BalafError(
-            "X is used as it is, so there is none to choose.", place=("representation",)
+    usual = "auto" if is_table else "raw"
+    if (keys.get("representation", usual) == "raw") == is_table:
+        cause = (
+            "X needs auto or pretrained" if is_table else "X is used as it is, so it has no other"
         )
+        raise BalafError(f"{cause}.", place=("representation",))
     tables = {"format": FORMAT, "seed": plain(seed), "dataset": {"kind": "arrays"}}
     tables["oracle"] = {"kind": "human"}
-    tables["model"] = {"representation": "raw"} | {k: keys[k] for k in keys.keys() - own}
+    tables["model"] = {"representation": usual} | {k: keys[k] for k in keys.keys() - own}
     tables["learners"] = [{"kind": kind} | {key: keys[key] for key in keys.keys() & own}]
     try:
         scenario = validate(tables)

@@ -85,7 +85,9 @@ def show(scenario: Scenario) -> None:
 
     document = scenario._current()
     if scenario._arrays:
-        digest = hashlib.sha256(scenario._arrays.path.read_bytes()).hexdigest()[:16]
+        digest = hashlib.sha256(b"".join(map(Path.read_bytes, scenario._arrays.paths))).hexdigest()[
+            :16
+        ]
         document = scenario._with_arrays_in(answers_folder().absolute() / f"arrays-{digest}.npz")
     recorder = open_file(scenario._path)[1] if scenario._path else Recorder()
     hook, interval, collects = sys.excepthook, sys.getswitchinterval(), gc.isenabled()

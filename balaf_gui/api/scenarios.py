@@ -21,10 +21,12 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import write_file
 from balaf_gui.core.spec import Kind
 from balaf_gui.core.system import require_libraries
-from balaf_gui.datasets.arrays import LabelledArrays, class_name
+from balaf_gui.datasets.arrays import LabelledArrays, class_name, columns_of
+from balaf_gui.datasets.base import Request
+from balaf_gui.datasets.frames import as_table_files, naming_rows, needs_preparing
 from balaf_gui.recordings import opening
 from balaf_gui.recordings.recorder import open_file
-from balaf_gui.scenario.build import build_data
+from balaf_gui.scenario.build import raw_data
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import format_values
 from balaf_gui.scenario.schema import FORMAT
@@ -37,14 +39,15 @@ from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.summary import Summary
 
 
-class ArraysFile:
-    """Arrays are kept in a temporary file, for as long as any scenario holds this object."""
+class ArraysFiles:
+    """Data is kept in temporary files, for as long as any scenario holds this object."""
 
-    def __init__(self, arrays: LabelledArrays) -> None:
+    def __init__(self, contents: Mapping[str, bytes]) -> None:
         folder = Path(mkdtemp(prefix="balaf-"))
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        self.path = folder / "arrays.npz"
-        write_file(self.path, arrays.as_npz())
+        self.paths = [folder / name for name in contents]
+        for path in self.paths:
+            write_file(path, contents[path.name])
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,7 +58,7 @@ class Scenario:
     _settings: tuple[str, ...]
     _document: Document
     _cache: Cache = field(default_factory=Cache, compare=False)
-    _arrays: ArraysFile | None = None
+    _arrays: ArraysFiles | None = None
 
     @classmethod
     def from_tables(cls, **tables: Any) -> "Scenario":
@@ -76,23 +79,30 @@ class Scenario:
         test_fraction: float | None = None,
         **tables: Any,
     ) -> "Scenario":
-        """Make one whose data is a copy of these arrays, used as they are."""
+        """Make one whose data is a copy of these. Texts and mixed frames become a table."""
         if "dataset" in tables:
             raise BalafError("the arrays are the dataset. Leave this key out.", place=("dataset",))
-        given = LabelledArrays.of(X, y, X_test, y_test)
-        if given.mismatch and classes is None:
-            raise BalafError(f"{given.mismatch} Write both alike, or list the classes.")
-        arrays = ArraysFile(given)
-        dataset = {"kind": "arrays", "path": arrays.path, "test_fraction": test_fraction}
+        if needs_preparing(X) or (columns_of(X) and needs_preparing(X_test)):
+            contents, dataset, mismatch = as_table_files(X, y, X_test, y_test)
+        else:
+            given = LabelledArrays.of(X, y, X_test, y_test)
+            contents, dataset = {"arrays.npz": given.as_npz()}, {"kind": "arrays"}
+            mismatch = given.mismatch
+            if isinstance(model := tables.get("model", {}), Mapping):
+                tables["model"] = {"representation": "raw", **model}
+        if mismatch and classes is None:
+            raise BalafError(f"{mismatch} Write both alike, or list the classes.")
+        arrays = ArraysFiles(contents)
+        dataset |= dict(zip(("path", "test_path"), arrays.paths, strict=False))
+        dataset["test_fraction"] = test_fraction
         if classes is not None:
             dataset["classes"] = (
                 classes if isinstance(classes, str) else [*map(class_name, classes)]
             )
-        usual = {"oracle": "human"} if y is None else {}
-        if isinstance(model := tables.get("model", {}), Mapping):
-            tables["model"] = {"representation": "raw", **model}
+        usual = {"learners": ["balaf-robust"], "oracle": "human" if y is None else "perfect"}
         made = replace(cls.from_tables(dataset=dataset, **usual | tables), _arrays=arrays)
-        build_data(made._document.scenario, Path(), cache=made._cache)  # Faults show here and now.
+        with naming_rows():  # Faults show here and now.
+            raw_data(made._document.scenario.dataset, Request(made.seed, cache=made._cache))
         return made
 
     @property
@@ -117,7 +127,7 @@ class Scenario:
         return replace(self, _settings=(*self._settings, *new), _document=document)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write it as a scenario file. Its arrays go beside that, as NAME-arrays.npz."""
+        """Write it as a scenario file. Its data goes beside that, as NAME-arrays…."""
         file = Path(path).absolute()
         if file.suffix.lower() != ".toml":
             raise BalafError("a scenario's file must end in .toml.", file=file)
@@ -130,12 +140,14 @@ class Scenario:
     def _with_arrays_in(self, path: Path) -> Document:
         """Copy the temporary arrays, if it has any, and return the document that names the copy."""
         document = self._current()
-        places = document.scenario.files.items()
-        own = [at for at, name in places if self._arrays and Path(name) == self._arrays.path]
-        if self._arrays and own:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_file(path, self._arrays.path.read_bytes())
-        return document.edited((place, path.as_posix()) for place in own)
+        copies = {}
+        for place, name in document.scenario.files.items():
+            if self._arrays and (own := Path(name)) in self._arrays.paths:
+                copy = path if own.suffix == ".npz" else path.with_name(f"{path.stem}-{own.name}")
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                write_file(copy, own.read_bytes())
+                copies[place] = copy.as_posix()
+        return document.edited(copies.items())
 
     @contextmanager
     def _as_file(self) -> Iterator[tuple[Path, tuple[str, ...]]]:

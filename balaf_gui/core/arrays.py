@@ -1,7 +1,7 @@
 """Array types, and `Points`: a feature matrix that may be dense or sparse."""
 
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -21,11 +21,18 @@ Matrix: TypeAlias = Any
 _MAX_REMEMBERED = 4_000_000
 
 
+class FrameRows(NamedTuple):
+    """Some points stand for these rows of a user's data frame, or of a list of texts."""
+
+    values: Any
+    rows: Ints
+
+
 class Points:
     """Each row is a feature vector. It is never changed, so caches may key on its identity."""
 
-    def __init__(self, matrix: Matrix) -> None:
-        self.matrix = matrix
+    def __init__(self, matrix: Matrix, frame: FrameRows | None = None) -> None:
+        self.matrix, self.frame = matrix, frame
         self.dimension: int = matrix.shape[1]
 
     def __len__(self) -> int:
@@ -33,19 +40,25 @@ class Points:
 
     def take(self, rows: Ints) -> "Points":
         """Return these rows. A long run of consecutive sparse ones shares this matrix's memory."""
+        frame = self.frame and self.frame._replace(rows=self.frame.rows[rows])
         if self.is_sparse and len(rows) > 1000 and np.all(np.diff(rows) == 1):
             ends = self.matrix.indptr[rows[0] : rows[-1] + 2]
             cells = slice(ends[0], ends[-1])
             part = sparse.csr_array((len(rows), self.dimension))
             part.data, part.indices = self.matrix.data[cells], self.matrix.indices[cells]
             part.indptr = ends - ends[0]
-            return Points(part)
-        return Points(self.matrix[rows])
+            return Points(part, frame)
+        return Points(self.matrix[rows], frame)
 
     def followed_by(self, other: "Points") -> "Points":
+        frame = None
+        if self.frame and other.frame and self.frame.values is other.frame.values:
+            frame = self.frame._replace(rows=np.append(self.frame.rows, other.frame.rows))
         if self.is_sparse:
-            return Points(sparse.vstack([self.matrix, sparse.csr_array(other.matrix)], "csr"))
-        return Points(np.vstack([self.matrix, other.dense()]))
+            return Points(
+                sparse.vstack([self.matrix, sparse.csr_array(other.matrix)], "csr"), frame
+            )
+        return Points(np.vstack([self.matrix, other.dense()]), frame)
 
     def dense(self) -> Floats:
         return np.asarray(self.matrix.toarray() if self.is_sparse else self.matrix)

@@ -173,6 +173,13 @@ class Dataset(ABC):
     @abstractmethod
     def card(self, item: int) -> Card: ...
 
+    def cells(self, item: int) -> dict[str, float | str]:
+        """Return the item's own values by name: its text, or else its features in their units."""
+        if text := self.preview(item).text:
+            return {"text": text}
+        values = self.unscaled(Points(self.features.point(item)[None])).dense()[0].tolist()
+        return dict(zip(self.feature_names or self.axes, values, strict=False))
+
     def evidence(self, met: Collection[int]) -> tuple[tuple[int, Card], ...]:
         """Return the further examples that are due to a person who has met these items."""
         return ()

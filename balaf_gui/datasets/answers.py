@@ -1,40 +1,38 @@
-"""A table of real answers has a row for each item and labeller. An empty answer is ⊥."""
+"""A table of answers that stands apart from the data names its items by ID, path or row."""
 
+from balaf_gui.core.answer_keys import AnswerKeys
 from balaf_gui.core.answers import Answers, CrowdAnswers
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Fix, nearest
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.base import Request
+from balaf_gui.datasets.tables.answers import answer_columns, standing_answers, unknown_keys
 from balaf_gui.datasets.tables.grid import Grid, TableColumn, TableLayout
-from balaf_gui.datasets.tables.names import EMPTY, name_key, read_names
+from balaf_gui.datasets.tables.names import name_key
 from balaf_gui.datasets.tables.reading import read_grid
-
-COLUMNS = ("item", "labeller", "answer")
-_ABSTENTIONS = ("", "⊥", "I don't know", "I don’t know")
-_MAX_NAME = 200
+from balaf_gui.datasets.tables.roles import Role, named
 
 
 def read_answers(
-    name: str, items_by: str | None, data: Dataset, request: Request
+    name: str, keys: AnswerKeys, data: Dataset, request: Request
 ) -> tuple[CrowdAnswers, list[str]]:
-    """Return the answers about the pool, with notices of what was merged or left out."""
-    grid = read_grid(name, TableLayout(), request, names=COLUMNS)
-    item_column, answer_column = grid.column("item"), grid.column("answer")
-    labeller_column = grid.find("labeler") or grid.column("labeller")
-    names, people, merged = read_names([labeller_column])
-    items = _items(grid, item_column, items_by, data)
-    replies = _replies(grid, answer_column, data.classes)
-    answers: dict[str, dict[int, Reply]] = {name: {} for name in names}
-    for row, (item, person, reply) in enumerate(zip(items, people.tolist(), replies, strict=True)):
-        labeller = names[person]
-        if labeller == EMPTY or len(labeller) > _MAX_NAME:
-            cause = f"and each answer needs a labeller's name of up to {_MAX_NAME} characters."
-            raise grid.fault(labeller_column, row, cause)
-        if item is not None and answers[labeller].setdefault(item, reply) != reply:
-            cause = f'but "{labeller}" has given this item another answer above. Keep one of them.'
-            raise grid.fault(answer_column, row, cause)
-    notices = [*grid.notices, *merged]
+    """Return the answers about the pool, with notices of what was changed or left out."""
+    expected = keys.labeller_columns or (keys.item_column or "item", keys.answer_column or "answer")
+    grid = read_grid(name, TableLayout(), request, names=expected)
+    columns = answer_columns(grid, keys)
+    others = [column for column in grid.columns.values() if column is not columns.item]
+    if not (columns.labeller or columns.answers or named(others, ["answer|label"])):
+        columns = columns._replace(answers=[column for column in others if column.is_named])
+    if not (columns.item and columns.answers):
+        key = Role.ITEM if not columns.item else Role.ANSWER if columns.labeller else Role.LABELLER
+        cause = f"name this column of {grid.path.name}. {nearest(key, grid.columns)}"
+        raise BalafError(cause, place=(key,))
+    items = _items(grid, columns.item, keys.items_by, data)
+    answers, notices = standing_answers(
+        grid, columns, items, lambda column: _replies(grid, column, data.classes, keys)
+    )
+    notices = [*grid.notices, *notices]
     if unused := items.count(None):
         notices.append(
             f"Not used: {counted(unused, 'answer')} in {grid.path.name} about items outside the "
@@ -75,15 +73,17 @@ def _items(grid: Grid, column: TableColumn, by: str | None, data: Dataset) -> li
     return [items.get(keys[code]) for code in codes.tolist()]
 
 
-def _replies(grid: Grid, column: TableColumn, classes: tuple[str, ...]) -> list[Reply]:
+def _replies(
+    grid: Grid, column: TableColumn, classes: tuple[str, ...], keys: AnswerKeys
+) -> list[Reply]:
     cells, codes = column.coded
-    meant: dict[str, Reply] = dict.fromkeys(map(name_key, _ABSTENTIONS), ABSTAIN)
+    meant: dict[str, Reply] = dict.fromkeys(unknown_keys(keys), ABSTAIN)
     meant |= {name_key(name): label for label, name in enumerate(classes)}
     found: list[Reply] = []
     for code, cell in enumerate(cells):
         reply = classes.index(cell) if cell in classes else meant.get(name_key(cell))
         if reply is None:
-            cause = f"which is not a class. {nearest(cell, classes)} An empty answer is ⊥."
+            cause = f"which is not a class. {nearest(cell, classes)} For ⊥, list it in unknown."
             raise grid.fault(column, codes.tolist().index(code), cause)
         found.append(reply)
     return [found[code] for code in codes.tolist()]

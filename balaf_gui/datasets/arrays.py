@@ -55,6 +55,7 @@ def as_matrix(values: Any, name: str) -> Matrix:
         row, column = divmod(bad[0], matrix.shape[1])
         if sparse.issparse(matrix):
             row, column = matrix.indptr.searchsorted(bad[0], "right") - 1, matrix.indices[bad[0]]
+        column = f'"{names[column]}"' if (names := columns_of(values)) else column
         raise BalafError(
             f"{name} has {str(cells[bad[0]]).replace('nan', 'NaN')} in row {row}, column {column}. "
             f"Every value must be a finite number of at most {_LARGEST:g} in size."

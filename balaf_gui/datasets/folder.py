@@ -39,11 +39,19 @@ from balaf_gui.datasets.media import (
     read_picture,
     require_encoding,
 )
-from balaf_gui.datasets.resampling import HeldOutShare, PoolShare, answered, held_out, resampled
+from balaf_gui.datasets.resampling import (
+    HeldOutShare,
+    PoolShare,
+    answered,
+    held_out,
+    resampled,
+    without_repeats,
+)
 from balaf_gui.datasets.tables.grid import folded
 from balaf_gui.features.words import WordCounts, spacing_notice
 
 _LOOSE = "(no subfolder)"
+_TESTS = ("test", "val", "valid", "validation")
 _SHOWN_PIXELS = 400
 _SHOWN_CHARACTERS = 6000
 
@@ -100,18 +108,26 @@ class UserFolder(DatasetSpec):
             cause = f"there is no folder {root}." if self.path else "choose a folder."
             raise BalafError(cause, place=("path",))
         found = _read(root, self, request)
-        names = [_LOOSE if self.unlabelled else _group(file, root) for file in found.files]
+        paths = [file.relative_to(root).parts for file in found.files]
+        is_plain = self.unlabelled or request.old_rules or "train" in (self.classes or ())
+        tested = None if is_plain else _test_folder(paths)
+        names = [_LOOSE if self.unlabelled else _group(path[bool(tested) :]) for path in paths]
         groups = tuple(sorted(set(names)))
         classes = self._classes(groups)
         class_of_group = classes_of_groups(groups, () if self.unlabelled else classes)
         group = np.searchsorted(groups, names)
         kept = answered(identity := found.identity, len(names), request)
         test = held_out(group, self.test_fraction, request, identity.content, kept)
+        is_held, notices = np.isin(np.arange(len(names)), test), list[str]()
+        if tested:
+            is_held = np.array([path[0] == tested for path in paths])
+            is_repeat = np.isin(identity.content[is_held], identity.content[~is_held])
+            test, repeats = without_repeats(np.flatnonzero(is_held), is_repeat)
+            notices = [f'The folder "{tested}" is the test set.', *repeats]
+        is_held &= (class_of_group[group] != NO_CLASS) | bool(tested)
         test = test[class_of_group[group[test]] != NO_CLASS]
         # In the order of the files, an item's number would give its class away.
-        pool = KeyedRandom(request.seed, "files").shuffled(
-            np.setdiff1d(np.arange(len(names)), test)
-        )
+        pool = KeyedRandom(request.seed, "files").shuffled(np.flatnonzero(~is_held))
         pool = resampled(pool, group, self.pool_share, request.seed, kept)
         new = _read(request.new_items, self, request) if request.new_items else None
         if new:
@@ -125,7 +141,7 @@ class UserFolder(DatasetSpec):
             contents=found.contents,
         )
         chosen = Selection(
-            classes, class_of_group, pool, test, (*found.notices, *found.raw_notices)
+            classes, class_of_group, pool, test, (*found.notices, *notices, *found.raw_notices)
         )
         data = Finite(rows, chosen, request.seed)
         data.preparation, data.axes = steps, ()
@@ -200,9 +216,15 @@ class FolderContents:
         return np.dstack([((grey.scaled_down - low) / (high - low or 1)).clip(0, 1)] * 3)
 
 
-def _group(file: Path, root: Path) -> str:
-    first, *rest = file.relative_to(root).parts
-    return unicodedata.normalize("NFC", first).strip() if rest else _LOOSE
+def _group(path: tuple[str, ...]) -> str:
+    return unicodedata.normalize("NFC", path[0]).strip() if path[1:] else _LOOSE
+
+
+def _test_folder(paths: list[tuple[str, ...]]) -> str | None:
+    """Name the folder to test on, if the subfolders are a split with the classes inside it."""
+    parts = {path[0].casefold(): path[0] for path in paths if path[2:]}
+    is_split = "train" in parts and parts.keys() <= {"train", *_TESTS}
+    return next((parts[name] for name in _TESTS if name in parts), None) if is_split else None
 
 
 def _read(root: Path, spec: UserFolder, request: Request) -> FolderContents:

@@ -2,7 +2,9 @@
 
 import re
 import warnings
+from collections import Counter
 from importlib.util import find_spec
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -13,12 +15,15 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import why
 from balaf_gui.core.limits import MAX_PIXELS
 
-PICTURES = frozenset(
-    (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".heic", ".heif")
-)
+PICTURES = frozenset((
+    ".png", ".jpg", ".jpeg", ".jfif", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".avif", ".heic",
+    ".heif",
+))  # fmt: skip
 TEXTS = frozenset((".txt", ".md", ".text"))
-_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "HEIF")
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "HEIF")
 _HUGE = 90_000_000
+_NEARLY_WHITE = 215
+"""A picture with nothing darker would be blank on white, so it is put on black."""
 
 
 class GreyLevels(NamedTuple):
@@ -72,8 +77,10 @@ def read_picture(
         if isinstance(error, Image.DecompressionBombError):
             reason = f"it has over {MAX_PIXELS // 10**6} megapixels, which is the limit"
         raise BalafError(f"is no readable picture: {reason}. Remove it.", file=path) from error
-    image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-    return fitted(image) / 255, levels
+    shown = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    if np.min(shown.getextrema()) > _NEARLY_WHITE and image.getchannel("A").getbbox():
+        shown = Image.alpha_composite(Image.new("RGBA", image.size, "black"), image).convert("RGB")
+    return fitted(shown) / 255, levels
 
 
 def require_encoding(name: str | None) -> str | None:
@@ -85,9 +92,15 @@ def require_encoding(name: str | None) -> str | None:
 
 
 def encoding_notice(name: str, text: str, encoding: str) -> tuple[str, ...]:
-    """An encoding other than Unicode's is a guess, so quote a word by which to judge it."""
-    if encoding.lower().startswith("utf") or not (found := re.search(r"[^\0-\x7f]", text)):
+    """An encoding other than Unicode's is a guess, so quote words by which to judge it.
+
+    They come from the commonest cells, which in a table are its classes.
+    """
+    if encoding.lower().startswith("utf") or text.isascii():
         return ()
-    word = re.findall(r"\w*[^\0-\x7f]\w*", text[max(found.start() - 15, 0) : found.end() + 15])[0]
+    start = next(at for at, letter in enumerate(text) if not letter.isascii())
+    cells = Counter(re.split(r'[,;|"\t\n]', text[max(start - 30, 0) : start + 100_000]))
+    words = (next(filterfalse(str.isascii, c.split(" ")), "") for c, _ in cells.most_common())
+    word = '", "'.join(each[:30] for each in islice(filter(None, words), 4))
     advice = "If that is wrong, set its encoding or save it as UTF-8."
     return (f'{name} was read as {encoding}, which gives "{word}". {advice}',)

@@ -5,7 +5,7 @@ from balaf_gui.datasets.tables.keys import TableKeys
 
 
 class UserTable(TableKeys):
-    """A CSV, Excel, ARFF or JSON Lines file with columns of numbers, categories or text."""
+    """A CSV, Excel, JSON, Parquet or ARFF file of numbers, categories, texts or answers."""
 
     kind = "table"
     title = "Your table"

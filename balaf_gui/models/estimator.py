@@ -66,7 +66,7 @@ class EstimatorModel:
             counts = np.bincount(self.labels, minlength=self.classes) + 1
             p = np.tile(counts / counts.sum(), (len(points), 1))
             if fitted is not None and len(points):
-                own = self._predicted(fitted, points.matrix)
+                own = self._predicted(fitted, points)
                 p = np.where(np.isfinite(own).all(axis=1, keepdims=True), own, p)
             known[points] = p
         return known[points].copy()
@@ -94,18 +94,26 @@ class EstimatorModel:
     def _fit(self, items: Ints, labels: Ints) -> Any:
         from sklearn.base import clone
 
-        fitted, rows = clone(self.estimator), self.pool.matrix[items]
+        fitted, rows = clone(self.estimator), self.pool.take(items)
         voters = {name: k for name, k in settings(fitted, "n_neighbors").items() if k}
         fitted.set_params(**{name: min(k, len(items)) for name, k in voters.items()})
         with warnings.catch_warnings(action="ignore"):  # Few answers bring one at every query.
-            fitted.fit(_for_sklearn(rows), labels)
-        self._predicted(fitted, rows[:1])  # Some classifiers complain only here.
+            fitted.fit(self._input(rows), labels)
+        self._predicted(fitted, self.pool.take(items[:1]))  # Some classifiers complain only here.
         return fitted
 
-    def _predicted(self, fitted: Any, matrix: Matrix) -> Floats:
+    def _input(self, points: Points) -> Any:
+        """A pipeline prepares the data itself, so it gets the user's own rows if there are any."""
+        from sklearn.utils import _safe_indexing
+
+        if points.frame and is_pipeline(self.estimator):
+            return _safe_indexing(points.frame.values, points.frame.rows)
+        return _for_sklearn(points.matrix)
+
+    def _predicted(self, fitted: Any, points: Points) -> Floats:
         """Give a column to every class. One that has had no answer gets 0."""
-        x, answered = _for_sklearn(matrix), np.asarray(fitted.classes_, dtype=np.intp)
-        p = np.zeros((x.shape[0], self.classes))
+        x, answered = self._input(points), np.asarray(fitted.classes_, dtype=np.intp)
+        p = np.zeros((len(points), self.classes))
         with warnings.catch_warnings(action="ignore"):
             if hasattr(fitted, "predict_proba"):
                 p[:, answered] = fitted.predict_proba(x)
@@ -128,6 +136,10 @@ def checked_clone(estimator: Any) -> Any:
     except (AttributeError, TypeError, RuntimeError):
         pass
     raise BalafError(f"a {type(estimator).__name__} is not a scikit-learn classifier.")
+
+
+def is_pipeline(estimator: Any) -> bool:
+    return bool(settings(estimator, "steps"))
 
 
 def settings(estimator: Any, name: str) -> dict[str, Any]:

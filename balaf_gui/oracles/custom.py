@@ -1,6 +1,7 @@
 """Oracles from other packages. `CustomOracle` is public: docs/python.md describes it."""
 
 from abc import abstractmethod
+from inspect import signature
 from numbers import Integral
 
 import numpy as np
@@ -20,7 +21,10 @@ class CustomOracle(SimulatedSpec):
     def reply(
         self, x: Floats, label: int, history: tuple[Told, ...], random: np.random.Generator
     ) -> int | None:
-        """Return the number of a class, or None for ⊥."""
+        """Return the number of a class, or None for ⊥.
+
+        With a further parameter `cells`, it also gets the item's own values by name.
+        """
 
     def build(self, data: Dataset, seed: int) -> "ScriptedOracle":
         return ScriptedOracle(self, data, seed)
@@ -31,7 +35,7 @@ class ScriptedOracle(SimulatedOracle):
 
     def __init__(self, spec: CustomOracle, data: Dataset, seed: int) -> None:
         super().__init__(data, seed, spec.noise)
-        self._spec = spec
+        self._spec, self._wants_cells = spec, "cells" in signature(spec.reply).parameters
         self._history: tuple[Told, ...] = ()
 
     def answer(self, question: Ask) -> Query:
@@ -51,7 +55,8 @@ class ScriptedOracle(SimulatedOracle):
             return ABSTAIN
         random = KeyedRandom(self._seed, "custom oracle").generator(truth.item)
         x, classes = self._data.features.point(truth.item).copy(), len(self._data.classes)
-        reply = self._spec.reply(x, truth.reply, history, random)
+        more = {"cells": self._data.cells(truth.item)} if self._wants_cells else {}
+        reply = self._spec.reply(x, truth.reply, history, random, **more)
         if reply is None:
             return ABSTAIN
         if not isinstance(reply, Integral | np.bool_) or not 0 <= int(reply) < classes:

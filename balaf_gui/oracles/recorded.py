@@ -1,45 +1,45 @@
 """Real people's answers, given again to a learner that chooses which of them to hear."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field
 
+from balaf_gui.core.answer_keys import AnswerKeys
 from balaf_gui.core.answers import CrowdAnswers
 from balaf_gui.core.arrays import Bools
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, Ask, Query
-from balaf_gui.core.spec import Advanced, DataFile
+from balaf_gui.core.spec import DataFile, parameters
 from balaf_gui.core.words import pseudonym
 from balaf_gui.oracles.base import OracleSpec
 from balaf_gui.oracles.labellers import CrowdOracle
 
+_FILTER = "Answers (*.csv *.tsv *.xlsx *.ods *.json *.jsonl *.parquet *.balaf)"
 
-class Recorded(OracleSpec):
+
+class Recorded(OracleSpec, AnswerKeys):
     """Real answers. A labeller can be asked only about the items that they have answered."""
 
     kind = "recorded"
     title = "Recorded answers"
     is_crowd = True
 
-    path: Annotated[str | None, DataFile("Answers (*.csv *.tsv *.xlsx *.ods *.balaf)")] = Field(
+    path: Annotated[str | None, DataFile(_FILTER)] = Field(
         default=None,
         title="Answers",
-        description="A table with the columns item, labeller and answer, a recording, or a folder "
-        "of recordings. Left out: the answers that come with the dataset.",
-    )
-
-    items_by: Annotated[Literal["id", "row"] | None, Advanced()] = Field(
-        default=None,
-        title="Items are named by",
-        description="Whether the table's item column holds IDs, or rows counted from 0. Left out: "
-        "the reading that fits.",
+        description="A table of answers, a recording, or a folder of recordings. "
+        "Left out: the answers that come with the dataset.",
     )
 
     def build(self, data: Dataset, seed: int) -> "RecordedCrowd":
         """Use the data's own answers. Those at a `path` are read where the scenario is built."""
+        for key in parameters(AnswerKeys).keys() - {"items_by"}:
+            if getattr(self, key):
+                cause = "describes the table at path. With no path, it belongs in [dataset]."
+                raise BalafError(cause, place=(key,), fix=Fix("Remove it here", (key,), None))
         if not data.crowd_answers:
             raise BalafError(
                 "choose a table of answers, or a folder of recordings: the data brings none.",

@@ -124,7 +124,8 @@ def build(
         _require_no_truth(scenario)
     with inside("oracle"):
         oracle = build_oracle(scenario, data.raw, folder, read_recordings)
-    if hides_names and isinstance(oracle, RecordedCrowd) and ("oracle", "path") in scenario.files:
+    has_real_names = scenario.dataset.is_own or ("oracle", "path") in scenario.files
+    if hides_names and isinstance(oracle, RecordedCrowd) and has_real_names:
         oracle = oracle.anonymous()
     learners = []
     for index, spec in enumerate(scenario.learners):

@@ -38,9 +38,7 @@ def build_oracle(
             raise BalafError("recordings cannot be read here. Use a table.", place=("path",))
         answers, notices = read_recordings(path, data)
     else:
-        answers, notices = read_answers(
-            spec.path, spec.items_by, data, Request(0, folder, cache=data.cache)
-        )
+        answers, notices = read_answers(spec.path, spec, data, Request(0, folder, cache=data.cache))
     if not any(own.queries for own in answers.values()):
         raise BalafError(
             " ".join(["has no answer about an item of the pool.", *notices]), file=path

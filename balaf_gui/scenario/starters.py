@@ -71,7 +71,7 @@ def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
     has_classes = len({file.parent for file in files_in(folder)}) > 1
     if not has_classes:
         dataset |= {"unlabelled": True, "classes": ["yes", "no"]}
-    kinds = ["balaf-average", "gibbs"] if has_classes else ["balaf-average"]
+    kinds = ["balaf-robust", "gibbs"] if has_classes else ["balaf-robust"]
     return [
         (("dataset",), dataset),
         (("oracle",), {"kind": "perfect" if has_classes else "human"}),
@@ -124,8 +124,10 @@ def _some_values(parameter: Parameter, now: Any) -> list[Any]:
         return list(catalogue)
     if parameter.name == "representation":  # A suggested sweep needs no download.
         return list(dict.fromkeys(["raw", "auto", now]))
+    if parameter.name in ("unlabelled", "start_from_labels", "items_by"):
+        return []
     if parameter.type is bool:
-        return [] if parameter.name in ("unlabelled", "start_from_labels") else [False, True]
+        return [False, True]
     if parameter.type not in (int, float) or high is None:
         return [option for option in parameter.options if option not in ("auto", "same")]
     if (slider := parameter.marker(Slider)) and slider.log_from:

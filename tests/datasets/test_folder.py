@@ -117,3 +117,25 @@ def test_a_changed_file_changes_a_sweeps_fingerprint(tmp_path):
     before = Plan.full(document).fingerprint
     (tmp_path / "data" / "left" / "0.png").rename(tmp_path / "data" / "right" / "a.png")
     assert Plan.full(document).fingerprint != before
+
+
+def test_train_and_test_folders_are_the_split(tmp_path):
+    random = np.random.default_rng(0)
+    for part, count, ending in (("train", 5, "jfif"), ("val", 2, "avif"), ("Test", 3, "png")):
+        for name in ("dark", "light"):
+            (folder := tmp_path / part / name).mkdir(parents=True)
+            for n in range(count):
+                grey = random.integers(0, 100, (8, 8), np.uint8) + np.uint8(120 * (name == "light"))
+                Image.fromarray(grey).save(folder / f"{n}.{ending}")
+    own = made(tmp_path)
+    assert (own.data.classes, len(own.data.pool), len(own.data.test)) == (("dark", "light"), 14, 6)
+    assert not any(own.data.source(n).startswith("Test") for n in range(14))
+    assert finished(own)[0].accuracies[-1] == 1
+
+
+def test_white_on_transparent_can_be_seen(tmp_path):
+    alpha = np.array([[0, 255], [255, 0]], np.uint8)
+    Image.fromarray(np.dstack([np.full_like(alpha, 255), alpha])).save(file := tmp_path / "w.png")
+    assert np.array_equal(
+        read_picture(io.BytesIO(file.read_bytes()), file, 9)[0][..., 0], alpha > 0
+    )

@@ -159,13 +159,32 @@ def test_answers_are_read_as_people_save_them(recorded, saved):
         ("first,Bo,low", "counted from 0 to 9"),
         ("2,Bo,hihg", 'Did you mean "high"'),
         ("2,,low", "needs a labeller's name"),
-        ("0,Ann,high", "another answer above"),
     ],
 )
 def test_a_bad_answer_is_refused_with_its_line(recorded, row, words):
     recorded.with_name("answers.csv").write_text(f"{ANSWERS}{row}\n")
     with pytest.raises(BalafError, match=f"answers.csv, line 8: .*{words}"):
         load(recorded)
+
+
+@pytest.mark.parametrize(
+    ("table", "keys"),
+    [
+        ("task,worker,label\n0,Ann,low\n1,Ann,low\n1,Ann,\n7,Bo,high\n", ""),
+        ("item,Ann,Bo\n0,low,\n1,⊥,\n7,,high\n", ""),
+        ("item,note,Ann,Bo\n0,a,low,\n1,b,?,\n7,c,,high\n", 'labeller_columns=["Ann","Bo"]'),
+        ("n,by,response\n0,Ann,low\n1,Ann,?\n7,Bo,high\n", 'item_column="n" labeller_column="by"'),
+    ],
+)
+def test_answers_come_in_rows_or_columns_and_the_last_stands(recorded, table, keys):
+    recorded.with_name("answers.csv").write_text(table, "utf-8")
+    settings = [f"oracle.{key}" for key in (*keys.split(), 'unknown=["?"]')]
+    assert standing(recorded, *settings) == {("Ann", 0): 1, ("Ann", 1): ABSTAIN, ("Bo", 7): 0}
+
+
+def test_a_tables_keys_need_the_table():
+    with pytest.raises(BalafError, match=r"oracle.unknown: .*belongs in \[dataset]"):
+        experiment("wine", {"kind": "recorded", "unknown": ["?"]})
 
 
 def test_an_item_is_its_row_whatever_the_seed_holds_out(recorded):

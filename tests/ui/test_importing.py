@@ -185,3 +185,89 @@ def test_a_large_file_can_be_given_up_while_it_is_read(importing, qtbot):
     qtbot.keyClick(dialog, Qt.Key.Key_Escape)
     qtbot.waitUntil(lambda: all(t.name != "balaf-background" for t in threading.enumerate()))
     assert dialog.changes() == []
+
+
+MOODS = ["sunny", "rainy"]
+
+
+def answers(header, row):
+    rows = (
+        row.format(
+            n=n, who=who, mood=MOODS[n % 2] if (n + k) % 5 else ("I can't tell", "off")[k % 2]
+        )
+        + f",so {MOODS[n % 2]} here {'x' * n}"
+        for n in range(30)
+        for k, who in enumerate(["ann", "bo", "cy"])
+    )
+    return "\n".join([header, *rows])
+
+
+def roles_in(dialog):
+    return [chooser.currentText() for chooser in dialog.sheet.choosers.values()]
+
+
+def test_a_crowd_is_recognised_and_only_its_unknown_answers_are_asked(importing):
+    dialog = importing(answers("_unit_id_,worker_id,emotion,body", "{n},{who},{mood}"))
+    assert roles_in(dialog) == ["Item", "Labeller", "Answer", "Text"]
+    assert not dialog.question.isVisible()
+    boxes = {
+        box.text().rpartition(" (")[0]: box for box in dialog.unknown.choices if box.isVisible()
+    }
+    assert [name for name, box in boxes.items() if box.isChecked()] == ["I can't tell"]
+    boxes["off"].click()
+    dialog.settle()
+    document = imported(dialog)
+    scenario = document.scenario
+    assert scenario.dataset.model_dump(exclude_defaults=True) == {
+        "path": "fruit.csv", "features": ("body",), "item_column": "_unit_id_",
+        "labeller_column": "worker_id", "answer_column": "emotion",
+        "unknown": ("I can't tell", "off"),
+    }  # fmt: skip
+    assert (scenario.oracle.kind, scenario.learners[0].routing) == ("recorded", "learned")
+    assert [learner.kind for learner in scenario.learners] == ["balaf-robust", "gibbs"]
+    again = importing(answers("_unit_id_,worker_id,emotion,body", "{n},{who},{mood}"), document)
+    assert imported(again).scenario == scenario
+
+
+def test_a_crowd_with_other_names_is_told_column_by_column(importing):
+    dialog = importing(answers("nr,von,urteil,satz", "{n},{who},{mood}"))
+    choose(dialog, dialog.sheet.choosers["nr"], "Item")
+    assert (roles_in(dialog)[0], dialog.go.isEnabled()) == ("Item", False)
+    choose(dialog, dialog.sheet.choosers["von"], "Labeller")
+    assert roles_in(dialog) == ["Item", "Labeller", "Answer", "Text"]
+    assert imported(dialog).scenario.oracle.kind == "recorded"
+
+
+def test_columns_that_agree_are_labellers_until_told_otherwise(importing):
+    rows = (
+        f"{n * n},{MOODS[n % 2]},{MOODS[n % 2] * (n % 3 > 0)},{MOODS[n % 2 or n < 4]}"
+        for n in range(30)
+    )
+    dialog = importing("\n".join(["size,ann,bo,cy", *rows]))
+    assert roles_in(dialog) == ["Number", *["One labeller"] * 3]
+    choose(dialog, dialog.sheet.choosers["cy"], "Label")
+    dataset = imported(dialog).scenario.dataset
+    assert (dataset.labeller_columns, dataset.label) == (("ann", "bo"), "cy")
+
+
+def test_the_dialog_asks_whether_minus_one_means_unlabelled(importing):
+    dialog = importing(
+        "size,label\n" + "".join(f"{n * n},{max(n % 4 - 2, -1)}\n" for n in range(20))
+    )
+    assert dialog.unknown.choices[0].text() == "-1 (10)"
+    dialog.unknown.choices[0].click()
+    dialog.settle()
+    dataset = imported(dialog).scenario.dataset
+    assert (dataset.start_from_labels, dataset.classes) == (True, ("0", "1"))
+
+
+@pytest.mark.parametrize("rows", [12, 500])
+@pytest.mark.parametrize(
+    "form", ["id,text\n{n},{text}", "text,id\n{text},{n}", "id,text,label\n{n},{text},"]
+)
+def test_ids_and_texts_open_as_unlabelled(importing, form, rows):
+    header, row = form.split("\n")
+    texts = (f"some words {'abc'[n % 3]} on {min(n, rows - 3)}" for n in range(rows))
+    lines = (row.format(n=n, text=text) for n, text in enumerate([*texts, "some words a on 0"]))
+    scenario = imported(importing("\n".join([header, *lines]))).scenario
+    assert (scenario.oracle.kind, scenario.dataset.features) == ("human", ("text",))

@@ -1,25 +1,30 @@
 """A table is a dataset in which only numbers are scaled, and groups may cut across classes."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from balaf_gui.core.arrays import Ints
+from balaf_gui.core.contents import Contents
 from balaf_gui.core.data import NO_CLASS, Card, Items
 from balaf_gui.core.errors import BalafError, Fix, listed, nearest
 from balaf_gui.core.limits import MAX_CLASSES, MAX_GROUPS
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups
 from balaf_gui.datasets.resampling import answered, held_out, is_coarse, resampled, without_repeats
+from balaf_gui.datasets.tables.answers import MAY_BE_UNKNOWN
 from balaf_gui.datasets.tables.features import TableFeatures
 from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, quoted, shortened
 from balaf_gui.datasets.tables.identity import contents_of_test_file, identity_of, unique
-from balaf_gui.datasets.tables.names import EMPTY, CodedNames, read_names
-from balaf_gui.datasets.tables.numbers import is_missing
-from balaf_gui.datasets.tables.roles import FEATURES, Role, chances, id_columns
+from balaf_gui.datasets.tables.items import CONSENSUS
+from balaf_gui.datasets.tables.names import EMPTY, CodedNames, name_key, natural_order, read_names
+from balaf_gui.datasets.tables.numbers import is_missing, read_numbers
+from balaf_gui.datasets.tables.roles import FEATURES, Role, chances, id_columns, require_one_label
 
 _FAR_FROM_ZERO = "Features far from 0 mislead a linear model. Try standardize."
 _NO_LABELS = Fix("It has no labels: I will give them", ("unlabelled",), True)
@@ -62,7 +67,8 @@ class TableData(Finite):
             self.axes = ()
         if keys.start_from_labels:
             self.known_labels = _known_labels(files, classes, pool)
-        self._group_of_row = labels.codes
+        self.crowd_answers = files.table.crowd_answers(pool, classes) or None
+        self._grid, self._numbers, self._group_of_row = first, made.values, labels.codes
         if name := files.one(Role.GROUP):  # The test file need not have the column.
             columns = [g.find(name) or TableColumn(name, BREAK * (len(g) - 1)) for g in files.grids]
             self.groups, self._group_of_row, merged = read_names(columns)
@@ -85,6 +91,22 @@ class TableData(Finite):
         self.preparation = (*_uses(files, len(pool), len(test)), *made.steps)
         self.raw_remarks = frozenset((*made.steps, *made.raw_notices, _FAR_FROM_ZERO))
 
+    def cells(self, item: int) -> dict[str, float | str]:
+        row, columns = int(self._chosen.pool[item]), self._grid.columns
+        numbers = {name: float(values[row]) for name, values in self._numbers.items()}
+        return {name: numbers.get(name, column[row]) for name, column in columns.items()}
+
+    def contents_of(self, new: Grid) -> Contents:
+        """Read further rows as the pool's were read."""
+        assert self.contents is not None
+        pool = self.cache.get("contents", partial(self.contents, False))
+        coded = {n: read_names([new.column(n)], [*{*own}]) for n, own in pool.categories.items()}
+        return Contents(
+            {name: new.column(name).cells() for name in pool.texts},
+            {name: read_numbers(new, new.column(name), ".") for name in pool.numbers},
+            {name: [each.names[code] for code in each.codes] for name, each in coded.items()},
+        )
+
     def _items(self, rows: Ints) -> Items:
         return replace(super()._items(rows), groups=self._group_of_row[rows])
 
@@ -100,8 +122,12 @@ def _read_labels(files: TableFiles) -> tuple[tuple[str, ...], CodedNames]:
         return stated, CodedNames((EMPTY,), np.zeros(len(files.first), dtype=np.intp), ())
     if label is None:
         raise BalafError("no column is the label.", place=("label",), fix=_NO_LABELS)
-    labels = read_names(files.columns(label), stated or ())
-    found = tuple(name for name in labels.names if name != EMPTY)
+    if not files.request.old_rules:
+        require_one_label(files.first, files.first.columns[label], stated)
+    labels = read_names(files.columns(label), stated or files.table.classes)
+    unknown = {EMPTY, "⊥", *map(name_key, files.keys.unknown or ())}
+    every = sorted({*labels.names, *files.table.classes}, key=natural_order)
+    found = tuple(name for name in every if name in (stated or ()) or name_key(name) not in unknown)
     for name in (name for name in stated or () if name not in found):
         hint = nearest(name, map(shortened, found[:500])) if found else ""
         fix = Fix("Use every label", ("classes",), None) if found else _NO_LABELS
@@ -111,20 +137,28 @@ def _read_labels(files: TableFiles) -> tuple[tuple[str, ...], CodedNames]:
         cause += "are needed. Name the label column, or list the classes."
         raise BalafError(cause, place=("label",), fix=_NO_LABELS)
     classes = stated or found
-    counts = dict(zip(labels.names, np.bincount(labels.codes).tolist(), strict=True))
+    counts = Counter(dict(zip(labels.names, np.bincount(labels.codes).tolist(), strict=True)))
     others = sorted((name for name in counts if name not in classes), key=lambda n: -counts[n])
     remarks = {
-        "Rows with these labels are unrelated": others,
+        "Rows with these labels are unrelated": [name for name in others if name != "⊥"],
         "A class with only one row may be a slip": [n for n in classes if counts[n] == 1],
-        "This became a class. If it means that the label is missing, list the real classes": [
-            name for name in classes if is_missing(name) and not stated
-        ],
+        "This became a class. If it means unlabelled or “I don't know”, set unknown or list the "
+        "real classes": [] if stated else doubtful_classes(classes),
     }
     files.notices += labels.notices
+    if "⊥" in others:
+        count = counted(counts["⊥"], "item")
+        files.notices.append(f"No class, since the answer is mostly “I don't know”: {count}.")
     for remark, names in remarks.items():
         if each := listed(f'"{shortened(name)}" ({counts[name]:,})' for name in names):
             files.notices.append(f"{remark}: {each}.")
     return classes, labels
+
+
+def doubtful_classes(names: Collection[str]) -> list[str]:
+    """Return those that may be no class. Beside 0, many programs write -1 for no label."""
+    marks = ["-1"] if "0" in names else []
+    return [n for n in names if n in marks or is_missing(n) or MAY_BE_UNKNOWN.fullmatch(n)]
 
 
 def _known_labels(
@@ -183,5 +217,10 @@ def _uses(files: TableFiles, pool: int, test: int) -> list[str]:
     ]
     for role, what in ((Role.ABSTENTION, "chance of ⊥"), (Role.GROUP, "group")):
         steps += [f'"{name}" gives each row\'s {what}.' for name in files.having(role)]
-    ignored = quoted(files.having(Role.IGNORED))
+    if answers := files.table.answers:
+        count = counted(sum(map(len, answers.values())), "answer")
+        steps.insert(0, f"It is a crowd: {count} by {counted(len(answers), 'labeller')}.")
+        if files.table.label in (*files.table.roles, CONSENSUS):
+            steps[0] += " Each item becomes one row, with its commonest answer as the label."
+    ignored = quoted(name for name in files.having(Role.IGNORED) if name not in files.table.roles)
     return [*steps, f"Not used: {ignored}."] if ignored else steps

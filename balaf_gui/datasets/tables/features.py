@@ -33,7 +33,7 @@ class TableFeatures:
         self.raw_notices: list[str] = []
         """These notices hold for no other representation."""
         self._categories: dict[str, CodedNames] = {}
-        self._values = values = files.read_numbers()
+        self.values = values = files.read_numbers()
         self.names = list(values)
         self.numbers = self._numbers(values)
         blocks = [self._one_hot(name) for name in files.having(Role.CATEGORY)]
@@ -42,7 +42,10 @@ class TableFeatures:
         blocks += [self._words(name, len(texts) - index) for index, name in enumerate(texts)]
         if not self.names:
             cause = " ".join(["no column is left to learn from.", *files.notices])
-            if len(files.first.columns) == 1:
+            if files.table.roles:
+                cause = "holds answers, and nothing of the items to learn from. Open the items' "
+                cause += "table, and give this file to an oracle of kind recorded."
+            elif len(files.first.columns) == 1 and files.first.layout.separator:
                 cause = "has only one column. If it should have more, set its separator."
             raise BalafError(cause, file=files.first.path)
         if len(set(self.names)) < len(self.names):
@@ -57,7 +60,7 @@ class TableFeatures:
 
     def contents(self) -> Callable[[Ints], Contents]:
         """Return the function that gives some rows' cells. It keeps no matrix alive."""
-        numbers, categories = self._values, self._categories
+        numbers, categories = self.values, self._categories
         texts = {name: self._files.columns(name) for name in self._files.having(Role.TEXT)}
 
         def of_rows(rows: Ints) -> Contents:

@@ -7,28 +7,40 @@ from pathlib import Path
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.errors import BalafError, Fix, nearest
+from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.tables import numbers, roles
 from balaf_gui.datasets.tables.grid import Grid, TableColumn, TableLayout, quoted, require_room
 from balaf_gui.datasets.tables.header import NO_HEADER
+from balaf_gui.datasets.tables.items import ItemTable, item_table
 from balaf_gui.datasets.tables.keys import TableKeys
 from balaf_gui.datasets.tables.names import tally
 from balaf_gui.datasets.tables.reading import read_grid
-from balaf_gui.datasets.tables.roles import FEATURES, SINGLE, Role
+from balaf_gui.datasets.tables.roles import FEATURES, OF_ANSWERS, SINGLE, Role
 
 
 class TableFiles:
-    def __init__(self, keys: TableKeys, request: Request) -> None:
+    def __init__(self, keys: TableKeys, request: Request, grid: Grid | None = None) -> None:
+        """A grid that is given stands in for the file."""
         self.keys, self.request = keys, request
-        if not keys.path:
+        if grid is None and not keys.path:
             raise BalafError("choose a table.", place=("path",))
-        self.first = read_grid(keys.path, keys.layout, request)
+        if grid is None:
+            grid = read_grid(keys.path or "", keys.layout, request)
+        self.table = table = self._item_table(grid)
+        self.first = table.grid
         self.notices = list(self.first.notices)
         self.mark = keys.mark
-        given = {name: role for role in Role for name in self._named_by(role.value)}
+        stated = [role for role in Role if role not in OF_ANSWERS]
+        given = {name: role for role in stated for name in self._named_by(role.value)}
+        if table.label and (table.roles or not keys.label):
+            given = {n: role for n, role in given.items() if role != Role.LABEL}
+            given[table.label] = Role.LABEL
         features = self._named_by("features")
+        records = [name for name in table.records if name not in (*given, *features)]
+        unfit = dict.fromkeys(records, "as records of the labelling") | dict(table.barred)
+        given |= dict.fromkeys(unfit, Role.IGNORED)
         for index, column in enumerate(self.first.columns.values()):
             request.progress("Looking at the columns", index / len(self.first.columns))
             numbers.shapes(column)
@@ -49,13 +61,22 @@ class TableFiles:
         left_out: dict[str, list[str]] = {}
         for name, column in self.first.columns.items():
             why = None if features or name in given else self._why_left_out(column)
-            if why:
+            if why := unfit.get(name, why):
                 left_out.setdefault(why, []).append(name)
             if why or (features and name not in features and given.get(name) not in SINGLE):
                 given[name] = Role.IGNORED
-            self.roles[name] = given.get(name) or roles.kind_of(column)
+            is_declared = name in self.first.categories and not request.old_rules
+            kind = Role.CATEGORY if is_declared else None
+            self.roles[name] = given.get(name) or kind or roles.kind_of(column)
         self._leave_out_counters(features, left_out)
         self.notices += [f"Left out of the features {w}: {quoted(n)}." for w, n in left_out.items()]
+
+    def _item_table(self, grid: Grid) -> ItemTable:
+        if self.request.old_rules:
+            return ItemTable(grid)
+        return self.request.kept("items", 4).get(
+            (grid, self.keys), lambda: item_table(grid, self.keys)
+        )
 
     def _why_left_out(self, column: TableColumn) -> str | None:
         why, then = roles.why_useless(column, self.first), self.request.columns
@@ -114,6 +135,8 @@ class TableFiles:
         except BalafError as error:
             error.fix = None  # It would change the keys, which are of the first file.
             raise
+        if self.table.roles and all(map(test.find, self.table.roles)):
+            test = self._item_table(test).grid
         require_room(test.path, len(self.first) + len(test))
         self.notices += test.notices
         features = self.having(*FEATURES)
@@ -187,13 +210,4 @@ class TableFiles:
         return label.name
 
     def _named_by(self, key: str) -> list[str]:
-        value, names = getattr(self.keys, key) or (), []
-        for name in [value] if isinstance(value, str) else value:
-            if (column := self.first.find(name)) is None:
-                rest = None if isinstance(value, str) else [n for n in value if n != name] or None
-                fix = None if key == "label" else Fix("Do without that column", (key,), rest)
-                hint = nearest(name, self.first.columns)
-                cause = f'{self.first.path.name} has no column "{name}". {hint}'
-                raise BalafError(cause, place=(key,), fix=fix)
-            names.append(column.name)
-        return names
+        return self.first.named_by(key, getattr(self.keys, key))

@@ -1,7 +1,7 @@
 """A grid holds a table as strings, so "NA" is only a name until a column's role says otherwise."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.cache import Cache
-from balaf_gui.core.errors import BalafError, listed, nearest
+from balaf_gui.core.errors import BalafError, Fix, listed, nearest
 from balaf_gui.core.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 
 Record = tuple[int, list[str]]
@@ -38,6 +38,8 @@ class RawTable(NamedTuple):
     sheets: tuple[str, ...] = ()
     names: list[str] | None = None
     """Some formats name their columns outside the rows."""
+    categories: Sequence[str] = ()
+    """The file itself declares that these columns are categories."""
 
 
 @dataclass(eq=False)
@@ -75,6 +77,7 @@ class Grid:
     lines: list[int]
     notices: tuple[str, ...]
     sheets: tuple[str, ...]
+    categories: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -90,6 +93,20 @@ class Grid:
         if column := self.find(name):
             return column
         raise BalafError(f'has no column "{name}". {nearest(name, self.columns)}', file=self.path)
+
+    def named_by(self, key: str, value: str | Sequence[str] | None) -> list[str]:
+        """Spell the columns of a scenario's key as the file does."""
+        names = []
+        for name in [value] if isinstance(value, str) else value or ():
+            if (column := self.find(name)) is None:
+                rest = None if isinstance(value, str) else [n for n in value or () if n != name]
+                fix = (
+                    None if key == "label" else Fix("Do without that column", (key,), rest or None)
+                )
+                cause = f'{self.path.name} has no column "{name}". {nearest(name, self.columns)}'
+                raise BalafError(cause, place=(key,), fix=fix)
+            names.append(column.name)
+        return names
 
     def fault(self, column: TableColumn, row: int, cause: str) -> BalafError:
         words = f'column "{column.name}" holds "{shortened(column[row])}", {cause}'

@@ -80,7 +80,7 @@ def describing_rows(rows: Sequence[list[str]]) -> int:
     for count in range(min(3, len(rows) - 2), 0, -1):
         row, below = rows[count - 1], rows[count:]
         seen = _compare(row, below)
-        is_declared = all(map(_DECLARATION.fullmatch, row))
+        is_declared = all(map(_DECLARATION.fullmatch, row)) or row.count("Response") > 1
         is_question = seen.new > 1 and any(cell.endswith("?") for cell in row)
         is_wordy = _compare(row[:-1], below).over_numbers > 0  # A label may be any word.
         is_odd = len(row) > 1 and not (seen.recurring or seen.among_numbers)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationInfo, field_validator
 
+from balaf_gui.core.answer_keys import AnswerKeys
 from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.spec import Advanced, Choices, DataFile
 from balaf_gui.datasets.base import DatasetSpec
@@ -16,8 +17,8 @@ from balaf_gui.datasets.tables.grid import TableLayout
 from balaf_gui.datasets.tables.numbers import MARKS
 from balaf_gui.datasets.tables.text_files import SEPARATORS
 
-_ALWAYS_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".arff")
-_OFTEN_TABLES = (".tab", ".txt", ".data", ".dat", ".train", ".test", ".jsonl", ".ndjson")
+_ALWAYS_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".parquet")
+_OFTEN_TABLES = (".tab", ".txt", ".data", ".dat", ".train", ".test", ".json", ".jsonl", ".ndjson")
 _OUR_OWN = re.compile(
     r"""^[ \t]*(["']?format["']?\s*=|\[\s*dataset\s*]|\{"balaf":)""", re.MULTILINE
 )
@@ -44,7 +45,7 @@ def _key(title: str, description: str, default: object = None, **limits: Any) ->
     return Field(default=default, title=title, description=description, **limits)
 
 
-class TableKeys(DatasetSpec):
+class PlainTableKeys(DatasetSpec):
     path: _File = _key("File", "The table. With a test file, every row is in the pool.")
     test_path: _File = _key("Test file", "It has the same columns. Left out: a stratified split.")
     label: str | None = _key("Label column", "Left out: one named like a label, or else the last.")
@@ -108,3 +109,7 @@ class TableKeys(DatasetSpec):
     @property
     def mark(self) -> str | None:
         return _SIGNS.get(self.decimal)
+
+
+class TableKeys(AnswerKeys, PlainTableKeys):
+    """Forms list the keys of the last base first."""

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
 
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.files import beside, read_bytes
@@ -16,6 +17,7 @@ from balaf_gui.datasets.tables import grid
 from balaf_gui.datasets.tables.grid import BREAK, Grid, RawTable, Record, TableLayout
 from balaf_gui.datasets.tables.header import NO_HEADER, describing_rows, find_header
 from balaf_gui.datasets.tables.numbers import is_number
+from balaf_gui.datasets.tables.records import PARQUET, open_parquet
 from balaf_gui.datasets.tables.text_files import open_text
 from balaf_gui.datasets.tables.workbook import SIGNATURES, open_workbook
 
@@ -44,6 +46,8 @@ def open_raw(path: Path, asked: TableLayout, progress: Progress) -> RawTable:
     progress(f"Reading {path.name}", None)
     if (raw := read_bytes(path)).startswith(SIGNATURES):
         return open_workbook(path, raw, asked.sheet)
+    if raw.startswith(PARQUET) and b"\0" in raw:
+        return open_parquet(path, raw)
     return open_text(path, raw, asked, progress)
 
 
@@ -59,7 +63,9 @@ def _assemble(path: Path, raw: RawTable, asked: int | None, names: Sequence[str]
             has_row_names = len({row[0] for _, row in head if len(row) > len(header)}) == len(head)
         if has_row_names and any(_extent(cells) == len(header) + 1 for _, cells in head):
             header = ["", *header]  # R's write.table puts no cell at all above the rows' names.
-    rows = _checked(path, header, chain(head, raw.records))
+    if (least := mode(len(cells) for _, cells in head)) < _extent(header):
+        notices.append(f"Rows of {path.name} end before {grid.quoted(header[least:])}: left empty.")
+    rows = _checked(path, header, chain(head, raw.records), least)
     parts: list[list[str]] = [[] for _ in header]
     lines: list[int] = []
     while batch := list(islice(rows, 50_000 // len(header) + 1)):
@@ -86,7 +92,7 @@ def _assemble(path: Path, raw: RawTable, asked: int | None, names: Sequence[str]
         if cell or text.strip(BREAK):
             columns[name] = grid.TableColumn(name, text, bool(cell) or line == NO_HEADER)
     layout = raw.layout._replace(header_row=line)
-    return Grid(path, layout, columns, lines, tuple(notices), raw.sheets)
+    return Grid(path, layout, columns, lines, tuple(notices), raw.sheets, raw.categories)
 
 
 def _take_header(
@@ -120,11 +126,14 @@ def _extent(cells: list[str]) -> int:
     return len(cells) - next((back for back, cell in enumerate(reversed(cells)) if cell), 0)
 
 
-def _checked(path: Path, header: list[str], records: Iterator[Record]) -> Iterator[Record]:
+def _checked(
+    path: Path, header: list[str], records: Iterator[Record], usual: int
+) -> Iterator[Record]:
+    """Empty cells may be left off the end. A row that is shorter than usual may have lost any."""
     width, named = len(header), _extent(header)
     for line, cells in records:
         if len(cells) != width:
-            if len(cells) < named or any(cells[named:]):
+            if len(cells) < min(named, usual) or any(cells[named:]):
                 size, advice = _extent(cells), "Quote a cell that holds the separator."
                 if len(cells) < named:
                     size, advice = len(cells), f'Column "{header[len(cells)][:40]}" has none.'

@@ -11,7 +11,7 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.datasets.resampling import counts_rows
 from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, folded
-from balaf_gui.datasets.tables.names import name_key, tally
+from balaf_gui.datasets.tables.names import name_key, plain_name, tally
 from balaf_gui.datasets.tables.numbers import is_missing, read_numbers, shapes
 from balaf_gui.features.words import UNSPACED
 
@@ -26,10 +26,15 @@ class Role(StrEnum):
     GROUP = "group"
     ABSTENTION = "abstention"
     LABEL = "label"
+    ITEM = "item_column"
+    LABELLER = "labeller_column"
+    ANSWER = "answer_column"
+    ANSWERS = "labeller_columns"
 
 
 FEATURES = (Role.NUMBER, Role.CATEGORY, Role.TEXT)
 SINGLE = (Role.GROUP, Role.ABSTENTION, Role.LABEL)
+OF_ANSWERS = (Role.ITEM, Role.LABELLER, Role.ANSWER, Role.ANSWERS)
 AS_IDS, _UNNAMED = "as IDs", "as row numbers, or for want of a name"
 _LABEL_NAMES = (
     r"(class |true |gold )?labels?|class|target|outcome|diagnosis",
@@ -41,9 +46,28 @@ _TEXT_NAME = re.compile(r"(.* )?(text|title|headline|review|comment|message|sent
 _REMARK_NAME = re.compile(r"comments?|remarks?|notes")
 _ID_NAME = re.compile(r"(.* )?(id|uuid|identifier)|id .*|unnamed \d+")
 _SERIAL_NAME = re.compile(r"(.* )?(no|nr|number)|index|idx|row|key|serial|#|1")
+_NESTED = re.compile(r"""\[\s*[\[{"']|\{\s*["']|\[\d+(, ?\d+)+]$""")
 _FRACTION = re.compile(r"[.,]\d*[1-9]")
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "t", "x", "⊥"), "1")
 _YES_OR_NO |= dict.fromkeys(("no", "n", "false", "f"), "0")
+
+
+def named(columns: Sequence[TableColumn], patterns: Sequence[str]) -> list[TableColumn]:
+    """Return the columns whose names fit, in the order of the patterns."""
+    return [c for pattern in patterns for c in columns if re.fullmatch(pattern, _words(c))]
+
+
+def require_one_label(grid: Grid, column: TableColumn, classes: Sequence[str] | None) -> None:
+    """Refuse a list, or labels that are joined, as in "a#b". With `classes`, they are unrelated."""
+    cells = [] if classes else column.coded[0][:2000]
+    names = {*map(name_key, cells)} - {""}
+    for cell in cells:
+        parts = {*map(name_key, re.split("[#|;,]", cell))}
+        if _NESTED.match(plain_name(cell)) or (len(parts) > 1 and parts <= names):
+            what = "a nested annotation" if "{" in cell else "several labels in one cell"
+            cause = f"which is {what}. Only one label for each item can be learned: choose or "
+            cause += "export a plain column of labels, or list the classes."
+            raise grid.fault(column, column.cells().index(cell), cause)
 
 
 def role_by_name(column: TableColumn) -> Role | None:

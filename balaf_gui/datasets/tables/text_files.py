@@ -1,8 +1,7 @@
-"""A text file holds its records between separators, as ARFF or as JSON Lines."""
+"""A text file holds its records between separators, unless it is ARFF or JSON."""
 
 import csv
 import io
-import json
 import re
 from collections import deque
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from balaf_gui.core.progress import Progress
 from balaf_gui.datasets.media import encoding_notice
 from balaf_gui.datasets.tables.grid import RawTable, Record, TableLayout, require_room
 from balaf_gui.datasets.tables.numbers import is_number
+from balaf_gui.datasets.tables.records import open_arff, open_json
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
 _DETECTED = "\t;|,"
@@ -25,7 +25,7 @@ _SEP_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
 _FENCE = re.compile(r"\A```\w*$|^```\s*\Z", re.MULTILINE)
 _QUOTED = re.compile(r'(?<![^\n,;\t| ])"(?:[^"]|"")*+"')
 _ARFF = re.compile(r"(?:\s|%.*)*+@relation\s", re.IGNORECASE)
-_ARFF_VALUE = re.compile(r"""'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|(%.*)|([^\s,]+)""")
+_JSON = re.compile(r'\s*\[?\s*\{\s*"[^"\n]*"\s*:')
 
 
 def open_text(path: Path, raw: bytes, asked: TableLayout, progress: Progress) -> RawTable:
@@ -38,9 +38,9 @@ def open_text(path: Path, raw: bytes, asked: TableLayout, progress: Progress) ->
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     notices = () if asked.encoding else encoding_notice(path.name, text, encoding)
     require_room(path, cells=text.count("\n"))
-    if (is_arff := _ARFF.match(text)) or re.match(r'\s*\{\s*"[^"\n]*"\s*:', text):
-        names, records = (_arff if is_arff else _json_lines)(path, text.split("\n"))
-        return RawTable(TableLayout(encoding), records, notices, names=names)
+    if (is_arff := _ARFF.match(text)) or _JSON.match(text):
+        table = (open_arff if is_arff else open_json)(path, text)
+        return table._replace(layout=TableLayout(encoding), notices=notices)
     separator = asked.separator
     if told := _SEP_LINE.match(text[:200]):
         separator = separator or (told[1] if told[1] in SEPARATORS else None)
@@ -110,40 +110,3 @@ def _separated(path: Path, text: str, separator: str, progress: Progress) -> Ite
         if "limit" in str(error):
             cause = f"a cell has over {csv.field_size_limit():,} characters, or an open quote."
         raise BalafError(cause, file=path, line=line) from None
-
-
-def _arff(path: Path, lines: list[str]) -> tuple[list[str], Iterator[Record]]:
-    """SciPy's reader refuses string attributes and names beyond ASCII, so it is not used."""
-
-    def values(line: str) -> list[str]:
-        found = (each for each in _ARFF_VALUE.findall(line) if not each[2])
-        return [re.sub(r"\\[nrt]|\\(.)", lambda m: m[1] or " ", a + b) + c for a, b, _, c in found]
-
-    def records() -> Iterator[Record]:
-        for number, line in enumerate(lines[start + 1 :], start + 2):
-            if line.lstrip().startswith("{"):
-                raise BalafError("sparse ARFF is not read. Save it dense.", file=path, line=number)
-            if any(cells := ["" if cell == "?" else cell.strip() for cell in values(line)]):
-                yield number, cells
-
-    start = next((n for n, x in enumerate(lines) if x.lower().split()[:1] == ["@data"]), len(lines))
-    head = [values(line.replace("{", " {")) for line in lines[:start]]
-    return [words[1] for words in head if words[1:] and words[0].lower() == "@attribute"], records()
-
-
-def _json_lines(path: Path, lines: list[str]) -> tuple[list[str], Iterator[Record]]:
-    def text(value: object) -> str:
-        cell = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        return "" if value is None else cell.replace("\0", "").encode(errors="replace").decode()
-
-    rows: dict[int, dict[str, str]] = {}
-    for number, line in enumerate(lines, 1):
-        try:
-            if line.strip():
-                rows[number] = {text(k): text(v).strip() for k, v in json.loads(line).items()}
-        except (ValueError, AttributeError, RecursionError):
-            raise BalafError("this is not one whole JSON object.", file=path, line=number) from None
-        require_room(path, len(rows))
-    names = list(dict.fromkeys(name for row in rows.values() for name in row))
-    records = ((number, [row.get(name, "") for name in names]) for number, row in rows.items())
-    return names, (record for record in records if any(record[1]))

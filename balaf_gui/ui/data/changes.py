@@ -12,10 +12,13 @@ from balaf_gui.core.files import beside
 from balaf_gui.datasets.table import UserTable
 from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.names import EMPTY
-from balaf_gui.datasets.tables.roles import FEATURES, SINGLE, Role
+from balaf_gui.datasets.tables.roles import FEATURES, OF_ANSWERS, SINGLE, Role
 from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.scenario.build import build
 from balaf_gui.scenario.document import Document
+
+_ONE_COLUMN = (*SINGLE, Role.ITEM, Role.LABELLER, Role.ANSWER)
+_CROWD_BUDGET = 200
 
 
 def starting_keys(document: Document, path: Path) -> dict[str, Any]:
@@ -27,13 +30,18 @@ def starting_keys(document: Document, path: Path) -> dict[str, Any]:
 def with_role(
     keys: Mapping[str, Any], roles: Mapping[str, Role], name: str, role: Role
 ) -> dict[str, Any]:
-    """A column that had the role of label, abstention or group gives it up."""
+    """A role that only one column can have is taken from the column that had it."""
     keys = dict(keys)
+    if Role.ANSWERS in (role, roles.get(name)):  # The two forms of a crowd exclude each other.
+        wide = [each for each in roles if roles[each] == Role.ANSWERS]
+        keys |= {Role.ANSWERS.value: wide, Role.LABELLER.value: None, Role.ANSWER.value: None}
+    elif role in (Role.LABELLER, Role.ANSWER):
+        keys[Role.ANSWERS.value] = None
     if features := keys.get("features"):
         wanted = dict.fromkeys([*features, name])
         keys["features"] = [each for each in wanted if each != name or role in FEATURES] or None
     for key in Role:
-        if key not in SINGLE:
+        if key not in _ONE_COLUMN:
             keys[key.value] = [each for each in keys.get(key) or () if each != name] or None
         elif keys.get(key) == name:
             keys[key.value] = None
@@ -44,9 +52,9 @@ def with_role(
         keys["classes"] = None
     elif was_label and role != Role.LABEL:
         keys["start_from_labels"] = None
-    elif not keys.get("unlabelled"):
+    elif not keys.get("unlabelled") and role not in OF_ANSWERS:
         keys["label"] = next((each for each in roles if roles[each] == Role.LABEL), None)
-    keys[role.value] = name if role in SINGLE else [*(keys.get(role) or ()), name]
+    keys[role.value] = name if role in _ONE_COLUMN else [*(keys.get(role) or ()), name]
     return {key: value for key, value in keys.items() if value is not None}
 
 
@@ -55,18 +63,22 @@ def changes_for(document: Document, files: TableFiles, data: Dataset) -> list[tu
     path = files.first.path
     dataset: list[tuple[Place, object]] = [(("dataset",), _dataset(files))]
     oracle: tuple[Place, object] = ("oracle",), _oracle(document, files, data)
-    kinds = ["balaf-average"] if files.keys.unlabelled else ["balaf-average", "gibbs"]
+    is_crowd = bool(data.crowd_answers) and not files.keys.unlabelled
+    first = {"kind": "balaf-robust"} | ({"routing": "learned"} if is_crowd else {})
     fresh: list[tuple[Place, object]] = [
         oracle,
-        (("learners",), [{"kind": kind} for kind in kinds]),
+        (("learners",), [first] if files.keys.unlabelled else [first, {"kind": "gibbs"}]),
         (("model",), {"representation": "auto"}),
         *(((key,), None) for key in ("target", "sweep")),
     ]
     old = document.scenario.dataset
     if not (isinstance(old, UserTable) and has_table(document, path)):
-        title = path.stem.replace("_", " ")[:200]
-        return [*dataset, *fresh, (("title",), title), (("description",), None), (("budget",), 60)]
+        title, budget = path.stem.replace("_", " ")[:200], _CROWD_BUDGET if is_crowd else 60
+        rest = {"title": title, "description": None, "budget": budget}
+        return [*dataset, *fresh, *(((key,), value) for key, value in rest.items())]
+    sources: list[tuple[object, object]]
     sources = [(getattr(old, role), files.one(role)) for role in (Role.GROUP, Role.ABSTENTION)]
+    sources.append((old.labeller_column or old.labeller_columns, is_crowd))
     has_new_source = any(new and not before for before, new in sources)
     for changes in ([dataset] if not has_new_source else []) + [[*dataset, oracle]]:
         with suppress(BalafError):
@@ -90,6 +102,10 @@ def _dataset(files: TableFiles) -> dict[str, object]:
         "features": files.having(*FEATURES),
         "sheet": files.first.layout.sheet,
     }
+    if roles := files.table.roles:
+        keys |= {role.value: name for name, role in roles.items()}
+        keys[Role.ANSWERS] = [name for name in roles if roles[name] == Role.ANSWERS] or None
+        keys["label"] = files.keys.label if files.keys.label not in roles else None
     return {"kind": UserTable.kind} | {
         key: keys[key] for key in UserTable.model_fields if keys.get(key) is not None
     }
@@ -98,6 +114,8 @@ def _dataset(files: TableFiles) -> dict[str, object]:
 def _oracle(document: Document, files: TableFiles, data: Dataset) -> dict[str, object]:
     if files.keys.unlabelled:
         return {"kind": "human"}
+    if data.crowd_answers:
+        return {"kind": "recorded"}
     if data.abstention is not None:
         return {"kind": "column"}
     if files.one(Role.GROUP) and (groups := [g for g in data.groups if g != EMPTY]):

@@ -17,7 +17,7 @@ from balaf_gui.scenario.document import Document
 from balaf_gui.ui.data.changes import has_table, starting_keys, with_role
 from balaf_gui.ui.data.form import LayoutForm
 from balaf_gui.ui.data.preview import Preview, look
-from balaf_gui.ui.data.question import LabelQuestion
+from balaf_gui.ui.data.question import LabelQuestion, UnknownQuestion
 from balaf_gui.ui.data.sheet import PAGE, PreviewSheet
 from balaf_gui.ui.widgets.controls import (
     button,
@@ -81,6 +81,8 @@ class ImportDialog(QDialog):
     def _build(self) -> None:
         self.question = LabelQuestion()
         self.question.chosen.connect(lambda name: self._give_role(name, Role.LABEL))
+        self.unknown = UnknownQuestion()
+        self.unknown.chosen.connect(lambda names: self._set(unknown=names))
         self.form = LayoutForm()
         self.form.chosen.connect(self._lay_out_anew)
         self.test = button("", self._choose_test)
@@ -119,6 +121,7 @@ class ImportDialog(QDialog):
         box = column(
             row(label(shortened(self._path.name, 60), "title"), None, *pages),
             self.question,
+            self.unknown,
             row(self.form, None, test),
             self.sheet,
             row(label("Classes"), self.classes, self.unlabelled, gap=10),
@@ -191,6 +194,7 @@ class ImportDialog(QDialog):
         self.preview, self._keys = outcome, outcome.keys
         self._bar.hide()
         self.question.display(self.preview)
+        self.unknown.display(self.preview)
         self.form.display(self.preview)
         self._show_table()
         self._show_outcome()

@@ -1,5 +1,6 @@
 """Reading a table for the import dialog."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import ValidationError
 
 from balaf_gui.core.cache import Cache
@@ -17,12 +19,20 @@ from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.progress import Progress
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.table import UserTable
-from balaf_gui.datasets.tables.dataset import TableData
+from balaf_gui.datasets.tables.answers import MAY_BE_UNKNOWN
+from balaf_gui.datasets.tables.dataset import TableData, doubtful_classes
 from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.grid import Grid, Record, TableLayout, shortened
-from balaf_gui.datasets.tables.names import tally
+from balaf_gui.datasets.tables.names import EMPTY, name_key, read_names, tally
 from balaf_gui.datasets.tables.reading import open_raw, read_grid
-from balaf_gui.datasets.tables.roles import Role, is_named_as_label, label_candidates
+from balaf_gui.datasets.tables.roles import (
+    FEATURES,
+    OF_ANSWERS,
+    Role,
+    is_named_as_label,
+    kind_of,
+    label_candidates,
+)
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.data.changes import changes_for, has_table
 
@@ -41,6 +51,8 @@ class Preview:
     roles: dict[str, Role] = field(default_factory=dict)
     candidates: dict[str, str] = field(default_factory=dict)
     """The columns that could be the label, the likeliest first, with their values."""
+    answers: dict[str, int] = field(default_factory=dict)
+    """The answers that could mean "I don't know", each with its count."""
     data: Dataset | None = None
     changes: list[tuple[Place, object]] = field(default_factory=list)
     error: Exception | None = None
@@ -56,18 +68,16 @@ def look(document: Document, keys: Mapping[str, Any], cache: Cache, progress: Pr
         preview.layout, preview.sheets, preview.names = grid.layout, grid.sheets, [*grid.columns]
         preview.rows = [_record(grid, row) for row in range(min(len(grid), SHOWN_ROWS))]
         preview.keys = _fitted(keys, grid)
+        for role in OF_ANSWERS:  # These stay in sight while the others are still to be chosen.
+            preview.roles |= dict.fromkeys(grid.named_by(role, preview.keys.get(role)), role)
         files = TableFiles(_table(preview.keys), request)
-        preview.candidates = _candidates(files)
-        if preview.candidates and not (
-            has_table(document, path) or {"label", "unlabelled"} & {*preview.keys}
-        ):
-            free = (n for n in preview.candidates if not any(n in keys.get(r, ()) for r in Role))
-            preview.keys["label"] = next(free, files.one(Role.LABEL))
-            files = TableFiles(_table(preview.keys), request)
-        if not has_table(document, path) and (own := _to_label(files, preview.keys)):
-            preview.keys |= own
-            files = TableFiles(_table(preview.keys), request)
-        preview.roles = files.roles
+        for suggest in () if has_table(document, path) else (_wide, _unknown, _label, _to_label):
+            if suggested := suggest(files, preview.keys):
+                preview.keys |= suggested
+                files = TableFiles(_table(preview.keys), request)
+        preview.candidates, preview.answers = _candidates(files), _answers(files, grid)
+        roles = files.roles | dict(files.table.roles)
+        preview.roles = {name: roles[name] for name in preview.names}
         preview.data = TableData(files)
         preview.mark = files.mark
         preview.changes = changes_for(document, files, preview.data)
@@ -81,33 +91,67 @@ def look(document: Document, keys: Mapping[str, Any], cache: Cache, progress: Pr
     return preview
 
 
+def _wide(files: TableFiles, keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Columns that mostly agree on the same few words are labellers, whatever their names."""
+    found = [files.first.columns[name] for name in _candidates(files)]
+    is_rest = {*files.having(*FEATURES)} - {column.name for column in found}
+    if keys.keys() & {*Role} or not (found and is_rest):
+        return {}
+    words = {name_key(name) for column in found for name in tally(column)}
+    if len(words) > MAX_CLASSES or words & {"yes", "true", "y", "t", "1"}:  # These may be tags.
+        return {}
+    names, codes, _ = read_names(found)
+    votes = np.where(np.array(names)[codes] == EMPTY, -1, codes).reshape(len(found), -1)
+    both = (votes[:-1] >= 0) & (votes[1:] >= 0)
+    agreed = (both & (votes[:-1] == votes[1:])).sum(axis=1)
+    is_crowd = agreed.any() and np.all(2 * agreed >= both.sum(axis=1))
+    return {"labeller_columns": [column.name for column in found]} if is_crowd else {}
+
+
+def _unknown(files: TableFiles, keys: Mapping[str, Any]) -> dict[str, Any]:
+    usual = [name for name in files.table.classes if MAY_BE_UNKNOWN.fullmatch(name)]
+    return {"unknown": usual} if usual and "unknown" not in keys else {}
+
+
+def _label(files: TableFiles, keys: Mapping[str, Any]) -> dict[str, Any]:
+    if {"label", "unlabelled"} & {*keys} or not (candidates := _candidates(files)):
+        return {}
+    free = (name for name in candidates if not any(name in keys.get(role, ()) for role in Role))
+    return {"label": next(free, files.one(Role.LABEL))}
+
+
 def _to_label(files: TableFiles, keys: Mapping[str, Any]) -> dict[str, Any]:
     """A table with no labels, or with many blank ones, is for the user to label."""
     if {"unlabelled", "classes", "test_path"} & {*keys} or not (label := files.one(Role.LABEL)):
         return {}
-    counts, rows = tally(files.first.columns[label]), len(files.first)
-    if (
-        "label" not in keys
-        and len(counts) > max(0.9 * rows, 2)
-        and not label_candidates([*files.first.columns.values()])
-    ):
+    if files.table.roles:
+        return {}
+    column, rows = files.first.columns[label], len(files.first)
+    counts = {n: k for n, k in tally(column).items() if n not in keys.get("unknown", ())}
+    is_text = kind_of(column) == Role.TEXT and not is_named_as_label(column)
+    if "label" not in keys and (is_text or not counts or len(counts) > max(0.9 * rows, 2)):
         return {"unlabelled": True, "classes": ["yes", "no"]}
-    if files.first.columns[label].cells().count("") >= rows / 5 and 2 <= len(counts) <= MAX_CLASSES:
-        return {
-            "unlabelled": True,
-            "start_from_labels": True,
-            "label": label,
-            "classes": sorted(counts),
-        }
+    classes = sorted(counts.keys() - {"⊥"})
+    if rows - sum(counts.values()) >= rows / 5 and 2 <= len(classes) <= MAX_CLASSES:
+        return {"unlabelled": True, "start_from_labels": True, "label": label, "classes": classes}
     return {}
+
+
+def _answers(files: TableFiles, grid: Grid) -> dict[str, int]:
+    """A crowd is always asked about. Plain labels are, if one of them looks like no class."""
+    roles = files.table.roles or files.roles
+    names = (name for name in roles if roles[name] in (Role.ANSWER, Role.ANSWERS, Role.LABEL))
+    counts = sum((tally(grid.columns[name]) for name in names), Counter[str]())
+    is_open = files.keys.unknown or (not files.table.label and doubtful_classes(counts))
+    return dict(counts.most_common()) if files.table.roles or is_open else {}
 
 
 def _candidates(files: TableFiles) -> dict[str, str]:
     """There is nothing to ask if a column is named as the label, or only one could be."""
-    taken = files.having(Role.GROUP, Role.ABSTENTION)
+    taken = [*files.having(Role.GROUP, Role.ABSTENTION), *files.table.records]
     columns = files.first.columns.values()
     found = label_candidates([c for c in columns if c.is_named and c.name not in taken])
-    if len(found) < 2 or is_named_as_label(found[0]):
+    if len(found) < 2 or files.table.label or is_named_as_label(found[0]):
         return {}
     return {
         column.name: listed(f"{shortened(n, 24)} ({rows:,})" for n, rows in tally(column).items())

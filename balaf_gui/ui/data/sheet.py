@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from balaf_gui.datasets.tables.grid import shortened
-from balaf_gui.datasets.tables.roles import SINGLE, Role
+from balaf_gui.datasets.tables.roles import OF_ANSWERS, SINGLE, Role
 from balaf_gui.ui.data.preview import Preview
 from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.controls import combo, row, tip
@@ -23,6 +23,10 @@ _ROLES = {
     Role.ABSTENTION: "Abstention",
     Role.GROUP: "Group",
     Role.IGNORED: "Ignore",
+    Role.ITEM: "Item",
+    Role.LABELLER: "Labeller",
+    Role.ANSWER: "Answer",
+    Role.ANSWERS: "One labeller",
 }
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -102,7 +106,7 @@ class PreviewSheet(QTableWidget):
             item.setForeground(QColor(colours.faint if role == Role.IGNORED else colours.ink))
             if line == preview.faulty_line:
                 item.setBackground(QColor(colours.alert))
-            elif role in SINGLE:
+            elif role in (*SINGLE, *OF_ANSWERS):
                 item.setBackground(theme.translucent(colours.accent, 0.13))
             self.setItem(at, index, item)
 
