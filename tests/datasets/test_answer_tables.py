@@ -68,6 +68,8 @@ CROWDS = {
         {},
     ),
     "Label Studio": (STUDIO, {}),
+    "capitals": (long("HITID,WORKERID,SENTENCE,ANSWER", "H{n},{who},{text},{said}"), {}),
+    "a slip in a text": (STUDIO.replace("4.5,green", "4.5,Green", 1), {}),
     "a JSON array": (json.dumps(objects(STUDIO), indent=1), {}),
     "other names": (
         long("nr,von,urteil,satz", "{n},{who},{said},{text}"),

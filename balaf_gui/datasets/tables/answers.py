@@ -11,13 +11,13 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.tables.grid import Grid, TableColumn
 from balaf_gui.datasets.tables.names import EMPTY, name_key, read_names
-from balaf_gui.datasets.tables.roles import Role, label_candidates, named
+from balaf_gui.datasets.tables.roles import Role, kind_of, label_candidates, named
 
 T = TypeVar("T")
 _PERSON = "(labell?er|annotator|worker|rater|coder|judge|contributor)"
-_LABELLERS = (rf"{_PERSON}( name)?|(.* )?{_PERSON} id",)
+_LABELLERS = (rf"{_PERSON}( name)?|(.* )?{_PERSON} ?id",)
 _ITEMS = (
-    r"item|task|(.* )?(item|task|unit|hit|subject|question|example|document) (id|hash)",
+    r"item|task|(.* )?(item|task|unit|hit|subject|question|example|document) ?(id|hash)",
     r"id",
     r"text|sentence|input .*",
 )
@@ -30,6 +30,7 @@ MAY_BE_UNKNOWN = re.compile(
     re.IGNORECASE,
 )
 _MAX_NAME = 200
+_SLIPS = 0.05
 
 
 class AnswerColumns(NamedTuple):
@@ -84,8 +85,10 @@ def answer_columns(
 
 
 def varies_within(item: TableColumn, column: TableColumn) -> bool:
-    items, codes = item.coded[1], column.coded[1]
-    return bool(np.any(codes != codes[np.unique(items, return_index=True)[1]][items]))
+    """A text that every row has may differ in a few, as where it was typed or saved again."""
+    items, (cells, codes) = item.coded[1], column.coded
+    share = np.mean(codes != codes[np.unique(items, return_index=True)[1]][items])
+    return bool(share > (_SLIPS if "" not in cells and kind_of(column) == Role.TEXT else 0))
 
 
 def unknown_keys(keys: AnswerKeys) -> set[str]:
