@@ -265,7 +265,7 @@ def test_the_weather_file_is_read_by_its_four_columns(tmp_path, monkeypatch):
 def test_the_weather_tweets_have_their_real_workers(needs_download):
     needs_download("weather")
     made = experiment({"kind": "weather"}, "recorded")
-    answers = made.data.crowd_answers
+    answers = {name: own.standing for name, own in made.data.crowd_answers.items()}
     assert len(answers) == 102
     assert set(Counter(item for own in answers.values() for item in own).values()) == {20}
     abstains = np.mean([reply is ABSTAIN for own in answers.values() for reply in own.values()])

@@ -11,7 +11,7 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.tables.grid import Grid, TableColumn
 from balaf_gui.datasets.tables.names import EMPTY, name_key, read_names
-from balaf_gui.datasets.tables.roles import Role, kind_of, label_candidates, named
+from balaf_gui.datasets.tables.roles import Role, label_candidates, named
 
 T = TypeVar("T")
 _PERSON = "(labell?er|annotator|worker|rater|coder|judge|contributor)"
@@ -30,7 +30,6 @@ MAY_BE_UNKNOWN = re.compile(
     re.IGNORECASE,
 )
 _MAX_NAME = 200
-_SLIPS = 0.05
 
 
 class AnswerColumns(NamedTuple):
@@ -84,11 +83,11 @@ def answer_columns(
     return AnswerColumns(item, labellers[0], found[:1])
 
 
-def varies_within(item: TableColumn, column: TableColumn) -> bool:
-    """A text that every row has may differ in a few, as where it was typed or saved again."""
-    items, (cells, codes) = item.coded[1], column.coded
-    share = np.mean(codes != codes[np.unique(items, return_index=True)[1]][items])
-    return bool(share > (_SLIPS if "" not in cells and kind_of(column) == Role.TEXT else 0))
+def varies_within(item: TableColumn, column: TableColumn, tolerance: float = 0) -> bool:
+    """Say whether more than this share of the rows differ from their item's first."""
+    items, codes = item.coded[1], column.coded[1]
+    firsts = np.unique(items, return_index=True)[1]
+    return bool(np.mean(codes != codes[firsts][items]) > tolerance)
 
 
 def unknown_keys(keys: AnswerKeys) -> set[str]:

@@ -29,6 +29,8 @@ from balaf_gui.datasets.tables.roles import Role, kind_of, named, require_one_la
 CONSENSUS = "consensus"
 _RECORDS = r"(annotator|labell?er|session|view)( id)?|lead time|timestamp|.* hash"
 _OWN_EXPORT = ("status", "prediction", "probability", "abstention", "item", "source")
+_SLIPS = 0.05
+"""An item's text may differ in this share of the rows, as where it was typed again."""
 _VERDICTS = {"accept", "reject", "ignore"}
 _TRUTH = r"(.* )?(gold|golden|truth|hint)( .*)?|(true |correct )?(label|class|answer)"
 
@@ -134,7 +136,8 @@ def _by_item(table: ItemTable, keys: TableKeys, columns: AnswerColumns) -> ItemT
     others = [c for c in grid.columns.values() if c.name not in roles]
     barred = {c.name: "as the same in every row" for c in others if len(c.coded[0]) == 1}
     barred |= {c.name: "as true labels" for c in named(others, [_TRUTH])}
-    varied = [c.name for c in others if item and varies_within(item, c)]
+    texts = [c for c in others if "" not in c.coded[0] and kind_of(kept[c.name]) == Role.TEXT]
+    varied = [c.name for c in others if item and varies_within(item, c, _SLIPS * (c in texts))]
     barred |= dict.fromkeys(varied, "as they vary within an item")
     barred |= {n: "" for n, r in roles.items() if r != Role.ITEM or kind_of(kept[n]) != Role.TEXT}
     label = next(
