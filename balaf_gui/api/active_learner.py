@@ -33,6 +33,7 @@ from balaf_gui.engine.run import Run
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.explain.predictions import abstention_rates
 from balaf_gui.learners import LEARNERS
+from balaf_gui.learners.batches import choose_batch, for_batch
 from balaf_gui.models.estimator import checked_clone, is_pipeline, settings
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles.human import HumanOracle
@@ -91,15 +92,17 @@ class ActiveLearner:
         return next(iter(self.ask_batch(1)), None)
 
     def ask_batch(self, count: int) -> list[int]:
-        """Return up to this many distinct rows, starting with those that are still open."""
+        """Return up to this many rows that differ, starting with those that are still open."""
         if not _is_whole(count) or count < 0:
             raise BalafError(f"the size of a batch must be a whole number from 0, not {count!r}.")
         run = self._run
         _, name = next(reversed(self._replies), (0, SOLE_LABELLER))  # Who answered last goes on.
         with self._threads.limit(limits=1):
+            if not self._reads_a_stream:
+                chooser, more = for_batch(run.learner, count), count - len(run.questions)
+                run.questions += choose_batch(chooser, more, run.questions, name)
             while len(run.questions) < count and not isinstance(move := run.ask(name), Stop):
-                is_told = isinstance(move, Ask) and (move.item, name) in self._replies
-                if self._reads_a_stream and isinstance(move, Ask) and is_told:
+                if isinstance(move, Ask) and (move.item, name) in self._replies:
                     self._close(move)
         return [question.item for question in run.questions[:count]]
 

@@ -9,6 +9,7 @@ from skactiveml.utils import MISSING_LABEL, is_labeled, simple_batch
 from balaf_gui.api.active_learner import ActiveLearner
 from balaf_gui.core.arrays import Bools, Points
 from balaf_gui.core.errors import BalafError
+from balaf_gui.learners.batches import choose_batch
 from balaf_gui.learners.pool import PoolLearner, pool_learner
 
 
@@ -60,6 +61,17 @@ class BalafStrategy(SingleAnnotatorPoolQueryStrategy):  # type: ignore[misc]
         if np.isnan(utilities).all():
             none = np.empty(0, dtype=int)
             return (none, np.empty((0, len(utilities)))) if return_utilities else none
+        if batch_size > 1 and mapping is not None and learner.diversifies:
+            chooser = learner.copy()
+            chooser.batch_size, chooser.unlabelled = (
+                batch_size,
+                np.flatnonzero(~np.isnan(utilities)),
+            )
+            chosen = np.array([each.item for each in choose_batch(chooser, batch_size)])
+            rows = np.tile(utilities, (len(chosen), 1))
+            for index, item in enumerate(chosen):
+                rows[index + 1 :, item] = np.nan
+            return (chosen, rows) if return_utilities else chosen
         return simple_batch(utilities, self.random_state_, batch_size, return_utilities)
 
     def _learner(self, x: Any, told: dict[int, Any]) -> PoolLearner:

@@ -135,6 +135,18 @@ class Activeml(PoolSpec):
         description="The first three are uncertainty sampling. The last two use no classifier.",
     )
 
+    batch_size: int | None = Field(
+        default=None,
+        ge=1,
+        le=1000,
+        title="Batch size",
+        description="In place of the scenario's. badge and falcun are made for batches.",
+    )
+
+    @property
+    def own_batch_size(self) -> int | None:
+        return self.batch_size
+
     def learner(self, context: LearnerContext) -> ActivemlLearner:
         require_activeml(Fix("Use Gibbs instead", ("kind",), "gibbs"))
         return ActivemlLearner(context, self.strategy)

@@ -153,6 +153,10 @@ class LearnerSpec(Kind):
         return False
 
     @property
+    def own_batch_size(self) -> int | None:
+        return None
+
+    @property
     def prior_file(self) -> str | None:
         return None
 

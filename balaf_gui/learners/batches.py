@@ -18,12 +18,14 @@ def for_batch(learner: Learner, size: int) -> Learner:
     return chooser
 
 
-def choose_batch(chooser: Learner, count: int, pending: Sequence[Ask] = ()) -> list[Ask]:
+def choose_batch(
+    chooser: Learner, count: int, pending: Sequence[Ask] = (), labeller: str = SOLE_LABELLER
+) -> list[Ask]:
     """Return up to this many further questions."""
     batch: list[Ask] = []
     while len(batch) < count:
         pulse("Choosing a batch")
-        if not isinstance(move := chooser.propose(SOLE_LABELLER, [*pending, *batch]), Ask):
+        if not isinstance(move := chooser.propose(labeller, [*pending, *batch]), Ask):
             break
         batch.append(move)
     return batch

@@ -134,7 +134,7 @@ class PoolLearner(Learner):
 
     @property
     def judgement(self) -> Judgement | None:
-        """This is its belief about who is right, once a named labeller has given a label."""
+        """This is its belief about who is right, once two labellers have given labels."""
         return self.p.judgement if isinstance(self.p, DeferredModel) else None
 
     def deferred(self) -> DeferredModel:

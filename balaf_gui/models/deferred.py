@@ -21,7 +21,7 @@ _MAX_LAPLACE_ANSWERS = 400
 class DeferredModel:
     """It may be given an item more than once, and each answer counts.
 
-    With named labellers, it is fitted to each item's weighted vote, if that is credible.
+    With several named labellers, it is fitted to each item's weighted vote, if that is credible.
     """
 
     prior: Model
@@ -56,7 +56,7 @@ class DeferredModel:
 
     @property
     def judgement(self) -> Judgement | None:
-        if not (self.judge and any(self.labellers)):
+        if not self.judge or len({*self.labellers} - {SOLE_LABELLER}) < 2:
             return None
         votes = self.judge, self.pool, self.classes, self.items, self.labels, self._names
         return self._cache.get("judgement", lambda: judge(*votes))

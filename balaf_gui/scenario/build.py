@@ -136,7 +136,9 @@ def build(
             context = context_for(spec, scenario, data, oracle, folder)
             if scenario.oracle.is_human and (objection := spec.objection_to_a_person()):
                 raise objection
-            learners.append(batched(routed(spec, context), scenario.batch_size))
+            learners.append(
+                batched(routed(spec, context), spec.own_batch_size or scenario.batch_size)
+            )
             if spec.fork and (fault := _fork_fault(scenario, index, data, oracle)):
                 raise BalafError(fault, place=("fork",), fix=Fix("Remove the fork", (), None))
     given = _given(scenario, data, oracle)

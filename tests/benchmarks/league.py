@@ -10,15 +10,15 @@ from pathlib import Path
 import numpy as np
 from scipy import stats
 
-OURS = "balaf-lookahead"
+OURS = "balaf-robust"
 
 
-def read(folder):
-    """Return the names along each axis, and AUAC shaped (data, labellers, learners, trials)."""
+def read(folder, measure="auac"):
+    """Return the names along each axis, and a measure shaped (data, labellers, learners, trials)."""
     with (Path(folder) / "trials.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     names = [[*dict.fromkeys(row[key] for row in rows)] for key in ("data", "labeller", "learner")]
-    return *names, np.reshape([float(row["auac"]) for row in rows], (*map(len, names), -1))
+    return *names, np.reshape([float(row[measure]) for row in rows], (*map(len, names), -1))
 
 
 def interval(differences):
@@ -36,6 +36,10 @@ def lead(auac, ours):
     return auac[ours] - others[others.mean(axis=1).argmax()]
 
 
+def _both_ways(values):
+    return *values.mean(axis=(1, 2)), *values.mean(axis=(0, 2))
+
+
 def report(folder):
     data, labellers, learners, auac = read(folder)
     ours, means = learners.index(OURS), auac.mean(axis=3)
@@ -46,6 +50,12 @@ def report(folder):
     for name, own in rows:
         line(name, *own.mean(axis=1), interval(lead(own, ours)))
     line("most behind", *(means.max(axis=2, keepdims=True) - means).max(axis=(0, 1)), "")
+    last = read(folder, "accuracy")[3]
+    is_far_behind = last < last[:, :, [learners.index("passive")]] - 0.1
+    line("far below passive", *(f"{share:.1%}" for share in is_far_behind.mean(axis=(0, 1, 3))), "")
+    print("\nThe share of its runs that end over 10 points below passive:")
+    for name, own in zip((*data, *labellers), _both_ways(is_far_behind[:, :, ours]), strict=True):
+        print(name, f"{own:.1%}")
     print("\nThe five worst settings, against the best other learner of each:")
     leads = {at: lead(auac[at], ours) for at in np.ndindex(means.shape[:2])}
     for at in sorted(leads, key=lambda at: leads[at].mean())[:5]:
