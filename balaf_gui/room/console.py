@@ -10,7 +10,7 @@ from pathlib import Path
 import segno
 
 from balaf_gui.app.room.cards import PhoneCards
-from balaf_gui.app.room.dealer import Dealer, doubted
+from balaf_gui.app.room.dealer import Dealer
 from balaf_gui.app.room.room import NOBODY_CAME, PLAIN_HTTP, Destination, Room
 from balaf_gui.app.room.roster import Roster, roster_beside
 from balaf_gui.core.errors import BalafError, Fix
@@ -112,7 +112,7 @@ class Console:
         room, answered = self.room, self._dealer.run.answered
         if word == "people":
             codes = {member.name: member.code for member in room.roster.members.values()}
-            states = dict.fromkeys(doubted(self._dealer.run), ", doubted")
+            states = dict.fromkeys(self._dealer.doubted, ", doubted")
             states |= dict.fromkeys(room.set_aside, ", set aside")
             for name in room.people:
                 answers = counted(len(answered.get(name, ())), "answer")

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from balaf_gui.app.room import host
+from balaf_gui.app.room.dealer import Dealer
 from balaf_gui.cli.room import listen
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.lessons.lesson import Lesson
@@ -162,7 +162,7 @@ def test_a_stream_learner_keeps_to_one_card_and_advice_comes_unasked(show, tmp_p
 
 
 def test_the_doubted_are_set_aside_with_no_name_and_switching_asks(show, tmp_path, monkeypatch):
-    monkeypatch.setattr(host, "doubted", lambda run: [n for n in run.answered if n == "Bo"])
+    monkeypatch.setattr(Dealer, "doubted", property(lambda d: [*d.run.answered.keys() & {"Bo"}]))
     lecture = Lecture(driver := show(Document.open(fruit(tmp_path))))
     lecture.lobby.own_cards.click()
     lecture.answer(lecture.join("Ann", "Bo"), "pear", "apple")

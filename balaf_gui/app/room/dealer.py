@@ -27,11 +27,6 @@ _FEW_PEOPLE, _FEW_LABELS, _QUICK_FIT = 10, 100, 0.02
 """Below these limits (the last is in seconds) the classifier is refitted before each card."""
 
 
-def doubted(run: RoomRun) -> list[str]:
-    """Name those whom the learner takes for careless or contrary. No learner does so yet."""
-    return []
-
-
 class Dealer(Activity):
     def __init__(
         self,
@@ -56,7 +51,7 @@ class Dealer(Activity):
             elif not replay.has_same_data:
                 member.item = None
             item, own = member.item, self._recorded.get(member.name, {})
-            is_spent = len(own) >= run.allowance
+            is_spent = run.has_spent(run.answered.get(member.name, ()))
             if item is None or item in own or item >= len(run.data.pool) or is_spent:
                 member.item = None
             else:
@@ -64,6 +59,14 @@ class Dealer(Activity):
                 self._dealt[member.name] = clock()
         self._fitter = JobRunner(None, "refit")
         self._fit(run.learner.p)
+
+    @property
+    def doubted(self) -> list[str]:
+        """Name those whom the learner takes for careless or contrary. It names nobody yet.
+
+        The window reads this several times a second, so it may use `_classifier` but fit nothing.
+        """
+        return []
 
     def screen(self, member: Member) -> Screen:
         name, run = member.name, self.run
@@ -77,7 +80,8 @@ class Dealer(Activity):
         if member.item is None:
             return screen | self._verdicts[name]
         screen |= self._cards.asking([member.item], [(query.item, query.reply) for query in own])
-        progress = len(own) + 1, min(run.allowance, len(run.data.pool))
+        left = max(int(run.allowance - sum(map(run.price, own))), 1)
+        progress = len(own) + 1, min(len(own) + left, len(run.data.pool))
         return screen | {"card": self._open_card(member), "progress": progress}
 
     def answer(self, member: Member, card: str, answer: object) -> Sequence[Action]:

@@ -10,7 +10,7 @@ from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.player import Player
 from balaf_gui.app.room.activity import Activity
 from balaf_gui.app.room.cards import PhoneCards, PhoneMap
-from balaf_gui.app.room.dealer import Dealer, doubted
+from balaf_gui.app.room.dealer import Dealer
 from balaf_gui.app.room.poll import Poll
 from balaf_gui.app.room.prediction import Prediction
 from balaf_gui.app.room.room import Destination, Listener, Room
@@ -84,7 +84,7 @@ class RoomHost:
     @property
     def doubted(self) -> list[str]:
         activity = self.room.activity if self.room else None
-        return doubted(activity.run) if isinstance(activity, Dealer) else []
+        return activity.doubted if isinstance(activity, Dealer) else []
 
     @property
     def is_dealing(self) -> bool:
