@@ -82,7 +82,7 @@ def test_a_killed_room_goes_on_with_nothing_lost_or_doubled(tmp_path, capsys):
     [
         (('"human"', '"perfect"'), "needs a human scenario"),
         (("balaf-average", "oracular-epical"), "reads a stream"),
-        (("balaf-average", "balaf-robust"), "cannot keep up"),
+        (("balaf-average", "by-hand"), "cannot keep up"),
     ],
 )
 def test_what_cannot_serve_a_room_is_refused_before_any_file_is_made(
