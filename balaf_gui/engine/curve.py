@@ -50,10 +50,6 @@ class Curve(NamedTuple):
     def at(self, measure: str, queries: Floats) -> Floats:
         """Return "accuracy", "wasted", "auac" or "queries" at these costs.
 
-        A run that has ended keeps its accuracy. Between thinned points it is interpolated.
+        A run that has ended keeps its values. Between thinned points it is interpolated.
         """
-        values: Floats = np.interp(queries, self.costs, getattr(self, measure))
-        if measure == "auac":
-            beyond = np.maximum(queries - self.queries[-1], 0) / np.maximum(queries, 1)
-            return values + beyond * (100 * self.accuracy[-1] - values)
-        return values
+        return np.asarray(np.interp(queries, self.costs, getattr(self, measure)))

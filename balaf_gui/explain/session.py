@@ -75,7 +75,8 @@ class Snapshot:
 
     def auac(self, learner: int) -> float:
         """Return the AUAC up to this query, even for a learner that stopped sooner."""
-        return auac(self.frames[learner].accuracies.tolist(), self.query)
+        frame = self.frames[learner]
+        return auac(frame.accuracies.tolist(), self.spent, frame.costs.tolist())
 
     @property
     def spent(self) -> int:

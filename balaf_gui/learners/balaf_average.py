@@ -18,4 +18,4 @@ class BalafAverage(BalafSpec):
     title = "BALAF average"
 
     def learner(self, context: LearnerContext) -> PoolLearner:
-        return PoolLearner(context, expected_gain, rewards_abstention=True)
+        return PoolLearner(context, expected_gain, batches_by_worth=True)

@@ -42,7 +42,7 @@ class RobustLearner(PoolLearner):
     def __init__(self, context: LearnerContext) -> None:
         is_given = isinstance(context.model.abstention_classifier, CustomModel) or context.earlier
         context = replace(context, routes_by_rates=False)
-        super().__init__(context, gibbs_error, learns_rates=bool(is_given))
+        super().__init__(context, gibbs_error, learns_rates=bool(is_given), batches_by_worth=True)
         self.has_side_rates = not (is_given or context.known_abstention)
         """Otherwise r̃ is the user's classifier, a prior from a file or the known rates."""
         is_large = self.is_limited and len(self.pool) > SAMPLE
@@ -89,8 +89,7 @@ class RobustLearner(PoolLearner):
         return self._kept(f"rates {shift}", r, points, lambda: r.chances(points, shift))
 
     def hopeful_rates(self, points: Points, labeller: str) -> Floats:
-        """A batch explores by its spread, and needs no hope."""
-        return self.rates(points, labeller, 0.0 if self.is_diversifying else -self.hope)
+        return self.rates(points, labeller, -self.hope)
 
     @property
     def has_rates(self) -> bool:

@@ -20,4 +20,4 @@ class BalafWorst(BalafSpec):
     title = "BALAF worst case"
 
     def learner(self, context: LearnerContext) -> PoolLearner:
-        return PoolLearner(context, likeliest_reply, minimises=True, rewards_abstention=True)
+        return PoolLearner(context, likeliest_reply, minimises=True, batches_by_worth=True)

@@ -60,10 +60,10 @@ class PoolLearner(Learner):
         *,
         minimises: bool = False,
         learns_rates: bool = True,
-        rewards_abstention: bool = False,
+        batches_by_worth: bool = False,
     ) -> None:
         self.criterion, self.minimises = criterion, minimises
-        self.rewards_abstention, self.abstention_cost = rewards_abstention, context.abstention_cost
+        self.batches_by_worth, self.abstention_cost = batches_by_worth, context.abstention_cost
         self.pool = pool = context.features.pool()
         self.p = context.model.label_model(pool, context.features.classes, context.seed)
         judge = context.model.label_kernel(pool) if context.weighs_labellers else None
@@ -154,11 +154,12 @@ class PoolLearner(Learner):
     def merit(self, points: Points, labeller: str) -> Floats:
         """Return the scores, with the sign that makes the largest the best.
 
-        In a batch, a criterion that values ⊥ gives way to the chance of a label times its worth.
+        In a batch, BALAF's criteria give way to the chance of a label times its worth.
         """
-        if self.is_diversifying and self.rewards_abstention:
+        if self.is_diversifying and self.batches_by_worth:
             worth = 1 - (self.p.probabilities(points) ** 2).sum(axis=1)
-            return (1 - self.rates(points, labeller)) * worth
+            r = self.rates(points, labeller)
+            return (1 - r) * worth / self.expected_cost(r)
         return self.scores(points, labeller) * (-1.0 if self.minimises else 1.0)
 
     def closed_to(self, labeller: str) -> Ints:

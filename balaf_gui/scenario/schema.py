@@ -257,7 +257,7 @@ class ScenarioSpec(Spec):
     def cost_title(self) -> str:
         """This is the title of a learning curve's x axis."""
         price = self.abstention_cost
-        return "Queries" if price == 1 else f"Cost, where a label is 1 and ⊥ is {price:g}"
+        return "Queries" if price == 1 else f"Cost (⊥ is {price:g})"
 
     @property
     def files(self) -> dict[Place, str]:

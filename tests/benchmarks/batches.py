@@ -9,10 +9,11 @@ from balaf_gui.core.data import NO_CLASS
 from tests.benchmarks.league import interval, line
 from tests.helpers import experiment, finished
 
-SIZE, BATCHES, SEEDS = 15, 4, 12
+SIZE, BATCHES, SEEDS = 15, 4, range(100, 112)
 GROUPS = ["comp.graphics", "rec.autos", "sci.med", "sci.space"]
 TASKS = {
     "ten digits": {"kind": "digits", "classes": [*"0123456789"], "unrelated_fraction": 0.0},
+    "the same, raw": {"kind": "digits", "classes": [*"0123456789"], "unrelated_fraction": 0.0},
     "five digits, 50% ⊥": {"kind": "digits", "classes": [*"01234"], "unrelated_fraction": 0.5},
     "four newsgroups, 30% ⊥": {"kind": "newsgroups", "classes": GROUPS, "unrelated_fraction": 0.3},
     "circles, 40% ⊥": {"kind": "plane", "shape": "circles", "unrelated_fraction": 0.4},
@@ -53,8 +54,9 @@ if __name__ == "__main__":
     )
     for name, dataset in TASKS.items():
         rows = []
-        for seed in range(SEEDS):
+        for seed in SEEDS:
             rules = {"format": 2, "seed": seed, "budget": SIZE * BATCHES, "batch_size": SIZE}
+            rules["model"] = {"representation": "raw" if name.endswith("raw") else "auto"}
             made = experiment(dataset | {"pool_size": 900}, "unrelated", LEARNERS, **rules)
             ends = [run.accuracies[-1] for run in finished(made)]
             rows.append([*ends, badge_in_its_own_loop(made.data, seed)])

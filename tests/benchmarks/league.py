@@ -14,7 +14,7 @@ OURS = "balaf-robust"
 
 
 def read(folder, measure="auac"):
-    """Return the names along each axis, and a measure shaped (data, labellers, learners, trials)."""
+    """Return each axis's names, and a measure shaped (data, labellers, learners, trials)."""
     with (Path(folder) / "trials.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     names = [[*dict.fromkeys(row[key] for row in rows)] for key in ("data", "labeller", "learner")]

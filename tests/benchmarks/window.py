@@ -26,6 +26,18 @@ window.plot([1, 2, 3])
 window.show()
 app.exec()
 """
+LABELLING = """format = 2
+oracle.kind = "human"
+learners = [{{ kind = "balaf-robust" }}]
+
+[dataset]
+kind = "table"
+path = '{path}'
+unlabelled = true
+start_from_labels = true
+label = "label"
+classes = ["a", "b"]
+"""
 FIRST_FRAME = """
 import os
 from balaf_gui.cli import main
@@ -169,41 +181,55 @@ def large_pool():
     print(f"  engine included: {large[1]:.1f} ms, against {small[1]:.1f} ms")
 
 
-def undo():
-    """A person labels the rest of a table that has 2,000 labels, and takes each answer back."""
+def given_labels():
+    """A person labels the rest of a table that has some labels, and takes each answer back."""
     import numpy as np
 
-    x = np.random.default_rng(0).normal(size=(4000, 10)).round(4)
-    labels = [*np.where(x[:2000, 0] > x[:2000, 1], "a", "b"), *[""] * 2000]
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["BALAF_ANSWERS_DIR"] = folder
-        header = ",".join([*"cdefghijkl", "label"])
-        np.savetxt(f"{folder}/t.csv", np.c_[x, labels], "%s", ",", header=header, comments="")
-        table = f"kind='table', path='{folder}/t.csv', unlabelled=true, start_from_labels=true"
-        app, window = opened(
-            "01",
-            f"dataset={{{table}, label='label', classes=['a', 'b']}}",
-            "oracle={kind='human'}",
-            "model={}",
-            "learners=[{kind='balaf-average'}]",
-        )
+    from balaf_gui.explain.layout import PCA
+    from balaf_gui.scenario.document import Document
+
+    luck = np.random.default_rng(0)
+    x = luck.normal(size=(4000, 10)).round(4)
+    is_a = x[:, 0] + 0.5 * luck.normal(size=4000) > x[:, 1]
+    words = luck.zipf(1.2, (4000, 40)) % 9000 + is_a[:, None] * (luck.random((4000, 40)) < 0.2)
+    letters = str.maketrans("0123456789", "aeioubdklm")
+    texts = [[" ".join(f"wo{n}" for n in row).translate(letters)] for row in words]
+    tables = {"numbers": x, "texts": texts}
+    app, window = opened("01")
+
+    def timed(action):
+        start = time.process_time()
+        action()
         settle(app, window)
+        return 1000 * (time.process_time() - start)
 
-        def timed(action):
-            start = time.process_time()
-            action()
-            settle(app, window)
-            return 1000 * (time.process_time() - start)
-
-        answers = [timed(lambda n=n: window.app.labelling.answer(n % 2)) for n in range(20)]
-        assert window.player.snapshot.query == 20
+    def medians(path):
+        window.editor.open(Document.parse(LABELLING.format(path=path)))
+        window.view.change(layout=PCA)
+        settle(app, window)
+        assert window.player.snapshot, window.player.problem
+        answers = [timed(lambda n=n: window.app.labelling.answer(n % 2)) for n in range(12)]
+        assert window.player.snapshot.query == 12
         undos = [timed(window.editor.undo) for _ in answers]
         assert window.player.snapshot.query == 0
+        return statistics.median(answers), statistics.median(undos)
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["BALAF_ANSWERS_DIR"] = folder
+        for name, cells in tables.items():
+            times = []
+            for given in (200, 2000):
+                labels = np.where(np.arange(4000) < given, np.where(is_a, "a", "b"), "")
+                header = ",".join([*"cdefghijkl"[: len(cells[0])], "label"])
+                path = f"{folder}/{name}{given}.csv"
+                np.savetxt(path, np.c_[cells, labels], "%s", ",", header=header, comments="")
+                times.append(medians(path))
+            (few, _), (many, undo) = times
+            print(
+                f"{name}: a card with 2,000 labels {many:.0f} ms, with 200 {few:.0f} ms: ", end=""
+            )
+            print(f"{many / few:.2f}×; an undo {undo:.0f} ms: {undo / many:.2f}×")
         window.close()
-    answer, undone = statistics.median(answers), statistics.median(undos)
-    print(
-        f"an undo: {undone:.0f} ms, against {answer:.0f} ms for an answer: {undone / answer:.2f}×"
-    )
 
 
 def presenter_step():
@@ -347,7 +373,15 @@ def mnist():
 
 BENCHMARKS = {
     each.__name__: each
-    for each in (first_paint, drawn_step, large_pool, undo, presenter_step, newsgroups, mnist)
+    for each in (
+        first_paint,
+        drawn_step,
+        large_pool,
+        given_labels,
+        presenter_step,
+        newsgroups,
+        mnist,
+    )
 }
 
 if __name__ == "__main__":

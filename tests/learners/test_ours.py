@@ -5,6 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from balaf_gui import api
+from balaf_gui.core.arrays import Points
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, Pass
 from balaf_gui.engine.history import History
@@ -12,6 +14,9 @@ from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.narration import sentence
 from balaf_gui.explain.session import Session, View
+from balaf_gui.learners import balaf_robust
+from balaf_gui.models.likeness import ComponentKernel
+from balaf_gui.models.probit import Probit
 from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.opening import finish, load
 from balaf_gui.recordings.recording import Recording
@@ -108,3 +113,34 @@ def test_they_rewind_and_replay_from_a_recording(prefix, tmp_path):
         while isinstance(move := learner.propose(), Pass):
             learner.let_pass(move.items)
         assert move.item == runs[ours].queries[count].item
+
+
+def test_side_models_that_track_a_sample_agree_with_those_that_track_the_pool():
+    pool = Points(np.random.default_rng(0).normal(size=(60, 5)))
+    kernel = ComponentKernel(pool, balaf_robust.RATE_WEIGHTS)
+    whole, sampled = Probit.prior(kernel, pool), Probit.prior(kernel, pool, pool.take(np.arange(9)))
+    for item in range(3, 40, 3):
+        whole, sampled = (each.given(item, item % 2 == 0) for each in (whole, sampled))
+    assert sampled.chances(pool, -1) == pytest.approx(whole.chances(pool, -1))
+
+
+def test_robust_goes_on_past_each_of_its_limits(monkeypatch):
+    for name, value in (("SAMPLE", 50), ("OPINION_LABELS", 10), ("RATE_REPLIES", 20)):
+        monkeypatch.setattr(balaf_robust, name, value)
+    (run,) = finished(experiment(learners=["balaf-robust"], budget=120))
+    assert len({query.item for query in run.queries}) == 120
+    assert {query.item for query in run.queries[:30]} <= {*run.learner.sample}
+    assert run.accuracies[40] > 0.8
+    assert not run.learner.q
+    assert len(run.learner.side_rates[""].answers) <= 20
+
+
+def test_robust_uses_the_users_classifier_for_abstention():
+    from sklearn.neighbors import KNeighborsClassifier
+
+    x = np.random.default_rng(0).normal(size=(50, 3))
+    learner = api.ActiveLearner(x, [0, 1], abstention_estimator=KNeighborsClassifier(1))
+    for item in range(20):
+        learner.tell(item, None if x[item, 0] > 0 else item % 2)
+    expected = KNeighborsClassifier(1).fit(x[:20], 1 * (x[:20, 0] > 0)).predict(x)
+    assert learner.predict_abstention(x) == pytest.approx(expected)

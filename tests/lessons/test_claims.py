@@ -385,6 +385,16 @@ def one_model_for_all(many):
     assert shared.accuracy < 0.6 < 0.9 < apart.accuracy
 
 
+def the_one_who_always_answers(many):
+    trusting = many(12)[1]
+    assert trusting.mean(lambda run: np.mean([q.labeller == "Dee" for q in run.queries])) > 0.5
+
+
+def who_is_right(many):
+    weighing = many(12)[0]
+    assert weighing.mean(lambda run: pool_learner(run.learner).judgement.is_doubted("Dee")) >= 0.75
+
+
 def you_are_the_crowd(many):
     assert many.scenario.oracle.is_human
     assert room.room_learner(built(many.scenario), 0)

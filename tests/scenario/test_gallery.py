@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.spatial.distance import pdist
 
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.measures import auac
@@ -308,11 +309,11 @@ def test_27_one_model_for_all():
 
 def test_28_real_crowd(needs_download):
     needs_download("weather")
-    learned, turns = trials("28", 5)
-    assert learned.wasted < 0.8 * turns.wasted
-    assert learned.mean(lambda run: len({query.labeller for query in run.queries})) < 30
-    assert learned.mean(agreement) < turns.mean(agreement) - 0.1
-    assert learned.accuracy < turns.accuracy - 0.04
+    trusts, weighs = trials("28", 5)
+    assert trusts.wasted < 0.8 * weighs.wasted
+    assert trusts.mean(lambda run: len({query.labeller for query in run.queries})) < 30
+    assert trusts.mean(agreement) < weighs.mean(agreement) - 0.1
+    assert trusts.accuracy < weighs.accuracy - 0.04
 
 
 def test_29_the_debrief_has_the_crowds_answers(needs_download):
@@ -394,3 +395,36 @@ def test_38_when_to_wait():
     assert trials("38", 400)[0].wasted == pytest.approx(49, rel=0.15)
     aside = "oracle.regions.0.high=0.76", "oracle.regions.0.low=0.56", "oracle.beta=0.01"
     assert trials("38", 100, *aside)[0].wasted < 5
+
+
+@pytest.mark.slow
+def test_34_batches():
+    diverse, top = trials("34")
+    assert diverse.accuracy > top.accuracy + 0.02
+
+    def spread(run):
+        return pdist(run.data.pool.points.matrix[[q.item for q in run.queries[20:30]]]).mean()
+
+    assert diverse.mean(spread) > 1.5 * top.mean(spread)
+
+
+@pytest.mark.slow
+def test_35_the_price_of_abstention():
+    def lead(share, price):
+        settings = f"dataset.unrelated_fraction={share}", f"abstention_cost={price}"
+        robust, gibbs = (each.mean(lambda run: run.auac) for each in trials("35", 12, *settings))
+        return robust - gibbs
+
+    assert lead(0, 1) < 0 < lead(0.4, 0.05) < 4 < lead(0.4, 0.25) < lead(0.4, 2)
+
+
+@pytest.mark.slow
+def test_39_who_is_right():
+    weighs, trusts = trials("39", 12)
+
+    def of_dee(run):
+        return np.mean([query.labeller == "Dee" for query in run.queries[40:]])
+
+    assert weighs.accuracy > 0.95 > 0.75 > trusts.accuracy
+    assert trusts.mean(of_dee) > 0.6 > 0.2 > weighs.mean(of_dee)
+    assert weighs.mean(lambda run: run.learner.innermost.judgement.is_doubted("Dee")) >= 0.75

@@ -84,3 +84,15 @@ def test_the_glossary_is_searched_by_typing(show, qtbot):
     assert sheet.text.toPlainText().split()[0] == "ε"
     qtbot.keyClicks(sheet.search, "<b>")
     assert sheet.text.toPlainText() == "Nothing here has “epsilon<b>”."
+
+
+def test_a_text_gets_the_height_of_all_its_lines(show):
+    app = show()
+    description = app.window.centre.description
+    heights = []
+    for words in ("A few words.", "Many words. " * 80):
+        app.editor.edit((("description",), words))
+        app.settle()
+        app.qtbot.wait(10)
+        heights.append(description.height())
+    assert heights[1] > 4 * heights[0]

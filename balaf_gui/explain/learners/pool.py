@@ -176,7 +176,7 @@ def _batched(learner: Batched, points: Points, *labeller: str) -> Layers:
     score = layers_of(learner.chooser, points, *labeller).score
     if own and own.is_diversifying:
         values = own.merit(points, *labeller or (SOLE_LABELLER,))
-        limits = (0.0, 1.0) if own.rewards_abstention else (score.least_wanted, score.most_wanted)
+        limits = (0.0, 1.0) if own.batches_by_worth else (score.least_wanted, score.most_wanted)
         note = f"a batch of {learner.size}, spread over this"
         code = _pseudocode(note, *_WITH_RATES)
         score = Score(values, "worth", *limits, note, _DIVERSE, pseudocode=code, is_crowded=False)

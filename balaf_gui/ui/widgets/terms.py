@@ -102,6 +102,9 @@ class TermLabel(QLabel):
         """Return the text or the HTML as it was given."""
         return self._given
 
+    def hasHeightForWidth(self) -> bool:
+        return True
+
     def heightForWidth(self, width: int) -> int:
         frame = self.size() - self.contentsRect().size()
         if self._document.textWidth() != width - frame.width():
