@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,8 @@ class FrameRows(NamedTuple):
 class Points:
     """Each row is a feature vector. It is never changed, so caches may key on its identity."""
 
+    _source: "tuple[ref[Points], Ints] | None" = None
+
     def __init__(self, matrix: Matrix, frame: FrameRows | None = None) -> None:
         self.matrix, self.frame = matrix, frame
         self.dimension: int = matrix.shape[1]
@@ -47,8 +49,15 @@ class Points:
             part = sparse.csr_array((len(rows), self.dimension))
             part.data, part.indices = self.matrix.data[cells], self.matrix.indices[cells]
             part.indptr = ends - ends[0]
-            return Points(part, frame)
-        return Points(self.matrix[rows], frame)
+        else:
+            part = self.matrix[rows]
+        taken = Points(part, frame)
+        taken._source = ref(self), rows
+        return taken
+
+    def rows_in(self, other: "Points") -> Ints | None:
+        """If these points were taken from the others, say which they are."""
+        return self._source[1] if self._source and self._source[0]() is other else None
 
     def followed_by(self, other: "Points") -> "Points":
         frame = None

@@ -64,7 +64,12 @@ class RobustLearner(PoolLearner):
     def second_opinion(self, points: Points) -> Floats:
         if not self.q:
             return self.p.probabilities(points)
-        q = np.array([model.chances(points) for model in self.q.values()])
+        q = self._kept(
+            "q",
+            self.q,
+            points,
+            lambda: np.array([each.chances(points) for each in self.q.values()]),
+        )
         return (np.vstack([1 - q, q]) if len(q) == 1 else q / (q.sum(axis=0) + 1e-300)).T
 
     def learn(self, query: Query) -> None:

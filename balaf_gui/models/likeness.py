@@ -113,7 +113,10 @@ class ComponentKernel:
 
     def between(self, items: Ints, points: Points) -> Floats:
         own, other, weights = self._pool, self._decomposition.parts(points), self._weights
-        dots = np.array([own.unit.row_dots(item, other.unit) for item in items])
+        if other.unit.is_sparse or len(items) == 1:
+            dots = np.array([own.unit.row_dots(item, other.unit) for item in items])
+        else:
+            dots = own.unit.take(items).dots(other.unit)
         dots += self._centre - own.towards_centre[items, None] - other.towards_centre
         values = weights.direction * dots + weights.constant
         if weights.topic:

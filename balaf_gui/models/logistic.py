@@ -137,7 +137,8 @@ class MapLogistic(Logistic):
             design = with_intercept(self.pool.matrix[items])
             if not self.is_primal:
                 start = self.kernel.variance * (design.T @ start)
-            unknowns = solve_primal(design, targets, self.kernel.variance, start)
+            rough = 0.03 if len(items) > _MANY_ANSWERS else 1e-4  # Later steps mend a rough one.
+            unknowns = solve_primal(design, targets, self.kernel.variance, start, rough)
         elif self.classes == 2 and len(self.items) and added == 1:
             reuses = self.kernel.is_linear and len(items) in _REUSES_FACTORS
             unknowns, curvature = grow_dual(

@@ -5,6 +5,7 @@ Gaussian prior makes the objective strictly convex, so the optimum exists for an
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.linalg import lapack
@@ -34,10 +35,12 @@ def link(logits: Floats) -> Floats:
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
-def solve_primal(design: Matrix, targets: Floats, variance: float, start: Floats) -> Floats:
+def solve_primal(
+    design: Matrix, targets: Floats, variance: float, start: Floats, tolerance: float = 1e-4
+) -> Floats:
     """Find w, (features, outputs), for the logits `design @ w` and the prior N(0, variance)."""
     direct = isinstance(design, np.ndarray) and start.size <= _MAX_DIRECT_UNKNOWNS
-    solve = _hessian_solve if direct else _conjugate_gradients
+    solve = _hessian_solve if direct else partial(_conjugate_gradients, tolerance)
 
     def direction(weights: Floats, fitted: Floats) -> Floats:
         pulse("Fitting a model")
@@ -162,7 +165,9 @@ def _hessian_solve(design: Floats, fitted: Floats, variance: float, slope: Float
     return solve_symmetric(hessian, slope.T.reshape(-1, 1)).reshape(outputs, width).T
 
 
-def _conjugate_gradients(design: Matrix, fitted: Floats, variance: float, slope: Floats) -> Floats:
+def _conjugate_gradients(
+    tolerance: float, design: Matrix, fitted: Floats, variance: float, slope: Floats
+) -> Floats:
     """Find the Newton step without forming the Hessian, for many features."""
     from scipy.sparse.linalg import LinearOperator, cg
 
@@ -180,5 +185,5 @@ def _conjugate_gradients(design: Matrix, fitted: Floats, variance: float, slope:
         return np.asarray(transposed @ bent + vector / variance).ravel()
 
     hessian = LinearOperator((slope.size, slope.size), matvec=hessian_times, dtype=float)
-    step, _ = cg(hessian, slope.ravel(), rtol=1e-4, maxiter=2000)
+    step, _ = cg(hessian, slope.ravel(), rtol=tolerance, maxiter=2000)
     return np.asarray(step).reshape(slope.shape)

@@ -106,6 +106,8 @@ class Probit:
     def latent(self, points: Points) -> tuple[Floats, Floats]:
         if points is self.tracked:
             return self.means, self.variances
+        if (own := points.rows_in(self.tracked)) is not None:
+            return self.means[own], self.variances[own]
         if len(points) * len(self.answers) > _MAX_CELLS:
             halves = np.array_split(np.arange(len(points)), 2)
             means, variances = np.hstack([self.latent(points.take(half)) for half in halves])
@@ -117,6 +119,8 @@ class Probit:
         """Return R, shaped (answers, points): the posterior covariance is the prior's less RᵀR."""
         if points is self.tracked:
             return self._rows.values[: len(self.answers)]
+        if (own := points.rows_in(self.tracked)) is not None:
+            return self._rows.values[: len(self.answers), own]
         if not self.answers:
             return np.empty((0, len(points)))
         items = np.array([item for item, _ in self.answers])

@@ -1,6 +1,7 @@
 """The window's speed and memory: `python -m tests.benchmarks.window`, on a screen or under Xvfb."""
 
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -187,14 +188,20 @@ def given_labels():
 
     from balaf_gui.explain.layout import PCA
     from balaf_gui.scenario.document import Document
+    from tests.helpers import experiment
 
-    luck = np.random.default_rng(0)
-    x = luck.normal(size=(4000, 10)).round(4)
-    is_a = x[:, 0] + 0.5 * luck.normal(size=4000) > x[:, 1]
-    words = luck.zipf(1.2, (4000, 40)) % 9000 + is_a[:, None] * (luck.random((4000, 40)) < 0.2)
-    letters = str.maketrans("0123456789", "aeioubdklm")
-    texts = [[" ".join(f"wo{n}" for n in row).translate(letters)] for row in words]
-    tables = {"numbers": x, "texts": texts}
+    groups = ["comp.graphics", "comp.windows.x", "rec.autos", "rec.motorcycles", "sci.med"]
+    groups += ["sci.space", "sci.crypt", "misc.forsale"]
+    posts = experiment(
+        {"kind": "newsgroups", "classes": groups, "pool_size": 4000, "unrelated_fraction": 0.0}
+    ).data
+    is_a, texts = posts.pool.labels % 2 == 0, (posts.card(item).text for item in range(4000))
+    tables = {
+        "numbers": (np.random.default_rng(0).normal(size=(4000, 10)) + 0.5 * is_a[:, None]).round(
+            4
+        ),
+        "texts": [[" ".join(re.findall("[a-zA-Z]+", text[:400])) or "empty"] for text in texts],
+    }
     app, window = opened("01")
 
     def timed(action):
