@@ -1,6 +1,7 @@
 """What a run's replies say of each of its labellers, whether or not its learner weighs them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,14 +20,13 @@ def judgement_of(queries: Sequence[Query], data: Dataset, model: ModelSpec) -> J
     if not labels:
         return None
     items, said = np.array([query[:2] for query in labels], dtype=np.intp).T
-    points = data.pool.points
-    if items.max() >= len(points):  # A stream goes on beyond the pool.
-        distinct, items = np.unique(items, return_inverse=True)
+    distinct, rows = np.unique(items, return_inverse=True)
+    if distinct[-1] < len(data.pool):
+        points = data.pool.points.take(distinct)
+    else:  # A stream goes on beyond the pool.
         points = Points(np.array([data.features.point(item) for item in distinct.tolist()]))
-    names = [query.labeller for query in labels]
-    return judge(
-        model.label_kernel(data.pool.points), points, len(data.classes), items, said, names
-    )
+    kernel, names = model.label_kernel(data.pool.points), [query.labeller for query in labels]
+    return replace(judge(kernel, points, len(data.classes), rows, said, names), items=distinct)
 
 
 def labellers_of(

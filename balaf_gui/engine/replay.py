@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from balaf_gui.core.answers import Answers, CrowdAnswers
 from balaf_gui.core.events import SOLE_LABELLER, Reply, Step
-from balaf_gui.core.words import pseudonym
 
 
 class RuledGroup(NamedTuple):
@@ -59,10 +58,9 @@ class ReplayLog:
         """People with names have each answered cards of their own."""
         return any(self.people)
 
-    def anonymous(self, crowd: Mapping[str, str]) -> "ReplayLog":
-        """Give a room's people numbers by their first answers, and a crowd these pseudonyms."""
-        room = {name: pseudonym(index) for index, name in enumerate(self.people) if self.is_room}
-        if not (alias := room or crowd):
+    def anonymous(self, alias: Mapping[str, str]) -> "ReplayLog":
+        """Give a crowd these pseudonyms. A room's come from its recording."""
+        if not alias:
             return self
         people = {alias.get(name, name): own for name, own in self.people.items()}
         return replace(self, logs=tuple(with_names(log, alias) for log in self.logs), people=people)

@@ -101,7 +101,8 @@ class PoolLearner(Learner):
         if (best := merit.max(initial=-np.inf)) == -np.inf:
             return WAITING if pending else _EXHAUSTED
         if self.is_diversifying:
-            return unlike(self.pool, self.unlabelled, merit, [each.item for each in pending])
+            had = [*self.p.items[-MANY_LABELS:], *(question.item for question in pending)]
+            return unlike(self.pool, self.unlabelled, merit, had)
         return int(self.unlabelled[np.argmax(merit >= best - _TIE)])
 
     def learn(self, query: Query) -> None:

@@ -88,4 +88,8 @@ class DeferredModel:
         if isinstance(prior, Laplace) and len(set(items)) == len(items) <= _MAX_LAPLACE_ANSWERS:
             blank = prior.prior(prior.kernel, prior.pool, prior.classes)
             return blank.refitted(items, labels) if len(items) else blank
+        if len(items) > _MAX_LAPLACE_ANSWERS:
+            blank = MapLogistic.prior(prior.kernel, prior.pool, prior.classes).in_low_rank()
+            if blank.basis:
+                return blank.refitted(items, labels)
         return fit_all(prior.kernel, prior.pool.take(items), labels, prior.classes)

@@ -1,7 +1,7 @@
-"""Choosing an item that is worth asking and unlike those that are being asked.
+"""Choosing an item that is worth asking and unlike those that were or are being asked.
 
 It is one greedy step of weighted k-medoids: the item that most lowers Σ w(z) d(z)², where d is the
-distance from z to the nearest item being asked, and w is the square of z's merit.
+distance from z to the nearest such item, and w is the square of z's merit.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from balaf_gui.models.likeness import places_of
 _SAMPLE = 400
 
 
-def unlike(pool: Points, items: Ints, merit: Floats, pending: Sequence[int]) -> int:
+def unlike(pool: Points, items: Ints, merit: Floats, had: Sequence[int]) -> int:
     """Choose among the items, each of which has a merit. One of −∞ bars an item."""
     items, merit = items[merit > -np.inf], merit[merit > -np.inf]
     weights = (merit - min(merit.min(), 0)) ** 2 + 1e-300
@@ -26,10 +26,14 @@ def unlike(pool: Points, items: Ints, merit: Floats, pending: Sequence[int]) -> 
         kept = np.sort(order[:_SAMPLE])
         items, weights = items[kept], np.maximum(weights[kept], priority[order[_SAMPLE]])
     places = places_of(pool)
-    apart = _squared_distances(places[items], places[[*items, *pending]])
-    nearest = apart[:, len(items) :].min(axis=1, keepdims=True, initial=np.inf)
-    return int(items[np.argmin(weights @ np.minimum(apart[:, : len(items)], nearest))])
+    own, asked = places[items], places[list(had)]
+    nearest = _squared_distances(own, asked).min(axis=1, keepdims=True, initial=np.inf)
+    apart = _squared_distances(own, own)
+    return int(items[np.argmin(weights @ np.minimum(apart, nearest, out=apart))])
 
 
 def _squared_distances(left: Floats, right: Floats) -> Floats:
-    return (left**2).sum(axis=1)[:, None] + (right**2).sum(axis=1) - 2 * left @ right.T
+    """One product makes them all, since a full room asks a hundred times a second."""
+    rows = np.column_stack([left, (left**2).sum(axis=1), np.ones(len(left))])
+    columns = np.column_stack([-2 * right, np.ones(len(right)), (right**2).sum(axis=1)])
+    return rows @ columns.T

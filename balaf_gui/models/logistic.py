@@ -114,11 +114,15 @@ class MapLogistic(Logistic):
     def given(self, item: int, label: int) -> "MapLogistic":
         """Refit with one more answer, starting from this solution."""
         is_long = self.updates == EXACT_UPDATES or len(self.items) > _MANY_ANSWERS
-        model = self
-        if is_long and not self.basis and (basis := self._long_run_basis()):
-            weights = basis.features(self.pool.take(self.items)).T @ self.unknowns
-            model = replace(self, basis=basis, unknowns=weights, is_primal=True, curvature=None)
+        model = self.in_low_rank() if is_long else self
         return model.refitted(np.append(self.items, item), np.append(self.labels, label))
+
+    def in_low_rank(self) -> "MapLogistic":
+        """Return the same model on a few hundred features, if its kernel allows that."""
+        if self.basis or not (basis := self._long_run_basis()):
+            return self
+        weights = basis.features(self.pool.take(self.items)).T @ self.unknowns
+        return replace(self, basis=basis, unknowns=weights, is_primal=True, curvature=None)
 
     def refitted(self, items: Ints, labels: Ints) -> "MapLogistic":
         """Refit with these answers instead. Their items must begin with this model's."""

@@ -74,6 +74,11 @@ class Judgement:
         chance = 1 / self.by_votes.shape[1]
         return self.by_votes.max(axis=1) >= chance + (1 - chance) / 3
 
+    def chances_of(self, item: int) -> Floats | None:
+        """Return an item's row of the consensus, if it has a label."""
+        row = np.searchsorted(self.items, item)
+        return self.consensus[row] if item in self.items[row : row + 1] else None
+
     @cached_property
     def consensus(self) -> Floats:
         """Return each item's distribution over the classes.

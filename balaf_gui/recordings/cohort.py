@@ -11,14 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.events import ABSTAIN, Reply, reply_name
+from balaf_gui.core.events import ABSTAIN, Query, Reply, reply_name
 from balaf_gui.core.files import write_csv
+from balaf_gui.engine.labellers import judgement_of
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.explain.canvas import Canvas
+from balaf_gui.models.reliability import Judgement
 from balaf_gui.recordings.tables import describe, source_rows, with_source
 from balaf_gui.scenario.schema import ScenarioSpec
 
 _UNKNOWN = "did not know"
+_JUDGED = "reliability", "doubted", "chance wrong"
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +59,16 @@ class AnswerCounts(NamedTuple):
     labels: tuple[int, ...]
     """Entry c counts the students who gave class c."""
     abstained: int
+    consensus: tuple[float, ...] = ()
+    """This is the chance of each class, with the students weighed by their reliability."""
+
+    @property
+    def doubt(self) -> float:
+        """Return the chance that the least likely of its labels is wrong."""
+        given = (
+            chance for chance, count in zip(self.consensus, self.labels, strict=False) if count
+        )
+        return 1 - min(given, default=1.0)
 
     @property
     def asked(self) -> int:
@@ -98,6 +111,18 @@ class Cohort:
         return Cohort(self.canvas, tuple(students))
 
     @cached_property
+    def judgement(self) -> Judgement | None:
+        """Judge who is right. A student goes by their place in `students`."""
+        answers = enumerate(each.replies().items() for each in self.students)
+        queries = [Query(item, reply, str(k)) for k, own in answers for item, reply in own]
+        model = self.scenario.model
+        return judgement_of(queries, self.canvas.data, model) if len(self.students) > 1 else None
+
+    def consensus(self, item: int) -> tuple[float, ...]:
+        chances = self.judgement.chances_of(item) if self.judgement else None
+        return () if chances is None else tuple(chances.round(4).tolist())
+
+    @cached_property
     def has_accuracy(self) -> bool:
         return all(np.isfinite(student.accuracies).all() for student in self.students)
 
@@ -120,7 +145,9 @@ class Cohort:
                 counts.setdefault(item, Counter())[reply] += 1
         labels = range(len(self.canvas.data.classes))
         return [
-            AnswerCounts(item, tuple(count[label] for label in labels), count[ABSTAIN])
+            AnswerCounts(
+                item, tuple(count[label] for label in labels), count[ABSTAIN], self.consensus(item)
+            )
             for item, count in sorted(counts.items())
         ]
 
@@ -150,6 +177,10 @@ def skipped(splits: Iterable[AnswerCounts]) -> list[AnswerCounts]:
     return sorted(found, key=lambda split: (-split.abstained, split.asked))
 
 
+def likely_wrong(splits: Iterable[AnswerCounts]) -> list[AnswerCounts]:
+    return sorted((split for split in splits if split.doubt > 0.5), key=lambda split: -split.doubt)
+
+
 def save_answers(cohort: Cohort, path: Path) -> None:
     """Write a row for each student and answered item, with the items in their source's order."""
     data = cohort.canvas.data
@@ -157,15 +188,23 @@ def save_answers(cohort: Cohort, path: Path) -> None:
     items = [(row.item, describe(row.card), row.cells) for row in answered if row.item is not None]
     words = partial(reply_name, classes=data.classes, unknown=_UNKNOWN)
     rows = []
-    for student in cohort.students:
-        replay = student.replay
+    for index, student in enumerate(cohort.students):
+        replay, judged = student.replay, cohort.judgement
+        person = (
+            (round(judged.reliability(str(index)), 4), judged.is_doubted(str(index)))
+            if judged
+            else ("", "")
+        )
         order = {item: number for number, item in enumerate(replay.answers, 1)}
         for item, description, source in (each for each in items if each[0] in order):
             replies = words(replay.first_replies[item]), words(replay.answers[item])
             rest = student.relabelled.get(item, ""), round(replay.seconds[item], 3)
-            rows.append((student.name, item, description, order[item], *replies, *rest, *source))
+            reply, chances = replay.answers[item], cohort.consensus(item)
+            wrong = round(1 - chances[reply], 4) if chances and reply is not ABSTAIN else ""
+            own = student.name, item, description, order[item], *replies, *rest
+            rows.append((*own, *source, *person, wrong))
     header = ("student", "item", "description", "order", "first answer", "standing answer")
-    write_csv(path, with_source(data, (*header, "epiphany", "seconds")), rows)
+    write_csv(path, (*with_source(data, (*header, "epiphany", "seconds")), *_JUDGED), rows)
 
 
 def save_items(cohort: Cohort, path: Path) -> None:
@@ -178,7 +217,8 @@ def save_items(cohort: Cohort, path: Path) -> None:
         assert item is not None
         now, first = splits[item]
         counts = now.asked, *now.labels, now.abstained, first.abstained, now.pairs
-        rows.append((item, describe(card), cohort.group_of(item), *counts, *source))
+        best = max(zip(now.consensus, data.classes, strict=False), default=("", ""))
+        rows.append((item, describe(card), cohort.group_of(item), *counts, *source, *best[::-1]))
     header = ("item", "description", "group", "asked", *(f"said {name}" for name in data.classes))
     header = (*header, _UNKNOWN, f"{_UNKNOWN} at first", "differing pairs")
-    write_csv(path, with_source(data, header), rows)
+    write_csv(path, (*with_source(data, header), "consensus", "chance of consensus"), rows)

@@ -13,6 +13,7 @@ from balaf_gui.datasets.finite import Finite, SourceRow
 from balaf_gui.explain.frames import points_of
 from balaf_gui.explain.predictions import COLUMNS, PREDICTED, UNKNOWN, Predictions
 from balaf_gui.explain.session import Session
+from balaf_gui.learners.pool import pool_learner
 
 _DESCRIBED_CHARACTERS = 300
 
@@ -53,6 +54,9 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
     history = session.histories[learner]
     query = min(query, len(history))
     replies = _commonest(history.run.standing(query))
+    own = pool_learner(history.learner_at(query))
+    if judged := own and own.judgement:
+        replies |= zip(judged.items.tolist(), judged.consensus.argmax(axis=1).tolist(), strict=True)
     checks, picked, accepted = session.replay.unasked
     if query == len(history):  # With the answers that other learners got.
         replies = {**session.replay.replies, **replies}
@@ -74,7 +78,9 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
             cells = "did not know", "", *of_items[item]
         elif reply is not None:
             status = "given" if item in given else "spot check" if item in checks else "labelled"
-            cells = status, data.classes[reply], "", "", ""
+            chances = judged.chances_of(item) if judged else None
+            sureness = "" if chances is None else round(float(chances[reply]), 4)
+            cells = status, data.classes[reply], "", sureness, ""
         elif item in accepted:
             cells = PREDICTED, data.classes[accepted[item]], *of_items[item]
         else:

@@ -9,6 +9,7 @@ from balaf_gui.core.events import ABSTAIN, Query
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.report import report
 from balaf_gui.engine.room import RoomRun
+from balaf_gui.engine.rulings import Rulings
 from balaf_gui.engine.run import Run
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.reliability import PRIOR, RELIABILITIES, _leaving_out, judge
@@ -92,3 +93,14 @@ def test_format_1_does_not_weigh_unless_it_says_so():
     learners = "gibbs", {"kind": "gibbs", "weigh_labellers": True}
     old, new = (scenario(PLANE, crowd(0, 0), learners, format=each) for each in (1, 2))
     assert [each.weigh_labellers for each in (*old.learners, *new.learners)] == [False, *[True] * 3]
+
+
+def test_a_split_room_earns_only_its_share_on_borderline_cards():
+    made = experiment({"kind": "deck", "borderline": "ruled"}, "human", format=2)
+    rulings, pool = Rulings(made.data, made.data.borderline), made.data.pool
+    classifier = made.learners[0].classifier.refitted(np.arange(len(pool)), 0 * pool.labels)
+    for group in set(made.data.borderline.groups):
+        for turn, item in enumerate(np.flatnonzero(pool.groups == group)[:5]):
+            rulings.hear(0, Query(int(item), turn % 2, f"tosser {turn}"))
+    right = rulings.confusion(0, classifier).trace() / len(made.data.borderline)
+    assert right == pytest.approx(3 / 5)

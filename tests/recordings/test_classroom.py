@@ -6,19 +6,23 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from balaf_gui.core.answers import Answers
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import Stop
 from balaf_gui.core.progress import Cancelled
 from balaf_gui.engine import metrics
+from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.run import Run
+from balaf_gui.explain.canvas import Canvas
 from balaf_gui.recordings.classroom import read_class
-from balaf_gui.recordings.cohort import disputed, save_answers, save_items, skipped
+from balaf_gui.recordings.cohort import Cohort, Student, disputed, save_answers, save_items, skipped
 from balaf_gui.recordings.entries import ChangeEntry, QueryEntry, RelabelEntry, UndoEntry
 from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.opening import load
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.build import build, build_data, raw_data
 from balaf_gui.scenario.document import Document
+from tests.helpers import built
 
 MOONS = 'kind = "plane"\nunrelated_fraction = 0.4\npool_size = 24'
 TABLE = 'kind = "table"\npath = "data.csv"\nlabel = "kind"'
@@ -228,3 +232,26 @@ def test_a_folder_that_is_not_there_is_reported(tmp_path):
     room = read_class(tmp_path / "gone")
     assert not room.cohorts
     assert room.left_out[0].reason.startswith("cannot be read")
+
+
+def test_a_contrary_student_is_doubted_and_their_labels_are_likely_wrong(tmp_path):
+    made = built(
+        document_at(tmp_path / "s.toml", {"kind": "plane"}, learners=("passive",)).scenario
+    )
+    truth, students = made.data.pool.labels[:20].tolist(), []
+    for name in ("Ada", "Ben", "Cy", "Eve"):
+        own = Answers.of({item: label ^ (name == "Eve") for item, label in enumerate(truth)})
+        own.seconds.update(dict.fromkeys(range(20), 1.0))
+        replay = ReplayLog((), {"": own})
+        students.append(Student(name, tmp_path, made.scenario, replay, {}, *np.zeros((2, 1)), ()))
+    cohort = Cohort(Canvas.of(made.data), tuple(students))
+    save_answers(cohort, tmp_path / "a.csv"), save_items(cohort, tmp_path / "i.csv")
+    for row in rows_of(tmp_path / "a.csv"):
+        assert (float(row["chance wrong"]) > 0.9) == (row["student"] == "Eve")
+        assert (
+            (float(row["reliability"]) < 0.5)
+            == (row["doubted"] == "True")
+            == (row["student"] == "Eve")
+        )
+    classes = made.data.classes
+    assert [row["consensus"] for row in rows_of(tmp_path / "i.csv")] == [classes[y] for y in truth]

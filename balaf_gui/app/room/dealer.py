@@ -16,6 +16,7 @@ from balaf_gui.core.events import Ask, Query
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.room import RoomRun, room_learner
 from balaf_gui.models.base import Model
+from balaf_gui.models.deferred import DeferredModel
 from balaf_gui.recordings.entries import Action, QueryEntry, UndoEntry
 from balaf_gui.recordings.item_keys import item_with, lasting_key
 from balaf_gui.recordings.recording import name_of
@@ -62,11 +63,9 @@ class Dealer(Activity):
 
     @property
     def doubted(self) -> list[str]:
-        """Name those whom the learner takes for careless or contrary. It names nobody yet.
-
-        The window reads this several times a second, so it may use `_classifier` but fit nothing.
-        """
-        return []
+        """Name those whom the latest fit takes for careless or contrary. This fits nothing."""
+        judged = self._classifier.judgement if isinstance(self._classifier, DeferredModel) else None
+        return [name for name in judged.names if name and judged.is_doubted(name)] if judged else []
 
     def screen(self, member: Member) -> Screen:
         name, run = member.name, self.run

@@ -32,6 +32,9 @@ class CardLayout:
         needed = metrics.boundingRect(QRectF(0, 0, self._width, 0), _WRAPPED, self._text).height()
         self._text_height = min(needed, most * ceil(metrics.height())) if self._text else 0
         self._key = [_entry(reply, count, classes) for reply, count in parts(split)]
+        if split.consensus and (split.pairs or split.doubt > 0.5):
+            chance, name = max(zip(split.consensus, classes, strict=True))
+            self._key.append(legend.LegendEntry(f"Consensus: {isolated(name)}, {chance:.0%}", None))
         self._bar_top = _PAD - 2 + _TITLE + self._text_height + 5
         bottom = self._bar_top + _BAR + 3 + legend.height(self._key, self._width) + 5
         self.height = round(max(bottom, 0 if card.image is None else _PICTURE + 2 * _PAD))
@@ -53,7 +56,7 @@ class CardLayout:
         painter.translate(0, self._bar_top + _BAR + 3)
         legend.paint(painter, QRectF(0, 0, self._width, 0), self._key)
         places = legend.flow(self._key, self._width)
-        for (reply, _), place in zip(parts(self._split), places, strict=True):
+        for (reply, _), place in zip(parts(self._split), places, strict=False):
             if reply == own:
                 painter.setPen(painting.pen(colours.link, 1.4))
                 painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -1,4 +1,4 @@
-"""The side panel: items ranked by disagreement, or by ⊥."""
+"""The side panel: items ranked by disagreement, by ⊥, or by how likely a label is wrong."""
 
 from PySide6.QtCore import (
     QModelIndex,
@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.words import counted, isolated
-from balaf_gui.recordings.cohort import AnswerCounts, Student, disputed, skipped
+from balaf_gui.recordings.cohort import AnswerCounts, Student, disputed, likely_wrong, skipped
 from balaf_gui.recordings.tables import describe
 from balaf_gui.ui.teaching.classroom.cards import CardLayout, split_words
 from balaf_gui.ui.widgets import painting, theme
@@ -38,6 +38,7 @@ _RANKINGS = (
         "No item got different answers from two students.",
     ),
     ("Most ⊥", skipped, "by how many students said “I don't know”", "No answer is ⊥."),
+    ("Likely wrong", likely_wrong, "by their least likely label", "No label is likely wrong."),
 )
 
 
@@ -119,9 +120,9 @@ class ItemPanel(QFrame):
         self.list.viewport().update()
 
     def select(self, item: int) -> None:
-        """Select an item in this ranking or the other. One that all agreed on is in neither."""
+        """Select an item in this ranking or another. One that all agreed on may be in none."""
         now = self.tabs.checkedId()
-        for number in (now, 1 - now):
+        for number in (now, *range(len(_RANKINGS))):
             if any(split.item == item for split in _RANKINGS[number][1](self._splits)):
                 self.item = item
                 self._rank(number)

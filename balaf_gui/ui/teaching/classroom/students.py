@@ -3,7 +3,7 @@
 from math import isfinite
 
 from PySide6.QtCore import QModelIndex, QSizeF, Qt, Signal
-from PySide6.QtGui import QIcon, QKeyEvent, QStandardItem, QStandardItemModel
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QTreeView
 
 from balaf_gui.recordings.cohort import Cohort
@@ -18,8 +18,9 @@ _COLUMNS = {
     "Accuracy": "The first learner's test accuracy at the end",
     "Seconds": "The median time that an answer took",
     "Epiphanies": "How many, and the names that the student gave them",
+    "Right": "The estimated share of right labels, with its 80% interval. Red is doubted.",
 }
-_SHARE, _ACCURACY, _EPIPHANIES = 2, 3, 5
+_SHARE, _ACCURACY, _EPIPHANIES, _RIGHT = 2, 3, 5, 6
 
 
 class StudentTable(QTreeView):
@@ -30,8 +31,8 @@ class StudentTable(QTreeView):
         super().__init__()
         self.setObjectName("students")
         self.setAccessibleName("Students")
-        self.setAccessibleDescription("Enter opens a recording. The keys 1 to 6 sort by a column.")
-        self._students = cohort.students
+        self.setAccessibleDescription("Enter opens a recording. The keys 1 to 7 sort by a column.")
+        self._students, self._judged = cohort.students, cohort.judgement
         self._model = QStandardItemModel(self)
         self._model.setSortRole(Role.UserRole)
         for column, (name, meaning) in enumerate(_COLUMNS.items()):
@@ -53,9 +54,12 @@ class StudentTable(QTreeView):
         for column, name in enumerate(_COLUMNS):
             width = max(painting.width_of(name, theme.font(12, bold=True)) + 14, 48)
             header.resizeSection(column, round(width))
+        self.setColumnHidden(_RIGHT, cohort.judgement is None)
+        header.resizeSection(_RIGHT, round(painting.width_of("100% (99–100)", theme.font(13))))
+        header.setStretchLastSection(False)
         for column in (0, _EPIPHANIES):
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
-        self.setMinimumSize(430, 110)
+        self.setMinimumSize(500, 110)
         self.selectionModel().selectionChanged.connect(self._announce)
         self.doubleClicked.connect(self.opened)
 
@@ -104,6 +108,12 @@ class StudentTable(QTreeView):
             (f"({len(names)}) {listed}" if len(names) > 1 else listed, len(names), *names),
         )
         cells = [_cell(column, *value) for column, value in enumerate(values)]
+        if judged := self._judged:
+            right, (low, high) = judged.reliability(str(index)), judged.interval(str(index))
+            cells.append(_cell(_RIGHT, f"{right:.0%} ({100 * low:.0f}–{100 * high:.0f})", right))
+            if judged.is_doubted(str(index)):
+                cells[_RIGHT].setForeground(QColor(theme.current().error))
+                cells[_RIGHT].setToolTip("Doubted: more likely careless or contrary than not")
         if names:
             cells[_EPIPHANIES].setIcon(_star())
         self._model.appendRow(cells)
