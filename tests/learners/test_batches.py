@@ -36,7 +36,7 @@ def test_the_choice_is_the_greedy_step_of_weighted_k_medoids():
 def test_a_batch_is_chosen_before_any_of_its_replies(kind):
     rules = {"batch_size": 6, "budget": 12, "given_labels": 1, "format": 2}
     honest, noisy = (
-        experiment(MOONS, {"kind": "unrelated", "noise": noise}, [kind], **rules)
+        experiment("plane", {"kind": "perfect", "noise": noise}, [kind], **rules)
         for noise in (0, 0.5)
     )
     one, other = Run.of(honest, 0), Run.of(honest, 0)
