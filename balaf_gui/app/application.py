@@ -1,7 +1,5 @@
 """The parts of the application, joined, and the rules by which the view follows what is open."""
 
-from collections.abc import Callable
-
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.exploring import Explorer
 from balaf_gui.app.finder import ItemFinder
@@ -15,7 +13,6 @@ from balaf_gui.app.policies import PolicySearch
 from balaf_gui.app.room.host import RoomHost
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.app.slow import SlowMode
-from balaf_gui.app.sweeping import SweepSession
 from balaf_gui.app.unasked import UnaskedCards
 from balaf_gui.app.view import Page, Tool, ViewState, ViewStore, scene_view
 from balaf_gui.explain.canvas import Space
@@ -24,6 +21,7 @@ from balaf_gui.explain.viewport import Viewport
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
+from balaf_gui.sweeps.exploration import Exploration, is_heat_map
 from balaf_gui.sweeps.plan import Plan
 
 _DRAWING = (Tool.REGIONS, Tool.PAINT)
@@ -44,12 +42,13 @@ class Application:
         self.explorer = Explorer(editor, player, view, loop)
         self.pinning = Pinning(editor, player)
         self.room = RoomHost(editor, player, self.labelling, view, loop)
-        self.sweeps, self.policies = SweepSession(editor, loop), PolicySearch(editor, loop)
+        self.policies = PolicySearch(editor, loop)
         self.homework = HomeworkSession(editor, player, self.lessons, view, loop)
         self.goal = GoalChecker(editor, view, self.lessons, loop)
         self.dialog_wanted: Signal[[str]] = Signal()
         """The argument is the id of a command."""
         self._was_labelling, self._was_dealing = True, self.room.is_dealing
+        self._is_rewarded = self._had_maps = False
         editor.opened.connect(self._set_stage)
         editor.changed.connect(self._follow_scenario)
         self.room.turned.connect(self._follow_room)
@@ -57,7 +56,8 @@ class Application:
         player.drawn.connect(self._drop_useless_tool)
         player.drawn.connect(self._drop_useless_page)
         self.lessons.turned.connect(self._set_scene)
-        self.sweeps.changed.connect(self._notice_sweep)
+        self.explorer.changed.connect(self._notice_sweep)
+        self.labelling.changed.connect(self._reward)
         view.watch(self._choose_panels, "presenting")
         view.watch(player.pause, "page", "tool")
         view.watch(self._open_for_slow, "slow")
@@ -70,7 +70,6 @@ class Application:
         self.room.close()
         self.player.close()
         self.explorer.close()
-        self.sweeps.close()
         self.policies.stop(1.0)
         self.goal.close()
         self.editor.recorder.close()
@@ -89,15 +88,17 @@ class Application:
         """Without the formula, the side panel has nothing to show about a generated point."""
         state, data = self.view.state, self.player.data
         has_items = data is not None and not data.is_generated
-        return state.explains or has_items or self.editor.is_labelling or state.page is Page.SWEEP
+        return state.explains or has_items or self.editor.is_labelling
+
+    def play_by_itself(self) -> None:
+        """Start a simulated run that has just been opened. A lesson and a person set their pace."""
+        state = self.view.state
+        if state.page is Page.STAGE and not (state.lesson or self.editor.is_labelling):
+            self.slow.toggle()
 
     def next_page(self) -> None:
         pages = self.pages
         self.view.change(page=pages[(pages.index(self.view.state.page) + 1) % len(pages)])
-
-    def sweep(self, planned: Callable[[Document], Plan]) -> None:
-        self.view.change(page=Page.SWEEP)
-        self.sweeps.start(planned)
 
     @property
     def enlarged(self) -> Plot | None:
@@ -157,7 +158,7 @@ class Application:
 
     def scene_keys(self) -> dict[str, object]:
         state, page = self.view.state, self.view.state.page.name.lower()
-        is_repeats = page == "sweep" and not self.editor.document.scenario.sweep.axes
+        is_repeats = page == "sweep" and not state.exploration.axes
         return {
             "step": state.query,
             "truth": state.truth,
@@ -173,23 +174,49 @@ class Application:
         state = self.view.state
         scene = state.scene or Scene(scenario="none")
         page = scene.page if state.is_revealed else "stage"
-        self.view.change(**scene_view(scene))
+        self.view.change(**scene_view(scene), maps=bool(scene.plots or scene.enlarge))
         self.player.pause()
         if page in ("sweep", "repeats"):
-            self.sweep(Plan.preview if page == "sweep" else Plan.repeats)
+            plan = (Plan.preview if page == "sweep" else Plan.repeats)(self.editor.document)
+            self.view.change(exploration=Exploration.of(plan), page=Page.SWEEP)
+            self._notice_sweep()
         else:
             self.view.change(page=Page[page.upper()])
         self._choose_panels()
 
     def _notice_sweep(self) -> None:
-        if self.sweeps.results and not self.sweeps.is_running:
+        if (live := self.explorer.live_exploration) and live.is_over:
             self.lessons.end_sweep()
+
+    def _reward(self) -> None:
+        """The maps come with an epiphany and at the end, and go again with the next answer."""
+        snapshot, labelling = self.player.snapshot, self.labelling.labelling
+        if not (snapshot and labelling and self.view.state.is_live):
+            return
+        has_news = any(
+            len(each.queries) - 1 in each.epiphanies.values() for each in snapshot.frames
+        )
+        is_due = has_news or labelling.question is None
+        if is_due != self._is_rewarded:
+            self._is_rewarded = is_due
+            self._had_maps = self.view.state.maps and (is_due or self._had_maps)
+            self.view.change(maps=is_due or self._had_maps)
+
+    @property
+    def shows_maps(self) -> bool:
+        """A tool needs them, and a room has them on its projector."""
+        state = self.view.state
+        return state.maps or not self.editor.is_labelling or bool(state.tool or self.room.room)
 
     def _set_stage(self) -> None:
         """Panels stay as the user has them, unless a person labels now or did just before."""
         state, is_labelling = self.view.state, self.editor.is_labelling
-        page = Page.TREES if Page.TREES in self.pages and not state.lesson else Page.STAGE
-        self.view.change(page=page, tool=None, truth=state.truth and not is_labelling)
+        page, sweep = Page.STAGE, self.editor.document.scenario.sweep
+        if not (state.lesson or is_labelling):
+            page = Page.SWEEP if is_heat_map(sweep, sweep.axes) else page
+            page = Page.TREES if Page.TREES in self.pages else page
+        self._is_rewarded = False
+        self.view.change(page=page, tool=None, truth=state.truth and not is_labelling, maps=False)
         self.show_whole_maps()
         if not state.lesson:
             self.view.change(enlarged=None, plots=None)

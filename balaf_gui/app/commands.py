@@ -1,11 +1,10 @@
-"""Every command, as data, in its menu. A caption and a tick only reflect a command."""
+"""Every command, as data. A caption and a tick only reflect a command."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.view import Page, Tool
-from balaf_gui.sweeps.plan import REPEATS, Plan
 
 TOOL_KEYS = {Tool.ASK: "Q", Tool.REGIONS: "R", Tool.PAINT: "P", Tool.FIND: "F"}
 
@@ -32,10 +31,9 @@ class Command(NamedTuple):
 
 
 class Menu(NamedTuple):
-    id: str
     caption: str
-    entries: tuple["Command | Menu | None", ...] = ()
-    """None is a separator. The front end fills a menu that has no entries."""
+    entries: tuple["Command | Menu | None", ...]
+    """None is a separator."""
 
 
 def _on_stage(app: Application) -> bool:
@@ -86,28 +84,23 @@ def _taking(tool: Tool) -> Command:
 
 
 _EXPORT = (
-    Command("export.picture", "Picture…", "Ctrl+Shift+E"),
-    Command("export.clipboard", "Copy the picture", "Ctrl+Shift+C"),
-    Command("export.animation", "Animation…"),
-    Command("export.curves", "Curves…"),
-    Command("export.labels", "Labels and predictions…"),
-    Command("export.predictions", "Predictions for new files…", when=_has_own_data),
-    Command("export.abstention", "Abstention model…"),
+    Command("export.picture", "Export a picture…", "Ctrl+Shift+E"),
+    Command("export.animation", "Export an animation…"),
+    Command("export.curves", "Export the curves…"),
+    Command("export.labels", "Export labels and predictions…"),
+    Command("export.predictions", "Export predictions for new files…", when=_has_own_data),
+    Command("export.abstention", "Export the abstention model…"),
 )
 _FILE = (
+    Command("file.home", "Home", "Ctrl+G"),
     Command("file.new", "New", "Ctrl+N"),
-    Command("file.open", "Open…", "Ctrl+O"),
-    Menu("recent", "Open recent"),
-    Command("file.table", "Import a table…", "Ctrl+I"),
-    Command("file.folder", "Import a folder of pictures or texts…"),
-    Command("file.answers", "Open your earlier answers…"),
-    Command("file.class", "Open a class's recordings…"),
-    Command("file.gallery", "Gallery…", "Ctrl+G"),
+    Command("file.open", "Open…", "Ctrl+O Ctrl+I"),
+    Command("file.folder", "Open a folder…"),
     None,
     Command("file.save", "Save", "Ctrl+S"),
-    Command("file.save-as", "Save as…", "Ctrl+Shift+S"),
+    Command("file.save-as", "Save the scenario as…", "Ctrl+Shift+S"),
     Command("file.save-recording", "Save the recording…", "Ctrl+Shift+R"),
-    Menu("export", "Export", _EXPORT),
+    Menu("Export", _EXPORT),
     None,
     Command("file.quit", "Quit", "Ctrl+Q"),
 )
@@ -122,56 +115,23 @@ _EDIT = (
         lambda a: a.editor.redo(),
         when=lambda a: a.editor.can_redo,
     ),
-    Command("edit.tray", "Go to the tray", "Ctrl+T", when=_labelling),
     Command("edit.rename-class", "Rename or merge a class…", when=_names_classes),
-    Command(
-        "edit.spot-check",
-        "Spot check",
-        action=lambda a: a.unasked.begin_check(),
-        when=lambda a: a.unasked.labelling is not None,
-    ),
     Command("edit.afresh", "Answer afresh", when=_labelling),
 )
 _RUN = (
     _playing("run.play", "Play or pause", "Space", lambda a: a.slow.toggle()),
-    _playing("run.step", "Step", "Right", lambda a: a.slow.step(1)),
-    _playing("run.back", "Step back", "Left", lambda a: a.slow.step(-1)),
-    _playing("run.start", "Back to the start", "Home Ctrl+Left", lambda a: a.player.seek(0)),
-    _playing(
-        "run.end", "Run to the end", "End Ctrl+Right", lambda a: a.player.seek(a.player.horizon)
-    ),
-    None,
-    Command("run.slow", "Slow mode", "S", toggles="slow", when=_on_stage),
-    _playing("run.follow", "Follow the next learner", "L", lambda a: a.player.follow_next()),
     Command(
         "run.repeat",
-        f"Repeat {REPEATS} times",
+        "Explore other seeds and parameters",
         "Ctrl+R",
-        lambda a: a.sweep(Plan.repeats),
+        lambda a: a.explorer.explore(),
         when=lambda a: not _labelling(a),
     ),
-    None,
     _playing("run.typical", "Pick a typical seed", "Y", lambda a: a.explorer.pick_typical_seed()),
     _playing("run.pin", "Pin this run", "K", lambda a: a.pinning.pin()),
-    Command(
-        "run.unpin",
-        "Remove the pins",
-        "Shift+K",
-        lambda a: a.pinning.remove_all(),
-        when=lambda a: bool(a.editor.document.pins),
-    ),
-    Menu("explore", "Explore a parameter"),
-)
-_TOOLS = (
-    *map(_taking, Tool),
-    Command("tool.search", "Search the items", "Ctrl+F", when=_on_stage),
-    Command("tool.what-if", "What if…", "W", when=_on_stage),
 )
 _LESSONS = (
-    Command("lesson.choose", "Lessons…", "Ctrl+L"),
-    None,
-    Command("lesson.forward", "Forward", "PgDown Ctrl+Down", lambda a: a.turn_page(1)),
-    Command("lesson.back", "Back", "PgUp Ctrl+Up", lambda a: a.turn_page(-1)),
+    Command("lesson.choose", "Choose a lesson", "Ctrl+L"),
     Command("lesson.overview", "All scenes…", "Ctrl+J", when=_in_lesson),
     Command(
         "lesson.reset",
@@ -180,9 +140,6 @@ _LESSONS = (
         when=lambda a: a.lessons.has_edits,
     ),
     Command("lesson.notes", "Speaker's notes", "N", toggles="notes", when=_in_lesson),
-    Command(
-        "lesson.leave", "Leave the lesson", "Ctrl+W", lambda a: a.lessons.leave(), when=_in_lesson
-    ),
     None,
     Command("lesson.add-scene", "Add this view as a scene…", "Ctrl+K"),
     Command("lesson.edit", "Edit this lesson…", "Ctrl+Shift+L", when=_in_lesson),
@@ -191,25 +148,8 @@ _LESSONS = (
     Command("homework.hand-in", "Hand in the homework…", when=_has_exercises),
     Command("homework.mark", "Mark a folder of homework…"),
 )
-_ZOOM = (
-    _playing("zoom.in", "Zoom in", "+ =", lambda a: a.zoom(2**0.5)),
-    _playing("zoom.out", "Zoom out", "-", lambda a: a.zoom(2**-0.5)),
-    _playing("zoom.whole", "Show the whole map", "Ctrl+0", Application.show_whole_maps),
-    None,
-    _playing("zoom.left", "Look left", "Alt+Left", lambda a: a.pan(-0.2, 0)),
-    _playing("zoom.right", "Look right", "Alt+Right", lambda a: a.pan(0.2, 0)),
-    _playing("zoom.up", "Look up", "Alt+Up", lambda a: a.pan(0, -0.2)),
-    _playing("zoom.down", "Look down", "Alt+Down", lambda a: a.pan(0, 0.2)),
-)
 _ROOM = (
     Command("room.open", "Open to the room…", "Ctrl+Shift+O"),
-    Command(
-        "room.settle",
-        "Take the room's answer",
-        "Ctrl+Return Ctrl+Enter",
-        lambda a: a.room.settle(),
-        when=lambda a: a.room.poll is not None,
-    ),
     Command("room.names", "Show names", toggles="names"),
     Command("room.class", "Class view", when=_labelling),
     Command(
@@ -222,6 +162,56 @@ _ROOM = (
 )
 _VIEW = (
     Command("view.present", "Presenter mode", "F5 Ctrl+Shift+P", toggles="presenting"),
+    Command("view.truth", "Show the truth", "T", toggles="truth"),
+    Command("view.set-up", "Set-up panel", "Ctrl+1", toggles="set_up"),
+    Command("view.animate", "Animate", toggles="animates"),
+    Command("view.dark", "Dark theme", "Ctrl+D", toggles="dark"),
+)
+_HELP = (
+    Command("help.commands", "Find a command or a key…", "F1 Ctrl+P ?"),
+    Command("help.manual", "Manual"),
+    Command("help.glossary", "Glossary"),
+    Command("help.tour", "Take the tour"),
+)
+MENUS = (
+    Menu("&File", _FILE),
+    Menu("&Edit", _EDIT),
+    Menu("&Run", _RUN),
+    Menu("&Lessons", _LESSONS),
+    Menu("R&oom", _ROOM),
+    Menu("&View", _VIEW),
+    Menu("&Help", _HELP),
+)
+_IN_NO_MENU = (
+    _playing("run.step", "Step", "Right", lambda a: a.slow.step(1)),
+    _playing("run.back", "Step back", "Left", lambda a: a.slow.step(-1)),
+    _playing("run.start", "Back to the start", "Home Ctrl+Left", lambda a: a.player.seek(0)),
+    _playing(
+        "run.end", "Run to the end", "End Ctrl+Right", lambda a: a.player.seek(a.player.horizon)
+    ),
+    Command("run.slow", "Slow mode", "S", toggles="slow", when=_on_stage),
+    _playing("run.follow", "Follow the next learner", "L", lambda a: a.player.follow_next()),
+    Command("view.why", "Why this query?", "Shift+W", toggles="why"),
+    Command("view.spread", "Band over seeds", "Shift+B", toggles="spread"),
+    Command("view.maps", "Maps while answering", "M", toggles="maps", when=_labelling),
+    Command("edit.tray", "Go to the tray", "Ctrl+T", when=_labelling),
+    Command("file.answers", "Open your earlier answers…"),
+    Command("export.clipboard", "Copy the picture", "Ctrl+Shift+C"),
+    *map(_taking, Tool),
+    Command("tool.search", "Search the items", "Ctrl+F", when=_on_stage),
+    Command("tool.what-if", "What if…", "W", when=_on_stage),
+    Command("lesson.forward", "Next scene", "PgDown Ctrl+Down", lambda a: a.turn_page(1)),
+    Command("lesson.back", "Previous scene", "PgUp Ctrl+Up", lambda a: a.turn_page(-1)),
+    Command(
+        "lesson.leave", "Leave the lesson", "Ctrl+W", lambda a: a.lessons.leave(), when=_in_lesson
+    ),
+    Command(
+        "room.settle",
+        "Take the room's answer",
+        "Ctrl+Return Ctrl+Enter",
+        lambda a: a.room.settle(),
+        when=lambda a: a.room.poll is not None,
+    ),
     Command("view.blank", "Blank the screen", "B .", toggles="blank"),
     Command("view.pointer", "Pointer", "Shift+L", toggles="pointer"),
     Command("view.pen", "Pen", "Shift+P", toggles="pen"),
@@ -232,18 +222,9 @@ _VIEW = (
         _erase,
         when=lambda a: bool(a.view.state.ink_shown),
     ),
-    None,
     Command("view.next-page", "Next tab", "Ctrl+E", Application.next_page),
     Command("view.enlarge", "Enlarge the next plot", "Z", Application.enlarge_next),
-    Menu("zoom", "Zoom", _ZOOM),
     Command("view.back-out", "Back out", "Esc", _back_out),
-    None,
-    Command("view.truth", "Show the truth", "T", toggles="truth"),
-    Command("view.why", "Why this query?", "Shift+W", toggles="why"),
-    Command("view.spread", "Spread over seeds", "Shift+B", toggles="spread"),
-    Command("view.old-marks", "Old markers", "Ctrl+3", toggles="old_marks"),
-    Command("view.maps", "Maps while answering", "M", toggles="maps", when=_labelling),
-    Command("view.set-up", "Set-up panel", "Ctrl+1", toggles="set_up"),
     Command(
         "view.side-panel",
         "Right-hand panel",
@@ -251,25 +232,15 @@ _VIEW = (
         toggles="side_panel",
         when=lambda a: a.fills_side_panel,
     ),
-    Command("view.animate", "Animate", toggles="animates"),
-    Command("view.dark", "Dark theme", "Ctrl+D", toggles="dark"),
+    _playing("zoom.in", "Zoom in", "+ =", lambda a: a.zoom(2**0.5)),
+    _playing("zoom.out", "Zoom out", "-", lambda a: a.zoom(2**-0.5)),
+    _playing("zoom.whole", "Show the whole map", "Ctrl+0", Application.show_whole_maps),
+    _playing("zoom.left", "Look left", "Alt+Left", lambda a: a.pan(-0.2, 0)),
+    _playing("zoom.right", "Look right", "Alt+Right", lambda a: a.pan(0.2, 0)),
+    _playing("zoom.up", "Look up", "Alt+Up", lambda a: a.pan(0, -0.2)),
+    _playing("zoom.down", "Look down", "Alt+Down", lambda a: a.pan(0, 0.2)),
 )
-_HELP = (
-    Command("help.tour", "Take the tour"),
-    Command("help.keys", "Keys", "F1 ?"),
-    Command("help.glossary", "Glossary"),
-)
-MENUS = (
-    Menu("file", "&File", _FILE),
-    Menu("edit", "&Edit", _EDIT),
-    Menu("run", "&Run", _RUN),
-    Menu("tools", "&Tools", _TOOLS),
-    Menu("lessons", "&Lessons", _LESSONS),
-    Menu("room", "R&oom", _ROOM),
-    Menu("papers", "&Papers"),
-    Menu("view", "&View", _VIEW),
-    Menu("help", "&Help", _HELP),
-)
+"""These have a key or a button, and Help finds them."""
 
 
 def _commands(entries: tuple[Command | Menu | None, ...]) -> Iterator[Command]:
@@ -277,4 +248,4 @@ def _commands(entries: tuple[Command | Menu | None, ...]) -> Iterator[Command]:
         yield from _commands(entry.entries) if isinstance(entry, Menu) else [entry]
 
 
-COMMANDS = {command.id: command for command in _commands(MENUS)}
+COMMANDS = {command.id: command for command in _commands((*MENUS, *_IN_NO_MENU))}

@@ -1,14 +1,15 @@
-"""The trials behind the stage: the band over seeds, and the exploration of a parameter.
+"""The trials behind the stage: the band over seeds, and the exploration of parameters.
 
 They follow the scenario. An edit drops the work on the old one at once, and the new work begins
 when the stage has drawn the new one, so it never holds up a picture or runs a broken scenario.
 """
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from balaf_gui.app.backdrop import Backdrop, labelled_pins
@@ -16,18 +17,21 @@ from balaf_gui.app.editor import Editor
 from balaf_gui.app.live_sweeps import LiveRunner, LiveSweep
 from balaf_gui.app.player import Player
 from balaf_gui.app.signals import EventLoop, Signal
+from balaf_gui.app.sweeping import SweepSession
 from balaf_gui.app.view import Page, ViewStore
 from balaf_gui.core.cache import Cache
-from balaf_gui.core.errors import BalafError, Place, dotted
+from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import beside
-from balaf_gui.core.spec import Parameter
 from balaf_gui.scenario.differences import leaves
 from balaf_gui.sweeps.exploration import (
+    TRIALS,
+    Explorable,
     Exploration,
+    explorable,
     position,
     value_at,
-    whole_range,
 )
+from balaf_gui.sweeps.plan import REPEATS, Plan
 from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.spread import A_PERSON, MIN_SEEDS, SeedTrials, Spread
 from balaf_gui.sweeps.summary import Summary
@@ -36,7 +40,6 @@ S = TypeVar("S", bound=LiveSweep[Any])
 
 _FIRST_PAINT = 0.3
 """The workers start this many seconds after the first snapshot, when it has been painted."""
-_UPRIGHT = ("y", "bottom", "top")
 
 
 def _spread(trials: SeedTrials) -> Spread | None:
@@ -54,15 +57,19 @@ class Explorer:
         """Recent sweeps are kept, so that undo brings back its band at once."""
         self._may_start = self._is_waiting = False
         self._shown: object = None
+        self.sweep = SweepSession(loop, self.changed.emit)
+        self._swept: object = None
+        """The sweep has more trials of this live exploration."""
         editor.opened.connect(self._open)
         editor.changed.connect(self._follow)
         player.drawn.connect(self._after_drawing)
-        view.watch(self._follow, "spread", "exploration", "scene")
+        view.watch(self._follow, "spread", "exploration", "scene", "page")
         self._open()
         self._follow()
 
     def close(self) -> None:
         self._runner.close()
+        self.sweep.close()
 
     @property
     def spread(self) -> Spread | None:
@@ -80,64 +87,77 @@ class Explorer:
             return
         why = self.live_spread and self.live_spread.problem
         if not self._view.state.spread:
-            why = "turn on View ▸ Spread over seeds."
+            why = "it is turned off."
         cause = why or f"it needs {MIN_SEEDS} seeds, so try again in a moment."
         self._player.failed.emit(BalafError(f"there is no band to pick a seed from: {cause}"))
 
-    def explore(self, place: Place, parameter: Parameter, *, as_second: bool = False) -> None:
-        before, path = self._view.state.exploration, dotted(place)
-        if before and before.paths == [path]:
-            self._view.change(exploration=None)
-            return
-        if self._editor.is_labelling:
-            self._player.failed.emit(BalafError(f"there is nothing to explore: {A_PERSON}"))
-            return
-        extent = None
-        if snapshot := self._player.snapshot:
-            canvas = snapshot.canvas
-            extent = canvas.y_range if parameter.name in _UPRIGHT else canvas.x_range
+    @property
+    def parameters(self) -> list[Explorable]:
+        snapshot = self._player.snapshot
+        if snapshot is None or self._editor.is_labelling:
+            return []
+        return explorable(self._editor.document.scenario, snapshot.canvas)
+
+    def explore(self, parameter: Explorable | None = None, *, as_second: bool = False) -> None:
+        """With no parameter, there is one axis fewer."""
+        before, document = self._view.state.exploration, self._editor.document
         try:
-            values = whole_range(self._editor.document, place, parameter, extent)
+            added = [parameter.axis(document)] if parameter else []
         except BalafError as error:
             self._player.failed.emit(error)
             return
-        axes = (*(before.axes[:1] if before and as_second else ()), (path, values))
-        measure = before.measure if before else "auto"
-        self._view.change(exploration=Exploration(axes, measure=measure), page=Page.STAGE)
+        axes = tuple(dict([*before.axes[:as_second], *added]).items())
+        trials, seed = TRIALS if axes else REPEATS, document.scenario.seed
+        exploration = Exploration(axes, trials, seed, before.measure)
+        self._view.change(exploration=exploration, page=Page.SWEEP)
 
     def show(self, **choices: Any) -> None:
         """Choose the exploration's `measure` or `learner`. Nothing runs again."""
-        if exploration := self._view.state.exploration:
-            self._view.change(exploration=replace(exploration, **choices))
+        self._view.change(exploration=replace(self._view.state.exploration, **choices))
 
-    def keep(self) -> None:
-        if exploration := self._view.state.exploration:
-            spec = exploration.spec(self._editor.document.scenario)
-            keys = spec.model_dump(mode="json", include={"trials", "measure", "plot", "axes"})
-            self._editor.edit(*((("sweep", key), value) for key, value in keys.items()))
+    def show_stated(self) -> None:
+        self._view.change(exploration=Exploration.stated_in(self._editor.document))
+
+    def sweep_into(self, folder: Path, trials: int, axes: Mapping[str, object]) -> None:
+        """Make the exploration the scenario's `[sweep]`, with these sizes, and run it in full."""
+        exploration, editor = self._view.state.exploration, self._editor
+        keys = exploration.spec(editor.document.scenario).model_dump(exclude_defaults=True)
+        presets = editor.document.scenario.sweep.presets or None
+        keys |= {"trials": trials, "axes": dict(axes), "presets": presets}
+        keys = {key: value for key, value in keys.items() if value}
+        editor.edit((("sweep",), keys), (("seed",), exploration.seed))
+        self._swept = self.live_exploration
+        self.sweep.start(Plan.full(editor.document), folder)
+
+    @property
+    def results(self) -> Results | None:
+        live = self.live_exploration
+        swept = self.sweep.results if live is self._swept else None
+        return (swept or live.latest) if live else None
 
     @property
     def summary(self) -> Summary | None:
-        exploration, live = self._view.state.exploration, self.live_exploration
-        if exploration is None or live is None or live.latest is None:
-            return None
-        return Summary.of(live.latest, exploration.spec(self._editor.document.scenario))
+        spec = self._view.state.exploration.spec(self._editor.document.scenario)
+        return Summary.of(self.results, spec) if self.results else None
 
     @property
-    def positions(self) -> list[float | None]:
-        exploration, scenario = self._view.state.exploration, self._editor.document.scenario
-        axes = exploration.axes if exploration else ()
-        return [position(values, value_at(scenario, path)) for path, values in axes]
+    def nearest_setting(self) -> int:
+        """Of the settings that have results, this one is most like the scenario on stage."""
+        scenario, setting = self._editor.document.scenario, 0
+        for path, values in self.results.plan.axes.items() if self.results else ():
+            setting = setting * len(values) + round(position(values, value_at(scenario, path)) or 0)
+        return setting
 
-    def put_on_stage(self, setting: int) -> None:
-        if trials := self.live_exploration and self.live_exploration.trials:
-            *changes, _seed = trials.plan.changes(setting, 0)
-            self._editor.edit(*changes)
+    def open_trial(self, setting: int, trial: int, learner: int) -> None:
+        if results := self.results:
+            self._editor.edit(*results.plan.changes(setting, trial))
+            self._view.change(page=Page.STAGE)
+            self._player.set_focus(learner)
             self._player.seek(self._editor.document.scenario.budget, beyond_the_end=True)
 
     def _open(self) -> None:
         self._kept = Cache(12)
-        self._view.change(exploration=Exploration.stated_in(self._editor.document.scenario))
+        self.show_stated()
 
     def _after_drawing(self) -> None:
         if self._player.snapshot and not (self._may_start or self._is_waiting):
@@ -151,18 +171,20 @@ class Explorer:
 
     def _follow(self) -> None:
         state, document = self._view.state, self._editor.document
-        explored = state.exploration
-        if explored and (self._editor.is_labelling or not all(map(self._exists, explored.paths))):
-            self._view.change(exploration=None)
+        explored, is_exploring = state.exploration, state.page is Page.SWEEP
+        is_stated = explored.paths == [*document.scenario.sweep.axes]
+        if not (is_stated or all(map(self._exists, explored.paths))):
+            self.show_stated()
             return
         self.live_spread = self.live_exploration = None
-        is_wanted = state.spread or (state.scene is not None and state.scene.needs_spread)
+        is_wanted = state.spread and not is_exploring
+        is_wanted |= state.scene is not None and state.scene.needs_spread
         if is_wanted and not self._editor.is_labelling:
             begin = partial(SeedTrials, document, is_live=True)
             self.live_spread = self._kept_for("spread", (), lambda: LiveSweep(begin, _spread))
-        if explored:
+        if is_exploring:
             self.live_exploration = self._kept_for(
-                repr((explored.axes, explored.trials)),
+                repr((explored.axes, explored.trials, explored.seed)),
                 explored.paths,
                 lambda: LiveSweep(
                     partial(explored.trials_of, document), lambda t: t.results.copy()
@@ -173,13 +195,15 @@ class Explorer:
         self.changed.emit()
 
     def _exists(self, path: str) -> bool:
-        scenario = self._editor.document.scenario
-        return path in scenario.sweep.presets or any(
-            fnmatchcase(leaf.path, path.removesuffix(".kind")) for leaf in leaves(scenario)
-        )
+        return any(leaf.path == path for leaf in leaves(self._editor.document.scenario))
 
     def _kept_for(self, name: str, varied: Sequence[str], make: Callable[[], S]) -> S:
         """Return the sweep of this scenario, whatever its seed and the varied parameters."""
+        spec = self._editor.document.scenario.sweep
+        for axis in spec.presets.keys() & {*varied}:
+            assigned = (spec.assignments(axis, value) for value in spec.presets[axis])
+            varied = [*varied, *(path for each in assigned for path, _ in each)]
+        varied = [path.removesuffix(".kind") for path in varied]
         patterns = ["seed", *varied, *(f"{path}.*" for path in varied)]
         fixed = [
             (leaf.path, leaf.value)

@@ -4,7 +4,8 @@ An answer becomes an entry of the recording, which is on disk before the run tak
 """
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from time import monotonic
 from typing import NamedTuple
 
@@ -26,9 +27,6 @@ from balaf_gui.recordings.entries import (
 from balaf_gui.recordings.recording import asked, name_of
 
 CLASS_KEYS = "123456789ACDEGHIJUVXO"
-_TYPE_AHEAD = 0.6
-"""A key that follows another within this many seconds waits for its card. A later one is
-impatience with a slow learner, and would answer a card that nobody has seen."""
 
 
 def answer_keys(classes: Sequence[str]) -> dict[Reply, str]:
@@ -56,8 +54,8 @@ class LabellingSession:
         self.shown: ShownCard | None = None
         self._reviewed: tuple[int, int] | None = None
         """The item under review, and the query at which it was picked."""
-        self._since = self._last_key = 0.0
-        self._ahead: deque[Reply] = deque()
+        self._since = 0.0
+        self._ahead: deque[Callable[[], object]] = deque()
         player.drawn.connect(self._refresh)
         editor.changed.connect(self._ahead.clear)
 
@@ -66,13 +64,14 @@ class LabellingSession:
         return self._player.snapshot.labelling if self._player.snapshot else None
 
     def answer(self, reply: Reply) -> None:
-        is_quick, self._last_key = monotonic() - self._last_key < _TYPE_AHEAD, monotonic()
+        self.in_turn(partial(self._answer, reply))
+
+    def in_turn(self, answer: Callable[[], object]) -> None:
+        """A key that is pressed while a card loads waits for that card."""
         if self._player.is_current:
-            self._answer(reply)
-        elif is_quick and self.labelling:
-            self._ahead.append(reply)
-        else:
-            self._last_key = 0.0
+            answer()
+        elif self.labelling:
+            self._ahead.append(answer)
 
     def review(self, item: int) -> None:
         self._reviewed = item, self._player.query
@@ -153,10 +152,10 @@ class LabellingSession:
                 file.is_finished = labelling.question is None
         self.changed.emit()
         if labelling and self._player.is_current:
-            if self._ahead and self.shown:
-                self._answer(self._ahead.popleft())
-                return
-            self._ahead.clear()
+            while self._ahead:
+                self._ahead.popleft()()
+                if not self._player.is_current:
+                    return
             file = editor.recording_file
             if labelling.unrecorded and not labelling.question and file and file.is_written_to:
                 self._record()  # No later answer will bring these steps into the file.

@@ -26,9 +26,6 @@ class Pinning:
         is_last = len(self._editor.document.pins) == 1
         self._editor.edit((("pins",) if is_last else ("pins", index), None))
 
-    def remove_all(self) -> None:
-        self._editor.edit((("pins",), None))
-
     def _add(self, opening: int, pin: Pin) -> None:
         pins = self._editor.document.pins
         if pin in pins or opening != self._editor.openings:

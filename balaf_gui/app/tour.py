@@ -26,7 +26,6 @@ class Exhibit(Enum):
     OWN_TASTES = auto()
     MACHINE_TASTES = auto()
     MAPS = auto()
-    DOORS = auto()
 
 
 class TourStep(NamedTuple):
@@ -97,14 +96,8 @@ STEPS = (
         Exhibit.MAPS,
         "The same data, the same oracle, two learners",
         "Each × is a wasted query. Watch where they pile up.",
-        "Here BALAF wastes {0} and Gibbs {1}. It does not always win: the gallery shows when not.",
+        "Here BALAF wastes {0} and Gibbs {1}. It does not always win: Home shows when not.",
         maps=(("belief", 0), ("belief", 1)),
-    ),
-    TourStep(
-        Exhibit.DOORS,
-        "Where to next?",
-        "A word with a dotted line, such as oracle, explains itself when you point at it.",
-        "The Help menu has the keys, the glossary and this tour.",
     ),
 )
 
@@ -153,8 +146,7 @@ class Tour:
 
     @property
     def snapshot(self) -> Snapshot:
-        query = _MAP_QUERIES if self.step.exhibit is Exhibit.DOORS else self.played
-        return self._session.snapshot(View(query, on_stage=(0, 1)))
+        return self._session.snapshot(View(self.played, on_stage=(0, 1)))
 
     @property
     def length(self) -> int:

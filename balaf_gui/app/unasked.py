@@ -1,5 +1,6 @@
 """Cards that no learner asked for: a spot check's, and an item that the person picked."""
 
+from functools import partial
 from typing import Literal, NamedTuple
 
 from balaf_gui.app.editor import Editor
@@ -69,8 +70,11 @@ class UnaskedCards:
         self._refresh()
 
     def answer(self, reply: Reply) -> None:
+        self._session.in_turn(partial(self._answer, reply))
+
+    def _answer(self, reply: Reply) -> None:
         card, data = self.card, self._player.data
-        if card and card.event and data and self._player.is_current:
+        if card and card.event and data:
             self._picked = None
             answers = ((card.item, name_of(reply, data)),)
             self._session.record(UnaskedEntry(event=card.event, answers=answers))

@@ -25,7 +25,7 @@ class Page(Enum):
     """A scene names its page as these are named, in lower case."""
 
     STAGE = "Stage"
-    SWEEP = "Sweep"
+    SWEEP = "Explore"
     DEBRIEF = "Debrief"
     OUTLOOK = "Is it working?"
     TREES = "Policy trees"
@@ -63,13 +63,11 @@ class ViewState:
     """Learners that are off stage have no curves and no lanes either."""
     plots: tuple[str, ...] | None = None
     """These kinds of plot are on stage, where they apply. None stands for the usual ones."""
-    why: bool = True
-    """The usual plots have the score, and the right-hand panel the formula. The window starts
-    without them."""
+    why: bool = False
+    """The usual plots have the score, and the right-hand panel the formula."""
     enlarged: str | None = None
     """While this plot does not apply to what is on stage, the whole stage is shown."""
     truth: bool = False
-    old_marks: bool = True
     viewport: Viewport = field(default_factory=Viewport)
     charts: Mapping[str, ChartView] = field(default_factory=dict)
     layout: Layout = field(default_factory=usual_layout)
@@ -77,9 +75,10 @@ class ViewState:
     spread: bool = False
     """Other seeds are run, for a band behind each curve. The window turns this on."""
     backdrop: Backdrop = field(default_factory=Backdrop)
-    exploration: Exploration | None = None
+    exploration: Exploration = field(default_factory=Exploration)
 
-    maps: bool = True
+    maps: bool = False
+    """A person who answers sees the maps beside the card."""
     set_up: bool = True
     side_panel: bool = True
     presenting: bool = False
@@ -119,7 +118,8 @@ class ViewState:
         return self.why or self.slow or self.lesson is not None
 
     def chosen_plots(self, snapshot: Snapshot) -> tuple[str, ...]:
-        return chosen_plots(snapshot, self.plots, with_score=self.explains)
+        named = ["score"] * self.explains + ["abstention"] * (self.lesson is not None)
+        return chosen_plots(snapshot, self.plots, named)
 
     @property
     def scene(self) -> Scene | None:

@@ -30,7 +30,7 @@ _IN_USE = (5, 32)
 
 
 def shipped(folder: str) -> Path:
-    """Find `resources` or `scenarios`: inside the package in a wheel, beside it in a checkout."""
+    """Find `resources`, `scenarios` or `docs`: inside the package in a wheel, else beside it."""
     inside = _PACKAGE / folder
     return inside if inside.is_dir() else _PACKAGE.parent / folder
 

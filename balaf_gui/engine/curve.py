@@ -27,7 +27,10 @@ class Curve(NamedTuple):
     """This is the scenario's metric, if that is not accuracy."""
     wasted: Floats
     auac: Floats
-    """Each entry is 100 × the mean accuracy up to that query, counting those thinned out."""
+    """Each entry is 100 × the mean accuracy up to that query, counting those thinned out.
+
+    The last is the run's own AUAC, which covers the whole budget if it reached its goal.
+    """
 
     @classmethod
     def of(cls, run: Run) -> "Curve":
@@ -35,6 +38,7 @@ class Curve(NamedTuple):
         wasted = np.cumsum([0.0, *(query.reply is ABSTAIN for query in run.queries)])
         means = np.cumsum(accuracy[1:]) / np.arange(1, len(accuracy))
         auac = 100 * np.concatenate([accuracy[:1], means])
+        auac[-1] = run.area(run.curve)
         queries = thinned(len(run.queries))
         kept = queries.astype(np.intp)
         return cls(queries, accuracy[kept], wasted[kept], auac[kept])
@@ -42,10 +46,6 @@ class Curve(NamedTuple):
     def at(self, measure: str, queries: Floats) -> Floats:
         """Return "accuracy", "wasted", "auac" or "queries" after these queries.
 
-        A run that has ended keeps its accuracy. Between thinned points it is interpolated.
+        A run that has ended keeps its values. Between thinned points it is interpolated.
         """
-        values: Floats = np.interp(queries, self.queries, getattr(self, measure))
-        if measure == "auac":
-            beyond = np.maximum(queries - self.queries[-1], 0) / np.maximum(queries, 1)
-            return values + beyond * (100 * self.accuracy[-1] - values)
-        return values
+        return np.asarray(np.interp(queries, self.queries, getattr(self, measure)))

@@ -244,7 +244,7 @@ class Run:
     @property
     def auac(self) -> float:
         """It covers the queries made, or the whole budget if the learner reached its goal."""
-        return self._area(self.accuracies)
+        return self.area(self.accuracies)
 
     @property
     def curve(self) -> list[float]:
@@ -260,7 +260,7 @@ class Run:
         if isinstance(tracker := self._up_to_date(), ConfusionTracker):
             for metric in OF_CONFUSION:
                 curve = tracker.curve_of(metric, len(self.queries))
-                found |= {metric: curve[-1], AREAS[metric]: self._area(curve)}
+                found |= {metric: curve[-1], AREAS[metric]: self.area(curve)}
         return found
 
     def classifier_at(self, query: int) -> Classifier | None:
@@ -271,7 +271,7 @@ class Run:
         """A room puts off measuring until a curve is read."""
         return self._tracker
 
-    def _area(self, curve: list[float]) -> float:
+    def area(self, curve: list[float]) -> float:
         return auac(curve, self.budget if self.stop and self.stop.kind in DONE else 0)
 
     def _replay(self, step: Step) -> Query:

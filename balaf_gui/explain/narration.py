@@ -40,8 +40,35 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
             known, knower = isolated(snapshot.region_names[region]), snapshot.owner_of(region)
             change = f"{isolated(knower) or 'it'} now knows {known}"
             reply += f" Epiphany: {f'you now know “{known}”' if by_hand else change}."
-    wasted = f"{frame.wasted[-1]:,} of {count:,} wasted."
-    return f"Query {count:,}: {deed}. {reply} {wasted}{ending}"
+            reply += wrong_rulings(snapshot)
+    return f"Query {count:,}: {deed}. {reply} {waste(snapshot, learner)}.{ending}"
+
+
+def waste(snapshot: Snapshot, learner: int) -> str:
+    """Count the ⊥. One person's are counted as in their debrief: as given, before any epiphany."""
+    frame, labelling = snapshot.frames[learner], snapshot.labelling
+    if labelling is None or labelling.replay.is_room:
+        return f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
+    replies = [*labelling.replay.first_replies.values()]
+    if snapshot.query < labelling.edge:
+        replies = [query.reply for query in frame.queries]
+    return f"{sum(reply is ABSTAIN for reply in replies):,} of {len(replies):,} not known"
+
+
+def wrong_rulings(snapshot: Snapshot) -> str:
+    """In a game with a hidden rule, name the person's groups that break it."""
+    data, words = snapshot.canvas.data, ""
+    for group in (
+        snapshot.labelling.replay.groups if snapshot.labelling and data.raw.solution else ()
+    ):
+        truths = {
+            item: (own := data.block_of(item)).labels[item - own.first] for item in group.labels
+        }
+        if wrong := sum(truths[item] != label for item, label in group.labels.items()):
+            words += (
+                f" Your ruling on “{isolated(group.name)}” is wrong for {wrong} of {len(truths)}."
+            )
+    return words
 
 
 def addressee(labeller: str) -> str:

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from balaf_gui.core.data import NO_CLASS, Card
-from balaf_gui.core.events import SOLE_LABELLER, Stopped
+from balaf_gui.core.events import DONE, SOLE_LABELLER, Stopped
 from balaf_gui.core.measures import auac
 from balaf_gui.core.progress import Progress, part_of, silent
 from balaf_gui.engine.history import History
@@ -74,8 +74,10 @@ class Snapshot:
         return card._replace(title="") if self.labelling and not (self.truth or card.text) else card
 
     def auac(self, learner: int) -> float:
-        """Return the AUAC up to this query, even for a learner that stopped sooner."""
-        return auac(self.frames[learner].accuracies.tolist(), self.query)
+        """Return the AUAC that a report would give, were the run to end at this query."""
+        frame = self.frames[learner]
+        is_done = frame.stop and frame.stop.kind in DONE
+        return auac(frame.accuracies.tolist(), self.scenario.budget if is_done else 0)
 
     @property
     def is_over(self) -> bool:

@@ -8,24 +8,35 @@ from balaf_gui.core.words import counted, isolated
 from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.debrief import Debrief
 from balaf_gui.explain.epiphanies import OwnEpiphany
-from balaf_gui.explain.narration import mention
+from balaf_gui.explain.narration import mention, wrong_rulings
 from balaf_gui.explain.predictors import strongest
 from balaf_gui.explain.tray import piles
 
 _MAX_NAMED = 3
 
 
-def story(debrief: Debrief) -> list[str]:
-    """Return a few sentences. A hidden rule is revealed after an epiphany, or at the end."""
+def headline(debrief: Debrief) -> str:
+    """Sum it up. A hidden rule is revealed after an epiphany, or at the end."""
     labelling, data = debrief.snapshot.labelling, debrief.snapshot.canvas.data
     if not (labelling and debrief.answers):
+        return ""
+    words = f"You didn't know {debrief.abstentions} of {counted(debrief.answers, 'item')}"
+    if count := debrief.epiphanies:
+        words += f", and had {count} epiphan{'y' if count == 1 else 'ies'}"
+    words += f".{wrong_rulings(debrief.snapshot)}"
+    is_revealed = data.raw.solution and (debrief.moments or labelling.question is None)
+    return f"{words} {data.raw.solution}" if is_revealed else words
+
+
+def story(debrief: Debrief) -> list[str]:
+    if not (debrief.snapshot.labelling and debrief.answers):
         return []
     told = [_hesitation(debrief)]
     if debrief.abstentions:
         told += [_change(debrief), _wait(debrief)]
-    if data.raw.solution and (debrief.moments or labelling.question is None):
-        told.append(data.raw.solution)
-    return told
+    pairs = zip(debrief.seconds, ("give a class", "say “I don't know”"), strict=True)
+    times = _listed(f"{time:.1f} s to {deed}" for time, deed in pairs if time is not None)
+    return [*told, f"You took a median of {times}."]
 
 
 def effect(epiphany: OwnEpiphany, data: Dataset) -> str:

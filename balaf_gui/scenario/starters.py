@@ -1,14 +1,11 @@
 """Edits that put a new kind into a scenario, with values that make it do something at once."""
 
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import Place
 from balaf_gui.core.files import files_in
-from balaf_gui.core.spec import Catalogue, Parameter, Slider, Spec, parameters
+from balaf_gui.core.spec import parameters
 from balaf_gui.datasets import DATASETS
 from balaf_gui.learners import LEARNERS
 from balaf_gui.oracles import ORACLES
@@ -89,50 +86,3 @@ def _companions(scenario: ScenarioSpec, kind: str) -> list[tuple[Place, object]]
         now = scenario.oracle.kind
         dropped["oracle", "kind"] = "perfect" if oracle == now else now
     return list({**dropped, **DATASETS[kind].companions}.items())
-
-
-def possible_axes(scenario: ScenarioSpec) -> list[tuple[str, str, list[object]]]:
-    """List the path, the title and some values of each parameter that a sweep could vary."""
-    owners: list[tuple[str, str, Spec]] = [
-        ("dataset.", "Dataset: ", scenario.dataset),
-        ("oracle.", "Oracle: ", scenario.oracle),
-    ]
-    if isinstance(scenario.oracle, Crowd):
-        for index, (name, labeller) in enumerate(scenario.oracle.by_name.items()):
-            owners.append((f"oracle.labellers.{index}.", f"{name}: ", labeller))
-    owners += [("learners.*.", "Learners: ", learner) for learner in scenario.learners]
-    owners += [
-        ("model.", "Model: ", scenario.model),
-        ("model.classifier.", "Classifier: ", scenario.model.classifier),
-        ("model.abstention_classifier.", "Model of ⊥: ", scenario.model.abstention_classifier),
-    ]
-    axes: dict[str, tuple[str, list[Any]]] = {}
-    for prefix, heading, spec in owners:
-        for parameter in parameters(type(spec)).values():
-            if not scenario.learners_use(parameter.name):
-                continue
-            if values := _some_values(parameter, getattr(spec, parameter.name)):
-                axes[prefix + parameter.name] = heading + parameter.label, values
-    budgets = [max(scenario.budget // 2, 1), scenario.budget + (scenario.budget == 1)]
-    axes["budget"] = "Budget", budgets
-    return [(path, title, values) for path, (title, values) in axes.items()]
-
-
-def _some_values(parameter: Parameter, now: Any) -> list[Any]:
-    low, high = parameter.bound("ge") or parameter.bound("gt") or 0, parameter.bound("le")
-    if (catalogue := parameter.marker(Catalogue)) and catalogue.by_name:
-        return list(catalogue)
-    if parameter.name == "representation":  # A suggested sweep needs no download.
-        return list(dict.fromkeys(["raw", "auto", now]))
-    if parameter.type is bool:
-        return [] if parameter.name in ("unlabelled", "start_from_labels") else [False, True]
-    if parameter.type not in (int, float) or high is None:
-        return [option for option in parameter.options if option not in ("auto", "same")]
-    if (slider := parameter.marker(Slider)) and slider.log_from:
-        spread = np.geomspace(max(slider.log_from, high / 64), high, 4)
-    elif slider:
-        spread = np.linspace(0.1, 0.9, 5) * (high if high <= 0.5 else 1)
-    else:
-        spread = np.array([0.25, 1, 4]) * (now or (100 if parameter.type is int else 1))
-    rounded = (parameter.type(float(f"{value:.3g}")) for value in spread.clip(low, high))
-    return list(dict.fromkeys(rounded))

@@ -1,68 +1,93 @@
-"""What one or two parameters do: the values to try, and an order from coarse to fine."""
+"""What none, one or two parameters do: the values to try, and an order from coarse to fine."""
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from balaf_gui.core.arrays import Span
 from balaf_gui.core.errors import BalafError, Place, dotted
-from balaf_gui.core.spec import Advanced, Drawn, Parameter, Slider
+from balaf_gui.core.spec import Drawn, Parameter, Slider
+from balaf_gui.explain.canvas import Canvas
+from balaf_gui.learners.epical_showing import EpicalShowing
+from balaf_gui.learners.pool_spec import BalafSpec, PoolSpec
+from balaf_gui.oracles.shapes import Interval
 from balaf_gui.scenario.differences import leaves
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
 from balaf_gui.scenario.schema import NOT_RESULTS, ScenarioSpec, SweepSpec
 from balaf_gui.sweeps.driver import Trials
 from balaf_gui.sweeps.labels import MIN_FOR_A_BAND
-from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.plan import REPEATS, Plan
 from balaf_gui.sweeps.summary import Summary
 
 POINTS = 9
 TRIALS = 30
 _WIDE = 30
+_UPRIGHT = ("y", "bottom", "top")
 _WHOLE_RANGE = 100
 """Bounds that are further apart are only limits, so the values lie around the current one."""
 
 
+Axis = tuple[str, tuple[Any, ...]]
+"""A path, with the values that it takes."""
+
+
 @dataclass(frozen=True)
 class Exploration:
-    """This says which parameters are explored beside the stage, and what is shown of them."""
+    """The parameters that the window varies, and what it shows of them. With none, only seeds."""
 
-    axes: tuple[tuple[str, tuple[Any, ...]], ...]
-    """Each path comes with its values. They stay put while the parameter moves among them."""
-    trials: int = TRIALS
+    axes: tuple[Axis, ...] = ()
+    """The values and the first seed stay put while the scenario moves among them."""
+    trials: int = REPEATS
+    seed: int = 0
     measure: str = "auto"
     learner: int | None = None
     """A heat map shows this learner's measure, or else who wins."""
 
     @classmethod
-    def stated_in(cls, scenario: ScenarioSpec) -> "Exploration | None":
-        """Return the heat map that a scenario's `[sweep]` table asks for."""
-        spec = scenario.sweep
-        with suppress(BalafError):  # The Sweep tab reports a bad path.
-            axes = tuple((dotted(parse_place(path)), values) for path, values in spec.axes.items())
-            if is_heat_map(spec, spec.axes):
-                return cls(axes, spec.trials, spec.measure)
-        return None
+    def of(cls, plan: Plan) -> "Exploration":
+        scenario = plan.document.scenario
+        return cls(tuple(plan.axes.items()), plan.trials, scenario.seed, scenario.sweep.measure)
+
+    @classmethod
+    def stated_in(cls, document: Document) -> "Exploration":
+        """Return a quick version of the scenario's `[sweep]`, or its repeats if it has no axes."""
+        spec, preview = document.scenario.sweep, Plan.preview(document)
+        trials = spec.preview_trials or max(preview.trials, min(spec.trials, TRIALS))
+        return cls.of(replace(preview, trials=trials) if spec.axes else Plan.repeats(document))
 
     @property
     def paths(self) -> list[str]:
         return [path for path, _ in self.axes]
 
     def trials_of(self, document: Document) -> Trials:
-        """The seeds count from 0, as those of the band do."""
-        plan = Plan(document.edited([(("seed",), 0)]), self.trials, dict(self.axes))
-        return Trials(plan, coarse_to_fine(plan))
+        plan = Plan(document.edited([(("seed",), self.seed)]), self.trials, dict(self.axes))
+        return Trials(plan, coarse_to_fine(plan) if self.axes else None)
 
     def spec(self, scenario: ScenarioSpec) -> SweepSpec:
         """Return the `[sweep]` table that gives the same picture."""
-        if self.axes == tuple(scenario.sweep.axes.items()):
+        if self.paths in ([], [*scenario.sweep.axes]):
             return scenario.sweep.model_copy(update={"measure": self.measure})
-        keys = {"axes": dict(self.axes), "trials": self.trials, "measure": self.measure}
-        keys |= {"plot": "heat-map" if len(self.axes) == 2 else "curves", "summary": "mean"}
-        return SweepSpec.model_validate(keys)
+        plot = "heat-map" if len(self.axes) == 2 else "curves"
+        return SweepSpec.model_validate({"measure": self.measure, "plot": plot, "summary": "mean"})
+
+
+class Explorable(NamedTuple):
+    title: str
+    path: str
+    help: str
+    candidates: Callable[[], list[Any]]
+
+    def axis(self, document: Document) -> Axis:
+        """Keep the candidates that this scenario can take."""
+        valid = [value for value in self.candidates() if _is_valid(document, self.path, value)]
+        values = tuple(value for at, value in enumerate(valid) if value not in valid[:at])
+        if len(values) < 2:
+            raise BalafError(f"{self.title} can take no other value here.")
+        return self.path, values
 
 
 def is_heat_map(spec: SweepSpec, axes: Collection[str]) -> bool:
@@ -71,23 +96,65 @@ def is_heat_map(spec: SweepSpec, axes: Collection[str]) -> bool:
 
 def can_explore(place: Place, parameter: Parameter) -> bool:
     has_range = parameter.type in (int, float, bool) or bool(parameter.options)
-    return has_range and not parameter.is_list and place[0] not in (*NOT_RESULTS, "seed", "metric")
+    is_plain = not (parameter.is_list or parameter.marker(Drawn))
+    return has_range and is_plain and place[0] not in (*NOT_RESULTS, "seed", "metric")
 
 
-def explorable(scenario: ScenarioSpec) -> Iterator[tuple[str, Place, Parameter]]:
-    """Yield the title, the place and the declaration of each main parameter that has a range."""
-    for leaf in leaves(scenario):
-        place, parameter = parse_place(leaf.path), leaf.parameter
-        is_folded = parameter.marker(Advanced) or parameter.marker(Drawn) or "model" in place[1:]
-        is_idle = place[:-1] == ("model",) and not scenario.model.uses(parameter.name)
-        is_idle |= not scenario.learners_use(parameter.name)
-        if can_explore(place, parameter) and not (leaf.is_table or is_folded or is_idle):
-            owner = str(place[0]).capitalize()
-            if place[0] == "learners":
-                owner = scenario.captions[int(place[1])]
-            elif len(place) > 3 and isinstance(place[-2], int):
-                owner = f"{str(place[-3]).removesuffix('s').capitalize()} {place[-2] + 1}"
-            yield f"{owner}: {parameter.label}" if place[1:] else parameter.label, place, parameter
+def explorable(scenario: ScenarioSpec, canvas: Canvas) -> list[Explorable]:
+    """List the parameters that have a range and can change a result, the oracle's first."""
+    found = []
+    for path, parameter, value, is_table in leaves(scenario):
+        place = parse_place(path)
+        owner = scenario.captions[int(place[1])] if place[:1] == ("learners",) and place[1:] else ""
+        if len(place) > 2 and not owner and (at := [k for k in place if isinstance(k, int)]):
+            kind = str(place[len(place) - 2 - place[::-1].index(at[-1])])
+            owner = f"{kind.removesuffix('s').capitalize()} {at[-1] + 1}"
+        owner = owner or str(place[0]).capitalize()
+        if is_table and isinstance(region := value_at(scenario, path), Interval):
+            for name, tried in (("place", _places), ("width", _widths)):
+                about = f"Each value is the whole region. Only its {name} changes."
+                values = partial(tried, region, canvas.x_range)
+                found.append(Explorable(f"{owner}: its {name}", path, about, values))
+        elif can_explore(place, parameter) and _matters(scenario, canvas, place):
+            extent = canvas.y_range if parameter.name in _UPRIGHT else canvas.x_range
+            title = f"{owner}: {parameter.label}" if place[1:] else parameter.label
+            values = partial(_candidates, parameter, value, extent)
+            found.append(Explorable(title, path, parameter.help, values))
+    return sorted(
+        found, key=lambda each: (not each.path.startswith("oracle"), "." not in each.path)
+    )
+
+
+def _matters(scenario: ScenarioSpec, canvas: Canvas, place: Place) -> bool:
+    name, learners, model = str(place[-1]), scenario.learners, scenario.model
+    if name == "representation":
+        return not canvas.data.is_generated
+    if place[0] == "model":
+        kernels = model.kernel, model.abstention_kernel
+        has_rbf = "rbf" in kernels or (model.kernel == "auto" and bool(canvas.data.axes))
+        user = BalafSpec if "abstention" in dotted(place) else PoolSpec
+        is_used = any(isinstance(each, user) for each in learners) and model.uses(name)
+        return is_used and (has_rbf or name != "gamma")
+    if name == "glance":
+        return any(isinstance(each, EpicalShowing) for each in learners)
+    return scenario.learners_use(name) and not {"model", "fork"} & {*place}
+
+
+def _places(region: Interval, extent: Span) -> list[Any]:
+    width = region.high - region.low
+    lows = np.linspace(extent[0], extent[1] - width, POINTS)
+    return [_interval(region, low, low + width) for low in lows]
+
+
+def _widths(region: Interval, extent: Span) -> list[Any]:
+    middle = (region.low + region.high) / 2
+    halves = np.linspace(0.05, 0.45, POINTS) * (extent[1] - extent[0])
+    return [_interval(region, middle - half, middle + half) for half in halves]
+
+
+def _interval(region: Interval, low: float, high: float) -> dict[str, Any]:
+    ends = {"low": _rounded(low, digits=3), "high": _rounded(high, digits=3)}
+    return {"kind": region.kind, **region.model_dump(exclude_none=True), **ends}
 
 
 def value_at(scenario: ScenarioSpec, path: str) -> Any:
@@ -102,18 +169,6 @@ def value_at(scenario: ScenarioSpec, path: str) -> Any:
         else:
             value = getattr(value, key, None)
     return value
-
-
-def whole_range(
-    document: Document, place: Place, parameter: Parameter, extent: Span | None = None
-) -> tuple[Any, ...]:
-    """Return values along a parameter's range. `extent` is the data's, for a coordinate."""
-    path = dotted(place)
-    tried = _candidates(parameter, value_at(document.scenario, path), extent)
-    values = tuple(value for value in dict.fromkeys(tried) if _is_valid(document, path, value))
-    if len(values) < 2:
-        raise BalafError(f"{parameter.title} can take no other value here.")
-    return values
 
 
 def position(values: Sequence[Any], now: Any) -> float | None:
@@ -164,7 +219,7 @@ def _depths(count: int) -> list[int]:
     return depths
 
 
-def _candidates(parameter: Parameter, now: Any, extent: Span | None) -> list[Any]:
+def _candidates(parameter: Parameter, now: Any, extent: Span) -> list[Any]:
     if parameter.type is bool or parameter.options:
         return list(parameter.options or (False, True))
     least, above, high = parameter.bound("ge"), parameter.bound("gt"), parameter.bound("le")
@@ -174,9 +229,7 @@ def _candidates(parameter: Parameter, now: Any, extent: Span | None) -> list[Any
         steps = np.geomspace(slider.log_from, high or 1, POINTS - has_zero)
         values = [0.0] * has_zero + [float(f"{step:.1g}") for step in steps[:-1]] + [steps[-1]]
     elif low is None:
-        reach = max(abs(now or 0), 1)
-        start, stop = extent or (-2 * reach, 2 * reach)
-        values = [*np.linspace(start, stop, POINTS)]
+        values = [*np.linspace(*extent, POINTS)]
     elif high is not None and high - low <= _WHOLE_RANGE and least == 0:
         values = [*np.linspace(low, high, POINTS)]
     else:
@@ -186,8 +239,8 @@ def _candidates(parameter: Parameter, now: Any, extent: Span | None) -> list[Any
     return [round(v) if parameter.type is int else _rounded(v, low, high) for v in values]
 
 
-def _rounded(value: float, *bounds: float | None) -> float:
-    return float(value) if value in bounds else round(float(f"{value:.2g}"), 12)
+def _rounded(value: float, *bounds: float | None, digits: int = 2) -> float:
+    return float(value) if value in bounds else round(float(f"{value:.{digits}g}"), 12)
 
 
 def _is_valid(document: Document, path: str, value: object) -> bool:

@@ -1,11 +1,11 @@
 import pytest
+from balaf_gui.ui.teaching.presenting.own_lessons import own_lessons
 from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, QSettings, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from balaf_gui.lessons.lesson import Lesson, lessons
-from balaf_gui.ui.teaching.presenting.own_lessons import own_lessons
 
 Key, Left, Ctrl = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 TEXT = 'format = 2\nlesson = "Mine"\n' + "".join(

@@ -77,7 +77,8 @@ class AbstentionColouring(Colouring):
     def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         assert layers.abstention is not None
         notes = _whose(layers, _NOTES[layers.abstention.source])
-        return ColourScale(("r̃(x)",), "0", "1", _ramp(theme.current().abstain, dots, 0.62), notes)
+        ends = ("knows", "doesn't know") if dots else ("0", "1")
+        return ColourScale(("r̃(x)",), *ends, _ramp(theme.current().abstain, dots, 0.62), notes)
 
     def shares(self, layers: Layers) -> Floats:
         assert layers.abstention is not None

@@ -59,7 +59,7 @@ def labels(canvas: Canvas, area: QRectF, viewport: Viewport) -> list[ItemLabel]:
     room = _MOST_COVERED * (1.4 if is_close else 1) * area.width() * area.height()
     kept: list[ItemLabel] = []
     for label in (_items if is_close else _names)(canvas, area, viewport):
-        gap = 3 if label.words else (area.width() * area.height()) ** 0.5 / (70 if is_close else 30)
+        gap = 3 if label.words else (area.width() * area.height()) ** 0.5 / (70 if is_close else 60)
         wider = label.place.adjusted(-gap, -gap, gap, gap)
         if not any(wider.intersects(other.place) for other in kept):
             room -= label.place.width() * label.place.height()
@@ -99,7 +99,7 @@ def _paint_picture(painter: QPainter, place: QRectF, ink: Floats) -> None:
 def _names(canvas: Canvas, area: QRectF, viewport: Viewport) -> Iterator[ItemLabel]:
     size = _font_size(area, viewport)
     width_of = partial(painting.width_of, font=theme.font(size))
-    said = set()
+    said, dots = set(), _pixels(canvas, area, viewport, canvas.pool[canvas.drawn])
     for position, words, item in canvas.landmarks:
         x, y = _pixels(canvas, area, viewport, np.array(position))
         name = " · ".join(map(isolated, words))
@@ -111,7 +111,23 @@ def _names(canvas: Canvas, area: QRectF, viewport: Viewport) -> Iterator[ItemLab
             place = QRectF(0, 0, side, side)
             if name:
                 place = QRectF(0, 0, min(width_of(name) + 6, 0.7 * area.width()), size + 4)
-            yield ItemLabel(_centred(place, x, y, area), name, item)
+            yield ItemLabel(
+                _beside(place, x, y, area, dots) if name else _centred(place, x, y, area),
+                name,
+                item,
+            )
+
+
+def _beside(place: QRectF, x: float, y: float, area: QRectF, dots: Floats) -> QRectF:
+    """Put a name above or below its cluster, as near as it can be while it covers few items."""
+
+    def cost(shift: int) -> float:
+        box = _centred(place, x, y + shift, area)
+        inside = (dots >= box.topLeft().toTuple()) & (dots <= box.bottomRight().toTuple())
+        return float(inside.all(axis=1).mean() + abs(shift) / area.height() / 12)
+
+    reach = int(area.height() / 6)
+    return _centred(place, x, y + min(range(-reach, reach + 1, 3), key=cost), area)
 
 
 def _items(canvas: Canvas, area: QRectF, viewport: Viewport) -> Iterator[ItemLabel]:
@@ -150,4 +166,4 @@ def _font_size(area: QRectF, viewport: Viewport) -> int:
 
 
 def _picture_side(area: QRectF) -> int:
-    return int(np.clip((area.width() * area.height()) ** 0.5 / 16, 12, 34))
+    return int(np.clip((area.width() * area.height()) ** 0.5 / 13, 12, 36))

@@ -29,7 +29,7 @@ _REACH = 14
 _SNAP = 4
 """In a large pool, an item of the sample wins within this many pixels, since it has numbers."""
 _FRESH = 10
-"""The marks of this many latest queries neither fade nor hide."""
+"""The marks of this many latest queries do not fade."""
 _OPACITIES = np.interp(np.arange(LATEST), (_FRESH, 50, LATEST), (1.0, 0.55, 0.3)).round(2)
 
 
@@ -203,7 +203,7 @@ class Map(ABC):
         room = (self.area.width() * self.area.height()) ** 0.5
         size = max(min(max(room / 24, 6), 11), min(room / 40, 15)) * self.mark_size
         size = min(size, max(room / 22, 4)) if self.is_small else size
-        last, most = len(frame.queries) - 1, LATEST if self.view.old_marks else _FRESH
+        last, most = len(frame.queries) - 1, LATEST
         crowded = max(self.zoom * room / 2.6 / min(max(last + 1, 1), most) ** 0.5, 5)
         if self.colouring is not SCORE:
             for label, positions in frame.given.items():

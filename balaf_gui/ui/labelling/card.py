@@ -20,7 +20,6 @@ from balaf_gui.ui.widgets.painting import ink_image
 
 _MAX_CELLS = 500
 _MAX_DOTS = 1500
-_HINTS = 4
 _SHORT = 220
 _NOTE = 18
 _NEW = "New examples, in gold. What do they settle?"
@@ -29,10 +28,10 @@ _NEW = "New examples, in gold. What do they settle?"
 class CardView(QFrame):
     def __init__(self, *, is_small: bool = False) -> None:
         super().__init__()
-        self._is_small, self.shows_hints = is_small, False
+        self._is_small = is_small
         self.setProperty("role", "card")
         self.setAccessibleName("The item to answer")
-        self.title = label(role="heading" if is_small else "title", wrap=True)
+        self.title = label(role="heading" if is_small else "display", wrap=True)
         self.recall = label(role="recall", wrap=True)
         self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName("The text of the item")
@@ -62,16 +61,14 @@ class CardView(QFrame):
         self.text.setVisible(bool(card.text))
         if card.text != self.text.toPlainText():
             self.text.setPlainText(card.text)
-        pixels = theme.zoomed(13 if self._is_small else 19 if len(card.text) < _SHORT else 15)
+        pixels = theme.zoomed(13 if self._is_small else 26 if len(card.text) < _SHORT else 17)
         if self.text.styleSheet() != (look := f"border: none; padding: 0; font-size: {pixels}px;"):
             self.text.setStyleSheet(look)
         self.picture.display(card.image)
-        usual = _usual_values(snapshot.canvas.data) if self.shows_hints else {}
-        cells = card.cells[:_MAX_CELLS]
-        self.cells.display([line for cell in cells for line in (cell, *usual.get(cell[0], ()))])
+        self.cells.display(card.cells[:_MAX_CELLS])
         self._rows.setVisible(bool(card.cells) and not is_point)
         self.point.setVisible(is_point)
-        self.point.display(partial(_paint_point, snapshot, item, self.shows_hints))
+        self.point.display(partial(_paint_point, snapshot, item))
         labelling = snapshot.labelling
         is_asked = labelling and labelling.question and labelling.question.item == item
         group = labelling.recalled if labelling and is_asked and not self._is_small else None
@@ -84,23 +81,7 @@ def _reminder(group: RuledGroup, classes: tuple[str, ...]) -> str:
     return f"★ This resembles your group “{isolated(group.name)}”, which you ruled {ruled}."
 
 
-def _usual_values(data: Dataset) -> dict[str, list[tuple[str, str]]]:
-    data = data.raw
-    if data.test.points.is_sparse:
-        return {}
-    raw, labels = data.unscaled(data.test.points).matrix, data.test.labels
-    medians = {data.classes[c]: np.median(raw[labels == c], axis=0) for c in np.unique(labels)}
-    return {
-        feature: [
-            (f"· usual for {isolated(name)}", f"{own[k]:.4g}") for name, own in medians.items()
-        ]
-        for k, feature in enumerate(data.feature_names[:_MAX_CELLS])
-    }
-
-
-def _paint_point(
-    snapshot: Snapshot, asked: int, shows_hints: bool, painter: QPainter, area: QRectF
-) -> None:
+def _paint_point(snapshot: Snapshot, asked: int, painter: QPainter, area: QRectF) -> None:
     if (labelling := snapshot.labelling) is None:
         return
     canvas, colours = snapshot.canvas, theme.current()
@@ -124,11 +105,6 @@ def _paint_point(
             painting.write(painter, axis, f"{end:.3g}", theme.font(), colours.quiet, align)
     for item, reply in labelling.replay.answers.items():
         symbols.marks(painter, reply, pixels(np.array([canvas.position(item)])), 11)
-    if shows_hints and (known := canvas.data.test.positions) is not None:
-        known = np.pad(known, ((0, 0), (0, 2 - known.shape[1])))
-        for each in range(len(canvas.data.classes)):
-            own = pixels(known[canvas.data.test.labels == each][:_HINTS])
-            symbols.marks(painter, each, own, 17, among_dots=True)
     x, y = pixels(np.array([canvas.position(asked)]))[0]
     symbols.ring(painter, x, y, 12)
     symbols.dot(painter, x, y, 5, colours.ink)

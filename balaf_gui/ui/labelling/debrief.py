@@ -1,16 +1,16 @@
 """The debrief: the story of a person's answers, and what the learner thinks of them."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.debrief import Debrief
-from balaf_gui.explain.story import story
+from balaf_gui.explain.story import headline, story
 from balaf_gui.explain.styles import LineStyle
 from balaf_gui.ui.charts import legend
 from balaf_gui.ui.charts.chart_data import ChartData, Marks, Scale, Series
@@ -24,26 +24,8 @@ from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.controls import column, label, row
 from balaf_gui.ui.widgets.tabs import TabbedPages
 
-_TILE = 78
 _GAP = 22
 _TITLE = 40
-
-
-def figures(debrief: Debrief) -> list[tuple[str, str, str]]:
-    """Return each tile's title, its number and a note on where that comes from."""
-    labels, unknown = ("–" if time is None else f"{time:.1f} s" for time in debrief.seconds)
-    count, beta = debrief.abstentions, debrief.beta
-    epiphanies = f"{debrief.epiphanies} epiphan{'y' if debrief.epiphanies == 1 else 'ies'}"
-    basis = "It needs at least one ⊥."
-    if beta:
-        basis = f"95%: {beta.low:.2f} to {beta.high:.2f} · {epiphanies} in {count} ⊥"
-    share = f"{count / debrief.answers:.0%}"
-    return [
-        ("You didn't know", share, f"{count} of {debrief.answers} items"),
-        ("Time to give a class", labels, "the median"),
-        ("Time to say ⊥", unknown, "the median"),
-        ("Your epiphany chance β", f"{beta.value:.2f}" if beta else "–", basis),
-    ]
 
 
 class DebriefView(QWidget):
@@ -51,50 +33,58 @@ class DebriefView(QWidget):
         super().__init__()
         self.setAccessibleName("The debrief")
         self.debrief: Debrief | None = None
-        self.story = label(role="sentence", wrap=True)
+        self.headline, self.story = (
+            label(role="title", wrap=True),
+            label(role="sentence", wrap=True),
+        )
         self.crowd, self.maps = CrowdVotesView(), BeforeAndAfter()
-        self.portrait = Portrait("What the learner thinks of you")
+        self.map = Portrait("Where the learner expects you not to know", _draw_map)
+        self.portrait = Portrait(
+            "What predicts your ⊥, and your accuracy", _draw_signs, _draw_curves
+        )
+        self._details = QWidget()
+        column(self.story, self.portrait, on=self._details, gap=12).setStretch(1, 1)
         pages = {
-            "How the crowd answered": self.crowd,
+            "Your map": self.map,
             "Before and after your epiphany": self.maps,
-            "What the learner thinks of you": self.portrait,
+            "How the crowd answered": self.crowd,
+            "In detail": self._details,
         }
         self.pages = TabbedPages(pages)
-        column(self.story, row(self.pages.bar, None), self.pages, on=self, gap=8).setStretch(2, 1)
+        column(self.headline, row(self.pages.bar, None), self.pages, on=self, gap=8).setStretch(
+            2, 1
+        )
         self.display(None)
 
     def display(self, debrief: Debrief | None) -> None:
-        self.debrief = self.portrait.debrief = debrief
+        self.debrief = self.map.debrief = self.portrait.debrief = debrief
+        self.headline.setText(headline(debrief) if debrief else "")
         self.story.setText("\n".join(story(debrief)) if debrief else "")
-        pages: list[QWidget] = []
+        pages: list[QWidget] = [self.map, self._details]
         if debrief and debrief.answers:
-            self.setAccessibleDescription(". ".join(map(", ".join, figures(debrief))))
             for part, content in ((self.crowd, debrief.crowd), (self.maps, debrief.moments)):
                 if content:
                     part.display(debrief)
                     pages.append(part)
-        pages.append(self.portrait)
         for at, tab in enumerate(self.pages.tabs):
             tab.setVisible(self.pages.widget(at) in pages)
-        self.pages.turn(self.pages.indexOf(pages[0]))
-        self.portrait.refresh()
+        self.pages.turn(0)
+        self.map.refresh()
 
 
 class Portrait(FigureView):
-    debrief: Debrief | None = None
+    def __init__(self, name: str, *parts: Callable[[Figure, QRectF, Debrief], None]) -> None:
+        super().__init__(name)
+        self.debrief: Debrief | None = None
+        self._parts = parts
 
     def compose(self, figure: Figure, area: QRectF) -> None:
-        if (debrief := self.debrief) is None:
-            return
-        if not debrief.answers:
+        if self.debrief and not self.debrief.answers:
             figure.remark(area, "Answer a few questions first.", 14)
-            return
-        figure.draw(QRectF(0, 0, area.width(), _TILE), partial(_paint_tiles, debrief=debrief))
-        unit, left = (area.width() - 2 * _GAP) / 100, 0.0
-        height = min(area.height() - _TILE - 14, 48 * unit)
-        for share, draw in ((37, _draw_map), (26, _draw_signs), (37, _draw_curves)):
-            draw(figure, QRectF(round(left), _TILE + 14, round(share * unit), height), debrief)
-            left += share * unit + _GAP
+        elif self.debrief:
+            step = (area.width() + _GAP) // len(self._parts)
+            for index, draw in enumerate(self._parts):
+                draw(figure, QRectF(index * step, 0, step - _GAP, area.height()), self.debrief)
 
 
 def _titled(figure: Figure, area: QRectF, title: str, *notes: str) -> QRectF:
@@ -104,29 +94,14 @@ def _titled(figure: Figure, area: QRectF, title: str, *notes: str) -> QRectF:
     return area.adjusted(0, _TITLE, 0, 0)
 
 
-def _paint_tiles(painter: QPainter, area: QRectF, debrief: Debrief) -> None:
-    colours, left = theme.current(), 0.0
-    for share, (title, figure, basis) in zip((0.2, 0.21, 0.19, 0.4), figures(debrief), strict=True):
-        tile = QRectF(left, 0, share * (area.width() - 30), area.height())
-        left = tile.right() + 10
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colours.panel))
-        painter.drawRoundedRect(tile, 8, 8)
-        for top, words, font, colour in (
-            (4, title, theme.font(12), colours.quiet),
-            (28, figure, theme.font(24, bold=True), colours.ink),
-            (52, basis, theme.font(12), colours.quiet),
-        ):
-            line = QRectF(tile.left() + 12, top, tile.width() - 16, 22)
-            painting.write(painter, line, words, font, colour)
-
-
 def _draw_map(figure: Figure, area: QRectF, debrief: Debrief) -> None:
     canvas, frame = debrief.snapshot.canvas, debrief.frame
     notes: tuple[str, ...] = ("From the answers that stand. × is ⊥.",)
     if canvas.space is Space.PROJECTION:
         notes = (f"Smoothed over the items, {canvas.placing}. × is ⊥.", "Smoothed. × is ⊥.")
-    body = _titled(figure, area, "Where it expects your ⊥", *notes)
+    margin = max(area.width() - 1.75 * area.height(), 0) // 2
+    area = area.adjusted(margin, 0, -margin, 0)
+    body = _titled(figure, area, "Pink is where it now expects your “I don't know”", *notes)
     draw_map(figure, body, canvas, frame, ABSTENTION)
 
 

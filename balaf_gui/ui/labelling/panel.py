@@ -5,7 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import QIcon, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QInputDialog, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QInputDialog,
+    QProgressBar,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.labelling import CLASS_KEYS, ShownCard, answer_keys
@@ -18,7 +26,7 @@ from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.labelling.bars import DONT_KNOW
 from balaf_gui.ui.labelling.card import CardView, Examples
-from balaf_gui.ui.labelling.held import HeldKeys
+from balaf_gui.ui.labelling.keyboard import AnswerKeys
 from balaf_gui.ui.labelling.tally import Tally
 from balaf_gui.ui.widgets import symbols, theme
 from balaf_gui.ui.widgets.controls import button, column, discard, label, menu_text, row, sized, tip
@@ -38,9 +46,11 @@ class LabellingPanel(QFrame):
         sized(self, least=250)
         editor, session = app.editor, app.labelling
         self._editor, self._player, self._session = editor, app.player, session
-        self._unasked, self._held = app.unasked, HeldKeys(self)
+        self._unasked, self._held = app.unasked, AnswerKeys(self, self._press_key)
         self.heading = label(role="quiet", wrap=True)
-        self.question = label(role="heading", wrap=True)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress")
+        self.question = label(role="title", wrap=True)
         self.examples, self.card = Examples(), CardView()
         self.truth = label(role="strong", wrap=True)
         self.conflict = Banner("alert")
@@ -61,19 +71,22 @@ class LabellingPanel(QFrame):
         self.back = button("Back to the question (Esc)", self._go_back, "link")
         self.working = button("", lambda: app.view.change(page=Page.OUTLOOK), "link")
         self.working.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.hints = button("Show examples", self._toggle_hints, "link")
         self.more = button("+ Add a class", self._add_class, "link")
         self.kept = label(role="small")
         self._host, self.tally = app.room, Tally(app)
         self.invite = button("Open to the room", role="link")
         self.invite.clicked.connect(lambda: app.dialog_wanted.emit("room.open"))
-        links = row(self.undo, self.back, self.more, self.invite, None, self.kept, gap=12)
+        self.export = button("Export the labels…", role="link")
+        self.export.clicked.connect(lambda: app.dialog_wanted.emit("export.labels"))
+        links = row(
+            self.undo, self.back, self.more, self.invite, self.export, None, self.kept, gap=12
+        )
         box = column(
-            self.heading, self.question, self.examples, self.conflict, self.card, self.hints,
+            self.heading, self.progress, self.question, self.examples, self.conflict, self.card,
             self._end, self.truth, self._choices, self.tally, self.working, links,
             on=self,
         )  # fmt: skip
-        box.setContentsMargins(14, 0, 14, 6)
+        box.setContentsMargins(14, 6, 14, 8)
         box.setStretchFactor(self.card, 1)
         box.setStretchFactor(self._end, 1)
         for key in f"0{CLASS_KEYS}":
@@ -106,10 +119,12 @@ class LabellingPanel(QFrame):
         self.tally.setVisible(shown is not None and poll is not None)
         self.tally.refresh()
         self.invite.setVisible(self._host.room is None and data.has_labels and not is_review)
+        self.export.setVisible(not (data.has_labels or is_review))
+        self.progress.setRange(0, max(snapshot.horizon, 1))
+        self.progress.setValue(labelling.edge)
         self._end.setVisible(shown is None)
         self.question.setText(data.question or "Which class is this?")
         self.examples.show_for(data, self.window().height(), labelling.evidence)
-        self.hints.setVisible(bool(shown and snapshot.card(shown.item).cells and len(data.test)))
         self.truth.setVisible(bool(shown and snapshot.truth))
         self.more.setVisible(not data.has_labels and len(data.classes) < MAX_CLASSES)
         self.back.setVisible(is_review)
@@ -172,11 +187,6 @@ class LabellingPanel(QFrame):
         if data and name.strip() and name.strip() not in data.classes:
             self._editor.edit((("dataset", "classes"), [*data.classes, name.strip()]))
 
-    def _toggle_hints(self) -> None:
-        self.card.shows_hints = not self.card.shows_hints
-        self.hints.setText("Hide the examples" if self.card.shows_hints else "Show examples")
-        self.refresh()
-
     def _lay_out(self, classes: tuple[str, ...]) -> None:
         if self._laid_out == (classes, theme.current()):
             return
@@ -193,7 +203,7 @@ class LabellingPanel(QFrame):
             made.setIcon(reply_icon(reply))
             made.setCheckable(True)
             made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            sized(made, icon=18, height=42 if len(classes) < 7 else 30)
+            sized(made, icon=18, height=48 if len(classes) < 7 else 30)
             cap = row(None, label(key, "key"), on=made)
             cap.setContentsMargins(0, 0, 8, 0)
             cap.setAlignment(Qt.AlignmentFlag.AlignVCenter)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
@@ -10,8 +11,9 @@ from balaf_gui.app.authoring import LessonAuthor
 from balaf_gui.lessons.editing import LessonFile
 from balaf_gui.scenario.gallery import is_shipped
 from balaf_gui.ui.shell.parts import WindowParts
-from balaf_gui.ui.shell.workspace import AuthorWorkspace
-from balaf_gui.ui.teaching.presenting.own_lessons import remember_lesson
+
+if TYPE_CHECKING:
+    from balaf_gui.ui.shell.workspace import AuthorWorkspace
 
 
 class Authoring:
@@ -26,8 +28,10 @@ class Authoring:
         }
 
     @cached_property
-    def workspace(self) -> AuthorWorkspace:
+    def workspace(self) -> "AuthorWorkspace":
         """It is made when a lesson is first edited, which most starts never need."""
+        from balaf_gui.ui.shell.workspace import AuthorWorkspace
+
         return AuthorWorkspace(self.author, self._parts)
 
     def edit(self) -> None:
@@ -62,7 +66,6 @@ class Authoring:
         keys = app.scene_keys() | {"title": document.scenario.title[:200]}
         with self._parts.files.reporting():
             file = LessonFile.with_scene(path, document, keys)
-            remember_lesson(self._parts.settings, file.path)
             self._open(file, len(file.lesson.scenes) - 1)
             self.workspace.form.begin_typing()
 

@@ -1,6 +1,5 @@
 """The middle of the window: the scenario's title, any messages, and one of the pages."""
 
-from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -8,14 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QStackedWidget, QWidget
 
 from balaf_gui.app.application import Application
-from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.view import Page
-from balaf_gui.explain.debrief import debrief
-from balaf_gui.ui.exploring.sweep.exploration import ExplorationPanel
-from balaf_gui.ui.exploring.sweep.page import SweepPage
-from balaf_gui.ui.labelling.debrief import DebriefView
-from balaf_gui.ui.labelling.outlook import OutlookPage
-from balaf_gui.ui.labelling.panel import LabellingPanel
 from balaf_gui.ui.shell.exports import Exports
 from balaf_gui.ui.stage.chooser import PlotChooser
 from balaf_gui.ui.stage.stage import Stage
@@ -31,16 +23,23 @@ _ONE_LINE = 700
 """In less width than this, the title stands above the ticks and the tabs."""
 if TYPE_CHECKING:
     from balaf_gui.ui.exploring.policies.page import PolicyPage
+    from balaf_gui.ui.exploring.sweep.page import SweepPage
+    from balaf_gui.ui.labelling.debrief import DebriefView
+    from balaf_gui.ui.labelling.outlook import OutlookPage
+    from balaf_gui.ui.labelling.panel import LabellingPanel
 
 
 class Centre(QFrame):
-    def __init__(
-        self, app: Application, exports: Exports, open_gallery: Callable[[], None]
-    ) -> None:
+    """A page is imported and made when it is first shown, since most starts need none."""
+
+    def __init__(self, app: Application, exports: Exports) -> None:
         super().__init__()
         self.setObjectName("centre")
         self._app, self._exports = app, exports
         editor, player, view = app.editor, app.player, app.view
+        go_home = partial(app.dialog_wanted.emit, "file.home")
+        self.home = button("‹ Home", go_home)
+        self.home.setToolTip(native_words("Scenarios, lessons and your own files (Ctrl+G)"))
         self.title = label(role="title", wrap=True)
         self.description = TermLabel("quiet")
         self.truth = self._tick(
@@ -49,23 +48,19 @@ class Centre(QFrame):
         self.why = self._tick(
             "why", "Why this query?", "The map of what it wants to ask, and its formula (Shift+W)"
         )
-        self.maps = self._tick(
-            "maps", "Maps", "Hide them to answer without seeing what it believes (M)"
-        )
+        self.maps = self._tick("maps", "Maps", "What it has learned from you so far (M)")
         self.set_up = self._tick(
             "set_up", "Set-up", "The dataset, the learners and the budget (Ctrl+1)"
         )
         self.alert, self.warning = Alert(), Banner("alert")
         self.news, self.notices = Banner(), Notices()
-        self.stage, self.problem = Stage(view), Problem(editor, player, open_gallery)
+        self.stage, self.problem = Stage(view), Problem(editor, player, go_home)
         self.stage.chosen.connect(player.set_focus)
         self._front = QWidget()
         self._beside = row(self.stage, on=self._front, gap=0)
         self._beside.setStretch(0, 5)
-        self.sweep = SweepPage(editor, app.sweeps)
-        self.sweep.trial_opened.connect(self._show_trial)
         self._stack = QStackedWidget()
-        for page in (self._front, self.problem, self.sweep):
+        for page in (self._front, self.problem):
             self._stack.addWidget(page)
         self.tabs = {page: button(page.value, partial(self._turn, page), "tab") for page in Page}
         for tab in self.tabs.values():
@@ -75,8 +70,8 @@ class Centre(QFrame):
         tabs = row(*self.tabs.values(), gap=0)
         self.plots = PlotChooser(app)
         ticks = self.set_up, self.maps, self.why, self.truth
-        heading = row(self.title, None, self.plots, *ticks, tabs, gap=14)
-        heading.setStretch(0, 1000)
+        heading = row(self.home, self.title, None, self.plots, *ticks, tabs, gap=14)
+        heading.setStretch(1, 1000)
         self.room_bar, self.guesses = RoomBar(app), Guesses(app)
         messages = (self.room_bar, self.alert, self.warning, self.news, self.notices)
         top = column(heading, self.description, *messages, gap=3)
@@ -96,14 +91,10 @@ class Centre(QFrame):
         editor.opened.connect(self.news.hide)
         app.labelling.changed.connect(self.draw)
         player.moved.connect(lambda: self.stage.set_horizon(player.horizon))
-        view.watch(self._name, "page", "presenting", "lesson", "scene_index")
-        view.watch(self.draw, "page", "presenting", "lesson", "scene_index", "maps")
+        view.watch(self._name, "page", "presenting", "lesson", "scene_index", "maps", "tool")
+        view.watch(self.draw, "page", "presenting", "lesson", "scene_index", "maps", "tool")
         view.watch(lambda: self.news.hide() if view.state.page is Page.SWEEP else None, "page")
-        view.watch(self._explore, "exploration")
-        view.watch(self._word_sweep, "scene", "has_played", "backdrop")
-        player.drawn.connect(self._word_sweep)
         self._name()
-        self._explore()
         self.draw()
 
     @property
@@ -111,25 +102,28 @@ class Centre(QFrame):
         return self._stack.currentWidget() or self
 
     @cached_property
-    def labelling_panel(self) -> LabellingPanel:
-        """It is made when a person first labels, like the debrief: most starts need neither."""
+    def labelling_panel(self) -> "LabellingPanel":
+        from balaf_gui.ui.labelling.panel import LabellingPanel
+
         labelling_panel = LabellingPanel(self._app, partial(self._turn, Page.DEBRIEF))
         self._beside.insertWidget(0, labelling_panel, 3)
         labelling_panel.refresh()
         return labelling_panel
 
     @cached_property
-    def exploration_panel(self) -> ExplorationPanel:
-        panel = ExplorationPanel(self._app)
-        self._beside.addWidget(panel, 4)
-        return panel
+    def sweep(self) -> "SweepPage":
+        from balaf_gui.ui.exploring.sweep.page import SweepPage
+
+        self._stack.addWidget(page := SweepPage(self._app, self.alert, self.news))
+        return page
 
     @cached_property
-    def debrief(self) -> DebriefView:
+    def debrief(self) -> "DebriefView":
+        from balaf_gui.ui.labelling.debrief import DebriefView
+
         view, page, exports = DebriefView(), QWidget(), self._exports
         buttons = row(
             button("Save the recording…", exports.recording, "primary"),
-            button("Export your abstention model…", exports.abstention_model),
             button("Export labels and predictions…", exports.labels),
             None,
         )
@@ -140,7 +134,9 @@ class Centre(QFrame):
         return view
 
     @cached_property
-    def outlook(self) -> OutlookPage:
+    def outlook(self) -> "OutlookPage":
+        from balaf_gui.ui.labelling.outlook import OutlookPage
+
         page = OutlookPage(self._app, self._exports.labels)
         self._stack.addWidget(page)
         return page
@@ -158,7 +154,7 @@ class Centre(QFrame):
         old, new = (self._heading, self._top) if is_narrow else (self._top, self._heading)
         if old.indexOf(self.title) >= 0:
             old.removeWidget(self.title)
-            new.insertWidget(0, self.title, 0 if is_narrow else 1000)
+            new.insertWidget(int(not is_narrow), self.title, 0 if is_narrow else 1000)
 
     def saved(self, words: str = "") -> None:
         """A good save makes an earlier failure old news."""
@@ -169,18 +165,18 @@ class Centre(QFrame):
         player, state = self._app.player, self._app.view.state
         snapshot, on_stage = player.snapshot, state.page is Page.STAGE
         has_truth = "truth" in state.controls and (player.data is None or player.data.has_labels)
-        self.truth.setVisible(on_stage and has_truth)
+        has_maps = self._app.shows_maps
+        self.truth.setVisible(on_stage and has_truth and (has_maps or state.truth))
         has_notices = on_stage and not state.lesson
         self.notices.display(snapshot.notices if snapshot and has_notices else ())
         kept = self._app.editor.recording_file
         self.warning.say(kept.warning if kept else "", "Save as…", self._exports.recording)
         labelling = snapshot.labelling if snapshot and not self._app.room.is_dealing else None
-        has_maps = state.maps or not labelling
         self.stage.setVisible(has_maps)
         self.stage.display(snapshot if has_maps else None, player.horizon)
         if labelling or "labelling_panel" in vars(self):
             self.labelling_panel.setVisible(labelling is not None)
-            self.labelling_panel.setMaximumWidth(theme.zoomed(480 if has_maps else 720))
+            self.labelling_panel.setMaximumWidth(theme.zoomed(440 if has_maps else 860))
         front: QWidget | None = self.sweep if state.page is Page.SWEEP else self._front
         if state.page is Page.TREES:
             front = self.trees
@@ -188,6 +184,8 @@ class Centre(QFrame):
         if state.page is Page.OUTLOOK:
             front = self.outlook
         if state.page is Page.DEBRIEF:
+            from balaf_gui.explain.debrief import debrief
+
             front = self.debrief.parentWidget()
             if labelling and self._debriefed != (labelling, state.focus):
                 self._debriefed = labelling, state.focus
@@ -201,15 +199,6 @@ class Centre(QFrame):
             self.problem.display(player.problem)
         self._stack.setCurrentWidget(self.problem if player.problem else front or self._front)
 
-    def _word_sweep(self) -> None:
-        numbers = LiveNumbers(self._app.player.snapshot, self._app.view.state)
-        self.sweep.show_words(numbers.sweep_words)
-
-    def _explore(self) -> None:
-        is_exploring = self._app.view.state.exploration is not None
-        if is_exploring or "exploration_panel" in vars(self):
-            self.exploration_panel.setVisible(is_exploring)
-
     def _tick(self, name: str, text: str, tip: str) -> QCheckBox:
         box, view = tick_box(text, native_words(tip)), self._app.view
         box.setChecked(getattr(view.state, name))
@@ -220,14 +209,6 @@ class Centre(QFrame):
     def _turn(self, page: Page) -> None:
         self._app.view.change(page=page)
         self.tabs[page].setChecked(True)  # A click on the open tab has unchecked it.
-
-    def _show_trial(self, trial: int, learner: int) -> None:
-        self._turn(Page.STAGE)
-        self.news.say(
-            native_words(f"This is trial {trial} of the sweep. Press End for its result.")
-        )
-        self._app.player.set_focus(learner)
-        self._app.player.seek(0)
 
     def _show_tabs(self) -> None:
         state, pages = self._app.view.state, self._app.pages
@@ -242,16 +223,16 @@ class Centre(QFrame):
         self.title.setText(scenario.title)
         self.description.set_plain(scenario.description)
         self.title.setVisible(not state.lesson)
-        self.sweep.controls.setVisible(not state.lesson)
+        self.home.setVisible(state.is_plain)
         self.description.setVisible(
             bool(scenario.description) and state.is_plain and state.page is not Page.DEBRIEF
         )
         self._show_tabs()
-        self.plots.setVisible(state.page is Page.STAGE and state.is_plain)
+        self.plots.setVisible(state.page is Page.STAGE and state.is_plain and app.shows_maps)
         self.why.setVisible(
             state.page is Page.STAGE and state.is_plain and not app.editor.is_labelling
         )
         for box in (self.maps, self.set_up):
             box.setVisible(state.page is Page.STAGE and app.editor.is_labelling and state.is_plain)
-        if app.room.is_dealing:
+        if app.room.room:
             self.maps.hide()

@@ -1,11 +1,9 @@
 """The commands that open a dialog or a banner, apart from those that read and write files."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.view import Page
@@ -13,41 +11,16 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.recordings import unfinished
 from balaf_gui.recordings.class_names import renaming
-from balaf_gui.scenario.document import Document
-from balaf_gui.scenario.gallery import papers
-from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui.labelling.rename import RenameClass
 from balaf_gui.ui.shell.centre import Centre
 from balaf_gui.ui.shell.files import Files
 from balaf_gui.ui.stage.tools.what_if import fork
-from balaf_gui.ui.teaching.gallery import Gallery, scenario_cards
 
 
 class Dialogs:
     def __init__(self, app: Application, files: Files, centre: Centre, window: QWidget) -> None:
         self._app, self._files, self._window = app, files, window
         self._news, self._alert = centre.news, centre.alert
-
-    def gallery(self) -> None:
-        entries = scenario_cards()
-        gallery = Gallery("Gallery", [*entries.values()], self._window)
-        gallery.picked.connect(lambda index: self._files.open([*entries][index]))
-        gallery.open()
-
-    def lessons(self) -> None:
-        self._app.dialog_wanted.emit("lesson.choose")
-
-    def fill_papers(self, menu: QMenu) -> None:
-        def reproduce(path: Path, planned: Callable[[Document], Plan]) -> None:
-            if self._files.open(path):
-                self._app.sweep(planned)
-
-        for path in papers() if menu.isEmpty() else ():
-            scenario = Document.open(path).scenario
-            figure = menu.addMenu(scenario.title)
-            figure.addAction("Quick preview", partial(reproduce, path, Plan.preview))
-            full = f"In full: {scenario.sweep.trials:,} trials"
-            figure.addAction(full, partial(reproduce, path, Plan.full))
 
     def open_class(self, folder: Path, dark_theme: QAction) -> None:
         from balaf_gui.ui.teaching.classroom.dialog import ClassDialog

@@ -18,7 +18,6 @@ from balaf_gui.recordings.recording import Recording
 from balaf_gui.recordings.tables import save_labels
 from balaf_gui.scenario.prior_file import save_prior
 from balaf_gui.ui.shell.files import Files
-from balaf_gui.ui.widgets.keys import native_words
 
 Writer = Callable[[Session, Progress, Path], object]
 
@@ -32,14 +31,10 @@ class Exports(QObject):
         self._editor, self._player, self._files = editor, player, files
 
     def save(self) -> None:
-        """What a person most wants kept is their answers, and a scenario's file has none."""
+        """What a person most wants kept is their answers. Their recording holds the set-up too."""
         file = self._editor.recording_file
-        has_answers = self._editor.is_labelling and file is not None
-        if not has_answers or self._editor.is_modified:
-            if self._files.save() and has_answers:
-                self.saved.emit(
-                    native_words("That is the scenario alone. Ctrl+S again saves your answers.")
-                )
+        if not (self._editor.is_labelling and self._editor.recording):
+            self._files.save()
         elif file and file.journal and file.kept_in == file.journal.path:
             self.saved.emit(f"Your answers are in {file.kept_in}.")
         else:

@@ -3,11 +3,10 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.homework import HomeworkSession
@@ -23,11 +22,11 @@ from balaf_gui.recordings.file import SUFFIX, is_recording
 from balaf_gui.recordings.recorder import RecordingFile, open_file
 from balaf_gui.scenario.gallery import blank, is_shipped
 from balaf_gui.scenario.starters import with_folder
-from balaf_gui.ui.widgets.controls import menu_text
 from balaf_gui.ui.widgets.focus import finish_typing
 
-_FILTER = "Scenarios, lessons, recordings and homework (*.toml *.balaf *.homework);;All files (*)"
-_MAX_RECENT = 8
+_OURS = "*.toml *.balaf *.homework"
+_FILTER = f"All that BALAF opens ({_OURS} {TABLE_FILTER.partition('(')[2]};;All files (*)"
+_MAX_RECENT = 12
 Button = QMessageBox.StandardButton
 
 
@@ -61,13 +60,6 @@ class Files(QObject):
         except BalafError as error:
             self.failed.emit(error)
 
-    def fill_recent(self, menu: QMenu) -> None:
-        menu.clear()
-        for path in self.recent:
-            menu.addAction(menu_text(f"{path.name}  ({path.parent})"), partial(self.open, path))
-        if menu.isEmpty():
-            menu.addAction("None yet").setEnabled(False)
-
     def new(self) -> None:
         if self.may_discard():
             self._editor.open(blank())
@@ -77,17 +69,8 @@ class Files(QObject):
         if name := QFileDialog.getOpenFileName(self._window, "Open", start, _FILTER)[0]:
             self.open(Path(name))
 
-    def browse_class(self) -> None:
-        title = "Choose a folder of recordings"
-        if name := QFileDialog.getExistingDirectory(self._window, title, str(self.folder)):
-            self.class_chosen.emit(Path(name))
-
-    def browse_table(self) -> None:
-        if path := self.pick("Import", is_folder=False):
-            self._import(path)
-
     def browse_folder(self) -> None:
-        if path := self.pick("Choose a folder with a subfolder for each class", is_folder=True):
+        if path := self.pick("Choose a folder of data, recordings or homework", is_folder=True):
             self.open(path)
 
     def pick(self, title: str, *, is_folder: bool) -> Path | None:
@@ -116,7 +99,7 @@ class Files(QObject):
                     self.lesson_chosen.emit(lesson)
                 else:
                     self._editor.open(*open_file(path, as_copy=as_copy))  # It may be saved anew.
-                self.remember()
+                self.remember(path.absolute())
                 return True
         return False
 

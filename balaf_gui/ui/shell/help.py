@@ -1,14 +1,12 @@
-"""The Help menu's commands, and the tour's offer at the first start."""
+"""Home and the tour, which take the whole window, and the Help menu's sheets."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QBoxLayout, QMenu, QStackedWidget
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
-from balaf_gui.app.commands import COMMANDS
-from balaf_gui.core.files import shipped
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.stage.tips import stage_tip
 from balaf_gui.ui.widgets.controls import discard
@@ -16,10 +14,8 @@ from balaf_gui.ui.widgets.terms import PaintedTips
 
 if TYPE_CHECKING:
     from balaf_gui.ui.teaching.tour.offer import TourOffer
-    from balaf_gui.ui.teaching.tour.tour_page import TourPage
 
 _IS_DUE = "tour_is_due"
-_HUMAN_SCENARIO = "17-you-sandwiches.toml"
 
 
 def note_first_start(settings: QSettings) -> None:
@@ -30,19 +26,22 @@ def note_first_start(settings: QSettings) -> None:
 
 class Help:
     def __init__(self, parts: WindowParts, pages: QStackedWidget) -> None:
-        """The first of the `pages` holds the window's panels, and the tour becomes the second."""
+        """The first of the `pages` holds the window's panels. Home or the tour covers it."""
         self._parts, self._pages = parts, pages
         self.offer: TourOffer | None = None
-        self.page: TourPage | None = None
+        self.page: QWidget | None = None
         self.commands: dict[str, Callable[[], object]] = {
+            "file.home": self.go_home,
+            "lesson.choose": partial(self.go_home, to_lessons=True),
             "help.tour": self.begin_tour,
-            "help.keys": self._show_keys,
-            "help.glossary": self._show_glossary,
+            "help.commands": partial(self._show_sheet, "CommandSheet"),
+            "help.manual": partial(self._show_sheet, "ManualSheet"),
+            "help.glossary": partial(self._show_sheet, "GlossarySheet"),
         }
         stage = parts.centre.stage
         PaintedTips(stage.viewport(), partial(stage_tip, stage))
         parts.app.editor.opened.connect(self._make_way)
-        parts.files.failed.connect(lambda _: self.end_tour())  # The message is on the stage.
+        parts.files.failed.connect(lambda _: self.uncover())  # The message is on the stage.
         parts.app.view.watch(self._make_way, "lesson")
         parts.app.view.watch(self._withdraw_offer, "presenting")
 
@@ -66,16 +65,28 @@ class Help:
         from balaf_gui.ui.teaching.tour.tour_page import TourPage
 
         self.dismiss_offer()
-        self.end_tour()
-        if self._parts.app.slow.is_playing:
-            self._parts.app.slow.toggle()
-        self.page = page = TourPage(self._parts.app.view)
-        page.left.connect(self.end_tour)
-        page.door_chosen.connect(self._go_through)
-        self._pages.setCurrentIndex(self._pages.addWidget(page))
+        page = TourPage(self._parts.app.view)
+        page.left.connect(self.uncover)
+        page.finished.connect(self.go_home)
+        self._cover_with(page)
         page.setFocus()
 
-    def end_tour(self) -> None:
+    def go_home(self, *, to_lessons: bool = False) -> None:
+        from balaf_gui.ui.shell.home import Home
+
+        self._cover_with(home := Home(self._parts, self.uncover))
+        home.gallery.go_to(0)
+        if to_lessons:  # The cards have their places only once they are shown.
+            QTimer.singleShot(0, home, lambda: home.gallery.go_to(home.first_lesson))
+
+    def _cover_with(self, page: QWidget) -> None:
+        self.uncover()
+        if self._parts.app.slow.is_playing:
+            self._parts.app.slow.toggle()
+        self.page = page
+        self._pages.setCurrentIndex(self._pages.addWidget(page))
+
+    def uncover(self) -> None:
         if page := self.page:
             self.page = None
             self._pages.removeWidget(page)
@@ -90,31 +101,9 @@ class Help:
 
     def _make_way(self) -> None:
         self._withdraw_offer()
-        self.end_tour()
+        self.uncover()
 
-    def _go_through(self, door: str) -> None:
-        """The doors stay until something is opened, so that a dialog can be cancelled."""
-        parts = self._parts
-        if door == "learn":
-            parts.dialogs.lessons()
-        elif door == "explore":
-            parts.dialogs.gallery()
-        elif door == "answer":
-            parts.files.open(shipped("scenarios") / _HUMAN_SCENARIO)
-        elif self.page:
-            button = self.page.doors[door]
-            menu = QMenu(button)
-            for command in (COMMANDS["file.table"], COMMANDS["file.folder"]):
-                menu.addAction(command.caption, partial(command.run, parts.app))
-            menu.setActiveAction(menu.actions()[0])
-            menu.popup(button.mapToGlobal(button.rect().center()))
+    def _show_sheet(self, name: str) -> None:
+        from balaf_gui.ui.shell import help_sheets
 
-    def _show_keys(self) -> None:
-        from balaf_gui.ui.shell.help_sheets import KeysSheet
-
-        KeysSheet(self._parts.window).open()
-
-    def _show_glossary(self) -> None:
-        from balaf_gui.ui.shell.help_sheets import GlossarySheet
-
-        GlossarySheet(self._parts.window).open()
+        getattr(help_sheets, name)(self._parts.window).open()

@@ -1,98 +1,134 @@
-"""The Help menu's two sheets: the keys, and the glossary."""
+"""The Help menu's sheets: the search for commands, the manual and the glossary."""
 
-from abc import abstractmethod
-from collections.abc import Iterator
+import re
 from html import escape
+from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QImage, QKeyEvent
+from PySide6.QtWidgets import (
+    QDialog,
+    QHeaderView,
+    QLineEdit,
+    QTextBrowser,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
-from balaf_gui.app.commands import MENUS, Menu
+from balaf_gui.core.files import shipped
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.controls import column
-from balaf_gui.ui.widgets.keys import native
+from balaf_gui.ui.widgets.controls import column, combo
+from balaf_gui.ui.widgets.keys import written
 from balaf_gui.ui.widgets.terms import glossary
 
-KeyLine = tuple[str, str]
-"""A line has the keys as this system writes them, and what they do."""
-
-
-def key_groups() -> dict[str, list[KeyLine]]:
-    groups = {menu.caption.replace("&", ""): list(_key_lines(menu)) for menu in MENUS}
-    groups["While you are the oracle"] = [
-        ("1 to 9, then letters", "Answer with that class"),
-        (native("0"), "“I don't know” (⊥)"),
-        (native("Backspace"), "Take the answer back"),
-    ]
-    return {name: lines for name, lines in groups.items() if lines}
-
-
-def _key_lines(menu: Menu) -> Iterator[KeyLine]:
-    for entry in filter(None, menu.entries):
-        if isinstance(entry, Menu):
-            yield from _key_lines(entry)
-        elif entry.keys:
-            verb = "Export: " * (menu.id == "export")
-            yield native(entry.keys), verb + entry.caption.removesuffix("…")
+_FIRST_PAGES = ("student", "lecturer", "researcher", "window", "answering", "sweeps", "your-data")
 
 
 class HelpSheet(QDialog):
-    """A sheet is a text under a box that searches it."""
-
-    def __init__(self, title: str, size: QSize, parent: QWidget) -> None:
+    def __init__(
+        self, title: str, width: int, top: QWidget, body: QWidget, parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search")
-        self.text = QTextBrowser(openLinks=False)
-        self.text.setObjectName("helpSheet")
-        self.text.setAccessibleName(title)
-        column(self.search, self.text, on=self, gap=8).setContentsMargins(14, 14, 14, 10)
+        top.setAccessibleName(f"Find in: {title}")
+        body.setAccessibleName(title)
+        body.setObjectName("helpSheet")
+        column(top, body, on=self, gap=8).setContentsMargins(14, 14, 14, 10)
+        self.resize((QSize(width, 660) * theme.zoom()).boundedTo(parent.size() - QSize(40, 40)))
+
+
+class CommandSheet(HelpSheet):
+    """Every command of the window with its keys. Enter or a click runs one."""
+
+    def __init__(self, window: QWidget) -> None:
+        self.search = QLineEdit(placeholderText="Type what you want to do")
+        self.list = QTreeWidget(columnCount=2)
+        self.list.setHeaderHidden(True)
+        self.list.setRootIsDecorated(False)
+        super().__init__("Commands and keys", 560, self.search, self.list, window)
+        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self._actions = window.actions()
+        self._found: list[QAction] = []
         self.search.textChanged.connect(self._fill)
+        self.list.itemClicked.connect(self._run)
         self._fill("")
-        self.resize((size * theme.zoom()).boundedTo(parent.size() - QSize(40, 40)))
 
-    @abstractmethod
-    def matching(self, words: str) -> str:
-        """Return the HTML of the entries that have these words."""
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.list.keyPressEvent(event)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._run(self.list.currentItem())
+        else:
+            super().keyPressEvent(event)
 
-    def _fill(self, words: str) -> None:
-        self.text.setHtml(self.matching(words) or f"Nothing here has “{escape(words)}”.")
+    def _fill(self, typed: str) -> None:
+        self.list.clear()
+        self._found = []
+        for action in sorted(self._actions, key=lambda each: not each.isEnabled()):
+            cells = [action.text(), " or ".join(map(written, action.shortcuts()))]
+            if all(word in " ".join(cells).casefold() for word in typed.casefold().split()):
+                QTreeWidgetItem(self.list, cells).setDisabled(not action.isEnabled())
+                self._found.append(action)
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+
+    def _run(self, line: QTreeWidgetItem | None) -> None:
+        if line and not line.isDisabled():
+            action = self._found[self.list.indexOfTopLevelItem(line)]
+            self.accept()
+            action.trigger()
 
 
-class KeysSheet(HelpSheet):
-    def __init__(self, parent: QWidget) -> None:
-        self._columns = 3 if parent.width() > theme.zoomed(1100) else 2
-        super().__init__("Keys", QSize(1100, 660), parent)
+class ManualPage(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """Pictures are fitted to the page."""
+        if (picture := QImage(shipped("docs") / "images" / QUrl(name).fileName())).isNull():
+            return super().loadResource(kind, name)
+        width = min(picture.width(), self.window().width() - 80)
+        return picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
 
-    def matching(self, words: str) -> str:
-        columns: list[list[str]] = [[] for _ in range(self._columns)]
-        wanted = words.strip().casefold()
-        for name, lines in key_groups().items():
-            rows = [
-                f"<tr><td>{escape(does)}</td><td align=right><b>{escape(keys)}</b></td></tr>"
-                for keys, does in lines
-                if wanted in f"{name} {keys} {does}".casefold()
-            ]
-            if rows:
-                heading = f"<tr><td colspan=2><h3>{escape(name)}</h3></td></tr>"
-                min(columns, key=len).extend([heading, *rows, "<tr><td></td></tr>"])
-        cells = "<td width=36></td>".join(
-            f"<td width={90 // len(columns)}%><table width=100% cellpadding=1>{''.join(rows)}"
-            "</table></td>"
-            for rows in columns
-        )
-        return f"<table width=100%><tr>{cells}</tr></table>" if any(columns) else ""
+
+class ManualSheet(HelpSheet):
+    def __init__(self, window: QWidget) -> None:
+        self.pages, self.text = combo(), ManualPage(openLinks=False)
+        super().__init__("Manual", 900, self.pages, self.text, window)
+        names = sorted(path.stem for path in shipped("docs").glob("*.md"))
+        for name in dict.fromkeys([*_FIRST_PAGES, *names]):
+            text = (shipped("docs") / f"{name}.md").read_text(encoding="utf-8")
+            self.pages.addItem(text.partition("\n")[0].lstrip("# "), [name, text])
+        self.pages.currentIndexChanged.connect(self._turn)
+        self.text.anchorClicked.connect(self._follow)
+        self._turn()
+
+    def _turn(self) -> None:
+        self.text.setMarkdown(self.pages.currentData()[1])
+
+    def _follow(self, link: QUrl) -> None:
+        if link.scheme() == "https":
+            QDesktopServices.openUrl(link)
+        for index in range(self.pages.count()):
+            if self.pages.itemData(index)[0] == Path(link.path()).stem:
+                self.pages.setCurrentIndex(index)
+        document = self.text.document()
+        for block in map(document.findBlockByNumber, range(document.blockCount())):
+            slug = re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")
+            if block.blockFormat().headingLevel() and slug == link.fragment():
+                top = document.documentLayout().blockBoundingRect(block).top()
+                self.text.verticalScrollBar().setValue(int(top))
 
 
 class GlossarySheet(HelpSheet):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__("Glossary", QSize(760, 660), parent)
+    def __init__(self, window: QWidget) -> None:
+        self.search, self.text = QLineEdit(placeholderText="Search"), QTextBrowser(openLinks=False)
+        super().__init__("Glossary", 760, self.search, self.text, window)
+        self.search.textChanged.connect(self._fill)
+        self._fill("")
 
-    def matching(self, words: str) -> str:
+    def _fill(self, words: str) -> None:
         rows = "".join(
             f"<tr><td width=24%><b>{escape(term.heading)}</b></td><td>{escape(term.text)}</td></tr>"
             for term in glossary().search(words)
         )
-        return rows and f"<table width=100% cellpadding=6>{rows}</table>"
+        table = f"<table width=100% cellpadding=6>{rows}</table>"
+        self.text.setHtml(table if rows else f"Nothing here has “{escape(words)}”.")

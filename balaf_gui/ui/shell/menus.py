@@ -12,9 +12,14 @@ from balaf_gui.ui.widgets.keys import sequences
 
 class MenuBar:
     def __init__(self, app: Application, window: QMainWindow) -> None:
-        self._app, self._window = app, window
+        self._app = app
         self.actions: dict[str, QAction] = {}
-        self.menus: dict[str, QMenu] = {}
+        for command in COMMANDS.values():
+            self.actions[command.id] = action = QAction(command.caption, window)
+            action.setShortcuts(sequences(command.keys))
+            action.setCheckable(bool(command.toggles))
+            action.triggered.connect(partial(self._run, command))
+            window.addAction(action)  # Its key must work while the menu bar is hidden.
         for menu in MENUS:
             self._fill(window.menuBar().addMenu(menu.caption), menu)
         for id in ("run.play", "view.blank", "view.pointer", "view.pen"):
@@ -28,18 +33,13 @@ class MenuBar:
         self._reflect()
 
     def _fill(self, shown: QMenu, menu: Menu) -> None:
-        self.menus[menu.id] = shown
         for entry in menu.entries:
             if isinstance(entry, Menu):
                 self._fill(shown.addMenu(entry.caption), entry)
             elif entry is None:
                 shown.addSeparator()
             else:
-                self.actions[entry.id] = action = shown.addAction(entry.caption)
-                action.setShortcuts(sequences(entry.keys))
-                action.setCheckable(bool(entry.toggles))
-                action.triggered.connect(partial(self._run, entry))
-                self._window.addAction(action)  # Its key must work while the menu bar is hidden.
+                shown.addAction(self.actions[entry.id])
 
     def _run(self, command: Command, *_: object) -> None:
         command.run(self._app)

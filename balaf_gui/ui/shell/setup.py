@@ -4,44 +4,40 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from balaf_gui.app.application import Application
+from balaf_gui.core.errors import Place, dotted
 from balaf_gui.core.spec import parameters
 from balaf_gui.datasets import DATASETS
 from balaf_gui.datasets.table import UserTable
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles import ORACLES
 from balaf_gui.scenario.schema import ScenarioSpec, Target
+from balaf_gui.ui.shell.pins import PinList
 from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.controls import (
     button,
     column,
     frame,
     label,
-    row,
     scrolling,
     sized,
     tick_box,
 )
-from balaf_gui.ui.widgets.forms.fields import FormContext
+from balaf_gui.ui.widgets.forms.fields import Field, FormContext
 from balaf_gui.ui.widgets.forms.forms import KindForm, ListForm, SpecForm
 from balaf_gui.ui.widgets.terms import terms_tip
 
 
 class Setup(QFrame):
     def __init__(
-        self,
-        context: FormContext,
-        open_gallery: Callable[[], None],
-        open_lessons: Callable[[], None],
-        reimport: Callable[[], object],
-        comparing: QWidget,
+        self, app: Application, context: FormContext, reimport: Callable[[], object]
     ) -> None:
         super().__init__()
         self.setObjectName("side")
         sized(self, least=250)
-        self._editor, self.comparing = context.editor, comparing
+        self._editor, self._explorer, self.pins = app.editor, app.explorer, PinList(app)
+        context = context._replace(explore=self._explore)
         top = parameters(ScenarioSpec)
-        self.gallery = button("Gallery…", open_gallery)
-        self.lessons = button("Lessons…", open_lessons)
         self.run = SpecForm(context, (), [top["budget"], top["seed"]])
         self.dataset = KindForm(context, ("dataset",), DATASETS, "Dataset")
         self.preparation = label(role="small", wrap=True)
@@ -62,9 +58,9 @@ class Setup(QFrame):
         )
         self.about = SpecForm(context, (), [top["title"], top["description"]])
         body, run = QWidget(), QWidget()
-        column(self.run, comparing, self.has_target, self.target, on=run, gap=7)
-        box = column(row(self.gallery, self.lessons), on=body, gap=7)
-        box.setContentsMargins(12, 12, 12, 12)
+        column(self.run, self.pins, self.has_target, self.target, on=run, gap=7)
+        box = column(on=body, gap=7)
+        box.setContentsMargins(12, 0, 12, 12)
         self.sections = {
             "Dataset": Section("Dataset", data),
             "Oracle": Section("Oracle", self.oracle),
@@ -80,6 +76,7 @@ class Setup(QFrame):
         column(self.area, on=self)
         self._editor.changed.connect(self._refresh)
         self._player = context.player
+        self._offered_for: ScenarioSpec | None = None
         self._player.drawn.connect(self._describe_data)
         self._refresh()
         self._describe_data()
@@ -88,6 +85,17 @@ class Setup(QFrame):
         steps = self._player.data.preparation if self._player.data else ()
         self.preparation.setText("\n".join(steps))
         self._prepared.setVisible(bool(steps))
+        if (snapshot := self._player.snapshot) and snapshot.scenario is not self._offered_for:
+            self._offered_for = snapshot.scenario
+            offered = {each.path for each in self._explorer.parameters}
+            for field in self.findChildren(Field):
+                if field.explore:
+                    field.explore.setVisible(dotted(field.place) in offered)
+
+    def _explore(self, place: Place) -> None:
+        for parameter in self._explorer.parameters:
+            if parameter.path == dotted(place):
+                self._explorer.explore(parameter)
 
     def _refresh(self) -> None:
         scenario = self._editor.document.scenario

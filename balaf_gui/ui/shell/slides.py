@@ -15,12 +15,10 @@ from balaf_gui.app.view import Page
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
 from balaf_gui.explain.session import Session, Snapshot, View
-from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.charts import export
 from balaf_gui.ui.charts.export import Drawing, Size
 from balaf_gui.ui.charts.figure import keep_no_bitmaps
 from balaf_gui.ui.charts.figure_view import FigureView
-from balaf_gui.ui.exploring.sweep.export import drawing_of
 from balaf_gui.ui.shell.centre import Centre
 from balaf_gui.ui.shell.files import Files
 from balaf_gui.ui.stage.slides import curves
@@ -86,15 +84,9 @@ class Slides(QObject):
                 )
 
     def save_curves(self) -> None:
-        """Save the curves of the whole run, or of the sweep if that is showing."""
         with self._files.reporting():
-            summary = self._summary if self._app.view.state.page is Page.SWEEP else None
-            view = View(0 if summary else self._snapshot.scenario.most_queries, ())
-            path = self._files.choose("Save the curves", "-curves.csv")
-            if path and summary:
-                curves.save_sweep_curves(summary, path)
-                self.saved.emit(f"Saved as {path}.")
-            elif path:
+            view = View(self._snapshot.scenario.most_queries, ())
+            if path := self._files.choose("Save the curves", "-curves.csv"):
                 self._player.send(
                     lambda runs, progress: curves.save_curves(runs.snapshot(view, progress), path),
                     lambda _: self.saved.emit(f"Saved as {path}."),
@@ -107,12 +99,6 @@ class Slides(QObject):
         return self._player.snapshot
 
     @property
-    def _summary(self) -> Summary:
-        if self._centre.sweep.view.summary is None:
-            raise BalafError("there is nothing to export yet: run the sweep first.")
-        return self._centre.sweep.view.summary
-
-    @property
     def _choice(self) -> Choice:
         if (plot := self._app.enlarged) is None:
             return Choice()
@@ -122,7 +108,11 @@ class Slides(QObject):
         if self._app.view.state.page is Page.STAGE:
             return partial(stage_drawing, self._app.view.state, self._snapshot)
         if self._app.view.state.page is Page.SWEEP:
-            drawing = drawing_of(self._summary, views=self._centre.sweep.view.figure.views)
+            from balaf_gui.ui.exploring.sweep.export import drawing_of
+
+            if (view := self._centre.sweep.view).summary is None:
+                raise BalafError("there is nothing to export yet: the first seeds are running.")
+            drawing = drawing_of(view.summary, views=view.figure.views)
         else:
             drawing = _grabbed(self._centre.front, self._app.editor.document.scenario.title)
         return lambda _: drawing

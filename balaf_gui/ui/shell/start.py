@@ -55,6 +55,7 @@ def open_window(
     window = Window(document, settings, recorder)
     if offers_tour:
         window.help.offer_tour()
+        window.app.play_by_itself()
     keep_tidy(window)
 
     def report(

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
@@ -27,12 +28,8 @@ from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.charts.chart_data import ChartData
 from balaf_gui.ui.charts.figure_view import FigureView
-from balaf_gui.ui.exploring.sweep.exploration import fill_parameters
-from balaf_gui.ui.exploring.sweep.form import SweepForm
-from balaf_gui.ui.labelling.tray import Tray
 from balaf_gui.ui.shell.authoring import Authoring
 from balaf_gui.ui.shell.centre import Centre
-from balaf_gui.ui.shell.comparing import Comparing
 from balaf_gui.ui.shell.dialogs import Dialogs
 from balaf_gui.ui.shell.exports import Exports
 from balaf_gui.ui.shell.files import Files
@@ -58,6 +55,9 @@ from balaf_gui.ui.widgets.controls import column, follow_zoom
 from balaf_gui.ui.widgets.forms.fields import FormContext
 from balaf_gui.ui.widgets.loop import QtLoop
 
+if TYPE_CHECKING:
+    from balaf_gui.ui.labelling.tray import Tray
+
 Key = Qt.Key
 _PANES = (256, 256, 700, 250)
 
@@ -79,22 +79,15 @@ class Window(QMainWindow):
         app.view.change(why=str(settings.value("why", False)).lower() == "true")
         self.files = Files(app.editor, app.homework, settings, self)
         self.exports = Exports(app.editor, app.player, self.files)
-        self.centre: Centre = Centre(app, self.exports, lambda: self.dialogs.gallery())
+        self.centre: Centre = Centre(app, self.exports)
         self.slides = Slides(app, self.files, self.centre)
         self.map_tools = MapTools(app, self.centre.stage)
         self.overlay = ToolOverlay(self.map_tools)
         self.dialogs: Dialogs = Dialogs(app, self.files, self.centre, self)
         self.room_dialogs = RoomDialogs(app, self)
         context = FormContext(app.editor, app.player, self.give_keys_back)
-        self.setup = Setup(
-            context._replace(explore=app.explorer.explore),
-            self.dialogs.gallery,
-            self.dialogs.lessons,
-            self.files.reimport,
-            Comparing(app),
-        )
+        self.setup = Setup(app, context, self.files.reimport)
         self.lesson_panel = LessonPanel(app, context)
-        self.sweep_form = SweepForm(context)
         self.inspector = Inspector()
         self.inspector.follow(app.slow)
         self.transport = Transport(app, ToolBar(app, self.dialogs.what_if))
@@ -119,7 +112,9 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self.dialogs.offer_to_continue)
 
     @cached_property
-    def tray(self) -> Tray:
+    def tray(self) -> "Tray":
+        from balaf_gui.ui.labelling.tray import Tray
+
         tray = Tray(self.player, self.app.labelling, self.app.room)
         self.side.addWidget(tray)
         return tray
@@ -157,8 +152,8 @@ class Window(QMainWindow):
             self.view.change(enlarged=None)
         elif self.focusWidget() not in (None, centre, centre.stage):
             self.give_keys_back()
-        elif state.exploration and state.page is Page.STAGE and not state.presenting:
-            self.view.change(exploration=None)
+        elif state.page is Page.SWEEP and (state.scene is None or state.scene.page == "stage"):
+            self.view.change(page=Page.STAGE)
         elif self.help.offer:
             self.help.dismiss_offer()
         else:
@@ -229,7 +224,6 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         self.side.addWidget(self.inspector)
-        self.side.addWidget(self.sweep_form)
         for pane in (self.lesson_panel, self.setup, self.centre, self.side):
             self._panes.addWidget(pane)
         self._panes.setStretchFactor(2, 1)
@@ -251,10 +245,6 @@ class Window(QMainWindow):
             lambda path: self.dialogs.open_class(path, self.commands["view.dark"])
         )
         files.lesson_chosen.connect(app.lessons.begin)
-        menus = self.menu_bar.menus
-        menus["recent"].aboutToShow.connect(lambda: files.fill_recent(menus["recent"]))
-        menus["papers"].aboutToShow.connect(lambda: self.dialogs.fill_papers(menus["papers"]))
-        menus["explore"].aboutToShow.connect(lambda: fill_parameters(menus["explore"], app))
         app.dialog_wanted.connect(lambda id: self._dialog_of(id)())
         app.editor.changed.connect(self._describe)
         app.editor.recorded.connect(self._describe)
@@ -264,7 +254,9 @@ class Window(QMainWindow):
         app.slow.changed.connect(lambda: centre.stage.mark(app.slow.asked))
         app.lessons.turned.connect(self.give_keys_back)
         view.watch(self._show_panels, "page", "lesson", "presenting", "set_up", "side_panel")
-        view.watch(self._show_panels, "exploration", "scene", "layers", "tool", "slow")
+        view.watch(self._show_panels, "maps", "scene", "layers", "tool", "slow")
+        app.editor.changed.connect(self._show_panels)
+        app.room.turned.connect(self._show_panels)
         view.watch(lambda: self._settings.setValue("spread", view.state.spread), "spread")
         view.watch(lambda: self._settings.setValue("why", view.state.why), "why")
         view.watch(self._turn, "page", "presenting")
@@ -281,11 +273,8 @@ class Window(QMainWindow):
         table: dict[str, Callable[[], object]] = {
             "file.new": files.new,
             "file.open": files.browse,
-            "file.table": files.browse_table,
             "file.folder": files.browse_folder,
             "file.answers": lambda: files.browse(answers_folder()),
-            "file.class": files.browse_class,
-            "file.gallery": dialogs.gallery,
             "file.save": exports.save,
             "file.save-as": files.save_as,
             "file.save-recording": exports.recording,
@@ -315,14 +304,13 @@ class Window(QMainWindow):
         self.lesson_panel.setVisible(state.lesson is not None)
         self.setup.setVisible(state.set_up)
         self._show_side()
-        self.transport.setVisible(state.page is Page.STAGE and not self.transport.is_empty)
+        has_run = state.page is Page.STAGE and self.app.shows_maps
+        self.transport.setVisible(has_run and not self.transport.is_empty)
         self._presenter.fit()
 
     def _show_side(self) -> None:
         state = self.view.state
-        on_stage = state.page is Page.STAGE and state.exploration is None
-        has_side = on_stage or (state.page is Page.SWEEP and (state.is_plain or state.set_up))
-        is_shown = has_side and state.side_panel and self.app.fills_side_panel
+        is_shown = state.page is Page.STAGE and state.side_panel and self.app.fills_side_panel
         if is_shown == self.side.isHidden():
             self.side.setVisible(is_shown)
             self._presenter.fit()
@@ -346,7 +334,7 @@ class Window(QMainWindow):
         self.setWindowModified(self.editor.is_modified)
 
     def _inspect(self, pointed: int | None = None) -> None:
-        side: QWidget = self.sweep_form if self.view.state.page is Page.SWEEP else self.inspector
+        side: QWidget = self.inspector
         state = self.view.state
         if (state.found or state.search.strip()) and state.page is Page.STAGE and pointed is None:
             side = self.found

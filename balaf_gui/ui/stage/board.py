@@ -12,7 +12,7 @@ from balaf_gui.app.backdrop import Backdrop
 from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.view import ViewState
 from balaf_gui.explain.animation import STILL, Motion
-from balaf_gui.explain.plots import COLUMNS, KINDS, MAP_KINDS, Plot
+from balaf_gui.explain.plots import COLUMNS, KINDS, MAP_KINDS, Plot, usual_rows
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.charts import legend
 from balaf_gui.ui.charts.figure import Figure
@@ -53,16 +53,19 @@ class Board:
         snapshot, view, kinds, alone, last_query, learners, motions = content
         staged = [learner for learner in learners if snapshot.frames[learner].picture]
         has_key = "figures" in view.layers and not (view.scene and view.scene.figure)
-        self._arrange(
-            area, content._replace(kinds=(alone.kind,) if alone else kinds), staged, has_key
-        )
+        followed = view.focus if view.focus in staged else (*staged, 0)[0]
+        kinds = (alone.kind,) if alone else kinds
+        rows = {learner: [kind for kind in kinds if kind in COLUMNS] for learner in staged}
+        if not (alone or view.plots or view.explains):
+            rows = usual_rows(snapshot, kinds, staged, followed)
+        self._arrange(area, content._replace(kinds=kinds), rows, has_key)
         figure.legend(self.legend_area, self.entries)
         bold = theme.font(13, bold=True)
-        for kind, place in self.places.titles.items():
+        for name, place in self.places.titles.items():
+            kind = name.partition(".")[0]
             titles = declared(kind, "titles")
             wordings = titles(snapshot) if titles else KINDS[kind].titles
             figure.write(place, painting.first_fitting(wordings, bold, place.width()), bold)
-        followed = view.focus if view.focus in staged else (*staged, 0)[0]
         data = PlotData(snapshot, followed, view, learners, last_query, has_key=has_key)
         plain = replace(view, backdrop=Backdrop())  # A new band must not repaint the maps.
         self.plots = []
@@ -108,10 +111,13 @@ class Board:
         self.plots.append(PlacedPlot(kind, learner, inner, data))
 
     def _arrange(
-        self, area: QRectF, content: StageContent, staged: list[int], has_key: bool
+        self, area: QRectF, content: StageContent, staged: dict[int, list[str]], has_key: bool
     ) -> None:
         snapshot, view, kinds, alone, _, learners, _ = content
-        shown = replace(snapshot, frames=tuple(snapshot.frames[k] for k in learners))
+        frames = ((k in staged, snapshot.frames[k]) for k in learners)
+        shown = replace(
+            snapshot, frames=tuple(f if is_on else replace(f, picture=None) for is_on, f in frames)
+        )
         layers, scene = view.layers, view.scene
         found = marks_key.entries(shown, kinds, layers, alone=bool(alone), on_slide=self._on_slide)
         ribbon = "figures" in layers and any(
@@ -136,8 +142,11 @@ class Board:
         if alone and alone.kind in COLUMNS:
             wanted = [alone.learner in (None, learner) for learner in staged]
             self.places = layout.columns_alone(rest, alone.kind, wanted, trim)
+        elif len({len(own) for own in staged.values()}) > 1:
+            self.places = layout.in_one_line(rest, staged, kinds, len(learners), ribbon=ribbon)
         else:
-            counts = len(staged), len(learners)
+            counts, used = (len(staged), len(learners)), {*chain(*staged.values())}
+            kinds = tuple(kind for kind in kinds if kind in used or kind not in COLUMNS)
             self.places = layout.arrange(rest, kinds, *counts, ribbon=ribbon, trim=trim)
         rows = zip(staged, self.places.rows, strict=True)
         self.rows = {learner: row for learner, row in rows if not row.header.isEmpty()}

@@ -35,7 +35,4 @@ class PlotChooser(QPushButton):
         usual = menu.addAction("The usual plots", lambda: view.change(plots=None, enlarged=None))
         usual.setEnabled(view.state.plots is not None)
         menu.insertSeparator(usual)
-        old = menu.addAction("Old markers", lambda: view.change(old_marks=not view.state.old_marks))
-        old.setCheckable(True)
-        old.setChecked(view.state.old_marks)
         self._layouts.add()

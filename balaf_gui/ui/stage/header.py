@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 
 from balaf_gui.core.events import Stopped
 from balaf_gui.core.measures import MEASURES
+from balaf_gui.explain.narration import waste
 from balaf_gui.explain.styles import LineStyle, line_styles
 from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.stage.layout import HEADER
@@ -58,7 +59,7 @@ def _paint(
 def _figures(data: PlotData) -> list[str]:
     """Word a learner's figures, from the fullest form to none. The counts are dropped last."""
     frame, unsure = data.frame, data.picture.at_items.disagreement
-    wasted = f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
+    wasted = waste(data.snapshot, data.learner)
     measure = f"{frame.accuracies[-1]:.1%}"
     share = f"{measure} {'accurate' if frame.metric == 'accuracy' else MEASURES[frame.metric].noun}"
     if not data.snapshot.canvas.data.has_labels:

@@ -134,6 +134,42 @@ def arrange(
     return _titled(titles, places, *found)
 
 
+def in_one_line(
+    space: QRectF,
+    rows: Mapping[int, Sequence[str]],
+    plots: Sequence[str],
+    learners: int,
+    *,
+    ribbon: bool,
+) -> Places:
+    """Lay out learners that have different plots side by side, above the charts."""
+    charts, plan = (
+        [name for name in plots if name not in COLUMNS],
+        _plans(space, RIBBON * ribbon)[0],
+    )
+    shares = [KINDS[name].width for own in rows.values() for name in own]
+    unit = (space.width() - _GAP * (len(shares) + len(rows) - 2)) / sum(shares)
+    above = HEADER + KEY_LINE + TITLE
+    spare = space.height() - above - FOOTER - plan.ribbon - plan.curves * bool(charts)
+    height = int(max(min(spare, unit), 20)) + FOOTER
+    titles, places, left, top = {}, [], space.left(), space.top() + above
+    for learner, own in rows.items():
+        start, areas = left, {}
+        for name in own:
+            areas[name] = area = QRectF(left, top, int(unit * KINDS[name].width), height)
+            titles[f"{name}.{learner}"] = QRectF(left, top - TITLE, area.width(), TITLE)
+            left = area.right() + _GAP
+        header = QRectF(start, space.top(), left - _GAP - start, above - TITLE)
+        places.append(
+            RowPlace(header, areas, QRectF(start, top + height, header.width(), plan.ribbon))
+        )
+        left += _GAP
+    if not charts:
+        return Places(titles, places, {}, NOWHERE)
+    strip = space.adjusted(0, above + height + plan.ribbon + 4, 0, 0)
+    return _titled(titles, places, *_below(strip, charts, learners))
+
+
 def columns_alone(space: QRectF, kind: str, shown: list[bool], trim: Trim = _USUAL) -> Places:
     """Lay out only one plot of each row that is shown."""
     count, footer = sum(shown), FOOTER * trim.has_scales

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from balaf_gui.app.backdrop import Backdrop
+from balaf_gui.core.events import DONE
 from balaf_gui.core.measures import MEASURES, under
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.styles import line_styles
@@ -59,6 +60,8 @@ def paint_key(
         f"{measure}: mean {noun} so far",
         f"{measure}: mean {noun}",
     )
+    if any((stop := snapshot.frames[k].stop) and stop.kind in DONE for k in learners):
+        wordings = (f"{measure}: mean {noun} over the budget", f"{measure}: over the whole budget")
     if not has_labels:
         wordings = ("For its accuracy, see “Is it working?”", "See “Is it working?”")
     for choices, is_strong in (*notes, KeyNote(wordings)):

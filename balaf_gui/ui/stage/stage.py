@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 
 from balaf_gui.app.view import ViewStore
 from balaf_gui.explain.animation import Animation
-from balaf_gui.explain.plots import MAP_KINDS, Plot, plots_with_room
+from balaf_gui.explain.plots import KINDS, MAP_KINDS, Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.viewport import ChartView, Viewport
 from balaf_gui.ui.charts.chart import Chart
@@ -23,8 +23,6 @@ from balaf_gui.ui.stage.curves import query_axis_end
 from balaf_gui.ui.widgets import theme
 
 _FRAME_MILLISECONDS = 16
-_PARKED = 4.0
-"""A pointer that has been still for this many seconds is not in use."""
 
 
 class ShownMap(NamedTuple):
@@ -46,12 +44,10 @@ class Stage(FigureView):
         self.setMinimumSize(300, 260)
         self.board, self._view, self._animation = Board(), view, Animation()
         view.watch(self._redraw, "enlarged", "plots", "explains", "backdrop", "charts")
-        drawn = "viewport", "old_marks", "found", "animates", "is_asking"
+        drawn = "viewport", "found", "animates", "is_asking"
         beats = "lesson", "scene_index", "is_revealed", "has_played", "built"
         view.watch(lambda: self.display(self.snapshot, self._horizon), *drawn, *beats)
-        self._state, self._horizon, self._has_begun = view.state, 0, False
-        self._pointed_at = -_PARKED
-        """The pointer last moved on a map at this time."""
+        self._state, self._horizon = view.state, 0
         self._frames = QTimer(self, singleShot=True, interval=_FRAME_MILLISECONDS)
         self._frames.timeout.connect(self.refresh)
         self._pointer: int | None = None
@@ -59,7 +55,6 @@ class Stage(FigureView):
 
     def display(self, snapshot: Snapshot | None, horizon: int) -> None:
         self._point(None)
-        self._make_way(snapshot)
         self.snapshot, self._horizon = snapshot, horizon
         self._animation.show(snapshot if self._view.state.animates else None, monotonic())
         self._redraw()
@@ -79,8 +74,10 @@ class Stage(FigureView):
         if snapshot is None:
             self.board = Board()
             return
-        has_begun = self._has_begun or bool(state.scene and state.scene.plots)
-        kinds = plots_with_room(state.chosen_plots(snapshot), has_begun=has_begun)
+        kinds = state.chosen_plots(snapshot)
+        self.setAccessibleDescription(
+            " ".join(f"{KINDS[k].caption}: {KINDS[k].about}" for k in kinds)
+        )
         last_query = query_axis_end(snapshot.query, state.axis_end(self._horizon))
         motions = {learner: self._animation.motion(learner, now) for learner in snapshot.listed}
         content = StageContent(
@@ -133,7 +130,6 @@ class Stage(FigureView):
         return under.map.item_at(under.mapFromScene(point)) if under else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._track(is_on_map=self.part_at(MapView, event.position()) is not None)
         super().mouseMoveEvent(event)
         if not event.buttons():
             self._point(self.item_at(event.position()))
@@ -153,28 +149,12 @@ class Stage(FigureView):
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
         self._point(None)
-        self._track(is_on_map=False)
 
     def _redraw(self) -> None:
         """The view is kept as it is now, since its query runs ahead of the snapshot."""
         self._state = self._view.state
         self.figure.views = self._state.charts
         self.refresh()
-
-    def _track(self, *, is_on_map: bool) -> None:
-        self._pointed_at = monotonic() if is_on_map else -_PARKED
-        if self.snapshot and self.snapshot.query and not (is_on_map or self._has_begun):
-            self._has_begun = True
-            self.refresh()
-
-    def _make_way(self, snapshot: Snapshot | None) -> None:
-        """The curves come with the first query and then stay. They wait while a map is in use."""
-        before = self.snapshot
-        if snapshot is None or before is None:
-            self._has_begun = bool(snapshot and snapshot.query)
-        elif snapshot.query and not self._has_begun:
-            is_in_use = before.query > 0 or monotonic() - self._pointed_at < _PARKED
-            self._has_begun = snapshot.is_over or not is_in_use
 
     @property
     def _alone(self) -> Plot | None:

@@ -6,6 +6,7 @@ from balaf_gui.explain.plots import KINDS, Plot
 from balaf_gui.ui.charts import legend
 from balaf_gui.ui.stage.plot_data import declared
 from balaf_gui.ui.stage.stage import Stage
+from balaf_gui.ui.widgets.controls import tip
 from balaf_gui.ui.widgets.terms import explanations, glossary, terms_tip
 
 
@@ -16,7 +17,8 @@ def stage_tip(stage: Stage, pixel: QPointF) -> str:
         return ""
     if plot := Plot.named(board.plot_at(point)):
         terms = [glossary().terms[name] for name in declared(plot.kind, "TERMS", ())]
-        return explanations(terms) or terms_tip(KINDS[plot.kind].caption)
+        kind = KINDS[plot.kind]
+        return tip(kind.about) + (explanations(terms) or terms_tip(kind.caption))
     area = board.legend_area
     for entry, place in zip(board.entries, legend.flow(board.entries, area.width()), strict=True):
         if place.translated(area.topLeft()).contains(point):

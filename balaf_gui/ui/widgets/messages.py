@@ -159,7 +159,7 @@ class Busy(QFrame):
 class Problem(QWidget):
     """This page stands in for the stage when the scenario cannot run, with a way out."""
 
-    def __init__(self, editor: Editor, player: Player, open_gallery: Callable[[], None]) -> None:
+    def __init__(self, editor: Editor, player: Player, go_home: Callable[[], None]) -> None:
         super().__init__()
         self._editor, self._player = editor, player
         self.heading = label(role="title", wrap=True)
@@ -168,7 +168,7 @@ class Problem(QWidget):
         self.way_out = button("", self._take_way_out, "primary")
         self.undo = button("Undo", editor.undo)
         self._copy = button("Copy details", lambda: copy_details(player.problem))
-        others = button("Other scenarios…", open_gallery)
+        others = button("Other scenarios…", go_home)
         buttons = row(self.way_out, self.undo, self._copy, others, None)
         box = column(None, self.heading, self.text, buttons, None, None, on=self, gap=14)
         box.setContentsMargins(48, 12, 48, 12)

@@ -103,9 +103,7 @@ class SweepFigure:
         if spec.y_scale == "log" and not log and summary.trials_done:
             self._notes.append("No log scale: some results are not above 0.")
 
-    def draw(
-        self, figure: Figure, area: QRectF, marked: Sequence[float] = (), words: str = ""
-    ) -> None:
+    def draw(self, figure: Figure, area: QRectF, marked: Sequence[int] = ()) -> None:
         """`marked` has a place on each axis, counted in its values."""
         plan, count = self.summary.plan, min(self._panels, MAX_PANELS)
         sizes, panels = [len(values) for values in plan.axes.values()], []
@@ -113,11 +111,8 @@ class SweepFigure:
             named = list(zip(plan.axes, plan.settings[panel].values, strict=True))[1:]
             chart = self._chart(panel)
             if marked and np.unravel_index(panel, sizes)[1:] == tuple(marked[1:]):
-                xs = np.log(self._xs) if self._across.log else self._xs
-                x = np.interp(marked[0], np.arange(len(xs)), xs)
                 stroke = painting.pen(theme.current().link, 1.2, (3, 2))
-                x = np.exp(x) if self._across.log else x
-                chart = chart._replace(rules=[RuleLine("x", x, stroke, words, is_low=True)])
+                chart = chart._replace(rules=[RuleLine("x", self._xs[marked[0]], stroke)])
             panels.append(([line for pair in named for line in value_name(plan, *pair)], chart))
         usual = 4 if count == 4 else min(count, max(3, ceil(count**0.5)))
         columns = sizes[-1] if len(sizes) > 2 and 1 < sizes[-1] <= 5 else usual

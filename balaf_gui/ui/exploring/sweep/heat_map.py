@@ -46,9 +46,7 @@ class HeatFigure:
         extent = known.max(initial=low) - low or 1
         self._depths = np.nan_to_num((depths - low) / extent).clip(0, 1)
 
-    def draw(
-        self, figure: Figure, area: QRectF, marked: Sequence[float] = (), words: str = ""
-    ) -> None:
+    def draw(self, figure: Figure, area: QRectF, marked: Sequence[int] = ()) -> None:
         plan, colours = self.summary.plan, theme.current()
         settings = range(len(plan.settings))
         xs, ys = np.array(np.unravel_index(settings, [*map(len, plan.axes.values())]), dtype=float)

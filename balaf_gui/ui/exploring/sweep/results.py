@@ -14,10 +14,6 @@ from balaf_gui.ui.exploring.sweep.spread import MARGINS, draw_spread
 from balaf_gui.ui.widgets.keys import key_of
 
 Key = Qt.Key
-_INTRODUCTION = (
-    "One run may be luck. Repeat it to see where it falls among a hundred others, or add an axis "
-    "on the right to see how a parameter matters."
-)
 
 
 class ResultsView(FigureView):
@@ -26,26 +22,30 @@ class ResultsView(FigureView):
     chosen = Signal()
 
     def __init__(self) -> None:
-        super().__init__("Sweep results")
+        super().__init__("The results over many seeds")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setProperty("role", "results")
         self.summary: Summary | None = None
         self.setting = 0
         self.on_stage: tuple[int, int] | None = None
         self.words: SweepWords | None = None
+        self.learner: int | None = None
+        self.waiting = ""
+        self._nearest: object = None
         self.picked.connect(self._pick)
 
-    def display(self, summary: Summary | None, on_stage: tuple[int, int] | None) -> None:
-        if summary and (self.summary is None or self.summary.plan is not summary.plan):
-            self.setting, self.figure.views = on_stage[0] if on_stage else 0, {}
+    def display(
+        self, summary: Summary | None, on_stage: tuple[int, int] | None, nearest: int = 0
+    ) -> None:
+        """The chosen setting follows the scenario's, which is `nearest`."""
+        if summary and self._nearest != (summary.plan, nearest):
+            self._nearest, self.setting, self.figure.views = (summary.plan, nearest), nearest, {}
         self.summary, self.on_stage = summary, on_stage
         self.refresh()
 
     def compose(self, figure: Figure, area: QRectF) -> None:
-        if (summary := self.summary) is None:
-            figure.remark(
-                area.adjusted(area.width() / 5, 0, -area.width() / 5, -60), _INTRODUCTION, 15
-            )
+        if (summary := self.summary) is None or not np.isfinite(summary.centre).any():
+            figure.remark(area, self.waiting, 15)
             return
         if summary.plan.axes and self.words:
             SweepFigure(summary, self.words).draw(figure, area)
@@ -54,7 +54,9 @@ class ResultsView(FigureView):
             learners, sizes = summary.plan.learners, [*map(len, summary.plan.axes.values())]
             height = MARGINS + learners * min(max(0.22 * area.height() / learners, 17), 54)
             marked = [*map(int, np.unravel_index(self.setting, sizes))]
-            figure_of(summary).draw(figure, area.adjusted(0, 0, 0, -height - 4), marked)
+            figure_of(summary, self.learner).draw(
+                figure, area.adjusted(0, 0, 0, -height - 4), marked
+            )
             area = area.adjusted(0, area.height() - height, 0, 0)
         trial = self.on_stage[1] if self.on_stage and self.on_stage[0] == self.setting else None
         draw_spread(figure, area, summary, self.setting, trial)

@@ -1,14 +1,11 @@
-"""The curves of a run or of a sweep as a table."""
+"""The curves of a run as a table."""
 
 from collections.abc import Iterator, Sequence
-from math import isfinite
 from pathlib import Path
 
 from balaf_gui.core.events import reply_name
 from balaf_gui.core.files import write_csv
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.sweeps.plan import shown
-from balaf_gui.sweeps.summary import Summary
 
 
 def save_curves(snapshot: Snapshot, path: Path, learners: Sequence[int] | None = None) -> None:
@@ -29,17 +26,3 @@ def save_curves(snapshot: Snapshot, path: Path, learners: Sequence[int] | None =
     header = ("learner", "query", measure, "wasted", "epiphanies", "item", "answer")
     chosen = learners or range(len(names))
     write_csv(path, header, (row for learner in chosen for row in rows(learner)))
-
-
-def save_sweep_curves(summary: Summary, path: Path) -> None:
-    """Write a row for each setting and learner, with the figure's point and its band."""
-
-    def rows() -> Iterator[tuple[object, ...]]:
-        bands = summary.centre, summary.low, summary.high
-        for index, setting in enumerate(summary.plan.settings):
-            values = [v if isinstance(v, int | float) else shown(v) for v in setting.values]
-            for learner, name in enumerate(setting.scenario.names):
-                band = (each[index, learner] for each in bands)
-                yield *values, name, *(float(x) if isfinite(x) else "" for x in band)
-
-    write_csv(path, (*summary.plan.axes, "learner", summary.measure, "low", "high"), rows())

@@ -1,5 +1,6 @@
 """The stage as a drawing for export, on a board that is never shown."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from balaf_gui.app.view import ViewState
-from balaf_gui.explain.plots import COLUMNS, Plot, plots_with_room
+from balaf_gui.explain.plots import COLUMNS, Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.charts.export import Drawing
 from balaf_gui.ui.charts.figure import paint_figure
@@ -34,7 +35,9 @@ def stage_drawing(
     elif choice.kind:
         usual, least = (800, 450), (480, 300)
     last_query = end or query_axis_end(snapshot.query, view.axis_end(snapshot.horizon))
-    kinds = plots_with_room(view.chosen_plots(snapshot), has_begun=bool(end or snapshot.query))
+    kinds = view.chosen_plots(snapshot)
+    if choice.learners:  # Each learner that is named gets its row.
+        view = replace(view, plots=kinds)
     alone = Plot.named(choice.kind)
     alone = alone if alone and alone.applies(snapshot) else None
     content = StageContent(snapshot, view, kinds, alone, last_query, chosen)

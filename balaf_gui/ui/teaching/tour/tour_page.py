@@ -1,22 +1,19 @@
 """The page that holds the tour in place of the window's panels."""
 
-from functools import partial
-
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from balaf_gui.app.commands import COMMANDS
 from balaf_gui.app.tour import STEPS, Exhibit, Tour
 from balaf_gui.app.view import ViewStore
-from balaf_gui.ui.teaching.tour.doors import DOORS, DoorButton
 from balaf_gui.ui.teaching.tour.tour_picture import TourPicture
 from balaf_gui.ui.widgets.controls import button, column, label, row
 from balaf_gui.ui.widgets.keys import key_of
 from balaf_gui.ui.widgets.terms import TermLabel, with_terms
 
 Key = Qt.Key
-_STILL_WORKING = ("file.quit", "view.dark", "view.present", "help.keys")
+_STILL_WORKING = ("file.quit", "view.dark", "view.present", "help.commands")
 """The keys of the other commands would act on a stage that is out of sight."""
 _FIRST_PAUSE, _TASTE_PAUSE, _SHORTEST_PAUSE, _MAP_PAUSE = 1400, 900, 220, 150
 """In milliseconds. The tastes come faster as they go on."""
@@ -24,7 +21,7 @@ _FIRST_PAUSE, _TASTE_PAUSE, _SHORTEST_PAUSE, _MAP_PAUSE = 1400, 900, 220, 150
 
 class TourPage(QFrame):
     left = Signal()
-    door_chosen = Signal(str)
+    finished = Signal()
 
     def __init__(self, view: ViewStore) -> None:
         super().__init__()
@@ -34,13 +31,6 @@ class TourPage(QFrame):
         self.tour = tour = Tour()
         self.heading, self.words, self.moral = label(), TermLabel(), TermLabel()
         self.picture = TourPicture(tour)
-        self.doors = {door.name: DoorButton(door, tour) for door in DOORS}
-        for name, door in self.doors.items():
-            door.clicked.connect(partial(self.door_chosen.emit, name))
-        self._hall, self._exhibits = QWidget(), QStackedWidget()
-        row(*self.doors.values(), on=self._hall, gap=16).setContentsMargins(0, 14, 0, 14)
-        self._exhibits.addWidget(self.picture)
-        self._exhibits.addWidget(self._hall)
         self.leave = button("Leave the tour (Esc)", self.left.emit, "tool")
         self.back = button("Back", lambda: tour.go_to(tour.index - 1))
         self.again = button("Again (R)", tour.again)
@@ -50,8 +40,8 @@ class TourPage(QFrame):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = self.again, self.back, self.next
         footer = row(self.leave, self._progress, None, self._keys, *buttons, gap=10)
-        self._column = column(self.heading, self.words, self._exhibits, self.moral, footer, on=self)
-        self._column.setStretchFactor(self._exhibits, 1)
+        self._column = column(self.heading, self.words, self.picture, self.moral, footer, on=self)
+        self._column.setStretchFactor(self.picture, 1)
         self._clock = QTimer(self, singleShot=True)
         self._clock.timeout.connect(tour.play)
         tour.changed.connect(self._refresh)
@@ -81,8 +71,6 @@ class TourPage(QFrame):
                 tour.taste(self.picture.banana)
             else:
                 self._go_on()
-        elif step > 0 and tour.step.exhibit is Exhibit.DOORS:
-            self.doors[DOORS[0].name].setFocus()
         elif step or key in (Key.Key_PageUp, Key.Key_PageDown):
             tour.go_to(tour.index + (step or (1 if key == Key.Key_PageDown else -1)))
         elif key == Key.Key_R:
@@ -113,14 +101,14 @@ class TourPage(QFrame):
             self._clock.stop()
 
     def _go_on(self) -> None:
-        if self.tour.step.exhibit is Exhibit.DOORS:
-            self.left.emit()
+        if self.tour.step is STEPS[-1]:
+            self.finished.emit()
         else:
             self.tour.go_to(self.tour.index + 1)
 
     def _refresh(self) -> None:
         tour, animates = self.tour, self._view.state.animates
-        step, is_last = tour.step, tour.step.exhibit is Exhibit.DOORS
+        step, is_last = tour.step, tour.step is STEPS[-1]
         self._clock.stop()
         if tour.played < tour.length and not animates:
             tour.play(tour.length)
@@ -135,12 +123,10 @@ class TourPage(QFrame):
         self.moral.set_html(with_terms(tour.moral, seen))
         self._progress.setText(" ".join("●" if k <= tour.index else "○" for k in range(len(STEPS))))
         self._progress.setAccessibleName(f"Step {tour.index + 1} of {len(STEPS)}")
-        what = "a banana" if tour.awaits_a_taste else "one" if is_last else ""
-        self._keys.setText(what and f"Click {what}, or use ← → and Enter")
-        self.next.setText("Skip" if tour.awaits_a_taste else "To the stage" if is_last else "Next")
+        self._keys.setText("Click a banana, or use ← → and Enter" * tour.awaits_a_taste)
+        self.next.setText("Skip" if tour.awaits_a_taste else "Finish" if is_last else "Next")
         self.back.setVisible(tour.index > 0)
-        self.again.setVisible(not is_last and bool(tour.index or tour.lanes[0].tastes))
-        self._exhibits.setCurrentWidget(self._hall if is_last else self.picture)
+        self.again.setVisible(bool(tour.index or tour.lanes[0].tastes))
         self.picture.refresh(animates=animates)
         if not tour.played or not animates:
             self.setFocus()

@@ -36,12 +36,14 @@ class FormContext(NamedTuple):
     player: Player
     leave: Callable[[], None]
     """Calling this gives the keyboard focus back to the stage."""
-    explore: Callable[[Place, Parameter], None] | None = None
+    explore: Callable[[Place], None] | None = None
     """With this, each parameter that has a range offers to show what it does."""
 
 
 class Field(QWidget):
     """A field is a label, an input, and beneath them the reason if the entry was refused."""
+
+    explore: QWidget | None = None
 
     def __init__(self, context: FormContext, place: Place, parameter: Parameter) -> None:
         super().__init__()
@@ -99,11 +101,11 @@ class Field(QWidget):
         self.box.addLayout(line)
 
     def _explorer(self) -> list[QWidget]:
-        """The keyboard reaches it by the Run menu, so that Tab goes from input to input."""
+        """The keyboard reaches it on the page Explore, so that Tab goes from input to input."""
         explore = self.context.explore
         if explore is None or not can_explore(self.place, self.parameter):
             return []
-        action = partial(explore, self.place, self.parameter)
+        action = partial(explore, self.place)
         self.explore = icon_button("explore", f"What does “{self.parameter.label}” do?", action, 14)
         self.explore.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         return [self.explore]

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
 
 from balaf_gui.core.errors import Place
@@ -50,6 +51,20 @@ from balaf_gui.ui.widgets.forms.fields import (
     SwitchField,
 )
 from balaf_gui.ui.widgets.forms.typed import FileField, NameListField, SliderField, TextField
+
+_FIRST = (
+    *("balaf-robust", "balaf-average", "balaf-worst", "gibbs", "passive"),
+    *("epical", "oracular-epical"),
+    *("perfect", "unrelated", "easy", "hard", "epiphany", "human"),
+    *("plane", "uniform-line", "digits", "newsgroups", "table", "folder"),
+)
+"""These learners, oracles and datasets are the papers' or our defaults. The rest is under More."""
+
+
+def _ranked(catalogue: Catalogue[Any]) -> tuple[list[type[Kind]], list[type[Kind]]]:
+    first = [catalogue[kind] for kind in catalogue if kind in _FIRST] or [*catalogue.values()]
+    first.sort(key=lambda each: _FIRST.index(each.kind) if each.kind in _FIRST else 0)
+    return first, [each for each in catalogue.values() if each not in first]
 
 
 def field_for(context: FormContext, place: Place, parameter: Parameter) -> Field:
@@ -119,9 +134,14 @@ class KindForm(QWidget):
         self.kinds = combo()
         self.kinds.setProperty("role", "kind")
         self.kinds.setAccessibleName(name)
-        for index, kind in enumerate(catalogue.values()):
+        first, more = _ranked(catalogue)
+        for index, kind in enumerate(first + more):
             self.kinds.addItem(kind.title, kind.kind)
             self.kinds.setItemData(index, tip(kind.__doc__ or ""), Qt.ItemDataRole.ToolTipRole)
+        if more and isinstance(model := self.kinds.model(), QStandardItemModel):
+            self.kinds.insertItem(len(first), "More")
+            model.item(len(first)).setFlags(Qt.ItemFlag.NoItemFlags)
+            self.kinds.setMaxVisibleItems(len(first) + 4)
         self.kinds.currentIndexChanged.connect(self._switch)
         self.top = row(self.kinds, gap=2)
         self._box = column(self.top, on=self)
@@ -201,8 +221,11 @@ class ListForm(QWidget):
         self._cards: list[tuple[QWidget, QWidget]] = []
         self.add: QPushButton = button(f"+ Add a {self._noun}", role="link")
         self.menu = QMenu(self)
-        for kind in catalogue.values():
-            self.menu.addAction(kind.title, partial(self._add, kind.kind))
+        first, more = _ranked(catalogue)
+        for kinds in filter(None, (first, more)):
+            menu = self.menu if kinds is first else self.menu.addMenu("More")
+            for kind in kinds:
+                menu.addAction(kind.title, partial(self._add, kind.kind))
         self.add.setMenu(self.menu)
         self._box: QVBoxLayout = column(self.add, on=self)
 
