@@ -66,7 +66,15 @@ class Monkey:
         (folder / "table.csv").write_text("x,y,label\n" + "".join(rows))
         self.own = [folder / "table.csv", pictures(folder / "pictures")]
         self.shunned = ["Download", "Quit", "Browse", "Choose a test"]
-        self.shunned += ["Repeat", "sweep", "Preview", "Animation", "MNIST", "Newsg"] * is_quick
+        self.shunned += [
+            "Explore",
+            "sweep",
+            "folder and run",
+            "What does",
+            "Animation",
+            "MNIST",
+            "Newsg",
+        ] * is_quick
         self._phones, self._is_leaving = [], False
         self._timer = QTimer(interval=5)
         self._timer.timeout.connect(self._deal_with_a_dialog)
@@ -228,7 +236,7 @@ class Monkey:
 
     def cancel(self):
         self.window.player.cancel()
-        self.window.app.sweeps.stop()
+        self.window.app.explorer.sweep.stop()
 
     def resize(self):
         self.window.resize(self.random.randint(800, 1900), self.random.randint(520, 1100))

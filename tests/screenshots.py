@@ -17,8 +17,6 @@ from PySide6.QtWidgets import QApplication
 
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.recordings.journal import save
-from balaf_gui.scenario.document import Document
-from balaf_gui.scenario.gallery import papers
 from balaf_gui.ui.shell.window import Window
 from balaf_gui.ui.teaching.classroom.abstentions import AbstentionMap
 from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
@@ -65,11 +63,9 @@ def lesson(shown, _):
 
 
 def sweep(shown, _):
-    (path,) = (path for path in papers() if path.stem == "epiphany-1a")
-    shown.editor.open(Document.open(path).with_settings(["sweep.trials=300"]))
-    shown.commands["view.next-page"].trigger()
-    shown.centre.sweep.run.click()
-    until(lambda: not shown.app.sweeps.is_running)
+    shown.editor.open(from_gallery("05"))
+    settle(shown).setup.oracle.form.parts["beta"].explore.click()
+    until(lambda: shown.app.explorer.live_exploration.is_over)
     return shown
 
 

@@ -195,6 +195,12 @@ _IN_NO_MENU = (
     Command("view.spread", "Band over seeds", "Shift+B", toggles="spread"),
     Command("view.maps", "Maps while answering", "M", toggles="maps", when=_labelling),
     Command("edit.tray", "Go to the tray", "Ctrl+T", when=_labelling),
+    Command(
+        "edit.spot-check",
+        "Spot check",
+        action=lambda a: a.unasked.begin_check(),
+        when=lambda a: a.unasked.labelling is not None,
+    ),
     Command("file.answers", "Open your earlier answers…"),
     Command("export.clipboard", "Copy the picture", "Ctrl+Shift+C"),
     *map(_taking, Tool),

@@ -121,10 +121,12 @@ class Explorer:
     def sweep_into(self, folder: Path, trials: int, axes: Mapping[str, object]) -> None:
         """Make the exploration the scenario's `[sweep]`, with these sizes, and run it in full."""
         exploration, editor = self._view.state.exploration, self._editor
-        keys = exploration.spec(editor.document.scenario).model_dump(exclude_defaults=True)
-        presets = editor.document.scenario.sweep.presets or None
-        keys |= {"trials": trials, "axes": dict(axes), "presets": presets}
-        keys = {key: value for key, value in keys.items() if value}
+        spec = exploration.spec(editor.document.scenario)
+        keys = spec.model_dump(mode="json", exclude_defaults=True)
+        keys |= editor.document.scenario.sweep.model_dump(
+            include={"presets"}, exclude_defaults=True
+        )
+        keys |= {"trials": trials, "axes": dict(axes)}
         editor.edit((("sweep",), keys), (("seed",), exploration.seed))
         self._swept = self.live_exploration
         self.sweep.start(Plan.full(editor.document), folder)

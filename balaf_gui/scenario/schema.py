@@ -71,7 +71,7 @@ class SweepSpec(Spec):
         default="curves",
         title="Plot",
         description="heat-map needs two axes. It shows who wins and by how much, or a sole "
-        "learner's measure, and the window opens it beside the stage.",
+        "learner's measure, and the window opens on it.",
     )
     measure: Literal[
         "auto", "auac", "accuracy", "queries", "abstentions", "regret", "worst_regret"

@@ -36,7 +36,6 @@ def sweep(
     scheduler: str | None = None,
     progress: Progress = silent,
     pulse: Progress = silent,
-    may_shrink: bool = False,
 ) -> Results:
     """Run what the folder lacks. However it ends, the tables hold all that has finished.
 
@@ -46,7 +45,7 @@ def sweep(
     require_unchanged(plan)
     plan.require_current_code()
     notices = _require_runnable(plan, progress, cache)
-    with open_folder(path, plan, may_shrink=may_shrink) as folder:
+    with open_folder(path, plan) as folder:
         try:
             if folder.is_of_this_release or _has_same_results(folder, progress, cache):
                 folder.add(Batch([], 0.0, notices=notices))

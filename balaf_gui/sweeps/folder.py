@@ -23,7 +23,6 @@ import numpy as np
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import replacing, why, write_csv, write_file
-from balaf_gui.scenario.schema import SweepSpec
 from balaf_gui.sweeps.curves import mean_curves, with_curves
 from balaf_gui.sweeps.latex import latex_table
 from balaf_gui.sweeps.plan import Plan, shown
@@ -83,8 +82,7 @@ class SweepFolder:
             os.fsync(self._journal.fileno())
         self.results.add(found)
 
-    def write_tables(self, spec: SweepSpec | None = None) -> None:
-        """The LaTeX table shows what `spec` plots, or else what the plan does."""
+    def write_tables(self) -> None:
         results, axes = self.results, list(self.results.plan.axes)
         further = results.further_measures
         header = [*axes, "learner", *_OF_A_TRIAL, *further]
@@ -103,7 +101,7 @@ class SweepFolder:
             columns = [f"{each}_{name}" for each in measures for name in Statistics._fields[1:4]]
             header = [*axes, "learner", "query", "trials", *columns]
             self._write("curves.csv", header, _curve_rows(results))
-        summary = Summary.of(results, spec or results.plan.document.scenario.sweep)
+        summary = Summary.of(results, results.plan.document.scenario.sweep)
         table = self.path / "table.tex"
         write_file(table, latex_table(summary).encode(), spare=spare_for(table))
         if results.failures:
@@ -118,7 +116,7 @@ class SweepFolder:
 
 
 @contextmanager
-def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator[SweepFolder]:
+def open_folder(path: Path, plan: Plan) -> Iterator[SweepFolder]:
     """Open this plan's folder and read its results. Another sweep's is refused untouched."""
     results, journal = Results(plan), path / JOURNAL
     made = [path / name for name in _MADE]
@@ -147,7 +145,7 @@ def open_folder(path: Path, plan: Plan, *, may_shrink: bool = False) -> Iterator
                             results.notices += tuple(entry["notices"])
                         else:
                             results.add(entry)
-                if results.trials_held and not may_shrink:
+                if results.trials_held:
                     raise BalafError(
                         f"holds {results.trials_held:,} trials, and its tables would shrink to "
                         f"{plan.trials:,}. Ask for at least as many, or choose another folder.",

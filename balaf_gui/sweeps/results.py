@@ -1,5 +1,4 @@
 import copy
-from math import isnan
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from balaf_gui.core.measures import AREAS
 from balaf_gui.engine.confusion import OF_CONFUSION
 from balaf_gui.sweeps.plan import Plan, shown
 from balaf_gui.sweeps.regret import REGRETS
-from balaf_gui.sweeps.trials import Batch, Outcome
+from balaf_gui.sweeps.trials import Outcome
 
 STORED = ("queries", "abstentions", "accuracy", "auac")
 STOPS = tuple(kind.value for kind in Stopped)
@@ -59,15 +58,6 @@ class Results:
         twin._table, twin.failures = self._table.copy(), dict(self.failures)
         twin._more, twin.curves = dict(self._more), dict(self.curves)
         return twin
-
-    def lacking_in(self, other: "Results") -> Batch:
-        """Return the results that this has and the other, of the same plan, lacks."""
-        units = np.flatnonzero(self._done & ~other._done)
-        found: list[tuple[int, list[Outcome] | str]] = [*self.failures.items()]
-        for unit, rows in zip(units.tolist(), self._table[units].tolist(), strict=True):
-            runs = ((learner, row) for learner, row in enumerate(rows) if not isnan(row[-1]))
-            found.append((unit, [self._outcome(unit, *run) for run in runs]))
-        return Batch(found, 0.0, notices=self.notices)
 
     def _outcome(self, unit: int, learner: int, row: list[float]) -> Outcome:
         queries, wasted, accuracy, auac, stop = row

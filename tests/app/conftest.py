@@ -11,7 +11,7 @@ def start():
     loop, apps = asyncio.new_event_loop(), []
 
     async def idle(app):
-        player, sweeps, policies = app.player, app.sweeps, app.policies
+        player, sweeps, policies = app.player, app.explorer.sweep, app.policies
         while player.is_busy or player.is_playing or sweeps.is_running or policies.is_searching:
             await asyncio.sleep(0.002)
 

@@ -7,7 +7,6 @@ from balaf_gui.app.jobs import JobRunner
 from balaf_gui.lessons.homework.hand_in import read_hand_in
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.models.policies import Objective, ratio
-from balaf_gui.sweeps.plan import Plan
 from tests.helpers import from_gallery
 
 
@@ -39,22 +38,21 @@ def test_jobs_report_in_order_in_the_loop_and_a_cancelled_one_is_not_heard():
     ]
 
 
-def test_a_sweep_opens_a_trial_that_runs_as_it_did_and_is_saved(start, tmp_path, monkeypatch):
-    monkeypatch.setenv("BALAF_CACHE_DIR", str(tmp_path))
+def test_an_explored_trial_runs_on_stage_as_it_did_and_a_sweep_has_the_same(start, tmp_path):
     app = start(from_gallery("05").with_settings(["sweep.axes.oracle.beta=[0.05, 1]"]))
-    app.sweep(Plan.full)
+    explorer = app.explorer
+    app.next_page()
+    app.until(lambda: explorer.live_exploration.is_over)
+    first = explorer.summary
+    explorer.open_trial(0, 7, 0)
     app.settle()
-    first = app.sweeps.summary
-    assert app.sweeps.status == "20 of 20 trials."
-    app.sweeps.open_trial(0, 7)
-    app.player.seek(10**4, beyond_the_end=True)
-    app.settle()
-    assert app.sweeps.on_stage == (0, 7)
     assert [len(each.queries) for each in app.player.snapshot.frames] == [*first.values[7, 0]]
-    app.sweep(Plan.full)
+    app.next_page()
+    assert explorer.summary.plan is first.plan
+    explorer.sweep_into(tmp_path / "out", 10, first.plan.axes)
     app.settle()
-    assert app.sweeps.summary.plan.fingerprint == first.plan.fingerprint
-    assert app.sweeps.save(tmp_path / "out", lambda *_: None) == []
+    assert explorer.summary.plan is not first.plan
+    assert (explorer.summary.values == first.values).all()
     assert (tmp_path / "out" / "trials.csv").read_text().count("\n") == 41
 
 

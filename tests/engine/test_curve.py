@@ -20,7 +20,7 @@ def test_a_batch_returns_the_curves_of_its_runs_only_if_asked():
         assert curve.accuracy.tolist() == run.accuracies
         assert curve.wasted[-1] == wasted(run)
         at = np.array([0.0, 7.0, 20.0, 50.0])
-        expected = [auac(run.accuracies[: int(query) + 1], int(query)) for query in at]
+        expected = [auac(run.accuracies[: int(query) + 1]) for query in at]
         assert curve.at("auac", at) == pytest.approx(expected)
         assert curve.at("queries", at).tolist() == [0, 7, 20, 20]
 

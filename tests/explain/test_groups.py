@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import cosine_distances
 from balaf_gui.core.errors import BalafError
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.debrief import debrief
-from balaf_gui.explain.story import effect, story
+from balaf_gui.explain.story import effect, headline, story
 from balaf_gui.explain.tray import piles, worth_a_look
 from balaf_gui.recordings.entries import FetchEntry, GroupEntry, RelabelEntry
 from tests.explain.test_labelling import MODEL, assert_learned_from
@@ -190,7 +190,7 @@ def test_the_debrief_keeps_the_maps_from_before_and_tells_the_story():
         assert kept.abstention.rate == pytest.approx(live.abstention.rate, abs=1e-5)
         assert kept.belief.probabilities == pytest.approx(live.belief.probabilities)
         assert moment.accuracy == then.accuracies[-1]
-    hesitation, change, wait = story(told)
+    hesitation, change, wait, _times = story(told)
     assert f"on {told.abstentions} of {queries + 1} items" in hesitation
     assert f"after query {queries} (“mine”)" in change
     assert "raised the accuracy" in change
@@ -211,6 +211,6 @@ def test_the_debrief_says_why_an_untested_ruling_lowered_the_accuracy():
 def test_the_hidden_rule_is_kept_until_there_is_an_epiphany():
     person = Person(experiment("shapes", "human"))
     item = person.answer(None)
-    assert "curved" not in " ".join(story(debrief(person.session, 0)))
+    assert "curved" not in headline(debrief(person.session, 0))
     person.relabel("guess", {item: 0})
-    assert "curved edge" in story(debrief(person.session, 0))[-1]
+    assert "curved edge" in headline(debrief(person.session, 0))

@@ -23,7 +23,6 @@ from balaf_gui.models import MODELS
 from balaf_gui.models.estimator import EstimatorModel
 from balaf_gui.models.prior import Replies
 from balaf_gui.models.spec import ModelSpec
-from balaf_gui.scenario.starters import possible_axes
 from balaf_gui.sweeps.plan import Plan
 from tests.helpers import experiment, finished, from_gallery
 
@@ -130,7 +129,10 @@ def test_classifiers_are_set_and_swept_by_name_and_by_key():
         ["model.classifier=forest", "model.classifier.trees=7", "learners.*.model.gamma=2"]
     )
     assert {each.model.classifier.trees for each in document.scenario.learners} == {7}
-    axes = {path: values for path, _, values in possible_axes(document.scenario)}
+    axes = {
+        "model.classifier": ["logistic", "forest", "network"],
+        "model.classifier.trees": [2, 7, 9],
+    }
     for path in ("model.classifier", "model.classifier.trees"):
         settings = Plan(document, 1, {path: axes[path]}).settings
         assert len({each.scenario.model.classifier for each in settings}) == len(axes[path]) > 2

@@ -10,7 +10,6 @@ from scipy import stats
 from balaf_gui import api
 from balaf_gui.cli import main
 from balaf_gui.core.errors import BalafError
-from balaf_gui.sweeps.folder import open_folder
 from balaf_gui.sweeps.labels import cautions
 from balaf_gui.sweeps.latex import escaped, latex_table
 from balaf_gui.sweeps.plan import Plan
@@ -66,11 +65,6 @@ def test_other_metrics_follow_the_usual_columns_and_survive_resuming_and_copying
         "auac",
         "f1_auc",
     )
-    with open_folder(tmp_path / "b", made) as folder:
-        folder.add(results.lacking_in(folder.results))
-        folder.write_tables()
-    same = {"journal.jsonl": b""}
-    assert contents(tmp_path / "b") | same == contents(tmp_path / "a") | same
     with pytest.raises(BalafError, match="cannot vary the metric"):
         plan('sweep.axes.metric=["f1"]')
 

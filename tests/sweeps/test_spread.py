@@ -10,13 +10,14 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.measures import auac
+from balaf_gui.explain.canvas import Canvas
+from balaf_gui.scenario.build import build_data
 from balaf_gui.scenario.gallery import gallery
 from balaf_gui.sweeps.exploration import (
     Exploration,
     coarse_to_fine,
     explorable,
     position,
-    whole_range,
 )
 from balaf_gui.sweeps.heat_map import TIE, HeatMap
 from balaf_gui.sweeps.plan import Plan
@@ -66,17 +67,46 @@ def test_there_is_no_band_for_a_person_or_for_dear_seeds():
         live.add(slow)
 
 
-@pytest.mark.quick_cases("01", "05")
-@pytest.mark.parametrize("prefix", [path.name[:2] for path in gallery()[:15]])
-def test_a_range_is_valid_and_a_slider_s_is_whole(prefix):
+def offered(prefix):
     document = from_gallery(prefix)
-    for _, place, parameter in explorable(document.scenario):
-        values = whole_range(document, place, parameter, (0.0, 1.0))
-        axes = Exploration(((".".join(map(str, place)), values),)).spec(document.scenario).axes
-        assert len(Plan(document, 1, axes).settings) > 1
-        assert parameter.name != "routing"  # None of these has a crowd.
-        if parameter.name in ("beta", "unrelated_fraction", "fraction"):
-            assert (values[0], values[-1]) == (parameter.bound("ge"), parameter.bound("le"))
+    canvas = Canvas.of(build_data(document.scenario, document.folder))
+    return document, {each.title: each for each in explorable(document.scenario, canvas)}
+
+
+@pytest.mark.quick_cases("01", "05")
+@pytest.mark.parametrize(
+    "prefix", [p.name[:2] for p in gallery()[:15] if p.name[:2] not in ("10", "15")]
+)
+def test_a_range_is_valid_and_a_slider_s_is_whole(prefix):
+    document, found = offered(prefix)
+    for each in found.values():
+        path, values = each.axis(document)
+        assert len(Plan(document, 1, {path: values}).settings) > 1
+        if path in ("oracle.beta", "oracle.fraction"):
+            assert values[0] == 0
+            assert values[-1] >= 0.9
+
+
+def test_no_parameter_is_offered_that_the_scenario_ignores():
+    def names(prefix):
+        return {each.path.rpartition(".")[2] for each in offered(prefix)[1].values()}
+
+    assert not {"kernel", "gamma", "posterior", "glance", "routing", "representation"} & names("05")
+    assert {"kernel", "gamma", "abstention_kernel"} <= names("01")
+    assert {"representation", "gamma"} & names("09") == {"representation"}
+    assert "glance" in names("25")
+
+
+def test_a_region_is_moved_at_one_width_and_widened_at_one_place():
+    document, found = offered("05")
+    places, widths = (
+        np.array([(v["low"], v["high"]) for v in found[f"Region 1: its {name}"].axis(document)[1]])
+        for name in ("place", "width")
+    )
+    assert np.diff(places).ravel() == pytest.approx([0.2] * 9)
+    assert (places.min(), places.max()) == (0, 1)
+    assert widths.mean(axis=1) == pytest.approx([0.5] * 9)
+    assert len({*np.diff(widths).ravel()}) == 9
 
 
 def test_the_current_value_is_placed_between_its_neighbours():

@@ -99,7 +99,7 @@ def test_without_animation_play_draws_each_step_exactly_once(show, monkeypatch, 
     assert painted == [query for query in range(1, 13) for _ in range(6)]
 
 
-def test_old_markers_fade_and_can_be_hidden(show):
+def test_old_markers_fade(show):
     app = show()
     app.window.view.change(enlarged="abstention.0")
     frame = app.press(Key.Key_End).frames[0]
@@ -108,9 +108,7 @@ def test_old_markers_fade_and_can_be_hidden(show):
         plot(app, "abstention.0").map_view.map.pixels(frame.positions),
     )
     xs, ys = (places + shown.area.topLeft().toTuple()).round().astype(int).T
-    with_old = pixels(app.stage)[ys, xs]
-    app.press(Key.Key_3, modifier=Qt.KeyboardModifier.ControlModifier)
-    without = pixels(app.stage)[ys, xs]
+    seen = pixels(app.stage)[ys, xs]
     first, last = frame.by_reply[0][[0, -1]]
-    assert with_old[last] == without[last] == 0xFF1878C4
-    assert without[first] & 0xFF0000 > with_old[first] & 0xFF0000 > 0x600000
+    assert seen[last] == 0xFF1878C4
+    assert seen[first] & 0xFF0000 > 0x600000

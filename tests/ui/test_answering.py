@@ -1,7 +1,10 @@
 import json
+import sys
+import time
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMessageBox
 
 from balaf_gui.app.view import Page
@@ -41,10 +44,67 @@ def test_keys_and_clicks_answer_and_each_is_on_disk_before_the_next_card(show, q
     assert (standing(app), seen) == ("1202", [1, 2, 3, 4])
 
 
-def test_quick_keys_wait_for_their_cards(show, qtbot):
+def test_keys_wait_for_their_cards(show, qtbot):
     app = show(MOONS)
     qtbot.keyClicks(app.window, "12021")
     qtbot.waitUntil(lambda: standing(app) == "12021")
+    app.player.send(lambda *_: time.sleep(0.9), lambda _: None)
+    qtbot.keyClicks(app.window, "12", delay=700)
+    qtbot.waitUntil(lambda: standing(app) == "1202112")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the codes are those of X11 and Wayland")
+def test_the_number_row_answers_on_a_french_keyboard(show):
+    app = show(MOONS)
+    for key, code, text in ((Key.Key_Eacute, 11, "é"), (Key.Key_Agrave, 19, "à")):
+        press = QKeyEvent(
+            QEvent.Type.KeyPress, key, Qt.KeyboardModifier.NoModifier, code, 0, 0, text
+        )
+        QApplication.sendEvent(app.window.windowHandle(), press)
+    assert standing(app) == "20"
+
+
+def test_the_card_stands_alone_and_the_maps_reward_an_epiphany_and_the_end(show):
+    app = show(MOONS.with_settings(["budget=5"]))
+    answer(app, "010")
+    assert not app.stage.isVisible()
+    assert not app.window.transport.isVisible()
+    assert app.window.centre.labelling_panel.progress.value() == 3
+    app.window.app.labelling.relabel("mine", dict.fromkeys(app.settle().labelling.replay.tray, 0))
+    app.settle()
+    assert app.stage.isVisible()
+    assert "2 of 3 not known" in app.window.transport.sentence.text()
+    app.press(Key.Key_E, modifier=CTRL)
+    assert app.window.centre.debrief.headline.text().startswith("You didn't know 2 of 3 items")
+    app.press(Key.Key_E, modifier=CTRL)
+    answer(app, "1")
+    assert not app.stage.isVisible()
+    answer(app, "2")
+    assert app.stage.isVisible()
+
+
+def test_a_wrong_ruling_in_the_shapes_game_is_called_wrong(show):
+    app = show("18")
+    answer(app, "0")
+    (item,) = app.settle().labelling.replay.tray
+    truth, session = int(app.player.data.pool.labels[item]), app.window.app.labelling
+    session.relabel("odd", {item: 1 - truth})
+    app.settle()
+    assert "is wrong for 1 of 1" in app.window.transport.sentence.text()
+    session.assign(session.labelling.replay.groups[0], {item: truth})
+    app.settle()
+    assert "wrong" not in app.window.transport.sentence.text()
+
+
+def test_save_keeps_the_answers_though_the_set_up_was_changed(show, tmp_path, monkeypatch):
+    app = show(MOONS)
+    app.editor.edit((("budget",), 9))
+    app.settle()
+    answer(app, "12")
+    monkeypatch.setattr(app.window.files, "choose", lambda _, ending, *_r: tmp_path / f"a{ending}")
+    app.press(Key.Key_S, modifier=CTRL)
+    saved = file.read(tmp_path / "a.balaf")[0]
+    assert (saved.answers, saved.document.scenario.budget) == (2, 9)
 
 
 def test_undo_redo_and_two_ways_to_change_an_answer(show):
@@ -102,7 +162,6 @@ def test_nothing_gives_the_label_away_until_asked(show):
 
     assert "Image" not in words()
     assert "Class:" not in words()
-    app.press(Key.Key_M)
     assert not app.stage.isVisible()
     assert answer(app, "8") == "102"
     app.press(Key.Key_M, Key.Key_T)
@@ -144,7 +203,7 @@ def test_the_debrief_and_its_exports(show, tmp_path, monkeypatch):
     centre = app.window.centre
     assert (app.window.view.state.page, centre.debrief.debrief.abstentions) == (Page.DEBRIEF, 2)
     assert answer(app, "1") == "10201"
-    assert "40%" in centre.debrief.accessibleDescription()
+    assert centre.debrief.headline.text() == "You didn't know 2 of 5 items."
     centre.debrief.grab()
     monkeypatch.setattr(
         app.window.files, "choose", lambda _, ending, *_rest: tmp_path / f"a{ending}"

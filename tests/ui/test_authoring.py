@@ -1,7 +1,6 @@
 import pytest
-from balaf_gui.ui.teaching.presenting.own_lessons import own_lessons
 from PIL import Image
-from PySide6.QtCore import QPoint, QPointF, QSettings, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
@@ -74,9 +73,7 @@ def test_a_view_becomes_a_scene_that_another_window_shows(show, tmp_path, monkey
     type_in(app, form.words.inputs["text"], "<b>Look</b>")
     click(app, form.tabs[1])
     form.stage.controls.boxes["oracle.beta"].click()
-    assert path in own_lessons(
-        QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
-    )
+    assert path in app.window.files.recent
     other = show("01")
     other.window.files.open(path)
     snapshot, state = other.settle(), other.window.view.state

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QLabel, QToolButton
 
 from balaf_gui.datasets import DATASETS
@@ -101,9 +101,8 @@ def test_markup_is_shown_as_typed(show):
     app.press(Key.Key_Right)
 
     def as_shown(label):
-        held = QLabel.text(label)
         is_plain = label.textFormat() == Qt.TextFormat.PlainText
-        return held if is_plain else QTextDocumentFragment.fromHtml(held).toPlainText()
+        return QLabel.text(label) if is_plain else label.findChild(QTextDocument).toPlainText()
 
     labels = app.window.findChildren(QLabel)
     showing = [label for label in labels if "<b>x" in label.text() or "<i>y" in label.text()]

@@ -12,7 +12,6 @@ from PySide6.QtCore import Qt
 
 from balaf_gui.cli import main
 from balaf_gui.scenario.document import Document
-from balaf_gui.sweeps.exploration import Exploration
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.spread import measure_spread
 from tests.helpers import from_gallery
@@ -138,10 +137,10 @@ def test_a_pin_stays_says_what_differs_is_saved_and_changes_no_run(show, qtbot, 
     editor.save_as(path := tmp_path / "pinned.toml")
     assert Document.open(path).pins == editor.document.pins
 
-    remove = driver.window.setup.comparing.lines[0].layout().itemAt(1).widget()
+    remove = driver.window.setup.pins.lines[0].layout().itemAt(1).widget()
     qtbot.mouseClick(remove, Left)
     assert labels(driver) == ["seed = 0, ε = 0.05"]
-    driver.press(Key.Key_K, modifier=Qt.KeyboardModifier.ShiftModifier)
+    driver.window.app.pinning.remove(0)
     assert "pins" not in editor.document.text
     editor.undo()
     assert len(labels(driver)) == 1
@@ -154,36 +153,41 @@ def test_a_pin_names_a_changed_kind_and_not_its_keys(show):
     assert labels(driver) == ["oracle = epiphany, learners = 2"]
 
 
-def test_one_click_explores_a_slider_and_a_click_on_a_cell_stages_it(show, qtbot):
+def test_one_view_has_none_one_or_two_parameters(show, qtbot):
     driver = show(from_gallery("05").with_settings(["budget=40"]))
     explorer, view = driver.window.app.explorer, driver.window.view
     qtbot.mouseClick(beta_field(driver).explore, Left)
-    live, panel = explorer.live_exploration, driver.window.centre.exploration_panel
-    qtbot.waitUntil(lambda: live.is_over and panel.view.shown is not None, timeout=LONG)
+    live, page = explorer.live_exploration, driver.window.centre.sweep
+    qtbot.waitUntil(lambda: live.is_over and page.view.summary is not None, timeout=LONG)
     ((_, betas),) = view.state.exploration.axes
-    assert (betas[0], betas[-1]) == (0, 1)
-    assert betas[int(explorer.positions[0])] <= 0.0625 < betas[int(explorer.positions[0]) + 1]
+    assert (betas[0], betas[page.view.setting], betas[-1]) == (0, 0.05, 1)
+    assert "1 is the ordinary oracle" in page.about.text()
     beta_field(driver).submit(1.0)
-    assert (explorer.live_exploration, explorer.positions) == (live, [len(betas) - 1])
+    assert (explorer.live_exploration, page.view.setting) == (live, len(betas) - 1)
 
-    panel.menu.aboutToShow.emit()
-    next(action for action in panel.menu.actions() if action.text() == "Budget").trigger()
-    qtbot.waitUntil(lambda: panel.view.shown is not None, timeout=LONG)
-    qtbot.mouseClick(panel.view.viewport(), Left, pos=hits(panel.view)[0, 0, None])
-    assert (driver.scenario.oracle.beta, driver.scenario.budget) == (0, 5)
+    page.axes[1].activated.emit(page.axes[1].findText("Region 1: its width"))
+    assert page.axes[1].currentText() == "Region 1: its width"
+    qtbot.waitUntil(lambda: (0, 0, None) in hits(page.view), timeout=LONG)
+    qtbot.mouseClick(page.view.viewport(), Left, pos=hits(page.view)[0, 0, None])
+    qtbot.mouseClick(page.view.viewport(), Left, pos=hits(page.view)[0, 1, 3])
+    oracle = driver.scenario.oracle
+    assert (oracle.beta, oracle.regions[0].low, driver.scenario.seed) == (0, 0.45, 3)
     assert driver.settle().is_over
-    qtbot.mouseClick(panel.keep, Left)
-    assert Exploration.stated_in(driver.scenario) == view.state.exploration
+    assert driver.stage.isVisible()
+
+    driver.press(Key.Key_R, modifier=Qt.KeyboardModifier.ControlModifier)
+    assert (page.axes[0].currentText(), view.state.exploration.trials) == ("Only the seed", 100)
     driver.press(Key.Key_Escape)
-    assert not panel.isVisible()
+    assert driver.stage.isVisible()
 
 
-def test_a_shipped_exploration_opens_beside_the_stage_and_goes_with_its_parameter(show):
-    driver = show("38")
-    assert driver.window.centre.exploration_panel.isVisible()
-    assert driver.window.app.explorer.positions == [1, 4]
+def test_a_shipped_heat_map_opens_at_once_and_an_axis_goes_with_its_parameter(show):
+    assert show("38").window.centre.sweep.isVisible()
+    driver = show("05")
+    assert driver.window.setup.model.parts["kernel"].explore.isHidden()
+    beta_field(driver).explore.click()
     driver.editor.edit((("oracle",), {"kind": "perfect"}))
-    assert driver.window.view.state.exploration is None
+    assert not driver.window.view.state.exploration.axes
 
 
 def test_render_draws_the_band_if_asked(qapp, tmp_path, capsys):

@@ -6,7 +6,6 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui.teaching.gallery import Gallery
 from tests.helpers import FORMATS, from_gallery, pictures
 
 Key, CTRL, Button = Qt.Key, Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
@@ -130,8 +129,8 @@ def test_a_failed_save_keeps_the_window_and_the_work(show, tmp_path, own):
 def test_a_dropped_file_opens_and_is_remembered(show, own):
     assert drop(show(), own).scenario.title == "Format 1"
     later = show()
-    later.window.menu_bar.menus["recent"].aboutToShow.emit()
-    later.window.menu_bar.menus["recent"].actions()[0].trigger()
+    later.window.commands["file.home"].trigger()
+    later.window.help.page.gallery.cards[0].click()
     assert later.settle().scenario.title == "Format 1"
 
 
@@ -168,15 +167,6 @@ def test_a_dropped_folder_is_sorted_by_its_subfolders_or_else_by_a_person(show, 
     app.settle()
     app.window.grab()
     assert app.window.centre.alert.isHidden()
-
-
-def test_the_gallery_opens_its_scenarios(show, qtbot):
-    app = show()
-    app.press(Key.Key_Right)
-    qtbot.mouseClick(app.window.setup.gallery, Qt.MouseButton.LeftButton)
-    qtbot.mouseClick(app.window.findChild(Gallery).cards[4], Qt.MouseButton.LeftButton)
-    snapshot = app.settle()
-    assert (snapshot.scenario, snapshot.query) == (from_gallery("05").scenario, 0)
 
 
 @pytest.mark.parametrize("answer", [Button.Cancel, Button.Discard])

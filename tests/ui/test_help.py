@@ -1,12 +1,12 @@
 """The Help menu's sheets, and the terms that explain themselves."""
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, QUrl
 from PySide6.QtGui import QHelpEvent, QTextDocument
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from balaf_gui.app.commands import COMMANDS
 from balaf_gui.explain.glossary import Glossary
-from balaf_gui.ui.shell.help_sheets import GlossarySheet, KeysSheet
+from balaf_gui.ui.shell.help_sheets import CommandSheet, GlossarySheet, ManualSheet
 from balaf_gui.ui.widgets.keys import native
 from balaf_gui.ui.widgets.terms import with_terms
 
@@ -66,13 +66,30 @@ def test_painted_words_explain_themselves(show):
     assert terms["oracle"].text in as_shown(app.window.setup.sections["Oracle"].heading.toolTip())
 
 
-def test_the_sheet_of_keys_has_every_key(show):
+def test_the_menus_are_short_and_the_search_finds_and_runs_any_command(show, qtbot):
     app = show()
+    entries = [
+        entry for title in app.window.menuBar().actions() for entry in title.menu().actions()
+    ]
+    entries += [inner for entry in entries if entry.menu() for inner in entry.menu().actions()]
+    assert 30 < sum(not entry.isSeparator() for entry in entries) <= 50
     app.press(Qt.Key.Key_F1)
-    text = app.window.findChild(KeysSheet).text.toPlainText()
-    for command in COMMANDS.values():
-        assert not command.keys or f"{command.caption.rstrip('…')}\n{native(command.keys)}" in text
-    assert "I don't know" in text
+    sheet = app.window.findChild(CommandSheet)
+    lines = map(sheet.list.topLevelItem, range(sheet.list.topLevelItemCount()))
+    listed = {line.text(0): line.text(1) for line in lines}
+    assert listed == {each.caption: native(each.keys) for each in COMMANDS.values()}
+    qtbot.keyClicks(sheet.search, "END run\r")
+    assert app.settle().query == 60
+
+
+def test_the_manual_opens_and_its_links_lead_to_their_headings(show):
+    window = show().window
+    window.commands["help.manual"].trigger()
+    sheet = window.findChild(ManualSheet)
+    assert sheet.text.toPlainText().startswith("For newcomers")
+    sheet.text.anchorClicked.emit(QUrl("window.md#keys"))
+    assert sheet.text.toPlainText().startswith("The window")
+    assert sheet.text.verticalScrollBar().value() > 500
 
 
 def test_the_glossary_is_searched_by_typing(show, qtbot):

@@ -124,6 +124,8 @@ def test_every_control_has_a_name_and_its_words_fit(show, prefix):
     for _ in range(3):
         assert (clipped(app.window), nameless(app.window)) == ([], [])
         app.press(Key.Key_E, modifier=Ctrl)
+    app.press(Key.Key_G, modifier=Ctrl)
+    assert (clipped(app.window), nameless(app.window)) == ([], [])
 
 
 def test_a_persons_answers_last_through_the_lesson(show):

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from balaf_gui.app.commands import COMMANDS
 from balaf_gui.lessons.lesson import Lesson, lessons
-from balaf_gui.ui.shell.help_sheets import key_groups
 from balaf_gui.ui.widgets import keys
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -54,7 +53,7 @@ def test_each_menu_entry_shows_a_key_that_needs_no_fn(mac, show):
     window = show().window
     shown = [window.commands[id].shortcut().toString() for id in COMMANDS]
     assert not [key for key in shown if re.search(r"F\d|Home|End|Pg|Del|Ins", key)]
-    assert ("⇧⌘P or F5", "Presenter mode") in key_groups()["View"]
+    assert keys.native(COMMANDS["view.present"].keys) == "⇧⌘P or F5"
 
 
 def test_the_window_and_the_lessons_name_a_macs_keys(mac, show, tmp_path):

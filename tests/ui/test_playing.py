@@ -135,9 +135,7 @@ def test_everything_on_stage_fits_in_both_themes(show, prefix, size):
     app.press(Key.Key_D, modifier=Qt.KeyboardModifier.ControlModifier)
     assert app.stage.grab().toImage().pixelColor(2, 2).lightness() < 60 < light.lightness()
     assert (
-        app.window.centre.title.font().family()
-        == app.window.setup.gallery.font().family()
-        == "Inter"
+        app.window.centre.title.font().family() == app.window.centre.home.font().family() == "Inter"
     )
     assert app.window.size().toTuple() == size
     boxes = [each.figure.geometry() for each in app.stage.board.plots]

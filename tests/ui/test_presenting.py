@@ -1,4 +1,4 @@
-"""The overview, the blank screen, the pointer, the pen, the notes and the picker."""
+"""The overview, the blank screen, the pointer, the pen and the notes."""
 
 import json
 import os
@@ -37,7 +37,7 @@ def opened(driver, key):
     driver.press(key, modifier=CONTROL)
     (dialog,) = (each for each in driver.window.findChildren(Gallery) if each.isVisible())
     driver.qtbot.waitUntil(
-        lambda: all(c.entry.picture is not None for c in dialog.cards), timeout=60_000
+        lambda: not any(c.entry.picture.isNull() for c in dialog.cards), timeout=60_000
     )
     return dialog
 
@@ -195,22 +195,21 @@ def test_the_stage_goes_to_a_new_screen_and_the_notes_keep_off_it(tmp_path):
     assert said.splitlines() == ["projector laptop", "laptop projector"]
 
 
-def test_a_lesson_that_was_opened_is_in_the_picker_while_its_file_lasts(lecture, show, qtbot):
-    path, count = lecture.window.view.state.lesson.path, len(lessons())
-    driver = show()
-    (card,) = opened(driver, Key.Key_L).cards[count:]
-    assert "Ripe <b>& ready" in card.entry.title
-    assert (card.entry.text, card.entry.picture.isNull()) == ("A lesson of my own.", False)
-    qtbot.mouseClick(card, Button.LeftButton)
-    assert driver.window.view.state.lesson.path == path
-    comes_back(driver)
+def test_a_lesson_that_was_opened_is_on_the_home_page(lecture, show):
+    path, driver = lecture.window.view.state.lesson.path, show()
 
+    def first_card():
+        driver.press(Key.Key_G, modifier=CONTROL)
+        return driver.window.help.page.gallery.cards[0]
+
+    first_card().click()
+    assert driver.window.view.state.lesson.path == path
     path.write_text(SHORT.replace("step = 2", "step = -2"), encoding="utf-8")
-    qtbot.mouseClick(opened(driver, Key.Key_L).cards[count], Button.LeftButton)
+    first_card().click()
     assert "step" in driver.window.centre.alert.text.text()
-    comes_back(driver)
+    assert driver.window.centre.alert.isVisible()
     path.unlink()
-    assert len(opened(driver, Key.Key_L).cards) == count
+    assert first_card().entry.title != path.name
 
 
 def test_all_that_is_shipped_has_a_small_thumbnail_in_each_theme(qapp):

@@ -13,9 +13,6 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from balaf_gui.app.view import Page
 from balaf_gui.cli import main
-from balaf_gui.sweeps.execute import sweep
-from balaf_gui.sweeps.plan import Plan
-from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.stage.slides.dialog import ExportDialog
 from balaf_gui.ui.widgets import theme
 from tests.helpers import from_gallery
@@ -84,7 +81,9 @@ def test_an_svg_has_its_titles_and_legends_as_text_and_only_colour_fields_as_ima
     path = render("a.svg", "--step", "12", "--truth", "--set", title)
     expected = {"Query 12", "What it believes", "“I don't know” (⊥)", "true boundary", "Gibbs"}
     assert expected | {"100%", "r̃(x)", "AUAC", "<b>Q&A</b> "} <= set(words(path))
-    assert len([*ElementTree.parse(path).iter(f"{SVG}image")]) == 2 * (3 + 3)
+    assert (
+        len([*ElementTree.parse(path).iter(f"{SVG}image")]) == 3 + 3
+    )  # Each map has a colour bar.
 
 
 def test_nothing_in_an_svg_is_clipped_to_the_hatching_before_it(render):
@@ -223,20 +222,15 @@ def test_an_animation_shows_progress_and_can_be_abandoned(show, save, tmp_path, 
     assert [path.read_text() for path in old.parent.iterdir()] == ["old"]
 
 
-def test_on_the_sweep_page_the_figure_and_its_numbers_are_saved(show, save, tmp_path):
+def test_on_the_sweep_page_the_figure_is_saved(show, save):
     axes = 'sweep={trials=2, axes={"oracle.beta"=[0.5, 1.0]}}'
     app = show(from_gallery("05").with_settings([axes]))
     centre, slides = app.window.centre, app.window.slides
     app.window.view.change(page=Page.SWEEP)
     assert not save(slides.save_picture, "a.svg").exists()
-    assert "run the sweep first" in centre.alert.text.text()
-    results = sweep(Plan.full(app.editor.document), tmp_path / "sweep", lambda *_: None, jobs=1)
-    view = centre.sweep.view
-    view.summary = Summary.of(results, app.scenario.sweep)
+    assert "the first seeds are running" in centre.alert.text.text()
+    app.qtbot.waitUntil(lambda: centre.sweep.view.summary is not None, timeout=60_000)
     assert {app.scenario.title, "EPICAL", "0.5"} <= set(words(save(slides.save_picture, "a.svg")))
-    table, summary = rows(save(slides.save_curves, "a.csv")), view.summary
-    assert [row["oracle.beta"] for row in table] == ["0.5", "0.5", "1.0", "1.0"]
-    assert [float(row[summary.measure]) for row in table] == summary.centre.ravel().tolist()
 
 
 def test_another_page_is_saved_as_it_is_laid_out(show, save):

@@ -2,7 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage
 
 from balaf_gui.cli import main
@@ -48,14 +48,16 @@ def test_a_double_click_enlarges_a_map_and_another_restores_the_stage(show):
     assert (app.stage.maps_shown(), app.window.view.state.enlarged) == (before, None)
 
 
-@pytest.mark.parametrize(("prefix", "funnel"), [("01", []), ("05", ["funnel"])])
-def test_each_plot_that_applies_is_enlarged_in_turn(show, prefix, funnel):
+@pytest.mark.parametrize(
+    ("prefix", "maps"), [("01", ["abstention", "score"]), ("05", ["score", "funnel"])]
+)
+def test_each_plot_that_applies_is_enlarged_in_turn(show, prefix, maps):
     app, seen = show(prefix), {}
     stage = app.stage
-    for _ in range(6 + len(funnel)):
+    for _ in range(6):
         app.window.app.enlarge_next()
         seen[app.window.view.state.enlarged] = pixels(stage).tobytes()
-    assert [*seen] == ["belief", "abstention", "score", *funnel, "accuracy", "wasted", None]
+    assert [*seen] == ["belief", *maps, "accuracy", "wasted", None]
     assert len(set(seen.values())) == len(seen)
     for absent in ("belief.7", "nothing", "accuracy.0"):
         app.window.view.change(enlarged=absent)
@@ -99,29 +101,6 @@ def test_a_fork_is_marked_at_its_query(show):
 
 def charts_shown(app):
     return [plot(app, name) is not None for name in ("accuracy", "wasted")]
-
-
-def test_curves_get_room_with_the_first_query_and_keep_it(show):
-    app = show()
-    empty = app.stage.maps_shown()
-    assert charts_shown(app) == [False, False]
-    app.press(Key.Key_Right)
-    begun = app.stage.maps_shown()
-    assert charts_shown(app) == [True, True]
-    assert begun[0].area.height() < empty[0].area.height()
-    for key in (Key.Key_End, Key.Key_Home):
-        app.press(key)
-        assert app.stage.maps_shown() == begun
-
-
-def test_a_map_under_the_pointer_stays_put_until_the_pointer_leaves(show, qtbot):
-    app = show()
-    before = app.stage.maps_shown()
-    qtbot.mouseMove(app.stage.viewport(), before[3].area.center().toPoint())
-    app.press(Key.Key_Right, Key.Key_Right)
-    assert app.stage.maps_shown() == before
-    qtbot.mouseMove(app.stage.viewport(), QPoint(3, 3))
-    assert charts_shown(app) == [True, True]
 
 
 def test_no_room_goes_to_wasted_queries_where_there_can_be_none(show):

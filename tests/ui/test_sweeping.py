@@ -1,78 +1,46 @@
-import psutil
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
 
 from balaf_gui.sweeps.plan import Plan
-from balaf_gui.ui.exploring.sweep.page import ResultsView
+from balaf_gui.ui.exploring.sweep.form import SweepForm
+from balaf_gui.ui.exploring.sweep.results import ResultsView
 from tests.helpers import from_gallery
 from tests.ui.plotted import hits
 
 Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
 
-@pytest.fixture(autouse=True)
-def _own_results(tmp_path, monkeypatch):
-    monkeypatch.setenv("BALAF_CACHE_DIR", str(tmp_path))
+def explored(app):
+    explorer, view = app.window.app.explorer, app.window.centre.sweep.view
+    app.qtbot.waitUntil(lambda: explorer.live_exploration.is_over, timeout=120_000)
+    explorer.changed.emit()  # The trials end a moment before the page hears of it.
+    return view.summary
 
 
-def finished(app):
-    page = app.window.centre.sweep
-    app.qtbot.waitUntil(lambda: not page.sweeps.is_running, timeout=120_000)
-    return page.view.summary
+def form_for(app, folder, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(folder), ""))
+    app.window.centre.sweep.more.click()
+    return app.window.findChildren(SweepForm)[-1]
 
 
-def click(app, hit):
-    view = app.window.centre.sweep.view
-    app.qtbot.mouseClick(view.viewport(), LEFT, pos=hits(view)[hit])
-
-
-def workers():
-    return [
-        child for child in psutil.Process().children() if "LokyProcess" in " ".join(child.cmdline())
-    ]
-
-
-def test_an_axis_is_added_swept_and_a_clicked_trial_opens_on_stage(show, qtbot, tmp_path):
-    app = show("05")
-    app.editor.edit((("budget",), 400))
-    app.press(Key.Key_E, modifier=CTRL)
-    form, page = app.window.sweep_form, app.window.centre.sweep
-    form.menu.aboutToShow.emit()
-    next(action for action in form.menu.actions() if "β" in action.text()).trigger()
-    line = form.axes["oracle.beta"].line
-    line.setFocus()
-    line.selectAll()
-    qtbot.keyClicks(line, "0.2 1.5\r")
-    assert form.axes["oracle.beta"].error.text().startswith("Epiphany chance β must be at most 1")
-    line.selectAll()
-    qtbot.keyClicks(line, "0, 0.05, 1")
-    qtbot.mouseClick(page.run, LEFT)
-    summary = finished(app)
-    assert summary.plan.axes == {"oracle.beta": (0, 0.05, 1)}
+def test_more_trials_become_the_scenario_s_sweep_and_a_folder(show, qtbot, tmp_path, monkeypatch):
+    app = show(from_gallery("05").with_settings(["budget=400"]))
+    app.window.setup.oracle.form.parts["beta"].explore.click()
+    form = form_for(app, tmp_path / "out", monkeypatch)
+    form.trials.setValue(10)
+    form.values["oracle.beta"].setText("0.2 1.5")
+    qtbot.mouseClick(form.run, LEFT)
+    assert "at most 1" in form.alert.text.text()
+    assert not app.editor.is_modified
+    form.values["oracle.beta"].setText("0, 0.05, 1")
+    qtbot.mouseClick(form.run, LEFT)
+    qtbot.waitUntil(lambda: "Saved in" in app.window.centre.news.text.text(), timeout=120_000)
+    summary = app.window.centre.sweep.view.summary
+    assert summary.plan.axes == app.scenario.sweep.axes == {"oracle.beta": (0, 0.05, 1)}
     assert summary.capped.sum(axis=0)[[0, 2]].tolist() == [[10, 10], [0, 0]]
-    assert not workers()
-
-    page.save_to(tmp_path / "out")
     assert (tmp_path / "out" / "trials.csv").read_text().count("\n") == 61
     assert (tmp_path / "out" / "figure.png").exists()
-
-    click(app, (1, 1, None))
-    places = hits(page.view)
-    trial = max((hit for hit in places if hit.trial is not None), key=lambda hit: places[hit].x())
-    click(app, trial)
-    app.settle()
-    assert app.stage.isVisible()
-    snapshot = app.press(Key.Key_End)
-    assert (snapshot.scenario.oracle.beta, snapshot.scenario.seed) == (0.05, trial.trial)
-    assert [len(frame.queries) for frame in snapshot.frames] == summary.values[
-        trial.trial, 1
-    ].tolist()
-    assert page.view.on_stage == (1, trial.trial)
-    assert f"trial {trial.trial} " in app.window.centre.news.text.text()
-
-    assert trial.trial > 0
-    page.start(Plan.full)
-    assert finished(app).plan.fingerprint == summary.plan.fingerprint
 
 
 @pytest.mark.slow
@@ -80,48 +48,42 @@ def test_repeating_places_the_run_on_stage_among_the_others(show):
     app = show("06")
     snapshot = app.press(Key.Key_End)
     app.press(Key.Key_R, modifier=CTRL)
-    summary = finished(app)
+    summary = explored(app)
     assert (summary.trials_done, app.window.centre.sweep.view.on_stage) == (100, (0, 0))
     assert summary.values[0, 0].tolist() == [len(frame.queries) for frame in snapshot.frames]
     assert summary.wins[0, 0] > 0.9
 
 
 @pytest.mark.slow
-def test_the_plot_fills_in_and_a_cancelled_sweep_resumes(show, qtbot):
+def test_the_plot_fills_in_and_a_stopped_sweep_resumes(show, qtbot, tmp_path, monkeypatch):
     app = show(from_gallery("05").with_settings(["sweep.trials=200000"]))
     app.window.app.next_page()
-    page = app.window.centre.sweep
-    qtbot.mouseClick(page.run, LEFT)
+    page, sweep = app.window.centre.sweep, app.window.app.explorer.sweep
+    form_for(app, tmp_path / "out", monkeypatch).run.click()
     qtbot.waitUntil(lambda: "left" in page.status.text(), timeout=60_000)
-    qtbot.mouseClick(page.cancel, LEFT)
-    done = finished(app).trials_done
+    qtbot.mouseClick(page.stop, LEFT)
+    done = page.view.summary.trials_done
     assert 0 < done < 200_000
-    assert page.alert.isHidden()
-    assert not workers()
-    qtbot.mouseClick(page.run, LEFT)
-    qtbot.waitUntil(lambda: page.view.summary is not None, timeout=60_000)
+    form_for(app, tmp_path / "out", monkeypatch).run.click()
+    qtbot.waitUntil(lambda: sweep.results is not None, timeout=60_000)
     assert page.view.summary.trials_done >= done
-    app.window.files.may_discard = lambda: True
-    app.window.close()
-    assert not workers()
+    assert app.window.centre.alert.isHidden()
 
 
 @pytest.mark.slow
-def test_a_papers_figure_is_one_click(show):
+def test_a_papers_figure_opens_from_home(show):
     app = show()
-    app.window.menu_bar.menus["papers"].aboutToShow.emit()
-    figure = next(
-        each for each in app.window.menu_bar.menus["papers"].actions() if "1(c)" in each.text()
-    )
-    figure.menu().actions()[0].trigger()
-    assert finished(app).values.shape == (300, 7, 1)
+    app.window.commands["file.home"].trigger()
+    app.window.help.page.more.click()
+    next(each for each in app.window.help.page.gallery.cards if "1(c)" in each.entry.title).click()
+    assert explored(app).values.shape == (300, 7, 1)
 
 
 def test_a_bad_axis_is_explained(show):
     app = show(from_gallery("05").with_settings(['sweep.axes={"oracle.bta" = [1]}']))
-    app.window.centre.sweep.start(Plan.full)
-    assert finished(app) is None
-    assert 'Did you mean "beta"' in app.window.centre.sweep.alert.text.text()
+    app.press(Key.Key_E, modifier=CTRL)
+    assert explored(app) is None
+    assert 'Did you mean "beta"' in app.window.centre.sweep.view.waiting
 
 
 @pytest.mark.parametrize(
@@ -166,8 +128,7 @@ def test_a_trial_is_opened_by_keyboard(show, qtbot):
     app = show(from_gallery("21").with_settings(["sweep.trials=9"]))
     page = app.window.centre.sweep
     app.window.commands["view.next-page"].trigger()
-    page.run.click()
-    qtbot.waitUntil(lambda: not page.sweeps.is_running, timeout=90_000)
+    explored(app)
     page.view.setFocus()
     app.press(Qt.Key.Key_Left, Qt.Key.Key_End)
     longest = page.view.summary.values[:, 2, 0].max()

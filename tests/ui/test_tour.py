@@ -1,11 +1,10 @@
-"""The tour, from the offer at the first start to its four doors."""
+"""The tour, from the offer at the first start to the Home page."""
 
 import gc
 import sys
 
 import pytest
 from PySide6.QtCore import QPoint, QSettings, Qt
-from PySide6.QtWidgets import QApplication, QMenu
 
 from balaf_gui import cli
 from balaf_gui.app.tasting import BANANAS, TASTES, Taster
@@ -14,7 +13,6 @@ from balaf_gui.core.events import ABSTAIN
 from balaf_gui.scenario.gallery import gallery
 from balaf_gui.ui.shell import start as starting
 from balaf_gui.ui.shell.help import note_first_start
-from balaf_gui.ui.teaching.gallery import Gallery
 
 Key = Qt.Key
 LEFT = Qt.MouseButton.LeftButton
@@ -67,7 +65,7 @@ def test_what_the_words_claim_is_true_of_the_runs():
     assert balaf.tastes[-1].rates.argmax() in tour.taster.unsure
     for item, reply, *_ in (taste.query for taste in gibbs.tastes):
         assert (reply is ABSTAIN) == (item in tour.taster.unsure)
-    played(len(STEPS) - 2)
+    played(len(STEPS) - 1)
     ours, theirs = tour.snapshot.frames
     assert ours.accuracies[-1] > 0.95
     assert ours.wasted[-1] < theirs.wasted[-1] / 2
@@ -146,22 +144,8 @@ def test_the_keys_alone_go_through_it_and_leave_the_stage_as_it_was(show, size, 
     assert app.press(Key.Key_Right).query == 1
 
 
-def test_the_four_doors(show, qtbot):
+def test_it_ends_on_the_home_page(show, qtbot):
     app, page = touring(show)
     page.tour.go_to(len(STEPS) - 1)
-    for door, title in ("learn", "Lessons"), ("explore", "Gallery"):
-        qtbot.mouseClick(page.doors[door], LEFT)
-        (dialog,) = (each for each in app.window.findChildren(Gallery) if each.isVisible())
-        assert dialog.windowTitle() == title
-        dialog.reject()
-    asked = []
-    app.window.files.pick = lambda title, is_folder: asked.append(is_folder)
-    qtbot.mouseClick(page.doors["data"], LEFT)
-    menu = QApplication.activePopupWidget()
-    assert isinstance(menu, QMenu)
-    qtbot.keyClick(menu, Key.Key_Return)
-    assert asked == [False]
-    qtbot.mouseClick(page.doors["answer"], LEFT)
-    app.settle()
-    assert app.window.help.page is None
-    assert app.window.centre.labelling_panel.isVisible()
+    qtbot.mouseClick(page.next, LEFT)
+    assert app.window.help.page.gallery.isVisible()

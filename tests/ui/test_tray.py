@@ -66,6 +66,7 @@ def test_from_the_suggestion_to_a_group_that_is_edited_recalled_and_debriefed(sh
     app.press(Qt.Key.Key_E, modifier=Qt.KeyboardModifier.ControlModifier)
     view = app.window.centre.debrief
     assert f"after query {queries} (“mine”)" in view.story.text()
+    view.pages.tabs[1].click()
     assert (view.maps.isVisible(), view.maps.groups.text()) == (True, "Your groups: mine: no (10)")
     view.grab()
 

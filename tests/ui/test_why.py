@@ -119,9 +119,11 @@ def test_a_person_who_answers_is_not_told_the_label(show):
 
 @pytest.mark.parametrize("classes", [2, 3, 10])
 @pytest.mark.parametrize("criterion", [balaf_average.expected_gain, balaf_worst.likeliest_reply])
-def test_the_plot_finds_the_peak_where_every_reply_is_as_likely(qapp, criterion, classes):
+def test_the_shading_peaks_where_every_reply_is_as_likely(qapp, criterion, classes):
     ground = criterion_grid(criterion, classes, *CRITERIA[criterion].limits(classes))
-    assert ground.peak == pytest.approx((0.5 if classes == 2 else 0, 1 / (classes + 1)), abs=1e-5)
+    r, p = np.divmod(ground.shares.argmax(), len(ground.shares))
+    peak = np.array([p, r]) / (len(ground.shares) - 1)
+    assert peak == pytest.approx((0.5 if classes == 2 else 0, 1 / (classes + 1)), abs=1 / 120)
     assert np.max(ground.shares) == pytest.approx(1, abs=0.01)
 
 
@@ -159,6 +161,7 @@ def test_the_sheets_keep_their_width_whether_or_not_the_panel_scrolls(show):
     """Else they could be set afresh for ever, at a height where the bar just comes and goes."""
     app, found = show("03"), set()
     inspector = app.window.inspector
+    app.press(Key.Key_End)
     for height in (520, 1400):
         app.window.resize(1280, height)
         app.settle()
@@ -181,7 +184,7 @@ def test_the_truth_about_the_item_is_told_only_with_the_truth(show):
 def test_a_first_start_has_no_formula_until_it_is_asked_for(show):
     app = show(why=False)
     app.press(Qt.Key.Key_Right)
-    assert (len(app.stage.maps_shown()), app.window.side.isVisible()) == (4, False)
+    assert (len(app.stage.maps_shown()), app.window.side.isVisible()) == (3, False)
     app.qtbot.mouseClick(app.window.centre.why, Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
     app.settle()
     assert len(app.stage.maps_shown()) == 6

@@ -55,6 +55,11 @@ def paint(painter: QPainter, canvas: Canvas, area: QRectF, viewport: Viewport) -
 
 def labels(canvas: Canvas, area: QRectF, viewport: Viewport) -> list[ItemLabel]:
     """Choose the labels that fit side by side, and leave most of the field in sight."""
+    key = "label places", area.width(), area.height(), viewport
+    return canvas.cache.get(key, partial(_fitting, canvas, area, viewport))
+
+
+def _fitting(canvas: Canvas, area: QRectF, viewport: Viewport) -> list[ItemLabel]:
     is_close = viewport.zoom >= _CLOSE_UP
     room = _MOST_COVERED * (1.4 if is_close else 1) * area.width() * area.height()
     kept: list[ItemLabel] = []
@@ -166,4 +171,4 @@ def _font_size(area: QRectF, viewport: Viewport) -> int:
 
 
 def _picture_side(area: QRectF) -> int:
-    return int(np.clip((area.width() * area.height()) ** 0.5 / 13, 12, 36))
+    return int(np.clip((area.width() * area.height()) ** 0.5 / 15, 12, 34))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 from scipy.special import betainc
 
@@ -89,6 +89,22 @@ class ProjectionMap(Map):
         if self.canvas.layout.columns:
             self._paint_columns(painter)
         item_labels.paint(painter, self.canvas, self.area, self.view.viewport)
+        if self.colouring is ABSTENTION and "field" in self.shown and self.frame.queries:
+            self._sort_pictures(painter)
+
+    def _sort_pictures(self, painter: QPainter) -> None:
+        """Frame the pictures that the labeller is thought to know, and veil the others in pink."""
+        rates = ABSTENTION.shares(self.layers)[: len(self.canvas.drawn)]
+        field, area, colours = self._field.smoother.field(rates), self.area, theme.current()
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(painting.pen(colours.ink, 2.4))
+        for place, words, _ in item_labels.labels(self.canvas, area, self.view.viewport):
+            shares = place.center().y() / area.height(), place.center().x() / area.width()
+            rate = field[tuple(np.multiply(shares, field.shape).astype(int))]
+            if not words and rate > 0.5:
+                painter.fillRect(place, theme.translucent(colours.abstain, 0.62))
+            elif not words:
+                painter.drawRect(place)
 
     @cached_property
     def _field(self) -> SmoothedField:

@@ -1,5 +1,6 @@
 """The Home page: everything that there is to open."""
 
+import os
 import tomllib
 from collections.abc import Callable
 from functools import partial
@@ -43,7 +44,8 @@ class Home(QFrame):
         top = row(label("Home", "title"), None, *self.buttons.values(), back, gap=8)
         top.setContentsMargins(16, 10, 16, 0)
         column(top, self.gallery, on=self)
-        recent = [self._entry(path, path.name, str(path)) for path in parts.files.recent]
+        kept = filter(os.path.exists, parts.files.recent)
+        recent = [self._entry(path, path.name, str(path)) for path in kept]
         self.gallery.add("Recent", recent)
         self._rest = {path.name[:2]: path for path in gallery()}
         for heading, numbers in _GROUPS.items():

@@ -86,6 +86,9 @@ class TermLabel(QLabel):
         self._document = QTextDocument(self, undoRedoEnabled=False, documentMargin=0)
         self.setProperty("role", role)
         self.setMinimumWidth(1)  # A long word must not widen the window.
+        policy = self.sizePolicy()
+        policy.setHeightForWidth(True)  # A QLabel does so only once it has a text of its own.
+        self.setSizePolicy(policy)
 
     def set_plain(self, text: str) -> None:
         if text != self._given:

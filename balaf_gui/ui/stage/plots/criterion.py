@@ -29,8 +29,6 @@ _MAX_DOTS = 3000
 class CriterionGrid(NamedTuple):
     shares: Floats
     """This says, from 0 to 1, how much the learner wants each cell of a grid over (r̃, p)."""
-    peak: tuple[float, float]
-    """The peak is given as shares of the two axes."""
     contours: QPainterPath
 
 
@@ -41,21 +39,17 @@ def criterion_grid(surface: Surface, classes: int, least: float, most: float) ->
     first, r = (a.ravel() for a in np.meshgrid(np.interp(steps, (0, 1), (_low(classes), 1)), steps))
     p = np.column_stack([*[(1 - first) / (classes - 1)] * (classes - 1), first])
     shares = ((surface(p, r) - least) / (most - least)).clip(0, 1).reshape(len(steps), -1)
-    row, column = divmod(int(shares.argmax()), len(steps))
     contours = QPainterPath()
     for level in (0.25, 0.5, 0.75, 0.9, 0.97):
         contours.addPath(regions.outline(steps, steps, shares - level, closed=False))
-    # The grid only brackets the best r̃.
-    fine = np.linspace(steps[max(row - 1, 0)], steps[min(row + 1, _CELLS)], 2001)
-    best = fine[(surface(np.tile(p[column], (len(fine), 1)), fine) * (most - least)).argmax()]
-    return CriterionGrid(shares, (float(steps[column]), float(best)), contours)
+    return CriterionGrid(shares, contours)
 
 
 def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
     picture, shown, classes = data.picture, data.view.layers, data.snapshot.canvas.data.classes
     layers, size = picture.at_items, min(max((area.width() * area.height()) ** 0.5 / 30, 5), 11)
     xs, ys = places(layers)
-    marks = [item_dots(xs, ys)] if "items" in shown else []
+    marks = [_item_dots(xs, ys)] if "items" in shown else []
     latest = [query for query in data.frame.standing[-LATEST:] if not query.shown]
     for reply in data.frame.by_standing if "marks" in shown else ():
         own = np.isin(picture.items, [query.item for query in latest if query.reply == reply])
@@ -69,25 +63,25 @@ def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
     if len(classes) == 2 and layers.belief.is_probability:
         across = f"Its chance of being {isolated(classes[1])}: {across[0]}", *across
     up = ("Its chance of “I don't know”: r̃(x)", "r̃(x)")
-    if not uses_rates(layers):
+    if not _uses_rates(layers):
         up = ("r̃(x), not used by this learner", "r̃(x), not used")
     font, is_shaded = theme.font(12), "field" in shown and data.view.is_revealed
     titles = (
         painting.first_fitting(t, font, n - 50)
         for t, n in ((across, area.width()), (up, area.height()))
     )
-    chart = criterion_chart(layers, *titles, is_shaded=is_shaded)._replace(marks=marks)
+    chart = _criterion_chart(layers, *titles, is_shaded=is_shaded)._replace(marks=marks)
     panel = figure.chart(area, chart).plot
     if layers.score.surface and panel.size().width() > 140:
         top = QRectF(panel.x(), panel.y(), panel.size().width(), 16)
         figure.write(top, "shaded: wants to ask", theme.font(11), "", painting.CENTRED)
 
 
-def criterion_chart(layers: Layers, across: str, up: str, *, is_shaded: bool = True) -> ChartData:
+def _criterion_chart(layers: Layers, across: str, up: str, *, is_shaded: bool) -> ChartData:
     chart = ChartData(
         Scale(across, (_low(layers.belief.probabilities.shape[1]), 1)), Scale(up, (0, 1)), grid=""
     )
-    if not (is_shaded and (grid := grid_of(layers))):
+    if not (is_shaded and (grid := _grid_of(layers))):
         return chart
     ramp = SCORE.scale(layers, (), dots=False).ramp
 
@@ -101,7 +95,7 @@ def criterion_chart(layers: Layers, across: str, up: str, *, is_shaded: bool = T
     )
 
 
-def grid_of(layers: Layers) -> CriterionGrid | None:
+def _grid_of(layers: Layers) -> CriterionGrid | None:
     score, classes = layers.score, layers.belief.probabilities.shape[1]
     if score.surface is None:
         return None
@@ -115,7 +109,7 @@ def places(layers: Layers, rows: Any = slice(None)) -> tuple[Floats, Floats]:
     return p[:, 1] if p.shape[1] == 2 else p.max(axis=1), layers.abstention.rate[rows]
 
 
-def item_dots(xs: Floats, ys: Floats) -> Marks:
+def _item_dots(xs: Floats, ys: Floats) -> Marks:
     def paint(painter: QPainter, pixels: Floats) -> None:
         own = np.unique(np.rint(pixels[:: len(pixels) // _MAX_DOTS + 1] @ (1, 1j)))
         painter.setPen(QPen(theme.translucent(theme.current().ink, 0.45), 2))
@@ -126,7 +120,7 @@ def item_dots(xs: Floats, ys: Floats) -> Marks:
     return Marks("item", xs, ys, paint, reach=5)
 
 
-def uses_rates(layers: Layers) -> bool:
+def _uses_rates(layers: Layers) -> bool:
     return layers.abstention is not None and layers.abstention.source is not RateSource.DISPLAY_ONLY
 
 

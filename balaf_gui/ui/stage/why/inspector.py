@@ -16,7 +16,6 @@ from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.why import explain
 from balaf_gui.ui.stage.why import sheets
 from balaf_gui.ui.stage.why.diagnostics import DiagnosticsView
-from balaf_gui.ui.stage.why.landscape import CriterionPlot
 from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.controls import column, frame, label, scrolling, sized
 from balaf_gui.ui.widgets.item import ImageView, ValueRow, ValueTable, truth_of
@@ -46,7 +45,6 @@ class Inspector(QFrame):
         self.pseudocode = sheets.Sheet("The algorithm", sheets.pseudocode)
         self.formula = sheets.Sheet("The formula", sheets.formula)
         self.numbers = sheets.Sheet("The formula with its numbers", sheets.numbers)
-        self.landscape = CriterionPlot()
         self.diagnostics = DiagnosticsView()
         for table in (self.outcome, self.figures):
             PaintedTips(table, partial(_table_tip, table))
@@ -56,9 +54,8 @@ class Inspector(QFrame):
         parts.setContentsMargins(10, 9, 10, 9)
         self._body = body = QWidget()
         why = self.heading, self.outcome, self.pseudocode, self.formula, self.numbers
-        plots = self.landscape, self.diagnostics
         item = self.figures, self.card, self.truth, self.hint
-        self._column = column(*why, *plots, *item, None, on=body, gap=8)
+        self._column = column(*why, self.diagnostics, *item, None, on=body, gap=8)
         self._column.setContentsMargins(12, 10, 4, 10)
         self.scroller = scrolling(body)
         # A narrower sheet can be shorter, so a bar that came and went would do so without end.
@@ -118,7 +115,7 @@ class Inspector(QFrame):
         self.heading.set_plain(heading)
         self.outcome.display(outcome)
         why = why if self.has_formula else None
-        for part in (self.pseudocode, self.formula, self.landscape):
+        for part in (self.pseudocode, self.formula):
             part.display(why)
         # Before the first reply every item scores alike, and the sums would only crowd the screen.
         has_sums = bool(own and own.queries) or pointed is not None or self._phase is not None
