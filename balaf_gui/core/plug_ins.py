@@ -3,9 +3,10 @@
 import dis
 import hashlib
 import inspect
+import sys
 import warnings
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -25,11 +26,17 @@ class Revision(NamedTuple):
     files: Mapping[Path, str]
 
 
-def installed(group: str, *bases: type[Kind]) -> Iterator[Any]:
-    """Load an entry-point group. A broken plug-in must not keep the rest from running."""
+@cache
+def _entry_points(*_search_path: str) -> Any:
+    """One reading of the installed packages serves every catalogue."""
     from importlib.metadata import entry_points
 
-    for entry in entry_points(group=group):
+    return entry_points()
+
+
+def installed(group: str, *bases: type[Kind]) -> Iterator[Any]:
+    """Load an entry-point group. A broken plug-in must not keep the rest from running."""
+    for entry in _entry_points(*sys.path).select(group=group):
         try:
             kind = entry.load()
             if fault := fault_of(kind, bases):

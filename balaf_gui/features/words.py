@@ -8,6 +8,7 @@ import unicodedata
 from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -28,11 +29,15 @@ _COMMON = frozenset((
 ))  # fmt: skip
 
 
-_MARKS = "".join(c for c in map(chr, range(0x300, 0x10000)) if unicodedata.category(c)[0] == "M")
-"""`\\w` leaves out combining marks, which many scripts use for their vowels."""
-_WORD = re.compile(rf"[^\W\d_](?:[^\W\d_]|[{_MARKS}])+")
 UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]")
 """Thai, Japanese and Chinese are written without spaces between the words."""
+
+
+@cache
+def _word() -> re.Pattern[str]:
+    """`\\w` leaves out combining marks, which many scripts use for their vowels."""
+    marks = "".join(c for c in map(chr, range(0x300, 0x10000)) if unicodedata.category(c)[0] == "M")
+    return re.compile(rf"[^\W\d_](?:[^\W\d_]|[{marks}])+")
 
 
 def spacing_notice(subject: str, text: str) -> list[str]:
@@ -48,7 +53,7 @@ def spacing_notice(subject: str, text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """Find the runs of two or more letters, in lower case, without the commonest English."""
-    found = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    found = _word().findall(unicodedata.normalize("NFKC", text).casefold())
     return [word for word in found if word not in _COMMON]
 
 

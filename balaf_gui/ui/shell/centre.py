@@ -19,7 +19,7 @@ from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.messages import Alert, Banner, Busy, Notices, Problem
 from balaf_gui.ui.widgets.terms import TermLabel
 
-_ONE_LINE = 700
+_ONE_LINE = 880
 """In less width than this, the title stands above the ticks and the tabs."""
 if TYPE_CHECKING:
     from balaf_gui.ui.exploring.policies.page import PolicyPage
@@ -70,8 +70,10 @@ class Centre(QFrame):
         tabs = row(*self.tabs.values(), gap=0)
         self.plots = PlotChooser(app)
         ticks = self.set_up, self.maps, self.why, self.truth
-        heading = row(self.home, self.title, None, self.plots, *ticks, tabs, gap=14)
-        heading.setStretch(1, 1000)
+        self._named = QWidget()
+        row(self.home, self.title, on=self._named, gap=14).setStretch(1, 1)
+        heading = row(self._named, None, self.plots, *ticks, tabs, gap=14)
+        heading.setStretch(0, 1000)
         self.room_bar, self.guesses = RoomBar(app), Guesses(app)
         messages = (self.room_bar, self.alert, self.warning, self.news, self.notices)
         top = column(heading, self.description, *messages, gap=3)
@@ -152,9 +154,9 @@ class Centre(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_narrow = self.width() < theme.zoomed(_ONE_LINE)
         old, new = (self._heading, self._top) if is_narrow else (self._top, self._heading)
-        if old.indexOf(self.title) >= 0:
-            old.removeWidget(self.title)
-            new.insertWidget(int(not is_narrow), self.title, 0 if is_narrow else 1000)
+        if old.indexOf(self._named) >= 0:
+            old.removeWidget(self._named)
+            new.insertWidget(0, self._named, 0 if is_narrow else 1000)
 
     def saved(self, words: str = "") -> None:
         """A good save makes an earlier failure old news."""
@@ -222,7 +224,7 @@ class Centre(QFrame):
         scenario = app.editor.document.scenario
         self.title.setText(scenario.title)
         self.description.set_plain(scenario.description)
-        self.title.setVisible(not state.lesson)
+        self._named.setVisible(not state.lesson)
         self.home.setVisible(state.is_plain)
         self.description.setVisible(
             bool(scenario.description) and state.is_plain and state.page is not Page.DEBRIEF
