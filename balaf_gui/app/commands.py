@@ -84,12 +84,12 @@ def _taking(tool: Tool) -> Command:
 
 
 _EXPORT = (
-    Command("export.picture", "Export a picture…", "Ctrl+Shift+E"),
-    Command("export.animation", "Export an animation…"),
-    Command("export.curves", "Export the curves…"),
-    Command("export.labels", "Export labels and predictions…"),
-    Command("export.predictions", "Export predictions for new files…", when=_has_own_data),
-    Command("export.abstention", "Export the abstention model…"),
+    Command("export.picture", "Picture…", "Ctrl+Shift+E"),
+    Command("export.animation", "Animation…"),
+    Command("export.curves", "Curves…"),
+    Command("export.labels", "Labels and predictions…"),
+    Command("export.predictions", "Predictions for new files…", when=_has_own_data),
+    Command("export.abstention", "Abstention model…"),
 )
 _FILE = (
     Command("file.home", "Home", "Ctrl+G"),

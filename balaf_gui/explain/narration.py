@@ -41,6 +41,8 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
             change = f"{isolated(knower) or 'it'} now knows {known}"
             reply += f" Epiphany: {f'you now know “{known}”' if by_hand else change}."
             reply += wrong_rulings(snapshot)
+    if (size := snapshot.scenario.batch_size) > 1 and frame.picture and frame.picture.batch:
+        deed += f", in batch {(count - 1) // size + 1:,}"
     return f"Query {count:,}: {deed}. {reply} {waste(snapshot, learner)}.{ending}"
 
 
@@ -57,17 +59,12 @@ def waste(snapshot: Snapshot, learner: int) -> str:
 
 def wrong_rulings(snapshot: Snapshot) -> str:
     """In a game with a hidden rule, name the person's groups that break it."""
-    data, words = snapshot.canvas.data, ""
-    for group in (
-        snapshot.labelling.replay.groups if snapshot.labelling and data.raw.solution else ()
-    ):
-        truths = {
-            item: (own := data.block_of(item)).labels[item - own.first] for item in group.labels
-        }
-        if wrong := sum(truths[item] != label for item, label in group.labels.items()):
-            words += (
-                f" Your ruling on “{isolated(group.name)}” is wrong for {wrong} of {len(truths)}."
-            )
+    data, labelling, words = snapshot.canvas.data, snapshot.labelling, ""
+    for group in labelling.replay.groups if labelling and data.raw.solution else ():
+        blocks = {item: data.block_of(item) for item in group.labels}
+        wrong = sum(own.labels[k - own.first] != group.labels[k] for k, own in blocks.items())
+        verdict = f" Your ruling on “{isolated(group.name)}” is wrong for {wrong} of {len(blocks)}."
+        words += verdict if wrong else ""
     return words
 
 

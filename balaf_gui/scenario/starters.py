@@ -68,7 +68,7 @@ def with_folder(document: Document, folder: Path) -> list[tuple[Place, object]]:
     has_classes = len({file.parent for file in files_in(folder)}) > 1
     if not has_classes:
         dataset |= {"unlabelled": True, "classes": ["yes", "no"]}
-    kinds = ["balaf-average", "gibbs"] if has_classes else ["balaf-average"]
+    kinds = ["balaf-robust", "gibbs"] if has_classes else ["balaf-robust"]
     return [
         (("dataset",), dataset),
         (("oracle",), {"kind": "perfect" if has_classes else "human"}),

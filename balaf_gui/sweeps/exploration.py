@@ -26,6 +26,8 @@ from balaf_gui.sweeps.summary import Summary
 POINTS = 9
 TRIALS = 30
 _WIDE = 30
+_NOT_VARIED = {"model", "fork", "unlabelled", "start_from_labels", "items_by"}
+"""A learner's own model, its fork, and keys that say how a file is read."""
 _UPRIGHT = ("y", "bottom", "top")
 _WHOLE_RANGE = 100
 """Bounds that are further apart are only limits, so the values lie around the current one."""
@@ -135,9 +137,11 @@ def _matters(scenario: ScenarioSpec, canvas: Canvas, place: Place) -> bool:
         user = BalafSpec if "abstention" in dotted(place) else PoolSpec
         is_used = any(isinstance(each, user) for each in learners) and model.uses(name)
         return is_used and (has_rbf or name != "gamma")
+    if name == "batch_size":
+        return any(isinstance(each, PoolSpec) for each in learners)
     if name == "glance":
         return any(isinstance(each, EpicalShowing) for each in learners)
-    return scenario.learners_use(name) and not {"model", "fork"} & {*place}
+    return scenario.learners_use(name) and not _NOT_VARIED & {*place}
 
 
 def _places(region: Interval, extent: Span) -> list[Any]:

@@ -68,7 +68,8 @@ class CommandSheet(HelpSheet):
         self._found = []
         for action in sorted(self._actions, key=lambda each: not each.isEnabled()):
             cells = [action.text(), " or ".join(map(written, action.shortcuts()))]
-            if all(word in " ".join(cells).casefold() for word in typed.casefold().split()):
+            known_as = " ".join([*cells, action.objectName()]).casefold()
+            if all(word in known_as for word in typed.casefold().split()):
                 QTreeWidgetItem(self.list, cells).setDisabled(not action.isEnabled())
                 self._found.append(action)
         self.list.setCurrentIndex(self.list.model().index(0, 0))

@@ -16,6 +16,7 @@ class MenuBar:
         self.actions: dict[str, QAction] = {}
         for command in COMMANDS.values():
             self.actions[command.id] = action = QAction(command.caption, window)
+            action.setObjectName(command.id)  # The search reads it too, as in "export".
             action.setShortcuts(sequences(command.keys))
             action.setCheckable(bool(command.toggles))
             action.triggered.connect(partial(self._run, command))
