@@ -247,6 +247,8 @@ class Application:
             self.view.change(page=Page.STAGE)
         if is_labelling and not self._was_labelling:
             self.view.change(page=Page.STAGE, truth=False)
+            if self.editor.document.scenario.dataset.kind == "table":  # Its dialog has set it up.
+                self._choose_panels()
         self._was_labelling = is_labelling
 
     def _follow_room(self) -> None:

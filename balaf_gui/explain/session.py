@@ -77,7 +77,8 @@ class Snapshot:
         """Return the AUAC that a report would give, were the run to end at this query."""
         frame = self.frames[learner]
         is_done = frame.stop and frame.stop.kind in DONE
-        return auac(frame.accuracies.tolist(), self.scenario.budget if is_done else 0)
+        costs = None if self.scenario.abstention_cost == 1 else frame.costs.tolist()
+        return auac(frame.accuracies.tolist(), self.scenario.budget if is_done else 0, costs)
 
     @property
     def spent(self) -> int:

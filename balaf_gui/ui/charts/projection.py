@@ -102,7 +102,7 @@ class ProjectionMap(Map):
             shares = place.center().y() / area.height(), place.center().x() / area.width()
             rate = field[tuple(np.multiply(shares, field.shape).astype(int))]
             if not words and rate > 0.5:
-                painter.fillRect(place, theme.translucent(colours.abstain, 0.62))
+                painter.fillRect(place, theme.translucent(colours.abstain, 0.5))
             elif not words:
                 painter.drawRect(place)
 
