@@ -17,7 +17,7 @@ _DIGITS = dict(zip(_ROW, "1234567890", strict=True))
 """The number row, by each system's code for the place of a key."""
 
 
-class AnswerKeys(QObject):
+class KeyFilter(QObject):
     is_repeat = False
     _released = (0, 0)
 

@@ -26,7 +26,7 @@ from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.labelling.bars import DONT_KNOW
 from balaf_gui.ui.labelling.card import CardView, Examples
-from balaf_gui.ui.labelling.keyboard import AnswerKeys
+from balaf_gui.ui.labelling.keyboard import KeyFilter
 from balaf_gui.ui.labelling.tally import Tally
 from balaf_gui.ui.widgets import symbols, theme
 from balaf_gui.ui.widgets.controls import button, column, discard, label, menu_text, row, sized, tip
@@ -46,7 +46,7 @@ class LabellingPanel(QFrame):
         sized(self, least=250)
         editor, session = app.editor, app.labelling
         self._editor, self._player, self._session = editor, app.player, session
-        self._unasked, self._held = app.unasked, AnswerKeys(self, self._press_key)
+        self._unasked, self._held = app.unasked, KeyFilter(self, self._press_key)
         self.heading = label(role="quiet", wrap=True)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress")

@@ -72,7 +72,7 @@ class Centre(QFrame):
         ticks = self.set_up, self.maps, self.why, self.truth
         self._named = QWidget()
         row(self.home, self.title, on=self._named, gap=14).setStretch(1, 1)
-        heading = row(self._named, None, self.plots, *ticks, tabs, gap=14)
+        heading = row(self._named, None, self.plots, *ticks, tabs, gap=9)
         heading.setStretch(0, 1000)
         self.room_bar, self.guesses = RoomBar(app), Guesses(app)
         messages = (self.room_bar, self.alert, self.warning, self.news, self.notices)

@@ -142,11 +142,12 @@ class Files(QObject):
         self, title: str, ending: str, kinds: str = "", stem: str = "", saved_in: Path | None = None
     ) -> Path | None:
         """Ask for a file to write that is no input. It offers the stem, or the scenario's name."""
-        path, suffix = self._editor.document.path, ending.rpartition(".")[2]
+        document, suffix = self._editor.document, ending.rpartition(".")[2]
+        path = document.path or Path(document.scenario.files.get(("dataset", "path"), "scenario"))
         dialog = QFileDialog(self._window, title, str(self.folder), kinds or f"*.{suffix}")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
-        dialog.selectFile((stem or (path.stem if path else "scenario")) + ending)
+        dialog.selectFile((stem or path.stem) + ending)
         chosen = dialog.selectedFiles() if dialog.exec() else []
         dialog.deleteLater()
         with self.reporting():
