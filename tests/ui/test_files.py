@@ -162,7 +162,7 @@ def test_a_dropped_folder_is_sorted_by_its_subfolders_or_else_by_a_person(show, 
     app.window.files.choose = lambda _, ending, *_rest: tmp_path / f"mine{ending}"
     for _ in range(3):
         app.window.commands["file.save"].trigger()
-    assert sorted(path.name for path in tmp_path.glob("mine*")) == ["mine.balaf", "mine.toml"]
+    assert sorted(path.name for path in tmp_path.glob("mine*")) == ["mine.balaf"]
     app.window.commands["view.next-page"].trigger()
     app.settle()
     app.window.grab()
