@@ -51,6 +51,7 @@ def test_home_has_twelve_scenarios_and_the_lessons_and_then_all_the_rest(show, q
 )
 def test_the_usual_stage_has_only_maps_in_use_and_they_stay_put(show, prefix, settings, expected):
     app = show(from_gallery(prefix).with_settings(settings), why=False)
+    app.settle()  # The timeline has only now been given its height.
     before = [each.area for each in app.stage.board.plots if each.kind == "belief"]
     app.press(Key.Key_Right)
     assert maps(app) == expected.split()
