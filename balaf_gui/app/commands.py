@@ -216,7 +216,7 @@ _IN_NO_MENU = (
         "Take the room's answer",
         "Ctrl+Return Ctrl+Enter",
         lambda a: a.room.settle(),
-        when=lambda a: a.room.poll is not None,
+        when=lambda a: bool(a.room.poll or a.room.prediction),
     ),
     Command("view.blank", "Blank the screen", "B .", toggles="blank"),
     Command("view.pointer", "Pointer", "Shift+L", toggles="pointer"),
