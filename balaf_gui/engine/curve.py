@@ -30,7 +30,10 @@ class Curve(NamedTuple):
     """This is the scenario's metric, if that is not accuracy."""
     wasted: Floats
     auac: Floats
-    """Each entry is 100 × the mean accuracy up to that query, counting those thinned out."""
+    """Each entry is 100 × the mean accuracy up to that query, counting those thinned out.
+
+    The last is the run's own AUAC, which covers the whole budget if it reached its goal.
+    """
 
     @classmethod
     def of(cls, run: Run) -> "Curve":
@@ -39,6 +42,7 @@ class Curve(NamedTuple):
         costs = np.array(run.costs)
         means = np.cumsum(accuracy[1:] * np.diff(costs)) / costs[1:]
         auac = 100 * np.concatenate([accuracy[:1], means])
+        auac[-1] = run.area(run.curve)
         queries = thinned(len(run.queries))
         kept = queries.astype(np.intp)
         return cls(queries, costs[kept], accuracy[kept], wasted[kept], auac[kept])

@@ -266,7 +266,7 @@ class Run:
     @property
     def auac(self) -> float:
         """It covers what was spent, or the whole budget if the learner reached its goal."""
-        return self._area(self.accuracies)
+        return self.area(self.accuracies)
 
     @property
     def curve(self) -> list[float]:
@@ -282,7 +282,7 @@ class Run:
         if isinstance(tracker := self._up_to_date(), ConfusionTracker):
             for metric in OF_CONFUSION:
                 curve = tracker.curve_of(metric, len(self.queries))
-                found |= {metric: curve[-1], AREAS[metric]: self._area(curve)}
+                found |= {metric: curve[-1], AREAS[metric]: self.area(curve)}
         return found
 
     def classifier_at(self, query: int) -> Classifier | None:
@@ -293,7 +293,7 @@ class Run:
         """A room puts off measuring until a curve is read."""
         return self._tracker
 
-    def _area(self, curve: list[float]) -> float:
+    def area(self, curve: list[float]) -> float:
         until = self.budget if self.stop and self.stop.kind in DONE else 0
         return auac(curve, until, None if self.abstention_cost == 1 else self.costs)
 

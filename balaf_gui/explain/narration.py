@@ -40,10 +40,32 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
             known, knower = isolated(snapshot.region_names[region]), snapshot.owner_of(region)
             change = f"{isolated(knower) or 'it'} now knows {known}"
             reply += f" Epiphany: {f'you now know “{known}”' if by_hand else change}."
+            reply += wrong_rulings(snapshot)
     if (size := snapshot.scenario.batch_size) > 1 and frame.picture and frame.picture.batch:
         deed += f", in batch {(count - 1) // size + 1:,}"
-    wasted = f"{frame.wasted[-1]:,} of {count:,} wasted."
-    return f"Query {count:,}: {deed}. {reply} {wasted}{ending}"
+    return f"Query {count:,}: {deed}. {reply} {waste(snapshot, learner)}.{ending}"
+
+
+def waste(snapshot: Snapshot, learner: int) -> str:
+    """Count the ⊥. One person's are counted as in their debrief: as given, before any epiphany."""
+    frame, labelling = snapshot.frames[learner], snapshot.labelling
+    if labelling is None or labelling.replay.is_room:
+        return f"{frame.wasted[-1]:,} of {len(frame.queries):,} wasted"
+    replies = [*labelling.replay.first_replies.values()]
+    if snapshot.query < labelling.edge:
+        replies = [query.reply for query in frame.queries]
+    return f"{sum(reply is ABSTAIN for reply in replies):,} of {len(replies):,} not known"
+
+
+def wrong_rulings(snapshot: Snapshot) -> str:
+    """In a game with a hidden rule, name the person's groups that break it."""
+    data, labelling, words = snapshot.canvas.data, snapshot.labelling, ""
+    for group in labelling.replay.groups if labelling and data.raw.solution else ():
+        blocks = {item: data.block_of(item) for item in group.labels}
+        wrong = sum(own.labels[k - own.first] != group.labels[k] for k, own in blocks.items())
+        verdict = f" Your ruling on “{isolated(group.name)}” is wrong for {wrong} of {len(blocks)}."
+        words += verdict if wrong else ""
+    return words
 
 
 def addressee(labeller: str) -> str:
