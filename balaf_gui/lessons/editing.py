@@ -86,7 +86,8 @@ class LessonFile:
         for index, (scene, document) in enumerate(
             zip(lesson.scenes, lesson.documents, strict=True)
         ):
-            if document.scenario.files or scene.scenario.lower().endswith(".toml"):
+            is_local = document.scenario.files or scene.scenario.lower().endswith(".toml")
+            if scene.scenario and is_local:
                 name = stored_scenarios.store(text, document.moved_to(path).text)
                 _change(text, index, {("scenario",): name, ("set",): None})
             if scene.picture:
@@ -132,7 +133,8 @@ class LessonFile:
         """
         with self._editing(index, index, gesture) as text:
             own = self.lesson.documents[index]
-            if document and (document.scenario, document.pins) != (own.scenario, own.pins):
+            had = (own.scenario, own.pins) if self.lesson.scenes[index].scenario else None
+            if document and (document.scenario, document.pins) != had:
                 stored_scenarios.fold(text)
                 keys = stored_scenarios.keys_for(text, document, self.path)
                 _change(text, index, {(key,): value for key, value in keys.items()})

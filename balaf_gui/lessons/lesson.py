@@ -32,7 +32,10 @@ class Lesson:
     title: str
     scenes: tuple[Scene, ...]
     documents: tuple[Document, ...]
-    """One for each scene, with the lesson's path, so that no scenario's file is overwritten."""
+    """One for each scene, with the lesson's path, so that no scenario's file is overwritten.
+
+    A slide with no scenario has a neighbour's, which it does not show.
+    """
     summary: str = ""
 
     @classmethod
@@ -43,14 +46,17 @@ class Lesson:
     def parse(cls, text: str, path: Path) -> "Lesson":
         try:
             text = as_read(text)
-            spec, documents = lesson_spec(text), []
+            spec, own = lesson_spec(text), {}
             pictures: list[Path] = []
             for index, scene in enumerate(spec.scenes):
                 with inside("scenes", index):
-                    documents.append(_document(scene, spec.scenarios, path.absolute()))
+                    if scene.scenario:
+                        own[index] = _document(scene, spec.scenarios, path.absolute())
                     pictures += _pictures(scene, path.absolute())
         except BalafError as error:
             raise located(error, text, path) from None
+        own = own or {0: scenario_of(gallery()[0].stem, {}, path.absolute())}
+        documents = [own[min(own, key=lambda k: abs(k - at))] for at in range(len(spec.scenes))]
         sources = (*{file: None for each in documents for file in each.inputs}, *pictures)
         documents = [replace(each, sources=sources) for each in documents]
         return cls(path.absolute(), spec.lesson, spec.scenes, tuple(documents), spec.summary)
@@ -124,6 +130,8 @@ def _learners_named(scene: Scene) -> Iterator[tuple[Place, int | None]]:
     yield ("follow",), scene.follow
     for key in MARKED_UP:
         yield from (((key,), number.learner) for number in live_numbers(getattr(scene, key)))
+    for words in (*scene.points, scene.source):
+        yield from ((("points",), number.learner) for number in live_numbers(words))
     for index, callout in enumerate(scene.callouts):
         yield from ((("callouts", index, key), each) for key, each in _learners_of(callout))
 

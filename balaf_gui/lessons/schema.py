@@ -30,13 +30,25 @@ PANELS: Final = {
 
 
 class Scene(Spec):
-    """One view of one scenario, with what to say about it."""
+    """One view of one scenario with what to say about it, or a slide with no stage."""
 
+    kind: Literal["stage", "title", "algorithm", "theorem", "summary"] = Field(
+        default="stage",
+        title="Kind",
+        description="All but stage are slides, which show the title, the text, the points and the "
+        "source. An algorithm adds the followed learner's pseudocode, and steps through it.",
+    )
     title: str = Field(
         default="", max_length=200, title="Title", description="The scene's heading."
     )
     text: str = Field(
         default="", max_length=4000, title="Text", description="A few sentences, with any markup."
+    )
+    points: tuple[Annotated[str, Field(min_length=1, max_length=400)], ...] = Field(
+        default=(), max_length=8, title="Points", description="A list under a slide's text."
+    )
+    source: str = Field(
+        default="", max_length=400, title="Source", description="A citation, at a slide's foot."
     )
     picture: str | None = Field(
         default=None,
@@ -75,10 +87,11 @@ class Scene(Spec):
     )
     notes: str = Field(default="", max_length=10_000, title="Notes", description="For the speaker.")
     scenario: str = Field(
-        min_length=1,
+        default="",
         title="Scenario",
         description="A name in the lesson's `scenarios`; a file, relative to the lesson; a name in "
-        "the gallery, without .toml; or a scenario's whole text.",
+        "the gallery, without .toml; or a scenario's whole text. Only a stage, an algorithm and "
+        "live numbers need one.",
     )
     set: tuple[str, ...] = Field(
         default=(), title="Changes", description="Each is PATH=VALUE, as for `--set`."
@@ -183,13 +196,20 @@ class Scene(Spec):
     def _can_show_its_numbers(self) -> Self:
         if self.spread and self.figure not in OVER_SEEDS:
             raise ValueError(f"needs for its spread a figure among {', '.join(OVER_SEEDS)}")
-        for callout in self.callouts:
-            live_numbers(callout.text)
+        if (self.numbers or self.kind in ("stage", "algorithm")) and not self.scenario:
+            raise ValueError("needs a scenario")
+        if self.is_slide and (self.question or self.exercise or self.page != "stage"):
+            raise ValueError("is a slide, so it can have no question, exercise or page")
         return self
 
     @property
+    def is_slide(self) -> bool:
+        return self.kind != "stage"
+
+    @property
     def numbers(self) -> list[LiveNumber]:
-        words = self.text, self.question, self.notes, *(each.text for each in self.callouts)
+        callouts = (each.text for each in self.callouts)
+        words = self.text, self.question, self.notes, self.source, *self.points, *callouts
         found = [number for markup in words for number in live_numbers(markup)]
         return [*found, *filter(None, [self.live_result])]
 

@@ -23,7 +23,7 @@ def keys_for(text: LessonText, document: Document, path: Path) -> dict[str, Any]
     """Return the `scenario` and `set` that give this document. It is stored if need be."""
     document, tables = document.moved_to(path), text.tables
     stored = tables.get("scenarios", {})
-    used = (str(scene["scenario"]) for scene in tables.get("scenes", ()))
+    used = (str(scene["scenario"]) for scene in tables.get("scenes", ()) if "scenario" in scene)
     ways = []
     for name in dict.fromkeys([*used, *stored]):
         with suppress(BalafError):
@@ -51,7 +51,7 @@ def store(text: LessonText, scenario: str) -> str:
 
 def fold(text: LessonText) -> None:
     for index, scene in enumerate(text.tables.get("scenes", ())):
-        if "\n" in str(scene["scenario"]):
+        if "\n" in str(scene.get("scenario")):
             text.put(("scenes", index, "scenario"), store(text, scene["scenario"]))
 
 

@@ -45,7 +45,7 @@ def students_copy(lesson: Lesson) -> str:
                 each for each in map(parse_setting, scene.set) if each[0][0] not in _UNSHOWN
             )
             keys["set"] = [*(setting(*each) for each in settings), 'description=""']
-        else:
+        elif scene.scenario:
             text = scenario_for_students(document)
             keys["scenario"] = names.setdefault(text, f"scenario-{len(names) + 1}")
             keys.pop("set", None)
