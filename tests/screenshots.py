@@ -54,7 +54,7 @@ def funnel(shown, _):
 
 
 def lesson(shown, _):
-    shown.app.lessons.begin(Lesson.open(lessons()[1]), 4)
+    shown.app.lessons.begin(Lesson.open(lessons()[1]), 6)
     shown.view.change(presenting=True)
     settle(shown).showNormal()
     shown.resize(1280, 720)

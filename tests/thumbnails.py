@@ -54,7 +54,7 @@ SCENES = {
     "38": {"page": "sweep"},
 }
 """These scenarios, by number, are shown otherwise than by their first learner at the run's end."""
-COVERS = {"2": 2, "5": 2}
+COVERS = {"2": 3, "5": 3}
 """These lessons, by number, are shown by this scene, counted from 1, and not by a long run."""
 
 
@@ -67,7 +67,7 @@ def scenario_scene(path):
 def cover_scene(path):
     """Callouts would be too small to read, and could give an answer away."""
     lesson, number = Lesson.open(path), path.name.partition("-")[0]
-    staged = [k for k, scene in enumerate(lesson.scenes) if scene.page == "stage"]
+    staged = [k for k, scene in enumerate(lesson.scenes) if Page.of(scene) is Page.STAGE]
     longest = max(staged, key=lambda k: min(lesson.scenes[k].step, 30))
     index = COVERS[number] - 1 if number in COVERS else longest
     bare = {"callouts": (), "figure": None, "spread": False, "text": "", "notes": ""}

@@ -25,6 +25,7 @@ from balaf_gui.sweeps.exploration import Exploration, is_heat_map
 from balaf_gui.sweeps.plan import Plan
 
 _DRAWING = (Tool.REGIONS, Tool.PAINT)
+_LOOK = {"kind", "why", "controls", "layers", "build", "figure", "caption", "spread"}
 
 
 class Application:
@@ -77,6 +78,8 @@ class Application:
     @property
     def pages(self) -> list[Page]:
         trees = [Page.TREES] * (self.editor.document.scenario.dataset.exact_prior is not None)
+        if (scene := self.view.state.scene) and scene.is_slide:
+            return [Page.SLIDE]
         if self.room.is_dealing:  # Each phone has its own debrief.
             return [Page.STAGE]
         if self.editor.is_labelling and self.unasked.labelling:
@@ -151,7 +154,9 @@ class Application:
                 self.slow.step(direction)
         elif direction < 0:
             self.lessons.back()
-        elif scene.slow and state.is_revealed and state.query == scene.step < self.player.horizon:
+        elif (
+            scene.is_slow and state.is_revealed and state.query == scene.step < self.player.horizon
+        ):
             self.slow.step(1)
         else:
             self.lessons.forward()
@@ -159,15 +164,21 @@ class Application:
     def scene_keys(self) -> dict[str, object]:
         state, page = self.view.state, self.view.state.page.name.lower()
         is_repeats = page == "sweep" and not state.exploration.axes
-        return {
+        shown = state.scene.model_dump(include=_LOOK) if state.scene else {}
+        if state.scene is None:
+            shown = {"why": state.why, "controls": ["timeline", *["why"] * state.why]}
+        is_usual = state.on_stage == tuple(range(len(self.editor.document.scenario.learners)))[:4]
+        return shown | {
             "step": state.query,
             "truth": state.truth,
-            "learners": state.on_stage,
+            "learners": () if is_usual and not state.hides_others else state.on_stage,
+            "others": not (is_usual or state.hides_others),
+            "zoom": tuple(state.viewport) if state.viewport.zoom > 1 else (),
             "follow": state.focus,
             "plots": state.plots or (),
             "enlarge": state.enlarged,
             "slow": state.slow,
-            "page": "repeats" if is_repeats else page.replace("outlook", "stage"),
+            "page": "repeats" if is_repeats else "stage" if page in ("outlook", "slide") else page,
         }
 
     def _set_scene(self) -> None:
@@ -181,7 +192,7 @@ class Application:
             self.view.change(exploration=Exploration.of(plan), page=Page.SWEEP)
             self._notice_sweep()
         else:
-            self.view.change(page=Page[page.upper()])
+            self.view.change(page=Page.of(scene) if state.is_revealed else Page.STAGE)
         self._choose_panels()
 
     def _notice_sweep(self) -> None:
@@ -244,9 +255,9 @@ class Application:
     def _follow_scenario(self) -> None:
         state, is_labelling = self.view.state, self.editor.is_labelling
         if state.page not in self.pages:
-            self.view.change(page=Page.STAGE)
+            self.view.change(page=self.pages[0])
         if is_labelling and not self._was_labelling:
-            self.view.change(page=Page.STAGE, truth=False)
+            self.view.change(page=self.pages[0], truth=False)
             if self.editor.document.scenario.dataset.kind == "table":  # Its dialog has set it up.
                 self._choose_panels()
         self._was_labelling = is_labelling
@@ -254,7 +265,7 @@ class Application:
     def _follow_room(self) -> None:
         """While each person has their own cards there is no tray, and the stage takes its space."""
         if self._was_dealing != self.room.is_dealing:
-            self.view.change(page=Page.STAGE)
+            self.view.change(page=self.pages[0])
             self._choose_panels()
 
     def _drop_useless_page(self) -> None:

@@ -14,9 +14,11 @@ from balaf_gui.app.signals import Signal
 from balaf_gui.app.view import scene_view
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.lessons.editing import ChangedOnDiskError, LessonFile, picture_beside
+from balaf_gui.lessons.homework.hand_in import exercise_scenes
+from balaf_gui.lessons.homework.marking import check_marking_copy
 from balaf_gui.lessons.schema import PANELS, Scene
 
-_STAGING = ("step", "start", "learners", "follow", "page", "controls")
+_STAGING = ("kind", "step", "start", "learners", "others", "follow", "page", "controls")
 _OF_THE_QUESTION = ("question", "choices")
 
 
@@ -42,6 +44,16 @@ class LessonAuthor:
         """False while the stage has another scenario, from which a scene may be made."""
         lesson = self._app.view.state.lesson
         return bool(lesson and self.file and lesson.path == self.file.path)
+
+    @property
+    def fault(self) -> BalafError | None:
+        """Why `balaf mark` would refuse the lesson as it is saved."""
+        try:
+            if exercise_scenes(self._file.lesson):
+                check_marking_copy(self._file.lesson)
+        except BalafError as error:
+            return error
+        return None
 
     @property
     def has_drafts(self) -> bool:
@@ -119,13 +131,17 @@ class LessonAuthor:
         if self.is_on_stage and not state.is_revealed:
             keys["start"] = keys.pop("step") or None
             del keys["page"]
-        if self.is_on_stage and not state.hides_others and state.on_stage == self._usual_learners:
-            keys["learners"] = ()
         if not self.is_on_stage:
             keys["controls"] = [name for name in self.scene.controls if name in PANELS]
         with self._step(takes_stage=True) as file:
             changes: dict[Place, object] = {(key,): value for key, value in keys.items()}
             file.change(self.index, changes, app.editor.document)
+
+    def use_kind(self, kind: str) -> None:
+        """A slide with no scenario takes the one behind it, once it needs one."""
+        document = self._app.editor.document if kind in ("stage", "algorithm") else None
+        with self._step() as file:
+            file.change(self.index, {("kind",): kind}, None if self.scene.scenario else document)
 
     def use_picture(self, picture: Path) -> None:
         with self._step(afresh=False) as file:
@@ -206,10 +222,6 @@ class LessonAuthor:
     def _file(self) -> LessonFile:
         assert self.file is not None
         return self.file
-
-    @property
-    def _usual_learners(self) -> tuple[int, ...]:
-        return tuple(range(len(self._app.editor.document.scenario.learners)))[:4]
 
     def _write(self, index: int, changes: dict[Place, object], is_typed: bool) -> None:
         try:

@@ -37,7 +37,8 @@ class Menu(NamedTuple):
 
 
 def _on_stage(app: Application) -> bool:
-    return app.view.state.page is Page.STAGE
+    state = app.view.state
+    return state.page is Page.STAGE or (state.page is Page.SLIDE and state.slow)
 
 
 def _labelling(app: Application) -> bool:

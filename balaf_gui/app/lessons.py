@@ -130,7 +130,7 @@ class LessonPlayer:
                 self._editor.open(written, self._recorders.setdefault(written.text, Recorder()))
                 self._editor.adopt(document)
             everyone = range(len(document.scenario.learners))
-            player.put_on_stage(*(scene.learners or everyone), hide_others=bool(scene.learners))
+            player.put_on_stage(*(scene.learners or everyone), hide_others=scene.hides_others)
             on_stage = self._view.state.on_stage
             player.set_focus(scene.follow if scene.follow in on_stage else on_stage[0])
             self.turned.emit()

@@ -24,7 +24,6 @@ from balaf_gui.sweeps.spread import MIN_SEEDS, measure_spread
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.sweeps.trials import WorkerCache
 
-_PAGES = {"sweep": Page.SWEEP, "repeats": Page.SWEEP, "debrief": Page.DEBRIEF, "trees": Page.TREES}
 _ROUGH_TRIALS = 3
 
 
@@ -56,13 +55,15 @@ class SceneRunner:
         on_stage = (scene.learners or tuple(range(len(document.scenario.learners))))[:MAX_ON_STAGE]
         view = replace(
             ViewState().at_scene(lesson, index, is_revealed=is_revealed),
-            page=_PAGES.get(scene.page, Page.STAGE) if is_revealed else Page.STAGE,
+            page=Page.of(scene) if is_revealed else Page.STAGE,
             query=scene.step if is_revealed else scene.first_query,
             on_stage=on_stage,
             focus=scene.follow if scene.follow in on_stage else on_stage[0],
-            hides_others=bool(scene.learners),
+            hides_others=scene.hides_others,
             animates=False,
         )
+        if not scene.scenario:
+            return SceneRun(view)
         try:
             with listening(progress):
                 return self._run(document, view, progress)

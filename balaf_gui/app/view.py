@@ -22,13 +22,16 @@ BLIND, ERASER = "⊥", "eraser"
 
 
 class Page(Enum):
-    """A scene names its page as these are named, in lower case."""
-
     STAGE = "Stage"
     SWEEP = "Explore"
     DEBRIEF = "Debrief"
     OUTLOOK = "Is it working?"
     TREES = "Policy trees"
+    SLIDE = "Slide"
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Page":
+        return cls.SLIDE if scene.is_slide else cls[scene.page.replace("repeats", "sweep").upper()]
 
 
 class Tool(Enum):
@@ -115,10 +118,11 @@ class ViewState:
     @property
     def explains(self) -> bool:
         """A scene chooses for itself, and slow mode walks through the score and the formula."""
-        return self.why or self.slow or self.lesson is not None
+        return self.slow or (self.scene.why is not False if self.scene else self.why)
 
     def chosen_plots(self, snapshot: Snapshot) -> tuple[str, ...]:
-        named = ["score"] * self.explains + ["abstention"] * (self.lesson is not None)
+        has_all = self.scene is not None and self.scene.why is None
+        named = ["score"] * self.explains + ["abstention"] * has_all
         return chosen_plots(snapshot, self.plots, named)
 
     @property
@@ -191,9 +195,9 @@ def scene_view(scene: Scene) -> dict[str, Any]:
         "truth": scene.truth,
         "plots": scene.plots or None,
         "enlarged": scene.enlarge,
-        "slow": scene.slow,
+        "slow": scene.is_slow,
         "tool": None,
-        "viewport": Viewport(),
+        "viewport": Viewport(*scene.zoom or ()),
         "charts": {},
     }
 

@@ -82,7 +82,7 @@ class Callout(Spec):
         default=(),
         title="Offset",
         description="From the place to the words, as shares of the plot's width and height, "
-        "rightwards and upwards. Left out: towards the middle.",
+        "rightwards and upwards. They move on if they would cover data.",
     )
     card: bool = Field(
         default=False, title="Card", description="Show the item itself beside the words."

@@ -119,6 +119,9 @@ class Scene(Spec):
         title="Learners",
         description="Those to show, counted from 0. Left out: all, with maps for the first four.",
     )
+    others: bool = Field(
+        default=False, title="Others", description="The other learners keep their curves."
+    )
     follow: int = Field(
         default=0, ge=0, title="Follow", description="The learner that the sentence is about."
     )
@@ -126,6 +129,18 @@ class Scene(Spec):
         default=(),
         title="Plots",
         description="Those on stage, named as for `balaf render --plot`. Left out: the usual ones.",
+    )
+    why: bool | None = Field(
+        default=None,
+        title="Why",
+        description="The usual plots are the window's, with or without “Why this query?”. Left "
+        "out: they include the score and the map of ⊥.",
+    )
+    zoom: tuple[Annotated[float, Field(ge=0, le=32)], ...] = Field(
+        default=(),
+        title="Zoom",
+        description="The part of the maps in sight: [left, top, factor], from the top left in "
+        "shares of the whole.",
     )
     layers: tuple[LayerName, ...] | None = Field(
         default=None,
@@ -151,7 +166,8 @@ class Scene(Spec):
         default="",
         max_length=80,
         title="Caption",
-        description="What that number counts or, over a sweep, what its x axis means.",
+        description="What that number counts or, over a sweep, what its x axis means. It "
+        "also stands over policy trees.",
     )
     spread: bool = Field(
         default=False,
@@ -198,6 +214,8 @@ class Scene(Spec):
             raise ValueError(f"needs for its spread a figure among {', '.join(OVER_SEEDS)}")
         if (self.numbers or self.kind in ("stage", "algorithm")) and not self.scenario:
             raise ValueError("needs a scenario")
+        if self.zoom and (len(self.zoom) != 3 or self.zoom[2] < 1):
+            raise ValueError("needs three numbers in zoom, as in [0.25, 0.25, 2]")
         if self.is_slide and (self.question or self.exercise or self.page != "stage"):
             raise ValueError("is a slide, so it can have no question, exercise or page")
         return self
@@ -205,6 +223,14 @@ class Scene(Spec):
     @property
     def is_slide(self) -> bool:
         return self.kind != "stage"
+
+    @property
+    def is_slow(self) -> bool:
+        return self.kind == "algorithm" if self.is_slide else self.slow
+
+    @property
+    def hides_others(self) -> bool:
+        return bool(self.learners) and not self.others
 
     @property
     def numbers(self) -> list[LiveNumber]:

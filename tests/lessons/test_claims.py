@@ -14,7 +14,7 @@ from balaf_gui.explain.learners import layers_of
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
 from balaf_gui.learners.pool import pool_learner
-from balaf_gui.lessons.lesson import Lesson, lessons
+from balaf_gui.lessons.lesson import Lesson, lesson_spec, lessons
 from balaf_gui.models.policies import Objective, greedy, optimal, ratio
 from balaf_gui.sweeps.bound import bounds
 from balaf_gui.sweeps.plan import Plan
@@ -33,7 +33,7 @@ SCENES = [
     (scene, document)
     for lesson in map(Lesson.open, lessons())
     for scene, document in zip(lesson.scenes, lesson.documents, strict=True)
-    if not any(each.exercise for each in lesson.scenes)
+    if not (scene.is_slide or any(each.exercise for each in lesson.scenes))
 ]
 
 
@@ -56,6 +56,13 @@ def test_the_scene_is_right(scene, document):
     assert scene.text and scene.notes  # noqa: PT018
     assert len(scene.plots) in (1, 2) or scene.page == "trees"
     globals()[name_of(scene)](many)
+
+
+@pytest.mark.parametrize("path", lessons()[:-1], ids=lambda path: path.stem)
+def test_a_lesson_opens_with_its_question_and_closes_with_what_to_remember(path):
+    first, *_, last = lesson_spec(path.read_text(encoding="utf-8")).scenes
+    assert (first.kind, first.text[-1], last.kind) == ("title", "?", "summary")
+    assert len(last.points) >= 3
 
 
 def masses(run):
@@ -143,6 +150,7 @@ def side_by_side(many):
 def was_that_luck(many):
     balaf, gibbs = many(100)
     pairs = list(zip(balaf.runs, gibbs.runs, strict=True))
+    assert last_accuracy(gibbs.runs[0]) == approx(gibbs.accuracy, abs=0.05)
     assert np.mean([a.auac > b.auac for a, b in pairs]) > 0.9
     assert np.mean([last_accuracy(a) > last_accuracy(b) for a, b in pairs]) > 0.9
 
@@ -171,6 +179,7 @@ def skipping_the_easy_ones(many):
 
 def skipping_the_hard_ones(many):
     average, gibbs, passive, worst = many(30)
+    assert (average.accuracy, gibbs.accuracy) == approx((passive.accuracy,) * 2, abs=0.01)
     assert passive.wasted + 5 < min(average.wasted, worst.wasted)
     assert (gibbs.wasted > 45, average.wasted / gibbs.wasted) == (True, approx(0.5, abs=0.07))
 
@@ -225,7 +234,7 @@ def the_price_of_waiting(many):
 def what_if_it_came_now(many):
     parent, fork = many(300)
     after = [len(run.queries) - 10 for run in fork.runs if run.relabels]
-    assert np.mean(after) == approx(5, abs=1)
+    assert np.mean(after) == approx(8, abs=1)
     assert len(fork.runs[0].queries) < len(parent.runs[0].queries)
 
 
@@ -360,6 +369,7 @@ def no_collapse(many):
 
 def noticing_an_epiphany(many):
     plain, noticing = many(30)
+    assert abs(noticing.runs[0].auac - plain.runs[0].auac) < 0.5
     assert better(plain, noticing, lambda run: rates(run).mean())
     assert abs(noticing.mean(lambda run: run.auac) - plain.mean(lambda run: run.auac)) < 1
 
@@ -392,7 +402,7 @@ def one_model_for_all(many):
 
 
 def the_one_who_always_answers(many):
-    trusting = many(12)[1]
+    (trusting,) = many(12)
     assert trusting.mean(lambda run: np.mean([q.labeller == "Dee" for q in run.queries])) > 0.5
 
 

@@ -83,6 +83,7 @@ SCENE = 'format = 2\nlesson = "L"\n[[scenes]]\nscenario = "05-region-on-boundary
     ("keys", "place"),
     [
         ('notes = "{wasted.2}"', "notes"),
+        ('points = ["{queries.2}"]', "points"),
         ('callouts = [{ at = [0, 0], plot = "funnel.2" }]', "callouts.0.plot"),
         ('callouts = [{ at = [0, 0], text = "{queries.2}" }]', "callouts.0.text"),
         ('callouts = [{ target = "last" }, { target = "curve.2" }]', "callouts.1.target"),

@@ -4,7 +4,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
+from balaf_gui.app.view import Page
 from balaf_gui.lessons.lesson import Lesson, lessons
+from tests.helpers import from_gallery
 
 Key, Left, Ctrl = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 TEXT = 'format = 2\nlesson = "Mine"\n' + "".join(
@@ -157,6 +159,56 @@ def test_the_form_sets_the_stage_and_an_exercise(app):
     assert (saved(app)[0].exercise.task, saved(app)[0].exercise.answer) == ("How many?", None)
 
 
+def test_a_goal_is_picked_checked_and_tried_as_a_student(app):
+    click(app, app.form.tabs[3])
+    tab, author = app.form.exercise, app.window.authoring.author
+    choose(app, tab.inputs["kind"], "A goal on the stage")
+    type_in(app, tab.inputs["task"], "Converge")
+    for key, value in (("goal", "converged.0 = true"), ("may_change", "oracle.beta")):
+        choose(app, box := tab.pickers[key], box.itemText(box.findData(value)))
+    exercise = saved(app)[0].exercise
+    assert (exercise.goal, exercise.may_change) == (("converged.0 = true",), ("oracle.beta",))
+    assert app.form.problem.text() == ""
+    author.change({("exercise", "may_change"): ["Chance β"], ("exercise", "solution"): "Secret"})
+    assert 'In scene 1, the scenario has no setting "Chance β"' in app.form.problem.text()
+    click(app, tab.allowed.boxes["Chance β"])
+    assert app.form.problem.text() == ""
+    click(app, tab.try_out)
+    assert (author.file, app.window.view.state.scene.exercise.solution) == (None, "")
+    click(app, app.window.centre.news.action)
+    assert (author.scene.exercise.solution, author.file.can_undo) == ("Secret", True)
+
+
+def test_a_scene_becomes_a_slide_and_a_slide_a_stage(app):
+    words, view = app.form.words, app.window.view
+    choose(app, words.inputs["kind"], "A summary")
+    type_in(app, words.inputs["points"], "One", "<b>Two</b>")
+    app.window.authoring.author.change({("scenario",): None})
+    assert (saved(app)[0].points, saved(app)[0].scenario) == (("One", "<b>Two</b>"), "")
+    assert "<b>Two</b>" in app.window.centre.front.accessibleDescription()
+    choose(app, words.inputs["kind"], "A run on the stage")
+    assert (saved(app)[0].scenario, view.state.page) == ("05-region-on-boundary", Page.STAGE)
+
+
+@pytest.mark.parametrize("why", [False, True])
+def test_a_new_scene_keeps_the_view_on_stage(app, why):
+    def shown():
+        state, snapshot = app.window.view.state, app.settle()
+        plots = [each.name for each in app.stage.board.plots]
+        return plots, snapshot.listed, snapshot.query, state.viewport
+
+    app.editor.open(from_gallery("01"))
+    app.settle()
+    app.player.put_on_stage(1)
+    app.player.seek(5)
+    app.window.view.change(why=why)
+    app.window.app.zoom(2)
+    app.settle()
+    before = shown()
+    click(app, app.form.add)
+    assert (app.window.view.state.scene_index, shown()) == (1, before)
+
+
 def test_a_callout_is_placed_dragged_and_deleted_on_the_stage(app):
     click(app, app.form.tabs[2])
     click(app, app.form.callouts.add)
@@ -173,6 +225,8 @@ def test_a_callout_is_placed_dragged_and_deleted_on_the_stage(app):
     drag(app, view, words, words + QPoint(120, 0))
     assert saved(app)[0].callouts[0].at == callout.at
     assert stage.board.callouts[0].box.contains(QPointF(words + QPoint(120, 0)))
+    choose(app, app.form.callouts.inputs["target"], "The last asked item")
+    assert (saved(app)[0].callouts[0].target, saved(app)[0].callouts[0].at) == ("last", ())
     app.press(Key.Key_Delete)
     assert saved(app)[0].callouts == ()
     app.press(Key.Key_Z, modifier=Ctrl)

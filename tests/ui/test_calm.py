@@ -37,7 +37,7 @@ def test_home_has_twelve_scenarios_and_the_lessons_and_then_all_the_rest(show, q
     assert app.window.view.state.lesson.path == lessons()[0]
     app.press(Key.Key_G, modifier=CTRL)
     app.press(Key.Key_Escape)
-    assert app.window.lesson_panel.isVisible()
+    assert app.window.centre.slide.isVisible()
 
 
 @pytest.mark.parametrize(

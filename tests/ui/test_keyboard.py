@@ -41,10 +41,10 @@ def test_tab_goes_down_the_set_up_after_it_was_rebuilt_and_comes_round(show):
 
 @pytest.mark.slow
 def test_a_scenes_input_is_one_tab_away_and_enter_presses_a_button(show):
-    app = scene(show, 2, 5)
+    app = scene(show, 2, 7)
     panel, height = app.window.lesson_panel, app.stage.height()
     assert panel.fields[0].isAncestorOf(tabbed(app, 1)[0])
-    panel.forward.setFocus()
+    panel.steps.forward.setFocus()
     app.press(Key.Key_Return)
     assert app.window.view.state.is_revealed
     assert app.stage.height() == height
@@ -59,7 +59,7 @@ def test_saving_leaves_the_keys_where_they_were(show, tmp_path, monkeypatch):
 
 
 def test_a_region_is_moved_in_a_scene_that_showed_no_map(show):
-    app = scene(show, 4, 5)
+    app = scene(show, 4, 7)
     before = app.scenario.oracle.regions
     app.press(Key.Key_R)
     app.press(Key.Key_Left, Key.Key_Return, *[Key.Key_Left] * 5, Key.Key_Return, modifier=SHIFT)

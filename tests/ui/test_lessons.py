@@ -78,6 +78,12 @@ def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatc
     for index, scene in enumerate(Lesson.open(path).scenes):
         app.settle()
         assert (view.state.scene_index, view.state.is_revealed) == (index, not scene.question)
+        if scene.is_slide:
+            assert (window.centre.front, panel.isVisible()) == (window.centre.slide, False)
+            assert scene.title in window.centre.slide.accessibleDescription()
+            assert (clipped(window), nameless(window)) == ([], [])
+            app.press(*[Key.Key_PageDown] * (5 if scene.is_slow else 1))
+            continue
         if scene.question:
             assert (panel.text.isHidden(), panel.question.isVisible()) == (True, True)
             app.press(Key.Key_PageDown)
@@ -95,7 +101,7 @@ def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatc
         if view.state.page is Page.SWEEP:
             assert window.centre.sweep.view.summary is not None
         elif not snapshot.labelling:  # Every callout finds what it points at.
-            assert [each.callout for each in app.stage.board.callouts] == [*scene.callouts]
+            assert [each.callout for each in app.stage.board.callouts] == [*view.state.callouts]
         app.settle()
         window.grab()
         assert (clipped(window), nameless(window)) == ([], [])
@@ -132,16 +138,17 @@ def test_a_persons_answers_last_through_the_lesson(show):
     app = show()
     app.window.files.open(lessons()[5])
     app.settle()
+    assert app.press(Key.Key_1, Key.Key_PageDown).query == 0  # The title takes no answer.
     for key in (Key.Key_1, Key.Key_0, Key.Key_2):
         app.press(key)
     for key in (*[Key.Key_PageDown] * 7, Key.Key_PageUp):
         app.press(key)
-    assert (app.window.view.state.scene_index, app.settle().query) == (3, 3)
+    assert (app.window.view.state.scene_index, app.settle().query) == (4, 3)
 
 
 def test_a_scenes_control_is_off_while_its_parameter_is_anothers(show):
     app = show()
-    app.window.app.lessons.begin(Lesson.open(lessons()[4]), 3)
+    app.window.app.lessons.begin(Lesson.open(lessons()[4]), 5)
     app.settle()
     (slack,), editor = app.window.lesson_panel.fields, app.window.editor
     editor.edit((("learners", 1), {"kind": "oracular-epical-online"}))

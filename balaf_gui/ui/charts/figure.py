@@ -35,6 +35,8 @@ class Figure(QGraphicsWidget):
         self.name = ""
         self.views: Mapping[str, ChartView] = {}
         """The user has zoomed these charts, or switched their scales."""
+        self.text_size = 0
+        """No chart's ticks are smaller."""
         self._parts: dict[tuple[type, int], Any] = {}
         self._places: dict[tuple[type, int], object] = {}
         self._used: Counter[type] = Counter()
@@ -74,7 +76,7 @@ class Figure(QGraphicsWidget):
 
     def figure(self, name: str, area: QRectF, compose: Compose, key: object = None) -> "Figure":
         inner = self.part(Figure, area)
-        inner.name, inner.views = name, self.views
+        inner.name, inner.views, inner.text_size = name, self.views, self.text_size
         inner.display(compose, key and (name, key))
         return inner
 
@@ -107,6 +109,7 @@ class Figure(QGraphicsWidget):
     def chart(self, area: QRectF, data: ChartData) -> Chart:
         name = f"{self.name}/{self._used[Chart]}"
         chart = self.part(Chart, area)
+        data = data._replace(text_size=max(data.text_size, self.text_size))
         chart.display(name, data, self.views.get(name, ChartView()))
         return chart
 

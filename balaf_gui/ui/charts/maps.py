@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 from scipy.special import softmax
 
@@ -58,6 +58,11 @@ class PlaneMap(Map):
 class LineMap(Map):
     """The value is a colour and the height of a curve. A mark stands at the value it teaches."""
 
+    @property
+    def has_things(self) -> bool:
+        is_wanted = "items" in self.shown and self.colouring is BELIEF
+        return is_wanted and things.has_things(self.canvas.data)
+
     def pixels(self, positions: Floats, reply: Reply | None = None) -> Floats:
         if reply is None or self.colouring is SCORE:
             share = 0.5
@@ -66,6 +71,9 @@ class LineMap(Map):
         else:
             share = 0.5 if reply is ABSTAIN else reply / (len(self.canvas.data.classes) - 1)
         xs = super().pixels(positions)[:, 0]
+        if self.has_things and "boundary" not in self.shown:  # With no curve, it tags its thing.
+            line, side = things.row_in(self.area)
+            return np.column_stack([xs, np.full(len(xs), line.y1() - side / 2 - 8)])
         return np.column_stack([xs, self._height(np.full(len(xs), share))])
 
     def paint_layers(self, painter: QPainter) -> None:
@@ -89,12 +97,9 @@ class LineMap(Map):
         if "boundary" in self.shown:
             heights = self._height(self.colouring.shares(self.layers))
             painter.strokePath(painting.polyline(xs, heights), pen(colours.ink, 1.4))
-        if "items" in self.shown and self.colouring is BELIEF:
-            width, middle = self.area.width(), 0.7 * self.area.height()
-            side = min(0.26 * self.area.height(), max(width / 8, 24))
-            things.paint_along(
-                painter, canvas.data, QLineF(0, middle, width, middle), self.x_range, side
-            )
+        if self.has_things:
+            line, side = things.row_in(self.area)
+            things.paint_along(painter, canvas.data, line, self.x_range, side)
         if self.area.height() >= 76:  # Else the words would lie on the curve.
             self._paint_ends(painter)
 

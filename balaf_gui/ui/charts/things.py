@@ -13,6 +13,12 @@ def has_things(data: Dataset) -> bool:
     return _picture(data, 0.0) is not None
 
 
+def row_in(area: QRectF) -> tuple[QLineF, float]:
+    """Return the line along which they lie on a map, and their size."""
+    width, middle = area.width(), 0.65 * area.height()
+    return QLineF(0, middle, width, middle), min(0.26 * area.height(), max(width / 8, 24))
+
+
 def paint_along(painter: QPainter, data: Dataset, line: QLineF, span: Span, side: float) -> None:
     """The line runs from the low end of the span to the high one."""
     count = max(int(line.length() / (0.72 * side)), 2)

@@ -11,6 +11,7 @@ from balaf_gui.app.view import Page
 from balaf_gui.ui.shell.exports import Exports
 from balaf_gui.ui.stage.chooser import PlotChooser
 from balaf_gui.ui.stage.stage import Stage
+from balaf_gui.ui.teaching.lesson.slide import SlidePage
 from balaf_gui.ui.teaching.room.bar import RoomBar
 from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.controls import button, column, label, row, tick_box
@@ -147,6 +148,11 @@ class Centre(QFrame):
         self._stack.addWidget(page)
         return page
 
+    @cached_property
+    def slide(self) -> SlidePage:
+        self._stack.addWidget(page := SlidePage(self._app))
+        return page
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_narrow = self.width() < theme.zoomed(_ONE_LINE)
         old, new = (self._heading, self._top) if is_narrow else (self._top, self._heading)
@@ -179,6 +185,10 @@ class Centre(QFrame):
         if state.page is Page.TREES:
             front = self.trees
             self.trees.show_details(is_wanted="figures" in state.layers)
+            self.trees.caption.setText(state.scene.caption if state.scene else "")
+            self.trees.caption.setVisible(bool(self.trees.caption.text()))
+        if state.page is Page.SLIDE:
+            front = self.slide
         if state.page is Page.OUTLOOK:
             front = self.outlook
         if state.page is Page.DEBRIEF:

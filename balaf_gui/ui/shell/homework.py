@@ -15,7 +15,7 @@ from balaf_gui.core.words import isolated
 from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.lessons.homework.hand_in import SUFFIX
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet, file_stem
-from balaf_gui.lessons.homework.marking import MarkedStudent
+from balaf_gui.lessons.homework.marking import MarkedStudent, check_marking_copy
 from balaf_gui.lessons.homework.students_copy import save_students_copy
 from balaf_gui.recordings.recorder import Recorder, RecordingFile
 from balaf_gui.ui.shell.parts import WindowParts
@@ -61,6 +61,7 @@ class Homework:
         assert lesson is not None
         stem = f"{lesson.path.stem}-for-students"
         with files.reporting():
+            check_marking_copy(lesson)
             if path := files.choose("Save a copy without answers", ".toml", stem=stem):
                 save_students_copy(lesson, path)
                 self._parts.centre.news.say(f"Saved {path}. Hand that out, and keep your own.")

@@ -301,7 +301,7 @@ class Window(QMainWindow):
 
     def _show_panels(self) -> None:
         state = self.view.state
-        self.lesson_panel.setVisible(state.lesson is not None)
+        self.lesson_panel.setVisible(state.scene is not None and not state.scene.is_slide)
         self.setup.setVisible(state.set_up)
         self._show_side()
         has_run = state.page is Page.STAGE and self.app.shows_maps

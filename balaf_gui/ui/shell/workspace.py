@@ -1,10 +1,15 @@
 """The sorter and the form, docked in the window while a lesson is edited, with their keys."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMessageBox, QWidget
 
 from balaf_gui.app.authoring import LessonAuthor
+from balaf_gui.lessons.editing import LessonFile
+from balaf_gui.lessons.homework.students_copy import students_copy
+from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.teaching.authoring.callout_tool import CalloutTool
 from balaf_gui.ui.teaching.authoring.sorter import SceneForm, SceneSorter
@@ -27,6 +32,7 @@ class AuthorWorkspace(QObject):
             self._dock(self.sorter, Area.BottomDockWidgetArea),
             self._dock(self.form, Area.RightDockWidgetArea),
         ]
+        self.form.exercise.try_out.clicked.connect(self.try_as_a_student)
         self._focused: QWidget | None = None
         self.callout_tool.changed.connect(self._show_callouts)
         author.changed.connect(self._refresh)
@@ -42,6 +48,21 @@ class AuthorWorkspace(QObject):
         self._author.add_view()
         if self._author.problem is None:
             self.form.begin_typing()
+
+    def try_as_a_student(self) -> None:
+        """Open the students' copy, which closes the sorter. The way back keeps the undo history."""
+        file, index, parts = self._author.file, self._author.index, self._parts
+        if file and self._may_finish():
+            with parts.files.reporting():
+                copy = Lesson.parse(students_copy(file.lesson), file.path)
+                self._author.close()
+                parts.app.lessons.begin(copy, index)
+                back = partial(self._edit_again, file, index)
+                parts.centre.news.say("This is the students' copy.", "Back to editing", back)
+
+    def _edit_again(self, file: LessonFile, index: int) -> None:
+        self._parts.centre.news.hide()
+        self._author.open(file, index)
 
     def finish(self) -> None:
         if self._may_finish():

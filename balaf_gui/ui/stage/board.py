@@ -51,6 +51,7 @@ class Board:
 
     def compose(self, figure: Figure, area: QRectF, content: StageContent) -> None:
         snapshot, view, kinds, alone, last_query, learners, motions = content
+        figure.text_size = 14 if view.scene else 0
         staged = [learner for learner in learners if snapshot.frames[learner].picture]
         has_key = "figures" in view.layers and not (view.scene and view.scene.figure)
         followed = view.focus if view.focus in staged else (*staged, 0)[0]
@@ -87,7 +88,7 @@ class Board:
             self._place(figure, place, kind, None, data)
         figure.draw(self.places.key, paint_key, snapshot, learners, view.backdrop)
         self.callouts = placed = callouts.place(
-            view.callouts, self.plots, LiveNumbers(snapshot, view)
+            view.callouts, self.plots, LiveNumbers(snapshot, view), area
         )
         if placed:
             figure.draw(area, lambda painter, _: callouts.paint(painter, placed))

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from math import hypot
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from balaf_gui.app.live_numbers import LiveNumbers
+from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Card
 from balaf_gui.explain import targets
 from balaf_gui.explain.plots import Plot
@@ -21,6 +23,9 @@ from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.painting import ink_image
 
 _SIZE, _WIDEST, _PAD, _CARD, _SPOT, _REACH = 15, 230, 7, 52, 40, 46
+_CLEAR = 9
+"""A box keeps this far from the middle of a mark."""
+_AROUND = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
 _FLAGS = int(painting.CENTRED) | int(Qt.TextFlag.TextWordWrap)
 
 
@@ -34,10 +39,11 @@ class PlacedCallout(NamedTuple):
 
 
 def place(
-    callouts: Sequence[Callout], plots: Sequence[PlacedPlot], numbers: LiveNumbers
+    callouts: Sequence[Callout], plots: Sequence[PlacedPlot], numbers: LiveNumbers, board: QRectF
 ) -> list[PlacedCallout]:
     """Place those whose plot is on stage and whose target exists."""
     placed: list[PlacedCallout] = []
+    homes: list[PlacedPlot] = []
     snapshot = numbers.snapshot
     for callout in callouts:
         wanted = Plot.named(callout.plot)
@@ -56,8 +62,18 @@ def place(
                 item = spot.item if spot and callout.card else None
                 card = None if item is None else snapshot.card(item)
                 words = _words(callout, card, numbers, learner)
-                box = _box(callout, _size(words, card, axes.area), point, axes.area, placed)
+                box = QRectF(point, _size(words, card, axes.area))
+                homes.append(axes)
                 placed.append(PlacedCallout(callout, words, card, point, box, axes.area))
+    for index, (own, axes) in enumerate(zip(placed, homes, strict=True)):
+        taken = (_taken_by(each, is_placed=k < index) for k, each in enumerate(placed))
+        under = axes.figure.geometry().translated(0, axes.figure.geometry().height() + 1)
+        under.setHeight(own.box.height() + 10)
+        is_free = under.bottom() < board.bottom() and all(
+            each.figure.geometry().top() < under.top() for each in plots
+        )
+        obstacles = np.vstack([axes.data_points(), *taken])
+        placed[index] = own._replace(box=_box(own, obstacles, under.top() if is_free else None))
     return placed
 
 
@@ -105,6 +121,7 @@ def _words(callout: Callout, card: Card | None, numbers: LiveNumbers, learner: i
         return numbers.words(number._replace(learner=learner) if number.learner is None else number)
 
     words = plain(native_words(callout.text), value).strip()
+    words = words.replace("“I don't know”", "“I\N{NO-BREAK SPACE}don't\N{NO-BREAK SPACE}know”")
     if card and card.image is None:
         return f"{words}\n“{first_words(card)[:80]}”".strip()
     return words
@@ -118,33 +135,44 @@ def _size(words: str, card: Card | None, plot: QRectF) -> QSizeF:
     return QSizeF(width + 2 * _PAD, max(text.height() * bool(words), picture) + 2 * _PAD - 6)
 
 
-def _box(
-    callout: Callout, size: QSizeF, point: QPointF, plot: QRectF, placed: Sequence[PlacedCallout]
-) -> QRectF:
-    """With no offset, the words go towards the middle, to the first place that is free."""
-
-    def about(across: float, down: float) -> QRectF:
-        box = QRectF(QPointF(), size)
-        box.moveCenter(point + QPointF(across, down))
-        box.moveLeft(max(min(box.left(), plot.right() - size.width() - 3), plot.left() + 3))
-        box.moveTop(max(min(box.top(), plot.bottom() - size.height() - 3), plot.top() + 3))
-        return box
-
+def _box(own: PlacedCallout, obstacles: Floats, below: float | None) -> QRectF:
+    """Find the nearest place to the wanted one that covers nothing, or else the least."""
+    callout, _, _, point, _, plot = own
+    width, height = own.box.width(), own.box.height()
+    reach = height / 2 + _REACH + _SPOT / 2 * (callout.style == "spotlight")
+    way = QPointF(0, reach * (1 if point.y() < plot.center().y() else -1))
     if callout.offset:
-        return about(callout.offset[0] * plot.width(), -callout.offset[1] * plot.height())
-    if callout.style == "label":
-        return about(0, 0)
-    reach = _REACH + _SPOT / 2 * (callout.style == "spotlight")
-    across = (size.width() / 2 + reach / 3) * (1 if point.x() < plot.center().x() else -1)
-    down = (size.height() / 2 + reach) * (1 if point.y() < plot.center().y() else -1)
-    boxes = [about(x * across, y * down) for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1))]
-    return min(
-        boxes,
-        key=lambda box: (
-            box.contains(point)
-            + sum(box.intersects(other.box) or box.contains(other.point) for other in placed)
-        ),
+        way = QPointF(callout.offset[0] * plot.width(), -callout.offset[1] * plot.height())
+    elif callout.style == "label":
+        way = QPointF()
+    wanted, inner = point + way, plot.adjusted(width / 2 + 3, height / 2 + 3, 0, 0)
+    inner.adjust(0, 0, -width / 2 - 3, -height / 2 - 3)
+    xs, ys = (
+        np.append(max(min(at, high), low), np.linspace(low, max(high, low), 40))
+        for at, low, high in (
+            (wanted.x(), inner.left(), inner.right()),
+            (wanted.y(), inner.top(), inner.bottom()),
+        )
     )
+    ys = ys if below is None else np.append(ys, below + height / 2 + 8)
+    in_x = np.abs(xs[:, None] - obstacles[:, 0]) < width / 2 + _CLEAR
+    in_y = np.abs(ys[:, None] - obstacles[:, 1]) < height / 2 + _CLEAR
+    cost = 2000 * (in_x * obstacles[:, 2]) @ in_y.T
+    cost += np.hypot(xs[:, None] - wanted.x(), ys - wanted.y())
+    column, row = np.unravel_index(cost.argmin(), cost.shape)
+    return QRectF(xs[column] - width / 2, ys[row] - height / 2, width, height)
+
+
+def _taken_by(other: PlacedCallout, *, is_placed: bool) -> Floats:
+    """Sample its point and, once it is placed, its box and its arrow."""
+    box, point = other.box, other.point.toTuple()
+    gap = _SPOT if other.callout.style == "spotlight" else 14
+    found = [] if other.callout.style == "label" else [np.add(point, gap * _AROUND)]
+    if is_placed:
+        grid = np.mgrid[box.left() : box.right() : 14j, box.top() : box.bottom() : 6j]
+        found += [grid.reshape(2, -1).T, np.linspace(point, box.center().toTuple(), 12)]
+    points = np.vstack([np.empty((0, 2)), *found])
+    return np.column_stack([points, np.full(len(points), 5)])
 
 
 def _paint_arrow(painter: QPainter, placed: PlacedCallout) -> None:

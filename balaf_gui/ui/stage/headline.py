@@ -14,7 +14,7 @@ from balaf_gui.ui.charts.chart_data import ChartData, Marks, RuleLine, Scale, sc
 from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.widgets import painting, symbols, theme
 
-_NAME, _NUMBER, _STRIP = 22, 40, 58
+_NAME, _NUMBER, _STRIP = 22, 40, 68
 _BESIDE = 560
 """From this width on, the strip stands beside the number."""
 
@@ -74,12 +74,17 @@ def _draw_strip(
     every = [each for k in snapshot.listed if (each := numbers.over_seeds(name, k)) is not None]
     shown = measure.scale * np.array([*every, values])
     low, high = (0, shown.max() or 1) if measure.form == "count" else (min(shown.min(), 50), 100)
-    words = f"In {len(values)} runs: {measure.in_words(values.mean())} on average"
+    count, usual = len(values), measure.in_words(values.mean())
+    words = (
+        f"In {count} runs: {usual} on average"
+        if area.width() > 230
+        else f"Mean of {count}: {usual}"
+    )
     figure.write(
-        QRectF(area.left(), area.top(), area.width(), 18), words, theme.font(13, bold=True), ink
+        QRectF(area.left(), area.top(), area.width(), 18), words, theme.font(14, bold=True), ink
     )
     across = Scale(measure.title, around(np.array([low, high])), "%" * (measure.scale > 1), 1)
-    dots = symbols.each(symbols.dot, 2.2, theme.translucent(colour, 0.55))
+    dots = symbols.each(symbols.dot, 2.8, theme.translucent(colour, 0.55))
     marks = Marks("one seed", shown[-1], scattered(len(values)), dots)
     mean = RuleLine("x", shown[-1].mean(), painting.pen(ink, 2.2))
     strip = ChartData(

@@ -5,11 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from balaf_gui.core.arrays import Floats
 from balaf_gui.explain.plots import MAP_KINDS
 from balaf_gui.explain.targets import Spot
+from balaf_gui.ui.charts import things
 from balaf_gui.ui.charts.chart import Chart
 from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.charts.map_view import MapView
+from balaf_gui.ui.charts.maps import LineMap
 from balaf_gui.ui.charts.panel import Panel
 from balaf_gui.ui.stage.plot_data import PlotData, declared
 
@@ -44,6 +47,34 @@ class PlacedPlot(NamedTuple):
     def area(self) -> QRectF:
         own = self.panel or self.figure
         return own.mapRectToItem(self.figure.parentItem(), own.rect())
+
+    def data_points(self) -> Floats:
+        """Return x, y and a weight for what is drawn: 1 for marks and curves, less for the pool."""
+        found = [np.empty((0, 3))]
+
+        def add(panel: Panel, pixels: Floats, weight: float = 1.0) -> None:
+            corner = panel.mapToItem(self.figure.parentItem(), QPointF()).toTuple()
+            found.append(np.column_stack([pixels + corner, np.full(len(pixels), weight)]))
+
+        for view in self.figure.parts(MapView):
+            own = view.map
+            for reply, indices in own.frame.by_standing.items() if "marks" in own.shown else ():
+                add(view.plot, own.pixels(own.frame.positions[indices], reply))
+            if isinstance(own, LineMap) and own.has_things:
+                line, side = things.row_in(own.area)
+                grid = np.mgrid[0 : line.x2() : 20, -side / 2 : side / 2 : 5j].reshape(2, -1)
+                add(view.plot, np.add(grid.T, (0, line.y1())))
+            elif "items" in own.shown and not isinstance(own, LineMap):
+                add(view.plot, own.pixels(own.canvas.pool[own.canvas.drawn]), 0.05)
+        for chart in self.figure.parts(Chart):
+            for marks in chart.shown.marks:
+                add(chart.plot, chart.plot.pixels(marks.xs, marks.ys))
+            for curve in (each for each in chart.shown.series if each.pen and len(each.xs)):
+                xs, ys = chart.plot.pixels(curve.xs, curve.ys).T
+                along = np.append(0, np.hypot(np.diff(xs), np.diff(ys)).cumsum())
+                steps = np.linspace(0, along[-1], 300)
+                add(chart.plot, np.column_stack([np.interp(steps, along, v) for v in (xs, ys)]))
+        return np.vstack(found)
 
     def pixel(self, x: float, y: float) -> QPointF:
         area = self.area

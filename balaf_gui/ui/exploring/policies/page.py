@@ -49,7 +49,7 @@ class PolicyPage(QWidget):
         self.search = button(_SEARCH, lambda: priors.toggle(self.case), "primary")
         self.tables = {key: PriorTable(key, priors.change) for key in ("labellings", "abstention")}
         self.greedy, self.optimal = TreeView("Greedy policy tree"), TreeView("Optimal policy tree")
-        self.gauge, self.alert = Gauge(), Alert()
+        self.gauge, self.alert, self.caption = Gauge(), Alert(), label(role="title", wrap=True)
         self.status = label(_HINT, "small", wrap=True)
         for view in (self.greedy, self.optimal):
             view.picked.connect(self._tell)
@@ -70,8 +70,8 @@ class PolicyPage(QWidget):
         column(aids, scrolling(body), on=sized(side, width=322), gap=0)
         controls = row(*self.tabs.values(), None, gap=0)
         trees = row(self.greedy, self.optimal, gap=14)
-        right = column(controls, self.alert, trees, self.gauge, self.status, gap=4)
-        right.setStretch(2, 1)
+        right = column(self.caption, controls, self.alert, trees, self.gauge, self.status, gap=4)
+        right.setStretch(3, 1)
         row(side, right, on=self, gap=14).setContentsMargins(14, 2, 14, 6)
 
     def show_details(self, *, is_wanted: bool) -> None:

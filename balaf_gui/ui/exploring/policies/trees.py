@@ -68,7 +68,8 @@ class TreeView(QWidget):
             is_whole = self._place(self.tree, body.adjusted(0, _RADIUS + 3, 0, -bars.height() - 10))
             self._paint_bars(painter, bars, self.tree)
             self._paint_tree(painter)
-            words = "Bars: the chance of each leaf"
+            words = "Circles: questions. Branches: replies. Bars: their chances"
+            words = painting.first_fitting((words, "Bars: chances"), theme.font(11), area.width())
             if not is_whole:
                 words = f"No space for more than {max(map(len, self.places))} of its levels"
             foot = QRectF(0, bars.bottom() + 2, area.width(), _FOOT - 2)

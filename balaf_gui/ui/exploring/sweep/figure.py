@@ -13,6 +13,7 @@ from balaf_gui.app.live_numbers import SweepWords
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.styles import line_styles
+from balaf_gui.sweeps.bound import Theory, theory_of
 from balaf_gui.sweeps.labels import MIN_FOR_A_BAND, axis_name, brief_value, caption, value_name
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.summary import Summary
@@ -132,6 +133,8 @@ class SweepFigure:
     def _chart(self, panel: int) -> ChartData:
         order, radius = np.argsort(self._xs), 2.6 if self._panels > 2 else 3.6
         series, marks = self.overlay.drawn(self._xs[order], order * self._panels + panel)
+        if self._words and series and theory_of(self.summary) is Theory.QUERIES:
+            series[-1] = series[-1]._replace(label="What the theorem allows", label_size=17)
         for learner in range(self._bands.shape[3]):
             known = order[np.isfinite(self._bands[0, order, panel, learner])]
             xs, bands = self._xs[known], self._bands[:, known, panel, learner]
@@ -147,7 +150,7 @@ class SweepFigure:
             dot = symbols.each(symbols.dot, radius, colour)
             for chosen, draw in ((is_capped, triangle), (~is_capped, dot)):
                 marks.append(Marks("", xs[chosen], bands[0, chosen], draw))
-        return ChartData(self._across, self._up, series, marks)
+        return ChartData(self._across, self._up, series, marks, text_size=14 if self._words else 11)
 
 
 def named_axis(plan: Plan, path: str) -> Scale:

@@ -41,16 +41,18 @@ class Sheet(TermLabel):
             self.display(self._why)
 
 
-def pseudocode(why: Explanation, width: int) -> str:
+def pseudocode(why: Explanation, width: int, pixels: int = 0) -> str:
     rows, previous, colours = [], None, theme.current()
     for (phase, text, if_label), is_lit in why.pseudocode:
         is_named = phase is not previous or (is_lit and if_label is not None)
         ink, fill = ("white", colours.accent) if is_lit else (colours.quiet, colours.paper)
         name = phase.name.lower() * is_named
-        cells = f"<td><b>{name}</b></td><td width=100%>{formula_text(text)}</td>"
+        cells = f'<td style="white-space: nowrap"><b>{name}</b></td>'
+        cells += f"<td width=100%>{formula_text(text)}</td>"
         rows.append(f'<tr bgcolor="{fill}" style="color: {ink}">{cells}</tr>')
         previous = phase
-    return f"<table cellspacing=0 cellpadding=3>{''.join(rows)}</table>" if rows else ""
+    size = f'cellpadding=6 style="font-size: {pixels}px"' if pixels else "cellpadding=3"
+    return f"<table cellspacing=0 {size}>{''.join(rows)}</table>" if rows else ""
 
 
 def formula(why: Explanation, width: int) -> str:

@@ -92,7 +92,7 @@ class SceneForm(QFrame):
         sized(self, width=320)
         self._author = author
         self.words, self.stage = WordsTab(author), StageTab(author, app)
-        self.callouts, self.exercise = CalloutsTab(author, arm), ExerciseTab(author)
+        self.callouts, self.exercise = CalloutsTab(author, app, arm), ExerciseTab(author)
         self._pages = self.words, self.stage, self.callouts, self.exercise
         self._stack, self._page = QStackedWidget(), 0
         self.tabs = [
@@ -138,8 +138,12 @@ class SceneForm(QFrame):
             tab.setVisible(author.is_on_stage)
         self._pages[self._page].refresh()
         self.use.setText(f"Use it for scene {author.index + 1}")
-        self.problem.setText(not_saved(problem, author.index) if problem else "")
-        self.problem.setVisible(problem is not None)
+        words = not_saved(problem, author.index) if problem else ""
+        if not problem and (fault := author.fault):
+            where = f"In scene {int(fault.place[1]) + 1}," if fault.place else "The lesson"
+            words = f"Not ready to hand out. {where} {fault.cause}"
+        self.problem.setText(words)
+        self.problem.setVisible(bool(words))
         for each in (self.reload, self.save_over):
             each.setVisible(isinstance(problem, ChangedOnDiskError))
         self.saved.setText("" if problem else f"Each change is saved in {file.path.name}.")

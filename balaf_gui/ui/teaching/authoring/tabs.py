@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QFileDialog, QFormLayout, QListWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QListWidget, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.authoring import LessonAuthor
@@ -15,6 +15,7 @@ from balaf_gui.core.measures import LIVE
 from balaf_gui.core.spec import Advanced, Slider, Spec, parameters
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.plots import KINDS, chosen_plots
+from balaf_gui.lessons import offers
 from balaf_gui.lessons.callout import LAYERS
 from balaf_gui.lessons.lesson import PICTURE_ENDINGS
 from balaf_gui.lessons.markup import OVER_SEEDS
@@ -45,6 +46,8 @@ _SHOWN, _HIDDEN = -1, -2
 """Any other choice for a layer is its index in the scene's `build`."""
 _LAYER_NAMES = {"marks": "Asked items", "field": "Colours", "figures": "Small figures"}
 _PANEL_NAMES = {"timeline": "Timeline", "tools": "Tools", "setup": "Set-up"}
+_KINDS = {"stage": "A run on the stage", "title": "A title", "algorithm": "An algorithm"}
+_KINDS |= {"theorem": "A theorem", "summary": "A summary"}
 _STYLES = {"arrow": "An arrow", "label": "Words in place", "spotlight": "A spotlight"}
 _MOMENTS = {"answer": "With the answer", "question": "With the question", "always": "Throughout"}
 _EXERCISES: dict[str | None, tuple[str, tuple[str, ...]]] = {
@@ -88,11 +91,14 @@ def _controls_for(scenario: ScenarioSpec) -> dict[str, str]:
 class WordsTab(SceneTab):
     def __init__(self, author: LessonAuthor) -> None:
         super().__init__(author)
+        self.add_choice("kind", "Kind of scene", lambda: _KINDS, author.use_kind)
         self.add_text("title", "Title")
         self.add_text("question", "Question", "Optional. The class predicts, then it plays.", 2)
         self.add_text("choices", "Choices for the phones", "One on each line", 3, as_lines)
         self.add_choice("result", "The right choice", self._results)
         self.add_text("text", "Text", "A few sentences for the class", 6)
+        self.add_text("points", "Points", "One on each line", 4, as_lines)
+        self.add_text("source", "Source", "Authors, title and year")
         self.body.addWidget(_hint())
         self.add_text("notes", "Speaker's notes", "The class does not see them.", 3)
         self.picture = button("", self._browse, "link")
@@ -104,6 +110,8 @@ class WordsTab(SceneTab):
     def refresh(self) -> None:
         super().refresh()
         value, scene = self.author.value, self.author.scene
+        for key in ("question", "points", "source"):
+            self.rows[key].setVisible(scene.is_slide != (key == "question"))
         has_choices = bool(value(("choices",)))
         may_have = bool(value(("question",))) and not (scene.number or scene.tap)
         self.rows["choices"].setVisible(has_choices or may_have)
@@ -210,8 +218,11 @@ class StageTab(SceneTab):
 
 
 class CalloutsTab(SceneTab):
-    def __init__(self, author: LessonAuthor, arm: Callable[[bool], object]) -> None:
+    def __init__(
+        self, author: LessonAuthor, app: Application, arm: Callable[[bool], object]
+    ) -> None:
         super().__init__(author)
+        self._app = app
         self.add = toggle("Add a callout", lambda: arm(self.add.isChecked()), "primary")
         self.help = label(role="small", wrap=True)
         self.list = sized(QListWidget(), height=110)
@@ -220,6 +231,7 @@ class CalloutsTab(SceneTab):
         for part in (self.add, self.help, self.list):
             self.body.addWidget(part)
         self.add_text("text", "Its words", "A few words, or a {wasted}")
+        self.add_choice("target", "It points at", self._targets, self._aim)
         self.add_choice("style", "Its style", lambda: _STYLES)
         self.add_choice("when", "It is shown", lambda: _MOMENTS)
         self.add_choice("layer", "It waits for", self._layers)
@@ -249,6 +261,19 @@ class CalloutsTab(SceneTab):
             else "A callout writes into a plot. Drag one on the stage to move it."
         )
 
+    def _targets(self) -> dict[Any, str]:
+        """A fixed place is chosen by dragging the arrow's tip."""
+        shown, own = self._app.player.snapshot, self.author.value(self.place("target"))
+        found: dict[Any, str] = {own: own or "a fixed place"}
+        if shown:
+            regions = len(shown.truth.spots) if shown.truth else 0
+            found |= offers.targets(len(shown.frames), len(shown.canvas.data.classes), regions)
+        return {name: capitalised(words) for name, words in found.items()}
+
+    def _aim(self, target: str | None) -> None:
+        if target:
+            self.author.change({self.place("target"): target, self.place("at"): None})
+
     def _layers(self) -> dict[Any, str]:
         build = enumerate(self.author.scene.build, 1)
         return {None: "No click"} | {name: f"Click {click}" for click, name in build}
@@ -266,11 +291,17 @@ class ExerciseTab(SceneTab):
         self.add_text("choices", "Choices", "One on each line", 3, as_lines)
         self.add_text("answer", "The right answer", read=self._answer)
         self.add_text("tolerance", "Tolerance", "0", read=as_number)
-        goal = "One on each line:\noracle.beta = 0\nconverged.0 = true"
-        self.add_text("goal", "Conditions", goal, 3, as_lines)
-        self.add_text("may_change", "The student may change", "oracle.beta", 2, as_lines)
+        self.add_text("goal", "Conditions", "Pick one below, and set its value.", 3, as_lines)
+        self.pickers = {"goal": self._add_picker("goal", "Add a condition…", offers.conditions)}
+        self.allowed = TickGrid(lambda paths: author.change({self.place("may_change"): paths}), 1)
+        self.add_row("may_change", "The student may change", self.allowed)
+        self.pickers["may_change"] = self._add_picker(
+            "may_change", "Add a setting…", offers.settings
+        )
         self.add_text("marks", "Marks", "1", read=as_number)
         self.add_text("solution", "Solution", "For whoever marks it", 3)
+        self.try_out = button("Try as a student")
+        self.body.addWidget(self.try_out)
         self.body.addStretch(1)
 
     def place(self, key: str) -> Place:
@@ -282,6 +313,33 @@ class ExerciseTab(SceneTab):
         shown = ("kind", *_EXERCISES[kind][1], *("task", "marks", "solution") * bool(kind))
         for key, part in self.rows.items():
             part.setVisible(key in shown)
+        for key, box in self.pickers.items():
+            box.setVisible(key in shown)
+        self.try_out.setVisible(bool(kind))
+        names, paths = offers.settings(self._scenario), self._entries("may_change")
+        self.allowed.display({path: names.get(path, path) for path in paths}, paths)
+
+    @property
+    def _scenario(self) -> ScenarioSpec:
+        assert self.author.file is not None
+        return self.author.file.lesson.documents[self.author.index].scenario
+
+    def _entries(self, key: str) -> tuple[str, ...]:
+        return tuple(self.author.value(self.place(key)) or ())
+
+    def _add_picker(
+        self, key: str, title: str, options: Callable[[ScenarioSpec], dict[str, str]]
+    ) -> QComboBox:
+        def add() -> None:
+            if (picked := box.currentData()) and picked not in self._entries(key):
+                self.author.change({self.place(key): (*self._entries(key), picked)})
+
+        box = combo()
+        box.setAccessibleName(title)
+        box.activated.connect(add)
+        self._showing.append(lambda: offer(box, {"": title} | options(self._scenario), ""))
+        self.body.addWidget(box)
+        return box
 
     def _answer(self, typed: str) -> object:
         is_number = self.author.value(self.place("kind")) == "number"

@@ -54,7 +54,8 @@ class ExercisePanel(QWidget):
         exercise = state.scene.exercise
         self.task.setVisible(exercise is not None)
         self.worth.setText(counted(exercise.marks, "mark") if exercise else "")
-        self.copy.setVisible(state.scene_index == 0 and has_answers(state.lesson))
+        is_first = all(each.is_slide for each in state.lesson.scenes[: state.scene_index])
+        self.copy.setVisible(is_first and has_answers(state.lesson))
         if exercise:
             self._show_task()
             self.answer = self._input_for(exercise)

@@ -13,18 +13,10 @@ from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import control_of
 from balaf_gui.lessons.schema import PANELS
 from balaf_gui.ui.teaching.lesson.picture import ScenePicture
+from balaf_gui.ui.teaching.lesson.steps import Steps
 from balaf_gui.ui.teaching.lesson.votes import Votes
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.controls import (
-    button,
-    column,
-    discard,
-    icon_button,
-    label,
-    row,
-    scrolling,
-    sized,
-)
+from balaf_gui.ui.widgets.controls import column, discard, label, scrolling, sized
 from balaf_gui.ui.widgets.forms.fields import Field, FormContext
 from balaf_gui.ui.widgets.forms.forms import field_for
 from balaf_gui.ui.widgets.keys import native_words
@@ -37,7 +29,7 @@ class LessonPanel(QFrame):
         super().__init__()
         self.setObjectName("side")
         sized(self, least=240)
-        self._app, self._context, lesson_player = app, context, app.lessons
+        self._app, self._context = app, context
         self.place = label(role="small", wrap=True)
         self.title = label(role="title", wrap=True)
         self.question, self.text = TermLabel("question"), TermLabel("lesson")
@@ -63,15 +55,9 @@ class LessonPanel(QFrame):
         )
         words.setContentsMargins(14, 10, 12, 4)
         self.area = scrolling(body)
-        self.back = icon_button("back", native_words("Back (Page Up)"), lesson_player.back, 22)
-        self.forward = button("", lesson_player.forward, "primary")
-        self.forward.setToolTip(native_words("Page Down"))
-        leave = icon_button("close", "Leave the lesson", lesson_player.leave)
-        buttons = row(self.back, self.forward, leave)
-        buttons.setStretch(1, 1)
-        buttons.setContentsMargins(10, 0, 10, 8)
-        column(self.area, buttons, on=self)
-        lesson_player.turned.connect(self.refresh)
+        self.steps = Steps(app)
+        column(self.area, self.steps, on=self)
+        app.lessons.turned.connect(self.refresh)
         app.view.watch(self._show_words, "presenting", "has_played", "built", "backdrop", "focus")
         app.player.drawn.connect(self._show_words)
         context.editor.changed.connect(self._show_values)
@@ -119,12 +105,6 @@ class LessonPanel(QFrame):
                 part.set_html(words)
             part.setVisible(bool(words))
         self.votes.refresh()
-        is_done = state.has_played and state.built == len(scene.build)
-        is_last = is_done and state.scene_index + 1 == len(lesson.scenes)
-        sequel = app.lessons.sequel
-        ending = "Next lesson" if sequel else "The end"
-        self.forward.setText(ending if is_last else "Next" if state.is_revealed else "Reveal")
-        self.forward.setEnabled(not is_last or sequel is not None)
 
     def _show_values(self) -> None:
         def inner(owner: Any, key: str | int) -> Any:

@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from balaf_gui.app.scene_runs import SceneRun, SceneRunner
 from balaf_gui.core.errors import BalafError
@@ -17,7 +17,7 @@ from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.ui.teaching.lesson.picture import read_picture
 from balaf_gui.ui.teaching.presenting.stills import paint_still
 from balaf_gui.ui.widgets import painting, theme
-from balaf_gui.ui.widgets.prose import html
+from balaf_gui.ui.widgets.prose import html, laid_out
 
 _DOTS_PER_INCH = 96
 _MARGIN, _GAP, _FOOT = 48, 14, 26
@@ -85,6 +85,13 @@ def _paint_page(
     taken = painting.write(painter, foot, place, small, align=painting.RIGHT)
     painting.write(painter, foot.adjusted(0, 0, -taken - _GAP, 0), lesson.title, small)
 
+    if lesson.scenes[index].is_slide:
+        paint_still(painter, QRectF(space.left(), space.top(), space.width(), _STILL), run)
+        painter.save()
+        painter.translate(space.left(), space.top() + _STILL + _GAP)
+        laid_out("".join(_end(run, with_answers)), space.width(), _TEXT).drawContents(painter)
+        painter.restore()
+        return
     name = lesson.scenes[index].picture if run.view.is_revealed else None
     picture = read_picture(beside(lesson.path.parent, name)) if name else QImage()
     inset = 0 if picture.isNull() else _PICTURE
@@ -92,7 +99,7 @@ def _paint_page(
     free = space.height() - _FOOT - 3 * _GAP
     scale, least = 1.0, _LEAST_STILL * (1 + inset / _STILL)
     while True:
-        words = [_laid_out(each, space.width() / scale) for each in parts]
+        words = [laid_out(each, space.width() / scale, _TEXT) for each in parts]
         left = free - scale * sum(each.size().height() for each in words)
         if left >= least:
             break
@@ -113,16 +120,6 @@ def _paint_page(
             modes = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
             painting.picture(painter, area, picture.scaled(largest, *modes))
         top += height + _GAP / 2
-
-
-def _laid_out(body: str, width: float) -> QTextDocument:
-    made = QTextDocument()
-    made.setDefaultFont(theme.font(_TEXT))
-    made.setDocumentMargin(0)
-    made.setUseDesignMetrics(True)
-    made.setHtml(f'<div style="color: {theme.current().ink}">{body}</div>')
-    made.setTextWidth(width)
-    return made
 
 
 def _above(run: SceneRun) -> Iterator[str]:

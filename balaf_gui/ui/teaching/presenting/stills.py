@@ -19,6 +19,7 @@ from balaf_gui.ui.charts.export import Drawing
 from balaf_gui.ui.exploring.policies.trees import TreeView
 from balaf_gui.ui.exploring.sweep.export import drawing_of
 from balaf_gui.ui.stage.slides.offscreen import Choice, stage_drawing
+from balaf_gui.ui.teaching.lesson.slide import paint_slide
 from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.controls import discard
 from balaf_gui.ui.widgets.loop import jobs_of
@@ -94,7 +95,10 @@ class SceneThumbnails(QObject):
 
     def _key(self, lesson: Lesson, index: int) -> Hashable:
         scene, document = lesson.scenes[index], lesson.documents[index]
-        drawn = scene.model_dump_json(exclude=_NOT_DRAWN), bool(scene.question)
+        drawn = (
+            scene.model_dump_json(exclude=None if scene.is_slide else _NOT_DRAWN),
+            bool(scene.question),
+        )
         return drawn, document.text, document.folder, theme.current().name
 
     def _draw(self, run: SceneRun | Exception) -> None:
@@ -118,6 +122,8 @@ class SceneThumbnails(QObject):
 
 def _drawing(run: SceneRun) -> Drawing:
     snapshot, view = run.snapshot, run.view
+    if view.page is Page.SLIDE and not run.problem:
+        return Drawing("", "", partial(paint_slide, numbers=run.numbers), (960, 540), (480, 270))
     if snapshot is None or view.page is Page.DEBRIEF:
         words = partial(_paint_words, run.problem or _DEBRIEF)
         return Drawing("", "", words, (640, 360), (480, 270))
