@@ -200,9 +200,10 @@ def when_balaf_loses(many):
 
 
 def one_label_of_each_class(many):
-    (cold, _), (balaf, passive) = many(30, "given_labels=0"), many(30)
+    shown, shown_cold = (many(1, f"given_labels={n}")[0].runs[0] for n in (1, 0))
+    (cold, _), (balaf, passive) = many(30, "seed=3", "given_labels=0"), many(30, "seed=3")
     assert (cold.accuracy, balaf.accuracy, passive.accuracy) == approx((0.67, 0.86, 0.93), abs=0.02)
-    assert last_accuracy(balaf.runs[0]) > last_accuracy(cold.runs[0]) + 0.2
+    assert last_accuracy(shown) > last_accuracy(shown_cold) + 0.2
     assert balaf.mean(lambda run: run.accuracies[0]) == approx(0.75, abs=0.02)
 
 

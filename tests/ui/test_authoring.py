@@ -171,7 +171,7 @@ def test_a_goal_is_picked_checked_and_tried_as_a_student(app):
     assert app.form.problem.text() == ""
     author.change({("exercise", "may_change"): ["Chance β"], ("exercise", "solution"): "Secret"})
     assert 'In scene 1, the scenario has no setting "Chance β"' in app.form.problem.text()
-    click(app, tab.allowed.boxes["Chance β"])
+    tab.allowed.boxes["Chance β"].click()
     assert app.form.problem.text() == ""
     click(app, tab.try_out)
     assert (author.file, app.window.view.state.scene.exercise.solution) == (None, "")
