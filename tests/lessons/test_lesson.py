@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from balaf_gui.core.errors import BalafError
+from balaf_gui.lessons.homework.students_copy import students_copy
 from balaf_gui.lessons.lesson import Lesson, is_lesson
 from balaf_gui.lessons.markup import runs
 from balaf_gui.scenario.document import Document
@@ -48,6 +49,18 @@ def test_the_frozen_lesson_of_format_2_opens_whole():
         ("seeds|None|", "plain"),
         ("*", "plain"),
     ]
+
+
+def test_a_slide_needs_a_scenario_only_for_a_run_or_its_numbers(tmp_path):
+    def parsed(keys):
+        return Lesson.parse(f'format = 2\nlesson = "L"\n[[scenes]]\n{keys}', tmp_path / "l.toml")
+
+    assert "scenario =" not in students_copy(parsed('kind = "title"'))
+    for keys in ("", 'kind = "algorithm"', 'kind = "summary"\npoints = ["{wasted}"]'):
+        with pytest.raises(BalafError, match="needs a scenario"):
+            parsed(keys)
+    with pytest.raises(BalafError, match="is a slide"):
+        parsed('kind = "theorem"\nquestion = "Why?"')
 
 
 @pytest.mark.parametrize(

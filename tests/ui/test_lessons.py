@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
 )
 
 from balaf_gui.app.view import Page
+from balaf_gui.explain.layers import Phase
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.ui.widgets import theme
 from tests.helpers import trials_of
@@ -144,6 +145,22 @@ def test_a_persons_answers_last_through_the_lesson(show):
     for key in (*[Key.Key_PageDown] * 7, Key.Key_PageUp):
         app.press(key)
     assert (app.window.view.state.scene_index, app.settle().query) == (4, 3)
+
+
+def test_an_algorithms_lines_light_up_in_turn(show):
+    app = show()
+    app.window.app.lessons.begin(Lesson.open(lessons()[3]), 2)
+    slide, pictures = app.window.centre.slide, []
+    for phase in Phase:
+        app.settle()
+        slide.steps.forward.click()
+        app.settle()
+        assert app.window.app.slow.phase is phase
+        pictures.append(slide.grab().toImage())
+        assert pictures[-1] not in pictures[:-1]
+    assert "draw x from the data in D" in slide.accessibleDescription()
+    app.window.app.lessons.leave()
+    assert app.window.view.state.page is Page.STAGE
 
 
 def test_a_scenes_control_is_off_while_its_parameter_is_anothers(show):

@@ -14,7 +14,7 @@ from balaf_gui.ui.charts.chart_data import ChartData, Marks, RuleLine, Scale, sc
 from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.widgets import painting, symbols, theme
 
-_NAME, _NUMBER, _STRIP = 22, 40, 68
+_NAME, _NUMBER, _STRIP = 24, 44, 68
 _BESIDE = 560
 """From this width on, the strip stands beside the number."""
 

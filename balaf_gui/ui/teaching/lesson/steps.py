@@ -12,7 +12,7 @@ class Steps(QWidget):
         super().__init__()
         self._app = app
         self.back = icon_button("back", native_words("Back (Page Up)"), app.lessons.back, 22)
-        self.forward = button("", app.lessons.forward, "primary")
+        self.forward = button("", lambda: app.turn_page(1), "primary")
         self.forward.setToolTip(native_words("Page Down"))
         leave = icon_button("close", "Leave the lesson", app.lessons.leave)
         buttons = row(self.back, self.forward, leave, on=self)
