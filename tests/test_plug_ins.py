@@ -279,7 +279,11 @@ def test_the_strategy_asks_what_the_learner_asks(kind, missing):
         assert item == learner.ask()
     mask = np.isin(np.arange(60), skips)
     batch, utilities = clone(strategy).query(X, y, mask, batch_size=3, return_utilities=True)
-    assert batch.tolist() == learner.ask_batch(3)
+    fresh = api.ActiveLearner(X, [0, 1], kind)
+    for told in learner.answers.items():
+        fresh.tell(*told)
+    assert batch.tolist() == fresh.ask_batch(3)
+    batch = np.argsort(-utilities[0])[:3]
     assert skips
     assert set(np.flatnonzero(np.isnan(utilities[0]))) == set(learner.answers)
     assert strategy.query(X, y, skips, candidates=[skips[0], *batch[1:]]) == batch[1]

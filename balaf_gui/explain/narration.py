@@ -54,7 +54,8 @@ def waste(snapshot: Snapshot, learner: int) -> str:
     replies = [*labelling.replay.first_replies.values()]
     if snapshot.query < labelling.edge:
         replies = [query.reply for query in frame.queries]
-    return f"{sum(reply is ABSTAIN for reply in replies):,} of {len(replies):,} not known"
+    unknown = sum(reply is ABSTAIN for reply in replies)
+    return f"{unknown:,} of {len(replies):,} were “I don't know” at first"
 
 
 def wrong_rulings(snapshot: Snapshot) -> str:

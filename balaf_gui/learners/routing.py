@@ -11,7 +11,7 @@ the best item:
 r_low is that labeller's r̃ at its most hopeful: its logit is lowered by two posterior deviations.
 Without hope, a few early ⊥ write off a part of the pool for good, which is how `best-pair` fails.
 A learner that weighs its labellers takes four rounds in turn, and then multiplies both 1 − r̃ and
-the score by their `skill`.
+the score by their `trust`.
 A tie between labellers goes to the next in turn.
 """
 
@@ -28,7 +28,7 @@ from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
 from balaf_gui.learners.base import LearnerContext, LearnerSpec, Routing, WrappingLearner
 from balaf_gui.learners.pool import Criterion, PoolLearner, pool_learner
-from balaf_gui.learners.second_opinions import check_of_suspects, second_opinion
+from balaf_gui.learners.second_opinions import SUSPECT, check_of_suspects, second_opinion
 
 LABEL_WORTH: dict[Criterion, Callable[[Floats], Floats]] = {
     expected_gain: lambda p: 1 - (p**2).sum(axis=1),
@@ -101,7 +101,7 @@ class Router(WrappingLearner):
     def claim(self, learner: PoolLearner, points: Points, labeller: str) -> Floats:
         """Return a number for each point. The labeller with the largest gets it."""
         if self.routing == "learned":
-            weight = self.skill(learner, labeller) * self._freshness(labeller)
+            weight = self.trust(learner, labeller) * self._freshness(labeller)
             return (1 - learner.rates(points, labeller)) * weight - 1
         if self.routing == "best-pair":
             return learner.merit(points, labeller)
@@ -114,14 +114,13 @@ class Router(WrappingLearner):
             merit /= learner.expected_cost(r_low)
         else:
             merit = learner.merit(points, labeller)
-        return merit * self.skill(learner, labeller)
+        return merit * self.trust(learner, labeller)
 
-    def skill(self, learner: PoolLearner, labeller: str) -> float:
-        """Say how much better than a guess this person's labels seem, from 0 to 1."""
+    def trust(self, learner: PoolLearner, labeller: str) -> float:
+        """Say how far this person is trusted, from 0 to 1. Only a suspect loses any trust."""
         if self.routing != "learned" or (judged := learner.judgement) is None:
             return 1.0
-        chance = 1 / judged.by_votes.shape[1]
-        return max((judged.reliability(labeller) - chance) / (1 - chance), 0.01)
+        return min(max((1 - judged.doubt(labeller)) / (1 - SUSPECT), 0.01), 1.0)
 
     @property
     def chooses_whom(self) -> bool:

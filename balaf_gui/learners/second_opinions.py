@@ -13,7 +13,8 @@ from balaf_gui.learners.pool import PoolLearner
 
 _EVERY = 3
 _IN_DOUBT = 0.04, 0.9
-_SUSPECT = 0.22
+SUSPECT = 0.22
+"""This is a little more doubt than there is about a stranger."""
 _SETTLED = 0.8
 
 
@@ -35,7 +36,7 @@ def check_of_suspects(
     asked = sum(map(len, replies.values())) + len(pending)
     if asked % _EVERY or (judged := learner.judgement) is None:
         return None
-    suspects = (name for name in replies if judged.doubt(name) > _SUSPECT)
+    suspects = (name for name in replies if judged.doubt(name) > SUSPECT)
     in_turn = sorted(suspects, key=lambda name: len(replies[name]))
     checks = (_check(learner, name, replies[name], pending) for name in in_turn)
     return next(filter(None, checks), None)

@@ -31,7 +31,7 @@ class Doubting(Epiphany):
         ge=0,
         le=1,
         title="Doubt chance",
-        description="For each new item asked in a region that an epiphany has made known.",
+        description="The chance that an epiphany is lost, at each new item asked in its region.",
     )
 
     def build(self, data: Dataset, seed: int) -> "DoubtingOracle":

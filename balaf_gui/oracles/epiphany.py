@@ -33,7 +33,8 @@ class Epiphany(RegionalSpec):
         ge=0,
         le=1,
         title="Epiphany chance",
-        description="For each new item asked in an unknown region. 1 is the ordinary oracle, and "
+        description="The chance that the labeller comes to understand an unknown region, at each "
+        "new item asked there. 1 is the ordinary oracle, and "
         "with 0 it never learns.",
     )
     glance: Annotated[float, Slider(), Advanced()] = Field(

@@ -25,6 +25,7 @@ LEARNERS = [
     BALAF | {"routing": "best-pair"},
     BALAF,
     BALAF | {"routing": "learned"},
+    BALAF | {"routing": "learned", "known_abstention": True},
     BALAF | {"routing": "learned", "weigh_labellers": True},
 ]
 SETTINGS = {

@@ -214,3 +214,10 @@ def test_the_hidden_rule_is_kept_until_there_is_an_epiphany():
     assert "curved" not in headline(debrief(person.session, 0))
     person.relabel("guess", {item: 0})
     assert "curved edge" in headline(debrief(person.session, 0))
+
+
+def test_the_debrief_gives_a_persons_own_price_of_abstention():
+    person = Person(experiment(oracle="human"))
+    for label, seconds in ((0, 4.0), (None, 1.0), (1, 6.0), (None, 1.5), (0, 5.0), (None, 9.0)):
+        person.answer(label, seconds)
+    assert "your price of ⊥ is 0.3," in " ".join(story(debrief(person.session, 0)))

@@ -271,3 +271,16 @@ def test_ids_and_texts_open_as_unlabelled(importing, form, rows):
     lines = (row.format(n=n, text=text) for n, text in enumerate([*texts, "some words a on 0"]))
     scenario = imported(importing("\n".join([header, *lines]))).scenario
     assert (scenario.oracle.kind, scenario.dataset.features) == ("human", ("text",))
+
+
+def test_one_click_imports_right_after_the_classes_were_typed(importing, qtbot):
+    dialog = importing(
+        "id,text\n" + "".join(f"{n},a few words about {'xyz'[n % 3] * n}\n" for n in range(20))
+    )
+    dialog.classes.selectAll()
+    qtbot.keyClicks(dialog.classes, "good, bad")
+    dialog.classes.editingFinished.emit()
+    qtbot.mouseClick(dialog.go, Qt.MouseButton.LeftButton)
+    dialog.settle()
+    assert dialog.result() == ImportDialog.DialogCode.Accepted
+    assert dialog.preview.data.classes == ("good", "bad")

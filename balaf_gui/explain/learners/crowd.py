@@ -66,17 +66,17 @@ def _router(router: Router, points: Points, labeller: str = SOLE_LABELLER) -> La
         symbol, formula = _LEARNED[learner.criterion]
         rates = learner.hopeful_rates(points, labeller)
         low = Quantity("low", "r_{low}", rates, "their most hopeful r̃")
-        values = router.merit(learner, points, labeller) / router.skill(learner, labeller)
+        values = router.merit(learner, points, labeller) / router.trust(learner, labeller)
         most = 1 - 1 / layers.belief.scores.shape[1]
         score = Score(
             values, symbol, 0.0, most, "", formula, (low,), None, score.pseudocode, is_crowded=False
         )
         score = for_its_cost(score, learner, rates)
     if learner and is_learned and learner.judgement:
-        skill = router.skill(learner, labeller)
-        factor = Quantity("skill", "w", skill, "their skill: 0 is a guess")
-        least, most = score.least_wanted * skill, score.most_wanted * skill
-        score = replace(score, values=score.values * skill, least_wanted=least, most_wanted=most)
+        trust = router.trust(learner, labeller)
+        factor = Quantity("trust", "w", trust, "how far they are trusted")
+        least, most = score.least_wanted * trust, score.most_wanted * trust
+        score = replace(score, values=score.values * trust, least_wanted=least, most_wanted=most)
         score = with_factor(score, "×", factor)
     if labeller and (check := router.check(labeller)) and check.labeller == labeller:
         score = replace(score, note="a second opinion", formula=_CHECKING, surface=None)

@@ -46,7 +46,7 @@ class ImportDialog(QDialog):
         self._keys = starting_keys(document, path)
         self._jobs = jobs_of(self)
         self._jobs.progressed.connect(self._show_progress)
-        self._first_column = 0
+        self._first_column, self._is_wanted = 0, False
         self._cache = Cache()
         self.preview = Preview(self._keys)
         self.setWindowTitle("Import a table")
@@ -63,8 +63,10 @@ class ImportDialog(QDialog):
         return self._jobs.is_busy
 
     def accept(self) -> None:
+        """If the table is being read with new classes, it is imported once that has gone well."""
         self._take_classes()
-        if self.go.isEnabled():
+        self._is_wanted = self.is_busy and self.go.isEnabled()
+        if self.go.isEnabled() and not self.is_busy:
             super().accept()
 
     def done(self, result: int) -> None:
@@ -161,6 +163,7 @@ class ImportDialog(QDialog):
         if self.classes.isModified():
             self.classes.setModified(False)
             self._set(classes=names_in(self.classes.text()) or None)
+            self.go.setEnabled(True)  # The click on it may be what ended the typing.
 
     def _choose_test(self) -> None:
         folder, kinds = str(self._path.parent), f"{TABLE_FILTER};;All files (*)"
@@ -198,6 +201,8 @@ class ImportDialog(QDialog):
         self.form.display(self.preview)
         self._show_table()
         self._show_outcome()
+        if self._is_wanted:
+            self.accept()
 
     def _show_table(self) -> None:
         count, test = len(self.preview.names), self._keys.get("test_path")

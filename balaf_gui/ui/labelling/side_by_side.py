@@ -200,4 +200,4 @@ class SideBySide(QDialog):
 def _origin(labelling: LabellingState, item: int, said: str) -> str:
     if item in labelling.replay.answers:
         return said or "You didn't know"
-    return f"{said} · fetched" if said else "Fetched for free"
+    return f"{said} · fetched" if said else "Fetched, at no query's cost"

@@ -115,7 +115,7 @@ class Tray(QFrame):
         self.pages.tabs[0].setText(f"Tray {len(unknown)}")
         self.pages.tabs[1].setText(f"Answers {len(labelling.replay.answers)}")
         self.help.setText(
-            "Had an epiphany? Tick the items that you now understand."
+            "Tick items to see more like them, or to say that you now understand them."
             if unknown
             else "What you answer with “I don't know” gathers here, similar items together."
         )

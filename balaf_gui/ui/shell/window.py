@@ -329,7 +329,8 @@ class Window(QMainWindow):
         path, recording_file = self.editor.document.path, self.editor.recording_file
         if recording_file and recording_file.journal:
             path = recording_file.journal.path
-        name = path.name if path and (recording_file or path.suffix != SUFFIX) else "Untitled"
+        name = path.name if path and (recording_file or path.suffix != SUFFIX) else ""
+        name = name or self.editor.document.scenario.title
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – BALAF")
         self.setWindowModified(self.editor.is_modified)
 
