@@ -151,7 +151,7 @@ class Chart(QGraphicsWidget):
             data.regions(painter, self.plot)
         for rule in data.rules:
             taken = self._paint_rule(painter, area, rule, taken)
-        paint_labels(painter, area, self.plot, data.series)
+        paint_labels(painter, area, self.plot, data)
         for marks in data.marks:
             pixels = self.plot.pixels(marks.xs, marks.ys)
             marks.draw(painter, pixels[np.isfinite(pixels).all(axis=1)])

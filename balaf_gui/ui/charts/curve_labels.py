@@ -1,29 +1,31 @@
 """Labels beside curves, each where it covers least."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.ui.charts.chart_data import Series
+from balaf_gui.ui.charts.chart_data import ChartData
 from balaf_gui.ui.charts.panel import Panel
 from balaf_gui.ui.widgets import painting, theme
 
 
-def paint_labels(painter: QPainter, area: QRectF, panel: Panel, series: Sequence[Series]) -> None:
+def paint_labels(painter: QPainter, area: QRectF, panel: Panel, data: ChartData) -> None:
     """A label that several curves share is repeated only where it covers nothing."""
-    if not any(each.label for each in series):
+    if not any(each.label for each in data.series):
         return
-    curves = [each for each in series if each.pen and len(each.xs)]
+    curves = [each for each in data.series if each.pen and len(each.xs)]
     lines, offers = [panel.pixels(each.xs, each.ys) for each in curves], []
     fonts = [theme.font(each.label_size, bold=each.label_size > 11) for each in curves]
+    marks = [at for each in data.marks for at in panel.pixels(each.xs, each.ys).tolist()]
     for index, each in enumerate(curves):
         width = min(painting.width_of(each.label, fonts[index]) + 6, area.width())
         places = _places(lines[index], width, each.label_size + 4, area) if each.label else ()
         for rank, place in enumerate(places):
-            offers.append((sum(_covered(place, line) for line in lines), rank, index, place))
+            covered = sum(_covered(place, line) for line in lines)
+            offers.append((covered + sum(place.contains(*at) for at in marks), rank, index, place))
     taken: dict[int, QRectF] = {}
     for covered, _, index, place in sorted(offers, key=lambda offer: offer[:3]):
         label, stroke = curves[index].label, curves[index].pen

@@ -75,11 +75,7 @@ def _draw_strip(
     shown = measure.scale * np.array([*every, values])
     low, high = (0, shown.max() or 1) if measure.form == "count" else (min(shown.min(), 50), 100)
     count, usual = len(values), measure.in_words(values.mean())
-    words = (
-        f"In {count} runs: {usual} on average"
-        if area.width() > 230
-        else f"Mean of {count}: {usual}"
-    )
+    words = f"In {count} runs: " * (area.width() > 230) + f"{usual} on average"
     figure.write(
         QRectF(area.left(), area.top(), area.width(), 18), words, theme.font(14, bold=True), ink
     )
