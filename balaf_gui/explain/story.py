@@ -36,10 +36,10 @@ def story(debrief: Debrief) -> list[str]:
         told += [_change(debrief), _wait(debrief)]
     pairs = zip(debrief.seconds, ("give a class", "say “I don't know”"), strict=True)
     times = _listed(f"{time:.1f} s to {deed}" for time, deed in pairs if time is not None)
-    told.append(f"You took a median of {times}.")
+    words = f"You took a median of {times}."
     if (to_label := debrief.seconds[0]) and (to_skip := debrief.seconds[1]):
-        told.append(f"So your price of ⊥ is {to_skip / to_label:.2g}, where a label costs 1.")
-    return told
+        words += f" So your price of ⊥ is {to_skip / to_label:.2g}, where a label costs 1."
+    return [*told, words]
 
 
 def effect(epiphany: OwnEpiphany, data: Dataset) -> str:

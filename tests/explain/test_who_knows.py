@@ -40,7 +40,7 @@ def test_each_item_ends_up_with_its_expert():
 @pytest.mark.parametrize("routing", ["learned", "turns", "best-pair"])
 @pytest.mark.parametrize("kind", ["balaf-worst", "balaf-robust"])
 def test_a_query_is_explained_with_its_labellers_numbers(kind, routing):
-    session = experts(f"learners=[{{kind='{kind}', routing='{routing}'}}]")
+    session = experts(f"learners=[{{kind='{kind}', routing='{routing}', weigh_labellers=false}}]")
     for count in (6, 9):
         snapshot = session.snapshot(View(count))
         item, _, name, *_ = snapshot.frames[0].queries[-1]
@@ -87,3 +87,16 @@ def test_of_a_roomful_the_busiest_few_are_shown(kind):
     assert [each.asked.tolist() for each in who.shown[-2:]] == [[28, 30], [29, 31]]
     assert (who.shown[0].abstention.source is RateSource.DISPLAY_ONLY) == (kind == "gibbs")
     assert "Person 30 didn't know" in sentence(snapshot, 0)
+
+
+def test_a_second_opinion_is_called_one_and_reliabilities_are_the_learners_own():
+    session = experts(
+        "oracle={kind='crowd', labellers=[{kind='perfect'}, {kind='perfect', noise=0.5}]}",
+        "learners=[{kind='balaf-average'}]",
+    )
+    asked = [query.item for query in session.finish()[0].queries]
+    repeat = next(count for count, item in enumerate(asked, 1) if item in asked[: count - 1])
+    assert "others have settled" in explain(session.snapshot(View(repeat)), 0).formula.words
+    judged = pool_learner(session.histories[0].learner_at(30)).judgement
+    for each in session.snapshot(View(30)).frames[0].picture.who_knows.reliabilities:
+        assert each.interval[0] <= each.mean == judged.reliability(each.name) <= each.interval[1]
