@@ -143,7 +143,7 @@ _LESSONS = (
     None,
     Command("lesson.add-scene", "Add this view as a scene…", "Ctrl+K"),
     Command("lesson.edit", "Edit this lesson…", "Ctrl+Shift+L", when=_in_lesson),
-    Command("lesson.handout", "Make a handout…", when=_in_lesson),
+    Command("lesson.handout", "Make a handout…"),
     None,
     Command("homework.hand-in", "Hand in the homework…", when=_has_exercises),
     Command("homework.mark", "Mark a folder of homework…"),

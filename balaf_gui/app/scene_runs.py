@@ -46,6 +46,7 @@ class SceneRunner:
         """A rough run has few seeds and trials, and waits for no t-SNE. It is for a thumbnail."""
         self._is_rough = is_rough
         self._data, self._canvases, self._spreads = WorkerCache(), Cache(2), Cache(4)
+        self._session: Session | None = None
 
     def run(
         self, lesson: Lesson, index: int, *, is_revealed: bool, progress: Progress = silent
@@ -71,6 +72,14 @@ class SceneRunner:
         except (BalafError, ChildProcessError) as error:
             return SceneRun(view, problem=f"This scene cannot run: {error}")
 
+    def at(self, run: SceneRun, query: int, progress: Progress = silent) -> SceneRun:
+        """Take the scene that was run last to another query."""
+        assert self._session is not None
+        view = run.view
+        wanted = View(query, view.on_stage, view.truth, view.hides_others)
+        snapshot = self._session.snapshot(wanted, progress)
+        return run._replace(view=replace(view, query=snapshot.query), snapshot=snapshot)
+
     def _run(self, document: Document, view: ViewState, progress: Progress) -> SceneRun:
         scenario, folder, scene = document.scenario, document.folder, view.scene
         assert scene is not None
@@ -82,9 +91,8 @@ class SceneRunner:
 
         canvas = self._canvases.get((data_key(scenario), folder), laid_out)
         experiment = build(scenario, canvas.data, folder, read_recordings, hides_names=True)
-        session = Session(experiment, canvas)
-        wanted = View(view.query, view.on_stage, view.truth, view.hides_others)
-        snapshot, spread, summary = session.snapshot(wanted, progress), None, None
+        self._session = Session(experiment, canvas)
+        run, spread, summary = self.at(SceneRun(view), view.query, progress), None, None
         asked = scene.question, *(callout.text for callout in view.callouts)
         is_asked = any(each.needs_spread for words in asked for each in live_numbers(words))
         if scene.needs_spread and (view.is_revealed or is_asked) and not scenario.oracle.is_human:
@@ -96,7 +104,7 @@ class SceneRunner:
             plan = Plan.preview(document) if scene.page == "sweep" else Plan.repeats(document)
             summary = self._sweep(plan, progress)
         backdrop = Backdrop(spread, pins=labelled_pins(document))
-        return SceneRun(replace(view, query=snapshot.query, backdrop=backdrop), snapshot, summary)
+        return run._replace(view=replace(run.view, backdrop=backdrop), summary=summary)
 
     def _sweep(self, plan: Plan, progress: Progress) -> Summary:
         if self._is_rough:

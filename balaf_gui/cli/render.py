@@ -7,14 +7,14 @@ from balaf_gui.core.progress import Progress
 
 
 def render(words: list[str]) -> int:
-    """Draw the stage, one plot or the whole run into a file, or a lesson into a handout."""
+    """Draw the stage, one plot or the whole run into a file, or make a handout or a web page."""
     parser = scenario_parser("render", render.__doc__)
     parser.add_argument(
         "--out",
         type=Path,
         required=True,
         metavar="PICTURE",
-        help="the ending picks .png, .svg, .pdf, .gif, .mp4, or .csv for the curves",
+        help="the ending picks .png, .svg, .pdf, .gif, .mp4, .html for a page, or .csv for the curves",
     )
     parser.add_argument("--step", type=int, metavar="N", help="up to this query (default: the end)")
     parser.add_argument(
@@ -62,7 +62,8 @@ def render(words: list[str]) -> int:
     from balaf_gui.lessons.lesson import is_lesson
 
     with TerminalProgress() as progress:
-        notes = (_handout if is_lesson(given.file) else _picture)(given, progress)
+        draw = _handout if is_lesson(given.file) else _picture
+        notes = (_page if given.out.suffix.lower() == ".html" else draw)(given, progress)
     note(*notes)
     return 0
 
@@ -84,13 +85,44 @@ def _handout(given: argparse.Namespace, progress: Progress) -> list[str]:
     from balaf_gui.ui.charts.export import start_unseen
     from balaf_gui.ui.teaching.presenting.handout import check_handout, run_scenes, save_handout
 
-    for name, value in vars(given).items():
-        is_given = value is not None and value is not False and value not in ([], ())
-        if is_given and name not in ("file", "out", "answers"):
-            cause = "a handout is on white A4 pages, and each scene says what it shows."
-            raise BalafError(f"--{name} has no meaning with a lesson: {cause}", file=given.file)
+    cause = "a lesson: a handout is on white A4 pages, and each scene says what it shows."
+    _refuse_flags(given, "answers", cause)
     lesson, with_answers = Lesson.open(given.file), bool(given.answers)
     check_handout(lesson, given.out)
     runs = run_scenes(lesson, with_answers, progress)
     start_unseen()
     return save_handout(lesson, runs, with_answers, given.out)
+
+
+def _page(given: argparse.Namespace, progress: Progress) -> list[str]:
+    from balaf_gui.app.page_runs import as_lesson, run_page
+    from balaf_gui.lessons.lesson import Lesson, is_lesson
+    from balaf_gui.recordings.file import is_recording
+    from balaf_gui.scenario.document import Document
+    from balaf_gui.ui.charts.export import start_unseen
+    from balaf_gui.ui.teaching.presenting.handout import check_handout, missing_pictures
+    from balaf_gui.ui.teaching.presenting.page import draw_page
+
+    if is_recording(given.file):
+        raise BalafError("is a recording. A page needs a lesson or a scenario.", file=given.file)
+    if has_scenes := is_lesson(given.file):
+        _refuse_flags(given, "", "a page: it holds no answers, and each scene says what it shows.")
+        lesson = Lesson.open(given.file)
+    else:
+        _refuse_flags(given, "set", "a page. To choose what it shows, write a lesson.")
+        lesson = as_lesson(Document.open(given.file).with_settings(given.set))
+    check_handout(lesson, given.out)
+    scenes = run_page(lesson, progress)
+    if not has_scenes and (problem := scenes[0].question.problem):
+        raise BalafError(problem, file=given.file)
+    start_unseen()
+    for share in draw_page(lesson, scenes, given.out):
+        progress("Drawing the frames", share)
+    return missing_pictures([scene.takes[0].timeline[0] for scene in scenes], "scene")
+
+
+def _refuse_flags(given: argparse.Namespace, allowed: str, cause: str) -> None:
+    for name, value in vars(given).items():
+        is_given = value is not None and value is not False and value not in ([], ())
+        if is_given and name not in ("file", "out", allowed):
+            raise BalafError(f"--{name} has no meaning with {cause}", file=given.file)

@@ -38,5 +38,4 @@ class Presenting:
     def _make_a_handout(self) -> None:
         from balaf_gui.ui.shell.handout_dialog import HandoutDialog
 
-        if lesson := self._parts.app.view.state.lesson:
-            HandoutDialog(lesson, self._parts).open()
+        HandoutDialog(self._parts).open()

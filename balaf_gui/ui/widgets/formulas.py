@@ -6,8 +6,9 @@ as max stands upright.
 
 import re
 from base64 import b64encode
-from html import escape
+from html import escape, unescape
 from math import ceil
+from xml.etree.ElementTree import tostring
 
 from PySide6.QtCore import QBuffer, QRectF, QSizeF
 from PySide6.QtSvg import QSvgRenderer
@@ -37,6 +38,21 @@ def latex(markup: str) -> str:
         return found["kept"] or {" ": r"\,", "√": r"\sqrt "}.get(found[0], f"\\{found[0]}")
 
     return _PIECE.sub(piece, markup)
+
+
+def mathml(markup: str) -> str:
+    """Return a formula for a web page. Its words stay text, and it has no links or styles."""
+    from latex2mathml.converter import convert_to_element
+
+    try:
+        made = convert_to_element(latex(markup[:_LONGEST]))
+    except Exception:  # Its parser has no common class for its errors.
+        return escape(markup)
+    for element in made.iter():
+        element.text = unescape(element.text or "")
+        for name in ("href", "style", "class", "id"):
+            element.attrib.pop(name, None)
+    return tostring(made, encoding="unicode")
 
 
 @theme.cached(64)

@@ -11,13 +11,17 @@ _TAGS = {"strong": "b", "emphasis": "i"}
 
 
 def html(
-    markup: str, numbers: LiveNumbers, pixels: int, as_html: Callable[[str], str] = escape
+    markup: str,
+    numbers: LiveNumbers,
+    pixels: int,
+    as_html: Callable[[str], str] = escape,
+    as_formula: Callable[[str, int], str] = formula_image,
 ) -> str:
     """`pixels` is the size of the text around a formula. `as_html` turns plain words into HTML."""
     parts = []
     for text, style in runs(markup.strip(), numbers.words):
         if style == "formula":
-            parts.append(formula_image(text, pixels))
+            parts.append(as_formula(text, pixels))
         elif text:
             words, tag = as_html(text).replace("\n", "<br>"), _TAGS.get(style)
             parts.append(f"<{tag}>{words}</{tag}>" if tag else words)

@@ -14,6 +14,7 @@ from balaf_gui.core.progress import Progress
 from balaf_gui.core.words import counted
 from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.ui.charts.export import ending
 from balaf_gui.ui.teaching.lesson.picture import read_picture
 from balaf_gui.ui.teaching.presenting.stills import paint_still
 from balaf_gui.ui.widgets import painting, theme
@@ -28,8 +29,7 @@ _TEXT, _SMALL = 15, 12
 
 def check_handout(lesson: Lesson, path: Path) -> None:
     """Check the path before the scenes are run, which is slow."""
-    if path.suffix.lower() != ".pdf":
-        raise BalafError("a lesson makes a handout, so the ending must be .pdf.", file=path)
+    ending(path, ".pdf", ".html")
     if not path.parent.is_dir():
         raise BalafError("could not be saved: its folder does not exist.", file=path)
     lesson.documents[0].check_output(path)  # Each one knows the inputs of the whole lesson.
@@ -71,8 +71,12 @@ def save_handout(
     finally:
         theme.apply(before)
     write_file(path, bytes(encoded.data().data()))
+    return missing_pictures(runs, "page")
+
+
+def missing_pictures(runs: Sequence[SceneRun], noun: str) -> list[str]:
     return [
-        f"page {k} has no picture. {run.problem}" for k, run in enumerate(runs, 1) if run.problem
+        f"{noun} {k} has no picture. {run.problem}" for k, run in enumerate(runs, 1) if run.problem
     ]
 
 

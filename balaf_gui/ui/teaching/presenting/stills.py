@@ -31,9 +31,11 @@ _DEBRIEF = "The debrief is drawn from your own answers: where you said ⊥, and 
 _CARD = 0.38
 
 
-def paint_still(painter: QPainter, area: QRectF, run: SceneRun) -> None:
+def paint_still(painter: QPainter, area: QRectF, run: SceneRun, *, is_tight: bool = False) -> None:
     """Fill an area with a scene's picture, in the current theme. Call it on the window's thread."""
     drawing = _drawing(run)
+    if is_tight and run.view.page is Page.STAGE and len(run.view.plots or ()) == 1:
+        drawing = drawing._replace(least=(480, drawing.least[1]))  # One column fits a phone.
     scale = drawing.scale((round(area.width()), round(area.height())))
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

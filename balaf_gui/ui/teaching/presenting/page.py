@@ -1,0 +1,168 @@
+"""A lesson as one web page: frames that are drawn here, and a script that only shows them."""
+
+import hashlib
+import io
+import json
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from html import escape
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from PIL import Image
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from balaf_gui.app.page_runs import PageScene, Take, setting_of
+from balaf_gui.app.scene_runs import SceneRun
+from balaf_gui.app.view import Page
+from balaf_gui.core.files import beside, shipped, write_file
+from balaf_gui.explain.narration import sentence
+from balaf_gui.lessons.homework.hand_in import HandIn
+from balaf_gui.lessons.homework.identity import Exercises
+from balaf_gui.lessons.homework.students_copy import scenario_for_students, students_copy
+from balaf_gui.lessons.lesson import Lesson, control_of
+from balaf_gui.lessons.markup import plain
+from balaf_gui.lessons.schema import PANELS
+from balaf_gui.ui.teaching.lesson.picture import read_picture
+from balaf_gui.ui.teaching.presenting.stills import paint_still
+from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets.formulas import mathml
+from balaf_gui.ui.widgets.prose import html
+
+_SHAPES = {"wide": (960, 540, 4 / 3), "narrow": (520, 520, 1.5)}
+"""A width, a height, and the pixels to each unit. A phone held upright gets the narrow one."""
+_QUALITY = 60
+
+
+def draw_page(lesson: Lesson, scenes: Sequence[PageScene], path: Path) -> Iterator[float]:
+    """Yield the share done after each frame. The file is written only if all are taken."""
+    pictures: dict[str, int] = {}
+    frames: dict[int, dict[str, Any]] = {}
+    runs = {
+        id(run): run
+        for scene in scenes
+        for run in (scene.question, *scene.layers, *(r for t in scene.takes for r in t.timeline))
+    }
+    for key, run in runs.items():
+        drawn = {name: pictures.setdefault(uri, len(pictures)) for name, uri in _pictures(run)}
+        frames[key] = drawn | _frame_words(run)
+        yield len(frames) / len(runs)
+    blanks, homework = Exercises(lesson).blank, None
+    described = [_scene(lesson, k, scene, frames) for k, scene in enumerate(scenes)]
+    for index, blank in blanks.items():
+        described[index]["exercise"]["work"] = blank.model_dump(mode="json")
+    if blanks:
+        copy = {"lesson_file": lesson.path.name, "lesson_text": students_copy(lesson)}
+        homework = HandIn(lesson=lesson.title).model_dump(mode="json") | copy
+    data = {"scenes": described, "homework": homework, "pictures": [*pictures]}
+    write_file(path, _document(lesson.title, data).encode(errors="replace"))
+
+
+def _document(title: str, data: object) -> str:
+    """The page's policy lets only its own script run, and lets it contact nothing."""
+    shell, style, script = (
+        (shipped("resources") / "page" / f"page.{ending}").read_text("utf-8")
+        for ending in ("html", "css", "js")
+    )
+    return Template(shell).substitute(
+        title=escape(title),
+        style=style,
+        script=script,
+        digest=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=json.dumps(data, ensure_ascii=False).replace("<", "\\u003c"),
+    )
+
+
+def _scene(
+    lesson: Lesson, index: int, made: PageScene, frames: dict[int, dict[str, Any]]
+) -> dict[str, Any]:
+    """Only what is named here reaches the page. Notes, answers and solutions are not."""
+    scene, document, exercise = lesson.scenes[index], lesson.documents[index], None
+    timeline = made.takes[0].timeline
+    end = timeline[-1 if scene.step else 0]
+    sliders = {
+        take.control: {"label": control[1].label, "value": setting_of(document, take.control)}
+        for take in made.takes[1:]
+        if (control := control_of(document, take.control))
+    }
+    lacks = [PANELS.get(name, name) for name in scene.controls if name not in sliders]
+    lacks = [name for name in lacks if name != PANELS["timeline"]]
+    if document.scenario.oracle.is_human:
+        lacks = ["answering as the oracle"]
+    if scene.exercise:
+        exercise = scene.exercise.model_dump(include={"kind", "marks", "choices"})
+        exercise["task"] = _prose(scene.exercise.task, end)
+
+    def taken(take: Take) -> dict[str, Any]:
+        is_work = take.control and take.goal
+        return {
+            "control": take.control,
+            "value": take.value,
+            "frames": [frames[id(run)] for run in take.timeline],
+            "goal": [line._asdict() for line in take.goal],
+            "scenario": scenario_for_students(take.document) if is_work else "",
+        }
+
+    picture = read_picture(beside(lesson.path.parent, scene.picture)) if scene.picture else None
+    return scene.model_dump(include={"title", "choices", "number", "build", "step"}) | {
+        "question": _prose(scene.question, made.question),
+        "opening": frames[id(made.question)],
+        "result": None if exercise else end.numbers.result,
+        "picture": _webp(picture) if picture and not picture.isNull() else None,
+        "layers": [frames[id(run)] for run in made.layers],
+        "sliders": sliders,
+        "takes": [*map(taken, made.takes)],
+        "lacks": ["its plots"] if end.problem else lacks,
+        "exercise": exercise,
+    }
+
+
+def _prose(markup: str, run: SceneRun) -> str:
+    return html(markup, run.numbers, 0, as_formula=lambda formula, _: mathml(formula))
+
+
+def _frame_words(run: SceneRun) -> dict[str, Any]:
+    view, snapshot = run.view, run.snapshot
+    assert view.scene is not None
+    said = [plain(each.text, run.numbers.words).rstrip(".") for each in view.callouts]
+    if view.page is not Page.STAGE:
+        words = "A chart of many runs." if run.summary else f"{view.page.value}."
+    elif snapshot and snapshot.frames[view.focus].queries:
+        words = sentence(snapshot, view.focus)
+    else:
+        words = "Nothing asked yet."
+    return {
+        "query": view.query,
+        "sentence": words,
+        "callouts": ". ".join(filter(None, said)),
+        "text": _prose(view.scene.text, run) if view.is_revealed else "",
+    }
+
+
+def _pictures(run: SceneRun) -> list[tuple[str, str]]:
+    if run.snapshot is None or run.view.page is Page.DEBRIEF:
+        return []
+    before, made = theme.current(), []
+    theme.apply(theme.LIGHT)
+    try:
+        for name, (width, height, sharpness) in _SHAPES.items():
+            image = QImage(QSize(width, height) * sharpness, QImage.Format.Format_RGB32)
+            image.fill(QColor(theme.LIGHT.paper))
+            with QPainter(image) as painter:
+                painter.scale(sharpness, sharpness)
+                paint_still(painter, QRectF(0, 4, width, height - 8), run, is_tight=True)
+            made.append((name, _webp(image)))
+    finally:
+        theme.apply(before)
+    return made
+
+
+def _webp(image: QImage) -> str:
+    size, encoded = image.size().boundedTo(QSize(1280, 1280)), io.BytesIO()
+    modes = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+    image = image.scaled(size, *modes).convertToFormat(QImage.Format.Format_RGBA8888)
+    pixels = Image.frombytes("RGBA", (image.width(), image.height()), bytes(image.constBits()))
+    pixels.save(encoded, "WEBP", quality=_QUALITY, method=3)
+    return f"data:image/webp;base64,{b64encode(encoded.getvalue()).decode()}"
