@@ -111,8 +111,10 @@ class HomeworkSession:
     def answer(self, typed: str) -> None:
         self._change_work(answer=typed[:MAX_ANSWER])
 
-    def sign(self, name: str) -> None:
-        self._change(self.draft.model_copy(update={"student": " ".join(name.split())[:MAX_NAME]}))
+    def sign(self, name: str, student_id: str) -> None:
+        typed = {"student": name, "student_id": student_id}
+        keys = {key: " ".join(words.split())[:MAX_NAME] for key, words in typed.items()}
+        self._change(self.draft.model_copy(update=keys))
 
     def hand_in(self, path: Path) -> None:
         assert self.lesson is not None
@@ -322,4 +324,4 @@ def _under_another_title(exercises: Exercises, folder: Path) -> HandIn:
                 fits = [*exercises.pair(kept).fits.values()]
                 is_same_file = kept.lesson_file == exercises.lesson.path.as_posix()
                 found += [kept] * (is_same_file or 2 * fits.count(Fit.SAME) > len(fits))
-    return max(found, key=lambda each: each.saved)
+    return max(found, key=lambda each: each.time)

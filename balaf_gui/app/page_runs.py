@@ -22,7 +22,7 @@ from balaf_gui.scenario.differences import leaves
 from balaf_gui.scenario.document import Document
 
 _FRAMES, _FEWEST_STOPS, _MOST_STOPS = 100, 3, 16
-"""The timelines of a page share this many frames, which keeps it under 10 MB."""
+"""The timelines of a page share this many frames, as far as its size allows."""
 
 
 class Take(NamedTuple):
@@ -102,7 +102,7 @@ def _timeline(
     scene, snapshot = end.view.scene, end.snapshot
     assert scene is not None
     plays = scene.first_query < scene.step
-    if not snapshot or snapshot.labelling or end.view.page is not Page.STAGE:
+    if scene.is_slide or not snapshot or snapshot.labelling or end.view.page is not Page.STAGE:
         return (end,)
     if not plays and "timeline" not in scene.controls:
         return (end,)
@@ -115,7 +115,7 @@ def _timeline(
 
 def _takes(scene: Scene, document: Document) -> Iterator[Take]:
     yield Take(document)
-    if document.scenario.oracle.is_human or scene.page != "stage":
+    if document.scenario.oracle.is_human or scene.is_slide or scene.page != "stage":
         return
     conditions = scene.exercise.conditions if scene.exercise else []
     for name in scene.controls:

@@ -7,11 +7,17 @@ from balaf_gui.core.words import counted
 
 
 def mark(words: list[str]) -> int:
-    """Mark a folder of homework against your lesson."""
+    """Mark a folder or ZIP file of homework against your lesson."""
     parser = argparse.ArgumentParser("balaf mark", description=mark.__doc__)
     parser.add_argument("lesson", type=Path, metavar="LESSON", help="your copy, with the answers")
-    parser.add_argument("folder", type=Path, nargs="?", metavar="FOLDER", help="the homework")
+    parser.add_argument("folder", type=Path, nargs="?", metavar="FOLDER", help="or a ZIP file")
     parser.add_argument("--out", type=Path, metavar="OUT.csv", help="the table to write")
+    parser.add_argument(
+        "--hand-back",
+        type=Path,
+        metavar="DIR",
+        help="write tables for Moodle and Canvas there, and feedback for each student",
+    )
     parser.add_argument(
         "--students-copy",
         type=Path,
@@ -19,9 +25,10 @@ def mark(words: list[str]) -> int:
         help="write the lesson without its answers, to hand out",
     )
     options = parser.parse_args(words)
-    if options.folder is None and (options.out or not options.students_copy):
+    if options.folder is None and (options.out or options.hand_back or not options.students_copy):
         parser.error("name a FOLDER to mark")
 
+    from balaf_gui.lessons.homework.hand_back import hand_back
     from balaf_gui.lessons.homework.mark_sheet import MarkSheet
     from balaf_gui.lessons.homework.marking import check_marking_copy, mark_folder, read_folder
     from balaf_gui.lessons.homework.students_copy import save_students_copy
@@ -41,6 +48,8 @@ def mark(words: list[str]) -> int:
     sheet = MarkSheet(marked)
     if options.out:
         sheet.save_csv(options.out)
+    if options.hand_back:
+        note(*map(_printable, hand_back(sheet, options.hand_back)))
     for student in sheet.students:
         left = sheet.unmarked(student)
         rest = f", with {counted(left, 'answer')} left to mark" * bool(left)

@@ -14,7 +14,7 @@ def render(words: list[str]) -> int:
         type=Path,
         required=True,
         metavar="PICTURE",
-        help="the ending picks .png, .svg, .pdf, .gif, .mp4, .html for a page, or .csv for the curves",
+        help="the ending picks .png, .svg, .pdf, .gif, .mp4, .html, or .csv for the curves",
     )
     parser.add_argument("--step", type=int, metavar="N", help="up to this query (default: the end)")
     parser.add_argument(
@@ -62,8 +62,8 @@ def render(words: list[str]) -> int:
     from balaf_gui.lessons.lesson import is_lesson
 
     with TerminalProgress() as progress:
-        draw = _handout if is_lesson(given.file) else _picture
-        notes = (_page if given.out.suffix.lower() == ".html" else draw)(given, progress)
+        is_handout = given.out.suffix.lower() == ".html" or is_lesson(given.file)
+        notes = (_handout if is_handout else _picture)(given, progress)
     note(*notes)
     return 0
 
@@ -81,48 +81,31 @@ def _picture(given: argparse.Namespace, progress: Progress) -> list[str]:
 
 
 def _handout(given: argparse.Namespace, progress: Progress) -> list[str]:
-    from balaf_gui.lessons.lesson import Lesson
-    from balaf_gui.ui.charts.export import start_unseen
-    from balaf_gui.ui.teaching.presenting.handout import check_handout, run_scenes, save_handout
-
-    cause = "a lesson: a handout is on white A4 pages, and each scene says what it shows."
-    _refuse_flags(given, "answers", cause)
-    lesson, with_answers = Lesson.open(given.file), bool(given.answers)
-    check_handout(lesson, given.out)
-    runs = run_scenes(lesson, with_answers, progress)
-    start_unseen()
-    return save_handout(lesson, runs, with_answers, given.out)
-
-
-def _page(given: argparse.Namespace, progress: Progress) -> list[str]:
-    from balaf_gui.app.page_runs import as_lesson, run_page
+    from balaf_gui.app.page_runs import as_lesson
     from balaf_gui.lessons.lesson import Lesson, is_lesson
     from balaf_gui.recordings.file import is_recording
-    from balaf_gui.scenario.document import Document
+    from balaf_gui.recordings.opening import load
     from balaf_gui.ui.charts.export import start_unseen
-    from balaf_gui.ui.teaching.presenting.handout import check_handout, missing_pictures
-    from balaf_gui.ui.teaching.presenting.page import draw_page
+    from balaf_gui.ui.teaching.presenting.handout import Handout
 
-    if is_recording(given.file):
-        raise BalafError("is a recording. A page needs a lesson or a scenario.", file=given.file)
-    if has_scenes := is_lesson(given.file):
-        _refuse_flags(given, "", "a page: it holds no answers, and each scene says what it shows.")
-        lesson = Lesson.open(given.file)
-    else:
-        _refuse_flags(given, "set", "a page. To choose what it shows, write a lesson.")
-        lesson = as_lesson(Document.open(given.file).with_settings(given.set))
-    check_handout(lesson, given.out)
-    scenes = run_page(lesson, progress)
-    if not has_scenes and (problem := scenes[0].question.problem):
-        raise BalafError(problem, file=given.file)
-    start_unseen()
-    for share in draw_page(lesson, scenes, given.out):
-        progress("Drawing the frames", share)
-    return missing_pictures([scene.takes[0].timeline[0] for scene in scenes], "scene")
-
-
-def _refuse_flags(given: argparse.Namespace, allowed: str, cause: str) -> None:
+    has_scenes = is_lesson(given.file)
+    allowed, cause = "answers", "a lesson: a handout is on white A4 pages"
+    if given.out.suffix.lower() == ".html":
+        allowed, cause = "" if has_scenes else "set", "a page: it holds no answers"
     for name, value in vars(given).items():
         is_given = value is not None and value is not False and value not in ([], ())
         if is_given and name not in ("file", "out", allowed):
+            cause += ", and each scene of a lesson says what it shows."
             raise BalafError(f"--{name} has no meaning with {cause}", file=given.file)
+    if has_scenes:
+        lesson = Lesson.open(given.file)
+    elif is_recording(given.file):
+        raise BalafError("is a recording. A page needs a lesson or a scenario.", file=given.file)
+    else:
+        lesson = as_lesson(load(given.file, given.set, progress).document)
+    handout = Handout(lesson, given.out, bool(given.answers))
+    notes = handout.run(progress)
+    start_unseen()
+    for share in handout.draw():
+        progress("Drawing the frames", share)
+    return notes

@@ -32,11 +32,11 @@ const takeOf = (k) => scenes[k].takes[places[k].take];
 const lastStop = () => takeOf(index).frames.length - 1;
 const reachesGoal = (take) => take.goal.length > 0 && take.goal.every((line) => line.is_met);
 
-// Homework. Work is kept under the exercise as it was shown, so an edited one starts blank.
+// Homework. Work is kept under its scene's title and its task, and a goal's under its scenario too.
 
 function keyOf(scene) {
-  const { scene: title, task, details } = scene.exercise.work;
-  return JSON.stringify([title, task, details]);
+  const { scene: title, task, given } = scene.exercise.work;
+  return JSON.stringify([title, task, isGoal(scene) && given]);
 }
 
 function recall() {
@@ -162,7 +162,7 @@ function settingSlider(scene, control, { label, value }) {
   const stops = scene.takes
     .flatMap((each, take) => (each.control === control ? [{ take, value: each.value }] : []))
     .concat({ take: 0, value })
-    .toSorted((a, b) => (a.value < b.value ? -1 : 1));
+    .sort((a, b) => (a.value < b.value ? -1 : 1));
   const read = () => {
     const take = takeOf(index).control === control ? places[index].take : 0;
     const position = stops.findIndex((stop) => stop.take === take);

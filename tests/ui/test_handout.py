@@ -81,7 +81,7 @@ def test_the_longest_words_fit_and_missing_data_is_noted(tmp_path, printed, monk
 @pytest.mark.parametrize(
     ("out", "flags", "cause"),
     [
-        ("o.png", [], "must be .pdf"),
+        ("o.png", [], "must be .pdf or .html"),
         ("no/o.pdf", [], "folder does not exist"),
         ("link.pdf", [], "one of the inputs"),
         ("o.pdf", ["--step", "0"], "--step has no meaning with a lesson"),

@@ -73,6 +73,9 @@ def hand_in(app, monkeypatch, path, name):
         dialog = QApplication.activeModalWidget()
         dialog.name.selectAll()
         app.qtbot.keyClicks(dialog.name, name)
+        dialog.student_id.clear()
+        assert not dialog.save.isEnabled()
+        app.qtbot.keyClicks(dialog.student_id, "s42")
         app.qtbot.keyClick(dialog.name, Key.Key_Return)
 
     choose(monkeypatch, path)

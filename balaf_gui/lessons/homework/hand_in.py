@@ -1,6 +1,7 @@
 """The file that holds a student's work: JSON, with their answers and no marks."""
 
 import json
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal, TypeVar
 
@@ -46,6 +47,8 @@ class HandIn(StoredTable):
     balaf: Literal["homework"] = "homework"
     format: int = Field(default=FORMAT, ge=1)
     student: str = Field(default="", max_length=MAX_NAME)
+    student_id: str = Field(default="", max_length=MAX_NAME)
+    """A student number or an e-mail address, as they typed it."""
     lesson: str = Field(max_length=200)
     saved: str = Field(default="", max_length=40)
     """The time by the student's own clock."""
@@ -57,6 +60,15 @@ class HandIn(StoredTable):
     lesson_file: str = ""
     lesson_text: str = ""
     """The students' copy, with which the file can be continued anywhere."""
+
+    @property
+    def time(self) -> datetime:
+        """A time with no zone is taken as UTC, and one that cannot be read as the earliest."""
+        try:
+            time = datetime.fromisoformat(self.saved)
+        except ValueError:
+            time = datetime.min
+        return time.replace(tzinfo=time.tzinfo or UTC)
 
 
 def scene_names(lesson: Lesson | LessonSpec) -> list[str]:
@@ -73,9 +85,13 @@ def is_hand_in(path: Path) -> bool:
         return True
     try:
         with path.open("rb") as file:
-            return _START in b"".join(file.read(60).split())
+            return starts_as_hand_in(file.read(60))
     except (OSError, ValueError):
         return False
+
+
+def starts_as_hand_in(raw: bytes) -> bool:
+    return _START in b"".join(raw[:60].split())
 
 
 def encoded(table: StoredTable) -> bytes:
@@ -85,10 +101,10 @@ def encoded(table: StoredTable) -> bytes:
 S = TypeVar("S", bound=StoredTable)
 
 
-def read_stored(kind: type[S], path: Path) -> S:
+def read_stored(kind: type[S], path: Path, raw: bytes | None = None) -> S:
     """Read a file whose first two keys, `balaf` and `format`, say what it is."""
     name, latest = (kind.model_fields[key].default for key in ("balaf", "format"))
-    if not (raw := read_bytes(path, MAX_BYTES)).strip():
+    if not (raw := read_bytes(path, MAX_BYTES) if raw is None else raw).strip():
         raise BalafError("is empty.", file=path)
     try:
         tables = json.loads(raw)

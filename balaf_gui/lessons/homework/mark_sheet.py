@@ -83,22 +83,28 @@ class MarkSheet:
         write_kept(kept_for(title, _SUFFIX), GivenMarks(marks=given))
         self._given[title] = given
 
-    def save_csv(self, path: Path) -> None:
+    def check_output(self, path: Path) -> None:
         found = self.marked.submissions
         self.lesson.documents[0].check_output(path)
-        protect([*found.hand_ins, *(kept_for(title, _SUFFIX) for title in self._given)], path, ())
+        marks = (kept_for(title, _SUFFIX) for title in self._given)
+        protect([*(found.hand_ins if found.folder.is_dir() else [found.folder]), *marks], path, ())
         if is_hand_in(path) or file.is_recording(path):
             raise BalafError("is somebody's work. Choose another name.", file=path)
+
+    def save_csv(self, path: Path) -> None:
+        self.check_output(path)
+        found, has_ids = self.marked.submissions, any(each.student_id for each in self.students)
         titles = [self.titles[index] for index in self.exercises]
         header = [
-            *("student", "total", "out of", "left to mark"),
+            *("student", *["student ID"] * has_ids, "total", "out of", "left to mark"),
             *(f"{title}: marks" for title in titles),
             *(f"{title}: answer" for title in titles),
             *("looked at the truth in", "saved", "file", "remarks"),
         ]
         rows: list[list[object]] = [
             [
-                *(each.name, f"{self.total(each):g}", self.out_of, self.unmarked(each)),
+                *(each.name, *[each.student_id] * has_ids),
+                *(f"{self.total(each):g}", self.out_of, self.unmarked(each)),
                 *("" if (m := self.marks(each, k)) is None else f"{m:g}" for k in self.exercises),
                 *(each.marks[index].answer for index in self.exercises),
                 "; ".join(each.pairing.saw_truth),

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -17,14 +18,18 @@ from balaf_gui.core.files import files_in, same_file, why
 from balaf_gui.core.progress import Cancelled, Progress, silent
 from balaf_gui.core.spec import DECIMAL_COMMA
 from balaf_gui.lessons.exercise import Exercise
+from balaf_gui.lessons.homework.archive import members
 from balaf_gui.lessons.homework.goals import check_goal, check_paths
 from balaf_gui.lessons.homework.hand_in import (
+    SUFFIX,
     HandIn,
     SceneWork,
     encoded,
     exercise_scenes,
     is_hand_in,
     read_hand_in,
+    read_stored,
+    starts_as_hand_in,
 )
 from balaf_gui.lessons.homework.identity import Exercises, Fit, Pairing
 from balaf_gui.lessons.homework.stage_work import StageWork, given_in
@@ -37,6 +42,8 @@ from balaf_gui.scenario.differences import differences, settings_of
 MAX_SECONDS: Final = 60
 """A goal that runs for longer is left for the lecturer to mark, so that it holds up nobody else."""
 _ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
+_FROM_CANVAS = re.compile(r"[^\W_]+_(?:LATE_|late_)?(\d+)_\d+_.+")
+"""Canvas names a file after its sender, their ID in Canvas, the file's ID and its own name."""
 
 
 class Mark(NamedTuple):
@@ -51,10 +58,21 @@ class MarkedStudent(NamedTuple):
     pairing: Pairing
     marks: dict[int, Mark]
     remarks: tuple[str, ...]
+    canvas_id: str = ""
 
     @property
     def name(self) -> str:
         return " ".join(self.hand_in.student.split()) or self.path.stem
+
+    @property
+    def student_id(self) -> str:
+        return self.hand_in.student_id.strip()
+
+    @property
+    def person(self) -> tuple[str, ...]:
+        """An ID alone does not suffice, or a mistyped one would replace somebody else's work."""
+        name = unicodedata.normalize("NFKD", self.name).casefold()
+        return name, self.student_id.casefold(), self.canvas_id
 
 
 class Submissions(NamedTuple):
@@ -117,22 +135,40 @@ def marking_copy(found: Submissions, own: Iterable[Path]) -> Lesson | None:
 
 
 def read_folder(folder: Path, progress: Progress = silent) -> Submissions:
-    """Read the homework at any depth. Every other file is named, with why it is left out."""
-    if not folder.is_dir():
-        raise BalafError("is no folder.", file=folder)
+    """Read a folder at any depth, or a ZIP file. Every other file is named, with why it is out."""
+    is_zip = folder.suffix.lower() == ".zip" and not folder.is_dir()
+    if not (is_zip or folder.is_dir()):
+        raise BalafError("is no folder and no ZIP file.", file=folder)
+    packed = members(folder) if is_zip else {}
     found, left_out = Submissions(folder, {}, ()), []
-    originals: dict[bytes, Path] = {}
-    for path in sorted(files_in(folder), key=lambda path: len(path.name)):  # "x (1)" is the copy.
+    originals: dict[tuple[bytes, str], Path] = {}
+    paths = sorted(packed) if is_zip else files_in(folder)
+    for path in sorted(paths, key=lambda path: len(path.name)):  # "x (1)" is the copy.
         progress("Looking for homework", None)
         try:
-            hand_in = _read(path)
+            hand_in = _unpacked(path, packed[path]()) if is_zip else _read(path)
             digest = hashlib.sha256(encoded(hand_in.model_copy(update={"saved": ""}))).digest()
-            if (original := originals.setdefault(digest, path)) != path:
+            if (original := originals.setdefault((digest, _canvas_id(path)), path)) != path:
+                both = found.hand_ins[original], hand_in
+                found.hand_ins[original] = max(both, key=lambda each: each.time)
                 raise BalafError(f"is a copy of {found.shown(original)}.")
             found.hand_ins[path] = hand_in
         except BalafError as error:
             left_out.append(LeftOut(found.shown(path), error.cause))
     return found._replace(left_out=tuple(sorted(left_out)))
+
+
+def _canvas_id(path: Path) -> str:
+    """Elsewhere than at the top of Canvas's archive, a file has the name that a student gave it."""
+    is_canvas = path.parent.suffix.lower() == ".zip" and "_assignsubmission_" not in path.name
+    found = is_canvas and _FROM_CANVAS.fullmatch(path.name)
+    return found[1] if found else ""
+
+
+def _unpacked(path: Path, raw: bytes) -> HandIn:
+    if path.suffix.lower() == SUFFIX or starts_as_hand_in(raw):
+        return read_stored(HandIn, path, raw)
+    raise BalafError("is no homework file.")
 
 
 def _read(path: Path) -> HandIn:
@@ -165,8 +201,8 @@ def mark_folder(
             continue
         pairing = exercises.pair(hand_in)
         marks = {index: marker.mark(index, pairing, report) for index in pairing.work}
-        students.append(MarkedStudent(path, hand_in, pairing, marks, ()))
-    students.sort(key=lambda student: (_person(student), student.hand_in.saved))
+        students.append(MarkedStudent(path, hand_in, pairing, marks, (), _canvas_id(path)))
+    students.sort(key=lambda student: (student.person, student.hand_in.time))
     remarked = (
         each._replace(remarks=tuple(_remarks(each, students, exercises, submissions)))
         for each in students
@@ -174,20 +210,19 @@ def mark_folder(
     return MarkedFolder(lesson, submissions, tuple(remarked), tuple(sorted(left_out)))
 
 
-def _person(student: MarkedStudent) -> str:
-    return unicodedata.normalize("NFKD", student.name).casefold()
-
-
 def _remarks(
     student: MarkedStudent, everyone: list[MarkedStudent], exercises: Exercises, found: Submissions
 ) -> Iterator[str]:
-    hand_in, person = student.hand_in, _person(student)
+    hand_in, person = student.hand_in, student.person
     if not hand_in.student.strip():
         yield "It has no name."
-    if len(twins := [each for each in everyone if _person(each) == person]) > 1:
+    if len(twins := [each for each in everyone if each.person == person]) > 1:
         others = listed(found.shown(each.path) for each in twins if each is not student)
         which = "the latest" if student is twins[-1] else "an earlier one"
         yield f"The same name is on {others}. This is {which}."
+    own = student.student_id.casefold()
+    if rivals := [e.name for e in everyone if own and e.person[1] == own and e.person != person]:
+        yield f"The same ID was given by {listed(rivals)}."
     if hand_in.lesson != exercises.lesson.title:
         yield f"Their lesson is called “{hand_in.lesson}”."
     if hand_in.work and not exercises.share_of(hand_in):

@@ -25,7 +25,7 @@ from balaf_gui.scenario.starters import with_folder
 from balaf_gui.ui.widgets.focus import finish_typing
 
 _OURS = "*.toml *.balaf *.homework"
-_FILTER = f"All that BALAF opens ({_OURS} {TABLE_FILTER.partition('(')[2]};;All files (*)"
+_FILTER = f"All that BALAF opens ({_OURS} *.zip {TABLE_FILTER.partition('(')[2]};;All files (*)"
 _MAX_RECENT = 12
 Button = QMessageBox.StandardButton
 
@@ -87,6 +87,9 @@ class Files(QObject):
         with self.reporting():
             if os.path.isdir(path):  # noqa: PTH112 (never raises)
                 return self._open_folder(path)
+            if path.suffix.lower() == ".zip":
+                self.marking_chosen.emit(path)
+                return True
             if hand_in.is_hand_in(path):
                 return self._resume(path)
             if is_table(path):

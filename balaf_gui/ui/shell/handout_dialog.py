@@ -7,17 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar
 
-from balaf_gui.app.page_runs import PageScene, as_lesson, run_page
-from balaf_gui.app.scene_runs import SceneRun
+from balaf_gui.app.page_runs import as_lesson
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.ui.shell.parts import WindowParts
-from balaf_gui.ui.teaching.presenting.handout import (
-    check_handout,
-    missing_pictures,
-    run_scenes,
-    save_handout,
-)
-from balaf_gui.ui.teaching.presenting.page import draw_page
+from balaf_gui.ui.teaching.presenting.handout import Handout
 from balaf_gui.ui.widgets.controls import (
     button,
     capitalised,
@@ -38,7 +31,7 @@ class HandoutDialog(QDialog):
         self.setWindowTitle("Make a handout")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         lesson = parts.app.view.state.lesson or as_lesson(parts.app.editor.document)
-        self._lesson, self._parts, self._path = lesson, parts, Path()
+        self._lesson, self._parts = lesson, parts
         about, self.kind = label(f"“{isolated(lesson.title)}” as", wrap=True), combo()
         self.kind.setAccessibleName("Kind of file")
         if parts.app.view.state.lesson:
@@ -77,19 +70,13 @@ class HandoutDialog(QDialog):
 
     def _start(self) -> None:
         lesson, files, with_answers = self._lesson, self._parts.files, self.answers.isChecked()
-        ending = "-handout.pdf" if with_answers else "-questions.pdf"
-        path = files.choose(
-            "Save the handout", ".html" if self._is_page else ending, stem=lesson.path.stem
-        )
+        ending = ".html" if self._is_page else "-handout.pdf" if with_answers else "-questions.pdf"
+        path = files.choose("Save the handout", ending, stem=lesson.path.stem)
         if path is None:
             return
         with files.reporting():
-            check_handout(lesson, path)
-            self._path = path
-            if path.suffix.lower() == ".html":
-                self._jobs.start(partial(run_page, lesson), self._draw)
-            else:
-                self._jobs.start(partial(run_scenes, lesson, with_answers), self._save)
+            handout = Handout(lesson, path, with_answers)
+            self._jobs.start(handout.run, partial(self._draw, path, handout.draw()))
             for part in (self.kind, self.answers, self.save):
                 part.setEnabled(False)
             self.bar.show()
@@ -99,35 +86,16 @@ class HandoutDialog(QDialog):
         self.status.setText(f"{task}…")
         show_share(self.bar, share)
 
-    def _draw(self, outcome: list[PageScene] | Exception) -> None:
-        if isinstance(outcome, Exception):
-            self._save(outcome)
-        else:
-            notes = missing_pictures([each.takes[0].timeline[0] for each in outcome], "scene")
-            self._draw_next(draw_page(self._lesson, outcome, self._path), notes)
-
-    def _draw_next(self, frames: Iterator[float], notes: list[str]) -> None:
+    def _draw(self, path: Path, frames: Iterator[float], notes: list[str] | Exception) -> None:
         """Qt draws on this thread, so Cancel is heard between two frames."""
-        if not self.isVisible():
-            return
-        with self._parts.files.reporting():
-            if (share := next(frames, None)) is not None:
-                self._show_progress("Drawing the frames", share)
-                QTimer.singleShot(1, self, lambda: self._draw_next(frames, notes))
-                return
-            self._say_saved(notes)
+        if isinstance(notes, Exception):
+            self._parts.centre.alert.display(notes)
+        elif self.isVisible():
+            with self._parts.files.reporting():
+                if (share := next(frames, None)) is not None:
+                    self._show_progress("Drawing the frames", share)
+                    QTimer.singleShot(1, self, partial(self._draw, path, frames, notes))
+                    return
+                words = f"Saved as {path}.", *map(capitalised, notes[:2])
+                self._parts.centre.saved(" ".join(words))
         self.accept()
-
-    def _say_saved(self, notes: list[str]) -> None:
-        words = f"Saved as {self._path}.", *map(capitalised, notes[:2])
-        self._parts.centre.saved(" ".join(words))
-
-    def _save(self, outcome: list[SceneRun] | Exception) -> None:
-        parts = self._parts
-        self.accept()
-        if isinstance(outcome, Exception):
-            parts.centre.alert.display(outcome)
-        else:
-            with parts.files.reporting():
-                with_answers = self.answers.isChecked()
-                self._say_saved(save_handout(self._lesson, outcome, with_answers, self._path))

@@ -48,7 +48,7 @@ class Homework:
         dialog.deleteLater()
         if not name:
             return
-        session.sign(name)
+        session.sign(name, dialog.student_id.text())
         stem = file_stem(f"{name} - {session.draft.lesson}")
         with files.reporting():
             if path := files.choose("Save the file to hand in", SUFFIX, "", stem, session.path):

@@ -1,4 +1,4 @@
-"""The last step of a homework: the student's name, and what is still to do."""
+"""The last step of a homework: the student's name and ID, and what is still to do."""
 
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
@@ -16,6 +16,8 @@ class HandInDialog(QDialog):
         self.setWindowTitle("Hand in the homework")
         self.name = QLineEdit(session.draft.student, maxLength=MAX_NAME)
         self.name.setAccessibleName("Your name")
+        self.student_id = QLineEdit(session.draft.student_id, maxLength=MAX_NAME)
+        self.student_id.setAccessibleName("Student ID or e-mail address")
         names, seen = scene_names(session.lesson), session.draft.saw_truth
         left = listed(f"“{isolated(names[index])}”" for index in session.untouched)
         lines = [f"Not tried yet: {left}." if left else "You have tried every exercise."]
@@ -28,11 +30,17 @@ class HandInDialog(QDialog):
         column(
             label("Your name", "heading"),
             sized(self.name, least=380),
+            label(self.student_id.accessibleName(), "heading"),
+            self.student_id,
             self.summary,
             label("You get one file. Send that to your lecturer.", "quiet", wrap=True),
             row(None, button("Cancel", self.reject), self.save),
             on=self,
             gap=10,
         ).setContentsMargins(18, 16, 18, 14)
-        self.name.textChanged.connect(lambda name: self.save.setEnabled(bool(name.strip())))
-        self.save.setEnabled(bool(session.draft.student))
+        for field in (self.name, self.student_id):
+            field.textChanged.connect(self._check)
+        self._check()
+
+    def _check(self) -> None:
+        self.save.setEnabled(bool(self.name.text().strip() and self.student_id.text().strip()))

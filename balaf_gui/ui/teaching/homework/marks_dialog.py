@@ -6,8 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
+from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.words import counted, isolated
+from balaf_gui.lessons.homework.hand_back import hand_back
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
 from balaf_gui.lessons.homework.marking import Submissions, mark_folder, marking_copy, read_folder
 from balaf_gui.lessons.lesson import Lesson
@@ -34,7 +36,11 @@ class MarksDialog(FolderDialog):
 
     def __init__(self, folder: Path, recent: list[Path], parent: QWidget) -> None:
         lesson, recordings = button("Choose your lesson…"), button("Class view")
-        super().__init__("Marks", folder, parent, lesson, recordings)
+        back = button("Hand back…")
+        super().__init__("Marks", folder, parent, lesson, recordings, back)
+        self.hand_back = back
+        back.setToolTip("Tables for Moodle and Canvas, and a page of feedback for each student")
+        back.clicked.connect(self._hand_back)
         self.setAccessibleName("The marks of a class")
         self.lesson, self.recordings, self._recent = lesson, recordings, recent
         self.page: MarksPage | None = None
@@ -47,7 +53,7 @@ class MarksDialog(FolderDialog):
     def mark_against(self, lesson: Path | None) -> None:
         self.page = None
         self._put_page(None)
-        for widget in (self.alert, self.left_out, self.recordings):
+        for widget in (self.alert, self.left_out, self.recordings, self.hand_back):
             widget.hide()
         self.waiting.report("Looking for homework", None)
         self._jobs.start(partial(_marked, self._folder, self._recent, lesson), self._show)
@@ -71,7 +77,7 @@ class MarksDialog(FolderDialog):
             self.waiting.say(
                 "There is no homework to mark here",
                 "Put the students' .homework files in this folder, or in its subfolders, and open "
-                "it again. If they came in a zip file, unpack that first.",
+                "it again. Or open the ZIP file that Moodle or Canvas gave you.",
             )
 
     def _show_sheet(self, sheet: MarkSheet) -> None:
@@ -80,6 +86,7 @@ class MarksDialog(FolderDialog):
         page.given.connect(self._summarise)
         page.open.clicked.connect(lambda: self.stage_wanted.emit(sheet, *page.table.chosen))
         self._put_page(page)
+        self.hand_back.show()
         menu = self.recordings.menu()
         menu.clear()
         for index in sheet.recorded:
@@ -105,6 +112,17 @@ class MarksDialog(FolderDialog):
         title, start = "Choose your lesson, with its answers", str(self._folder.parent)
         if name := QFileDialog.getOpenFileName(self, title, start, "Lessons (*.toml)")[0]:
             self.mark_against(Path(name))
+
+    def _hand_back(self) -> None:
+        title, start = "Choose a folder for the grades and feedback", str(self.export_folder)
+        if name := QFileDialog.getExistingDirectory(self, title, start):
+            notes: list[str] = []
+            assert self.page is not None
+            sheet = self.page.sheet
+            self.save_to(Path(name), lambda folder: notes.extend(hand_back(sheet, folder)))
+            if notes:
+                more = f" And {len(notes) - 3} more." * (len(notes) > 3)
+                self.alert.display(BalafError(" ".join(notes[:3]) + more))
 
     def _browse(self) -> None:
         assert self.page is not None

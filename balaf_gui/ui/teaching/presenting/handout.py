@@ -1,4 +1,4 @@
-"""A lesson as a PDF of A4 pages, one for each scene."""
+"""A lesson to hand out: as a PDF with an A4 page for each scene, or as a web page."""
 
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QTextDocument
 
+from balaf_gui.app.page_runs import run_page
 from balaf_gui.app.scene_runs import SceneRun, SceneRunner
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import beside, write_file
@@ -16,6 +17,7 @@ from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.ui.charts.export import ending
 from balaf_gui.ui.teaching.lesson.picture import read_picture
+from balaf_gui.ui.teaching.presenting.page import draw_page
 from balaf_gui.ui.teaching.presenting.stills import paint_still
 from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.prose import html
@@ -27,16 +29,35 @@ _STILL, _LEAST_STILL, _PICTURE = 480, 300, 200
 _TEXT, _SMALL = 15, 12
 
 
-def check_handout(lesson: Lesson, path: Path) -> None:
-    """Check the path before the scenes are run, which is slow."""
-    ending(path, ".pdf", ".html")
-    if not path.parent.is_dir():
-        raise BalafError("could not be saved: its folder does not exist.", file=path)
-    lesson.documents[0].check_output(path)  # Each one knows the inputs of the whole lesson.
+class Handout:
+    """The path's ending picks the kind. `run` is slow and needs no Qt, and `draw` follows it."""
+
+    def __init__(self, lesson: Lesson, path: Path, with_answers: bool) -> None:
+        self._is_page = ending(path, ".pdf", ".html") == ".html"
+        if not path.parent.is_dir():
+            raise BalafError("could not be saved: its folder does not exist.", file=path)
+        lesson.documents[0].check_output(path)  # Each one knows the inputs of the whole lesson.
+        self._lesson, self._path, self._with_answers = lesson, path, with_answers
+
+    def run(self, progress: Progress) -> list[str]:
+        """Return a note for each scene that will have no picture."""
+        if self._is_page:
+            self._scenes = run_page(self._lesson, progress)
+            self._runs = [scene.question for scene in self._scenes]
+        else:
+            self._runs = run_scenes(self._lesson, self._with_answers, progress)
+        noun, runs = "scene" if self._is_page else "page", enumerate(self._runs, 1)
+        return [f"{noun} {k} has no picture. {run.problem}" for k, run in runs if run.problem]
+
+    def draw(self) -> Iterator[float]:
+        """Yield the share done now and then. The file is written at the end."""
+        if self._is_page:
+            yield from draw_page(self._lesson, self._scenes, self._path)
+        else:
+            save_handout(self._lesson, self._runs, self._with_answers, self._path)
 
 
 def run_scenes(lesson: Lesson, with_answers: bool, progress: Progress) -> list[SceneRun]:
-    """The slow part, which needs no Qt and may run on any thread."""
     runner, count, runs = SceneRunner(), len(lesson.scenes), []
     for index in range(count):
 
@@ -48,10 +69,8 @@ def run_scenes(lesson: Lesson, with_answers: bool, progress: Progress) -> list[S
     return runs
 
 
-def save_handout(
-    lesson: Lesson, runs: Sequence[SceneRun], with_answers: bool, path: Path
-) -> list[str]:
-    """Write it in the light theme, and return a note for each scene that has no picture."""
+def save_handout(lesson: Lesson, runs: Sequence[SceneRun], with_answers: bool, path: Path) -> None:
+    """Write it in the light theme."""
     encoded, before = QBuffer(), theme.current()
     encoded.open(QBuffer.OpenModeFlag.WriteOnly)
     device = QPdfWriter(encoded)
@@ -71,13 +90,6 @@ def save_handout(
     finally:
         theme.apply(before)
     write_file(path, bytes(encoded.data().data()))
-    return missing_pictures(runs, "page")
-
-
-def missing_pictures(runs: Sequence[SceneRun], noun: str) -> list[str]:
-    return [
-        f"{noun} {k} has no picture. {run.problem}" for k, run in enumerate(runs, 1) if run.problem
-    ]
 
 
 def _paint_page(

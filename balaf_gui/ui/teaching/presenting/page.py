@@ -18,37 +18,38 @@ from balaf_gui.app.page_runs import PageScene, Take, setting_of
 from balaf_gui.app.scene_runs import SceneRun
 from balaf_gui.app.view import Page
 from balaf_gui.core.files import beside, shipped, write_file
+from balaf_gui.explain.layers import Phase
 from balaf_gui.explain.narration import sentence
+from balaf_gui.explain.why import explain
 from balaf_gui.lessons.homework.hand_in import HandIn
 from balaf_gui.lessons.homework.identity import Exercises
 from balaf_gui.lessons.homework.students_copy import scenario_for_students, students_copy
 from balaf_gui.lessons.lesson import Lesson, control_of
 from balaf_gui.lessons.markup import plain
-from balaf_gui.lessons.schema import PANELS
+from balaf_gui.lessons.schema import PANELS, Scene
 from balaf_gui.ui.teaching.lesson.picture import read_picture
 from balaf_gui.ui.teaching.presenting.stills import paint_still
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.formulas import mathml
+from balaf_gui.ui.widgets.formulas import formula_text, mathml
 from balaf_gui.ui.widgets.prose import html
 
 _SHAPES = {"wide": (960, 540, 4 / 3), "narrow": (520, 520, 1.5)}
 """A width, a height, and the pixels to each unit. A phone held upright gets the narrow one."""
 _QUALITY = 60
+_FULL = 9_000_000
+"""Once the frames take this many bytes, the timelines get no more."""
 
 
 def draw_page(lesson: Lesson, scenes: Sequence[PageScene], path: Path) -> Iterator[float]:
     """Yield the share done after each frame. The file is written only if all are taken."""
     pictures: dict[str, int] = {}
     frames: dict[int, dict[str, Any]] = {}
-    runs = {
-        id(run): run
-        for scene in scenes
-        for run in (scene.question, *scene.layers, *(r for t in scene.takes for r in t.timeline))
-    }
-    for key, run in runs.items():
-        drawn = {name: pictures.setdefault(uri, len(pictures)) for name, uri in _pictures(run)}
-        frames[key] = drawn | _frame_words(run)
-        yield len(frames) / len(runs)
+    runs = sorted(_ranked(scenes), key=lambda each: each[0])
+    for count, (rank, run) in enumerate(runs, 1):
+        if id(run) not in frames and not (rank and sum(map(len, pictures)) > _FULL):
+            drawn = {name: pictures.setdefault(uri, len(pictures)) for name, uri in _pictures(run)}
+            frames[id(run)] = drawn | _frame_words(run)
+        yield count / len(runs)
     blanks, homework = Exercises(lesson).blank, None
     described = [_scene(lesson, k, scene, frames) for k, scene in enumerate(scenes)]
     for index, blank in blanks.items():
@@ -58,6 +59,16 @@ def draw_page(lesson: Lesson, scenes: Sequence[PageScene], path: Path) -> Iterat
         homework = HandIn(lesson=lesson.title).model_dump(mode="json") | copy
     data = {"scenes": described, "homework": homework, "pictures": [*pictures]}
     write_file(path, _document(lesson.title, data).encode(errors="replace"))
+
+
+def _ranked(scenes: Sequence[PageScene]) -> Iterator[tuple[float, SceneRun]]:
+    """Rank 0 is needed. Timelines then fill in from coarse to fine: every 8th stop, every 4th…"""
+    for scene in scenes:
+        yield from ((0, run) for run in (scene.question, *scene.layers))
+        for take in scene.takes:
+            for k, run in enumerate(take.timeline):
+                is_needed = run is take.timeline[-1] or not (k or take.control)
+                yield 0 if is_needed else (1 + bool(take.control)) / (k & -k or 16), run
 
 
 def _document(title: str, data: object) -> str:
@@ -87,10 +98,9 @@ def _scene(
         for take in made.takes[1:]
         if (control := control_of(document, take.control))
     }
-    lacks = [PANELS.get(name, name) for name in scene.controls if name not in sliders]
-    lacks = [name for name in lacks if name != PANELS["timeline"]]
-    if document.scenario.oracle.is_human:
-        lacks = ["answering as the oracle"]
+    lacks = [PANELS.get(n, n) for n in scene.controls if n not in (*sliders, "timeline")]
+    if scene.is_slide or document.scenario.oracle.is_human:
+        lacks = [] if scene.is_slide else ["answering as the oracle"]
     if scene.exercise:
         exercise = scene.exercise.model_dump(include={"kind", "marks", "choices"})
         exercise["task"] = _prose(scene.exercise.task, end)
@@ -100,7 +110,7 @@ def _scene(
         return {
             "control": take.control,
             "value": take.value,
-            "frames": [frames[id(run)] for run in take.timeline],
+            "frames": [frames[id(run)] for run in take.timeline if id(run) in frames],
             "goal": [line._asdict() for line in take.goal],
             "scenario": scenario_for_students(take.document) if is_work else "",
         }
@@ -137,12 +147,25 @@ def _frame_words(run: SceneRun) -> dict[str, Any]:
         "query": view.query,
         "sentence": words,
         "callouts": ". ".join(filter(None, said)),
-        "text": _prose(view.scene.text, run) if view.is_revealed else "",
+        "text": "".join(_text(view.scene, run)) if view.is_revealed else "",
     }
 
 
+def _text(scene: Scene, run: SceneRun) -> Iterator[str]:
+    yield _prose(scene.text, run)
+    snapshot = run.snapshot if scene.kind == "algorithm" else None
+    if why := snapshot and explain(snapshot, run.view.focus, Phase.SCORE):
+        yield f"<ol>{''.join(f'<li>{formula_text(line[1])}' for line, _ in why.pseudocode)}</ol>"
+        yield "".join(f"<p>{mathml(line)}</p>" for line in why.formula.written.splitlines())
+    if scene.points:
+        yield f"<ul>{''.join(f'<li>{_prose(point, run)}' for point in scene.points)}</ul>"
+    if scene.source:
+        yield f"<p><small>{_prose(scene.source, run)}</small></p>"
+
+
 def _pictures(run: SceneRun) -> list[tuple[str, str]]:
-    if run.snapshot is None or run.view.page is Page.DEBRIEF:
+    scene = run.view.scene
+    if not (run.snapshot and scene) or scene.is_slide or run.view.page is Page.DEBRIEF:
         return []
     before, made = theme.current(), []
     theme.apply(theme.LIGHT)
