@@ -212,7 +212,7 @@ def test_the_window_cancels_a_page_and_makes_a_full_one_thinner(show, qtbot, tmp
     def started():
         window.commands["lesson.handout"].trigger()
         (dialog,) = (each for each in window.findChildren(HandoutDialog) if each.isVisible())
-        assert not dialog.answers.isEnabled()
+        assert dialog.answers.isHidden()
         qtbot.mouseClick(dialog.save, Qt.MouseButton.LeftButton)
         return dialog
 

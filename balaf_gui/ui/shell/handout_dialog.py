@@ -64,7 +64,7 @@ class HandoutDialog(QDialog):
     def _show_kind(self) -> None:
         self._is_page = self.kind.currentData() == ".html"
         self.answers.setChecked(False)
-        self.answers.setEnabled(not self._is_page)
+        self.answers.setHidden(self._is_page)
         page = "One file that works offline. It holds no notes or solutions."
         self.status.setText(page if self._is_page else "Without them, each question is left open.")
 
