@@ -44,7 +44,7 @@ class SceneRunner:
     def __init__(self, *, is_rough: bool = False) -> None:
         """A rough run has few seeds and trials, and waits for no t-SNE. It is for a thumbnail."""
         self._is_rough = is_rough
-        self._data, self._canvases, self._spreads = WorkerCache(), Cache(2), Cache(4)
+        self._data, self._canvases, self._spreads = WorkerCache(), Cache(2), Cache(8)
         self._session: Session | None = None
 
     def run(
@@ -98,9 +98,8 @@ class SceneRunner:
         is_asked = any(each.needs_spread for words in asked for each in live_numbers(words))
         if scene.needs_spread and (view.is_revealed or is_asked) and not scenario.oracle.is_human:
             seeds = MIN_SEEDS if self._is_rough else REPEATS
-            spread = self._spreads.get(
-                (document.text, folder), lambda: measure_spread(document, seeds, progress)
-            )
+            key = document.edited([(("seed",), 0)]).text, folder  # Every seed has the same spread.
+            spread = self._spreads.get(key, lambda: measure_spread(document, seeds, progress))
         if view.page is Page.SWEEP:
             plan = Plan.preview(document) if scene.page == "sweep" else Plan.repeats(document)
             summary = self._sweep(plan, progress)

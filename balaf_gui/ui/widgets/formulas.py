@@ -50,6 +50,8 @@ def mathml(markup: str) -> str:
         return escape(markup)
     for element in made.iter():
         element.text = unescape(element.text or "")
+        if element.tag == "mi" and element.text in [*"−≤≥≠≈∈⇔×·→←"]:  # Operators get their spaces.
+            element.tag = "mo"
         for name in ("href", "style", "class", "id"):
             element.attrib.pop(name, None)
     return tostring(made, encoding="unicode")

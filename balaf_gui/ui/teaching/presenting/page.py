@@ -156,7 +156,6 @@ def _text(scene: Scene, run: SceneRun) -> Iterator[str]:
     snapshot = run.snapshot if scene.kind == "algorithm" else None
     if why := snapshot and explain(snapshot, run.view.focus, Phase.SCORE):
         yield f"<ol>{''.join(f'<li>{formula_text(line[1])}' for line, _ in why.pseudocode)}</ol>"
-        yield "".join(f"<p>{mathml(line)}</p>" for line in why.formula.written.splitlines())
     if scene.points:
         yield f"<ul>{''.join(f'<li>{_prose(point, run)}' for point in scene.points)}</ul>"
     if scene.source:
