@@ -9,7 +9,7 @@ from balaf_gui.cli import main
 from balaf_gui.scenario.gallery import gallery
 from balaf_gui.ui.shell.handout_dialog import HandoutDialog
 from balaf_gui.ui.teaching.presenting import handout
-from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets import prose, theme
 from tests.ui.lesson_samples import SAMPLE, sample_lesson
 
 EXERCISE = """
@@ -39,7 +39,7 @@ def printed(qapp, monkeypatch):
         draw(block, painter)
 
     monkeypatch.setattr(
-        handout, "QTextDocument", type("Noted", (QTextDocument,), {"drawContents": note})
+        prose, "QTextDocument", type("Noted", (QTextDocument,), {"drawContents": note})
     )
     return blocks
 
