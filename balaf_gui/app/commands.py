@@ -37,7 +37,8 @@ class Menu(NamedTuple):
 
 
 def _on_stage(app: Application) -> bool:
-    return app.view.state.page is Page.STAGE
+    state = app.view.state
+    return state.page is Page.STAGE or (state.page is Page.SLIDE and state.slow)
 
 
 def _labelling(app: Application) -> bool:
@@ -143,7 +144,7 @@ _LESSONS = (
     None,
     Command("lesson.add-scene", "Add this view as a scene…", "Ctrl+K"),
     Command("lesson.edit", "Edit this lesson…", "Ctrl+Shift+L", when=_in_lesson),
-    Command("lesson.handout", "Make a handout…", when=_in_lesson),
+    Command("lesson.handout", "Make a handout…"),
     None,
     Command("homework.hand-in", "Hand in the homework…", when=_has_exercises),
     Command("homework.mark", "Mark a folder of homework…"),
