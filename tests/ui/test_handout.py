@@ -9,7 +9,7 @@ from balaf_gui.cli import main
 from balaf_gui.scenario.gallery import gallery
 from balaf_gui.ui.shell.handout_dialog import HandoutDialog
 from balaf_gui.ui.teaching.presenting import handout
-from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets import prose, theme
 from tests.ui.lesson_samples import SAMPLE, sample_lesson
 
 EXERCISE = """
@@ -39,7 +39,7 @@ def printed(qapp, monkeypatch):
         draw(block, painter)
 
     monkeypatch.setattr(
-        handout, "QTextDocument", type("Noted", (QTextDocument,), {"drawContents": note})
+        prose, "QTextDocument", type("Noted", (QTextDocument,), {"drawContents": note})
     )
     return blocks
 
@@ -81,7 +81,7 @@ def test_the_longest_words_fit_and_missing_data_is_noted(tmp_path, printed, monk
 @pytest.mark.parametrize(
     ("out", "flags", "cause"),
     [
-        ("o.png", [], "must be .pdf"),
+        ("o.png", [], "must be .pdf or .html"),
         ("no/o.pdf", [], "folder does not exist"),
         ("link.pdf", [], "one of the inputs"),
         ("o.pdf", ["--step", "0"], "--step has no meaning with a lesson"),
