@@ -50,7 +50,7 @@ class RobustLearner(PoolLearner):
         self.candidates = self.pool if self.sample is None else self.pool.take(self.sample)
         classes, likeness = context.features.classes, covariance(context, RATE_WEIGHTS)
         self.first_rates = Probit.prior(likeness, self.pool, self.candidates)
-        self.hope = HOPE * likeness.compactness
+        self.hope, self.classes = HOPE * likeness.compactness, classes
         self.side_rates: dict[str, Probit] = {}
         labels, opinion = range(classes == 2, classes), covariance(context, OPINION_WEIGHTS)
         self.q = {label: Probit.prior(opinion, self.pool, self.candidates) for label in labels}
@@ -94,7 +94,9 @@ class RobustLearner(PoolLearner):
         return self._kept(f"rates {shift}", r, points, lambda: r.chances(points, shift))
 
     def hopeful_rates(self, points: Points, labeller: str) -> Floats:
-        return self.rates(points, labeller, -self.hope)
+        """Of more than two classes, one that has no label yet doubles the hope."""
+        is_missing = self.is_limited and max(len(set(self.p.labels.tolist())), 2) < self.classes
+        return self.rates(points, labeller, -self.hope * (1 + is_missing))
 
     @property
     def has_rates(self) -> bool:
