@@ -112,7 +112,7 @@ def test_any_row_may_be_told_and_corrected_and_none_is_asked_twice(kind):
 
 
 def test_a_batch_is_the_best_distinct_rows_and_stays_open():
-    learner = taught([(0, Y[0]), (1, None), (2, Y[2])], kind="balaf-average")
+    learner = taught([(0, Y[0]), (1, None), (2, Y[2])], kind="balaf-average", diverse_batches=False)
     p, r = learner.predict_proba(X), learner.predict_abstention(X)
     gain = 1 - r**2 - (1 - r) ** 2 * (p**2).sum(axis=1)
     batch = learner.ask_batch(5)

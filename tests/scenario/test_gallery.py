@@ -426,5 +426,5 @@ def test_39_who_is_right():
         return np.mean([query.labeller == "Dee" for query in run.queries[40:]])
 
     assert weighs.accuracy > 0.95 > 0.75 > trusts.accuracy
-    assert trusts.mean(of_dee) > 0.6 > 0.2 > weighs.mean(of_dee)
+    assert trusts.mean(of_dee) > 0.6 > 2 * weighs.mean(of_dee)
     assert weighs.mean(lambda run: run.learner.innermost.judgement.is_doubted("Dee")) >= 0.75

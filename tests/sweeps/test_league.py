@@ -13,9 +13,14 @@ LEAGUE = shipped("scenarios") / "ours" / "league.toml"
 
 def test_no_learner_has_a_model_or_knowledge_of_its_own():
     settings = Plan.full(Document.open(LEAGUE)).settings
-    assert len(settings) == 42
+    assert len(settings) == 72
     for scenario in (setting.scenario for setting in settings):
-        assert (scenario.model.representation, scenario.given_labels) == ("auto", 1)
+        classes = getattr(scenario.dataset, "classes", "ab")
+        classes = "abc" if getattr(scenario.dataset, "shape", "") == "three-classes" else classes
+        assert (scenario.model.representation, scenario.given_labels) == (
+            "auto",
+            int(len(classes) == 2),
+        )
         assert not any(each.own_model or each.knows_abstention for each in scenario.learners)
 
 

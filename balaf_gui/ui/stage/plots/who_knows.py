@@ -76,7 +76,7 @@ def _draw_reliabilities(figure: Figure, area: QRectF, people: Sequence[Reliabili
 
     dashed = painting.pen(colours.quiet, 1.0, (3, 3))
     chart = ChartData(
-        Scale("Who is right: share of right labels", (-2, 102), "%", ticks=(0, 50, 100)),
+        Scale("Who is right: estimated share", (-2, 102), "%", ticks=(0, 50, 100)),
         Scale("", (-0.7, len(people) + 0.2), ticks=[*names] if is_named else (), names=names),
         marks=[*starmap(mark, enumerate(people))],
         rules=[RuleLine("x", 100 * DOUBTED_BELOW, dashed)],
