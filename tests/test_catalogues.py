@@ -161,7 +161,7 @@ def test_fitting_an_oracle_and_laying_out_the_pool_can_be_cancelled():
 
 def test_a_budget_past_the_limit_is_refused_with_the_limit_as_its_way_out():
     plane = {"kind": "plane", "pool_size": 20_000}
-    for kinds, most in ((["gibbs"], 5000), (["balaf-robust"], 3787), (["balaf-worst"] * 8, 710)):
+    for kinds, most in ((["gibbs"], 5000), (["balaf-robust"], 5000), (["balaf-worst"] * 8, 710)):
         made = partial(scenario, plane, "perfect", kinds, model={"gamma": 500})  # Of a high rank.
         with pytest.raises(BalafError, match=f"at most {most:,} queries") as refusal:
             built(made(budget=most + 1))

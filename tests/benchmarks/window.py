@@ -10,6 +10,8 @@ import time
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["BALAF_ANIMATE"] = "0"
+SETTINGS = tempfile.TemporaryDirectory()  # The window starts as for a new user.
+os.environ["XDG_CONFIG_HOME"] = SETTINGS.name
 
 SIZE = (1600, 900)
 BARE = """
