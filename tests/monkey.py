@@ -4,6 +4,7 @@ import faulthandler
 import gc
 import logging
 import random
+import shutil
 import sys
 import threading
 import time
@@ -11,6 +12,7 @@ import traceback
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -64,7 +66,17 @@ class Monkey:
         ]
         rows = (f"{n % 7},{n % 5},{'ab'[n % 7 > 3]}\n" for n in range(40))
         (folder / "table.csv").write_text("x,y,label\n" + "".join(rows))
-        self.own = [folder / "table.csv", pictures(folder / "pictures")]
+        votes = (
+            f"{n},{n % 7},{n % 5},p{k},{'ab?'[2 if (n + k) % 6 == 0 else (n % 7 > 3) ^ (k == 3)]}\n"
+            for n in range(40)
+            for k in range(4)
+        )
+        (folder / "crowd.csv").write_text("item,x,y,labeller,answer\n" + "".join(votes))
+        texts = (f"n{n},{'rain sun wind snow'.split()[n % 4]} on day {n}\n" for n in range(30))
+        (folder / "texts.csv").write_text("id,text\n" + "".join(texts))
+        homework = shutil.copytree(Path(__file__).parent / "formats/homework-2", folder / "class")
+        self.own = [*sorted(folder.glob("*.csv")), pictures(folder / "pictures"), homework]
+        self.own += [homework / "lesson.toml", Path(shutil.make_archive(homework, "zip", homework))]
         self.shunned = ["Download", "Quit", "Browse", "Choose a test"]
         self.shunned += [
             "Explore",
@@ -105,7 +117,7 @@ class Monkey:
         weights = {
             self.key: 30, self.command: 14, self.control: 24, self.drag: 9, self.undo: 5,
             self.wait: 8, self.settle: 4, self.switch: 2, self.cancel: 1.5, self.lesson: 1,
-            self.own_file: 0.7, self.resize: 0.5, self.close_while_busy: 0.3, self.phone: 4,
+            self.own_file: 1.2, self.resize: 0.5, self.close_while_busy: 0.3, self.phone: 4,
             self.other_window: 5, self.search: 0.5,
         }  # fmt: skip
         (action,) = self.random.choices(list(weights), list(weights.values()))
@@ -194,13 +206,16 @@ class Monkey:
         try:
             if not self._phones or luck.random() < 0.2:
                 self._phones.append(phone := Phone(url))
-                status, reply = phone.request("join", {"name": luck.choice(WORDS)})
+                joining = {"name": luck.choice(WORDS), "key": luck.choice("abcdefgh") * 20}
+                status, reply = phone.request("join", joining)
                 phone.token = reply.get("token")
                 statuses.append(status)
             for phone in self._phones:
                 status, screen = phone.request("card")
                 statuses.append(status)
-                if screen.get("card"):
+                if screen.get("last") and luck.random() < 0.2:
+                    statuses.append(phone.request("undo", {"card": screen["last"]["card"]})[0])
+                elif screen.get("card"):
                     answer = luck.choice([*(screen.get("classes") or ()) * 5, *GUESSES])
                     statuses.append(phone.answer(answer, screen["card"]))
         except (ConnectionError, HTTPException):  # A click in a dialog has closed the room.

@@ -13,6 +13,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -99,7 +100,7 @@ def _posts(archive: Path, progress: Progress) -> Iterator[tuple[tuple[bool, int,
 
 def _count_words(archive: Path, progress: Progress) -> Corpus:
     """Read a post at a time, so that it can be cancelled and the archive is never all in memory."""
-    columns: defaultdict[str, int] = defaultdict(lambda: len(columns))
+    columns: defaultdict[str, int] = defaultdict(count().__next__)
     keys, texts = [], []
     indices, values, ends = array("i"), array("i"), array("i", [0])
     for key, post in _posts(archive, progress):
@@ -119,8 +120,11 @@ def _count_words(archive: Path, progress: Progress) -> Corpus:
     in_posts = np.bincount(indices, minlength=len(columns))
     words = tuple(sorted(word for word, column in columns.items() if in_posts[column] >= 2))
     matrix = sparse.csr_array((values, indices, ends), shape=(len(keys), len(columns)))
-    matrix = matrix[order][:, [columns[word] for word in words]].astype(float)
+    del indices, values  # Each step below then frees the copy before it.
+    matrix = matrix[order]
+    matrix = matrix[:, [columns[word] for word in words]]
     matrix.sort_indices()
+    matrix.data = matrix.data.astype(float)
     is_test, groups, _ = np.array(keys, dtype=np.intp)[order].T
     text = np.frombuffer(b"".join(texts[post] for post in order), dtype=np.uint8)
     text_ends = np.cumsum([len(texts[post]) for post in order])

@@ -5,6 +5,7 @@ replays events from the checkpoint before. It leaves the run alone, and never ch
 """
 
 import sys
+from typing import Any
 
 import numpy as np
 
@@ -17,9 +18,10 @@ _MAX_CHECKPOINTS = 2048
 
 
 class History:
-    def __init__(self, run: Run, memory: int = 32 << 20) -> None:
+    def __init__(self, run: Run, memory: int | None = None) -> None:
+        """Checkpoints get 4 to 32 MB: more in a large pool, where going back costs more."""
         self.run = run
-        self._memory = memory
+        self._memory = memory or min((4 << 20) + 512 * len(run.data.pool), 32 << 20)
         self._ends = [len(run.events)]
         """Entry q is the length of the log after q queries."""
         self.seen = [0]
@@ -96,13 +98,13 @@ def _replayed(learner: Learner, events: list[Event]) -> Learner:
     return learner.copy()  # A copy lets go of the part of the stream that the replay read.
 
 
-def _own_bytes(part: object, successor: object) -> int:
+def _own_bytes(part: Any, successor: object) -> int:
     """Estimate the memory that a checkpoint, or a part of it, does not share with the next one."""
     if part is successor:
         return 0
     if isinstance(part, np.ndarray):
         return part.nbytes
-    if isinstance(part, list):
+    if isinstance(part, list) or hasattr(part, "_fields"):  # A named tuple may hold a matrix.
         return sum(_own_bytes(each, None) for each in part)
     if isinstance(part, dict) and isinstance(successor, dict):
         return sum(_own_bytes(each, successor.get(key)) for key, each in part.items())

@@ -76,6 +76,14 @@ def test_an_oracle_that_has_not_answered_makes_the_step_wait():
     assert run.step() == answers[item]
 
 
+def test_checkpoints_keep_to_their_memory_with_the_factors_of_a_linear_model():
+    made = experiment({"kind": "deck"}, {"kind": "perfect"}, ["balaf-average"], budget=200)
+    history = History(Run.of(made, 0), memory=1 << 20)
+    history.extend(200)
+    factors = {id(f): f for c in history._checkpoints if (f := c.p.curvature)}
+    assert 0 < sum(each.lower.nbytes for each in factors.values()) < 1 << 20
+
+
 @pytest.mark.parametrize("kind", ["balaf-average", "epical"])
 def test_a_thinned_history_gives_back_every_past_exactly(kind):
     made = experiment(MOONS | {"shape": "half-plane"}, epiphany(0.05), [kind], budget=45)

@@ -33,10 +33,10 @@ def paint_key(
     measure = area_title if has_labels else "Spot check"
     notes = key_notes(backdrop, snapshot, learners)
     spread = backdrop.spread if area.width() >= 185 else None
-    beside = 38 if spread else 0
+    beside = 48 if spread else 0
     painting.write(painter, heading.adjusted(0, 0, -beside, 0), measure, bold, align=painting.RIGHT)
     if spread:
-        painting.write(painter, heading, "mean", font, align=painting.RIGHT)
+        painting.write(painter, heading, "usually", font, align=painting.RIGHT)
     names, most = snapshot.scenario.captions, max(int((area.height() - TITLE) / 13), 1)
     step = min(KEY_LINE, (area.height() - TITLE) / min(len(learners), most))
     step = min(step, max((area.height() - TITLE - 2 - 14 * len(notes)) / len(learners), 13))
