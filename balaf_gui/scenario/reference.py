@@ -32,57 +32,54 @@ _TYPES = {
 
 def reference(*more: tuple[str, type[Spec]]) -> str:
     parts = [
-        "# Scenario reference\n\nMade from the schema by "
+        "# Scenario reference\n\nEach key is given with its values, its default and its meaning. "
+        "A small heading, such as `plane`, is a value of the key `kind`. This page is made by "
         "`python -m balaf_gui.lessons.reference docs/reference.md`.\n",
-        _section("## Top level", ScenarioSpec),
+        _section("## Top level", ScenarioSpec, {}),
     ]
+    owners: dict[str, str] = {}
     for title, catalogue in _CATALOGUES.items():
         parts.append(f"## {title}\n")
-        parts += [_section(f'### `kind = "{kind}"`', spec) for kind, spec in catalogue.items()]
-    parts += [_section("## A learner's fork", ForkSpec), _section("## A stroke", Stroke)]
+        for kind, spec in catalogue.items():
+            parts.append(_section(f"### `{kind}`", spec, owners))
+            owners = dict.fromkeys(_entries(spec).values(), kind) | owners
+    tables: list[tuple[str, type[Spec]]] = [("## A learner's fork", ForkSpec)]
+    tables.append(("## A stroke", Stroke))
     for parameter in parameters(ScenarioSpec).values():
         if is_spec(parameter.type) and parameter.marker(Catalogue) is None:
             header = f"[{parameter.name}]" if parameter.is_list else parameter.name
-            parts.append(_section(f"## `[{header}]`", parameter.type))
-    parts.append(_section("## A pin's curve", PinnedCurve))
-    return "\n".join([*parts, *(_section(*each) for each in more)])
+            tables.append((f"## `[{header}]`", parameter.type))
+    tables += [("## A pin's curve", PinnedCurve), *more]
+    return "\n".join([*parts, *(_section(heading, spec, {}) for heading, spec in tables)])
 
 
-def _section(heading: str, spec: type[Spec]) -> str:
-    rows = [_row(each) for each in parameters(spec).values() if each.help]
-    about = " ".join(inspect.cleandoc(spec.__doc__ or "").split())
-    if not rows:
-        return f"{heading}\n\n{about}\n"
-    return "\n".join(
-        [
-            heading,
-            "",
-            about,
-            "",
-            "| key | values | default | meaning |",
-            "| --- | --- | --- | --- |",
-            *rows,
-            "",
-        ]
-    )
+def _section(heading: str, spec: type[Spec], owners: dict[str, str]) -> str:
+    """`owners` has the kind under which an entry already stands, so that it is only linked."""
+    about, entries = inspect.cleandoc(spec.__doc__ or "").split(), _entries(spec)
+    for owner in dict.fromkeys(owners[each] for each in entries.values() if each in owners):
+        keys = [f"`{key}`" for key, entry in entries.items() if owners.get(entry) == owner]
+        about.append(f"See [`{owner}`](#{owner}) for {', '.join(keys)}.")
+    own = "\n".join(entry for entry in entries.values() if entry not in owners)
+    return "\n\n".join(filter(None, [heading, " ".join(about), own])) + "\n"
 
 
-def _row(parameter: Parameter) -> str:
+def _entries(spec: type[Spec]) -> dict[str, str]:
+    return {key: _entry(each) for key, each in parameters(spec).items() if each.help}
+
+
+def _entry(parameter: Parameter) -> str:
     values = ", ".join(f"`{option}`" for option in parameter.options) or _TYPES.get(
         parameter.type, "table"
     )
     if parameter.is_list:
         values = f"list of {values}"
-    for bound, words in (("ge", "from"), ("gt", "above"), ("le", "up to")):
+    upper = "to" if parameter.bound("ge") is not None else "up to"
+    for bound, words in (("ge", "from"), ("gt", "above"), ("le", upper)):
         if (limit := parameter.bound(bound)) is not None:  # type: ignore[arg-type]
-            values += f" {words} {limit:,}"
+            values += f" {words} {limit:,}".removesuffix(".0")
     default = getattr(parameter.default, "kind", parameter.default)
-    shown = (
-        "required"
-        if default is ...
-        else ""
-        if default in (None, (), {}, "")
-        else f"`{json.dumps(default)}`"
-    )
-    meaning = parameter.help.replace("|", "\\|")
-    return f"| `{parameter.name}` | {values} | {shown} | {meaning} |"
+    if default is ...:
+        values += "; required"
+    elif default not in (None, (), {}, ""):
+        values += f"; default `{json.dumps(default)}`"
+    return f"- **`{parameter.name}`** ({values}): {parameter.help}"
