@@ -8,9 +8,14 @@ from pathlib import Path
 import pytest
 
 from balaf_gui.cli import main
-from balaf_gui.datasets import DOWNLOADS
+from balaf_gui.core.spec import parameters
+from balaf_gui.datasets import DATASETS, DOWNLOADS
+from balaf_gui.learners import LEARNERS
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.reference import reference
+from balaf_gui.models import MODELS
+from balaf_gui.oracles import ORACLES
+from balaf_gui.oracles.shapes import REGIONS
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import format_values
 from tests.helpers import built
@@ -21,6 +26,19 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 def test_the_reference_is_what_the_schema_gives():
     assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == reference()
+
+
+@pytest.mark.parametrize("catalogue", [DATASETS, ORACLES, REGIONS, LEARNERS, MODELS])
+def test_each_key_of_a_kind_is_described_under_it_or_one_link_away(catalogue):
+    found = re.findall(r"^### ([\w-]+)\n(.*?)(?=^#)", reference(), re.MULTILINE | re.DOTALL)
+    sections = dict(found)
+    assert len(sections) == len(found), "Two kinds of one name would share an anchor."
+    for kind, spec in catalogue.items():
+        for key, parameter in parameters(spec).items():
+            link = re.search(rf"Shared keys:.*?`{key}`.*?\(see \[(.+?)\]", sections[kind])
+            entry = rf"^- \*\*{key}\*\* \(.+\): {re.escape(parameter.help)}$"
+            section = sections[link[1] if link else kind]
+            assert not parameter.help or re.search(entry, section, re.MULTILINE), (kind, key)
 
 
 def anchors(page):

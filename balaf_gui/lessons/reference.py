@@ -12,9 +12,9 @@ from balaf_gui.scenario import reference as scenarios
 def reference() -> str:
     return scenarios.reference(
         ("## A lesson", LessonSpec),
-        ("## A lesson's `[[scenes]]`", Scene),
-        ("## A scene's `[[scenes.callouts]]`", Callout),
-        ("## A scene's `[scenes.exercise]`", Exercise),
+        ("## A lesson's [[scenes]]", Scene),
+        ("## A scene's [[scenes.callouts]]", Callout),
+        ("## A scene's [scenes.exercise]", Exercise),
     )
 
 

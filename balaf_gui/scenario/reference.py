@@ -15,10 +15,10 @@ from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.scenario.validation import is_spec
 
 _CATALOGUES: dict[str, Catalogue[Any]] = {
-    "`[dataset]`": DATASETS,
-    "`[oracle]`": ORACLES,
-    "An oracle's `regions`": REGIONS,
-    "`[[learners]]`": LEARNERS,
+    "[dataset]": DATASETS,
+    "[oracle]": ORACLES,
+    "An oracle's regions": REGIONS,
+    "[[learners]]": LEARNERS,
     "A model's classifier": MODELS,
 }
 _TYPES = {
@@ -41,26 +41,28 @@ def reference(*more: tuple[str, type[Spec]]) -> str:
     for title, catalogue in _CATALOGUES.items():
         parts.append(f"## {title}\n")
         for kind, spec in catalogue.items():
-            parts.append(_section(f"### `{kind}`", spec, owners))
+            parts.append(_section(f"### {kind}", spec, owners))
             owners = dict.fromkeys(_entries(spec).values(), kind) | owners
     tables: list[tuple[str, type[Spec]]] = [("## A learner's fork", ForkSpec)]
     tables.append(("## A stroke", Stroke))
     for parameter in parameters(ScenarioSpec).values():
         if is_spec(parameter.type) and parameter.marker(Catalogue) is None:
             header = f"[{parameter.name}]" if parameter.is_list else parameter.name
-            tables.append((f"## `[{header}]`", parameter.type))
+            tables.append((f"## [{header}]", parameter.type))
     tables += [("## A pin's curve", PinnedCurve), *more]
     return "\n".join([*parts, *(_section(heading, spec, {}) for heading, spec in tables)])
 
 
 def _section(heading: str, spec: type[Spec], owners: dict[str, str]) -> str:
     """`owners` has the kind under which an entry already stands, so that it is only linked."""
-    about, entries = inspect.cleandoc(spec.__doc__ or "").split(), _entries(spec)
+    about = " ".join(inspect.cleandoc(spec.__doc__ or "").split())
+    entries, links = _entries(spec), []
     for owner in dict.fromkeys(owners[each] for each in entries.values() if each in owners):
         keys = [f"`{key}`" for key, entry in entries.items() if owners.get(entry) == owner]
-        about.append(f"See [`{owner}`](#{owner}) for {', '.join(keys)}.")
+        links.append(f"{', '.join(keys)} (see [{owner}](#{owner}))")
+    shared = f"Shared keys: {'; '.join(links)}." if links else ""
     own = "\n".join(entry for entry in entries.values() if entry not in owners)
-    return "\n\n".join(filter(None, [heading, " ".join(about), own])) + "\n"
+    return "\n\n".join(filter(None, [heading, about, shared, own])) + "\n"
 
 
 def _entries(spec: type[Spec]) -> dict[str, str]:
@@ -82,4 +84,4 @@ def _entry(parameter: Parameter) -> str:
         values += "; required"
     elif default not in (None, (), {}, ""):
         values += f"; default `{json.dumps(default)}`"
-    return f"- **`{parameter.name}`** ({values}): {parameter.help}"
+    return f"- **{parameter.name}** ({values}): {parameter.help}"
