@@ -72,7 +72,7 @@ class Monkey:
             for k in range(4)
         )
         (folder / "crowd.csv").write_text("item,x,y,labeller,answer\n" + "".join(votes))
-        texts = (f"n{n},{'rain sun wind snow'.split()[n % 4]} on day {n}\n" for n in range(30))
+        texts = (f"n{n},{['rain', 'sun', 'wind', 'snow'][n % 4]} on day {n}\n" for n in range(30))
         (folder / "texts.csv").write_text("id,text\n" + "".join(texts))
         homework = shutil.copytree(Path(__file__).parent / "formats/homework-2", folder / "class")
         self.own = [*sorted(folder.glob("*.csv")), pictures(folder / "pictures"), homework]

@@ -25,7 +25,7 @@ _UNSEEN = "windows" if sys.platform == "win32" else "offscreen"
 """On Windows the offscreen platform sees no system fonts, and would draw Chinese as boxes."""
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SPLIT_LINE = re.compile(
-    r'(<text [^>]*( y="[^"]*")[^>]*>[^<]*)</text>\s*<text [^>]*\2[^>]*>(?=[^\W\d])'
+    r'(<text (?![^>]*textLength)[^>]*( y="[^"]*")[^>]*>[^<]*)</text>\s*<text [^>]*\2[^>]*>(?=[^\W\d])'
 )
 """Qt begins a new element where the alphabet changes, which leaves a gap in another font."""
 
@@ -70,7 +70,7 @@ def png(drawing: Drawing, size: Size) -> bytes:
 
 
 def svg(drawing: Drawing, size: Size) -> bytes:
-    """Text stays text, so it names fonts to fall back on, none of them wider than ours."""
+    """Text stays text, so it names fonts to fall back on."""
     version = QSvgGenerator.SvgVersion
     encoded = QBuffer()
     device = QSvgGenerator(version.Svg11 if drawing.clips else version.SvgTiny12)
@@ -82,8 +82,11 @@ def svg(drawing: Drawing, size: Size) -> bytes:
     device.setDescription(drawing.note)
     _paint(device, drawing, size)
     text = re.sub(
-        f"{painting.ENCODED_LINE}((?:[0-9a-f]{{2}})+)",
-        lambda found: escape(bytes.fromhex(found[1]).decode(errors="replace")),
+        rf">{painting.ENCODED_LINE}([\d.]+)x([0-9a-f]+)",
+        lambda found: (
+            f' textLength="{found[1]}" lengthAdjust="spacingAndGlyphs">'
+            + escape(bytes.fromhex(found[2]).decode(errors="replace"))
+        ),
         bytes(encoded.data().data()).decode(),
     )
     text = _NOT_IN_XML.sub("", text)

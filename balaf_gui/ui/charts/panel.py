@@ -190,6 +190,7 @@ class Axis(pg.AxisItem):
         if not (specs := self.generateDrawSpecs(painter)):
             return
         (_, *line), ticks, labels = specs
+        painter.setClipRect(self.boundingRect())  # An SVG would keep the clip of the item before.
         for stroke, start, end in ticks:
             painter.setPen(painting.pen(stroke.color()))
             painter.drawLine(start, end)

@@ -49,8 +49,9 @@ NO_PEN = QPen(Qt.PenStyle.NoPen)
 _PIECE = 24
 _INDENTS = {LEFT: 0.0, CENTRED: 0.5, RIGHT: 1.0}
 _VECTOR = QPaintEngine.Type.SVG, QPaintEngine.Type.Pdf
-ENCODED_LINE = "bidi-utf8-"
-"""Qt would scramble right-to-left text in an SVG, so it goes in as hex that `svg` decodes."""
+ENCODED_LINE = "line-utf8-"
+"""A line goes into an SVG as its width and hex, which `svg` decodes. Qt would scramble text that
+runs right to left, and a viewer with wider fonts would cut off the end of a number."""
 
 
 class PaintedItem(QGraphicsWidget):
@@ -158,12 +159,9 @@ def write(
         painter.setFont(font)
         painter.drawStaticText(QPointF(area.left() + indent, top), shaped(shown, font))
         return width
-    if engine == QPaintEngine.Type.SVG:
-        font = QFont(font)  # In one piece, or a viewer with other fonts would leave gaps.
-        font.setStyleStrategy(QFont.StyleStrategy.NoFontMerging)
-        if ISOLATE in shown:
-            area, align = area.translated(indent, 0), LEFT
-            shown = ENCODED_LINE + shown.encode(errors="replace").hex()
+    if engine == QPaintEngine.Type.SVG and shown:
+        area, align = area.translated(indent, 0), LEFT
+        shown = f"{ENCODED_LINE}{width:.1f}x{shown.encode(errors='replace').hex()}"
     painter.setFont(font)
     painter.drawText(area, int(align) | int(Qt.TextFlag.TextDontClip), shown)
     return width
