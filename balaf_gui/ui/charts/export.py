@@ -25,7 +25,8 @@ _UNSEEN = "windows" if sys.platform == "win32" else "offscreen"
 """On Windows the offscreen platform sees no system fonts, and would draw Chinese as boxes."""
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SPLIT_LINE = re.compile(
-    r'(<text (?![^>]*textLength)[^>]*( y="[^"]*")[^>]*>[^<]*)</text>\s*<text [^>]*\2[^>]*>(?=[^\W\d])'
+    r'(<text (?![^>]*textLength)[^>]*( y="[^"]*")[^>]*>[^<]*)</text>'
+    r"\s*<text [^>]*\2[^>]*>(?=[^\W\d])"
 )
 """Qt begins a new element where the alphabet changes, which leaves a gap in another font."""
 
