@@ -100,7 +100,7 @@ def classroom(shown, folder):
                 name = person.data.groups[person.data.pool.groups[group[0]]]
                 person.relabel(name, dict.fromkeys(group, luck.randrange(2)))
         save(person.recording, week / f"student-{number:02}.balaf")
-    dialog = ClassDialog(week, shown)
+    dialog = ClassDialog(week, [], shown)
     dialog.resize(1360, 820)
     dialog.show()
     until(lambda: dialog.classroom is not None)

@@ -147,12 +147,11 @@ _LESSONS = (
     Command("lesson.handout", "Make a handout…"),
     None,
     Command("homework.hand-in", "Hand in the homework…", when=_has_exercises),
-    Command("homework.mark", "Mark a folder of homework…"),
+    Command("room.class", "Marks and class view…"),
 )
 _ROOM = (
     Command("room.open", "Open to the room…", "Ctrl+Shift+O"),
     Command("room.names", "Show names", toggles="names"),
-    Command("room.class", "Class view", when=_labelling),
     Command(
         "room.close",
         "Close the room",

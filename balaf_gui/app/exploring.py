@@ -87,9 +87,9 @@ class Explorer:
             return
         why = self.live_spread and self.live_spread.problem
         if not self._view.state.spread:
-            why = "it is turned off."
-        cause = why or f"it needs {MIN_SEEDS} seeds, so try again in a moment."
-        self._player.failed.emit(BalafError(f"there is no band to pick a seed from: {cause}"))
+            why = "the band of other runs is turned off."
+        cause = why or f"it needs {MIN_SEEDS} other runs, so try again in a moment."
+        self._player.failed.emit(BalafError(f"no typical seed can be picked: {cause}"))
 
     @property
     def parameters(self) -> list[Explorable]:
@@ -235,7 +235,7 @@ class Explorer:
         if spread is not state.backdrop.spread and not self._is_drawn:
             spread = None  # The curves on stage are still those of the scenario before.
         why = A_PERSON if state.spread and self._editor.is_labelling else why
-        note = f"No band: {why}" if why else ""
+        note = f"No other runs: {why}" if why else ""
         self._view.change(backdrop=Backdrop(spread, note, state.backdrop.pins))
         explored = self.live_exploration
         if (shown := explored and (explored.latest, explored.is_over)) != self._shown:

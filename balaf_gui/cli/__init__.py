@@ -104,7 +104,8 @@ def _opens_in_the_window(path: Path) -> bool:
     from balaf_gui.lessons.homework.hand_in import is_hand_in
     from balaf_gui.lessons.lesson import Lesson, is_lesson
 
-    if os.path.isfile(path) and (is_hand_in(path) or is_table(path)):  # noqa: PTH113
+    is_zip = path.suffix.lower() == ".zip"
+    if os.path.isfile(path) and (is_zip or is_hand_in(path) or is_table(path)):  # noqa: PTH113
         return True
     return os.path.isdir(path) or (is_lesson(path) and bool(Lesson.open(path)))  # noqa: PTH112
 

@@ -28,9 +28,10 @@ def mark(words: list[str]) -> int:
     if options.folder is None and (options.out or options.hand_back or not options.students_copy):
         parser.error("name a FOLDER to mark")
 
+    from balaf_gui.lessons.homework.folder import read_folder
     from balaf_gui.lessons.homework.hand_back import hand_back
     from balaf_gui.lessons.homework.mark_sheet import MarkSheet
-    from balaf_gui.lessons.homework.marking import check_marking_copy, mark_folder, read_folder
+    from balaf_gui.lessons.homework.marking import check_marking_copy, mark_folder
     from balaf_gui.lessons.homework.students_copy import save_students_copy
     from balaf_gui.lessons.lesson import Lesson
 

@@ -7,7 +7,7 @@ import re
 import shutil
 import unicodedata
 import uuid
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -195,10 +195,10 @@ def beside(folder: Path, name: str) -> Path:
     return folder / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 (never raises)
 
 
-def files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path, failed: Callable[[OSError], object] | None = None) -> list[Path]:
     """List the files at any depth, in one order on every system, without hidden ones."""
     found: list[Path] = []
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, onerror=failed):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
         shown = (n for n in names if n[0] != "." and n.lower() not in ("thumbs.db", "desktop.ini"))
         found += filter(os.path.isfile, (Path(parent, name) for name in shown))

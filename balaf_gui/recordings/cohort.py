@@ -17,6 +17,7 @@ from balaf_gui.engine.labellers import judgement_of
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.models.reliability import Judgement
+from balaf_gui.recordings.recording import Recording
 from balaf_gui.recordings.tables import describe, source_rows, with_source
 from balaf_gui.scenario.schema import ScenarioSpec
 
@@ -28,7 +29,7 @@ _JUDGED = "reliability", "doubted", "chance wrong"
 class Student:
     name: str
     path: Path
-    scenario: ScenarioSpec
+    recording: Recording
     replay: ReplayLog
     relabelled: Mapping[int, str]
     """This maps each item that an epiphany labelled to that epiphany's name."""
@@ -40,11 +41,14 @@ class Student:
     alias: str = ""
     """A person from a room goes by this while names are not shown."""
 
-    def replies(self, *, at_first: bool = False) -> Mapping[int, Reply]:
-        return self.replay.first_replies if at_first else self.replay.answers
+    @property
+    def scenario(self) -> ScenarioSpec:
+        return self.recording.document.scenario
 
-    def abstained(self, *, at_first: bool = False) -> float:
-        replies = list(self.replies(at_first=at_first).values())
+    @property
+    def abstained(self) -> float:
+        """Return the share of their answers that were ⊥, before any epiphany."""
+        replies = list(self.replay.first_replies.values())
         return replies.count(ABSTAIN) / len(replies)
 
     @property
@@ -84,21 +88,14 @@ class AnswerCounts(NamedTuple):
         return (self.asked**2 - sum(count**2 for count in (*self.labels, self.abstained))) // 2
 
 
-class GroupCounts(NamedTuple):
-    """This counts the answers about one of the data's groups, and how many of them are ⊥."""
-
-    name: str
-    answers: int
-    abstained: int
-    at_first: int
-
-
 @dataclass(frozen=True, eq=False)
 class Cohort:
     """A cohort is the students who had the same items."""
 
     canvas: Canvas
     students: tuple[Student, ...]
+    exercise: str = ""
+    """The title of the exercise, if the recordings were inside homework."""
 
     @property
     def scenario(self) -> ScenarioSpec:
@@ -108,12 +105,12 @@ class Cohort:
 
     def anonymous(self) -> "Cohort":
         students = (replace(each, name=each.alias or each.name) for each in self.students)
-        return Cohort(self.canvas, tuple(students))
+        return replace(self, students=tuple(students))
 
     @cached_property
     def judgement(self) -> Judgement | None:
         """Judge who is right. A student goes by their place in `students`."""
-        answers = enumerate(each.replies().items() for each in self.students)
+        answers = enumerate(each.replay.answers.items() for each in self.students)
         queries = [Query(item, reply, str(k)) for k, own in answers for item, reply in own]
         model = self.scenario.model
         return judgement_of(queries, self.canvas.data, model) if len(self.students) > 1 else None
@@ -140,8 +137,8 @@ class Cohort:
     def splits(self, *, at_first: bool = False) -> list[AnswerCounts]:
         """Count the answers to every item that anybody answered, in the order of the items."""
         counts: dict[int, Counter[Reply]] = {}
-        for student in self.students:
-            for item, reply in student.replies(at_first=at_first).items():
+        for replay in (student.replay for student in self.students):
+            for item, reply in (replay.first_replies if at_first else replay.answers).items():
                 counts.setdefault(item, Counter())[reply] += 1
         labels = range(len(self.canvas.data.classes))
         return [
@@ -156,16 +153,6 @@ class Cohort:
         block = data.block_of(item)
         group = int(block.groups[item - block.first])
         return data.groups[group] if 0 <= group < len(data.groups) else ""
-
-    @cached_property
-    def groups(self) -> list[GroupCounts]:
-        """List the groups that were asked about, the greatest share of first ⊥ answers on top."""
-        sums = {name: np.zeros(3, dtype=int) for name in self.canvas.data.groups}
-        for now, first in zip(self.splits(), self.splits(at_first=True), strict=True):
-            if name := self.group_of(now.item):
-                sums[name] += now.asked, now.abstained, first.abstained
-        found = [GroupCounts(name, *counts.tolist()) for name, counts in sums.items() if counts[0]]
-        return sorted(found, key=lambda group: -group.at_first / group.answers)
 
 
 def disputed(splits: Iterable[AnswerCounts]) -> list[AnswerCounts]:

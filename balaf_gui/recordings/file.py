@@ -72,9 +72,9 @@ def encode(entries: Sequence[Entry], path: Path, *, from_the_start: bool) -> byt
     return "".join(json.dumps(line) + "\n" for line in lines).encode()
 
 
-def read(path: Path) -> tuple[Recording, int]:
+def read(path: Path, raw: bytes | None = None) -> tuple[Recording, int]:
     """Return the recording, and the size of the file as it was read."""
-    raw = read_bytes(path, MAX_BYTES)
+    raw = read_bytes(path, MAX_BYTES) if raw is None else raw
     lines = raw.removeprefix(codecs.BOM_UTF8).split(b"\n")
     try:
         header = _Header.model_validate_json(lines[0])

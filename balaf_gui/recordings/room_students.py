@@ -1,6 +1,5 @@
 """Each person of a room's recording is a student, with what the learner makes of them alone."""
 
-from collections.abc import Mapping
 from itertools import accumulate, islice
 from pathlib import Path
 
@@ -13,18 +12,16 @@ from balaf_gui.core.words import pseudonym
 from balaf_gui.engine.metrics import accuracy
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.recordings.cohort import Student
+from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.build import Experiment
 
 
 def room_students(
-    path: Path,
-    experiment: Experiment,
-    replay: ReplayLog,
-    numbers: Mapping[str, int],
-    progress: Progress,
+    path: Path, recording: Recording, experiment: Experiment, replay: ReplayLog, progress: Progress
 ) -> list[Student]:
     """These are the people who had cards of their own, or else those who voted."""
     budget, students = experiment.scenario.budget if replay.is_room else None, []
+    numbers = recording.labellers
     groups = {
         item: replay.epiphanies[relabel.number]
         for step in replay.log(0)
@@ -42,7 +39,7 @@ def room_students(
             Student(
                 name,
                 path,
-                experiment.scenario,
+                recording,
                 ReplayLog((), {SOLE_LABELLER: own}, tuple(dict.fromkeys(relabelled.values()))),
                 relabelled,
                 np.array(_alone(experiment, own)),

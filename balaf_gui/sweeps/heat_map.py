@@ -21,21 +21,18 @@ class HeatMap(NamedTuple):
     capped: Bools
     """Some run that the cell depends on had a goal, and stopped short."""
     trials: Ints
-    sources: Ints
-    """A setting with too few trials yet borrows the nearest one's colour, or has -1."""
+    is_known: Bools
+    """These settings have enough trials to be shown."""
 
     @classmethod
     def of(cls, summary: Summary, learner: int | None = None) -> "HeatMap":
         trials = np.count_nonzero(~np.isnan(summary.values[:, :, 0]), axis=0)
         is_known = trials >= min(MIN_FOR_A_BAND, summary.plan.trials)
-        sources = _nearest(is_known, [len(values) for values in summary.plan.axes.values()])
         if learner is None and summary.plan.learners > 1:
-            margins, winners = _contest(summary)
-            return cls(
-                margins, winners, np.asarray(summary.capped.any(axis=(0, 2))), trials, sources
-            )
+            capped = np.asarray(summary.capped.any(axis=(0, 2)))
+            return cls(*_contest(summary), capped, trials, is_known)
         capped = np.asarray(summary.capped[:, :, learner or 0].any(axis=0))
-        return cls(summary.centre[:, learner or 0], None, capped, trials, sources)
+        return cls(summary.centre[:, learner or 0], None, capped, trials, is_known)
 
 
 def _contest(summary: Summary) -> tuple[Floats, Ints]:
@@ -48,13 +45,3 @@ def _contest(summary: Summary) -> tuple[Floats, Ints]:
     margins = np.min(ahead.mean, axis=1, where=is_rival, initial=np.inf)
     is_clear = np.all(ahead.low > 1e-9, axis=1, where=is_rival) & is_rival.any(axis=1)
     return np.where(np.isfinite(margins), margins, np.nan), np.where(is_clear, best, TIE)
-
-
-def _nearest(is_known: Bools, shape: list[int]) -> Ints:
-    sources, known = np.arange(len(is_known)), np.flatnonzero(is_known)
-    if not len(known):
-        return np.full(len(is_known), -1)
-    places = np.column_stack(np.unravel_index(sources, shape))
-    for setting in np.flatnonzero(~is_known):
-        sources[setting] = known[((places[known] - places[setting]) ** 2).sum(axis=1).argmin()]
-    return sources

@@ -4,6 +4,7 @@ from typing import Any
 import numpy as np
 
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.measures import AREAS, MEASURES
 from balaf_gui.core.spec import parameters
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.oracles.shapes import Interval
@@ -66,13 +67,19 @@ def setting_name(plan: Plan, setting: int, between: str = ", ") -> str:
     return between.join(" ".join(value_name(plan, path, value)) for path, value in pairs)
 
 
-def caption(summary: Summary) -> str:
-    done, planned = summary.trials_done, summary.plan.trials
-    trials = f"up to {done:,} of {planned:,} trials" if done < planned else counted(done, "trial")
-    if done < MIN_FOR_A_BAND:
-        return f"{'Medians' if summary.by_median else 'Means'} of {trials}, too few for a band."
-    kind = "Medians and quartiles" if summary.by_median else "Means and 95% confidence bands"
-    return f"{kind} of {trials}."
+def outcome_name(name: str) -> str:
+    """Name a measure as it is at the end of a run, with an abbreviation spelled out."""
+    metric = next((metric for metric, area in AREAS.items() if area == name), None)
+    own = MEASURES[name].final_title
+    return f"{MEASURES[metric].title} over the run ({own})" if metric else own
+
+
+def caption(trials: str, done: int, *, by_median: bool = False) -> str:
+    """Say what the lines and bands of a chart are."""
+    centre = "medians" if by_median else "averages"
+    band = "the middle half of the trials" if by_median else "their 95% confidence intervals"
+    rest = f". Shaded: {band}" if done >= MIN_FOR_A_BAND else ", too few to show how sure they are"
+    return f"Lines: {centre} of {trials}{rest}."
 
 
 def cautions(summary: Summary) -> list[str]:
@@ -92,17 +99,6 @@ def cautions(summary: Summary) -> list[str]:
     if any(getattr(own.dataset, "pool_share", None) == 1 for own in scenarios):
         found.append("Set dataset.pool_share (Resampled share) to 0.8 to draw each pool afresh.")
     return found
-
-
-def standing(summary: Summary, setting: int, trial: int, learner: int) -> str:
-    """Say where one run falls among the other trials."""
-    values = summary.values[:, setting, learner]
-    others = np.delete(values, trial)
-    others = others[~np.isnan(others)]
-    if np.isnan(values[trial]) or not len(others):
-        return ""
-    beaten = np.mean(others < values[trial])
-    return f"on stage: {short(values[trial])}, above {beaten:.0%} of the rest"
 
 
 def short(value: float) -> str:

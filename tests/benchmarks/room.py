@@ -140,7 +140,7 @@ def with_window(scenario, record, options, out):
 def afterwards(record):
     from balaf_gui.explain.canvas import Canvas
     from balaf_gui.explain.session import Session, View
-    from balaf_gui.recordings.classroom import read_class
+    from balaf_gui.lessons.homework.whole_class import read_class
     from balaf_gui.recordings.opening import finish, load
 
     def timed(name, work):

@@ -11,9 +11,10 @@ import tomlkit
 
 from balaf_gui.cli import main
 from balaf_gui.core.files import answers_folder
+from balaf_gui.lessons.homework.folder import read_folder
 from balaf_gui.lessons.homework.hand_in import HandIn, SceneWork, encoded
 from balaf_gui.lessons.homework.identity import Exercises
-from balaf_gui.lessons.homework.marking import marking_copy, read_folder
+from balaf_gui.lessons.homework.marking import marking_copy
 from balaf_gui.lessons.homework.stage_work import StageWork
 from balaf_gui.lessons.homework.students_copy import students_copy
 from balaf_gui.lessons.lesson import Lesson

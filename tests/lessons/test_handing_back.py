@@ -7,7 +7,7 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 import pytest
 
 from balaf_gui.cli import main
-from balaf_gui.lessons.homework import archive
+from balaf_gui.lessons.homework import folder as archive
 from tests.helpers import FORMATS
 
 SAMPLE = FORMATS / "homework-1"

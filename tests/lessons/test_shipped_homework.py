@@ -5,9 +5,10 @@ import pytest
 
 from balaf_gui.core.events import Stopped
 from balaf_gui.learners.balaf_average import expected_gain
+from balaf_gui.lessons.homework.folder import read_folder
 from balaf_gui.lessons.homework.hand_in import HandIn, SceneWork, encoded
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
-from balaf_gui.lessons.homework.marking import mark_folder, read_folder
+from balaf_gui.lessons.homework.marking import mark_folder
 from balaf_gui.lessons.homework.stage_work import StageWork
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.models.policies import Objective, ratio

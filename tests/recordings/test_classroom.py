@@ -1,7 +1,10 @@
 import csv
+import os
 import random
+import shutil
 from collections import Counter
 from itertools import combinations
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -14,7 +17,7 @@ from balaf_gui.engine import metrics
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas
-from balaf_gui.recordings.classroom import read_class
+from balaf_gui.lessons.homework.whole_class import read_class
 from balaf_gui.recordings.cohort import Cohort, Student, disputed, save_answers, save_items, skipped
 from balaf_gui.recordings.entries import ChangeEntry, QueryEntry, RelabelEntry, UndoEntry
 from balaf_gui.recordings.journal import save
@@ -22,7 +25,7 @@ from balaf_gui.recordings.opening import load
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.build import build, build_data, raw_data
 from balaf_gui.scenario.document import Document
-from tests.helpers import built
+from tests.helpers import FORMATS, built
 
 MOONS = 'kind = "plane"\nunrelated_fraction = 0.4\npool_size = 24'
 TABLE = 'kind = "table"\npath = "data.csv"\nlabel = "kind"'
@@ -98,8 +101,8 @@ def test_counts_and_rankings_match_a_tally_of_the_scripts(handed_in, at_first):
     data, given = cohort.canvas.data, {}
     for student, both in zip(cohort.students, scripts.values(), strict=True):
         answers = both[not at_first]
-        share = list(answers.values()).count(None) / len(answers)
-        assert student.abstained(at_first=at_first) == share
+        share = list(both[0].values()).count(None) / len(answers)
+        assert student.abstained == share
         assert student.median_seconds == (len(answers) + 1) / 2
         for item, answer in answers.items():
             given.setdefault(item, []).append(answer)
@@ -113,11 +116,6 @@ def test_counts_and_rankings_match_a_tally_of_the_scripts(handed_in, at_first):
     assert [split.item for split in disputed(splits)] == expected
     counts = [answers.count(None) for answers in given.values() if None in answers]
     assert [split.abstained for split in skipped(splits)] == sorted(counts, reverse=True)
-    assert cohort.groups
-    for group in cohort.groups:
-        members = [item for item in given if data.groups[data.pool.groups[item]] == group.name]
-        answers = [answer for item in members for answer in given[item]]
-        assert (group.answers, group[2 + at_first]) == (len(answers), answers.count(None))
 
 
 def test_curves_are_those_of_the_stage_and_the_mean_keeps_those_who_stopped(handed_in):
@@ -225,23 +223,71 @@ def test_a_cancel_is_not_taken_for_a_bad_file(tmp_path):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        read_class(tmp_path, progress)
+        read_class(tmp_path, progress=progress)
 
 
 def test_a_folder_that_is_not_there_is_reported(tmp_path):
-    room = read_class(tmp_path / "gone")
-    assert not room.cohorts
-    assert room.left_out[0].reason.startswith("cannot be read")
+    with pytest.raises(BalafError, match="is no folder"):
+        read_class(tmp_path / "gone")
+
+
+def test_a_subfolder_that_cannot_be_read_is_named(tmp_path, monkeypatch):
+    hand_in(tmp_path / "locked" / "ada.balaf", 1)
+    scan = os.scandir
+
+    def refusing(path):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", path)
+        return scan(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    ((name, reason),) = read_class(tmp_path).left_out
+    assert (name, reason[:14]) == ("locked", "cannot be read")
+
+
+def test_a_zip_with_homework_and_recordings_gives_each_student_one_row(tmp_path):
+    sample, ada = FORMATS / "homework-1", "Ada_1_assignsubmission_file"
+    with ZipFile(tmp_path / "class.zip", "w") as packed:
+        packed.write(sample / "ada.homework", f"{ada}/work.homework")
+        packed.writestr("essay.pdf", "%PDF")
+        for habit, name in enumerate(
+            (f"{ada}/mine.balaf", "Ben_2_assignsubmission_file/ben.balaf")
+        ):
+            hand_in(tmp_path / f"{habit}.balaf", habit, 4 + habit)
+            packed.write(tmp_path / f"{habit}.balaf", name)
+    room = read_class(tmp_path / "class.zip", [sample / "lesson.toml"])
+    assert room.left_out == [("essay.pdf", "is no homework file.")]
+    loose, inside = room.cohorts
+    assert [(row.name, bool(row.marked), row.number) for row in room.rows(loose)] == [
+        ("Ada", True, 0),
+        ("ben", False, 1),
+    ]
+    assert [len(each.replay.answers) for each in (*loose.students, *inside.students)] == [4, 5, 3]
+    assert [(row.name, row.number) for row in room.rows(inside)] == [("Ada", 0)]
+    assert room.sheet.total(room.sheet.students[0]) == 5
+    with pytest.raises(BalafError, match="another name"):
+        room.check_target(tmp_path / "class.zip")
+
+
+def test_a_recording_beside_somebody_s_homework_is_not_taken_for_theirs(tmp_path):
+    sample = FORMATS / "homework-1"
+    hand_in(tmp_path / "group A" / "ben.balaf", 0, 2)
+    shutil.copy(sample / "ada.homework", tmp_path / "group A")
+    room = read_class(tmp_path, own=sample / "lesson.toml")
+    (loose,) = (each for each in room.cohorts if not each.exercise)
+    assert [(row.name, row.number) for row in room.rows(loose)] == [("Ada", None), ("ben", 0)]
 
 
 def test_a_contrary_student_is_doubted_and_their_labels_are_likely_wrong(tmp_path):
-    made = built(document_at(tmp_path / "s.toml", 'kind = "plane"').scenario)
+    document = document_at(tmp_path / "s.toml", 'kind = "plane"')
+    made = built(document.scenario)
+    recording = Recording.of(document, made.data)
     truth, students = made.data.pool.labels[:20].tolist(), []
     for name in ("Ada", "Ben", "Cy", "Eve"):
         own = Answers.of({item: label ^ (name == "Eve") for item, label in enumerate(truth)})
         own.seconds.update(dict.fromkeys(range(20), 1.0))
         replay = ReplayLog((), {"": own})
-        students.append(Student(name, tmp_path, made.scenario, replay, {}, *np.zeros((2, 1)), ()))
+        students.append(Student(name, tmp_path, recording, replay, {}, *np.zeros((2, 1)), ()))
     cohort = Cohort(Canvas.of(made.data), tuple(students))
     save_answers(cohort, tmp_path / "a.csv"), save_items(cohort, tmp_path / "i.csv")
     for row in rows_of(tmp_path / "a.csv"):

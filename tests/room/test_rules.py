@@ -18,10 +18,10 @@ from balaf_gui.engine.room import start_run
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.session import Session, View
+from balaf_gui.lessons.homework.whole_class import read_class
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.models import deferred
-from balaf_gui.recordings.classroom import read_class
 from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.opening import load
 from balaf_gui.recordings.recording import Recording

@@ -113,7 +113,10 @@ def test_the_command_writes_both_figures_in_each_format(tmp_path):
     settings = ["budget=4", "sweep.trials=2", "learners.0.name=<b>&mine"]
     words = [str(from_gallery("30").path), *(f"--set={each}" for each in settings)]
     assert main(["sweep", *words, "--jobs=1", "--out", str(tmp_path)]) == 0
-    for stem, title in (("figure", "AUAC"), ("curves", "Test accuracy")):
+    for stem, title in (
+        ("figure", "Test accuracy over the run (AUAC)"),
+        ("curves", "Test accuracy"),
+    ):
         texts = {*map(str.strip, ElementTree.parse(tmp_path / f"{stem}.svg").getroot().itertext())}
         assert {"<b>&mine", title} <= texts
         assert (tmp_path / f"{stem}.pdf").read_bytes().startswith(b"%PDF")

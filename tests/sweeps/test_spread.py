@@ -135,7 +135,7 @@ def test_a_cell_is_won_only_beyond_the_paired_error(measure):
     results.add([(u, [(1, v, 0.5, v, "budget") for v in own]) for u, own in units if u % 45 != 7])
     spec = replace(Exploration(tuple(plan.axes.items())), measure=measure).spec(plan.fullest)
     cells = HeatMap.of(Summary.of(results, spec))
-    assert cells.sources[7] in (2, 6, 8, 12)
+    assert np.flatnonzero(~cells.is_known).tolist() == [7]
     assert {TIE, 0, 1, 2} == set(cells.winners)
     for setting in set(range(45)) - {7}:
         own = values[:, setting] * (1 if measure == "auac" else -1)

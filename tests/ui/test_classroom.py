@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QWidget
 from shiboken6 import isValid
 
+from balaf_gui.core.events import ABSTAIN
 from balaf_gui.engine import metrics
 from balaf_gui.recordings.cohort import disputed
 from balaf_gui.ui.teaching.classroom import dialog as class_dialog
@@ -43,7 +44,7 @@ def open_class(qtbot):
     parent = QWidget()
 
     def opened(folder, wait=True):
-        dialog = ClassDialog(folder, parent)
+        dialog = ClassDialog(folder, [], parent)
         dialog.resize(1024, 700)
         with qtbot.waitActive(dialog):
             dialog.show()
@@ -65,21 +66,21 @@ def open_class(qtbot):
 def test_the_keyboard_sorts_the_students_and_opens_one(qtbot, open_class, folder):
     dialog = open_class(folder)
     picked = []
-    dialog.picked.connect(picked.append)
-    for key in (Key.Key_2, Key.Key_2, Key.Key_Home, Key.Key_Down, Key.Key_Return):
+    dialog.stage_wanted.connect(lambda work, path, words: picked.append(path))
+    for key in (Key.Key_Right, Key.Key_Space, Key.Key_Space, Key.Key_Up, Key.Key_Return):
         qtbot.keyClick(dialog.focusWidget(), key)
-    assert picked == [folder.resolve() / "student-03.balaf"]
-    assert dialog.page.curves.selected == 2
     page = dialog.page
+    assert [page.table.item(line, 1).text() for line in range(4)] == ["10", "9", "8", "7"]
+    assert picked == [folder.resolve() / "student-02.balaf"]
+    assert page.curves.selected == 1
     reached = []
     for _ in range(10):
         qtbot.keyClick(dialog.focusWidget(), Key.Key_Tab)
         reached.append(dialog.focusWidget())
-    assert reached[0] is page.open
-    assert {page.items.list, page.at_first, dialog.sets, dialog.save} <= set(reached)
-    page.items.tabs.button(0).setFocus()
+    assert {page.open, page.lists[0].list, dialog.sets, dialog.save} <= set(reached)
+    page.tabs.button(0).setFocus()
     qtbot.keyClick(dialog.focusWidget(), Key.Key_Right)
-    assert page.items.list.accessibleName() == "Items: Most ⊥"
+    assert page.side.currentWidget().list.accessibleName() == "Items: Most ⊥"
 
 
 def test_clicks_link_the_charts_with_the_table_and_the_items(qtbot, open_class, folder):
@@ -87,26 +88,26 @@ def test_clicks_link_the_charts_with_the_table_and_the_items(qtbot, open_class, 
     curve = page.cohort.curves[3]
     end = at(charts(page.curves)[0], len(curve) - 1, 100 * curve[-1])
     qtbot.mouseClick(page.curves.viewport(), LEFT, pos=end.toPoint() - QPoint(1, 0))
-    assert page.items.student.name == "student-04"
+    assert page.table.student.name == "student-04"
     item = disputed(page.cohort.splits())[1].item
     qtbot.mouseClick(page.map.viewport(), LEFT, pos=hits(page.map)[item])
-    assert (page.items.list.currentIndex().row(), page.map.selected) == (1, item)
-    qtbot.mouseClick(page.items.tabs.button(1), LEFT)
-    qtbot.keyClick(page.at_first, Key.Key_Space)
-    at_first = sum(group.at_first for group in page.cohort.groups)
-    assert at_first > sum(group.abstained for group in page.cohort.groups)
-    assert sum(split.abstained for split in page.items.ranked) == at_first
+    assert (page.lists[0].list.currentRow(), page.map.selected) == (1, item)
+    students = page.cohort.students
+    first = sum([*each.replay.first_replies.values()].count(ABSTAIN) for each in students)
+    assert first > sum(split.abstained for split in page.cohort.splits())
+    assert sum(split.abstained for split in page.lists[1].ranked) == first
 
 
 def test_every_set_fits_has_names_and_shows_markup_as_typed(open_class, folder):
     dialog = open_class(folder)
-    assert "torn.balaf: is not a recording" in dialog.left_out.reasons.toPlainText()
+    assert "torn.balaf: is not a recording" in dialog.reasons.toPlainText()
     page = dialog.page
-    assert "<i>odd" in charts(page.curves)[0].shown.series[0].note
-    assert "&lt;i&gt;odd" in page.table.model().item(0, 5).toolTip()
-    assert "said &lt;b&gt;b" in page.items.list.item(0).toolTip()
+    assert "<i>odd" in charts(page.curves)[0].shown.series[-1].note
+    assert "&lt;i&gt;odd" in page.table.item(0, page.table.keys.index("Epiphanies")).toolTip()
+    assert "said &lt;b&gt;b" in page.lists[0].list.item(0).toolTip()
     for index, students in enumerate((4, 1)):
         dialog.sets.setCurrentIndex(index)
+        dialog.sets.activated.emit(index)
         assert dialog.page.table.model().rowCount() == students
         assert dialog.grab().size().toTuple() == (1024, 700)
         for widget in filter(QWidget.isVisible, dialog.findChildren(QWidget)):
@@ -114,7 +115,7 @@ def test_every_set_fits_has_names_and_shows_markup_as_typed(open_class, folder):
                 assert widget.textFormat() == Qt.TextFormat.PlainText
             elif widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
                 assert widget.accessibleName() or QAbstractButton.text(widget)
-    assert "No item got different answers" in dialog.page.items.note.text()
+    assert dialog.page.lists[0].note.text().startswith("0 of the 2 items")
 
 
 def test_saving_asks_for_a_file_and_spares_the_data(open_class, folder, tmp_path):
@@ -133,27 +134,27 @@ def test_data_without_accuracy_plots_abstentions(open_class, folder, monkeypatch
     monkeypatch.setattr(metrics, "accuracy", lambda *_: float("nan"))
     page = open_class(folder).page
     assert "⊥" in page.curves.measure.title
-    assert page.table.isColumnHidden(3)
+    assert "Accuracy" not in page.table.keys
 
 
 def test_an_empty_folder_says_so(open_class, tmp_path):
     dialog = open_class(tmp_path)
-    assert "no recordings" in dialog.waiting.heading.text()
+    assert "no homework or recording" in dialog.summary.text()
     assert not dialog.save.isVisible()
 
 
 @pytest.mark.parametrize("way", ["cancel", "escape", "deleted"])
 def test_leaving_while_it_reads_ends_the_thread(qtbot, open_class, tmp_path, monkeypatch, way):
-    def endless(folder, progress):
+    def endless(folder, recent, lesson, progress):
         while True:
             progress("Reading", 0.5)
             time.sleep(0.005)
 
     monkeypatch.setattr(class_dialog, "read_class", endless)
     dialog = open_class(tmp_path, wait=False)
-    qtbot.waitUntil(lambda: dialog.waiting.bar.value() == 500)
+    qtbot.waitUntil(lambda: dialog.bar.value() == 500)
     if way == "cancel":
-        qtbot.mouseClick(dialog.waiting.cancel, LEFT)
+        qtbot.mouseClick(dialog.cancel, LEFT)
     elif way == "escape":
         qtbot.keyClick(dialog, Key.Key_Escape)
     else:

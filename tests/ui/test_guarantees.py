@@ -32,13 +32,25 @@ def enter(qtbot, number, text):
     qtbot.keyClicks(number, text + "\r")
 
 
+def click(qtbot, table, line, place):
+    middle = table.visualItemRect(table.item(line, place)).center()
+    qtbot.mouseClick(table.viewport(), LEFT, pos=middle)
+
+
+def type_in(qtbot, table, line, place, text):
+    click(qtbot, table, line, place)
+    qtbot.keyClicks(table.focusWidget(), text)
+    qtbot.keyClick(table.focusWidget(), Key.Key_Return)
+    qtbot.wait(1)
+
+
 def test_edits_reach_the_trees_the_file_and_undo(opened, qtbot, tmp_path):
     app, page = opened
     before, labels, rates = page.gauge.utilities, *page.tables.values()
-    qtbot.mouseClick(labels.cells[0][1], LEFT)
-    enter(qtbot, rates.cells[0][0], "0,25")
+    click(qtbot, labels, 0, 1)
+    type_in(qtbot, rates, 0, 0, "0,25")
     assert '    { labels = "AAABA", weight = 12 },\n' in app.editor.document.text
-    qtbot.mouseClick(labels.removers[4], LEFT)
+    click(qtbot, labels, 4, 6)
     qtbot.mouseClick(rates.add, LEFT)
     enter(qtbot, page.items, "3")
     assert page.gauge.utilities != before
@@ -48,11 +60,16 @@ def test_edits_reach_the_trees_the_file_and_undo(opened, qtbot, tmp_path):
     assert [row.rates for row in saved.abstention] == [(0.25, 0, 0), (0, 0.2, 0), (0, 0.2, 0)]
     for _ in range(5):
         app.editor.undo()
-    assert (page.gauge.utilities, labels.cells[0][1].text()) == (before, "A")
-    enter(qtbot, rates.weights[0], "0")
-    enter(qtbot, rates.weights[1], "0")
+    assert (page.gauge.utilities, labels.item(0, 1).text()) == (before, "A")
+    type_in(qtbot, rates, 0, 5, "0")
+    type_in(qtbot, rates, 1, 5, "0")
     assert "above 0" in page.alert.text.text()
-    assert rates.weights[1].value() == 7
+    assert rates.item(1, 5).text() == "7"
+    kept = app.scenario
+    for typed in ("often", "2"):
+        type_in(qtbot, rates, 0, 0, typed)
+        assert (page.alert.isVisible(), rates.item(0, 0).text()) == (True, "0.7")
+    assert app.scenario == kept
 
 
 def test_a_node_tells_its_scores_and_posterior(opened, qtbot):
@@ -61,7 +78,7 @@ def test_a_node_tells_its_scores_and_posterior(opened, qtbot):
     page.greedy.setFocus()
     app.press(Key.Key_Down)
     assert page.status.text().startswith("After x₁ = A (chance 0.625) it asks x₂")
-    shown = [each.text() for each in page.tables["labellings"].posteriors if each.isVisible()]
+    shown = [page.tables["labellings"].item(line, 6).text() for line in range(5)]
     assert shown == ["38%", "46%", "15%", "0%", "0%"]
     _, x, y = page.optimal.places[()]
     qtbot.mouseMove(page.optimal, QPoint(round(x), round(y)))
@@ -121,9 +138,9 @@ def test_a_row_may_go_while_a_number_is_half_typed_in_it(show, qtbot):
     table = app.window.centre.trees.tables["labellings"]
     before = app.scenario
     table.add.click()
-    weight = table.weights[len(app.scenario.dataset.labellings) - 1]
-    weight.setFocus()
-    weight.selectAll()
-    qtbot.keyClicks(weight, "7")
+    app.window.view.change(page=Page.TREES)
+    app.settle()
+    click(qtbot, table, table.rowCount() - 1, 5)
+    qtbot.keyClicks(table.focusWidget(), "7")
     app.editor.undo()
     assert app.scenario == before

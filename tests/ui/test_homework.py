@@ -10,9 +10,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from balaf_gui.core.files import answers_folder
+from balaf_gui.lessons.homework.folder import read_folder
 from balaf_gui.lessons.homework.hand_in import read_hand_in
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
-from balaf_gui.lessons.homework.marking import mark_folder, read_folder
+from balaf_gui.lessons.homework.marking import mark_folder
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.recordings import unfinished
 from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
@@ -99,7 +100,7 @@ def do_everything(app):
 
 
 def marked(app):
-    dialog = app.window.homework.marks
+    dialog = app.window.findChildren(ClassDialog)[-1]
     app.qtbot.waitUntil(lambda: not dialog._jobs.is_busy, timeout=60_000)
     return dialog
 
@@ -269,8 +270,8 @@ def test_work_that_the_release_saved_opens_whole_and_keeps_its_given_marks(show,
 def test_the_lecturer_reads_an_answer_under_the_task_that_was_shown(show, lesson, folder):
     edit(lesson, ("Why?", "Why not?"))
     app = opened(show, lesson)
-    app.window.homework.mark(folder)
-    page = marked(app).page
+    app.window.homework.open_class(folder)
+    page = marked(app).page.answer
     assert (page.task.text(), page.answer.toPlainText()) == ("Why?", "It asks there for ever.")
 
 
@@ -328,17 +329,18 @@ def test_a_lecturer_marks_a_folder(show, lesson, folder, tmp_path):
     app = opened(show, lesson)
     app.window.files.open(folder)
     dialog = marked(app)
-    page, table = dialog.page, dialog.page.table
-    assert [table.item(0, k).text() for k in range(7)] == ["Ada", "5 +", *"11?21"]
-    assert "A choice" in table.item(0, 7).text()
-    assert "cut.homework: is damaged" in dialog.left_out.reasons.toPlainText()
+    page, table = dialog.page.answer, dialog.page.table
+    assert [table.item(0, k).text() for k in range(7)] == ["Ada *", "5 +", *"11?21"]
+    assert "A choice" in table.item(0, table.keys.index("Remarks")).text()
+    assert table.item(0, table.keys.index("Answers")).text() == "3"
+    assert "cut.homework: is damaged" in dialog.reasons.toPlainText()
     assert page.answer.toPlainText() == "It asks there for ever."
     for typed in ("4", "2,5"):
         page.mark.selectAll()
         app.qtbot.keyClicks(page.mark, typed)
         app.qtbot.keyClick(page.mark, Key.Key_Return)
         assert page.error.isVisible() == (typed == "4")
-    dialog.save.click()
+    dialog.save.menu().actions()[0].trigger()
     chooser = dialog.findChild(QFileDialog)
     chooser.fileSelected.emit(str(tmp_path / "marks.csv"))
     chooser.reject()
@@ -346,14 +348,13 @@ def test_a_lecturer_marks_a_folder(show, lesson, folder, tmp_path):
         assert next(csv.DictReader(file))["total"] == "7.5"
 
     table.setCurrentCell(0, 5)
-    app.qtbot.mouseClick(page.open, LEFT)
+    app.qtbot.mouseClick(dialog.page.open, LEFT)
     assert (dialog.isVisible(), app.scenario.oracle.regions[0].low) == (False, 0.55)
     app.qtbot.mouseClick(app.window.centre.news.action, LEFT)
-    dialog.recordings.menu().actions()[0].trigger()
-    view = app.window.findChild(ClassDialog)
-    app.qtbot.waitUntil(lambda: view.page is not None, timeout=60_000)
-    assert [(s.name, len(s.replay.answers)) for s in view.page.cohort.students] == [("Ada", 3)]
-    assert view.export_folder == folder.parent
+    table.setCurrentCell(0, table.keys.index("Answers"))
+    assert dialog.page.side.currentWidget() is dialog.page.lists[0]
+    app.qtbot.mouseClick(dialog.page.open, LEFT)
+    assert (dialog.isVisible(), app.editor.recording.answers) == (False, 3)
     assert {path: path.read_bytes() for path in before} == before
 
 
@@ -366,10 +367,10 @@ def test_a_lesson_that_came_with_the_homework_is_not_trusted(show, lesson, folde
     app.window.files.open(folder)
     dialog = marked(app)
     assert dialog.page is None
-    assert "Choose your copy" in dialog.waiting.message.text()
+    assert "Choose your lesson" in dialog.news.text.text()
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(lesson), ""))
     app.qtbot.mouseClick(dialog.lesson, LEFT)
-    assert marked(app).page.sheet.lesson.path == lesson
+    assert marked(app).classroom.sheet.lesson.path == lesson
 
 
 def test_marking_shows_progress_and_can_be_cancelled(show, lesson, folder, monkeypatch):
@@ -380,8 +381,9 @@ def test_marking_shows_progress_and_can_be_cancelled(show, lesson, folder, monke
     monkeypatch.setattr("balaf_gui.lessons.homework.marking.check_goal", endless)
     app = opened(show, lesson)
     app.window.files.open(folder)
-    dialog = app.window.homework.marks
-    app.qtbot.waitUntil(lambda: "1 of 1" in dialog.waiting.heading.text(), timeout=60_000)
-    app.qtbot.mouseClick(dialog.waiting.cancel, LEFT)
+    dialog = app.window.findChildren(ClassDialog)[-1]
+    app.qtbot.waitUntil(lambda: "1 of 1" in dialog.summary.text(), timeout=60_000)
+    app.qtbot.mouseClick(dialog.cancel, LEFT)
     app.qtbot.waitUntil(lambda: all(t.name != "balaf-background" for t in threading.enumerate()))
-    assert (dialog.isVisible(), dialog.page) == (False, None)
+    assert dialog.page is None
+    assert not any(each.isVisible() for each in app.window.findChildren(ClassDialog))

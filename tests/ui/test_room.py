@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QMessageBox
 from balaf_gui.app.room.dealer import Dealer
 from balaf_gui.cli.room import listen
 from balaf_gui.core.events import ABSTAIN
+from balaf_gui.lessons.homework.whole_class import read_class
 from balaf_gui.lessons.lesson import Lesson
-from balaf_gui.recordings.classroom import read_class
 from balaf_gui.recordings.recorder import open_file
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.teaching.classroom.dialog import ClassDialog

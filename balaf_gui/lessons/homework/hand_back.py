@@ -19,7 +19,7 @@ blockquote { white-space: pre-wrap; overflow-wrap: anywhere }</style>"""
 
 def hand_back(sheet: MarkSheet, folder: Path) -> list[str]:
     """Use each student's latest hand-in. Return a note for each who is not in both tables."""
-    students = [*{each.person: each for each in sheet.students}.values()]
+    students = sheet.latest
     stems = (file_stem(f"{each.name} {each.student_id}").lower() or "unnamed" for each in students)
     pages = [folder / "feedback" / f"{stem}.html" for stem in distinct([*stems])]
     for path in (folder / "moodle.csv", folder / "canvas.csv", *pages):

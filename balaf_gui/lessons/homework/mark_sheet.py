@@ -12,7 +12,6 @@ from typing import Literal
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import answers_folder, protect, why, write_csv, write_file
-from balaf_gui.core.words import distinct
 from balaf_gui.lessons.homework.hand_in import (
     StoredTable,
     encoded,
@@ -61,6 +60,11 @@ class MarkSheet:
         lesson_titles = {self.lesson.title, *(each.hand_in.lesson for each in self.students)}
         self._given = {title: _read_marks(title) for title in lesson_titles}
         """Marks are filed under the title of the student's copy, which no later edit changes."""
+
+    @property
+    def latest(self) -> list[MarkedStudent]:
+        """Return each person's latest hand-in."""
+        return [*{each.person: each for each in self.students}.values()]
 
     def marks(self, student: MarkedStudent, index: int) -> float | None:
         if (worked_out := student.marks[index].marks) is not None:
@@ -123,24 +127,6 @@ class MarkSheet:
         if name := work.foreign_file(written):
             raise BalafError(f"it reads {name}, which is no file of this exercise.")
         return work
-
-    @property
-    def recorded(self) -> list[int]:
-        everyone = [each.pairing.work for each in self.students]
-        return [index for index in self.exercises if any(own[index].recording for own in everyone)]
-
-    def save_recordings(self, index: int, folder: Path) -> list[str]:
-        """Write one scene's recordings for the class view, and say which could not be read."""
-        names = [file_stem(student.name) or "unnamed" for student in self.students]
-        numbered, faults = distinct([name.casefold() for name in names]), []
-        for student, name, own in zip(self.students, names, numbered, strict=True):
-            path = folder / f"{name}{own.removeprefix(name.casefold())}{file.SUFFIX}"
-            try:
-                if recording := self.stage_work(student, index).recording:
-                    write_file(path, file.encode(recording.entries, path, from_the_start=True))
-            except BalafError as error:
-                faults.append(f"{student.name}: {error.cause}")
-        return faults
 
     def _keys(self, student: MarkedStudent, index: int) -> list[str]:
         """Return the key of a given mark, and then its key in format 1, which used the title."""

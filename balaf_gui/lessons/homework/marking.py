@@ -1,10 +1,7 @@
 """Marking a folder of homework against the lecturer's own lesson. The files are only ever read."""
 
-import hashlib
 import math
-import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
@@ -14,36 +11,27 @@ from typing import Final, NamedTuple
 
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, listed
-from balaf_gui.core.files import files_in, same_file, why
+from balaf_gui.core.files import same_file, why
 from balaf_gui.core.progress import Cancelled, Progress, silent
 from balaf_gui.core.spec import DECIMAL_COMMA
 from balaf_gui.lessons.exercise import Exercise
-from balaf_gui.lessons.homework.archive import members
+from balaf_gui.lessons.homework.folder import LeftOut, Submissions, canvas_id
 from balaf_gui.lessons.homework.goals import check_goal, check_paths
 from balaf_gui.lessons.homework.hand_in import (
-    SUFFIX,
     HandIn,
     SceneWork,
     encoded,
     exercise_scenes,
     is_hand_in,
-    read_hand_in,
-    read_stored,
-    starts_as_hand_in,
 )
 from balaf_gui.lessons.homework.identity import Exercises, Fit, Pairing
 from balaf_gui.lessons.homework.stage_work import StageWork, given_in
 from balaf_gui.lessons.lesson import Lesson, is_lesson, lessons, outline
 from balaf_gui.lessons.markup import plain
-from balaf_gui.recordings.classroom import LeftOut
-from balaf_gui.recordings.file import is_recording
 from balaf_gui.scenario.differences import differences, settings_of
 
 MAX_SECONDS: Final = 60
 """A goal that runs for longer is left for the lecturer to mark, so that it holds up nobody else."""
-_ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
-_FROM_CANVAS = re.compile(r"[^\W_]+_(?:LATE_|late_)?(\d+)_\d+_.+")
-"""Canvas names a file after its sender, their ID in Canvas, the file's ID and its own name."""
 
 
 class Mark(NamedTuple):
@@ -73,20 +61,6 @@ class MarkedStudent(NamedTuple):
         """An ID alone does not suffice, or a mistyped one would replace somebody else's work."""
         name = unicodedata.normalize("NFKD", self.name).casefold()
         return name, self.student_id.casefold(), self.canvas_id
-
-
-class Submissions(NamedTuple):
-    folder: Path
-    hand_ins: dict[Path, HandIn]
-    left_out: tuple[LeftOut, ...]
-
-    @property
-    def lesson_title(self) -> str | None:
-        titles = Counter(each.lesson for each in self.hand_ins.values())
-        return titles.most_common(1)[0][0] if titles else None
-
-    def shown(self, path: Path) -> str:
-        return path.relative_to(self.folder).as_posix()
 
 
 class MarkedFolder(NamedTuple):
@@ -134,53 +108,6 @@ def marking_copy(found: Submissions, own: Iterable[Path]) -> Lesson | None:
     return best.lesson if best else None
 
 
-def read_folder(folder: Path, progress: Progress = silent) -> Submissions:
-    """Read a folder at any depth, or a ZIP file. Every other file is named, with why it is out."""
-    is_zip = folder.suffix.lower() == ".zip" and not folder.is_dir()
-    if not (is_zip or folder.is_dir()):
-        raise BalafError("is no folder and no ZIP file.", file=folder)
-    packed = members(folder) if is_zip else {}
-    found, left_out = Submissions(folder, {}, ()), []
-    originals: dict[tuple[bytes, str], Path] = {}
-    paths = sorted(packed) if is_zip else files_in(folder)
-    for path in sorted(paths, key=lambda path: len(path.name)):  # "x (1)" is the copy.
-        progress("Looking for homework", None)
-        try:
-            hand_in = _unpacked(path, packed[path]()) if is_zip else _read(path)
-            digest = hashlib.sha256(encoded(hand_in.model_copy(update={"saved": ""}))).digest()
-            if (original := originals.setdefault((digest, _canvas_id(path)), path)) != path:
-                both = found.hand_ins[original], hand_in
-                found.hand_ins[original] = max(both, key=lambda each: each.time)
-                raise BalafError(f"is a copy of {found.shown(original)}.")
-            found.hand_ins[path] = hand_in
-        except BalafError as error:
-            left_out.append(LeftOut(found.shown(path), error.cause))
-    return found._replace(left_out=tuple(sorted(left_out)))
-
-
-def _canvas_id(path: Path) -> str:
-    """Elsewhere than at the top of Canvas's archive, a file has the name that a student gave it."""
-    is_canvas = path.parent.suffix.lower() == ".zip" and "_assignsubmission_" not in path.name
-    found = is_canvas and _FROM_CANVAS.fullmatch(path.name)
-    return found[1] if found else ""
-
-
-def _unpacked(path: Path, raw: bytes) -> HandIn:
-    if path.suffix.lower() == SUFFIX or starts_as_hand_in(raw):
-        return read_stored(HandIn, path, raw)
-    raise BalafError("is no homework file.")
-
-
-def _read(path: Path) -> HandIn:
-    if is_hand_in(path):
-        return read_hand_in(path)
-    if path.suffix.lower() in _ARCHIVES:
-        raise BalafError("is an archive. Unpack it here, and mark the folder again.")
-    if is_recording(path):
-        raise BalafError("is a recording, and not a file made by Hand in.")
-    raise BalafError("is no homework file.")
-
-
 def mark_folder(
     lesson: Lesson, submissions: Submissions, progress: Progress = silent
 ) -> MarkedFolder:
@@ -201,7 +128,7 @@ def mark_folder(
             continue
         pairing = exercises.pair(hand_in)
         marks = {index: marker.mark(index, pairing, report) for index in pairing.work}
-        students.append(MarkedStudent(path, hand_in, pairing, marks, (), _canvas_id(path)))
+        students.append(MarkedStudent(path, hand_in, pairing, marks, (), canvas_id(path)))
     students.sort(key=lambda student: (student.person, student.hand_in.time))
     remarked = (
         each._replace(remarks=tuple(_remarks(each, students, exercises, submissions)))

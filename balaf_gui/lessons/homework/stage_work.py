@@ -7,7 +7,6 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from balaf_gui.core.errors import BalafError, Place
@@ -111,10 +110,8 @@ def _placed(document: Document, written: Document) -> Document:
 
 
 def _recording(lines: tuple[dict[str, Any], ...], written: Document) -> Recording:
-    with TemporaryDirectory() as folder:
-        path = Path(folder, f"work{file.SUFFIX}")
-        path.write_text("".join(json.dumps(_without_origins(line)) + "\n" for line in lines))
-        entries = file.read(path)[0].entries
+    raw = "".join(json.dumps(_without_origins(line)) + "\n" for line in lines).encode()
+    entries = file.read(Path(f"work{file.SUFFIX}"), raw)[0].entries
     return Recording(
         tuple(
             each._replace(document=_placed(each.document, written))

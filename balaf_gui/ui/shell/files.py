@@ -34,10 +34,8 @@ class Files(QObject):
     failed = Signal(object)
     saved = Signal()
     class_chosen = Signal(Path)
-    """The signal carries a folder of recordings."""
+    """The signal carries a folder or ZIP file of homework or recordings."""
     lesson_chosen = Signal(Lesson)
-    marking_chosen = Signal(Path)
-    """The signal carries a folder of homework."""
 
     def __init__(
         self, editor: Editor, homework: HomeworkSession, settings: QSettings, window: QWidget
@@ -82,13 +80,13 @@ class Files(QObject):
             name = QFileDialog.getOpenFileName(self._window, title, start, kinds)[0]
         return Path(name) if name else None
 
-    def open(self, path: Path, *, as_copy: bool = False) -> bool:
+    def open(self, path: Path) -> bool:
         """The file takes this scenario's place. So does a scenario for new data."""
         with self.reporting():
             if os.path.isdir(path):  # noqa: PTH112 (never raises)
                 return self._open_folder(path)
             if path.suffix.lower() == ".zip":
-                self.marking_chosen.emit(path)
+                self.class_chosen.emit(path)
                 return True
             if hand_in.is_hand_in(path):
                 return self._resume(path)
@@ -101,7 +99,7 @@ class Files(QObject):
                 if lesson:
                     self.lesson_chosen.emit(lesson)
                 else:
-                    self._editor.open(*open_file(path, as_copy=as_copy))  # It may be saved anew.
+                    self._editor.open(*open_file(path))  # It may be saved anew.
                 self.remember(path.absolute())
                 return True
         return False
@@ -181,12 +179,9 @@ class Files(QObject):
         return self.save() if answer == Button.Save else answer == Button.Discard
 
     def _open_folder(self, path: Path) -> bool:
-        if any(path.rglob(f"*{hand_in.SUFFIX}")):
-            self.marking_chosen.emit(path)
-        elif any(path.rglob(f"*{SUFFIX}")):
-            self.class_chosen.emit(path)
-        else:
+        if not any(any(path.rglob(f"*{suffix}")) for suffix in (hand_in.SUFFIX, SUFFIX)):
             return self._start_with(with_folder(blank(), path))
+        self.class_chosen.emit(path)
         return True
 
     def _resume(self, path: Path) -> bool:

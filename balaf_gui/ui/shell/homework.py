@@ -1,29 +1,21 @@
-"""The commands for homework."""
+"""The commands for homework and the class view."""
 
-import shutil
-import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QDialog
 
-from balaf_gui.core.errors import BalafError, listed
-from balaf_gui.core.words import isolated
 from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.lessons.homework.hand_in import SUFFIX
-from balaf_gui.lessons.homework.mark_sheet import MarkSheet, file_stem
-from balaf_gui.lessons.homework.marking import MarkedStudent, check_marking_copy
+from balaf_gui.lessons.homework.mark_sheet import file_stem
+from balaf_gui.lessons.homework.marking import check_marking_copy
+from balaf_gui.lessons.homework.stage_work import StageWork
 from balaf_gui.lessons.homework.students_copy import save_students_copy
 from balaf_gui.recordings.recorder import Recorder, RecordingFile
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.teaching.homework.hand_in_dialog import HandInDialog
 from balaf_gui.ui.teaching.homework.panel import ExercisePanel
-
-if TYPE_CHECKING:
-    from balaf_gui.ui.teaching.homework.marks_dialog import MarksDialog
 
 
 class Homework:
@@ -31,13 +23,12 @@ class Homework:
         self._parts = parts
         self.session = parts.app.homework
         self.panel = ExercisePanel(parts.app, parts.centre.setFocus)
-        self.marks: MarksDialog | None = None
         self.commands: dict[str, Callable[[], object]] = {
             "homework.hand-in": self.hand_in,
-            "homework.mark": self.browse,
+            "room.class": self.browse,
         }
         parts.lesson_panel.extras.addWidget(self.panel)
-        parts.files.marking_chosen.connect(self.mark)
+        parts.files.class_chosen.connect(self.open_class)
         self.session.failed.connect(parts.files.failed.emit)
         self.panel.copy.clicked.connect(lambda: self.save_students_copy())
 
@@ -67,40 +58,32 @@ class Homework:
                 self._parts.centre.news.say(f"Saved {path}. Hand that out, and keep your own.")
 
     def browse(self) -> None:
-        window, start = self._parts.window, str(self._parts.files.folder)
-        if name := QFileDialog.getExistingDirectory(window, "Choose a folder of homework", start):
-            self.mark(Path(name))
+        """Show the class whose answers are on stage, or else ask for a folder."""
+        kept, files = self._parts.app.editor.recording_file, self._parts.files
+        if kept and kept.kept_in and (kept.recording.is_room or kept.recording.labellers):
+            self.open_class(kept.kept_in)
+        elif folder := files.pick("Choose a folder of homework or recordings", is_folder=True):
+            self.open_class(folder)
 
-    def mark(self, folder: Path) -> None:
-        from balaf_gui.ui.teaching.homework.marks_dialog import MarksDialog
+    def open_class(self, folder: Path) -> None:
+        from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
 
-        self._parts.centre.news.hide()  # It may lead back to earlier marks.
-        if self.marks:
-            self.marks.close()
-            self.marks.deleteLater()
-        self.marks = MarksDialog(folder, self._parts.files.recent, self._parts.window)
-        self.marks.stage_wanted.connect(self._put_on_stage)
-        self.marks.class_wanted.connect(self._open_class)
-        self.marks.addAction(self._dark_theme)
-        self.marks.show()
+        window = self._parts.window
+        self._parts.centre.news.hide()  # It may lead back to an earlier class.
+        for earlier in window.findChildren(ClassDialog):
+            earlier.close()
+        dialog = ClassDialog(folder, self._parts.files.recent, window)
+        dialog.names.setChecked(self._parts.app.view.state.names)
+        dialog.stage_wanted.connect(partial(self._put_on_stage, dialog))
+        dialog.addActions([a for a in window.actions() if a.shortcut().toString() == "Ctrl+D"])
+        dialog.show()
 
-    @property
-    def _dark_theme(self) -> QAction:
-        actions = self._parts.window.actions()
-        return next(each for each in actions if each.shortcut().toString() == "Ctrl+D")
-
-    def _put_on_stage(self, sheet: MarkSheet, student: MarkedStudent, index: int) -> None:
+    def _put_on_stage(self, dialog: QDialog, work: StageWork, path: Path, words: str) -> None:
         """Their file is not changed: further answers go to a recording of the lecturer's own."""
-        app, news, marks = self._parts.app, self._parts.centre.news, self.marks
-        assert marks is not None
-        try:
-            document, recording = sheet.stage_work(student, index)
-        except BalafError as error:
-            marks.alert.display(error)
-            return
+        app, news, (document, recording) = self._parts.app, self._parts.centre.news, work
         if not self._parts.files.may_discard():
             return
-        kept = RecordingFile(recording, None, kept_in=student.path) if recording else None
+        kept = RecordingFile(recording, None, kept_in=path) if recording else None
         app.editor.open(document, Recorder(kept))
         scenario = document.scenario
         chosen = [len(each.items) for each in scenario.learners if isinstance(each, ByHand)]
@@ -109,28 +92,7 @@ class Homework:
 
         def come_back() -> None:
             news.hide()
-            marks.show()
+            dialog.show()
 
-        marks.hide()
-        words = f"This is the work of {isolated(student.name)} on “{sheet.titles[index]}”."
-        news.say(words, "Back to the marks", come_back)
-
-    def _open_class(self, sheet: MarkSheet, index: int) -> None:
-        """The class view reads files, so the recordings are unpacked until the window closes."""
-        from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
-
-        assert self.marks is not None
-        unpacked = tempfile.mkdtemp(prefix="balaf-")
-        self._parts.window.destroyed.connect(lambda: shutil.rmtree(unpacked, ignore_errors=True))
-        folder = Path(unpacked, file_stem(sheet.titles[index]) or "Recordings")
-        folder.mkdir()
-        if faults := sheet.save_recordings(index, folder):
-            self.marks.alert.display(BalafError(f"left out of the class view: {listed(faults)}"))
-        window, marks = self._parts.window, self.marks
-        self._parts.dialogs.open_class(folder, self._dark_theme)
-        dialog = window.findChildren(ClassDialog)[-1]
-        dialog.export_folder = sheet.marked.submissions.folder.parent
-        dialog.picked.connect(marks.hide)
-        dialog.finished.connect(
-            lambda: QTimer.singleShot(0, marks, lambda: marks.setVisible(window.isVisible()))
-        )
+        dialog.hide()  # It always lies over the main window, so it has to make way.
+        news.say(words, "Back to the class", come_back)

@@ -241,9 +241,6 @@ class Window(QMainWindow):
         for saved in (self.slides.saved, self.exports.saved):
             saved.connect(centre.saved)
         files.saved.connect(centre.alert.hide)
-        files.class_chosen.connect(
-            lambda path: self.dialogs.open_class(path, self.commands["view.dark"])
-        )
         files.lesson_chosen.connect(app.lessons.begin)
         app.dialog_wanted.connect(lambda id: self._dialog_of(id)())
         app.editor.changed.connect(self._describe)
@@ -292,7 +289,6 @@ class Window(QMainWindow):
             "tool.search": self.transport.tools.begin_search,
             "tool.what-if": dialogs.what_if,
             "room.open": self.room_dialogs.open,
-            "room.class": lambda: dialogs.open_room_class(self.commands["view.dark"]),
             "view.back-out": self.back_out,
         }
         for feature in (self.help, self.presenting, self.authoring, self.homework):

@@ -9,7 +9,7 @@ from balaf_gui.core.arrays import Floats
 from balaf_gui.core.measures import MEASURES
 from balaf_gui.core.words import counted
 from balaf_gui.sweeps.curves import MeanCurves
-from balaf_gui.sweeps.labels import MIN_FOR_A_BAND, setting_name
+from balaf_gui.sweeps.labels import MIN_FOR_A_BAND, caption, setting_name
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.ui.charts.chart import around
 from balaf_gui.ui.charts.chart_data import ChartData, Scale
@@ -24,9 +24,7 @@ def draw_curves(plan: Plan, curves: dict[int, MeanCurves], figure: Figure, area:
     shown = {setting: curves[setting] for setting in np.array([*curves])[kept].tolist()}
     counts = {int(each.metric.trials[0, 0]) for each in shown.values()}
     trials = "up to " * (len(counts) > 1) + counted(max(counts), "trial")
-    notes = [f"Means and 95% confidence bands of {trials}."]
-    if max(counts) < MIN_FOR_A_BAND:
-        notes = [f"Means of {trials}, too few for a band."]
+    notes = [caption(trials, max(counts))]
     if len(shown) < len(curves):
         notes.append(f"{len(shown)} of {len(curves):,} settings: curves.csv has all.")
     low, high = around(np.concatenate([_bands(each).ravel() for each in shown.values()]))

@@ -11,10 +11,10 @@ from PySide6.QtGui import QColor, QPainter
 
 from balaf_gui.app.live_numbers import SweepWords
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.measures import MEASURES
+from balaf_gui.core.words import counted
 from balaf_gui.explain.styles import line_styles
+from balaf_gui.sweeps import labels
 from balaf_gui.sweeps.bound import Theory, theory_of
-from balaf_gui.sweeps.labels import MIN_FOR_A_BAND, axis_name, brief_value, caption, value_name
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.charts import legend
@@ -78,7 +78,9 @@ class SweepFigure:
         self.summary, self._words = summary, words
         values = next(iter(summary.plan.axes.values()))
         self._panels = len(summary.plan.settings) // len(values)
-        spec, self._notes = summary.spec, [caption(summary)]
+        spec, done, planned = summary.spec, summary.trials_done, summary.plan.trials
+        trials = f"up to {done:,} of " * (done < planned) + counted(planned, "trial")
+        self._notes = [labels.caption(trials, done, by_median=summary.by_median)]
         scale = spec.x_scale
         if scale == "reciprocal" and not all(isinstance(v, int | float) and v > 0 for v in values):
             scale = "auto"
@@ -88,9 +90,9 @@ class SweepFigure:
             self._across = self._across._replace(title=words.across)
         shape = (3, len(values), self._panels, -1)
         self._bands = np.array([summary.centre, summary.low, summary.high]).reshape(shape)
-        if summary.trials_done < MIN_FOR_A_BAND:
+        if summary.trials_done < labels.MIN_FOR_A_BAND:
             self._bands[1:] = np.nan
-        title = MEASURES[summary.measure].final_title
+        title = labels.outcome_name(summary.measure)
         if is_excess := spec.baseline in values:
             self._bands = self._bands - self._bands[0, values.index(spec.baseline)]
             title += f" beyond those at {spec.baseline:g}"
@@ -114,7 +116,9 @@ class SweepFigure:
             if marked and np.unravel_index(panel, sizes)[1:] == tuple(marked[1:]):
                 stroke = painting.pen(theme.current().link, 1.2, (3, 2))
                 chart = chart._replace(rules=[RuleLine("x", self._xs[marked[0]], stroke)])
-            panels.append(([line for pair in named for line in value_name(plan, *pair)], chart))
+            panels.append(
+                ([line for pair in named for line in labels.value_name(plan, *pair)], chart)
+            )
         usual = 4 if count == 4 else min(count, max(3, ceil(count**0.5)))
         columns = sizes[-1] if len(sizes) > 2 and 1 < sizes[-1] <= 5 else usual
         draw_panels(figure, figure.legend(area, self._key()), panels, columns)
@@ -122,7 +126,7 @@ class SweepFigure:
     def _key(self) -> list[LegendEntry]:
         found = [] if self._words else learner_key(self.summary.plan)
         if self._capped.any():
-            words = "some trials were capped"
+            words = "some trials missed their goal"
             words += ": they count as the budget" if self.summary.measure == "queries" else ""
             found.append(LegendEntry(words, partial(capped_mark, colour=theme.current().quiet)))
         found += [LegendEntry(note, None) for note in self._notes] + self.overlay.key
@@ -154,16 +158,16 @@ class SweepFigure:
 
 
 def named_axis(plan: Plan, path: str) -> Scale:
-    names = {float(k): brief_value(plan, path, value) for k, value in enumerate(plan.axes[path])}
+    names = {float(k): labels.brief_value(plan, path, v) for k, v in enumerate(plan.axes[path])}
     span = -0.5, len(names) - 0.5
-    return Scale(axis_name(plan.document, path), span, ticks=[*names], names=names)
+    return Scale(labels.axis_name(plan.document, path), span, ticks=[*names], names=names)
 
 
 def _across(plan: Plan, scale: str) -> tuple[Floats, Scale]:
     path, values = next(iter(plan.axes.items()))
     if not all(isinstance(v, int | float) and not isinstance(v, bool) for v in values):
         return np.arange(len(values), dtype=float), named_axis(plan, path)
-    xs, title, names = np.array(values, dtype=float), axis_name(plan.document, path), {}
+    xs, title, names = np.array(values, dtype=float), labels.axis_name(plan.document, path), {}
     if scale == "reciprocal":
         xs, title = 1 / xs, f"1 ÷ {title[:1].lower()}{title[1:]}"
     positive = xs[xs > 0]

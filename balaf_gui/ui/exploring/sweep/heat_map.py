@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.styles import LineStyle, line_styles
 from balaf_gui.sweeps.exploration import is_heat_map
 from balaf_gui.sweeps.heat_map import TIE, HeatMap
-from balaf_gui.sweeps.labels import setting_name, short
+from balaf_gui.sweeps.labels import outcome_name, setting_name, short
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.charts.chart_data import ChartData, Marks
 from balaf_gui.ui.charts.figure import Figure
@@ -32,7 +31,7 @@ class HeatFigure:
         self.summary, self._learner = summary, learner or 0
         self.cells = cells = HeatMap.of(summary, learner)
         self._styles = line_styles(summary.plan.fullest)
-        self._is_known = cells.sources == np.arange(len(cells.sources))
+        self._is_known = cells.is_known
         won = [] if cells.winners is None else cells.winners[self._is_known].tolist()
         self._victors = set(won) - {TIE}
         if cells.winners is not None:
@@ -65,7 +64,7 @@ class HeatFigure:
         def read(setting: int) -> str:
             return f"{setting_name(plan, setting)}\n{capitalised(self.describe(setting))}"
 
-        measure = MEASURES[self.summary.measure].final_title
+        measure = outcome_name(self.summary.measure)
         name = measure if self.cells.winners is None else "lead"
         hits, values = [Hit(k, self._learner) for k in settings], self.cells.values
         cells = Marks(name, xs, ys, lambda *_: None, hits, read, values, reach=np.inf)
@@ -98,16 +97,15 @@ class HeatFigure:
         return theme.current().learners[styles[winner]]
 
     def _paint_cell(self, painter: QPainter, cell: QRectF, setting: int) -> None:
-        cells, colours, source = self.cells, theme.current(), self.cells.sources[setting]
-        winner = None if cells.winners is None else int(cells.winners[source])
-        depth = 0 if winner == TIE else _PALEST + (_DEEPEST - _PALEST) * self._depths[source]
-        is_blank = source < 0 or winner == TIE
-        fill = QColor(colours.panel) if is_blank else theme.translucent(self._colour(winner), depth)
-        if not self._is_known[setting]:
-            fill.setAlphaF(fill.alphaF() * 0.6)
-        painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), fill)
-        if not self._is_known[setting] or cell.height() < 11:
+        cells, colours = self.cells, theme.current()
+        if not cells.is_known[setting]:
             return
+        winner = None if cells.winners is None else int(cells.winners[setting])
+        depth = 0 if winner == TIE else _PALEST + (_DEEPEST - _PALEST) * self._depths[setting]
+        tint = QColor(colours.panel)
+        if winner != TIE:
+            tint = theme.translucent(self._colour(winner), depth)
+        painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), tint)
         value = cells.values[setting]
         figure = f"{value:.2g}" if 0 < abs(value) < 1 else short(value)
         if abs(value) >= 9.95:
@@ -115,41 +113,35 @@ class HeatFigure:
         words = "tie" if winner == TIE else "≥" * self._is_floor(setting) + figure
         ink = colours.quiet if winner == TIE else colours.paper if depth > 0.62 else colours.ink
         font = theme.font(13 if cell.width() > 60 and cell.height() > 30 else 11)
-        if painting.width_of(words, font) <= cell.width():
+        if winner is not None and winner != TIE and len(self._victors) > 1 and cell.height() >= 24:
+            name = self.summary.plan.fullest.captions[winner]  # Hue alone must not tell who won.
+            below = cell.translated(0, 6)
+            painting.write(painter, below, name, theme.font(10), ink, painting.CENTRED)
+            cell = cell.translated(0, -6)
+        if painting.width_of(words, font) <= cell.width() and cell.height() >= 11:
             painting.write(painter, cell, words, font, ink, painting.CENTRED)
-        if winner not in (None, TIE) and len(self._victors) > 1 and cell.height() >= 24:
-            self._paint_dashes(painter, cell.center() + QPointF(0, 9), winner or 0, ink)
-
-    def _paint_dashes(self, painter: QPainter, at: QPointF, learner: int, ink: str) -> None:
-        stroke = painting.learner_pen(self._styles[learner])
-        stroke.setColor(QColor(ink))
-        stroke.setWidthF(1.4)
-        painter.setPen(stroke)
-        painter.drawLine(at - QPointF(7, 0), at + QPointF(7, 0))
 
     def _key(self) -> list[LegendEntry]:
         def swatch(winner: int | None, painter: QPainter, x: float, y: float) -> None:
             colour = theme.current().hover if winner == TIE else self._colour(winner)
             painter.fillRect(QRectF(x - 8, y - 7, 18, 14), theme.translucent(colour, _DEEPEST))
-            if winner not in (None, TIE):
-                self._paint_dashes(painter, QPointF(x + 1, y), winner or 0, theme.current().paper)
 
         summary, cells = self.summary, self.cells
-        names, measure = summary.plan.fullest.captions, MEASURES[summary.measure].final_title
+        names, measure = summary.plan.fullest.captions, outcome_name(summary.measure)
         counts = cells.trials[self._is_known]
         least, most = (counts.min(), counts.max()) if len(counts) else (0, 0)
         seeds = f"{most} seeds" if least == most else f"{least} to {most} seeds"
         if cells.winners is None:
             found = [LegendEntry(f"{measure} of {names[self._learner]}", partial(swatch, None))]
-            notes = [f"{'Medians' if summary.by_median else 'Means'} of {seeds}."]
+            notes = [f"{'Medians' if summary.by_median else 'Averages'} of {seeds}."]
             if any(map(self._is_floor, np.flatnonzero(self._is_known).tolist())):
                 notes.append("≥: some runs were cut off.")
         else:
             found = [
                 LegendEntry(f"{name} wins", partial(swatch, k)) for k, name in enumerate(names)
             ]
-            found.append(LegendEntry("tie: within the 95% error", partial(swatch, TIE)))
-            notes = [f"Numbers: the mean lead in {measure}, over {seeds}."]
+            found.append(LegendEntry("tie: the lead may be luck", partial(swatch, TIE)))
+            notes = [f"Numbers: the winner's lead in “{measure}”, averaged over {seeds}."]
         return found + [LegendEntry(note, None) for note in notes]
 
 

@@ -14,7 +14,7 @@ from balaf_gui.core.words import isolated
 from balaf_gui.sweeps.bound import Theory, bounds, in_words, theory_of
 from balaf_gui.sweeps.exploration import Explorable, is_heat_map, settled
 from balaf_gui.sweeps.folder import out_of_date
-from balaf_gui.sweeps.labels import axis_name, cautions, duration
+from balaf_gui.sweeps.labels import axis_name, cautions, duration, outcome_name
 from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.exploring.sweep.export import save_figures
@@ -49,7 +49,7 @@ class SweepPage(QWidget):
         self._controls = QWidget()
         choices = row(label("Vary"), *self.axes, label("Show"), self.measure, self.learner)
         for choice, share in zip(
-            (*self.axes, self.measure, self.learner), (3, 3, 2, 2), strict=True
+            (*self.axes, self.measure, self.learner), (3, 3, 4, 2), strict=True
         ):
             choices.setStretchFactor(choice, share)
         column(choices, self.about, on=self._controls)
@@ -114,7 +114,7 @@ class SweepPage(QWidget):
         scenario = self._app.editor.document.scenario
         self._measures = sorted({*_OUTCOMES, scenario.sweep.measure} - {"auto"})
         measures = [under(scenario.metric, name) for name in self._measures]
-        refill(self.measure, [each.final_title for each in measures])
+        refill(self.measure, [outcome_name(each.name) for each in measures])
         if summary:
             self.measure.setCurrentIndex([each.name for each in measures].index(summary.measure))
         refill(self.learner, ["Who wins", *map(isolated, scenario.captions)])

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent
 
 from balaf_gui.app.live_numbers import SweepWords
 from balaf_gui.sweeps.summary import Summary
@@ -60,11 +60,6 @@ class ResultsView(FigureView):
             area = area.adjusted(0, area.height() - height, 0, 0)
         trial = self.on_stage[1] if self.on_stage and self.on_stage[0] == self.setting else None
         draw_spread(figure, area, summary, self.setting, trial)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        hit = (found := self.read(event.position())) and found.key
-        if hit and self.summary and hit.trial is None:
-            self._open_nearest(self.summary.centre[hit.setting, hit.learner], hit.learner)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         summary, key = self.summary, key_of(event)

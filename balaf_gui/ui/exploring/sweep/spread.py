@@ -3,9 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from balaf_gui.core.measures import MEASURES
 from balaf_gui.explain.styles import line_styles
-from balaf_gui.sweeps.labels import setting_name, short, standing
+from balaf_gui.sweeps.labels import outcome_name, setting_name, short
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.ui.charts import legend
 from balaf_gui.ui.charts.chart_data import ChartData, Marks, Scale, scattered
@@ -30,28 +29,24 @@ def draw_spread(
     count, drawn = len(drawn), drawn[:_MAX_DOTS]
     which = "each" if count == len(drawn) else f"the first {len(drawn)}"
     trials = f"{which} of {count:,} trials" if count > 1 else "one trial"
-    title = f"{MEASURES[summary.measure].final_title} in {trials}"
+    title = f"{outcome_name(summary.measure)} in {trials}"
     ties = 1 - summary.wins[setting].sum()
-    tied = f"no sole winner in {ties:.0%}" if len(names) > 1 and ties >= 0.005 else ""
+    tied = f"a tie in {ties:.0%}" if len(names) > 1 and ties >= 0.005 else ""
     title = " · ".join(filter(None, (title, setting_name(summary.plan, setting), tied)))
     heading = QRectF(area.left(), area.top(), area.width(), 20)
     figure.write(heading, title, theme.font(13, bold=True))
-    notes = [_notes(summary, setting, learner, on_stage) for learner in range(len(names))]
+    notes = [_note(summary, setting, learner) for learner in range(len(names))]
     lane = min((area.height() - MARGINS) / len(names), 230)
-    if lane < 50:
-        notes = [own[:1] for own in notes]
     left = min(max(painting.width_of(name, font) for name in names) + 34, area.width() / 4)
-    widest = max((painting.width_of(note, font) for own in notes for note in own), default=0)
-    right, marks = min(widest + 14, area.width() / 3), []
+    widest = max(painting.width_of(note, font) for note in notes)
+    right, marks = min(widest + 14, area.width() / 2.5), []
     radius = 2.2 if lane < 30 or len(drawn) > 150 else 3.5
     for learner, name in enumerate(names):
         middle, colour = area.top() + 24 + (learner + 0.5) * lane, colours.learners[styles[learner]]
         entry = legend.line_entry(name, painting.learner_pen(styles[learner]))
         figure.legend(QRectF(area.left(), middle - 9, left - 4, 18), [entry])
-        for index, words in enumerate(notes[learner]):
-            top = middle + 16 * (index - len(notes[learner]) / 2)
-            place = QRectF(area.right() - right, top, right, 16)
-            figure.write(place, words, font, colours.quiet if index else colours.ink)
+        place = QRectF(area.right() - right, middle - 8, right, 16)
+        figure.write(place, notes[learner], font, colours.ink)
         xs, ys = values[:, learner], 0.62 * scattered(len(values)) - learner
         is_capped = summary.capped[drawn, setting, learner]
         pale = theme.translucent(colour, 0.3 if len(drawn) > 150 else 0.55)
@@ -63,21 +58,19 @@ def draw_spread(
         if on_stage is not None:
             marks.append(Marks("", xs[[on_stage]], ys[[on_stage]], symbols.each(symbols.ring, 7)))
     log = summary.spec.y_scale == "log" if np.nanmin(values) > 0 else None
-    across = Scale(MEASURES[summary.measure].final_title, log=log)
+    across = Scale(outcome_name(summary.measure), log=log)
     up = Scale(span=(0.5 - len(names), 0.5), ticks=())
     plot = area.adjusted(left, 24, -right, 0)
     plot.setHeight(lane * len(names) + 20)
     figure.chart(plot, ChartData(across, up, marks=marks, titled="", grid="x"))
 
 
-def _notes(summary: Summary, setting: int, learner: int, on_stage: int | None) -> list[str]:
-    centre = summary.centre[setting, learner]
-    if np.isnan(centre):
-        return []
-    first = [f"{'median' if summary.by_median else 'mean'} {short(centre)}"]
+def _note(summary: Summary, setting: int, learner: int) -> str:
+    if np.isnan(centre := summary.centre[setting, learner]):
+        return ""
+    parts = [f"median {short(centre)}" if summary.by_median else f"{short(centre)} on average"]
     if len(summary.plan.settings[setting].scenario.learners) > 1:
-        first.append(f"wins {summary.wins[setting, learner]:.0%}")
+        parts.append(f"best in {summary.wins[setting, learner]:.0%} of trials")
     if capped := int(summary.capped[:, setting, learner].sum()):
-        first.append(f"{capped:,} capped")
-    second = [] if on_stage is None else [standing(summary, setting, on_stage, learner)]
-    return [" · ".join(first), *second]
+        parts.append(f"{capped:,} missed the goal")
+    return " · ".join(parts)

@@ -1,1 +1,1 @@
-"""The class view: a folder of students' recordings, seen together."""
+"""The class view: the marks and the recordings of a class, seen together."""

@@ -1,4 +1,4 @@
-"""Where the class said ⊥: on a map of the pool, and in each of the data's groups."""
+"""Where the class said ⊥, on a map of the pool. An epiphany does not take a ⊥ off it."""
 
 from dataclasses import replace
 from functools import partial
@@ -12,7 +12,7 @@ from balaf_gui.core.arrays import Floats
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.canvas import Canvas, Space
 from balaf_gui.explain.layout import usual_layout
-from balaf_gui.recordings.cohort import AnswerCounts, GroupCounts
+from balaf_gui.recordings.cohort import Cohort
 from balaf_gui.ui.charts import item_labels
 from balaf_gui.ui.charts.chart_data import ChartData, Marks, Scale
 from balaf_gui.ui.charts.colouring import ColourScale, ramp_to
@@ -21,23 +21,24 @@ from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.charts.figure_view import FigureView
 from balaf_gui.ui.charts.item_labels import first_words
 from balaf_gui.ui.charts.legend import LegendEntry
-from balaf_gui.ui.teaching.classroom.cards import split_words
+from balaf_gui.ui.teaching.classroom.items import split_words
 from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.loop import jobs_of
 
 _SMALLEST, _LARGEST = 2.6, 8.0
-GROUP_HEIGHT = 32
 
 
 class AbstentionMap(FigureView):
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, cohort: Cohort) -> None:
         super().__init__("Map of the items, coloured by the share of ⊥")
         self.setMinimumSize(250, 180)
-        self._canvas = canvas
-        self._splits: list[AnswerCounts] = []
+        self._canvas, splits = cohort.canvas, cohort.splits(at_first=True)
+        self._splits = sorted(splits, key=lambda split: (split.share > 0, -split.asked))
+        skipped = sum(split.abstained > 0 for split in splits)
+        self.setAccessibleDescription(f"{skipped:,} of {counted(len(splits), 'item')} got ⊥.")
         self.selected: int | None = None
         self._jobs = jobs_of(self)
-        self.is_laid_out = canvas.space is not Space.PROJECTION
+        self.is_laid_out = cohort.canvas.space is not Space.PROJECTION
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self.is_laid_out:
@@ -46,12 +47,6 @@ class AbstentionMap(FigureView):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._jobs.cancel(1.0)
-
-    def display(self, splits: list[AnswerCounts]) -> None:
-        self._splits = sorted(splits, key=lambda split: (split.share > 0, -split.asked))
-        skipped = sum(split.abstained > 0 for split in splits)
-        self.setAccessibleDescription(f"{skipped:,} of {counted(len(splits), 'item')} got ⊥.")
-        self.refresh()
 
     def select(self, item: int | None) -> None:
         self.selected = item
@@ -108,25 +103,6 @@ class AbstentionMap(FigureView):
         if self._canvas.space is Space.PROJECTION or not axes:
             return f"Items are {self._canvas.placing}"
         return "Across: {}. Up: {}".format(*map(isolated, axes), "the share of ⊥")
-
-
-def paint_groups(groups: list[GroupCounts], painter: QPainter, area: QRectF) -> None:
-    colours, font = theme.current(), theme.font(12)
-    for row, group in enumerate(groups):
-        line = QRectF(0, row * GROUP_HEIGHT, area.width() - 2, 17)
-        used = painting.write(painter, line, figures_of(group), font, align=painting.RIGHT)
-        painting.write(painter, line.adjusted(0, 0, -used - 8, 0), group.name, font, colours.ink)
-        for count, colour in (
-            (group.answers, colours.hover),
-            (group.at_first, colours.epiphany),
-            (group.abstained, colours.abstain),
-        ):
-            width = round(line.width() * count / group.answers)
-            painter.fillRect(QRectF(0, line.bottom() + 1, width, 7), QColor(colour))
-
-
-def figures_of(group: GroupCounts) -> str:
-    return f"{group.abstained / group.answers:.0%} of {group.answers:,}"
 
 
 def _ramp() -> painting.Colours:

@@ -1,117 +1,116 @@
-"""One set of students: the charts, the table and the items, each following the others."""
+"""The charts, the table of students and the side panel, each following the others."""
 
 from functools import partial
-from itertools import pairwise
-from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
+from balaf_gui.lessons.homework.whole_class import Classroom
 from balaf_gui.recordings.cohort import Cohort
-from balaf_gui.ui.teaching.classroom.abstentions import (
-    GROUP_HEIGHT,
-    AbstentionMap,
-    figures_of,
-    paint_groups,
-)
+from balaf_gui.ui.teaching.classroom.abstentions import AbstentionMap
+from balaf_gui.ui.teaching.classroom.answer import AnswerPanel
 from balaf_gui.ui.teaching.classroom.curves import StudentCurves
-from balaf_gui.ui.teaching.classroom.items import ItemPanel
+from balaf_gui.ui.teaching.classroom.items import RANKINGS, ItemList
 from balaf_gui.ui.teaching.classroom.students import StudentTable
 from balaf_gui.ui.widgets.controls import (
-    PaintedWidget,
     button,
     column,
+    frame,
     label,
     row,
     scrolling,
     sized,
+    toggle,
 )
 
 
-class CohortPage(QWidget):
-    picked = Signal(Path)
+class ClassPage(QWidget):
+    opened = Signal()
+    """The work in the table's current cell is wanted on the stage."""
 
-    def __init__(self, cohort: Cohort) -> None:
+    def __init__(self, classroom: Classroom, cohort: Cohort | None) -> None:
         super().__init__()
-        self.cohort = cohort
-        self.curves, self.table = StudentCurves(cohort), StudentTable(cohort)
-        self.map, self.groups = AbstentionMap(cohort.canvas), PaintedWidget()
-        self.groups.setAccessibleName("The share of ⊥ in each group of items")
-        sized(self.groups, height=GROUP_HEIGHT * len(cohort.groups))
-        self.items = ItemPanel(cohort.canvas.data)
-        self.items.setMinimumWidth(280)
-        self.items.setMaximumWidth(440)
-        self.open = button("Open on the stage", self._pick)
-        self.open.setEnabled(False)
-        self.at_first = QCheckBox("Before epiphanies")
-        self.at_first.setToolTip("Count an answer as ⊥ even if an epiphany later labelled it")
-        self._key = label(role="small", wrap=True)
-        self._lay_out()
-        self.curves.picked.connect(self.table.select)
-        self.table.chosen.connect(self._follow)
-        self.table.opened.connect(self._pick)
-        self.map.picked.connect(self.items.select)
-        self.items.chosen.connect(self.map.select)
-        self.at_first.toggled.connect(self._display)
-        self._display()
+        self.cohort, self.table = cohort, StudentTable(classroom, cohort)
+        self.open = button("Open on the stage", self.opened.emit)
+        self.tabs, self.side = QButtonGroup(self), QStackedWidget()
+        self.answer = AnswerPanel(classroom.sheet) if classroom.sheet else None
+        self.lists = [ItemList(cohort, name) for name in RANKINGS] if cohort else []
+        panels: dict[str, QWidget] = {"Answer": scrolling(self.answer)} if self.answer else {}
+        for name, panel in (panels | dict(zip(RANKINGS, self.lists, strict=False))).items():
+            self.tabs.addButton(toggle(name), self.side.addWidget(panel))
+        self.tabs.idToggled.connect(lambda: self.side.setCurrentIndex(self.tabs.checkedId()))
+        self.tabs.button(0).setChecked(True)
+        left, charts, students = QSplitter(Qt.Orientation.Vertical), QWidget(), QWidget()
+        if cohort:
+            self.curves, self.map = StudentCurves(cohort), AbstentionMap(cohort)
+            self.curves.picked.connect(self.table.select)
+            self.map.picked.connect(self._find)
+            for each in self.lists:
+                each.list.currentRowChanged.connect(partial(self._ring, each))
+            curves = _titled(f"{self.curves.measure.title}, query by query", self.curves)
+            where = _titled("Where they said “I don't know” (⊥)", self.map)
+            row(curves, where, on=charts, gap=20).setContentsMargins(0, 0, 0, 4)
+            left.addWidget(charts)
+        column(_titled("Students", self.table, self.open), on=students).setContentsMargins(
+            0, 6, 0, 0
+        )
+        left.addWidget(students)
+        left.setSizes([1100, 1000])
+        left.setContentsMargins(16, 6, 16, 12)
+        side = sized(frame("side"), width=350)
+        side.setObjectName("side")
+        tabs = row(*self.tabs.buttons(), None, gap=0)
+        column(tabs, self.side, on=side, gap=8).setContentsMargins(12, 10, 0, 0)
+        row(left, side, on=self, gap=0)
+        self.table.currentCellChanged.connect(self._follow)
+        self.table.cellClicked.connect(self.take_keys)
+        self.table.cellActivated.connect(self._activate)
+        if self.answer:
+            self.answer.given.connect(self._go_on)
+        if not self.table.go_to_unmarked():
+            self.table.setCurrentCell(0, 0)
 
-    def _lay_out(self) -> None:
-        title = f"{self.curves.measure.title}, query by query"
-        top = row(_titled(title, self.curves), gap=20)
-        top.addLayout(_titled("Where they said ⊥", self.map, self.at_first), 2)
-        top.setStretch(0, 3)
-        bottom = row(_titled("Students", self.table, self.open), gap=20)
-        bottom.setStretch(0, 8)
-        groups = [self._scrolling_groups()] if self.cohort.groups else []
-        for area in groups:
-            bottom.addLayout(_titled("Share of ⊥ by group", area), 3)
-        charts = column(top, bottom, gap=8)
-        charts.setContentsMargins(16, 6, 16, 12)
-        charts.setStretch(0, 7)
-        charts.setStretch(1, 5)
-        whole = row(charts, self.items, on=self, gap=0)
-        whole.setStretch(0, 3)
-        whole.setStretch(1, 1)
-        ends = *self.items.tabs.buttons(), self.items.list
-        for before, after in pairwise((self.at_first, self.table, self.open, *groups, *ends)):
-            self.setTabOrder(before, after)
-        if not any(student.relabelled for student in self.cohort.students):
-            self.at_first.hide()
+    def take_keys(self) -> None:
+        """Typing goes to the mark, if the answer that is shown needs one."""
+        is_marking = self.answer and self.answer.mark.isVisible()
+        (self.answer.mark if self.answer and is_marking else self.table).setFocus()
 
-    def _scrolling_groups(self) -> QScrollArea:
-        body = QWidget()
-        column(self.groups, self._key, None, on=body, gap=2)
-        area = scrolling(body)
-        area.setAccessibleName("Groups")
-        area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        body.setObjectName("centre")
-        return area
+    def _follow(self) -> None:
+        (_, marked, number), scene = self.table.student, self.table.scene
+        has_answer = marked is not None and scene is not None
+        self.open.setEnabled(has_answer or number is not None)
+        if self.answer:
+            self.tabs.button(0).setEnabled(marked is not None)
+            if marked:
+                self.answer.display(marked, min(marked.marks) if scene is None else scene)
+            if has_answer or self.tabs.checkedId() == 0:
+                self.tabs.button(0 if has_answer else 1).setChecked(True)
+        if self.cohort:
+            self.curves.select(number)
 
-    def _display(self) -> None:
-        at_first = self.at_first.isChecked()
-        splits = self.cohort.splits(at_first=at_first)
-        self.map.display(splits)
-        self.items.display(splits, at_first=at_first)
-        groups = [g._replace(abstained=g.at_first) if at_first else g for g in self.cohort.groups]
-        self.groups.display(partial(paint_groups, groups))
-        lines = (f"{group.name}: {figures_of(group)}" for group in groups)
-        self.groups.setAccessibleDescription(". ".join(lines))
-        self.table.display(at_first=at_first)
-        has_late = any(group.at_first > group.abstained for group in groups)
-        late = " Yellow was ⊥ until an epiphany." * has_late
-        self._key.setText(f"Of the answers about each group's items.{late}")
+    def _activate(self) -> None:
+        self.take_keys()
+        if self.focusWidget() is self.table:
+            self.open.click()
 
-    def _follow(self, student: int) -> None:
-        self.curves.select(student)
-        self.items.follow(self.cohort.students[student])
-        self.open.setEnabled(True)
+    def _go_on(self) -> None:
+        self.table.refresh(self.table.currentRow())
+        self.table.go_to_unmarked()
+        self._follow()
+        self.take_keys()
 
-    def _pick(self) -> None:
-        if self.table.student is not None:
-            self.picked.emit(self.cohort.students[self.table.student].path)
+    def _ring(self, items: ItemList, line: int) -> None:
+        self.map.select(items.items[line])
+
+    def _find(self, item: int) -> None:
+        """Select an item in this ranking or another. One that all agreed on may be in none."""
+        for each in sorted(self.lists, key=QWidget.isHidden):
+            if item in each.items:
+                self.tabs.button(self.side.indexOf(each)).setChecked(True)
+                each.list.setCurrentRow(each.items.index(item))
+                self.map.select(item)
+                return
 
 
 def _titled(title: str, body: QWidget, *controls: QWidget) -> QVBoxLayout:
-    heading = label(title, "heading")
-    heading.setFixedHeight(28)
-    return column(row(heading, None, *controls), body, gap=3)
+    return column(row(sized(label(title, "heading"), height=28), None, *controls), body, gap=3)

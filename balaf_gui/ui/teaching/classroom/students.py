@@ -1,136 +1,205 @@
-"""The table of students."""
+"""The table of students: their marks, and what their recordings show."""
 
-from math import isfinite
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QHeaderView, QTreeView
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
+from balaf_gui.core.words import isolated
+from balaf_gui.lessons.homework.mark_sheet import MarkSheet
+from balaf_gui.lessons.homework.marking import MarkedStudent
+from balaf_gui.lessons.homework.whole_class import Classroom, StudentRow
 from balaf_gui.recordings.cohort import Cohort
-from balaf_gui.ui.widgets import painting, symbols, theme
+from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.controls import tip
 
-Role = Qt.ItemDataRole
-_COLUMNS = {
-    "Student": "The name of the file, or of a person in a room",
+_RECORDED = {
     "Answers": "The items that the student answered",
-    "⊥": "The share of the answers that are “I don't know”",
+    "⊥": "The share of the answers that were “I don't know”, before any epiphany",
     "Accuracy": "The first learner's test accuracy at the end",
+    "Right": "The estimated share of right labels, with its 80% interval",
     "Seconds": "The median time that an answer took",
-    "Epiphanies": "How many, and the names that the student gave them",
-    "Right": "The estimated share of right labels, with its 80% interval. Red is doubted.",
+    "Epiphanies": "The names that the student gave them",
 }
-_SHARE, _ACCURACY, _EPIPHANIES, _RIGHT = 2, 3, 5, 6
+_TEXTS = ("Student", "Epiphanies", "Remarks")
+_WIDEST = 150
 
 
-class StudentTable(QTreeView):
-    chosen = Signal(int)
-    opened = Signal()
+class _Cell(NamedTuple):
+    words: str = ""
+    order: float = -1
+    """Rows are sorted by this, and then by the words."""
+    tip: str = ""
+    colour: str = ""
 
-    def __init__(self, cohort: Cohort) -> None:
+
+class StudentTable(QTableWidget):
+    def __init__(self, classroom: Classroom, cohort: Cohort | None) -> None:
         super().__init__()
+        sheet = self._sheet = classroom.sheet
+        self._cohort, self.students = cohort, classroom.rows(cohort)
+        heads: dict[str | int, tuple[str, str]] = {"Student": ("Student", "A * means a remark")}
+        if sheet:
+            heads["Total"] = f"Of {sheet.out_of}", "The total. A + means that some are left to mark"
+            for number, index in enumerate(sheet.exercises, 1):
+                heads[index] = _short(sheet.titles[index], number), sheet.titles[index]
+        if cohort:
+            heads |= {name: (name, _RECORDED[name]) for name, _ in _recorded(cohort, 0)}
+        if sheet:
+            heads["Remarks"] = "Remarks", "Looks at the truth, and what is odd about the file"
+        self.keys = list(heads)
+        """A column of marks has its scene's number here, and any other its name."""
+        self.setRowCount(len(self.students))
+        self.setColumnCount(len(heads))
+        for column, (words, meaning) in enumerate(heads.values()):
+            self.setHorizontalHeaderItem(column, self._item(column, _Cell(words, tip=meaning)))
         self.setObjectName("students")
         self.setAccessibleName("Students")
-        self.setAccessibleDescription("Enter opens a recording. The keys 1 to 7 sort by a column.")
-        self._students, self._judged = cohort.students, cohort.judgement
-        self._model = QStandardItemModel(self)
-        self._model.setSortRole(Role.UserRole)
-        for column, (name, meaning) in enumerate(_COLUMNS.items()):
-            self._model.setHorizontalHeaderItem(column, _cell(column, name, 0, meaning))
-        self._rows = [self._add(index) for index in range(len(self._students))]
-        self.setModel(self._model)
-        self.setRootIsDecorated(False)
-        self.setUniformRowHeights(True)
-        self.setAllColumnsShowFocus(True)
-        self.setEditTriggers(QTreeView.EditTrigger.NoEditTriggers)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSortingEnabled(True)
-        self.sortByColumn(0, Qt.SortOrder.AscendingOrder)
-        self.setColumnHidden(_ACCURACY, not cohort.has_accuracy)
-        header = self.header()
+        self.setAccessibleDescription("Enter marks or opens the work. Space sorts by the column.")
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(24)
+        self.refresh()
+        header = self.horizontalHeader()
         header.setAccessibleName("Columns")
-        header.setSectionsMovable(False)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        for column, name in enumerate(_COLUMNS):
-            width = max(painting.width_of(name, theme.font(12, bold=True)) + 14, 48)
-            header.resizeSection(column, round(width))
-        self.setColumnHidden(_RIGHT, cohort.judgement is None)
-        header.resizeSection(_RIGHT, round(painting.width_of("100% (99–100)", theme.font(13))))
-        header.setStretchLastSection(False)
-        for column in (0, _EPIPHANIES):
-            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
-        self.setMinimumSize(500, 110)
-        self.selectionModel().selectionChanged.connect(self._announce)
-        self.doubleClicked.connect(self.opened)
+        header.setMinimumSectionSize(24)
+        self.resizeColumnsToContents()
+        header.setStretchLastSection(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.sortIndicatorChanged.connect(self._sort)
 
     @property
-    def student(self) -> int | None:
-        rows: list[QModelIndex] = self.selectionModel().selectedRows()
-        return int(rows[0].data(Role.UserRole)) if rows else None
+    def student(self) -> StudentRow:
+        return self.students[max(self.currentRow(), 0)]
 
-    def display(self, *, at_first: bool) -> None:
-        for student, cells in zip(self._students, self._rows, strict=True):
-            share = student.abstained(at_first=at_first)
-            cells[_SHARE].setText(f"{share:.0%}")
-            cells[_SHARE].setData(share, Role.UserRole)
-        self._model.sort(self.header().sortIndicatorSection(), self.header().sortIndicatorOrder())
+    @property
+    def scene(self) -> int | None:
+        """Return the current column's exercise, or the first one. A recording's column has none."""
+        key = self.keys[max(self.currentColumn(), 0)]
+        if self._sheet is None or key in _RECORDED:
+            return None
+        return key if isinstance(key, int) else next(iter(self._sheet.exercises))
 
-    def select(self, student: int) -> None:
-        self.setCurrentIndex(self._rows[student][0].index())
+    def select(self, number: int) -> None:
+        """Go to the student who has this place in the cohort."""
+        line = [each.number for each in self.students].index(number)
+        self.setCurrentCell(line, self.keys.index("Answers"))
+
+    def go_to_unmarked(self) -> bool:
+        """One exercise is marked for the whole class before the next."""
+        cells = [
+            (self.keys.index(index), line)
+            for index in (self._sheet.exercises if self._sheet else ())
+            for line, (_, marked, _) in enumerate(self.students)
+            if self._sheet and marked and self._sheet.marks(marked, index) is None
+        ]
+        if cells:
+            here = self.currentColumn(), self.currentRow()
+            column, line = next((cell for cell in cells if cell > here), cells[0])
+            self.setCurrentCell(line, column)
+        return bool(cells)
+
+    def refresh(self, only: int | None = None) -> None:
+        for line in range(self.rowCount()) if only is None else [only]:
+            cells = self._cells(self.students[line])
+            for column, key in enumerate(self.keys):
+                self.setItem(line, column, self._item(column, cells.get(key, _Cell())))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.rowCount():
+            self.refresh()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        column, header = event.key() - Qt.Key.Key_1, self.header()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.setCurrentIndex(self.currentIndex())  # The first row has the focus unselected.
-            self.opened.emit()
-        elif 0 <= column < len(_COLUMNS):
-            up, down = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
-            is_up = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (column, up)
-            self.sortByColumn(column, down if is_up else up)
+        if event.key() == Qt.Key.Key_Space:
+            header, up = self.horizontalHeader(), Qt.SortOrder.AscendingOrder
+            now = header.sortIndicatorSection(), header.sortIndicatorOrder()
+            order = Qt.SortOrder.DescendingOrder if now == (self.currentColumn(), up) else up
+            header.setSortIndicator(self.currentColumn(), order)
         else:
             super().keyPressEvent(event)
 
-    def _announce(self) -> None:
-        if self.student is not None:
-            self.chosen.emit(self.student)
+    def _sort(self, column: int, order: Qt.SortOrder) -> None:
+        def key(student: StudentRow) -> tuple[float, str]:
+            cell = self._cells(student).get(self.keys[column], _Cell())
+            return cell.order, cell.words.casefold()
 
-    def _add(self, index: int) -> list[QStandardItem]:
-        student = self._students[index]
-        answers, accuracy = len(student.replay.answers), float(student.accuracies[-1])
-        names = [name or "unnamed" for name in student.replay.epiphanies]
-        listed = " ".join("; ".join(names).split())
-        values: tuple[tuple[str, float, *tuple[str, ...]], ...] = (
-            (student.name, index, student.name),
-            (f"{answers:,}", answers),
-            ("", 0),
-            (f"{accuracy:.1%}", accuracy) if isfinite(accuracy) else ("", 0),
-            (f"{student.median_seconds:,.1f}", student.median_seconds),
-            (f"({len(names)}) {listed}" if len(names) > 1 else listed, len(names), *names),
-        )
-        cells = [_cell(column, *value) for column, value in enumerate(values)]
-        if judged := self._judged:
-            right, (low, high) = judged.reliability(str(index)), judged.interval(str(index))
-            cells.append(_cell(_RIGHT, f"{right:.0%} ({100 * low:.0f}–{100 * high:.0f})", right))
-            if judged.is_doubted(str(index)):
-                cells[_RIGHT].setForeground(QColor(theme.current().error))
-                cells[_RIGHT].setToolTip("Doubted: more likely careless or contrary than not")
-        if names:
-            cells[_EPIPHANIES].setIcon(_star())
-        self._model.appendRow(cells)
+        current = self.student
+        self.students.sort(key=key, reverse=order == Qt.SortOrder.DescendingOrder)
+        self.refresh()
+        self.setCurrentCell(self.students.index(current), self.currentColumn())
+
+    def _cells(self, student: StudentRow) -> dict[str | int, _Cell]:
+        cells: dict[str | int, _Cell] = {"Student": _Cell(isolated(student.name), tip=student.name)}
+        if self._sheet and student.marked:
+            cells.update(_marks(self._sheet, student.marked))
+        if self._cohort and student.number is not None:
+            cells.update(_recorded(self._cohort, student.number))
         return cells
 
+    def _item(self, column: int, cell: _Cell) -> QTableWidgetItem:
+        item = QTableWidgetItem(cell.words)
+        item.setTextAlignment(painting.LEFT if self.keys[column] in _TEXTS else painting.CENTRED)
+        font = theme.font(13, bold=bool(cell.colour))
+        item.setSizeHint(QSize(round(min(painting.width_of(cell.words, font) + 16, _WIDEST)), 28))
+        item.setToolTip(cell.tip and tip(cell.tip))
+        if cell.colour:
+            item.setForeground(QColor(cell.colour))
+            item.setFont(font)
+        return item
 
-def _cell(column: int, text: str, order: float, *lines: str) -> QStandardItem:
-    cell = QStandardItem(text)
-    cell.setData(order, Role.UserRole)
-    cell.setTextAlignment(painting.LEFT if column in (0, _EPIPHANIES) else painting.RIGHT)
-    if lines:
-        cell.setToolTip(tip(*lines))
-    return cell
+
+def _marks(sheet: MarkSheet, student: MarkedStudent) -> Iterator[tuple[str | int, _Cell]]:
+    colours, total, remarks = theme.current(), sheet.total(student), remarks_on(student)
+    rest = " +" * bool(sheet.unmarked(student))
+    if remarks:  # Their own column may be out of sight.
+        yield "Student", _Cell(f"{isolated(student.name)} *", tip=remarks)
+    yield "Total", _Cell(f"{total:g}{rest}", total, colour=colours.ink)
+    for index, exercise in sheet.exercises.items():
+        marks, answer = sheet.marks(student, index), student.marks[index].answer[:400]
+        if marks is None:
+            yield index, _Cell("?", -1, answer, colours.link)
+        else:
+            colour = colours.error if answer and marks < exercise.marks else ""
+            yield index, _Cell(f"{marks:g}" if answer else "–", marks, answer, colour)
+    yield "Remarks", _Cell(remarks, tip=remarks)
 
 
-def _star() -> QIcon:
-    picture = painting.pixmap(QSizeF(16, 16), 2, lambda p: symbols.star(p, 8, 8.5, 14))
-    icon = QIcon(picture)
-    icon.addPixmap(picture, QIcon.Mode.Selected)
-    return icon
+def _recorded(cohort: Cohort, number: int) -> Iterator[tuple[str, _Cell]]:
+    student = cohort.students[number]
+    answers, accuracy = len(student.replay.answers), student.accuracies[-1]
+    yield "Answers", _Cell(f"{answers:,}", answers)
+    yield "⊥", _Cell(f"{student.abstained:.0%}", student.abstained)
+    if cohort.has_accuracy:
+        yield "Accuracy", _Cell(f"{accuracy:.1%}", accuracy)
+    if judged := cohort.judgement:
+        right, (low, high) = judged.reliability(str(number)), judged.interval(str(number))
+        cell = _Cell(f"{right:.0%} ({100 * low:.0f}–{100 * high:.0f})", right)
+        if judged.is_doubted(str(number)):
+            meaning = f"{cell.words}: more likely careless or contrary than not"
+            cell = _Cell(f"{right:.0%}, doubted", right, meaning, theme.current().error)
+        yield "Right", cell
+    yield "Seconds", _Cell(f"{student.median_seconds:,.1f}", student.median_seconds)
+    names = [" ".join(name.split()) or "unnamed" for name in student.replay.epiphanies]
+    yield (
+        "Epiphanies",
+        _Cell("  ".join(f"★ {name}" for name in names), len(names), "; ".join(names)),
+    )
+
+
+def remarks_on(student: MarkedStudent) -> str:
+    seen = ", ".join(f"“{isolated(name)}”" for name in student.pairing.saw_truth)
+    return " ".join([f"Looked at the truth in {seen}."] * bool(seen) + list(student.remarks))
+
+
+def _short(title: str, number: int) -> str:
+    """A title such as "3b. The wait" has a number of its own."""
+    first = (title.split() or [""])[0].rstrip(".:)")
+    return first if first[:1].isdigit() and len(first) < 5 else str(number)
