@@ -2,18 +2,22 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from balaf_gui.core.answers import Answers
+from balaf_gui.core.arrays import Floats
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.events import ABSTAIN, Stop
+from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Reply, Stop
 from balaf_gui.core.files import beside
 from balaf_gui.core.progress import Progress
+from balaf_gui.core.words import pseudonym
+from balaf_gui.engine.metrics import accuracy
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas
@@ -21,8 +25,7 @@ from balaf_gui.recordings.cohort import Cohort, Student
 from balaf_gui.recordings.entries import Entry, RelabelEntry
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.recording import Recording, recorded_data
-from balaf_gui.recordings.room_students import room_students
-from balaf_gui.scenario.build import build
+from balaf_gui.scenario.build import Experiment, build
 
 
 class HandedRecording(NamedTuple):
@@ -89,22 +92,55 @@ def _replay(handed: HandedRecording, canvas: Canvas, progress: Progress) -> list
     document, replay = recording.document, recording.replay(canvas.data)
     experiment = build(document.scenario, canvas.data, document.folder)
     if replay.is_room or replay.voters:
-        return room_students(path, recording, experiment, replay, progress)
+        return list(_people(handed, experiment, replay, progress))
     run = Run.of(experiment, 0, replay)
     while not isinstance(run.step(), Stop):
         progress("Replaying", None)
-    counts = accumulate((query.reply is ABSTAIN for query in run.queries), initial=0)
-    student = Student(
-        name,
-        path,
-        recording,
-        replay,
-        _relabelled(recording.standing(canvas.data), replay),
-        np.array(run.accuracies),
-        np.array(list(counts), dtype=float),
-        tuple(index + 1 for index, relabel in run.relabels if not relabel.is_addition),
-    )
-    return [student]
+    relabelled = _relabelled(recording.standing(canvas.data), replay)
+    curves = np.array(run.accuracies), _wasted(query.reply for query in run.queries)
+    stars = tuple(index + 1 for index, relabel in run.relabels if not relabel.is_addition)
+    return [Student(name, path, recording, replay, relabelled, *curves, stars)]
+
+
+def _people(
+    handed: HandedRecording, experiment: Experiment, replay: ReplayLog, progress: Progress
+) -> Iterator[Student]:
+    """Each person of a room who had cards of their own, or else who voted, is a student."""
+    budget = experiment.scenario.budget if replay.is_room else None
+    path, recording, numbers = handed.path, handed.recording, handed.recording.labellers
+    relabels = (relabel for step in replay.log(0) for relabel in step.relabels)
+    groups = {item: replay.epiphanies[each.number] for each in relabels for item, _ in each.labels}
+    for name, all_ in (replay.people if replay.is_room else replay.voters).items():
+        progress("Replaying", None)
+        queries = dict(islice(all_.queries.items(), budget))
+        own = Answers(queries, all_.later, {item: all_.seconds[item] for item in queries})
+        learned = (i for i, reply in own.standing.items() if own.first[i] is ABSTAIN is not reply)
+        relabelled = {item: groups.get(item, "a second vote") for item in learned}
+        log = ReplayLog((), {SOLE_LABELLER: own}, tuple(dict.fromkeys(relabelled.values())))
+        curves = np.array(_alone(experiment, own)), _wasted(own.first.values())
+        alias = pseudonym(numbers[name] - 1)
+        yield Student(name, path, recording, log, relabelled, *curves, (), alias)
+
+
+def _wasted(replies: Iterable[Reply]) -> Floats:
+    return np.cumsum([0, *(reply is ABSTAIN for reply in replies)], dtype=float)
+
+
+def _alone(experiment: Experiment, own: Answers) -> list[float]:
+    """Return the accuracy after each answer of a classifier that has had only this person's."""
+    scenario, data = experiment.scenario, experiment.data
+    if not data.has_labels or max(own.standing) >= len(data.pool):  # A stream goes past its pool.
+        return [np.nan] * (len(own.standing) + 1)
+    spec = scenario.learners[0].own_model or scenario.model
+    model = spec.label_model(data.pool.points, len(data.classes), scenario.seed)
+    for item, label in experiment.given.labels:
+        model = model.given(item, label)
+    curve = [accuracy(model, data)]
+    for item, reply in own.standing.items():
+        if reply is not ABSTAIN and item not in model.items:
+            model = model.given(item, reply)
+        curve.append(curve[-1] if reply is ABSTAIN else accuracy(model, data))
+    return curve
 
 
 def _relabelled(standing: list[Entry], replay: ReplayLog) -> dict[int, str]:

@@ -269,6 +269,13 @@ def test_a_zip_with_homework_and_recordings_gives_each_student_one_row(tmp_path)
         room.check_target(tmp_path / "class.zip")
 
 
+def test_a_slow_recording_does_not_hold_up_the_marks(monkeypatch):
+    monkeypatch.setattr("balaf_gui.lessons.homework.whole_class.MAX_SECONDS", -1)
+    room = read_class(FORMATS / "homework-1", own=FORMATS / "homework-1" / "lesson.toml")
+    assert (room.cohorts, room.sheet.total(room.sheet.students[0])) == ([], 5)
+    assert any("seconds to replay" in reason for _, reason in room.left_out)
+
+
 def test_a_recording_beside_somebody_s_homework_is_not_taken_for_theirs(tmp_path):
     sample = FORMATS / "homework-1"
     hand_in(tmp_path / "group A" / "ben.balaf", 0, 2)

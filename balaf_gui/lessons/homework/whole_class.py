@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from time import monotonic
 from typing import NamedTuple
 
 from balaf_gui.core.errors import BalafError
@@ -22,7 +23,7 @@ from balaf_gui.lessons.homework.folder import (
 )
 from balaf_gui.lessons.homework.hand_in import is_hand_in
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
-from balaf_gui.lessons.homework.marking import MarkedStudent, mark_folder, marking_copy
+from balaf_gui.lessons.homework.marking import MAX_SECONDS, MarkedStudent, mark_folder, marking_copy
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.recordings import file
 from balaf_gui.recordings.classroom import Cohorts, HandedRecording
@@ -99,12 +100,15 @@ def read_class(
                         handed.append(HandedRecording(name, student.path, kept, lines, title))
     cohorts, inputs = Cohorts(handed), {folder} if folder.is_file() else set()
     for count, each in enumerate(handed):
+        began = monotonic()
 
-        def report(*_: object, count: int = count) -> None:
+        def report(*_: object, count: int = count, began: float = began) -> None:
             progress(f"Replaying recording {count + 1:,} of {len(handed):,}", count / len(handed))
+            if sheet and monotonic() > began + MAX_SECONDS:  # It must not hold up the marking.
+                raise BalafError(f"takes over {MAX_SECONDS} seconds to replay.")
 
-        report()
         with leaving_out(each.path, each.exercise):
+            report()
             inputs.update(each.recording.document.inputs)
             cohorts.add(each, found.shown(each.path), report)
     sheet = sheet if sheet and sheet.students else None

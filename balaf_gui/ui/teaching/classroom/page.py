@@ -51,9 +51,8 @@ class ClassPage(QWidget):
             where = _titled("Where they said “I don't know” (⊥)", self.map)
             row(curves, where, on=charts, gap=20).setContentsMargins(0, 0, 0, 4)
             left.addWidget(charts)
-        column(_titled("Students", self.table, self.open), on=students).setContentsMargins(
-            0, 6, 0, 0
-        )
+        students.setLayout(_titled("Students", self.table, self.open))
+        students.setContentsMargins(0, 6, 0, 0)
         left.addWidget(students)
         left.setSizes([1100, 1000])
         left.setContentsMargins(16, 6, 16, 12)
