@@ -323,11 +323,12 @@ def test_the_students_copy_is_saved_from_the_first_scene(show, lesson, tmp_path,
     assert app.window.homework.panel.copy.isHidden()
 
 
-def test_a_lecturer_marks_a_folder(show, lesson, folder, tmp_path):
+def test_a_lecturer_marks_a_folder(show, lesson, folder, tmp_path, monkeypatch):
     (folder / "cut.homework").write_text('{"balaf": "homework", "for')
     before = {path: path.read_bytes() for path in folder.rglob("*.homework")}
     app = opened(show, lesson)
-    app.window.files.open(folder)
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+    app.window.commands["room.class"].trigger()
     dialog = marked(app)
     page, table = dialog.page.answer, dialog.page.table
     assert [table.item(0, k).text() for k in range(7)] == ["Ada *", "5 +", *"11?21"]

@@ -140,7 +140,7 @@ class HeatFigure:
             found = [
                 LegendEntry(f"{name} wins", partial(swatch, k)) for k, name in enumerate(names)
             ]
-            found.append(LegendEntry("tie: the lead may be luck", partial(swatch, TIE)))
+            found.append(LegendEntry("tie: within the 95% margin of error", partial(swatch, TIE)))
             notes = [f"Numbers: the winner's lead in “{measure}”, averaged over {seeds}."]
         return found + [LegendEntry(note, None) for note in notes]
 

@@ -127,6 +127,8 @@ class SweepPage(QWidget):
         if summary and (results := explorer.results):
             first = "the chart for the runs at one value, and " * bool(summary.plan.axes)
             words = [f"Click {first}a dot to watch that run.", *cautions(summary), *results.notices]
+            if self.view.on_stage and self.view.on_stage[0] == self.view.setting:
+                words[0] += " The ring marks the run on stage."
             if summary.spec.bound and theory_of(summary) is Theory.QUERIES:
                 words.append(in_words(bounds(summary.plan, summary.spec.delta)[self.view.setting]))
             if results.finished < results.plan.units:
