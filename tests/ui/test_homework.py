@@ -359,6 +359,21 @@ def test_a_lecturer_marks_a_folder(show, lesson, folder, tmp_path, monkeypatch):
     assert {path: path.read_bytes() for path in before} == before
 
 
+def test_homework_with_no_recording_has_marks_and_no_charts(show, lesson, folder, monkeypatch):
+    path = next(folder.rglob("*.homework"))
+    keys = json.loads(path.read_text())
+    path.write_text(json.dumps(keys | {"work": keys["work"][:-1], "student_id": "7"}))
+    app = opened(show, lesson)
+    app.window.files.open(folder)
+    dialog = marked(app)
+    assert dialog.page.table.keys == ["Student", "Total", *range(5), "Remarks"]
+    assert [tab.text() for tab in dialog.page.tabs.buttons()] == ["Answer"]
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder.parent))
+    dialog.hand_back.click()
+    assert "Ada is in no gradebook yet" in dialog.news.text.text()
+    assert (folder.parent / "moodle.csv").exists()
+
+
 def test_a_lesson_that_came_with_the_homework_is_not_trusted(show, lesson, folder, monkeypatch):
     path = next(folder.rglob("*.homework"))
     forged = shutil.copy(lesson, folder / "week-3.toml")

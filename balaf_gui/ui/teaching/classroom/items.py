@@ -49,6 +49,7 @@ class ItemList(QWidget):
             entry = QListWidgetItem(". ".join(lines), self.list)
             entry.setToolTip(tip(card.text[:2000] or lines[0], *lines[1:]))
             entry.setSizeHint(QSize(0, _HEIGHT))
+        self.note.setContentsMargins(0, 0, 12, 0)
         column(self.note, self.list, on=self)
 
 
