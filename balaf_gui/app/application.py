@@ -99,6 +99,11 @@ class Application:
         if state.page is Page.STAGE and not (state.lesson or self.editor.is_labelling):
             self.slow.toggle()
 
+    def show_the_crowd(self) -> None:
+        """Play a table of answers, with who knows what and who is right enlarged."""
+        self.view.change(enlarged="who-knows.0")
+        self.play_by_itself()
+
     def next_page(self) -> None:
         pages = self.pages
         self.view.change(page=pages[(pages.index(self.view.state.page) + 1) % len(pages)])

@@ -68,10 +68,14 @@ class Editor:
         self.recorder.set_aside(self.document)
         self.recorded.emit()
 
-    def open(self, document: Document, recorder: Recorder | None = None) -> None:
+    def open(
+        self, document: Document, recorder: Recorder | None = None, saved: Document | None = None
+    ) -> None:
+        """A document that is not on disk yet counts as a change of `saved`."""
         self.recorder.close()
         self.recorder = recorder or Recorder()
         self._reset(document)
+        self.saved = saved or self.saved
         self.openings += 1
         self.opened.emit()
         self.changed.emit()

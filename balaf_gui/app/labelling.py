@@ -95,17 +95,12 @@ class LabellingSession:
         is_done = found and self.record(FetchEntry(like=like[0], fetched=found))
         return found if is_done else ()
 
-    def assign(self, group: RuledGroup, replies: Mapping[int, Reply], split_as: str = "") -> bool:
-        """Give these items these classes in this group, or in a new one that is split from it.
-
-        They may be its members, another group's, or in the tray. With ⊥ they go back to the tray.
-        """
+    def assign(self, group: RuledGroup, replies: Mapping[int, Reply]) -> bool:
+        """Add items of the tray to a group, or with ⊥ send its members back."""
         if (data := self._player.data) is None:
             return False
         answers = tuple((item, name_of(reply, data)) for item, reply in replies.items())
-        name, splits = split_as or group.name, bool(split_as)
-        entry = GroupEntry(group=group.number, name=name, answers=answers, splits=splits)
-        return self.record(entry)
+        return self.record(GroupEntry(group=group.number, name=group.name, answers=answers))
 
     def record(self, action: Action) -> bool:
         """Add to the recording, unless what the person sees is out of date."""

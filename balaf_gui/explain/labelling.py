@@ -1,20 +1,17 @@
-"""What a person who labels needs to see: the question, the tray, and any conflict."""
+"""What a person who labels needs to see: the question and the tray."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from balaf_gui.core.data import Card
-from balaf_gui.core.events import ABSTAIN, Step, Stopped
-from balaf_gui.engine.replay import ReplayLog, RuledGroup
+from balaf_gui.core.events import Step
+from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.frames import points_of
 from balaf_gui.explain.predictions import Predictions
 from balaf_gui.explain.spot_check import SpotCheck
-from balaf_gui.explain.tray import piles, resembled
-from balaf_gui.models.hypotheses import whole_class
+from balaf_gui.explain.tray import piles
 from balaf_gui.scenario.build import Experiment
 
 
@@ -22,13 +19,6 @@ class Question(NamedTuple):
     learner: int
     item: int
     after: int
-
-
-class Conflict(NamedTuple):
-    """No hypothesis gives all these labels, and without any one of them some does."""
-
-    hypotheses: str
-    items: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +31,6 @@ class LabellingState:
     """These steps, given with their learners, asked about items that had been answered already."""
     tray: tuple[tuple[int, ...], ...]
     """The tray holds the items that stand as ⊥ or were fetched, in piles of similar ones."""
-    conflict: Conflict | None
-    recalled: RuledGroup | None
-    """The open question resembles this group."""
     taken: frozenset[int]
     """These items are answered, given, in the tray or being asked, and cannot be fetched."""
     evidence: tuple[tuple[int, Card], ...]
@@ -59,22 +46,17 @@ class LabellingState:
             for learner, run in enumerate(runs)
             if run.questions
         ]
-        conflicts = (_conflict(experiment, learner, run) for learner, run in enumerate(runs))
         edge = max(len(run.queries) for run in runs)
         if replay.inherited is not None:  # Learners that share their answers take turns to ask.
             waiting.sort(key=lambda each: (each.learner - edge) % len(runs))
         question = min(waiting, key=lambda each: len(runs[each.learner].queries), default=None)
         steps = [(k, step) for k, run in enumerate(runs) for step in run.log[len(replay.log(k)) :]]
-        data, conflict = experiment.data, next(filter(None, conflicts), None)
-        recalled = resembled(data, replay.groups, question.item) if question else None
         taken = frozenset((*replay.replies, *replay.tray, *dict(experiment.given.labels)))
         taken |= {*replay.unasked.checks, *replay.unasked.labels, *(each.item for each in waiting)}
         checks = tuple(_spot_check(experiment, k, run, replay) for k, run in enumerate(runs))
-        tray = piles(data, replay.tray)
-        evidence = data.raw.evidence({*replay.replies, *replay.tray})
-        return cls(
-            replay, question, edge, tuple(steps), tray, conflict, recalled, taken, evidence, checks
-        )
+        tray = piles(experiment.data, replay.tray)
+        evidence = experiment.data.raw.evidence({*replay.replies, *replay.tray})
+        return cls(replay, question, edge, tuple(steps), tray, taken, evidence, checks)
 
 
 def _spot_check(experiment: Experiment, learner: int, run: Run, replay: ReplayLog) -> SpotCheck:
@@ -83,24 +65,3 @@ def _spot_check(experiment: Experiment, learner: int, run: Run, replay: ReplayLo
     points = points_of(experiment.data, [*checks])
     made = Predictions.of(experiment, learner, run.learner, run.events, points)
     return SpotCheck.of(made.labels, [*checks.values()], ~made.is_unknown)
-
-
-def _conflict(experiment: Experiment, learner: int, run: Run) -> Conflict | None:
-    data = experiment.data
-    name = experiment.scenario.learners[learner].hypothesis_class(data.features)
-    if not (name and run.stop and run.stop.kind in (Stopped.EXHAUSTED, Stopped.BUDGET)):
-        return None
-    labels = {query.item: query.reply for query in run.standing() if query.reply is not ABSTAIN}
-    labels |= {item: label for _, relabel in run.relabels for item, label in relabel.unasked}
-    whole = whole_class(name, data.features)
-
-    def fits(items: list[int]) -> bool:
-        return whole.can_fit(points_of(data, items).dense(), np.array([labels[i] for i in items]))
-
-    kept = list(labels)
-    if fits(kept):
-        return None
-    for item in labels:
-        if not fits(without := [other for other in kept if other != item]):
-            kept = without
-    return Conflict(name, tuple(kept))

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,13 +17,6 @@ STRETCH = 10
 """Predictions are compared across this many labels."""
 SETTLED = 0.02
 """Answers have stopped helping once a stretch changes at most this share of the predictions."""
-_STRETCHES = 5
-
-
-class Drift(NamedTuple):
-    labels: int
-    """The stretch ended with this many labels from queries."""
-    changed: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +31,8 @@ class Outlook:
     checks: Mapping[int, Reply]
     labelled: Ints
     """It counts the labels of each class, with those of the spot check."""
-    drifts: tuple[Drift, ...]
+    drift: float | None
+    """The latest stretch changed this share of the predictions, if there has been one."""
 
     @classmethod
     def of(cls, session: Session, learner: int) -> "Outlook":
@@ -53,9 +46,9 @@ class Outlook:
         order = np.argsort(-pool.chances, kind="stable")
         rest = order[~np.isin(order, [*answers])]
         items = rest[~pool.is_unknown[rest]]
-        drifts = _drifts(history, items.tolist()) if len(items) else ()
+        drift = _drift(history, items.tolist())
         checks = session.replay.unasked.checks
-        return cls(pool, order.argsort(), items, len(rest) - len(items), checks, labelled, drifts)
+        return cls(pool, order.argsort(), items, len(rest) - len(items), checks, labelled, drift)
 
     def surest(self, count: int) -> dict[int, int]:
         return {item: int(self.pool.labels[item]) for item in self.items[:count].tolist()}
@@ -75,9 +68,8 @@ class Outlook:
             return "Nothing is predicted", "You would probably know none of the other items."
         if not len(self.items):
             return "Every item has your answer", "Nothing is left to predict."
-        if not self.drifts:
+        if (changed := self.drift) is None:
             return "Too early to tell if answers help", f"Give a class to {STRETCH} of its queries."
-        changed = self.drifts[-1].changed
         fact = f"Your last {STRETCH} labels changed {changed:.1%} of its predictions"
         if not self.labelled.all():
             return "A class has no label yet", f"{fact}. Search for an example (Ctrl+F)."
@@ -92,12 +84,12 @@ def all_answers(session: Session) -> dict[int, Reply]:
     return {**replay.unasked.checks, **given, **replay.unasked.labels, **replay.replies}
 
 
-def _drifts(history: History, rest: list[int]) -> tuple[Drift, ...]:
+def _drift(history: History, rest: list[int]) -> float | None:
     """A ⊥ changes no prediction, so a stretch counts labels and not queries."""
-    points, queries = points_of(history.run.data, rest), history.run.queries
-    before = [n for n, query in enumerate(queries) if query.reply is not ABSTAIN]
-    counts = range(len(before), -1, -STRETCH)[: _STRETCHES + 1][::-1]
-    ends = [*before, len(queries)]
-    then = [history.learner_at(ends[n]).classifier.scores(points).argmax(axis=1) for n in counts]
-    pairs = zip(counts[1:], then, then[1:], strict=False)
-    return tuple(Drift(count, float(np.mean(old != new))) for count, old, new in pairs)
+    queries = history.run.queries
+    labels = [n for n, query in enumerate(queries) if query.reply is not ABSTAIN]
+    if len(labels) < STRETCH or not rest:
+        return None
+    points, ends = points_of(history.run.data, rest), (labels[-STRETCH], len(queries))
+    old, new = (history.learner_at(n).classifier.scores(points).argmax(axis=1) for n in ends)
+    return float(np.mean(old != new))

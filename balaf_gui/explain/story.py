@@ -2,14 +2,10 @@
 
 from collections.abc import Iterable
 
-from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.words import counted, isolated
-from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.debrief import Debrief
-from balaf_gui.explain.epiphanies import OwnEpiphany
 from balaf_gui.explain.narration import mention, wrong_rulings
-from balaf_gui.explain.predictors import strongest
 from balaf_gui.explain.tray import piles
 
 _MAX_NAMED = 3
@@ -42,39 +38,6 @@ def story(debrief: Debrief) -> list[str]:
     return [*told, words]
 
 
-def effect(epiphany: OwnEpiphany, data: Dataset) -> str:
-    """Say what one ruling did to the accuracy, and why."""
-    before, after = epiphany.before, epiphany.after
-    if not data.has_labels:
-        return "With no true labels, its effect on the accuracy cannot be measured."
-    words = f"Accuracy {_went(before.accuracy, after.accuracy)}"
-    truths = [(block := data.block_of(i)).labels[i - block.first] for i in epiphany.labels]
-    if data.borderline:
-        clear, ruled = len(data.test), len(data.borderline)
-        shares = (
-            (each.accuracy * (clear + ruled) - each.clear_accuracy * clear) / ruled
-            for each in (before, after)
-        )
-        words += (
-            f". On borderline items, which are scored by your rulings, it {_went(*shares)}, and "
-            f"on clear ones it {_went(before.clear_accuracy, after.clear_accuracy)}"
-        )
-    elif NO_CLASS in truths:
-        words += ". Items with no true class are not tested, so a ruling on them earns nothing"
-    words += "."
-    pairs = zip(truths, epiphany.labels.values(), strict=True)
-    if right := [truth == label for truth, label in pairs if truth != NO_CLASS]:
-        words += f" You gave the true class to {sum(right)} of {len(right)} that have one."
-    if after.clear_accuracy < before.clear_accuracy - 0.005:
-        words += " A ruling also pulls the items that resemble the group towards its class."
-    return words
-
-
-def group_line(group: RuledGroup, classes: tuple[str, ...]) -> str:
-    ruled = "it differs" if group.label is None else isolated(classes[group.label])
-    return f"{isolated(group.name)}: {ruled} ({len(group.labels)})"
-
-
 def _hesitation(debrief: Debrief) -> str:
     snapshot, data = debrief.snapshot, debrief.snapshot.canvas.data
     assert snapshot.labelling is not None
@@ -87,12 +50,7 @@ def _hesitation(debrief: Debrief) -> str:
         words += f", and {len(pile)} of them were alike"
         if snapshot.card(pile[0]).image is None:
             words += f", such as {mention(snapshot, pile[0])}"
-    data = data.raw
-    if debrief.weights is None or len(data.feature_names) != len(debrief.weights):
-        return f"{words}."
-    signs = strongest(data, debrief.weights, 0 if data.image_shape or data.axes else _MAX_NAMED)
-    named = _listed(f"“{isolated(data.feature_names[index])}”" for index in signs)
-    return f"{words}. Your ⊥ went with {named}." if signs else f"{words}."
+    return f"{words}."
 
 
 def _change(debrief: Debrief) -> str:
@@ -104,21 +62,8 @@ def _change(debrief: Debrief) -> str:
     named = [f"after query {each.query} (“{isolated(each.name)}”)" for each in moments[:_MAX_NAMED]]
     if len(moments) > _MAX_NAMED:
         named.append(counted(len(moments) - _MAX_NAMED, "more time"))
-    words = f"That changed {_listed(named)}."
-    if not data.has_labels:
-        return words
-    points = round(100 * sum(each.after.accuracy - each.before.accuracy for each in moments))
-    if not points:
-        return f"{words} On the spot, deciding left the accuracy as it was."
-    words += f" On the spot, deciding {'raised' if points > 0 else 'lowered'} the accuracy"
-    words += f" by {counted(abs(points), 'point')}"
-    if points < 0:
-        return f"{words}, because your labels also pulled tested items that resemble them."
-    return (
-        f"{words}, with borderline items scored by your rulings."
-        if data.borderline
-        else f"{words}."
-    )
+    scoring = " Borderline items are now scored by your rulings." if data.borderline else ""
+    return f"That changed {_listed(named)}.{scoring}"
 
 
 def _wait(debrief: Debrief) -> str:
@@ -140,11 +85,6 @@ def _wait(debrief: Debrief) -> str:
         f"{words}. {model}: yours took {sum(waits) / len(waits):.1f}, and with all your ⊥ counted, "
         f"1/β is {1 / beta.value:.1f} (95%: {1 / beta.high:.1f} to {1 / beta.low:.0f})."
     )
-
-
-def _went(before: float, after: float) -> str:
-    was, now = f"{before:.0%}", f"{after:.0%}"
-    return f"stayed at {now}" if was == now else f"went from {was} to {now}"
 
 
 def _listed(parts: Iterable[str]) -> str:

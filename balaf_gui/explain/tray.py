@@ -1,4 +1,4 @@
-"""Which items are alike: the piles of the tray, more items like some, and a ruling to recall."""
+"""Which items are alike: the piles of the tray, and more items like some."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Dataset
-from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.frames import points_of
 
 FETCHED_AT_ONCE = 4
@@ -14,11 +13,7 @@ WORTH_A_LOOK = 3
 """With this many similar ⊥, the screen suggests fetching more."""
 _NEAR_TEXTS, _NEAR_POINTS, _NEAR_ROWS = 0.82, 0.5, 0.65
 """Items are alike if they are within this share of the pool's usual distance."""
-_NEAR_RECALL = 0.95
-"""A wrong reminder misleads, so a card must be nearer still to recall a ruling."""
 _SAMPLE = 300
-_RECALLED_BY = 3
-"""A card is compared with this many of a group's members, the nearest."""
 
 
 def piles(data: Dataset, tray: Mapping[int, int | None]) -> tuple[tuple[int, ...], ...]:
@@ -64,16 +59,6 @@ def neighbours(data: Dataset, items: Sequence[int], taken: Collection[int]) -> t
     apart = _distances(data.pool.points, points_of(data, items)).mean(axis=1)
     order = np.argsort(apart, kind="stable")
     return tuple(order[~np.isin(order, list(taken))][:FETCHED_AT_ONCE].tolist())
-
-
-def resembled(data: Dataset, groups: Sequence[RuledGroup], item: int) -> RuledGroup | None:
-
-    def apart(group: RuledGroup) -> float:
-        each = _distances(points_of(data, [item]), points_of(data, list(group.labels)))[0]
-        return float(np.sort(each)[:_RECALLED_BY].mean())
-
-    nearest = min(groups, key=apart, default=None)
-    return nearest if nearest and apart(nearest) <= _NEAR_RECALL * _near(data) else None
 
 
 def _near(data: Dataset) -> float:

@@ -9,7 +9,7 @@ from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Query, Relabel, Reply, Step
 from balaf_gui.datasets.tables.names import name_key
-from balaf_gui.engine.replay import ReplayLog
+from balaf_gui.engine.replay import ReplayLog, Unasked
 from balaf_gui.recordings.entries import (
     ChangeEntry,
     Entry,
@@ -22,7 +22,6 @@ from balaf_gui.recordings.entries import (
     VoteEntry,
 )
 from balaf_gui.recordings.groups import Assignment, GroupTable, damaged
-from balaf_gui.recordings.unasked import standing_unasked
 from balaf_gui.scenario.schema import ScenarioSpec
 
 
@@ -176,10 +175,34 @@ class AnswerTable:
             groups.epiphanies,
             groups=groups.groups(label),
             tray=tray,
-            unasked=standing_unasked(self.unasked, {*self.replies, *late}, reply, data),
+            unasked=self._unasked(reply, data),
             voters=self._voters(reply, data),
             inherited=tuple(inherited) if shares else None,
         )
+
+    def _unasked(self, reply: Callable[[str | None], Reply], data: Dataset) -> Unasked:
+        """The latest answer to an item counts, unless a query, a group or the data has given one.
+
+        A ⊥ takes back a label. Each acceptance stands in place of the one before.
+        """
+        names: dict[str, dict[int, str | None]] = {"check": {}, "label": {}, "accept": {}}
+        for entry in self.unasked:
+            if (last := max(entry.items, default=0)) >= len(data.pool):
+                raise damaged(f"the pool has no item {last}")
+            if entry.event == "accept":
+                names["accept"].clear()
+            names[entry.event].update(entry.answers)
+        taken = {i for who, i in (*self.replies, *self.groups.ruling_of) if who == SOLE_LABELLER}
+        taken |= dict(data.known_labels).keys()
+        checks = {item: reply(name) for item, name in names["check"].items() if item not in taken}
+
+        def classes(event: str, *before: int) -> dict[int, int]:
+            left = names[event].keys() - {*taken, *before}
+            replies = {item: reply(name) for item, name in names[event].items() if item in left}
+            return {item: y for item, y in replies.items() if y is not ABSTAIN}
+
+        labels = classes("label", *checks)
+        return Unasked(checks, labels, classes("accept", *checks, *labels))
 
     def _voters(self, reply: Callable[[str | None], Reply], data: Dataset) -> dict[str, Answers]:
         """A person's latest vote on a card counts. One on a group stands in place of it."""

@@ -95,7 +95,9 @@ def test_what_was_done_is_said(tmp_path):
     made = load(tmp_path, MIXED, test=MIXED_TEST)
     notices, steps = " ".join(made.notices()), " ".join(made.data.preparation)
     assert 'Filled in 3 missing values: 2 in "weight", 1 in "colour"' in notices
-    assert all(each in notices for each in ('IDs: "student_id"', 'times: "born"', '"Red" as "red"'))
+    assert all(
+        each in notices for each in ('"student_id": an ID', '"born": dates', '"Red" as "red"')
+    )
     assert all(each in steps for each in ('2.75 in "weight"', "3 features", "4 words", "mean 0"))
     cells = (("weight", "0"), ("colour", "blue"))
     assert made.data.card(4) == ("", "<b>Crisp</b> with a skin", None, cells)
@@ -112,7 +114,7 @@ def test_keys_overrule_what_is_detected(tmp_path):
 
 def test_a_row_number_is_not_used_without_a_word(tmp_path):
     rows = "".join(f"{n},{n % 3},{'NA' if n % 2 else 'None'}\n" for n in range(9))
-    assert 'counting the rows: "a"' in " ".join(load(tmp_path, f"a,b,kind\n{rows}").notices())
+    assert '"a": a count of the rows' in " ".join(load(tmp_path, f"a,b,kind\n{rows}").notices())
     assert load(tmp_path, f"No.,b,kind\n{rows}").data.axes == ("b",)
 
 

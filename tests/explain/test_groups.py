@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import cosine_distances
 from balaf_gui.core.errors import BalafError
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.debrief import debrief
-from balaf_gui.explain.story import effect, headline, story
+from balaf_gui.explain.story import headline, story
 from balaf_gui.explain.tray import piles, worth_a_look
 from balaf_gui.recordings.entries import FetchEntry, GroupEntry, RelabelEntry
 from tests.explain.test_labelling import MODEL, assert_learned_from
@@ -175,37 +175,21 @@ def test_borderline_items_are_scored_by_the_rulings_and_until_then_as_a_coin_tos
     assert (len(data.pool), len(data.test), len(data.borderline)) == (168, 54, 18)
 
 
-def test_the_debrief_keeps_the_maps_from_before_and_tells_the_story():
+def test_the_debrief_tells_the_story():
     person = Person(experiment(RULED, "human", budget=40))
     pile = until_suggested(person)
     (frame,), found = person.look().frames, person.fetch(pile)
     assert "coin toss" in story(debrief(person.session, 0))[1]
     person.relabel("mine", dict.fromkeys((*pile, *found), 0))
-    (after,) = person.look().frames
     person.answer(person.truth())
     told = debrief(person.session, 0)
-    (epiphany,), queries = told.moments, len(frame.queries)
-    for moment, then in ((epiphany.before, frame), (epiphany.after, after)):
-        kept, live = moment.frame.picture.at_items, then.picture.at_items
-        assert kept.abstention.rate == pytest.approx(live.abstention.rate, abs=1e-5)
-        assert kept.belief.probabilities == pytest.approx(live.belief.probabilities)
-        assert moment.accuracy == then.accuracies[-1]
+    queries = len(frame.queries)
     hesitation, change, wait, _times = story(told)
     assert f"on {told.abstentions} of {queries + 1} items" in hesitation
     assert f"after query {queries} (“mine”)" in change
-    assert "raised the accuracy" in change
+    assert "scored by your rulings" in change
     assert f"cost 3 of {queries + 1} queries" in wait
     assert f"1/β is {told.abstentions}.0" in wait
-    assert "scored by your rulings, it went from 50% to 67%" in effect(epiphany, person.data)
-
-
-def test_the_debrief_says_why_an_untested_ruling_lowered_the_accuracy():
-    person = Person(experiment("deck", "human", budget=40))
-    pile = until_suggested(person)
-    person.relabel("mine", dict.fromkeys((*pile, *person.fetch(pile)), 1))
-    told = debrief(person.session, 0)
-    assert "lowered the accuracy" in story(told)[1]
-    assert "are not tested" in effect(told.moments[0], person.data)
 
 
 def test_the_hidden_rule_is_kept_until_there_is_an_epiphany():

@@ -1,7 +1,5 @@
 """A person as the oracle, with no window."""
 
-from itertools import combinations
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -84,20 +82,17 @@ def test_a_truthful_person_gives_the_run_of_a_perfect_oracle(learner):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_conflict_is_a_pair_in_the_wrong_order_and_a_change_mends_it(seed):
+def test_a_pair_in_the_wrong_order_stops_the_learner_and_a_change_mends_it(seed):
     table = {"kind": "passive-version-space", "epsilon": 1e-6}
     person = Person(experiment(LINE, "human", [table], seed=seed))
     items = [person.answer(person.truth()) for _ in range(12)]
-    x, labels = person.data.pool.positions[:, 0], person.data.pool.labels
+    x = person.data.pool.positions[:, 0]
     lowest = min(items, key=x.__getitem__)
     person.change(lowest, 1)
-    wrong = {
-        frozenset(p) for p in combinations(items, 2) if lowest in p and not labels[list(p)].any()
-    }
-    assert frozenset(person.labelling.conflict.items) in wrong
+    assert "not realizable" in person.look().frames[0].stop.reason
     assert person.labelling.question is None
     person.change(lowest, None)
-    assert person.labelling.conflict is None
+    assert person.labelling.question is not None
     assert len(person.look().frames[0].queries) == 12
 
 
@@ -142,4 +137,3 @@ def test_the_debrief_finds_the_words_and_the_times():
     assert any(word.startswith("jersey") for word in words)
     assert found.seconds == (2.0, 5.0)
     assert found.abstentions == sum(r is ABSTAIN for r in person.labelling.replay.answers.values())
-    assert [len(curve) for curve in found.rivals.values()] == [81] * 3

@@ -5,14 +5,13 @@ import time
 import pytest
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QLabel, QMessageBox
 
 from balaf_gui.app.view import Page
 from balaf_gui.cli import main
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.recordings import file
 from balaf_gui.recordings.recorder import open_file
-from balaf_gui.ui.labelling.rename import RenameClass
 from tests.helpers import FORMATS, from_gallery
 
 Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
@@ -91,6 +90,7 @@ def test_a_wrong_ruling_in_the_shapes_game_is_called_wrong(show):
     session.relabel("odd", {item: 1 - truth})
     app.settle()
     assert "is wrong for 1 of 1" in app.window.transport.sentence.text()
+    assert "is wrong for 1 of 1" in app.window.centre.labelling_panel.epiphany.text()
     session.assign(session.labelling.replay.groups[0], {item: truth})
     app.settle()
     assert "wrong" not in app.window.transport.sentence.text()
@@ -121,33 +121,27 @@ def test_undo_redo_and_two_ways_to_change_an_answer(show):
     assert list(app.settle().labelling.replay.answers)[:4] == items
 
 
-@pytest.mark.parametrize("one_by_one", [False, True])
-def test_an_epiphany_from_the_tray_is_on_the_timeline(show, qtbot, one_by_one):
+def test_an_epiphany_from_the_tray_is_announced_and_on_the_timeline(show, qtbot):
     app = show(MOONS)
     answer(app, "0010")
-    tray = app.window.tray
+    tray, news = app.window.tray, app.window.centre.labelling_panel.epiphany
+    assert not news.isVisible()
     for number in range(tray.unknown.count()):
         if tray.unknown.item(number).checkState() != Qt.CheckState.Checked:
             click_line(app, tray.unknown, number)
-    tray.name.setFocus()
-    qtbot.keyClicks(tray.name, "<b>top 10")
-    tray.label.setCurrentIndex(3 if one_by_one else 2)
-
-    def choose():
-        dialog = QApplication.activeModalWidget()
-        for choice, index in zip(dialog.choices.values(), (1, 2, 0), strict=True):
-            choice.setCurrentIndex(index)
-        dialog.accept()
-
-    if one_by_one:
-        QTimer.singleShot(0, choose)
-    qtbot.mouseClick(tray.know, LEFT)
-    assert standing(app) == ("1210" if one_by_one else "2212")
+    qtbot.mouseClick(tray.rule, LEFT)
+    dialog = tray.side_by_side
+    qtbot.keyClicks(dialog.name, "<b>top 10")
+    dialog.label.setCurrentIndex(1)
+    qtbot.keyClick(dialog.name, Key.Key_Return)
+    assert standing(app) == "2212"
     assert app.settle().frames[0].epiphanies == {0: 3}
     assert "you now know “<b>top 10”" in app.window.transport.sentence.text()
+    assert news.isVisible()
+    assert news.text() == "★ You had an epiphany! You now know “<b>top 10”."
     app.window.activateWindow()
     qtbot.waitUntil(app.window.isActiveWindow)
-    assert len(answer(app, "1")) == 5
+    assert (len(answer(app, "1")), news.isVisible()) == (5, False)
 
 
 def test_nothing_gives_the_label_away_until_asked(show):
@@ -167,21 +161,6 @@ def test_nothing_gives_the_label_away_until_asked(show):
     app.press(Key.Key_M, Key.Key_T)
     assert app.stage.isVisible()
     assert "Class:" in words()
-
-
-def test_a_conflict_names_its_answers_and_shows_them(show, qtbot):
-    app = show(from_gallery("05").with_settings(["oracle.kind=human", "learners.*.epsilon=1e-6"]))
-    while not app.settle().labelling.conflict:
-        answer(
-            app,
-            "1"
-            if app.settle().canvas.position(app.window.app.labelling.shown.item)[0] > 0.5
-            else "2",
-        )
-    banner = app.window.centre.labelling_panel.conflict
-    assert "None of the thresholds fits these together: answer" in banner.text.text()
-    qtbot.mouseClick(banner.action, LEFT)
-    assert app.window.app.labelling.shown.item in app.settle().labelling.conflict.items
 
 
 def test_an_edit_keeps_the_answers_and_other_data_sets_them_aside(show):
@@ -309,7 +288,11 @@ def test_a_class_is_renamed_from_the_menu_and_undo_brings_its_name_back(show, mo
     document, recorder = open_file(path, as_copy=True)
     app = show(document, recorder=recorder)
     before = standing(app)
-    monkeypatch.setattr(RenameClass, "exec", lambda dialog: dialog.new.setText(" <b>fine ") or 1)
+    monkeypatch.setattr(QInputDialog, "getItem", lambda *_, **__: ("good", True))
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (" <b>fine ", True))
     for command, first in (("edit.rename-class", "<b>fine"), ("edit.undo", "good")):
         app.window.commands[command].trigger()
         assert (standing(app), app.player.data.classes) == (before, (first, "bad"))
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("bad", True))
+    app.window.commands["edit.rename-class"].trigger()
+    assert app.window.centre.alert.text.text() == "At least two classes must remain."

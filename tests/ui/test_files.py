@@ -110,12 +110,30 @@ def test_unsaved_work_gets_a_question(show, own, action, answer):
 def test_the_question_says_when_answers_are_safe_already(show):
     app, asked = show(from_gallery("19")), []
     app.window.files._ask = lambda words, **_: asked.append(words)
-    app.editor.edit((("budget",), 33))
+    app.editor.edit((("title",), "Mine"))
     app.settle()
     app.window.files.may_discard()
     app.press(Qt.Key.Key_1)
     app.window.files.may_discard()
     assert ["saved either way" in words for words in asked] == [False, True]
+
+
+def test_playing_with_a_shipped_example_gets_no_question_and_adding_to_it_does(show):
+    app, asked = show("05"), []
+    app.window.files._ask = lambda words, **_: asked.append(words)
+    app.editor.edit((("oracle", "beta"), 0.42), (("seed",), 8))
+    assert (app.window.files.may_discard(), asked) == (True, [])
+    app.editor.edit((("learners", len(app.scenario.learners)), {"kind": "passive"}))
+    assert (app.window.files.may_discard(), len(asked)) == (False, 1)
+
+
+def test_a_dropped_crowd_plays_with_who_knows_what_enlarged(show, tmp_path):
+    rows = (f"{n // 3},w{n % 3},{'ab'[n // 3 % 2]},{(n // 3) ** 2}\n" for n in range(60))
+    (tmp_path / "t.csv").write_text("".join(["item,worker,answer,size\n", *rows]))
+    accept_imports(app := show())
+    app.window.files.open(tmp_path / "t.csv")
+    app.qtbot.waitUntil(lambda: bool(app.player.snapshot and app.player.snapshot.query > 3))
+    assert (app.window.app.enlarged, app.window.files.folder) == (("who-knows", 0), tmp_path)
 
 
 def test_a_failed_save_keeps_the_window_and_the_work(show, tmp_path, own):

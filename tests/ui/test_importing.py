@@ -2,7 +2,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit
 
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.data.dialog import ImportDialog
@@ -34,14 +34,15 @@ def importing(qtbot, tmp_path):
 
 
 def choose(dialog, chooser, text):
-    chooser.setCurrentIndex(chooser.findText(text))
+    chooser.setCurrentIndex(at := chooser.findText(text))
+    chooser.activated.emit(at)
     dialog.settle()
 
 
 def imported(dialog):
     dialog.go.click()
     assert dialog.result() == ImportDialog.DialogCode.Accepted
-    document = dialog.document.edited(dialog.changes())
+    document = dialog.document.edited(dialog.preview.changes)
     made = built(document.scenario, document.folder)
     if not document.scenario.oracle.is_human:
         assert all(run.queries for run in finished(made))
@@ -52,7 +53,9 @@ def test_what_was_detected_is_shown_and_only_the_columns_are_written(importing):
     dialog = importing()
     roles = [chooser.currentText() for chooser in dialog.sheet.choosers.values()]
     assert roles == ["Ignore", "Number", "Category", "Category", "Label"]
-    assert (dialog.form.separator.currentText(), dialog.form.header.value()) == ("Semicolon", 3)
+    shown = [each.box.currentText() for each in dialog.form.keys.values() if each.isVisible()]
+    assert shown == ["Western (Windows-1252)", "Semicolon", "Comma: 1,5", "3"]
+    assert 'not learn from "id": an ID only tells the rows apart' in dialog.notices.text.text()
     scenario = imported(dialog).scenario
     assert (scenario.title, scenario.oracle.kind) == ("fruit", "perfect")
     assert scenario.dataset.model_dump(exclude_defaults=True) == {
@@ -62,7 +65,7 @@ def test_what_was_detected_is_shown_and_only_the_columns_are_written(importing):
 
 def test_a_choice_is_written_and_the_features_follow_the_roles(importing):
     dialog = importing(document=imported(importing()))
-    choose(dialog, dialog.form.encoding, "Central European")
+    choose(dialog, dialog.form.keys["encoding"].box, "Central European")
     for name, role in (("id", "Number"), ("topic", "Ignore"), ("skip", "Label")):
         choose(dialog, dialog.sheet.choosers[name], role)
     assert imported(dialog).scenario.dataset.model_dump(exclude_defaults=True) == {
@@ -108,12 +111,12 @@ def test_the_scenarios_own_table_starts_from_its_keys(importing):
 def test_the_first_question_is_which_column_to_learn(importing, qtbot):
     rows = "".join(f"{('wren', 'crow')[n % 2]},{n * 7.5},{2020 + n % 3}\n" for n in range(12))
     dialog = importing(f"species,mass,year\n{rows}")
-    first, second = (choice for choice in dialog.question.choices if choice.isVisible())
-    assert (first.text(), first.isChecked()) == ("species:  wren (6), crow (6)", True)
+    choice = dialog.question.choice
+    assert (choice.isVisible(), choice.currentText()) == (True, "species:  wren (6), crow (6)")
     assert dialog.minimumSizeHint().height() <= dialog.height() <= 700
-    qtbot.keyClick(second, Qt.Key.Key_Space)
+    qtbot.keyClick(choice, Qt.Key.Key_Down)
     dialog.settle()
-    assert (first.isChecked(), second.isChecked()) == (False, True)
+    assert choice.currentData() == "year"
     assert imported(dialog).scenario.dataset.label == "year"
     assert not importing(f"label,mass,year\n{rows}").question.isVisible()
 
@@ -137,10 +140,9 @@ def test_a_table_with_no_labels_is_for_a_person(importing, qtbot):
     assert (scenario.oracle.kind, scenario.dataset.classes) == ("human", ("spam", "a, b", "ham"))
 
 
-def test_an_error_is_shown_in_place_with_its_row_and_a_way_out(importing):
+def test_an_error_is_shown_in_place_with_its_line_and_a_way_out(importing):
     dialog = importing("a;kind\n" + "1;x\n2;y\n" * 40 + "1,234;x\n")
     assert 'line 82: column "a" holds "1,234"' in dialog.error.text.text()
-    assert dialog.sheet.item(dialog.sheet.rowCount() - 1, 0).text() == "1,234"
     dialog.accept()
     assert dialog.isVisible()
     dialog.error.action.click()
@@ -150,10 +152,10 @@ def test_an_error_is_shown_in_place_with_its_row_and_a_way_out(importing):
 
 def test_a_wrong_correction_can_be_taken_back(importing):
     dialog = importing()
-    choose(dialog, dialog.form.separator, "Comma")
+    choose(dialog, dialog.form.keys["separator"].box, "Comma")
     assert dialog.error.isVisible()
-    assert dialog.sheet.item(0, 0).text() == "Survey"
-    choose(dialog, dialog.form.separator, "Semicolon")
+    assert dialog.sheet.item(1, 0).text() == "Survey"
+    choose(dialog, dialog.form.keys["separator"].box, "Semicolon")
     assert dialog.go.isEnabled()
 
 
@@ -162,20 +164,17 @@ def test_markup_is_shown_as_typed_and_every_input_has_a_name(importing):
     assert dialog.sheet.horizontalHeaderItem(4).text() == "<b>fruit</b>"
     assert "&lt;i&gt;pear" in dialog.sheet.item(2, 4).toolTip()
     assert {each.textFormat() for each in dialog.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
-    inputs = [
-        each for kind in (QComboBox, QSpinBox, QLineEdit) for each in dialog.findChildren(kind)
-    ]
+    inputs = [each for kind in (QComboBox, QLineEdit) for each in dialog.findChildren(kind)]
     assert all(each.accessibleName() or each.parent().accessibleName() for each in inputs)
     assert dialog.minimumSizeHint().width() <= dialog.width() <= 1024
     assert dialog.minimumSizeHint().height() <= dialog.height() <= 700
 
 
-def test_a_wide_table_is_shown_a_page_at_a_time(importing):
-    rows = [[f"p{n}" for n in range(90)], *([row % 3] * 90 for row in range(9))]
+def test_a_wide_table_shows_both_its_ends_and_all_is_imported(importing):
+    rows = [[f"p{n}" for n in range(130)], *([row % 3] * 130 for row in range(9))]
     dialog = importing("\n".join(",".join(map(str, row)) for row in rows))
-    dialog.later.click()
-    dialog.later.click()
-    assert dialog.sheet.choosers["p89"].currentText() == "Label"
+    assert dialog.sheet.choosers["p129"].currentText() == "Label"
+    assert dialog.left_out.text() == "10 columns in the middle are not shown"
     assert imported(dialog).scenario.dataset.features == tuple(rows[0][:-1])
 
 
@@ -184,7 +183,7 @@ def test_a_large_file_can_be_given_up_while_it_is_read(importing, qtbot):
     assert dialog.is_busy
     qtbot.keyClick(dialog, Qt.Key.Key_Escape)
     qtbot.waitUntil(lambda: all(t.name != "balaf-background" for t in threading.enumerate()))
-    assert dialog.changes() == []
+    assert dialog.preview.changes == []
 
 
 MOODS = ["sunny", "rainy"]
@@ -227,6 +226,14 @@ def test_a_crowd_is_recognised_and_only_its_unknown_answers_are_asked(importing)
     assert [learner.kind for learner in scenario.learners] == ["balaf-robust", "gibbs"]
     again = importing(answers("_unit_id_,worker_id,emotion,body", "{n},{who},{mood}"), document)
     assert imported(again).scenario == scenario
+
+
+def test_a_large_crowd_gets_the_queries_to_judge_each_labeller(importing):
+    rows = (
+        f"{n % 40},w{n // 8},{MOODS[n % 2]},so {MOODS[n % 2]} {'x' * (n % 40)}" for n in range(400)
+    )
+    dialog = importing("\n".join(["item,worker,answer,text", *rows]))
+    assert dialog.document.edited(dialog.preview.changes).scenario.budget == 6 * 50
 
 
 def test_a_crowd_with_other_names_is_told_column_by_column(importing):

@@ -58,7 +58,7 @@ def click(app, button):
 
 
 def open_page(app):
-    click(app, app.window.centre.labelling_panel.working)
+    click(app, app.window.centre.tabs[Page.OUTLOOK])
     return app.window.centre.outlook
 
 
@@ -93,9 +93,11 @@ def test_the_headline_follows_the_slider_and_says_when_other_predictions_were_ac
     click(app, open_page(app).check)
     reply(app, 20)
     page = open_page(app)
-    assert page.bar.check == (20, 20, 0)
+    assert "20 of 20" in page.basis.text()
     page.how_many.setValue(20)
-    assert 0 < page.bar.check.judged == 20 - page.bar.check.left_out < 20
+    check = page.outlook.spot_check(20)
+    assert 0 < check.judged == 20 - check.left_out < 20
+    assert (page.verdict.text(), page.basis.text()) == (check.verdict, check.basis)
     click(app, page.accept)
     assert page.accepted.text() == "20 predictions accepted. Exports mark them as predicted."
     app.window.app.unasked.pick(item := int(page.outlook.items[0]))

@@ -86,8 +86,9 @@ def test_the_room_votes_on_cards_and_then_on_a_group(show, tmp_path):
     assert driver.window.app.room.poll.group is None
     tray = driver.window.tray
     tray.unknown.item(0).setCheckState(Qt.CheckState.Checked)
-    tray.name.setText("round ones")
-    tray.vote.click()
+    tray.rule.click()
+    tray.side_by_side.name.setText("round ones")
+    tray.side_by_side.vote.click()
     driver.settle()
     assert "round ones" in lecture.phones(phones[0].card)["question"]
     lecture.answer(phones, "apple", "apple", "apple")

@@ -15,9 +15,9 @@ def play_until(app, is_done):
         app.press("0" if is_open else str(data.pool.labels[item] + 1))
 
 
-def test_from_the_suggestion_to_a_group_that_is_edited_recalled_and_debriefed(show, qtbot):
+def test_from_the_suggestion_to_a_group_that_is_flipped_added_to_and_debriefed(show, qtbot):
     app = show(from_gallery("17").with_settings(["learners.0.kind=gibbs"]))
-    tray, card = app.window.tray, app.window.centre.labelling_panel.card
+    tray = app.window.tray
 
     def click(widget):
         qtbot.mouseClick(widget, LEFT)
@@ -30,69 +30,58 @@ def test_from_the_suggestion_to_a_group_that_is_edited_recalled_and_debriefed(sh
     play_until(app, tray.suggestion.isVisible)
     queries = app.settle().query
     click(tray.more)
-    dialog, form = tray.side_by_side, tray.side_by_side.form
+    dialog = tray.side_by_side
     texts = [tile.card.text.toPlainText() for tile in dialog.tiles.values()]
     assert texts == [app.player.data.card(item).text for item in dialog.tiles]
     assert (len(texts), app.settle().query) == (7, queries)
     click([*dialog.tiles.values()][-1])
-    qtbot.keyClicks(form.name, "<b>odd")
-    form.label.setCurrentIndex(1)
-    assert (click(form.know), dialog.isVisible()) == ({"<b>odd": [0] * 6}, False)
+    qtbot.keyClicks(dialog.name, "<b>odd")
+    dialog.label.setCurrentIndex(0)
+    assert (click(dialog.know), dialog.isVisible()) == ({"<b>odd": [0] * 6}, False)
 
     come_back()
-    qtbot.mouseClick(
-        tray.groups.viewport(), LEFT, pos=tray.groups.visualItemRect(tray.groups.item(0)).center()
-    )
-    dialog.name.setText("mine")
-    qtbot.keyClick(dialog.name, Qt.Key.Key_Return)
-    app.settle()
-    qtbot.keyClick(dialog.flip, Qt.Key.Key_Down)
-    app.settle()
-    assert click(dialog.more) == {"mine": [1] * 6}
-    assert click(form.know) == {"mine": [1] * 10}
-    click(next(iter(dialog.tiles.values())))
-    form.label.setCurrentIndex(1)
-    assert click(form.know) == {"mine": [1] * 9, "group 2": [0]}
-    click(next(iter(dialog.tiles.values())))
-    assert click(dialog.back) == {"mine": [1] * 8, "group 2": [0]}
+    assert (click(tray.take_back), dialog.isVisible()) == ({}, True)
+    dialog.label.setCurrentIndex(1)
+    assert click(dialog.know) == {"<b>odd": [1] * 6}
+
+    come_back()
+    click(tray.rule)
+    assert not dialog.know.isEnabled()
+    click(dialog.more)
+    dialog.label.setCurrentText("Add to “<b>odd”")
+    assert click(dialog.know) == {"<b>odd": [1] * 10}
     on_disk = file.read(app.editor.recording_file.kept_in)[0].replay(app.player.data)
-    assert on_disk.groups == app.settle().labelling.replay.groups
-    dialog.reject()
+    assert (on_disk.groups, on_disk.epiphanies) == (
+        app.settle().labelling.replay.groups,
+        ("<b>odd",),
+    )
 
     come_back()
-    app.press(Qt.Key.Key_Backspace, Qt.Key.Key_Backspace)
-    assert [tray.groups.item(n).text() for n in range(tray.groups.count())] == ["★ mine: no (10)"]
-    assert not card.recall.isVisible()
+    app.press(Qt.Key.Key_Backspace)
+    assert tray.groups.currentText() == "★ <b>odd: no (6)"
     app.press(Qt.Key.Key_E, modifier=Qt.KeyboardModifier.ControlModifier)
     view = app.window.centre.debrief
-    assert f"after query {queries} (“mine”)" in view.story.text()
-    view.pages.tabs[1].click()
-    assert (view.maps.isVisible(), view.maps.groups.text()) == (True, "Your groups: mine: no (10)")
+    assert (view.map.isVisible(), view.story.isVisible()) == (True, False)
+    view.pages.tabs[2].click()
+    assert f"after query {queries} (“<b>odd”)" in view.story.text()
     view.grab()
 
 
 @pytest.mark.slow
-def test_a_card_that_resembles_a_group_recalls_its_ruling(show):
+def test_new_examples_come_with_the_open_family(show):
     app = show(from_gallery("18").with_settings(["learners.0.kind=passive", "budget=60"]))
-    panel, data = app.window.centre.labelling_panel, app.player.data
+    panel = app.window.centre.labelling_panel
     assert not panel.examples.accessibleDescription()
     play_until(app, lambda: len(app.settle().labelling.replay.tray) == 3)
     assert "New examples" in panel.examples.accessibleDescription()
     panel.examples.grab()
-    app.window.app.labelling.relabel("odd", dict.fromkeys(app.settle().labelling.replay.tray, 0))
-    app.settle()
-    play_until(app, panel.card.recall.isVisible)
-    assert panel.card.recall.text() == "★ This resembles your group “odd”, which you ruled “yes”."
-    assert data.groups[data.pool.groups[app.settle().labelling.question.item]] == "ambiguous"
 
 
-def test_a_conflict_names_an_item_that_was_only_fetched(show):
-    app = show(from_gallery("05").with_settings(["oracle.kind=human", "learners.*.epsilon=1e-6"]))
+def test_items_that_have_left_the_tray_cannot_be_ruled_on(show):
+    app = show("17")
     app.press("0")
-    tray = app.window.tray
-    tray.read.click()
-    tray.side_by_side.more.click()
-    items = sorted(app.settle().labelling.replay.tray, key=app.settle().canvas.position)
-    app.window.app.labelling.relabel("upside down", {items[0]: 1, items[-1]: 0})
+    app.window.tray.rule.click()
+    assert app.window.tray.side_by_side.isVisible()
+    app.editor.undo()
     app.settle()
-    assert "in one of your groups" in app.window.centre.labelling_panel.conflict.text.text()
+    assert not app.window.tray.side_by_side.isVisible()

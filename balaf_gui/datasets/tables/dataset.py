@@ -148,7 +148,7 @@ def _read_labels(files: TableFiles) -> tuple[tuple[str, ...], CodedNames]:
     files.notices += labels.notices
     if "⊥" in others:
         count = counted(counts["⊥"], "item")
-        files.notices.append(f"No class, since the answer is mostly “I don't know”: {count}.")
+        files.notices.append(f"The usual answer is “I don't know” for {count}, left with no class.")
     for remark, names in remarks.items():
         if each := listed(f'"{shortened(name)}" ({counts[name]:,})' for name in names):
             files.notices.append(f"{remark}: {each}.")

@@ -19,6 +19,10 @@ from balaf_gui.datasets.tables.names import tally
 from balaf_gui.datasets.tables.reading import read_grid
 from balaf_gui.datasets.tables.roles import FEATURES, OF_ANSWERS, SINGLE, Role
 
+_RECORD = "a record of the labelling can give the answer away"
+_COUNTER = "a count of the rows can give the class away"
+_NEW = "the answers began without it. To use a new column, list it in `features`"
+
 
 class TableFiles:
     def __init__(self, keys: TableKeys, request: Request, grid: Grid | None = None) -> None:
@@ -39,7 +43,7 @@ class TableFiles:
             given[table.label] = Role.LABEL
         features = self._named_by("features")
         records = [name for name in table.records if name not in (*given, *features)]
-        unfit = dict.fromkeys(records, "as records of the labelling") | dict(table.barred)
+        unfit = dict.fromkeys(records, _RECORD) | dict(table.barred)
         given |= dict.fromkeys(unfit, Role.IGNORED)
         for index, column in enumerate(self.first.columns.values()):
             request.progress("Looking at the columns", index / len(self.first.columns))
@@ -69,7 +73,8 @@ class TableFiles:
             kind = Role.CATEGORY if is_declared else None
             self.roles[name] = given.get(name) or kind or roles.kind_of(column)
         self._leave_out_counters(features, left_out)
-        self.notices += [f"Left out of the features {w}: {quoted(n)}." for w, n in left_out.items()]
+        for why, names in left_out.items():
+            self.notices.append(f"BALAF does not learn from {quoted(names)}: {why}.")
 
     def _item_table(self, grid: Grid) -> ItemTable:
         if self.request.old_rules:
@@ -82,9 +87,7 @@ class TableFiles:
         why, then = roles.why_useless(column, self.first), self.request.columns
         if then and all(map(self.first.find, then.features)):
             is_new = column not in map(self.first.find, then.features)
-            return (
-                (why or "until `features` lists them, as answers began without") if is_new else None
-            )
+            return (why or _NEW) if is_new else None
         return why
 
     def _leave_out_counters(self, features: list[str], left_out: dict[str, list[str]]) -> None:
@@ -93,7 +96,7 @@ class TableFiles:
             column = self.first.columns[name]
             if roles.is_counter(column, self.first) and len(self.having(*FEATURES)) > 1:
                 self.roles[name] = Role.IGNORED
-                left_out.setdefault("as counting the rows", []).append(name)
+                left_out.setdefault(_COUNTER, []).append(name)
 
     def having(self, *wanted: Role) -> list[str]:
         return [name for name, role in self.roles.items() if role in wanted]

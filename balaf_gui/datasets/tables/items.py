@@ -134,11 +134,11 @@ def _by_item(table: ItemTable, keys: TableKeys, columns: AnswerColumns) -> ItemT
         for name, c in grid.columns.items()
     }
     others = [c for c in grid.columns.values() if c.name not in roles]
-    barred = {c.name: "as the same in every row" for c in others if len(c.coded[0]) == 1}
-    barred |= {c.name: "as true labels" for c in named(others, [_TRUTH])}
+    barred = {c.name: "every row has the same value" for c in others if len(c.coded[0]) == 1}
+    barred |= {c.name: "true labels give the answer away" for c in named(others, [_TRUTH])}
     texts = [c for c in others if "" not in c.coded[0] and kind_of(kept[c.name]) == Role.TEXT]
     varied = [c.name for c in others if item and varies_within(item, c, _SLIPS * (c in texts))]
-    barred |= dict.fromkeys(varied, "as they vary within an item")
+    barred |= dict.fromkeys(varied, "one item has several values")
     barred |= {n: "" for n, r in roles.items() if r != Role.ITEM or kind_of(kept[n]) != Role.TEXT}
     label = next(
         (n for n in grid.named_by("label", keys.label) if n not in {*roles, *varied}), None

@@ -35,7 +35,8 @@ class Role(StrEnum):
 FEATURES = (Role.NUMBER, Role.CATEGORY, Role.TEXT)
 SINGLE = (Role.GROUP, Role.ABSTENTION, Role.LABEL)
 OF_ANSWERS = (Role.ITEM, Role.LABELLER, Role.ANSWER, Role.ANSWERS)
-AS_IDS, _UNNAMED = "as IDs", "as row numbers, or for want of a name"
+_AS_IDS = "an ID only tells the rows apart"
+_UNNAMED = "a column with no name usually numbers the rows"
 _LABEL_NAMES = (
     r"(class |true |gold )?labels?|class|target|outcome|diagnosis",
     r"(.* )?labels?( .*)?|species",
@@ -113,16 +114,16 @@ def why_useless(column: TableColumn, grid: Grid) -> str | None:
     if not column.is_named:
         return _UNNAMED
     if not filled and len(counts.keys() - {""}) < 2:
-        return "as empty"
+        return "an empty column says nothing"
     if filled and sorts["date"] == filled:
-        return "as dates or times"
+        return "dates and times are not read"
     is_id = bool(_ID_NAME.fullmatch(name))
     if not are_numbers:
         different = len(column.coded[0]) - ("" in counts)
         is_unique = filled > 4 and different > 0.9 * filled and kind_of(column) != Role.TEXT
-        return AS_IDS if is_id or is_unique else None
+        return _AS_IDS if is_id or is_unique else None
     is_id = is_id or bool(_SERIAL_NAME.fullmatch(name) and len(column.coded[0]) == len(grid))
-    return AS_IDS if is_id and not _FRACTION.search(column.joined) else None
+    return _AS_IDS if is_id and not _FRACTION.search(column.joined) else None
 
 
 def is_counter(column: TableColumn, grid: Grid) -> bool:
@@ -136,7 +137,7 @@ def is_counter(column: TableColumn, grid: Grid) -> bool:
 def id_columns(grid: Grid, names: list[str]) -> list[TableColumn]:
     """Return those of these columns that identify rows, and first any that is named as an ID."""
     columns = map(grid.column, names)
-    ids = [c for c in columns if why_useless(c, grid) in (AS_IDS, _UNNAMED) or is_counter(c, grid)]
+    ids = [c for c in columns if why_useless(c, grid) in (_AS_IDS, _UNNAMED) or is_counter(c, grid)]
     return sorted(ids, key=lambda column: not _ID_NAME.fullmatch(_words(column)))
 
 

@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import beside
@@ -18,7 +20,9 @@ from balaf_gui.scenario.build import build
 from balaf_gui.scenario.document import Document
 
 _ONE_COLUMN = (*SINGLE, Role.ITEM, Role.LABELLER, Role.ANSWER)
-_CROWD_BUDGET = 200
+_BUDGET, _CROWD_BUDGETS = 60, (200, 600)
+_QUERIES_EACH = 6
+"""With fewer queries for each labeller, nothing can be said of who is right."""
 
 
 def starting_keys(document: Document, path: Path) -> dict[str, Any]:
@@ -73,8 +77,9 @@ def changes_for(document: Document, files: TableFiles, data: Dataset) -> list[tu
     ]
     old = document.scenario.dataset
     if not (isinstance(old, UserTable) and has_table(document, path)):
-        title, budget = path.stem.replace("_", " ")[:200], _CROWD_BUDGET if is_crowd else 60
-        rest = {"title": title, "description": None, "budget": budget}
+        wanted = _QUERIES_EACH * len(data.crowd_answers or ())
+        budget = int(np.clip(wanted, *_CROWD_BUDGETS)) if is_crowd else _BUDGET
+        rest = {"title": path.stem.replace("_", " ")[:200], "description": None, "budget": budget}
         return [*dataset, *fresh, *(((key,), value) for key, value in rest.items())]
     sources: list[tuple[object, object]]
     sources = [(getattr(old, role), files.one(role)) for role in (Role.GROUP, Role.ABSTENTION)]

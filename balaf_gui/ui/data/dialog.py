@@ -4,28 +4,23 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QProgressBar, QPushButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLineEdit, QProgressBar, QWidget
 
 from balaf_gui.core.cache import Cache
-from balaf_gui.core.errors import BalafError, Place, listed
+from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.datasets.tables.grid import shortened
-from balaf_gui.datasets.tables.keys import TABLE_FILTER
 from balaf_gui.datasets.tables.roles import Role
 from balaf_gui.scenario.document import Document
-from balaf_gui.ui.data.changes import has_table, starting_keys, with_role
+from balaf_gui.ui.data.changes import starting_keys, with_role
 from balaf_gui.ui.data.form import LayoutForm
 from balaf_gui.ui.data.preview import Preview, look
 from balaf_gui.ui.data.question import LabelQuestion, UnknownQuestion
-from balaf_gui.ui.data.sheet import PAGE, PreviewSheet
+from balaf_gui.ui.data.sheet import MAX_SHOWN, PreviewSheet
 from balaf_gui.ui.widgets.controls import (
     button,
-    capitalised,
     column,
-    icon_button,
     label,
-    menu_text,
     names_in,
     row,
     scrolling,
@@ -46,17 +41,14 @@ class ImportDialog(QDialog):
         self._keys = starting_keys(document, path)
         self._jobs = jobs_of(self)
         self._jobs.progressed.connect(self._show_progress)
-        self._first_column, self._is_wanted = 0, False
+        self._is_wanted = False
         self._cache = Cache()
         self.preview = Preview(self._keys)
         self.setWindowTitle("Import a table")
         self.setModal(True)
         self._build()
-        self.resize(1000, 660)
+        self.resize(1020, 640)
         self._read()
-
-    def changes(self) -> list[tuple[Place, object]]:
-        return self.preview.changes
 
     @property
     def is_busy(self) -> bool:
@@ -73,13 +65,6 @@ class ImportDialog(QDialog):
         self._jobs.cancel(0.3)
         super().done(result)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and isinstance(focused := self.focusWidget(), QPushButton):
-            focused.click()
-        else:
-            super().keyPressEvent(event)
-
     def _build(self) -> None:
         self.question = LabelQuestion()
         self.question.chosen.connect(lambda name: self._give_role(name, Role.LABEL))
@@ -87,16 +72,11 @@ class ImportDialog(QDialog):
         self.unknown.chosen.connect(lambda names: self._set(unknown=names))
         self.form = LayoutForm()
         self.form.chosen.connect(self._lay_out_anew)
-        self.test = button("", self._choose_test)
-        self.test.setAccessibleName("Choose a test file")
-        self.no_test = icon_button("close", "No test file", lambda: self._set(test_path=None))
         self.sheet = PreviewSheet()
         self.sheet.role_chosen.connect(self._give_role)
-        self.earlier = icon_button("back", "Earlier columns", lambda: self._turn(-PAGE))
-        self.later = icon_button("forward", "Later columns", lambda: self._turn(PAGE))
-        self._page = label(role="small")
+        self.left_out = label(role="small")
         self.unlabelled = tick_box(_NO_LABELS)
-        self.unlabelled.toggled.connect(self._switch_labels)
+        self.unlabelled.clicked.connect(self._switch_labels)
         self.classes = QLineEdit()
         self.classes.setAccessibleName("Classes, with commas between them")
         self.classes.editingFinished.connect(self._take_classes)
@@ -118,13 +98,11 @@ class ImportDialog(QDialog):
         self._report.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._report.setAccessibleName("What is done to the table")
         report.setObjectName("cardBody")
-        test = column(label("Test set", "small"), row(self.test, self.no_test, gap=2), gap=3)
-        pages = self.earlier, self._page, self.later
         box = column(
-            row(label(shortened(self._path.name, 60), "title"), None, *pages),
+            row(label(shortened(self._path.name, 60), "title"), None, self.left_out),
             self.question,
             self.unknown,
-            row(self.form, None, test),
+            self.form,
             self.sheet,
             row(label("Classes"), self.classes, self.unlabelled, gap=10),
             self.error,
@@ -135,10 +113,7 @@ class ImportDialog(QDialog):
         )
         box.setContentsMargins(18, 14, 18, 14)
         box.setStretchFactor(self.sheet, 1)
-        for each in self.findChildren(QPushButton):
-            each.setAutoDefault(False)
         self.go.setDefault(True)
-        self._show_table()
         self.sheet.setFocus()
 
     def _set(self, **changes: Any) -> None:
@@ -165,21 +140,12 @@ class ImportDialog(QDialog):
             self._set(classes=names_in(self.classes.text()) or None)
             self.go.setEnabled(True)  # The click on it may be what ended the typing.
 
-    def _choose_test(self) -> None:
-        folder, kinds = str(self._path.parent), f"{TABLE_FILTER};;All files (*)"
-        if name := QFileDialog.getOpenFileName(self, "Choose a test file", folder, kinds)[0]:
-            self._set(test_path=self._document.name_for(Path(name)), test_sheet=None)
-
     def _take_way_out(self) -> None:
         if isinstance(error := self.preview.error, BalafError) and error.fix:
             if error.fix.place == ("unlabelled",):
-                self.unlabelled.setChecked(True)
+                self._switch_labels(True)
             else:
                 self._set(**{str(error.fix.place[0]): error.fix.value})
-
-    def _turn(self, columns: int) -> None:
-        self._first_column += columns
-        self._show_table()
 
     def _read(self) -> None:
         self._jobs.start(partial(look, self._document, self._keys, self._cache), self._show)
@@ -196,32 +162,17 @@ class ImportDialog(QDialog):
             outcome = Preview(self._keys, error=outcome)
         self.preview, self._keys = outcome, outcome.keys
         self._bar.hide()
-        self.question.display(self.preview)
-        self.unknown.display(self.preview)
-        self.form.display(self.preview)
-        self._show_table()
+        for part in (self.question, self.unknown, self.form, self.sheet):
+            part.display(outcome)
+        hidden = len(outcome.names) - MAX_SHOWN
+        self.left_out.setText(f"{hidden:,} columns in the middle are not shown" * (hidden > 0))
         self._show_outcome()
         if self._is_wanted:
             self.accept()
 
-    def _show_table(self) -> None:
-        count, test = len(self.preview.names), self._keys.get("test_path")
-        first = self._first_column = self._first_column if self._first_column < count else 0
-        self.sheet.display(self.preview, first)
-        self._page.setText(f"Columns {first + 1:,} to {min(first + PAGE, count):,} of {count:,}")
-        self.earlier.setEnabled(first > 0)
-        self.later.setEnabled(first + PAGE < count)
-        for part in (self.earlier, self._page, self.later):
-            part.setVisible(count > PAGE)
-        name = shortened(Path(test).name, 28) if test else "Held-out rows, or choose a file…"
-        self.test.setText(menu_text(name))
-        self.test.setEnabled(not self._keys.get("unlabelled"))
-        self.no_test.setVisible(bool(test))
-
     def _show_outcome(self) -> None:
         data, error = self.preview.data, self.preview.error
-        with QSignalBlocker(self.unlabelled):
-            self.unlabelled.setChecked(bool(self._keys.get("unlabelled")))
+        self.unlabelled.setChecked(bool(self._keys.get("unlabelled")))
         is_partly = self._keys.get("start_from_labels")
         self.unlabelled.setText("I will label its blank rows" if is_partly else _NO_LABELS)
         if not self.classes.isModified():
@@ -229,10 +180,11 @@ class ImportDialog(QDialog):
         every = f"Every label: {listed(map(shortened, data.classes), 10)}" if data else ""
         self.classes.setPlaceholderText(every or "Names, with commas between them")
         fix = error.fix if isinstance(error, BalafError) else None
-        self.error.say(_in_words(error), fix.label if fix else "", self._take_way_out)
-        is_own = has_table(self._document, self._path)
-        is_raw = is_own and self._document.scenario.model.representation == "raw"
-        untrue = data.raw_remarks if data and not is_raw else frozenset()
+        self.error.say(
+            in_words(error) if error else "", fix.label if fix else "", self._take_way_out
+        )
+        # An import does not use the raw features.
+        untrue = data.raw_remarks if data else frozenset()
         notices, steps = (data.notices, data.preparation) if data else ((), ())
         self.notices.display(tuple(each for each in notices if each not in untrue))
         self.summary.setText("\n".join(each for each in steps if each not in untrue))
@@ -240,12 +192,3 @@ class ImportDialog(QDialog):
         self.again.setVisible(error is not None)
         self.status.setText("")
         self.go.setEnabled(error is None)
-
-
-def _in_words(error: Exception | None) -> str:
-    if not isinstance(error, BalafError):
-        return in_words(error) if error else ""
-    if error.file is None:
-        return capitalised(error.cause)
-    line = f", line {error.line:,}" if error.line else ""
-    return f"{error.file.name}{line}: {error.cause}"

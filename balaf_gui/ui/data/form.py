@@ -1,15 +1,15 @@
 """Inputs for how a file is read. Each shows what was detected until it is corrected."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
-from balaf_gui.core.limits import MAX_ROWS
 from balaf_gui.datasets.tables.numbers import MARKS
 from balaf_gui.datasets.tables.text_files import SEPARATORS
 from balaf_gui.ui.data.preview import Preview
-from balaf_gui.ui.widgets.controls import column, combo, label, row
+from balaf_gui.ui.widgets.controls import column, combo, label, row, sized
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -28,6 +28,25 @@ _ENCODINGS = {
     "gb18030": "Simplified Chinese",
     "big5": "Traditional Chinese",
 }
+_SEPARATORS = {word: word.capitalize() for word in SEPARATORS.values()}
+_MARKS = {word: f"{word.capitalize()}: 1{sign}5" for sign, word in MARKS.items()}
+_LINES = {line: str(line or "None") for line in range(100)}
+
+
+class KeyChooser(QWidget):
+    def __init__(self, title: str, width: int) -> None:
+        super().__init__()
+        self.box = sized(combo(), width=width)
+        self.box.setAccessibleName(title)
+        column(label(title, "small"), self.box, on=self, gap=3)
+        self.hide()
+
+    def offer(self, options: Mapping[Any, str], value: object, *, applies: object = True) -> None:
+        self.box.clear()
+        for each, text in {**options, value: options.get(value, str(value or "…"))}.items():
+            self.box.addItem(text, each)
+        self.box.setCurrentIndex(self.box.findData(value) if value in options else len(options))
+        self.setVisible(bool(applies))
 
 
 class LayoutForm(QWidget):
@@ -35,64 +54,27 @@ class LayoutForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._parts: dict[QWidget, QWidget] = {}
-        self._line = row(on=self, gap=12)
-        self.sheet = self._chooser("sheet", "Sheet", 200, ())
-        self.encoding = self._chooser("encoding", "Encoding", 200, _ENCODINGS.items())
-        separators = ((word, word.capitalize()) for word in SEPARATORS.values())
-        self.separator = self._chooser("separator", "Separator", 130, separators)
-        marks = ((word, f"{word.capitalize()}: 1{sign}5") for sign, word in MARKS.items())
-        self.decimal = self._chooser("decimal", "Decimal mark", 130, marks)
-        self.header = QSpinBox(maximum=MAX_ROWS)
-        self.header.setSpecialValueText("None")
-        self.header.setKeyboardTracking(False)
-        self.header.valueChanged.connect(lambda line: self.chosen.emit("header_row", line))
-        self._add(self.header, "Header line", 100)
-        self._line.addStretch(1)
-        self._parts[self.sheet].hide()
+        self.keys = {
+            "sheet": KeyChooser("Sheet", 200),
+            "encoding": KeyChooser("Encoding", 200),
+            "separator": KeyChooser("Separator", 130),
+            "decimal": KeyChooser("Decimal mark", 130),
+            "header_row": KeyChooser("Header line", 100),
+        }
+        row(*self.keys.values(), None, on=self, gap=12)
+        for key, each in self.keys.items():
+            each.box.activated.connect(
+                lambda _, key=key, box=each.box: self.chosen.emit(key, box.currentData())
+            )
 
     def display(self, preview: Preview) -> None:
-        layout, keys = preview.layout, preview.keys
-        for_text, for_books = [self.encoding, self.separator], [self.sheet]
-        hidden, shown = (for_text, for_books) if preview.sheets else (for_books, for_text)
-        for part in hidden + shown:  # In this order, or the dialog widens to hold them all.
-            self._parts[part].setVisible(part in shown)
-        with QSignalBlocker(self.sheet):
-            self.sheet.clear()
-            for name in preview.sheets:
-                self.sheet.addItem(name, name)
-        _select(self.sheet, layout.sheet)
-        _select(self.encoding, (layout.encoding or "").removesuffix("-sig"))
-        _select(self.separator, SEPARATORS.get(layout.separator or ""))
-        _select(self.decimal, MARKS.get(preview.mark or "") or keys.get("decimal"))
-        is_self_describing = bool(preview.names) and layout.header_row is None
-        self.separator.setEnabled(not is_self_describing)
-        self.header.setEnabled(not is_self_describing)
-        line = keys.get("header_row", layout.header_row)
-        with QSignalBlocker(self.header):
-            self.header.setValue(1 if line is None else min(line, MAX_ROWS))
-
-    def _chooser(
-        self, key: str, title: str, width: int, options: Iterable[tuple[str, str]]
-    ) -> QComboBox:
-        made = combo()
-        made.setPlaceholderText("…")
-        for value, text in options:
-            made.addItem(text, value)
-        made.currentIndexChanged.connect(lambda: self.chosen.emit(key, made.currentData()))
-        self._add(made, title, width)
-        return made
-
-    def _add(self, widget: QWidget, title: str, width: int) -> None:
-        part = self._parts[widget] = QWidget()
-        widget.setAccessibleName(title)
-        widget.setFixedSize(width, 28)
-        column(label(title, "small"), widget, on=part, gap=3)
-        self._line.addWidget(part)
-
-
-def _select(chooser: QComboBox, value: str | None) -> None:
-    with QSignalBlocker(chooser):
-        if value and chooser.findData(value) < 0:
-            chooser.addItem(value, value)
-        chooser.setCurrentIndex(chooser.findData(value) if value else -1)
+        layout, sheets, keys = preview.layout, preview.sheets, preview.keys
+        sheet, encoding, separator, decimal, header = self.keys.values()
+        has_header = not preview.names or layout.header_row is not None  # JSON names its columns.
+        sheet.offer({name: name for name in sheets}, layout.sheet, applies=sheets)
+        name = layout.encoding and layout.encoding.removesuffix("-sig")
+        encoding.offer(_ENCODINGS, name, applies=not sheets)
+        word = SEPARATORS.get(layout.separator or "")
+        separator.offer(_SEPARATORS, word, applies=has_header and not sheets)
+        decimal.offer(_MARKS, MARKS.get(preview.mark or "") or keys.get("decimal"))
+        header.offer(_LINES, keys.get("header_row", layout.header_row), applies=has_header)

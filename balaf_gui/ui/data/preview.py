@@ -56,7 +56,6 @@ class Preview:
     data: Dataset | None = None
     changes: list[tuple[Place, object]] = field(default_factory=list)
     error: Exception | None = None
-    faulty_line: int | None = None
 
 
 def look(document: Document, keys: Mapping[str, Any], cache: Cache, progress: Progress) -> Preview:
@@ -66,7 +65,8 @@ def look(document: Document, keys: Mapping[str, Any], cache: Cache, progress: Pr
         preview.layout = _table(keys).layout
         grid = read_grid(keys["path"], preview.layout, request)
         preview.layout, preview.sheets, preview.names = grid.layout, grid.sheets, [*grid.columns]
-        preview.rows = [_record(grid, row) for row in range(min(len(grid), SHOWN_ROWS))]
+        for row, line in enumerate(grid.lines[:SHOWN_ROWS]):
+            preview.rows.append((line, [column[row] for column in grid.columns.values()]))
         preview.keys = _fitted(keys, grid)
         for role in OF_ANSWERS:  # These stay in sight while the others are still to be chosen.
             preview.roles |= dict.fromkeys(grid.named_by(role, preview.keys.get(role)), role)
@@ -83,11 +83,8 @@ def look(document: Document, keys: Mapping[str, Any], cache: Cache, progress: Pr
         preview.changes = changes_for(document, files, preview.data)
     except BalafError as error:
         preview.error = error
-        preview.faulty_line = error.line if error.file == path else None
         if not preview.names:
             _peek(preview, path, progress)
-        elif preview.faulty_line in grid.lines[SHOWN_ROWS:]:
-            preview.rows[5:] = [_record(grid, grid.lines.index(preview.faulty_line))]
     return preview
 
 
@@ -166,10 +163,6 @@ def _table(keys: Mapping[str, Any]) -> UserTable:
         error = failure.errors()[0]
         cause = str(error.get("ctx", {}).get("error", "must be 2 to 20 names"))
         raise BalafError(f"{error['loc'][0]} {cause}.") from None
-
-
-def _record(grid: Grid, row: int) -> Record:
-    return grid.lines[row], [column[row] for column in grid.columns.values()]
 
 
 def _fitted(keys: Mapping[str, Any], grid: Grid) -> dict[str, Any]:

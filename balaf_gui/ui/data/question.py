@@ -3,16 +3,16 @@
 from itertools import chain, compress, repeat
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QRadioButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from balaf_gui.datasets.tables.grid import shortened
 from balaf_gui.datasets.tables.names import name_key
 from balaf_gui.datasets.tables.roles import OF_ANSWERS, Role
 from balaf_gui.ui.data.preview import Preview
-from balaf_gui.ui.widgets.controls import column, label, menu_text, tick_box
+from balaf_gui.ui.widgets.controls import column, combo, label, menu_text, row, tick_box
 
-MAX_CHOICES = 5
 _MAX_ANSWERS = 24
+_WHICH = "Which column should be learned?"
 
 
 class LabelQuestion(QWidget):
@@ -20,31 +20,19 @@ class LabelQuestion(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._names: list[str] = []
-        self.choices = [QRadioButton() for _ in range(MAX_CHOICES)]
-        for index, choice in enumerate(self.choices):
-            choice.clicked.connect(lambda _=True, at=index: self.chosen.emit(self._names[at]))
-        self._more = label("For another column, choose Label above it in the table.", "small")
-        column(
-            label("Which column should be learned?", "title"),
-            *self.choices,
-            self._more,
-            on=self,
-            gap=3,
-        )
+        self.choice = combo()
+        self.choice.setAccessibleName(_WHICH)
+        self.choice.activated.connect(lambda: self.chosen.emit(self.choice.currentData()))
+        row(label(_WHICH, "title"), self.choice, on=self, gap=14).setStretch(1, 1)
         self.hide()
 
     def display(self, preview: Preview) -> None:
-        self._names = list(preview.candidates)[:MAX_CHOICES]
-        for choice, name in zip(self.choices, [*self._names, *[""] * MAX_CHOICES], strict=False):
-            text = f"{shortened(name, 30)}:  {shortened(preview.candidates.get(name, ''), 90)}"
-            choice.setText(menu_text(text))
-            choice.setAutoExclusive(False)  # An exclusive button cannot be unticked.
-            choice.setChecked(preview.roles.get(name) == Role.LABEL)
-            choice.setAutoExclusive(True)
-            choice.setVisible(bool(name))
-        self._more.setVisible(len(preview.candidates) > MAX_CHOICES)
-        self.setVisible(len(self._names) > 1 and not preview.keys.get("unlabelled"))
+        self.choice.clear()
+        for name, values in preview.candidates.items():
+            self.choice.addItem(f"{shortened(name, 30)}:  {shortened(values, 90)}", name)
+        label_ = next((name for name, role in preview.roles.items() if role == Role.LABEL), "")
+        self.choice.setCurrentIndex(self.choice.findData(label_))
+        self.setVisible(bool(preview.candidates) and not preview.keys.get("unlabelled"))
 
 
 class UnknownQuestion(QWidget):
@@ -65,7 +53,7 @@ class UnknownQuestion(QWidget):
         self._names = list(preview.answers)[:_MAX_ANSWERS]
         unknown = {*map(name_key, preview.keys.get("unknown", ()))}
         for choice, name in zip(self.choices, chain(self._names, repeat("")), strict=False):
-            choice.setText(menu_text(f"{shortened(name, 34)} ({preview.answers.get(name, 0):,})"))
+            choice.setText(menu_text(f"{shortened(name, 44)} ({preview.answers.get(name, 0):,})"))
             choice.setChecked(name_key(name) in unknown)
             choice.setVisible(bool(name))
         more = "" if {*OF_ANSWERS} & {*preview.roles.values()} else ", or “not labelled yet”"

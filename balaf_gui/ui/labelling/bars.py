@@ -1,52 +1,36 @@
-"""Counts as labelled bars, for votes and for guesses."""
+"""Counts of replies as bars."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.ui.widgets import painting, symbols, theme
 
 DONT_KNOW = "I don't know"
 
 
-class CountedBar(NamedTuple):
-    name: str
-    votes: int
-    colour: str
-    is_chosen: bool
-    reply: Reply | None = None
-
-
-def paint_bars(
-    painter: QPainter, area: QRectF, bars: Sequence[CountedBar], *, marks_half: bool = False
+def paint_votes(
+    painter: QPainter, area: QRectF, votes: Mapping[Reply, int], classes: tuple[str, ...]
 ) -> None:
-    """A bar's whole width stands for all the votes. Its name is above it if there is space."""
-    colours, total = theme.current(), max(sum(bar.votes for bar in bars), 1)
-    step = min(area.height() / len(bars), 64)
-    size, is_stacked = int(min(max(0.4 * step, 11), 17)), step >= 34
-    for index, bar in enumerate(bars):
-        words = QRectF(area.left(), area.top() + index * step, area.width(), step)
-        track = words.adjusted(0.42 * area.width(), 2, -34, -2)
-        if is_stacked:
-            words.setHeight(size + 7)
-            track = QRectF(words.left(), words.bottom(), words.width(), min(step - size - 12, 24))
+    """A bar's whole width stands for all the votes, and a line marks half of them."""
+    colours, total, step = theme.current(), max(sum(votes.values()), 1), area.height() / len(votes)
+    size = int(min(max(0.4 * step, 11), 17))
+    for index, (reply, count) in enumerate(votes.items()):
+        words = QRectF(0, index * step, area.width(), step)
+        track = words.adjusted(0.42 * area.width(), 0.15 * step, -34, -0.15 * step)
         painter.fillRect(track, QColor(colours.hover))
-        filled = track.adjusted(0, 0, track.width() * (bar.votes / total - 1), 0)
-        painter.fillRect(filled, QColor(bar.colour))
-        if marks_half:
-            painter.setPen(painting.pen(colours.ink, 1.2))
-            middle = track.center().x()
-            painter.drawLine(QPointF(middle, track.top()), QPointF(middle, track.bottom()))
-        font = theme.font(size, bold=bar.is_chosen)
-        painting.write(painter, words, f"{bar.votes:,}", font, colours.ink, painting.RIGHT)
-        words.setRight(words.right() - 40 if is_stacked else track.left() - 4)
-        if bar.reply is not None:
-            symbols.mark(painter, bar.reply, words.left() + 7, words.center().y(), size - 3)
-            words.setLeft(words.left() + 19)
-        painting.write(painter, words, bar.name, font, colours.ink)
+        filled = track.adjusted(0, 0, track.width() * (count / total - 1), 0)
+        painter.fillRect(filled, QColor(colour_of(reply)))
+        half = QRectF(track.center().x(), track.top(), 1.2, track.height())
+        painter.fillRect(half, QColor(colours.ink))
+        font = theme.font(size, bold=2 * count > total)
+        painting.write(painter, words, f"{count:,}", font, colours.ink, painting.RIGHT)
+        symbols.mark(painter, reply, 7, words.center().y(), size - 3)
+        words.setLeft(19)
+        words.setRight(track.left() - 4)
+        painting.write(painter, words, reply_name(reply, classes, DONT_KNOW), font, colours.ink)
 
 
 def paint_shares(painter: QPainter, area: QRectF, counts: Sequence[tuple[Reply, int]]) -> None:

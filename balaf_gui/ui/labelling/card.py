@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy, QWidget
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Card, Dataset
 from balaf_gui.core.words import isolated
-from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.widgets import painting, symbols, theme
@@ -32,7 +31,6 @@ class CardView(QFrame):
         self.setProperty("role", "card")
         self.setAccessibleName("The item to answer")
         self.title = label(role="heading" if is_small else "display", wrap=True)
-        self.recall = label(role="recall", wrap=True)
         self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName("The text of the item")
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -46,7 +44,7 @@ class CardView(QFrame):
         self._rows = scrolling(body)
         body.setObjectName("cardBody")
         views = self.text, self.picture, self.point, self._rows
-        box = column(self.title, *views, self.recall, on=self, gap=4 if is_small else 8)
+        box = column(self.title, *views, on=self, gap=4 if is_small else 8)
         box.setContentsMargins(*((10, 8, 10, 8) if is_small else (16, 14, 16, 14)))
         for view in views:
             view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -69,16 +67,6 @@ class CardView(QFrame):
         self._rows.setVisible(bool(card.cells) and not is_point)
         self.point.setVisible(is_point)
         self.point.display(partial(_paint_point, snapshot, item))
-        labelling = snapshot.labelling
-        is_asked = labelling and labelling.question and labelling.question.item == item
-        group = labelling.recalled if labelling and is_asked and not self._is_small else None
-        self.recall.setText(_reminder(group, snapshot.canvas.data.classes) if group else "")
-        self.recall.setVisible(group is not None)
-
-
-def _reminder(group: RuledGroup, classes: tuple[str, ...]) -> str:
-    ruled = "item by item" if group.label is None else f"“{isolated(classes[group.label])}”"
-    return f"★ This resembles your group “{isolated(group.name)}”, which you ruled {ruled}."
 
 
 def _paint_point(snapshot: Snapshot, asked: int, painter: QPainter, area: QRectF) -> None:

@@ -11,13 +11,7 @@ from balaf_gui.explain.crowd_votes import crowd_summary
 from balaf_gui.explain.debrief import Debrief
 from balaf_gui.ui.labelling.bars import DONT_KNOW, paint_shares
 from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.controls import (
-    PaintedWidget,
-    column,
-    label,
-    scrolling,
-    sized,
-)
+from balaf_gui.ui.widgets.controls import PaintedWidget, column, label, scrolling, sized
 
 _LINE = 24
 _OWN, _BAR = 120, 330

@@ -2,55 +2,25 @@
 
 from collections.abc import Callable, Mapping
 
-import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSlider, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QListWidget, QListWidgetItem, QSlider, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.core.words import counted, isolated
-from balaf_gui.explain.outlook import STRETCH, Outlook
+from balaf_gui.explain.outlook import Outlook
 from balaf_gui.explain.predictions import Predictions
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.explain.spot_check import ROUND, SpotCheck
+from balaf_gui.explain.spot_check import ROUND
 from balaf_gui.recordings.tables import describe
-from balaf_gui.ui.charts.chart_data import ChartData, Marks, Scale, Series
-from balaf_gui.ui.charts.figure import Figure
-from balaf_gui.ui.charts.figure_view import FigureView
 from balaf_gui.ui.charts.item_labels import first_words
 from balaf_gui.ui.labelling.panel import reply_icon
-from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.controls import (
-    button,
-    column,
-    frame,
-    label,
-    row,
-    scrolling,
-    sized,
-    tip,
-)
-from balaf_gui.ui.widgets.item import ValueTable
+from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets.controls import button, column, frame, label, row, sized, tip
 from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.painting import ink_image
 
 _LISTED = 30
-
-
-class IntervalBar(FigureView):
-    check = SpotCheck()
-
-    def compose(self, figure: Figure, area: QRectF) -> None:
-        check, colours = self.check, theme.current()
-        chart = ChartData(Scale("Right", (-2, 102), "%"), Scale(span=(-1, 1), ticks=()), titled="")
-        if check.judged:
-            ends = 100 * np.array(check.interval)
-            right = np.array([100 * check.right / check.judged])
-            span = Series("", ends, np.zeros(2), painting.pen(colours.accent, 10))
-            dot = Marks("spot check", right, np.zeros(1), symbols.each(symbols.dot, 8, colours.ink))
-            unseen = Marks("interval's end", ends, np.zeros(2), lambda *_: None)
-            chart = chart._replace(series=[span], marks=[dot, unseen])
-        figure.chart(area, chart)
 
 
 class OutlookPage(QWidget):
@@ -62,37 +32,27 @@ class OutlookPage(QWidget):
         self._standing: Mapping[int, int] = {}
         self.verdict, self.basis = label(role="title", wrap=True), label(role="quiet", wrap=True)
         self.advice, self.reason = label(role="title", wrap=True), label(role="quiet", wrap=True)
-        self.bar = sized(IntervalBar("The share that is right, with its interval"), height=40)
-        self.drifts, self.counts = ValueTable(), ValueTable(13)
         self.check = button("", app.unasked.begin_check, "primary")
         self.surest, self.least_sure = self._list("Surest"), self._list("Least sure")
         self.how_many = sized(QSlider(Qt.Orientation.Horizontal), width=180)
         self.how_many.setAccessibleName("How many predictions to accept")
         self.how_many.valueChanged.connect(self._offer)
         self.accept, self.accepted = button("", self._accept), label(role="quiet", wrap=True)
-        counts = QWidget()
-        column(self.counts, None, on=counts).setContentsMargins(0, 0, 6, 0)
-        top = row(
-            _tile(self.verdict, self.bar, self.basis, self.check),
-            _tile(self.advice, self.reason, self.drifts),
-            gap=12,
-        )
-        middle = row(
-            column(label("Each class: labelled + predicted", "heading"), scrolling(counts)),
-            column(label("Surest predictions", "heading"), self.surest),
-            column(label("Least sure: click one to label it", "heading"), self.least_sure),
-            gap=12,
-        )
-        counts.setObjectName("cardBody")
-        for box in (top, middle):
-            for index in range(box.count()):
-                box.setStretch(index, 1)
+        self.unknown = label(role="quiet", wrap=True)
+        page = QGridLayout(self)
+        page.setContentsMargins(14, 2, 14, 10)
+        page.setSpacing(10)
+        page.addWidget(_tile(self.verdict, self.basis, self.check), 0, 0)
+        page.addWidget(_tile(self.advice, self.reason, self.unknown), 0, 1)
+        titles = "Surest predictions", "Least sure: click one to label it"
+        for side, view in enumerate((self.surest, self.least_sure)):
+            page.addLayout(column(label(titles[side], "heading"), view), 1, side)
+            page.setColumnStretch(side, 1)
+        page.setRowStretch(1, 1)
         save = button("Export labels and predictions…", export)
         bottom = row(self.how_many, self.accept, self.accepted, save, gap=10)
         bottom.setStretch(2, 1)
-        page = column(top, middle, bottom, on=self, gap=10)
-        page.setContentsMargins(14, 2, 14, 10)
-        page.setStretch(1, 1)
+        page.addLayout(bottom, 2, 0, 1, 2)
         app.player.drawn.connect(self._ask)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -114,17 +74,12 @@ class OutlookPage(QWidget):
 
     def _display(self, snapshot: Snapshot, outlook: Outlook) -> bool:
         assert snapshot.labelling is not None
-        self.outlook, classes = outlook, snapshot.canvas.data.classes
+        self.outlook = outlook
         self.check.setEnabled(len(outlook.items) > 0)
         for part, words in zip((self.advice, self.reason), outlook.advice, strict=True):
             part.setText(native_words(words))
-        drifts = {f"Labels {n - STRETCH + 1:,} to {n:,}": share for n, share in outlook.drifts}
-        self.drifts.display([(name, f"changed {share:.1%}") for name, share in drifts.items()])
-        predicted = np.bincount(outlook.pool.labels[outlook.items], minlength=len(classes))
-        counts = zip(classes, outlook.labelled, predicted, strict=True)
-        lines = [(isolated(name), f"{a:,} + {b:,}") for name, a, b in counts]
-        unknown = [("Probably unknown", f"{outlook.unknown:,}")] if outlook.unknown else []
-        self.counts.display(lines + unknown)
+        unknown = f"You would probably not know {counted(outlook.unknown, 'item')}"
+        self.unknown.setText(f"{unknown}, which Accept leaves out." if outlook.unknown else "")
         items = outlook.items.tolist()
         for view, own in ((self.surest, items), (self.least_sure, items[::-1])):
             view.clear()
@@ -140,8 +95,7 @@ class OutlookPage(QWidget):
         """The headline is about the predictions that the button would accept."""
         outlook, count = self.outlook, self.how_many.value()
         assert outlook is not None
-        self.bar.check = check = outlook.spot_check(count)
-        self.bar.refresh()
+        check = outlook.spot_check(count)
         self.verdict.setText(check.verdict)
         self.basis.setText(check.basis)
         self.check.setText(f"Spot-check {ROUND} {'more' if outlook.checks else 'random'} items")

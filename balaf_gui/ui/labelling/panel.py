@@ -17,12 +17,11 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.labelling import CLASS_KEYS, ShownCard, answer_keys
-from balaf_gui.app.view import Page
 from balaf_gui.core.events import ABSTAIN, Reply, Stopped, reply_name
 from balaf_gui.core.limits import MAX_BUDGET, MAX_CLASSES
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.labelling import LabellingState
-from balaf_gui.explain.narration import mention
+from balaf_gui.explain.narration import wrong_rulings
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.labelling.bars import DONT_KNOW
 from balaf_gui.ui.labelling.card import CardView, Examples
@@ -32,7 +31,6 @@ from balaf_gui.ui.widgets import symbols, theme
 from balaf_gui.ui.widgets.controls import button, column, discard, label, menu_text, row, sized, tip
 from balaf_gui.ui.widgets.item import truth_of
 from balaf_gui.ui.widgets.keys import native_words
-from balaf_gui.ui.widgets.messages import Banner
 from balaf_gui.ui.widgets.painting import pixmap
 
 
@@ -53,8 +51,7 @@ class LabellingPanel(QFrame):
         self.question = label(role="title", wrap=True)
         self.examples, self.card = Examples(), CardView()
         self.truth = label(role="strong", wrap=True)
-        self.conflict = Banner("alert")
-        self.conflict.dismiss.hide()
+        self.epiphany = label(role="question", wrap=True)
         self.ending = label(role="sentence", wrap=True)
         self.to_debrief = button("Go to the debrief", debrief, "primary")
         self._end = QWidget()
@@ -69,8 +66,6 @@ class LabellingPanel(QFrame):
         self.undo = button("Undo", editor.undo, "link")
         self.undo.setToolTip(native_words("Take back the last answer (Backspace)"))
         self.back = button("Back to the question (Esc)", self._go_back, "link")
-        self.working = button("", lambda: app.view.change(page=Page.OUTLOOK), "link")
-        self.working.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.more = button("+ Add a class", self._add_class, "link")
         self.kept = label(role="small")
         self._host, self.tally = app.room, Tally(app)
@@ -82,8 +77,8 @@ class LabellingPanel(QFrame):
             self.undo, self.back, self.more, self.invite, self.export, None, self.kept, gap=12
         )
         box = column(
-            self.heading, self.progress, self.question, self.examples, self.conflict, self.card,
-            self._end, self.truth, self._choices, self.tally, self.working, links,
+            self.epiphany, self.heading, self.progress, self.question, self.examples, self.card,
+            self._end, self.truth, self._choices, self.tally, links,
             on=self,
         )  # fmt: skip
         box.setContentsMargins(14, 6, 14, 8)
@@ -110,7 +105,6 @@ class LabellingPanel(QFrame):
             shown, poll = ShownCard(unasked.item, unasked.answer), None
         data = snapshot.canvas.data
         is_review = bool(unasked or (shown and shown.answer is not None))
-        self._show_accuracy(labelling)
         self._lay_out(data.classes)
         for part in (self.card, self.heading, self.question):
             part.setVisible(shown is not None)
@@ -131,7 +125,8 @@ class LabellingPanel(QFrame):
         self.back.setText("Back to the question (Esc)" if labelling.question else "Leave it (Esc)")
         self.undo.setVisible(not is_review)
         self.undo.setEnabled(self._editor.can_undo)
-        self._show_conflict(snapshot, labelling)
+        self.epiphany.setText("" if is_review else _latest_epiphany(snapshot))
+        self.epiphany.setVisible(bool(self.epiphany.text()))
         path = file.kept_in if (file := self._editor.recording_file) else None
         self.kept.setText("All saved" if path else "")
         self.kept.setToolTip(tip(str(path)) if path else "")
@@ -152,11 +147,6 @@ class LabellingPanel(QFrame):
             self.truth.setText("The truth. " + " ".join(f"{a}: {b}." for a, b in facts))
         for reply, each in self.buttons.items():
             each.setChecked(reply == shown.answer)
-
-    def _show_accuracy(self, labelling: LabellingState) -> None:
-        check = labelling.spot_checks[min(self._player.focus, len(labelling.spot_checks) - 1)]
-        self.working.setVisible(self._unasked.labelling is not None)
-        self.working.setText(f"Is it working? {check.verdict if check.judged else 'Find out'}")
 
     def _raise_budget(self) -> None:
         self._editor.edit((("budget",), min(2 * self._editor.document.scenario.budget, MAX_BUDGET)))
@@ -215,26 +205,15 @@ class LabellingPanel(QFrame):
         for index in range(3):
             self._grid.setColumnStretch(index, int(index < across))
 
-    def _show_conflict(self, snapshot: Snapshot, labelling: LabellingState) -> None:
-        if labelling.conflict is None:
-            self.conflict.hide()
-            return
-        order, classes = list(labelling.replay.answers), snapshot.canvas.data.classes
-        (hypotheses, items), shown = labelling.conflict, self._session.shown
-        replies = labelling.replay.replies
-        names = {item: f"answer {number}" for number, item in enumerate(order, 1)}
-        said = {item: reply_name(replies[item], classes, DONT_KNOW) for item in items}
-        answers = "; ".join(
-            f"{names.get(item, 'in one of your groups')}, “{isolated(said[item])}” "
-            f"for {mention(snapshot, item)}"
-            for item in items
-        )
-        after = items.index(shown.item) + 1 if shown and shown.item in items else 0
-        self.conflict.say(
-            f"None of the {hypotheses} fits these together: {answers}. Change one.",
-            "Next" if after else "Show",
-            partial(self._session.review, items[after % len(items)]),
-        )
+
+def _latest_epiphany(snapshot: Snapshot) -> str:
+    """It is announced until the next answer."""
+    for frame in snapshot.frames:
+        for region, index in reversed(frame.epiphanies.items()):
+            if index == len(frame.queries) - 1:
+                name = isolated(snapshot.region_names[region])
+                return f"★ You had an epiphany! You now know “{name}”.{wrong_rulings(snapshot)}"
+    return ""
 
 
 def _heading(snapshot: Snapshot, labelling: LabellingState, item: int) -> str:

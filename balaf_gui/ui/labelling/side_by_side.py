@@ -1,21 +1,16 @@
-"""Items in full and side by side: some from the tray to rule on, or a group to edit."""
+"""Items of the tray in full and side by side. This is where a person rules on them."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 
-from balaf_gui.app.labelling import LabellingSession
-from balaf_gui.app.player import Player
-from balaf_gui.core.events import ABSTAIN
-from balaf_gui.core.words import counted, isolated
+from balaf_gui.app.application import Application
+from balaf_gui.core.words import isolated
 from balaf_gui.engine.replay import RuledGroup
-from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.labelling.card import CardView, Examples
-from balaf_gui.ui.labelling.ruling import MAX_NAME, MORE, RulingForm
 from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.controls import (
     button,
@@ -23,13 +18,14 @@ from balaf_gui.ui.widgets.controls import (
     combo,
     discard,
     label,
-    menu_text,
+    refill,
     row,
     scrolling,
     sized,
     tick_box,
 )
 
+MORE = "Show me more like this"
 _ACROSS = 4
 _SHORT = 160
 
@@ -37,7 +33,9 @@ _SHORT = 160
 class ItemTile(QWidget):
     def __init__(self, snapshot: Snapshot, item: int) -> None:
         super().__init__()
-        self.tick, self.card = tick_box(""), CardView(is_small=True)
+        was_asked = snapshot.labelling and item in snapshot.labelling.replay.answers
+        self.tick = tick_box("You didn't know" if was_asked else "Fetched, at no query's cost")
+        self.card = CardView(is_small=True)
         self.card.display(snapshot, item)
         self.card.text.viewport().setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         column(self.tick, self.card, on=self, gap=3).setStretch(1, 1)
@@ -49,155 +47,97 @@ class ItemTile(QWidget):
 
 
 class SideBySide(QDialog):
-    def __init__(self, player: Player, session: LabellingSession, parent: QWidget) -> None:
+    def __init__(self, app: Application, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Side by side")
-        self._player, self._session = player, session
-        self._number: int | None = None
-        self._from_tray: list[int] = []
-        self._chosen: set[int] = set()
-        self._has_fetched = False
+        self._player, self._session, self._host = app.player, app.labelling, app.room
         self.tiles: dict[int, ItemTile] = {}
         self.heading, self.examples = label(role="heading", wrap=True), Examples()
-        self.name = QLineEdit(maxLength=MAX_NAME)
-        self.name.setAccessibleName("The group's new name")
-        self.name.returnPressed.connect(self._rename)
-        self.flip = combo()
-        self.flip.setAccessibleName("The class of the whole group")
-        self.flip.activated.connect(self._flip)
-        self._header = QWidget()
-        rename, all_are = button("Rename", self._rename), label("All of them are")
-        row(self.name, rename, None, all_are, sized(self.flip, least=170), on=self._header)
-        body = QWidget()
         self._grid = QGridLayout()
         for index in range(_ACROSS):
             self._grid.setColumnStretch(index, 1)
-        column(self._grid, None, on=body).setContentsMargins(8, 8, 8, 8)
-        self._area = scrolling(body)
-        bar = self._area.verticalScrollBar()
-        bar.rangeChanged.connect(lambda _, end: bar.setValue(end if self._has_fetched else 0))
-        self.form = form = RulingForm(player, session, self._ruled)
-        self.more = button(MORE, self.fetch)
-        self.back = button("Back to the tray", self._take_back)
-        ruling = form.name, sized(form.label, least=170), form.know
-        footer = row(self.more, self.back, None, *ruling, button("Close", self.reject))
-        box = column(self.heading, self._header, self.examples, self._area, footer, on=self, gap=8)
+        column(self._grid, None, on=(body := QWidget())).setContentsMargins(8, 8, 8, 8)
+        area = scrolling(body)
+        bar = area.verticalScrollBar()
+        bar.rangeChanged.connect(lambda _, end: bar.setValue(end))  # Fetched items come last.
+        self.name = QLineEdit(maxLength=60, placeholderText="Name the group")
+        self.name.setAccessibleName("The name of the group")
+        self.label = sized(combo(), least=170)
+        self.label.setAccessibleName("Their class")
+        self.label.setPlaceholderText("Their class…")
+        self.label.currentIndexChanged.connect(self._enable)
+        self._choices: list[tuple[int, RuledGroup | None]] = []
+        """Each entry of `label` has a class, and perhaps a group that the items would join."""
+        self.more, self.vote = button(MORE, self.fetch), button("Let the room vote", self._vote)
+        self.know = button("Now I know", self._rule, "primary")
+        self.know.setDefault(True)
+        close = button("Close", self.reject)
+        footer = row(self.more, None, self.name, self.vote, self.label, self.know, close)
+        box = column(self.heading, self.examples, area, footer, on=self, gap=8)
         box.setContentsMargins(14, 12, 14, 12)
-        box.setStretchFactor(self._area, 1)
+        box.setStretchFactor(area, 1)
         self.resize(theme.zoomed(1020), theme.zoomed(590))
-        session.changed.connect(lambda: self._refresh() if self.isVisible() else None)
+        app.labelling.changed.connect(self._refresh)
 
-    def show_items(self, items: Sequence[int], chosen: set[int]) -> None:
-        self._open(None, items, chosen)
-
-    def show_group(self, group: RuledGroup) -> None:
-        self.name.setText(group.name)
-        self._open(group.number, (), set())
+    def show_items(self, items: Sequence[int], ticked: Collection[int], name: str = "") -> None:
+        while self.tiles:
+            discard(self.tiles.popitem()[1])
+        self.name.setText(name)
+        self.label.setCurrentIndex(-1)
+        self.vote.setVisible(self._host.room is not None)
+        self._add(items, ticked)
+        self.open()
+        self._refresh()
+        self.label.setFocus()
 
     def fetch(self) -> None:
-        group = self._group
-        if found := self._session.fetch(self._ticked or list(self.tiles)):
-            self._from_tray += found
-            self._has_fetched = True
-            self._chosen |= set(found)
-            if group:
-                self.form.aim_at(group)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter goes to the field that has the focus, and presses no button."""
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            super().keyPressEvent(event)
-
-    @property
-    def _group(self) -> RuledGroup | None:
-        groups = labelling.replay.groups if (labelling := self._session.labelling) else ()
-        return next((group for group in groups if group.number == self._number), None)
+        found = self._session.fetch(self._ticked or list(self.tiles))
+        self._add(found, found)
 
     @property
     def _ticked(self) -> list[int]:
-        return [item for item in self.tiles if item in self._chosen]
+        return [item for item, tile in self.tiles.items() if tile.tick.isChecked()]
 
-    def _open(self, number: int | None, items: Sequence[int], chosen: set[int]) -> None:
-        self._number, self._from_tray, self._chosen = number, list(items), set(chosen)
-        self._has_fetched = False
-        while self.tiles:
-            discard(self.tiles.popitem()[1])
-        self.form.label.setCurrentIndex(0)
-        self.open()
-        self._refresh()
-        self.more.setFocus()
+    @property
+    def _group_name(self) -> str:
+        labelling = self._session.labelling
+        count = len(labelling.replay.groups) if labelling else 0
+        return self.name.text().strip() or f"group {count + 1}"
+
+    def _add(self, items: Sequence[int], ticked: Collection[int]) -> None:
+        assert self._player.snapshot is not None
+        for item in items:
+            tile = self.tiles[item] = ItemTile(self._player.snapshot, item)
+            tile.tick.setChecked(item in ticked)
+            tile.tick.toggled.connect(self._enable)
+            self._grid.addWidget(tile, *divmod(len(self.tiles) - 1, _ACROSS))
+        self._enable()
 
     def _refresh(self) -> None:
-        snapshot, labelling, group = self._player.snapshot, self._session.labelling, self._group
-        waiting = [item for item in self._from_tray if labelling and item in labelling.replay.tray]
-        if not (snapshot and labelling and (waiting or group)):
+        data, labelling = self._player.data, self._session.labelling
+        if not (self.isVisible() and self._player.is_current):
+            return
+        if not (data and labelling and self.tiles.keys() <= labelling.replay.tray.keys()):
             self.reject()
             return
-        data, members = snapshot.canvas.data, group.labels if group else {}
-        self._lay_out(snapshot, [*members, *dict.fromkeys(waiting)])
-        for item, tile in self.tiles.items():
-            said = f"“{isolated(data.classes[members[item]])}”" if item in members else ""
-            tile.tick.setText(menu_text(_origin(labelling, item, said)))
-        self._header.setVisible(group is not None)
-        self.back.setVisible(group is not None)
+        question = data.question or "Which class are these?"
+        self.heading.setText(f"{question} Tick those that belong together, and choose their class.")
         self.examples.show_for(data, self.height(), labelling.evidence)
-        self.heading.setText(
-            f"Your group “{isolated(group.name)}” has {counted(len(members), 'item')}. "
-            "Tick some to split them off or move them."
-            if group
-            else f"{data.question or 'Which class are these?'} Tick those that belong together."
-        )
-        if group:
-            self.flip.clear()
-            self.flip.addItems(data.classes)
-            self.flip.setPlaceholderText("of several classes")
-            self.flip.setCurrentIndex(-1 if group.label is None else group.label)
-        self._show_ticks()
+        joins = [(each.label, each) for each in labelling.replay.groups if each.label is not None]
+        self._choices = [*((label_, None) for label_ in range(len(data.classes))), *joins]
+        additions = (f"Add to “{isolated(group.name)}”" for _, group in joins)
+        refill(self.label, [*data.classes, *additions])
 
-    def _lay_out(self, snapshot: Snapshot, items: list[int]) -> None:
-        old, self.tiles = self.tiles, {}
-        for index, item in enumerate(items):
-            if (tile := old.pop(item, None)) is None:
-                tile = ItemTile(snapshot, item)
-                tile.tick.toggled.connect(partial(self._tick, item))
-            self._grid.removeWidget(tile)
-            self._grid.addWidget(tile, *divmod(index, _ACROSS))
-            self.tiles[item] = tile
-        for tile in old.values():
-            discard(tile)
+    def _enable(self) -> None:
+        self.vote.setEnabled(bool(self._ticked))
+        self.know.setEnabled(bool(self._ticked) and self.label.currentIndex() >= 0)
 
-    def _tick(self, item: int, is_ticked: bool) -> None:
-        self._chosen = self._chosen | {item} if is_ticked else self._chosen - {item}
-        self._show_ticks()
-
-    def _show_ticks(self) -> None:
-        for item, tile in self.tiles.items():
-            with QSignalBlocker(tile.tick):
-                tile.tick.setChecked(item in self._chosen)
-        group = self._group
-        self.form.offer(self._ticked, group)
-        self.back.setEnabled(bool(group and self._chosen & group.labels.keys()))
-
-    def _ruled(self) -> None:
-        self._chosen = set()
-        if self._number is None:
+    def _rule(self) -> None:
+        label_, group = self._choices[self.label.currentIndex()]
+        labels, session = dict.fromkeys(self._ticked, label_), self._session
+        if session.assign(group, labels) if group else session.relabel(self._group_name, labels):
             self.accept()
 
-    def _rename(self) -> None:
-        if (group := self._group) and self.name.text().strip() not in ("", group.name):
-            self._session.assign(group._replace(name=self.name.text().strip()), {})
-
-    def _flip(self, label_: int) -> None:
-        if (group := self._group) and label_ != group.label:
-            self._session.assign(group, dict.fromkeys(group.labels, label_))
-
-    def _take_back(self) -> None:
-        if group := self._group:
-            members = (item for item in self._ticked if item in group.labels)
-            self._session.assign(group, dict.fromkeys(members, ABSTAIN))
-
-
-def _origin(labelling: LabellingState, item: int, said: str) -> str:
-    if item in labelling.replay.answers:
-        return said or "You didn't know"
-    return f"{said} · fetched" if said else "Fetched, at no query's cost"
+    def _vote(self) -> None:
+        self._host.put_to_vote(self._group_name, tuple(self._ticked))
+        self.accept()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.core.events import ABSTAIN, reply_name
-from balaf_gui.ui.labelling.bars import DONT_KNOW, CountedBar, colour_of, paint_bars
+from balaf_gui.ui.labelling.bars import DONT_KNOW, paint_votes
 from balaf_gui.ui.widgets.controls import (
     PaintedWidget,
     button,
@@ -35,18 +35,9 @@ class Tally(QWidget):
         host, data = self._app.room, self._app.player.data
         if not (host.room and (poll := host.poll) and data):
             return
-        bars = tuple(
-            CountedBar(
-                reply_name(reply, data.classes, DONT_KNOW),
-                votes,
-                colour_of(reply),
-                bool(poll.votes) and reply == poll.result,
-                reply,
-            )
-            for reply, votes in poll.tally.items()
-        )
-        self.chart.display(partial(paint_bars, bars=bars, marks_half=True))
-        sized(self.chart, height=max(min(42 * len(bars), 168), 14 * len(bars)))
+        self.chart.display(partial(paint_votes, votes=poll.tally, classes=data.classes))
+        bars = len(data.classes) + 1
+        sized(self.chart, height=max(min(42 * bars, 168), 14 * bars))
         voted, joined = len(poll.votes), len(host.room.roster.members)
         self.turnout.setText(f"{voted:,} of {joined:,} voted. A class must pass the line.")
         result = reply_name(poll.result, data.classes, DONT_KNOW)

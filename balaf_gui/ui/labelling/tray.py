@@ -3,23 +3,22 @@
 from functools import cached_property
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QMouseEvent
+from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
-from balaf_gui.app.labelling import LabellingSession
-from balaf_gui.app.player import Player
-from balaf_gui.app.room.host import RoomHost
-from balaf_gui.core.events import reply_name
+from balaf_gui.app.application import Application
+from balaf_gui.core.events import ABSTAIN, reply_name
+from balaf_gui.core.words import isolated
 from balaf_gui.explain.labelling import LabellingState
+from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.explain.story import group_line
 from balaf_gui.explain.tray import worth_a_look
 from balaf_gui.ui.labelling.bars import DONT_KNOW
 from balaf_gui.ui.labelling.panel import reply_icon
-from balaf_gui.ui.labelling.ruling import MORE, RulingForm, few_words, thumbnail
-from balaf_gui.ui.labelling.side_by_side import SideBySide
+from balaf_gui.ui.labelling.side_by_side import MORE, SideBySide
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.controls import button, column, label, sized
+from balaf_gui.ui.widgets.controls import button, column, combo, label, refill, sized
+from balaf_gui.ui.widgets.painting import ink_image
 from balaf_gui.ui.widgets.tabs import TabbedPages
 
 _ITEMS = Qt.ItemDataRole.UserRole
@@ -36,6 +35,10 @@ def _list(made: QListWidget, name: str) -> QListWidget:
     return made
 
 
+def _few_words(snapshot: Snapshot, item: int) -> str:
+    return mention(snapshot, item).removeprefix("“").removesuffix("”")
+
+
 class Ticks(QListWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if line := self.itemAt(event.position().toPoint()):
@@ -44,11 +47,11 @@ class Ticks(QListWidget):
 
 
 class Tray(QFrame):
-    def __init__(self, player: Player, session: LabellingSession, host: RoomHost) -> None:
+    def __init__(self, app: Application) -> None:
         super().__init__()
         self.setObjectName("side")
         sized(self, least=180)
-        self._player, self._session, self._host = player, session, host
+        self._app, self._player, self._session = app, app.player, app.labelling
         self.chosen: set[int] = set()
         self._listed: object = None
         self.unknown = _list(Ticks(), "The items that you did not know")
@@ -58,32 +61,14 @@ class Tray(QFrame):
         self.suggestion = label(role="recall", wrap=True)
         self._suggested: tuple[int, ...] = ()
         self.more = button(MORE, self._fetch)
-        self.read = button("Read them in full", self._read)
-        self._form = form = RulingForm(player, session, self._give_keys_back)
-        self.name, self.label, self.know = form.name, form.label, form.know
-        self.groups = _list(QListWidget(), "Your groups")
-        self.groups.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-        self.groups.setToolTip("Click a group to rename, flip, split or add to it.")
-        self.groups.itemActivated.connect(self._open_group)
-        self.groups.itemClicked.connect(self._open_group)
-        self._groups_title = label("Your groups", "strong")
-        self.vote = button("Let the room vote", self._put_to_vote)
-        host.turned.connect(self._enable)
-        tray = QWidget()
-        column(
-            self.help,
-            self.suggestion,
-            self.more,
-            self.unknown,
-            self.read,
-            self.name,
-            self.vote,
-            self.label,
-            self.know,
-            self._groups_title,
-            self.groups,
-            on=tray,
-        )
+        self.rule = button("Now I know…", self._rule, "primary")
+        self.groups, self._ruled = combo(), QWidget()
+        self.groups.setAccessibleName("Your groups")
+        self.take_back = button("Take back this ruling", self._take_back, "link")
+        self.take_back.setToolTip("Its items return to the tray, and you can rule on them again")
+        column(label("Your groups", "strong"), self.groups, self.take_back, on=self._ruled, gap=3)
+        parts = self.help, self.suggestion, self.more, self.unknown, self.rule, self._ruled
+        column(*parts, on=(tray := QWidget()))
         self.answers = _list(QListWidget(), "Your answers")
         self.answers.itemActivated.connect(self._review)
         self.answers.itemClicked.connect(self._review)
@@ -91,12 +76,12 @@ class Tray(QFrame):
         column(label("Click an answer to change it.", "small"), self.answers, on=answers)
         self.pages = TabbedPages({"Tray": tray, "Answers": answers})
         column(self.pages.bar, self.pages, on=self, gap=8).setContentsMargins(12, 8, 12, 12)
-        session.changed.connect(self._refresh)
+        app.labelling.changed.connect(self._refresh)
         self._refresh()
 
     @cached_property
     def side_by_side(self) -> SideBySide:
-        return SideBySide(self._player, self._session, self)
+        return SideBySide(self._app, self)
 
     def take_keys(self) -> None:
         self.pages.turn(0)
@@ -131,17 +116,17 @@ class Tray(QFrame):
         self.answers.clear()
         for number, (item, reply) in reversed(list(enumerate(labelling.replay.answers.items(), 1))):
             said = reply_name(reply, classes, DONT_KNOW)
-            words = f"{number}. {said}: {few_words(snapshot, item)}"
+            words = f"{number}. {said}: {_few_words(snapshot, item)}"
             line = QListWidgetItem(reply_icon(reply), words, self.answers)
             line.setData(_ITEMS, item)
 
     def _fill_groups(self, labelling: LabellingState, classes: tuple[str, ...]) -> None:
-        groups = labelling.replay.groups
-        self.groups.clear()
-        self.groups.addItems([f"★ {group_line(group, classes)}" for group in groups])
-        sized(self.groups, height=28 * min(len(groups), 3) + 4)
-        for part in (self._groups_title, self.groups):
-            part.setVisible(bool(groups))
+        lines = []
+        for group in reversed(labelling.replay.groups):
+            ruled = "it differs" if group.label is None else isolated(classes[group.label])
+            lines.append(f"★ {isolated(group.name)}: {ruled} ({len(group.labels)})")
+        refill(self.groups, lines)
+        self._ruled.setVisible(bool(lines))
 
     def _fill_tray(self, snapshot: Snapshot, labelling: LabellingState) -> None:
         tray = labelling.tray
@@ -158,10 +143,11 @@ class Tray(QFrame):
                     heading.setBackground(QColor(theme.current().hover))
                     heading.setData(_ITEMS, group)
                 for item in group:
-                    line = QListWidgetItem(few_words(snapshot, item), self.unknown)
+                    line = QListWidgetItem(_few_words(snapshot, item), self.unknown)
                     line.setData(_ITEMS, (item,))
-                    if picture := thumbnail(snapshot, item):
-                        line.setIcon(QIcon(picture))
+                    if (ink := snapshot.card(item).image) is not None:
+                        picture = ink_image(ink).scaled(96, 96, Qt.AspectRatioMode.KeepAspectRatio)
+                        line.setIcon(QIcon(QPixmap.fromImage(picture)))
                         line.setText(f"answer {order[item]}" if item in order else "fetched")
                     elif item not in order:
                         line.setText(f"{line.text()} (fetched)")
@@ -178,42 +164,26 @@ class Tray(QFrame):
             for line in map(self.unknown.item, range(self.unknown.count())):
                 is_ticked = self.chosen.issuperset(line.data(_ITEMS))
                 line.setCheckState(Check.Checked if is_ticked else Check.Unchecked)
-        self._enable()
-
-    def _enable(self) -> None:
-        self._form.offer(self._ticked)
         self.more.setEnabled(bool(self.chosen or self._suggested))
-        self.vote.setVisible(self._host.room is not None)
-        self.vote.setEnabled(bool(self._ticked))
-        self.read.setEnabled(self.unknown.count() > 0)
+        self.rule.setEnabled(self.unknown.count() > 0)
 
-    @property
-    def _ticked(self) -> list[int]:
-        labelling = self._session.labelling
-        return [item for item in labelling.replay.tray if item in self.chosen] if labelling else []
-
-    def _read(self) -> None:
+    def _rule(self) -> None:
+        """With nothing ticked, the whole tray is shown."""
         if labelling := self._session.labelling:
             waiting = [item for pile in labelling.tray for item in pile]
-            self.side_by_side.show_items(self._ticked or waiting, self.chosen)
+            self.side_by_side.show_items(sorted(self.chosen) or waiting, self.chosen)
 
     def _fetch(self) -> None:
-        like = self._ticked or self._suggested
-        self.side_by_side.show_items(like, set(like))
+        like = sorted(self.chosen) or self._suggested
+        self.side_by_side.show_items(like, like)
         self.side_by_side.fetch()
 
-    def _open_group(self, line: QListWidgetItem) -> None:
+    def _take_back(self) -> None:
+        """The items are shown ticked and named, so that a flip needs only the new class."""
         if labelling := self._session.labelling:
-            self.side_by_side.show_group(labelling.replay.groups[self.groups.row(line)])
-
-    def _put_to_vote(self) -> None:
-        self._host.put_to_vote(self._form.group_name, tuple(self._ticked))
-        self.name.clear()
-        self.name.clearFocus()
-
-    def _give_keys_back(self) -> None:
-        if focused := self.focusWidget():
-            focused.clearFocus()
+            group = labelling.replay.groups[-1 - self.groups.currentIndex()]
+            if self._session.assign(group, dict.fromkeys(group.labels, ABSTAIN)):
+                self.side_by_side.show_items([*group.labels], group.labels, group.name)
 
     def _review(self, line: QListWidgetItem) -> None:
         self._session.review(line.data(_ITEMS))

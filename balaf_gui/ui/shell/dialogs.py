@@ -11,7 +11,7 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.recordings import unfinished
 from balaf_gui.recordings.class_names import renaming
-from balaf_gui.ui.labelling.rename import RenameClass
+from balaf_gui.ui.labelling.rename import ask_renaming
 from balaf_gui.ui.shell.centre import Centre
 from balaf_gui.ui.shell.files import Files
 from balaf_gui.ui.stage.tools.what_if import fork
@@ -78,13 +78,9 @@ class Dialogs:
 
     def rename_class(self) -> None:
         editor, data = self._app.editor, self._app.player.data
-        if data is None:
-            return
-        dialog = RenameClass(data.classes, self._window)
         with self._files.reporting():
-            if dialog.exec():
-                editor.edit(*renaming(editor.document.scenario, data.classes, *dialog.names))
-        dialog.deleteLater()
+            if data and (names := ask_renaming(data.classes, self._window)):
+                editor.edit(*renaming(editor.document.scenario, data.classes, *names))
 
     def what_if(self) -> None:
         try:

@@ -19,7 +19,8 @@ from balaf_gui.recordings.tables import save_labels
 from balaf_gui.scenario.prior_file import save_prior
 from balaf_gui.ui.shell.files import Files
 
-Writer = Callable[[Session, Progress, Path], object]
+Writer = Callable[[Session, Progress, Path], list[str] | None]
+"""It writes a file, and may return remarks for the user."""
 
 
 class Exports(QObject):
@@ -58,7 +59,7 @@ class Exports(QObject):
     def labels(self) -> None:
         learner, query = self._player.focus, self._player.query
         self._export(
-            "Export the labels and predictions",
+            "Export the labels as a table",
             "-labels.csv",
             lambda session, _, path: save_labels(session, learner, query, path),
         )
@@ -68,32 +69,27 @@ class Exports(QObject):
         learner, query, document = self._player.focus, self._player.query, self._editor.document
         own = beside(document.folder, document.scenario.files.get(("dataset", "path"), ""))
         new = self._files.pick("Choose the new data", is_folder=own.is_dir())
-        if new and (
-            path := self._files.choose("Save the predictions", "-predictions.csv", "", new.stem)
-        ):
 
-            def write(session: Session, progress: Progress) -> list[str]:
-                events = session.histories[learner].events_to(query)
-                return save_predictions(
-                    document, session.experiment, learner, events, new, path, progress
-                )
+        def write(session: Session, progress: Progress, path: Path) -> list[str]:
+            assert new is not None
+            made, events = session.experiment, session.histories[learner].events_to(query)
+            return save_predictions(document, made, learner, events, new, path, progress)
 
-            self._player.send(
-                write, lambda notes: self.saved.emit(" ".join([f"Saved as {path}.", *notes]))
-            )
+        if new:
+            self._export("Export the predictions as a table", "-predictions.csv", write, new.stem)
 
     def abstention_model(self) -> None:
         learner, query = self._player.focus, self._player.query
 
-        def write(session: Session, progress: Progress, path: Path) -> None:
+        def write(session: Session, progress: Progress, path: Path) -> list[str]:
             save_prior(standing_replies(session, learner, query), session.experiment.data, path)
+            return ["To use it, choose it as a BALAF learner's “Prior of r̃”, under More."]
 
-        advice = " To start a run from it, choose it as a BALAF learner's “Prior of r̃”, under More."
-        self._export("Export the abstention model", "-abstention.json", write, advice)
+        self._export("Export the abstention model", "-abstention.json", write)
 
-    def _export(self, title: str, ending: str, write: Writer, advice: str = "") -> None:
-        if path := self._files.choose(title, ending):
+    def _export(self, title: str, ending: str, write: Writer, stem: str = "") -> None:
+        if path := self._files.choose(title, ending, "", stem):
             self._player.send(
-                lambda session, progress: write(session, progress, path),
-                lambda _: self.saved.emit(f"Saved as {path}.{advice}"),
+                lambda session, progress: write(session, progress, path) or [],
+                lambda remarks: self.saved.emit(" ".join([f"Saved as {path}.", *remarks])),
             )

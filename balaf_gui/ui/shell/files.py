@@ -35,6 +35,7 @@ class Files(QObject):
     saved = Signal()
     class_chosen = Signal(Path)
     """The signal carries a folder of recordings."""
+    crowd_imported = Signal()
     lesson_chosen = Signal(Lesson)
     marking_chosen = Signal(Path)
     """The signal carries a folder of homework."""
@@ -171,7 +172,7 @@ class Files(QObject):
             words = "Your homework could not be saved. To keep it, cancel and hand it in."
             if self._ask(words, Cancel="Cancel", Discard="Lose it") != Button.Discard:
                 return False
-        if not self._editor.is_modified or self._homework.keeps_the_stage:
+        if not self._has_work_to_lose or self._homework.keeps_the_stage:
             return True
         words = f"Save the changes to “{isolated(self._editor.document.scenario.title)}”?"
         kept = self._editor.recording_file
@@ -208,7 +209,7 @@ class Files(QObject):
             if answer != Button.No:
                 return answer == Button.Yes and self.open(earlier[0])
         dialog = ImportDialog(self._editor.document if is_own else blank(), path, self._window)
-        changes = dialog.changes() if dialog.exec() else []
+        changes = dialog.preview.changes if dialog.exec() else []
         dialog.deleteLater()
         if is_own:
             self._editor.edit(*changes)
@@ -218,8 +219,9 @@ class Files(QObject):
         """New data is a new scenario, so that Save cannot put it over the one that was open."""
         if not self.may_discard():
             return False
-        self._editor.open(blank())
-        self._editor.edit(*changes)
+        self._editor.open(blank().edited(changes), saved=blank())
+        if self._editor.document.scenario.oracle.is_crowd:
+            self.crowd_imported.emit()
         return True
 
     def _ask(self, words: str, **buttons: str) -> int:
@@ -236,6 +238,14 @@ class Files(QObject):
         return answer
 
     @property
+    def _has_work_to_lose(self) -> bool:
+        """Moving a shipped example's sliders is play. Drawing on it or adding to it is work."""
+        now, saved = self._editor.document, self._editor.saved
+        if not (now.path and is_shipped(now.path) and now.pins == saved.pins):
+            return self._editor.is_modified
+        return _outline(now.scenario.model_dump()) != _outline(saved.scenario.model_dump())
+
+    @property
     def _own_path(self) -> Path | None:
         """A shipped scenario, a lesson or a recording is never saved over."""
         path = self._editor.document.path
@@ -244,23 +254,33 @@ class Files(QObject):
 
     @property
     def folder(self) -> Path:
-        path = self._editor.document.path
+        """Dialogs start beside the user's own scenario or data, or else their latest file."""
+        document = self._editor.document
+        data = document.scenario.files.get(("dataset", "path"))
+        path = document.path or (beside(document.folder, data) if data else None)
         known = [path] if path and not is_shipped(path) else self.recent
         known = [each for each in known if each.parent != answers_folder()]
         return known[0].parent if known else Path.home()
 
     def _write(self, path: Path) -> bool:
-        try:
+        with self.reporting():
             self._editor.save_as(path)
-        except BalafError as error:
-            self.failed.emit(error)
-            return False
-        self.remember()
-        self.saved.emit()
-        return True
+            self.remember()
+            self.saved.emit()
+            return True
+        return False
 
     def remember(self, path: Path | None = None) -> None:
         path = path or self._editor.document.path
         if path and not is_shipped(path):
             paths = [path, *(other for other in self.recent if other != path)]
             self._settings.setValue("recent", [str(each) for each in paths[:_MAX_RECENT]])
+
+
+def _outline(value: object) -> object:
+    """Keep the parts of a scenario and their names, and leave out what sliders and ticks set."""
+    if isinstance(value, dict):
+        return {key: _outline(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [*map(_outline, value)]
+    return None if isinstance(value, int | float) else value

@@ -115,7 +115,7 @@ class Window(QMainWindow):
     def tray(self) -> "Tray":
         from balaf_gui.ui.labelling.tray import Tray
 
-        tray = Tray(self.player, self.app.labelling, self.app.room)
+        tray = Tray(self.app)
         self.side.addWidget(tray)
         return tray
 
@@ -244,6 +244,7 @@ class Window(QMainWindow):
         files.class_chosen.connect(
             lambda path: self.dialogs.open_class(path, self.commands["view.dark"])
         )
+        files.crowd_imported.connect(app.show_the_crowd)
         files.lesson_chosen.connect(app.lessons.begin)
         app.dialog_wanted.connect(lambda id: self._dialog_of(id)())
         app.editor.changed.connect(self._describe)
