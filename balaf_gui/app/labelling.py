@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.player import Player
@@ -81,11 +81,8 @@ class LabellingSession:
         self._reviewed = None
         self._player.go_live()
 
-    def relabel(self, name: str, labels: dict[int, int]) -> bool:
-        if (data := self._player.data) is None:
-            return False
-        answers = tuple((item, data.classes[label]) for item, label in labels.items())
-        return self.record(RelabelEntry(name=name, answers=answers))
+    def relabel(self, name: str, labels: Mapping[int, int]) -> bool:
+        return self.record(RelabelEntry(name=name, answers=self.named(labels)))
 
     def fetch(self, like: Sequence[int]) -> tuple[int, ...]:
         labelling, data = self.labelling, self._player.data
@@ -97,10 +94,13 @@ class LabellingSession:
 
     def assign(self, group: RuledGroup, replies: Mapping[int, Reply]) -> bool:
         """Add items of the tray to a group, or with ⊥ send its members back."""
-        if (data := self._player.data) is None:
-            return False
-        answers = tuple((item, name_of(reply, data)) for item, reply in replies.items())
-        return self.record(GroupEntry(group=group.number, name=group.name, answers=answers))
+        entry = GroupEntry(group=group.number, name=group.name, answers=self.named(replies))
+        return self.record(entry)
+
+    def named(self, replies: Mapping[int, Reply]) -> tuple[tuple[int, Any], ...]:
+        """Spell the replies as a recording does."""
+        data = self._player.data
+        return tuple((item, name_of(y, data)) for item, y in replies.items()) if data else ()
 
     def record(self, action: Action) -> bool:
         """Add to the recording, unless what the person sees is out of date."""

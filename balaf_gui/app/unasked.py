@@ -1,5 +1,6 @@
 """Cards that no learner asked for: a spot check's, and an item that the person picked."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -11,10 +12,8 @@ from balaf_gui.app.view import Page, ViewStore
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import Reply
 from balaf_gui.explain.labelling import LabellingState
-from balaf_gui.explain.outlook import Outlook
 from balaf_gui.explain.spot_check import ROUND, next_to_check
 from balaf_gui.recordings.entries import UnaskedEntry
-from balaf_gui.recordings.recording import name_of
 
 
 class UnaskedCard(NamedTuple):
@@ -73,16 +72,13 @@ class UnaskedCards:
         self._session.in_turn(partial(self._answer, reply))
 
     def _answer(self, reply: Reply) -> None:
-        card, data = self.card, self._player.data
-        if card and card.event and data:
+        if (card := self.card) and card.event:
             self._picked = None
-            answers = ((card.item, name_of(reply, data)),)
+            answers = self._session.named({card.item: reply})
             self._session.record(UnaskedEntry(event=card.event, answers=answers))
 
-    def accept(self, outlook: Outlook, count: int) -> None:
-        if data := self._player.data:
-            answers = tuple((item, data.classes[y]) for item, y in outlook.surest(count).items())
-            self._session.record(UnaskedEntry(event="accept", answers=answers))
+    def accept(self, predictions: Mapping[int, int]) -> None:
+        self._session.record(UnaskedEntry(event="accept", answers=self._session.named(predictions)))
 
     def _refresh(self) -> None:
         labelling, shown = self.labelling, self._session.shown

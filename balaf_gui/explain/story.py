@@ -1,12 +1,10 @@
-"""The debrief in words: where a person hesitated, when that changed, and what the wait cost."""
+"""The debrief in words: a person's epiphanies, what the wait for them cost, and their times."""
 
 from collections.abc import Iterable
 
-from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.debrief import Debrief
-from balaf_gui.explain.narration import mention, wrong_rulings
-from balaf_gui.explain.tray import piles
+from balaf_gui.explain.narration import wrong_rulings
 
 _MAX_NAMED = 3
 
@@ -27,9 +25,9 @@ def headline(debrief: Debrief) -> str:
 def story(debrief: Debrief) -> list[str]:
     if not (debrief.snapshot.labelling and debrief.answers):
         return []
-    told = [_hesitation(debrief)]
+    told = ["You never said “I don't know”, so the learner had nothing to wait for."]
     if debrief.abstentions:
-        told += [_change(debrief), _wait(debrief)]
+        told = [_change(debrief), _wait(debrief)]
     pairs = zip(debrief.seconds, ("give a class", "say “I don't know”"), strict=True)
     times = _listed(f"{time:.1f} s to {deed}" for time, deed in pairs if time is not None)
     words = f"You took a median of {times}."
@@ -38,32 +36,17 @@ def story(debrief: Debrief) -> list[str]:
     return [*told, words]
 
 
-def _hesitation(debrief: Debrief) -> str:
-    snapshot, data = debrief.snapshot, debrief.snapshot.canvas.data
-    assert snapshot.labelling is not None
-    replies = snapshot.labelling.replay.first_replies
-    if not (skipped := [item for item, reply in replies.items() if reply is ABSTAIN]):
-        return "You never said “I don't know”, so the learner had nothing to wait for."
-    words = f"You hesitated on {len(skipped)} of {counted(len(replies), 'item')}"
-    words += f", first at answer {list(replies).index(skipped[0]) + 1}"
-    if len(pile := piles(data, dict.fromkeys(skipped))[0]) > 1:
-        words += f", and {len(pile)} of them were alike"
-        if snapshot.card(pile[0]).image is None:
-            words += f", such as {mention(snapshot, pile[0])}"
-    return f"{words}."
-
-
 def _change(debrief: Debrief) -> str:
     data, moments = debrief.snapshot.canvas.data, debrief.moments
     if not moments:
-        words = "You ruled on no group, so the learner heard nothing more of those items."
+        words = "You ruled on no group, so the learner heard no more of what you skipped."
         unruled = " Until you rule on a borderline group, it is scored as a coin toss."
         return words + unruled * bool(data.borderline)
     named = [f"after query {each.query} (“{isolated(each.name)}”)" for each in moments[:_MAX_NAMED]]
     if len(moments) > _MAX_NAMED:
         named.append(counted(len(moments) - _MAX_NAMED, "more time"))
     scoring = " Borderline items are now scored by your rulings." if data.borderline else ""
-    return f"That changed {_listed(named)}.{scoring}"
+    return f"You had an epiphany {_listed(named)}.{scoring}"
 
 
 def _wait(debrief: Debrief) -> str:

@@ -179,13 +179,13 @@ def test_the_debrief_tells_the_story():
     person = Person(experiment(RULED, "human", budget=40))
     pile = until_suggested(person)
     (frame,), found = person.look().frames, person.fetch(pile)
-    assert "coin toss" in story(debrief(person.session, 0))[1]
+    assert "coin toss" in story(debrief(person.session, 0))[0]
     person.relabel("mine", dict.fromkeys((*pile, *found), 0))
     person.answer(person.truth())
     told = debrief(person.session, 0)
     queries = len(frame.queries)
-    hesitation, change, wait, _times = story(told)
-    assert f"on {told.abstentions} of {queries + 1} items" in hesitation
+    change, wait, _times = story(told)
+    assert f"know {told.abstentions} of {queries + 1} items" in headline(told)
     assert f"after query {queries} (“mine”)" in change
     assert "scored by your rulings" in change
     assert f"cost 3 of {queries + 1} queries" in wait

@@ -114,7 +114,7 @@ class OutlookPage(QWidget):
 
     def _accept(self) -> None:
         if self.outlook:
-            self._app.unasked.accept(self.outlook, self.how_many.value())
+            self._app.unasked.accept(self.outlook.surest(self.how_many.value()))
 
     def _list(self, name: str) -> QListWidget:
         view = QListWidget()

@@ -58,8 +58,8 @@ class SideBySide(QDialog):
             self._grid.setColumnStretch(index, 1)
         column(self._grid, None, on=(body := QWidget())).setContentsMargins(8, 8, 8, 8)
         area = scrolling(body)
-        bar = area.verticalScrollBar()
-        bar.rangeChanged.connect(lambda _, end: bar.setValue(end))  # Fetched items come last.
+        bar, self._has_fetched = area.verticalScrollBar(), False
+        bar.rangeChanged.connect(lambda _, end: bar.setValue(end if self._has_fetched else 0))
         self.name = QLineEdit(maxLength=60, placeholderText="Name the group")
         self.name.setAccessibleName("The name of the group")
         self.label = sized(combo(), least=170)
@@ -82,6 +82,7 @@ class SideBySide(QDialog):
     def show_items(self, items: Sequence[int], ticked: Collection[int], name: str = "") -> None:
         while self.tiles:
             discard(self.tiles.popitem()[1])
+        self._has_fetched = False
         self.name.setText(name)
         self.label.setCurrentIndex(-1)
         self.vote.setVisible(self._host.room is not None)
@@ -92,6 +93,7 @@ class SideBySide(QDialog):
 
     def fetch(self) -> None:
         found = self._session.fetch(self._ticked or list(self.tiles))
+        self._has_fetched = True
         self._add(found, found)
 
     @property

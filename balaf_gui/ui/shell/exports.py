@@ -59,7 +59,7 @@ class Exports(QObject):
     def labels(self) -> None:
         learner, query = self._player.focus, self._player.query
         self._export(
-            "Export the labels as a table",
+            "Export the labels as a table, with predictions for the other items",
             "-labels.csv",
             lambda session, _, path: save_labels(session, learner, query, path),
         )
