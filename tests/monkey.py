@@ -138,7 +138,8 @@ class Monkey:
         shown = [w for w in shown if isinstance(w, kinds) and w.isVisible() and w.isEnabled()]
         widget, pick = shown and self.random.choice(shown), self.random.randint
         if isinstance(widget, QComboBox) and widget.count():
-            if self._may(widget.itemText(index := pick(0, widget.count() - 1))):
+            entry = widget.model().index(index := pick(0, widget.count() - 1), 0)
+            if entry.flags() & Qt.ItemFlag.ItemIsEnabled and self._may(widget.itemText(index)):
                 widget.setCurrentIndex(index)
                 widget.activated.emit(index)
         elif isinstance(widget, QSlider):
