@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.player import Player
@@ -81,11 +81,8 @@ class LabellingSession:
         self._reviewed = None
         self._player.go_live()
 
-    def relabel(self, name: str, labels: dict[int, int]) -> bool:
-        if (data := self._player.data) is None:
-            return False
-        answers = tuple((item, data.classes[label]) for item, label in labels.items())
-        return self.record(RelabelEntry(name=name, answers=answers))
+    def relabel(self, name: str, labels: Mapping[int, int]) -> bool:
+        return self.record(RelabelEntry(name=name, answers=self.named(labels)))
 
     def fetch(self, like: Sequence[int]) -> tuple[int, ...]:
         labelling, data = self.labelling, self._player.data
@@ -95,17 +92,15 @@ class LabellingSession:
         is_done = found and self.record(FetchEntry(like=like[0], fetched=found))
         return found if is_done else ()
 
-    def assign(self, group: RuledGroup, replies: Mapping[int, Reply], split_as: str = "") -> bool:
-        """Give these items these classes in this group, or in a new one that is split from it.
-
-        They may be its members, another group's, or in the tray. With ⊥ they go back to the tray.
-        """
-        if (data := self._player.data) is None:
-            return False
-        answers = tuple((item, name_of(reply, data)) for item, reply in replies.items())
-        name, splits = split_as or group.name, bool(split_as)
-        entry = GroupEntry(group=group.number, name=name, answers=answers, splits=splits)
+    def assign(self, group: RuledGroup, replies: Mapping[int, Reply]) -> bool:
+        """Add items of the tray to a group, or with ⊥ send its members back."""
+        entry = GroupEntry(group=group.number, name=group.name, answers=self.named(replies))
         return self.record(entry)
+
+    def named(self, replies: Mapping[int, Reply]) -> tuple[tuple[int, Any], ...]:
+        """Spell the replies as a recording does."""
+        data = self._player.data
+        return tuple((item, name_of(y, data)) for item, y in replies.items()) if data else ()
 
     def record(self, action: Action) -> bool:
         """Add to the recording, unless what the person sees is out of date."""

@@ -115,7 +115,7 @@ class Window(QMainWindow):
     def tray(self) -> "Tray":
         from balaf_gui.ui.labelling.tray import Tray
 
-        tray = Tray(self.player, self.app.labelling, self.app.room)
+        tray = Tray(self.app)
         self.side.addWidget(tray)
         return tray
 
@@ -241,6 +241,7 @@ class Window(QMainWindow):
         for saved in (self.slides.saved, self.exports.saved):
             saved.connect(centre.saved)
         files.saved.connect(centre.alert.hide)
+        files.crowd_imported.connect(app.show_the_crowd)
         files.lesson_chosen.connect(app.lessons.begin)
         app.dialog_wanted.connect(lambda id: self._dialog_of(id)())
         app.editor.changed.connect(self._describe)
