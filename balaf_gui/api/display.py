@@ -11,15 +11,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
-from balaf_gui.api.registry import adopt, registered
+from balaf_gui.api.registry import in_another_process
 from balaf_gui.api.scenarios import Scenario, warn_of
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import answers_folder, write_file
 from balaf_gui.core.progress import silent
-from balaf_gui.core.spec import Kind
 from balaf_gui.core.system import require_libraries, require_window
 from balaf_gui.recordings.recorder import Recorder, open_file
 
@@ -57,18 +55,15 @@ def picture(
     names = [learners] if isinstance(learners, str | int) else learners
     options = {"step": step, "plot": plot, "learners": [*map(str, names)]}
     options |= {"size": "x".join(map(str, size)), "truth": truth, "dark": dark}
-    with scenario._as_file() as (path, settings), ProcessPoolExecutor(1) as worker:
-        png, notices = worker.submit(_drawn, path, settings, options, registered()).result()
+    with scenario._as_file() as (path, settings):
+        png, notices = in_another_process(_drawn, path, settings, options)
     warn_of(notices)
     return StagePicture(png)
 
 
-def _drawn(
-    path: Path, settings: Sequence[str], options: dict[str, Any], kinds: list[type[Kind]]
-) -> tuple[bytes, list[str]]:
+def _drawn(path: Path, settings: Sequence[str], options: dict[str, Any]) -> tuple[bytes, list[str]]:
     from balaf_gui.ui.stage.slides.render import RenderOptions, render
 
-    adopt(kinds)
     with TemporaryDirectory(prefix="balaf-") as folder, threadpool_limits(1):
         out = Path(folder, "picture.png")
         notices = render(path, out, RenderOptions(settings, **options), silent)
@@ -85,9 +80,8 @@ def show(scenario: Scenario) -> None:
 
     document = scenario._current()
     if scenario._arrays:
-        digest = hashlib.sha256(b"".join(map(Path.read_bytes, scenario._arrays.paths))).hexdigest()[
-            :16
-        ]
+        content = b"".join(map(Path.read_bytes, scenario._arrays.paths))
+        digest = hashlib.sha256(content).hexdigest()[:16]
         document = scenario._with_arrays_in(answers_folder().absolute() / f"arrays-{digest}.npz")
     recorder = open_file(scenario._path)[1] if scenario._path else Recorder()
     hook, interval, collects = sys.excepthook, sys.getswitchinterval(), gc.isenabled()

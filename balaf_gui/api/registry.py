@@ -1,7 +1,10 @@
 """Kinds that a notebook or a script defines."""
 
 import re
+from collections.abc import Callable
 from typing import Any
+
+from joblib.externals.loky import ProcessPoolExecutor
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.own_modules import note_imports
@@ -36,7 +39,7 @@ def register(kind: str, definition: Any = None) -> Any:
     own = model_of(definition) if hasattr(definition, "fit") else definition
     if fault := fault_of(own, tuple(_CATALOGUES)):
         raise BalafError(f'"{kind}" cannot be registered: {fault}.')
-    adopt([named(own, kind)])
+    _adopt([named(own, kind)])
     note_imports()
     return definition
 
@@ -54,11 +57,14 @@ def model_of(estimator: Any) -> Any:
     return GivenEstimator
 
 
-def registered() -> list[type[Kind]]:
-    return [kind for each in _CATALOGUES.values() for kind in each.registered.values()]
+def in_another_process(work: Callable[..., Any], *arguments: object) -> Any:
+    """That process first learns the kinds that were registered in this one."""
+    kinds = [kind for each in _CATALOGUES.values() for kind in each.registered.values()]
+    with ProcessPoolExecutor(1) as worker:
+        worker.submit(_adopt, kinds).result()
+        return worker.submit(work, *arguments).result()
 
 
-def adopt(kinds: list[type[Kind]]) -> None:
-    """Enter these named kinds in their catalogues, as another process must."""
+def _adopt(kinds: list[type[Kind]]) -> None:
     for kind in kinds:
         next(each for base, each in _CATALOGUES.items() if issubclass(kind, base)).register(kind)

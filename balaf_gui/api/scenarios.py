@@ -12,14 +12,12 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 import tomlkit
-from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
-from balaf_gui.api.registry import adopt, registered
+from balaf_gui.api.registry import in_another_process
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import write_file
-from balaf_gui.core.spec import Kind
 from balaf_gui.core.system import require_libraries
 from balaf_gui.datasets.arrays import LabelledArrays, class_name, columns_of
 from balaf_gui.datasets.base import Request
@@ -32,7 +30,7 @@ from balaf_gui.scenario.edits import format_values
 from balaf_gui.scenario.schema import FORMAT
 from balaf_gui.scenario.validation import validate
 from balaf_gui.sweeps import execute
-from balaf_gui.sweeps.folder import out_of_date, trial_records
+from balaf_gui.sweeps.folder import out_of_date, trial_table
 from balaf_gui.sweeps.labels import cautions
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
@@ -212,19 +210,18 @@ def sweep(
         plan = Plan.full(scenario._current())
         results = execute.sweep(plan, Path(out), lambda *_: None, jobs=jobs)
     if figures:
-        with ProcessPoolExecutor(1) as worker:
-            worker.submit(_draw, results, Path(out).absolute(), registered()).result()
+        in_another_process(_draw, results, Path(out).absolute())
     summary = Summary.of(results, plan.document.scenario.sweep)
     warn_of(filter(None, [*results.notices, " ".join(cautions(summary)), *out_of_date(Path(out))]))
     if results.failures:
         raise BalafError(f"{results.describe_failures()} See failures.csv.", file=Path(out))
-    return list(trial_records(results))
+    header, *rows = trial_table(results, lambda value: value)
+    return [dict(zip(header, row, strict=True)) for row in rows]
 
 
-def _draw(results: Results, folder: Path, kinds: list[type[Kind]]) -> None:
+def _draw(results: Results, folder: Path) -> None:
     from balaf_gui.ui.exploring.sweep.export import save_figures
 
-    adopt(kinds)
     save_figures(Summary.of(results, results.plan.document.scenario.sweep), results, folder)
 
 

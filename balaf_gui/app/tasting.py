@@ -4,18 +4,19 @@ The learners are the usual pool learners, run by the engine. Their model of the 
 exact posterior over the places at which "ready" can begin.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats, Ints, Points, Span
+from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Items
 from balaf_gui.core.events import Query
 from balaf_gui.datasets.fruit import Fruit, FruitData
 from balaf_gui.engine.run import Run
 from balaf_gui.learners.pool import pool_learner
+from balaf_gui.models.base import NO_ITEMS, Model
 from balaf_gui.scenario.build import build
 from balaf_gui.scenario.schema import FORMAT, ScenarioSpec
 
@@ -34,38 +35,18 @@ class BananaRow(FruitData):
 
 
 @dataclass(frozen=True, eq=False)
-class ThresholdPosterior:
+class ThresholdPosterior(Model):
     """Every place of the threshold that fits the labels is as likely as any other."""
-
-    items: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
-    labels: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
 
     @property
     def doubt(self) -> range:
         start = self.items[self.labels == 0].max(initial=-1) + 1
         return range(start, self.items[self.labels == 1].min(initial=BANANAS))
 
-    @property
-    def span(self) -> Span | None:
-        return None
-
     def probabilities(self, points: Points) -> Floats:
         doubt, places = self.doubt, np.floor(points.dense()[:, 0] * BANANAS)
         ready = np.clip((places - doubt.start + 1) / (len(doubt) + 1), 0, 1)
         return np.column_stack([1 - ready, ready])
-
-    def scores(self, points: Points) -> Floats:
-        return self.probabilities(points)
-
-    def given(self, item: int, label: int) -> "ThresholdPosterior":
-        return self.refitted(np.append(self.items, item), np.append(self.labels, label))
-
-    def refitted(self, items: Ints, labels: Ints) -> "ThresholdPosterior":
-        return replace(self, items=items, labels=labels)
-
-    def without(self, items: Ints) -> "ThresholdPosterior":
-        kept = ~np.isin(self.items, items)
-        return self.refitted(self.items[kept], self.labels[kept])
 
 
 class Taste(NamedTuple):
@@ -97,7 +78,7 @@ class Taster(NamedTuple):
         experiment = build(scenario, BananaRow(fruit, seed))
         chooser = pool_learner(experiment.learners[0])
         assert chooser is not None
-        chooser.p = belief = ThresholdPosterior()
+        chooser.p = belief = ThresholdPosterior(chooser.pool, 2, NO_ITEMS, NO_ITEMS)
         run, tastes = Run(chooser, experiment.oracle, experiment.data, BANANAS), []
         while belief.doubt and isinstance(query := run.step(), Query):
             assert isinstance(chooser.p, ThresholdPosterior)

@@ -5,18 +5,17 @@ least two posts. What is shown of a post is its subject and body, with e-mail ad
 """
 
 import contextlib
+import json
 import re
 import tarfile
 import zipfile
 import zlib
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from balaf_gui.core.arrays import Bools, Ints, Matrix
@@ -32,10 +31,9 @@ GROUPS = (
     "sci.space", "soc.religion.christian", "talk.politics.guns", "talk.politics.mideast",
     "talk.politics.misc", "talk.religion.misc",
 )  # fmt: skip
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 _SHOWN_CHARACTERS = 3000
 _MEMBER = re.compile(r"(?:^|/)20news-bydate-(train|test)/([^/]+)/(\d{1,9})$")
-_WORD = re.compile(r"[a-z]{2,}")
 _SUBJECT = re.compile(r"^Subject:(.*)$", re.MULTILINE)
 _SOFT_BREAK = re.compile(r"(?<=[^\n]{50}) ?\n(?=[^\n>|:-])")
 _ADDRESS = re.compile(r"[\w.%+!=$/-]*@[\w.-]*|(?:[\w.-]+!){2,}[\w.-]+")
@@ -48,8 +46,7 @@ class Corpus:
     counts: Matrix
     groups: Ints
     is_test: Bools
-    text: NDArray[np.uint8]
-    text_ends: Ints
+    texts: list[str]
     words: tuple[str, ...]
     _shown: dict[int, str] = field(default_factory=dict)
 
@@ -61,8 +58,7 @@ class Corpus:
         return self._shown[post]
 
     def card(self, post: int) -> Card:
-        start = self.text_ends[post - 1] if post else 0
-        raw = self.text[start : self.text_ends[post]].tobytes().decode("latin-1")
+        raw = self.texts[post]
         subject, _, body = _ADDRESS.sub("[address]", raw).partition("\n")
         more = " …" if len(raw) == _SHOWN_CHARACTERS else ""
         flowed = _SOFT_BREAK.sub(" ", re.sub(r"[ \t]+", " ", body).replace("\n ", "\n"))
@@ -73,58 +69,62 @@ def load(archive: Path, progress: Progress) -> Corpus:
     progress("Loading 20 Newsgroups", None)
     stamp = archive.stat()
     cache = cache_folder() / f"newsgroups-{_CACHE_VERSION}-{stamp.st_size}-{stamp.st_mtime_ns}.npz"
-    corpus = _read_cache(cache)
-    if corpus is None:
-        corpus = _count_words(archive, progress)
-        with contextlib.suppress(OSError):  # Without a cache it is only slower next time.
-            _write_cache(cache, corpus)
-    return corpus
+    with (
+        contextlib.suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile),
+        cache.open("rb") as file,
+        np.load(file, allow_pickle=False) as saved,
+    ):
+        return _corpus(saved)
+    arrays = _count_words(archive, progress)
+    with contextlib.suppress(OSError):  # Without a cache it is only slower next time.
+        cache.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(cache) as new:
+            np.savez(new, **arrays)
+    return _corpus(arrays)
 
 
-def _posts(archive: Path, progress: Progress) -> Iterator[tuple[tuple[bool, int, int], str]]:
-    size = archive.stat().st_size
-    try:
+def _corpus(arrays: Mapping[str, Any]) -> Corpus:
+    counts = sparse.csr_array((arrays["counts"].astype(float), arrays["indices"], arrays["ends"]))
+    texts, words = json.loads(arrays["json"].data.tobytes())
+    return Corpus(counts, arrays["groups"], arrays["is_test"] > 0, texts, tuple(words))
+
+
+def _count_words(archive: Path, progress: Progress) -> dict[str, Any]:
+    """Read a post at a time, so that it can be cancelled and the archive is never all in memory."""
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    keys, texts, size = [], [], archive.stat().st_size
+
+    def posts() -> Iterator[str]:
         with archive.open("rb") as file, tarfile.open(fileobj=file, mode="r|gz") as tar:
             for member in tar:
                 progress("Counting the words of 20 Newsgroups (once)", file.tell() / size)
                 found = _MEMBER.search(member.name)
                 if found and found[2] in GROUPS and member.isfile():
-                    content = tar.extractfile(member)
-                    assert content is not None
-                    key = (found[1] == "test", GROUPS.index(found[2]), int(found[3]))
-                    yield key, content.read().decode("latin-1")
+                    keys.append((found[1] == "test", GROUPS.index(found[2]), int(found[3])))
+                    yield (post := tar.extractfile(member).read().decode("latin-1"))  # type: ignore[union-attr]
+                    header, _, body = post.replace("\r\n", "\n").partition("\n\n")
+                    subject = _SUBJECT.search(header)
+                    texts.append(f"{subject[1] if subject else ''}\n{body}"[:_SHOWN_CHARACTERS])
+        if len({key[:2] for key in keys}) != 2 * len(GROUPS):
+            raise _not_the_archive(archive, "it lacks a group's training or test folder")
+
+    counter = CountVectorizer(token_pattern="[a-z]{2,}", min_df=2, dtype=np.int32)
+    try:
+        counts = counter.fit_transform(posts())
     except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
         raise _not_the_archive(archive, f"it cannot be unpacked ({error})") from error
-
-
-def _count_words(archive: Path, progress: Progress) -> Corpus:
-    """Read a post at a time, so that it can be cancelled and the archive is never all in memory."""
-    columns: defaultdict[str, int] = defaultdict(lambda: len(columns))
-    keys, texts = [], []
-    indices, values, ends = array("i"), array("i"), array("i", [0])
-    for key, post in _posts(archive, progress):
-        counts = Counter(_WORD.findall(post.lower()))
-        indices.extend(map(columns.__getitem__, counts))
-        values.extend(counts.values())
-        ends.append(len(indices))
-        keys.append(key)
-        header, _, body = post.replace("\r\n", "\n").partition("\n\n")
-        subject = _SUBJECT.search(header)
-        shown = f"{subject[1] if subject else ''}\n{body}"
-        texts.append(shown[:_SHOWN_CHARACTERS].encode("latin-1"))
-    if len({key[:2] for key in keys}) != 2 * len(GROUPS):
-        raise _not_the_archive(archive, "it lacks the training and test folders of the 20 groups")
-
     order = sorted(range(len(keys)), key=keys.__getitem__)
-    in_posts = np.bincount(indices, minlength=len(columns))
-    words = tuple(sorted(word for word, column in columns.items() if in_posts[column] >= 2))
-    matrix = sparse.csr_array((values, indices, ends), shape=(len(keys), len(columns)))
-    matrix = matrix[order][:, [columns[word] for word in words]].astype(float)
-    matrix.sort_indices()
-    is_test, groups, _ = np.array(keys, dtype=np.intp)[order].T
-    text = np.frombuffer(b"".join(texts[post] for post in order), dtype=np.uint8)
-    text_ends = np.cumsum([len(texts[post]) for post in order])
-    return Corpus(matrix, groups, is_test.astype(bool), text, text_ends, words)
+    counts, (is_test, groups, _) = counts[order].sorted_indices(), np.array(keys, np.intp)[order].T
+    strings = json.dumps([[texts[post] for post in order], sorted(counter.vocabulary_)])
+    return {
+        "counts": counts.data,
+        "indices": counts.indices,
+        "ends": counts.indptr,
+        "groups": groups,
+        "is_test": is_test,
+        "json": np.frombuffer(strings.encode(), np.uint8),
+    }
 
 
 def _not_the_archive(archive: Path, reason: str) -> BalafError:
@@ -132,32 +132,3 @@ def _not_the_archive(archive: Path, reason: str) -> BalafError:
         f"is not the by-date archive of 20 Newsgroups: {reason}. Remove it and download it again.",
         file=archive,
     )
-
-
-def _write_cache(path: Path, corpus: Corpus) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    counts = corpus.counts
-    with replacing(path) as file:
-        np.savez(
-            file,
-            values=counts.data.astype(np.int32),
-            indices=counts.indices,
-            ends=counts.indptr,
-            shape=counts.shape,
-            groups=corpus.groups,
-            is_test=corpus.is_test,
-            text=corpus.text,
-            text_ends=corpus.text_ends,
-            words=np.frombuffer(" ".join(corpus.words).encode(), dtype=np.uint8),
-        )
-
-
-def _read_cache(path: Path) -> Corpus | None:
-    try:
-        with path.open("rb") as file, np.load(file, allow_pickle=False) as saved:
-            parts = (saved["values"].astype(float), saved["indices"], saved["ends"])
-            counts = sparse.csr_array(parts, shape=tuple(saved["shape"]))
-            rest = {key: saved[key] for key in ("groups", "is_test", "text", "text_ends")}
-            return Corpus(counts, words=tuple(saved["words"].tobytes().decode().split()), **rest)
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        return None

@@ -5,8 +5,7 @@ The pool's first principal components are its topics. An item's place among them
 1 and joined to its vector, and then one answer speaks for a whole topic.
 """
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Callable
 
 import numpy as np
 from scipy import linalg
@@ -25,25 +24,19 @@ def unit_rows(matrix: Floats) -> Floats:
     return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-6)
 
 
-@dataclass(frozen=True, eq=False)
-class MainDirections:
-    axes: Floats
-    """These are the principal axes, shaped (features, components), the widest first."""
-    centre: Floats
-    """This is the mean of the fitted items along those axes."""
+def main_directions(fitted: Matrix) -> Callable[[Matrix], Floats]:
+    """Find the axes from the items' inner products, since there are more words than items."""
+    gram = Points(fitted @ fitted.T).dense()
+    gram -= gram.mean(axis=0)
+    gram -= gram.mean(axis=1, keepdims=True)
+    values, vectors = linalg.eigh(gram, driver="evd")
+    kept = np.flatnonzero(values > 1e-8)[::-1][:_COMPONENTS]
+    axes = np.asarray(fitted.T @ (vectors[:, kept] / np.sqrt(values[kept])))
+    axes = np.pad(axes, ((0, 0), (0, max(2 - len(kept), 0))))  # Items may be all alike.
+    centre = np.asarray(fitted.mean(axis=0)) @ axes
 
-    @classmethod
-    def fit(cls, matrix: Matrix) -> Self:
-        """Find the axes from the items' inner products, since there are more words than items."""
-        gram = Points(matrix @ matrix.T).dense()
-        gram -= gram.mean(axis=0)
-        gram -= gram.mean(axis=1, keepdims=True)
-        values, vectors = linalg.eigh(gram, driver="evd")
-        kept = np.flatnonzero(values > 1e-8)[::-1][:_COMPONENTS]
-        axes = np.asarray(matrix.T @ (vectors[:, kept] / np.sqrt(values[kept])))
-        axes = np.pad(axes, ((0, 0), (0, max(2 - len(kept), 0))))  # Items may be all alike.
-        return cls(axes, np.asarray(matrix.mean(axis=0)) @ axes)
-
-    def transform(self, matrix: Matrix) -> Floats:
-        components = matrix @ self.axes - self.centre
+    def transform(matrix: Matrix) -> Floats:
+        components = matrix @ axes - centre
         return np.hstack([components, unit_rows(components[:, :_MAIN])])
+
+    return transform

@@ -1,24 +1,27 @@
 """A representation is fitted to the contents of a pool, and then gives any such item a vector."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from balaf_gui.core.arrays import Floats, Ints, even_sample
+from balaf_gui.core.arrays import Floats, Ints, Matrix, even_sample
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.contents import Contents, Pictures
 from balaf_gui.core.errors import listed
 from balaf_gui.core.progress import Progress, part_of, silent
 from balaf_gui.features import gradients
-from balaf_gui.features.columns import MAX_VALUES, NumberScale, OneHot
-from balaf_gui.features.directions import MAX_FITTED, MainDirections
+from balaf_gui.features.directions import MAX_FITTED, main_directions
 from balaf_gui.features.pretrained import resnet
-from balaf_gui.features.pretrained.encoder import Encoder, EncoderSource
+from balaf_gui.features.pretrained.encoder import EncoderSource
 from balaf_gui.features.tf_idf import TfIdf
 
+MAX_VALUES = 200
+_FARTHEST = 5.0
+"""A number counts as at most so many deviations from the mean, so that a slip decides nothing."""
 _TEXT_SCALE = 4.5
 _PICTURE_SCALE = 5.0
 """Vectors are made so long that a model with σ² = 1 is about as sure as it is right."""
@@ -47,12 +50,7 @@ class Representation:
         """With no source of an encoder it is `auto`. The cache keeps what other pools can share."""
         blocks = [_numbers(pool)] if pool.numbers else []
         blocks += [_category(name, values) for name, values in pool.categories.items()]
-        for name, texts in pool.texts.items():
-            if source:
-                encoder = source.load(cache, of_pictures=False)
-                blocks.append(_encoded_text(name, texts, encoder, progress))
-            else:
-                blocks.append(_text(name, texts, cache, progress))
+        blocks += [_text(name, own, source, cache, progress) for name, own in pool.texts.items()]
         blocks += [_picture(pool.pictures, source, cache, progress)] if pool.pictures else []
         return cls(tuple(blocks))
 
@@ -65,58 +63,68 @@ class Representation:
 
 
 def _numbers(pool: Contents) -> Block:
-    scales = {name: NumberScale.fit(values) for name, values in pool.numbers.items()}
+    scales, gaps = {}, []
+    for name, values in pool.numbers.items():
+        known = values[~np.isnan(values)]
+        varies = len(known) and known.std() > 0 and np.ptp(known) > 0
+        scales[name] = (known.mean(), known.std()) if varies else (0.0, np.inf)
+        gaps += [name] if len(known) < len(values) else []
+
+    def transform(items: Contents, _: Progress) -> Floats:
+        columns = []
+        for name, (mean, deviation) in scales.items():
+            values = items.numbers[name]
+            columns.append(np.nan_to_num((values - mean) / deviation).clip(-_FARTHEST, _FARTHEST))
+            columns += [np.isnan(values)] if name in gaps else []
+        return np.column_stack(columns)
+
     step = f"Numbers are scaled to mean 0 and deviation 1: {listed(map(_quoted, scales))}."
-    if gaps := listed(_quoted(name) for name, scale in scales.items() if scale.has_gaps):
-        step += f" A missing one gets the mean, and a feature says that it is missing: {gaps}."
-    return Block(
-        lambda items, _: np.hstack([s.transform(items.numbers[n]) for n, s in scales.items()]), step
-    )
+    if names := listed(map(_quoted, gaps)):
+        step += f" A missing one gets the mean, and a feature says that it is missing: {names}."
+    return Block(transform, step)
 
 
 def _category(name: str, values: Sequence[str]) -> Block:
-    one_hot = OneHot.fit(values)
-    which = (
-        "value" if len(one_hot.columns) < MAX_VALUES else f"of its {MAX_VALUES} commonest values"
-    )
+    """Each of the commonest values has a feature, less the share of the pool that has the value."""
+    commonest, counts = zip(*Counter(values).most_common(MAX_VALUES), strict=True)
+    columns, shares = {v: at for at, v in enumerate(commonest)}, np.array(counts) / len(values)
+
+    def transform(items: Contents, _: Progress) -> Floats:
+        codes = np.array([columns.get(value, -1) for value in items.categories[name]])
+        return (codes[:, None] == np.arange(len(shares))) - shares
+
+    which = "value" if len(columns) < MAX_VALUES else f"of its {MAX_VALUES} commonest values"
     step = f'"{name}" becomes a feature for each {which}. An empty cell is a value of its own.'
-    return Block(lambda items, _: one_hot.transform(items.categories[name]), step)
+    return Block(transform, step)
 
 
-def _text(name: str, texts: Sequence[str], cache: Cache, progress: Progress) -> Block:
-    task = "Weighing the words"
-    progress(task, None)
-    sample = [texts[row] for row in even_sample(len(texts), MAX_FITTED)]
-    tf_idf = TfIdf.fit(sample, cache)
-    progress(task, None)
-    directions = MainDirections.fit(tf_idf.transform(sample))
+def _text(
+    name: str, pool: Sequence[str], source: EncoderSource | None, cache: Cache, progress: Progress
+) -> Block:
+    sample = [pool[row] for row in even_sample(len(pool), MAX_FITTED)]
+    if encoder := source and source.load(cache, of_pictures=False):
+        task, size = "Encoding the texts (once)", _ENCODED_AT_ONCE
+        what = f"the vector that {encoder.name} gives its beginning"
+    else:
+        task, size = "Weighing the words", _TEXTS_AT_ONCE
+        progress(task, None)
+        tf_idf = TfIdf.fit(sample, cache)
+        kind = "words and pieces of words" if tf_idf.with_pieces else "words"
+        what = f"the TF-IDF of {len(tf_idf.buckets):,} {kind}"
 
-    def transform(items: Contents, progress: Progress) -> Floats:
-        parts = batches(items.texts[name], _TEXTS_AT_ONCE, task, progress)
-        return _TEXT_SCALE * np.vstack([directions.transform(tf_idf.transform(p)) for p in parts])
+    def describe(texts: Sequence[str]) -> Matrix:
+        if not encoder:
+            return tf_idf.transform(texts)
+        keys = [hashlib.sha256(text.encode(errors="replace")).digest() for text in texts]
+        return encoder.vectors(keys, texts.__getitem__)
 
-    kind = "words and pieces of words" if tf_idf.with_pieces else "words"
-    return Block(
-        transform,
-        f"{_quoted(name) if name else 'Each text'} becomes the TF-IDF of {len(tf_idf.buckets):,} "
-        f"{kind}, centred on the pool and joined with its main directions.",
-    )
-
-
-def _encoded_text(name: str, texts: Sequence[str], encoder: Encoder, progress: Progress) -> Block:
-    def described(texts: Sequence[str], progress: Progress) -> Iterator[Floats]:
-        for part in batches(texts, _ENCODED_AT_ONCE, "Encoding the texts (once)", progress):
-            keys = [hashlib.sha256(text.encode(errors="replace")).digest() for text in part]
-            yield encoder.vectors(keys, part.__getitem__)
-
-    sample = [texts[row] for row in even_sample(len(texts), MAX_FITTED)]
-    subject = _quoted(name) if name else "Each text"
+    parts = [*map(describe, batches(sample, size if encoder else MAX_FITTED, task, progress))]
     return _centred(
-        described(sample, progress),
-        lambda items, progress: described(items.texts[name], progress),
+        np.vstack(parts) if encoder else parts[0],
+        lambda items, progress: map(describe, batches(items.texts[name], size, task, progress)),
         _TEXT_SCALE,
         (),
-        f"{subject} becomes the vector that {encoder.name} gives its beginning",
+        f"{_quoted(name) if name else 'Each text'} becomes {what}",
     )
 
 
@@ -147,8 +155,9 @@ def _picture(
         return (describe(pictures, part) for part in batches(pictures.rows, size, task, progress))
 
     what = "histograms of its gradients and colours, with its coarse layout"
+    sample = pool._replace(rows=pool.rows[even_sample(len(pool.rows), MAX_FITTED)])
     return _centred(
-        described(pool._replace(rows=pool.rows[even_sample(len(pool.rows), MAX_FITTED)]), progress),
+        np.vstack([*described(sample, progress)]),
         lambda items, progress: described(items.pictures, progress),
         _PICTURE_SCALE,
         (_PICTURE_CONSTANT,),
@@ -157,16 +166,16 @@ def _picture(
 
 
 def _centred(
-    sample: Iterator[Floats],
+    sample: Matrix,
     described: Callable[[Contents, Progress], Iterator[Floats]],
     scale: float,
     constants: tuple[float, ...],
     step: str,
 ) -> Block:
-    directions = MainDirections.fit(np.vstack(list(sample)))
+    directions = main_directions(sample)
 
     def transform(items: Contents, progress: Progress) -> Floats:
-        vectors = np.vstack([directions.transform(part) for part in described(items, progress)])
+        vectors = np.vstack([*map(directions, described(items, progress))])
         return np.hstack([scale * vectors, np.full((len(vectors), len(constants)), constants)])
 
     return Block(transform, f"{step}, centred on the pool and joined with its main directions.")

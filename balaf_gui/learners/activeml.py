@@ -119,17 +119,7 @@ class Activeml(PoolSpec):
     kind = "activeml"
     title = "scikit-activeml"
 
-    strategy: Literal[
-        "margin",
-        "entropy",
-        "least-confident",
-        "falcun",
-        "probabilistic",
-        "badge",
-        "contrastive",
-        "core-set",
-        "typi-clust",
-    ] = Field(
+    strategy: Literal[*STRATEGIES] = Field(  # type: ignore[valid-type]
         default="margin",
         title="Strategy",
         description="The first three are uncertainty sampling. The last two use no classifier.",

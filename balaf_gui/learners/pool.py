@@ -28,7 +28,7 @@ from balaf_gui.core.events import (
 from balaf_gui.core.protocols import Learner
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.learners.base import LearnerContext
-from balaf_gui.models.base import Model
+from balaf_gui.models.base import NO_ITEMS, Model
 from balaf_gui.models.deferred import DeferredModel
 from balaf_gui.models.diversity import unlike
 from balaf_gui.models.laplace import Laplace
@@ -41,7 +41,6 @@ HOPE = 2.0
 _EXHAUSTED = Stop(Stopped.EXHAUSTED, "every item of the pool has been asked")
 _TIE = 1e-12
 MANY_LABELS = 200
-_NO_ITEMS = np.empty(0, dtype=np.intp)
 
 
 class PoolLearner(Learner):
@@ -67,7 +66,7 @@ class PoolLearner(Learner):
         self.pool = pool = context.features.pool()
         self.p = context.model.label_model(pool, context.features.classes, context.seed)
         judge = context.model.label_kernel(pool) if context.weighs_labellers else None
-        self._deferred = DeferredModel.of(self.p, pool, context.features.classes, judge)
+        self._deferred = DeferredModel.of(self.p, pool, judge)
         self.weighs_labellers = context.weighs_labellers
         self.r: dict[str, Model] = {}
         self.known_rates = context.known_abstention
@@ -109,10 +108,10 @@ class PoolLearner(Learner):
         """Update p with a label, and r̃ with whether there was one."""
         item, reply, labeller = query.item, query.reply, query.labeller
         if reply is ABSTAIN:
-            skipped = np.append(self.skipped.get(labeller, _NO_ITEMS), item)
+            skipped = np.append(self.skipped.get(labeller, NO_ITEMS), item)
             self.skipped = self.skipped | {labeller: skipped}
             if self.askable:  # Somebody else may get the item, but no sooner than any other.
-                self._put_last(item)
+                self._put_last(np.array([item]))
         else:
             self.p = self._given(item, reply, labeller)
             self.unlabelled = self.unlabelled[self.unlabelled != item]
@@ -165,7 +164,7 @@ class PoolLearner(Learner):
 
     def closed_to(self, labeller: str) -> Ints:
         """Return the items that this labeller has skipped, or cannot be asked about."""
-        skipped = self.skipped.get(labeller, _NO_ITEMS)
+        skipped = self.skipped.get(labeller, NO_ITEMS)
         if (askable := self.askable.get(labeller)) is None:
             return skipped
         is_closed = np.ones(len(self.pool), dtype=bool)
@@ -200,9 +199,9 @@ class PoolLearner(Learner):
         """An entry holds its model, so that no other model can take that id."""
         return self._latest.get((what, id(r), points), lambda: (r, make()))[1]
 
-    def _put_last(self, item: int) -> None:
-        is_it = self.unlabelled == item
-        self.unlabelled = np.append(self.unlabelled[~is_it], self.unlabelled[is_it])
+    def _put_last(self, items: Ints) -> None:
+        others = self.unlabelled[~np.isin(self.unlabelled, items)]
+        self.unlabelled = np.append(others, items[np.isin(items, self.unlabelled)])
 
     def add_label(self, item: int, label: int, abstainer: str | None) -> None:
         if abstainer is None:
@@ -231,9 +230,7 @@ class PoolLearner(Learner):
     def reopen(self, items: Ints, labeller: str) -> None:
         """Take back this labeller's ⊥ on these items. They come last in a tie."""
         self.skipped = self.skipped | {labeller: np.setdiff1d(self.skipped[labeller], items)}
-        is_reopened = np.isin(self.unlabelled, items)
-        items_left = items[np.isin(items, self.unlabelled)]
-        self.unlabelled = np.append(self.unlabelled[~is_reopened], items_left)
+        self._put_last(items)
         if r := self.rate_model(labeller):
             self.r = self.r | {self.rate_owner(labeller): r.without(items)}
 

@@ -126,8 +126,7 @@ class DelegatingLearner(PoolLearner):
         self.labeller = SOLE_LABELLER
         self.state = spec
         self._blank = self.copy()
-        self.state = self._fresh_state()
-        self.state.start(Knowledge(self))
+        self._relive([])
 
     def scores(self, points: Points, labeller: str = SOLE_LABELLER) -> Floats:
         asked = self.copy()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from itertools import compress
+from typing import Self
 
 import numpy as np
 
@@ -18,41 +19,29 @@ _MAX_LAPLACE_ANSWERS = 400
 
 
 @dataclass(frozen=True, eq=False)
-class DeferredModel:
+class DeferredModel(Model):
     """It may be given an item more than once, and each answer counts.
 
     With several named labellers, it is fitted to each item's weighted vote, if that is credible.
     """
 
     prior: Model
-    pool: Points
-    items: Ints
-    labels: Ints
-    classes: int
     judge: Kernel | None
     """This says which items are alike, where labels are weighed."""
     labellers: tuple[str, ...] = ()
     _cache: Cache = field(default_factory=Cache, init=False)
     """In Python 3.11 a cached property would make every instance wait for one's fit."""
-    span = None
 
     @classmethod
-    def of(
-        cls, prior: Model, pool: Points, classes: int = 2, judge: Kernel | None = None
-    ) -> "DeferredModel":
-        return cls(prior, pool, prior.items, prior.labels, classes, judge)
+    def of(cls, prior: Model, pool: Points, judge: Kernel | None = None) -> Self:
+        return cls(pool, prior.classes, prior.items, prior.labels, prior, judge)
 
-    def given(self, item: int, label: int, labeller: str = SOLE_LABELLER) -> "DeferredModel":
-        items, labels = np.append(self.items, item), np.append(self.labels, label)
-        return replace(self, items=items, labels=labels, labellers=(*self._names, labeller))
+    def given(self, item: int, label: int, labeller: str = SOLE_LABELLER) -> Self:
+        return replace(super().given(item, label), labellers=(*self._names, labeller))
 
-    def refitted(self, items: Ints, labels: Ints) -> "DeferredModel":
-        return replace(self, items=items, labels=labels)
-
-    def without(self, items: Ints) -> "DeferredModel":
-        kept = ~np.isin(self.items, items)
-        names = tuple(compress(self._names, kept))
-        return replace(self, items=self.items[kept], labels=self.labels[kept], labellers=names)
+    def without(self, items: Ints) -> Self:
+        names = compress(self._names, ~np.isin(self.items, items))
+        return replace(super().without(items), labellers=tuple(names))
 
     @property
     def judgement(self) -> Judgement | None:
@@ -86,8 +75,8 @@ class DeferredModel:
         if not isinstance(prior, MapLogistic):
             return prior.refitted(items, labels) if len(items) else prior
         if isinstance(prior, Laplace) and len(set(items)) == len(items) <= _MAX_LAPLACE_ANSWERS:
-            blank = prior.prior(prior.kernel, prior.pool, prior.classes)
-            return blank.refitted(items, labels) if len(items) else blank
+            fresh = prior.prior(prior.kernel, prior.pool, prior.classes)
+            return fresh.refitted(items, labels) if len(items) else fresh
         if len(items) > _MAX_LAPLACE_ANSWERS:
             blank = MapLogistic.prior(prior.kernel, prior.pool, prior.classes).in_low_rank()
             if blank.basis:

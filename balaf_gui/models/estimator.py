@@ -5,7 +5,7 @@ smoothed class counts (nᵧ + 1) / (n + classes) everywhere.
 """
 
 import warnings
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -17,6 +17,7 @@ from balaf_gui.core.arrays import Floats, Ints, Matrix, Points
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.randomness import KeyedRandom
+from balaf_gui.models.base import NO_ITEMS, Model
 from balaf_gui.models.logistic import as_scores
 
 _AMPLE = 500
@@ -25,16 +26,11 @@ _Predictions = WeakKeyDictionary[Points, Floats]
 
 
 @dataclass(frozen=True, eq=False)
-class EstimatorModel:
+class EstimatorModel(Model):
     estimator: Any
     """It is seeded, and never fitted itself."""
-    pool: Points
-    classes: int
-    items: Ints
-    labels: Ints
     _fits: Cache = field(default_factory=lambda: Cache(6))
     """A model shares its latest fits with its successors, so that a checkpoint holds no forest."""
-    span = None
 
     @classmethod
     def prior(cls, estimator: Any, pool: Points, classes: int, seed: int) -> "EstimatorModel":
@@ -43,21 +39,7 @@ class EstimatorModel:
         state = int(KeyedRandom(seed, "estimator").toss(0) * 2**31)
         unseeded = (name for name, value in settings(own, "random_state").items() if value is None)
         own.set_params(**dict.fromkeys(unseeded, state))
-        nothing = np.empty(0, dtype=np.intp)
-        return cls(own, pool, classes, nothing, nothing)
-
-    def given(self, item: int, label: int) -> "EstimatorModel":
-        return self.refitted(np.append(self.items, item), np.append(self.labels, label))
-
-    def refitted(self, items: Ints, labels: Ints) -> "EstimatorModel":
-        return replace(self, items=items, labels=labels)
-
-    def without(self, items: Ints) -> "EstimatorModel":
-        kept = ~np.isin(self.items, items)
-        return self.refitted(self.items[kept], self.labels[kept])
-
-    def scores(self, points: Points) -> Floats:
-        return self.probabilities(points)
+        return cls(pool, classes, NO_ITEMS, NO_ITEMS, own)
 
     def probabilities(self, points: Points) -> Floats:
         key = self.items.tobytes(), self.labels.tobytes()

@@ -56,7 +56,6 @@ class KernelRows:
         self._filled = 0
         self._gram = np.empty((0, 0))
         self._gram_items = np.empty(0, dtype=np.intp)
-        self._combined: tuple[Floats, Floats] | None = None
 
     def gram(self, items: Ints) -> Floats:
         """Return the kernel among `items`, if the fixed points are the pool. Calls reuse it."""
@@ -79,12 +78,10 @@ class KernelRows:
 
     def combine(self, items: Ints, coefficients: Floats, points: Points) -> Floats:
         """Return Σᵢ coefficients[i] · kernel(items[i], x) at each of the fixed points."""
-        if self._combined is None or self._combined[0] is not coefficients:
-            slots = self._slots(items, points)
-            spread = np.zeros((slots.max(initial=-1) + 1, coefficients.shape[1]))
-            np.add.at(spread, slots, coefficients)  # Several labellers may have had one item.
-            self._combined = coefficients, self._rows[: len(spread)].T @ spread
-        return self._combined[1]
+        slots = self._slots(items, points)
+        spread = np.zeros((slots.max(initial=-1) + 1, coefficients.shape[1]))
+        np.add.at(spread, slots, coefficients)  # Several labellers may have had one item.
+        return self._rows[: len(spread)].T @ spread
 
     def _slots(self, items: Ints, points: Points) -> Ints:
         for item in items[self._slot_of[items] < 0]:

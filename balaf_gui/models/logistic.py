@@ -6,7 +6,7 @@ estimate. So a model exists before any answer, and after answers of one class.
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,6 +14,7 @@ from scipy import linalg, sparse
 
 from balaf_gui.core.arrays import Floats, Ints, Matrix, Points, even_sample
 from balaf_gui.core.limits import MAX_KERNEL_ANSWERS
+from balaf_gui.models.base import NO_ITEMS, Model
 from balaf_gui.models.kernels import Kernel, KernelRows
 from balaf_gui.models.lattice import interpolated, needs_lattice
 from balaf_gui.models.low_rank import PIVOT_SAMPLE, Basis, basis_of, low_rank_factor
@@ -83,14 +84,10 @@ class Expansion(Logistic):
 
 
 @dataclass(frozen=True, eq=False)
-class MapLogistic(Logistic):
+class MapLogistic(Logistic, Model):
     """This is the MAP model given some items of a pool. `given` returns the next one."""
 
     kernel: Kernel
-    pool: Points
-    classes: int
-    items: Ints
-    labels: Ints
     unknowns: Floats
     """These are the weights in primal form, and a coefficient for each answer in dual form."""
     is_primal: bool
@@ -107,24 +104,23 @@ class MapLogistic(Logistic):
     """With more answers, a linear model is quicker in primal form, however many its features."""
 
     @classmethod
-    def prior(cls, kernel: Kernel, pool: Points, classes: int) -> "MapLogistic":
-        nothing = np.empty(0, dtype=np.intp)
-        return cls(kernel, pool, classes, nothing, nothing, encode(nothing, classes), False)
+    def prior(cls, kernel: Kernel, pool: Points, classes: int) -> Self:
+        return cls(pool, classes, NO_ITEMS, NO_ITEMS, kernel, encode(NO_ITEMS, classes), False)
 
-    def given(self, item: int, label: int) -> "MapLogistic":
+    def given(self, item: int, label: int) -> Self:
         """Refit with one more answer, starting from this solution."""
         is_long = self.updates == EXACT_UPDATES or len(self.items) > _MANY_ANSWERS
         model = self.in_low_rank() if is_long else self
         return model.refitted(np.append(self.items, item), np.append(self.labels, label))
 
-    def in_low_rank(self) -> "MapLogistic":
+    def in_low_rank(self) -> Self:
         """Return the same model on a few hundred features, if its kernel allows that."""
         if self.basis or not (basis := self._long_run_basis()):
             return self
         weights = basis.features(self.pool.take(self.items)).T @ self.unknowns
         return replace(self, basis=basis, unknowns=weights, is_primal=True, curvature=None)
 
-    def refitted(self, items: Ints, labels: Ints) -> "MapLogistic":
+    def refitted(self, items: Ints, labels: Ints) -> Self:
         """Refit with these answers instead. Their items must begin with this model's."""
         added = len(items) - len(self.items)
         targets, start = encode(labels, self.classes), self.unknowns
@@ -160,25 +156,20 @@ class MapLogistic(Logistic):
             updates=self.updates + (added == 1),
         )
 
-    def without(self, items: Ints) -> "MapLogistic":
+    def without(self, items: Ints) -> Self:
         """Refit as if these had never been answered."""
         kept = ~np.isin(self.items, items)
-        blank = replace(self.prior(self.kernel, self.pool, self.classes), _rows=self._rows)
         if self.basis:
-            blank = replace(self, items=blank.items, labels=blank.labels, curvature=None)
-        return (
-            blank.refitted(self.items[kept], self.labels[kept])
-            if kept.any() or self.basis
-            else blank
-        )
+            blank = replace(self, items=NO_ITEMS, labels=NO_ITEMS, curvature=None)
+            return blank.refitted(self.items[kept], self.labels[kept])
+        blank = replace(self.prior(self.kernel, self.pool, self.classes), _rows=self._rows)
+        return blank.refitted(self.items[kept], self.labels[kept]) if kept.any() else blank
 
     def logits(self, points: Points) -> Floats:
         if self.basis is None and self.is_primal:
             return Weights(self.unknowns).logits(points)
-        if self.basis is None and not needs_lattice(self.kernel, points):
-            return self._rows_at(points).combine(self.items, self.unknowns, points)
         if (latest := self._latest.get(points)) is None or latest[0] is not self.unknowns:
-            latest = self._latest[points] = self.unknowns, self._approximate_logits(points)
+            latest = self._latest[points] = self.unknowns, self._kernel_logits(points)
         return latest[1]
 
     def kernel_rows(self, answers: int) -> int:
@@ -212,7 +203,9 @@ class MapLogistic(Logistic):
             return basis.features(self.pool.take(items))
         return basis.features(self.pool)[items]
 
-    def _approximate_logits(self, points: Points) -> Floats:
+    def _kernel_logits(self, points: Points) -> Floats:
+        if self.basis is None and not needs_lattice(self.kernel, points):
+            return self._rows_at(points).combine(self.items, self.unknowns, points)
         if self.basis is None:
             return Expansion(self.kernel, self.pool.take(self.items), self.unknowns).logits(points)
         if needs_lattice(self.kernel, points):

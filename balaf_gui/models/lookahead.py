@@ -11,7 +11,6 @@ than two classes, only the logit of y is moved.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -42,10 +41,10 @@ class Lookahead:
     @classmethod
     def prior(cls, kernel: Kernel, pool: Points, classes: int, seed: int) -> "Lookahead":
         probes = KeyedRandom(seed, "probes").shuffled(np.arange(len(pool)))[:PROBES]
-        return cls(cast(Laplace, Laplace.prior(kernel, pool, classes)), probes)
+        return cls(Laplace.prior(kernel, pool, classes), probes)
 
     def given(self, item: int, label: int) -> "Lookahead":
-        return replace(self, p=cast(Laplace, self.p.given(item, label)))
+        return replace(self, p=self.p.given(item, label))
 
     def gains(self, points: Points, q: Mapping[int, Probit]) -> Floats:
         """Each model of q tells a class from the rest. Of two classes, only the second has one."""

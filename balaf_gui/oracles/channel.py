@@ -13,11 +13,11 @@ from pydantic import Field
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
 from balaf_gui.core.errors import BalafError, Fix, nearest
-from balaf_gui.core.protocols import BlindSpot
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Slider
 from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
-from balaf_gui.oracles.difficulty import Easy, Hard, MarginBand
+from balaf_gui.oracles.difficulty import Easy, Hard
+from balaf_gui.oracles.shapes import Region
 
 
 class Channel(SimulatedSpec):
@@ -47,13 +47,17 @@ class Channel(SimulatedSpec):
     )
 
     def build(self, data: Dataset, seed: int) -> SimulatedOracle:
-        lost: BlindSpot
         if self.attack in ("easy", "hard"):
             ranking = Easy if self.attack == "easy" else Hard
-            lost = MarginBand(ranking(fraction=self.loss), data, seed)
-        else:
-            lost = LostLabels(self._chances(data), seed)
-        return SimulatedOracle(data, seed, self.noise, [lost])
+            return ranking(fraction=self.loss, noise=self.noise).build(data, seed)
+        chances, random = self._chances(data), KeyedRandom(seed, "channel")
+
+        def depth(items: Items) -> Floats:
+            """Each item loses its label by a coin of its own, whose bias depends on its class."""
+            own = np.where(items.labels == NO_CLASS, 0, chances[items.labels])
+            return own - random.uniforms(len(items), items.first)
+
+        return SimulatedOracle(data, seed, self.noise, [Region("lost labels", False, depth)])
 
     def _chances(self, data: Dataset) -> Floats:
         if self.attack == "none":
@@ -71,17 +75,3 @@ class Channel(SimulatedSpec):
         chances = np.full(len(data.classes), (self.loss - spent) / (1 - share or 1))
         chances[victim] = spent / share if share else 0
         return chances
-
-
-class LostLabels:
-    """Each item loses its label by a coin of its own, whose bias depends only on its class."""
-
-    name = "lost labels"
-    is_shape = False
-
-    def __init__(self, chances: Floats, seed: int) -> None:
-        self._chances, self._random = chances, KeyedRandom(seed, "channel")
-
-    def depth(self, items: Items) -> Floats:
-        chances = np.where(items.labels == NO_CLASS, 0, self._chances[items.labels])
-        return chances - self._random.uniforms(len(items), items.first)

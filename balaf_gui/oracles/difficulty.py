@@ -18,6 +18,7 @@ from balaf_gui.core.spec import Advanced, Slider
 from balaf_gui.models.logistic import fit_all
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
+from balaf_gui.oracles.shapes import Region
 
 
 class DifficultySpec(SimulatedSpec):
@@ -38,7 +39,31 @@ class DifficultySpec(SimulatedSpec):
     )
 
     def build(self, data: Dataset, seed: int) -> SimulatedOracle:
-        return SimulatedOracle(data, seed, self.noise, [MarginBand(self, data, seed)])
+        """Skip an exact share of the pool, and elsewhere all beyond the same margin."""
+        pool = data.raw.pool
+        related = np.flatnonzero(pool.labels != NO_CLASS)
+        kernel = ModelSpec(kernel=self.kernel, prior_variance=0.5).label_kernel(pool.points)
+        points = pool.points if len(related) == len(pool) else pool.points.take(related)
+        model = fit_all(kernel, points, pool.labels[related], len(data.classes))
+
+        def urge(items: Items) -> Floats:
+            second, first = np.sort(model.scores(items.points), axis=1)[:, -2:].T
+            return self.direction * (first - second)
+
+        urges, shuffled = urge(pool), KeyedRandom(seed, "difficulty ties").shuffled(related)
+        ranked = shuffled[np.argsort(-urges[shuffled], kind="stable")]
+        count = round(self.fraction * len(ranked))
+        in_pool = np.full(len(pool), -1.0)
+        in_pool[ranked[:count]] = 1.0
+        cutoff = -1e30 if count else 1e30
+        if 0 < count < len(ranked):
+            cutoff = float(urges[ranked[count - 1 : count + 1]].mean())
+        own = weakref.ref(pool)  # Replies that name this region are cached on the pool.
+
+        def depth(items: Items) -> Floats:
+            return in_pool if items.raw is own() else urge(items.raw) - cutoff
+
+        return SimulatedOracle(data, seed, self.noise, [Region(f"{self.kind} items", True, depth)])
 
 
 class Easy(DifficultySpec):
@@ -55,38 +80,3 @@ class Hard(DifficultySpec):
     kind = "hard"
     title = "Skips hard items"
     direction = -1
-
-
-class MarginBand:
-    """The band holds an exact share of the pool, and elsewhere all beyond the same margin."""
-
-    is_shape = True
-
-    def __init__(self, spec: DifficultySpec, data: Dataset, seed: int) -> None:
-        self.name = f"{spec.kind} items"
-        self._direction = spec.direction
-        pool = data.raw.pool
-        self._pool = weakref.ref(pool)  # Replies that name this band are cached on the pool.
-        related = np.flatnonzero(pool.labels != NO_CLASS)
-        kernel = ModelSpec(kernel=spec.kernel, prior_variance=0.5).label_kernel(pool.points)
-        points = pool.points if len(related) == len(pool) else pool.points.take(related)
-        self._model = fit_all(kernel, points, pool.labels[related], len(data.classes))
-
-        urge = self._urge(pool)
-        shuffled = KeyedRandom(seed, "difficulty ties").shuffled(related)
-        ranked = shuffled[np.argsort(-urge[shuffled], kind="stable")]
-        count = round(spec.fraction * len(ranked))
-        self._pool_depth = np.full(len(pool), -1.0)
-        self._pool_depth[ranked[:count]] = 1.0
-        if 0 < count < len(ranked):
-            self._cutoff = float(urge[ranked[count - 1 : count + 1]].mean())
-        else:
-            self._cutoff = -1e30 if count else 1e30
-
-    def depth(self, items: Items) -> Floats:
-        items = items.raw
-        return self._pool_depth if items is self._pool() else self._urge(items) - self._cutoff
-
-    def _urge(self, items: Items) -> Floats:
-        second, first = np.sort(self._model.scores(items.points), axis=1)[:, -2:].T
-        return np.asarray(self._direction * (first - second))

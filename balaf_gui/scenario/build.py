@@ -1,12 +1,14 @@
 """From a scenario to the data, the oracle and the learners that it names."""
 
-from collections.abc import Hashable, Mapping
+import os
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from balaf_gui.core.arrays import Bools
+from balaf_gui.core.answers import CrowdAnswers
+from balaf_gui.core.arrays import Bools, Ints
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import NO_CLASS, Dataset
 from balaf_gui.core.errors import BalafError, Fix, inside, nearest
@@ -16,6 +18,7 @@ from balaf_gui.core.progress import Progress, pulse, silent
 from balaf_gui.core.protocols import Learner, Oracle
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.words import counted
+from balaf_gui.datasets.answers import read_answers
 from balaf_gui.datasets.base import DatasetSpec, Request
 from balaf_gui.features.pretrained.encoder import EncoderSource
 from balaf_gui.features.represented import represent
@@ -28,10 +31,15 @@ from balaf_gui.oracles.base import SimulatedSpec
 from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.oracles.labellers import CrowdOracle
 from balaf_gui.oracles.recorded import Recorded, RecordedCrowd
-from balaf_gui.scenario.crowds import RecordingsReader, build_oracle, known_crowd_rates
 from balaf_gui.scenario.memory import approximations, require_room
 from balaf_gui.scenario.prior_file import load_prior
 from balaf_gui.scenario.schema import ScenarioSpec
+
+RecordingsReader = Callable[[Path, Dataset], tuple[CrowdAnswers, list[str]]]
+"""It returns the answers in a recording or a folder of them, with notices.
+
+A recording holds a scenario, so its reader lives in a higher layer and is handed down.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +134,7 @@ def build(
     if not data.has_labels:
         _require_no_truth(scenario)
     with inside("oracle"):
-        oracle = build_oracle(scenario, data.raw, folder, read_recordings)
+        oracle = _oracle(scenario, data.raw, folder, read_recordings)
     has_real_names = scenario.dataset.is_own or ("oracle", "path") in scenario.files
     if hides_names and isinstance(oracle, RecordedCrowd) and has_real_names:
         oracle = oracle.anonymous()
@@ -146,6 +154,26 @@ def build(
     return Experiment(scenario, data, oracle, tuple(learners), given)
 
 
+def _oracle(
+    scenario: ScenarioSpec, data: Dataset, folder: Path, read_recordings: RecordingsReader | None
+) -> Oracle:
+    spec = scenario.oracle
+    if not (isinstance(spec, Recorded) and spec.path):
+        return spec.build(data, scenario.seed)
+    path = beside(folder, spec.path)
+    if os.path.isdir(path) or path.suffix.lower() == ".balaf":  # noqa: PTH112 (never raises)
+        if read_recordings is None:
+            raise BalafError("recordings cannot be read here. Use a table.", place=("path",))
+        answers, notices = read_recordings(path, data)
+    else:
+        answers, notices = read_answers(spec.path, spec, data, Request(0, folder, cache=data.cache))
+    if not any(own.queries for own in answers.values()):
+        raise BalafError(
+            " ".join(["has no answer about an item of the pool.", *notices]), file=path
+        )
+    return RecordedCrowd(answers, len(data.pool), notices)
+
+
 def context_for(
     spec: LearnerSpec, scenario: ScenarioSpec, data: Dataset, oracle: Oracle, folder: Path
 ) -> LearnerContext:
@@ -159,10 +187,11 @@ def context_for(
             place=place,
             fix=Fix("Use the scenario's", place, None),
         )
-    if spec.knows_abstention and isinstance(oracle, CrowdOracle):
-        rates = known_crowd_rates(spec, model, data, oracle, seed)
-    elif spec.knows_abstention:
-        rates = {SOLE_LABELLER: model.known_rates(data.pool.points, _known_pattern(oracle), seed)}
+    if spec.knows_abstention:
+        for name, items, pattern in _known_patterns(spec, oracle):
+            pool = data.pool.points
+            own = (pool, pattern) if items is None else (pool.take(items), pattern[items])
+            rates[name] = model.known_rates(*own, seed)
     earlier = _earlier(beside(folder, spec.prior_file), data) if spec.prior_file else None
     labellers = oracle.askable if isinstance(oracle, CrowdOracle) else {}
     by_rates = bool(labellers) and spec.routing == "learned"
@@ -226,16 +255,24 @@ def _require_no_truth(scenario: ScenarioSpec) -> None:
         raise BalafError(cause, place=("target",), fix=Fix("Drop the target", ("target",), None))
 
 
-def _known_pattern(oracle: Oracle) -> Bools:
-    pattern = oracle.pattern()
-    if pattern is None:
+def _known_patterns(spec: LearnerSpec, oracle: Oracle) -> list[tuple[str, Ints | None, Bools]]:
+    """List each labeller with the items that they can be asked about, and where they abstain."""
+    if isinstance(oracle, CrowdOracle):
+        if spec.shares_rates:
+            raise BalafError(
+                "known rates are each labeller's own, so they cannot be shared.",
+                place=("shared_abstention",),
+                fix=Fix("Keep an r̃ for each", ("shared_abstention",), None),
+            )
+        return [(name, items, oracle.pattern_of(name)) for name, items in oracle.askable.items()]
+    if (pattern := oracle.pattern()) is None:
         raise BalafError(
             "nobody knows in advance where a person will abstain. Let the learner find out, or "
             "give it an abstention model from an earlier run as its prior.",
             place=("known_abstention",),
             fix=Fix("Let it find out", ("known_abstention",), None),
         )
-    return pattern
+    return [(SOLE_LABELLER, None, pattern)]
 
 
 def _earlier(path: Path, data: Dataset) -> Replies:

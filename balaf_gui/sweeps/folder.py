@@ -8,19 +8,18 @@ batch runs again.
 import contextlib
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from itertools import permutations
 from math import isnan
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import filelock
 import numpy as np
 
-from balaf_gui.core.arrays import Floats
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import replacing, why, write_csv, write_file
 from balaf_gui.sweeps.curves import mean_curves, with_curves
@@ -31,7 +30,6 @@ from balaf_gui.sweeps.summary import Statistics, Summary, statistics
 from balaf_gui.sweeps.trials import Batch
 
 FORMAT = 1
-_OF_A_TRIAL = ("trial", *STORED, "stopped")
 JOURNAL = "journal.jsonl"
 FIGURES = ("figure.png", "figure.svg", "figure.pdf")
 CURVE_FIGURES = ("curves.png", "curves.svg", "curves.pdf")
@@ -83,37 +81,24 @@ class SweepFolder:
         self.results.add(found)
 
     def write_tables(self) -> None:
-        results, axes = self.results, list(self.results.plan.axes)
-        further = results.further_measures
-        header = [*axes, "learner", *_OF_A_TRIAL, *further]
-        self._write("trials.csv", header, _trial_rows(results))
-        columns = [
-            f"{measure}_{name}"
-            for measure in (*STORED, *further)
-            for name in Statistics._fields[1:]
-        ]
-        header = [*axes, "learner", "trials", "capped", *columns]
-        self._write("summary.csv", header, _summary_rows(results))
-        header = [*axes, "learner", "other", "measure", *Statistics._fields[:4]]
-        self._write("paired.csv", header, _paired_rows(results))
+        results = self.results
+        self._write("trials.csv", trial_table(results, shown))
+        self._write("summary.csv", _summary_table(results))
+        self._write("paired.csv", _paired_table(results))
         if results.curves:
-            measures = results.plan.fullest.metric, "abstentions"
-            columns = [f"{each}_{name}" for each in measures for name in Statistics._fields[1:4]]
-            is_priced = any(each.scenario.abstention_cost != 1 for each in results.plan.settings)
-            header = [*axes, "learner", "cost" if is_priced else "query", "trials", *columns]
-            self._write("curves.csv", header, _curve_rows(results))
+            self._write("curves.csv", _curve_table(results))
         summary = Summary.of(results, results.plan.document.scenario.sweep)
         table = self.path / "table.tex"
         write_file(table, latex_table(summary).encode(), spare=spare_for(table))
         if results.failures:
-            self._write("failures.csv", [*axes, "trial", "error"], _failure_rows(results))
+            self._write("failures.csv", _failure_table(results))
         else:
             for path in (failures := self.path / "failures.csv", spare_for(failures)):
                 with contextlib.suppress(FileNotFoundError, PermissionError):
                     path.unlink()
 
-    def _write(self, name: str, header: list[str], rows: Iterable[Sequence[object]]) -> None:
-        write_csv(self.path / name, header, rows, spare_for(self.path / name))
+    def _write(self, name: str, table: Iterator[Sequence[Any]]) -> None:
+        write_csv(self.path / name, next(table), table, spare_for(self.path / name))
 
 
 @contextmanager
@@ -188,45 +173,30 @@ def _require_own(path: Path, plan: Plan) -> None:
         )
 
 
-def _setting_cells(plan: Plan, setting: int) -> list[str]:
-    return [*map(shown, plan.settings[setting].values)]
-
-
-def _series(plan: Plan) -> Iterator[tuple[int, int, list[str]]]:
+def _series(plan: Plan, cell: Callable[[Any], object] = shown) -> Iterator[tuple[int, int, Any]]:
     for index, setting in enumerate(plan.settings):
         for learner, name in enumerate(setting.scenario.names):
-            yield index, learner, [*_setting_cells(plan, index), name]
+            yield index, learner, [*map(cell, setting.values), name]
 
 
-def _trial_rows(results: Results) -> Iterator[Sequence[object]]:
-    further = [*map(results.further, results.further_measures)]
-    for setting, learner, cells in _series(results.plan):
-        yield from ((*cells, *row) for row in _trials_of(results, further, setting, learner))
+def trial_table(results: Results, cell: Callable[[Any], object]) -> Iterator[Sequence[Any]]:
+    """Yield the header and the rows of trials.csv. `cell` writes the value of an axis."""
+    plan, further = results.plan, [*map(results.further, results.further_measures)]
+    yield *plan.axes, "learner", "trial", *STORED, "stopped", *results.further_measures
+    for setting, learner, cells in _series(plan, cell):
+        rows = results.table[:, setting, learner].tolist()
+        columns = [values[:, setting, learner].tolist() for values in further]
+        for trial, (queries, wasted, *scores, stop) in enumerate(rows):
+            if not isnan(stop):
+                more = [None if isnan(own[trial]) else own[trial] for own in columns]
+                yield *cells, trial, int(queries), int(wasted), *scores, STOPS[int(stop)], *more
 
 
-def _trials_of(
-    results: Results, further: list[Floats], setting: int, learner: int
-) -> Iterator[Sequence[object]]:
-    rows = results.table[:, setting, learner].tolist()
-    columns = [values[:, setting, learner].tolist() for values in further]
-    for trial, (queries, wasted, accuracy, auac, stop) in enumerate(rows):
-        if not isnan(stop):
-            more = columns and [None if isnan(own[trial]) else own[trial] for own in columns]
-            yield trial, int(queries), int(wasted), accuracy, auac, STOPS[int(stop)], *more
-
-
-def trial_records(results: Results) -> Iterator[dict[str, object]]:
-    """Yield the rows of trials.csv, with values and names as they were given, not as text."""
-    plan, names = results.plan, results.further_measures
-    further = [*map(results.further, names)]
-    for setting, learner, cells in _series(plan):
-        same = dict(zip(plan.axes, plan.settings[setting].values, strict=True), learner=cells[-1])
-        for row in _trials_of(results, further, setting, learner):
-            yield same | dict(zip((*_OF_A_TRIAL, *names), row, strict=True))
-
-
-def _summary_rows(results: Results) -> Iterator[Sequence[object]]:
-    measured = [results.measure(name) for name in (*STORED, *results.further_measures)]
+def _summary_table(results: Results) -> Iterator[Sequence[object]]:
+    names = *STORED, *results.further_measures
+    columns = (f"{measure}_{name}" for measure in names for name in Statistics._fields[1:])
+    yield *results.plan.axes, "learner", "trials", "capped", *columns
+    measured = [*map(results.measure, names)]
     found = np.array([statistics(values) for values, _ in measured])
     capped = measured[0][1].sum(axis=0)
     for setting, learner, cells in _series(results.plan):
@@ -234,8 +204,9 @@ def _summary_rows(results: Results) -> Iterator[Sequence[object]]:
         yield (*cells, int(own[0, 0]), capped[setting, learner], *_numbers(own[:, 1:].ravel()))
 
 
-def _paired_rows(results: Results) -> Iterator[Sequence[object]]:
+def _paired_table(results: Results) -> Iterator[Sequence[object]]:
     """Compare each ordered pair of learners within trials, where both have the same data."""
+    yield *results.plan.axes, "learner", "other", "measure", *Statistics._fields[:4]
     measured = {name: results.measure(name)[0] for name in (*STORED, *results.further_measures)}
     found = {
         (a, b, name): np.transpose(statistics(values[..., a] - values[..., b])[:4]).tolist()
@@ -243,15 +214,19 @@ def _paired_rows(results: Results) -> Iterator[Sequence[object]]:
         for name, values in measured.items()
     }
     for index, setting in enumerate(results.plan.settings):
-        cells, names = _setting_cells(results.plan, index), setting.scenario.names
+        cells, names = [*map(shown, setting.values)], setting.scenario.names
         for a, b in permutations(range(len(names)), 2):
             for measure in measured:
                 trials, *interval = found[a, b, measure][index]
                 yield (*cells, names[a], names[b], measure, int(trials), *_numbers(interval))
 
 
-def _curve_rows(results: Results) -> Iterator[Sequence[object]]:
-    found = mean_curves(results)
+def _curve_table(results: Results) -> Iterator[Sequence[object]]:
+    plan, found = results.plan, mean_curves(results)
+    measures = plan.fullest.metric, "abstentions"
+    columns = (f"{measure}_{name}" for measure in measures for name in Statistics._fields[1:4])
+    is_priced = any(each.scenario.abstention_cost != 1 for each in plan.settings)
+    yield *plan.axes, "learner", "cost" if is_priced else "query", "trials", *columns
     for setting, learner, cells in _series(results.plan):
         if setting in found:
             queries, metric, wasted = found[setting]
@@ -264,7 +239,8 @@ def _numbers(numbers: Iterable[float]) -> Iterator[str]:
     return ("" if isnan(number) else f"{number:.10g}" for number in numbers)
 
 
-def _failure_rows(results: Results) -> Iterator[Sequence[object]]:
+def _failure_table(results: Results) -> Iterator[Sequence[object]]:
+    yield *results.plan.axes, "trial", "error"
     for unit, error in sorted(results.failures.items()):
         trial, setting = divmod(unit, len(results.plan.settings))
-        yield (*_setting_cells(results.plan, setting), trial, error)
+        yield (*map(shown, results.plan.settings[setting].values), trial, error)

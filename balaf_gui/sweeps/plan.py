@@ -97,15 +97,13 @@ class Plan:
 
     def find(self, document: Document) -> tuple[int, int] | None:
         """Return the setting and the trial that this scenario is, if it is one."""
-        scenario, wanted = document.scenario, _results_of_document(document) | {"seed": 0}
+        scenario = document.scenario
+        wanted = _results_of(scenario, partial(_located, document)) | {"seed": 0}
         for index, (setting, stated) in enumerate(zip(self.settings, self._stated, strict=True)):
             trial = scenario.seed - setting.scenario.seed
             if 0 <= trial < self.trials and stated | {"seed": 0} == wanted:
                 return index, trial
         return None
-
-    def is_about(self, document: Document) -> bool:
-        return _results_of_document(self.document) == _results_of_document(document)
 
     @cached_property
     def _stated(self) -> list[dict[str, Any]]:
@@ -207,10 +205,6 @@ def _results_of(scenario: ScenarioSpec, identify: Callable[[str], str]) -> dict[
     for place, name in scenario.files.items():
         put(stated, place, identify(name))
     return stated
-
-
-def _results_of_document(document: Document) -> dict[str, Any]:
-    return _results_of(document.scenario, partial(_located, document))
 
 
 def _located(document: Document, name: str) -> str:

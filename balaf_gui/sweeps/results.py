@@ -1,5 +1,4 @@
 import copy
-from typing import Any
 
 import numpy as np
 
@@ -58,14 +57,6 @@ class Results:
         twin._table, twin.failures = self._table.copy(), dict(self.failures)
         twin._more, twin.curves = dict(self._more), dict(self.curves)
         return twin
-
-    def _outcome(self, unit: int, learner: int, row: list[float]) -> Outcome:
-        queries, wasted, accuracy, auac, stop = row
-        outcome = int(queries), int(wasted), accuracy, auac, STOPS[int(stop)]
-        more: dict[str, Any] = dict(self._more.get((unit, learner), {}))
-        if unit in self.curves:
-            more["curve"] = self.curves[unit][learner].tolist()
-        return (*outcome, more) if more else outcome
 
     @property
     def further_measures(self) -> tuple[str, ...]:

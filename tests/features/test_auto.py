@@ -11,7 +11,7 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.contents import Contents
 from balaf_gui.core.errors import BalafError
 from balaf_gui.explain.frames import replies_of
-from balaf_gui.features.directions import MainDirections
+from balaf_gui.features.directions import main_directions
 from balaf_gui.features.tf_idf import TfIdf, terms
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.scenario.gallery import blank
@@ -34,7 +34,7 @@ def test_tf_idf_and_its_centring_are_those_of_scikit_learn():
     theirs = TfidfVectorizer(
         analyzer=lambda text: list(terms(text, with_pieces=True)), sublinear_tf=True, min_df=2
     ).fit_transform(texts)
-    centred = MainDirections.fit(own).transform(own)[:, :-20]
+    centred = main_directions(own)(own)[:, :-20]
     expected = PCA().fit_transform(theirs.toarray())
     gaps = np.abs(centred @ centred.T - expected @ expected.T)
     assert np.median(gaps) < 1e-4

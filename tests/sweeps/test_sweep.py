@@ -176,7 +176,6 @@ def test_saving_a_scenario_beside_its_data_leaves_it_the_same_sweep(tmp_path):
     saved = before.document.saved_as(tmp_path / "s.toml")
     assert saved.scenario.dataset.path == "t.csv"
     assert Plan.full(saved).fingerprint == before.fingerprint
-    assert before.is_about(saved)
     assert before.find(saved.edited(before.changes(1, 2))) == (1, 2)
 
 
