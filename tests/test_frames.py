@@ -1,6 +1,7 @@
 """Texts and data frames in the library."""
 
 import pickle
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,11 @@ from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 from balaf_gui import api
 from balaf_gui.api import ActiveLearner, BalafError, Scenario
+from balaf_gui.models import MODELS
 from balaf_gui.oracles import ORACLES
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -86,6 +88,82 @@ def test_a_pipeline_gets_the_frame_or_the_texts_as_they_are(kind):
         pipeline.fit(frame.iloc[rows] if x is frame else [x[row] for row in rows], Y[rows])
         assert np.allclose(learner.predict_proba(x), pipeline.predict_proba(x), atol=1e-3)
         assert learner.predict_abstention(x[:3]).shape == (3,)
+
+
+def by_names(*columns):
+    return make_pipeline(make_column_transformer(*columns), LogisticRegression())
+
+
+@pytest.fixture
+def register(monkeypatch):
+    monkeypatch.setattr(MODELS, "registered", {})
+    return lambda pipeline: api.register("own", pipeline)
+
+
+OWN = {"model": {"classifier": "own", "abstention_classifier": "own"}, "budget": 12}
+ODD = FRAME.assign(
+    tokens=[text.split() for text in TEXTS],
+    grade=pd.Categorical([3, 1, None] * 20, [3, 2, 1], ordered=True),
+    day=pd.date_range("2020-01-01", periods=60, tz="Europe/Berlin").where(np.arange(60) > 0),
+    ripe=Y == "pear",
+    padded=" x ",
+)
+
+
+@pytest.mark.parametrize("form", ["frame", "numbers", "texts"])
+def test_a_scenarios_pipeline_gets_what_an_active_learners_does(form, register, tmp_path):
+    x, pipeline = {
+        "frame": (ODD, by_names((TfidfVectorizer(), "note"), ("passthrough", ["id"]))),
+        "numbers": (ODD[["id", "size"]].fillna(0), by_names(("passthrough", ["size"]))),
+        "texts": (TEXTS, make_pipeline(TfidfVectorizer(), LogisticRegression())),
+    }[form]
+    register(pipeline)
+    x_test = x[40:] if form == "texts" else x[40:][x.columns[::-1]]
+    made = Scenario.from_arrays(x[:40], Y[:40], x_test, Y[40:], **OWN)
+    (run,) = api.run(made)
+    learner = ActiveLearner(x[:40], FRUIT, estimator=pipeline, abstention_estimator=pipeline)
+    for event in run["events"]:
+        assert learner.ask() == event["item"]
+        learner.tell(event["item"], event["answer"])
+    assert np.mean(learner.predict(x_test) == Y[40:]) == pytest.approx(run["accuracy"])
+    made.save(tmp_path / "s.toml")
+    assert api.run(api.load(tmp_path / "s.toml")) == [run]
+
+
+def test_the_rows_reach_the_pipeline_with_their_types_and_index(register):
+    class Watcher(FunctionTransformer):
+        seen: ClassVar = set()
+
+        def transform(self, x):
+            pd.testing.assert_frame_equal(x, ODD.loc[x.index])
+            self.seen.update(x.index)
+            return x[["ripe"]]
+
+    register(make_pipeline(Watcher(), LogisticRegression()))
+    (run,) = api.run(Scenario.from_arrays(ODD, Y, **OWN))
+    assert (Watcher.seen, run["accuracy"]) == (set(ODD.index), 1)
+
+
+@pytest.mark.parametrize("columns", [["id", "size"], ["id", "size", "note"]], ids=str)
+def test_a_pipeline_named_later_works_in_other_processes(columns, register, tmp_path):
+    made = Scenario.from_arrays(FRAME[columns].fillna(0), Y, budget=6)
+    register(by_names(("passthrough", ["size"])))
+    grid = {"trials": 2, "axes": {"model.classifier": ["logistic", "own"]}}
+    rows = api.sweep(made.changed({"sweep": grid}), tmp_path, jobs=2)
+    own = made.changed({"model.classifier": "own"})
+    assert rows[2]["auac"] == pytest.approx(api.run(own)[0]["auac"])
+    assert api.picture(own, step=5).png.startswith(b"\x89PNG")
+
+
+def test_a_frame_that_cannot_reach_the_pipeline_as_it_is_is_refused(register, tmp_path):
+    register(by_names((TfidfVectorizer(), "note")))
+    with pytest.raises(BalafError, match='column "pair" cannot be stored'):
+        api.run(Scenario.from_arrays(FRAME.assign(pair=[(1, 2)] * 60), Y, **OWN))
+    Scenario.from_arrays(FRAME, Y, **OWN).save(tmp_path / "s.toml")
+    table = tmp_path / "s-arrays-X.jsonl"
+    table.write_text("".join(table.read_text().splitlines(True)[::-1]))
+    with pytest.raises(BalafError, match=r"frame: .* the data has changed"):
+        api.run(api.load(tmp_path / "s.toml"))
 
 
 def test_a_plug_in_oracle_sees_the_named_cells(monkeypatch):

@@ -80,7 +80,7 @@ def show(scenario: Scenario) -> None:
 
     document = scenario._current()
     if scenario._arrays:
-        content = b"".join(map(Path.read_bytes, scenario._arrays.paths))
+        content = b"".join(map(Path.read_bytes, sorted(scenario._arrays.folder.iterdir())))
         digest = hashlib.sha256(content).hexdigest()[:16]
         document = scenario._with_arrays_in(answers_folder().absolute() / f"arrays-{digest}.npz")
     recorder = open_file(scenario._path)[1] if scenario._path else Recorder()

@@ -10,7 +10,13 @@ from balaf_gui.core.arrays import FrameRows, Points
 from balaf_gui.core.data import Dataset
 from balaf_gui.datasets.arrays import LabelledArrays, columns_of, matrix_like
 from balaf_gui.datasets.base import Request
-from balaf_gui.datasets.frames import as_grid, naming_rows, needs_preparing, table_keys
+from balaf_gui.datasets.frames import (
+    as_grid,
+    naming_rows,
+    needs_preparing,
+    ordered_like,
+    table_keys,
+)
 from balaf_gui.datasets.table import UserTable
 from balaf_gui.datasets.tables.dataset import TableData
 from balaf_gui.datasets.tables.files import TableFiles
@@ -57,6 +63,5 @@ class Inputs:
     def _own_rows(self, values: Any) -> FrameRows | None:
         if not self._for_pipeline:
             return None
-        if sorted(columns_of(values)) == sorted(columns_of(self._frame)) != []:
-            values = values[[*self._frame.columns]]
+        values = ordered_like(self._frame, values)
         return FrameRows(values, np.arange(np.shape(values)[0] if self._arrays else len(values)))

@@ -5,8 +5,10 @@ import shutil
 import warnings
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
@@ -21,7 +23,10 @@ from balaf_gui.core.files import write_file
 from balaf_gui.core.system import require_libraries
 from balaf_gui.datasets.arrays import LabelledArrays, class_name, columns_of
 from balaf_gui.datasets.base import Request
+from balaf_gui.datasets.frame_file import frame_file, storable_frames
 from balaf_gui.datasets.frames import as_table_files, naming_rows, needs_preparing
+from balaf_gui.models.base import CustomModel
+from balaf_gui.models.estimator import checked_clone, is_pipeline
 from balaf_gui.recordings import opening
 from balaf_gui.recordings.recorder import open_file
 from balaf_gui.scenario.build import raw_data
@@ -40,12 +45,18 @@ from balaf_gui.sweeps.summary import Summary
 class ArraysFiles:
     """Data is kept in temporary files, for as long as any scenario holds this object."""
 
-    def __init__(self, contents: Mapping[str, bytes]) -> None:
-        folder = Path(mkdtemp(prefix="balaf-"))
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        self.paths = [folder / name for name in contents]
+    def __init__(self, contents: Mapping[str, bytes], frames: list[Any]) -> None:
+        self.folder, self.frames = Path(mkdtemp(prefix="balaf-")), deepcopy(frames)
+        weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        self.paths = [self.folder / name for name in contents]
         for path in self.paths:
             write_file(path, contents[path.name])
+
+    @cached_property
+    def frame_path(self) -> Path:
+        """This file is written only once a pipeline needs it."""
+        write_file(path := self.folder / "frame.json", frame_file(self.frames, self.paths))
+        return path
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,8 +91,10 @@ class Scenario:
         """Make one whose data is a copy of these. Texts and mixed frames become a table."""
         if "dataset" in tables:
             raise BalafError("the arrays are the dataset. Leave this key out.", place=("dataset",))
+        usual = {"learners": ["balaf-robust"], "oracle": "human" if y is None else "perfect"}
         if needs_preparing(X) or (columns_of(X) and needs_preparing(X_test)):
-            contents, dataset, mismatch = as_table_files(X, y, X_test, y_test)
+            strict = not _has_pipeline(cls.from_tables(dataset="table", **usual | tables)._document)
+            contents, dataset, mismatch = as_table_files(X, y, X_test, y_test, is_strict=strict)
         else:
             given = LabelledArrays.of(X, y, X_test, y_test)
             contents, dataset = {"arrays.npz": given.as_npz()}, {"kind": "arrays"}
@@ -90,14 +103,13 @@ class Scenario:
                 tables["model"] = {"representation": "raw", **model}
         if mismatch and classes is None:
             raise BalafError(f"{mismatch} Write both alike, or list the classes.")
-        arrays = ArraysFiles(contents)
+        arrays = ArraysFiles(contents, storable_frames(X, X_test))
         dataset |= dict(zip(("path", "test_path"), arrays.paths, strict=False))
         dataset["test_fraction"] = test_fraction
         if classes is not None:
             dataset["classes"] = (
                 classes if isinstance(classes, str) else [*map(class_name, classes)]
             )
-        usual = {"learners": ["balaf-robust"], "oracle": "human" if y is None else "perfect"}
         made = replace(cls.from_tables(dataset=dataset, **usual | tables), _arrays=arrays)
         with naming_rows():  # Faults show here and now.
             raw_data(made._document.scenario.dataset, Request(made.seed, cache=made._cache))
@@ -133,14 +145,17 @@ class Scenario:
 
     def _current(self) -> Document:
         """Return the document with each kind as it is now: a cell may have been run again."""
-        return self._document.edited([])
+        document = self._document.edited([])
+        if self._arrays and self._arrays.frames and _has_pipeline(document):
+            return document.edited([(("frame",), self._arrays.frame_path.as_posix())])
+        return document
 
     def _with_arrays_in(self, path: Path) -> Document:
         """Copy the temporary arrays, if it has any, and return the document that names the copy."""
         document = self._current()
         copies = {}
         for place, name in document.scenario.files.items():
-            if self._arrays and (own := Path(name)) in self._arrays.paths:
+            if self._arrays and (own := Path(name)).parent == self._arrays.folder:
                 copy = path if own.suffix == ".npz" else path.with_name(f"{path.stem}-{own.name}")
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 write_file(copy, own.read_bytes())
@@ -156,7 +171,7 @@ class Scenario:
         with TemporaryDirectory(prefix="balaf-") as folder:
             path = Path(folder, "scenario.toml")
             with self._own_errors(path):
-                self._document.saved_as(path)
+                self._current().saved_as(path)
                 yield path, ()
 
     @contextmanager
@@ -168,6 +183,17 @@ class Scenario:
             if error.file in (None, stand_in):
                 error.file = error.line = None
             raise
+
+
+def _has_pipeline(document: Document) -> bool:
+    """Look at every setting of its sweep too. A fault is reported when the scenario is used."""
+    scenarios = [document.scenario]
+    with suppress(BalafError):
+        scenarios += [setting.scenario for setting in Plan.full(document).settings]
+    models = [each.own_model or own.model for own in scenarios for each in own.learners]
+    kinds = (kind for each in models for kind in (each.classifier, each.abstention_classifier))
+    made = (kind.estimator() for kind in kinds if isinstance(kind, CustomModel))
+    return any(hasattr(each, "fit") and is_pipeline(checked_clone(each)) for each in made)
 
 
 def load(path: str | os.PathLike[str]) -> Scenario:

@@ -26,6 +26,8 @@ class FrameRows(NamedTuple):
 
     values: Any
     rows: Ints
+    are_vectors: bool = False
+    """The frame's columns are the features, so any other point can be written as a row too."""
 
 
 class Points:

@@ -119,6 +119,10 @@ class Finite(Dataset):
     def pool_rows(self) -> tuple[Ints, int]:
         return self._chosen.pool, self._rows.own_rows or len(self._rows.groups)
 
+    @property
+    def test_rows(self) -> Ints:
+        return self._chosen.test
+
     def source(self, item: int) -> str:
         return (self._rows.source or str)(int(self._chosen.pool[item]))
 

@@ -53,6 +53,12 @@ def as_grid(values: Any, name: str, *, is_strict: bool = True) -> Grid:
     return Grid(Path(name), TableLayout(), columns, [*range(1, len(values) + 1)], (), ())
 
 
+def ordered_like(first: Any, values: Any) -> Any:
+    """Put a frame's columns in the order of the first's, if it has the same ones."""
+    is_same = sorted(columns_of(values)) == sorted(columns_of(first)) != []
+    return values[[*first.columns]] if is_same else values
+
+
 def table_keys(values: Any) -> dict[str, Any]:
     """Return the keys of a table that say what Python already knows of these values."""
     roles = {"categories": _categories(values)} if columns_of(values) else {"texts": [_TEXT]}
@@ -60,10 +66,11 @@ def table_keys(values: Any) -> dict[str, Any]:
 
 
 def as_table_files(
-    x: Any, y: Any, x_test: Any, y_test: Any
+    x: Any, y: Any, x_test: Any, y_test: Any, *, is_strict: bool
 ) -> tuple[dict[str, bytes], dict[str, Any], str | None]:
     """Return the files in JSON Lines, the keys that read them, and any mismatch of the labels."""
-    grids = [as_grid(x, "X"), *([] if x_test is None else [as_grid(x_test, "X_test")])]
+    given = {"X": x} | ({} if x_test is None else {"X_test": x_test})
+    grids = [as_grid(values, name, is_strict=is_strict) for name, values in given.items()]
     blank = [np.zeros((len(grid), 1)) for grid in grids]
     labelled = LabelledArrays.of(blank[0], y, None if x_test is None else blank[1], y_test)
     row, label = (name + "_" * bool(grids[0].find(name)) for name in ("row", "label"))

@@ -86,11 +86,17 @@ class EstimatorModel(Model):
 
     def _input(self, points: Points) -> Any:
         """A pipeline prepares the data itself, so it gets the user's own rows if there are any."""
+        from sklearn.metrics import pairwise_distances_argmin
         from sklearn.utils import _safe_indexing
 
-        if points.frame and is_pipeline(self.estimator):
-            return _safe_indexing(points.frame.values, points.frame.rows)
-        return _for_sklearn(points.matrix)
+        if not ((known := self.pool.frame) and is_pipeline(self.estimator)):
+            return _for_sklearn(points.matrix)
+        if not points.frame and known.are_vectors:
+            return type(known.values)(points.dense().copy(), columns=known.values.columns)
+        if not (frame := points.frame):  # A point of a map is no row, so the nearest stands in.
+            nearest = pairwise_distances_argmin(points.matrix, self.pool.matrix)
+            frame = known._replace(rows=known.rows[nearest])
+        return _safe_indexing(frame.values, frame.rows)
 
     def _predicted(self, fitted: Any, points: Points) -> Floats:
         """Give a column to every class. One that has had no answer gets 0."""

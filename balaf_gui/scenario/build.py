@@ -20,6 +20,7 @@ from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.answers import read_answers
 from balaf_gui.datasets.base import DatasetSpec, Request
+from balaf_gui.datasets.frame_file import attach_frames
 from balaf_gui.features.pretrained.encoder import EncoderSource
 from balaf_gui.features.represented import represent
 from balaf_gui.learners.base import LearnerContext, LearnerSpec
@@ -108,18 +109,21 @@ def raw_data(spec: DatasetSpec, request: Request) -> Dataset:
 def data_key(scenario: ScenarioSpec) -> Hashable:
     """Scenarios in one folder that have the same key have the same data."""
     is_answered = scenario.dataset.is_own and scenario.oracle.is_human
-    return scenario.dataset, scenario.seed, scenario.model.vectors, is_answered
+    return scenario.dataset, scenario.seed, scenario.model.vectors, scenario.frame, is_answered
 
 
 def represented(scenario: ScenarioSpec, data: Dataset, request: Request) -> Dataset:
     model, encoder = scenario.model, None
-    if model.representation == "raw":
-        return data.raw
     if model.representation == "pretrained":
         folder = beside(request.folder, model.encoder_folder) if model.encoder_folder else None
         encoder = EncoderSource(model.encoder, folder)
     with inside("model"):
-        return represent(data, encoder, request.cache, request.progress)
+        is_raw = model.representation == "raw"
+        data = data.raw if is_raw else represent(data, encoder, request.cache, request.progress)
+    if scenario.frame:
+        files = [beside(request.folder, name) for name in scenario.dataset.data_files.values()]
+        attach_frames(data, beside(request.folder, scenario.frame), files, request)
+    return data
 
 
 def build(

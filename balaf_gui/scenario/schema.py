@@ -7,7 +7,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from balaf_gui.core.errors import BalafError, Place, nearest
 from balaf_gui.core.limits import MAX_BUDGET, MAX_PEOPLE
 from balaf_gui.core.measures import Metric
-from balaf_gui.core.spec import Advanced, Drawn, Spec, Symbol
+from balaf_gui.core.spec import Advanced, DataFile, Drawn, Spec, Symbol
 from balaf_gui.core.words import distinct
 from balaf_gui.datasets import DATASETS
 from balaf_gui.datasets.base import DatasetSpec
@@ -219,6 +219,12 @@ class ScenarioSpec(Spec):
         description="What the curves show. For rare classes: balanced_accuracy is the mean recall "
         "of the classes, and f1 their mean F1. Either adds both to the output, beside accuracy.",
     )
+    frame: Annotated[str | None, DataFile("Frames (*.json)"), Drawn()] = Field(
+        default=None,
+        title="Frame for a pipeline",
+        description="`from_arrays` writes this file, from which a pipeline gets the rows as "
+        "Python held them.",
+    )
     dataset: Annotated[DatasetSpec, DATASETS]
     oracle: Annotated[OracleSpec, ORACLES]
     model: ModelSpec = Field(default_factory=ModelSpec)
@@ -261,10 +267,9 @@ class ScenarioSpec(Spec):
 
     @property
     def files(self) -> dict[Place, str]:
-        owners: dict[Place, Spec] = {("dataset",): self.dataset}
-        owners[("model",)] = self.model
+        owners: dict[Place, Spec] = {("dataset",): self.dataset, ("model",): self.model}
         owners |= {("learners", index): spec for index, spec in enumerate(self.learners)}
-        owners["oracle",] = self.oracle
+        owners |= {("oracle",): self.oracle, (): self}
         return {
             (*place, key): name
             for place, spec in owners.items()

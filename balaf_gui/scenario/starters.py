@@ -40,7 +40,7 @@ def switch_kind(
         kept = {"representation", "classifier", "abstention_classifier"}
         scales = scenario.model.model_fields_set - kept
         changes += [(("model", key), None) for key in scales]
-        changes += _companions(scenario, kind)
+        changes += [(("frame",), None), *_companions(scenario, kind)]
         if document.path and is_shipped(document.path):
             changes += [(("title",), "Untitled"), (("description",), None)]
     if place[:-1] == ("learners",):  # A key of the same name may mean another thing there.

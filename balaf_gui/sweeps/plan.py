@@ -204,6 +204,8 @@ def _results_of(scenario: ScenarioSpec, identify: Callable[[str], str]) -> dict[
         own |= {"weighs": True} if spec.weigh_labellers and scenario.oracle.is_crowd else {}
     for place, name in scenario.files.items():
         put(stated, place, identify(name))
+    if scenario.dataset.kind == "arrays":
+        stated.pop("frame", None)  # It holds the same numbers, which once went to a pipeline bare.
     return stated
 
 
