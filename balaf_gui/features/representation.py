@@ -3,8 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,20 +38,16 @@ class Block(NamedTuple):
     step: str
 
 
-@dataclass(frozen=True, eq=False)
 class Representation:
-    blocks: tuple[Block, ...]
-
-    @classmethod
-    def fit(
-        cls, pool: Contents, source: EncoderSource | None, cache: Cache, progress: Progress = silent
-    ) -> Self:
+    def __init__(
+        self, pool: Contents, source: EncoderSource | None, cache: Cache, progress: Progress
+    ) -> None:
         """With no source of an encoder it is `auto`. The cache keeps what other pools can share."""
         blocks = [_numbers(pool)] if pool.numbers else []
         blocks += [_category(name, values) for name, values in pool.categories.items()]
         blocks += [_text(name, own, source, cache, progress) for name, own in pool.texts.items()]
         blocks += [_picture(pool.pictures, source, cache, progress)] if pool.pictures else []
-        return cls(tuple(blocks))
+        self.blocks = blocks
 
     def transform(self, items: Contents, progress: Progress = silent) -> Floats:
         """Give a row for each item. There must be at least one, with the columns of the pool."""

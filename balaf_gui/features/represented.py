@@ -113,7 +113,7 @@ def represent(
 
     def fit() -> Vectors:
         pool = contents(False)
-        fitted = Representation.fit(pool, encoder, cache.get("representations", Cache), progress)
+        fitted = Representation(pool, encoder, cache.get("representations", Cache), progress)
         vectors: Floats = fitted.transform(pool, progress)
         test = fitted.transform(contents(True), progress) if len(raw.test) else vectors[:0]
         held = raw.borderline_contents

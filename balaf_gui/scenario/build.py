@@ -139,9 +139,9 @@ def build(
         _require_no_truth(scenario)
     with inside("oracle"):
         oracle = _oracle(scenario, data.raw, folder, read_recordings)
-    has_real_names = scenario.dataset.is_own or ("oracle", "path") in scenario.files
-    if hides_names and isinstance(oracle, RecordedCrowd) and has_real_names:
-        oracle = oracle.anonymous()
+    if hides_names and isinstance(oracle, RecordedCrowd):
+        has_real_names = scenario.dataset.is_own or ("oracle", "path") in scenario.files
+        oracle = oracle.anonymous() if has_real_names else oracle
     learners = []
     for index, spec in enumerate(scenario.learners):
         with inside("learners", index):

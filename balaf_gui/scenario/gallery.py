@@ -2,25 +2,11 @@
 
 from pathlib import Path
 
+import tomlkit
+
 from balaf_gui.core.files import shipped
 from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.schema import FORMAT
-
-_BLANK = f"""\
-format = {FORMAT}
-title = "Untitled"
-seed = 0
-budget = 60
-
-[dataset]
-kind = "plane"
-
-[oracle]
-kind = "perfect"
-
-[[learners]]
-kind = "balaf-average"
-"""
 
 
 def gallery() -> list[Path]:
@@ -42,4 +28,6 @@ def is_shipped(path: Path) -> bool:
 
 
 def blank() -> Document:
-    return Document.parse(_BLANK)
+    top = {"format": FORMAT, "title": "Untitled", "seed": 0, "budget": 60}
+    parts = {"dataset": {"kind": "plane"}, "oracle": {"kind": "perfect"}}
+    return Document.parse(tomlkit.dumps({**top, **parts, "learners": [{"kind": "balaf-average"}]}))
