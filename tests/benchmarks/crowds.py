@@ -1,6 +1,7 @@
 """The tables of docs/crowds.md: `python -m tests.benchmarks.crowds NAME`.
 
 The names are experts, unrelated, weather, careless and tables. The last needs crowd-kit.
+`careless 100 150` uses the seeds from 100 to 149, in place of 0 to 9.
 """
 
 import sys
@@ -52,7 +53,7 @@ def main(name):
         print(f"{caption:46}", *(f"{m:5.1f} ± {e:.1f}" for m, e in zip(*own, strict=True)))
 
 
-def careless():
+def careless(first=0, end=10):
     """Ten labellers slip on 2% of the items. In the bad crowd, the four in `bad` are worse."""
     bad, groups = {0: 0.5, 3: 0.5, 5: 0.92, 9: 0.5}, ["comp.sys.mac.hardware", "comp.windows.x"]
     tasks = {
@@ -66,7 +67,7 @@ def careless():
     print("honest | turns | learned | weighed turns | weighed learned | doubted: bad | honest")
     for name, dataset in tasks.items():
         ends, doubted = [], []
-        for seed, (noises, learner) in product(range(10), cases):
+        for seed, (noises, learner) in product(range(first, end), cases):
             people = [{"kind": "perfect", "noise": noises.get(k, 0.02)} for k in range(10)]
             parts = dataset | {"pool_size": 500}, {"kind": "crowd", "labellers": people}, [learner]
             (run,) = finished(experiment(*parts, format=2, budget=150, seed=seed))
@@ -128,4 +129,5 @@ def tables():
 
 
 if __name__ == "__main__":
-    {"careless": careless, "tables": tables}.get(sys.argv[1], lambda: main(sys.argv[1]))()
+    name, *numbers = sys.argv[1:]
+    {"careless": careless, "tables": tables}.get(name, lambda: main(name))(*map(int, numbers))
