@@ -5,25 +5,28 @@ import shutil
 import warnings
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 import tomlkit
-from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
-from balaf_gui.api.registry import adopt, registered
+from balaf_gui.api.registry import in_another_process
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import write_file
-from balaf_gui.core.spec import Kind
 from balaf_gui.core.system import require_libraries
 from balaf_gui.datasets.arrays import LabelledArrays, class_name, columns_of
 from balaf_gui.datasets.base import Request
+from balaf_gui.datasets.frame_file import frame_file, storable_frames
 from balaf_gui.datasets.frames import as_table_files, naming_rows, needs_preparing
+from balaf_gui.models.base import CustomModel
+from balaf_gui.models.estimator import checked_clone, is_pipeline
 from balaf_gui.recordings import opening
 from balaf_gui.recordings.recorder import open_file
 from balaf_gui.scenario.build import raw_data
@@ -32,7 +35,7 @@ from balaf_gui.scenario.edits import format_values
 from balaf_gui.scenario.schema import FORMAT
 from balaf_gui.scenario.validation import validate
 from balaf_gui.sweeps import execute
-from balaf_gui.sweeps.folder import out_of_date, trial_records
+from balaf_gui.sweeps.folder import out_of_date, trial_table
 from balaf_gui.sweeps.labels import cautions
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
@@ -42,12 +45,18 @@ from balaf_gui.sweeps.summary import Summary
 class ArraysFiles:
     """Data is kept in temporary files, for as long as any scenario holds this object."""
 
-    def __init__(self, contents: Mapping[str, bytes]) -> None:
-        folder = Path(mkdtemp(prefix="balaf-"))
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        self.paths = [folder / name for name in contents]
+    def __init__(self, contents: Mapping[str, bytes], frames: list[Any]) -> None:
+        self.folder, self.frames = Path(mkdtemp(prefix="balaf-")), deepcopy(frames)
+        weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        self.paths = [self.folder / name for name in contents]
         for path in self.paths:
             write_file(path, contents[path.name])
+
+    @cached_property
+    def frame_path(self) -> Path:
+        """This file is written only once a pipeline needs it."""
+        write_file(path := self.folder / "frame.json", frame_file(self.frames, self.paths))
+        return path
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,8 +91,10 @@ class Scenario:
         """Make one whose data is a copy of these. Texts and mixed frames become a table."""
         if "dataset" in tables:
             raise BalafError("the arrays are the dataset. Leave this key out.", place=("dataset",))
+        usual = {"learners": ["balaf-robust"], "oracle": "human" if y is None else "perfect"}
         if needs_preparing(X) or (columns_of(X) and needs_preparing(X_test)):
-            contents, dataset, mismatch = as_table_files(X, y, X_test, y_test)
+            strict = not _has_pipeline(cls.from_tables(dataset="table", **usual | tables)._document)
+            contents, dataset, mismatch = as_table_files(X, y, X_test, y_test, is_strict=strict)
         else:
             given = LabelledArrays.of(X, y, X_test, y_test)
             contents, dataset = {"arrays.npz": given.as_npz()}, {"kind": "arrays"}
@@ -92,14 +103,13 @@ class Scenario:
                 tables["model"] = {"representation": "raw", **model}
         if mismatch and classes is None:
             raise BalafError(f"{mismatch} Write both alike, or list the classes.")
-        arrays = ArraysFiles(contents)
+        arrays = ArraysFiles(contents, storable_frames(X, X_test))
         dataset |= dict(zip(("path", "test_path"), arrays.paths, strict=False))
         dataset["test_fraction"] = test_fraction
         if classes is not None:
             dataset["classes"] = (
                 classes if isinstance(classes, str) else [*map(class_name, classes)]
             )
-        usual = {"learners": ["balaf-robust"], "oracle": "human" if y is None else "perfect"}
         made = replace(cls.from_tables(dataset=dataset, **usual | tables), _arrays=arrays)
         with naming_rows():  # Faults show here and now.
             raw_data(made._document.scenario.dataset, Request(made.seed, cache=made._cache))
@@ -135,14 +145,17 @@ class Scenario:
 
     def _current(self) -> Document:
         """Return the document with each kind as it is now: a cell may have been run again."""
-        return self._document.edited([])
+        document = self._document.edited([])
+        if self._arrays and self._arrays.frames and _has_pipeline(document):
+            return document.edited([(("frame",), self._arrays.frame_path.as_posix())])
+        return document
 
     def _with_arrays_in(self, path: Path) -> Document:
         """Copy the temporary arrays, if it has any, and return the document that names the copy."""
         document = self._current()
         copies = {}
         for place, name in document.scenario.files.items():
-            if self._arrays and (own := Path(name)) in self._arrays.paths:
+            if self._arrays and (own := Path(name)).parent == self._arrays.folder:
                 copy = path if own.suffix == ".npz" else path.with_name(f"{path.stem}-{own.name}")
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 write_file(copy, own.read_bytes())
@@ -158,7 +171,7 @@ class Scenario:
         with TemporaryDirectory(prefix="balaf-") as folder:
             path = Path(folder, "scenario.toml")
             with self._own_errors(path):
-                self._document.saved_as(path)
+                self._current().saved_as(path)
                 yield path, ()
 
     @contextmanager
@@ -170,6 +183,17 @@ class Scenario:
             if error.file in (None, stand_in):
                 error.file = error.line = None
             raise
+
+
+def _has_pipeline(document: Document) -> bool:
+    """Look at every setting of its sweep too. A fault is reported when the scenario is used."""
+    scenarios = [document.scenario]
+    with suppress(BalafError):
+        scenarios += [setting.scenario for setting in Plan.full(document).settings]
+    models = [each.own_model or own.model for own in scenarios for each in own.learners]
+    kinds = (kind for each in models for kind in (each.classifier, each.abstention_classifier))
+    made = (kind.estimator() for kind in kinds if isinstance(kind, CustomModel))
+    return any(hasattr(each, "fit") and is_pipeline(checked_clone(each)) for each in made)
 
 
 def load(path: str | os.PathLike[str]) -> Scenario:
@@ -212,19 +236,18 @@ def sweep(
         plan = Plan.full(scenario._current())
         results = execute.sweep(plan, Path(out), lambda *_: None, jobs=jobs)
     if figures:
-        with ProcessPoolExecutor(1) as worker:
-            worker.submit(_draw, results, Path(out).absolute(), registered()).result()
+        in_another_process(_draw, results, Path(out).absolute())
     summary = Summary.of(results, plan.document.scenario.sweep)
     warn_of(filter(None, [*results.notices, " ".join(cautions(summary)), *out_of_date(Path(out))]))
     if results.failures:
         raise BalafError(f"{results.describe_failures()} See failures.csv.", file=Path(out))
-    return list(trial_records(results))
+    header, *rows = trial_table(results, lambda value: value)
+    return [dict(zip(header, row, strict=True)) for row in rows]
 
 
-def _draw(results: Results, folder: Path, kinds: list[type[Kind]]) -> None:
+def _draw(results: Results, folder: Path) -> None:
     from balaf_gui.ui.exploring.sweep.export import save_figures
 
-    adopt(kinds)
     save_figures(Summary.of(results, results.plan.document.scenario.sweep), results, folder)
 
 
