@@ -101,6 +101,7 @@ def test_a_chart_is_read_zoomed_panned_reset_and_saved_with_its_band(show, tmp_p
     app = show("05", (1600, 900))
     view, sheet = app.window.view, app.stage.viewport()
     snapshot, spread = app.press(Key.Key_End), measure_spread(app.editor.document, 10)
+    qtbot.waitUntil(lambda: app.window.app.explorer._may_start)  # Its start resets the backdrop.
     view.change(enlarged="wasted", backdrop=Backdrop(spread))
     chart, wasted = plot(app, "wasted").chart, snapshot.frames[0].wasted
     point, whole = at(chart, 20, wasted[20]), chart.plot.viewRange()
