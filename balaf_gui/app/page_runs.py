@@ -12,11 +12,12 @@ from balaf_gui.app.view import Page
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
-from balaf_gui.core.spec import Advanced, Parameter, Slider
+from balaf_gui.core.spec import Parameter, Slider
 from balaf_gui.lessons.homework.goals import GoalLine, check_goal
 from balaf_gui.lessons.homework.stage_work import StageWork
 from balaf_gui.lessons.lesson import Lesson, control_of
 from balaf_gui.lessons.markup import escaped
+from balaf_gui.lessons.offers import sliders
 from balaf_gui.lessons.schema import PANELS, Scene
 from balaf_gui.scenario.differences import leaves
 from balaf_gui.scenario.document import Document
@@ -45,13 +46,7 @@ class PageScene(NamedTuple):
 def as_lesson(document: Document) -> Lesson:
     """Make one scene of a scenario, with the first two sliders of its oracle and its data."""
     scenario = document.scenario
-    marked = [
-        leaf.path
-        for part in ("oracle.", "dataset.")
-        for leaf in leaves(scenario)
-        if leaf.path.startswith(part) and leaf.parameter.marker(Slider)
-        if not leaf.parameter.marker(Advanced)
-    ]
+    marked = [path for part in ("oracle.", "dataset.") for path in sliders(scenario, part)]
     scene = Scene(
         scenario="scenario",
         title=scenario.title[:200],
@@ -59,8 +54,7 @@ def as_lesson(document: Document) -> Lesson:
         step=min(scenario.most_queries, 1_000_000),
         controls=("timeline", *marked[:2]),
     )
-    path = document.path or document.folder / "scenario.toml"
-    return Lesson(path, scene.title, (scene,), (document,))
+    return Lesson.of(scene, document)
 
 
 def run_page(lesson: Lesson, progress: Progress) -> list[PageScene]:

@@ -1,19 +1,18 @@
-"""The tour: its steps, their words, and how far the visitor has come."""
+"""The tour: its steps, their words, and how far the visitor has come. Its maps are scenes."""
 
 from collections.abc import Sequence
-from enum import Enum, auto
-from functools import cached_property
+from dataclasses import replace
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from balaf_gui.app.scene_runs import SceneRun, SceneRunner
 from balaf_gui.app.signals import Signal
 from balaf_gui.app.tasting import BANANAS, TASTES, Taste, Taster
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.words import counted
-from balaf_gui.explain.canvas import Canvas
-from balaf_gui.explain.session import Session, Snapshot, View
-from balaf_gui.scenario.build import build, build_data
+from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.lessons.schema import Scene
 from balaf_gui.scenario.gallery import first_scenario
 
 SEEDS = 20
@@ -22,14 +21,7 @@ _UNSURE_TASTER = Taster(24, unsure=range(10, 20))
 _MAP_QUERIES = 30
 
 
-class Exhibit(Enum):
-    OWN_TASTES = auto()
-    MACHINE_TASTES = auto()
-    MAPS = auto()
-
-
 class TourStep(NamedTuple):
-    exhibit: Exhibit
     heading: str
     words: str
     moral: str = ""
@@ -37,26 +29,29 @@ class TourStep(NamedTuple):
     learners: tuple[tuple[str, str], ...] = ()
     """Pairs of a kind and a caption."""
     is_unsure: bool = False
-    maps: tuple[tuple[str, int], ...] = ()
-    """Pairs of a kind of plot and a learner of the first scenario."""
+    maps: Scene | None = None
+
+
+_PLAIN = {"learners": [0], "layers": ["items", "marks", "field", "boundary"]}
+
+
+def _maps(*plots: str, **keys: Any) -> Scene:
+    return Scene(scenario="first", plots=plots, **(_PLAIN | keys))
 
 
 _GIBBS = "gibbs", "Gibbs ignores “I don't know”"
 STEPS = (
     TourStep(
-        Exhibit.OWN_TASTES,
         "When is a banana ready to eat?",
         f"Somewhere along this row they turn ready. Find the first ready one, in {TASTES} tastes.",
     ),
     TourStep(
-        Exhibit.MACHINE_TASTES,
         "Now two machines try",
         "Each picks a banana and asks a taster about it. One such question is a query.",
         "Choosing took {1} queries, and chance took {0}. Choosing what to ask is active learning.",
         (("passive", "This one asks at random"), ("gibbs", "This one asks where it is least sure")),
     ),
     TourStep(
-        Exhibit.MACHINE_TASTES,
         "But a real taster may say “I don't know”",
         "Whoever answers is called the oracle. This one cannot judge half-ripe bananas.",
         "That reply is written ⊥. The machine is no wiser, so it keeps trying the neighbours.",
@@ -64,7 +59,6 @@ STEPS = (
         is_unsure=True,
     ),
     TourStep(
-        Exhibit.MACHINE_TASTES,
         "“I don't know” is a clue too",
         "The machine so far is called Gibbs. BALAF also learns where the oracle says ⊥.",
         "It steps around that stretch, and needs {1} queries where Gibbs needs {0}.",
@@ -72,32 +66,43 @@ STEPS = (
         is_unsure=True,
     ),
     TourStep(
-        Exhibit.MAPS,
         "From a row to a map",
-        "This is the window's first scenario. Each dot is an item, as each banana was.",
+        "Each dot is an item, as each banana was. Each belongs to the class A or B, or to neither.",
         "Colour is what BALAF believes. It has found the boundary between the classes A and B.",
-        maps=(("belief", 0),),
+        maps=_maps(
+            "belief",
+            build=["legend"],
+            figure="accuracy",
+            caption="right",
+            callouts=[{"target": f"label.{k}", "text": f"surely {y}"} for k, y in enumerate("AB")],
+        ),
     ),
     TourStep(
-        Exhibit.MAPS,
         "A second map: where it expects ⊥",
         "Two clusters have nothing to do with A or B, so there the oracle says “I don't know”.",
         "Each × turns the map pink around it, so BALAF learns to leave both clusters alone.",
-        maps=(("belief", 0), ("abstention", 0)),
+        maps=_maps(
+            "belief",
+            "abstention",
+            callouts=[{"plot": "abstention", "target": "wasted", "text": "⊥ is likely"}],
+        ),
     ),
     TourStep(
-        Exhibit.MAPS,
         "A third map: what it wants to ask",
         "It comes from the other two. The stronger the colour, the higher an item's score.",
         "BALAF asks where it is unsure of the label, and the oracle may well know it.",
-        maps=(("belief", 0), ("abstention", 0), ("score", 0)),
+        maps=_maps(
+            "belief",
+            "abstention",
+            "score",
+            callouts=[{"plot": "score", "target": "next", "text": "next query"}],
+        ),
     ),
     TourStep(
-        Exhibit.MAPS,
         "The same data, the same oracle, two learners",
         "Each × is a wasted query. Watch where they pile up.",
-        "Here BALAF wastes {0} and Gibbs {1}. It does not always win: Home shows when not.",
-        maps=(("belief", 0), ("belief", 1)),
+        "Here BALAF wastes {0} and Gibbs {1}. It does not always win, as the lessons show.",
+        maps=_maps("belief", learners=(0, 1), figure="wasted", caption="queries wasted"),
     ),
 )
 
@@ -125,6 +130,9 @@ class Tour:
         self._own: list[Taste] = []
         self._is_repeat = False
         self._lanes: list[TastingLane] = []
+        self._runner = SceneRunner()
+        self.run: SceneRun | None = None
+        """The step's maps, as far as they have played."""
 
     @property
     def step(self) -> TourStep:
@@ -140,33 +148,28 @@ class Tour:
 
     @property
     def lanes(self) -> list[TastingLane]:
-        if self.step.exhibit is Exhibit.OWN_TASTES:
+        if self.index == 0:
             return [TastingLane("", self._own)]
         return [lane._replace(tastes=lane.tastes[: self.played]) for lane in self._lanes]
 
     @property
-    def snapshot(self) -> Snapshot:
-        return self._session.snapshot(View(self.played, on_stage=(0, 1)))
-
-    @property
     def length(self) -> int:
-        if self.step.exhibit is Exhibit.MAPS:
+        if self.step.maps:
             return _MAP_QUERIES
         return max((len(lane.tastes) for lane in self._lanes), default=0)
 
     @property
     def awaits_a_taste(self) -> bool:
-        is_own = self.step.exhibit is Exhibit.OWN_TASTES
-        return is_own and len(self._own) < TASTES and bool(self.lanes[0].doubt)
+        return self.index == 0 and len(self._own) < TASTES and bool(self.lanes[0].doubt)
 
     @property
     def moral(self) -> str:
-        if self.step.exhibit is Exhibit.OWN_TASTES:
+        if self.index == 0:
             return self._coaching()
         if self.played < self.length:
             return ""
-        if self.step.exhibit is Exhibit.MAPS:
-            return self.step.moral.format(*(frame.wasted[-1] for frame in self.snapshot.frames))
+        if self.run and self.run.snapshot:
+            return self.step.moral.format(*(frame.wasted[-1] for frame in self.run.snapshot.frames))
         return self.step.moral.format(*(len(lane.tastes) for lane in self._lanes))
 
     def go_to(self, index: int) -> None:
@@ -176,13 +179,16 @@ class Tour:
 
     def again(self) -> None:
         """The visitor gets a new taster, and the machines another random seed."""
-        if self.step.exhibit is Exhibit.OWN_TASTES:
+        if self.index == 0:
             self._round, self._own = self._round + 1, []
         self._replays += 1
         self._begin()
 
     def play(self, queries: int = 1) -> None:
         self.played = min(self.played + queries, self.length)
+        if self.run:
+            view = replace(self.run.view, has_played=self.played == self.length)
+            self.run = self._runner.at(SceneRun(view), self.played)
         self.changed.emit()
 
     def taste(self, banana: int) -> None:
@@ -192,12 +198,6 @@ class Tour:
             if not self._is_repeat:
                 self._own = self.taster.tastes({"kind": "by-hand", "items": [*chosen, banana]})
             self.changed.emit()
-
-    @cached_property
-    def _session(self) -> Session:
-        document = first_scenario()
-        data = build_data(document.scenario, document.folder)
-        return Session(build(document.scenario, data), Canvas.of(data))
 
     def _begin(self) -> None:
         """The first run that is shown is the most typical one."""
@@ -213,22 +213,29 @@ class Tour:
         self._lanes = [
             TastingLane(caption, runs[caption][seed], means[caption]) for caption in runs
         ]
-        self.played = 0
-        self.changed.emit()
+        self.played, self.run = 0, None
+        if self.step.maps:
+            lesson = Lesson.of(
+                self.step.maps, first_scenario().with_settings(["learners.0.name=BALAF"])
+            )
+            self.run = self._runner.run(lesson, 0, is_revealed=True)
+        self.play(0)
 
     def _coaching(self) -> str:
         count, doubt = len(self._own), self.lanes[0].doubt
-        if not count:
-            return ""
-        if not doubt:
-            return f"Found it! You settled all {BANANAS} bananas with {counted(count, 'label')}."
-        if count == TASTES:
-            left = counted(len(doubt), "banana")
-            return f"That leaves {left} in doubt. Try again, and taste in the middle of the doubt."
-        if self._is_repeat:
+        if self.awaits_a_taste and count and self._is_repeat:
             return "You have tasted that one. Click another, or move to it with ← and →."
-        if count == 1:
-            return "That answer is a label. It settles every banana on one side of it."
-        if doubt == self._own[-2].doubt:
+        if self.awaits_a_taste and count > 1 and doubt == self._own[-2].doubt:
             return "That one was settled already, so its label taught you nothing."
-        return "Which banana would tell you the most now?"
+        return coaching(count, len(doubt))
+
+
+def coaching(tastes: int, in_doubt: int) -> str:
+    if not in_doubt:
+        return f"Found it! You settled all {BANANAS} bananas with {counted(tastes, 'label')}."
+    if tastes == TASTES:
+        left = counted(in_doubt, "banana")
+        return f"That leaves {left} in doubt. Try again, and taste in the middle of the doubt."
+    if tastes == 1:
+        return "That answer is a label. It settles every banana on one side of it."
+    return "Which banana would tell you the most now?" if tastes else ""

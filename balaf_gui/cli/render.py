@@ -5,9 +5,14 @@ from balaf_gui.cli.terminal import TerminalProgress, note, scenario_parser
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
 
+_TOUR = Path("tour")
+
 
 def render(words: list[str]) -> int:
-    """Draw the stage, one plot or the whole run into a file, or make a handout or a web page."""
+    """Draw the stage, one plot or the whole run into a file, or make a handout or a web page.
+
+    With `tour` for FILE, the web page is the tour.
+    """
     parser = scenario_parser("render", render.__doc__)
     parser.add_argument(
         "--out",
@@ -62,7 +67,8 @@ def render(words: list[str]) -> int:
     from balaf_gui.lessons.lesson import is_lesson
 
     with TerminalProgress() as progress:
-        is_handout = given.out.suffix.lower() == ".html" or is_lesson(given.file)
+        is_page = given.out.suffix.lower() == ".html" or given.file == _TOUR
+        is_handout = is_page or is_lesson(given.file)
         notes = (_handout if is_handout else _picture)(given, progress)
     note(*notes)
     return 0
@@ -86,9 +92,9 @@ def _handout(given: argparse.Namespace, progress: Progress) -> list[str]:
     from balaf_gui.recordings.file import is_recording
     from balaf_gui.recordings.opening import load
     from balaf_gui.ui.charts.export import start_unseen
-    from balaf_gui.ui.teaching.presenting.handout import Handout
+    from balaf_gui.ui.teaching.presenting.handout import run_handout
 
-    has_scenes = is_lesson(given.file)
+    has_scenes = given.file == _TOUR or is_lesson(given.file)
     allowed, cause = "answers", "a lesson: a handout is on white A4 pages"
     if given.out.suffix.lower() == ".html":
         allowed, cause = "" if has_scenes else "set", "a page: it holds no answers"
@@ -98,14 +104,13 @@ def _handout(given: argparse.Namespace, progress: Progress) -> list[str]:
             cause += ", and each scene of a lesson says what it shows."
             raise BalafError(f"--{name} has no meaning with {cause}", file=given.file)
     if has_scenes:
-        lesson = Lesson.open(given.file)
+        lesson = None if given.file == _TOUR else Lesson.open(given.file)
     elif is_recording(given.file):
         raise BalafError("is a recording. A page needs a lesson or a scenario.", file=given.file)
     else:
         lesson = as_lesson(load(given.file, given.set, progress).document)
-    handout = Handout(lesson, given.out, bool(given.answers))
-    notes = handout.run(progress)
+    frames, notes = run_handout(lesson, given.out, bool(given.answers), progress)
     start_unseen()
-    for share in handout.draw():
+    for share in frames:
         progress("Drawing the frames", share)
-    return notes
+    return [*notes]

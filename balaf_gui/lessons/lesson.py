@@ -39,6 +39,11 @@ class Lesson:
     summary: str = ""
 
     @classmethod
+    def of(cls, scene: Scene, document: Document) -> "Lesson":
+        path = document.path or document.folder / "scenario.toml"
+        return cls(path, scene.title, (scene,), (document,))
+
+    @classmethod
     def open(cls, path: Path) -> "Lesson":
         return cls.parse(read_text(path), path)
 

@@ -1,5 +1,6 @@
 """What an author can pick for a scenario: settings, conditions and callouts' targets."""
 
+from balaf_gui.core.spec import Advanced, Slider
 from balaf_gui.core.words import isolated
 from balaf_gui.lessons.callout import TARGETS
 from balaf_gui.lessons.exercise import RESULTS
@@ -18,6 +19,11 @@ def settings(scenario: ScenarioSpec) -> dict[str, str]:
         name = str(int(key) + 1) if key.isdigit() else leaf.parameter.label
         found.setdefault(leaf.path, f"{found[owner]} › {name}" if owner else name)
     return {leaf.path: found[leaf.path] for leaf in leaves(scenario)}
+
+
+def sliders(scenario: ScenarioSpec, under: str = "") -> list[str]:
+    plain = (leaf for leaf in leaves(scenario) if not leaf.parameter.marker(Advanced))
+    return [p.path for p in plain if p.path.startswith(under) and p.parameter.marker(Slider)]
 
 
 def conditions(scenario: ScenarioSpec) -> dict[str, str]:

@@ -3,7 +3,9 @@
 "use strict";
 
 const $ = (id) => document.getElementById(id);
-const { scenes, pictures, homework } = JSON.parse($("data").textContent);
+const { scenes: given, pictures, homework } = JSON.parse($("data").textContent);
+const PLAIN = { question: "", choices: [], number: [], result: null, build: [], layers: [], sliders: {}, lacks: [] };
+const scenes = given.map((scene) => ({ ...PLAIN, ...scene }));
 const FRAME_MS = 450;
 const STORE = `balaf-homework:${homework?.lesson}`;
 const NOT_KEPT = "This browser will not keep your work. Save the file before you leave.";
@@ -15,6 +17,8 @@ const places = scenes.map((scene) => ({
   built: scene.build.length,
   isRevealed: !scene.question,
   guess: "",
+  taster: 0,
+  tasted: [],
 }));
 let index = 0;
 let timer = null;
@@ -202,6 +206,36 @@ function answerInputs(scene) {
   return [make("p", { className: "quiet" }, needsApp(scene) ? away : "Move a slider to reach the goal.")];
 }
 
+// The tour's first step. The app has found each taste's label, and the bananas that it leaves in doubt.
+
+function showTasting({ bananas, tasters, coaching }, place) {
+  const tastes = place.tasted.map((banana) => tasters[place.taster % tasters.length][banana]);
+  const start = Math.max(0, ...tastes.map((taste) => taste[1]));
+  const stop = Math.min(bananas.length, ...tastes.map((taste) => taste[2]));
+  const left = stop > start ? coaching.length - 1 - tastes.length : 0;
+  const NAMES = ["not ready", "ready"];
+  const buttons = bananas.map((picture, k) => {
+    const label = k < start ? 0 : k < stop ? null : 1;
+    const order = place.tasted.indexOf(k) + 1;
+    const isOpen = left > 0 && label === null;
+    const button = make("button", {}, make("img", { src: pictures[picture], alt: "" }), make("span", {}, order || ""));
+    button.className = label === null ? "" : `label-${label}${order ? " tasted" : ""}`;
+    button.setAttribute("aria-label", `Banana ${k + 1}: ${NAMES[label] ?? "in doubt"}`);
+    button.setAttribute("aria-disabled", !isOpen);
+    button.addEventListener("click", () => {
+      if (!isOpen) return;
+      place.tasted.push(k);
+      showTasting(scenes[index].tasting, place);
+      $("bananas").children[k].focus();
+    });
+    return button;
+  });
+  const reply = tastes.length ? `That one is ${NAMES[tastes.at(-1)[0]]}.` : "Choose a banana to taste it.";
+  const counts = left ? ` In doubt: ${stop - start}. Tastes left: ${left}.` : "";
+  $("bananas").replaceChildren(...buttons);
+  $("coaching").textContent = `${reply}${counts}\n${coaching[tastes.length][stop - start]}`;
+}
+
 // Showing.
 
 function pause() {
@@ -233,12 +267,13 @@ function showFrame() {
   if (!$("stage").hidden) {
     $("narrow").srcset = pictures[frame.narrow];
     $("frame").src = pictures[frame.wide];
-    $("frame").alt = `${frame.sentence} ${frame.callouts}`.trim();
+    $("frame").alt = `${frame.sentence} ${frame.callouts ?? ""}`.trim();
+    $("frame").classList.toggle("photos", Boolean(frame.has_photos));
   }
   $("sentence").setAttribute("aria-live", timer ? "off" : "polite");
   $("sentence").textContent = frame.sentence;
   $("text").innerHTML = frame.text;
-  const lines = needsApp(scene) ? [] : take.goal;
+  const lines = needsApp(scene) ? [] : (take.goal ?? []);
   $("goal").replaceChildren(...lines.map((line) => make("p", {}, `${line.is_met ? "✓" : "✗"} ${line.words}`)));
   for (const refresh of refreshers) refresh();
 }
@@ -278,14 +313,22 @@ function openScene(wanted) {
     $("task").innerHTML = exercise.task;
     $("answer").replaceChildren(...answerInputs(scene));
   }
+  $("tasting").hidden = !scene.tasting;
+  if (scene.tasting) showTasting(scene.tasting, place);
+  if (scene.plays) place.stop = lastStop();
   showFrame();
+  if (scene.plays) playIfWanted();
+}
+
+function playIfWanted() {
+  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) play();
 }
 
 function reveal() {
   places[index].isRevealed = true;
   openScene(index);
   $("title").focus({ preventScroll: true });
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) play();
+  playIfWanted();
 }
 
 // Replacing the address leaves the history of a page that embeds this one alone.
@@ -309,12 +352,21 @@ $("scenes").addEventListener("change", () => go(Number($("scenes").value)));
 $("back").addEventListener("click", () => go(index - 1));
 $("next").addEventListener("click", () => go(index + 1));
 $("reveal").addEventListener("click", reveal);
+$("again").addEventListener("click", () => {
+  Object.assign(places[index], { taster: places[index].taster + 1, tasted: [] });
+  openScene(index);
+});
 $("save").addEventListener("click", saveHomework);
 $("clear").addEventListener("click", clearHomework);
 for (const id of ["student", "student_id"]) $(id).addEventListener("input", () => keep(id, $(id).value));
 addEventListener("hashchange", () => linkedScene() !== index && openScene(linkedScene()));
 addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, textarea, select")) return;
+  if (event.target.matches("#bananas button")) {
+    const sibling = { ArrowLeft: "previousSibling", ArrowRight: "nextSibling" }[event.key];
+    event.target[sibling]?.focus();
+    return;
+  }
   if (event.key === "ArrowLeft") go(index - 1);
   else if (event.key === "ArrowRight" && places[index].isRevealed) go(index + 1);
   else if (event.key === "ArrowRight") reveal();

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QInputDialog, QPushButton
 
 from balaf_gui.cli import main
 from balaf_gui.scenario.gallery import gallery
@@ -110,15 +111,14 @@ def test_the_window_cancels_a_handout_and_makes_one_on_white(show, qtbot, tmp_pa
     themes, paint = set(), handout.paint_still
     monkeypatch.setattr(handout, "paint_still", lambda *a: themes.add(theme.current()) or paint(*a))
 
+    monkeypatch.setattr(QInputDialog, "getItem", lambda *given, **_: (given[3][0], True))
+
     def started():
         window.commands["lesson.handout"].trigger()
         (dialog,) = (each for each in window.findChildren(HandoutDialog) if each.isVisible())
-        assert not dialog.answers.isChecked()
-        qtbot.mouseClick(dialog.save, Qt.MouseButton.LeftButton)
-        assert dialog.bar.isVisible()
         return dialog
 
-    qtbot.mouseClick(started().cancel, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(started().findChild(QPushButton), Qt.MouseButton.LeftButton)
     qtbot.wait(120)
     assert not out.exists()
     started()

@@ -1,5 +1,6 @@
 """The take-home page, in real Chromium and from the window."""
 
+import io
 import json
 import re
 import threading
@@ -8,15 +9,18 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
-from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog, QPushButton
 
 from balaf_gui.app import page_runs
+from balaf_gui.app.tour import STEPS, Tour
 from balaf_gui.cli import main
 from balaf_gui.lessons.homework.hand_in import read_hand_in
 from balaf_gui.lessons.homework.students_copy import lesson_in
 from balaf_gui.ui.shell.handout_dialog import HandoutDialog
 from balaf_gui.ui.teaching.presenting import page as drawing
+from balaf_gui.ui.teaching.tour import take_home
 from tests.room.test_page import browser  # noqa: F401 (a fixture)
 
 in_chromium = pytest.mark.xdist_group("browser")
@@ -201,6 +205,42 @@ def test_a_course_page_embeds_a_scene_by_its_name(folder, phone):
     expect(inner.locator("#title")).to_have_text("Out of reach")
 
 
+@in_chromium
+@pytest.mark.slow
+def test_the_tour_is_tasted_and_watched_on_a_phone_in_the_dark(qapp, tmp_path, phone, monkeypatch):
+    monkeypatch.setattr(take_home, "_STOPS", (0,))
+    assert main(["render", "tour", "--out", str(out := tmp_path / "tour.html")]) == 0
+    phone.emulate_media(color_scheme="dark")
+    phone.goto(out.as_uri())
+    tour = Tour()
+    for place in (0.5, 0):  # The first round halves the doubt, and the second runs out of tastes.
+        while tour.awaits_a_taste:
+            doubt = tour.lanes[0].doubt
+            tour.taste(banana := doubt[int(place * len(doubt))])
+            phone.get_by_role("button", name=f"Banana {banana + 1}: in doubt").tap()
+            expect(phone.locator("#coaching")).to_contain_text(tour.moral)
+            left = phone.get_by_role("button", name="in doubt")
+            expect(left).to_have_count(len(tour.lanes[0].doubt))
+        expect(phone.locator("#bananas button:enabled:not([aria-disabled=true])")).to_have_count(0)
+        check_access(phone)
+        tour.again()
+        phone.get_by_role("button", name="Again").tap()
+    for index, step in enumerate(STEPS[1:], 1):
+        tour.go_to(index)
+        tour.play(tour.length)
+        phone.get_by_role("button", name="Next").tap()
+        expect(phone.locator("#text")).to_have_text(step.words + tour.moral)
+    check_access(phone)
+    phone.evaluate("frame.decode()")
+    shown = Image.open(io.BytesIO(phone.locator("#frame").screenshot())).convert("RGB")
+    assert max(shown.getcolors(1 << 24))[1] == pytest.approx((0x16, 0x1A, 0x21), abs=3)
+
+
+def test_the_tour_is_no_pdf(tmp_path, capsys):
+    assert main(["render", "tour", "--out", str(tmp_path / "o.pdf")]) == 2
+    assert "must be .html" in capsys.readouterr().err
+
+
 def test_the_window_cancels_a_page_and_makes_a_full_one_thinner(show, qtbot, tmp_path, monkeypatch):
     window, out = show().window, tmp_path / "o.html"
     (tmp_path / "line.toml").write_text(SCENARIO.replace("40", "6"))
@@ -209,11 +249,11 @@ def test_the_window_cancels_a_page_and_makes_a_full_one_thinner(show, qtbot, tmp
     monkeypatch.setattr(drawing, "_FULL", 1)
     monkeypatch.setattr(page_runs, "_values", lambda *_: [1])
 
+    monkeypatch.setattr(QInputDialog, "getItem", lambda *given, **_: (given[3][0], True))
+
     def started():
         window.commands["lesson.handout"].trigger()
         (dialog,) = (each for each in window.findChildren(HandoutDialog) if each.isVisible())
-        assert dialog.answers.isHidden()
-        qtbot.mouseClick(dialog.save, Qt.MouseButton.LeftButton)
         return dialog
 
     dialog, drawn, paint = started(), [], drawing.paint_still
@@ -221,7 +261,7 @@ def test_the_window_cancels_a_page_and_makes_a_full_one_thinner(show, qtbot, tmp
     def cancel_at_the_first_frame(*given, **keys):
         drawn.append(paint(*given, **keys))
         if len(drawn) == 1:
-            dialog.cancel.click()
+            dialog.findChild(QPushButton).click()
 
     monkeypatch.setattr(drawing, "paint_still", cancel_at_the_first_frame)
     qtbot.waitUntil(lambda: bool(drawn), timeout=60_000)

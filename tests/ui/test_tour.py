@@ -66,7 +66,7 @@ def test_what_the_words_claim_is_true_of_the_runs():
     for item, reply, *_ in (taste.query for taste in gibbs.tastes):
         assert (reply is ABSTAIN) == (item in tour.taster.unsure)
     played(len(STEPS) - 1)
-    ours, theirs = tour.snapshot.frames
+    ours, theirs = tour.run.snapshot.frames
     assert ours.accuracies[-1] > 0.95
     assert ours.wasted[-1] < theirs.wasted[-1] / 2
 

@@ -1,101 +1,66 @@
 """Making a handout or a take-home page from the window, with progress and Cancel."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar
+from PySide6.QtWidgets import QInputDialog, QProgressBar, QProgressDialog
 
 from balaf_gui.app.page_runs import as_lesson
-from balaf_gui.core.words import counted, isolated
 from balaf_gui.ui.shell.parts import WindowParts
-from balaf_gui.ui.teaching.presenting.handout import Handout
-from balaf_gui.ui.widgets.controls import (
-    button,
-    capitalised,
-    column,
-    combo,
-    label,
-    row,
-    show_share,
-    sized,
-    tick_box,
-)
+from balaf_gui.ui.teaching.presenting.handout import Handout, run_handout
+from balaf_gui.ui.widgets.controls import capitalised, show_share
 from balaf_gui.ui.widgets.loop import jobs_of
 
 
-class HandoutDialog(QDialog):
-    def __init__(self, parts: WindowParts) -> None:
-        super().__init__(parts.window)
+def make_a_handout(parts: WindowParts) -> None:
+    lesson, title = parts.app.view.state.lesson, "Make a handout"
+    own, noun = lesson or as_lesson(parts.app.editor.document), "lesson" if lesson else "scenario"
+    pdfs = {
+        "This lesson as a PDF, with each question left open": (own, "-questions.pdf"),
+        "This lesson as a PDF, with the answers and your notes": (own, "-handout.pdf"),
+    }
+    kinds = (pdfs if lesson else {}) | {
+        f"This {noun} as a web page, with sliders": (own, ".html"),
+        "The tour as a web page": (None, ".html"),
+    }
+    words = "A web page is one file that works offline.\nIt holds no notes or solutions."
+    kind, is_chosen = QInputDialog.getItem(parts.window, title, words, [*kinds], editable=False)
+    if is_chosen:
+        source, ending = kinds[kind]
+        if path := parts.files.choose(title, ending, stem=source.path.stem if source else "tour"):
+            dialog = HandoutDialog(parts, path)
+            dialog.jobs.start(
+                partial(run_handout, source, path, ending == "-handout.pdf"), dialog.draw
+            )
+            dialog.open()
+
+
+class HandoutDialog(QProgressDialog):
+    def __init__(self, parts: WindowParts, path: Path) -> None:
+        super().__init__(parts.window, labelText="Running…", minimumWidth=360)
         self.setWindowTitle("Make a handout")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        lesson = parts.app.view.state.lesson or as_lesson(parts.app.editor.document)
-        self._lesson, self._parts = lesson, parts
-        about, self.kind = label(f"“{isolated(lesson.title)}” as", wrap=True), combo()
-        self.kind.setAccessibleName("Kind of file")
-        if parts.app.view.state.lesson:
-            self.kind.addItem(f"a PDF of {counted(len(lesson.scenes), 'page')}", ".pdf")
-        self.kind.addItem("a web page with sliders, for any phone or laptop", ".html")
-        self.answers = tick_box("With the answers and the speaker's notes")
-        self.status = label(role="quiet")
-        self.bar = QProgressBar(textVisible=False)
-        self.cancel, self.save = (
-            button("Cancel", self.reject),
-            button("Save…", self._start, "primary"),
-        )
-        self.save.setDefault(True)
-        buttons = row(None, self.cancel, self.save)
-        box = column(
-            about, self.kind, self.answers, self.status, self.bar, buttons, on=self, gap=12
-        )
-        box.setContentsMargins(16, 14, 16, 14)
-        sized(self, least=420)
-        self.bar.hide()
-        self._jobs = jobs_of(self)
-        self._jobs.progressed.connect(self._show_progress)
-        self.kind.currentIndexChanged.connect(self._show_kind)
-        self._show_kind()
+        self._parts, self._path, self._bar, self.jobs = parts, path, QProgressBar(), jobs_of(self)
+        self.setBar(self._bar)
+        self.jobs.progressed.connect(self._show_progress)
+        self.canceled.connect(self.reject)
+        self.finished.connect(lambda: self.jobs.cancel(1.0))
 
-    def done(self, result: int) -> None:
-        self._jobs.cancel(1.0)
-        super().done(result)
-
-    def _show_kind(self) -> None:
-        self._is_page = self.kind.currentData() == ".html"
-        self.answers.setChecked(False)
-        self.answers.setHidden(self._is_page)
-        page = "One file that works offline. It holds no notes or solutions."
-        self.status.setText(page if self._is_page else "Without them, each question is left open.")
-
-    def _start(self) -> None:
-        lesson, files, with_answers = self._lesson, self._parts.files, self.answers.isChecked()
-        ending = ".html" if self._is_page else "-handout.pdf" if with_answers else "-questions.pdf"
-        path = files.choose("Save the handout", ending, stem=lesson.path.stem)
-        if path is None:
-            return
-        with files.reporting():
-            handout = Handout(lesson, path, with_answers)
-            self._jobs.start(handout.run, partial(self._draw, path, handout.draw()))
-            for part in (self.kind, self.answers, self.save):
-                part.setEnabled(False)
-            self.bar.show()
-            self.resize(self.width(), self.heightForWidth(self.width()))
-
-    def _show_progress(self, task: str, share: float | None) -> None:
-        self.status.setText(f"{task}…")
-        show_share(self.bar, share)
-
-    def _draw(self, path: Path, frames: Iterator[float], notes: list[str] | Exception) -> None:
+    def draw(self, handout: Handout | Exception) -> None:
         """Qt draws on this thread, so Cancel is heard between two frames."""
-        if isinstance(notes, Exception):
-            self._parts.centre.alert.display(notes)
+        if isinstance(handout, Exception):
+            self._parts.centre.alert.display(handout)
         elif self.isVisible():
             with self._parts.files.reporting():
-                if (share := next(frames, None)) is not None:
+                if (share := next(handout.frames, None)) is not None:
                     self._show_progress("Drawing the frames", share)
-                    QTimer.singleShot(1, self, partial(self._draw, path, frames, notes))
+                    QTimer.singleShot(1, self, partial(self.draw, handout))
                     return
-                words = f"Saved as {path}.", *map(capitalised, notes[:2])
+                words = f"Saved as {self._path}.", *map(capitalised, handout.notes[:2])
                 self._parts.centre.saved(" ".join(words))
         self.accept()
+
+    def _show_progress(self, task: str, share: float | None) -> None:
+        self.setLabelText(f"{task}…")
+        show_share(self._bar, share)

@@ -36,6 +36,6 @@ class Presenting:
             Overview(app, lesson, self.thumbnails, self._parts.window).open()
 
     def _make_a_handout(self) -> None:
-        from balaf_gui.ui.shell.handout_dialog import HandoutDialog
+        from balaf_gui.ui.shell.handout_dialog import make_a_handout
 
-        HandoutDialog(self._parts).open()
+        make_a_handout(self._parts)

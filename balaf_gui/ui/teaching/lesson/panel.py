@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.live_numbers import LiveNumbers
-from balaf_gui.core.files import beside
 from balaf_gui.core.spec import Spec, parameters
 from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import control_of
@@ -71,7 +70,7 @@ class LessonPanel(QFrame):
         self.place.setText(f"{isolated(lesson.title)} · {state.scene_index + 1} of {count}")
         self.title.setText(scene.title.strip())
         self.title.setVisible(bool(scene.title))
-        self.picture.show_file(beside(lesson.path.parent, scene.picture) if scene.picture else None)
+        self.picture.show_scene(state)
         self._show_words()
         self.area.verticalScrollBar().setValue(0)
         if self._built is not scene:

@@ -1,10 +1,10 @@
 """A scene's picture, as wide as the panel lets it be."""
 
-from pathlib import Path
-
 from PySide6.QtGui import QImage, QImageReader
 from PySide6.QtWidgets import QSizePolicy
 
+from balaf_gui.app.view import ViewState
+from balaf_gui.core.files import beside
 from balaf_gui.ui.widgets.item import ImageView
 
 
@@ -16,8 +16,8 @@ class ScenePicture(ImageView):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
-    def show_file(self, path: Path | None) -> None:
-        self._image = read_picture(path) if path else QImage()
+    def show_scene(self, view: ViewState) -> None:
+        self._image = picture_of(view)
         self.setVisible(not self._image.isNull())
         self.updateGeometry()
         self.update()
@@ -26,8 +26,10 @@ class ScenePicture(ImageView):
         return min(width * self._image.height() // max(self._image.width(), 1), width)
 
 
-def read_picture(path: Path) -> QImage:
-    reader = QImageReader(str(path))
+def picture_of(view: ViewState) -> QImage:
+    if not (view.lesson and view.scene and view.scene.picture):
+        return QImage()
+    reader = QImageReader(str(beside(view.lesson.path.parent, view.scene.picture)))
     reader.setAutoTransform(True)
     reader.setDecideFormatFromContent(True)
     return reader.read()

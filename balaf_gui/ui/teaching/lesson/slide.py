@@ -10,12 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.live_numbers import LiveNumbers
-from balaf_gui.core.files import beside
 from balaf_gui.explain.layers import Phase
 from balaf_gui.explain.why import explain, phase_sentence
 from balaf_gui.ui.stage.slides.offscreen import Choice, stage_drawing
 from balaf_gui.ui.stage.why.sheets import pseudocode
-from balaf_gui.ui.teaching.lesson.picture import read_picture
+from balaf_gui.ui.teaching.lesson.picture import picture_of
 from balaf_gui.ui.teaching.lesson.steps import Steps
 from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.controls import column, row, sized
@@ -29,9 +28,9 @@ _WIDTH, _MARGIN, _BESIDE = 960, 44, 340
 def paint_slide(
     painter: QPainter, area: QRectF, numbers: LiveNumbers, phase: Phase | None = None
 ) -> None:
-    """With a phase, an algorithm's lines for it are lit. Long words are set smaller."""
+    """With a phase, an algorithm's lines for it are lit."""
     (snapshot, view), scale = numbers, area.width() / _WIDTH
-    if view.lesson is None or view.scene is None:
+    if view.scene is None:
         return
     scene, body = view.scene, "".join(_paragraphs(numbers, phase))
     has_plot = scene.kind == "algorithm" and bool(scene.plots)
@@ -46,18 +45,26 @@ def paint_slide(
         stage_drawing(view, snapshot, Choice()).paint(painter, side.translated(-side.topLeft()))
         painter.translate(-side.topLeft())
     elif scene.picture:
-        painting.picture(
-            painter, side, read_picture(beside(view.lesson.path.parent, scene.picture))
-        )
-    width, size = space.width() - (_BESIDE + 12) * bool(has_plot or scene.picture), 1.0
-    while size * (words := laid_out(body, width / size, 24)).size().height() > space.height():
-        if (size := 0.92 * size) < 0.1:
+        painting.picture(painter, side, picture_of(view))
+    space.adjust(0, 12, -(_BESIDE + 12) * bool(has_plot or scene.picture), 0)
+    paint_words(painter, space, body, 24, is_centred=scene.kind != "algorithm")
+    painter.restore()
+
+
+def paint_words(
+    painter: QPainter, area: QRectF, body: str, pixels: int, *, is_centred: bool = False
+) -> float:
+    """Paint rich text, as much smaller as it needs to fit. Return the height that it takes."""
+    for size in (0.92**steps for steps in range(80)):
+        words = laid_out(body, area.width() / size, pixels)
+        if (height := size * words.size().height()) <= area.height():
             break
-    spare = space.height() - size * words.size().height()
-    painter.translate(space.left(), space.top() + (12 if scene.kind == "algorithm" else spare / 2))
+    painter.save()
+    painter.translate(area.left(), area.top() + is_centred * (area.height() - height) / 2)
     painter.scale(size, size)
     words.drawContents(painter)
     painter.restore()
+    return height
 
 
 def _paragraphs(numbers: LiveNumbers, phase: Phase | None) -> Iterator[str]:

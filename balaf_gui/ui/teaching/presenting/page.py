@@ -4,7 +4,8 @@ import hashlib
 import io
 import json
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from html import escape
 from pathlib import Path
 from string import Template
@@ -17,7 +18,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from balaf_gui.app.page_runs import PageScene, Take, setting_of
 from balaf_gui.app.scene_runs import SceneRun
 from balaf_gui.app.view import Page
-from balaf_gui.core.files import beside, shipped, write_file
+from balaf_gui.core.files import shipped, write_file
 from balaf_gui.explain.layers import Phase
 from balaf_gui.explain.narration import sentence
 from balaf_gui.explain.why import explain
@@ -27,8 +28,8 @@ from balaf_gui.lessons.homework.students_copy import scenario_for_students, stud
 from balaf_gui.lessons.lesson import Lesson, control_of
 from balaf_gui.lessons.markup import plain
 from balaf_gui.lessons.schema import PANELS, Scene
-from balaf_gui.ui.teaching.lesson.picture import read_picture
-from balaf_gui.ui.teaching.presenting.stills import paint_still
+from balaf_gui.ui.teaching.lesson.picture import picture_of
+from balaf_gui.ui.teaching.presenting.stills import light_theme, paint_still
 from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.formulas import formula_text, mathml
 from balaf_gui.ui.widgets.prose import html
@@ -40,15 +41,47 @@ _FULL = 9_000_000
 """Once the frames take this many bytes, the timelines get no more."""
 
 
+class WebPage:
+    """It keeps each picture once. Frames name theirs by number."""
+
+    def __init__(self) -> None:
+        self.pictures: dict[str, int] = {}
+
+    def add(self, image: QImage) -> int:
+        return self.pictures.setdefault(_webp(image), len(self.pictures))
+
+    def drawn(self, paint: Callable[[QPainter, QRectF], object]) -> dict[str, Any]:
+        made = {}
+        for name, (width, height, sharpness) in _SHAPES.items():
+            image = QImage(QSize(width, height) * sharpness, QImage.Format.Format_RGB32)
+            image.fill(QColor(theme.LIGHT.paper))
+            with light_theme(), QPainter(image) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.scale(sharpness, sharpness)
+                paint(painter, QRectF(0, 4, width, height - 8))
+            made[name] = self.add(image)
+        return made
+
+    def frame(self, run: SceneRun) -> dict[str, Any]:
+        if run.snapshot is None or run.view.page in (Page.SLIDE, Page.DEBRIEF):
+            return frame_words(run)
+        scenario, data = run.snapshot.scenario, run.snapshot.canvas.data
+        photos = {"has_photos": bool(scenario.files and data.raw.image_shape)}
+        return self.drawn(partial(paint_still, run=run, is_tight=True)) | photos | frame_words(run)
+
+    def write(self, path: Path, title: str, scenes: object, homework: object = None) -> None:
+        data = {"scenes": scenes, "homework": homework, "pictures": [*self.pictures]}
+        write_file(path, _document(title, data).encode(errors="replace"))
+
+
 def draw_page(lesson: Lesson, scenes: Sequence[PageScene], path: Path) -> Iterator[float]:
     """Yield the share done after each frame. The file is written only if all are taken."""
-    pictures: dict[str, int] = {}
+    page = WebPage()
     frames: dict[int, dict[str, Any]] = {}
     runs = sorted(_ranked(scenes), key=lambda each: each[0])
     for count, (rank, run) in enumerate(runs, 1):
-        if id(run) not in frames and not (rank and sum(map(len, pictures)) > _FULL):
-            drawn = {name: pictures.setdefault(uri, len(pictures)) for name, uri in _pictures(run)}
-            frames[id(run)] = drawn | _frame_words(run)
+        if id(run) not in frames and not (rank and sum(map(len, page.pictures)) > _FULL):
+            frames[id(run)] = page.frame(run)
         yield count / len(runs)
     blanks, homework = Exercises(lesson).blank, None
     described = [_scene(lesson, k, scene, frames) for k, scene in enumerate(scenes)]
@@ -57,8 +90,7 @@ def draw_page(lesson: Lesson, scenes: Sequence[PageScene], path: Path) -> Iterat
     if blanks:
         copy = {"lesson_file": lesson.path.name, "lesson_text": students_copy(lesson)}
         homework = HandIn(lesson=lesson.title).model_dump(mode="json") | copy
-    data = {"scenes": described, "homework": homework, "pictures": [*pictures]}
-    write_file(path, _document(lesson.title, data).encode(errors="replace"))
+    page.write(path, lesson.title, described, homework)
 
 
 def _ranked(scenes: Sequence[PageScene]) -> Iterator[tuple[float, SceneRun]]:
@@ -115,12 +147,12 @@ def _scene(
             "scenario": scenario_for_students(take.document) if is_work else "",
         }
 
-    picture = read_picture(beside(lesson.path.parent, scene.picture)) if scene.picture else None
+    picture = picture_of(end.view)
     return scene.model_dump(include={"title", "choices", "number", "build", "step"}) | {
         "question": _prose(scene.question, made.question),
         "opening": frames[id(made.question)],
         "result": None if exercise else end.numbers.result,
-        "picture": _webp(picture) if picture and not picture.isNull() else None,
+        "picture": _webp(picture) if not picture.isNull() else None,
         "layers": [frames[id(run)] for run in made.layers],
         "sliders": sliders,
         "takes": [*map(taken, made.takes)],
@@ -133,7 +165,7 @@ def _prose(markup: str, run: SceneRun) -> str:
     return html(markup, run.numbers, 0, as_formula=lambda formula, _: mathml(formula))
 
 
-def _frame_words(run: SceneRun) -> dict[str, Any]:
+def frame_words(run: SceneRun) -> dict[str, Any]:
     view, snapshot = run.view, run.snapshot
     assert view.scene is not None
     said = [plain(each.text, run.numbers.words).rstrip(".") for each in view.callouts]
@@ -160,25 +192,6 @@ def _text(scene: Scene, run: SceneRun) -> Iterator[str]:
         yield f"<ul>{''.join(f'<li>{_prose(point, run)}' for point in scene.points)}</ul>"
     if scene.source:
         yield f"<p><small>{_prose(scene.source, run)}</small></p>"
-
-
-def _pictures(run: SceneRun) -> list[tuple[str, str]]:
-    scene = run.view.scene
-    if not (run.snapshot and scene) or scene.is_slide or run.view.page is Page.DEBRIEF:
-        return []
-    before, made = theme.current(), []
-    theme.apply(theme.LIGHT)
-    try:
-        for name, (width, height, sharpness) in _SHAPES.items():
-            image = QImage(QSize(width, height) * sharpness, QImage.Format.Format_RGB32)
-            image.fill(QColor(theme.LIGHT.paper))
-            with QPainter(image) as painter:
-                painter.scale(sharpness, sharpness)
-                paint_still(painter, QRectF(0, 4, width, height - 8), run, is_tight=True)
-            made.append((name, _webp(image)))
-    finally:
-        theme.apply(before)
-    return made
 
 
 def _webp(image: QImage) -> str:

@@ -1,6 +1,7 @@
 """Any scene of any lesson, drawn off screen, and its thumbnails made in the background."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, QRectF, QSize, Qt, Signal
@@ -30,6 +31,16 @@ _MAX_KEPT = 100
 _NOT_DRAWN = {"title", "text", "question", "notes", "exercise", "controls", "picture", "scenario"}
 _DEBRIEF = "The debrief is drawn from your own answers: where you said ⊥, and what predicts that."
 _CARD = 0.38
+
+
+@contextmanager
+def light_theme() -> Iterator[None]:
+    before = theme.current()
+    theme.apply(theme.LIGHT)
+    try:
+        yield
+    finally:
+        theme.apply(before)
 
 
 def paint_still(painter: QPainter, area: QRectF, run: SceneRun, *, is_tight: bool = False) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from balaf_gui.app.commands import COMMANDS
-from balaf_gui.app.tour import STEPS, Exhibit, Tour
+from balaf_gui.app.tour import STEPS, Tour
 from balaf_gui.app.view import ViewStore
 from balaf_gui.ui.teaching.tour.tour_picture import TourPicture
 from balaf_gui.ui.widgets.controls import button, column, label, row
@@ -115,7 +115,7 @@ class TourPage(QFrame):
             return
         if tour.played < tour.length:
             pause = max(_TASTE_PAUSE - 70 * tour.played, _SHORTEST_PAUSE)
-            pause = _MAP_PAUSE if step.exhibit is Exhibit.MAPS else pause
+            pause = _MAP_PAUSE if step.maps else pause
             self._clock.start(pause if tour.played else _FIRST_PAUSE)
         seen: set[str] = set()
         self.heading.setText(step.heading)

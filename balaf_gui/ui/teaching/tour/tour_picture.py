@@ -1,18 +1,28 @@
 """The tour's large picture, which plays by itself and takes the visitor's tastes."""
 
-from functools import partial
-
 from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.tasting import BANANAS, TASTES
-from balaf_gui.app.tour import Exhibit, Tour
-from balaf_gui.ui.charts.figure import paint_figure
+from balaf_gui.app.tour import Tour
+from balaf_gui.ui.teaching.presenting.stills import paint_still
 from balaf_gui.ui.teaching.tour import shelf
-from balaf_gui.ui.teaching.tour.tour_maps import draw_maps
 
 _MOVE_MILLISECONDS = 380
+
+
+def paint_step(
+    painter: QPainter, width: int, tour: Tour, cursor: int | None = None, moved: float = 1.0
+) -> None:
+    if tour.run:
+        paint_still(painter, QRectF(0, 0, width, shelf.HEIGHT), tour.run)
+    elif len(tour.lanes) == 1:
+        shelf.Shelf(width).paint_funnel(
+            painter, tour.lanes[0], tour.length or TASTES, cursor, moved
+        )
+    else:
+        shelf.Shelf(width).paint_race(painter, tour.lanes, tour.played, moved)
 
 
 class TourPicture(QWidget):
@@ -56,17 +66,9 @@ class TourPicture(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setTransform(self._scaling())
-            if tour.step.exhibit is Exhibit.MAPS:
-                has_played = tour.played == tour.length
-                draw = partial(
-                    draw_maps, snapshot=tour.snapshot, maps=tour.step.maps, has_played=has_played
-                )
-                paint_figure(draw, painter, QRectF(0, 0, shelf.WIDTH, shelf.HEIGHT))
-            elif len(tour.lanes) == 1:
-                cursor = self.banana if tour.awaits_a_taste else None
-                shelf.paint_funnel(painter, tour.lanes[0], tour.length or TASTES, cursor, moved)
-            else:
-                shelf.paint_race(painter, tour.lanes, tour.played, moved)
+            paint_step(
+                painter, shelf.WIDTH, tour, self.banana if tour.awaits_a_taste else None, moved
+            )
 
     def _banana_under(self, event: QMouseEvent) -> int | None:
         point = self._scaling().inverted()[0].map(event.position())
