@@ -6,8 +6,9 @@ from typing import Annotated, Final, Literal, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from balaf_gui.core.errors import nearest
-from balaf_gui.core.spec import Spec, keyword
+from balaf_gui.core.spec import keyword
 from balaf_gui.explain.plots import PLOTS, Plot
+from balaf_gui.lessons.table import LessonTable
 
 LAYERS: Final = {
     "items": "the items that could be asked about",
@@ -48,53 +49,33 @@ PlotName = Annotated[str, AfterValidator(checked_plot)]
 LayerName = Annotated[str, AfterValidator(checked_layer)]
 
 
-class Callout(Spec):
+class Callout(LessonTable):
     """Words in a plot, at a place or at something that the run has there."""
 
-    text: str = Field(
-        default="", max_length=200, title="Text", description="A few words, with any live numbers."
-    )
-    plot: PlotName | None = Field(
-        default=None,
-        title="Plot",
-        description='As in "funnel", or "funnel.1" for one learner\'s. Left out: the first plot.',
-    )
-    at: tuple[float, ...] = Field(
-        default=(),
-        title="At",
-        description="The place, as [x, y] in the plot's own units. On the map of a line, y runs "
-        "from 0 to 1.",
-    )
+    text: str = Field(default="", max_length=200)
+    """A few words, with any live numbers."""
+    plot: PlotName | None = None
+    """As in "funnel", or "funnel.1" for one learner's. Left out: the first plot."""
+    at: tuple[float, ...] = ()
+    """The place, as [x, y] in the plot's own units. On the map of a line, y runs from 0 to 1."""
     target: str | None = Field(
         default=None,
-        title="Target",
         description="Or what it follows: "
         + "; ".join(f"`{name}`, {words}" for name, words in TARGETS.items())
         + ".",
     )
-    style: Literal["arrow", "label", "spotlight"] = Field(
-        default="arrow",
-        title="Style",
-        description="An arrow points from the words. A label stands in the place itself. A "
-        "spotlight also dims the rest.",
-    )
-    offset: tuple[float, ...] = Field(
-        default=(),
-        title="Offset",
-        description="From the place to the words, as shares of the plot's width and height, "
-        "rightwards and upwards. They move on if they would cover data.",
-    )
-    card: bool = Field(
-        default=False, title="Card", description="Show the item itself beside the words."
-    )
-    when: Literal["answer", "question", "always"] = Field(
-        default="answer",
-        title="When",
-        description="Once the run has played, until the reveal, or throughout.",
-    )
-    layer: LayerName | None = Field(
-        default=None, title="Layer", description="It waits for this layer of the scene's `build`."
-    )
+    style: Literal["arrow", "label", "spotlight"] = "arrow"
+    """An arrow points from the words. A label stands in the place itself. A spotlight also dims the
+    rest."""
+    offset: tuple[float, ...] = ()
+    """From the place to the words, as shares of the plot's width and height, rightwards and
+    upwards. They move on if they would cover data."""
+    card: bool = False
+    """Show the item itself beside the words."""
+    when: Literal["answer", "question", "always"] = "answer"
+    """Once the run has played, until the reveal, or throughout."""
+    layer: LayerName | None = None
+    """It waits for this layer of the scene's `build`."""
 
     @field_validator("target")
     @classmethod

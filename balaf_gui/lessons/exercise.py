@@ -9,8 +9,9 @@ from pydantic import Field, field_validator, model_validator
 
 from balaf_gui.core.errors import BalafError, nearest
 from balaf_gui.core.measures import MEASURES
-from balaf_gui.core.spec import Spec, parameters
+from balaf_gui.core.spec import parameters
 from balaf_gui.lessons.markup import escaped, live_numbers
+from balaf_gui.lessons.table import LessonTable
 from balaf_gui.scenario.edits import parse_setting
 from balaf_gui.scenario.schema import ScenarioSpec
 
@@ -77,52 +78,33 @@ class Condition(NamedTuple):
         return cls(subject or name, sign, target)
 
 
-class Exercise(Spec):
+class Exercise(LessonTable):
     """A task for a student who works through the lesson alone: [homework](lessons.md#homework)."""
 
-    kind: Literal["number", "choice", "text", "goal"] = Field(
-        title="Kind", description="How it is answered. The lecturer marks a text."
-    )
-    task: str = Field(
-        min_length=1,
-        max_length=2000,
-        title="Task",
-        description="What to do, with any markup but live numbers.",
-    )
-    marks: int = Field(default=1, ge=0, le=100, title="Marks", description="What it is worth.")
-    choices: tuple[Line, ...] = Field(
-        default=(), max_length=8, title="Choices", description="The student picks one."
-    )
-    answer: str | float | None = Field(
-        default=None,
-        title="Answer",
-        description="The right number or choice. The students' copy has none.",
-    )
-    tolerance: float = Field(
-        default=0, ge=0, title="Tolerance", description="A number may be this far from the answer."
-    )
+    kind: Literal["number", "choice", "text", "goal"]
+    """How it is answered. The lecturer marks a text."""
+    task: str = Field(min_length=1, max_length=2000)
+    """What to do, with any markup but live numbers."""
+    marks: int = Field(default=1, ge=0, le=100)
+    """What it is worth."""
+    choices: tuple[Line, ...] = Field(default=(), max_length=8)
+    """The student picks one."""
+    answer: str | float | None = None
+    """The right number or choice. The students' copy has none."""
+    tolerance: float = Field(default=0, ge=0)
+    """A number may be this far from the answer."""
     goal: tuple[Line, ...] = Field(
         default=(),
         max_length=12,
-        title="Goal",
         description='Conditions that must all hold, such as "oracle.beta = 0" or "auac.2 > '
         'auac.0". Each tests a setting by its path, or a result of a learner by its number: '
         f"{', '.join(f'`{name}`' for name in RESULTS)}.",
     )
-    may_change: tuple[Line, ...] = Field(
-        default=(),
-        max_length=20,
-        title="May change",
-        description="The paths of the settings that may be changed to reach the goal, with all "
-        "that is under them. * stands for any number.",
-    )
-    solution: str = Field(
-        default="",
-        max_length=4000,
-        title="Solution",
-        description="For whoever marks it. The lesson never shows it, and the students' copy has "
-        "none.",
-    )
+    may_change: tuple[Line, ...] = Field(default=(), max_length=20)
+    """The paths of the settings that may be changed to reach the goal, with all that is under them.
+    * stands for any number."""
+    solution: str = Field(default="", max_length=4000)
+    """For whoever marks it. The lesson never shows it, and the students' copy has none."""
 
     @field_validator("task", "solution")
     @classmethod

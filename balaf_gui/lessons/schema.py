@@ -6,7 +6,7 @@ from typing import Annotated, Any, Final, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from balaf_gui.core.measures import LIVE
-from balaf_gui.core.spec import Spec, keyword
+from balaf_gui.core.spec import keyword
 from balaf_gui.lessons.callout import (
     LAYERS,
     Callout,
@@ -16,6 +16,7 @@ from balaf_gui.lessons.callout import (
 )
 from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.markup import OVER_SEEDS, LiveNumber, escaped, live_numbers
+from balaf_gui.lessons.table import LessonTable
 
 FORMAT: Final = 2
 MAX_CHOICES: Final = 8
@@ -29,166 +30,100 @@ PANELS: Final = {
 }
 
 
-class Scene(Spec):
+class Scene(LessonTable):
     """One view of one scenario with what to say about it, or a slide with no stage."""
 
-    kind: Literal["stage", "title", "algorithm", "theorem", "summary"] = Field(
-        default="stage",
-        title="Kind",
-        description="All but stage are slides, which show the title, the text, the points and the "
-        "source. An algorithm adds the followed learner's pseudocode, and steps through it.",
-    )
-    title: str = Field(
-        default="", max_length=200, title="Title", description="The scene's heading."
-    )
-    text: str = Field(
-        default="", max_length=4000, title="Text", description="A few sentences, with any markup."
-    )
+    kind: Literal["stage", "title", "algorithm", "theorem", "summary"] = "stage"
+    """All but stage are slides, which show the title, the text, the points and the source. An
+    algorithm adds the followed learner's pseudocode, and steps through it."""
+    title: str = Field(default="", max_length=200)
+    """The scene's heading."""
+    text: str = Field(default="", max_length=4000)
+    """A few sentences, with any markup."""
     points: tuple[Annotated[str, Field(min_length=1, max_length=400)], ...] = Field(
-        default=(), max_length=8, title="Points", description="A list under a slide's text."
+        default=(), max_length=8
     )
-    source: str = Field(
-        default="", max_length=400, title="Source", description="A citation, at a slide's foot."
-    )
-    picture: str | None = Field(
-        default=None,
-        min_length=1,
-        title="Picture",
-        description="A picture's file, relative to the lesson. It stands under the text.",
-    )
-    question: str = Field(
-        default="",
-        max_length=2000,
-        title="Question",
-        description="To predict. It is shown at `start`. The text and the step wait for the "
-        "reveal.",
-    )
+    """A list under a slide's text."""
+    source: str = Field(default="", max_length=400)
+    """A citation, at a slide's foot."""
+    picture: str | None = Field(default=None, min_length=1)
+    """A picture's file, relative to the lesson. It stands under the text."""
+    question: str = Field(default="", max_length=2000)
+    """To predict. It is shown at `start`. The text and the step wait for the reveal."""
     choices: tuple[Annotated[str, Field(min_length=1, max_length=80)], ...] = Field(
-        default=(),
-        max_length=MAX_CHOICES,
-        title="Choices",
-        description="They stand under the question. In an open room, the phones vote for one.",
+        default=(), max_length=MAX_CHOICES
     )
-    number: tuple[float, ...] = Field(
-        default=(),
-        title="Number",
-        description="Or they answer with a number between these two, as in [0, 100].",
-    )
-    tap: bool = Field(
-        default=False,
-        title="Tap",
-        description="Or they tap on the map where the query at `step` will be.",
-    )
-    result: str | float | None = Field(
-        default=None,
-        title="Result",
-        description="The right choice or number, against which the guesses are drawn. The number "
-        'may be a live one, as in "{mean.queries}".',
-    )
-    notes: str = Field(default="", max_length=10_000, title="Notes", description="For the speaker.")
-    scenario: str = Field(
-        default="",
-        title="Scenario",
-        description="A name in the lesson's `scenarios`; a file, relative to the lesson; a name in "
-        "the gallery, without .toml; or a scenario's whole text. Only a stage, an algorithm and "
-        "live numbers need one.",
-    )
-    set: tuple[str, ...] = Field(
-        default=(), title="Changes", description="Each is PATH=VALUE, as for `--set`."
-    )
-    step: int = Field(
-        default=0, ge=0, le=1_000_000, title="Step", description="The query to run to."
-    )
-    start: int | None = Field(
-        default=None,
-        ge=0,
-        le=1_000_000,
-        title="Start",
-        description="The query to play from. Left out: 0 with a question, else no playing.",
-    )
+    """They stand under the question. In an open room, the phones vote for one."""
+    number: tuple[float, ...] = ()
+    """Or they answer with a number between these two, as in [0, 100]."""
+    tap: bool = False
+    """Or they tap on the map where the query at `step` will be."""
+    result: str | float | None = None
+    """The right choice or number, against which the guesses are drawn. The number may be a live
+    one, as in "{mean.queries}"."""
+    notes: str = Field(default="", max_length=10_000)
+    """For the speaker."""
+    scenario: str = ""
+    """A name in the lesson's `scenarios`; a file, relative to the lesson; a name in the gallery,
+    without .toml; or a scenario's whole text. Only a stage, an algorithm and live numbers need
+    one."""
+    set: tuple[str, ...] = ()
+    """Each is PATH=VALUE, as for `--set`."""
+    step: int = Field(default=0, ge=0, le=1_000_000)
+    """The query to run to."""
+    start: int | None = Field(default=None, ge=0, le=1_000_000)
+    """The query to play from. Left out: 0 with a question, else no playing."""
     controls: tuple[str, ...] = Field(
         default=("timeline",),
-        title="Controls",
         description=f"What is visible: {', '.join(PANELS)}, or a parameter's path such as "
         "oracle.beta.",
     )
-    truth: bool = Field(default=False, title="Truth", description="Show the truth.")
-    learners: tuple[int, ...] = Field(
-        default=(),
-        max_length=4,
-        title="Learners",
-        description="Those to show, counted from 0. Left out: all, with maps for the first four.",
-    )
-    others: bool = Field(
-        default=False, title="Others", description="The other learners keep their curves."
-    )
-    follow: int = Field(
-        default=0, ge=0, title="Follow", description="The learner that the sentence is about."
-    )
-    plots: tuple[str, ...] = Field(
-        default=(),
-        title="Plots",
-        description="Those on stage, named as for `balaf render --plot`. Left out: the usual ones.",
-    )
-    why: bool | None = Field(
-        default=None,
-        title="Why",
-        description="The usual plots are the window's, with or without “Why this query?”. Left "
-        "out: they include the score and the map of ⊥.",
-    )
-    zoom: tuple[Annotated[float, Field(ge=0, le=32)], ...] = Field(
-        default=(),
-        title="Zoom",
-        description="The part of the maps in sight: [left, top, factor], from the top left in "
-        "shares of the whole.",
-    )
+    truth: bool = False
+    """Show the truth."""
+    learners: tuple[int, ...] = Field(default=(), max_length=4)
+    """Those to show, counted from 0. Left out: all, with maps for the first four."""
+    others: bool = False
+    """The other learners keep their curves."""
+    follow: int = Field(default=0, ge=0)
+    """The learner that the sentence is about."""
+    plots: tuple[str, ...] = ()
+    """Those on stage, named as for `balaf render --plot`. Left out: the usual ones."""
+    why: bool | None = None
+    """The usual plots are the window's, with or without “Why this query?”. Left out: they include
+    the score and the map of ⊥."""
+    zoom: tuple[Annotated[float, Field(ge=0, le=32)], ...] = ()
+    """The part of the maps in sight: [left, top, factor], from the top left in shares of the
+    whole."""
     layers: tuple[LayerName, ...] | None = Field(
         default=None,
-        title="Layers",
         description="What the plots show at first: "
         + "; ".join(f"`{name}`, {words}" for name, words in LAYERS.items())
         + ". Left out: all that `build` does not name.",
     )
-    build: tuple[LayerName, ...] = Field(
-        default=(), title="Build", description="Each click after the run adds one of these layers."
-    )
-    callouts: tuple[Callout, ...] = Field(
-        default=(), max_length=20, title="Callouts", description="Words in the plots."
-    )
+    build: tuple[LayerName, ...] = ()
+    """Each click after the run adds one of these layers."""
+    callouts: tuple[Callout, ...] = Field(default=(), max_length=20)
+    """Words in the plots."""
     figure: str | None = Field(
         default=None,
-        title="Figure",
         description="One large live number for each learner: "
         + "; ".join(f"`{name}`, {each.meaning}" for name, each in LIVE.items())
         + ".",
     )
-    caption: str = Field(
-        default="",
-        max_length=80,
-        title="Caption",
-        description="What that number counts or, over a sweep, what its x axis means. It "
-        "also stands over policy trees.",
-    )
-    spread: bool = Field(
-        default=False,
-        title="Spread",
-        description="Show that number in many seeds too, as a strip of dots.",
-    )
-    exercise: Exercise | None = Field(
-        default=None, title="Exercise", description="It makes the scene a piece of homework."
-    )
-    enlarge: PlotName | None = Field(
-        default=None,
-        title="Enlarge",
-        description="One plot alone, named as for `balaf render --plot`.",
-    )
-    slow: bool = Field(default=False, title="Slow", description="Turn slow mode on.")
-    page: Literal["stage", "sweep", "repeats", "debrief", "trees"] = Field(
-        default="stage",
-        title="Page",
-        description="From the reveal on. sweep runs the scenario's preview, repeats runs it "
-        "100 times, and trees shows a tiny pool's policies.",
-    )
+    caption: str = Field(default="", max_length=80)
+    """What that number counts or, over a sweep, what its x axis means. It also stands over policy
+    trees."""
+    spread: bool = False
+    """Show that number in many seeds too, as a strip of dots."""
+    exercise: Exercise | None = None
+    """It makes the scene a piece of homework."""
+    enlarge: PlotName | None = None
+    """One plot alone, named as for `balaf render --plot`."""
+    slow: bool = False
+    """Turn slow mode on."""
+    page: Literal["stage", "sweep", "repeats", "debrief", "trees"] = "stage"
+    """From the reveal on. sweep runs the scenario's preview, repeats runs it 100 times, and trees
+    shows a tiny pool's policies."""
 
     @field_validator("plots")
     @classmethod
@@ -275,22 +210,18 @@ class Scene(Spec):
         return self
 
 
-class LessonSpec(Spec):
+class LessonSpec(LessonTable):
     """The top level of a lesson's file."""
 
-    format: int = Field(ge=1, le=FORMAT, title="Format", description="The version of this format.")
-    lesson: str = Field(
-        min_length=1, max_length=200, title="Title", description="The lesson's title."
-    )
-    summary: str = Field(
-        default="", max_length=300, title="Summary", description="A line for the picker."
-    )
-    scenarios: dict[str, str] = Field(
-        default={},
-        title="Scenarios",
-        description="Whole texts of scenarios, by the names that the scenes use for them.",
-    )
-    scenes: tuple[Scene, ...] = Field(min_length=1, max_length=200, title="Scenes")
+    format: int = Field(ge=1, le=FORMAT)
+    """The version of this format."""
+    lesson: str = Field(min_length=1, max_length=200)
+    """The lesson's title."""
+    summary: str = Field(default="", max_length=300)
+    """A line for the picker."""
+    scenarios: dict[str, str] = Field(default={})
+    """Whole texts of scenarios, by the names that the scenes use for them."""
+    scenes: tuple[Scene, ...] = Field(min_length=1, max_length=200)
 
 
 def migrate(tables: MutableMapping[str, Any]) -> None:

@@ -84,5 +84,5 @@ def _row(parameter: Parameter) -> str:
         if default in (None, (), {}, "")
         else f"`{json.dumps(default)}`"
     )
-    meaning = parameter.help.replace("|", "\\|")
+    meaning = parameter.help.replace("\n", " ").replace("|", "\\|")
     return f"| `{parameter.name}` | {values} | {shown} | {meaning} |"

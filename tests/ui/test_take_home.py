@@ -209,7 +209,8 @@ def test_a_course_page_embeds_a_scene_by_its_name(folder, phone):
 @pytest.mark.slow
 def test_the_tour_is_tasted_and_watched_on_a_phone_in_the_dark(qapp, tmp_path, phone, monkeypatch):
     monkeypatch.setattr(take_home, "_STOPS", (0,))
-    assert main(["render", "tour", "--out", str(out := tmp_path / "tour.html")]) == 0
+    out = tmp_path / "tour.html"
+    assert main(["render", "tour", "--out", str(out)]) == 0
     phone.emulate_media(color_scheme="dark")
     phone.goto(out.as_uri())
     tour = Tour()
