@@ -16,6 +16,7 @@ from balaf_gui.app.slow import SlowMode
 from balaf_gui.app.unasked import UnaskedCards
 from balaf_gui.app.view import Page, Tool, ViewState, ViewStore, scene_view
 from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.layout import usual_layout
 from balaf_gui.explain.plots import MAP_KINDS, PLOTS, Plot
 from balaf_gui.explain.viewport import Viewport
 from balaf_gui.lessons.schema import Scene
@@ -168,12 +169,24 @@ class Application:
         if state.scene is None:
             shown = {"why": state.why, "controls": ["timeline", *["why"] * state.why]}
         is_usual = state.on_stage == tuple(range(len(self.editor.document.scenario.learners)))[:4]
+        snapshot = self.player.snapshot  # A layout that was chosen for other data may not apply.
+        is_own = snapshot and snapshot.canvas.layout == state.layout != usual_layout()
         return shown | {
             "step": state.query,
             "truth": state.truth,
             "learners": () if is_usual and not state.hides_others else state.on_stage,
             "others": not (is_usual or state.hides_others),
             "zoom": tuple(state.viewport) if state.viewport.zoom > 1 else (),
+            "charts": [
+                {
+                    "chart": name,
+                    "zoom": [*map(float, each.viewport)],
+                    "switched": sorted(each.switched),
+                }
+                for name, each in state.charts.items()
+            ],
+            "layout": state.layout.method if is_own and not state.layout.columns else None,
+            "columns": state.layout.columns if is_own and state.layout.columns else None,
             "follow": state.focus,
             "plots": state.plots or (),
             "enlarge": state.enlarged,

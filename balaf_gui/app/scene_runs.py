@@ -11,7 +11,7 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress, listening, silent
 from balaf_gui.explain.canvas import Canvas
-from balaf_gui.explain.layout import PCA, usual_layout
+from balaf_gui.explain.layout import PCA
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.markup import live_numbers
@@ -87,10 +87,10 @@ class SceneRunner:
 
         def laid_out() -> Canvas:
             plain = Canvas.of(build_data(scenario, folder, progress, self._data))
-            is_too_slow = self._is_rough and plain.is_slow_to_lay_out(usual_layout())
-            return plain.laid_out(PCA if is_too_slow else usual_layout())
+            is_too_slow = self._is_rough and plain.is_slow_to_lay_out(view.layout)
+            return plain.laid_out(PCA if is_too_slow else view.layout)
 
-        canvas = self._canvases.get((data_key(scenario), folder), laid_out)
+        canvas = self._canvases.get((data_key(scenario), folder, view.layout), laid_out)
         experiment = build(scenario, canvas.data, folder, read_recordings, hides_names=True)
         self._session = Session(experiment, canvas)
         run, spread, summary = self.at(SceneRun(view), view.query, progress), None, None

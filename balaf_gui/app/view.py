@@ -191,6 +191,7 @@ class ViewState:
 
 
 def scene_view(scene: Scene) -> dict[str, Any]:
+    layout = Layout(scene.layout) if scene.layout else usual_layout()
     return {
         "truth": scene.truth,
         "plots": scene.plots or None,
@@ -198,7 +199,11 @@ def scene_view(scene: Scene) -> dict[str, Any]:
         "slow": scene.is_slow,
         "tool": None,
         "viewport": Viewport(*scene.zoom or ()),
-        "charts": {},
+        "charts": {
+            each.chart: ChartView(Viewport(*each.zoom), frozenset(each.switched))
+            for each in scene.charts
+        },
+        "layout": Layout("columns", scene.columns) if scene.columns else layout,
     }
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from balaf_gui.lessons.callout import Callout
 from balaf_gui.lessons.exercise import Exercise
-from balaf_gui.lessons.schema import LessonSpec, Scene
+from balaf_gui.lessons.schema import ChartZoom, LessonSpec, Scene
 from balaf_gui.scenario import reference as scenarios
 
 
@@ -14,6 +14,7 @@ def reference() -> str:
         ("## A lesson", LessonSpec),
         ("## A lesson's `[[scenes]]`", Scene),
         ("## A scene's `[[scenes.callouts]]`", Callout),
+        ("## A scene's `[[scenes.charts]]`", ChartZoom),
         ("## A scene's `[scenes.exercise]`", Exercise),
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import MutableMapping
 from typing import Annotated, Any, Final, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from balaf_gui.core.measures import LIVE
 from balaf_gui.core.spec import keyword
@@ -28,6 +28,26 @@ PANELS: Final = {
     "tools": "the hands-on tools",
     "setup": "the whole set-up",
 }
+
+
+def _checked_zoom(zoom: tuple[float, ...]) -> tuple[float, ...]:
+    if zoom and (len(zoom) != 3 or zoom[2] < 1):
+        raise ValueError("needs three numbers, as in [0.25, 0.25, 2]")
+    return zoom
+
+
+Zoom = Annotated[tuple[Annotated[float, Field(ge=0, le=32)], ...], AfterValidator(_checked_zoom)]
+
+
+class ChartZoom(LessonTable):
+    """The part of a chart that is in sight. Ctrl+K writes it."""
+
+    chart: str
+    """The plot's name and the chart's number in it, as in "accuracy/0"."""
+    zoom: Zoom = ()
+    """As for the maps."""
+    switched: tuple[Literal["x", "y"], ...] = ()
+    """These axes are switched between linear and logarithmic."""
 
 
 class Scene(LessonTable):
@@ -91,9 +111,15 @@ class Scene(LessonTable):
     why: bool | None = None
     """The usual plots are the window's, with or without “Why this query?”. Left out: they include
     the score and the map of ⊥."""
-    zoom: tuple[Annotated[float, Field(ge=0, le=32)], ...] = ()
+    zoom: Zoom = ()
     """The part of the maps in sight: [left, top, factor], from the top left in shares of the
     whole."""
+    charts: tuple[ChartZoom, ...] = ()
+    """The charts that are zoomed, or have a scale switched."""
+    layout: Literal["tsne", "pca"] | None = None
+    """How items with more than two features are placed on the maps. Left out: by t-SNE."""
+    columns: tuple[str, ...] | None = Field(default=None, min_length=2, max_length=2)
+    """Or the two columns of a table by which they are placed."""
     layers: tuple[LayerName, ...] | None = Field(
         default=None,
         description="What the plots show at first: "
@@ -149,8 +175,6 @@ class Scene(LessonTable):
             raise ValueError(f"needs for its spread a figure among {', '.join(OVER_SEEDS)}")
         if (self.numbers or self.kind in ("stage", "algorithm")) and not self.scenario:
             raise ValueError("needs a scenario")
-        if self.zoom and (len(self.zoom) != 3 or self.zoom[2] < 1):
-            raise ValueError("needs three numbers in zoom, as in [0.25, 0.25, 2]")
         if self.is_slide and (self.question or self.exercise or self.page != "stage"):
             raise ValueError("is a slide, so it can have no question, exercise or page")
         return self

@@ -5,7 +5,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from balaf_gui.app.view import Page
+from balaf_gui.explain.layout import Layout, usual_layout
+from balaf_gui.explain.viewport import ChartView, Viewport
 from balaf_gui.lessons.lesson import Lesson, lessons
+from balaf_gui.scenario.document import Document
+from balaf_gui.ui.charts.chart import Chart
 from tests.helpers import from_gallery
 
 Key, Left, Ctrl = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
@@ -207,6 +211,23 @@ def test_a_new_scene_keeps_the_view_on_stage(app, why):
     before = shown()
     click(app, app.form.add)
     assert (app.window.view.state.scene_index, shown()) == (1, before)
+
+
+def test_a_new_scene_keeps_the_layout_and_a_charts_zoom(app, tmp_path):
+    rows = (f"{k},{k * k % 7},{k % 5},{'ab'[k % 2]}\n" for k in range(30))
+    (tmp_path / "t.csv").write_text("u,v,w,y\n" + "".join(rows))
+    text = 'format = 2\ndataset = { kind = "table", path = "t.csv" }\noracle.kind = "perfect"\n'
+    app.editor.open(Document.parse(text + 'learners = [{ kind = "gibbs" }]', tmp_path / "s.toml"))
+    app.settle()
+    layout, zoomed = Layout("columns", ("w", "u")), ChartView(Viewport(0.1, 0.2, 2), frozenset("x"))
+    app.window.view.change(layout=layout, charts={"accuracy/0": zoomed})
+    app.settle()
+    click(app, app.form.add)
+    app.window.authoring.author.select(0)
+    assert (app.window.view.state.layout, app.window.view.state.charts) == (usual_layout(), {})
+    app.window.app.lessons.begin(Lesson.open(app.path), 1)
+    assert app.settle().canvas.layout == layout
+    assert [chart.view for chart in app.stage.figure.parts(Chart)] == [zoomed]
 
 
 def test_a_callout_is_placed_dragged_and_deleted_on_the_stage(app):
