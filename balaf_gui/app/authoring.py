@@ -4,8 +4,7 @@ What is typed is a draft until it makes a valid scene. A draft that does not sta
 """
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -160,24 +159,13 @@ class LessonAuthor:
             with self._step() as file:
                 file.move(self.index, to)
 
-    def add_callout(self, keys: Mapping[str, object]) -> bool:
-        """Return whether it was added. If placed during the question, it is shown with that."""
+    def add_callout(self, keys: Mapping[str, object]) -> None:
+        """If placed during the question, it is shown with that."""
         when = {} if self._app.view.state.is_revealed else {"when": "question"}
         count = len(self.scene.callouts)
         with self._step(afresh=False) as file:
             file.change(self.index, {("callouts", count): {**keys, **when}})
             self.callout = count
-        return len(self.scene.callouts) > count
-
-    def preview_callout(self, keys: Mapping[str, object]) -> None:
-        """Show the current callout with other keys while it is dragged. Nothing is written."""
-        lesson, callouts = self._file.lesson, list(self.scene.callouts)
-        callouts[self.callout or 0] = callouts[self.callout or 0].model_copy(update=keys)
-        scenes = list(lesson.scenes)
-        scenes[self.index] = self.scene.model_copy(update={"callouts": tuple(callouts)})
-        self._is_showing = True
-        self._app.view.change(lesson=replace(lesson, scenes=tuple(scenes)))
-        self._is_showing = False
 
     def delete_callout(self) -> None:
         if self.callout is not None:
@@ -206,12 +194,6 @@ class LessonAuthor:
         with self._step() as file:
             file.reload(self.index)
         self.commit()
-
-    def notice_other_programs(self) -> None:
-        with suppress(BalafError):  # The next edit reports a file that cannot be read.
-            if self._file.differs_on_disk:
-                self.problem = ChangedOnDiskError(self._file.path)
-                self.changed.emit()
 
     def save_over(self) -> None:
         with self._step(afresh=False) as file:

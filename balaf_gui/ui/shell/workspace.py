@@ -11,7 +11,6 @@ from balaf_gui.lessons.editing import LessonFile
 from balaf_gui.lessons.homework.students_copy import students_copy
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.ui.shell.parts import WindowParts
-from balaf_gui.ui.teaching.authoring.callout_tool import CalloutTool
 from balaf_gui.ui.teaching.authoring.sorter import SceneForm, SceneSorter
 from balaf_gui.ui.widgets.focus import finish_typing
 
@@ -24,9 +23,8 @@ class AuthorWorkspace(QObject):
     def __init__(self, author: LessonAuthor, parts: WindowParts) -> None:
         super().__init__(parts.window)
         self._author, self._parts, app = author, parts, parts.app
-        self.callout_tool = CalloutTool(author, app.view, parts.centre.stage)
         self.sorter = SceneSorter(author, self._select, self.add_view)
-        self.form = SceneForm(author, app, self.callout_tool.arm, self.add_view, self.finish)
+        self.form = SceneForm(author, app, parts.centre.stage, self.add_view, self.finish)
         parts.window.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
         self._docks = [
             self._dock(self.sorter, Area.BottomDockWidgetArea),
@@ -34,7 +32,6 @@ class AuthorWorkspace(QObject):
         ]
         self.form.exercise.try_out.clicked.connect(self.try_as_a_student)
         self._focused: QWidget | None = None
-        self.callout_tool.changed.connect(self._show_callouts)
         author.changed.connect(self._refresh)
         app.view.watch(self._refresh, "presenting", "dark")
         app.view.watch(parts.lesson_panel.refresh, "lesson")
@@ -87,8 +84,6 @@ class AuthorWorkspace(QObject):
             self._focused = watched
         elif kind == QEvent.Type.FocusOut and watched is self._focused:
             QTimer.singleShot(0, self, self._note_focus)
-        elif is_window and kind == QEvent.Type.WindowActivate:
-            author.notice_other_programs()
         elif is_window and kind == QEvent.Type.Close and not self._may_finish():
             event.ignore()
             return True
@@ -122,10 +117,6 @@ class AuthorWorkspace(QObject):
             dock.setVisible(is_open)
         self.sorter.refresh()
         self.form.refresh()
-
-    def _show_callouts(self) -> None:
-        self.form.callouts.add.setChecked(self.callout_tool.is_armed)
-        self.form.turn_to(2)
 
     def _note_focus(self) -> None:
         if self._parts.window.focusWidget() is not self._focused:

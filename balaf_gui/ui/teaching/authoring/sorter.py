@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.authoring import LessonAuthor
 from balaf_gui.lessons.editing import ChangedOnDiskError
+from balaf_gui.ui.stage.stage import Stage
+from balaf_gui.ui.teaching.authoring.callouts import CalloutsTab
 from balaf_gui.ui.teaching.authoring.inputs import not_saved
 from balaf_gui.ui.teaching.authoring.strip import SceneStrip
-from balaf_gui.ui.teaching.authoring.tabs import CalloutsTab, ExerciseTab, StageTab, WordsTab
+from balaf_gui.ui.teaching.authoring.tabs import ExerciseTab, StageTab, WordsTab
 from balaf_gui.ui.widgets.controls import (
     button,
     column,
@@ -20,9 +22,9 @@ from balaf_gui.ui.widgets.controls import (
     scrolling,
     sized,
     tip,
-    toggle,
 )
 from balaf_gui.ui.widgets.keys import native_words
+from balaf_gui.ui.widgets.tabs import TabbedPages
 
 
 class SceneSorter(QFrame):
@@ -83,7 +85,7 @@ class SceneForm(QFrame):
         self,
         author: LessonAuthor,
         app: Application,
-        arm: Callable[[bool], object],
+        stage: Stage,
         add: Callable[[], object],
         finish: Callable[[], object],
     ) -> None:
@@ -92,21 +94,17 @@ class SceneForm(QFrame):
         sized(self, width=320)
         self._author = author
         self.words, self.stage = WordsTab(author), StageTab(author, app)
-        self.callouts, self.exercise = CalloutsTab(author, app, arm), ExerciseTab(author)
+        self.callouts, self.exercise = CalloutsTab(author, stage), ExerciseTab(author)
         self._pages = self.words, self.stage, self.callouts, self.exercise
-        self._stack, self._page = QStackedWidget(), 0
-        self.tabs = [
-            toggle(name, partial(self.turn_to, at))
-            for at, name in enumerate(("Words", "Stage", "Callouts", "Exercise"))
-        ]
-        for page in self._pages:
-            self._stack.addWidget(scrolling(page))
+        named = zip(("Words", "Stage", "Callouts", "Exercise"), self._pages, strict=True)
+        self._stack = TabbedPages({name: scrolling(page) for name, page in named})
+        self._stack.currentChanged.connect(self.refresh)
+        self.tabs = self._stack.tabs
         self.add = button("Add it as a new scene", add, "primary")
         self.use = button("", author.use_view)
-        away, words = QWidget(), "The stage is free. Set it as you want it, and then:"
-        box = column(label(words, wrap=True), self.add, self.use, None, on=away)
+        self._away, words = QWidget(), "The stage is free. Set it as you want it, and then:"
+        box = column(label(words, wrap=True), self.add, self.use, None, on=self._away)
         box.setContentsMargins(12, 12, 12, 12)
-        self._stack.addWidget(away)
         self.problem, self.saved = label(role="error", wrap=True), label(role="small", wrap=True)
         self.reload = button("Load that version", author.reload)
         self.save_over = button("Save over it", author.save_over)
@@ -115,16 +113,13 @@ class SceneForm(QFrame):
         last.setStretch(0, 1)
         foot = column(self.problem, row(self.reload, self.save_over), last, gap=4)
         foot.setContentsMargins(12, 4, 12, 6)
-        tabs = row(*self.tabs, gap=0)
-        tabs.setContentsMargins(6, 6, 6, 0)
-        column(tabs, self._stack, foot, on=self, gap=0).setStretch(1, 1)
-
-    def turn_to(self, page: int) -> None:
-        self._page = page
-        self.refresh()
+        self._stack.bar.setContentsMargins(6, 6, 6, 0)
+        box = column(self._stack.bar, self._stack, self._away, foot, on=self, gap=0)
+        box.setStretch(1, 1)
+        box.setStretch(2, 1)
 
     def begin_typing(self) -> None:
-        self.turn_to(0)
+        self._stack.turn(0)
         self.words.inputs["title"].setFocus()
         self.words.inputs["title"].selectAll()
 
@@ -132,11 +127,9 @@ class SceneForm(QFrame):
         author, file, problem = self._author, self._author.file, self._author.problem
         if file is None:
             return
-        self._stack.setCurrentIndex(self._page if author.is_on_stage else len(self._pages))
-        for at, tab in enumerate(self.tabs):
-            tab.setChecked(at == self._page)
-            tab.setVisible(author.is_on_stage)
-        self._pages[self._page].refresh()
+        for part in (*self.tabs, self._stack, self._away):
+            part.setVisible(author.is_on_stage != (part is self._away))
+        self._pages[self._stack.currentIndex()].refresh()
         self.use.setText(f"Use it for scene {author.index + 1}")
         words = not_saved(problem, author.index) if problem else ""
         if not problem and (fault := author.fault):

@@ -1,8 +1,8 @@
 """The scenes of a lesson as a row of thumbnails, which a drag or the keys put in order."""
 
-from PySide6.QtCore import QEvent, QPoint, QSize, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem
+from PySide6.QtCore import QEvent, QSize, QSizeF, Qt, Signal
+from PySide6.QtGui import QIcon, QImage, QKeyEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyleOptionViewItem
 
 from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import Lesson
@@ -29,19 +29,17 @@ class SceneStrip(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Scenes")
-        self.setViewMode(QListWidget.ViewMode.IconMode)
-        self.setWrapping(False)
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.setIconSize(_PICTURE)
-        self.setGridSize(_CELL)
         self.setHorizontalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(_CELL.height() + 14)
         self.thumbnails = SceneThumbnails(self)
         self.thumbnails.ready.connect(self._set_picture)
         self._shown: object = None
-        self._pressed_at: QPoint | None = None
-        self._gap: int | None = None
-        """The scene that is being dragged would land before this one."""
+        self.pressed.connect(lambda index: self.chosen.emit(index.row()))
+        self.model().rowsMoved.connect(self._report_drop)
 
     def display(self, lesson: Lesson, index: int) -> None:
         if self._shown != (lesson, theme.current()):
@@ -83,40 +81,14 @@ class SceneStrip(QListWidget):
         else:
             event.ignore()
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        point = event.position().toPoint()
-        if event.button() == Qt.MouseButton.LeftButton and self.indexAt(point).isValid():
-            self._pressed_at = point
-            self.chosen.emit(self.indexAt(point).row())
+    def initViewItemOption(self, option: QStyleOptionViewItem) -> None:
+        super().initViewItemOption(option)
+        option.decorationPosition = QStyleOptionViewItem.Position.Top
+        option.displayAlignment = Qt.AlignmentFlag.AlignHCenter
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point, bar = event.position().toPoint(), self.horizontalScrollBar()
-        if self._pressed_at is None or not event.buttons():
-            return
-        is_far = (point - self._pressed_at).manhattanLength() > QApplication.startDragDistance()
-        if is_far or self._gap is not None:
-            beyond = (point.x() > self.viewport().width() - 30) - (point.x() < 30)
-            bar.setValue(bar.value() + 20 * beyond)
-            self._gap = min(max(round((point.x() + bar.value()) / _CELL.width()), 0), self.count())
-            self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
-            self.viewport().update()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        gap, self._gap, self._pressed_at = self._gap, None, None
-        self.viewport().unsetCursor()
-        self.viewport().update()
-        if gap is not None:
-            self.moved.emit(gap - (gap > self.currentRow()))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if self._gap is not None:
-            x = max(self._gap * _CELL.width() - self.horizontalScrollBar().value(), 2)
-            with QPainter(self.viewport()) as painter:
-                painter.fillRect(x - 2, 0, 4, _CELL.height(), QColor(theme.current().link))
+    def _report_drop(self, _: object, row: int, last: int, parent: object, before: int) -> None:
+        self._shown = None  # Qt has moved the item, even if the file refuses the move.
+        self.moved.emit(before - (before > row))
 
     def _set_picture(self, index: int, image: QImage) -> None:
         size = _PICTURE * self.devicePixelRatioF()

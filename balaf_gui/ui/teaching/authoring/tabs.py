@@ -1,19 +1,15 @@
-"""The pages of a scene's form: its words, its stage, its callouts and its exercise."""
+"""The pages of a scene's form: its words, its stage and its exercise."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QListWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.authoring import LessonAuthor
 from balaf_gui.core.errors import Place
 from balaf_gui.core.measures import LIVE
-from balaf_gui.core.spec import Advanced, Slider, Spec, parameters
-from balaf_gui.core.words import isolated
 from balaf_gui.explain.plots import KINDS, chosen_plots
 from balaf_gui.lessons import offers
 from balaf_gui.lessons.callout import LAYERS
@@ -34,22 +30,17 @@ from balaf_gui.ui.widgets.controls import (
     combo,
     label,
     row,
-    sized,
     tick_box,
     tip,
-    toggle,
 )
 from balaf_gui.ui.widgets.keys import native_words
 
 _MARKUP_HINT = "Try *emphasis*, $1/β$, {wasted}, {accuracy.1}"
-_SHOWN, _HIDDEN = -1, -2
-"""Any other choice for a layer is its index in the scene's `build`."""
-_LAYER_NAMES = {"marks": "Asked items", "field": "Colours", "figures": "Small figures"}
-_PANEL_NAMES = {"timeline": "Timeline", "tools": "Tools", "setup": "Set-up"}
+_LAYERS = {name: capitalised(name) for name in LAYERS}
+_LAYERS |= {"marks": "Asked items", "field": "Colours", "figures": "Small figures"}
+_PANEL_NAMES = PANELS | {"timeline": "Timeline", "tools": "Tools", "setup": "Set-up"}
 _KINDS = {"stage": "A run on the stage", "title": "A title", "algorithm": "An algorithm"}
 _KINDS |= {"theorem": "A theorem", "summary": "A summary"}
-_STYLES = {"arrow": "An arrow", "label": "Words in place", "spotlight": "A spotlight"}
-_MOMENTS = {"answer": "With the answer", "question": "With the question", "always": "Throughout"}
 _EXERCISES: dict[str | None, tuple[str, tuple[str, ...]]] = {
     None: ("No exercise", ()),
     "number": ("A number", ("answer", "tolerance")),
@@ -65,27 +56,6 @@ def _hint() -> QWidget:
     more = "{wasted.1}: of the second learner", "{mean.wasted}: the mean over {seeds} seeds"
     made.setToolTip(tip("A live number comes from the run on stage.", *numbers, *more))
     return made
-
-
-def _controls_for(scenario: ScenarioSpec) -> dict[str, str]:
-    owners: list[tuple[str, str, Spec]] = [
-        ("dataset", "", scenario.dataset),
-        ("oracle", "", scenario.oracle),
-    ]
-    owners += [
-        (f"learners.{k}", f" of {isolated(name)}", scenario.learners[k])
-        for k, name in enumerate(scenario.captions)
-    ]
-    return (
-        PANELS
-        | {
-            f"{path}.{each.name}": each.label + whose
-            for path, whose, spec in owners
-            for each in parameters(type(spec)).values()
-            if each.marker(Slider) and not each.marker(Advanced)
-        }
-        | {"seed": "Seed"}
-    )
 
 
 class WordsTab(SceneTab):
@@ -153,15 +123,9 @@ class StageTab(SceneTab):
         self.spread = tick_box("Show it in many seeds too")
         self.spread.clicked.connect(lambda on: author.change({("spread",): on}))
         self.body.addWidget(self.spread)
-        self.layers, layers = {name: combo() for name in LAYERS}, QWidget()
-        form = QFormLayout(layers, verticalSpacing=3)
-        form.setContentsMargins(0, 0, 0, 0)
-        for name, box in self.layers.items():
-            form.addRow(title := _LAYER_NAMES.get(name, capitalised(name)), box)
-            box.setAccessibleName(title)
-            box.setToolTip(capitalised(LAYERS[name]))
-            box.activated.connect(partial(self._choose_layer, name))
-        self.add_row("layers", "Layers", layers)
+        self.layers, self.build = TickGrid(self._show_first, 2), TickGrid(self._build, 2)
+        self.add_row("layers", "Layers that are shown at first", self.layers)
+        self.add_row("build", "Layers that clicks add, in the order that you tick", self.build)
         self.controls = TickGrid(lambda names: author.change({("controls",): names}), 1)
         self.add_row("controls", "Controls beside the stage", self.controls)
         self.body.addStretch(1)
@@ -175,12 +139,8 @@ class StageTab(SceneTab):
         )
         self.spread.setVisible(scene.figure in OVER_SEEDS)
         self.spread.setChecked(scene.spread)
-        for name, box in self.layers.items():
-            clicks = range(len({*scene.build, name}))
-            options = {_SHOWN: "Shown", _HIDDEN: "Hidden"}
-            options |= {click: f"Added by click {click + 1}" for click in clicks}
-            state = _SHOWN if scene.layers is None or name in scene.layers else _HIDDEN
-            offer(box, options, scene.build.index(name) if name in scene.build else state)
+        self.layers.display(_LAYERS, self._first_layers)
+        self.build.display(_LAYERS, scene.build)
         self._show_stage()
 
     def _show_stage(self) -> None:
@@ -196,90 +156,32 @@ class StageTab(SceneTab):
         kinds = {name: kind.titles[-1] for name, kind in KINDS.items() if kind.applies(snapshot)}
         alone = (scene.enlarge or "").partition(".")[0]
         self.plots.display(kinds, [alone] if alone else chosen_plots(snapshot, scene.plots))
-        offered = _controls_for(document.scenario) | _PANEL_NAMES
-        captions = offered | {name: name for name in scene.controls if name not in offered}
-        captions = {name: words.strip("“”") for name, words in captions.items()}
+        names = offers.settings(document.scenario) | _PANEL_NAMES
+        offered = *PANELS, *offers.sliders(document.scenario), "seed", *scene.controls
+        captions = {name: names.get(name, name).strip("“”") for name in offered}
         self.controls.display(captions, scene.controls)
 
     def _choose_figure(self, name: str | None) -> None:
         spread = self.author.scene.spread and name in OVER_SEEDS
         self.author.change({("figure",): name, ("spread",): spread})
 
-    def _choose_layer(self, name: str, *_: object) -> None:
-        scene, choice = self.author.scene, self.layers[name].currentData()
-        build = [each for each in scene.build if each != name]
-        first = {*(LAYERS if scene.layers is None else scene.layers)} - {name, *build}
-        if choice == _SHOWN:
-            first.add(name)
-        elif choice != _HIDDEN:
-            build.insert(choice, name)
-        layers = None if {*first, *build} == {*LAYERS} else [n for n in LAYERS if n in first]
-        self.author.change({("layers",): layers, ("build",): build})
+    @property
+    def _first_layers(self) -> list[str]:
+        scene = self.author.scene
+        return [
+            n for n in (LAYERS if scene.layers is None else scene.layers) if n not in scene.build
+        ]
 
+    def _show_first(self, names: list[str]) -> None:
+        build = [name for name in self.author.scene.build if name not in names]
+        self.author.change({("layers",): names, ("build",): build})
 
-class CalloutsTab(SceneTab):
-    def __init__(
-        self, author: LessonAuthor, app: Application, arm: Callable[[bool], object]
-    ) -> None:
-        super().__init__(author)
-        self._app = app
-        self.add = toggle("Add a callout", lambda: arm(self.add.isChecked()), "primary")
-        self.help = label(role="small", wrap=True)
-        self.list = sized(QListWidget(), height=110)
-        self.list.setAccessibleName("Callouts")
-        self.list.currentRowChanged.connect(self._choose)
-        for part in (self.add, self.help, self.list):
-            self.body.addWidget(part)
-        self.add_text("text", "Its words", "A few words, or a {wasted}")
-        self.add_choice("target", "It points at", self._targets, self._aim)
-        self.add_choice("style", "Its style", lambda: _STYLES)
-        self.add_choice("when", "It is shown", lambda: _MOMENTS)
-        self.add_choice("layer", "It waits for", self._layers)
-        self.delete = button("Delete this callout", author.delete_callout, "link")
-        self.body.addWidget(self.delete)
-        self.body.addStretch(1)
-
-    def place(self, key: str) -> Place:
-        return ("callouts", self.author.callout or 0, key)
-
-    def refresh(self) -> None:
-        super().refresh()
-        scene, chosen = self.author.scene, self.author.callout
-        words = [each.text or "(no words)" for each in scene.callouts]
-        with QSignalBlocker(self.list):
-            if words != [self.list.item(at).text() for at in range(self.list.count())]:
-                self.list.clear()
-                self.list.addItems(words)
-            self.list.setCurrentRow(-1 if chosen is None else chosen)
-        self.list.setVisible(bool(words))
-        for part in (*self.rows.values(), self.delete):
-            part.setVisible(chosen is not None)
-        self.rows["layer"].setVisible(chosen is not None and bool(scene.build))
-        self.help.setText(
-            "Now click in a plot, type the words, and press Enter."
-            if self.add.isChecked()
-            else "A callout writes into a plot. Drag one on the stage to move it."
-        )
-
-    def _targets(self) -> dict[Any, str]:
-        """A fixed place is chosen by dragging the arrow's tip."""
-        shown, own = self._app.player.snapshot, self.author.value(self.place("target"))
-        found: dict[Any, str] = {own: own or "a fixed place"}
-        if shown:
-            regions = len(shown.truth.spots) if shown.truth else 0
-            found |= offers.targets(len(shown.frames), len(shown.canvas.data.classes), regions)
-        return {name: capitalised(words) for name, words in found.items()}
-
-    def _aim(self, target: str | None) -> None:
-        if target:
-            self.author.change({self.place("target"): target, self.place("at"): None})
-
-    def _layers(self) -> dict[Any, str]:
-        build = enumerate(self.author.scene.build, 1)
-        return {None: "No click"} | {name: f"Click {click}" for click, name in build}
-
-    def _choose(self, number: int) -> None:
-        self.author.select_callout(None if number < 0 else number)
+    def _build(self, names: list[str]) -> None:
+        build = [
+            name for name in dict.fromkeys([*self.author.scene.build, *names]) if name in names
+        ]
+        first = [name for name in self._first_layers if name not in build]
+        self.author.change({("layers",): first, ("build",): build})
 
 
 class ExerciseTab(SceneTab):
