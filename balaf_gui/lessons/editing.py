@@ -3,7 +3,6 @@
 After a `BalafError` neither the file nor the history has changed.
 """
 
-import codecs
 import copy
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -24,12 +23,6 @@ from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.gallery import is_shipped
 from balaf_gui.scenario.toml_text import MAX_CHARACTERS, as_read
 
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _SUBTABLES: dict[str | int, type[Spec]] = {"callouts": Callout, "exercise": Exercise}
 
 
@@ -100,7 +93,7 @@ class LessonFile:
     def _begun(cls, text: LessonText, path: Path) -> "LessonFile":
         _check_is_own(path)
         Lesson.parse(str(text), path)
-        write_file(path, _encoded(str(text), b""))
+        write_file(path, str(text).encode(errors="replace"))
         return cls(path)
 
     @property
@@ -114,11 +107,6 @@ class LessonFile:
     @property
     def can_redo(self) -> bool:
         return self._at + 1 < len(self._versions)
-
-    @property
-    def differs_on_disk(self) -> bool:
-        """A file that is gone does not differ."""
-        return self.path.exists() and read_bytes(self.path) != self._on_disk
 
     def change(
         self,
@@ -135,7 +123,6 @@ class LessonFile:
             own = self.lesson.documents[index]
             had = (own.scenario, own.pins) if self.lesson.scenes[index].scenario else None
             if document and (document.scenario, document.pins) != had:
-                stored_scenarios.fold(text)
                 keys = stored_scenarios.keys_for(text, document, self.path)
                 _change(text, index, {(key,): value for key, value in keys.items()})
             _change(text, index, changes)
@@ -151,7 +138,6 @@ class LessonFile:
 
     def duplicate(self, index: int) -> None:
         with self._editing(index, index + 1) as text:
-            stored_scenarios.fold(text)
             text.duplicate(index)
 
     def move(self, index: int, to: int) -> None:
@@ -195,7 +181,7 @@ class LessonFile:
         newline = next((each for each in ("\r\n", "\r") if each in current.text), "\n")
         edited = str(text).replace("\n", newline)
         lesson = Lesson.parse(edited, self.path)
-        self._write(content := _encoded(edited, current.content))
+        self._write(content := edited.encode(errors="replace"))
         self._keep(LessonVersion(content, edited, lesson, after, before), gesture)
 
     def _keep(self, version: LessonVersion, gesture: Hashable) -> None:
@@ -210,7 +196,7 @@ class LessonFile:
 
     def _write(self, content: bytes) -> None:
         _check_is_own(self.path)
-        if self.differs_on_disk:
+        if self.path.exists() and read_bytes(self.path) != self._on_disk:
             raise ChangedOnDiskError(self.path)
         write_file(self.path, content)
         self._on_disk = content
@@ -251,7 +237,6 @@ def _upgraded(source: str) -> LessonText:
 def _add(
     text: LessonText, index: int, document: Document, keys: Mapping[str, Any], path: Path
 ) -> None:
-    stored_scenarios.fold(text)
     keys = {**keys, **stored_scenarios.keys_for(text, document, path)}
     order = list(parameters(Scene))
     text.insert(index, {})
@@ -276,15 +261,3 @@ def _is_default(place: Place, value: object) -> bool:
     parameter = parameters(_SUBTABLES[place[0]] if place[1:] else Scene).get(str(place[-1]))
     given = tuple(value) if isinstance(value, list) else value
     return parameter is not None and given == parameter.default
-
-
-def _encoded(text: str, like: bytes) -> bytes:
-    """Keep a file's encoding, unless it lacks a letter or would now be taken for another."""
-    mark = next((each for each in _MARKS if like.startswith(each)), b"")
-    own = _MARKS.get(mark) or (encoding_of(like) if like else "utf-8")
-    for start, encoding in ((mark, own), (b"", "utf-8")):
-        with suppress(UnicodeError):
-            content = start + text.encode(encoding)
-            if content.decode(encoding_of(content)).removeprefix("\ufeff") == text:
-                return content
-    return text.encode("utf-8-sig", "replace")

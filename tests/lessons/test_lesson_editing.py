@@ -148,14 +148,17 @@ def test_a_bad_edit_is_named_and_loses_nothing(file):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_the_encoding_and_the_line_endings_stay(tmp_path, encoding, newline):
+def test_an_edit_writes_utf_8_with_the_same_line_endings(tmp_path, encoding, newline):
     path, text = tmp_path / "lesson.toml", TEXT.replace("\n", newline)
     path.write_bytes(text.encode(encoding))
     file = LessonFile(path)
     file.change(0, {("title",): "Été"})
-    assert path.read_bytes() == text.replace('"One"', '"Été"').encode(encoding)
+    assert path.read_bytes() == text.replace('"One"', '"Été"').encode()
     file.change(0, {("title",): "⊥"})
     assert (Lesson.open(path).title, Lesson.open(path).scenes[0].title) == ("Café", "⊥")
+    file.undo()
+    file.undo()
+    assert path.read_bytes() == text.encode(encoding)
 
 
 def test_a_list_of_scenes_on_one_line_can_be_edited(tmp_path):
@@ -172,10 +175,10 @@ def test_a_scenario_is_stored_once_and_goes_with_its_last_scene(tmp_path):
     for document in documents:
         file = LessonFile.with_scene(path, document, {"step": 3})
     assert [each.scenario for each in file.lesson.documents] == [d.scenario for d in documents]
-    assert [len(scene.set) for scene in file.lesson.scenes] == [0, 0, 2, 0]
-    assert [*tomllib.loads(written(file))["scenarios"].values()] == [first.text, other.text]
+    texts = [each.text for each in documents[1:]]
+    assert [*tomllib.loads(written(file))["scenarios"].values()] == texts
     file.change(3, {}, first)
-    assert [*tomllib.loads(written(file))["scenarios"].values()] == [first.text]
+    assert [*tomllib.loads(written(file))["scenarios"].values()] == texts[:2]
 
 
 def test_a_scene_never_lands_in_a_scenario(tmp_path):
@@ -197,7 +200,7 @@ def test_format_1_is_upgraded_by_its_first_edit_and_shows_the_same(tmp_path):
     assert written(file) == text
     file.duplicate(2)
     tables, after = tomllib.loads(written(file)), file.lesson
-    assert (tables["format"], len(tables["scenarios"])) == (2, 1)
+    assert tables["format"] == 2
     assert plain(after.scenes[0].text) == words
     assert (after.scenes[:2], after.documents[:3]) == (before.scenes[:2], before.documents)
     assert after.scenes[2].model_dump(exclude={"scenario"}, exclude_defaults=True) == {

@@ -149,7 +149,8 @@ def test_the_form_sets_the_stage_and_an_exercise(app):
     for key, words in (("task", "How many?"), ("answer", "0,5"), ("tolerance", "0.1")):
         type_in(app, boxes[key], words)
     scene = saved(app)[0]
-    assert (scene.step, scene.set, scene.figure) == (2, ("oracle.beta=0.75",), "queries")
+    beta = Lesson.open(app.path).documents[0].scenario.oracle.beta
+    assert (scene.step, beta, scene.figure) == (2, 0.75, "queries")
     assert (scene.build, "legend" in scene.layers) == (("region",), False)
     assert (scene.exercise.answer, scene.exercise.tolerance) == (0.5, 0.1)
     choose(app, boxes["kind"], "A short text")
