@@ -47,7 +47,7 @@ class Lecture:
         self.host.serve = listen
         assert self.host.listener is None
         self.window.commands["room.open"].trigger()
-        self.lobby, self.url = self.window.room_dialogs.lobby, self.host.listener.addresses[0]
+        self.lobby, self.url = self.window.lobby, self.host.listener.addresses[0]
 
     def phones(self, act):
         """The window must go on while phones wait for it."""

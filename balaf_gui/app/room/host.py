@@ -56,7 +56,6 @@ class RoomHost:
         """It outlasts a closing of the room, with its people and their votes."""
         self.listener: Listener | None = None
         self.own_cards = False
-        self.opened_at = 0.0
         self._editor, self._player, self._labelling = editor, player, labelling
         self._view, self._loop = view, loop
         self._roster_file = answers_folder() / ".lecture.room"
@@ -102,7 +101,7 @@ class RoomHost:
         room = Room(self._roster(), self._loop, self._roster_file)
         self.listener, self.room, self._key = self.serve(room), room, None
         self.roster = room.roster
-        self.opened_at, self._drawn = monotonic(), self._editor.recording
+        self._drawn = self._editor.recording
         room.saved.connect(self._note_news)
         self._adopt_recording()
         self._follow()

@@ -49,7 +49,7 @@ from balaf_gui.ui.stage.transport import Transport
 from balaf_gui.ui.stage.why.inspector import Inspector
 from balaf_gui.ui.teaching.lesson.notes import Notes
 from balaf_gui.ui.teaching.lesson.panel import LessonPanel
-from balaf_gui.ui.teaching.room.dialogs import RoomDialogs
+from balaf_gui.ui.teaching.room.lobby import Lobby
 from balaf_gui.ui.widgets import focus, theme
 from balaf_gui.ui.widgets.controls import column, follow_zoom
 from balaf_gui.ui.widgets.forms.fields import FormContext
@@ -84,7 +84,6 @@ class Window(QMainWindow):
         self.map_tools = MapTools(app, self.centre.stage)
         self.overlay = ToolOverlay(self.map_tools)
         self.dialogs: Dialogs = Dialogs(app, self.files, self.centre, self)
-        self.room_dialogs = RoomDialogs(app, self, self.files.choose)
         context = FormContext(app.editor, app.player, self.give_keys_back)
         self.setup = Setup(app, context, self.files.reimport)
         self.lesson_panel = LessonPanel(app, context)
@@ -130,6 +129,10 @@ class Window(QMainWindow):
     @cached_property
     def notes(self) -> Notes:
         return Notes(self.app, self, self.centre.news.say)
+
+    @cached_property
+    def lobby(self) -> Lobby:
+        return Lobby(self.app, self, self.files.choose)
 
     def give_keys_back(self) -> None:
         (self.help.page or self.centre).setFocus()
@@ -291,7 +294,7 @@ class Window(QMainWindow):
             "edit.afresh": dialogs.start_afresh,
             "tool.search": self.transport.tools.begin_search,
             "tool.what-if": dialogs.what_if,
-            "room.open": self.room_dialogs.open,
+            "room.open": lambda: self.lobby.open_room(),
             "room.class": lambda: dialogs.open_room_class(self.commands["view.dark"]),
             "view.back-out": self.back_out,
         }

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from time import monotonic
-from typing import TypeAlias
 from urllib.parse import urlsplit
 
 import numpy as np
-from PySide6.QtCore import QRect, QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QDialog,
     QListWidget,
@@ -22,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.room.prediction import save_votes
-from balaf_gui.app.room.room import NOBODY_CAME, PLAIN_HTTP
+from balaf_gui.app.room.room import NOBODY_CAME, PLAIN_HTTP, Listener
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import isolated, pseudonym
 from balaf_gui.ui.widgets import painting, theme
@@ -38,45 +36,21 @@ from balaf_gui.ui.widgets.controls import (
     tick_box,
     toggle,
 )
+from balaf_gui.ui.widgets.item import ImageView
 from balaf_gui.ui.widgets.messages import Alert
-from balaf_gui.ui.widgets.painting import image
 
 PATIENCE = 30
-ChooseFile: TypeAlias = Callable[[str, str], Path | None]
-
-
-class QrCode(QWidget):
-    """Black on white in either theme, and in whole pixels, since cameras read that best."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-
-    def display(self, address: str) -> None:
-        import segno
-
-        self.setAccessibleName(f"A QR code of {address}")
-        is_dark = np.array(list(segno.make_qr(address).matrix_iter(border=4)), dtype=bool)
-        self._image = image(np.where(is_dark, 0xFF000000, 0xFFFFFFFF).astype(np.uint32))
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        modules = self._image.width()
-        side = modules * max(min(self.width(), self.height()) // modules, 1)
-        area = QRect(0, 0, side, side)
-        area.moveCenter(self.rect().center())
-        with QPainter(self) as painter:
-            painter.drawImage(area, self._image)
 
 
 class Lobby(QDialog):
-    def __init__(self, app: Application, parent: QWidget, choose: ChooseFile) -> None:
+    def __init__(
+        self, app: Application, parent: QWidget, choose: Callable[[str, str], Path | None]
+    ) -> None:
         super().__init__(parent)
         self._app, self._choose_file, host, view = app, choose, app.room, app.view
-        assert host.listener is not None
-        self._listener = host.listener
         self.setWindowTitle("The room")
-        self.code, self.address, self.networks = QrCode(), label(), combo()
+        self.code, self.address, self.networks = ImageView(), label(), combo()
+        self.code.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.networks.setAccessibleName("The network to listen on")
         self.networks.textActivated.connect(self._move)
         self.address.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -105,14 +79,36 @@ class Lobby(QDialog):
         self.begin = button("To the stage", self.hide, "primary")
         self._lay_out()
         self._timer = QTimer(self, interval=1000)
-        self._timer.timeout.connect(self._advise)
+        self._timer.timeout.connect(self._list_networks)
         self._timer.start()
-        self._has_advised = False
+        self._patience = QTimer(self, singleShot=True, interval=1000 * PATIENCE)
+        self._patience.timeout.connect(self._advise)
+        host.turned.connect(self.refresh)
+        host.counted.connect(self.refresh)
+        view.watch(self.refresh, "names")
+
+    def open_room(self) -> None:
+        try:
+            self._app.room.open()
+        except BalafError as error:
+            self._app.player.failed.emit(error)
+            return
+        self.resize((self.parentWidget() or self).size() * 0.9)
+        self.show()
         self._show_address()
+        self.refresh()
+        self.activateWindow()
+        self._patience.start()
+
+    @property
+    def _listener(self) -> Listener:
+        assert self._app.room.listener is not None
+        return self._app.room.listener
 
     def refresh(self) -> None:
         app, room = self._app, self._app.room.room
         if room is None or self.isHidden():
+            self.hide()
             return
         has_names, joined = app.view.state.names, len(room.roster.members)
         self.count.setText(f"{joined:,} joined" if joined else "Scan to join")
@@ -174,26 +170,25 @@ class Lobby(QDialog):
         self.begin.setFocus()
 
     def _advise(self) -> None:
-        host = self._app.room
-        if not self._has_advised and host.room and monotonic() - host.opened_at > PATIENCE:
-            self._has_advised = True
-            self.trouble.setChecked(self.trouble.isChecked() or not host.room.roster.members)
-        if self.isVisible():
-            self._list_networks()
+        if (room := self._app.room.room) and not room.roster.members:
+            self.trouble.setChecked(True)
 
     def _list_networks(self) -> None:
         """A hotspot may be joined while the lobby is open, and the old network may be gone."""
-        now, networks = (
-            urlsplit(self._listener.addresses[0]).hostname or "",
-            self._listener.networks,
-        )
-        hosts = {now: networks.get(now, "not connected")} | networks
+        if self.isHidden():
+            return
+        now, networks = urlsplit(self._listener.addresses[0]).hostname, self._listener.networks
+        hosts = {now: networks.get(now or "", "not connected")} | networks
         refill(self.networks, [f"{host} ({name})" for host, name in hosts.items()])
         self.networks.setVisible(len(hosts) > 1)
 
     def _show_address(self) -> None:
+        """The QR code is black on white in either theme, since cameras read that best."""
+        import segno
+
         address = self._listener.addresses[0]
-        self.code.display(address)
+        self.code.display(np.array([*segno.make_qr(address).matrix_iter(scale=16, border=4)]))
+        self.code.setAccessibleName(f"A QR code of {address}")
         self.address.setText(address.removeprefix("http://"))
         self.advice.setText(_advice(address))
         self._fit_address()
