@@ -4,7 +4,7 @@ import re
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.commands import COMMANDS
 from balaf_gui.lessons.lesson import Lesson, lessons
@@ -80,12 +80,9 @@ def test_ctrl_and_the_arrows_stand_in_for_the_keys_behind_fn(show, qtbot):
     assert app.press(Key.Key_Right, modifier=CTRL).query == horizon
     assert app.press(Key.Key_Left, modifier=CTRL).query == 0
     assert app.press(Key.Key_Down, Key.Key_Down, Key.Key_Up, modifier=CTRL).query == 1
-    app.window.app.lessons.begin(Lesson.open(lessons()[0]), 0)
-    app.settle()
-    app.press(Key.Key_J, modifier=CTRL)
-    overview = QApplication.activeModalWidget()
+    app.press(Key.Key_G, modifier=CTRL)
+    gallery = app.window.help.page.gallery
     as_on_a_mac = CTRL | Qt.KeyboardModifier.KeypadModifier
-    qtbot.keyClick(overview.focusWidget(), Key.Key_Right, as_on_a_mac)
-    qtbot.keyClick(overview.focusWidget(), Key.Key_Up, as_on_a_mac)
-    qtbot.keyClick(overview.focusWidget(), Key.Key_Return)
-    assert view.state.scene_index == len(view.state.lesson.scenes) - 2
+    qtbot.keyClick(gallery.focusWidget(), Key.Key_Right, as_on_a_mac)
+    qtbot.keyClick(gallery.focusWidget(), Key.Key_Up, as_on_a_mac)
+    assert gallery.focusWidget() is gallery.cards[-2]

@@ -9,14 +9,12 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
-from balaf_gui.app.scene_runs import SceneRunner
 from balaf_gui.app.view import Page
 from balaf_gui.lessons.lesson import lessons
 from balaf_gui.scenario.gallery import gallery
-from balaf_gui.ui.teaching.gallery import Gallery, thumbnail_of
-from balaf_gui.ui.teaching.presenting.stills import still
+from balaf_gui.ui.teaching.gallery import thumbnail_of
 from balaf_gui.ui.widgets import theme
 from tests.ui.lesson_samples import SAMPLE, sample_lesson
 
@@ -31,21 +29,6 @@ def lecture(show, tmp_path):
     assert driver.window.files.open(sample_lesson(tmp_path, SHORT).path)
     driver.settle()
     return driver
-
-
-def opened(driver, key):
-    driver.press(key, modifier=CONTROL)
-    (dialog,) = (each for each in driver.window.findChildren(Gallery) if each.isVisible())
-    driver.qtbot.waitUntil(
-        lambda: not any(c.entry.picture.isNull() for c in dialog.cards), timeout=60_000
-    )
-    return dialog
-
-
-def comes_back(driver):
-    driver.window.activateWindow()
-    driver.qtbot.waitUntil(driver.window.isActiveWindow)
-    driver.settle()
 
 
 def draws(driver, *points, button=Button.LeftButton):
@@ -64,23 +47,15 @@ def is_red(driver, x, y):
 def test_the_overview_jumps_by_keys_and_mouse_and_keeps_an_answer_back(lecture, qtbot):
     view = lecture.window.view
     lecture.press(Key.Key_F5)
-    overview = opened(lecture, Key.Key_J)
-    asked, answered = (
-        still(SceneRunner(is_rough=True).run(view.state.lesson, 1, is_revealed=each))
-        for each in (False, True)
-    )
-    assert asked == overview.cards[1].entry.picture != answered
-    for key in (Key.Key_End, Key.Key_PageUp, Key.Key_Return):
-        qtbot.keyClick(overview.focusWidget(), key)
-    assert (view.state.scene_index, view.state.is_revealed, view.state.presenting) == (
-        1,
-        False,
-        True,
-    )
-    comes_back(lecture)
-    overview = opened(lecture, Key.Key_J)
-    assert overview.focusWidget() is overview.cards[1]
-    qtbot.mouseClick(overview.cards[0], Button.LeftButton)
+    lecture.press(Key.Key_J, modifier=CONTROL)
+    for key in (Key.Key_Down, Key.Key_Return):
+        qtbot.keyClick(QApplication.activePopupWidget(), key)
+    assert (view.state.scene_index, view.state.is_revealed) == (1, False)
+    assert view.state.presenting
+    lecture.press(Key.Key_J, modifier=CONTROL)
+    menu = QApplication.activePopupWidget()
+    assert menu.activeAction() is menu.actions()[1]
+    qtbot.mouseClick(menu, Button.LeftButton, pos=menu.actionGeometry(menu.actions()[0]).center())
     assert view.state.scene_index == 0
 
 

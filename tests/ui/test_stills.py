@@ -14,8 +14,8 @@ def thumbnails(qtbot):
     theme.apply(theme.LIGHT)
     owner, made = QObject(), []
 
-    def make(**options):
-        made.append(SceneThumbnails(owner, **options))
+    def make():
+        made.append(SceneThumbnails(owner))
         pictures = {}
         made[-1].ready.connect(pictures.__setitem__)
         return made[-1], pictures

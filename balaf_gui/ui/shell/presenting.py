@@ -1,15 +1,15 @@
 """The commands for presenting: the overview, the blank screen, the pen, the handout."""
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtWidgets import QMenu
+
+from balaf_gui.core.words import isolated
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.teaching.presenting.blank import BlankScreen
 from balaf_gui.ui.teaching.presenting.ink import InkLayer
-
-if TYPE_CHECKING:
-    from balaf_gui.ui.teaching.presenting.stills import SceneThumbnails
+from balaf_gui.ui.widgets.controls import menu_text
 
 
 class Presenting:
@@ -22,18 +22,19 @@ class Presenting:
         self.ink = InkLayer(parts.app, parts.centre.front.parentWidget() or parts.centre)
         self.blank = BlankScreen(view, parts.window)
 
-    @cached_property
-    def thumbnails(self) -> "SceneThumbnails":
-        from balaf_gui.ui.teaching.presenting.stills import SceneThumbnails
-
-        return SceneThumbnails(self._parts.window, with_answers=False)
-
     def _show_overview(self) -> None:
-        from balaf_gui.ui.teaching.presenting.overview import Overview
-
-        app = self._parts.app
-        if lesson := app.view.state.lesson:
-            Overview(app, lesson, self.thumbnails, self._parts.window).open()
+        """The class sees it too, so it has only the titles."""
+        app, window, state = self._parts.app, self._parts.window, self._parts.app.view.state
+        if state.lesson is None:
+            return
+        menu = QMenu(window, accessibleName="All scenes")
+        menu.aboutToHide.connect(menu.deleteLater)
+        for at, scene in enumerate(state.lesson.scenes):
+            entry = menu.addAction(menu_text(f"{at + 1}. {isolated(scene.title)}"))
+            if at != state.scene_index:
+                entry.triggered.connect(lambda _=False, at=at: app.lessons.go_to(at))
+        menu.popup(window.geometry().center() - QRect(QPoint(), menu.sizeHint()).center())
+        menu.setActiveAction(menu.actions()[state.scene_index])
 
     def _make_a_handout(self) -> None:
         from balaf_gui.ui.shell.handout_dialog import make_a_handout

@@ -1,4 +1,4 @@
-"""Cards to choose from, each a picture with a title: scenarios, lessons or a lesson's scenes."""
+"""Cards to choose from, each a picture with a title: scenarios and lessons."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -21,7 +21,7 @@ class GalleryEntry(NamedTuple):
     title: str
     pick: Callable[[], object]
     picture: QImage | None = None
-    """With None the card is only its title. A null picture keeps the space for one."""
+    """With None the card is only its title."""
     details: str = ""
 
 
@@ -102,10 +102,6 @@ class GalleryCard(QPushButton):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
-    def show_picture(self, picture: QImage) -> None:
-        self.entry = self.entry._replace(picture=picture)
-        self.update()
-
     def heightForWidth(self, width: int) -> int:
         picture = 0 if self.entry.picture is None else round(width * 9 / 16)
         return picture + theme.zoomed(2 * _LINE + 2 * _PAD - 4)
@@ -119,10 +115,9 @@ class GalleryCard(QPushButton):
             if entry.picture is not None:
                 top.setHeight(area.width() * 9 / 16)
                 painter.setClipPath(edge)
-                if not entry.picture.isNull():
-                    size = (top.size() * painting.pixel_ratio(painter)).toSize()
-                    smoothly = Qt.TransformationMode.SmoothTransformation
-                    painter.drawImage(top, entry.picture.scaled(size, mode=smoothly))
+                size = (top.size() * painting.pixel_ratio(painter)).toSize()
+                smoothly = Qt.TransformationMode.SmoothTransformation
+                painter.drawImage(top, entry.picture.scaled(size, mode=smoothly))
                 painter.setPen(painting.pen(colours.line))
                 painter.drawLine(top.bottomLeft(), top.bottomRight())
                 painter.setClipping(False)

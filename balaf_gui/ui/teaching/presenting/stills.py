@@ -77,10 +77,8 @@ class SceneThumbnails(QObject):
     ready = Signal(int, QImage)
     """The arguments are a scene's index in the lesson last requested, and its picture."""
 
-    def __init__(self, parent: QObject, *, with_answers: bool = True) -> None:
-        """Without answers, a scene that has a question is drawn at that question."""
+    def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._with_answers = with_answers
         self._runner = SceneRunner(is_rough=True)
         self._kept: dict[Hashable, QImage] = {}
         self._lesson: Lesson | None = None
@@ -92,11 +90,10 @@ class SceneThumbnails(QObject):
     def is_busy(self) -> bool:
         return bool(self._waiting)
 
-    def request(self, lesson: Lesson, scenes: range | None = None) -> None:
-        """Ask for all scenes, or these, in place of any earlier ones. Kept ones come at once."""
+    def request(self, lesson: Lesson) -> None:
+        """Ask for its scenes, in place of any earlier ones. Kept ones come at once."""
         self._lesson = lesson
-        indices = range(len(lesson.scenes)) if scenes is None else scenes
-        self._waiting = {index: self._key(lesson, index) for index in indices}
+        self._waiting = {index: self._key(lesson, index) for index in range(len(lesson.scenes))}
         if self._running not in self._waiting.values():
             self._jobs.cancel()
         self._go_on()
@@ -108,10 +105,7 @@ class SceneThumbnails(QObject):
 
     def _key(self, lesson: Lesson, index: int) -> Hashable:
         scene, document = lesson.scenes[index], lesson.documents[index]
-        drawn = (
-            scene.model_dump_json(exclude=None if scene.is_slide else _NOT_DRAWN),
-            bool(scene.question),
-        )
+        drawn = scene.model_dump_json(exclude=None if scene.is_slide else _NOT_DRAWN)
         return drawn, document.text, document.folder, theme.current().name
 
     def _draw(self, run: SceneRun | Exception) -> None:
@@ -121,15 +115,13 @@ class SceneThumbnails(QObject):
         self._go_on()
 
     def _go_on(self) -> None:
-        waiting = self._waiting
-        for index in [index for index, key in waiting.items() if key in self._kept]:
-            if waiting is self._waiting:  # A listener may have asked for others.
-                self.ready.emit(index, self._kept[waiting.pop(index)])
+        for index in [index for index, key in self._waiting.items() if key in self._kept]:
+            self.ready.emit(index, self._kept[self._waiting.pop(index)])
         for key in [*self._kept][:-_MAX_KEPT]:
             del self._kept[key]
         if self._lesson and self._waiting and not self._jobs.is_busy:
             index, self._running = next(iter(self._waiting.items()))
-            run = partial(self._runner.run, self._lesson, index, is_revealed=self._with_answers)
+            run = partial(self._runner.run, self._lesson, index, is_revealed=True)
             self._jobs.submit(lambda progress: run(progress=progress), self._draw)
 
 
