@@ -62,15 +62,10 @@ def _has_exercises(app: Application) -> bool:
     return lesson is not None and any(scene.exercise for scene in lesson.scenes)
 
 
-def _erase(app: Application) -> None:
-    state = app.view.state
-    app.view.change(ink=tuple(stroke for stroke in state.ink if stroke.sheet != state.sheet))
-
-
 def _back_out(app: Application) -> None:
-    """Esc first turns off the pen or the pointer. The front end handles the other cases."""
-    if app.view.state.pen or app.view.state.pointer:
-        app.view.change(pen=False, pointer=False)
+    """Esc first turns off the pointer. The front end handles the other cases."""
+    if app.view.state.pointer:
+        app.view.change(pointer=False)
     else:
         app.dialog_wanted.emit("view.back-out")
 
@@ -221,14 +216,6 @@ _IN_NO_MENU = (
     ),
     Command("view.blank", "Blank the screen", "B .", toggles="blank"),
     Command("view.pointer", "Pointer", "Shift+L", toggles="pointer"),
-    Command("view.pen", "Pen", "Shift+P", toggles="pen"),
-    Command(
-        "view.erase",
-        "Erase the ink",
-        "Del Ctrl+Backspace",
-        _erase,
-        when=lambda a: bool(a.view.state.ink_shown),
-    ),
     Command("view.next-page", "Next tab", "Ctrl+E", Application.next_page),
     Command("view.enlarge", "Enlarge the next plot", "Z", Application.enlarge_next),
     Command("view.back-out", "Back out", "Esc", _back_out),

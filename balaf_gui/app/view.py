@@ -1,10 +1,10 @@
 """What is shown, as one frozen value. Menus, keys, lessons and exports all read and replace it."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from balaf_gui.app.backdrop import Backdrop
 from balaf_gui.app.signals import Signal
@@ -39,12 +39,6 @@ class Tool(Enum):
     REGIONS = "Move regions"
     PAINT = "Paint"
     FIND = "Find items"
-
-
-class InkStroke(NamedTuple):
-    sheet: Hashable
-    points: tuple[tuple[float, float], ...]
-    """Fractions of the page's width and height."""
 
 
 @dataclass(frozen=True)
@@ -91,9 +85,6 @@ class ViewState:
 
     blank: bool = False
     pointer: bool = False
-    pen: bool = False
-    """Only one of the pointer, the pen and a tool is on at a time."""
-    ink: tuple[InkStroke, ...] = ()
 
     tool: Tool | None = None
     paint: str = BLIND
@@ -167,17 +158,6 @@ class ViewState:
             built=len(scene.build) * is_revealed,
             **scene_view(scene),
         )
-
-    @property
-    def sheet(self) -> Hashable:
-        """Ink belongs to a page of a scene, or outside lessons to a page."""
-        if self.lesson is None:
-            return self.page
-        return self.page, self.lesson.path, self.scene_index
-
-    @property
-    def ink_shown(self) -> tuple[InkStroke, ...]:
-        return tuple(stroke for stroke in self.ink if stroke.sheet == self.sheet)
 
     @property
     def is_plain(self) -> bool:

@@ -1,4 +1,4 @@
-"""The overview, the blank screen, the pointer, the pen and the notes."""
+"""The overview, the blank screen, the pointer and the notes."""
 
 import json
 import os
@@ -11,7 +11,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QLabel
 
-from balaf_gui.app.view import Page
 from balaf_gui.lessons.lesson import lessons
 from balaf_gui.scenario.gallery import gallery
 from balaf_gui.ui.teaching.gallery import thumbnail_of
@@ -29,19 +28,6 @@ def lecture(show, tmp_path):
     assert driver.window.files.open(sample_lesson(tmp_path, SHORT).path)
     driver.settle()
     return driver
-
-
-def draws(driver, *points, button=Button.LeftButton):
-    layer, qtbot = driver.window.presenting.ink, driver.qtbot
-    qtbot.mousePress(layer, button, pos=QPoint(*points[0]))
-    for point in points[1:]:
-        qtbot.mouseMove(layer, QPoint(*point))
-    qtbot.mouseRelease(layer, button, pos=QPoint(*points[-1]))
-
-
-def is_red(driver, x, y):
-    at = driver.window.presenting.ink.mapTo(driver.window, QPoint(x, y))
-    return driver.window.grab().toImage().pixelColor(at).name() == "#f01e1e"
 
 
 def test_the_overview_jumps_by_keys_and_mouse_and_keeps_an_answer_back(lecture, qtbot):
@@ -74,40 +60,13 @@ def test_a_key_or_click_on_the_blank_screen_only_brings_the_picture_back(show, q
     assert driver.press(Key.Key_1).query == 1
 
 
-def test_ink_belongs_to_its_scene_and_can_be_erased(lecture):
-    lecture.press(Key.Key_P, modifier=SHIFT)
-    draws(lecture, (100, 100), (300, 100), (300, 300))
-    draws(lecture, (400, 200), (500, 200))
-    assert is_red(lecture, 200, 100)
-    lecture.press(Key.Key_PageDown)
-    assert not is_red(lecture, 200, 100)
-    draws(lecture, (50, 50))
-    assert is_red(lecture, 50, 50)
-    lecture.press(Key.Key_Delete, Key.Key_PageUp)
-    assert len(lecture.window.view.state.ink) == 2
-    draws(lecture, (260, 150), button=Button.RightButton)
-    draws(lecture, (450, 204), button=Button.RightButton)
-    assert (is_red(lecture, 200, 100), is_red(lecture, 450, 200)) == (True, False)
-
-
-def test_one_thing_is_in_hand_and_loose_ink_goes_with_its_scenario(show, qtbot):
-    driver = show()
-    window, view = driver.window, driver.window.view
-    driver.press(Key.Key_F5, Key.Key_Q)
-    driver.press(Key.Key_L, modifier=SHIFT)
-    assert (view.state.tool, view.state.pointer) == (None, True)
-    draws(driver, (200, 200), (300, 200))
-    assert (is_red(driver, 300 + theme.zoomed(5), 200), view.state.ink) == (True, ())
-    driver.press(Key.Key_P, modifier=SHIFT)
-    view.change(page=Page.SWEEP)
-    driver.settle()
-    draws(driver, (200, 200), (300, 200))
-    driver.press(Key.Key_Escape)
-    assert (view.state.pointer, view.state.pen, view.state.presenting) == (False, False, True)
-    assert is_red(driver, 250, 200)
-    assert window.childAt(window.rect().center()) is not window.presenting.ink
-    window.files.open(gallery()[1])
-    assert view.state.ink == ()
+def test_the_pointer_is_a_red_dot_until_escape(lecture):
+    lecture.press(Key.Key_F5)
+    lecture.press(Key.Key_L, modifier=SHIFT)
+    dot = QApplication.overrideCursor().pixmap().toImage()
+    assert dot.pixelColor(dot.rect().center() + QPoint(dot.width() // 6, 0)).name() == "#f01e1e"
+    lecture.press(Key.Key_Escape)
+    assert (QApplication.overrideCursor(), lecture.window.view.state.presenting) == (None, True)
 
 
 def test_the_notes_have_live_numbers_once_the_run_has_played(lecture):

@@ -23,10 +23,10 @@ class MenuBar:
             window.addAction(action)  # Its key must work while the menu bar is hidden.
         for menu in MENUS:
             self._fill(window.menuBar().addMenu(menu.caption), menu)
-        for id in ("run.play", "view.blank", "view.pointer", "view.pen"):
+        for id in ("run.play", "view.blank", "view.pointer"):
             self.actions[id].setAutoRepeat(False)
         toggled = (command.toggles for command in COMMANDS.values() if command.toggles)
-        app.view.watch(self._reflect, "page", "lesson", "scene_index", "ink", *toggled)
+        app.view.watch(self._reflect, "page", "lesson", "scene_index", *toggled)
         app.editor.changed.connect(self._reflect)
         app.editor.recorded.connect(self._reflect)
         app.room.turned.connect(self._reflect)

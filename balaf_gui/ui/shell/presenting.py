@@ -1,4 +1,4 @@
-"""The commands for presenting: the overview, the blank screen, the pen, the handout."""
+"""The commands for presenting: the overview, the blank screen, the pointer, the handout."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 from balaf_gui.core.words import isolated
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.teaching.presenting.blank import BlankScreen
-from balaf_gui.ui.teaching.presenting.ink import InkLayer
+from balaf_gui.ui.teaching.presenting.pointer import show_pointer
 from balaf_gui.ui.widgets.controls import menu_text
 
 
@@ -19,7 +19,7 @@ class Presenting:
             "lesson.overview": self._show_overview,
             "lesson.handout": self._make_a_handout,
         }
-        self.ink = InkLayer(parts.app, parts.centre.front.parentWidget() or parts.centre)
+        view.watch(lambda: show_pointer(view.state.pointer), "pointer")
         self.blank = BlankScreen(view, parts.window)
 
     def _show_overview(self) -> None:
