@@ -32,7 +32,7 @@ class TourStep(NamedTuple):
     maps: Scene | None = None
 
 
-_PLAIN = {"learners": [0], "layers": ["items", "marks", "field", "boundary"]}
+_PLAIN: dict[str, Any] = {"learners": [0], "layers": ["items", "marks", "field", "boundary"]}
 
 
 def _maps(*plots: str, **keys: Any) -> Scene:

@@ -76,7 +76,7 @@ def test_the_window_and_the_lessons_name_a_macs_keys(mac, show, tmp_path):
 
 def test_ctrl_and_the_arrows_stand_in_for_the_keys_behind_fn(show, qtbot):
     app = show()
-    view, horizon = app.window.view, app.player.horizon
+    horizon = app.player.horizon
     assert app.press(Key.Key_Right, modifier=CTRL).query == horizon
     assert app.press(Key.Key_Left, modifier=CTRL).query == 0
     assert app.press(Key.Key_Down, Key.Key_Down, Key.Key_Up, modifier=CTRL).query == 1

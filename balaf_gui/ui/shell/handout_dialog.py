@@ -38,7 +38,8 @@ def make_a_handout(parts: WindowParts) -> None:
 
 class HandoutDialog(QProgressDialog):
     def __init__(self, parts: WindowParts, path: Path) -> None:
-        super().__init__(parts.window, labelText="Running…", minimumWidth=360)
+        super().__init__(parts.window, labelText="Running…")
+        self.setMinimumWidth(360)
         self.setWindowTitle("Make a handout")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._parts, self._path, self._bar, self.jobs = parts, path, QProgressBar(), jobs_of(self)

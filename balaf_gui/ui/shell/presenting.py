@@ -27,7 +27,7 @@ class Presenting:
         app, window, state = self._parts.app, self._parts.window, self._parts.app.view.state
         if state.lesson is None:
             return
-        menu = QMenu(window, accessibleName="All scenes")
+        menu = QMenu("All scenes", window)
         menu.aboutToHide.connect(menu.deleteLater)
         for at, scene in enumerate(state.lesson.scenes):
             entry = menu.addAction(menu_text(f"{at + 1}. {isolated(scene.title)}"))

@@ -68,7 +68,7 @@ def _tasting(page: WebPage) -> dict[str, Any]:
     tour, tasters, bananas = Tour(), [], []
     for _ in range(_TASTERS):
         tastes = (tour.taster.tastes({"kind": "by-hand", "items": [k]})[0] for k in range(BANANAS))
-        tasters.append([(int(t.query.reply), t.doubt.start, t.doubt.stop) for t in tastes])
+        tasters.append([(t.query.reply, t.doubt.start, t.doubt.stop) for t in tastes])
         tour.again()
     for ripeness in RIPENESS.tolist():
 

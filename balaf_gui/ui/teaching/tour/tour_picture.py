@@ -18,11 +18,9 @@ def paint_step(
     if tour.run:
         paint_still(painter, QRectF(0, 0, width, shelf.HEIGHT), tour.run)
     elif len(tour.lanes) == 1:
-        shelf.Shelf(width).paint_funnel(
-            painter, tour.lanes[0], tour.length or TASTES, cursor, moved
-        )
+        shelf.paint_funnel(painter, width, tour.lanes[0], tour.length or TASTES, cursor, moved)
     else:
-        shelf.Shelf(width).paint_race(painter, tour.lanes, tour.played, moved)
+        shelf.paint_race(painter, width, tour.lanes, tour.played, moved)
 
 
 class TourPicture(QWidget):
