@@ -208,14 +208,14 @@ def test_a_new_scene_keeps_the_view_on_stage(app, why):
 
 
 def test_a_new_scene_keeps_the_layout_and_a_charts_zoom(app, tmp_path):
-    rows = (f"{k},{k * k % 7},{k % 5},{'ab'[k % 2]}\n" for k in range(30))
+    rows = (f"{k % 11},{k * k % 7},{k % 5},{'ab'[k % 2]}\n" for k in range(30))
     (tmp_path / "t.csv").write_text("u,v,w,y\n" + "".join(rows))
     text = 'format = 2\ndataset = { kind = "table", path = "t.csv" }\noracle.kind = "perfect"\n'
     app.editor.open(Document.parse(text + 'learners = [{ kind = "gibbs" }]', tmp_path / "s.toml"))
     app.settle()
     layout, zoomed = Layout("columns", ("w", "u")), ChartView(Viewport(0.1, 0.2, 2), frozenset("x"))
     app.window.view.change(layout=layout, charts={"accuracy/0": zoomed})
-    app.settle()
+    assert app.settle().canvas.layout == layout
     click(app, app.form.add)
     app.window.authoring.author.select(0)
     assert (app.window.view.state.layout, app.window.view.state.charts) == (usual_layout(), {})

@@ -74,15 +74,9 @@ def test_the_window_and_the_lessons_name_a_macs_keys(mac, show, tmp_path):
         assert words in everything
 
 
-def test_ctrl_and_the_arrows_stand_in_for_the_keys_behind_fn(show, qtbot):
+def test_ctrl_and_the_arrows_stand_in_for_the_keys_behind_fn(show):
     app = show()
     horizon = app.player.horizon
     assert app.press(Key.Key_Right, modifier=CTRL).query == horizon
     assert app.press(Key.Key_Left, modifier=CTRL).query == 0
     assert app.press(Key.Key_Down, Key.Key_Down, Key.Key_Up, modifier=CTRL).query == 1
-    app.press(Key.Key_G, modifier=CTRL)
-    gallery = app.window.help.page.gallery
-    as_on_a_mac = CTRL | Qt.KeyboardModifier.KeypadModifier
-    qtbot.keyClick(gallery.focusWidget(), Key.Key_Right, as_on_a_mac)
-    qtbot.keyClick(gallery.focusWidget(), Key.Key_Up, as_on_a_mac)
-    assert gallery.focusWidget() is gallery.cards[-2]

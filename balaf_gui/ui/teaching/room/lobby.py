@@ -94,8 +94,9 @@ class Lobby(QDialog):
             self._app.player.failed.emit(error)
             return
         self.resize((self.parentWidget() or self).size() * 0.9)
-        self.show()
         self._show_address()
+        self.show()
+        self._list_networks()
         self.refresh()
         self.activateWindow()
         self._patience.start()
