@@ -72,8 +72,6 @@ STEPS = (
         maps=_maps(
             "belief",
             build=["legend"],
-            figure="accuracy",
-            caption="right",
             callouts=[{"target": f"label.{k}", "text": f"surely {y}"} for k, y in enumerate("AB")],
         ),
     ),

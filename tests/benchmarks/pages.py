@@ -1,4 +1,4 @@
-"""The size of each shipped lesson as a page. Name lessons by their numbers, or none for all."""
+"""The size of each shipped lesson and of the tour as a page. Give numbers or `tour`, or none."""
 
 import sys
 import tempfile
@@ -13,7 +13,7 @@ MOST_BYTES = 10_000_000
 
 def measure(numbers, folder):
     sizes = []
-    for lesson in lessons():
+    for lesson in (*lessons(), Path("tour")):
         if not numbers or lesson.name.partition("-")[0] in numbers:
             out, start = Path(folder, f"{lesson.stem}.html"), time.monotonic()
             assert main(["render", str(lesson), "--out", str(out)]) == 0

@@ -158,7 +158,7 @@ class StageTab(SceneTab):
         self.plots.display(kinds, [alone] if alone else chosen_plots(snapshot, scene.plots))
         names = offers.settings(document.scenario) | _PANEL_NAMES
         offered = *PANELS, *offers.sliders(document.scenario), "seed", *scene.controls
-        captions = {name: names.get(name, name).strip("“”") for name in offered}
+        captions = {name: capitalised(names.get(name, name).strip("“”")) for name in offered}
         self.controls.display(captions, scene.controls)
 
     def _choose_figure(self, name: str | None) -> None:
