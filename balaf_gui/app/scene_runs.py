@@ -11,7 +11,6 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress, listening, silent
 from balaf_gui.explain.canvas import Canvas
-from balaf_gui.explain.layout import PCA
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.markup import live_numbers
@@ -20,11 +19,9 @@ from balaf_gui.scenario.build import build, build_data, data_key
 from balaf_gui.scenario.document import Document
 from balaf_gui.sweeps.driver import Trials
 from balaf_gui.sweeps.plan import REPEATS, Plan
-from balaf_gui.sweeps.spread import MIN_SEEDS, measure_spread
+from balaf_gui.sweeps.spread import measure_spread
 from balaf_gui.sweeps.summary import Summary
 from balaf_gui.sweeps.trials import WorkerCache
-
-_ROUGH_TRIALS = 3
 
 
 class SceneRun(NamedTuple):
@@ -41,9 +38,7 @@ class SceneRun(NamedTuple):
 class SceneRunner:
     """Caches the data and the spreads that scenes share. Use it from one thread at a time."""
 
-    def __init__(self, *, is_rough: bool = False) -> None:
-        """A rough run has few seeds and trials, and waits for no t-SNE. It is for a thumbnail."""
-        self._is_rough = is_rough
+    def __init__(self) -> None:
         self._data, self._canvases, self._spreads = WorkerCache(), Cache(2), Cache(8)
         self._session: Session | None = None
 
@@ -86,9 +81,8 @@ class SceneRunner:
         assert scene is not None
 
         def laid_out() -> Canvas:
-            plain = Canvas.of(build_data(scenario, folder, progress, self._data))
-            is_too_slow = self._is_rough and plain.is_slow_to_lay_out(view.layout)
-            return plain.laid_out(PCA if is_too_slow else view.layout)
+            data = build_data(scenario, folder, progress, self._data)
+            return Canvas.of(data).laid_out(view.layout)
 
         canvas = self._canvases.get((data_key(scenario), folder, view.layout), laid_out)
         experiment = build(scenario, canvas.data, folder, read_recordings, hides_names=True)
@@ -97,9 +91,8 @@ class SceneRunner:
         asked = scene.question, *(callout.text for callout in view.callouts)
         is_asked = any(each.needs_spread for words in asked for each in live_numbers(words))
         if scene.needs_spread and (view.is_revealed or is_asked) and not scenario.oracle.is_human:
-            seeds = MIN_SEEDS if self._is_rough else REPEATS
             key = document.edited([(("seed",), 0)]).text, folder  # Every seed has the same spread.
-            spread = self._spreads.get(key, lambda: measure_spread(document, seeds, progress))
+            spread = self._spreads.get(key, lambda: measure_spread(document, REPEATS, progress))
         if view.page is Page.SWEEP:
             plan = Plan.preview(document) if scene.page == "sweep" else Plan.repeats(document)
             summary = self._sweep(plan, progress)
@@ -107,8 +100,6 @@ class SceneRunner:
         return run._replace(view=replace(run.view, backdrop=backdrop), summary=summary)
 
     def _sweep(self, plan: Plan, progress: Progress) -> Summary:
-        if self._is_rough:
-            plan = replace(plan, trials=min(plan.trials, _ROUGH_TRIALS if plan.axes else MIN_SEEDS))
         trials = Trials(plan)
         trials.cache = self._data
         results = trials.run(progress)

@@ -95,9 +95,7 @@ def test_scenes_are_sorted_by_keys_and_by_drag(app):
     click(app, app.work.sorter.duplicate)
     app.press(Key.Key_End, Key.Key_Delete)
     assert titles(app) == "CCB"
-    app.qtbot.waitUntil(lambda: not app.strip.thumbnails.is_busy, timeout=60_000)
-    one, two, three = (app.strip.item(at).data(Qt.ItemDataRole.DecorationRole) for at in range(3))
-    assert one == two != three
+    assert [app.strip.item(at).text()[-2:].strip("\u2069 ") for at in range(3)] == [*"CCB"]
     app.press(*[Key.Key_Z] * 4, modifier=Ctrl)
     assert app.path.read_text(encoding="utf-8") == TEXT
     app.press(Key.Key_Y, modifier=Ctrl)

@@ -39,7 +39,7 @@ def test_callouts_cover_neither_data_nor_each_other(qapp, path, monkeypatch):
     monkeypatch.setattr("balaf_gui.app.scene_runs.measure_spread", lambda *_: None)
     monkeypatch.setattr("balaf_gui.ui.stage.callouts.paint", lambda *_: None)
     theme.apply(theme.LIGHT)
-    lesson, runner, faults = Lesson.open(path), SceneRunner(is_rough=True), []
+    lesson, runner, faults = Lesson.open(path), SceneRunner(), []
     for index, scene in enumerate(lesson.scenes):
         if not scene.callouts or scene.page != "stage":
             continue

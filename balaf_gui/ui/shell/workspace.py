@@ -33,7 +33,7 @@ class AuthorWorkspace(QObject):
         self.form.exercise.try_out.clicked.connect(self.try_as_a_student)
         self._focused: QWidget | None = None
         author.changed.connect(self._refresh)
-        app.view.watch(self._refresh, "presenting", "dark")
+        app.view.watch(self._refresh, "presenting")
         app.view.watch(parts.lesson_panel.refresh, "lesson")
         app.lessons.turned.connect(self._keep_focus)
         for dock in self._docks:

@@ -61,7 +61,6 @@ class SceneSorter(QFrame):
     def refresh(self) -> None:
         author, file = self._author, self._author.file
         if file is None:
-            self.strip.rest()
             return
         self.strip.display(file.lesson, author.index)
         texts = file.lesson.title, file.lesson.summary

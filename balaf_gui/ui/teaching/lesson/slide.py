@@ -1,4 +1,4 @@
-"""A scene with no stage, for the window, the thumbnails and the handout alike."""
+"""A scene with no stage, for the window and the handout alike."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,20 +1,19 @@
-"""Any scene of any lesson, drawn off screen, and its thumbnails made in the background."""
+"""Any scene of any lesson, drawn off screen."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QRegion
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.live_numbers import LiveNumbers
-from balaf_gui.app.scene_runs import SceneRun, SceneRunner
-from balaf_gui.app.view import Page, ViewState
+from balaf_gui.app.scene_runs import SceneRun
+from balaf_gui.app.view import Page
 from balaf_gui.core.data import Card
 from balaf_gui.explain.plots import Plot
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.models.policies import Objective, greedy, optimal
 from balaf_gui.ui.charts.export import Drawing
 from balaf_gui.ui.exploring.policies.trees import TreeView
@@ -23,12 +22,8 @@ from balaf_gui.ui.stage.slides.offscreen import Choice, stage_drawing
 from balaf_gui.ui.teaching.lesson.slide import paint_slide
 from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.controls import discard
-from balaf_gui.ui.widgets.loop import jobs_of
 from balaf_gui.ui.widgets.painting import ink_image
 
-THUMBNAIL = (480, 270)
-_MAX_KEPT = 100
-_NOT_DRAWN = {"title", "text", "question", "notes", "exercise", "controls", "picture", "scenario"}
 _DEBRIEF = "The debrief is drawn from your own answers: where you said ⊥, and what predicts that."
 _CARD = 0.38
 
@@ -56,73 +51,6 @@ def paint_still(painter: QPainter, area: QRectF, run: SceneRun, *, is_tight: boo
     painter.scale(scale, scale)
     drawing.paint(painter, QRectF(0, 0, area.width() / scale, area.height() / scale))
     painter.restore()
-
-
-def still(run: SceneRun) -> QImage:
-    """Draw at twice the size and reduce, which keeps thin lines even."""
-    made = QImage(QSize(*THUMBNAIL) * 2, QImage.Format.Format_RGB32)
-    made.fill(QColor(theme.current().paper))
-    with QPainter(made) as painter:
-        painter.scale(2, 2)
-        paint_still(painter, QRectF(0, 4, THUMBNAIL[0], THUMBNAIL[1] - 6), run)
-    return made.scaled(QSize(*THUMBNAIL), mode=Qt.TransformationMode.SmoothTransformation)
-
-
-class SceneThumbnails(QObject):
-    """It runs one scene at a time on another thread, and draws each on this one.
-
-    Pictures are kept by what they show, so moving a scene or changing its words costs nothing.
-    """
-
-    ready = Signal(int, QImage)
-    """The arguments are a scene's index in the lesson last requested, and its picture."""
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._runner = SceneRunner(is_rough=True)
-        self._kept: dict[Hashable, QImage] = {}
-        self._lesson: Lesson | None = None
-        self._waiting: dict[int, Hashable] = {}
-        self._jobs = jobs_of(self)
-        self._running: Hashable = None
-
-    @property
-    def is_busy(self) -> bool:
-        return bool(self._waiting)
-
-    def request(self, lesson: Lesson) -> None:
-        """Ask for its scenes, in place of any earlier ones. Kept ones come at once."""
-        self._lesson = lesson
-        self._waiting = {index: self._key(lesson, index) for index in range(len(lesson.scenes))}
-        if self._running not in self._waiting.values():
-            self._jobs.cancel()
-        self._go_on()
-
-    def drop(self, patience: float = 0.0) -> None:
-        """Stop, and signal no more. Wait up to this many seconds for the thread to end."""
-        self._waiting = {}
-        self._jobs.cancel(patience)
-
-    def _key(self, lesson: Lesson, index: int) -> Hashable:
-        scene, document = lesson.scenes[index], lesson.documents[index]
-        drawn = scene.model_dump_json(exclude=None if scene.is_slide else _NOT_DRAWN)
-        return drawn, document.text, document.folder, theme.current().name
-
-    def _draw(self, run: SceneRun | Exception) -> None:
-        if isinstance(run, Exception):  # A plug-in's fault must not stop the other pictures.
-            run = SceneRun(ViewState(), problem=f"This scene cannot run: {run}")
-        self._kept[self._running] = still(run)
-        self._go_on()
-
-    def _go_on(self) -> None:
-        for index in [index for index, key in self._waiting.items() if key in self._kept]:
-            self.ready.emit(index, self._kept[self._waiting.pop(index)])
-        for key in [*self._kept][:-_MAX_KEPT]:
-            del self._kept[key]
-        if self._lesson and self._waiting and not self._jobs.is_busy:
-            index, self._running = next(iter(self._waiting.items()))
-            run = partial(self._runner.run, self._lesson, index, is_revealed=True)
-            self._jobs.submit(lambda progress: run(progress=progress), self._draw)
 
 
 def _drawing(run: SceneRun) -> Drawing:
