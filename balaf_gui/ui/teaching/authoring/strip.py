@@ -10,7 +10,7 @@ from balaf_gui.ui.widgets.controls import tip
 from balaf_gui.ui.widgets.keys import native_words
 
 Key = Qt.Key
-_CELL = QSize(168, 27)
+_CELL = QSize(162, 27)
 _WAYS = {Key.Key_Left: -1, Key.Key_Right: 1, Key.Key_Home: -1000, Key.Key_End: 1000}
 _HINT = "Drag it, or press Ctrl+← or Ctrl+→."
 _DELETING = (Key.Key_Delete, Key.Key_Backspace)
