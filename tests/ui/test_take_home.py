@@ -237,6 +237,22 @@ def test_the_tour_is_tasted_and_watched_on_a_phone_in_the_dark(qapp, tmp_path, p
     assert max(shown.getcolors(1 << 24))[1] == pytest.approx((0x16, 0x1A, 0x21), abs=3)
 
 
+@in_chromium
+@pytest.mark.slow
+def test_photos_are_only_dimmed_in_the_dark(qapp, tmp_path, phone):
+    for k in range(16):
+        (folder := tmp_path / "photos" / "ab"[k % 2]).mkdir(parents=True, exist_ok=True)
+        Image.new("RGB", (40, 40), (15 * k, 200, 40)).save(folder / f"{k}.png")
+    (scenario := tmp_path / "s.toml").write_text(
+        'format = 2\nbudget = 1\ndataset = { kind = "folder", path = "photos" }\n'
+        'oracle = { kind = "perfect" }\nlearners = [{ kind = "gibbs" }]'
+    )
+    assert main(["render", str(scenario), "--out", str(tmp_path / "o.html")]) == 0
+    phone.emulate_media(color_scheme="dark")
+    phone.goto((tmp_path / "o.html").as_uri())
+    expect(phone.locator("#frame")).to_have_css("filter", "brightness(0.8)")
+
+
 def test_the_tour_is_no_pdf(tmp_path, capsys):
     assert main(["render", "tour", "--out", str(tmp_path / "o.pdf")]) == 2
     assert "must be .html" in capsys.readouterr().err

@@ -65,8 +65,7 @@ class WebPage:
     def frame(self, run: SceneRun) -> dict[str, Any]:
         if run.snapshot is None or run.view.page in (Page.SLIDE, Page.DEBRIEF):
             return frame_words(run)
-        scenario, data = run.snapshot.scenario, run.snapshot.canvas.data
-        photos = {"has_photos": bool(scenario.files and data.raw.image_shape)}
+        photos = {"has_photos": run.snapshot.scenario.dataset.kind == "folder"}
         return self.drawn(partial(paint_still, run=run, is_tight=True)) | photos | frame_words(run)
 
     def write(self, path: Path, title: str, scenes: object, homework: object = None) -> None:
