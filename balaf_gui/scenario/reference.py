@@ -84,4 +84,4 @@ def _entry(parameter: Parameter) -> str:
         values += "; required"
     elif default not in (None, (), {}, ""):
         values += f"; default `{json.dumps(default)}`"
-    return f"- **{parameter.name}** ({values}): {parameter.help}"
+    return f"- **{parameter.name}** ({values}): {' '.join(parameter.help.split())}"

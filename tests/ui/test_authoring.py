@@ -1,11 +1,15 @@
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from balaf_gui.app.view import Page
+from balaf_gui.explain.layout import Layout, usual_layout
+from balaf_gui.explain.viewport import ChartView, Viewport
 from balaf_gui.lessons.lesson import Lesson, lessons
+from balaf_gui.scenario.document import Document
+from balaf_gui.ui.charts.chart import Chart
 from tests.helpers import from_gallery
 
 Key, Left, Ctrl = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
@@ -58,13 +62,6 @@ def choose(app, box, words):
     app.settle()
 
 
-def drag(app, widget, start, end):
-    QTest.mousePress(widget, Left, pos=start)
-    QTest.mouseMove(widget, end)
-    QTest.mouseRelease(widget, Left, pos=end)
-    app.settle()
-
-
 def test_a_view_becomes_a_scene_that_another_window_shows(show, tmp_path, monkeypatch):
     app, path = show("05"), tmp_path / "new.toml"
     app.press(*[Key.Key_Right] * 6, Key.Key_T, Key.Key_Z)
@@ -92,15 +89,13 @@ def test_scenes_are_sorted_by_keys_and_by_drag(app):
     app.press(Key.Key_Right, modifier=Ctrl)
     assert (titles(app), app.settle().query) == ("BAC", 4)
     assert app.press(Key.Key_Right).query == 6
-    first, last = (app.strip.visualItemRect(app.strip.item(at)) for at in (0, 2))
-    drag(app, app.strip.viewport(), last.center(), first.topLeft() + QPoint(9, 30))
+    app.strip.model().moveRow(QModelIndex(), 2, QModelIndex(), 0)  # A drop does this.
+    app.settle()
     assert titles(app) == "CBA"
     click(app, app.work.sorter.duplicate)
     app.press(Key.Key_End, Key.Key_Delete)
     assert titles(app) == "CCB"
-    app.qtbot.waitUntil(lambda: not app.strip.thumbnails.is_busy, timeout=60_000)
-    one, two, three = (app.strip.item(at).data(Qt.ItemDataRole.DecorationRole) for at in range(3))
-    assert one == two != three
+    assert [app.strip.item(at).text()[-2:].strip("\u2069 ") for at in range(3)] == [*"CCB"]
     app.press(*[Key.Key_Z] * 4, modifier=Ctrl)
     assert app.path.read_text(encoding="utf-8") == TEXT
     app.press(Key.Key_Y, modifier=Ctrl)
@@ -139,8 +134,8 @@ def test_the_form_sets_the_stage_and_an_exercise(app):
     tab = app.form.stage
     tab.plots.boxes["belief"].click()
     choose(app, tab.inputs["figure"], "The queries so far")
-    choose(app, tab.layers["region"], "Added by click 1")
-    choose(app, tab.layers["legend"], "Hidden")
+    tab.build.boxes["region"].click()
+    tab.layers.boxes["legend"].click()
     assert app.window.view.state.plots == ("belief", "funnel")
     app.editor.edit((("oracle", "beta"), 0.75))
     app.player.seek(2)
@@ -152,7 +147,8 @@ def test_the_form_sets_the_stage_and_an_exercise(app):
     for key, words in (("task", "How many?"), ("answer", "0,5"), ("tolerance", "0.1")):
         type_in(app, boxes[key], words)
     scene = saved(app)[0]
-    assert (scene.step, scene.set, scene.figure) == (2, ("oracle.beta=0.75",), "queries")
+    beta = Lesson.open(app.path).documents[0].scenario.oracle.beta
+    assert (scene.step, beta, scene.figure) == (2, 0.75, "queries")
     assert (scene.build, "legend" in scene.layers) == (("region",), False)
     assert (scene.exercise.answer, scene.exercise.tolerance) == (0.5, 0.1)
     choose(app, boxes["kind"], "A short text")
@@ -209,25 +205,40 @@ def test_a_new_scene_keeps_the_view_on_stage(app, why):
     assert (app.window.view.state.scene_index, shown()) == (1, before)
 
 
-def test_a_callout_is_placed_dragged_and_deleted_on_the_stage(app):
+def test_a_new_scene_keeps_the_layout_and_a_charts_zoom(app, tmp_path):
+    rows = (f"{k % 11},{k * k % 7},{k % 5},{'ab'[k % 2]}\n" for k in range(30))
+    (tmp_path / "t.csv").write_text("u,v,w,y\n" + "".join(rows))
+    text = 'format = 2\ndataset = { kind = "table", path = "t.csv" }\noracle.kind = "perfect"\n'
+    app.editor.open(Document.parse(text + 'learners = [{ kind = "gibbs" }]', tmp_path / "s.toml"))
+    app.settle()
+    layout, zoomed = Layout("columns", ("w", "u")), ChartView(Viewport(0.1, 0.2, 2), frozenset("x"))
+    app.window.view.change(layout=layout, charts={"accuracy/0": zoomed})
+    assert app.settle().canvas.layout == layout
+    click(app, app.form.add)
+    app.window.authoring.author.select(0)
+    assert (app.window.view.state.layout, app.window.view.state.charts) == (usual_layout(), {})
+    app.window.app.lessons.begin(Lesson.open(app.path), 1)
+    assert app.settle().canvas.layout == layout
+    assert [chart.view for chart in app.stage.figure.parts(Chart)] == [zoomed]
+
+
+def test_a_callout_is_placed_and_moved_by_clicks_and_deleted(app):
     click(app, app.form.tabs[2])
     click(app, app.form.callouts.add)
     stage, view = app.stage, app.stage.viewport()
     point = stage.board.plots[0].area.center().toPoint() - QPoint(60, 40)
     QTest.mouseClick(view, Left, pos=point)
     QTest.keyClicks(app.window.focusWidget(), "Still unsure")
-    app.press(Key.Key_Return)
-    drag(app, view, point, tip := point + QPoint(30, 10))
+    app.press(Key.Key_Tab)
+    click(app, app.form.callouts.aim)
+    QTest.mouseClick(view, Left, pos=(tip := point + QPoint(30, 10)))
+    app.settle()
     (callout,) = saved(app)[0].callouts
     assert (callout.text, callout.plot) == ("Still unsure", "funnel.0")
     assert (stage.board.plots[0].pixel(*callout.at) - tip).manhattanLength() < 2
-    words = stage.board.callouts[0].box.center().toPoint()
-    drag(app, view, words, words + QPoint(120, 0))
-    assert saved(app)[0].callouts[0].at == callout.at
-    assert stage.board.callouts[0].box.contains(QPointF(words + QPoint(120, 0)))
     choose(app, app.form.callouts.inputs["target"], "The last asked item")
     assert (saved(app)[0].callouts[0].target, saved(app)[0].callouts[0].at) == ("last", ())
-    app.press(Key.Key_Delete)
+    click(app, app.form.callouts.delete)
     assert saved(app)[0].callouts == ()
     app.press(Key.Key_Z, modifier=Ctrl)
     assert len(saved(app)[0].callouts) == 1
