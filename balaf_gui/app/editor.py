@@ -39,7 +39,10 @@ class Editor:
 
     @property
     def is_modified(self) -> bool:
-        return not _is_same(self.document, self.saved)
+        """An imported table has no scenario file, and its set-up is saved with the answers."""
+        kept = self.recording_file if self.document.path is None else None
+        is_recorded = kept and kept.kept_in and _is_same(kept.recording.document, self.document)
+        return not (is_recorded or _is_same(self.document, self.saved))
 
     @property
     def can_undo(self) -> bool:

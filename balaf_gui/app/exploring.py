@@ -33,7 +33,7 @@ from balaf_gui.sweeps.exploration import (
 )
 from balaf_gui.sweeps.plan import REPEATS, Plan
 from balaf_gui.sweeps.results import Results
-from balaf_gui.sweeps.spread import A_PERSON, MIN_SEEDS, SeedTrials, Spread
+from balaf_gui.sweeps.spread import MIN_SEEDS, SeedTrials, Spread
 from balaf_gui.sweeps.summary import Summary
 
 S = TypeVar("S", bound=LiveSweep[Any])
@@ -234,7 +234,6 @@ class Explorer:
         spread, why = (live.latest, live.problem) if live else (None, None)
         if spread is not state.backdrop.spread and not self._is_drawn:
             spread = None  # The curves on stage are still those of the scenario before.
-        why = A_PERSON if state.spread and self._editor.is_labelling else why
         note = f"No other runs: {why}" if why else ""
         self._view.change(backdrop=Backdrop(spread, note, state.backdrop.pins))
         explored = self.live_exploration

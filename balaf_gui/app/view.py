@@ -35,7 +35,7 @@ class Page(Enum):
 
 
 class Tool(Enum):
-    ASK = "Ask yourself"
+    ASK = "Pick queries"
     REGIONS = "Move regions"
     PAINT = "Paint"
     FIND = "Find items"

@@ -163,12 +163,12 @@ class Recorder:
             self._destination.close()
 
 
-def open_file(path: Path, *, as_copy: bool = False) -> tuple[Document, Recorder]:
-    """Open a scenario or a recording. Further answers go to a recording's own file, or a copy."""
+def open_file(path: Path) -> tuple[Document, Recorder]:
+    """Open a scenario or a recording. Further answers go to a recording's own file."""
     if not file.is_recording(path):
         return Document.open(path), Recorder()
     recording, size = file.read(path)
-    journal = None if as_copy else Journal(path, len(recording.entries), size)
+    journal = Journal(path, len(recording.entries), size)
     return recording.document, Recorder(RecordingFile(recording, journal, kept_in=path.absolute()))
 
 

@@ -29,7 +29,6 @@ DEAR_SECONDS = 2.0
 _ALLOWANCE = 60.0
 """It takes no more seeds after this many seconds of CPU."""
 _MEASURES = ("accuracy", "wasted", "auac", "queries")
-A_PERSON = "a person answers, so there is only this run."
 
 
 class Lead(NamedTuple):
@@ -115,7 +114,9 @@ class SeedTrials(Trials):
     def __init__(self, document: Document, seeds: int = 0, *, is_live: bool = False) -> None:
         seeds = seeds or REPEATS
         if document.scenario.oracle.is_human:
-            raise BalafError(f"there is no spread over seeds: {A_PERSON}")
+            raise BalafError(
+                "there is no spread over seeds: a person answers, so there is one run."
+            )
         first = document.edited([(("seed",), 0)]) if document.scenario.seed else document
         super().__init__(Plan.repeats(first, seeds))
         self.curved, self._is_live = seeds, is_live

@@ -1,4 +1,5 @@
 import json
+import shutil
 import sys
 import time
 
@@ -272,8 +273,8 @@ def test_the_key_of_a_digit_answers_that_digit(show):
 
 
 def test_the_window_predicts_new_files_as_the_command_does(show, tmp_path, monkeypatch):
-    own = FORMATS / "release-1/recordings"
-    document, recorder = open_file(own / "text-folder.balaf", as_copy=True)
+    own = shutil.copytree(FORMATS / "release-1/recordings", tmp_path / "own")
+    document, recorder = open_file(own / "text-folder.balaf")
     app, words = show(document, recorder=recorder), [own / "text-folder.balaf", own / "notes/keep"]
     monkeypatch.setattr(app.window.files, "pick", lambda *_, **__: words[1])
     monkeypatch.setattr(app.window.files, "choose", lambda *_: tmp_path / "window.csv")
@@ -283,9 +284,11 @@ def test_the_window_predicts_new_files_as_the_command_does(show, tmp_path, monke
     assert (tmp_path / "window.csv").read_bytes() == (tmp_path / "command.csv").read_bytes()
 
 
-def test_a_class_is_renamed_from_the_menu_and_undo_brings_its_name_back(show, monkeypatch):
-    path = FORMATS / "release-1/recordings/unlabelled-folder.balaf"
-    document, recorder = open_file(path, as_copy=True)
+def test_a_class_is_renamed_from_the_menu_and_undo_brings_its_name_back(
+    show, tmp_path, monkeypatch
+):
+    own = shutil.copytree(FORMATS / "release-1/recordings", tmp_path / "own")
+    document, recorder = open_file(own / "unlabelled-folder.balaf")
     app = show(document, recorder=recorder)
     before = standing(app)
     monkeypatch.setattr(QInputDialog, "getItem", lambda *_, **__: ("good", True))

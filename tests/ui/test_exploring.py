@@ -62,7 +62,7 @@ def test_the_band_fills_in_follows_an_edit_and_gives_a_typical_seed(show, qtbot)
 def test_the_band_stands_down_for_a_person(show):
     view = show("16").window.view
     view.change(spread=True)
-    assert view.state.backdrop.note == "No other runs: a person answers, so there is only this run."
+    assert view.state.backdrop.note == ""
 
 
 @pytest.mark.slow

@@ -21,7 +21,7 @@ _MAX_CELLS = 500
 _MAX_DOTS = 1500
 _SHORT = 220
 _NOTE = 18
-_NEW = "New examples, in gold. What do they settle?"
+_NEW = "New examples are in gold."
 
 
 class CardView(QFrame):

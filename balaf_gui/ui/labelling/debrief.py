@@ -69,7 +69,7 @@ class OwnMap(FigureView):
         line = QRectF(margin, 0, area.width(), 18)
         title = "Where the learner now expects your “I don't know”"
         figure.write(line, title, theme.font(14, bold=True), theme.current().ink)
-        note = "× is where you said it."
+        note = "× is where you said it, and a star is an epiphany, which removes its ×."
         if canvas.space is Space.PROJECTION:
             note += f" Smoothed over the items, {canvas.placing}."
         figure.write(line.translated(0, 18), note, theme.font(12))

@@ -34,7 +34,7 @@ class ItemTile(QWidget):
     def __init__(self, snapshot: Snapshot, item: int) -> None:
         super().__init__()
         was_asked = snapshot.labelling and item in snapshot.labelling.replay.answers
-        self.tick = tick_box("You didn't know" if was_asked else "Fetched, at no query's cost")
+        self.tick = tick_box("You didn't know" if was_asked else "A similar item")
         self.card = CardView(is_small=True)
         self.card.display(snapshot, item)
         self.card.text.viewport().setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

@@ -61,7 +61,8 @@ def paint_key(
         f"{measure}: mean {noun}",
     )
     if any((stop := snapshot.frames[k].stop) and stop.kind in DONE for k in learners):
-        wordings = (f"{measure}: mean {noun} over the budget", f"{measure}: over the whole budget")
+        notes.append(KeyNote(wordings[2:]))
+        wordings = (f"A finished run keeps its last {noun} to the end", "Finished runs stay level")
     if not has_labels:
         wordings = ("For its accuracy, see “Is it working?”", "See “Is it working?”")
     for choices, is_strong in (*notes, KeyNote(wordings)):

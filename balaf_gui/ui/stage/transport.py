@@ -87,7 +87,9 @@ class Transport(QFrame):
             self.play.setIcon(icon)
         self.slow.setChecked(self._slow.is_on)
         self.timeline.display(snapshot, player.query, player.horizon, player.focus)
-        self.counter.setText(f"Query {snapshot.query:,} of {player.horizon:,}" if snapshot else "")
+        count = f"{snapshot.query:,} of {player.horizon:,}" if snapshot else ""
+        is_answering = snapshot and snapshot.labelling  # The card has the next query's number.
+        self.counter.setText(f"{count} answered" if is_answering else count and f"Query {count}")
         words = "\N{NO-BREAK SPACE}"
         if snapshot and player.focus < len(snapshot.frames):
             words = self._slow.sentence or sentence(snapshot, player.focus)

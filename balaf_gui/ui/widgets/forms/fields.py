@@ -127,7 +127,7 @@ class ChoiceField(Field):
         self._combo = combo()
         self._combo.addItems(self.parameter.options)
         self._combo.currentTextChanged.connect(self.submit)
-        self.beside_label(self._combo, 104)
+        self.beside_label(self._combo, 100)
         return self._combo
 
     def show_value(self, value: str) -> None:
