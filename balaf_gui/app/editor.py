@@ -114,6 +114,8 @@ class Editor:
         recording = file.recording if (file := self.recording_file) else None
         if recording is None or recording.document.scenario != self.document.scenario:
             return False
+        if recording.is_room:  # Its answers are the students' own to take back.
+            return False
         return recording.can_undo if way == "undo" else recording.can_redo
 
     def _turn(self, way: Literal["undo", "redo"], steps: int) -> None:

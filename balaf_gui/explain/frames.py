@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from scipy.special import expit
@@ -22,6 +22,7 @@ from balaf_gui.explain.learners import diagnostics_of, layers_of
 from balaf_gui.explain.learners.crowd import layers_for
 from balaf_gui.explain.who_knows import WhoKnows, WhoKnowsBuilder
 from balaf_gui.learners.pool import pool_learner
+from balaf_gui.models.base import Model
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.logistic import Expansion, Logistic, fit_all
 from balaf_gui.models.prior import Replies
@@ -187,6 +188,9 @@ class FrameBuilder:
         if queries:
             row = int(np.flatnonzero(items == queries[-1].item)[0])
             asker = history.learner_asking(query)
+            if history.run.is_room and query > LATEST and (own := pool_learner(asker)):
+                # A large room's cards come from an older fit too, and this one is at hand.
+                own.p = cast(Model, history.classifier_asking(query))
             when_asked = Reading(layers_for(asker, points, queries[-1].labeller), row)
             last_choice = self._choice(query, asker, items, when_asked.layers)
         learner = history.learner_at(query)

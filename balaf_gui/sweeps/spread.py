@@ -114,9 +114,7 @@ class SeedTrials(Trials):
     def __init__(self, document: Document, seeds: int = 0, *, is_live: bool = False) -> None:
         seeds = seeds or REPEATS
         if document.scenario.oracle.is_human:
-            raise BalafError(
-                "there is no spread over seeds: a person answers, so there is one run."
-            )
+            raise BalafError("there is no spread over seeds: a person answers only once.")
         first = document.edited([(("seed",), 0)]) if document.scenario.seed else document
         super().__init__(Plan.repeats(first, seeds))
         self.curved, self._is_live = seeds, is_live

@@ -25,7 +25,7 @@ def repeat(monkey, name, count, action):
         for fault in monkey.faults[told:]:
             print(fault, flush=True)
         if done % max(count // 10, 1) == 0:
-            tidy()  # As the window does every ten seconds.
+            tidy()  # As the window does twice a minute.
             print(
                 f"{done:6,} {name}: {psutil.Process().memory_info().rss / 1e6:4.0f} MB,",
                 f"{threading.active_count()} threads, {len(QApplication.allWidgets()):,} widgets,",

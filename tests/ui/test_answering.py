@@ -284,9 +284,7 @@ def test_the_window_predicts_new_files_as_the_command_does(show, tmp_path, monke
     assert (tmp_path / "window.csv").read_bytes() == (tmp_path / "command.csv").read_bytes()
 
 
-def test_a_class_is_renamed_from_the_menu_and_undo_brings_its_name_back(
-    show, tmp_path, monkeypatch
-):
+def test_a_class_is_renamed_from_the_menu_and_undo_restores_it(show, tmp_path, monkeypatch):
     own = shutil.copytree(FORMATS / "release-1/recordings", tmp_path / "own")
     document, recorder = open_file(own / "unlabelled-folder.balaf")
     app = show(document, recorder=recorder)

@@ -28,7 +28,7 @@ from balaf_gui.lessons.markup import plain
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.scenario.build import Experiment, build
 
-_TICK = 0.2
+_TICK = 0.1
 _LECTURE = 4 * 3600
 """A room with no recording that was left open by a crash is continued within this many seconds."""
 _IDLE = "idle"
@@ -290,13 +290,13 @@ class RoomHost:
         self._has_news = True
 
     def _tick(self) -> None:
-        """The stage is redrawn for a third of the time at most, and not while it shows the past."""
+        """The stage is redrawn for half of the time at most, and not while it shows the past."""
         editor, player, now = self._editor, self._player, monotonic()
         if self._has_news:
             self._has_news = False
             self.counted.emit()
         if player.is_busy:
-            self._rests_until = now + 2 * (now - (self._drawing_since or now))
+            self._rests_until = now + (now - (self._drawing_since or now))
             return
         self._drawing_since = 0.0
         is_due = now >= self._rests_until and self._view.state.is_live

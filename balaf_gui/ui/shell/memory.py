@@ -22,10 +22,10 @@ def share_one_heap() -> None:
 
 
 def keep_tidy(owner: QObject) -> None:
-    """Collect in Python's place: the young objects twice a second, and all every 10 s."""
+    """Collect in Python's place: the young objects twice a second, and all every 30 s."""
     rounds = itertools.count(1)
     timer = QTimer(owner, interval=500)
-    timer.timeout.connect(lambda: gc.collect(1) if next(rounds) % 20 else tidy())
+    timer.timeout.connect(lambda: gc.collect(1) if next(rounds) % 60 else tidy())
     timer.start()
 
 

@@ -36,8 +36,11 @@ class RoomBar(QFrame):
         if host.room:
             parts.append(f"{len(host.room.roster.members):,} joined")
             parts += ["locked"] * host.room.roster.is_locked
-        if host.is_dealing:
-            parts.append(counted(kept.recording.answers if kept else 0, "answer"))
+        if host.is_dealing:  # Counting them in the recording would hold up the cards.
+            shown = self._app.player.snapshot
+            parts.append(
+                counted(shown.labelling.edge if shown and shown.labelling else 0, "answer")
+            )
         doubted = len(host.doubted)
         self.aside.setText(f"{doubted:,} doubted: set their answers aside")
         self.aside.setVisible(bool(doubted))
