@@ -188,9 +188,9 @@ class FrameBuilder:
         if queries:
             row = int(np.flatnonzero(items == queries[-1].item)[0])
             asker = history.learner_asking(query)
-            if history.run.is_room and query > LATEST and (own := pool_learner(asker)):
+            if history.run.is_room and query > LATEST and (inner := pool_learner(asker)):
                 # A large room's cards come from an older fit too, and this one is at hand.
-                own.p = cast(Model, history.classifier_asking(query))
+                inner.p = cast(Model, history.classifier_asking(query))
             when_asked = Reading(layers_for(asker, points, queries[-1].labeller), row)
             last_choice = self._choice(query, asker, items, when_asked.layers)
         learner = history.learner_at(query)

@@ -37,10 +37,8 @@ class RoomBar(QFrame):
             parts.append(f"{len(host.room.roster.members):,} joined")
             parts += ["locked"] * host.room.roster.is_locked
         if host.is_dealing:  # Counting them in the recording would hold up the cards.
-            shown = self._app.player.snapshot
-            parts.append(
-                counted(shown.labelling.edge if shown and shown.labelling else 0, "answer")
-            )
+            labelling = self._app.labelling.labelling
+            parts.append(counted(labelling.edge if labelling else 0, "answer"))
         doubted = len(host.doubted)
         self.aside.setText(f"{doubted:,} doubted: set their answers aside")
         self.aside.setVisible(bool(doubted))
