@@ -6,9 +6,8 @@ from typing import Annotated, Final, Literal, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from balaf_gui.core.errors import nearest
-from balaf_gui.core.spec import keyword
+from balaf_gui.core.spec import Spec, keyword
 from balaf_gui.explain.plots import PLOTS, Plot
-from balaf_gui.lessons.table import LessonTable
 
 LAYERS: Final = {
     "items": "the items that could be asked about",
@@ -49,7 +48,7 @@ PlotName = Annotated[str, AfterValidator(checked_plot)]
 LayerName = Annotated[str, AfterValidator(checked_layer)]
 
 
-class Callout(LessonTable):
+class Callout(Spec):
     """Words in a plot, at a place or at something that the run has there."""
 
     text: str = Field(default="", max_length=200)

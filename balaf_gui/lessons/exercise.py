@@ -9,9 +9,8 @@ from pydantic import Field, field_validator, model_validator
 
 from balaf_gui.core.errors import BalafError, nearest
 from balaf_gui.core.measures import MEASURES
-from balaf_gui.core.spec import parameters
+from balaf_gui.core.spec import Spec, parameters
 from balaf_gui.lessons.markup import escaped, live_numbers
-from balaf_gui.lessons.table import LessonTable
 from balaf_gui.scenario.edits import parse_setting
 from balaf_gui.scenario.schema import ScenarioSpec
 
@@ -78,7 +77,7 @@ class Condition(NamedTuple):
         return cls(subject or name, sign, target)
 
 
-class Exercise(LessonTable):
+class Exercise(Spec):
     """A task for a student who works through the lesson alone: [homework](lessons.md#homework)."""
 
     kind: Literal["number", "choice", "text", "goal"]

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Final, Literal, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from balaf_gui.core.measures import LIVE
-from balaf_gui.core.spec import keyword
+from balaf_gui.core.spec import Spec, keyword
 from balaf_gui.lessons.callout import (
     LAYERS,
     Callout,
@@ -16,7 +16,6 @@ from balaf_gui.lessons.callout import (
 )
 from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.markup import OVER_SEEDS, LiveNumber, escaped, live_numbers
-from balaf_gui.lessons.table import LessonTable
 
 FORMAT: Final = 2
 MAX_CHOICES: Final = 8
@@ -39,7 +38,7 @@ def _checked_zoom(zoom: tuple[float, ...]) -> tuple[float, ...]:
 Zoom = Annotated[tuple[Annotated[float, Field(ge=0, le=32)], ...], AfterValidator(_checked_zoom)]
 
 
-class ChartZoom(LessonTable):
+class ChartZoom(Spec):
     """The part of a chart that is in sight. Ctrl+K writes it."""
 
     chart: str
@@ -50,7 +49,7 @@ class ChartZoom(LessonTable):
     """These axes are switched between linear and logarithmic."""
 
 
-class Scene(LessonTable):
+class Scene(Spec):
     """One view of one scenario with what to say about it, or a slide with no stage."""
 
     kind: Literal["stage", "title", "algorithm", "theorem", "summary"] = "stage"
@@ -234,7 +233,7 @@ class Scene(LessonTable):
         return self
 
 
-class LessonSpec(LessonTable):
+class LessonSpec(Spec):
     """The top level of a lesson's file."""
 
     format: int = Field(ge=1, le=FORMAT)

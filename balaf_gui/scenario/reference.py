@@ -1,5 +1,7 @@
+import ast
 import inspect
 import json
+from itertools import pairwise
 from typing import Any
 
 from balaf_gui.core.spec import Catalogue, Parameter, Spec, parameters
@@ -66,10 +68,17 @@ def _section(heading: str, spec: type[Spec], owners: dict[str, str]) -> str:
 
 
 def _entries(spec: type[Spec]) -> dict[str, str]:
-    return {key: _entry(each) for key, each in parameters(spec).items() if each.help}
+    """A key's docstring stands in for its help. pydantic would read those at every start."""
+    (source,) = ast.parse(inspect.getsource(spec)).body
+    helps = {key: each.help for key, each in parameters(spec).items()}
+    for field, after in pairwise(ast.iter_child_nodes(source)):
+        if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr):
+            key = ast.unparse(field.target)
+            helps[key] = helps.get(key) or ast.literal_eval(after.value)
+    return {key: _entry(each, helps[key]) for key, each in parameters(spec).items() if helps[key]}
 
 
-def _entry(parameter: Parameter) -> str:
+def _entry(parameter: Parameter, meaning: str) -> str:
     values = ", ".join(f"`{option}`" for option in parameter.options) or _TYPES.get(
         parameter.type, "table"
     )
@@ -84,4 +93,4 @@ def _entry(parameter: Parameter) -> str:
         values += "; required"
     elif default not in (None, (), {}, ""):
         values += f"; default `{json.dumps(default)}`"
-    return f"- **{parameter.name}** ({values}): {' '.join(parameter.help.split())}"
+    return f"- **{parameter.name}** ({values}): {' '.join(meaning.split())}"
