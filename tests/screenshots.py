@@ -17,6 +17,8 @@ from PySide6.QtWidgets import QApplication
 
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.recordings.journal import save
+from balaf_gui.scenario.gallery import blank
+from balaf_gui.ui.data.dialog import ImportDialog
 from balaf_gui.ui.shell.window import Window
 from balaf_gui.ui.teaching.classroom.abstentions import AbstentionMap
 from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
@@ -86,6 +88,19 @@ def answering(shown, _):
     return settle(shown)
 
 
+def importing(shown, folder):
+    luck, lines = random.Random(0), ["id,picked,weight,colour,note,fruit"]
+    for row in range(1, 61):
+        colour, note = luck.choice(["red", "green"]), luck.choice(["firm", "soft", "rather sour"])
+        cells = f"2026-09-{1 + row // 3:02},{luck.gauss(170, 25):.1f},{colour},{note} in row {row}"
+        lines.append(f"{row},{cells},{luck.choice(['apple', 'pear'])}")
+    (table := folder / "orchard.csv").write_text("\n".join(lines))
+    dialog = ImportDialog(blank(), table, shown)
+    dialog.show()
+    until(lambda: dialog.preview.changes)
+    return dialog
+
+
 def classroom(shown, folder):
     document, week = from_gallery("16"), folder / "week-3"
     week.mkdir()
@@ -114,7 +129,7 @@ def main(names):
         return
     _app = QApplication([])
     gc.disable()
-    for stage in (window, funnel, lesson, sweep, digits, answering, classroom):
+    for stage in (window, funnel, lesson, sweep, digits, answering, importing, classroom):
         if names and stage.__name__ not in names:
             continue
         with tempfile.TemporaryDirectory() as folder:

@@ -12,6 +12,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy import linalg, sparse
+from scipy.special import expit, logit, logsumexp
 
 from balaf_gui.core.arrays import Bools, Floats, Ints, Points, Span
 from balaf_gui.core.events import SOLE_LABELLER
@@ -34,6 +35,8 @@ _RIDGE = 0.3
 _SHARPNESS = np.array([0, 0.5, 1, 2, 3, 5, 8])
 """The regression's output is scaled by a mean of these, weighted by how well each explains."""
 _CONFUSION_PRIOR = 4.0
+_BORDERLINE = 0.1
+"""This share of the items is expected to be so unclear that everybody guesses."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,13 +78,28 @@ class Judgement:
         return self.by_votes.max(axis=1) >= chance + (1 - chance) / 3
 
     def chances_of(self, item: int) -> Floats | None:
-        """Return an item's row of the consensus, if it has a label."""
-        row = np.searchsorted(self.items, item)
-        return self.consensus[row] if item in self.items[row : row + 1] else None
+        """Return an item's distribution over the classes, if it has a label.
+
+        Errors on a borderline item are not independent, so an even split must not look certain.
+        As far as the labels look like guesses, all of them together count as one.
+        """
+        if item not in self.items[(row := np.searchsorted(self.items, item)) : row + 1]:
+            return None
+        (truth, likelihoods), classes = self._confused, self.by_votes.shape[1]
+        if_clear = logsumexp(likelihoods[row], b=link(self.by_features[[row]])[0])
+        labels = np.count_nonzero(self.votes[0] == row)
+        unclear = expit(logit(_BORDERLINE) - labels * np.log(classes) - if_clear)
+        as_one = link((likelihoods[[row]] + self.by_features[[row]]) / labels)[0]
+        return (1 - unclear) * truth[row] + unclear * as_one
+
+    @property
+    def consensus(self) -> Floats:
+        """Return each item's distribution over the classes, supposing that none is borderline."""
+        return self._confused[0]
 
     @cached_property
-    def consensus(self) -> Floats:
-        """Return each item's distribution over the classes.
+    def _confused(self) -> tuple[Floats, Floats]:
+        """Return the consensus, and the log-likelihood of each item's labels under each class.
 
         As in Dawid and Skene (1979), each labeller gets a confusion matrix here. Its prior is their
         reliability, so it matters only for people with many labels.
@@ -94,8 +112,9 @@ class Judgement:
         for _ in range(2 * _ROUNDS):
             counts = prior + (by_cell @ truth[at]).reshape(prior.shape)  # Person, label, truth.
             others = (counts[who, said] - truth[at]) / (counts.sum(axis=1)[who] - truth[at])
-            truth = link(by_item @ np.log(others.clip(1e-9)) + self.by_features)
-        return truth
+            likelihoods = by_item @ np.log(others.clip(1e-9))
+            truth = link(likelihoods + self.by_features)
+        return truth, likelihoods
 
 
 def judge(

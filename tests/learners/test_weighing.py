@@ -42,6 +42,15 @@ def test_against_trusted_labels_the_belief_is_the_binomial_posterior():
     assert judged.belief("Ada") == pytest.approx(exact / exact.sum(), abs=0.005)
 
 
+def test_careful_people_who_split_evenly_leave_an_item_in_doubt():
+    items, people = np.divmod(np.arange(20 * 12), 12)
+    said = np.where(items == 0, people < 7, items % 2).astype(int)
+    judged = judge(Kernel(1), Points(np.eye(20)), 2, items, said, [f"p{k}" for k in people])
+    assert judged.consensus[0, 1] > 0.99  # As if their errors were independent.
+    assert 0.5 < judged.chances_of(0)[1] < 0.8
+    assert judged.chances_of(1)[1] > 0.999
+
+
 @pytest.mark.parametrize("kind", ["balaf-robust", "balaf-average"])
 @pytest.mark.parametrize("shape", ["moons", "three-classes"])
 def test_a_contrary_labeller_is_doubted_and_the_run_replays(kind, shape):
