@@ -58,7 +58,8 @@ UNUSED_FILES = (
 )  # fmt: skip
 # The rest of Qt is large, and some of it is under the GPL alone.
 USED_QT = re.compile(
-    r"""(Qt/lib/lib)?Qt6?(Core|Gui|Widgets|Svg|DBus|OpenGL|XcbQpa|WaylandClient|WlShell\w+)\.[^/]+
+    r"""(Qt/lib/lib)?Qt6?
+        (Core|Gui|Widgets|Svg|DBus|OpenGL\w*|XcbQpa|WaylandClient|WlShell\w+)\.[^/]+
     | Qt/lib/libicu.* | (lib)?pyside6\.abi3\.(so.*|dll) | (msvcp|vcruntime|concrt)\w+\.dll
     | \w+\.py | support/.*
     | (Qt/)?plugins/(
@@ -87,6 +88,9 @@ def main(systems: list[str]) -> None:
                 add_runtime(TARGETS[system], folder, wheel, tools)
             else:
                 shutil.copy(wheel, folder)
+            if system == "linux":  # This fails if too much of Qt was removed.
+                first = min(folder.glob("scenarios/*.toml"))
+                run(folder / "balaf", "render", first, "--out", scratch / "stage.png")
             stem = ROOT / "dist" / f"balaf-{PROJECT['version']}-{system}"
             archive = Path(
                 shutil.make_archive(

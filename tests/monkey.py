@@ -126,7 +126,10 @@ class Monkey:
     def do(self, action):
         faulthandler.dump_traceback_later(HANG, exit=True, file=sys.__stderr__)
         self.done[action.__name__] += 1
-        action()
+        try:
+            action()
+        except Exception as error:  # A long run goes on, to find the other faults too.
+            self._note(error)
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if self.done.total() % 50 == 0:

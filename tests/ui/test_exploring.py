@@ -216,3 +216,12 @@ def test_the_window_s_trials_can_run_on_dask(show, qtbot, monkeypatch):
         expected = measure_spread(driver.editor.document).wins("queries")
         assert explorer.live_spread.latest.wins("queries") == expected
         explorer.close()
+
+
+def test_another_file_opens_while_another_metric_is_explored(show, qtbot):
+    driver = show(from_gallery("01").with_settings(["metric=f1", "budget=5"]))
+    driver.window.app.explorer.explore()
+    qtbot.waitUntil(lambda: driver.window.centre.sweep.view.summary is not None, timeout=LONG)
+    driver.editor.open(from_gallery("05"))
+    driver.settle()
+    assert driver.player.snapshot.scenario == from_gallery("05").scenario

@@ -115,8 +115,8 @@ class SweepPage(QWidget):
         self._measures = sorted({*_OUTCOMES, scenario.sweep.measure} - {"auto"})
         measures = [under(scenario.metric, name) for name in self._measures]
         refill(self.measure, [outcome_name(each.name) for each in measures])
-        if summary:
-            self.measure.setCurrentIndex([each.name for each in measures].index(summary.measure))
+        if summary:  # While a file opens, it is still that of the scenario before.
+            self.measure.setCurrentText(outcome_name(summary.measure))
         refill(self.learner, ["Who wins", *map(isolated, scenario.captions)])
         self.learner.setCurrentIndex(0 if self.view.learner is None else self.view.learner + 1)
         is_map = summary is not None and is_heat_map(summary.spec, summary.plan.axes)
