@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from balaf_gui.app.room.room import Listener, Room
@@ -32,7 +32,7 @@ def show(
 ) -> int:
     """`then` is opened in the window: a lesson, a table or a folder."""
     first_frame = first_frame or show_first_frame()
-    window = open_window(document, recorder, offers_tour=offers_tour)
+    window = open_window(document, recorder, offers_tour=offers_tour, corner=first_frame.pos())
     first_frame.close()
     window.app.room.serve = serve
     if then:
@@ -42,7 +42,11 @@ def show(
 
 
 def open_window(
-    document: Document, recorder: Recorder | None = None, *, offers_tour: bool = False
+    document: Document,
+    recorder: Recorder | None = None,
+    *,
+    offers_tour: bool = False,
+    corner: QPoint | None = None,
 ) -> Window:
     # Pure Python on the worker would otherwise hold the interpreter for 5 ms at every Qt call.
     sys.setswitchinterval(0.0002)
@@ -65,5 +69,7 @@ def open_window(
         window.centre.alert.display(error)
 
     sys.excepthook = report
+    if corner is not None:  # A window manager would put it beside the first frame.
+        window.move(corner)
     show_large(window)
     return window
