@@ -97,6 +97,11 @@ def test_an_export_is_a_crowd_with_one_item_for_each_text(tmp_path, form):
     ]
 
 
+def test_an_item_is_not_known_by_the_ids_of_its_first_answer(tmp_path):
+    content = long("id,answer_id,worker_id,text,answer", "{n},{k},{who},{text},{said}")
+    assert load(tmp_path, content).id_columns == ("id",)
+
+
 def test_random_labels_score_like_a_coin_and_the_stage_hides_the_names(tmp_path):
     random, rows = np.random.default_rng(0), []
     for n in range(60):

@@ -193,12 +193,14 @@ def _rows(files: TableFiles, made: TableFeatures, labels: CodedNames) -> Rows:
         return Card("", "\n\n".join(c[row] for c in texts if c[row]) or EMPTY, cells=cells)
 
     ids = id_columns(grid, files.having(Role.IGNORED))
+    of_answers = [name for name in files.table.barred if files.table.roles.get(name) != Role.ITEM]
+    of_items = [column for column in ids if column.is_named and column.name not in of_answers]
     return Rows(
         made.matrix, labels.codes, labels.names, card, tuple(made.names),
         source=_source_of(grid, ids),
         own_rows=len(grid),
         contents=made.contents(),
-        identifiers=tuple((column.name, column.__getitem__) for column in ids if column.is_named),
+        identifiers=tuple((column.name, column.__getitem__) for column in of_items),
     )  # fmt: skip
 
 
