@@ -297,3 +297,16 @@ def test_a_class_is_renamed_from_the_menu_and_undo_restores_it(show, tmp_path, m
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("bad", True))
     app.window.commands["edit.rename-class"].trigger()
     assert app.window.centre.alert.text.text() == "At least two classes must remain."
+
+
+def test_a_cards_text_shrinks_to_fit_beside_the_maps(show):
+    app = show("16")
+    card = app.window.centre.labelling_panel.card
+    app.press(Key.Key_M)
+    sizes = []
+    for height in (400, 180):
+        card.setFixedSize(380, height)
+        app.qtbot.wait(50)
+        assert card.text.verticalScrollBar().maximum() == 0
+        sizes.append(card.text.font().pixelSize())
+    assert sizes[0] == 26 > sizes[1]

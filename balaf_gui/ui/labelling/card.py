@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy, QWidget
 
 from balaf_gui.core.arrays import Floats
@@ -19,19 +19,41 @@ from balaf_gui.ui.widgets.painting import ink_image
 
 _MAX_CELLS = 500
 _MAX_DOTS = 1500
-_SHORT = 220
 _NOTE = 18
 _NEW = "New examples are in gold."
+
+
+class _Text(QPlainTextEdit):
+    """Its letters take the first of the sizes at which all is in sight, or else the last."""
+
+    def __init__(self, *sizes: int) -> None:
+        super().__init__(readOnly=True)
+        self._sizes = sizes
+
+    def fit(self) -> None:
+        font, room = self.font(), self.rect().adjusted(0, 0, -16, -8)
+        for size in self._sizes:
+            font.setPixelSize(pixels := theme.zoomed(size))
+            needed = QFontMetrics(font).boundingRect(
+                room, Qt.TextFlag.TextWordWrap, self.toPlainText()
+            )
+            if room.contains(needed):
+                break
+        if self.styleSheet() != (look := f"border: none; padding: 0; font-size: {pixels}px;"):
+            self.setStyleSheet(look)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
 
 
 class CardView(QFrame):
     def __init__(self, *, is_small: bool = False) -> None:
         super().__init__()
-        self._is_small = is_small
         self.setProperty("role", "card")
         self.setAccessibleName("The item to answer")
         self.title = label(role="heading" if is_small else "display", wrap=True)
-        self.text = QPlainTextEdit(readOnly=True)
+        self.text = _Text(13) if is_small else _Text(26, 21, 17)
         self.text.setAccessibleName("The text of the item")
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -59,9 +81,7 @@ class CardView(QFrame):
         self.text.setVisible(bool(card.text))
         if card.text != self.text.toPlainText():
             self.text.setPlainText(card.text)
-        pixels = theme.zoomed(13 if self._is_small else 26 if len(card.text) < _SHORT else 17)
-        if self.text.styleSheet() != (look := f"border: none; padding: 0; font-size: {pixels}px;"):
-            self.text.setStyleSheet(look)
+        self.text.fit()
         self.picture.display(card.image)
         self.cells.display(card.cells[:_MAX_CELLS])
         self._rows.setVisible(bool(card.cells) and not is_point)
