@@ -1,5 +1,7 @@
 """A crowd in the window: its forms, and the maps of who knows what."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -7,6 +9,8 @@ from PySide6.QtGui import QColor
 
 from balaf_gui.cli import main
 from balaf_gui.ui.stage.plots.who_knows import colour_of
+from balaf_gui.ui.stage.plots.whom import WhomMap
+from balaf_gui.ui.widgets import painting
 from tests.helpers import from_gallery
 from tests.ui.plotted import plot
 from tests.ui.test_editing import choose, type_into
@@ -57,3 +61,33 @@ def test_a_crowd_on_a_line_or_a_projection_is_exported(dataset, qapp, tmp_path):
     words = [word for setting in settings for word in ("--set", setting)]
     assert main(["render", path, *words, "--step", "12", "--truth", "--out", str(out)]) == 0
     assert "Ben &amp; Co" in out.read_text(encoding="utf-8")
+
+
+def test_names_that_want_the_same_place_stand_apart(show, monkeypatch):
+    chips = {}
+    monkeypatch.setattr(WhomMap, "_heart", lambda *_: np.array([0.5, 0.25]))
+    monkeypatch.setattr(painting, "chip", lambda _, area, name, *rest: chips.update({name: area}))
+    app = show("26")
+    app.press(Qt.Key.Key_End)
+    app.stage.viewport().grab()
+    places = [chips[name] for name in ("Ada", "Ben", "Cy", "Dee")]
+    assert not any(one.intersects(other) for one, other in combinations(places, 2))
+
+
+def test_a_large_crowd_names_its_doubted(qapp, tmp_path):
+    people = [f'{{kind="perfect", name="Good {n}"}}' for n in range(40)]
+    people.append('{kind="perfect", name="Zed", noise=0.95}')
+    path, out = str(from_gallery("26").path), tmp_path / "s.svg"
+    settings = (
+        f"oracle.labellers=[{','.join(people)}]",
+        "budget=200",
+        "learners.0.weigh_labellers=true",
+    )
+    words = [word for setting in settings for word in ("--set", setting)]
+    assert (
+        main(
+            ["render", path, *words, "--plot", "who-knows", "--size", "900x400", "--out", str(out)]
+        )
+        == 0
+    )
+    assert "Zed" in out.read_text(encoding="utf-8")

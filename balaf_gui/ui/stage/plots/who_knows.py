@@ -57,7 +57,7 @@ def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
 def _draw_reliabilities(figure: Figure, area: QRectF, people: Sequence[Reliability]) -> None:
     """Give each person a dot with its interval. The doubted lie left of the dashed line."""
     people, colours = sorted(people, key=lambda each: each.mean), theme.current()
-    is_named = 13 * len(people) < area.height() - 40
+    is_named = 16 * len(people) < area.height() - 40
     names = {float(row): isolated(each.name) for row, each in enumerate(people)}
 
     def intervals(painter: QPainter, panel: Panel) -> None:
@@ -87,6 +87,12 @@ def _draw_reliabilities(figure: Figure, area: QRectF, people: Sequence[Reliabili
     plot = figure.chart(area, chart).plot.geometry().translated(area.topLeft())
     corner = QRectF(plot.left() + 4, plot.top(), 0.62 * plot.width() - 4, 14)
     figure.write(corner, "doubted", theme.font(11), colours.error, painting.RIGHT)
+    doubted = [isolated(each.name) for each in people if each.is_doubted and not is_named]
+    if len(doubted) > (most := max(int(plot.height() / 28), 2)):
+        doubted[most - 1 :] = [f"{len(doubted) - most + 1} more"]
+    for name in doubted:
+        corner = corner.translated(0, 14)
+        figure.write(corner, name, theme.font(11), colours.error, painting.RIGHT)
 
 
 def _wordings(who: WhoKnows) -> tuple[str, ...]:

@@ -85,13 +85,19 @@ class WhomMap(Map):
         if self.who.whom.max() < 0:
             top = QRectF(0, 2, self.area.width(), 18)
             painting.write(painter, top, "Anyone: all seem alike", font, align=painting.CENTRED)
+        taken: list[QRectF] = []
         for slot, each in enumerate(self.who.shown):
             if (place := self._heart(slot)) is not None:
                 width = min(painting.width_of(each.name, font) + 8, self.area.width() / 2)
                 x, y = self._pixels(place[None])[0]
                 if self.in_sight(np.array([[x, y]]))[0]:
                     left = min(max(x - width / 2, 1), self.area.width() - width - 1)
-                    chip = QRectF(left, min(max(y - 8, 1), self.area.height() - 17), width, 16)
+                    tops = 1 + np.abs(np.arange(1, self.area.height() - 16) + 8 - y).argsort()
+                    chips = (QRectF(left, top, width, 16) for top in tops.tolist())
+                    free = (chip for chip in chips if not any(map(chip.intersects, taken)))
+                    if (chip := next(free, None)) is None:
+                        continue
+                    taken.append(chip)
                     painting.chip(painter, chip, each.name, font)
                     painter.fillRect(chip.adjusted(0, 14, 0, 0), QColor(colour_of(slot)))
 
@@ -123,6 +129,6 @@ def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
     if who.labellers > len(who.shown):
         wordings[:0] = [f"Among these {len(who.shown)}. {words}" for words in wordings]
     if not who.is_routed:
-        wordings = ["Likeliest to know; not used by this learner", "Likeliest to know; unused", ""]
+        wordings = ["Likeliest to know; not used for this query", "Likeliest to know; unused", ""]
     line = QRectF(2, own.bottom() + 1, area.width() - 2, 16)
     figure.write(line, painting.first_fitting(wordings, font, line.width()), font)
