@@ -127,7 +127,7 @@ def _beside(place: QRectF, x: float, y: float, area: QRectF, dots: Floats) -> QR
     """Put a name above or below its cluster, as near as it can be while it covers few items."""
 
     def cost(shift: int) -> float:
-        box = _centred(place, x, y + shift, area)
+        box = _centred(place, x, y + shift, area).adjusted(-7, -7, 7, 7)  # An item may get a mark.
         inside = (dots >= box.topLeft().toTuple()) & (dots <= box.bottomRight().toTuple())
         return float(inside.all(axis=1).mean() + abs(shift) / area.height() / 12)
 
