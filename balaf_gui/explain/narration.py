@@ -10,14 +10,10 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
     if frame.stop and frame.stop.kind is Stopped.WAITING:
         ending = f" Now {frame.stop.reason}."
     if not frame.queries:
-        keys = (
-            "Answer with the number keys."
-            if by_hand
-            else "Press Space to play, or → for one query."
-        )
+        keys = "" if by_hand else " Press Space to play, or → for one query."
         if given := sum(map(len, frame.given.values())):
-            keys = f"It starts from {given} given labels. {keys}"
-        return ending.strip() or f"Nothing {'answered' if by_hand else 'asked'} yet. {keys}"
+            keys = f" It starts from {given} given labels.{keys}"
+        return ending.strip() or f"Nothing {'answered' if by_hand else 'asked'} yet.{keys}"
     query, count = frame.queries[-1], len(frame.queries)
     name = isolated(query.labeller)
     who = name or ("You" if by_hand else "The oracle")

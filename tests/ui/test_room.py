@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMessageBox
 from balaf_gui.app.room.dealer import Dealer
 from balaf_gui.cli.room import listen
 from balaf_gui.core.events import ABSTAIN
+from balaf_gui.explain.narration import sentence
 from balaf_gui.lessons.homework.whole_class import read_class
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.recordings.recorder import open_file
@@ -109,6 +110,7 @@ def test_each_gets_cards_and_the_projector_shows_no_names(show, tmp_path, monkey
     lecture = Lecture(driver := show(Document.open(fruit(tmp_path, budget=3))))
     lecture.lobby.own_cards.click()
     ann, bo = lecture.join("<b>Ann</b>", "Bo")
+    assert sentence(driver.settle(), 0) == "Nothing answered yet."
     for phone in (ann, bo) * 3:
         lecture.phones(lambda phone=phone: phone.answer(fruit_on(phone.card())))
     assert lecture.phones(bo.card)["alias"] == "Person 2"

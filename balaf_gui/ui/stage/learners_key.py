@@ -86,8 +86,7 @@ def key_notes(backdrop: Backdrop, snapshot: Snapshot, learners: Sequence[int]) -
     """Return the lines under the key, the most telling first."""
     spread = backdrop.spread
     if spread is None:
-        first, _, rest = backdrop.note.partition(", ")
-        return [KeyNote((backdrop.note, f"{first}." if rest else first))] if backdrop.note else []
+        return [KeyNote((backdrop.note, backdrop.note.partition(":")[0]))] if backdrop.note else []
     share, seeds = f"{BAND[1] - BAND[0]:.0%}", len(spread.seeds)
     wordings = (
         f"Shaded: where the middle {share} of {seeds} seeds lie",
