@@ -80,14 +80,11 @@ def test_a_large_crowd_names_its_doubted(qapp, tmp_path):
     path, out = str(from_gallery("26").path), tmp_path / "s.svg"
     settings = (
         f"oracle.labellers=[{','.join(people)}]",
-        "budget=200",
+        "budget=205",
+        "learners.0.routing=turns",
         "learners.0.weigh_labellers=true",
     )
     words = [word for setting in settings for word in ("--set", setting)]
-    assert (
-        main(
-            ["render", path, *words, "--plot", "who-knows", "--size", "900x400", "--out", str(out)]
-        )
-        == 0
-    )
-    assert "Zed" in out.read_text(encoding="utf-8")
+    words += ["--plot", "who-knows", "--size", "900x400"]
+    assert main(["render", path, *words, "--out", str(out)]) == 0
+    assert ">Zed<" in out.read_text(encoding="utf-8")

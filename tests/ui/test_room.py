@@ -171,7 +171,7 @@ def test_the_doubted_are_set_aside_with_no_name_and_switching_asks(show, tmp_pat
     lecture.answer(lecture.join("Ann", "Bo"), "pear", "apple")
     bar, people = driver.window.centre.room_bar, lecture.lobby.people
     lecture.until(bar.aside.isVisible)
-    assert people.item(1).text() == "Person 2 · doubted"
+    lecture.until(lambda: people.item(1).text() == "Person 2 · doubted")
     bar.aside.click()
     assert [query.labeller for query in driver.settle().frames[0].queries] == ["Person 1"]
     assert (people.item(1).text(), bar.aside.isVisible()) == ("Person 2 · set aside", False)
