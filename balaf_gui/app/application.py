@@ -100,10 +100,14 @@ class Application:
         if state.page is Page.STAGE and not (state.lesson or self.editor.is_labelling):
             self.slow.toggle()
 
-    def show_the_crowd(self) -> None:
-        """Play a table of answers, with who knows what and who is right enlarged."""
-        self.view.change(enlarged="who-knows.0")
-        self.play_by_itself()
+    def begin_with_own_data(self) -> None:
+        """It may be private, so the phones do not get it unasked. A crowd plays by itself."""
+        if self.room.room:
+            self.room.close()
+            self.room.told.emit("The room is closed. Open it again to share this data.")
+        if self.editor.document.scenario.oracle.is_crowd:
+            self.view.change(enlarged="who-knows.0")
+            self.play_by_itself()
 
     def next_page(self) -> None:
         pages = self.pages

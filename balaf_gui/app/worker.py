@@ -67,14 +67,15 @@ class Worker:
         self._needed: set[int] = set()
         """Tasks depend on the requests with these serial numbers."""
         self._recording: Recording | None = None
-        self._has_names = False
+        self._has_names = self._is_closed = False
         self._cache = Cache()
         self._data: tuple[object, Canvas] | None = None
         self._session: Session | None = None
 
     def submit(self, job: RunRequest) -> None:
         self._newest = job
-        self._jobs.submit(partial(self._serve, job))
+        if not self._is_closed:  # A timer may still ask while the window closes.
+            self._jobs.submit(partial(self._serve, job))
 
     def send(self, task: Task, then: Callable[[object], object]) -> None:
         """The task gets the runs of the latest request so far, whatever is submitted after it."""
@@ -85,15 +86,16 @@ class Worker:
             return task.work(self._session, progress)
 
         self._needed |= {self._newest.serial} if self._newest else set()
-        self._jobs.submit(work, then)
+        if not self._is_closed:
+            self._jobs.submit(work, then)
 
     def cancel(self) -> None:
         self._jobs.cancel()
 
     def close(self) -> None:
-        self._jobs.cancel(
-            2.0
-        )  # A stalled download cannot be interrupted, and ends with the process.
+        """A stalled download cannot be interrupted, and ends with the process."""
+        self._is_closed = True
+        self._jobs.cancel(2.0)
         self._layouts.close()
 
     def _is_outdated(self, job: RunRequest) -> bool:

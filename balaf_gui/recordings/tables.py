@@ -5,15 +5,18 @@ from functools import partial
 from itertools import compress
 from pathlib import Path
 from statistics import mode
+from typing import Any
 
 from balaf_gui.core.data import Card, Dataset
 from balaf_gui.core.events import ABSTAIN, Query, Reply
 from balaf_gui.core.files import write_csv
 from balaf_gui.datasets.finite import Finite, SourceRow
+from balaf_gui.engine.labellers import judgement_of
 from balaf_gui.explain.frames import points_of
 from balaf_gui.explain.predictions import COLUMNS, PREDICTED, UNKNOWN, Predictions
 from balaf_gui.explain.session import Session
 from balaf_gui.learners.pool import pool_learner
+from balaf_gui.scenario.build import Experiment
 
 _DESCRIBED_CHARACTERS = 300
 
@@ -48,6 +51,18 @@ def _commonest(queries: list[Query]) -> dict[int, Reply]:
     return {item: mode(own) if own else ABSTAIN for item, own in labels.items()}
 
 
+def _consensus_of_all(experiment: Experiment) -> dict[int | None, tuple[str, float]]:
+    """Judge all the answers that came with the data, and not only those that were asked for."""
+    data, scenario, cells = experiment.data, experiment.scenario, dict[int | None, Any]()
+    people = (data.crowd_answers or {}) if scenario.oracle.is_crowd else {}
+    queries = [Query(*pair, name) for name, own in people.items() for pair in own.standing.items()]
+    judged = judgement_of(queries, data, scenario.model)
+    for item in judged.items.tolist() if judged else ():
+        if judged and (chances := judged.chances_of(item)) is not None:
+            cells[item] = data.classes[chances.argmax()], round(float(chances.max()), 4)
+    return cells
+
+
 def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
     """Write a row for each item, with its reply, or else with what the model makes of it."""
     data = session.experiment.data
@@ -68,6 +83,8 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
     made = predict(points_of(data, items))
     of_items = dict(zip(items, made.cells(data.classes), strict=True))
     unknown, of_test, rows = set(compress(items, made.is_unknown)), None, []
+    whole = _consensus_of_all(session.experiment)
+    more = ("consensus of all", "chance of consensus") if whole else ()
     cells: tuple[object, ...]
     for item, test_row, source, card in source_rows(data, set(items), held_out=True):
         if item is None:
@@ -85,6 +102,6 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
             cells = PREDICTED, data.classes[accepted[item]], *of_items[item]
         else:
             cells = UNKNOWN if item in unknown else "not asked", "", *of_items[item]
-        rows.append((item, describe(card), *cells, *source))
-    header = "item", "description", "status", "label", *COLUMNS
+        rows.append((item, describe(card), *cells, *whole.get(item, [""] * len(more)), *source))
+    header = "item", "description", "status", "label", *COLUMNS, *more
     write_csv(path, with_source(data, header), rows)

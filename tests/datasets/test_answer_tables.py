@@ -1,5 +1,6 @@
 """Tables of answers, as labelling tools export them."""
 
+import csv
 import json
 
 import numpy as np
@@ -11,6 +12,9 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.table import UserTable
+from balaf_gui.explain.canvas import Canvas
+from balaf_gui.explain.session import Session
+from balaf_gui.recordings.tables import save_labels
 from balaf_gui.scenario.build import build
 from tests.helpers import experiment, finished
 
@@ -97,6 +101,11 @@ def test_an_export_is_a_crowd_with_one_item_for_each_text(tmp_path, form):
     ]
 
 
+def test_an_item_is_not_known_by_the_ids_of_its_first_answer(tmp_path):
+    content = long("id,answer_id,worker_id,text,answer", "{n},{k},{who},{text},{said}")
+    assert load(tmp_path, content).id_columns == ("id",)
+
+
 def test_random_labels_score_like_a_coin_and_the_stage_hides_the_names(tmp_path):
     random, rows = np.random.default_rng(0), []
     for n in range(60):
@@ -108,6 +117,23 @@ def test_random_labels_score_like_a_coin_and_the_stage_hides_the_names(tmp_path)
     assert np.mean([finished(each)[0].accuracies[-1] for each in made]) < 0.65
     hidden = build(made[0].scenario, made[0].data, tmp_path, hides_names=True)
     assert list(hidden.aliases) == ["ann", "bo", "cy"]
+
+
+def test_the_export_has_the_consensus_of_answers_that_nobody_asked_for(tmp_path):
+    people = {"ann": 0, "bo": 0, "cy": 0, "contrary": 1}
+    rows = (
+        f"{n},{who},{text},{FRUIT[(n + turned) % 2]}"
+        for n, text in enumerate(TEXTS)
+        for who, turned in people.items()
+    )
+    (tmp_path / "t.csv").write_text("\n".join(["id,annotator,text,label", *rows]))
+    made = experiment({"kind": "table", "path": "t.csv"}, "recorded", folder=tmp_path)
+    save_labels(Session(made, Canvas.of(made.data)), 0, 0, tmp_path / "out.csv")
+    table = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    pool = [row for row in table if row["item"]]
+    assert len(pool) == len(made.data.pool)
+    assert all(row["consensus of all"] == FRUIT[int(row["id"]) % 2] for row in pool)
+    assert min(float(row["chance of consensus"]) for row in pool) > 0.9
 
 
 def test_unknown_answers_blank_cells_and_second_thoughts(tmp_path):

@@ -11,12 +11,15 @@ from PySide6.QtWidgets import QMessageBox
 from balaf_gui.app.room.dealer import Dealer
 from balaf_gui.cli.room import listen
 from balaf_gui.core.events import ABSTAIN
+from balaf_gui.core.files import answers_folder
+from balaf_gui.explain.narration import sentence
 from balaf_gui.lessons.homework.whole_class import read_class
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.recordings.recorder import open_file
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
 from balaf_gui.ui.teaching.room import lobby
+from tests.helpers import pictures
 from tests.phones import Phone, fruit, fruit_on
 
 LESSON = """format = 1
@@ -109,6 +112,7 @@ def test_each_gets_cards_and_the_projector_shows_no_names(show, tmp_path, monkey
     lecture = Lecture(driver := show(Document.open(fruit(tmp_path, budget=3))))
     lecture.lobby.own_cards.click()
     ann, bo = lecture.join("<b>Ann</b>", "Bo")
+    assert sentence(driver.settle(), 0) == "Nothing answered yet."
     for phone in (ann, bo) * 3:
         lecture.phones(lambda phone=phone: phone.answer(fruit_on(phone.card())))
     assert lecture.phones(bo.card)["alias"] == "Person 2"
@@ -169,7 +173,7 @@ def test_the_doubted_are_set_aside_with_no_name_and_switching_asks(show, tmp_pat
     lecture.answer(lecture.join("Ann", "Bo"), "pear", "apple")
     bar, people = driver.window.centre.room_bar, lecture.lobby.people
     lecture.until(bar.aside.isVisible)
-    assert people.item(1).text() == "Person 2 · doubted"
+    lecture.until(lambda: people.item(1).text() == "Person 2 · doubted")
     bar.aside.click()
     assert [query.labeller for query in driver.settle().frames[0].queries] == ["Person 1"]
     assert (people.item(1).text(), bar.aside.isVisible()) == ("Person 2 · set aside", False)
@@ -233,3 +237,13 @@ def test_a_class_votes_talks_and_votes_again_and_the_votes_are_saved(show, tmp_p
         ["Will it?", "'=b", "No", "No", "No"],
     ]
     assert len(rows) == 7
+    lecture.host.end()
+    (kept,) = answers_folder().glob("votes-*.csv")
+    assert kept.read_bytes() == (tmp_path / "votes.csv").read_bytes()
+
+
+def test_imported_data_does_not_reach_an_open_room(show, tmp_path):
+    lecture = Lecture(show())
+    assert lecture.window.files.open(pictures(tmp_path / "private"))
+    assert (lecture.host.room, lecture.host.listener) == (None, None)
+    assert "The room is closed" in lecture.window.centre.news.text.text()

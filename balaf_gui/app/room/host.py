@@ -1,8 +1,9 @@
 """The window's room. Its activity follows what is on the projector."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
-from time import monotonic, time
+from time import monotonic, strftime, time
 
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.labelling import LabellingSession
@@ -12,7 +13,7 @@ from balaf_gui.app.room.activity import Activity
 from balaf_gui.app.room.cards import PhoneCards, PhoneMap
 from balaf_gui.app.room.dealer import Dealer
 from balaf_gui.app.room.poll import Poll
-from balaf_gui.app.room.prediction import Prediction
+from balaf_gui.app.room.prediction import Prediction, save_votes
 from balaf_gui.app.room.room import Destination, Listener, Room
 from balaf_gui.app.room.roster import Roster, roster_beside
 from balaf_gui.app.signals import EventLoop, Signal, Ticker
@@ -117,8 +118,11 @@ class RoomHost:
             self.turned.emit()
 
     def end(self) -> None:
-        """Close the room for good. Only a recording's own roster is kept."""
+        """Close the room for good. A lesson's votes go to the answers folder as a table."""
         self.close()
+        if self.roster and any(member.guesses for member in self.roster.members.values()):
+            with suppress(BalafError):
+                save_votes(self.roster, answers_folder() / strftime("votes-%Y-%m-%d-%H%M%S.csv"))
         if self.roster:
             self._roster_file.unlink(missing_ok=True)
 

@@ -35,7 +35,7 @@ class Files(QObject):
     saved = Signal()
     class_chosen = Signal(Path)
     """The signal carries a folder or ZIP file of homework or recordings."""
-    crowd_imported = Signal()
+    imported = Signal()
     lesson_chosen = Signal(Lesson)
 
     def __init__(
@@ -215,8 +215,7 @@ class Files(QObject):
         if not self.may_discard():
             return False
         self._editor.open(blank().edited(changes), saved=blank())
-        if self._editor.document.scenario.oracle.is_crowd:
-            self.crowd_imported.emit()
+        self.imported.emit()
         return True
 
     def _ask(self, words: str, **buttons: str) -> int:

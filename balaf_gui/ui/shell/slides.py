@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.application import Application
-from balaf_gui.app.view import Page
+from balaf_gui.app.view import Page, ViewState
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
 from balaf_gui.explain.session import Session, Snapshot, View
@@ -79,7 +79,7 @@ class Slides(QObject):
                 on_stage = request.choice.learners or self._app.view.state.on_stage
                 view = View(snapshot.scenario.most_queries, on_stage, self._app.view.state.truth)
                 self._player.send(
-                    partial(self._animate, view, request),
+                    partial(self._animate, self._app.view.state, view, request),
                     lambda _: self.saved.emit(f"Saved as {request.path}."),
                 )
 
@@ -94,9 +94,10 @@ class Slides(QObject):
 
     @property
     def _snapshot(self) -> Snapshot:
-        if self._player.snapshot is None:
-            raise BalafError("there is nothing to export: the scenario is not running.")
-        return self._player.snapshot
+        shown = self._player.snapshot
+        if shown is None or shown.scenario != self._app.editor.document.scenario:
+            raise BalafError("there is nothing to export: the scenario is not running yet.")
+        return shown
 
     @property
     def _choice(self) -> Choice:
@@ -139,13 +140,18 @@ class Slides(QObject):
         self.saved.emit("The picture is on the clipboard.")
 
     def _animate(
-        self, view: View, request: ExportRequest, session: Session, progress: Progress
+        self,
+        state: ViewState,
+        view: View,
+        request: ExportRequest,
+        session: Session,
+        progress: Progress,
     ) -> None:
         from balaf_gui.ui.stage.slides.animation import save_animation
 
         def draw(snapshot: Snapshot, end: int, tick: Callable[[], None]) -> QImage:
             def paint() -> QImage:
-                drawing = stage_drawing(self._app.view.state, snapshot, request.choice, end)
+                drawing = stage_drawing(state, snapshot, request.choice, end)
                 return export.image(drawing, request.size)
 
             future: Future[QImage] = Future()

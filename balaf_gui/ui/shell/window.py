@@ -244,7 +244,7 @@ class Window(QMainWindow):
         for saved in (self.slides.saved, self.exports.saved):
             saved.connect(centre.saved)
         files.saved.connect(centre.alert.hide)
-        files.crowd_imported.connect(app.show_the_crowd)
+        files.imported.connect(app.begin_with_own_data)
         files.lesson_chosen.connect(app.lessons.begin)
         app.dialog_wanted.connect(lambda id: self._dialog_of(id)())
         app.editor.changed.connect(self._describe)
