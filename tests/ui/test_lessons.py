@@ -163,6 +163,22 @@ def test_an_algorithms_lines_light_up_in_turn(show):
     assert app.window.view.state.page is Page.STAGE
 
 
+def test_a_scenes_words_give_no_number_until_its_run_has_played(show):
+    driver, lesson = show(), Lesson.open(lessons()[3])
+    index = next(k for k, each in enumerate(lesson.scenes) if "and not {queries.0}" in each.text)
+    window, midway = driver.window, []
+
+    def read():
+        if not window.view.state.has_played:
+            midway.append(window.lesson_panel.text.text())
+
+    window.player.drawn.connect(read)
+    window.app.lessons.begin(lesson, index)
+    driver.qtbot.waitUntil(lambda: window.view.state.has_played, timeout=60_000)
+    assert "and not …" in midway[-1]
+    assert f"and not {len(driver.settle().frames[0].queries)}." in window.lesson_panel.text.text()
+
+
 def test_a_scenes_control_is_off_while_its_parameter_is_anothers(show):
     app = show()
     app.window.app.lessons.begin(Lesson.open(lessons()[4]), 5)

@@ -91,7 +91,9 @@ class LessonPanel(QFrame):
         if lesson is None or scene is None:
             return
         is_answered = state.has_played or not scene.question
-        numbers, seen = LiveNumbers(app.player.snapshot, state), set[str]()
+        # A number from the middle of the run would read as its result.
+        snapshot = app.player.snapshot if state.has_played or scene.question else None
+        numbers, seen = LiveNumbers(snapshot, state), set[str]()
         for part, markup, pixels in (
             (self.text, scene.text if is_answered else "", 16),
             (self.question, "" if is_answered else scene.question, 16),
