@@ -86,7 +86,7 @@ def svg(drawing: Drawing, size: Size) -> bytes:
         rf">{painting.ENCODED_LINE}([\d.]+)x([0-9a-f]+)",
         lambda found: (
             f' textLength="{found[1]}" lengthAdjust="spacingAndGlyphs">'
-            + escape(bytes.fromhex(found[2]).decode(errors="replace"))
+            + escape(bytes.fromhex(found[2]).decode(errors="replace"), quote=False)
         ),
         bytes(encoded.data().data()).decode(),
     )

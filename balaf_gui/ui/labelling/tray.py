@@ -89,6 +89,7 @@ class Tray(QFrame):
 
     def _refresh(self) -> None:
         snapshot, labelling = self._player.snapshot, self._session.labelling
+        self.setEnabled(labelling is not None)  # While a file opens, it lists the last one's items.
         listed = labelling, theme.current(), theme.zoom()
         if snapshot is None or labelling is None or self._listed == listed:
             return
