@@ -85,3 +85,15 @@ def test_items_that_have_left_the_tray_cannot_be_ruled_on(show):
     app.editor.undo()
     app.settle()
     assert not app.window.tray.side_by_side.isVisible()
+
+
+def test_side_by_side_closes_when_another_file_opens(show):
+    app = show("16")
+    app.press(Qt.Key.Key_0)
+    tray = app.window.tray
+    tray.rule.click()
+    assert tray.side_by_side.isVisible()
+    app.editor.open(from_gallery("17"))
+    assert (tray.side_by_side.isVisible(), tray.isEnabled()) == (False, False)
+    app.settle()
+    assert tray.isEnabled()

@@ -117,7 +117,7 @@ class SideBySide(QDialog):
 
     def _refresh(self) -> None:
         data, labelling = self._player.data, self._session.labelling
-        if not (self.isVisible() and self._player.is_current):
+        if not self.isVisible() or (labelling and not self._player.is_current):
             return
         if not (data and labelling and self.tiles.keys() <= labelling.replay.tray.keys()):
             self.reject()
