@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from balaf_gui.app.room.dealer import Dealer
 from balaf_gui.cli.room import listen
+from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.files import answers_folder
 from balaf_gui.explain.narration import sentence
@@ -188,7 +189,7 @@ def test_the_doubted_are_set_aside_with_no_name_and_switching_asks(show, tmp_pat
         assert (lecture.lobby.own_cards.isChecked(), people.count()) == (is_kept, 2)
 
 
-def test_a_class_votes_talks_and_votes_again_and_the_votes_are_saved(show, tmp_path):
+def test_a_class_votes_talks_and_votes_again_and_the_votes_are_saved(show, tmp_path, monkeypatch):
     driver = show()
     lessons, votes = driver.window.app.lessons, driver.window.lesson_panel.votes
     lessons.begin(Lesson.parse(LESSON, tmp_path / "lesson.toml"))
@@ -237,7 +238,16 @@ def test_a_class_votes_talks_and_votes_again_and_the_votes_are_saved(show, tmp_p
         ["Will it?", "'=b", "No", "No", "No"],
     ]
     assert len(rows) == 7
+
+    def on_a_full_disk(*_):
+        raise BalafError("could not be saved")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("balaf_gui.app.room.host.save_votes", on_a_full_disk)
+        lecture.host.end()
+    assert (answers_folder() / ".lecture.room").exists()
     lecture.host.end()
+    assert not (answers_folder() / ".lecture.room").exists()
     (kept,) = answers_folder().glob("votes-*.csv")
     assert kept.read_bytes() == (tmp_path / "votes.csv").read_bytes()
 

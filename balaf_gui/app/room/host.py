@@ -120,10 +120,11 @@ class RoomHost:
     def end(self) -> None:
         """Close the room for good. A lesson's votes go to the answers folder as a table."""
         self.close()
-        if self.roster and any(member.guesses for member in self.roster.members.values()):
-            with suppress(BalafError):
+        if not self.roster:
+            return
+        with suppress(BalafError):  # If the table is not saved, the room file keeps the votes.
+            if any(member.guesses for member in self.roster.members.values()):
                 save_votes(self.roster, answers_folder() / strftime("votes-%Y-%m-%d-%H%M%S.csv"))
-        if self.roster:
             self._roster_file.unlink(missing_ok=True)
 
     def begins_afresh(self, *, own_cards: bool) -> bool:
