@@ -5,7 +5,6 @@ from functools import partial
 from itertools import compress
 from pathlib import Path
 from statistics import mode
-from typing import Any
 
 from balaf_gui.core.data import Card, Dataset
 from balaf_gui.core.events import ABSTAIN, Query, Reply
@@ -53,14 +52,16 @@ def _commonest(queries: list[Query]) -> dict[int, Reply]:
 
 def _consensus_of_all(experiment: Experiment) -> dict[int | None, tuple[str, float]]:
     """Judge all the answers that came with the data, and not only those that were asked for."""
-    data, scenario, cells = experiment.data, experiment.scenario, dict[int | None, Any]()
+    data, scenario = experiment.data, experiment.scenario
     people = (data.crowd_answers or {}) if scenario.oracle.is_crowd else {}
     queries = [Query(*pair, name) for name, own in people.items() for pair in own.standing.items()]
-    judged = judgement_of(queries, data, scenario.model)
-    for item in judged.items.tolist() if judged else ():
-        if judged and (chances := judged.chances_of(item)) is not None:
-            cells[item] = data.classes[chances.argmax()], round(float(chances.max()), 4)
-    return cells
+    if not (judged := judgement_of(queries, data, scenario.model)):
+        return {}
+    return {
+        item: (data.classes[chances.argmax()], round(float(chances.max()), 4))
+        for item in judged.items.tolist()
+        if (chances := judged.chances_of(item)) is not None
+    }
 
 
 def save_labels(session: Session, learner: int, query: int, path: Path) -> None:

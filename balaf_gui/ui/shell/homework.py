@@ -75,7 +75,7 @@ class Homework:
         dialog = ClassDialog(folder, self._parts.files.recent, window)
         dialog.names.setChecked(self._parts.app.view.state.names)
         dialog.stage_wanted.connect(partial(self._put_on_stage, dialog))
-        dialog.addActions([a for a in window.actions() if a.shortcut().toString() == "Ctrl+D"])
+        dialog.addActions([a for a in window.actions() if a.objectName() == "view.dark"])
         dialog.show()
 
     def _put_on_stage(self, dialog: QDialog, work: StageWork, path: Path, words: str) -> None:

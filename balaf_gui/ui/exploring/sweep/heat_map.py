@@ -31,8 +31,7 @@ class HeatFigure:
         self.summary, self._learner = summary, learner or 0
         self.cells = cells = HeatMap.of(summary, learner)
         self._styles = line_styles(summary.plan.fullest)
-        self._is_known = cells.is_known
-        won = [] if cells.winners is None else cells.winners[self._is_known].tolist()
+        won = [] if cells.winners is None else cells.winners[cells.is_known].tolist()
         self._victors = set(won) - {TIE}
         if cells.winners is not None:
             depths = np.sqrt(np.abs(cells.values))
@@ -40,7 +39,7 @@ class HeatFigure:
             depths = np.log1p(np.maximum(cells.values, 0))
         else:
             depths = cells.values
-        known = depths[self._is_known & np.isfinite(depths)]
+        known = depths[cells.is_known & np.isfinite(depths)]
         low = known.min() if cells.winners is None and len(known) else 0
         extent = known.max(initial=low) - low or 1
         self._depths = np.nan_to_num((depths - low) / extent).clip(0, 1)
@@ -74,7 +73,7 @@ class HeatFigure:
 
     def describe(self, setting: int) -> str:
         cells, names = self.cells, self.summary.plan.settings[setting].scenario.captions
-        if not self._is_known[setting] or np.isnan(cells.values[setting]):
+        if not cells.is_known[setting] or np.isnan(cells.values[setting]):
             return "no result yet"
         figure, over = short(cells.values[setting]), f"over {cells.trials[setting]} seeds"
         if cells.winners is None:
@@ -101,7 +100,7 @@ class HeatFigure:
         if not cells.is_known[setting]:
             return
         winner = None if cells.winners is None else int(cells.winners[setting])
-        depth = 0 if winner == TIE else _PALEST + (_DEEPEST - _PALEST) * self._depths[setting]
+        depth = _PALEST + (_DEEPEST - _PALEST) * self._depths[setting]
         tint = QColor(colours.panel)
         if winner != TIE:
             tint = theme.translucent(self._colour(winner), depth)
@@ -128,13 +127,13 @@ class HeatFigure:
 
         summary, cells = self.summary, self.cells
         names, measure = summary.plan.fullest.captions, outcome_name(summary.measure)
-        counts = cells.trials[self._is_known]
+        counts = cells.trials[cells.is_known]
         least, most = (counts.min(), counts.max()) if len(counts) else (0, 0)
         seeds = f"{most} seeds" if least == most else f"{least} to {most} seeds"
         if cells.winners is None:
             found = [LegendEntry(f"{measure} of {names[self._learner]}", partial(swatch, None))]
             notes = [f"{'Medians' if summary.by_median else 'Averages'} of {seeds}."]
-            if any(map(self._is_floor, np.flatnonzero(self._is_known).tolist())):
+            if any(map(self._is_floor, np.flatnonzero(self.cells.is_known).tolist())):
                 notes.append("≥: some runs were cut off.")
         else:
             found = [
