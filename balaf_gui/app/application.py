@@ -69,7 +69,7 @@ class Application:
         self._follow_scenario()
 
     def close(self) -> None:
-        self.room.end()
+        self.room.close()
         self.player.close()
         self.explorer.close()
         self.policies.stop(1.0)

@@ -1,6 +1,7 @@
 """The projector's side of the room, with scripted phones on loopback."""
 
 import csv
+import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 from balaf_gui.app.room.dealer import Dealer
+from balaf_gui.app.room.roster import AskedQuestion, Roster, roster_beside
 from balaf_gui.cli.room import listen
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN
@@ -16,7 +18,7 @@ from balaf_gui.core.files import answers_folder
 from balaf_gui.explain.narration import sentence
 from balaf_gui.lessons.homework.whole_class import read_class
 from balaf_gui.lessons.lesson import Lesson
-from balaf_gui.recordings.recorder import open_file
+from balaf_gui.recordings.recorder import open_file, recording_to
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
 from balaf_gui.ui.teaching.room import lobby
@@ -242,14 +244,44 @@ def test_a_class_votes_talks_and_votes_again_and_the_votes_are_saved(show, tmp_p
     def on_a_full_disk(*_):
         raise BalafError("could not be saved")
 
+    asked = []
     with monkeypatch.context() as patch:
         patch.setattr("balaf_gui.app.room.host.save_votes", on_a_full_disk)
-        lecture.host.end()
+        patch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()))
+        assert not driver.window.close()
+    assert "votes are not in a table yet: could not be saved" in asked[0]
     assert (answers_folder() / ".lecture.room").exists()
-    lecture.host.end()
+    assert driver.window.close()
     assert not (answers_folder() / ".lecture.room").exists()
     (kept,) = answers_folder().glob("votes-*.csv")
     assert kept.read_bytes() == (tmp_path / "votes.csv").read_bytes()
+
+
+@pytest.mark.parametrize("has_own_people", [False, True])
+def test_votes_that_were_left_behind_are_saved_before_another_room_takes_their_file(
+    show, tmp_path, monkeypatch, has_own_people
+):
+    roster, left = Roster(), answers_folder() / ".lecture.room"
+    roster.questions["q"] = AskedQuestion(words="Will it?")
+    roster.find(roster.join("Ann")).guesses["q"] = "Yes"
+    left.parent.mkdir(parents=True, exist_ok=True)
+    roster.write(left)
+    document, recorder = recording_to(tmp_path / "r.balaf", fruit(tmp_path), tmp_path)
+    if has_own_people:
+        Roster().write(roster_beside(tmp_path / "r.balaf"))
+    else:
+        os.utime(left, (0, 0))
+    driver = show(document, recorder=recorder)
+    driver.window.app.room.serve = listen
+    with monkeypatch.context() as patch:
+        patch.setattr("balaf_gui.app.room.host.strftime", lambda _: "missing/votes.csv")
+        with pytest.raises(BalafError, match="could not be saved"):
+            driver.window.app.room.open()
+    assert Roster.read(left) == roster
+    assert Lecture(driver).host.room.people == {}
+    (table,) = answers_folder().glob("votes-*.csv")
+    assert "Will it?,Ann,Yes" in table.read_text("utf-8-sig")
+    assert table.name in driver.window.centre.news.text.text()
 
 
 def test_imported_data_does_not_reach_an_open_room(show, tmp_path):

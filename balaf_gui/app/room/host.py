@@ -1,7 +1,6 @@
 """The window's room. Its activity follows what is on the projector."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import partial
 from time import monotonic, strftime, time
 
@@ -120,12 +119,8 @@ class RoomHost:
     def end(self) -> None:
         """Close the room for good. A lesson's votes go to the answers folder as a table."""
         self.close()
-        if not self.roster:
-            return
-        with suppress(BalafError):  # If the table is not saved, the room file keeps the votes.
-            if any(member.guesses for member in self.roster.members.values()):
-                save_votes(self.roster, answers_folder() / strftime("votes-%Y-%m-%d-%H%M%S.csv"))
-            self._roster_file.unlink(missing_ok=True)
+        if self.roster:
+            self._put_away(self.roster)
 
     def begins_afresh(self, *, own_cards: bool) -> bool:
         """A recording holds either polls or own cards, so switching may begin a new one."""
@@ -201,12 +196,23 @@ class RoomHost:
             own.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise BalafError(f"cannot be made: {why(error)}.", file=own.parent) from error
+        earlier = self.roster or (Roster.read(own) if own.exists() else None)
+        is_recent = own.exists() and time() - own.stat().st_mtime < _LECTURE
+        roster = earlier if earlier and (self.roster or is_recent) else Roster()
         if kept and kept.kept_in and roster_beside(kept.kept_in).exists():
             stored = Roster.read(roster_beside(kept.kept_in))
             if self.roster is None or stored.code != self.roster.code:
-                return stored
-        is_recent = own.exists() and time() - own.stat().st_mtime < _LECTURE
-        return self.roster or (Roster.read(own) if is_recent else Roster())
+                roster = stored
+        if earlier and earlier is not roster:
+            self._put_away(earlier)
+        return roster
+
+    def _put_away(self, roster: Roster) -> None:
+        """Free the room file. If the votes cannot be saved first, it keeps them and this raises."""
+        if any(member.guesses for member in roster.members.values()):
+            save_votes(roster, table := answers_folder() / strftime("votes-%Y-%m-%d-%H%M%S.csv"))
+            self.told.emit(f"The earlier votes are saved in {table}.")
+        self._roster_file.unlink(missing_ok=True)
 
     def _adopt_recording(self) -> None:
         recording, self._group = self._editor.recording, None

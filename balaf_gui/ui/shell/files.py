@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.homework import HomeworkSession
+from balaf_gui.app.room.host import RoomHost
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.core.files import answers_folder, beside
 from balaf_gui.core.words import counted, isolated
@@ -23,6 +25,7 @@ from balaf_gui.recordings.recorder import RecordingFile, open_file
 from balaf_gui.scenario.gallery import blank, is_shipped
 from balaf_gui.scenario.starters import with_folder
 from balaf_gui.ui.widgets.focus import finish_typing
+from balaf_gui.ui.widgets.messages import ask
 
 _OURS = "*.toml *.balaf *.homework"
 _FILTER = f"All that BALAF opens ({_OURS} *.zip {TABLE_FILTER.partition('(')[2]};;All files (*)"
@@ -43,7 +46,7 @@ class Files(QObject):
     ) -> None:
         super().__init__(window)
         self._editor, self._settings, self._window = editor, settings, window
-        self._homework = homework
+        self._homework, self._ask = homework, partial(ask, window)
         self.remember()
 
     @property
@@ -179,6 +182,17 @@ class Files(QObject):
         answer = self._ask(words, Save="Save", Discard="Don't save", Cancel="Cancel")
         return self.save() if answer == Button.Save else answer == Button.Discard
 
+    def may_end(self, room: RoomHost) -> bool:
+        try:
+            room.end()
+        except BalafError as error:
+            words = (
+                f"The class's votes are not in a table yet: {error}\nBALAF keeps them, and tries "
+                "again with the next room. To save them elsewhere now, cancel and open the room."
+            )
+            return self._ask(words, Cancel="Cancel", Discard="Quit") == Button.Discard
+        return True
+
     def _open_folder(self, path: Path) -> bool:
         if not any(any(path.rglob(f"*{suffix}")) for suffix in (hand_in.SUFFIX, SUFFIX)):
             return self._start_with(with_folder(blank(), path))
@@ -217,19 +231,6 @@ class Files(QObject):
         self._editor.open(blank().edited(changes), saved=blank())
         self.imported.emit()
         return True
-
-    def _ask(self, words: str, **buttons: str) -> int:
-        """Each keyword names a standard button and gives its text. The first is the default."""
-        question = QMessageBox(self._window)
-        question.setWindowTitle("BALAF")
-        question.setTextFormat(Qt.TextFormat.PlainText)
-        question.setText(words)
-        for kind, text in buttons.items():
-            question.addButton(QMessageBox.StandardButton[kind]).setText(text)
-        question.setDefaultButton(QMessageBox.StandardButton[next(iter(buttons))])
-        answer = question.exec()
-        question.deleteLater()
-        return answer
 
     @property
     def _has_work_to_lose(self) -> bool:

@@ -218,7 +218,7 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.files.open(path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.files.may_discard())
+        event.setAccepted(self.files.may_discard() and self.files.may_end(self.app.room))
         if event.isAccepted():
             for dialog in self.findChildren(QDialog):
                 dialog.close()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QMessageBox, QProgressBar, QWidget
 
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.player import Player
@@ -41,6 +41,20 @@ def _missing_file(error: Exception | None) -> Place | None:
 
 def copy_details(error: BaseException | None) -> None:
     QGuiApplication.clipboard().setText("".join(traceback.format_exception(error)))
+
+
+def ask(parent: QWidget, words: str, **buttons: str) -> int:
+    """Each keyword names a standard button and gives its text. The first is the default."""
+    question = QMessageBox(parent)
+    question.setWindowTitle("BALAF")
+    question.setTextFormat(Qt.TextFormat.PlainText)
+    question.setText(words)
+    for kind, text in buttons.items():
+        question.addButton(QMessageBox.StandardButton[kind]).setText(text)
+    question.setDefaultButton(QMessageBox.StandardButton[next(iter(buttons))])
+    answer = question.exec()
+    question.deleteLater()
+    return answer
 
 
 class Banner(QFrame):

@@ -37,7 +37,7 @@ from balaf_gui.ui.widgets.controls import (
     toggle,
 )
 from balaf_gui.ui.widgets.item import ImageView
-from balaf_gui.ui.widgets.messages import Alert
+from balaf_gui.ui.widgets.messages import Alert, ask
 
 PATIENCE = 30
 
@@ -240,14 +240,7 @@ class Lobby(QDialog):
             self._try(lambda: save_votes(roster, path))
 
     def _confirm(self, words: str, action: str) -> bool:
-        question = QMessageBox(self)
-        question.setWindowTitle("BALAF")
-        question.setTextFormat(Qt.TextFormat.PlainText)
-        question.setText(words)
-        question.addButton(QMessageBox.StandardButton.Cancel)
-        question.addButton(QMessageBox.StandardButton.Discard).setText(action)
-        answer = question.exec()
-        question.deleteLater()
+        answer = ask(self, words, Cancel="Cancel", Discard=action)
         self.refresh()
         return answer == QMessageBox.StandardButton.Discard
 
