@@ -13,7 +13,6 @@ from balaf_gui.app.policies import PolicySearch
 from balaf_gui.app.room.host import RoomHost
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.app.slow import SlowMode
-from balaf_gui.app.unasked import UnaskedCards
 from balaf_gui.app.view import Page, Tool, ViewState, ViewStore, scene_view
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.layout import usual_layout
@@ -37,8 +36,7 @@ class Application:
         self.editor = editor = Editor(document, recorder)
         self.player = player = Player(editor, view, loop)
         self.slow = SlowMode(player, view, loop)
-        self.labelling = LabellingSession(editor, player)
-        self.unasked = UnaskedCards(editor, player, self.labelling, view)
+        self.labelling = LabellingSession(editor, player, view)
         self.finder = ItemFinder(editor, player, view)
         self.lessons = LessonPlayer(editor, player, view)
         self.explorer = Explorer(editor, player, view, loop)
@@ -83,7 +81,7 @@ class Application:
             return [Page.SLIDE]
         if self.room.is_dealing:  # Each phone has its own debrief.
             return [Page.STAGE]
-        if self.editor.is_labelling and self.unasked.labelling:
+        if self.editor.is_labelling and self.labelling.is_unlabelled:
             return [Page.STAGE, Page.DEBRIEF, Page.OUTLOOK]
         return [Page.STAGE, *trees, Page.DEBRIEF if self.editor.is_labelling else Page.SWEEP]
 
@@ -223,13 +221,10 @@ class Application:
 
     def _reward(self) -> None:
         """The maps come with an epiphany and at the end, and go again with the next answer."""
-        snapshot, labelling = self.player.snapshot, self.labelling.labelling
-        if not (snapshot and labelling and self.view.state.is_live):
+        labelling = self.labelling.labelling
+        if not (labelling and self.view.state.is_live):
             return
-        has_news = any(
-            len(each.queries) - 1 in each.epiphanies.values() for each in snapshot.frames
-        )
-        is_due = has_news or labelling.question is None
+        is_due = self.labelling.new_epiphany is not None or labelling.question is None
         if is_due != self._is_rewarded:
             self._is_rewarded = is_due
             self._had_maps = self.view.state.maps and (is_due or self._had_maps)

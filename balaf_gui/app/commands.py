@@ -193,8 +193,8 @@ _IN_NO_MENU = (
     Command(
         "edit.spot-check",
         "Spot check",
-        action=lambda a: a.unasked.begin_check(),
-        when=lambda a: a.unasked.labelling is not None,
+        action=lambda a: a.labelling.begin_check(),
+        when=lambda a: a.labelling.is_unlabelled,
     ),
     Command("file.answers", "Open your earlier answers…"),
     Command("export.clipboard", "Copy the picture", "Ctrl+Shift+C"),

@@ -4,17 +4,20 @@ An answer becomes an entry of the recording, which is on disk before the run tak
 """
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.player import Player
 from balaf_gui.app.signals import Signal
+from balaf_gui.app.view import Page, ViewStore
+from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Reply
+from balaf_gui.core.words import isolated
 from balaf_gui.engine.replay import RuledGroup
 from balaf_gui.explain.labelling import LabellingState
+from balaf_gui.explain.spot_check import ROUND, next_to_check
 from balaf_gui.explain.tray import neighbours
 from balaf_gui.recordings.entries import (
     Action,
@@ -23,6 +26,7 @@ from balaf_gui.recordings.entries import (
     GroupEntry,
     QueryEntry,
     RelabelEntry,
+    UnaskedEntry,
 )
 from balaf_gui.recordings.recording import asked, name_of
 
@@ -44,18 +48,28 @@ def answer_keys(classes: Sequence[str]) -> dict[Reply, str]:
 class ShownCard(NamedTuple):
     item: int
     answer: Reply | None
-    """None if this is the open question."""
+    event: Literal["query", "change", "check", "label"] | None
+    """The kind of entry that an answer makes. With None, the item cannot be answered here."""
+    heading: str
 
 
 class LabellingSession:
-    def __init__(self, editor: Editor, player: Player) -> None:
+    """The card is a picked item, a past answer, a spot check's item, or else the open question."""
+
+    def __init__(self, editor: Editor, player: Player, view: ViewStore) -> None:
         self.changed: Signal[[]] = Signal()
-        self._editor, self._player = editor, player
+        self.picked: Signal[[]] = Signal()
+        self.opened: Signal[[]] = Signal()
+        """Emitted when the stage has other data."""
+        self._editor, self._player, self._view = editor, player, view
         self.shown: ShownCard | None = None
-        self._reviewed: tuple[int, int] | None = None
-        """The item under review, and the query at which it was picked."""
+        self._data: Dataset | None = None
+        self._picked: tuple[int, int] | None = None
+        """The item that the person put on the card, and the query at which they did."""
+        self._goal = 0
+        """The spot check goes on until it has this many answers."""
         self._since = 0.0
-        self._ahead: deque[Callable[[], object]] = deque()
+        self._ahead: deque[Reply] = deque()
         player.drawn.connect(self._refresh)
         editor.changed.connect(self._ahead.clear)
 
@@ -63,61 +77,28 @@ class LabellingSession:
     def labelling(self) -> LabellingState | None:
         return self._player.snapshot.labelling if self._player.snapshot else None
 
-    def answer(self, reply: Reply) -> None:
-        self.in_turn(partial(self._answer, reply))
+    @property
+    def is_unlabelled(self) -> bool:
+        """A person can pick any item and spot-check only in data that has no test set."""
+        data = self._player.data
+        return bool(self.labelling and data and not data.has_labels)
 
-    def in_turn(self, answer: Callable[[], object]) -> None:
+    @property
+    def new_epiphany(self) -> str | None:
+        """The name of an epiphany that no answer has followed yet."""
+        if snapshot := self._player.snapshot:
+            for frame in snapshot.frames:
+                for region, index in reversed(frame.epiphanies.items()):
+                    if index == len(frame.queries) - 1:
+                        return snapshot.region_names[region]
+        return None
+
+    def answer(self, reply: Reply) -> None:
         """A key that is pressed while a card loads waits for that card."""
         if self._player.is_current:
-            answer()
+            self._answer(reply)
         elif self.labelling:
-            self._ahead.append(answer)
-
-    def review(self, item: int) -> None:
-        self._reviewed = item, self._player.query
-        self._refresh()
-
-    def resume(self) -> None:
-        self._reviewed = None
-        self._player.go_live()
-
-    def relabel(self, name: str, labels: Mapping[int, int]) -> bool:
-        return self.record(RelabelEntry(name=name, answers=self.named(labels)))
-
-    def fetch(self, like: Sequence[int]) -> tuple[int, ...]:
-        labelling, data = self.labelling, self._player.data
-        if not (labelling and data and like):
-            return ()
-        found = neighbours(data, like, labelling.taken)
-        is_done = found and self.record(FetchEntry(like=like[0], fetched=found))
-        return found if is_done else ()
-
-    def assign(self, group: RuledGroup, replies: Mapping[int, Reply]) -> bool:
-        """Add items of the tray to a group, or with ⊥ send its members back."""
-        entry = GroupEntry(group=group.number, name=group.name, answers=self.named(replies))
-        return self.record(entry)
-
-    def named(self, replies: Mapping[int, Reply]) -> tuple[tuple[int, Any], ...]:
-        """Spell the replies as a recording does."""
-        data = self._player.data
-        return tuple((item, name_of(y, data)) for item, y in replies.items()) if data else ()
-
-    def record(self, action: Action) -> bool:
-        """Add to the recording, unless what the person sees is out of date."""
-        if is_current := self._player.is_current:
-            self._record(action)
-        return is_current
-
-    def _answer(self, reply: Reply) -> None:
-        labelling, shown, data = self.labelling, self.shown, self._player.data
-        if not (labelling and shown and data):
-            self._ahead.clear()
-        elif shown.answer == reply:
-            self.resume()
-        elif shown.answer is not None:
-            self._record(ChangeEntry(item=shown.item, answer=name_of(reply, data)))
-        else:
-            self.decide(reply)
+            self._ahead.append(reply)
 
     def decide(self, reply: Reply) -> None:
         """Answer the open question, whichever card is shown."""
@@ -128,43 +109,134 @@ class LabellingSession:
             step = QueryEntry(learner=learner, item=item, answer=name, after=after, seconds=seconds)
             self._record(step)
 
-    def _record(self, *actions: Action) -> None:
+    def review(self, item: int) -> None:
+        self._picked, self._goal = (item, self._player.query), 0
+        self._refresh()
+
+    def pick(self, item: int) -> None:
+        """Put an item on the card. If a learner asked about it, its answer can be changed."""
+        if self.is_unlabelled:
+            self._view.change(page=Page.STAGE)
+            self.review(item)
+            self.picked.emit()
+
+    def begin_check(self) -> None:
+        if (labelling := self.labelling) and self.is_unlabelled:
+            self._view.change(page=Page.STAGE, tool=None)
+            self.resume()
+            self._goal = len(labelling.replay.unasked.checks) + ROUND
+            self._refresh()
+
+    def resume(self) -> None:
+        self._picked, self._goal = None, 0
+        self._player.go_live()
+        self._refresh()
+
+    def relabel(self, name: str, labels: Mapping[int, int]) -> bool:
+        return self._record(RelabelEntry(name=name, answers=self._named(labels)))
+
+    def fetch(self, like: Sequence[int]) -> tuple[int, ...]:
         labelling, data = self.labelling, self._player.data
-        assert labelling is not None
-        assert data is not None
-        self._reviewed = None
+        found = neighbours(data, like, labelling.taken) if labelling and data and like else ()
+        return found if found and self._record(FetchEntry(like=like[0], fetched=found)) else ()
+
+    def assign(self, group: RuledGroup, replies: Mapping[int, Reply]) -> bool:
+        """Add items of the tray to a group, or with ⊥ send its members back."""
+        entry = GroupEntry(group=group.number, name=group.name, answers=self._named(replies))
+        return self._record(entry)
+
+    def accept(self, predictions: Mapping[int, int]) -> None:
+        self._record(UnaskedEntry(event="accept", answers=self._named(predictions)))
+
+    def _named(self, replies: Mapping[int, Reply]) -> tuple[tuple[int, Any], ...]:
+        """Spell the replies as a recording does."""
+        data = self._player.data
+        return tuple((item, name_of(y, data)) for item, y in replies.items()) if data else ()
+
+    def _answer(self, reply: Reply) -> None:
+        shown, data = self.shown, self._player.data
+        if not (shown and shown.event and data):
+            self._ahead.clear()
+        elif shown.event == "query":
+            self.decide(reply)
+        elif shown.event != "change":
+            self._record(UnaskedEntry(event=shown.event, answers=self._named({shown.item: reply})))
+        elif shown.answer == reply:
+            self.resume()
+        else:
+            self._record(ChangeEntry(item=shown.item, answer=name_of(reply, data)))
+
+    def _record(self, *actions: Action) -> bool:
+        """Add to the recording, unless what the person sees is out of date."""
+        labelling, data = self.labelling, self._player.data
+        if not (labelling and data and self._player.is_current):
+            return False
+        self._picked = None
         self._editor.record(data, *asked(labelling.unrecorded, data), *actions)
+        return True
 
     def _refresh(self) -> None:
-        editor, labelling, before = self._editor, self.labelling, self.shown
+        editor, player, labelling, before = self._editor, self._player, self.labelling, self.shown
+        if player.data is not self._data:
+            self._data, self._picked, self._goal = player.data, None, 0
+            self.opened.emit()
+        if self._picked and self._picked[1] != player.query:
+            self._picked = None
         self.shown = self._card()
         if self.shown != before:
             self._since = monotonic()
-        data = self._player.data
-        if labelling and data and self._player.is_current:
-            editor.recorder.begin(editor.document, data)
+        if labelling and player.data and player.is_current:
+            editor.recorder.begin(editor.document, player.data)
             if file := editor.recording_file:
                 file.is_finished = labelling.question is None
         self.changed.emit()
-        if labelling and self._player.is_current:
-            while self._ahead:
-                self._ahead.popleft()()
-                if not self._player.is_current:
-                    return
-            file = editor.recording_file
-            if labelling.unrecorded and not labelling.question and file and file.is_written_to:
-                self._record()  # No later answer will bring these steps into the file.
+        while self._ahead and player.is_current:
+            self._answer(self._ahead.popleft())
+        file = editor.recording_file
+        if labelling and labelling.unrecorded and file and file.is_finished and file.is_written_to:
+            self._record()  # No later answer will bring these steps into the file.
 
     def _card(self) -> ShownCard | None:
-        player, labelling = self._player, self.labelling
-        if labelling is None or labelling.replay.is_room or player.snapshot is None:
+        player, snapshot, labelling = self._player, self._player.snapshot, self.labelling
+        if snapshot is None or labelling is None or labelling.replay.is_room:
             return None
-        answers, frames = labelling.replay.answers, player.snapshot.frames
-        if self._reviewed and self._reviewed[0] in answers and self._reviewed[1] == player.query:
-            return ShownCard(self._reviewed[0], answers[self._reviewed[0]])
-        self._reviewed = None
-        if player.snapshot.query < labelling.edge:
-            in_turn = (*frames[player.focus : player.focus + 1], *frames)
-            item = next(frame.upcoming.item for frame in in_turn if frame.upcoming)
-            return ShownCard(item, answers[item])
-        return ShownCard(labelling.question.item, None) if labelling.question else None
+        if self._picked and (self.is_unlabelled or self._picked[0] in labelling.replay.answers):
+            return _card_of(self._picked[0], labelling)
+        if snapshot.query < labelling.edge:
+            if player.is_current:
+                self._goal = 0
+            frames = (*snapshot.frames[player.focus : player.focus + 1], *snapshot.frames)
+            return _card_of(next(f.upcoming.item for f in frames if f.upcoming), labelling)
+        if self._goal:
+            left = self._goal - len(labelling.replay.unasked.checks)
+            item = next_to_check(snapshot.canvas.data, snapshot.scenario.seed, labelling.taken)
+            if left > 0 and item is not None:
+                heading = f"Spot check · {left:,} to go · it never learns from these"
+                return ShownCard(item, None, "check", heading)
+            self._goal = 0
+            self._ahead.clear()
+            self._view.change(page=Page.OUTLOOK)
+        if labelling.question is None:
+            return None
+        learner, item, _ = labelling.question
+        number = len(snapshot.frames[learner].queries) + 1
+        name = isolated(snapshot.scenario.captions[learner])
+        heading = f"{name} asks · query {number:,} of {snapshot.horizon:,}"
+        return ShownCard(item, None, "query", heading)
+
+
+def _card_of(item: int, labelling: LabellingState) -> ShownCard:
+    replay, unasked, question = labelling.replay, labelling.replay.unasked, labelling.question
+    if item in replay.answers:
+        number = list(replay.answers).index(item) + 1
+        heading = f"Your answer {number:,}. Choose again to change it."
+        return ShownCard(item, replay.answers[item], "change", heading)
+    if item in unasked.checks:
+        heading = "From your spot check. Choose again to change it."
+        return ShownCard(item, unasked.checks[item], "check", heading)
+    is_free = item not in labelling.taken or (question and question.item == item)
+    if is_free or item in unasked.labels:
+        heading = "You picked this item. Its label spends no budget."
+        return ShownCard(item, unasked.labels.get(item), "label", heading)
+    heading = "This item is given, in the tray or in a group, and is not labelled here."
+    return ShownCard(item, replay.replies.get(item), None, heading)

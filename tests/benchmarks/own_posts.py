@@ -62,10 +62,10 @@ async def walk(document, truth):
     for _ in range(40):
         app.labelling.answer(int(labels[app.labelling.shown.item]))
         await settle()
-    app.unasked.begin_check()
+    app.labelling.begin_check()
     await settle()
-    while card := app.unasked.card:
-        app.unasked.answer(int(labels[card.item]))
+    while (card := app.labelling.shown) and card.event == "check":
+        app.labelling.answer(int(labels[card.item]))
         await settle()
     state, picture = app.labelling.labelling, app.player.snapshot.frames[0].picture
     is_right = picture.at_items.belief.scores.argmax(axis=1) == labels[picture.items]

@@ -43,7 +43,7 @@ def truth(app, item):
 
 def reply(app, count, wrong=0):
     for n in range(count):
-        card = app.window.app.unasked.card or app.window.app.labelling.shown
+        card = app.window.app.labelling.shown
         app.press("12"[truth(app, card.item) ^ (n < wrong)])
 
 
@@ -100,7 +100,7 @@ def test_the_headline_follows_the_slider_and_says_when_other_predictions_were_ac
     assert (page.verdict.text(), page.basis.text()) == (check.verdict, check.basis)
     click(app, page.accept)
     assert page.accepted.text() == "20 predictions accepted. Exports mark them as predicted."
-    app.window.app.unasked.pick(item := int(page.outlook.items[0]))
+    app.window.app.labelling.pick(item := int(page.outlook.items[0]))
     app.settle()
     app.press("21"[truth(app, item)])
     assert "Accept again" in open_page(app).accepted.text()
@@ -149,7 +149,7 @@ def test_a_click_on_the_map_picks_an_item_and_an_asked_one_is_reviewed(app):
     app.settle()
     app.press("1")
     assert unasked(app).labels == {item: 0}
-    app.window.app.unasked.pick(asked := next(iter(answers)))
+    app.window.app.labelling.pick(asked := next(iter(answers)))
     app.press("0")
     assert app.player.snapshot.labelling.replay.answers[asked] is ABSTAIN
 

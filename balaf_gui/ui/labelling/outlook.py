@@ -21,6 +21,7 @@ from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.painting import ink_image
 
 _LISTED = 30
+_ITEM = Qt.ItemDataRole.UserRole
 
 
 class OutlookPage(QWidget):
@@ -32,7 +33,7 @@ class OutlookPage(QWidget):
         self._standing: Mapping[int, int] = {}
         self.verdict, self.basis = label(role="title", wrap=True), label(role="quiet", wrap=True)
         self.advice, self.reason = label(role="title", wrap=True), label(role="quiet", wrap=True)
-        self.check = button("", app.unasked.begin_check, "primary")
+        self.check = button("", app.labelling.begin_check, "primary")
         self.surest, self.least_sure = self._list("Surest"), self._list("Least sure")
         self.how_many = sized(QSlider(Qt.Orientation.Horizontal), width=180)
         self.how_many.setAccessibleName("How many predictions to accept")
@@ -59,11 +60,11 @@ class OutlookPage(QWidget):
         self._ask()
 
     def _ask(self) -> None:
-        player, labelling = self._app.player, self._app.unasked.labelling
-        if not (self.isVisible() and labelling and (snapshot := player.snapshot)):
+        player, session = self._app.player, self._app.labelling
+        if not (self.isVisible() and session.is_unlabelled and (snapshot := player.snapshot)):
             return
         learner = player.focus
-        of = labelling, learner, theme.current()
+        of = snapshot.labelling, learner, theme.current()
         if of != self._of and not player.is_busy:
             self._of = of
             self.accept.setEnabled(False)
@@ -114,7 +115,7 @@ class OutlookPage(QWidget):
 
     def _accept(self) -> None:
         if self.outlook:
-            self._app.unasked.accept(self.outlook.surest(self.how_many.value()))
+            self._app.labelling.accept(self.outlook.surest(self.how_many.value()))
 
     def _list(self, name: str) -> QListWidget:
         view = QListWidget()
@@ -123,7 +124,7 @@ class OutlookPage(QWidget):
         view.setIconSize(QSize(16, 16))
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for chosen in (view.itemClicked, view.itemActivated):
-            chosen.connect(lambda line: self._app.unasked.pick(line.data(Qt.ItemDataRole.UserRole)))
+            chosen.connect(lambda line: self._app.labelling.pick(line.data(_ITEM)))
         return view
 
 
@@ -144,6 +145,6 @@ def _line(snapshot: Snapshot, pool: Predictions, item: int) -> QListWidgetItem:
         line, side = QListWidgetItem(words), theme.zoomed(48)
         picture = ink_image(card.image).scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio)
         line.setData(Qt.ItemDataRole.DecorationRole, picture)
-    line.setData(Qt.ItemDataRole.UserRole, item)
+    line.setData(_ITEM, item)
     line.setToolTip(tip(describe(card)))
     return line

@@ -44,7 +44,7 @@ class LabellingPanel(QFrame):
         sized(self, least=250)
         editor, session = app.editor, app.labelling
         self._editor, self._player, self._session = editor, app.player, session
-        self._unasked, self._held = app.unasked, KeyFilter(self, self._press_key)
+        self._held = KeyFilter(self, self._press_key)
         self.heading = label(role="quiet", wrap=True)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress")
@@ -65,7 +65,7 @@ class LabellingPanel(QFrame):
         self._laid_out: object = None
         self.undo = button("Undo", editor.undo, "link")
         self.undo.setToolTip(native_words("Take back the last answer (Backspace)"))
-        self.back = button("Back to the question (Esc)", self._go_back, "link")
+        self.back = button("Back to the question (Esc)", session.resume, "link")
         self.more = button("+ Add a class", self._add_class, "link")
         self.kept = label(role="small")
         self._host, self.tally = app.room, Tally(app)
@@ -87,7 +87,7 @@ class LabellingPanel(QFrame):
         for key in f"0{CLASS_KEYS}":
             self._bind(key, partial(self._press_key, key))
         self._bind("Backspace", editor.undo)
-        app.unasked.changed.connect(self.refresh)  # It follows each change of the session.
+        session.changed.connect(self.refresh)
         app.room.turned.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -98,18 +98,19 @@ class LabellingPanel(QFrame):
         labelling, shown = session.labelling, session.shown
         if snapshot is None or labelling is None:
             return
-        poll = self._host.poll if shown is None or shown.answer is None else None
+        data, is_review = snapshot.canvas.data, bool(shown and shown.event != "query")
+        poll = None if is_review else self._host.poll
+        self.question.setText(data.question or "Which class is this?")
         if poll and poll.group is not None:
-            shown = ShownCard(poll.items[0], None)
-        if unasked := self._unasked.card:
-            shown, poll = ShownCard(unasked.item, unasked.answer), None
-        data = snapshot.canvas.data
-        is_review = bool(unasked or (shown and shown.answer is not None))
+            count = counted(len(poll.items), "item")
+            heading = f"A vote on {count} from the tray, such as this one"
+            shown = ShownCard(poll.items[0], None, None, heading)
+            self.question.setText(f"Which class is “{isolated(poll.group)}”?")
         self._lay_out(data.classes)
         for part in (self.card, self.heading, self.question):
             part.setVisible(shown is not None)
         self._choices.setVisible(shown is not None and poll is None)
-        self._choices.setEnabled(unasked is None or unasked.event is not None)
+        self._choices.setEnabled(bool(shown and shown.event))
         self.tally.setVisible(shown is not None and poll is not None)
         self.tally.refresh()
         self.invite.setVisible(self._host.room is None and data.has_labels and not is_review)
@@ -117,7 +118,6 @@ class LabellingPanel(QFrame):
         self.progress.setRange(0, max(snapshot.horizon, 1))
         self.progress.setValue(labelling.edge)
         self._end.setVisible(shown is None)
-        self.question.setText(data.question or "Which class is this?")
         self.examples.show_for(data, self.window().height(), labelling.evidence)
         self.truth.setVisible(bool(shown and snapshot.truth))
         self.more.setVisible(not data.has_labels and len(data.classes) < MAX_CLASSES)
@@ -125,8 +125,11 @@ class LabellingPanel(QFrame):
         self.back.setText("Back to the question (Esc)" if labelling.question else "Leave it (Esc)")
         self.undo.setVisible(not is_review)
         self.undo.setEnabled(self._editor.can_undo)
-        self.epiphany.setText("" if is_review else _latest_epiphany(snapshot))
-        self.epiphany.setVisible(bool(self.epiphany.text()))
+        name = None if is_review else session.new_epiphany
+        self.epiphany.setVisible(name is not None)
+        if name is not None:
+            news = f"★ You had an epiphany! You now know “{isolated(name)}”."
+            self.epiphany.setText(news + wrong_rulings(snapshot))
         path = file.kept_in if (file := self._editor.recording_file) else None
         self.kept.setText("All saved" if path else "")
         self.kept.setToolTip(tip(str(path)) if path else "")
@@ -135,12 +138,7 @@ class LabellingPanel(QFrame):
             is_spent = any(f.stop and f.stop.kind == Stopped.BUDGET for f in snapshot.frames)
             self.go_on.setVisible(is_spent and not data.has_labels)
             return
-        heading = unasked.heading if unasked else _heading(snapshot, labelling, shown.item)
-        self.heading.setText(heading)
-        if poll and poll.group is not None:
-            count = counted(len(poll.items), "item")
-            self.heading.setText(f"A vote on {count} from the tray, such as this one")
-            self.question.setText(f"Which class is “{isolated(poll.group)}”?")
+        self.heading.setText(shown.heading)
         self.card.display(snapshot, shown.item)
         if snapshot.truth:
             facts = truth_of(snapshot, shown.item)[1:]
@@ -150,10 +148,6 @@ class LabellingPanel(QFrame):
 
     def _raise_budget(self) -> None:
         self._editor.edit((("budget",), min(2 * self._editor.document.scenario.budget, MAX_BUDGET)))
-
-    def _go_back(self) -> None:
-        self._unasked.leave()
-        self._session.resume()
 
     def _bind(self, key: str, action: Callable[[], object]) -> None:
         shortcut = QShortcut(QKeySequence(key), self)
@@ -169,7 +163,7 @@ class LabellingPanel(QFrame):
         poll = self._host.poll
         if (each := self.buttons.get(reply)) and not (poll and poll.group is not None):
             each.setChecked(False)
-            (self._unasked if self._unasked.card else self._session).answer(reply)
+            self._session.answer(reply)
 
     def _add_class(self) -> None:
         name, _ = QInputDialog.getText(self, "Add a class", "Its name")
@@ -204,26 +198,6 @@ class LabellingPanel(QFrame):
             self.buttons[reply] = made
         for index in range(3):
             self._grid.setColumnStretch(index, int(index < across))
-
-
-def _latest_epiphany(snapshot: Snapshot) -> str:
-    """It is announced until the next answer."""
-    for frame in snapshot.frames:
-        for region, index in reversed(frame.epiphanies.items()):
-            if index == len(frame.queries) - 1:
-                name = isolated(snapshot.region_names[region])
-                return f"★ You had an epiphany! You now know “{name}”.{wrong_rulings(snapshot)}"
-    return ""
-
-
-def _heading(snapshot: Snapshot, labelling: LabellingState, item: int) -> str:
-    if item in (answers := labelling.replay.answers):
-        return f"Your answer {list(answers).index(item) + 1:,}. Choose again to change it."
-    assert labelling.question is not None
-    learner = labelling.question.learner
-    number = len(snapshot.frames[learner].queries) + 1
-    name = isolated(snapshot.scenario.captions[learner])
-    return f"{name} asks · query {number:,} of {snapshot.horizon:,}"
 
 
 def _ending(snapshot: Snapshot, labelling: LabellingState) -> str:

@@ -85,7 +85,7 @@ class Centre(QFrame):
         editor.recorded.connect(self._name)
         app.room.turned.connect(self.draw)
         editor.changed.connect(self._name)
-        app.unasked.opened.connect(self._show_tabs)
+        app.labelling.opened.connect(self._show_tabs)
         editor.opened.connect(self.alert.hide)
         editor.opened.connect(self.news.hide)
         app.labelling.changed.connect(self.draw)

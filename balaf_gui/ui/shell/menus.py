@@ -30,7 +30,7 @@ class MenuBar:
         app.editor.changed.connect(self._reflect)
         app.editor.recorded.connect(self._reflect)
         app.room.turned.connect(self._reflect)
-        app.unasked.opened.connect(self._reflect)
+        app.labelling.opened.connect(self._reflect)
         self._reflect()
 
     def _fill(self, shown: QMenu, menu: Menu) -> None:

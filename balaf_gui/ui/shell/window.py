@@ -145,9 +145,7 @@ class Window(QMainWindow):
         elif centre.alert.isVisible() or centre.news.isVisible():
             centre.alert.hide()
             centre.news.hide()
-        elif self.app.unasked.card:
-            self.app.unasked.leave()
-        elif shown and shown.answer is not None:
+        elif shown and shown.event != "query":
             self.app.labelling.resume()
         elif state.viewport.zoom > 1 or state.charts:
             self.app.show_whole_maps()

@@ -49,7 +49,7 @@ class ToolBar(QWidget):
         self.search.setAccessibleName("Search the items")
         self.search.textEdited.connect(lambda words: app.view.change(search=words))
         self.search.returnPressed.connect(self.search_ended)
-        app.unasked.picked.connect(
+        app.labelling.picked.connect(
             lambda: self.search_ended.emit() if self.search.hasFocus() else None
         )
         app.view.watch(self._show_search, "search")
@@ -84,7 +84,7 @@ class ToolBar(QWidget):
         self.options.setVisible(held is not None)
         if held is None or snapshot is None:
             return
-        picks = " Click an item to label it." if self._app.unasked.labelling else ""
+        picks = " Click an item to label it." if self._app.labelling.is_unlabelled else ""
         self.hint.setText(f"{_HINTS[held]}{picks} {native_words(_BY_KEYS)}")
         self.search.setVisible(held is Tool.FIND)
         paints = {"A blind region (⊥)": BLIND}

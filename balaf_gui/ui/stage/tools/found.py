@@ -84,7 +84,7 @@ class FoundPanel(QFrame):
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.entered.connect(self._point)
         for chosen in (self.list.clicked, self.list.activated):
-            chosen.connect(lambda index: app.unasked.pick(self._items.items[index.row()]))
+            chosen.connect(lambda index: app.labelling.pick(self._items.items[index.row()]))
         self.hint = label("Click one to label it.", "small")
         self.list.selectionModel().currentChanged.connect(self._point)
         self.blind = button("Make them a blind region", self._make_blind, "primary")
@@ -107,7 +107,7 @@ class FoundPanel(QFrame):
         )
         self.list.setWrapping(has_pictures)
         self.list.setIconSize(QSize(1, 1) * theme.zoomed(_PICTURE))
-        self.hint.setVisible(bool(state.found and self._app.unasked.labelling))
+        self.hint.setVisible(bool(state.found and self._app.labelling.is_unlabelled))
         self.blind.setVisible(bool(state.found) and not self._app.editor.is_labelling)
         self.pointed.emit(None)
 

@@ -52,7 +52,7 @@ class MapTools(QObject):
     def __init__(self, app: Application, stage: Stage) -> None:
         super().__init__(stage)
         self._editor, self._player, self._view, self.stage = app.editor, app.player, app.view, stage
-        self._finder, self._unasked = app.finder, app.unasked
+        self._finder, self._session = app.finder, app.labelling
         self.gesture: Gesture | None = None
         app.view.watch(self._let_go, "tool", "viewport")
 
@@ -112,9 +112,9 @@ class MapTools(QObject):
         self.changed.emit()
 
     def _find(self, gesture: Gesture) -> None:
-        is_click = self._unasked.labelling and gesture.extent < theme.zoomed(_REACH)
+        is_click = self._session.is_unlabelled and gesture.extent < theme.zoomed(_REACH)
         if is_click and (item := self.stage.item_at(gesture.points[0])) is not None:
-            self._unasked.pick(item)
+            self._session.pick(item)
         else:
             self._finder.lasso(np.array([*map(gesture.where, gesture.points)]))
 
