@@ -6,7 +6,7 @@ from typing import NamedTuple
 from balaf_gui.app.backdrop import Backdrop, labelled_pins
 from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.player import MAX_ON_STAGE
-from balaf_gui.app.view import Page, ViewState
+from balaf_gui.app.view import Page, ViewState, scene_view
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress, listening, silent
@@ -49,14 +49,19 @@ class SceneRunner:
         scene, document = lesson.scenes[index], lesson.documents[index]
         is_revealed = is_revealed or not scene.question
         on_stage = (scene.learners or tuple(range(len(document.scenario.learners))))[:MAX_ON_STAGE]
-        view = replace(
-            ViewState().at_scene(lesson, index, is_revealed=is_revealed),
+        view = ViewState(
+            lesson=lesson,
+            scene_index=index,
+            is_revealed=is_revealed,
+            has_played=is_revealed,
+            built=len(scene.build) * is_revealed,
             page=Page.of(scene) if is_revealed else Page.STAGE,
             query=scene.step if is_revealed else scene.first_query,
             on_stage=on_stage,
             focus=scene.follow if scene.follow in on_stage else on_stage[0],
             hides_others=scene.hides_others,
             animates=False,
+            **scene_view(scene),
         )
         if not scene.scenario:
             return SceneRun(view)

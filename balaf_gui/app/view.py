@@ -147,18 +147,6 @@ class ViewState:
             return horizon if self.has_played or scene is None else max(scene.step, 1)
         return min(horizon, max(scene.step, self.query)) if self.has_played else scene.step
 
-    def at_scene(self, lesson: Lesson, index: int, *, is_revealed: bool) -> "ViewState":
-        scene = lesson.scenes[index]
-        return replace(
-            self,
-            lesson=lesson,
-            scene_index=index,
-            is_revealed=is_revealed,
-            has_played=is_revealed,
-            built=len(scene.build) * is_revealed,
-            **scene_view(scene),
-        )
-
     @property
     def is_plain(self) -> bool:
         return self.lesson is None and not self.presenting

@@ -195,13 +195,17 @@ def beside(folder: Path, name: str) -> Path:
     return folder / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 (never raises)
 
 
+def is_hidden(name: str) -> bool:
+    """Say whether a file or folder is hidden, or is one that an operating system adds."""
+    return name.startswith((".", "__MACOSX")) or name.lower() in ("thumbs.db", "desktop.ini")
+
+
 def files_in(folder: Path, failed: Callable[[OSError], object] | None = None) -> list[Path]:
     """List the files at any depth, in one order on every system, without hidden ones."""
     found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=failed):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        shown = (n for n in names if n[0] != "." and n.lower() not in ("thumbs.db", "desktop.ini"))
-        found += filter(os.path.isfile, (Path(parent, name) for name in shown))
+        folders[:] = [name for name in folders if not is_hidden(name)]
+        found += filter(os.path.isfile, (Path(parent, n) for n in names if not is_hidden(n)))
         if len(found) > MAX_ROWS:
             raise BalafError(f"holds more than {MAX_ROWS:,} files.", file=folder)
     return sorted(found, key=lambda file: unicodedata.normalize("NFC", file.as_posix()))

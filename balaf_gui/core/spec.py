@@ -4,6 +4,7 @@ A parameter is a field of a frozen `Spec`, with its bounds, title and help. The 
 into its `Annotated` type. Forms, validation, `--set` and the reference page all read from here.
 """
 
+import math
 import re
 import unicodedata
 import warnings
@@ -21,6 +22,22 @@ from balaf_gui.core.errors import BalafError, nearest
 
 DECIMAL_COMMA = re.compile(r"[+-]?(?![1-9]\d{0,2},\d{3}\b)\d+,\d+(?:[eE][+-]?\d+)?")
 """0,5 is a half. 1,000 could be one or a thousand, and is not taken."""
+
+
+def number_in(typed: str) -> float | None:
+    """Read a number as people type it: 0.25, 0,25, 2.5e-1, 1/4 or ¼."""
+    if any(unicodedata.decomposition(sign).startswith("<super>") for sign in typed):
+        return None  # 10² would be read as 102.
+    if len(typed.strip()) > 1 and any("<fraction>" in unicodedata.decomposition(s) for s in typed):
+        return None  # 1½ would be read as 11/2.
+    plain = unicodedata.normalize("NFKC", typed).replace("\N{MINUS SIGN}", "-")
+    parts = [part.strip() for part in plain.replace("\N{FRACTION SLASH}", "/").split("/", 1)]
+    try:
+        numbers = [float(p.replace(",", ".") if DECIMAL_COMMA.fullmatch(p) else p) for p in parts]
+        value = numbers[0] / math.prod(numbers[1:])
+    except (ValueError, ZeroDivisionError):
+        return None
+    return value if math.isfinite(value) else None
 
 
 def keyword(typed: object) -> str:

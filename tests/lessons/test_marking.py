@@ -9,10 +9,11 @@ import pytest
 from balaf_gui.cli import main
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import answers_folder
+from balaf_gui.core.spec import number_in
 from balaf_gui.lessons.homework.folder import read_folder
 from balaf_gui.lessons.homework.hand_in import read_hand_in
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
-from balaf_gui.lessons.homework.marking import mark_folder, number_in
+from balaf_gui.lessons.homework.marking import mark_folder
 from balaf_gui.lessons.homework.students_copy import lesson_in, students_copy
 from balaf_gui.lessons.lesson import Lesson, lessons
 from tests.helpers import FORMATS

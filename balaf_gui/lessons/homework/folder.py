@@ -16,7 +16,7 @@ from typing import Final, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.files import files_in, read_bytes, why
+from balaf_gui.core.files import files_in, is_hidden, read_bytes, why
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.lessons.homework.hand_in import (
     MAX_BYTES,
@@ -123,7 +123,7 @@ def _members(archive: Path) -> dict[Path, Reader]:
     found: dict[Path, Reader] = {}
     for each in files:
         parts = [part for part in re.split(r"[/\\:]", each.filename) if part.strip(".")]
-        if parts and not any(part.startswith((".", "__MACOSX")) for part in parts):
+        if parts and not any(map(is_hidden, parts)):
             path = archive.joinpath(*parts)
             if path in found:
                 path = path.with_stem(f"{path.stem} ({len(found)})")

@@ -1,6 +1,5 @@
 """Marking a folder of homework against the lecturer's own lesson. The files are only ever read."""
 
-import math
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,7 +12,7 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.core.files import same_file, why
 from balaf_gui.core.progress import Cancelled, Progress, silent
-from balaf_gui.core.spec import DECIMAL_COMMA
+from balaf_gui.core.spec import number_in
 from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.homework.folder import LeftOut, Submissions, canvas_id
 from balaf_gui.lessons.homework.goals import check_goal, check_paths
@@ -68,22 +67,6 @@ class MarkedFolder(NamedTuple):
     submissions: Submissions
     students: tuple[MarkedStudent, ...]
     left_out: tuple[LeftOut, ...]
-
-
-def number_in(typed: str) -> float | None:
-    """Read a number as people type it: 0.25, 0,25, 2.5e-1, 1/4 or ¼."""
-    if any(unicodedata.decomposition(sign).startswith("<super>") for sign in typed):
-        return None  # 10² would be read as 102.
-    if len(typed.strip()) > 1 and any("<fraction>" in unicodedata.decomposition(s) for s in typed):
-        return None  # 1½ would be read as 11/2.
-    plain = unicodedata.normalize("NFKC", typed).replace("\N{MINUS SIGN}", "-")
-    parts = [part.strip() for part in plain.replace("\N{FRACTION SLASH}", "/").split("/", 1)]
-    try:
-        numbers = [float(p.replace(",", ".") if DECIMAL_COMMA.fullmatch(p) else p) for p in parts]
-        value = numbers[0] / math.prod(numbers[1:])
-    except (ValueError, ZeroDivisionError):
-        return None
-    return value if math.isfinite(value) else None
 
 
 def check_marking_copy(lesson: Lesson) -> None:

@@ -98,16 +98,21 @@ def svg(drawing: Drawing, size: Size) -> bytes:
     return re.sub('font-family="[^"]*"', f'font-family="{fonts}"', text).encode()
 
 
-def pdf(drawing: Drawing, size: Size) -> bytes:
-    encoded = QBuffer()
+def pdf_writer(encoded: QBuffer, page: QPageSize, title: str) -> QPdfWriter:
     encoded.open(QBuffer.OpenModeFlag.WriteOnly)
-    device, points = QPdfWriter(encoded), QSizeF(*size) * 72 / _DOTS_PER_INCH
+    device = QPdfWriter(encoded)
     device.setResolution(_DOTS_PER_INCH)
-    exactly = QPageSize.SizeMatchPolicy.ExactMatch
-    device.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
+    device.setPageSize(page)
     device.setPageMargins(QMarginsF())
-    device.setTitle(drawing.title)
+    device.setTitle(title)
     device.setCreator("BALAF")
+    return device
+
+
+def pdf(drawing: Drawing, size: Size) -> bytes:
+    encoded, points = QBuffer(), QSizeF(*size) * 72 / _DOTS_PER_INCH
+    page = QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    device = pdf_writer(encoded, page, drawing.title)
     _paint(device, drawing, size)
     return bytes(encoded.data().data())
 

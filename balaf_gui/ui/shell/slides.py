@@ -34,7 +34,6 @@ class ExportRequest(NamedTuple):
 
 
 class Slides(QObject):
-    saved = Signal(str)
     _wanted = Signal(object, object)
     """The worker sends something to draw on this thread, and the future for it."""
 
@@ -57,7 +56,7 @@ class Slides(QObject):
             dialog.setTabOrder(copier, dialog.save)
             if request := self._ask(dialog, snapshot):
                 export.save_picture(draw(request.choice), request.size, request.path)
-                self.saved.emit(f"Saved as {request.path}.")
+                self._centre.saved(f"Saved as {request.path}.")
 
     def copy_picture(self) -> None:
         with self._files.reporting():
@@ -80,7 +79,7 @@ class Slides(QObject):
                 view = View(snapshot.scenario.most_queries, on_stage, self._app.view.state.truth)
                 self._player.send(
                     partial(self._animate, self._app.view.state, view, request),
-                    lambda _: self.saved.emit(f"Saved as {request.path}."),
+                    lambda _: self._centre.saved(f"Saved as {request.path}."),
                 )
 
     def save_curves(self) -> None:
@@ -89,7 +88,7 @@ class Slides(QObject):
             if path := self._files.choose("Save the curves", "-curves.csv"):
                 self._player.send(
                     lambda runs, progress: curves.save_curves(runs.snapshot(view, progress), path),
-                    lambda _: self.saved.emit(f"Saved as {path}."),
+                    lambda _: self._centre.saved(f"Saved as {path}."),
                 )
 
     @property
@@ -137,7 +136,7 @@ class Slides(QObject):
 
     def _copy(self, drawing: Drawing, size: Size) -> None:
         QGuiApplication.clipboard().setImage(export.image(drawing, size))
-        self.saved.emit("The picture is on the clipboard.")
+        self._centre.saved("The picture is on the clipboard.")
 
     def _animate(
         self,

@@ -239,8 +239,7 @@ class Window(QMainWindow):
         app, view, centre, files = self.app, self.view, self.centre, self.files
         for failed in (files.failed, self.map_tools.failed, app.player.failed):
             failed.connect(centre.alert.display)
-        for saved in (self.slides.saved, self.exports.saved):
-            saved.connect(centre.saved)
+        self.exports.saved.connect(centre.saved)
         files.saved.connect(centre.alert.hide)
         files.imported.connect(app.begin_with_own_data)
         files.lesson_chosen.connect(app.lessons.begin)

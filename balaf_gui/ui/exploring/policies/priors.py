@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from balaf_gui.app.policies import Tables
 from balaf_gui.core.arrays import Floats
+from balaf_gui.core.spec import number_in
 from balaf_gui.datasets import tiny
-from balaf_gui.lessons.homework.marking import number_in
 from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.controls import button, column, label, row, sized
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.app.authoring import LessonAuthor
 from balaf_gui.core.errors import BalafError, Place
-from balaf_gui.lessons.homework.marking import number_in
+from balaf_gui.core.spec import number_in
 from balaf_gui.ui.widgets.controls import (
     capitalised,
     column,

@@ -4,9 +4,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.spec import number_in
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
-from balaf_gui.lessons.homework.marking import MarkedStudent, number_in, task_shown
+from balaf_gui.lessons.homework.marking import MarkedStudent, task_shown
 from balaf_gui.lessons.markup import plain
 from balaf_gui.ui.teaching.classroom.students import remarks_on
 from balaf_gui.ui.widgets.controls import button, column, label, row, sized

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.homework import HomeworkSession
+from balaf_gui.core.spec import number_in
 from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.homework.goals import GoalLine, changeable
 from balaf_gui.lessons.homework.hand_in import MAX_ANSWER
-from balaf_gui.lessons.homework.marking import number_in
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.widgets.controls import button, column, label, row, sized
 from balaf_gui.ui.widgets.messages import in_words

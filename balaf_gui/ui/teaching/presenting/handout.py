@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QPageSize, QPainter
 
 from balaf_gui.app.page_runs import run_page
 from balaf_gui.app.scene_runs import SceneRun, SceneRunner
@@ -16,7 +16,7 @@ from balaf_gui.core.progress import Progress
 from balaf_gui.core.words import counted
 from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.lesson import Lesson
-from balaf_gui.ui.charts.export import ending
+from balaf_gui.ui.charts.export import ending, pdf_writer
 from balaf_gui.ui.teaching.lesson.picture import picture_of
 from balaf_gui.ui.teaching.lesson.slide import paint_words
 from balaf_gui.ui.teaching.presenting.page import draw_page
@@ -25,7 +25,6 @@ from balaf_gui.ui.teaching.tour.take_home import draw_tour
 from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.prose import html
 
-_DOTS_PER_INCH = 96
 _MARGIN, _GAP, _FOOT = 48, 14, 26
 _ABOVE, _STILL, _PICTURE = 240, 460, 160
 _TEXT, _SMALL = 15, 12
@@ -76,13 +75,7 @@ def _draw_pdf(
 ) -> Iterator[float]:
     yield 0
     encoded = QBuffer()
-    encoded.open(QBuffer.OpenModeFlag.WriteOnly)
-    device = QPdfWriter(encoded)
-    device.setResolution(_DOTS_PER_INCH)
-    device.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    device.setPageMargins(QMarginsF())
-    device.setTitle(lesson.title)
-    device.setCreator("BALAF")
+    device = pdf_writer(encoded, QPageSize(QPageSize.PageSizeId.A4), lesson.title)
     space = QRectF(0, 0, device.width(), device.height()) - QMarginsF(*[_MARGIN] * 4)
     with light_theme(), QPainter(device) as painter:
         for index, run in enumerate(runs):
