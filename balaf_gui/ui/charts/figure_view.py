@@ -87,7 +87,8 @@ class FigureView(QGraphicsView):
             scale, ground = self.magnification(), QColor(getattr(theme.current(), self.ground))
             if self.backgroundBrush() != QBrush(ground):
                 self.setBackgroundBrush(ground)
-            self.figure.setScale(scale)
+            if self.figure.scale() != scale:  # Setting it repaints the whole view.
+                self.figure.setScale(scale)
             self.figure.setGeometry(QRectF(QPointF(), QSizeF(self.size()) / scale))
             self.figure.display(self.compose)
         self._show_readout(None)

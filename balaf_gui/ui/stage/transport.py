@@ -1,5 +1,7 @@
 """The bar along the bottom: what just happened, the play controls and the timeline."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QWidget
 
@@ -9,7 +11,7 @@ from balaf_gui.core.words import isolated
 from balaf_gui.explain.narration import sentence
 from balaf_gui.ui.stage.timeline import Timeline
 from balaf_gui.ui.stage.tools.bar import ToolBar
-from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets import painting, theme
 from balaf_gui.ui.widgets.controls import column, icon_button, label, row, sized, toggle
 from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.terms import TermLabel
@@ -35,7 +37,7 @@ class Transport(QFrame):
         self.timeline = Timeline()
         self.timeline.scrubbed.connect(player.seek)
         self.timeline.chosen.connect(player.set_focus)
-        self.counter = sized(label(role="strong"), least=128)
+        self.counter = label(role="strong")
         self.counter.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         buttons = row(
             icon_button(
@@ -87,9 +89,13 @@ class Transport(QFrame):
             self.play.setIcon(icon)
         self.slow.setChecked(self._slow.is_on)
         self.timeline.display(snapshot, player.query, player.horizon, player.focus)
-        count = f"{snapshot.query:,} of {player.horizon:,}" if snapshot else ""
         is_answering = snapshot and snapshot.labelling  # The card has the next query's number.
-        self.counter.setText(f"{count} answered" if is_answering else count and f"Query {count}")
+        count = "{:,} of {:,} answered" if is_answering else "Query {:,} of {:,}"
+        self.counter.setText(count.format(snapshot.query, player.horizon) if snapshot else "")
+        # A label of no fixed size would lay the whole window out again at each step.
+        widest = re.sub(r"\d", "4", count.format(player.horizon, player.horizon))
+        width = round(painting.width_of(widest, theme.font(bold=True))) + 8
+        sized(self.counter, width=max(width, 128), height=44)
         words = "\N{NO-BREAK SPACE}"
         if snapshot and player.focus < len(snapshot.frames):
             words = self._slow.sentence or sentence(snapshot, player.focus)
