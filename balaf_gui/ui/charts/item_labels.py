@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Card
@@ -39,18 +39,12 @@ def paint(painter: QPainter, canvas: Canvas, area: QRectF, viewport: Viewport) -
         return
     ratio = painting.pixel_ratio(painter)
 
-    def sheet() -> QImage:
-        made = QImage((area.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
-        made.setDevicePixelRatio(ratio)
-        made.fill(Qt.GlobalColor.transparent)
-        with QPainter(made) as own:
-            own.setRenderHint(QPainter.RenderHint.Antialiasing)
-            _paint(own, canvas, area, viewport)
-        return made
-
     if canvas.landmarks or viewport.zoom >= _CLOSE_UP:
         key = "labels", area.width(), area.height(), ratio, viewport, theme.current()
-        painter.drawImage(QPointF(), canvas.cache.get(key, sheet))
+        draw = partial(_paint, canvas=canvas, area=area, viewport=viewport)
+        sheet = canvas.cache.get(key, lambda: painting.pixmap(area.size(), ratio, draw))
+        with painting.unscaled(painter):
+            painter.drawPixmap(0, 0, sheet)
 
 
 def labels(canvas: Canvas, area: QRectF, viewport: Viewport) -> list[ItemLabel]:

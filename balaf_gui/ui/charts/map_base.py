@@ -8,14 +8,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from balaf_gui.app.view import ViewState
-from balaf_gui.core.arrays import Bools, Floats, Span
+from balaf_gui.core.arrays import Bools, Floats, Ints, Span
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.engine.turning_points import latest
 from balaf_gui.explain.animation import STILL, Motion
 from balaf_gui.explain.canvas import Canvas, Space, TrueRegion, Truth
 from balaf_gui.explain.frames import LATEST, Frame, Picture
-from balaf_gui.ui.charts import found_dots, regions
+from balaf_gui.explain.layout import sample_of
+from balaf_gui.ui.charts import regions
 from balaf_gui.ui.charts.burst import paint_burst
 from balaf_gui.ui.charts.colouring import ABSTENTION, BELIEF, SCORE, Colouring, ColourScale
 from balaf_gui.ui.charts.dots import MAX_CIRCLES, Dots, all_in, crowd_image, draw_circles
@@ -133,7 +134,7 @@ class Map(ABC):
         if "marks" in self.shown:
             self._paint_queries(painter)
         if self.view.found:
-            found_dots.paint(painter, self.canvas, self.area, self.view, self.pixels)
+            self._paint_found(painter)
         if not self.is_small and "items" in self.shown:
             self.paint_names(painter)
         if self.scale.notes and "field" in self.shown and not self.is_small:
@@ -251,46 +252,60 @@ class Map(ABC):
         width = min(painting.width_of(note, font) + 10, self.area.width() - 2)
         painting.chip(painter, QRectF(1, 1, width, 16), note, font)
 
+    def _paint_found(self, painter: QPainter) -> None:
+        """Veil the map, and dot the items that a search or the lasso found."""
+        colours, area, found = theme.current(), self.area, self.view.found
+        painter.fillRect(area, theme.translucent(colours.paper, 0.35))
+        line = area.adjusted(5, area.height() - 17, -5, 0)
+        painting.write(painter, line, f"• {self.view.found_by}", theme.font(11), colours.ink)
+        radius = min(max((area.width() * area.height() * self.zoom) ** 0.5 / 170, 1.3), 3.2)
+        items = np.array(found)[sample_of(len(found))]
+        self._paint_dots(painter, radius + 1, colours.paper, items=items)
+        self._paint_dots(painter, radius, colours.ink, items=items)
+
     def _paint_dots(
-        self, painter: QPainter, radius: float, colours: Colours | None, opacity: float = 1.0
+        self,
+        painter: QPainter,
+        radius: float,
+        colours: Colours | str,
+        opacity: float = 1.0,
+        items: Ints | None = None,
     ) -> None:
-        """Paint the pool as dots, in the theme's ink if no colours are given."""
-        canvas, ink, ratio = self.canvas, theme.current().ink, painting.pixel_ratio(painter)
-        if painting.is_vector(painter):
-            ratio = _PRINT_SHARPNESS
-            if len(canvas.drawn) <= MAX_CIRCLES:
-                own = all_in(ink, len(canvas.drawn)) if colours is None else colours
-                centres = self._pixels(canvas.pool[canvas.drawn])
-                seen = self.in_sight(centres, radius)
-                draw_circles(painter, centres[seen], own[seen], radius, opacity)
-                return
-        size = round(self.area.width()), round(self.area.height())
-        key = *size, round(radius, 1), ratio
+        """Paint these items, or else the pool's sample, in one colour or each in its own."""
+        canvas, items = self.canvas, self.canvas.drawn if items is None else items
+        if painting.is_vector(painter) and len(items) <= MAX_CIRCLES:
+            own = all_in(colours, len(items)) if isinstance(colours, str) else colours
+            centres = self.pixels(canvas.pool[items])
+            seen = self.in_sight(centres, radius)
+            draw_circles(painter, centres[seen], own[seen], radius, opacity)
+            return
+        size = self._image_size(painter, radius)
         dots = canvas.cache.get(
-            (key, self.view.viewport), lambda: Dots(self._pixels(canvas.pool[canvas.drawn]), *key)
+            (type(self), size, self.view.viewport, items.tobytes()),
+            lambda: Dots(self.pixels(canvas.pool[items]), *size),
         )
-        made = dots.plain(ink, opacity) if colours is None else dots.image(colours, opacity)
+        made = (
+            dots.plain(colours, opacity)
+            if isinstance(colours, str)
+            else dots.image(colours, opacity)
+        )
         painter.drawImage(QPointF(), made)
 
     def _paint_pool(self, painter: QPainter, radius: float, opacity: float) -> None:
         """Paint every item in ink, also where only a sample has dots of its own."""
-        canvas = self.canvas
+        canvas, ink = self.canvas, theme.current().ink
         if len(canvas.drawn) == len(canvas.pool):
-            self._paint_dots(painter, radius, None, opacity)
+            self._paint_dots(painter, radius, ink, opacity)
             return
-        ratio = _PRINT_SHARPNESS if painting.is_vector(painter) else painting.pixel_ratio(painter)
-        key = (
-            round(self.area.width()),
-            round(self.area.height()),
-            radius,
-            ratio,
-            theme.current().ink,
-            opacity,
-        )
+        key = *self._image_size(painter, radius), ink, opacity
         made = canvas.cache.get(
             (key, self.view.viewport), lambda: crowd_image(self._pixels(canvas.pool), *key)
         )
         painter.drawImage(QPointF(), made)
+
+    def _image_size(self, painter: QPainter, radius: float) -> tuple[int, int, float, float]:
+        ratio = _PRINT_SHARPNESS if painting.is_vector(painter) else painting.pixel_ratio(painter)
+        return round(self.area.width()), round(self.area.height()), round(radius, 1), ratio
 
     def _true_colours(self) -> Colours:
         """Colour each item by its class, or on the map of r̃ by whether the oracle is blind."""

@@ -77,10 +77,10 @@ class ProjectionMap(Map):
         spacing = self.zoom * (self.area.width() * self.area.height() / count) ** 0.5
         radius = min(max(spacing / 16, 0.5), 2.2)
         if self.truth:
-            self._paint_dots(painter, radius + 0.9, np.full(count, 0xFF000000, np.uint32), 0.5)
+            self._paint_dots(painter, radius + 0.9, "black", 0.5)
             self._paint_dots(painter, radius + 0.5, self._true_colours())
         else:
-            self._paint_dots(painter, radius, None, 0.3)
+            self._paint_dots(painter, radius, colours.ink, 0.3)
 
     def region_outline(self, region: TrueRegion) -> QPainterPath:
         return self._field.outline(region.members[self.canvas.drawn])

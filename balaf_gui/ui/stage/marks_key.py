@@ -21,6 +21,8 @@ from balaf_gui.ui.widgets import painting, symbols, theme
 
 _ABSTAINED = LegendEntry("“I don't know” (⊥)", lambda painter, x, y: _reply(ABSTAIN, painter, x, y))
 _SHOWN = LegendEntry("shown, not asked", lambda p, *at: symbols.shown_marks(p, np.array([at]), 3))
+_IMPUTED = LegendEntry("imputed, not asked", lambda p, *at: symbols.imputed_mark(p, ABSTAIN, *at))
+_EPIPHANY = LegendEntry("epiphany", partial(symbols.star, size=15))
 _DOUBTED = LegendEntry("lost again", partial(symbols.turning_point, size=14, knows=False))
 _LAST = LegendEntry("last query", lambda painter, x, y: symbols.ring(painter, x, y, 5.5))
 _NEXT = LegendEntry("next", lambda painter, x, y: symbols.ring(painter, x, y, 5.5, dashed=True))
@@ -37,7 +39,8 @@ def entries(
     """List the legend's entries for these plots. A plot that is alone gets no general ones."""
     found = _entries(snapshot, layers, on_slide) if "legend" in layers else ()
     wanted = {"always", "" if alone else "stage"}.union(*(declared(p, "KEY", ()) for p in plots))
-    return [entry for entry, name in found if name in wanted]
+    kept = (entry for entry, name in found if name in wanted)
+    return sorted(kept, key=lambda entry: entry.sample is None)  # Notes follow the marks.
 
 
 def fitted(found: list[LegendEntry], width: float, lines: int) -> list[LegendEntry]:
@@ -67,19 +70,11 @@ def _entries(
     if snapshot.can_waste:
         yield _ABSTAINED._replace(words="label lost (⊥)") if is_lost else _ABSTAINED, "replies"
     if any(picture.diagnostics for picture in pictures):
-        yield (
-            LegendEntry(
-                "imputed, not asked", lambda p, x, y: symbols.imputed_mark(p, ABSTAIN, x, y)
-            ),
-            "stage",
-        )
+        yield _IMPUTED, "stage"
     if any(frame.shown for frame in snapshot.frames):
         yield _SHOWN, "replies"
     if snapshot.has_epiphanies:
-        yield (
-            LegendEntry("epiphany", lambda painter, x, y: symbols.star(painter, x, y, 15)),
-            "always",
-        )
+        yield _EPIPHANY, "always"
     if any(isinstance(each, Doubting) for each in snapshot.scenario.oracle.members):
         yield _DOUBTED, "always"
     if snapshot.has_epiphanies and not snapshot.labelling:
