@@ -60,6 +60,11 @@ def test_running_loads_neither_qt_nor_scikit_learn():
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
 
 
+def test_numpy_is_not_loaded_before_its_threads_are_limited():
+    script = "import sys, balaf_gui.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
 def test_two_unnamed_learners_of_one_kind_are_told_apart(qapp, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("signal.signal", lambda *_: None)
     words = [SAMPLE, '--set=learners=[{kind="gibbs"}, {kind="gibbs"}]', "--set=budget=2"]

@@ -19,6 +19,7 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     # The matrices are small: more threads make the fits slower, and change their rounding.
+    # NumPy reads these as it loads, so no command's module may import it at the top.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
     for stream in (sys.stdout, sys.stderr):  # On Windows a pipe's own code page has no ≤ or ⊥.

@@ -3,7 +3,6 @@ from pathlib import Path
 from typing import Any
 
 from balaf_gui.cli.terminal import TerminalProgress, note, scenario_parser
-from balaf_gui.core.measures import AREAS, MEASURES, Metric, under
 
 
 def run(words: list[str]) -> int:
@@ -39,17 +38,17 @@ def run(words: list[str]) -> int:
     return 0
 
 
-def _table(reports: list[dict[str, Any]], metric: Metric) -> str:
-    last, area = MEASURES[metric].noun.removeprefix("test "), f"{under(metric, 'auac').title:>5}"
+def _table(reports: list[dict[str, Any]], metric: str) -> str:
+    from balaf_gui.core.measures import AREAS, MEASURES
+
+    last, area = MEASURES[metric].noun.removeprefix("test "), MEASURES[AREAS[metric]].title
     width = max(len("learner"), *(len(each["learner"]) for each in reports))
-    lines = [f"{'learner':{width}}  queries  wasted  epiphanies  {last}  {area}  stopped"]
-    row = (
-        "{learner:{width}}  {queries:7}  {abstentions:6}  {epiphanies:10}  {measures}  "
-        "{stopped}: {reason}"
-    )
+    lines = [f"{'learner':{width}}  queries  wasted  epiphanies  {last}  {area:>5}  stopped"]
     for each in reports:
+        counts = "{queries:7}  {abstentions:6}  {epiphanies:10}".format(**each)
         measures = f"{'-':>{len(last)}}  {'-':>5}"
         if each["accuracy"] is not None:
             measures = f"{each[metric]:{len(last)}.1%}  {each[AREAS[metric]]:5.1f}"
-        lines.append(row.format(width=width, measures=measures, **each))
+        why = f"{each['stopped']}: {each['reason']}"
+        lines.append(f"{each['learner']:{width}}  {counts}  {measures}  {why}")
     return "\n".join(lines)
