@@ -42,8 +42,6 @@ from balaf_gui.scenario.memory import approximations
 from balaf_gui.scenario.schema import FORMAT, ScenarioSpec
 from balaf_gui.scenario.validation import validate
 
-_WITH_OWN_RATES = ("balaf-lookahead",)
-
 
 class ActiveLearner:
     """It chooses rows of X to be labelled, and learns from labels and from "I don't know".
@@ -64,13 +62,9 @@ class ActiveLearner:
     ) -> None:
         self.classes = _checked_classes(classes)
         self._numbers = {name: number for number, name in enumerate(self.classes)}
+        given = {"classifier": estimator, "abstention_classifier": abstention_estimator}
         self._estimators = {
-            key: self._with_numbered_classes(given)
-            for key, given in (
-                ("classifier", estimator),
-                ("abstention_classifier", abstention_estimator),
-            )
-            if given is not None
+            key: self._with_numbered_classes(own) for key, own in given.items() if own is not None
         }
         self._scenario = _scenario(kind, seed, keys, self._estimators, needs_preparing(X))
         self._inputs = Inputs(X, any(map(is_pipeline, self._estimators.values())))
@@ -265,10 +259,8 @@ def _scenario(
     keys = plain(keys)
     usual = "auto" if is_table else "raw"
     if (keys.get("representation", usual) == "raw") == is_table:
-        cause = (
-            "X needs auto or pretrained" if is_table else "X is used as it is, so it has no other"
-        )
-        raise BalafError(f"{cause}.", place=("representation",))
+        why = "needs auto or pretrained" if is_table else "is used as it is, so it has no other"
+        raise BalafError(f"X {why}.", place=("representation",))
     tables = {"format": FORMAT, "seed": plain(seed), "dataset": {"kind": "arrays"}}
     tables["oracle"] = {"kind": "human"}
     tables["model"] = {"representation": usual} | {k: keys[k] for k in keys.keys() - own}
@@ -283,6 +275,6 @@ def _scenario(
         raise objection
     if spec.reads_a_stream and "classifier" in estimators | keys:
         raise BalafError(f'"{kind}" has a classifier of its own, and can use no other.')
-    if spec.kind in _WITH_OWN_RATES and "abstention_classifier" in estimators | keys:
+    if spec.kind == "balaf-lookahead" and "abstention_classifier" in estimators | keys:
         raise BalafError(f'"{kind}" has a model of ⊥ of its own, and can use no other.')
     return scenario

@@ -45,10 +45,8 @@ class BalafStrategy(SingleAnnotatorPoolQueryStrategy):  # type: ignore[misc]
         )
         is_labelled = is_labeled(y, self.missing_label_)
         is_skipped = _mask(abstained, len(y)) & ~is_labelled
-        told = {
-            int(i): y[i] if is_labelled[i] else None
-            for i in np.flatnonzero(is_labelled | is_skipped)
-        }
+        answered = np.flatnonzero(is_labelled | is_skipped)
+        told = {int(i): y[i] if is_labelled[i] else None for i in answered}
         learner = self._learner(x, told)
         rows, mapping = self._transform_candidates(candidates, x, y)
         sign = -1.0 if learner.minimises else 1.0
@@ -57,16 +55,14 @@ class BalafStrategy(SingleAnnotatorPoolQueryStrategy):  # type: ignore[misc]
         else:
             utilities = np.full(len(y), np.nan)
             utilities[mapping] = sign * learner.scores(learner.pool)[mapping]
-            utilities[is_labelled | is_skipped] = np.nan
+            utilities[answered] = np.nan
         if np.isnan(utilities).all():
             none = np.empty(0, dtype=int)
             return (none, np.empty((0, len(utilities)))) if return_utilities else none
         if batch_size > 1 and mapping is not None and learner.diversifies:
             chooser = learner.copy()
-            chooser.batch_size, chooser.unlabelled = (
-                batch_size,
-                np.flatnonzero(~np.isnan(utilities)),
-            )
+            chooser.batch_size = batch_size
+            chooser.unlabelled = np.flatnonzero(~np.isnan(utilities))
             chosen = np.array([each.item for each in choose_batch(chooser, batch_size)])
             rows = np.tile(utilities, (len(chosen), 1))
             for index, item in enumerate(chosen):
@@ -77,26 +73,19 @@ class BalafStrategy(SingleAnnotatorPoolQueryStrategy):  # type: ignore[misc]
     def _learner(self, x: Any, told: dict[int, Any]) -> PoolLearner:
         """Go on with the last query's learner, if this query only adds answers to that one."""
         setup = repr(self.get_params())
-        last = getattr(self, "_last", None)
-        if not (
-            last
-            and last[0] == setup
-            and np.array_equal(last[1], x)
-            and last[2].answers.items() <= told.items()
-        ):
+        last_setup, last_x, active = getattr(self, "_last", ("", (), None))
+        is_same = last_setup == setup and np.array_equal(last_x, x)
+        if not (active and is_same and active.answers.items() <= told.items()):
             seed = self.random_state if isinstance(self.random_state, int | np.integer) else 0
             options: dict[str, Any] = {"seed": seed} | (self.options or {})
-            last = setup, x.copy(), ActiveLearner(x, self.classes, self.kind, **options)
-        self._last = last
-        learner = pool_learner(last[2]._run.learner)
-        if not (learner and last[2]._run.learner.ranks_items):
-            raise BalafError(
-                f'a strategy needs a learner that only scores a pool, not "{self.kind}".'
-            )
-        known = last[2].answers
-        for item, label in told.items():
-            if item not in known:
-                last[2].tell(item, label)
+            active = ActiveLearner(x, self.classes, self.kind, **options)
+            self._last = setup, x.copy(), active
+        learner = pool_learner(active._run.learner)
+        if not (learner and active._run.learner.ranks_items):
+            cause = f'a strategy needs a learner that only scores a pool, not "{self.kind}".'
+            raise BalafError(cause)
+        for item in sorted(told.keys() - active.answers.keys()):
+            active.tell(item, told[item])
         return learner
 
 

@@ -58,7 +58,8 @@ class PolicySearch:
                 "A search needs a budget between these."
             )
         else:
-            self._jobs.start(partial(self._search, prior, budget, case, self._seed()), self._finish)
+            search = partial(self._search, prior, budget, case, self._seed())
+            self._jobs.start(search, lambda outcome: self.told.emit(str(outcome)))
             self.told.emit("Searching…")
 
     def stop(self, patience: float = 0.0) -> None:
@@ -90,9 +91,6 @@ class PolicySearch:
             self._write(tables_of(harder_prior), gesture)
             self._is_editing = False
         self.told.emit(words)
-
-    def _finish(self, outcome: str | Exception) -> None:
-        self.told.emit(str(outcome))
 
     def _write(self, tables: Tables, gesture: Hashable = None) -> None:
         """Write a prior to the scenario. If one row differs, only that row is rewritten."""

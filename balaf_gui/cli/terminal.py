@@ -42,10 +42,6 @@ class TerminalProgress:
 
     def _show(self, line: str) -> None:
         if line != self._shown:
-            print(
-                f"\r{line:{len(self._shown)}}",
-                end="" if line else "\r",
-                file=sys.stderr,
-                flush=True,
-            )
+            padded = line.ljust(len(self._shown))
+            print(f"\r{padded}", end="" if line else "\r", file=sys.stderr, flush=True)
             self._shown = line

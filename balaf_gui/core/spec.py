@@ -242,13 +242,5 @@ def _take_apart(spec: type[Spec], name: str) -> Parameter:
     if hasattr(kind, "__metadata__"):
         kind, markers = kind.__origin__, markers + kind.__metadata__
     default = ... if field.is_required() else field.get_default(call_default_factory=True)
-    return Parameter(
-        name,
-        field.title or name,
-        field.description or "",
-        default,
-        kind,
-        optional,
-        is_list,
-        markers,
-    )
+    title, about = field.title or name, field.description or ""
+    return Parameter(name, title, about, default, kind, optional, is_list, markers)

@@ -158,7 +158,7 @@ def _store(parent: Any, key: str | int, value: object) -> None:
 
 
 def _inline(value: object) -> Any:
-    """Make a value that tomlkit writes on one line."""
+    """Make a value that tomlkit writes on one line, with a space after each comma."""
     if isinstance(value, Mapping):
         table = tomlkit.inline_table()
         table.update({key: _inline(entry) for key, entry in value.items()})

@@ -42,9 +42,7 @@ def reference(*more: tuple[str, type[Spec]]) -> str:
     owners: dict[str, str] = {}
     for title, catalogue in _CATALOGUES.items():
         parts.append(f"## {title}\n")
-        for kind, spec in catalogue.items():
-            parts.append(_section(f"### {kind}", spec, owners))
-            owners = dict.fromkeys(_entries(spec).values(), kind) | owners
+        parts += [_section(f"### {kind}", spec, owners) for kind, spec in catalogue.items()]
     tables: list[tuple[str, type[Spec]]] = [("## A learner's fork", ForkSpec)]
     tables.append(("## A stroke", Stroke))
     for parameter in parameters(ScenarioSpec).values():
@@ -56,7 +54,7 @@ def reference(*more: tuple[str, type[Spec]]) -> str:
 
 
 def _section(heading: str, spec: type[Spec], owners: dict[str, str]) -> str:
-    """`owners` has the kind under which an entry already stands, so that it is only linked."""
+    """`owners` collects the heading under which each entry first stands. Later ones link to it."""
     about = " ".join(inspect.cleandoc(spec.__doc__ or "").split())
     entries, links = _entries(spec), []
     for owner in dict.fromkeys(owners[each] for each in entries.values() if each in owners):
@@ -64,6 +62,8 @@ def _section(heading: str, spec: type[Spec], owners: dict[str, str]) -> str:
         links.append(f"{', '.join(keys)} (see [{owner}](#{owner}))")
     shared = f"Shared keys: {'; '.join(links)}." if links else ""
     own = "\n".join(entry for entry in entries.values() if entry not in owners)
+    for entry in entries.values():
+        owners.setdefault(entry, heading.lstrip("# "))
     return "\n\n".join(filter(None, [heading, about, shared, own])) + "\n"
 
 
@@ -79,9 +79,8 @@ def _entries(spec: type[Spec]) -> dict[str, str]:
 
 
 def _entry(parameter: Parameter, meaning: str) -> str:
-    values = ", ".join(f"`{option}`" for option in parameter.options) or _TYPES.get(
-        parameter.type, "table"
-    )
+    options = ", ".join(f"`{option}`" for option in parameter.options)
+    values = options or _TYPES.get(parameter.type, "table")
     if parameter.is_list:
         values = f"list of {values}"
     upper = "to" if parameter.bound("ge") is not None else "up to"
