@@ -147,3 +147,9 @@ def trials_of(made, seeds):
     for seed in range(made.seed + len(runs), made.seed + seeds):
         runs.append(finished(built(made.model_copy(update={"seed": seed}))))
     return [Trials(own) for own in zip(*runs[:seeds], strict=True)]
+
+
+def has_final_spread(explorer):
+    """The trials end on another thread, a moment before their last figures are shown."""
+    live = explorer.live_spread
+    return live is not None and live.is_over and explorer.spread is live.latest

@@ -237,7 +237,7 @@ def sweep(
         results = execute.sweep(plan, Path(out), lambda *_: None, jobs=jobs)
     if figures:
         in_another_process(_draw, results, Path(out).absolute())
-    summary = Summary.of(results, plan.document.scenario.sweep)
+    summary = Summary.of(results)
     warn_of(filter(None, [*results.notices, " ".join(cautions(summary)), *out_of_date(Path(out))]))
     if results.failures:
         raise BalafError(f"{results.describe_failures()} See failures.csv.", file=Path(out))
@@ -248,7 +248,7 @@ def sweep(
 def _draw(results: Results, folder: Path) -> None:
     from balaf_gui.ui.exploring.sweep.export import save_figures
 
-    save_figures(Summary.of(results, results.plan.document.scenario.sweep), results, folder)
+    save_figures(results, folder)
 
 
 def warn_of(notices: Iterable[str]) -> None:

@@ -5,7 +5,7 @@ when the stage has drawn the new one, so it never holds up a picture or runs a b
 """
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
@@ -36,14 +36,14 @@ from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.spread import MIN_SEEDS, SeedTrials, Spread
 from balaf_gui.sweeps.summary import Summary
 
-S = TypeVar("S", bound=LiveSweep[Any])
+T = TypeVar("T")
 
 _FIRST_PAINT = 0.3
 """The workers start this many seconds after the first snapshot, when it has been painted."""
 
 
 def _spread(trials: SeedTrials) -> Spread | None:
-    return trials.spread() if trials.done >= MIN_SEEDS else None
+    return Spread.of(trials.results) if trials.done >= MIN_SEEDS else None
 
 
 class Explorer:
@@ -55,7 +55,7 @@ class Explorer:
         self._runner = LiveRunner(loop, self._show)
         self._kept = Cache(12)
         """Recent sweeps are kept, so that undo brings back its band at once."""
-        self._may_start = self._is_waiting = False
+        self._may_start = False
         self._shown: object = None
         self.sweep = SweepSession(loop, self.changed.emit)
         self._swept: object = None
@@ -74,12 +74,6 @@ class Explorer:
     @property
     def spread(self) -> Spread | None:
         return self._view.state.backdrop.spread
-
-    @property
-    def has_final_spread(self) -> bool:
-        """The trials end on another thread, a moment before their last figures are shown."""
-        live = self.live_spread
-        return live is not None and live.is_over and self.spread is live.latest
 
     def pick_typical_seed(self) -> None:
         if self.spread:
@@ -121,11 +115,9 @@ class Explorer:
     def sweep_into(self, folder: Path, trials: int, axes: Mapping[str, object]) -> None:
         """Make the exploration the scenario's `[sweep]`, with these sizes, and run it in full."""
         exploration, editor = self._view.state.exploration, self._editor
-        spec = exploration.spec(editor.document.scenario)
-        keys = spec.model_dump(mode="json", exclude_defaults=True)
-        keys |= editor.document.scenario.sweep.model_dump(
-            include={"presets"}, exclude_defaults=True
-        )
+        scenario = editor.document.scenario
+        keys = exploration.spec(scenario).model_dump(mode="json", exclude_defaults=True)
+        keys |= scenario.sweep.model_dump(include={"presets"}, exclude_defaults=True)
         keys |= {"trials": trials, "axes": dict(axes)}
         editor.edit((("sweep",), keys), (("seed",), exploration.seed))
         self._swept = self.live_exploration
@@ -147,7 +139,7 @@ class Explorer:
         """Of the settings that have results, this one is most like the scenario on stage."""
         scenario, setting = self._editor.document.scenario, 0
         for path, values in self.results.plan.axes.items() if self.results else ():
-            setting = setting * len(values) + round(position(values, value_at(scenario, path)) or 0)
+            setting = setting * len(values) + position(values, value_at(scenario, path))
         return setting
 
     def open_trial(self, setting: int, trial: int, learner: int) -> None:
@@ -162,8 +154,7 @@ class Explorer:
         self.show_stated()
 
     def _after_drawing(self) -> None:
-        if self._player.snapshot and not (self._may_start or self._is_waiting):
-            self._is_waiting = True
+        if self._player.snapshot and not self._may_start:
             self._loop.call_later(_FIRST_PAINT, self._start)
         self._assign()
 
@@ -175,33 +166,27 @@ class Explorer:
         state, document = self._view.state, self._editor.document
         explored, is_exploring = state.exploration, state.page is Page.SWEEP
         is_stated = explored.paths == [*document.scenario.sweep.axes]
-        if not (is_stated or all(map(self._exists, explored.paths))):
+        if not is_stated and {*explored.paths} - {each.path for each in leaves(document.scenario)}:
             self.show_stated()
             return
         self.live_spread = self.live_exploration = None
         is_wanted = state.spread and not is_exploring
         is_wanted |= state.scene is not None and state.scene.needs_spread
         if is_wanted and not self._editor.is_labelling:
-            begin = partial(SeedTrials, document, is_live=True)
-            self.live_spread = self._kept_for("spread", (), lambda: LiveSweep(begin, _spread))
+            band = LiveSweep(partial(SeedTrials, document, is_live=True), _spread)
+            self.live_spread = self._kept_or(band, "spread", ())
         if is_exploring:
-            self.live_exploration = self._kept_for(
-                repr((explored.axes, explored.trials, explored.seed)),
-                explored.paths,
-                lambda: LiveSweep(
-                    partial(explored.trials_of, document), lambda t: t.results.copy()
-                ),
-            )
+            new = LiveSweep(partial(explored.trials_of, document), lambda own: own.results.copy())
+            name = repr((explored.axes, explored.trials, explored.seed))
+            self.live_exploration = self._kept_or(new, name, explored.paths)
         self._view.change(backdrop=replace(state.backdrop, pins=labelled_pins(document)))
         self._assign()
         self.changed.emit()
 
-    def _exists(self, path: str) -> bool:
-        return any(leaf.path == path for leaf in leaves(self._editor.document.scenario))
-
-    def _kept_for(self, name: str, varied: Sequence[str], make: Callable[[], S]) -> S:
-        """Return the sweep of this scenario, whatever its seed and the varied parameters."""
-        spec = self._editor.document.scenario.sweep
+    def _kept_or(self, new: LiveSweep[T], name: str, varied: Sequence[str]) -> LiveSweep[T]:
+        """Prefer a kept sweep of this scenario, whatever its seed and the varied parameters."""
+        document = self._editor.document
+        spec = document.scenario.sweep
         for axis in spec.presets.keys() & {*varied}:
             assigned = (spec.assignments(axis, value) for value in spec.presets[axis])
             varied = [*varied, *(path for each in assigned for path, _ in each)]
@@ -209,13 +194,12 @@ class Explorer:
         patterns = ["seed", *varied, *(f"{path}.*" for path in varied)]
         fixed = [
             (leaf.path, leaf.value)
-            for leaf in leaves(self._editor.document.scenario)
+            for leaf in leaves(document.scenario)
             if not any(fnmatchcase(leaf.path, pattern) for pattern in patterns)
         ]
-        document = self._editor.document
         files = [beside(document.folder, each) for each in document.scenario.files.values()]
         saved = [file.stat().st_mtime_ns for file in filter(os.path.exists, files)]
-        return self._kept.get((name, repr(fixed), *saved), make)
+        return self._kept.get((name, repr(fixed), *saved), lambda: new)
 
     @property
     def _is_drawn(self) -> bool:

@@ -11,7 +11,7 @@ from balaf_gui.app.signals import EventLoop
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Cancelled, Progress
 from balaf_gui.sweeps.driver import Trials, run_trials
-from balaf_gui.sweeps.workers import DaskWorkers, LocalWorkers, Workers, cores
+from balaf_gui.sweeps.workers import Workers, cores, workers_for
 
 T = TypeVar("T")
 _REPORT_SECONDS = 0.4
@@ -102,8 +102,6 @@ class LiveRunner:
 
     def _warm_workers(self) -> Workers:
         if self.workers is None:
-            count, address = min(max(cores() - 1, 1), _MAX_WORKERS), scheduler()
-            self.workers = (
-                DaskWorkers(address) if address else LocalWorkers(count, in_background=True)
-            )
+            count = min(max(cores() - 1, 1), _MAX_WORKERS)
+            self.workers = workers_for(count, scheduler(), in_background=True)
         return self.workers

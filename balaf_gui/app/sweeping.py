@@ -51,9 +51,7 @@ class SweepSession:
                 self._jobs.tell(self._hear, results.copy(), seconds_left)
 
         jobs = max(cores(), 2)  # A single job would run in this process, and hold up the window.
-        return sweep(
-            plan, folder, watch, jobs=jobs, scheduler=scheduler(), progress=progress, pulse=progress
-        )
+        return sweep(plan, folder, watch, jobs=jobs, scheduler=scheduler(), progress=progress)
 
     def _hear(self, results: Results | None, seconds_left: float | None) -> None:
         self.results, self.seconds_left = results, seconds_left

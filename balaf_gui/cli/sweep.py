@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from balaf_gui.cli.terminal import TerminalProgress, note, scenario_parser
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.system import advice, missing_libraries
 
 if TYPE_CHECKING:
     from balaf_gui.sweeps.plan import Plan
@@ -42,7 +43,7 @@ def sweep(words: list[str]) -> int:
     except BalafError as error:
         raise original.locate(error, options.set) if error.place else error from None
     print(f"{results.finished - len(results.failures):,} trials are in {options.out}")
-    if notes := cautions(Summary.of(results, document.scenario.sweep)):
+    if notes := cautions(Summary.of(results)):
         note(" ".join(notes))
     note(*out_of_date(options.out))
     if results.failures:
@@ -88,12 +89,9 @@ def _sweep_with_a_bar(plan: "Plan", options: argparse.Namespace) -> "Results":
 
 
 def _draw(results: "Results", folder: Path) -> None:
-    from balaf_gui.core.system import advice, missing_libraries
-    from balaf_gui.sweeps.summary import Summary
-
     if missing := missing_libraries(window=False):
         note(f"there is no figure. {advice(missing)}")
         return
     from balaf_gui.ui.exploring.sweep.export import save_figures
 
-    save_figures(Summary.of(results, results.plan.document.scenario.sweep), results, folder)
+    save_figures(results, folder)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.engine.curve import Curve, thinned
+from balaf_gui.engine.curve import thinned
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.summary import Statistics, has_goal, statistics
-from balaf_gui.sweeps.trials import Batch, Outcome
+from balaf_gui.sweeps.trials import Outcome
 
 POINTS = 101
 MAX_CURVES = 20_000
@@ -31,24 +31,13 @@ def units_with_curves(plan: Plan) -> int:
     return settings * min(asked, max(MAX_CURVES // (settings * plan.learners), 1))
 
 
-def with_curves(batch: Batch, plan: Plan) -> list[tuple[int, list[Outcome] | str]]:
-    """Return the batch's results, with each curve that is to be kept inside its outcome."""
-
-    def joined(outcome: Outcome, curve: Curve) -> Outcome:
-        queries = curve.grid(POINTS)
-        rows = [queries, curve.at("accuracy", queries).round(6), curve.at("wasted", queries)]
-        more = outcome[5] if len(outcome) == 6 else {}
-        return (*outcome[:5], more | {"curve": np.array(rows).tolist()})
-
-    if not batch.curves:
-        return batch.results
-    limit = units_with_curves(plan)
-    return [
-        (unit, outcomes)
-        if isinstance(outcomes, str) or unit >= limit
-        else (unit, [*map(joined, outcomes, batch.curves[unit])])
-        for unit, outcomes in batch.results
-    ]
+def thin_curves(outcomes: list[Outcome]) -> None:
+    """Replace each `Curve` by the rows that a journal keeps: cost, the metric and abstentions."""
+    for *_, more in outcomes:
+        if curve := more.get("curve"):
+            costs = curve.grid(POINTS)
+            rows = [costs, curve.at("accuracy", costs).round(6), curve.at("wasted", costs)]
+            more["curve"] = np.array(rows).tolist()
 
 
 def mean_curves(results: Results) -> dict[int, MeanCurves]:

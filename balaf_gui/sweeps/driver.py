@@ -107,8 +107,8 @@ def _next_units(trials: Trials, workers: int) -> list[int]:
 def _batch(trials: Trials, units: list[int]) -> Callable[..., Batch]:
     plan, count = trials.plan, len(trials.plan.settings)
     scenarios = {unit % count: plan.settings[unit % count].scenario for unit in units}
-    folder, with_curves = plan.document.folder.absolute(), min(units) < trials.curved
-    work = partial(run_batch, units, count, scenarios, folder, trials.cache, with_curves)
+    folder = plan.document.folder.absolute()
+    work = partial(run_batch, units, count, scenarios, folder, trials.cache, trials.curved)
     return partial(_within, trials.cpu_limit, work)
 
 

@@ -35,11 +35,10 @@ def sweep(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
-    pulse: Progress = silent,
 ) -> Results:
     """Run what the folder lacks. However it ends, the tables hold all that has finished.
 
-    `progress` follows the reading of the data, and `pulse` the trials.
+    `progress` follows the reading of the data. During the trials it is only a chance to cancel.
     """
     cache = WorkerCache()
     require_unchanged(plan)
@@ -57,7 +56,7 @@ def sweep(
             if folder.results.pending:
                 trials = _FolderTrials(folder, watch, cache)
                 with closing(workers_for(jobs, scheduler)) as workers:
-                    trials.run(pulse, workers)
+                    trials.run(lambda *_: progress("", None), workers)
         finally:
             folder.write_tables()
     return folder.results

@@ -19,9 +19,8 @@ from balaf_gui.scenario.document import Document
 from balaf_gui.scenario.edits import parse_place
 from balaf_gui.scenario.schema import NOT_RESULTS, ScenarioSpec, SweepSpec
 from balaf_gui.sweeps.driver import Trials
-from balaf_gui.sweeps.labels import MIN_FOR_A_BAND
 from balaf_gui.sweeps.plan import REPEATS, Plan
-from balaf_gui.sweeps.summary import Summary
+from balaf_gui.sweeps.summary import MIN_FOR_A_BAND, Summary
 
 POINTS = 9
 TRIALS = 30
@@ -175,16 +174,11 @@ def value_at(scenario: ScenarioSpec, path: str) -> Any:
     return value
 
 
-def position(values: Sequence[Any], now: Any) -> float | None:
-    """Say where a value stands among an axis's, counted from 0, or None if it is not on it."""
-    for index, value in enumerate(values):
-        if value == now or (isinstance(value, dict) and _states(value, now)):
-            return index
-    if not all(type(value) in (int, float) for value in (*values, now)):
-        return None
-    order = np.argsort(values)
-    rising = np.array(values, dtype=float)[order]
-    return float(np.interp(now, rising, order)) if rising[0] <= now <= rising[-1] else None
+def position(values: Sequence[Any], now: Any) -> int:
+    """Return the index of the nearest number on an axis, or of the same value, or else 0."""
+    if all(type(value) in (int, float) for value in (*values, now)):
+        return int(np.abs(np.subtract(values, now, dtype=float)).argmin())
+    return next((index for index, value in enumerate(values) if _states(value, now)), 0)
 
 
 def coarse_to_fine(plan: Plan) -> list[int]:
@@ -204,8 +198,7 @@ def settled(summary: Summary) -> Summary:
 
     For the same reason, results that span a wide range get a logarithmic scale.
     """
-    trials = np.count_nonzero(~np.isnan(summary.values), axis=0)
-    is_known = trials >= min(MIN_FOR_A_BAND, summary.plan.trials)
+    is_known = summary.is_known
     centre, low, high = np.where(is_known, [summary.centre, summary.low, summary.high], np.nan)
     known, spec = centre[is_known], summary.spec
     if len(known) and known.max() >= _WIDE * known.min() > 0:
@@ -254,5 +247,7 @@ def _is_valid(document: Document, path: str, value: object) -> bool:
         return False
 
 
-def _states(table: dict[str, Any], spec: object) -> bool:
-    return all(getattr(spec, key, None) == value for key, value in table.items())
+def _states(value: object, now: object) -> bool:
+    if isinstance(value, dict):
+        return all(getattr(now, key, None) == entry for key, entry in value.items())
+    return value == now

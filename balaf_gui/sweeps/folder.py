@@ -5,11 +5,10 @@ notices or one finished batch, on disk before the next is taken. A torn line is 
 batch runs again.
 """
 
-import contextlib
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from itertools import permutations
@@ -22,7 +21,7 @@ import numpy as np
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import replacing, why, write_csv, write_file
-from balaf_gui.sweeps.curves import mean_curves, with_curves
+from balaf_gui.sweeps.curves import mean_curves, thin_curves
 from balaf_gui.sweeps.latex import latex_table
 from balaf_gui.sweeps.plan import Plan, shown
 from balaf_gui.sweeps.results import STOPS, STORED, Results
@@ -68,17 +67,17 @@ class SweepFolder:
 
     def add(self, batch: Batch) -> None:
         """Failures are not kept, so that resuming tries them again."""
-        if new := [
-            each for each in dict.fromkeys(batch.notices) if each not in self.results.notices
-        ]:
+        notices = dict.fromkeys(batch.notices)
+        if new := [each for each in notices if each not in self.results.notices]:
             self._journal.write(json.dumps({"notices": new}).encode() + b"\n")
             self.results.notices += tuple(new)
-        found = with_curves(batch, self.results.plan)
-        if succeeded := [entry for entry in found if not isinstance(entry[1], str)]:
+        if succeeded := [(unit, own) for unit, own in batch.results if not isinstance(own, str)]:
+            for _, outcomes in succeeded:
+                thin_curves(outcomes)
             self._journal.write(json.dumps(succeeded, separators=(",", ":")).encode() + b"\n")
             self._journal.flush()
             os.fsync(self._journal.fileno())
-        self.results.add(found)
+        self.results.add(batch.results)
 
     def write_tables(self) -> None:
         results = self.results
@@ -87,14 +86,13 @@ class SweepFolder:
         self._write("paired.csv", _paired_table(results))
         if results.curves:
             self._write("curves.csv", _curve_table(results))
-        summary = Summary.of(results, results.plan.document.scenario.sweep)
         table = self.path / "table.tex"
-        write_file(table, latex_table(summary).encode(), spare=spare_for(table))
+        write_file(table, latex_table(Summary.of(results)).encode(), spare=spare_for(table))
         if results.failures:
             self._write("failures.csv", _failure_table(results))
         else:
             for path in (failures := self.path / "failures.csv", spare_for(failures)):
-                with contextlib.suppress(FileNotFoundError, PermissionError):
+                with suppress(FileNotFoundError, PermissionError):
                     path.unlink()
 
     def _write(self, name: str, table: Iterator[Sequence[Any]]) -> None:
@@ -126,7 +124,7 @@ def open_folder(path: Path, plan: Plan) -> Iterator[SweepFolder]:
             with journal.open("r+b") as file:
                 is_of_this_release = json.loads(line := next(file)).get("release") == release()
                 for line in file:
-                    with contextlib.suppress(ValueError, TypeError, KeyError, IndexError):
+                    with suppress(ValueError, TypeError, KeyError, IndexError):
                         if isinstance(entry := json.loads(line), dict):
                             results.notices += tuple(entry["notices"])
                         else:
@@ -213,12 +211,11 @@ def _paired_table(results: Results) -> Iterator[Sequence[object]]:
         for a, b in permutations(range(results.plan.learners), 2)
         for name, values in measured.items()
     }
-    for index, setting in enumerate(results.plan.settings):
-        cells, names = [*map(shown, setting.values)], setting.scenario.names
-        for a, b in permutations(range(len(names)), 2):
-            for measure in measured:
-                trials, *interval = found[a, b, measure][index]
-                yield (*cells, names[a], names[b], measure, int(trials), *_numbers(interval))
+    for setting, a, cells in _series(results.plan):
+        for b, other in enumerate(results.plan.settings[setting].scenario.names):
+            for measure in measured if b != a else ():
+                trials, *interval = found[a, b, measure][setting]
+                yield (*cells, other, measure, int(trials), *_numbers(interval))
 
 
 def _curve_table(results: Results) -> Iterator[Sequence[object]]:

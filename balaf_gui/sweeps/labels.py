@@ -1,5 +1,4 @@
 import tomllib
-from typing import Any
 
 import numpy as np
 
@@ -13,10 +12,7 @@ from balaf_gui.scenario.edits import parse_place
 from balaf_gui.scenario.validation import spec_at
 from balaf_gui.sweeps.plan import Plan, shown
 from balaf_gui.sweeps.regret import NOT_MEASURED, REGRETS
-from balaf_gui.sweeps.summary import Summary
-
-MIN_FOR_A_BAND = 5
-"""With fewer trials, a band is so wide that it would flatten the curves."""
+from balaf_gui.sweeps.summary import MIN_FOR_A_BAND, Summary
 
 
 def axis_name(document: Document, path: str) -> str:
@@ -45,8 +41,10 @@ def value_name(plan: Plan, path: str, value: object) -> list[str]:
 
 def brief_value(plan: Plan, path: str, value: object) -> str:
     """Write an axis value for a reader. Regions are told by their number, if that suffices."""
-    if isinstance(value, list) and path.endswith("regions") and _counts_differ(plan.axes[path]):
-        return f"K = {len(value)}"
+    if isinstance(value, list) and path.endswith("regions"):
+        counts = [*map(len, plan.axes[path])]
+        if len(set(counts)) == len(counts):
+            return f"K = {len(value)}"
     if isinstance(value, list) and all(isinstance(each, str) for each in value):
         return (" vs " if path.endswith("classes") else ", ").join(map(shown, value))
     if isinstance(value, list):
@@ -56,10 +54,6 @@ def brief_value(plan: Plan, path: str, value: object) -> str:
     if isinstance(value, dict):
         return " ".join(shown(v) if k == "kind" else f"{k}={shown(v)}" for k, v in value.items())
     return shown(value)
-
-
-def _counts_differ(values: tuple[Any, ...]) -> bool:
-    return len({len(value) for value in values}) == len(values)
 
 
 def setting_name(plan: Plan, setting: int, between: str = ", ") -> str:

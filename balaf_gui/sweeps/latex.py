@@ -1,6 +1,8 @@
 """A sweep's plotted measure as a LaTeX table that needs no package."""
 
 import unicodedata
+from functools import partial
+from html.entities import codepoint2name
 
 import numpy as np
 
@@ -8,18 +10,10 @@ from balaf_gui.core.arrays import Bools
 from balaf_gui.core.measures import MEASURES
 from balaf_gui.core.words import counted
 from balaf_gui.sweeps.labels import axis_name, brief_value
-from balaf_gui.sweeps.summary import Summary, merit, statistics
+from balaf_gui.sweeps.summary import Summary
 
-_GREEK = {
-    unicodedata.lookup(f"GREEK {case} LETTER {name.replace('lambda', 'lamda')}"): rf"$\{command}$"
-    for case, names in (
-        ("SMALL", "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi"),
-        ("SMALL", "rho sigma tau upsilon phi chi psi omega"),
-        ("CAPITAL", "gamma delta theta lambda xi pi sigma upsilon phi psi omega"),
-    )
-    for name in names.split()
-    for command in [name if case == "SMALL" else name.capitalize()]
-}
+_GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+"""LaTeX has commands for these letters, with the same names as HTML's entities."""
 _ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
     | {sign: f"{{{sign}}}" for sign in "[]*-`"}  # These would join a line's end or a ligature.
@@ -27,7 +21,7 @@ _ESCAPES = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"⊥": r"$\bot$", "−": "$-$", "≤": r"$\le$", "≥": r"$\ge$", "≈": r"$\approx$"}
     | {'"': r"\texttt{\char34}"}
-    | _GREEK
+    | {letter: rf"$\{codepoint2name[ord(letter)]}$" for letter in _GREEK}
 )
 
 
@@ -40,18 +34,14 @@ def escaped(text: str) -> str:
 def latex_table(summary: Summary) -> str:
     """Give a row to each setting and a column to each learner, or without axes a row to each."""
     plan = summary.plan
-    cells = [_cells(summary, setting) for setting in range(len(plan.settings))]
+    cells = [_cells(summary, setting, leads) for setting, leads in enumerate(_leaders(summary))]
     names = list(dict.fromkeys(name for own in cells for name in own))
     if plan.axes:
         header = [*(axis_name(plan.document, path) for path in plan.axes), *names]
-        rows = [
-            [
-                escaped(brief_value(plan, *axis))
-                for axis in zip(plan.axes, setting.values, strict=True)
-            ]
-            + [own.get(name, "--") for name in names]
-            for setting, own in zip(plan.settings, cells, strict=True)
-        ]
+        rows = []
+        for setting, own in zip(plan.settings, cells, strict=True):
+            values = map(partial(brief_value, plan), plan.axes, setting.values)
+            rows.append([*map(escaped, values), *(own.get(name, "--") for name in names)])
     else:
         header = ["Learner", MEASURES[summary.measure].final_title]
         rows = [[escaped(name), cell] for name, cell in cells[0].items()]
@@ -71,13 +61,11 @@ def latex_table(summary: Summary) -> str:
 
 
 def _caption(summary: Summary) -> str:
-    counts = np.count_nonzero(~np.isnan(summary.values), axis=0)
+    counts, measure = summary.trials, MEASURES[summary.measure]
     trials = "up to " * (len(set(counts[counts > 0])) > 1) + counted(summary.trials_done, "trial")
     kind = "median [quartiles]" if summary.by_median else "mean ± half of Student's 95% interval"
-    measure = MEASURES[summary.measure].final_title + " in %" * (
-        MEASURES[summary.measure].form == "share"
-    )
-    words = [escaped(f"{summary.plan.document.scenario.title}. {measure}: {kind}, of {trials}.")]
+    name = measure.final_title + " in %" * (measure.form == "share")
+    words = [escaped(f"{summary.plan.document.scenario.title}. {name}: {kind}, of {trials}.")]
     if summary.plan.learners > 1 and summary.trials_done > 1:
         words.append(r"Bold: the best mean, and any within the paired 95\% interval of it.")
     if summary.measure == "queries" and summary.capped.any():
@@ -87,9 +75,9 @@ def _caption(summary: Summary) -> str:
     return " ".join(words)
 
 
-def _cells(summary: Summary, setting: int) -> dict[str, str]:
+def _cells(summary: Summary, setting: int, leads: Bools) -> dict[str, str]:
     scale, digits = MEASURES[summary.measure].scale, MEASURES[summary.measure].digits
-    leads, cells = _leaders(summary, setting), {}
+    cells = {}
     for learner, name in enumerate(summary.plan.settings[setting].scenario.captions):
         at = setting, learner
         centre, low, high = (scale * x[at] for x in (summary.centre, summary.low, summary.high))
@@ -109,10 +97,7 @@ def _cells(summary: Summary, setting: int) -> dict[str, str]:
     return cells
 
 
-def _leaders(summary: Summary, setting: int) -> Bools:
-    """Say which learners the one with the best mean does not beat in a paired comparison."""
-    values = merit(summary.values[:, setting], summary.measure)
-    means = statistics(values).mean
-    if np.count_nonzero(~np.isnan(means)) < 2:
-        return np.zeros(len(means), dtype=bool)
-    return statistics(values - values[:, [int(np.nanargmax(means))]]).high >= -1e-9
+def _leaders(summary: Summary) -> Bools:
+    """Say which learners the one with the best mean does not beat. One that is alone leads none."""
+    lead = summary.leads()[1]
+    return (lead.low <= 1e-9) & (np.isfinite(lead.mean).sum(axis=1, keepdims=True) > 1)

@@ -12,7 +12,6 @@ from balaf_gui.sweeps.trials import Outcome
 
 STORED = ("queries", "abstentions", "accuracy", "auac")
 STOPS = tuple(kind.value for kind in Stopped)
-_STOP_CODES = {name: code for code, name in enumerate(STOPS)}
 
 
 class Results:
@@ -24,30 +23,25 @@ class Results:
         self._more: dict[tuple[int, int], dict[str, float]] = {}
         """These are the further measures, by unit and learner."""
         self.curves: dict[int, list[Floats]] = {}
-        """For each learner of a unit, the rows are queries, the metric and abstentions."""
+        """Each learner of a unit has the rows of a `Curve`, or in a folder of `thin_curves`."""
         self.failures: dict[int, str] = {}
         self.notices: tuple[str, ...] = ()
         self.trials_held = 0
         """If results from beyond the plan were added, this is how many trials they reach."""
 
     def add(self, results: list[tuple[int, list[Outcome] | str]]) -> None:
-        places, rows = [], []
         for unit, outcomes in results:
             if isinstance(outcomes, str):
                 self.failures[unit] = outcomes
             elif unit >= len(self._table):
                 self.trials_held = max(self.trials_held, unit // len(self.plan.settings) + 1)
             else:
-                for learner, outcome in enumerate(outcomes):
-                    places.append((unit, learner))
-                    rows.append((*outcome[:4], _STOP_CODES[outcome[4]]))
-                if max(map(len, outcomes)) > 5:
-                    self._add_more(unit, outcomes)
-        if rows:
-            self._table[tuple(np.array(places).T)] = rows
+                self._add(unit, outcomes)
 
-    def _add_more(self, unit: int, outcomes: list[Outcome]) -> None:
-        found = [dict(outcome[5]) if len(outcome) == 6 else {} for outcome in outcomes]
+    def _add(self, unit: int, outcomes: list[Outcome]) -> None:
+        rows = [(*outcome[:4], STOPS.index(outcome[4])) for outcome in outcomes]
+        self._table[unit, : len(rows)] = rows
+        found = [dict(*outcome[5:]) for outcome in outcomes]  # A journal may leave this part out.
         if "curve" in found[0]:
             self.curves[unit] = [np.array(more.pop("curve"), dtype=float) for more in found]
         self._more |= {(unit, learner): more for learner, more in enumerate(found) if more}
@@ -63,10 +57,8 @@ class Results:
         """Name those that the scenario asks for. The tables give them after the usual ones."""
         others = (name for metric in OF_CONFUSION for name in (metric, AREAS[metric]))
         metrics = () if self.plan.fullest.metric == "accuracy" else others
-        return (
-            *metrics,
-            *(REGRETS if self.plan.document.scenario.sweep.measure in REGRETS else ()),
-        )
+        regrets = REGRETS if self.plan.document.scenario.sweep.measure in REGRETS else ()
+        return (*metrics, *regrets)
 
     def further(self, name: str) -> Floats:
         """Return a further measure by (trial, setting, learner). It is NaN where a run has none."""

@@ -57,9 +57,9 @@ class Spread:
     """Every learner stops by itself, so in the end the fewest queries win."""
 
     @classmethod
-    def of(cls, results: Results, curves: dict[int, list[Curve]]) -> "Spread":
-        seeds = np.array(sorted(curves))
-        runs = [curves[seed] for seed in seeds]
+    def of(cls, results: Results) -> "Spread":
+        seeds = np.array(sorted(results.curves))
+        runs = [[Curve(*rows) for rows in results.curves[seed]] for seed in seeds]
         queries = max((curve for own in runs for curve in own), key=lambda c: c.costs[-1]).grid()
         values = {
             measure: np.array([[curve.at(measure, queries) for curve in own] for own in runs])
@@ -115,16 +115,13 @@ class SeedTrials(Trials):
         seeds = seeds or REPEATS
         if document.scenario.oracle.is_human:
             raise BalafError("there is no spread over seeds: a person answers only once.")
-        first = document.edited([(("seed",), 0)]) if document.scenario.seed else document
-        super().__init__(Plan.repeats(first, seeds))
+        super().__init__(Plan.repeats(document.edited([(("seed",), 0)]), seeds))
         self.curved, self._is_live = seeds, is_live
         self.cpu_limit = 3 * DEAR_SECONDS if is_live else inf  # A first batch also reads the data.
-        self._curves: dict[int, list[Curve]] = {}
         self._cheapest, self._cpu_seconds = inf, 0.0
 
     def add(self, batch: Batch) -> None:
         super().add(batch)
-        self._curves |= batch.curves
         if self.results.failures:  # A band without them would flatter the scenario.
             seed = min(self.results.failures)
             raise BalafError(f"seed {seed} fails: {self.results.failures[seed]}")
@@ -137,12 +134,8 @@ class SeedTrials(Trials):
         if self._cpu_seconds > _ALLOWANCE and self.done >= MIN_SEEDS:
             self.waiting.clear()
 
-    def spread(self) -> Spread:
-        return Spread.of(self.results, self._curves)
-
 
 def measure_spread(document: Document, seeds: int = REPEATS, progress: Progress = silent) -> Spread:
     """Run the seeds here and now. The figures are those of the window's finished band."""
-    trials = SeedTrials(document, seeds)
-    trials.run(lambda _, share: progress("Running other seeds", share))
-    return trials.spread()
+    results = SeedTrials(document, seeds).run(lambda _, done: progress("Running other seeds", done))
+    return Spread.of(results)

@@ -6,12 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from balaf_gui.core.arrays import Bools, Floats
+from balaf_gui.core.arrays import Bools, Floats, Ints
 from balaf_gui.core.measures import MEASURES, under
 from balaf_gui.scenario.schema import SweepSpec
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.regret import REGRETS, TERMS
 from balaf_gui.sweeps.results import Results
+
+MIN_FOR_A_BAND = 5
+"""With fewer trials, a band is so wide that it would flatten the curves."""
+TIE = -1
 
 
 class Statistics(NamedTuple):
@@ -46,11 +50,6 @@ def statistics(values: Floats) -> Statistics:
     return Statistics(count.astype(float), mean, mean - half, mean + half, *quartiles)
 
 
-def merit(values: Floats, measure: str) -> Floats:
-    """Return the values with the sign that makes more of them better."""
-    return MEASURES[measure].direction * values
-
-
 def has_goal(plan: Plan) -> bool:
     """Say whether the runs stop at a goal, so that their queries are the thing to compare."""
     scenario = plan.settings[0].scenario
@@ -67,7 +66,7 @@ def repeats(results: Results) -> Bools:
 def wins(values: Floats, capped: Bools, measure: str) -> Floats:
     """Return, by (setting, learner), the share of trials in which that learner alone was best."""
     is_out = np.isnan(values) | (capped & (measure == "queries"))
-    merits = np.where(is_out, -np.inf, merit(values, measure))
+    merits = np.where(is_out, -np.inf, MEASURES[measure].direction * values)
     is_best = (merits >= merits.max(axis=2, keepdims=True) - 1e-9) & ~is_out
     alone = is_best & (is_best.sum(axis=2, keepdims=True) == 1)
     return alone.sum(axis=0) / np.maximum(np.count_nonzero(~np.isnan(values), axis=0), 1)
@@ -93,13 +92,9 @@ class Summary:
     regret_bounds: Floats | None
     """If the measure is a regret, these are Theorem 5's terms for each of the values."""
 
-    @property
-    def trials_done(self) -> int:
-        """Count the finished trials of the setting that is furthest on."""
-        return int(np.count_nonzero(~np.isnan(self.values), axis=0).max())
-
     @classmethod
-    def of(cls, results: Results, spec: SweepSpec) -> "Summary":
+    def of(cls, results: Results, spec: SweepSpec | None = None) -> "Summary":
+        spec = spec or results.plan.document.scenario.sweep
         scenario = results.plan.settings[0].scenario
         usual = "queries" if has_goal(results.plan) else "auac"
         asked = usual if spec.measure == "auto" else spec.measure
@@ -113,3 +108,34 @@ class Summary:
         terms = np.stack([*map(results.further, TERMS)], axis=-1) if measure in REGRETS else None
         rest = *band, won, repeats(results), terms
         return cls(results.plan, spec, measure, by_median, values, capped, *rest)
+
+    @property
+    def trials(self) -> Ints:
+        """Count the finished trials, by (setting, learner)."""
+        return np.count_nonzero(~np.isnan(self.values), axis=0)
+
+    @property
+    def trials_done(self) -> int:
+        return int(self.trials.max())
+
+    @property
+    def is_known(self) -> Bools:
+        """Say, by (setting, learner), whether there are enough trials to show."""
+        return self.trials >= min(MIN_FOR_A_BAND, self.plan.trials)
+
+    def leads(self) -> tuple[Ints, Statistics]:
+        """Return each setting's learner with the best mean, and its paired lead over each one."""
+        merits = MEASURES[self.measure].direction * self.values
+        best = np.nan_to_num(statistics(merits).mean, nan=-np.inf).argmax(axis=1)
+        return best, statistics(np.take_along_axis(merits, best[None, :, None], axis=2) - merits)
+
+    def winners(self) -> tuple[Ints, Floats]:
+        """Return each setting's winner or `TIE`, and the mean lead over the runner-up.
+
+        A learner wins if its paired 95% interval against every other lies wholly on its side.
+        """
+        best, lead = self.leads()
+        is_rival = (np.arange(self.plan.learners) != best[:, None]) & np.isfinite(lead.mean)
+        margins = np.fmin.reduce(lead.mean, axis=1, where=is_rival, initial=np.nan)
+        is_clear = np.all(lead.low > 1e-9, axis=1, where=is_rival) & is_rival.any(axis=1)
+        return np.where(is_clear, best, TIE), margins

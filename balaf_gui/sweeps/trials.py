@@ -1,7 +1,7 @@
 """Running a batch of units. This is all that a worker process does."""
 
-from collections.abc import Callable, Mapping, Sequence
-from multiprocessing import current_process
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -17,10 +17,10 @@ from balaf_gui.scenario.build import Experiment, build, build_data, data_key
 from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.sweeps.regret import regrets
 
-Outcome = tuple[int, int, float, float, str] | tuple[int, int, float, float, str, dict[str, Any]]
-"""One learner's outcome is its queries, abstentions, accuracy, AUAC, and why it stopped.
+Outcome = tuple[int, int, float, float, str, dict[str, Any]]
+"""One learner's queries, abstentions, accuracy, AUAC, why it stopped, and further measures by name.
 
-Any further measures follow by name.
+A learning curve that is to be kept is the further measure "curve".
 """
 
 
@@ -28,8 +28,6 @@ class Batch(NamedTuple):
     results: list[tuple[int, list[Outcome] | str]]
     """Each unit comes with its learners' outcomes, or with why it failed."""
     seconds: float
-    curves: Mapping[int, list[Curve]] = {}
-    """If they were asked for, each unit that succeeded has its learners' curves."""
     notices: Sequence[str] = ()
     """They come from the first trial of each setting."""
     cpu_seconds: float = 0.0
@@ -43,9 +41,9 @@ class WorkerCache(Cache):
         return _cache_of_process, ()
 
 
+@lru_cache
 def _cache_of_process() -> Cache:
-    cache: Cache = vars(current_process()).setdefault("balaf_data", WorkerCache())
-    return cache
+    return WorkerCache()
 
 
 def run_batch(
@@ -54,12 +52,12 @@ def run_batch(
     scenarios: dict[int, ScenarioSpec],
     folder: Path,
     cache: Cache,
-    with_curves: bool = False,
+    curved: int = 0,
     progress: Progress = silent,
 ) -> Batch:
+    """The units below `curved` keep their learning curves."""
     started = perf_counter()
     results: list[tuple[int, list[Outcome] | str]] = []
-    curves: dict[int, list[Curve]] = {}
     notices: list[str] = []
     data: tuple[ScenarioSpec, Dataset] | None = None
     for unit in units:
@@ -71,30 +69,23 @@ def run_batch(
                 data = scenario, build_data(scenario, folder, cache=cache)
             experiment = build(scenario, data[1], folder, read_recordings)
             notices += () if trial else experiment.notices()
-            outcomes, drawn = _trial(experiment, with_curves, progress)
-            results.append((unit, outcomes))
-            if with_curves:
-                curves[unit] = drawn
+            results.append((unit, _trial(experiment, unit < curved, progress)))
         except Cancelled:
             raise
         except BalafError as error:
             results.append((unit, str(error)))
         except Exception as error:  # One trial's fault must not cost the others.
             results.append((unit, f"{type(error).__name__}: {error}"))
-    return Batch(results, perf_counter() - started, curves, notices)
+    return Batch(results, perf_counter() - started, notices)
 
 
-def _trial(
-    experiment: Experiment, with_curves: bool, progress: Progress
-) -> tuple[list[Outcome], list[Curve]]:
-    outcomes: list[Outcome] = []
-    curves = []
+def _trial(experiment: Experiment, with_curves: bool, progress: Progress) -> list[Outcome]:
+    outcomes = []
     for learner in range(len(experiment.learners)):
         run = Run.of(experiment, learner)
         stop, queries = run.finish(progress).kind.value, len(run.queries)
-        outcome = queries, queries - run.labels, run.accuracies[-1], run.auac, stop
-        more = run.other_metrics | regrets(run, experiment.scenario)
-        outcomes.append((*outcome, more) if more else outcome)
+        more: dict[str, Any] = run.other_metrics | regrets(run, experiment.scenario)
         if with_curves:
-            curves.append(Curve.of(run))
-    return outcomes, curves
+            more["curve"] = Curve.of(run)
+        outcomes.append((queries, queries - run.labels, run.accuracies[-1], run.auac, stop, more))
+    return outcomes

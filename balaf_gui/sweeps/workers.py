@@ -99,12 +99,13 @@ class DaskWorkers(Workers):
         self._client.close()
 
 
-def workers_for(jobs: int | None, scheduler: str | None) -> Workers:
+def workers_for(jobs: int | None, scheduler: str | None, *, in_background: bool = False) -> Workers:
     """With no number of jobs, or −1, every core gets one."""
     if scheduler:
         return DaskWorkers(scheduler)
-    count = cores() if jobs in (None, -1) else jobs
-    return LocalWorkers(count) if count and count > 1 else Workers()
+    count = cores() if jobs is None or jobs == -1 else jobs
+    is_elsewhere = in_background or count > 1
+    return LocalWorkers(count, in_background=in_background) if is_elsewhere else Workers()
 
 
 def cores() -> int:

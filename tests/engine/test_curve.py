@@ -12,8 +12,9 @@ from tests.helpers import LINE, built, epiphany, experiment, finished, scenario,
 
 def test_a_batch_returns_the_curves_of_its_runs_only_if_asked():
     made = scenario(learners=("balaf-average", "gibbs"))
-    assert not run_batch([3], 1, {0: made}, Path(), Cache()).curves
-    curves = run_batch([3], 1, {0: made}, Path(), Cache(), with_curves=True).curves[3]
+    (_, kept), (_, other) = run_batch([3, 4], 1, {0: made}, Path(), Cache(), curved=4).results
+    assert not any("curve" in more for *_, more in other)
+    curves = [more["curve"] for *_, more in kept]
     for curve, run in zip(
         curves, finished(built(made.model_copy(update={"seed": 3}))), strict=True
     ):

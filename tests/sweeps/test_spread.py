@@ -19,11 +19,10 @@ from balaf_gui.sweeps.exploration import (
     explorable,
     position,
 )
-from balaf_gui.sweeps.heat_map import TIE, HeatMap
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.spread import DEAR_SECONDS, SeedTrials, measure_spread
-from balaf_gui.sweeps.summary import Summary
+from balaf_gui.sweeps.summary import TIE, Summary
 from balaf_gui.sweeps.trials import run_batch
 from tests.helpers import from_gallery, trials_of
 
@@ -59,7 +58,7 @@ def test_there_is_no_band_for_a_person_or_for_dear_seeds():
     with pytest.raises(BalafError, match="a person answers"):
         measure_spread(from_gallery("16"))
     live = SeedTrials(from_gallery("05"), is_live=True)
-    batch = run_batch([0], 1, {0: live.plan.settings[0].scenario}, None, Cache(), True)
+    batch = run_batch([0], 1, {0: live.plan.settings[0].scenario}, None, Cache(), 1)
     live.done, slow = 1, batch._replace(cpu_seconds=1.1 * DEAR_SECONDS)
     live.add(slow)  # The first seed may only have been reading the data.
     live.done = 2
@@ -109,8 +108,9 @@ def test_a_region_is_moved_at_one_width_and_widened_at_one_place():
     assert len({*np.diff(widths).ravel()}) == 9
 
 
-def test_the_current_value_is_placed_between_its_neighbours():
-    assert [position((0, 0.1, 1.0), now) for now in (0.1, 0.55, 2, None)] == [1, 1.5, None, None]
+def test_the_current_value_is_placed_at_the_nearest_one_in_any_order():
+    assert [position((0, 0.1, 1.0), now) for now in (0.1, 0.6, 2, None)] == [1, 2, 2, 0]
+    assert position((0, 5, 9, 1), 0.6) == 3
 
 
 def grid(trials):
@@ -134,12 +134,13 @@ def test_a_cell_is_won_only_beyond_the_paired_error(measure):
     units = enumerate(values.reshape(-1, 3).tolist())
     results.add([(u, [(1, v, 0.5, v, "budget") for v in own]) for u, own in units if u % 45 != 7])
     spec = replace(Exploration(tuple(plan.axes.items())), measure=measure).spec(plan.fullest)
-    cells = HeatMap.of(Summary.of(results, spec))
-    assert np.flatnonzero(~cells.is_known).tolist() == [7]
-    assert {TIE, 0, 1, 2} == set(cells.winners)
+    summary = Summary.of(results, spec)
+    winners, leads = summary.winners()
+    assert np.flatnonzero(~summary.is_known[:, 0]).tolist() == [7]
+    assert {TIE, 0, 1, 2} == set(winners)
     for setting in set(range(45)) - {7}:
         own = values[:, setting] * (1 if measure == "auac" else -1)
         *others, best = own.mean(axis=0).argsort()
         is_clear = all(stats.ttest_rel(own[:, best], own[:, k]).pvalue < 0.05 for k in others)
-        assert cells.winners[setting] == (best if is_clear else TIE)
-        assert cells.values[setting] == pytest.approx((own[:, best] - own[:, others[-1]]).mean())
+        assert winners[setting] == (best if is_clear else TIE)
+        assert leads[setting] == pytest.approx((own[:, best] - own[:, others[-1]]).mean())

@@ -14,7 +14,7 @@ from balaf_gui.cli import main
 from balaf_gui.scenario.document import Document
 from balaf_gui.sweeps.plan import Plan
 from balaf_gui.sweeps.spread import measure_spread
-from tests.helpers import from_gallery
+from tests.helpers import from_gallery, has_final_spread
 from tests.ui.plotted import hits, plot
 
 Key, Left = Qt.Key, Qt.MouseButton.LeftButton
@@ -39,7 +39,7 @@ def test_the_band_fills_in_follows_an_edit_and_gives_a_typical_seed(show, qtbot)
     assert explorer.live_spread is None, "tests have no band unless they ask"
     driver.press(Key.Key_B, modifier=Qt.KeyboardModifier.ShiftModifier)
     driver.press(Key.Key_End)
-    qtbot.waitUntil(lambda: explorer.has_final_spread, timeout=LONG)
+    qtbot.waitUntil(lambda: has_final_spread(explorer), timeout=LONG)
     first, expected = explorer.spread, measure_spread(driver.editor.document)
     assert (first.values["wasted"] == expected.values["wasted"]).all()
     driver.player.seek(7)

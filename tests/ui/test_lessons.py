@@ -12,7 +12,7 @@ from balaf_gui.app.view import Page
 from balaf_gui.explain.layers import Phase
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.ui.widgets import theme
-from tests.helpers import trials_of
+from tests.helpers import has_final_spread, trials_of
 
 Key, Ctrl = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -97,7 +97,7 @@ def test_a_clicker_plays_every_scene_with_nothing_clipped(show, path, monkeypatc
         )
         assert snapshot.listed == (scene.learners or tuple(range(len(snapshot.frames))))
         if scene.needs_spread:
-            app.qtbot.waitUntil(lambda: window.app.explorer.has_final_spread, timeout=60_000)
+            app.qtbot.waitUntil(lambda: has_final_spread(window.app.explorer), timeout=60_000)
         assert "…" not in words_of(panel.text)
         if view.state.page is Page.SWEEP:
             assert window.centre.sweep.view.summary is not None
@@ -235,7 +235,7 @@ def test_the_answer_waits_for_the_run_and_its_numbers_are_the_runs(own):
     own.press(Key.Key_PageDown)
     assert (panel.text.isHidden(), board.callouts) == (True, [])
     own.press(Key.Key_PageDown)
-    own.qtbot.waitUntil(lambda: own.window.app.explorer.has_final_spread, timeout=60_000)
+    own.qtbot.waitUntil(lambda: has_final_spread(own.window.app.explorer), timeout=60_000)
     words = words_of(panel.text)
     assert words.startswith(f"{queries[0]} queries")
     assert words.endswith(f"and {sum(queries) / 12:.0f} in 12 runs")

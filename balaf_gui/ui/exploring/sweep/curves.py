@@ -9,8 +9,9 @@ from balaf_gui.core.arrays import Floats
 from balaf_gui.core.measures import MEASURES
 from balaf_gui.core.words import counted
 from balaf_gui.sweeps.curves import MeanCurves
-from balaf_gui.sweeps.labels import MIN_FOR_A_BAND, caption, setting_name
+from balaf_gui.sweeps.labels import caption, setting_name
 from balaf_gui.sweeps.plan import Plan
+from balaf_gui.sweeps.summary import MIN_FOR_A_BAND
 from balaf_gui.ui.charts.chart import around
 from balaf_gui.ui.charts.chart_data import ChartData, Scale
 from balaf_gui.ui.charts.figure import Figure

@@ -1,6 +1,6 @@
 """A sweep's figures as drawings, and as files. They need no display."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -56,19 +56,18 @@ def _drawing(
     return Drawing(summary.plan.document.scenario.title, "", paint, (width, height), least)
 
 
-def save_figures(summary: Summary, results: Results, folder: Path) -> None:
+def save_figures(results: Results, folder: Path) -> None:
     start_unseen(theme.current())
-    drawing = drawing_of(summary)
-    for name in FIGURES:
-        _save(drawing, folder / name)
+    summary = Summary.of(results)
+    _save(drawing_of(summary), folder, FIGURES)
     if curves := mean_curves(results):
         size = _PANELS if len(curves) > 1 else _ONE_PANEL
         drawing = _drawing(summary, partial(draw_curves, results.plan, curves), size)
-        for name in CURVE_FIGURES:
-            _save(drawing, folder / name)
+        _save(drawing, folder, CURVE_FIGURES)
 
 
-def _save(drawing: Drawing, path: Path) -> None:
-    scale = _SHARPNESS if path.suffix.lower() == ".png" else 1
-    size = scale * drawing.usual[0], scale * drawing.usual[1]
-    save_picture(drawing, size, path, spare_for(path))
+def _save(drawing: Drawing, folder: Path, names: Iterable[str]) -> None:
+    for path in (folder / name for name in names):
+        scale = _SHARPNESS if path.suffix == ".png" else 1
+        size = scale * drawing.usual[0], scale * drawing.usual[1]
+        save_picture(drawing, size, path, spare_for(path))

@@ -16,7 +16,7 @@ from balaf_gui.explain.styles import line_styles
 from balaf_gui.sweeps import labels
 from balaf_gui.sweeps.bound import Theory, theory_of
 from balaf_gui.sweeps.plan import Plan
-from balaf_gui.sweeps.summary import Summary
+from balaf_gui.sweeps.summary import MIN_FOR_A_BAND, Summary
 from balaf_gui.ui.charts import legend
 from balaf_gui.ui.charts.chart import around
 from balaf_gui.ui.charts.chart_data import ChartData, Marks, RuleLine, Scale, Series
@@ -90,7 +90,7 @@ class SweepFigure:
             self._across = self._across._replace(title=words.across)
         shape = (3, len(values), self._panels, -1)
         self._bands = np.array([summary.centre, summary.low, summary.high]).reshape(shape)
-        if summary.trials_done < labels.MIN_FOR_A_BAND:
+        if done < MIN_FOR_A_BAND:
             self._bands[1:] = np.nan
         title = labels.outcome_name(summary.measure)
         if is_excess := spec.baseline in values:
@@ -103,7 +103,7 @@ class SweepFigure:
         log = None if np.any(self._bands[0] <= 0) else spec.y_scale == "log"
         span = around(np.append(self._bands, self.overlay.extent()), log=bool(log))
         self._up = Scale(title, span, log=log)
-        if spec.y_scale == "log" and not log and summary.trials_done:
+        if spec.y_scale == "log" and not log and done:
             self._notes.append("No log scale: some results are not above 0.")
 
     def draw(self, figure: Figure, area: QRectF, marked: Sequence[int] = ()) -> None:
@@ -116,9 +116,8 @@ class SweepFigure:
             if marked and np.unravel_index(panel, sizes)[1:] == tuple(marked[1:]):
                 stroke = painting.pen(theme.current().link, 1.2, (3, 2))
                 chart = chart._replace(rules=[RuleLine("x", self._xs[marked[0]], stroke)])
-            panels.append(
-                ([line for pair in named for line in labels.value_name(plan, *pair)], chart)
-            )
+            lines = [line for pair in named for line in labels.value_name(plan, *pair)]
+            panels.append((lines, chart))
         usual = 4 if count == 4 else min(count, max(3, ceil(count**0.5)))
         columns = sizes[-1] if len(sizes) > 2 and 1 < sizes[-1] <= 5 else usual
         draw_panels(figure, figure.legend(area, self._key()), panels, columns)

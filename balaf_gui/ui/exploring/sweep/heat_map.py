@@ -9,9 +9,8 @@ from PySide6.QtGui import QColor, QPainter
 
 from balaf_gui.explain.styles import LineStyle, line_styles
 from balaf_gui.sweeps.exploration import is_heat_map
-from balaf_gui.sweeps.heat_map import TIE, HeatMap
 from balaf_gui.sweeps.labels import outcome_name, setting_name, short
-from balaf_gui.sweeps.summary import Summary
+from balaf_gui.sweeps.summary import TIE, Summary
 from balaf_gui.ui.charts.chart_data import ChartData, Marks
 from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.charts.legend import LegendEntry
@@ -29,18 +28,20 @@ _STAND_INS = (LineStyle.EPICAL, LineStyle.ORACULAR, *reversed(LineStyle))
 class HeatFigure:
     def __init__(self, summary: Summary, learner: int | None = None) -> None:
         self.summary, self._learner = summary, learner or 0
-        self.cells = cells = HeatMap.of(summary, learner)
-        self._styles = line_styles(summary.plan.fullest)
-        won = [] if cells.winners is None else cells.winners[cells.is_known].tolist()
-        self._victors = set(won) - {TIE}
-        if cells.winners is not None:
-            depths = np.sqrt(np.abs(cells.values))
+        self._trials, self._is_known = summary.trials[:, 0], summary.is_known[:, 0]
+        self._winners, self._values = None, summary.centre[:, self._learner]
+        """A map of who wins has the winners' leads as its values."""
+        if learner is None and summary.plan.learners > 1:
+            self._winners, self._values = summary.winners()
+            depths = np.sqrt(np.abs(self._values))
         elif summary.spec.y_scale == "log":
-            depths = np.log1p(np.maximum(cells.values, 0))
+            depths = np.log1p(np.maximum(self._values, 0))
         else:
-            depths = cells.values
-        known = depths[cells.is_known & np.isfinite(depths)]
-        low = known.min() if cells.winners is None and len(known) else 0
+            depths = self._values
+        won = [] if self._winners is None else self._winners[self._is_known].tolist()
+        self._victors, self._styles = set(won) - {TIE}, line_styles(summary.plan.fullest)
+        known = depths[self._is_known & np.isfinite(depths)]
+        low = known.min() if self._winners is None and len(known) else 0
         extent = known.max(initial=low) - low or 1
         self._depths = np.nan_to_num((depths - low) / extent).clip(0, 1)
 
@@ -64,28 +65,29 @@ class HeatFigure:
             return f"{setting_name(plan, setting)}\n{capitalised(self.describe(setting))}"
 
         measure = outcome_name(self.summary.measure)
-        name = measure if self.cells.winners is None else "lead"
-        hits, values = [Hit(k, self._learner) for k in settings], self.cells.values
-        cells = Marks(name, xs, ys, lambda *_: None, hits, read, values, reach=np.inf)
+        name = measure if self._winners is None else "lead"
+        hits = [Hit(k, self._learner) for k in settings]
+        cells = Marks(name, xs, ys, lambda *_: None, hits, read, self._values, reach=np.inf)
         across, up = (named_axis(plan, path) for path in plan.axes)
         chart = ChartData(across, up, marks=[cells], regions=paint, grid="")
         figure.chart(figure.legend(area, self._key()), chart)
 
     def describe(self, setting: int) -> str:
-        cells, names = self.cells, self.summary.plan.settings[setting].scenario.captions
-        if not cells.is_known[setting] or np.isnan(cells.values[setting]):
+        names = self.summary.plan.settings[setting].scenario.captions
+        if not self._is_known[setting] or np.isnan(self._values[setting]):
             return "no result yet"
-        figure, over = short(cells.values[setting]), f"over {cells.trials[setting]} seeds"
-        if cells.winners is None:
+        figure, over = short(self._values[setting]), f"over {self._trials[setting]} seeds"
+        if self._winners is None:
             return f"{'at least ' * self._is_floor(setting)}{figure}, {over}"
-        if cells.winners[setting] == TIE:
+        if self._winners[setting] == TIE:
             return f"a tie, since a lead of {figure} is within the error {over}"
-        return f"{names[cells.winners[setting]]} wins by {figure}, {over}"
+        return f"{names[self._winners[setting]]} wins by {figure}, {over}"
 
     def _is_floor(self, setting: int) -> bool:
         """Runs that were cut off at the budget would have cost more."""
         is_cost = self.summary.measure in ("queries", "abstentions")
-        return is_cost and self.cells.winners is None and bool(self.cells.capped[setting])
+        is_capped = bool(self.summary.capped[:, setting, self._learner].any())
+        return is_cost and is_capped and self._winners is None
 
     def _colour(self, winner: int | None) -> str:
         if winner is None:
@@ -96,16 +98,16 @@ class HeatFigure:
         return theme.current().learners[styles[winner]]
 
     def _paint_cell(self, painter: QPainter, cell: QRectF, setting: int) -> None:
-        cells, colours = self.cells, theme.current()
-        if not cells.is_known[setting]:
+        colours = theme.current()
+        if not self._is_known[setting]:
             return
-        winner = None if cells.winners is None else int(cells.winners[setting])
+        winner = None if self._winners is None else int(self._winners[setting])
         depth = _PALEST + (_DEEPEST - _PALEST) * self._depths[setting]
         tint = QColor(colours.panel)
         if winner != TIE:
             tint = theme.translucent(self._colour(winner), depth)
         painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), tint)
-        value = cells.values[setting]
+        value = self._values[setting]
         figure = f"{value:.2g}" if 0 < abs(value) < 1 else short(value)
         if abs(value) >= 9.95:
             figure = f"{value:,.0f}"
@@ -125,15 +127,15 @@ class HeatFigure:
             colour = theme.current().hover if winner == TIE else self._colour(winner)
             painter.fillRect(QRectF(x - 8, y - 7, 18, 14), theme.translucent(colour, _DEEPEST))
 
-        summary, cells = self.summary, self.cells
+        summary = self.summary
         names, measure = summary.plan.fullest.captions, outcome_name(summary.measure)
-        counts = cells.trials[cells.is_known]
+        counts = self._trials[self._is_known]
         least, most = (counts.min(), counts.max()) if len(counts) else (0, 0)
         seeds = f"{most} seeds" if least == most else f"{least} to {most} seeds"
-        if cells.winners is None:
+        if self._winners is None:
             found = [LegendEntry(f"{measure} of {names[self._learner]}", partial(swatch, None))]
             notes = [f"{'Medians' if summary.by_median else 'Averages'} of {seeds}."]
-            if any(map(self._is_floor, np.flatnonzero(self.cells.is_known).tolist())):
+            if any(map(self._is_floor, np.flatnonzero(self._is_known).tolist())):
                 notes.append("≥: some runs were cut off.")
         else:
             found = [

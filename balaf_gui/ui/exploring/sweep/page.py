@@ -47,10 +47,9 @@ class SweepPage(QWidget):
         self.view.opened.connect(self._open_trial)
         self.view.chosen.connect(self._tell)
         self._controls = QWidget()
+        boxes = *self.axes, self.measure, self.learner
         choices = row(label("Vary"), *self.axes, label("Show"), self.measure, self.learner)
-        for choice, share in zip(
-            (*self.axes, self.measure, self.learner), (3, 3, 4, 2), strict=True
-        ):
+        for choice, share in zip(boxes, (3, 3, 4, 2), strict=True):
             choices.setStretchFactor(choice, share)
         column(choices, self.about, on=self._controls)
         footer = row(self.status, self.stated, self.more, self.stop, gap=10)
@@ -83,9 +82,7 @@ class SweepPage(QWidget):
         on_stage = summary.plan.find(document) if summary else None
         view.display(shown, on_stage, app.explorer.nearest_setting)
         self._controls.setVisible(not state.lesson)
-        self.stated.setVisible(
-            bool(document.scenario.sweep.axes) and not (is_stated or state.lesson)
-        )
+        self.stated.setHidden(is_stated or bool(state.lesson) or not document.scenario.sweep.axes)
         self.more.setVisible(not (state.lesson or app.explorer.sweep.is_running))
         self.stop.setVisible(app.explorer.sweep.is_running)
         self._show_axes()
@@ -149,7 +146,7 @@ class SweepPage(QWidget):
             self._alert.display(outcome)
             return
         try:
-            save_figures(Summary.of(outcome, outcome.plan.document.scenario.sweep), outcome, folder)
+            save_figures(outcome, folder)
         except BalafError as error:
             self._alert.display(error)
         else:

@@ -54,9 +54,8 @@ class ResultsView(FigureView):
             learners, sizes = summary.plan.learners, [*map(len, summary.plan.axes.values())]
             height = MARGINS + learners * min(max(0.22 * area.height() / learners, 17), 54)
             marked = [*map(int, np.unravel_index(self.setting, sizes))]
-            figure_of(summary, self.learner).draw(
-                figure, area.adjusted(0, 0, 0, -height - 4), marked
-            )
+            above = area.adjusted(0, 0, 0, -height - 4)
+            figure_of(summary, self.learner).draw(figure, above, marked)
             area = area.adjusted(0, area.height() - height, 0, 0)
         trial = self.on_stage[1] if self.on_stage and self.on_stage[0] == self.setting else None
         draw_spread(figure, area, summary, self.setting, trial)
@@ -67,16 +66,16 @@ class ResultsView(FigureView):
             step = 1 if key == Key.Key_Right else -1
             self._pick(Hit((self.setting + step) % len(summary.plan.settings), 0))
         elif summary and key in (Key.Key_Return, Key.Key_Enter):
-            self._open_nearest(summary.centre[self.setting, 0], 0)
+            self._open_nearest(summary.centre[self.setting, 0])
         elif key in (Key.Key_Home, Key.Key_End):
-            self._open_nearest(0 if key == Key.Key_Home else 1e9, 0)
+            self._open_nearest(0 if key == Key.Key_Home else 1e9)
         else:
             super().keyPressEvent(event)
 
-    def _open_nearest(self, value: float, learner: int) -> None:
-        values = self.summary.values[:, self.setting, learner] if self.summary else np.empty(0)
+    def _open_nearest(self, value: float) -> None:
+        values = self.summary.values[:, self.setting, 0] if self.summary else np.empty(0)
         if np.isfinite(values - value).any():
-            self.opened.emit(self.setting, int(np.nanargmin(np.abs(values - value))), learner)
+            self.opened.emit(self.setting, int(np.nanargmin(np.abs(values - value))), 0)
 
     def _pick(self, hit: Hit) -> None:
         self.setting = hit.setting
