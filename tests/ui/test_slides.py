@@ -233,6 +233,15 @@ def test_on_the_sweep_page_the_figure_is_saved(show, save):
     assert {app.scenario.title, "EPICAL", "0.5"} <= set(words(save(slides.save_picture, "a.svg")))
 
 
+def test_a_heat_map_is_saved_with_the_learner_that_it_shows(show, save):
+    grid = 'sweep={trials=2, plot="heat-map", axes={"oracle.beta"=[0.5, 1.0], budget=[3, 4]}}'
+    app = show(from_gallery("05").with_settings([grid]))
+    app.window.app.explorer.show(learner=0)
+    view = app.window.centre.sweep.view
+    app.qtbot.waitUntil(lambda: view.summary is not None, timeout=60_000)
+    assert "Queries of EPICAL" in words(save(app.window.slides.save_picture, "a.svg"))
+
+
 def test_another_page_is_saved_as_it_is_laid_out(show, save):
     app = show("20")
     app.window.view.change(page=Page.TREES)

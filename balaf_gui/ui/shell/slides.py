@@ -112,7 +112,7 @@ class Slides(QObject):
 
             if (view := self._centre.sweep.view).summary is None:
                 raise BalafError("there is nothing to export yet: the first seeds are running.")
-            drawing = drawing_of(view.summary, views=view.figure.views)
+            drawing = drawing_of(view.summary, views=view.figure.views, learner=view.learner)
         else:
             drawing = _grabbed(self._centre.front, self._app.editor.document.scenario.title)
         return lambda _: drawing

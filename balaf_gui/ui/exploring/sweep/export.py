@@ -28,14 +28,17 @@ _ONE_PANEL, _PANELS = (760, 460), (1080, 660)
 
 
 def drawing_of(
-    summary: Summary, words: SweepWords | None = None, views: Mapping[str, ChartView] = {}
+    summary: Summary,
+    words: SweepWords | None = None,
+    views: Mapping[str, ChartView] = {},
+    learner: int | None = None,
 ) -> Drawing:
     plan = summary.plan
     if not plan.axes:
         size = _ONE_PANEL[0], 60 + MARGINS + 70 * plan.learners
         return _drawing(summary, partial(draw_spread, summary=summary, setting=0), size, views)
     size = _PANELS if len(plan.axes) > 1 else _ONE_PANEL
-    figure = SweepFigure(summary, words) if words else figure_of(summary)
+    figure = SweepFigure(summary, words) if words else figure_of(summary, learner)
     return _drawing(summary, figure.draw, size, views)
 
 
