@@ -11,7 +11,7 @@ from balaf_gui.app.scene_runs import SceneRun, SceneRunner
 from balaf_gui.app.view import Page
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.progress import Progress
+from balaf_gui.core.progress import Progress, step_of
 from balaf_gui.core.spec import Parameter, Slider
 from balaf_gui.lessons.homework.goals import GoalLine, check_goal
 from balaf_gui.lessons.homework.stage_work import StageWork
@@ -60,17 +60,13 @@ def as_lesson(document: Document) -> Lesson:
 def run_page(lesson: Lesson, progress: Progress) -> list[PageScene]:
     """The slow part, which may run on any thread."""
     plans = [[*_takes(*each)] for each in zip(lesson.scenes, lesson.documents, strict=True)]
-    runner, cache, count, scenes = SceneRunner(), Cache(4), sum(map(len, plans)), []
-    stops = min(max(_FRAMES // count, _FEWEST_STOPS), _MOST_STOPS)
+    runner, cache, total, scenes = SceneRunner(), Cache(4), sum(map(len, plans)), []
+    stops = min(max(_FRAMES // total, _FEWEST_STOPS), _MOST_STOPS)
     for index, (scene, plan) in enumerate(zip(lesson.scenes, plans, strict=True)):
         takes: list[Take] = []
-
-        def report(*_: object, index: int = index, takes: list[Take] = takes) -> None:
-            done = sum(map(len, plans[:index])) + len(takes)
-            progress(f"Running scene {index + 1} of {len(plans)}", done / count)
-
-        for take in plan:
-            report()
+        done, task = sum(map(len, plans[:index])), f"Running scene {index + 1} of {len(plans)}"
+        for count, take in enumerate(plan, done):
+            report = step_of(progress, count, total, task)
             moved = replace(lesson, documents=(take.document,) * len(plans))
             end = runner.run(moved, index, is_revealed=True, progress=report)
             take = take._replace(timeline=_timeline(runner, end, stops, report))

@@ -17,9 +17,15 @@ def silent(task: str, share: float | None) -> None:
     """Ignore the progress of work that nobody watches."""
 
 
-def part_of(progress: Progress, index: int, count: int, name: str = "") -> Progress:
-    """Return the progress of one among several equal parts. A `name` replaces its tasks'."""
-    return lambda task, share: progress(name or task, (index + (share or 0)) / count)
+def part_of(progress: Progress, index: int, count: int) -> Progress:
+    """Return the progress of one among several equal parts of some work."""
+    return lambda task, share: progress(task, (index + (share or 0)) / count)
+
+
+def step_of(progress: Progress, index: int, count: int, task: str) -> Progress:
+    """Report that a step begins. Whatever work it is made of is reported as that step."""
+    progress(task, index / count)
+    return lambda *_: progress(task, index / count)
 
 
 _listener: ContextVar[Progress] = ContextVar("listener", default=silent)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from balaf_gui.app.view import Page
 from balaf_gui.cli import main
+from balaf_gui.ui.stage.slides import animation
 from balaf_gui.ui.stage.slides.dialog import ExportDialog
 from balaf_gui.ui.widgets import theme
 from tests.helpers import from_gallery
@@ -202,6 +203,20 @@ def test_the_window_saves_the_whole_run(show, save):
     app.settle()
     assert (Image.open(gif).n_frames, len(rows(table)), app.player.query) == (4, 8, 0)
     assert str(table) in app.window.centre.news.text.text()
+
+
+def test_an_animation_leaves_out_the_learners_that_are_hidden(show, save, monkeypatch):
+    app, listed = show(from_gallery("01").with_settings(["budget=1"])), []
+
+    def note(session, view, draw, path, progress):
+        listed.append(session.snapshot(view, progress).listed)
+
+    monkeypatch.setattr(animation, "save_animation", note)
+    app.player.put_on_stage(1, hide_others=True)
+    app.settle()
+    save(app.window.slides.save_animation, "a.gif")
+    app.settle()
+    assert listed == [(1,)]
 
 
 @pytest.mark.parametrize("closing", [False, True])

@@ -12,7 +12,7 @@ from balaf_gui.app.view import Page
 from balaf_gui.ui.widgets import theme
 
 _STAGE, _SIDE, _MIN_WIDTH, _MIN_HEIGHT = 400, 230, 840, 550
-"""The parts need this room without zoom. Presenter mode zooms until it is just left."""
+"""The least sizes of the parts, without zoom. Presenter mode zooms as far as they still fit."""
 _FULL = Qt.WindowState.WindowFullScreen
 _INSIST_SECONDS = 2.0
 _STEP_MS = 300

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QPoint, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.application import Application
-from balaf_gui.app.view import Page, ViewState
+from balaf_gui.app.view import Page
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Progress
 from balaf_gui.explain.session import Session, Snapshot, View
@@ -25,22 +24,13 @@ from balaf_gui.ui.stage.slides import curves
 from balaf_gui.ui.stage.slides.dialog import ExportDialog
 from balaf_gui.ui.stage.slides.offscreen import Choice, stage_drawing
 from balaf_gui.ui.widgets.controls import button
+from balaf_gui.ui.widgets.loop import QtLoop
 
 
-class ExportRequest(NamedTuple):
-    choice: Choice
-    size: Size
-    path: Path
-
-
-class Slides(QObject):
-    _wanted = Signal(object, object)
-    """The worker sends something to draw on this thread, and the future for it."""
-
+class Slides:
     def __init__(self, app: Application, files: Files, centre: Centre) -> None:
-        super().__init__(files)
         self._app, self._player, self._files, self._centre = app, app.player, files, centre
-        self._wanted.connect(self._fulfil, Qt.ConnectionType.QueuedConnection)
+        self._loop = QtLoop(centre)
 
     def save_picture(self) -> None:
         with self._files.reporting():
@@ -54,9 +44,9 @@ class Slides(QObject):
 
             dialog.buttons.insertWidget(2, copier := button("Copy", copy))
             dialog.setTabOrder(copier, dialog.save)
-            if request := self._ask(dialog, snapshot):
-                export.save_picture(draw(request.choice), request.size, request.path)
-                self._centre.saved(f"Saved as {request.path}.")
+            if path := self._ask(dialog, snapshot):
+                export.save_picture(draw(dialog.choice), dialog.chosen_size, path)
+                self._centre.saved(f"Saved as {path}.")
 
     def copy_picture(self) -> None:
         with self._files.reporting():
@@ -64,23 +54,26 @@ class Slides(QObject):
 
     def save_animation(self) -> None:
         """Animate the whole run. The worker runs it and encodes, and this thread only paints."""
-        from balaf_gui.ui.stage.slides import (
-            animation,  # It brings Pillow, which a start does not need.
-        )
+        from balaf_gui.ui.stage.slides import animation  # A start does not need its Pillow.
 
         with self._files.reporting():
-            snapshot, endings = self._snapshot, animation.ANIMATIONS
-            draw = partial(stage_drawing, self._app.view.state, snapshot)
-            dialog = ExportDialog("Save an animation", endings, export.SMALL, draw, self._centre)
+            state, snapshot, endings = self._app.view.state, self._snapshot, animation.ANIMATIONS
+            preview = partial(stage_drawing, state, snapshot)
+            dialog = ExportDialog("Save an animation", endings, export.SMALL, preview, self._centre)
             dialog.note.setText("It plays the run from its first query to its last.")
-            if request := self._ask(dialog, snapshot):
-                animation.check(request.path)
-                on_stage = request.choice.learners or self._app.view.state.on_stage
-                view = View(snapshot.scenario.most_queries, on_stage, self._app.view.state.truth)
-                self._player.send(
-                    partial(self._animate, self._app.view.state, view, request),
-                    lambda _: self._centre.saved(f"Saved as {request.path}."),
-                )
+            if (path := self._ask(dialog, snapshot)) is None:
+                return
+            choice, size = dialog.choice, dialog.chosen_size
+            on_stage = choice.learners or state.on_stage
+            view = View(snapshot.scenario.most_queries, on_stage, state.truth, state.hides_others)
+
+            def animate(session: Session, progress: Progress) -> None:
+                def draw(frame: Snapshot, end: int) -> QImage:
+                    return self._painted(stage_drawing(state, frame, choice, end), size, progress)
+
+                animation.save_animation(session, view, draw, path, progress)
+
+            self._player.send(animate, lambda _: self._centre.saved(f"Saved as {path}."))
 
     def save_curves(self) -> None:
         with self._files.reporting():
@@ -100,9 +93,8 @@ class Slides(QObject):
 
     @property
     def _choice(self) -> Choice:
-        if (plot := self._app.enlarged) is None:
-            return Choice()
-        return Choice(plot.kind, None if plot.learner is None else (plot.learner,))
+        snapshot = self._player.snapshot
+        return Choice.shown(self._app.view.state, snapshot) if snapshot else Choice()
 
     def _shown(self) -> Callable[[Choice], Drawing]:
         if self._app.view.state.page is Page.STAGE:
@@ -117,55 +109,40 @@ class Slides(QObject):
             drawing = _grabbed(self._centre.front, self._app.editor.document.scenario.title)
         return lambda _: drawing
 
-    def _ask(self, dialog: ExportDialog, snapshot: Snapshot | None) -> ExportRequest | None:
+    def _ask(self, dialog: ExportDialog, snapshot: Snapshot | None) -> Path | None:
+        """Show the dialog, and then ask for the file."""
         self._player.pause()
         try:
             dialog.offer(snapshot, self._choice)
             if not dialog.exec():
                 return None
-            choice, size, ending = dialog.choice, dialog.chosen_size, dialog.endings.currentData()
+            kind, ending = dialog.choice.kind, dialog.endings.currentData()
+            if ending == ".mp4":
+                from balaf_gui.ui.stage.slides.animation import video_library
+
+                video_library()
+            return self._files.choose(dialog.windowTitle(), f"-{kind}{ending}" if kind else ending)
         finally:
             dialog.deleteLater()
-        if ending == ".mp4":
-            from balaf_gui.ui.stage.slides.animation import video_library
-
-            video_library()
-        name = f"-{choice.kind}{ending}" if choice.kind else ending
-        path = self._files.choose(dialog.windowTitle(), name)
-        return ExportRequest(choice, size, path) if path else None
 
     def _copy(self, drawing: Drawing, size: Size) -> None:
         QGuiApplication.clipboard().setImage(export.image(drawing, size))
         self._centre.saved("The picture is on the clipboard.")
 
-    def _animate(
-        self,
-        state: ViewState,
-        view: View,
-        request: ExportRequest,
-        session: Session,
-        progress: Progress,
-    ) -> None:
-        from balaf_gui.ui.stage.slides.animation import save_animation
+    def _painted(self, drawing: Drawing, size: Size, progress: Progress) -> QImage:
+        """The worker calls this, and waits while the window's thread paints."""
+        future: Future[QImage] = Future()
 
-        def draw(snapshot: Snapshot, end: int, tick: Callable[[], None]) -> QImage:
-            def paint() -> QImage:
-                drawing = stage_drawing(state, snapshot, request.choice, end)
-                return export.image(drawing, request.size)
+        def paint() -> None:
+            try:
+                future.set_result(export.image(drawing, size))
+            except Exception as error:
+                future.set_exception(error)
 
-            future: Future[QImage] = Future()
-            self._wanted.emit(paint, future)
-            while wait([future], timeout=0.05).not_done:
-                tick()  # A window that is closing paints no more.
-            return future.result()
-
-        save_animation(session, view, draw, request.path, progress)
-
-    def _fulfil(self, paint: Callable[[], QImage], future: Future[QImage]) -> None:
-        try:
-            future.set_result(paint())
-        except Exception as error:
-            future.set_exception(error)
+        self._loop.call_soon_threadsafe(paint)
+        while wait([future], timeout=0.05).not_done:
+            progress("", None)  # A window that is closing paints no more, and cancels the job.
+        return future.result()
 
 
 def _grabbed(page: QWidget, title: str) -> Drawing:

@@ -20,9 +20,9 @@ from balaf_gui.ui.widgets import theme
 ANIMATIONS = (".gif", ".mp4")
 MAX_FRAMES = 121
 """A longer run is shown at even steps, and at its epiphanies."""
-_TICK = 40
+_TICK = 40  # In milliseconds.
 _QUICKEST, _SLOWEST, _WHOLE, _EPIPHANY, _LAST = 3, 12, 250, 25, 60
-"""The limits for a frame, the run and two pauses are in ticks of that many milliseconds."""
+"""In ticks: the limits of a frame, the whole run, and the pauses at an epiphany and the end."""
 _CLEAR = 255
 """In a GIF, this colour marks a pixel that stays as it was."""
 
@@ -59,24 +59,19 @@ def timetable(last: Snapshot) -> dict[int, int]:
 def save_animation(
     session: Session,
     view: View,
-    draw: Callable[[Snapshot, int, Callable[[], None]], QImage],
+    draw: Callable[[Snapshot, int], QImage],
     path: Path,
     progress: Progress,
 ) -> None:
-    """Animate up to the view's query. `draw` also gets that query, and what to call if it waits."""
+    """Animate up to the view's query. `draw` gets each snapshot, and that query."""
     check(path)
     last = session.snapshot(view, progress)
     ticks, task = timetable(last), f"Drawing {path.name}"
 
     def picture(query: int, share: float) -> Image.Image:
-        def tick(*_: object) -> None:
-            progress(task, share)
-
-        tick()
-        snapshot = session.snapshot(view._replace(query=query), tick)
-        made = draw(snapshot, last.query, tick).convertToFormat(QImage.Format.Format_RGBX8888)
-        size = made.width(), made.height()
-        return Image.frombytes("RGB", size, bytes(made.constBits()), "raw", "RGBX")
+        progress(task, share)
+        snapshot = session.snapshot(view._replace(query=query), lambda *_: progress(task, share))
+        return Image.fromqimage(draw(snapshot, last.query))
 
     frames = ((picture(query, k / len(ticks)), ticks[query]) for k, query in enumerate(ticks))
     if ending(path, *ANIMATIONS) == ".mp4":

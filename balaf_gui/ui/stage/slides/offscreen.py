@@ -22,6 +22,13 @@ class Choice(NamedTuple):
     learners: tuple[int, ...] | None = None
     """None stands for all learners."""
 
+    @classmethod
+    def shown(cls, view: ViewState, snapshot: Snapshot) -> "Choice":
+        """Choose the enlarged plot if there is one, and else the whole stage."""
+        if (plot := Plot.named(view.enlarged)) and plot.applies(snapshot):
+            return cls(plot.kind, None if plot.learner is None else (plot.learner,))
+        return cls()
+
 
 def stage_drawing(
     view: ViewState, snapshot: Snapshot, choice: Choice, end: int | None = None
@@ -43,9 +50,8 @@ def stage_drawing(
     content = StageContent(snapshot, view, kinds, alone, last_query, chosen)
 
     def paint(painter: QPainter, area: QRectF) -> None:
-        paint_figure(
-            partial(Board(on_slide=True).compose, content=content), painter, area, view.charts
-        )
+        compose = partial(Board(on_slide=True).compose, content=content)
+        paint_figure(compose, painter, area, view.charts)
 
     note = f"Query {snapshot.query:,}" + (f" of {end:,}" if end else "")
     return Drawing(snapshot.scenario.title, note, paint, usual, least)

@@ -70,9 +70,8 @@ def render(file: Path, out: Path, options: RenderOptions, progress: Progress) ->
     chosen = tuple(sorted({_learner(name, scenario, file) for name in options.learners}))
     choice = Choice(plots[0] if len(plots) == 1 else None, chosen or None)
     on_stage = chosen or tuple(range(len(scenario.learners)))[:MAX_ON_STAGE]
-    step = min(
-        scenario.most_queries, scenario.most_queries if options.step is None else options.step
-    )
+    last = scenario.most_queries
+    step = last if options.step is None else min(options.step, last)
     view = View(step, () if ending == ".csv" else on_stage, options.truth)
     if ending != ".csv" and (not plots or {*plots} & {*MAP_KINDS}):
         with listening(progress):
@@ -96,7 +95,7 @@ def render(file: Path, out: Path, options: RenderOptions, progress: Progress) ->
         export.start_unseen(theme.DARK if options.dark else theme.LIGHT)
         drawing = partial(stage_drawing, ViewState(plots=plots or None, backdrop=backdrop))
 
-        def draw(snapshot: Snapshot, end: int, tick: object) -> QImage:
+        def draw(snapshot: Snapshot, end: int) -> QImage:
             return export.image(drawing(snapshot, choice, end), size)
 
         if moves:

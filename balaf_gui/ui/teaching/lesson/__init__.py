@@ -1,1 +1,1 @@
-"""Giving a lesson, and writing one."""
+"""The widgets with which a lesson is given."""

@@ -1,6 +1,6 @@
 """A scene's words and inputs, beside the stage."""
 
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from PySide6.QtWidgets import QFrame, QWidget
@@ -87,23 +87,19 @@ class LessonPanel(QFrame):
     def _show_words(self) -> None:
         """The answer to a question waits until the run has played."""
         app, state = self._app, self._app.view.state
-        lesson, scene = state.lesson, state.scene
-        if lesson is None or scene is None:
+        if (scene := state.scene) is None:
             return
         is_answered = state.has_played or not scene.question
         # A number from the middle of the run would read as its result.
         snapshot = app.player.snapshot if state.has_played or scene.question else None
-        numbers, seen = LiveNumbers(snapshot, state), set[str]()
+        numbers, linked = LiveNumbers(snapshot, state), partial(with_terms, seen=set())
         for part, markup, pixels in (
             (self.text, scene.text if is_answered else "", 16),
             (self.question, "" if is_answered else scene.question, 16),
             (self.asked, scene.question if is_answered else "", 13),
         ):
-            words = html(
-                native_words(markup), numbers, theme.zoomed(pixels), lambda t: with_terms(t, seen)
-            )
-            if words != part.text():
-                part.set_html(words)
+            words = html(native_words(markup), numbers, theme.zoomed(pixels), linked)
+            part.set_html(words)
             part.setVisible(bool(words))
         self.votes.refresh()
 

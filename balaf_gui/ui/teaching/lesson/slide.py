@@ -12,6 +12,7 @@ from balaf_gui.app.application import Application
 from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.explain.layers import Phase
 from balaf_gui.explain.why import explain, phase_sentence
+from balaf_gui.lessons.schema import Scene
 from balaf_gui.ui.stage.slides.offscreen import Choice, stage_drawing
 from balaf_gui.ui.stage.why.sheets import pseudocode
 from balaf_gui.ui.teaching.lesson.picture import picture_of
@@ -26,13 +27,11 @@ _WIDTH, _MARGIN, _BESIDE = 960, 44, 340
 
 
 def paint_slide(
-    painter: QPainter, area: QRectF, numbers: LiveNumbers, phase: Phase | None = None
+    painter: QPainter, area: QRectF, scene: Scene, numbers: LiveNumbers, phase: Phase | None = None
 ) -> None:
     """With a phase, an algorithm's lines for it are lit."""
     (snapshot, view), scale = numbers, area.width() / _WIDTH
-    if view.scene is None:
-        return
-    scene, body = view.scene, "".join(_paragraphs(numbers, phase))
+    body = "".join(_paragraphs(scene, numbers, phase))
     has_plot = scene.kind == "algorithm" and bool(scene.plots)
     space = QRectF(_MARGIN, 12, _WIDTH - 2 * _MARGIN, area.height() / scale - 24)
     side = space.adjusted(space.width() - _BESIDE, 30, _MARGIN / 2, -30)
@@ -67,10 +66,8 @@ def paint_words(
     return height
 
 
-def _paragraphs(numbers: LiveNumbers, phase: Phase | None) -> Iterator[str]:
+def _paragraphs(scene: Scene, numbers: LiveNumbers, phase: Phase | None) -> Iterator[str]:
     (snapshot, view), colours = numbers, theme.current()
-    if (scene := view.scene) is None:
-        return
 
     def block(tag: str, markup: str, pixels: int, style: str = "") -> str:
         words = html(native_words(markup), numbers, pixels)
@@ -110,19 +107,17 @@ class SlidePage(QWidget):
         self._refresh()
 
     @property
-    def _numbers(self) -> LiveNumbers | None:
-        state = self._app.view.state
-        is_slide = state.scene and state.scene.is_slide
-        return LiveNumbers(self._app.player.snapshot, state) if is_slide else None
+    def _numbers(self) -> LiveNumbers:
+        return LiveNumbers(self._app.player.snapshot, self._app.view.state)
 
     def _refresh(self) -> None:
-        if numbers := self._numbers:
-            words = QTextDocumentFragment.fromHtml("".join(_paragraphs(numbers, None)))
+        if (scene := self._app.view.state.scene) and scene.is_slide:
+            words = QTextDocumentFragment.fromHtml("".join(_paragraphs(scene, self._numbers, None)))
             self.setAccessibleDescription(words.toPlainText())
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if numbers := self._numbers:
+        if (scene := self._app.view.state.scene) and scene.is_slide:
             with QPainter(self) as painter:
                 area = QRectF(0, 0, self.width(), self.steps.y())
-                paint_slide(painter, area, numbers, self._app.slow.phase)
+                paint_slide(painter, area, scene, self._numbers, self._app.slow.phase)

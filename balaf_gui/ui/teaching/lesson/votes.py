@@ -112,10 +112,8 @@ class VoteChart(FigureView):
         player, colours, step = self._app.player, theme.current(), self._scene.step
         if player.snapshot is None:
             return
-        plane, queries = (
-            PhoneMap(player.snapshot.canvas),
-            player.snapshot.frames[player.focus].queries,
-        )
+        plane = PhoneMap(player.snapshot.canvas)
+        queries = player.snapshot.frames[player.focus].queries
         area.setHeight(min(area.height(), area.width() / plane.aspect))
         area.setWidth(area.height() * plane.aspect)
         marks = [Marks.at("", plane.dots, symbols.each(symbols.dot, 1.2, colours.faint))]

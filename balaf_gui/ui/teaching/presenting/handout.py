@@ -12,10 +12,11 @@ from balaf_gui.app.page_runs import run_page
 from balaf_gui.app.scene_runs import SceneRun, SceneRunner
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import write_file
-from balaf_gui.core.progress import Progress
+from balaf_gui.core.progress import Progress, step_of
 from balaf_gui.core.words import counted
 from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.lessons.schema import Scene
 from balaf_gui.ui.charts.export import ending, pdf_writer
 from balaf_gui.ui.teaching.lesson.picture import picture_of
 from balaf_gui.ui.teaching.lesson.slide import paint_words
@@ -32,7 +33,7 @@ _TEXT, _SMALL = 15, 12
 
 class Handout(NamedTuple):
     frames: Iterator[float]
-    """Taking them draws, on Qt's thread, and gives the share done. The file is written last."""
+    """Iterate on Qt's thread. Each step draws and yields the share done, and the last saves."""
     notes: Sequence[str] = ()
     """One for each scene that will have no picture."""
 
@@ -51,23 +52,18 @@ def run_handout(
         scenes = run_page(lesson, progress)
         runs, frames = [scene.question for scene in scenes], draw_page(lesson, scenes, path)
     else:
-        runs = _run_scenes(lesson, with_answers, progress)
+        runs = [*_run_scenes(lesson, with_answers, progress)]
         frames = _draw_pdf(lesson, runs, with_answers, path)
     noun, faulty = "scene" if is_page else "page", [run for run in runs if run.problem]
     notes = [f"{noun} {run.view.scene_index + 1} has no picture. {run.problem}" for run in faulty]
     return Handout(frames, notes)
 
 
-def _run_scenes(lesson: Lesson, with_answers: bool, progress: Progress) -> list[SceneRun]:
-    runner, count, runs = SceneRunner(), len(lesson.scenes), list[SceneRun]()
-
-    def report(task: str = "", share: float | None = None) -> None:
-        progress(f"Running scene {len(runs) + 1} of {count}", (len(runs) + (share or 0)) / count)
-
+def _run_scenes(lesson: Lesson, with_answers: bool, progress: Progress) -> Iterator[SceneRun]:
+    runner, count = SceneRunner(), len(lesson.scenes)
     for index in range(count):
-        report()
-        runs.append(runner.run(lesson, index, is_revealed=with_answers, progress=report))
-    return runs
+        report = step_of(progress, index, count, f"Running scene {index + 1} of {count}")
+        yield runner.run(lesson, index, is_revealed=with_answers, progress=report)
 
 
 def _draw_pdf(
@@ -99,7 +95,8 @@ def _paint_page(
         return QRectF(free.left(), free.top(), free.width(), height)
 
     if not scene.is_slide:
-        free.adjust(0, paint_words(painter, top(_ABOVE), "".join(_above(run)), _TEXT) + _GAP, 0, 0)
+        height = paint_words(painter, top(_ABOVE), "".join(_above(scene, run)), _TEXT)
+        free.adjust(0, height + _GAP, 0, 0)
     paint_still(painter, top(_STILL).adjusted(-14, 0, 14, 0), run)
     free.adjust(0, _STILL + _GAP, 0, 0)
     if run.view.is_revealed and not scene.is_slide and not (shown := picture_of(run.view)).isNull():
@@ -107,12 +104,10 @@ def _paint_page(
         modes = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
         painting.picture(painter, top(_PICTURE), shown.scaled(largest, *modes))
         free.adjust(0, _PICTURE + _GAP, 0, 0)
-    paint_words(painter, free, "".join(_below(run, with_answers)), _TEXT)
+    paint_words(painter, free, "".join(_below(scene, run, with_answers)), _TEXT)
 
 
-def _above(run: SceneRun) -> Iterator[str]:
-    scene, colours = run.view.scene, theme.current()
-    assert scene is not None
+def _above(scene: Scene, run: SceneRun) -> Iterator[str]:
     title = f"{run.view.scene_index + 1}. {escape(scene.title)}"
     yield f'<p style="font-size: 24px; font-weight: 600; margin-bottom: 10px">{title}</p>'
     if scene.question:
@@ -121,12 +116,11 @@ def _above(run: SceneRun) -> Iterator[str]:
         lines += [_choice(each, is_right=each == right) for each in scene.choices]
         if scene.number and not run.view.is_revealed:
             lines.append(f"Your guess, from {scene.number[0]:g} to {scene.number[1]:g}: {'_' * 16}")
-        yield _box(lines, colours.notice)
+        yield _box(lines, theme.current().notice)
 
 
-def _below(run: SceneRun, with_answers: bool) -> Iterator[str]:
-    scene, colours = run.view.scene, theme.current()
-    assert scene is not None
+def _below(scene: Scene, run: SceneRun, with_answers: bool) -> Iterator[str]:
+    colours = theme.current()
     if run.view.is_revealed and not scene.is_slide:
         yield f'<p style="line-height: 125%">{html(scene.text, run.numbers, _TEXT)}</p>'
     if scene.exercise:

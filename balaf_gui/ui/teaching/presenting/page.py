@@ -12,7 +12,7 @@ from string import Template
 from typing import Any
 
 from PIL import Image
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from balaf_gui.app.page_runs import PageScene, Take, setting_of
@@ -42,7 +42,7 @@ _FULL = 9_000_000
 
 
 class WebPage:
-    """It keeps each picture once. Frames name theirs by number."""
+    """Each distinct picture is stored once, and frames refer to it by its number."""
 
     def __init__(self) -> None:
         self.pictures: dict[str, int] = {}
@@ -120,7 +120,7 @@ def _document(title: str, data: object) -> str:
 def _scene(
     lesson: Lesson, index: int, made: PageScene, frames: dict[int, dict[str, Any]]
 ) -> dict[str, Any]:
-    """Only what is named here reaches the page. Notes, answers and solutions are not."""
+    """Only the keys that are named here reach the page, so no notes, answers or solutions do."""
     scene, document, exercise = lesson.scenes[index], lesson.documents[index], None
     timeline = made.takes[0].timeline
     end = timeline[-1 if scene.step else 0]
@@ -194,9 +194,7 @@ def _text(scene: Scene, run: SceneRun) -> Iterator[str]:
 
 
 def _webp(image: QImage) -> str:
-    size, encoded = image.size().boundedTo(QSize(1280, 1280)), io.BytesIO()
-    modes = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-    image = image.scaled(size, *modes).convertToFormat(QImage.Format.Format_RGBA8888)
-    pixels = Image.frombytes("RGBA", (image.width(), image.height()), bytes(image.constBits()))
-    pixels.save(encoded, "WEBP", quality=_QUALITY, method=3)
+    picture, encoded = Image.fromqimage(image), io.BytesIO()
+    picture.thumbnail((1280, 1280))
+    picture.save(encoded, "WEBP", quality=_QUALITY, method=3)
     return f"data:image/webp;base64,{b64encode(encoded.getvalue()).decode()}"

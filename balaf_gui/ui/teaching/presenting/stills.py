@@ -8,11 +8,9 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
-from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.app.scene_runs import SceneRun
 from balaf_gui.app.view import Page
 from balaf_gui.core.data import Card
-from balaf_gui.explain.plots import Plot
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.models.policies import Objective, greedy, optimal
 from balaf_gui.ui.charts.export import Drawing
@@ -55,21 +53,17 @@ def paint_still(painter: QPainter, area: QRectF, run: SceneRun, *, is_tight: boo
 
 def _drawing(run: SceneRun) -> Drawing:
     snapshot, view = run.snapshot, run.view
-    if view.page is Page.SLIDE and not run.problem:
-        return Drawing("", "", partial(paint_slide, numbers=run.numbers), (960, 540), (480, 270))
+    if view.scene and view.page is Page.SLIDE and not run.problem:
+        slide = partial(paint_slide, scene=view.scene, numbers=run.numbers)
+        return Drawing("", "", slide, (960, 540), (480, 270))
     if snapshot is None or view.page is Page.DEBRIEF:
         words = partial(_paint_words, run.problem or _DEBRIEF)
         return Drawing("", "", words, (640, 360), (480, 270))
     if run.summary:
-        return drawing_of(run.summary, LiveNumbers(snapshot, view).sweep_words)
+        return drawing_of(run.summary, run.numbers.sweep_words)
     if view.page is Page.TREES:
         return Drawing("", "", partial(_paint_trees, snapshot), (900, 500), (640, 360))
-    plot = Plot.named(view.enlarged)
-    if plot and plot.applies(snapshot):
-        choice = Choice(plot.kind, None if plot.learner is None else (plot.learner,))
-    else:
-        choice = Choice()
-    stage = stage_drawing(view, snapshot, choice)
+    stage = stage_drawing(view, snapshot, Choice.shown(view, snapshot))
     question = snapshot.labelling.question if snapshot.labelling else None
     if question is None or snapshot.canvas.data.axes:
         return stage
