@@ -13,7 +13,6 @@ from balaf_gui.app.signals import Signal
 from balaf_gui.app.view import scene_view
 from balaf_gui.core.errors import BalafError, Place
 from balaf_gui.lessons.editing import ChangedOnDiskError, LessonFile, picture_beside
-from balaf_gui.lessons.homework.hand_in import exercise_scenes
 from balaf_gui.lessons.homework.marking import check_marking_copy
 from balaf_gui.lessons.schema import PANELS, Scene
 
@@ -48,7 +47,7 @@ class LessonAuthor:
     def fault(self) -> BalafError | None:
         """Why `balaf mark` would refuse the lesson as it is saved."""
         try:
-            if exercise_scenes(self._file.lesson):
+            if self._file.lesson.exercises:
                 check_marking_copy(self._file.lesson)
         except BalafError as error:
             return error

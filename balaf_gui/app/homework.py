@@ -27,7 +27,6 @@ from balaf_gui.lessons.homework.hand_in import (
     HandIn,
     SceneWork,
     encoded,
-    exercise_scenes,
     read_hand_in,
     scene_names,
 )
@@ -97,7 +96,7 @@ class HomeworkSession:
     @property
     def untouched(self) -> list[int]:
         assert self.lesson is not None
-        goals = [k for k, s in enumerate(self.lesson.scenes) if s.exercise and s.exercise.goal]
+        goals = [index for index, exercise in self.lesson.exercises.items() if exercise.goal]
         return [
             index
             for index, work in self._work.items()
@@ -119,16 +118,14 @@ class HomeworkSession:
     def hand_in(self, path: Path) -> None:
         assert self.lesson is not None
         self.lesson.documents[0].check_output(path, saved_in=self.path)
-        if same_file(path, self.path) and self.save():
-            self.handed_in = path, self.draft
-        else:
+        if not (same_file(path, self.path) and self.save()):
             if os.path.isfile(path) and path.stat().st_size:  # noqa: PTH113 (never raises)
                 self._check_replaceable(path)
             write_file(path, encoded(self._stamped()))
-            self.handed_in = path, self.draft
             if not self.save():  # The usual file failed, so the work is kept in this one.
                 self.path, self._on_disk, self.fault = path, read_hand_in(path), None
                 self._saved = self.draft
+        self.handed_in = path, self.draft
         self.changed.emit()
 
     def save(self) -> bool:
@@ -235,7 +232,7 @@ class HomeworkSession:
 
     def _turn(self) -> None:
         lesson = self._view.state.lesson
-        if lesson is None or not exercise_scenes(lesson):
+        if lesson is None or not lesson.exercises:
             self.save()
         else:
             if lesson is not self.lesson:

@@ -31,7 +31,7 @@ def mark(words: list[str]) -> int:
     from balaf_gui.lessons.homework.folder import read_folder
     from balaf_gui.lessons.homework.hand_back import hand_back
     from balaf_gui.lessons.homework.mark_sheet import MarkSheet
-    from balaf_gui.lessons.homework.marking import check_marking_copy, mark_folder
+    from balaf_gui.lessons.homework.marking import check_marking_copy
     from balaf_gui.lessons.homework.students_copy import save_students_copy
     from balaf_gui.lessons.lesson import Lesson
 
@@ -41,12 +41,11 @@ def mark(words: list[str]) -> int:
     if options.folder is None:
         return 0
     with TerminalProgress() as progress:
-        marked = mark_folder(lesson, read_folder(options.folder, progress), progress)
-    for name, reason in marked.left_out:
+        sheet = MarkSheet(lesson, read_folder(options.folder, progress), progress)
+    for name, reason in sheet.left_out:
         note(_printable(f"{name}: {reason}"))
-    if not marked.students:
+    if not sheet.students:
         raise BalafError("holds no homework for this lesson.", file=options.folder)
-    sheet = MarkSheet(marked)
     if options.out:
         sheet.save_csv(options.out)
     if options.hand_back:

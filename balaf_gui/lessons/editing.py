@@ -76,9 +76,8 @@ class LessonFile:
         lesson.documents[0].check_output(path)
         _check_is_own(path)
         text = _upgraded(LessonVersion.read(lesson.path).text)
-        for index, (scene, document) in enumerate(
-            zip(lesson.scenes, lesson.documents, strict=True)
-        ):
+        for index, scene in enumerate(lesson.scenes):
+            document = lesson.documents[index]
             is_local = document.scenario.files or scene.scenario.lower().endswith(".toml")
             if scene.scenario and is_local:
                 name = stored_scenarios.store(text, document.moved_to(path).text)

@@ -30,7 +30,7 @@ SIGNS: Final[dict[str, Callable[[Any, Any], bool]]] = {
 _CONDITION = re.compile(rf"\s*([\w.]+)\s*({'|'.join(SIGNS)})=?\s*(\S.*?)\s*")
 _RESULT = re.compile(rf"({'|'.join(RESULTS)})(?:\.([0-9]))?")
 _DRAWN = re.compile(r"^(oracle|dataset)$|\b(regions|strokes)\b")
-_KEYS_OF_KIND = {
+KEYS_OF_KIND: Final = {
     "number": ("answer", "tolerance"),
     "choice": ("answer", "choices"),
     "text": (),
@@ -123,7 +123,7 @@ class Exercise(Spec):
     def _fits_its_kind(self) -> Self:
         for key in ("answer", "tolerance", "choices", "goal", "may_change"):
             is_given = getattr(self, key) != parameters(Exercise)[key].default
-            if is_given and key not in _KEYS_OF_KIND[self.kind]:
+            if is_given and key not in KEYS_OF_KIND[self.kind]:
                 raise ValueError(f"is a {self.kind}, which has no {key}")
         if self.kind == "number" and isinstance(self.answer, str):
             raise ValueError("needs a number such as 0.5 for its answer, without quotes")

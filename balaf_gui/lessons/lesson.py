@@ -13,7 +13,7 @@ from balaf_gui.core.spec import Catalogue, Drawn, Parameter, parameters
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.media import read_picture
 from balaf_gui.explain.plots import Plot
-from balaf_gui.lessons.callout import Callout
+from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.markup import live_numbers
 from balaf_gui.lessons.schema import FORMAT, MARKED_UP, PANELS, LessonSpec, Scene, migrate
 from balaf_gui.scenario.document import Document
@@ -38,6 +38,11 @@ class Lesson:
     """
     summary: str = ""
 
+    @property
+    def exercises(self) -> dict[int, Exercise]:
+        """Each is under the index of its scene."""
+        return {index: scene.exercise for index, scene in enumerate(self.scenes) if scene.exercise}
+
     @classmethod
     def of(cls, scene: Scene, document: Document) -> "Lesson":
         path = document.path or document.folder / "scenario.toml"
@@ -57,7 +62,8 @@ class Lesson:
                 with inside("scenes", index):
                     if scene.scenario:
                         own[index] = _document(scene, spec.scenarios, path.absolute())
-                    pictures += _pictures(scene, path.absolute())
+                    if scene.picture:
+                        pictures.append(_picture(beside(path.absolute().parent, scene.picture)))
         except BalafError as error:
             raise located(error, text, path) from None
         own = own or {0: scenario_of(gallery()[0].stem, {}, path.absolute())}
@@ -77,10 +83,9 @@ def lessons() -> list[Path]:
     return sorted(shipped("resources").glob("lessons/*.toml"))
 
 
-def outline(path: Path) -> tuple[str, list[str]]:
-    """Read the titles of a shipped lesson and of its scenes, without the cost of checking it."""
-    tables = tomllib.loads(read_text(path))
-    return tables["lesson"], [scene["title"] for scene in tables["scenes"]]
+def title_of(path: Path) -> str:
+    """Read the title of a shipped lesson, without the cost of checking the lesson."""
+    return tomllib.loads(read_text(path))["lesson"]
 
 
 def is_lesson(path: Path) -> bool:
@@ -120,34 +125,27 @@ def check_picture(file: Path) -> None:
     read_picture(io.BytesIO(read_bytes(file)), file, 8)
 
 
-def _pictures(scene: Scene, path: Path) -> list[Path]:
-    files = [beside(path.parent, scene.picture)] if scene.picture else []
+def _picture(file: Path) -> Path:
     try:
-        for file in files:
-            check_picture(file)
+        check_picture(file)
     except BalafError as error:
         raise BalafError(f"{error.file} {error.cause}", place=("picture",)) from None
-    return files
+    return file
 
 
 def _learners_named(scene: Scene) -> Iterator[tuple[Place, int | None]]:
     yield from ((("learners",), each) for each in scene.learners)
     yield ("follow",), scene.follow
-    for key in MARKED_UP:
-        yield from (((key,), number.learner) for number in live_numbers(getattr(scene, key)))
-    for words in (*scene.points, scene.source):
-        yield from ((("points",), number.learner) for number in live_numbers(words))
+    words = [(key, getattr(scene, key)) for key in (*MARKED_UP, "source")]
+    for key, markup in (*words, *(("points", point) for point in scene.points)):
+        yield from (((key,), number.learner) for number in live_numbers(markup))
     for index, callout in enumerate(scene.callouts):
-        yield from ((("callouts", index, key), each) for key, each in _learners_of(callout))
-
-
-def _learners_of(callout: Callout) -> Iterator[tuple[str, int | None]]:
-    yield from (("text", number.learner) for number in live_numbers(callout.text))
-    if plot := Plot.named(callout.plot):
-        yield "plot", plot.learner
-    kind, _, number = (callout.target or "").partition(".")
-    if kind == "curve" and number:
-        yield "target", int(number)
+        yield from ((("callouts", index, "text"), n.learner) for n in live_numbers(callout.text))
+        if plot := Plot.named(callout.plot):
+            yield ("callouts", index, "plot"), plot.learner
+        kind, _, number = (callout.target or "").partition(".")
+        if kind == "curve" and number:
+            yield ("callouts", index, "target"), int(number)
 
 
 def _document(scene: Scene, stored: dict[str, str], path: Path) -> Document:

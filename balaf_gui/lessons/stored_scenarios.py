@@ -6,11 +6,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from balaf_gui.core.errors import BalafError, Place, dotted
+from balaf_gui.core.errors import BalafError
 from balaf_gui.lessons.lesson import named_scenarios, scenario_of
 from balaf_gui.lessons.lesson_text import LessonText
 from balaf_gui.scenario.document import Document
-from balaf_gui.scenario.edits import format_values
 
 
 def keys_for(text: LessonText, document: Document, path: Path) -> dict[str, Any]:
@@ -45,7 +44,3 @@ def drop_unused(text: LessonText, used_before: set[str]) -> None:
     unused = used_before - {str(scene.get("scenario")) for scene in tables.get("scenes", ())}
     for name in unused & tables.get("scenarios", {}).keys():
         text.put(("scenarios", name), None)
-
-
-def setting(place: Place, value: object) -> str:
-    return f"{dotted(place)}={format_values([value])}"

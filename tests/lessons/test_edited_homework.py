@@ -242,7 +242,7 @@ def test_after_any_edits_an_answer_is_marked_against_its_task_or_remarked_on(fol
         sheet = sheet_of(folder, lecturer.text)
         if not sheet.students:
             assert lecturer.title != "Week 3"
-            assert "another lesson" in sheet.marked.left_out[0].reason
+            assert "another lesson" in sheet.left_out[0].reason
             continue
         (student,) = sheet.students
         remarks = " ".join(student.remarks)

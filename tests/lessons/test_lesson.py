@@ -97,6 +97,7 @@ SCENE = 'format = 2\nlesson = "L"\n[[scenes]]\nscenario = "05-region-on-boundary
     [
         ('notes = "{wasted.2}"', "notes"),
         ('points = ["{queries.2}"]', "points"),
+        ('source = "{queries.2}"', "source"),
         ('callouts = [{ at = [0, 0], plot = "funnel.2" }]', "callouts.0.plot"),
         ('callouts = [{ at = [0, 0], text = "{queries.2}" }]', "callouts.0.text"),
         ('callouts = [{ target = "last" }, { target = "curve.2" }]', "callouts.1.target"),

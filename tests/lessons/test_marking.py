@@ -13,7 +13,6 @@ from balaf_gui.core.spec import number_in
 from balaf_gui.lessons.homework.folder import read_folder
 from balaf_gui.lessons.homework.hand_in import read_hand_in
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
-from balaf_gui.lessons.homework.marking import mark_folder
 from balaf_gui.lessons.homework.students_copy import lesson_in, students_copy
 from balaf_gui.lessons.lesson import Lesson, lessons
 from tests.helpers import FORMATS
@@ -42,7 +41,7 @@ def hand_in(folder, name="ada.homework", changes=(), **keys):
 
 def sheet_of(folder, text=TEXT):
     lesson = Lesson.parse(text, folder.parent / "lesson.toml")
-    return MarkSheet(mark_folder(lesson, read_folder(folder)))
+    return MarkSheet(lesson, read_folder(folder))
 
 
 def marks(sheet, row=0):
@@ -163,8 +162,8 @@ def test_odd_files_are_named_with_their_cause_and_stop_nothing(folder):
         "other.homework": "another lesson, “Week 9”",
         "recording-1.balaf": "is a recording",
     }
-    assert [name for name, _ in sheet.marked.left_out] == list(causes)
-    assert all(causes[name] in reason for name, reason in sheet.marked.left_out)
+    assert [name for name, _ in sheet.left_out] == list(causes)
+    assert all(causes[name] in reason for name, reason in sheet.left_out)
 
 
 def test_work_follows_its_exercise_when_the_lesson_is_retitled(folder):

@@ -8,7 +8,6 @@ from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.lessons.homework.folder import read_folder
 from balaf_gui.lessons.homework.hand_in import HandIn, SceneWork, encoded
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
-from balaf_gui.lessons.homework.marking import mark_folder
 from balaf_gui.lessons.homework.stage_work import StageWork
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.models.policies import Objective, ratio
@@ -138,7 +137,7 @@ def test_right_work_earns_full_marks_and_wrong_work_none(lesson, tmp_path):
             work.append(SceneWork(scene=scene.title, task=scene.exercise.task, **keys))
         hand_in = HandIn(student=name, lesson=lesson.title, work=tuple(work))
         (tmp_path / f"{name}.homework").write_bytes(encoded(hand_in))
-    sheet = MarkSheet(mark_folder(lesson, read_folder(tmp_path)))
+    sheet = MarkSheet(lesson, read_folder(tmp_path))
     right, wrong = sheet.students
     assert sheet.unmarked(right) == 2
     for index, exercise in sheet.exercises.items():

@@ -13,7 +13,6 @@ from balaf_gui.core.files import answers_folder
 from balaf_gui.lessons.homework.folder import read_folder
 from balaf_gui.lessons.homework.hand_in import read_hand_in
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
-from balaf_gui.lessons.homework.marking import mark_folder
 from balaf_gui.lessons.lesson import Lesson, lessons
 from balaf_gui.recordings import unfinished
 from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
@@ -220,7 +219,7 @@ def test_saved_work_follows_its_exercises_into_an_edited_lesson(show, lesson, tm
     def marked_now():
         (tmp_path / "class").mkdir(exist_ok=True)
         session.hand_in(tmp_path / "class" / "ada.homework")
-        return mark_folder(Lesson.open(lesson), read_folder(tmp_path / "class")).students[0]
+        return MarkSheet(Lesson.open(lesson), read_folder(tmp_path / "class")).students[0]
 
     assert [mark.marks for mark in marked_now().marks.values()] == [1, 1, None, 2, 1]
     assert "For “A text”, their copy has the task “Why?”." in marked_now().remarks
@@ -261,7 +260,7 @@ def test_work_that_the_release_saved_opens_whole_and_keeps_its_given_marks(show,
     assert app.editor.recording.answers == 3
     (folder := tmp_path / "class").mkdir()
     session.hand_in(folder / "ada.homework")
-    sheet = MarkSheet(mark_folder(session.lesson, read_folder(folder)))
+    sheet = MarkSheet(session.lesson, read_folder(folder))
     (ada,) = sheet.students
     assert [sheet.marks(ada, index) for index in range(6)] == [1, 1, 2.5, 2, 1, 1]
     assert (ada.hand_in.format, ada.remarks) == (2, ())

@@ -58,8 +58,8 @@ def changeable(exercise: Exercise, scenario: ScenarioSpec) -> list[str]:
 
 def check_paths(lesson: Lesson) -> None:
     """Refuse a goal that names what its scenario lacks, since nobody could reach it."""
-    for index, (scene, document) in enumerate(zip(lesson.scenes, lesson.documents, strict=True)):
-        if scene.exercise and (cause := _unknown_path(scene.exercise, document.scenario)):
+    for index, exercise in lesson.exercises.items():
+        if cause := _unknown_path(exercise, lesson.documents[index].scenario):
             raise BalafError(cause, file=lesson.path, place=("scenes", index, "exercise"))
 
 

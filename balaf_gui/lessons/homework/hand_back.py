@@ -44,7 +44,7 @@ def hand_back(sheet: MarkSheet, folder: Path) -> list[str]:
         number, address = ("", own) if "@" in own else (own, "")
         if own:
             moodle.append((name, number, address, total))
-        if student.canvas_id:  # It is sure, and what they typed might name somebody else.
+        if student.canvas_id:  # Canvas's own ID is safer than one that a student typed.
             canvas.append((name, student.canvas_id, "", "", "", total))
         elif own:
             canvas.append((name, "", number, address, "", total))

@@ -75,10 +75,6 @@ def scene_names(lesson: Lesson | LessonSpec) -> list[str]:
     return distinct([scene.title or "Exercise" for scene in lesson.scenes])
 
 
-def exercise_scenes(lesson: Lesson) -> list[int]:
-    return [index for index, scene in enumerate(lesson.scenes) if scene.exercise]
-
-
 def is_hand_in(path: Path) -> bool:
     """Recognise a hand-in by its suffix, or by its first bytes if it was renamed."""
     if path.suffix.lower() == SUFFIX:

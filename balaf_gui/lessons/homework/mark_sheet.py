@@ -12,6 +12,8 @@ from typing import Literal
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import answers_folder, protect, why, write_csv, write_file
+from balaf_gui.core.progress import Progress, silent
+from balaf_gui.lessons.homework.folder import Submissions
 from balaf_gui.lessons.homework.hand_in import (
     StoredTable,
     encoded,
@@ -19,8 +21,9 @@ from balaf_gui.lessons.homework.hand_in import (
     read_stored,
     scene_names,
 )
-from balaf_gui.lessons.homework.marking import MarkedFolder, MarkedStudent
+from balaf_gui.lessons.homework.marking import MarkedStudent, mark_folder
 from balaf_gui.lessons.homework.stage_work import StageWork
+from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.recordings import file
 
 _SUFFIX = ".marks.json"
@@ -51,11 +54,10 @@ def write_kept(path: Path, table: StoredTable) -> None:
 
 
 class MarkSheet:
-    def __init__(self, marked: MarkedFolder) -> None:
-        self.marked, self.lesson, self.students = marked, marked.lesson, marked.students
-        scenes = enumerate(self.lesson.scenes)
-        self.exercises = {index: scene.exercise for index, scene in scenes if scene.exercise}
-        self.titles = scene_names(self.lesson)
+    def __init__(self, lesson: Lesson, found: Submissions, progress: Progress = silent) -> None:
+        self.lesson, self.submissions = lesson, found
+        self.exercises, self.titles = lesson.exercises, scene_names(lesson)
+        self.students, self.left_out = mark_folder(lesson, found, progress)
         self.out_of = sum(exercise.marks for exercise in self.exercises.values())
         lesson_titles = {self.lesson.title, *(each.hand_in.lesson for each in self.students)}
         self._given = {title: _read_marks(title) for title in lesson_titles}
@@ -88,7 +90,7 @@ class MarkSheet:
         self._given[title] = given
 
     def check_output(self, path: Path) -> None:
-        found = self.marked.submissions
+        found = self.submissions
         self.lesson.documents[0].check_output(path)
         marks = (kept_for(title, _SUFFIX) for title in self._given)
         protect([*(found.hand_ins if found.folder.is_dir() else [found.folder]), *marks], path, ())
@@ -97,7 +99,7 @@ class MarkSheet:
 
     def save_csv(self, path: Path) -> None:
         self.check_output(path)
-        found, has_ids = self.marked.submissions, any(each.student_id for each in self.students)
+        found, has_ids = self.submissions, any(each.student_id for each in self.students)
         titles = [self.titles[index] for index in self.exercises]
         header = [
             *("student", *["student ID"] * has_ids, "total", "out of", "left to mark"),
@@ -117,7 +119,7 @@ class MarkSheet:
             for each in self.students
         ]
         blank = [""] * (len(header) - 2)
-        rows += [[*blank, name, f"Not marked: it {why}"] for name, why in self.marked.left_out]
+        rows += [[*blank, name, f"Not marked: it {why}"] for name, why in self.left_out]
         write_csv(path, header, rows)
 
     def stage_work(self, student: MarkedStudent, index: int) -> StageWork:

@@ -11,21 +11,15 @@ from typing import Final, NamedTuple
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.core.files import same_file, why
-from balaf_gui.core.progress import Cancelled, Progress, silent
+from balaf_gui.core.progress import Cancelled, Progress, step_of
 from balaf_gui.core.spec import number_in
 from balaf_gui.lessons.exercise import Exercise
 from balaf_gui.lessons.homework.folder import LeftOut, Submissions, canvas_id
 from balaf_gui.lessons.homework.goals import check_goal, check_paths
-from balaf_gui.lessons.homework.hand_in import (
-    HandIn,
-    SceneWork,
-    encoded,
-    exercise_scenes,
-    is_hand_in,
-)
+from balaf_gui.lessons.homework.hand_in import HandIn, SceneWork, encoded, is_hand_in
 from balaf_gui.lessons.homework.identity import Exercises, Fit, Pairing
 from balaf_gui.lessons.homework.stage_work import StageWork, given_in
-from balaf_gui.lessons.lesson import Lesson, is_lesson, lessons, outline
+from balaf_gui.lessons.lesson import Lesson, is_lesson, lessons, title_of
 from balaf_gui.lessons.markup import plain
 from balaf_gui.scenario.differences import differences, settings_of
 
@@ -62,15 +56,8 @@ class MarkedStudent(NamedTuple):
         return name, self.student_id.casefold(), self.canvas_id
 
 
-class MarkedFolder(NamedTuple):
-    lesson: Lesson
-    submissions: Submissions
-    students: tuple[MarkedStudent, ...]
-    left_out: tuple[LeftOut, ...]
-
-
 def check_marking_copy(lesson: Lesson) -> None:
-    if not exercise_scenes(lesson):
+    if not lesson.exercises:
         raise BalafError("has no exercises.", file=lesson.path)
     lacking = (each for each in lesson.scenes if each.exercise and each.exercise.lacks_its_answer)
     if scene := next(lacking, None):
@@ -82,7 +69,7 @@ def check_marking_copy(lesson: Lesson) -> None:
 def marking_copy(found: Submissions, own: Iterable[Path]) -> Lesson | None:
     """Find the homework's lesson, with its answers, among the lecturer's files or ours."""
     title, fitting = found.lesson_title, []
-    for path in chain(own, (each for each in lessons() if outline(each)[0] == title)):
+    for path in chain(own, (each for each in lessons() if title_of(each) == title)):
         with suppress(BalafError):
             if not is_hand_in(path) and is_lesson(path):
                 check_marking_copy(lesson := Lesson.open(path))
@@ -92,19 +79,15 @@ def marking_copy(found: Submissions, own: Iterable[Path]) -> Lesson | None:
 
 
 def mark_folder(
-    lesson: Lesson, submissions: Submissions, progress: Progress = silent
-) -> MarkedFolder:
+    lesson: Lesson, submissions: Submissions, progress: Progress
+) -> tuple[list[MarkedStudent], list[LeftOut]]:
     check_marking_copy(lesson)
     exercises = Exercises(lesson)
     folder, marker, students = submissions.folder, _Marker(exercises), []
     left_out = [e for e in submissions.left_out if not same_file(folder / e.name, lesson.path)]
+    total = len(submissions.hand_ins)
     for count, (path, hand_in) in enumerate(submissions.hand_ins.items()):
-
-        def report(*_: object, count: int = count) -> None:
-            total = len(submissions.hand_ins)
-            progress(f"Marking homework {count + 1:,} of {total:,}", count / total)
-
-        report()
+        report = step_of(progress, count, total, f"Marking homework {count + 1:,} of {total:,}")
         if hand_in.lesson != lesson.title and exercises.share_of(hand_in) <= 0.5:
             cause = f"is homework for another lesson, “{hand_in.lesson}”."
             left_out.append(LeftOut(submissions.shown(path), cause))
@@ -113,11 +96,11 @@ def mark_folder(
         marks = {index: marker.mark(index, pairing, report) for index in pairing.work}
         students.append(MarkedStudent(path, hand_in, pairing, marks, (), canvas_id(path)))
     students.sort(key=lambda student: (student.person, student.hand_in.time))
-    remarked = (
+    remarked = [
         each._replace(remarks=tuple(_remarks(each, students, exercises, submissions)))
         for each in students
-    )
-    return MarkedFolder(lesson, submissions, tuple(remarked), tuple(sorted(left_out)))
+    ]
+    return remarked, sorted(left_out)
 
 
 def _remarks(
@@ -178,9 +161,7 @@ class _Marker:
 
     def mark(self, index: int, pairing: Pairing, progress: Progress) -> Mark:
         """Work that may be right for what the student was shown is left to mark, never failed."""
-        exercise, work = self._lesson.scenes[index].exercise, pairing.work[index]
-        fit = pairing.fits[index]
-        assert exercise is not None
+        exercise, work = self._lesson.exercises[index], pairing.work[index]
         if exercise.kind == "goal":
             if (key := (index, encoded(work))) not in self._goals:
                 self._goals[key] = self._goal(exercise, index, work, progress)
@@ -192,7 +173,7 @@ class _Marker:
             Fit.CHANGED: has_changed and not (work.is_blank or mark.marks),
             Fit.REWORDED: not work.is_blank,
             Fit.NOT_GIVEN: bool(pairing.strays),
-        }[fit]
+        }[pairing.fits[index]]
         return mark._replace(marks=None) if is_in_doubt and exercise.marks else mark
 
     def _goal(self, exercise: Exercise, index: int, work: SceneWork, progress: Progress) -> Mark:

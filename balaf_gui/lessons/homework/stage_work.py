@@ -56,8 +56,8 @@ class StageWork(NamedTuple):
     def foreign_file(self, written: Document) -> str | None:
         entries = self.recording.entries if self.recording else ()
         setups = (entry.document for entry in entries if isinstance(entry, ScenarioEntry))
-        names = (name for each in (self.document, *setups) for _, name in _files(each.scenario))
-        own = {name for _, name in _files(written.scenario)}
+        names = (name for each in (self.document, *setups) for name in each.scenario.files.values())
+        own = written.scenario.files.values()
         return next((name for name in names if name not in own), None)
 
 
@@ -86,22 +86,12 @@ def _as_toml(value: object) -> object:
     return [*map(_as_toml, value)] if isinstance(value, tuple) else value
 
 
-def _files(value: object, place: Place = ()) -> Iterator[tuple[Place, str]]:
-    if isinstance(value, Spec):
-        yield from (((*place, key), name) for key, name in value.data_files.items())
-        for key in parameters(type(value)):
-            yield from _files(getattr(value, key), (*place, key))
-    elif isinstance(value, tuple):
-        for index, entry in enumerate(value):
-            yield from _files(entry, (*place, index))
-
-
 def _placed(document: Document, written: Document) -> Document:
     """Replace each of the student's data files with the lesson's file of the same name."""
-    own = dict(_files(written.scenario))
+    own = written.scenario.files
     changes: list[tuple[Place, object]] = [
         (place, own[place])
-        for place, name in _files(document.scenario)
+        for place, name in document.scenario.files.items()
         if own.get(place, name) != name
         and beside(Path(), name).name == beside(Path(), own[place]).name
     ]

@@ -7,15 +7,14 @@ from typing import Any
 
 import tomlkit
 
-from balaf_gui.core.errors import BalafError
+from balaf_gui.core.errors import BalafError, dotted
 from balaf_gui.core.files import beside, write_file
 from balaf_gui.lessons.homework.hand_in import HandIn
 from balaf_gui.lessons.lesson import Lesson, is_lesson
 from balaf_gui.lessons.schema import FORMAT
-from balaf_gui.lessons.stored_scenarios import setting
 from balaf_gui.scenario.comments import uncommented
 from balaf_gui.scenario.document import Document
-from balaf_gui.scenario.edits import parse_setting
+from balaf_gui.scenario.edits import format_values, parse_setting
 from balaf_gui.scenario.gallery import gallery
 
 WITHHELD: dict[str, Any] = {
@@ -41,10 +40,9 @@ def students_copy(lesson: Lesson) -> str:
     for scene, document in zip(lesson.scenes, lesson.documents, strict=True):
         keys = scene.model_dump(mode="json", exclude_defaults=True, exclude=WITHHELD)
         if scene.scenario in shipped and document.scenario.files:
-            settings = (
-                each for each in map(parse_setting, scene.set) if each[0][0] not in _UNSHOWN
-            )
-            keys["set"] = [*(setting(*each) for each in settings), 'description=""']
+            shown = (each for each in map(parse_setting, scene.set) if each[0][0] not in _UNSHOWN)
+            settings = (f"{dotted(place)}={format_values([value])}" for place, value in shown)
+            keys["set"] = [*settings, 'description=""']
         elif scene.scenario:
             text = scenario_for_students(document)
             keys["scenario"] = names.setdefault(text, f"scenario-{len(names) + 1}")

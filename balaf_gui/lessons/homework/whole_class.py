@@ -23,7 +23,7 @@ from balaf_gui.lessons.homework.folder import (
 )
 from balaf_gui.lessons.homework.hand_in import is_hand_in
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
-from balaf_gui.lessons.homework.marking import MAX_SECONDS, MarkedStudent, mark_folder, marking_copy
+from balaf_gui.lessons.homework.marking import MAX_SECONDS, MarkedStudent, marking_copy
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.recordings import file
 from balaf_gui.recordings.classroom import Cohorts, HandedRecording
@@ -67,11 +67,11 @@ def read_class(
     """A lesson in the folder is never used unasked, since a student may have sent it."""
     found = read_folder(folder, progress)
     lesson = Lesson.open(own) if own else marking_copy(found, recent) if found.hand_ins else None
-    sheet = MarkSheet(mark_folder(lesson, found, progress)) if lesson else None
+    sheet = MarkSheet(lesson, found, progress) if lesson else None
     unshown = (
         (A_RECORDING,) if found.hand_ins or not found.recordings else (A_RECORDING, NO_HOMEWORK)
     )
-    left_out = [e for e in (sheet.marked if sheet else found).left_out if e.reason not in unshown]
+    left_out = [e for e in (sheet or found).left_out if e.reason not in unshown]
 
     @contextmanager
     def leaving_out(path: Path, exercise: str = "") -> Iterator[None]:

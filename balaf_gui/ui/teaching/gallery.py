@@ -64,10 +64,9 @@ class Gallery(QScrollArea):
             self._filled += -self._filled % self._columns
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_press = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if not (is_press and isinstance(watched, GalleryCard)):
+        is_press = event.type() == QEvent.Type.KeyPress
+        if not (is_press and isinstance(event, QKeyEvent) and isinstance(watched, GalleryCard)):
             return super().eventFilter(watched, event)
-        assert isinstance(event, QKeyEvent)
         steps: dict[int, int] = {
             Key.Key_Right: 1,
             Key.Key_PageDown: 1,

@@ -47,8 +47,8 @@ class SceneStrip(QListWidget):
 
     def event(self, event: QEvent) -> bool:
         """Keep these keys from the shortcuts, which would step the run or undo an answer."""
-        is_asked = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if is_asked and isinstance(event, QKeyEvent) and event.key() in (*_WAYS, *_DELETING):
+        is_own = isinstance(event, QKeyEvent) and event.key() in (*_WAYS, *_DELETING)
+        if is_own and event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
             return True
         return super().event(event)

@@ -13,6 +13,7 @@ from balaf_gui.core.measures import LIVE
 from balaf_gui.explain.plots import KINDS, chosen_plots
 from balaf_gui.lessons import offers
 from balaf_gui.lessons.callout import LAYERS
+from balaf_gui.lessons.exercise import KEYS_OF_KIND
 from balaf_gui.lessons.lesson import PICTURE_ENDINGS
 from balaf_gui.lessons.markup import OVER_SEEDS
 from balaf_gui.lessons.schema import PANELS
@@ -29,6 +30,7 @@ from balaf_gui.ui.widgets.controls import (
     capitalised,
     combo,
     label,
+    menu_text,
     row,
     tick_box,
     tip,
@@ -41,13 +43,8 @@ _LAYERS |= {"marks": "Asked items", "field": "Colours", "figures": "Small figure
 _PANEL_NAMES = PANELS | {"timeline": "Timeline", "tools": "Tools", "setup": "Set-up"}
 _KINDS = {"stage": "A run on the stage", "title": "A title", "algorithm": "An algorithm"}
 _KINDS |= {"theorem": "A theorem", "summary": "A summary"}
-_EXERCISES: dict[str | None, tuple[str, tuple[str, ...]]] = {
-    None: ("No exercise", ()),
-    "number": ("A number", ("answer", "tolerance")),
-    "choice": ("A choice", ("choices", "answer")),
-    "text": ("A short text", ()),
-    "goal": ("A goal on the stage", ("goal", "may_change")),
-}
+_EXERCISES = {None: "No exercise", "number": "A number", "choice": "A choice"}
+_EXERCISES |= {"text": "A short text", "goal": "A goal on the stage"}
 
 
 def _hint() -> QWidget:
@@ -86,8 +83,8 @@ class WordsTab(SceneTab):
         may_have = bool(value(("question",))) and not (scene.number or scene.tap)
         self.rows["choices"].setVisible(has_choices or may_have)
         self.rows["result"].setVisible(has_choices or scene.result in scene.choices)
-        name = Path(scene.picture).name.replace("&", "&&") if scene.picture else ""
-        self.picture.setText(f"Picture: {name}" if name else "Add a picture…")
+        name = Path(scene.picture).name if scene.picture else ""
+        self.picture.setText(f"Picture: {menu_text(name)}" if name else "Add a picture…")
         self.remove.setVisible(bool(name))
 
     def _results(self) -> dict[Any, str]:
@@ -187,8 +184,9 @@ class StageTab(SceneTab):
 class ExerciseTab(SceneTab):
     def __init__(self, author: LessonAuthor) -> None:
         super().__init__(author)
-        kinds = {kind: words for kind, (words, _) in _EXERCISES.items()}
-        self.add_choice("kind", "Homework: the student answers with", lambda: kinds, self._choose)
+        self.add_choice(
+            "kind", "Homework: the student answers with", lambda: _EXERCISES, self._choose
+        )
         self.add_text("task", "Task", "What to do", 3)
         self.add_text("choices", "Choices", "One on each line", 3, as_lines)
         self.add_text("answer", "The right answer", read=self._answer)
@@ -212,7 +210,7 @@ class ExerciseTab(SceneTab):
     def refresh(self) -> None:
         super().refresh()
         kind = self.author.value(self.place("kind"))
-        shown = ("kind", *_EXERCISES[kind][1], *("task", "marks", "solution") * bool(kind))
+        shown = {"kind", "task", "marks", "solution", *KEYS_OF_KIND[kind]} if kind else {"kind"}
         for key, part in self.rows.items():
             part.setVisible(key in shown)
         for key, box in self.pickers.items():
@@ -251,7 +249,7 @@ class ExerciseTab(SceneTab):
         if kind is None:
             self.author.change({("exercise",): None})
         elif kind != self.author.value(self.place("kind")):
-            others = {key: None for _, keys in _EXERCISES.values() for key in keys}
+            others = {key: None for keys in KEYS_OF_KIND.values() for key in keys}
             keys: dict[str, object] = {"kind": kind, **others}
             self.author.change({self.place(key): value for key, value in keys.items()})
             self.inputs["task"].setFocus()

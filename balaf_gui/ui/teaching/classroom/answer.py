@@ -50,7 +50,7 @@ class AnswerPanel(QWidget):
         self.error.hide()
         self.solution.setText(f"Expected: {plain(exercise.model_answer).strip()}")
         self.solution.setVisible(bool(exercise.model_answer))
-        file = isolated(sheet.marked.submissions.shown(student.path))
+        file = isolated(sheet.submissions.shown(student.path))
         self.remarks.setText(f"{remarks_on(student)}\nFile: {file}".strip())
 
     def _give(self) -> None:

@@ -1,1 +1,1 @@
-"""Working through exercises, handing them in, and marking them."""
+"""Working through exercises, and handing them in."""

@@ -10,7 +10,7 @@ from balaf_gui.app.live_numbers import LiveNumbers
 from balaf_gui.core.files import answers_folder
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.lessons.exercise import Exercise
-from balaf_gui.lessons.homework.hand_in import exercise_scenes, scene_names
+from balaf_gui.lessons.homework.hand_in import scene_names
 from balaf_gui.lessons.homework.identity import Fit
 from balaf_gui.lessons.homework.students_copy import has_answers
 from balaf_gui.ui.teaching.homework.inputs import ChoiceAnswer, GoalCheck, NumberAnswer, TextAnswer
@@ -71,8 +71,7 @@ class ExercisePanel(QWidget):
         state = self._app.view.state
         if state.scene and (exercise := state.scene.exercise):
             words = html(native_words(exercise.task), LiveNumbers(None, state), theme.zoomed(16))
-            if words != self.task.text():
-                self.task.set_html(words)
+            self.task.set_html(words)
 
     def _input_for(self, exercise: Exercise) -> QWidget:
         app, session = self._app, self._session
@@ -90,7 +89,7 @@ class ExercisePanel(QWidget):
         session, index = self._session, self._app.view.state.scene_index
         if not (session.is_open and session.lesson):
             return
-        count = len(exercise_scenes(session.lesson))
+        count = len(session.lesson.exercises)
         is_own_file = not session.path.is_relative_to(answers_folder())
         kept = f"Saved in {isolated(session.path.name)}" if is_own_file else "Saved"
         kept = "Your latest work is not saved." if session.fault else f"{kept} as you go."
