@@ -132,6 +132,8 @@ class Dataset(ABC):
     """For each item of the pool, this is the chance of ⊥ that the data itself gives."""
     crowd_answers: CrowdAnswers | None = None
     """Some data comes with the answers of the people who labelled it."""
+    test_answers: CrowdAnswers | None = None
+    """These are their answers about the test set, by its rows. Only an export may use them."""
     crowd_credit: str = ""
     """This sentence says who those people were."""
     identity: Identity | None = None

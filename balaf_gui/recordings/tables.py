@@ -6,15 +6,17 @@ from itertools import compress
 from pathlib import Path
 from statistics import mode
 
+import numpy as np
+
 from balaf_gui.core.data import Card, Dataset
 from balaf_gui.core.events import ABSTAIN, Query, Reply
 from balaf_gui.core.files import write_csv
 from balaf_gui.datasets.finite import Finite, SourceRow
-from balaf_gui.engine.labellers import judgement_of
 from balaf_gui.explain.frames import points_of
 from balaf_gui.explain.predictions import COLUMNS, PREDICTED, UNKNOWN, Predictions
 from balaf_gui.explain.session import Session
 from balaf_gui.learners.pool import pool_learner
+from balaf_gui.models.reliability import judge
 from balaf_gui.scenario.build import Experiment
 
 _DESCRIBED_CHARACTERS = 300
@@ -50,13 +52,22 @@ def _commonest(queries: list[Query]) -> dict[int, Reply]:
     return {item: mode(own) if own else ABSTAIN for item, own in labels.items()}
 
 
-def _consensus_of_all(experiment: Experiment) -> dict[int | None, tuple[str, float]]:
-    """Judge all the answers that came with the data, and not only those that were asked for."""
+def _consensus_of_all(experiment: Experiment) -> dict[int, tuple[str, float]]:
+    """Judge all the answers that came with the data. Test rows are numbered after the pool."""
     data, scenario = experiment.data, experiment.scenario
-    people = (data.crowd_answers or {}) if scenario.oracle.is_crowd else {}
-    queries = [Query(*pair, name) for name, own in people.items() for pair in own.standing.items()]
-    if not (judged := judgement_of(queries, data, scenario.model)):
+    labels = [
+        (first + item, reply, name)
+        for first, people in ((0, data.crowd_answers), (len(data.pool), data.raw.test_answers))
+        for name, own in (people or {}).items()
+        for item, reply in own.standing.items()
+        if reply is not ABSTAIN
+    ]
+    if not (labels and scenario.oracle.is_crowd):
         return {}
+    items, said, names = zip(*labels, strict=True)
+    kernel = scenario.model.label_kernel(data.pool.points)
+    points = data.pool.points.followed_by(data.test.points)
+    judged = judge(kernel, points, len(data.classes), np.array(items), np.array(said), names)
     return {
         item: (data.classes[chances.argmax()], round(float(chances.max()), 4))
         for item in judged.items.tolist()
@@ -103,6 +114,7 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
             cells = PREDICTED, data.classes[accepted[item]], *of_items[item]
         else:
             cells = UNKNOWN if item in unknown else "not asked", "", *of_items[item]
-        rows.append((item, describe(card), *cells, *whole.get(item, [""] * len(more)), *source))
+        number = len(data.pool) + (test_row or 0) if item is None else item
+        rows.append((item, describe(card), *cells, *whole.get(number, [""] * len(more)), *source))
     header = "item", "description", "status", "label", *COLUMNS, *more
     write_csv(path, with_source(data, header), rows)

@@ -129,11 +129,10 @@ def test_the_export_has_the_consensus_of_answers_that_nobody_asked_for(tmp_path)
     (tmp_path / "t.csv").write_text("\n".join(["id,annotator,text,label", *rows]))
     made = experiment({"kind": "table", "path": "t.csv"}, "recorded", folder=tmp_path)
     save_labels(Session(made, Canvas.of(made.data)), 0, 0, tmp_path / "out.csv")
-    table = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
-    pool = [row for row in table if row["item"]]
-    assert len(pool) == len(made.data.pool)
-    assert all(row["consensus of all"] == FRUIT[int(row["id"]) % 2] for row in pool)
-    assert min(float(row["chance of consensus"]) for row in pool) > 0.9
+    table = [*csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())]
+    assert len(made.data.pool) < len(table) == len(TEXTS)
+    assert all(row["consensus of all"] == FRUIT[int(row["id"]) % 2] for row in table)
+    assert min(float(row["chance of consensus"]) for row in table) > 0.9
 
 
 def test_unknown_answers_blank_cells_and_second_thoughts(tmp_path):

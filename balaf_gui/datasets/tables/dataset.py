@@ -68,6 +68,7 @@ class TableData(Finite):
         if keys.start_from_labels:
             self.known_labels = _known_labels(files, classes, pool)
         self.crowd_answers = files.table.crowd_answers(pool, classes) or None
+        self.test_answers = files.table.crowd_answers(test, classes)
         self._grid, self._numbers, self._group_of_row = first, made.values, labels.codes
         if name := files.one(Role.GROUP):  # The test file need not have the column.
             columns = [g.find(name) or TableColumn(name, BREAK * (len(g) - 1)) for g in files.grids]
