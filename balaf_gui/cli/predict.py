@@ -21,18 +21,13 @@ def predict(words: list[str]) -> int:
 
     with TerminalProgress() as progress:
         loaded = load(options.file, (), progress)
+        document, experiment, _, replay = loaded
         run = finish(loaded, options.file, progress)[0][0]
         with explained(options.file):
             notices = save_predictions(
-                loaded.document,
-                loaded.experiment,
-                0,
-                run.events,
-                options.data,
-                options.out,
-                progress,
+                document, experiment, 0, run.events, options.data, options.out, progress
             )
-    note(*loaded.replay.notices, *notices)
-    if not (run.labels or run.relabels or loaded.experiment.given.labels):
+    note(*replay.notices, *notices)
+    if not (run.labels or run.relabels or experiment.given.labels):
         note("The learner has had no label, so it only guesses.")
     return 0

@@ -22,7 +22,6 @@ from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.recordings.cohort import Cohort, Student
-from balaf_gui.recordings.entries import Entry, RelabelEntry
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.recording import Recording, recorded_data
 from balaf_gui.scenario.build import Experiment, build
@@ -96,7 +95,9 @@ def _replay(handed: HandedRecording, canvas: Canvas, progress: Progress) -> list
     run = Run.of(experiment, 0, replay)
     while not isinstance(run.step(), Stop):
         progress("Replaying", None)
-    relabelled = _relabelled(recording.standing(canvas.data), replay)
+    ruled = {item: group.name for group in replay.groups for item in group.labels}
+    now, first = replay.answers, replay.first_replies
+    relabelled = {item: name for item, name in ruled.items() if now.get(item) != first.get(item)}
     curves = np.array(run.accuracies), _wasted(query.reply for query in run.queries)
     stars = tuple(index + 1 for index, relabel in run.relabels if not relabel.is_addition)
     return [Student(name, path, recording, replay, relabelled, *curves, stars)]
@@ -141,14 +142,3 @@ def _alone(experiment: Experiment, own: Answers) -> list[float]:
             model = model.given(item, reply)
         curve.append(curve[-1] if reply is ABSTAIN else accuracy(model, data))
     return curve
-
-
-def _relabelled(standing: list[Entry], replay: ReplayLog) -> dict[int, str]:
-    """Name the epiphany that labelled each item. A removed learner's are only in the entries."""
-    entries = (entry for entry in standing if isinstance(entry, RelabelEntry))
-    names = {item: entry.name for entry in entries for item, _ in entry.answers}
-    relabels = (relabel for log in replay.logs for step in log for relabel in step.relabels)
-    names |= {item: replay.epiphanies[each.number] for each in relabels for item, _ in each.labels}
-    names |= {item: group.name for group in replay.groups for item in group.labels}
-    now, first = replay.answers, replay.first_replies
-    return {item: name for item, name in names.items() if now.get(item) != first.get(item)}

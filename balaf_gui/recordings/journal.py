@@ -16,13 +16,13 @@ class TakenError(BalafError):
 
 
 class Journal:
-    """`written` entries are in the file, which is `size` bytes long. It is opened when needed."""
+    """`written` entries are in the file, which is `size` bytes long."""
 
     def __init__(self, path: Path, written: int = 0, size: int = 0) -> None:
         self.path = path.absolute()
         self._written, self._size = written, size
         self._owed = b""
-        self._file: io.FileIO | None = None
+        self._is_resuming = size > 0
         self._lock = contextlib.ExitStack()
         self._is_claimed = False
 
@@ -35,53 +35,44 @@ class Journal:
     def write(self, recording: Recording) -> None:
         """Append what the file lacks. After an `OSError`, the next call writes the rest."""
         self.claim()
-        if self._file and not os.fstat(self._file.fileno()).st_nlink:  # Deleted, or saved over.
-            self._file.close()
-            self._file = None
-        out = self._file or self._open()
-        new = recording.entries[self._written :]
-        self._owed += file.encode(new, self.path, from_the_start=not self._written)
-        self._written = len(recording.entries)
-        while self._owed:
-            done = out.write(self._owed)
-            self._owed, self._size = self._owed[done:], self._size + done
-        os.fsync(out.fileno())
+        with io.FileIO(self.path, "a+") as out:
+            size = out.seek(0, os.SEEK_END)
+            if not size:  # It is new, or has been deleted.
+                self._written, self._size, self._owed = 0, 0, b""
+                _sync_folder(self.path.parent)
+            elif size != self._size:
+                raise TakenError("was changed by another window or program.", file=self.path)
+            elif self._is_resuming:
+                out.seek(-1, os.SEEK_END)
+                self._owed = b"\n" * (out.read(1) != b"\n") + file.RESUMED
+            new = recording.entries[self._written :]
+            self._owed += file.encode(new, self.path, from_the_start=not self._written)
+            self._written, self._is_resuming = len(recording.entries), False
+            while self._owed:
+                done = out.write(self._owed)
+                self._owed, self._size = self._owed[done:], self._size + done
+            os.fsync(out.fileno())
 
     def rewrite(self, recording: Recording) -> None:
         """Replace the whole file at once, so that what was taken out is gone from it."""
         self.claim()
         content = file.encode(recording.entries, self.path, from_the_start=True)
-        if self._file:
-            self._file.close()
-            self._file = None
         write_file(self.path, content)
         self._written, self._size, self._owed = len(recording.entries), len(content), b""
 
     def close(self) -> None:
-        if self._file:
-            self._file.close()
         self._lock.close()
-        self._file, self._is_claimed = None, False
+        self._is_claimed = False
 
-    def _open(self) -> io.FileIO:
-        out = io.FileIO(self.path, "a+")
-        size = out.seek(0, os.SEEK_END)
-        if not size:
-            self._written, self._size, self._owed = 0, 0, b""
-        elif size != self._size:
-            out.close()
-            raise TakenError("was changed by another window or program.", file=self.path)
-        elif not self._owed:
-            out.seek(-1, os.SEEK_END)
-            self._owed = b"\n" * (out.read(1) != b"\n") + file.RESUMED
-        with contextlib.suppress(OSError):  # So that a new file's name survives a power cut too.
-            folder = os.open(self.path.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
-        self._file = out
-        return out
+
+def _sync_folder(folder: Path) -> None:
+    """So that a new file's name survives a power cut too."""
+    with contextlib.suppress(OSError):
+        opened = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(opened)
+        finally:
+            os.close(opened)
 
 
 def locked(path: Path) -> contextlib.AbstractContextManager[object]:

@@ -47,20 +47,16 @@ def save_predictions(
     each = zip(raw.new_sources, made.cells(data.classes), made.is_unknown, strict=True)
     rows = ((source, *cells, UNKNOWN if unknown else PREDICTED) for source, cells, unknown in each)
     write_csv(out, ("source", *COLUMNS, "status"), rows)
-    return [
-        notice
-        for notice in raw.notices
-        if notice not in (*experiment.data.raw.notices, *raw.raw_remarks)
-    ]
+    known = *experiment.data.raw.notices, *raw.raw_remarks
+    return [notice for notice in raw.notices if notice not in known]
 
 
 def _with_new_items(experiment: Experiment, request: Request) -> Dataset:
-    spec, old = experiment.scenario.dataset, experiment.data.raw
-    if not spec.takes_new_items:
-        raise BalafError(
-            f'predictions need a run on your own table or folder, not on "{spec.kind}".'
-        )
+    old = experiment.data.raw
     spec, first = old.origin
+    if not spec.takes_new_items:
+        cause = f'predictions need a run on your own table or folder, not on "{spec.kind}".'
+        raise BalafError(cause)
     new = raw_data(spec, replace(first, progress=request.progress, new_items=request.new_items))
     then, now = (each.identity.content[each.pool_rows[0]] for each in (new, old) if each.identity)
     if np.array_equal(then, now) and np.array_equal(new.pool.labels, old.pool.labels):

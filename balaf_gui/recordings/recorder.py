@@ -11,6 +11,7 @@ import re
 import uuid
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -29,7 +30,6 @@ class RecordingFile:
     recording: Recording
     journal: Journal | None
     """This is the file that the user named or opened."""
-    spare: Journal | None = None
     kept_in: Path | None = None
     """The file that is up to date, or None if the latest answers are only in memory."""
     warning: str = ""
@@ -40,10 +40,9 @@ class RecordingFile:
     def write(self) -> None:
         faults, before, self.kept_in = [], self.kept_in, None
         self.is_written_to = True
-        for journal in (self.journal, None) if self.journal else (None,):
-            journal = journal or self._spare()
+        for journal in self._journals:
             try:
-                if journal is self.spare:
+                if journal is not self.journal:
                     journal.path.parent.mkdir(parents=True, exist_ok=True)
                 journal.write(self.recording)
                 self.kept_in = journal.path
@@ -63,8 +62,8 @@ class RecordingFile:
     def remove(self, labeller: str) -> None:
         """Take a person's name and answers out of the recording, and out of its files."""
         rest = self.recording.without(labeller)
-        for journal in (self.journal, self.spare):
-            if journal and journal.path.is_file():
+        for journal in self._journals:
+            if journal.path.is_file():
                 try:
                     journal.rewrite(rest)
                 except OSError as error:
@@ -75,15 +74,15 @@ class RecordingFile:
     def close(self) -> None:
         if self.is_finished and self.kept_in:
             unfinished.forget(self.kept_in)
-        for journal in filter(None, (self.journal, self.spare)):
+        for journal in self._journals:
             journal.close()
 
-    def _spare(self) -> Journal:
-        if self.spare is None:
-            title = "-".join(re.findall(r"\w+", self.recording.document.scenario.title))[:40]
-            name = f"{datetime.now():%Y-%m-%d-%H%M}-{title}-{uuid.uuid4().hex[:4]}{file.SUFFIX}"
-            self.spare = Journal(answers_folder() / name)
-        return self.spare
+    @cached_property
+    def _journals(self) -> list[Journal]:
+        """The last is a spare in the answers folder, whose file is made only if it is needed."""
+        title = "-".join(re.findall(r"\w+", self.recording.document.scenario.title))[:40]
+        name = f"{datetime.now():%Y-%m-%d-%H%M}-{title}-{uuid.uuid4().hex[:4]}{file.SUFFIX}"
+        return [*filter(None, [self.journal]), Journal(answers_folder() / name)]
 
 
 class Recorder:
@@ -93,7 +92,7 @@ class Recorder:
         self.recording_files = [recording_file] if recording_file else []
         self._destination = destination
         """This file takes the first answers, whatever the scenario is by then."""
-        self._latest: tuple[Recording, Recording] | None = None
+        self._latest: tuple[object, Recording] | None = None
 
     def recording_file(self, document: Document) -> RecordingFile | None:
         fitting = (each for each in self.recording_files if each.recording.fits(document.scenario))
@@ -103,12 +102,10 @@ class Recorder:
         """The result is cached. An edit of the scenario is written with the next action."""
         if (kept := self.recording_file(document)) is None:
             return None
-        base, edited = self._latest or (None, None)
-        is_current = edited and edited.document.scenario == document.scenario
-        if base is not kept.recording or not is_current:
-            edited = kept.recording.under(document)
-            self._latest = kept.recording, edited
-        return edited
+        key = kept.recording, document.scenario
+        if self._latest is None or self._latest[0] != key:
+            self._latest = key, kept.recording.under(document)
+        return self._latest[1]
 
     @property
     def only_in_memory(self) -> list[RecordingFile]:

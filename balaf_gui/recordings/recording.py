@@ -26,12 +26,8 @@ from balaf_gui.recordings.answer_table import AnswerTable
 from balaf_gui.recordings.class_names import renamed
 from balaf_gui.recordings.entries import (
     Action,
-    ChangeEntry,
     Entry,
-    FetchEntry,
-    GroupEntry,
     QueryEntry,
-    RelabelEntry,
     ScenarioEntry,
     UnaskedEntry,
     UndoEntry,
@@ -114,12 +110,10 @@ class Recording:
     def items(self) -> ItemHistory:
         return ItemHistory(self.entries)
 
-    def standing(self, data: Dataset) -> list[Entry]:
-        """Return the entries that are not undone, with this data's numbers."""
-        return renumbered(self._counted, self.items, data)[0]
-
     def votes(self, data: Dataset) -> list[VoteEntry]:
-        return [entry for entry in self.standing(data) if isinstance(entry, VoteEntry)]
+        """Return the votes that count, with this data's numbers."""
+        entries, _ = renumbered(self._counted, self.items, data)
+        return [entry for entry in entries if isinstance(entry, VoteEntry)]
 
     def without(self, labeller: str) -> "Recording":
         """The others keep their numbers."""
@@ -186,8 +180,6 @@ class Recording:
     @property
     def _counted(self) -> list[Entry]:
         kept, aside = self._standing[0], self.set_aside
-        if not aside:
-            return kept
         return [e for e in kept if isinstance(e, ScenarioEntry) or e.labeller not in aside]
 
     @cached_property
@@ -201,10 +193,8 @@ class Recording:
                 undone.clear()
             elif entry.event == "take-back":
                 for index in reversed(range(len(kept))):
-                    if (
-                        isinstance(own := kept[index], QueryEntry)
-                        and own.labeller == entry.labeller
-                    ):
+                    own = kept[index]
+                    if isinstance(own, QueryEntry) and own.labeller == entry.labeller:
                         del kept[index]
                         break
             elif entry.labeller:
@@ -268,9 +258,9 @@ def name_of(reply: Reply, data: Dataset) -> str | None:
 
 def _is_by_hand(entry: Entry) -> bool:
     """Say whether it was done at the window. What came from a phone is not for Undo."""
-    is_answer = isinstance(entry, QueryEntry) and entry.seconds is not None and not entry.labeller
-    acts = ChangeEntry | RelabelEntry | FetchEntry | GroupEntry | UnaskedEntry
-    return is_answer or isinstance(entry, acts)
+    if isinstance(entry, QueryEntry):
+        return entry.seconds is not None and not entry.labeller
+    return not isinstance(entry, ScenarioEntry | VoteEntry)
 
 
 def _items_of(scenario: ScenarioSpec) -> object:

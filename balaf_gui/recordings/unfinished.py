@@ -16,9 +16,8 @@ _MOST_READ = 50
 
 def mark(path: Path) -> None:
     with contextlib.suppress(OSError):  # The answers are safe all the same.
-        if (marker := _marker(path)).exists() and marker.stat().st_size:
-            os.utime(marker)  # A full room comes here many times a second, and writing is slow.
-        else:
+        # A full room comes here many times a second, and writing is slow.
+        if not ((marker := _marker(path)).exists() and marker.stat().st_size):
             marker.parent.mkdir(parents=True, exist_ok=True)
             marker.write_bytes(os.fsencode(path))
 
