@@ -17,6 +17,7 @@ from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.progress import silent
 from balaf_gui.core.words import counted
 from balaf_gui.engine.replay import NO_REPLAY
+from balaf_gui.recordings.file import is_recording
 from balaf_gui.recordings.opening import refuse_table
 from balaf_gui.recordings.recorder import Recorder, open_file, recording_to
 from balaf_gui.recordings.recording import recorded_data
@@ -31,6 +32,7 @@ _DONE = {"remove": "Removed, with their answers.", "aside": "Set aside.", "back"
 
 def serve(file: Path, record: Path | None, host: str | None, port: int | None) -> None:
     refuse_table(file)
+    record = record or (file if is_recording(file) else None)
     document, recorder = recording_to(record, file, file) if record else open_file(file)
     with closing(recorder):
         asyncio.run(_until_interrupted(document, recorder, host, port))
@@ -59,9 +61,6 @@ class Console:
         self._document, self._recorder, self._loop, self._fault = document, recorder, loop, ""
         scenario, earlier = document.scenario, recorder.recording_file(document)
         kept_in = earlier.kept_in if earlier else None
-        if earlier and earlier.journal:
-            with suppress(OSError):  # Writing will say what is wrong.
-                earlier.journal.claim()
         if earlier and earlier.recording.answers and not earlier.recording.is_room:
             cause = "holds one oracle's answers, not a room's. Record to another file."
             raise BalafError(cause, file=kept_in)
@@ -102,10 +101,9 @@ class Console:
         threading.Thread(target=self._read_commands, name="balaf-console", daemon=True).start()
 
     def end(self) -> None:
-        run = self._dealer.run
         if written := self._recorder.recording_file(self._document):
             written.is_finished = True
-        _say(f"The room is closed, with {counted(len(run.queries), 'answer')}.")
+        _say(f"The room is closed, with {counted(len(self._dealer.run.queries), 'answer')}.")
 
     def command(self, line: str) -> None:
         word, _, name = line.strip().partition(" ")
@@ -137,11 +135,10 @@ class Console:
             _say(_HELP)
 
     def _new_dealer(self) -> Dealer:
-        recording, experiment = self._recorder.recording(self._document), self._experiment
-        has_answers = recording is not None and not recording.is_blank
-        replay = recording.replay(experiment.data) if recording and has_answers else NO_REPLAY
-        self._notices = [*experiment.notices(), *replay.notices]
-        return Dealer(experiment, replay, self._cards, self.room.roster)
+        recording, data = self._recorder.recording(self._document), self._experiment.data
+        replay = recording.replay(data) if recording and not recording.is_blank else NO_REPLAY
+        self._notices = [*self._experiment.notices(), *replay.notices]
+        return Dealer(self._experiment, replay, self._cards, self.room.roster)
 
     def start(self) -> None:
         self.room.start(self._dealer, Destination(self._recorder, self._document, self._cards.data))

@@ -1,9 +1,9 @@
 """Limits on how often requests may come."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from time import monotonic
 
-_MAX_KEYS = 4096
+from balaf_gui.core.cache import Cache
 
 
 class RateLimit:
@@ -11,13 +11,11 @@ class RateLimit:
 
     def __init__(self, rate: float, burst: int, clock: Callable[[], float] = monotonic) -> None:
         self.rate, self._burst, self._clock = rate, burst, clock
-        self._buckets: dict[object, tuple[float, float]] = {}
+        self._buckets = Cache(4096)
 
-    def allows(self, key: object) -> bool:
+    def allows(self, key: Hashable) -> bool:
         now = self._clock()
-        level, then = self._buckets.pop(key, (self._burst, now))
+        level, then = bucket = self._buckets.get(key, lambda: [self._burst, now])
         level = min(level + (now - then) * self.rate, self._burst)
-        self._buckets[key] = level - (level >= 1), now
-        if len(self._buckets) > _MAX_KEYS:
-            del self._buckets[next(iter(self._buckets))]
+        bucket[:] = level - (level >= 1), now
         return level >= 1

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -26,21 +26,12 @@ PER_PERSON, PER_ADDRESS = (30, 200), (200, 2000)
 _LONGEST_WAIT, _SLOWEST_BODY = 25, 10
 _MAX_WAITS = 8
 """The most long-polling requests that one person may have open."""
-_STATUS = {
-    Refusal.INVALID: 400,
-    Refusal.STRANGER: 401,
-    Refusal.SHUT: 403,
-    Refusal.STALE: 409,
-    Refusal.UNAVAILABLE: 503,
-    Refusal.CLOSED: 503,
-}
 _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Server": "BALAF",
 }
-T = TypeVar("T")
 
 
 class Routes:
@@ -91,7 +82,7 @@ class Routes:
         try:
             return await handler(request)
         except RefusedError as error:
-            return _refusal(_STATUS[error.kind], error.cause)
+            return _refusal(error.kind, error.cause)
         except web.HTTPRequestEntityTooLarge:
             return _refusal(413, f"The body is too large: at most {MAX_BODY:,} bytes.")
         except web.HTTPClientError as error:
@@ -107,7 +98,7 @@ class Routes:
     async def _join(self, request: web.Request) -> web.Response:
         body = await _body(request)
         sent = [body.get(part) for part in ("name", "key", "code")]
-        return web.json_response({"token": await self._in_room(lambda: self._room.join(*sent))})
+        return await self._in_room(lambda: {"token": self._room.join(*sent)})
 
     async def _card(self, request: web.Request) -> web.Response:
         """With `?after=VERSION` it waits a while for the room to turn to something else."""
@@ -122,7 +113,7 @@ class Routes:
                         await self._news.wait()
             finally:
                 self._waits[token] -= 1
-        return _shown(await self._in_room(lambda: self._room.screen(token), token))
+        return await self._in_room(lambda: self._room.screen(token), token)
 
     async def _answer(self, request: web.Request) -> web.Response:
         """The reply holds what `GET card` would give next, which saves the phone a request."""
@@ -130,23 +121,13 @@ class Routes:
         if not isinstance(body.get("card"), str) or "answer" not in body:
             cause = 'The body needs the "card" as it was given, and an "answer".'
             raise RefusedError(Refusal.INVALID, cause)
-
-        def answer() -> Screen:
-            self._room.answer(token, body["card"], body["answer"])
-            return self._room.screen(token)
-
-        return _shown(await self._in_room(answer))
+        return await self._in_room(lambda: self._room.answer(token, body["card"], body["answer"]))
 
     async def _undo(self, request: web.Request) -> web.Response:
         token, card = self._known_token(request), (await _body(request)).get("card")
         if not isinstance(card, str):
             raise RefusedError(Refusal.INVALID, 'The body needs the "card" as it was given.')
-
-        def undo() -> Screen:
-            self._room.undo(token, card)
-            return self._room.screen(token)
-
-        return _shown(await self._in_room(undo))
+        return await self._in_room(lambda: self._room.undo(token, card))
 
     def _known_token(self, request: web.Request) -> str:
         if self._room.roster.find(token := _token(request)) is None:
@@ -154,9 +135,9 @@ class Routes:
             raise RefusedError(Refusal.STRANGER, cause)
         return token
 
-    async def _in_room(self, act: Callable[[], T], token: str = "") -> T:
-        """Act on the application's thread, and return once the result is on disk."""
-        room, done = self._room, Future[T]()
+    async def _in_room(self, act: Callable[[], Screen], token: str = "") -> web.Response:
+        """Act on the application's thread, and reply once the result is on disk."""
+        room, done = self._room, Future[Screen]()
         room.require_open()  # That thread is then waiting for the server to end.
 
         def run() -> None:
@@ -172,7 +153,8 @@ class Routes:
                 )
 
         room.loop.call_soon_threadsafe(run)
-        return await asyncio.wrap_future(done)
+        # The standard encoder would take longer over a map's dots than choosing the card did.
+        return web.json_response(body=to_json(await asyncio.wrap_future(done)))
 
 
 def _token(request: web.Request) -> str:
@@ -193,11 +175,6 @@ async def _body(request: web.Request) -> dict[str, Any]:
     if not isinstance(body, dict):
         raise RefusedError(Refusal.INVALID, "The body is not a JSON object.")
     return body
-
-
-def _shown(screen: Screen) -> web.Response:
-    """The standard encoder would take longer over a map's dots than choosing the card did."""
-    return web.Response(body=to_json(screen), content_type="application/json")
 
 
 def _refusal(status: int, cause: str) -> web.Response:

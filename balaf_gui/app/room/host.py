@@ -135,11 +135,8 @@ class RoomHost:
             return
         if own_cards and data and editor.is_labelling:
             experiment = self._experiment()
-            try:
-                for index in range(len(experiment.learners)):
-                    room_learner(experiment, index)
-            finally:
-                self.turned.emit()
+            for index in range(len(experiment.learners)):
+                room_learner(experiment, index)
         self.room.start(Activity())
         self.own_cards, self._group, self._key = own_cards, None, None
         kept = editor.recording_file

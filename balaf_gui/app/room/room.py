@@ -109,13 +109,15 @@ class Room:
         who = {"name": member.name, "alias": pseudonym(member.number - 1), "code": member.code}
         return {"card": None, "classes": [], "version": self.version} | who | screen
 
-    def answer(self, token: str, card: str, answer: object) -> None:
+    def answer(self, token: str, card: str, answer: object) -> Screen:
         member = self._member(token)
         self._note(token, self._activity_of(member).answer(member, card, answer))
+        return self.screen(token)
 
-    def undo(self, token: str, card: str) -> None:
+    def undo(self, token: str, card: str) -> Screen:
         member = self._member(token)
         self._note(token, self._activity_of(member).undo(member, card))
+        return self.screen(token)
 
     def when_saved(self, then: Callable[[RefusedError | None], object], token: str = "") -> None:
         """Call back with None once all is on disk (or all from this token), or with the error."""
@@ -181,7 +183,7 @@ class Room:
 
     def require_open(self) -> None:
         if self.is_closed:
-            raise RefusedError(Refusal.CLOSED, "The room is closed.")
+            raise RefusedError(Refusal.UNAVAILABLE, "The room is closed.")
 
     def _number(self, name: str) -> int:
         if name not in self.people:

@@ -9,7 +9,7 @@ import hmac
 import secrets
 import unicodedata
 from collections.abc import Iterable, Mapping
-from enum import Enum, auto
+from enum import IntEnum
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -30,15 +30,15 @@ _MAX_BROWSERS = 8
 Guess: TypeAlias = str | float | tuple[float, float]
 
 
-class Refusal(Enum):
-    INVALID = auto()
-    STRANGER = auto()
-    """The token is not known."""
-    SHUT = auto()
-    STALE = auto()
+class Refusal(IntEnum):
+    """Each value is the HTTP status that the phone gets."""
+
+    INVALID = 400
+    STRANGER = 401
+    SHUT = 403
+    STALE = 409
     """This person cannot answer this card now."""
-    UNAVAILABLE = auto()
-    CLOSED = auto()
+    UNAVAILABLE = 503
 
 
 class RefusedError(BalafError):

@@ -70,10 +70,10 @@ class OutlookPage(QWidget):
             self.accept.setEnabled(False)
             player.send(
                 lambda session, _: Outlook.of(session, learner),
-                lambda outlook: self._of is of and self._display(snapshot, outlook),
+                lambda outlook: self._display(snapshot, outlook) if self._of is of else None,
             )
 
-    def _display(self, snapshot: Snapshot, outlook: Outlook) -> bool:
+    def _display(self, snapshot: Snapshot, outlook: Outlook) -> None:
         assert snapshot.labelling is not None
         self.outlook = outlook
         self.check.setEnabled(len(outlook.items) > 0)
@@ -90,7 +90,6 @@ class OutlookPage(QWidget):
         self.how_many.setRange(0, len(items))
         self.how_many.setValue(len(self._standing) or len(items))
         self._offer()
-        return True
 
     def _offer(self) -> None:
         """The headline is about the predictions that the button would accept."""

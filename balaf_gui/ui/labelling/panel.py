@@ -69,10 +69,9 @@ class LabellingPanel(QFrame):
         self.more = button("+ Add a class", self._add_class, "link")
         self.kept = label(role="small")
         self._host, self.tally = app.room, Tally(app)
-        self.invite = button("Open to the room", role="link")
-        self.invite.clicked.connect(lambda: app.dialog_wanted.emit("room.open"))
-        self.export = button("Export the labels…", role="link")
-        self.export.clicked.connect(lambda: app.dialog_wanted.emit("export.labels"))
+        want = app.dialog_wanted.emit
+        self.invite = button("Open to the room", partial(want, "room.open"), "link")
+        self.export = button("Export the labels…", partial(want, "export.labels"), "link")
         links = row(
             self.undo, self.back, self.more, self.invite, self.export, None, self.kept, gap=12
         )

@@ -188,10 +188,8 @@ def _recorded(cohort: Cohort, number: int) -> Iterator[tuple[str, _Cell]]:
         yield "Right", cell
     yield "Seconds", _Cell(f"{student.median_seconds:,.1f}", student.median_seconds)
     names = [" ".join(name.split()) or "unnamed" for name in student.replay.epiphanies]
-    yield (
-        "Epiphanies",
-        _Cell("  ".join(f"★ {name}" for name in names), len(names), "; ".join(names)),
-    )
+    starred = "  ".join(f"★ {name}" for name in names)
+    yield "Epiphanies", _Cell(starred, len(names), "; ".join(names))
 
 
 def remarks_on(student: MarkedStudent) -> str:

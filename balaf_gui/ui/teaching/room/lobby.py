@@ -113,10 +113,8 @@ class Lobby(QDialog):
             return
         has_names, joined = app.view.state.names, len(room.roster.members)
         self.count.setText(f"{joined:,} joined" if joined else "Scan to join")
-        doubted, people = app.room.doubted, room.people
-        states = dict.fromkeys(doubted, " · doubted") | dict.fromkeys(
-            room.set_aside, " · set aside"
-        )
+        people, states = room.people, dict.fromkeys(app.room.doubted, " · doubted")
+        states |= dict.fromkeys(room.set_aside, " · set aside")
         codes = {member.name: f"Code: {member.code}" for member in room.roster.members.values()}
         if self.people.count() > len(people):
             self.people.clear()
@@ -226,12 +224,12 @@ class Lobby(QDialog):
         )
         if not host.begins_afresh(own_cards=own_cards) or self._confirm(words, "Start again"):
             self._try(lambda: host.choose(own_cards=own_cards))
+        self.refresh()
 
     def _remove(self) -> None:
         name, shown = self._picked, self.people.currentItem().text()
-        if self._confirm(
-            f"Remove “{shown}” and all their answers? This cannot be undone.", "Remove"
-        ):
+        words = f"Remove “{shown}” and all their answers? This cannot be undone."
+        if self._confirm(words, "Remove"):
             self._try(lambda: self._app.room.remove(name))
 
     def _save_votes(self) -> None:
@@ -241,7 +239,6 @@ class Lobby(QDialog):
 
     def _confirm(self, words: str, action: str) -> bool:
         answer = ask(self, words, Cancel="Cancel", Discard=action)
-        self.refresh()
         return answer == QMessageBox.StandardButton.Discard
 
     def _try(self, action: Callable[[], object]) -> None:
