@@ -88,6 +88,16 @@ def test_a_spot_check_gives_the_accuracy_and_teaches_nothing(app):
     assert "15 of 19" in page.basis.text()
 
 
+def test_a_spot_checks_time_is_not_counted_as_the_next_questions(app, monkeypatch):
+    session = app.window.app.labelling
+    session.begin_check()
+    app.settle()
+    monkeypatch.setattr("balaf_gui.app.labelling.monotonic", lambda: 1e8)
+    app.press(Key.Key_Escape)
+    reply(app, 1)
+    assert [*app.settle().labelling.replay.seconds.values()] == [0]
+
+
 def test_the_headline_follows_the_slider_and_says_when_other_predictions_were_accepted(app):
     reply(app, 6)
     click(app, open_page(app).check)
