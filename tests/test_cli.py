@@ -65,6 +65,14 @@ def test_numpy_is_not_loaded_before_its_threads_are_limited():
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
+def test_the_window_keeps_no_source_of_the_modules_that_it_imports():
+    script = (
+        "import linecache, sys; from balaf_gui.ui.shell.first_frame import show_first_frame;"
+        "show_first_frame(); import wave; sys.exit(wave.__file__ in linecache.cache)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
 def test_two_unnamed_learners_of_one_kind_are_told_apart(qapp, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("signal.signal", lambda *_: None)
     words = [SAMPLE, '--set=learners=[{kind="gibbs"}, {kind="gibbs"}]', "--set=budget=2"]

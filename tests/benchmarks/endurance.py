@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 from PySide6.QtWidgets import QApplication
 
-from balaf_gui.ui.shell.memory import share_one_heap, tidy
+from balaf_gui.ui.shell.memory import drop_import_hook, share_one_heap, tidy
 from tests.monkey import Monkey
 
 
@@ -39,6 +39,7 @@ def main():
     for name, default in (("--actions", 20_000), ("--switches", 200), ("--seed", 0)):
         parser.add_argument(name, type=int, default=default)
     share_one_heap()
+    drop_import_hook()
     options, _app = parser.parse_args(), QApplication([])
     sys.setswitchinterval(0.0002)
     faulthandler.enable()

@@ -87,15 +87,17 @@ def first_paint():
 
 
 def opened(prefix, *settings):
+    from balaf_gui.ui.shell.memory import drop_import_hook, share_one_heap
+
+    share_one_heap()
+    drop_import_hook()  # As at BALAF's start, this comes before the other imports.
     from PySide6.QtWidgets import QApplication
 
     from balaf_gui.scenario.document import Document
     from balaf_gui.scenario.gallery import gallery
-    from balaf_gui.ui.shell.memory import share_one_heap
     from balaf_gui.ui.shell.start import open_window
 
     os.environ["BALAF_SPREAD"] = "0"  # Its seeds would run beside the steps that are timed.
-    share_one_heap()
     app = QApplication([])
     path = next(path for path in gallery() if path.name.startswith(prefix))
     window = open_window(Document.open(path).with_settings(settings))

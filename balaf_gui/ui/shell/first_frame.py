@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEventLoop, QSettings, QSize, Qt
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-from balaf_gui.ui.shell.memory import share_one_heap
+from balaf_gui.ui.shell.memory import drop_import_hook, share_one_heap
 from balaf_gui.ui.widgets import theme
 
 _TITLE_BAR = 40
@@ -23,6 +23,7 @@ def window_settings() -> QSettings:
 
 def show_first_frame() -> QWidget:
     share_one_heap()
+    drop_import_hook()
     app = QApplication.instance() or QApplication(["balaf"])
     QApplication.setApplicationName("BALAF")
     QApplication.setWindowIcon(theme.icon("balaf"))

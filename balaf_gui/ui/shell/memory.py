@@ -3,6 +3,7 @@
 A collection that started on another thread would destroy Qt objects there, and crash.
 """
 
+import builtins
 import ctypes
 import gc
 import itertools
@@ -19,6 +20,14 @@ def share_one_heap() -> None:
     """Call this before any thread starts: glibc gives each a heap that `tidy` cannot trim."""
     if _glibc:
         _glibc.mallopt(_M_ARENA_MAX, 1)
+
+
+def drop_import_hook() -> None:
+    """Undo PySide's hook for `from __feature__ import`, which we do not use.
+
+    It reads the source of every module that is imported and leaves it in `linecache`: about 90 MB.
+    """
+    builtins.__import__ = vars(builtins)["__orig_import__"]
 
 
 def keep_tidy(owner: QObject) -> None:
