@@ -1,10 +1,11 @@
 """How long work reports its progress and learns that it was cancelled."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
+T = TypeVar("T")
 Progress: TypeAlias = Callable[[str, float | None], None]
 """It is called often with the task and the share done, if known. It may raise `Cancelled`."""
 
@@ -26,6 +27,13 @@ def step_of(progress: Progress, index: int, count: int, task: str) -> Progress:
     """Report that a step begins. Whatever work it is made of is reported as that step."""
     progress(task, index / count)
     return lambda *_: progress(task, index / count)
+
+
+def tracked(items: Collection[T], task: str, progress: Progress) -> Iterator[T]:
+    """Yield the items, and report the share that is done before each."""
+    for index, item in enumerate(items):
+        progress(task, index / len(items))
+        yield item
 
 
 _listener: ContextVar[Progress] = ContextVar("listener", default=silent)

@@ -5,7 +5,6 @@ least two posts. What is shown of a post is its subject and body, with e-mail ad
 """
 
 import contextlib
-import json
 import re
 import tarfile
 import zipfile
@@ -16,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from balaf_gui.core.arrays import Bools, Ints, Matrix
@@ -23,6 +23,7 @@ from balaf_gui.core.data import Card
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import cache_folder, replacing
 from balaf_gui.core.progress import Progress
+from balaf_gui.features.words import WordCounts
 
 GROUPS = (
     "alt.atheism", "comp.graphics", "comp.os.ms-windows.misc", "comp.sys.ibm.pc.hardware",
@@ -31,9 +32,10 @@ GROUPS = (
     "sci.space", "soc.religion.christian", "talk.politics.guns", "talk.politics.mideast",
     "talk.politics.misc", "talk.religion.misc",
 )  # fmt: skip
-_CACHE_VERSION = 3
+_CACHE_VERSION = 4
 _SHOWN_CHARACTERS = 3000
 _MEMBER = re.compile(r"(?:^|/)20news-bydate-(train|test)/([^/]+)/(\d{1,9})$")
+_WORD = re.compile("[a-z]{2,}")
 _SUBJECT = re.compile(r"^Subject:(.*)$", re.MULTILINE)
 _SOFT_BREAK = re.compile(r"(?<=[^\n]{50}) ?\n(?=[^\n>|:-])")
 _ADDRESS = re.compile(r"[\w.%+!=$/-]*@[\w.-]*|(?:[\w.-]+!){2,}[\w.-]+")
@@ -46,7 +48,10 @@ class Corpus:
     counts: Matrix
     groups: Ints
     is_test: Bools
-    texts: list[str]
+    text: NDArray[np.uint8]
+    """The posts are compressed one by one and joined, which takes half the memory."""
+    spans: Ints
+    """Each post has its start and its end in `text`."""
     words: tuple[str, ...]
     _shown: dict[int, str] = field(default_factory=dict)
 
@@ -58,7 +63,7 @@ class Corpus:
         return self._shown[post]
 
     def card(self, post: int) -> Card:
-        raw = self.texts[post]
+        raw = zlib.decompress(self.text[slice(*self.spans[post])].data).decode()
         subject, _, body = _ADDRESS.sub("[address]", raw).partition("\n")
         more = " …" if len(raw) == _SHOWN_CHARACTERS else ""
         flowed = _SOFT_BREAK.sub(" ", re.sub(r"[ \t]+", " ", body).replace("\n ", "\n"))
@@ -85,15 +90,14 @@ def load(archive: Path, progress: Progress) -> Corpus:
 
 def _corpus(arrays: Mapping[str, Any]) -> Corpus:
     counts = sparse.csr_array((arrays["counts"].astype(float), arrays["indices"], arrays["ends"]))
-    texts, words = json.loads(arrays["json"].data.tobytes())
-    return Corpus(counts, arrays["groups"], arrays["is_test"] > 0, texts, tuple(words))
+    words = tuple(str(arrays["words"]).split())
+    is_test = arrays["is_test"] > 0
+    return Corpus(counts, arrays["groups"], is_test, arrays["text"], arrays["spans"], words)
 
 
 def _count_words(archive: Path, progress: Progress) -> dict[str, Any]:
     """Read a post at a time, so that it can be cancelled and the archive is never all in memory."""
-    from sklearn.feature_extraction.text import CountVectorizer
-
-    keys, texts, size = [], [], archive.stat().st_size
+    keys, text, ends, size = [], bytearray(), [0], archive.stat().st_size
 
     def posts() -> Iterator[str]:
         with archive.open("rb") as file, tarfile.open(fileobj=file, mode="r|gz") as tar:
@@ -105,25 +109,28 @@ def _count_words(archive: Path, progress: Progress) -> dict[str, Any]:
                     yield (post := tar.extractfile(member).read().decode("latin-1"))  # type: ignore[union-attr]
                     header, _, body = post.replace("\r\n", "\n").partition("\n\n")
                     subject = _SUBJECT.search(header)
-                    texts.append(f"{subject[1] if subject else ''}\n{body}"[:_SHOWN_CHARACTERS])
-        if len({key[:2] for key in keys}) != 2 * len(GROUPS):
-            raise _not_the_archive(archive, "it lacks a group's training or test folder")
+                    shown = f"{subject[1] if subject else ''}\n{body}"[:_SHOWN_CHARACTERS]
+                    text.extend(zlib.compress(shown.encode()))
+                    ends.append(len(text))
 
-    counter = CountVectorizer(token_pattern="[a-z]{2,}", min_df=2, dtype=np.int32)
     try:
-        counts = counter.fit_transform(posts())
+        found = WordCounts.of(posts(), lambda post: _WORD.findall(post.lower()))
     except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
         raise _not_the_archive(archive, f"it cannot be unpacked ({error})") from error
+    if len({key[:2] for key in keys}) != 2 * len(GROUPS):
+        raise _not_the_archive(archive, "it lacks a group's training or test folder")
     order = sorted(range(len(keys)), key=keys.__getitem__)
-    counts, (is_test, groups, _) = counts[order].sorted_indices(), np.array(keys, np.intp)[order].T
-    strings = json.dumps([[texts[post] for post in order], sorted(counter.vocabulary_)])
+    words, counts = found.vocabulary()
+    counts, (is_test, groups, _) = counts[order], np.array(keys, np.intp)[order].T
     return {
         "counts": counts.data,
         "indices": counts.indices,
         "ends": counts.indptr,
         "groups": groups,
         "is_test": is_test,
-        "json": np.frombuffer(strings.encode(), np.uint8),
+        "text": np.frombuffer(text, np.uint8),
+        "spans": np.column_stack([ends[:-1], ends[1:]])[order],
+        "words": np.array(" ".join(words)),
     }
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.data import Dataset
-from balaf_gui.core.progress import pulse
+from balaf_gui.core.progress import pulse, tracked
 from balaf_gui.explain.layout import columns_of
 from balaf_gui.explain.smoothing import Smoother, bandwidth_of
 from balaf_gui.features.words import WordCounts
@@ -80,7 +80,7 @@ def _by_words(data: Dataset, items: Ints) -> Namer:
     def count() -> WordCounts:
         cards = map(data.preview, items.tolist())
         texts = [f"{card.title}\n{card.text[:_READ_CHARACTERS]}" for card in cards]
-        return WordCounts.of(texts, lambda _: pulse(_TASK))
+        return WordCounts.of(tracked(texts, _TASK, lambda task, _: pulse(task)))
 
     counted = data.cache.get("words of the dots", count)
     has = counted.counts.sign()

@@ -6,7 +6,7 @@ Rare words get no extra weight. From a few dozen short texts, a model learns by 
 import re
 import unicodedata
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Self
@@ -65,29 +65,33 @@ class WordCounts:
     counts: Matrix
 
     @classmethod
-    def of(cls, texts: Sequence[str], progress: Callable[[float], None] = lambda _: None) -> Self:
+    def of(cls, texts: Iterable[str], words_in: Callable[[str], list[str]] | None = None) -> Self:
+        """scikit-learn's `CountVectorizer` takes a second to import, and twice the memory."""
         index: dict[str, int] = {}
         found, ends = array("i"), [0]
-        for number, text in enumerate(texts):
-            if number % 200 == 0:
-                progress(number / len(texts))
-            found.extend([index.setdefault(word, len(index)) for word in words(text)])
+        for text in texts:
+            found.extend([index.setdefault(word, len(index)) for word in (words_in or words)(text)])
             ends.append(len(found))
         ordered = sorted(index)
         place = np.argsort([index[word] for word in ordered]).astype(np.int32)
-        parts = np.ones(len(found)), place[np.asarray(found)], np.array(ends, np.int32)
-        counts = sparse.csr_array(parts, shape=(len(texts), len(index)))
+        parts = np.ones(len(found), np.int32), place[np.asarray(found)], np.array(ends, np.int32)
+        counts = sparse.csr_array(parts, shape=(len(ends) - 1, len(index)))
         counts.sum_duplicates()
         return cls(tuple(ordered), counts)
+
+    def vocabulary(
+        self, fitted: Ints | slice = slice(None), least_texts: int = 2, most: int | None = None
+    ) -> tuple[tuple[str, ...], Matrix]:
+        """Fit a vocabulary of at most so many words on some texts, and count them in all."""
+        in_texts = np.bincount(self.counts[fitted].indices, minlength=len(self.words))
+        commonest = np.argsort(-in_texts, kind="stable")[:most]
+        kept = np.sort(commonest[in_texts[commonest] >= least_texts])
+        return tuple(self.words[column] for column in kept), self.counts[:, kept]
 
     def bags(
         self, fitted: Ints | slice = slice(None), least_texts: int = 2, most: int | None = None
     ) -> tuple[tuple[str, ...], Matrix]:
-        """Fit a vocabulary of at most so many words on some texts, and transform them all."""
-        in_texts = np.bincount(self.counts[fitted].indices, minlength=len(self.words))
-        commonest = np.argsort(-in_texts, kind="stable")[:most]
-        kept = np.sort(commonest[in_texts[commonest] >= least_texts])
-        matrix = self.counts[:, kept]
+        kept, matrix = self.vocabulary(fitted, least_texts, most)
         totals = np.repeat(matrix.sum(axis=1), np.diff(matrix.indptr))
         matrix.data = _LENGTH * np.sqrt(matrix.data / totals)
-        return tuple(self.words[column] for column in kept), matrix
+        return kept, matrix

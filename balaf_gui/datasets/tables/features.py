@@ -4,7 +4,6 @@ Fill values, categories and words come from the pool alone. The test rows only f
 """
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +12,7 @@ from balaf_gui.core.arrays import Floats, Ints, Matrix, side_by_side
 from balaf_gui.core.contents import Contents
 from balaf_gui.core.errors import BalafError, listed
 from balaf_gui.core.limits import MAX_CELLS, MAX_FEATURES
+from balaf_gui.core.progress import tracked
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.grid import quoted
@@ -129,11 +129,13 @@ class TableFeatures:
 
     def _words(self, name: str, columns_left: int) -> Matrix:
         files, columns = self._files, self._files.columns(name)
-        progress = partial(files.request.progress, f"Counting the words of “{name}”")
-        counts = columns[0].cache.get(
-            ("words", *columns[1:]),
-            lambda: WordCounts.of([cell for each in columns for cell in each.cells()], progress),
-        )
+
+        def count() -> WordCounts:
+            texts = [cell for each in columns for cell in each.cells()]
+            task = f"Counting the words of “{name}”"
+            return WordCounts.of(tracked(texts, task, files.request.progress))
+
+        counts = columns[0].cache.get(("words", *columns[1:]), count)
         room = (MAX_FEATURES - len(self.names)) // columns_left
         words, matrix = counts.bags(self._pool, least_texts=2, most=room)
         which = "that occur in at least two rows of the pool"
