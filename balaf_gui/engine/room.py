@@ -31,6 +31,7 @@ from balaf_gui.learners.pool import PoolLearner, pool_learner
 from balaf_gui.learners.second_opinions import second_opinion
 from balaf_gui.models.base import Model
 from balaf_gui.models.deferred import DeferredModel
+from balaf_gui.models.probit import Probit
 from balaf_gui.scenario.build import Experiment
 
 _EACH_LABEL, _GROWTH = 50, 1.1
@@ -67,7 +68,7 @@ class RoomRun(Run):
     def __init__(self, experiment: Experiment, index: int, replay: ReplayLog = NO_REPLAY) -> None:
         learner, data = room_learner(experiment, index), experiment.data
         learner.p = learner.deferred()
-        if learner.rate_prior:
+        if learner.rate_prior and not isinstance(learner.rate_prior, Probit):  # That needs no fit.
             learner.rate_prior = DeferredModel.of(learner.rate_prior, learner.pool)
         rules = None, experiment.scenario.metric, experiment.scenario.abstention_cost
         super().__init__(learner, experiment.oracle, data, 0, *rules)

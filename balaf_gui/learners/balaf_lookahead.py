@@ -51,9 +51,8 @@ class LookaheadLearner(RobustLearner):
         own = context.model.model_copy(update={"abstention_classifier": LogisticRegression()})
         super().__init__(replace(context, model=own))  # Its caution needs its own r̃.
         pool, classes = self.pool, context.features.classes
-        self.first_rates = Probit.prior(
-            DifficultyKernel(pool, covariance(context, _DIRECTION)), pool
-        )
+        difficulty = DifficultyKernel(pool, covariance(context, _DIRECTION))
+        self.rate_prior = Probit.prior(difficulty, pool)
         kernel = context.model.label_kernel(pool)
         self.lookahead = Lookahead.prior(kernel, pool, classes, context.seed)
         self.given: frozenset[int] = frozenset()
@@ -61,14 +60,13 @@ class LookaheadLearner(RobustLearner):
 
     def scores(self, points: Points, labeller: str = SOLE_LABELLER) -> Floats:
         r_low, s = self.hopeful_rates(points, labeller), self.share(labeller)
-        return useful_label(self.gain(points), self.miss(points), r_low, s) / self.expected_cost(
-            r_low
-        )
+        worth = useful_label(self.gain(points), self.miss(points), r_low, s)
+        return worth / self.expected_cost(r_low)
 
     def gain(self, points: Points) -> Floats:
         """A label that would mislead p counts as no gain. It changes only with the labels."""
         ahead = self.lookahead
-        return self._kept("gain", ahead, points, lambda: 100 * ahead.gains(points, self.q).clip(0))
+        return self._latest.get((ahead, points), lambda: 100 * ahead.gains(points, self.q).clip(0))
 
     def miss(self, points: Points) -> Floats:
         agree = (self.p.probabilities(points) * self.second_opinion(points)).sum(axis=1)
@@ -76,9 +74,10 @@ class LookaheadLearner(RobustLearner):
 
     def share(self, labeller: str) -> float:
         """Return s, which starts at ½."""
-        answers = self._side_model(labeller).answers
-        skips = [is_skip for item, is_skip in answers if item not in self.given]
-        return (sum(skips) + 0.5) / (len(skips) + 1)
+        r = self.rate_model(labeller)
+        assert r is not None
+        skips = r.labels[~np.isin(r.items, [*self.given])]
+        return (int(skips.sum()) + 0.5) / (len(skips) + 1)
 
     def learn(self, query: Query) -> None:
         super().learn(query)

@@ -11,7 +11,7 @@ from typing import cast
 import numpy as np
 from scipy.special import expit
 
-from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.arrays import Floats, Ints, Points, even_sample
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.events import (
     ABSTAIN,
@@ -32,6 +32,7 @@ from balaf_gui.models.base import NO_ITEMS, Model
 from balaf_gui.models.deferred import DeferredModel
 from balaf_gui.models.diversity import unlike
 from balaf_gui.models.laplace import Laplace
+from balaf_gui.models.probit import Probit
 from balaf_gui.models.reliability import Judgement
 
 Criterion = Callable[[Floats, Floats], Floats]
@@ -51,6 +52,8 @@ class PoolLearner(Learner):
     """The items of its batches differ from each other."""
     batch_size = 1
     """This is set on a copy that is choosing a batch."""
+    score_range = (0.0, 1.0)
+    """A plug-in's criterion gives scores between these."""
 
     def __init__(
         self,
@@ -81,7 +84,8 @@ class PoolLearner(Learner):
         self.skipped: dict[str, Ints] = {}
         self.askable, self.shares_rates = context.labellers, context.shares_rates
         self._latest = Cache(3 * len(self.askable) + 16)
-        """Routing looks at every labeller's r̃ for each query, and only one has changed."""
+        """Routing looks at every labeller's r̃ for each query, and only one has changed. A
+        `Probit` is slow on a map's grid."""
 
     def scores(self, points: Points, labeller: str = SOLE_LABELLER) -> Floats:
         return self.criterion(self.p.probabilities(points), self.rates(points, labeller))
@@ -116,7 +120,7 @@ class PoolLearner(Learner):
             self.p = self._given(item, reply, labeller)
             self.unlabelled = self.unlabelled[self.unlabelled != item]
         if r := self.rate_model(labeller):
-            self.r = self.r | {self.rate_owner(labeller): r.given(item, int(reply is ABSTAIN))}
+            self.set_rate_model(labeller, r.given(item, int(reply is ABSTAIN)))
 
     # The paper's algorithm ends here.
 
@@ -171,18 +175,17 @@ class PoolLearner(Learner):
         is_closed[askable], is_closed[skipped] = False, True
         return np.flatnonzero(is_closed)
 
-    def rate_owner(self, labeller: str) -> str:
-        """Return the name under which this labeller's r̃ is kept."""
-        return SOLE_LABELLER if self.shares_rates else labeller
-
     def rate_model(self, labeller: str = SOLE_LABELLER) -> Model | None:
-        return self.r.get(self.rate_owner(labeller), self.rate_prior)
+        return self.r.get(SOLE_LABELLER if self.shares_rates else labeller, self.rate_prior)
+
+    def set_rate_model(self, labeller: str, r: Model) -> None:
+        self.r = self.r | {SOLE_LABELLER if self.shares_rates else labeller: r}
 
     def rates(self, points: Points, labeller: str = SOLE_LABELLER) -> Floats:
         """Return r̃ at these points. It is 0 for a learner that takes no notice of ⊥."""
         r = self.known_rates.get(labeller) or self.rate_model(labeller)
-        if r and self.askable:
-            return self._kept("rates", r, points, lambda: r.probabilities(points)[:, 1])
+        if r and (self.askable or isinstance(r, Probit)):
+            return self._latest.get(("rates", r, points), lambda: r.probabilities(points)[:, 1])
         return r.probabilities(points)[:, 1] if r else np.zeros(len(points))
 
     def hopeful_rates(self, points: Points, labeller: str) -> Floats:
@@ -193,11 +196,7 @@ class PoolLearner(Learner):
         def lowered() -> Floats:
             return expit(r.logits(points) - HOPE * np.sqrt(r.variances(points)))[:, 0]
 
-        return self._kept("hopes", r, points, lowered)
-
-    def _kept(self, what: str, r: object, points: Points, make: Callable[[], Floats]) -> Floats:
-        """An entry holds its model, so that no other model can take that id."""
-        return self._latest.get((what, id(r), points), lambda: (r, make()))[1]
+        return self._latest.get(("hopes", r, points), lowered)
 
     def _put_last(self, items: Ints) -> None:
         others = self.unlabelled[~np.isin(self.unlabelled, items)]
@@ -210,8 +209,7 @@ class PoolLearner(Learner):
         self.p = self._given(item, label, abstainer)
         self.unlabelled = self.unlabelled[self.unlabelled != item]
         if r := self.rate_model(abstainer):
-            revised = r.refitted(r.items, r.labels * (r.items != item))
-            self.r = self.r | {self.rate_owner(abstainer): revised}
+            self.set_rate_model(abstainer, r.refitted(r.items, r.labels * (r.items != item)))
 
     def add_labels(self, event: Relabel | Given) -> None:
         """Many given labels get one fit for them all, with the same result."""
@@ -224,15 +222,17 @@ class PoolLearner(Learner):
         self.p = self.p.refitted(np.append(self.p.items, items), np.append(self.p.labels, labels))
         self.unlabelled = self.unlabelled[~np.isin(self.unlabelled, items)]
         if r := self.rate_model():
-            answered = r.refitted(np.append(r.items, items), np.append(r.labels, 0 * labels))
-            self.r = self.r | {self.rate_owner(SOLE_LABELLER): answered}
+            if isinstance(r, Probit):  # It takes them in one by one, so a sample must do.
+                items = items[even_sample(len(items), MANY_LABELS)]
+            answered = r.refitted(np.append(r.items, items), np.append(r.labels, 0 * items))
+            self.set_rate_model(SOLE_LABELLER, answered)
 
     def reopen(self, items: Ints, labeller: str) -> None:
         """Take back this labeller's ⊥ on these items. They come last in a tie."""
         self.skipped = self.skipped | {labeller: np.setdiff1d(self.skipped[labeller], items)}
         self._put_last(items)
         if r := self.rate_model(labeller):
-            self.r = self.r | {self.rate_owner(labeller): r.without(items)}
+            self.set_rate_model(labeller, r.without(items))
 
     def may_ask(self, question: Ask) -> bool:
         is_new = question.item not in self.closed_to(question.labeller)

@@ -13,6 +13,7 @@ from scipy import linalg
 from scipy.special import log_ndtr, ndtr
 
 from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.models.base import NO_ITEMS, Model
 
 _MAX_CELLS = 8_000_000
 
@@ -43,18 +44,16 @@ class _Rows:
 
 
 @dataclass(frozen=True, eq=False)
-class Probit:
+class Probit(Model):
     covariance: Covariance
-    pool: Points
     tracked: Points
     """This is the pool, or a sample of a large one."""
-    answers: tuple[tuple[int, bool], ...]
     means: Floats
     variances: Floats
     """Of the latent function, at each tracked point."""
-    _sites: tuple[tuple[float, float], ...]
-    """For each answer: the scale of its row, and that row's weight in the mean."""
     _rows: _Rows
+    _sites: tuple[tuple[float, float], ...] = ()
+    """For each answer: the scale of its row, and that row's weight in the mean."""
     _columns: tuple[Floats, ...] = ()
     """Each answer has the earlier rows' values at its item."""
 
@@ -62,11 +61,12 @@ class Probit:
     def prior(cls, covariance: Covariance, pool: Points, tracked: Points | None = None) -> "Probit":
         tracked = tracked or pool
         means, nothing = np.zeros(len(tracked)), _Rows(np.empty((0, len(tracked))))
-        return cls(covariance, pool, tracked, (), means, covariance.own(tracked), (), nothing)
+        variances = covariance.own(tracked)
+        return cls(pool, 2, NO_ITEMS, NO_ITEMS, covariance, tracked, means, variances, nothing)
 
-    def given(self, item: int, yes: bool) -> "Probit":
+    def given(self, item: int, label: int) -> "Probit":
         """The Gaussian that has the true posterior's mean and variance at this item."""
-        count, sign = len(self.answers), 1 if yes else -1
+        count, sign = len(self.items), 1 if label else -1
         earlier = self._rows.values[:count]
         if self.tracked is self.pool:
             column, mean, variance = earlier[:, item], self.means[item], self.variances[item]
@@ -82,7 +82,8 @@ class Probit:
         row = scale * shared
         return replace(
             self,
-            answers=(*self.answers, (item, yes)),
+            items=np.append(self.items, item),
+            labels=np.append(self.labels, label),
             means=self.means + weight * row,
             variances=np.maximum(self.variances - row**2, 0),
             _sites=(*self._sites, (scale, weight)),
@@ -90,13 +91,15 @@ class Probit:
             _columns=(*self._columns, column.copy()),
         )
 
-    def revised(self, changes: dict[int, bool | None]) -> "Probit":
-        """With these items' answers changed, or taken back where the change is None."""
+    def refitted(self, items: Ints, labels: Ints) -> "Probit":
         model = self.prior(self.covariance, self.pool, self.tracked)
-        for item, old in self.answers:
-            if (yes := changes.get(item, old)) is not None:
-                model = model.given(item, yes)
+        for item, label in zip(items.tolist(), labels.tolist(), strict=True):
+            model = model.given(item, label)
         return model
+
+    def probabilities(self, points: Points) -> Floats:
+        chances = self.chances(points)
+        return np.column_stack([1 - chances, chances])
 
     def chances(self, points: Points, shift: float = 0.0) -> Floats:
         """The posterior mean of the chance of a yes, were it so many deviations likelier."""
@@ -108,7 +111,7 @@ class Probit:
             return self.means, self.variances
         if (own := points.rows_in(self.tracked)) is not None:
             return self.means[own], self.variances[own]
-        if len(points) * len(self.answers) > _MAX_CELLS:
+        if len(points) * len(self.items) > _MAX_CELLS:
             halves = np.array_split(np.arange(len(points)), 2)
             means, variances = np.hstack([self.latent(points.take(half)) for half in halves])
             return means, variances
@@ -118,17 +121,16 @@ class Probit:
     def rows_at(self, points: Points) -> Floats:
         """Return R, shaped (answers, points): the posterior covariance is the prior's less RᵀR."""
         if points is self.tracked:
-            return self._rows.values[: len(self.answers)]
+            return self._rows.values[: len(self.items)]
         if (own := points.rows_in(self.tracked)) is not None:
-            return self._rows.values[: len(self.answers), own]
-        if not self.answers:
+            return self._rows.values[: len(self.items), own]
+        if not len(self.items):
             return np.empty((0, len(points)))
-        items = np.array([item for item, _ in self.answers])
         system = np.diag([1 / scale for scale, _ in self._sites])
         for index, column in enumerate(self._columns):
             system[index, :index] = column
         return linalg.solve_triangular(
-            system, self.covariance.between(items, points), lower=True, check_finite=False
+            system, self.covariance.between(self.items, points), lower=True, check_finite=False
         )
 
     def kernel_rows(self, answers: int) -> int:

@@ -132,7 +132,7 @@ def test_robust_goes_on_past_each_of_its_limits(monkeypatch):
     assert {query.item for query in run.queries[:30]} <= {*run.learner.sample}
     assert run.accuracies[40] > 0.8
     assert not run.learner.q
-    assert len(run.learner.side_rates[""].answers) <= 20
+    assert len(run.learner.rate_model().items) <= 20
 
 
 def test_robust_uses_the_users_classifier_for_abstention():

@@ -43,7 +43,7 @@ def test_other_points_second_futures_and_revisions_agree_with_a_fresh_fit(form):
     for model in (late, other, early):
         copy = pool.take(np.arange(60))
         assert model.chances(copy, -1) == pytest.approx(model.chances(pool, -1))
-    revised = late.revised(dict.fromkeys(range(10, 25)))
+    revised = late.without(np.arange(10, 25))
     assert revised.chances(pool) == pytest.approx(early.chances(pool))
 
 
