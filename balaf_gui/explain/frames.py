@@ -18,8 +18,7 @@ from balaf_gui.engine.history import History
 from balaf_gui.engine.turning_points import TurningPoint, known_regions, turning_points
 from balaf_gui.explain.canvas import Canvas, Space
 from balaf_gui.explain.layers import Abstention, Diagnostics, Layers, RateSource, Score, Seen
-from balaf_gui.explain.learners import diagnostics_of, layers_of
-from balaf_gui.explain.learners.crowd import layers_for
+from balaf_gui.explain.learners import layers_of
 from balaf_gui.explain.who_knows import WhoKnows, WhoKnowsBuilder
 from balaf_gui.learners.pool import pool_learner
 from balaf_gui.models.base import Model
@@ -191,15 +190,15 @@ class FrameBuilder:
             if history.run.is_room and query > LATEST and (inner := pool_learner(asker)):
                 # A large room's cards come from an older fit too, and this one is at hand.
                 inner.p = cast(Model, history.classifier_asking(query))
-            when_asked = Reading(layers_for(asker, points, queries[-1].labeller), row)
+            when_asked = Reading(layers_of(asker, points, queries[-1].labeller), row)
             last_choice = self._choice(query, asker, items, when_asked.layers)
         learner = history.learner_at(query)
         if query == len(history) and history.run.stop:  # Items may have gone by since.
             learner = history.run.learner
             funnel = (*funnel[:-1], self._spans(learner)) if funnel else ()
         labeller = self._labeller_after(query)
-        at_items = layers_for(learner, points, labeller)
-        on_grid = layers_for(learner, canvas.grid.points, labeller) if canvas.grid else None
+        at_items = layers_of(learner, points, labeller)
+        on_grid = layers_of(learner, canvas.grid.points, labeller) if canvas.grid else None
         if at_items.abstention is None:
             own = [each for each in queries if each.labeller == labeller] if labeller else queries
             rates = fit_display_rates(self._rate_kernel, canvas.data, own[-DISPLAY_MEMORY:])
@@ -218,7 +217,7 @@ class FrameBuilder:
             when_asked,
             upcoming,
             funnel,
-            self._diagnostics(query, learner),
+            at_items.diagnostics and self._with_recent(query, at_items.diagnostics),
             last_choice,
             self._next_choice(query, learner, items, at_items),
             self._who_knows.of(learner, queries, canvas.grid.points if canvas.grid else points)
@@ -237,10 +236,8 @@ class FrameBuilder:
         queries = self.history.run.queries
         return queries[min(query, len(queries) - 1)].labeller if queries else SOLE_LABELLER
 
-    def _diagnostics(self, query: int, learner: Learner) -> Diagnostics | None:
+    def _with_recent(self, query: int, diagnostics: Diagnostics) -> Diagnostics:
         """Add the latest items of the stream, each with its reply or its imputed label."""
-        if (diagnostics := diagnostics_of(learner)) is None:
-            return None
         history, end = self.history, diagnostics.seen
         recent: list[Seen] = []
         for count in range(query, -1, -1):
@@ -273,7 +270,7 @@ class FrameBuilder:
         item, _, labeller, *_ = self.history.run.queries[query]
         if not learner.may_ask(Ask(item, labeller)):  # It lets part of the stream go by first.
             learner, items = self.history.learner_asking(query + 1), np.array([item])
-            at_items = layers_for(learner, points_of(self._canvas.data, [item]), labeller)
+            at_items = layers_of(learner, points_of(self._canvas.data, [item]), labeller)
         return self._choice(query + 1, learner, items, at_items)
 
     def _choice(self, query: int, learner: Learner, items: Ints, at_items: Layers) -> Choice:
@@ -288,7 +285,7 @@ class FrameBuilder:
         def reading(item: int, labeller: str) -> Reading:
             if labeller == at_items.labeller and len(rows := np.flatnonzero(items == item)):
                 return Reading(at_items, int(rows[0]))
-            return Reading(layers_for(learner, points_of(data, [item]), labeller), 0)
+            return Reading(layers_of(learner, points_of(data, [item]), labeller), 0)
 
         both = queries[query - 1], self._runners_up[query]
         return tuple((each.item, reading(each.item, each.labeller)) for each in both if each)

@@ -99,9 +99,9 @@ class Instruction(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Score:
     values: Floats
-    symbol: str
-    least_wanted: float
-    most_wanted: float
+    symbol: str = "score"
+    least_wanted: float = 0.0
+    most_wanted: float = 1.0
     """These two fix the score's range. A criterion that is minimised has the smaller value here."""
     note: str = ""
     """A learner that draws at random says here what it draws from."""
@@ -112,16 +112,6 @@ class Score:
     pseudocode: tuple[Instruction, ...] = ()
     is_crowded: bool = True
     """Most points score nearly as well as the best."""
-
-
-@dataclass(frozen=True, eq=False)
-class Layers:
-    belief: Belief
-    disagreement: Disagreement
-    abstention: Abstention | None
-    score: Score
-    labeller: str = SOLE_LABELLER
-    """Where there are several, r̃ and the score are those for this one."""
 
 
 Seen = tuple[int, Reply, bool]
@@ -154,3 +144,14 @@ class Diagnostics:
     errors: Errors | None = None
     weights: Floats | None = None
     recent: tuple[Seen, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    belief: Belief
+    disagreement: Disagreement
+    abstention: Abstention | None
+    score: Score
+    diagnostics: Diagnostics | None = None
+    labeller: str = SOLE_LABELLER
+    """Where there are several, r̃ and the score are those for this one."""

@@ -23,16 +23,12 @@ class CustomLearner(BalafSpec):
         """From p(y|x), (items, classes), and r̃(x), (items). The largest is asked."""
 
     def learner(self, context: LearnerContext) -> PoolLearner:
-        return ScoredLearner(context, self)
+        learner = PoolLearner(context, self.checked_score)
+        learner.score_range = self.score_range
+        return learner
 
     def checked_score(self, p: Floats, r: Floats) -> Floats:
         scores = np.asarray(self.score(p.copy(), r.copy()), dtype=float)
         if scores.shape != r.shape or not np.isfinite(scores).all():
             raise BalafError(f"the score of {self.title} must be one finite number for each item.")
         return scores
-
-
-class ScoredLearner(PoolLearner):
-    def __init__(self, context: LearnerContext, spec: CustomLearner) -> None:
-        super().__init__(context, spec.checked_score)
-        self.spec = spec

@@ -131,7 +131,7 @@ def test_a_learner_that_supplies_nothing_still_has_an_explanation(monkeypatch):
         own = layers_of(learner, points)
         return replace(own, score=Score(own.score.values, "my score", 1.0, 1 / 3))
 
-    monkeypatch.setattr("balaf_gui.explain.frames.layers_for", bare)
+    monkeypatch.setattr("balaf_gui.explain.frames.layers_of", bare)
     why = explain(running("balaf-worst").snapshot(View(9)), 0, Phase.UPDATE)
     assert [case.item for case in why.cases] == [case.item for case in expected.cases]
     assert [line.symbol for line in why.cases[0].equations] == ["r̃", "p", "score"]

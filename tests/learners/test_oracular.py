@@ -12,7 +12,7 @@ from balaf_gui.engine.history import History
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.frames import FrameBuilder
-from balaf_gui.explain.learners import diagnostics_of, layers_of
+from balaf_gui.explain.learners import layers_of
 from balaf_gui.models.kernels import Kernel
 from tests.helpers import LINE, epiphany, experiment, finished
 
@@ -76,7 +76,8 @@ def test_it_is_algorithm_2(kind, hypotheses):
     assert 20 < len(asked) < 1000
     assert (run.seen, run.stop.kind, run.learner.classifier.index) == (1500, "exhausted", best)
     assert np.array_equal(run.learner.V, alive)
-    assert sum(term.value for term in diagnostics_of(run.learner).terms) == pytest.approx(delta)
+    terms = layers_of(run.learner, run.data.pool.points).diagnostics.terms
+    assert sum(term.value for term in terms) == pytest.approx(delta)
     assert run.accuracies[-1] > 0.85
 
 

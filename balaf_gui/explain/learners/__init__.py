@@ -8,6 +8,6 @@ from balaf_gui.explain.learners import (  # noqa: F401 (they register)
     plug_ins,
     pool,
 )
-from balaf_gui.explain.learners.base import diagnostics_of, layers_of
+from balaf_gui.explain.learners.base import layers_of
 
-__all__ = ["diagnostics_of", "layers_of"]
+__all__ = ["layers_of"]

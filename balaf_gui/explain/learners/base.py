@@ -1,15 +1,16 @@
-"""The two functions that each type of learner extends, and the layers that several share."""
+"""The function that each type of learner extends, and the layers that several share."""
 
+from dataclasses import replace
 from functools import singledispatch
 
 import numpy as np
 from scipy.special import softmax
 
 from balaf_gui.core.arrays import Floats, Points
+from balaf_gui.core.events import SOLE_LABELLER
 from balaf_gui.core.protocols import Learner
 from balaf_gui.explain.layers import (
     Belief,
-    Diagnostics,
     Disagreement,
     Formula,
     Instruction,
@@ -25,24 +26,22 @@ REPLY = Instruction(Phase.REPLY, "y ← the oracle's reply to x")
 INDIFFERENT = Instruction(Phase.SCORE, "every item is as good as any other")
 
 
+def layers_of(learner: Learner, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
+    return replace(explainer(learner, points, labeller), labeller=labeller)
+
+
 @singledispatch
-def layers_of(learner: Learner, points: Points) -> Layers:
+def explainer(learner: Learner, points: Points, labeller: str) -> Layers:
     """Of a learner that nothing here knows, only the classifier can be shown."""
-    scores = learner.classifier.scores(points)
-    chances = getattr(learner.classifier, "probabilities", None)
-    p = chances(points) if chances else softmax(scores, axis=1)
-    score = Score(np.full(len(p), 0.5), "score", 0.0, 1.0, "by a rule of its own")
-    return Layers(Belief(p, scores, is_probability=True), uncertain_band(p), None, score)
+    p = softmax(learner.classifier.scores(points), axis=1)
+    return probabilistic(p, Score(np.full(len(p), 0.5), note="by a rule of its own"))
 
 
-@singledispatch
-def diagnostics_of(learner: Learner) -> Diagnostics | None:
-    return None
-
-
-def uncertain_band(p: Floats) -> Disagreement:
+def probabilistic(p: Floats, score: Score, draws: Floats | None = None) -> Layers:
+    """Without a version space, the uncertain band stands in for the disagreement region."""
     one, other = (p if p.shape[1] == 2 else np.sort(p, axis=1)[:, -2:]).T
-    return Disagreement(UNCERTAIN_GAP - np.abs(one - other), "uncertain band", is_exact=False)
+    band = Disagreement(UNCERTAIN_GAP - np.abs(one - other), "uncertain band", is_exact=False)
+    return Layers(Belief(p, p, True, draws), band, None, score)
 
 
 def vote(depth: Floats, scores: Floats) -> Belief:

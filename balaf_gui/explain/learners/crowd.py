@@ -3,19 +3,9 @@
 from dataclasses import replace
 
 from balaf_gui.core.arrays import Points
-from balaf_gui.core.events import SOLE_LABELLER
-from balaf_gui.core.protocols import Learner
-from balaf_gui.explain.layers import (
-    Diagnostics,
-    Formula,
-    Instruction,
-    Layers,
-    Phase,
-    Quantity,
-    Score,
-)
-from balaf_gui.explain.learners.base import diagnostics_of, layers_of
-from balaf_gui.explain.learners.pool import for_its_cost, with_factor
+from balaf_gui.explain.layers import Formula, Instruction, Layers, Phase, Quantity, Score
+from balaf_gui.explain.learners.base import explainer
+from balaf_gui.explain.learners.pool import OURS, for_its_cost, with_factor
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
 from balaf_gui.learners.pool import Criterion, pool_learner
@@ -25,22 +15,21 @@ _WORDS = (
     "Each item goes to whoever is likeliest to know it. Their hopeful chance of an answer, times "
     "the worth of a label, is the score. The largest is asked."
 )
-_OURS = "Ours, not from a paper"
 _LEARNED: dict[Criterion, tuple[str, Formula]] = {
     expected_gain: (
         "(1−r)(1−Σp²)",
-        Formula("(1 − r_{low})(1 − Σ_y p(y|x)^2)", "(1 − $low) × (1 − $squares)", _WORDS, _OURS),
+        Formula("(1 − r_{low})(1 − Σ_y p(y|x)^2)", "(1 − $low) × (1 − $squares)", _WORDS, OURS),
     ),
     likeliest_reply: (
         "(1−r)(1−max p)",
-        Formula("(1 − r_{low})(1 − max_y p(y|x))", "(1 − $low) × (1 − $top)", _WORDS, _OURS),
+        Formula("(1 − r_{low})(1 − max_y p(y|x))", "(1 − $low) × (1 − $top)", _WORDS, OURS),
     ),
 }
 _CHECKING = Formula(
     "",
     words="It is unsure whether this labeller is right, so it asks them about an item that others "
     "have settled.",
-    source=_OURS,
+    source=OURS,
 )
 _WHOM = {
     "turns": "take the next labeller in turn",
@@ -50,16 +39,9 @@ _WHOM = {
 }
 
 
-def layers_for(learner: Learner, points: Points, labeller: str) -> Layers:
-    if not labeller:
-        return layers_of(learner, points)
-    own = (labeller,) if pool_learner(learner) else ()
-    return replace(layers_of(learner, points, *own), labeller=labeller)
-
-
-@layers_of.register
-def _router(router: Router, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
-    layers, learner = layers_for(router.learner, points, labeller), pool_learner(router)
+@explainer.register
+def _router(router: Router, points: Points, labeller: str) -> Layers:
+    layers, learner = explainer(router.learner, points, labeller), pool_learner(router)
     score = layers.score
     is_learned = router.routing == "learned" and router.chooses_whom and not score.note
     if learner and is_learned and learner.criterion in _LEARNED:
@@ -84,8 +66,3 @@ def _router(router: Router, points: Points, labeller: str = SOLE_LABELLER) -> La
         whom = Instruction(Phase.SCORE, _WHOM[router.routing if router.chooses_whom else "turns"])
         score = replace(score, pseudocode=(whom, *score.pseudocode))
     return replace(layers, score=score)
-
-
-@diagnostics_of.register
-def _of_router(router: Router) -> Diagnostics | None:
-    return diagnostics_of(router.learner)

@@ -7,7 +7,7 @@ from balaf_gui.explain.layers import Disagreement, Formula, Instruction, Layers,
 from balaf_gui.explain.learners.base import (
     INDIFFERENT,
     REPLY,
-    layers_of,
+    explainer,
     score_everywhere,
     score_in,
     vote,
@@ -43,24 +43,33 @@ _SHOWING = (
 )
 
 
-@layers_of.register
-def _epical(learner: EpicalLearner, points: Points) -> Layers:
+@explainer.register
+def _epical(learner: EpicalLearner, points: Points, labeller: str) -> Layers:
     depth = learner.V.disagreement(points.dense())
+    formula, own = _test_of_d(learner, points.dense(), depth)
     stopping = (
         Quantity("mass", "μ(D)", learner.mass, "share of data in D"),
         Quantity("epsilon", "ε", learner.epsilon, "where it stops"),
     )
-    if isinstance(learner, PassiveVersionSpaceLearner):
-        code = (INDIFFERENT, Instruction(Phase.ASK, "draw x from all the data"), *_AFTER_THE_DRAW)
-        score = score_everywhere(len(depth), _PASSIVE, stopping, code)
-    else:
-        formula, own = _test_of_d(learner, points.dense(), depth)
-        code = (_FIND_D, Instruction(Phase.ASK, "draw x from the data in D"), *_AFTER_THE_DRAW)
-        score = score_in(depth, formula, (*own, *stopping), code)
-    if isinstance(learner, ShowingLearner) and learner.shows_next:
-        score = replace(score, note="a screenful from D, to be shown", pseudocode=_SHOWING)
+    code = (_FIND_D, Instruction(Phase.ASK, "draw x from the data in D"), *_AFTER_THE_DRAW)
+    score = score_in(depth, formula, (*own, *stopping), code)
     region = Disagreement(depth, "disagreement region D", True, learner.mass, learner.V.spans)
     return Layers(vote(depth, learner.V.scores(points)), region, None, score)
+
+
+@explainer.register
+def _passive(learner: PassiveVersionSpaceLearner, points: Points, labeller: str) -> Layers:
+    layers = _epical(learner, points, labeller)
+    stopping = layers.score.quantities[-2:]
+    code = (INDIFFERENT, Instruction(Phase.ASK, "draw x from all the data"), *_AFTER_THE_DRAW)
+    return replace(layers, score=score_everywhere(len(points), _PASSIVE, stopping, code))
+
+
+@explainer.register
+def _showing(learner: ShowingLearner, points: Points, labeller: str) -> Layers:
+    layers = _epical(learner, points, labeller)
+    showing = replace(layers.score, note="a screenful from D, to be shown", pseudocode=_SHOWING)
+    return replace(layers, score=showing) if learner.shows_next else layers
 
 
 def _test_of_d(

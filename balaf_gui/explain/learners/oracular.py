@@ -20,11 +20,10 @@ from balaf_gui.explain.layers import (
 from balaf_gui.explain.learners.base import (
     INDIFFERENT,
     REPLY,
-    diagnostics_of,
-    layers_of,
+    explainer,
+    probabilistic,
     score_everywhere,
     score_in,
-    uncertain_band,
     vote,
 )
 from balaf_gui.learners.online import PER_ABSTENTION, SCALE, OnlineLearner, OracularOnlineLearner
@@ -42,15 +41,15 @@ _ONLINE = (
 _OURS = "Our own, after Huang et al. (2016)"
 
 
-@layers_of.register
-def _finite(learner: OracularLearner, points: Points) -> Layers:
+@explainer.register
+def _finite(learner: OracularLearner, points: Points, labeller: str) -> Layers:
     depth = learner.H.disagreement(points.dense(), learner.V)
     region = Disagreement(depth, "disagreement region D", is_exact=True)
     score = _finite_score(learner.copy(), points, depth)
-    return Layers(vote(depth, learner.classifier.scores(points)), region, None, score)
+    belief = vote(depth, learner.classifier.scores(points))
+    return Layers(belief, region, None, score, _finite_diagnostics(learner))
 
 
-@diagnostics_of.register
 def _finite_diagnostics(learner: OracularLearner) -> Diagnostics:
     t, alive = max(learner.t, 1), learner.V
     noise, sampling, hidden = (float(term) for term in learner.terms(np.array(float(t))))
@@ -67,26 +66,32 @@ def _finite_diagnostics(learner: OracularLearner) -> Diagnostics:
     )
 
 
-@layers_of.register
-def _online(learner: OnlineLearner, points: Points) -> Layers:
-    p = learner.classifier.probabilities(points)
-    belief = Belief(p, p, is_probability=True)
-    if not isinstance(learner, OracularOnlineLearner):
-        return Layers(belief, uncertain_band(p), None, _passive_score(len(p)))
-    flipping, limit = learner.classifier.flipping_weights(points), sum(learner.terms(learner.t + 1))
-    depth = np.ones(len(points)) if learner.asks_everything else limit - flipping
+@explainer.register
+def _passive(learner: OnlineLearner, points: Points, labeller: str) -> Layers:
+    pseudocode = (
+        INDIFFERENT,
+        Instruction(Phase.ASK, "ask about the next x of the stream"),
+        REPLY,
+        _STEP,
+        Instruction(Phase.UPDATE, "if ⊥: learn nothing", False),
+    )
+    formula = Formula("x ∼ μ", words="It asks about whatever comes, however sure it is.")
+    score = score_everywhere(len(points), formula, (), pseudocode)
+    own = Diagnostics(learner.t, weights=learner.classifier.weights[:-1, 0])
+    return replace(probabilistic(learner.classifier.probabilities(points), score), diagnostics=own)
+
+
+@explainer.register
+def _online(learner: OracularOnlineLearner, points: Points, labeller: str) -> Layers:
+    model, parts = learner.classifier, learner.terms(learner.t + 1)
+    p, flipping = model.probabilities(points), model.flipping_weights(points)
+    depth = np.ones(len(points)) if learner.asks_everything else sum(parts) - flipping
     region = Disagreement(depth, "region D, approximately", is_exact=False)
-    return Layers(belief, region, None, _online_score(learner, points, depth, flipping))
-
-
-@diagnostics_of.register
-def _online_diagnostics(learner: OnlineLearner) -> Diagnostics:
-    plain = Diagnostics(learner.t, weights=learner.classifier.weights[:-1, 0])
-    if not isinstance(learner, OracularOnlineLearner):
-        return plain
+    score = _online_score(learner, points, depth, flipping)
     causes, formulas = ("mistakes", "few items", "⊥"), ("c₁√(M ln t)", "c₂ ln t", "their number")
-    terms = tuple(map(Term, causes, formulas, learner.terms(learner.t + 1)))
-    return replace(plain, summary="The larger Δ is, the more it asks.", terms=terms)
+    terms, summary = tuple(map(Term, causes, formulas, parts)), "The larger Δ is, the more it asks."
+    diagnostics = Diagnostics(learner.t, summary, terms, weights=model.weights[:-1, 0])
+    return Layers(Belief(p, p, is_probability=True), region, None, score, diagnostics)
 
 
 def _finite_score(learner: OracularLearner, points: Points, depth: Floats) -> Score:
@@ -172,15 +177,3 @@ def _online_score(
         Quantity("w", "w", flipping, "to flip it", r"\frac{$m}{$s}"),
     )
     return score_in(depth, formula, quantities, _ONLINE)
-
-
-def _passive_score(points: int) -> Score:
-    pseudocode = (
-        INDIFFERENT,
-        Instruction(Phase.ASK, "ask about the next x of the stream"),
-        REPLY,
-        _STEP,
-        Instruction(Phase.UPDATE, "if ⊥: learn nothing", False),
-    )
-    formula = Formula("x ∼ μ", words="It asks about whatever comes, however sure it is.")
-    return score_everywhere(points, formula, (), pseudocode)

@@ -5,10 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Points
-from balaf_gui.core.events import SOLE_LABELLER
 from balaf_gui.explain.layers import (
     Abstention,
-    Belief,
     Formula,
     Instruction,
     Layers,
@@ -17,13 +15,12 @@ from balaf_gui.explain.layers import (
     RateSource,
     Score,
 )
-from balaf_gui.explain.learners.base import layers_of, uncertain_band
+from balaf_gui.explain.learners.base import explainer, probabilistic
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_robust import RobustLearner
 from balaf_gui.learners.balaf_worst import likeliest_reply
 from balaf_gui.learners.batches import Batched
 from balaf_gui.learners.by_hand import ByHandLearner
-from balaf_gui.learners.custom import ScoredLearner
 from balaf_gui.learners.gibbs import gibbs_error
 from balaf_gui.learners.passive import indifference
 from balaf_gui.learners.pool import Criterion, PoolLearner, pool_learner
@@ -81,32 +78,33 @@ CRITERIA: dict[Criterion, CriterionText] = {
         note="any item, at random",
     ),
 }
+OURS = "Ours, not from a paper"
 _ROBUST = Formula(
     "(1 − r_{low})(1 − Σ_y p(y|x) q(y|x))",
     "(1 − $low) × (1 − $agree)",
     "The chance of a label, times the chance that a guess by p misses it. q is a second "
     "opinion on the label. The largest is asked.",
-    "Ours, not from a paper",
+    OURS,
 )
 _TESTING = Formula(
     "r̃(x^*) > ½, and yet a label",
     words="It got a label where it expected ⊥. To test for an epiphany, it asks again about the "
     "nearest item that got ⊥.",
-    source="Ours, not from a paper",
+    source=OURS,
 )
 _DIVERSE = Formula(
     "min Σ_z worth(z)^2 d(z)^2",
     words="It chose the whole batch before any reply, so that each item z that is worth asking "
     "has a chosen one nearby, at the distance d.",
-    source="Ours, not from a paper",
+    source=OURS,
 )
 _WITH_RATES = "refit p with (x^*, y^*), and r̃ with (x^*, 0)", "refit only r̃, with (x^*, 1)"
 _WITHOUT_RATES = "refit p with (x^*, y^*)", "learn nothing"
 _WITH_OPINION = "update p and q with (x^*, y^*), and r̃ with 0", "update only r̃, with (x^*, 1)"
 
 
-@layers_of.register
-def _pool(learner: PoolLearner, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
+@explainer.register
+def pool_layers(learner: PoolLearner, points: Points, labeller: str) -> Layers:
     p, r = learner.p.probabilities(points), learner.rates(points, labeller)
     rates = learner.rate_model(labeller)
     draws = abstention = None
@@ -116,38 +114,32 @@ def _pool(learner: PoolLearner, points: Points, labeller: str = SOLE_LABELLER) -
     if rates or learner.known_rates:
         deviations = rates.deviations(points) if isinstance(rates, Laplace) else None
         abstention = Abstention(r, RateSource.LEARNED if rates else RateSource.KNOWN, deviations)
-    text = _text_of(learner)
-    is_plain = type(learner).scores is PoolLearner.scores
-    values = learner.criterion(p, r) if is_plain else learner.scores(points, labeller)
+    text = CRITERIA.get(learner.criterion, CriterionText(limits=lambda _: learner.score_range))
     score = Score(
-        values,
+        learner.criterion(p, r),
         text.symbol,
         *text.limits(p.shape[1]),
         text.note,
         text.formula,
-        _chance(learner, labeller) if text is CRITERIA[indifference] else (),
-        learner.criterion if is_plain and not text.note else None,
+        _chance(learner, labeller) if learner.criterion is indifference else (),
+        None if text.note else learner.criterion,
         _pseudocode(text.note, *(_WITH_RATES if rates else _WITHOUT_RATES)),
     )
-    return Layers(Belief(p, p, True, draws), uncertain_band(p), abstention, score)
+    return replace(probabilistic(p, score, draws), abstention=abstention)
 
 
-@layers_of.register
-def _robust(learner: RobustLearner, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
-    layers, q = _pool(learner, points, labeller), learner.second_opinion(points)
+@explainer.register
+def robust_layers(learner: RobustLearner, points: Points, labeller: str) -> Layers:
+    layers, q = pool_layers(learner, points, labeller), learner.second_opinion(points)
     low = learner.hopeful_rates(points, labeller)
     quantities = (
         Quantity("low", "r_{low}", low, "r̃, at its most hopeful"),
         Quantity("agree", "Σpq", (layers.belief.probabilities * q).sum(axis=1), "p and q agree"),
     )
-    score = Score(layers.score.values, "(1−r)(1−Σpq)", 0.0, 1.0, "", _ROBUST, quantities)
-    score = replace(score, pseudocode=_pseudocode("", *_WITH_OPINION), is_crowded=False)
-    return replace(
-        layers,
-        abstention=layers.abstention
-        or Abstention(learner.rates(points, labeller), RateSource.LEARNED),
-        score=for_its_cost(score, learner, low),
-    )
+    values, code = learner.scores(points, labeller), _pseudocode("", *_WITH_OPINION)
+    score = Score(values, "(1−r)(1−Σpq)", 0.0, 1.0, "", _ROBUST, quantities)
+    score = replace(score, pseudocode=code, is_crowded=False)
+    return replace(layers, score=for_its_cost(score, learner, low))
 
 
 def for_its_cost(score: Score, learner: PoolLearner, r_low: Floats) -> Score:
@@ -169,13 +161,13 @@ def with_factor(score: Score, sign: str, factor: Quantity) -> Score:
     return replace(score, formula=formula, quantities=(*score.quantities, factor), surface=None)
 
 
-@layers_of.register
-def _batched(learner: Batched, points: Points, *labeller: str) -> Layers:
+@explainer.register
+def _batched(learner: Batched, points: Points, labeller: str) -> Layers:
     """It believes what it has learned so far, and asks by what it knew at the batch's start."""
-    layers, own = layers_of(learner.learner, points, *labeller), pool_learner(learner.chooser)
-    score = layers_of(learner.chooser, points, *labeller).score
+    layers, own = explainer(learner.learner, points, labeller), pool_learner(learner.chooser)
+    score = explainer(learner.chooser, points, labeller).score
     if own and own.is_diversifying:
-        values = own.merit(points, *labeller or (SOLE_LABELLER,))
+        values = own.merit(points, labeller)
         limits = (0.0, 1.0) if own.batches_by_worth else (score.least_wanted, score.most_wanted)
         note = f"a batch of {learner.size}, spread over this"
         code = _pseudocode(note, *_WITH_RATES)
@@ -183,21 +175,20 @@ def _batched(learner: Batched, points: Points, *labeller: str) -> Layers:
     return replace(layers, score=score)
 
 
-@layers_of.register
-def _revisiting(learner: Revisiting, points: Points, labeller: str = SOLE_LABELLER) -> Layers:
-    layers = layers_of.dispatch(type(learner.learner))(learner.learner, points, labeller)
+@explainer.register
+def _revisiting(learner: Revisiting, points: Points, labeller: str) -> Layers:
+    layers = explainer(learner.learner, points, labeller)
     if learner.retest(labeller) is None:
         return layers
     note = "an old ⊥ again, as a test"
     return replace(layers, score=replace(layers.score, note=note, formula=_TESTING, surface=None))
 
 
-def _text_of(learner: PoolLearner) -> CriterionText:
-    if isinstance(learner, ByHandLearner):
-        return CriterionText(note="you choose")
-    if isinstance(learner, ScoredLearner):
-        return CriterionText(limits=lambda classes: learner.spec.score_range)
-    return CRITERIA.get(learner.criterion, CriterionText())
+@explainer.register
+def _by_hand(learner: ByHandLearner, points: Points, labeller: str) -> Layers:
+    layers, note = pool_layers(learner, points, labeller), "you choose"
+    code = _pseudocode(note, *_WITH_RATES)
+    return replace(layers, score=Score(layers.score.values, note=note, pseudocode=code))
 
 
 def _chance(learner: PoolLearner, labeller: str) -> tuple[Quantity, ...]:
