@@ -175,6 +175,11 @@ class Dataset(ABC):
     @abstractmethod
     def card(self, item: int) -> Card: ...
 
+    def points_of(self, items: Sequence[int]) -> Points:
+        if max(items, default=0) < len(self.pool):
+            return self.pool.points.take(np.array(items, dtype=np.intp))
+        return Points(np.array([self.features.point(item) for item in items]))
+
     def cells(self, item: int) -> dict[str, float | str]:
         """Return the item's own values by name: its text, or else its features in their units."""
         if text := self.preview(item).text:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from balaf_gui.core.arrays import Points
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Query
 from balaf_gui.models.reliability import PRIOR, RELIABILITIES, Judgement, judge
@@ -21,10 +20,7 @@ def judgement_of(queries: Sequence[Query], data: Dataset, model: ModelSpec) -> J
         return None
     items, said = np.array([query[:2] for query in labels], dtype=np.intp).T
     distinct, rows = np.unique(items, return_inverse=True)
-    if distinct[-1] < len(data.pool):
-        points = data.pool.points.take(distinct)
-    else:  # A stream goes on beyond the pool.
-        points = Points(np.array([data.features.point(item) for item in distinct.tolist()]))
+    points = data.points_of(distinct.tolist())
     kernel, names = model.label_kernel(data.pool.points), [query.labeller for query in labels]
     return replace(judge(kernel, points, len(data.classes), rows, said, names), items=distinct)
 

@@ -172,7 +172,7 @@ class FrameBuilder:
             right, labels = self._foreseen[-1]
             if reply is not ABSTAIN:
                 classifier = history.classifier_asking(len(self._foreseen))
-                shares = top_shares(classifier.scores(points_of(data, [item])))
+                shares = top_shares(classifier.scores(data.points_of([item])))
                 right, labels = right + shares[0, reply], labels + 1
             self._foreseen.append((right, labels))
         chance = 1 / len(data.classes)
@@ -228,7 +228,7 @@ class FrameBuilder:
         )
 
     def _rate_since(self, learner: Learner, query: Query) -> float:
-        inner, point = pool_learner(learner), points_of(self._canvas.data, [query.item])
+        inner, point = pool_learner(learner), self._canvas.data.points_of([query.item])
         return float(inner.rates(point, query.labeller)[0]) if inner else 0.0
 
     def _labeller_after(self, query: int) -> str:
@@ -270,7 +270,7 @@ class FrameBuilder:
         item, _, labeller, *_ = self.history.run.queries[query]
         if not learner.may_ask(Ask(item, labeller)):  # It lets part of the stream go by first.
             learner, items = self.history.learner_asking(query + 1), np.array([item])
-            at_items = layers_of(learner, points_of(self._canvas.data, [item]), labeller)
+            at_items = layers_of(learner, self._canvas.data.points_of([item]), labeller)
         return self._choice(query + 1, learner, items, at_items)
 
     def _choice(self, query: int, learner: Learner, items: Ints, at_items: Layers) -> Choice:
@@ -285,7 +285,7 @@ class FrameBuilder:
         def reading(item: int, labeller: str) -> Reading:
             if labeller == at_items.labeller and len(rows := np.flatnonzero(items == item)):
                 return Reading(at_items, int(rows[0]))
-            return Reading(layers_of(learner, points_of(data, [item]), labeller), 0)
+            return Reading(layers_of(learner, data.points_of([item]), labeller), 0)
 
         both = queries[query - 1], self._runners_up[query]
         return tuple((each.item, reading(each.item, each.labeller)) for each in both if each)
@@ -322,12 +322,6 @@ class FrameBuilder:
         return tuple((low, high) for low, high in ends.tolist())
 
 
-def points_of(data: Dataset, items: Sequence[int]) -> Points:
-    if max(items, default=0) < len(data.pool):
-        return data.pool.points.take(np.array(items, dtype=np.intp))
-    return Points(np.array([data.features.point(item) for item in items]))
-
-
 def _runner_up(learner: Learner, score: Score, query: Query) -> Ask | None:
     """Return what a learner that ranks the items would ask next, were this question still open."""
     if score.note:
@@ -340,7 +334,7 @@ def _runner_up(learner: Learner, score: Score, query: Query) -> Ask | None:
 def replies_of(data: Dataset, queries: Sequence[Query]) -> Replies:
     queries = [query for query in queries if not query.shown]
     abstained = np.array([query.reply is ABSTAIN for query in queries], dtype=bool)
-    return Replies(points_of(data, [query.item for query in queries]), abstained)
+    return Replies(data.points_of([query.item for query in queries]), abstained)
 
 
 def fit_display_rates(kernel: Kernel, data: Dataset, queries: Sequence[Query]) -> Logistic:

@@ -8,7 +8,6 @@ from balaf_gui.core.data import Card
 from balaf_gui.core.events import Step
 from balaf_gui.engine.replay import ReplayLog
 from balaf_gui.engine.run import Run
-from balaf_gui.explain.frames import points_of
 from balaf_gui.explain.predictions import Predictions
 from balaf_gui.explain.spot_check import SpotCheck
 from balaf_gui.explain.tray import piles
@@ -62,6 +61,6 @@ class LabellingState:
 def _spot_check(experiment: Experiment, learner: int, run: Run, replay: ReplayLog) -> SpotCheck:
     if not (checks := replay.unasked.checks):
         return SpotCheck()
-    points = points_of(experiment.data, [*checks])
+    points = experiment.data.points_of([*checks])
     made = Predictions.of(experiment, learner, run.learner, run.events, points)
     return SpotCheck.of(made.labels, [*checks.values()], ~made.is_unknown)

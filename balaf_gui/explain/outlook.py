@@ -8,7 +8,6 @@ import numpy as np
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.engine.history import History
-from balaf_gui.explain.frames import points_of
 from balaf_gui.explain.predictions import Predictions
 from balaf_gui.explain.session import Session
 from balaf_gui.explain.spot_check import SpotCheck
@@ -90,6 +89,6 @@ def _drift(history: History, rest: list[int]) -> float | None:
     labels = [n for n, query in enumerate(queries) if query.reply is not ABSTAIN]
     if len(labels) < STRETCH or not rest:
         return None
-    points, ends = points_of(history.run.data, rest), (labels[-STRETCH], len(queries))
+    points, ends = history.run.data.points_of(rest), (labels[-STRETCH], len(queries))
     old, new = (history.learner_at(n).classifier.scores(points).argmax(axis=1) for n in ends)
     return float(np.mean(old != new))

@@ -9,7 +9,6 @@ from balaf_gui.core.arrays import Bools, Floats, Ints, Points
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import ABSTAIN, Event, Given, Query, Relabel
 from balaf_gui.core.protocols import Learner
-from balaf_gui.explain.frames import points_of
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.learners.pool import pool_learner
 from balaf_gui.models.prior import Replies
@@ -79,7 +78,7 @@ def abstention_rates(
     if own and own.has_rates and not any(isinstance(e, Query) and e.labeller for e in events):
         return np.array(own.rates(points))
     abstained = _abstained(events)
-    replies = Replies(points_of(data, [*abstained]), np.array([*abstained.values()], dtype=bool))
+    replies = Replies(data.points_of([*abstained]), np.array([*abstained.values()], dtype=bool))
     fitted = model.rate_model(data.pool.points, replies if abstained else None, seed)
     return np.array(fitted.probabilities(points)[:, 1])
 

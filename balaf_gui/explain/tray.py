@@ -6,7 +6,6 @@ import numpy as np
 
 from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.data import Dataset
-from balaf_gui.explain.frames import points_of
 
 FETCHED_AT_ONCE = 4
 WORTH_A_LOOK = 3
@@ -24,7 +23,7 @@ def piles(data: Dataset, tray: Mapping[int, int | None]) -> tuple[tuple[int, ...
     items = list(tray)
     if len(items) < 2:
         return tuple((item,) for item in items)
-    points, near = points_of(data, items), _near(data)
+    points, near = data.points_of(items), _near(data)
     apart, pile_of = _distances(points, points), np.arange(len(items))
     place: dict[int, int] = {}
     for index, (item, like) in enumerate(tray.items()):
@@ -56,7 +55,7 @@ def worth_a_look(
 
 def neighbours(data: Dataset, items: Sequence[int], taken: Collection[int]) -> tuple[int, ...]:
     """Return the items of the pool that are nearest to these on average, leaving out the taken."""
-    apart = _distances(data.pool.points, points_of(data, items)).mean(axis=1)
+    apart = _distances(data.pool.points, data.points_of(items)).mean(axis=1)
     order = np.argsort(apart, kind="stable")
     return tuple(order[~np.isin(order, list(taken))][:FETCHED_AT_ONCE].tolist())
 

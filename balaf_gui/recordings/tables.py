@@ -12,7 +12,6 @@ from balaf_gui.core.data import Card, Dataset
 from balaf_gui.core.events import ABSTAIN, Query, Reply
 from balaf_gui.core.files import write_csv
 from balaf_gui.datasets.finite import Finite, SourceRow
-from balaf_gui.explain.frames import points_of
 from balaf_gui.explain.predictions import COLUMNS, PREDICTED, UNKNOWN, Predictions
 from balaf_gui.explain.session import Session
 from balaf_gui.learners.pool import pool_learner
@@ -92,7 +91,7 @@ def save_labels(session: Session, learner: int, query: int, path: Path) -> None:
     replies |= given
     items, model = sorted({*range(len(data.pool)), *replies}), history.learner_at(query)
     predict = partial(Predictions.of, session.experiment, learner, model, history.events_to(query))
-    made = predict(points_of(data, items))
+    made = predict(data.points_of(items))
     of_items = dict(zip(items, made.cells(data.classes), strict=True))
     unknown, of_test, rows = set(compress(items, made.is_unknown)), None, []
     whole = _consensus_of_all(session.experiment)
