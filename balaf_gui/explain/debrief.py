@@ -53,6 +53,7 @@ def epiphany_chance(epiphanies: int, abstentions: int) -> Estimate | None:
     """Estimate β, taking each ⊥ for one chance of an epiphany, with Jeffreys's 95% interval."""
     if not abstentions:
         return None
+    epiphanies = min(epiphanies, abstentions)  # A group of fetched items needs no ⊥ of its own.
     low, high = betaincinv(epiphanies + 0.5, abstentions - epiphanies + 0.5, (0.025, 0.975))
     return Estimate(
         epiphanies / abstentions,

@@ -126,6 +126,16 @@ def test_the_interval_for_beta_covers_it(beta):
     assert 0.92 < np.mean([each.low <= beta <= each.high for each in intervals]) < 0.995
 
 
+def test_more_epiphanies_than_abstentions_leave_beta_a_chance():
+    person = Person(experiment(MOONS, "human"))
+    skipped = person.answer(None)
+    fetched = person.fetch([skipped])
+    person.relabel("one", {skipped: 1})
+    person.relabel("another", {fetched[0]: 0})
+    beta = debrief(person.session, 0).beta
+    assert 0 < beta.low < beta.value == beta.high == 1
+
+
 @pytest.mark.slow
 def test_the_debrief_finds_the_words_and_the_times():
     person = Person(experiment("deck", "human", ["passive"], budget=80))
