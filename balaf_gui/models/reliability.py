@@ -78,19 +78,21 @@ class Judgement:
         return self.by_votes.max(axis=1) >= chance + (1 - chance) / 3
 
     def chances_of(self, item: int) -> Floats | None:
-        """Return an item's distribution over the classes, if it has a label.
+        """Return an item's distribution over the classes, if it has a label."""
+        row = np.searchsorted(self.items, item)
+        return self._chances[row] if item in self.items[row : row + 1] else None
 
-        Errors on a borderline item are not independent, so an even split must not look certain.
+    @cached_property
+    def _chances(self) -> Floats:
+        """Errors on a borderline item are not independent, so an even split must not look certain.
+
         As far as the labels look like guesses, all of them together count as one.
         """
-        if item not in self.items[(row := np.searchsorted(self.items, item)) : row + 1]:
-            return None
         (truth, likelihoods), classes = self._confused, self.by_votes.shape[1]
-        if_clear = logsumexp(likelihoods[row], b=link(self.by_features[[row]])[0])
-        labels = np.count_nonzero(self.votes[0] == row)
+        if_clear = logsumexp(likelihoods, axis=1, b=link(self.by_features), keepdims=True)
+        labels = np.bincount(self.votes[0])[:, None]
         unclear = expit(logit(_BORDERLINE) - labels * np.log(classes) - if_clear)
-        as_one = link((likelihoods[[row]] + self.by_features[[row]]) / labels)[0]
-        return (1 - unclear) * truth[row] + unclear * as_one
+        return (1 - unclear) * truth + unclear * link((likelihoods + self.by_features) / labels)
 
     @property
     def consensus(self) -> Floats:
