@@ -61,9 +61,10 @@ class ConfusionTracker(AccuracyTracker):
         super().rewind(queries)
         self._measured = {query: own for query, own in self._measured.items() if query <= queries}
 
-    def curve_of(self, metric: Metric, queries: int) -> list[float]:
+    def curves(self, queries: int) -> dict[Metric, list[float]]:
         latest = self._measured[0]
-        return [(latest := self._measured.get(q, latest))[metric] for q in range(queries + 1)]
+        rows = [latest := self._measured.get(query, latest) for query in range(queries + 1)]
+        return super().curves(queries) | {name: [row[name] for row in rows] for name in latest}
 
     def _measure(self, query: int, classifier: Classifier) -> dict[Metric, float]:
         if not self._data.has_labels:

@@ -13,8 +13,10 @@ from balaf_gui.core.events import Event, Pass, Query, Stop
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.protocols import Classifier, Learner
 from balaf_gui.engine.run import Run, teach
+from balaf_gui.learners.pool import pool_learner
 
 _MAX_CHECKPOINTS = 2048
+_SMALL_ROOM = 300
 
 
 class History:
@@ -73,9 +75,15 @@ class History:
         return learner
 
     def learner_asking(self, query: int) -> Learner:
-        """Return the learner as it asked this query, after any items that it let pass."""
+        """Return the learner as it asked this query, after any items that it let pass.
+
+        A large room's cards come from an older fit, so there it has the one that the run kept.
+        """
         events = self.run.events[self._ends[query - 1] : self._ends[query]]
-        return _replayed(self.learner_at(query - 1), [e for e in events if isinstance(e, Pass)])
+        learner = _replayed(self.learner_at(query - 1), [e for e in events if isinstance(e, Pass)])
+        if query > _SMALL_ROOM and (own := pool_learner(learner)):
+            own.p = self.run.classifier_at(query - 1) or own.p
+        return learner
 
     def classifier_asking(self, query: int) -> Classifier:
         """Return the classifier from before this query. A room's may be a little older."""

@@ -5,6 +5,7 @@ import numpy as np
 from balaf_gui.core.arrays import Floats, Ints, Points
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.events import Event
+from balaf_gui.core.measures import Metric
 from balaf_gui.core.protocols import Classifier
 from balaf_gui.engine.rulings import Rulings
 from balaf_gui.models.adagrad import AdaGrad
@@ -58,9 +59,9 @@ class AccuracyTracker:
 
     def hear(self, query: int, event: Event) -> None:
         """A ruling changes the score even of a classifier that stays the same."""
-        assert self.rulings is not None
-        self.rulings.hear(query, event)
-        self._latest = None
+        if self.rulings:
+            self.rulings.hear(query, event)
+            self._latest = None
 
     def note(self, query: int, classifier: Classifier) -> None:
         """From this query on, this is the classifier."""
@@ -74,13 +75,13 @@ class AccuracyTracker:
         else:
             self._set(query, self._accuracy(query, classifier))
 
-    def curve(self, queries: int) -> list[float]:
-        """Entry q is the accuracy after q queries."""
+    def curves(self, queries: int) -> dict[Metric, list[float]]:
+        """Entry q of each is the value after q queries."""
         self._settle()
-        return self._curve + [self._value] * (queries + 1 - len(self._curve))
+        return {"accuracy": self._curve + [self._value] * (queries + 1 - len(self._curve))}
 
     def rewind(self, queries: int) -> None:
-        *self._curve, self._value = self.curve(queries)[: queries + 1]
+        *self._curve, self._value = self.curves(queries)["accuracy"][: queries + 1]
         self._latest = None
 
     def error_if_within(self, limit: float) -> float | None:

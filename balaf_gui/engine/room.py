@@ -23,8 +23,7 @@ from balaf_gui.core.events import (
     Stop,
     Stopped,
 )
-from balaf_gui.core.protocols import Classifier
-from balaf_gui.engine.metrics import AccuracyTracker
+from balaf_gui.core.measures import Metric
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.run import Run
 from balaf_gui.learners.pool import PoolLearner, pool_learner
@@ -146,17 +145,19 @@ class RoomRun(Run):
         """Say whether these answers of one person leave too little of their budget for another."""
         return not self.affords(sum(map(self.price, answers)), self.allowance)
 
-    def classifier_at(self, query: int) -> Classifier:
+    def classifier_at(self, query: int) -> Model:
         """Return the latest classifier that was measured by this query."""
         return self._milestones[bisect(self._milestones, query, key=lambda m: m[0]) - 1][1]
 
-    def _up_to_date(self) -> AccuracyTracker:
+    @property
+    def curves(self) -> dict[Metric, list[float]]:
+        """Measuring is put off until a curve is read."""
         for query, model in self._milestones[self._measured :]:
             self._tracker.note(query, model)
         self._measured = len(self._milestones)
         if not self._recorded:
             self._tracker.note(len(self.queries), self.learner.p)
-        return self._tracker
+        return super().curves
 
     def _note(self, event: Event) -> None:
         if isinstance(event, Query):

@@ -32,12 +32,13 @@ from balaf_gui.core.events import (
 )
 from balaf_gui.core.measures import AREAS, Metric, auac
 from balaf_gui.core.progress import Progress, silent
-from balaf_gui.core.protocols import Classifier, Learner, Oracle
-from balaf_gui.engine.confusion import OF_CONFUSION, ConfusionTracker
+from balaf_gui.core.protocols import Learner, Oracle
+from balaf_gui.engine.confusion import ConfusionTracker
 from balaf_gui.engine.metrics import AccuracyTracker
 from balaf_gui.engine.replay import NO_REPLAY, ReplayLog
 from balaf_gui.engine.turning_points import known_regions, turning_points
 from balaf_gui.learners.base import ForkSpec
+from balaf_gui.models.base import Model
 from balaf_gui.oracles.base import SimulatedOracle
 from balaf_gui.oracles.crowd import SimulatedCrowd
 from balaf_gui.oracles.epiphany import EpiphanyOracle
@@ -157,8 +158,7 @@ class Run:
                     break
         elif isinstance(event, Relabel):
             self.relabels.append((len(self.queries) - 1, event))
-        if self._tracker.rulings:
-            self._tracker.hear(len(self.queries), event)
+        self._tracker.hear(len(self.queries), event)
         self.stop = None
         self._note(event)
         return event
@@ -259,9 +259,13 @@ class Run:
         return len([query for query in self.queries if query.reply is not ABSTAIN])
 
     @property
+    def curves(self) -> dict[Metric, list[float]]:
+        """Entry q of each is the value after q queries, or as last measured under a target."""
+        return self._tracker.curves(len(self.queries))
+
+    @property
     def accuracies(self) -> list[float]:
-        """Entry q is the test accuracy after q queries, or as last measured under a target."""
-        return self._up_to_date().curve(len(self.queries))
+        return self.curves["accuracy"]
 
     @property
     def auac(self) -> float:
@@ -270,28 +274,20 @@ class Run:
 
     @property
     def curve(self) -> list[float]:
-        """Entry q is the run's own metric after q queries."""
-        if isinstance(tracker := self._up_to_date(), ConfusionTracker):
-            return tracker.curve_of(self.metric, len(self.queries))
-        return self.accuracies
+        return self.curves[self.metric]
 
     @property
     def other_metrics(self) -> dict[str, float]:
         """Give the last value and the area of each metric beside accuracy, if it follows them."""
         found: dict[str, float] = {}
-        if isinstance(tracker := self._up_to_date(), ConfusionTracker):
-            for metric in OF_CONFUSION:
-                curve = tracker.curve_of(metric, len(self.queries))
+        for metric, curve in self.curves.items():
+            if metric != "accuracy":
                 found |= {metric: curve[-1], AREAS[metric]: self.area(curve)}
         return found
 
-    def classifier_at(self, query: int) -> Classifier | None:
+    def classifier_at(self, query: int) -> Model | None:
         """Return the classifier that was measured by this query, if the run keeps those."""
         return None
-
-    def _up_to_date(self) -> AccuracyTracker:
-        """A room puts off measuring until a curve is read."""
-        return self._tracker
 
     def area(self, curve: list[float]) -> float:
         until = self.budget if self.stop and self.stop.kind in DONE else 0
@@ -316,16 +312,13 @@ class Run:
         return query
 
     def _note(self, event: Event) -> None:
-        if self.target is None or not self.queries:
-            self._tracker.note(len(self.queries), self.learner.classifier)
-        else:
-            self._check(self.target)
-
-    def _check(self, target: Target) -> None:
-        since_first = len(self.queries) - target.first
-        if since_first % target.every == 0:
-            self._tracker.note(len(self.queries), self.learner.classifier)
-            error = self._tracker.error_if_within(target.error) if since_first >= 0 else None
+        """Measure the classifier, if that is due, and stop if it meets the target."""
+        count, target = len(self.queries), self.target
+        if target is None or not count:
+            self._tracker.note(count, self.learner.classifier)
+        elif (count - target.first) % target.every == 0:
+            self._tracker.note(count, self.learner.classifier)
+            error = self._tracker.error_if_within(target.error) if count >= target.first else None
             if error is not None:
                 self.stop = Stop(Stopped.TARGET, f"the test error of {error:.2%} meets the target")
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import repeat
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -21,7 +22,6 @@ from balaf_gui.explain.layers import Abstention, Diagnostics, Layers, RateSource
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.explain.who_knows import WhoKnows, WhoKnowsBuilder
 from balaf_gui.learners.pool import pool_learner
-from balaf_gui.models.base import Model
 from balaf_gui.models.kernels import Kernel
 from balaf_gui.models.logistic import Expansion, Logistic, fit_all
 from balaf_gui.models.prior import Replies
@@ -53,8 +53,6 @@ class Picture:
     """The items with a dot come first, followed by the latest asked items that have none."""
     positions: Floats
     at_items: Layers
-    when_asked: Reading | None
-    """These are the numbers of the last query's item, from before its reply."""
     upcoming: tuple[float, float] | None
     funnel: tuple[tuple[Span, ...], ...]
     """On the line, this is the disagreement region after each query, from query 0."""
@@ -113,7 +111,6 @@ class FrameBuilder:
     def __init__(self, history: History, canvas: Canvas, display_rates: Kernel) -> None:
         self.history = history
         self._canvas = canvas
-        self._rate_kernel = display_rates
         self._positions: list[tuple[float, float]] = []
         self._shown: dict[int, Floats] = {}
         given = [pair for e in history.run.events[:1] if isinstance(e, Given) for pair in e.labels]
@@ -123,9 +120,8 @@ class FrameBuilder:
         self._funnel: list[tuple[Span, ...]] = []
         self._imputed: dict[tuple[int, int], list[Seen]] = {}
         self._runners_up: dict[int, Ask | None] = {}
-        self._who_knows = WhoKnowsBuilder(
-            lambda own: fit_display_rates(display_rates, canvas.data, own[-DISPLAY_MEMORY:])
-        )
+        self._fit_rates = partial(fit_display_rates, display_rates, canvas.data)
+        self._who_knows = WhoKnowsBuilder(self._fit_rates)
 
     def frame(self, query: int, progress: Progress, *, with_picture: bool) -> Frame:
         """Make the frame after this many queries, or at the end of a run that stopped sooner."""
@@ -182,16 +178,11 @@ class FrameBuilder:
         canvas, history, query = self._canvas, self.history, len(queries)
         funnel = self._funnel_to(query, progress) if canvas.space is Space.LINE else ()
         items, positions, points = self._items(queries)
-        when_asked: Reading | None = None
         last_choice: Choice = ()
         if queries:
-            row = int(np.flatnonzero(items == queries[-1].item)[0])
             asker = history.learner_asking(query)
-            if history.run.is_room and query > LATEST and (inner := pool_learner(asker)):
-                # A large room's cards come from an older fit too, and this one is at hand.
-                inner.p = cast(Model, history.classifier_asking(query))
-            when_asked = Reading(layers_of(asker, points, queries[-1].labeller), row)
-            last_choice = self._choice(query, asker, items, when_asked.layers)
+            before = layers_of(asker, points, queries[-1].labeller)
+            last_choice = self._choice(query, asker, items, before)
         learner = history.learner_at(query)
         if query == len(history) and history.run.stop:  # Items may have gone by since.
             learner = history.run.learner
@@ -200,12 +191,9 @@ class FrameBuilder:
         at_items = layers_of(learner, points, labeller)
         on_grid = layers_of(learner, canvas.grid.points, labeller) if canvas.grid else None
         if at_items.abstention is None:
-            own = [each for each in queries if each.labeller == labeller] if labeller else queries
-            rates = fit_display_rates(self._rate_kernel, canvas.data, own[-DISPLAY_MEMORY:])
-            at_items = with_rates(at_items, rates, points, RateSource.DISPLAY_ONLY)
-            if on_grid and canvas.grid:
-                on_cells = Abstention(rates_on_grid(rates, canvas), RateSource.DISPLAY_ONLY)
-                on_grid = replace(on_grid, abstention=on_cells)
+            rates = self._fit_rates([each for each in queries if each.labeller == labeller])
+            at_items = _with_display_rates(at_items, rates.probabilities(points)[:, 1])
+            on_grid = on_grid and _with_display_rates(on_grid, rates_on_grid(rates, canvas))
         upcoming = self._positions[query] if query < len(history) else None
         if upcoming is None and history.run.questions:
             upcoming = canvas.position(history.run.questions[0].item)
@@ -214,7 +202,6 @@ class FrameBuilder:
             items,
             positions,
             at_items,
-            when_asked,
             upcoming,
             funnel,
             at_items.diagnostics and self._with_recent(query, at_items.diagnostics),
@@ -338,8 +325,8 @@ def replies_of(data: Dataset, queries: Sequence[Query]) -> Replies:
 
 
 def fit_display_rates(kernel: Kernel, data: Dataset, queries: Sequence[Query]) -> Logistic:
-    """Fit the r̃ that BALAF would have learned from these replies."""
-    points, abstained = replies_of(data, queries)
+    """Fit the r̃ that BALAF would have learned from the latest of these replies."""
+    points, abstained = replies_of(data, queries[-DISPLAY_MEMORY:])
     return fit_all(kernel, points, abstained.astype(np.intp), 2)
 
 
@@ -365,5 +352,5 @@ def rates_on_grid(rates: Logistic, canvas: Canvas) -> Floats:
     return rates.probabilities(points)[:, 1]
 
 
-def with_rates(layers: Layers, rates: Logistic, points: Points, source: RateSource) -> Layers:
-    return replace(layers, abstention=Abstention(rates.probabilities(points)[:, 1], source))
+def _with_display_rates(layers: Layers, rates: Floats) -> Layers:
+    return replace(layers, abstention=Abstention(rates, RateSource.DISPLAY_ONLY))

@@ -64,8 +64,9 @@ def explain(
     is_past = bool(frame.queries) and (phase in (None, Phase.UPDATE) or frame.upcoming is None)
     query = frame.queries[-1] if is_past else frame.upcoming if phase is Phase.REPLY else None
     among, choice, asked = picture.at_items, picture.next_choice, frame.queries
-    if is_past and pointed is None and picture.when_asked:
-        among, choice, asked = picture.when_asked.layers, picture.last_choice, frame.queries[:-1]
+    if is_past and pointed is None:
+        choice, asked = picture.last_choice, frame.queries[:-1]
+        among = choice[0][1].layers
     if pointed is None:
         is_chosen = is_past or phase in (Phase.ASK, Phase.REPLY)
         entries = _entries(choice, "Chosen" if is_chosen else "Next", "Runner-up")
@@ -189,9 +190,9 @@ def _prospect(cases: list[WorkedScore], frame: Frame) -> str:
 
 def _change(snapshot: Snapshot, frame: Frame) -> str:
     """Say what the last reply did to the learner's numbers."""
-    if not (frame.picture and frame.picture.when_asked):
+    if frame.picture is None:
         return ""
-    (before, row), after = frame.picture.when_asked, frame.picture.at_items
+    (before, row), after = frame.picture.last_choice[0][1], frame.picture.at_items
     reply, pairs = frame.queries[-1].reply, []
     if reply is not ABSTAIN and after.belief.is_probability:
         name = f"p({isolated(snapshot.canvas.data.classes[reply])}) there"
