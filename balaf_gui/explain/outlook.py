@@ -36,7 +36,9 @@ class Outlook:
     @classmethod
     def of(cls, session: Session, learner: int) -> "Outlook":
         data, history = session.experiment.data, session.histories[learner]
-        run, answers = history.run, all_answers(session)
+        run, unasked = history.run, session.replay.unasked
+        given = dict(session.experiment.given.labels)
+        answers = {**unasked.checks, **given, **unasked.labels, **session.replay.replies}
         pool = Predictions.of(
             session.experiment, learner, run.learner, run.events, data.pool.points
         )
@@ -46,8 +48,8 @@ class Outlook:
         rest = order[~np.isin(order, [*answers])]
         items = rest[~pool.is_unknown[rest]]
         drift = _drift(history, items.tolist())
-        checks = session.replay.unasked.checks
-        return cls(pool, order.argsort(), items, len(rest) - len(items), checks, labelled, drift)
+        unknown = len(rest) - len(items)
+        return cls(pool, order.argsort(), items, unknown, unasked.checks, labelled, drift)
 
     def surest(self, count: int) -> dict[int, int]:
         return {item: int(self.pool.labels[item]) for item in self.items[:count].tolist()}
@@ -75,12 +77,6 @@ class Outlook:
         if changed <= SETTLED:
             return "More answers have stopped helping", f"{fact}, so they gained no more than that."
         return "More answers may still help", f"{fact}. At {SETTLED:.0%} or less, you could stop."
-
-
-def all_answers(session: Session) -> dict[int, Reply]:
-    """Gather what people have said of each item, whether asked or not."""
-    replay, given = session.replay, dict(session.experiment.given.labels)
-    return {**replay.unasked.checks, **given, **replay.unasked.labels, **replay.replies}
 
 
 def _drift(history: History, rest: list[int]) -> float | None:

@@ -82,9 +82,8 @@ class Knowledge:
         self, direction: float = 10, topic: float = 0, length: float = 1, constant: float = 1
     ) -> GaussianProcess:
         """Return a side model before any answer. The weights are its kernel's prior variances."""
-        kernel = covariance(
-            self._learner.context, KernelWeights(direction, topic, length, constant)
-        )
+        weights = KernelWeights(direction, topic, length, constant)
+        kernel = covariance(self._learner.context, weights)
         prior = Probit.prior(kernel, self._learner.pool)
         return GaussianProcess(prior, self._learner.rows, kernel.compactness)
 

@@ -14,9 +14,8 @@ STEPS = {"thresholds": 101, "intervals": 41, "half-planes": 41}
 
 
 class FiniteClass(ABC):
-    def __init__(self, rows: int, columns: int, usable: Bools | None = None) -> None:
-        """The hypotheses form a table in which a row's positive sets are nested."""
-        cells = np.ones((rows, columns), dtype=bool) if usable is None else usable
+    def __init__(self, cells: Bools) -> None:
+        """Each true cell of this table is a hypothesis. A row's positive sets are nested."""
         self._row, self._column = np.nonzero(cells)
         self.size = len(self._row)
 
@@ -28,13 +27,13 @@ class FiniteClass(ABC):
         """Return h(x) for each point and hypothesis."""
         return self.margins(x, slice(None)) > 0
 
-    def span(self, hypothesis: int) -> Span | None:
-        return None
+    @abstractmethod
+    def span(self, hypothesis: int) -> Span | None: ...
 
     @property
+    @abstractmethod
     def places(self) -> Floats | None:
         """Say where on the line each hypothesis starts to say 1."""
-        return None
 
     def disagreement(self, x: Floats, alive: Bools) -> Floats:
         """This is positive where the living hypotheses disagree. Only a row's outermost matter."""
@@ -48,7 +47,7 @@ class HalfSpaces(FiniteClass):
     """h(x) = 1 if direction · x ≥ offset. With one direction on the line, these are thresholds."""
 
     def __init__(self, directions: Floats, offsets: Floats) -> None:
-        super().__init__(*offsets.shape)
+        super().__init__(np.ones(offsets.shape, dtype=bool))
         self._directions, self._offsets = directions[self._row].T, offsets.ravel()
 
     def margins(self, x: Floats, hypotheses: Ints | slice) -> Floats:
@@ -66,7 +65,7 @@ class Intervals(FiniteClass):
     """h(x) = 1 if low ≤ x ≤ high."""
 
     def __init__(self, ends: Floats) -> None:
-        super().__init__(len(ends), len(ends), ends[:, None] <= ends)
+        super().__init__(ends[:, None] <= ends)
         self._low, self._high = ends[self._row], ends[self._column]
 
     def margins(self, x: Floats, hypotheses: Ints | slice) -> Floats:
