@@ -29,10 +29,8 @@ _LOOK = {"kind", "why", "controls", "layers", "build", "figure", "caption", "spr
 
 
 class Application:
-    def __init__(
-        self, document: Document, recorder: Recorder, loop: EventLoop, *, dark: bool = False
-    ) -> None:
-        self.view = view = ViewStore(ViewState(dark=dark))
+    def __init__(self, document: Document, recorder: Recorder, loop: EventLoop) -> None:
+        self.view = view = ViewStore(ViewState())
         self.editor = editor = Editor(document, recorder)
         self.player = player = Player(editor, view, loop)
         self.slow = SlowMode(player, view, loop)
@@ -53,8 +51,7 @@ class Application:
         editor.changed.connect(self._follow_scenario)
         self.room.turned.connect(self._follow_room)
         editor.recorded.connect(self._follow_room)
-        player.drawn.connect(self._drop_useless_tool)
-        player.drawn.connect(self._drop_useless_page)
+        player.drawn.connect(self._follow_snapshot)
         self.lessons.turned.connect(self._set_scene)
         self.explorer.changed.connect(self._notice_sweep)
         self.labelling.changed.connect(self._reward)
@@ -285,10 +282,9 @@ class Application:
             self.view.change(page=self.pages[0])
             self._choose_panels()
 
-    def _drop_useless_page(self) -> None:
+    def _follow_snapshot(self) -> None:
+        """Leave a page or a tool that does not apply to it."""
         if self.view.state.page is Page.OUTLOOK and Page.OUTLOOK not in self.pages:
             self.view.change(page=Page.STAGE)
-
-    def _drop_useless_tool(self) -> None:
         if (tool := self.view.state.tool) and self.player.snapshot and not self.can_use(tool):
             self.view.change(tool=None)

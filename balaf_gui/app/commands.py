@@ -62,14 +62,6 @@ def _has_exercises(app: Application) -> bool:
     return lesson is not None and any(scene.exercise for scene in lesson.scenes)
 
 
-def _back_out(app: Application) -> None:
-    """Esc first turns off the pointer. The front end handles the other cases."""
-    if app.view.state.pointer:
-        app.view.change(pointer=False)
-    else:
-        app.dialog_wanted.emit("view.back-out")
-
-
 def _playing(id: str, caption: str, keys: str, action: Callable[[Application], object]) -> Command:
     return Command(id, caption, keys, action, when=_on_stage)
 
@@ -217,7 +209,7 @@ _IN_NO_MENU = (
     Command("view.pointer", "Pointer", "Shift+L", toggles="pointer"),
     Command("view.next-page", "Next tab", "Ctrl+E", Application.next_page),
     Command("view.enlarge", "Enlarge the next plot", "Z", Application.enlarge_next),
-    Command("view.back-out", "Back out", "Esc", _back_out),
+    Command("view.back-out", "Back out", "Esc"),
     Command(
         "view.side-panel",
         "Right-hand panel",

@@ -12,6 +12,7 @@ from balaf_gui.recordings.entries import Action
 from balaf_gui.recordings.recorder import Recorder, RecordingFile
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.document import Document
+from balaf_gui.scenario.gallery import is_shipped
 
 
 class Editor:
@@ -40,9 +41,13 @@ class Editor:
     @property
     def is_modified(self) -> bool:
         """An imported table has no scenario file, and its set-up is saved with the answers."""
-        kept = self.recording_file if self.document.path is None else None
-        is_recorded = kept and kept.kept_in and _is_same(kept.recording.document, self.document)
-        return not (is_recorded or _is_same(self.document, self.saved))
+        now, saved = self.document, self.saved
+        if now.path and is_shipped(now.path) and now.pins == saved.pins:
+            # Moving an example's sliders is play. Drawing on it or adding to it is work.
+            return _outline(now.scenario.model_dump()) != _outline(saved.scenario.model_dump())
+        kept = self.recording_file if now.path is None else None
+        is_recorded = kept and kept.kept_in and _is_same(kept.recording.document, now)
+        return not (is_recorded or _is_same(now, saved))
 
     @property
     def can_undo(self) -> bool:
@@ -138,3 +143,12 @@ class Editor:
 
 def _is_same(one: Document, other: Document) -> bool:
     return one.scenario == other.scenario and one.pins == other.pins
+
+
+def _outline(value: object) -> object:
+    """Keep the parts of a scenario and their names, and leave out what sliders and ticks set."""
+    if isinstance(value, dict):
+        return {key: _outline(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [*map(_outline, value)]
+    return None if isinstance(value, int | float) else value

@@ -35,6 +35,7 @@ class JobRunner:
         self._queue: deque[Job] = deque()
         self._listeners: dict[Job, Callable[[Any], object]] = {}
         self._thread: threading.Thread | None = None
+        self._is_closed = False
 
     @property
     def is_busy(self) -> bool:
@@ -48,6 +49,8 @@ class JobRunner:
         self, work: Callable[[Progress], T], then: Callable[[T | Exception], object] | None = None
     ) -> None:
         """Run it after the others, and then pass on its result or its error."""
+        if self._is_closed:
+            return
         job = Job(work)
         if self._loop:
             self._listeners[job] = then or (lambda _: None)
@@ -71,6 +74,11 @@ class JobRunner:
                 job.cancelled.set()
         if self._thread and patience:
             self._thread.join(patience)
+
+    def close(self, patience: float) -> None:
+        """Cancel, and take no more jobs. A timer may still submit one while the window closes."""
+        self._is_closed = True
+        self.cancel(patience)
 
     def tell(self, listener: Callable[..., object], *news: object) -> None:
         """From within a job, have a listener called in the loop, unless the job is cancelled."""

@@ -33,7 +33,7 @@ class LayoutKeeper:
         return self._made[key]
 
     def close(self) -> None:
-        self._jobs.cancel(1.0)
+        self._jobs.close(1.0)
 
     def _begin(self, made: dict[tuple[Canvas, Layout], Canvas], layout: Layout) -> None:
         (key,) = made

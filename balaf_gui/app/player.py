@@ -1,14 +1,13 @@
 """Playback: it moves the view through the run, and asks the worker for what to draw."""
 
 from collections.abc import Callable
-from functools import partial
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.signals import EventLoop, Signal, Ticker
 from balaf_gui.app.view import ViewStore
-from balaf_gui.app.worker import RunRequest, Task, Worker
+from balaf_gui.app.worker import RunRequest, Worker
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress
@@ -22,6 +21,8 @@ _FRAME_RATE = 60
 """Up to this speed every query is drawn. A higher one skips some."""
 _SHORTEST_TICK = 1 / _FRAME_RATE
 _LONGEST_REVEAL = 5
+_REQUESTED = "query", "is_live", "on_stage", "focus", "hides_others", "truth", "names", "layout"
+"""A change in these fields of the view needs a new snapshot."""
 T = TypeVar("T")
 
 
@@ -40,10 +41,10 @@ class Player:
         self.problem: Exception | None = None
         self.horizon = 0
         self.is_busy = False
-        self.tasks: list[Task] = []
+        self.tasks = 0
         self._editor, self._view = editor, view
         self._shown: RunRequest | None = None
-        self._serial = self._opening = self._learners = 0
+        self._opening = self._learners = 0
         self._goal: tuple[int, int] | None = None
         self._is_changing = False
         self._since = self._due = 0.0
@@ -56,17 +57,7 @@ class Player:
         editor.opened.connect(self._rewind)
         editor.changed.connect(self._rerun)
         editor.recorded.connect(self.go_live)
-        drawn = (
-            "query",
-            "is_live",
-            "on_stage",
-            "focus",
-            "hides_others",
-            "truth",
-            "names",
-            "layout",
-        )
-        view.watch(lambda: None if self._is_changing else self._submit(), *drawn)
+        view.watch(lambda: None if self._is_changing else self._submit(), *_REQUESTED)
         self._rerun()
 
     @property
@@ -153,8 +144,17 @@ class Player:
         if self.problem and not self.is_busy:  # The worker may still hold an earlier scenario.
             self.failed.emit(BalafError("the scenario is not running."))
             return
-        self.tasks.append(task := Task(work, then))
-        self.worker.send(task, partial(self._return, task))
+
+        def finish(outcome: Any) -> None:
+            self.tasks -= 1
+            self.moved.emit()
+            if isinstance(outcome, Exception):
+                self.failed.emit(outcome)
+            else:
+                then(outcome)
+
+        self.tasks += 1
+        self.worker.send(work, finish)
         self.moved.emit()
 
     def set_focus(self, learner: int) -> None:
@@ -174,8 +174,7 @@ class Player:
 
     def cancel(self) -> None:
         self.worker.cancel()
-        self.tasks.clear()
-        self._serial += 1
+        self.tasks = 0
         self.is_busy = False
         shown, editor = self._shown, self._editor
         now = (editor.document.scenario, editor.recording)
@@ -196,7 +195,6 @@ class Player:
 
     def close(self) -> None:
         self._ticker.stop()
-        self._opening += 1
         self.worker.close()
 
     def _change(self, **values: object) -> None:
@@ -233,10 +231,13 @@ class Player:
 
     def _schedule(self) -> None:
         """Count from when this step was due, so that late timers do not add up."""
-        now, interval = monotonic(), max(1 / self._view.state.speed, _SHORTEST_TICK)
-        self._due = max(self._due, now - _SHORTEST_TICK) + interval
-        self._ticker.start(max(self._due - now, 0))
-        self._ticker.interval = interval
+        now = monotonic()
+        self._due = max(self._due, now - _SHORTEST_TICK) + self._interval
+        self._ticker.start(self._interval, first=max(self._due - now, 0))
+
+    @property
+    def _interval(self) -> float:
+        return _SHORTEST_TICK if self._goal else max(1 / self._view.state.speed, _SHORTEST_TICK)
 
     def _rewind(self) -> None:
         self._ticker.stop()
@@ -257,22 +258,21 @@ class Player:
         self._submit()
 
     def _submit(self, download: str | None = None) -> None:
-        self._serial += 1
         self.is_busy = True
-        editor, state = self._editor, self._view.state
+        editor, state, recording = self._editor, self._view.state, self._editor.recording
         view = View(self._wanted, state.on_stage, state.truth, state.hides_others)
         scenario, folder = editor.document.scenario, editor.document.folder
         job = RunRequest(
-            self._serial, self._opening, scenario, folder, view, editor.recording, download
+            self._opening, scenario, folder, view, recording, download, state.layout, state.names
         )
-        self.worker.submit(job._replace(layout=state.layout, names=state.names))
+        self.worker.submit(job)
         self.moved.emit()
 
     def _receive(self, job: RunRequest, outcome: Snapshot | Exception) -> None:
-        is_newest = job.serial == self._serial
+        is_newest = job is self.worker.newest
         # While a slider is dragged, an older picture beats none. Other old ones are dropped.
         is_useful = self.is_busy and job.opening == self._opening and isinstance(outcome, Snapshot)
-        if not (is_newest or is_useful) or (is_newest and job.opening != self._opening):
+        if not (is_newest or is_useful):
             return
         self.is_busy = not is_newest
         if isinstance(outcome, Snapshot):
@@ -288,20 +288,10 @@ class Player:
         self.drawn.emit()
         self.moved.emit()
         if self._is_late and self.is_playing:  # A timer lets this step be painted first.
-            self._is_late, interval = False, self._ticker.interval
-            self._ticker.start(0.001)
-            self._ticker.interval = interval
-
-    def _return(self, task: Task, outcome: object) -> None:
-        if task in self.tasks:
-            self.tasks.remove(task)
-            self.moved.emit()
-            if isinstance(outcome, Exception):
-                self.failed.emit(outcome)
-            else:
-                task.then(outcome)
+            self._is_late = False
+            self._ticker.start(self._interval, first=0.001)
 
     def _set_horizon(self, job: RunRequest, horizon: int) -> None:
-        if job.serial == self._serial and horizon != self.horizon:
+        if job is self.worker.newest and horizon != self.horizon:
             self.horizon = horizon
             self.moved.emit()

@@ -31,23 +31,22 @@ class EventLoop(Protocol):
 class Ticker:
     def __init__(self, loop: EventLoop, action: Callable[[], object]) -> None:
         self._loop, self._action = loop, action
-        self.interval = 0.0
         self._turn: object = None
 
     @property
     def is_active(self) -> bool:
         return self._turn is not None
 
-    def start(self, interval: float) -> None:
-        self.interval = interval
+    def start(self, interval: float, first: float | None = None) -> None:
+        """The first tick comes after `first` seconds, if that is given."""
         self._turn = turn = object()
 
         def tick() -> None:
             if self._turn is turn:
-                self.start(self.interval)
+                self.start(interval)
                 self._action()
 
-        self._loop.call_later(interval, tick)
+        self._loop.call_later(interval if first is None else first, tick)
 
     def stop(self) -> None:
         self._turn = None

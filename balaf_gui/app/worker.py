@@ -5,10 +5,10 @@ slider still gets pictures. With nothing to do, the worker runs ahead of what is
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Any, NamedTuple
 
 from balaf_gui.app.jobs import JobRunner
 from balaf_gui.app.layouts import LayoutKeeper
@@ -18,7 +18,7 @@ from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Cancelled, Progress, listening
 from balaf_gui.engine.replay import NO_REPLAY
 from balaf_gui.explain.canvas import Canvas
-from balaf_gui.explain.layout import PCA, Layout
+from balaf_gui.explain.layout import Layout
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.recordings.fingerprint import fingerprint
@@ -33,25 +33,18 @@ _QUIET = 0.35
 """Work that takes less than this reports no progress. All three are in seconds."""
 
 
-class RunRequest(NamedTuple):
-    serial: int
+@dataclass(frozen=True, eq=False)
+class RunRequest:
     opening: int
     """A count of the files opened. When it changes, the data is read again."""
     scenario: ScenarioSpec
     folder: Path
     view: View
     recording: Recording | None
-    download: str | None = None
-    layout: Layout = PCA
-    names: bool = False
+    download: str | None
+    layout: Layout
+    names: bool
     """If false, the people of a room or a recorded crowd are shown as numbers."""
-
-
-class Task(NamedTuple):
-    """A task is other work on the runs, such as an export. No request cancels it."""
-
-    work: Callable[[Session, Progress], Any]
-    then: Callable[[Any], object]
 
 
 class Worker:
@@ -63,43 +56,44 @@ class Worker:
         self._jobs = JobRunner(loop, "worker")
         self.progressed = self._jobs.progressed
         self._layouts = LayoutKeeper(partial(loop.call_soon_threadsafe, self.laid_out.emit))
-        self._newest: RunRequest | None = None
-        self._needed: set[int] = set()
-        """Tasks depend on the requests with these serial numbers."""
+        self.newest: RunRequest | None = None
+        self._needed: set[RunRequest | None] = set()
+        """Tasks that are still waiting depend on these requests."""
         self._recording: Recording | None = None
-        self._has_names = self._is_closed = False
+        self._has_names = False
         self._cache = Cache()
         self._data: tuple[object, Canvas] | None = None
         self._session: Session | None = None
 
     def submit(self, job: RunRequest) -> None:
-        self._newest = job
-        if not self._is_closed:  # A timer may still ask while the window closes.
-            self._jobs.submit(partial(self._serve, job))
+        self.newest = job
+        self._jobs.submit(partial(self._serve, job))
 
-    def send(self, task: Task, then: Callable[[object], object]) -> None:
-        """The task gets the runs of the latest request so far, whatever is submitted after it."""
+    def send(
+        self, task: Callable[[Session, Progress], object], then: Callable[[object], object]
+    ) -> None:
+        """Do other work, such as an export, on the runs of the latest request so far."""
+        self._needed.add(request := self.newest)
 
         def work(progress: Progress) -> object:
+            self._needed.discard(request)
             if self._session is None:
                 raise BalafError("the scenario is not running.")
-            return task.work(self._session, progress)
+            return task(self._session, progress)
 
-        self._needed |= {self._newest.serial} if self._newest else set()
-        if not self._is_closed:
-            self._jobs.submit(work, then)
+        self._jobs.submit(work, then)
 
     def cancel(self) -> None:
         self._jobs.cancel()
+        self._needed.clear()
 
     def close(self) -> None:
         """A stalled download cannot be interrupted, and ends with the process."""
-        self._is_closed = True
-        self._jobs.cancel(2.0)
+        self._jobs.close(2.0)
         self._layouts.close()
 
     def _is_outdated(self, job: RunRequest) -> bool:
-        return job is not self._newest and job.serial not in self._needed
+        return job is not self.newest and job not in self._needed
 
     def _serve(self, job: RunRequest, progress: Progress) -> None:
         if self._is_outdated(job):
@@ -117,7 +111,7 @@ class Worker:
         started, loading = monotonic(), True
 
         def progress(words: str, share: float | None) -> None:
-            seconds, newest = monotonic() - started, self._newest or job
+            seconds, newest = monotonic() - started, self.newest or job
             # A download or a first read of the data would only have to be done again.
             is_reusable = loading and _reading(newest.scenario) == _reading(job.scenario)
             if self._is_outdated(job) and not is_reusable and seconds > _GRACE:

@@ -41,7 +41,7 @@ def test_a_dragged_slider_reruns_to_the_same_query_and_is_one_undo(show, qtbot):
     assert "budget of 10,000 is spent" in app.press(Key.Key_End).frames[0].stop.reason
     assert app.press(Key.Key_Z, modifier=CTRL).scenario.oracle.beta == 0.0625
     assert not app.editor.can_undo
-    assert not app.window.isWindowModified()
+    assert app.scenario == app.editor.saved.scenario
     assert app.press(Key.Key_Y, modifier=CTRL).scenario.oracle.beta == 0
 
 

@@ -92,7 +92,7 @@ def test_a_search_is_one_step_of_undo_and_yields_to_an_edit(opened, qtbot, monke
     qtbot.mouseClick(page.tabs[Objective.WORST], LEFT)
     qtbot.mouseClick(page.random, LEFT)
     start, easy = app.scenario, share(*page.gauge.utilities[Objective.WORST])
-    assert app.editor.is_modified
+    assert app.scenario != app.editor.saved.scenario
     qtbot.mouseClick(page.search, LEFT)
     qtbot.waitUntil(lambda: not app.window.app.policies.is_searching, timeout=60_000)
     assert share(*page.gauge.utilities[Objective.WORST]) < easy

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from balaf_gui.app.commands import COMMANDS
 from balaf_gui.explain.glossary import Glossary
 from balaf_gui.ui.shell.help_sheets import CommandSheet, GlossarySheet, ManualSheet
-from balaf_gui.ui.widgets.keys import native
+from balaf_gui.ui.widgets.keys import sequences, written
 from balaf_gui.ui.widgets.terms import with_terms
 
 
@@ -77,7 +77,9 @@ def test_the_menus_are_short_and_the_search_finds_and_runs_any_command(show, qtb
     sheet = app.window.findChild(CommandSheet)
     lines = map(sheet.list.topLevelItem, range(sheet.list.topLevelItemCount()))
     listed = {line.text(0): line.text(1) for line in lines}
-    assert listed == {each.caption: native(each.keys) for each in COMMANDS.values()}
+    assert listed == {
+        each.caption: " or ".join(map(written, sequences(each.keys))) for each in COMMANDS.values()
+    }
     qtbot.keyClicks(sheet.search, "END run\r")
     assert app.settle().query == 60
 

@@ -53,7 +53,7 @@ def test_each_menu_entry_shows_a_key_that_needs_no_fn(mac, show):
     window = show().window
     shown = [window.commands[id].shortcut().toString() for id in COMMANDS]
     assert not [key for key in shown if re.search(r"F\d|Home|End|Pg|Del|Ins", key)]
-    assert keys.native(COMMANDS["view.present"].keys) == "⇧⌘P or F5"
+    assert [*map(keys.written, window.commands["view.present"].shortcuts())] == ["⇧⌘P", "F5"]
 
 
 def test_the_window_and_the_lessons_name_a_macs_keys(mac, show, tmp_path):

@@ -32,7 +32,7 @@ def test_more_trials_become_the_scenario_s_sweep_and_a_folder(show, qtbot, tmp_p
     form.values["oracle.beta"].setText("0.2 1.5")
     qtbot.mouseClick(form.run, LEFT)
     assert "at most 1" in form.alert.text.text()
-    assert not app.editor.is_modified
+    assert app.scenario == app.editor.saved.scenario
     form.values["oracle.beta"].setText("0, 0.05, 1")
     qtbot.mouseClick(form.run, LEFT)
     qtbot.waitUntil(lambda: "Saved in" in app.window.centre.news.text.text(), timeout=120_000)

@@ -1,42 +1,42 @@
 """The middle of the window: the scenario's title, any messages, and one of the pages."""
 
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QStackedWidget, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.view import Page
-from balaf_gui.ui.shell.exports import Exports
+from balaf_gui.explain.debrief import debrief
+from balaf_gui.ui.exploring.policies.page import PolicyPage
+from balaf_gui.ui.exploring.sweep.page import SweepPage
+from balaf_gui.ui.labelling.debrief import DebriefView
+from balaf_gui.ui.labelling.outlook import OutlookPage
+from balaf_gui.ui.labelling.panel import LabellingPanel
 from balaf_gui.ui.stage.chooser import PlotChooser
 from balaf_gui.ui.stage.stage import Stage
 from balaf_gui.ui.teaching.lesson.slide import SlidePage
 from balaf_gui.ui.teaching.room.bar import RoomBar
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.controls import button, column, label, row, tick_box
+from balaf_gui.ui.widgets.controls import button, column, label, row, tick_box, toggle
 from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.messages import Alert, Banner, Busy, Notices, Problem
 from balaf_gui.ui.widgets.terms import TermLabel
 
 _ONE_LINE = 880
 """In less width than this, the title stands above the ticks and the tabs."""
-if TYPE_CHECKING:
-    from balaf_gui.ui.exploring.policies.page import PolicyPage
-    from balaf_gui.ui.exploring.sweep.page import SweepPage
-    from balaf_gui.ui.labelling.debrief import DebriefView
-    from balaf_gui.ui.labelling.outlook import OutlookPage
-    from balaf_gui.ui.labelling.panel import LabellingPanel
 
 
 class Centre(QFrame):
-    """A page is imported and made when it is first shown, since most starts need none."""
+    """A page is made when it is first shown, since most starts need none."""
 
-    def __init__(self, app: Application, exports: Exports) -> None:
+    def __init__(self, app: Application) -> None:
         super().__init__()
         self.setObjectName("centre")
-        self._app, self._exports = app, exports
+        self._app = app
         editor, player, view = app.editor, app.player, app.view
+        self._save_recording = partial(app.dialog_wanted.emit, "file.save-recording")
+        self._export_labels = partial(app.dialog_wanted.emit, "export.labels")
         go_home = partial(app.dialog_wanted.emit, "file.home")
         self.home = button("‹ Home", go_home)
         self.home.setToolTip(native_words("Scenarios, lessons and your own files (Ctrl+G)"))
@@ -62,9 +62,7 @@ class Centre(QFrame):
         self._stack = QStackedWidget()
         for page in (self._front, self.problem):
             self._stack.addWidget(page)
-        self.tabs = {page: button(page.value, partial(self._turn, page), "tab") for page in Page}
-        for tab in self.tabs.values():
-            tab.setCheckable(True)
+        self.tabs = {page: toggle(page.value, partial(self._turn, page)) for page in Page}
         self._debriefed: object = None
         self.busy = Busy(player, self)
         tabs = row(*self.tabs.values(), gap=0)
@@ -101,29 +99,23 @@ class Centre(QFrame):
         return self._stack.currentWidget() or self
 
     @cached_property
-    def labelling_panel(self) -> "LabellingPanel":
-        from balaf_gui.ui.labelling.panel import LabellingPanel
-
+    def labelling_panel(self) -> LabellingPanel:
         labelling_panel = LabellingPanel(self._app, partial(self._turn, Page.DEBRIEF))
         self._beside.insertWidget(0, labelling_panel, 3)
         labelling_panel.refresh()
         return labelling_panel
 
     @cached_property
-    def sweep(self) -> "SweepPage":
-        from balaf_gui.ui.exploring.sweep.page import SweepPage
-
+    def sweep(self) -> SweepPage:
         self._stack.addWidget(page := SweepPage(self._app, self.alert, self.news))
         return page
 
     @cached_property
-    def debrief(self) -> "DebriefView":
-        from balaf_gui.ui.labelling.debrief import DebriefView
-
-        view, page, exports = DebriefView(), QWidget(), self._exports
+    def debrief(self) -> DebriefView:
+        view, page = DebriefView(), QWidget()
         buttons = row(
-            button("Save the recording…", exports.recording, "primary"),
-            button("Export labels and predictions…", exports.labels),
+            button("Save the recording…", self._save_recording, "primary"),
+            button("Export labels and predictions…", self._export_labels),
             None,
         )
         box = column(view, buttons, on=page)
@@ -133,17 +125,13 @@ class Centre(QFrame):
         return view
 
     @cached_property
-    def outlook(self) -> "OutlookPage":
-        from balaf_gui.ui.labelling.outlook import OutlookPage
-
-        page = OutlookPage(self._app, self._exports.labels)
+    def outlook(self) -> OutlookPage:
+        page = OutlookPage(self._app, self._export_labels)
         self._stack.addWidget(page)
         return page
 
     @cached_property
-    def trees(self) -> "PolicyPage":
-        from balaf_gui.ui.exploring.policies.page import PolicyPage
-
+    def trees(self) -> PolicyPage:
         page = PolicyPage(self._app.editor, self._app.policies)
         self._stack.addWidget(page)
         return page
@@ -160,7 +148,7 @@ class Centre(QFrame):
             old.removeWidget(self._named)
             new.insertWidget(0, self._named, 0 if is_narrow else 1000)
 
-    def saved(self, words: str = "") -> None:
+    def saved(self, words: str) -> None:
         """A good save makes an earlier failure old news."""
         self.alert.hide()
         self.news.say(words)
@@ -174,7 +162,7 @@ class Centre(QFrame):
         has_notices = on_stage and not state.lesson
         self.notices.display(snapshot.notices if snapshot and has_notices else ())
         kept = self._app.editor.recording_file
-        self.warning.say(kept.warning if kept else "", "Save as…", self._exports.recording)
+        self.warning.say(kept.warning if kept else "", "Save as…", self._save_recording)
         labelling = snapshot.labelling if snapshot and not self._app.room.is_dealing else None
         self.stage.setVisible(has_maps)
         self.stage.display(snapshot if has_maps else None, player.horizon)
@@ -192,8 +180,6 @@ class Centre(QFrame):
         if state.page is Page.OUTLOOK:
             front = self.outlook
         if state.page is Page.DEBRIEF:
-            from balaf_gui.explain.debrief import debrief
-
             front = self.debrief.parentWidget()
             if labelling and self._debriefed != (labelling, state.focus):
                 self._debriefed = labelling, state.focus

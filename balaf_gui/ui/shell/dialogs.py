@@ -1,23 +1,18 @@
 """The commands that open a dialog or a banner, apart from those that read and write files."""
 
-from PySide6.QtWidgets import QWidget
-
-from balaf_gui.app.application import Application
 from balaf_gui.app.view import Page
-from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.recordings import unfinished
 from balaf_gui.recordings.class_names import renaming
 from balaf_gui.ui.labelling.rename import ask_renaming
-from balaf_gui.ui.shell.centre import Centre
-from balaf_gui.ui.shell.files import Files
+from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.stage.tools.what_if import fork
 
 
 class Dialogs:
-    def __init__(self, app: Application, files: Files, centre: Centre, window: QWidget) -> None:
-        self._app, self._files, self._window = app, files, window
-        self._news, self._alert = centre.news, centre.alert
+    def __init__(self, parts: WindowParts) -> None:
+        self._app, self._files, self._window = parts.app, parts.files, parts.window
+        self._news = parts.centre.news
 
     def start_afresh(self) -> None:
         editor = self._app.editor
@@ -48,7 +43,5 @@ class Dialogs:
                 editor.edit(*renaming(editor.document.scenario, data.classes, *names))
 
     def what_if(self) -> None:
-        try:
+        with self._files.reporting():
             fork(self._app.editor, self._app.player, self._window)
-        except BalafError as error:
-            self._alert.display(error)

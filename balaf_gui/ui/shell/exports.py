@@ -3,10 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
-
-from balaf_gui.app.editor import Editor
-from balaf_gui.app.player import Player
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import beside
 from balaf_gui.core.progress import Progress
@@ -17,19 +13,16 @@ from balaf_gui.recordings.predictions import save_predictions
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.recordings.tables import save_labels
 from balaf_gui.scenario.prior_file import save_prior
-from balaf_gui.ui.shell.files import Files
+from balaf_gui.ui.shell.parts import WindowParts
 
 Writer = Callable[[Session, Progress, Path], list[str] | None]
 """It writes a file, and may return remarks for the user."""
 
 
-class Exports(QObject):
-    saved = Signal(str)
-    """The signal carries a sentence about what was saved."""
-
-    def __init__(self, editor: Editor, player: Player, files: Files) -> None:
-        super().__init__(files)
-        self._editor, self._player, self._files = editor, player, files
+class Exports:
+    def __init__(self, parts: WindowParts) -> None:
+        self._editor, self._player = parts.app.editor, parts.app.player
+        self._files, self._saved = parts.files, parts.centre.saved
 
     def save(self) -> None:
         """What a person most wants kept is their answers. Their recording holds the set-up too."""
@@ -37,7 +30,7 @@ class Exports(QObject):
         if not (self._editor.is_labelling and self._editor.recording):
             self._files.save()
         elif file and file.journal and file.kept_in == file.journal.path:
-            self.saved.emit(f"Your answers are in {file.kept_in}.")
+            self._saved(f"Your answers are in {file.kept_in}.")
         else:
             self.recording()
 
@@ -54,7 +47,7 @@ class Exports(QObject):
         elif self._editor.recording_file is None:
             self._files.failed.emit(BalafError("there is no answer to save yet."))
         elif path := self._files.save_answers(self._editor.recording_file):
-            self.saved.emit(f"Saved as {path}. From now on your answers go to that file.")
+            self._saved(f"Saved as {path}. From now on your answers go to that file.")
 
     def labels(self) -> None:
         learner, query = self._player.focus, self._player.query
@@ -91,5 +84,5 @@ class Exports(QObject):
         if path := self._files.choose(title, ending, "", stem):
             self._player.send(
                 lambda session, progress: write(session, progress, path) or [],
-                lambda remarks: self.saved.emit(" ".join([f"Saved as {path}.", *remarks])),
+                lambda remarks: self._saved(" ".join([f"Saved as {path}.", *remarks])),
             )

@@ -24,6 +24,8 @@ from balaf_gui.recordings.file import SUFFIX, is_recording
 from balaf_gui.recordings.recorder import RecordingFile, open_file
 from balaf_gui.scenario.gallery import blank, is_shipped
 from balaf_gui.scenario.starters import with_folder
+from balaf_gui.ui.data.changes import has_table
+from balaf_gui.ui.data.dialog import ImportDialog
 from balaf_gui.ui.widgets.focus import finish_typing
 from balaf_gui.ui.widgets.messages import ask
 
@@ -173,7 +175,7 @@ class Files(QObject):
             words = "Your homework could not be saved. To keep it, cancel and hand it in."
             if self._ask(words, Cancel="Cancel", Discard="Lose it") != Button.Discard:
                 return False
-        if not self._has_work_to_lose or self._homework.keeps_the_stage:
+        if not self._editor.is_modified or self._homework.keeps_the_stage:
             return True
         words = f"Save the changes to “{isolated(self._editor.document.scenario.title)}”?"
         kept = self._editor.recording_file
@@ -208,9 +210,6 @@ class Files(QObject):
         return True
 
     def _import(self, path: Path) -> bool:
-        from balaf_gui.ui.data.changes import has_table
-        from balaf_gui.ui.data.dialog import ImportDialog
-
         is_own = has_table(self._editor.document, path)
         if not is_own and (earlier := unfinished.latest(path)):
             words = f"You gave {counted(earlier[1].answers, 'answer')} about this table before."
@@ -231,14 +230,6 @@ class Files(QObject):
         self._editor.open(blank().edited(changes), saved=blank())
         self.imported.emit()
         return True
-
-    @property
-    def _has_work_to_lose(self) -> bool:
-        """Moving a shipped example's sliders is play. Drawing on it or adding to it is work."""
-        now, saved = self._editor.document, self._editor.saved
-        if not (now.path and is_shipped(now.path) and now.pins == saved.pins):
-            return self._editor.is_modified
-        return _outline(now.scenario.model_dump()) != _outline(saved.scenario.model_dump())
 
     @property
     def _own_path(self) -> Path | None:
@@ -270,12 +261,3 @@ class Files(QObject):
         if path and not is_shipped(path):
             paths = [path, *(other for other in self.recent if other != path)]
             self._settings.setValue("recent", [str(each) for each in paths[:_MAX_RECENT]])
-
-
-def _outline(value: object) -> object:
-    """Keep the parts of a scenario and their names, and leave out what sliders and ticks set."""
-    if isinstance(value, dict):
-        return {key: _outline(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [*map(_outline, value)]
-    return None if isinstance(value, int | float) else value

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
+from balaf_gui.ui.shell.help_sheets import CommandSheet, GlossarySheet, ManualSheet
+from balaf_gui.ui.shell.home import Home
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.stage.tips import stage_tip
+from balaf_gui.ui.teaching.tour.offer import TourOffer
 from balaf_gui.ui.widgets.controls import discard
 from balaf_gui.ui.widgets.terms import PaintedTips
-
-if TYPE_CHECKING:
-    from balaf_gui.ui.teaching.tour.offer import TourOffer
 
 _IS_DUE = "tour_is_due"
 
@@ -34,9 +33,9 @@ class Help:
             "file.home": self.go_home,
             "lesson.choose": partial(self.go_home, to_lessons=True),
             "help.tour": self.begin_tour,
-            "help.commands": partial(self._show_sheet, "CommandSheet"),
-            "help.manual": partial(self._show_sheet, "ManualSheet"),
-            "help.glossary": partial(self._show_sheet, "GlossarySheet"),
+            "help.commands": lambda: CommandSheet(parts.window).open(),
+            "help.manual": lambda: ManualSheet(parts.window).open(),
+            "help.glossary": lambda: GlossarySheet(parts.window).open(),
         }
         stage = parts.centre.stage
         PaintedTips(stage.viewport(), partial(stage_tip, stage))
@@ -49,8 +48,6 @@ class Help:
         """Offer it to a newcomer, until they take it or turn it down."""
         if self._parts.settings.value(_IS_DUE) != "1":
             return
-        from balaf_gui.ui.teaching.tour.offer import TourOffer
-
         self.offer = TourOffer(self.begin_tour, self.dismiss_offer)
         panels = self._pages.widget(0)
         layout = panels and panels.layout()
@@ -72,8 +69,6 @@ class Help:
         page.setFocus()
 
     def go_home(self, *, to_lessons: bool = False) -> None:
-        from balaf_gui.ui.shell.home import Home
-
         self._cover_with(home := Home(self._parts, self.uncover))
         home.gallery.go_to(0)
         if to_lessons:  # The cards have their places only once they are shown.
@@ -102,8 +97,3 @@ class Help:
     def _make_way(self) -> None:
         self._withdraw_offer()
         self.uncover()
-
-    def _show_sheet(self, name: str) -> None:
-        from balaf_gui.ui.shell import help_sheets
-
-        getattr(help_sheets, name)(self._parts.window).open()

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from balaf_gui.app.application import Application
-from balaf_gui.app.commands import COMMANDS, MENUS, Command, Menu
+from balaf_gui.app.commands import COMMANDS, MENUS, Menu
 from balaf_gui.ui.widgets.keys import sequences
 
 
@@ -15,12 +15,12 @@ class MenuBar:
         self._app = app
         self.actions: dict[str, QAction] = {}
         for command in COMMANDS.values():
-            self.actions[command.id] = action = QAction(command.caption, window)
+            # The window has it, so that its key works while the menu bar is hidden.
+            action = window.addAction(command.caption, partial(command.run, app))
+            self.actions[command.id] = action
             action.setObjectName(command.id)  # The search reads it too, as in "export".
             action.setShortcuts(sequences(command.keys))
             action.setCheckable(bool(command.toggles))
-            action.triggered.connect(partial(self._run, command))
-            window.addAction(action)  # Its key must work while the menu bar is hidden.
         for menu in MENUS:
             self._fill(window.menuBar().addMenu(menu.caption), menu)
         for id in ("run.play", "view.blank", "view.pointer"):
@@ -41,9 +41,6 @@ class MenuBar:
                 shown.addSeparator()
             else:
                 shown.addAction(self.actions[entry.id])
-
-    def _run(self, command: Command, *_: object) -> None:
-        command.run(self._app)
 
     def _reflect(self) -> None:
         for id, action in self.actions.items():

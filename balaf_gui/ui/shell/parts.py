@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QMainWindow
 
 from balaf_gui.app.application import Application
 from balaf_gui.ui.shell.centre import Centre
-from balaf_gui.ui.shell.dialogs import Dialogs
 from balaf_gui.ui.shell.files import Files
 from balaf_gui.ui.teaching.lesson.panel import LessonPanel
 
@@ -17,6 +16,5 @@ class WindowParts(NamedTuple):
     window: QMainWindow
     settings: QSettings
     files: Files
-    dialogs: Dialogs
     centre: Centre
     lesson_panel: LessonPanel

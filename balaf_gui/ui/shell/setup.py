@@ -1,6 +1,7 @@
 """The set-up panel: the whole scenario as forms."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -11,21 +12,15 @@ from balaf_gui.datasets import DATASETS
 from balaf_gui.datasets.table import UserTable
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles import ORACLES
-from balaf_gui.scenario.schema import ScenarioSpec, Target
+from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.ui.shell.pins import PinList
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.controls import (
-    button,
-    column,
-    frame,
-    label,
-    scrolling,
-    sized,
-    tick_box,
-)
+from balaf_gui.ui.widgets.controls import button, column, frame, label, scrolling, sized
 from balaf_gui.ui.widgets.forms.fields import Field, FormContext
-from balaf_gui.ui.widgets.forms.forms import KindForm, ListForm, SpecForm
+from balaf_gui.ui.widgets.forms.forms import KindForm, ListForm, OptionalForm, SpecForm
 from balaf_gui.ui.widgets.terms import terms_tip
+
+_TARGET_HELP = "A learner stops once its share of wrong predictions on the test set is this low."
 
 
 class Setup(QFrame):
@@ -52,14 +47,11 @@ class Setup(QFrame):
         models = QWidget()
         self.model = SpecForm(context, ("model",), list(parameters(ModelSpec).values()))
         column(self.model, self.given, on=models)
-        self.target = SpecForm(context, ("target",), list(parameters(Target).values()))
-        self.has_target = tick_box("Stop at a test error", terms_tip("test error"))
-        self.has_target.clicked.connect(
-            lambda on: self._editor.edit((("target",), {"error": 0.05} if on else None))
-        )
+        stop = replace(top["target"], title="Stop at a test error", help=_TARGET_HELP)
+        self.target = OptionalForm(context, ("target",), stop)
         self.about = SpecForm(context, (), [top["title"], top["description"]])
         body, run = QWidget(), QWidget()
-        column(self.run, self.pins, self.has_target, self.target, on=run, gap=7)
+        column(self.run, self.pins, self.target, on=run, gap=7)
         box = column(on=body, gap=7)
         box.setContentsMargins(12, 0, 12, 12)
         self.sections = {
@@ -101,9 +93,7 @@ class Setup(QFrame):
     def _refresh(self) -> None:
         scenario = self._editor.document.scenario
         self.run.refresh(scenario)
-        self.has_target.setChecked(scenario.target is not None)
-        self.target.setVisible(scenario.target is not None)
-        self.target.refresh(scenario.target or Target())
+        self.target.refresh(scenario.target)
         self.about.refresh(scenario)
         self.dataset.refresh(scenario.dataset)
         self.reimport.setVisible(

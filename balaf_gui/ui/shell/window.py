@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
@@ -28,6 +27,7 @@ from balaf_gui.recordings.recorder import Recorder
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.charts.chart_data import ChartData
 from balaf_gui.ui.charts.figure_view import FigureView
+from balaf_gui.ui.labelling.tray import Tray
 from balaf_gui.ui.shell.authoring import Authoring
 from balaf_gui.ui.shell.centre import Centre
 from balaf_gui.ui.shell.dialogs import Dialogs
@@ -55,9 +55,6 @@ from balaf_gui.ui.widgets.controls import column, follow_zoom
 from balaf_gui.ui.widgets.forms.fields import FormContext
 from balaf_gui.ui.widgets.loop import QtLoop
 
-if TYPE_CHECKING:
-    from balaf_gui.ui.labelling.tray import Tray
-
 Key = Qt.Key
 _PANES = (256, 256, 700, 250)
 
@@ -69,37 +66,30 @@ class Window(QMainWindow):
         theme.apply(theme.THEMES.get(str(settings.value("theme")), theme.LIGHT))
         super().__init__()
         self._settings = settings
-        is_dark = theme.current() is theme.DARK
-        self.app = app = Application(document, recorder or Recorder(), QtLoop(self), dark=is_dark)
+        self.app = app = Application(document, recorder or Recorder(), QtLoop(self))
         self.editor, self.player, self.view = app.editor, app.player, app.view
-        animates = os.environ.get("BALAF_ANIMATE", settings.value("animate")) != "0"
-        app.view.change(animates=animates)
-        is_wanted = str(settings.value("spread", True)).lower() == "true"
-        app.view.change(spread=is_wanted and os.environ.get("BALAF_SPREAD") != "0")
-        app.view.change(why=str(settings.value("why", False)).lower() == "true")
+        app.view.change(dark=theme.current() is theme.DARK)
+        self._remember("animates", "animate", True, is_off=os.getenv("BALAF_ANIMATE") == "0")
+        self._remember("spread", "spread", True, is_off=os.getenv("BALAF_SPREAD") == "0")
+        self._remember("why", "why", False)
         self.files = Files(app.editor, app.homework, settings, self)
-        self.exports = Exports(app.editor, app.player, self.files)
-        self.centre: Centre = Centre(app, self.exports)
+        self.centre = Centre(app)
         self.slides = Slides(app, self.files, self.centre)
-        self.map_tools = MapTools(app, self.centre.stage)
-        self.overlay = ToolOverlay(self.map_tools)
-        self.dialogs: Dialogs = Dialogs(app, self.files, self.centre, self)
+        self.overlay = ToolOverlay(MapTools(app, self.centre.stage))
         context = FormContext(app.editor, app.player, self.give_keys_back)
         self.setup = Setup(app, context, self.files.reimport)
         self.lesson_panel = LessonPanel(app, context)
         self.inspector = Inspector()
         self.inspector.follow(app.slow)
-        self.transport = Transport(app, ToolBar(app, self.dialogs.what_if))
+        self.transport = Transport(app, ToolBar(app))
         self.side = QStackedWidget()
         self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._pages = QStackedWidget()
         self._lay_out()
-        self.menu_bar = MenuBar(app, self)
-        self.commands = self.menu_bar.actions
+        self.commands = MenuBar(app, self).actions
         self._presenter = Presenter(app, self, self._panes, self.restyle)
-        parts = WindowParts(
-            app, self, settings, self.files, self.dialogs, self.centre, self.lesson_panel
-        )
+        parts = WindowParts(app, self, settings, self.files, self.centre, self.lesson_panel)
+        self.exports, self.dialogs = Exports(parts), Dialogs(parts)
         self.help, self.presenting = Help(parts, self._pages), Presenting(parts)
         self.authoring, self.homework = Authoring(parts), Homework(parts)
         self._connect()
@@ -111,9 +101,7 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self.dialogs.offer_to_continue)
 
     @cached_property
-    def tray(self) -> "Tray":
-        from balaf_gui.ui.labelling.tray import Tray
-
+    def tray(self) -> Tray:
         tray = Tray(self.app)
         self.side.addWidget(tray)
         return tray
@@ -122,7 +110,6 @@ class Window(QMainWindow):
     def found(self) -> FoundPanel:
         panel = FoundPanel(self.app)
         panel.pointed.connect(self.centre.stage.mark)
-        panel.failed.connect(self.centre.alert.display)
         self.side.addWidget(panel)
         return panel
 
@@ -140,7 +127,9 @@ class Window(QMainWindow):
     def back_out(self) -> None:
         """Take one step back towards the plain window."""
         centre, state, shown = self.centre, self.view.state, self.app.labelling.shown
-        if state.tool:
+        if state.pointer:
+            self.view.change(pointer=False)
+        elif state.tool:
             self.view.change(tool=None)
         elif centre.alert.isVisible() or centre.news.isVisible():
             centre.alert.hide()
@@ -223,6 +212,12 @@ class Window(QMainWindow):
             self.app.close()
             self._presenter.close()
 
+    def _remember(self, name: str, key: str, default: bool, *, is_off: bool = False) -> None:
+        """Take a switch of the view from the settings, and keep it there."""
+        view, settings = self.view, self._settings
+        view.change(**{name: settings.value(key, default, bool) and not is_off})
+        view.watch(lambda: settings.setValue(key, getattr(view.state, name)), name)
+
     def _lay_out(self) -> None:
         self.side.addWidget(self.inspector)
         for pane in (self.lesson_panel, self.setup, self.centre, self.side):
@@ -237,9 +232,8 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         app, view, centre, files = self.app, self.view, self.centre, self.files
-        for failed in (files.failed, self.map_tools.failed, app.player.failed):
+        for failed in (files.failed, app.player.failed):
             failed.connect(centre.alert.display)
-        self.exports.saved.connect(centre.saved)
         files.saved.connect(centre.alert.hide)
         files.imported.connect(app.begin_with_own_data)
         files.lesson_chosen.connect(app.lessons.begin)
@@ -255,15 +249,10 @@ class Window(QMainWindow):
         view.watch(self._show_panels, "maps", "scene", "layers", "tool", "slow")
         app.editor.changed.connect(self._show_panels)
         app.room.turned.connect(self._show_panels)
-        view.watch(lambda: self._settings.setValue("spread", view.state.spread), "spread")
-        view.watch(lambda: self._settings.setValue("why", view.state.why), "why")
         view.watch(self._turn, "page", "presenting")
         view.watch(self._inspect, "found", "search", "explains")
         self.transport.tools.search_ended.connect(self.give_keys_back)
         view.watch(self._apply_theme, "dark")
-        view.watch(
-            lambda: self._settings.setValue("animate", f"{view.state.animates:d}"), "animates"
-        )
         view.watch(lambda: self.notes.show_if_private(), "notes")
 
     def _dialog_of(self, command: str) -> Callable[[], object]:

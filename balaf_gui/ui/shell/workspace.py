@@ -13,6 +13,7 @@ from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.teaching.authoring.sorter import SceneForm, SceneSorter
 from balaf_gui.ui.widgets.focus import finish_typing
+from balaf_gui.ui.widgets.messages import ask
 
 Area = Qt.DockWidgetArea
 Button = QMessageBox.StandardButton
@@ -108,8 +109,7 @@ class AuthorWorkspace(QObject):
         if not self._author.has_drafts:
             return True
         words = "Something that you typed could not be saved. Leave it out?"
-        buttons = Button.Discard | Button.Cancel
-        return QMessageBox.question(self.form, "BALAF", words, buttons) == Button.Discard
+        return ask(self.form, words, Cancel="Cancel", Discard="Leave it out") == Button.Discard
 
     def _refresh(self) -> None:
         is_open = self._author.file is not None and not self._parts.app.view.state.presenting

@@ -38,10 +38,6 @@ def written(keys: QKeySequence) -> str:
     return keys.toString(QKeySequence.SequenceFormat.NativeText)
 
 
-def native(keys: str) -> str:
-    return " or ".join(map(written, sequences(keys)))
-
-
 def native_words(text: str) -> str:
     """Rewrite the keys that a text names, where this system has another name for them."""
     return _IN_WORDS.sub(lambda found: _renamed(found[0]), text)

@@ -39,7 +39,7 @@ def _missing_file(error: Exception | None) -> Place | None:
     return error.place if isinstance(error, BalafError) and error.place in places else None
 
 
-def copy_details(error: BaseException | None) -> None:
+def _copy_details(error: BaseException | None) -> None:
     QGuiApplication.clipboard().setText("".join(traceback.format_exception(error)))
 
 
@@ -119,7 +119,7 @@ class Alert(Banner):
 
     def display(self, error: BaseException) -> None:
         details = "" if isinstance(error, BalafError) else "Copy details"
-        self.say(in_words(error), details, lambda: copy_details(error))
+        self.say(in_words(error), details, lambda: _copy_details(error))
 
 
 class Busy(QFrame):
@@ -181,7 +181,7 @@ class Problem(QWidget):
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.way_out = button("", self._take_way_out, "primary")
         self.undo = button("Undo", editor.undo)
-        self._copy = button("Copy details", lambda: copy_details(player.problem))
+        self._copy = button("Copy details", lambda: _copy_details(player.problem))
         others = button("Other scenarios…", go_home)
         buttons = row(self.way_out, self.undo, self._copy, others, None)
         box = column(None, self.heading, self.text, buttons, None, None, on=self, gap=14)

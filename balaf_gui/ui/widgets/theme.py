@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
-from functools import lru_cache, wraps
+from functools import lru_cache
 from string import Template
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
@@ -14,8 +14,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from balaf_gui.core.files import shipped
 
-P = ParamSpec("P")
-T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -74,24 +73,18 @@ class _Appearance:
 
     theme: Theme | None = None
     zoom: float = 1.0
-    caches: dict[object, Callable[..., Any]] = field(default_factory=dict)
+    caches: list[Any] = field(default_factory=list)
 
 
 _applied = _Appearance()
 
 
-def cached(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def cached(size: int) -> Callable[[F], F]:
     """Keep a function's latest results with the applied theme, until another is applied."""
 
-    def decorate(make: Callable[P, T]) -> Callable[P, T]:
-        @wraps(make)
-        def look_up(*args: P.args, **keys: P.kwargs) -> T:
-            if make not in _applied.caches:
-                _applied.caches[make] = lru_cache(size)(make)
-            kept: Callable[P, T] = _applied.caches[make]
-            return kept(*args, **keys)
-
-        return look_up
+    def decorate(make: F) -> F:
+        _applied.caches.append(kept := lru_cache(size)(make))
+        return cast(F, kept)
 
     return decorate
 
@@ -126,7 +119,9 @@ def apply(theme: Theme) -> None:
             QFontDatabase.addApplicationFont(str(file))
         app.setStyle("Fusion")
         app.setFont(font())
-    _applied.theme, _applied.caches = theme, {}
+    _applied.theme = theme
+    for cache in _applied.caches:
+        cache.cache_clear()
     palette = QPalette(QColor(theme.panel), QColor(theme.paper))
     role = QPalette.ColorRole
     for colour, roles in (

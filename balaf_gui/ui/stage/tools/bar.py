@@ -1,6 +1,5 @@
 """The buttons for the tools, and under them how to use the one that is held."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -26,13 +25,13 @@ _BRUSHES = {"Fine brush": 0.025, "Medium brush": 0.05, "Broad brush": 0.1}
 class ToolBar(QWidget):
     search_ended = Signal()
 
-    def __init__(self, app: Application, what_if: Callable[[], None]) -> None:
+    def __init__(self, app: Application) -> None:
         super().__init__()
         self._app = app
         self.buttons = {tool: toggle(tool.value, partial(app.take, tool), "tool") for tool in Tool}
         for tool, each in self.buttons.items():
             each.setToolTip(f"{_HINTS[tool]} ({TOOL_KEYS[tool]})")
-        self.what_if = button("What if…", what_if, "tool")
+        self.what_if = button("What if…", partial(app.dialog_wanted.emit, "tool.what-if"), "tool")
         self.what_if.setToolTip("Fork the run at this query (W)")
         row(*self.buttons.values(), self.what_if, on=self, gap=2)
         self.hint = label(role="small", wrap=True)

@@ -66,7 +66,6 @@ class FoundItems(QAbstractListModel):
 class FoundPanel(QFrame):
     pointed = Signal(object)
     """The signal carries the place of the item that is pointed at in the list, or None."""
-    failed = Signal(object)
 
     def __init__(self, app: Application) -> None:
         super().__init__()
@@ -119,4 +118,4 @@ class FoundPanel(QFrame):
         try:
             self._app.finder.make_blind()
         except BalafError as error:
-            self.failed.emit(BalafError(str(error)))
+            self._app.player.failed.emit(BalafError(str(error)))

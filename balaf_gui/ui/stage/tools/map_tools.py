@@ -1,5 +1,7 @@
 """What a press, a drag and a release on a map do with the chosen tool."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -47,7 +49,6 @@ class Gesture:
 class MapTools(QObject):
     changed = Signal()
     """It follows a change of the tool or of the gesture."""
-    failed = Signal(object)
 
     def __init__(self, app: Application, stage: Stage) -> None:
         super().__init__(stage)
@@ -79,7 +80,8 @@ class MapTools(QObject):
 
     def press(self, point: QPointF) -> None:
         if self.state.tool is Tool.ASK:
-            self._ask(self.stage.item_at(point))
+            with self._reporting():
+                self._ask(self.stage.item_at(point))
         else:
             self.gesture = self.over(point)
             self.changed.emit()
@@ -97,18 +99,18 @@ class MapTools(QObject):
             gesture.points.append(point)
         if gesture.grip:
             start, now = map(gesture.where, gesture.points)
-            self._edit(drawing.dragged(gesture.grip, start, now, gesture.pixel), gesture)
+            changes = drawing.dragged(gesture.grip, start, now, gesture.pixel)
+            with self._reporting():
+                self._editor.edit(*changes, gesture=gesture)
         self.changed.emit()
 
     def release(self) -> None:
         gesture, self.gesture = self.gesture, None
-        try:
+        with self._reporting():
             if gesture and self.state.tool is Tool.FIND:
                 self._find(gesture)
             elif gesture and not gesture.grip:
-                self._edit(self._drawn(gesture))
-        except BalafError as error:
-            self.failed.emit(error)
+                self._editor.edit(*self._drawn(gesture))
         self.changed.emit()
 
     def _find(self, gesture: Gesture) -> None:
@@ -140,22 +142,18 @@ class MapTools(QObject):
         data = self._player.data
         if item is None or data is None:
             return
-        try:
-            if item >= len(data.pool):
-                raise BalafError("that item came from the stream, and is not in the pool.")
-            scenario = self._editor.document.scenario
-            changes, learner, query = drawing.chosen(scenario, item, self._player.query)
-        except BalafError as error:
-            self.failed.emit(error)
-            return
-        if self._edit(changes):
-            self._player.set_focus(learner)
-            self._player.seek(query, beyond_the_end=True)
+        if item >= len(data.pool):
+            raise BalafError("that item came from the stream, and is not in the pool.")
+        scenario = self._editor.document.scenario
+        changes, learner, query = drawing.chosen(scenario, item, self._player.query)
+        self._editor.edit(*changes)
+        self._player.set_focus(learner)
+        self._player.seek(query, beyond_the_end=True)
 
-    def _edit(self, changes: Changes, gesture: object = None) -> bool:
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """The message names the refused key, since no form is there to show it."""
         try:
-            self._editor.edit(*changes, gesture=gesture)
+            yield
         except BalafError as error:
-            self.failed.emit(BalafError(str(error)))
-            return False
-        return True
+            self._player.failed.emit(BalafError(str(error)))

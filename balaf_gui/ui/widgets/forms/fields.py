@@ -65,9 +65,6 @@ class Field(QWidget):
     def show_value(self, value: Any) -> None:
         """Put the scenario's value into the input."""
 
-    def check(self, value: object) -> None:
-        """Raise `BalafError` for a value that is wrong although the schema would take it."""
-
     def refresh(self, value: object) -> None:
         opening = self.context.editor.openings
         if (value, opening) != (self.value, self._opening) or not self.error.isHidden():
@@ -80,7 +77,6 @@ class Field(QWidget):
         if self._opening != self.context.editor.openings:  # It was typed for the scenario before.
             return False
         try:
-            self.check(value)
             self.context.editor.edit((self.place, value), gesture=gesture)
         except BalafError as error:
             named = error.place[: len(self.place)] == self.place

@@ -189,8 +189,7 @@ class OptionalForm(QWidget):
         super().__init__()
         self._context: FormContext = context
         self._place: Place = place
-        self.tick = tick_box(parameter.title)
-        self.tick.setToolTip(tip(parameter.help))
+        self.tick = tick_box(parameter.title, tip(parameter.help))
         self.tick.clicked.connect(lambda on: context.editor.edit((place, {} if on else None)))
         self._box: QVBoxLayout = column(self.tick, on=self)
         self.form: SpecForm | None = None
