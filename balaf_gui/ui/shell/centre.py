@@ -1,6 +1,7 @@
 """The middle of the window: the scenario's title, any messages, and one of the pages."""
 
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QStackedWidget, QWidget
@@ -9,7 +10,6 @@ from balaf_gui.app.application import Application
 from balaf_gui.app.view import Page
 from balaf_gui.explain.debrief import debrief
 from balaf_gui.ui.exploring.policies.page import PolicyPage
-from balaf_gui.ui.exploring.sweep.page import SweepPage
 from balaf_gui.ui.labelling.debrief import DebriefView
 from balaf_gui.ui.labelling.outlook import OutlookPage
 from balaf_gui.ui.labelling.panel import LabellingPanel
@@ -22,6 +22,9 @@ from balaf_gui.ui.widgets.controls import button, column, label, row, tick_box, 
 from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.messages import Alert, Banner, Busy, Notices, Problem
 from balaf_gui.ui.widgets.terms import TermLabel
+
+if TYPE_CHECKING:
+    from balaf_gui.ui.exploring.sweep.page import SweepPage
 
 _ONE_LINE = 880
 """In less width than this, the title stands above the ticks and the tabs."""
@@ -106,7 +109,9 @@ class Centre(QFrame):
         return labelling_panel
 
     @cached_property
-    def sweep(self) -> SweepPage:
+    def sweep(self) -> "SweepPage":
+        from balaf_gui.ui.exploring.sweep.page import SweepPage  # It is slow to import.
+
         self._stack.addWidget(page := SweepPage(self._app, self.alert, self.news))
         return page
 
