@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 import traceback
+import weakref
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
@@ -39,6 +40,7 @@ from balaf_gui.scenario.gallery import gallery
 from balaf_gui.ui.charts.figure_view import FigureView
 from balaf_gui.ui.shell.memory import tidy
 from balaf_gui.ui.shell.window import Window
+from balaf_gui.ui.widgets.loop import later
 from tests.helpers import pictures
 from tests.phones import Phone
 from tests.ui.plotted import wheel
@@ -262,8 +264,11 @@ class Monkey:
 
     def close_while_busy(self):
         self.window.player.seek(self.window.player.horizon)
+        closed = weakref.ref(self.window.app)
         self._close()
         self._open()
+        gc.collect()
+        self.faults += ["a closed window was not freed"] * (closed() is not None)
 
     def _may(self, words):
         return not any(each in words for each in self.shunned)
@@ -301,7 +306,7 @@ class Monkey:
 
     def _deal_with_a_dialog(self):
         if dialog := QApplication.activeModalWidget():
-            QTimer.singleShot(0, dialog, lambda: self._answer(dialog))  # It may open another.
+            later(dialog, lambda: self._answer(dialog))  # It may open another.
 
     def _answer(self, dialog):
         if dialog is not QApplication.activeModalWidget():

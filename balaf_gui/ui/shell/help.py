@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
 from balaf_gui.ui.shell.help_sheets import CommandSheet, GlossarySheet, ManualSheet
@@ -12,6 +12,7 @@ from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.stage.tips import stage_tip
 from balaf_gui.ui.teaching.tour.offer import TourOffer
 from balaf_gui.ui.widgets.controls import discard
+from balaf_gui.ui.widgets.loop import later
 from balaf_gui.ui.widgets.terms import PaintedTips
 
 _IS_DUE = "tour_is_due"
@@ -72,7 +73,7 @@ class Help:
         self._cover_with(home := Home(self._parts, self.uncover))
         home.gallery.go_to(0)
         if to_lessons:  # The cards have their places only once they are shown.
-            QTimer.singleShot(0, home, lambda: home.gallery.go_to(home.first_lesson))
+            later(home, lambda: home.gallery.go_to(home.first_lesson))
 
     def _cover_with(self, page: QWidget) -> None:
         self.uncover()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter
 from balaf_gui.app.application import Application
 from balaf_gui.app.view import Page
 from balaf_gui.ui.widgets import theme
+from balaf_gui.ui.widgets.loop import later
 
 _STAGE, _SIDE, _MIN_WIDTH, _MIN_HEIGHT = 400, 230, 840, 550
 """The least sizes of the parts, without zoom. Presenter mode zooms as far as they still fit."""
@@ -37,7 +38,7 @@ class Presenter(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A window manager acts late, and may report a state that was asked for earlier."""
         if event.type() == QEvent.Type.Resize:
-            QTimer.singleShot(0, self, self.fit)
+            later(self, self.fit)
         elif event.type() == QEvent.Type.WindowStateChange and monotonic() < self._insists_until:
             QTimer.singleShot(150, self, self._ask_for_the_screen)
         return False

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QWidget
 
 from balaf_gui.app.room.room import Listener, Room
@@ -19,6 +19,7 @@ from balaf_gui.ui.shell.first_frame import show_first_frame, show_large, window_
 from balaf_gui.ui.shell.help import note_first_start
 from balaf_gui.ui.shell.memory import keep_tidy
 from balaf_gui.ui.shell.window import Window
+from balaf_gui.ui.widgets.loop import later
 
 
 def show(
@@ -36,7 +37,7 @@ def show(
     first_frame.close()
     window.app.room.serve = serve
     if then:
-        QTimer.singleShot(0, window, lambda: window.files.open(then))
+        later(window, lambda: window.files.open(then))
     signal.signal(signal.SIGINT, lambda *_: window.close())
     return QApplication.exec()
 

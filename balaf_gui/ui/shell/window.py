@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
+from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -53,7 +53,7 @@ from balaf_gui.ui.teaching.room.lobby import Lobby
 from balaf_gui.ui.widgets import focus, theme
 from balaf_gui.ui.widgets.controls import column, follow_zoom
 from balaf_gui.ui.widgets.forms.fields import FormContext
-from balaf_gui.ui.widgets.loop import QtLoop
+from balaf_gui.ui.widgets.loop import QtLoop, later
 
 Key = Qt.Key
 _PANES = (256, 256, 700, 250)
@@ -98,7 +98,7 @@ class Window(QMainWindow):
         self._show_panels()
         self.give_keys_back()
         theme.style_widgets(self)
-        QTimer.singleShot(0, self, self.dialogs.offer_to_continue)
+        later(self, self.dialogs.offer_to_continue)
 
     @cached_property
     def tray(self) -> Tray:
@@ -202,7 +202,7 @@ class Window(QMainWindow):
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         event.acceptProposedAction()
         # A question must not hold the drag.
-        QTimer.singleShot(0, self, lambda: self.files.open(path))
+        later(self, lambda: self.files.open(path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.may_discard() and self.files.may_end(self.app.room))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMessageBox, QWidget
 
@@ -13,6 +13,7 @@ from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.teaching.authoring.sorter import SceneForm, SceneSorter
 from balaf_gui.ui.widgets.focus import finish_typing
+from balaf_gui.ui.widgets.loop import later
 from balaf_gui.ui.widgets.messages import ask
 
 Area = Qt.DockWidgetArea
@@ -84,7 +85,7 @@ class AuthorWorkspace(QObject):
         elif kind == QEvent.Type.FocusIn and isinstance(watched, QWidget) and not is_window:
             self._focused = watched
         elif kind == QEvent.Type.FocusOut and watched is self._focused:
-            QTimer.singleShot(0, self, self._note_focus)
+            later(self, self._note_focus)
         elif is_window and kind == QEvent.Type.Close and not self._may_finish():
             event.ignore()
             return True

@@ -7,6 +7,17 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from balaf_gui.app.jobs import JobRunner
 
 
+def later(owner: QObject, callback: Callable[[], object], milliseconds: int = 0) -> None:
+    """Call back once, unless the owner is deleted first.
+
+    With no delay, PySide's `QTimer.singleShot` would then keep the callback for ever.
+    """
+    timer = QTimer(owner, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(callback)
+    timer.timeout.connect(timer.deleteLater)
+    timer.start(milliseconds)
+
+
 class QtLoop(QObject):
     """What is still due when its parent is deleted is dropped."""
 
@@ -20,7 +31,7 @@ class QtLoop(QObject):
         self._posted.emit(callback)
 
     def call_later(self, seconds: float, callback: Callable[[], object]) -> None:
-        QTimer.singleShot(round(1000 * seconds), self, callback)
+        later(self, callback, round(1000 * seconds))
 
     def _call(self, callback: Callable[[], object]) -> None:
         callback()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from balaf_gui.app.editor import Editor
@@ -24,6 +24,7 @@ from balaf_gui.ui.widgets.controls import (
     tick_box,
     tip,
 )
+from balaf_gui.ui.widgets.loop import later
 from balaf_gui.ui.widgets.terms import terms_tip
 
 _INPUT_WIDTH = 112
@@ -148,7 +149,7 @@ class IntegerField(Field):
     def _changed(self, value: int) -> None:
         self.submit(value)
         if self._spin.underMouse():  # After a click on its arrows, Space should play.
-            QTimer.singleShot(0, self, self._leave)
+            later(self, self._leave)
 
     def _leave(self) -> None:
         self._spin.lineEdit().deselect()
