@@ -168,9 +168,9 @@ class Dataset(ABC):
     @abstractmethod
     def test(self) -> Items: ...
 
-    @abstractmethod
     def block_of(self, item: int) -> Items:
         """The items that were made together with this one."""
+        return self.pool
 
     @abstractmethod
     def card(self, item: int) -> Card: ...

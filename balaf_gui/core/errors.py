@@ -1,6 +1,6 @@
 """Errors whose text is meant for the user."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import KW_ONLY, dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -75,6 +75,16 @@ def nearest(wrong: object, valid: Iterable[str]) -> str:
     if close:
         return f'Did you mean "{names[close[0]]}"?'
     return f"Choose from: {listed(names.values(), most=20)}."
+
+
+def require_among(
+    names: Iterable[str], valid: Collection[str], lack: str, key: str, fix: Fix | None = None
+) -> None:
+    """Refuse the first of a key's names that is not valid. The message begins with `lack`."""
+    for name in names:
+        if name not in valid:
+            hint = nearest(name, valid) if valid else ""
+            raise BalafError(f'{lack} "{name}". {hint}', place=(key,), fix=fix)
 
 
 def listed(names: Iterable[str], most: int = 6) -> str:
