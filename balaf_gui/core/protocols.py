@@ -1,8 +1,8 @@
 """The interfaces of learners, classifiers and oracles."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
-from typing import Protocol, Self, TypeVar
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 from balaf_gui.core.arrays import Bools, Floats, Points, Span
 from balaf_gui.core.data import Items
@@ -83,18 +83,14 @@ class Learner(ABC):
         return shallow_copy(self)
 
 
-class BlindSpot(Hashable, Protocol):
+class BlindSpot(NamedTuple):
     """A part of the data where the oracle abstains."""
 
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def is_shape(self) -> bool:
-        """A shape has an outline between the items. Any other is only a set of items."""
-
-    def depth(self, items: Items) -> Floats:
-        """Return a number that is at least 0 inside, and negative outside."""
+    name: str
+    is_shape: bool
+    """A shape has an outline between the items. Any other is only a set of items."""
+    depth: Callable[[Items], Floats]
+    """It gives a number that is at least 0 inside, and negative outside."""
 
 
 class Oracle(Protocol):

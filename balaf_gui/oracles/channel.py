@@ -12,12 +12,12 @@ from pydantic import Field
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
-from balaf_gui.core.errors import BalafError, Fix, nearest
+from balaf_gui.core.errors import Fix, require_among
+from balaf_gui.core.protocols import BlindSpot
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Slider
 from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
 from balaf_gui.oracles.difficulty import Easy, Hard
-from balaf_gui.oracles.shapes import Region
 
 
 class Channel(SimulatedSpec):
@@ -57,18 +57,14 @@ class Channel(SimulatedSpec):
             own = np.where(items.labels == NO_CLASS, 0, chances[items.labels])
             return own - random.uniforms(len(items), items.first)
 
-        return SimulatedOracle(data, seed, self.noise, [Region("lost labels", False, depth)])
+        return SimulatedOracle(data, seed, self.noise, [BlindSpot("lost labels", False, depth)])
 
     def _chances(self, data: Dataset) -> Floats:
         if self.attack == "none":
             return np.full(len(data.classes), self.loss)
         name = self.victim or data.classes[-1]
-        if name not in data.classes:
-            raise BalafError(
-                f'there is no class "{name}". {nearest(name, data.classes)}',
-                place=("victim",),
-                fix=Fix("Attack the last class", ("victim",), None),
-            )
+        fix = Fix("Attack the last class", ("victim",), None)
+        require_among([name], data.classes, "there is no class", "victim", fix)
         labels, victim = data.pool.labels, data.classes.index(name)
         share = int(np.sum(labels == victim)) / max(int(np.sum(labels != NO_CLASS)), 1)
         spent = min(self.loss, share)

@@ -7,9 +7,9 @@ import numpy as np
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import Dataset, Items
 from balaf_gui.core.errors import BalafError, Fix
+from balaf_gui.core.protocols import BlindSpot
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
-from balaf_gui.oracles.shapes import Region
 
 
 class MarkedRows(SimulatedSpec):
@@ -30,7 +30,7 @@ class MarkedRows(SimulatedSpec):
         def depth(items: Items) -> Floats:
             return np.where(marked, 1.0, -1.0) if items is pool() else np.full(len(items), -1.0)
 
-        return SimulatedOracle(data, seed, self.noise, [Region("marked rows", False, depth)])
+        return SimulatedOracle(data, seed, self.noise, [BlindSpot("marked rows", False, depth)])
 
     def notices(self, data: Dataset) -> list[str]:
         is_blank = data.abstention is not None and not data.abstention.any()

@@ -115,7 +115,6 @@ class SimulatedCrowd(CrowdOracle):
                 self._members[name] = own.build(data, own_seed)
         self.askable = dict.fromkeys(specs)
         self._patterns = Cache(len(specs))
-        self._first_members = {name: each.copy() for name, each in self._members.items()}
         # The regions that the scenario lists come before those that a model finds.
         names = sorted(specs, key=lambda name: not isinstance(specs[name], RegionalSpec))
         spots = [(name, spot) for name in names for spot in self._members[name].blind_spots]
@@ -131,7 +130,7 @@ class SimulatedCrowd(CrowdOracle):
         return query._replace(epiphany=among_all(query.epiphany), doubt=among_all(query.doubt))
 
     def pattern_of(self, labeller: str) -> Bools:
-        return self._patterns.get(labeller, self._first_members[labeller].pattern)
+        return self._patterns.get(labeller, self._members[labeller].pattern)
 
     def lift(self, spots: Collection[int]) -> None:
         """From now on their owners know these blind spots."""

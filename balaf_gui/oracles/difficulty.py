@@ -13,12 +13,12 @@ from pydantic import Field
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
+from balaf_gui.core.protocols import BlindSpot
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Slider
 from balaf_gui.models.logistic import fit_all
 from balaf_gui.models.spec import ModelSpec
 from balaf_gui.oracles.base import SimulatedOracle, SimulatedSpec
-from balaf_gui.oracles.shapes import Region
 
 
 class DifficultySpec(SimulatedSpec):
@@ -63,7 +63,8 @@ class DifficultySpec(SimulatedSpec):
         def depth(items: Items) -> Floats:
             return in_pool if items.raw is own() else urge(items.raw) - cutoff
 
-        return SimulatedOracle(data, seed, self.noise, [Region(f"{self.kind} items", True, depth)])
+        spot = BlindSpot(f"{self.kind} items", True, depth)
+        return SimulatedOracle(data, seed, self.noise, [spot])
 
 
 class Easy(DifficultySpec):

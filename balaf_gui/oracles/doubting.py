@@ -41,7 +41,7 @@ class Doubting(Epiphany):
 class DoubtingOracle(EpiphanyOracle):
     def __init__(self, spec: Doubting, data: Dataset, seed: int) -> None:
         super().__init__(spec, data, seed)
-        self._doubt, self._later_beta = spec.doubt, spec.beta
+        self._doubt = spec.doubt
         self._losses = [0 for _ in spec.regions]
         self._answered: list[set[int]] = [set() for _ in spec.regions]
         """For each region, the items that have been labelled after its latest epiphany."""
@@ -66,7 +66,7 @@ class DoubtingOracle(EpiphanyOracle):
         """The item that raised the doubt counts as tried, and was no chance of an epiphany."""
         self._losses[spot] += 1
         self._tried[spot], self._answered[spot] = {item}, set()
-        self._waits[spot] = 1 + self._draw("epiphany", self._later_beta, spot)
+        self._waits[spot] = 1 + self._draw("epiphany", self._beta, spot)
         self._causes.pop(spot, None)
 
     def _draw(self, role: str, chance: float, spot: int) -> float:
@@ -77,10 +77,6 @@ class DoubtingOracle(EpiphanyOracle):
         """An epiphany that a fork brings about can be lost like any other."""
         for spot in spots:
             self._tried[spot] = None
-
-    def change_beta(self, beta: float) -> None:
-        super().change_beta(beta)
-        self._later_beta = beta
 
     def copy(self) -> Self:
         twin = super().copy()

@@ -53,7 +53,7 @@ class Epiphany(RegionalSpec):
 class EpiphanyOracle(SimulatedOracle):
     def __init__(self, spec: Epiphany, data: Dataset, seed: int) -> None:
         super().__init__(data, seed, spec.noise, spec.blind_spots(data))
-        self._beta, self._glance = spec.beta, spec.glance
+        self._beta, self._glance, self._is_ordinary = spec.beta, spec.glance, spec.beta == 1
         regions = range(len(spec.regions))
         draws = KeyedRandom(seed, "epiphany wait")
         self._waits = [geometric_wait(spec.beta, draws.toss(k)) for k in regions]
@@ -62,7 +62,7 @@ class EpiphanyOracle(SimulatedOracle):
 
     def change_beta(self, beta: float) -> None:
         """The wait has no memory, so what is left of it can be drawn afresh."""
-        draws = KeyedRandom(self._seed, "epiphany wait after a fork")
+        self._beta, draws = beta, KeyedRandom(self._seed, "epiphany wait after a fork")
         self._waits = [
             len(tried or ()) + geometric_wait(beta, draws.toss(k))
             for k, tried in enumerate(self._tried)
@@ -93,7 +93,7 @@ class EpiphanyOracle(SimulatedOracle):
         return Query(item, ABSTAIN, labeller)
 
     def pattern(self) -> Bools:
-        return self._data.pool.labels == NO_CLASS if self._beta == 1 else super().pattern()
+        return self._data.pool.labels == NO_CLASS if self._is_ordinary else super().pattern()
 
     def copy(self) -> Self:
         twin = super().copy()

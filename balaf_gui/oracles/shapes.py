@@ -1,8 +1,6 @@
 """The regions that a scenario can give an oracle. Coordinates are in the data's own units."""
 
 from abc import abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
@@ -10,8 +8,10 @@ from pydantic import Field, model_validator
 
 from balaf_gui.core.arrays import Floats
 from balaf_gui.core.data import NO_CLASS, Dataset, Items
-from balaf_gui.core.errors import BalafError, Fix, inside, nearest
+from balaf_gui.core.errors import BalafError, Fix, inside, require_among
 from balaf_gui.core.identity import ItemKey
+from balaf_gui.core.limits import MAX_GROUPS
+from balaf_gui.core.protocols import BlindSpot
 from balaf_gui.core.spec import Advanced, Catalogue, Choices, Drawn, Kind
 from balaf_gui.core.stroke_points import StrokePoints, centres
 from balaf_gui.core.words import counted
@@ -21,20 +21,13 @@ MAX_LISTED = 5000
 OPPOSITE = {"low": "high", "left": "right", "bottom": "top"}
 
 
-@dataclass(frozen=True)
-class Region:
-    name: str
-    is_shape: bool
-    depth: Callable[[Items], Floats]
-
-
 class RegionSpec(Kind):
     name: Annotated[str | None, Advanced()] = Field(
         default=None, min_length=1, max_length=80, title="Name", description="What to call it."
     )
 
     @abstractmethod
-    def build(self, data: Dataset) -> Region: ...
+    def build(self, data: Dataset) -> BlindSpot: ...
 
     def notices(self, data: Dataset) -> list[str]:
         return []
@@ -50,7 +43,7 @@ class Shape(RegionSpec):
     @abstractmethod
     def describe(self) -> str: ...
 
-    def build(self, data: Dataset) -> Region:
+    def build(self, data: Dataset) -> BlindSpot:
         if len(data.axes) < self.least_axes:
             has = "one feature" if data.axes else f"{data.features.dimension:,} features"
             fitting = suggested_region(data)
@@ -64,7 +57,7 @@ class Shape(RegionSpec):
             assert items.positions is not None
             return self.depth(items.positions)
 
-        return Region(self.name or self.describe(), True, depth)
+        return BlindSpot(self.name or self.describe(), True, depth)
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -163,16 +156,11 @@ class Group(RegionSpec):
         min_length=1, title="Groups", description="The names of the groups."
     )
 
-    def build(self, data: Dataset) -> Region:
-        for name in self.groups:
-            if name not in data.groups:
-                raise BalafError(
-                    f'the data has no group "{name}". {nearest(name, data.groups)}',
-                    place=("groups",),
-                    fix=Fix("Use a region that fits", (), suggested_region(data)),
-                )
+    def build(self, data: Dataset) -> BlindSpot:
+        fix = Fix("Use a region that fits", (), suggested_region(data))
+        require_among(self.groups, data.groups, "the data has no group", "groups", fix)
         members = [data.groups.index(name) for name in self.groups]
-        return Region(
+        return BlindSpot(
             self.name or " and ".join(f"“{name}”" for name in self.groups),
             False,
             lambda items: np.where(np.isin(items.groups, members), 1.0, -1.0),
@@ -193,13 +181,13 @@ class Listed(RegionSpec):
         "The window writes a key for a row that has no ID, or whose ID only counts the rows.",
     )
 
-    def build(self, data: Dataset) -> Region:
+    def build(self, data: Dataset) -> BlindSpot:
         members = self._members(data)
 
         def depth(items: Items) -> Floats:
             return np.where(np.isin(items.first + np.arange(len(items)), members), 1.0, -1.0)
 
-        return Region(
+        return BlindSpot(
             self.name or f"the {counted(len(set(self.items)), 'listed item')}", False, depth
         )
 
@@ -226,15 +214,15 @@ class RegionalSpec(SimulatedSpec):
 
     regions: tuple[Annotated[RegionSpec, REGIONS], ...] = Field(
         default=(),
-        max_length=32,
+        max_length=MAX_GROUPS,
         title="Regions",
         description="Where it does not know. Where they overlap, the first listed owns the item.",
     )
 
-    def blind_spots(self, data: Dataset) -> list[Region]:
+    def blind_spots(self, data: Dataset) -> list[BlindSpot]:
         """The settings of a sweep often repeat the regions, so the data keeps them."""
 
-        def built(index: int) -> Region:
+        def built(index: int) -> BlindSpot:
             with inside("regions", index):
                 return self.regions[index].build(data)
 
