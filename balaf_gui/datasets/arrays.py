@@ -14,11 +14,11 @@ import numpy as np
 from pydantic import AfterValidator, Field
 from scipy import sparse
 
-from balaf_gui.core.arrays import Bools, Matrix, Points
-from balaf_gui.core.data import NO_CLASS, Card
-from balaf_gui.core.errors import BalafError, listed, nearest
+from balaf_gui.core.arrays import Matrix, Points
+from balaf_gui.core.data import Card
+from balaf_gui.core.errors import BalafError, listed, require_among
 from balaf_gui.core.files import beside, why
-from balaf_gui.core.identity import Identity, RowDigests, digests
+from balaf_gui.core.identity import Digests, Identity, RowDigests, digests
 from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.core.spec import Choices, DataFile
 from balaf_gui.datasets import resampling
@@ -91,11 +91,11 @@ def class_name(label: object) -> str:
 
 
 class LabelledArrays(NamedTuple):
-    """The last `test_rows` rows are the test set. Without any, a share is held out."""
+    """The rows after the first `own_rows` are the test set. Without any, a share is held out."""
 
     matrix: Matrix
     labels: tuple[str, ...]
-    test_rows: int
+    own_rows: int
     columns: tuple[str, ...]
 
     @classmethod
@@ -110,7 +110,7 @@ class LabelledArrays(NamedTuple):
             test = matrix_like(x_test, "X_test", matrix, columns)
             labels += _names(y_test, "y_test", test.shape[0])
             matrix = Points(matrix).followed_by(Points(test)).matrix
-        return cls(matrix, labels, len(labels) - rows, columns)
+        return cls(matrix, labels, rows, columns)
 
     @classmethod
     def read(cls, path: Path) -> "LabelledArrays":
@@ -135,19 +135,14 @@ class LabelledArrays(NamedTuple):
     @property
     def mismatch(self) -> str | None:
         """Name the labels that only the test set has, which no learner can get right."""
-        first = len(self.labels) - self.test_rows
-        new = sorted({*self.labels[first:]} - {*self.labels[:first], ""})
-        return (
-            f"y_test has labels that y lacks: {listed(new)}."
-            if new and any(self.labels[:first])
-            else None
-        )
+        own = {*self.labels[: self.own_rows]} - {""}
+        new = sorted({*self.labels} - own - {""})
+        return f"y_test has labels that y lacks: {listed(new)}." if new and own else None
 
     def as_npz(self) -> bytes:
         """The same arrays give the same bytes, so that a sweep of them resumes."""
         stored: dict[str, Any] = {"columns": np.array(self.columns, dtype=str)}
-        first = len(self.labels) - self.test_rows
-        for end, rows in (("", slice(first)), ("_test", slice(first, None))):
+        for end, rows in (("", slice(self.own_rows)), ("_test", slice(self.own_rows, None))):
             if not (labels := self.labels[rows]):
                 continue
             matrix, stored[f"y{end}"] = self.matrix[rows], np.array(labels, dtype=str)
@@ -172,17 +167,12 @@ class LabelledArrays(NamedTuple):
         names = (*found, *([""] if "" in self.labels else []))
         index = {name: group for group, name in enumerate(names)}
         groups = np.array([index[label] for label in self.labels], dtype=np.intp)
-        class_of_group, own = classes_of_groups(names, classes), len(groups) - self.test_rows
-        test = np.arange(own, len(groups))
-        identity, is_repeat, notices = request.kept("identity").get(id(self.matrix), self._survey)
-        kept = resampling.answered(identity, own, request)
-        if found and not self.test_rows:
-            content = None if is_repeat is None else identity.content
-            test = resampling.held_out(groups, test_fraction, request, content, kept)
-        elif self.test_rows and is_repeat is not None and not request.old_rules:
-            test, repeats = resampling.without_repeats(test, is_repeat)
-            notices += repeats
-        test = test[class_of_group[groups[test]] != NO_CLASS]
+        class_of_group, own = classes_of_groups(names, classes), self.own_rows
+        identity, content, notices = request.kept("identity").get(id(self.matrix), self._survey)
+        kept, is_given = resampling.answered(identity, own, request), np.arange(len(groups)) >= own
+        pool, test, repeats = resampling.pool_and_test(
+            groups, class_of_group, is_given, content, kept, test_fraction, request
+        )
         matrix, columns = self.matrix, self.columns
         if matrix.shape[1] <= 2:  # These are the axes of a map.
             matrix, columns = Points(matrix).dense(), columns or ("x₁", "x₂")[: matrix.shape[1]]
@@ -195,23 +185,22 @@ class LabelledArrays(NamedTuple):
             identity=identity,
             own_rows=own,
         )
-        pool = np.setdiff1d(np.arange(own), test)
         pool = resampling.resampled(pool, groups, pool_share, request.seed, kept)
-        chosen = Selection(classes, class_of_group, pool, test, notices)
+        chosen = Selection(classes, class_of_group, pool, test, (*notices, *repeats))
         return Finite(rows, chosen, request.seed)
 
-    def _survey(self) -> tuple[Identity, Bools | None, tuple[str, ...]]:
-        """Return the identity, which test rows repeat the pool unless items must, and notices."""
-        rows = len(self.labels) - self.test_rows
+    def _survey(self) -> tuple[Identity, Digests | None, list[str]]:
+        """Return the identity, every row's content unless items must look alike, and notices."""
+        rows = self.own_rows
 
         def content(row: int) -> bytes:
             if sparse.issparse(self.matrix):
                 return repr(self._entries(row)).encode()
             return (self.matrix[row] + 0.0).astype("<f8").tobytes()
 
-        own, test = np.split(digests(map(content, range(len(self.labels)))), [rows])
+        contents = digests(map(content, range(len(self.labels))))
         identity = Identity(
-            lambda _: RowDigests(own, np.zeros(rows, np.uint64)),
+            lambda _: RowDigests(contents[:rows], np.zeros(rows, np.uint64)),
             lambda: [[(repr(self._entries(row)).encode() for row in range(rows))]],
         )
         width, notices = self.matrix.shape[1], [self.mismatch] if self.mismatch else []
@@ -219,8 +208,7 @@ class LabelledArrays(NamedTuple):
             if resampling.counts_rows(self.matrix[:rows, at]):
                 notices.append(f"Column {at} of X counts the rows, and may give the class away.")
         sizes = (len(np.unique(Points(self.matrix[:rows, [at]]).dense())) for at in range(width))
-        is_repeat = None if resampling.is_coarse(sizes, rows) else np.isin(test, own)
-        return identity, is_repeat, tuple(notices)
+        return identity, None if resampling.is_coarse(sizes, rows) else contents, notices
 
     def _entries(self, row: int) -> list[tuple[int, float]]:
         if not sparse.issparse(self.matrix):
@@ -249,10 +237,8 @@ def _in_natural_order(name: str) -> tuple[float, str]:
 
 
 def _checked_classes(classes: Sequence[str] | None, found: list[str]) -> tuple[str, ...]:
-    for name in classes or ():
-        if found and name not in found:
-            cause = f'no row has the label "{name}". {nearest(name, found)}'
-            raise BalafError(cause, place=("classes",))
+    if classes and found:
+        require_among(classes, found, "no row has the label", "classes")
     if not classes and not 2 <= len(found) <= MAX_CLASSES:
         raise BalafError(
             f"there must be 2 to {MAX_CLASSES} classes, and y has {len(found):,}. List them.",
@@ -299,6 +285,5 @@ class Arrays(ArraysSpec):
         if not self.path or not path.is_file():
             cause = f"there is no file {path}." if self.path else "choose a file."
             raise BalafError(cause, place=("path",))
-        key = path, path.stat().st_mtime_ns, path.stat().st_size
-        arrays = request.kept("arrays").get(key, lambda: LabelledArrays.read(path))
+        arrays = request.read_once(self.kind, [path], lambda: LabelledArrays.read(path))
         return arrays.dataset(self.classes, self.test_fraction, request, self.pool_share)

@@ -1,8 +1,8 @@
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.data import Dataset
@@ -11,6 +11,8 @@ from balaf_gui.core.identity import Columns, Identity
 from balaf_gui.core.progress import Progress, silent
 from balaf_gui.core.spec import Kind
 from balaf_gui.models.policies import ExactPosterior
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class Request:
 
     def kept(self, kind: str, size: int = 1) -> Cache:
         return self.cache.get(kind, lambda: Cache(size))
+
+    def read_once(self, kind: str, files: Iterable[Path], read: Callable[[], T]) -> T:
+        """Keep what was last read of this kind, until one of its files changes."""
+        versions = tuple((file, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
+        return self.kept(kind).get(versions, read)
 
 
 class DatasetSpec(Kind):

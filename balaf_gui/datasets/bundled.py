@@ -1,6 +1,6 @@
 """The small datasets that come with scikit-learn."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -15,21 +15,15 @@ from balaf_gui.datasets.finite import Rows, of_pixels, split
 from balaf_gui.datasets.resampling import HeldOutShare
 
 
-def _bunch(name: str) -> Any:
-    from sklearn import datasets  # A second to import, so not at start-up.
-
-    return getattr(datasets, f"load_{name}")()
-
-
 class BundledSpec(CollectionSpec):
-    source: ClassVar[str]
-
     test_fraction: HeldOutShare = 0.3
 
     def load(self, request: Request) -> tuple[Rows, Ints, Ints]:
         request.progress(f"Loading {self.title}", None)
-        bunch = request.cache.get(self.source, lambda: _bunch(self.source))
-        rows = self.rows(bunch, request.seed)
+        from sklearn import datasets  # A second to import, so not at start-up.
+
+        loader = getattr(datasets, f"load_{self.kind.replace('-', '_')}")
+        rows = self.rows(request.cache.get(self.kind, loader), request.seed)
         return rows, *split(rows.groups, self.test_fraction, request.seed)
 
     def rows(self, bunch: Any, seed: int) -> Rows:
@@ -45,7 +39,7 @@ class BundledSpec(CollectionSpec):
 class Digits(BundledSpec):
     """1,797 handwritten digits of 8 × 8 pixels, scaled to [0, 1]."""
 
-    kind = source = "digits"
+    kind = "digits"
     title = "Digits"
 
     blur: Annotated[float, Slider()] = Field(
@@ -78,7 +72,7 @@ class Digits(BundledSpec):
 class Wine(BundledSpec):
     """178 wines of three cultivars, with 13 measurements, standardized on the pool."""
 
-    kind = source = "wine"
+    kind = "wine"
     title = "Wine"
     standardized = True
 
@@ -87,6 +81,5 @@ class BreastCancer(BundledSpec):
     """569 tumours, malignant or benign, with 30 measurements, standardized on the pool."""
 
     kind = "breast-cancer"
-    source = "breast_cancer"
     title = "Breast cancer"
     standardized = True

@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 
 from balaf_gui.core.arrays import Bools, Ints
 from balaf_gui.core.data import NO_CLASS
-from balaf_gui.core.errors import BalafError, nearest
+from balaf_gui.core.errors import BalafError, require_among
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Choices, Slider
 from balaf_gui.datasets.base import DatasetSpec, Request
@@ -60,17 +60,18 @@ class CollectionSpec(DatasetSpec):
         pool, notices = self._draw_pool(training, related, request.seed)
         pool = resampled(pool, class_of_group[rows.groups], self.pool_share, request.seed)
         chosen = Selection(classes, class_of_group, pool, test[related[test]], notices)
-        return Finite(
-            rows, chosen, request.seed, standardize=self.standardized, cache=request.cache
-        )
+        data = Finite(rows, chosen, request.seed, request.cache)
+        if self.standardized:
+            data.standardize(rows.matrix[pool])
+        return data
 
     def _name_classes(self, groups: tuple[str, ...]) -> tuple[tuple[str, ...], Ints]:
         classes = self.classes or groups
-        _require_among("classes", classes, groups)
+        require_among(classes, groups, "there is no class", "classes")
         class_of_group = classes_of_groups(groups, classes)
         if self.positive is None:
             return classes, class_of_group
-        _require_among("positive", self.positive, classes)
+        require_among(self.positive, classes, "there is no class", "positive")
         if len(self.positive) == len(classes):
             cause = "lists every class, which leaves no negative one."
             raise BalafError(cause, place=("positive",))
@@ -100,9 +101,3 @@ class CollectionSpec(DatasetSpec):
         count = round(share * size)
         pool = np.concatenate([related[: size - count], others[:count]])
         return np.sort(pool), tuple(notices)
-
-
-def _require_among(key: str, names: tuple[str, ...], valid: tuple[str, ...]) -> None:
-    for name in names:
-        if name not in valid:
-            raise BalafError(f'there is no class "{name}". {nearest(name, valid)}', place=(key,))

@@ -62,13 +62,7 @@ class Selection(NamedTuple):
 
 class Finite(Dataset):
     def __init__(
-        self,
-        rows: Rows,
-        chosen: Selection,
-        seed: int,
-        *,
-        standardize: bool = False,
-        cache: Cache | None = None,
+        self, rows: Rows, chosen: Selection, seed: int, cache: Cache | None = None
     ) -> None:
         if not len(chosen.pool):
             raise BalafError("the pool is empty.")
@@ -89,10 +83,6 @@ class Finite(Dataset):
         self._seed = seed
         self._shared = (cache or Cache()).get("points", lambda: Cache(10))
         self._scaling: tuple[Floats, Floats] | None = None
-        if standardize:
-            pool = rows.matrix[chosen.pool]
-            constant = pool.min(axis=0) == pool.max(axis=0)
-            self._scaling = pool.mean(axis=0), np.where(constant, 1.0, pool.std(axis=0))
 
     @cached_property
     def features(self) -> Features:
@@ -105,9 +95,6 @@ class Finite(Dataset):
     @cached_property
     def test(self) -> Items:
         return self._items(self._chosen.test)
-
-    def block_of(self, item: int) -> Items:
-        return self.pool
 
     def card(self, item: int) -> Card:
         return self._rows.card(int(self._chosen.pool[item]))
@@ -134,6 +121,12 @@ class Finite(Dataset):
         for row in sorted(found):
             cells = (rows.source or str)(row), *(cell(row) for _, cell in rows.identifiers)
             yield SourceRow(*found[row], cells, (rows.caption or rows.card)(row))
+
+    def standardize(self, numbers: Floats) -> None:
+        """Scale the first columns to mean 0 and deviation 1. These are their values in the pool."""
+        spread = numbers.std(axis=0)
+        varies = np.ptp(numbers, axis=0) * spread > 0
+        self._scaling = numbers.mean(axis=0), np.where(varies, spread, 1.0)
 
     def embed(self, positions: Floats) -> Points:
         return self._rescaled(positions, lambda x, centre, scale: (x - centre) / scale)

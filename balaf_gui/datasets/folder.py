@@ -2,9 +2,8 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Annotated
@@ -13,10 +12,9 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from balaf_gui.core.arrays import Floats, Ints
-from balaf_gui.core.cache import Cache
 from balaf_gui.core.contents import Contents, Pictures
-from balaf_gui.core.data import NO_CLASS, Card
-from balaf_gui.core.errors import BalafError, listed, nearest
+from balaf_gui.core.data import Card
+from balaf_gui.core.errors import BalafError, listed, require_among
 from balaf_gui.core.files import beside, encoding_of, files_in, read_bytes
 from balaf_gui.core.identity import Identity, RowDigests, digests
 from balaf_gui.core.limits import (
@@ -26,7 +24,7 @@ from balaf_gui.core.limits import (
     MAX_FILE_BYTES,
     MAX_PICTURE_BYTES,
 )
-from balaf_gui.core.progress import Progress
+from balaf_gui.core.progress import Progress, tracked
 from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.core.spec import Advanced, Choices, DataFile
 from balaf_gui.datasets.base import DatasetSpec, Request
@@ -43,15 +41,15 @@ from balaf_gui.datasets.resampling import (
     HeldOutShare,
     PoolShare,
     answered,
-    held_out,
+    pool_and_test,
     resampled,
-    without_repeats,
 )
 from balaf_gui.datasets.tables.grid import folded
 from balaf_gui.features.words import WordCounts, spacing_notice
 
 _LOOSE = "(no subfolder)"
 _TESTS = ("test", "val", "valid", "validation")
+_READING = "Reading the files"
 _SHOWN_PIXELS = 400
 _SHOWN_CHARACTERS = 6000
 
@@ -116,18 +114,15 @@ class UserFolder(DatasetSpec):
         classes = self._classes(groups)
         class_of_group = classes_of_groups(groups, () if self.unlabelled else classes)
         group = np.searchsorted(groups, names)
-        kept = answered(identity := found.identity, len(names), request)
-        test = held_out(group, self.test_fraction, request, identity.content, kept)
-        is_held, notices = np.isin(np.arange(len(names)), test), list[str]()
+        kept = answered(identity := found.identity, len(paths), request)
+        is_given = np.array([path[0] == tested for path in paths])
+        pool, test, notices = pool_and_test(
+            group, class_of_group, is_given, identity.content, kept, self.test_fraction, request
+        )
         if tested:
-            is_held = np.array([path[0] == tested for path in paths])
-            is_repeat = np.isin(identity.content[is_held], identity.content[~is_held])
-            test, repeats = without_repeats(np.flatnonzero(is_held), is_repeat)
-            notices = [f'The folder "{tested}" is the test set.', *repeats]
-        is_held &= (class_of_group[group] != NO_CLASS) | bool(tested)
-        test = test[class_of_group[group[test]] != NO_CLASS]
+            notices = (f'The folder "{tested}" is the test set.', *notices)
         # In the order of the files, an item's number would give its class away.
-        pool = KeyedRandom(request.seed, "files").shuffled(np.flatnonzero(~is_held))
+        pool = KeyedRandom(request.seed, "files").shuffled(pool)
         pool = resampled(pool, group, self.pool_share, request.seed, kept)
         new = _read(request.new_items, self, request) if request.new_items else None
         if new:
@@ -151,10 +146,8 @@ class UserFolder(DatasetSpec):
 
     def _classes(self, groups: tuple[str, ...]) -> tuple[str, ...]:
         found = tuple(name for name in groups if name != _LOOSE)
-        for name in () if self.unlabelled else self.classes or ():
-            if name not in found:
-                cause = f'there is no subfolder "{name}". {nearest(name, found) if found else ""}'
-                raise BalafError(cause, place=("classes",))
+        if self.classes and not self.unlabelled:
+            require_among(self.classes, found, "there is no subfolder", "classes")
         if self.classes is None and not 2 <= len(found) <= MAX_CLASSES:
             cause = f"{len(found)} subfolders hold files, and 2 to {MAX_CLASSES} are needed."
             cause = "name the classes." if self.unlabelled else f"{cause} Or list the classes."
@@ -189,10 +182,8 @@ class FolderContents:
 
     def followed_by(self, new: "FolderContents") -> "FolderContents":
         if bool(new.texts) != bool(self.texts):
-            cause = (
-                f"holds no {'texts' if self.texts else 'pictures'}, which the answers are about."
-            )
-            raise BalafError(cause, file=new.root)
+            noun = "texts" if self.texts else "pictures"
+            raise BalafError(f"holds no {noun}, which the answers are about.", file=new.root)
         lists = ("files", "notices", "digests", "texts")
         joined = {name: getattr(self, name) + getattr(new, name) for name in lists}
         return replace(self, pixels=np.concatenate([self.pixels, new.pixels]), **joined)
@@ -250,24 +241,17 @@ def _read(root: Path, spec: UserFolder, request: Request) -> FolderContents:
         noun = "text files" if are_texts else "pictures"
         notices = [f"Left out, as they are not {noun}: {listed(skipped, 3)}."] if skipped else []
         found = FolderContents(root, files, notices)
-        (_read_texts if are_texts else _read_pictures)(found, spec, _each(found, request.progress))
+        (_read_texts if are_texts else _read_pictures)(found, spec, request.progress)
         return found
 
     key = root, stamps, len(every), size, spec.stretch, spec.encoding
     return request.kept("folder").get(key, read)
 
 
-def _each(found: FolderContents, progress: Progress) -> Iterator[tuple[Path, bytes]]:
-    for index, file in enumerate(found.files):
-        progress("Reading the files", index / len(found.files))
-        yield file, read_bytes(file, MAX_PICTURE_BYTES)
-
-
-def _read_texts(
-    found: FolderContents, spec: UserFolder, files: Iterator[tuple[Path, bytes]]
-) -> None:
+def _read_texts(found: FolderContents, spec: UserFolder, progress: Progress) -> None:
     guessed: tuple[str, ...] = ()
-    for row, (_, raw) in enumerate(files):
+    for row, file in enumerate(tracked(found.files, _READING, progress)):
+        raw = read_bytes(file)
         encoding = encoding_of(raw, spec.encoding)
         text = raw.decode(encoding, "replace").removeprefix("\ufeff").replace("\r\n", "\n")
         found.texts.append(text)
@@ -277,12 +261,11 @@ def _read_texts(
     found.raw_notices += spacing_notice("these files", " ".join(t[:200] for t in found.texts[:200]))
 
 
-def _read_pictures(
-    found: FolderContents, spec: UserFolder, files: Iterator[tuple[Path, bytes]]
-) -> None:
+def _read_pictures(found: FolderContents, spec: UserFolder, progress: Progress) -> None:
     found.pixels = np.empty((len(found.files), spec.size, spec.size, 3))
     deep: dict[int, GreyLevels] = {}
-    for row, (file, raw) in enumerate(files):
+    for row, file in enumerate(tracked(found.files, _READING, progress)):
+        raw = read_bytes(file, MAX_PICTURE_BYTES)
         found.digests.append(hashlib.sha256(raw).digest())
         found.pixels[row], grey = read_picture(BytesIO(raw), file, spec.size, squeeze=True)
         deep |= {row: grey} if grey else {}
@@ -322,8 +305,8 @@ def _pixels(
 ) -> tuple[Rows, tuple[str, ...]]:
     size, is_grey = found.pixels.shape[1], not np.ptp(found.pixels, axis=3).any()
     ink = 1 - (found.pixels[..., 0] if is_grey else found.pixels).reshape(len(group), -1)
-    shown = Cache(16)
 
+    @lru_cache(16)
     def picture(row: int) -> Floats:
         try:
             with found.files[row].open("rb") as file:
@@ -336,7 +319,7 @@ def _pixels(
         return Card(f"File {found.source(row)}", image=found.pixels[row])
 
     def card(row: int) -> Card:
-        return caption(row)._replace(image=shown.get(row, lambda: picture(row)))
+        return caption(row)._replace(image=picture(row))
 
     steps = (
         f"Each picture became {size} × {size} {'grey' if is_grey else 'colour'} pixels.",

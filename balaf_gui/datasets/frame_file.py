@@ -49,8 +49,7 @@ def attach_frames(data: Dataset, path: Path, data_files: list[Path], request: Re
     if pool.frame and test.frame:
         return
     try:
-        version = tuple((file, file.stat().st_mtime_ns) for file in (path, *data_files))
-        frames = request.kept("frames").get(version, lambda: _read(path, data_files))
+        frames = request.read_once("frames", [path, *data_files], lambda: _read(path, data_files))
     except (OSError, ValueError, TypeError, LookupError, ImportError) as error:
         fix = Fix("Give pipelines the prepared vectors", ("frame",), None)
         raise BalafError(f"cannot be used: {error}.", place=("frame",), fix=fix) from None

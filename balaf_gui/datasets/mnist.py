@@ -49,8 +49,7 @@ class Mnist(CollectionSpec):
     def load(self, request: Request) -> tuple[Rows, Ints, Ints]:
         paths = DOWNLOAD.paths()
         request.progress(_TASK, None)
-        versions = tuple((path, path.stat().st_mtime_ns) for path in paths)
-        return request.kept("mnist").get(versions, lambda: _load(paths))
+        return request.read_once(self.kind, paths, lambda: _load(paths))
 
 
 def _load(paths: list[Path]) -> tuple[Rows, Ints, Ints]:

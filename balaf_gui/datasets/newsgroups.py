@@ -7,12 +7,11 @@ from pydantic import Field
 
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.spec import Choices
-from balaf_gui.datasets import newsgroups_corpus
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.collection import CollectionSpec
 from balaf_gui.datasets.download import Download, RemoteFile
 from balaf_gui.datasets.finite import Rows, of_texts
-from balaf_gui.datasets.newsgroups_corpus import GROUPS
+from balaf_gui.datasets.newsgroups_corpus import GROUPS, load
 
 DOWNLOAD = Download(
     "newsgroups",
@@ -42,11 +41,8 @@ class Newsgroups(CollectionSpec):
     )
 
     def load(self, request: Request) -> tuple[Rows, Ints, Ints]:
-        (archive,) = DOWNLOAD.paths()
-        corpus = request.kept("newsgroups").get(
-            (archive, archive.stat().st_mtime_ns),
-            lambda: newsgroups_corpus.load(archive, request.progress),
-        )
+        paths = DOWNLOAD.paths()
+        corpus = request.read_once(self.kind, paths, lambda: load(paths[0], request.progress))
         rows = Rows(corpus.counts, corpus.groups, GROUPS, corpus.card, corpus.words)
         rows = rows._replace(contents=of_texts(corpus.shown))
         return rows, np.flatnonzero(~corpus.is_test), np.flatnonzero(corpus.is_test)

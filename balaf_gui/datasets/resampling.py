@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from balaf_gui.core.arrays import Bools, Floats, Ints
+from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.identity import Digests, Identity
 from balaf_gui.core.spec import Advanced
 from balaf_gui.core.words import counted
@@ -74,24 +75,42 @@ def is_coarse(sizes: Iterable[int], rows: int) -> bool:
     return True
 
 
-def without_repeats(test: Ints, is_repeat: Bools) -> tuple[Ints, tuple[str, ...]]:
-    """Drop the test rows that the pool has too, since memory alone would get them right."""
-    if is_repeat.all():
-        return test, ("Every test row is in the pool too, so this is the training accuracy.",)
-    count = int(is_repeat.sum())
-    notice = f"Left out of the test set, as the pool has them too: {counted(count, 'row')}."
-    return test[~is_repeat], (notice,) * bool(count)
+def pool_and_test(
+    groups: Ints,
+    class_of_group: Ints,
+    is_given: Bools,
+    content: Digests | None,
+    kept: Bools,
+    fraction: float,
+    request: Request,
+) -> tuple[Ints, Ints, tuple[str, ...]]:
+    """Divide a user's own rows, with notices. If none is given for testing, some are held out.
+
+    Rows of the same content are never on both sides, or memory alone would score well.
+    """
+    content, notice = None if request.old_rules else content, ""
+    test = np.flatnonzero(is_given)
+    if not len(test):
+        test = _held_out(groups, fraction, request.seed, content, kept)
+    elif content is not None:
+        is_repeat = np.isin(content[is_given], content[~is_given])
+        if is_repeat.all():
+            notice = "Every test row is in the pool too, so this is the training accuracy."
+        elif count := int(is_repeat.sum()):
+            notice = f"Left out of the test set, as the pool has them too: {counted(count, 'row')}."
+            test = test[~is_repeat]
+    test = test[class_of_group[groups[test]] != NO_CLASS]
+    return np.setdiff1d(np.flatnonzero(~is_given), test), test, (notice,) if notice else ()
 
 
-def held_out(
-    groups: Ints, fraction: float, request: Request, content: Digests | None, kept: Bools
+def _held_out(
+    groups: Ints, fraction: float, seed: int, content: Digests | None, kept: Bools
 ) -> Ints:
-    """Choose the test rows. Copies stay on one side, or memory alone would score well."""
     firsts = item = np.arange(len(groups))
-    if content is not None and not request.old_rules:
+    if content is not None:
         _, first, which = np.unique(content, return_index=True, return_inverse=True)
         if len(first) > _FEW_ITEMS:
             firsts, item = np.unique(first[which], return_inverse=True)
     stays = np.bincount(item, kept) > 0
-    test = split(groups[firsts], fraction, request.seed, kept=None if stays.all() else stays)[1]
+    test = split(groups[firsts], fraction, seed, kept=None if stays.all() else stays)[1]
     return np.flatnonzero(np.isin(item, test))

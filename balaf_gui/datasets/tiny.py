@@ -119,7 +119,8 @@ class Tiny(DatasetSpec):
             "trees use the exact priors."
         )
         chosen = Selection(CLASSES, np.arange(len(CLASSES)), items, items, (notice,))
-        data = Finite(rows, chosen, request.seed, standardize=True)
+        data = Finite(rows, chosen, request.seed)
+        data.standardize(rows.matrix)
         data.abstention = prior.rates[rates]
         return data
 

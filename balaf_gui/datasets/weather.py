@@ -57,10 +57,8 @@ class Weather(DatasetSpec):
     )
 
     def build(self, request: Request) -> Finite:
-        (path,) = DOWNLOAD.paths()
-        rows, table, order = request.kept("weather").get(
-            (path, path.stat().st_mtime_ns), lambda: _read(path, request)
-        )
+        paths = DOWNLOAD.paths()
+        rows, table, order = request.read_once(self.kind, paths, lambda: _read(paths[0], request))
         class_of_group = classes_of_groups(_GROUPS, _CLASSES)
         training, held_out = split(rows.groups, _TEST_FRACTION, request.seed)
         pool = np.sort(KeyedRandom(request.seed, "pool").shuffled(training)[: self.pool_size])

@@ -62,9 +62,6 @@ class Represented(Dataset):
 
         return Features.of_pool(len(self.classes), points, stream)
 
-    def block_of(self, item: int) -> Items:
-        return self.pool
-
     def card(self, item: int) -> Card:
         return self._raw.card(item)
 

@@ -15,12 +15,12 @@ from balaf_gui.core.errors import BalafError, Fix, listed, nearest
 from balaf_gui.core.limits import MAX_CLASSES, MAX_GROUPS
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups
-from balaf_gui.datasets.resampling import answered, held_out, is_coarse, resampled, without_repeats
+from balaf_gui.datasets.resampling import answered, is_coarse, pool_and_test, resampled
 from balaf_gui.datasets.tables.answers import MAY_BE_UNKNOWN
 from balaf_gui.datasets.tables.features import TableFeatures
 from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, quoted, shortened
-from balaf_gui.datasets.tables.identity import contents_of_test_file, identity_of, unique
+from balaf_gui.datasets.tables.identity import identity_of, row_contents, unique
 from balaf_gui.datasets.tables.items import CONSENSUS
 from balaf_gui.datasets.tables.names import EMPTY, CodedNames, name_key, natural_order, read_names
 from balaf_gui.datasets.tables.numbers import is_missing, read_numbers
@@ -32,37 +32,29 @@ _NO_LABELS = Fix("It has no labels: I will give them", ("unlabelled",), True)
 
 class TableData(Finite):
     def __init__(self, files: TableFiles) -> None:
-        keys, first, seed = files.keys, files.first, files.request.seed
+        keys, first, request = files.keys, files.first, files.request
         classes, labels = _read_labels(files)
         class_of_label = classes_of_groups(labels.names, () if keys.unlabelled else classes)
-        identity, request = identity_of(files), files.request
+        identity, is_given = identity_of(files), np.arange(len(labels.codes)) >= len(first)
         sizes = (len(first.columns[name].coded[0]) for name in files.having(*FEATURES))
-        kept, is_repetitive = answered(identity, len(first), request), is_coarse(sizes, len(first))
-        test = np.arange(len(first), len(labels.codes))
-        if len(files.grids) > 1 and not (is_repetitive or request.old_rules):
-            is_repeat = np.isin(contents_of_test_file(files), identity.content)
-            test, notices = without_repeats(test, is_repeat)
-            files.notices += notices
-        elif len(files.grids) == 1 and not keys.unlabelled:
-            content = None if is_repetitive else identity.content
-            test = held_out(labels.codes, keys.test_fraction, request, content, kept)
-        test = test[class_of_label[labels.codes[test]] != NO_CLASS]
-        pool = np.setdiff1d(np.arange(len(first)), test)
-        pool = resampled(pool, labels.codes, keys.pool_share, seed, kept)
-        if files.request.new_items:
-            new = files.replace_test_file(files.request.new_items)
+        is_compared = not (keys.unlabelled or is_coarse(sizes, len(first)))
+        content = row_contents(files, identity) if is_compared else None
+        kept = answered(identity, len(first), request)
+        pool, test, repeats = pool_and_test(
+            labels.codes, class_of_label, is_given, content, kept, keys.test_fraction, request
+        )
+        files.notices += repeats
+        pool = resampled(pool, labels.codes, keys.pool_share, request.seed, kept)
+        if request.new_items:
+            new = files.replace_test_file(request.new_items)
             test = len(first) + np.arange(len(new))
             labels = labels._replace(codes=np.append(labels.codes[: len(first)], 0 * test))
-            named = [c.name for c in id_columns(first, files.having(Role.IGNORED)) if c.is_named]
-            ids = [
-                *filter(None, map(new.find, named)),
-                *id_columns(new, [n for n in new.columns if n not in files.roles]),
-            ]
+            ids = [*filter(None, (new.find(c.name) for c in files.ids if c.is_named))]
+            ids += id_columns(new, [name for name in new.columns if name not in files.roles])
             self.new_sources = [*map(_source_of(new, ids), range(len(new)))]
         made = TableFeatures(files, pool)
-        chosen = Selection(classes, class_of_label, pool, test)
         rows = _rows(files, made, labels)._replace(identity=identity)
-        super().__init__(rows, chosen, seed)
+        super().__init__(rows, Selection(classes, class_of_label, pool, test), request.seed)
         if made.numbers.shape != made.matrix.shape or sparse.issparse(made.matrix):
             self.axes = ()
         if keys.start_from_labels:
@@ -83,10 +75,9 @@ class TableData(Finite):
                 raise first.fault(first.columns[name], row, cause)
             self.abstention = each[pool]
         if (numbers := made.numbers[pool]).size:
-            centre, spread = numbers.mean(axis=0), numbers.std(axis=0)
             if keys.standardize:
-                self._scaling = centre, np.where(np.ptp(numbers, axis=0) * spread > 0, spread, 1.0)
-            elif np.any(np.abs(centre) > 3 * spread):
+                self.standardize(numbers)
+            elif np.any(np.abs(numbers.mean(axis=0)) > 3 * numbers.std(axis=0)):
                 files.notices.append(_FAR_FROM_ZERO)
         self.notices = tuple(dict.fromkeys(files.notices))
         self.preparation = (*_uses(files, len(pool), len(test)), *made.steps)
@@ -193,12 +184,11 @@ def _rows(files: TableFiles, made: TableFeatures, labels: CodedNames) -> Rows:
             return Card(f"Line {grid.lines[row]:,} of {grid.path.name}", cells=cells)
         return Card("", "\n\n".join(c[row] for c in texts if c[row]) or EMPTY, cells=cells)
 
-    ids = id_columns(grid, files.having(Role.IGNORED))
     of_answers = [name for name in files.table.barred if files.table.roles.get(name) != Role.ITEM]
-    of_items = [column for column in ids if column.is_named and column.name not in of_answers]
+    of_items = [column for column in files.ids if column.is_named and column.name not in of_answers]
     return Rows(
         made.matrix, labels.codes, labels.names, card, tuple(made.names),
-        source=_source_of(grid, ids),
+        source=_source_of(grid, files.ids),
         own_rows=len(grid),
         contents=made.contents(),
         identifiers=tuple((column.name, column.__getitem__) for column in of_items),

@@ -88,10 +88,8 @@ class TableFeatures:
             how = "scaled to mean 0 and deviation 1" if files.keys.standardize else "not scaled"
             self.steps.append(f"Numbers are {how}: {quoted(values)}.")
         if len(gaps := np.flatnonzero(missing := np.isnan(matrix).sum(axis=0))):
-            from sklearn.impute import SimpleImputer  # It takes a second to import.
-
-            imputer = SimpleImputer(strategy="median", keep_empty_features=True)
-            fills = imputer.fit(matrix[:, gaps][self._pool]).statistics_
+            known = (column[~np.isnan(column)] for column in matrix[:, gaps][self._pool].T)
+            fills = [np.median(column) if len(column) else 0.0 for column in known]
             matrix[:, gaps] = np.where(np.isnan(matrix[:, gaps]), fills, matrix[:, gaps])
             self._filled |= {self.names[index]: int(missing[index]) for index in gaps}
             medians = zip(fills, self._filled, strict=True)
@@ -100,11 +98,9 @@ class TableFeatures:
         return matrix
 
     def _one_hot(self, name: str) -> Matrix:
-        from sklearn.preprocessing import OneHotEncoder
-
         self._files.request.progress("Reading the categories", None)
-        cache = (columns := self._files.columns(name))[0].cache
-        names, codes, merged = cache.get(("names", *columns[1:]), lambda: read_names(columns))
+        first, *others = columns = self._files.columns(name)
+        names, codes, merged = first.cache.get(("names", *others), lambda: read_names(columns))
         self._files.notices += merged
         is_empty = codes == (names.index(EMPTY) if EMPTY in names else -1)
         kept, counts = np.unique(codes[self._pool][~is_empty[self._pool]], return_counts=True)
@@ -118,9 +114,7 @@ class TableFeatures:
             commonest, self._filled[name] = kept[counts.argmax()], int(is_empty.sum())
             codes = np.where(is_empty, commonest, codes)
             step += f' Empty cells get the pool\'s commonest, "{names[commonest]}".'
-        encoder = OneHotEncoder(categories=[kept], handle_unknown="ignore")
-        key = kept.tobytes(), is_empty.any() and counts.argmax(), *columns[1:]  # Seeds share it.
-        block = cache.get(key, lambda: sparse.csr_array(encoder.fit_transform(codes[:, None])))
+        block = sparse.eye_array(len(names), format="csr")[codes][:, kept]
         if unseen := len(codes) - block.nnz:
             step += f" A value that the pool lacks gives all 0 ({counted(unseen, 'row')})."
         self.steps.append(step)

@@ -104,6 +104,10 @@ class TableFiles:
     def one(self, role: Role) -> str | None:
         return next(iter(self.having(role)), None)
 
+    @property
+    def ids(self) -> list[TableColumn]:
+        return roles.id_columns(self.first, self.having(Role.IGNORED))
+
     def columns(self, name: str) -> list[TableColumn]:
         return [grid.column(name) for grid in self.grids]
 

@@ -11,12 +11,12 @@ from balaf_gui.datasets.tables.files import TableFiles
 from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn
 from balaf_gui.datasets.tables.names import name_key
 from balaf_gui.datasets.tables.numbers import is_missing, is_number
-from balaf_gui.datasets.tables.roles import FEATURES, SINGLE, Role, id_columns, why_useless
+from balaf_gui.datasets.tables.roles import FEATURES, SINGLE, Role, why_useless
 
 
 def identity_of(files: TableFiles) -> Identity:
     grid, numbers = files.first, files.read_numbers()
-    ids = unique(grid, id_columns(grid, files.having(Role.IGNORED)))
+    ids = unique(grid, files.ids)
     own = Columns(tuple(files.having(*FEATURES)), ids.name if ids else None, files.one(Role.LABEL))
     free = sorted(grid.columns.keys() - set(files.having(*SINGLE)))
 
@@ -43,14 +43,17 @@ def unique(grid: Grid, ids: list[TableColumn]) -> TableColumn | None:
     return next((c for c in ids if len(c.coded[0]) == len(grid) and "" not in c.coded[0]), None)
 
 
-def contents_of_test_file(files: TableFiles) -> Digests:
+def row_contents(files: TableFiles, identity: Identity) -> Digests:
+    """Return the content of the table's rows, and then of any test file's."""
+    if len(files.grids) == 1:
+        return identity.content
     numbers, (first, second) = files.read_numbers(), files.grids
     columns = [
         _of_numbers(numbers[name][len(first) :]) if name in numbers else _of_cells(column)
         for name in files.having(*FEATURES)
         for column in [second.column(name)]
     ]
-    return _joined(columns, len(second))
+    return np.append(identity.content, _joined(columns, len(second)))
 
 
 def _of_numbers(values: Floats, exact: bool = False) -> Digests:

@@ -182,5 +182,4 @@ def _peek(preview: Preview, path: Path, progress: Progress) -> None:
     with suppress(BalafError):
         source = open_raw(path, preview.layout, progress)
         preview.layout, preview.sheets = source.layout, source.sheets
-        for record in islice(source.records, SHOWN_ROWS):
-            preview.rows.append(record)
+        preview.rows.extend(islice(source.records, SHOWN_ROWS))
