@@ -9,7 +9,7 @@ from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from balaf_gui.datasets import DOWNLOADS, newsgroups
-from balaf_gui.datasets.newsgroups_corpus import GROUPS
+from balaf_gui.datasets.newsgroups import GROUPS
 
 
 def posts():

@@ -6,7 +6,7 @@ from balaf_gui.cli import main
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.core.progress import Cancelled, silent
-from balaf_gui.datasets import newsgroups_corpus
+from balaf_gui.datasets import newsgroups
 from balaf_gui.explain.learners import layers_of
 from tests.helpers import experiment, finished, reference_probabilities
 from tests.newsgroups_mock import archive, posts, served
@@ -30,13 +30,13 @@ def test_without_it_the_message_says_what_to_get_and_where_to_put_it(home):
 
 def test_counts_agree_with_scikit_learn_and_cards_hide_addresses(home):
     home.write_bytes(archive())
-    corpus = newsgroups_corpus.load(home, silent)
+    corpus, _, _ = newsgroups.load(home, silent)
     counter = CountVectorizer(token_pattern="[a-z]{2,}", min_df=2)
     expected = counter.fit_transform(text for _, text in posts())
     words = tuple(counter.get_feature_names_out())
-    assert corpus.words == words
+    assert corpus.columns == words
     assert experiment("newsgroups").data.feature_names == words
-    assert np.array_equal(corpus.counts.toarray(), expected.toarray())
+    assert np.array_equal(corpus.matrix.toarray(), expected.toarray())
     card = corpus.card(1)
     assert card.title == "On aaa <b>"
     assert card.text == "Café aaa more I x9. Write to [address] trainaaaz"
@@ -47,7 +47,7 @@ def test_the_cache_is_used_and_a_damaged_one_is_rebuilt(home):
 
     def counted():
         tasks = []
-        corpus = newsgroups_corpus.load(home, lambda task, share: tasks.append(task))
+        corpus, _, _ = newsgroups.load(home, lambda task, share: tasks.append(task))
         assert corpus.card(7).title == "On bbb <b>"
         return any("Counting" in task for task in tasks)
 
