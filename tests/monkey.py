@@ -120,7 +120,7 @@ class Monkey:
             self.key: 30, self.command: 14, self.control: 24, self.drag: 9, self.undo: 5,
             self.wait: 8, self.settle: 4, self.switch: 2, self.cancel: 1.5, self.lesson: 1,
             self.own_file: 1.2, self.resize: 0.5, self.close_while_busy: 0.3, self.phone: 4,
-            self.other_window: 5, self.search: 0.5,
+            self.other_window: 5,
         }  # fmt: skip
         (action,) = self.random.choices(list(weights), list(weights.values()))
         self.do(action)
@@ -193,10 +193,6 @@ class Monkey:
         if shown := [each for each in self.window.findChildren(QDialog) if each.isVisible()]:
             dialog = self.random.choice(shown)
             dialog.close() if self.random.random() < 0.2 else self.control(dialog)
-
-    def search(self):
-        self.window.commands["tool.search"].trigger()
-        QTest.keyClicks(self.window.focusWidget() or self.window, self.random.choice(["a", "3"]))
 
     def phone(self):
         """A few phones answer anything, if the room is open. Each may be refused, and none lost."""

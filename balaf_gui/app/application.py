@@ -2,7 +2,6 @@
 
 from balaf_gui.app.editor import Editor
 from balaf_gui.app.exploring import Explorer
-from balaf_gui.app.finder import ItemFinder
 from balaf_gui.app.goal import GoalChecker
 from balaf_gui.app.homework import HomeworkSession
 from balaf_gui.app.labelling import LabellingSession
@@ -35,7 +34,6 @@ class Application:
         self.player = player = Player(editor, view, loop)
         self.slow = SlowMode(player, view, loop)
         self.labelling = LabellingSession(editor, player, view)
-        self.finder = ItemFinder(editor, player, view)
         self.lessons = LessonPlayer(editor, player, view)
         self.explorer = Explorer(editor, player, view, loop)
         self.pinning = Pinning(editor, player)
@@ -135,8 +133,6 @@ class Application:
 
     def can_use(self, tool: Tool) -> bool:
         snapshot = self.player.snapshot
-        if snapshot and tool is Tool.FIND:
-            return not snapshot.canvas.data.is_generated and snapshot.canvas.space is not Space.LINE
         if snapshot is None or snapshot.labelling:
             return False
         return tool is Tool.ASK or snapshot.canvas.space is not Space.PROJECTION

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from balaf_gui.app.application import Application
 from balaf_gui.app.view import Page, Tool
 
-TOOL_KEYS = {Tool.ASK: "Q", Tool.REGIONS: "R", Tool.PAINT: "P", Tool.FIND: "F"}
+TOOL_KEYS = {Tool.ASK: "Q", Tool.REGIONS: "R", Tool.PAINT: "P"}
 
 
 class Command(NamedTuple):
@@ -191,7 +191,6 @@ _IN_NO_MENU = (
     Command("file.answers", "Open your earlier answers…"),
     Command("export.clipboard", "Copy the picture", "Ctrl+Shift+C"),
     *map(_taking, Tool),
-    Command("tool.search", "Search the items", "Ctrl+F", when=_on_stage),
     Command("tool.what-if", "What if…", "W", when=_on_stage),
     Command("lesson.forward", "Next scene", "PgDown Ctrl+Down", lambda a: a.turn_page(1)),
     Command("lesson.back", "Previous scene", "PgUp Ctrl+Up", lambda a: a.turn_page(-1)),

@@ -58,7 +58,6 @@ class LabellingSession:
 
     def __init__(self, editor: Editor, player: Player, view: ViewStore) -> None:
         self.changed: Signal[[]] = Signal()
-        self.picked: Signal[[]] = Signal()
         self.opened: Signal[[]] = Signal()
         """Emitted when the stage has other data."""
         self._editor, self._player, self._view = editor, player, view
@@ -118,7 +117,6 @@ class LabellingSession:
         if self.is_unlabelled:
             self._view.change(page=Page.STAGE)
             self.review(item)
-            self.picked.emit()
 
     def begin_check(self) -> None:
         if (labelling := self.labelling) and self.is_unlabelled:

@@ -8,7 +8,6 @@ from typing import Any
 
 from balaf_gui.app.backdrop import Backdrop
 from balaf_gui.app.signals import Signal
-from balaf_gui.core.words import isolated
 from balaf_gui.explain.layout import Layout, usual_layout
 from balaf_gui.explain.plots import chosen_plots
 from balaf_gui.explain.session import Snapshot
@@ -38,7 +37,6 @@ class Tool(Enum):
     ASK = "Pick queries"
     REGIONS = "Move regions"
     PAINT = "Paint"
-    FIND = "Find items"
 
 
 @dataclass(frozen=True)
@@ -90,8 +88,6 @@ class ViewState:
     paint: str = BLIND
     brush: float = 0.05
     """The radius, as a fraction of a map's width."""
-    search: str = ""
-    found: tuple[int, ...] = ()
 
     lesson: Lesson | None = None
     scene_index: int = 0
@@ -100,11 +96,6 @@ class ViewState:
     """The scene's run has reached its step, so its answer may be shown."""
     built: int = 0
     notes: bool = False
-
-    @property
-    def found_by(self) -> str:
-        words = self.search.strip()[:40]
-        return f"with “{isolated(words)}”" if words else "in the lasso"
 
     @property
     def explains(self) -> bool:

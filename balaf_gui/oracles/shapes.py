@@ -168,7 +168,7 @@ class Group(RegionSpec):
 
 
 class Listed(RegionSpec):
-    """The items that a lasso or a search found. If the pool changes, those that it still has."""
+    """These items, by name. If the pool changes, those that it still has."""
 
     kind = "items"
     title = "Listed items"
@@ -178,7 +178,7 @@ class Listed(RegionSpec):
         max_length=MAX_LISTED,
         title="Items",
         description="Each one's source: its path in the folder, or its row's ID or number. "
-        "The window writes a key for a row that has no ID, or whose ID only counts the rows.",
+        "A row may also be named by its key, as in a recording.",
     )
 
     def build(self, data: Dataset) -> BlindSpot:

@@ -12,7 +12,6 @@ from balaf_gui.core.stroke_points import MAX_STROKE_POINTS, centres
 from balaf_gui.datasets.plane import Plane
 from balaf_gui.learners.by_hand import ByHand
 from balaf_gui.oracles.shapes import (
-    MAX_LISTED,
     OPPOSITE,
     Disc,
     Interval,
@@ -95,15 +94,6 @@ def painted_region(
     table = {"kind": "painted", "dabs": dabs, "radius": _rounded(radius[0], pixel[0])}
     stretch = float(f"{radius[1] / radius[0]:.3g}")
     return _with_region(scenario, table | ({} if stretch == 1 else {"stretch": stretch}))
-
-
-def listed_region(scenario: ScenarioSpec, sources: Sequence[str], name: str | None) -> Changes:
-    if len(listed := list(dict.fromkeys(sources))) > MAX_LISTED:
-        cause = f"a region can list {MAX_LISTED:,} items, and these are {len(listed):,}."
-        raise BalafError(f"{cause} Take fewer at a time.")
-    return _with_region(
-        scenario, {"kind": "items", **({"name": name} if name else {}), "items": listed}
-    )
 
 
 def painted_data(

@@ -137,8 +137,8 @@ def test_a_blind_region_keeps_its_rows_when_they_are_numbered_again(start, tmp_p
     oracle = { kind = "perfect" }
     learners = [{ kind = "gibbs" }]"""
     app = start(Document.parse(text, tmp_path / "s.toml"))
-    app.view.change(found=(0, 1, 2))
-    app.finder.make_blind()
+    region = {"kind": "items", "items": [str(app.player.data.key(item)) for item in range(3)]}
+    app.editor.edit((("oracle",), {"kind": "regions", "regions": [region]}))
     app.settle()
     before = blind(app)
     write(reversed(range(41)))

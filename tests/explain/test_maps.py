@@ -15,10 +15,9 @@ from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.landmarks import clusters
 from balaf_gui.explain.layout import PCA, TSNE, Layout, SavedLayout, columns_of
 from balaf_gui.explain.predictors import correlations, strongest
-from balaf_gui.explain.search import enclosed, search
 from balaf_gui.explain.session import Session, View
 from balaf_gui.explain.smoothing import Smoother
-from tests.helpers import experiment, pictures
+from tests.helpers import experiment
 
 TOPICS = {"sea": "sail anchor harbour", "farm": "tractor barley fence", "sky": "comet orbit moon"}
 
@@ -178,29 +177,6 @@ def test_clusters_are_named_by_their_own_words_or_columns(tmp_path):
     canvas = Canvas.of(data := birds(tmp_path))
     flat = replace(canvas, pool=np.column_stack([data.pool.labels, 0 * data.pool.labels]) * 1.0)
     assert {each.words for each in flat.laid_out(PCA).landmarks} == {("high wing",), ("low wing",)}
-
-
-def test_search_finds_the_starts_of_words_in_any_case(tmp_path):
-    notes = ["Café au lait", "CAFE\u0301S shut", "decafé", "我喜欢咖啡", "a+b (café)", "tea"]
-    rows = [f"{note} is what this row says,{'ab'[n % 2]}" for n, note in enumerate(notes)]
-    data = table(tmp_path, "note,label", rows, unlabelled=True, classes=["a", "b"])
-    expected = {"café": [0, 1, 4], "LAIT caf": [0], "咖啡": [3], "a+b (": [4], " ": [], ".*": []}
-    assert {q: search(data, q, by_origin=True).tolist() for q in expected} == expected
-
-
-def test_a_person_who_labels_cannot_search_by_folder(tmp_path):
-    data = experiment({"kind": "folder", "path": str(pictures(tmp_path / "p"))}, "perfect").data
-    left = np.flatnonzero(data.pool.labels == data.classes.index("left"))
-    assert np.array_equal(search(data, "left", by_origin=True), left)
-    assert not len(search(data, "left", by_origin=False))
-
-
-def test_a_lasso_takes_what_is_inside_a_concave_loop():
-    x, y = (points := np.random.default_rng(0).uniform(-1, 3, (500, 2))).T
-    loop = np.array([(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2)], dtype=float)
-    inside = (np.minimum(x, y) > 0) & (np.maximum(x, y) < 2) & (np.minimum(x, y) < 1)
-    assert np.array_equal(enclosed(points, loop), np.flatnonzero(inside))
-    assert not len(enclosed(points, loop[:1]))
 
 
 def test_predictors_are_the_correlations_with_the_expected_rate(tmp_path):

@@ -4,7 +4,6 @@ import pytest
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.oracles.shapes import MAX_LISTED
-from balaf_gui.scenario.drawing import listed_region
 from tests.helpers import LINE, experiment, finished, scenario
 
 ROWS = list(range(40, 100))
@@ -37,5 +36,5 @@ def test_a_stream_goes_past_the_listed_items():
 
 
 def test_too_many_items_are_refused_in_words():
-    with pytest.raises(BalafError, match="Take fewer"):
-        listed_region(scenario(), [*map(str, range(MAX_LISTED + 1))], None)
+    with pytest.raises(BalafError, match="5,?000"):
+        scenario(oracle=blind(regions=[{"kind": "items", "items": [*range(MAX_LISTED + 1)]}]))

@@ -132,13 +132,11 @@ def test_no_item_of_a_spot_check_is_ever_asked(show, tmp_path, learner):
     assert "only the items of the spot check" in app.window.centre.labelling_panel.ending.text()
 
 
-def test_a_found_item_is_labelled_for_free_and_can_be_changed(app):
-    app.press(Key.Key_F, modifier=CTRL)
-    app.press(*"crate41")
-    found, [item] = app.window.found.list, app.window.view.state.found
-    line = found.visualRect(found.model().index(0)).center()
+def test_a_picked_item_is_labelled_for_free_and_can_be_changed(app):
+    data = app.player.data
+    [item] = (k for k in range(len(data.pool)) if "crate41" in data.card(k).text)
     for key, labels in (("2", {item: 1}), ("1", {item: 0}), ("0", {})):
-        app.qtbot.mouseClick(found.viewport(), LEFT, pos=line)
+        app.window.app.labelling.pick(item)
         app.settle()
         assert "crate41" in app.window.centre.labelling_panel.card.text.toPlainText()
         app.press(key)
@@ -150,11 +148,11 @@ def test_a_found_item_is_labelled_for_free_and_can_be_changed(app):
 @pytest.mark.slow
 def test_a_click_on_the_map_picks_an_item_and_an_asked_one_is_reviewed(app):
     reply(app, 2)
-    app.press("f")
+    app.press("m")
     stage, answers = app.stage, app.player.snapshot.labelling.replay.answers
     places = (QPoint(x, y) for x in range(0, stage.width(), 6) for y in range(0, 400, 6))
-    place = next(p for p in places if stage.item_at(p.toPointF()) not in (None, *answers))
-    item = stage.item_at(place.toPointF())
+    place = next(p for p in places if stage.key_at(p.toPointF()) not in (None, *answers))
+    item = stage.key_at(place.toPointF())
     app.qtbot.mouseClick(stage.viewport(), LEFT, pos=place)
     app.settle()
     app.press("1")

@@ -1,10 +1,10 @@
-"""The maps of real data in the window: layouts, the lasso, search and close-ups."""
+"""The maps of real data in the window: layouts and close-ups."""
 
 import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage
 
 from balaf_gui.cli import main
@@ -86,44 +86,6 @@ def test_a_failed_layout_says_so_and_keeps_the_pca(show, wine, qtbot, monkeypatc
     choose(app, "t-SNE")
     qtbot.waitUntil(lambda: "no room" in app.player.snapshot.canvas.placing, timeout=30_000)
     assert app.settle().canvas.layout == PCA
-
-
-def test_a_lasso_lists_items_and_makes_a_blind_region_that_undo_removes(show, wine, qtbot):
-    app = show(Document.open(wine))
-    canvas = app.press(Key.Key_F).canvas
-    area, sheet = app.stage.maps_shown()[0].area, app.stage.viewport()
-    half = QRectF(area.left() + 1, area.top() + 1, area.width() / 2, area.height() - 3).toRect()
-    qtbot.mousePress(sheet, Left, pos=half.topLeft())
-    for corner in (half.topRight(), half.bottomRight(), half.bottomLeft()):
-        qtbot.mouseMove(sheet, corner)
-    qtbot.mouseRelease(sheet, Left, pos=half.bottomLeft() - QPoint(0, 1))
-    across = canvas.shares(canvas.pool)[:, 0]
-    found = np.isin(np.arange(len(across)), app.window.view.state.found)
-    assert found[across < 0.49].all()
-    assert not found[across > 0.51].any()
-    panel = app.window.side.currentWidget()
-    assert panel.list.model().rowCount() == found.sum()
-    qtbot.mouseClick(panel.blind, Left)
-    assert np.array_equal(app.settle().truth.spots[0].members, found)
-    assert not app.press(Key.Key_Z, modifier=Ctrl).truth.spots
-
-
-def test_search_marks_items_while_a_person_labels_and_typing_answers_nothing(show, qtbot):
-    app = show("16")
-    data = app.press(Key.Key_F, modifier=Ctrl).canvas.data
-    plain = app.stage.grab().toImage()
-    qtbot.keyClicks(app.window.focusWidget(), "1")
-    app.press(Key.Key_Backspace)
-    qtbot.keyClicks(app.window.focusWidget(), "Dunk")
-    assert app.settle().query == 0
-    cards = map(data.card, range(len(data.pool)))
-    expected = [n for n, card in enumerate(cards) if "dunk" in f"{card.title} {card.text}".lower()]
-    assert sorted(app.window.view.state.found) == expected != []
-    assert app.stage.grab().toImage() != plain
-    assert not app.window.found.blind.isVisible()
-    app.press(Key.Key_Escape)
-    assert app.window.view.state.found == ()
-    assert app.press(Key.Key_1).query == 1
 
 
 def test_zooming_in_shows_items_at_their_own_places_in_place_of_names(show):

@@ -114,6 +114,9 @@ class FigureView(QGraphicsView):
             return found._replace(pixel=chart.plot.mapToScene(found.pixel))
         return None
 
+    def key_at(self, point: QPointF) -> Any:
+        return found.key if (found := self.read(point)) else None
+
     def movable_at(self, point: QPointF) -> Chart | MapView | None:
         return self.part_at(Chart, point)
 
@@ -186,14 +189,12 @@ class FigureView(QGraphicsView):
             self._show_readout(self.read(event.position()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._drag, has_panned = (
-            None,
-            self.viewport().cursor().shape() == Qt.CursorShape.ClosedHandCursor,
-        )
+        self._drag = None
+        has_panned = self.viewport().cursor().shape() == Qt.CursorShape.ClosedHandCursor
         self.viewport().unsetCursor()
-        found = None if has_panned else self.read(event.position())
-        if found and found.key is not None and event.button() == Qt.MouseButton.LeftButton:
-            self.picked.emit(found.key)
+        key = None if has_panned else self.key_at(event.position())
+        if key is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.picked.emit(key)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._show_readout(None)

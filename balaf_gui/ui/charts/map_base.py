@@ -8,14 +8,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from balaf_gui.app.view import ViewState
-from balaf_gui.core.arrays import Bools, Floats, Ints, Span
+from balaf_gui.core.arrays import Bools, Floats, Span
 from balaf_gui.core.data import NO_CLASS
 from balaf_gui.core.events import ABSTAIN, Reply
 from balaf_gui.engine.turning_points import latest
 from balaf_gui.explain.animation import STILL, Motion
 from balaf_gui.explain.canvas import Canvas, Space, TrueRegion, Truth
 from balaf_gui.explain.frames import LATEST, Frame, Picture
-from balaf_gui.explain.layout import sample_of
 from balaf_gui.ui.charts import regions
 from balaf_gui.ui.charts.burst import paint_burst
 from balaf_gui.ui.charts.colouring import ABSTENTION, BELIEF, SCORE, Colouring, ColourScale
@@ -133,8 +132,6 @@ class Map(ABC):
             self._paint_regions(painter)
         if "marks" in self.shown:
             self._paint_queries(painter)
-        if self.view.found:
-            self._paint_found(painter)
         if not self.is_small and "items" in self.shown:
             self.paint_names(painter)
         if self.scale.notes and "field" in self.shown and not self.is_small:
@@ -252,27 +249,11 @@ class Map(ABC):
         width = min(painting.width_of(note, font) + 10, self.area.width() - 2)
         painting.chip(painter, QRectF(1, 1, width, 16), note, font)
 
-    def _paint_found(self, painter: QPainter) -> None:
-        """Veil the map, and dot the items that a search or the lasso found."""
-        colours, area, found = theme.current(), self.area, self.view.found
-        painter.fillRect(area, theme.translucent(colours.paper, 0.35))
-        line = area.adjusted(5, area.height() - 17, -5, 0)
-        painting.write(painter, line, f"• {self.view.found_by}", theme.font(11), colours.ink)
-        radius = min(max((area.width() * area.height() * self.zoom) ** 0.5 / 170, 1.3), 3.2)
-        items = np.array(found)[sample_of(len(found))]
-        self._paint_dots(painter, radius + 1, colours.paper, items=items)
-        self._paint_dots(painter, radius, colours.ink, items=items)
-
     def _paint_dots(
-        self,
-        painter: QPainter,
-        radius: float,
-        colours: Colours | str,
-        opacity: float = 1.0,
-        items: Ints | None = None,
+        self, painter: QPainter, radius: float, colours: Colours | str, opacity: float = 1.0
     ) -> None:
-        """Paint these items, or else the pool's sample, in one colour or each in its own."""
-        canvas, items = self.canvas, self.canvas.drawn if items is None else items
+        """Paint the pool's sample as dots, in one colour or each in its own."""
+        canvas, items = self.canvas, self.canvas.drawn
         if painting.is_vector(painter) and len(items) <= MAX_CIRCLES:
             own = all_in(colours, len(items)) if isinstance(colours, str) else colours
             centres = self.pixels(canvas.pool[items])
@@ -281,8 +262,7 @@ class Map(ABC):
             return
         size = self._image_size(painter, radius)
         dots = canvas.cache.get(
-            (type(self), size, self.view.viewport, items.tobytes()),
-            lambda: Dots(self.pixels(canvas.pool[items]), *size),
+            (size, self.view.viewport), lambda: Dots(self.pixels(canvas.pool[items]), *size)
         )
         made = (
             dots.plain(colours, opacity)

@@ -59,6 +59,7 @@ class Centre(QFrame):
         self.news, self.notices = Banner(), Notices()
         self.stage, self.problem = Stage(view), Problem(editor, player, go_home)
         self.stage.chosen.connect(player.set_focus)
+        self.stage.picked.connect(app.labelling.pick)
         self._front = QWidget()
         self._beside = row(self.stage, on=self._front, gap=0)
         self._beside.setStretch(0, 5)

@@ -42,7 +42,6 @@ from balaf_gui.ui.shell.presenting import Presenting
 from balaf_gui.ui.shell.setup import Setup
 from balaf_gui.ui.shell.slides import Slides
 from balaf_gui.ui.stage.tools.bar import ToolBar
-from balaf_gui.ui.stage.tools.found import FoundPanel
 from balaf_gui.ui.stage.tools.map_tools import MapTools
 from balaf_gui.ui.stage.tools.overlay import ToolOverlay
 from balaf_gui.ui.stage.transport import Transport
@@ -105,13 +104,6 @@ class Window(QMainWindow):
         tray = Tray(self.app)
         self.side.addWidget(tray)
         return tray
-
-    @cached_property
-    def found(self) -> FoundPanel:
-        panel = FoundPanel(self.app)
-        panel.pointed.connect(self.centre.stage.mark)
-        self.side.addWidget(panel)
-        return panel
 
     @cached_property
     def notes(self) -> Notes:
@@ -250,8 +242,7 @@ class Window(QMainWindow):
         app.editor.changed.connect(self._show_panels)
         app.room.turned.connect(self._show_panels)
         view.watch(self._turn, "page", "presenting")
-        view.watch(self._inspect, "found", "search", "explains")
-        self.transport.tools.search_ended.connect(self.give_keys_back)
+        view.watch(self._inspect, "explains")
         view.watch(self._apply_theme, "dark")
         view.watch(lambda: self.notes.show_if_private(), "notes")
 
@@ -276,7 +267,6 @@ class Window(QMainWindow):
             "edit.tray": lambda: self.tray.take_keys(),
             "edit.rename-class": dialogs.rename_class,
             "edit.afresh": dialogs.start_afresh,
-            "tool.search": self.transport.tools.begin_search,
             "tool.what-if": dialogs.what_if,
             "room.open": lambda: self.lobby.open_room(),
             "view.back-out": self.back_out,
@@ -322,13 +312,10 @@ class Window(QMainWindow):
 
     def _inspect(self, pointed: int | None = None) -> None:
         side: QWidget = self.inspector
-        state = self.view.state
-        if (state.found or state.search.strip()) and state.page is Page.STAGE and pointed is None:
-            side = self.found
-        elif self.editor.is_labelling and pointed is None and not self.app.room.is_dealing:
+        if self.editor.is_labelling and pointed is None and not self.app.room.is_dealing:
             side = self.tray
         elif self.app.fills_side_panel:
-            self.inspector.has_formula = state.explains
+            self.inspector.has_formula = self.view.state.explains
             self.inspector.display(self.player.snapshot, self.player.focus, pointed)
         self.side.setCurrentWidget(side)
         self._show_side()

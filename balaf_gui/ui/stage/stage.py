@@ -44,7 +44,7 @@ class Stage(FigureView):
         self.setMinimumSize(300, 260)
         self.board, self._view, self._animation = Board(), view, Animation()
         view.watch(self._redraw, "enlarged", "plots", "explains", "backdrop", "charts")
-        drawn = "viewport", "found", "animates", "is_asking"
+        drawn = "viewport", "animates", "is_asking"
         beats = "lesson", "scene_index", "is_revealed", "has_played", "built"
         view.watch(lambda: self.display(self.snapshot, self._horizon), *drawn, *beats)
         self._state, self._horizon = view.state, 0
@@ -124,7 +124,7 @@ class Stage(FigureView):
         hit = next((each for each in self.board.plots if each.area.contains(point)), None)
         return (hit.name, hit.place(point)) if hit else None
 
-    def item_at(self, point: QPointF) -> int | None:
+    def key_at(self, point: QPointF) -> int | None:
         """Find the item nearest to a point of the viewport, if any is near."""
         under = self.part_at(MapView, point)
         return under.map.item_at(under.mapFromScene(point)) if under else None
@@ -132,7 +132,7 @@ class Stage(FigureView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         if not event.buttons():
-            self._point(self.item_at(event.position()))
+            self._point(self.key_at(event.position()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)

@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.commands import TOOL_KEYS
@@ -16,15 +15,12 @@ _HINTS = {
     Tool.ASK: "Click an item to ask about it. The other learners make a query for each of yours.",
     Tool.REGIONS: "Drag a region or its edge. Drag elsewhere to draw a new one.",
     Tool.PAINT: "Drag on a map to paint.",
-    Tool.FIND: "Draw a loop round some items, or search for a word.",
 }
 _BY_KEYS = "Shift and the arrows move a cursor, and Shift+Enter presses or lets go."
 _BRUSHES = {"Fine brush": 0.025, "Medium brush": 0.05, "Broad brush": 0.1}
 
 
 class ToolBar(QWidget):
-    search_ended = Signal()
-
     def __init__(self, app: Application) -> None:
         super().__init__()
         self._app = app
@@ -42,32 +38,11 @@ class ToolBar(QWidget):
         self.brushes.setCurrentIndex(1)
         for choice in (self.paints, self.brushes):
             choice.activated.connect(self._choose)
-        self.search = sized(
-            QLineEdit(placeholderText=native_words("Search (Ctrl+F)"), maxLength=200), width=240
-        )
-        self.search.setAccessibleName("Search the items")
-        self.search.textEdited.connect(lambda words: app.view.change(search=words))
-        self.search.returnPressed.connect(self.search_ended)
-        app.labelling.picked.connect(
-            lambda: self.search_ended.emit() if self.search.hasFocus() else None
-        )
-        app.view.watch(self._show_search, "search")
         self.options = QWidget()
-        row(self.hint, self.search, self.paints, self.brushes, on=self.options).setStretch(0, 1)
+        row(self.hint, self.paints, self.brushes, on=self.options).setStretch(0, 1)
         app.view.watch(self._refresh, "tool")
         app.player.drawn.connect(self._refresh)
         self._refresh()
-
-    def begin_search(self) -> None:
-        if self._app.view.state.tool is not Tool.FIND:
-            self._app.take(Tool.FIND)
-        if self._app.view.state.tool is Tool.FIND:
-            self.search.setFocus()
-            self.search.selectAll()
-
-    def _show_search(self) -> None:
-        if self.search.text() != self._app.view.state.search:
-            self.search.setText(self._app.view.state.search)
 
     def _choose(self) -> None:
         brush = _BRUSHES[self.brushes.currentText()]
@@ -75,17 +50,13 @@ class ToolBar(QWidget):
 
     def _refresh(self) -> None:
         held, snapshot = self._app.view.state.tool, self._app.player.snapshot
-        if held is not Tool.FIND and self.search.hasFocus():
-            self.search_ended.emit()
         for tool, each in self.buttons.items():
             each.setChecked(tool is held)
             each.setVisible(self._app.can_use(tool))
         self.options.setVisible(held is not None)
         if held is None or snapshot is None:
             return
-        picks = " Click an item to label it." if self._app.labelling.is_unlabelled else ""
-        self.hint.setText(f"{_HINTS[held]}{picks} {native_words(_BY_KEYS)}")
-        self.search.setVisible(held is Tool.FIND)
+        self.hint.setText(f"{_HINTS[held]} {native_words(_BY_KEYS)}")
         paints = {"A blind region (⊥)": BLIND}
         if isinstance(snapshot.scenario.dataset, Plane):
             paints |= {f"Items of class {name}": name for name in "ABC"}

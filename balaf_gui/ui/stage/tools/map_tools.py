@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-import numpy as np
 from PySide6.QtCore import QObject, QPointF, QRectF, Signal
 
 from balaf_gui.app.application import Application
@@ -34,10 +33,6 @@ class Gesture:
         (left, right), (bottom, top) = self.viewport.ranges(self.canvas)
         return (right - left) / self.area.width(), (top - bottom) / self.area.height()
 
-    @property
-    def extent(self) -> float:
-        return max((point - self.points[0]).manhattanLength() for point in self.points)
-
     def where(self, point: QPointF) -> Point:
         x = min(max(point.x(), self.area.left()), self.area.right()) - self.area.left()
         y = self.area.bottom() - min(max(point.y(), self.area.top()), self.area.bottom())
@@ -53,7 +48,6 @@ class MapTools(QObject):
     def __init__(self, app: Application, stage: Stage) -> None:
         super().__init__(stage)
         self._editor, self._player, self._view, self.stage = app.editor, app.player, app.view, stage
-        self._finder, self._session = app.finder, app.labelling
         self.gesture: Gesture | None = None
         app.view.watch(self._let_go, "tool", "viewport")
 
@@ -81,7 +75,7 @@ class MapTools(QObject):
     def press(self, point: QPointF) -> None:
         if self.state.tool is Tool.ASK:
             with self._reporting():
-                self._ask(self.stage.item_at(point))
+                self._ask(self.stage.key_at(point))
         else:
             self.gesture = self.over(point)
             self.changed.emit()
@@ -93,9 +87,7 @@ class MapTools(QObject):
         spacing = 0.7 * self.state.brush * gesture.area.width()
         if self.state.tool is Tool.REGIONS:
             gesture.points[1:] = [point]
-        elif (
-            self.state.tool is Tool.FIND or (point - gesture.points[-1]).manhattanLength() > spacing
-        ):
+        elif (point - gesture.points[-1]).manhattanLength() > spacing:
             gesture.points.append(point)
         if gesture.grip:
             start, now = map(gesture.where, gesture.points)
@@ -107,18 +99,9 @@ class MapTools(QObject):
     def release(self) -> None:
         gesture, self.gesture = self.gesture, None
         with self._reporting():
-            if gesture and self.state.tool is Tool.FIND:
-                self._find(gesture)
-            elif gesture and not gesture.grip:
+            if gesture and not gesture.grip:
                 self._editor.edit(*self._drawn(gesture))
         self.changed.emit()
-
-    def _find(self, gesture: Gesture) -> None:
-        is_click = self._session.is_unlabelled and gesture.extent < theme.zoomed(_REACH)
-        if is_click and (item := self.stage.item_at(gesture.points[0])) is not None:
-            self._session.pick(item)
-        else:
-            self._finder.lasso(np.array([*map(gesture.where, gesture.points)]))
 
     def _drawn(self, gesture: Gesture) -> Changes:
         scenario, pixel = self._editor.document.scenario, gesture.pixel

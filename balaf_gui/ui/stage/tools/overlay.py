@@ -48,7 +48,7 @@ class ToolOverlay(QWidget):
         if kind == QEvent.Type.MouseMove:
             self._by_key = False
             self._move_to(event.position())
-            return map_tools.state.tool not in (Tool.ASK, Tool.FIND) or bool(map_tools.gesture)
+            return map_tools.state.tool is not Tool.ASK
         if event.button() == Qt.MouseButton.LeftButton:
             if kind == QEvent.Type.MouseButtonRelease:
                 map_tools.release()
@@ -67,10 +67,6 @@ class ToolOverlay(QWidget):
             symbols.ring(painter, point.x(), point.y(), theme.zoomed(7 if self._by_key else 2))
             if map_tools.state.tool is Tool.PAINT:
                 self._paint_stroke(painter, gesture, point)
-            elif map_tools.gesture and map_tools.state.tool is Tool.FIND:
-                painter.setPen(painting.pen(colours.ink, 1.4 * theme.zoom(), (3, 2)))
-                painter.setBrush(theme.translucent(colours.ink, 0.08))
-                painter.drawPolygon(gesture.points)
             elif map_tools.gesture and not gesture.grip:
                 box = QRectF(gesture.points[0], point).normalized()
                 if gesture.canvas.space is Space.LINE:
