@@ -20,7 +20,6 @@ from balaf_gui.recordings.journal import save
 from balaf_gui.scenario.gallery import blank
 from balaf_gui.ui.data.dialog import ImportDialog
 from balaf_gui.ui.shell.window import Window
-from balaf_gui.ui.teaching.classroom.abstentions import AbstentionMap
 from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
 from tests import thumbnails
 from tests.helpers import built, from_gallery
@@ -119,7 +118,6 @@ def classroom(shown, folder):
     dialog.resize(1360, 820)
     dialog.show()
     until(lambda: dialog.classroom is not None)
-    until(lambda: dialog.findChild(AbstentionMap).is_laid_out)
     return dialog
 
 

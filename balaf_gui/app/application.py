@@ -15,7 +15,7 @@ from balaf_gui.app.slow import SlowMode
 from balaf_gui.app.view import Page, Tool, ViewState, ViewStore, scene_view
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.layout import usual_layout
-from balaf_gui.explain.plots import MAP_KINDS, PLOTS, Plot
+from balaf_gui.explain.plots import MAP_KINDS, PLOTS
 from balaf_gui.explain.viewport import Viewport
 from balaf_gui.lessons.schema import Scene
 from balaf_gui.recordings.recorder import Recorder
@@ -106,13 +106,9 @@ class Application:
         pages = self.pages
         self.view.change(page=pages[(pages.index(self.view.state.page) + 1) % len(pages)])
 
-    @property
-    def enlarged(self) -> Plot | None:
-        plot, snapshot = Plot.named(self.view.state.enlarged), self.player.snapshot
-        return plot if plot and snapshot and plot.applies(snapshot) else None
-
     def enlarge_next(self) -> None:
-        snapshot, plot = self.player.snapshot, self.enlarged
+        snapshot = self.player.snapshot
+        plot = self.view.state.enlarged_plot(snapshot)
         chosen = self.view.state.chosen_plots(snapshot) if snapshot else ()
         later = PLOTS[PLOTS.index(plot.kind) + 1 :] if plot else PLOTS
         self.view.change(enlarged=next((name for name in later if name in chosen), None))
@@ -139,7 +135,7 @@ class Application:
 
     def take(self, tool: Tool) -> None:
         """Toggle a tool. The maps are shown for it, and the truth too for a tool that draws."""
-        state, plot = self.view.state, self.enlarged
+        state, plot = self.view.state, self.view.state.enlarged_plot(self.player.snapshot)
         if tool is state.tool or not self.can_use(tool):
             self.view.change(tool=None)
             return

@@ -74,7 +74,6 @@ def _taking(tool: Tool) -> Command:
 _EXPORT = (
     Command("export.picture", "Picture…", "Ctrl+Shift+E"),
     Command("export.animation", "Animation…"),
-    Command("export.curves", "Curves…"),
     Command("export.labels", "Labels and predictions…"),
     Command("export.predictions", "Predictions for new files…", when=_has_own_data),
     Command("export.abstention", "Abstention model…"),
@@ -205,7 +204,6 @@ _IN_NO_MENU = (
         when=lambda a: bool(a.room.poll or a.room.prediction),
     ),
     Command("view.blank", "Blank the screen", "B .", toggles="blank"),
-    Command("view.pointer", "Pointer", "Shift+L", toggles="pointer"),
     Command("view.next-page", "Next tab", "Ctrl+E", Application.next_page),
     Command("view.enlarge", "Enlarge the next plot", "Z", Application.enlarge_next),
     Command("view.back-out", "Back out", "Esc"),

@@ -40,7 +40,13 @@ class LayoutKeeper:
 
         def work(progress: Progress) -> None:
             self._jobs.rest(_DELAY)
-            made[key] = laid_out(key[0], layout, progress)
+            try:
+                with listening(progress):
+                    made[key] = key[0].laid_out(layout)
+            except Cancelled:
+                raise
+            except Exception as error:
+                made[key] = replace(key[0].laid_out(PCA), remark=f"since t-SNE failed: {error}")
             progress("", None)
             self._ready()
 
@@ -48,13 +54,3 @@ class LayoutKeeper:
             self._jobs.submit(work)
         else:
             made[key] = key[0].laid_out(layout)
-
-
-def laid_out(plain: Canvas, layout: Layout, progress: Progress) -> Canvas:
-    try:
-        with listening(progress):
-            return plain.laid_out(layout)
-    except Cancelled:
-        raise
-    except Exception as error:
-        return replace(plain.laid_out(PCA), remark=f"since t-SNE failed: {error}")

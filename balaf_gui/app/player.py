@@ -11,7 +11,7 @@ from balaf_gui.app.worker import RunRequest, Worker
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress
-from balaf_gui.explain.session import Session, Snapshot, View
+from balaf_gui.explain.session import Session, Snapshot
 from balaf_gui.recordings.recording import Recording
 
 MAX_ON_STAGE = 4
@@ -260,7 +260,7 @@ class Player:
     def _submit(self, download: str | None = None) -> None:
         self.is_busy = True
         editor, state, recording = self._editor, self._view.state, self._editor.recording
-        view = View(self._wanted, state.on_stage, state.truth, state.hides_others)
+        view = state.wanted_at(self._wanted)
         scenario, folder = editor.document.scenario, editor.document.folder
         job = RunRequest(
             self._opening, scenario, folder, view, recording, download, state.layout, state.names

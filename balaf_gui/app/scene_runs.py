@@ -11,7 +11,7 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError, MissingDataError
 from balaf_gui.core.progress import Progress, listening, silent
 from balaf_gui.explain.canvas import Canvas
-from balaf_gui.explain.session import Session, Snapshot, View
+from balaf_gui.explain.session import Session, Snapshot
 from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.lessons.markup import live_numbers
 from balaf_gui.recordings.as_crowd import read_recordings
@@ -76,10 +76,8 @@ class SceneRunner:
     def at(self, run: SceneRun, query: int, progress: Progress = silent) -> SceneRun:
         """Take the scene that was run last to another query."""
         assert self._session is not None
-        view = run.view
-        wanted = View(query, view.on_stage, view.truth, view.hides_others)
-        snapshot = self._session.snapshot(wanted, progress)
-        return run._replace(view=replace(view, query=snapshot.query), snapshot=snapshot)
+        snapshot = self._session.snapshot(run.view.wanted_at(query), progress)
+        return run._replace(view=replace(run.view, query=snapshot.query), snapshot=snapshot)
 
     def _run(self, document: Document, view: ViewState, progress: Progress) -> SceneRun:
         scenario, folder, scene = document.scenario, document.folder, view.scene

@@ -9,8 +9,8 @@ from typing import Any
 from balaf_gui.app.backdrop import Backdrop
 from balaf_gui.app.signals import Signal
 from balaf_gui.explain.layout import Layout, usual_layout
-from balaf_gui.explain.plots import chosen_plots
-from balaf_gui.explain.session import Snapshot
+from balaf_gui.explain.plots import Plot, chosen_plots
+from balaf_gui.explain.session import Snapshot, View
 from balaf_gui.explain.viewport import ChartView, Viewport
 from balaf_gui.lessons.callout import LAYERS, Callout
 from balaf_gui.lessons.lesson import Lesson
@@ -82,7 +82,6 @@ class ViewState:
     names: bool = False
 
     blank: bool = False
-    pointer: bool = False
 
     tool: Tool | None = None
     paint: str = BLIND
@@ -106,6 +105,13 @@ class ViewState:
         has_all = self.scene is not None and self.scene.why is None
         named = ["score"] * self.explains + ["abstention"] * has_all
         return chosen_plots(snapshot, self.plots, named)
+
+    def wanted_at(self, query: int) -> View:
+        return View(query, self.on_stage, self.truth, self.hides_others)
+
+    def enlarged_plot(self, snapshot: Snapshot | None) -> Plot | None:
+        plot = Plot.named(self.enlarged)
+        return plot if plot and snapshot and plot.applies(snapshot) else None
 
     @property
     def scene(self) -> Scene | None:

@@ -16,12 +16,12 @@ from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import Cancelled, Progress, listening
-from balaf_gui.engine.replay import NO_REPLAY
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.layout import Layout
 from balaf_gui.explain.session import Session, Snapshot, View
 from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.recordings.fingerprint import fingerprint
+from balaf_gui.recordings.opening import replay_in
 from balaf_gui.recordings.recording import Recording, recorded_data
 from balaf_gui.scenario.build import build, data_key
 from balaf_gui.scenario.downloads import download_named
@@ -130,35 +130,18 @@ class Worker:
         with listening(progress):
             canvas = self._layouts.canvas(self._data[1], job.layout)
         loading = False
-        is_new = self._session is None or self._session.experiment.scenario != scenario
-        is_new |= job.names != self._has_names
-        if is_new or job.recording is not self._recording:
-            replay = NO_REPLAY
-            if job.recording:
-                replay = job.recording.replay(canvas.data, hides_names=not job.names)
-            session = None if is_new or replay is NO_REPLAY else self._session
-            if session:
-                experiment = session.experiment
-            else:
-                with listening(progress):
-                    experiment = build(
-                        scenario,
-                        canvas.data,
-                        job.folder,
-                        read_recordings,
-                        hides_names=not job.names,
-                    )
-            if job.recording and not (job.names or replay.is_room):
-                replay = replay.anonymous(experiment.aliases)
-            if session:
-                session.follow(replay)
-            else:
-                self._session = Session(experiment, canvas, replay)
-            self._recording, self._has_names = job.recording, job.names
-        assert self._session is not None
-        if self._session.canvas is not canvas:
-            self._session.move_to(canvas)
-        snapshot = self._session.snapshot(job.view, progress)
+        session, recording, hides = self._session, job.recording, not job.names
+        is_new = job.names != self._has_names or (recording is None and self._recording is not None)
+        if session is None or is_new or session.experiment.scenario != scenario:
+            with listening(progress):
+                made = build(scenario, canvas.data, job.folder, read_recordings, hides_names=hides)
+            session = Session(made, canvas, replay_in(made, recording, hides_names=hides))
+        elif recording is not self._recording:
+            session.follow(replay_in(session.experiment, recording, hides_names=hides))
+        self._session, self._recording, self._has_names = session, recording, job.names
+        if session.canvas is not canvas:
+            session.move_to(canvas)
+        snapshot = session.snapshot(job.view, progress)
         if snapshot.labelling:  # It is cached, so that the first answer does not wait for it.
             fingerprint(canvas.data)
         return snapshot

@@ -51,13 +51,6 @@ class Glossary:
     def terms_in(self, text: str) -> list[GlossaryTerm]:
         return list(dict.fromkeys(term for _, term in self.split(text) if term))
 
-    def search(self, words: str) -> list[GlossaryTerm]:
-        """List the terms that are so named, and then those whose explanation has the words."""
-        wanted = words.strip().casefold()
-        terms = sorted(self.terms.values(), key=lambda t: (not t.name.isascii(), t.name.casefold()))
-        named = [t for t in terms if any(wanted in form.casefold() for form in (t.name, *t.forms))]
-        return named + [t for t in terms if t not in named and wanted in t.text.casefold()]
-
 
 def _wordings(form: str) -> set[str]:
     return {form, form[0].upper() + form[1:]} if form.isascii() else {form}

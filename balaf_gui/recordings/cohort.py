@@ -79,10 +79,6 @@ class AnswerCounts(NamedTuple):
         return sum(self.labels) + self.abstained
 
     @property
-    def share(self) -> float:
-        return self.abstained / self.asked
-
-    @property
     def pairs(self) -> int:
         """Count the pairs of students whose answers differ. ⊥ is an answer."""
         return (self.asked**2 - sum(count**2 for count in (*self.labels, self.abstained))) // 2

@@ -51,16 +51,21 @@ def load(
             hides_names=hides_names,
         )
         recording = recording and recording.under(document)
-        replay = NO_REPLAY
-        if recording:
-            replay = recording.replay(experiment.data, hides_names=hides_names)
-        if recording and hides_names and not replay.is_room:
-            replay = replay.anonymous(experiment.aliases)
+        replay = replay_in(experiment, recording, hides_names=hides_names)
     except BalafError as error:
         if recording and error.file is None:  # The lines of its scenario are not the file's.
             error.file = path
         raise original.locate(error, settings) from None
     return Loaded(document, experiment, recording, replay)
+
+
+def replay_in(
+    experiment: Experiment, recording: Recording | None, *, hides_names: bool
+) -> ReplayLog:
+    if recording is None:
+        return NO_REPLAY
+    replay = recording.replay(experiment.data, hides_names=hides_names)
+    return replay.anonymous(experiment.aliases) if hides_names and not replay.is_room else replay
 
 
 def refuse_table(path: Path) -> None:

@@ -36,5 +36,5 @@ def test_a_stream_goes_past_the_listed_items():
 
 
 def test_too_many_items_are_refused_in_words():
-    with pytest.raises(BalafError, match="5,?000"):
+    with pytest.raises(BalafError, match=r"5,?000"):
         scenario(oracle=blind(regions=[{"kind": "items", "items": [*range(MAX_LISTED + 1)]}]))

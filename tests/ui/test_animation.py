@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from balaf_gui.explain.animation import BURST, GLIDE, STILL, Animation
+from balaf_gui.explain.animation import BURST, LANDING, STILL, Animation
 from balaf_gui.ui.charts import export
 from balaf_gui.ui.charts.map_base import Map
 from balaf_gui.ui.stage import stage
@@ -35,12 +35,12 @@ def gold(picture):
 
 @pytest.mark.parametrize("prefix", ["01", "05", "09"])
 @pytest.mark.quick_cases("01")
-def test_a_step_glides_to_the_still_picture_and_no_export_shows_the_way(show, wait, prefix):
+def test_a_reply_lands_on_the_still_picture_and_no_export_shows_the_way(show, wait, prefix):
     app = show(prefix)
     app.press(Key.Key_Right, Key.Key_Right)
     wait(app, 5)
     snapshot = app.press(Key.Key_Right)
-    midway = wait(app, GLIDE / 3)
+    midway = wait(app, LANDING / 3)
     exported = export.image(stage_drawing(app.window.view.state, snapshot, Choice()), (700, 480))
     settled = wait(app, BURST)
     assert (midway != settled).any()
@@ -53,20 +53,13 @@ def test_a_step_glides_to_the_still_picture_and_no_export_shows_the_way(show, wa
     )
 
 
-def test_a_new_step_takes_over_from_what_is_on_screen(show):
+def test_only_a_step_forward_has_its_reply_land(show):
     app, animation = show(), Animation()
-    first, second, third = (app.press(Key.Key_Right) for _ in range(3))
-
-    def rate(picture):
-        return picture.on_grid.abstention.rate
-
+    first, second = (app.press(Key.Key_Right) for _ in range(2))
     animation.show(first, 0)
     animation.show(second, 10)
-    midway = rate(animation.motion(0, 10 + GLIDE / 2).picture)
-    start, end = rate(first.frames[0].picture), rate(second.frames[0].picture)
-    assert midway == pytest.approx(start + 0.75 * (end - start))
-    animation.show(third, 10 + GLIDE / 2)
-    assert rate(animation.motion(0, 10 + GLIDE / 2).picture) == pytest.approx(midway)
+    assert animation.motion(0, 10 + LANDING / 2).landed == pytest.approx(0.75)
+    assert animation.motion(0, 11) == STILL
     animation.show(first, 20)
     assert animation.motion(0, 20) == STILL
 

@@ -127,11 +127,12 @@ def test_an_epiphany_from_the_tray_is_announced_and_on_the_timeline(show, qtbot)
     answer(app, "0010")
     tray, news = app.window.tray, app.window.centre.labelling_panel.epiphany
     assert not news.isVisible()
-    for number in range(tray.unknown.count()):
-        if tray.unknown.item(number).checkState() != Qt.CheckState.Checked:
-            click_line(app, tray.unknown, number)
-    qtbot.mouseClick(tray.rule, LEFT)
+    click_line(app, tray.unknown, tray.unknown.count() - 1)
     dialog = tray.side_by_side
+    first, *others = dialog.tiles.values()
+    assert [each.tick.isChecked() for each in (first, *others)] == [True, False, False]
+    for tile in others:
+        qtbot.mouseClick(tile, LEFT)
     qtbot.keyClicks(dialog.name, "<b>top 10")
     dialog.label.setCurrentIndex(1)
     qtbot.keyClick(dialog.name, Key.Key_Return)

@@ -3,6 +3,7 @@
 import random
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -66,7 +67,7 @@ def runs(folder, kinds, keys=""):
 @pytest.fixture
 def check_drawn(qtbot):
     theme.apply(theme.LIGHT)
-    inspector = Inspector()
+    inspector = Inspector(Mock(phase=None, is_playing=False))
     qtbot.addWidget(inspector)
     inspector.resize(260, 700)
 

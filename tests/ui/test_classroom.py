@@ -9,12 +9,11 @@ from shiboken6 import isValid
 
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.engine import metrics
-from balaf_gui.recordings.cohort import disputed
 from balaf_gui.ui.teaching.classroom import dialog as class_dialog
 from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
 from balaf_gui.ui.widgets import theme
 from tests.recordings.test_classroom import TABLE, hand_in, rows_of, write_table
-from tests.ui.plotted import at, charts, hits
+from tests.ui.plotted import at, charts
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 
@@ -78,20 +77,17 @@ def test_the_keyboard_sorts_the_students_and_opens_one(qtbot, open_class, folder
         qtbot.keyClick(dialog.focusWidget(), Key.Key_Tab)
         reached.append(dialog.focusWidget())
     assert {page.open, page.lists[0].list, dialog.sets, dialog.save} <= set(reached)
-    page.tabs.button(0).setFocus()
-    qtbot.keyClick(dialog.focusWidget(), Key.Key_Right)
+    page.side.tabs[1].setFocus()
+    qtbot.keyClick(dialog.focusWidget(), Key.Key_Space)
     assert page.side.currentWidget().list.accessibleName() == "Items: Most ⊥"
 
 
-def test_clicks_link_the_charts_with_the_table_and_the_items(qtbot, open_class, folder):
+def test_a_curve_leads_to_its_student_and_skips_count_as_first_given(qtbot, open_class, folder):
     page = open_class(folder).page
     curve = page.cohort.curves[3]
     end = at(charts(page.curves)[0], len(curve) - 1, 100 * curve[-1])
     qtbot.mouseClick(page.curves.viewport(), LEFT, pos=end.toPoint() - QPoint(1, 0))
     assert page.table.student.name == "student-04"
-    item = disputed(page.cohort.splits())[1].item
-    qtbot.mouseClick(page.map.viewport(), LEFT, pos=hits(page.map)[item])
-    assert (page.lists[0].list.currentRow(), page.map.selected) == (1, item)
     students = page.cohort.students
     first = sum([*each.replay.first_replies.values()].count(ABSTAIN) for each in students)
     assert first > sum(split.abstained for split in page.cohort.splits())
@@ -104,7 +100,7 @@ def test_every_set_fits_has_names_and_shows_markup_as_typed(open_class, folder):
     page = dialog.page
     assert "<i>odd" in charts(page.curves)[0].shown.series[-1].note
     assert "&lt;i&gt;odd" in page.table.item(0, page.table.keys.index("Epiphanies")).toolTip()
-    assert "said &lt;b&gt;b" in page.lists[0].list.item(0).toolTip()
+    assert "said <b>b" in page.lists[0].list.item(0).text()
     for index, students in enumerate((4, 1)):
         dialog.sets.setCurrentIndex(index)
         dialog.sets.activated.emit(index)

@@ -133,7 +133,8 @@ def test_a_dropped_crowd_plays_with_who_knows_what_enlarged(show, tmp_path):
     accept_imports(app := show())
     app.window.files.open(tmp_path / "t.csv")
     app.qtbot.waitUntil(lambda: bool(app.player.snapshot and app.player.snapshot.query > 3))
-    assert (app.window.app.enlarged, app.window.files.folder) == (("who-knows", 0), tmp_path)
+    enlarged = app.window.view.state.enlarged_plot(app.player.snapshot)
+    assert (enlarged, app.window.files.folder) == (("who-knows", 0), tmp_path)
 
 
 def test_a_failed_save_keeps_the_window_and_the_work(show, tmp_path, own):
@@ -209,7 +210,7 @@ def test_a_dialog_refuses_to_write_over_the_open_scenario(show, own, monkeypatch
     assert app.window.files.save_as()
 
 
-@pytest.mark.parametrize("command", ["file.save-as", "export.labels", "export.curves"])
+@pytest.mark.parametrize("command", ["file.save-as", "export.labels", "file.save-recording"])
 def test_a_good_save_takes_away_the_banner_of_a_bad_one(show, tmp_path, monkeypatch, command):
     app = show()
     for folder in (tmp_path / "missing", tmp_path):

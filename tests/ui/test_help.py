@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from balaf_gui.app.commands import COMMANDS
 from balaf_gui.explain.glossary import Glossary
-from balaf_gui.ui.shell.help_sheets import CommandSheet, GlossarySheet, ManualSheet
+from balaf_gui.ui.shell.help_sheets import CommandSheet, ManualSheet
 from balaf_gui.ui.widgets.keys import sequences, written
 from balaf_gui.ui.widgets.terms import with_terms
 
@@ -94,15 +94,11 @@ def test_the_manual_opens_and_its_links_lead_to_their_headings(show):
     assert sheet.text.verticalScrollBar().value() > 500
 
 
-def test_the_glossary_is_searched_by_typing(show, qtbot):
+def test_the_glossary_is_a_page_of_the_manual(show):
     window = show().window
     window.commands["help.glossary"].trigger()
-    sheet = window.findChild(GlossarySheet)
-    assert all(term.text in sheet.text.toPlainText() for term in Glossary().terms.values())
-    qtbot.keyClicks(sheet.search, "epsilon")
-    assert sheet.text.toPlainText().split()[0] == "ε"
-    qtbot.keyClicks(sheet.search, "<b>")
-    assert sheet.text.toPlainText() == "Nothing here has “epsilon<b>”."
+    shown = window.findChild(ManualSheet).text.toPlainText()
+    assert [term.name for term in Glossary().terms.values() if term.text not in shown] == []
 
 
 def test_a_text_gets_the_height_of_all_its_lines(show):

@@ -366,7 +366,7 @@ def test_homework_with_no_recording_has_marks_and_no_charts(show, lesson, folder
     app.window.files.open(folder)
     dialog = marked(app)
     assert dialog.page.table.keys == ["Student", "Total", *range(5), "Remarks"]
-    assert [tab.text() for tab in dialog.page.tabs.buttons()] == ["Answer"]
+    assert [tab.text() for tab in dialog.page.side.tabs] == ["Answer"]
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder.parent))
     dialog.hand_back.click()
     assert "Ada is in no gradebook yet" in dialog.news.text.text()

@@ -75,7 +75,7 @@ def test_another_choice_cancels_the_layout(show, wine, gate):
     app = show(Document.open(wine))
     choose(app, "t-SNE")
     assert is_laying_out()
-    assert choose(app, "upwards", "hue").canvas.layout.columns == ("alcohol", "hue")
+    assert choose(app, "PCA").canvas.layout == PCA
     assert not is_laying_out()
 
 

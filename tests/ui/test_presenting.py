@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -54,19 +54,10 @@ def test_a_key_or_click_on_the_blank_screen_only_brings_the_picture_back(show, q
         picture = window.grab().toImage().convertToFormat(QImage.Format.Format_Grayscale8)
         assert not any(bytes(picture.constBits()))
         assert driver.press(returns).query == 0
-        assert window.presenting.blank.isHidden()
+        assert window.blank.isHidden()
     driver.press(Key.Key_B)
     qtbot.mouseClick(window.childAt(600, 400), Button.LeftButton)
     assert driver.press(Key.Key_1).query == 1
-
-
-def test_the_pointer_is_a_red_dot_until_escape(lecture):
-    lecture.press(Key.Key_F5)
-    lecture.press(Key.Key_L, modifier=SHIFT)
-    dot = QApplication.overrideCursor().pixmap().toImage()
-    assert dot.pixelColor(dot.rect().center() + QPoint(dot.width() // 6, 0)).name() == "#f01e1e"
-    lecture.press(Key.Key_Escape)
-    assert (QApplication.overrideCursor(), lecture.window.view.state.presenting) == (None, True)
 
 
 def test_the_notes_have_live_numbers_once_the_run_has_played(lecture):

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 from balaf_gui.app.room.dealer import Dealer
@@ -91,8 +90,7 @@ def test_the_room_votes_on_cards_and_then_on_a_group(show, tmp_path):
     driver.window.app.room.put_to_vote("ticked, and gone since", ())
     assert driver.window.app.room.poll.group is None
     tray = driver.window.tray
-    tray.unknown.item(0).setCheckState(Qt.CheckState.Checked)
-    tray.rule.click()
+    tray.unknown.itemClicked.emit(tray.unknown.item(0))
     tray.side_by_side.name.setText("round ones")
     tray.side_by_side.vote.click()
     driver.settle()

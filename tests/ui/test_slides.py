@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from balaf_gui.app.view import Page
 from balaf_gui.cli import main
 from balaf_gui.ui.stage.slides import animation
-from balaf_gui.ui.stage.slides.dialog import ExportDialog
 from balaf_gui.ui.widgets import theme
 from tests.helpers import from_gallery
 
@@ -36,17 +35,10 @@ def render(qapp, tmp_path):
 
 @pytest.fixture
 def save(monkeypatch, tmp_path):
-    """Runs a command of the window, and answers its dialogs."""
+    """Runs a command of the window, and answers its file dialog."""
 
-    def saved(command, name, plot=None):
-        def fill(dialog):
-            dialog.endings.setCurrentIndex(max(dialog.endings.findData(path.suffix), 0))
-            if plot:
-                dialog.plots.setCurrentText(plot)
-            return 1
-
+    def saved(command, name):
         path = tmp_path / name
-        monkeypatch.setattr(ExportDialog, "exec", fill)
         monkeypatch.setattr(QFileDialog, "exec", lambda dialog: 1)
         monkeypatch.setattr(QFileDialog, "selectedFiles", lambda dialog: [str(path)])
         command()
@@ -188,7 +180,8 @@ def test_the_window_saves_and_copies_what_is_shown(show, save, render):
     slides.copy_picture()
     assert np.array_equal(rgb(Image.fromqimage(QApplication.clipboard().image())), rgb(saved))
     QApplication.clipboard().clear()
-    assert "AUAC" in words(save(slides.save_picture, "a.svg", "Test accuracy"))
+    app.window.view.change(enlarged="accuracy")
+    assert "AUAC" in words(save(slides.save_picture, "a.svg"))
     save(slides.save_picture, "missing/a.pdf")
     assert "could not be saved" in app.window.centre.alert.text.text()
 
@@ -196,13 +189,10 @@ def test_the_window_saves_and_copies_what_is_shown(show, save, render):
 @pytest.mark.slow
 def test_the_window_saves_the_whole_run(show, save):
     app = show(from_gallery("01").with_settings(["budget=3"]))
-    gif, table = (
-        save(app.window.slides.save_animation, "a.gif"),
-        save(app.window.slides.save_curves, "a.csv"),
-    )
+    gif = save(app.window.slides.save_animation, "a.gif")
     app.settle()
-    assert (Image.open(gif).n_frames, len(rows(table)), app.player.query) == (4, 8, 0)
-    assert str(table) in app.window.centre.news.text.text()
+    assert (Image.open(gif).n_frames, app.player.query) == (4, 0)
+    assert str(gif) in app.window.centre.news.text.text()
 
 
 def test_an_animation_leaves_out_the_learners_that_are_hidden(show, save, monkeypatch):

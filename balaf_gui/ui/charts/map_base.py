@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QPainter, QPainterPath
 
 from balaf_gui.app.view import ViewState
 from balaf_gui.core.arrays import Bools, Floats, Span
@@ -55,7 +55,6 @@ class Map(ABC):
         self.canvas, self.frame, self.picture, self.truth, self.view = map_data[:5]
         self._regions, self._motion = map_data.regions, map_data.motion
         self.is_small = map_data.is_small
-        self.picture = self._motion.picture or self.picture
         self.zoom = self.view.viewport.zoom
         self.x_range, self.y_range = self.view.viewport.ranges(self.canvas)
         if colouring is SCORE:
@@ -97,11 +96,6 @@ class Map(ABC):
         distances = np.hypot(offsets[:, 0], offsets[:, 1] * (self.canvas.space is not Space.LINE))
         return int(near[distances.argmin()]) if (distances < reach).any() else None
 
-    @property
-    def whole(self) -> QRectF:
-        """The whole canvas lies in this rectangle, which is larger than `area` once zoomed in."""
-        return self.panel.box(self.canvas.x_range, self.canvas.y_range)
-
     def surface(self) -> tuple[Colours | None, Span, Span]:
         """Return the image beneath the marks, from its lowest row, and the ranges that it fills."""
         cells = None
@@ -136,8 +130,9 @@ class Map(ABC):
             self.paint_names(painter)
         if self.scale.notes and "field" in self.shown and not self.is_small:
             self._paint_note(painter)
-        if self.zoom > 1:
-            self._paint_locator(painter)
+        if self.zoom > 1 and not self.is_small:
+            corner = QRectF(self.area.width() - 41, 1, 40, 16)
+            painting.chip(painter, corner, f"{self.zoom:.2g}×", theme.font(11))
         painter.setPen(pen(colours.line))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(self.area.adjusted(0.5, 0.5, -0.5, -0.5))
@@ -150,21 +145,6 @@ class Map(ABC):
 
     def _pixels(self, positions: Floats) -> Floats:
         return np.asarray(positions * self.panel.stretch + self.panel.shift)
-
-    def _paint_locator(self, painter: QPainter) -> None:
-        """Show in a corner which part of the whole is in sight."""
-        colours, whole, width = theme.current(), self.whole, min(self.area.width() / 6, 48)
-        small = QRectF(self.area.width() - width - 4, 4, width, width * 2 / 3)
-        across, down = small.width() / whole.width(), small.height() / whole.height()
-        part = QRectF(
-            small.topLeft() - QPointF(whole.left() * across, whole.top() * down), small.size()
-        )
-        part.setWidth(max(self.area.width() * across, 2))
-        part.setHeight(max(self.area.height() * down, 2))
-        painter.setPen(pen(colours.faint))
-        painter.setBrush(theme.translucent(colours.paper, 0.85))
-        painter.drawRect(small)
-        painter.fillRect(part, QColor(colours.quiet))
 
     def _paint_regions(self, painter: QPainter) -> None:
         """Outline the regions that the oracle has come to know and, with the truth, all others."""
@@ -210,10 +190,8 @@ class Map(ABC):
             for reply in sorted(frame.by_standing, key=lambda reply: reply is not ABSTAIN):
                 indices = frame.by_standing[reply]
                 indices = indices[indices > last - most]
-                pixels, fading = (
-                    self.pixels(frame.positions[indices], reply),
-                    _OPACITIES[last - indices],
-                )
+                pixels = self.pixels(frame.positions[indices], reply)
+                fading = _OPACITIES[last - indices]
                 if self.zoom > 1:
                     seen = self.in_sight(pixels, size)
                     pixels, fading = pixels[seen], fading[seen]

@@ -36,8 +36,7 @@ _LINES = {line: str(line or "None") for line in range(100)}
 class KeyChooser(QWidget):
     def __init__(self, title: str, width: int) -> None:
         super().__init__()
-        self.box = sized(combo(), width=width)
-        self.box.setAccessibleName(title)
+        self.box = sized(combo(title), width=width)
         column(label(title, "small"), self.box, on=self, gap=3)
         self.hide()
 

@@ -20,8 +20,7 @@ class LabelQuestion(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.choice = combo()
-        self.choice.setAccessibleName(_WHICH)
+        self.choice = combo(_WHICH)
         self.choice.activated.connect(lambda: self.chosen.emit(self.choice.currentData()))
         row(label(_WHICH, "title"), self.choice, on=self, gap=14).setStretch(1, 1)
         self.hide()

@@ -71,8 +71,7 @@ class PreviewSheet(QTableWidget):
         self.resizeColumnsToContents()
 
     def _chooser(self, name: str, index: int) -> QComboBox:
-        chooser = combo()
-        chooser.setAccessibleName(f"Role of the column {name}")
+        chooser = combo(f"Role of the column {name}")
         chooser.addItems([*_ROLES.values()])
         chooser.activated.connect(lambda at: self.role_chosen.emit(name, [*_ROLES][at].value))
         self.setCellWidget(0, index, chooser)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from balaf_gui.core.events import ABSTAIN, Reply, reply_name
+from balaf_gui.core.events import Reply, reply_name
 from balaf_gui.ui.widgets import painting, symbols, theme
 
 DONT_KNOW = "I don't know"
@@ -22,7 +22,7 @@ def paint_votes(
         track = words.adjusted(0.42 * area.width(), 0.15 * step, -34, -0.15 * step)
         painter.fillRect(track, QColor(colours.hover))
         filled = track.adjusted(0, 0, track.width() * (count / total - 1), 0)
-        painter.fillRect(filled, QColor(colour_of(reply)))
+        painter.fillRect(filled, QColor(symbols.colour_of(reply)))
         half = QRectF(track.center().x(), track.top(), 1.2, track.height())
         painter.fillRect(half, QColor(colours.ink))
         font = theme.font(size, bold=2 * count > total)
@@ -34,17 +34,11 @@ def paint_votes(
 
 
 def paint_shares(painter: QPainter, area: QRectF, counts: Sequence[tuple[Reply, int]]) -> None:
-    """One bar, divided among the replies. A tall one has the counts written on it."""
+    """One bar, divided among the replies, with the counts written on it."""
     colours, left = theme.current(), area.left()
     for reply, count in counts:
         width = (area.width() + 1) * count / sum(each for _, each in counts)
         part = QRectF(left, area.top(), max(width - 1, 1), area.height())
-        painter.fillRect(part, QColor(colour_of(reply)))
-        if area.height() > 14:
-            font = theme.font(12)
-            painting.write(painter, part, str(count), font, colours.paper, painting.CENTRED)
+        painter.fillRect(part, QColor(symbols.colour_of(reply)))
+        painting.write(painter, part, str(count), theme.font(12), colours.paper, painting.CENTRED)
         left += width
-
-
-def colour_of(reply: Reply) -> str:
-    return theme.current().abstain if reply is ABSTAIN else theme.current().of_class(reply)

@@ -13,7 +13,7 @@ from balaf_gui.core.words import isolated
 from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.controls import PaintedWidget, column, label, scrolling
+from balaf_gui.ui.widgets.controls import PaintedWidget, column, label, say, scrolling
 from balaf_gui.ui.widgets.item import ImageView, ValueTable
 from balaf_gui.ui.widgets.painting import ink_image
 
@@ -76,8 +76,7 @@ class CardView(QFrame):
     def display(self, snapshot: Snapshot, item: int) -> None:
         card, is_point = snapshot.card(item), bool(snapshot.canvas.data.axes)
         values = (f"{isolated(name)}\xa0=\xa0{isolated(value)}" for name, value in card.cells[:2])
-        self.title.setText(",  ".join(values) if is_point else card.title)
-        self.title.setVisible(bool(self.title.text()))
+        say(self.title, ",  ".join(values) if is_point else card.title)
         self.text.setVisible(bool(card.text))
         if card.text != self.text.toPlainText():
             self.text.setPlainText(card.text)

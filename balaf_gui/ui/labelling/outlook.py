@@ -2,26 +2,23 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QListWidget, QListWidgetItem, QSlider, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QSlider, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.outlook import Outlook
-from balaf_gui.explain.predictions import Predictions
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.spot_check import ROUND
-from balaf_gui.recordings.tables import describe
 from balaf_gui.ui.charts.item_labels import first_words
 from balaf_gui.ui.labelling.panel import reply_icon
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.controls import button, column, frame, label, row, sized, tip
+from balaf_gui.ui.widgets.controls import button, column, frame, label, row, sized
+from balaf_gui.ui.widgets.item import ItemList
 from balaf_gui.ui.widgets.keys import native_words
-from balaf_gui.ui.widgets.painting import ink_image
 
 _LISTED = 30
-_ITEM = Qt.ItemDataRole.UserRole
 
 
 class OutlookPage(QWidget):
@@ -34,7 +31,7 @@ class OutlookPage(QWidget):
         self.verdict, self.basis = label(role="title", wrap=True), label(role="quiet", wrap=True)
         self.advice, self.reason = label(role="title", wrap=True), label(role="quiet", wrap=True)
         self.check = button("", app.labelling.begin_check, "primary")
-        self.surest, self.least_sure = self._list("Surest"), self._list("Least sure")
+        self.surest, self.least_sure = ItemList("Surest"), ItemList("Least sure")
         self.how_many = sized(QSlider(Qt.Orientation.Horizontal), width=180)
         self.how_many.setAccessibleName("How many predictions to accept")
         self.how_many.valueChanged.connect(self._offer)
@@ -49,6 +46,7 @@ class OutlookPage(QWidget):
         for side, view in enumerate((self.surest, self.least_sure)):
             page.addLayout(column(label(titles[side], "heading"), view), 1, side)
             page.setColumnStretch(side, 1)
+            view.chosen.connect(app.labelling.pick)
         page.setRowStretch(1, 1)
         save = button("Export labels and predictions…", export)
         bottom = row(self.how_many, self.accept, self.accepted, save, gap=10)
@@ -85,7 +83,13 @@ class OutlookPage(QWidget):
         for view, own in ((self.surest, items), (self.least_sure, items[::-1])):
             view.clear()
             for item in own[:_LISTED]:
-                view.addItem(_line(snapshot, outlook.pool, item))
+                predicted, card = int(outlook.pool.labels[item]), snapshot.card(item)
+                words = isolated(snapshot.canvas.data.classes[predicted])
+                if outlook.pool.is_probability:
+                    words += f" {outlook.pool.chances[item]:.0%}"
+                if card.image is None:
+                    words += f" · {isolated(first_words(card)[:70])}"
+                view.add(item, words, card, reply_icon(predicted))
         self._standing = snapshot.labelling.replay.unasked.accepted
         self.how_many.setRange(0, len(items))
         self.how_many.setValue(len(self._standing) or len(items))
@@ -116,34 +120,8 @@ class OutlookPage(QWidget):
         if self.outlook:
             self._app.labelling.accept(self.outlook.surest(self.how_many.value()))
 
-    def _list(self, name: str) -> QListWidget:
-        view = QListWidget()
-        view.setAccessibleName(f"{name} predictions")
-        view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        view.setIconSize(QSize(16, 16))
-        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for chosen in (view.itemClicked, view.itemActivated):
-            chosen.connect(lambda line: self._app.labelling.pick(line.data(_ITEM)))
-        return view
-
 
 def _tile(*parts: QWidget) -> QFrame:
     tile = frame("card")
     column(*parts, None, on=tile).setContentsMargins(14, 10, 14, 10)
     return tile
-
-
-def _line(snapshot: Snapshot, pool: Predictions, item: int) -> QListWidgetItem:
-    predicted = int(pool.labels[item])
-    card, words = snapshot.card(item), isolated(snapshot.canvas.data.classes[predicted])
-    if pool.is_probability:
-        words += f" {pool.chances[item]:.0%}"
-    if card.image is None:
-        line = QListWidgetItem(reply_icon(predicted), f"{words} · {isolated(first_words(card))}")
-    else:
-        line, side = QListWidgetItem(words), theme.zoomed(48)
-        picture = ink_image(card.image).scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio)
-        line.setData(Qt.ItemDataRole.DecorationRole, picture)
-    line.setData(_ITEM, item)
-    line.setToolTip(tip(describe(card)))
-    return line

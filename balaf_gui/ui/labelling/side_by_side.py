@@ -62,8 +62,7 @@ class SideBySide(QDialog):
         bar.rangeChanged.connect(lambda _, end: bar.setValue(end if self._has_fetched else 0))
         self.name = QLineEdit(maxLength=60, placeholderText="Name the group")
         self.name.setAccessibleName("The name of the group")
-        self.label = sized(combo(), least=170)
-        self.label.setAccessibleName("Their class")
+        self.label = sized(combo("Their class"), least=170)
         self.label.setPlaceholderText("Their class…")
         self.label.currentIndexChanged.connect(self._enable)
         self._choices: list[tuple[int, RuledGroup | None]] = []

@@ -1,10 +1,10 @@
 """The items that a person could not label, their groups, and the list of all their answers."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPixmap
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QFrame, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.core.events import ABSTAIN, reply_name
@@ -18,32 +18,12 @@ from balaf_gui.ui.labelling.panel import reply_icon
 from balaf_gui.ui.labelling.side_by_side import MORE, SideBySide
 from balaf_gui.ui.widgets import theme
 from balaf_gui.ui.widgets.controls import button, column, combo, label, refill, sized
-from balaf_gui.ui.widgets.painting import ink_image
+from balaf_gui.ui.widgets.item import ItemList
 from balaf_gui.ui.widgets.tabs import TabbedPages
-
-_ITEMS = Qt.ItemDataRole.UserRole
-Check = Qt.CheckState
-
-
-def _list(made: QListWidget, name: str) -> QListWidget:
-    made.setAccessibleName(name)
-    made.setWordWrap(True)
-    made.setTextElideMode(Qt.TextElideMode.ElideNone)
-    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    made.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return made
 
 
 def _few_words(snapshot: Snapshot, item: int) -> str:
     return mention(snapshot, item).removeprefix("“").removesuffix("”")
-
-
-class Ticks(QListWidget):
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if line := self.itemAt(event.position().toPoint()):
-            is_ticked = line.checkState() == Check.Checked
-            line.setCheckState(Check.Unchecked if is_ticked else Check.Checked)
 
 
 class Tray(QFrame):
@@ -52,26 +32,22 @@ class Tray(QFrame):
         self.setObjectName("side")
         sized(self, least=180)
         self._app, self._player, self._session = app, app.player, app.labelling
-        self.chosen: set[int] = set()
         self._listed: object = None
-        self.unknown = _list(Ticks(), "The items that you did not know")
-        self.unknown.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-        self.unknown.itemChanged.connect(self._tick)
+        self.unknown = ItemList("The items that you did not know")
+        self.unknown.chosen.connect(self._rule)
         self.help = label(role="small", wrap=True)
         self.suggestion = label(role="recall", wrap=True)
         self._suggested: tuple[int, ...] = ()
         self.more = button(MORE, self._fetch)
         self.rule = button("Now I know…", self._rule, "primary")
-        self.groups, self._ruled = combo(), QWidget()
-        self.groups.setAccessibleName("Your groups")
+        self.groups, self._ruled = combo("Your groups"), QWidget()
         self.take_back = button("Take back this ruling", self._take_back, "link")
         self.take_back.setToolTip("Its items return to the tray, and you can rule on them again")
         column(label("Your groups", "strong"), self.groups, self.take_back, on=self._ruled, gap=3)
         parts = self.help, self.suggestion, self.more, self.unknown, self.rule, self._ruled
         column(*parts, on=(tray := QWidget()))
-        self.answers = _list(QListWidget(), "Your answers")
-        self.answers.itemActivated.connect(self._review)
-        self.answers.itemClicked.connect(self._review)
+        self.answers = ItemList("Your answers")
+        self.answers.chosen.connect(app.labelling.review)
         answers = QWidget()
         column(label("Click an answer to change it.", "small"), self.answers, on=answers)
         self.pages = TabbedPages({"Tray": tray, "Answers": answers})
@@ -94,14 +70,12 @@ class Tray(QFrame):
         if snapshot is None or labelling is None or self._listed == listed:
             return
         self._listed = listed
-        self.unknown.setIconSize(QSize(48, 48) * theme.zoom())
         classes = snapshot.canvas.data.classes
-        unknown = {item for group in labelling.tray for item in group}
-        self.chosen &= unknown
-        self.pages.tabs[0].setText(f"Tray {len(unknown)}")
+        unknown = sum(map(len, labelling.tray))
+        self.pages.tabs[0].setText(f"Tray {unknown}")
         self.pages.tabs[1].setText(f"Answers {len(labelling.replay.answers)}")
         self.help.setText(
-            "Tick items to see more like them, or to say that you now understand them."
+            "Click an item or a pile to see more like it, or to say that you now know."
             if unknown
             else "What you answer with “I don't know” gathers here, similar items together."
         )
@@ -111,6 +85,8 @@ class Tray(QFrame):
             "Seeing more of them may help you decide, and costs no query."
         )
         self.suggestion.setVisible(bool(self._suggested))
+        self.more.setVisible(bool(self._suggested))
+        self.rule.setEnabled(unknown > 0)
         self.help.setVisible(not self._suggested)
         self._fill_tray(snapshot, labelling)
         self._fill_groups(labelling, classes)
@@ -118,8 +94,7 @@ class Tray(QFrame):
         for number, (item, reply) in reversed(list(enumerate(labelling.replay.answers.items(), 1))):
             said = reply_name(reply, classes, DONT_KNOW)
             words = f"{number}. {said}: {_few_words(snapshot, item)}"
-            line = QListWidgetItem(reply_icon(reply), words, self.answers)
-            line.setData(_ITEMS, item)
+            self.answers.add(item, words, icon=reply_icon(reply))
 
     def _fill_groups(self, labelling: LabellingState, classes: tuple[str, ...]) -> None:
         lines = []
@@ -135,48 +110,28 @@ class Tray(QFrame):
         if single := tuple(group[0] for group in tray if len(group) == 1):
             groups.append(("Others" if groups else "", single))
         order = {item: number for number, item in enumerate(labelling.replay.answers, 1)}
-        with QSignalBlocker(self.unknown):
-            self.unknown.clear()
-            for title, group in groups:
-                if title:
-                    heading = QListWidgetItem(title, self.unknown)
-                    heading.setFont(theme.font(theme.zoomed(13), bold=True))
-                    heading.setBackground(QColor(theme.current().hover))
-                    heading.setData(_ITEMS, group)
-                for item in group:
-                    line = QListWidgetItem(_few_words(snapshot, item), self.unknown)
-                    line.setData(_ITEMS, (item,))
-                    if (ink := snapshot.card(item).image) is not None:
-                        picture = ink_image(ink).scaled(96, 96, Qt.AspectRatioMode.KeepAspectRatio)
-                        line.setIcon(QIcon(QPixmap.fromImage(picture)))
-                        line.setText(f"answer {order[item]}" if item in order else "fetched")
-                    elif item not in order:
-                        line.setText(f"{line.text()} (fetched)")
-        self._show_ticks()
+        self.unknown.clear()
+        for title, group in groups:
+            if title:
+                heading = self.unknown.add(group, title)
+                heading.setFont(theme.font(theme.zoomed(13), bold=True))
+                heading.setBackground(QColor(theme.current().hover))
+            for item in group:
+                card, words = snapshot.card(item), _few_words(snapshot, item)
+                if card.image is not None:
+                    words = f"answer {order[item]}" if item in order else "fetched"
+                elif item not in order:
+                    words += " (fetched)"
+                self.unknown.add((item,), words, card)
 
-    def _tick(self, line: QListWidgetItem) -> None:
-        items = set(line.data(_ITEMS))
-        is_ticked = line.checkState() == Check.Checked
-        self.chosen = self.chosen | items if is_ticked else self.chosen - items
-        self._show_ticks()
-
-    def _show_ticks(self) -> None:
-        with QSignalBlocker(self.unknown):
-            for line in map(self.unknown.item, range(self.unknown.count())):
-                is_ticked = self.chosen.issuperset(line.data(_ITEMS))
-                line.setCheckState(Check.Checked if is_ticked else Check.Unchecked)
-        self.more.setEnabled(bool(self.chosen or self._suggested))
-        self.rule.setEnabled(self.unknown.count() > 0)
-
-    def _rule(self) -> None:
-        """With nothing ticked, the whole tray is shown."""
+    def _rule(self, chosen: Sequence[int] = ()) -> None:
+        """The whole tray is shown, with the chosen items first and ticked."""
         if labelling := self._session.labelling:
-            waiting = [item for pile in labelling.tray for item in pile]
-            self.side_by_side.show_items(sorted(self.chosen) or waiting, self.chosen)
+            others = (item for pile in labelling.tray for item in pile if item not in chosen)
+            self.side_by_side.show_items([*chosen, *others], chosen)
 
     def _fetch(self) -> None:
-        like = sorted(self.chosen) or self._suggested
-        self.side_by_side.show_items(like, like)
+        self.side_by_side.show_items(self._suggested, self._suggested)
         self.side_by_side.fetch()
 
     def _take_back(self) -> None:
@@ -185,6 +140,3 @@ class Tray(QFrame):
             group = labelling.replay.groups[-1 - self.groups.currentIndex()]
             if self._session.assign(group, dict.fromkeys(group.labels, ABSTAIN)):
                 self.side_by_side.show_items([*group.labels], group.labels, group.name)
-
-    def _review(self, line: QListWidgetItem) -> None:
-        self._session.review(line.data(_ITEMS))

@@ -1,6 +1,5 @@
 """The commands that write lessons."""
 
-from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,10 +21,6 @@ class Authoring:
         self.author = LessonAuthor(parts.app)
         self._written: Path | None = None
         """The next scene is offered to this lesson."""
-        self.commands: dict[str, Callable[[], object]] = {
-            "lesson.edit": self.edit,
-            "lesson.add-scene": self.add_scene,
-        }
 
     @cached_property
     def workspace(self) -> "AuthorWorkspace":

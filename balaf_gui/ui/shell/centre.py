@@ -18,7 +18,7 @@ from balaf_gui.ui.stage.stage import Stage
 from balaf_gui.ui.teaching.lesson.slide import SlidePage
 from balaf_gui.ui.teaching.room.bar import RoomBar
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.controls import button, column, label, row, tick_box, toggle
+from balaf_gui.ui.widgets.controls import button, column, label, row, say, tick_box, toggle
 from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.messages import Alert, Banner, Busy, Notices, Problem
 from balaf_gui.ui.widgets.terms import TermLabel
@@ -179,8 +179,7 @@ class Centre(QFrame):
         if state.page is Page.TREES:
             front = self.trees
             self.trees.show_details(is_wanted="figures" in state.layers)
-            self.trees.caption.setText(state.scene.caption if state.scene else "")
-            self.trees.caption.setVisible(bool(self.trees.caption.text()))
+            say(self.trees.caption, state.scene.caption if state.scene else "")
         if state.page is Page.SLIDE:
             front = self.slide
         if state.page is Page.OUTLOOK:

@@ -1,5 +1,8 @@
 """The commands that open a dialog or a banner, apart from those that read and write files."""
 
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtWidgets import QMenu
+
 from balaf_gui.app.view import Page
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.recordings import unfinished
@@ -7,12 +10,13 @@ from balaf_gui.recordings.class_names import renaming
 from balaf_gui.ui.labelling.rename import ask_renaming
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.stage.tools.what_if import fork
+from balaf_gui.ui.widgets.controls import menu_text
 
 
 class Dialogs:
     def __init__(self, parts: WindowParts) -> None:
         self._app, self._files, self._window = parts.app, parts.files, parts.window
-        self._news = parts.centre.news
+        self._parts, self._news = parts, parts.centre.news
 
     def start_afresh(self) -> None:
         editor = self._app.editor
@@ -45,3 +49,22 @@ class Dialogs:
     def what_if(self) -> None:
         with self._files.reporting():
             fork(self._app.editor, self._app.player, self._window)
+
+    def show_overview(self) -> None:
+        """The class sees it too, so it has only the titles."""
+        app, window, state = self._app, self._window, self._app.view.state
+        if state.lesson is None:
+            return
+        menu = QMenu("All scenes", window)
+        menu.aboutToHide.connect(menu.deleteLater)
+        for at, scene in enumerate(state.lesson.scenes):
+            entry = menu.addAction(menu_text(f"{at + 1}. {isolated(scene.title)}"))
+            if at != state.scene_index:
+                entry.triggered.connect(lambda _=False, at=at: app.lessons.go_to(at))
+        menu.popup(window.geometry().center() - QRect(QPoint(), menu.sizeHint()).center())
+        menu.setActiveAction(menu.actions()[state.scene_index])
+
+    def make_a_handout(self) -> None:
+        from balaf_gui.ui.shell.handout_dialog import make_a_handout
+
+        make_a_handout(self._parts)

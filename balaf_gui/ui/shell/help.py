@@ -1,12 +1,10 @@
-"""Home and the tour, which take the whole window, and the Help menu's sheets."""
+"""Home and the tour, which take the whole window."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
-from balaf_gui.ui.shell.help_sheets import CommandSheet, GlossarySheet, ManualSheet
 from balaf_gui.ui.shell.home import Home
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.stage.tips import stage_tip
@@ -30,14 +28,6 @@ class Help:
         self._parts, self._pages = parts, pages
         self.offer: TourOffer | None = None
         self.page: QWidget | None = None
-        self.commands: dict[str, Callable[[], object]] = {
-            "file.home": self.go_home,
-            "lesson.choose": partial(self.go_home, to_lessons=True),
-            "help.tour": self.begin_tour,
-            "help.commands": lambda: CommandSheet(parts.window).open(),
-            "help.manual": lambda: ManualSheet(parts.window).open(),
-            "help.glossary": lambda: GlossarySheet(parts.window).open(),
-        }
         stage = parts.centre.stage
         PaintedTips(stage.viewport(), partial(stage_tip, stage))
         parts.app.editor.opened.connect(self._make_way)

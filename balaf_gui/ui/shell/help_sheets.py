@@ -1,7 +1,6 @@
-"""The Help menu's sheets: the search for commands, the manual and the glossary."""
+"""The Help menu's sheets: the search for commands, and the manual with its glossary."""
 
 import re
-from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl
@@ -91,16 +90,20 @@ class ManualPage(QTextBrowser):
 
 
 class ManualSheet(HelpSheet):
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, page: str = "") -> None:
         self.pages, self.text = combo(), ManualPage(openLinks=False)
         super().__init__("Manual", 900, self.pages, self.text, window)
         names = sorted(path.stem for path in shipped("docs").glob("*.md"))
         for name in dict.fromkeys([*_FIRST_PAGES, *names]):
             text = (shipped("docs") / f"{name}.md").read_text(encoding="utf-8")
             self.pages.addItem(text.partition("\n")[0].lstrip("# "), [name, text])
+        terms = sorted(glossary().terms.values(), key=lambda term: term.name.casefold())
+        entries = (f"**{term.heading}.** {term.text}" for term in terms)
+        self.pages.addItem("Glossary", ["glossary", "\n\n".join(["# Glossary", *entries])])
         self.pages.currentIndexChanged.connect(self._turn)
         self.text.anchorClicked.connect(self._follow)
         self._turn()
+        self._follow(QUrl(page))
 
     def _turn(self) -> None:
         self.text.setMarkdown(self.pages.currentData()[1])
@@ -117,19 +120,3 @@ class ManualSheet(HelpSheet):
             if block.blockFormat().headingLevel() and slug == link.fragment():
                 top = document.documentLayout().blockBoundingRect(block).top()
                 self.text.verticalScrollBar().setValue(int(top))
-
-
-class GlossarySheet(HelpSheet):
-    def __init__(self, window: QWidget) -> None:
-        self.search, self.text = QLineEdit(placeholderText="Search"), QTextBrowser(openLinks=False)
-        super().__init__("Glossary", 760, self.search, self.text, window)
-        self.search.textChanged.connect(self._fill)
-        self._fill("")
-
-    def _fill(self, words: str) -> None:
-        rows = "".join(
-            f"<tr><td width=24%><b>{escape(term.heading)}</b></td><td>{escape(term.text)}</td></tr>"
-            for term in glossary().search(words)
-        )
-        table = f"<table width=100% cellpadding=6>{rows}</table>"
-        self.text.setHtml(table if rows else f"Nothing here has “{escape(words)}”.")

@@ -1,6 +1,5 @@
 """The commands for homework and the class view."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -23,10 +22,6 @@ class Homework:
         self._parts = parts
         self.session = parts.app.homework
         self.panel = ExercisePanel(parts.app, parts.centre.setFocus)
-        self.commands: dict[str, Callable[[], object]] = {
-            "homework.hand-in": self.hand_in,
-            "room.class": self.browse,
-        }
         parts.lesson_panel.extras.addWidget(self.panel)
         parts.files.class_chosen.connect(self.open_class)
         self.session.failed.connect(parts.files.failed.emit)

@@ -27,7 +27,7 @@ def drop_import_hook() -> None:
 
     It reads the source of every module that is imported and leaves it in `linecache`: about 90 MB.
     """
-    builtins.__import__ = vars(builtins)["__orig_import__"]
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def keep_tidy(owner: QObject) -> None:

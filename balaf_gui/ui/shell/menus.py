@@ -23,7 +23,7 @@ class MenuBar:
             action.setCheckable(bool(command.toggles))
         for menu in MENUS:
             self._fill(window.menuBar().addMenu(menu.caption), menu)
-        for id in ("run.play", "view.blank", "view.pointer"):
+        for id in ("run.play", "view.blank"):
             self.actions[id].setAutoRepeat(False)
         toggled = (command.toggles for command in COMMANDS.values() if command.toggles)
         app.view.watch(self._reflect, "page", "lesson", "scene_index", *toggled)

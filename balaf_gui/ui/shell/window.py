@@ -34,11 +34,11 @@ from balaf_gui.ui.shell.dialogs import Dialogs
 from balaf_gui.ui.shell.exports import Exports
 from balaf_gui.ui.shell.files import Files
 from balaf_gui.ui.shell.help import Help
+from balaf_gui.ui.shell.help_sheets import CommandSheet, ManualSheet
 from balaf_gui.ui.shell.homework import Homework
 from balaf_gui.ui.shell.menus import MenuBar
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.shell.presenter import Presenter
-from balaf_gui.ui.shell.presenting import Presenting
 from balaf_gui.ui.shell.setup import Setup
 from balaf_gui.ui.shell.slides import Slides
 from balaf_gui.ui.stage.tools.bar import ToolBar
@@ -48,6 +48,7 @@ from balaf_gui.ui.stage.transport import Transport
 from balaf_gui.ui.stage.why.inspector import Inspector
 from balaf_gui.ui.teaching.lesson.notes import Notes
 from balaf_gui.ui.teaching.lesson.panel import LessonPanel
+from balaf_gui.ui.teaching.presenting.blank import BlankScreen
 from balaf_gui.ui.teaching.room.lobby import Lobby
 from balaf_gui.ui.widgets import focus, theme
 from balaf_gui.ui.widgets.controls import column, follow_zoom
@@ -78,8 +79,7 @@ class Window(QMainWindow):
         context = FormContext(app.editor, app.player, self.give_keys_back)
         self.setup = Setup(app, context, self.files.reimport)
         self.lesson_panel = LessonPanel(app, context)
-        self.inspector = Inspector()
-        self.inspector.follow(app.slow)
+        self.inspector = Inspector(app.slow)
         self.transport = Transport(app, ToolBar(app))
         self.side = QStackedWidget()
         self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
@@ -89,7 +89,7 @@ class Window(QMainWindow):
         self._presenter = Presenter(app, self, self._panes, self.restyle)
         parts = WindowParts(app, self, settings, self.files, self.centre, self.lesson_panel)
         self.exports, self.dialogs = Exports(parts), Dialogs(parts)
-        self.help, self.presenting = Help(parts, self._pages), Presenting(parts)
+        self.help, self.blank = Help(parts, self._pages), BlankScreen(app.view, self)
         self.authoring, self.homework = Authoring(parts), Homework(parts)
         self._connect()
         self.setAcceptDrops(True)
@@ -119,9 +119,7 @@ class Window(QMainWindow):
     def back_out(self) -> None:
         """Take one step back towards the plain window."""
         centre, state, shown = self.centre, self.view.state, self.app.labelling.shown
-        if state.pointer:
-            self.view.change(pointer=False)
-        elif state.tool:
+        if state.tool:
             self.view.change(tool=None)
         elif centre.alert.isVisible() or centre.news.isVisible():
             centre.alert.hide()
@@ -260,7 +258,6 @@ class Window(QMainWindow):
             "export.picture": slides.save_picture,
             "export.clipboard": slides.copy_picture,
             "export.animation": slides.save_animation,
-            "export.curves": slides.save_curves,
             "export.labels": exports.labels,
             "export.predictions": exports.predictions,
             "export.abstention": exports.abstention_model,
@@ -270,9 +267,19 @@ class Window(QMainWindow):
             "tool.what-if": dialogs.what_if,
             "room.open": lambda: self.lobby.open_room(),
             "view.back-out": self.back_out,
+            "file.home": self.help.go_home,
+            "lesson.choose": lambda: self.help.go_home(to_lessons=True),
+            "lesson.overview": dialogs.show_overview,
+            "lesson.handout": dialogs.make_a_handout,
+            "lesson.edit": self.authoring.edit,
+            "lesson.add-scene": self.authoring.add_scene,
+            "homework.hand-in": self.homework.hand_in,
+            "room.class": self.homework.browse,
+            "help.tour": self.help.begin_tour,
+            "help.commands": lambda: CommandSheet(self).open(),
+            "help.manual": lambda: ManualSheet(self).open(),
+            "help.glossary": lambda: ManualSheet(self, "glossary").open(),
         }
-        for feature in (self.help, self.presenting, self.authoring, self.homework):
-            table |= feature.commands
         return table[command]
 
     def _show_panels(self) -> None:

@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from balaf_gui.app.application import Application
+from balaf_gui.explain.canvas import Space
+from balaf_gui.explain.layout import PCA, TSNE
 from balaf_gui.explain.plots import KINDS
-from balaf_gui.ui.stage.tools.layout_choices import LayoutChoices
+from balaf_gui.explain.viewport import Viewport
 
 
 class PlotChooser(QPushButton):
@@ -19,7 +21,6 @@ class PlotChooser(QPushButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._app, self._menu = app, QMenu(self)
         self._menu.aboutToShow.connect(self._fill)
-        self._layouts = LayoutChoices(app, self._menu)
         self.setMenu(self._menu)
 
     def _fill(self) -> None:
@@ -35,4 +36,9 @@ class PlotChooser(QPushButton):
         usual = menu.addAction("The usual plots", lambda: view.change(plots=None, enlarged=None))
         usual.setEnabled(view.state.plots is not None)
         menu.insertSeparator(usual)
-        self._layouts.add()
+        menu.addSeparator()
+        for layout in (TSNE, PCA) if snapshot and snapshot.canvas.space is Space.PROJECTION else ():
+            choose = partial(view.change, layout=layout, viewport=Viewport())
+            action = menu.addAction(f"Place items by {layout.words}", choose)
+            action.setCheckable(True)
+            action.setChecked(layout == view.state.layout)

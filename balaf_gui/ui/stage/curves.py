@@ -40,11 +40,8 @@ def learner_curves(
     is_named = not data.has_key and len(data.learners) > 1 and snapshot.query > 0
     behind, is_priced = [*_pins(data, measure)], snapshot.scenario.abstention_cost != 1
     for learner in data.learners:
-        frame, name, stroke = (
-            snapshot.frames[learner],
-            names[learner],
-            painting.learner_pen(styles[learner]),
-        )
+        frame, name = snapshot.frames[learner], names[learner]
+        stroke = painting.learner_pen(styles[learner])
         xs, ys = frame.costs, values(frame)
         series.append(Series(name, xs, ys, stroke, label=name * is_named, label_size=14))
         marks.append(Marks("", xs[-1:], ys[-1:], symbols.each(symbols.dot, 3, stroke.color())))

@@ -30,10 +30,8 @@ def draw(figure: Figure, area: QRectF, numbers: LiveNumbers, learner: int) -> No
     style, is_beside = line_styles(snapshot.scenario)[learner], area.width() >= _BESIDE
     width = 0.42 * area.width() if scene.spread and is_beside else area.width()
     colour = theme.current().abstain if scene.figure == "wasted" else theme.current().ink
-    name, number = (
-        snapshot.scenario.captions[learner],
-        numbers.words(LiveNumber(scene.figure, learner)),
-    )
+    name = snapshot.scenario.captions[learner]
+    number = numbers.words(LiveNumber(scene.figure, learner))
     own = QRectF(area.left(), area.top(), width, _NAME + _NUMBER)
     figure.draw(
         own, _paint, name, style, number, colour, scene.caption or MEASURES[scene.figure].unit

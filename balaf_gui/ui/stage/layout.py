@@ -143,10 +143,8 @@ def in_one_line(
     ribbon: bool,
 ) -> Places:
     """Lay out learners that have different plots side by side, above the charts."""
-    charts, plan = (
-        [name for name in plots if name not in COLUMNS],
-        _plans(space, RIBBON * ribbon)[0],
-    )
+    charts = [name for name in plots if name not in COLUMNS]
+    plan = _plans(space, RIBBON * ribbon)[0]
     shares = [KINDS[name].width for own in rows.values() for name in own]
     unit = (space.width() - _GAP * (len(shares) + len(rows) - 2)) / sum(shares)
     above = HEADER + KEY_LINE + TITLE

@@ -158,8 +158,7 @@ class Stage(FigureView):
 
     @property
     def _alone(self) -> Plot | None:
-        plot = Plot.named(self._state.enlarged)
-        return plot if plot and self.snapshot and plot.applies(self.snapshot) else None
+        return self._state.enlarged_plot(self.snapshot)
 
     def _point(self, item: int | None) -> None:
         if item != self._pointer:

@@ -110,10 +110,8 @@ class Timeline(QAbstractSlider):
         for lane in snapshot.listed:
             y, followed = self._y_of(lane), lane == self._focus
             painting.line_sample(painter, 2, y, styles[lane])
-            name, colour = (
-                QRectF(25, y - 8, _NAMES - 25, 16),
-                theme.current().ink if followed else "",
-            )
+            name = QRectF(25, y - 8, _NAMES - 25, 16)
+            colour = theme.current().ink if followed else ""
             painting.write(painter, name, captions[lane], theme.font(11, bold=followed), colour)
 
     def _paint_lane(self, painter: QPainter, frame: Frame, y: float, dirty: Span) -> None:
@@ -131,7 +129,7 @@ class Timeline(QAbstractSlider):
                 symbols.marks(painter, reply, pixels, min(spacing, 9))
                 continue
             # Too close for shapes: a label is a tick above the lane's middle, and ⊥ one below it.
-            colour = QColor(colours.abstain if reply is ABSTAIN else colours.of_class(reply))
+            colour = QColor(symbols.colour_of(reply))
             width, top = max(int(spacing - 0.5), 1), round(y) - (0 if reply is ABSTAIN else 5)
             for x in np.unique((xs - width / 2).astype(int)).tolist():
                 painter.fillRect(x, top, width, 5, colour)

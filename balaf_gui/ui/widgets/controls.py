@@ -43,6 +43,12 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return made
 
 
+def say(shown: QLabel | QPushButton, text: str) -> None:
+    """With no text, the widget is hidden."""
+    shown.setText(text)
+    shown.setVisible(bool(text))
+
+
 def button(text: str, action: Callable[[], object] | None = None, role: str = "") -> QPushButton:
     """A click leaves the focus where it was, so that Space goes on playing and pausing."""
     made = QPushButton(text)
@@ -67,8 +73,10 @@ def tick_box(text: str, tip: str = "") -> QCheckBox:
     return made
 
 
-def combo() -> QComboBox:
+def combo(name: str = "") -> QComboBox:
+    """A screen reader says the name."""
     made = QComboBox(maxVisibleItems=16)
+    made.setAccessibleName(name)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(6)

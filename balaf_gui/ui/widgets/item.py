@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QIcon, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from balaf_gui.core.arrays import Floats
-from balaf_gui.core.data import NO_CLASS
+from balaf_gui.core.data import NO_CLASS, Card
 from balaf_gui.explain.session import Snapshot
+from balaf_gui.recordings.tables import describe
 from balaf_gui.ui.widgets import painting, theme
-from balaf_gui.ui.widgets.controls import sized, zoomed_painter
+from balaf_gui.ui.widgets.controls import sized, tip, zoomed_painter
 from balaf_gui.ui.widgets.painting import ink_image
 
 ValueRow = tuple[str, str | None]
 """A row is a name and its value, or a heading if the value is None."""
+_KEY = Qt.ItemDataRole.UserRole
 _LINE = 19
 
 
@@ -63,6 +65,37 @@ class ImageView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painting.picture(painter, QRectF(self.rect()), self._image)
+
+
+class ItemList(QListWidget):
+    """Each line has an item's picture or else an icon, some words, and the item as its tooltip."""
+
+    chosen = Signal(object)
+    """It carries the key of the line that was clicked or entered."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setWordWrap(True)
+        self.setAccessibleName(name)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for signal in (self.itemClicked, self.itemActivated):
+            signal.connect(lambda line: self.chosen.emit(line.data(_KEY)))
+
+    def add(
+        self, key: object, words: str, card: Card | None = None, icon: QIcon | None = None
+    ) -> QListWidgetItem:
+        line = QListWidgetItem(icon or QIcon(), words, self)
+        line.setData(_KEY, key)
+        if card:
+            line.setToolTip(tip(card.text[:2000] or describe(card)))
+        if card and card.image is not None:
+            side = theme.zoomed(48)
+            picture = ink_image(card.image).scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio)
+            line.setData(Qt.ItemDataRole.DecorationRole, picture)
+        return line
 
 
 def truth_of(snapshot: Snapshot, item: int) -> list[ValueRow]:

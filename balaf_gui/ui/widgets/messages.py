@@ -19,6 +19,7 @@ from balaf_gui.ui.widgets.controls import (
     icon_button,
     label,
     row,
+    say,
     show_share,
     sized,
 )
@@ -82,8 +83,7 @@ class Banner(QFrame):
     ) -> None:
         """Show these words. With no words, the banner is hidden."""
         self.text.setText(words)
-        self.action.setText(action)
-        self.action.setVisible(bool(action))
+        say(self.action, action)
         self._then, self._otherwise = then, otherwise
         self.setVisible(bool(words))
 

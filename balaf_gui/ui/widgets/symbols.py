@@ -31,6 +31,10 @@ _CORNERS = (
 """Each class's mark has this many corners, and is turned by this share of one side."""
 
 
+def colour_of(reply: Reply) -> str:
+    return theme.current().abstain if reply is ABSTAIN else theme.current().of_class(reply)
+
+
 def marks(
     painter: QPainter,
     reply: Reply,

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from balaf_gui.core.events import ABSTAIN, reply_name
+from balaf_gui.core.events import reply_name
 from balaf_gui.datasets.tiny import CLASSES, item_name
 from balaf_gui.models.policies import Objective, Path, PolicyTree, gains
 from balaf_gui.ui.widgets import painting, symbols, theme
@@ -131,8 +131,7 @@ class TreeView(QWidget):
         for path, (node, x, y) in places.items():
             if path:
                 reply, (_, left, top) = path[-1][1], places[path[:-1]]
-                colour = colours.abstain if reply is ABSTAIN else colours.of_class(reply)
-                painter.setPen(painting.pen(colour, 1 + 4 * node.chance))
+                painter.setPen(painting.pen(symbols.colour_of(reply), 1 + 4 * node.chance))
                 painter.drawLine(QPointF(left, top), QPointF(x, y))
         for path, (node, x, y) in places.items():
             is_open = bool(node.branches) and node.branches[0].path in places

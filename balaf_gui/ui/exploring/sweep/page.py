@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.live_numbers import LiveNumbers
@@ -33,10 +33,10 @@ class SweepPage(QWidget):
         self._app, self._alert, self._news, explorer = app, alert, news, app.explorer
         self._offered: list[Explorable] = []
         self._measures: list[str] = []
-        self.axes = _choice("The parameter to vary"), _choice("A second parameter")
+        self.axes = combo("The parameter to vary"), combo("A second parameter")
         for index, choice in enumerate(self.axes):
             choice.activated.connect(partial(self._vary, index))
-        self.measure, self.learner = _choice("The outcome to show"), _choice("Whose outcome")
+        self.measure, self.learner = combo("The outcome to show"), combo("Whose outcome")
         self.measure.activated.connect(lambda at: explorer.show(measure=self._measures[at]))
         self.learner.activated.connect(lambda at: explorer.show(learner=at - 1 if at else None))
         self.stated = button("This scenario's own sweep", explorer.show_stated, "link")
@@ -151,9 +151,3 @@ class SweepPage(QWidget):
             self._alert.display(error)
         else:
             self._news.say(" ".join([f"Saved in {folder}.", *out_of_date(folder)]))
-
-
-def _choice(name: str) -> QComboBox:
-    made = combo()
-    made.setAccessibleName(name)
-    return made

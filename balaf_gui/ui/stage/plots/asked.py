@@ -16,10 +16,8 @@ from balaf_gui.ui.widgets import painting, symbols
 def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
     snapshot, series, marks = data.snapshot, [], []
     for learner in data.learners:
-        frame, stroke = (
-            snapshot.frames[learner],
-            painting.learner_pen(line_styles(snapshot.scenario)[learner]),
-        )
+        frame = snapshot.frames[learner]
+        stroke = painting.learner_pen(line_styles(snapshot.scenario)[learner])
         xs, ys = np.array(frame.seen, dtype=float), 100 * frame.share_asked
         series.append(Series(snapshot.scenario.captions[learner], xs, ys, stroke))
         marks.append(Marks("", xs[-1:], ys[-1:], symbols.each(symbols.dot, 3, stroke.color())))

@@ -5,7 +5,7 @@ from math import ceil
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from balaf_gui.core.events import ABSTAIN, Query
+from balaf_gui.core.events import ABSTAIN, Query, reply_name
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.charts.item_labels import first_words
@@ -72,6 +72,5 @@ def _paint_pictures(
 
 
 def _reply(snapshot: Snapshot, query: Query) -> tuple[str, str]:
-    if query.reply is ABSTAIN:
-        return theme.current().abstain, "don't know"
-    return theme.current().of_class(query.reply), snapshot.canvas.data.classes[query.reply]
+    words = reply_name(query.reply, snapshot.canvas.data.classes, "don't know")
+    return symbols.colour_of(query.reply), words

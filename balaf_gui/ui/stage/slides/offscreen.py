@@ -25,7 +25,7 @@ class Choice(NamedTuple):
     @classmethod
     def shown(cls, view: ViewState, snapshot: Snapshot) -> "Choice":
         """Choose the enlarged plot if there is one, and else the whole stage."""
-        if (plot := Plot.named(view.enlarged)) and plot.applies(snapshot):
+        if plot := view.enlarged_plot(snapshot):
             return cls(plot.kind, None if plot.learner is None else (plot.learner,))
         return cls()
 

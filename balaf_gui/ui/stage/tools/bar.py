@@ -31,9 +31,8 @@ class ToolBar(QWidget):
         self.what_if.setToolTip("Fork the run at this query (W)")
         row(*self.buttons.values(), self.what_if, on=self, gap=2)
         self.hint = label(role="small", wrap=True)
-        self.paints, self.brushes = sized(combo(), width=170), sized(combo(), width=140)
-        self.paints.setAccessibleName("Paint")
-        self.brushes.setAccessibleName("Brush")
+        self.paints = sized(combo("Paint"), width=170)
+        self.brushes = sized(combo("Brush"), width=140)
         self.brushes.addItems(list(_BRUSHES))
         self.brushes.setCurrentIndex(1)
         for choice in (self.paints, self.brushes):

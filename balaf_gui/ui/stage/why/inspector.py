@@ -27,7 +27,7 @@ _REST_MILLISECONDS = 110
 
 
 class Inspector(QFrame):
-    def __init__(self) -> None:
+    def __init__(self, slow: SlowMode) -> None:
         super().__init__()
         self.setObjectName("side")
         sized(self, least=200)
@@ -68,12 +68,13 @@ class Inspector(QFrame):
         column(self.scroller, on=self)
         self.has_formula = True
         """Without it, the panel has only the item and the reply, from the next `display`."""
-        self._slow: SlowMode | None = None
+        self._slow = slow
         self._phase: Phase | None = None
         self._shown: tuple[Snapshot | None, int, int | None] = (None, 0, None)
         self._is_behind = False
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._catch_up)
+        slow.changed.connect(self._catch_up)
         self.display(*self._shown)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -83,21 +84,17 @@ class Inspector(QFrame):
             self.title.setFont(theme.font(theme.zoomed(13), bold=True))
             self.text.setFont(theme.font(theme.zoomed(12)))
 
-    def follow(self, slow: SlowMode) -> None:
-        self._slow = slow
-        slow.changed.connect(self._catch_up)
-
     def _catch_up(self) -> None:
-        if self._is_behind or (self._slow and self._slow.phase is not self._phase):
+        if self._is_behind or self._slow.phase is not self._phase:
             self.display(*self._shown)
 
     def display(self, snapshot: Snapshot | None, learner: int, pointed: int | None) -> None:
         self._shown = snapshot, learner, pointed
-        self._is_behind = bool(self._slow and self._slow.is_playing and self._rest.isActive())
+        self._is_behind = self._slow.is_playing and self._rest.isActive()
         if self._is_behind:
             return
         self._rest.start(_REST_MILLISECONDS)
-        self._phase = self._slow.phase if self._slow else None
+        self._phase = self._slow.phase
         own = snapshot.frames[learner] if snapshot and learner < len(snapshot.frames) else None
         why = explain(snapshot, learner, self._phase, pointed) if snapshot and own else None
         heading, item = "Why this query?" if self.has_formula else "The item", pointed
@@ -130,7 +127,7 @@ class Inspector(QFrame):
         self.figures.display(lines)
         is_general = self.has_formula and pointed is None
         diagnostics = own.picture.diagnostics if own and own.picture and is_general else None
-        self.diagnostics.display(diagnostics, snapshot.canvas.data if snapshot else None)
+        self.diagnostics.show_for(diagnostics, snapshot.canvas.data if snapshot else None)
 
     def _show_card(self, card: Card, *, is_pointed: bool) -> None:
         self.title.setText(card.title)

@@ -19,6 +19,7 @@ from balaf_gui.ui.widgets.controls import (
     frame,
     label,
     row,
+    say,
     scrolling,
     sized,
     tip,
@@ -134,8 +135,7 @@ class SceneForm(QFrame):
         if not problem and (fault := author.fault):
             where = f"In scene {int(fault.place[1]) + 1}," if fault.place else "The lesson"
             words = f"Not ready to hand out. {where} {fault.cause}"
-        self.problem.setText(words)
-        self.problem.setVisible(bool(words))
+        say(self.problem, words)
         for each in (self.reload, self.save_over):
             each.setVisible(isinstance(problem, ChangedOnDiskError))
         self.saved.setText("" if problem else f"Each change is saved in {file.path.name}.")

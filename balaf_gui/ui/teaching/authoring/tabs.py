@@ -234,8 +234,7 @@ class ExerciseTab(SceneTab):
             if (picked := box.currentData()) and picked not in self._entries(key):
                 self.author.change({self.place(key): (*self._entries(key), picked)})
 
-        box = combo()
-        box.setAccessibleName(title)
+        box = combo(title)
         box.activated.connect(add)
         self._showing.append(lambda: offer(box, {"": title} | options(self._scenario), ""))
         self.body.addWidget(box)

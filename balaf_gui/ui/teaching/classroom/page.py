@@ -1,16 +1,13 @@
-"""The charts, the table of students and the side panel, each following the others."""
-
-from functools import partial
+"""The curves, the table of students and the side panel, each following the others."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from balaf_gui.lessons.homework.whole_class import Classroom
 from balaf_gui.recordings.cohort import Cohort
-from balaf_gui.ui.teaching.classroom.abstentions import AbstentionMap
 from balaf_gui.ui.teaching.classroom.answer import AnswerPanel
 from balaf_gui.ui.teaching.classroom.curves import StudentCurves
-from balaf_gui.ui.teaching.classroom.items import RANKINGS, ItemList
+from balaf_gui.ui.teaching.classroom.items import RANKINGS, Ranking
 from balaf_gui.ui.teaching.classroom.students import StudentTable
 from balaf_gui.ui.widgets.controls import (
     button,
@@ -20,8 +17,8 @@ from balaf_gui.ui.widgets.controls import (
     row,
     scrolling,
     sized,
-    toggle,
 )
+from balaf_gui.ui.widgets.tabs import TabbedPages
 
 
 class ClassPage(QWidget):
@@ -32,25 +29,16 @@ class ClassPage(QWidget):
         super().__init__()
         self.cohort, self.table = cohort, StudentTable(classroom, cohort)
         self.open = button("Open on the stage", self.opened.emit)
-        self.tabs, self.side = QButtonGroup(self), QStackedWidget()
         self.answer = AnswerPanel(classroom.sheet) if classroom.sheet else None
-        self.lists = [ItemList(cohort, name) for name in RANKINGS] if cohort else []
+        self.lists = [Ranking(cohort, name) for name in RANKINGS] if cohort else []
         panels: dict[str, QWidget] = {"Answer": scrolling(self.answer)} if self.answer else {}
-        for name, panel in (panels | dict(zip(RANKINGS, self.lists, strict=False))).items():
-            self.tabs.addButton(toggle(name), self.side.addWidget(panel))
-        self.tabs.idToggled.connect(lambda: self.side.setCurrentIndex(self.tabs.checkedId()))
-        self.tabs.button(0).setChecked(True)
-        left, charts, students = QSplitter(Qt.Orientation.Vertical), QWidget(), QWidget()
+        self.side = TabbedPages(panels | dict(zip(RANKINGS, self.lists, strict=False)))
+        left, chart, students = QSplitter(Qt.Orientation.Vertical), QWidget(), QWidget()
         if cohort:
-            self.curves, self.map = StudentCurves(cohort), AbstentionMap(cohort)
+            self.curves = StudentCurves(cohort)
             self.curves.picked.connect(self.table.select)
-            self.map.picked.connect(self._find)
-            for each in self.lists:
-                each.list.currentRowChanged.connect(partial(self._ring, each))
-            curves = _titled(f"{self.curves.measure.title}, query by query", self.curves)
-            where = _titled("Where they said “I don't know” (⊥)", self.map)
-            row(curves, where, on=charts, gap=20).setContentsMargins(0, 0, 0, 4)
-            left.addWidget(charts)
+            chart.setLayout(_titled(f"{self.curves.measure.title}, query by query", self.curves))
+            left.addWidget(chart)
         students.setLayout(_titled("Students", self.table, self.open))
         students.setContentsMargins(0, 6, 0, 0)
         left.addWidget(students)
@@ -58,8 +46,7 @@ class ClassPage(QWidget):
         left.setContentsMargins(16, 6, 16, 12)
         side = sized(frame("side"), width=350)
         side.setObjectName("side")
-        tabs = row(*self.tabs.buttons(), None, gap=0)
-        column(tabs, self.side, on=side, gap=8).setContentsMargins(12, 10, 0, 0)
+        column(row(self.side.bar, None), self.side, on=side, gap=8).setContentsMargins(12, 10, 0, 0)
         row(left, side, on=self, gap=0)
         self.table.currentCellChanged.connect(self._follow)
         self.table.cellClicked.connect(self.take_keys)
@@ -79,11 +66,11 @@ class ClassPage(QWidget):
         has_answer = marked is not None and scene is not None
         self.open.setEnabled(has_answer or number is not None)
         if self.answer:
-            self.tabs.button(0).setEnabled(marked is not None)
+            self.side.tabs[0].setEnabled(marked is not None)
             if marked:
                 self.answer.display(marked, min(marked.marks) if scene is None else scene)
-            if has_answer or self.tabs.checkedId() == 0:
-                self.tabs.button(0 if has_answer else 1).setChecked(True)
+            if has_answer or self.side.currentIndex() == 0:
+                self.side.turn(0 if has_answer else 1)
         if self.cohort:
             self.curves.select(number)
 
@@ -97,18 +84,6 @@ class ClassPage(QWidget):
         self.table.go_to_unmarked()
         self._follow()
         self.take_keys()
-
-    def _ring(self, items: ItemList, line: int) -> None:
-        self.map.select(items.items[line])
-
-    def _find(self, item: int) -> None:
-        """Select an item in this ranking or another. One that all agreed on may be in none."""
-        for each in sorted(self.lists, key=QWidget.isHidden):
-            if item in each.items:
-                self.tabs.button(self.side.indexOf(each)).setChecked(True)
-                each.list.setCurrentRow(each.items.index(item))
-                self.map.select(item)
-                return
 
 
 def _titled(title: str, body: QWidget, *controls: QWidget) -> QVBoxLayout:

@@ -15,7 +15,7 @@ from balaf_gui.lessons.homework.identity import Fit
 from balaf_gui.lessons.homework.students_copy import has_answers
 from balaf_gui.ui.teaching.homework.inputs import ChoiceAnswer, GoalCheck, NumberAnswer, TextAnswer
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.controls import button, column, discard, frame, label, row
+from balaf_gui.ui.widgets.controls import button, column, discard, frame, label, row, say
 from balaf_gui.ui.widgets.keys import native_words
 from balaf_gui.ui.widgets.prose import html
 from balaf_gui.ui.widgets.terms import TermLabel
@@ -102,8 +102,7 @@ class ExercisePanel(QWidget):
             words, answer = "This exercise has changed since you did it.", earlier[1].answer.strip()
             words += " Check your work." if earlier[0] is Fit.CHANGED else " Do it again."
             words += f" Your earlier answer: {answer}" * bool(answer and earlier[0] is Fit.REWORDED)
-        self.earlier.setText(words)
-        self.earlier.setVisible(bool(words))
+        say(self.earlier, words)
         has_looked = scene_names(session.lesson)[index] in session.draft.saw_truth
         self.truth.setText("Your lecturer will see that you looked at the truth here.")
         self.truth.setVisible(has_looked)

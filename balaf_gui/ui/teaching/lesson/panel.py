@@ -15,7 +15,7 @@ from balaf_gui.ui.teaching.lesson.picture import ScenePicture
 from balaf_gui.ui.teaching.lesson.steps import Steps
 from balaf_gui.ui.teaching.lesson.votes import Votes
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.controls import column, discard, label, scrolling, sized
+from balaf_gui.ui.widgets.controls import column, discard, label, say, scrolling, sized
 from balaf_gui.ui.widgets.forms.fields import Field, FormContext
 from balaf_gui.ui.widgets.forms.forms import field_for
 from balaf_gui.ui.widgets.keys import native_words
@@ -68,8 +68,7 @@ class LessonPanel(QFrame):
             return
         count = len(lesson.scenes)
         self.place.setText(f"{isolated(lesson.title)} · {state.scene_index + 1} of {count}")
-        self.title.setText(scene.title.strip())
-        self.title.setVisible(bool(scene.title))
+        say(self.title, scene.title.strip())
         self.picture.show_scene(state)
         self._show_words()
         self.area.verticalScrollBar().setValue(0)

@@ -19,7 +19,7 @@ from balaf_gui.ui.charts.chart_data import ChartData, Marks, RuleLine, Scale, sc
 from balaf_gui.ui.charts.figure import Figure
 from balaf_gui.ui.charts.figure_view import FigureView
 from balaf_gui.ui.widgets import painting, symbols, theme
-from balaf_gui.ui.widgets.controls import PaintedWidget, button, column, label, sized
+from balaf_gui.ui.widgets.controls import PaintedWidget, button, column, label, say, sized
 from balaf_gui.ui.widgets.keys import native_words
 
 _BAR = 16
@@ -66,10 +66,8 @@ class Votes(QWidget):
         elif phase and host.roster:
             voted = len(first if phase == "first vote" else second)
             summary = f"{phase.capitalize()}: {voted:,} of {len(host.roster.members):,} have voted."
-        self.summary.setText(summary.strip())
-        self.summary.setVisible(bool(summary))
-        self.next.setText(_NEXT.get(phase, ""))
-        self.next.setVisible(phase in _NEXT)
+        say(self.summary, summary.strip())
+        say(self.next, _NEXT.get(phase, ""))
 
 
 class VoteChart(FigureView):

@@ -49,9 +49,9 @@ class Lobby(QDialog):
         super().__init__(parent)
         self._app, self._choose_file, host, view = app, choose, app.room, app.view
         self.setWindowTitle("The room")
-        self.code, self.address, self.networks = ImageView(), label(), combo()
+        self.code, self.address = ImageView(), label()
         self.code.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.networks.setAccessibleName("The network to listen on")
+        self.networks = combo("The network to listen on")
         self.networks.textActivated.connect(self._move)
         self.address.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

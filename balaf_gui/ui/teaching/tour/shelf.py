@@ -14,10 +14,10 @@ from balaf_gui.core.arrays import Floats
 from balaf_gui.core.events import ABSTAIN, reply_name
 from balaf_gui.core.words import counted
 from balaf_gui.datasets.fruit import FruitData
-from balaf_gui.ui.labelling.bars import colour_of
 from balaf_gui.ui.teaching.tour.bananas import paint_banana
 from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.painting import CENTRED, RIGHT, pen
+from balaf_gui.ui.widgets.symbols import colour_of
 
 WIDTH, HEIGHT = 1000, 420
 """The tour's pictures are drawn at this size, and scaled to the window. A phone's are narrower."""

@@ -132,9 +132,8 @@ class KindForm(QWidget):
     ) -> None:
         super().__init__()
         self._context, self._place = context, place
-        self.kinds = combo()
+        self.kinds = combo(name)
         self.kinds.setProperty("role", "kind")
-        self.kinds.setAccessibleName(name)
         first, more = _ranked(catalogue)
         for index, kind in enumerate(first + more):
             self.kinds.addItem(kind.title, kind.kind)

@@ -156,11 +156,8 @@ def browse_for(editor: Editor, place: Place, parent: QWidget) -> None:
 
 
 def _stops(parameter: Parameter) -> list[float]:
-    low, high, slider = (
-        parameter.bound("ge") or 0.0,
-        parameter.bound("le") or 1.0,
-        parameter.marker(Slider),
-    )
+    low, high = parameter.bound("ge") or 0.0, parameter.bound("le") or 1.0
+    slider = parameter.marker(Slider)
     if slider is None or slider.log_from is None:
         return [round(low + step / 100, 2) for step in range(round((high - low) * 100) + 1)]
     stops = [float(f"{value:.3g}") for value in np.geomspace(slider.log_from, high, 41)]
