@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPalette,
+    QResizeEvent,
     QTextDocument,
     QTextOption,
 )
@@ -116,6 +117,9 @@ class TermLabel(QLabel):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(1, self.fontMetrics().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.updateGeometry()  # Else each layout would try the text at its old width too.
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
