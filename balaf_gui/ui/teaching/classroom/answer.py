@@ -31,7 +31,7 @@ class AnswerPanel(QWidget):
         self.error, self.remarks = label(role="error", wrap=True), label(role="small", wrap=True)
         marking = row(self.mark, self.worth, None, self.give)
         parts = self.student, self.title, self.task, self.answer, marking, self.error, self.solution
-        column(*parts, self.remarks, None, on=self, gap=8).setContentsMargins(0, 0, 12, 10)
+        column(*parts, self.remarks, None, on=self, gap=8)
 
     def display(self, student: MarkedStudent, index: int) -> None:
         sheet, self._shown = self._sheet, (student, index)

@@ -31,7 +31,6 @@ class Ranking(QWidget):
             what = card.title if card.image is not None else isolated(first_words(card)[:90])
             lines = what, split_words(split, data.classes), _verdict(split, data.classes)
             self.list.add(split.item, "\n".join(filter(None, lines)), card)
-        self.note.setContentsMargins(0, 0, 12, 0)
         column(self.note, self.list, on=self)
 
 

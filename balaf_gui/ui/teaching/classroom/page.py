@@ -46,7 +46,9 @@ class ClassPage(QWidget):
         left.setContentsMargins(16, 6, 16, 12)
         side = sized(frame("side"), width=350)
         side.setObjectName("side")
-        column(row(self.side.bar, None), self.side, on=side, gap=8).setContentsMargins(12, 10, 0, 0)
+        column(row(self.side.bar, None), self.side, on=side, gap=8).setContentsMargins(
+            12, 10, 12, 12
+        )
         row(left, side, on=self, gap=0)
         self.table.currentCellChanged.connect(self._follow)
         self.table.cellClicked.connect(self.take_keys)
