@@ -33,6 +33,7 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.core.errors import BalafError
 from balaf_gui.explain import tsne
+from balaf_gui.explain.layout import SavedLayout
 from balaf_gui.lessons.lesson import lessons
 from balaf_gui.room.server import RoomServer
 from balaf_gui.scenario.document import Document
@@ -101,6 +102,8 @@ class Monkey:
         self._log.emit = lambda record: self.faults.append(self._log.format(record))
         logging.root.addHandler(self._log)
         self._tsne, tsne.embed = tsne.embed, lambda vectors, check: vectors[:, :2]  # It is slow.
+        # Those stand-ins must not get into the cache, where a later window would find them.
+        self._write, SavedLayout.write = SavedLayout.write, lambda *_: None
         gc.disable()
         self._timer.start()
         self._open()
@@ -112,7 +115,7 @@ class Monkey:
         faulthandler.cancel_dump_traceback_later()
         sys.excepthook, threading.excepthook = self._hook, self._thread_hook
         logging.root.removeHandler(self._log)
-        tsne.embed = self._tsne
+        tsne.embed, SavedLayout.write = self._tsne, self._write
         gc.enable()
 
     def action(self):

@@ -16,7 +16,7 @@ from balaf_gui.ui.widgets import painting, symbols, theme
 
 def draw(figure: Figure, area: QRectF, data: PlotData) -> None:
     if errors := _errors(data):
-        figure.chart(area, _chart(errors, is_large=area.width() > 350))
+        figure.chart(area, errors_chart(errors, is_large=area.width() > 350))
     else:
         figure.remark(area, "This learner counts no errors.")
 
@@ -28,7 +28,7 @@ def locate(spot: Spot, data: PlotData) -> tuple[float, float] | None:
     return errors.places[nearest], errors.errors[nearest]
 
 
-def _chart(errors: Errors, *, is_large: bool) -> ChartData:
+def errors_chart(errors: Errors, *, is_large: bool = False) -> ChartData:
     colours, across = theme.current(), around(errors.places)
     top = max(float(errors.errors.max()), min(errors.cutoff, 1.0), 0.01) * 1.08
     line, dashed = min(errors.cutoff, 0.99 * top), painting.pen(colours.score, 1.5, (3, 2))

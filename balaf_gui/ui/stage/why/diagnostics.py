@@ -1,4 +1,4 @@
-"""What a stream learner has in mind: Δ_t in its terms, and its weights."""
+"""What a stream learner has in mind: Δ_t in its terms, its hypotheses' errors or its weights."""
 
 from functools import partial
 
@@ -8,34 +8,52 @@ from PySide6.QtGui import QColor, QPainter
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.layers import Diagnostics
+from balaf_gui.ui.charts.figure import Figure
+from balaf_gui.ui.charts.figure_view import FigureView
+from balaf_gui.ui.stage.plots.errors import errors_chart
 from balaf_gui.ui.stage.plots.predictors import paint_pixels
 from balaf_gui.ui.widgets import painting, theme
-from balaf_gui.ui.widgets.controls import PaintedWidget, sized
+from balaf_gui.ui.widgets.controls import sized
 
 _LINE = 18
 _PLOT = 132
 
 
-class DiagnosticsView(PaintedWidget):
-    def show_for(self, own: Diagnostics | None, data: Dataset | None) -> None:
-        has_plot = own and own.weights is not None and data and data.image_shape
+class DiagnosticsView(FigureView):
+    ground = "panel"
+
+    def __init__(self) -> None:
+        self.diagnostics: Diagnostics | None = None
+        self._data: Dataset | None = None
+        super().__init__("What the learner has in mind now")
+
+    def display(self, own: Diagnostics | None, data: Dataset | None) -> None:
+        self.diagnostics, self._data = own, data
+        has_plot = own and (own.errors or (own.weights is not None and data and data.image_shape))
         height = _terms_height(own) + (2 * _LINE + _PLOT if has_plot else 0)
         sized(self, height=height).setVisible(height > 0)
-        self.setAccessibleName("What the learner has in mind now")
-        if own and data:
-            self.display(partial(_paint, own, data))
+        self.refresh()
 
-
-def _paint(own: Diagnostics, data: Dataset, painter: QPainter, area: QRectF) -> None:
-    colours, head = theme.current(), QRectF(0, _terms_height(own), area.width(), _LINE)
-    if own.terms:
-        _paint_terms(own, painter, area)
-    if own.weights is not None and data.image_shape:
-        bold = theme.font(12, bold=True)
-        painting.write(painter, head, "The weight of each pixel", bold, colours.ink)
-        ends = [(f"for {isolated(y)}", colours.of_class(k)) for k, y in enumerate(data.classes)]
-        plot = area.adjusted(0, head.bottom(), 0, 0)
-        paint_pixels(painter, plot, own.weights.reshape(data.image_shape), ends)
+    def compose(self, figure: Figure, area: QRectF) -> None:
+        own, data, colours = self.diagnostics, self._data, theme.current()
+        if own is None or data is None:
+            return
+        figure.draw(QRectF(0, 0, area.width(), _terms_height(own)), partial(_paint_terms, own))
+        head = QRectF(0, _terms_height(own), area.width(), _LINE)
+        plot, bold = area.adjusted(0, head.bottom(), 0, 0), theme.font(12, bold=True)
+        if own.errors:
+            figure.write(head, "Each hypothesis's error", bold, colours.ink)
+            figure.chart(plot, errors_chart(own.errors))
+        elif own.weights is not None and data.image_shape:
+            figure.write(head, "The weight of each pixel", bold, colours.ink)
+            ends = [
+                (f"for {isolated(name)}", colours.of_class(k))
+                for k, name in enumerate(data.classes)
+            ]
+            figure.draw(
+                plot,
+                partial(paint_pixels, weights=own.weights.reshape(data.image_shape), ends=ends),
+            )
 
 
 def _terms_height(own: Diagnostics | None) -> int:
