@@ -36,7 +36,7 @@ def sentence(snapshot: Snapshot, learner: int) -> str:
             known, knower = isolated(snapshot.region_names[region]), snapshot.owner_of(region)
             change = f"{isolated(knower) or 'it'} now knows {known}"
             reply += f" Epiphany: {f'you now know “{known}”' if by_hand else change}."
-            reply += wrong_rulings(snapshot)
+    reply += wrong_rulings(snapshot) if count - 1 in frame.epiphanies.values() else ""
     if (size := snapshot.scenario.batch_size) > 1 and frame.picture and frame.picture.batch:
         deed += f", in batch {(count - 1) // size + 1:,}"
     return f"Query {count:,}: {deed}. {reply} {waste(snapshot, learner)}.{ending}"

@@ -73,7 +73,7 @@ class Outlook:
             return "Too early to tell if answers help", f"Give a class to {STRETCH} of its queries."
         fact = f"Your last {STRETCH} labels changed {changed:.1%} of its predictions"
         if not self.labelled.all():
-            return "A class has no label yet", f"{fact}. Search for an example (Ctrl+F)."
+            return "A class has no label yet", f"{fact}. Shift+click an example on a map."
         if changed <= SETTLED:
             return "More answers have stopped helping", f"{fact}, so they gained no more than that."
         return "More answers may still help", f"{fact}. At {SETTLED:.0%} or less, you could stop."

@@ -90,7 +90,11 @@ def test_a_wrong_ruling_in_the_shapes_game_is_called_wrong(show):
     truth, session = int(app.player.data.pool.labels[item]), app.window.app.labelling
     session.relabel("odd", {item: 1 - truth})
     app.settle()
-    assert "is wrong for 1 of 1" in app.window.transport.sentence.text()
+    (like,) = session.fetch([item])[:1]
+    app.settle()
+    session.relabel("right", {like: int(app.player.data.pool.labels[like])})
+    app.settle()
+    assert app.window.transport.sentence.text().count("is wrong for 1 of 1") == 1
     assert "is wrong for 1 of 1" in app.window.centre.labelling_panel.epiphany.text()
     session.assign(session.labelling.replay.groups[0], {item: truth})
     app.settle()

@@ -146,14 +146,16 @@ def test_a_picked_item_is_labelled_for_free_and_can_be_changed(app):
 
 
 @pytest.mark.slow
-def test_a_click_on_the_map_picks_an_item_and_an_asked_one_is_reviewed(app):
+def test_a_shift_click_on_the_map_picks_an_item_and_an_asked_one_is_reviewed(app):
     reply(app, 2)
     app.press("m")
     stage, answers = app.stage, app.player.snapshot.labelling.replay.answers
     places = (QPoint(x, y) for x in range(0, stage.width(), 6) for y in range(0, 400, 6))
-    place = next(p for p in places if stage.key_at(p.toPointF()) not in (None, *answers))
-    item = stage.key_at(place.toPointF())
+    place = next(p for p in places if stage.item_at(p.toPointF()) not in (None, *answers))
+    item = stage.item_at(place.toPointF())
     app.qtbot.mouseClick(stage.viewport(), LEFT, pos=place)
+    assert app.window.app.labelling.shown.event == "query"
+    app.qtbot.mouseClick(stage.viewport(), LEFT, Qt.KeyboardModifier.ShiftModifier, place)
     app.settle()
     app.press("1")
     assert unasked(app).labels == {item: 0}

@@ -14,7 +14,7 @@ from balaf_gui.explain.viewport import Viewport
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.charts import item_labels
 
-Key, Ctrl, Left = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
+Key = Qt.Key
 WINE = """format = 1
 budget = 12
 dataset = { kind = "wine" }

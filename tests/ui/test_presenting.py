@@ -17,7 +17,7 @@ from balaf_gui.ui.teaching.gallery import thumbnail_of
 from balaf_gui.ui.widgets import theme
 from tests.ui.lesson_samples import SAMPLE, sample_lesson
 
-Key, Button, SHIFT = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier.ShiftModifier
+Key, Button = Qt.Key, Qt.MouseButton
 CONTROL = Qt.KeyboardModifier.ControlModifier
 SHORT = SAMPLE[: SAMPLE.index('[[scenes]]\ntitle = "Trees"')]
 

@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image, ImageColor, ImageSequence
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
 from balaf_gui.app.view import Page
 from balaf_gui.cli import main
@@ -193,6 +194,18 @@ def test_the_window_saves_the_whole_run(show, save):
     app.settle()
     assert (Image.open(gif).n_frames, app.player.query) == (4, 0)
     assert str(gif) in app.window.centre.news.text.text()
+
+
+def test_a_name_with_no_ending_gets_that_of_the_chosen_kind(show, qtbot, monkeypatch, tmp_path):
+    def answer(dialog):
+        dialog.open()
+        qtbot.keyClick(dialog.findChild(QComboBox, "fileTypeCombo"), Qt.Key.Key_End)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "figure"))
+        return 1
+
+    monkeypatch.setattr(QFileDialog, "exec", answer)
+    show().window.slides.save_picture()
+    assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_an_animation_leaves_out_the_learners_that_are_hidden(show, save, monkeypatch):

@@ -83,7 +83,7 @@ def test_zoom_magnifies_the_stage_and_the_pointer_still_finds_items(show, zoom):
             assert QRectF(stage.rect()).contains(area)
             across, down = (x - left) / (right - left), (top - y) / (top - bottom)
             point = area.topLeft() + QPointF(across * area.width(), down * area.height())
-            assert stage.key_at(point) == item
+            assert stage.item_at(point) == item
 
 
 def test_a_fork_is_marked_at_its_query(show):

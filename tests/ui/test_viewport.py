@@ -53,12 +53,12 @@ def test_the_item_under_the_wheel_stays_there_and_follows_a_drag_in_every_map(sh
     point = pixel(app, *canvas.position(item))
     wheel(app, point, 8)
     assert view.state.viewport.zoom == pytest.approx(4)
-    assert app.stage.key_at(point) == item
+    assert app.stage.item_at(point) == item
     drag(app, point, point + QPointF(20, -10))
     shown = app.stage.maps_shown()
     for each in shown:
         moved = point + QPointF(20, -10) + each.area.topLeft() - shown[0].area.topLeft()
-        assert app.stage.key_at(moved) == item
+        assert app.stage.item_at(moved) == item
     app.press(Key.Key_Escape)
     assert view.state.viewport == Viewport()
 

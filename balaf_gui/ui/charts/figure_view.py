@@ -114,9 +114,6 @@ class FigureView(QGraphicsView):
             return found._replace(pixel=chart.plot.mapToScene(found.pixel))
         return None
 
-    def key_at(self, point: QPointF) -> Any:
-        return found.key if (found := self.read(point)) else None
-
     def movable_at(self, point: QPointF) -> Chart | MapView | None:
         return self.part_at(Chart, point)
 
@@ -192,9 +189,9 @@ class FigureView(QGraphicsView):
         self._drag = None
         has_panned = self.viewport().cursor().shape() == Qt.CursorShape.ClosedHandCursor
         self.viewport().unsetCursor()
-        key = None if has_panned else self.key_at(event.position())
-        if key is not None and event.button() == Qt.MouseButton.LeftButton:
-            self.picked.emit(key)
+        found = None if has_panned else self.read(event.position())
+        if found and found.key is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.picked.emit(found.key)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._show_readout(None)

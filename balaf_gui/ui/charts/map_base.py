@@ -131,7 +131,7 @@ class Map(ABC):
         if self.scale.notes and "field" in self.shown and not self.is_small:
             self._paint_note(painter)
         if self.zoom > 1 and not self.is_small:
-            corner = QRectF(self.area.width() - 41, 1, 40, 16)
+            corner = QRectF(self.area.width() - 41, 18, 40, 16)
             painting.chip(painter, corner, f"{self.zoom:.2g}×", theme.font(11))
         painter.setPen(pen(colours.line))
         painter.setBrush(Qt.BrushStyle.NoBrush)

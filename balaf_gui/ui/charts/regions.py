@@ -40,15 +40,11 @@ def paint_spot(painter: QPainter, path: QPainterPath, *, known: bool) -> None:
     painter.strokePath(path, stroke)
 
 
-def hatch(region: Disagreement, ratio: float = 1.0) -> QBrush:
-    """Return stripes for a version space's disagreement region, and dots for an uncertain band."""
-    return _hatch(theme.current().ink, region.is_exact, ratio)
-
-
 def fill_hatched(painter: QPainter, path: QPainterPath, region: Disagreement) -> None:
+    """A version space's disagreement region gets stripes, and an uncertain band dots."""
     if not is_vector(painter):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # A pattern has no edge.
-        painter.fillPath(path, hatch(region, pixel_ratio(painter)))
+        painter.fillPath(path, _hatch(theme.current().ink, region.is_exact, pixel_ratio(painter)))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     elif not path.isEmpty():
         # In an SVG, `restore` does not bring an outer clip back, and `IntersectClip` is jagged.

@@ -1,6 +1,6 @@
 """Counts of replies as bars."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
@@ -31,14 +31,3 @@ def paint_votes(
         words.setLeft(19)
         words.setRight(track.left() - 4)
         painting.write(painter, words, reply_name(reply, classes, DONT_KNOW), font, colours.ink)
-
-
-def paint_shares(painter: QPainter, area: QRectF, counts: Sequence[tuple[Reply, int]]) -> None:
-    """One bar, divided among the replies, with the counts written on it."""
-    colours, left = theme.current(), area.left()
-    for reply, count in counts:
-        width = (area.width() + 1) * count / sum(each for _, each in counts)
-        part = QRectF(left, area.top(), max(width - 1, 1), area.height())
-        painter.fillRect(part, QColor(symbols.colour_of(reply)))
-        painting.write(painter, part, str(count), theme.font(12), colours.paper, painting.CENTRED)
-        left += width

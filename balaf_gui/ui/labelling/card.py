@@ -125,7 +125,8 @@ class Examples(PaintedWidget):
 
     def show_for(self, data: Dataset, height: int, evidence: Evidence) -> None:
         lines = min(max(height // 11, 44), theme.zoomed(90)) * len(data.classes)
-        self.setFixedHeight(lines + theme.zoomed(_NOTE) * bool(evidence))
+        self.setMaximumHeight(lines + theme.zoomed(_NOTE) * bool(evidence))
+        self.setMinimumHeight(lines // 2)
         self.setAccessibleName("Examples")
         self.setAccessibleDescription(_NEW * bool(evidence))
         self.setVisible(bool(data.examples))

@@ -3,13 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.explain.crowd_votes import crowd_summary
 from balaf_gui.explain.debrief import Debrief
-from balaf_gui.ui.labelling.bars import DONT_KNOW, paint_shares
+from balaf_gui.ui.labelling.bars import DONT_KNOW
 from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.controls import PaintedWidget, column, label, scrolling, sized
 
@@ -52,5 +52,10 @@ def _paint_votes(debrief: Debrief, painter: QPainter, area: QRectF) -> None:
         text = " ".join(snapshot.card(each.item).text.split())
         painting.write(painter, line, text, font, colours.ink)
         named(each.own, own, line.top())
-        counts = [(reply, each.votes[reply]) for reply in replies if reply in each.votes]
-        paint_shares(painter, QRectF(bars, line.top() + 3, _BAR, _LINE - 6), counts)
+        left = bars
+        for reply in (reply for reply in replies if reply in each.votes):
+            part = QRectF(left, line.top() + 3, _BAR * each.share(reply), _LINE - 6)
+            painter.fillRect(part.adjusted(0, 0, -1, 0), QColor(symbols.colour_of(reply)))
+            count = str(each.votes[reply])
+            painting.write(painter, part, count, font, colours.paper, painting.CENTRED)
+            left = part.right()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QSlider, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.core.words import counted, isolated
+from balaf_gui.datasets.tables.grid import shortened
 from balaf_gui.explain.outlook import Outlook
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.spot_check import ROUND
@@ -88,7 +89,7 @@ class OutlookPage(QWidget):
                 if outlook.pool.is_probability:
                     words += f" {outlook.pool.chances[item]:.0%}"
                 if card.image is None:
-                    words += f" · {isolated(first_words(card)[:70])}"
+                    words += f" · {isolated(shortened(first_words(card), 70))}"
                 view.add(item, words, card, reply_icon(predicted))
         self._standing = snapshot.labelling.replay.unasked.accepted
         self.how_many.setRange(0, len(items))

@@ -81,8 +81,8 @@ class LabellingPanel(QFrame):
             on=self,
         )  # fmt: skip
         box.setContentsMargins(14, 6, 14, 8)
-        box.setStretchFactor(self.card, 1)
-        box.setStretchFactor(self._end, 1)
+        for part in (self.examples, self.card, self._end):
+            box.setStretchFactor(part, 1)
         for key in f"0{CLASS_KEYS}":
             self._bind(key, partial(self._press_key, key))
         self._bind("Backspace", editor.undo)

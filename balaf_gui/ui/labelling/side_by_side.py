@@ -75,6 +75,7 @@ class SideBySide(QDialog):
         box = column(self.heading, self.examples, area, footer, on=self, gap=8)
         box.setContentsMargins(14, 12, 14, 12)
         box.setStretchFactor(area, 1)
+        box.setStretchFactor(self.examples, 1)
         self.resize(theme.zoomed(1020), theme.zoomed(590))
         app.labelling.changed.connect(self._refresh)
 

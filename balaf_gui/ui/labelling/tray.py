@@ -52,6 +52,8 @@ class Tray(QFrame):
         column(label("Click an answer to change it.", "small"), self.answers, on=answers)
         self.pages = TabbedPages({"Tray": tray, "Answers": answers})
         column(self.pages.bar, self.pages, on=self, gap=8).setContentsMargins(12, 8, 12, 12)
+        for part in (self.suggestion, self.more, self._ruled):
+            part.hide()
         app.labelling.changed.connect(self._refresh)
         self._refresh()
 

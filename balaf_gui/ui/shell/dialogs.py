@@ -1,13 +1,13 @@
 """The commands that open a dialog or a banner, apart from those that read and write files."""
 
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QInputDialog, QMenu
 
 from balaf_gui.app.view import Page
+from balaf_gui.core.errors import BalafError
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.recordings import unfinished
 from balaf_gui.recordings.class_names import renaming
-from balaf_gui.ui.labelling.rename import ask_renaming
 from balaf_gui.ui.shell.parts import WindowParts
 from balaf_gui.ui.stage.tools.what_if import fork
 from balaf_gui.ui.widgets.controls import menu_text
@@ -42,9 +42,15 @@ class Dialogs:
 
     def rename_class(self) -> None:
         editor, data = self._app.editor, self._app.player.data
+        title, classes = "Rename or merge a class", data.classes if data else ()
+        old, ok = QInputDialog.getItem(self._window, title, "Which class?", classes, editable=False)
+        words = "Its new name, or another class's name to merge the two.\nEvery answer is kept."
+        new = QInputDialog.getText(self._window, title, words, text=old)[0].strip() if ok else ""
         with self._files.reporting():
-            if data and (names := ask_renaming(data.classes, self._window)):
-                editor.edit(*renaming(editor.document.scenario, data.classes, *names))
+            if {old, new} == {*classes}:
+                raise BalafError("at least two classes must remain.")
+            if old and new and new != old:
+                editor.edit(*renaming(editor.document.scenario, classes, old, new[:80]))
 
     def what_if(self) -> None:
         with self._files.reporting():

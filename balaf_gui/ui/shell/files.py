@@ -148,12 +148,15 @@ class Files(QObject):
     def choose(
         self, title: str, ending: str, kinds: str = "", stem: str = "", saved_in: Path | None = None
     ) -> Path | None:
-        """Ask for a file to write that is no input. It offers the stem, or the scenario's name."""
+        """Ask for a file to write that is no input. Each of the kinds reads as "PNG (*.png)"."""
         document, suffix = self._editor.document, ending.rpartition(".")[2]
         path = document.path or Path(document.scenario.files.get(("dataset", "path"), "scenario"))
         dialog = QFileDialog(self._window, title, str(self.folder), kinds or f"*.{suffix}")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
+        dialog.filterSelected.connect(
+            lambda kind: dialog.setDefaultSuffix(Path(kind.strip(")")).suffix)
+        )
         dialog.selectFile((stem or path.stem) + ending)
         chosen = dialog.selectedFiles() if dialog.exec() else []
         dialog.deleteLater()

@@ -98,7 +98,7 @@ class ManualSheet(HelpSheet):
             text = (shipped("docs") / f"{name}.md").read_text(encoding="utf-8")
             self.pages.addItem(text.partition("\n")[0].lstrip("# "), [name, text])
         terms = sorted(glossary().terms.values(), key=lambda term: term.name.casefold())
-        entries = (f"**{term.heading}.** {term.text}" for term in terms)
+        entries = (f"### {term.heading}\n\n{term.text}" for term in terms)
         self.pages.addItem("Glossary", ["glossary", "\n\n".join(["# Glossary", *entries])])
         self.pages.currentIndexChanged.connect(self._turn)
         self.text.anchorClicked.connect(self._follow)

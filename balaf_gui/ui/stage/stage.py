@@ -124,7 +124,7 @@ class Stage(FigureView):
         hit = next((each for each in self.board.plots if each.area.contains(point)), None)
         return (hit.name, hit.place(point)) if hit else None
 
-    def key_at(self, point: QPointF) -> int | None:
+    def item_at(self, point: QPointF) -> int | None:
         """Find the item nearest to a point of the viewport, if any is near."""
         under = self.part_at(MapView, point)
         return under.map.item_at(under.mapFromScene(point)) if under else None
@@ -132,13 +132,16 @@ class Stage(FigureView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         if not event.buttons():
-            self._point(self.key_at(event.position()))
+            self._point(self.item_at(event.position()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         learner = self.board.learner_at(self.figure.mapFromScene(event.position()))
         if event.button() == Qt.MouseButton.LeftButton and learner is not None:
             self.chosen.emit(learner)
+        is_picking = event.modifiers() == Qt.KeyboardModifier.ShiftModifier
+        if is_picking and (item := self.item_at(event.position())) is not None:
+            self.picked.emit(item)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -129,6 +129,7 @@ def apply(theme: Theme) -> None:
         (theme.paper, (role.Base,)),
         (theme.quiet, (role.PlaceholderText,)),
         (theme.accent, (role.Highlight,)),
+        (theme.link, (role.Link,)),
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))

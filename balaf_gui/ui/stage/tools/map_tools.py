@@ -75,7 +75,7 @@ class MapTools(QObject):
     def press(self, point: QPointF) -> None:
         if self.state.tool is Tool.ASK:
             with self._reporting():
-                self._ask(self.stage.key_at(point))
+                self._ask(self.stage.item_at(point))
         else:
             self.gesture = self.over(point)
             self.changed.emit()

@@ -127,7 +127,7 @@ class Inspector(QFrame):
         self.figures.display(lines)
         is_general = self.has_formula and pointed is None
         diagnostics = own.picture.diagnostics if own and own.picture and is_general else None
-        self.diagnostics.show_for(diagnostics, snapshot.canvas.data if snapshot else None)
+        self.diagnostics.display(diagnostics, snapshot.canvas.data if snapshot else None)
 
     def _show_card(self, card: Card, *, is_pointed: bool) -> None:
         self.title.setText(card.title)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import (
 )
 
 from balaf_gui.core.words import counted, isolated
+from balaf_gui.datasets.tables.grid import shortened
 from balaf_gui.recordings.cohort import AnswerCounts, Cohort, disputed, likely_wrong, skipped
 from balaf_gui.ui.charts.item_labels import first_words
 from balaf_gui.ui.widgets.controls import column, label
@@ -28,7 +29,7 @@ class Ranking(QWidget):
         self.list.setSpacing(4)
         for split in self.ranked:
             card = data.card(split.item)
-            what = card.title if card.image is not None else isolated(first_words(card)[:90])
+            what = isolated(shortened(first_words(card), 90))
             lines = what, split_words(split, data.classes), _verdict(split, data.classes)
             self.list.add(split.item, "\n".join(filter(None, lines)), card)
         column(self.note, self.list, on=self)
