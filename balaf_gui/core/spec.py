@@ -10,7 +10,7 @@ import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from types import UnionType
 from typing import Any, ClassVar, Generic, Literal, TypeVar, Union, get_args, get_origin
@@ -220,13 +220,9 @@ class Parameter:
         return f"{self.title} {symbol.text}" if symbol else self.title
 
 
-_PARAMETERS: dict[type[Spec], dict[str, Parameter]] = {}
-
-
+@cache
 def parameters(spec: type[Spec]) -> dict[str, Parameter]:
-    if spec not in _PARAMETERS:
-        _PARAMETERS[spec] = {name: _take_apart(spec, name) for name in spec.model_fields}
-    return _PARAMETERS[spec]
+    return {name: _take_apart(spec, name) for name in spec.model_fields}
 
 
 def _take_apart(spec: type[Spec], name: str) -> Parameter:

@@ -15,6 +15,7 @@ from balaf_gui.recordings.recorder import open_file
 from balaf_gui.recordings.tables import save_labels
 from balaf_gui.scenario.gallery import blank
 from balaf_gui.scenario.starters import with_folder
+from balaf_gui.ui.charts.map_view import MapView
 
 Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 WORDS = (
@@ -157,8 +158,11 @@ def test_a_shift_click_on_the_map_picks_an_item_and_an_asked_one_is_reviewed(app
     assert app.window.app.labelling.shown.event == "query"
     app.qtbot.mouseClick(stage.viewport(), LEFT, Qt.KeyboardModifier.ShiftModifier, place)
     app.settle()
+    ring = next(stage.figure.parts(MapView)).ring
+    assert ring.isVisible()
+    assert stage.item_at(ring.sceneBoundingRect().center()) == item
     app.press("1")
-    assert unasked(app).labels == {item: 0}
+    assert (unasked(app).labels, ring.isVisible()) == ({item: 0}, False)
     app.window.app.labelling.pick(asked := next(iter(answers)))
     app.press("0")
     assert app.player.snapshot.labelling.replay.answers[asked] is ABSTAIN

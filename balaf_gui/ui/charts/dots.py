@@ -47,16 +47,14 @@ class Dots:
         own = colours[self._owners]
         alpha = (self._coverage * opacity * (own >> 24)).astype(np.uint32)
         pixels[self._pixels] = own & 0xFFFFFF | alpha << 24
-        made = image(pixels.reshape(self._shape), QImage.Format.Format_ARGB32)
+        made = image(pixels.reshape(self._shape))
         made.setDevicePixelRatio(self._ratio)
         return made
 
     def plain(self, colour: str, opacity: float) -> QImage:
         """Return the dots in one colour. The image is kept, since every frame draws it."""
-        kind = QImage.Format.Format_ARGB32_Premultiplied
         return self._plain.get(
-            (colour, opacity),
-            lambda: self.image(all_in(colour, self._count), opacity).convertToFormat(kind),
+            (colour, opacity), lambda: self.image(all_in(colour, self._count), opacity)
         )
 
 
@@ -80,9 +78,7 @@ def crowd_image(
     darkness = np.minimum(counts / np.quantile(counts[counts > 0], 0.98), 1) ** 0.5
     alpha = (1.3 * 255 * opacity * darkness).astype(np.uint32)
     pixels = np.asarray(alpha << 24 | packed(colour) & 0xFFFFFF, dtype=np.uint32)
-    made = image(pixels, QImage.Format.Format_ARGB32)
-    made = made.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
-    made = made.scaled(wide, high, mode=Qt.TransformationMode.SmoothTransformation)
+    made = image(pixels).scaled(wide, high, mode=Qt.TransformationMode.SmoothTransformation)
     made.setDevicePixelRatio(ratio)
     return made
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 import pyqtgraph as pg  # isort: skip (it uses the Qt that is already loaded)
@@ -20,33 +20,26 @@ _LONGEST_NAME = 110
 
 
 class Surface(pg.ImageItem):
-    """A smoothed image."""
+    """A smoothed image of packed colours, which need no levels and no lookup table."""
 
     _shown: object = None
 
     def display(self, colours: painting.Colours | None, across: Span, up: Span) -> None:
         before, self._shown = self._shown, colours is not None and (colours.tobytes(), across, up)
-        if self._shown != before:
-            self.setVisible(colours is not None)
+        self.setVisible(colours is not None)
         if self._shown != before and colours is not None:
-            rgba = colours & 0xFF00FF00 | (colours & 0xFF) << 16 | colours >> 16 & 0xFF
-            self.setImage(rgba.view(np.uint8).reshape(*colours.shape, 4), autoLevels=False)
+            self.setImage(colours, autoLevels=False)
             self.setRect(across[0], up[0], across[1] - across[0], up[1] - up[0])
-
-    def render(self) -> None:
-        super().render()  # Qt scales this format most quickly.
-        self.qimage: QImage = self.qimage.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+            self.qimage = painting.image(colours)
 
     def paint(self, painter: QPainter, *options: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        if not painting.is_vector(painter):
-            super().paint(painter, *options)
-            return
-        self.render()  # Some viewers would show the cells as blocks.
-        size = self.qimage.size() * max(_PRINTED_CELLS / self.qimage.width(), 1)
-        smoothly = Qt.TransformationMode.SmoothTransformation
-        painter.drawImage(self.boundingRect(), self.qimage.scaled(size, mode=smoothly))
+        image = self.qimage
+        if painting.is_vector(painter):  # Some viewers would show the cells as blocks.
+            size = image.size() * max(_PRINTED_CELLS / image.width(), 1)
+            image = image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+        painter.drawImage(self.boundingRect(), image)
 
 
 class CurveItem(pg.PlotCurveItem):

@@ -36,5 +36,5 @@ def _picture(data: Dataset, position: float) -> QImage | None:
         made[position] = None
         if (rgba := data.picture_at(position)) is not None:
             packed = np.rint(255 * rgba) @ (0x10000, 0x100, 1, 0x1000000)
-            made[position] = image(packed.astype(np.uint32), QImage.Format.Format_ARGB32)
+            made[position] = image(packed.astype(np.uint32))
     return made[position]

@@ -233,7 +233,8 @@ class Window(QMainWindow):
         app.editor.opened.connect(self.give_keys_back)
         app.player.drawn.connect(self._inspect)
         centre.stage.pointed.connect(self._inspect)
-        app.slow.changed.connect(lambda: centre.stage.mark(app.slow.asked))
+        app.slow.changed.connect(self._mark)
+        app.labelling.changed.connect(self._mark)
         app.lessons.turned.connect(self.give_keys_back)
         view.watch(self._show_panels, "page", "lesson", "presenting", "set_up", "side_panel")
         view.watch(self._show_panels, "maps", "scene", "layers", "tool", "slow")
@@ -316,6 +317,13 @@ class Window(QMainWindow):
         name = name or self.editor.document.scenario.title
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – BALAF")
         self.setWindowModified(self.editor.is_modified)
+
+    def _mark(self) -> None:
+        """A spot check's item stays unmarked, since its place would tell what is predicted."""
+        shown, snapshot, position = self.app.labelling.shown, self.player.snapshot, None
+        if shown and snapshot and shown.event not in ("query", "check"):
+            position = snapshot.canvas.position(shown.item)
+        self.centre.stage.mark(position or self.app.slow.asked)
 
     def _inspect(self, pointed: int | None = None) -> None:
         side: QWidget = self.inspector

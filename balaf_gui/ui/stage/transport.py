@@ -59,11 +59,11 @@ class Transport(QFrame):
         top.setStretch(0, 1)
         box = column(top, tools.options, self._controls, on=self, gap=4)
         box.setContentsMargins(14, 6, 14, 6)
-        slow.changed.connect(self._refresh)
-        player.moved.connect(self._refresh)
-        player.drawn.connect(self._refresh)
+        for signal in (slow.changed, player.moved, player.drawn):
+            signal.connect(self._refresh)
         view.watch(self._show_parts, "scene", "controls", "is_revealed", "tool", "speed", "slow")
         view.watch(self._show_parts, "layers")
+        self._told: object = None
         self._show_parts()
         self._refresh()
 
@@ -89,6 +89,9 @@ class Transport(QFrame):
             self.play.setIcon(icon)
         self.slow.setChecked(self._slow.is_on)
         self.timeline.display(snapshot, player.query, player.horizon, player.focus)
+        if self._told == (told := (snapshot, player.horizon, player.focus, self._slow.phase)):
+            return
+        self._told = told
         is_answering = snapshot and snapshot.labelling  # The card has the next query's number.
         count = "{:,} of {:,} answered" if is_answering else "Query {:,} of {:,}"
         self.counter.setText(count.format(snapshot.query, player.horizon) if snapshot else "")

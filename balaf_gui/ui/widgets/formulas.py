@@ -94,14 +94,10 @@ def formula_text(markup: str) -> str:
         top, bottom, sign, inner = found[1], found[2], found[3], found[4] or found[5]
         if sign is None:
             return f"{bracketed(top)}/{bracketed(bottom)}"
-        tag = {"^": "sup", "_": "sub"}.get(sign)
-        return (
-            f"<{tag}>{inner}</{tag}>"
-            if tag and inner != "*"
-            else f"&radic;({inner})"
-            if not tag
-            else "*"
-        )
+        if sign == "√":
+            return f"&radic;({inner})"
+        tag = "sup" if sign == "^" else "sub"
+        return inner if inner == "*" else f"<{tag}>{inner}</{tag}>"
 
     text, count = escape(markup, quote=False), 1
     while count:

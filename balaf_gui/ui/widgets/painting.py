@@ -154,15 +154,14 @@ def write(
     shown, width = shortened(words, font, area.width() + 1)
     indent, engine = (area.width() - width) * _INDENTS.get(align, 0), painter.paintEngine().type()
     painter.setPen(QColor(colour or theme.current().quiet))
+    painter.setFont(font)
     if engine not in _VECTOR and ISOLATE not in shown and align in _INDENTS:
         top = area.top() + (area.height() - metrics(font).height()) / 2
-        painter.setFont(font)
         painter.drawStaticText(QPointF(area.left() + indent, top), shaped(shown, font))
         return width
     if engine == QPaintEngine.Type.SVG and shown:
         area, align = area.translated(indent, 0), LEFT
         shown = f"{ENCODED_LINE}{width:.1f}x{shown.encode(errors='replace').hex()}"
-    painter.setFont(font)
     painter.drawText(area, int(align) | int(Qt.TextFlag.TextDontClip), shown)
     return width
 
@@ -265,6 +264,8 @@ def packed(colour: str) -> int:
     return QColor(colour).rgba()
 
 
-def image(pixels: Colours, kind: QImage.Format = QImage.Format.Format_RGB32) -> QImage:
+def image(pixels: Colours) -> QImage:
+    """Make an image in the format that Qt draws most quickly."""
     rows = np.ascontiguousarray(pixels)
-    return QImage(rows.data, rows.shape[1], rows.shape[0], rows.strides[0], kind).copy()
+    borrowed = QImage(rows.data, rows.shape[1], rows.shape[0], QImage.Format.Format_ARGB32)
+    return borrowed.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)

@@ -76,11 +76,10 @@ def _stamped(
     ratio = pixel_ratio(painter)
     stamp, copy = _stamp(draw, style, round(side * ratio), ratio), painter.drawPixmap
     corners = np.rint(pixels * ratio - stamp.width() / 2).astype(np.intp).tolist()
-    shares, current = [1.0] * len(corners) if opacities is None else opacities.tolist(), 1.0
+    shares = [1.0] * len(corners) if opacities is None else opacities.tolist()
     with nullcontext() if ratio == 1 else unscaled(painter):
         for (x, y), opacity in zip(corners, shares, strict=True):
-            if opacity != current:
-                painter.setOpacity(current := opacity)
+            painter.setOpacity(opacity)
             copy(x, y, stamp)
         painter.setOpacity(1)
 

@@ -34,7 +34,7 @@ def paint_banana(
 def _picture(ripeness: float, is_bitten: bool) -> QImage:
     channels = np.rint(255 * fruit_picture(ripeness)).astype(np.uint32)
     pixels = (channels @ (0x10000, 0x100, 1, 0x1000000)).astype(np.uint32)
-    made = image(pixels, QImage.Format.Format_ARGB32)
+    made = image(pixels)
     if is_bitten:
         with QPainter(made) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -186,23 +186,16 @@ class OptionalForm(QWidget):
 
     def __init__(self, context: FormContext, place: Place, parameter: Parameter) -> None:
         super().__init__()
-        self._context: FormContext = context
-        self._place: Place = place
         self.tick = tick_box(parameter.title, tip(parameter.help))
         self.tick.clicked.connect(lambda on: context.editor.edit((place, {} if on else None)))
-        self._box: QVBoxLayout = column(self.tick, on=self)
-        self.form: SpecForm | None = None
+        self.form: SpecForm = SpecForm(context, place, [*parameters(parameter.type).values()])
+        column(self.tick, self.form, on=self)
 
     def refresh(self, spec: Any) -> None:
         self.tick.setChecked(spec is not None)
+        self.form.setVisible(spec is not None)
         if spec is not None:
-            if self.form is None:
-                shown = list(parameters(type(spec)).values())
-                self.form = SpecForm(self._context, self._place, shown)
-                self._box.addWidget(self.form)
             self.form.refresh(spec)
-        if self.form:
-            self.form.setVisible(spec is not None)
 
 
 class ListForm(QWidget):
