@@ -144,3 +144,15 @@ def test_a_picture_of_data_that_is_missing_says_how_to_fetch_it(tmp_path):
     env = os.environ | {"BALAF_DATA_DIR": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
     assert done.stderr.rstrip().endswith("run: balaf fetch mnist")
+
+
+def test_a_loaded_scenario_stays_as_it_was_when_its_file_changes(tmp_path):
+    (tmp_path / "t.csv").write_text("x,label\n" + "".join(f"{n / 7},{n // 15}\n" for n in range(30)))
+    dataset, path = {"kind": "table", "path": tmp_path / "t.csv"}, tmp_path / "s.toml"
+    api.Scenario.from_tables(dataset=dataset, budget=5).save(path)
+    loaded = api.load(path)
+    shorter = loaded.changed({"budget": 3})
+    loaded.changed({"budget": 9, "learners": ["gibbs"]}).save(path)
+    runs = [api.run(each)[0] for each in (loaded, shorter, api.load(path))]
+    assert [run["queries"] for run in runs] == [5, 3, 9]
+    assert runs[0]["learner"] == runs[1]["learner"] != runs[2]["learner"]

@@ -83,7 +83,7 @@ def show(scenario: Scenario) -> None:
         content = b"".join(map(Path.read_bytes, sorted(scenario._arrays.folder.iterdir())))
         digest = hashlib.sha256(content).hexdigest()[:16]
         document = scenario._with_arrays_in(answers_folder().absolute() / f"arrays-{digest}.npz")
-    recorder = open_file(scenario._path)[1] if scenario._path else Recorder()
+    recorder = open_file(document.path)[1] if document.path else Recorder()
     hook, interval, collects = sys.excepthook, sys.getswitchinterval(), gc.isenabled()
     on_interrupt = signal.getsignal(signal.SIGINT)
     try:

@@ -28,6 +28,7 @@ from balaf_gui.datasets.frames import as_table_files, naming_rows, needs_prepari
 from balaf_gui.models.base import CustomModel
 from balaf_gui.models.estimator import checked_clone, is_pipeline
 from balaf_gui.recordings import opening
+from balaf_gui.recordings.file import is_recording
 from balaf_gui.recordings.recorder import open_file
 from balaf_gui.scenario.build import raw_data
 from balaf_gui.scenario.document import Document
@@ -63,7 +64,8 @@ class ArraysFiles:
 class Scenario:
     """An experiment, with changes. `load`, `from_arrays` and `from_tables` make one."""
 
-    _path: Path | None
+    _opened: Document | None
+    """This is what its file held when it was loaded."""
     _settings: tuple[str, ...]
     _document: Document
     _cache: Cache = field(default_factory=Cache, compare=False)
@@ -165,8 +167,9 @@ class Scenario:
     @contextmanager
     def _as_file(self) -> Iterator[tuple[Path, tuple[str, ...]]]:
         """Give the file and the settings with which a command would open it."""
-        if self._path:
-            yield self._path, self._settings
+        opened = self._opened
+        if opened and opened.path and (is_recording(opened.path) or not opened.differs_on_disk()):
+            yield opened.path, self._settings
             return
         with TemporaryDirectory(prefix="balaf-") as folder:
             path = Path(folder, "scenario.toml")
@@ -197,8 +200,8 @@ def _has_pipeline(document: Document) -> bool:
 
 
 def load(path: str | os.PathLike[str]) -> Scenario:
-    file = Path(path).absolute()
-    return Scenario(file, (), open_file(file)[0])
+    document = open_file(Path(path).absolute())[0]
+    return Scenario(document, (), document)
 
 
 def run(scenario: Scenario) -> list[dict[str, Any]]:
