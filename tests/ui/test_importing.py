@@ -291,3 +291,10 @@ def test_one_click_imports_right_after_the_classes_were_typed(importing, qtbot):
     dialog.settle()
     assert dialog.result() == ImportDialog.DialogCode.Accepted
     assert dialog.preview.data.classes == ("good", "bad")
+
+
+def test_gaps_in_a_table_of_two_numbers_are_said_to_be_filled(importing):
+    rows = (f"{n / 7 if n % 5 else ''},{n * 7 % 11}.5,{'ab'[n % 2]}\n" for n in range(24))
+    dialog = importing("width,height,label\n" + "".join(rows))
+    assert 'Filled in 5 missing values: 5 in "width"' in dialog.notices.text.text()
+    assert "the pool's median" in dialog.summary.text()

@@ -81,7 +81,8 @@ class TableData(Finite):
                 files.notices.append(_FAR_FROM_ZERO)
         self.notices = tuple(dict.fromkeys(files.notices))
         self.preparation = (*_uses(files, len(pool), len(test)), *made.steps)
-        self.raw_remarks = frozenset((*made.steps, *made.raw_notices, _FAR_FROM_ZERO))
+        if not self.axes:  # One or two numbers keep their own features in every representation.
+            self.raw_remarks = frozenset((*made.steps, *made.raw_notices, _FAR_FROM_ZERO))
 
     def cells(self, item: int) -> dict[str, float | str]:
         row, columns = int(self._chosen.pool[item]), self._grid.columns
