@@ -124,7 +124,7 @@ class UserFolder(DatasetSpec):
         # In the order of the files, an item's number would give its class away.
         pool = KeyedRandom(request.seed, "files").shuffled(pool)
         pool = resampled(pool, group, self.pool_share, request.seed, kept)
-        new = _read(request.new_items, self, request) if request.new_items else None
+        new = _read(request.new_items, self, request, found.levels) if request.new_items else None
         if new:
             test = len(names) + np.arange(len(new.files))
             found, group = found.followed_by(new), np.append(group, 0 * test)
@@ -165,8 +165,8 @@ class FolderContents:
     texts: list[str] = field(default_factory=list)
     pixels: Floats = field(default_factory=lambda: np.empty(0))
     """Pictures have the shape (files, size, size, 3)."""
-    levels: tuple[float, float] = (0, 1)
-    """These are the darkest and the lightest level among the pictures of more than 8 bits."""
+    levels: tuple[float, ...] = ()
+    """These are the darkest and the lightest level among any pictures of more than 8 bits."""
 
     def source(self, row: int) -> str:
         return self.files[row].relative_to(self.root).as_posix()
@@ -186,7 +186,8 @@ class FolderContents:
             raise BalafError(f"holds no {noun}, which the answers are about.", file=new.root)
         lists = ("files", "notices", "digests", "texts")
         joined = {name: getattr(self, name) + getattr(new, name) for name in lists}
-        return replace(self, pixels=np.concatenate([self.pixels, new.pixels]), **joined)
+        pixels = np.concatenate([self.pixels, new.pixels])
+        return replace(self, pixels=pixels, levels=new.levels, **joined)
 
     def contents(self, rows: Ints) -> Contents:
         if self.texts:
@@ -218,7 +219,8 @@ def _test_folder(paths: list[tuple[str, ...]]) -> str | None:
     return next((parts[name] for name in _TESTS if name in parts), None) if is_split else None
 
 
-def _read(root: Path, spec: UserFolder, request: Request) -> FolderContents:
+def _read(root: Path, spec: UserFolder, request: Request, levels: tuple[float, ...] = ()) -> FolderContents:
+    """New pictures are stretched by the `levels` of the old ones, if those have any."""
     if not root.is_dir():
         raise BalafError("is no folder. The answers are about a folder's files.", file=root)
     request.progress("Listing the folder", None)
@@ -240,11 +242,11 @@ def _read(root: Path, spec: UserFolder, request: Request) -> FolderContents:
         skipped = [file.relative_to(root).as_posix() for file in sorted({*every} - {*files})]
         noun = "text files" if are_texts else "pictures"
         notices = [f"Left out, as they are not {noun}: {listed(skipped, 3)}."] if skipped else []
-        found = FolderContents(root, files, notices)
+        found = FolderContents(root, files, notices, levels=levels)
         (_read_texts if are_texts else _read_pictures)(found, spec, request.progress)
         return found
 
-    key = root, stamps, len(every), size, spec.stretch, spec.encoding
+    key = root, stamps, len(every), size, spec.stretch, spec.encoding, levels
     return request.kept("folder").get(key, read)
 
 
@@ -270,8 +272,9 @@ def _read_pictures(found: FolderContents, spec: UserFolder, progress: Progress) 
         found.pixels[row], grey = read_picture(BytesIO(raw), file, spec.size, squeeze=True)
         deep |= {row: grey} if grey else {}
     if deep:
-        low, high = min(g.low for g in deep.values()), max(g.high for g in deep.values())
-        found.levels, white = (low, high), min(grey.white for grey in deep.values())
+        own = min(g.low for g in deep.values()), max(g.high for g in deep.values())
+        low, high = found.levels = found.levels or own
+        white = min(grey.white for grey in deep.values())
         if spec.stretch or low < 0 or not white / 255 < high <= white:
             found.pixels[list(deep)] = [found.stretched(grey) for grey in deep.values()]
         elif high - low < white / 4:
@@ -284,11 +287,11 @@ def _read_pictures(found: FolderContents, spec: UserFolder, progress: Progress) 
 def _words(
     found: FolderContents, pool: Ints, group: Ints, groups: tuple[str, ...]
 ) -> tuple[Rows, tuple[str, ...]]:
-    words, matrix = (counts := WordCounts.of(found.texts)).bags(pool)
+    words, matrix = (counts := WordCounts.of(found.texts)).bags(pool, most=MAX_FEATURES)
     if not words and found.raw_notices:  # Other representations can still learn.
-        words, matrix = counts.bags(pool, least_texts=1)
-    if not 0 < (count := len(words)) <= MAX_FEATURES:
-        cause = f"{count:,} words occur in two of its texts, and 1 to {MAX_FEATURES:,} must."
+        words, matrix = counts.bags(pool, least_texts=1, most=MAX_FEATURES)
+    if not (count := len(words)):
+        cause = "no word occurs in two of its texts, so there is nothing to learn from."
         raise BalafError(" ".join([cause, *found.notices]), file=found.root)
 
     def card(row: int) -> Card:
@@ -296,7 +299,8 @@ def _words(
         more = f" … ({rest:,} more characters)" if rest > 0 else ""
         return Card("", text[:_SHOWN_CHARACTERS] + more or "(no text)")
 
-    step = f"Each text became the counts of {count:,} words that occur in two texts of the pool."
+    which = f"the {count:,} commonest words" if count == MAX_FEATURES else f"{count:,} words"
+    step = f"Each text became the counts of {which} that occur in two texts of the pool."
     return Rows(matrix, group, groups, card, words), (step,)
 
 

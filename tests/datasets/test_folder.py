@@ -139,3 +139,14 @@ def test_white_on_transparent_can_be_seen(tmp_path):
     assert np.array_equal(
         read_picture(io.BytesIO(file.read_bytes()), file, 9)[0][..., 0], alpha > 0
     )
+
+
+def test_past_the_limit_on_features_the_commonest_words_are_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr("balaf_gui.datasets.folder.MAX_FEATURES", 3)
+    for name, words in (("coffee", "hot cup black beans"), ("tea", "hot cup green leaves")):
+        (tmp_path / name).mkdir()
+        for number in range(4):
+            (tmp_path / name / f"{number}.txt").write_text(words)
+    data = made(tmp_path).data
+    assert data.raw.feature_names == ("beans", "cup", "hot")
+    assert "the 3 commonest words" in data.raw.preparation[0]

@@ -3,7 +3,9 @@ import shutil
 
 import numpy as np
 import pytest
+from PIL import Image
 
+from balaf_gui import api
 from balaf_gui.cli import main
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.recordings.opening import finish, load
@@ -102,3 +104,47 @@ def test_what_does_not_fit_is_refused_with_its_cause(own, capsys, name, data, ou
     )
     assert cause in capsys.readouterr().err
     assert not (own / "out.csv").exists()
+
+
+def bars(folder, kind, levels):
+    """Write pictures of one bar each, across or up, on black."""
+    for name, turns in (("across", 0), ("up", 1)):
+        (folder / name).mkdir(parents=True)
+        for number, level in enumerate(levels):
+            grey = np.zeros((16, 16), kind)
+            grey[number + 2 : number + 6] = level
+            Image.fromarray(np.rot90(grey, turns)).save(folder / name / f"{number}.png")
+    return folder
+
+
+def scenario_of(folder, representation):
+    made = api.Scenario.from_tables(
+        dataset={"kind": "folder", "path": folder}, model={"representation": representation}
+    )
+    made.save(path := folder.with_suffix(".toml"))
+    return path
+
+
+@pytest.mark.parametrize("representation", ["raw", "auto"])
+def test_a_deep_picture_is_judged_alike_whatever_lies_beside_it(tmp_path, representation):
+    old = bars(tmp_path / "old", "uint16", [1000, *range(2000, 4001, 400)])
+    path = scenario_of(old, representation)
+    among_all = predicted(path, old, tmp_path / "all.csv")
+    alone = predicted(path, bars(tmp_path / "new", "uint16", [1000]), tmp_path / "dim.csv")
+    assert alone == [row for row in among_all if row["source"].endswith("/0.png")]
+
+
+@pytest.mark.parametrize("representation", ["raw", "auto"])
+def test_deep_pictures_are_predicted_from_ordinary_ones(tmp_path, representation):
+    path = scenario_of(bars(tmp_path / "old", "uint8", [255, 128] * 4), representation)
+    ordinary = predicted(path, bars(tmp_path / "a", "uint8", [255, 51]), tmp_path / "a.csv")
+    deep = predicted(path, bars(tmp_path / "b", "uint16", [4000, 800]), tmp_path / "b.csv")
+    assert deep == ordinary
+
+
+def test_one_new_row_is_enough_where_the_format_names_the_columns(own):
+    names = ("note string", "origin string", "weight numeric", "organic {yes,no}")
+    head = "".join(f"@attribute {name}\n" for name in names)
+    (own / "new.arff").write_text(f"@relation new\n{head}@data\n'ripe sweet juicy',Chile,170,yes\n")
+    [row] = predicted(own / "text-and-categories.balaf", own / "new.arff", own / "out.csv")
+    assert row["prediction"] == "keep"

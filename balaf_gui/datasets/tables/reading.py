@@ -53,7 +53,7 @@ def open_raw(path: Path, asked: TableLayout, progress: Progress) -> RawTable:
 
 def _assemble(path: Path, raw: RawTable, asked: int | None, names: Sequence[str]) -> Grid:
     head, notices = list(islice(raw.records, 120 + (asked or 0))), list(raw.notices)
-    if len(head) < 2:
+    if len(head) < (1 if raw.names else 2):
         raise BalafError("needs a header row and at least one row of data.", file=path)
     header, line = raw.names, None
     if not header:
