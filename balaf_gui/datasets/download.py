@@ -66,6 +66,10 @@ class Download:
                         time.sleep(0.1)
 
 
+def wrong_file(path: Path, expected: str, reason: str) -> BalafError:
+    return BalafError(f"is not {expected}: {reason}. Remove it and download it again.", file=path)
+
+
 def _reason(error: Exception) -> str:
     if (response := getattr(error, "response", None)) is not None:
         return f"the server refused ({response.status_code} {response.reason})"
@@ -74,21 +78,21 @@ def _reason(error: Exception) -> str:
     return why(error) if error.strerror else f"there was no answer ({type(error).__name__})"
 
 
+@dataclass
 class _Bar:
     """This is the progress bar that pooch expects."""
 
-    def __init__(self, task: str, progress: Progress) -> None:
-        self.total = 0
-        self._done = 0
-        self._task = task
-        self._progress = progress
+    task: str
+    progress: Progress
+    total: int = 0
+    done: int = 0
 
     def update(self, size: int) -> None:
-        self._done += size
-        self._progress(self._task, min(self._done / self.total, 1.0) if self.total else None)
+        self.done += size
+        self.progress(self.task, min(self.done / self.total, 1.0) if self.total else None)
 
     def reset(self) -> None:
-        self._done = 0
+        self.done = 0
 
     def close(self) -> None:
         """There is nothing to release."""

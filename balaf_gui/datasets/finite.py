@@ -79,7 +79,7 @@ class Finite(Dataset):
         if contents := rows.contents:
             self.contents = lambda of_test: contents(chosen.test if of_test else chosen.pool)
         self._rows = rows
-        self._chosen = chosen
+        self._chosen, self.test_rows = chosen, chosen.test
         self._seed = seed
         self._shared = (cache or Cache()).get("points", lambda: Cache(10))
         self._scaling: tuple[Floats, Floats] | None = None
@@ -105,10 +105,6 @@ class Finite(Dataset):
     @property
     def pool_rows(self) -> tuple[Ints, int]:
         return self._chosen.pool, self._rows.own_rows or len(self._rows.groups)
-
-    @property
-    def test_rows(self) -> Ints:
-        return self._chosen.test
 
     def source(self, item: int) -> str:
         return (self._rows.source or str)(int(self._chosen.pool[item]))

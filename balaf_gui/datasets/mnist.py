@@ -12,16 +12,16 @@ from scipy import sparse
 
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.data import Card
-from balaf_gui.core.errors import BalafError
 from balaf_gui.core.progress import pulse
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.collection import CollectionSpec
-from balaf_gui.datasets.download import Download, RemoteFile
+from balaf_gui.datasets.download import Download, RemoteFile, wrong_file
 from balaf_gui.datasets.finite import Rows, of_pixels
 
 _SIDE = 28
 _CHUNK = 5000
 _TASK = "Loading MNIST"
+_EXPECTED = "this file of MNIST"
 _CHECKSUMS = {
     "train-images-idx3": "440fcabf73cc546fa21475e81ea370265605f56be210a4024d2ca8f203523609",
     "train-labels-idx1": "3552534a0a558bbed6aed32b30c495cca23d567ec52cac8be1a0730e8010255c",
@@ -57,7 +57,7 @@ def _load(paths: list[Path]) -> tuple[Rows, Ints, Ints]:
     labels = [_read_idx(path, ()) for path in paths[1::2]]
     for path, own, pictures in zip(paths[1::2], labels, images, strict=True):
         if len(own) != len(pictures) or own.max() > 9:
-            raise _not_mnist(path, "its labels do not go with the images")
+            raise wrong_file(path, _EXPECTED, "its labels do not go with the images")
     chunks = []
     for chunk in (part[at : at + _CHUNK] for part in images for at in range(0, len(part), _CHUNK)):
         pulse(_TASK)
@@ -79,15 +79,10 @@ def _read_idx(path: Path, shape: tuple[int, ...]) -> NDArray[np.uint8]:
     try:
         raw = gzip.decompress(path.read_bytes())
     except (OSError, EOFError, zlib.error) as error:
-        raise _not_mnist(path, f"it cannot be unpacked ({error})") from error
+        raise wrong_file(path, _EXPECTED, f"it cannot be unpacked ({error})") from error
     start = 8 + 4 * len(shape)
     magic, count, *sides = (int.from_bytes(raw[at : at + 4]) for at in range(0, start, 4))
     expected = 0x801 + len(shape), shape, start + count * prod(shape)
     if (magic, tuple(sides), len(raw)) != expected or not count:
-        raise _not_mnist(path, "its header does not describe its contents")
+        raise wrong_file(path, _EXPECTED, "its header does not describe its contents")
     return np.frombuffer(raw, dtype=np.uint8, offset=start).reshape(count, *shape)
-
-
-def _not_mnist(path: Path, reason: str) -> BalafError:
-    cause = f"is not this file of MNIST: {reason}. Remove it and download it again."
-    return BalafError(cause, file=path)

@@ -20,13 +20,12 @@ from scipy import sparse
 
 from balaf_gui.core.arrays import Ints
 from balaf_gui.core.data import Card
-from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import cache_folder, replacing
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.spec import Choices
 from balaf_gui.datasets.base import Request
 from balaf_gui.datasets.collection import CollectionSpec
-from balaf_gui.datasets.download import Download, RemoteFile
+from balaf_gui.datasets.download import Download, RemoteFile, wrong_file
 from balaf_gui.datasets.finite import Rows, of_texts
 from balaf_gui.features.words import WordCounts
 
@@ -49,6 +48,7 @@ GROUPS = (
     "sci.space", "soc.religion.christian", "talk.politics.guns", "talk.politics.mideast",
     "talk.politics.misc", "talk.religion.misc",
 )  # fmt: skip
+_EXPECTED = "the by-date archive of 20 Newsgroups"
 _CACHE_VERSION = 4
 _SHOWN_CHARACTERS = 3000
 _MEMBER = re.compile(r"(?:^|/)20news-bydate-(train|test)/([^/]+)/(\d{1,9})$")
@@ -140,9 +140,9 @@ def _count_words(archive: Path, progress: Progress) -> dict[str, Any]:
     try:
         found = WordCounts.of(posts(), lambda post: _WORD.findall(post.lower()))
     except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
-        raise _not_the_archive(archive, f"it cannot be unpacked ({error})") from error
+        raise wrong_file(archive, _EXPECTED, f"it cannot be unpacked ({error})") from error
     if len({key[:2] for key in keys}) != 2 * len(GROUPS):
-        raise _not_the_archive(archive, "it lacks a group's training or test folder")
+        raise wrong_file(archive, _EXPECTED, "it lacks a group's training or test folder")
     order = sorted(range(len(keys)), key=keys.__getitem__)
     words, counts = found.vocabulary()
     counts, (is_test, groups, _) = counts[order], np.array(keys, np.intp)[order].T
@@ -156,10 +156,3 @@ def _count_words(archive: Path, progress: Progress) -> dict[str, Any]:
         "spans": np.column_stack([ends[:-1], ends[1:]])[order],
         "words": np.array(" ".join(words)),
     }
-
-
-def _not_the_archive(archive: Path, reason: str) -> BalafError:
-    return BalafError(
-        f"is not the by-date archive of 20 Newsgroups: {reason}. Remove it and download it again.",
-        file=archive,
-    )

@@ -103,7 +103,7 @@ def _text(
     else:
         task, size = "Weighing the words", _TEXTS_AT_ONCE
         progress(task, None)
-        tf_idf = TfIdf.fit(sample, cache)
+        tf_idf = TfIdf(sample, cache)
         kind = "words and pieces of words" if tf_idf.with_pieces else "words"
         what = f"the TF-IDF of {len(tf_idf.buckets):,} {kind}"
 

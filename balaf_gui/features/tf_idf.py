@@ -2,10 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -46,25 +44,18 @@ def _runs(text: str, shortest: int, longest: int) -> list[str]:
     return [text[at : at + size] for size in sizes for at in range(len(text) - size + 1)]
 
 
-@dataclass(frozen=True, eq=False)
 class TfIdf:
     """A term weighs (1 + log count) × (1 + log of its rarity), and each row has length 1."""
 
-    with_pieces: bool
-    buckets: Ints
-    rarity: Floats
-    _count: Callable[[Sequence[str]], Matrix]
-
-    @classmethod
-    def fit(cls, texts: Sequence[str], cache: Cache) -> Self:
+    def __init__(self, texts: Sequence[str], cache: Cache) -> None:
         """Keep the terms that two texts share. A term of one text says nothing about another."""
         with_pieces = bool(np.median([len(text[:_READ].split()) for text in texts]) < _SHORT)
-        count = cache.get(("terms", with_pieces), partial(_TermCounter, with_pieces))
-        buckets, in_texts = np.unique(count(texts).indices, return_counts=True)
+        self._count = cache.get(("terms", with_pieces), partial(_TermCounter, with_pieces))
+        buckets, in_texts = np.unique(self._count(texts).indices, return_counts=True)
         commonest = np.argsort(-in_texts, kind="stable")[:_MAX_TERMS]
         kept = np.sort(commonest[in_texts[commonest] > 1])
-        rarity = 1 + np.log((1 + len(texts)) / (1 + in_texts[kept]))
-        return cls(with_pieces, buckets[kept], rarity, count)
+        self.with_pieces, self.buckets = with_pieces, buckets[kept]
+        self.rarity = 1 + np.log((1 + len(texts)) / (1 + in_texts[kept]))
 
     def transform(self, texts: Sequence[str]) -> Matrix:
         matrix = self._count(texts)[:, self.buckets]

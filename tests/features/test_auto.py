@@ -30,7 +30,7 @@ def table(path, rows):
 
 def test_tf_idf_and_its_centring_are_those_of_scikit_learn():
     texts = experiment("deck").data.contents(False).texts[""]
-    own = TfIdf.fit(texts, Cache()).transform(texts)
+    own = TfIdf(texts, Cache()).transform(texts)
     theirs = TfidfVectorizer(
         analyzer=lambda text: list(terms(text, with_pieces=True)), sublinear_tf=True, min_df=2
     ).fit_transform(texts)
