@@ -202,3 +202,17 @@ def test_a_plug_in_oracle_sees_the_named_cells(monkeypatch):
 def test_bad_input_names_the_column_and_the_cause(act, words):
     with pytest.raises(BalafError, match=words):
         act()
+
+
+def test_new_rows_in_another_unit_are_refused():
+    frame = pd.DataFrame({"weight": [f"{n % 7} kg" for n in range(12)], "kind": ["a", "b"] * 6})
+    learner = ActiveLearner(frame, [0, 1])
+    assert len(learner.predict(frame[:1])) == 1
+    with pytest.raises(BalafError, match=r'Z, row 0: .*"3000 g", in another unit than X has'):
+        learner.predict(pd.DataFrame({"weight": ["3000 g"], "kind": ["a"]}))
+
+
+def test_one_test_row_is_enough():
+    texts, labels = ["good fine day", "bad ugly day"] * 4, [1, 0] * 4
+    scenario = Scenario.from_arrays(texts, labels, ["a good night"], [1], budget=4)
+    assert api.run(scenario)[0]["accuracy"] == 1

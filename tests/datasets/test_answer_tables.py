@@ -194,6 +194,7 @@ def test_one_persons_export_is_learned_from_its_text_alone(tmp_path, content, cl
         (STUDIO, {"item_column": "id", "ignore": ["annotator"]}, "holds who answered"),
         (STUDIO.replace("\n2,", "\n,"), {}, "line 5: .*needs an item"),
         ('[\n{"a": 1, "b": 2},\n{"a": 1, "b"}]', {}, "line 3: this is not one whole JSON"),
+        ('{"rows": [{"a": 1}, {"a": 2}]}', {}, "holds one JSON object"),
         ("PAR1\0\0\0PAR1", {}, "cannot be read as Parquet"),
     ],
     ids=lambda each: str(each)[:12],

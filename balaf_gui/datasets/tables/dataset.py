@@ -23,7 +23,7 @@ from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, quoted, sho
 from balaf_gui.datasets.tables.identity import identity_of, row_contents, unique
 from balaf_gui.datasets.tables.items import CONSENSUS
 from balaf_gui.datasets.tables.names import EMPTY, CodedNames, name_key, natural_order, read_names
-from balaf_gui.datasets.tables.numbers import is_missing, read_numbers
+from balaf_gui.datasets.tables.numbers import is_missing, read_like
 from balaf_gui.datasets.tables.roles import FEATURES, Role, chances, id_columns, require_one_label
 
 _FAR_FROM_ZERO = "Features far from 0 mislead a linear model. Try standardize."
@@ -96,7 +96,7 @@ class TableData(Finite):
         coded = {n: read_names([new.column(n)], [*{*own}]) for n, own in pool.categories.items()}
         return Contents(
             {name: new.column(name).cells() for name in pool.texts},
-            {name: read_numbers(new, new.column(name), ".") for name in pool.numbers},
+            {name: read_like(self._grid, name, new, ".") for name in pool.numbers},
             {name: [each.names[code] for code in each.codes] for name, each in coded.items()},
         )
 

@@ -174,21 +174,14 @@ class TableFiles:
         for index, name in enumerate(names):
             self.request.progress("Reading the numbers", index / len(names))
             try:
-                values[name] = np.concatenate([self._numbers(name, *each) for each in files])
+                parts = [numbers.read_like(self.first, name, *each) for each in files]
+                values[name] = np.concatenate(parts)
             except BalafError as error:
                 self._give_up_on(name, error)
         for grid, mark in files if not self.keys.decimal else ():
             if grouped := quoted(n for n in values if numbers.has_thousands(grid.column(n), mark)):
                 cause = f'{grid.path.name} has "{mark}" before decimals'
                 self.notices.append(f"{cause}, so the other mark is for thousands in {grouped}.")
-        return values
-
-    def _numbers(self, name: str, grid: Grid, mark: str | None) -> Floats:
-        column, unit = grid.column(name), numbers.shapes(self.first.column(name)).unit
-        values = column.cache.get(("read", mark), lambda: numbers.read_numbers(grid, column, mark))
-        if numbers.shapes(column).unit != unit and not np.isnan(values).all():
-            cause = f"in another unit than {self.first.path.name} has."
-            raise grid.fault(column, int(np.argmin(np.isnan(values))), cause)
         return values
 
     def _give_up_on(self, name: str, error: BalafError) -> None:

@@ -130,7 +130,17 @@ def has_thousands(column: TableColumn, mark: str | None) -> bool:
     return any(mark and _OTHER[mark] in shape for shape in shapes(column).counts if _marks(shape))
 
 
-def read_numbers(grid: Grid, column: TableColumn, mark: str | None) -> Floats:
+def read_like(first: Grid, name: str, grid: Grid, mark: str | None) -> Floats:
+    """Read a column of numbers, which must have the unit that it has in the first table."""
+    column, unit = grid.column(name), shapes(first.column(name)).unit
+    values = column.cache.get(("read", mark), lambda: _read(grid, column, mark))
+    if shapes(column).unit != unit and not np.isnan(values).all():
+        cause = f"in another unit than {first.path.name} has."
+        raise grid.fault(column, int(np.argmin(np.isnan(values))), cause)
+    return values
+
+
+def _read(grid: Grid, column: TableColumn, mark: str | None) -> Floats:
     """Return the values, with NaN where one is missing. The first odd cell raises an error."""
     counts, sorts, unit, _ = shapes(column)
     if not mark and (doubtful := [s for s in counts if _marks(s) and {*s} & {*MARKS}]):

@@ -59,7 +59,7 @@ def open_json(path: Path, text: str) -> RawTable:
         except (ValueError, AttributeError, RecursionError):
             raise BalafError("this is not one whole JSON object.", file=path, line=line) from None
         require_room(path, len(rows))
-    if len(rows) == 1:
+    if len(rows) == 1 and any(isinstance(value, list | dict) for value in row.values()):
         raise BalafError("holds one JSON object, and a table has one for each row.", file=path)
     names = list(dict.fromkeys(name for _, row in rows for name in row))
     records = ((number, [row.get(name, "") for name in names]) for number, row in rows)

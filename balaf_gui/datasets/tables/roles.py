@@ -12,7 +12,7 @@ from balaf_gui.core.limits import MAX_CLASSES
 from balaf_gui.datasets.resampling import counts_rows
 from balaf_gui.datasets.tables.grid import BREAK, Grid, TableColumn, folded
 from balaf_gui.datasets.tables.names import name_key, plain_name, tally
-from balaf_gui.datasets.tables.numbers import is_missing, read_numbers, shapes
+from balaf_gui.datasets.tables.numbers import is_missing, read_like, shapes
 from balaf_gui.features.words import UNSPACED
 
 
@@ -128,7 +128,7 @@ def why_useless(column: TableColumn, grid: Grid) -> str | None:
 
 def is_counter(column: TableColumn, grid: Grid) -> bool:
     try:
-        values = column.cache.get(("read", "."), lambda: read_numbers(grid, column, "."))
+        values = read_like(grid, column.name, grid, ".")
     except BalafError:
         return False
     return 2 * np.isnan(values).sum() < len(grid) and counts_rows(values)
