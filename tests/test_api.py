@@ -147,7 +147,9 @@ def test_a_picture_of_data_that_is_missing_says_how_to_fetch_it(tmp_path):
 
 
 def test_a_loaded_scenario_stays_as_it_was_when_its_file_changes(tmp_path):
-    (tmp_path / "t.csv").write_text("x,label\n" + "".join(f"{n / 7},{n // 15}\n" for n in range(30)))
+    (tmp_path / "t.csv").write_text(
+        "x,label\n" + "".join(f"{n / 7},{n // 15}\n" for n in range(30))
+    )
     dataset, path = {"kind": "table", "path": tmp_path / "t.csv"}, tmp_path / "s.toml"
     api.Scenario.from_tables(dataset=dataset, budget=5).save(path)
     loaded = api.load(path)

@@ -219,7 +219,9 @@ def _test_folder(paths: list[tuple[str, ...]]) -> str | None:
     return next((parts[name] for name in _TESTS if name in parts), None) if is_split else None
 
 
-def _read(root: Path, spec: UserFolder, request: Request, levels: tuple[float, ...] = ()) -> FolderContents:
+def _read(
+    root: Path, spec: UserFolder, request: Request, levels: tuple[float, ...] = ()
+) -> FolderContents:
     """New pictures are stretched by the `levels` of the old ones, if those have any."""
     if not root.is_dir():
         raise BalafError("is no folder. The answers are about a folder's files.", file=root)
