@@ -23,6 +23,7 @@ class GoalChecker:
         self._jobs, self._cache = JobRunner(loop, "goal"), Cache()
         for signal in (editor.changed, editor.recorded, lessons.turned):
             signal.connect(self._check)
+        view.watch(self._check, "lesson")
 
     def close(self) -> None:
         self._jobs.cancel(1.0)

@@ -74,6 +74,7 @@ class HomeworkSession:
         """The scene whose scenario is on stage. None while the scene is changing."""
         self._saver = Ticker(loop, self.save)
         view.watch(self._depart, "lesson", "scene_index")
+        view.watch(self._turn, "lesson")  # An author's edit changes it without a turn of the page.
         view.watch(self._note_truth, "truth")
         editor.opened.connect(self._forget_scene)
         lessons.turned.connect(self._turn)

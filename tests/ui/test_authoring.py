@@ -175,6 +175,39 @@ def test_a_goal_is_picked_checked_and_tried_as_a_student(app):
     assert (author.scene.exercise.solution, author.file.can_undo) == ("Secret", True)
 
 
+def test_an_edited_exercise_is_the_one_that_is_shown_and_handed_out(app, tmp_path):
+    click(app, app.form.tabs[3])
+    boxes, panel = app.form.exercise.inputs, app.window.homework.panel
+    choose(app, boxes["kind"], "A number")
+    for key, words in (("task", "How mny?"), ("answer", "5")):
+        type_in(app, boxes[key], words)
+    assert (panel.isVisible(), panel.task.text()) == (True, "How mny?")
+    app.player.seek(2)
+    type_in(app, boxes["task"], "How many?")
+    assert (panel.task.text(), app.settle().query) == ("How many?", 2)
+    click(app, app.form.done)
+    app.window.files.choose = lambda *_, **__: tmp_path / "copy.toml"
+    click(app, panel.copy)
+    assert Lesson.open(tmp_path / "copy.toml").scenes[0].exercise.task == "How many?"
+
+
+def test_an_edited_goal_is_checked_at_once(app):
+    author, panel = app.window.authoring.author, app.window.homework.panel
+    for goal, verdict in (("seed < 0", "Not there yet"), ("seed >= 0", "Goal reached")):
+        author.change({("exercise",): {"kind": "goal", "task": "Try", "goal": [goal]}})
+        app.qtbot.waitUntil(lambda: panel.answer.verdict.text() != "Checking…")
+        assert panel.answer.verdict.text() == verdict
+
+
+def test_a_title_that_was_not_saved_does_not_stay_in_its_box(app):
+    box, author = app.work.sorter.about["lesson"], app.window.authoring.author
+    type_in(app, box, "Long" * 60)
+    assert (box.text(), app.form.problem.isVisible()) == ("Long" * 60, True)
+    click(app, app.form.done)
+    app.window.authoring.edit()
+    assert (box.text(), author.problem) == ("Mine", None)
+
+
 def test_a_scene_becomes_a_slide_and_a_slide_a_stage(app):
     words, view = app.form.words, app.window.view
     choose(app, words.inputs["kind"], "A summary")

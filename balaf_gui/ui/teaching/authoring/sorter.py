@@ -66,7 +66,8 @@ class SceneSorter(QFrame):
         self.strip.display(file.lesson, author.index)
         texts = file.lesson.title, file.lesson.summary
         for box, words in zip(self.about.values(), texts, strict=True):
-            if not box.isModified() and box.text() != words:
+            is_draft = box.isModified() and (box.hasFocus() or author.problem)
+            if not is_draft and box.text() != words:
                 box.setText(words)
                 box.setCursorPosition(0)
         self.delete.setEnabled(len(file.lesson.scenes) > 1)

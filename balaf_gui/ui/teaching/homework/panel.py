@@ -39,6 +39,7 @@ class ExercisePanel(QWidget):
         column(*parts, row(self.copy, None), on=self, gap=7)
         self.hide()
         app.lessons.turned.connect(self._build)
+        app.view.watch(self._build, "lesson")
         app.homework.changed.connect(self._show_status)
         app.goal.changed.connect(self._show_goal)
         app.player.drawn.connect(self._show_task)
