@@ -14,7 +14,8 @@ from balaf_gui.lessons.homework.folder import read_folder
 from balaf_gui.lessons.homework.hand_in import read_hand_in
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
 from balaf_gui.lessons.homework.students_copy import lesson_in, students_copy
-from balaf_gui.lessons.lesson import Lesson, lessons
+from balaf_gui.lessons.lesson import Lesson, lessons, named_scenarios
+from balaf_gui.scenario.document import Document
 from tests.helpers import FORMATS
 
 SAMPLE = FORMATS / "homework-1"
@@ -228,6 +229,10 @@ result = "No"
     assert not any(each in copy for each in ("SECRET", "result"))
     first, *_, last = (each.scenario for each in Lesson.parse(copy, tmp_path / "a.toml").documents)
     assert (first.learners[0].name, last.budget, last.description) == ("# kept", 7, "")
+
+
+def test_no_shipped_scenario_reads_a_file_that_a_students_copy_would_miss():
+    assert not [name for name, at in named_scenarios().items() if Document.open(at).scenario.files]
 
 
 @pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)

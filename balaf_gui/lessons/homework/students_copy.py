@@ -7,15 +7,13 @@ from typing import Any
 
 import tomlkit
 
-from balaf_gui.core.errors import BalafError, dotted
+from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import beside, write_file
 from balaf_gui.lessons.homework.hand_in import HandIn
 from balaf_gui.lessons.lesson import Lesson, is_lesson
 from balaf_gui.lessons.schema import FORMAT
 from balaf_gui.scenario.comments import uncommented
 from balaf_gui.scenario.document import Document
-from balaf_gui.scenario.edits import format_values, parse_setting
-from balaf_gui.scenario.gallery import gallery
 
 WITHHELD: dict[str, Any] = {
     "notes": True,
@@ -34,16 +32,11 @@ def scenario_for_students(document: Document) -> str:
 
 
 def students_copy(lesson: Lesson) -> str:
-    """Each scenario is written out, unless it is the gallery's and reads the gallery's files."""
     names: dict[str, str] = {}
-    scenes, shipped = [], {path.stem for path in gallery()}
+    scenes = []
     for scene, document in zip(lesson.scenes, lesson.documents, strict=True):
         keys = scene.model_dump(mode="json", exclude_defaults=True, exclude=WITHHELD)
-        if scene.scenario in shipped and document.scenario.files:
-            shown = (each for each in map(parse_setting, scene.set) if each[0][0] not in _UNSHOWN)
-            settings = (f"{dotted(place)}={format_values([value])}" for place, value in shown)
-            keys["set"] = [*settings, 'description=""']
-        elif scene.scenario:
+        if scene.scenario:
             text = scenario_for_students(document)
             keys["scenario"] = names.setdefault(text, f"scenario-{len(names) + 1}")
             keys.pop("set", None)
