@@ -18,9 +18,9 @@ from balaf_gui.lessons.homework.stage_work import StageWork
 from balaf_gui.lessons.lesson import Lesson, control_of
 from balaf_gui.lessons.markup import escaped
 from balaf_gui.lessons.offers import sliders
-from balaf_gui.lessons.schema import PANELS, Scene
-from balaf_gui.scenario.differences import leaves
+from balaf_gui.lessons.schema import Scene
 from balaf_gui.scenario.document import Document
+from balaf_gui.sweeps.exploration import value_at
 
 _FRAMES, _FEWEST_STOPS, _MOST_STOPS = 100, 3, 16
 """The timelines of a page share this many frames, as far as its size allows."""
@@ -109,18 +109,14 @@ def _takes(scene: Scene, document: Document) -> Iterator[Take]:
         return
     conditions = scene.exercise.conditions if scene.exercise else []
     for name in scene.controls:
-        control = None if name in PANELS else control_of(document, name)
-        if control and (now := setting_of(document, name)) is not None:
+        control = control_of(document, name)
+        if control and (now := value_at(document.scenario, name)) is not None:
             named = (each.target for each in conditions if each.subject == name)
             wanted = [each for each in named if not isinstance(each, tuple)]
             for value in dict.fromkeys([*_values(control[1], now), *wanted]):
                 if value != now:
                     with suppress(BalafError):  # Another setting may rule this value out.
                         yield Take(document.edited([(control[0], value)]), name, value)
-
-
-def setting_of(document: Document, name: str) -> Any:
-    return next((leaf.value for leaf in leaves(document.scenario) if leaf.path == name), None)
 
 
 def _values(parameter: Parameter, now: Any) -> list[Any]:

@@ -1,16 +1,16 @@
 """A scene's words and inputs, beside the stage."""
 
-from functools import partial, reduce
-from typing import Any
+from functools import partial
 
 from PySide6.QtWidgets import QFrame, QWidget
 
 from balaf_gui.app.application import Application
 from balaf_gui.app.live_numbers import LiveNumbers
+from balaf_gui.core.errors import dotted
 from balaf_gui.core.spec import Spec, parameters
 from balaf_gui.core.words import isolated
 from balaf_gui.lessons.lesson import control_of
-from balaf_gui.lessons.schema import PANELS
+from balaf_gui.sweeps.exploration import value_at
 from balaf_gui.ui.teaching.lesson.picture import ScenePicture
 from balaf_gui.ui.teaching.lesson.steps import Steps
 from balaf_gui.ui.teaching.lesson.votes import Votes
@@ -77,7 +77,7 @@ class LessonPanel(QFrame):
             for field in self.fields:
                 discard(field)
             document = lesson.documents[state.scene_index]
-            named = (control_of(document, name) for name in scene.controls if name not in PANELS)
+            named = (control_of(document, name) for name in scene.controls)
             self.fields = [field_for(self._context, *each) for each in named if each]
             for field in self.fields:
                 self._inputs.addWidget(field)
@@ -103,14 +103,10 @@ class LessonPanel(QFrame):
         self.votes.refresh()
 
     def _show_values(self) -> None:
-        def inner(owner: Any, key: str | int) -> Any:
-            if isinstance(key, int):
-                return owner[key] if key < len(owner or ()) else None
-            return getattr(owner, key, None)
-
+        scenario = self._context.editor.document.scenario
         for field in self.fields:
-            name = field.parameter.name
-            owner: Any = reduce(inner, field.place[:-1], self._context.editor.document.scenario)
+            name, above = field.parameter.name, field.place[:-1]
+            owner = value_at(scenario, dotted(above)) if above else scenario
             # An edit may take the parameter away, or put another of the same name in its place.
             own = parameters(type(owner)) if isinstance(owner, Spec) else {}
             applies = own.get(name) == field.parameter

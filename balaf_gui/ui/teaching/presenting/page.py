@@ -15,7 +15,7 @@ from PIL import Image
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from balaf_gui.app.page_runs import PageScene, Take, setting_of
+from balaf_gui.app.page_runs import PageScene, Take
 from balaf_gui.app.scene_runs import SceneRun
 from balaf_gui.app.view import Page
 from balaf_gui.core.files import shipped, write_file
@@ -28,6 +28,7 @@ from balaf_gui.lessons.homework.students_copy import scenario_for_students, stud
 from balaf_gui.lessons.lesson import Lesson, control_of
 from balaf_gui.lessons.markup import plain
 from balaf_gui.lessons.schema import PANELS, Scene
+from balaf_gui.sweeps.exploration import value_at
 from balaf_gui.ui.teaching.lesson.picture import picture_of
 from balaf_gui.ui.teaching.presenting.stills import light_theme, paint_still
 from balaf_gui.ui.widgets import theme
@@ -125,7 +126,7 @@ def _scene(
     timeline = made.takes[0].timeline
     end = timeline[-1 if scene.step else 0]
     sliders = {
-        take.control: {"label": control[1].label, "value": setting_of(document, take.control)}
+        take.control: {"label": control[1].label, "value": value_at(document.scenario, take.control)}
         for take in made.takes[1:]
         if (control := control_of(document, take.control))
     }
