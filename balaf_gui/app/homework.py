@@ -31,7 +31,7 @@ from balaf_gui.lessons.homework.hand_in import (
     scene_names,
 )
 from balaf_gui.lessons.homework.identity import Exercises, Fit
-from balaf_gui.lessons.homework.mark_sheet import kept_for, write_kept
+from balaf_gui.lessons.homework.mark_sheet import kept_for, write_with_folder
 from balaf_gui.lessons.homework.stage_work import StageWork
 from balaf_gui.lessons.homework.students_copy import students_copy
 from balaf_gui.lessons.lesson import Lesson
@@ -138,7 +138,7 @@ class HomeworkSession:
         try:
             if os.path.isfile(self.path) and read_hand_in(self.path) != self._on_disk:  # noqa: PTH113
                 raise BalafError("was changed by another window or program.", file=self.path)
-            write_kept(self.path, stamped)
+            write_with_folder(self.path, encoded(stamped))
         except BalafError as error:
             error.cause += " Your latest work is not saved: hand it in to keep it."
             self.fault = error

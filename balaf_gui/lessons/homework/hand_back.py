@@ -4,10 +4,9 @@ from collections import Counter
 from html import escape
 from pathlib import Path
 
-from balaf_gui.core.errors import BalafError
-from balaf_gui.core.files import why, write_csv, write_file
+from balaf_gui.core.files import write_csv
 from balaf_gui.core.words import counted, distinct
-from balaf_gui.lessons.homework.mark_sheet import MarkSheet, file_stem
+from balaf_gui.lessons.homework.mark_sheet import MarkSheet, file_stem, write_with_folder
 from balaf_gui.lessons.homework.marking import MarkedStudent, task_shown
 
 _CANVAS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
@@ -24,14 +23,10 @@ def hand_back(sheet: MarkSheet, folder: Path) -> list[str]:
     pages = [folder / "feedback" / f"{stem}.html" for stem in distinct([*stems])]
     for path in (folder / "moodle.csv", folder / "canvas.csv", *pages):
         sheet.check_output(path)
-    try:
-        (folder / "feedback").mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BalafError(f"could not be made: {why(error)}.", file=folder) from error
     claims = Counter(each.student_id.casefold() for each in students)
     moodle, canvas, notes = [], [("Points Possible", "", "", "", "", str(sheet.out_of))], []
     for student, page in zip(students, pages, strict=True):
-        write_file(page, _feedback(sheet, student).encode(errors="replace"))
+        write_with_folder(page, _feedback(sheet, student).encode(errors="replace"))
         name, total, own = student.name, f"{sheet.total(student):g}", student.student_id
         if left := sheet.unmarked(student):
             notes.append(f"{name} is in no gradebook yet: {counted(left, 'answer')} left to mark.")

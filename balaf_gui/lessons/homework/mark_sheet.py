@@ -45,12 +45,12 @@ def kept_for(title: str, suffix: str) -> Path:
     return answers_folder() / "homework" / f"{file_stem(title)}-{digest}{suffix}"
 
 
-def write_kept(path: Path, table: StoredTable) -> None:
+def write_with_folder(path: Path, content: bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BalafError(f"could not be saved: {why(error)}.", file=path) from error
-    write_file(path, encoded(table))
+    write_file(path, content)
 
 
 class MarkSheet:
@@ -86,7 +86,7 @@ class MarkSheet:
         """The mark is on disk before it counts."""
         title = student.hand_in.lesson
         given = _read_marks(title) | {self._keys(student, index)[0]: marks}
-        write_kept(kept_for(title, _SUFFIX), GivenMarks(marks=given))
+        write_with_folder(kept_for(title, _SUFFIX), encoded(GivenMarks(marks=given)))
         self._given[title] = given
 
     def check_output(self, path: Path) -> None:
