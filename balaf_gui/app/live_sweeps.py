@@ -91,7 +91,9 @@ class LiveRunner:
         self._jobs.tell(self._tell)
         try:
             if running := [each.trials for each in sweeps if each.trials and not each.is_over]:
-                run_trials(running, self._warm_workers(), report)
+                count = min(max(cores() - 1, 1), _MAX_WORKERS)
+                self.workers = self.workers or workers_for(count, scheduler(), in_background=True)
+                run_trials(running, self.workers, report)
                 report()
         except Cancelled:
             raise
@@ -99,9 +101,3 @@ class LiveRunner:
             for each in sweeps:
                 if not each.is_over:
                     each.stand_down(error)
-
-    def _warm_workers(self) -> Workers:
-        if self.workers is None:
-            count = min(max(cores() - 1, 1), _MAX_WORKERS)
-            self.workers = workers_for(count, scheduler(), in_background=True)
-        return self.workers

@@ -32,11 +32,9 @@ class TourStep(NamedTuple):
     maps: Scene | None = None
 
 
-_PLAIN: dict[str, Any] = {"learners": [0], "layers": ["items", "marks", "field", "boundary"]}
-
-
-def _maps(*plots: str, **keys: Any) -> Scene:
-    return Scene(scenario="first", plots=plots, **(_PLAIN | keys))
+def _maps(*plots: str, learners: tuple[int, ...] = (0,), **keys: Any) -> Scene:
+    layers = "items", "marks", "field", "boundary"
+    return Scene(scenario="first", plots=plots, learners=learners, layers=layers, **keys)
 
 
 _GIBBS = "gibbs", "Gibbs ignores “I don't know”"

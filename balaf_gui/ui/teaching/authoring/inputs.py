@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QTimer
 from PySide6.QtWidgets import (
     QComboBox,
     QGridLayout,
@@ -103,7 +103,6 @@ class SceneTab(QWidget):
         self.inputs: dict[str, Any] = {}
         self.rows: dict[str, QWidget] = {}
         self._showing: list[Callable[[], None]] = []
-        self._is_refreshing = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(author.commit)
         self.body = column(on=self, gap=7)
@@ -113,10 +112,8 @@ class SceneTab(QWidget):
         return (key,)
 
     def refresh(self) -> None:
-        self._is_refreshing = True
         for show in self._showing:
             show()
-        self._is_refreshing = False
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut and self._pause.isActive():
@@ -140,13 +137,13 @@ class SceneTab(QWidget):
             text = _as_typed(self.author.value(self.place(key)))
             is_cleared = box.hasFocus() and read(typed()) is None and text == hint
             if _as_typed(read(typed())) != text and not is_cleared:
-                write(text)
+                with QSignalBlocker(box):
+                    write(text)
 
         def note(*_: object) -> None:
-            if not self._is_refreshing:
-                self.author.draft(self.place(key), read(typed()))
-                self._pause.start(_PAUSE_MILLISECONDS)
-                self.refresh()
+            self.author.draft(self.place(key), read(typed()))
+            self._pause.start(_PAUSE_MILLISECONDS)
+            self.refresh()
 
         box.setPlaceholderText(hint)
         box.textChanged.connect(note)

@@ -10,7 +10,7 @@ from balaf_gui.lessons.homework.mark_sheet import MarkSheet
 from balaf_gui.lessons.homework.marking import MarkedStudent, task_shown
 from balaf_gui.lessons.markup import plain
 from balaf_gui.ui.teaching.classroom.students import remarks_on
-from balaf_gui.ui.widgets.controls import button, column, label, row, sized
+from balaf_gui.ui.widgets.controls import button, column, label, row, say, sized
 
 
 class AnswerPanel(QWidget):
@@ -61,7 +61,6 @@ class AnswerPanel(QWidget):
                 raise BalafError(f"Type a number from 0 to {most}.")
             self._sheet.give(student, index, marks)
         except BalafError as error:
-            self.error.setText(str(error))
-            self.error.show()
+            say(self.error, str(error))
         else:
             self.given.emit()

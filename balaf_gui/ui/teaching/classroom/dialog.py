@@ -25,6 +25,7 @@ from balaf_gui.lessons.homework.whole_class import Classroom, read_class
 from balaf_gui.recordings.cohort import Cohort, save_answers, save_items
 from balaf_gui.scenario.gallery import is_shipped
 from balaf_gui.ui.teaching.classroom.page import ClassPage
+from balaf_gui.ui.teaching.classroom.students import StudentTable
 from balaf_gui.ui.widgets import controls
 from balaf_gui.ui.widgets.controls import button, column, frame, label, row, sized
 from balaf_gui.ui.widgets.loop import jobs_of
@@ -141,11 +142,11 @@ class ClassDialog(QDialog):
             self.names.setVisible(has_aliases := any(each.alias for each in cohort.students))
             cohort = cohort.anonymous() if has_aliases and not self.names.isChecked() else cohort
         self._put_page(page := ClassPage(self.classroom, cohort))
-        page.opened.connect(self._open)
+        page.opened.connect(partial(self._open, sheet, cohort, page.table))
         if page.answer:
-            page.answer.given.connect(self._summarise)
+            page.answer.given.connect(partial(self._summarise, sheet, cohort))
         self.save.show()
-        self._summarise()
+        self._summarise(sheet, cohort)
         page.take_keys()
 
     def _put_page(self, page: ClassPage | None) -> None:
@@ -158,19 +159,13 @@ class ClassDialog(QDialog):
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)  # Enter on a table or a list must press no button.
 
-    def _summarise(self) -> None:
-        assert self.classroom is not None
-        assert self.page is not None
-        sheet, cohort = self.classroom.sheet, self.page.cohort
+    def _summarise(self, sheet: MarkSheet | None, cohort: Cohort | None) -> None:
         lines = _about_marks(sheet) if sheet else (), _about_answers(cohort) if cohort else ()
         joined = (" · ".join(isolated(" ".join(p.split())) for p in line if p) for line in lines)
         self.summary.setText("\n".join(filter(None, joined)))
 
-    def _open(self) -> None:
-        assert self.classroom is not None
-        assert self.page is not None
-        (name, marked, number), scene = self.page.table.student, self.page.table.scene
-        sheet, cohort = self.classroom.sheet, self.page.cohort
+    def _open(self, sheet: MarkSheet | None, cohort: Cohort | None, table: StudentTable) -> None:
+        (name, marked, number), scene = table.student, table.scene
         whose = f"This is the work of {isolated(name)}"
         if sheet and marked and scene is not None:
             try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -71,10 +72,7 @@ def _tasting(page: WebPage) -> dict[str, Any]:
         tasters.append([(t.query.reply, t.doubt.start, t.doubt.stop) for t in tastes])
         tour.again()
     for ripeness in RIPENESS.tolist():
-
-        def paint(painter: QPainter, ripeness: float = ripeness) -> None:
-            paint_banana(painter, ripeness, QPointF(20, 45), 90)
-
+        paint = partial(paint_banana, ripeness=ripeness, centre=QPointF(20, 45), height=90)
         bananas.append(page.add(painting.pixmap(QSizeF(40, 90), 2, paint).toImage()))
     words = [[coaching(k, left) for left in range(BANANAS + 1)] for k in range(TASTES + 1)]
     return {"tasting": {"bananas": bananas, "tasters": tasters, "coaching": words}}
