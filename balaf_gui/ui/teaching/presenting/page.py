@@ -126,9 +126,9 @@ def _scene(
     timeline = made.takes[0].timeline
     end = timeline[-1 if scene.step else 0]
     sliders = {
-        take.control: {"label": control[1].label, "value": value_at(document.scenario, take.control)}
-        for take in made.takes[1:]
-        if (control := control_of(document, take.control))
+        name: {"label": control[1].label, "value": value_at(document.scenario, name)}
+        for name in (take.control for take in made.takes[1:])
+        if (control := control_of(document, name))
     }
     lacks = [PANELS.get(n, n) for n in scene.controls if n not in (*sliders, "timeline")]
     if scene.is_slide or document.scenario.oracle.is_human:
