@@ -23,8 +23,9 @@ def mark(path: Path) -> None:
 
 
 def forget(path: Path) -> None:
+    """Its table still leads to it, or an older copy in the answers folder would be offered."""
     with contextlib.suppress(OSError):
-        _marker(path).unlink()
+        _marker(path).replace(_marker(path).with_suffix(".done"))
 
 
 def latest(table: Path | None = None) -> tuple[Path, Recording] | None:
@@ -34,7 +35,7 @@ def latest(table: Path | None = None) -> tuple[Path, Recording] | None:
     """
     paths: list[Path] = []
     with contextlib.suppress(OSError, ValueError):
-        markers = answers_folder().glob(".unfinished/*")
+        markers = (m for m in answers_folder().glob(".unfinished/*") if table or not m.suffix)
         found = {Path(os.fsdecode(marker.read_bytes())) for marker in markers}
         found.update(answers_folder().glob(f"*{file.SUFFIX}") if table else ())
         paths = sorted(filter(os.path.isfile, found), key=os.path.getmtime, reverse=True)

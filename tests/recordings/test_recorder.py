@@ -12,6 +12,7 @@ from balaf_gui.recordings.entries import QueryEntry
 from balaf_gui.recordings.recorder import Recorder, open_file, recording_to
 from balaf_gui.scenario.build import build_data
 from tests.helpers import from_gallery, link
+from tests.phones import fruit
 
 DOCUMENT = from_gallery("01").with_settings(["oracle.kind=human"])
 DATA = build_data(DOCUMENT.scenario, DOCUMENT.folder)
@@ -126,3 +127,18 @@ def test_only_unfinished_answers_that_no_window_has_are_offered(is_finished):
     assert unfinished.latest() is None
     recorder.close()
     assert (unfinished.latest() or [None])[0] == (None if is_finished else recording_file.kept_in)
+
+
+def test_a_table_leads_to_its_latest_answers_also_if_they_are_finished_elsewhere(tmp_path):
+    document, recorder = open_file(fruit(tmp_path))
+    data = build_data(document.scenario, document.folder)
+    first, second = (QueryEntry(learner=0, item=n, answer="pear", seconds=1.0) for n in (1, 2))
+    recorder.add(document, data, first)
+    os.utime(recorder.recording_file(document).kept_in, (0, 0))
+    recorder.save_as(document, tmp_path / "mine.balaf")
+    recorder.add(document, data, second)
+    recorder.recording_file(document).is_finished = True
+    recorder.close()
+    assert unfinished.latest() is None
+    path, recording = unfinished.latest(tmp_path / "pool.csv")
+    assert (path, recording.answers) == (tmp_path / "mine.balaf", 2)
