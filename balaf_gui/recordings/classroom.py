@@ -92,6 +92,8 @@ def _replay(handed: HandedRecording, canvas: Canvas, progress: Progress) -> list
     experiment = build(document.scenario, canvas.data, document.folder)
     if replay.is_room or replay.voters:
         return list(_people(handed, experiment, replay, progress))
+    if not replay.answers:
+        raise BalafError("has no answer to a query, or only answers that are set aside.")
     run = Run.of(experiment, 0, replay)
     while not isinstance(run.step(), Stop):
         progress("Replaying", None)

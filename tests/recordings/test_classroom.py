@@ -19,7 +19,7 @@ from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.lessons.homework.whole_class import read_class
 from balaf_gui.recordings.cohort import Cohort, Student, disputed, save_answers, save_items, skipped
-from balaf_gui.recordings.entries import ChangeEntry, QueryEntry, RelabelEntry, UndoEntry
+from balaf_gui.recordings.entries import ChangeEntry, QueryEntry, RelabelEntry, UnaskedEntry, UndoEntry
 from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.opening import load
 from balaf_gui.recordings.recording import Recording
@@ -306,3 +306,24 @@ def test_a_contrary_student_is_doubted_and_their_labels_are_likely_wrong(tmp_pat
         )
     classes = made.data.classes
     assert [row["consensus"] for row in rows_of(tmp_path / "i.csv")] == [classes[y] for y in truth]
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        [UnaskedEntry(event="check", answers=((1, "a"),))],
+        [
+            QueryEntry(learner=0, item=1, answer="a", seconds=1.0, labeller="Ann"),
+            UndoEntry(event="set-aside", labeller="Ann"),
+        ],
+    ],
+)
+def test_a_recording_in_which_no_answer_to_a_query_counts_is_left_out(tmp_path, entries):
+    write_table(tmp_path)
+    hand_in(tmp_path / "usual.balaf", 0, dataset=TABLE)
+    document = document_at(tmp_path / "odd.balaf", TABLE)
+    data = build_data(document.scenario, document.folder)
+    save(Recording.of(document, data).added(document, data, entries), document.path)
+    found = read_class(tmp_path)
+    assert [each.abstained > 0 for cohort in found.cohorts for each in cohort.students] == [True]
+    assert any("no answer to a query" in each.reason for each in found.left_out)
