@@ -111,9 +111,7 @@ class Recording:
         return ItemHistory(self.entries)
 
     def votes(self, data: Dataset) -> list[VoteEntry]:
-        """Return the votes that count, with this data's numbers."""
-        entries, _ = renumbered(self._counted, self.items, data)
-        return [entry for entry in entries if isinstance(entry, VoteEntry)]
+        return [entry for entry in self._counted(data)[0] if isinstance(entry, VoteEntry)]
 
     def without(self, labeller: str) -> "Recording":
         """The others keep their numbers."""
@@ -159,8 +157,7 @@ class Recording:
 
     def replay(self, data: Dataset, *, hides_names: bool = False) -> ReplayLog:
         """Answers follow their items into data that has changed, or are set aside and counted."""
-        entries, gone = renumbered(self._counted, self.items, data)
-        entries = list(renamed(entries, self.document.scenario))
+        entries, gone = self._counted(data)
         then = self.setup.fingerprint
         is_same = then == fingerprint(data)
         if self.setup.columns is None and has_features_of(data, then):
@@ -177,10 +174,12 @@ class Recording:
         replay = AnswerTable([*entries, now]).replay(data, aliases)
         return replace(replay, notices=notices, has_same_data=is_same)
 
-    @property
-    def _counted(self) -> list[Entry]:
+    def _counted(self, data: Dataset) -> tuple[Iterator[Entry], int]:
+        """Give what counts this data's numbers and class names, and count the items it lacks."""
         kept, aside = self._standing[0], self.set_aside
-        return [e for e in kept if isinstance(e, ScenarioEntry) or e.labeller not in aside]
+        kept = [e for e in kept if isinstance(e, ScenarioEntry) or e.labeller not in aside]
+        entries, gone = renumbered(kept, self.items, data)
+        return renamed(entries, self.document.scenario), gone
 
     @cached_property
     def _standing(self) -> tuple[list[Entry], bool]:
@@ -202,9 +201,10 @@ class Recording:
             elif entry.event == "redo":
                 kept += undone.pop() if undone else []
             elif start := next((n for n in reversed(range(len(kept))) if _is_by_hand(kept[n])), 0):
-                setups = [each for each in kept[start:] if isinstance(each, ScenarioEntry)]
-                undone = [] if setups else [*undone, kept[start:]]
-                kept[start:] = setups
+                latest = [each for each in kept[start:] if not isinstance(each, VoteEntry)]
+                has_setup = any(isinstance(each, ScenarioEntry) for each in latest)
+                undone = [] if has_setup else [*undone, latest]
+                kept[start:] = [e for e in kept[start:] if isinstance(e, ScenarioEntry | VoteEntry)]
         return kept, bool(undone)
 
 

@@ -17,6 +17,7 @@ from balaf_gui.core.files import answers_folder
 from balaf_gui.explain.narration import sentence
 from balaf_gui.lessons.homework.whole_class import read_class
 from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.recordings.class_names import renaming
 from balaf_gui.recordings.recorder import open_file, recording_to
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.teaching.classroom.dialog import ClassDialog
@@ -287,3 +288,54 @@ def test_imported_data_does_not_reach_an_open_room(show, tmp_path):
     assert lecture.window.files.open(pictures(tmp_path / "private"))
     assert (lecture.host.room, lecture.host.listener) == (None, None)
     assert "The room is closed" in lecture.window.centre.news.text.text()
+
+
+def test_nor_does_an_imported_table_that_was_answered_before(show, tmp_path, monkeypatch):
+    first = show(Document.open(fruit(tmp_path)))
+    first.window.app.labelling.answer(0)
+    first.window.close()
+    lecture = Lecture(second := show())
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Yes)
+    assert lecture.window.files.open(tmp_path / "pool.csv")
+    assert len(second.settle().labelling.replay.answers) == 1
+    assert lecture.host.room is None
+
+
+def test_votes_outlast_the_lecturers_undo(show, tmp_path):
+    lecture = Lecture(driver := show(Document.open(fruit(tmp_path))))
+    phones = lecture.join("Ann", "Bo")
+    driver.window.app.labelling.answer(ABSTAIN)
+    driver.settle()
+    assert driver.window.app.labelling.fetch(driver.player.snapshot.labelling.tray[0])
+    driver.settle()
+    lecture.answer(phones, "pear", "apple")
+    for turn in (driver.editor.undo, driver.editor.redo):
+        turn()
+        assert list(driver.settle().labelling.replay.voters) == ["Ann", "Bo"]
+    assert len(driver.player.snapshot.labelling.replay.tray) > 1
+
+
+def test_votes_follow_a_class_that_is_renamed(show, tmp_path):
+    places = [("dataset", "label"), ("dataset", "test_path")]
+    unlabelled = [*((place, None) for place in places), (("dataset", "unlabelled"), True)]
+    lecture = Lecture(driver := show(Document.open(fruit(tmp_path)).edited(unlabelled)))
+    lecture.answer(lecture.join("Ann", "Bo"), "pear", "apple")
+    driver.editor.edit(*renaming(driver.scenario, ("apple", "pear"), "pear", "quince"))
+    driver.settle()
+    assert lecture.host.poll.votes == {"Ann": 1, "Bo": 0}
+
+
+def test_the_votes_on_one_group_do_not_count_for_another(show, tmp_path):
+    lecture = Lecture(driver := show(Document.open(fruit(tmp_path))))
+    phones = lecture.join("Ann", "Bo")
+    for _ in range(3):
+        driver.window.app.labelling.answer(ABSTAIN)
+        tray = driver.settle().labelling.replay.tray
+    a, b, c = tray
+    lecture.host.put_to_vote("these", (a, b))
+    driver.settle()
+    lecture.answer(phones, "pear", "apple")
+    for items, votes in (((a, c), {}), ((a,), {}), ((b, a), {"Ann": 1, "Bo": 0})):
+        lecture.host.put_to_vote("those", items)
+        driver.settle()
+        assert lecture.host.poll.votes == votes

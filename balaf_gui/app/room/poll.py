@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from time import monotonic
 
 from balaf_gui.app.room.activity import Activity, no_such_card, reply_of
@@ -20,6 +21,11 @@ def majority(votes: Iterable[Reply]) -> Reply:
     return next((reply for reply, n in counts.items() if 2 * n > counts.total()), ABSTAIN)
 
 
+def _ballot(vote: VoteEntry) -> tuple[str, str | None, float, int | None]:
+    """One vote on a group is a row of entries that differ only in their items."""
+    return vote.labeller, vote.answer, vote.seconds, None if vote.is_second else vote.item
+
+
 class Poll(Activity):
     def __init__(
         self,
@@ -35,10 +41,10 @@ class Poll(Activity):
         self.items, self.group, self._data = items, group, cards.data
         self._is_second = group is not None
         self.votes: dict[str, Reply] = {
-            vote.labeller: reply_of(vote.answer, self._data.classes)
-            for vote in earlier
-            if (vote.item, vote.is_second) == (items[0], self._is_second)
-            and vote.answer in (None, *self._data.classes)
+            name: reply_of(answer, self._data.classes)
+            for (name, answer, *_), entries in groupby(earlier, _ballot)
+            if {(e.item, e.is_second) for e in entries} == {(i, self._is_second) for i in items}
+            and answer in (None, *self._data.classes)
         }
         keys = [lasting_key(self._data, item) for item in items]
         self._id, self._since = roster.card_id("poll", keys, group), monotonic()

@@ -217,8 +217,11 @@ class Files(QObject):
         if not is_own and (earlier := unfinished.latest(path)):
             words = f"You gave {counted(earlier[1].answers, 'answer')} about this table before."
             answer = self._ask(words, Yes="Continue", No="Start again", Cancel="Cancel")
+            if answer == Button.Yes and self.open(earlier[0]):
+                self.imported.emit()
+                return True
             if answer != Button.No:
-                return answer == Button.Yes and self.open(earlier[0])
+                return False
         dialog = ImportDialog(self._editor.document if is_own else blank(), path, self._window)
         changes = dialog.preview.changes if dialog.exec() else []
         dialog.deleteLater()
