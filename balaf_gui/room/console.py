@@ -4,7 +4,7 @@ import asyncio
 import signal
 import sys
 import threading
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import segno
@@ -34,24 +34,16 @@ def serve(file: Path, record: Path | None, host: str | None, port: int | None) -
     refuse_table(file)
     record = record or (file if is_recording(file) else None)
     document, recorder = recording_to(record, file, file) if record else open_file(file)
-    with closing(recorder):
-        asyncio.run(_until_interrupted(document, recorder, host, port))
-
-
-async def _until_interrupted(
-    document: Document, recorder: Recorder, host: str | None, port: int | None
-) -> None:
-    loop, ended = asyncio.get_running_loop(), asyncio.Event()
-    console = Console(document, recorder, loop)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(ended.set))
-    with ExitStack() as stack:
-        stack.callback(console.room.close)
-        server = stack.enter_context(closing(RoomServer(console.room, host, port)))
-        stack.callback(console.room.close)  # While the server can still tell the phones.
-        console.begin(server.addresses)
-        await ended.wait()
-    console.end()
+    with closing(recorder), asyncio.Runner() as runner:
+        loop, ended = runner.get_loop(), asyncio.Event()
+        console = Console(document, recorder, loop)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(ended.set))
+        # The room closes first, while the server can still tell the phones.
+        with closing(RoomServer(console.room, host, port)) as server, closing(console.room):
+            console.begin(server.addresses)
+            runner.run(ended.wait())
+        console.end()
 
 
 class Console:
@@ -64,8 +56,8 @@ class Console:
         if earlier and earlier.recording.answers and not earlier.recording.is_room:
             cause = "holds one oracle's answers, not a room's. Record to another file."
             raise BalafError(cause, file=kept_in)
-        is_continued = kept_in is not None and roster_beside(kept_in).exists()
-        roster = Roster.read(roster_beside(kept_in)) if kept_in and is_continued else Roster()
+        stored = kept_in and roster_beside(kept_in)
+        self.room = Room(Roster.read(stored) if stored and stored.exists() else Roster(), loop)
         try:
             if not scenario.oracle.is_human:
                 place = ("oracle", "kind")
@@ -75,7 +67,6 @@ class Console:
                 recorder.recording(document), scenario, document.folder, silent, None
             )
             self._experiment, self._cards = build(scenario, data, document.folder), PhoneCards(data)
-            self.room = Room(roster, loop)
             self._dealer = self._new_dealer()
         except BalafError as error:
             raise document.locate(error, ()) from None

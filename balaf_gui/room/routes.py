@@ -17,7 +17,7 @@ from pydantic_core import to_json
 from balaf_gui.app.room.cards import Screen
 from balaf_gui.app.room.room import Room
 from balaf_gui.app.room.roster import Refusal, RefusedError
-from balaf_gui.room.page import PhonePage
+from balaf_gui.room.page import PAGE, POLICY, WRONG_ADDRESS
 from balaf_gui.room.rates import RateLimit
 
 MAX_BODY = 4096
@@ -38,7 +38,6 @@ class Routes:
     def __init__(self, room: Room) -> None:
         # aiohttp caches handlers for good, and they must not keep a closed room's data.
         self._room: Room = weakref.proxy(room)
-        self._page = PhonePage.read()
         self._people, self._strangers = RateLimit(*PER_PERSON), RateLimit(*PER_ADDRESS)
         self._news = asyncio.Event()
         self._waits: Counter[str] = Counter()
@@ -48,7 +47,7 @@ class Routes:
         async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
             response = await self._guarded(request, handler)
             if response.status == 404 and "text/html" in request.headers.get("Accept", ""):
-                response = self._html(self._page.wrong_address, 404)
+                response = self._html(WRONG_ADDRESS, 404)
             response.headers.update(_HEADERS)
             return response
 
@@ -89,10 +88,10 @@ class Routes:
             return _refusal(error.status, f"{error.reason}.")
 
     async def _front(self, request: web.Request) -> web.Response:
-        return self._html(self._page.html, 200)
+        return self._html(PAGE, 200)
 
     def _html(self, page: str, status: int) -> web.Response:
-        headers = {"Content-Security-Policy": self._page.policy}
+        headers = {"Content-Security-Policy": POLICY}
         return web.Response(text=page, status=status, content_type="text/html", headers=headers)
 
     async def _join(self, request: web.Request) -> web.Response:
