@@ -8,7 +8,7 @@ from typing import Literal
 from balaf_gui.app.signals import Signal
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import Place
-from balaf_gui.recordings.entries import Action
+from balaf_gui.recordings.entries import Action, UndoEntry
 from balaf_gui.recordings.recorder import Recorder, RecordingFile
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.document import Document
@@ -16,19 +16,14 @@ from balaf_gui.scenario.gallery import is_shipped
 
 
 class Editor:
-    saved: Document
-    _versions: list[Document]
-    _at: int
-    _gesture: Hashable
-
     def __init__(self, document: Document, recorder: Recorder) -> None:
         self.opened: Signal[[]] = Signal()
         self.changed: Signal[[]] = Signal()
         """Emitted after any change of the scenario, including the opening of a file."""
         self.recorded: Signal[[]] = Signal()
-        self.recorder = recorder
+        self.recorder = Recorder()
         self.openings = 0
-        self._reset(document)
+        self.open(document, recorder)
 
     @property
     def document(self) -> Document:
@@ -82,8 +77,12 @@ class Editor:
         """A document that is not on disk yet counts as a change of `saved`."""
         self.recorder.close()
         self.recorder = recorder or Recorder()
-        self._reset(document)
-        self.saved = saved or self.saved
+        if document.path:
+            document = replace(document, path=document.path.absolute())
+        self._versions = [document]
+        self._at = 0
+        self._gesture: Hashable = None
+        self.saved = saved or document
         self.openings += 1
         self.opened.emit()
         self.changed.emit()
@@ -124,21 +123,14 @@ class Editor:
         return recording.can_undo if way == "undo" else recording.can_redo
 
     def _turn(self, way: Literal["undo", "redo"], steps: int) -> None:
-        if self._turns_answers(way):
-            self.recorder.turn(self.document, way)
+        if self._turns_answers(way) and (file := self.recording_file):
+            file.recording = file.recording.plus(UndoEntry(event=way))
+            file.write()
             self.recorded.emit()
             return
         self._at += steps
         self._gesture = None
         self.changed.emit()
-
-    def _reset(self, document: Document) -> None:
-        if document.path:
-            document = replace(document, path=document.path.absolute())
-        self._versions = [document]
-        self._at = 0
-        self.saved = document
-        self._gesture = None
 
 
 def _is_same(one: Document, other: Document) -> bool:

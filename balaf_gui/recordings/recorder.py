@@ -13,13 +13,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
 from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import answers_folder, why
 from balaf_gui.recordings import file, unfinished
-from balaf_gui.recordings.entries import Action, ScenarioEntry, UndoEntry
+from balaf_gui.recordings.entries import Action, ScenarioEntry
 from balaf_gui.recordings.journal import Journal, TakenError, save
 from balaf_gui.recordings.recording import Recording
 from balaf_gui.scenario.document import Document
@@ -117,7 +116,7 @@ class Recorder:
         if self._destination:
             self.add(document, data)
 
-    def add(self, document: Document, data: Dataset, *actions: Action) -> None:
+    def add(self, document: Document, data: Dataset, *actions: Action) -> RecordingFile:
         blank = next((each for each in self.recording_files if each.recording.is_blank), None)
         if (kept := self.recording_file(document) or blank) is None:
             kept = RecordingFile(Recording.of(document, data), self._destination)
@@ -125,11 +124,7 @@ class Recorder:
             self._destination = None
         kept.recording = kept.recording.added(document, data, actions)
         kept.write()
-
-    def turn(self, document: Document, way: Literal["undo", "redo"]) -> None:
-        if recording_file := self.recording_file(document):
-            recording_file.recording = recording_file.recording.plus(UndoEntry(event=way))
-            recording_file.write()
+        return kept
 
     def save_as(self, document: Document, path: Path) -> None:
         """Save the recording, and write later answers to the new file."""

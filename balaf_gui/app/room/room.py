@@ -214,9 +214,7 @@ class Room:
         if self._destination and (self._entries or self.fault or self._kept_in is None):
             recorder, document, data = self._destination
             entries, self._entries = self._entries, []
-            recorder.add(document, data, *entries)
-            written = recorder.recording_file(document)
-            assert written is not None
+            written = recorder.add(document, data, *entries)
             # A restart would not find answers that had gone to a spare file half-way.
             if not written.kept_in or (
                 written.warning and self._kept_in not in (None, written.kept_in)
