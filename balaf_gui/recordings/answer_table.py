@@ -40,7 +40,7 @@ class AnswerTable:
         self.replies: dict[Assignment, str | None] = {}
         self._first: dict[Assignment, QueryEntry] = {}
         self.groups = GroupTable()
-        self.votes: list[VoteEntry] = []
+        self.votes = [entry for entry in entries if isinstance(entry, VoteEntry)]
         self.unasked = [entry for entry in entries if isinstance(entry, UnaskedEntry)]
         for clock, entry in enumerate(entries[1:]):
             if isinstance(entry, ScenarioEntry):
@@ -53,8 +53,6 @@ class AnswerTable:
                 self.groups.fetch(entry, self.replies)
             elif isinstance(entry, ChangeEntry):
                 self._change((entry.labeller, entry.item), entry.answer)
-            elif isinstance(entry, VoteEntry):
-                self.votes.append(entry)
 
     def _ask(self, clock: int, entry: QueryEntry) -> None:
         if entry.learner >= len(self.moves):
@@ -120,9 +118,11 @@ class AnswerTable:
 
         groups = self.groups
         late = {card: (own.clock, own.labels[card]) for card, own in groups.ruling_of.items()}
-        for card in (*groups.tray, *late):
-            if card[1] >= len(data.pool) and card not in self.replies:
-                raise damaged(f"the pool has no item {card[1]}")
+        asked = {item for _, item in self.replies} | {vote.item for vote in self.votes}
+        named = {item for _, item in (*groups.tray, *late)}.union(*(e.items for e in self.unasked))
+        pooled = named - asked if data.is_generated else named | asked  # A stream passes its pool.
+        if pooled and max(pooled) >= len(data.pool):
+            raise damaged(f"the pool has no item {max(pooled)}")
         logs, inherited, is_room = [], [], any(name for name, _ in self.replies)
         shares = self._is_shared and self.scenario.dataset.is_own and self.scenario.oracle.is_human
         known = dict(data.known_labels)
@@ -159,8 +159,6 @@ class AnswerTable:
         heard = []
         for card, answer in self.replies.items():
             name, item, entry = aliases.get(card[0], card[0]), card[1], self._first[card]
-            if not data.is_generated and item >= len(data.pool):
-                raise damaged(f"the pool has no item {item}")
             query = Query(item, reply(answer), name) if is_room else entry.query(reply(answer))
             people[name].queries[item], people[name].seconds[item] = query, entry.seconds or 0
             heard.append(Step(0, query))
@@ -176,7 +174,7 @@ class AnswerTable:
             groups=groups.groups(label),
             tray=tray,
             unasked=self._unasked(reply, data),
-            voters=self._voters(reply, data),
+            voters=self._voters(reply),
             inherited=tuple(inherited) if shares else None,
         )
 
@@ -187,8 +185,6 @@ class AnswerTable:
         """
         names: dict[str, dict[int, str | None]] = {"check": {}, "label": {}, "accept": {}}
         for entry in self.unasked:
-            if (last := max(entry.items, default=0)) >= len(data.pool):
-                raise damaged(f"the pool has no item {last}")
             if entry.event == "accept":
                 names["accept"].clear()
             names[entry.event].update(entry.answers)
@@ -204,12 +200,10 @@ class AnswerTable:
         labels = classes("label", *checks)
         return Unasked(checks, labels, classes("accept", *checks, *labels))
 
-    def _voters(self, reply: Callable[[str | None], Reply], data: Dataset) -> dict[str, Answers]:
+    def _voters(self, reply: Callable[[str | None], Reply]) -> dict[str, Answers]:
         """A person's latest vote on a card counts. One on a group stands in place of it."""
         voters: dict[str, Answers] = {}
         for vote in self.votes:
-            if not data.is_generated and vote.item >= len(data.pool):
-                raise damaged(f"the pool has no item {vote.item}")
             own = voters.setdefault(vote.labeller, Answers())
             own.later[vote.item] = reply(vote.answer)
             if not vote.is_second or vote.item not in own.queries:
