@@ -1,8 +1,8 @@
 """Students' recordings, replayed and grouped by their items. The files are only ever read."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Reply, Stop
 from balaf_gui.core.files import beside
+from balaf_gui.core.own_modules import file_digest
 from balaf_gui.core.progress import Progress
 from balaf_gui.core.words import pseudonym
 from balaf_gui.engine.metrics import accuracy
@@ -42,7 +43,7 @@ class Cohorts:
     def __init__(self, everyone: Sequence[HandedRecording]) -> None:
         self._everyone = [each.recording for each in everyone if each.recording.answers]
         self._cache = Cache()
-        self._digests: dict[Path, bytes | Path] = {}
+        self._content = cache(_content)
         self._canvases: dict[object, Canvas] = {}
         self._originals: dict[object, str] = {}
         self._found: dict[object, Cohort] = {}
@@ -68,8 +69,7 @@ class Cohorts:
         folder, scenario = recording.document.folder, recording.document.scenario
         spec = scenario.dataset
         files = {key: beside(folder, name) for key, name in spec.data_files.items()}
-        self._digests |= {path: _content(path) for path in {*files.values()} - {*self._digests}}
-        contents = tuple((key, self._digests[path]) for key, path in files.items())
+        contents = tuple((key, self._content(path)) for key, path in files.items())
         settings = spec.kind, spec.model_dump_json(exclude=set(files)), scenario.seed
         if (key := (*settings, contents, *scenario.model.vectors)) not in self._canvases:
             others = (each for each in self._everyone if spec.is_own and each.fits(scenario))
@@ -78,12 +78,9 @@ class Cohorts:
         return self._canvases[key]
 
 
-def _content(path: Path) -> bytes | Path:
-    """Return a digest of a readable file, and the real path of anything else."""
-    if os.path.isfile(path) and os.access(path, os.R_OK):  # noqa: PTH113 (never raises)
-        with path.open("rb") as opened:
-            return hashlib.file_digest(opened, "sha256").digest()
-    return Path(os.path.realpath(path))
+def _content(path: Path) -> str:
+    """Return a digest of a file, and the real path of anything else."""
+    return file_digest(path) if os.path.isfile(path) else os.path.realpath(path)  # noqa: PTH113
 
 
 def _replay(handed: HandedRecording, canvas: Canvas, progress: Progress) -> list[Student]:
