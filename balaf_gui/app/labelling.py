@@ -31,6 +31,7 @@ from balaf_gui.recordings.entries import (
 from balaf_gui.recordings.recording import asked, name_of
 
 CLASS_KEYS = "123456789ACDEGHIJUVXO"
+DONT_KNOW = "I don't know"
 
 
 def answer_keys(classes: Sequence[str]) -> dict[Reply, str]:

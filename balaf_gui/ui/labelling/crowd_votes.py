@@ -6,10 +6,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
+from balaf_gui.app.labelling import DONT_KNOW
 from balaf_gui.core.events import ABSTAIN, Reply, reply_name
 from balaf_gui.explain.crowd_votes import crowd_summary
 from balaf_gui.explain.debrief import Debrief
-from balaf_gui.ui.labelling.bars import DONT_KNOW
 from balaf_gui.ui.widgets import painting, symbols, theme
 from balaf_gui.ui.widgets.controls import PaintedWidget, column, label, scrolling, sized
 

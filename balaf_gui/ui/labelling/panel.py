@@ -16,14 +16,13 @@ from PySide6.QtWidgets import (
 )
 
 from balaf_gui.app.application import Application
-from balaf_gui.app.labelling import CLASS_KEYS, ShownCard, answer_keys
+from balaf_gui.app.labelling import CLASS_KEYS, DONT_KNOW, ShownCard, answer_keys
 from balaf_gui.core.events import ABSTAIN, Reply, Stopped, reply_name
 from balaf_gui.core.limits import MAX_BUDGET, MAX_CLASSES
 from balaf_gui.core.words import counted, isolated
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.narration import wrong_rulings
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.ui.labelling.bars import DONT_KNOW
 from balaf_gui.ui.labelling.card import CardView, Examples
 from balaf_gui.ui.labelling.keyboard import KeyFilter
 from balaf_gui.ui.labelling.tally import Tally

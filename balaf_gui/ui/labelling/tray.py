@@ -7,13 +7,13 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QWidget
 
 from balaf_gui.app.application import Application
+from balaf_gui.app.labelling import DONT_KNOW
 from balaf_gui.core.events import ABSTAIN, reply_name
 from balaf_gui.core.words import isolated
 from balaf_gui.explain.labelling import LabellingState
 from balaf_gui.explain.narration import mention
 from balaf_gui.explain.session import Snapshot
 from balaf_gui.explain.tray import worth_a_look
-from balaf_gui.ui.labelling.bars import DONT_KNOW
 from balaf_gui.ui.labelling.panel import reply_icon
 from balaf_gui.ui.labelling.side_by_side import MORE, SideBySide
 from balaf_gui.ui.widgets import theme
