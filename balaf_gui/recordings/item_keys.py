@@ -107,7 +107,7 @@ def setup_entry(document: Document, data: Dataset, earlier: Sequence[Entry] = ()
 def with_keys(actions: Iterable[Action], data: Dataset) -> list[Action]:
     return [
         action.model_copy(update={"keys": tuple((i, str(data.key(i))) for i in action.items)})
-        if data.identity
+        if data.identity and action.items
         else action
         for action in actions
     ]

@@ -191,11 +191,7 @@ class Recording:
                 kept.append(entry)
                 undone.clear()
             elif entry.event == "take-back":
-                for index in reversed(range(len(kept))):
-                    own = kept[index]
-                    if isinstance(own, QueryEntry) and own.labeller == entry.labeller:
-                        del kept[index]
-                        break
+                _take_back(kept, entry)
             elif entry.labeller:
                 continue
             elif entry.event == "redo":
@@ -254,6 +250,17 @@ def asked(steps: Iterable[tuple[int, Step]], data: Dataset) -> list[QueryEntry]:
 
 def name_of(reply: Reply, data: Dataset) -> str | None:
     return None if reply is ABSTAIN else data.classes[reply]
+
+
+def _take_back(kept: list[Entry], entry: UndoEntry) -> None:
+    """Its key passes over answers whose items the data had lost, unless the item was edited."""
+    for keys in ({key for _, key in entry.keys}, set()):
+        for index in reversed(range(len(kept))):
+            if not isinstance(own := kept[index], QueryEntry) or own.labeller != entry.labeller:
+                continue
+            if keys <= {key for _, key in own.keys}:
+                del kept[index]
+                return
 
 
 def _is_by_hand(entry: Entry) -> bool:

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from balaf_gui.app.room import roster
+from balaf_gui.core.events import ABSTAIN
 from balaf_gui.recordings import file
 from balaf_gui.recordings.opening import load
 from balaf_gui.room import addresses, routes, server
@@ -218,6 +219,24 @@ def test_a_slip_is_taken_back_once_and_costs_no_budget(hall, tmp_path):
         ("b", False),
         ("a", True),
     ]
+
+
+def test_taking_back_passes_over_an_answer_whose_row_was_deleted(hall, tmp_path):
+    room = hall(scenario := fruit(tmp_path))
+    phone, table = Phone(room.url, "a"), tmp_path / "pool.csv"
+    phone.answer("apple")
+    height = dict(phone.card()["items"][0]["cells"])["height"]
+    phone.answer(None)
+    room.close()
+    whole = table.read_text()
+    table.write_text("".join(row for row in whole.splitlines(True) if f",{height}" not in row))
+    phone.url = (room := hall(scenario)).url
+    last = phone.card()["last"]
+    assert (last["answer"], phone.request("undo", last)[0]) == ("apple", 200)
+    assert phone.answer("pear", last["card"]) == 200
+    assert [*load(room.record).replay.people["a"].standing.values()] == [1]
+    table.write_text(whole)
+    assert [*load(room.record).replay.people["a"].standing.values()] == [ABSTAIN, 1]
 
 
 def test_answers_are_set_aside_and_brought_back_and_stay_in_the_file(hall, tmp_path):

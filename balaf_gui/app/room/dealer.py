@@ -120,7 +120,8 @@ class Dealer(Activity):
         member.item, member.key, member.is_reopened = item, lasting_key(run.data, item), True
         self._dealt[name] = self._clock()
         self._verdicts.pop(name, None)
-        return [UndoEntry(event="take-back", labeller=name)]
+        keys = ((item, member.key),) if run.data.identity else ()
+        return [UndoEntry(event="take-back", labeller=name, keys=keys)]
 
     def stop(self) -> None:
         self._fitter.cancel(2.0)
