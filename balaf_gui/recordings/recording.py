@@ -197,7 +197,7 @@ class Recording:
             elif entry.event == "redo":
                 kept += undone.pop() if undone else []
             elif start := next((n for n in reversed(range(len(kept))) if _is_by_hand(kept[n])), 0):
-                latest = [each for each in kept[start:] if not isinstance(each, VoteEntry)]
+                latest: list[Entry] = [e for e in kept[start:] if not isinstance(e, VoteEntry)]
                 has_setup = any(isinstance(each, ScenarioEntry) for each in latest)
                 undone = [] if has_setup else [*undone, latest]
                 kept[start:] = [e for e in kept[start:] if isinstance(e, ScenarioEntry | VoteEntry)]

@@ -19,7 +19,13 @@ from balaf_gui.engine.run import Run
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.lessons.homework.whole_class import read_class
 from balaf_gui.recordings.cohort import Cohort, Student, disputed, save_answers, save_items, skipped
-from balaf_gui.recordings.entries import ChangeEntry, QueryEntry, RelabelEntry, UnaskedEntry, UndoEntry
+from balaf_gui.recordings.entries import (
+    ChangeEntry,
+    QueryEntry,
+    RelabelEntry,
+    UnaskedEntry,
+    UndoEntry,
+)
 from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.opening import load
 from balaf_gui.recordings.recording import Recording
