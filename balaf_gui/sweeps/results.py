@@ -89,7 +89,8 @@ class Results:
     def measure(self, name: str) -> tuple[Floats, Bools]:
         """Return the values, and which runs were capped: they had a goal, and stopped short.
 
-        A capped run needed more queries than it made, so in `queries` it counts as the budget.
+        A capped run needed more queries than it made, so in `queries` it counts as the budget,
+        unless a cheap ⊥ let it make even more.
         """
         table, plan = self.table, self.plan
         has_goal = np.zeros(table.shape[1:3], dtype=bool)
@@ -101,7 +102,7 @@ class Results:
         values = table[..., STORED.index(name)].copy() if name in STORED else self.further(name)
         if name == "queries":
             budgets = np.array([setting.scenario.budget for setting in plan.settings])
-            values = np.where(capped, budgets[:, None], values)
+            values = np.where(capped, np.maximum(budgets[:, None], values), values)
         return values, capped
 
     def describe_failures(self) -> str:

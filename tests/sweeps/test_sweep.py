@@ -120,6 +120,14 @@ def test_a_run_that_misses_its_goal_is_capped_and_counts_as_the_budget(tmp_path)
     }
 
 
+def test_a_capped_run_counts_as_no_fewer_queries_than_a_cheap_abstention_let_it_make(tmp_path):
+    cheap = plan("sweep.axes={}", "oracle.beta=0", "budget=20", "abstention_cost=0.1")
+    results = run(cheap, tmp_path)
+    (counted, capped), made = results.measure("queries"), results.table[..., 0]
+    assert made[capped].max() > 20
+    assert (counted >= made).all()
+
+
 def test_a_cancelled_sweep_is_even_and_resumes_without_redoing_anything(tmp_path, monkeypatch):
     def cancel(results, seconds_left):
         if results.finished > 8:
