@@ -9,7 +9,8 @@ from balaf_gui.core.spec import DECIMAL_COMMA
 
 _TOKEN = re.compile(
     r"""
-    (?P<key>\b(?:path|test_path|abstention_prior|scenario)[ \t]*=[ \t]*)"(?P<path>[^"\n]*\\[^"\n]*)"
+    (?P<key>\b(?:path|test_path|abstention_prior|encoder_folder|scenario)[ \t]*=[ \t]*)
+    "(?P<path>[^"\n]*\\[^"\n]*)"
     | \"\"\"(?:\\.|[^\\])*?\"\"\" | '''.*?''' | "(?:\\.|[^"\\\n])*" | '[^'\n]*' | \#[^\n]*
     | (?<==)(?P<number>[ \t\xa0]*"""
     + DECIMAL_COMMA.pattern

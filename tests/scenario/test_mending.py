@@ -55,6 +55,11 @@ def test_valid_text_is_left_as_it_is():
     assert (mended(CLEAN), mended(escaped)) == (CLEAN, escaped)
 
 
+def test_an_encoder_s_folder_may_have_backslashes():
+    typed = CLEAN.replace('kernel = "rbf"', r'encoder_folder = "models\text"')
+    assert Document.parse(typed).scenario.model.encoder_folder == "models/text"
+
+
 def test_the_command_line_takes_the_same_forms():
     typed = ["oracle.beta=0,5", r'dataset.path="a\test.csv"']
     scenario = Document.parse(CLEAN).with_settings(typed).scenario
