@@ -190,6 +190,16 @@ def test_a_shipped_heat_map_opens_at_once_and_an_axis_goes_with_its_parameter(sh
     assert not driver.window.view.state.exploration.axes
 
 
+def test_an_exported_exploration_has_the_title_as_it_is_now(show, qtbot, tmp_path):
+    driver, path = show(from_gallery("05").with_settings(["budget=5"])), tmp_path / "a.svg"
+    driver.window.app.explorer.explore()
+    qtbot.waitUntil(lambda: driver.window.centre.sweep.view.summary is not None, timeout=LONG)
+    driver.editor.edit((("title",), "Renamed"))
+    driver.window.files.choose = lambda *_: path
+    driver.window.slides.save_picture()
+    assert "Renamed" in path.read_text("utf-8")
+
+
 def test_render_draws_the_band_if_asked(qapp, tmp_path, capsys):
     def render(prefix, *words):
         path, out = str(from_gallery(prefix).path), str(tmp_path / "a.svg")

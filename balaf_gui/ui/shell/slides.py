@@ -68,16 +68,17 @@ class Slides:
         return shown
 
     def _shown(self) -> Drawing:
-        state = self._app.view.state
+        state, title = self._app.view.state, self._app.editor.document.scenario.title
         if state.page is Page.STAGE:
             return stage_drawing(state, self._snapshot, Choice.shown(state, self._snapshot))
         if state.page is not Page.SWEEP:
-            return _grabbed(self._centre.front, self._app.editor.document.scenario.title)
+            return _grabbed(self._centre.front, title)
         from balaf_gui.ui.exploring.sweep.export import drawing_of
 
         if (view := self._centre.sweep.view).summary is None:
             raise BalafError("there is nothing to export yet: the first seeds are running.")
-        return drawing_of(view.summary, views=view.figure.views, learner=view.learner)
+        drawing = drawing_of(view.summary, views=view.figure.views, learner=view.learner)
+        return drawing._replace(title=title)  # The trials may be older than the title.
 
     def _painted(self, drawing: Drawing, progress: Progress) -> QImage:
         """The worker calls this, and waits while the window's thread paints."""
