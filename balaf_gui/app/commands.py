@@ -112,7 +112,7 @@ _RUN = (
         "Explore other seeds and parameters",
         "Ctrl+R",
         lambda a: a.explorer.explore(),
-        when=lambda a: not _labelling(a),
+        when=lambda a: Page.SWEEP in a.pages,
     ),
     _playing("run.typical", "Pick a typical seed", "Y", lambda a: a.explorer.pick_typical_seed()),
     _playing("run.pin", "Pin this run", "K", lambda a: a.pinning.pin()),
