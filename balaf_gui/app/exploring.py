@@ -4,13 +4,12 @@ They follow the scenario. An edit drops the work on the old one at once, and the
 when the stage has drawn the new one, so it never holds up a picture or runs a broken scenario.
 """
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from balaf_gui.app.backdrop import Backdrop, labelled_pins
 from balaf_gui.app.editor import Editor
@@ -21,8 +20,9 @@ from balaf_gui.app.sweeping import SweepSession
 from balaf_gui.app.view import Page, ViewStore
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.files import beside
+from balaf_gui.scenario.build import save_times
 from balaf_gui.scenario.differences import leaves
+from balaf_gui.scenario.document import Document
 from balaf_gui.sweeps.exploration import (
     TRIALS,
     Explorable,
@@ -36,14 +36,25 @@ from balaf_gui.sweeps.results import Results
 from balaf_gui.sweeps.spread import MIN_SEEDS, SeedTrials, Spread
 from balaf_gui.sweeps.summary import Summary
 
-T = TypeVar("T")
-
 _FIRST_PAINT = 0.3
 """The workers start this many seconds after the first snapshot, when it has been painted."""
 
 
 def _spread(trials: SeedTrials) -> Spread | None:
     return Spread.of(trials.results) if trials.done >= MIN_SEEDS else None
+
+
+def _key(document: Document, explored: Exploration | None = None) -> Hashable:
+    """Identify the band or an exploration. It is the same for any seed and any varied value."""
+    scenario, varied = document.scenario, explored.paths if explored else []
+    patterns = ["seed", *varied, *(f"{path}.*" for path in varied)]
+    fixed = [
+        (leaf.path, leaf.value)
+        for leaf in leaves(scenario)
+        if not any(fnmatchcase(leaf.path, pattern) for pattern in patterns)
+    ]
+    sizes = explored and (explored.axes, explored.trials, explored.seed)
+    return repr((sizes, fixed)), save_times(document.folder, scenario.files.values())
 
 
 class Explorer:
@@ -144,7 +155,10 @@ class Explorer:
 
     def open_trial(self, setting: int, trial: int, learner: int) -> None:
         if results := self.results:
-            self._editor.edit(*results.plan.changes(setting, trial))
+            opened = self._editor.document.edited(results.plan.changes(setting, trial))
+            # A kind or a preset changes other keys too, and it is still the same exploration.
+            self._kept.get(_key(opened, self._view.state.exploration), lambda: self.live_exploration)
+            self._editor.adopt(opened)
             self._view.change(page=Page.STAGE)
             self._player.set_focus(learner)
             self._player.seek(self._editor.document.scenario.budget, beyond_the_end=True)
@@ -174,32 +188,13 @@ class Explorer:
         is_wanted |= state.scene is not None and state.scene.needs_spread
         if is_wanted and not self._editor.is_labelling:
             band = LiveSweep(partial(SeedTrials, document, is_live=True), _spread)
-            self.live_spread = self._kept_or(band, "spread", ())
+            self.live_spread = self._kept.get(_key(document), lambda: band)
         if is_exploring:
             new = LiveSweep(partial(explored.trials_of, document), lambda own: own.results.copy())
-            name = repr((explored.axes, explored.trials, explored.seed))
-            self.live_exploration = self._kept_or(new, name, explored.paths)
+            self.live_exploration = self._kept.get(_key(document, explored), lambda: new)
         self._view.change(backdrop=replace(state.backdrop, pins=labelled_pins(document)))
         self._assign()
         self.changed.emit()
-
-    def _kept_or(self, new: LiveSweep[T], name: str, varied: Sequence[str]) -> LiveSweep[T]:
-        """Prefer a kept sweep of this scenario, whatever its seed and the varied parameters."""
-        document = self._editor.document
-        spec = document.scenario.sweep
-        for axis in spec.presets.keys() & {*varied}:
-            assigned = (spec.assignments(axis, value) for value in spec.presets[axis])
-            varied = [*varied, *(path for each in assigned for path, _ in each)]
-        varied = [path.removesuffix(".kind") for path in varied]
-        patterns = ["seed", *varied, *(f"{path}.*" for path in varied)]
-        fixed = [
-            (leaf.path, leaf.value)
-            for leaf in leaves(document.scenario)
-            if not any(fnmatchcase(leaf.path, pattern) for pattern in patterns)
-        ]
-        files = [beside(document.folder, each) for each in document.scenario.files.values()]
-        saved = [file.stat().st_mtime_ns for file in filter(os.path.exists, files)]
-        return self._kept.get((name, repr(fixed), *saved), lambda: new)
 
     @property
     def _is_drawn(self) -> bool:

@@ -23,7 +23,7 @@ from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.opening import replay_in
 from balaf_gui.recordings.recording import Recording, recorded_data
-from balaf_gui.scenario.build import build, data_key
+from balaf_gui.scenario.build import build, data_key, save_times
 from balaf_gui.scenario.downloads import download_named
 from balaf_gui.scenario.schema import ScenarioSpec
 
@@ -62,6 +62,7 @@ class Worker:
         self._recording: Recording | None = None
         self._has_names = False
         self._cache = Cache()
+        self._saved: tuple[int, ...] = ()
         self._data: tuple[object, Canvas] | None = None
         self._session: Session | None = None
 
@@ -121,7 +122,11 @@ class Worker:
         if job.download:
             download_named(job.download).fetch(progress)
         scenario = job.scenario
-        key = (job.opening, data_key(scenario), job.folder)
+        is_edited = self._session is None or self._session.experiment.scenario != scenario
+        if is_edited and not (job.recording or scenario.oracle.is_human):
+            # The band and the explorations of a new scenario read the files as they are now.
+            self._saved = save_times(job.folder, scenario.dataset.data_files.values())
+        key = (job.opening, data_key(scenario), job.folder, self._saved)
         if self._data is None or self._data[0] != key:
             self._data = self._session = None
             with listening(progress):
@@ -132,7 +137,7 @@ class Worker:
         loading = False
         session, recording, hides = self._session, job.recording, not job.names
         is_new = job.names != self._has_names or (recording is None and self._recording is not None)
-        if session is None or is_new or session.experiment.scenario != scenario:
+        if session is None or is_new or is_edited:
             with listening(progress):
                 made = build(scenario, canvas.data, job.folder, read_recordings, hides_names=hides)
             session = Session(made, canvas, replay_in(made, recording, hides_names=hides))

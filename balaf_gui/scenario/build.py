@@ -1,7 +1,7 @@
 """From a scenario to the data, the oracle and the learners that it names."""
 
 import os
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -110,6 +110,11 @@ def data_key(scenario: ScenarioSpec) -> Hashable:
     """Scenarios in one folder that have the same key have the same data."""
     is_answered = scenario.dataset.is_own and scenario.oracle.is_human
     return scenario.dataset, scenario.seed, scenario.model.vectors, scenario.frame, is_answered
+
+
+def save_times(folder: Path, names: Iterable[str]) -> tuple[int, ...]:
+    files = (beside(folder, name) for name in names)
+    return tuple(file.stat().st_mtime_ns for file in filter(os.path.exists, files))
 
 
 def represented(scenario: ScenarioSpec, data: Dataset, request: Request) -> Dataset:
