@@ -12,7 +12,7 @@ from balaf_gui.core.errors import BalafError, Place, dotted
 from balaf_gui.core.spec import Drawn, Parameter, Slider
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.learners.epical_showing import EpicalShowing
-from balaf_gui.learners.pool_spec import BalafSpec, PoolSpec
+from balaf_gui.learners.pool_spec import BalafSpec
 from balaf_gui.oracles.shapes import Interval
 from balaf_gui.scenario.differences import leaves
 from balaf_gui.scenario.document import Document
@@ -128,16 +128,17 @@ def explorable(scenario: ScenarioSpec, canvas: Canvas) -> list[Explorable]:
 
 def _matters(scenario: ScenarioSpec, canvas: Canvas, place: Place) -> bool:
     name, learners, model = str(place[-1]), scenario.learners, scenario.model
+    pool_learners = [each for each in learners if not each.reads_a_stream]
     if name == "representation":
         return not canvas.data.is_generated
     if place[0] == "model":
         kernels = model.kernel, model.abstention_kernel
         has_rbf = "rbf" in kernels or (model.kernel == "auto" and bool(canvas.data.axes))
-        user = BalafSpec if "abstention" in dotted(place) else PoolSpec
-        is_used = any(isinstance(each, user) for each in learners) and model.uses(name)
-        return is_used and (has_rbf or name != "gamma")
+        balafs = [each for each in learners if isinstance(each, BalafSpec)]
+        users = balafs if "abstention" in dotted(place) else pool_learners
+        return bool(users) and model.uses(name) and (has_rbf or name != "gamma")
     if name == "batch_size":
-        return any(isinstance(each, PoolSpec) for each in learners)
+        return bool(pool_learners)
     if name == "glance":
         return any(isinstance(each, EpicalShowing) for each in learners)
     return scenario.learners_use(name) and not _NOT_VARIED & {*place}
