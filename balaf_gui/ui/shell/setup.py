@@ -52,8 +52,6 @@ class Setup(QFrame):
         self.about = SpecForm(context, (), [top["title"], top["description"]])
         body, run = QWidget(), QWidget()
         column(self.run, self.pins, self.target, on=run, gap=7)
-        box = column(on=body, gap=7)
-        box.setContentsMargins(12, 0, 12, 12)
         self.sections = {
             "Dataset": Section("Dataset", data),
             "Oracle": Section("Oracle", self.oracle),
@@ -62,11 +60,8 @@ class Setup(QFrame):
             "Model": Section("Model", models, is_open=False),
             "About": Section("Title and description", self.about, is_open=False),
         }
-        for section in self.sections.values():
-            box.addWidget(section)
-        box.addStretch(1)
-        self.area = scrolling(body)
-        column(self.area, on=self)
+        column(*self.sections.values(), None, on=body, gap=7).setContentsMargins(12, 0, 12, 12)
+        column(scrolling(body), on=self)
         self._editor.changed.connect(self._refresh)
         self._player = context.player
         self._offered_for: ScenarioSpec | None = None
