@@ -5,7 +5,7 @@ A `Document` is immutable. An edit gives a new one or raises, so undo is a list 
 
 import os
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from balaf_gui.core.files import beside, protect, read_text, same_file, write_fi
 from balaf_gui.datasets.media import PICTURES, TEXTS
 from balaf_gui.scenario import comments
 from balaf_gui.scenario.edits import parse_setting, put, steps
+from balaf_gui.scenario.mending import FILE_KEYS
 from balaf_gui.scenario.pins import Pin, split_off_pins
 from balaf_gui.scenario.schema import ScenarioSpec
 from balaf_gui.scenario.toml_text import MAX_CHARACTERS, as_read, located, tables_of
@@ -56,15 +57,14 @@ class Document:
     @property
     def inputs(self) -> tuple[Path, ...]:
         """List its own file, and every file and folder that a run or a sweep of it reads."""
-        names = [*self.scenario.files.values()]
-        keys = {"abstention_prior", "path", "test_path", *(at[-1] for at in self.scenario.files)}
-        sweep = self.scenario.sweep
-        for axis, values in (sweep.axes | sweep.presets).items():
-            for path, value in (each for own in values for each in sweep.assignments(axis, own)):
-                table = value if isinstance(value, dict) else {path.rpartition(".")[2]: value}
-                names += [str(name) for key, name in table.items() if key in keys and name]
         own = [self.path] if self.path else []
-        return (*own, *self.sources, *(beside(self.folder, name) for name in names))
+        return (*own, *self.sources, *(beside(self.folder, name) for name in self._files.values()))
+
+    @property
+    def _files(self) -> dict[Place, str]:
+        sweep = self.scenario.sweep.model_dump(mode="json")
+        keys = {*FILE_KEYS, *(str(place[-1]) for place in self.scenario.files)}
+        return self.scenario.files | dict(_named_by(keys - {*sweep["presets"]}, sweep, ("sweep",)))
 
     def check_output(self, path: Path, saved_in: Path | None = None) -> None:
         """Refuse to write over an input. Only a save may replace the file that it is `saved_in`."""
@@ -141,12 +141,23 @@ class Document:
         if self.path and folder.resolve() == self.folder.resolve():
             return []
         changes: list[tuple[Place, object]] = []
-        for place, name in self.scenario.files.items():
+        for place, name in self._files.items():
             file = beside(self.folder, name)
             is_near = file.resolve().is_relative_to(folder.resolve())
             if is_near or not beside(Path(), name).is_absolute():
                 changes.append((place, _relative(file, folder)))
         return changes
+
+
+def _named_by(keys: set[str], value: object, place: Place) -> Iterator[tuple[Place, str]]:
+    """Find the texts that these keys get, also as the end of an axis's path or in a preset."""
+    if isinstance(value, dict | list):
+        for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _named_by(keys, entry, (*place, key))
+    elif isinstance(value, str) and value:
+        path = next(key for key in reversed(place) if isinstance(key, str))
+        if path.rpartition(".")[2] in keys:
+            yield place, value
 
 
 def _without_pins(scenario: ScenarioSpec) -> ScenarioSpec:

@@ -7,10 +7,10 @@ import re
 
 from balaf_gui.core.spec import DECIMAL_COMMA
 
+FILE_KEYS = ("path", "test_path", "abstention_prior", "encoder_folder", "scenario")
 _TOKEN = re.compile(
-    r"""
-    (?P<key>\b(?:path|test_path|abstention_prior|encoder_folder|scenario)[ \t]*=[ \t]*)
-    "(?P<path>[^"\n]*\\[^"\n]*)"
+    rf"(?P<key>\b(?:{'|'.join(FILE_KEYS)})[ \t]*=[ \t]*)"
+    r""" "(?P<path>[^"\n]*\\[^"\n]*)"
     | \"\"\"(?:\\.|[^\\])*?\"\"\" | '''.*?''' | "(?:\\.|[^"\\\n])*" | '[^'\n]*' | \#[^\n]*
     | (?<==)(?P<number>[ \t\xa0]*"""
     + DECIMAL_COMMA.pattern

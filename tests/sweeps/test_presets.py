@@ -55,5 +55,14 @@ def test_an_unknown_preset_is_refused_with_the_known_ones(name):
         _ = Plan.full(Document.parse(TEXT.replace('["rings"]', f"[{name}]"))).settings
 
 
+def test_saved_elsewhere_a_sweep_still_reaches_its_files(tmp_path):
+    text = TEXT.replace('data = ["rings"]', '"dataset.test_path" = ["a.csv", "b.csv"]')
+    text = text.replace("oracle.kind =", 'oracle.path = "c.csv", oracle.kind =')
+    document = Document.parse(text.replace("labeller", "scenario"), tmp_path / "s.toml")
+    moved = document.moved_to(tmp_path / "other" / "s.toml")
+    names = ["a.csv", "b.csv", "c.csv", "own.csv"]
+    assert [file.resolve() for file in moved.inputs[1:]] == [tmp_path / name for name in names]
+
+
 def test_a_file_that_a_preset_names_is_not_written_over():
     assert "own.csv" in [path.name for path in Document.parse(TEXT).inputs]
