@@ -157,7 +157,8 @@ class Explorer:
         if results := self.results:
             opened = self._editor.document.edited(results.plan.changes(setting, trial))
             # A kind or a preset changes other keys too, and it is still the same exploration.
-            self._kept.get(_key(opened, self._view.state.exploration), lambda: self.live_exploration)
+            key = _key(opened, self._view.state.exploration)
+            self._kept.get(key, lambda: self.live_exploration)
             self._editor.adopt(opened)
             self._view.change(page=Page.STAGE)
             self._player.set_focus(learner)
