@@ -1,11 +1,8 @@
 """A labeller whose abstentions are written in the data."""
 
-import weakref
-
 import numpy as np
 
-from balaf_gui.core.arrays import Floats
-from balaf_gui.core.data import Dataset, Items
+from balaf_gui.core.data import Dataset
 from balaf_gui.core.errors import BalafError, Fix
 from balaf_gui.core.protocols import BlindSpot
 from balaf_gui.core.randomness import KeyedRandom
@@ -25,12 +22,8 @@ class MarkedRows(SimulatedSpec):
                 fix=Fix("Skip unrelated items instead", ("kind",), "unrelated"),
             )
         marked = KeyedRandom(seed, "abstention").uniforms(len(data.pool)) < data.abstention
-        pool = weakref.ref(data.pool)  # Replies that name this region are cached on the pool.
-
-        def depth(items: Items) -> Floats:
-            return np.where(marked, 1.0, -1.0) if items is pool() else np.full(len(items), -1.0)
-
-        return SimulatedOracle(data, seed, self.noise, [BlindSpot("marked rows", False, depth)])
+        spot = BlindSpot("marked rows", False, lambda pool: np.where(marked, 1.0, -1.0))
+        return SimulatedOracle(data, seed, self.noise, [spot])
 
     def notices(self, data: Dataset) -> list[str]:
         is_blank = data.abstention is not None and not data.abstention.any()

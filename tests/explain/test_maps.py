@@ -189,3 +189,14 @@ def test_predictors_are_the_correlations_with_the_expected_rate(tmp_path):
     at_sea = (data.pool.labels == data.classes.index("sea")) * 1.0
     top = strongest(data, correlations(data, np.arange(len(at_sea)), at_sea), 3)
     assert {data.feature_names[each] for each in top} == set(TOPICS["sea"].split())
+
+
+@pytest.mark.parametrize("representation", ["auto", "raw"])
+def test_the_truth_shows_the_marked_rows_under_any_representation(tmp_path, representation):
+    rows = "".join(f"{n % 7},{n % 5},{n % 11},{'ab'[n % 2]},{int(n % 3 == 0)}\n" for n in range(60))
+    (tmp_path / "t.csv").write_text(f"x,y,z,kind,skip\n{rows}")
+    table = {"kind": "table", "path": "t.csv", "label": "kind", "abstention": "skip"}
+    made = experiment(table, "column", model={"representation": representation}, folder=tmp_path)
+    (marked,) = Session(made, Canvas.of(made.data)).snapshot(View(truth=True)).truth.spots
+    assert marked.members.any()
+    assert marked.members.tolist() == made.oracle.pattern().tolist()
