@@ -71,7 +71,8 @@ def standing_replies(session: Session, learner: int, query: int) -> Replies:
 
 def debrief(session: Session, learner: int, progress: Progress = silent) -> Debrief:
     data, replay = session.experiment.data, session.replay
-    snapshot = session.snapshot(View(session.experiment.scenario.budget, (learner,)), progress)
+    at_the_end = View(session.experiment.scenario.most_queries, (learner,))
+    snapshot = session.snapshot(at_the_end, progress)
     times: tuple[list[float], list[float]] = ([], [])
     for item, reply in replay.first_replies.items():
         times[reply is ABSTAIN].append(replay.seconds[item])

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from balaf_gui.core.events import ABSTAIN
 from balaf_gui.engine.run import Run
 from balaf_gui.explain.debrief import debrief, epiphany_chance
+from balaf_gui.explain.story import story
 from tests.helpers import LINE, MOONS, experiment, reference_probabilities
 from tests.person import Person
 
@@ -147,3 +148,12 @@ def test_the_debrief_finds_the_words_and_the_times():
     assert any(word.startswith("jersey") for word in words)
     assert found.seconds == (2.0, 5.0)
     assert found.abstentions == sum(r is ABSTAIN for r in person.labelling.replay.answers.values())
+
+
+def test_the_debrief_covers_every_query_when_abstentions_are_cheap():
+    person = Person(experiment(MOONS, "human", budget=4, abstention_cost=0.25))
+    skipped = [person.answer(None) for _ in range(7)]
+    person.relabel("strays", dict.fromkeys(skipped, 1))
+    found = debrief(person.session, 0)
+    assert len(found.frame.queries) == 7
+    assert story(found)[1].startswith("The wait cost 7 of 7 queries. ")
