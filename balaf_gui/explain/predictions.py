@@ -87,9 +87,8 @@ def _abstained(events: Sequence[Event]) -> dict[int, bool]:
     """Say of each item that has a reply whether it still has no label."""
     abstained: dict[int, bool] = {}
     for event in events:
-        if isinstance(event, Query):
+        if isinstance(event, Query) and not event.shown:
             abstained[event.item] = abstained.get(event.item, True) and event.reply is ABSTAIN
         elif isinstance(event, Given | Relabel):
-            unasked = event.unasked if isinstance(event, Relabel) else ()
-            abstained |= {item: False for item, _ in (*event.labels, *unasked)}
+            abstained |= {item: False for item, *_ in event.free_labels()}
     return abstained

@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 
 from balaf_gui.cli import main
+from balaf_gui.core.events import Query
 from balaf_gui.explain.outlook import Outlook
+from balaf_gui.explain.predictions import Predictions
 from balaf_gui.explain.spot_check import ROUND, next_to_check
 from balaf_gui.recordings.entries import UnaskedEntry
 from balaf_gui.recordings.journal import save
 from balaf_gui.recordings.tables import save_labels
 from balaf_gui.scenario.gallery import blank
-from tests.helpers import built
+from tests.helpers import LINE, built, epiphany, experiment, finished
 from tests.person import Person
 
 CLASSES = ("yes", "no", None)
@@ -122,3 +124,15 @@ def test_what_was_accepted_stays_accepted_whatever_its_chance_of_abstention(tmp_
     say(person, "accept", {item: 1})
     row = exported(person, tmp_path)[item]
     assert (row["status"], row["label"]) == ("predicted", "no")
+
+
+def test_an_item_that_was_only_shown_is_no_abstention():
+    made = experiment(LINE, epiphany(0), ["epical-showing"], budget=12)
+    (run,) = finished(made)
+    asked = [event for event in run.events if not (isinstance(event, Query) and event.shown)]
+    assert len(asked) < len(run.events)
+    told, untold = (
+        Predictions.of(made, 0, run.learner, events, made.data.test.points).abstention
+        for events in (run.events, asked)
+    )
+    assert told.tolist() == untold.tolist()
