@@ -168,3 +168,12 @@ def test_the_update_tells_how_the_rate_moved():
 def test_numbers_have_no_exponent():
     shown = [number(value) for value in (7e-9, -0.12345, 123456.7, 12, np.inf)]
     assert shown == ["0.000000007", "−0.123", "123457", "12", "∞"]
+
+
+@pytest.mark.parametrize("kind", ["gibbs", "balaf-average", "balaf-robust"])
+def test_in_a_batch_the_pseudocode_has_the_learners_own_updates(kind):
+    def updates(batch_size):
+        why = explain(running(kind, batch_size=batch_size).snapshot(View(2)), 0, Phase.SCORE)
+        return [line for line, _ in why.pseudocode if line.phase is Phase.UPDATE]
+
+    assert updates(5) == updates(1)

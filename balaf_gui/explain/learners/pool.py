@@ -170,7 +170,9 @@ def _batched(learner: Batched, points: Points, labeller: str) -> Layers:
         values = own.merit(points, labeller)
         limits = (0.0, 1.0) if own.batches_by_worth else (score.least_wanted, score.most_wanted)
         note = f"a batch of {learner.size}, spread over this"
-        code = _pseudocode(note, *_WITH_RATES)
+        usual = _pseudocode(note, *_WITH_RATES)
+        updates = (line for line in score.pseudocode or usual if line.phase is Phase.UPDATE)
+        code = (*(line for line in usual if line.phase is not Phase.UPDATE), *updates)
         score = Score(values, "worth", *limits, note, _DIVERSE, pseudocode=code, is_crowded=False)
     return replace(layers, score=score)
 
