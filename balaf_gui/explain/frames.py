@@ -197,6 +197,7 @@ class FrameBuilder:
         upcoming = self._positions[query] if query < len(history) else None
         if upcoming is None and history.run.questions:
             upcoming = canvas.position(history.run.questions[0].item)
+        mapped = canvas.grid.points if canvas.grid else points
         return Picture(
             on_grid,
             items,
@@ -207,9 +208,7 @@ class FrameBuilder:
             at_items.diagnostics and self._with_recent(query, at_items.diagnostics),
             last_choice,
             self._next_choice(query, learner, items, at_items),
-            self._who_knows.of(learner, queries, canvas.grid.points if canvas.grid else points)
-            if labeller
-            else None,
+            self._who_knows.of(learner, queries, mapped, on_grid or at_items) if labeller else None,
             self._rate_since(learner, queries[-1]) if labeller and queries else 0.0,
             tuple(canvas.position(question.item) for question in learner.waiting),
         )

@@ -155,3 +155,5 @@ class Layers:
     diagnostics: Diagnostics | None = None
     labeller: str = SOLE_LABELLER
     """Where there are several, r̃ and the score are those for this one."""
+    claim: Callable[[str], Floats] | None = None
+    """If it chooses whom to ask, each point goes to the labeller for whom this is largest."""

@@ -11,7 +11,6 @@ from balaf_gui.explain.canvas import Space
 from balaf_gui.explain.frames import ASKED_WINDOW, Frame
 from balaf_gui.explain.layers import RateSource
 from balaf_gui.explain.session import Snapshot
-from balaf_gui.learners.pool_spec import PoolSpec
 
 
 class Scope(Enum):
@@ -56,7 +55,7 @@ def _has_rates(snapshot: Snapshot) -> bool:
 
 
 def _has_stream(snapshot: Snapshot) -> bool:
-    return not all(isinstance(each, PoolSpec) for each in snapshot.scenario.learners)
+    return any(each.reads_a_stream for each in snapshot.scenario.learners)
 
 
 KINDS = {

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,10 +10,9 @@ from balaf_gui.core.arrays import Floats, Ints, Points, Span
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.events import ABSTAIN, Query
 from balaf_gui.core.protocols import Learner
-from balaf_gui.explain.layers import Abstention, RateSource
-from balaf_gui.learners.batches import Batched
+from balaf_gui.explain.layers import Abstention, Layers, RateSource
 from balaf_gui.learners.pool import pool_learner
-from balaf_gui.learners.routing import NOBODY, Router
+from balaf_gui.learners.routing import NOBODY
 from balaf_gui.models.logistic import Logistic
 
 MAX_SHOWN = 6
@@ -63,7 +62,7 @@ class WhoKnowsBuilder:
         self._fit_rates = fit_rates
         self._maps = Cache(2 * MAX_SHOWN)
 
-    def of(self, learner: Learner, queries: Sequence[Query], points: Points) -> WhoKnows | None:
+    def of(self, learner: Learner, queries: Sequence[Query], points: Points, layers: Layers) -> WhoKnows | None:
         asked: dict[str, list[int]] = {name: [] for name in learner.labellers}
         for index, query in enumerate(queries):
             if query.labeller:
@@ -80,10 +79,8 @@ class WhoKnowsBuilder:
             for name, own in asked.items()
             if name in busiest
         )
-        claims, inner = [-each.abstention.rate for each in shown], pool_learner(learner)
-        if inner and learner.ranks_pairs:
-            router = cast(Router, learner.learner if isinstance(learner, Batched) else learner)
-            claims = [router.claim(inner, points, each.name) for each in shown]
+        claim, inner = layers.claim, pool_learner(learner)
+        claims = [claim(each.name) if claim else -each.abstention.rate for each in shown]
         is_tie = (np.ptp(claims, axis=0) < _TIE) & (len(shown) > 1)
         whom = np.where(is_tie, NOBODY, np.argmax(claims, axis=0))
         labels = Counter(query.labeller for query in queries if query.reply is not ABSTAIN)

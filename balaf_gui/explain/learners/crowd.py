@@ -1,6 +1,7 @@
 """What is shown of a learner that has several labellers: its numbers for one of them at a time."""
 
 from dataclasses import replace
+from functools import partial
 
 from balaf_gui.core.arrays import Points
 from balaf_gui.explain.layers import Formula, Instruction, Layers, Phase, Quantity, Score
@@ -41,6 +42,7 @@ _WHOM = {
 
 @explainer.register
 def _router(router: Router, points: Points, labeller: str) -> Layers:
+    router = router.copy()  # The layers keep it, so it must be one that no longer learns.
     layers, learner = explainer(router.learner, points, labeller), pool_learner(router)
     score = layers.score
     is_learned = router.routing == "learned" and router.chooses_whom and not score.note
@@ -65,4 +67,5 @@ def _router(router: Router, points: Points, labeller: str) -> Layers:
     if score.pseudocode:
         whom = Instruction(Phase.SCORE, _WHOM[router.routing if router.chooses_whom else "turns"])
         score = replace(score, pseudocode=(whom, *score.pseudocode))
-    return replace(layers, score=score)
+    claim = partial(router.claim, learner, points) if learner and router.ranks_pairs else None
+    return replace(layers, score=score, claim=claim)
