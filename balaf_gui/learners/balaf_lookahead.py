@@ -18,7 +18,7 @@ from dataclasses import replace
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Points
-from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Query
+from balaf_gui.core.events import SOLE_LABELLER
 from balaf_gui.learners.balaf_robust import RobustLearner, covariance
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.pool_spec import PoolSpec
@@ -79,17 +79,14 @@ class LookaheadLearner(RobustLearner):
         skips = r.labels[~np.isin(r.items, [*self.given])]
         return (int(skips.sum()) + 0.5) / (len(skips) + 1)
 
-    def learn(self, query: Query) -> None:
-        super().learn(query)
-        if query.reply is not ABSTAIN:
-            self.lookahead = self.lookahead.given(query.item, query.reply)
+    def take_label(self, item: int, label: int, labeller: str) -> None:
+        super().take_label(item, label, labeller)
+        self.lookahead = self.lookahead.given(item, label)
 
     def add_label(self, item: int, label: int, abstainer: str | None) -> None:
         super().add_label(item, label, abstainer)
         if abstainer is None:
             self.given = self.given | {item}
-        else:
-            self.lookahead = self.lookahead.given(item, label)
 
 
 class BalafLookahead(PoolSpec):

@@ -17,7 +17,7 @@ from dataclasses import replace
 import numpy as np
 
 from balaf_gui.core.arrays import Floats, Ints, Points
-from balaf_gui.core.events import ABSTAIN, SOLE_LABELLER, Query
+from balaf_gui.core.events import SOLE_LABELLER
 from balaf_gui.learners.base import LearnerContext
 from balaf_gui.learners.gibbs import gibbs_error
 from balaf_gui.learners.pool import HOPE, PoolLearner
@@ -66,10 +66,9 @@ class RobustLearner(PoolLearner):
         q = self._latest.get((own, points), lambda: np.array([m.chances(points) for m in own]))
         return (np.vstack([1 - q, q]) if len(q) == 1 else q / (q.sum(axis=0) + 1e-300)).T
 
-    def learn(self, query: Query) -> None:
-        super().learn(query)
-        if query.reply is not ABSTAIN:
-            self._update_q(query.item, query.reply)
+    def take_label(self, item: int, label: int, labeller: str) -> None:
+        super().take_label(item, label, labeller)
+        self._update_q(item, label)
 
     # The algorithm ends here.
 
@@ -92,11 +91,6 @@ class RobustLearner(PoolLearner):
         if self.is_limited and isinstance(r, Probit) and len(r.items) > RATE_REPLIES:
             r = r.without(r.items[: RATE_REPLIES // 2])
         super().set_rate_model(labeller, r)
-
-    def add_label(self, item: int, label: int, abstainer: str | None) -> None:
-        super().add_label(item, label, abstainer)
-        if abstainer is not None:
-            self._update_q(item, label)
 
     def add_many(self, items: Ints, labels: Ints) -> None:
         super().add_many(items, labels)

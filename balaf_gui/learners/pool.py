@@ -117,10 +117,16 @@ class PoolLearner(Learner):
             if self.askable:  # Somebody else may get the item, but no sooner than any other.
                 self._put_last(np.array([item]))
         else:
-            self.p = self._given(item, reply, labeller)
-            self.unlabelled = self.unlabelled[self.unlabelled != item]
+            self.take_label(item, reply, labeller)
         if r := self.rate_model(labeller):
             self.set_rate_model(labeller, r.given(item, int(reply is ABSTAIN)))
+
+    def take_label(self, item: int, label: int, labeller: str) -> None:
+        if labeller and self.weighs_labellers:
+            self.p = self.deferred().given(item, label, labeller)
+        else:
+            self.p = self.p.given(item, label)
+        self.unlabelled = self.unlabelled[self.unlabelled != item]
 
     # The paper's algorithm ends here.
 
@@ -146,11 +152,6 @@ class PoolLearner(Learner):
         if isinstance(self.p, DeferredModel):
             return self.p
         return self._deferred.refitted(self.p.items, self.p.labels)
-
-    def _given(self, item: int, label: int, labeller: str) -> Model:
-        if labeller and self.weighs_labellers:
-            return self.deferred().given(item, label, labeller)
-        return self.p.given(item, label)
 
     def expected_cost(self, rates: Floats) -> Floats:
         return 1 + (self.abstention_cost - 1) * rates
@@ -206,8 +207,7 @@ class PoolLearner(Learner):
         if abstainer is None:
             self.learn(Query(item, label))
             return
-        self.p = self._given(item, label, abstainer)
-        self.unlabelled = self.unlabelled[self.unlabelled != item]
+        self.take_label(item, label, abstainer)
         if r := self.rate_model(abstainer):
             self.set_rate_model(abstainer, r.refitted(r.items, r.labels * (r.items != item)))
 
