@@ -15,7 +15,7 @@ the score by their `trust`.
 A tie between labellers goes to the next in turn.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -27,14 +27,9 @@ from balaf_gui.core.randomness import KeyedRandom
 from balaf_gui.learners.balaf_average import expected_gain
 from balaf_gui.learners.balaf_worst import likeliest_reply
 from balaf_gui.learners.base import LearnerContext, LearnerSpec, Routing, WrappingLearner
-from balaf_gui.learners.pool import Criterion, PoolLearner, pool_learner
+from balaf_gui.learners.pool import PoolLearner, pool_learner
 from balaf_gui.learners.second_opinions import SUSPECT, check_of_suspects, second_opinion
 
-LABEL_WORTH: dict[Criterion, Callable[[Floats], Floats]] = {
-    expected_gain: lambda p: 1 - (p**2).sum(axis=1),
-    likeliest_reply: lambda p: 1 - p.max(axis=1),
-}
-"""These are BALAF's criteria at r̃ = 0. Under `learned`, any other learner keeps its own score."""
 NOBODY = -1
 _ROUNDS = 4
 _TIE = 1e-12
@@ -79,7 +74,7 @@ class Router(WrappingLearner):
             return move
         if retest := self._retest(pending):
             return retest
-        whom = self.whom(learner, learner.pool, pending)
+        whom = self._whom(learner, pending)
         merit = np.full(len(whom), -np.inf)
         for index in np.unique(whom[whom != NOBODY]):
             own = whom == index
@@ -87,14 +82,13 @@ class Router(WrappingLearner):
         item = learner.choose(merit, pending)
         return item if isinstance(item, Stop) else Ask(item, self.labellers[whom[item]])
 
-    def whom(self, learner: PoolLearner, points: Points, pending: Sequence[Ask] = ()) -> Ints:
-        """Return l(x) for each point, as an index of the names."""
-        whom, best = np.full(len(points), NOBODY), np.full(len(points), -np.inf)
+    def _whom(self, learner: PoolLearner, pending: Sequence[Ask]) -> Ints:
+        """Return l(x) for each item of the pool, as an index of the names."""
+        whom, best = np.full(len(learner.pool), NOBODY), np.full(len(learner.pool), -np.inf)
         for index in self._queue(pending):
-            claim = self.claim(learner, points, self.labellers[index])
+            claim = self.claim(learner, learner.pool, self.labellers[index])
             wins = claim > best + _TIE
-            if points is learner.pool:
-                wins[learner.closed_to(self.labellers[index])] = False
+            wins[learner.closed_to(self.labellers[index])] = False
             whom[wins], best[wins] = index, claim[wins]
         return whom
 
@@ -108,10 +102,12 @@ class Router(WrappingLearner):
         return np.zeros(len(points))
 
     def merit(self, learner: PoolLearner, points: Points, labeller: str) -> Floats:
-        if self.routing == "learned" and (worth := LABEL_WORTH.get(learner.criterion)):
+        """A label is worth BALAF's criterion at r̃ = 0. Any other learner keeps its own score."""
+        if self.routing == "learned" and learner.criterion in (expected_gain, likeliest_reply):
             r_low = learner.hopeful_rates(points, labeller)
-            merit = (1 - r_low) * worth(learner.p.probabilities(points))
-            merit /= learner.expected_cost(r_low)
+            score = learner.criterion(learner.p.probabilities(points), np.zeros(len(points)))
+            worth = 1 - score if learner.minimises else score
+            merit = (1 - r_low) * worth / learner.expected_cost(r_low)
         else:
             merit = learner.merit(points, labeller)
         return merit * self.trust(learner, labeller)
