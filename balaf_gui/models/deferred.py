@@ -1,12 +1,9 @@
 """A model that takes answers at no cost, and is fitted only when it has to predict."""
 
 from dataclasses import dataclass, field, replace
-from itertools import compress
 from typing import Self
 
-import numpy as np
-
-from balaf_gui.core.arrays import Floats, Ints, Points
+from balaf_gui.core.arrays import Floats, Points
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.events import SOLE_LABELLER
 from balaf_gui.models.base import Model
@@ -38,10 +35,6 @@ class DeferredModel(Model):
 
     def given(self, item: int, label: int, labeller: str = SOLE_LABELLER) -> Self:
         return replace(super().given(item, label), labellers=(*self._names, labeller))
-
-    def without(self, items: Ints) -> Self:
-        names = compress(self._names, ~np.isin(self.items, items))
-        return replace(super().without(items), labellers=tuple(names))
 
     @property
     def judgement(self) -> Judgement | None:
