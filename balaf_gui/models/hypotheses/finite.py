@@ -14,6 +14,9 @@ STEPS = {"thresholds": 101, "intervals": 41, "half-planes": 41}
 
 
 class FiniteClass(ABC):
+    places: Floats | None
+    """On the line, this is where each hypothesis starts to say 1."""
+
     def __init__(self, cells: Bools) -> None:
         """Each true cell of this table is a hypothesis. A row's positive sets are nested."""
         self._row, self._column = np.nonzero(cells)
@@ -30,11 +33,6 @@ class FiniteClass(ABC):
     @abstractmethod
     def span(self, hypothesis: int) -> Span | None: ...
 
-    @property
-    @abstractmethod
-    def places(self) -> Floats | None:
-        """Say where on the line each hypothesis starts to say 1."""
-
     def disagreement(self, x: Floats, alive: Bools) -> Floats:
         """This is positive where the living hypotheses disagree. Only a row's outermost matter."""
         living = np.flatnonzero(alive)
@@ -49,16 +47,13 @@ class HalfSpaces(FiniteClass):
     def __init__(self, directions: Floats, offsets: Floats) -> None:
         super().__init__(np.ones(offsets.shape, dtype=bool))
         self._directions, self._offsets = directions[self._row].T, offsets.ravel()
+        self.places = self._offsets if len(self._directions) == 1 else None
 
     def margins(self, x: Floats, hypotheses: Ints | slice) -> Floats:
         return x @ self._directions[:, hypotheses] - self._offsets[hypotheses] + TINY
 
     def span(self, hypothesis: int) -> Span | None:
         return None if self.places is None else (float(self._offsets[hypothesis]), inf)
-
-    @property
-    def places(self) -> Floats | None:
-        return self._offsets if len(self._directions) == 1 else None
 
 
 class Intervals(FiniteClass):
@@ -67,16 +62,13 @@ class Intervals(FiniteClass):
     def __init__(self, ends: Floats) -> None:
         super().__init__(ends[:, None] <= ends)
         self._low, self._high = ends[self._row], ends[self._column]
+        self.places = self._low
 
     def margins(self, x: Floats, hypotheses: Ints | slice) -> Floats:
         return np.minimum(x - self._low[hypotheses], self._high[hypotheses] - x) + TINY
 
     def span(self, hypothesis: int) -> Span:
         return float(self._low[hypothesis]), float(self._high[hypothesis])
-
-    @property
-    def places(self) -> Floats:
-        return self._low
 
 
 @dataclass(frozen=True)
