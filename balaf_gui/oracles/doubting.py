@@ -8,7 +8,6 @@ The length of each spell is drawn by the region and the spell's number, so all l
 same luck. The first wait is that of the plain epiphany oracle, which this one is at ρ = 0.
 """
 
-from collections.abc import Collection
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -72,11 +71,6 @@ class DoubtingOracle(EpiphanyOracle):
     def _draw(self, role: str, chance: float, spot: int) -> float:
         luck = KeyedRandom(self._seed, f"{role} wait after {self._losses[spot]} doubts")
         return geometric_wait(chance, luck.toss(spot))
-
-    def lift(self, spots: Collection[int]) -> None:
-        """An epiphany that a fork brings about can be lost like any other."""
-        for spot in spots:
-            self._tried[spot] = None
 
     def copy(self) -> Self:
         twin = super().copy()

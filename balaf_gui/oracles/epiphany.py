@@ -7,6 +7,7 @@ The number of failed attempts is geometric, and is drawn once for each region. S
 scenario needs the same number, and a larger β never delays an epiphany.
 """
 
+from collections.abc import Collection
 from math import inf, log, log1p
 from typing import Annotated, Self
 
@@ -60,6 +61,11 @@ class EpiphanyOracle(SimulatedOracle):
         self._tried: list[set[int] | None] = [set() for _ in regions]
         """Each region has the items that got ⊥ there, or None once it is known."""
 
+    def lift(self, spots: Collection[int]) -> None:
+        """An epiphany that a fork brings about is like any other."""
+        for spot in spots:
+            self._tried[spot] = None
+
     def change_beta(self, beta: float) -> None:
         """The wait has no memory, so what is left of it can be drawn afresh."""
         self._beta, draws = beta, KeyedRandom(self._seed, "epiphany wait after a fork")
@@ -74,8 +80,7 @@ class EpiphanyOracle(SimulatedOracle):
         for item in items:
             block = self._data.block_of(item)
             spot = self._judge(block).owners[item - block.first]
-            is_blind = spot != OUTSIDE and spot not in self._lifted
-            if is_blind and (tried := self._tried[spot]) is not None:
+            if spot != OUTSIDE and (tried := self._tried[spot]) is not None:
                 waits[spot] -= self._glance
                 if len(tried) > waits[spot]:
                     self._tried[spot] = None
