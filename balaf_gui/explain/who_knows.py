@@ -62,7 +62,9 @@ class WhoKnowsBuilder:
         self._fit_rates = fit_rates
         self._maps = Cache(2 * MAX_SHOWN)
 
-    def of(self, learner: Learner, queries: Sequence[Query], points: Points, layers: Layers) -> WhoKnows | None:
+    def of(
+        self, learner: Learner, queries: Sequence[Query], points: Points, layers: Layers
+    ) -> WhoKnows | None:
         asked: dict[str, list[int]] = {name: [] for name in learner.labellers}
         for index, query in enumerate(queries):
             if query.labeller:
