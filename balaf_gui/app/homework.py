@@ -159,6 +159,9 @@ class HomeworkSession:
         if (theirs.student, theirs.lesson) != (self.draft.student, self.draft.lesson):
             cause = f"holds the work of “{theirs.student}” on “{theirs.lesson}”."
             raise BalafError(f"{cause} Choose another name.", file=path)
+        if len(theirs.work) > len(self.draft.work) + len(self.draft.set_aside):
+            cause = "has more answers than you have here, and they would be lost."
+            raise BalafError(f"{cause} Open it to go on, or choose another name.", file=path)
 
     def _stamped(self) -> HandIn:
         assert self.lesson is not None

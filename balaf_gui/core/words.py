@@ -26,10 +26,11 @@ def counted(count: int, noun: str) -> str:
 
 def distinct(names: Sequence[str]) -> list[str]:
     """Number the names that would otherwise be the same."""
-    return [
+    numbered = [
         f"{name} {names[: index + 1].count(name)}" if names.count(name) > 1 else name
         for index, name in enumerate(names)
     ]
+    return numbered if len({*numbered}) == len(names) else distinct(numbered)
 
 
 def pseudonym(index: int) -> str:

@@ -128,7 +128,8 @@ class UserFolder(DatasetSpec):
         if new:
             test = len(names) + np.arange(len(new.files))
             found, group = found.followed_by(new), np.append(group, 0 * test)
-        rows, steps = (_words if found.texts else _pixels)(found, pool, group, groups)
+        parts = found, pool, group, groups
+        rows, steps = _words(*parts) if found.texts else _pixels(*parts, len(names))
         rows = rows._replace(
             source=found.source,
             identity=identity,
@@ -216,7 +217,11 @@ def _test_folder(paths: list[tuple[str, ...]]) -> str | None:
     """Name the folder to test on, if the subfolders are a split with the classes inside it."""
     parts = {path[0].casefold(): path[0] for path in paths if path[2:]}
     is_split = "train" in parts and parts.keys() <= {"train", *_TESTS}
-    return next((parts[name] for name in _TESTS if name in parts), None) if is_split else None
+    tested = next((parts[name] for name in _TESTS if name in parts), None) if is_split else None
+    if is_split and not tested and {p[0].casefold() for p in paths if p[1:]} <= {"train", *_TESTS}:
+        cause = f'has its classes inside "{parts["train"]}" alone. Choose that folder.'
+        raise BalafError(cause, place=("path",))
+    return tested
 
 
 def _read(
@@ -307,10 +312,11 @@ def _words(
 
 
 def _pixels(
-    found: FolderContents, pool: Ints, group: Ints, groups: tuple[str, ...]
+    found: FolderContents, pool: Ints, group: Ints, groups: tuple[str, ...], own_rows: int
 ) -> tuple[Rows, tuple[str, ...]]:
-    size, is_grey = found.pixels.shape[1], not np.ptp(found.pixels, axis=3).any()
-    ink = 1 - (found.pixels[..., 0] if is_grey else found.pixels).reshape(len(group), -1)
+    """New pictures in colour are read by their green, if the folder's own are grey."""
+    size, is_grey = found.pixels.shape[1], not np.ptp(found.pixels[:own_rows], axis=3).any()
+    ink = 1 - (found.pixels[..., 1] if is_grey else found.pixels).reshape(len(group), -1)
 
     @lru_cache(16)
     def picture(row: int) -> Floats:

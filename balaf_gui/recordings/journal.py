@@ -8,6 +8,7 @@ from pathlib import Path
 from balaf_gui.core.errors import BalafError
 from balaf_gui.core.files import write_file
 from balaf_gui.recordings import file
+from balaf_gui.recordings.entries import VoteEntry
 from balaf_gui.recordings.recording import Recording
 
 
@@ -95,11 +96,11 @@ def save(recording: Recording, path: Path) -> int:
             with contextlib.suppress(OSError):  # Writing will say what is wrong.
                 lock.enter_context(locked(path))
             try:
-                has_answers = bool(file.read(path)[0].answers)
+                earlier = file.read(path)[0]
             except BalafError:
                 cause = "exists, and is no recording that could be replaced. Choose another name."
                 raise BalafError(cause, file=path) from None
-            if has_answers:
+            if earlier.answers or any(isinstance(each, VoteEntry) for each in earlier.entries):
                 raise BalafError("holds somebody's answers. Choose another name.", file=path)
         write_file(path, content)
     return len(content)

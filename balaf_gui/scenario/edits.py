@@ -99,7 +99,7 @@ def _at(tables: Any, place: Place) -> object:
 
 
 def _without_learner(tables: Tables, index: int) -> list[tuple[Place, object]]:
-    """Remove a learner and its forks, and renumber the parents of the other forks."""
+    """Remove a learner and its forks, and renumber the others where forks and sweeps name them."""
     gone = [index]
     renumbered: list[tuple[Place, object]] = []
     for other, learner in enumerate(tables["learners"]):
@@ -108,7 +108,22 @@ def _without_learner(tables: Tables, index: int) -> list[tuple[Place, object]]:
             gone.append(other)
         elif other != index and (shift := sum(each < parent for each in gone)):
             renumbered.append((("learners", other, "fork", "of"), parent - shift))
+    for key, table in tables.get("sweep", {}).items():
+        if (kept := _paths_without(table, gone)) != table:
+            renumbered.append((("sweep", key), kept))
     return [*renumbered, *((("learners", each), None) for each in reversed(gone))]
+
+
+def _paths_without(table: object, gone: list[int]) -> object:
+    if not isinstance(table, dict):
+        return table
+    kept = {}
+    for path, value in table.items():
+        if not (found := re.fullmatch(r"learners[.\[](\d+)\]?(.*)", path)):
+            kept[path] = _paths_without(value, gone)
+        elif (index := int(found[1])) not in gone:
+            kept[f"learners.{index - sum(each < index for each in gone)}{found[2]}"] = value
+    return kept
 
 
 def put(tables: Tables, place: Place, value: object) -> None:

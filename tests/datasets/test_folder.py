@@ -150,3 +150,14 @@ def test_past_the_limit_on_features_the_commonest_words_are_kept(tmp_path, monke
     data = made(tmp_path).data
     assert data.raw.feature_names == ("beans", "cup", "hot")
     assert "the 3 commonest words" in data.raw.preparation[0]
+
+
+def test_a_test_folder_with_no_classes_is_not_taken_for_a_class(tmp_path):
+    pictures(tmp_path / "train")
+    (tmp_path / "test").mkdir()
+    Image.new("L", (8, 8)).save(tmp_path / "test" / "1.png")
+    with pytest.raises(BalafError, match='inside "train" alone'):
+        made(tmp_path)
+    pictures(tmp_path / "bus")
+    (tmp_path / "bus" / "left").rename(tmp_path / "car")
+    assert "train" in made(tmp_path).data.classes

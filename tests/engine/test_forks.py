@@ -89,3 +89,19 @@ def test_a_removed_learner_takes_its_forks_along():
         ("gibbs", None),
         ("passive", 0),
     ]
+
+
+def test_a_sweep_keeps_varying_the_same_learner_when_another_is_removed():
+    axes = {"learners.2.revisits": [False, True], "learners.1.name": ["a"], "budget": [5, 9]}
+    presets = {"way": {"alone": {"learners[2].diverse_batches": False}}}
+    document = from_gallery("01").edited(
+        [(("learners", 2), {"kind": "passive"}), (("sweep",), {"axes": axes, "presets": presets})]
+    )
+    sweep = document.edited([(("learners", 1), None)]).scenario.sweep
+    assert [*sweep.axes.items()] == [("learners.1.revisits", (False, True)), ("budget", (5, 9))]
+    assert sweep.presets == {"way": {"alone": {"learners.1.diverse_batches": False}}}
+
+
+def test_numbering_two_learners_does_not_give_one_the_name_of_a_third():
+    named = [{"kind": "gibbs", "name": name} for name in ("a", "a", "a 1")]
+    assert len({*from_gallery("01").edited([(("learners",), named)]).scenario.names}) == 3

@@ -148,3 +148,10 @@ def test_one_new_row_is_enough_where_the_format_names_the_columns(own):
     (own / "new.arff").write_text(f"@relation new\n{head}@data\n'ripe sweet juicy',Chile,170,yes\n")
     [row] = predicted(own / "text-and-categories.balaf", own / "new.arff", own / "out.csv")
     assert row["prediction"] == "keep"
+
+
+def test_a_colour_picture_changes_no_prediction_of_the_grey_ones_beside_it(tmp_path):
+    path = scenario_of(bars(tmp_path / "old", "uint8", [255, 128] * 4), "raw")
+    alone = predicted(path, new := bars(tmp_path / "new", "uint8", [255, 51]), tmp_path / "a.csv")
+    Image.new("RGB", (16, 16), "red").save(new / "z.png")
+    assert predicted(path, new, tmp_path / "b.csv")[:-1] == alone

@@ -278,6 +278,14 @@ def test_the_key_of_a_digit_answers_that_digit(show):
     assert answer(app, "38524") == "1322"
 
 
+def test_a_letter_that_no_button_shows_answers_nothing(show):
+    app = show(from_gallery("19").with_settings([f"dataset.classes={[*'0123456789']}"]))
+    app.press("a")
+    assert app.player.snapshot.query == 0
+    app.press("9")
+    assert [*app.player.snapshot.labelling.replay.answers.values()] == [9]
+
+
 def test_the_window_predicts_new_files_as_the_command_does(show, tmp_path, monkeypatch):
     own = shutil.copytree(FORMATS / "release-1/recordings", tmp_path / "own")
     document, recorder = open_file(own / "text-folder.balaf")

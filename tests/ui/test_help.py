@@ -91,7 +91,14 @@ def test_the_manual_opens_and_its_links_lead_to_their_headings(show):
     assert sheet.text.toPlainText().startswith("For newcomers")
     sheet.text.anchorClicked.emit(QUrl("window.md#keys"))
     assert sheet.text.toPlainText().startswith("The window")
-    assert sheet.text.verticalScrollBar().value() > 500
+    assert (height := sheet.text.verticalScrollBar().value()) > 500
+    sheet.text.anchorClicked.emit(QUrl("sweeps.md"))
+    sheet.back.click()
+    assert sheet.text.toPlainText().startswith("The window")
+    assert sheet.text.verticalScrollBar().value() == height
+    sheet.back.click()
+    assert sheet.text.toPlainText().startswith("For newcomers")
+    assert not sheet.back.isEnabled()
 
 
 def test_the_glossary_is_a_page_of_the_manual(show):

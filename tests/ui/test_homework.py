@@ -402,3 +402,17 @@ def test_marking_shows_progress_and_can_be_cancelled(show, lesson, folder, monke
     app.qtbot.waitUntil(lambda: all(t.name != "balaf-background" for t in threading.enumerate()))
     assert dialog.page is None
     assert not any(each.isVisible() for each in app.window.findChildren(ClassDialog))
+
+
+def test_an_older_draft_is_not_handed_in_over_later_work(show, lesson, tmp_path, monkeypatch):
+    first = opened(show, lesson)
+    type_into(first, turn(first, 0).input, "1/4")
+    hand_in(first, monkeypatch, path := tmp_path / "ben.homework", "Ben")
+    first.window.close()
+    second = opened(show, path)
+    type_into(second, turn(second, 2).input, "It asks there for ever.")
+    second.window.close()
+    later = path.read_bytes()
+    hand_in(third := opened(show, lesson), monkeypatch, path, "Ben")
+    assert "more answers" in third.window.centre.alert.text.text()
+    assert path.read_bytes() == later

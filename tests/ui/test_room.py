@@ -17,6 +17,7 @@ from balaf_gui.core.files import answers_folder
 from balaf_gui.explain.narration import sentence
 from balaf_gui.lessons.homework.whole_class import read_class
 from balaf_gui.lessons.lesson import Lesson
+from balaf_gui.recordings import journal
 from balaf_gui.recordings.class_names import renaming
 from balaf_gui.recordings.recorder import open_file, recording_to
 from balaf_gui.scenario.document import Document
@@ -339,3 +340,21 @@ def test_the_votes_on_one_group_do_not_count_for_another(show, tmp_path):
         lecture.host.put_to_vote("those", items)
         driver.settle()
         assert lecture.host.poll.votes == votes
+
+
+def test_a_recording_of_private_data_closes_the_room(show, tmp_path):
+    first = show(Document.open(fruit(tmp_path)))
+    first.window.app.labelling.answer(0)
+    first.window.close()
+    lecture = Lecture(show())
+    assert lecture.window.files.open(next(answers_folder().glob("*.balaf")))
+    assert lecture.host.room is None
+
+
+def test_a_recording_of_votes_alone_is_not_saved_over(show, tmp_path):
+    lecture = Lecture(driver := show(Document.open(fruit(tmp_path))))
+    lecture.answer(lecture.join("Ann", "Bo"), "pear", "apple")
+    journal.save(votes := driver.editor.recording, path := tmp_path / "votes.balaf")
+    assert not votes.answers
+    with pytest.raises(BalafError, match="somebody's answers"):
+        journal.save(votes, path)

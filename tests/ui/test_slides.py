@@ -267,3 +267,12 @@ def test_another_page_is_saved_as_it_is_laid_out(show, save):
     assert {app.scenario.title, "Worst case"} <= set(
         words(save(app.window.slides.save_picture, "a.svg"))
     )
+
+
+def test_the_next_save_starts_where_the_last_one_went(show, save, tmp_path, monkeypatch):
+    files, starts = show().window.files, []
+    (tmp_path / "talk").mkdir()
+    save(lambda: files.choose("Save", ".png"), "talk/one.png")
+    monkeypatch.setattr(QFileDialog, "exec", lambda d: starts.append(d.directory().absolutePath()))
+    files.choose("Save", ".png")
+    assert starts == [(tmp_path / "talk").as_posix()]

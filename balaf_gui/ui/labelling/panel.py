@@ -155,7 +155,7 @@ class LabellingPanel(QFrame):
     def _press_key(self, pressed: str) -> None:
         """A digit that is no class's key answers with the class at that position."""
         replies = {key: reply for reply, key in self._keys.items()}
-        self._press(replies.get(pressed, CLASS_KEYS.find(pressed)))
+        self._press(replies.get(pressed, "123456789".find(pressed)))
 
     def _press(self, reply: Reply) -> None:
         poll = self._host.poll

@@ -49,6 +49,8 @@ class Files(QObject):
         super().__init__(window)
         self._editor, self._settings, self._window = editor, settings, window
         self._homework, self._ask = homework, partial(ask, window)
+        self._written_to: dict[Path, Path] = {}
+        """From each folder in which a dialog would start, the user last went to another."""
         self.remember()
 
     @property
@@ -106,6 +108,8 @@ class Files(QObject):
                     self.lesson_chosen.emit(lesson)
                 else:
                     self._editor.open(*open_file(path))  # It may be saved anew.
+                if is_recording(path) and self._editor.document.scenario.dataset.is_own:
+                    self.imported.emit()
                 self.remember(path.absolute())
                 return True
         return False
@@ -151,7 +155,8 @@ class Files(QObject):
         """Ask for a file to write that is no input. Each of the kinds reads as "PNG (*.png)"."""
         document, suffix = self._editor.document, ending.rpartition(".")[2]
         path = document.path or Path(document.scenario.files.get(("dataset", "path"), "scenario"))
-        dialog = QFileDialog(self._window, title, str(self.folder), kinds or f"*.{suffix}")
+        start = self._written_to.get(self.folder, self.folder)
+        dialog = QFileDialog(self._window, title, str(start), kinds or f"*.{suffix}")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
         dialog.filterSelected.connect(
@@ -163,6 +168,7 @@ class Files(QObject):
         with self.reporting():
             for name in chosen:
                 self._editor.document.check_output(Path(name), saved_in)
+                self._written_to[self.folder] = Path(name).parent
             return Path(chosen[0]) if chosen else None
         return None
 
@@ -217,11 +223,8 @@ class Files(QObject):
         if not is_own and (earlier := unfinished.latest(path)):
             words = f"You gave {counted(earlier[1].answers, 'answer')} about this table before."
             answer = self._ask(words, Yes="Continue", No="Start again", Cancel="Cancel")
-            if answer == Button.Yes and self.open(earlier[0]):
-                self.imported.emit()
-                return True
             if answer != Button.No:
-                return False
+                return answer == Button.Yes and self.open(earlier[0])
         dialog = ImportDialog(self._editor.document if is_own else blank(), path, self._window)
         changes = dialog.preview.changes if dialog.exec() else []
         dialog.deleteLater()

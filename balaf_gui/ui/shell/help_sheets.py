@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QAction, QDesktopServices, QImage, QKeyEvent
+from PySide6.QtGui import QAction, QDesktopServices, QImage, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
     QHeaderView,
@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from balaf_gui.core.files import shipped
 from balaf_gui.ui.widgets import theme
-from balaf_gui.ui.widgets.controls import column, combo
+from balaf_gui.ui.widgets.controls import button, column, combo, row
 from balaf_gui.ui.widgets.keys import written
 from balaf_gui.ui.widgets.terms import glossary
 
@@ -34,7 +34,9 @@ class HelpSheet(QDialog):
         top.setAccessibleName(f"Find in: {title}")
         body.setAccessibleName(title)
         body.setObjectName("helpSheet")
-        column(top, body, on=self, gap=8).setContentsMargins(14, 14, 14, 10)
+        self.top = row(top)
+        self.top.setStretch(0, 1)
+        column(self.top, body, on=self, gap=8).setContentsMargins(14, 14, 14, 10)
         self.resize((QSize(width, 660) * theme.zoom()).boundedTo(parent.size() - QSize(40, 40)))
 
 
@@ -93,6 +95,12 @@ class ManualSheet(HelpSheet):
     def __init__(self, window: QWidget, page: str = "") -> None:
         self.pages, self.text = combo(), ManualPage(openLinks=False)
         super().__init__("Manual", 900, self.pages, self.text, window)
+        self._trail: list[tuple[int, int]] = []
+        """Each link that was followed left this page at this height."""
+        self.back = button("‹ Back", self._go_back)
+        self.back.setShortcut(QKeySequence.StandardKey.Back)
+        self.back.setAutoDefault(False)
+        self.top.insertWidget(0, self.back)
         names = sorted(path.stem for path in shipped("docs").glob("*.md"))
         for name in dict.fromkeys([*_FIRST_PAGES, *names]):
             text = (shipped("docs") / f"{name}.md").read_text(encoding="utf-8")
@@ -103,14 +111,27 @@ class ManualSheet(HelpSheet):
         self.pages.currentIndexChanged.connect(self._turn)
         self.text.anchorClicked.connect(self._follow)
         self._turn()
-        self._follow(QUrl(page))
+        self._show(QUrl(page))
 
     def _turn(self) -> None:
         self.text.setMarkdown(self.pages.currentData()[1])
+        self.text.document().pageCount()  # This lays it out, so that it can be scrolled at once.
 
     def _follow(self, link: QUrl) -> None:
         if link.scheme() == "https":
             QDesktopServices.openUrl(link)
+        else:
+            self._trail.append((self.pages.currentIndex(), self.text.verticalScrollBar().value()))
+            self._show(link)
+
+    def _go_back(self) -> None:
+        page, height = self._trail.pop()
+        self.back.setEnabled(bool(self._trail))
+        self.pages.setCurrentIndex(page)
+        self.text.verticalScrollBar().setValue(height)
+
+    def _show(self, link: QUrl) -> None:
+        self.back.setEnabled(bool(self._trail))
         for index in range(self.pages.count()):
             if self.pages.itemData(index)[0] == Path(link.path()).stem:
                 self.pages.setCurrentIndex(index)
