@@ -4,8 +4,8 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage
 
 from balaf_gui.cli import main
 from balaf_gui.explain import tsne
@@ -13,6 +13,9 @@ from balaf_gui.explain.layout import PCA, TSNE
 from balaf_gui.explain.viewport import Viewport
 from balaf_gui.scenario.document import Document
 from balaf_gui.ui.charts import item_labels
+from balaf_gui.ui.charts.map_view import MapView
+from balaf_gui.ui.widgets import symbols
+from tests.helpers import from_gallery
 
 Key = Qt.Key
 WINE = """format = 1
@@ -118,3 +121,19 @@ def test_render_names_a_column_that_is_not_there(qapp, wine, capsys):
     out = str(wine.with_suffix(".png"))
     assert main(["render", str(wine), "--out", out, "--columns", "hue", "alcohl"]) == 2
     assert "alcohol" in capsys.readouterr().err
+
+
+def test_no_picture_covers_the_mark_of_the_last_query(show):
+    app = show(from_gallery("09"))
+    choose(app, "PCA")
+    covered = 0
+    for _ in range(25):
+        last = app.press(Key.Key_Right).frames[0]
+        view = next(app.stage.figure.parts(MapView))
+        at = QPointF(*view.map.pixels(last.positions[-1:])[0])
+        pictures = item_labels.labels(view.map.canvas, view.rect(), Viewport())
+        covered += any(each.place.contains(at) for each in pictures)
+        seen = app.stage.viewport().grab().toImage().pixelColor(view.mapToScene(at).toPoint())
+        wanted = QColor(symbols.colour_of(last.queries[-1].reply))
+        assert np.abs(np.subtract(seen.getRgb(), wanted.getRgb())).max() < 90
+    assert covered

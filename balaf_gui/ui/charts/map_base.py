@@ -61,6 +61,9 @@ class Map(ABC):
             self.truth = None
         self.colouring, self.shown = colouring, self.view.layers
         self.panel, self.area = panel, panel.rect()
+        self._side = side = (self.area.width() * self.area.height()) ** 0.5
+        size = max(min(max(side / 24, 6), 11), min(side / 40, 15)) * self.mark_size
+        self._size = min(size, max(side / 22, 4)) if self.is_small else size
         self.layers = self.picture.on_grid or self.picture.at_items
         self.scale: ColourScale = colouring.scale(
             self.layers, self.canvas.data.classes, dots=self.dots
@@ -128,6 +131,8 @@ class Map(ABC):
             self._paint_queries(painter)
         if not self.is_small and "items" in self.shown:
             self.paint_names(painter)
+        if "marks" in self.shown:
+            self._paint_latest(painter)
         if self.scale.notes and "field" in self.shown and not self.is_small:
             self._paint_note(painter)
         if self.zoom > 1 and not self.is_small:
@@ -177,19 +182,15 @@ class Map(ABC):
         return path
 
     def _paint_queries(self, painter: QPainter) -> None:
-        frame = self.frame
-        room = (self.area.width() * self.area.height()) ** 0.5
-        size = max(min(max(room / 24, 6), 11), min(room / 40, 15)) * self.mark_size
-        size = min(size, max(room / 22, 4)) if self.is_small else size
-        last, most = len(frame.queries) - 1, LATEST
-        crowded = max(self.zoom * room / 2.6 / min(max(last + 1, 1), most) ** 0.5, 5)
+        frame, size, last = self.frame, self._size, len(self.frame.queries) - 1
+        crowded = max(self.zoom * self._side / 2.6 / min(max(last + 1, 1), LATEST) ** 0.5, 5)
         if self.colouring is not SCORE:
             for label, positions in frame.given.items():
                 pixels = self.pixels(positions, label)
                 symbols.marks(painter, label, pixels, size, among_dots=self.dots)
             for reply in sorted(frame.by_standing, key=lambda reply: reply is not ABSTAIN):
                 indices = frame.by_standing[reply]
-                indices = indices[indices > last - most]
+                indices = indices[indices > last - LATEST]
                 pixels = self.pixels(frame.positions[indices], reply)
                 fading = _OPACITIES[last - indices]
                 if self.zoom > 1:
@@ -199,24 +200,28 @@ class Map(ABC):
                 symbols.marks(painter, reply, pixels, small, among_dots=self.dots, opacities=fading)
             if (shown := frame.shown.get(len(frame.queries) - 1)) is not None:
                 symbols.shown_marks(painter, self.pixels(shown), size / 3)
-        elif self.picture.upcoming and not self.view.hides_rings:
+
+    def _paint_latest(self, painter: QPainter) -> None:
+        """No name or picture covers the last query, the next one or an epiphany."""
+        frame, size = self.frame, self._size
+        if self.colouring is SCORE and self.picture.upcoming and not self.view.hides_rings:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]
             symbols.ring(painter, x, y, size, dashed=True)
         for position in () if frame.stop else self.picture.batch:
             x, y = self.pixels(np.array([position]))[0]
             symbols.ring(painter, x, y, 0.8 * size, dashed=True)
-        for point in latest(frame.turning_points):
-            x, y = self._asked_at(point.where)
-            swell = 1 + 1.5 * (1 - dict(self._motion.bursts).get(point, 1.0)) ** 2
-            symbols.turning_point(painter, x, y, size * 2 * swell, knows=point.knows)
         if frame.queries and not (frame.stop or self.colouring is SCORE or self.view.hides_rings):
             x, y = self._asked_at(-1)
             falling, query = 1 - self._motion.landed, frame.standing[-1]
-            if falling and not (query.shown or self._motion.bursts):
+            if (falling or self.dots) and not (query.shown or self._motion.bursts):
                 symbols.mark(painter, query.reply, x, y, size * (1 + 1.6 * falling))
             is_explained = "legend" in self.shown or not self.view.has_played
             if is_explained and not self.view.is_asking:  # While asking, that item has the ring.
                 symbols.ring(painter, x, y, size + round(2 * size * falling))
+        for point in latest(frame.turning_points):
+            x, y = self._asked_at(point.where)
+            swell = 1 + 1.5 * (1 - dict(self._motion.bursts).get(point, 1.0)) ** 2
+            symbols.turning_point(painter, x, y, size * 2 * swell, knows=point.knows)
 
     def _asked_at(self, index: int) -> Floats:
         return self.pixels(self.frame.positions[[index]], self.frame.standing[index].reply)[0]

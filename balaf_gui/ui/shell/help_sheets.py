@@ -114,6 +114,9 @@ class ManualSheet(HelpSheet):
         self._show(QUrl(page))
 
     def _turn(self) -> None:
+        font = self.text.font()
+        font.setPointSizeF(10.5 * theme.zoom())  # Qt spaces paragraphs by the size in points.
+        self.text.document().setDefaultFont(font)
         self.text.setMarkdown(self.pages.currentData()[1])
         self.text.document().pageCount()  # This lays it out, so that it can be scrolled at once.
 

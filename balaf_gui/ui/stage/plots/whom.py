@@ -71,6 +71,9 @@ class WhomMap(Map):
         """Each labeller's own map has their regions."""
 
     def _paint_queries(self, painter: QPainter) -> None:
+        """Their own maps have their replies too."""
+
+    def _paint_latest(self, painter: QPainter) -> None:
         if self.picture.upcoming and not self.view.hides_rings:
             x, y = self.pixels(np.array([self.picture.upcoming]))[0]
             symbols.ring(painter, x, y, 9, dashed=True)
