@@ -262,3 +262,33 @@ def test_a_named_labellers_reply_is_their_own():
     assert len(learner.answers) == 80
     with pytest.raises(BalafError, match="name must be a text"):
         learner.tell(0, None, labeller=7)
+
+
+def test_a_correction_is_the_rows_latest_answer_and_its_labeller_goes_on():
+    learner = ActiveLearner(X, FRUIT)
+    learner.tell(5, None, labeller="ann")
+    learner.tell(0, "apple", labeller="ann")
+    learner.tell(0, "apple", labeller="bo")
+    learner.tell(0, "pear", labeller="ann")
+    for each in (learner, copy.copy(learner), pickle.loads(pickle.dumps(learner))):
+        assert [*each.answers.items()] == [(5, None), (0, "pear")]
+        assert 5 not in each.ask_batch(80)
+
+
+def test_a_second_reply_replaces_the_first_while_the_row_is_open_to_another():
+    learner, direct = ActiveLearner(X, FRUIT), ActiveLearner(X, FRUIT)
+    learner.tell(0, None, labeller="ann")
+    learner.tell(1, Y[1], labeller="bo")
+    assert 0 in learner.ask_batch(80)
+    learner.tell(0, Y[0], labeller="ann")
+    direct.tell(0, Y[0], labeller="ann")
+    direct.tell(1, Y[1], labeller="bo")
+    assert learner._run.queries == direct._run.queries
+
+
+def test_a_loaded_scenario_runs_after_its_file_is_renamed(tmp_path):
+    Scenario.from_arrays(X, Y, budget=3).save(path := tmp_path / "first.toml")
+    scenario = api.load(path).changed({"seed": 2})
+    before = api.run(scenario)
+    path.rename(tmp_path / "second.toml")
+    assert api.run(scenario) == before

@@ -70,6 +70,8 @@ class ActiveLearner:
         self._inputs = Inputs(X, any(map(is_pipeline, self._estimators.values())))
         self._replies: dict[tuple[int, str], Reply] = {}
         """Each is a labeller's reply to a row."""
+        self._told: list[tuple[int, str]] = []
+        """These are its keys in the order of telling, where a correction comes again."""
         self._prepare()
         self._replay([], [])
         notices = [*self._data.notices, *self._scenario.learners[0].notices()]
@@ -78,7 +80,8 @@ class ActiveLearner:
     @property
     def answers(self) -> dict[int, Any]:
         """These are the rows that were told, in that order, each with its latest class or None."""
-        labels = {i: self.classes[y] for (i, _), y in self._replies.items() if y is not ABSTAIN}
+        told = ((item, self._replies[item, name]) for item, name in self._told)
+        labels = {item: self.classes[y] for item, y in told if y is not ABSTAIN}
         return {item: labels.get(item) for item, _ in self._replies}
 
     def ask(self) -> int | None:
@@ -90,7 +93,7 @@ class ActiveLearner:
         if not _is_whole(count) or count < 0:
             raise BalafError(f"the size of a batch must be a whole number from 0, not {count!r}.")
         run = self._run
-        _, name = next(reversed(self._replies), (0, SOLE_LABELLER))  # Who answered last goes on.
+        _, name = next(reversed(self._told), (0, SOLE_LABELLER))  # Who answered last goes on.
         with self._threads.limit(limits=1):
             if not self._reads_a_stream:
                 chooser, more = for_batch(run.learner, count), count - len(run.questions)
@@ -108,7 +111,7 @@ class ActiveLearner:
             raise BalafError(f"a labeller's name must be a text, not {labeller!r}.")
         name = SOLE_LABELLER if self._reads_a_stream else str(labeller)
         item, reply, run = int(item), self._reply(label), self._run
-        is_open = any(question.item == item for question in run.questions)
+        is_open = any((each.item, each.labeller) == (item, name) for each in run.questions)
         run.questions = [question for question in run.questions if question.item != item]
         with self._threads.limit(limits=1):
             earlier = self._replies.get((item, name))
@@ -120,6 +123,7 @@ class ActiveLearner:
             elif reply is not ABSTAIN:
                 run.apply(Given(((item, reply),)))
         self._replies[item, name] = reply
+        self._told.append((item, name))
 
     def predict(self, Z: Any) -> Any:
         """Return an array with the likeliest class of each row. A tie goes to the first class."""
@@ -141,13 +145,13 @@ class ActiveLearner:
 
     def predict_abstention(self, Z: Any) -> Floats:
         """Return r̃(x), the chance of ⊥. If the learner has none, one is fitted to the replies."""
-        replies, seed = _queries(self._replies), self._scenario.seed
-        learner, points = self._run.learner, self._points(Z)
+        replies = [Query(item, reply, name) for (item, name), reply in self._replies.items()]
+        learner, points, seed = self._run.learner, self._points(Z), self._scenario.seed
         return abstention_rates(learner, replies, self._model, self._data, seed, points)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy is made of the arguments and the events, and learns them again."""
-        own = ("classes", "_numbers", "_estimators", "_scenario", "_inputs", "_replies")
+        own = ("classes", "_numbers", "_estimators", "_scenario", "_inputs", "_replies", "_told")
         log = {"_events": self._run.events, "_questions": self._run.questions}
         return {name: getattr(self, name) for name in own} | log
 
@@ -155,7 +159,7 @@ class ActiveLearner:
         events, questions = state.pop("_events"), state.pop("_questions")
         vars(self).update(state)
         self._prepare()
-        self._replies = dict(self._replies)
+        self._replies, self._told = dict(self._replies), list(self._told)
         self._replay(events, list(questions))
 
     def _prepare(self) -> None:
@@ -179,15 +183,12 @@ class ActiveLearner:
 
     def _correct(self, item: int, labeller: str, reply: Reply) -> None:
         """Learn everything again, as if this had been the row's reply from the start."""
-        events: list[Event] = [*_queries(self._replies | {(item, labeller): reply})]
-        if self._reads_a_stream:
-            past = self._run.events
-            events = [e for e in past if not (isinstance(e, Given) and e.labels[0][0] == item)]
-            asked = [k for k, e in enumerate(events) if isinstance(e, Query) and e.item == item]
-            if asked:
-                events[asked[0]] = Query(item, reply)
-            elif reply is not ABSTAIN:
-                events.append(Given(((item, reply),)))
+        past, own = self._run.events, Query(item, self._replies[item, labeller], labeller)
+        events = [e for e in past if not (isinstance(e, Given) and e.labels[0][0] == item)]
+        if asked := [k for k, event in enumerate(events) if event == own]:
+            events[asked[-1]] = own._replace(reply=reply)
+        elif reply is not ABSTAIN:
+            events.append(Given(((item, reply),)))
         self._replay(events, self._run.questions)
 
     def _close(self, question: Ask) -> None:
@@ -217,10 +218,6 @@ class ActiveLearner:
             if isinstance(weights, dict) and weights.keys() <= self._numbers.keys():
                 own.set_params(**{key: {self._numbers[y]: w for y, w in weights.items()}})
         return own
-
-
-def _queries(replies: dict[tuple[int, str], Reply]) -> list[Query]:
-    return [Query(item, reply, labeller) for (item, labeller), reply in replies.items()]
 
 
 def _is_whole(number: object) -> bool:

@@ -167,10 +167,11 @@ class Scenario:
     @contextmanager
     def _as_file(self) -> Iterator[tuple[Path, tuple[str, ...]]]:
         """Give the file and the settings with which a command would open it."""
-        opened = self._opened
-        if opened and opened.path and (is_recording(opened.path) or not opened.differs_on_disk()):
-            yield opened.path, self._settings
-            return
+        if (opened := self._opened) and (path := opened.path):
+            is_as_loaded = path.exists() and not opened.differs_on_disk()
+            if is_as_loaded or is_recording(path):
+                yield path, self._settings
+                return
         with TemporaryDirectory(prefix="balaf-") as folder:
             path = Path(folder, "scenario.toml")
             with self._own_errors(path):
