@@ -156,7 +156,8 @@ class Router(WrappingLearner):
         if labeller not in self.labellers:
             return False
         if learner and learner.weighs_labellers and item in learner.p.items:
-            return item not in (*self.replies[labeller], *learner.closed_to(labeller))
+            is_new = item not in (*self.replies[labeller], *learner.closed_to(labeller))
+            return is_new or self.learner.may_ask(question)
         return self.learner.may_ask(question)
 
 

@@ -195,3 +195,12 @@ def test_the_limit_on_the_budget_counts_an_item_once_for_each_labeller():
         experiment(
             document.scenario.dataset, document.scenario.oracle, [balaf("learned")], budget=8000
         )
+
+
+def test_a_run_replays_in_which_a_skip_is_tested_again_after_another_has_labelled_the_item():
+    people = crowd(epiphany(0.3, -9, 9) | {"name": "slow"}, {"kind": "perfect", "name": "sure"})
+    learner = {"kind": "gibbs", "revisits": True, "weigh_labellers": True}
+    twin = learner | {"fork": {"of": 0, "at": 30}}
+    for seed in range(8):
+        first, second = finished(experiment(PLANE, people, [learner, twin], seed=seed, budget=30))
+        assert first.queries == second.queries
