@@ -114,15 +114,17 @@ def _without_learner(tables: Tables, index: int) -> list[tuple[Place, object]]:
     return [*renumbered, *((("learners", each), None) for each in reversed(gone))]
 
 
-def _paths_without(table: object, gone: list[int]) -> object:
+def _paths_without(table: object, gone: list[int], outer: str = "") -> object:
+    """`outer` leads to this table: dotted keys in a preset nest the number under `learners`."""
     if not isinstance(table, dict):
         return table
     kept = {}
     for path, value in table.items():
-        if not (found := re.fullmatch(r"learners[.\[](\d+)\]?(.*)", path)):
-            kept[path] = _paths_without(value, gone)
+        if not (found := re.fullmatch(r"learners[.\[](\d+)\]?(.*)", outer + path)):
+            kept[path] = _paths_without(value, gone, "learners." * (path == "learners"))
         elif (index := int(found[1])) not in gone:
-            kept[f"learners.{index - sum(each < index for each in gone)}{found[2]}"] = value
+            moved = f"learners.{index - sum(each < index for each in gone)}{found[2]}"
+            kept[moved.removeprefix(outer)] = value
     return kept
 
 

@@ -105,3 +105,12 @@ def test_a_sweep_keeps_varying_the_same_learner_when_another_is_removed():
 def test_numbering_two_learners_does_not_give_one_the_name_of_a_third():
     named = [{"kind": "gibbs", "name": name} for name in ("a", "a", "a 1")]
     assert len({*from_gallery("01").edited([(("learners",), named)]).scenario.names}) == 3
+
+
+def test_a_preset_with_dotted_keys_keeps_its_learner_when_another_is_removed():
+    preset = {"learners": {"1": {"name": "gone"}, "2": {"revisits": True}}, "budget": 5}
+    document = from_gallery("01").edited(
+        [(("learners", 2), {"kind": "passive"}), (("sweep", "presets"), {"way": {"1": preset}})]
+    )
+    presets = document.edited([(("learners", 1), None)]).scenario.sweep.presets
+    assert presets == {"way": {"1": {"learners": {"1": {"revisits": True}}, "budget": 5}}}
