@@ -166,3 +166,12 @@ def test_a_budget_past_the_limit_is_refused_with_the_limit_as_its_way_out():
         with pytest.raises(BalafError, match=f"at most {most:,} queries") as refusal:
             built(made(budget=most + 1))
         assert built(made(budget=refusal.value.fix.value)).learners
+
+
+def test_the_limit_counts_the_skips_that_a_low_price_affords():
+    plane = {"kind": "plane", "pool_size": 20_000}
+    made = partial(scenario, plane, "hard", abstention_cost=0.01)
+    with pytest.raises(BalafError, match="at most 5,000 queries") as refusal:
+        built(made(["balaf-lookahead"], budget=60))
+    assert built(made(["balaf-lookahead"], budget=refusal.value.fix.value)).learners
+    assert built(made(["gibbs", "balaf-robust"], budget=60, model={"gamma": 500})).learners

@@ -162,7 +162,7 @@ class Explorer:
             self._editor.adopt(opened)
             self._view.change(page=Page.STAGE)
             self._player.set_focus(learner)
-            self._player.seek(self._editor.document.scenario.budget, beyond_the_end=True)
+            self._player.seek(opened.scenario.queries_afforded, beyond_the_end=True)
 
     def _open(self) -> None:
         self._kept = Cache(12)

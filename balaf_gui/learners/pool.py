@@ -48,6 +48,8 @@ class PoolLearner(Learner):
     has_pool = ranks_items = serves_a_room = True
     keeps_more = False
     """It learns more than p and r̃ from a label, so it must hear each one singly."""
+    is_limited = False
+    """Its models stop growing in a long run or a large pool."""
     diversifies = True
     """The items of its batches differ from each other."""
     batch_size = 1

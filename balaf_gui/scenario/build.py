@@ -32,7 +32,7 @@ from balaf_gui.oracles.base import SimulatedSpec
 from balaf_gui.oracles.epiphany import Epiphany
 from balaf_gui.oracles.labellers import CrowdOracle
 from balaf_gui.oracles.recorded import Recorded, RecordedCrowd
-from balaf_gui.scenario.memory import approximations, require_room
+from balaf_gui.scenario.memory import approximations, check_room
 from balaf_gui.scenario.prior_file import load_prior
 from balaf_gui.scenario.schema import ScenarioSpec
 
@@ -159,7 +159,7 @@ def build(
             if spec.fork and (fault := _fork_fault(scenario, index, data, oracle)):
                 raise BalafError(fault, place=("fork",), fix=Fix("Remove the fork", (), None))
     given = _given(scenario, data, oracle)
-    require_room(learners, data, scenario.budget, len(given.labels))
+    check_room(learners, data, scenario, len(given.labels))
     return Experiment(scenario, data, oracle, tuple(learners), given)
 
 

@@ -135,7 +135,7 @@ def chosen(scenario: ScenarioSpec, item: int, query: int) -> tuple[Changes, int,
     if own is None:
         return [(("learners", index), {"kind": ByHand.kind, "items": [item]})], index, 1
     items = list(own.items[:query])
-    if len(items) >= scenario.budget:
+    if len(items) >= scenario.queries_afforded:
         raise BalafError(f"your budget of {scenario.budget:,} is spent.")
     if item in items:
         raise BalafError("you have asked about that item already.")

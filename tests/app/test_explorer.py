@@ -59,3 +59,11 @@ def test_a_slide_has_nothing_to_explore(start):
     for command in ("run.repeat", "view.next-page"):
         COMMANDS[command].run(app)
         assert app.view.state.page is Page.SLIDE
+
+
+def test_a_trial_opens_at_its_end_when_a_cheap_skip_takes_it_past_the_budget(start):
+    app = start(Document.parse(KINDS).with_settings(["abstention_cost=0.1", "oracle.fraction=0.6"]))
+    queries = explored(app).measure("queries")[0][0, 1, 0]
+    app.explorer.open_trial(1, 0, 0)
+    app.settle()
+    assert app.player.snapshot.query == queries > 10
