@@ -124,7 +124,6 @@ class Activeml(PoolSpec):
         title="Strategy",
         description="The first three are uncertainty sampling. The last two use no classifier.",
     )
-
     batch_size: int | None = Field(
         default=None,
         ge=1,
