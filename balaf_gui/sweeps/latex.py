@@ -28,7 +28,7 @@ _ESCAPES = str.maketrans(
 def escaped(text: str) -> str:
     """Escape text for LaTeX. Scripts that pdfLaTeX lacks are left for XeLaTeX or LuaLaTeX."""
     words = " ".join(unicodedata.normalize("NFC", text).split())
-    return "".join(filter(str.isprintable, words)).translate(_ESCAPES)
+    return "".join(filter(str.isprintable, words)).translate(_ESCAPES).replace("r̃", r"$\tilde r$")
 
 
 def latex_table(summary: Summary) -> str:

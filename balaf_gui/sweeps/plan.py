@@ -11,9 +11,9 @@ import os
 import tomllib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
-from itertools import product
+from itertools import product, zip_longest
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -53,6 +53,7 @@ class Plan:
     document: Document
     trials: int
     axes: dict[str, tuple[Any, ...]]
+    cache: Cache = field(default_factory=Cache, init=False)
 
     @classmethod
     def full(cls, document: Document) -> "Plan":
@@ -70,10 +71,6 @@ class Plan:
         return cls(document, trials, {})
 
     @cached_property
-    def cache(self) -> Cache:
-        return Cache()
-
-    @cached_property
     def settings(self) -> tuple[Setting, ...]:
         """List every combination of the axes' values, the last axis changing fastest."""
         return tuple(self._settings())
@@ -89,6 +86,13 @@ class Plan:
     @property
     def learners(self) -> int:
         return len(self.fullest.learners)
+
+    @cached_property
+    def captions(self) -> list[str]:
+        """Name each learner for all settings at once. If they rename it, its number must do."""
+        columns = zip_longest(*(setting.scenario.captions for setting in self.settings))
+        names = enumerate(sorted(filter(None, column)) for column in columns)
+        return [own[0] if own[-1].startswith(own[0]) else f"Learner {k}" for k, own in names]
 
     def changes(self, setting: int, trial: int) -> list[tuple[Place, object]]:
         """Return the edits that turn the scenario into one of its trials."""
@@ -193,6 +197,8 @@ class Plan:
             if scenario.oracle.is_human:
                 cause = "a sweep needs a simulated oracle: nobody is there to answer its trials."
                 raise BalafError(cause, place=("oracle", "kind"))
+            if scenario.metric != self.document.scenario.metric:
+                raise BalafError("cannot vary the metric.", place=("sweep", "presets"))
             yield Setting(values, scenario)
 
 

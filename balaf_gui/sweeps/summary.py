@@ -126,6 +126,8 @@ class Summary:
     def leads(self) -> tuple[Ints, Statistics]:
         """Return each setting's learner with the best mean, and its paired lead over each one."""
         merits = MEASURES[self.measure].direction * self.values
+        if self.measure == "queries":  # With a cheap ⊥, a capped run may be the shortest.
+            merits = np.where(self.capped, np.fmin.reduce(merits, axis=2, keepdims=True), merits)
         best = np.nan_to_num(statistics(merits).mean, nan=-np.inf).argmax(axis=1)
         return best, statistics(np.take_along_axis(merits, best[None, :, None], axis=2) - merits)
 

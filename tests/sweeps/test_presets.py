@@ -66,3 +66,9 @@ def test_saved_elsewhere_a_sweep_still_reaches_its_files(tmp_path):
 
 def test_a_file_that_a_preset_names_is_not_written_over():
     assert "own.csv" in [path.name for path in Document.parse(TEXT).inputs]
+
+
+def test_presets_cannot_put_two_metrics_into_one_column():
+    document = Document.parse(TEXT).with_settings(["sweep.presets.labeller.hard.metric=f1"])
+    with pytest.raises(BalafError, match="cannot vary the metric"):
+        _ = Plan.full(document).settings

@@ -164,3 +164,30 @@ def test_the_overlays_draw_theorem_5_and_corollary_7_or_say_why_not(tmp_path):
     assert "only for the Oracular learners" in overlay("21", "sweep.measure=regret")[1]
     tops, _ = overlay("33", "sweep.trials=1")
     assert tops.ravel().tolist() == np.outer([31, 15, 7, 3, 0], [1, 2, 4, 8]).ravel().tolist()
+
+
+def test_a_cheap_skip_does_not_let_a_capped_learner_win_on_queries():
+    settings = ["sweep.trials=5", "target.error=0.01", "abstention_cost=0.1", "budget=10"]
+    results = Results(Plan.full(from_gallery("02").with_settings([*settings, "sweep.axes={}"])))
+    outcomes = [(12, 2, 0.7, 60, "budget"), (30, 25, 1, 90, "target"), (40, 33, 0.7, 60, "budget")]
+    results.add([(trial, outcomes) for trial in range(5)])
+    winners, leads = Summary.of(results).winners()
+    assert (winners.tolist(), leads.tolist()) == ([1], [10])
+
+
+def test_the_estimate_of_the_rates_is_written_as_pdflatex_can_set_it():
+    assert escaped("BALAF, one r̃") == r"BALAF, one $\tilde r$"
+
+
+@pytest.mark.parametrize("plot", ["curves", "heat-map"])
+def test_a_learner_whose_kind_varies_is_not_drawn_under_the_first_kinds_name(tmp_path, plot):
+    from balaf_gui.ui.exploring.sweep.export import save_figures
+
+    axes = {"budget": [3, 4], "learners.0.kind": ["gibbs", "balaf-worst"]}
+    scenario = moons(["gibbs", "balaf-average"], trials=1, axes=axes, plot=plot)
+    save_figures(run(Plan.full(scenario._document), tmp_path), tmp_path)
+    for name in ("figure.svg", "curves.svg"):
+        words = " ".join(ElementTree.parse(tmp_path / name).getroot().itertext())
+        assert "Gibbs" not in words
+        assert "Learner 0" in words
+        assert "BALAF average" in words

@@ -42,7 +42,7 @@ def capped_mark(painter: QPainter, x: float, y: float, colour: str) -> None:
 
 
 def learner_key(plan: Plan) -> list[LegendEntry]:
-    named = zip(plan.fullest.captions, line_styles(plan.fullest), strict=True)
+    named = zip(plan.captions, line_styles(plan.fullest), strict=True)
     return [legend.line_entry(name, painting.learner_pen(style)) for name, style in named]
 
 
@@ -50,7 +50,7 @@ def learner_series(plan: Plan, learner: int, xs: Floats, bands: Floats) -> Serie
     """`bands` has the centre, and the band's low and high edges."""
     stroke = painting.learner_pen(line_styles(plan.fullest)[learner])
     fill = theme.translucent(stroke.color().name(), 0.13)
-    return Series(plan.fullest.captions[learner], xs, bands[0], stroke, bands[1], bands[2], fill)
+    return Series(plan.captions[learner], xs, bands[0], stroke, bands[1], bands[2], fill)
 
 
 def draw_panels(

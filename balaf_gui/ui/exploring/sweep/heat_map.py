@@ -115,7 +115,7 @@ class HeatFigure:
         ink = colours.quiet if winner == TIE else colours.paper if depth > 0.62 else colours.ink
         font = theme.font(13 if cell.width() > 60 and cell.height() > 30 else 11)
         if winner is not None and winner != TIE and len(self._victors) > 1 and cell.height() >= 24:
-            name = self.summary.plan.fullest.captions[winner]  # Hue alone must not tell who won.
+            name = self.summary.plan.captions[winner]  # Hue alone must not tell who won.
             below = cell.translated(0, 6)
             painting.write(painter, below, name, theme.font(10), ink, painting.CENTRED)
             cell = cell.translated(0, -6)
@@ -128,7 +128,7 @@ class HeatFigure:
             painter.fillRect(QRectF(x - 8, y - 7, 18, 14), theme.translucent(colour, _DEEPEST))
 
         summary = self.summary
-        names, measure = summary.plan.fullest.captions, outcome_name(summary.measure)
+        names, measure = summary.plan.captions, outcome_name(summary.measure)
         counts = self._trials[self._is_known]
         least, most = (counts.min(), counts.max()) if len(counts) else (0, 0)
         seeds = f"{most} seeds" if least == most else f"{least} to {most} seeds"
