@@ -122,7 +122,7 @@ class HomeworkSession:
         if not (same_file(path, self.path) and self.save()):
             if os.path.isfile(path) and path.stat().st_size:  # noqa: PTH113 (never raises)
                 self._check_replaceable(path)
-            write_file(path, encoded(self._stamped()))
+            write_file(path, encoded(self._stamped(path)))
             if not self.save():  # The usual file failed, so the work is kept in this one.
                 self.path, self._on_disk, self.fault = path, read_hand_in(path), None
                 self._saved = self.draft
@@ -134,7 +134,7 @@ class HomeworkSession:
         self._saver.stop()
         if self.draft == self._saved:
             return True
-        had_fault, stamped = self.fault is not None, self._stamped()
+        had_fault, stamped = self.fault is not None, self._stamped(self.path)
         try:
             if os.path.isfile(self.path) and read_hand_in(self.path) != self._on_disk:  # noqa: PTH113
                 raise BalafError("was changed by another window or program.", file=self.path)
@@ -163,13 +163,14 @@ class HomeworkSession:
             cause = "has more answers than you have here, and they would be lost."
             raise BalafError(f"{cause} Open it to go on, or choose another name.", file=path)
 
-    def _stamped(self) -> HandIn:
+    def _stamped(self, path: Path) -> HandIn:
         assert self.lesson is not None
+        stays_here = path.parent == kept_for(self.lesson.title, SUFFIX).parent
         self._lesson_text = self._lesson_text or students_copy(self.lesson)
         stamp = {
             "format": FORMAT,
             "saved": datetime.now().astimezone().isoformat(timespec="seconds"),
-            "lesson_file": self.lesson.path.as_posix(),
+            "lesson_file": self.lesson.path.as_posix() if stays_here else self.lesson.path.name,
             "lesson_text": self._lesson_text,
         }
         return self.draft.model_copy(update=stamp)

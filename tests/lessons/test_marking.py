@@ -5,6 +5,7 @@ import json
 import shutil
 
 import pytest
+from PIL import Image
 
 from balaf_gui.cli import main
 from balaf_gui.core.errors import BalafError
@@ -12,6 +13,7 @@ from balaf_gui.core.files import answers_folder
 from balaf_gui.core.spec import number_in
 from balaf_gui.lessons.homework.folder import read_folder
 from balaf_gui.lessons.homework.hand_in import read_hand_in
+from balaf_gui.lessons.homework.identity import Exercises
 from balaf_gui.lessons.homework.mark_sheet import MarkSheet
 from balaf_gui.lessons.homework.students_copy import lesson_in, students_copy
 from balaf_gui.lessons.lesson import Lesson, lessons, named_scenarios
@@ -265,3 +267,53 @@ def test_the_students_copy_shows_the_same_scenes(path):
 def test_a_mistake_in_an_exercise_is_named(folder, old, new, cause):
     with pytest.raises(BalafError, match=cause):
         sheet_of(folder, TEXT.replace(old, new))
+
+
+def own_data_lesson(tmp_path):
+    """Its tables have one name, and lie far from the lesson."""
+    table = "x,label\n" + "".join(f"{i},{'ab'[i % 40 > 20]}\n" for i in range(40))
+    for part in ("pool", "test"):
+        (tmp_path / "SECRET" / part).mkdir(parents=True)
+        (tmp_path / "SECRET" / part / "data.csv").write_text(table)
+    (tmp_path / "SECRET" / "other.csv").write_text(table)
+    pool, test, other = (
+        (tmp_path / "SECRET" / name).as_posix()
+        for name in ("pool/data.csv", "test/data.csv", "other.csv")
+    )
+    tables = f"path = '{pool}', test_path = '{test}'", f"path = '{other}'"
+    scenes = (
+        "[[scenes]]\nscenario = '''format = 2\nbudget = 4\n"
+        f"dataset = {{ kind = 'table', {paths} }}\n"
+        "oracle = { kind = 'perfect' }\nlearners = [{ kind = 'passive' }]\n'''\n"
+        "plots = ['accuracy']\ncontrols = ['budget']\n[scenes.exercise]\nkind = 'goal'\n"
+        f"task = 'Ask {count}.'\ngoal = ['budget = {count}']\nmay_change = ['budget']\n"
+        for count, paths in enumerate(tables, 5)
+    )
+    (path := tmp_path / "own" / "lesson.toml").parent.mkdir()
+    path.write_text("format = 2\nlesson = 'Own data'\n" + "".join(scenes))
+    return path
+
+
+def test_the_students_copy_names_no_folder_of_the_lecturers(folder, tmp_path):
+    own, copy = own_data_lesson(tmp_path), tmp_path / "student" / "copy.toml"
+    shutil.copytree(tmp_path / "SECRET", copy.parent)
+    assert main(["mark", str(own), "--students-copy", str(copy)]) == 0
+    assert "SECRET" not in copy.read_text("utf-8")
+    theirs = Lesson.open(copy)
+    names = [name for each in theirs.documents for name in each.scenario.files.values()]
+    assert names == ["pool/data.csv", "test/data.csv", "other.csv"]
+    work = [
+        blank.model_dump() | {"scenario": blank.given.replace("budget = 4", f"budget = {5 + k}")}
+        for k, blank in Exercises(theirs).blank.items()
+    ]
+    hand_in(folder, lesson="Own data", work=work, lesson_text=students_copy(theirs))
+    sheet = MarkSheet(Lesson.open(own), read_folder(folder))
+    assert (marks(sheet), sheet.students[0].remarks) == ([1, 1], ())
+
+
+def test_a_students_copy_is_saved_again_where_its_picture_is_not(folder, tmp_path):
+    Image.new("RGB", (6, 4)).save(tmp_path / "photo.png")
+    own = tmp_path / "lesson.toml"
+    own.write_text(f'{TEXT}\n[[scenes]]\nkind = "title"\npicture = "photo.png"\n', "utf-8")
+    for _ in range(2):
+        assert main(["mark", str(own), "--students-copy", str(folder / "copy.toml")]) == 0

@@ -6,6 +6,7 @@ import shutil
 import threading
 
 import pytest
+from PIL import Image
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
@@ -416,3 +417,22 @@ def test_an_older_draft_is_not_handed_in_over_later_work(show, lesson, tmp_path,
     hand_in(third := opened(show, lesson), monkeypatch, path, "Ben")
     assert "more answers" in third.window.centre.alert.text.text()
     assert path.read_bytes() == later
+
+
+def test_a_hand_in_names_no_folder_and_still_finds_the_lessons_picture(show, tmp_path):
+    (home := tmp_path / "private").mkdir()
+    Image.new("RGB", (6, 4)).save(home / "photo.png")
+    text = (SAMPLE / "lesson.toml").read_text("utf-8")
+    lesson, path = home / "week-3.toml", tmp_path / "ada.homework"
+    lesson.write_text(f'{text}\n[[scenes]]\nkind = "title"\npicture = "photo.png"\n', "utf-8")
+    app = opened(show, lesson)
+    type_into(app, app.window.homework.panel.answer.input, "3")
+    app.window.homework.session.hand_in(path)
+    assert "private" not in path.read_text()
+    assert app.window.close()
+
+    app = opened(show, path, 0)
+    type_into(app, app.window.homework.panel.answer.input, "4")
+    assert app.window.close()
+    assert read_hand_in(path).work[0].answer == "34"
+    assert "private" not in path.read_text()

@@ -5,6 +5,7 @@ import io
 import json
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -24,7 +25,7 @@ from balaf_gui.explain.narration import sentence
 from balaf_gui.explain.why import explain
 from balaf_gui.lessons.homework.hand_in import HandIn
 from balaf_gui.lessons.homework.identity import Exercises
-from balaf_gui.lessons.homework.students_copy import scenario_for_students, students_copy
+from balaf_gui.lessons.homework.students_copy import portable, scenario_for_students, students_copy
 from balaf_gui.lessons.lesson import Lesson, control_of
 from balaf_gui.lessons.markup import plain
 from balaf_gui.lessons.schema import PANELS, Scene
@@ -83,6 +84,7 @@ def draw_page(lesson: Lesson, scenes: Sequence[PageScene], path: Path) -> Iterat
         if id(run) not in frames and not (rank and sum(map(len, page.pictures)) > _FULL):
             frames[id(run)] = page.frame(run)
         yield count / len(runs)
+    lesson = replace(lesson, documents=tuple(map(portable, lesson.documents)))
     blanks, homework = Exercises(lesson).blank, None
     described = [_scene(lesson, k, scene, frames) for k, scene in enumerate(scenes)]
     for index, blank in blanks.items():
@@ -144,7 +146,7 @@ def _scene(
             "value": take.value,
             "frames": [frames[id(run)] for run in take.timeline if id(run) in frames],
             "goal": [line._asdict() for line in take.goal],
-            "scenario": scenario_for_students(take.document) if is_work else "",
+            "scenario": scenario_for_students(portable(take.document)) if is_work else "",
         }
 
     picture = picture_of(end.view)
