@@ -36,11 +36,45 @@ const takeOf = (k) => scenes[k].takes[places[k].take];
 const lastStop = () => takeOf(index).frames.length - 1;
 const reachesGoal = (take) => take.goal.length > 0 && take.goal.every((line) => line.is_met);
 
-// Homework. Work is kept under its scene's title and its task, and a goal's under its scenario too.
+// Homework. Work is kept under what the student was shown, which a later page may have changed.
 
 function keyOf(scene) {
-  const { scene: title, task, given } = scene.exercise.work;
-  return JSON.stringify([title, task, isGoal(scene) && given]);
+  const { scene: title, task, given, details } = scene.exercise.work;
+  return JSON.stringify([title, task, given, details]);
+}
+
+// Work from an earlier page goes to the exercise with its task, if it can be for no other.
+function heldUnder(scene) {
+  const own = keyOf(scene);
+  if (kept[own]) return own;
+  const keys = scenes.filter((each) => each.exercise).map(keyOf);
+  let blank = keys.filter((key) => !kept[key]);
+  let earlier = Object.keys(kept).filter((key) => key.startsWith("[") && kept[key] && !keys.includes(key));
+  for (const parts of [[1, 2, 3], [0, 1], [1]]) {
+    const look = (key) => JSON.stringify(parts.map((part) => JSON.parse(key)[part]));
+    for (const key of blank) {
+      const [wanted, offered] = [blank, earlier].map((side) => side.filter((each) => look(each) === look(key)));
+      if (wanted.length !== 1 || offered.length !== 1) continue;
+      // No slider leads to a goal's work on another scenario.
+      if (key === own) return isGoal(scene) && !scene.takes.some(isKeptIn(offered[0])) ? own : offered[0];
+      blank = blank.filter((each) => each !== key);
+      earlier = earlier.filter((each) => each !== offered[0]);
+    }
+  }
+  return own;
+}
+
+// It is handed in with the exercise that it was done for, so that no edit makes it wrong.
+function shownFor(scene) {
+  const [, , given, details] = JSON.parse(heldUnder(scene));
+  return { ...scene.exercise.work, ...(details && { given, details }) };
+}
+
+function keepWork(scene, value) {
+  recall();
+  keep(heldUnder(scene), "");
+  keep(keyOf(scene), value);
+  $("earlier").hidden = true;
 }
 
 function recall() {
@@ -65,7 +99,8 @@ function keep(key, value) {
 
 const isGoal = (scene) => scene.exercise?.kind === "goal";
 const needsApp = (scene) => isGoal(scene) && !scene.takes.some(reachesGoal);
-const workOn = (scene) => kept[keyOf(scene)] ?? "";
+const workOn = (scene) => kept[heldUnder(scene)] ?? "";
+const isKeptIn = (key) => (take) => take.scenario === kept[key];
 
 function showUntried() {
   const titles = (test) => scenes.flatMap((s, k) => (s.exercise && test(s) ? [`“${titleOf(k)}”`] : []));
@@ -86,7 +121,7 @@ function saveHomework() {
   }
   const work = scenes
     .filter((scene) => scene.exercise && workOn(scene).trim())
-    .map((scene) => ({ ...scene.exercise.work, [isGoal(scene) ? "scenario" : "answer"]: workOn(scene) }));
+    .map((scene) => ({ ...shownFor(scene), [isGoal(scene) ? "scenario" : "answer"]: workOn(scene) }));
   const file = { ...homework, student, student_id, work, saved: new Date().toISOString() };
   const stem = `${student} - ${homework.lesson}`.replace(/[<>:"/\\|?*]/g, " ");
   const blob = new Blob([JSON.stringify(file, null, 1)], { type: "application/octet-stream" });
@@ -159,7 +194,7 @@ function setTake(take) {
   place.built = scene.build.length;
   const next = takeOf(index).frames.findIndex((frame) => frame.query >= query);
   place.stop = wasAtEnd || next < 0 ? lastStop() : next;
-  if (isGoal(scene) && !needsApp(scene)) keep(keyOf(scene), takeOf(index).scenario);
+  if (isGoal(scene) && !needsApp(scene)) keepWork(scene, takeOf(index).scenario);
 }
 
 function settingSlider(scene, control, { label, value }) {
@@ -199,7 +234,7 @@ function controls(scene, place) {
 
 function answerInputs(scene) {
   const { kind, choices: words } = scene.exercise;
-  const change = (answer) => keep(keyOf(scene), answer);
+  const change = (answer) => keepWork(scene, answer);
   if (kind === "choice") return choices("answer", words, workOn(scene), change);
   if (kind !== "goal") return [field(kind === "text" ? "textarea" : "input", "Your answer", workOn(scene), change)];
   const away = "This exercise needs the BALAF app. Save your file here, and open it there.";
@@ -312,6 +347,7 @@ function openScene(wanted) {
     $("worth").textContent = `Exercise (${exercise.marks} ${exercise.marks === 1 ? "mark" : "marks"})`;
     $("task").innerHTML = exercise.task;
     $("answer").replaceChildren(...answerInputs(scene));
+    $("earlier").hidden = JSON.stringify(shownFor(scene)) === JSON.stringify(exercise.work);
   }
   $("tasting").hidden = !scene.tasting;
   if (scene.tasting) showTasting(scene.tasting, place);

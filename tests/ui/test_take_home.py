@@ -16,11 +16,15 @@ from PySide6.QtWidgets import QInputDialog, QPushButton
 from balaf_gui.app import page_runs
 from balaf_gui.app.tour import STEPS, Tour
 from balaf_gui.cli import main
+from balaf_gui.lessons.homework.folder import read_folder
 from balaf_gui.lessons.homework.hand_in import read_hand_in
+from balaf_gui.lessons.homework.mark_sheet import MarkSheet
 from balaf_gui.lessons.homework.students_copy import lesson_in
+from balaf_gui.lessons.lesson import Lesson
 from balaf_gui.ui.shell.handout_dialog import HandoutDialog
 from balaf_gui.ui.teaching.presenting import page as drawing
 from balaf_gui.ui.teaching.tour import take_home
+from tests.lessons.test_marking import own_data_lesson
 from tests.room.test_page import browser  # noqa: F401 (a fixture)
 
 in_chromium = pytest.mark.xdist_group("browser")
@@ -296,3 +300,74 @@ def test_a_page_refuses_the_flags_of_pictures(tmp_path, capsys, flag):
     (lesson := tmp_path / "lesson.toml").write_text(LESSON, "utf-8")
     assert main(["render", str(lesson), "--out", str(tmp_path / "o.html"), flag]) == 2
     assert f"{flag} has no meaning with a page" in capsys.readouterr().err
+
+
+@pytest.fixture
+def undrawn(qapp, monkeypatch):
+    monkeypatch.setattr(drawing, "paint_still", lambda *_, **__: None)
+    monkeypatch.setattr(drawing, "_SHAPES", dict.fromkeys(drawing._SHAPES, (16, 16, 1)))
+
+
+def test_the_page_names_no_folder_of_the_lecturers_data(undrawn, tmp_path):
+    out = tmp_path / "page.html"
+    assert main(["render", str(own_data_lesson(tmp_path)), "--out", str(out)]) == 0
+    assert "other.csv" in out.read_text("utf-8")
+    assert "SECRET" not in out.read_text("utf-8")
+
+
+@in_chromium
+@pytest.mark.slow
+def test_work_in_the_browser_follows_its_exercises_into_an_edited_page(undrawn, phone, tmp_path):
+    lesson, out = tmp_path / "lesson.toml", tmp_path / "page.html"
+
+    def publish(*scenes):
+        text = f"format = 2\nlesson = 'Week 1'\n[scenarios]\nline = '''{SCENARIO}'''\n"
+        lesson.write_text(text + "".join(f"[[scenes]]\nscenario = 'line'\n{s}\n" for s in scenes))
+        assert main(["render", str(lesson), "--out", str(out)]) == 0
+        phone.goto("about:blank")
+        phone.goto(out.as_uri())
+
+    goal = "controls = ['oracle.beta']\nexercise = { kind = 'goal', task = 'Be sure.', "
+    goal += "goal = ['oracle.beta = 1'], may_change = ['oracle.beta'] }"
+    number = "controls = []\nexercise = {{ kind = 'number', task = '{}?', answer = {} }}".format
+    choice = "controls = []\nexercise = {{ kind = 'choice', task = 'Is it?', {} }}".format
+    publish(
+        f"title = 'A'\n{goal}",
+        f"title = 'B'\n{number('How many', 1)}",
+        f"title = 'C'\n{number('How slow', 4)}",
+        f"title = 'D'\n{choice('''choices = ['Yes', 'No'], answer = 'Yes' ''')}",
+    )
+    phone.get_by_role("slider", name="β").press("End")
+    for answer in "14":
+        phone.get_by_role("button", name="Next").tap()
+        phone.get_by_label("Your answer").fill(answer)
+    phone.get_by_role("button", name="Next").tap()
+    phone.get_by_label("Yes").check()
+
+    publish(
+        f"title = 'One'\n{goal}",
+        f"title = 'Two'\n{number('How many', 1)}",
+        f"title = 'C'\nset = ['oracle.beta=0.5']\n{number('How slow', 2)}",
+        f"title = 'D'\n{choice('''choices = ['Always', 'No'], answer = 'Always' ''')}",
+    )
+    expect(phone.locator("#goal")).to_contain_text("✓", timeout=2000)
+    phone.get_by_role("button", name="Next").tap()
+    expect(phone.get_by_label("Your answer")).to_have_value("1")
+    phone.get_by_role("button", name="Next").tap()
+    expect(phone.get_by_label("Your answer")).to_have_value("4")
+    expect(phone.locator("#earlier")).to_contain_text("Check your work")
+    phone.get_by_text("Hand in the homework").tap()
+    phone.get_by_label("Your name").fill("Zoë")
+    phone.get_by_label("Student ID").fill("s42")
+
+    def marks():
+        with phone.expect_download() as download:
+            phone.get_by_role("button", name="Save the file").tap()
+        download.value.save_as(tmp_path / "class" / "zoe.homework")
+        sheet = MarkSheet(Lesson.open(lesson), read_folder(tmp_path / "class"))
+        return [mark.marks for mark in sheet.students[0].marks.values()]
+
+    assert marks() == [1, 1, None, None]
+    phone.get_by_label("Your answer").fill("3")
+    expect(phone.locator("#earlier")).to_be_hidden()
+    assert marks() == [1, 1, 0, None]
