@@ -125,3 +125,13 @@ def test_the_window_cancels_a_handout_and_makes_one_on_white(show, qtbot, tmp_pa
     qtbot.waitUntil(out.exists, timeout=60_000)
     assert (pages(out), themes, theme.current()) == (6, {theme.LIGHT}, theme.DARK)
     assert str(out) in window.centre.news.text.text()
+
+
+@pytest.mark.parametrize("flags", [[], ["--answers"]])
+def test_the_result_of_a_guessed_number_comes_with_the_answers(tmp_path, printed, flags):
+    (lesson := tmp_path / "lesson.toml").write_text(
+        'format = 2\nlesson = "A"\n[[scenes]]\nscenario = "05-region-on-boundary"\nstep = 3\n'
+        'question = "How many?"\nnumber = [0, 9]\nresult = "{queries}"\n'
+    )
+    assert main(["render", str(lesson), "--out", str(tmp_path / "out.pdf"), *flags]) == 0
+    assert any("The result: 3" in text for text, _ in printed) == bool(flags)

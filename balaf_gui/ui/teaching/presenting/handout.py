@@ -116,6 +116,8 @@ def _above(scene: Scene, run: SceneRun) -> Iterator[str]:
         lines += [_choice(each, is_right=each == right) for each in scene.choices]
         if scene.number and not run.view.is_revealed:
             lines.append(f"Your guess, from {scene.number[0]:g} to {scene.number[1]:g}: {'_' * 16}")
+        elif scene.number and (result := run.numbers.result) is not None:
+            lines.append(f"The result: {result:,.10g}")
         yield _box(lines, theme.current().notice)
 
 
