@@ -243,7 +243,7 @@ function showClosed() {
 
 function show(screen) {
   const look = (each) => JSON.stringify(
-    [each.card, each.question, each.message, each.map?.marks.length, each.new_examples?.length]);
+    [each.card, each.question, each.message, each.classes, each.items, each.map, each.new_examples?.length]);
   const isNew = !shown || look(shown) !== look(screen);
   shown = screen;
   byId("join").hidden = byId("return").hidden = true;

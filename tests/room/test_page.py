@@ -3,6 +3,8 @@
 import os
 import re
 import shutil
+from copy import copy
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -229,3 +231,19 @@ def test_its_colours_are_the_windows():
     style = (shipped("resources") / "room" / "phone.css").read_text("utf-8")
     assert re.findall(r"--class-\d: (#\w+)", style) == [*theme.LIGHT.classes, *theme.DARK.classes]
     assert re.findall(r"--abstain: (#\w+)", style) == [theme.LIGHT.abstain, theme.DARK.abstain]
+
+
+def test_an_open_card_gets_the_buttons_of_edited_classes(hall, phone, tmp_path):
+    room, data = hall(fruit(tmp_path)), experiment().data
+    page = phone(room.url, "Ann")
+    for classes in (("cat", "dog"), ("cat", "fox")):
+        (edited := copy(data)).classes = classes
+        poll = Poll(PhoneCards(edited), room.room.roster, (1,))
+        room.do(partial(room.room.start, poll))
+        expect(page.get_by_role("button", name=classes[1])).to_be_visible(timeout=5000)
+
+
+def test_a_long_name_leaves_the_number_on_the_projector_in_sight(hall, phone, tmp_path):
+    page = phone(hall(fruit(tmp_path)).url, "María Fernanda de los Ángeles Rodríguez")
+    assert page.locator("#who").evaluate("who => who.scrollWidth <= who.clientWidth")
+    look(page, "long-name")
