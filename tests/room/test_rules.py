@@ -81,7 +81,8 @@ def test_names_stay_text_and_are_made_unique():
     for name in ("a", " a ", "a 2", "<b>=1</b>", "Zoe\u0308", "x\x1b[2J\u202e\ny"):
         roster.join(name, taken=["a 3"])
     roster.join("a", taken=["a 3"])
-    assert roster.names == ["a", "a 2", "a 2 2", "<b>=1</b>", "Zoë", "x[2J y", "a 4"]
+    names = [member.name for member in roster.members.values()]
+    assert names == ["a", "a 2", "a 2 2", "<b>=1</b>", "Zoë", "x[2J y", "a 4"]
 
 
 def test_one_person_alone_is_asked_what_the_plain_learner_asks():
@@ -200,3 +201,13 @@ def test_a_scene_that_cannot_be_guessed_says_why(tmp_path, keys, cause):
     text = f'format = 1\nlesson = "L"\n[[scenes]]\nscenario = "02-easy"\nquestion = "Q"\n{keys}'
     with pytest.raises(BalafError, match=cause):
         Lesson.parse(text, tmp_path / "lesson.toml")
+
+
+@pytest.mark.parametrize("keys", [{"step": 6}, {"start": 2}, {"follow": 1}])
+def test_a_question_that_is_asked_again_at_another_moment_has_votes_of_its_own(keys):
+    first, roster = Scene(scenario="01", question="Wasted?", number=(0, 9), step=3), Roster()
+    member, asked = roster.find(roster.join("a")), Prediction(first, roster, "Wasted?")
+    asked.answer(member, asked.open_card, 2)
+    later = Prediction(first.model_copy(update=keys), roster, "Wasted?")
+    assert "chosen" not in later.screen(member)
+    assert (votes_on(first, roster), votes_on(later.scene, roster)) == ([[2], []], [[], []])

@@ -39,11 +39,10 @@ class Poll(Activity):
     ) -> None:
         """`known` are the room's replies so far. A `group` is the name of items from the tray."""
         self.items, self.group, self._data = items, group, cards.data
-        self._is_second = group is not None
         self.votes: dict[str, Reply] = {
             name: reply_of(answer, self._data.classes)
             for (name, answer, *_), entries in groupby(earlier, _ballot)
-            if {(e.item, e.is_second) for e in entries} == {(i, self._is_second) for i in items}
+            if {(e.item, e.is_second) for e in entries} == {(i, group is not None) for i in items}
             and answer in (None, *self._data.classes)
         }
         keys = [lasting_key(self._data, item) for item in items]
@@ -80,7 +79,7 @@ class Poll(Activity):
                 item=item,
                 answer=name_of(reply, self._data),
                 seconds=round(monotonic() - self._since, 2),
-                is_second=self._is_second,
+                is_second=self.group is not None,
             )
             for item in self.items
         ]

@@ -20,7 +20,7 @@ _SECOND = "-again"
 
 def question_id(scene: Scene, roster: Roster) -> str:
     asked = scene.question, scene.scenario, scene.set, scene.choices, scene.number, scene.tap
-    return roster.card_id("prediction", *asked)
+    return roster.card_id("prediction", *asked, scene.first_query, scene.step, scene.follow)
 
 
 def votes_on(scene: Scene, roster: Roster) -> list[list[Guess]]:

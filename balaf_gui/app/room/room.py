@@ -168,7 +168,7 @@ class Room:
             recording_file.remove(name)
             if recording_file is not current:
                 recording_file.close()
-        self.roster.remove(name)
+        self.roster.members = {key: m for key, m in self.roster.members.items() if m.name != name}
         self._recorded_numbers.pop(name, None)
         for path in (*map(roster_beside, self._files), self._roster_file):
             if path and path.exists():

@@ -98,10 +98,6 @@ class Roster(BaseModel):
     def write(self, path: Path) -> None:
         write_file(path, self.model_dump_json().encode(), is_private=True)
 
-    @property
-    def names(self) -> list[str]:
-        return [member.name for member in self.members.values()]
-
     def join(
         self, typed: object, taken: Iterable[str] = (), key: object = None, code: object = None
     ) -> str:
@@ -118,7 +114,7 @@ class Roster(BaseModel):
             raise RefusedError(Refusal.SHUT, "The room is locked. Ask the lecturer to unlock it.")
         if len(self.members) >= MAX_PEOPLE:
             raise RefusedError(Refusal.SHUT, f"The room is full: it takes {MAX_PEOPLE} people.")
-        names = {*self.names, *taken}
+        names = {member.name for member in self.members.values()}.union(taken)
         if name in names:
             name = next(own for n in count(2) if (own := f"{name} {n}") not in names)
         self.last_number += 1
@@ -143,9 +139,6 @@ class Roster(BaseModel):
                 member.number = numbers[member.name]
             elif member.number in taken:
                 member.number = self.last_number = self.last_number + 1
-
-    def remove(self, name: str) -> None:
-        self.members = {key: each for key, each in self.members.items() if each.name != name}
 
     def card_id(self, *parts: object) -> str:
         return self._signed(*parts)[:16]
