@@ -83,11 +83,6 @@ def lessons() -> list[Path]:
     return sorted(shipped("resources").glob("lessons/*.toml"))
 
 
-def title_of(path: Path) -> str:
-    """Read the title of a shipped lesson, without the cost of checking the lesson."""
-    return tomllib.loads(read_text(path))["lesson"]
-
-
 def is_lesson(path: Path) -> bool:
     try:
         return bool(_MARK.search(read_text(path, 4_000_000)))

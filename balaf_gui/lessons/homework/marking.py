@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from time import monotonic
 from typing import Final, NamedTuple
@@ -19,7 +18,7 @@ from balaf_gui.lessons.homework.goals import check_goal, check_paths
 from balaf_gui.lessons.homework.hand_in import HandIn, SceneWork, encoded, is_hand_in
 from balaf_gui.lessons.homework.identity import Exercises, Fit, Pairing
 from balaf_gui.lessons.homework.stage_work import StageWork, given_in
-from balaf_gui.lessons.lesson import Lesson, is_lesson, lessons, title_of
+from balaf_gui.lessons.lesson import Lesson, is_lesson, lessons
 from balaf_gui.lessons.markup import plain
 from balaf_gui.scenario.differences import differences, settings_of
 
@@ -69,7 +68,7 @@ def check_marking_copy(lesson: Lesson) -> None:
 def marking_copy(found: Submissions, own: Iterable[Path]) -> Lesson | None:
     """Find the homework's lesson, with its answers, among the lecturer's files or ours."""
     title, fitting = found.lesson_title, []
-    for path in chain(own, (each for each in lessons() if title_of(each) == title)):
+    for path in (*own, *lessons()):
         with suppress(BalafError):
             if not is_hand_in(path) and is_lesson(path):
                 check_marking_copy(lesson := Lesson.open(path))
