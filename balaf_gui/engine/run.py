@@ -297,10 +297,9 @@ class Run:
         query, after = step.query, step.after - self.passed_since
         question = Ask(query.item, query.labeller, after, query.shown)
         if after < 0 or not self.learner.may_ask(question):
-            raise BalafError(
-                f"the recording is damaged: its learner cannot have asked about item {query.item} "
-                f"in query {len(self.queries) + 1:,}."
-            )
+            who = "this fork" if self._recorded is None else "the recording is damaged: its learner"
+            at = len(self.queries) + 1
+            raise BalafError(f"{who} cannot have asked about item {query.item} in query {at:,}.")
         self.oracle.answer(question)  # A simulated oracle counts its chances of an epiphany.
         if after:
             self.apply(Pass(after))

@@ -112,6 +112,9 @@ class LearnerSpec(Kind):
     converges: ClassVar[bool] = False
     """It stops by itself, so its measure is the number of queries that it needs."""
     reads_a_stream: ClassVar[bool] = True
+    learns_rates: ClassVar[bool] = False
+    """It fits r̃ with the scenario's model of ⊥."""
+    shows_items: ClassVar[bool] = False
 
     name: Annotated[str | None, Advanced()] = Field(
         default=None,

@@ -45,6 +45,7 @@ class EpicalShowing(VersionSpaceSpec):
     """Ours: after each ⊥ it spends a query on showing items from D, to bring on an epiphany."""
 
     kind = "epical-showing"
+    shows_items = True
     title = "EPICAL, showing (ours)"
 
     screenful: int = Field(

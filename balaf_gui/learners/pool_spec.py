@@ -66,6 +66,8 @@ class PoolSpec(LearnerSpec):
 
 
 class BalafSpec(PoolSpec):
+    learns_rates = True
+
     known_abstention: bool = Field(
         default=False,
         title="Knows the abstention rates",

@@ -11,8 +11,6 @@ from balaf_gui.core.arrays import Span
 from balaf_gui.core.errors import BalafError, Place, dotted
 from balaf_gui.core.spec import Drawn, Parameter, Slider
 from balaf_gui.explain.canvas import Canvas
-from balaf_gui.learners.epical_showing import EpicalShowing
-from balaf_gui.learners.pool_spec import BalafSpec
 from balaf_gui.oracles.shapes import Interval
 from balaf_gui.scenario.differences import leaves
 from balaf_gui.scenario.document import Document
@@ -133,13 +131,13 @@ def _matters(scenario: ScenarioSpec, canvas: Canvas, place: Place) -> bool:
     if place[0] == "model":
         kernels = model.kernel, model.abstention_kernel
         has_rbf = "rbf" in kernels or (model.kernel == "auto" and bool(canvas.data.axes))
-        balafs = [each for each in learners if isinstance(each, BalafSpec)]
+        balafs = [each for each in learners if each.learns_rates]
         users = balafs if "abstention" in dotted(place) else pool_learners
         return bool(users) and model.uses(name) and (has_rbf or name != "gamma")
     if name == "batch_size":
         return bool(pool_learners)
     if name == "glance":
-        return any(isinstance(each, EpicalShowing) for each in learners)
+        return any(each.shows_items for each in learners)
     return scenario.learners_use(name) and not _NOT_VARIED & {*place}
 
 

@@ -114,3 +114,11 @@ def test_a_preset_with_dotted_keys_keeps_its_learner_when_another_is_removed():
     )
     presets = document.edited([(("learners", 1), None)]).scenario.sweep.presets
     assert presets == {"way": {"1": {"learners": {"1": {"revisits": True}}, "budget": 5}}}
+
+
+def test_a_fork_that_cannot_ask_again_as_its_parent_did_blames_no_recording():
+    parent = {"kind": "balaf-average", "revisits": True}
+    disc = {"kind": "disc", "x": 0.5, "y": 0.25, "radius": 0.8}
+    oracle = {"kind": "epiphany", "beta": 0.2, "regions": [disc]}
+    with pytest.raises(BalafError, match=r"^this fork cannot have asked"):
+        finished(experiment(MOONS, oracle, [parent, fork("gibbs", at=79)], budget=80))

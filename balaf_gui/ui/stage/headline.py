@@ -52,7 +52,8 @@ def _paint(
 ) -> None:
     line, ink = QRectF(2, 0, area.width() - 2, _NAME), theme.current().ink
     painting.line_sample(painter, 2, line.center().y() + 1, style)
-    painting.write(painter, line.adjusted(24, 2, 0, 0), name, theme.font(15, bold=True), ink)
+    size = 15 if painting.width_of(name, theme.font(15, bold=True)) <= line.width() - 24 else 12
+    painting.write(painter, line.adjusted(24, 2, 0, 0), name, theme.font(size, bold=True), ink)
     line = QRectF(2, _NAME, line.width(), _NUMBER - 2)
     used = painting.write(painter, line, number, theme.font(34, bold=True), colour)
     rest = line.adjusted(used + 7, 12, 0, 0)
