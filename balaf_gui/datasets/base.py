@@ -1,5 +1,5 @@
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, TypeVar
@@ -29,6 +29,8 @@ class Request:
     """Finds the rows that a person has answered. They stay in the pool."""
     columns: Columns | None = None
     """The columns with which they were answered. No other becomes a feature by itself."""
+    renamed: Sequence[tuple[str, str]] = ()
+    """The labels that a table starts from follow these renamings of their classes."""
     old_rules: bool = False
     """Keep counting columns and split copies, for a recording of version 0.1 that did."""
 
@@ -39,6 +41,12 @@ class Request:
         """Keep what was last read of this kind, until one of its files changes."""
         versions = tuple((file, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
         return self.kept(kind).get(versions, read)
+
+
+def name_after(renamings: Sequence[tuple[str, str]], name: str) -> str:
+    for old, new in renamings:
+        name = new if name == old else name
+    return name
 
 
 class DatasetSpec(Kind):

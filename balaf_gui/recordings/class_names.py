@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from balaf_gui.core.errors import Place
+from balaf_gui.datasets.base import name_after
 from balaf_gui.recordings.entries import Entry, ScenarioEntry
 from balaf_gui.scenario.schema import ScenarioSpec
 
@@ -19,19 +20,17 @@ def renaming(
 def renamed(entries: Sequence[Entry], scenario: ScenarioSpec) -> Iterator[Entry]:
     """Give each answer the renamings that came after it. A name may since have been used anew."""
     later = scenario.renamed
-
-    def now(name: str | None) -> str | None:
-        for old, new in later:
-            name = new if name == old else name
-        return name
-
     for entry in entries:
         if isinstance(entry, ScenarioEntry):
             then = entry.document.scenario.renamed
             later = scenario.renamed[len(then) * (scenario.renamed[: len(then)] == then) :]
         elif later and hasattr(entry, "answer"):
-            entry = entry.model_copy(update={"answer": now(entry.answer)})
+            entry = entry.model_copy(
+                update={"answer": entry.answer and name_after(later, entry.answer)}
+            )
         elif later and hasattr(entry, "answers"):
-            answers = tuple((item, now(name)) for item, name in entry.answers)
+            answers = tuple(
+                (item, name and name_after(later, name)) for item, name in entry.answers
+            )
             entry = entry.model_copy(update={"answers": answers})
         yield entry

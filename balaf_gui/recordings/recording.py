@@ -213,7 +213,7 @@ def recorded_data(
     classmates: Iterable[Recording] = (),
 ) -> Dataset:
     """Build a scenario's data, with the columns that were answered and those items in the pool."""
-    request = Request(scenario.seed, folder, progress, cache or Cache())
+    request = Request(scenario.seed, folder, progress, cache or Cache(), renamed=scenario.renamed)
     if not (recording and scenario.dataset.is_own):
         return represented(scenario, raw_data(scenario.dataset, request), request)
     setup, histories = recording.setup, [each.items for each in {recording, *classmates}]

@@ -14,6 +14,7 @@ from balaf_gui.core.data import NO_CLASS, Card, Items
 from balaf_gui.core.errors import BalafError, Fix, listed, nearest
 from balaf_gui.core.limits import MAX_CLASSES, MAX_GROUPS
 from balaf_gui.core.words import counted
+from balaf_gui.datasets.base import name_after
 from balaf_gui.datasets.finite import Finite, Rows, Selection, classes_of_groups
 from balaf_gui.datasets.resampling import answered, is_coarse, pool_and_test, resampled
 from balaf_gui.datasets.tables.answers import MAY_BE_UNKNOWN
@@ -162,14 +163,15 @@ def _known_labels(
         raise BalafError(
             cause, place=("start_from_labels",), fix=Fix("Do without", ("start_from_labels",), None)
         )
-    cells = read_names([files.first.column(label)], classes)
-    labels = classes_of_groups(cells.names, classes)[cells.codes[pool]]
+    cells = read_names([files.first.column(label)], [*classes, *dict(files.request.renamed)])
+    names = [name_after(files.request.renamed, name) for name in cells.names]
+    labels = classes_of_groups(names, classes)[cells.codes[pool]]
     known = tuple((item, y) for item, y in enumerate(labels.tolist()) if y != NO_CLASS)
     files.notices.append(
         f"It starts from the labels of {counted(len(known), 'row')}, and asks about the other "
         f"{len(pool) - len(known):,}."
     )
-    if others := quoted(name for name in cells.names if name not in (*classes, EMPTY)):
+    if others := quoted(name for name in names if name not in (*classes, EMPTY)):
         files.notices.append(f"These labels are no class, and count as blank: {others}.")
     return known
 

@@ -60,7 +60,8 @@ class Preview:
 
 def look(document: Document, keys: Mapping[str, Any], cache: Cache, progress: Progress) -> Preview:
     preview, path = Preview(dict(keys)), beside(document.folder, keys["path"])
-    request = Request(document.scenario.seed, document.folder, progress, cache)
+    scenario = document.scenario
+    request = Request(scenario.seed, document.folder, progress, cache, renamed=scenario.renamed)
     try:
         preview.layout = _table(keys).layout
         grid = read_grid(keys["path"], preview.layout, request)

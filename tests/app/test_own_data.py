@@ -1,0 +1,55 @@
+"""Somebody labels their own data over several days, and edits it and the set-up in between."""
+
+import numpy as np
+import pytest
+
+from balaf_gui.cli import main
+from balaf_gui.core.cache import Cache
+from balaf_gui.core.progress import silent
+from balaf_gui.explain.why import explain
+from balaf_gui.recordings.class_names import renaming
+from balaf_gui.recordings.opening import load
+from balaf_gui.recordings.recorder import open_file
+from balaf_gui.scenario.gallery import blank
+from balaf_gui.scenario.starters import with_folder
+from balaf_gui.ui.data.preview import look
+from tests.app.test_application import answer
+
+
+@pytest.fixture
+def table(tmp_path):
+    """A third of its labels are blank."""
+    rows = enumerate(np.random.default_rng(0).normal(size=(45, 3)).round(3))
+    lines = (
+        f"{a},{b},{c},{('apple' if a > 0 else 'pear') * (n % 3 > 0)}\n" for n, (a, b, c) in rows
+    )
+    (path := tmp_path / "t.csv").write_text("a,b,c,label\n" + "".join(lines))
+    return path
+
+
+def imported(path, **keys):
+    return blank().edited(look(blank(), {"path": str(path), **keys}, Cache(), silent).changes)
+
+
+def unlabelled(path):
+    return imported(path, unlabelled=True, classes=["apple", "pear"], ignore=["label"])
+
+
+def rename(app, old, new):
+    app.editor.edit(*renaming(app.editor.document.scenario, app.player.data.classes, old, new))
+    app.settle()
+
+
+def said(app):
+    app.settle()
+    return [app.player.data.classes[y] for y in app.labelling.labelling.replay.answers.values()]
+
+
+def test_the_labels_that_a_table_came_with_follow_a_renaming(start, table):
+    app = start(imported(table))
+    known = app.player.data.known_labels
+    rename(app, "apple", "crab")
+    rename(app, "crab", "Malus")
+    assert len(known) == 30
+    assert app.player.data.known_labels == known
+    assert not any("no class" in notice for notice in app.player.snapshot.notices)
