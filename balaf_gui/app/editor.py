@@ -111,6 +111,8 @@ class Editor:
     def save_as(self, path: Path) -> None:
         self.saved = self.document.saved_as(path)
         self._versions = [version.moved_to(path) for version in self._versions]
+        for file in self.recorder.recording_files:  # Undo would take the new paths for an edit.
+            file.recording = file.recording.under(file.recording.document.moved_to(path))
         self.changed.emit()
 
     def _turns_answers(self, way: Literal["undo", "redo"]) -> bool:

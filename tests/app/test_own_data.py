@@ -53,3 +53,16 @@ def test_the_labels_that_a_table_came_with_follow_a_renaming(start, table):
     assert len(known) == 30
     assert app.player.data.known_labels == known
     assert not any("no class" in notice for notice in app.player.snapshot.notices)
+
+
+def test_undo_takes_back_an_answer_after_the_scenario_is_saved(start, table):
+    app = start(unlabelled(table))
+    rename(app, "apple", "crab")
+    answer(app, 0, 1, 0)
+    for folder in (table.parent, table.parent / "elsewhere"):
+        folder.mkdir(exist_ok=True)
+        app.editor.save_as(folder / "s.toml")
+    app.editor.undo()
+    assert app.editor.document.scenario.dataset.classes == ("crab", "pear")
+    assert said(app) == ["crab", "pear"]
+    assert len(load(app.editor.recording_file.kept_in).replay.answers) == 2
