@@ -185,7 +185,7 @@ class Recording:
     def _standing(self) -> tuple[list[Entry], bool]:
         """Return the entries that are not undone, and whether any can be redone."""
         kept: list[Entry] = []
-        undone: list[list[Entry]] = []
+        undone: list[tuple[int, list[Entry]]] = []
         for entry in self.entries:
             if not isinstance(entry, UndoEntry):
                 kept.append(entry)
@@ -195,11 +195,10 @@ class Recording:
             elif entry.labeller:
                 continue
             elif entry.event == "redo":
-                kept += undone.pop() if undone else []
+                start, tail = undone.pop() if undone else (len(kept), [])
+                kept[start:] = tail
             elif start := next((n for n in reversed(range(len(kept))) if _is_by_hand(kept[n])), 0):
-                latest: list[Entry] = [e for e in kept[start:] if not isinstance(e, VoteEntry)]
-                has_setup = any(isinstance(each, ScenarioEntry) for each in latest)
-                undone = [] if has_setup else [*undone, latest]
+                undone.append((start, kept[start:]))
                 kept[start:] = [e for e in kept[start:] if isinstance(e, ScenarioEntry | VoteEntry)]
         return kept, bool(undone)
 

@@ -66,3 +66,18 @@ def test_undo_takes_back_an_answer_after_the_scenario_is_saved(start, table):
     assert app.editor.document.scenario.dataset.classes == ("crab", "pear")
     assert said(app) == ["crab", "pear"]
     assert len(load(app.editor.recording_file.kept_in).replay.answers) == 2
+
+
+def test_answers_that_were_undone_past_an_edit_of_the_data_can_be_redone(start, table):
+    app = start(unlabelled(table))
+    answer(app, 0, 1)
+    header, *rows = table.read_text().splitlines(True)
+    table.write_text("".join([header, *reversed(rows)]))
+    app = start(*open_file(app.editor.recording_file.kept_in))
+    answer(app, 1)
+    before = app.labelling.labelling.replay.answers
+    for turn in [app.editor.undo] * 3 + [app.editor.redo] * 3:
+        turn()
+        app.settle()
+    assert app.labelling.labelling.replay.answers == before
+    assert load(app.editor.recording_file.kept_in).replay.answers == before
