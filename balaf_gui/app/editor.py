@@ -40,8 +40,9 @@ class Editor:
         if now.path and is_shipped(now.path) and now.pins == saved.pins:
             # Moving an example's sliders is play. Drawing on it or adding to it is work.
             return _outline(now.scenario.model_dump()) != _outline(saved.scenario.model_dump())
-        kept = self.recording_file if now.path is None else None
-        is_recorded = kept and kept.kept_in and _is_same(kept.recording.document, now)
+        kept = self.recording_file
+        is_its_file = kept and kept.kept_in and now.path in (None, kept.kept_in)
+        is_recorded = kept and is_its_file and _is_same(kept.recording.document, now)
         return not (is_recorded or _is_same(now, saved))
 
     @property

@@ -133,6 +133,9 @@ class Recorder:
         assert recording is not None
         kept_in = recording_file.kept_in
         if kept_in and os.path.realpath(kept_in) == os.path.realpath(path):
+            if recording is not recording_file.recording:  # The set-up was edited since.
+                recording_file.recording = recording
+                recording_file.write()
             return
         size = save(recording, path)
         is_finished, recording_file.is_finished = recording_file.is_finished, True

@@ -81,3 +81,14 @@ def test_answers_that_were_undone_past_an_edit_of_the_data_can_be_redone(start, 
         app.settle()
     assert app.labelling.labelling.replay.answers == before
     assert load(app.editor.recording_file.kept_in).replay.answers == before
+
+
+def test_saving_a_recording_where_it_is_keeps_a_renaming(start, table):
+    app = start(unlabelled(table))
+    answer(app, 0, 1)
+    app = start(*open_file(path := app.editor.recording_file.kept_in))
+    rename(app, "apple", "crab")
+    assert app.editor.is_modified
+    app.editor.recorder.save_as(app.editor.document, path)
+    assert load(path).experiment.data.classes == ("crab", "pear")
+    assert not app.editor.is_modified
