@@ -16,6 +16,7 @@ def predict(words: list[str]) -> int:
     )
     options = parser.parse_args(words)
 
+    from balaf_gui.core.events import Given
     from balaf_gui.recordings.opening import explained, finish, load
     from balaf_gui.recordings.predictions import save_predictions
 
@@ -28,6 +29,6 @@ def predict(words: list[str]) -> int:
                 document, experiment, 0, run.events, options.data, options.out, progress
             )
     note(*replay.notices, *notices)
-    if not (run.labels or run.relabels or experiment.given.labels):
+    if not (run.labels or run.relabels or any(isinstance(e, Given) for e in run.events)):
         note("The learner has had no label, so it only guesses.")
     return 0

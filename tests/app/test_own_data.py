@@ -92,3 +92,13 @@ def test_saving_a_recording_where_it_is_keeps_a_renaming(start, table):
     app.editor.recorder.save_as(app.editor.document, path)
     assert load(path).experiment.data.classes == ("crab", "pear")
     assert not app.editor.is_modified
+
+
+def test_a_learner_that_has_only_picked_labels_does_not_only_guess(start, table, capsys):
+    app = start(unlabelled(table))
+    for item in range(4):
+        app.labelling.pick(item)
+        answer(app, item % 2)
+    path, out = app.editor.recording_file.kept_in, table.with_name("out.csv")
+    assert main(["predict", str(path), str(table), "--out", str(out)]) == 0
+    assert "guesses" not in capsys.readouterr().err
