@@ -1,6 +1,6 @@
 """Frames: read-only pictures of one run after some query, computed on demand."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import repeat
@@ -18,7 +18,7 @@ from balaf_gui.core.protocols import Learner
 from balaf_gui.engine.history import History
 from balaf_gui.engine.turning_points import TurningPoint, known_regions, turning_points
 from balaf_gui.explain.canvas import Canvas, Space
-from balaf_gui.explain.layers import Abstention, Diagnostics, Layers, RateSource, Score, Seen
+from balaf_gui.explain.layers import Abstention, Diagnostics, Layers, RateSource, Seen
 from balaf_gui.explain.learners import layers_of
 from balaf_gui.explain.who_knows import WhoKnows, WhoKnowsBuilder
 from balaf_gui.learners.pool import pool_learner
@@ -110,6 +110,8 @@ class Frame:
 class FrameBuilder:
     def __init__(self, history: History, canvas: Canvas, display_rates: Kernel) -> None:
         self.history = history
+        self.withheld: Collection[int] = ()
+        """The items of a spot check are never asked, so they are no runners-up."""
         self._canvas = canvas
         self._positions: list[tuple[float, float]] = []
         self._shown: dict[int, Floats] = {}
@@ -119,7 +121,7 @@ class FrameBuilder:
         self._foreseen: list[tuple[float, int]] = [(0.0, 0)]
         self._funnel: list[tuple[Span, ...]] = []
         self._imputed: dict[tuple[int, int], list[Seen]] = {}
-        self._runners_up: dict[int, Ask | None] = {}
+        self._runners_up: dict[tuple[int, ...], Ask | None] = {}
         self._fit_rates = partial(fit_display_rates, display_rates, canvas.data)
         self._who_knows = WhoKnowsBuilder(self._fit_rates)
 
@@ -261,19 +263,17 @@ class FrameBuilder:
 
     def _choice(self, query: int, learner: Learner, items: Ints, at_items: Layers) -> Choice:
         data, queries = self._canvas.data, self.history.run.queries
-        if query not in self._runners_up:
-            is_cheap = len(data.pool) <= _MAX_RANKED
-            asked = queries[query - 1]
-            self._runners_up[query] = (
-                _runner_up(learner, at_items.score, asked) if is_cheap else None
-            )
+        asked, key = queries[query - 1], (query, *self.withheld)
+        if key not in self._runners_up:
+            is_ranked = len(data.pool) <= _MAX_RANKED and not at_items.score.note
+            self._runners_up[key] = _runner_up(learner, asked, self.withheld) if is_ranked else None
 
         def reading(item: int, labeller: str) -> Reading:
             if labeller == at_items.labeller and len(rows := np.flatnonzero(items == item)):
                 return Reading(at_items, int(rows[0]))
             return Reading(layers_of(learner, data.points_of([item]), labeller), 0)
 
-        both = queries[query - 1], self._runners_up[query]
+        both = asked, self._runners_up[key]
         return tuple((each.item, reading(each.item, each.labeller)) for each in both if each)
 
     def _items(self, queries: tuple[Query, ...]) -> tuple[Ints, Floats, Points]:
@@ -308,12 +308,10 @@ class FrameBuilder:
         return tuple((low, high) for low, high in ends.tolist())
 
 
-def _runner_up(learner: Learner, score: Score, query: Query) -> Ask | None:
+def _runner_up(learner: Learner, query: Query, withheld: Collection[int]) -> Ask | None:
     """Return what a learner that ranks the items would ask next, were this question still open."""
-    if score.note:
-        return None
     labeller = SOLE_LABELLER if learner.ranks_pairs else query.labeller
-    move = learner.propose(labeller, [Ask(query.item, query.labeller)])
+    move = learner.propose(labeller, [Ask(query.item, query.labeller), *map(Ask, withheld)])
     return move if isinstance(move, Ask) else None
 
 

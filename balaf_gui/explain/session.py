@@ -172,7 +172,8 @@ class Session:
         count = len(self._builders)
         if self.experiment.scenario.oracle.is_human and self._labelling is None:
             self._labelling = LabellingState.of(self.experiment, self.finish(progress), self.replay)
-
+        for builder in self._builders:
+            builder.withheld = self.replay.unasked.checks
         frames = tuple(
             builder.frame(view.query, part_of(progress, k, count), with_picture=k in view.on_stage)
             for k, builder in enumerate(self._builders)

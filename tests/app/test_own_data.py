@@ -102,3 +102,16 @@ def test_a_learner_that_has_only_picked_labels_does_not_only_guess(start, table,
     path, out = app.editor.recording_file.kept_in, table.with_name("out.csv")
     assert main(["predict", str(path), str(table), "--out", str(out)]) == 0
     assert "guesses" not in capsys.readouterr().err
+
+
+def test_the_runner_up_is_no_item_of_the_spot_check(start, table):
+    app = start(unlabelled(table))
+    answer(app, 0, 1)
+    app.labelling.begin_check()
+    app.settle()
+    answer(app, *[0, 1] * 10)
+    checks = app.labelling.labelling.replay.unasked.checks
+    for turn in range(10):
+        _, runner_up = explain(app.player.snapshot, 0).cases
+        assert runner_up.item not in checks
+        answer(app, turn % 2)
