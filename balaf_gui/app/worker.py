@@ -15,6 +15,7 @@ from balaf_gui.app.layouts import LayoutKeeper
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
+from balaf_gui.core.files import beside, files_in
 from balaf_gui.core.progress import Cancelled, Progress, listening
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.layout import Layout
@@ -125,7 +126,9 @@ class Worker:
         is_edited = self._session is None or self._session.experiment.scenario != scenario
         if is_edited and not (job.recording or scenario.oracle.is_human):
             # The band and the explorations of a new scenario read the files as they are now.
-            self._saved = save_times(job.folder, scenario.dataset.data_files.values())
+            names = [*scenario.dataset.data_files.values()]
+            inside = (file.absolute() for n in names for file in files_in(beside(job.folder, n)))
+            self._saved = save_times(job.folder, [*names, *map(str, inside)])
         key = (job.opening, data_key(scenario), job.folder, self._saved)
         if self._data is None or self._data[0] != key:
             self._data = self._session = None

@@ -115,3 +115,16 @@ def test_the_runner_up_is_no_item_of_the_spot_check(start, table):
         _, runner_up = explain(app.player.snapshot, 0).cases
         assert runner_up.item not in checks
         answer(app, turn % 2)
+
+
+def test_an_edit_of_the_scenario_reads_a_file_that_was_edited_in_a_subfolder(start, tmp_path):
+    for n in range(12):
+        (folder := tmp_path / "d" / "ab"[n % 2]).mkdir(parents=True, exist_ok=True)
+        (folder / f"{n}.txt").write_text(f"crisp and sweet, number {n}")
+    app = start(blank().edited(with_folder(blank(), tmp_path / "d")))
+    path = tmp_path / "d" / app.player.data.source(0)
+    path.write_text("crisp and sour")
+    app.editor.edit((("budget",), 5))
+    app.settle()
+    data = app.player.data
+    assert "crisp and sour" in [data.card(item).text for item in range(len(data.pool))]
