@@ -89,6 +89,8 @@ def load(archive: Path, progress: Progress) -> tuple[Rows, Ints, Ints]:
     arrays = _count_words(archive, progress)
     with contextlib.suppress(OSError):  # Without a cache it is only slower next time.
         path.parent.mkdir(parents=True, exist_ok=True)
+        for older in path.parent.glob("newsgroups-[0-9]-[0-9]*-[0-9]*.npz"):
+            older.unlink()
         with replacing(path) as new:
             np.savez(new, **arrays)
     return _posts(arrays)

@@ -132,3 +132,12 @@ def test_the_real_posts_stay_sparse_and_the_fit_is_exact(needs_download):
         pool.matrix[list(items)], np.array(abstained), 2, pool.matrix, 0.5
     )
     assert np.abs(layers.abstention.rate - expected[:, 1]).max() < 1e-5
+
+
+def test_a_new_cache_takes_the_place_of_older_ones(home, tmp_path):
+    home.write_bytes(archive())
+    (cache := tmp_path / "cache").mkdir()
+    (old := cache / "newsgroups-2-14464277-1700000000000000000.npz").write_bytes(b"old")
+    (other := cache / "newsgroups-mine.npz").write_bytes(b"mine")
+    newsgroups.load(home, silent)
+    assert (old.exists(), other.exists(), len([*cache.iterdir()])) == (False, True, 2)
