@@ -147,7 +147,10 @@ class Recording:
 
     def fits(self, scenario: ScenarioSpec) -> bool:
         """Say whether that has the same items, as far as can be told without reading them."""
-        return _items_of(scenario) == _items_of(self.document.scenario)
+        then, columns = self.document.scenario, self.setup.columns
+        was = {getattr(then.dataset, "label", None), columns and columns.label, None}
+        has_its_label = len(was) == 1 or getattr(scenario.dataset, "label", None) in was
+        return has_its_label and _items_of(scenario) == _items_of(then)
 
     def under(self, document: Document) -> "Recording":
         """Continue the recording with another scenario, which it must fit."""
@@ -276,5 +279,5 @@ def _items_of(scenario: ScenarioSpec) -> object:
     if keys.get("unlabelled"):  # The person may name more classes as they go.
         del keys["classes"]
     if dataset.is_own and scenario.oracle.is_human:  # Only another question needs other answers.
-        return dataset.kind, [keys.get(key) for key in ("unlabelled", "classes", "label", "sheet")]
+        return dataset.kind, keys.get("unlabelled"), keys.get("classes")
     return dataset.kind, keys, scenario.seed, scenario.oracle.is_human

@@ -1,6 +1,7 @@
 """Somebody labels their own data over several days, and edits it and the set-up in between."""
 
 import numpy as np
+import openpyxl
 import pytest
 
 from balaf_gui.cli import main
@@ -128,3 +129,25 @@ def test_an_edit_of_the_scenario_reads_a_file_that_was_edited_in_a_subfolder(sta
     app.settle()
     data = app.player.data
     assert "crisp and sour" in [data.card(item).text for item in range(len(data.pool))]
+
+
+def test_answers_stay_when_the_sheet_or_the_label_column_gets_a_name(start, table):
+    def workbook(title):
+        book = openpyxl.Workbook()
+        book.active.title = title
+        for line in table.read_text().splitlines():
+            book.active.append(line.split(","))
+        book.save(path := table.with_suffix(".xlsx"))
+        return path
+
+    app = start(unlabelled(workbook("Sheet1")))
+    answer(app, 0, 1)
+    workbook("Fruit")
+    app = start(*open_file(app.editor.recording_file.kept_in))
+    app.editor.edit((("dataset", "sheet"), "Fruit"))
+    assert said(app) == ["apple", "pear"]
+    app.editor.edit((("dataset", "ignore"), None), (("dataset", "label"), "label"))
+    assert said(app) == ["apple", "pear"]
+    answer(app, 0)
+    app.editor.edit((("dataset", "features"), ["a", "b"]), (("dataset", "label"), "c"))
+    assert said(app) == []
