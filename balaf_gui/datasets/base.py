@@ -43,10 +43,11 @@ class Request:
         return self.kept(kind).get(versions, read)
 
 
-def name_after(renamings: Sequence[tuple[str, str]], name: str) -> str:
+def name_after(renamings: Sequence[tuple[str, str]], name: T) -> T | str:
+    now: T | str = name
     for old, new in renamings:
-        name = new if name == old else name
-    return name
+        now = new if now == old else now
+    return now
 
 
 class DatasetSpec(Kind):

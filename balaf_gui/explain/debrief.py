@@ -76,6 +76,7 @@ def debrief(session: Session, learner: int, progress: Progress = silent) -> Debr
     times: tuple[list[float], list[float]] = ([], [])
     for item, reply in replay.first_replies.items():
         times[reply is ABSTAIN].append(replay.seconds[item])
+    first = replies_of(data.raw, [*starmap(Query, replay.first_replies.items())])
     return Debrief(
         snapshot,
         snapshot.frames[learner],
@@ -84,9 +85,7 @@ def debrief(session: Session, learner: int, progress: Progress = silent) -> Debr
         len(replay.epiphanies),
         (median(times[0]) if times[0] else None, median(times[1]) if times[1] else None),
         epiphany_chance(len(replay.epiphanies), len(times[1])),
-        towards_abstention(
-            data.raw, replies_of(data.raw, [*starmap(Query, replay.first_replies.items())])
-        ),
+        towards_abstention(data.raw, first),
         _own_epiphanies(session, learner),
         crowd_votes(data, replay.first_replies),
     )

@@ -21,8 +21,6 @@ def piles(data: Dataset, tray: Mapping[int, int | None]) -> tuple[tuple[int, ...
     A fetched item joins the item that it was fetched for, or else those that came with it.
     """
     items = list(tray)
-    if len(items) < 2:
-        return tuple((item,) for item in items)
     points, near = data.points_of(items), _near(data)
     apart, pile_of = _distances(points, points), np.arange(len(items))
     place: dict[int, int] = {}

@@ -25,12 +25,8 @@ def renamed(entries: Sequence[Entry], scenario: ScenarioSpec) -> Iterator[Entry]
             then = entry.document.scenario.renamed
             later = scenario.renamed[len(then) * (scenario.renamed[: len(then)] == then) :]
         elif later and hasattr(entry, "answer"):
-            entry = entry.model_copy(
-                update={"answer": entry.answer and name_after(later, entry.answer)}
-            )
+            entry = entry.model_copy(update={"answer": name_after(later, entry.answer)})
         elif later and hasattr(entry, "answers"):
-            answers = tuple(
-                (item, name and name_after(later, name)) for item, name in entry.answers
-            )
+            answers = tuple((item, name_after(later, name)) for item, name in entry.answers)
             entry = entry.model_copy(update={"answers": answers})
         yield entry

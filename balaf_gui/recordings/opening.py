@@ -43,13 +43,8 @@ def load(
     try:
         if recording and not recording.fits(scenario):
             raise BalafError("a recording cannot be replayed with other data or another seed.")
-        experiment = build(
-            scenario,
-            recorded_data(recording, scenario, document.folder, progress, cache),
-            folder,
-            read_recordings,
-            hides_names=hides_names,
-        )
+        data = recorded_data(recording, scenario, folder, progress, cache)
+        experiment = build(scenario, data, folder, read_recordings, hides_names=hides_names)
         recording = recording and recording.under(document)
         replay = replay_in(experiment, recording, hides_names=hides_names)
     except BalafError as error:

@@ -128,10 +128,9 @@ class Recorder:
 
     def save_as(self, document: Document, path: Path) -> None:
         """Save the recording, and write later answers to the new file."""
-        recording_file, recording = self.recording_file(document), self.recording(document)
+        recording_file = self.recording_file(document)
         assert recording_file is not None
-        assert recording is not None
-        kept_in = recording_file.kept_in
+        recording, kept_in = recording_file.recording.under(document), recording_file.kept_in
         if kept_in and os.path.realpath(kept_in) == os.path.realpath(path):
             if recording is not recording_file.recording:  # The set-up was edited since.
                 recording_file.recording = recording

@@ -160,9 +160,8 @@ def _known_labels(
 ) -> tuple[tuple[int, int], ...]:
     if not (files.keys.unlabelled and (label := files.one(Role.LABEL))):
         cause = "needs unlabelled = true, and the name of the label column."
-        raise BalafError(
-            cause, place=("start_from_labels",), fix=Fix("Do without", ("start_from_labels",), None)
-        )
+        fix = Fix("Do without", ("start_from_labels",), None)
+        raise BalafError(cause, place=fix.place, fix=fix)
     cells = read_names([files.first.column(label)], [*classes, *dict(files.request.renamed)])
     names = [name_after(files.request.renamed, name) for name in cells.names]
     labels = classes_of_groups(names, classes)[cells.codes[pool]]

@@ -70,9 +70,8 @@ def item_table(grid: Grid, keys: TableKeys) -> ItemTable:
     roles = Role.NUMBER, Role.CATEGORY, Role.IGNORED, Role.GROUP
     taken = [*table.records, *(n for key in roles for n in grid.named_by(key, getattr(keys, key)))]
     if table.label or named(every, [r"annotator|labell?er"]):
-        table = replace(
-            table, records=[*table.records, *(c.name for c in named(every, [_RECORDS]))]
-        )
+        records = [column.name for column in named(every, [_RECORDS])]
+        table = replace(table, records=[*table.records, *records])
     if all(map(grid.find, _OWN_EXPORT[:3])):
         table = replace(table, records=[c.name for c in map(grid.find, _OWN_EXPORT) if c])
     grid, has_crowd = table.grid, keys.labeller_column or keys.labeller_columns
