@@ -95,7 +95,7 @@ def build_data(
     scenario: ScenarioSpec, folder: Path, progress: Progress = silent, cache: Cache | None = None
 ) -> Dataset:
     """Build the items, with the vectors that the scenario's representation gives them."""
-    request = Request(scenario.seed, folder, progress, cache or Cache())
+    request = Request(scenario.seed, folder, progress, cache or Cache(), renamed=scenario.renamed)
     return represented(scenario, raw_data(scenario.dataset, request), request)
 
 

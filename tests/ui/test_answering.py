@@ -110,6 +110,10 @@ def test_save_keeps_the_answers_though_the_set_up_was_changed(show, tmp_path, mo
     app.press(Key.Key_S, modifier=CTRL)
     saved = file.read(tmp_path / "a.balaf")[0]
     assert (saved.answers, saved.document.scenario.budget) == (2, 9)
+    app.editor.edit((("budget",), 11))
+    app.settle()
+    app.press(Key.Key_S, modifier=CTRL)
+    assert file.read(tmp_path / "a.balaf")[0].document.scenario.budget == 11
 
 
 def test_undo_redo_and_two_ways_to_change_an_answer(show):

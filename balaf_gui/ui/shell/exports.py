@@ -30,7 +30,9 @@ class Exports:
         if not (self._editor.is_labelling and self._editor.recording):
             self._files.save()
         elif file and file.journal and file.kept_in == file.journal.path:
-            self._saved(f"Your answers are in {file.kept_in}.")
+            self._editor.recorder.save_as(self._editor.document, file.journal.path)
+            self._editor.recorded.emit()
+            self._saved(file.warning or f"Your answers are in {file.kept_in}.")
         else:
             self.recording()
 
