@@ -4,7 +4,6 @@ Only the newest request counts. It cancels the one before, after a moment's grac
 slider still gets pictures. With nothing to do, the worker runs ahead of what is shown.
 """
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +15,6 @@ from balaf_gui.app.layouts import LayoutKeeper
 from balaf_gui.app.signals import EventLoop, Signal
 from balaf_gui.core.cache import Cache
 from balaf_gui.core.errors import BalafError
-from balaf_gui.core.files import beside
 from balaf_gui.core.progress import Cancelled, Progress, listening
 from balaf_gui.explain.canvas import Canvas
 from balaf_gui.explain.layout import Layout
@@ -25,7 +23,7 @@ from balaf_gui.recordings.as_crowd import read_recordings
 from balaf_gui.recordings.fingerprint import fingerprint
 from balaf_gui.recordings.opening import replay_in
 from balaf_gui.recordings.recording import Recording, recorded_data
-from balaf_gui.scenario.build import build, data_key
+from balaf_gui.scenario.build import build, data_key, save_times
 from balaf_gui.scenario.downloads import download_named
 from balaf_gui.scenario.schema import ScenarioSpec
 
@@ -127,9 +125,7 @@ class Worker:
         is_edited = self._session is None or self._session.experiment.scenario != scenario
         if is_edited and not (job.recording or scenario.oracle.is_human):
             # The band and the explorations of a new scenario read the files as they are now.
-            paths = [str(beside(job.folder, name)) for name in scenario.dataset.data_files.values()]
-            parts = [f"{at}/{n}" for p in paths for at, dirs, own in os.walk(p) for n in dirs + own]
-            self._saved = tuple(map(os.path.getmtime, filter(os.path.exists, paths + parts)))
+            self._saved = save_times(job.folder, scenario.dataset.data_files.values())
         key = (job.opening, data_key(scenario), job.folder, self._saved)
         if self._data is None or self._data[0] != key:
             self._data = self._session = None

@@ -112,9 +112,10 @@ def data_key(scenario: ScenarioSpec) -> Hashable:
     return scenario.dataset, scenario.seed, scenario.model.vectors, scenario.frame, is_answered
 
 
-def save_times(folder: Path, names: Iterable[str]) -> tuple[int, ...]:
-    files = (beside(folder, name) for name in names)
-    return tuple(file.stat().st_mtime_ns for file in filter(os.path.exists, files))
+def save_times(folder: Path, names: Iterable[str]) -> tuple[float, ...]:
+    paths = [str(beside(folder, name)) for name in names]
+    inner = [f"{at}/{n}" for path in paths for at, dirs, own in os.walk(path) for n in dirs + own]
+    return tuple(map(os.path.getmtime, filter(os.path.exists, paths + inner)))
 
 
 def represented(scenario: ScenarioSpec, data: Dataset, request: Request) -> Dataset:

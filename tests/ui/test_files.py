@@ -218,3 +218,19 @@ def test_a_good_save_takes_away_the_banner_of_a_bad_one(show, tmp_path, monkeypa
         app.window.commands[command].trigger()
         app.settle()
         assert app.window.centre.alert.isVisible() == (folder != tmp_path)
+
+
+def test_a_folder_that_is_dropped_again_offers_its_answers(show, tmp_path):
+    for number, picture in enumerate(pictures(tmp_path / "sorted").rglob("*.png")):
+        (folder := tmp_path / "loose").mkdir(exist_ok=True)
+        picture.rename(folder / f"{number}.png")
+    first = show()
+    assert first.window.files.open(folder)
+    first.settle()
+    first.window.app.labelling.answer(0)
+    first.settle()
+    first.window.close()
+    second = show()
+    answer_next_question(Button.Yes)
+    assert second.window.files.open(folder)
+    assert len(second.settle().labelling.replay.answers) == 1

@@ -206,7 +206,8 @@ class Files(QObject):
 
     def _open_folder(self, path: Path) -> bool:
         if not any(any(path.rglob(f"*{suffix}")) for suffix in (hand_in.SUFFIX, SUFFIX)):
-            return self._start_with(with_folder(blank(), path))
+            opened = self._offer_earlier(path, "folder")
+            return self._start_with(with_folder(blank(), path)) if opened is None else opened
         self.class_chosen.emit(path)
         return True
 
@@ -218,13 +219,19 @@ class Files(QObject):
         self.remember(path.absolute())
         return True
 
-    def _import(self, path: Path) -> bool:
-        is_own = has_table(self._editor.document, path)
-        if not is_own and (earlier := unfinished.latest(path)):
-            words = f"You gave {counted(earlier[1].answers, 'answer')} about this table before."
+    def _offer_earlier(self, path: Path, noun: str) -> bool | None:
+        """Say whether earlier answers were opened. None means that the data starts afresh."""
+        if earlier := unfinished.latest(path):
+            words = f"You gave {counted(earlier[1].answers, 'answer')} about this {noun} before."
             answer = self._ask(words, Yes="Continue", No="Start again", Cancel="Cancel")
             if answer != Button.No:
                 return answer == Button.Yes and self.open(earlier[0])
+        return None
+
+    def _import(self, path: Path) -> bool:
+        is_own = has_table(self._editor.document, path)
+        if not is_own and (opened := self._offer_earlier(path, "table")) is not None:
+            return opened
         dialog = ImportDialog(self._editor.document if is_own else blank(), path, self._window)
         changes = dialog.preview.changes if dialog.exec() else []
         dialog.deleteLater()
