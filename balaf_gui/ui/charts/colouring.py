@@ -52,7 +52,7 @@ class BeliefColouring(Colouring):
         colours = theme.current()
         if len(classes) > 2:
             symbols, chance = ("p(likeliest class | x)", "max p"), f"1/{len(classes)}"
-            return ColourScale(symbols, chance, "1", _ramp(colours.quiet, dots, 0.55))
+            return ColourScale(symbols, chance, "1", ramp_to(colours.quiet, dots, 0.55))
         both = class_ramp(dots=dots)
         name, end = isolated(classes[1]), isolated(f"…{classes[1][-8:]}")
         if layers.belief.is_probability:
@@ -69,7 +69,7 @@ class BeliefColouring(Colouring):
         p = layers.belief.probabilities
         if p.shape[1] == 2:
             return super().colours(layers, scale, dots=dots)
-        ramps = [_ramp(theme.current().of_class(c), dots, 0.55) for c in range(p.shape[1])]
+        ramps = [ramp_to(theme.current().of_class(c), dots, 0.55) for c in range(p.shape[1])]
         return np.array(ramps)[p.argmax(axis=1), _levels(self.shares(layers), _LEVELS)]
 
 
@@ -78,7 +78,7 @@ class AbstentionColouring(Colouring):
         assert layers.abstention is not None
         notes = _whose(layers, _NOTES[layers.abstention.source])
         ends = ("knows", "doesn't know") if dots else ("0", "1")
-        return ColourScale(("r̃(x)",), *ends, _ramp(theme.current().abstain, dots, 0.62), notes)
+        return ColourScale(("r̃(x)",), *ends, ramp_to(theme.current().abstain, dots, 0.62), notes)
 
     def shares(self, layers: Layers) -> Floats:
         assert layers.abstention is not None
@@ -88,7 +88,7 @@ class AbstentionColouring(Colouring):
 class ScoreColouring(Colouring):
     def scale(self, layers: Layers, classes: tuple[str, ...], *, dots: bool) -> ColourScale:
         score = layers.score
-        ramp = _ramp(theme.current().score, dots, 0.8, power=3 if score.is_crowded else 1)
+        ramp = ramp_to(theme.current().score, dots, 0.8, power=3 if score.is_crowded else 1)
         ends = f"{score.least_wanted:.2g}", f"{score.most_wanted:.2g}"
         notes = (score.note, score.note.partition(",")[0]) if score.note else ()
         return ColourScale((score.symbol, "score"), *ends, ramp, _whose(layers, notes))
@@ -99,11 +99,6 @@ class ScoreColouring(Colouring):
 
 
 COLOURINGS = BELIEF, ABSTENTION, SCORE = BeliefColouring(), AbstentionColouring(), ScoreColouring()
-
-
-def ramp_to(colour: str, *, dots: bool) -> Colours:
-    """Return the colour ramp from nothing to this colour."""
-    return _ramp(colour, dots, 0.7)
 
 
 def _whose(layers: Layers, notes: tuple[str, ...]) -> tuple[str, ...]:
@@ -120,14 +115,15 @@ def class_ramp(*, dots: bool) -> Colours:
 
 
 def two_way_ramp(low: str, high: str, *, dots: bool = True) -> Colours:
-    return np.concatenate([_ramp(low, dots, 0.55)[::-1], _ramp(high, dots, 0.55)[1:]])
+    return np.concatenate([ramp_to(low, dots, 0.55)[::-1], ramp_to(high, dots, 0.55)[1:]])
 
 
 def _levels(shares: Floats, count: int) -> NDArray[np.intp]:
     return np.clip(shares * (count - 1) + 0.5, 0, count - 1).astype(np.intp)
 
 
-def _ramp(colour: str, dots: bool, strength: float, power: int = 1) -> Colours:
+def ramp_to(colour: str, dots: bool, strength: float, power: int = 1) -> Colours:
+    """Return the colour ramp from nothing to this colour."""
     colours = theme.current()
     return _blend(colours.line if dots else colours.paper, colour, 1.0 if dots else strength, power)
 

@@ -35,7 +35,7 @@ class WhomColouring(AbstentionColouring):
 
     def colours(self, layers: Layers, scale: ColourScale, *, dots: bool) -> Colours:
         who = self.who
-        ramps = np.array([ramp_to(colour_of(slot), dots=dots) for slot in range(len(who.shown))])
+        ramps = np.array([ramp_to(colour_of(slot), dots, 0.7) for slot in range(len(who.shown))])
         strength = (_FAINTEST + (1 - _FAINTEST) * who.chances) * (who.whom >= 0)
         return np.asarray(ramps[who.whom, (strength * (ramps.shape[1] - 1)).astype(np.intp)])
 
