@@ -1,6 +1,7 @@
 """What a table's columns become."""
 
 import numpy as np
+import openpyxl
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
@@ -194,3 +195,15 @@ def test_reading_can_be_cancelled(tmp_path):
     (tmp_path / "t.csv").write_text("a,kind\n" + "1.5,x\n2.5,y\n" * 50_000)
     with pytest.raises(Cancelled):
         UserTable(path="t.csv").build(Request(0, tmp_path, cancel))
+
+
+def test_a_label_that_is_merged_down_a_sheet_counts_for_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["weight", "label"])
+    for row in range(20):
+        book.active.append([row * 1.5, {0: "light", 10: "heavy"}.get(row)])
+    for cells in ("B2:B11", "B12:B21"):
+        book.active.merge_cells(cells)
+    book.save(path := tmp_path / "fruit.xlsx")
+    data = experiment({"kind": "table", "path": str(path), "label": "label"}).data
+    assert np.bincount(np.append(data.pool.labels, data.test.labels)).tolist() == [10, 10]

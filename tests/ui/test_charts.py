@@ -6,7 +6,8 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QContextMenuEvent
+from PySide6.QtWidgets import QApplication
 
 from balaf_gui.app.backdrop import Backdrop
 from balaf_gui.core.events import ABSTAIN
@@ -179,3 +180,29 @@ def test_ticks_are_true_and_distinct_at_any_scale_and_names_stay_text(qtbot, val
     assert "-0" not in labels(chart.up)
     assert view.read(at(chart, 0, values[0])).words.startswith("x: 0\n<b>x: ")
     assert view.readout.textFormat() is Qt.TextFormat.PlainText
+
+
+def test_a_right_click_opens_the_menu_of_the_chart_under_it(show):
+    app = show("01", (1600, 900))
+    middle = plot(app, "wasted").chart.plot.sceneBoundingRect().center().toPoint()
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, middle, middle)
+    QApplication.sendEvent(app.stage.viewport(), event)
+    menu = QApplication.activePopupWidget()
+    menu.actions()[0].trigger()
+    menu.close()
+    assert [plot(app, name).chart.view.viewport.zoom for name in ("accuracy", "wasted")] == [1, 2]
+
+
+@pytest.mark.slow
+def test_a_large_pool_is_darker_where_it_is_dense_and_any_item_can_be_pointed_at(show):
+    app = show(from_gallery("01").with_settings(["dataset.pool_size=200000"]), (1600, 900))
+    view, canvas = plot(app, "belief.0").map_view, app.player.snapshot.canvas
+    pixels = view.map.pixels(canvas.pool)
+    counts, *edges = np.histogram2d(*pixels.T, 40)
+    dense = np.unravel_index(counts.argmax(), counts.shape)
+    places = QPointF(*(edge[k] + 2 for edge, k in zip(edges, dense, strict=True))), QPointF(8, 8)
+    darkest, empty = (colour_at(app.stage, view.mapToScene(each)).lightness() for each in places)
+    assert darkest < empty - 40
+    others = np.setdiff1d(np.flatnonzero(view.map.in_sight(pixels)), canvas.drawn)
+    outlier = others[np.hypot(*(pixels[others] - pixels.mean(axis=0)).T).argmax()]
+    assert app.stage.item_at(view.mapToScene(QPointF(*pixels[outlier]))) == outlier

@@ -185,3 +185,12 @@ def test_a_way_out_is_not_applied_to_a_later_scenario(show):
     app.editor.edit((("learners", 0), {"kind": "passive"}))
     app.window.centre.problem.way_out.click()
     assert app.settle().scenario.learners[0].kind == "passive"
+
+
+def test_a_class_is_added_from_the_menu_of_names(show):
+    app = show("09")
+    menu = app.window.setup.dataset.form.parts["classes"].menu
+    menu.aboutToShow.emit()
+    assert [each.text() for each in menu.actions() if each.isChecked()] == ["3", "8"]
+    next(each for each in menu.actions() if each.text() == "5").trigger()
+    assert app.settle().canvas.data.classes == ("3", "8", "5")

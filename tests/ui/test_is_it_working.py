@@ -5,6 +5,7 @@ import csv
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QInputDialog, QPushButton
 
 from balaf_gui.app.view import Page
 from balaf_gui.core.events import ABSTAIN
@@ -210,3 +211,14 @@ def test_all_is_marked_in_the_export_and_follows_its_item(app, show, tmp_path):
     (tmp_path / "notes" / "0a.txt").write_text("A new crate of ripe fruit")
     document, recorder = open_file(path)
     assert exported(show(document, recorder=recorder)) == before
+
+
+def test_a_class_that_is_added_half_way_keeps_the_answers_and_gets_a_key(app, monkeypatch):
+    reply(app, 3)
+    before = dict(app.player.snapshot.labelling.replay.answers)
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_: (" spam ", True))
+    buttons = app.window.centre.labelling_panel.findChildren(QPushButton)
+    next(each for each in buttons if "class" in each.text()).click()
+    assert app.settle().canvas.data.classes[2:] == ("spam",)
+    item = app.window.app.labelling.shown.item
+    assert app.press("3").labelling.replay.answers == before | {item: 2}
