@@ -270,8 +270,9 @@ class Player:
 
     def _receive(self, job: RunRequest, outcome: Snapshot | Exception) -> None:
         is_newest = job is self.worker.newest
-        # While a slider is dragged, an older picture beats none. Other old ones are dropped.
-        is_useful = self.is_busy and job.opening == self._opening and isinstance(outcome, Snapshot)
+        # While a slider is dragged, an older picture of the same learners beats none.
+        is_alike = (job.opening, len(job.scenario.learners)) == (self._opening, self._learners)
+        is_useful = self.is_busy and is_alike and isinstance(outcome, Snapshot)
         if not (is_newest or is_useful):
             return
         self.is_busy = not is_newest

@@ -144,3 +144,17 @@ def test_a_blind_region_keeps_its_rows_when_they_are_numbered_again(start, tmp_p
     write(reversed(range(41)))
     assert blind(start(app.editor.document)) == before
     assert len(before) == 3
+
+
+def test_a_late_picture_with_a_learner_that_was_undone_is_not_drawn(start):
+    app, drawn = start(from_gallery("01")), []
+    player, before = app.player, app.player.snapshot
+    app.editor.edit((("learners", 2), {"kind": "passive"}))
+    app.settle()
+    late = player.worker.newest, player.snapshot
+    player.snapshot = before  # As if that picture were still on its way.
+    player.drawn.connect(lambda: drawn.append(len(player.snapshot.frames)))
+    app.editor.undo()
+    player.worker.finished.emit(*late)
+    app.settle()
+    assert drawn == [2]
