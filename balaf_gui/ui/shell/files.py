@@ -155,7 +155,7 @@ class Files(QObject):
         """Ask for a file to write that is no input. Each of the kinds reads as "PNG (*.png)"."""
         document, suffix = self._editor.document, ending.rpartition(".")[2]
         path = document.path or Path(document.scenario.files.get(("dataset", "path"), "scenario"))
-        start = self._written_to.get(self.folder, self.folder)
+        start = self._written_to.get(folder := self.folder, folder)
         dialog = QFileDialog(self._window, title, str(start), kinds or f"*.{suffix}")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
@@ -168,7 +168,7 @@ class Files(QObject):
         with self.reporting():
             for name in chosen:
                 self._editor.document.check_output(Path(name), saved_in)
-                self._written_to[self.folder] = Path(name).parent
+                self._written_to[folder] = Path(name).parent
             return Path(chosen[0]) if chosen else None
         return None
 
